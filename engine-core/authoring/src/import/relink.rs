@@ -1,0 +1,70 @@
+//! Points a glTF file's links at where its files will be.
+
+use std::path::{Component, Path, PathBuf};
+
+use engine_core::model::{link, split_glb};
+use engine_core::{Diagnostic, text};
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
+
+const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'%').add(b'#').add(b'?').add(b'"').add(b':');
+
+/// `path` without `.` and `..`, going by its text alone.
+pub fn normalized(path: &Path) -> PathBuf {
+    let mut result = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::ParentDir => _ = result.pop(),
+            part => result.push(part),
+        }
+    }
+    result
+}
+
+fn relative(folder: &Path, file: &Path) -> String {
+    let shared = folder.iter().zip(file).take_while(|(a, b)| a == b).count();
+    let up = folder.iter().skip(shared).map(|_| "..".into());
+    up.chain(file.iter().skip(shared).map(|part| part.to_string_lossy())).collect::<Vec<_>>().join("/")
+}
+
+/// The bytes `model` needs to work from `folder`, where `place` tells the new place of each file it names.
+/// `None` if it can be copied as it is.
+pub fn relinked(
+    model: &Path,
+    folder: &Path,
+    place: impl Fn(&Path) -> Option<PathBuf>,
+) -> Result<Option<Vec<u8>>, Diagnostic> {
+    let bytes = text::read_file(model)?;
+    let (json, binary) = split_glb(&bytes).map_err(|cause| Diagnostic::error(model, cause))?;
+    let mut root: serde_json::Value = serde_json::from_str(text::decode(json, model)?.trim_end_matches('\0'))
+        .map_err(|error| Diagnostic::error(model, error))?;
+    let mut is_changed = false;
+    for list in ["buffers", "images"] {
+        let items = root.get_mut(list).and_then(serde_json::Value::as_array_mut).into_iter().flatten();
+        for uri in items.filter_map(|item| item.get_mut("uri")) {
+            let old = uri.as_str().unwrap_or_default();
+            let Some(file) = link::resolve(model.parent().unwrap_or(model), old).and_then(|file| place(&file)) else {
+                continue;
+            };
+            let new = relative(folder, &file);
+            if percent_decode_str(old).decode_utf8_lossy().trim_start_matches("./") != new {
+                *uri = utf8_percent_encode(&new, ESCAPED).to_string().into();
+                is_changed = true;
+            }
+        }
+    }
+    Ok(is_changed.then(|| match bytes.starts_with(b"glTF") {
+        true => glb(&root, binary),
+        false => format!("{root:#}\n").into_bytes(),
+    }))
+}
+
+/// Packs JSON and a buffer as a `.glb`.
+pub fn glb(json: &serde_json::Value, binary: &[u8]) -> Vec<u8> {
+    let chunk = |kind: &[u8], data: &[u8], padding: u8| {
+        let length = data.len().next_multiple_of(4);
+        let bytes = [&(length as u32).to_le_bytes(), kind, data, &[padding; 3][..length - data.len()]].concat();
+        if data.is_empty() { Vec::new() } else { bytes }
+    };
+    let body = [chunk(b"JSON", json.to_string().as_bytes(), b' '), chunk(b"BIN\0", binary, 0)].concat();
+    [b"glTF", &2_u32.to_le_bytes(), &(body.len() as u32 + 12).to_le_bytes(), &body[..]].concat()
+}

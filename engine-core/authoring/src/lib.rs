@@ -1,0 +1,16 @@
+//! What only Quintet's tools need: transactions, history, safe saving, projects and import.
+
+mod history;
+pub mod import;
+mod open_document;
+pub mod order;
+pub mod project;
+pub mod safe_write;
+pub mod search;
+mod selection;
+mod transaction;
+
+pub use history::History;
+pub use open_document::{OpenDocument, SaveError, SaveJob, Saved};
+pub use selection::Selection;
+pub use transaction::{EditError, Transaction};

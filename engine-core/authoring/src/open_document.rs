@@ -1,0 +1,234 @@
+//! A document being edited: its history, its open gesture and its file.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use engine_core::assets::Catalog;
+use engine_core::document::{Document, Format, Loaded, RecordId};
+use engine_core::{Diagnostic, text};
+use rustc_hash::FxHashSet;
+
+use crate::transaction::Originals;
+use crate::{EditError, History, Transaction, safe_write};
+
+/// A transaction held open across frames.
+struct Gesture {
+    label: String,
+    originals: Originals,
+}
+
+/// What the file held when it was last read or written.
+#[derive(Clone, Debug)]
+pub struct Saved {
+    path: PathBuf,
+    hash: u64,
+    state: u64,
+}
+
+pub struct OpenDocument {
+    document: Document,
+    history: History,
+    gesture: Option<Gesture>,
+    changed: FxHashSet<RecordId>,
+    revision: u64,
+    saved: Option<Saved>,
+    is_read_only: bool,
+}
+
+impl std::ops::Deref for OpenDocument {
+    type Target = Document;
+
+    fn deref(&self) -> &Document {
+        &self.document
+    }
+}
+
+impl OpenDocument {
+    /// A document with no file yet. Its first change set holds everything in it.
+    pub fn untitled(document: Document) -> Self {
+        let changed = document.ids().collect();
+        let history = History::default();
+        Self { document, history, gesture: None, changed, revision: 0, saved: None, is_read_only: false }
+    }
+
+    pub fn open(path: &Path, format: &Arc<Format>) -> Result<(Self, Vec<Diagnostic>), Diagnostic> {
+        let Loaded { document, problems, is_newer, hash } = Document::read(path, format)?;
+        let saved = Some(Saved { path: path.to_owned(), hash, state: 0 });
+        Ok((Self { saved, is_read_only: is_newer, ..Self::untitled(document) }, problems))
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.saved.as_ref().map(|saved| saved.path.as_path())
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    pub fn is_read_only(&self) -> bool {
+        self.is_read_only
+    }
+
+    /// Whether the file holds the state after `position` steps.
+    pub fn is_saved_at(&self, position: usize) -> bool {
+        self.history.state_at(position) == self.saved.as_ref().map_or(0, |saved| saved.state)
+    }
+
+    pub fn is_dirty(&self) -> bool {
+        !self.is_saved_at(self.history.position())
+    }
+
+    /// Goes up with every change, so that views know when to look again.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// The records touched since the last call, for caches to catch up with.
+    pub fn take_changes(&mut self) -> Vec<RecordId> {
+        std::mem::take(&mut self.changed).into_iter().collect()
+    }
+
+    /// Makes one undo step, or none if `edit` fails or changes nothing.
+    pub fn transact<R>(
+        &mut self,
+        label: &str,
+        edit: impl FnOnce(&mut Transaction) -> Result<R, EditError>,
+    ) -> Result<R, EditError> {
+        self.commit_gesture();
+        let result = self.gesture(label, edit);
+        self.commit_gesture();
+        result
+    }
+
+    /// Starts a gesture or replaces its effect. `edit` always starts from the values before the gesture.
+    pub fn gesture<R>(
+        &mut self,
+        label: &str,
+        edit: impl FnOnce(&mut Transaction) -> Result<R, EditError>,
+    ) -> Result<R, EditError> {
+        if self.is_read_only {
+            return Err("This file is from a newer Quintet, so it cannot be changed".into());
+        }
+        self.cancel_gesture();
+        let mut originals = Originals::default();
+        let result = edit(&mut Transaction { document: &mut self.document, originals: &mut originals });
+        self.changed.extend(originals.keys());
+        self.revision += 1;
+        self.gesture = Some(Gesture { label: label.to_owned(), originals });
+        if result.is_err() {
+            self.cancel_gesture();
+        }
+        result
+    }
+
+    pub fn has_gesture(&self) -> bool {
+        self.gesture.is_some()
+    }
+
+    pub fn commit_gesture(&mut self) {
+        if let Some(Gesture { label, originals }) = self.gesture.take() {
+            self.history.record(label, originals, &self.document);
+        }
+    }
+
+    pub fn cancel_gesture(&mut self) {
+        for (id, record) in self.gesture.take().into_iter().flat_map(|gesture| gesture.originals) {
+            self.document.replace(id, record);
+            self.changed.insert(id);
+            self.revision += 1;
+        }
+    }
+
+    /// Undoes or redoes until `position` steps are in effect. Returns the records that came back.
+    pub fn go_to(&mut self, position: usize) -> Vec<RecordId> {
+        self.cancel_gesture();
+        self.revision += 1;
+        let mut returned = Vec::new();
+        self.history.go_to(position, &mut self.document, |id, was_absent| {
+            self.changed.insert(id);
+            returned.extend(was_absent.then_some(id));
+        });
+        returned.retain(|id| self.document.record(*id).is_some());
+        returned
+    }
+
+    pub fn undo(&mut self) -> Vec<RecordId> {
+        self.go_to(self.history.position().saturating_sub(1))
+    }
+
+    pub fn redo(&mut self) -> Vec<RecordId> {
+        self.go_to(self.history.position() + 1)
+    }
+
+    /// Keeps the paths of assets that came from elsewhere, to name them if they are missing here.
+    pub fn learn_asset_paths(&mut self, other: &Document) {
+        for (id, path) in &other.asset_paths {
+            self.document.asset_paths.entry(*id).or_insert_with(|| path.clone());
+        }
+    }
+
+    /// A snapshot to write, on any thread. Hand its result to [`Self::finish_save`].
+    pub fn prepare_save(&mut self, path: &Path, catalog: &Catalog) -> SaveJob {
+        self.commit_gesture();
+        self.document.asset_paths.extend(catalog.entries().map(|entry| (entry.id, entry.path.clone())));
+        SaveJob {
+            document: self.document.clone(),
+            path: path.to_owned(),
+            state: self.history.state_at(self.history.position()),
+            known: self.saved.clone().filter(|saved| saved.path == path),
+            is_read_only: self.is_read_only,
+        }
+    }
+
+    pub fn finish_save(&mut self, saved: Saved) {
+        self.saved = Some(saved);
+    }
+
+    pub fn save(&mut self, path: &Path, catalog: &Catalog) -> Result<(), SaveError> {
+        self.prepare_save(path, catalog).run().map(|saved| self.finish_save(saved))
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SaveError {
+    #[error("{}: another program changed the file since it was opened", .0.display())]
+    ChangedOnDisk(PathBuf),
+    #[error(transparent)]
+    Failed(#[from] Diagnostic),
+}
+
+pub struct SaveJob {
+    document: Document,
+    path: PathBuf,
+    state: u64,
+    known: Option<Saved>,
+    is_read_only: bool,
+}
+
+impl SaveJob {
+    /// Replaces the file whatever it holds now.
+    #[must_use]
+    pub fn overwriting(self) -> Self {
+        Self { known: None, ..self }
+    }
+
+    /// Never replaces a change it has not seen, and never rewrites an unchanged file.
+    pub fn run(self) -> Result<Saved, SaveError> {
+        if let Some(known) = self.known
+            && let Ok(bytes) = std::fs::read(&self.path)
+        {
+            if text::content_hash(&bytes) != known.hash {
+                return Err(SaveError::ChangedOnDisk(self.path));
+            }
+            if known.state == self.state {
+                return Ok(known);
+            }
+        }
+        if self.is_read_only {
+            return Err(Diagnostic::error(self.path, "it is from a newer Quintet, so saving could lose data").into());
+        }
+        let text = self.document.to_ron();
+        safe_write::replace(&self.path, text.as_bytes())?;
+        Ok(Saved { path: self.path, hash: text::content_hash(text.as_bytes()), state: self.state })
+    }
+}

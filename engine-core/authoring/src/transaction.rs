@@ -1,0 +1,73 @@
+use engine_core::document::{Component, Document, Record, RecordId};
+use engine_core::reflect::{Step, Value};
+use rustc_hash::FxHashMap;
+
+/// Why an edit was refused, in words for the user. Nothing has changed.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{0}")]
+pub struct EditError(pub String);
+
+impl From<&str> for EditError {
+    fn from(reason: &str) -> Self {
+        Self(reason.to_owned())
+    }
+}
+
+/// What each touched record was before; `None` if it did not exist.
+pub(crate) type Originals = FxHashMap<RecordId, Option<Record>>;
+
+/// The only way to change an open document. It remembers what it replaces, so nobody writes an inverse.
+pub struct Transaction<'a> {
+    pub(crate) document: &'a mut Document,
+    pub(crate) originals: &'a mut Originals,
+}
+
+impl Transaction<'_> {
+    /// The document with this transaction's changes so far.
+    pub fn document(&self) -> &Document {
+        self.document
+    }
+
+    fn replace(&mut self, id: RecordId, record: Option<Record>) {
+        let old = self.document.replace(id, record);
+        self.originals.entry(id).or_insert(old);
+    }
+
+    pub fn insert(&mut self, id: RecordId, record: Record) {
+        self.replace(id, Some(record));
+    }
+
+    pub fn remove(&mut self, id: RecordId) {
+        self.replace(id, None);
+    }
+
+    pub fn change(&mut self, id: RecordId, change: impl FnOnce(&Record) -> Record) -> Result<(), EditError> {
+        let record = change(self.document.record(id).ok_or("It no longer exists")?);
+        self.insert(id, record);
+        Ok(())
+    }
+
+    /// Edits a component as a typed struct, adding it if it is absent. Only changed fields are written.
+    pub fn update<T: Component>(&mut self, id: RecordId, edit: impl FnOnce(&mut T)) -> Result<(), EditError> {
+        self.change(id, |record| {
+            let mut typed: T = record.component().unwrap_or_default();
+            let before = typed.to_value();
+            edit(&mut typed);
+            let after = typed.to_value();
+            let value = record.get(T::NAME).map_or_else(|| after.clone(), |stored| stored.patched(&before, &after));
+            record.with(T::NAME, Some(value))
+        })
+    }
+
+    /// Changes the value at `path`, which starts with a component's name. A record without it is left alone.
+    pub fn edit(&mut self, id: RecordId, path: &[Step], change: &dyn Fn(&Value) -> Value) {
+        let edited = self.document.record(id).and_then(|record| {
+            let Some(Step::Field(component)) = path.first() else { return None };
+            record.get(component)?;
+            self.document.format().record().edited(&Value::Struct(record.clone()), path, change)
+        });
+        if let Some(Value::Struct(record)) = edited {
+            self.insert(id, record);
+        }
+    }
+}

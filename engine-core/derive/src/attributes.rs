@@ -1,0 +1,80 @@
+//! Reads doc comments and `#[reflect(…)]` attributes.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{Attribute, Expr, ExprLit, ExprRange, Ident, Lit, LitStr, Meta, meta::ParseNestedMeta};
+
+#[derive(Default)]
+pub struct Attributes {
+    doc: String,
+    label: String,
+    /// Statements that fill in a `hints` variable.
+    hints: Vec<TokenStream>,
+    pub icon: String,
+    pub default: Option<Expr>,
+    pub flags: bool,
+    pub skip: bool,
+}
+
+impl Attributes {
+    pub fn parse(attributes: &[Attribute]) -> syn::Result<Self> {
+        let mut parsed = Self::default();
+        for attribute in attributes {
+            if attribute.path().is_ident("reflect") {
+                attribute.parse_nested_meta(|meta| parsed.option(&meta))?;
+            } else if attribute.path().is_ident("doc")
+                && let Meta::NameValue(pair) = &attribute.meta
+                && let Expr::Lit(ExprLit { lit: Lit::Str(line), .. }) = &pair.value
+            {
+                parsed.doc = format!("{} {}", parsed.doc, line.value().trim()).trim().to_owned();
+            }
+        }
+        Ok(parsed)
+    }
+
+    fn option(&mut self, meta: &ParseNestedMeta) -> syn::Result<()> {
+        let key = meta.path.require_ident()?;
+        let text = || -> syn::Result<String> { Ok(meta.value()?.parse::<LitStr>()?.value()) };
+        match key.to_string().as_str() {
+            "label" => self.label = text()?,
+            "icon" => self.icon = text()?,
+            "default" => self.default = Some(meta.value()?.parse()?),
+            "flags" => self.flags = true,
+            "skip" => self.skip = true,
+            "color" | "multiline" => self.hints.push(quote!(hints.#key = true;)),
+            "unit" | "unless" => {
+                let value = text()?;
+                self.hints.push(quote!(hints.#key = #value.into();));
+            }
+            "step" => {
+                let step: Expr = meta.value()?.parse()?;
+                self.hints.push(quote!(hints.step = Some((#step) as f64);));
+            }
+            "range" => {
+                let ExprRange { start, end, .. } = meta.value()?.parse()?;
+                self.hints.extend(start.map(|min| quote!(hints.min = Some((#min) as f64);)));
+                self.hints.extend(end.map(|max| quote!(hints.max = Some((#max) as f64);)));
+            }
+            "asset" => {
+                let kind: Ident = meta.value()?.parse()?;
+                self.hints.push(quote!(hints.asset = Some(::engine_core::assets::AssetKind::#kind);));
+            }
+            _ => return Err(meta.error("unknown reflect attribute")),
+        }
+        Ok(())
+    }
+
+    pub fn about(&self, name: &str) -> TokenStream {
+        let (label, doc) = (&self.label, &self.doc);
+        quote!(r::About::new(#name, #label, #doc))
+    }
+
+    pub fn field(&self, name: &str, default: &TokenStream) -> TokenStream {
+        let (about, hints) = (self.about(name), &self.hints);
+        quote!({
+            let mut hints = r::Hints::default();
+            #(#hints)*
+            r::Field::new(#about, &#default, hints)
+        })
+    }
+}

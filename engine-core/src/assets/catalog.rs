@@ -1,0 +1,120 @@
+//! Which asset is where, read from the handles that lie beside them.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::{AssetId, AssetKind};
+use crate::{Diagnostic, text};
+
+/// The file that marks a project's root.
+pub const PROJECT_FILE: &str = "project.ron";
+
+/// What `FILE.handle` holds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HandleFile {
+    pub id: AssetId,
+    /// Where the asset was when the handle was written, from the project's root.
+    pub path: String,
+    pub kind: AssetKind,
+}
+
+pub fn handle_path(asset: &Path) -> PathBuf {
+    asset.with_added_extension("handle")
+}
+
+/// The project that `path` lies in, as an absolute path.
+pub fn find_root(path: &Path) -> Option<PathBuf> {
+    let absolute = std::path::absolute(path).ok()?;
+    let existing = absolute.ancestors().find_map(|folder| folder.canonicalize().ok())?;
+    existing.ancestors().find(|folder| folder.join(PROJECT_FILE).is_file()).map(Path::to_owned)
+}
+
+/// The files under `folder` in name order, without hidden ones. Links are followed, and loops of them end.
+pub fn files_under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let walk = walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    let shown =
+        walk.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    shown.flatten().filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path)
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub id: AssetId,
+    /// From the project's root, with forward slashes.
+    pub path: String,
+    pub kind: AssetKind,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Catalog {
+    root: PathBuf,
+    by_path: BTreeMap<String, Entry>,
+    paths: FxHashMap<AssetId, String>,
+}
+
+impl Catalog {
+    pub fn empty(root: PathBuf) -> Self {
+        Self { root, ..Self::default() }
+    }
+
+    /// Lists the assets under `root` that have a handle. Writes nothing.
+    pub fn read(root: &Path) -> (Self, Vec<Diagnostic>) {
+        let mut catalog = Self::empty(root.to_owned());
+        let assets: Vec<_> = files_under(root).filter_map(|file| Some((AssetKind::of(&file)?, file))).collect();
+        let read = |(kind, file): &(AssetKind, PathBuf)| {
+            let handle = Some(handle_path(file)).filter(|handle| handle.exists())?;
+            Some((*kind, catalog.relative(file)?, text::read_ron::<HandleFile>(&handle)))
+        };
+        let mut found: Vec<_> = assets.par_iter().filter_map(read).collect();
+        // Of two assets with one id, the original is the one still at the path in its handle.
+        found.sort_by_key(|(_, path, handle)| !handle.as_ref().is_ok_and(|handle| handle.path == *path));
+        let mut problems = Vec::new();
+        for (kind, path, handle) in found {
+            match handle.map(|handle| (handle.id, catalog.entry(handle.id))) {
+                Ok((id, None)) => catalog.insert(Entry { id, path, kind }),
+                Ok((_, Some(first))) => {
+                    problems.push(Diagnostic::error(root.join(path), format!("it has the same id as {}", first.path)));
+                }
+                Err(problem) => problems.push(problem),
+            }
+        }
+        (catalog, problems)
+    }
+
+    pub fn insert(&mut self, entry: Entry) {
+        self.paths.insert(entry.id, entry.path.clone());
+        self.by_path.insert(entry.path.clone(), entry);
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn entry(&self, id: AssetId) -> Option<&Entry> {
+        self.by_path.get(self.paths.get(&id)?)
+    }
+
+    /// The asset at a path from the root.
+    pub fn at(&self, path: &str) -> Option<&Entry> {
+        self.by_path.get(path)
+    }
+
+    /// Every asset, in path order.
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.by_path.values()
+    }
+
+    pub fn file(&self, id: AssetId) -> Option<PathBuf> {
+        self.paths.get(&id).map(|path| self.root.join(path))
+    }
+
+    /// `file` from the root, with forward slashes; `None` if it is outside the project.
+    pub fn relative(&self, file: &Path) -> Option<String> {
+        let parts: Option<Vec<&str>> = file.strip_prefix(&self.root).ok()?.iter().map(|part| part.to_str()).collect();
+        Some(parts?.join("/"))
+    }
+}

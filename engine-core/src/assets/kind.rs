@@ -1,0 +1,51 @@
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum AssetKind {
+    Level,
+    Model,
+    Material,
+    Texture,
+}
+
+impl AssetKind {
+    pub const ALL: &[Self] = &[Self::Level, Self::Model, Self::Material, Self::Texture];
+
+    /// The kind that a file's name claims, in any letter case.
+    pub fn of(path: impl AsRef<Path>) -> Option<Self> {
+        let name = path.as_ref().file_name()?.to_str()?.to_ascii_lowercase();
+        Self::ALL.iter().copied().find(|kind| kind.suffixes().iter().any(|suffix| name.ends_with(suffix)))
+    }
+
+    /// How such files' names end. New files get the first.
+    pub fn suffixes(self) -> &'static [&'static str] {
+        match self {
+            Self::Level => &[".level.ron"],
+            Self::Model => &[".glb", ".gltf"],
+            Self::Material => &[".material.ron"],
+            Self::Texture => &[".png", ".jpg", ".jpeg", ".tga", ".bmp", ".webp", ".hdr"],
+        }
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Level => "level",
+            Self::Model => "model",
+            Self::Material => "material",
+            Self::Texture => "texture",
+        }
+    }
+
+    /// A file's name without the endings that tell its kind: `kit/wall.gltf.glb` gives `wall`.
+    pub fn title(path: &str) -> &str {
+        let mut name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+        let suffixes = Self::of(name).map_or(&[][..], Self::suffixes);
+        while let Some(suffix) = suffixes.iter().find(|suffix| name.to_ascii_lowercase().ends_with(**suffix)) {
+            name = &name[..name.len() - suffix.len()];
+        }
+        name
+    }
+}

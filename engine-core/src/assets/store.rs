@@ -1,0 +1,191 @@
+//! Loads assets by id on worker threads, shares them, and frees each with its last strong handle.
+
+use std::any::{Any, TypeId};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak, mpsc};
+
+use rustc_hash::FxHashMap;
+
+use super::{AssetId, Catalog};
+use crate::Diagnostic;
+use crate::image::ImageCache;
+
+/// A type that an asset's file can be loaded as.
+pub trait Load: Sized + Send + Sync + 'static {
+    fn load(path: &Path, images: &ImageCache) -> Result<Self, Diagnostic>;
+}
+
+/// A strong handle: the asset stays loaded while one exists.
+pub struct Asset<T>(Arc<Slot<T>>);
+
+/// A handle that does not keep its asset loaded.
+pub struct WeakAsset<T>(Weak<Slot<T>>);
+
+struct Slot<T> {
+    id: AssetId,
+    state: Mutex<State<T>>,
+}
+
+struct State<T> {
+    value: Option<Arc<T>>,
+    problem: Option<Diagnostic>,
+    /// The latest load asked for and the latest finished, so that a slow old one cannot win.
+    asked: u64,
+    finished: u64,
+}
+
+impl<T> Slot<T> {
+    fn state(&self) -> MutexGuard<'_, State<T>> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl<T> Asset<T> {
+    pub fn id(&self) -> AssetId {
+        self.0.id
+    }
+
+    /// The last version that loaded.
+    pub fn get(&self) -> Option<Arc<T>> {
+        self.0.state().value.clone()
+    }
+
+    /// Why the latest load failed.
+    pub fn problem(&self) -> Option<Diagnostic> {
+        self.0.state().problem.clone()
+    }
+
+    pub fn downgrade(&self) -> WeakAsset<T> {
+        WeakAsset(Arc::downgrade(&self.0))
+    }
+}
+
+impl<T> WeakAsset<T> {
+    pub fn is_alive(&self) -> bool {
+        self.0.strong_count() > 0
+    }
+
+    pub fn upgrade(&self) -> Option<Asset<T>> {
+        self.0.upgrade().map(Asset)
+    }
+}
+
+impl<T> Clone for Asset<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T> Clone for WeakAsset<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+trait AnySlot: Any + Send + Sync {
+    /// Takes a place in the order of loads now, and returns the work to do later.
+    fn prepare(self: Arc<Self>, file: Result<PathBuf, Diagnostic>, images: ImageCache) -> Box<dyn FnOnce() + Send>;
+}
+
+impl<T: Load> AnySlot for Slot<T> {
+    fn prepare(self: Arc<Self>, file: Result<PathBuf, Diagnostic>, images: ImageCache) -> Box<dyn FnOnce() + Send> {
+        self.state().asked += 1;
+        let (turn, slot) = (self.state().asked, Arc::downgrade(&self));
+        Box::new(move || {
+            let Some(slot) = slot.upgrade() else { return };
+            let result = file.and_then(|file| {
+                catch_unwind(AssertUnwindSafe(|| T::load(&file, &images)))
+                    .unwrap_or_else(|_| Err(Diagnostic::error(&file, "the decoder failed on this file")))
+            });
+            let mut state = slot.state();
+            if turn > state.finished {
+                state.finished = turn;
+                state.problem = result.map(|value| state.value = Some(Arc::new(value))).err();
+            }
+        })
+    }
+}
+
+pub struct Assets {
+    catalog: Arc<Catalog>,
+    slots: FxHashMap<(AssetId, TypeId), Weak<dyn AnySlot>>,
+    images: ImageCache,
+    finished: (mpsc::Sender<AssetId>, mpsc::Receiver<AssetId>),
+    pending: usize,
+    wake: Arc<dyn Fn() + Send + Sync>,
+}
+
+impl Assets {
+    pub fn new(catalog: Arc<Catalog>) -> Self {
+        let (slots, images) = Default::default();
+        Self { catalog, slots, images, finished: mpsc::channel(), pending: 0, wake: Arc::new(|| ()) }
+    }
+
+    /// `wake` is called on a worker thread each time a load ends.
+    #[must_use]
+    pub fn waking(self, wake: impl Fn() + Send + Sync + 'static) -> Self {
+        Self { wake: Arc::new(wake), ..self }
+    }
+
+    pub fn catalog(&self) -> &Arc<Catalog> {
+        &self.catalog
+    }
+
+    /// Loads again whatever is held and has moved, come or gone.
+    pub fn set_catalog(&mut self, catalog: Arc<Catalog>) {
+        let old = std::mem::replace(&mut self.catalog, catalog);
+        self.reload(|id, new| old.file(id) != new.file(id));
+    }
+
+    /// Loads again each held asset that `is_stale` picks. One that fails keeps its last good version.
+    pub fn reload(&mut self, is_stale: impl Fn(AssetId, &Catalog) -> bool) {
+        self.slots.retain(|_, slot| slot.strong_count() > 0);
+        let stale = self.slots.iter().filter(|((id, _), _)| is_stale(*id, &self.catalog));
+        let stale: Vec<_> = stale.filter_map(|((id, _), slot)| Some((*id, slot.upgrade()?))).collect();
+        stale.into_iter().for_each(|(id, slot)| self.start(id, slot));
+    }
+
+    /// Returns at once. The asset is there when [`Self::poll`] or [`Self::wait`] has named it.
+    pub fn load<T: Load>(&mut self, id: AssetId) -> Asset<T> {
+        let key = (id, TypeId::of::<T>());
+        let held = self.slots.get(&key).and_then(Weak::upgrade).map(|slot| slot as Arc<dyn Any + Send + Sync>);
+        if let Some(slot) = held.and_then(|slot| slot.downcast().ok()) {
+            return Asset(slot);
+        }
+        let slot =
+            Arc::new(Slot { id, state: Mutex::new(State { value: None, problem: None, asked: 0, finished: 0 }) });
+        self.slots.insert(key, Arc::downgrade(&slot) as Weak<dyn AnySlot>);
+        self.start(id, slot.clone());
+        Asset(slot)
+    }
+
+    fn start(&mut self, id: AssetId, slot: Arc<dyn AnySlot>) {
+        let file = self.catalog.file(id).ok_or_else(|| Diagnostic::error(self.catalog.root(), "an asset is missing"));
+        let work = slot.prepare(file, self.images.clone());
+        let (finished, wake) = (self.finished.0.clone(), self.wake.clone());
+        self.pending += 1;
+        rayon::spawn(move || {
+            work();
+            _ = finished.send(id);
+            wake();
+        });
+    }
+
+    /// How many loads have not been reported yet.
+    pub fn pending(&self) -> usize {
+        self.pending
+    }
+
+    /// The assets whose loading has ended, well or badly, since the last call.
+    pub fn poll(&mut self) -> Vec<AssetId> {
+        let ended: Vec<_> = self.finished.1.try_iter().collect();
+        self.pending -= ended.len();
+        ended
+    }
+
+    /// As [`Self::poll`], after waiting for every load under way.
+    pub fn wait(&mut self) -> Vec<AssetId> {
+        self.finished.1.iter().take(std::mem::take(&mut self.pending)).collect()
+    }
+}

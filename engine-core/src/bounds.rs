@@ -1,0 +1,66 @@
+use glam::{Affine3A, Vec3};
+
+/// An axis-aligned box. The default is empty, and grows as things are added.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+impl Default for Bounds {
+    fn default() -> Self {
+        Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY }
+    }
+}
+
+impl Bounds {
+    pub fn around(center: Vec3, half_size: Vec3) -> Self {
+        Self { min: center - half_size, max: center + half_size }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.min.cmple(self.max).all()
+    }
+
+    pub fn center(&self) -> Vec3 {
+        (self.min + self.max) * 0.5
+    }
+
+    pub fn size(&self) -> Vec3 {
+        self.max - self.min
+    }
+
+    /// Half the diagonal.
+    pub fn radius(&self) -> f32 {
+        self.size().length() * 0.5
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// Corner `i` takes its x, y and z from `max` where bits 0, 1 and 2 of `i` are set.
+    pub fn corners(&self) -> [Vec3; 8] {
+        std::array::from_fn(|i| Vec3::select([i & 1 != 0, i & 2 != 0, i & 4 != 0].into(), self.max, self.min))
+    }
+
+    /// The box around this one after `transform`.
+    pub fn transformed(&self, transform: &Affine3A) -> Self {
+        if self.is_empty() {
+            return *self;
+        }
+        Self::around(transform.transform_point3(self.center()), transform.matrix3.abs() * (self.size() * 0.5))
+    }
+}
+
+impl FromIterator<Vec3> for Bounds {
+    fn from_iter<I: IntoIterator<Item = Vec3>>(points: I) -> Self {
+        points.into_iter().map(|point| Self { min: point, max: point }).collect()
+    }
+}
+
+impl FromIterator<Bounds> for Bounds {
+    fn from_iter<I: IntoIterator<Item = Bounds>>(boxes: I) -> Self {
+        boxes.into_iter().fold(Self::default(), Self::union)
+    }
+}

@@ -1,0 +1,169 @@
+//! A document is a set of records, each a random id and some components. Every editor edits one.
+
+mod comments;
+mod read;
+mod read_value;
+mod write;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+pub use read::Loaded;
+pub use read_value::value_from_ron;
+pub use write::value_to_ron;
+
+use crate::assets::{AssetId, AssetKind};
+use crate::reflect::{About, Field, Fields, Hints, Kind, Name, Reflect, Schema, Value};
+
+crate::id::random_id! {
+    /// Names a record for as long as it exists, whatever it is renamed to.
+    RecordId
+}
+
+/// A record's components and plain fields, by name.
+pub type Record = Fields;
+
+/// A type that records hold under a fixed name.
+pub trait Component: Reflect {
+    const NAME: &'static str;
+}
+
+impl Record {
+    pub fn component<T: Component>(&self) -> Option<T> {
+        self.read(T::NAME)
+    }
+
+    #[must_use]
+    pub fn with_component<T: Component>(&self, component: &T) -> Self {
+        self.with(T::NAME, Some(component.to_value()))
+    }
+
+    pub fn name(&self) -> &str {
+        self.get("name").and_then(Value::as_text).unwrap_or_default()
+    }
+
+    pub fn parent(&self) -> Option<RecordId> {
+        self.read::<RecordId>("parent")?.some()
+    }
+
+    /// Siblings sort by this text, then by id.
+    pub fn order(&self) -> &str {
+        self.get("order").and_then(Value::as_text).unwrap_or_default()
+    }
+
+    #[must_use]
+    pub fn with_name(&self, name: &str) -> Self {
+        self.with("name", (!name.is_empty()).then(|| Value::Text(name.into())))
+    }
+
+    #[must_use]
+    pub fn with_place(&self, parent: Option<RecordId>, order: &str) -> Self {
+        let order = (!order.is_empty()).then(|| Value::Text(order.into()));
+        self.with("parent", parent.map(Value::Record)).with("order", order)
+    }
+}
+
+/// One kind of document: its name, its format version and the components its records may have.
+#[derive(Clone, Debug)]
+pub struct Format {
+    kind: AssetKind,
+    version: u32,
+    record: Schema,
+}
+
+impl Format {
+    pub fn new(kind: AssetKind, version: u32) -> Self {
+        let about = |name: &str| About::new(name, "", "");
+        let fields = vec![
+            Field::new(about("name"), &Name::default(), Hints::default()),
+            Field::new(about("parent"), &RecordId::default(), Hints::default()),
+            Field::new(about("order"), &Name::default(), Hints::default()),
+        ];
+        Self { kind, version, record: Schema::unnamed(Kind::Struct(fields), Value::Struct(Fields::default())) }
+    }
+
+    /// Adds a component, named as its type is. Components are written in the order they were added.
+    #[must_use]
+    pub fn with_component(mut self, schema: Schema) -> Self {
+        if let Kind::Struct(fields) = &mut self.record.kind {
+            let (about, default) = (schema.about.clone(), schema.default.clone());
+            fields.push(Field { about, schema, default, hints: Hints::default(), optional: true });
+        }
+        self
+    }
+
+    pub fn kind(&self) -> AssetKind {
+        self.kind
+    }
+
+    /// The schema of a whole record, as a struct.
+    pub fn record(&self) -> &Schema {
+        &self.record
+    }
+
+    pub fn components(&self) -> impl Iterator<Item = &Field> {
+        self.record.fields().iter().filter(|field| field.optional)
+    }
+
+    /// Whether `name` is a component, known or not, and not one of a record's plain fields.
+    pub fn is_component(&self, name: &str) -> bool {
+        Field::find(self.record.fields(), name).is_none_or(|field| field.optional)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Document {
+    format: Arc<Format>,
+    records: FxHashMap<RecordId, Record>,
+    /// Where each asset was last seen, so that a missing one can be named.
+    pub asset_paths: BTreeMap<AssetId, String>,
+    /// Top-level fields that this version does not know.
+    unknown: Fields,
+    comments: Arc<comments::Comments>,
+}
+
+impl Document {
+    pub fn new(format: Arc<Format>) -> Self {
+        let (records, asset_paths, unknown, comments) = Default::default();
+        Self { format, records, asset_paths, unknown, comments }
+    }
+
+    pub fn format(&self) -> &Arc<Format> {
+        &self.format
+    }
+
+    pub fn len(&self) -> usize {
+        self.records.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.records.is_empty()
+    }
+
+    pub fn record(&self, id: RecordId) -> Option<&Record> {
+        self.records.get(&id)
+    }
+
+    pub fn component<T: Component>(&self, id: RecordId) -> Option<T> {
+        self.record(id)?.component()
+    }
+
+    /// Every record, in no particular order.
+    pub fn records(&self) -> impl Iterator<Item = (RecordId, &Record)> {
+        self.records.iter().map(|(id, record)| (*id, record))
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = RecordId> {
+        self.records.keys().copied()
+    }
+
+    /// Sets a record, or removes it if `record` is `None`, and returns what was there.
+    pub fn replace(&mut self, id: RecordId, record: Option<Record>) -> Option<Record> {
+        match record {
+            Some(record) => self.records.insert(id, record),
+            None => self.records.remove(&id),
+        }
+    }
+}

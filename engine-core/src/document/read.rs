@@ -1,0 +1,168 @@
+//! Reads a whole document.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, Visitor};
+
+use super::comments::Comments;
+use super::read_value::{Identifier, Misfit, Misfits, ValueSeed, raw_text, tolerantly};
+use super::{Document, Format, RecordId};
+use crate::reflect::Value;
+use crate::{Diagnostic, text};
+
+/// A document as it came from a file.
+#[derive(Debug)]
+pub struct Loaded {
+    pub document: Document,
+    /// Faults that did not stop it from opening.
+    pub problems: Vec<Diagnostic>,
+    /// Written in a later format version, so saving it could drop what this one does not understand.
+    pub is_newer: bool,
+    /// The hash of the file's bytes.
+    pub hash: u64,
+}
+
+impl Document {
+    pub fn read(path: &Path, format: &Arc<Format>) -> Result<Loaded, Diagnostic> {
+        Self::parse(&text::read_file(path)?, path, format)
+    }
+
+    /// `path` only names the source in diagnostics.
+    pub fn parse(bytes: &[u8], path: &Path, format: &Arc<Format>) -> Result<Loaded, Diagnostic> {
+        let text = text::decode(bytes, path)?;
+        let attempt = |tolerant: bool| {
+            let mut reader = Reader::new(format, tolerant);
+            let body = without_struct_name(&text);
+            text::ron_options().from_str_seed(body, &mut reader).map(|()| reader)
+        };
+        let reader =
+            attempt(false).or_else(|_| attempt(true)).map_err(|error| text::syntax_error(&text, path, &error))?;
+        let expected = format!("{:?}", format.kind);
+        match reader.kind {
+            Some(kind) if kind == expected => {}
+            Some(kind) => return Err(Diagnostic::error(path, format!("this is a {kind} file, not a {expected} file"))),
+            None => return Err(Diagnostic::error(path, format!("the field `kind: {expected}` is missing"))),
+        }
+        let mut problems = locate(&text, path, &reader.misfits);
+        let version = reader.version.unwrap_or(format.version);
+        let is_newer = version > format.version;
+        if is_newer {
+            let message = format!("saved by a newer Quintet (format version {version}), so it is read-only");
+            problems.push(Diagnostic::warning(path, message));
+        }
+        let document = Self { comments: Arc::new(Comments::scan(&text)), ..reader.document };
+        Ok(Loaded { document, problems, is_newer, hash: text::content_hash(bytes) })
+    }
+}
+
+fn without_struct_name(text: &str) -> &str {
+    let rest = text.trim_start_matches(|letter: char| letter.is_ascii_alphabetic());
+    if rest.starts_with('(') { rest } else { text }
+}
+
+/// Gives each misfit its line, counting through the text once.
+fn locate(text: &str, path: &Path, misfits: &[(RecordId, Misfit)]) -> Vec<Diagnostic> {
+    let (mut offset, mut line) = (0, 1);
+    let located = misfits.iter().map(|(record, misfit)| {
+        let start = (misfit.text.as_ptr().addr() - text.as_ptr().addr()).max(offset);
+        line += text[offset..start].matches('\n').count();
+        offset = start;
+        Diagnostic::error(path, &misfit.message).at_line(line).about(*record)
+    });
+    located.collect()
+}
+
+struct Reader<'de> {
+    document: Document,
+    kind: Option<&'de str>,
+    version: Option<u32>,
+    tolerant: bool,
+    misfits: Vec<(RecordId, Misfit<'de>)>,
+}
+
+impl Reader<'_> {
+    fn new(format: &Arc<Format>, tolerant: bool) -> Self {
+        Self { document: Document::new(format.clone()), kind: None, version: None, tolerant, misfits: Vec::new() }
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for &mut Reader<'de> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<(), D::Error> {
+        input.deserialize_struct("", &[], self)
+    }
+}
+
+impl<'de> Visitor<'de> for &mut Reader<'de> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a document in round brackets")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        while let Some(Identifier(name)) = map.next_key()? {
+            match name.as_str() {
+                "kind" => self.kind = Some(raw_text(&mut map)?),
+                "version" => self.version = Some(map.next_value()?),
+                "assets" => self.document.asset_paths = map.next_value()?,
+                "records" => map.next_value_seed(Records(self))?,
+                _ => {
+                    let value = Value::Raw(raw_text(&mut map)?.into());
+                    self.document.unknown = self.document.unknown.with(&name, Some(value));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+struct Records<'a, 'de>(&'a mut Reader<'de>);
+
+impl<'de> DeserializeSeed<'de> for Records<'_, 'de> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<(), D::Error> {
+        input.deserialize_map(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Records<'_, 'de> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("records in curly brackets")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        let Self(reader) = self;
+        let format = reader.document.format.clone();
+        let schema = format.record();
+        while let Some(key) = map.next_key::<&str>()? {
+            let id = key.parse().ok().and_then(RecordId::some);
+            let mut id = id.ok_or_else(|| de::Error::custom(format!("the record id \"{key}\" is not a UUID")))?;
+            while reader.document.records.contains_key(&id) {
+                // Derived from the old id, so that everyone who opens the file gets the same new one.
+                id = RecordId(uuid::Uuid::from_u128(xxhash_rust::xxh3::xxh3_128(id.0.as_bytes())));
+                let message = "an earlier record has the same id; this one is given a new id".to_owned();
+                reader.misfits.push((id, Misfit { text: key, message }));
+            }
+            let value = if reader.tolerant {
+                let misfits = Misfits::default();
+                let value = tolerantly(raw_text(&mut map)?, schema, &misfits);
+                reader.misfits.extend(misfits.into_inner().into_iter().map(|misfit| (id, misfit)));
+                value
+            } else {
+                Some(map.next_value_seed(ValueSeed { schema, misfits: None })?)
+            };
+            let Some(Value::Struct(record)) = value else {
+                return Err(de::Error::custom("a record should be fields in round brackets"));
+            };
+            reader.document.records.insert(id, record);
+        }
+        Ok(())
+    }
+}

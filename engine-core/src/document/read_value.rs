@@ -1,0 +1,204 @@
+//! Reads RON into values, led by a schema.
+//!
+//! The quick way fails at the first value that does not fit. The tolerant way takes each field as raw
+//! text first, so it can keep a bad one and carry on; it costs more, so it is the second try.
+
+use std::cell::RefCell;
+use std::fmt;
+
+use ron::value::RawValue;
+use serde::Deserialize;
+use serde::de::{self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor};
+
+use crate::reflect::{Field, Fields, Kind, Name, Schema, Value, Variant, Vector};
+use crate::text::ron_options;
+
+/// A value that did not fit its schema.
+pub struct Misfit<'de> {
+    /// A slice of the text being read, which tells the line.
+    pub text: &'de str,
+    pub message: String,
+}
+
+pub type Misfits<'de> = RefCell<Vec<Misfit<'de>>>;
+
+/// Reads one value. Fields that the schema does not know, or that do not fit it, are kept raw.
+pub fn value_from_ron(text: &str, schema: &Schema) -> Option<Value> {
+    tolerantly(text, schema, &Misfits::default())
+}
+
+pub fn tolerantly<'de>(text: &'de str, schema: &Schema, misfits: &Misfits<'de>) -> Option<Value> {
+    let read = |text: &'de str, misfits| ron_options().from_str_seed(text, ValueSeed { schema, misfits }).ok();
+    read(text, None).or_else(|| match schema.variant(text) {
+        Some(variant) => Some(variant.value(&Fields::default())),
+        // RON allows a struct's name before its bracket.
+        None if matches!(schema.kind, Kind::Struct(_)) => {
+            read(text.trim_start_matches(|letter: char| letter.is_alphanumeric() || letter == '_'), Some(misfits))
+        }
+        None => read(text, Some(misfits)),
+    })
+}
+
+#[derive(Clone, Copy)]
+pub struct ValueSeed<'a, 'de> {
+    pub schema: &'a Schema,
+    pub misfits: Option<&'a Misfits<'de>>,
+}
+
+fn finite<E: de::Error>(float: f32) -> Result<f32, E> {
+    if float.is_finite() { Ok(float) } else { Err(E::custom("expected a finite number")) }
+}
+
+impl<'de> DeserializeSeed<'de> for ValueSeed<'_, 'de> {
+    type Value = Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<Value, D::Error> {
+        match &self.schema.kind {
+            Kind::Bool => bool::deserialize(input).map(Value::Bool),
+            Kind::Int { min, max } => match i64::deserialize(input)? {
+                int if (*min..=*max).contains(&int) => Ok(Value::Int(int)),
+                _ => Err(de::Error::custom("out of range")),
+            },
+            Kind::Float => finite(f32::deserialize(input)?).map(Value::Float),
+            Kind::Text | Kind::Flags(_) | Kind::Record | Kind::Asset => input.deserialize_str(self),
+            Kind::Vector(len) => input.deserialize_tuple(*len, self),
+            Kind::Option(_) => input.deserialize_option(self),
+            Kind::List(_) => input.deserialize_seq(self),
+            Kind::Struct(fields) => {
+                let visitor = FieldsVisitor { fields, sparse: true, misfits: self.misfits };
+                input.deserialize_struct("", &[], visitor).map(Value::Struct)
+            }
+            Kind::Enum(_) => input.deserialize_enum("", &[], self),
+        }
+    }
+}
+
+impl<'de> Visitor<'de> for ValueSeed<'_, 'de> {
+    type Value = Value;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.schema.expectation())
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Value, E> {
+        match self.schema.kind {
+            Kind::Record => text.parse().map(Value::Record).map_err(E::custom),
+            Kind::Asset => text.parse().map(Value::Asset).map_err(E::custom),
+            _ => Ok(Value::Text(text.into())),
+        }
+    }
+
+    fn visit_none<E: de::Error>(self) -> Result<Value, E> {
+        Ok(Value::Option(None))
+    }
+
+    fn visit_some<D: Deserializer<'de>>(self, input: D) -> Result<Value, D::Error> {
+        let Kind::Option(schema) = &self.schema.kind else { return Err(de::Error::custom("unexpected option")) };
+        Ok(Value::Option(Some(ValueSeed { schema, ..self }.deserialize(input)?.into())))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
+        match &self.schema.kind {
+            Kind::List(schema) => {
+                let seed = ValueSeed { schema, ..self };
+                let items = std::iter::from_fn(|| items.next_element_seed(seed).transpose());
+                items.collect::<Result<_, _>>().map(Value::List)
+            }
+            Kind::Vector(len) => {
+                let mut vector = Vector::new(&[0.0; 4][..(*len).min(4)]);
+                for float in vector.iter_mut() {
+                    *float = finite(items.next_element()?.ok_or_else(|| de::Error::custom("too few numbers"))?)?;
+                }
+                Ok(Value::Vector(vector))
+            }
+            _ => Err(de::Error::custom("unexpected list")),
+        }
+    }
+
+    fn visit_enum<A: EnumAccess<'de>>(self, access: A) -> Result<Value, A::Error> {
+        let (Identifier(name), content) = access.variant()?;
+        let variant: &Variant = self.schema.variant(&name).ok_or_else(|| de::Error::custom("unknown variant"))?;
+        let visitor = FieldsVisitor { fields: &variant.fields, sparse: false, misfits: self.misfits };
+        let fields = match variant.fields.len() {
+            0 => content.unit_variant().map(|()| Fields::default())?,
+            len if variant.is_tuple() => content.tuple_variant(len, visitor)?,
+            _ => content.struct_variant(&[], visitor)?,
+        };
+        Ok(variant.value(&fields))
+    }
+}
+
+struct FieldsVisitor<'a, 'de> {
+    fields: &'a [Field],
+    sparse: bool,
+    misfits: Option<&'a Misfits<'de>>,
+}
+
+impl<'de> Visitor<'de> for FieldsVisitor<'_, 'de> {
+    type Value = Fields;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("fields in round brackets")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Fields, A::Error> {
+        let mut pairs: Vec<(Name, Value)> = Vec::with_capacity(self.fields.len());
+        while let Some(Identifier(name)) = map.next_key()? {
+            let field = Field::find(self.fields, &name);
+            let value = match (field, self.misfits) {
+                (None, _) => Value::Raw(raw_text(&mut map)?.into()),
+                (Some(Field { schema, .. }), None) => map.next_value_seed(ValueSeed { schema, misfits: None })?,
+                (Some(Field { schema, .. }), Some(misfits)) => {
+                    let text = raw_text(&mut map)?;
+                    tolerantly(text, schema, misfits).unwrap_or_else(|| {
+                        let message = format!("`{name}` should be {}; it is kept as written", schema.expectation());
+                        misfits.borrow_mut().push(Misfit { text, message });
+                        Value::Raw(text.into())
+                    })
+                }
+            };
+            if !(self.sparse && field.is_some_and(|field| field.omits(&value))) {
+                pairs.push((name, value));
+            }
+        }
+        Ok(pairs.into_iter().collect())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Fields, A::Error> {
+        let read = |field: &Field| {
+            let value = items.next_element_seed(ValueSeed { schema: &field.schema, misfits: self.misfits })?;
+            Ok((field.about.name.clone(), value.ok_or_else(|| de::Error::custom("too few values"))?))
+        };
+        self.fields.iter().map(read).collect()
+    }
+}
+
+pub fn raw_text<'de, A: MapAccess<'de>>(map: &mut A) -> Result<&'de str, A::Error> {
+    let raw = map.next_value::<&RawValue>()?;
+    let text = raw.get_ron().trim();
+    // Only a comment at either end needs the parser's slower trim.
+    Ok(if text.contains('/') { raw.trim().get_ron() } else { text })
+}
+
+/// A field's or variant's name.
+pub struct Identifier(pub Name);
+
+impl<'de> Deserialize<'de> for Identifier {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        struct NameVisitor;
+
+        impl Visitor<'_> for NameVisitor {
+            type Value = Identifier;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a name")
+            }
+
+            fn visit_str<E: de::Error>(self, name: &str) -> Result<Identifier, E> {
+                Ok(Identifier(name.into()))
+            }
+        }
+
+        input.deserialize_identifier(NameVisitor)
+    }
+}

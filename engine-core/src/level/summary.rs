@@ -1,0 +1,67 @@
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::{Hierarchy, Mesh};
+use crate::assets::{AssetId, AssetRef, Catalog};
+use crate::document::Document;
+use crate::model::Model;
+use crate::{Bounds, Diagnostic};
+
+/// What a level holds, in figures.
+#[derive(Debug, Default)]
+pub struct Summary {
+    pub entities: usize,
+    pub triangles: usize,
+    pub bounds: Bounds,
+    /// How many entities have each component, known or not.
+    pub components: BTreeMap<String, usize>,
+    /// Models that could not be counted.
+    pub problems: Vec<Diagnostic>,
+}
+
+impl Summary {
+    pub fn of(document: &Document, catalog: &Catalog) -> Self {
+        let hierarchy = Hierarchy::new(document);
+        let mut summary = Self { entities: document.len(), ..Self::default() };
+        let mut models: FxHashMap<AssetId, Result<Model, Diagnostic>> = FxHashMap::default();
+        for (id, record) in document.records() {
+            for (name, _) in record.iter().filter(|(name, _)| document.format().is_component(name)) {
+                *summary.components.entry(name.to_string()).or_default() += 1;
+            }
+            let Some(Mesh { model, shape, .. }) = record.component() else { continue };
+            let figure = if model.is_set() {
+                let missing = || document.missing(&model, catalog);
+                let load = || Model::load_untextured(&catalog.file(model.id).ok_or_else(missing)?);
+                let loaded = models.entry(model.id).or_insert_with(load).as_ref().map_err(Clone::clone);
+                loaded.and_then(|loaded| loaded.figure(&model).ok_or_else(missing))
+            } else {
+                Ok(shape.figure())
+            };
+            match figure {
+                Ok(figure) => {
+                    summary.triangles += figure.triangles();
+                    summary.bounds = summary.bounds.union(figure.exact_bounds(&hierarchy.world_from_local(id)));
+                }
+                Err(problem) => summary.problems.push(problem),
+            }
+        }
+        summary.problems.sort();
+        summary.problems.dedup();
+        summary
+    }
+}
+
+impl Document {
+    /// The problem to report when `asset`, or the part of it named, is not there.
+    pub fn missing(&self, asset: &AssetRef, catalog: &Catalog) -> Diagnostic {
+        match (catalog.file(asset.id), asset.split_part(), self.asset_paths.get(&asset.id)) {
+            (Some(file), Some((kind, name)), _) => {
+                Diagnostic::error(file, format!("it has no {kind} named \"{name}\""))
+            }
+            (Some(file), None, _) => Diagnostic::error(file, "this kind of asset cannot be used here"),
+            (None, _, Some(path)) => Diagnostic::error(catalog.root().join(path), "the file is missing"),
+            (None, _, None) => Diagnostic::error(catalog.root(), format!("no asset has the id {}", asset.id)),
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! What a game links to read Quintet's files: schemas, documents, assets, models and levels.
+//!
+//! Nothing here opens a window or touches a GPU.
+
+// The derive names this crate by its public path.
+extern crate self as engine_core;
+
+pub mod assets;
+mod bounds;
+mod diagnostic;
+pub mod document;
+mod id;
+pub mod image;
+pub mod level;
+pub mod material;
+pub mod model;
+pub mod reflect;
+pub mod text;
+
+pub use bounds::Bounds;
+pub use diagnostic::{Diagnostic, Severity};
+pub use glam;
+pub use reflect::Reflect;

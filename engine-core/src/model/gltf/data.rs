@@ -1,0 +1,176 @@
+//! Buffers, views and accessors. No count in the file is trusted for allocation.
+
+use std::path::Path;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use draco_gltf::meshopt::{MeshoptFilter, MeshoptMode, decode_buffer_view};
+
+use super::json::{self, item};
+use crate::model::link;
+
+/// Decoded data may be this many times the size of the files, plus the allowance.
+const MAX_GROWTH: usize = 256;
+const ALLOWANCE: usize = 64 << 20;
+
+type Lazy = OnceLock<Result<Vec<u8>, String>>;
+
+pub struct Data<'a> {
+    pub root: &'a json::Root,
+    pub folder: &'a Path,
+    binary: &'a [u8],
+    /// Read when first used: a meshopt file names a fallback buffer that need not exist.
+    buffers: Vec<Lazy>,
+    decoded_views: Vec<Lazy>,
+    budget: AtomicUsize,
+}
+
+/// How the numbers of an accessor lie in its bytes.
+#[derive(Clone, Copy)]
+pub struct Layout {
+    pub component_type: u32,
+    pub normalized: bool,
+    pub width: usize,
+}
+
+/// An accessor's numbers, `width` to an element.
+#[derive(Default)]
+pub struct Numbers {
+    pub values: Vec<f64>,
+    pub width: usize,
+}
+
+impl Numbers {
+    /// Each element as `N` floats. Any it lacks are 1, which suits alpha.
+    pub fn elements<const N: usize, T: From<[f32; N]>>(&self) -> Vec<T> {
+        let element = |given: &[f64]| std::array::from_fn(|index| given.get(index).map_or(1.0, |value| *value as f32));
+        self.values.chunks_exact(self.width.max(1)).map(|given| T::from(element(given))).collect()
+    }
+}
+
+impl Layout {
+    fn component_size(self) -> Result<usize, String> {
+        match self.component_type {
+            5120 | 5121 => Ok(1),
+            5122 | 5123 => Ok(2),
+            5124..=5126 => Ok(4),
+            other => Err(format!("{other} is not a component type")),
+        }
+    }
+
+    fn number(self, bytes: &[u8]) -> f64 {
+        let (value, scale): (f64, f64) = match (self.component_type, bytes) {
+            (5120, &[a]) => (a.cast_signed().into(), 127.0),
+            (5121, &[a]) => (a.into(), 255.0),
+            (5122, &[a, b]) => (i16::from_le_bytes([a, b]).into(), 32767.0),
+            (5123, &[a, b]) => (u16::from_le_bytes([a, b]).into(), 65535.0),
+            (5126, &[a, b, c, d]) => {
+                let float = f32::from_le_bytes([a, b, c, d]);
+                return if float.is_finite() { float.into() } else { 0.0 };
+            }
+            (_, &[a, b, c, d]) => (u32::from_le_bytes([a, b, c, d]).into(), u32::MAX.into()),
+            _ => (0.0, 1.0),
+        };
+        if self.normalized { (value / scale).max(-1.0) } else { value }
+    }
+
+    /// A `stride` of 0 means tightly packed.
+    pub fn read(self, bytes: &[u8], offset: usize, stride: usize, count: usize) -> Result<Numbers, String> {
+        let size = self.component_size()?;
+        let element = size * self.width;
+        let stride = stride.max(element);
+        let length = count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(element));
+        let elements =
+            slice(bytes, offset, length).ok_or("an accessor reaches past the end of its data")?.chunks(stride);
+        let mut values = Vec::with_capacity(count * self.width);
+        elements.for_each(|bytes| values.extend(bytes[..element].chunks_exact(size).map(|bytes| self.number(bytes))));
+        Ok(Numbers { values, width: self.width })
+    }
+}
+
+fn slice(bytes: &[u8], offset: usize, length: usize) -> Option<&[u8]> {
+    bytes.get(offset..offset.checked_add(length)?)
+}
+
+impl<'a> Data<'a> {
+    pub fn new(root: &'a json::Root, folder: &'a Path, binary: &'a [u8], file_size: usize) -> Self {
+        let lazy = |count: usize| (0..count).map(|_| OnceLock::new()).collect();
+        let budget = AtomicUsize::new(ALLOWANCE + file_size.saturating_mul(MAX_GROWTH));
+        let (buffers, decoded_views) = (lazy(root.buffers.len()), lazy(root.buffer_views.len()));
+        Self { root, folder, binary, buffers, decoded_views, budget }
+    }
+
+    /// Call before allocating `count` things of `size` bytes on the file's word.
+    pub fn spend(&self, count: usize, size: usize) -> Result<(), String> {
+        let take = |left: usize| left.checked_sub(count.checked_mul(size)?);
+        match self.budget.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take) {
+            Ok(_) => Ok(()),
+            Err(_) => Err("it claims far more data than a file of its size can hold".into()),
+        }
+    }
+
+    fn buffer(&self, index: usize, offset: usize, length: usize) -> Result<&[u8], String> {
+        let bytes = match &item(&self.root.buffers, index, "buffer")?.uri {
+            None => self.binary,
+            Some(uri) => {
+                let read = || {
+                    let bytes = link::read(self.folder, uri)?;
+                    self.budget.fetch_add(bytes.len().saturating_mul(MAX_GROWTH), Ordering::Relaxed);
+                    Ok(bytes)
+                };
+                self.buffers[index].get_or_init(read).as_deref()?
+            }
+        };
+        slice(bytes, offset, length).ok_or_else(|| format!("buffer {index} is cut off"))
+    }
+
+    pub fn view(&self, index: usize) -> Result<&[u8], String> {
+        let view = item(&self.root.buffer_views, index, "buffer view")?;
+        match &view.extensions.meshopt {
+            Some(packed) => Ok(self.decoded_views[index].get_or_init(|| self.unpack(packed)).as_deref()?),
+            None => self.buffer(view.buffer, view.byte_offset, view.byte_length),
+        }
+    }
+
+    fn unpack(&self, packed: &json::Meshopt) -> Result<Vec<u8>, String> {
+        let source = self.buffer(packed.buffer, packed.byte_offset, packed.byte_length)?;
+        self.spend(packed.count, packed.byte_stride)?;
+        let mut bytes = vec![0; packed.count * packed.byte_stride];
+        let decoded = MeshoptMode::from_name(&packed.mode).and_then(|mode| {
+            let filter = MeshoptFilter::from_name(packed.filter.as_deref().unwrap_or("NONE"))?;
+            decode_buffer_view(&mut bytes, source, mode, filter, packed.count, packed.byte_stride)
+        });
+        decoded.map(|()| bytes).map_err(|error| format!("meshopt data is damaged: {error}"))
+    }
+
+    pub fn accessor(&self, index: usize) -> Result<Numbers, String> {
+        let accessor = item(&self.root.accessors, index, "accessor")?;
+        let width = match accessor.r#type.as_str() {
+            "SCALAR" => 1,
+            "VEC2" => 2,
+            "VEC3" => 3,
+            "VEC4" => 4,
+            "MAT4" => 16,
+            other => return Err(format!("accessor {index} has the unexpected type \"{other}\"")),
+        };
+        let layout = Layout { component_type: accessor.component_type, normalized: accessor.normalized, width };
+        let bytes = accessor.buffer_view.map(|view| Ok::<_, String>((self.view(view)?, view))).transpose()?;
+        self.spend(accessor.count, width * size_of::<f32>())?;
+        let mut numbers = match bytes {
+            Some((bytes, view)) => {
+                layout.read(bytes, accessor.byte_offset, self.root.buffer_views[view].byte_stride, accessor.count)?
+            }
+            None => Numbers { values: vec![0.0; accessor.count * width], width },
+        };
+        if let Some(json::Sparse { count, indices, values }) = &accessor.sparse {
+            let index_layout = Layout { component_type: indices.component_type, normalized: false, width: 1 };
+            let places = index_layout.read(self.view(indices.buffer_view)?, indices.byte_offset, 0, *count)?;
+            let replacements = layout.read(self.view(values.buffer_view)?, values.byte_offset, 0, *count)?;
+            for (place, replacement) in places.values.iter().zip(replacements.values.chunks_exact(width)) {
+                let element = numbers.values.chunks_exact_mut(width).nth(*place as usize);
+                element.ok_or("a sparse index is out of range")?.copy_from_slice(replacement);
+            }
+        }
+        Ok(numbers)
+    }
+}

@@ -1,0 +1,147 @@
+//! The parts of glTF's JSON that are read. Every field has a default: `mod.rs` checks what matters.
+
+use std::collections::BTreeMap;
+
+use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
+use serde::Deserialize;
+
+macro_rules! objects {
+    ($(struct $name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty,)* })*) => {$(
+        #[derive(Default, Deserialize)]
+        #[serde(default, rename_all = "camelCase")]
+        pub struct $name { $($(#[$attribute])* pub $field: $type,)* }
+    )*};
+}
+
+pub type Attributes = BTreeMap<String, usize>;
+
+objects! {
+    struct Root {
+        asset: Asset,
+        extensions_required: Vec<String>,
+        scene: Option<usize>,
+        scenes: Vec<Scene>,
+        nodes: Vec<Node>,
+        meshes: Vec<Mesh>,
+        skins: Vec<Skin>,
+        cameras: Vec<Camera>,
+        animations: Vec<Animation>,
+        materials: Vec<Material>,
+        textures: Vec<Texture>,
+        images: Vec<Image>,
+        samplers: Vec<Sampler>,
+        accessors: Vec<Accessor>,
+        buffer_views: Vec<View>,
+        buffers: Vec<Buffer>,
+        extensions: RootExtensions,
+    }
+    struct Asset { version: String, }
+    struct RootExtensions { #[serde(rename = "KHR_lights_punctual")] punctual: Lights, }
+    struct Lights { lights: Vec<Light>, }
+    struct Light { r#type: String, color: Option<Vec3>, intensity: Option<f32>, range: Option<f32>, spot: Spot, }
+    struct Spot { inner_cone_angle: f32, outer_cone_angle: Option<f32>, }
+    struct Camera { perspective: Option<Lens>, orthographic: Option<Lens>, }
+    struct Lens { yfov: f32, ymag: f32, znear: f32, zfar: Option<f32>, }
+    struct Scene { nodes: Vec<usize>, }
+    struct Node {
+        name: Option<String>,
+        children: Vec<usize>,
+        matrix: Option<Mat4>,
+        translation: Vec3,
+        rotation: Quat,
+        scale: Option<Vec3>,
+        mesh: Option<usize>,
+        skin: Option<usize>,
+        camera: Option<usize>,
+        weights: Vec<f32>,
+        extensions: NodeExtensions,
+    }
+    struct NodeExtensions {
+        #[serde(rename = "KHR_lights_punctual")] punctual: Option<NodeLight>,
+        #[serde(rename = "EXT_mesh_gpu_instancing")] instancing: Option<Instancing>,
+    }
+    struct NodeLight { light: usize, }
+    struct Instancing { attributes: Attributes, }
+    struct Mesh { name: Option<String>, primitives: Vec<Primitive>, weights: Vec<f32>, }
+    struct Primitive {
+        attributes: Attributes,
+        indices: Option<usize>,
+        material: Option<usize>,
+        mode: Option<u32>,
+        targets: Vec<Attributes>,
+        extensions: PrimitiveExtensions,
+    }
+    struct PrimitiveExtensions { #[serde(rename = "KHR_draco_mesh_compression")] draco: Option<serde_json::Value>, }
+    struct Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize>, }
+    struct Animation { name: Option<String>, samplers: Vec<Keys>, }
+    struct Keys { input: usize, }
+    struct Material {
+        name: Option<String>,
+        pbr_metallic_roughness: Pbr,
+        normal_texture: Option<TextureUse>,
+        occlusion_texture: Option<TextureUse>,
+        emissive_texture: Option<TextureUse>,
+        emissive_factor: Vec3,
+        alpha_mode: String,
+        alpha_cutoff: Option<f32>,
+        double_sided: bool,
+        extensions: MaterialExtensions,
+    }
+    struct Pbr {
+        base_color_factor: Option<Vec4>,
+        base_color_texture: Option<TextureUse>,
+        metallic_factor: Option<f32>,
+        roughness_factor: Option<f32>,
+        metallic_roughness_texture: Option<TextureUse>,
+    }
+    struct MaterialExtensions {
+        #[serde(rename = "KHR_materials_unlit")] unlit: Option<serde::de::IgnoredAny>,
+        #[serde(rename = "KHR_materials_emissive_strength")] emission: Emission,
+        #[serde(rename = "KHR_materials_pbrSpecularGlossiness")] glossy: Option<Glossy>,
+    }
+    struct Emission { emissive_strength: Option<f32>, }
+    struct Glossy { diffuse_factor: Option<Vec4>, diffuse_texture: Option<TextureUse>, glossiness_factor: Option<f32>, }
+    struct TextureUse {
+        index: usize,
+        tex_coord: usize,
+        #[serde(alias = "scale")] strength: Option<f32>,
+        extensions: TextureUseExtensions,
+    }
+    struct TextureUseExtensions { #[serde(rename = "KHR_texture_transform")] transform: UvTransform, }
+    struct UvTransform { offset: Vec2, rotation: f32, scale: Option<Vec2>, tex_coord: Option<usize>, }
+    struct Texture { source: Option<usize>, sampler: Option<usize>, extensions: TextureExtensions, }
+    struct TextureExtensions { #[serde(rename = "EXT_texture_webp")] webp: Source, }
+    struct Source { source: Option<usize>, }
+    struct Image { uri: Option<String>, buffer_view: Option<usize>, }
+    struct Sampler { mag_filter: u32, min_filter: u32, wrap_s: u32, wrap_t: u32, }
+    struct Accessor {
+        buffer_view: Option<usize>,
+        byte_offset: usize,
+        component_type: u32,
+        normalized: bool,
+        count: usize,
+        r#type: String,
+        sparse: Option<Sparse>,
+    }
+    struct Sparse { count: usize, indices: SparseData, values: SparseData, }
+    struct SparseData { buffer_view: usize, byte_offset: usize, component_type: u32, }
+    struct View { buffer: usize, byte_offset: usize, byte_length: usize, byte_stride: usize, extensions: ViewExtensions, }
+    struct ViewExtensions {
+        #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")] meshopt: Option<Meshopt>,
+    }
+    struct Meshopt {
+        buffer: usize,
+        byte_offset: usize,
+        byte_length: usize,
+        byte_stride: usize,
+        count: usize,
+        mode: String,
+        filter: Option<String>,
+    }
+    struct Buffer { uri: Option<String>, }
+}
+
+/// `items[index]`, or an error that names what was asked for.
+pub fn item<'a, T>(items: &'a [T], index: usize, noun: &str) -> Result<&'a T, String> {
+    items.get(index).ok_or_else(|| format!("{noun} {index} is used but does not exist"))
+}

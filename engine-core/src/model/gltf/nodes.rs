@@ -1,0 +1,89 @@
+//! The node tree, with its lights and cameras.
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::json::{self, item};
+use super::unique_names;
+use crate::level::{Camera, Light, LightKind, Projection, decompose};
+use crate::model::Node;
+
+/// A light that names no range ends where it has faded to this many lux.
+const FAINTEST_LIGHT: f32 = 0.01;
+
+pub fn read(root: &json::Root) -> Result<Vec<Node>, String> {
+    let names = unique_names(root.nodes.iter().map(|node| node.name.as_deref()), "Node");
+    let nodes = root.nodes.iter().zip(names).map(|(given, name)| node(root, given, name));
+    let mut nodes = nodes.collect::<Result<Vec<_>, _>>()?;
+    for (parent, given) in root.nodes.iter().enumerate() {
+        for &child in &given.children {
+            if item(&nodes, child, "node")?.parent.is_some_and(|other| other != parent) {
+                return Err(format!("node {child} has two parents"));
+            }
+            nodes[child].parent = Some(parent);
+        }
+    }
+    Ok(nodes)
+}
+
+fn node(root: &json::Root, given: &json::Node, name: String) -> Result<Node, String> {
+    let (scale, rotation, translation) = match given.matrix {
+        Some(matrix) => decompose(&Affine3A::from_mat4(matrix), Vec3::ONE),
+        None => (given.scale.unwrap_or(Vec3::ONE), unit(given.rotation), given.translation),
+    };
+    given.mesh.map(|mesh| item(&root.meshes, mesh, "mesh")).transpose()?;
+    let lights = &root.extensions.punctual.lights;
+    Ok(Node {
+        name,
+        given_name: given.name.clone().unwrap_or_default(),
+        parent: None,
+        translation,
+        rotation,
+        scale,
+        mesh: given.mesh,
+        figure: None,
+        light: given.extensions.punctual.as_ref().and_then(|used| lights.get(used.light)).map(light),
+        camera: given.camera.and_then(|index| camera(root.cameras.get(index)?)),
+    })
+}
+
+pub fn unit(rotation: Quat) -> Quat {
+    glam::Vec4::from(rotation).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4)
+}
+
+/// `starts` and all below them, parents first, each once.
+pub fn descend(root: &json::Root, starts: &[usize]) -> Result<Vec<usize>, String> {
+    let (mut order, mut is_seen) = (Vec::new(), vec![false; root.nodes.len()]);
+    let mut stack: Vec<usize> = starts.iter().rev().copied().collect();
+    while let Some(index) = stack.pop() {
+        let node = item(&root.nodes, index, "node")?;
+        if !std::mem::replace(&mut is_seen[index], true) {
+            order.push(index);
+            stack.extend(node.children.iter().rev());
+        }
+    }
+    Ok(order)
+}
+
+fn light(given: &json::Light) -> Light {
+    let intensity = given.intensity.unwrap_or(1.0);
+    let range = given.range.filter(|range| *range > 0.0).unwrap_or((intensity / FAINTEST_LIGHT).sqrt().ceil().max(1.0));
+    let kind = match given.r#type.as_str() {
+        "directional" => LightKind::Sun,
+        "spot" => LightKind::Spot {
+            range,
+            inner_angle: given.spot.inner_cone_angle.to_degrees(),
+            outer_angle: given.spot.outer_cone_angle.map_or(45.0, f32::to_degrees),
+        },
+        _ => LightKind::Point { range },
+    };
+    Light { kind, color: given.color.unwrap_or(Vec3::ONE), intensity, ..Light::default() }
+}
+
+fn camera(given: &json::Camera) -> Option<Camera> {
+    let (lens, projection) = match (&given.perspective, &given.orthographic) {
+        (Some(lens), _) => (lens, Projection::Perspective { field_of_view: lens.yfov.to_degrees() }),
+        (_, Some(lens)) => (lens, Projection::Orthographic { height: lens.ymag * 2.0 }),
+        _ => return None,
+    };
+    Some(Camera { projection, near: lens.znear, far: lens.zfar.unwrap_or(Camera::default().far) })
+}

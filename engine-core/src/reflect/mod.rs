@@ -1,0 +1,57 @@
+//! Schemas describe data; values hold it. Typed structs are views of values.
+
+#[doc(hidden)]
+pub mod flags;
+mod impls;
+mod path;
+mod schema;
+mod value;
+
+pub use engine_core_derive::Reflect;
+pub use path::Step;
+pub use schema::{About, Field, Flag, Hints, Kind, Schema, Variant};
+pub use value::{Fields, Value, Vector};
+
+/// A short string that is cheap to clone.
+pub type Name = smol_str::SmolStr;
+
+/// A type that the inspector can show and a document can hold.
+///
+/// ```
+/// use engine_core::Reflect;
+///
+/// /// Opens when its trigger fires.
+/// #[derive(Default, Reflect)]
+/// struct Door {
+///     /// How far it swings.
+///     #[reflect(label = "Swing", range = 0.0..=180.0, unit = "°")]
+///     angle: f32,
+///     keys: Vec<String>,
+/// }
+///
+/// assert_eq!(Door::schema().fields()[0].about.label, "Swing");
+/// ```
+///
+/// Doc comments become tooltips. A type may not contain itself.
+///
+/// | Attribute | On | Meaning |
+/// |---|---|---|
+/// | `label = "…"` | anything | The name shown, if not the one in the source |
+/// | `icon = "…"` | a type | A Phosphor icon's name, such as `"lightbulb"` |
+/// | `flags` | a `bitflags!` type | A set of check boxes, saved as `"A \| B"` |
+/// | `range = a..=b`, `range = a..` | a field | Limits for numbers; two limits make a slider |
+/// | `step = n`, `unit = "…"` | a field | Change per dragged pixel; the unit shown |
+/// | `color`, `multiline` | a field | A linear RGB or RGBA vector; a text box |
+/// | `asset = Kind` | a field | What an `AssetRef` accepts |
+/// | `unless = "field"` | a field | Shown only while that sibling has its default |
+/// | `default = value` | a variant's field | Its value when the variant is chosen |
+/// | `skip` | a struct's field | Neither shown nor saved |
+pub trait Reflect: Default {
+    fn schema() -> Schema;
+
+    /// A struct's value leaves out the fields that have their default.
+    fn to_value(&self) -> Value;
+
+    /// `None` if the value has another type. A missing or bad field takes its default.
+    fn from_value(value: &Value) -> Option<Self>;
+}

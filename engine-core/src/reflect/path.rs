@@ -1,0 +1,88 @@
+//! Reaching into a value beside its schema.
+
+use super::{Field, Kind, Name, Schema, Value};
+
+/// One step from a value to a part of it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Step {
+    /// A field of a struct or of the current variant.
+    Field(Name),
+    /// An item of a list, an axis of a vector, or (as 0) the content of an option.
+    Index(usize),
+}
+
+impl Schema {
+    /// The fields that `value` can have: a struct's, or its current variant's.
+    fn fields_of(&self, value: &Value) -> &[Field] {
+        match value {
+            Value::Variant(name, _) => self.variant(name).map_or(&[], |variant| &variant.fields),
+            _ => self.fields(),
+        }
+    }
+
+    /// A copy of `value` with `change` applied at `path`; `None` if the value has no such part.
+    pub fn edited(&self, value: &Value, path: &[Step], change: &dyn Fn(&Value) -> Value) -> Option<Value> {
+        let Some((step, rest)) = path.split_first() else { return Some(change(value)) };
+        Some(match (step, &self.kind, value) {
+            (Step::Field(name), _, Value::Struct(fields) | Value::Variant(_, fields)) => {
+                let field = Field::find(self.fields_of(value), name)?;
+                let new = field.schema.edited(field.value_in(fields), rest, change)?;
+                match value {
+                    Value::Variant(variant, _) => Value::Variant(variant.clone(), fields.with(name, Some(new))),
+                    _ => Value::Struct(fields.with(name, Some(new).filter(|new| !field.omits(new)))),
+                }
+            }
+            (Step::Index(index), Kind::List(item), Value::List(items)) => {
+                let mut items = items.to_vec();
+                items[*index] = item.edited(items.get(*index)?, rest, change)?;
+                Value::List(items.into())
+            }
+            (Step::Index(_), Kind::Option(inner), Value::Option(Some(content))) => {
+                Value::Option(Some(inner.edited(content, rest, change)?.into()))
+            }
+            (Step::Index(axis), _, Value::Vector(vector)) => {
+                let Value::Float(new) = change(&Value::Float(*vector.get(*axis)?)) else { return None };
+                let mut vector = *vector;
+                vector[*axis] = new;
+                Value::Vector(vector)
+            }
+            _ => return None,
+        })
+    }
+
+    /// Reports the path of each smallest part in which `a` and `b` differ, starting from `path`.
+    pub fn differences(&self, a: &Value, b: &Value, path: &mut Vec<Step>, report: &mut dyn FnMut(&[Step])) {
+        if a == b {
+            return;
+        }
+        let mut descend = |step: Step, schema: &Schema, a: &Value, b: &Value| {
+            path.push(step);
+            schema.differences(a, b, path, report);
+            path.pop();
+        };
+        match (&self.kind, a, b) {
+            (_, Value::Struct(left), Value::Struct(right)) | (_, Value::Variant(_, left), Value::Variant(_, right))
+                if a.as_variant().map(|(name, _)| name) == b.as_variant().map(|(name, _)| name) =>
+            {
+                for field in self.fields_of(a) {
+                    let step = Step::Field(field.about.name.clone());
+                    descend(step, &field.schema, field.value_in(left), field.value_in(right));
+                }
+            }
+            (Kind::List(item), Value::List(left), Value::List(right)) if left.len() == right.len() => {
+                for (index, (a, b)) in left.iter().zip(right.iter()).enumerate() {
+                    descend(Step::Index(index), item, a, b);
+                }
+            }
+            (Kind::Option(inner), Value::Option(Some(a)), Value::Option(Some(b))) => {
+                descend(Step::Index(0), inner, a, b);
+            }
+            (_, Value::Vector(left), Value::Vector(right)) => {
+                for (axis, (a, b)) in left.iter().zip(right.iter()).enumerate() {
+                    descend(Step::Index(axis), self, &Value::Float(*a), &Value::Float(*b));
+                }
+            }
+            _ => report(path),
+        }
+    }
+}

@@ -1,0 +1,182 @@
+use super::{Fields, Name, Reflect, Value};
+use crate::assets::AssetKind;
+
+/// How a type, field or variant is named in files and shown to people.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct About {
+    pub name: Name,
+    pub label: Name,
+    pub doc: Name,
+}
+
+impl About {
+    /// An empty `label` is made from `name`: `max_speed` and `MaxSpeed` both give "Max speed".
+    pub fn new(name: &str, label: &str, doc: &str) -> Self {
+        let label = if label.is_empty() { words(name).into() } else { label.into() };
+        Self { name: name.into(), label, doc: doc.into() }
+    }
+}
+
+fn words(name: &str) -> String {
+    let mut label = String::new();
+    let mut previous = ' ';
+    for letter in name.chars().map(|letter| if letter == '_' { ' ' } else { letter }) {
+        if letter.is_uppercase() && previous.is_lowercase() {
+            label.push(' ');
+        }
+        if label.is_empty() {
+            label.extend(letter.to_uppercase());
+        } else {
+            label.extend(letter.to_lowercase());
+        }
+        previous = letter;
+    }
+    label
+}
+
+/// A type, as plain data.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Schema {
+    /// Empty for numbers, lists and other types without a name of their own.
+    pub about: About,
+    pub icon: Name,
+    pub kind: Kind,
+    pub default: Value,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Kind {
+    Bool,
+    Int {
+        min: i64,
+        max: i64,
+    },
+    Float,
+    Text,
+    /// Two to four floats.
+    Vector(usize),
+    /// A reference to a record of the same document.
+    Record,
+    Asset,
+    Option(Box<Schema>),
+    List(Box<Schema>),
+    Struct(Vec<Field>),
+    Enum(Vec<Variant>),
+    Flags(Vec<Flag>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Field {
+    pub about: About,
+    pub schema: Schema,
+    pub default: Value,
+    pub hints: Hints,
+    /// Being there means something, as for a component, so the field is kept even at its default.
+    pub optional: bool,
+}
+
+/// How to show and limit a field. Hints on a list or option apply to what it holds.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Hints {
+    pub min: Option<f64>,
+    pub max: Option<f64>,
+    pub step: Option<f64>,
+    pub unit: Name,
+    pub color: bool,
+    pub multiline: bool,
+    pub asset: Option<AssetKind>,
+    pub unless: Name,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Variant {
+    pub about: About,
+    /// The discriminant, for games that want numbers. Files hold the name.
+    pub number: i64,
+    /// A tuple variant's fields are named "0", "1" and so on.
+    pub fields: Vec<Field>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Flag {
+    pub about: About,
+    pub bits: u64,
+}
+
+impl Schema {
+    /// An unnamed schema with the default of `T`.
+    pub fn of<T: Reflect>(kind: Kind) -> Self {
+        Self::unnamed(kind, T::default().to_value())
+    }
+
+    pub fn unnamed(kind: Kind, default: Value) -> Self {
+        Self { about: About::default(), icon: Name::default(), kind, default }
+    }
+
+    /// A struct's fields; none for any other kind.
+    pub fn fields(&self) -> &[Field] {
+        match &self.kind {
+            Kind::Struct(fields) => fields,
+            _ => &[],
+        }
+    }
+
+    pub fn variant(&self, name: &str) -> Option<&Variant> {
+        match &self.kind {
+            Kind::Enum(variants) => variants.iter().find(|variant| variant.about.name == name),
+            _ => None,
+        }
+    }
+
+    /// What a value of this type is, to complete "expected …".
+    pub fn expectation(&self) -> String {
+        match &self.kind {
+            Kind::Bool => "true or false".into(),
+            Kind::Int { min, max } => format!("a whole number from {min} to {max}"),
+            Kind::Float => "a finite number".into(),
+            Kind::Text | Kind::Flags(_) => "text in quotes".into(),
+            Kind::Vector(len) => format!("{len} finite numbers in round brackets"),
+            Kind::Record | Kind::Asset => "an id in quotes".into(),
+            Kind::Option(inner) => format!("None or {}", inner.expectation()),
+            Kind::List(item) => format!("a list in square brackets, each item {}", item.expectation()),
+            Kind::Struct(_) => "fields in round brackets".into(),
+            Kind::Enum(variants) => {
+                let names: Vec<&str> = variants.iter().map(|variant| variant.about.name.as_str()).collect();
+                format!("one of {}", names.join(", "))
+            }
+        }
+    }
+}
+
+impl Field {
+    pub fn new<T: Reflect>(about: About, default: &T, hints: Hints) -> Self {
+        Self { about, schema: T::schema(), default: default.to_value(), hints, optional: false }
+    }
+
+    pub fn find<'a>(fields: &'a [Field], name: &str) -> Option<&'a Field> {
+        fields.iter().find(|field| field.about.name == name)
+    }
+
+    /// This field's value among `fields`, or its default.
+    pub fn value_in<'a>(&'a self, fields: &'a Fields) -> &'a Value {
+        fields.get(&self.about.name).unwrap_or(&self.default)
+    }
+
+    /// Whether a struct leaves `value` out.
+    pub(crate) fn omits(&self, value: &Value) -> bool {
+        !self.optional && *value == self.default
+    }
+}
+
+impl Variant {
+    pub fn is_tuple(&self) -> bool {
+        self.fields.first().is_some_and(|field| field.about.name == "0")
+    }
+
+    /// This variant with `given` fields, and defaults for the others. A variant always holds all its fields.
+    pub fn value(&self, given: &Fields) -> Value {
+        let defaults = self.fields.iter().map(|field| (field.about.name.clone(), field.default.clone()));
+        let given = given.iter().map(|(name, value)| (name.clone(), value.clone()));
+        Value::Variant(self.about.name.clone(), defaults.chain(given).collect())
+    }
+}

@@ -1,0 +1,230 @@
+use std::sync::Arc;
+
+use uuid::Uuid;
+
+use super::{Name, Reflect};
+use crate::assets::{AssetId, AssetRef};
+use crate::document::RecordId;
+
+/// Data of any type. Cloning shares what is inside.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Bool(bool),
+    Int(i64),
+    Float(f32),
+    /// Text, or a set of flags as `"A | B"`.
+    Text(Name),
+    Vector(Vector),
+    Record(RecordId),
+    Asset(AssetRef),
+    Option(Option<Arc<Value>>),
+    List(Arc<[Value]>),
+    Struct(Fields),
+    Variant(Name, Fields),
+    /// RON that no schema explains, kept as it was written.
+    Raw(Arc<str>),
+}
+
+/// Up to four floats.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Vector {
+    len: u8,
+    items: [f32; 4],
+}
+
+impl Vector {
+    pub fn new(floats: &[f32]) -> Self {
+        let items = std::array::from_fn(|index| floats.get(index).copied().unwrap_or_default());
+        Self { len: floats.len().min(4) as u8, items }
+    }
+}
+
+impl std::ops::Deref for Vector {
+    type Target = [f32];
+
+    fn deref(&self) -> &[f32] {
+        &self.items[..usize::from(self.len)]
+    }
+}
+
+impl std::ops::DerefMut for Vector {
+    fn deref_mut(&mut self) -> &mut [f32] {
+        &mut self.items[..usize::from(self.len)]
+    }
+}
+
+/// Named values, sorted by name so that equality ignores the order they were given in.
+#[derive(Clone, Debug, Default)]
+pub struct Fields(Arc<[(Name, Value)]>);
+
+impl PartialEq for Fields {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.0 == other.0
+    }
+}
+
+impl Fields {
+    /// From `(name, value, default)`, leaving out each value that equals its default.
+    #[doc(hidden)]
+    pub fn sparse<const N: usize>(fields: [(&'static str, Value, Value); N]) -> Self {
+        let differing = fields.into_iter().filter(|(_, value, default)| value != default);
+        differing.map(|(name, value, _)| (Name::new_static(name), value)).collect()
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        self.0.iter().find(|(key, _)| key == name).map(|(_, value)| value)
+    }
+
+    pub fn read<T: Reflect>(&self, name: &str) -> Option<T> {
+        T::from_value(self.get(name)?)
+    }
+
+    /// A copy with `name` set, or removed if `value` is `None`.
+    #[must_use]
+    pub fn with(&self, name: &str, value: Option<Value>) -> Self {
+        let others = self.0.iter().filter(|(key, _)| key != name).cloned();
+        others.chain(value.map(|value| (name.into(), value))).collect()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&Name, &Value)> {
+        self.0.iter().map(|(name, value)| (name, value))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// See [`Value::patched`].
+    #[must_use]
+    pub fn patched(&self, before: &Self, after: &Self) -> Self {
+        let mut result = self.clone();
+        let added = after.iter().filter(|(name, _)| before.get(name).is_none());
+        for (name, _) in before.iter().chain(added).filter(|(name, _)| before.get(name) != after.get(name)) {
+            let empty = Value::Struct(Self::default());
+            let value = match (self.get(name), before.get(name), after.get(name)) {
+                (Some(stored), Some(old), Some(new)) => Some(stored.patched(old, new)),
+                (Some(Value::Struct(stored)), old, new) => {
+                    // A nested struct that goes to or from its default may still hold unknown fields.
+                    let unknown = stored.iter().filter(|(_, value)| matches!(value, Value::Raw(_)));
+                    let unknown: Self = unknown.map(|(name, value)| (name.clone(), value.clone())).collect();
+                    match new {
+                        Some(new) => Some(Value::Struct(unknown).patched(old.unwrap_or(&empty), new)),
+                        None => (!unknown.is_empty()).then_some(Value::Struct(unknown)),
+                    }
+                }
+                (_, _, new) => new.cloned(),
+            };
+            result = result.with(name, value);
+        }
+        result
+    }
+
+    /// See [`Value::with_ids`].
+    #[must_use]
+    pub fn with_ids(&self, replace: &impl Fn(Uuid) -> Option<Uuid>) -> Self {
+        Self(self.0.iter().map(|(name, value)| (name.clone(), value.with_ids(replace))).collect())
+    }
+
+    /// Calls `visit` for each asset referred to. An id inside raw text counts, as it may be one.
+    pub fn visit_assets(&self, visit: &mut impl FnMut(&AssetRef)) {
+        self.0.iter().for_each(|(_, value)| value.visit_assets(visit));
+    }
+}
+
+/// The last value given for a name wins.
+impl FromIterator<(Name, Value)> for Fields {
+    fn from_iter<I: IntoIterator<Item = (Name, Value)>>(pairs: I) -> Self {
+        let mut pairs: Vec<_> = pairs.into_iter().collect();
+        pairs.reverse();
+        pairs.sort_by(|a, b| a.0.cmp(&b.0));
+        pairs.dedup_by(|a, b| a.0 == b.0);
+        Self(pairs.into())
+    }
+}
+
+impl Value {
+    #[doc(hidden)]
+    pub fn variant<const N: usize>(name: &'static str, fields: [(&'static str, Value); N]) -> Self {
+        let fields = fields.into_iter().map(|(name, value)| (Name::new_static(name), value));
+        Self::Variant(Name::new_static(name), fields.collect())
+    }
+
+    pub fn as_fields(&self) -> Option<&Fields> {
+        if let Self::Struct(fields) = self { Some(fields) } else { None }
+    }
+
+    pub fn as_variant(&self) -> Option<(&str, &Fields)> {
+        if let Self::Variant(name, fields) = self { Some((name, fields)) } else { None }
+    }
+
+    pub fn as_text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    /// Applies the difference between `before` and `after` to this value, and keeps the rest of it.
+    /// This is how a typed edit spares fields that the type does not know.
+    #[must_use]
+    pub fn patched(&self, before: &Self, after: &Self) -> Self {
+        match (self, before, after) {
+            _ if before == after => self.clone(),
+            (Self::Struct(stored), Self::Struct(old), Self::Struct(new)) => Self::Struct(stored.patched(old, new)),
+            (Self::Variant(name, stored), Self::Variant(_, old), Self::Variant(new_name, new)) if name == new_name => {
+                Self::Variant(name.clone(), stored.patched(old, new))
+            }
+            (Self::Option(Some(stored)), Self::Option(Some(old)), Self::Option(Some(new))) => {
+                Self::Option(Some(stored.patched(old, new).into()))
+            }
+            (Self::List(stored), Self::List(old), Self::List(new)) if stored.len() == old.len() => {
+                let item = |(index, item): (usize, &Self)| match old.iter().position(|known| known == item) {
+                    _ if old.len() == new.len() && old[index] == *item => stored[index].clone(),
+                    Some(moved_from) => stored[moved_from].clone(),
+                    None if old.len() == new.len() => stored[index].patched(&old[index], item),
+                    None => item.clone(),
+                };
+                Self::List(new.iter().enumerate().map(item).collect())
+            }
+            _ => after.clone(),
+        }
+    }
+
+    /// A copy in which every record or asset id that `replace` knows is exchanged, in raw text too.
+    #[must_use]
+    pub fn with_ids(&self, replace: &impl Fn(Uuid) -> Option<Uuid>) -> Self {
+        match self {
+            Self::Record(id) => Self::Record(replace(id.0).map_or(*id, RecordId)),
+            Self::Asset(asset) => {
+                Self::Asset(AssetRef { id: replace(asset.id.0).map_or(asset.id, AssetId), part: asset.part.clone() })
+            }
+            Self::Option(inner) => Self::Option(inner.as_ref().map(|value| value.with_ids(replace).into())),
+            Self::List(items) => Self::List(items.iter().map(|item| item.with_ids(replace)).collect()),
+            Self::Struct(fields) => Self::Struct(fields.with_ids(replace)),
+            Self::Variant(name, fields) => Self::Variant(name.clone(), fields.with_ids(replace)),
+            Self::Raw(text) => {
+                let mut replaced = text.to_string();
+                for (range, new) in quoted_ids(text).filter_map(|(range, id)| Some((range, replace(id)?))) {
+                    replaced.replace_range(range, &new.to_string());
+                }
+                Self::Raw(replaced.into())
+            }
+            _ => self.clone(),
+        }
+    }
+
+    fn visit_assets(&self, visit: &mut impl FnMut(&AssetRef)) {
+        match self {
+            Self::Asset(asset) if asset.is_set() => visit(asset),
+            Self::Option(Some(inner)) => inner.visit_assets(visit),
+            Self::List(items) => items.iter().for_each(|item| item.visit_assets(visit)),
+            Self::Struct(fields) | Self::Variant(_, fields) => fields.visit_assets(visit),
+            Self::Raw(text) => quoted_ids(text).for_each(|(_, id)| visit(&AssetId(id).into())),
+            _ => {}
+        }
+    }
+}
+
+fn quoted_ids(text: &str) -> impl Iterator<Item = (std::ops::Range<usize>, Uuid)> {
+    text.match_indices('"').filter_map(|(quote, _)| {
+        let range = quote + 1..quote + 1 + uuid::fmt::Hyphenated::LENGTH;
+        Some((range.clone(), Uuid::try_parse(text.get(range)?).ok()?))
+    })
+}
