@@ -1,1 +1,22 @@
+//! The OpenGL 3.3 renderer behind every Quintet program, with its camera, picking and gizmo.
+//!
+//! The `widget` feature adds an egui view; `headless` draws with no window or display.
 
+mod camera;
+mod eye;
+pub mod gizmo;
+mod gl;
+mod level_scene;
+mod portrait;
+mod render;
+mod scene;
+#[cfg(feature = "widget")]
+pub mod widget;
+
+pub use camera::OrbitCamera;
+pub use eye::{Eye, Ray};
+pub use gl::GlError;
+pub use level_scene::LevelScene;
+pub use portrait::Portrait;
+pub use render::{Backdrop, Canvas, Grid, Hit, Renderer, Settings, Stats};
+pub use scene::{Look, Scene};

@@ -1,1 +1,106 @@
+//! The `quintet` command. It needs no window or display.
 
+mod import;
+mod info;
+mod render;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use authoring::project;
+use clap::{Parser, Subcommand};
+use engine_core::Diagnostic;
+use engine_core::assets::{self, Catalog};
+use engine_core::document::Document;
+
+/// Makes and inspects Quintet projects.
+#[derive(Parser)]
+#[command(name = "quintet", version, after_help = "Exit status: 0 done, 1 bad input or a conflict, 2 wrong usage.")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Creates an empty project, or a copy of the demo
+    New {
+        dir: PathBuf,
+        /// Start from the demo
+        #[arg(long)]
+        demo: bool,
+    },
+    /// Copies files or folders into a project, with what they refer to, and gives them handles
+    Import(import::Arguments),
+    /// Tells what a model, level or texture holds
+    Info(info::Arguments),
+    /// Draws an asset, framed and lit
+    Render(render::Arguments),
+}
+
+/// Why a command ends with status 1.
+enum Failure {
+    Problem(Diagnostic),
+    /// The causes are on standard error already.
+    Reported,
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(problem: Diagnostic) -> Self {
+        Self::Problem(problem)
+    }
+}
+
+pub fn main() -> ExitCode {
+    let result = match Arguments::parse().command {
+        Command::New { dir, demo } => new(&dir, demo),
+        Command::Import(arguments) => import::run(&arguments),
+        Command::Info(arguments) => info::run(&arguments),
+        Command::Render(arguments) => render::run(&arguments),
+    };
+    if let Err(Failure::Problem(problem)) = &result {
+        report([problem]);
+    }
+    if result.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn new(folder: &Path, is_demo: bool) -> Result<(), Failure> {
+    if is_demo { project::create_demo(folder) } else { project::create(folder) }?;
+    say(format_args!("Created {0}. Open it with: quintet-level {0}", folder.display()));
+    Ok(())
+}
+
+/// Prints a result. A reader that has gone away, as `head` does, is no fault.
+fn say(line: impl std::fmt::Display) {
+    _ = writeln!(std::io::stdout(), "{line}");
+}
+
+fn report<'a>(problems: impl IntoIterator<Item = &'a Diagnostic>) {
+    for problem in problems {
+        _ = writeln!(std::io::stderr(), "{}: {problem}", problem.severity);
+    }
+}
+
+/// A level and the assets of its project, if it lies in one. Writes nothing.
+fn read_level(path: &Path) -> Result<(Document, Catalog), Diagnostic> {
+    let loaded = Document::read(path, &engine_core::level::format())?;
+    warn(&loaded.problems);
+    let outside = || Catalog::empty(path.parent().unwrap_or(path).to_owned());
+    Ok((loaded.document, assets::find_root(path).map_or_else(outside, |root| Catalog::read(&root).0)))
+}
+
+/// Reports faults that the command can work around.
+fn warn(problems: &[Diagnostic]) {
+    for problem in problems {
+        report([&Diagnostic { severity: engine_core::Severity::Warning, ..problem.clone() }]);
+    }
+}
+
+fn unknown_kind(path: &Path) -> Diagnostic {
+    engine_core::text::read_file(path).err().unwrap_or_else(|| {
+        let kinds = assets::AssetKind::ALL.iter().flat_map(|kind| kind.suffixes());
+        let endings = kinds.copied().collect::<Vec<_>>().join(" ");
+        Diagnostic::error(path, format!("this is not an asset; their names end in one of {endings}"))
+    })
+}

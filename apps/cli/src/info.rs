@@ -1,0 +1,86 @@
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use engine_core::assets::{AssetKind, Load};
+use engine_core::image::{Image, ImageCache};
+use engine_core::level::Summary;
+use engine_core::model::Model;
+use engine_core::{Bounds, Diagnostic};
+use glam::Affine3A;
+use serde_json::{Value, json};
+
+use crate::{Failure, read_level, say, unknown_kind, warn};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    file: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(Arguments { file, json }: &Arguments) -> Result<(), Failure> {
+    let facts = match AssetKind::of(file) {
+        Some(AssetKind::Model) => model(file)?,
+        Some(AssetKind::Level) => level(file)?,
+        Some(AssetKind::Texture) => {
+            let image = Arc::<Image>::load(file, &ImageCache::default())?;
+            json!({ "width": image.width, "height": image.height })
+        }
+        _ => return Err(unknown_kind(file).into()),
+    };
+    if *json {
+        say(format_args!("{facts:#}"));
+    } else {
+        facts
+            .as_object()
+            .into_iter()
+            .flatten()
+            .for_each(|(name, fact)| say(format_args!("{name}: {}", worded(name, fact))));
+    }
+    Ok(())
+}
+
+/// The shortest decimal that is this `f32`, which widening it would bury in noise.
+fn number(float: f32) -> Value {
+    (float + 0.0).to_string().parse::<f64>().map_or(Value::Null, Value::from)
+}
+
+fn corners(bounds: Bounds) -> Value {
+    if bounds.is_empty() { Value::Null } else { json!([bounds.min, bounds.max].map(|at| at.to_array().map(number))) }
+}
+
+fn model(file: &Path) -> Result<Value, Diagnostic> {
+    let model = Model::load_untextured(file)?;
+    warn(&model.warnings);
+    let clips = model.clips.iter().map(|clip| json!({ "name": clip.name, "duration": number(clip.duration) }));
+    Ok(json!({
+        "triangles": model.scene.triangles(),
+        "bounds": corners(model.scene.exact_bounds(&Affine3A::IDENTITY)),
+        "materials": model.materials.len(),
+        "joints": model.joints,
+        "clips": clips.collect::<Vec<_>>(),
+    }))
+}
+
+fn level(file: &Path) -> Result<Value, Diagnostic> {
+    let (document, catalog) = read_level(file)?;
+    let Summary { entities, triangles, bounds, components, problems } = Summary::of(&document, &catalog);
+    warn(&problems);
+    Ok(json!({ "entities": entities, "triangles": triangles, "bounds": corners(bounds), "components": components }))
+}
+
+fn worded(name: &str, fact: &Value) -> String {
+    let lines = |lines: Vec<String>| if lines.is_empty() { "none".to_owned() } else { lines.join(", ") };
+    match (name, fact) {
+        (_, Value::Null) => "none".to_owned(),
+        ("bounds", _) => format!("{} to {}", fact[0], fact[1]).replace(',', ", "),
+        (_, Value::Array(clips)) => {
+            let clip =
+                |clip: &Value| format!("{} ({} s)", clip["name"].as_str().unwrap_or("unnamed"), clip["duration"]);
+            lines(clips.iter().map(clip).collect())
+        }
+        (_, Value::Object(counts)) => lines(counts.iter().map(|(name, count)| format!("{count} {name}")).collect()),
+        _ => fact.to_string(),
+    }
+}

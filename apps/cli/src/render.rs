@@ -1,0 +1,62 @@
+use std::io::Cursor;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use authoring::safe_write;
+use engine_core::Diagnostic;
+use engine_core::assets::{AssetKind, Assets, Load};
+use engine_core::image::{Image, ImageCache};
+use engine_core::model::Model;
+use glam::UVec2;
+use viewport::{LevelScene, Look, Portrait, Renderer};
+
+use crate::{Failure, read_level, unknown_kind, warn};
+
+const LONGEST_SIDE: u32 = 8192;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    file: PathBuf,
+    /// The PNG file to write
+    #[arg(short, long, value_name = "OUT.png")]
+    output: PathBuf,
+    /// In pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    size: UVec2,
+}
+
+fn size(text: &str) -> Result<UVec2, String> {
+    let side = |side: &str| side.parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side));
+    let sides =
+        text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
+    sides.ok_or_else(|| format!("expected a width and a height from 1 to {LONGEST_SIDE}, such as 1280x720"))
+}
+
+pub fn run(Arguments { file, output, size }: &Arguments) -> Result<(), Failure> {
+    if !output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
+        return Err(Diagnostic::error(output, "the picture is a PNG, so its name should end in .png").into());
+    }
+    if output.canonicalize().is_ok_and(|output| file.canonicalize().is_ok_and(|file| file == output)) {
+        return Err(Diagnostic::error(output, "the picture would replace the file it shows").into());
+    }
+    let portrait = match AssetKind::of(file) {
+        Some(AssetKind::Model) => {
+            let model = Model::load(file, &ImageCache::default())?;
+            warn(&model.warnings);
+            Portrait::of_figure(Look::new(&model.scene, |_| None))
+        }
+        Some(AssetKind::Level) => {
+            let (document, catalog) = read_level(file)?;
+            let level = LevelScene::loaded(&document, &mut Assets::new(Arc::new(catalog)));
+            warn(&level.problems());
+            Portrait::of_scene(level.scene)
+        }
+        Some(AssetKind::Texture) => Portrait::of_image(Arc::<Image>::load(file, &ImageCache::default())?),
+        _ => return Err(unknown_kind(file).into()),
+    };
+    let drawn = Renderer::headless().and_then(|mut renderer| portrait.draw(&mut renderer, *size));
+    let picture = drawn.map_err(|error| Diagnostic::error(file, error))?;
+    let mut bytes = Cursor::new(Vec::new());
+    picture.write_to(&mut bytes, image::ImageFormat::Png).map_err(|error| Diagnostic::error(output, error))?;
+    Ok(safe_write::replace(output, bytes.get_ref())?)
+}

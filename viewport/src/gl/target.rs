@@ -1,0 +1,132 @@
+use glam::{IVec2, UVec2};
+use glow::{HasContext, PixelPackData};
+
+use super::{Format, Gl, GlError, Texture};
+
+/// Something to draw into: a texture or a multisampled picture, with a depth buffer.
+pub struct Target {
+    gl: Gl,
+    name: glow::Framebuffer,
+    buffers: Vec<glow::Renderbuffer>,
+    texture: Option<Texture>,
+    pub size: UVec2,
+}
+
+impl Target {
+    pub fn new(gl: &Gl, format: Format, size: UVec2) -> Result<Self, GlError> {
+        let texture = Texture::new(gl, format, size, None)?;
+        let mut target = Self::bare(gl, size)?;
+        let point = if format == Format::Depth { glow::DEPTH_ATTACHMENT } else { glow::COLOR_ATTACHMENT0 };
+        unsafe { gl.framebuffer_texture_2d(glow::FRAMEBUFFER, point, glow::TEXTURE_2D, Some(texture.name), 0) };
+        target.texture = Some(texture);
+        if format == Format::Depth {
+            unsafe {
+                gl.draw_buffer(glow::NONE);
+                gl.read_buffer(glow::NONE);
+            }
+        } else {
+            target.attach(glow::DEPTH_ATTACHMENT, Format::Depth, 0)?;
+        }
+        target.checked()
+    }
+
+    pub fn multisampled(gl: &Gl, size: UVec2) -> Result<Self, GlError> {
+        let mut target = Self::bare(gl, size)?;
+        target.attach(glow::COLOR_ATTACHMENT0, Format::Bytes, 4)?;
+        target.attach(glow::DEPTH_ATTACHMENT, Format::Depth, 4)?;
+        target.checked()
+    }
+
+    fn bare(gl: &Gl, size: UVec2) -> Result<Self, GlError> {
+        let name = unsafe { gl.create_framebuffer() }?;
+        let target = Self { gl: gl.clone(), name, buffers: Vec::new(), texture: None, size };
+        target.bind();
+        Ok(target)
+    }
+
+    fn attach(&mut self, point: u32, format: Format, samples: i32) -> Result<(), GlError> {
+        let (gl, IVec2 { x, y }) = (&self.gl, self.size.as_ivec2());
+        unsafe {
+            let buffer = *self.buffers.push_mut(gl.create_renderbuffer()?);
+            gl.bind_renderbuffer(glow::RENDERBUFFER, Some(buffer));
+            gl.renderbuffer_storage_multisample(glow::RENDERBUFFER, samples, format.parts().0, x, y);
+            gl.framebuffer_renderbuffer(glow::FRAMEBUFFER, point, glow::RENDERBUFFER, Some(buffer));
+        }
+        Ok(())
+    }
+
+    fn checked(self) -> Result<Self, GlError> {
+        match unsafe { self.gl.check_framebuffer_status(glow::FRAMEBUFFER) } {
+            glow::FRAMEBUFFER_COMPLETE => Ok(self),
+            _ => Err(format!("cannot make a picture of {}×{} pixels", self.size.x, self.size.y).into()),
+        }
+    }
+
+    /// Directs drawing to the whole of it.
+    pub fn bind(&self) {
+        unsafe { self.gl.bind_framebuffer(glow::FRAMEBUFFER, Some(self.name)) };
+        self.gl.switch(glow::SCISSOR_TEST, false);
+        self.gl.set_viewport(IVec2::ZERO, self.size);
+    }
+
+    pub fn bind_texture(&self, unit: u32) {
+        self.texture.iter().for_each(|texture| texture.bind(unit, None));
+    }
+
+    /// Copies the colour of a target of the same size, and leaves this one bound.
+    pub fn copy_from(&self, source: &Self) {
+        self.bind();
+        blit(&self.gl, source.name, source.size, IVec2::ZERO, self.size.as_ivec2());
+    }
+
+    /// The pixels as 32-bit words, bottom row first.
+    pub fn read(&self) -> Vec<u32> {
+        let Some(texture) = &self.texture else { return Vec::new() };
+        let ((_, layout, kind, bytes), IVec2 { x, y }) = (texture.format.parts(), self.size.as_ivec2());
+        let mut words = vec![0_u32; x as usize * y as usize * bytes / 4];
+        self.bind();
+        let data = PixelPackData::Slice(Some(bytemuck::cast_slice_mut(&mut words)));
+        unsafe { self.gl.read_pixels(0, 0, x, y, layout, kind, data) };
+        words
+    }
+
+    #[cfg(feature = "widget")]
+    pub fn shown(&self) -> Shown {
+        Shown(self.name, self.size)
+    }
+}
+
+impl Drop for Target {
+    fn drop(&mut self) {
+        unsafe {
+            self.gl.delete_framebuffer(self.name);
+            self.buffers.iter().for_each(|buffer| self.gl.delete_renderbuffer(*buffer));
+        }
+    }
+}
+
+/// Names a target for a paint callback, which runs later in the same frame and must be `Send`.
+#[cfg(feature = "widget")]
+#[derive(Clone, Copy)]
+pub struct Shown(glow::Framebuffer, UVec2);
+
+#[cfg(feature = "widget")]
+impl Shown {
+    /// Stretches the picture over a rectangle of the framebuffer being drawn to.
+    pub fn blit(self, gl: &glow::Context, origin: IVec2, size: IVec2) {
+        if unsafe { gl.is_framebuffer(self.0) } {
+            blit(gl, self.0, self.1, origin, size);
+        }
+    }
+}
+
+fn blit(gl: &glow::Context, source: glow::Framebuffer, from: UVec2, origin: IVec2, size: IVec2) {
+    let (from, end) = (from.as_ivec2(), origin + size);
+    let filter = if from == size { glow::NEAREST } else { glow::LINEAR };
+    unsafe {
+        let previous = gl.get_parameter_framebuffer(glow::READ_FRAMEBUFFER_BINDING);
+        gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(source));
+        gl.blit_framebuffer(0, 0, from.x, from.y, origin.x, origin.y, end.x, end.y, glow::COLOR_BUFFER_BIT, filter);
+        gl.bind_framebuffer(glow::READ_FRAMEBUFFER, previous);
+    }
+}

@@ -1,0 +1,133 @@
+use engine_core::material::{self, Mipmaps, Wrap};
+use glam::UVec2;
+use glow::{HasContext, PixelUnpackData};
+
+use super::{Gl, GlError};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Format {
+    /// RGBA bytes, read as they are.
+    Bytes,
+    /// RGBA bytes, turned from sRGB to linear when read.
+    Srgb,
+    /// RGBA floats, kept at half precision.
+    Light,
+    Floats,
+    Id,
+    /// Four integers a pixel.
+    Ids,
+    Depth,
+}
+
+impl Format {
+    /// The internal format, the layout and type of given data, and its bytes a pixel.
+    pub(super) fn parts(self) -> (u32, u32, u32, usize) {
+        match self {
+            Self::Bytes => (glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE, 4),
+            Self::Srgb => (glow::SRGB8_ALPHA8, glow::RGBA, glow::UNSIGNED_BYTE, 4),
+            Self::Light => (glow::RGBA16F, glow::RGBA, glow::FLOAT, 16),
+            Self::Floats => (glow::RGBA32F, glow::RGBA, glow::FLOAT, 16),
+            Self::Id => (glow::R32UI, glow::RED_INTEGER, glow::UNSIGNED_INT, 4),
+            Self::Ids => (glow::RGBA32UI, glow::RGBA_INTEGER, glow::UNSIGNED_INT, 16),
+            Self::Depth => (glow::DEPTH_COMPONENT24, glow::DEPTH_COMPONENT, glow::UNSIGNED_INT, 4),
+        }
+    }
+}
+
+pub struct Texture {
+    gl: Gl,
+    pub(super) name: glow::Texture,
+    pub(super) format: Format,
+}
+
+impl Texture {
+    /// Without a sampler it is read pixel by pixel; a depth texture is compared, with filtering.
+    pub fn new(gl: &Gl, format: Format, size: UVec2, data: Option<&[u8]>) -> Result<Self, GlError> {
+        if size.max_element() > gl.max_side() {
+            return Err(format!("{}×{} is over its limit of {} pixels a side", size.x, size.y, gl.max_side()).into());
+        }
+        let texture = Self { gl: gl.clone(), name: unsafe { gl.create_texture() }?, format };
+        texture.set_level(0, size, data);
+        let filter = if format == Format::Depth { glow::LINEAR } else { glow::NEAREST };
+        let set = |key: u32, value: u32| unsafe { gl.tex_parameter_i32(glow::TEXTURE_2D, key, value as i32) };
+        set(glow::TEXTURE_MIN_FILTER, filter);
+        set(glow::TEXTURE_MAG_FILTER, filter);
+        set(glow::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE);
+        set(glow::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE);
+        if format == Format::Depth {
+            set(glow::TEXTURE_COMPARE_MODE, glow::COMPARE_REF_TO_TEXTURE);
+        }
+        Ok(texture)
+    }
+
+    fn set_level(&self, level: i32, size: UVec2, data: Option<&[u8]>) {
+        let (internal, layout, kind, bytes) = self.format.parts();
+        let data = PixelUnpackData::Slice(data.filter(|data| data.len() >= size.x as usize * size.y as usize * bytes));
+        let (width, height) = (size.x as i32, size.y as i32);
+        self.bind(0, None);
+        unsafe {
+            self.gl.pixel_store_i32(glow::UNPACK_ALIGNMENT, 1);
+            self.gl.tex_image_2d(glow::TEXTURE_2D, level, internal as i32, width, height, 0, layout, kind, data);
+        }
+    }
+
+    pub fn make_mipmaps(&self) {
+        self.bind(0, None);
+        unsafe { self.gl.generate_mipmap(glow::TEXTURE_2D) }
+    }
+
+    pub fn bind(&self, unit: u32, sampler: Option<&Sampler>) {
+        unsafe {
+            self.gl.active_texture(glow::TEXTURE0 + unit);
+            self.gl.bind_texture(glow::TEXTURE_2D, Some(self.name));
+            self.gl.bind_sampler(unit, sampler.map(|sampler| sampler.name));
+        }
+    }
+}
+
+impl Drop for Texture {
+    fn drop(&mut self) {
+        unsafe { self.gl.delete_texture(self.name) }
+    }
+}
+
+pub struct Sampler {
+    gl: Gl,
+    name: glow::Sampler,
+}
+
+impl Sampler {
+    pub fn new(gl: &Gl, wanted: material::Sampler, is_anisotropic: bool) -> Result<Self, GlError> {
+        let name = unsafe { gl.create_sampler() }?;
+        let set = |key: u32, value: u32| unsafe { gl.sampler_parameter_i32(name, key, value as i32) };
+        for (key, wrap) in [glow::TEXTURE_WRAP_S, glow::TEXTURE_WRAP_T].into_iter().zip(wanted.wrap) {
+            let mode = match wrap {
+                Wrap::Repeat => glow::REPEAT,
+                Wrap::Mirror => glow::MIRRORED_REPEAT,
+                Wrap::Clamp => glow::CLAMP_TO_EDGE,
+            };
+            set(key, mode);
+        }
+        let minified = match (wanted.nearest_when_minified, wanted.mipmaps) {
+            (true, Mipmaps::Unused) => glow::NEAREST,
+            (true, Mipmaps::Nearest) => glow::NEAREST_MIPMAP_NEAREST,
+            (true, Mipmaps::Blended) => glow::NEAREST_MIPMAP_LINEAR,
+            (false, Mipmaps::Unused) => glow::LINEAR,
+            (false, Mipmaps::Nearest) => glow::LINEAR_MIPMAP_NEAREST,
+            (false, Mipmaps::Blended) => glow::LINEAR_MIPMAP_LINEAR,
+        };
+        set(glow::TEXTURE_MIN_FILTER, minified);
+        set(glow::TEXTURE_MAG_FILTER, if wanted.nearest_when_magnified { glow::NEAREST } else { glow::LINEAR });
+        let is_smooth = minified == glow::LINEAR_MIPMAP_LINEAR && !wanted.nearest_when_magnified;
+        if is_anisotropic && is_smooth && gl.supported_extensions().contains("GL_EXT_texture_filter_anisotropic") {
+            set(glow::TEXTURE_MAX_ANISOTROPY, 8);
+        }
+        Ok(Self { gl: gl.clone(), name })
+    }
+}
+
+impl Drop for Sampler {
+    fn drop(&mut self) {
+        unsafe { self.gl.delete_sampler(self.name) }
+    }
+}

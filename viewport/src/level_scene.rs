@@ -1,0 +1,186 @@
+//! Keeps a scene in step with a level, and holds the assets it shows.
+
+use std::sync::{Arc, LazyLock};
+
+use engine_core::Diagnostic;
+use engine_core::assets::{Asset, AssetId, AssetRef, Assets};
+use engine_core::document::Component;
+use engine_core::document::{Document, RecordId};
+use engine_core::level::{Hierarchy, Mesh};
+use engine_core::material::Surface;
+use engine_core::model::{Figure, Model, Shape};
+use engine_core::reflect::Value;
+use glam::{Vec3, vec4};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{Look, Scene};
+
+type MeshKey = (AssetRef, Shape, Vec<AssetRef>);
+
+/// Everything shared by the entities whose `Mesh` components are equal.
+#[derive(Default)]
+struct Shared {
+    /// `None` while its model loads.
+    look: Option<Arc<Look>>,
+    models: Vec<Asset<Model>>,
+    problems: Vec<Diagnostic>,
+    users: FxHashSet<RecordId>,
+}
+
+#[derive(Default)]
+pub struct LevelScene {
+    pub scene: Scene,
+    shared: FxHashMap<Arc<MeshKey>, Shared>,
+    keys: FxHashMap<RecordId, Arc<MeshKey>>,
+}
+
+impl LevelScene {
+    /// The whole level, after waiting for its assets.
+    pub fn loaded(document: &Document, assets: &mut Assets) -> Self {
+        let (hierarchy, mut level) = (Hierarchy::new(document), Self::default());
+        let mut ids: Vec<_> = document.ids().collect();
+        while !ids.is_empty() {
+            level.update(document, &hierarchy, assets, ids, |_| false);
+            let arrived = assets.wait();
+            ids = level.users_of(&arrived, document, assets);
+        }
+        level
+    }
+
+    /// Catches up with entities that changed, moved, or were hidden or shown.
+    pub fn update(
+        &mut self,
+        document: &Document,
+        hierarchy: &Hierarchy,
+        assets: &mut Assets,
+        ids: impl IntoIterator<Item = RecordId>,
+        is_hidden: impl Fn(RecordId) -> bool,
+    ) {
+        let mut left = Vec::new();
+        // Neighbours often have equal meshes, and comparing costs less than decoding.
+        let mut last: Option<(&Value, Arc<MeshKey>)> = None;
+        for id in ids {
+            let record = document.record(id);
+            let key = record.and_then(|record| {
+                let value = record.get(Mesh::NAME)?;
+                if last.as_ref().is_none_or(|(known, _)| *known != value) {
+                    last = Some((value, self.intern(record.component()?, document, assets)));
+                }
+                last.as_ref().map(|(_, key)| key.clone())
+            });
+            if self.keys.get(&id) != key.as_ref() {
+                if let Some(old) = self.keys.remove(&id) {
+                    let users = self.shared.get_mut(&old).map(|shared| &mut shared.users);
+                    left.extend(users.is_some_and(|users| users.remove(&id) && users.is_empty()).then_some(old));
+                }
+                if let Some(key) = &key {
+                    self.shared.entry(key.clone()).or_default().users.insert(id);
+                    self.keys.insert(id, key.clone());
+                }
+            }
+            match record.filter(|_| !is_hidden(id)) {
+                Some(record) => {
+                    let look = key.and_then(|key| self.shared.get(&key)?.look.clone());
+                    self.scene.set(id, hierarchy.world_from_local(id), look, record.component());
+                }
+                None => self.scene.remove(id),
+            }
+        }
+        // Dropped last, so that a model passed from one entity to another is not loaded again.
+        for key in left {
+            if self.shared.get(&key).is_some_and(|shared| shared.users.is_empty()) {
+                self.shared.remove(&key);
+            }
+        }
+    }
+
+    fn intern(&mut self, mesh: Mesh, document: &Document, assets: &mut Assets) -> Arc<MeshKey> {
+        let key = (mesh.model, mesh.shape, mesh.materials.0);
+        if let Some((known, _)) = self.shared.get_key_value(&key) {
+            return known.clone();
+        }
+        let (key, mut shared) = (Arc::new(key), Shared::default());
+        shared.resolve(&key, document, assets);
+        self.shared.insert(key.clone(), shared);
+        key
+    }
+
+    /// Takes in assets that have arrived or changed. Returns the entities to [`Self::update`].
+    pub fn users_of(&mut self, arrived: &[AssetId], document: &Document, assets: &mut Assets) -> Vec<RecordId> {
+        let (arrived, mut users) = (FxHashSet::from_iter(arrived), Vec::new());
+        if !arrived.is_empty() {
+            for (key, shared) in &mut self.shared {
+                if shared.models.iter().any(|model| arrived.contains(&model.id())) {
+                    shared.resolve(key, document, assets);
+                    users.extend(&shared.users);
+                }
+            }
+        }
+        users
+    }
+
+    /// What an entity's mesh shows, even while it is hidden.
+    pub fn look(&self, id: RecordId) -> Option<&Arc<Look>> {
+        self.shared.get(self.keys.get(&id)?)?.look.as_ref()
+    }
+
+    /// Each fault of the assets in use, once, with an entity that it touches.
+    pub fn problems(&self) -> Vec<Diagnostic> {
+        let faulty = self.shared.values().filter(|shared| !shared.problems.is_empty());
+        let about_user = |shared: &Shared| {
+            let record = shared.users.iter().min().copied();
+            shared.problems.iter().map(|problem| Diagnostic { record, ..problem.clone() }).collect::<Vec<_>>()
+        };
+        let mut problems: Vec<_> = faulty.flat_map(about_user).collect();
+        problems.sort();
+        problems.dedup_by(|a, b| (&a.path, &a.message) == (&b.path, &b.message));
+        problems
+    }
+}
+
+impl Shared {
+    fn resolve(&mut self, (model, shape, materials): &MeshKey, document: &Document, assets: &mut Assets) {
+        let _held_meanwhile = std::mem::take(&mut self.models);
+        self.problems.clear();
+        let figure = match model.is_set() {
+            true => self.part(model, document, assets, Model::figure, || PLACEHOLDER.clone()),
+            false => Some(shape.figure().clone()),
+        };
+        let mut surface = |material: &AssetRef| {
+            self.part(material, document, assets, Model::surface, || PLACEHOLDER.slots[0].clone())
+        };
+        let surfaces: Vec<_> = materials.iter().map(|material| material.is_set().then(|| surface(material))?).collect();
+        self.look = figure.map(|figure| Look::new(&figure, |slot| surfaces.get(slot)?.clone()));
+    }
+
+    /// `None` while the model loads.
+    fn part<T>(
+        &mut self,
+        reference: &AssetRef,
+        document: &Document,
+        assets: &mut Assets,
+        find: impl for<'a> Fn(&'a Model, &AssetRef) -> Option<&'a Arc<T>>,
+        placeholder: impl Fn() -> Arc<T>,
+    ) -> Option<Arc<T>> {
+        let asset = assets.load::<Model>(reference.id);
+        self.models.push(asset.clone());
+        let missing = || document.missing(reference, assets.catalog());
+        if assets.catalog().entry(reference.id).is_none() {
+            self.problems.push(missing());
+            return Some(placeholder());
+        }
+        self.problems.extend(asset.problem());
+        let Some(model) = asset.get() else { return asset.problem().map(|_| placeholder()) };
+        self.problems.extend(model.warnings.iter().cloned());
+        let found = find(&model, reference).cloned();
+        self.problems.extend(found.is_none().then(missing));
+        found.or_else(|| Some(placeholder()))
+    }
+}
+
+/// A magenta cube, for what is missing or broken.
+static PLACEHOLDER: LazyLock<Arc<Figure>> = LazyLock::new(|| {
+    let (base_color, emission) = (vec4(0.8, 0.02, 0.6, 1.0), Vec3::new(0.2, 0.0, 0.15));
+    let surface = Surface { name: "Missing".into(), base_color, emission, ..Surface::default() };
+    Arc::new(Figure::single(Shape::Cube.geometry(), surface))
+});

@@ -1,0 +1,59 @@
+//! An asset on its own, framed and lit.
+
+use std::f32::consts::FRAC_PI_2;
+use std::sync::Arc;
+
+use engine_core::image::Image;
+use engine_core::material::{Alpha, Map, Sampler, Surface, Wrap};
+use engine_core::model::{Figure, Shape};
+use glam::{Affine2, Affine3A, UVec2, Vec2, Vec3, Vec4, vec3, vec4};
+
+use crate::{Backdrop, GlError, Look, OrbitCamera, Renderer, Scene, Settings};
+
+pub struct Portrait {
+    pub scene: Scene,
+    /// Only its direction and projection count until [`Self::framed`].
+    pub camera: OrbitCamera,
+    pub settings: Settings,
+}
+
+impl Portrait {
+    pub fn of_scene(scene: Scene) -> Self {
+        let settings = Settings { backdrop: Backdrop::Color(vec4(0.17, 0.18, 0.205, 1.0)), ..Settings::default() };
+        Self { scene, camera: OrbitCamera::default(), settings }
+    }
+
+    /// A flat figure is seen from the side that shows it.
+    pub fn of_figure(look: Arc<Look>) -> Self {
+        let size = look.bounds().size();
+        let mut portrait = Self::of_scene(Scene::of(look));
+        if size.z < size.x.min(size.y) * 0.15 {
+            (portrait.camera.yaw, portrait.camera.pitch) = (0.25, -0.15);
+        }
+        portrait
+    }
+
+    pub fn of_image(image: Arc<Image>) -> Self {
+        let scale = vec3(image.width as f32 / image.height as f32, 1.0, 1.0);
+        let sampler = Sampler { wrap: [Wrap::Clamp; 2], nearest_when_magnified: true, ..Sampler::default() };
+        let base_color_map = Some(Map { image, uv_set: 0, transform: Affine2::IDENTITY, sampler });
+        let surface =
+            Surface { base_color: Vec4::ONE, base_color_map, unlit: true, alpha: Alpha::Blend, ..Surface::default() };
+        let mut figure = Figure::single(Shape::Plane.geometry(), surface);
+        figure.parts[0].figure_from_part = Affine3A::from_scale(scale) * Affine3A::from_rotation_x(FRAC_PI_2);
+        let mut portrait = Self::of_figure(Look::new(&Arc::new(figure), |_| None));
+        portrait.camera.view_from(Vec3::Z);
+        portrait
+    }
+
+    /// The camera, moved so that everything fits a picture of `size`.
+    pub fn framed(&self, size: Vec2) -> OrbitCamera {
+        let mut camera = self.camera;
+        camera.frame(&self.scene.bounds(), size);
+        camera
+    }
+
+    pub fn draw(&self, renderer: &mut Renderer, size: UVec2) -> Result<image::RgbaImage, GlError> {
+        renderer.image(&self.scene, &self.framed(size.as_vec2()).eye(size.as_vec2()), &self.settings)
+    }
+}

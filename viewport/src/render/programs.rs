@@ -1,0 +1,68 @@
+//! Shaders, compiled when first needed with just the features that a draw uses.
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+
+use crate::gl::{Gl, GlError, Program};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Shader {
+    Surface,
+    Sky,
+    Grid,
+    Outline,
+}
+
+bitflags::bitflags! {
+    /// Each becomes a `#define`.
+    #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+    pub struct Features: u32 {
+        const BASE_COLOR_MAP = 1;
+        const METALLIC_ROUGHNESS_MAP = 1 << 1;
+        const NORMAL_MAP = 1 << 2;
+        const OCCLUSION_MAP = 1 << 3;
+        const EMISSION_MAP = 1 << 4;
+        const CUT_OUT = 1 << 5;
+        const BLEND = 1 << 6;
+        const UNLIT = 1 << 7;
+        const NORMALS = 1 << 8;
+        const TANGENTS = 1 << 9;
+        const COLORS = 1 << 10;
+        const SUN_SHADOW = 1 << 11;
+        const LOCAL_LIGHTS = 1 << 12;
+        const SHADED = 1 << 13;
+        const IDS = 1 << 14;
+    }
+}
+
+pub struct Programs {
+    gl: Gl,
+    compiled: FxHashMap<(Shader, Features), Program>,
+}
+
+impl Programs {
+    pub fn new(gl: &Gl) -> Self {
+        Self { gl: gl.clone(), compiled: FxHashMap::default() }
+    }
+
+    pub fn bind(&mut self, shader: Shader, features: Features) -> Result<&Program, GlError> {
+        let program = match self.compiled.entry((shader, features)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => place.insert(Program::new(&self.gl, &source(shader, features))?),
+        };
+        program.bind();
+        Ok(program)
+    }
+}
+
+fn source(shader: Shader, features: Features) -> String {
+    let body = match shader {
+        Shader::Surface => concat!(include_str!("shaders/lighting.glsl"), include_str!("shaders/surface.glsl")),
+        Shader::Sky => include_str!("shaders/sky.glsl"),
+        Shader::Grid => include_str!("shaders/grid.glsl"),
+        Shader::Outline => include_str!("shaders/outline.glsl"),
+    };
+    let defines: String = features.iter_names().map(|(name, _)| format!("#define {name}\n")).collect();
+    [&defines, include_str!("shaders/common.glsl"), body].concat()
+}

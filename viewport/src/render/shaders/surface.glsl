@@ -1,0 +1,142 @@
+uniform mat4 u_clip_from_world;
+VARYING vec3 v_position, v_normal;
+VARYING vec4 v_tangent, v_uvs, v_color;
+flat VARYING uvec2 v_pick;
+
+#ifdef VERTEX
+layout(location = 0) in vec3 a_position;
+layout(location = 1) in vec3 a_normal;
+layout(location = 2) in vec4 a_tangent;
+layout(location = 3) in vec2 a_uv0;
+layout(location = 4) in vec2 a_uv1;
+layout(location = 5) in vec4 a_color;
+layout(location = 6) in mat4x3 a_world;
+layout(location = 10) in uvec2 a_pick;
+
+void main() {
+    v_position = a_world * vec4(a_position, 1.0);
+    // Cofactors turn normals rightly under any scale, and need no division that a zero scale would break.
+    mat3 cofactors = mat3(cross(a_world[1], a_world[2]), cross(a_world[2], a_world[0]), cross(a_world[0], a_world[1]));
+    float handedness = dot(a_world[0], cofactors[0]) < 0.0 ? -1.0 : 1.0;
+    v_normal = cofactors * a_normal * handedness;
+    v_normal *= inversesqrt(max(dot(v_normal, v_normal), 1e-36));
+    v_tangent = vec4(mat3(a_world) * a_tangent.xyz, a_tangent.w * handedness);
+    v_uvs = vec4(a_uv0, a_uv1);
+    v_color = a_color;
+    v_pick = a_pick;
+    gl_PointSize = 3.0;
+    gl_Position = u_clip_from_world * vec4(v_position, 1.0);
+}
+#else
+uniform vec3 u_eye, u_forward, u_emission;
+uniform vec4 u_base_color;
+uniform float u_orthographic, u_cut_off, u_metallic, u_roughness, u_normal_strength, u_occlusion_strength;
+uniform sampler2D u_base_color_map, u_metallic_roughness_map, u_normal_map, u_occlusion_map, u_emission_map;
+uniform mat3 u_base_color_uv, u_metallic_roughness_uv, u_normal_uv, u_occlusion_uv, u_emission_uv;
+
+// The last element of `placing` picks the UV set.
+vec2 placed(mat3 placing) {
+    return (placing * vec3(mix(v_uvs.xy, v_uvs.zw, placing[2][2]), 1.0)).xy;
+}
+
+vec3 unit_or(vec3 vector, vec3 otherwise) {
+    float squared = dot(vector, vector);
+    return squared > 1e-36 ? vector * inversesqrt(squared) : otherwise;
+}
+
+vec4 base_color() {
+    vec4 color = u_base_color;
+#ifdef BASE_COLOR_MAP
+    color *= texture(u_base_color_map, placed(u_base_color_uv));
+#endif
+#ifdef COLORS
+    color *= v_color;
+#endif
+    return color;
+}
+
+vec3 face_normal() {
+    return unit_or(cross(dFdx(v_position), dFdy(v_position)), -u_forward);
+}
+
+#ifdef SHADED
+out vec4 result;
+
+vec3 bumped(vec3 normal, float side) {
+#ifdef NORMAL_MAP
+    vec2 uv = placed(u_normal_uv);
+    normal *= side;
+#ifdef TANGENTS
+    vec3 tangent = unit_or(v_tangent.xyz - normal * dot(normal, v_tangent.xyz), vec3(0.0));
+    vec3 bitangent = cross(normal, tangent) * sign(v_tangent.w);
+#else
+    vec3 across = cross(dFdy(v_position), normal), along = cross(normal, dFdx(v_position));
+    float turn = sign(dot(dFdx(v_position), across));
+    vec3 tangent = unit_or(across * dFdx(uv.x) + along * dFdy(uv.x), vec3(0.0)) * turn;
+    // V runs down the image, and a normal map's green points up it.
+    vec3 bitangent = unit_or(across * dFdx(uv.y) + along * dFdy(uv.y), vec3(0.0)) * -turn;
+#endif
+    vec3 bump = (texture(u_normal_map, uv).xyz * 255.0 - 128.0) * vec3(vec2(u_normal_strength), 1.0);
+    return unit_or(mat3(tangent, bitangent, normal) * bump, normal) * side;
+#else
+    return normal;
+#endif
+}
+
+vec3 shaded(vec3 base) {
+    Point point;
+    float side = gl_FrontFacing ? 1.0 : -1.0, metallic = u_metallic;
+    point.position = v_position;
+    point.towards_eye = mix(normalize(u_eye - v_position), -u_forward, u_orthographic);
+#ifdef NORMALS
+    point.face = unit_or(v_normal * side, -u_forward);
+#else
+    point.face = face_normal();
+#endif
+    point.normal = bumped(point.face, side);
+    point.roughness = u_roughness;
+#ifdef METALLIC_ROUGHNESS_MAP
+    vec4 factors = texture(u_metallic_roughness_map, placed(u_metallic_roughness_uv));
+    point.roughness *= factors.g;
+    metallic *= factors.b;
+#endif
+    point.roughness = clamp(point.roughness, 0.045, 1.0);
+    point.diffuse = base * (1.0 - metallic);
+    point.reflectance = mix(vec3(0.04), base, metallic);
+    point.occlusion = 1.0;
+#ifdef OCCLUSION_MAP
+    point.occlusion = mix(1.0, texture(u_occlusion_map, placed(u_occlusion_uv)).r, u_occlusion_strength);
+#endif
+    vec3 emission = u_emission;
+#ifdef EMISSION_MAP
+    emission *= texture(u_emission_map, placed(u_emission_uv)).rgb;
+#endif
+    return tone_mapped(lit(point) + emission);
+}
+#elif defined(IDS)
+out uvec4 result;
+#endif
+
+void main() {
+    vec4 base = base_color();
+#ifdef SHADED
+#ifndef BLEND
+    float cover = 1.0;
+#else
+    float cover = clamp(base.a, 0.0, 1.0);
+#endif
+#ifdef UNLIT
+    result = vec4(to_srgb(base.rgb), 1.0) * cover;
+#else
+    result = vec4(to_srgb(shaded(base.rgb)), 1.0) * cover;
+#endif
+#elif defined(IDS)
+    uvec3 normal = uvec3(face_normal() * 511.0 + 511.5);
+    uint depth = floatBitsToUint(dot(v_position - u_eye, u_forward));
+    result = uvec4(v_pick, depth, normal.x | normal.y << 10 | normal.z << 20);
+#endif
+#ifdef CUT_OUT
+    if (base.a < u_cut_off) discard;
+#endif
+}
+#endif

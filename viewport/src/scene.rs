@@ -1,0 +1,151 @@
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use engine_core::Bounds;
+use engine_core::document::RecordId;
+use engine_core::level::Light;
+use engine_core::material::Surface;
+use engine_core::model::Figure;
+use glam::Affine3A;
+use rustc_hash::FxHashMap;
+
+/// A figure with a surface for each slot. Objects that share one are drawn together.
+#[derive(Debug)]
+pub struct Look {
+    pub(crate) figure: Arc<Figure>,
+    pub(crate) surfaces: Vec<Arc<Surface>>,
+    bounds: Bounds,
+    triangles: usize,
+}
+
+impl Look {
+    /// `replace` may give a slot another surface than the figure's own.
+    pub fn new(figure: &Arc<Figure>, mut replace: impl FnMut(usize) -> Option<Arc<Surface>>) -> Arc<Self> {
+        let surfaces = figure.slots.iter().enumerate().map(|(slot, own)| replace(slot).unwrap_or_else(|| own.clone()));
+        let (bounds, triangles) = (figure.exact_bounds(&Affine3A::IDENTITY), figure.triangles());
+        Arc::new(Self { figure: figure.clone(), surfaces: surfaces.collect(), bounds, triangles })
+    }
+
+    pub fn figure(&self) -> &Arc<Figure> {
+        &self.figure
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Object {
+    pub id: RecordId,
+    pub look: Arc<Look>,
+    pub world_from_figure: Affine3A,
+    pub bounds: Bounds,
+}
+
+/// What is drawn. It is kept between frames, and changed one object at a time.
+#[derive(Debug, Default)]
+pub struct Scene {
+    pub(crate) objects: Vec<Object>,
+    pub(crate) places: FxHashMap<RecordId, usize>,
+    pub(crate) lights: BTreeMap<RecordId, Vec<(Affine3A, Light)>>,
+    pub(crate) outlined: Vec<RecordId>,
+    pub(crate) active: Option<RecordId>,
+    pub(crate) revision: u64,
+    pub(crate) outline_revision: u64,
+    triangles: usize,
+}
+
+/// Unique among all scenes, so that a canvas can tell them apart.
+fn next_revision() -> u64 {
+    static LAST: AtomicU64 = AtomicU64::new(1);
+    LAST.fetch_add(1, Ordering::Relaxed)
+}
+
+impl Scene {
+    /// One figure at the origin.
+    pub fn of(look: Arc<Look>) -> Self {
+        let mut scene = Self::default();
+        scene.set(RecordId::default(), Affine3A::IDENTITY, Some(look), None);
+        scene
+    }
+
+    /// Sets what `id` shows and how it shines. The lights inside a figure come with it.
+    pub fn set(&mut self, id: RecordId, world_from_local: Affine3A, look: Option<Arc<Look>>, light: Option<Light>) {
+        if !world_from_local.is_finite() {
+            return self.remove(id);
+        }
+        let inside = look.iter().flat_map(|look| &look.figure.lights);
+        let inside = inside.map(|(figure_from_light, light)| (world_from_local * *figure_from_light, *light));
+        let lights: Vec<_> = light.map(|light| (world_from_local, light)).into_iter().chain(inside).collect();
+        if self.lights.get(&id).map_or(&[][..], Vec::as_slice) != lights {
+            _ = if lights.is_empty() { self.lights.remove(&id) } else { self.lights.insert(id, lights) };
+            self.revision = next_revision();
+        }
+        let look = look.filter(|look| !look.bounds.is_empty());
+        self.set_object(id, look.map(|look| (look, world_from_local)));
+    }
+
+    fn set_object(&mut self, id: RecordId, shown: Option<(Arc<Look>, Affine3A)>) {
+        let place = self.places.get(&id).copied();
+        let object = shown.map(|(look, world_from_figure)| Object {
+            id,
+            bounds: look.bounds.transformed(&world_from_figure),
+            look,
+            world_from_figure,
+        });
+        self.triangles += object.as_ref().map_or(0, |object| object.look.triangles);
+        self.triangles -= place.map_or(0, |place| self.objects[place].look.triangles);
+        match (place, object) {
+            (None, None) => return,
+            (Some(place), Some(new)) => {
+                let old = &mut self.objects[place];
+                if Arc::ptr_eq(&old.look, &new.look) && old.world_from_figure == new.world_from_figure {
+                    return;
+                }
+                *old = new;
+            }
+            (None, Some(new)) => {
+                self.places.insert(id, self.objects.len());
+                self.objects.push(new);
+            }
+            (Some(place), None) => {
+                self.objects.swap_remove(place);
+                self.places.remove(&id);
+                self.places.extend(self.objects.get(place).map(|moved| (moved.id, place)));
+            }
+        }
+        self.revision = next_revision();
+    }
+
+    pub fn remove(&mut self, id: RecordId) {
+        self.set(id, Affine3A::IDENTITY, None, None);
+    }
+
+    /// The `active` one is outlined in a lighter colour.
+    pub fn set_outlined(&mut self, ids: Vec<RecordId>, active: Option<RecordId>) {
+        (self.outlined, self.active, self.outline_revision) = (ids, active, next_revision());
+    }
+
+    fn object(&self, id: RecordId) -> Option<&Object> {
+        self.objects.get(*self.places.get(&id)?)
+    }
+
+    pub fn look(&self, id: RecordId) -> Option<&Arc<Look>> {
+        self.object(id).map(|object| &object.look)
+    }
+
+    /// In the world. The box of a turned object is a little larger than need be.
+    pub fn bounds_of(&self, id: RecordId) -> Option<Bounds> {
+        self.object(id).map(|object| object.bounds)
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        self.objects.iter().map(|object| object.bounds).collect()
+    }
+
+    pub fn triangles(&self) -> usize {
+        self.triangles
+    }
+}

@@ -1,0 +1,93 @@
+use egui::{Key, PointerButton, Response, Ui};
+use glam::{Vec2, Vec3};
+
+use super::Placement;
+use crate::OrbitCamera;
+
+const RADIANS_PER_POINT: f32 = 0.006;
+const FLIGHT_KEYS: [(Key, Vec3); 6] = [
+    (Key::W, Vec3::NEG_Z),
+    (Key::S, Vec3::Z),
+    (Key::A, Vec3::NEG_X),
+    (Key::D, Vec3::X),
+    (Key::Q, Vec3::NEG_Y),
+    (Key::E, Vec3::Y),
+];
+
+pub struct Navigation {
+    /// Metres a second.
+    flight_speed: f32,
+    /// The left button went down with Alt held, so this press is the camera's even if Alt is let go.
+    is_alt_drag: bool,
+    pub has_moved: bool,
+}
+
+impl Default for Navigation {
+    fn default() -> Self {
+        Self { flight_speed: 8.0, is_alt_drag: false, has_moved: false }
+    }
+}
+
+impl Navigation {
+    pub fn update(&mut self, ui: &Ui, response: &Response, placement: &Placement, camera: &mut OrbitCamera) {
+        let (pointer, modifiers) = ui.input(|input| (input.pointer.clone(), input.modifiers));
+        if pointer.any_pressed() {
+            self.is_alt_drag = modifiers.alt && pointer.primary_pressed();
+            self.has_moved = self.is_alt_drag;
+        }
+        let drag = Vec2::new(response.drag_delta().x, response.drag_delta().y);
+        let wheel = if response.contains_pointer() { ui.input(wheel_notches) } else { 0.0 };
+        let before = *camera;
+        if response.is_pointer_button_down_on() && pointer.secondary_down() {
+            self.fly(ui, placement, camera, drag, wheel);
+        } else if response.dragged_by(PointerButton::Middle) || (self.is_alt_drag && response.dragged()) {
+            if modifiers.shift {
+                camera.pan(drag, placement.rect.height())
+            } else {
+                camera.orbit(-drag * RADIANS_PER_POINT)
+            }
+        } else if let Some(position) = pointer.latest_pos().filter(|_| wheel != 0.0 && !response.dragged()) {
+            let anchor = placement.eye.unproject(placement.to_view(position), camera.distance);
+            return camera.zoom(0.85_f32.powf(wheel), anchor);
+        }
+        self.has_moved |= *camera != before;
+    }
+
+    fn fly(&mut self, ui: &Ui, placement: &Placement, camera: &mut OrbitCamera, drag: Vec2, wheel: f32) {
+        if camera.is_orthographic {
+            return camera.pan(drag, placement.rect.height());
+        }
+        if drag != Vec2::ZERO {
+            camera.look(-drag * RADIANS_PER_POINT * 0.6);
+        }
+        self.has_moved |= wheel != 0.0;
+        self.flight_speed = (self.flight_speed * 1.25_f32.powf(wheel)).clamp(0.05, 2000.0);
+        let step = ui.input(|input| {
+            let held = FLIGHT_KEYS.iter().filter(|(key, _)| input.key_down(*key) || input.key_pressed(*key));
+            let boost = if input.modifiers.shift { 3.0 } else { 1.0 };
+            held.map(|(_, direction)| *direction).sum::<Vec3>().normalize_or_zero() * boost * input.stable_dt.min(0.25)
+        });
+        if step != Vec3::ZERO {
+            camera.fly(step * self.flight_speed);
+            ui.request_repaint();
+        }
+        if self.has_moved {
+            let text = format!("W A S D, Q E to fly · {:.1} m/s, set by the wheel", self.flight_speed);
+            let painter = ui.layer_painter(egui::LayerId::new(egui::Order::Foreground, ui.id()));
+            let (place, font) =
+                (placement.rect.center_bottom() - egui::vec2(0.0, 12.0), egui::FontId::proportional(12.0));
+            painter.text(place, egui::Align2::CENTER_BOTTOM, text, font, egui::Color32::WHITE);
+        }
+    }
+}
+
+/// Unsmoothed, so that one notch costs one picture on a slow renderer.
+fn wheel_notches(input: &egui::InputState) -> f32 {
+    let notches = input.events.iter().map(|event| match event {
+        egui::Event::MouseWheel { unit: egui::MouseWheelUnit::Point, delta, .. } => delta.y / 50.0,
+        egui::Event::MouseWheel { delta, .. } => delta.y,
+        egui::Event::Zoom(factor) => factor.ln() * 6.0,
+        _ => 0.0,
+    });
+    notches.sum()
+}

@@ -1,0 +1,57 @@
+use std::sync::Arc;
+use std::time::Duration;
+
+use egui::Ui;
+use glam::ivec2;
+
+use super::Placement;
+use crate::{Canvas, Renderer, Scene, Settings};
+
+/// A software renderer draws a rough picture while things move, and a fine one after this long at rest.
+const REST: Duration = Duration::from_millis(180);
+/// Above this, a software renderer would stall the window for the fine picture, or for shadows.
+const MOST_TRIANGLES_IN_SOFTWARE: usize = 400_000;
+
+/// A scene shown in a rectangle of the window.
+#[derive(Default)]
+pub struct Picture {
+    canvas: Canvas,
+    changed_at: f64,
+    is_fine: bool,
+}
+
+impl Picture {
+    pub fn paint(&mut self, ui: &Ui, renderer: &mut Renderer, at: &Placement, scene: &Scene, mut settings: Settings) {
+        if renderer.is_software() {
+            let is_light = scene.triangles() <= MOST_TRIANGLES_IN_SOFTWARE;
+            settings.shadows &= is_light;
+            settings.antialiasing &= is_light && self.has_rested(ui, scene, at);
+        }
+        if let Err(error) = renderer.draw(&mut self.canvas, scene, &at.eye, at.pixels, &settings) {
+            let (font, color) = (egui::FontId::proportional(14.0), ui.visuals().error_fg_color);
+            ui.painter().text(at.rect.center(), egui::Align2::CENTER_CENTER, error, font, color);
+        } else if let Some(shown) = self.canvas.finished().map(crate::gl::Target::shown) {
+            let callback = egui_glow::CallbackFn::new(move |info, painter| {
+                let area = info.viewport_in_pixels();
+                shown.blit(
+                    painter.gl(),
+                    ivec2(area.left_px, area.from_bottom_px),
+                    ivec2(area.width_px, area.height_px),
+                );
+            });
+            ui.painter().add(egui::PaintCallback { rect: at.rect, callback: Arc::new(callback) });
+        }
+    }
+
+    fn has_rested(&mut self, ui: &Ui, scene: &Scene, at: &Placement) -> bool {
+        let (now, is_pressed) = ui.input(|input| (input.time, input.pointer.any_down()));
+        if !self.canvas.shows(scene, &at.eye) {
+            (self.changed_at, self.is_fine) = (now, false);
+        }
+        self.is_fine |= now - self.changed_at >= REST.as_secs_f64() && !is_pressed;
+        if !self.is_fine && !is_pressed {
+            ui.request_repaint_after(REST);
+        }
+        self.is_fine
+    }
+}
