@@ -1,1 +1,34 @@
+//! What Quintet's windows share: the frame loop, actions, docking, the inspector, dialogs and the theme.
+//!
+//! An editor implements [`Editor`] and calls [`run`]. It adds only its panels, its tools and its rules.
 
+mod action;
+mod app;
+mod bars;
+mod dialogs;
+mod dock;
+mod editor;
+mod files;
+mod importing;
+mod input_queue;
+pub mod inspector;
+mod jobs;
+mod notices;
+mod panels;
+mod prefs;
+mod standard_actions;
+mod start_page;
+#[cfg(feature = "testing")]
+pub mod testing;
+pub mod theme;
+pub mod widgets;
+mod window;
+mod workspace;
+
+pub use action::{Action, keys};
+pub use dock::Layout;
+pub use editor::{Editor, Panel, Program};
+pub use egui_phosphor::regular as icons;
+pub use panels::DraggedAssets;
+pub use window::run;
+pub use workspace::Workspace;

@@ -3,6 +3,7 @@
 use std::any::{Any, TypeId};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak, mpsc};
 
 use rustc_hash::FxHashMap;
@@ -113,13 +114,14 @@ pub struct Assets {
     images: ImageCache,
     finished: (mpsc::Sender<AssetId>, mpsc::Receiver<AssetId>),
     pending: usize,
+    loading: Arc<AtomicUsize>,
     wake: Arc<dyn Fn() + Send + Sync>,
 }
 
 impl Assets {
     pub fn new(catalog: Arc<Catalog>) -> Self {
-        let (slots, images) = Default::default();
-        Self { catalog, slots, images, finished: mpsc::channel(), pending: 0, wake: Arc::new(|| ()) }
+        let (slots, images, loading) = Default::default();
+        Self { catalog, slots, images, finished: mpsc::channel(), pending: 0, loading, wake: Arc::new(|| ()) }
     }
 
     /// `wake` is called on a worker thread each time a load ends.
@@ -163,13 +165,28 @@ impl Assets {
     fn start(&mut self, id: AssetId, slot: Arc<dyn AnySlot>) {
         let file = self.catalog.file(id).ok_or_else(|| Diagnostic::error(self.catalog.root(), "an asset is missing"));
         let work = slot.prepare(file, self.images.clone());
-        let (finished, wake) = (self.finished.0.clone(), self.wake.clone());
+        let (finished, wake, loading) = (self.finished.0.clone(), self.wake.clone(), self.loading.clone());
+        loading.fetch_add(1, Ordering::SeqCst);
         self.pending += 1;
         rayon::spawn(move || {
             work();
             _ = finished.send(id);
+            loading.fetch_sub(1, Ordering::SeqCst);
             wake();
         });
+    }
+
+    /// Every asset that is held and has loaded as a `T`.
+    pub fn held<T: Load>(&self) -> impl Iterator<Item = (AssetId, Arc<T>)> {
+        let slots = self.slots.values().filter_map(Weak::upgrade).map(|slot| slot as Arc<dyn Any + Send + Sync>);
+        slots
+            .filter_map(|slot| slot.downcast::<Slot<T>>().ok())
+            .filter_map(|slot| Some((slot.id, slot.state().value.clone()?)))
+    }
+
+    /// How many loads are still under way.
+    pub fn loading(&self) -> usize {
+        self.loading.load(Ordering::SeqCst)
     }
 
     /// How many loads have not been reported yet.

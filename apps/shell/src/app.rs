@@ -1,0 +1,167 @@
+//! The frame loop.
+
+use egui::{Event, Key, Ui, ViewportCommand};
+use viewport::Renderer;
+
+use crate::dock::Dock;
+use crate::prefs::{Home, Prefs};
+use crate::{Action, Editor, Workspace, bars, dialogs, standard_actions, start_page, theme};
+
+pub struct App<E: Editor> {
+    pub editor: E,
+    pub workspace: Workspace,
+    actions: Vec<Action<E>>,
+    dock: Dock,
+    title: String,
+    saved_prefs: Prefs,
+    /// As of the end of the last frame: egui drops focus and closes popups on Esc before this one starts.
+    was_typing: bool,
+    had_popup: bool,
+    was_dragging: bool,
+}
+
+impl<E: Editor> App<E> {
+    pub(crate) fn new(ctx: &egui::Context, renderer: Renderer, home: Home) -> Self {
+        let mut workspace = Workspace::new(ctx, renderer, E::PROGRAM, home);
+        theme::install(ctx, &workspace.prefs);
+        let actions: Vec<_> =
+            [standard_actions::leading(), E::actions(), standard_actions::trailing()].into_iter().flatten().collect();
+        workspace.commands = actions.iter().map(|action| action.command.clone()).collect();
+        Self {
+            editor: E::new(&mut workspace),
+            dock: Dock::new::<E>(&workspace),
+            saved_prefs: workspace.prefs.clone(),
+            workspace,
+            actions,
+            title: String::new(),
+            was_typing: false,
+            had_popup: false,
+            was_dragging: false,
+        }
+    }
+
+    /// What must happen even while the window is minimised.
+    pub(crate) fn tick(&mut self) {
+        let workspace = &mut self.workspace;
+        workspace.finish_jobs();
+        if let Some(incoming) = workspace.incoming.take() {
+            self.editor.remember(workspace);
+            workspace.take_in(incoming);
+            self.editor = E::new(workspace);
+            self.save_prefs();
+        }
+        let workspace = &mut self.workspace;
+        if workspace.ctx.input(|input| input.viewport().close_requested()) && !workspace.may_quit {
+            workspace.ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            if workspace.dialogs.is_empty() {
+                workspace.quit();
+            }
+        }
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut Ui) {
+        let ctx = ui.ctx().clone();
+        self.read_keys(&ctx);
+        self.run_queued();
+        let dropped: Vec<_> =
+            ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().into()).collect());
+        if !dropped.is_empty() {
+            self.workspace.take_dropped(dropped);
+        }
+
+        bars::menus(ui, &mut self.workspace);
+        bars::status(ui, &mut self.workspace, &self.editor);
+        egui::CentralPanel::no_frame().show(ui, |ui| match self.workspace.has_document {
+            true => self.dock.show(ui, &mut self.editor, &mut self.workspace),
+            false => start_page::show(ui, &mut self.workspace),
+        });
+        dialogs::show(&ctx, &mut self.workspace);
+        self.workspace.notices.show(&ctx);
+
+        self.workspace.end_finished_gesture();
+        self.run_queued();
+        self.update_title(&ctx);
+        (self.was_typing, self.had_popup) = (ctx.text_edit_focused(), ctx.any_popup_open());
+        self.was_dragging = ctx.dragged_id().is_some();
+        if ctx.input(|input| !input.pointer.any_down()) {
+            self.workspace.prefs.layout = self.dock.layout().filter(|layout| *layout != E::layout());
+            self.save_prefs();
+        }
+    }
+
+    fn read_keys(&mut self, ctx: &egui::Context) {
+        let workspace = &mut self.workspace;
+        let (events, is_pressed) = ctx.input(|input| (input.events.clone(), input.pointer.any_down()));
+        let is_escape = |event: &Event| matches!(event, Event::Key { key: Key::Escape, pressed: true, .. });
+        if events.iter().any(is_escape) {
+            workspace.document.cancel_gesture();
+        }
+        // A held button means a drag or a flight, whose keys are its own.
+        if !workspace.dialogs.is_empty() || is_pressed {
+            return;
+        }
+        for event in &events {
+            let Some(command) = workspace.commands.iter().find(|command| command.is_triggered_by(event)) else {
+                continue;
+            };
+            let is_taken = is_escape(event) && (self.had_popup || self.was_dragging);
+            if is_taken || (self.was_typing && !command.works_while_typing) {
+                continue;
+            }
+            if self.was_typing {
+                ctx.memory_mut(egui::Memory::stop_text_input);
+                workspace.document.commit_gesture();
+            }
+            workspace.run(command.label);
+            workspace.pasted = if let Event::Paste(text) = event { Some(text.clone()) } else { None };
+        }
+    }
+
+    fn run_queued(&mut self) {
+        self.editor.sync(&mut self.workspace);
+        for label in std::mem::take(&mut self.workspace.queued) {
+            let action = self.actions.iter().find(|action| action.command.label == label);
+            if let Some(action) = action.filter(|action| action.state(&self.editor, &self.workspace).0) {
+                (action.run)(&mut self.editor, &mut self.workspace);
+                self.editor.sync(&mut self.workspace);
+            }
+        }
+        for (index, action) in self.actions.iter().enumerate() {
+            let state = action.state(&self.editor, &self.workspace);
+            let command = &mut self.workspace.commands[index];
+            (command.is_enabled, command.is_checked) = state;
+        }
+    }
+
+    fn update_title(&mut self, ctx: &egui::Context) {
+        let workspace = &self.workspace;
+        let mark = if workspace.document.is_dirty() { "*" } else { "" };
+        let title = match workspace.has_document {
+            true => format!("{}{mark} - {}", workspace.file_name(), E::PROGRAM.title),
+            false => E::PROGRAM.title.to_owned(),
+        };
+        if title != self.title {
+            ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+
+    #[cfg(feature = "testing")]
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    fn save_prefs(&mut self) {
+        if self.workspace.prefs != self.saved_prefs {
+            self.saved_prefs = self.workspace.prefs.clone();
+            self.workspace.home.save_prefs(E::PROGRAM.name, &self.saved_prefs);
+        }
+    }
+
+    pub(crate) fn remember(&mut self) {
+        let size = self.workspace.ctx.content_rect().size() * self.workspace.ctx.zoom_factor();
+        self.workspace.prefs.window = Some(size.into());
+        self.editor.remember(&mut self.workspace);
+        self.save_prefs();
+    }
+}

@@ -1,0 +1,93 @@
+//! The menu bar and the status bar.
+
+use egui::{Align, Button, Frame, Layout, Margin, ProgressBar, RichText, Ui};
+use engine_core::text::counted;
+
+use crate::theme::{self, icon};
+use crate::{Editor, Workspace, icons, panels};
+
+fn bar(ui: &Ui) -> Frame {
+    Frame::new().fill(theme::palette(ui).base).inner_margin(Margin::symmetric(8, 2))
+}
+
+pub fn menus(ui: &mut Ui, workspace: &mut Workspace) {
+    let mut menus = Vec::new();
+    for command in workspace.commands.iter().filter(|command| workspace.has_document || !command.needs_document) {
+        if !menus.contains(&command.menu) {
+            menus.push(command.menu);
+        }
+    }
+    egui::Panel::top("menus").frame(bar(ui)).show_separator_line(false).show(ui, |ui| {
+        egui::MenuBar::new().ui(ui, |ui| {
+            ui.spacing_mut().button_padding.x = 8.0;
+            ui.spacing_mut().item_spacing.x = 0.0;
+            for menu in menus {
+                ui.menu_button(menu, |ui| workspace.menu(ui, menu));
+            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let label = (icon(icons::MAGNIFYING_GLASS).weak(), RichText::new("Find a command").weak());
+                let keys = workspace.commands.iter().find(|command| command.label == "Command palette");
+                let button = Button::new(label).shortcut_text(keys.map(|it| it.keys(ui.ctx())).unwrap_or_default());
+                if ui.add(button.min_size([200.0, 0.0].into())).clicked() {
+                    workspace.run("Command palette");
+                }
+            });
+        });
+    });
+}
+
+pub fn status<E: Editor>(ui: &mut Ui, workspace: &mut Workspace, editor: &E) {
+    egui::Panel::bottom("status").frame(bar(ui)).show_separator_line(false).show(ui, |ui| {
+        ui.horizontal(|ui| {
+            if workspace.has_document {
+                document_state(ui, workspace);
+            }
+            activity(ui, workspace);
+            if workspace.has_document {
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    problem_count(ui, workspace, editor);
+                    ui.weak(editor.status(workspace));
+                });
+            }
+        });
+    });
+}
+
+fn document_state(ui: &mut Ui, workspace: &Workspace) {
+    let project = workspace.project.as_ref().and_then(|root| root.file_name()).map(|name| name.to_string_lossy());
+    ui.label(icon(icons::FOLDER).weak());
+    ui.weak(project.unwrap_or("No project".into()));
+    ui.weak("›");
+    ui.label(workspace.document.path().map_or_else(|| workspace.file_name(), |path| workspace.short_path(path)));
+    if workspace.document.is_read_only() {
+        ui.colored_label(theme::palette(ui).warning, "read-only");
+    } else if workspace.document.is_dirty() {
+        ui.colored_label(theme::palette(ui).warning, "unsaved");
+    }
+}
+
+fn activity(ui: &mut Ui, workspace: &Workspace) {
+    let job = workspace.jobs.running.first().map(|job| (job.label.clone(), job.progress.get()));
+    let loading = || Some(workspace.assets.loading()).filter(|count| *count > 0);
+    let Some((label, share)) =
+        job.or_else(|| loading().map(|count| (format!("Loading {}", counted(count, "asset")), None)))
+    else {
+        return;
+    };
+    ui.add_space(12.0);
+    ui.label(icon(icons::HOURGLASS_MEDIUM).color(theme::palette(ui).accent));
+    ui.label(format!("{label}…"));
+    if let Some(share) = share {
+        ui.add(ProgressBar::new(share).desired_width(140.0).desired_height(6.0).fill(theme::palette(ui).accent));
+    }
+}
+
+fn problem_count<E: Editor>(ui: &mut Ui, workspace: &mut Workspace, editor: &E) {
+    let problems = panels::all_problems(workspace, editor);
+    let (glyph, color) = theme::severity(ui, problems.iter().map(|problem| problem.severity).min());
+    let text = if problems.is_empty() { "No problems".to_owned() } else { counted(problems.len(), "problem") };
+    if ui.add(Button::new((icon(glyph).color(color), RichText::new(text).weak())).frame_when_inactive(false)).clicked()
+    {
+        workspace.show_panel("Problems");
+    }
+}

@@ -1,0 +1,25 @@
+use authoring::search::Query;
+use egui::Ui;
+
+use super::Outcome;
+use crate::Workspace;
+use crate::widgets::{Choice, search_list};
+
+pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Outcome {
+    ui.set_width(520.0);
+    let ctx = ui.ctx().clone();
+    let chosen = search_list(ui, "Type a command", |query| {
+        let commands =
+            workspace.commands.iter().filter(|command| command.is_enabled && command.label != "Command palette");
+        let found = Query::best(commands, |command| {
+            query.rank_in(command.label.trim_end_matches('…'), &format!("{} {}", command.menu, command.label))
+        });
+        let choice = |command: &crate::action::Command| {
+            let detail = format!("{}     {}", command.keys(&ctx), command.menu);
+            Choice { value: command.label, icon: command.icon, label: command.label.to_owned(), detail }
+        };
+        found.into_iter().map(choice).collect()
+    });
+    chosen.iter().for_each(|label| workspace.run(label));
+    if chosen.is_some() { Outcome::Closed } else { Outcome::Open }
+}

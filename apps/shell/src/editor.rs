@@ -1,0 +1,55 @@
+use std::sync::Arc;
+
+use egui::Ui;
+use engine_core::Diagnostic;
+use engine_core::assets::AssetRef;
+use engine_core::document::{Document, Format};
+
+use crate::{Action, Layout, Workspace};
+
+/// The facts about an editor that the shell needs before any document is open.
+#[derive(Clone, Copy)]
+pub struct Program {
+    /// The executable's name.
+    pub name: &'static str,
+    pub title: &'static str,
+    pub format: fn() -> Arc<Format>,
+    /// What a new file holds.
+    pub blank: fn() -> Document,
+    /// Pointer gestures and what they do, for the list of shortcuts.
+    pub gestures: &'static [(&'static str, &'static str)],
+}
+
+pub struct Panel<E> {
+    pub title: &'static str,
+    pub icon: &'static str,
+    pub show: fn(&mut E, &mut Workspace, &mut Ui),
+}
+
+/// One open document's editing state. The shell makes a new one for each document.
+pub trait Editor: Sized + 'static {
+    const PROGRAM: Program;
+    /// The first cannot be closed. The shell adds Assets, History and Problems.
+    const PANELS: &'static [Panel<Self>];
+
+    fn layout() -> Layout;
+
+    fn actions() -> Vec<Action<Self>>;
+
+    fn new(workspace: &mut Workspace) -> Self;
+
+    /// Brings caches up to date with the document. Called before each panel and action.
+    fn sync(&mut self, workspace: &mut Workspace);
+
+    /// What is wrong beyond the file's syntax.
+    fn problems(&self) -> &[Diagnostic];
+
+    /// Figures for the status bar.
+    fn status(&self, workspace: &Workspace) -> String;
+
+    /// An asset of another kind than the document's was double-clicked.
+    fn use_asset(&mut self, workspace: &mut Workspace, asset: &AssetRef);
+
+    /// Stores what [`Self::new`] should find next time, such as the camera.
+    fn remember(&self, workspace: &mut Workspace);
+}

@@ -1,0 +1,117 @@
+//! Fields that refer to an asset or to another record. They show names, never ids.
+
+use authoring::search::Query;
+use egui::{DragAndDrop, Ui, WidgetType};
+use engine_core::assets::{AssetKind, AssetRef, Assets};
+use engine_core::document::RecordId;
+use engine_core::model::Model;
+use engine_core::reflect::Value;
+
+use super::Form;
+use crate::widgets::{self, Choice};
+use crate::{DraggedAssets, Workspace, icons, theme};
+
+impl Workspace {
+    /// What an asset is called, even if it is missing.
+    pub fn asset_name(&self, asset: &AssetRef) -> String {
+        let path = self.catalog().entry(asset.id).map(|entry| &entry.path).or(self.document.asset_paths.get(&asset.id));
+        let title = path.map_or("Unknown asset", |path| AssetKind::title(path));
+        asset.split_part().map_or_else(|| title.to_owned(), |(_, part)| format!("{title} › {part}"))
+    }
+
+    /// A model's material counts as a material. `None` if the asset is missing.
+    pub fn asset_kind(&self, asset: &AssetRef) -> Option<AssetKind> {
+        let is_material = asset.split_part().is_some_and(|(kind, _)| kind == "material");
+        self.catalog().entry(asset.id).map(|entry| if is_material { AssetKind::Material } else { entry.kind })
+    }
+}
+
+/// The assets of a kind, and the meshes or materials inside the models that are in use.
+fn candidates(assets: &Assets, kind: Option<AssetKind>) -> Vec<AssetRef> {
+    let whole = assets.catalog().entries().filter(|entry| kind.is_none_or(|kind| entry.kind == kind));
+    let mut all: Vec<AssetRef> = whole.map(|entry| entry.id.into()).collect();
+    for (id, model) in assets.held::<Model>() {
+        if kind == Some(AssetKind::Model) && model.meshes.len() > 1 {
+            all.extend(model.meshes.iter().map(|mesh| AssetRef::part_of(id, "mesh", &mesh.name)));
+        } else if kind == Some(AssetKind::Material) {
+            all.extend(model.materials.iter().map(|surface| AssetRef::part_of(id, "material", &surface.name)));
+        }
+    }
+    all.sort_by_key(|asset| {
+        (
+            asset.part.is_some() && kind != Some(AssetKind::Model),
+            assets.catalog().entry(asset.id).map(|entry| &entry.path),
+        )
+    });
+    all
+}
+
+impl Form<'_> {
+    /// Returns what was picked or dropped on it. `unset` is shown for no asset.
+    pub fn asset_picker(
+        &mut self,
+        ui: &mut Ui,
+        asset: &AssetRef,
+        kind: Option<AssetKind>,
+        unset: &str,
+    ) -> Option<AssetRef> {
+        let (workspace, colors) = (&*self.workspace, theme::palette(ui));
+        let glyph = |asset: &AssetRef| workspace.asset_kind(asset).or(kind).map_or(icons::FILE, theme::kind_icon);
+        let (icon, text, color) = match workspace.asset_kind(asset) {
+            _ if self.is_mixed() => (glyph(asset), "—".to_owned(), None),
+            Some(_) => (glyph(asset), workspace.asset_name(asset), None),
+            None if asset.is_set() => {
+                (icons::WARNING, format!("{} (missing)", workspace.asset_name(asset)), Some(colors.error))
+            }
+            None => (glyph(asset), unset.to_owned(), Some(colors.weak)),
+        };
+        let path = |asset: &AssetRef| workspace.catalog().entry(asset.id).map(|entry| entry.path.clone());
+        let button = widgets::field_button(ui, icon, &text, color).on_hover_text(path(asset).unwrap_or(text));
+        widgets::name_widget(&button, WidgetType::ComboBox, &self.label);
+
+        let fits = |asset: &&AssetRef| kind.is_none() || workspace.asset_kind(asset) == kind;
+        let dragged = DragAndDrop::payload::<DraggedAssets>(ui.ctx());
+        if let Some(offered) = dragged.as_ref().and_then(|dragged| dragged.0.iter().find(fits)) {
+            widgets::drop_highlight(ui, button.rect, button.contains_pointer());
+            return button.dnd_release_payload::<DraggedAssets>().map(|_| offered.clone());
+        }
+        widgets::picker(&button, "Search assets to pick", |query| {
+            let none = Choice {
+                value: AssetRef::default(),
+                icon: icons::PROHIBIT,
+                label: unset.to_owned(),
+                detail: String::new(),
+            };
+            let choices = candidates(&workspace.assets, kind).into_iter().map(|value| Choice {
+                icon: glyph(&value),
+                label: workspace.asset_name(&value),
+                detail: path(&value).unwrap_or_default(),
+                value,
+            });
+            Query::best(std::iter::once(none).chain(choices), |choice| query.rank_in(&choice.label, &choice.detail))
+        })
+    }
+
+    pub(super) fn record_picker(&mut self, ui: &mut Ui, id: RecordId) {
+        let (document, colors) = (&self.workspace.document, theme::palette(ui));
+        let (text, color) = match document.record(id) {
+            _ if self.is_mixed() => ("—", None),
+            Some(record) => (record.name(), None),
+            None if id.some().is_some() => ("Deleted", Some(colors.error)),
+            None => ("None", Some(colors.weak)),
+        };
+        let button = widgets::field_button(ui, icons::LINK, text, color);
+        widgets::name_widget(&button, WidgetType::ComboBox, &self.label);
+        let picked = widgets::picker(&button, "Search by name", |query| {
+            let mut named: Vec<_> = document.records().map(|(id, record)| (record.name(), id)).collect();
+            named.sort();
+            let found =
+                Query::best([("None", RecordId::default())].into_iter().chain(named), |(name, _)| query.rank(name));
+            found
+                .into_iter()
+                .map(|(name, value)| Choice { value, icon: icons::LINK, label: name.into(), detail: String::new() })
+                .collect()
+        });
+        picked.into_iter().for_each(|id| self.set(button.id, Value::Record(id)));
+    }
+}

@@ -1,0 +1,82 @@
+//! The actions that every editor has.
+
+use egui::{Key, Theme};
+
+use crate::action::keys::*;
+use crate::dialogs::Dialog;
+use crate::{Action, Editor, Workspace, icons, panels};
+
+fn action<E>(menu: &'static str, label: &'static str, icon: &'static str, run: fn(&mut Workspace)) -> Action<E> {
+    Action::new(menu, label, icon, move |_, workspace| run(workspace))
+}
+
+/// Those that come before the editor's own in their menus.
+pub fn leading<E: Editor>() -> Vec<Action<E>> {
+    vec![
+        action("File", "New", icons::FILE_PLUS, Workspace::new_document).key(CTRL, Key::N).always().while_typing(),
+        action("File", "New project…", icons::FOLDER_PLUS, Workspace::new_project).always(),
+        action("File", "Open…", icons::FOLDER_OPEN, Workspace::pick_and_open).key(CTRL, Key::O).always().while_typing(),
+        action("File", "Open project…", icons::FOLDERS, Workspace::pick_and_open_project).always(),
+        action("File", "Open the demo", icons::CASTLE_TURRET, Workspace::open_demo).always(),
+        action("File", "Save", icons::FLOPPY_DISK, |workspace| workspace.save(|_| ()))
+            .key(CTRL, Key::S)
+            .while_typing()
+            .group(),
+        action("File", "Save as…", icons::FLOPPY_DISK_BACK, |workspace| workspace.save_as(|_| ()))
+            .key(CTRL_SHIFT, Key::S)
+            .while_typing(),
+        action("File", "Import files…", icons::DOWNLOAD_SIMPLE, |workspace| workspace.pick_and_import(false))
+            .key(CTRL, Key::I)
+            .group(),
+        action("File", "Import a folder…", icons::FOLDER_SIMPLE_PLUS, |workspace| workspace.pick_and_import(true)),
+        action("Edit", "Undo", icons::ARROW_U_UP_LEFT, |workspace| workspace.step_history(-1))
+            .key(CTRL, Key::Z)
+            .when(|_, workspace| workspace.document.history().undo_label().is_some()),
+        action("Edit", "Redo", icons::ARROW_U_UP_RIGHT, |workspace| workspace.step_history(1))
+            .key(CTRL_SHIFT, Key::Z)
+            .key(CTRL, Key::Y)
+            .when(|_, workspace| workspace.document.history().redo_label().is_some()),
+    ]
+}
+
+pub fn trailing<E: Editor>() -> Vec<Action<E>> {
+    let own = E::PANELS.iter().skip(1).map(|panel| (panel.title, panel.icon));
+    let panels = own
+        .chain(panels::SHARED)
+        .map(|(title, icon)| Action::new("Window", title, icon, move |_, workspace| workspace.show_panel(title)));
+    let fixed = [
+        action("Window", "Reset the layout", icons::LAYOUT, |workspace| workspace.resets_layout = true).group(),
+        action("Window", "Light theme", icons::SUN, toggle_theme)
+            .checked(|_, workspace| workspace.prefs.is_light)
+            .always()
+            .group(),
+        action("Window", "Larger interface", icons::MAGNIFYING_GLASS_PLUS, |workspace| zoom(workspace, 0.1))
+            .key(CTRL, Key::Equals)
+            .key(CTRL, Key::Plus)
+            .key(CTRL_SHIFT, Key::Plus)
+            .always(),
+        action("Window", "Smaller interface", icons::MAGNIFYING_GLASS_MINUS, |workspace| zoom(workspace, -0.1))
+            .key(CTRL, Key::Minus)
+            .always(),
+        action("Help", "Command palette", icons::COMMAND, |workspace| workspace.dialogs.push(Dialog::Palette))
+            .key(CTRL, Key::P)
+            .always()
+            .while_typing(),
+        action("Help", "Shortcuts", icons::KEYBOARD, |workspace| workspace.dialogs.push(Dialog::Shortcuts))
+            .key(PLAIN, Key::F1)
+            .always(),
+        action("File", "Close", icons::X, Workspace::close).key(CTRL, Key::W).group(),
+        action("File", "Quit", icons::SIGN_OUT, Workspace::quit).key(CTRL, Key::Q).always().while_typing(),
+    ];
+    panels.chain(fixed).collect()
+}
+
+fn toggle_theme(workspace: &mut Workspace) {
+    workspace.prefs.is_light ^= true;
+    workspace.ctx.set_theme(Theme::from_dark_mode(!workspace.prefs.is_light));
+}
+
+fn zoom(workspace: &mut Workspace, change: f32) {
+    workspace.prefs.zoom = (((workspace.prefs.zoom + change) * 10.0).round() / 10.0).clamp(0.5, 3.0);
+    workspace.ctx.set_zoom_factor(workspace.prefs.zoom);
+}

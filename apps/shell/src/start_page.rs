@@ -1,0 +1,65 @@
+use egui::{RichText, Ui};
+use engine_core::assets::AssetKind;
+
+use crate::theme::{self, bold, icon};
+use crate::widgets::{self, Row};
+use crate::{Workspace, icons};
+
+const WIDTH: f32 = 660.0;
+
+pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
+    let (colors, page) = (theme::palette(ui), ui.max_rect());
+    ui.painter().rect_filled(page, 0.0, colors.panel);
+    if let Some(job) = workspace.jobs.running.first() {
+        return widgets::empty_state(ui, icons::HOURGLASS_MEDIUM, &format!("{}…", job.label));
+    }
+    let column = egui::Rect::from_center_size(page.center(), [WIDTH, 440.0].into()).intersect(page.shrink(12.0));
+    ui.scope_builder(egui::UiBuilder::new().max_rect(column), |ui| {
+        ui.horizontal(|ui| {
+            ui.label(icon(theme::kind_icon(workspace.kind())).size(34.0).color(colors.accent));
+            ui.label(bold(workspace.program.title).size(26.0));
+        });
+        ui.add_space(26.0);
+        ui.columns(2, |columns| {
+            beginnings(&mut columns[0], workspace);
+            recent(&mut columns[1], workspace);
+        });
+    });
+}
+
+fn beginnings(ui: &mut Ui, workspace: &mut Workspace) {
+    ui.label(bold("Start").weak());
+    let noun = workspace.kind().noun();
+    for (action, glyph, text) in [
+        ("Open the demo", icons::CASTLE_TURRET, "Open the demo".to_owned()),
+        ("New project…", icons::FOLDER_PLUS, "New project…".to_owned()),
+        ("Open project…", icons::FOLDERS, "Open a project…".to_owned()),
+        ("New", icons::FILE_PLUS, format!("New {noun}")),
+        ("Open…", icons::FOLDER_OPEN, format!("Open a {noun}…")),
+    ] {
+        let label = (
+            icon(glyph).size(19.0).color(theme::palette(ui).accent),
+            RichText::new(text).size(14.0),
+            egui::Atom::grow(),
+        );
+        let button = egui::Button::new(label).gap(10.0).min_size([260.0, 38.0].into());
+        if ui.vertical(|ui| ui.add(button)).inner.clicked() {
+            workspace.run(action);
+        }
+    }
+}
+
+fn recent(ui: &mut Ui, workspace: &mut Workspace) {
+    ui.label(bold("Recent").weak());
+    let files: Vec<_> = workspace.prefs.recent.iter().filter(|path| path.is_file()).cloned().collect();
+    if files.is_empty() {
+        ui.weak("Files you open will be listed here.");
+    }
+    for path in files {
+        let (text, folder) = (path.to_string_lossy(), path.parent().unwrap_or(&path).to_string_lossy());
+        let row = Row { detail: &folder, ..Row::new(theme::kind_icon(workspace.kind()), AssetKind::title(&text)) };
+        if row.show(ui).on_hover_text(text.as_ref()).clicked() {
+            workspace.open(path.clone());
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! Drives an editor as a user would, with a real renderer and no window.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use egui::{Event, Key, Modifiers, PointerButton, Pos2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use viewport::Renderer;
+
+pub use crate::app::App;
+use crate::prefs::Home;
+use crate::{Editor, Workspace};
+
+/// A throwaway project, beside a throwaway home folder.
+pub struct Sandbox(tempfile::TempDir);
+
+impl Default for Sandbox {
+    fn default() -> Self {
+        let sandbox = Self(tempfile::tempdir().expect("a temporary folder"));
+        authoring::project::create(&sandbox.project()).expect("a new project");
+        sandbox
+    }
+}
+
+impl Sandbox {
+    pub fn outside(&self, name: &str) -> PathBuf {
+        authoring::project::resolved(self.0.path()).join(name)
+    }
+
+    pub fn project(&self) -> PathBuf {
+        self.outside("project")
+    }
+
+    /// Writes a file in the project.
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.project().join(name);
+        authoring::safe_write::replace(&path, contents.as_ref()).expect("a writable project");
+        path
+    }
+}
+
+pub struct Driver<E: Editor> {
+    pub harness: Harness<'static, Option<App<E>>>,
+    held: Modifiers,
+}
+
+impl<E: Editor> Driver<E> {
+    pub fn start(sandbox: &Sandbox, path: Option<&Path>) -> Self {
+        let home = Home { config: sandbox.outside("config"), data: sandbox.outside("data") };
+        let show = move |ui: &mut egui::Ui, app: &mut Option<App<E>>| match app {
+            Some(app) => {
+                app.tick();
+                app.show(ui);
+            }
+            // Fonts arrive a frame after they are set.
+            None => *app = Some(App::new(ui.ctx(), Renderer::headless().expect("OpenGL"), home.clone())),
+        };
+        let harness = Harness::builder().with_size([1300.0, 800.0]).with_step_dt(0.02).build_ui_state(show, None);
+        let mut driver = Self { harness, held: Modifiers::NONE };
+        driver.workspace().has_system_dialogs = false;
+        path.into_iter().for_each(|path| driver.workspace().open(path.to_owned()));
+        driver.settle();
+        driver
+    }
+
+    /// Ends as a closed window does.
+    pub fn stop(mut self) {
+        self.app().remember();
+    }
+
+    pub fn app(&mut self) -> &mut App<E> {
+        self.harness.state_mut().as_mut().expect("a started app")
+    }
+
+    pub fn workspace(&mut self) -> &mut Workspace {
+        &mut self.app().workspace
+    }
+
+    /// Runs frames until no work is left in the background.
+    pub fn settle(&mut self) {
+        let deadline = Instant::now() + Duration::from_secs(120);
+        self.harness.run_steps(2);
+        while self.workspace().is_busy() || self.workspace().assets.pending() > 0 {
+            assert!(Instant::now() < deadline, "the editor never came to rest");
+            std::thread::sleep(Duration::from_millis(2));
+            self.harness.step();
+        }
+        self.harness.run_steps(2);
+    }
+
+    pub fn send(&mut self, events: impl IntoIterator<Item = Event>) {
+        self.harness.input_mut().events.extend(events);
+        self.settle();
+    }
+
+    /// The whole chord, down and up, within one frame.
+    pub fn press(&mut self, modifiers: Modifiers, key: Key) {
+        let event = |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+        self.send([Event::ModifiersChanged(modifiers), event(true), event(false), Event::ModifiersChanged(self.held)]);
+    }
+
+    pub fn hold(&mut self, modifiers: Modifiers) {
+        self.held = modifiers;
+        self.send([Event::ModifiersChanged(modifiers)]);
+    }
+
+    pub fn type_text(&mut self, text: &str) {
+        self.send([Event::Text(text.to_owned())]);
+    }
+
+    pub fn enter(&mut self, text: &str) {
+        self.type_text(text);
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    /// Runs an action through the command palette.
+    pub fn command(&mut self, label: &str) {
+        self.press(Modifiers::COMMAND, Key::P);
+        self.enter(label);
+    }
+
+    pub fn shows(&self, text: &str) -> bool {
+        self.harness.query_all_by_label_contains(text).next().is_some()
+    }
+
+    /// The middle of the last widget with this label, which is the one on top.
+    pub fn place_of(&self, label: &str) -> Pos2 {
+        self.harness.get_all_by_label(label).last().expect("a widget").rect().center()
+    }
+
+    pub fn value_of(&self, label: &str) -> String {
+        self.harness.get_by_label(label).value().unwrap_or_default()
+    }
+
+    pub fn move_to(&mut self, place: Pos2) {
+        self.send([Event::PointerMoved(place)]);
+    }
+
+    pub fn button(&mut self, button: PointerButton, pressed: bool) {
+        let pos = self.harness.ctx.pointer_latest_pos().unwrap_or_default();
+        self.send([Event::PointerButton { pos, button, pressed, modifiers: self.held }]);
+    }
+
+    pub fn click_at(&mut self, place: Pos2) {
+        // Long enough after the last click not to make a double one.
+        self.harness.input_mut().time = Some(self.harness.ctx.input(|input| input.time) + 1.0);
+        self.move_to(place);
+        self.button(PointerButton::Primary, true);
+        self.button(PointerButton::Primary, false);
+    }
+
+    pub fn click(&mut self, label: &str) {
+        self.click_at(self.place_of(label));
+    }
+
+    /// Presses at `from` and moves to `to` in steps, without letting go.
+    pub fn drag(&mut self, from: Pos2, to: Pos2) {
+        self.move_to(from);
+        self.button(PointerButton::Primary, true);
+        (1..=3).for_each(|step| self.move_to(from.lerp(to, step as f32 / 3.0)));
+    }
+
+    pub fn release(&mut self) {
+        self.button(PointerButton::Primary, false);
+    }
+
+    /// Presses Ctrl+C, and returns what went to the clipboard.
+    pub fn copy(&mut self) -> String {
+        self.harness.input_mut().events.push(Event::Copy);
+        self.harness.step();
+        let commands = self.harness.output().platform_output.commands.iter();
+        commands
+            .filter_map(
+                |command| if let egui::OutputCommand::CopyText(text) = command { Some(text.as_str()) } else { None },
+            )
+            .collect()
+    }
+
+    /// As if dropped from the desktop.
+    pub fn drop_files(&mut self, paths: &[PathBuf]) {
+        self.workspace().take_dropped(paths.to_vec());
+        self.settle();
+    }
+
+    pub fn steps(&mut self) -> Vec<String> {
+        let history = self.workspace().document.history();
+        history.labels().take(history.position()).map(str::to_owned).collect()
+    }
+}

@@ -1,0 +1,208 @@
+//! What every panel and action is handed: the document, the selection, the project and the means to speak to the user.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use authoring::{EditError, OpenDocument, Selection, Transaction};
+use engine_core::assets::{AssetId, Assets, Catalog};
+use engine_core::document::RecordId;
+use engine_core::{Diagnostic, Severity};
+use viewport::Renderer;
+
+use crate::Program;
+use crate::action::Command;
+use crate::dialogs::Dialog;
+use crate::jobs::Jobs;
+use crate::notices::Notices;
+use crate::prefs::{Home, Prefs};
+
+/// While many assets load, views take them in batches this far apart, and do not redraw for each.
+const ARRIVAL_INTERVAL: Duration = Duration::from_millis(300);
+
+pub struct Workspace {
+    pub document: OpenDocument,
+    pub selection: Selection,
+    pub assets: Assets,
+    pub renderer: Renderer,
+    pub ctx: egui::Context,
+    pub(crate) program: Program,
+    pub(crate) home: Home,
+    pub(crate) prefs: Prefs,
+    /// False on the start page, where `document` is a blank.
+    pub(crate) has_document: bool,
+    pub(crate) project: Option<PathBuf>,
+    /// Takes the place of `document` at the start of the next frame.
+    pub(crate) incoming: Option<Incoming>,
+    pub(crate) file_problems: Vec<Diagnostic>,
+    pub(crate) project_problems: Vec<Diagnostic>,
+    pub(crate) jobs: Jobs,
+    pub(crate) notices: Notices,
+    /// The last one is shown.
+    pub(crate) dialogs: Vec<Dialog>,
+    pub(crate) commands: Vec<Command>,
+    pub(crate) queued: Vec<&'static str>,
+    pub(crate) pasted: Option<String>,
+    pub(crate) panel_to_show: Option<&'static str>,
+    pub(crate) last_clicked_panel: &'static str,
+    pub(crate) resets_layout: bool,
+    pub(crate) may_quit: bool,
+    pub(crate) has_system_dialogs: bool,
+    /// Where imports go, from the project's root.
+    pub(crate) asset_folder: String,
+    gesture_owner: Option<egui::Id>,
+    last_arrival: f64,
+}
+
+pub(crate) struct Incoming {
+    /// `None` for the start page.
+    pub document: Option<(OpenDocument, Vec<Diagnostic>)>,
+    pub project: Option<(Catalog, Vec<Diagnostic>)>,
+}
+
+impl Workspace {
+    pub(crate) fn new(ctx: &egui::Context, renderer: Renderer, program: Program, home: Home) -> Self {
+        let waker = ctx.clone();
+        Self {
+            document: OpenDocument::untitled((program.blank)()),
+            selection: Selection::default(),
+            assets: Assets::new(Arc::default()).waking(move || waker.request_repaint()),
+            renderer,
+            ctx: ctx.clone(),
+            program,
+            prefs: home.prefs(program.name),
+            home,
+            has_document: false,
+            project: None,
+            incoming: None,
+            file_problems: Vec::new(),
+            project_problems: Vec::new(),
+            jobs: Jobs::default(),
+            notices: Notices::default(),
+            dialogs: Vec::new(),
+            commands: Vec::new(),
+            queued: Vec::new(),
+            pasted: None,
+            panel_to_show: None,
+            last_clicked_panel: "",
+            resets_layout: false,
+            may_quit: false,
+            has_system_dialogs: true,
+            asset_folder: String::new(),
+            gesture_owner: None,
+            last_arrival: 0.0,
+        }
+    }
+
+    pub fn catalog(&self) -> &Catalog {
+        self.assets.catalog()
+    }
+
+    /// One undo step. A refusal is shown to the user, and gives `None`.
+    pub fn edit<R>(&mut self, label: &str, edit: impl FnOnce(&mut Transaction) -> Result<R, EditError>) -> Option<R> {
+        let result = self.document.transact(label, edit);
+        result.map_err(|refusal| self.warn(refusal)).ok()
+    }
+
+    /// Shows the effect of a drag or of typing so far; `edit` starts from the values before it began.
+    ///
+    /// It becomes one undo step when the pointer is released or `owner` loses the keyboard. Esc cancels it.
+    pub fn gesture(
+        &mut self,
+        owner: egui::Id,
+        label: &str,
+        edit: impl FnOnce(&mut Transaction) -> Result<(), EditError>,
+    ) {
+        if self.gesture_owner.replace(owner) != Some(owner) {
+            self.document.commit_gesture();
+        }
+        if let Err(refusal) = self.document.gesture(label, edit) {
+            self.warn(refusal);
+        }
+        self.ctx.request_repaint();
+    }
+
+    pub(crate) fn end_finished_gesture(&mut self) {
+        let is_typing = self.ctx.memory(|memory| memory.focused()).is_some_and(|id| Some(id) == self.gesture_owner);
+        let is_held = self.ctx.input(|input| input.pointer.any_down() && !input.pointer.any_released());
+        if self.document.has_gesture() && !is_held && !(is_typing && self.ctx.text_edit_focused()) {
+            self.document.commit_gesture();
+            self.ctx.request_repaint();
+        }
+    }
+
+    /// The records changed since the last call. Those that are gone leave the selection.
+    pub fn take_changes(&mut self) -> Vec<RecordId> {
+        let changed = self.document.take_changes();
+        self.selection.remove(changed.iter().copied().filter(|id| self.document.record(*id).is_none()));
+        changed
+    }
+
+    /// The assets that have finished loading since the last call.
+    pub fn take_arrivals(&mut self) -> Vec<AssetId> {
+        let now = self.ctx.input(|input| input.time);
+        if self.assets.loading() > 0 && now - self.last_arrival < ARRIVAL_INTERVAL.as_secs_f64() {
+            self.ctx.request_repaint_after(ARRIVAL_INTERVAL);
+            return Vec::new();
+        }
+        self.last_arrival = now;
+        self.assets.poll()
+    }
+
+    pub(crate) fn step_history(&mut self, steps: isize) {
+        self.go_to(self.document.history().position().saturating_add_signed(steps));
+    }
+
+    /// Undoes or redoes. What comes back is selected, so that it can be seen.
+    pub(crate) fn go_to(&mut self, position: usize) {
+        let returned = self.document.go_to(position);
+        if !returned.is_empty() {
+            let all: rustc_hash::FxHashSet<_> = returned.iter().copied().collect();
+            let parent = |id: RecordId| self.document.record(id)?.parent();
+            self.selection.set(returned.into_iter().filter(|id| parent(*id).is_none_or(|above| !all.contains(&above))));
+        }
+    }
+
+    /// The text being pasted, within a Paste action. If there is none yet, the system is asked and the action runs again.
+    pub fn take_pasted(&mut self) -> Option<String> {
+        if self.pasted.is_none() {
+            self.ctx.send_viewport_cmd(egui::ViewportCommand::RequestPaste);
+        }
+        self.pasted.take()
+    }
+
+    pub fn tell(&mut self, message: impl ToString) {
+        self.notices.add(&self.ctx, None, message.to_string());
+    }
+
+    pub fn warn(&mut self, message: impl ToString) {
+        self.notices.add(&self.ctx, Some(Severity::Warning), message.to_string());
+    }
+
+    pub fn report(&mut self, problem: &Diagnostic) {
+        let shown = Diagnostic { path: self.short_path(&problem.path).into(), ..problem.clone() };
+        self.notices.add(&self.ctx, Some(problem.severity), shown.to_string());
+    }
+
+    /// From the project's root, if it is in the project.
+    pub fn short_path(&self, path: &Path) -> String {
+        let inside = self.project.as_ref().and_then(|_| self.catalog().relative(path)).filter(|path| !path.is_empty());
+        inside.unwrap_or_else(|| path.display().to_string())
+    }
+
+    /// Opens a panel, or brings it to the front of its tabs.
+    pub fn show_panel(&mut self, title: &'static str) {
+        self.panel_to_show = Some(title);
+        self.ctx.request_repaint();
+    }
+
+    /// Whether keys such as the arrows are meant for this panel.
+    pub fn has_keys(&self, panel: &str) -> bool {
+        self.last_clicked_panel == panel && self.dialogs.is_empty() && !self.ctx.text_edit_focused()
+    }
+
+    pub(crate) fn file_name(&self) -> String {
+        let name = self.document.path().and_then(Path::file_name);
+        name.map_or_else(|| "Untitled".to_owned(), |name| name.to_string_lossy().into_owned())
+    }
+}
