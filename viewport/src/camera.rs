@@ -5,7 +5,7 @@ use engine_core::level::{Camera, Projection};
 use glam::{EulerRot, Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::Eye;
+use crate::{Eye, Scene};
 
 const FIELD_OF_VIEW: f32 = 45.0;
 
@@ -98,6 +98,28 @@ impl OrbitCamera {
         let distance = bounds.corners().map(needed).into_iter().fold(bounds.radius() * 1.1, f32::max);
         self.distance = if distance > 1e-6 { distance.clamp(1e-3, 1e6) } else { 3.0 };
         self.target = bounds.center();
+    }
+
+    /// Fills a picture of `size` with a whole scene. The target may end up a little off its centre.
+    pub fn fit(&mut self, scene: &Scene, size: Vec2) {
+        let bounds = scene.bounds();
+        self.frame(&bounds, size);
+        if self.is_orthographic || bounds.is_empty() {
+            return;
+        }
+        let (slope, eye_from_world) =
+            (Self { distance: 1.0, ..*self }.eye(size).half_extent(1.0) * 0.92, self.orientation().inverse());
+        // How far each pair of the picture's edges must be pushed out to clear every point.
+        let (mut high, mut low) = (Vec2::NEG_INFINITY, Vec2::NEG_INFINITY);
+        scene.outline_points(|point| {
+            let local = eye_from_world * (point - self.target);
+            (high, low) = (high.max(slope * local.z + local.truncate()), low.max(slope * local.z - local.truncate()));
+        });
+        let distance = ((high + low) / slope * 0.5).max_element();
+        if distance.is_finite() && distance > bounds.radius() * 0.5 {
+            self.target += self.orientation() * ((high - low) * 0.5).extend(0.0);
+            self.distance = distance.clamp(1e-3, 1e6);
+        }
     }
 
     /// An orthographic view from the side that `axis` points to.

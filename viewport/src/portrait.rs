@@ -49,7 +49,7 @@ impl Portrait {
     /// The camera, moved so that everything fits a picture of `size`.
     pub fn framed(&self, size: Vec2) -> OrbitCamera {
         let mut camera = self.camera;
-        camera.frame(&self.scene.bounds(), size);
+        camera.fit(&self.scene, size);
         camera
     }
 

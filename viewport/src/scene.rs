@@ -145,6 +145,19 @@ impl Scene {
         self.objects.iter().map(|object| object.bounds).collect()
     }
 
+    /// Visits points whose hull holds everything: vertices in a light scene, corners of boxes in a heavy one.
+    pub(crate) fn outline_points(&self, mut visit: impl FnMut(glam::Vec3)) {
+        if self.triangles > 200_000 {
+            return self.bounds().corners().into_iter().for_each(visit);
+        }
+        for (object, part) in
+            self.objects.iter().flat_map(|object| object.look.figure.parts.iter().map(move |part| (object, part)))
+        {
+            let world_from_part = object.world_from_figure * part.figure_from_part;
+            part.geometry.used_positions().for_each(|position| visit(world_from_part.transform_point3(position)));
+        }
+    }
+
     pub fn triangles(&self) -> usize {
         self.triangles
     }

@@ -1,1 +1,127 @@
+//! The level editor.
 
+mod actions;
+mod commands;
+mod ops;
+mod panels;
+#[cfg(test)]
+mod tests;
+mod tools;
+mod world;
+
+use egui::Ui;
+use engine_core::Diagnostic;
+use engine_core::assets::AssetRef;
+use engine_core::document::Document;
+use engine_core::level;
+use engine_core::text::counted;
+use shell::inspector::Inspector;
+use shell::{Action, Editor, Layout, Panel, Program, Workspace, icons};
+use viewport::OrbitCamera;
+
+use crate::panels::{Outliner, ViewPanel};
+use crate::tools::ToolSettings;
+use crate::world::{Marks, World};
+
+pub fn main() -> std::process::ExitCode {
+    shell::run::<LevelEditor>()
+}
+
+struct LevelEditor {
+    world: World,
+    tools: ToolSettings,
+    view: ViewPanel,
+    outliner: Outliner,
+    inspector: Inspector,
+}
+
+impl Editor for LevelEditor {
+    const PROGRAM: Program = Program {
+        name: "quintet-level",
+        title: "Quintet Level Editor",
+        format: level::format,
+        blank: || Document::new(level::format()),
+        gestures: &[
+            ("Click", "Select"),
+            ("Shift+click", "Add to the selection"),
+            ("Ctrl+click", "Toggle"),
+            ("Drag", "Select a box"),
+            ("Right button + W A S D Q E", "Look and fly"),
+            ("Wheel while flying", "Flying speed"),
+            ("Middle or Alt+left drag", "Orbit"),
+            ("The same with Shift", "Pan"),
+            ("Wheel", "Zoom"),
+            ("Ctrl while dragging", "Invert snapping"),
+            ("Esc while dragging", "Cancel"),
+            ("Shift while dragging", "Change a number finely"),
+        ],
+    };
+
+    const PANELS: &'static [Panel<Self>] = &[
+        Panel { title: "Viewport", icon: icons::PERSPECTIVE, show: Self::show_view },
+        Panel { title: "Outliner", icon: icons::TREE_VIEW, show: Self::show_outliner },
+        Panel { title: "Inspector", icon: icons::SLIDERS_HORIZONTAL, show: Self::show_inspector },
+    ];
+
+    fn layout() -> Layout {
+        let top = Layout::tabs(&["Outliner"]).beside(0.21, Layout::tabs(&["Viewport"]));
+        let main = top.above(0.72, Layout::tabs(&["Assets", "Problems"]));
+        main.beside(0.785, Layout::tabs(&["Inspector"]).above(0.72, Layout::tabs(&["History"])))
+    }
+
+    fn actions() -> Vec<Action<Self>> {
+        actions::all()
+    }
+
+    fn new(workspace: &mut Workspace) -> Self {
+        let (camera, marks): (Option<OrbitCamera>, Marks) = workspace.recall_view().unwrap_or_default();
+        Self {
+            world: World::new(marks),
+            tools: workspace.setting("tools"),
+            view: ViewPanel::new(camera),
+            outliner: Outliner::default(),
+            inspector: Inspector::default(),
+        }
+    }
+
+    fn sync(&mut self, workspace: &mut Workspace) {
+        self.world.sync(workspace);
+    }
+
+    fn problems(&self) -> &[Diagnostic] {
+        &self.world.problems
+    }
+
+    fn status(&self, workspace: &Workspace) -> String {
+        let selected = Some(workspace.selection.len()).filter(|count| *count > 0);
+        let selected = selected.map(|count| format!("{count} selected  ·  ")).unwrap_or_default();
+        let triangles = counted(self.world.level.scene.triangles(), "triangle");
+        format!("{selected}{}  ·  {triangles}", counted(workspace.document.len(), "entity"))
+    }
+
+    fn use_asset(&mut self, workspace: &mut Workspace, asset: &AssetRef) {
+        match ops::create::for_asset(workspace.catalog(), asset) {
+            Some(record) => self.create(workspace, record),
+            None => workspace.warn("Only models can be placed in a level"),
+        }
+    }
+
+    fn remember(&self, workspace: &mut Workspace) {
+        workspace.set_setting("tools", &self.tools);
+        workspace.remember_view(&(self.view.camera(), self.world.marks.existing_in(&workspace.document)));
+    }
+}
+
+impl LevelEditor {
+    fn show_view(&mut self, workspace: &mut Workspace, ui: &mut Ui) {
+        self.view.show(ui, workspace, &mut self.world, &mut self.tools);
+    }
+
+    fn show_outliner(&mut self, workspace: &mut Workspace, ui: &mut Ui) {
+        self.outliner.show(ui, workspace, &mut self.world);
+    }
+
+    fn show_inspector(&mut self, workspace: &mut Workspace, ui: &mut Ui) {
+        panels::show_inspector(ui, workspace, &self.world, &mut self.inspector);
+    }
+}

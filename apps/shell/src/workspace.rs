@@ -196,6 +196,10 @@ impl Workspace {
         self.ctx.request_repaint();
     }
 
+    pub fn give_keys_to(&mut self, panel: &'static str) {
+        self.last_clicked_panel = panel;
+    }
+
     /// Whether keys such as the arrows are meant for this panel.
     pub fn has_keys(&self, panel: &str) -> bool {
         self.last_clicked_panel == panel && self.dialogs.is_empty() && !self.ctx.text_edit_focused()

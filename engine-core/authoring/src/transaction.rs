@@ -47,16 +47,9 @@ impl Transaction<'_> {
         Ok(())
     }
 
-    /// Edits a component as a typed struct, adding it if it is absent. Only changed fields are written.
+    /// See [`Record::updated`].
     pub fn update<T: Component>(&mut self, id: RecordId, edit: impl FnOnce(&mut T)) -> Result<(), EditError> {
-        self.change(id, |record| {
-            let mut typed: T = record.component().unwrap_or_default();
-            let before = typed.to_value();
-            edit(&mut typed);
-            let after = typed.to_value();
-            let value = record.get(T::NAME).map_or_else(|| after.clone(), |stored| stored.patched(&before, &after));
-            record.with(T::NAME, Some(value))
-        })
+        self.change(id, |record| record.updated(edit))
     }
 
     /// Changes the value at `path`, which starts with a component's name. A record without it is left alone.

@@ -31,6 +31,10 @@ pub trait Component: Reflect {
 }
 
 impl Record {
+    pub fn has<T: Component>(&self) -> bool {
+        self.get(T::NAME).is_some()
+    }
+
     pub fn component<T: Component>(&self) -> Option<T> {
         self.read(T::NAME)
     }
@@ -38,6 +42,19 @@ impl Record {
     #[must_use]
     pub fn with_component<T: Component>(&self, component: &T) -> Self {
         self.with(T::NAME, Some(component.to_value()))
+    }
+
+    /// With a component edited as a typed struct, and added if it was absent. Only changed fields are written.
+    #[must_use]
+    pub fn updated<T: Component>(&self, edit: impl FnOnce(&mut T)) -> Self {
+        let mut typed: T = self.component().unwrap_or_default();
+        let before = typed.to_value();
+        edit(&mut typed);
+        let after = typed.to_value();
+        self.with(
+            T::NAME,
+            Some(self.get(T::NAME).map_or_else(|| after.clone(), |stored| stored.patched(&before, &after))),
+        )
     }
 
     pub fn name(&self) -> &str {

@@ -38,8 +38,9 @@ impl Geometry {
 
     /// Adds a flat convex face, its corners counter-clockwise from outside.
     pub fn add_face(&mut self, corners: &[(Vec3, Vec2)]) {
-        let [(a, _), (b, _), (c, _), ..] = *corners else { return };
-        let normal = (b - a).cross(c - a).normalize_or_zero();
+        let [(start, _), _, _, ..] = *corners else { return };
+        let areas = corners.windows(2).map(|edge| (edge[0].0 - start).cross(edge[1].0 - start));
+        let normal = areas.sum::<Vec3>().normalize_or(Vec3::Y);
         let first = self.positions.len() as u32;
         corners.iter().for_each(|&(position, uv)| self.add_vertex(position, normal, uv));
         self.indices.extend((2..corners.len() as u32).flat_map(|corner| [first, first + corner - 1, first + corner]));

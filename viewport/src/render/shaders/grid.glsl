@@ -21,13 +21,13 @@ float lines(float spacing, vec2 pixel) {
 
 vec4 axis_line(vec3 axis, float away) {
     vec3 tint = mat3(0.90, 0.33, 0.36, 0.50, 0.78, 0.30, 0.30, 0.55, 0.95) * axis;
-    return vec4(tint, 1.0) * clamp(1.3 - away, 0.0, 0.8);
+    return vec4(tint, 1.0) * clamp(1.3 - away, 0.0, 0.6);
 }
 
 void main() {
     vec2 pixel = max(fwidth(v_place), 1e-9);
-    float fine = lines(u_spacing, pixel) * 0.15 * (1.0 - u_fade * u_fade);
-    float coarse = lines(u_spacing * 10.0, pixel) * mix(0.26, 0.15, u_fade);
+    float fine = lines(u_spacing, pixel) * 0.10 * (1.0 - u_fade * u_fade);
+    float coarse = lines(u_spacing * 10.0, pixel) * mix(0.18, 0.10, u_fade);
     vec2 away = abs(v_place) / pixel;
     vec4 axis = away.y < away.x ? axis_line(u_u, away.y) : axis_line(u_v, away.x);
     color = axis + vec4(vec3(0.85), 1.0) * max(fine, coarse) * (1.0 - axis.a);

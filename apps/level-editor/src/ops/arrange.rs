@@ -1,0 +1,129 @@
+//! Changes to the tree. `tops` never holds an entity along with one above it.
+
+use authoring::{EditError, Transaction};
+use engine_core::document::{Component, RecordId};
+use engine_core::level::{Hierarchy, Transform};
+use glam::{Affine3A, Vec3};
+use rustc_hash::FxHashSet;
+
+use super::{Spot, create};
+
+/// How many entities could not keep their shape or place in the world.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Distortion {
+    pub sheared: usize,
+    pub flattened: usize,
+}
+
+impl Distortion {
+    pub fn warning(self) -> Option<&'static str> {
+        match self {
+            Self { flattened: 1.., .. } => {
+                Some("The new parent has a scale of zero, so the place in the world could not be kept")
+            }
+            Self { sheared: 1.., .. } => Some(
+                "Shear cannot be stored, so the shape changed a little. It comes from turning under an unevenly scaled parent",
+            ),
+            _ => None,
+        }
+    }
+
+    /// Gives `id` the transform that puts it at `world_from_local` under a parent at `world_from_parent`.
+    pub fn fit(
+        &mut self,
+        tx: &mut Transaction,
+        id: RecordId,
+        world_from_parent: Affine3A,
+        world_from_local: Affine3A,
+    ) -> Result<(), EditError> {
+        let wanted = world_from_parent.inverse() * world_from_local;
+        let old: Transform = tx.document().component(id).unwrap_or_default();
+        let new = if wanted.is_finite() { old.fitted_to(&wanted) } else { old };
+        self.flattened += usize::from(!wanted.is_finite());
+        self.sheared += usize::from(!new.matches(&wanted));
+        if new == old { Ok(()) } else { tx.update(id, |transform| *transform = new) }
+    }
+}
+
+pub fn delete(tx: &mut Transaction, hierarchy: &Hierarchy, tops: &[RecordId]) {
+    hierarchy.with_descendants(tops).into_iter().for_each(|id| tx.remove(id));
+}
+
+pub fn would_cycle(hierarchy: &Hierarchy, tops: &[RecordId], spot: Spot) -> bool {
+    let above: FxHashSet<_> = spot.parent(hierarchy).into_iter().flat_map(|parent| hierarchy.lineage(parent)).collect();
+    tops.iter().any(|id| above.contains(id))
+}
+
+/// Reparents and reorders. Everything stays where it is in the world.
+pub fn move_to(
+    tx: &mut Transaction,
+    hierarchy: &Hierarchy,
+    tops: &[RecordId],
+    spot: Spot,
+) -> Result<Distortion, EditError> {
+    if would_cycle(hierarchy, tops, spot) {
+        return Err("An entity cannot go inside itself or its own child".into());
+    }
+    if matches!(tops, [only] if spot.neighbours(hierarchy).contains(&Some(*only)) && hierarchy.strays().all(|id| id != *only))
+    {
+        return Ok(Distortion::default());
+    }
+    let (parent, keys) = (spot.parent(hierarchy), spot.keys(tx, hierarchy, tops.len())?);
+    let world_from_parent = parent.map_or(Affine3A::IDENTITY, |parent| hierarchy.world_from_local(parent));
+    adopt(tx, hierarchy, tops.iter().copied().zip(keys), parent, world_from_parent)
+}
+
+fn adopt(
+    tx: &mut Transaction,
+    hierarchy: &Hierarchy,
+    children: impl Iterator<Item = (RecordId, String)>,
+    parent: Option<RecordId>,
+    world_from_parent: Affine3A,
+) -> Result<Distortion, EditError> {
+    let mut distortion = Distortion::default();
+    for (id, key) in children {
+        tx.change(id, |record| record.with_place(parent, &key))?;
+        if hierarchy.world_from_parent(id) != world_from_parent {
+            distortion.fit(tx, id, world_from_parent, hierarchy.world_from_local(id))?;
+        }
+    }
+    Ok(distortion)
+}
+
+/// Puts `tops` under a new entity at their middle.
+pub fn group(
+    tx: &mut Transaction,
+    hierarchy: &Hierarchy,
+    tops: &[RecordId],
+) -> Result<(RecordId, Distortion), EditError> {
+    let first = *tops.first().ok_or("Nothing is selected")?;
+    let middle = tops.iter().map(|id| hierarchy.point_to_world(*id, Vec3::ZERO)).sum::<Vec3>() / tops.len() as f32;
+    let world_from_parent = hierarchy.world_from_parent(first);
+    let transform = Transform::at(world_from_parent.inverse().transform_point3(middle));
+    let record = create::empty().with_name("Group").with_component(&transform);
+    let group = create::insert(tx, hierarchy, Spot::Before(first), &[record])?[0];
+    let children = tops.iter().copied().zip(authoring::order::sequence("V", tops.len()));
+    Ok((group, adopt(tx, hierarchy, children, Some(group), world_from_parent * transform.parent_from_local())?))
+}
+
+/// Lifts the children of `groups` out beside them, and deletes each group that was nothing else. Returns the children.
+pub fn ungroup(
+    tx: &mut Transaction,
+    hierarchy: &Hierarchy,
+    groups: &[RecordId],
+) -> Result<(Vec<RecordId>, Distortion), EditError> {
+    let (mut freed, mut total, mut emptied) = (Vec::new(), Distortion::default(), Vec::new());
+    for &group in groups.iter().filter(|id| hierarchy.has_children(**id)) {
+        let children: Vec<_> = hierarchy.children(Some(group)).collect();
+        let Distortion { sheared, flattened } = move_to(tx, hierarchy, &children, Spot::After(group))?;
+        total = Distortion { sheared: total.sheared + sheared, flattened: total.flattened + flattened };
+        freed.extend(children);
+        let document = tx.document();
+        let mut names = document.record(group).into_iter().flat_map(|record| record.iter().map(|(name, _)| name));
+        emptied.extend(
+            names.all(|name| name == Transform::NAME || !document.format().is_component(name)).then_some(group),
+        );
+    }
+    emptied.into_iter().for_each(|id| tx.remove(id));
+    Ok((freed, total))
+}

@@ -1,0 +1,88 @@
+use authoring::{EditError, Transaction};
+use engine_core::assets::{AssetKind, AssetRef, Catalog};
+use engine_core::document::{Record, RecordId};
+use engine_core::level::{Camera, Hierarchy, Light, LightKind, Mesh, Transform};
+use engine_core::model::Shape;
+use glam::{Vec3, vec3};
+
+use super::Spot;
+use super::names::Names;
+
+// A new record's position is its offset from the surface it is put on.
+
+fn entity(name: &str, height: f32, rotation: Vec3) -> Record {
+    Record::default().with_name(name).with_component(&Transform { rotation, ..Transform::at(Vec3::Y * height) })
+}
+
+pub fn empty() -> Record {
+    entity("Empty", 0.0, Vec3::ZERO)
+}
+
+pub fn shape(name: &str, shape: Shape) -> Record {
+    entity(name, if shape == Shape::Plane { 0.0 } else { 0.5 }, Vec3::ZERO)
+        .with_component(&Mesh { shape, ..Mesh::default() })
+}
+
+pub fn sun() -> Record {
+    let light = Light { kind: LightKind::Sun, intensity: 3.0, ..Light::default() };
+    entity("Sun", 4.0, vec3(-50.0, -30.0, 0.0)).with_component(&light)
+}
+
+pub fn point_light() -> Record {
+    entity("Point light", 1.5, Vec3::ZERO).with_component(&Light::default())
+}
+
+pub fn spot_light() -> Record {
+    let kind = LightKind::Spot { range: 10.0, inner_angle: 25.0, outer_angle: 35.0 };
+    entity("Spot light", 3.0, vec3(-90.0, 0.0, 0.0)).with_component(&Light {
+        kind,
+        intensity: 40.0,
+        ..Light::default()
+    })
+}
+
+pub fn camera() -> Record {
+    entity("Camera", 1.7, Vec3::ZERO).with_component(&Camera::default())
+}
+
+/// `None` if the asset is not something that can be placed.
+pub fn for_asset(catalog: &Catalog, asset: &AssetRef) -> Option<Record> {
+    let entry = catalog.entry(asset.id).filter(|entry| entry.kind == AssetKind::Model)?;
+    let name = match asset.split_part() {
+        None => AssetKind::title(&entry.path),
+        Some(("mesh", name)) => name,
+        Some(_) => return None,
+    };
+    Some(entity(name, 0.0, Vec3::ZERO).with_component(&Mesh { model: asset.clone(), ..Mesh::default() }))
+}
+
+/// `record` moved by `offset`.
+pub fn shifted(record: &Record, offset: Vec3) -> Record {
+    let transform: Transform = record.component().unwrap_or_default();
+    record.with_component(&transform.moved_to(transform.position + offset))
+}
+
+/// Adds `records` at `spot`, each with a name of its own.
+pub fn insert(
+    tx: &mut Transaction,
+    hierarchy: &Hierarchy,
+    spot: Spot,
+    records: &[Record],
+) -> Result<Vec<RecordId>, EditError> {
+    let ids: Vec<_> = records.iter().map(|_| RecordId::random()).collect();
+    insert_as(tx, hierarchy, spot, ids.iter().copied().zip(records.iter().cloned()).collect()).map(|()| ids)
+}
+
+pub fn insert_as(
+    tx: &mut Transaction,
+    hierarchy: &Hierarchy,
+    spot: Spot,
+    entities: Vec<(RecordId, Record)>,
+) -> Result<(), EditError> {
+    let (parent, mut names) = (spot.parent(hierarchy), Names::default());
+    for (key, (id, record)) in spot.keys(tx, hierarchy, entities.len())?.into_iter().zip(entities) {
+        let name = names.fresh(tx.document(), hierarchy, parent, record.name());
+        tx.insert(id, record.with_name(&name).with_place(parent, &key));
+    }
+    Ok(())
+}

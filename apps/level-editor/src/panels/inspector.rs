@@ -1,0 +1,36 @@
+use egui::Ui;
+use engine_core::assets::AssetKind;
+use engine_core::level::MaterialSlots;
+use engine_core::reflect::About;
+use shell::Workspace;
+use shell::inspector::{Form, Inspector, Widgets};
+
+use crate::world::World;
+
+/// A model with more slots than this is a whole scene, better imported as a level.
+const MOST_SLOTS: usize = 64;
+
+pub fn show_inspector(ui: &mut Ui, workspace: &mut Workspace, world: &World, inspector: &mut Inspector) {
+    let look = workspace.selection.active().and_then(|id| world.level.look(id));
+    let own: Vec<&str> = look.iter().flat_map(|look| &look.figure().slots).map(|slot| slot.name.as_str()).collect();
+    let widgets = Widgets::default().with(|ui, form, about, slots| material_slots(ui, form, about, &slots, &own));
+    inspector.show(ui, workspace, "entity", &widgets);
+}
+
+/// A row for each slot that the model has, and for any that the level sets beyond those.
+fn material_slots(ui: &mut Ui, form: &mut Form, about: &About, slots: &MaterialSlots, own: &[&str]) {
+    let count = own.len().max(slots.0.len());
+    for slot in 0..count.min(MOST_SLOTS) {
+        let label = if count == 1 { "Material".to_owned() } else { format!("Material {}", slot + 1) };
+        let unset = own.get(slot).map_or_else(|| "None".to_owned(), |name| format!("{name} (its own)"));
+        form.row(ui, &About::new(&label, &label, &about.doc), None, |ui, form| {
+            let current = slots.0.get(slot).cloned().unwrap_or_default();
+            if let Some(picked) = form.asset_picker(ui, &current, Some(AssetKind::Material), &unset) {
+                form.change(ui.id(), move |slots: &mut MaterialSlots| slots.set(slot, picked.clone()));
+            }
+        });
+    }
+    if count > MOST_SLOTS {
+        ui.weak(format!("{} more slots are not listed.", count - MOST_SLOTS));
+    }
+}

@@ -1,0 +1,50 @@
+mod inspector;
+mod outliner;
+mod view;
+
+use egui::Ui;
+use engine_core::document::Record;
+use engine_core::level::{Camera, Light, LightKind, Mesh};
+pub use inspector::show_inspector;
+pub use outliner::Outliner;
+use shell::{DraggedAssets, Workspace, icons};
+pub use view::ViewPanel;
+
+fn entity_icon(record: &Record, has_children: bool) -> &'static str {
+    match record.component::<Light>().map(|light| light.kind) {
+        _ if record.has::<Camera>() => icons::VIDEO_CAMERA,
+        Some(LightKind::Sun) => icons::SUN,
+        Some(LightKind::Point { .. }) => icons::LIGHTBULB,
+        Some(LightKind::Spot { .. }) => icons::FLASHLIGHT,
+        None if record.has::<Mesh>() => icons::CUBE,
+        None if has_children => icons::FOLDER_SIMPLE,
+        None => icons::CIRCLE_DASHED,
+    }
+}
+
+fn context_menu(ui: &mut Ui, workspace: &mut Workspace) {
+    ui.set_min_width(200.0);
+    ui.menu_button((shell::theme::icon(icons::PLUS), " Create"), |ui| workspace.menu(ui, "Create"));
+    let groups: [&[&str]; 4] = [
+        &["Cut", "Copy", "Paste", "Duplicate", "Delete", "Rename"],
+        &["Group", "Ungroup", "Move to the top level"],
+        &["Select the parent", "Select the children"],
+        &["Frame the selection", "Hide or show", "Lock or unlock"],
+    ];
+    for labels in groups {
+        ui.separator();
+        labels.iter().for_each(|label| workspace.menu_item(ui, label));
+    }
+}
+
+/// An entity for each placeable asset that is being dragged.
+fn dragged_records(workspace: &Workspace) -> Vec<Record> {
+    let dragged = egui::DragAndDrop::payload::<DraggedAssets>(&workspace.ctx);
+    let assets = dragged.iter().flat_map(|dragged| &dragged.0);
+    assets.filter_map(|asset| crate::ops::create::for_asset(workspace.catalog(), asset)).collect()
+}
+
+fn icon_tint(ui: &Ui, record: &Record) -> Option<egui::Color32> {
+    let colors = shell::theme::palette(ui);
+    if record.has::<Light>() { Some(colors.warning) } else { record.has::<Mesh>().then_some(colors.accent) }
+}

@@ -1,0 +1,243 @@
+//! The level as a tree. Only the rows in view are drawn.
+
+mod dropping;
+mod rows;
+
+use egui::{Align2, DragAndDrop, Id, Key, Modifiers, Popup, Rect, Response, ScrollArea, Sense, TextEdit, Ui, vec2};
+use engine_core::document::RecordId;
+use shell::theme::{self, ROW_HEIGHT};
+use shell::widgets::{self, Row};
+use shell::{Workspace, icons};
+
+use self::dropping::DraggedEntities;
+use self::rows::{Line, Rows};
+use super::{context_menu, entity_icon};
+use crate::commands::shown_name;
+use crate::world::World;
+
+const TITLE: &str = "Outliner";
+const INDENT: f32 = 14.0;
+
+#[derive(Default)]
+pub struct Outliner {
+    search: String,
+    rows: Rows,
+    /// Where a range selection starts.
+    anchor: Option<RecordId>,
+    /// The active entity that was last brought into view.
+    revealed: Option<RecordId>,
+    /// The entity, and whether its field has yet to be shown.
+    renaming: Option<(RecordId, bool)>,
+    wants_search: bool,
+}
+
+impl Outliner {
+    pub fn start_renaming(&mut self, workspace: &mut Workspace) {
+        (self.renaming, self.revealed) = (workspace.selection.active().map(|id| (id, true)), None);
+        self.search.clear();
+        workspace.show_panel(TITLE);
+    }
+
+    pub fn start_searching(&mut self, workspace: &mut Workspace) {
+        self.wants_search = true;
+        workspace.show_panel(TITLE);
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, world: &mut World) {
+        let is_entered = self.toolbar(ui, workspace);
+        if workspace.has_keys(TITLE) {
+            self.follow_arrows(ui, workspace, world);
+        }
+        let active = workspace.selection.active();
+        let to_reveal = active
+            .filter(|_| std::mem::replace(&mut self.revealed, active) != active && workspace.selection.len() < 50);
+        for above in to_reveal.iter().flat_map(|id| world.hierarchy.lineage(*id).skip(1)).collect::<Vec<_>>() {
+            self.rows.set_expanded(world, above, true);
+        }
+        self.rows.update(&workspace.document, world, &self.search);
+        if is_entered {
+            workspace.selection.set(self.rows.lines.first().map(|line| line.id));
+        }
+
+        let area = ui.available_rect_before_wrap();
+        let background = ui.interact(area, ui.id().with("background"), Sense::CLICK);
+        if background.clicked() {
+            workspace.selection.clear();
+        }
+        Popup::context_menu(&background).show(|ui| context_menu(ui, workspace));
+        let mut hovered = None;
+        if self.rows.lines.is_empty() {
+            let text = if self.search.is_empty() {
+                "Drag a model into the viewport, or use the Create menu."
+            } else {
+                "Nothing matches."
+            };
+            widgets::empty_state(ui, icons::TREE_VIEW, text);
+        } else {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            // One row more, to drop on at the very end.
+            ScrollArea::vertical().auto_shrink(false).show_rows(
+                ui,
+                ROW_HEIGHT,
+                self.rows.lines.len() + 1,
+                |ui, range| {
+                    if let Some(index) = to_reveal.and_then(|id| self.rows.index_of(id)) {
+                        let top = ui.cursor().top() + (index as f32 - range.start as f32) * ROW_HEIGHT;
+                        ui.scroll_to_rect(Rect::from_x_y_ranges(area.x_range(), top..=top + ROW_HEIGHT), None);
+                    }
+                    for line in range.filter_map(|index| self.rows.lines.get(index).copied()).collect::<Vec<_>>() {
+                        let rect = self.row(ui, workspace, world, line);
+                        hovered = hovered.or(ui.rect_contains_pointer(rect).then_some((line, rect)));
+                    }
+                    dropping::scroll_near_edges(ui, area);
+                },
+            );
+        }
+        if let Some(parent) = dropping::offer(ui, workspace, world, area, hovered, self.search.is_empty()) {
+            self.rows.set_expanded(world, parent, true);
+        }
+    }
+
+    /// Returns whether Enter was pressed in the search box.
+    fn toolbar(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> bool {
+        widgets::toolbar(ui, |ui| {
+            Popup::menu(&widgets::tool(ui, icons::PLUS, "Create an entity", false))
+                .show(|ui| workspace.menu(ui, "Create"));
+            let id = Id::new("outliner search");
+            if std::mem::take(&mut self.wants_search) {
+                widgets::keep_focus(ui, id, Some(&self.search));
+            }
+            let response = widgets::search_box(ui, id, &mut self.search, "Search entities", ui.available_width());
+            self.revealed = self.revealed.filter(|_| !response.changed() || !self.search.is_empty());
+            response.lost_focus() && !self.search.is_empty() && ui.input(|input| input.key_pressed(Key::Enter))
+        })
+    }
+
+    fn follow_arrows(&mut self, ui: &Ui, workspace: &mut Workspace, world: &mut World) {
+        let arrows = [Key::ArrowUp, Key::ArrowDown, Key::ArrowLeft, Key::ArrowRight];
+        let held = ui.input(|input| input.modifiers);
+        let Some(key) = arrows.into_iter().find(|key| ui.input(|input| input.key_pressed(*key))) else { return };
+        let Some(index) = workspace.selection.active().and_then(|id| self.rows.index_of(id)) else {
+            return workspace.selection.set(self.rows.lines.first().map(|line| line.id));
+        };
+        let id = self.rows.lines[index].id;
+        let is_open = world.marks.expanded.contains(&id) && world.hierarchy.has_children(id);
+        let next = match key {
+            Key::ArrowUp => self.rows.lines.get(index.wrapping_sub(1)).map(|line| line.id),
+            Key::ArrowDown => self.rows.lines.get(index + 1).map(|line| line.id),
+            Key::ArrowLeft if !is_open => world.hierarchy.parent(id),
+            _ => return self.rows.set_expanded(world, id, key == Key::ArrowRight),
+        };
+        next.into_iter().for_each(|id| self.select(workspace, id, if held.shift { held } else { Modifiers::NONE }));
+    }
+
+    fn select(&mut self, workspace: &mut Workspace, id: RecordId, held: Modifiers) {
+        let anchor = self.anchor.filter(|id| workspace.selection.contains(*id)).or(workspace.selection.active());
+        let range =
+            anchor.filter(|_| held.shift).and_then(|anchor| self.rows.index_of(anchor).zip(self.rows.index_of(id)));
+        self.anchor = if range.is_some() { anchor } else { Some(id) };
+        if !held.command {
+            workspace.selection.clear();
+        }
+        match range {
+            Some((a, b)) => {
+                workspace.selection.add(self.rows.lines[a.min(b)..=a.max(b)].iter().map(|line| line.id).chain([id]))
+            }
+            None => workspace.selection.toggle(id),
+        }
+    }
+
+    fn row(&mut self, ui: &mut Ui, workspace: &mut Workspace, world: &mut World, Line { id, depth }: Line) -> Rect {
+        let Some(record) = workspace.document.record(id).cloned() else { return Rect::NOTHING };
+        let (has_children, is_flat) = (world.hierarchy.has_children(id), !self.search.is_empty());
+        let parent =
+            world.hierarchy.parent(id).and_then(|parent| workspace.document.record(parent)).filter(|_| is_flat);
+        let colors = theme::palette(ui);
+        let is_faulty = world.problems.iter().any(|problem| problem.record == Some(id));
+        let row = Row {
+            icon_color: if is_faulty { Some(colors.error) } else { super::icon_tint(ui, &record) },
+            detail: parent.map_or("", shown_name),
+            indent: if is_flat { 0.0 } else { ((depth as f32 + 1.0) * INDENT).min(ui.available_width() * 0.6) },
+            reserved: 42.0,
+            is_selected: workspace.selection.contains(id),
+            is_faint: world.is_hidden(id),
+            sense: Sense::CLICK | Sense::DRAG,
+            id: Some(ui.id().with(id)),
+            ..Row::new(entity_icon(&record, has_children), shown_name(&record))
+        };
+        let response = row.show(ui);
+        let (rect, indent, text_rect) = (response.rect, row.indent, row.text_rect(response.rect));
+        let is_hot = ui.rect_contains_pointer(rect) && !DragAndDrop::has_any_payload(ui.ctx());
+        let button = |x: f32, glyph: &str, verb: &str| {
+            small_button(ui, &response, x, glyph, &format!("{verb} {}", shown_name(&record)))
+        };
+        let is_open = world.marks.expanded.contains(&id);
+        let (caret, verb) = if is_open { (icons::CARET_DOWN, "Collapse") } else { (icons::CARET_RIGHT, "Expand") };
+        if has_children && !is_flat && button(rect.left() + indent - 3.0, caret, verb) {
+            let all = if ui.input(|input| input.modifiers.shift) {
+                world.hierarchy.with_descendants(&[id])
+            } else {
+                vec![id]
+            };
+            all.into_iter().for_each(|id| self.rows.set_expanded(world, id, !is_open));
+        }
+        let (is_hidden, is_locked) = (world.marks.hidden.contains(&id), world.marks.locked.contains(&id));
+        let (eye, verb) = if is_hidden { (icons::EYE_SLASH, "Show") } else { (icons::EYE, "Hide") };
+        if (is_hot || is_hidden) && button(rect.right() - 20.0, eye, verb) {
+            world.set_hidden(id, !is_hidden);
+        }
+        let (lock, verb) = if is_locked { (icons::LOCK_SIMPLE, "Unlock") } else { (icons::LOCK_SIMPLE_OPEN, "Lock") };
+        if (is_hot || is_locked) && button(rect.right() - 40.0, lock, verb) {
+            world.set_locked(id, !is_locked);
+        }
+        self.respond(ui, workspace, id, &response);
+        if self.renaming.is_some_and(|(renamed, _)| renamed == id) {
+            self.name_field(
+                ui,
+                workspace,
+                id,
+                record.name(),
+                text_rect.with_max_x(rect.right()).expand2(vec2(4.0, 0.0)),
+            );
+        }
+        rect
+    }
+
+    fn respond(&mut self, ui: &Ui, workspace: &mut Workspace, id: RecordId, response: &Response) {
+        let held = ui.input(|input| input.modifiers);
+        let is_dragged = response.drag_started_by(egui::PointerButton::Primary);
+        if response.double_clicked() && held.is_none() && workspace.selection.contains(id) {
+            workspace.run("Frame the selection");
+        } else if response.clicked() {
+            self.select(workspace, id, held);
+        } else if (response.secondary_clicked() || is_dragged) && !workspace.selection.contains(id) {
+            self.select(workspace, id, Modifiers::NONE);
+        }
+        if is_dragged {
+            DragAndDrop::set_payload(ui.ctx(), DraggedEntities);
+        }
+        Popup::context_menu(response).show(|ui| context_menu(ui, workspace));
+    }
+
+    fn name_field(&mut self, ui: &mut Ui, workspace: &mut Workspace, id: RecordId, name: &str, rect: Rect) {
+        let (field, mut name) = (Id::new(("rename", id)), name.to_owned());
+        if self.renaming.replace((id, false)) == Some((id, true)) {
+            widgets::keep_focus(ui, field, Some(&name));
+        }
+        let response = ui.place(rect, TextEdit::singleline(&mut name).id(field).vertical_align(egui::Align::Center));
+        if response.changed() {
+            workspace.gesture(field, "Rename", |tx| tx.change(id, |record| record.with_name(&name)));
+        }
+        self.renaming = self.renaming.filter(|_| ui.memory(|memory| memory.has_focus(field)));
+    }
+}
+
+fn small_button(ui: &Ui, row: &Response, x: f32, glyph: &str, name: &str) -> bool {
+    let rect = Rect::from_center_size(egui::pos2(x, row.rect.center().y), vec2(19.0, ROW_HEIGHT));
+    let response = ui.interact(rect, row.id.with(x.to_bits()), Sense::CLICK);
+    widgets::name_widget(&response, egui::WidgetType::Button, name);
+    let color = if response.hovered() { theme::palette(ui).text } else { theme::palette(ui).weak };
+    let size = if [icons::CARET_DOWN, icons::CARET_RIGHT].contains(&glyph) { 11.0 } else { 14.0 };
+    ui.painter().text(rect.center(), Align2::CENTER_CENTER, glyph, theme::icon_font(size), color);
+    response.clicked()
+}

@@ -1,0 +1,101 @@
+//! Icons for what has no mesh, and the reach of selected lights and cameras.
+
+use std::f32::consts::TAU;
+
+use egui::{Align2, Color32, Rgba, Ui};
+use engine_core::document::RecordId;
+use engine_core::level::{Camera, Light, LightKind, Mesh};
+use glam::{Vec2, Vec3, vec2};
+use shell::{Workspace, theme};
+use viewport::Eye;
+use viewport::widget::Placement;
+
+use crate::panels::entity_icon;
+use crate::tools::ToolSettings;
+use crate::world::World;
+
+pub const ICON_RADIUS: f32 = 11.0;
+const SELECTED: Color32 = Color32::from_rgb(255, 176, 64);
+/// With more selected than this, their ranges would only be clutter.
+const MOST_WITH_RANGES: usize = 16;
+
+pub fn icons_in_view<'a>(
+    workspace: &'a Workspace,
+    world: &'a World,
+    tools: &'a ToolSettings,
+    at: &'a Placement,
+) -> impl Iterator<Item = (RecordId, Vec2)> + 'a {
+    world.iconic.iter().filter(|_| tools.shows_icons).filter_map(|&id| {
+        let record = workspace.document.record(id)?;
+        let is_lone = !record.has::<Mesh>() && !world.hierarchy.has_children(id);
+        let place = (is_lone || record.has::<Light>() || record.has::<Camera>())
+            .then(|| at.eye.project(world.origin(id)))??;
+        (at.rect.expand(ICON_RADIUS).contains(at.to_window(place)) && !world.is_hidden(id)).then_some((id, place))
+    })
+}
+
+pub fn paint(
+    ui: &Ui,
+    at: &Placement,
+    workspace: &Workspace,
+    world: &World,
+    tools: &ToolSettings,
+    looking_through: Option<RecordId>,
+) {
+    let selected = workspace.selection.ids().filter(|id| !world.is_hidden(*id) && Some(*id) != looking_through);
+    for id in selected.take(if workspace.selection.len() <= MOST_WITH_RANGES { usize::MAX } else { 0 }) {
+        let (light, camera) = (workspace.document.component::<Light>(id), workspace.document.component::<Camera>(id));
+        let own = Eye::through(camera.unwrap_or_default(), &world.hierarchy.world_from_local(id), vec2(16.0, 9.0));
+        let lines =
+            light.map(|light| light_lines(light.kind, &own)).into_iter().chain(camera.map(|_| camera_lines(&own)));
+        for ends in lines.flatten().filter_map(|[from, to]| at.eye.project_line(from, to)) {
+            ui.painter().line_segment(ends.map(|end| at.to_window(end)), (1.0, SELECTED.gamma_multiply(0.8)));
+        }
+    }
+    for (id, place) in icons_in_view(workspace, world, tools, at) {
+        let (Some(record), center) = (workspace.document.record(id), at.to_window(place)) else { continue };
+        let color = record.component::<Light>().map_or(Vec3::ONE, |light| light.color.lerp(Vec3::ONE, 0.25));
+        let ring =
+            if workspace.selection.contains(id) { (2.0, SELECTED) } else { (1.0, Color32::from_white_alpha(40)) };
+        ui.painter().circle(center, ICON_RADIUS, Color32::from_black_alpha(140), ring);
+        let (glyph, color) = (entity_icon(record, false), Rgba::from_rgb(color.x, color.y, color.z).into());
+        ui.painter().text(center, Align2::CENTER_CENTER, glyph, theme::icon_font(14.0), color);
+    }
+}
+
+fn circle(center: Vec3, right: Vec3, up: Vec3, sides: usize) -> impl Iterator<Item = [Vec3; 2]> {
+    let point = move |index: usize| {
+        let (sin, cos) = (index as f32 / sides as f32 * TAU).sin_cos();
+        center + right * cos + up * sin
+    };
+    (0..sides).map(move |index| [point(index), point(index + 1)])
+}
+
+fn light_lines(kind: LightKind, own: &Eye) -> Vec<[Vec3; 2]> {
+    let (center, [right, up, back]) = (own.position, Vec3::AXES.map(|axis| own.orientation * axis));
+    match kind {
+        LightKind::Sun => {
+            let rays = circle(center, right * 0.3, up * 0.3, 8).map(|[start, _]| [start, start - back * 2.0]);
+            circle(center, right * 0.3, up * 0.3, 24).chain(rays).collect()
+        }
+        LightKind::Point { range } => [(right, up), (up, back), (back, right)]
+            .into_iter()
+            .flat_map(|(a, b)| circle(center, a * range, b * range, 64))
+            .collect(),
+        LightKind::Spot { range, inner_angle, outer_angle } => {
+            let rim = |angle: f32, sides| {
+                let (sin, cos) = angle.to_radians().sin_cos();
+                circle(center - back * range * cos, right * range * sin, up * range * sin, sides)
+            };
+            let edges = rim(outer_angle, 4).map(|[end, _]| [center, end]);
+            rim(outer_angle, 48).chain(rim(inner_angle, 48).step_by(2)).chain(edges).collect()
+        }
+    }
+}
+
+fn camera_lines(own: &Eye) -> Vec<[Vec3; 2]> {
+    let corners = [vec2(0.0, 0.0), vec2(1.0, 0.0), vec2(1.0, 1.0), vec2(0.0, 1.0)].map(|corner| corner * own.size);
+    let [near, far] =
+        [own.lens.near, own.lens.far.min(3.0)].map(|depth| corners.map(|corner| own.unproject(corner, depth)));
+    (0..4).flat_map(|at| [[near[at], far[at]], [far[at], far[(at + 1) % 4]], [near[at], near[(at + 1) % 4]]]).collect()
+}

@@ -1,0 +1,47 @@
+use egui::{Align, Button, Layout, Popup, Ui};
+use engine_core::reflect::Hints;
+use shell::theme::icon;
+use shell::widgets::{self, Number};
+use shell::{Workspace, icons};
+
+use crate::actions::PIVOTS;
+use crate::tools::ToolSettings;
+
+pub fn show(ui: &mut Ui, workspace: &mut Workspace, tools: &mut ToolSettings) {
+    widgets::toolbar(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        ["Move", "Rotate", "Scale"].into_iter().for_each(|label| workspace.tool_button(ui, label));
+        ui.separator();
+        let (glyph, space) = if tools.is_local { (icons::CUBE_FOCUS, "Local") } else { (icons::GLOBE_SIMPLE, "World") };
+        let button = Button::new((icon(glyph), space)).frame_when_inactive(false);
+        tools.is_local ^= ui.add(button).on_hover_text("The gizmo's axes  (X)").clicked();
+        for (_, label, glyph) in PIVOTS.into_iter().filter(|(pivot, ..)| *pivot == tools.pivot) {
+            let button = ui.add(Button::new((icon(glyph), label)).frame_when_inactive(false));
+            Popup::menu(&button).show(|ui| PIVOTS.into_iter().for_each(|(_, label, _)| workspace.menu_item(ui, label)));
+        }
+        ui.separator();
+        workspace.tool_button(ui, "Snap");
+        step(ui, "Grid step", &mut tools.steps.grid, "m", 0.01);
+        step(ui, "Angle step", &mut tools.steps.angle, "°", 0.25);
+        step(ui, "Scale step", &mut tools.steps.scale, "×", 0.01);
+        if ui.available_width() > 150.0 {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ["Look through the camera", "Shadows", "Icons", "Grid", "Frame the selection"]
+                    .into_iter()
+                    .for_each(|label| workspace.tool_button(ui, label));
+            });
+        }
+    });
+}
+
+fn step(ui: &mut Ui, name: &str, value: &mut f32, unit: &str, per_point: f64) {
+    let hints = Hints { min: Some(0.001), step: Some(per_point), unit: unit.into(), ..Hints::default() };
+    let field = Number { name, value: (*value).into(), hints: &hints, is_whole: false, is_mixed: false, tint: None };
+    let shown = ui.scope(|ui| field.show(ui, 54.0));
+    if let Some(edit) = shown.inner {
+        *value = edit.apply(edit.before) as f32;
+    }
+    if shown.response.contains_pointer() && !ui.input(|input| input.pointer.any_down()) {
+        shown.response.on_hover_text(name);
+    }
+}

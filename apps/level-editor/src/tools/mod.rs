@@ -1,0 +1,60 @@
+//! Drags, as small state machines that know no toolkit.
+
+mod placement;
+mod transform;
+
+pub use placement::landing_point;
+use serde::{Deserialize, Serialize};
+pub use transform::{TransformDrag, gizmo_frame};
+use viewport::gizmo::Mode;
+
+/// What things turn and scale about.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Pivot {
+    #[default]
+    Median,
+    BoundsCenter,
+    Active,
+    Individual,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Steps {
+    /// In metres.
+    pub grid: f32,
+    /// In degrees.
+    pub angle: f32,
+    pub scale: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ToolSettings {
+    pub mode: Mode,
+    pub is_local: bool,
+    pub pivot: Pivot,
+    pub snaps: bool,
+    pub steps: Steps,
+    pub shows_grid: bool,
+    pub shows_icons: bool,
+    pub shows_shadows: bool,
+}
+
+impl Default for ToolSettings {
+    fn default() -> Self {
+        let (mode, is_local, pivot, snaps) = Default::default();
+        let steps = Steps { grid: 1.0, angle: 15.0, scale: 0.1 };
+        Self { mode, is_local, pivot, snaps, steps, shows_grid: true, shows_icons: true, shows_shadows: true }
+    }
+}
+
+impl ToolSettings {
+    /// The steps in force; holding Ctrl inverts the setting.
+    pub fn snapping(&self, is_inverted: bool) -> Option<Steps> {
+        (self.snaps != is_inverted).then_some(self.steps)
+    }
+}
+
+fn snapped(value: f32, step: f32) -> f32 {
+    if step > 0.0 { (value / step).round() * step } else { value }
+}

@@ -1,0 +1,130 @@
+//! Everything derived from the level, kept up to date from its change sets, and the user's own marks on it.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use engine_core::assets::AssetId;
+use engine_core::document::{Document, RecordId};
+use engine_core::level::{Camera, Hierarchy, Light, Mesh};
+use engine_core::{Bounds, Diagnostic};
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+use shell::Workspace;
+use viewport::LevelScene;
+
+/// Per user, and never in the level. Hiding or locking an entity does the same to all below it.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Marks {
+    pub hidden: BTreeSet<RecordId>,
+    pub locked: BTreeSet<RecordId>,
+    pub expanded: BTreeSet<RecordId>,
+}
+
+impl Marks {
+    pub fn existing_in(&self, document: &Document) -> Self {
+        let kept = |ids: &BTreeSet<RecordId>| ids.iter().copied().filter(|id| document.record(*id).is_some()).collect();
+        Self { hidden: kept(&self.hidden), locked: kept(&self.locked), expanded: kept(&self.expanded) }
+    }
+}
+
+#[derive(Default)]
+pub struct World {
+    pub hierarchy: Hierarchy,
+    pub level: LevelScene,
+    pub marks: Marks,
+    /// The entities that may need an icon: lights, cameras and those with no mesh.
+    pub iconic: BTreeSet<RecordId>,
+    pub problems: Vec<Diagnostic>,
+    /// Goes up when anything here changes.
+    pub revision: u64,
+    /// The selected entities that are not below another selected one, in tree order.
+    pub tops: Rc<[RecordId]>,
+    tops_revisions: (u64, u64),
+    /// Shown or hidden since the last sync.
+    toggled: Vec<RecordId>,
+}
+
+fn is_marked(marked: &BTreeSet<RecordId>, hierarchy: &Hierarchy, id: RecordId) -> bool {
+    !marked.is_empty() && hierarchy.lineage(id).any(|id| marked.contains(&id))
+}
+
+impl World {
+    pub fn new(marks: Marks) -> Self {
+        Self { marks, ..Self::default() }
+    }
+
+    pub fn sync(&mut self, workspace: &mut Workspace) {
+        let (changed, arrived) = (workspace.take_changes(), workspace.take_arrivals());
+        if !changed.is_empty() || !arrived.is_empty() || !self.toggled.is_empty() {
+            self.catch_up(workspace, changed, &arrived);
+        }
+        let revisions = (workspace.selection.revision(), self.hierarchy.shape_revision());
+        if std::mem::replace(&mut self.tops_revisions, revisions) != revisions {
+            self.tops = self.hierarchy.tops(workspace.selection.ids()).into();
+            self.level.scene.set_outlined(self.hierarchy.with_descendants(&self.tops), workspace.selection.active());
+            self.revision += 1;
+            workspace.ctx.request_repaint();
+        }
+    }
+
+    fn catch_up(&mut self, workspace: &mut Workspace, changed: Vec<RecordId>, arrived: &[AssetId]) {
+        let Workspace { document, assets, renderer, ctx, .. } = workspace;
+        let mut stale = self.hierarchy.update(document, &changed);
+        for &id in &changed {
+            let is_iconic =
+                document.record(id).is_some_and(|it| !it.has::<Mesh>() || it.has::<Light>() || it.has::<Camera>());
+            _ = if is_iconic { self.iconic.insert(id) } else { self.iconic.remove(&id) };
+        }
+        stale.extend(changed);
+        stale.extend(self.hierarchy.with_descendants(&std::mem::take(&mut self.toggled)));
+        stale.extend(self.level.users_of(arrived, document, assets));
+        stale.sort_unstable();
+        stale.dedup();
+        let is_hidden = |id| is_marked(&self.marks.hidden, &self.hierarchy, id);
+        self.level.update(document, &self.hierarchy, assets, stale, is_hidden);
+        renderer.sweep();
+
+        self.problems = self.level.problems();
+        let cause = "an entity's parent is missing or is its own child, so it is shown at the top";
+        let file = document.path().unwrap_or("Untitled".as_ref());
+        self.problems.extend(self.hierarchy.strays().map(|id| Diagnostic::warning(file, cause).about(id)));
+        self.revision += 1;
+        // A panel drawn earlier in this frame has not seen the change.
+        ctx.request_repaint();
+    }
+
+    pub fn is_hidden(&self, id: RecordId) -> bool {
+        is_marked(&self.marks.hidden, &self.hierarchy, id)
+    }
+
+    pub fn is_locked(&self, id: RecordId) -> bool {
+        is_marked(&self.marks.locked, &self.hierarchy, id)
+    }
+
+    /// Whether the viewport may pick and move it.
+    pub fn is_touchable(&self, id: RecordId) -> bool {
+        !self.is_hidden(id) && !self.is_locked(id)
+    }
+
+    pub fn set_hidden(&mut self, id: RecordId, is_hidden: bool) {
+        _ = if is_hidden { self.marks.hidden.insert(id) } else { self.marks.hidden.remove(&id) };
+        self.toggled.push(id);
+    }
+
+    pub fn set_locked(&mut self, id: RecordId, is_locked: bool) {
+        _ = if is_locked { self.marks.locked.insert(id) } else { self.marks.locked.remove(&id) };
+        self.revision += 1;
+    }
+
+    pub fn origin(&self, id: RecordId) -> Vec3 {
+        self.hierarchy.point_to_world(id, Vec3::ZERO)
+    }
+
+    /// Around `tops` and all below them. An entity with no mesh counts as a point, unless it only holds others.
+    pub fn bounds(&self, tops: &[RecordId]) -> Bounds {
+        let point = |id| (!self.hierarchy.has_children(id)).then(|| Bounds::around(self.origin(id), Vec3::ZERO));
+        let all = self.hierarchy.with_descendants(tops).into_iter();
+        all.filter_map(|id| self.level.scene.bounds_of(id).or_else(|| point(id))).collect()
+    }
+}

@@ -1,0 +1,186 @@
+//! The demo level.
+
+use authoring::order;
+use engine_core::assets::{AssetKind, Catalog};
+use engine_core::document::{Document, Record, RecordId};
+use engine_core::level::{self, Camera, Light, LightKind, Mesh, Transform};
+use glam::{Vec3, vec3};
+
+/// The terrace's height above the meadow, which lies just over the editor's grid.
+const TERRACE: f32 = 2.2;
+const BAYS: [f32; 5] = [-8.0, -4.0, 0.0, 4.0, 8.0];
+
+struct Builder<'a> {
+    document: Document,
+    catalog: &'a Catalog,
+    keys: std::vec::IntoIter<String>,
+    parent: Option<RecordId>,
+}
+
+fn turned(position: Vec3, degrees: f32) -> Transform {
+    Transform { rotation: Vec3::Y * degrees, ..Transform::at(position) }
+}
+
+impl Builder<'_> {
+    fn add(&mut self, name: &str, transform: Transform, record: Record) -> RecordId {
+        let numbered = (1..).map(|number| if number == 1 { name.to_owned() } else { format!("{name} {number}") });
+        let mut named = numbered.map(|name| (RecordId(crate::id_of(&format!("{:?}/{name}", self.parent))), name));
+        let (id, name) = named.find(|(id, _)| self.document.record(*id).is_none()).unwrap_or_default();
+        let record = record.with_name(&name).with_place(self.parent, &self.keys.next().unwrap_or_default());
+        self.document.replace(id, Some(record.with_component(&transform)));
+        id
+    }
+
+    fn under(&mut self, parent: RecordId, build: impl FnOnce(&mut Self)) {
+        let outer = self.parent.replace(parent);
+        build(self);
+        self.parent = outer;
+    }
+
+    fn group(&mut self, name: &str, transform: Transform, build: impl FnOnce(&mut Self)) {
+        let group = self.add(name, transform, Record::default());
+        self.under(group, build);
+    }
+
+    fn model(&mut self, title: &str, transform: Transform) -> RecordId {
+        let entry =
+            self.catalog.entries().find(|entry| AssetKind::title(&entry.path) == title).expect("a generated model");
+        self.document.asset_paths.insert(entry.id, entry.path.clone());
+        let mesh = Mesh { model: entry.id.into(), ..Mesh::default() };
+        self.add(
+            &engine_core::reflect::About::new(title, "", "").label,
+            transform,
+            Record::default().with_component(&mesh),
+        )
+    }
+
+    fn put(&mut self, title: &str, x: f32, z: f32, degrees: f32) -> RecordId {
+        self.model(title, turned(vec3(x, 0.0, z), degrees))
+    }
+
+    /// A wall with an arcade before it, running along X.
+    fn wing(&mut self, bays: &[f32], door: f32) {
+        for &x in bays {
+            self.put(if x == door { "wall_door" } else { "wall" }, x, -10.0, 0.0);
+            ["arch", "roof"].into_iter().for_each(|title| _ = self.put(title, x, -6.0, 0.0));
+            self.put("column", x + 2.0_f32.copysign(door), -6.0, 0.0);
+        }
+    }
+
+    fn lamp(&mut self, x: f32, z: f32) {
+        let light = Light {
+            kind: LightKind::Point { range: 4.5 },
+            color: vec3(1.0, 0.55, 0.2),
+            intensity: 7.0,
+            shadows: false,
+        };
+        let post = self.put("lamp_post", x, z, 0.0);
+        self.under(post, |this| {
+            _ = this.add("Flame", Transform::at(Vec3::Y * 2.4), Record::default().with_component(&light))
+        });
+    }
+
+    fn terrace(&mut self) {
+        for (x, z) in BAYS.into_iter().flat_map(|x| BAYS.map(|z| (x, z))) {
+            self.put("floor", x, z, if (x + z) % 8.0 == 0.0 { 0.0 } else { 180.0 });
+        }
+        for along in BAYS {
+            for (x, z, degrees) in
+                [(along, 10.0, 0.0), (10.0, along, 90.0), (along, -10.0, 180.0), (-10.0, along, -90.0)]
+            {
+                self.put("terrace_wall", x, z, degrees);
+            }
+        }
+        for (x, z) in [(10.0, 10.0), (-10.0, 10.0), (10.0, -10.0)] {
+            self.model("pier", Transform { scale: vec3(1.7, 1.05, 1.7), ..Transform::at(vec3(x, -1.2, z)) });
+        }
+        self.put("steps", 4.0, 10.0, 0.0);
+    }
+
+    fn balustrades(&mut self) {
+        for along in BAYS {
+            self.put("balustrade", 10.0, along, 90.0);
+            if along != 4.0 {
+                self.put("balustrade", along, 10.0, 0.0);
+            }
+        }
+        for (x, z) in [(10.0, 10.0), (6.0, 10.0), (2.0, 10.0), (-2.0, 10.0), (10.0, 6.0), (10.0, 2.0), (10.0, -2.0)] {
+            self.put("pier", x, z, 0.0);
+        }
+        [(2.0, 10.0), (6.0, 10.0), (10.0, 10.0)]
+            .into_iter()
+            .for_each(|(x, z)| _ = self.model("flower_pot", Transform::at(vec3(x, 1.24, z))));
+    }
+
+    fn garden(&mut self) {
+        self.put("fountain", 2.0, 2.0, 0.0);
+        for (x, z, degrees) in [(-2.75, -2.75, 0.0), (7.0, -2.75, 90.0), (-2.75, 7.0, 180.0)] {
+            let bed = self.put("garden_bed", x, z, degrees);
+            self.under(bed, |this| _ = this.model("orange_tree", Transform::at(Vec3::Y * 0.2)));
+        }
+        for (x, z, degrees) in [(2.0, -2.75, 0.0), (-2.75, 2.0, 90.0), (8.75, 4.0, -90.0)] {
+            self.put("bench", x, z, degrees);
+        }
+        for (x, z) in [(0.0, -5.0), (4.0, -5.0), (-5.0, 0.0), (-5.0, 4.0), (9.0, 2.0)] {
+            self.put("flower_pot", x, z, x * 20.0);
+        }
+    }
+
+    fn grounds(&mut self) {
+        self.put("meadow", 0.0, 0.0, 0.0);
+        for (x, z, size) in [
+            (12.5, -9.0, 1.2),
+            (12.75, -6.25, 0.95),
+            (-9.0, 12.5, 1.15),
+            (-6.5, 12.75, 0.85),
+            (-2.0, -12.5, 1.8),
+            (1.0, -12.75, 1.65),
+        ] {
+            self.model("cypress", Transform { scale: Vec3::splat(size), ..turned(vec3(x, 0.0, z), x * 30.0) });
+        }
+        for (x, z) in [(11.5, 7.5), (11.75, 0.5), (11.5, -1.25), (7.75, 11.5), (0.25, 11.5), (-3.5, 11.75)] {
+            self.put("bush", x, z, z * 40.0);
+        }
+    }
+}
+
+pub fn level(catalog: &Catalog) -> Document {
+    let keys = order::sequence("V", 1000).into_iter();
+    let mut level = Builder { document: Document::new(level::format()), catalog, keys, parent: None };
+    let sun = Light { kind: LightKind::Sun, color: vec3(1.0, 0.84, 0.62), intensity: 3.4, shadows: true };
+    let aimed = |position, pitch, yaw| Transform { rotation: vec3(pitch, yaw, 0.0), ..Transform::at(position) };
+    level.add("Sun", aimed(vec3(0.0, 14.0, 8.0), -36.0, -12.0), Record::default().with_component(&sun));
+    level.add(
+        "Camera",
+        aimed(vec3(8.5, TERRACE + 2.2, 8.0), 0.0, 48.0),
+        Record::default().with_component(&Camera::default()),
+    );
+    let raised = |degrees| turned(Vec3::Y * TERRACE, degrees);
+    level.group("Garden", raised(0.0), Builder::garden);
+    level.group("Lamps", raised(0.0), |level| {
+        [(-0.75, -0.75), (5.0, -0.75), (-0.75, 5.0)].into_iter().for_each(|(x, z)| level.lamp(x, z))
+    });
+    level.group("Stores", raised(0.0), |level| {
+        for (title, x, z, degrees) in [
+            ("crate", 8.5, 8.5, 10.0),
+            ("crate", 7.5, 8.75, -15.0),
+            ("barrel", 8.75, 7.4, 0.0),
+            ("barrel", 8.5, -7.0, 0.0),
+        ] {
+            level.put(title, x, z, degrees);
+        }
+        level.model("crate", turned(vec3(8.1, 0.81, 8.6), 35.0));
+    });
+    level.group("Tower", turned(vec3(-8.0, TERRACE, -8.0), 0.0), |level| {
+        level.put("tower", 0.0, 0.0, 0.0);
+        for (x, z, degrees) in [(1.4, 2.35, 0.0), (2.35, 1.4, 90.0)] {
+            level.model("banner", turned(vec3(x, 9.6, z), degrees));
+        }
+    });
+    level.group("North wing", raised(0.0), |level| level.wing(&BAYS[1..], 4.0));
+    level.group("West wing", raised(90.0), |level| level.wing(&BAYS[..4], -4.0));
+    level.group("Balustrades", raised(0.0), Builder::balustrades);
+    level.group("Terrace", raised(0.0), Builder::terrace);
+    level.group("Grounds", Transform::at(Vec3::Y), Builder::grounds);
+    level.document
+}

@@ -1,0 +1,44 @@
+//! Generates the demo project: `cargo run --example demo -- assets`.
+//!
+//! Ids come from names and every random choice is seeded, so running it again changes nothing.
+
+mod buildings;
+mod courtyard;
+mod props;
+mod sculpt;
+mod stuff;
+
+use std::path::{Path, PathBuf};
+
+use authoring::{project, safe_write};
+use engine_core::Diagnostic;
+use engine_core::assets::{AssetId, Catalog};
+use engine_core::text::content_hash;
+
+fn id_of(name: &str) -> uuid::Uuid {
+    let halves = [name.to_owned(), format!("{name}.")].map(|text| content_hash(text.as_bytes()).to_le_bytes());
+    uuid::Builder::from_random_bytes(bytemuck::cast(halves)).into_uuid()
+}
+
+fn write(catalog: &mut Catalog, path: &str, bytes: &[u8]) -> Result<(), Diagnostic> {
+    let file = catalog.root().join(path);
+    safe_write::replace(&file, bytes)?;
+    project::adopt(catalog, &file, AssetId(id_of(path))).map(drop)
+}
+
+fn generate(root: &Path) -> Result<(), Diagnostic> {
+    let mut catalog = Catalog::empty(project::root_of(root)?);
+    for (folder, models) in [("buildings", buildings::ALL), ("props", props::ALL)] {
+        for (name, build) in models {
+            let mut sculpt = sculpt::Sculpt::new(name);
+            build(&mut sculpt);
+            write(&mut catalog, &format!("models/{folder}/{name}.glb"), &sculpt.to_glb(name))?;
+        }
+    }
+    let level = courtyard::level(&catalog);
+    write(&mut catalog, project::DEMO_LEVEL, level.to_ron().as_bytes())
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    Ok(generate(&std::env::args_os().nth(1).map_or_else(|| "assets".into(), PathBuf::from))?)
+}

@@ -1,0 +1,191 @@
+//! Builds a flat-shaded model from simple solids, and writes it as a `.glb`.
+
+use std::collections::BTreeMap;
+use std::f32::consts::TAU;
+
+use engine_core::model::Geometry;
+use engine_core::text::content_hash;
+use glam::{Affine3A, Vec2, Vec3, Vec4, vec2, vec3};
+use serde_json::json;
+
+use crate::stuff::Stuff;
+
+pub type Build = fn(&mut Sculpt);
+
+pub struct Sculpt {
+    parts: BTreeMap<Stuff, Geometry>,
+    model_from_here: Affine3A,
+    pub random: fastrand::Rng,
+}
+
+impl Sculpt {
+    pub fn new(name: &str) -> Self {
+        let random = fastrand::Rng::with_seed(content_hash(name.as_bytes()));
+        Self { parts: BTreeMap::new(), model_from_here: Affine3A::IDENTITY, random }
+    }
+
+    /// From −1 to 1.
+    pub fn spread(&mut self) -> f32 {
+        self.random.f32() * 2.0 - 1.0
+    }
+
+    pub fn within(&mut self, transform: Affine3A, build: impl FnOnce(&mut Self)) {
+        let outer = self.model_from_here;
+        self.model_from_here = outer * transform;
+        build(self);
+        self.model_from_here = outer;
+    }
+
+    pub fn at(&mut self, offset: Vec3, build: impl FnOnce(&mut Self)) {
+        self.within(Affine3A::from_translation(offset), build);
+    }
+
+    /// `build` at `count` even turns about Y.
+    pub fn around(&mut self, count: usize, mut build: impl FnMut(&mut Self)) {
+        (0..count)
+            .for_each(|turn| self.within(Affine3A::from_rotation_y(TAU * turn as f32 / count as f32), &mut build));
+    }
+
+    pub fn shade(&mut self, stuff: Stuff) -> f32 {
+        1.0 - self.random.f32() * stuff.variation()
+    }
+
+    /// Corners go counter-clockwise. UVs are in metres, and things darken towards the ground.
+    pub fn face(&mut self, stuff: Stuff, shade: f32, corners: &[Vec3]) {
+        let mut corners: Vec<_> =
+            corners.iter().map(|at| (self.model_from_here.transform_point3(*at) * 1024.0).round() / 1024.0).collect();
+        corners.dedup();
+        corners.truncate(corners.len() - usize::from(corners.first() == corners.last()));
+        let [a, b, c, ..] = corners[..] else { return };
+        let facing = (b - a).cross(c - a).abs().max_position();
+        let uv = |at: Vec3| [vec2(at.z, -at.y), vec2(at.x, at.z), vec2(at.x, -at.y)][facing];
+        let geometry = self.parts.entry(stuff).or_default();
+        geometry.add_face(&corners.iter().map(|at| (*at, uv(*at))).collect::<Vec<_>>());
+        let grounded = |at: &Vec3| if facing == 1 { 1.0 } else { 0.72 + 0.28 * (at.y / 0.9).clamp(0.0, 1.0) };
+        geometry.colors.extend(corners.iter().map(|at| Vec3::splat(shade * grounded(at)).extend(1.0)));
+    }
+
+    /// Joins rings of equal length, given from bottom to top and counter-clockwise from above, and closes the ends.
+    pub fn loft(&mut self, stuff: Stuff, rings: &[Vec<Vec3>]) {
+        let shade = self.shade(stuff);
+        for pair in rings.windows(2) {
+            for (this, next) in (0..pair[0].len()).map(|index| (index, (index + 1) % pair[0].len())) {
+                self.face(stuff, shade, &[pair[0][this], pair[0][next], pair[1][next], pair[1][this]]);
+            }
+        }
+        self.face(stuff, shade, &rings[0].iter().rev().copied().collect::<Vec<_>>());
+        self.face(stuff, shade, &rings[rings.len() - 1]);
+    }
+
+    pub fn block(&mut self, stuff: Stuff, foot: Vec3, size: Vec3) {
+        self.loft(stuff, &[rectangle(foot, size), rectangle(foot + Vec3::Y * size.y, size)]);
+    }
+
+    /// A low block whose sides slope in and are darker, as a stone in its joints.
+    pub fn cushion(&mut self, stuff: Stuff, foot: Vec3, size: Vec3) {
+        let (low, high) = (rectangle(foot, size), rectangle(foot + Vec3::Y * size.y, size - 0.07));
+        let shade = self.shade(stuff);
+        (0..4)
+            .for_each(|at| self.face(stuff, shade * 0.62, &[low[at], low[(at + 1) % 4], high[(at + 1) % 4], high[at]]));
+        self.face(stuff, shade, &high);
+    }
+
+    /// Turns a profile of `(radius, height)` about Y.
+    pub fn turned(&mut self, stuff: Stuff, sides: usize, profile: &[(f32, f32)]) {
+        self.loft(
+            stuff,
+            &profile.iter().map(|(radius, height)| ring(sides, *radius, *height, 0.5)).collect::<Vec<_>>(),
+        );
+    }
+
+    /// A rough ball.
+    pub fn clump(&mut self, stuff: Stuff, center: Vec3, radii: Vec3, sides: usize) {
+        let bands = sides * 2 / 3;
+        let mut band = |index: usize| -> Vec<Vec3> {
+            let (radius, depth) = (TAU * 0.5 * index as f32 / bands as f32).sin_cos();
+            let points = ring(sides, radius, -depth, index as f32 * 0.5).into_iter();
+            points.map(|at| center + at * radii * (1.0 + 0.13 * radius * self.spread())).collect()
+        };
+        let rings: Vec<_> = (0..=bands).map(&mut band).collect();
+        let shade = self.shade(stuff);
+        for pair in rings.windows(2) {
+            for (this, next) in (0..sides).map(|index| (index, (index + 1) % sides)) {
+                let facet = shade * (1.0 - self.random.f32() * 0.15);
+                self.face(stuff, facet, &[pair[0][this], pair[0][next], pair[1][this]]);
+                self.face(stuff, facet, &[pair[0][next], pair[1][next], pair[1][this]]);
+            }
+        }
+    }
+
+    /// Courses of stones over a rectangle of the ground plane, from its least corner.
+    pub fn masonry(&mut self, stuff: Stuff, corner: Vec2, size: Vec2, stone: Vec2) {
+        let (courses, across) = ((size.y / stone.y).round().max(1.0), (size.x / stone.x).round().max(1.0));
+        for course in 0..courses as usize {
+            let joint = |index: usize| ((index as f32 - (course % 2) as f32 * 0.5) / across).clamp(0.0, 1.0) * size.x;
+            for (from, to) in
+                (0..=across as usize).map(|index| (joint(index), joint(index + 1))).filter(|(from, to)| to > from)
+            {
+                let foot = vec3(corner.x + (from + to) * 0.5, 0.0, corner.y + (course as f32 + 0.5) * size.y / courses);
+                let height = 0.03 + 0.008 * self.spread();
+                self.cushion(stuff, foot, vec3(to - from, height, size.y / courses));
+            }
+        }
+    }
+
+    pub fn to_glb(&self, name: &str) -> Vec<u8> {
+        let (mut binary, mut views, mut accessors) = (Vec::<u8>::new(), Vec::new(), Vec::new());
+        let mut add = |bytes: &[u8], mut accessor: serde_json::Value| {
+            accessor["bufferView"] = views.len().into();
+            views.push(json!({ "buffer": 0, "byteOffset": binary.len(), "byteLength": bytes.len() }));
+            binary.extend(bytes);
+            binary.resize(binary.len().next_multiple_of(4), 0);
+            accessors.push(accessor);
+            accessors.len() - 1
+        };
+        let primitive = |(material, geometry): (usize, &Geometry)| {
+            let (count, bounds) = (geometry.positions.len(), geometry.bounds());
+            let floats = |kind: &str| json!({ "componentType": 5126, "type": kind, "count": count });
+            let mut positions = floats("VEC3");
+            (positions["min"], positions["max"]) = (json!(bounds.min), json!(bounds.max));
+            let colors: Vec<u8> = geometry
+                .colors
+                .iter()
+                .flat_map(|color: &Vec4| color.to_array())
+                .map(|amount| (amount * 255.0) as u8)
+                .collect();
+            let indices: Vec<u16> = geometry.indices.iter().map(|index| *index as u16).collect();
+            json!({
+                "material": material,
+                "attributes": {
+                    "POSITION": add(bytemuck::cast_slice(&geometry.positions), positions),
+                    "NORMAL": add(bytemuck::cast_slice(&geometry.normals), floats("VEC3")),
+                    "TEXCOORD_0": add(bytemuck::cast_slice(&geometry.uvs[0]), floats("VEC2")),
+                    "COLOR_0": add(&colors, json!({ "componentType": 5121, "normalized": true, "type": "VEC4", "count": count })),
+                },
+                "indices": add(bytemuck::cast_slice(&indices), json!({ "componentType": 5123, "type": "SCALAR", "count": indices.len() })),
+            })
+        };
+        let primitives: Vec<_> = self.parts.values().enumerate().map(primitive).collect();
+        let root = json!({
+            "asset": { "version": "2.0", "generator": "Quintet demo generator" },
+            "scene": 0,
+            "scenes": [{ "nodes": [0] }],
+            "nodes": [{ "name": name, "mesh": 0 }],
+            "meshes": [{ "name": name, "primitives": primitives }],
+            "materials": self.parts.keys().map(|stuff| stuff.to_gltf()).collect::<Vec<_>>(),
+            "accessors": accessors,
+            "bufferViews": views,
+            "buffers": [{ "byteLength": binary.len() }],
+        });
+        authoring::import::glb(&root, &binary)
+    }
+}
+
+pub fn rectangle(center: Vec3, size: Vec3) -> Vec<Vec3> {
+    [(-0.5, 0.5), (0.5, 0.5), (0.5, -0.5), (-0.5, -0.5)].map(|(x, z)| center + vec3(x, 0.0, z) * size).to_vec()
+}
+
+fn ring(sides: usize, radius: f32, height: f32, phase: f32) -> Vec<Vec3> {
+    let point = |index: usize| (TAU * (index as f32 + phase) / sides as f32).sin_cos();
+    (0..sides).map(point).map(|(sin, cos)| vec3(sin * radius, height, cos * radius)).collect()
+}
