@@ -52,6 +52,10 @@ impl<E> Action<E> {
         Self { command, run: Box::new(run), is_enabled: None, is_checked: None }
     }
 
+    pub fn label(&self) -> &'static str {
+        self.command.label
+    }
+
     #[must_use]
     pub fn key(mut self, modifiers: Modifiers, key: Key) -> Self {
         self.command.shortcuts.push(KeyboardShortcut::new(modifiers, key));
@@ -112,8 +116,14 @@ impl Command {
     }
 
     pub fn keys(&self, ctx: &egui::Context) -> String {
-        self.shortcuts.first().map(|shortcut| ctx.format_shortcut(shortcut)).unwrap_or_default()
+        self.shortcuts.first().map(|shortcut| shortcut_text(ctx, shortcut)).unwrap_or_default()
     }
+}
+
+/// Punctuation keys are shown as they are printed, not by name.
+pub(crate) fn shortcut_text(ctx: &egui::Context, shortcut: &KeyboardShortcut) -> String {
+    let key = shortcut.logical_key;
+    ctx.format_shortcut(shortcut).replace(key.name(), key.symbol_or_name()).replace("Escape", "Esc")
 }
 
 impl Workspace {

@@ -48,6 +48,7 @@ impl<E: Editor> App<E> {
             self.editor.remember(workspace);
             workspace.take_in(incoming);
             self.editor = E::new(workspace);
+            workspace.renderer.sweep();
             self.save_prefs();
         }
         let workspace = &mut self.workspace;

@@ -146,6 +146,10 @@ impl<E: Editor> TabViewer for Viewer<'_, E> {
         }
     }
 
+    fn on_tab_button(&mut self, (title, _): &mut Tab, response: &egui::Response) {
+        crate::widgets::name_widget(response, egui::WidgetType::Button, title);
+    }
+
     fn is_closeable(&self, tab: &Tab) -> bool {
         tab.0 != E::PANELS[0].title
     }

@@ -8,6 +8,7 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use viewport::Renderer;
 
+use crate::action::Command;
 pub use crate::app::App;
 use crate::prefs::Home;
 use crate::{Editor, Workspace};
@@ -181,6 +182,18 @@ impl<E: Editor> Driver<E> {
     pub fn drop_files(&mut self, paths: &[PathBuf]) {
         self.workspace().take_dropped(paths.to_vec());
         self.settle();
+    }
+
+    /// The labels of actions that share a label or a shortcut with an earlier one.
+    pub fn clashing_actions(&mut self) -> Vec<&'static str> {
+        let all = &self.workspace().commands;
+        let clash =
+            |a: &Command, b: &Command| a.label == b.label || a.shortcuts.iter().any(|keys| b.shortcuts.contains(keys));
+        all.iter()
+            .enumerate()
+            .filter(|(index, a)| all[..*index].iter().any(|b| clash(a, b)))
+            .map(|(_, a)| a.label)
+            .collect()
     }
 
     pub fn steps(&mut self) -> Vec<String> {

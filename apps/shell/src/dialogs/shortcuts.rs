@@ -12,7 +12,7 @@ pub fn show(ui: &mut Ui, workspace: &Workspace) -> Outcome {
     ui.label(bold("Shortcuts").size(15.0));
     let mut sections: Vec<(&str, Vec<(String, String)>)> = Vec::new();
     for command in workspace.commands.iter().filter(|command| !command.shortcuts.is_empty()) {
-        let keys = command.shortcuts.iter().take(2).map(|shortcut| ui.ctx().format_shortcut(shortcut));
+        let keys = command.shortcuts.iter().take(2).map(|shortcut| crate::action::shortcut_text(ui.ctx(), shortcut));
         let line = (command.label.to_owned(), keys.collect::<Vec<_>>().join(" or "));
         match sections.iter_mut().find(|(menu, _)| *menu == command.menu) {
             Some((_, lines)) => lines.push(line),

@@ -108,7 +108,17 @@ impl Handles {
 
     pub fn paint(&self, ui: &Ui, at: &Placement) {
         if self.is_shown {
-            ui.painter().add(self.gizmo.mesh(at.rect.min.to_vec2()));
+            let mesh = self.gizmo.mesh(at.rect.min.to_vec2());
+            // A dark edge keeps the handles clear against any picture.
+            for offset in [vec2(1.0, 1.0), vec2(-1.0, -0.5)] {
+                let mut edge = mesh.clone();
+                edge.translate(offset);
+                edge.vertices
+                    .iter_mut()
+                    .for_each(|vertex| vertex.color = Color32::from_black_alpha(vertex.color.a() / 2));
+                ui.painter().add(edge);
+            }
+            ui.painter().add(mesh);
         }
         let Some(Drag { motion: Some(motion), tool, .. }) = &self.drag else { return };
         if let Motion::Move(offset) = motion {

@@ -1,0 +1,141 @@
+use egui::{Event, Key};
+use engine_core::level::Transform;
+use glam::{Vec3, vec3};
+use shell::Editor;
+use shell::testing::Sandbox;
+
+use super::{Desk, YARD};
+use crate::LevelEditor;
+
+#[test]
+fn a_child_selected_with_its_parent_is_duplicated_and_deleted_once() {
+    let mut desk = Desk::with(YARD);
+    desk.select(&[1, 2]);
+    desk.ctrl(Key::D);
+    assert_eq!((desk.tree(), desk.selected()), ("Cart, -Load, Cart 2, -Load, Well".into(), "Cart 2".into()));
+    desk.select(&[1, 2]);
+    desk.key(Key::Delete);
+    assert_eq!((desk.tree(), desk.selected()), ("Cart 2, -Load, Well".into(), String::new()));
+    assert_eq!(desk.steps(), ["Duplicate Cart", "Delete Cart"]);
+}
+
+#[test]
+fn undo_restores_the_old_place_from_any_panel_and_leaves_no_stale_selection() {
+    let mut desk = Desk::with(YARD);
+    for last_used in ["Well", "Delete Cart", "yard", "3D view"] {
+        desk.select(&[1]);
+        desk.key(Key::Delete);
+        desk.click(last_used);
+        desk.ctrl(Key::Z);
+        assert_eq!(desk.tree(), "Cart, -Load, Well", "{last_used}");
+    }
+    desk.command("Sphere");
+    assert_eq!(desk.selected(), "Sphere");
+    desk.ctrl(Key::Z);
+    assert!(desk.workspace().selection.active().is_none() && desk.shows("Select something"));
+}
+
+#[test]
+fn grouping_and_ungrouping_move_nothing() {
+    let mut desk = Desk::with(YARD);
+    let origins = [2, 3].map(|number| desk.origin(number));
+    desk.select(&[2, 3]);
+    desk.ctrl(Key::G);
+    assert_eq!(
+        (desk.tree(), [2, 3].map(|number| desk.origin(number))),
+        ("Cart, -Group, --Load, --Well".into(), origins)
+    );
+    desk.command("Ungroup");
+    assert_eq!((desk.tree(), [2, 3].map(|number| desk.origin(number))), ("Cart, -Load, -Well".into(), origins));
+}
+
+#[test]
+fn what_is_copied_pastes_at_its_place_in_the_world_and_other_text_is_refused() {
+    let mut desk = Desk::with(YARD);
+    desk.select(&[2]);
+    let text = desk.copy();
+    desk.send([Event::Paste(text)]);
+    let pasted = desk.workspace().selection.active().unwrap();
+    assert_eq!(
+        (desk.tree(), desk.editor().world.origin(pasted)),
+        ("Cart, -Load, Well, Load".into(), vec3(-3.0, 2.5, 0.0))
+    );
+    desk.send([Event::Paste("Transform: (scale: (2, 2, 2))".into())]);
+    assert_eq!(desk.workspace().document.component::<Transform>(pasted).unwrap().scale, Vec3::splat(2.0));
+    desk.send([Event::Paste("Dear diary: hello".into())]);
+    assert!(desk.shows("holds no entities") && desk.steps().len() == 2);
+}
+
+#[test]
+fn a_dropped_file_is_imported_and_dragged_onto_the_surface_under_the_pointer() {
+    let mut desk = Desk::with(YARD);
+    let source =
+        fixtures::write(&desk.sandbox.outside("downloads"), "sign.gltf", fixtures::square([1.0; 3]).to_string());
+    desk.drop_files(&[source]);
+    let (row, top_of_well, away) =
+        (desk.place_of("sign"), desk.on_screen(vec3(3.0, 1.0, 0.0)), desk.place_of("As opened"));
+    desk.drag(row, top_of_well);
+    assert_eq!(desk.tree(), "Cart, -Load, Well, sign");
+    desk.move_to(away);
+    desk.release();
+    assert_eq!((desk.tree(), desk.steps().len()), ("Cart, -Load, Well".into(), 0));
+
+    desk.drag(row, top_of_well + egui::vec2(0.0, 90.0));
+    desk.move_to(top_of_well);
+    desk.release();
+    let placed = desk.workspace().selection.active().unwrap();
+    assert!(desk.editor().world.origin(placed).abs_diff_eq(vec3(3.0, 1.0, 0.0), 0.05));
+    assert_eq!((desk.selected(), desk.steps()), ("sign".into(), vec!["Add sign".to_owned()]));
+}
+
+#[test]
+fn a_missing_or_broken_model_shows_a_placeholder_and_a_problem_and_keeps_its_reference() {
+    let sandbox = Sandbox::default();
+    fixtures::write_asset(&sandbox.project(), "bad.glb", 51, "Model", "glTF");
+    let text = fixtures::level(&[
+        (1, r#"name: "A", Mesh: (model: "@50#mesh/Door")"#),
+        (2, r#"name: "B", Transform: (position: (3, 0, 0)), Mesh: (model: "@51")"#),
+    ]);
+    let table = format!("\"{}\": \"kit/gone.glb\"", fixtures::id(50));
+    let mut desk = Desk::in_sandbox(sandbox, &text.replace("records:", &format!("assets: {{{table}}}, records:")));
+    desk.click("Problems");
+    assert!(desk.shows("kit/gone.glb: the file is missing") && desk.shows("bad.glb: the file is cut off"));
+    desk.click_on(2);
+    assert_eq!(desk.selected(), "B");
+    desk.click_on(1);
+    desk.click("Scale X");
+    desk.enter("-1");
+    let saved = desk.saved();
+    assert!(
+        [&table, &format!("{}#mesh/Door", fixtures::id(50)), "scale: (-1.0, 1.0, 1.0)"]
+            .iter()
+            .all(|kept| saved.contains(kept)),
+        "{saved}"
+    );
+    assert!(["00000000", "::", "AssetRef", "MaterialSlots", "Vec3"].iter().all(|clutter| !desk.shows(clutter)));
+}
+
+#[test]
+fn a_camera_is_previewed_and_looked_through_without_an_edit() {
+    let mut desk = Desk::with(&[(1, "Transform: (position: (1, 2, 3)), Camera: ()")]);
+    desk.click_on(1);
+    desk.click("Camera preview");
+    assert_eq!(desk.editor().view.eye().position, vec3(1.0, 2.0, 3.0));
+    desk.key(Key::Num0);
+    assert!(desk.editor().view.eye().position != vec3(1.0, 2.0, 3.0) && desk.steps().is_empty());
+}
+
+#[test]
+fn every_action_has_a_label_and_keys_of_its_own_and_runs() {
+    let mut desk = Desk::with(YARD);
+    assert_eq!(desk.clashing_actions(), [""; 0]);
+    let original = desk.workspace().document.to_ron();
+    for action in LevelEditor::actions() {
+        desk.select(&[3, 2]);
+        desk.workspace().run(action.label());
+        desk.settle();
+        desk.key(Key::Escape);
+        desk.workspace().document.go_to(0);
+    }
+    assert_eq!(desk.workspace().document.to_ron(), original);
+}

@@ -1,0 +1,104 @@
+use std::fs;
+
+use egui::{Key, Modifiers};
+use shell::testing::{Driver, Sandbox};
+
+use super::{Desk, YARD};
+use crate::LevelEditor;
+
+fn with_unsaved_change() -> Desk {
+    let mut desk = Desk::with(YARD);
+    desk.select(&[3]);
+    desk.key(Key::Delete);
+    desk
+}
+
+#[test]
+fn idle_frames_change_and_draw_nothing_and_saving_then_changes_no_byte() {
+    let mut desk = Desk::with(YARD);
+    desk.select(&[1, 2]);
+    desk.harness.run_steps(30);
+    let before = (desk.workspace().document.revision(), desk.workspace().renderer.stats());
+    desk.harness.run_steps(30);
+    assert_eq!((desk.workspace().document.revision(), desk.workspace().renderer.stats()), before);
+    assert!(!desk.harness.ctx.has_requested_repaint());
+    assert_eq!(desk.saved(), fixtures::level(YARD));
+}
+
+#[test]
+fn unsaved_work_is_dropped_only_when_the_user_says_so() {
+    let mut desk = with_unsaved_change();
+    assert!(desk.app().title().starts_with("yard.level.ron*"));
+    desk.ctrl(Key::N);
+    desk.click("Cancel");
+    desk.ctrl(Key::W);
+    desk.key(Key::Escape);
+    assert_eq!(desk.tree(), "Cart, -Load");
+    desk.ctrl(Key::N);
+    desk.click("Save");
+    assert!(desk.app().title().starts_with("Untitled -") && !fs::read_to_string(&desk.path).unwrap().contains("Well"));
+    desk.command("Cube");
+    desk.ctrl(Key::O);
+    desk.enter("yard.level.ron");
+    desk.click("Don't save");
+    assert_eq!(desk.tree(), "Cart, -Load");
+}
+
+#[test]
+fn save_as_completes_the_name_gives_a_handle_and_asks_before_replacing() {
+    let mut desk = with_unsaved_change();
+    desk.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
+    desk.enter("levels/Höhle");
+    assert!(
+        desk.app().title().starts_with("Höhle.level.ron -")
+            && desk.sandbox.project().join("levels/Höhle.level.ron.handle").exists()
+    );
+    desk.command("Save as");
+    desk.enter("../yard");
+    desk.key(Key::Enter);
+    assert!(desk.shows("Replace yard.level.ron?") && fs::read_to_string(&desk.path).unwrap() == fixtures::level(YARD));
+}
+
+#[test]
+fn a_change_on_disk_is_not_overwritten_unasked() {
+    let mut desk = with_unsaved_change();
+    let theirs = fixtures::level(&YARD[..1]);
+    fs::write(&desk.path, &theirs).unwrap();
+    assert_eq!(desk.saved(), theirs);
+    desk.click("Overwrite");
+    assert!(fs::read_to_string(&desk.path).unwrap().contains("Load"));
+}
+
+#[test]
+fn a_file_that_cannot_be_read_leaves_the_open_one_alone() {
+    let mut desk = Desk::with(YARD);
+    let broken = desk.sandbox.write("broken.level.ron", "(kind: Level,\nrecords: {5})");
+    desk.workspace().open(broken);
+    desk.settle();
+    assert!(desk.shows("broken.level.ron:2:") && desk.tree() == "Cart, -Load, Well");
+}
+
+#[test]
+fn the_start_page_opens_the_demo_and_closing_frees_its_assets() {
+    let sandbox = Sandbox::default();
+    let mut driver = Driver::<LevelEditor>::start(&sandbox, None);
+    driver.click("Open the demo");
+    assert!(driver.shows("No problems") && driver.workspace().renderer.stats().meshes > 20);
+    driver.press(Modifiers::COMMAND, Key::W);
+    assert!(driver.shows("courtyard") && driver.workspace().renderer.stats().meshes == 0);
+}
+
+#[test]
+fn the_theme_layout_tools_and_marks_are_remembered() {
+    let mut desk = Desk::with(YARD);
+    desk.select(&[3]);
+    desk.key(Key::H);
+    desk.key(Key::Y);
+    desk.command("Light theme");
+    desk.click("Problems");
+    let Desk { driver, sandbox, .. } = desk;
+    driver.stop();
+    let mut driver = Driver::<LevelEditor>::start(&sandbox, Some(&sandbox.project()));
+    assert!(driver.shows("Show Well") && driver.shows("Nothing is wrong") && driver.app().editor.tools.snaps);
+    assert_eq!(driver.harness.ctx.theme(), egui::Theme::Light);
+}

@@ -1,0 +1,144 @@
+//! Properties of the operations, over seeded random edits.
+
+use authoring::OpenDocument;
+use engine_core::document::Document;
+use engine_core::level::{self, Hierarchy, Transform};
+use glam::{Quat, Vec3, vec3};
+use viewport::gizmo::{Frame, Motion};
+
+use super::id;
+use crate::ops::{Spot, arrange, copy, create};
+use crate::tools::{Pivot, ToolSettings, TransformDrag};
+use crate::world::World;
+
+fn open(records: &[(u32, &str)]) -> (OpenDocument, World) {
+    let document =
+        Document::parse(fixtures::level(records).as_bytes(), "a".as_ref(), &level::format()).unwrap().document;
+    let mut world = World::default();
+    world.hierarchy = Hierarchy::new(&document);
+    (OpenDocument::untitled(document), world)
+}
+
+fn random_edit(document: &mut OpenDocument, world: &World, random: &mut fastrand::Rng) {
+    let hierarchy = &world.hierarchy;
+    let all = hierarchy.with_descendants(&hierarchy.children(None).collect::<Vec<_>>());
+    let tops = hierarchy.tops((0..3).filter_map(|_| random.choice(&all).copied()));
+    let spot = random.choice(&all).map_or(Spot::Inside(None), |id| {
+        [Spot::Before(*id), Spot::After(*id), Spot::Inside(Some(*id))][random.usize(..3)]
+    });
+    let amount = vec3(random.f32(), random.f32(), random.f32()) * 2.0;
+    let motion =
+        [Motion::Move(amount), Motion::Scale(amount), Motion::Turn { axis: amount.normalize(), radians: amount.x }]
+            [random.usize(..3)];
+    let tools = ToolSettings {
+        is_local: random.bool(),
+        pivot: [Pivot::Median, Pivot::Individual][random.usize(..2)],
+        ..ToolSettings::default()
+    };
+    let drag = TransformDrag::new(
+        document,
+        world,
+        &tops,
+        id(1),
+        Frame { origin: amount, axes: Quat::from_rotation_y(amount.y) },
+        &tools,
+    );
+    let copied = copy::to_text(document, hierarchy, &Default::default(), &tops);
+    let copied = Document::parse(copied.as_bytes(), "a".as_ref(), &level::format()).unwrap().document;
+    let choice = if all.len() > 80 { 0 } else { random.u8(..9) };
+    _ = document.transact("Edit", |tx| match choice {
+        0 => {
+            arrange::delete(tx, hierarchy, &tops);
+            Ok(())
+        }
+        1 => create::insert(tx, hierarchy, spot, &[create::spot_light(), create::empty()]).map(drop),
+        2 => copy::duplicate(tx, hierarchy, &tops).map(drop),
+        3 => copy::paste(tx, hierarchy, &Default::default(), &copied).map(drop),
+        4 => arrange::group(tx, hierarchy, &tops).map(drop),
+        5 => arrange::ungroup(tx, hierarchy, &tops).map(drop),
+        6 => arrange::move_to(tx, hierarchy, &tops, spot).map(drop),
+        _ => drag.apply(tx, motion),
+    });
+}
+
+#[test]
+fn undoing_any_run_of_edits_gives_the_original_bytes_and_redoing_gives_the_last() {
+    for seed in 0..30 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (mut document, mut world) = open(&[
+            (1, "Transform: (scale: (-1, 2, 0), wobble: 1), Door: (key: \"@2\")"),
+            (2, "parent: \"@1\", Transform: (rotation: (90, 370, 0))"),
+            (3, "name: \"No order\""),
+        ]);
+        let original = document.to_ron();
+        for _ in 0..50 {
+            if random.u8(..8) == 0 {
+                _ = document.undo()
+            } else {
+                random_edit(&mut document, &world, &mut random)
+            }
+            let changed = document.take_changes();
+            world.hierarchy.update(&document, &changed);
+            assert!(
+                world.hierarchy.strays().next().is_none() && world.hierarchy == Hierarchy::new(&document),
+                "seed {seed}"
+            );
+        }
+        let (last, steps) = (document.to_ron(), document.history().position());
+        assert!(steps > 10 && !last.contains("NaN") && !last.contains("inf"), "seed {seed}");
+        document.go_to(0);
+        assert_eq!(document.to_ron(), original, "seed {seed}");
+        document.go_to(steps);
+        assert_eq!(document.to_ron(), last, "seed {seed}");
+    }
+}
+
+#[test]
+fn parenting_keeps_the_world_transform_or_says_why_not() {
+    for (parent, turn, word) in [
+        ("rotation: (20, 50, 10), scale: (-2, 2, 2)", 30, None),
+        ("rotation: (0, 90, 0), scale: (1, 2, 3)", 180, None),
+        ("rotation: (0, 45, 0), scale: (1, 2, 3)", 0, Some("Shear")),
+        ("scale: (0, 1, 1)", 0, Some("scale of zero")),
+    ] {
+        let child = format!("Transform: (position: (1, 2, 3), rotation: (0, {turn}, 0))");
+        let (mut document, world) = open(&[(1, &format!("Transform: (position: (5, 0, 0), {parent})")), (2, &child)]);
+        let moved =
+            document.transact("Move", |tx| arrange::move_to(tx, &world.hierarchy, &[id(2)], Spot::Inside(Some(id(1)))));
+        let (before, after) =
+            (world.hierarchy.world_from_local(id(2)), Hierarchy::new(&document).world_from_local(id(2)));
+        assert!(after.is_finite());
+        match word {
+            None => assert!(moved.unwrap().warning().is_none() && after.abs_diff_eq(before, 1e-3), "{parent}"),
+            Some(word) => assert!(moved.unwrap().warning().unwrap().contains(word)),
+        }
+    }
+}
+
+#[test]
+fn a_turn_under_a_mirrored_parent_goes_the_way_of_the_drag() {
+    let (mut document, world) = open(&[
+        (1, "Transform: (rotation: (0, 30, 0), scale: (-1, 1, 1))"),
+        (2, "parent: \"@1\", Transform: (position: (2, 0, 0))"),
+    ]);
+    let drag = TransformDrag::new(
+        &document,
+        &world,
+        &[id(2)],
+        id(2),
+        Frame { origin: Vec3::ZERO, axes: Quat::IDENTITY },
+        &ToolSettings::default(),
+    );
+    document.transact("Turn", |tx| drag.apply(tx, Motion::Turn { axis: Vec3::Z, radians: 0.5 })).unwrap();
+    let wanted = glam::Affine3A::from_rotation_z(0.5) * world.hierarchy.world_from_local(id(2));
+    assert!(Hierarchy::new(&document).world_from_local(id(2)).abs_diff_eq(wanted, 1e-3));
+    assert_eq!(document.component::<Transform>(id(2)).unwrap().scale, Vec3::ONE);
+}
+
+#[test]
+fn references_inside_a_duplicate_follow_it_even_in_unknown_components() {
+    let (mut document, world) = open(&[(1, "Door: (key: \"@2\", alarm: \"@3\")"), (2, "parent: \"@1\""), (3, "")]);
+    let copy = document.transact("Copy", |tx| copy::duplicate(tx, &world.hierarchy, &[id(1)])).unwrap()[0];
+    let key = Hierarchy::new(&document).children(Some(copy)).next().unwrap();
+    assert!(document.to_ron().contains(&format!("(key: \"{key}\", alarm: \"{}\")", id(3))));
+}

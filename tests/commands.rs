@@ -1,0 +1,100 @@
+mod common;
+
+use std::fs;
+
+use common::{quintet, with_project};
+use engine_core::document::Document;
+use fixtures::{json, write};
+
+#[test]
+fn new_refuses_an_existing_project_and_wrong_usage_is_status_two() {
+    let folder = with_project();
+    quintet(folder.path(), &["new", "game"]).fails_saying(&["game", "already a project"]);
+    assert_eq!(quintet(folder.path(), &["new"]).status, 2);
+    assert_eq!(quintet(folder.path(), &["render", "a.glb", "-o", "a.png", "--size", "0x5"]).status, 2);
+}
+
+#[test]
+fn the_demo_is_whole_canonical_and_renders() {
+    let folder = tempfile::tempdir().unwrap();
+    quintet(folder.path(), &["new", "demo", "--demo"]).ok();
+    let level = "demo/levels/courtyard.level.ron";
+    let facts = quintet(folder.path(), &["info", level, "--json"]).json();
+    assert!(facts["entities"].as_u64().unwrap() > 100 && facts["components"]["Camera"] == 1);
+    let loaded = Document::read(&folder.path().join(level), &engine_core::level::format()).unwrap();
+    assert_eq!(loaded.document.to_ron(), fs::read_to_string(folder.path().join(level)).unwrap());
+    assert_eq!(quintet(folder.path(), &["render", level, "-o", "out.png", "--size", "320x200"]).ok().err, "");
+    let picture = image::open(folder.path().join("out.png")).unwrap().to_rgb8();
+    assert_eq!(picture.dimensions(), (320, 200));
+    assert!(picture.pixels().collect::<std::collections::HashSet<_>>().len() > 2000);
+}
+
+#[test]
+fn import_copies_what_a_model_needs_and_unpacks_its_nodes() {
+    let folder = with_project();
+    let mut model = fixtures::textured_square("../shared%20maps/r%C3%B6d.png");
+    model["nodes"] = json!([{ "name": "Root", "children": [1], "scale": [2, 2, 2] }, { "mesh": 0, "translation": [1, 0, 0] }, { "name": "Unused" }]);
+    write(folder.path(), "art/sign/sign.v2.gltf", model.to_string());
+    write(folder.path(), "art/shared maps/röd.png", fixtures::png([255, 0, 0, 255]));
+    let ran = quintet(folder.path(), &["import", "art/sign/sign.v2.gltf", "--into", "game/new/place", "--level"]).ok();
+    assert_eq!(ran.out, "new/place/sign.v2.gltf\nnew/place/sign.v2.level.ron\n");
+    fs::remove_dir_all(folder.path().join("art")).unwrap();
+
+    let level = "game/new/place/sign.v2.level.ron";
+    let facts = quintet(folder.path(), &["info", level, "--json"]).json();
+    let components = json!({ "Mesh": 1, "Transform": 2 });
+    assert_eq!(
+        facts,
+        json!({ "entities": 2, "triangles": 2, "bounds": [[1.0, -1.0, 0.0], [3.0, 1.0, 0.0]], "components": components })
+    );
+    quintet(folder.path(), &["render", level, "-o", "out.png", "--size", "64x64"]).ok();
+    assert_eq!(image::open(folder.path().join("out.png")).unwrap().to_rgb8().get_pixel(32, 32).0, [255, 0, 0]);
+    assert!(folder.path().join("game/new/place/röd.png.handle").exists());
+}
+
+#[test]
+fn import_overwrites_only_when_told_and_keeps_the_id() {
+    let folder = with_project();
+    let import = |more: &[&str]| quintet(folder.path(), &[&["import", "a.png", "--into", "game"], more].concat());
+    let read = |name: &str| fs::read(folder.path().join(name)).unwrap();
+    write(folder.path(), "a.png", fixtures::png([1; 4]));
+    import(&[]).ok();
+    import(&[]).ok();
+    let handle = read("game/a.png.handle");
+    write(folder.path(), "a.png", fixtures::png([2; 4]));
+    import(&[]).fails_saying(&["a.png", "--overwrite"]);
+    assert_eq!(read("game/a.png"), fixtures::png([1; 4]));
+    import(&["--overwrite"]).ok();
+    assert_eq!((read("game/a.png"), read("game/a.png.handle")), (read("a.png"), handle));
+}
+
+#[test]
+fn bad_input_names_the_file_and_the_cause() {
+    let folder = with_project();
+    let model = fixtures::square([1.0; 3]).to_string();
+    for (name, contents, cause) in [
+        ("empty.glb", "", "empty"),
+        ("half.gltf", &model[..200], "cut off"),
+        ("lfs.glb", "version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
+        ("text.png", "hello", "not a PNG"),
+        ("merge.level.ron", "(\n<<<<<<< HEAD\n", "conflict markers"),
+    ] {
+        write(folder.path(), name, contents);
+        quintet(folder.path(), &["info", name]).fails_saying(&[name, cause]);
+        quintet(folder.path(), &["render", name, "-o", "out.png"]).fails_saying(&[name, cause]);
+        quintet(folder.path(), &["import", name, "--into", "game"]).fails_saying(&[name, cause]);
+        assert!(!folder.path().join("game").join(name).exists());
+    }
+    quintet(folder.path(), &["info", "gone.glb"]).fails_saying(&["gone.glb", "no such file"]);
+    quintet(folder.path(), &["import", "half.gltf", "--into", "elsewhere"])
+        .fails_saying(&["elsewhere", "not in a project"]);
+}
+
+#[test]
+fn looking_at_a_file_outside_a_project_writes_nothing_beside_it() {
+    let folder = tempfile::tempdir().unwrap();
+    write(folder.path(), "loose/a.gltf", fixtures::square([1.0; 3]).to_string());
+    assert!(quintet(folder.path(), &["info", "loose/a.gltf"]).ok().out.starts_with("triangles: 2\n"));
+    quintet(folder.path(), &["render", "loose/a.gltf", "-o", "out.png"]).ok();
+    assert_eq!(fs::read_dir(folder.path().join("loose")).unwrap().count(), 1);
+}

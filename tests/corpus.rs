@@ -1,0 +1,71 @@
+//! Real models from many exporters, against figures computed by other programs.
+
+mod common;
+
+use std::path::Path;
+
+use common::{corpus, quintet, with_project};
+use engine_core::assets::Load;
+use engine_core::image::ImageCache;
+use engine_core::model::Model;
+use serde_json::Value;
+
+fn expected(folder: &str) -> serde_json::Map<String, Value> {
+    serde_json::from_slice(&std::fs::read(corpus().join(folder).join("expected.json")).unwrap()).unwrap()
+}
+
+fn assert_same_shape(name: &str, found: &Value, wanted: &Value) {
+    assert_eq!(found["triangles"], wanted["triangles"], "{name}");
+    let corners = |facts: &Value| serde_json::from_value::<[glam::DVec3; 2]>(facts["bounds"].clone()).unwrap();
+    let (found, wanted) = (corners(found), corners(wanted));
+    let tolerance = wanted[0].distance(wanted[1]) * 1e-4;
+    assert!((0..2).all(|at| found[at].abs_diff_eq(wanted[at], tolerance)), "{name}: {found:?} is not {wanted:?}");
+}
+
+fn assert_matches(folder: &str) {
+    let all = expected(folder);
+    assert!(!all.is_empty());
+    for (name, wanted) in &all {
+        let found = quintet(&corpus().join(folder), &["info", name, "--json"]).json();
+        assert_same_shape(name, &found, wanted);
+        assert_eq!((&found["materials"], &found["joints"]), (&wanted["materials"], &wanted["joints"]), "{name}");
+        let (clips, wanted) = (found["clips"].as_array().unwrap(), wanted["clips"].as_array().unwrap());
+        assert_eq!(clips.len(), wanted.len(), "{name}");
+        for (clip, wanted) in clips.iter().zip(wanted) {
+            assert_eq!(clip["name"], wanted["name"], "{name}");
+            assert!((clip["duration"].as_f64().unwrap() - wanted["duration"].as_f64().unwrap()).abs() < 1e-4, "{name}");
+        }
+        let textured = Model::load(&corpus().join(folder).join(name), &ImageCache::default()).unwrap();
+        assert_eq!(textured.warnings, [], "{name}");
+    }
+}
+
+#[test]
+#[cfg_attr(not(corpus), ignore = "QUINTET_CORPUS is not set")]
+fn every_conformance_model_matches() {
+    assert_matches("gltf");
+}
+
+#[test]
+#[cfg_attr(not(corpus), ignore = "QUINTET_CORPUS is not set")]
+fn every_kit_piece_matches() {
+    assert_matches("kits");
+}
+
+#[test]
+#[cfg_attr(not(corpus), ignore = "QUINTET_CORPUS is not set")]
+fn a_model_imported_as_a_level_keeps_its_shape_and_can_be_seen() {
+    for (name, wanted) in &expected("gltf") {
+        let (folder, source) = (with_project(), corpus().join("gltf").join(name));
+        quintet(folder.path(), &["import", source.to_str().unwrap(), "--into", "game", "--level"]).ok();
+        let level = format!("game/{}.level.ron", Path::new(name).file_stem().unwrap().display());
+        assert_same_shape(name, &quintet(folder.path(), &["info", &level, "--json"]).json(), wanted);
+        assert_eq!(
+            quintet(folder.path(), &["render", &level, "-o", "out.png", "--size", "96x96"]).ok().err,
+            "",
+            "{name}"
+        );
+        let picture = image::open(folder.path().join("out.png")).unwrap().to_rgba8();
+        assert!(picture.pixels().filter(|pixel| *pixel != picture.get_pixel(0, 0)).count() > 100, "{name}");
+    }
+}

@@ -1,0 +1,48 @@
+use std::collections::{BTreeMap, BTreeSet};
+use std::process::Command;
+
+use serde_json::Value;
+
+fn layer(name: &str) -> usize {
+    match name {
+        "engine-core-derive" | "fixtures" => 0,
+        "engine-core" => 1,
+        "authoring" | "viewport" => 2,
+        "shell" => 3,
+        "quintet" => 5,
+        _app => 4,
+    }
+}
+
+fn cargo(arguments: &str) -> String {
+    let output = Command::new(env!("CARGO")).args(arguments.split(' ')).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn dependencies_point_down_and_never_sideways() {
+    let metadata: Value = serde_json::from_str(&cargo("metadata --no-deps --format-version 1")).unwrap();
+    let name = |item: &Value| item["name"].as_str().unwrap().to_owned();
+    let packages: BTreeMap<_, _> = metadata["packages"].as_array().unwrap().iter().map(|it| (name(it), it)).collect();
+    assert!(packages.contains_key("level-editor"));
+    for (package, about) in &packages {
+        let needs = about["dependencies"].as_array().unwrap().iter().map(name);
+        for needed in needs.filter(|needed| packages.contains_key(needed) && needed != package) {
+            assert!(layer(&needed) < layer(package), "{package} depends on {needed}");
+        }
+    }
+}
+
+#[test]
+fn the_lower_layers_and_the_command_link_no_window_toolkit() {
+    let linked = |package: &str| -> BTreeSet<String> {
+        let tree = cargo(&format!("tree --offline --edges normal --prefix none --package {package}"));
+        tree.lines().filter_map(|line| line.split(' ').next()).map(str::to_owned).collect()
+    };
+    for (package, banned) in [("authoring", &["egui", "glow", "winit"][..]), ("cli", &["egui", "winit"])] {
+        let linked = linked(package);
+        assert!(linked.contains("engine-core"));
+        assert!(banned.iter().all(|name| !linked.contains(*name)), "{package} links one of {banned:?}");
+    }
+}
