@@ -55,7 +55,9 @@ impl Image {
 
 /// Decodes each distinct image once, however many models embed it, and holds none alive.
 #[derive(Clone, Default)]
-pub struct ImageCache(Arc<Mutex<FxHashMap<u64, Arc<Mutex<Weak<Image>>>>>>);
+pub struct ImageCache(Arc<Mutex<FxHashMap<u64, Decoded>>>);
+
+type Decoded = Arc<Mutex<Weak<Image>>>;
 
 impl ImageCache {
     pub fn decode(&self, bytes: &[u8]) -> Result<Arc<Image>, String> {

@@ -39,11 +39,13 @@ fn beginnings(ui: &mut Ui, workspace: &mut Workspace) {
     ] {
         let label = (
             icon(glyph).size(19.0).color(theme::palette(ui).accent),
-            RichText::new(text).size(14.0),
+            RichText::new(&text).size(14.0),
             egui::Atom::grow(),
         );
         let button = egui::Button::new(label).gap(10.0).min_size([260.0, 38.0].into());
-        if ui.vertical(|ui| ui.add(button)).inner.clicked() {
+        let response = ui.vertical(|ui| ui.add(button)).inner;
+        widgets::name_widget(&response, egui::WidgetType::Button, &text);
+        if response.clicked() {
             workspace.run(action);
         }
     }

@@ -164,10 +164,10 @@ fn a_slider_drag_is_one_step_and_escape_leaves_none() {
 
 #[test]
 fn looking_changes_nothing_even_out_of_range() {
-    let (_sandbox, mut driver) = start(&[(1, "Guard: (courage: 99.123456)")]);
+    let (_sandbox, mut driver) = start(&[(1, "Guard: (courage: 99.12345)")]);
     driver.click("Courage");
     driver.press(Modifiers::NONE, Key::Enter);
-    assert_eq!((guard(&mut driver, 1).courage, driver.steps().len()), (99.123456, 0));
+    assert_eq!((guard(&mut driver, 1).courage, driver.steps().len()), (99.12345, 0));
 }
 
 #[test]

@@ -44,7 +44,11 @@ pub fn root_of(path: &Path) -> Result<PathBuf, Diagnostic> {
 pub fn scan(root: &Path) -> (Catalog, Vec<Diagnostic>) {
     let (mut catalog, mut problems) = Catalog::read(root);
     for file in assets::files_under(root).filter(|file| AssetKind::of(file).is_some()) {
-        if !assets::handle_path(&file).exists() {
+        // Another program may have made the handle since the catalog was read.
+        let is_known = catalog.relative(&file).is_some_and(|path| catalog.at(&path).is_some());
+        if !is_known
+            && !problems.iter().any(|problem| problem.path == file || problem.path == assets::handle_path(&file))
+        {
             problems.extend(adopt(&mut catalog, &file, AssetId::random()).err());
         }
     }

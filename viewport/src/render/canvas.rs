@@ -44,7 +44,7 @@ impl Canvas {
         let read = |target: &Target| {
             let words = target.read();
             let rows = words.chunks(target.size.x as usize).rev();
-            let bytes = rows.flat_map(|row| bytemuck::cast_slice::<u32, u8>(row)).copied().collect();
+            let bytes = rows.flat_map(bytemuck::cast_slice::<u32, u8>).copied().collect();
             image::RgbaImage::from_raw(target.size.x, target.size.y, bytes)
         };
         self.finished().and_then(read).unwrap_or_default()

@@ -93,7 +93,7 @@ fn a_missing_or_broken_model_shows_a_placeholder_and_a_problem_and_keeps_its_ref
     let sandbox = Sandbox::default();
     fixtures::write_asset(&sandbox.project(), "bad.glb", 51, "Model", "glTF");
     let text = fixtures::level(&[
-        (1, r#"name: "A", Mesh: (model: "@50#mesh/Door")"#),
+        (1, r#"name: "A", Transform: (), Mesh: (model: "@50#mesh/Door")"#),
         (2, r#"name: "B", Transform: (position: (3, 0, 0)), Mesh: (model: "@51")"#),
     ]);
     let table = format!("\"{}\": \"kit/gone.glb\"", fixtures::id(50));

@@ -157,7 +157,8 @@ impl FileBrowser {
             return Some(self.marked.iter().map(|index| self.request.folder.join(&self.listing[*index].1)).collect());
         }
         let in_home = self.typed.strip_prefix("~/").and_then(|rest| Some(dirs::home_dir()?.join(rest)));
-        let path = in_home.unwrap_or_else(|| self.request.folder.join(self.typed.trim()));
+        let path =
+            authoring::project::resolved(&in_home.unwrap_or_else(|| self.request.folder.join(self.typed.trim())));
         match self.request.purpose {
             Purpose::Folder => return Some(vec![path]),
             _ if path.is_dir() => {

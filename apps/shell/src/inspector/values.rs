@@ -174,8 +174,11 @@ fn item_menu(ui: &mut Ui, form: &mut Form, index: usize, count: usize) {
     Popup::menu(&button).show(|ui| {
         for (glyph, label, _, operation) in choices.into_iter().filter(|choice| choice.2) {
             if widgets::menu_button(ui, glyph, label).clicked() {
-                let edit =
-                    move |items: &mut Vec<Value>| (items.len() == count).then(|| operation(items, index)).unwrap_or(());
+                let edit = move |items: &mut Vec<Value>| {
+                    if items.len() == count {
+                        operation(items, index)
+                    }
+                };
                 form.outside(|form| form.change_value(button.id, move |list| edited_list(list, edit)));
             }
         }
