@@ -10,6 +10,8 @@ use fixtures::{json, write};
 fn new_refuses_an_existing_project_and_wrong_usage_is_status_two() {
     let folder = with_project();
     quintet(folder.path(), &["new", "game"]).fails_saying(&["game", "already a project"]);
+    quintet(folder.path(), &["new", "game/inner"]).fails_saying(&["cannot nest"]);
+    quintet(folder.path(), &["import", ".", "--into", "game/.hidden"]).fails_saying(&["starts with a dot"]);
     assert_eq!(quintet(folder.path(), &["new"]).status, 2);
     assert_eq!(quintet(folder.path(), &["render", "a.glb", "-o", "a.png", "--size", "0x5"]).status, 2);
 }

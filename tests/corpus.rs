@@ -5,8 +5,7 @@ mod common;
 use std::path::Path;
 
 use common::{corpus, quintet, with_project};
-use engine_core::assets::Load;
-use engine_core::image::ImageCache;
+use engine_core::assets::{AssetKind, Load, Sources};
 use engine_core::model::Model;
 use serde_json::Value;
 
@@ -35,7 +34,7 @@ fn assert_matches(folder: &str) {
             assert_eq!(clip["name"], wanted["name"], "{name}");
             assert!((clip["duration"].as_f64().unwrap() - wanted["duration"].as_f64().unwrap()).abs() < 1e-4, "{name}");
         }
-        let textured = Model::load(&corpus().join(folder).join(name), &ImageCache::default()).unwrap();
+        let textured = Model::load(&corpus().join(folder).join(name), &Sources::for_file(&corpus())).unwrap();
         assert_eq!(textured.warnings, [], "{name}");
     }
 }
@@ -67,5 +66,67 @@ fn a_model_imported_as_a_level_keeps_its_shape_and_can_be_seen() {
         );
         let picture = image::open(folder.path().join("out.png")).unwrap().to_rgba8();
         assert!(picture.pixels().filter(|pixel| *pixel != picture.get_pixel(0, 0)).count() > 100, "{name}");
+    }
+}
+
+#[test]
+#[cfg_attr(not(corpus), ignore = "QUINTET_CORPUS is not set")]
+fn obj_and_fbx_pieces_import_with_the_shape_of_their_gltf_twins() {
+    let (kits, folder, mut count) = (expected("kits"), with_project(), 0);
+    quintet(folder.path(), &["import", corpus().join("other-formats").to_str().unwrap(), "--into", "game"]).ok();
+    for entry in quintet(folder.path(), &["list", "game", "--kind", "model", "--json"]).json().as_array().unwrap() {
+        let path = entry["path"].as_str().unwrap();
+        let is_twin = |name: &str| {
+            AssetKind::title(name) == AssetKind::title(path) && path.contains(name.split('/').next().unwrap())
+        };
+        let (_, wanted) = kits.iter().find(|(name, _)| is_twin(name)).unwrap();
+        assert_same_shape(path, &quintet(&folder.path().join("game"), &["info", path, "--json"]).json(), wanted);
+        let file = folder.path().join("game").join(path);
+        let model = Model::load(&file, &Sources::for_file(&file)).unwrap();
+        assert!(
+            model.warnings.is_empty() && model.materials[0].base_color_map.is_some(),
+            "{path}: {:?}",
+            model.warnings
+        );
+        count += 1;
+    }
+    assert_eq!(count, 20);
+}
+
+#[test]
+#[cfg_attr(not(corpus), ignore = "QUINTET_CORPUS is not set")]
+fn every_sampled_pose_matches() {
+    let all: serde_json::Map<String, Value> =
+        serde_json::from_slice(&std::fs::read(corpus().join("gltf/poses.json")).unwrap()).unwrap();
+    let point = |value: &Value| serde_json::from_value::<glam::Vec3>(value.clone()).unwrap();
+    for (name, clips) in &all {
+        let model = Model::load_untextured(&corpus().join("gltf").join(name)).unwrap();
+        for (clip, sample) in clips
+            .as_array()
+            .unwrap()
+            .iter()
+            .flat_map(|clip| clip["samples"].as_array().unwrap().iter().map(move |it| (clip, it)))
+        {
+            let mut pose = model.rest_pose();
+            model.clips[clip["clip"].as_u64().unwrap() as usize]
+                .apply(sample["time"].as_f64().unwrap() as f32, &mut pose);
+            let ([min, max], found) = (
+                [0, 1].map(|at| point(&sample["bounds"][at])),
+                model.posed(&pose).exact_bounds(&glam::Affine3A::IDENTITY),
+            );
+            let (tolerance, placed) = (min.distance(max) * 1e-4, model.model_from_nodes(&pose));
+            assert!(
+                found.min.abs_diff_eq(min, tolerance) && found.max.abs_diff_eq(max, tolerance),
+                "{name} at {}",
+                sample["time"]
+            );
+            for (index, node) in sample["nodes"].as_object().unwrap() {
+                assert!(
+                    point(&node["position"])
+                        .abs_diff_eq(placed[index.parse::<usize>().unwrap()].translation.into(), tolerance),
+                    "{name}, node {index}"
+                );
+            }
+        }
     }
 }

@@ -49,8 +49,12 @@ pub fn decode<'a>(bytes: &'a [u8], path: &Path) -> Result<Cow<'a, str>, Diagnost
 
 /// Reads a small RON file into a typed struct.
 pub fn read_ron<T: DeserializeOwned>(path: &Path) -> Result<T, Diagnostic> {
-    let bytes = read_file(path)?;
-    let text = decode(&bytes, path)?;
+    parse_ron(&read_file(path)?, path)
+}
+
+/// `path` only names the source in diagnostics.
+pub fn parse_ron<T: DeserializeOwned>(bytes: &[u8], path: &Path) -> Result<T, Diagnostic> {
+    let text = decode(bytes, path)?;
     ron_options().from_str(&text).map_err(|error| syntax_error(&text, path, &error))
 }
 
@@ -73,6 +77,11 @@ pub fn content_hash(bytes: &[u8]) -> u64 {
     xxhash_rust::xxh3::xxh3_64(bytes)
 }
 
+/// A hash long enough to make an id from.
+pub fn long_hash(bytes: &[u8]) -> u128 {
+    xxhash_rust::xxh3::xxh3_128(bytes)
+}
+
 /// "1 entity", "2,500 entities".
 pub fn counted(count: usize, noun: &str) -> String {
     let digits = count.to_string();
@@ -80,8 +89,8 @@ pub fn counted(count: usize, noun: &str) -> String {
     let number = groups.join(",");
     match noun.strip_suffix('y') {
         _ if count == 1 => format!("1 {noun}"),
-        Some(stem) => format!("{number} {stem}ies"),
+        Some(stem) if !stem.ends_with(['a', 'e', 'o']) => format!("{number} {stem}ies"),
         None if noun.ends_with("sh") => format!("{number} {noun}es"),
-        None => format!("{number} {noun}s"),
+        _ => format!("{number} {noun}s"),
     }
 }

@@ -1,14 +1,14 @@
 use std::sync::Arc;
 
-use engine_core::assets::{Assets, Catalog, Load};
-use engine_core::image::{Image, ImageCache, Pixels};
+use engine_core::assets::{Assets, Catalog, Load, Sources};
+use engine_core::image::{Image, Pixels};
 use engine_core::model::{Model, Shape};
 use fixtures::{Value, json};
 use image::ImageFormat;
 
 fn load(model: &Value) -> Result<Model, engine_core::Diagnostic> {
     let folder = tempfile::tempdir().unwrap();
-    Model::load(&fixtures::write(folder.path(), "a.gltf", model.to_string()), &ImageCache::default())
+    Model::load(&fixtures::write(folder.path(), "a.gltf", model.to_string()), &Sources::for_file(folder.path()))
 }
 
 #[test]

@@ -76,6 +76,12 @@ impl Desktop {
         window
     }
 
+    /// Puts a window on the left (0) or right (1) half of the screen.
+    pub fn tile(&self, window: &Window, half: i32) {
+        self.xdo(&format!("windowsize {0} 790 860 windowmove {0} {1} 0", window.id, half * 800));
+        self.activate(window);
+    }
+
     pub fn activate(&self, window: &Window) {
         self.xdo(&format!("windowactivate --sync {}", window.id));
         self.rest(window);

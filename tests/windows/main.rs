@@ -1,4 +1,5 @@
 //! The real programs in real windows, driven by a real pointer.
 
+mod asset_browser;
 mod desktop;
 mod level_editor;

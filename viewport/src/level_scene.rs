@@ -181,6 +181,6 @@ impl Shared {
 /// A magenta cube, for what is missing or broken.
 static PLACEHOLDER: LazyLock<Arc<Figure>> = LazyLock::new(|| {
     let (base_color, emission) = (vec4(0.8, 0.02, 0.6, 1.0), Vec3::new(0.2, 0.0, 0.15));
-    let surface = Surface { name: "Missing".into(), base_color, emission, ..Surface::default() };
+    let surface = Surface { base_color, emission, ..Surface::default() };
     Arc::new(Figure::single(Shape::Cube.geometry(), surface))
 });

@@ -17,6 +17,6 @@ pub use camera::OrbitCamera;
 pub use eye::{Eye, Ray};
 pub use gl::GlError;
 pub use level_scene::LevelScene;
-pub use portrait::Portrait;
+pub use portrait::{Portrait, Subject};
 pub use render::{Backdrop, Canvas, Grid, Hit, Renderer, Settings, Stats};
 pub use scene::{Look, Scene};

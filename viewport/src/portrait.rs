@@ -1,26 +1,64 @@
 //! An asset on its own, framed and lit.
 
 use std::f32::consts::FRAC_PI_2;
+use std::path::Path;
 use std::sync::Arc;
 
+use engine_core::Diagnostic;
+use engine_core::assets::{AssetKind, Assets, Load, Sources};
+use engine_core::document::Document;
 use engine_core::image::Image;
 use engine_core::material::{Alpha, Map, Sampler, Surface, Wrap};
-use engine_core::model::{Figure, Shape};
+use engine_core::model::{Figure, Model, Shape};
 use glam::{Affine2, Affine3A, UVec2, Vec2, Vec3, Vec4, vec3, vec4};
 
-use crate::{Backdrop, GlError, Look, OrbitCamera, Renderer, Scene, Settings};
+use crate::{Backdrop, GlError, LevelScene, Look, OrbitCamera, Renderer, Scene, Settings};
 
 pub struct Portrait {
     pub scene: Scene,
     /// Only its direction and projection count until [`Self::framed`].
     pub camera: OrbitCamera,
     pub settings: Settings,
+    pub subject: Subject,
+    /// Faults that did not stop it from being shown.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// What a portrait was loaded from.
+pub enum Subject {
+    None,
+    Model(Model),
+    Image(Arc<Image>),
+    Level { entities: usize },
+}
+
+impl Load for Portrait {
+    fn load(path: &Path, sources: &Sources) -> Result<Self, Diagnostic> {
+        match AssetKind::of(path) {
+            Some(AssetKind::Model) => {
+                let model = Model::load(path, sources)?;
+                let (portrait, warnings) = (Self::of_figure(Look::new(&model.scene, |_| None)), model.warnings.clone());
+                Ok(Self { subject: Subject::Model(model), warnings, ..portrait })
+            }
+            Some(AssetKind::Level) => {
+                let loaded = Document::read(path, &engine_core::level::format())?;
+                let level = LevelScene::loaded(&loaded.document, &mut Assets::new(sources.catalog.clone()));
+                let (warnings, entities) = ([loaded.problems, level.problems()].concat(), loaded.document.len());
+                Ok(Self { subject: Subject::Level { entities }, warnings, ..Self::of_scene(level.scene) })
+            }
+            Some(AssetKind::Texture) => {
+                let image = Arc::<Image>::load(path, sources)?;
+                Ok(Self { subject: Subject::Image(image.clone()), ..Self::of_image(image) })
+            }
+            _ => Err(Diagnostic::error(path, "this kind of file cannot be drawn")),
+        }
+    }
 }
 
 impl Portrait {
     pub fn of_scene(scene: Scene) -> Self {
         let settings = Settings { backdrop: Backdrop::Color(vec4(0.17, 0.18, 0.205, 1.0)), ..Settings::default() };
-        Self { scene, camera: OrbitCamera::default(), settings }
+        Self { scene, camera: OrbitCamera::default(), settings, subject: Subject::None, warnings: Vec::new() }
     }
 
     /// A flat figure is seen from the side that shows it.

@@ -1,8 +1,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use engine_core::assets::{AssetKind, Load};
-use engine_core::image::{Image, ImageCache};
+use engine_core::assets::{AssetKind, Load, Sources};
+use engine_core::image::Image;
 use engine_core::level::Summary;
 use engine_core::model::Model;
 use engine_core::{Bounds, Diagnostic};
@@ -24,7 +24,7 @@ pub fn run(Arguments { file, json }: &Arguments) -> Result<(), Failure> {
         Some(AssetKind::Model) => model(file)?,
         Some(AssetKind::Level) => level(file)?,
         Some(AssetKind::Texture) => {
-            let image = Arc::<Image>::load(file, &ImageCache::default())?;
+            let image = Arc::<Image>::load(file, &Sources::for_file(file))?;
             json!({ "width": image.width, "height": image.height })
         }
         _ => return Err(unknown_kind(file).into()),
@@ -51,9 +51,9 @@ fn corners(bounds: Bounds) -> Value {
 }
 
 fn model(file: &Path) -> Result<Value, Diagnostic> {
-    let model = Model::load_untextured(file)?;
+    let model = Model::load(file, &Sources::for_file(file).untextured())?;
     warn(&model.warnings);
-    let clips = model.clips.iter().map(|clip| json!({ "name": clip.name, "duration": number(clip.duration) }));
+    let clips = model.clips.iter().map(|clip| json!({ "name": clip.given_name, "duration": number(clip.duration) }));
     Ok(json!({
         "triangles": model.scene.triangles(),
         "bounds": corners(model.scene.exact_bounds(&Affine3A::IDENTITY)),
@@ -67,6 +67,10 @@ fn level(file: &Path) -> Result<Value, Diagnostic> {
     let (document, catalog) = read_level(file)?;
     let Summary { entities, triangles, bounds, components, problems } = Summary::of(&document, &catalog);
     warn(&problems);
+    let strays =
+        engine_core::level::Hierarchy::new(&document).strays().filter_map(|id| document.record(id)).collect::<Vec<_>>();
+    let cause = |name: &str| format!("the parent of \"{name}\" is missing or is its own child");
+    warn(&strays.iter().map(|record| Diagnostic::warning(file, cause(record.name()))).collect::<Vec<_>>());
     Ok(json!({ "entities": entities, "triangles": triangles, "bounds": corners(bounds), "components": components }))
 }
 

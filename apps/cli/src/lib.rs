@@ -2,6 +2,7 @@
 
 mod import;
 mod info;
+mod manage;
 mod render;
 
 use std::io::Write;
@@ -33,6 +34,14 @@ enum Command {
     },
     /// Copies files or folders into a project, with what they refer to, and gives them handles
     Import(import::Arguments),
+    /// Gives new files handles, and repairs moves and copies made by other programs
+    Scan(manage::Scan),
+    /// Lists a project's assets
+    List(manage::List),
+    /// Moves or renames an asset or a folder; references hold
+    Move(manage::Move),
+    /// Finds broken references, bad handles and values out of range, and changes nothing
+    Check(manage::Check),
     /// Tells what a model, level or texture holds
     Info(info::Arguments),
     /// Draws an asset, framed and lit
@@ -56,6 +65,10 @@ pub fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::New { dir, demo } => new(&dir, demo),
         Command::Import(arguments) => import::run(&arguments),
+        Command::Scan(arguments) => arguments.run(),
+        Command::List(arguments) => arguments.run(),
+        Command::Move(arguments) => arguments.run(),
+        Command::Check(arguments) => arguments.run(),
         Command::Info(arguments) => info::run(&arguments),
         Command::Render(arguments) => render::run(&arguments),
     };
@@ -86,8 +99,12 @@ fn report<'a>(problems: impl IntoIterator<Item = &'a Diagnostic>) {
 fn read_level(path: &Path) -> Result<(Document, Catalog), Diagnostic> {
     let loaded = Document::read(path, &engine_core::level::format())?;
     warn(&loaded.problems);
+    Ok((loaded.document, catalog_around(path)))
+}
+
+fn catalog_around(path: &Path) -> Catalog {
     let outside = || Catalog::empty(path.parent().unwrap_or(path).to_owned());
-    Ok((loaded.document, assets::find_root(path).map_or_else(outside, |root| Catalog::read(&root).0)))
+    assets::find_root(path).map_or_else(outside, |root| Catalog::read(&root).0)
 }
 
 /// Reports faults that the command can work around.

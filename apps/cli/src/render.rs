@@ -4,13 +4,11 @@ use std::sync::Arc;
 
 use authoring::safe_write;
 use engine_core::Diagnostic;
-use engine_core::assets::{AssetKind, Assets, Load};
-use engine_core::image::{Image, ImageCache};
-use engine_core::model::Model;
+use engine_core::assets::{AssetKind, Load, Sources};
 use glam::UVec2;
-use viewport::{LevelScene, Look, Portrait, Renderer};
+use viewport::{Portrait, Renderer};
 
-use crate::{Failure, read_level, unknown_kind, warn};
+use crate::{Failure, catalog_around, unknown_kind, warn};
 
 const LONGEST_SIDE: u32 = 8192;
 
@@ -39,21 +37,12 @@ pub fn run(Arguments { file, output, size }: &Arguments) -> Result<(), Failure> 
     if output.canonicalize().is_ok_and(|output| file.canonicalize().is_ok_and(|file| file == output)) {
         return Err(Diagnostic::error(output, "the picture would replace the file it shows").into());
     }
-    let portrait = match AssetKind::of(file) {
-        Some(AssetKind::Model) => {
-            let model = Model::load(file, &ImageCache::default())?;
-            warn(&model.warnings);
-            Portrait::of_figure(Look::new(&model.scene, |_| None))
-        }
-        Some(AssetKind::Level) => {
-            let (document, catalog) = read_level(file)?;
-            let level = LevelScene::loaded(&document, &mut Assets::new(Arc::new(catalog)));
-            warn(&level.problems());
-            Portrait::of_scene(level.scene)
-        }
-        Some(AssetKind::Texture) => Portrait::of_image(Arc::<Image>::load(file, &ImageCache::default())?),
-        _ => return Err(unknown_kind(file).into()),
+    let sources = match AssetKind::of(file).ok_or_else(|| unknown_kind(file))?.format() {
+        Some(_) => Sources { catalog: Arc::new(catalog_around(file)), images: Some(Default::default()) },
+        None => Sources::for_file(file),
     };
+    let portrait = Portrait::load(file, &sources)?;
+    warn(&portrait.warnings);
     let drawn = Renderer::headless().and_then(|mut renderer| portrait.draw(&mut renderer, *size));
     let picture = drawn.map_err(|error| Diagnostic::error(file, error))?;
     let mut bytes = Cursor::new(Vec::new());

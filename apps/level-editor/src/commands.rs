@@ -58,6 +58,9 @@ impl LevelEditor {
     }
 
     pub fn delete(&mut self, workspace: &mut Workspace) {
+        if let Some(locked) = self.world.locked_among(&self.world.tops).and_then(|id| workspace.document.record(id)) {
+            return workspace.warn(format!("{} is locked, so nothing was deleted", shown_name(locked)));
+        }
         workspace.edit(&self.label("Delete", workspace), |tx| {
             arrange::delete(tx, &self.world.hierarchy, &self.world.tops);
             Ok(())

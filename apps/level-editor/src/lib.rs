@@ -39,8 +39,7 @@ impl Editor for LevelEditor {
     const PROGRAM: Program = Program {
         name: "quintet-level",
         title: "Quintet Level Editor",
-        format: level::format,
-        blank: || Document::new(level::format()),
+        blank: Some(|| Document::new(level::format())),
         gestures: &[
             ("Click", "Select"),
             ("Shift+click", "Add to the selection"),
@@ -65,8 +64,8 @@ impl Editor for LevelEditor {
 
     fn layout() -> Layout {
         let top = Layout::tabs(&["Outliner"]).beside(0.21, Layout::tabs(&["Viewport"]));
-        let main = top.above(0.72, Layout::tabs(&["Assets", "Problems"]));
-        main.beside(0.785, Layout::tabs(&["Inspector"]).above(0.72, Layout::tabs(&["History"])))
+        let main = top.above(0.69, Layout::tabs(&["Assets", "Problems"]));
+        main.beside(0.785, Layout::tabs(&["Inspector", "Preview"]).above(0.72, Layout::tabs(&["History"])))
     }
 
     fn actions() -> Vec<Action<Self>> {
@@ -101,7 +100,10 @@ impl Editor for LevelEditor {
 
     fn use_asset(&mut self, workspace: &mut Workspace, asset: &AssetRef) {
         match ops::create::for_asset(workspace.catalog(), asset) {
-            Some(record) => self.create(workspace, record),
+            Some(record) => {
+                self.create(workspace, record);
+                workspace.give_keys_to("Viewport");
+            }
             None => workspace.warn("Only models can be placed in a level"),
         }
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use engine_core::assets::AssetId;
 use engine_core::document::{Document, RecordId};
-use engine_core::level::{Camera, Hierarchy, Light, Mesh};
+use engine_core::level::{Camera, Hierarchy, Light, LightKind, Mesh};
 use engine_core::{Bounds, Diagnostic};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -88,6 +88,11 @@ impl World {
         self.problems = self.level.problems();
         let cause = "an entity's parent is missing or is its own child, so it is shown at the top";
         let file = document.path().unwrap_or("Untitled".as_ref());
+        let is_inside_out = |id: &&RecordId| matches!(document.component::<Light>(**id), Some(Light { kind: LightKind::Spot { inner_angle, outer_angle, .. }, .. }) if inner_angle > outer_angle);
+        let hard_edged = |id: &RecordId| {
+            Diagnostic::warning(file, "a spot light's inner angle is wider than its outer angle").about(*id)
+        };
+        self.problems.extend(self.iconic.iter().filter(is_inside_out).map(hard_edged));
         self.problems.extend(self.hierarchy.strays().map(|id| Diagnostic::warning(file, cause).about(id)));
         self.revision += 1;
         // A panel drawn earlier in this frame has not seen the change.
@@ -100,6 +105,12 @@ impl World {
 
     pub fn is_locked(&self, id: RecordId) -> bool {
         is_marked(&self.marks.locked, &self.hierarchy, id)
+    }
+
+    /// A locked entity that is one of `tops`, or above or below one.
+    pub fn locked_among(&self, tops: &[RecordId]) -> Option<RecordId> {
+        let all = if self.marks.locked.is_empty() { Vec::new() } else { self.hierarchy.with_descendants(tops) };
+        all.into_iter().find(|id| self.is_locked(*id))
     }
 
     /// Whether the viewport may pick and move it.

@@ -36,7 +36,9 @@ pub(crate) struct Command {
     pub shortcuts: Vec<KeyboardShortcut>,
     pub starts_group: bool,
     pub works_while_typing: bool,
-    pub needs_document: bool,
+    pub needs_open: bool,
+    /// Its keys work only while the asset panel has the keyboard, and then come first.
+    pub is_for_files: bool,
     pub is_enabled: bool,
     pub is_checked: Option<bool>,
 }
@@ -48,7 +50,7 @@ impl<E> Action<E> {
         icon: &'static str,
         run: impl Fn(&mut E, &mut Workspace) + 'static,
     ) -> Self {
-        let command = Command { menu, label, icon, needs_document: true, ..Command::default() };
+        let command = Command { menu, label, icon, needs_open: true, ..Command::default() };
         Self { command, run: Box::new(run), is_enabled: None, is_checked: None }
     }
 
@@ -86,7 +88,12 @@ impl<E> Action<E> {
 
     /// Makes it work on the start page too.
     pub(crate) fn always(mut self) -> Self {
-        self.command.needs_document = false;
+        self.command.needs_open = false;
+        self
+    }
+
+    pub(crate) fn for_files(mut self) -> Self {
+        self.command.is_for_files = true;
         self
     }
 
@@ -96,7 +103,7 @@ impl<E> Action<E> {
     }
 
     pub(crate) fn state(&self, editor: &E, workspace: &Workspace) -> (bool, Option<bool>) {
-        let applies = workspace.has_document || !self.command.needs_document;
+        let applies = workspace.is_open || !self.command.needs_open;
         let is_enabled = applies && self.is_enabled.as_ref().is_none_or(|test| test(editor, workspace));
         (is_enabled, self.is_checked.as_ref().map(|test| test(editor, workspace)))
     }
@@ -142,8 +149,8 @@ impl Workspace {
     pub fn menu_item(&mut self, ui: &mut Ui, label: &'static str) {
         let command = self.command(label);
         let step = match label {
-            "Undo" => self.document.history().undo_label(),
-            "Redo" => self.document.history().redo_label(),
+            "Undo" => self.step_label(-1),
+            "Redo" => self.step_label(1),
             _ => None,
         };
         let text = step.map_or_else(|| label.to_owned(), |step| format!("{label}: {step}"));

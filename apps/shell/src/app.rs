@@ -5,7 +5,7 @@ use viewport::Renderer;
 
 use crate::dock::Dock;
 use crate::prefs::{Home, Prefs};
-use crate::{Action, Editor, Workspace, bars, dialogs, standard_actions, start_page, theme};
+use crate::{Action, Editor, Workspace, bars, browser, dialogs, standard_actions, start_page, theme};
 
 pub struct App<E: Editor> {
     pub editor: E,
@@ -25,7 +25,10 @@ impl<E: Editor> App<E> {
         let mut workspace = Workspace::new(ctx, renderer, E::PROGRAM, home);
         theme::install(ctx, &workspace.prefs);
         let actions: Vec<_> =
-            [standard_actions::leading(), E::actions(), standard_actions::trailing()].into_iter().flatten().collect();
+            [standard_actions::leading(), E::actions(), browser::actions::<E>(), standard_actions::trailing()]
+                .into_iter()
+                .flatten()
+                .collect();
         workspace.commands = actions.iter().map(|action| action.command.clone()).collect();
         Self {
             editor: E::new(&mut workspace),
@@ -43,6 +46,7 @@ impl<E: Editor> App<E> {
     /// What must happen even while the window is minimised.
     pub(crate) fn tick(&mut self) {
         let workspace = &mut self.workspace;
+        workspace.follow_project();
         workspace.finish_jobs();
         if let Some(incoming) = workspace.incoming.take() {
             self.editor.remember(workspace);
@@ -72,12 +76,13 @@ impl<E: Editor> App<E> {
 
         bars::menus(ui, &mut self.workspace);
         bars::status(ui, &mut self.workspace, &self.editor);
-        egui::CentralPanel::no_frame().show(ui, |ui| match self.workspace.has_document {
+        egui::CentralPanel::no_frame().show(ui, |ui| match self.workspace.is_open {
             true => self.dock.show(ui, &mut self.editor, &mut self.workspace),
             false => start_page::show(ui, &mut self.workspace),
         });
         dialogs::show(&ctx, &mut self.workspace);
-        self.workspace.notices.show(&ctx);
+        self.workspace.notices.show(&ctx, self.workspace.dialogs.is_empty());
+        self.workspace.update_thumbnails();
 
         self.workspace.end_finished_gesture();
         self.run_queued();
@@ -102,9 +107,24 @@ impl<E: Editor> App<E> {
             return;
         }
         for event in &events {
-            let Some(command) = workspace.commands.iter().find(|command| command.is_triggered_by(event)) else {
-                continue;
+            let for_files = workspace.files_have_keys();
+            let triggered = |is_for_files: bool| {
+                workspace
+                    .commands
+                    .iter()
+                    .find(|command| command.is_for_files == is_for_files && command.is_triggered_by(event))
             };
+            let general = || triggered(false).filter(|_| !(for_files && browser::moves_cursor(event)));
+            let command = triggered(true).filter(|_| for_files).or_else(general).cloned();
+            if let Event::Paste(text) = event
+                && !for_files
+                && !self.was_typing
+                && let assets @ [_, ..] = &workspace.assets_named_in(text)[..]
+            {
+                workspace.assets_to_use.extend_from_slice(assets);
+                continue;
+            }
+            let Some(command) = command else { continue };
             let is_taken = is_escape(event) && (self.had_popup || self.was_dragging);
             if is_taken || (self.was_typing && !command.works_while_typing) {
                 continue;
@@ -120,6 +140,10 @@ impl<E: Editor> App<E> {
 
     fn run_queued(&mut self) {
         self.editor.sync(&mut self.workspace);
+        for asset in std::mem::take(&mut self.workspace.assets_to_use) {
+            self.editor.use_asset(&mut self.workspace, &asset);
+            self.editor.sync(&mut self.workspace);
+        }
         for label in std::mem::take(&mut self.workspace.queued) {
             let action = self.actions.iter().find(|action| action.command.label == label);
             if let Some(action) = action.filter(|action| action.state(&self.editor, &self.workspace).0) {
@@ -137,7 +161,7 @@ impl<E: Editor> App<E> {
     fn update_title(&mut self, ctx: &egui::Context) {
         let workspace = &self.workspace;
         let mark = if workspace.document.is_dirty() { "*" } else { "" };
-        let title = match workspace.has_document {
+        let title = match workspace.is_open {
             true => format!("{}{mark} - {}", workspace.file_name(), E::PROGRAM.title),
             false => E::PROGRAM.title.to_owned(),
         };

@@ -12,7 +12,7 @@ fn bar(ui: &Ui) -> Frame {
 
 pub fn menus(ui: &mut Ui, workspace: &mut Workspace) {
     let mut menus = Vec::new();
-    for command in workspace.commands.iter().filter(|command| workspace.has_document || !command.needs_document) {
+    for command in workspace.commands.iter().filter(|command| workspace.is_open || !command.needs_open) {
         if !menus.contains(&command.menu) {
             menus.push(command.menu);
         }
@@ -39,11 +39,11 @@ pub fn menus(ui: &mut Ui, workspace: &mut Workspace) {
 pub fn status<E: Editor>(ui: &mut Ui, workspace: &mut Workspace, editor: &E) {
     egui::Panel::bottom("status").frame(bar(ui)).show_separator_line(false).show(ui, |ui| {
         ui.horizontal(|ui| {
-            if workspace.has_document {
+            if workspace.is_open {
                 document_state(ui, workspace);
             }
             activity(ui, workspace);
-            if workspace.has_document {
+            if workspace.is_open {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     problem_count(ui, workspace, editor);
                     ui.weak(editor.status(workspace));
@@ -54,9 +54,14 @@ pub fn status<E: Editor>(ui: &mut Ui, workspace: &mut Workspace, editor: &E) {
 }
 
 fn document_state(ui: &mut Ui, workspace: &Workspace) {
-    let project = workspace.project.as_ref().and_then(|root| root.file_name()).map(|name| name.to_string_lossy());
+    let project =
+        workspace.project.as_ref().and_then(|project| project.root().file_name()).map(|name| name.to_string_lossy());
     ui.label(icon(icons::FOLDER).weak());
     ui.weak(project.unwrap_or("No project".into()));
+    if workspace.program.blank.is_none() {
+        ui.weak(workspace.browser.summary());
+        return;
+    }
     ui.weak("›");
     ui.label(workspace.document.path().map_or_else(|| workspace.file_name(), |path| workspace.short_path(path)));
     if workspace.document.is_read_only() {
@@ -68,6 +73,7 @@ fn document_state(ui: &mut Ui, workspace: &Workspace) {
 
 fn activity(ui: &mut Ui, workspace: &Workspace) {
     let job = workspace.jobs.running.first().map(|job| (job.label.clone(), job.progress.get()));
+    let job = job.or_else(|| workspace.is_reading_project().then(|| ("Reading the project".to_owned(), None)));
     let loading = || Some(workspace.assets.loading()).filter(|count| *count > 0);
     let Some((label, share)) =
         job.or_else(|| loading().map(|count| (format!("Loading {}", counted(count, "asset")), None)))

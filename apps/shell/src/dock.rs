@@ -68,17 +68,13 @@ pub struct Dock {
     shared: SharedPanels,
 }
 
-fn all_tabs<E: Editor>() -> Vec<Tab> {
-    E::PANELS.iter().map(|panel| (panel.title, panel.icon)).chain(panels::SHARED).collect()
-}
-
 fn arranged<E: Editor>(wanted: Option<&Layout>) -> DockState<Tab> {
     let attempt = |layout: &Layout| {
-        let (mut state, mut unplaced) = (DockState::new(vec![("", "")]), all_tabs::<E>());
+        let (mut state, mut unplaced) = (DockState::new(vec![("", "")]), panels::all::<E>());
         layout.build(state.main_surface_mut(), NodeIndex::root(), &mut unplaced)?;
-        unplaced.iter().all(|tab| tab.0 != E::PANELS[0].title).then_some(state)
+        unplaced.iter().all(|tab| tab.0 != panels::all::<E>()[0].0).then_some(state)
     };
-    wanted.and_then(attempt).or_else(|| attempt(&E::layout())).unwrap_or_else(|| DockState::new(all_tabs::<E>()))
+    wanted.and_then(attempt).or_else(|| attempt(&E::layout())).unwrap_or_else(|| DockState::new(panels::all::<E>()))
 }
 
 impl Dock {
@@ -95,7 +91,7 @@ impl Dock {
             self.state = arranged::<E>(None);
         }
         let wanted = workspace.panel_to_show.take();
-        if let Some(tab) = wanted.and_then(|title| all_tabs::<E>().into_iter().find(|tab| tab.0 == title)) {
+        if let Some(tab) = wanted.and_then(|title| panels::all::<E>().into_iter().find(|tab| tab.0 == title)) {
             self.bring_forward::<E>(tab);
         }
         let area = DockArea::new(&mut self.state).style(theme::dock_style(ui));
@@ -136,7 +132,10 @@ impl<E: Editor> TabViewer for Viewer<'_, E> {
     }
 
     fn ui(&mut self, ui: &mut Ui, &mut (title, _): &mut Tab) {
-        if ui.input(|input| input.pointer.any_pressed()) && ui.rect_contains_pointer(ui.max_rect()) {
+        let is_dropped_on =
+            egui::DragAndDrop::has_any_payload(ui.ctx()) && ui.input(|input| input.pointer.any_released());
+        let is_pressed = ui.input(|input| input.pointer.any_pressed()) && title != "Preview";
+        if (is_pressed || is_dropped_on) && ui.rect_contains_pointer(ui.max_rect()) {
             self.workspace.last_clicked_panel = title;
         }
         self.editor.sync(self.workspace);
@@ -151,7 +150,7 @@ impl<E: Editor> TabViewer for Viewer<'_, E> {
     }
 
     fn is_closeable(&self, tab: &Tab) -> bool {
-        tab.0 != E::PANELS[0].title
+        tab.0 != panels::all::<E>()[0].0
     }
 
     fn allowed_in_windows(&self, _: &mut Tab) -> bool {

@@ -1,9 +1,7 @@
-use std::sync::Arc;
-
 use egui::Ui;
 use engine_core::Diagnostic;
-use engine_core::assets::AssetRef;
-use engine_core::document::{Document, Format};
+use engine_core::assets::{AssetKind, AssetRef};
+use engine_core::document::Document;
 
 use crate::{Action, Layout, Workspace};
 
@@ -13,11 +11,21 @@ pub struct Program {
     /// The executable's name.
     pub name: &'static str,
     pub title: &'static str,
-    pub format: fn() -> Arc<Format>,
-    /// What a new file holds.
-    pub blank: fn() -> Document,
+    /// What a new file holds. `None` for a program that opens projects alone.
+    pub blank: Option<fn() -> Document>,
     /// Pointer gestures and what they do, for the list of shortcuts.
     pub gestures: &'static [(&'static str, &'static str)],
+}
+
+impl Program {
+    pub(crate) fn kind(&self) -> Option<AssetKind> {
+        self.blank.map(|blank| blank().format().kind())
+    }
+
+    pub(crate) fn untitled(&self) -> authoring::OpenDocument {
+        let unused = || Document::new(engine_core::level::format());
+        authoring::OpenDocument::untitled(self.blank.map_or_else(unused, |blank| blank()))
+    }
 }
 
 pub struct Panel<E> {
@@ -29,7 +37,7 @@ pub struct Panel<E> {
 /// One open document's editing state. The shell makes a new one for each document.
 pub trait Editor: Sized + 'static {
     const PROGRAM: Program;
-    /// The first cannot be closed. The shell adds Assets, History and Problems.
+    /// The first cannot be closed. The shell adds Assets, Preview, Problems and History.
     const PANELS: &'static [Panel<Self>];
 
     fn layout() -> Layout;
@@ -47,7 +55,7 @@ pub trait Editor: Sized + 'static {
     /// Figures for the status bar.
     fn status(&self, workspace: &Workspace) -> String;
 
-    /// An asset of another kind than the document's was double-clicked.
+    /// An asset that has no editor of its own was double-clicked, or any asset was pasted.
     fn use_asset(&mut self, workspace: &mut Workspace, asset: &AssetRef);
 
     /// Stores what [`Self::new`] should find next time, such as the camera.

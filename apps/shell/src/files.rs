@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use authoring::{OpenDocument, SaveError, SaveJob, Selection, project};
+use authoring::{OpenDocument, SaveError, SaveJob, project};
 use engine_core::Diagnostic;
-use engine_core::assets::{self, AssetId, AssetKind, Catalog};
+use engine_core::assets::{self, AssetKind, Catalog};
 use engine_core::document::Format;
 
 use crate::dialogs::{FileRequest, Prompt, Purpose};
@@ -19,7 +19,12 @@ impl Workspace {
     }
 
     pub(crate) fn current_folder(&self) -> PathBuf {
-        let known = self.document.path().and_then(Path::parent).map(Path::to_owned).or_else(|| self.project.clone());
+        let known = self
+            .document
+            .path()
+            .and_then(Path::parent)
+            .map(Path::to_owned)
+            .or_else(|| Some(self.project.as_ref()?.root().to_owned()));
         known.or_else(|| std::env::current_dir().ok()).unwrap_or_default()
     }
 
@@ -37,8 +42,8 @@ impl Workspace {
 
     pub(crate) fn new_document(&mut self) {
         self.after_settling_changes(|this| {
-            let document = Some((OpenDocument::untitled((this.program.blank)()), Vec::new()));
-            let project = this.project.as_ref().map(|_| (this.catalog().clone(), this.project_problems.clone()));
+            let document = Some((this.program.untitled(), Vec::new()));
+            let project = this.project.as_ref().map(|_| this.assets.catalog().clone());
             this.incoming = Some(Incoming { document, project });
         });
     }
@@ -94,32 +99,26 @@ impl Workspace {
                         this.warn("Nothing was opened, as this file was edited meanwhile");
                     }
                     Ok(incoming) => this.incoming = Some(incoming),
-                    Err(problem) => this.report(&problem),
+                    Err(problem) => {
+                        this.report(&Diagnostic { message: format!("not opened: {}", problem.message), ..problem })
+                    }
                 },
             );
         });
     }
 
     pub(crate) fn take_in(&mut self, Incoming { document, project }: Incoming) {
-        self.has_document = document.is_some();
-        let blank = || (OpenDocument::untitled((self.program.blank)()), Vec::new());
-        (self.document, self.file_problems) = document.unwrap_or_else(blank);
-        self.selection = Selection::default();
+        self.is_open = document.is_some();
+        (self.document, self.file_problems) = document.unwrap_or_else(|| (self.program.untitled(), Vec::new()));
+        (self.selection, self.disk) = Default::default();
+        self.notices.clear_errors();
         self.set_project(project);
-        self.document.path().iter().for_each(|path| self.prefs.add_recent(path));
+        let root = self.project.as_ref().map(|project| project.root()).filter(|_| self.program.blank.is_none());
+        self.document.path().or(root).iter().for_each(|path| self.prefs.add_recent(path));
+        self.follow_document();
         if self.document.is_read_only() {
             self.warn("This file is from a newer Quintet, so it is open read-only");
         }
-    }
-
-    fn set_project(&mut self, project: Option<(Catalog, Vec<Diagnostic>)>) {
-        let root = project.as_ref().map(|(catalog, _)| catalog.root().to_owned());
-        if std::mem::replace(&mut self.project, root) != self.project {
-            self.asset_folder.clear();
-        }
-        let (catalog, problems) = project.unwrap_or_default();
-        self.project_problems = problems;
-        self.assets.set_catalog(Arc::new(catalog));
     }
 
     /// `then` runs only if the file was saved.
@@ -132,7 +131,11 @@ impl Workspace {
 
     pub(crate) fn save_as(&mut self, then: impl FnOnce(&mut Self) + 'static) {
         let name = AssetKind::title(&self.file_name()).to_owned() + self.kind().suffixes()[0];
-        let request = FileRequest::new("Save as", Purpose::Save(name), self.current_folder());
+        let sibling =
+            self.catalog().entries().find(|entry| entry.kind == self.kind() && self.document.path().is_none());
+        let beside_sibling = sibling.and_then(|entry| Some(self.catalog().file(entry.id)?.parent()?.to_owned()));
+        let request =
+            FileRequest::new("Save as", Purpose::Save(name), beside_sibling.unwrap_or_else(|| self.current_folder()));
         self.pick_one(request.ending_in(self.kind().suffixes()), |this, path| {
             this.when_idle(move |this| this.write(project::resolved(&path), |job| job, Box::new(then)));
         });
@@ -149,13 +152,18 @@ impl Workspace {
                     this.document.finish_save(saved);
                     this.prefs.add_recent(&path);
                     this.enter_in_project(&path);
+                    this.review_saved_file();
                     then(this);
                 }
                 Err(SaveError::Failed(problem)) => this.report(&problem),
                 Err(SaveError::ChangedOnDisk(_)) => {
                     let title = format!("{} was changed by another program", this.file_name());
-                    let prompt = Prompt::new(title, "Saving over it would lose that change.");
+                    let prompt = Prompt::new(
+                        title,
+                        "Overwriting loses that change. Reloading takes it in place of yours, which Undo brings back.",
+                    );
                     let prompt = prompt.choice("Save as…", |this| this.save_as(|_| ()));
+                    let prompt = prompt.risky_choice("Reload", |this| this.read_again(true));
                     this.ask(prompt.risky_choice("Overwrite", |this| this.write(path, SaveJob::overwriting, then)));
                 }
             },
@@ -165,13 +173,11 @@ impl Workspace {
     /// Gives a saved file its handle, and follows it if it went to another project.
     fn enter_in_project(&mut self, path: &Path) {
         match assets::find_root(path) {
-            Some(root) if Some(&root) != self.project.as_ref() => self.scan_project(root),
+            Some(root) if self.project.as_ref().is_none_or(|project| project.root() != root) => {
+                self.switch_project(root)
+            }
             Some(_) if self.catalog().relative(path).is_some_and(|path| self.catalog().at(&path).is_none()) => {
-                let mut catalog = self.catalog().clone();
-                match project::adopt(&mut catalog, path, AssetId::random()) {
-                    Ok(_) => self.assets.set_catalog(Arc::new(catalog)),
-                    Err(problem) => self.report(&problem),
-                }
+                self.in_project("Entering it in the project", |_, _| Ok(()), |_, ()| ());
             }
             None if self.project.is_some() => {
                 self.warn("Saved outside the project, where its assets will not be found")
@@ -180,24 +186,30 @@ impl Workspace {
         }
     }
 
-    pub(crate) fn scan_project(&mut self, root: PathBuf) {
-        self.spawn("Reading the project", move |_| project::scan(&root), |this, found| this.set_project(Some(found)));
+    pub(crate) fn switch_project(&mut self, root: PathBuf) {
+        self.spawn("Reading the project", move |_| catalog_of(&root), |this, found| this.set_project(Some(found)));
     }
 }
 
+/// Enough to start loading assets, while the index is still being made.
+fn catalog_of(root: &Path) -> Arc<Catalog> {
+    Arc::new(Catalog::read(root).0)
+}
+
 fn read(path: &Path, program: Program, recent: &[PathBuf]) -> Result<Incoming, Diagnostic> {
-    let (path, format) = (project::resolved(path), (program.format)());
-    if !path.is_dir() && !path.ends_with(assets::PROJECT_FILE) {
+    let (path, format) = (project::resolved(path), program.untitled().format().clone());
+    if program.blank.is_some() && !path.is_dir() && !path.ends_with(assets::PROJECT_FILE) {
         let document = Some(read_document(&path, &format)?);
-        return Ok(Incoming { document, project: assets::find_root(&path).map(|root| project::scan(&root)) });
+        return Ok(Incoming { document, project: assets::find_root(&path).map(|root| catalog_of(&root)) });
     }
-    let (catalog, mut problems) = project::scan(&project::root_of(&path)?);
-    let used_last = recent.iter().filter_map(|file| catalog.at(&catalog.relative(file)?));
-    let first = used_last.chain(catalog.at(project::DEMO_LEVEL)).chain(catalog.entries());
-    let file = first.filter(|entry| entry.kind == format.kind()).find_map(|entry| catalog.file(entry.id));
-    let opened = file.and_then(|file| read_document(&file, &format).map_err(|problem| problems.push(problem)).ok());
-    let document = opened.or_else(|| Some((OpenDocument::untitled((program.blank)()), Vec::new())));
-    Ok(Incoming { document, project: Some((catalog, problems)) })
+    let root = project::root_of(&path)?;
+    let used_last = recent.iter().filter(|file| file.starts_with(&root)).cloned();
+    let mut files = used_last.chain([root.join(project::DEMO_LEVEL)]).chain(assets::files_under(&root));
+    let file = program.kind().and_then(|kind| files.find(|file| AssetKind::of(file) == Some(kind) && file.is_file()));
+    let opened =
+        file.map(|file| read_document(&file, &format).unwrap_or_else(|problem| (program.untitled(), vec![problem])));
+    let document = opened.or_else(|| Some((program.untitled(), Vec::new())));
+    Ok(Incoming { document, project: Some(catalog_of(&root)) })
 }
 
 fn read_document(path: &Path, format: &Arc<Format>) -> Result<(OpenDocument, Vec<Diagnostic>), Diagnostic> {

@@ -1,7 +1,6 @@
 //! Brings files into the project, from a dialog or dropped on the window.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use authoring::import::{OnClash, Plan};
 use authoring::project;
@@ -25,16 +24,25 @@ impl Workspace {
     /// A document of this editor's kind or a project is opened; anything else is imported.
     pub(crate) fn take_dropped(&mut self, paths: Vec<PathBuf>) {
         match &paths[..] {
-            [path] if !self.has_document || AssetKind::of(path) == Some(self.kind()) => self.open(path.clone()),
+            [path] if !self.is_open || self.would_open(path) => self.open(path.clone()),
             _ => self.import(paths),
         }
     }
 
-    fn import(&mut self, sources: Vec<PathBuf>) {
+    pub(crate) fn would_open(&self, file: &std::path::Path) -> bool {
+        AssetKind::of(file).is_some() && AssetKind::of(file) == self.program.kind()
+    }
+
+    /// Into the folder that the asset panel shows.
+    pub(crate) fn import(&mut self, sources: Vec<PathBuf>) {
         self.when_idle(|this| {
-            let Some(root) = &this.project else { return this.offer_project(sources) };
-            let into = root.join(&this.asset_folder);
-            this.spawn("Checking the files to import", move |_| Plan::new(&sources, &into), Self::settle_clashes);
+            let Some(project) = &this.project else { return this.offer_project(sources) };
+            let into = project.root().join(this.browser.folder());
+            this.in_project(
+                "Checking the files to import",
+                move |scanner, _| Ok(Plan::new(&sources, &into, &scanner.survey())),
+                Self::settle_clashes,
+            );
         });
     }
 
@@ -45,7 +53,7 @@ impl Workspace {
             this.pick_one(request, |this, folder| {
                 match project::root_of(&folder).or_else(|_| project::create(&folder).and(project::root_of(&folder))) {
                     Ok(root) => {
-                        this.scan_project(root);
+                        this.switch_project(root);
                         this.import(sources);
                     }
                     Err(problem) => this.report(&problem),
@@ -67,18 +75,13 @@ impl Workspace {
     }
 
     fn copy_in(&mut self, plan: Plan, on_clash: OnClash) {
-        let (mut catalog, count) = (self.catalog().clone(), plan.assets.len());
-        let replaces = on_clash == OnClash::Replace;
-        let work = move |progress: &crate::jobs::Progress| {
-            (plan.run(&mut catalog, on_clash, |share| progress.set(share)), catalog)
+        let imported: Vec<_> = plan.assets.iter().map(|file| self.short_path(file)).collect();
+        let work = move |scanner: &mut project::Scanner, progress: &crate::jobs::Progress| {
+            plan.run(scanner, on_clash, |share| progress.set(share))
         };
-        self.spawn("Importing", work, move |this, (result, catalog)| {
-            this.assets.set_catalog(Arc::new(catalog));
-            this.assets.reload(|_, _| replaces);
-            match result {
-                Ok(()) => this.tell(format!("Imported {}", counted(count, "asset"))),
-                Err(problem) => this.report(&problem),
-            }
+        self.in_project("Importing", work, move |this, _| {
+            this.tell(format!("Imported {}", counted(imported.len(), "asset")));
+            this.browser.select_holders_of(&imported);
             this.show_panel("Assets");
         });
     }

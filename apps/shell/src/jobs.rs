@@ -92,6 +92,9 @@ impl Workspace {
     }
 
     pub(crate) fn is_busy(&self) -> bool {
-        !self.jobs.running.is_empty() || !self.jobs.waiting.is_empty() || self.incoming.is_some()
+        !self.jobs.running.is_empty()
+            || !self.jobs.waiting.is_empty()
+            || self.incoming.is_some()
+            || self.is_reading_project()
     }
 }

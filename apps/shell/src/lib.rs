@@ -5,8 +5,10 @@
 mod action;
 mod app;
 mod bars;
+mod browser;
 mod dialogs;
 mod dock;
+mod drag;
 mod editor;
 mod files;
 mod importing;
@@ -16,19 +18,24 @@ mod jobs;
 mod notices;
 mod panels;
 mod prefs;
+mod preview;
+mod programs;
+mod project;
+mod reload;
 mod standard_actions;
 mod start_page;
 #[cfg(feature = "testing")]
 pub mod testing;
 pub mod theme;
+mod thumbnails;
 pub mod widgets;
 mod window;
 mod workspace;
 
 pub use action::{Action, keys};
 pub use dock::Layout;
+pub use drag::DraggedAssets;
 pub use editor::{Editor, Panel, Program};
 pub use egui_phosphor::regular as icons;
-pub use panels::DraggedAssets;
 pub use window::run;
 pub use workspace::Workspace;

@@ -30,7 +30,13 @@ impl Notices {
         ctx.request_repaint();
     }
 
-    pub fn show(&mut self, ctx: &Context) {
+    /// Drops the errors, which are about what was open.
+    pub fn clear_errors(&mut self) {
+        self.0.retain(|notice| notice.severity != Some(Severity::Error));
+    }
+
+    /// They lie under any dialog, so that they never cover its buttons.
+    pub fn show(&mut self, ctx: &Context, is_on_top: bool) {
         let now = ctx.input(|input| input.time);
         self.0.retain(|notice| notice.until > now);
         let Some(next) = self.0.iter().map(|notice| notice.until).reduce(f64::min) else { return };
@@ -38,7 +44,7 @@ impl Notices {
             ctx.request_repaint_after_secs((next - now) as f32);
         }
         let area = egui::Area::new(Id::new("notices")).anchor(Align2::RIGHT_BOTTOM, vec2(-12.0, -36.0));
-        area.order(Order::Tooltip).show(ctx, |ui| {
+        area.order(if is_on_top { Order::Tooltip } else { Order::Middle }).show(ctx, |ui| {
             ui.set_width(380.0);
             self.0.retain(|notice| Frame::popup(ui.style()).inner_margin(10).show(ui, |ui| notice.show(ui)).inner);
         });

@@ -12,11 +12,13 @@ fn action<E>(menu: &'static str, label: &'static str, icon: &'static str, run: f
 
 /// Those that come before the editor's own in their menus.
 pub fn leading<E: Editor>() -> Vec<Action<E>> {
-    vec![
+    let mut all = vec![
         action("File", "New", icons::FILE_PLUS, Workspace::new_document).key(CTRL, Key::N).always().while_typing(),
         action("File", "New project…", icons::FOLDER_PLUS, Workspace::new_project).always(),
         action("File", "Open…", icons::FOLDER_OPEN, Workspace::pick_and_open).key(CTRL, Key::O).always().while_typing(),
-        action("File", "Open project…", icons::FOLDERS, Workspace::pick_and_open_project).always(),
+        action("File", "Open project…", icons::FOLDERS, Workspace::pick_and_open_project)
+            .key(if E::PROGRAM.blank.is_some() { CTRL_SHIFT } else { CTRL }, Key::O)
+            .always(),
         action("File", "Open the demo", icons::CASTLE_TURRET, Workspace::open_demo).always(),
         action("File", "Save", icons::FLOPPY_DISK, |workspace| workspace.save(|_| ()))
             .key(CTRL, Key::S)
@@ -31,18 +33,22 @@ pub fn leading<E: Editor>() -> Vec<Action<E>> {
         action("File", "Import a folder…", icons::FOLDER_SIMPLE_PLUS, |workspace| workspace.pick_and_import(true)),
         action("Edit", "Undo", icons::ARROW_U_UP_LEFT, |workspace| workspace.step_history(-1))
             .key(CTRL, Key::Z)
-            .when(|_, workspace| workspace.document.history().undo_label().is_some()),
+            .when(|_, workspace| workspace.step_label(-1).is_some()),
         action("Edit", "Redo", icons::ARROW_U_UP_RIGHT, |workspace| workspace.step_history(1))
             .key(CTRL_SHIFT, Key::Z)
             .key(CTRL, Key::Y)
-            .when(|_, workspace| workspace.document.history().redo_label().is_some()),
-    ]
+            .when(|_, workspace| workspace.step_label(1).is_some()),
+    ];
+    if E::PROGRAM.blank.is_none() {
+        all.retain(|action| !["New", "Open…", "Save", "Save as…"].contains(&action.label()));
+    }
+    all
 }
 
 pub fn trailing<E: Editor>() -> Vec<Action<E>> {
-    let own = E::PANELS.iter().skip(1).map(|panel| (panel.title, panel.icon));
-    let panels = own
-        .chain(panels::SHARED)
+    let panels = panels::all::<E>()
+        .into_iter()
+        .skip(1)
         .map(|(title, icon)| Action::new("Window", title, icon, move |_, workspace| workspace.show_panel(title)));
     let fixed = [
         action("Window", "Reset the layout", icons::LAYOUT, |workspace| workspace.resets_layout = true).group(),

@@ -16,7 +16,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
     let column = egui::Rect::from_center_size(page.center(), [WIDTH, 440.0].into()).intersect(page.shrink(12.0));
     ui.scope_builder(egui::UiBuilder::new().max_rect(column), |ui| {
         ui.horizontal(|ui| {
-            ui.label(icon(theme::kind_icon(workspace.kind())).size(34.0).color(colors.accent));
+            ui.label(icon(program_icon(workspace)).size(34.0).color(colors.accent));
             ui.label(bold(workspace.program.title).size(26.0));
         });
         ui.add_space(26.0);
@@ -25,6 +25,10 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
             recent(&mut columns[1], workspace);
         });
     });
+}
+
+fn program_icon(workspace: &Workspace) -> &'static str {
+    workspace.program.kind().map_or(icons::FOLDERS, theme::kind_icon)
 }
 
 fn beginnings(ui: &mut Ui, workspace: &mut Workspace) {
@@ -37,6 +41,9 @@ fn beginnings(ui: &mut Ui, workspace: &mut Workspace) {
         ("New", icons::FILE_PLUS, format!("New {noun}")),
         ("Open…", icons::FOLDER_OPEN, format!("Open a {noun}…")),
     ] {
+        if workspace.commands.iter().all(|command| command.label != action) {
+            continue;
+        }
         let label = (
             icon(glyph).size(19.0).color(theme::palette(ui).accent),
             RichText::new(&text).size(14.0),
@@ -53,13 +60,13 @@ fn beginnings(ui: &mut Ui, workspace: &mut Workspace) {
 
 fn recent(ui: &mut Ui, workspace: &mut Workspace) {
     ui.label(bold("Recent").weak());
-    let files: Vec<_> = workspace.prefs.recent.iter().filter(|path| path.is_file()).cloned().collect();
+    let files: Vec<_> = workspace.prefs.recent.iter().filter(|path| path.exists()).cloned().collect();
     if files.is_empty() {
-        ui.weak("Files you open will be listed here.");
+        ui.weak("What you open will be listed here.");
     }
     for path in files {
         let (text, folder) = (path.to_string_lossy(), path.parent().unwrap_or(&path).to_string_lossy());
-        let row = Row { detail: &folder, ..Row::new(theme::kind_icon(workspace.kind()), AssetKind::title(&text)) };
+        let row = Row { detail: &folder, ..Row::new(program_icon(workspace), AssetKind::title(&text)) };
         if row.show(ui).on_hover_text(text.as_ref()).clicked() {
             workspace.open(path.clone());
         }

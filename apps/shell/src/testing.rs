@@ -90,6 +90,35 @@ impl<E: Editor> Driver<E> {
         self.harness.run_steps(2);
     }
 
+    /// Runs frames until something that another thread brings about is so.
+    pub fn wait_until(&mut self, what: &str, is_so: impl Fn(&mut Self) -> bool) {
+        let deadline = Instant::now() + Duration::from_secs(60);
+        while !is_so(self) {
+            assert!(Instant::now() < deadline, "it never came about that {what}");
+            std::thread::sleep(Duration::from_millis(10));
+            self.settle();
+        }
+    }
+
+    pub fn double_click(&mut self, label: &str) {
+        let pos = self.place_of(label);
+        self.click_at(pos);
+        let event =
+            |pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: self.held };
+        self.send([event(true), event(false)]);
+    }
+
+    /// The paths that the asset panel lists, in order.
+    pub fn listed(&mut self) -> Vec<String> {
+        self.workspace().browser.listed()
+    }
+
+    /// The text of every row of the Problems panel.
+    pub fn problems(&mut self) -> Vec<String> {
+        let App { workspace, editor, .. } = self.app();
+        crate::panels::all_problems(workspace, editor).iter().map(ToString::to_string).collect()
+    }
+
     pub fn send(&mut self, events: impl IntoIterator<Item = Event>) {
         self.harness.input_mut().events.extend(events);
         self.settle();
@@ -187,8 +216,10 @@ impl<E: Editor> Driver<E> {
     /// The labels of actions that share a label or a shortcut with an earlier one.
     pub fn clashing_actions(&mut self) -> Vec<&'static str> {
         let all = &self.workspace().commands;
-        let clash =
-            |a: &Command, b: &Command| a.label == b.label || a.shortcuts.iter().any(|keys| b.shortcuts.contains(keys));
+        let clash = |a: &Command, b: &Command| {
+            a.label == b.label
+                || (a.is_for_files == b.is_for_files && a.shortcuts.iter().any(|keys| b.shortcuts.contains(keys)))
+        };
         all.iter()
             .enumerate()
             .filter(|(index, a)| all[..*index].iter().any(|b| clash(a, b)))

@@ -8,6 +8,7 @@ use viewport::Renderer;
 
 use crate::Editor;
 use crate::app::App;
+use crate::drag::IncomingDrag;
 use crate::input_queue::InputQueue;
 use crate::prefs::Home;
 
@@ -15,10 +16,12 @@ struct Window<E: Editor> {
     /// Dropped on exit, while the context that its GL objects live in is still there.
     app: Option<App<E>>,
     input: InputQueue,
+    drag: IncomingDrag,
 }
 
 impl<E: Editor> eframe::App for Window<E> {
     fn raw_input_hook(&mut self, ctx: &egui::Context, input: &mut egui::RawInput) {
+        self.app.iter().for_each(|app| self.drag.translate(input, &app.workspace));
         if self.input.step(&mut input.events) {
             ctx.request_repaint();
         }
@@ -44,7 +47,8 @@ impl<E: Editor> eframe::App for Window<E> {
 /// An editor's whole `main`.
 pub fn run<E: Editor>() -> ExitCode {
     let program = E::PROGRAM;
-    let help = format!("A {} or a project. Without one, the start page is shown", (program.format)().kind().noun());
+    let what = program.kind().map_or("project".to_owned(), |kind| format!("{} or a project", kind.noun()));
+    let help = format!("A {what}. Without one, the start page is shown");
     let path = Arg::new("PATH").value_parser(value_parser!(PathBuf)).help(help);
     let command = clap::Command::new(program.name).about(program.title).version(env!("CARGO_PKG_VERSION")).arg(path);
     let path = command.get_matches().remove_one::<PathBuf>("PATH");
@@ -86,7 +90,8 @@ fn open_window<E: Editor>(path: Option<PathBuf>) -> eframe::Result {
         let renderer = Renderer::new(context.gl.clone().ok_or("there is no OpenGL context")?)?;
         let mut app = App::<E>::new(&context.egui_ctx, renderer, home);
         path.into_iter().for_each(|path| app.workspace.open(path));
-        Ok(Box::new(Window { app: Some(app), input: InputQueue::default() }) as Box<dyn eframe::App>)
+        Ok(Box::new(Window { app: Some(app), input: InputQueue::default(), drag: IncomingDrag::default() })
+            as Box<dyn eframe::App>)
     };
     eframe::run_native(E::PROGRAM.title, options, Box::new(create))
 }

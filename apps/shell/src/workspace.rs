@@ -1,21 +1,25 @@
 //! What every panel and action is handed: the document, the selection, the project and the means to speak to the user.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use authoring::{EditError, OpenDocument, Selection, Transaction};
-use engine_core::assets::{AssetId, Assets, Catalog};
+use engine_core::assets::{AssetId, AssetRef, Assets, Catalog};
 use engine_core::document::RecordId;
 use engine_core::{Diagnostic, Severity};
 use viewport::Renderer;
 
 use crate::Program;
 use crate::action::Command;
+use crate::browser::Browser;
 use crate::dialogs::Dialog;
 use crate::jobs::Jobs;
 use crate::notices::Notices;
 use crate::prefs::{Home, Prefs};
+use crate::project::Project;
+use crate::reload::DiskState;
+use crate::thumbnails::Thumbnails;
 
 /// While many assets load, views take them in batches this far apart, and do not redraw for each.
 const ARRIVAL_INTERVAL: Duration = Duration::from_millis(300);
@@ -30,12 +34,18 @@ pub struct Workspace {
     pub(crate) home: Home,
     pub(crate) prefs: Prefs,
     /// False on the start page, where `document` is a blank.
-    pub(crate) has_document: bool,
-    pub(crate) project: Option<PathBuf>,
+    pub(crate) is_open: bool,
+    pub(crate) project: Option<Project>,
+    pub(crate) browser: Browser,
+    pub(crate) thumbnails: Thumbnails,
+    /// For the editor, which gets them before the next action.
+    pub(crate) assets_to_use: Vec<AssetRef>,
+    /// Counts the user's edits of the document, to tell whether one came after a change of files.
+    pub(crate) edits: u64,
     /// Takes the place of `document` at the start of the next frame.
     pub(crate) incoming: Option<Incoming>,
     pub(crate) file_problems: Vec<Diagnostic>,
-    pub(crate) project_problems: Vec<Diagnostic>,
+    pub(crate) disk: DiskState,
     pub(crate) jobs: Jobs,
     pub(crate) notices: Notices,
     /// The last one is shown.
@@ -48,8 +58,6 @@ pub struct Workspace {
     pub(crate) resets_layout: bool,
     pub(crate) may_quit: bool,
     pub(crate) has_system_dialogs: bool,
-    /// Where imports go, from the project's root.
-    pub(crate) asset_folder: String,
     gesture_owner: Option<egui::Id>,
     last_arrival: f64,
 }
@@ -57,14 +65,14 @@ pub struct Workspace {
 pub(crate) struct Incoming {
     /// `None` for the start page.
     pub document: Option<(OpenDocument, Vec<Diagnostic>)>,
-    pub project: Option<(Catalog, Vec<Diagnostic>)>,
+    pub project: Option<Arc<Catalog>>,
 }
 
 impl Workspace {
     pub(crate) fn new(ctx: &egui::Context, renderer: Renderer, program: Program, home: Home) -> Self {
         let waker = ctx.clone();
         Self {
-            document: OpenDocument::untitled((program.blank)()),
+            document: program.untitled(),
             selection: Selection::default(),
             assets: Assets::new(Arc::default()).waking(move || waker.request_repaint()),
             renderer,
@@ -72,11 +80,15 @@ impl Workspace {
             program,
             prefs: home.prefs(program.name),
             home,
-            has_document: false,
+            is_open: false,
             project: None,
+            browser: Browser::default(),
+            thumbnails: Thumbnails::new(ctx),
+            assets_to_use: Vec::new(),
+            edits: 0,
             incoming: None,
             file_problems: Vec::new(),
-            project_problems: Vec::new(),
+            disk: DiskState::default(),
             jobs: Jobs::default(),
             notices: Notices::default(),
             dialogs: Vec::new(),
@@ -88,7 +100,7 @@ impl Workspace {
             resets_layout: false,
             may_quit: false,
             has_system_dialogs: true,
-            asset_folder: String::new(),
+
             gesture_owner: None,
             last_arrival: 0.0,
         }
@@ -100,6 +112,7 @@ impl Workspace {
 
     /// One undo step. A refusal is shown to the user, and gives `None`.
     pub fn edit<R>(&mut self, label: &str, edit: impl FnOnce(&mut Transaction) -> Result<R, EditError>) -> Option<R> {
+        self.edits += 1;
         let result = self.document.transact(label, edit);
         result.map_err(|refusal| self.warn(refusal)).ok()
     }
@@ -116,6 +129,7 @@ impl Workspace {
         if self.gesture_owner.replace(owner) != Some(owner) {
             self.document.commit_gesture();
         }
+        self.edits += 1;
         if let Err(refusal) = self.document.gesture(label, edit) {
             self.warn(refusal);
         }
@@ -124,7 +138,8 @@ impl Workspace {
 
     pub(crate) fn end_finished_gesture(&mut self) {
         let is_typing = self.ctx.memory(|memory| memory.focused()).is_some_and(|id| Some(id) == self.gesture_owner);
-        let is_held = self.ctx.input(|input| input.pointer.any_down() && !input.pointer.any_released());
+        let is_offered = egui::DragAndDrop::has_any_payload(&self.ctx);
+        let is_held = self.ctx.input(|input| (input.pointer.any_down() || is_offered) && !input.pointer.any_released());
         if self.document.has_gesture() && !is_held && !(is_typing && self.ctx.text_edit_focused()) {
             self.document.commit_gesture();
             self.ctx.request_repaint();
@@ -150,7 +165,19 @@ impl Workspace {
     }
 
     pub(crate) fn step_history(&mut self, steps: isize) {
+        if self.steps_through_files(steps) {
+            return self.step_file_history(steps);
+        }
         self.go_to(self.document.history().position().saturating_add_signed(steps));
+    }
+
+    /// What Undo (-1) or Redo (1) would take back or do again.
+    pub(crate) fn step_label(&self, steps: isize) -> Option<&str> {
+        match steps {
+            _ if self.steps_through_files(steps) => self.file_step_label(steps),
+            ..0 => self.document.history().undo_label(),
+            _ => self.document.history().redo_label(),
+        }
     }
 
     /// Undoes or redoes. What comes back is selected, so that it can be seen.
@@ -206,7 +233,8 @@ impl Workspace {
     }
 
     pub(crate) fn file_name(&self) -> String {
-        let name = self.document.path().and_then(Path::file_name);
+        let root = self.project.as_ref().map(Project::root).filter(|_| self.program.blank.is_none());
+        let name = self.document.path().or(root).and_then(Path::file_name);
         name.map_or_else(|| "Untitled".to_owned(), |name| name.to_string_lossy().into_owned())
     }
 }

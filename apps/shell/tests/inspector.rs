@@ -57,7 +57,7 @@ fn format() -> Arc<Format> {
 
 impl Editor for Minimal {
     const PROGRAM: Program =
-        Program { name: "minimal", title: "Minimal", format, blank: || Document::new(format()), gestures: &[] };
+        Program { name: "minimal", title: "Minimal", blank: Some(|| Document::new(format())), gestures: &[] };
     const PANELS: &'static [Panel<Self>] = &[Panel {
         title: "Inspector",
         icon: "",

@@ -160,6 +160,32 @@ impl OpenDocument {
         self.go_to(self.history.position() + 1)
     }
 
+    /// The hash of the bytes last read or written.
+    pub fn file_hash(&self) -> Option<u64> {
+        self.saved.as_ref().map(|saved| saved.hash)
+    }
+
+    /// Its file has moved.
+    pub fn follow(&mut self, path: PathBuf) {
+        self.saved.iter_mut().for_each(|saved| saved.path.clone_from(&path));
+    }
+
+    /// Becomes what its file holds now, as one undo step. Returns the file's problems.
+    pub fn take_in(&mut self, Loaded { document, problems, is_newer, hash }: Loaded) -> Vec<Diagnostic> {
+        self.commit_gesture();
+        let differing =
+            document.ids().chain(self.document.ids()).filter(|id| document.record(*id) != self.document.record(*id));
+        let originals: Originals = differing.map(|id| (id, self.document.record(id).cloned())).collect();
+        let old = std::mem::replace(&mut self.document, document);
+        self.learn_asset_paths(&old);
+        self.changed.extend(originals.keys());
+        self.history.record("Change on disk".to_owned(), originals, &self.document);
+        let state = self.history.state_at(self.history.position());
+        self.saved.iter_mut().for_each(|saved| (saved.hash, saved.state) = (hash, state));
+        (self.is_read_only, self.revision) = (is_newer, self.revision + 1);
+        problems
+    }
+
     /// Keeps the paths of assets that came from elsewhere, to name them if they are missing here.
     pub fn learn_asset_paths(&mut self, other: &Document) {
         for (id, path) in &other.asset_paths {

@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use authoring::{OpenDocument, SaveError, project};
+use authoring::{OpenDocument, SaveError};
 use engine_core::assets::Catalog;
 use engine_core::document::RecordId;
 use engine_core::level::{self, Transform};
@@ -89,19 +89,4 @@ fn saving_spares_a_change_it_has_not_seen_and_a_read_only_file() {
 fn a_file_from_a_newer_version_cannot_be_changed() {
     let (_folder, _, mut document, id) = opened(2);
     assert!(document.transact("Rename", |tx| tx.change(id, |record| record.with_name("B"))).is_err());
-}
-
-#[test]
-fn programs_that_scan_at_once_agree_on_every_id() {
-    let folder = tempfile::tempdir().unwrap();
-    (0..60).for_each(|number| _ = fixtures::write(folder.path(), &format!("{number}.png"), fixtures::png([number; 4])));
-    let found = std::thread::scope(|scope| {
-        [(); 4].map(|()| scope.spawn(|| project::scan(folder.path()))).map(|scan| scan.join().unwrap())
-    });
-    let settled = Catalog::read(folder.path()).0;
-    assert_eq!(settled.entries().count(), 60);
-    assert!(
-        found.iter().all(|(catalog, problems)| catalog.entries().map(|it| it.id).eq(settled.entries().map(|it| it.id))
-            && problems.is_empty())
-    );
 }

@@ -5,26 +5,12 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
-use super::{AssetId, AssetKind};
+use super::{AssetId, AssetKind, HandleFile, handle_path};
 use crate::{Diagnostic, text};
 
 /// The file that marks a project's root.
 pub const PROJECT_FILE: &str = "project.ron";
-
-/// What `FILE.handle` holds.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct HandleFile {
-    pub id: AssetId,
-    /// Where the asset was when the handle was written, from the project's root.
-    pub path: String,
-    pub kind: AssetKind,
-}
-
-pub fn handle_path(asset: &Path) -> PathBuf {
-    asset.with_added_extension("handle")
-}
 
 /// The project that `path` lies in, as an absolute path.
 pub fn find_root(path: &Path) -> Option<PathBuf> {
@@ -33,12 +19,16 @@ pub fn find_root(path: &Path) -> Option<PathBuf> {
     existing.ancestors().find(|folder| folder.join(PROJECT_FILE).is_file()).map(Path::to_owned)
 }
 
-/// The files under `folder` in name order, without hidden ones. Links are followed, and loops of them end.
-pub fn files_under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+/// `folder` and all under it in name order, without hidden things. Links are followed, and loops of them end.
+#[doc(hidden)]
+pub fn entries_under(folder: &Path) -> impl Iterator<Item = walkdir::DirEntry> + use<> {
     let walk = walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
-    let shown =
-        walk.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    shown.flatten().filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path)
+    walk.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")).flatten()
+}
+
+/// The files that are part of a project, under `folder`.
+pub fn files_under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    entries_under(folder).filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path)
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -96,6 +86,15 @@ impl Catalog {
 
     pub fn entry(&self, id: AssetId) -> Option<&Entry> {
         self.by_path.get(self.paths.get(&id)?)
+    }
+
+    /// A model's material counts as a material. `None` for what is missing, and for a clip.
+    pub fn kind_of(&self, asset: &super::AssetRef) -> Option<AssetKind> {
+        match (self.entry(asset.id)?.kind, asset.split_part()) {
+            (_, Some(("material", _))) => Some(AssetKind::Material),
+            (_, Some(("clip", _))) => None,
+            (kind, _) => Some(kind),
+        }
     }
 
     /// The asset at a path from the root.

@@ -24,10 +24,15 @@ impl AssetKind {
     pub fn suffixes(self) -> &'static [&'static str] {
         match self {
             Self::Level => &[".level.ron"],
-            Self::Model => &[".glb", ".gltf"],
+            Self::Model => &[".glb", ".gltf", ".obj", ".fbx"],
             Self::Material => &[".material.ron"],
             Self::Texture => &[".png", ".jpg", ".jpeg", ".tga", ".bmp", ".webp", ".hdr"],
         }
+    }
+
+    /// The format of a kind that is edited as a document.
+    pub fn format(self) -> Option<std::sync::Arc<crate::document::Format>> {
+        (self == Self::Level).then(crate::level::format)
     }
 
     pub fn noun(self) -> &'static str {

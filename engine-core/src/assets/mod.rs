@@ -1,6 +1,7 @@
 //! Assets are files with an id. A reference holds the id, so it survives a move or a rename.
 
 mod catalog;
+mod handle;
 mod kind;
 mod store;
 
@@ -8,9 +9,10 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-pub use catalog::{Catalog, Entry, HandleFile, PROJECT_FILE, files_under, find_root, handle_path};
+pub use catalog::{Catalog, Entry, PROJECT_FILE, entries_under, files_under, find_root};
+pub use handle::{HandleFile, handle_path};
 pub use kind::AssetKind;
-pub use store::{Asset, Assets, Load, WeakAsset};
+pub use store::{Asset, Assets, Load, Sources, WeakAsset};
 
 crate::id::random_id! {
     /// The id in an asset's handle.
@@ -50,6 +52,18 @@ impl fmt::Display for AssetRef {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.id.fmt(f)?;
         self.part.as_ref().map_or(Ok(()), |part| write!(f, "#{part}"))
+    }
+}
+
+impl serde::Serialize for AssetRef {
+    fn serialize<S: serde::Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        output.collect_str(self)
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for AssetRef {
+    fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        String::deserialize(input)?.parse().map_err(serde::de::Error::custom)
     }
 }
 

@@ -14,7 +14,32 @@ use crate::image::ImageCache;
 
 /// A type that an asset's file can be loaded as.
 pub trait Load: Sized + Send + Sync + 'static {
-    fn load(path: &Path, images: &ImageCache) -> Result<Self, Diagnostic>;
+    fn load(path: &Path, sources: &Sources) -> Result<Self, Diagnostic>;
+}
+
+/// Where a load finds what its file refers to.
+#[derive(Clone, Default)]
+pub struct Sources {
+    pub catalog: Arc<Catalog>,
+    /// Without it, models are loaded without their textures.
+    pub images: Option<ImageCache>,
+}
+
+impl Sources {
+    /// For loading one file on its own. Its project is read only if its handle links to something.
+    pub fn for_file(path: &Path) -> Self {
+        let root = super::find_root(path)
+            .filter(|_| super::HandleFile::of(path).is_some_and(|handle| !handle.links.is_empty()));
+        Self {
+            catalog: Arc::new(root.map(|root| Catalog::read(&root).0).unwrap_or_default()),
+            images: Some(ImageCache::default()),
+        }
+    }
+
+    #[must_use]
+    pub fn untextured(self) -> Self {
+        Self { images: None, ..self }
+    }
 }
 
 /// A strong handle: the asset stays loaded while one exists.
@@ -86,17 +111,17 @@ impl<T> Clone for WeakAsset<T> {
 
 trait AnySlot: Any + Send + Sync {
     /// Takes a place in the order of loads now, and returns the work to do later.
-    fn prepare(self: Arc<Self>, file: Result<PathBuf, Diagnostic>, images: ImageCache) -> Box<dyn FnOnce() + Send>;
+    fn prepare(self: Arc<Self>, file: Result<PathBuf, Diagnostic>, sources: Sources) -> Box<dyn FnOnce() + Send>;
 }
 
 impl<T: Load> AnySlot for Slot<T> {
-    fn prepare(self: Arc<Self>, file: Result<PathBuf, Diagnostic>, images: ImageCache) -> Box<dyn FnOnce() + Send> {
+    fn prepare(self: Arc<Self>, file: Result<PathBuf, Diagnostic>, sources: Sources) -> Box<dyn FnOnce() + Send> {
         self.state().asked += 1;
         let (turn, slot) = (self.state().asked, Arc::downgrade(&self));
         Box::new(move || {
             let Some(slot) = slot.upgrade() else { return };
             let result = file.and_then(|file| {
-                catch_unwind(AssertUnwindSafe(|| T::load(&file, &images)))
+                catch_unwind(AssertUnwindSafe(|| T::load(&file, &sources)))
                     .unwrap_or_else(|_| Err(Diagnostic::error(&file, "the decoder failed on this file")))
             });
             let mut state = slot.state();
@@ -136,8 +161,13 @@ impl Assets {
 
     /// Loads again whatever is held and has moved, come or gone.
     pub fn set_catalog(&mut self, catalog: Arc<Catalog>) {
+        self.update(catalog, |_| false);
+    }
+
+    /// As [`Self::set_catalog`], and also loads again what `has_changed` picks.
+    pub fn update(&mut self, catalog: Arc<Catalog>, has_changed: impl Fn(AssetId) -> bool) {
         let old = std::mem::replace(&mut self.catalog, catalog);
-        self.reload(|id, new| old.file(id) != new.file(id));
+        self.reload(|id, new| old.file(id) != new.file(id) || has_changed(id));
     }
 
     /// Loads again each held asset that `is_stale` picks. One that fails keeps its last good version.
@@ -164,16 +194,18 @@ impl Assets {
 
     fn start(&mut self, id: AssetId, slot: Arc<dyn AnySlot>) {
         let file = self.catalog.file(id).ok_or_else(|| Diagnostic::error(self.catalog.root(), "an asset is missing"));
-        let work = slot.prepare(file, self.images.clone());
+        let work = slot.prepare(file, Sources { catalog: self.catalog.clone(), images: Some(self.images.clone()) });
         let (finished, wake, loading) = (self.finished.0.clone(), self.wake.clone(), self.loading.clone());
         loading.fetch_add(1, Ordering::SeqCst);
         self.pending += 1;
-        rayon::spawn(move || {
+        let job = move || {
             work();
             _ = finished.send(id);
             loading.fetch_sub(1, Ordering::SeqCst);
             wake();
-        });
+        };
+        // A worker that waited for other workers could be waiting for itself.
+        if rayon::current_thread_index().is_some() { job() } else { rayon::spawn(job) }
     }
 
     /// Every asset that is held and has loaded as a `T`.

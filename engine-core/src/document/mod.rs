@@ -3,6 +3,7 @@
 mod comments;
 mod read;
 mod read_value;
+mod spelling;
 mod write;
 
 use std::collections::BTreeMap;

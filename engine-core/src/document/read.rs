@@ -53,6 +53,7 @@ impl Document {
             problems.push(Diagnostic::warning(path, message));
         }
         let document = Self { comments: Arc::new(Comments::scan(&text)), ..reader.document };
+        problems.extend(document.misspellings(path));
         Ok(Loaded { document, problems, is_newer, hash: text::content_hash(bytes) })
     }
 }

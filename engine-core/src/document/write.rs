@@ -12,7 +12,7 @@ impl Document {
     pub fn used_assets(&self) -> BTreeSet<AssetId> {
         let mut used = BTreeSet::new();
         for record in self.records.values() {
-            record.visit_assets(&mut |asset| _ = used.insert(asset.id));
+            record.visit_references(&mut |asset, _| _ = used.insert(asset.id));
         }
         used
     }

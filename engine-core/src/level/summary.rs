@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::{Hierarchy, Mesh};
-use crate::assets::{AssetId, AssetRef, Catalog};
+use crate::assets::{AssetId, AssetRef, Catalog, Load, Sources};
 use crate::document::Document;
 use crate::model::Model;
 use crate::{Bounds, Diagnostic};
@@ -22,7 +22,8 @@ pub struct Summary {
 
 impl Summary {
     pub fn of(document: &Document, catalog: &Catalog) -> Self {
-        let hierarchy = Hierarchy::new(document);
+        let (hierarchy, sources) =
+            (Hierarchy::new(document), Sources { catalog: catalog.clone().into(), images: None });
         let mut summary = Self { entities: document.len(), ..Self::default() };
         let mut models: FxHashMap<AssetId, Result<Model, Diagnostic>> = FxHashMap::default();
         for (id, record) in document.records() {
@@ -32,7 +33,7 @@ impl Summary {
             let Some(Mesh { model, shape, .. }) = record.component() else { continue };
             let figure = if model.is_set() {
                 let missing = || document.missing(&model, catalog);
-                let load = || Model::load_untextured(&catalog.file(model.id).ok_or_else(missing)?);
+                let load = || Model::load(&catalog.file(model.id).ok_or_else(missing)?, &sources);
                 let loaded = models.entry(model.id).or_insert_with(load).as_ref().map_err(Clone::clone);
                 loaded.and_then(|loaded| loaded.figure(&model).ok_or_else(missing))
             } else {

@@ -1,8 +1,13 @@
 //! Finds the files that a model names, as exporters really write them.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use base64::Engine;
+
+use crate::assets::{Load, Sources};
+use crate::image::Image;
 
 /// The file that `uri` names from `folder`, with percent-escapes, backslashes and another letter case
 /// forgiven. If nothing is there, where it should have been. `None` for embedded data and for URLs.
@@ -34,15 +39,57 @@ fn any_case(folder: &Path, relative: &str) -> Option<PathBuf> {
     path.is_file().then_some(path)
 }
 
-/// The bytes that `uri` holds or names.
-pub(crate) fn read(folder: &Path, uri: &str) -> Result<Vec<u8>, String> {
-    match (resolve(folder, uri), uri.split_once(";base64,")) {
-        (Some(file), _) => crate::text::read_file(&file).map_err(|problem| format!("{uri}: {}", problem.message)),
-        (None, Some((_, data))) => base64::engine::general_purpose::STANDARD_NO_PAD
-            .decode(data.trim_end_matches('='))
-            .map_err(|_| "embedded data is not valid base64".to_owned()),
-        (None, None) => {
-            Err(format!("{}: only files and base64 data are read", uri.chars().take(80).collect::<String>()))
+/// The files that one model reads.
+pub(super) struct Links<'a> {
+    folder: &'a Path,
+    recorded: BTreeMap<String, String>,
+    pub sources: &'a Sources,
+    used: Mutex<BTreeMap<String, PathBuf>>,
+}
+
+impl<'a> Links<'a> {
+    pub fn new(model: &'a Path, recorded: BTreeMap<String, String>, sources: &'a Sources) -> Self {
+        Self { folder: model.parent().unwrap_or(Path::new("")), recorded, sources, used: Mutex::default() }
+    }
+
+    /// An asset is found by the id in the model's handle, wherever it has moved. Any other file is looked for
+    /// where the model says, and then where the handle last saw it.
+    pub fn find(&self, uri: &str) -> Option<PathBuf> {
+        let (named, catalog) = (resolve(self.folder, uri)?, &self.sources.catalog);
+        let recorded = self.recorded.get(uri).and_then(|link| match link.parse() {
+            Ok(id) => catalog.file(id),
+            Err(_) => (!named.is_file() && !catalog.root().as_os_str().is_empty()).then(|| catalog.root().join(link)),
+        });
+        let file = recorded.filter(|file| file.is_file()).unwrap_or(named);
+        self.used.lock().unwrap_or_else(PoisonError::into_inner).insert(uri.to_owned(), file.clone());
+        Some(file)
+    }
+
+    /// The bytes that `uri` holds or names.
+    pub fn read(&self, uri: &str) -> Result<Vec<u8>, String> {
+        match (self.find(uri), uri.split_once(";base64,")) {
+            (Some(file), _) => crate::text::read_file(&file).map_err(|problem| format!("{uri}: {}", problem.message)),
+            (None, Some((_, data))) => base64::engine::general_purpose::STANDARD_NO_PAD
+                .decode(data.trim_end_matches('='))
+                .map_err(|_| "embedded data is not valid base64".to_owned()),
+            (None, None) => {
+                Err(format!("{}: only files and base64 data are read", uri.chars().take(80).collect::<String>()))
+            }
         }
+    }
+
+    /// An image file is loaded with its import settings. `None` if textures are not wanted.
+    pub fn image(&self, uri: &str) -> Option<Result<Arc<Image>, String>> {
+        let (file, cache) = (self.find(uri), self.sources.images.as_ref()?);
+        Some(match file {
+            Some(file) => Arc::load(&file, self.sources).map_err(|problem| format!("{uri}: {}", problem.message)),
+            None => self
+                .read(uri)
+                .and_then(|bytes| cache.decode(&bytes).map_err(|cause| format!("an embedded image: {cause}"))),
+        })
+    }
+
+    pub fn into_used(self) -> BTreeMap<String, PathBuf> {
+        self.used.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,23 +1,48 @@
-//! Models: what a glTF file holds, decoded and posed at rest.
+//! Models: what a glTF, OBJ or FBX file holds, decoded and posed at rest.
 
+mod clip;
+mod deform;
 mod geometry;
 mod gltf;
+mod legacy;
 pub mod link;
+mod pose;
 mod shapes;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
+pub use clip::Clip;
 pub use geometry::{Geometry, Topology};
 use glam::{Affine3A, Quat, Vec3};
 pub use gltf::split_glb;
+pub use pose::Pose;
+use rustc_hash::{FxHashMap, FxHashSet};
 pub use shapes::Shape;
 
-use crate::assets::{AssetRef, Load};
-use crate::image::ImageCache;
+use self::deform::{Primitive, Skin};
+use crate::assets::{AssetRef, HandleFile, Load, Sources};
 use crate::level::{Camera, Light};
 use crate::material::Surface;
-use crate::{Bounds, Diagnostic};
+use crate::{Bounds, Diagnostic, Reflect};
+
+/// A model's import settings, kept in its handle.
+#[derive(Clone, Debug, PartialEq, Reflect)]
+pub struct ModelSettings {
+    /// Multiplies the size. An OBJ file in centimetres needs 0.01.
+    #[reflect(range = 0.000001.., step = 0.01)]
+    pub scale: f32,
+    /// For a file that lies on its back because its Z axis is up, and does not say so.
+    #[reflect(label = "Z is up")]
+    pub z_is_up: bool,
+}
+
+impl Default for ModelSettings {
+    fn default() -> Self {
+        Self { scale: 1.0, z_is_up: false }
+    }
+}
 
 #[derive(Debug, Default)]
 pub struct Model {
@@ -32,8 +57,13 @@ pub struct Model {
     /// How many nodes are joints of some skin.
     pub joints: usize,
     pub clips: Vec<Clip>,
-    /// The other files that it reads, found or not.
-    pub files: Vec<PathBuf>,
+    /// The other files that it reads, found or not, by the names it knows them by.
+    pub files: BTreeMap<String, PathBuf>,
+    /// What the import settings do. Figures and poses have it applied; nodes do not.
+    pub model_from_file: Affine3A,
+    skins: Vec<Skin>,
+    /// Every node, parents first.
+    node_order: Vec<usize>,
     /// Faults that did not stop it from loading, such as a missing texture.
     pub warnings: Vec<Diagnostic>,
 }
@@ -52,18 +82,23 @@ pub struct Node {
     pub figure: Option<Arc<Figure>>,
     pub light: Option<Light>,
     pub camera: Option<Camera>,
+    skin: Option<usize>,
+    weights: Vec<f32>,
+    instances: Vec<Affine3A>,
 }
 
 #[derive(Debug)]
 pub struct Mesh {
     pub name: String,
     pub figure: Arc<Figure>,
+    primitives: Vec<Primitive>,
+    weights: Vec<f32>,
 }
 
-#[derive(Debug)]
-pub struct Clip {
-    pub name: Option<String>,
-    pub duration: f32,
+impl Mesh {
+    fn new(name: String, primitives: Vec<Primitive>, weights: Vec<f32>) -> Self {
+        Self { name, figure: Arc::default(), primitives, weights }
+    }
 }
 
 /// Something that an entity can show: a whole model, one of its meshes, or a built-in shape.
@@ -106,9 +141,9 @@ impl Figure {
 }
 
 impl Model {
-    /// Loads everything but the images.
+    /// Loads everything but the images, and finds files only where the model itself says.
     pub fn load_untextured(path: &Path) -> Result<Self, Diagnostic> {
-        gltf::load(path, None)
+        Self::load(path, &Sources::default())
     }
 
     /// The figure that a reference to this model names: the scene, `mesh/NAME` or `node/NAME`.
@@ -129,10 +164,60 @@ impl Model {
         let ("material", name) = reference.split_part()? else { return None };
         self.materials.iter().find(|surface| surface.name == name)
     }
+
+    /// The clip that `clip/NAME` names.
+    pub fn clip(&self, reference: &AssetRef) -> Option<&Clip> {
+        let ("clip", name) = reference.split_part()? else { return None };
+        self.clips.iter().find(|clip| clip.name == name)
+    }
+
+    /// The kind and name of everything in it that can be referred to.
+    pub fn parts(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let meshes = self.meshes.iter().map(|mesh| ("mesh", mesh.name.as_str()));
+        let nodes = self.nodes.iter().filter(|node| node.figure.is_some()).map(|node| ("node", node.name.as_str()));
+        let materials = self.materials.iter().map(|surface| ("material", surface.name.as_str()));
+        meshes.chain(nodes).chain(materials).chain(self.clips.iter().map(|clip| ("clip", clip.name.as_str())))
+    }
 }
 
 impl Load for Model {
-    fn load(path: &Path, images: &ImageCache) -> Result<Self, Diagnostic> {
-        gltf::load(path, Some(images))
+    fn load(path: &Path, sources: &Sources) -> Result<Self, Diagnostic> {
+        let handle = HandleFile::of(path);
+        let settings: ModelSettings = handle.as_ref().map(HandleFile::settings).unwrap_or_default();
+        let links = link::Links::new(path, handle.map(|handle| handle.links).unwrap_or_default(), sources);
+        let mut model = if legacy::reads(path) { legacy::read(path, &links) } else { gltf::read(path, &links) }?;
+        model.files = links.into_used();
+        let upright =
+            if settings.z_is_up { glam::Mat3::from_cols(Vec3::X, Vec3::NEG_Z, Vec3::Y) } else { glam::Mat3::IDENTITY };
+        model.model_from_file = Affine3A::from_mat3(upright * settings.scale.max(1e-6));
+        model.joints =
+            model.skins.iter().flat_map(|skin| &skin.0).map(|(node, _)| node).collect::<FxHashSet<_>>().len();
+        model.build_figures();
+        Ok(model)
     }
+}
+
+/// For primitives that name no material.
+fn plain_surface() -> Arc<Surface> {
+    static PLAIN: LazyLock<Arc<Surface>> =
+        LazyLock::new(|| Arc::new(Surface { name: "Default".into(), ..Surface::default() }));
+    PLAIN.clone()
+}
+
+/// Gives the nameless a name, and repeats a number.
+fn unique_names<'a>(given: impl Iterator<Item = Option<&'a str>>, noun: &str) -> Vec<String> {
+    let (mut taken, mut counts) = (FxHashSet::default(), FxHashMap::<&str, usize>::default());
+    let unique = |name: Option<&'a str>| {
+        let base = name.filter(|name| !name.is_empty());
+        let count = counts.entry(base.unwrap_or_default()).or_default();
+        loop {
+            *count += 1;
+            let base = base.unwrap_or(noun);
+            let name = if *count == 1 { base.to_owned() } else { format!("{base} {count}") };
+            if taken.insert(name.clone()) {
+                return name;
+            }
+        }
+    };
+    given.map(unique).collect()
 }

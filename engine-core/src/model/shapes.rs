@@ -26,7 +26,7 @@ impl Shape {
 
     pub fn figure(self) -> &'static Arc<Figure> {
         static FIGURES: LazyLock<[Arc<Figure>; 5]> = LazyLock::new(|| {
-            let surface = Surface { name: "Default".into(), ..Surface::default() };
+            let surface = Surface::clone(&super::plain_surface());
             Shape::ALL.map(|shape| Arc::new(Figure::single(shape.geometry(), surface.clone())))
         });
         &FIGURES[self as usize]

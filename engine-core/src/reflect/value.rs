@@ -125,9 +125,9 @@ impl Fields {
         Self(self.0.iter().map(|(name, value)| (name.clone(), value.with_ids(replace))).collect())
     }
 
-    /// Calls `visit` for each asset referred to. An id inside raw text counts, as it may be one.
-    pub fn visit_assets(&self, visit: &mut impl FnMut(&AssetRef)) {
-        self.0.iter().for_each(|(_, value)| value.visit_assets(visit));
+    /// Calls `visit` for each asset referred to. An id inside raw text may be one, and is passed as not certain.
+    pub fn visit_references(&self, visit: &mut impl FnMut(&AssetRef, bool)) {
+        self.0.iter().for_each(|(_, value)| value.visit_references(visit));
     }
 }
 
@@ -210,13 +210,13 @@ impl Value {
         }
     }
 
-    fn visit_assets(&self, visit: &mut impl FnMut(&AssetRef)) {
+    fn visit_references(&self, visit: &mut impl FnMut(&AssetRef, bool)) {
         match self {
-            Self::Asset(asset) if asset.is_set() => visit(asset),
-            Self::Option(Some(inner)) => inner.visit_assets(visit),
-            Self::List(items) => items.iter().for_each(|item| item.visit_assets(visit)),
-            Self::Struct(fields) | Self::Variant(_, fields) => fields.visit_assets(visit),
-            Self::Raw(text) => quoted_ids(text).for_each(|(_, id)| visit(&AssetId(id).into())),
+            Self::Asset(asset) if asset.is_set() => visit(asset, true),
+            Self::Option(Some(inner)) => inner.visit_references(visit),
+            Self::List(items) => items.iter().for_each(|item| item.visit_references(visit)),
+            Self::Struct(fields) | Self::Variant(_, fields) => fields.visit_references(visit),
+            Self::Raw(text) => quoted_ids(text).for_each(|(_, id)| visit(&AssetId(id).into(), false)),
             _ => {}
         }
     }

@@ -7,6 +7,7 @@ mod picture;
 use egui::emath::GuiRounding;
 use egui::{Pos2, Rect, Response, Sense, Ui};
 use glam::{UVec2, Vec2};
+pub use navigation::wheel_notches;
 pub use picture::Picture;
 
 use self::navigation::Navigation;
@@ -49,9 +50,18 @@ impl View {
     pub fn interact(&mut self, ui: &mut Ui) -> (Response, Placement) {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Other, true, "3D view"));
+        if response.is_pointer_button_down_on() && ui.input(|input| input.pointer.any_pressed()) {
+            ui.memory_mut(egui::Memory::stop_text_input);
+        }
         let before = Placement::new(ui, rect, |size| self.camera.eye(size));
         self.navigation.update(ui, &response, &before, &mut self.camera);
         (response, Placement::new(ui, rect, |size| self.camera.eye(size)))
+    }
+
+    /// As [`Self::interact`], for a view with nothing to select: the left button orbits too.
+    pub fn interact_freely(&mut self, ui: &mut Ui) -> (Response, Placement) {
+        self.navigation.left_button_orbits = true;
+        self.interact(ui)
     }
 
     /// Whether the press under way, or the one just released, moved the camera.

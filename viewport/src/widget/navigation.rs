@@ -20,11 +20,12 @@ pub struct Navigation {
     /// The left button went down with Alt held, so this press is the camera's even if Alt is let go.
     is_alt_drag: bool,
     pub has_moved: bool,
+    pub left_button_orbits: bool,
 }
 
 impl Default for Navigation {
     fn default() -> Self {
-        Self { flight_speed: 8.0, is_alt_drag: false, has_moved: false }
+        Self { flight_speed: 8.0, is_alt_drag: false, has_moved: false, left_button_orbits: false }
     }
 }
 
@@ -32,7 +33,7 @@ impl Navigation {
     pub fn update(&mut self, ui: &Ui, response: &Response, placement: &Placement, camera: &mut OrbitCamera) {
         let (pointer, modifiers) = ui.input(|input| (input.pointer.clone(), input.modifiers));
         if pointer.any_pressed() {
-            self.is_alt_drag = modifiers.alt && pointer.primary_pressed();
+            self.is_alt_drag = (modifiers.alt || self.left_button_orbits) && pointer.primary_pressed();
             self.has_moved = self.is_alt_drag;
         }
         let drag = Vec2::new(response.drag_delta().x, response.drag_delta().y);
@@ -82,7 +83,7 @@ impl Navigation {
 }
 
 /// Unsmoothed, so that one notch costs one picture on a slow renderer.
-fn wheel_notches(input: &egui::InputState) -> f32 {
+pub fn wheel_notches(input: &egui::InputState) -> f32 {
     let notches = input.events.iter().map(|event| match event {
         egui::Event::MouseWheel { unit: egui::MouseWheelUnit::Point, delta, .. } => delta.y / 50.0,
         egui::Event::MouseWheel { delta, .. } => delta.y,

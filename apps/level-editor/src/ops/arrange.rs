@@ -97,7 +97,10 @@ pub fn group(
     tops: &[RecordId],
 ) -> Result<(RecordId, Distortion), EditError> {
     let first = *tops.first().ok_or("Nothing is selected")?;
-    let middle = tops.iter().map(|id| hierarchy.point_to_world(*id, Vec3::ZERO)).sum::<Vec3>() / tops.len() as f32;
+    let origins = tops.iter().map(|id| hierarchy.point_to_world(*id, Vec3::ZERO));
+    let mean = origins.clone().sum::<Vec3>() / tops.len() as f32;
+    // On a member, so that snapping the group keeps its members on the grid.
+    let middle = origins.min_by(|a, b| a.distance(mean).total_cmp(&b.distance(mean))).unwrap_or(mean);
     let world_from_parent = hierarchy.world_from_parent(first);
     let transform = Transform::at(world_from_parent.inverse().transform_point3(middle));
     let record = create::empty().with_name("Group").with_component(&transform);

@@ -14,6 +14,13 @@ pub fn show_inspector(ui: &mut Ui, workspace: &mut Workspace, world: &World, ins
     let look = workspace.selection.active().and_then(|id| world.level.look(id));
     let own: Vec<&str> = look.iter().flat_map(|look| &look.figure().slots).map(|slot| slot.name.as_str()).collect();
     let widgets = Widgets::default().with(|ui, form, about, slots| material_slots(ui, form, about, &slots, &own));
+    if !world.marks.locked.is_empty() && workspace.selection.ids().any(|id| world.is_locked(id)) {
+        shell::widgets::toolbar(ui, |ui| {
+            workspace.tool_button(ui, "Lock or unlock");
+            ui.weak("Locked. Unlock it to edit it.");
+        });
+        ui.disable();
+    }
     inspector.show(ui, workspace, "entity", &widgets);
 }
 
@@ -22,7 +29,10 @@ fn material_slots(ui: &mut Ui, form: &mut Form, about: &About, slots: &MaterialS
     let count = own.len().max(slots.0.len());
     for slot in 0..count.min(MOST_SLOTS) {
         let label = if count == 1 { "Material".to_owned() } else { format!("Material {}", slot + 1) };
-        let unset = own.get(slot).map_or_else(|| "None".to_owned(), |name| format!("{name} (its own)"));
+        let unset = own
+            .get(slot)
+            .filter(|name| !name.is_empty())
+            .map_or_else(|| "Its own".to_owned(), |name| format!("{name} (its own)"));
         form.row(ui, &About::new(&label, &label, &about.doc), None, |ui, form| {
             let current = slots.0.get(slot).cloned().unwrap_or_default();
             if let Some(picked) = form.asset_picker(ui, &current, Some(AssetKind::Material), &unset) {

@@ -40,7 +40,7 @@ fn context_menu(ui: &mut Ui, workspace: &mut Workspace) {
 /// An entity for each placeable asset that is being dragged.
 fn dragged_records(workspace: &Workspace) -> Vec<Record> {
     let dragged = egui::DragAndDrop::payload::<DraggedAssets>(&workspace.ctx);
-    let assets = dragged.iter().flat_map(|dragged| &dragged.0);
+    let assets = dragged.iter().flat_map(|dragged| &dragged.assets);
     assets.filter_map(|asset| crate::ops::create::for_asset(workspace.catalog(), asset)).collect()
 }
 

@@ -139,3 +139,38 @@ fn every_action_has_a_label_and_keys_of_its_own_and_runs() {
     }
     assert_eq!(desk.workspace().document.to_ron(), original);
 }
+
+#[test]
+fn what_is_locked_cannot_be_deleted_even_with_its_parent() {
+    let mut desk = Desk::with(YARD);
+    desk.select(&[2]);
+    desk.key(Key::L);
+    assert!(desk.shows("Locked."));
+    desk.select(&[1]);
+    desk.key(Key::Delete);
+    assert!(desk.shows("Load is locked") && desk.tree() == "Cart, -Load, Well");
+}
+
+#[test]
+fn a_group_stands_on_one_of_its_members() {
+    let mut desk = Desk::with(YARD);
+    desk.select(&[1, 3]);
+    desk.ctrl(Key::G);
+    let group = desk.workspace().selection.active().unwrap();
+    assert_eq!(desk.editor().world.origin(group), desk.origin(1));
+}
+
+#[test]
+fn a_model_found_by_search_is_dragged_in_and_the_keys_go_to_the_level() {
+    let sandbox = Sandbox::default();
+    fixtures::write_asset(&sandbox.project(), "kit/sign.gltf", 7, "Model", fixtures::square([1.0; 3]).to_string());
+    let mut desk = Desk::in_sandbox(sandbox, &fixtures::level(&[]));
+    desk.click("Search assets");
+    desk.type_text("sign");
+    let (from, to) = (desk.place_of("sign"), desk.on_screen(Vec3::ZERO));
+    desk.drag(from, to);
+    desk.release();
+    assert_eq!(desk.tree(), "sign");
+    desk.key(Key::Delete);
+    assert!(desk.tree().is_empty() && desk.sandbox.project().join("kit/sign.gltf").exists());
+}

@@ -102,3 +102,47 @@ fn the_theme_layout_tools_and_marks_are_remembered() {
     assert!(driver.shows("Show Well") && driver.shows("Nothing is wrong") && driver.app().editor.tools.snaps);
     assert_eq!(driver.harness.ctx.theme(), egui::Theme::Light);
 }
+
+#[test]
+fn a_level_follows_its_file_through_a_change_a_break_and_a_move() {
+    let mut desk = Desk::with(YARD);
+    desk.sandbox.write("yard.level.ron", fixtures::level(&YARD[..2]));
+    desk.wait_until("the change shows", |desk| desk.workspace().document.len() == 2);
+    assert!(!desk.workspace().document.is_dirty() && desk.steps() == ["Change on disk"]);
+
+    desk.sandbox.write("yard.level.ron", "(kind: Level, records: {");
+    desk.wait_until("the break is a problem", |desk| desk.problems().len() == 1);
+    assert_eq!(desk.tree(), "Cart, -Load");
+    desk.sandbox.write("yard.level.ron", fixtures::level(YARD));
+    desk.wait_until("it heals", |desk| desk.workspace().document.len() == 3 && desk.problems().is_empty());
+
+    let moved = desk.sandbox.project().join("Hof ä.level.ron");
+    std::fs::rename(&desk.path, &moved).unwrap();
+    desk.wait_until("it is followed", |desk| {
+        desk.workspace().document.path() == Some(&moved) && desk.problems().is_empty()
+    });
+}
+
+#[test]
+fn a_missing_model_heals_when_it_returns() {
+    let mut desk = Desk::with(&[(1, r#"Mesh: (model: "@7")"#)]);
+    assert_eq!(desk.problems().len(), 1);
+    fixtures::write_asset(&desk.sandbox.project(), "sign.gltf", 7, "Model", fixtures::square([1.0; 3]).to_string());
+    desk.wait_until("it is shown", |desk| {
+        desk.app().editor.world.level.scene.triangles() == 2 && desk.problems().is_empty()
+    });
+}
+
+#[test]
+fn a_misspelt_field_is_a_problem_and_every_comment_is_kept() {
+    let fields =
+        "name: \"a // b\", // beside\nTransform: (positon: (1, 2, 3) /* inside /* it */ */),\n// below\nMesh: ()";
+    let mut desk = Desk::with(&[(1, fields), (2, "")]);
+    assert!(desk.problems()[0].contains("is `position` meant?"));
+    desk.select(&[2]);
+    desk.key(Key::Delete);
+    let text = desk.saved();
+    let lines: Vec<_> = text.lines().map(str::trim).filter(|line| line.starts_with('/')).collect();
+    assert_eq!(lines, ["// beside", "/* inside /* it */ */", "// below"]);
+    assert!(text.contains("positon") && text.contains("\"a // b\""));
+}

@@ -99,7 +99,7 @@ impl FileBrowser {
             for (glyph, tip, place) in [
                 (icons::ARROW_UP, "Up", parent),
                 (icons::HOUSE, "Home", dirs::home_dir()),
-                (icons::FOLDER_STAR, "Project", workspace.project.clone()),
+                (icons::FOLDER_STAR, "Project", workspace.project.as_ref().map(|project| project.root().to_owned())),
             ] {
                 if ui.add_enabled_ui(place.is_some(), |ui| widgets::tool(ui, glyph, tip, false)).inner.clicked() {
                     place.iter().for_each(|place| self.enter(place));

@@ -3,11 +3,13 @@
 mod file_browser;
 mod file_request;
 mod palette;
+mod pick;
 mod prompt;
 mod shortcuts;
 
 use egui::{Context, Frame, Id, Modal, Ui};
 pub use file_request::{FileRequest, Purpose};
+pub use pick::Pick;
 pub use prompt::Prompt;
 
 use crate::Workspace;
@@ -16,6 +18,7 @@ pub enum Dialog {
     Palette,
     Shortcuts,
     Prompt(Prompt),
+    Pick(Pick),
     Files(file_browser::FileBrowser),
 }
 
@@ -32,6 +35,7 @@ pub fn show(ctx: &Context, workspace: &mut Workspace) {
         Dialog::Palette => palette::show(ui, workspace),
         Dialog::Shortcuts => shortcuts::show(ui, workspace),
         Dialog::Prompt(prompt) => prompt.show(ui, workspace),
+        Dialog::Pick(pick) => pick.show(ui, workspace),
         Dialog::Files(browser) => browser.show(ui, workspace),
     });
     let is_dismissed = match dialog {

@@ -31,11 +31,11 @@ impl<'a> Widgets<'a> {
     }
 }
 
-struct Edit {
-    owner: Id,
+pub(super) struct Edit {
+    pub owner: Id,
     label: Name,
-    path: Vec<Step>,
-    change: Box<dyn Fn(&Value) -> Value>,
+    pub path: Vec<Step>,
+    pub change: Box<dyn Fn(&Value) -> Value>,
 }
 
 pub struct Form<'a> {
@@ -46,7 +46,7 @@ pub struct Form<'a> {
     /// Of the row being shown. It names the undo step and the widget.
     pub(super) label: Name,
     depth: usize,
-    edit: Option<Edit>,
+    pub(super) edit: Option<Edit>,
 }
 
 impl<'a> Form<'a> {

@@ -2,12 +2,14 @@
 
 mod color;
 mod components;
+mod draft;
 mod form;
 mod references;
 mod values;
 
 use authoring::search::Query;
 pub use components::paste_component;
+pub(crate) use draft::Draft;
 use egui::{Frame, Margin, ScrollArea, TextEdit, Ui};
 use engine_core::document::{Record, RecordId};
 use engine_core::reflect::{Name, Step, Value};

@@ -18,12 +18,6 @@ impl Workspace {
         let title = path.map_or("Unknown asset", |path| AssetKind::title(path));
         asset.split_part().map_or_else(|| title.to_owned(), |(_, part)| format!("{title} › {part}"))
     }
-
-    /// A model's material counts as a material. `None` if the asset is missing.
-    pub fn asset_kind(&self, asset: &AssetRef) -> Option<AssetKind> {
-        let is_material = asset.split_part().is_some_and(|(kind, _)| kind == "material");
-        self.catalog().entry(asset.id).map(|entry| if is_material { AssetKind::Material } else { entry.kind })
-    }
 }
 
 /// The assets of a kind, and the meshes or materials inside the models that are in use.
@@ -46,6 +40,14 @@ fn candidates(assets: &Assets, kind: Option<AssetKind>) -> Vec<AssetRef> {
     all
 }
 
+/// The assets pasted while a field's list is open.
+fn pasted_into(field: &egui::Response, workspace: &Workspace) -> Vec<AssetRef> {
+    let text = |event: &egui::Event| if let egui::Event::Paste(text) = event { Some(text.clone()) } else { None };
+    let pasted = field.ctx.input(|input| input.events.iter().find_map(text));
+    let is_open = egui::Popup::is_id_open(&field.ctx, egui::Popup::default_response_id(field));
+    pasted.filter(|_| is_open).map(|text| workspace.assets_named_in(&text)).unwrap_or_default()
+}
+
 impl Form<'_> {
     /// Returns what was picked or dropped on it. `unset` is shown for no asset.
     pub fn asset_picker(
@@ -56,8 +58,9 @@ impl Form<'_> {
         unset: &str,
     ) -> Option<AssetRef> {
         let (workspace, colors) = (&*self.workspace, theme::palette(ui));
-        let glyph = |asset: &AssetRef| workspace.asset_kind(asset).or(kind).map_or(icons::FILE, theme::kind_icon);
-        let (icon, text, color) = match workspace.asset_kind(asset) {
+        let glyph =
+            |asset: &AssetRef| workspace.catalog().kind_of(asset).or(kind).map_or(icons::FILE, theme::kind_icon);
+        let (icon, text, color) = match workspace.catalog().kind_of(asset) {
             _ if self.is_mixed() => (glyph(asset), "—".to_owned(), None),
             Some(_) => (glyph(asset), workspace.asset_name(asset), None),
             None if asset.is_set() => {
@@ -69,13 +72,17 @@ impl Form<'_> {
         let button = widgets::field_button(ui, icon, &text, color).on_hover_text(path(asset).unwrap_or(text));
         widgets::name_widget(&button, WidgetType::ComboBox, &self.label);
 
-        let fits = |asset: &&AssetRef| kind.is_none() || workspace.asset_kind(asset) == kind;
+        let fits = |asset: &&AssetRef| kind.is_none() || workspace.catalog().kind_of(asset) == kind;
         let dragged = DragAndDrop::payload::<DraggedAssets>(ui.ctx());
-        if let Some(offered) = dragged.as_ref().and_then(|dragged| dragged.0.iter().find(fits)) {
+        if let Some(offered) = dragged.as_ref().and_then(|dragged| dragged.assets.iter().find(fits)) {
             widgets::drop_highlight(ui, button.rect, button.contains_pointer());
             return button.dnd_release_payload::<DraggedAssets>().map(|_| offered.clone());
         }
-        widgets::picker(&button, "Search assets to pick", |query| {
+        if let Some(pasted) = pasted_into(&button, workspace).iter().find(fits) {
+            egui::Popup::close_all(ui.ctx());
+            return Some(pasted.clone());
+        }
+        let picked = widgets::picker(&button, "Search assets to pick", |query| {
             let none = Choice {
                 value: AssetRef::default(),
                 icon: icons::PROHIBIT,
@@ -89,7 +96,15 @@ impl Form<'_> {
                 value,
             });
             Query::best(std::iter::once(none).chain(choices), |choice| query.rank_in(&choice.label, &choice.detail))
-        })
+        });
+        if let Some(path) = path(asset) {
+            egui::Popup::context_menu(&button).id(button.id.with("menu")).show(|ui| {
+                if widgets::menu_button(ui, icons::FOLDER_OPEN, "Show in Assets").clicked() {
+                    self.workspace.reveal(&path);
+                }
+            });
+        }
+        picked
     }
 
     pub(super) fn record_picker(&mut self, ui: &mut Ui, id: RecordId) {

@@ -39,7 +39,7 @@ pub fn raw(ui: &mut Ui, value: &Value) {
     ui.add(egui::Label::new(RichText::new(value_to_ron(value, None)).monospace().weak()).wrap().selectable(true));
 }
 
-fn fields(ui: &mut Ui, form: &mut Form, known: &[Field], values: &Fields) {
+pub fn fields(ui: &mut Ui, form: &mut Form, known: &[Field], values: &Fields) {
     for field in known {
         let is_overruled =
             Field::find(known, &field.hints.unless).is_some_and(|other| *other.value_in(values) != other.default);
@@ -122,12 +122,12 @@ fn head(ui: &mut Ui, form: &mut Form, shown: Shown) {
             );
         }
         (_, Value::Raw(text)) => {
-            let tip = format!("This should be {}. Click to reset it.", schema.expectation());
-            let button =
-                egui::Button::new(RichText::new(&**text).monospace().color(theme::palette(ui).error)).truncate();
-            if ui.add(button).on_hover_text(tip).clicked() {
+            if widgets::tool(ui, icons::ARROW_COUNTER_CLOCKWISE, &format!("Reset {}", form.label), false).clicked() {
                 form.set(ui.id(), shown.default.clone());
             }
+            let text = RichText::new(&**text).monospace().color(theme::palette(ui).error);
+            ui.add(egui::Label::new(text).truncate().selectable(true))
+                .on_hover_text(format!("This should be {}.", schema.expectation()));
         }
         _ => {}
     }

@@ -1,27 +1,31 @@
 //! The panels that every editor has.
 
-mod assets;
 mod history;
 mod problems;
 
-pub use assets::DraggedAssets;
 use egui::Ui;
 pub use problems::all_problems;
 
-use crate::{Editor, Workspace, icons};
+use crate::preview::Preview;
+use crate::{Editor, Workspace, browser, icons};
 
-pub const SHARED: [(&str, &str); 3] =
-    [("Assets", icons::FOLDER), ("History", icons::CLOCK_COUNTER_CLOCKWISE), ("Problems", icons::WARNING)];
+/// The title and icon of each of a program's panels. The first cannot be closed.
+pub fn all<E: Editor>() -> Vec<(&'static str, &'static str)> {
+    let shared = [(browser::PANEL, icons::FOLDER), ("Preview", icons::EYE), ("Problems", icons::WARNING)];
+    let history = E::PROGRAM.blank.map(|_| ("History", icons::CLOCK_COUNTER_CLOCKWISE));
+    E::PANELS.iter().map(|panel| (panel.title, panel.icon)).chain(shared).chain(history).collect()
+}
 
 #[derive(Default)]
 pub struct SharedPanels {
-    assets: assets::AssetPanel,
+    preview: Preview,
 }
 
 impl SharedPanels {
     pub fn show<E: Editor>(&mut self, title: &str, ui: &mut Ui, editor: &mut E, workspace: &mut Workspace) {
         match title {
-            "Assets" => self.assets.show(ui, workspace).iter().for_each(|asset| editor.use_asset(workspace, asset)),
+            browser::PANEL => browser::show(ui, workspace),
+            "Preview" => self.preview.show(ui, workspace),
             "History" => history::show(ui, workspace),
             _ => problems::show(ui, workspace, editor),
         }

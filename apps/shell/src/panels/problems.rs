@@ -6,7 +6,8 @@ use crate::widgets::{self, Row};
 use crate::{Editor, Workspace, icons};
 
 pub fn all_problems<'a>(workspace: &'a Workspace, editor: &'a impl Editor) -> Vec<&'a Diagnostic> {
-    workspace.file_problems.iter().chain(editor.problems()).chain(&workspace.project_problems).collect()
+    let of_file = workspace.disk.problem.iter().chain(&workspace.file_problems).chain(editor.problems());
+    of_file.chain(workspace.project.iter().flat_map(|project| &project.problems)).collect()
 }
 
 pub fn show(ui: &mut Ui, workspace: &mut Workspace, editor: &impl Editor) {
@@ -27,9 +28,13 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, editor: &impl Editor) {
                 ..Row::new(icon, &text)
             };
             if row.show(ui).on_hover_text(&text).clicked() {
-                clicked = record.and(problem.record);
+                clicked = Some((record.and(problem.record), workspace.short_path(&problem.path)));
             }
         }
     });
-    clicked.into_iter().for_each(|id| workspace.selection.set([id]));
+    match clicked {
+        Some((Some(id), _)) => workspace.selection.set([id]),
+        Some((None, path)) => workspace.attend_to(&path),
+        None => {}
+    }
 }

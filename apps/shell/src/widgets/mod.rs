@@ -1,9 +1,12 @@
 //! Small widgets that panels are built from.
 
+mod arithmetic;
+mod canvas;
 mod number;
 mod row;
 mod search_list;
 
+pub use canvas::ImageCanvas;
 use egui::text::{CCursor, CCursorRange};
 use egui::{Align2, Button, Frame, Id, Margin, Response, TextEdit, Ui, WidgetInfo, WidgetType, vec2};
 pub use number::{Number, NumberEdit, number_text};
@@ -95,6 +98,19 @@ pub fn keep_focus(ui: &Ui, id: Id, selected_text: Option<&String>) {
         state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
         state.store(ui.ctx(), id);
     }
+}
+
+pub(crate) fn focus_at_end(ui: &Ui, id: Id, text: &str) {
+    keep_focus(ui, id, None);
+    let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(text.chars().count()))));
+    state.store(ui.ctx(), id);
+    ui.request_repaint();
+}
+
+/// A whole texture in `rect`.
+pub fn paint_texture(ui: &Ui, rect: egui::Rect, texture: egui::TextureId) {
+    egui::Image::new((texture, rect.size())).corner_radius(4).paint_at(ui, rect);
 }
 
 /// Says why a panel is empty, and what would fill it.

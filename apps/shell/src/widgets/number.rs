@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, CursorIcon, Id, Rect, Sense, TextEdit, Ui, WidgetInfo, WidgetType, vec2};
 use engine_core::reflect::Hints;
 
-use super::{keep_focus, paint_text};
+use super::{arithmetic, keep_focus, paint_text};
 use crate::theme::{self, ROW_HEIGHT};
 
 pub struct Number<'a> {
@@ -92,8 +92,10 @@ impl Number<'_> {
             });
         let edit = TextEdit::singleline(text).id(id).margin(vec2(5.0, 3.0)).vertical_align(egui::Align::Center);
         let response = ui.place(rect, edit);
-        let number = text.trim().trim_end_matches(self.hints.unit.as_str()).trim().replace(',', ".").parse::<f64>();
-        let number = number.ok().filter(|number| number.is_finite());
+        let number = arithmetic::evaluate(&text.trim().trim_end_matches(self.hints.unit.as_str()).replace(',', "."));
+        if number.is_none() && !text.trim().is_empty() {
+            ui.painter().rect_stroke(rect, 4.0, (1.5, theme::palette(ui).error), egui::StrokeKind::Inside);
+        }
         let change =
             number.map_or(Change::Nothing, |number| Change::Set(if self.is_whole { number.round() } else { number }));
         response.changed().then_some(change)

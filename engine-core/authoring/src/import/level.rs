@@ -24,7 +24,7 @@ pub fn level_from_model(model: &Model, entry: &Entry) -> Document {
         let mesh = node.mesh.map(|mesh| &model.meshes[mesh]);
         let name =
             if node.given_name.is_empty() { mesh.map_or(&node.name, |mesh| &mesh.name) } else { &node.given_name };
-        let mut record = Record::default().with_name(name).with_component(&transform(node));
+        let mut record = Record::default().with_name(name).with_component(&transform(node, model));
         record = record.with_place(node.parent.and_then(|parent| ids[parent]), &order);
         if let Some(mesh) = mesh {
             let (kind, name) = if node.figure.is_some() { ("node", &node.name) } else { ("mesh", &mesh.name) };
@@ -37,6 +37,10 @@ pub fn level_from_model(model: &Model, entry: &Entry) -> Document {
     document
 }
 
-fn transform(node: &Node) -> Transform {
-    Transform { position: node.translation, scale: node.scale, ..Transform::default() }.turned_to(node.rotation)
+fn transform(node: &Node, model: &Model) -> Transform {
+    let own =
+        Transform { position: node.translation, scale: node.scale, ..Transform::default() }.turned_to(node.rotation);
+    // Each mesh has the import settings applied already, so only the spaces between them are left to convert.
+    let converted = model.model_from_file * own.parent_from_local() * model.model_from_file.inverse();
+    if model.model_from_file == glam::Affine3A::IDENTITY { own } else { own.fitted_to(&converted) }
 }

@@ -8,18 +8,20 @@ mod relink;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use engine_core::assets::{self, AssetId, AssetKind, Catalog, HandleFile, PROJECT_FILE};
+use engine_core::assets::{self, AssetId, AssetKind, Catalog, HandleFile, Load, PROJECT_FILE, Sources};
 use engine_core::document::Document;
 use engine_core::image::Image;
 use engine_core::model::Model;
 use engine_core::{Diagnostic, Severity, text};
 pub use level::level_from_model;
 pub use relink::glb;
+pub(crate) use relink::normalized;
 
-use crate::{project, safe_write};
+use crate::project::{self, Index, Scanner};
+use crate::safe_write;
 
-/// The endings that a model's buffer may have. Any other file a model names is not copied.
-const BUFFER_SUFFIXES: &[&str] = &["bin", "glbin", "glbuf", "buf", "dat", "raw"];
+/// The endings that a model's buffer or material library may have. Any other file a model names is not copied.
+const BUFFER_SUFFIXES: &[&str] = &["bin", "glbin", "glbuf", "buf", "dat", "raw", "mtl"];
 
 /// What to do where a different file is already in the way.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,11 +36,17 @@ struct Copy {
     /// In place of the source's bytes, for a model whose links had to change.
     relinked: Option<Vec<u8>>,
     is_clash: bool,
+    /// Where each file that a model names will be.
+    links: BTreeMap<String, PathBuf>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
     copies: BTreeMap<PathBuf, Copy>,
+    /// Where a texture with each hash is or will be.
+    textures: BTreeMap<u64, PathBuf>,
+    /// Sources that are not copied, since the project has the same texture already.
+    shared: BTreeMap<PathBuf, PathBuf>,
     /// Where the assets that were asked for will be, without what they merely need.
     pub assets: Vec<PathBuf>,
     /// An error means that one source is left out. The others can still be imported.
@@ -54,17 +62,22 @@ impl Copy {
 
 impl Plan {
     /// Reads and checks `sources`. `into` is an absolute folder in the project. A source folder keeps its name.
-    pub fn new(sources: &[PathBuf], into: &Path) -> Self {
-        let mut plan = Self::default();
+    pub fn new(sources: &[PathBuf], into: &Path, index: &Index) -> Self {
+        let textures = index.catalog.entries().filter(|entry| entry.kind == AssetKind::Texture);
+        let textures =
+            textures.filter_map(|entry| Some((index.hash_of(&entry.path)?, index.file(&entry.path)))).collect();
+        let mut plan = Self { textures, ..Self::default() };
         for source in sources {
             let source = project::resolved(source);
             let base = source.parent().unwrap_or(&source);
             if source.is_dir() {
-                for file in assets::files_under(&source) {
-                    let is_bookkeeping = file.ends_with(PROJECT_FILE) || file.extension() == Some("handle".as_ref());
-                    if !is_bookkeeping {
-                        plan.add_wanted(&file, &source, &into.join(source.strip_prefix(base).unwrap_or(&source)));
-                    }
+                let is_bookkeeping =
+                    |file: &PathBuf| file.ends_with(PROJECT_FILE) || file.extension() == Some("handle".as_ref());
+                let mut files: Vec<_> = assets::files_under(&source).filter(|file| !is_bookkeeping(file)).collect();
+                // Models first: they decide which textures are shared.
+                files.sort_by_key(|file| AssetKind::of(file) != Some(AssetKind::Model));
+                for file in files {
+                    plan.add_wanted(&file, &source, &into.join(source.strip_prefix(base).unwrap_or(&source)));
                 }
             } else if source.exists() && AssetKind::of(&source).is_none() {
                 plan.problems.push(Diagnostic::error(&source, "this kind of file cannot be imported"));
@@ -85,21 +98,24 @@ impl Plan {
     /// Plans `file`, which lies under `from`, for the same place under `to`.
     fn add(&mut self, file: &Path, from: &Path, to: &Path) -> Result<PathBuf, Diagnostic> {
         let target = to.join(file.strip_prefix(from).unwrap_or(file));
-        let mut relinked = None;
         match AssetKind::of(file) {
+            // One with a handle may be referred to by its id, so it comes along all the same.
+            _ if self.shared.contains_key(file) && !assets::handle_path(file).exists() => {
+                return Ok(self.shared[file].clone());
+            }
             _ if self.copies.get(&target).is_some_and(|copy| copy.source == file) => return Ok(target),
-            Some(AssetKind::Model) => relinked = self.add_model_files(file, &target, from, to)?,
+            Some(AssetKind::Model) => return self.add_model(file, &target, from, to).map(|()| target),
             Some(AssetKind::Texture) => {
                 _ = Image::decode(&text::read_file(file)?).map_err(|cause| Diagnostic::error(file, cause))?
             }
             Some(AssetKind::Level) => self.add_level_assets(file, to)?,
             _ => {}
         }
-        self.copy(file, &target, relinked).map(|()| target)
+        self.copy(file, &target, None).map(|()| target)
     }
 
     fn copy(&mut self, source: &Path, target: &Path, relinked: Option<Vec<u8>>) -> Result<(), Diagnostic> {
-        let mut copy = Copy { source: source.to_owned(), relinked, is_clash: false };
+        let mut copy = Copy { source: source.to_owned(), relinked, is_clash: false, links: BTreeMap::new() };
         if let Some(other) = self.copies.get(target) {
             let is_same = other.source == source || other.bytes()? == copy.bytes()?;
             let cause = format!("it would land on the same name as {}", other.source.display());
@@ -110,38 +126,41 @@ impl Plan {
         Ok(())
     }
 
-    fn add_model_files(
-        &mut self,
-        file: &Path,
-        target: &Path,
-        from: &Path,
-        to: &Path,
-    ) -> Result<Option<Vec<u8>>, Diagnostic> {
-        let model = Model::load_untextured(file)?;
+    fn add_model(&mut self, file: &Path, target: &Path, from: &Path, to: &Path) -> Result<(), Diagnostic> {
+        let model = Model::load(file, &Sources::for_file(file).untextured())?;
         self.problems.extend(model.warnings);
-        let folder = target.parent().unwrap_or(to);
-        let mut places = BTreeMap::new();
-        for needed in model.files {
+        let (folder, mut links) = (target.parent().unwrap_or(to), BTreeMap::new());
+        for (uri, needed) in model.files {
             let extension = needed.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-            if AssetKind::of(&needed) != Some(AssetKind::Texture) && !BUFFER_SUFFIXES.contains(&extension.as_str()) {
-                let cause = format!("it names {}, which is not an image or a buffer", needed.display());
-                return Err(Diagnostic::error(file, cause));
-            }
-            if !needed.is_file() {
-                self.problems
-                    .push(Diagnostic::warning(file, format!("it needs {}, which is missing", needed.display())));
+            let is_texture = AssetKind::of(&needed) == Some(AssetKind::Texture);
+            if !needed.is_file() || !(is_texture || BUFFER_SUFFIXES.contains(&extension.as_str())) {
+                let cause = if needed.is_file() { "is not a kind of file that is read" } else { "is missing" };
+                self.problems.push(Diagnostic::warning(file, format!("it needs {uri}, which {cause}")));
                 continue;
             }
             // A file from outside the imported folder comes to lie beside the model.
-            let source = relink::normalized(&needed);
+            let source = normalized(&needed);
             let beside = || folder.join(source.file_name().unwrap_or_default());
-            let place = source.strip_prefix(from).map_or_else(|_| beside(), |inside| to.join(inside));
-            places.insert(needed, (source, place));
+            let own = source.strip_prefix(from).map_or_else(|_| beside(), |inside| to.join(inside));
+            let place = if is_texture && !own.exists() { self.place_of_texture(&source, &own) } else { own.clone() };
+            if place == own {
+                self.copy(&source, &place, None)?;
+            }
+            links.insert(uri, place);
         }
-        for (source, place) in places.values() {
-            self.copy(source, place, None)?;
+        self.copy(file, target, relink::relinked(file, folder, &links)?)?;
+        self.copies.entry(target.to_owned()).and_modify(|copy| copy.links = links);
+        Ok(())
+    }
+
+    /// Where the same picture is or will be; `own` if this is the first.
+    fn place_of_texture(&mut self, source: &Path, own: &Path) -> PathBuf {
+        let Ok(bytes) = std::fs::read(source) else { return own.to_owned() };
+        let place = self.textures.entry(text::content_hash(&bytes)).or_insert_with(|| own.to_owned()).clone();
+        if place != own {
+            self.shared.insert(source.to_owned(), place.clone());
         }
-        relink::relinked(file, folder, |needed| places.get(needed).map(|(_, place)| place.clone()))
+        place
     }
 
     /// A level from another project brings its assets, at their paths in that project.
@@ -168,24 +187,48 @@ impl Plan {
     }
 
     /// Copies the files and gives the assets handles. `progress` gets the share done.
-    pub fn run(&self, catalog: &mut Catalog, on_clash: OnClash, progress: impl Fn(f32)) -> Result<(), Diagnostic> {
+    pub fn run(&self, scanner: &mut Scanner, on_clash: OnClash, progress: impl Fn(f32)) -> Result<Index, Diagnostic> {
+        let lock = scanner.lock();
+        let index = scanner.survey();
+        let mut catalog = Catalog::clone(&index.catalog);
         // Models come last, so that an editor that is watching never meets one without its buffers.
         let mut copies: Vec<_> = self.copies.iter().collect();
         copies.sort_by_key(|(target, _)| AssetKind::of(target) == Some(AssetKind::Model));
-        for (index, (target, copy)) in copies.into_iter().enumerate() {
-            if copy.is_clash && on_clash == OnClash::Replace {
+        for (done, (target, copy)) in copies.into_iter().enumerate() {
+            let is_kept = copy.is_clash && on_clash == OnClash::KeepExisting;
+            if copy.is_clash && !is_kept {
                 safe_write::replace(target, &copy.bytes()?)?;
             } else if !target.exists() {
                 safe_write::create(target, &copy.bytes()?)?;
             }
-            if AssetKind::of(target).is_some() {
-                // Keeping a foreign handle's id keeps the references of levels that come with it.
-                let foreign = text::read_ron::<HandleFile>(&assets::handle_path(&copy.source)).ok();
-                let id = foreign.map(|handle| handle.id).filter(|id| catalog.entry(*id).is_none());
-                project::adopt(catalog, target, id.unwrap_or_else(AssetId::random))?;
+            if AssetKind::of(target).is_some() && !is_kept {
+                copy.give_handle(target, &index, &mut catalog)?;
             }
-            progress((index + 1) as f32 / self.copies.len() as f32);
+            progress((done + 1) as f32 / self.copies.len() as f32);
         }
-        Ok(())
+        drop(lock);
+        Ok(scanner.repair().0)
+    }
+}
+
+impl Copy {
+    /// A handle from another project keeps its settings, and its id too, so that the levels that come with it still find it.
+    fn give_handle(&self, target: &Path, index: &Index, catalog: &mut Catalog) -> Result<(), Diagnostic> {
+        let (foreign, is_new) = (HandleFile::of(&self.source), !assets::handle_path(target).exists());
+        let lost = catalog.relative(target).and_then(|path| index.lost_at(&path));
+        let id = foreign.iter().map(|handle| handle.id).chain(lost).find(|id| catalog.entry(*id).is_none());
+        project::adopt(catalog, target, id.unwrap_or_else(AssetId::random))?;
+        let Some(own) = HandleFile::of(target) else { return Ok(()) };
+        let mut handle = foreign.filter(|_| is_new).unwrap_or_else(|| own.clone());
+        let link = |file: &Path| {
+            catalog.relative(file).map(|path| catalog.at(&path).map_or(path.clone(), |entry| entry.id.to_string()))
+        };
+        handle.links = self.links.iter().filter_map(|(uri, file)| Some((uri.clone(), link(file)?))).collect();
+        (handle.id, handle.path, handle.hash) = (own.id, own.path.clone(), own.hash.clone());
+        if handle == own {
+            Ok(())
+        } else {
+            safe_write::replace(&assets::handle_path(target), handle.to_ron().as_bytes())
+        }
     }
 }

@@ -1,8 +1,9 @@
 //! Points a glTF file's links at where its files will be.
 
+use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
-use engine_core::model::{link, split_glb};
+use engine_core::model::split_glb;
 use engine_core::{Diagnostic, text};
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
@@ -26,13 +27,17 @@ fn relative(folder: &Path, file: &Path) -> String {
     up.chain(file.iter().skip(shared).map(|part| part.to_string_lossy())).collect::<Vec<_>>().join("/")
 }
 
-/// The bytes `model` needs to work from `folder`, where `place` tells the new place of each file it names.
-/// `None` if it can be copied as it is.
+/// The bytes a glTF `model` needs to work from `folder`, given the new place of each file it names.
+/// `None` if it can be copied as it is. Other formats rely on the links in their handle.
 pub fn relinked(
     model: &Path,
     folder: &Path,
-    place: impl Fn(&Path) -> Option<PathBuf>,
+    places: &BTreeMap<String, PathBuf>,
 ) -> Result<Option<Vec<u8>>, Diagnostic> {
+    let is_gltf = model.extension().is_some_and(|it| it.eq_ignore_ascii_case("gltf") || it.eq_ignore_ascii_case("glb"));
+    if places.is_empty() || !is_gltf {
+        return Ok(None);
+    }
     let bytes = text::read_file(model)?;
     let (json, binary) = split_glb(&bytes).map_err(|cause| Diagnostic::error(model, cause))?;
     let mut root: serde_json::Value = serde_json::from_str(text::decode(json, model)?.trim_end_matches('\0'))
@@ -42,10 +47,10 @@ pub fn relinked(
         let items = root.get_mut(list).and_then(serde_json::Value::as_array_mut).into_iter().flatten();
         for uri in items.filter_map(|item| item.get_mut("uri")) {
             let old = uri.as_str().unwrap_or_default();
-            let Some(file) = link::resolve(model.parent().unwrap_or(model), old).and_then(|file| place(&file)) else {
+            let Some(file) = places.get(old) else {
                 continue;
             };
-            let new = relative(folder, &file);
+            let new = relative(folder, file);
             if percent_decode_str(old).decode_utf8_lossy().trim_start_matches("./") != new {
                 *uri = utf8_percent_encode(&new, ESCAPED).to_string().into();
                 is_changed = true;

@@ -1,13 +1,12 @@
 //! Buffers, views and accessors. No count in the file is trusted for allocation.
 
-use std::path::Path;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use draco_gltf::meshopt::{MeshoptFilter, MeshoptMode, decode_buffer_view};
 
 use super::json::{self, item};
-use crate::model::link;
+use crate::model::link::Links;
 
 /// Decoded data may be this many times the size of the files, plus the allowance.
 const MAX_GROWTH: usize = 256;
@@ -17,7 +16,7 @@ type Lazy = OnceLock<Result<Vec<u8>, String>>;
 
 pub struct Data<'a> {
     pub root: &'a json::Root,
-    pub folder: &'a Path,
+    pub links: &'a Links<'a>,
     binary: &'a [u8],
     /// Read when first used: a meshopt file names a fallback buffer that need not exist.
     buffers: Vec<Lazy>,
@@ -93,11 +92,11 @@ fn slice(bytes: &[u8], offset: usize, length: usize) -> Option<&[u8]> {
 }
 
 impl<'a> Data<'a> {
-    pub fn new(root: &'a json::Root, folder: &'a Path, binary: &'a [u8], file_size: usize) -> Self {
+    pub fn new(root: &'a json::Root, links: &'a Links<'a>, binary: &'a [u8], file_size: usize) -> Self {
         let lazy = |count: usize| (0..count).map(|_| OnceLock::new()).collect();
         let budget = AtomicUsize::new(ALLOWANCE + file_size.saturating_mul(MAX_GROWTH));
         let (buffers, decoded_views) = (lazy(root.buffers.len()), lazy(root.buffer_views.len()));
-        Self { root, folder, binary, buffers, decoded_views, budget }
+        Self { root, links, binary, buffers, decoded_views, budget }
     }
 
     /// Call before allocating `count` things of `size` bytes on the file's word.
@@ -114,7 +113,7 @@ impl<'a> Data<'a> {
             None => self.binary,
             Some(uri) => {
                 let read = || {
-                    let bytes = link::read(self.folder, uri)?;
+                    let bytes = self.links.read(uri)?;
                     self.budget.fetch_add(bytes.len().saturating_mul(MAX_GROWTH), Ordering::Relaxed);
                     Ok(bytes)
                 };

@@ -73,8 +73,10 @@ objects! {
     }
     struct PrimitiveExtensions { #[serde(rename = "KHR_draco_mesh_compression")] draco: Option<serde_json::Value>, }
     struct Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize>, }
-    struct Animation { name: Option<String>, samplers: Vec<Keys>, }
-    struct Keys { input: usize, }
+    struct Animation { name: Option<String>, samplers: Vec<Keys>, channels: Vec<Channel>, }
+    struct Keys { input: usize, output: usize, interpolation: String, }
+    struct Channel { sampler: usize, target: Target, }
+    struct Target { node: Option<usize>, path: String, }
     struct Material {
         name: Option<String>,
         pbr_metallic_roughness: Pbr,

@@ -1,27 +1,24 @@
 //! Materials and the images they use.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::{Affine2, Vec2, Vec4};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::data::Data;
 use super::json::{self, TextureUse};
-use super::unique_names;
-use crate::image::{Image, ImageCache};
+use crate::image::Image;
 use crate::material::{Alpha, Map, Mipmaps, Sampler, Surface, Wrap};
-use crate::model::link;
+use crate::model::unique_names;
 
 /// A material whose image cannot be read goes without it, and `warnings` says why.
-pub fn read(data: &Data, cache: Option<&ImageCache>, warnings: &mut Vec<String>) -> Vec<Arc<Surface>> {
+pub fn read(data: &Data, warnings: &mut Vec<String>) -> Vec<Arc<Surface>> {
     let root = data.root;
-    let mut is_used = vec![false; root.images.len()];
-    for index in root.textures.iter().filter_map(source) {
-        is_used.get_mut(index).into_iter().for_each(|used| *used = true);
-    }
-    let decode = |(index, image)| cache.filter(|_| is_used[index]).map(|cache| decode(data, index, image, cache));
-    let decoded: Vec<_> = root.images.par_iter().enumerate().map(decode).collect();
+    let used: FxHashSet<usize> = root.textures.iter().filter_map(source).collect();
+    let wanted = root.images.par_iter().enumerate();
+    let decoded: Vec<_> =
+        wanted.map(|(index, image)| used.contains(&index).then(|| decode(data, index, image))?).collect();
     let images: Vec<_> = decoded.into_iter().map(|image| image?.map_err(|cause| warnings.push(cause)).ok()).collect();
     let names = unique_names(root.materials.iter().map(|material| material.name.as_deref()), "Material");
     root.materials.iter().zip(names).map(|(material, name)| Arc::new(surface(root, &images, material, name))).collect()
@@ -31,14 +28,14 @@ fn source(texture: &json::Texture) -> Option<usize> {
     texture.extensions.webp.source.or(texture.source)
 }
 
-fn decode(data: &Data, index: usize, image: &json::Image, cache: &ImageCache) -> Result<Arc<Image>, String> {
-    let bytes = match (&image.uri, image.buffer_view) {
-        (_, Some(view)) => Cow::Borrowed(data.view(view)?),
-        (Some(uri), None) => Cow::Owned(link::read(data.folder, uri)?),
-        (None, None) => return Err(format!("image {index} has no data")),
-    };
-    let name = image.uri.clone().filter(|uri| !uri.starts_with("data:")).unwrap_or_else(|| format!("image {index}"));
-    cache.decode(&bytes).map_err(|cause| format!("{name}: {cause}"))
+/// `None` if textures are not wanted.
+fn decode(data: &Data, index: usize, image: &json::Image) -> Option<Result<Arc<Image>, String>> {
+    if let (Some(uri), None) = (&image.uri, image.buffer_view) {
+        return data.links.image(uri);
+    }
+    let cache = data.links.sources.images.as_ref()?;
+    let bytes = image.buffer_view.ok_or_else(|| "it has no data".to_owned()).and_then(|view| data.view(view));
+    Some(bytes.and_then(|bytes| cache.decode(bytes)).map_err(|cause| format!("image {index}: {cause}")))
 }
 
 fn surface(root: &json::Root, images: &[Option<Arc<Image>>], material: &json::Material, name: String) -> Surface {

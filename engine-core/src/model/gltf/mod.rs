@@ -1,7 +1,7 @@
 //! Reads glTF 2.0. It forgives what it can draw anyway, and names the cause of what it cannot.
 
+mod clips;
 mod data;
-mod figures;
 mod json;
 mod materials;
 mod nodes;
@@ -10,12 +10,14 @@ mod primitive;
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::Affine3A;
-use rustc_hash::{FxHashMap, FxHashSet};
+use glam::Mat4;
 
 use self::data::Data;
-use super::{Clip, Mesh, Model, link};
-use crate::image::ImageCache;
+use self::json::item;
+use super::deform::{Primitive, Skin};
+use super::link::Links;
+use super::{Mesh, Model, Part, plain_surface, unique_names};
+use crate::material::Surface;
 use crate::{Diagnostic, text};
 
 const UNDERSTOOD: &[&str] = &[
@@ -51,7 +53,7 @@ pub fn split_glb(bytes: &[u8]) -> Result<(&[u8], &[u8]), String> {
     }
 }
 
-pub fn load(path: &Path, images: Option<&ImageCache>) -> Result<Model, Diagnostic> {
+pub(super) fn read(path: &Path, links: &Links) -> Result<Model, Diagnostic> {
     let fail = |cause: String| Diagnostic::error(path, cause);
     let bytes = text::read_file(path)?;
     let (json, binary) = split_glb(&bytes).map_err(fail)?;
@@ -66,74 +68,69 @@ pub fn load(path: &Path, images: Option<&ImageCache>) -> Result<Model, Diagnosti
     let unknown = root.extensions_required.iter().filter(|name| !UNDERSTOOD.contains(&name.as_str()));
     let mut warnings: Vec<_> =
         unknown.map(|name| format!("{name} is not supported; the model may look wrong")).collect();
-    let data = Data::new(&root, path.parent().unwrap_or(Path::new("")), binary, bytes.len());
-    let mut model = build(&data, images, &mut warnings).map_err(fail)?;
+    let data = Data::new(&root, links, binary, bytes.len());
+    let mut model = build(&data, &mut warnings).map_err(fail)?;
     model.warnings = warnings.into_iter().map(|cause| Diagnostic::warning(path, cause)).collect();
     Ok(model)
 }
 
-fn build(data: &Data, images: Option<&ImageCache>, warnings: &mut Vec<String>) -> Result<Model, String> {
+fn build(data: &Data, warnings: &mut Vec<String>) -> Result<Model, String> {
     let root = data.root;
-    let materials = materials::read(data, images, warnings);
-    let plain = Arc::new(crate::material::Surface { name: "Default".into(), ..Default::default() });
-    let builder = figures::Builder { data, materials: &materials, plain };
-    let names = unique_names(root.meshes.iter().map(|mesh| mesh.name.as_deref()), "Mesh");
-    let meshes = root.meshes.iter().zip(names).map(|(mesh, name)| {
-        let figure = builder.mesh(mesh, &mesh.weights, &[]).map_err(|cause| format!("mesh \"{name}\": {cause}"))?;
-        Ok::<_, String>(Mesh { name, figure: Arc::new(figure) })
-    });
     let uris = root.buffers.iter().map(|buffer| &buffer.uri).chain(root.images.iter().map(|image| &image.uri));
+    uris.flatten().for_each(|uri| _ = data.links.find(uri));
+    let materials = materials::read(data, warnings);
+    let names = unique_names(root.meshes.iter().map(|mesh| mesh.name.as_deref()), "Mesh");
+    let meshes = root.meshes.iter().zip(names).map(|(mesh, name)| match primitives(data, mesh, &materials) {
+        Ok(primitives) => Ok(Mesh::new(name, primitives, mesh.weights.clone())),
+        Err(cause) => Err(format!("mesh \"{name}\": {cause}")),
+    });
     let mut model = Model {
         meshes: meshes.collect::<Result<_, _>>()?,
-        nodes: nodes::read(root)?,
-        materials: materials.clone(),
-        joints: root.skins.iter().flat_map(|skin| &skin.joints).collect::<FxHashSet<_>>().len(),
-        clips: root.animations.iter().map(|animation| clip(data, animation)).collect::<Result<_, _>>()?,
-        files: uris.flatten().filter_map(|uri| link::resolve(data.folder, uri)).collect(),
+        nodes: nodes::read(data)?,
+        skins: root.skins.iter().map(|given| skin(data, given)).collect::<Result<_, _>>()?,
+        clips: clips::read(data, warnings)?,
+        materials,
         ..Model::default()
     };
-
     let tops: Vec<usize> = (0..model.nodes.len()).filter(|index| model.nodes[*index].parent.is_none()).collect();
-    let everything = nodes::descend(root, &tops)?;
-    if everything.len() < model.nodes.len() {
+    model.node_order = nodes::descend(root, &tops)?;
+    if model.node_order.len() < model.nodes.len() {
         return Err("its nodes form a cycle".into());
     }
-    let mut world_from_node = vec![Affine3A::IDENTITY; model.nodes.len()];
-    for &index in &everything {
-        let node = &model.nodes[index];
-        let local = Affine3A::from_scale_rotation_translation(node.scale, node.rotation, node.translation);
-        world_from_node[index] = node.parent.map_or(local, |parent| world_from_node[parent] * local);
-    }
     model.scene_nodes = match root.scenes.is_empty() {
-        true => everything,
-        false => nodes::descend(root, &json::item(&root.scenes, root.scene.unwrap_or(0), "scene")?.nodes)?,
+        true => model.node_order.clone(),
+        false => nodes::descend(root, &item(&root.scenes, root.scene.unwrap_or(0), "scene")?.nodes)?,
     };
-    builder.scene(&mut model, &world_from_node)?;
+    // Each use of a mesh costs its parts, and a deformed one its vertices too.
+    for node in &model.nodes {
+        for primitive in node.mesh.iter().flat_map(|mesh| &model.meshes[*mesh].primitives) {
+            let copied = if primitive.deformation.is_empty() {
+                0
+            } else {
+                primitive.geometry.positions.len() + primitive.geometry.indices.len()
+            };
+            data.spend(node.instances.len() + copied + 1, size_of::<Part>())?;
+        }
+    }
     Ok(model)
 }
 
-fn clip(data: &Data, animation: &json::Animation) -> Result<Clip, String> {
-    let mut duration = 0.0_f64;
-    for input in animation.samplers.iter().map(|keys| keys.input).collect::<FxHashSet<_>>() {
-        duration = data.accessor(input)?.values.into_iter().fold(duration, f64::max);
-    }
-    Ok(Clip { name: animation.name.clone(), duration: duration as f32 })
+fn primitives(data: &Data, mesh: &json::Mesh, materials: &[Arc<Surface>]) -> Result<Vec<Primitive>, String> {
+    let read = |given: &json::Primitive| {
+        let surface =
+            given.material.map_or(Ok(plain_surface()), |index| item(materials, index, "material").cloned())?;
+        let (geometry, deformation) = primitive::read(data, given)?;
+        Ok(Primitive { geometry: Arc::new(geometry), surface, deformation })
+    };
+    mesh.primitives.iter().map(read).collect()
 }
 
-/// Gives the nameless a name, and repeats a number.
-fn unique_names<'a>(given: impl Iterator<Item = Option<&'a str>>, noun: &str) -> Vec<String> {
-    let (mut taken, mut counts) = (FxHashSet::default(), FxHashMap::<&str, usize>::default());
-    let unique = |name: Option<&'a str>| {
-        let base = name.filter(|name| !name.is_empty());
-        let count = counts.entry(base.unwrap_or_default()).or_default();
-        loop {
-            *count += 1;
-            let base = base.unwrap_or(noun);
-            let name = if *count == 1 { base.to_owned() } else { format!("{base} {count}") };
-            if taken.insert(name.clone()) {
-                return name;
-            }
-        }
+fn skin(data: &Data, skin: &json::Skin) -> Result<Skin, String> {
+    let binds: Vec<[f32; 16]> =
+        skin.inverse_bind_matrices.map(|index| data.accessor(index)).transpose()?.unwrap_or_default().elements();
+    let joint = |(index, node): (usize, &usize)| {
+        item(&data.root.nodes, *node, "node")
+            .map(|_| (*node, binds.get(index).map_or(Mat4::IDENTITY, Mat4::from_cols_array)))
     };
-    given.map(unique).collect()
+    skin.joints.iter().enumerate().map(joint).collect::<Result<_, _>>().map(Skin)
 }

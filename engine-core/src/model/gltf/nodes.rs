@@ -2,17 +2,18 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
+use super::data::Data;
 use super::json::{self, item};
-use super::unique_names;
 use crate::level::{Camera, Light, LightKind, Projection, decompose};
-use crate::model::Node;
+use crate::model::{Node, unique_names};
 
 /// A light that names no range ends where it has faded to this many lux.
 const FAINTEST_LIGHT: f32 = 0.01;
 
-pub fn read(root: &json::Root) -> Result<Vec<Node>, String> {
+pub fn read(data: &Data) -> Result<Vec<Node>, String> {
+    let root = data.root;
     let names = unique_names(root.nodes.iter().map(|node| node.name.as_deref()), "Node");
-    let nodes = root.nodes.iter().zip(names).map(|(given, name)| node(root, given, name));
+    let nodes = root.nodes.iter().zip(names).map(|(given, name)| node(data, given, name));
     let mut nodes = nodes.collect::<Result<Vec<_>, _>>()?;
     for (parent, given) in root.nodes.iter().enumerate() {
         for &child in &given.children {
@@ -25,12 +26,14 @@ pub fn read(root: &json::Root) -> Result<Vec<Node>, String> {
     Ok(nodes)
 }
 
-fn node(root: &json::Root, given: &json::Node, name: String) -> Result<Node, String> {
+fn node(data: &Data, given: &json::Node, name: String) -> Result<Node, String> {
+    let root = data.root;
     let (scale, rotation, translation) = match given.matrix {
         Some(matrix) => decompose(&Affine3A::from_mat4(matrix), Vec3::ONE),
         None => (given.scale.unwrap_or(Vec3::ONE), unit(given.rotation), given.translation),
     };
-    given.mesh.map(|mesh| item(&root.meshes, mesh, "mesh")).transpose()?;
+    let mesh = given.mesh.map(|mesh| item(&root.meshes, mesh, "mesh")).transpose()?;
+    given.skin.map(|skin| item(&root.skins, skin, "skin")).transpose()?;
     let lights = &root.extensions.punctual.lights;
     Ok(Node {
         name,
@@ -41,12 +44,30 @@ fn node(root: &json::Root, given: &json::Node, name: String) -> Result<Node, Str
         scale,
         mesh: given.mesh,
         figure: None,
+        skin: given.skin,
+        weights: mesh.filter(|_| given.weights.is_empty()).map_or(&given.weights, |mesh| &mesh.weights).clone(),
+        instances: given.extensions.instancing.as_ref().map_or(Ok(Vec::new()), |it| instances(data, it))?,
         light: given.extensions.punctual.as_ref().and_then(|used| lights.get(used.light)).map(light),
         camera: given.camera.and_then(|index| camera(root.cameras.get(index)?)),
     })
 }
 
-pub fn unit(rotation: Quat) -> Quat {
+fn instances(data: &Data, instancing: &json::Instancing) -> Result<Vec<Affine3A>, String> {
+    let read = |name: &str| instancing.attributes.get(name).map(|index| data.accessor(*index)).transpose();
+    let translations: Vec<Vec3> = read("TRANSLATION")?.unwrap_or_default().elements();
+    let rotations: Vec<glam::Vec4> = read("ROTATION")?.unwrap_or_default().elements();
+    let scales: Vec<Vec3> = read("SCALE")?.unwrap_or_default().elements();
+    let instance = |index| {
+        Affine3A::from_scale_rotation_translation(
+            scales.get(index).copied().unwrap_or(Vec3::ONE),
+            rotations.get(index).map_or(Quat::IDENTITY, |given| unit(Quat::from_vec4(*given))),
+            translations.get(index).copied().unwrap_or_default(),
+        )
+    };
+    Ok((0..translations.len().max(rotations.len()).max(scales.len())).map(instance).collect())
+}
+
+fn unit(rotation: Quat) -> Quat {
     glam::Vec4::from(rotation).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4)
 }
 

@@ -1,12 +1,13 @@
-//! Turns one primitive into geometry, and poses it at rest.
+//! Turns one primitive into geometry.
 
 use std::collections::BTreeMap;
 
 use draco_gltf::{DracoPrimitiveContract, DracoPrimitiveExtension, JsonValue};
-use glam::{Mat3, Mat4, Vec3, Vec4};
+use glam::{Vec3, Vec4};
 
 use super::data::{Data, Layout, Numbers};
 use super::json::{self, item};
+use crate::model::deform::Deformation;
 use crate::model::{Geometry, Topology};
 
 /// Where a primitive's attributes come from: its accessors, or a Draco stream in their place.
@@ -64,13 +65,12 @@ impl Source<'_> {
     }
 }
 
-/// The primitive with morph `weights` applied, then skinned by `joints` if there are any.
-pub fn read(data: &Data, primitive: &json::Primitive, weights: &[f32], joints: &[Mat4]) -> Result<Geometry, String> {
+pub fn read(data: &Data, primitive: &json::Primitive) -> Result<(Geometry, Deformation), String> {
     let mut source = Source { data, primitive, unpacked: BTreeMap::new() };
     if let Some(extension) = &primitive.extensions.draco {
         source.unpack_draco(extension)?;
     }
-    let Some(positions) = source.take("POSITION")? else { return Ok(Geometry::default()) };
+    let Some(positions) = source.take("POSITION")? else { return Ok(Default::default()) };
     let positions: Vec<Vec3> = positions.elements();
     let count = positions.len();
     let order: Vec<u32> = match source.take(INDICES)? {
@@ -83,7 +83,7 @@ pub fn read(data: &Data, primitive: &json::Primitive, weights: &[f32], joints: &
     let mode = primitive.mode.unwrap_or(4);
     // Draco gives a plain list even for a strip.
     let (topology, indices) = as_list(if mode == 5 && primitive.extensions.draco.is_some() { 4 } else { mode }, order)?;
-    let mut geometry = Geometry {
+    let geometry = Geometry {
         topology,
         indices,
         positions,
@@ -92,17 +92,23 @@ pub fn read(data: &Data, primitive: &json::Primitive, weights: &[f32], joints: &
         uvs: [source.attribute("TEXCOORD_0", count)?, source.attribute("TEXCOORD_1", count)?],
         colors: source.attribute("COLOR_0", count)?,
     };
-    for (target, weight) in primitive.targets.iter().zip(weights).filter(|(_, weight)| **weight != 0.0) {
-        for (name, values) in [("POSITION", &mut geometry.positions), ("NORMAL", &mut geometry.normals)] {
-            let Some(&offsets) = target.get(name) else { continue };
-            let offsets: Vec<Vec3> = data.accessor(offsets)?.elements();
-            values.iter_mut().zip(offsets).for_each(|(value, offset)| *value += offset * *weight);
+    let mut deformation = Deformation::default();
+    for target in &primitive.targets {
+        let offsets =
+            |name: &str| target.get(name).map_or(Ok(Vec::new()), |index| data.accessor(*index).map(|it| it.elements()));
+        deformation.morphs.push([offsets("POSITION")?, offsets("NORMAL")?]);
+    }
+    for set in 0.. {
+        let joints: Vec<[f32; 4]> = source.attribute(&format!("JOINTS_{set}"), count)?;
+        let weights: Vec<[f32; 4]> = source.attribute(&format!("WEIGHTS_{set}"), count)?;
+        if joints.is_empty() {
+            break;
         }
+        deformation
+            .influences
+            .push(joints.into_iter().map(|joints| joints.map(|joint| joint as u16)).zip(weights).collect());
     }
-    if !joints.is_empty() {
-        skin(&mut geometry, &mut source, joints)?;
-    }
-    Ok(geometry)
+    Ok((geometry, deformation))
 }
 
 fn as_list(mode: u32, mut order: Vec<u32>) -> Result<(Topology, Vec<u32>), String> {
@@ -123,34 +129,4 @@ fn as_list(mode: u32, mut order: Vec<u32>) -> Result<(Topology, Vec<u32>), Strin
         6 => (Topology::Triangles, order.windows(2).skip(1).flat_map(|edge| [order[0], edge[0], edge[1]]).collect()),
         other => return Err(format!("{other} is not a primitive mode")),
     })
-}
-
-fn skin(geometry: &mut Geometry, source: &mut Source, joints: &[Mat4]) -> Result<(), String> {
-    let count = geometry.positions.len();
-    let mut blends = vec![Mat4::ZERO; count];
-    for set in 0.. {
-        let indices: Vec<[f32; 4]> = source.attribute(&format!("JOINTS_{set}"), count)?;
-        let weights: Vec<[f32; 4]> = source.attribute(&format!("WEIGHTS_{set}"), count)?;
-        if indices.is_empty() {
-            break;
-        }
-        for ((blend, indices), weights) in blends.iter_mut().zip(indices).zip(weights) {
-            for (index, weight) in indices.into_iter().zip(weights).filter(|(_, weight)| *weight > 0.0) {
-                *blend += *item(joints, index as usize, "joint")? * weight;
-            }
-        }
-    }
-    for (vertex, blend) in blends.iter().enumerate().filter(|(_, blend)| blend.w_axis.w > 0.0) {
-        // The last element is the sum of the weights, which exporters do not always make one.
-        let blend = *blend / blend.w_axis.w;
-        let turn = Mat3::from_mat4(blend);
-        geometry.positions[vertex] = (blend * geometry.positions[vertex].extend(1.0)).truncate();
-        if let Some(normal) = geometry.normals.get_mut(vertex) {
-            *normal = (turn.inverse().transpose() * *normal).normalize_or(*normal);
-        }
-        if let Some(tangent) = geometry.tangents.get_mut(vertex) {
-            *tangent = (turn * tangent.truncate()).normalize_or_zero().extend(tangent.w);
-        }
-    }
-    Ok(())
 }

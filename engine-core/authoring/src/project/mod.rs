@@ -1,10 +1,26 @@
-//! Creating a project, and giving its files handles.
+//! Projects: creating one, its index and the repairs that keep references whole, and operations on its files.
+
+mod check;
+mod facts;
+mod index;
+mod matching;
+mod operations;
+mod repair;
+mod scanner;
+mod trash;
+mod watch;
 
 use std::path::{Path, PathBuf};
 
+pub use check::check;
+use engine_core::Diagnostic;
 use engine_core::assets::{self, AssetId, AssetKind, Catalog, Entry, HandleFile, PROJECT_FILE};
-use engine_core::{Diagnostic, text};
 use include_dir::{Dir, DirEntry, include_dir};
+pub use index::{Choice, File, Index, folder_of, is_within, joined, name_of};
+pub use operations::Operation;
+pub use scanner::Scanner;
+pub use trash::{TRASH, Trashed, empty_trash, trashed};
+pub use watch::{Remote, Watcher};
 
 use crate::safe_write;
 
@@ -15,6 +31,12 @@ pub const DEMO_LEVEL: &str = "levels/courtyard.level.ron";
 
 /// Makes `folder` a project. Files already in it are left as they are.
 pub fn create(folder: &Path) -> Result<(), Diagnostic> {
+    if let Some(outer) = assets::find_root(folder).filter(|root| *root != resolved(folder)) {
+        return Err(Diagnostic::error(
+            folder,
+            format!("it is inside the project {}, and projects cannot nest", outer.display()),
+        ));
+    }
     if !safe_write::create(&folder.join(PROJECT_FILE), b"(\n    kind: Project,\n    version: 1,\n)\n")? {
         return Err(Diagnostic::error(folder, "this is already a project"));
     }
@@ -40,35 +62,24 @@ pub fn root_of(path: &Path) -> Result<PathBuf, Diagnostic> {
     assets::find_root(path).ok_or_else(|| Diagnostic::error(path, cause))
 }
 
-/// Reads the catalog, and gives a handle to each asset that has none.
-pub fn scan(root: &Path) -> (Catalog, Vec<Diagnostic>) {
-    let (mut catalog, mut problems) = Catalog::read(root);
-    for file in assets::files_under(root).filter(|file| AssetKind::of(file).is_some()) {
-        // Another program may have made the handle since the catalog was read.
-        let is_known = catalog.relative(&file).is_some_and(|path| catalog.at(&path).is_some());
-        if !is_known
-            && !problems.iter().any(|problem| problem.path == file || problem.path == assets::handle_path(&file))
-        {
-            problems.extend(adopt(&mut catalog, &file, AssetId::random()).err());
-        }
-    }
-    (catalog, problems)
-}
-
-/// Enters `file` in the catalog. It gets `id` only if it has no handle, so two programs that meet it agree.
+/// Enters a file that a tool has just written. It gets `id` only if it has no handle, so two programs that meet it agree.
 pub fn adopt(catalog: &mut Catalog, file: &Path, id: AssetId) -> Result<AssetId, Diagnostic> {
     let path = catalog.relative(file).ok_or_else(|| Diagnostic::error(file, "it is outside the project"))?;
     let kind = AssetKind::of(file).ok_or_else(|| Diagnostic::error(file, "this is not a kind of asset"))?;
-    let (handle, handle_path) = (HandleFile { id, path: path.clone(), kind }, assets::handle_path(file));
-    let is_new = !handle_path.exists() && safe_write::create(&handle_path, handle_text(&handle).as_bytes())?;
-    let id = if is_new { id } else { text::read_ron::<HandleFile>(&handle_path)?.id };
+    let (mut handle, handle_path) = (HandleFile::new(id, path.clone(), kind), assets::handle_path(file));
+    if !handle_path.exists() {
+        handle.hash = facts::hash_text(&std::fs::read(file).map_err(Diagnostic::io(file, "read"))?);
+        safe_write::create(&handle_path, handle.to_ron().as_bytes())?;
+    }
+    let id = engine_core::text::read_ron::<HandleFile>(&handle_path)?.id;
     catalog.insert(Entry { id, path, kind });
     Ok(id)
 }
 
-fn handle_text(handle: &HandleFile) -> String {
-    let style = ron::ser::PrettyConfig::new().new_line("\n");
-    ron::ser::to_string_pretty(handle, style).unwrap_or_default() + "\n"
+/// Makes a folder that git leaves alone.
+pub fn ignored_folder(folder: &Path) -> Result<(), Diagnostic> {
+    let rules = folder.join(".gitignore");
+    if rules.exists() { Ok(()) } else { safe_write::create(&rules, b"*\n").map(drop) }
 }
 
 /// `path` made absolute with links and `..` resolved, even if its last parts do not exist yet.

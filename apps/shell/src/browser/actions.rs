@@ -1,0 +1,113 @@
+//! The Assets menu, and the menus of the right button.
+
+use egui::{Key, Ui};
+use engine_core::assets::AssetKind;
+
+use crate::action::keys::*;
+use crate::{Action, Editor, Workspace, icons, theme};
+
+const DOCUMENTS: [(&str, AssetKind); 1] = [("New level", AssetKind::Level)];
+
+fn action<E>(label: &'static str, icon: &'static str, run: impl Fn(&mut Workspace) + 'static) -> Action<E> {
+    let run = move |_: &mut E, workspace: &mut Workspace| {
+        workspace.show_panel(super::PANEL);
+        workspace.give_keys_to(super::PANEL);
+        run(workspace);
+    };
+    Action::new("Assets", label, icon, run).for_files().when(|_, workspace| workspace.project.is_some())
+}
+
+fn on_files<E>(label: &'static str, icon: &'static str, run: fn(&mut Workspace)) -> Action<E> {
+    action(label, icon, run).when(|_, workspace| !workspace.browser.selected.is_empty())
+}
+
+pub fn actions<E: Editor>() -> Vec<Action<E>> {
+    let folder = action("New folder", icons::FOLDER_PLUS, |this| this.create_file(None)).key(CTRL_SHIFT, Key::N);
+    let documents =
+        DOCUMENTS.map(|(label, kind)| action(label, theme::kind_icon(kind), move |this| this.create_file(Some(kind))));
+    let rest = [
+        on_files("Open the file", icons::ARROW_SQUARE_OUT, Workspace::open_focused_file).key(PLAIN, Key::Enter).group(),
+        on_files("Rename the file", icons::PENCIL_SIMPLE, Workspace::start_renaming).key(PLAIN, Key::F2),
+        on_files("Duplicate files", icons::COPY_SIMPLE, Workspace::duplicate_files).key(CTRL, Key::D),
+        on_files("Move files to…", icons::ARROW_BEND_UP_RIGHT, Workspace::pick_folder_and_move).key(CTRL, Key::M),
+        on_files("Delete files", icons::TRASH, Workspace::delete_files).key(PLAIN, Key::Delete),
+        on_files("Favourite", icons::STAR, Workspace::toggle_favourites)
+            .key(CTRL, Key::B)
+            .checked(|_, this| this.are_favourites()),
+        on_files("Cut files", icons::SCISSORS, |this| this.copy_files(true)).key(CTRL, Key::X).group(),
+        on_files("Copy files", icons::COPY, |this| this.copy_files(false)).key(CTRL, Key::C),
+        action("Paste files", icons::CLIPBOARD, Workspace::paste_files).key(CTRL, Key::V),
+        action("Select all files", icons::SELECTION_ALL, |this| {
+            this.browser.selected = this.browser.listed().into_iter().collect();
+        })
+        .key(CTRL, Key::A),
+        action("Clear the search or selection", icons::SELECTION_SLASH, |this| {
+            if std::mem::take(&mut this.browser.wanted.search).is_empty() {
+                this.browser.selected.clear();
+            }
+        })
+        .key(PLAIN, Key::Escape),
+        action("Find an asset", icons::MAGNIFYING_GLASS, |this| this.browser.starts_search = true)
+            .key(CTRL, Key::F)
+            .group(),
+        action("Back", icons::ARROW_LEFT, |this| this.browser.go_back(true))
+            .key(ALT, Key::ArrowLeft)
+            .when(|_, this| !this.browser.back.is_empty()),
+        action("Forward", icons::ARROW_RIGHT, |this| this.browser.go_back(false))
+            .key(ALT, Key::ArrowRight)
+            .when(|_, this| !this.browser.forward.is_empty()),
+        action("Up a folder", icons::ARROW_UP, |this| {
+            this.browser.go_to(authoring::project::folder_of(&this.browser.wanted.folder.clone()))
+        })
+        .key(PLAIN, Key::Backspace)
+        .key(ALT, Key::ArrowUp)
+        .when(|_, this| !this.browser.folder().is_empty()),
+        on_files("Show in its folder", icons::FOLDER_OPEN, |this| {
+            this.browser.focus().map(str::to_owned).iter().for_each(|path| this.reveal(path))
+        }),
+        action("Show in the file manager", icons::DESKTOP, |this| {
+            let folder = this.browser.focus().map_or(this.browser.folder(), authoring::project::folder_of);
+            this.open_in_system(&this.index().file(folder));
+        }),
+        action("Restore from the trash…", icons::RECYCLE, Workspace::pick_and_restore).group(),
+        action("Empty the trash…", icons::TRASH_SIMPLE, Workspace::empty_trash),
+    ];
+    [folder].into_iter().chain(documents).chain(rest).collect()
+}
+
+fn groups(ui: &mut Ui, workspace: &mut Workspace, groups: &[&[&'static str]]) {
+    ui.set_min_width(220.0);
+    for (index, labels) in groups.iter().enumerate() {
+        if index > 0 {
+            ui.separator();
+        }
+        labels.iter().for_each(|label| workspace.menu_item(ui, label));
+    }
+}
+
+pub fn creation_menu(ui: &mut Ui, workspace: &mut Workspace) {
+    groups(
+        ui,
+        workspace,
+        &[&["New folder"], &DOCUMENTS.map(|(label, _)| label), &["Import files…", "Import a folder…"]],
+    );
+}
+
+pub fn background_menu(ui: &mut Ui, workspace: &mut Workspace) {
+    creation_menu(ui, workspace);
+    ui.separator();
+    groups(ui, workspace, &[&["Paste files", "Select all files", "Show in the file manager"]]);
+}
+
+pub fn item_menu(ui: &mut Ui, workspace: &mut Workspace) {
+    groups(
+        ui,
+        workspace,
+        &[
+            &["Open the file", "Favourite"],
+            &["Cut files", "Copy files", "Paste files"],
+            &["Rename the file", "Duplicate files", "Move files to…", "Delete files"],
+            &["Show in its folder", "Show in the file manager"],
+        ],
+    );
+}

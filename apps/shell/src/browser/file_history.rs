@@ -1,0 +1,88 @@
+//! Runs operations on files, and takes them back.
+
+use authoring::project::{Index, Operation};
+use engine_core::Diagnostic;
+
+use crate::Workspace;
+
+#[derive(Default)]
+pub struct FileHistory {
+    done: Vec<Operation>,
+    undone: Vec<Operation>,
+    /// How many edits the document had had when files were last changed.
+    edits: u64,
+}
+
+impl Workspace {
+    /// Plans against the project as it is on disk, and runs the plan as one step that can be undone.
+    pub(crate) fn operate(
+        &mut self,
+        plan: impl FnOnce(&Index) -> Result<Operation, Diagnostic> + Send + 'static,
+        then: impl FnOnce(&mut Self, &Operation) + 'static,
+    ) {
+        self.run_operation(plan, |this, operation| {
+            then(this, &operation);
+            if !operation.is_empty() {
+                this.browser.history.done.push(operation);
+                this.browser.history.undone.clear();
+            }
+        });
+    }
+
+    fn run_operation(
+        &mut self,
+        plan: impl FnOnce(&Index) -> Result<Operation, Diagnostic> + Send + 'static,
+        then: impl FnOnce(&mut Self, Operation) + 'static,
+    ) {
+        self.when_idle(|this| {
+            let folder = this.browser.folder().to_owned();
+            let work = |scanner: &mut authoring::project::Scanner, _: &_| {
+                let operation = plan(&scanner.repair().0)?;
+                operation.run(scanner).map(|_| operation)
+            };
+            this.in_project("Changing files", work, move |this, operation| {
+                let browser = &mut this.browser;
+                browser.history.edits = this.edits;
+                browser.wanted.folder = operation.destination_of(&folder).unwrap_or(browser.wanted.folder.clone());
+                let moved = browser.favourites.iter().map(|key| operation.destination_of(key).unwrap_or(key.clone()));
+                let favourites = moved.collect();
+                if !operation.results.is_empty() {
+                    browser.select(operation.results.iter().cloned());
+                }
+                this.set_favourites(favourites);
+                then(this, operation);
+            });
+        });
+    }
+
+    fn file_step(&self, steps: isize) -> Option<&Operation> {
+        if steps < 0 { self.browser.history.done.last() } else { self.browser.history.undone.last() }
+    }
+
+    pub(crate) fn file_step_label(&self, steps: isize) -> Option<&str> {
+        self.file_step(steps).map(|operation| operation.label.as_str())
+    }
+
+    /// Undo reaches files only from the asset panel, and never past a later edit that could be undone.
+    pub(crate) fn steps_through_files(&self, steps: isize) -> bool {
+        let is_latest = self.browser.history.edits == self.edits || self.document.history().position() == 0;
+        self.files_have_keys() && is_latest && self.file_step(steps).is_some()
+    }
+
+    pub(crate) fn step_file_history(&mut self, steps: isize) {
+        self.when_idle(move |this| {
+            let history = &mut this.browser.history;
+            // A step that can no longer be taken is dropped, so that it does not bar those before it.
+            let Some(operation) = (if steps < 0 { history.done.pop() } else { history.undone.pop() }) else { return };
+            let to_run = if steps < 0 { operation.reversed() } else { operation.clone() };
+            this.run_operation(
+                |_| Ok(to_run),
+                move |this, _| {
+                    this.tell(format!("{}: {}", if steps < 0 { "Undone" } else { "Done again" }, operation.label));
+                    let history = &mut this.browser.history;
+                    if steps < 0 { history.undone.push(operation) } else { history.done.push(operation) }
+                },
+            );
+        });
+    }
+}

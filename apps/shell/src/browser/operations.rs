@@ -1,0 +1,245 @@
+//! What can be done to the selected files.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use authoring::project::{self, Operation, folder_of, is_within, joined, name_of};
+use engine_core::assets::{AssetId, AssetKind};
+use engine_core::document::Document;
+use engine_core::text::counted;
+
+use super::listing::favourite_key;
+use super::{Renaming, favourites_setting};
+use crate::dialogs::{Pick, Prompt};
+use crate::widgets::Choice;
+use crate::{Workspace, icons, programs, theme};
+
+impl Workspace {
+    pub(super) fn open_focused_file(&mut self) {
+        self.browser.focus().map(str::to_owned).iter().for_each(|path| self.open_file(path));
+    }
+
+    pub(crate) fn open_file(&mut self, path: &str) {
+        let index = self.index();
+        match index.catalog.at(path) {
+            _ if index.files.get(path).is_some_and(|file| file.is_folder) => self.browser.go_to(path),
+            Some(entry) if Some(entry.kind) == self.program.kind() => self.open(index.file(path)),
+            Some(entry) if programs::editor_of(entry.kind).is_some() => self.open_in_editor(entry.id),
+            Some(entry) if self.program.blank.is_some() => self.assets_to_use.push(entry.id.into()),
+            _ => self.open_in_system(&index.file(path)),
+        }
+    }
+
+    /// A document of this kind, or a folder.
+    pub(super) fn create_file(&mut self, kind: Option<AssetKind>) {
+        let name = kind.map_or("New folder".to_owned(), |kind| format!("New {}{}", kind.noun(), kind.suffixes()[0]));
+        let (path, text) = (
+            joined(self.browser.folder(), &name),
+            kind.and_then(AssetKind::format).map(|format| Document::new(format).to_ron()),
+        );
+        self.operate(
+            move |index| Operation::create(index, &path, text.as_deref().map(str::as_bytes)),
+            |this, operation| {
+                this.browser.select_holders_of(&operation.results);
+                this.start_renaming();
+            },
+        );
+    }
+
+    /// The part of a name that is typed. An asset keeps its ending.
+    fn typed_name<'a>(&self, path: &'a str) -> &'a str {
+        if self.catalog().at(path).is_some() { AssetKind::title(path) } else { name_of(path) }
+    }
+
+    pub(super) fn start_renaming(&mut self) {
+        let start =
+            |path: &str| Renaming { path: path.to_owned(), text: self.typed_name(path).to_owned(), is_new: true };
+        (self.browser.renaming, self.browser.scrolls_to_cursor) = (self.browser.focus().map(start), true);
+    }
+
+    pub(super) fn rename_file(&mut self, path: &str, typed: &str) {
+        let ending = &name_of(path)[self.typed_name(path).len()..];
+        let (from, name) = (path.to_owned(), format!("{}{ending}", typed.strip_suffix(ending).unwrap_or(typed)));
+        if typed.contains('/') {
+            self.warn("A name cannot hold a slash");
+        } else if name != name_of(path) && !typed.is_empty() {
+            self.operate(move |index| Operation::rename(index, &from, &joined(folder_of(&from), &name)), |_, _| ());
+        }
+    }
+
+    pub(super) fn duplicate_files(&mut self) {
+        let paths = self.browser.paths();
+        self.operate(move |index| Operation::copy(index, &paths, None), |_, _| ());
+    }
+
+    pub(super) fn move_files(&mut self, paths: &[String], folder: &str) {
+        let (paths, name, folder) = (paths.to_vec(), self.folder_name(folder), folder.to_owned());
+        let notice = format!("Moved {} to {name}", counted(paths.len(), "item"));
+        self.operate(move |index| Operation::move_into(index, &paths, &folder), |this, _| this.tell(notice));
+    }
+
+    pub(super) fn pick_folder_and_move(&mut self) {
+        let (paths, root) = (self.browser.paths(), String::new());
+        let folders = [&root]
+            .into_iter()
+            .chain(&*self.browser.listing.folders)
+            .filter(|folder| !paths.iter().any(|path| is_within(folder, path)));
+        let choices = folders.map(|path| Choice {
+            value: path.clone(),
+            icon: icons::FOLDER,
+            label: self.folder_name(path),
+            detail: path.clone(),
+        });
+        self.choose(Pick::new("Move to which folder?", choices.collect(), move |this, folder: String| {
+            this.move_files(&paths, &folder)
+        }));
+    }
+
+    /// The clipboard gets the files' whole paths, which any program can read.
+    pub(super) fn copy_files(&mut self, is_cut: bool) {
+        let lines: Vec<_> =
+            self.browser.selected.iter().map(|path| self.index().file(path).to_string_lossy().into_owned()).collect();
+        self.browser.cut = is_cut.then(|| lines.join("\n"));
+        self.ctx.copy_text(lines.join("\n"));
+        self.tell(format!("{} {}", if is_cut { "Cut" } else { "Copied" }, counted(lines.len(), "item")));
+    }
+
+    pub(super) fn paste_files(&mut self) {
+        let Some(text) = self.take_pasted() else { return };
+        let files: Vec<_> = text
+            .lines()
+            .map(|line| PathBuf::from(line.trim()))
+            .filter(|file| file.is_absolute() && file.exists())
+            .collect();
+        let (inside, folder) = (
+            files.iter().map(|file| self.catalog().relative(file)).collect::<Option<Vec<_>>>(),
+            self.browser.folder().to_owned(),
+        );
+        match inside {
+            _ if files.is_empty() => self.warn("The clipboard holds no files"),
+            Some(paths) if self.browser.cut.take() == Some(text) => self.move_files(&paths, &folder),
+            Some(paths) => self.operate(move |index| Operation::copy(index, &paths, Some(&folder)), |_, _| ()),
+            None => self.import(files),
+        }
+    }
+
+    pub(super) fn are_favourites(&self) -> bool {
+        let (browser, index) = (&self.browser, self.index());
+        !browser.selected.is_empty()
+            && browser.selected.iter().all(|path| browser.favourites.contains(&favourite_key(&index, path)))
+    }
+
+    pub(super) fn toggle_favourites(&mut self) {
+        let keys: BTreeSet<_> = self.browser.selected.iter().map(|path| favourite_key(&self.index(), path)).collect();
+        self.set_favourites(if self.are_favourites() {
+            &self.browser.favourites - &keys
+        } else {
+            &self.browser.favourites | &keys
+        });
+    }
+
+    pub(super) fn set_favourites(&mut self, favourites: BTreeSet<String>) {
+        if favourites != self.browser.favourites {
+            self.set_setting(&favourites_setting(self), &favourites);
+            self.browser.favourites = favourites;
+        }
+    }
+
+    /// Asks only if something would break.
+    pub(super) fn delete_files(&mut self) {
+        let (index, paths) = (self.index(), self.browser.paths());
+        let going: Vec<_> =
+            index.catalog.entries().filter(|entry| paths.iter().any(|path| is_within(&entry.path, path))).collect();
+        let mut in_document = BTreeSet::new();
+        self.document
+            .records()
+            .for_each(|(_, record)| record.visit_references(&mut |asset, _| _ = in_document.insert(asset.id)));
+        let mut users: Vec<_> = index.dependents(&paths).into_iter().map(str::to_owned).collect();
+        let is_unsaved_user = self.document.is_dirty() && going.iter().any(|entry| in_document.contains(&entry.id));
+        let open = self.document.path().map_or(self.file_name(), |file| self.short_path(file));
+        users.extend(Some(open).filter(|open| is_unsaved_user && !users.contains(open)));
+        if users.is_empty() {
+            return self.trash(paths, None);
+        }
+        let what = if let [only] = &paths[..] { name_of(only).to_owned() } else { counted(paths.len(), "item") };
+        let mut prompt =
+            Prompt::listing(format!("Deleting {what} would break {}", counted(users.len(), "asset")), &users);
+        let is_used =
+            |id| in_document.contains(&id) || index.used_by(id).any(|user| going.iter().all(|entry| entry.id != user));
+        let kinds: Vec<_> = going
+            .iter()
+            .filter(|entry| is_used(entry.id))
+            .map(|entry| entry.kind)
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect();
+        if let [kind] = kinds[..] {
+            let paths = paths.clone();
+            prompt = prompt.choice(format!("Use another {}…", kind.noun()), move |this| {
+                this.pick_replacement(paths, kind, is_unsaved_user)
+            });
+        }
+        self.ask(prompt.risky_choice("Delete anyway", |this| this.trash(paths, None)));
+    }
+
+    fn pick_replacement(&mut self, paths: Vec<String>, kind: AssetKind, needs_saving: bool) {
+        if needs_saving {
+            let prompt =
+                Prompt::new(format!("Save {} first?", self.file_name()), "Its references are changed in its file.");
+            return self.ask(
+                prompt.choice("Save", move |this| this.save(move |this| this.pick_replacement(paths, kind, false))),
+            );
+        }
+        let others = self
+            .catalog()
+            .entries()
+            .filter(|entry| entry.kind == kind && !paths.iter().any(|path| is_within(&entry.path, path)));
+        let choices = others.map(|entry| Choice {
+            value: entry.id,
+            icon: theme::kind_icon(kind),
+            label: AssetKind::title(&entry.path).to_owned(),
+            detail: entry.path.clone(),
+        });
+        self.choose(Pick::new(format!("Use which {} instead?", kind.noun()), choices.collect(), |this, id| {
+            this.trash(paths, Some(id))
+        }));
+    }
+
+    fn trash(&mut self, paths: Vec<String>, replacement: Option<AssetId>) {
+        let notice = format!(
+            "Moved {} to the trash",
+            if let [only] = &paths[..] { name_of(only).to_owned() } else { counted(paths.len(), "item") }
+        );
+        self.operate(move |index| Operation::trash(index, &paths, replacement), |this, _| this.tell(notice));
+    }
+
+    pub(super) fn pick_and_restore(&mut self) {
+        let choice = |it: project::Trashed| Choice {
+            icon: icons::FILE,
+            label: it.summary(),
+            detail: super::age_text(it.when),
+            value: it,
+        };
+        match project::trashed(&self.index()).into_iter().map(choice).collect::<Vec<_>>() {
+            none if none.is_empty() => self.tell("The trash is empty"),
+            choices => self.choose(Pick::new("Restore what?", choices, |this, trashed| {
+                this.operate(
+                    move |index| Ok(Operation::restore(index, &trashed)),
+                    |this, operation| operation.results.iter().take(1).for_each(|path| this.reveal(path)),
+                );
+            })),
+        }
+    }
+
+    pub(super) fn empty_trash(&mut self) {
+        let (index, text) =
+            (self.index(), "What is in it is deleted for good, and changes to files can no longer be undone.");
+        self.ask(Prompt::new("Empty the trash?", text).risky_choice("Empty the trash", |this| {
+            this.in_project(
+                "Emptying the trash",
+                move |_, _| project::empty_trash(&index),
+                |this, ()| this.browser.history = Default::default(),
+            );
+        }));
+    }
+}

@@ -1,0 +1,133 @@
+//! The open project, kept current by a watcher.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use authoring::project::{Choice, Index, Scanner, Watcher};
+use engine_core::Diagnostic;
+use engine_core::assets::{AssetRef, Catalog};
+
+use crate::browser::Browser;
+use crate::dialogs::Pick;
+use crate::jobs::Progress;
+use crate::{Workspace, icons, widgets};
+
+pub struct Project {
+    watcher: Watcher,
+    index: Arc<Index>,
+    /// Until then the index holds only a catalog.
+    is_read: bool,
+    /// What is wrong with each broken asset, by path.
+    pub faults: BTreeMap<String, Vec<Diagnostic>>,
+    pub problems: Vec<Diagnostic>,
+}
+
+impl Project {
+    pub fn root(&self) -> &Path {
+        self.index.root()
+    }
+}
+
+impl Workspace {
+    /// Empty while no project is open.
+    pub fn index(&self) -> Arc<Index> {
+        self.project.as_ref().map(|project| project.index.clone()).unwrap_or_default()
+    }
+
+    pub(crate) fn is_reading_project(&self) -> bool {
+        self.project.as_ref().is_some_and(|project| !project.is_read)
+    }
+
+    pub(crate) fn set_project(&mut self, catalog: Option<Arc<Catalog>>) {
+        if self.project.as_ref().map(Project::root) == catalog.as_deref().map(Catalog::root) {
+            return;
+        }
+        self.assets.set_catalog(catalog.clone().unwrap_or_default());
+        self.project = catalog.map(|catalog| {
+            let (ctx, mut index) = (self.ctx.clone(), Index::default());
+            let watcher = Watcher::start(catalog.root(), move || ctx.request_repaint());
+            index.catalog = catalog;
+            Project { watcher, index: Arc::new(index), is_read: false, faults: BTreeMap::new(), problems: Vec::new() }
+        });
+        self.browser = Browser::recalled(self);
+    }
+
+    /// Takes in what has changed on disk.
+    pub(crate) fn follow_project(&mut self) {
+        let Some((new, project)) = self.project.as_mut().and_then(|project| Some((project.watcher.latest()?, project)))
+        else {
+            return;
+        };
+        let (old, was_read) =
+            (std::mem::replace(&mut project.index, new.clone()), std::mem::replace(&mut project.is_read, true));
+        let faults = new.catalog.entries().map(|entry| (entry.path.clone(), new.faults(&entry.path)));
+        project.faults = faults.filter(|(_, faults)| !faults.is_empty()).collect();
+        let ask = |choice: &Choice| {
+            Diagnostic::error(new.file(&choice.old_path), format!("{}. Click to choose", choice.question()))
+        };
+        // An editor lists the faults of what its document uses; the browser speaks for the whole project.
+        let faults = project.faults.values().flatten().filter(|_| self.program.blank.is_none());
+        project.problems = new.choices.iter().map(ask).chain(new.problems.iter().chain(faults).cloned()).collect();
+        let is_repaired = !was_read && old.catalog != new.catalog;
+        self.assets
+            .update(new.catalog.clone(), |id| is_repaired || (was_read && old.fingerprint(id) != new.fingerprint(id)));
+        if new.choices.iter().any(|choice| old.choices.iter().all(|known| known.id != choice.id)) {
+            self.warn("It is unclear where a moved asset went. Choose in the Problems panel");
+        }
+        self.follow_document();
+    }
+
+    /// Runs `work` in the background with the project to itself. `then` sees the project as it is afterwards.
+    pub(crate) fn in_project<T: Send + 'static>(
+        &mut self,
+        label: impl ToString,
+        work: impl FnOnce(&mut Scanner, &Progress) -> Result<T, Diagnostic> + Send + 'static,
+        then: impl FnOnce(&mut Self, T) + 'static,
+    ) {
+        let Some(project) = &self.project else { return self.warn("No project is open") };
+        let (remote, root) = (project.watcher.remote(), project.root().to_owned());
+        let work = move |progress: &Progress| {
+            let (progress, lost) =
+                (progress.clone(), Diagnostic::error(root, "the project is no longer followed; open it again"));
+            remote.run(move |scanner| work(scanner, &progress)).unwrap_or(Err(lost))
+        };
+        self.spawn(label, work, |this, result| {
+            this.follow_project();
+            match result {
+                Ok(result) => then(this, result),
+                Err(problem) => this.report(&problem),
+            }
+        });
+    }
+
+    /// Leads the user to a problem with the file at `path`.
+    pub(crate) fn attend_to(&mut self, path: &str) {
+        let index = self.index();
+        let Some(choice) = index.choices.iter().find(|choice| choice.old_path == path).cloned() else {
+            return self.reveal(path);
+        };
+        let offer = |value: Option<String>, icon, label: &str| widgets::Choice {
+            value,
+            icon,
+            label: label.to_owned(),
+            detail: String::new(),
+        };
+        let candidates = choice.candidates.iter().map(|path| offer(Some(path.clone()), icons::FILE, path));
+        let offers = candidates.chain([offer(None, icons::PROHIBIT, "None of these")]).collect();
+        self.choose(Pick::new(format!("Which file is {path} now?"), offers, move |this, chosen| {
+            this.in_project("Repairing", move |scanner, _| scanner.settle(&choice, chosen.as_deref()), |_, _| ());
+        }));
+    }
+
+    /// The assets among these files.
+    pub(crate) fn assets_among<P: AsRef<Path>>(&self, files: impl IntoIterator<Item = P>) -> Vec<AssetRef> {
+        let asset = |file: P| Some(self.catalog().at(&self.catalog().relative(file.as_ref())?)?.id.into());
+        files.into_iter().filter_map(asset).collect()
+    }
+
+    /// The assets whose files are listed in copied text, one a line.
+    pub(crate) fn assets_named_in(&self, text: &str) -> Vec<AssetRef> {
+        self.assets_among(text.lines().map(str::trim))
+    }
+}

@@ -1,0 +1,106 @@
+//! Small pictures of assets. Panels ask for those they show; the most wanted is made next.
+
+mod worker;
+
+use std::sync::Arc;
+
+use egui::{ColorImage, TextureHandle, TextureId, TextureOptions};
+use engine_core::assets::AssetId;
+use rustc_hash::FxHashMap;
+
+use self::worker::{Order, Outcome, Worker};
+use crate::Workspace;
+
+pub const SIDE: u32 = 192;
+const MOST_KEPT: usize = 600;
+
+struct Thumbnail {
+    fingerprint: u64,
+    /// `None` if the asset has never been drawn without fault.
+    texture: Option<TextureHandle>,
+    last_shown: u64,
+}
+
+pub struct Thumbnails {
+    ctx: egui::Context,
+    /// Started when first needed.
+    worker: Option<Worker>,
+    kept: FxHashMap<AssetId, Thumbnail>,
+    /// This frame's wishes: those in view, and those that may soon be.
+    shown: Vec<(AssetId, u64)>,
+    upcoming: Vec<(AssetId, u64)>,
+}
+
+impl Thumbnails {
+    pub fn new(ctx: &egui::Context) -> Self {
+        Self { ctx: ctx.clone(), worker: None, kept: FxHashMap::default(), shown: Vec::new(), upcoming: Vec::new() }
+    }
+
+    fn keep(&mut self, order: &Order, picture: Option<image::RgbaImage>) {
+        let upload = |picture: image::RgbaImage| {
+            let size = [picture.width() as usize, picture.height() as usize];
+            self.ctx.load_texture(
+                "thumbnail",
+                ColorImage::from_rgba_unmultiplied(size, &picture),
+                TextureOptions::LINEAR.with_mipmap_mode(Some(egui::TextureFilter::Linear)),
+            )
+        };
+        let texture = picture.map(upload).or_else(|| self.kept.remove(&order.id)?.texture);
+        let now = self.ctx.cumulative_pass_nr();
+        self.kept.insert(order.id, Thumbnail { fingerprint: order.fingerprint, texture, last_shown: now });
+        let oldest =
+            self.kept.iter().min_by_key(|(_, kept)| kept.last_shown).filter(|(_, kept)| kept.last_shown + 1 < now);
+        if let Some(id) = oldest.map(|(id, _)| *id).filter(|_| self.kept.len() > MOST_KEPT) {
+            self.kept.remove(&id);
+        }
+    }
+}
+
+impl Workspace {
+    /// A square picture of an asset, or the last one while a newer is made.
+    pub fn thumbnail(&mut self, id: AssetId) -> Option<TextureId> {
+        let (fingerprint, thumbnails) = (self.index().fingerprint(id)?, &mut self.thumbnails);
+        if thumbnails.kept.get(&id).is_none_or(|kept| kept.fingerprint != fingerprint) {
+            thumbnails.shown.push((id, fingerprint));
+        }
+        let kept = thumbnails.kept.get_mut(&id)?;
+        kept.last_shown = self.ctx.cumulative_pass_nr();
+        kept.texture.as_ref().map(TextureHandle::id)
+    }
+
+    /// Has a thumbnail made and cached once those in view are.
+    pub(crate) fn prepare_thumbnail(&mut self, id: AssetId) {
+        self.thumbnails.upcoming.extend(self.index().fingerprint(id).map(|fingerprint| (id, fingerprint)));
+    }
+
+    /// Called at the end of each frame.
+    pub(crate) fn update_thumbnails(&mut self) {
+        let (index, thumbnails) = (self.index(), &mut self.thumbnails);
+        let order = |is_shown| {
+            let index = &index;
+            move |(id, fingerprint)| Order { id, fingerprint, is_shown, index: Arc::clone(index) }
+        };
+        let mut orders: Vec<_> = thumbnails
+            .shown
+            .drain(..)
+            .map(order(true))
+            .chain(thumbnails.upcoming.drain(..).map(order(false)))
+            .collect();
+        while let Some((order, outcome)) = thumbnails.worker.as_ref().and_then(Worker::take) {
+            orders.retain(|other| other.id != order.id);
+            self.ctx.request_repaint();
+            match outcome {
+                Outcome::Picture(picture) => thumbnails.keep(&order, picture),
+                Outcome::Undrawn(portrait) => {
+                    thumbnails.keep(&order, order.draw(&portrait, &mut self.renderer));
+                    break;
+                }
+            }
+        }
+        // The document's own assets come first.
+        orders.retain(|_| self.assets.loading() == 0);
+        if !orders.is_empty() || thumbnails.worker.is_some() {
+            thumbnails.worker.get_or_insert_with(|| Worker::start(self.ctx.clone())).set_orders(orders);
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! An image to zoom and pan, with crisp pixels over a checker.
+
+use egui::{Color32, PointerButton, Pos2, Rect, Response, Sense, TextureId, Ui, Vec2, pos2, vec2};
+
+use crate::theme;
+
+const CHECKER: f32 = 10.0;
+
+#[derive(Default)]
+pub struct ImageCanvas {
+    /// The pixel in the middle, and points to a pixel. `None` keeps the whole image in view.
+    view: Option<(Pos2, f32)>,
+    rect: Option<Rect>,
+    size: Vec2,
+}
+
+impl ImageCanvas {
+    pub fn fit(&mut self) {
+        self.view = None;
+    }
+
+    fn placed(&self) -> (Rect, Pos2, f32) {
+        let rect = self.rect.unwrap_or(Rect::ZERO);
+        let fitted = ((self.size / 2.0).to_pos2(), ((rect.size() - vec2(16.0, 16.0)) / self.size).min_elem().max(1e-3));
+        let (center, zoom) = self.view.unwrap_or(fitted);
+        (rect, center, zoom)
+    }
+
+    pub fn zoom(&self) -> f32 {
+        self.placed().2
+    }
+
+    pub fn to_window(&self, pixel: Pos2) -> Pos2 {
+        let (rect, center, zoom) = self.placed();
+        rect.center() + (pixel - center) * zoom
+    }
+
+    pub fn to_image(&self, position: Pos2) -> Pos2 {
+        let (rect, center, zoom) = self.placed();
+        center + (position - rect.center()) / zoom
+    }
+
+    /// Takes the rest of `ui`. The wheel zooms; the middle button pans, as does any if `any_button_pans`.
+    pub fn show(&mut self, ui: &mut Ui, texture: Option<TextureId>, size: Vec2, any_button_pans: bool) -> Response {
+        let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
+        (self.rect, self.size) = (Some(rect), size.max(Vec2::splat(1.0)));
+        let (_, center, zoom) = self.placed();
+        let notches = ui.input(viewport::widget::wheel_notches);
+        if let Some(pointer) = response.hover_pos().filter(|_| notches != 0.0) {
+            let closer = (zoom * 1.25_f32.powf(notches)).clamp(0.01, 128.0);
+            self.view = Some((self.to_image(pointer) - (pointer - rect.center()) / closer, closer));
+        } else if response.dragged_by(PointerButton::Middle) || (any_button_pans && response.dragged()) {
+            self.view = Some((center - response.drag_delta() / zoom, zoom));
+        }
+        let (painter, shown) =
+            (ui.painter_at(rect), Rect::from_min_max(self.to_window(Pos2::ZERO), self.to_window(self.size.to_pos2())));
+        painter.rect_filled(rect, 0.0, theme::palette(ui).field);
+        paint_checker(&ui.painter_at(rect.intersect(shown)), rect);
+        texture.map(|texture| {
+            painter.image(texture, shown, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE)
+        });
+        response
+    }
+}
+
+fn paint_checker(painter: &egui::Painter, rect: Rect) {
+    let id = egui::Id::new("checker");
+    let texture = painter.ctx().data(|data| data.get_temp::<egui::TextureHandle>(id)).unwrap_or_else(|| {
+        let image = egui::ColorImage::new([2, 2], [72, 88, 88, 72].map(Color32::from_gray).into());
+        let texture = painter.ctx().load_texture("checker", image, egui::TextureOptions::NEAREST_REPEAT);
+        painter.ctx().data_mut(|data| data.insert_temp(id, texture.clone()));
+        texture
+    });
+    painter.image(texture.id(), rect, Rect::from_min_size(Pos2::ZERO, rect.size() / (2.0 * CHECKER)), Color32::WHITE);
+}

@@ -1,0 +1,207 @@
+//! A snapshot of a project: its files, its assets, who uses what, and what is wrong.
+//!
+//! Paths are from the root, with forward slashes. The root itself is "".
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use engine_core::assets::{AssetId, AssetRef, Catalog, HandleFile};
+use engine_core::{Diagnostic, text};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::facts::Facts;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct File {
+    pub is_folder: bool,
+    pub size: u64,
+    /// Nanoseconds since 1970.
+    pub modified: u64,
+}
+
+/// An id that could belong to any of several files. Only a person can say which.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Choice {
+    pub id: AssetId,
+    /// Where the asset was.
+    pub old_path: String,
+    pub candidates: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Index {
+    pub catalog: Arc<Catalog>,
+    /// Every file and folder but handles and hidden ones.
+    pub files: BTreeMap<String, File>,
+    /// By their asset's path, whether it is there or not.
+    pub handles: BTreeMap<String, HandleFile>,
+    pub choices: Vec<Choice>,
+    /// Handles that cannot be read or written.
+    pub problems: Vec<Diagnostic>,
+    pub(super) facts: BTreeMap<String, Arc<Facts>>,
+    users: FxHashMap<AssetId, BTreeSet<AssetId>>,
+    fingerprints: FxHashMap<AssetId, u64>,
+}
+
+pub fn name_of(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+pub fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+pub fn joined(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
+}
+
+/// Whether `path` is `folder` or lies anywhere under it.
+pub fn is_within(path: &str, folder: &str) -> bool {
+    folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+impl Index {
+    pub fn root(&self) -> &Path {
+        self.catalog.root()
+    }
+
+    pub fn file(&self, path: &str) -> PathBuf {
+        self.root().join(path)
+    }
+
+    /// Everything under a folder, at any depth.
+    pub fn under(&self, folder: &str) -> impl Iterator<Item = (&String, &File)> {
+        let prefix = joined(folder, "");
+        self.files.range(prefix.clone()..).take_while(move |(path, _)| path.starts_with(&prefix))
+    }
+
+    fn path_of(&self, id: AssetId) -> &str {
+        self.catalog.entry(id).map_or("", |entry| &entry.path)
+    }
+
+    /// What an asset refers to, whether that is there or not.
+    pub fn uses(&self, id: AssetId) -> BTreeSet<AssetRef> {
+        let (facts, handle) = (self.facts.get(self.path_of(id)), self.handles.get(self.path_of(id)));
+        let linked =
+            handle.iter().flat_map(|handle| handle.links.values()).filter_map(|link| link.parse::<AssetId>().ok());
+        let mentioned =
+            facts.iter().flat_map(|facts| &facts.mentions).copied().filter(|id| self.catalog.entry(*id).is_some());
+        facts
+            .iter()
+            .flat_map(|facts| facts.uses.iter().cloned())
+            .chain(linked.chain(mentioned).map(AssetRef::from))
+            .collect()
+    }
+
+    pub fn used_by(&self, id: AssetId) -> impl Iterator<Item = AssetId> {
+        self.users.get(&id).into_iter().flatten().copied()
+    }
+
+    /// The files that are not assets but that the model at `path` needs, such as its buffer.
+    pub fn companions(&self, path: &str) -> impl Iterator<Item = &String> {
+        let links = self.handles.get(path).into_iter().flat_map(|handle| handle.links.values());
+        links.filter(|link| link.parse::<AssetId>().is_err())
+    }
+
+    /// The assets that would miss something without `paths`, and are not among them.
+    pub fn dependents(&self, paths: &[String]) -> BTreeSet<&str> {
+        let is_among = |path: &str| paths.iter().any(|folder| is_within(path, folder));
+        let going = self.catalog.entries().filter(|entry| is_among(&entry.path));
+        let by_id = going.flat_map(|entry| self.used_by(entry.id)).map(|user| self.path_of(user));
+        let by_file = self
+            .catalog
+            .entries()
+            .map(|entry| entry.path.as_str())
+            .filter(|path| self.companions(path).any(|file| is_among(file)));
+        by_id.chain(by_file).filter(|path| !is_among(path)).collect()
+    }
+
+    /// Changes whenever the asset, its settings or anything it uses does. It does not depend on where things lie.
+    pub fn fingerprint(&self, id: AssetId) -> Option<u64> {
+        self.fingerprints.get(&id).copied()
+    }
+
+    /// The hash of the bytes of the asset at `path`.
+    pub fn hash_of(&self, path: &str) -> Option<u64> {
+        u64::from_str_radix(&self.facts.get(path)?.hash, 16).ok()
+    }
+
+    /// The id of a missing asset that some document last saw at `path`.
+    pub fn lost_at(&self, path: &str) -> Option<AssetId> {
+        let mut named = self.facts.values().flat_map(|facts| &facts.last_paths);
+        named.find(|(id, last)| *last == path && self.catalog.entry(**id).is_none()).map(|(id, _)| *id)
+    }
+
+    /// Why `asset` would not load, if the index can tell.
+    pub fn lacks(&self, asset: &AssetRef) -> Option<String> {
+        let Some(entry) = self.catalog.entry(asset.id) else {
+            let by_handle = self.handles.iter().find(|(_, handle)| handle.id == asset.id).map(|(path, _)| path);
+            let last = by_handle.or_else(|| self.facts.values().find_map(|facts| facts.last_paths.get(&asset.id)));
+            return Some(
+                last.map_or_else(|| format!("no asset has the id {}", asset.id), |path| format!("{path} is missing")),
+            );
+        };
+        let (facts, (kind, name)) = (self.facts.get(&entry.path)?, asset.split_part()?);
+        let is_there = facts.fault.is_some() || kind == "node" || facts.parts.contains(asset.part.as_deref()?);
+        (!is_there).then(|| format!("{} has no {kind} named \"{name}\"", entry.path))
+    }
+
+    /// What is wrong with the asset at `path`: that it cannot be read, or what it needs and lacks.
+    pub fn faults(&self, path: &str) -> Vec<Diagnostic> {
+        let (file, Some(facts)) = (self.file(path), self.facts.get(path)) else { return Vec::new() };
+        if let Some((line, message)) = &facts.fault {
+            return vec![Diagnostic { line: *line, ..Diagnostic::error(file, message) }];
+        }
+        let is_there =
+            |link: &String| link.parse().map_or(self.files.contains_key(link), |id| self.catalog.entry(id).is_some());
+        let is_lost = |uri: &&String| match self.handles.get(path).and_then(|handle| handle.links.get(*uri)) {
+            Some(link) if is_there(link) => false,
+            _ => {
+                !engine_core::model::link::resolve(&self.file(folder_of(path)), uri).is_some_and(|file| file.is_file())
+            }
+        };
+        let lost = facts.uris.iter().filter(is_lost).map(|uri| format!("it needs {uri}, which is missing"));
+        facts
+            .uses
+            .iter()
+            .filter_map(|asset| self.lacks(asset))
+            .chain(lost)
+            .map(|cause| Diagnostic::error(&file, cause))
+            .collect()
+    }
+
+    /// Works out the users and the fingerprints from the rest.
+    pub(super) fn cross_reference(&mut self) {
+        let ids: Vec<_> = self.catalog.entries().map(|entry| entry.id).collect();
+        let uses: FxHashMap<_, BTreeSet<_>> =
+            ids.iter().map(|id| (*id, self.uses(*id).into_iter().map(|asset| asset.id).collect())).collect();
+        for (user, used) in uses.iter().flat_map(|(user, used)| used.iter().map(move |used| (*user, *used))) {
+            self.users.entry(used).or_default().insert(user);
+        }
+        let own = |id: &AssetId| {
+            let path = self.path_of(*id);
+            let mut settings = self.handles.get(path).cloned();
+            settings.iter_mut().for_each(|handle| (handle.path, handle.hash, handle.links) = Default::default());
+            let companions: Vec<_> = self.companions(path).map(|file| self.files.get(file)).collect();
+            let all = (self.facts.get(path).map(|facts| (&facts.hash, &facts.fault)), settings, companions);
+            (*id, text::content_hash(format!("{all:?}").as_bytes()))
+        };
+        let own: FxHashMap<_, _> = ids.iter().map(own).collect();
+        for id in ids {
+            let (mut reached, mut next) = (BTreeSet::from([id]), vec![id]);
+            while let Some(id) = next.pop() {
+                next.extend(uses.get(&id).into_iter().flatten().filter(|used| reached.insert(**used)));
+            }
+            let all = std::iter::once(&id).chain(&reached).flat_map(|id| own.get(id).unwrap_or(&0).to_le_bytes());
+            self.fingerprints.insert(id, text::content_hash(&all.collect::<Vec<u8>>()));
+        }
+    }
+}
+
+impl Choice {
+    pub fn question(&self) -> String {
+        format!("it could now be {}", self.candidates.join(" or "))
+    }
+}

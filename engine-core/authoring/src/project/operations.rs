@@ -1,0 +1,305 @@
+//! Changes to a project's files that can be undone. Nothing is ever deleted or overwritten; it is only moved.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use engine_core::Diagnostic;
+use engine_core::assets::{AssetId, AssetKind, HandleFile, PROJECT_FILE, handle_path};
+
+use super::repair::{relink, with_references};
+use super::trash::{Trashed, bin};
+use super::{Index, Scanner, folder_of, is_within, joined, name_of};
+use crate::safe_write;
+
+#[derive(Clone, Debug)]
+enum Step {
+    Rename { from: PathBuf, to: PathBuf },
+    Rewrite { file: PathBuf, before: Vec<u8>, after: Vec<u8> },
+}
+
+#[derive(Clone, Debug)]
+pub struct Operation {
+    pub label: String,
+    /// The paths that it brings about, and those that it takes away.
+    pub results: Vec<String>,
+    sources: Vec<String>,
+    steps: Vec<Step>,
+}
+
+impl Step {
+    fn reversed(&self) -> Self {
+        match self.clone() {
+            Self::Rename { from, to } => Self::Rename { from: to, to: from },
+            Self::Rewrite { file, before, after } => Self::Rewrite { file, before: after, after: before },
+        }
+    }
+
+    fn run(&self) -> Result<(), Diagnostic> {
+        match self {
+            // A scan may have given a new file its handle, or taken one away, since this was planned.
+            Self::Rename { from, .. } if from.extension() == Some("handle".as_ref()) && !from.exists() => Ok(()),
+            Self::Rename { from, to } => {
+                let is_same_file = from.canonicalize().is_ok_and(|from| to.canonicalize().is_ok_and(|to| from == to));
+                if to.symlink_metadata().is_ok() && !is_same_file {
+                    return Err(Diagnostic::error(to, "something of this name is already there"));
+                }
+                to.parent()
+                    .map_or(Ok(()), std::fs::create_dir_all)
+                    .and_then(|()| std::fs::rename(from, to))
+                    .map_err(Diagnostic::io(from, "move"))
+            }
+            Self::Rewrite { file, before, after } => {
+                match std::fs::read(file).map_err(Diagnostic::io(file, "read"))? == *before {
+                    true => safe_write::replace(file, after),
+                    false => Err(Diagnostic::error(file, "it has been changed meanwhile")),
+                }
+            }
+        }
+    }
+}
+
+/// Those of `paths` that are not inside another of them, with the companions that nothing else needs.
+fn with_companions(index: &Index, paths: &[String]) -> Vec<String> {
+    let own =
+        paths.iter().flat_map(|path| index.companions(path).filter(move |file| folder_of(file) == folder_of(path)));
+    let own = own.filter(|file| {
+        index.files.contains_key(*file)
+            && index.dependents(&[(*file).clone()]).iter().all(|user| paths.iter().any(|path| is_within(user, path)))
+    });
+    let all: BTreeSet<&String> = paths.iter().chain(own).collect();
+    let is_inside_another = |path: &str| {
+        std::iter::successors(Some(folder_of(path)), |it| (!it.is_empty()).then(|| folder_of(it)))
+            .any(|above| all.contains(&above.to_owned()))
+    };
+    all.iter().filter(|path| !is_inside_another(path)).map(|path| (*path).clone()).collect()
+}
+
+/// `wanted`, or with " 2", " 3" and so on before its ending if that is taken.
+fn free_path(index: &Index, wanted: &str, taken: &[String]) -> String {
+    let name = name_of(wanted);
+    let stem = if AssetKind::of(name).is_some() {
+        AssetKind::title(name)
+    } else {
+        name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+    };
+    let numbered = (2..).map(|number| joined(folder_of(wanted), &format!("{stem} {number}{}", &name[stem.len()..])));
+    let is_free =
+        |path: &String| !taken.contains(path) && !index.file(path).exists() && !index.handles.contains_key(path);
+    std::iter::once(wanted.to_owned()).chain(numbered).find(is_free).unwrap_or_default()
+}
+
+impl Operation {
+    fn new(verb: &str, paths: &[String]) -> Self {
+        let what =
+            if let [only] = paths { name_of(only).to_owned() } else { engine_core::text::counted(paths.len(), "item") };
+        Self { label: format!("{verb} {what}"), results: Vec::new(), sources: Vec::new(), steps: Vec::new() }
+    }
+
+    fn rename_with_handle(&mut self, from: PathBuf, to: PathBuf) {
+        let handles = AssetKind::of(&from)
+            .filter(|_| !from.is_dir())
+            .map(|_| Step::Rename { from: handle_path(&from), to: handle_path(&to) });
+        self.steps.extend([Step::Rename { from, to }].into_iter().chain(handles));
+    }
+
+    fn rewrite(&mut self, file: PathBuf, after: Vec<u8>) -> Result<(), Diagnostic> {
+        let before = std::fs::read(&file).map_err(Diagnostic::io(&file, "read"))?;
+        self.steps.push(Step::Rewrite { file, before, after });
+        Ok(())
+    }
+
+    /// Moves or renames one file or folder.
+    pub fn rename(index: &Index, from: &str, to: &str) -> Result<Self, Diagnostic> {
+        if folder_of(from) != folder_of(to) && name_of(from) == name_of(to) {
+            return Self::move_into(index, &[from.to_owned()], folder_of(to));
+        }
+        let mut operation = Self::new("Rename", &[from.to_owned()]);
+        let companions = with_companions(index, &[from.to_owned()])
+            .into_iter()
+            .filter(|path| path != from && folder_of(from) != folder_of(to));
+        let pairs = companions.map(|path| (path.clone(), joined(folder_of(to), name_of(&path))));
+        operation.plan_moves(index, pairs.chain([(from.to_owned(), to.to_owned())]).collect()).map(|()| operation)
+    }
+
+    pub fn move_into(index: &Index, paths: &[String], folder: &str) -> Result<Self, Diagnostic> {
+        let mut operation = Self::new("Move", paths);
+        let pairs =
+            with_companions(index, paths).into_iter().map(|path| (path.clone(), joined(folder, name_of(&path))));
+        operation.plan_moves(index, pairs.collect()).map(|()| operation)
+    }
+
+    fn plan_moves(&mut self, index: &Index, mut pairs: Vec<(String, String)>) -> Result<(), Diagnostic> {
+        pairs.retain(|(from, to)| from != to);
+        // A companion has no id, so the models that need it are told where it went.
+        for (model, handle) in index.handles.iter().filter(|(model, _)| index.files.contains_key(*model)) {
+            let mut moved = handle.clone();
+            for link in moved.links.values_mut() {
+                if let Some((_, to)) = pairs.iter().find(|(from, to)| from == link && name_of(from) != name_of(to)) {
+                    link.clone_from(to);
+                }
+            }
+            if moved != *handle {
+                self.rewrite(handle_path(&index.file(model)), moved.to_ron().into_bytes())?;
+            }
+        }
+        for (from, to) in pairs {
+            refuse_bad_move(index, &from, &to)?;
+            self.rename_with_handle(index.file(&from), index.file(&to));
+            self.sources.push(from);
+            self.results.push(to);
+        }
+        Ok(())
+    }
+
+    /// With a `replacement`, everything that used the assets is pointed at it.
+    pub fn trash(index: &Index, paths: &[String], replacement: Option<AssetId>) -> Result<Self, Diagnostic> {
+        let (mut operation, bin) = (Self::new("Delete", paths), bin(index)?);
+        if let Some(new) = replacement.and_then(|id| index.catalog.entry(id)) {
+            let going = index
+                .catalog
+                .entries()
+                .filter(|entry| entry.kind == new.kind && paths.iter().any(|path| is_within(&entry.path, path)));
+            let renumbering = going.map(|entry| (entry.id, new.id)).collect();
+            for user in index.dependents(paths) {
+                let mut handle = index.handles[user].clone();
+                relink(&mut handle, &renumbering);
+                if handle != index.handles[user] {
+                    handle.hash.clone_from(&index.facts[user].hash);
+                    operation.rewrite(handle_path(&index.file(user)), handle.to_ron().into_bytes())?;
+                }
+                let rewritten =
+                    with_references(index, user, &renumbering, &BTreeMap::from([(new.id, new.path.clone())]));
+                rewritten.map(|bytes| operation.rewrite(index.file(user), bytes)).transpose()?;
+            }
+        }
+        for path in with_companions(index, paths) {
+            refuse_project_file(index, &path)?;
+            operation.rename_with_handle(index.file(&path), bin.join(&path));
+            operation.sources.push(path);
+        }
+        Ok(operation)
+    }
+
+    /// Puts files back where they were, under another name if that is taken.
+    pub fn restore(index: &Index, trashed: &Trashed) -> Self {
+        let mut operation = Self::new("Restore", &trashed.paths);
+        for path in &trashed.paths {
+            let target = free_path(index, path, &[]);
+            operation.rename_with_handle(trashed.bin.join(path), index.file(&target));
+            operation.results.push(target);
+        }
+        operation
+    }
+
+    /// Copies into `folder`, or beside each original. The scan that follows gives the copies ids of their own.
+    pub fn copy(index: &Index, paths: &[String], folder: Option<&str>) -> Result<Self, Diagnostic> {
+        let (mut operation, bin) = (Self::new("Duplicate", paths), bin(index)?);
+        for path in paths {
+            refuse_project_file(index, path)?;
+            let target =
+                free_path(index, &joined(folder.unwrap_or(folder_of(path)), name_of(path)), &operation.results);
+            let inside = index.under(path).map(|(inner, _)| inner.as_str());
+            for source in std::iter::once(path.as_str()).chain(inside) {
+                let (from, to) = (index.file(source), bin.join(format!("{target}{}", &source[path.len()..])));
+                stage_copy(&from, &to)?;
+                index.handles.get(source).map(|_| stage_copy(&handle_path(&from), &handle_path(&to))).transpose()?;
+            }
+            operation.bring_in(index, &bin, target);
+        }
+        Ok(operation)
+    }
+
+    /// A new file with these contents, or a new folder.
+    pub fn create(index: &Index, wanted: &str, contents: Option<&[u8]>) -> Result<Self, Diagnostic> {
+        let (path, bin) = (free_path(index, wanted, &[]), bin(index)?);
+        let (mut operation, staged) = (Self::new("Create", std::slice::from_ref(&path)), bin.join(&path));
+        match contents {
+            Some(contents) => safe_write::create(&staged, contents).map(drop),
+            None => std::fs::create_dir_all(&staged).map_err(Diagnostic::io(&staged, "create")),
+        }?;
+        operation.bring_in(index, &bin, path);
+        Ok(operation)
+    }
+
+    fn bring_in(&mut self, index: &Index, bin: &Path, path: String) {
+        self.rename_with_handle(bin.join(&path), index.file(&path));
+        self.results.push(path);
+    }
+
+    pub fn change_handle(index: &Index, handle: &HandleFile) -> Result<Self, Diagnostic> {
+        let mut operation = Self::new("Change the settings of", std::slice::from_ref(&handle.path));
+        operation.rewrite(handle_path(&index.file(&handle.path)), handle.to_ron().into_bytes()).map(|()| operation)
+    }
+
+    /// Where `path` is afterwards, if this moves it.
+    pub fn destination_of(&self, path: &str) -> Option<String> {
+        let (from, to) = self.sources.iter().zip(&self.results).find(|(from, _)| is_within(path, from))?;
+        Some(format!("{to}{}", &path[from.len()..]))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.steps.is_empty()
+    }
+
+    #[must_use]
+    pub fn reversed(&self) -> Self {
+        let steps = self.steps.iter().rev().map(Step::reversed).collect();
+        Self { label: self.label.clone(), results: self.sources.clone(), sources: self.results.clone(), steps }
+    }
+
+    /// Does all of it or, as far as the disk allows, none of it. Returns the project as it is afterwards.
+    pub fn run(&self, scanner: &mut Scanner) -> Result<Index, Diagnostic> {
+        let _lock = scanner.lock();
+        for (done, step) in self.steps.iter().enumerate() {
+            step.run().inspect_err(|_| self.steps[..done].iter().rev().for_each(|step| _ = step.reversed().run()))?;
+        }
+        Ok(scanner.repair_locked().0)
+    }
+}
+
+fn stage_copy(from: &Path, to: &Path) -> Result<(), Diagnostic> {
+    let copy = || std::fs::create_dir_all(to.parent().unwrap_or(to)).and_then(|()| std::fs::copy(from, to).map(drop));
+    if from.is_dir() { std::fs::create_dir_all(to) } else { copy() }.map_err(Diagnostic::io(from, "copy"))
+}
+
+fn refuse_project_file(index: &Index, path: &str) -> Result<(), Diagnostic> {
+    match path {
+        "" | PROJECT_FILE => Err(Diagnostic::error(index.file(path), "this marks the project, so it has to stay")),
+        _ if !index.files.contains_key(path) => {
+            Err(Diagnostic::error(index.file(path), "there is no such asset, file or folder"))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn refuse_bad_move(index: &Index, from: &str, to: &str) -> Result<(), Diagnostic> {
+    refuse_project_file(index, from)?;
+    let is_bad_name = |name: &str| {
+        name.is_empty()
+            || name.starts_with('.')
+            || name.ends_with([' ', '.'])
+            || name.contains(|letter: char| letter.is_control() || "\\:*?\"<>|".contains(letter))
+    };
+    let extension = |path: &str| Path::new(path).extension().map(std::ffi::OsStr::to_ascii_lowercase);
+    let is_asset = index.facts.contains_key(from);
+    let folded = to.to_lowercase();
+    let cause = if to
+        .split('/')
+        .zip(from.split('/').chain(std::iter::repeat("..")))
+        .any(|(new, old)| new != old && is_bad_name(new))
+    {
+        "a name cannot be empty, start with a dot, end in a dot or a space, or hold any of \\ : * ? \" < > |"
+    } else if is_within(to, from) {
+        "a folder cannot go inside itself"
+    } else if is_asset && (AssetKind::of(from), extension(from)) != (AssetKind::of(to), extension(to)) {
+        "an asset has to keep its ending"
+    } else if index.files.keys().any(|other| other != from && other.len() == to.len() && other.to_lowercase() == folded)
+    {
+        "something of this name is already there"
+    } else if index.handles.contains_key(to) {
+        "the handle of a missing asset is there; delete it, or bring that asset back"
+    } else {
+        return Ok(());
+    };
+    Err(Diagnostic::error(index.file(to), cause))
+}

@@ -1,0 +1,231 @@
+//! Mends handles after files were added, moved or copied by any program.
+
+use std::collections::BTreeMap;
+
+use engine_core::assets::{AssetId, AssetKind, HandleFile, handle_path};
+use engine_core::document::Document;
+use engine_core::model::link;
+use engine_core::{Diagnostic, text};
+
+use super::matching::{self, Findings, shared_tail};
+use super::{Choice, Index, Scanner, folder_of, name_of};
+use crate::safe_write;
+
+type Renumbering = BTreeMap<AssetId, AssetId>;
+
+struct Mender<'a> {
+    index: &'a Index,
+    /// What was done, in words.
+    notes: Vec<String>,
+    problems: Vec<Diagnostic>,
+    has_written: bool,
+}
+
+impl Scanner {
+    /// Surveys, repairs what is certain, and lists the rest as choices. Returns what was done, in words.
+    pub fn repair(&mut self) -> (Index, Vec<String>) {
+        let _lock = self.lock();
+        self.repair_locked()
+    }
+
+    pub(super) fn repair_locked(&mut self) -> (Index, Vec<String>) {
+        let (mut index, mut notes, mut problems) = (self.survey(), Vec::new(), Vec::new());
+        // Ids first, then links, which hold ids. A mended link may let a model be read, and show more links.
+        for round in 0..4 {
+            let findings = matching::examine(&index, &self.cache.last_seen);
+            let mut mender = Mender { index: &index, notes, problems: Vec::new(), has_written: false };
+            if round == 0 {
+                mender.give_ids(&findings);
+            } else {
+                mender.update_handles(&findings.choices);
+            }
+            let has_written = mender.has_written;
+            problems.append(&mut mender.problems);
+            notes = mender.notes;
+            if has_written {
+                index = self.survey();
+            }
+            index.choices = findings.choices;
+            if round > 0 && !has_written {
+                break;
+            }
+        }
+        index.problems.extend(problems);
+        // What is gone is remembered while something still wants it.
+        let is_wanted =
+            |id: &AssetId| index.used_by(*id).next().is_some() || index.choices.iter().any(|choice| choice.id == *id);
+        self.cache.last_seen.retain(|id, (path, _)| is_wanted(id) || index.handles.contains_key(path));
+        let settled = index.catalog.entries().filter(|entry| index.choices.iter().all(|choice| choice.id != entry.id));
+        self.cache
+            .last_seen
+            .extend(settled.map(|entry| (entry.id, (entry.path.clone(), index.facts[&entry.path].hash.clone()))));
+        self.store();
+        (index, notes)
+    }
+
+    /// Gives the id in question to `chosen`, or with `None` to none of the candidates. The others get ids of their own.
+    pub fn settle(&mut self, choice: &Choice, chosen: Option<&str>) -> Result<Index, Diagnostic> {
+        let (_lock, index) = (self.lock(), self.survey());
+        let mut mender = Mender { index: &index, notes: Vec::new(), problems: Vec::new(), has_written: false };
+        let rivals = matching::examine(&index, &self.cache.last_seen).choices;
+        let is_contested =
+            |path: &String| rivals.iter().any(|other| other.id != choice.id && other.candidates.contains(path));
+        for path in choice.candidates.iter().filter(|path| index.facts.contains_key(*path)) {
+            let own =
+                index.handles.get(path).or(index.handles.get(&choice.old_path).filter(|handle| handle.id == choice.id));
+            if chosen == Some(path) {
+                mender.write(path, choice.id, own);
+            } else if !is_contested(path) && own.is_none_or(|handle| handle.id == choice.id) {
+                mender.write(path, AssetId::random(), index.handles.get(path));
+            }
+        }
+        mender.remove_stray(&choice.old_path);
+        self.cache.last_seen.remove(&choice.id);
+        mender.problems.pop().map_or_else(|| Ok(self.repair_locked().0), Err)
+    }
+}
+
+impl Mender<'_> {
+    fn record(&mut self, result: Result<(), Diagnostic>) {
+        self.has_written |= result.map_err(|problem| self.problems.push(problem)).is_ok();
+    }
+
+    /// Writes the handle of the asset at `path`, with the settings and links of `like`.
+    fn write(&mut self, path: &str, id: AssetId, like: Option<&HandleFile>) {
+        let Some(kind) = AssetKind::of(path) else { return };
+        let mut handle = like.cloned().unwrap_or_else(|| HandleFile::new(id, String::new(), kind));
+        (handle.id, handle.path, handle.kind, handle.hash) =
+            (id, path.to_owned(), kind, self.index.facts[path].hash.clone());
+        let (file, text) = (handle_path(&self.index.file(path)), handle.to_ron());
+        let is_new = !self.index.handles.contains_key(path);
+        self.record(if is_new {
+            safe_write::create(&file, text.as_bytes()).map(drop)
+        } else {
+            safe_write::replace(&file, text.as_bytes())
+        });
+    }
+
+    fn remove_stray(&mut self, path: &str) {
+        if self.index.handles.contains_key(path) && !self.index.files.contains_key(path) && self.problems.is_empty() {
+            let file = handle_path(&self.index.file(path));
+            self.record(std::fs::remove_file(&file).map_err(Diagnostic::io(&file, "remove")));
+        }
+    }
+
+    fn give_ids(&mut self, findings: &Findings) {
+        for (lost, path) in &findings.found {
+            self.write(path, lost.handle.id, Some(&lost.handle));
+            self.remove_stray(&lost.path);
+            self.notes.push(if lost.path == *path {
+                format!("restored the handle of {path}")
+            } else {
+                format!("moved {} to {path}", lost.path)
+            });
+        }
+        for path in &findings.new {
+            self.write(path, AssetId::random(), None);
+            self.notes.push(format!("new {path}"));
+        }
+        // Files copied from one folder to one other were copied together, and refer to each other's copies.
+        let mut together: BTreeMap<[&str; 2], Vec<&String>> = BTreeMap::new();
+        for (original, copy) in &findings.copies {
+            let above = |path| (0..shared_tail(original, copy).max(1)).fold(path, |path, _| folder_of(path));
+            together.entry([above(original.as_str()), above(copy.as_str())]).or_default().push(copy);
+            self.notes.push(format!("copied {original} to {copy}"));
+        }
+        together.values().for_each(|copies| self.renumber(copies));
+    }
+
+    fn renumber(&mut self, copies: &[&String]) {
+        // Derived, not random, so that a repair that was cut off carries on with the same ids.
+        let new_id = |path: &String| {
+            let seed = format!("{}{path}{}", self.index.handles[path].id, self.index.files[path].modified);
+            AssetId(uuid::Builder::from_random_bytes(text::long_hash(seed.as_bytes()).to_le_bytes()).into_uuid())
+        };
+        let ids: Vec<_> = copies.iter().map(|path| (self.index.handles[*path].id, new_id(path))).collect();
+        let mut renumbering = Renumbering::new();
+        // Where one original has several copies here, none of them is "the" copy.
+        let repeated: Vec<_> = ids.iter().filter(|(old, new)| renumbering.insert(*old, *new).is_some()).collect();
+        repeated.into_iter().for_each(|(old, _)| _ = renumbering.remove(old));
+        let paths = ids.iter().zip(copies).map(|((_, new), path)| (*new, (*path).clone())).collect();
+        for (path, (_, id)) in copies.iter().zip(&ids) {
+            let mut handle = self.index.handles[*path].clone();
+            relink(&mut handle, &renumbering);
+            let rewritten = with_references(self.index, path, &renumbering, &paths);
+            rewritten.into_iter().for_each(|bytes| self.record(safe_write::replace(&self.index.file(path), &bytes)));
+            self.write(path, *id, Some(&handle));
+        }
+    }
+
+    /// Brings paths and links up to date.
+    fn update_handles(&mut self, choices: &[Choice]) {
+        for entry in self.index.catalog.entries().filter(|entry| choices.iter().all(|choice| choice.id != entry.id)) {
+            let old = &self.index.handles[&entry.path];
+            let mut handle = old.clone();
+            handle.links = wanted_links(self.index, &entry.path, old);
+            if handle.links != old.links || old.path != entry.path || old.kind != entry.kind {
+                self.write(&entry.path, entry.id, Some(&handle));
+                self.notes.extend((old.path != entry.path).then(|| format!("moved {} to {}", old.path, entry.path)));
+            }
+        }
+    }
+}
+
+/// A link to an asset holds while that exists, unless the model itself has changed and names another.
+fn wanted_links(index: &Index, path: &str, handle: &HandleFile) -> BTreeMap<String, String> {
+    let facts = &index.facts[path];
+    let uris: Vec<&String> =
+        if facts.fault.is_some() { handle.links.keys().collect() } else { facts.uris.iter().collect() };
+    let link_to = |path: &str| {
+        index
+            .catalog
+            .at(path)
+            .map(|entry| entry.id.to_string())
+            .or_else(|| AssetKind::of(path).is_none().then(|| path.to_owned()))
+    };
+    let link = |uri: &String| {
+        let old = handle.links.get(uri);
+        let by_id = old.filter(|old| old.parse().is_ok_and(|id| index.catalog.entry(id).is_some()));
+        let on_disk = || {
+            let file = link::resolve(&index.file(folder_of(path)), uri).filter(|file| file.is_file())?;
+            link_to(&index.catalog.relative(&crate::import::normalized(&file))?)
+        };
+        let by_name = || {
+            let old = old.filter(|old| old.parse::<AssetId>().is_err() && !index.files.contains_key(*old))?;
+            let mut named = index.files.keys().filter(|path| name_of(path) == name_of(old));
+            named.next().filter(|_| named.next().is_none()).cloned()
+        };
+        let kept = by_id.filter(|_| handle.hash == facts.hash).cloned();
+        Some((uri.clone(), kept.or_else(on_disk).or_else(by_name).or(old.cloned())?))
+    };
+    uris.into_iter().filter_map(link).collect()
+}
+
+pub(super) fn relink(handle: &mut HandleFile, renumbering: &Renumbering) {
+    for link in handle.links.values_mut() {
+        link.parse().ok().and_then(|old| renumbering.get(&old)).into_iter().for_each(|new| *link = new.to_string());
+    }
+}
+
+/// The document at `path` with references exchanged; `None` if it has none of them or cannot safely be written.
+pub(super) fn with_references(
+    index: &Index,
+    path: &str,
+    renumbering: &Renumbering,
+    paths: &BTreeMap<AssetId, String>,
+) -> Option<Vec<u8>> {
+    let facts = index.facts.get(path)?;
+    facts.uses.iter().map(|asset| &asset.id).chain(&facts.mentions).find(|id| renumbering.contains_key(id))?;
+    let mut document = Document::read(&index.file(path), &AssetKind::of(path)?.format()?)
+        .ok()
+        .filter(|loaded| !loaded.is_newer)?
+        .document;
+    for id in document.ids().collect::<Vec<_>>() {
+        document.replace(
+            id,
+            document.record(id).map(|record| record.with_ids(&|old| renumbering.get(&AssetId(old)).map(|new| new.0))),
+        );
+    }
+    document.asset_paths.extend(paths.clone());
+    Some(document.to_ron().into_bytes())
+}

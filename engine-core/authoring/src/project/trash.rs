@@ -1,0 +1,59 @@
+//! The project's trash: a folder for each deletion, which holds the files at the paths they had.
+
+use std::path::PathBuf;
+
+use engine_core::Diagnostic;
+use engine_core::assets::{Catalog, files_under};
+
+use super::{Index, ignored_folder};
+
+/// In the project's root.
+pub const TRASH: &str = ".trash";
+
+/// What one deletion took away.
+#[derive(Clone, Debug)]
+pub struct Trashed {
+    pub(super) bin: PathBuf,
+    pub paths: Vec<String>,
+    /// Nanoseconds since 1970.
+    pub when: u64,
+}
+
+impl Trashed {
+    pub fn summary(&self) -> String {
+        let more = Some(self.paths.len() - 1).filter(|more| *more > 0).map(|more| format!(" and {more} more"));
+        format!("{}{}", self.paths[0], more.unwrap_or_default())
+    }
+}
+
+/// A place in the trash that nothing else will use.
+pub(super) fn bin(index: &Index) -> Result<PathBuf, Diagnostic> {
+    ignored_folder(&index.file(TRASH))?;
+    let now = std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
+    Ok(index.file(TRASH).join(format!("{now}-{:04x}", fastrand::u16(..))))
+}
+
+/// The latest first.
+pub fn trashed(index: &Index) -> Vec<Trashed> {
+    let read = |bin: PathBuf| {
+        let (when, inside) = (bin.file_name()?.to_str()?.split_once('-')?.0.parse().ok()?, Catalog::empty(bin.clone()));
+        let paths: Vec<_> = files_under(&bin)
+            .filter_map(|file| inside.relative(&file))
+            .filter(|path| !path.ends_with(".handle"))
+            .collect();
+        (!paths.is_empty()).then_some(Trashed { bin, paths, when })
+    };
+    let mut all: Vec<_> = std::fs::read_dir(index.file(TRASH))
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(|entry| read(entry.path()))
+        .collect();
+    all.sort_by_key(|trashed| std::cmp::Reverse(trashed.when));
+    all
+}
+
+pub fn empty_trash(index: &Index) -> Result<(), Diagnostic> {
+    let trash = index.file(TRASH);
+    if trash.exists() { std::fs::remove_dir_all(&trash).map_err(Diagnostic::io(&trash, "delete")) } else { Ok(()) }
+}

@@ -1,0 +1,73 @@
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use ron::value::RawValue;
+use serde::Deserialize;
+
+use super::{AssetId, AssetKind};
+use crate::document::{value_from_ron, value_to_ron};
+use crate::reflect::{Schema, Value};
+use crate::{Reflect, text};
+
+/// What `FILE.handle` holds.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[non_exhaustive]
+pub struct HandleFile {
+    pub id: AssetId,
+    /// Where the asset was when the handle was written, from the project's root.
+    pub path: String,
+    pub kind: AssetKind,
+    /// What the asset held then, to know it again if it is moved alone. An edit does not rewrite the handle.
+    #[serde(default)]
+    pub hash: String,
+    #[serde(default)]
+    settings: Option<Box<RawValue>>,
+    /// For each file that a model names: an asset's id, or another file's path from the root.
+    #[serde(default)]
+    pub links: BTreeMap<String, String>,
+}
+
+pub fn handle_path(asset: &Path) -> PathBuf {
+    asset.with_added_extension("handle")
+}
+
+impl HandleFile {
+    pub fn new(id: AssetId, path: String, kind: AssetKind) -> Self {
+        Self { id, path, kind, hash: String::new(), settings: None, links: BTreeMap::new() }
+    }
+
+    /// The handle beside `asset`, if there is one that can be read.
+    pub fn of(asset: &Path) -> Option<Self> {
+        text::read_ron(&handle_path(asset)).ok()
+    }
+
+    /// The import settings, with defaults for what is absent.
+    pub fn settings<T: Reflect>(&self) -> T {
+        T::from_value(&self.settings_value(&T::schema())).unwrap_or_default()
+    }
+
+    pub fn settings_value(&self, schema: &Schema) -> Value {
+        let given = self.settings.as_ref().and_then(|raw| value_from_ron(raw.get_ron().trim(), schema));
+        given.unwrap_or_else(|| schema.default.clone())
+    }
+
+    pub fn set_settings_value(&mut self, schema: &Schema, value: &Value) {
+        let text = Some(value).filter(|value| **value != schema.default).map(|value| value_to_ron(value, Some(schema)));
+        self.settings = text.and_then(|text| RawValue::from_boxed_ron(text.replace('\n', "\n    ").into()).ok());
+    }
+
+    pub fn to_ron(&self) -> String {
+        let quoted = |text: &str| value_to_ron(&Value::Text(text.into()), None);
+        let mut lines = vec![
+            format!("id: \"{}\"", self.id),
+            format!("path: {}", quoted(&self.path)),
+            format!("kind: {:?}", self.kind),
+        ];
+        lines.extend((!self.hash.is_empty()).then(|| format!("hash: {}", quoted(&self.hash))));
+        lines.extend(self.settings.as_ref().map(|raw| format!("settings: Some({})", raw.trim().get_ron())));
+        let links: String =
+            self.links.iter().map(|(uri, link)| format!("        {}: {},\n", quoted(uri), quoted(link))).collect();
+        lines.extend((!links.is_empty()).then(|| format!("links: {{\n{links}    }}")));
+        format!("(\n    {},\n)\n", lines.join(",\n    "))
+    }
+}

@@ -1,0 +1,48 @@
+//! Finds unknown names that are nearly known ones. Other unknown names are a game's own, and are no fault.
+
+use std::path::Path;
+
+use super::Document;
+use crate::Diagnostic;
+use crate::reflect::{Field, Fields, Value};
+
+fn nearly<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let is_near =
+        |known: &&str| strsim::osa_distance(&name.to_lowercase(), &known.to_lowercase()) <= usize::from(name.len() > 4);
+    known
+        .into_iter()
+        .find(is_near)
+        .map(|known| format!("`{name}` is not known, so it has no effect; is `{known}` meant?"))
+}
+
+fn look_through(known: &[Field], values: &Fields, report: &mut impl FnMut(String)) {
+    for (name, value) in values.iter() {
+        match value {
+            Value::Raw(_) if Field::find(known, name).is_none() => {
+                nearly(name, known.iter().map(|field| field.about.name.as_str())).into_iter().for_each(&mut *report);
+            }
+            Value::Struct(inner) => Field::find(known, name)
+                .into_iter()
+                .for_each(|field| look_through(field.schema.fields(), inner, report)),
+            Value::Variant(variant, inner) => {
+                let variant = Field::find(known, name).and_then(|field| field.schema.variant(variant));
+                variant.into_iter().for_each(|variant| look_through(&variant.fields, inner, report));
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Document {
+    pub(super) fn misspellings(&self, path: &Path) -> Vec<Diagnostic> {
+        let top = self.unknown.iter().filter_map(|(name, _)| nearly(name, ["version", "assets", "records"]));
+        let mut found: Vec<_> = top.map(|message| Diagnostic::warning(path, message)).collect();
+        for (id, record) in self.records() {
+            look_through(self.format.record.fields(), record, &mut |message| {
+                found.push(Diagnostic::warning(path, message).about(id))
+            });
+        }
+        found.sort();
+        found
+    }
+}
