@@ -79,8 +79,16 @@ fn obj_and_fbx_pieces_import_with_the_shape_of_their_gltf_twins() {
         let is_twin = |name: &str| {
             AssetKind::title(name) == AssetKind::title(path) && path.contains(name.split('/').next().unwrap())
         };
-        let (_, wanted) = kits.iter().find(|(name, _)| is_twin(name)).unwrap();
-        assert_same_shape(path, &quintet(&folder.path().join("game"), &["info", path, "--json"]).json(), wanted);
+        let (twin, mut wanted) =
+            kits.iter().find(|(name, _)| is_twin(name)).map(|(name, it)| (name, it.clone())).unwrap();
+        // An OBJ file of the kit leaves out the piece's lid or door, which is a child node in glTF.
+        let twin = Model::load_untextured(&corpus().join("kits").join(twin)).unwrap();
+        if path.ends_with(".obj") && twin.meshes.len() > 1 {
+            let body = &twin.meshes[twin.nodes[twin.scene_nodes[0]].mesh.unwrap()].figure;
+            let bounds = body.exact_bounds(&glam::Affine3A::IDENTITY);
+            wanted = serde_json::json!({ "triangles": body.triangles(), "bounds": [bounds.min, bounds.max] });
+        }
+        assert_same_shape(path, &quintet(&folder.path().join("game"), &["info", path, "--json"]).json(), &wanted);
         let file = folder.path().join("game").join(path);
         let model = Model::load(&file, &Sources::for_file(&file)).unwrap();
         assert!(

@@ -1,7 +1,7 @@
 //! Decoded images, shared by content.
 
 use std::io::Cursor;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use image::{DynamicImage, ImageFormat, ImageReader};
@@ -112,7 +112,10 @@ fn reading<'a, T>(
 
 /// Decodes each distinct image once, however many models embed it, and holds none alive.
 #[derive(Clone, Default)]
-pub struct ImageCache(Arc<Mutex<FxHashMap<(u64, TextureSettings), Decoded>>>);
+pub struct ImageCache {
+    by_content: Arc<Mutex<FxHashMap<(u64, TextureSettings), Decoded>>>,
+    by_file: Arc<Mutex<FxHashMap<PathBuf, Weak<Image>>>>,
+}
 
 type Decoded = Arc<Mutex<Weak<Image>>>;
 
@@ -121,9 +124,22 @@ impl ImageCache {
         self.decode_with(bytes, &TextureSettings::default())
     }
 
+    /// A texture file with its import settings. If it cannot be read, the version still in use stands in.
+    pub fn load(&self, path: &Path) -> (Option<Arc<Image>>, Option<Diagnostic>) {
+        let loaded = Arc::load(path, &Sources { images: Some(self.clone()), ..Sources::default() });
+        let mut last_good = self.by_file.lock().unwrap_or_else(PoisonError::into_inner);
+        match loaded {
+            Ok(image) => {
+                last_good.insert(path.to_owned(), Arc::downgrade(&image));
+                (Some(image), None)
+            }
+            Err(problem) => (last_good.get(path).and_then(Weak::upgrade), Some(problem)),
+        }
+    }
+
     fn decode_with(&self, bytes: &[u8], settings: &TextureSettings) -> Result<Arc<Image>, String> {
         let key = (text::content_hash(bytes), settings.clone());
-        let entry = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+        let entry = self.by_content.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
         // Held while decoding, so that a second thread with the same bytes waits and shares.
         let mut shared = entry.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(image) = shared.upgrade() {

@@ -9,6 +9,7 @@ const LEVEL_EDITOR: &str = env!("CARGO_BIN_EXE_quintet-level");
 const BROWSER: &str = env!("CARGO_BIN_EXE_quintet-assets");
 
 #[test]
+#[cfg_attr(not(desktop), ignore = "needs Xvfb, xdotool and openbox")]
 fn a_model_is_dragged_from_the_browser_into_the_level_editor() {
     let mut desktop = Desktop::start();
     write_asset(&desktop.project(), "my kit/grüne Tür.gltf", 7, "Model", square([0.0, 1.0, 0.0]).to_string());
@@ -44,6 +45,7 @@ fn a_model_is_dragged_from_the_browser_into_the_level_editor() {
 }
 
 #[test]
+#[cfg_attr(not(desktop), ignore = "needs Xvfb, xdotool and openbox")]
 fn a_texture_changed_on_disk_reaches_a_level_opened_from_the_browser() {
     let mut desktop = Desktop::start();
     let texture = write(&desktop.project(), "kit/ünd paint.png", png([10, 200, 220, 255]));

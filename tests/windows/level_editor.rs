@@ -17,14 +17,14 @@ pub fn read(path: &Path) -> Document {
 }
 
 fn two_squares(project: &Path) -> PathBuf {
-    fixtures::write_asset(project, "cyan.gltf", 50, "Model", fixtures::square([0.0, 1.0, 1.0]).to_string());
-    fixtures::write_asset(project, "magenta.gltf", 51, "Model", fixtures::square([1.0, 0.0, 1.0]).to_string());
+    fixtures::write_asset(project, "kit/cyan.gltf", 50, "Model", fixtures::square([0.0, 1.0, 1.0]).to_string());
+    fixtures::write_asset(project, "kit/magenta.gltf", 51, "Model", fixtures::square([1.0, 0.0, 1.0]).to_string());
     let text = fixtures::level(&[
         (1, r#"name: "Left", Transform: (position: (-2, 1, 0)), Mesh: (model: "@50")"#),
         (2, r#"name: "Right", Transform: (position: (2, 1, 0)), Mesh: (model: "@51")"#),
         (3, r#"name: "Post", Transform: (position: (0, 1, -4), scale: (0.2, 3, 0.2)), Mesh: ()"#),
     ]);
-    fixtures::write(project, "yard.level.ron", text)
+    fixtures::write(project, "levels/yard.level.ron", text)
 }
 
 fn positions(path: &Path) -> [Vec3; 3] {
@@ -43,7 +43,7 @@ fn pick_drag_undo_save_and_reopen() {
     desktop.click(left);
     desktop.xdo(&format!("mousemove {} {} keydown shift click 1 keyup shift", right.x, right.y));
     desktop.rest(&window);
-    let is_between = |at: IVec2| (at - (left + right) / 2).abs().cmplt(ivec2(70, 130)).all();
+    let is_between = |at: IVec2| (at - (left + right) / 2 + ivec2(0, 85)).abs().cmplt(ivec2(30, 45)).all();
     let arrow = wait_for("the gizmo between the two", || desktop.find(Y_ARROW, 24, 40, is_between));
     assert!(!desktop.title(&window).contains('*'));
 

@@ -6,7 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use base64::Engine;
 
-use crate::assets::{Load, Sources};
+use crate::Diagnostic;
+use crate::assets::Sources;
 use crate::image::Image;
 
 /// The file that `uri` names from `folder`, with percent-escapes, backslashes and another letter case
@@ -45,11 +46,19 @@ pub(super) struct Links<'a> {
     recorded: BTreeMap<String, String>,
     pub sources: &'a Sources,
     used: Mutex<BTreeMap<String, PathBuf>>,
+    /// Faults of images whose last good version stands in.
+    stale: Mutex<Vec<Diagnostic>>,
 }
 
 impl<'a> Links<'a> {
     pub fn new(model: &'a Path, recorded: BTreeMap<String, String>, sources: &'a Sources) -> Self {
-        Self { folder: model.parent().unwrap_or(Path::new("")), recorded, sources, used: Mutex::default() }
+        Self {
+            folder: model.parent().unwrap_or(Path::new("")),
+            recorded,
+            sources,
+            used: Mutex::default(),
+            stale: Mutex::default(),
+        }
     }
 
     /// An asset is found by the id in the model's handle, wherever it has moved. Any other file is looked for
@@ -82,14 +91,23 @@ impl<'a> Links<'a> {
     pub fn image(&self, uri: &str) -> Option<Result<Arc<Image>, String>> {
         let (file, cache) = (self.find(uri), self.sources.images.as_ref()?);
         Some(match file {
-            Some(file) => Arc::load(&file, self.sources).map_err(|problem| format!("{uri}: {}", problem.message)),
+            Some(file) => match cache.load(&file) {
+                (Some(image), problem) => {
+                    self.stale.lock().unwrap_or_else(PoisonError::into_inner).extend(problem);
+                    Ok(image)
+                }
+                (None, problem) => {
+                    Err(format!("{uri}: {}", problem.map(|problem| problem.message).unwrap_or_default()))
+                }
+            },
             None => self
                 .read(uri)
                 .and_then(|bytes| cache.decode(&bytes).map_err(|cause| format!("an embedded image: {cause}"))),
         })
     }
 
-    pub fn into_used(self) -> BTreeMap<String, PathBuf> {
-        self.used.into_inner().unwrap_or_else(PoisonError::into_inner)
+    pub fn finish(self, model: &mut super::Model) {
+        model.warnings.extend(self.stale.into_inner().unwrap_or_else(PoisonError::into_inner));
+        model.files = self.used.into_inner().unwrap_or_else(PoisonError::into_inner);
     }
 }

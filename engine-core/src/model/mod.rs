@@ -186,7 +186,7 @@ impl Load for Model {
         let settings: ModelSettings = handle.as_ref().map(HandleFile::settings).unwrap_or_default();
         let links = link::Links::new(path, handle.map(|handle| handle.links).unwrap_or_default(), sources);
         let mut model = if legacy::reads(path) { legacy::read(path, &links) } else { gltf::read(path, &links) }?;
-        model.files = links.into_used();
+        links.finish(&mut model);
         let upright =
             if settings.z_is_up { glam::Mat3::from_cols(Vec3::X, Vec3::NEG_Z, Vec3::Y) } else { glam::Mat3::IDENTITY };
         model.model_from_file = Affine3A::from_mat3(upright * settings.scale.max(1e-6));

@@ -8,7 +8,7 @@ use crate::theme::{self, ROW_HEIGHT};
 use crate::{DraggedAssets, Workspace, icons, widgets};
 
 const MARGIN: f32 = 6.0;
-/// How many thumbnails beyond the view are made in advance.
+/// How many thumbnails on each side of the view are made in advance.
 const LOOKAHEAD: usize = 200;
 const CURSOR_KEYS: [Key; 8] =
     [Key::ArrowLeft, Key::ArrowRight, Key::ArrowUp, Key::ArrowDown, Key::Home, Key::End, Key::PageUp, Key::PageDown];
@@ -89,6 +89,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, items: &[Item]) {
         items[end..]
             .iter()
             .take(LOOKAHEAD)
+            .chain(items[..first].iter().rev().take(LOOKAHEAD))
             .filter_map(|item| item.asset)
             .for_each(|(id, _)| workspace.prepare_thumbnail(id));
         if items.is_empty() {
