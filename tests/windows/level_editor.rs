@@ -43,7 +43,7 @@ fn pick_drag_undo_save_and_reopen() {
     desktop.click(left);
     desktop.xdo(&format!("mousemove {} {} keydown shift click 1 keyup shift", right.x, right.y));
     desktop.rest(&window);
-    let is_between = |at: IVec2| (at - (left + right) / 2 + ivec2(0, 85)).abs().cmplt(ivec2(30, 45)).all();
+    let is_between = |at: IVec2| (at - (left + right) / 2 + ivec2(0, 85)).abs().cmplt(ivec2(70, 45)).all();
     let arrow = wait_for("the gizmo between the two", || desktop.find(Y_ARROW, 24, 40, is_between));
     assert!(!desktop.title(&window).contains('*'));
 

@@ -1,19 +1,20 @@
 //! Keeps a scene in step with a level, and holds the assets it shows.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use engine_core::Diagnostic;
-use engine_core::assets::{Asset, AssetId, AssetRef, Assets};
+use engine_core::assets::{Asset, AssetId, AssetKind, AssetRef, Assets, Load};
 use engine_core::document::Component;
 use engine_core::document::{Document, RecordId};
-use engine_core::level::{Hierarchy, Mesh};
-use engine_core::material::Surface;
+use engine_core::level::{Environment, Hierarchy, Mesh};
+use engine_core::material::{LoadedMaterial, Surface};
 use engine_core::model::{Figure, Model, Shape};
 use engine_core::reflect::Value;
 use glam::{Vec3, vec4};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Look, Scene};
+use crate::{Ambience, Look, Scene, Sky};
 
 type MeshKey = (AssetRef, Shape, Vec<AssetRef>);
 
@@ -23,6 +24,7 @@ struct Shared {
     /// `None` while its model loads.
     look: Option<Arc<Look>>,
     models: Vec<Asset<Model>>,
+    materials: Vec<Asset<LoadedMaterial>>,
     problems: Vec<Diagnostic>,
     users: FxHashSet<RecordId>,
 }
@@ -32,6 +34,10 @@ pub struct LevelScene {
     pub scene: Scene,
     shared: FxHashMap<Arc<MeshKey>, Shared>,
     keys: FxHashMap<RecordId, Arc<MeshKey>>,
+    /// The first is in force.
+    environments: BTreeMap<RecordId, Environment>,
+    sky: Option<Asset<Sky>>,
+    sky_problems: Vec<Diagnostic>,
 }
 
 impl LevelScene {
@@ -78,6 +84,13 @@ impl LevelScene {
                     self.keys.insert(id, key.clone());
                 }
             }
+            match record
+                .filter(|record| record.has::<Environment>() && !is_hidden(id))
+                .and_then(|record| record.component())
+            {
+                Some(environment) => _ = self.environments.insert(id, environment),
+                None => _ = self.environments.remove(&id),
+            }
             match record.filter(|_| !is_hidden(id)) {
                 Some(record) => {
                     let look = key.and_then(|key| self.shared.get(&key)?.look.clone());
@@ -86,12 +99,32 @@ impl LevelScene {
                 None => self.scene.remove(id),
             }
         }
+        self.update_ambience(document, assets);
         // Dropped last, so that a model passed from one entity to another is not loaded again.
         for key in left {
             if self.shared.get(&key).is_some_and(|shared| shared.users.is_empty()) {
                 self.shared.remove(&key);
             }
         }
+    }
+
+    fn update_ambience(&mut self, document: &Document, assets: &mut Assets) {
+        let first = self.environments.first_key_value();
+        let settings = first.map(|(_, settings)| settings.clone()).unwrap_or_default();
+        self.sky = settings.sky.is_set().then(|| assets.load(settings.sky.id));
+        let fault = self.sky.as_ref().and_then(|sky| fault_of(sky, &settings.sky, document, assets));
+        self.sky_problems =
+            fault.map(|fault| Diagnostic { record: first.map(|(id, _)| *id), ..fault }).into_iter().collect();
+        self.scene.set_ambience(Ambience {
+            sky: self.sky.as_ref().and_then(Asset::get),
+            settings,
+            is_complete: first.is_some(),
+        });
+    }
+
+    /// The entities that have an environment and are not hidden. The first is in force.
+    pub fn environments(&self) -> impl Iterator<Item = RecordId> {
+        self.environments.keys().copied()
     }
 
     fn intern(&mut self, mesh: Mesh, document: &Document, assets: &mut Assets) -> Arc<MeshKey> {
@@ -109,8 +142,10 @@ impl LevelScene {
     pub fn users_of(&mut self, arrived: &[AssetId], document: &Document, assets: &mut Assets) -> Vec<RecordId> {
         let (arrived, mut users) = (FxHashSet::from_iter(arrived), Vec::new());
         if !arrived.is_empty() {
+            self.update_ambience(document, assets);
             for (key, shared) in &mut self.shared {
-                if shared.models.iter().any(|model| arrived.contains(&model.id())) {
+                let mut held = shared.models.iter().map(Asset::id).chain(shared.materials.iter().map(Asset::id));
+                if held.any(|id| arrived.contains(&id)) {
                     shared.resolve(key, document, assets);
                     users.extend(&shared.users);
                 }
@@ -131,7 +166,7 @@ impl LevelScene {
             let record = shared.users.iter().min().copied();
             shared.problems.iter().map(|problem| Diagnostic { record, ..problem.clone() }).collect::<Vec<_>>()
         };
-        let mut problems: Vec<_> = faulty.flat_map(about_user).collect();
+        let mut problems: Vec<_> = faulty.flat_map(about_user).chain(self.sky_problems.clone()).collect();
         problems.sort();
         problems.dedup_by(|a, b| (&a.path, &a.message) == (&b.path, &b.message));
         problems
@@ -140,17 +175,31 @@ impl LevelScene {
 
 impl Shared {
     fn resolve(&mut self, (model, shape, materials): &MeshKey, document: &Document, assets: &mut Assets) {
-        let _held_meanwhile = std::mem::take(&mut self.models);
+        let _held_meanwhile = (std::mem::take(&mut self.models), std::mem::take(&mut self.materials));
         self.problems.clear();
         let figure = match model.is_set() {
             true => self.part(model, document, assets, Model::figure, || PLACEHOLDER.clone()),
             false => Some(shape.figure().clone()),
         };
-        let mut surface = |material: &AssetRef| {
-            self.part(material, document, assets, Model::surface, || PLACEHOLDER.slots[0].clone())
+        let mut surface = |material: &AssetRef| match assets.catalog().entry(material.id).map(|entry| entry.kind) {
+            Some(AssetKind::Model) => {
+                self.part(material, document, assets, Model::surface, || PLACEHOLDER.slots[0].clone())
+            }
+            _ => self.material(material, document, assets),
         };
         let surfaces: Vec<_> = materials.iter().map(|material| material.is_set().then(|| surface(material))?).collect();
         self.look = figure.map(|figure| Look::new(&figure, |slot| surfaces.get(slot)?.clone()));
+    }
+
+    /// `None` while it loads.
+    fn material(&mut self, reference: &AssetRef, document: &Document, assets: &mut Assets) -> Option<Arc<Surface>> {
+        let asset = self.materials.push_mut(assets.load(reference.id));
+        let (fault, loaded) = (
+            fault_of(asset, reference, document, assets),
+            asset.get().filter(|_| assets.catalog().entry(reference.id).is_some()),
+        );
+        self.problems.extend(fault.iter().chain(loaded.iter().flat_map(|it| &it.warnings)).cloned());
+        loaded.map(|it| it.surface.clone()).or_else(|| fault.map(|_| PLACEHOLDER.slots[0].clone()))
     }
 
     /// `None` while the model loads.
@@ -164,17 +213,28 @@ impl Shared {
     ) -> Option<Arc<T>> {
         let asset = assets.load::<Model>(reference.id);
         self.models.push(asset.clone());
-        let missing = || document.missing(reference, assets.catalog());
-        if assets.catalog().entry(reference.id).is_none() {
-            self.problems.push(missing());
-            return Some(placeholder());
-        }
-        self.problems.extend(asset.problem());
-        let Some(model) = asset.get() else { return asset.problem().map(|_| placeholder()) };
+        let fault = fault_of(&asset, reference, document, assets);
+        self.problems.extend(fault.clone());
+        let Some(model) = asset.get().filter(|_| assets.catalog().entry(reference.id).is_some()) else {
+            return fault.map(|_| placeholder());
+        };
         self.problems.extend(model.warnings.iter().cloned());
         let found = find(&model, reference).cloned();
-        self.problems.extend(found.is_none().then(missing));
+        self.problems.extend(found.is_none().then(|| document.missing(reference, assets.catalog())));
         found.or_else(|| Some(placeholder()))
+    }
+}
+
+/// Why an asset is missing, or why its latest version did not load.
+pub fn fault_of<T: Load>(
+    asset: &Asset<T>,
+    reference: &AssetRef,
+    document: &Document,
+    assets: &Assets,
+) -> Option<Diagnostic> {
+    match assets.catalog().entry(reference.id) {
+        Some(_) => asset.problem(),
+        None => Some(document.missing(reference, assets.catalog())),
     }
 }
 

@@ -10,13 +10,15 @@ mod level_scene;
 mod portrait;
 mod render;
 mod scene;
+mod sky;
 #[cfg(feature = "widget")]
 pub mod widget;
 
 pub use camera::OrbitCamera;
 pub use eye::{Eye, Ray};
 pub use gl::GlError;
-pub use level_scene::LevelScene;
-pub use portrait::{Portrait, Subject};
-pub use render::{Backdrop, Canvas, Grid, Hit, Renderer, Settings, Stats};
-pub use scene::{Look, Scene};
+pub use level_scene::{LevelScene, fault_of};
+pub use portrait::{Portrait, Subject, ball};
+pub use render::{Backdrop, Canvas, Grid, Hit, Quality, Renderer, Settings, Stats, ViewMode};
+pub use scene::{Ambience, Look, Scene};
+pub use sky::Sky;

@@ -2,15 +2,15 @@
 
 use std::f32::consts::FRAC_PI_2;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use engine_core::Diagnostic;
 use engine_core::assets::{AssetKind, Assets, Load, Sources};
 use engine_core::document::Document;
 use engine_core::image::Image;
-use engine_core::material::{Alpha, Map, Sampler, Surface, Wrap};
+use engine_core::material::{Alpha, LoadedMaterial, Map, Sampler, Surface, Wrap};
 use engine_core::model::{Figure, Model, Shape};
-use glam::{Affine2, Affine3A, UVec2, Vec2, Vec3, Vec4, vec3, vec4};
+use glam::{Affine3A, UVec2, Vec2, Vec3, Vec4, vec3, vec4};
 
 use crate::{Backdrop, GlError, LevelScene, Look, OrbitCamera, Renderer, Scene, Settings};
 
@@ -32,6 +32,16 @@ pub enum Subject {
     Level { entities: usize },
 }
 
+/// A sphere whose texture goes round it twice, so that a square one is not stretched.
+pub fn ball() -> &'static Arc<Figure> {
+    static BALL: LazyLock<Arc<Figure>> = LazyLock::new(|| {
+        let mut geometry = Shape::Sphere.geometry();
+        geometry.uvs[0].iter_mut().for_each(|uv| uv.x *= 2.0);
+        Arc::new(Figure::single(geometry, Surface::default()))
+    });
+    &BALL
+}
+
 impl Load for Portrait {
     fn load(path: &Path, sources: &Sources) -> Result<Self, Diagnostic> {
         match AssetKind::of(path) {
@@ -45,6 +55,11 @@ impl Load for Portrait {
                 let level = LevelScene::loaded(&loaded.document, &mut Assets::new(sources.catalog.clone()));
                 let (warnings, entities) = ([loaded.problems, level.problems()].concat(), loaded.document.len());
                 Ok(Self { subject: Subject::Level { entities }, warnings, ..Self::of_scene(level.scene) })
+            }
+            Some(AssetKind::Material) => {
+                let material = LoadedMaterial::load(path, sources)?;
+                let look = Look::new(ball(), |_| Some(material.surface.clone()));
+                Ok(Self { warnings: material.warnings, ..Self::of_figure(look) })
             }
             Some(AssetKind::Texture) => {
                 let image = Arc::<Image>::load(path, sources)?;
@@ -74,7 +89,7 @@ impl Portrait {
     pub fn of_image(image: Arc<Image>) -> Self {
         let scale = vec3(image.width as f32 / image.height as f32, 1.0, 1.0);
         let sampler = Sampler { wrap: [Wrap::Clamp; 2], nearest_when_magnified: true, ..Sampler::default() };
-        let base_color_map = Some(Map { image, uv_set: 0, transform: Affine2::IDENTITY, sampler });
+        let base_color_map = Some(Map { sampler, ..Map::new(image) });
         let surface =
             Surface { base_color: Vec4::ONE, base_color_map, unlit: true, alpha: Alpha::Blend, ..Surface::default() };
         let mut figure = Figure::single(Shape::Plane.geometry(), surface);

@@ -4,11 +4,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use engine_core::Bounds;
 use engine_core::document::RecordId;
-use engine_core::level::Light;
+use engine_core::level::{Environment, Light};
 use engine_core::material::Surface;
 use engine_core::model::Figure;
-use glam::Affine3A;
+use glam::{Affine3A, Mat3};
 use rustc_hash::FxHashMap;
+
+use crate::Sky;
 
 /// A figure with a surface for each slot. Objects that share one are drawn together.
 #[derive(Debug)]
@@ -44,12 +46,29 @@ pub(crate) struct Object {
     pub bounds: Bounds,
 }
 
+/// The sky and the settings of a scene's environment.
+#[derive(Clone, Debug, Default)]
+pub struct Ambience {
+    pub settings: Environment,
+    /// `None` for the built-in one.
+    pub sky: Option<Arc<Sky>>,
+    /// Otherwise a scene that has no sun is given one.
+    pub is_complete: bool,
+}
+
+impl Ambience {
+    pub(crate) fn sky_from_world(&self) -> Mat3 {
+        Mat3::from_rotation_y(-self.settings.rotation.to_radians())
+    }
+}
+
 /// What is drawn. It is kept between frames, and changed one object at a time.
 #[derive(Debug, Default)]
 pub struct Scene {
     pub(crate) objects: Vec<Object>,
     pub(crate) places: FxHashMap<RecordId, usize>,
     pub(crate) lights: BTreeMap<RecordId, Vec<(Affine3A, Light)>>,
+    pub(crate) ambience: Ambience,
     pub(crate) outlined: Vec<RecordId>,
     pub(crate) active: Option<RecordId>,
     pub(crate) revision: u64,
@@ -117,6 +136,13 @@ impl Scene {
             }
         }
         self.revision = next_revision();
+    }
+
+    pub fn set_ambience(&mut self, new: Ambience) {
+        let key = |it: &Ambience| (it.settings.clone(), it.sky.as_ref().map(Arc::as_ptr), it.is_complete);
+        if key(&self.ambience) != key(&new) {
+            (self.ambience, self.revision) = (new, next_revision());
+        }
     }
 
     pub fn remove(&mut self, id: RecordId) {

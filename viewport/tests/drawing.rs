@@ -20,12 +20,7 @@ fn unlit(base_color: Vec4) -> Surface {
 
 fn map(pixels: &[[u8; 4]]) -> Option<Map> {
     let image = Arc::new(Image { width: pixels.len() as u32, height: 1, pixels: Pixels::Bytes(pixels.concat()) });
-    Some(Map {
-        image,
-        uv_set: 0,
-        transform: Affine2::IDENTITY,
-        sampler: Sampler { nearest_when_magnified: true, ..Sampler::default() },
-    })
+    Some(Map { sampler: Sampler { nearest_when_magnified: true, ..Sampler::default() }, ..Map::new(image) })
 }
 
 fn put(scene: &mut Scene, look: &Arc<Look>, place: Vec3, scale: Vec3) -> RecordId {

@@ -32,7 +32,16 @@ impl AssetKind {
 
     /// The format of a kind that is edited as a document.
     pub fn format(self) -> Option<std::sync::Arc<crate::document::Format>> {
-        (self == Self::Level).then(crate::level::format)
+        self.blank().map(|document| document.format().clone())
+    }
+
+    /// What a new file holds, for a kind that is edited as a document.
+    pub fn blank(self) -> Option<crate::document::Document> {
+        match self {
+            Self::Level => Some(crate::document::Document::new(crate::level::format())),
+            Self::Material => Some(crate::material::Material::default().to_document()),
+            _ => None,
+        }
     }
 
     pub fn noun(self) -> &'static str {

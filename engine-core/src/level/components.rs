@@ -44,7 +44,7 @@ pub struct Light {
     /// Lux for a sun, candela for the others, as in glTF. About 3 lux looks like daylight.
     #[reflect(range = 0.0.., step = 0.1)]
     pub intensity: f32,
-    /// Whether things block this light. Only the first sun casts shadows.
+    /// Whether things block this light. The first sun and spot lights cast shadows; point lights do not.
     pub shadows: bool,
 }
 

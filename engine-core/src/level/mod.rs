@@ -1,6 +1,7 @@
 //! Levels: entities in a hierarchy, each with components.
 
 mod components;
+mod environment;
 mod hierarchy;
 mod summary;
 mod transform;
@@ -8,6 +9,7 @@ mod transform;
 use std::sync::{Arc, LazyLock};
 
 pub use components::{Camera, Light, LightKind, MaterialSlots, Mesh, Projection};
+pub use environment::{Background, Environment, ToneMapping};
 pub use hierarchy::Hierarchy;
 pub use summary::Summary;
 pub use transform::Transform;
@@ -20,7 +22,8 @@ use crate::document::Format;
 /// The format of `.level.ron` files, with the built-in components.
 pub fn format() -> Arc<Format> {
     static FORMAT: LazyLock<Arc<Format>> = LazyLock::new(|| {
-        let components = [Transform::schema(), Mesh::schema(), Light::schema(), Camera::schema()];
+        let components =
+            [Transform::schema(), Mesh::schema(), Light::schema(), Camera::schema(), Environment::schema()];
         Arc::new(components.into_iter().fold(Format::new(AssetKind::Level, 1), Format::with_component))
     });
     FORMAT.clone()

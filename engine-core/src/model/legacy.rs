@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::deform::{Deformation, Primitive};
 use super::link::Links;
 use super::{Geometry, Mesh, Model, Node, plain_surface, unique_names};
-use crate::material::{Alpha, Map, Sampler, Surface};
+use crate::material::{Alpha, Map, Surface};
 use crate::{Diagnostic, text};
 
 const MEMORY_LIMIT: usize = 2 << 30;
@@ -181,7 +181,7 @@ fn texture_map(texture: &ufbx::Texture, folder: &str, links: &Links) -> Option<R
     let (scale, offset) = (vector(texture.uv_transform.scale).truncate(), vector(texture.uv_transform.translation));
     let placed = Affine2::from_scale_angle_translation(scale, 0.0, Vec2::new(offset.x, 1.0 - scale.y - offset.y));
     let transform = if texture.has_uv_transform { placed } else { Affine2::IDENTITY };
-    Some(image.map(|image| Map { image, uv_set: 0, transform, sampler: Sampler::default() }))
+    Some(image.map(|image| Map { transform, ..Map::new(image) }))
 }
 
 fn surface(given: &ufbx::Material, name: String, map: &mut impl FnMut(&ufbx::MaterialMap) -> Option<Map>) -> Surface {

@@ -8,6 +8,7 @@ mod legacy;
 pub mod link;
 mod pose;
 mod shapes;
+mod tangents;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -192,6 +193,7 @@ impl Load for Model {
         model.model_from_file = Affine3A::from_mat3(upright * settings.scale.max(1e-6));
         model.joints =
             model.skins.iter().flat_map(|skin| &skin.0).map(|(node, _)| node).collect::<FxHashSet<_>>().len();
+        model.meshes.iter_mut().flat_map(|mesh| &mut mesh.primitives).for_each(Primitive::add_missing_tangents);
         model.build_figures();
         Ok(model)
     }

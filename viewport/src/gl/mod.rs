@@ -62,11 +62,19 @@ pub struct State {
     pub is_mirrored: bool,
     /// Pushed back a little, to lose against whatever lies in the same plane.
     pub is_receded: bool,
+    /// Only the edges of triangles are drawn.
+    pub is_wire: bool,
 }
 
 impl State {
-    pub const OVERLAY: Self =
-        Self { depth: Depth::Ignore, blends: true, culls: false, is_mirrored: false, is_receded: false };
+    pub const OVERLAY: Self = Self {
+        depth: Depth::Ignore,
+        blends: true,
+        culls: false,
+        is_mirrored: false,
+        is_receded: false,
+        is_wire: false,
+    };
 }
 
 impl Gl {
@@ -105,6 +113,7 @@ impl Gl {
         unsafe {
             self.depth_mask(state.depth == Depth::TestAndWrite);
             self.depth_func(glow::LEQUAL);
+            self.polygon_mode(glow::FRONT_AND_BACK, if state.is_wire { glow::LINE } else { glow::FILL });
             self.front_face(if state.is_mirrored { glow::CW } else { glow::CCW });
             self.polygon_offset(1.5, 16.0);
             self.blend_equation(glow::FUNC_ADD);

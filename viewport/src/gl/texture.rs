@@ -1,5 +1,5 @@
 use engine_core::material::{self, Mipmaps, Wrap};
-use glam::UVec2;
+use glam::{UVec2, Vec4};
 use glow::{HasContext, PixelUnpackData};
 
 use super::{Gl, GlError};
@@ -38,6 +38,7 @@ pub struct Texture {
     gl: Gl,
     pub(super) name: glow::Texture,
     pub(super) format: Format,
+    kind: u32,
 }
 
 impl Texture {
@@ -46,8 +47,8 @@ impl Texture {
         if size.max_element() > gl.max_side() {
             return Err(format!("{}×{} is over its limit of {} pixels a side", size.x, size.y, gl.max_side()).into());
         }
-        let texture = Self { gl: gl.clone(), name: unsafe { gl.create_texture() }?, format };
-        texture.set_level(0, size, data);
+        let texture = Self { gl: gl.clone(), name: unsafe { gl.create_texture() }?, format, kind: glow::TEXTURE_2D };
+        texture.set_level(glow::TEXTURE_2D, 0, size, data);
         let filter = if format == Format::Depth { glow::LINEAR } else { glow::NEAREST };
         let set = |key: u32, value: u32| unsafe { gl.tex_parameter_i32(glow::TEXTURE_2D, key, value as i32) };
         set(glow::TEXTURE_MIN_FILTER, filter);
@@ -60,14 +61,31 @@ impl Texture {
         Ok(texture)
     }
 
-    fn set_level(&self, level: i32, size: UVec2, data: Option<&[u8]>) {
+    /// A filtered cube map of light. Each level holds six faces, half as wide as those before.
+    pub fn cube(gl: &Gl, side: u32, levels: &[Vec<Vec4>]) -> Result<Self, GlError> {
+        let kind = glow::TEXTURE_CUBE_MAP;
+        let texture = Self { gl: gl.clone(), name: unsafe { gl.create_texture() }?, format: Format::Light, kind };
+        for (level, faces) in (0..).zip(levels) {
+            for (face, light) in (glow::TEXTURE_CUBE_MAP_POSITIVE_X..).zip(faces.chunks(faces.len() / 6)) {
+                texture.set_level(face, level, UVec2::splat(side >> level), Some(bytemuck::cast_slice(light)));
+            }
+        }
+        unsafe {
+            gl.tex_parameter_i32(kind, glow::TEXTURE_MAX_LEVEL, levels.len() as i32 - 1);
+            gl.tex_parameter_i32(kind, glow::TEXTURE_MIN_FILTER, glow::LINEAR_MIPMAP_LINEAR as i32);
+            gl.enable(glow::TEXTURE_CUBE_MAP_SEAMLESS);
+        }
+        Ok(texture)
+    }
+
+    fn set_level(&self, face: u32, level: i32, size: UVec2, data: Option<&[u8]>) {
         let (internal, layout, kind, bytes) = self.format.parts();
         let data = PixelUnpackData::Slice(data.filter(|data| data.len() >= size.x as usize * size.y as usize * bytes));
         let (width, height) = (size.x as i32, size.y as i32);
         self.bind(0, None);
         unsafe {
             self.gl.pixel_store_i32(glow::UNPACK_ALIGNMENT, 1);
-            self.gl.tex_image_2d(glow::TEXTURE_2D, level, internal as i32, width, height, 0, layout, kind, data);
+            self.gl.tex_image_2d(face, level, internal as i32, width, height, 0, layout, kind, data);
         }
     }
 
@@ -79,7 +97,7 @@ impl Texture {
     pub fn bind(&self, unit: u32, sampler: Option<&Sampler>) {
         unsafe {
             self.gl.active_texture(glow::TEXTURE0 + unit);
-            self.gl.bind_texture(glow::TEXTURE_2D, Some(self.name));
+            self.gl.bind_texture(self.kind, Some(self.name));
             self.gl.bind_sampler(unit, sampler.map(|sampler| sampler.name));
         }
     }

@@ -1,13 +1,13 @@
 //! The lights of one picture. Point and spot lights are listed by screen tile, so a pixel pays only for those near it.
 
 use engine_core::Bounds;
-use engine_core::level::LightKind;
-use glam::{UVec2, Vec2, Vec3, Vec4, uvec2, vec3};
+use engine_core::level::{LightKind, ToneMapping};
+use glam::{Mat4, UVec2, Vec2, Vec3, Vec4, uvec2, vec3};
 
 use super::programs::Features;
-use super::shadow::{Shadow, ShadowMap};
+use super::shadow::{self, Shadow, ShadowMap};
 use crate::gl::{Format, Gl, GlError, Program, Texture};
-use crate::{Eye, Scene};
+use crate::{Ambience, Eye, Scene};
 
 // The shader has the same three constants.
 const MAX_SUNS: usize = 4;
@@ -17,24 +17,31 @@ const ROW: usize = 1024;
 const SHADOW_UNIT: u32 = 8;
 const LIGHTS_UNIT: u32 = 9;
 const TILES_UNIT: u32 = 10;
+const SPOT_SHADOW_UNIT: u32 = 11;
+pub const SKY_UNIT: u32 = 12;
 
 pub struct Lights {
     towards_suns: Vec<Vec3>,
     sun_colors: Vec<Vec3>,
     first_sun_casts: bool,
     pub shadow: Option<Shadow>,
-    /// Three texels for each light; then for each tile the start of its list, followed by the lists.
+    /// The spot lights that cast shadows, in the order of their places in the atlas.
+    pub spots: Vec<Mat4>,
+    ambience: Ambience,
+    /// Three texels for each light and four more for a shadow; then for each tile the start of its list, followed by the lists.
     local: Option<[Texture; 2]>,
     tiles_across: u32,
 }
 
 impl Lights {
-    pub fn gather(gl: &Gl, scene: &Scene, eye: &Eye, pixels: UVec2) -> Result<Self, GlError> {
+    pub fn gather(gl: &Gl, scene: &Scene, eye: &Eye, pixels: UVec2, has_shadows: bool) -> Result<Self, GlError> {
         let tiles = (pixels + TILE - 1) / TILE;
         let frustum = eye.frustum([Vec2::ZERO, eye.size]);
         let (mut suns, mut texels) = (Vec::new(), Vec::<Vec4>::new());
         let mut lists = vec![Vec::<u32>::new(); tiles.element_product() as usize];
-        for (world_from_light, light) in scene.lights.values().flatten() {
+        let (mut spots, ambience) = (Vec::new(), scene.ambience.clone());
+        let casters = if has_shadows { shadow::nearest_spots(scene, eye) } else { Vec::new() };
+        for (number, (world_from_light, light)) in scene.lights.values().flatten().enumerate() {
             let (position, color) = (Vec3::from(world_from_light.translation), light.color * light.intensity.max(0.0));
             let direction = world_from_light.transform_vector3(Vec3::NEG_Z).normalize_or(Vec3::NEG_Y);
             let (range, cone_scale, cone_offset) = match light.kind {
@@ -59,11 +66,29 @@ impl Lights {
                 for tile in (b.y..=a.y).flat_map(|y| (a.x..=b.x).map(move |x| y * tiles.x + x)) {
                     lists[tile as usize].push(texels.len() as u32);
                 }
-                texels.extend([position.extend(range), color.extend(cone_scale), direction.extend(cone_offset)]);
+                let caster =
+                    casters.iter().find(|(caster, _)| *caster == number).map(|(_, clip_from_world)| *clip_from_world);
+                // A negative range says that a shadow's matrix follows.
+                texels.extend([
+                    position.extend(if caster.is_some() { -range } else { range }),
+                    color.extend(cone_scale),
+                    direction.extend(cone_offset),
+                ]);
+                if let Some(clip_from_world) = caster {
+                    texels.extend(
+                        (shadow::atlas_from_clip(spots.len()) * clip_from_world).to_cols_array_2d().map(Vec4::from),
+                    );
+                    spots.push(clip_from_world);
+                }
             }
         }
         if suns.is_empty() {
-            suns.push((vec3(-0.3, 0.8, 0.52).normalize(), vec3(2.3, 2.2, 2.0), true));
+            let color = if ambience.is_complete { Vec3::ZERO } else { vec3(2.3, 2.2, 2.0) };
+            suns.push((
+                ambience.sky_from_world().transpose() * vec3(-0.3, 0.8, 0.52).normalize(),
+                color,
+                !ambience.is_complete,
+            ));
         }
         suns.sort_by_key(|(_, _, casts)| !casts);
         suns.truncate(MAX_SUNS);
@@ -72,7 +97,16 @@ impl Lights {
             false => Some([table(gl, Format::Floats, texels)?, table(gl, Format::Id, flattened(&lists))?]),
         };
         let (towards_suns, sun_colors) = suns.iter().map(|sun| (sun.0, sun.1)).unzip();
-        Ok(Self { towards_suns, sun_colors, first_sun_casts: suns[0].2, shadow: None, local, tiles_across: tiles.x })
+        Ok(Self {
+            towards_suns,
+            sun_colors,
+            first_sun_casts: suns[0].2 && has_shadows,
+            shadow: None,
+            spots,
+            ambience,
+            local,
+            tiles_across: tiles.x,
+        })
     }
 
     /// The direction towards the sun that casts shadows.
@@ -81,7 +115,14 @@ impl Lights {
     }
 
     pub fn features(&self) -> Features {
-        let mut features = Features::empty();
+        let mut features = match self.ambience.settings.tone_mapping {
+            ToneMapping::Neutral => Features::empty(),
+            ToneMapping::Aces => Features::TONE_ACES,
+            ToneMapping::Reinhard => Features::TONE_REINHARD,
+            ToneMapping::Off => Features::TONE_OFF,
+        };
+        features.set(Features::SKY_MAP, self.ambience.sky.is_some());
+        features.set(Features::SPOT_SHADOWS, !self.spots.is_empty());
         features.set(Features::SUN_SHADOW, self.shadow.is_some());
         features.set(Features::LOCAL_LIGHTS, self.local.is_some());
         features
@@ -89,6 +130,7 @@ impl Lights {
 
     pub fn bind(&self, shadow: &ShadowMap) {
         shadow.target.iter().for_each(|target| target.bind_texture(SHADOW_UNIT));
+        shadow.atlas.iter().for_each(|target| target.bind_texture(SPOT_SHADOW_UNIT));
         for (texture, unit) in self.local.iter().flatten().zip([LIGHTS_UNIT, TILES_UNIT]) {
             texture.bind(unit, None);
         }
@@ -98,6 +140,13 @@ impl Lights {
         program.set("u_suns", self.sun_colors.len() as i32).set("u_tiles_across", self.tiles_across as i32);
         program.set("u_towards_suns", self.towards_suns.as_slice()).set("u_sun_colors", self.sun_colors.as_slice());
         program.set("u_lights", LIGHTS_UNIT as i32).set("u_tiles", TILES_UNIT as i32);
+        let Ambience { settings, sky, .. } = &self.ambience;
+        program.set("u_spot_shadows", SPOT_SHADOW_UNIT as i32).set("u_sky", SKY_UNIT as i32);
+        program
+            .set("u_exposure", settings.exposure.clamp(-30.0, 30.0).exp2())
+            .set("u_sky_intensity", settings.intensity.max(0.0));
+        program.set("u_sky_from_world", self.ambience.sky_from_world());
+        sky.iter().for_each(|sky| _ = program.set("u_sky_diffuse", sky.diffuse.as_slice()));
         if let Some(shadow) = self.shadow {
             program.set("u_shadow_map", SHADOW_UNIT as i32).set("u_shadow_texel", shadow.texel);
             program.set("u_shadow_from_world", shadow.clip_from_world);

@@ -12,9 +12,13 @@ mod surfaces;
 
 use std::sync::Arc;
 
+use engine_core::level::Background;
+use engine_core::material::Map;
+
 pub use canvas::Canvas;
 use glam::{Mat3, UVec2, Vec2, Vec3, Vec4};
 pub use pick::Hit;
+use serde::{Deserialize, Serialize};
 
 use self::batches::Batches;
 use self::lights::Lights;
@@ -32,11 +36,44 @@ pub struct Settings {
     pub outlines: bool,
     pub shadows: bool,
     pub antialiasing: bool,
+    pub mode: ViewMode,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum ViewMode {
+    #[default]
+    Lit,
+    Unlit,
+    Wireframe,
+    /// In the world, with normal maps applied.
+    Normals,
+    Roughness,
+    UvChecker,
+}
+
+/// How much views give up to stay quick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Quality {
+    /// High on a graphics card. In software, medium, or low for a heavy scene.
+    #[default]
+    Automatic,
+    /// No shadows or antialiasing, and half the resolution while things move.
+    Low,
+    /// No antialiasing while things move, and then a resolution that the renderer keeps up with.
+    Medium,
+    High,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { backdrop: Backdrop::Sky, grid: None, outlines: false, shadows: true, antialiasing: true }
+        Self {
+            backdrop: Backdrop::Sky,
+            grid: None,
+            outlines: false,
+            shadows: true,
+            antialiasing: true,
+            mode: ViewMode::Lit,
+        }
     }
 }
 
@@ -67,6 +104,7 @@ pub struct Stats {
 
 /// Holds what views share: shaders, and the meshes and textures in use.
 pub struct Renderer {
+    pub quality: Quality,
     gl: Gl,
     is_software: bool,
     programs: Programs,
@@ -91,7 +129,16 @@ impl Renderer {
     fn on(gl: Gl) -> Result<Self, GlError> {
         let (instances, quad, is_software) = (gl::Buffer::new(&gl)?, gl::Mesh::empty(&gl)?, gl.is_software());
         let (programs, resources) = (Programs::new(&gl), Resources::new(&gl, !is_software));
-        Ok(Self { gl, is_software, programs, resources, instances, quad, stats: Stats::default() })
+        Ok(Self {
+            quality: Quality::Automatic,
+            gl,
+            is_software,
+            programs,
+            resources,
+            instances,
+            quad,
+            stats: Stats::default(),
+        })
     }
 
     /// Whether the processor does the drawing, so that views should ask for less.
@@ -126,8 +173,11 @@ impl Renderer {
     ) -> Result<(), GlError> {
         self.sweep();
         self.stats.pictures += 1;
-        let mut lights = Lights::gather(&self.gl, scene, eye, target.size)?;
-        if let Some(towards_sun) = lights.shadow_caster().filter(|_| settings.shadows) {
+        let mut lights =
+            Lights::gather(&self.gl, scene, eye, target.size, settings.shadows && settings.mode == ViewMode::Lit)?;
+        self.update_spot_shadows(shadow, scene, &lights.spots)?;
+        scene.ambience.sky.as_ref().map(|sky| self.resources.bind_sky(lights::SKY_UNIT, sky)).transpose()?;
+        if let Some(towards_sun) = lights.shadow_caster() {
             lights.shadow = self.update_shadow(shadow, scene, eye, towards_sun)?;
         }
         target.bind();
@@ -136,23 +186,47 @@ impl Renderer {
         let frustum = eye.frustum([Vec2::ZERO, eye.size]);
         let in_view = (0..scene.objects.len()).filter(|place| frustum.touches(&scene.objects[*place].bounds));
         let batches = self.upload(Batches::new(scene, in_view, Some(eye)));
-        let pass = Pass::Shaded(eye, &lights);
-        self.draw_batches(batches.solid(), &pass)?;
+        let pass = Pass::Shaded(eye, &lights, settings.mode);
+        let is_wireframe = settings.mode == ViewMode::Wireframe;
+        match is_wireframe {
+            true => [false, true]
+                .into_iter()
+                .try_for_each(|is_wire| self.draw_batches(&batches.all, &Pass::Flat { eye, is_wire }))?,
+            false => self.draw_batches(batches.solid(), &pass)?,
+        }
         if settings.backdrop == Backdrop::Sky {
-            self.draw_sky(eye)?;
+            self.draw_sky(scene, &lights, eye)?;
         }
         settings.grid.map(|grid| self.draw_grid(eye, grid, target.size)).transpose()?;
-        self.draw_batches(batches.blended(), &pass)
+        self.draw_batches(if is_wireframe { &[] } else { batches.blended() }, &pass)
     }
 
-    fn draw_sky(&mut self, eye: &Eye) -> Result<(), GlError> {
+    fn draw_sky(&mut self, scene: &Scene, lights: &Lights, eye: &Eye) -> Result<(), GlError> {
         // Parallel rays would all see one colour of it, which may as well be the calm one below the horizon.
         let (spread, forward) = match eye.is_orthographic() {
             true => (Vec2::ZERO, Vec3::NEG_Y),
             false => (eye.half_extent(1.0), eye.forward()),
         };
         let (right, up) = (eye.orientation * Vec3::X * spread.x, eye.orientation * Vec3::Y * spread.y);
-        self.programs.bind(Shader::Sky, Features::empty())?.set("u_rays", Mat3::from_cols(right, up, forward));
+        let (color, blur) = match scene.ambience.settings.background {
+            Background::Sky { blur } => (Vec4::ZERO, blur.clamp(0.0, 1.0)),
+            Background::Color { color } => (color.extend(1.0), 1.0),
+        };
+        let mut features = lights.features() - Features::SUN_SHADOW - Features::SPOT_SHADOWS - Features::LOCAL_LIGHTS;
+        // The cube map is too coarse to be seen sharp.
+        if let Some(sky) = scene.ambience.sky.as_ref().filter(|_| blur == 0.0) {
+            let mut map = Map::new(sky.panorama.clone());
+            map.sampler.wrap[1] = engine_core::material::Wrap::Clamp;
+            self.resources.bind_map(1, &map, true)?;
+            features |= Features::PANORAMA;
+        }
+        let program = self.programs.bind(Shader::Sky, features)?;
+        lights.set_uniforms(program);
+        program
+            .set("u_rays", Mat3::from_cols(right, up, forward))
+            .set("u_color", color)
+            .set("u_blur", blur)
+            .set("u_panorama", 1);
         self.gl.set_state(State { depth: Depth::Test, blends: false, ..State::OVERLAY });
         self.quad.draw_quad();
         Ok(())

@@ -19,7 +19,7 @@ bitflags::bitflags! {
     #[derive(Clone, Copy, PartialEq, Eq, Hash)]
     pub struct Features: u32 {
         const BASE_COLOR_MAP = 1;
-        const METALLIC_ROUGHNESS_MAP = 1 << 1;
+        const METALLIC_MAP = 1 << 1;
         const NORMAL_MAP = 1 << 2;
         const OCCLUSION_MAP = 1 << 3;
         const EMISSION_MAP = 1 << 4;
@@ -33,6 +33,17 @@ bitflags::bitflags! {
         const LOCAL_LIGHTS = 1 << 12;
         const SHADED = 1 << 13;
         const IDS = 1 << 14;
+        const ROUGHNESS_MAP = 1 << 15;
+        const OPACITY_MAP = 1 << 16;
+        const SPOT_SHADOWS = 1 << 17;
+        const SKY_MAP = 1 << 18;
+        const PANORAMA = 1 << 19;
+        const TONE_ACES = 1 << 20;
+        const TONE_REINHARD = 1 << 21;
+        const TONE_OFF = 1 << 22;
+        const SHOW_NORMALS = 1 << 23;
+        const SHOW_ROUGHNESS = 1 << 24;
+        const SHOW_UVS = 1 << 25;
     }
 }
 

@@ -9,6 +9,7 @@ use engine_core::model::Geometry;
 use glam::uvec2;
 use rustc_hash::FxHashMap;
 
+use crate::Sky;
 use crate::gl::{Format, Gl, GlError, Mesh, Sampler, Texture};
 
 /// Keyed by address. The weak pointer keeps the address from being reused while the entry exists.
@@ -17,7 +18,9 @@ type Cache<Key, Source, Uploaded> = FxHashMap<Key, (Weak<Source>, Uploaded)>;
 pub struct Resources {
     gl: Gl,
     is_anisotropic: bool,
-    meshes: Cache<*const Geometry, Geometry, Mesh>,
+    /// With the UV set that tangents were made for, and whether there are any.
+    meshes: Cache<(*const Geometry, Option<usize>), Geometry, (Mesh, bool)>,
+    skies: Cache<*const Sky, Sky, Texture>,
     textures: Cache<(*const Image, Format), Image, Texture>,
     samplers: FxHashMap<material::Sampler, Sampler>,
 }
@@ -31,8 +34,8 @@ fn made<K, V>(entry: Entry<'_, K, V>, make: impl FnOnce() -> Result<V, GlError>)
 
 impl Resources {
     pub fn new(gl: &Gl, is_anisotropic: bool) -> Self {
-        let (meshes, textures, samplers) = Default::default();
-        Self { gl: gl.clone(), is_anisotropic, meshes, textures, samplers }
+        let (meshes, skies, textures, samplers) = Default::default();
+        Self { gl: gl.clone(), is_anisotropic, meshes, skies, textures, samplers }
     }
 
     pub fn counts(&self) -> (usize, usize) {
@@ -40,13 +43,25 @@ impl Resources {
     }
 
     pub fn sweep(&mut self) {
+        self.skies.retain(|_, (source, _)| source.strong_count() > 0);
         self.meshes.retain(|_, (source, _)| source.strong_count() > 0);
         self.textures.retain(|_, (source, _)| source.strong_count() > 0);
     }
 
-    pub fn mesh(&mut self, geometry: &Arc<Geometry>) -> Result<&Mesh, GlError> {
-        let upload = || Ok((Arc::downgrade(geometry), Mesh::new(&self.gl, geometry)?));
-        Ok(&made(self.meshes.entry(Arc::as_ptr(geometry)), upload)?.1)
+    /// With `bumped_set`, a geometry that has no tangents gets them. Also returns whether it has them now.
+    pub fn mesh(&mut self, geometry: &Arc<Geometry>, bumped_set: Option<usize>) -> Result<&(Mesh, bool), GlError> {
+        let set = bumped_set.filter(|_| geometry.tangents.is_empty());
+        let upload = || {
+            let made = set.and_then(|set| geometry.with_tangents(set));
+            let shown = made.as_ref().unwrap_or(geometry);
+            Ok((Arc::downgrade(geometry), (Mesh::new(&self.gl, shown)?, !shown.tangents.is_empty())))
+        };
+        Ok(&made(self.meshes.entry((Arc::as_ptr(geometry), set)), upload)?.1)
+    }
+
+    pub fn bind_sky(&mut self, unit: u32, sky: &Arc<Sky>) -> Result<(), GlError> {
+        let upload = || Ok((Arc::downgrade(sky), Texture::cube(&self.gl, crate::sky::SIDE as u32, &sky.levels)?));
+        made(self.skies.entry(Arc::as_ptr(sky)), upload).map(|(_, texture)| texture.bind(unit, None))
     }
 
     /// Uploading uses unit 0, so `unit` must be another.

@@ -1,13 +1,13 @@
 //! Draws batches with the surface shader, for a picture, an id buffer or a shadow map.
 
 use engine_core::material::{Alpha, Map, Surface};
-use engine_core::model::Topology;
-use glam::{Mat3, Mat4};
+use engine_core::model::{Geometry, Topology};
+use glam::{Mat3, Mat4, Vec4};
 
-use super::Renderer;
 use super::batches::{Batch, Batches};
 use super::lights::Lights;
 use super::programs::{Features, Shader};
+use super::{Renderer, ViewMode};
 use crate::Eye;
 use crate::gl::{Depth, GlError, Program, State};
 
@@ -15,7 +15,12 @@ use crate::gl::{Depth, GlError, Program, State};
 const FAINTEST_PICKED: f32 = 0.02;
 
 pub enum Pass<'a> {
-    Shaded(&'a Eye, &'a Lights),
+    Shaded(&'a Eye, &'a Lights, ViewMode),
+    /// The faces of a wireframe, and then its edges.
+    Flat {
+        eye: &'a Eye,
+        is_wire: bool,
+    },
     Ids(&'a Eye),
     Shadow(Mat4),
 }
@@ -24,61 +29,67 @@ struct MapSlot {
     feature: Features,
     of: fn(&Surface) -> &Option<Map>,
     is_color: bool,
-    /// The uniforms for its sampler and its placing.
-    uniforms: [&'static str; 2],
+    /// The uniforms for its sampler, its placing and its channel.
+    uniforms: [&'static str; 3],
+}
+
+macro_rules! slot {
+    ($feature:ident, $map:ident, $is_color:literal) => {
+        MapSlot {
+            feature: Features::$feature,
+            of: |surface| &surface.$map,
+            is_color: $is_color,
+            uniforms: [
+                concat!("u_", stringify!($map)),
+                concat!("u_", stringify!($map), "_uv"),
+                concat!("u_", stringify!($map), "_channel"),
+            ],
+        }
+    };
 }
 
 /// They take texture units from 1 up.
-const MAP_SLOTS: [MapSlot; 5] = [
-    MapSlot {
-        feature: Features::BASE_COLOR_MAP,
-        of: |surface| &surface.base_color_map,
-        is_color: true,
-        uniforms: ["u_base_color_map", "u_base_color_uv"],
-    },
-    MapSlot {
-        feature: Features::METALLIC_ROUGHNESS_MAP,
-        of: |surface| &surface.metallic_roughness_map,
-        is_color: false,
-        uniforms: ["u_metallic_roughness_map", "u_metallic_roughness_uv"],
-    },
-    MapSlot {
-        feature: Features::NORMAL_MAP,
-        of: |surface| &surface.normal_map,
-        is_color: false,
-        uniforms: ["u_normal_map", "u_normal_uv"],
-    },
-    MapSlot {
-        feature: Features::OCCLUSION_MAP,
-        of: |surface| &surface.occlusion_map,
-        is_color: false,
-        uniforms: ["u_occlusion_map", "u_occlusion_uv"],
-    },
-    MapSlot {
-        feature: Features::EMISSION_MAP,
-        of: |surface| &surface.emission_map,
-        is_color: true,
-        uniforms: ["u_emission_map", "u_emission_uv"],
-    },
+const MAP_SLOTS: [MapSlot; 7] = [
+    slot!(BASE_COLOR_MAP, base_color_map, true),
+    slot!(METALLIC_MAP, metallic_map, false),
+    slot!(ROUGHNESS_MAP, roughness_map, false),
+    slot!(NORMAL_MAP, normal_map, false),
+    slot!(OCCLUSION_MAP, occlusion_map, false),
+    slot!(EMISSION_MAP, emission_map, true),
+    slot!(OPACITY_MAP, opacity_map, false),
 ];
+
+const WIRE_COLORS: [Vec4; 2] = [Vec4::new(0.035, 0.04, 0.05, 1.0), Vec4::new(0.55, 0.62, 0.72, 1.0)];
+
+/// The UV set that a map is read with. A geometry with only one has to use that.
+fn uv_set(map: &Map, geometry: &Geometry) -> usize {
+    usize::from(map.uv_set == 1 && !geometry.uvs[1].is_empty())
+}
 
 impl Pass<'_> {
     fn features(&self, Batch { geometry, surface, .. }: &Batch) -> Features {
         let maps = MAP_SLOTS.iter().filter(|slot| (slot.of)(surface).is_some());
         let mut features: Features = maps.map(|slot| slot.feature).collect();
         features.set(Features::COLORS, !geometry.colors.is_empty());
-        let for_alpha = features & (Features::BASE_COLOR_MAP | Features::COLORS);
-        let Self::Shaded(_, lights) = self else {
+        let for_alpha = features & (Features::BASE_COLOR_MAP | Features::OPACITY_MAP | Features::COLORS);
+        if let Self::Flat { .. } = self {
+            return Features::UNLIT | Features::SHADED;
+        }
+        let Self::Shaded(_, lights, mode) = self else {
             let holes = if surface.alpha == Alpha::Opaque { Features::empty() } else { for_alpha | Features::CUT_OUT };
             return if matches!(self, Self::Ids(_)) { holes | Features::IDS } else { holes };
         };
-        if surface.unlit || (geometry.normals.is_empty() && geometry.topology != Topology::Triangles) {
+        let is_unlit = *mode == ViewMode::Unlit || (*mode == ViewMode::Lit && surface.unlit);
+        if is_unlit || (geometry.normals.is_empty() && geometry.topology != Topology::Triangles) {
             features = for_alpha | Features::UNLIT;
         } else {
             features.set(Features::NORMALS, !geometry.normals.is_empty());
-            let is_bumpy = features.contains(Features::NORMALS | Features::NORMAL_MAP);
-            features.set(Features::TANGENTS, is_bumpy && !geometry.tangents.is_empty());
-            features |= lights.features();
+            features |= match mode {
+                ViewMode::Normals => Features::SHOW_NORMALS,
+                ViewMode::Roughness => Features::SHOW_ROUGHNESS,
+                ViewMode::UvChecker => Features::SHOW_UVS,
+                _ => lights.features(),
+            };
         }
         features.set(Features::CUT_OUT, matches!(surface.alpha, Alpha::CutOut(_)));
         features.set(Features::BLEND, surface.alpha == Alpha::Blend);
@@ -90,18 +101,22 @@ impl Pass<'_> {
         let is_shadow = matches!(self, Self::Shadow(_));
         let depth = if blends { Depth::Test } else { Depth::TestAndWrite };
         let culls = !batch.surface.double_sided && !is_shadow;
-        State { depth, blends, culls, is_mirrored: batch.is_mirrored, is_receded: is_shadow }
+        let (is_receded, is_wire) = (
+            is_shadow || matches!(self, Self::Flat { is_wire: false, .. }),
+            matches!(self, Self::Flat { is_wire: true, .. }),
+        );
+        State { depth, blends, culls, is_mirrored: batch.is_mirrored, is_receded, is_wire }
     }
 
     fn set_uniforms(&self, program: &Program) {
         match self {
             Self::Shadow(clip_from_world) => _ = program.set("u_clip_from_world", *clip_from_world),
-            Self::Shaded(eye, _) | Self::Ids(eye) => {
+            Self::Shaded(eye, ..) | Self::Flat { eye, .. } | Self::Ids(eye) => {
                 program.set("u_clip_from_world", eye.clip_from_world()).set("u_eye", eye.position);
                 program.set("u_forward", eye.forward()).set("u_orthographic", f32::from(eye.is_orthographic()));
             }
         }
-        if let Self::Shaded(_, lights) = self {
+        if let Self::Shaded(_, lights, _) = self {
             lights.set_uniforms(program);
         }
     }
@@ -116,7 +131,11 @@ impl Renderer {
     pub(super) fn draw_batches(&mut self, batches: &[Batch], pass: &Pass) -> Result<(), GlError> {
         let mut prepared = Vec::new();
         for batch in batches {
-            let (features, surface) = (pass.features(batch), batch.surface);
+            let (mut features, surface) = (pass.features(batch), batch.surface);
+            let bumps =
+                surface.normal_map.as_ref().filter(|_| features.contains(Features::NORMALS | Features::NORMAL_MAP));
+            let bumped_set = bumps.map(|map| uv_set(map, batch.geometry));
+            features.set(Features::TANGENTS, bumps.is_some() && self.resources.mesh(batch.geometry, bumped_set)?.1);
             let program = self.programs.bind(Shader::Surface, features)?;
             if !prepared.contains(&features) {
                 prepared.push(features);
@@ -127,16 +146,22 @@ impl Renderer {
                 self.resources.bind_map(unit, map, slot.is_color)?;
                 // The corner that an affine matrix leaves free holds the UV set.
                 let mut placing = Mat3::from(map.transform);
-                placing.z_axis.z = f32::from(map.uv_set == 1 && !batch.geometry.uvs[1].is_empty());
+                placing.z_axis.z = uv_set(map, batch.geometry) as f32;
                 program.set(slot.uniforms[0], unit as i32).set(slot.uniforms[1], placing);
+                program.set(slot.uniforms[2], Vec4::AXES[map.channel as usize]);
             }
             let cut_off = if let Alpha::CutOut(cut_off) = surface.alpha { cut_off } else { FAINTEST_PICKED };
-            program.set("u_base_color", surface.base_color).set("u_cut_off", cut_off);
+            let color = if let Pass::Flat { is_wire, .. } = pass {
+                WIRE_COLORS[usize::from(*is_wire)]
+            } else {
+                surface.base_color
+            };
+            program.set("u_base_color", color).set("u_cut_off", cut_off).set("u_is_gloss", f32::from(surface.is_gloss));
             program.set("u_metallic", surface.metallic).set("u_roughness", surface.roughness);
             program.set("u_normal_strength", surface.normal_strength).set("u_emission", surface.emission);
             program.set("u_occlusion_strength", surface.occlusion_strength);
             self.gl.set_state(pass.state(batch));
-            self.resources.mesh(batch.geometry)?.draw(&self.instances, batch.instances.clone());
+            self.resources.mesh(batch.geometry, bumped_set)?.0.draw(&self.instances, batch.instances.clone());
             self.stats.draw_calls += 1;
             self.stats.instances += batch.instances.len();
         }

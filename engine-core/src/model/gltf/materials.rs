@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::data::Data;
 use super::json::{self, TextureUse};
 use crate::image::Image;
-use crate::material::{Alpha, Map, Mipmaps, Sampler, Surface, Wrap};
+use crate::material::{Alpha, Channel, Map, Mipmaps, Sampler, Surface, Wrap};
 use crate::model::unique_names;
 
 /// A material whose image cannot be read goes without it, and `warnings` says why.
@@ -48,7 +48,10 @@ fn surface(root: &json::Root, images: &[Option<Arc<Image>>], material: &json::Ma
         base_color_map: map(&pbr.base_color_texture),
         metallic: pbr.metallic_factor.unwrap_or(1.0),
         roughness: pbr.roughness_factor.unwrap_or(1.0),
-        metallic_roughness_map: map(&pbr.metallic_roughness_texture),
+        metallic_map: map(&pbr.metallic_roughness_texture).map(|map| Map { channel: Channel::Blue, ..map }),
+        roughness_map: map(&pbr.metallic_roughness_texture).map(|map| Map { channel: Channel::Green, ..map }),
+        is_gloss: false,
+        opacity_map: None,
         normal_map: map(&material.normal_texture),
         normal_strength: strength(&material.normal_texture),
         occlusion_map: map(&material.occlusion_texture),
@@ -81,6 +84,7 @@ fn map(root: &json::Root, images: &[Option<Arc<Image>>], used: &TextureUse) -> O
     let uv = &used.extensions.transform;
     Some(Map {
         image: images.get(source(texture)?)?.clone()?,
+        channel: Channel::Red,
         uv_set: uv.tex_coord.unwrap_or(used.tex_coord).min(1),
         // V points down, so glTF's counter-clockwise turn is a negative angle.
         transform: Affine2::from_scale_angle_translation(uv.scale.unwrap_or(Vec2::ONE), -uv.rotation, uv.offset),

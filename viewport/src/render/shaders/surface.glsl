@@ -31,8 +31,12 @@ void main() {
 uniform vec3 u_eye, u_forward, u_emission;
 uniform vec4 u_base_color;
 uniform float u_orthographic, u_cut_off, u_metallic, u_roughness, u_normal_strength, u_occlusion_strength;
-uniform sampler2D u_base_color_map, u_metallic_roughness_map, u_normal_map, u_occlusion_map, u_emission_map;
-uniform mat3 u_base_color_uv, u_metallic_roughness_uv, u_normal_uv, u_occlusion_uv, u_emission_uv;
+uniform float u_is_gloss;
+uniform sampler2D u_base_color_map, u_metallic_map, u_roughness_map, u_normal_map;
+uniform sampler2D u_occlusion_map, u_emission_map, u_opacity_map;
+uniform mat3 u_base_color_map_uv, u_metallic_map_uv, u_roughness_map_uv, u_normal_map_uv;
+uniform mat3 u_occlusion_map_uv, u_emission_map_uv, u_opacity_map_uv;
+uniform vec4 u_metallic_map_channel, u_roughness_map_channel, u_occlusion_map_channel, u_opacity_map_channel;
 
 // The last element of `placing` picks the UV set.
 vec2 placed(mat3 placing) {
@@ -47,7 +51,10 @@ vec3 unit_or(vec3 vector, vec3 otherwise) {
 vec4 base_color() {
     vec4 color = u_base_color;
 #ifdef BASE_COLOR_MAP
-    color *= texture(u_base_color_map, placed(u_base_color_uv));
+    color *= texture(u_base_color_map, placed(u_base_color_map_uv));
+#endif
+#ifdef OPACITY_MAP
+    color.a *= dot(texture(u_opacity_map, placed(u_opacity_map_uv)), u_opacity_map_channel);
 #endif
 #ifdef COLORS
     color *= v_color;
@@ -64,11 +71,16 @@ out vec4 result;
 
 vec3 bumped(vec3 normal, float side) {
 #ifdef NORMAL_MAP
-    vec2 uv = placed(u_normal_uv);
+    vec2 uv = placed(u_normal_map_uv);
     normal *= side;
 #ifdef TANGENTS
     vec3 tangent = unit_or(v_tangent.xyz - normal * dot(normal, v_tangent.xyz), vec3(0.0));
     vec3 bitangent = cross(normal, tangent) * sign(v_tangent.w);
+    // The map may lie turned or mirrored on the UVs that the tangents follow.
+    mat2 uv_from_map = inverse(mat2(u_normal_map_uv));
+    mat2x3 frame = mat2x3(tangent, -bitangent);
+    tangent = unit_or(frame * uv_from_map[0], tangent);
+    bitangent = unit_or(frame * -uv_from_map[1], bitangent);
 #else
     vec3 across = cross(dFdy(v_position), normal), along = cross(normal, dFdx(v_position));
     float turn = sign(dot(dFdx(v_position), across));
@@ -83,6 +95,14 @@ vec3 bumped(vec3 normal, float side) {
 #endif
 }
 
+// Eight squares a side, redder along U and greener along V.
+vec3 uv_checker() {
+    vec2 squares = v_uvs.xy * 8.0, wave = (abs(fract(squares * 0.5 + 0.25) - 0.5) * 4.0 - 1.0) / max(fwidth(squares) * 2.0, 1e-6);
+    wave = clamp(wave, -1.0, 1.0);
+    return vec3(0.35 + 0.65 * fract(floor(squares) / 8.0), 0.75) * (0.78 + 0.22 * wave.x * wave.y);
+}
+
+// In screen colours.
 vec3 shaded(vec3 base) {
     Point point;
     float side = gl_FrontFacing ? 1.0 : -1.0, metallic = u_metallic;
@@ -95,23 +115,32 @@ vec3 shaded(vec3 base) {
 #endif
     point.normal = bumped(point.face, side);
     point.roughness = u_roughness;
-#ifdef METALLIC_ROUGHNESS_MAP
-    vec4 factors = texture(u_metallic_roughness_map, placed(u_metallic_roughness_uv));
-    point.roughness *= factors.g;
-    metallic *= factors.b;
+#ifdef ROUGHNESS_MAP
+    point.roughness *= abs(u_is_gloss - dot(texture(u_roughness_map, placed(u_roughness_map_uv)), u_roughness_map_channel));
+#endif
+#ifdef METALLIC_MAP
+    metallic *= dot(texture(u_metallic_map, placed(u_metallic_map_uv)), u_metallic_map_channel);
+#endif
+#if defined(SHOW_NORMALS)
+    return point.normal * 0.5 + 0.5;
+#elif defined(SHOW_ROUGHNESS)
+    return vec3(point.roughness);
+#elif defined(SHOW_UVS)
+    return uv_checker() * (0.6 + 0.4 * max(dot(point.face, point.towards_eye), 0.0));
 #endif
     point.roughness = clamp(point.roughness, 0.045, 1.0);
     point.diffuse = base * (1.0 - metallic);
     point.reflectance = mix(vec3(0.04), base, metallic);
     point.occlusion = 1.0;
 #ifdef OCCLUSION_MAP
-    point.occlusion = mix(1.0, texture(u_occlusion_map, placed(u_occlusion_uv)).r, u_occlusion_strength);
+    float open = dot(texture(u_occlusion_map, placed(u_occlusion_map_uv)), u_occlusion_map_channel);
+    point.occlusion = mix(1.0, open, u_occlusion_strength);
 #endif
     vec3 emission = u_emission;
 #ifdef EMISSION_MAP
-    emission *= texture(u_emission_map, placed(u_emission_uv)).rgb;
+    emission *= texture(u_emission_map, placed(u_emission_map_uv)).rgb;
 #endif
-    return tone_mapped(lit(point) + emission);
+    return to_srgb(tone_mapped(lit(point) + emission));
 }
 #elif defined(IDS)
 out uvec4 result;
@@ -128,7 +157,7 @@ void main() {
 #ifdef UNLIT
     result = vec4(to_srgb(base.rgb), 1.0) * cover;
 #else
-    result = vec4(to_srgb(shaded(base.rgb)), 1.0) * cover;
+    result = vec4(shaded(base.rgb), 1.0) * cover;
 #endif
 #elif defined(IDS)
     uvec3 normal = uvec3(face_normal() * 511.0 + 511.5);

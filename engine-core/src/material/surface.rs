@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use glam::{Affine2, Vec3, Vec4};
 
+use crate::Reflect;
 use crate::image::Image;
 
-/// Colours are linear. Channels follow glTF: roughness in green, metalness in blue, occlusion in red.
+/// Colours are linear. Each map multiplies its factor.
 #[derive(Clone, Debug)]
 pub struct Surface {
     pub name: String,
@@ -14,7 +15,12 @@ pub struct Surface {
     pub base_color_map: Option<Map>,
     pub metallic: f32,
     pub roughness: f32,
-    pub metallic_roughness_map: Option<Map>,
+    pub metallic_map: Option<Map>,
+    pub roughness_map: Option<Map>,
+    /// The roughness map holds one minus roughness.
+    pub is_gloss: bool,
+    /// Multiplies the base colour's alpha.
+    pub opacity_map: Option<Map>,
     pub normal_map: Option<Map>,
     pub normal_strength: f32,
     pub occlusion_map: Option<Map>,
@@ -35,7 +41,10 @@ impl Default for Surface {
             base_color_map: None,
             metallic: 0.0,
             roughness: 0.7,
-            metallic_roughness_map: None,
+            metallic_map: None,
+            roughness_map: None,
+            is_gloss: false,
+            opacity_map: None,
             normal_map: None,
             normal_strength: 1.0,
             occlusion_map: None,
@@ -61,9 +70,26 @@ pub enum Alpha {
 #[derive(Clone, Debug)]
 pub struct Map {
     pub image: Arc<Image>,
+    /// What is read from it, where one number is wanted.
+    pub channel: Channel,
     pub uv_set: usize,
     pub transform: Affine2,
     pub sampler: Sampler,
+}
+
+impl Map {
+    pub fn new(image: Arc<Image>) -> Self {
+        Self { image, channel: Channel::Red, uv_set: 0, transform: Affine2::IDENTITY, sampler: Sampler::default() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+pub enum Channel {
+    #[default]
+    Red,
+    Green,
+    Blue,
+    Alpha,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -74,7 +100,7 @@ pub struct Sampler {
     pub mipmaps: Mipmaps,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
 pub enum Wrap {
     #[default]
     Repeat,

@@ -1,0 +1,72 @@
+use glam::Vec3;
+
+use crate::Reflect;
+use crate::assets::AssetRef;
+use crate::document::Component;
+
+/// The sky that lights the level, and how light becomes a picture. A level uses one.
+#[derive(Clone, Debug, PartialEq, Reflect)]
+#[reflect(icon = "cloud-sun")]
+pub struct Environment {
+    /// A panorama, best an HDR one, twice as wide as it is high. Without one, a built-in sky is used.
+    #[reflect(asset = Texture)]
+    pub sky: AssetRef,
+    /// Multiplies the sky's light.
+    #[reflect(range = 0.0.., step = 0.01)]
+    pub intensity: f32,
+    /// Turns the sky about the Y axis.
+    #[reflect(unit = "°", step = 1.0)]
+    pub rotation: f32,
+    pub background: Background,
+    /// Each stop doubles the brightness of the picture.
+    #[reflect(range = -10.0..=10.0, step = 0.02, unit = "EV")]
+    pub exposure: f32,
+    pub tone_mapping: ToneMapping,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+pub enum Background {
+    Sky {
+        #[reflect(range = 0.0..=1.0)]
+        blur: f32,
+    },
+    /// The sky still gives its light.
+    #[reflect(label = "Colour")]
+    Color {
+        #[reflect(color, label = "Colour")]
+        color: Vec3,
+    },
+}
+
+/// How light that is brighter than the screen is brought into range.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+pub enum ToneMapping {
+    /// Base colours come out as they went in.
+    #[default]
+    #[reflect(label = "Khronos PBR Neutral")]
+    Neutral,
+    /// The contrast of film.
+    #[reflect(label = "ACES")]
+    Aces,
+    /// Soft and low in contrast.
+    Reinhard,
+    /// What is too bright is cut off.
+    Off,
+}
+
+impl Default for Background {
+    fn default() -> Self {
+        Self::Sky { blur: 0.0 }
+    }
+}
+
+impl Default for Environment {
+    fn default() -> Self {
+        let (sky, background, tone_mapping) = Default::default();
+        Self { sky, intensity: 1.0, rotation: 0.0, background, exposure: 0.0, tone_mapping }
+    }
+}
+
+impl Component for Environment {
+    const NAME: &'static str = "Environment";
+}

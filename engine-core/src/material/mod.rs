@@ -1,0 +1,56 @@
+//! Materials: what a `.material.ron` file holds, and the surface that it loads as.
+
+mod fields;
+mod load;
+mod surface;
+
+use std::sync::{Arc, LazyLock};
+
+pub use fields::{AlphaMode, Filter, Material, UvSet};
+pub use load::LoadedMaterial;
+pub use surface::{Alpha, Channel, Map, Mipmaps, Sampler, Surface, Wrap};
+
+use crate::Reflect;
+use crate::assets::AssetKind;
+use crate::document::{Component, Document, Format, Record, RecordId};
+use crate::reflect::{Fields, Kind, Value};
+
+/// The id of a new file's one record. It is the same in all, so that any two can be compared.
+const RECORD: RecordId = RecordId(uuid::uuid!("00000000-0000-4000-8000-000000000001"));
+
+/// The format of `.material.ron` files.
+pub fn format() -> Arc<Format> {
+    static FORMAT: LazyLock<Arc<Format>> = LazyLock::new(|| {
+        let mut schema = Material::schema();
+        // A field that is there overrides the inherited one, even if it holds the default.
+        if let Kind::Struct(fields) = &mut schema.kind {
+            fields.iter_mut().for_each(|field| field.optional = true);
+        }
+        Arc::new(Format::new(AssetKind::Material, 1).with_component(schema))
+    });
+    FORMAT.clone()
+}
+
+impl Material {
+    pub fn to_document(&self) -> Document {
+        let mut document = Document::new(format());
+        document.replace(RECORD, Some(Record::default().with_component(self)));
+        document
+    }
+
+    /// The record that holds a document's material, and the fields that it sets itself.
+    pub fn own_fields(document: &Document) -> (RecordId, Fields) {
+        let found = document.records().filter_map(|(id, record)| Some((id, record.get(Self::NAME)?.as_fields()?)));
+        found.min_by_key(|(id, _)| *id).map_or((RECORD, Fields::default()), |(id, fields)| (id, fields.clone()))
+    }
+
+    /// `inherited` with `own` in place of what it overrides. A value that could not be read overrides nothing.
+    pub fn overridden(inherited: &Fields, own: &Fields) -> Fields {
+        let readable = own.iter().filter(|(_, value)| !matches!(value, Value::Raw(_)));
+        readable.fold(inherited.clone(), |all, (name, value)| all.with(name, Some(value.clone())))
+    }
+
+    pub fn from_fields(fields: &Fields) -> Self {
+        Self::from_value(&Value::Struct(fields.clone())).unwrap_or_default()
+    }
+}
