@@ -234,3 +234,55 @@ fn import_brings_an_objs_library_and_shares_an_identical_texture() {
     let [red, green, _] = game.color_of("props/quad.obj");
     assert!(red > 2 * green.min(120));
 }
+
+#[test]
+fn a_namesake_does_not_take_a_deleted_assets_id_and_git_may_bring_a_moved_one_back() {
+    let game = Game::new();
+    let (id, files) = (game.id(TEXTURE), [TEXTURE.to_owned(), format!("{TEXTURE}.handle")]);
+    files.iter().for_each(|file| fs::remove_file(game.at(file)).unwrap());
+    write(&game.at(""), "other/木 目.png", png([1, 2, 3, 255]));
+    game.run(&["scan"]).ok();
+    assert_ne!(game.id("other/木 目.png"), id);
+
+    let (id, files) = (game.id(MODEL), [MODEL.to_owned(), format!("{MODEL}.handle")]);
+    let text = fs::read_to_string(game.at(LEVEL))
+        .unwrap()
+        .replace("records:", &format!("assets: {{{id:?}: {MODEL:?}}}, records:"));
+    let committed = files.clone().map(|file| fs::read(game.at(&file)).unwrap());
+    write(&game.at(""), LEVEL, text);
+    game.run(&["move", MODEL, "a.gltf"]).ok();
+    files.iter().zip(committed).for_each(|(file, bytes)| _ = write(&game.at(""), file, bytes));
+    game.run(&["scan"]).ok();
+    assert!(game.id(MODEL) == id && game.id("a.gltf") != id);
+}
+
+#[test]
+fn one_move_settles_a_whole_unclear_folder() {
+    let game = Game::new();
+    let id = game.id(MODEL);
+    copy_folder(&game.at("my kit"), &game.at("backup"));
+    game.rename("my kit", "art");
+    game.run(&["scan"]).fails_saying(&["could now be"]);
+    game.run(&["move", "my kit", "art"]).ok();
+    assert_eq!((game.id("art/Tür groß.gltf"), game.run(&["scan"]).status), (id, 0));
+}
+
+#[test]
+fn check_finds_bad_import_settings_and_a_circle_of_materials() {
+    let game = Game::new();
+    let handle = fs::read_to_string(game.at(&format!("{MODEL}.handle"))).unwrap();
+    write(
+        &game.at(""),
+        &format!("{MODEL}.handle"),
+        handle.replace("kind: Model,", "kind: Model, settings: Some((scale: -5, z_upp: true)),"),
+    );
+    fixtures::write_asset(&game.at(""), "a.material.ron", 1, "Material", fixtures::material(r#"inherits: "@2""#));
+    fixtures::write_asset(&game.at(""), "b.material.ron", 2, "Material", fixtures::material(r#"inherits: "@1""#));
+    let out = game.run(&["check"]).out;
+    assert!(
+        ["scale: -5 is out of range", "z_upp: this is not a setting", "a.material.ron: what it inherits"]
+            .iter()
+            .all(|words| out.contains(words)),
+        "{out}"
+    );
+}

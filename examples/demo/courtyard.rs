@@ -46,7 +46,15 @@ impl Builder<'_> {
         let entry =
             self.catalog.entries().find(|entry| AssetKind::title(&entry.path) == title).expect("a generated model");
         self.document.asset_paths.insert(entry.id, entry.path.clone());
-        let mesh = Mesh { model: entry.id.into(), ..Mesh::default() };
+        let mut mesh = Mesh { model: entry.id.into(), ..Mesh::default() };
+        let model = engine_core::model::Model::load_untextured(&self.catalog.root().join(&entry.path))
+            .expect("a generated model");
+        for (slot, own) in model.scene.slots.iter().enumerate() {
+            if let Some(file) = self.catalog.at(&crate::finishes::path(&own.name)) {
+                self.document.asset_paths.insert(file.id, file.path.clone());
+                mesh.materials.set(slot, file.id.into());
+            }
+        }
         self.add(
             &engine_core::reflect::About::new(title, "", "").label,
             transform,

@@ -4,6 +4,7 @@
 
 mod buildings;
 mod courtyard;
+mod finishes;
 mod props;
 mod sculpt;
 mod stuff;
@@ -20,10 +21,10 @@ fn id_of(name: &str) -> uuid::Uuid {
     uuid::Builder::from_random_bytes(bytemuck::cast(halves)).into_uuid()
 }
 
-fn write(catalog: &mut Catalog, path: &str, bytes: &[u8]) -> Result<(), Diagnostic> {
+fn write(catalog: &mut Catalog, path: &str, bytes: &[u8]) -> Result<AssetId, Diagnostic> {
     let file = catalog.root().join(path);
     safe_write::replace(&file, bytes)?;
-    project::adopt(catalog, &file, AssetId(id_of(path))).map(drop)
+    project::adopt(catalog, &file, AssetId(id_of(path)))
 }
 
 fn generate(root: &Path) -> Result<(), Diagnostic> {
@@ -35,8 +36,9 @@ fn generate(root: &Path) -> Result<(), Diagnostic> {
             write(&mut catalog, &format!("models/{folder}/{name}.glb"), &sculpt.to_glb(name))?;
         }
     }
+    finishes::write_all(&mut catalog)?;
     let level = courtyard::level(&catalog);
-    write(&mut catalog, project::DEMO_LEVEL, level.to_ron().as_bytes())
+    write(&mut catalog, project::DEMO_LEVEL, level.to_ron().as_bytes()).map(drop)
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {

@@ -51,16 +51,26 @@ impl Stuff {
         self.look().2
     }
 
+    /// Linear.
+    pub fn color(self) -> glam::Vec4 {
+        let linear = |shift: u32| {
+            (((f32::from((self.look().0 >> shift) as u8) / 255.0 + 0.055) / 1.055).powf(2.4) * 1e3).round() / 1e3
+        };
+        glam::vec4(linear(16), linear(8), linear(0), if self == Self::Water { 0.8 } else { 1.0 })
+    }
+
+    pub fn roughness(self) -> f32 {
+        self.look().1
+    }
+
     pub fn to_gltf(self) -> Value {
-        let (hex, roughness, _) = self.look();
-        let linear =
-            |shift: u32| (((f64::from((hex >> shift) as u8) / 255.0 + 0.055) / 1.055).powf(2.4) * 1e3).round() / 1e3;
+        let short = |number: f32| (f64::from(number) * 1e3).round() / 1e3;
         let mut material = json!({
             "name": format!("{self:?}"),
             "pbrMetallicRoughness": {
-                "baseColorFactor": [linear(16), linear(8), linear(0), if self == Self::Water { 0.8 } else { 1.0 }],
+                "baseColorFactor": self.color().to_array().map(short),
                 "metallicFactor": u8::from(self == Self::Brass),
-                "roughnessFactor": (f64::from(roughness) * 100.0).round() / 100.0,
+                "roughnessFactor": short(self.roughness()),
             },
         });
         match self {

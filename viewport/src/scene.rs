@@ -36,6 +36,10 @@ impl Look {
     pub fn bounds(&self) -> Bounds {
         self.bounds
     }
+
+    pub fn surfaces(&self) -> &[Arc<Surface>] {
+        &self.surfaces
+    }
 }
 
 #[derive(Debug)]

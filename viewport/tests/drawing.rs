@@ -5,7 +5,7 @@ use engine_core::image::{Image, Pixels};
 use engine_core::level::{Light, LightKind};
 use engine_core::material::{Alpha, Map, Sampler, Surface};
 use engine_core::model::{Figure, Shape};
-use glam::{Affine2, Affine3A, UVec2, Vec2, Vec3, Vec4, vec2, vec3, vec4};
+use glam::{Affine3A, UVec2, Vec2, Vec3, Vec4, vec2, vec3, vec4};
 use viewport::{Backdrop, Canvas, Eye, Look, OrbitCamera, Renderer, Scene, Settings};
 
 const SIDE: f32 = 64.0;

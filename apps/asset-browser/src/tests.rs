@@ -55,10 +55,10 @@ fn filters_sorting_and_favourites_narrow_the_list() {
     let (sandbox, mut window) = start();
     window.click("Filter");
     window.click("Unused");
-    assert_eq!(window.listed(), ["hall.level.ron", "kit/wall 2.gltf"]);
-    window.click("Models");
     assert_eq!(window.listed(), ["kit/wall 2.gltf"]);
     window.click("Unused");
+    window.click("Models");
+    assert_eq!(window.listed(), ["kit/wall 2.gltf", "kit/wall 10.gltf"]);
     window.click("Broken");
     assert!(window.listed().is_empty());
     fs::remove_file(sandbox.project().join("kit/paint.png")).unwrap();
@@ -168,7 +168,7 @@ fn import_settings_are_applied_and_undone() {
     let (_sandbox, mut window) = start();
     find(&mut window, "wall 2");
     window.click("Z is up");
-    window.click("Apply");
+
     assert!(window.shows("Size: 1 × 0 × 1 m"));
     window.press(CTRL, Key::Z);
     assert!(window.shows("Size: 1 × 1 × 0 m"));
@@ -211,5 +211,27 @@ fn both_kits_import_and_every_piece_gets_a_thumbnail() {
             .filter(|pixel| *pixel != picture.get_pixel(0, 0))
             .count()
             > 200)
+    );
+}
+
+#[test]
+fn an_import_that_replaces_is_undone_and_a_duplicate_has_its_own_buffer() {
+    let (sandbox, mut window) = start();
+    let mut model = square([1.0; 3]);
+    model["buffers"][0]["uri"] = "box.bin".into();
+    fixtures::write(&sandbox.outside("kit"), "box.gltf", model.to_string());
+    fixtures::write(&sandbox.outside("kit"), "box.bin", [0; 80]);
+    fixtures::write(&sandbox.outside("kit"), "paint.png", png([1; 4]));
+    let (before, read) = (window.workspace().index(), |name| fs::read(sandbox.project().join(name)).unwrap());
+    window.drop_files(&[sandbox.outside("kit")]);
+    window.click("Replace");
+    find(&mut window, "box");
+    window.press(CTRL, Key::D);
+    let index = window.workspace().index();
+    assert!(index.companions("kit/box 2.gltf").eq(["kit/box 2.bin"]) && read("kit/paint.png") == png([1; 4]));
+    (0..2).for_each(|_| window.press(CTRL, Key::Z));
+    assert!(
+        window.workspace().index().files.keys().eq(before.files.keys())
+            && read("kit/paint.png") == png([9, 9, 200, 255])
     );
 }

@@ -51,7 +51,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         report(&clashes);
         return Err(Failure::Reported);
     }
-    let mut catalog = Catalog::clone(&plan.run(&mut scanner, OnClash::Replace, |_| ())?.catalog);
+    plan.run(&mut scanner, OnClash::Replace, |_| ())?;
+    let mut catalog = Catalog::clone(&scanner.survey().catalog);
     plan.assets.iter().filter_map(|asset| catalog.relative(asset)).for_each(say);
     for model in &unpacked {
         say(unpack(model, &mut catalog)?);

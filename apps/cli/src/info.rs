@@ -27,6 +27,15 @@ pub fn run(Arguments { file, json }: &Arguments) -> Result<(), Failure> {
             let image = Arc::<Image>::load(file, &Sources::for_file(file))?;
             json!({ "width": image.width, "height": image.height })
         }
+        Some(AssetKind::Material) => {
+            let sources = Sources { catalog: Arc::new(crate::catalog_around(file)), images: None };
+            let material = engine_core::material::LoadedMaterial::load(file, &sources)?;
+            let path = |id| sources.catalog.entry(id).map(|entry| entry.path.clone());
+            let mut textures = std::collections::BTreeSet::new();
+            material.fields.with("inherits", None).visit_references(&mut |asset, _| textures.extend(path(asset.id)));
+            warn(&material.warnings);
+            json!({ "inherits": material.ancestors.iter().filter_map(|id| path(*id)).collect::<Vec<_>>(), "textures": textures })
+        }
         _ => return Err(unknown_kind(file).into()),
     };
     if *json {

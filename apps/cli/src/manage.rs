@@ -113,10 +113,7 @@ impl Move {
                 .ok_or_else(|| Diagnostic::error(path, "it is outside the project"))
         };
         let (from, to) = (inside(&self.from)?, inside(&self.to)?);
-        if let Some(choice) =
-            index.choices.iter().find(|choice| choice.old_path == from && choice.candidates.contains(&to))
-        {
-            scanner.settle(choice, Some(&to))?;
+        if scanner.settle_folder(&from, &to)? > 0 {
             say(format_args!("moved {from} to {to}"));
             return Ok(());
         }

@@ -20,7 +20,17 @@ pub const PIVOTS: [(Pivot, &str, &str); 4] = [
 ];
 
 pub fn all() -> Vec<Action> {
-    [edit(), select(), creations(), tools(), view()].into_iter().flatten().collect()
+    [
+        edit(),
+        select(),
+        creations(),
+        tools(),
+        view(),
+        shell::view_mode_actions(|it: &LevelEditor| it.tools.view_mode, |it, mode| it.tools.view_mode = mode).into(),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 fn edit() -> Vec<Action> {
@@ -43,6 +53,10 @@ fn edit() -> Vec<Action> {
             .when(|_, workspace| workspace.selection.len() > 1),
         action("Move to the top level", icons::ARROW_LINE_LEFT, LevelEditor::unparent)
             .when(|editor, _| editor.world.tops.iter().any(|id| editor.world.hierarchy.parent(*id).is_some())),
+        action("Extract materials", icons::EXPORT, |editor, workspace| {
+            crate::materials::extract(workspace, &editor.world, &editor.selected_meshes(), None)
+        })
+        .group(),
         action("Align to the view", icons::CROSSHAIR, LevelEditor::align_to_view).key(CTRL_SHIFT, Key::F).group(),
     ]
 }
@@ -94,6 +108,7 @@ fn creations() -> Vec<Action> {
         action("Point light", icons::LIGHTBULB, create::point_light()),
         action("Spot light", icons::FLASHLIGHT, create::spot_light()),
         action("Camera", icons::VIDEO_CAMERA, create::camera()).group(),
+        Action::new("Create", "Environment", icons::CLOUD_SUN, LevelEditor::show_environment),
     ]
 }
 

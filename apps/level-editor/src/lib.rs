@@ -2,6 +2,7 @@
 
 mod actions;
 mod commands;
+mod materials;
 mod ops;
 mod panels;
 #[cfg(test)]
@@ -11,7 +12,7 @@ mod world;
 
 use egui::Ui;
 use engine_core::Diagnostic;
-use engine_core::assets::AssetRef;
+use engine_core::assets::{AssetKind, AssetRef};
 use engine_core::document::Document;
 use engine_core::level;
 use engine_core::text::counted;
@@ -104,7 +105,13 @@ impl Editor for LevelEditor {
                 self.create(workspace, record);
                 workspace.give_keys_to("Viewport");
             }
-            None => workspace.warn("Only models can be placed in a level"),
+            None if workspace.catalog().kind_of(asset) == Some(AssetKind::Material) => {
+                self.assign_material(workspace, asset)
+            }
+            None if workspace.catalog().kind_of(asset) == Some(AssetKind::Texture) => {
+                self.use_texture(workspace, asset)
+            }
+            None => workspace.warn("This kind of asset cannot be placed in a level"),
         }
     }
 

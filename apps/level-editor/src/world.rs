@@ -93,6 +93,9 @@ impl World {
             Diagnostic::warning(file, "a spot light's inner angle is wider than its outer angle").about(*id)
         };
         self.problems.extend(self.iconic.iter().filter(is_inside_out).map(hard_edged));
+        let overruled =
+            |id| Diagnostic::warning(file, "a level uses one environment, so this one has no effect").about(id);
+        self.problems.extend(self.level.environments().skip(1).map(overruled));
         self.problems.extend(self.hierarchy.strays().map(|id| Diagnostic::warning(file, cause).about(id)));
         self.revision += 1;
         // A panel drawn earlier in this frame has not seen the change.
@@ -105,6 +108,10 @@ impl World {
 
     pub fn is_locked(&self, id: RecordId) -> bool {
         is_marked(&self.marks.locked, &self.hierarchy, id)
+    }
+
+    pub fn has_sun(&self, document: &Document) -> bool {
+        self.iconic.iter().any(|id| document.component::<Light>(*id).is_some_and(|light| light.kind == LightKind::Sun))
     }
 
     /// A locked entity that is one of `tops`, or above or below one.

@@ -24,6 +24,7 @@ impl<E: Editor> App<E> {
     pub(crate) fn new(ctx: &egui::Context, renderer: Renderer, home: Home) -> Self {
         let mut workspace = Workspace::new(ctx, renderer, E::PROGRAM, home);
         theme::install(ctx, &workspace.prefs);
+        workspace.renderer.quality = workspace.setting("quality");
         let actions: Vec<_> =
             [standard_actions::leading(), E::actions(), browser::actions::<E>(), standard_actions::trailing()]
                 .into_iter()
@@ -51,8 +52,12 @@ impl<E: Editor> App<E> {
         if let Some(incoming) = workspace.incoming.take() {
             self.editor.remember(workspace);
             workspace.take_in(incoming);
-            self.editor = E::new(workspace);
+            // The old editor holds its assets until the new one has asked for those that they share.
+            let mut editor = E::new(workspace);
+            editor.sync(workspace);
+            self.editor = editor;
             workspace.renderer.sweep();
+            workspace.ctx.request_repaint();
             self.save_prefs();
         }
         let workspace = &mut self.workspace;
@@ -75,6 +80,7 @@ impl<E: Editor> App<E> {
         }
 
         bars::menus(ui, &mut self.workspace);
+        crate::tabs::show(ui, &mut self.workspace);
         bars::status(ui, &mut self.workspace, &self.editor);
         egui::CentralPanel::no_frame().show(ui, |ui| match self.workspace.is_open {
             true => self.dock.show(ui, &mut self.editor, &mut self.workspace),
@@ -160,7 +166,7 @@ impl<E: Editor> App<E> {
 
     fn update_title(&mut self, ctx: &egui::Context) {
         let workspace = &self.workspace;
-        let mark = if workspace.document.is_dirty() { "*" } else { "" };
+        let mark = if workspace.documents().any(authoring::OpenDocument::is_dirty) { "*" } else { "" };
         let title = match workspace.is_open {
             true => format!("{}{mark} - {}", workspace.file_name(), E::PROGRAM.title),
             false => E::PROGRAM.title.to_owned(),

@@ -40,11 +40,23 @@ impl Workspace {
         });
     }
 
+    /// Asks about each tab with unsaved changes, from `first` on.
+    fn after_settling_tabs(&mut self, first: usize, then: impl FnOnce(&mut Self) + Clone + 'static) {
+        self.when_idle(move |this| {
+            this.document.commit_gesture();
+            let Some(skipped) = this.documents().skip(first).position(OpenDocument::is_dirty) else {
+                return then(this);
+            };
+            this.switch_to(first + skipped);
+            this.after_settling_changes(move |this| this.after_settling_tabs(first + skipped + 1, then));
+        });
+    }
+
     pub(crate) fn new_document(&mut self) {
-        self.after_settling_changes(|this| {
-            let document = Some((this.program.untitled(), Vec::new()));
+        self.when_idle(|this| {
+            this.document.commit_gesture();
             let project = this.project.as_ref().map(|_| this.assets.catalog().clone());
-            this.incoming = Some(Incoming { document, project });
+            this.incoming = Some(Incoming::Document(Box::new(this.program.untitled()), Vec::new(), project));
         });
     }
 
@@ -57,11 +69,11 @@ impl Workspace {
     }
 
     pub(crate) fn close(&mut self) {
-        self.after_settling_changes(|this| this.incoming = Some(Incoming { document: None, project: None }));
+        self.after_settling_changes(|this| this.incoming = Some(Incoming::Closing));
     }
 
     pub(crate) fn quit(&mut self) {
-        self.after_settling_changes(|this| {
+        self.after_settling_tabs(0, |this| {
             this.may_quit = true;
             this.ctx.send_viewport_cmd(egui::ViewportCommand::Close);
         });
@@ -87,15 +99,24 @@ impl Workspace {
 
     /// Opens a document, or a project at the document last used in it.
     pub fn open(&mut self, path: PathBuf) {
-        self.after_settling_changes(move |this| {
+        let keeps_tabs = assets::find_root(&path).as_deref() == self.project.as_ref().map(|project| project.root());
+        self.after_settling_tabs(if keeps_tabs { usize::MAX } else { 0 }, move |this| {
             let (program, recent) = (this.program, this.prefs.recent.clone());
             let label = format!("Opening {}", path.file_name().unwrap_or_default().display());
+            if let Some(tab) = this.tab_of(&project::resolved(&path)) {
+                return this.switch_to(tab);
+            }
             let revision = this.document.revision();
             this.spawn(
                 label,
                 move |_| read(&path, program, &recent),
                 move |this, result| match result {
-                    Ok(_) if this.document.revision() != revision && this.document.is_dirty() => {
+                    Ok(Incoming::Document(document, ..))
+                        if let Some(tab) = document.path().and_then(|file| this.tab_of(file)) =>
+                    {
+                        this.switch_to(tab)
+                    }
+                    Ok(_) if !keeps_tabs && this.document.revision() != revision && this.document.is_dirty() => {
                         this.warn("Nothing was opened, as this file was edited meanwhile");
                     }
                     Ok(incoming) => this.incoming = Some(incoming),
@@ -107,18 +128,44 @@ impl Workspace {
         });
     }
 
-    pub(crate) fn take_in(&mut self, Incoming { document, project }: Incoming) {
-        self.is_open = document.is_some();
-        (self.document, self.file_problems) = document.unwrap_or_else(|| (self.program.untitled(), Vec::new()));
-        (self.selection, self.disk) = Default::default();
+    pub(crate) fn take_in(&mut self, incoming: Incoming) {
         self.notices.clear_errors();
-        self.set_project(project);
+        let is_last = self.documents().count() == 1;
+        self.is_open = !(is_last && matches!(incoming, Incoming::Closing));
+        match incoming {
+            Incoming::Tab(tab) => self.bring_tab_forward(tab),
+            Incoming::Closing if !is_last => self.drop_front_tab(),
+            Incoming::Closing => self.set_only_document(self.program.untitled(), Vec::new(), None),
+            Incoming::Document(document, problems, project) if self.is_project(project.as_deref()) => {
+                self.add_tab(*document, problems)
+            }
+            Incoming::Document(document, problems, project) => self.set_only_document(*document, problems, project),
+        }
         let root = self.project.as_ref().map(|project| project.root()).filter(|_| self.program.blank.is_none());
         self.document.path().or(root).iter().for_each(|path| self.prefs.add_recent(path));
         self.follow_document();
         if self.document.is_read_only() {
             self.warn("This file is from a newer Quintet, so it is open read-only");
         }
+    }
+
+    fn set_only_document(&mut self, document: OpenDocument, problems: Vec<Diagnostic>, project: Option<Arc<Catalog>>) {
+        self.add_tab(document, problems);
+        self.tabs = Default::default();
+        self.set_project(project);
+    }
+
+    pub(crate) fn save_all(&mut self, first: usize) {
+        self.when_idle(move |this| {
+            let (front, dirty) = (this.tabs.front, this.documents().skip(first).position(OpenDocument::is_dirty));
+            if let Some(tab) = dirty.map(|skipped| first + skipped) {
+                this.switch_to(tab);
+                this.save(move |this| {
+                    this.switch_to(front);
+                    this.save_all(tab + 1);
+                });
+            }
+        });
     }
 
     /// `then` runs only if the file was saved.
@@ -137,7 +184,12 @@ impl Workspace {
         let request =
             FileRequest::new("Save as", Purpose::Save(name), beside_sibling.unwrap_or_else(|| self.current_folder()));
         self.pick_one(request.ending_in(self.kind().suffixes()), |this, path| {
-            this.when_idle(move |this| this.write(project::resolved(&path), |job| job, Box::new(then)));
+            this.when_idle(move |this| match project::resolved(&path) {
+                path if this.tab_of(&path).is_some_and(|tab| tab != this.tabs.front) => {
+                    this.warn("That file is open in another tab")
+                }
+                path => this.write(path, |job| job, Box::new(then)),
+            });
         });
     }
 
@@ -199,8 +251,12 @@ fn catalog_of(root: &Path) -> Arc<Catalog> {
 fn read(path: &Path, program: Program, recent: &[PathBuf]) -> Result<Incoming, Diagnostic> {
     let (path, format) = (project::resolved(path), program.untitled().format().clone());
     if program.blank.is_some() && !path.is_dir() && !path.ends_with(assets::PROJECT_FILE) {
-        let document = Some(read_document(&path, &format)?);
-        return Ok(Incoming { document, project: assets::find_root(&path).map(|root| catalog_of(&root)) });
+        let (document, problems) = read_document(&path, &format)?;
+        return Ok(Incoming::Document(
+            Box::new(document),
+            problems,
+            assets::find_root(&path).map(|root| catalog_of(&root)),
+        ));
     }
     let root = project::root_of(&path)?;
     let used_last = recent.iter().filter(|file| file.starts_with(&root)).cloned();
@@ -208,8 +264,8 @@ fn read(path: &Path, program: Program, recent: &[PathBuf]) -> Result<Incoming, D
     let file = program.kind().and_then(|kind| files.find(|file| AssetKind::of(file) == Some(kind) && file.is_file()));
     let opened =
         file.map(|file| read_document(&file, &format).unwrap_or_else(|problem| (program.untitled(), vec![problem])));
-    let document = opened.or_else(|| Some((program.untitled(), Vec::new())));
-    Ok(Incoming { document, project: Some(catalog_of(&root)) })
+    let (document, problems) = opened.unwrap_or_else(|| (program.untitled(), Vec::new()));
+    Ok(Incoming::Document(Box::new(document), problems, Some(catalog_of(&root))))
 }
 
 fn read_document(path: &Path, format: &Arc<Format>) -> Result<(OpenDocument, Vec<Diagnostic>), Diagnostic> {

@@ -24,7 +24,20 @@ impl Workspace {
     /// A document of this editor's kind or a project is opened; anything else is imported.
     pub(crate) fn take_dropped(&mut self, paths: Vec<PathBuf>) {
         match &paths[..] {
-            [path] if !self.is_open || self.would_open(path) => self.open(path.clone()),
+            [path] if self.would_open(path) || (!self.is_open && project::root_of(path).is_ok()) => {
+                self.open(path.clone())
+            }
+            _ if let Some(inside) = paths
+                .iter()
+                .map(|file| self.catalog().relative(file))
+                .collect::<Option<Vec<_>>>()
+                .filter(|_| self.project.is_some()) =>
+            {
+                match self.program.kind() {
+                    Some(AssetKind::Material) => self.use_textures(inside),
+                    _ => inside.iter().take(1).for_each(|path| self.reveal(path)),
+                }
+            }
             _ => self.import(paths),
         }
     }
@@ -79,7 +92,13 @@ impl Workspace {
         let work = move |scanner: &mut project::Scanner, progress: &crate::jobs::Progress| {
             plan.run(scanner, on_clash, |share| progress.set(share))
         };
-        self.in_project("Importing", work, move |this, _| {
+        self.in_project("Importing", work, move |this, operation| {
+            this.record_operation(operation);
+            if this.program.kind() == Some(AssetKind::Material)
+                && imported.iter().all(|path| AssetKind::of(path) == Some(AssetKind::Texture))
+            {
+                this.use_textures(imported.clone());
+            }
             this.tell(format!("Imported {}", counted(imported.len(), "asset")));
             this.browser.select_holders_of(&imported);
             this.show_panel("Assets");

@@ -1,4 +1,4 @@
-//! Short messages that block nothing. Errors stay until dismissed.
+//! Short messages that block nothing. The worse the news, the longer it stays.
 
 use egui::{Align2, Context, Frame, Id, Label, Order, vec2};
 use engine_core::Severity;
@@ -22,7 +22,7 @@ impl Notices {
         let seconds = match severity {
             None => 4.0,
             Some(Severity::Warning) => 8.0,
-            Some(Severity::Error) => f64::INFINITY,
+            Some(Severity::Error) => 30.0,
         };
         self.0.retain(|notice| notice.text != text);
         self.0.push(Notice { severity, text, until: ctx.input(|input| input.time) + seconds });
@@ -40,9 +40,7 @@ impl Notices {
         let now = ctx.input(|input| input.time);
         self.0.retain(|notice| notice.until > now);
         let Some(next) = self.0.iter().map(|notice| notice.until).reduce(f64::min) else { return };
-        if next.is_finite() {
-            ctx.request_repaint_after_secs((next - now) as f32);
-        }
+        ctx.request_repaint_after_secs((next - now) as f32);
         let area = egui::Area::new(Id::new("notices")).anchor(Align2::RIGHT_BOTTOM, vec2(-12.0, -36.0));
         area.order(if is_on_top { Order::Tooltip } else { Order::Middle }).show(ctx, |ui| {
             ui.set_width(380.0);

@@ -12,6 +12,7 @@ use crate::Workspace;
 pub fn editor_of(kind: AssetKind) -> Option<&'static str> {
     match kind {
         AssetKind::Level => Some("quintet-level"),
+        AssetKind::Material => Some("quintet-material"),
         _ => None,
     }
 }

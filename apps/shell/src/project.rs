@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use authoring::project::{Choice, Index, Scanner, Watcher};
+use authoring::project::{Choice, Index, Scanner, Watcher, folder_of, name_of};
 use engine_core::Diagnostic;
 use engine_core::assets::{AssetRef, Catalog};
 
@@ -39,8 +39,12 @@ impl Workspace {
         self.project.as_ref().is_some_and(|project| !project.is_read)
     }
 
+    pub(crate) fn is_project(&self, catalog: Option<&Catalog>) -> bool {
+        self.project.as_ref().map(Project::root) == catalog.map(Catalog::root)
+    }
+
     pub(crate) fn set_project(&mut self, catalog: Option<Arc<Catalog>>) {
-        if self.project.as_ref().map(Project::root) == catalog.as_deref().map(Catalog::root) {
+        if self.is_project(catalog.as_deref()) {
             return;
         }
         self.assets.set_catalog(catalog.clone().unwrap_or_default());
@@ -69,6 +73,8 @@ impl Workspace {
         // An editor lists the faults of what its document uses; the browser speaks for the whole project.
         let faults = project.faults.values().flatten().filter(|_| self.program.blank.is_none());
         project.problems = new.choices.iter().map(ask).chain(new.problems.iter().chain(faults).cloned()).collect();
+        let gone = old.catalog.entries().filter(|entry| new.catalog.entry(entry.id).is_none());
+        gone.for_each(|entry| self.document.learn_asset_path(entry.id, &entry.path));
         let is_repaired = !was_read && old.catalog != new.catalog;
         self.assets
             .update(new.catalog.clone(), |id| is_repaired || (was_read && old.fingerprint(id) != new.fingerprint(id)));
@@ -116,7 +122,14 @@ impl Workspace {
         let candidates = choice.candidates.iter().map(|path| offer(Some(path.clone()), icons::FILE, path));
         let offers = candidates.chain([offer(None, icons::PROHIBIT, "None of these")]).collect();
         self.choose(Pick::new(format!("Which file is {path} now?"), offers, move |this, chosen| {
-            this.in_project("Repairing", move |scanner, _| scanner.settle(&choice, chosen.as_deref()), |_, _| ());
+            let settle = move |scanner: &mut Scanner, _: &Progress| match chosen {
+                // Its neighbours went the same way.
+                Some(path) if name_of(&path) == name_of(&choice.old_path) => {
+                    scanner.settle_folder(folder_of(&choice.old_path), folder_of(&path)).map(drop)
+                }
+                chosen => scanner.settle(&choice, chosen.as_deref()).map(drop),
+            };
+            this.in_project("Repairing", settle, |_, ()| ());
         }));
     }
 

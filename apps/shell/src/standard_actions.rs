@@ -1,6 +1,7 @@
 //! The actions that every editor has.
 
 use egui::{Key, Theme};
+use viewport::Quality;
 
 use crate::action::keys::*;
 use crate::dialogs::Dialog;
@@ -27,6 +28,9 @@ pub fn leading<E: Editor>() -> Vec<Action<E>> {
         action("File", "Save as…", icons::FLOPPY_DISK_BACK, |workspace| workspace.save_as(|_| ()))
             .key(CTRL_SHIFT, Key::S)
             .while_typing(),
+        action("File", "Save all", icons::FLOPPY_DISK, |workspace| workspace.save_all(0))
+            .key(CTRL.plus(ALT), Key::S)
+            .while_typing(),
         action("File", "Import files…", icons::DOWNLOAD_SIMPLE, |workspace| workspace.pick_and_import(false))
             .key(CTRL, Key::I)
             .group(),
@@ -40,7 +44,7 @@ pub fn leading<E: Editor>() -> Vec<Action<E>> {
             .when(|_, workspace| workspace.step_label(1).is_some()),
     ];
     if E::PROGRAM.blank.is_none() {
-        all.retain(|action| !["New", "Open…", "Save", "Save as…"].contains(&action.label()));
+        all.retain(|action| !["New", "Open…", "Save", "Save as…", "Save all"].contains(&action.label()));
     }
     all
 }
@@ -74,7 +78,29 @@ pub fn trailing<E: Editor>() -> Vec<Action<E>> {
         action("File", "Close", icons::X, Workspace::close).key(CTRL, Key::W).group(),
         action("File", "Quit", icons::SIGN_OUT, Workspace::quit).key(CTRL, Key::Q).always().while_typing(),
     ];
-    panels.chain(fixed).collect()
+    let tabs = [("Next tab", Key::PageDown, 1), ("Previous tab", Key::PageUp, -1)].map(|(label, key, steps)| {
+        Action::new("Window", label, icons::TABS, move |_, workspace| workspace.step_tabs(steps))
+            .key(CTRL, key)
+            .when(|_, workspace| workspace.documents().count() > 1)
+    });
+    panels.chain(tabs.into_iter().filter(|_| E::PROGRAM.blank.is_some())).chain(fixed).chain(qualities()).collect()
+}
+
+fn qualities<E>() -> [Action<E>; 4] {
+    let all = [
+        ("Quality: automatic", Quality::Automatic),
+        ("Quality: low", Quality::Low),
+        ("Quality: medium", Quality::Medium),
+        ("Quality: high", Quality::High),
+    ];
+    all.map(|(label, quality)| {
+        let action = Action::new("Window", label, icons::GAUGE, move |_, workspace: &mut Workspace| {
+            workspace.renderer.quality = quality;
+            workspace.set_setting("quality", &quality);
+        });
+        if quality == Quality::Automatic { action.group() } else { action }
+            .checked(move |_, workspace| workspace.renderer.quality == quality)
+    })
 }
 
 fn toggle_theme(workspace: &mut Workspace) {

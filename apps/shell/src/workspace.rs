@@ -36,6 +36,7 @@ pub struct Workspace {
     /// False on the start page, where `document` is a blank.
     pub(crate) is_open: bool,
     pub(crate) project: Option<Project>,
+    pub(crate) tabs: crate::tabs::Tabs,
     pub(crate) browser: Browser,
     pub(crate) thumbnails: Thumbnails,
     /// For the editor, which gets them before the next action.
@@ -62,10 +63,12 @@ pub struct Workspace {
     last_arrival: f64,
 }
 
-pub(crate) struct Incoming {
-    /// `None` for the start page.
-    pub document: Option<(OpenDocument, Vec<Diagnostic>)>,
-    pub project: Option<Arc<Catalog>>,
+pub(crate) enum Incoming {
+    /// In a new tab, or in place of all of them if it lies in another project.
+    Document(Box<OpenDocument>, Vec<Diagnostic>, Option<Arc<Catalog>>),
+    Tab(usize),
+    /// The tab in front goes, and after the last comes the start page.
+    Closing,
 }
 
 impl Workspace {
@@ -82,6 +85,7 @@ impl Workspace {
             home,
             is_open: false,
             project: None,
+            tabs: Default::default(),
             browser: Browser::default(),
             thumbnails: Thumbnails::new(ctx),
             assets_to_use: Vec::new(),
@@ -108,6 +112,11 @@ impl Workspace {
 
     pub fn catalog(&self) -> &Catalog {
         self.assets.catalog()
+    }
+
+    /// The open document as an asset, if it is saved in the project.
+    pub fn document_id(&self) -> Option<AssetId> {
+        Some(self.catalog().at(&self.catalog().relative(self.document.path()?)?)?.id)
     }
 
     /// One undo step. A refusal is shown to the user, and gives `None`.

@@ -33,6 +33,8 @@ pub struct OpenDocument {
     revision: u64,
     saved: Option<Saved>,
     is_read_only: bool,
+    /// Its file is gone, so this is the only copy.
+    pub is_orphaned: bool,
 }
 
 impl std::ops::Deref for OpenDocument {
@@ -48,7 +50,16 @@ impl OpenDocument {
     pub fn untitled(document: Document) -> Self {
         let changed = document.ids().collect();
         let history = History::default();
-        Self { document, history, gesture: None, changed, revision: 0, saved: None, is_read_only: false }
+        Self {
+            document,
+            history,
+            gesture: None,
+            changed,
+            revision: 0,
+            saved: None,
+            is_read_only: false,
+            is_orphaned: false,
+        }
     }
 
     pub fn open(path: &Path, format: &Arc<Format>) -> Result<(Self, Vec<Diagnostic>), Diagnostic> {
@@ -71,7 +82,7 @@ impl OpenDocument {
 
     /// Whether the file holds the state after `position` steps.
     pub fn is_saved_at(&self, position: usize) -> bool {
-        self.history.state_at(position) == self.saved.as_ref().map_or(0, |saved| saved.state)
+        !self.is_orphaned && self.history.state_at(position) == self.saved.as_ref().map_or(0, |saved| saved.state)
     }
 
     pub fn is_dirty(&self) -> bool {
@@ -86,6 +97,11 @@ impl OpenDocument {
     /// The records touched since the last call, for caches to catch up with.
     pub fn take_changes(&mut self) -> Vec<RecordId> {
         std::mem::take(&mut self.changed).into_iter().collect()
+    }
+
+    /// Makes the next change set hold everything, for caches that start afresh.
+    pub fn touch_all(&mut self) {
+        self.changed.extend(self.document.ids());
     }
 
     /// Makes one undo step, or none if `edit` fails or changes nothing.
@@ -193,6 +209,10 @@ impl OpenDocument {
         }
     }
 
+    pub fn learn_asset_path(&mut self, id: engine_core::assets::AssetId, path: &str) {
+        self.document.asset_paths.insert(id, path.to_owned());
+    }
+
     /// A snapshot to write, on any thread. Hand its result to [`Self::finish_save`].
     pub fn prepare_save(&mut self, path: &Path, catalog: &Catalog) -> SaveJob {
         self.commit_gesture();
@@ -207,7 +227,7 @@ impl OpenDocument {
     }
 
     pub fn finish_save(&mut self, saved: Saved) {
-        self.saved = Some(saved);
+        (self.saved, self.is_orphaned) = (Some(saved), false);
     }
 
     pub fn save(&mut self, path: &Path, catalog: &Catalog) -> Result<(), SaveError> {

@@ -2,6 +2,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Reflect;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum AssetKind {
@@ -40,6 +42,15 @@ impl AssetKind {
         match self {
             Self::Level => Some(crate::document::Document::new(crate::level::format())),
             Self::Material => Some(crate::material::Material::default().to_document()),
+            _ => None,
+        }
+    }
+
+    /// The schema of its import settings, if it has any.
+    pub fn settings(self) -> Option<crate::reflect::Schema> {
+        match self {
+            Self::Model => Some(crate::model::ModelSettings::schema()),
+            Self::Texture => Some(crate::image::TextureSettings::schema()),
             _ => None,
         }
     }

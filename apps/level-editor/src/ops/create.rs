@@ -41,6 +41,10 @@ pub fn spot_light() -> Record {
     })
 }
 
+pub fn environment() -> Record {
+    entity("Environment", 6.0, Vec3::ZERO).with_component(&engine_core::level::Environment::default())
+}
+
 pub fn camera() -> Record {
     entity("Camera", 1.7, Vec3::ZERO).with_component(&Camera::default())
 }

@@ -12,6 +12,7 @@ pub use view::ViewPanel;
 
 fn entity_icon(record: &Record, has_children: bool) -> &'static str {
     match record.component::<Light>().map(|light| light.kind) {
+        _ if record.has::<engine_core::level::Environment>() => icons::CLOUD_SUN,
         _ if record.has::<Camera>() => icons::VIDEO_CAMERA,
         Some(LightKind::Sun) => icons::SUN,
         Some(LightKind::Point { .. }) => icons::LIGHTBULB,

@@ -29,19 +29,26 @@ fn idle_frames_change_and_draw_nothing_and_saving_then_changes_no_byte() {
 fn unsaved_work_is_dropped_only_when_the_user_says_so() {
     let mut desk = with_unsaved_change();
     assert!(desk.app().title().starts_with("yard.level.ron*"));
-    desk.ctrl(Key::N);
+    desk.ctrl(Key::Q);
     desk.click("Cancel");
     desk.ctrl(Key::W);
     desk.key(Key::Escape);
     assert_eq!(desk.tree(), "Cart, -Load");
+
     desk.ctrl(Key::N);
-    desk.click("Save");
-    assert!(desk.app().title().starts_with("Untitled -") && !fs::read_to_string(&desk.path).unwrap().contains("Well"));
+    assert!(desk.app().title().starts_with("Untitled*") && desk.tree().is_empty());
     desk.command("Cube");
     desk.ctrl(Key::O);
     desk.enter("yard.level.ron");
+    assert_eq!((desk.tree().as_str(), desk.steps().len()), ("Cart, -Load", 1));
+
+    let other = Sandbox::default();
+    desk.workspace().open(other.project());
+    desk.settle();
+    desk.click("Save");
+    assert!(desk.tree() == "Cube" && !fs::read_to_string(&desk.path).unwrap().contains("Well"));
     desk.click("Don't save");
-    assert_eq!(desk.tree(), "Cart, -Load");
+    assert!(desk.app().title().starts_with("Untitled -") && !desk.shows("Tab yard"));
 }
 
 #[test]
@@ -145,4 +152,12 @@ fn a_misspelt_field_is_a_problem_and_every_comment_is_kept() {
     let lines: Vec<_> = text.lines().map(str::trim).filter(|line| line.starts_with('/')).collect();
     assert_eq!(lines, ["// beside", "/* inside /* it */ */", "// below"]);
     assert!(text.contains("positon") && text.contains("\"a // b\""));
+}
+
+#[test]
+fn a_level_whose_file_is_gone_counts_as_unsaved() {
+    let mut desk = Desk::with(YARD);
+    fs::remove_file(&desk.path).unwrap();
+    desk.wait_until("it is unsaved", |desk| desk.app().title().contains('*'));
+    assert!(desk.saved().contains("Well") && !desk.app().title().contains('*'));
 }

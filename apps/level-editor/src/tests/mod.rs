@@ -1,6 +1,7 @@
 mod editing;
 mod files;
 mod gizmo;
+mod materials;
 mod operations;
 mod outliner;
 

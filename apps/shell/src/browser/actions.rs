@@ -6,7 +6,10 @@ use engine_core::assets::AssetKind;
 use crate::action::keys::*;
 use crate::{Action, Editor, Workspace, icons, theme};
 
-const DOCUMENTS: [(&str, AssetKind); 1] = [("New level", AssetKind::Level)];
+const DOCUMENTS: [(&str, AssetKind); 2] = [("New level", AssetKind::Level), ("New material", AssetKind::Material)];
+
+const FROM_TEXTURES: &str = "Make a material from textures";
+const EXTRACT: &str = "Extract the model's materials";
 
 fn action<E>(label: &'static str, icon: &'static str, run: impl Fn(&mut Workspace) + 'static) -> Action<E> {
     let run = move |_: &mut E, workspace: &mut Workspace| {
@@ -26,6 +29,26 @@ pub fn actions<E: Editor>() -> Vec<Action<E>> {
     let documents =
         DOCUMENTS.map(|(label, kind)| action(label, theme::kind_icon(kind), move |this| this.create_file(Some(kind))));
     let rest = [
+        action(FROM_TEXTURES, icons::MAGIC_WAND, |this| this.make_materials(this.browser.paths())).when(|_, this| {
+            let is_map = |path: &String| {
+                AssetKind::of(path).map_or(this.index().files.get(path).is_some_and(|file| file.is_folder), |kind| {
+                    kind == AssetKind::Texture
+                })
+            };
+            this.browser.selected.iter().any(is_map)
+        }),
+        action(EXTRACT, icons::EXPORT, |this| {
+            let models: Vec<_> = this
+                .browser
+                .selected
+                .iter()
+                .filter_map(|path| this.catalog().at(path))
+                .filter(|it| it.kind == AssetKind::Model)
+                .map(|it| it.id)
+                .collect();
+            models.into_iter().for_each(|model| this.extract_materials(model, |_, _| ()));
+        })
+        .when(|_, this| this.browser.focus().and_then(AssetKind::of) == Some(AssetKind::Model)),
         on_files("Open the file", icons::ARROW_SQUARE_OUT, Workspace::open_focused_file).key(PLAIN, Key::Enter).group(),
         on_files("Rename the file", icons::PENCIL_SIMPLE, Workspace::start_renaming).key(PLAIN, Key::F2),
         on_files("Duplicate files", icons::COPY_SIMPLE, Workspace::duplicate_files).key(CTRL, Key::D),
@@ -100,11 +123,12 @@ pub fn background_menu(ui: &mut Ui, workspace: &mut Workspace) {
 }
 
 pub fn item_menu(ui: &mut Ui, workspace: &mut Workspace) {
+    let is_model = workspace.browser.focus().and_then(AssetKind::of) == Some(AssetKind::Model);
     groups(
         ui,
         workspace,
         &[
-            &["Open the file", "Favourite"],
+            &["Open the file", "Favourite", if is_model { EXTRACT } else { FROM_TEXTURES }],
             &["Cut files", "Copy files", "Paste files"],
             &["Rename the file", "Duplicate files", "Move files to…", "Delete files"],
             &["Show in its folder", "Show in the file manager"],

@@ -20,27 +20,41 @@ impl Workspace {
         plan: impl FnOnce(&Index) -> Result<Operation, Diagnostic> + Send + 'static,
         then: impl FnOnce(&mut Self, &Operation) + 'static,
     ) {
-        self.run_operation(plan, |this, operation| {
-            then(this, &operation);
-            if !operation.is_empty() {
-                this.browser.history.done.push(operation);
-                this.browser.history.undone.clear();
-            }
+        self.operate_for(|index| Ok((plan(index)?, ())), |this, operation, ()| then(this, operation));
+    }
+
+    /// As [`Self::operate`], for a plan that has something to tell.
+    pub(crate) fn operate_for<T: Send + 'static>(
+        &mut self,
+        plan: impl FnOnce(&Index) -> Result<(Operation, T), Diagnostic> + Send + 'static,
+        then: impl FnOnce(&mut Self, &Operation, T) + 'static,
+    ) {
+        self.run_operation(plan, |this, operation, told| {
+            this.record_operation(operation.clone());
+            then(this, &operation, told);
         });
     }
 
-    fn run_operation(
+    pub(crate) fn record_operation(&mut self, operation: Operation) {
+        let history = &mut self.browser.history;
+        if !operation.is_empty() {
+            history.done.push(operation);
+            (history.undone, history.edits) = (Vec::new(), self.edits);
+        }
+    }
+
+    fn run_operation<T: Send + 'static>(
         &mut self,
-        plan: impl FnOnce(&Index) -> Result<Operation, Diagnostic> + Send + 'static,
-        then: impl FnOnce(&mut Self, Operation) + 'static,
+        plan: impl FnOnce(&Index) -> Result<(Operation, T), Diagnostic> + Send + 'static,
+        then: impl FnOnce(&mut Self, Operation, T) + 'static,
     ) {
         self.when_idle(|this| {
             let folder = this.browser.folder().to_owned();
             let work = |scanner: &mut authoring::project::Scanner, _: &_| {
-                let operation = plan(&scanner.repair().0)?;
-                operation.run(scanner).map(|_| operation)
+                let (operation, told) = plan(&scanner.repair().0)?;
+                operation.run(scanner).map(|_| (operation, told))
             };
-            this.in_project("Changing files", work, move |this, operation| {
+            this.in_project("Changing files", work, move |this, (operation, told)| {
                 let browser = &mut this.browser;
                 browser.history.edits = this.edits;
                 browser.wanted.folder = operation.destination_of(&folder).unwrap_or(browser.wanted.folder.clone());
@@ -50,7 +64,7 @@ impl Workspace {
                     browser.select(operation.results.iter().cloned());
                 }
                 this.set_favourites(favourites);
-                then(this, operation);
+                then(this, operation, told);
             });
         });
     }
@@ -76,8 +90,8 @@ impl Workspace {
             let Some(operation) = (if steps < 0 { history.done.pop() } else { history.undone.pop() }) else { return };
             let to_run = if steps < 0 { operation.reversed() } else { operation.clone() };
             this.run_operation(
-                |_| Ok(to_run),
-                move |this, _| {
+                |_| Ok((to_run, ())),
+                move |this, _, ()| {
                     this.tell(format!("{}: {}", if steps < 0 { "Undone" } else { "Done again" }, operation.label));
                     let history = &mut this.browser.history;
                     if steps < 0 { history.undone.push(operation) } else { history.done.push(operation) }

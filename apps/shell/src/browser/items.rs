@@ -21,7 +21,7 @@ const COLUMNS: [(Column, &str, f32); 5] = [
 ];
 
 pub fn moves_cursor(event: &Event) -> bool {
-    matches!(event, Event::Key { key, pressed: true, modifiers, .. } if CURSOR_KEYS.contains(key) && !modifiers.alt)
+    matches!(event, Event::Key { key, pressed: true, modifiers, .. } if CURSOR_KEYS.contains(key) && !modifiers.alt && !modifiers.command)
 }
 
 /// Where items go. A table is a grid one cell wide.

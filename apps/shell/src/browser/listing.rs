@@ -65,7 +65,7 @@ impl Wanted {
 
     fn admits(&self, item: &Item) -> bool {
         (self.kinds.is_empty() || item.asset.is_some_and(|(_, kind)| self.kinds.contains(&kind)))
-            && (!self.only_unused || (item.asset.is_some() && item.users == 0))
+            && (!self.only_unused || (item.asset.is_some_and(|(_, kind)| kind != AssetKind::Level) && item.users == 0))
             && (!self.only_broken || item.is_broken)
             && (!self.only_favourites || item.is_favourite)
     }

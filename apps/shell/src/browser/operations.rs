@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use authoring::project::{self, Operation, folder_of, is_within, joined, name_of};
 use engine_core::assets::{AssetId, AssetKind};
-use engine_core::document::Document;
+
 use engine_core::text::counted;
 
 use super::listing::favourite_key;
@@ -33,10 +33,8 @@ impl Workspace {
     /// A document of this kind, or a folder.
     pub(super) fn create_file(&mut self, kind: Option<AssetKind>) {
         let name = kind.map_or("New folder".to_owned(), |kind| format!("New {}{}", kind.noun(), kind.suffixes()[0]));
-        let (path, text) = (
-            joined(self.browser.folder(), &name),
-            kind.and_then(AssetKind::format).map(|format| Document::new(format).to_ron()),
-        );
+        let (path, text) =
+            (joined(self.browser.folder(), &name), kind.and_then(AssetKind::blank).map(|document| document.to_ron()));
         self.operate(
             move |index| Operation::create(index, &path, text.as_deref().map(str::as_bytes)),
             |this, operation| {
@@ -69,7 +67,10 @@ impl Workspace {
 
     pub(super) fn duplicate_files(&mut self) {
         let paths = self.browser.paths();
-        self.operate(move |index| Operation::copy(index, &paths, None), |_, _| ());
+        self.operate(
+            move |index| Operation::copy(index, &paths, None),
+            |this, done| this.tell(format!("Made {}", counted(done.results.len(), "copy"))),
+        );
     }
 
     pub(super) fn move_files(&mut self, paths: &[String], folder: &str) {
@@ -150,10 +151,7 @@ impl Workspace {
         let (index, paths) = (self.index(), self.browser.paths());
         let going: Vec<_> =
             index.catalog.entries().filter(|entry| paths.iter().any(|path| is_within(&entry.path, path))).collect();
-        let mut in_document = BTreeSet::new();
-        self.document
-            .records()
-            .for_each(|(_, record)| record.visit_references(&mut |asset, _| _ = in_document.insert(asset.id)));
+        let in_document = self.document.used_assets();
         let mut users: Vec<_> = index.dependents(&paths).into_iter().map(str::to_owned).collect();
         let is_unsaved_user = self.document.is_dirty() && going.iter().any(|entry| in_document.contains(&entry.id));
         let open = self.document.path().map_or(self.file_name(), |file| self.short_path(file));

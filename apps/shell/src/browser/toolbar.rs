@@ -65,7 +65,8 @@ fn filters(ui: &mut Ui, workspace: &mut Workspace) {
             }
         }
         ui.separator();
-        ui.checkbox(&mut wanted.only_unused, "Unused").on_hover_text("Assets that no other asset refers to");
+        ui.checkbox(&mut wanted.only_unused, "Unused")
+            .on_hover_text("Assets, apart from levels, that no other refers to");
         ui.checkbox(&mut wanted.only_broken, "Broken").on_hover_text("Assets that cannot be read, or lack something");
         if wanted.has_filter() && widgets::menu_button(ui, icons::X, "Clear the filters").clicked() {
             (wanted.kinds, wanted.only_unused, wanted.only_broken) = Default::default();

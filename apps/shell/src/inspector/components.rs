@@ -86,8 +86,23 @@ impl Inspector {
     }
 }
 
+/// A heading like a component's, with no menu. Returns whether it is open.
+pub fn section(ui: &mut Ui, title: &str, glyph: &str) -> bool {
+    heading(ui, &About::new(title, title, ""), glyph, true).0
+}
+
 /// Returns whether the section is open.
 fn header(ui: &mut Ui, about: &About, glyph: &str, starts_open: bool, menu: &mut dyn FnMut(&mut Ui)) -> bool {
+    let (is_open, response) = heading(ui, about, glyph, starts_open);
+    let place = Rect::from_center_size(response.rect.right_center() - vec2(18.0, 0.0), vec2(24.0, 22.0));
+    let dots =
+        ui.place(place, |ui: &mut Ui| widgets::tool(ui, icons::DOTS_THREE, &format!("{} menu", about.label), false));
+    Popup::menu(&dots).show(&mut *menu);
+    Popup::context_menu(&response).show(menu);
+    is_open
+}
+
+fn heading(ui: &mut Ui, about: &About, glyph: &str, starts_open: bool) -> (bool, egui::Response) {
     let (id, colors) = (egui::Id::new(("component", &about.name)), theme::palette(ui));
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 26.0));
     let mut response = ui.interact(rect, id, Sense::CLICK);
@@ -104,10 +119,5 @@ fn header(ui: &mut Ui, about: &About, glyph: &str, starts_open: bool, menu: &mut
     if !about.doc.is_empty() {
         response = response.on_hover_text(about.doc.as_str());
     }
-    let place = Rect::from_center_size(rect.right_center() - vec2(18.0, 0.0), vec2(24.0, 22.0));
-    let dots =
-        ui.place(place, |ui: &mut Ui| widgets::tool(ui, icons::DOTS_THREE, &format!("{} menu", about.label), false));
-    Popup::menu(&dots).show(&mut *menu);
-    Popup::context_menu(&response).show(menu);
-    is_open
+    (is_open, response)
 }

@@ -1,13 +1,37 @@
-//! A struct edited outside any document, such as an asset's import settings.
+//! Structs edited outside the selection, such as an asset's import settings.
 
 use egui::{Id, Ui};
-use engine_core::reflect::{Schema, Value};
+use engine_core::reflect::{Field, Fields, Schema, Value};
 
+use super::form::Edit;
 use super::{Form, Widgets, values};
 use crate::Workspace;
 
+impl Edit {
+    /// `before` is the struct as it was when the drag or the typing began.
+    pub fn applied(&self, schema: &Schema, before: &Value) -> Value {
+        schema.edited(before, &self.path, &self.change).unwrap_or(before.clone())
+    }
+}
+
+impl Form<'_> {
+    /// A form whose rows are laid out by `show`, and whose edit is the caller's to apply.
+    pub fn detached(workspace: &mut Workspace, show: impl FnOnce(&mut Form)) -> Option<Edit> {
+        let (widgets, mixed) = (Widgets::default(), Default::default());
+        let mut form = Form::new(workspace, &widgets, &mixed, Vec::new());
+        show(&mut form);
+        form.edit
+    }
+
+    /// The row of one field of the struct that `values` holds.
+    pub fn field(&mut self, ui: &mut Ui, field: &Field, values: &Fields) {
+        let alone = Fields::default().with(&field.about.name, values.get(&field.about.name).cloned());
+        values::fields(ui, self, std::slice::from_ref(field), &alone);
+    }
+}
+
 pub struct Draft {
-    pub value: Value,
+    value: Value,
     /// The widget being dragged or typed in, and the value when that began.
     gesture: Option<(Id, Value)>,
 }
@@ -17,17 +41,21 @@ impl Draft {
         Self { value, gesture: None }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, schema: &Schema) {
-        let (widgets, mixed) = (Widgets::default(), Default::default());
-        let mut form = Form::new(workspace, &widgets, &mixed, Vec::new());
-        self.value.as_fields().into_iter().for_each(|given| values::fields(ui, &mut form, schema.fields(), given));
-        if let Some(edit) = form.edit {
+    /// Returns the value when an edit has ended.
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, schema: &Schema) -> Option<Value> {
+        let given = self.value.as_fields().cloned().unwrap_or_default();
+        if let Some(edit) = Form::detached(workspace, |form| values::fields(ui, form, schema.fields(), &given)) {
             let kept = self.gesture.take().filter(|(owner, _)| *owner == edit.owner);
             let (_, before) = self.gesture.insert(kept.unwrap_or((edit.owner, self.value.clone())));
-            self.value = schema.edited(before, &edit.path, &edit.change).unwrap_or(before.clone());
+            self.value = edit.applied(schema, before);
         }
-        if !ui.input(|input| input.pointer.any_down()) && !ui.ctx().text_edit_focused() {
-            self.gesture = None;
+        if ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+            self.value = self.gesture.take().map_or(self.value.clone(), |(_, before)| before);
         }
+        let is_under_way = |(owner, _): &(Id, Value)| {
+            ui.ctx().is_being_dragged(*owner)
+                || (ui.memory(|memory| memory.has_focus(*owner)) && ui.ctx().text_edit_focused())
+        };
+        self.gesture.take_if(|gesture| !is_under_way(gesture)).map(|_| self.value.clone())
     }
 }

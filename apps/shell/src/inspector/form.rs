@@ -31,11 +31,12 @@ impl<'a> Widgets<'a> {
     }
 }
 
-pub(super) struct Edit {
+/// All of a drag or of the typing so far.
+pub struct Edit {
     pub owner: Id,
-    label: Name,
-    pub path: Vec<Step>,
-    pub change: Box<dyn Fn(&Value) -> Value>,
+    pub label: Name,
+    pub(super) path: Vec<Step>,
+    pub(super) change: Box<dyn Fn(&Value) -> Value>,
 }
 
 pub struct Form<'a> {
@@ -131,7 +132,7 @@ impl<'a> Form<'a> {
         ui.scope_builder(row, |ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
             let (rect, mut label) =
-                ui.allocate_exact_size(vec2((width * 0.3).clamp(64.0, 170.0), ROW_HEIGHT), Sense::CLICK);
+                ui.allocate_exact_size(vec2((width * 0.32).clamp(64.0, 170.0), ROW_HEIGHT), Sense::CLICK);
             let space = rect.with_min_x(rect.left() + self.depth as f32 * 10.0);
             let color = if self.is_mixed() { colors.warning } else { colors.weak.lerp_to_gamma(colors.text, 0.5) };
             widgets::paint_text(ui, space, Align2::LEFT_CENTER, &about.label, color);

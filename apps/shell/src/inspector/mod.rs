@@ -8,7 +8,7 @@ mod references;
 mod values;
 
 use authoring::search::Query;
-pub use components::paste_component;
+pub use components::{paste_component, section};
 pub(crate) use draft::Draft;
 use egui::{Frame, Margin, ScrollArea, TextEdit, Ui};
 use engine_core::document::{Record, RecordId};

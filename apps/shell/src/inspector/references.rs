@@ -49,6 +49,32 @@ fn pasted_into(field: &egui::Response, workspace: &Workspace) -> Vec<AssetRef> {
 }
 
 impl Form<'_> {
+    /// A texture's or a material's picture. A click opens the material, or shows the texture in the asset panel.
+    fn asset_thumbnail(&mut self, ui: &mut Ui, asset: &AssetRef) {
+        let entry =
+            self.workspace.catalog().entry(asset.id).filter(|_| asset.part.is_none() && !self.is_mixed()).cloned();
+        let Some(entry) = entry.filter(|entry| matches!(entry.kind, AssetKind::Texture | AssetKind::Material)) else {
+            return;
+        };
+        let (rect, response) = ui.allocate_exact_size(egui::Vec2::splat(36.0), egui::Sense::CLICK);
+        ui.painter().rect_filled(rect, 4.0, theme::palette(ui).field);
+        self.workspace.thumbnail(asset.id).into_iter().for_each(|texture| widgets::paint_texture(ui, rect, texture));
+        let name = format!(
+            "{} {}",
+            if entry.kind == AssetKind::Texture { "Show" } else { "Edit" },
+            AssetKind::title(&entry.path)
+        );
+        widgets::name_widget(&response, WidgetType::Button, &name);
+        if response.hovered() {
+            widgets::drop_highlight(ui, rect, true);
+        }
+        match response.on_hover_text(name).on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
+            true if entry.kind == AssetKind::Texture => self.workspace.reveal(&entry.path),
+            true => self.workspace.open_file(&entry.path),
+            false => {}
+        }
+    }
+
     /// Returns what was picked or dropped on it. `unset` is shown for no asset.
     pub fn asset_picker(
         &mut self,
@@ -57,6 +83,7 @@ impl Form<'_> {
         kind: Option<AssetKind>,
         unset: &str,
     ) -> Option<AssetRef> {
+        self.asset_thumbnail(ui, asset);
         let (workspace, colors) = (&*self.workspace, theme::palette(ui));
         let glyph =
             |asset: &AssetRef| workspace.catalog().kind_of(asset).or(kind).map_or(icons::FILE, theme::kind_icon);

@@ -1,11 +1,11 @@
 //! Facts, faults, import settings, parts, and who uses what.
 
-use authoring::project::{File, Operation, folder_of};
+use authoring::project::{File, folder_of};
 use egui::{Align2, DragAndDrop, Sense, Ui, vec2};
-use engine_core::Reflect;
+
 use engine_core::assets::{Asset, AssetId, AssetKind, AssetRef, HandleFile};
-use engine_core::image::{Pixels, TextureSettings};
-use engine_core::model::{Model, ModelSettings};
+use engine_core::image::Pixels;
+use engine_core::model::Model;
 use engine_core::text::counted;
 use viewport::{Portrait, Subject};
 
@@ -60,35 +60,21 @@ impl Preview {
         }
         let mut uses: Vec<_> = index.uses(entry.id).into_iter().map(|asset| asset.id).collect();
         uses.dedup();
-        relations(ui, workspace, "Uses", uses);
-        relations(ui, workspace, "Used by", index.used_by(entry.id).collect());
+        for (title, ids) in [("Uses", uses), ("Used by", index.used_by(entry.id).collect())] {
+            heading(ui, title);
+            asset_rows(ui, workspace, ids);
+        }
     }
 
     fn import_settings(&mut self, ui: &mut Ui, workspace: &mut Workspace, handle: &HandleFile) {
-        let schema = match handle.kind {
-            AssetKind::Model => ModelSettings::schema(),
-            AssetKind::Texture => TextureSettings::schema(),
-            _ => return,
-        };
+        let Some(schema) = handle.kind.settings() else { return };
         let saved = handle.settings_value(&schema);
         let kept = self.settings.take().filter(|(known, _)| *known == saved);
         let (saved, draft) = self.settings.insert(kept.unwrap_or((saved.clone(), Draft::new(saved))));
         heading(ui, "Import settings");
-        draft.show(ui, workspace, &schema);
-        if draft.value != *saved {
-            ui.horizontal(|ui| {
-                if ui.button("Apply").clicked() {
-                    let mut changed = handle.clone();
-                    changed.set_settings_value(&schema, &draft.value);
-                    workspace.operate(
-                        move |index| Operation::change_handle(index, &changed),
-                        |this, _| this.give_keys_to(crate::browser::PANEL),
-                    );
-                }
-                if ui.button("Revert").clicked() {
-                    draft.value = saved.clone();
-                }
-            });
+        if let Some(finished) = draft.show(ui, workspace, &schema).filter(|value| value != saved) {
+            workspace.set_settings_value(handle.id, finished);
+            workspace.give_keys_to(crate::browser::PANEL);
         }
     }
 }
@@ -169,10 +155,10 @@ fn parts(ui: &mut Ui, id: AssetId, model: &Model) {
     );
 }
 
-fn relations(ui: &mut Ui, workspace: &mut Workspace, title: &str, mut ids: Vec<AssetId>) {
+/// A click shows an asset in the asset panel, and a double click opens it.
+pub fn asset_rows(ui: &mut Ui, workspace: &mut Workspace, mut ids: Vec<AssetId>) {
     let index = workspace.index();
     ids.sort_by_key(|id| index.catalog.entry(*id).map(|entry| &entry.path));
-    heading(ui, title);
     if ids.is_empty() {
         ui.weak("Nothing");
     }
@@ -182,7 +168,10 @@ fn relations(ui: &mut Ui, workspace: &mut Workspace, title: &str, mut ids: Vec<A
                 detail: folder_of(&entry.path),
                 ..Row::new(theme::kind_icon(entry.kind), AssetKind::title(&entry.path))
             };
-            if row.show(ui).on_hover_text(&entry.path).clicked() {
+            let response = row.show(ui).on_hover_text(&entry.path);
+            if response.double_clicked() {
+                workspace.open_file(&entry.path);
+            } else if response.clicked() {
                 workspace.reveal(&entry.path);
             }
         }

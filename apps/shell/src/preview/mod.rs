@@ -11,6 +11,7 @@ use egui::{Frame, Margin, ScrollArea, Ui, vec2};
 use engine_core::assets::Asset;
 use viewport::{Portrait, Subject};
 
+pub use self::details::asset_rows;
 use self::stage::Stage;
 use self::texture::TextureView;
 use crate::inspector::Draft;

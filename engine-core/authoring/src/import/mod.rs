@@ -3,7 +3,9 @@
 //! A plan is made first, so that nothing is written until clashes with existing files are settled.
 
 mod level;
+mod materials;
 mod relink;
+mod texture_set;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -17,7 +19,10 @@ pub use level::level_from_model;
 pub use relink::glb;
 pub(crate) use relink::normalized;
 
-use crate::project::{self, Index, Scanner};
+pub use self::materials::{extract_materials, materials_from_textures};
+pub(crate) use self::relink::relinked;
+pub use self::texture_set::Role;
+use crate::project::{self, Index, Operation, Scanner};
 use crate::safe_write;
 
 /// The endings that a model's buffer or material library may have. Any other file a model names is not copied.
@@ -186,20 +191,37 @@ impl Plan {
         self.copies.iter().filter(|(_, copy)| copy.is_clash).map(|(target, _)| target.as_path())
     }
 
-    /// Copies the files and gives the assets handles. `progress` gets the share done.
-    pub fn run(&self, scanner: &mut Scanner, on_clash: OnClash, progress: impl Fn(f32)) -> Result<Index, Diagnostic> {
+    /// Copies the files and gives the assets handles. `progress` gets the share done. Returns what was done, for undoing.
+    pub fn run(
+        &self,
+        scanner: &mut Scanner,
+        on_clash: OnClash,
+        progress: impl Fn(f32),
+    ) -> Result<Operation, Diagnostic> {
         let lock = scanner.lock();
         let index = scanner.survey();
         let mut catalog = Catalog::clone(&index.catalog);
+        let (mut operation, bins) = (
+            Operation::named(format!("Import {}", text::counted(self.assets.len(), "asset"))),
+            [project::bin(&index)?, project::bin(&index)?],
+        );
         // Models come last, so that an editor that is watching never meets one without its buffers.
         let mut copies: Vec<_> = self.copies.iter().collect();
         copies.sort_by_key(|(target, _)| AssetKind::of(target) == Some(AssetKind::Model));
         for (done, (target, copy)) in copies.into_iter().enumerate() {
             let is_kept = copy.is_clash && on_clash == OnClash::KeepExisting;
-            if copy.is_clash && !is_kept {
-                safe_write::replace(target, &copy.bytes()?)?;
-            } else if !target.exists() {
-                safe_write::create(target, &copy.bytes()?)?;
+            if (copy.is_clash && !is_kept) || !target.exists() {
+                let is_in_new_folder = catalog
+                    .relative(target)
+                    .is_some_and(|path| operation.results.iter().any(|new| project::is_within(&path, new)));
+                if !is_in_new_folder {
+                    operation.expect(&index, &bins, target)?;
+                }
+                if copy.is_clash {
+                    safe_write::replace(target, &copy.bytes()?)
+                } else {
+                    safe_write::create(target, &copy.bytes()?).map(drop)
+                }?;
             }
             if AssetKind::of(target).is_some() && !is_kept {
                 copy.give_handle(target, &index, &mut catalog)?;
@@ -207,7 +229,8 @@ impl Plan {
             progress((done + 1) as f32 / self.copies.len() as f32);
         }
         drop(lock);
-        Ok(scanner.repair().0)
+        scanner.repair();
+        Ok(operation)
     }
 }
 

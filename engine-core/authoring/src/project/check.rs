@@ -6,6 +6,7 @@ use engine_core::assets::{AssetKind, AssetRef, Load, Sources, handle_path};
 use engine_core::document::{Document, RecordId};
 use engine_core::image::Image;
 use engine_core::level::Hierarchy;
+use engine_core::material::LoadedMaterial;
 use engine_core::reflect::{Field, Hints, Kind, Schema, Value};
 use engine_core::{Diagnostic, text};
 use rayon::prelude::*;
@@ -65,8 +66,11 @@ fn asset_problems(index: &Index, path: &str) -> Result<Vec<Diagnostic>, Diagnost
         if kind == Some(AssetKind::Texture) {
             std::sync::Arc::<Image>::load(&file, &Sources::default())?;
         }
-        return Ok(index.faults(path));
+        return Ok([index.faults(path), settings_problems(index, path)].concat());
     };
+    if kind == Some(AssetKind::Material) {
+        LoadedMaterial::load(&file, &Sources { catalog: index.catalog.clone(), images: None })?;
+    }
     let bytes = text::read_file(&file)?;
     let loaded = Document::parse(&bytes, &file, &format)?;
     let (document, mut problems) = (loaded.document, loaded.problems);
@@ -95,6 +99,29 @@ fn asset_problems(index: &Index, path: &str) -> Result<Vec<Diagnostic>, Diagnost
         problems.push(Diagnostic { line, ..Diagnostic::error(&file, message).about(id) });
     }
     Ok(problems)
+}
+
+fn settings_problems(index: &Index, path: &str) -> Vec<Diagnostic> {
+    let Some((handle, schema)) = index.handles.get(path).and_then(|handle| Some((handle, handle.kind.settings()?)))
+    else {
+        return Vec::new();
+    };
+    let (value, mut walk) = (handle.settings_value(&schema), Walk { index, names: Vec::new(), faults: Vec::new() });
+    walk.value(&schema, &Hints::default(), &value);
+    let unread = value
+        .as_fields()
+        .into_iter()
+        .flat_map(|fields| fields.iter())
+        .filter(|(_, value)| matches!(value, Value::Raw(_)));
+    walk.faults.extend(
+        unread.map(|(name, _)| (vec![name.to_string()], "this is not a setting, or not a value for it".to_owned())),
+    );
+    walk.faults
+        .into_iter()
+        .map(|(names, cause)| {
+            Diagnostic::error(handle_path(&index.file(path)), format!("{}: {cause}", names.join(".")))
+        })
+        .collect()
 }
 
 /// The fields that lead to it, and the cause.

@@ -12,6 +12,8 @@ pub struct Lost {
     pub path: String,
     /// What it is known to have held.
     hashes: Vec<String>,
+    /// If not, it was deleted with its handle, and a name alone proves nothing.
+    left_its_handle: bool,
 }
 
 #[derive(Default)]
@@ -49,7 +51,7 @@ fn lost_assets(index: &Index, last_seen: &LastSeen) -> Vec<Lost> {
             .into_iter()
             .chain([&handle.hash])
             .filter(|hash| !hash.is_empty());
-        Lost { hashes: hashes.cloned().collect(), handle, path }
+        Lost { hashes: hashes.cloned().collect(), left_its_handle: index.handles.contains_key(&path), handle, path }
     };
     lost.map(with_hashes).collect()
 }
@@ -65,8 +67,8 @@ fn evidence(lost: &Lost, path: &str, hash: &String) -> Option<(u8, usize)> {
         _ if lost.path == path => Some((3, 0)),
         _ if AssetKind::of(path) != AssetKind::of(&lost.path) => None,
         (true, tail) => Some((2, tail)),
-        (false, 1..) => Some((1, 0)),
-        (false, 0) => None,
+        (false, 1..) if lost.left_its_handle => Some((1, 0)),
+        (false, _) => None,
     }
 }
 
@@ -133,7 +135,15 @@ fn find_copies(index: &Index, last_seen: &LastSeen, findings: &mut Findings) {
     for (id, paths) in holders.into_iter().filter(|(_, paths)| paths.len() > 1) {
         let at_home: Vec<_> = paths.iter().filter(|path| index.handles[**path].path == ***path).collect();
         let seen = || paths.iter().find(|path| last_seen.get(&id).is_some_and(|(seen, _)| seen == **path));
-        match if let [only] = at_home[..] { Some(only) } else { seen() } {
+        // Both are at home when git brings back a file that was moved. Documents know which they mean.
+        let is_named =
+            |path: &str| index.facts.values().any(|facts| facts.last_paths.get(&id).is_some_and(|last| last == path));
+        let named: Vec<_> = at_home.iter().copied().filter(|path| is_named(path)).collect();
+        let original = match (&at_home[..], &named[..]) {
+            ([only], _) | (_, [only]) => Some(*only),
+            _ => seen(),
+        };
+        match original {
             Some(original) => findings.copies.extend(
                 paths.iter().filter(|path| *path != original).map(|copy| ((*original).clone(), (*copy).clone())),
             ),

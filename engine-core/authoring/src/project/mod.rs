@@ -19,6 +19,7 @@ use include_dir::{Dir, DirEntry, include_dir};
 pub use index::{Choice, File, Index, folder_of, is_within, joined, name_of};
 pub use operations::Operation;
 pub use scanner::Scanner;
+pub(crate) use trash::bin;
 pub use trash::{TRASH, Trashed, empty_trash, trashed};
 pub use watch::{Remote, Watcher};
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use engine_core::Diagnostic;
-use engine_core::assets::{AssetId, AssetKind, HandleFile, PROJECT_FILE, handle_path};
+use engine_core::assets::{AssetId, AssetKind, Entry, HandleFile, PROJECT_FILE, handle_path};
 
 use super::repair::{relink, with_references};
 use super::trash::{Trashed, bin};
@@ -51,7 +51,10 @@ impl Step {
             Self::Rewrite { file, before, after } => {
                 match std::fs::read(file).map_err(Diagnostic::io(file, "read"))? == *before {
                     true => safe_write::replace(file, after),
-                    false => Err(Diagnostic::error(file, "it has been changed meanwhile")),
+                    false => Err(Diagnostic::error(
+                        file,
+                        "it has been changed since, so nothing was done; deleted files can still be restored from the trash",
+                    )),
                 }
             }
         }
@@ -92,7 +95,7 @@ impl Operation {
     fn new(verb: &str, paths: &[String]) -> Self {
         let what =
             if let [only] = paths { name_of(only).to_owned() } else { engine_core::text::counted(paths.len(), "item") };
-        Self { label: format!("{verb} {what}"), results: Vec::new(), sources: Vec::new(), steps: Vec::new() }
+        Self::named(format!("{verb} {what}"))
     }
 
     fn rename_with_handle(&mut self, from: PathBuf, to: PathBuf) {
@@ -144,6 +147,9 @@ impl Operation {
         }
         for (from, to) in pairs {
             refuse_bad_move(index, &from, &to)?;
+            if self.results.contains(&to) {
+                return Err(Diagnostic::error(index.file(&from), "another of the files has the same name"));
+            }
             self.rename_with_handle(index.file(&from), index.file(&to));
             self.sources.push(from);
             self.results.push(to);
@@ -204,9 +210,66 @@ impl Operation {
                 stage_copy(&from, &to)?;
                 index.handles.get(source).map(|_| stage_copy(&handle_path(&from), &handle_path(&to))).transpose()?;
             }
+            operation.copy_companions(index, &bin, path, &target)?;
             operation.bring_in(index, &bin, target);
         }
         Ok(operation)
+    }
+
+    /// Gives the staged copy of a model its own buffers, so that exporting one of the two again cannot break the other.
+    fn copy_companions(&mut self, index: &Index, bin: &Path, model: &str, copy: &str) -> Result<(), Diagnostic> {
+        let Some(mut handle) = index.handles.get(model).cloned() else { return Ok(()) };
+        let mut places = BTreeMap::new();
+        for (uri, link) in
+            handle.links.iter_mut().filter(|(_, link)| link.ends_with(".bin") && index.files.contains_key(*link))
+        {
+            let target = free_path(index, &joined(folder_of(copy), name_of(link)), &self.results);
+            stage_copy(&index.file(link), &bin.join(&target))?;
+            places.insert(uri.clone(), index.file(&target));
+            link.clone_from(&target);
+            self.bring_in(index, bin, target);
+        }
+        let relinked = crate::import::relinked(&index.file(model), &index.file(folder_of(copy)), &places)?;
+        relinked.map(|bytes| safe_write::replace(&bin.join(copy), &bytes)).transpose()?;
+        handle.hash = super::facts::hash_text(&engine_core::text::read_file(&bin.join(copy))?);
+        safe_write::replace(&handle_path(&bin.join(copy)), handle.to_ron().as_bytes())
+    }
+
+    pub fn named(label: impl ToString) -> Self {
+        Self { label: label.to_string(), results: Vec::new(), sources: Vec::new(), steps: Vec::new() }
+    }
+
+    /// Adds a new asset, whose id other new files can refer to. One that already holds these bytes is used instead.
+    pub fn add_asset(&mut self, index: &Index, wanted: &str, contents: &[u8]) -> Result<Entry, Diagnostic> {
+        let (path, hash) = (free_path(index, wanted, &self.results), engine_core::text::content_hash(contents));
+        let kind = AssetKind::of(&path).ok_or_else(|| Diagnostic::error(&path, "this is not a kind of asset"))?;
+        let is_twin = |entry: &&Entry| {
+            index.hash_of(&entry.path) == Some(hash)
+                && (kind == AssetKind::Texture || name_of(&entry.path).starts_with(AssetKind::title(wanted)))
+        };
+        if let Some(twin) = index.catalog.entries().find(is_twin) {
+            return Ok(twin.clone());
+        }
+        let (bin, mut handle) = (bin(index)?, HandleFile::new(AssetId::random(), path.clone(), kind));
+        handle.hash = super::facts::hash_text(contents);
+        safe_write::create(&bin.join(&path), contents)?;
+        safe_write::create(&handle_path(&bin.join(&path)), handle.to_ron().as_bytes())?;
+        self.bring_in(index, &bin, path.clone());
+        Ok(Entry { id: handle.id, path, kind })
+    }
+
+    /// Adds a file or folder that the caller is about to write, so that it can be undone. What is there goes to the trash.
+    pub(crate) fn expect(&mut self, index: &Index, bins: &[PathBuf; 2], target: &Path) -> Result<(), Diagnostic> {
+        let top = target.ancestors().take_while(|path| !path.exists()).last().unwrap_or(target);
+        let Some(path) = index.catalog.relative(top) else { return Ok(()) };
+        if target.exists() {
+            stage_copy(target, &bins[0].join(&path))?;
+            self.steps.push(Step::Rename { from: target.to_owned(), to: bins[0].join(&path) });
+            self.steps.push(Step::Rename { from: bins[1].join(&path), to: target.to_owned() });
+        } else {
+            self.bring_in(index, &bins[1], path);
+        }
+        Ok(())
     }
 
     /// A new file with these contents, or a new folder.
@@ -228,7 +291,11 @@ impl Operation {
 
     pub fn change_handle(index: &Index, handle: &HandleFile) -> Result<Self, Diagnostic> {
         let mut operation = Self::new("Change the settings of", std::slice::from_ref(&handle.path));
-        operation.rewrite(handle_path(&index.file(&handle.path)), handle.to_ron().into_bytes()).map(|()| operation)
+        operation.set_handle(index, handle).map(|()| operation)
+    }
+
+    pub fn set_handle(&mut self, index: &Index, handle: &HandleFile) -> Result<(), Diagnostic> {
+        self.rewrite(handle_path(&index.file(&handle.path)), handle.to_ron().into_bytes())
     }
 
     /// Where `path` is afterwards, if this moves it.

@@ -63,6 +63,19 @@ impl Scanner {
         (index, notes)
     }
 
+    /// Answers each question that is settled by knowing that `from` became `to`. Returns how many there were.
+    pub fn settle_folder(&mut self, from: &str, to: &str) -> Result<usize, Diagnostic> {
+        let mut count = 0;
+        for choice in self.repair().0.choices.iter().filter(|choice| super::is_within(&choice.old_path, from)) {
+            let moved = super::joined(to, choice.old_path[from.len()..].trim_start_matches('/'));
+            if let Some(chosen) = choice.candidates.iter().find(|path| **path == moved.trim_end_matches('/')) {
+                self.settle(choice, Some(chosen))?;
+                count += 1;
+            }
+        }
+        Ok(count)
+    }
+
     /// Gives the id in question to `chosen`, or with `None` to none of the candidates. The others get ids of their own.
     pub fn settle(&mut self, choice: &Choice, chosen: Option<&str>) -> Result<Index, Diagnostic> {
         let (_lock, index) = (self.lock(), self.survey());

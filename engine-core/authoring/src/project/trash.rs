@@ -27,7 +27,7 @@ impl Trashed {
 }
 
 /// A place in the trash that nothing else will use.
-pub(super) fn bin(index: &Index) -> Result<PathBuf, Diagnostic> {
+pub(crate) fn bin(index: &Index) -> Result<PathBuf, Diagnostic> {
     ignored_folder(&index.file(TRASH))?;
     let now = std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
     Ok(index.file(TRASH).join(format!("{now}-{:04x}", fastrand::u16(..))))

@@ -3,6 +3,7 @@
 mod asset_drop;
 mod camera_preview;
 mod handles;
+mod material_drop;
 mod overlay;
 mod selecting;
 mod toolbar;
@@ -33,6 +34,7 @@ pub struct ViewPanel {
     handles: Handles,
     box_select: BoxSelect,
     asset_drop: AssetDrop,
+    material_drop: material_drop::MaterialDrop,
     preview: Picture,
 }
 
@@ -65,6 +67,7 @@ impl ViewPanel {
             handles,
             box_select,
             asset_drop,
+            material_drop: Default::default(),
             preview,
         }
     }
@@ -116,6 +119,7 @@ impl ViewPanel {
         let is_on_handles = self.handles.update(&response, &at, workspace, world, tools, is_free);
         self.box_select.update(&response, &at, workspace, world, tools, is_free && !is_on_handles);
         self.asset_drop.update(&response, &at, workspace, world, tools);
+        self.material_drop.update(&response, &at, workspace, world);
         self.context_menu(&response, workspace, world, tools);
         world.sync(workspace);
 
@@ -127,7 +131,13 @@ impl ViewPanel {
             .map_or(1, |axis| axis.abs().max_position());
         let grid =
             (tools.shows_grid && self.looking_through.is_none()).then_some(Grid { spacing: tools.steps.grid, axis });
-        let settings = Settings { grid, outlines: true, shadows: tools.shows_shadows, ..Settings::default() };
+        let settings = Settings {
+            grid,
+            outlines: true,
+            shadows: tools.shows_shadows,
+            mode: tools.view_mode,
+            ..Settings::default()
+        };
         self.view.picture.paint(ui, &mut workspace.renderer, &at, &world.level.scene, settings);
 
         ui.set_clip_rect(at.rect);
@@ -135,6 +145,7 @@ impl ViewPanel {
         self.handles.paint(ui, &at);
         self.box_select.paint(ui, &at);
         self.asset_drop.paint(ui, &at, workspace);
+        self.material_drop.paint(ui, &at, workspace);
         match self.looking_through {
             Some(id) => camera_preview::banner(ui, &at, workspace, id),
             None => {

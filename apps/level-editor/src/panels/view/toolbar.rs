@@ -29,6 +29,9 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, tools: &mut ToolSettings) {
                 ["Look through the camera", "Shadows", "Icons", "Grid", "Frame the selection"]
                     .into_iter()
                     .for_each(|label| workspace.tool_button(ui, label));
+                if ui.available_width() > 80.0 {
+                    shell::view_mode_button(ui, workspace, tools.view_mode);
+                }
             });
         }
     });

@@ -1,0 +1,47 @@
+use egui::Key;
+use engine_core::material::Material;
+use shell::keys::*;
+use shell::{Workspace, icons};
+
+use crate::MaterialEditor;
+use crate::stage::{BODIES, Body};
+
+type Action = shell::Action<MaterialEditor>;
+
+pub fn all() -> Vec<Action> {
+    let material = [
+        Action::new("Material", "Make a variant", icons::GIT_FORK, |_, workspace| make_variant(workspace))
+            .when(|_, workspace| workspace.document_id().is_some()),
+        Action::new("Material", "Revert every override", icons::ARROW_COUNTER_CLOCKWISE, |editor, workspace| {
+            crate::ops::revert_all(workspace, &editor.live)
+        })
+        .when(|editor, _| editor.live.material.inherits.is_set()),
+    ];
+    let bodies = BODIES.map(|(shape, label, icon, key)| {
+        Action::new("View", label, icon, move |editor, _| {
+            (editor.stage.body, editor.stage.camera) = (Body::Shape(shape), None)
+        })
+        .checked(move |editor, _| editor.stage.body == Body::Shape(shape))
+        .key(PLAIN, key)
+    });
+    let view = [
+        Action::new("View", "Frame the preview", icons::FRAME_CORNERS, |editor, _| editor.stage.camera = None)
+            .key(PLAIN, Key::F)
+            .group(),
+        Action::new("View", "Compare with the saved version", icons::SQUARE_SPLIT_HORIZONTAL, |editor, _| {
+            editor.stage.compares ^= true
+        })
+        .key(PLAIN, Key::C)
+        .when(|_, workspace| workspace.document_id().is_some())
+        .checked(|editor, _| editor.stage.compares),
+    ];
+    let modes = shell::view_mode_actions(|it: &MaterialEditor| it.stage.mode, |it, mode| it.stage.mode = mode);
+    material.into_iter().chain(bodies).chain(view).chain(modes).collect()
+}
+
+fn make_variant(workspace: &mut Workspace) {
+    let Some(entry) = workspace.document_id().and_then(|id| workspace.catalog().entry(id)).cloned() else { return };
+    let mut document = Material { inherits: entry.id.into(), ..Material::default() }.to_document();
+    document.asset_paths.insert(entry.id, entry.path);
+    workspace.create_beside(&format!("{} variant", workspace.asset_name(&entry.id.into())), &document);
+}

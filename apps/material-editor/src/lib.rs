@@ -1,0 +1,113 @@
+//! The material editor.
+
+mod actions;
+mod inspector;
+mod live;
+mod ops;
+mod stage;
+#[cfg(test)]
+mod tests;
+mod view;
+
+use authoring::import::Role;
+use egui::Ui;
+use engine_core::Diagnostic;
+use engine_core::assets::{AssetKind, AssetRef};
+use engine_core::material::Material;
+use shell::{Action, Editor, Layout, Panel, Program, Workspace, icons, widgets};
+
+use crate::live::Live;
+use crate::stage::{Body, Lighting, Stage};
+use crate::view::ViewPanel;
+
+pub fn main() -> std::process::ExitCode {
+    shell::run::<MaterialEditor>()
+}
+
+struct MaterialEditor {
+    live: Live,
+    stage: Stage,
+    view: ViewPanel,
+}
+
+impl Editor for MaterialEditor {
+    const PROGRAM: Program = Program {
+        name: "quintet-material",
+        title: "Quintet Material Editor",
+        blank: Some(|| Material::default().to_document()),
+        gestures: &[
+            ("Drag", "Orbit"),
+            ("Shift+drag", "Pan"),
+            ("Ctrl+drag", "Turn the light"),
+            ("Wheel", "Zoom"),
+            ("Drop a texture", "Fill the slot that it is named for"),
+            ("Drop several, or a folder", "Make a material"),
+            ("Drop a model or an HDR", "Preview with it"),
+        ],
+    };
+
+    const PANELS: &'static [Panel<Self>] = &[
+        Panel {
+            title: "Viewport",
+            icon: icons::PERSPECTIVE,
+            show: |editor, workspace, ui| editor.view.show(ui, workspace, &editor.live, &mut editor.stage),
+        },
+        Panel {
+            title: "Inspector",
+            icon: icons::SLIDERS_HORIZONTAL,
+            show: |editor, workspace, ui| inspector::show(ui, workspace, &editor.live),
+        },
+        Panel { title: "Used by", icon: icons::LINK, show: |_, workspace, ui| show_users(ui, workspace) },
+    ];
+
+    fn layout() -> Layout {
+        let below = Layout::tabs(&["Assets", "Problems"]).beside(0.76, Layout::tabs(&["Used by", "History"]));
+        Layout::tabs(&["Viewport"]).above(0.68, below).beside(0.75, Layout::tabs(&["Inspector", "Preview"]))
+    }
+
+    fn actions() -> Vec<Action<Self>> {
+        actions::all()
+    }
+
+    fn new(workspace: &mut Workspace) -> Self {
+        Self { live: Live::default(), stage: workspace.setting("stage"), view: ViewPanel::default() }
+    }
+
+    fn sync(&mut self, workspace: &mut Workspace) {
+        self.live.sync(workspace);
+    }
+
+    fn problems(&self) -> &[Diagnostic] {
+        &self.live.problems
+    }
+
+    fn status(&self, _: &Workspace) -> String {
+        self.live.texture_summary()
+    }
+
+    fn use_asset(&mut self, workspace: &mut Workspace, asset: &AssetRef) {
+        let path = workspace.catalog().entry(asset.id).map(|entry| entry.path.clone()).unwrap_or_default();
+        match workspace.catalog().kind_of(asset) {
+            Some(AssetKind::Model) => (self.stage.body, self.stage.camera) = (Body::Model(asset.clone()), None),
+            Some(AssetKind::Texture) if stage::is_panorama(&path) => self.stage.lighting = Lighting::Panorama(asset.id),
+            Some(AssetKind::Texture) => match Role::of(&path).map_or(Role::Color, |(role, _)| role) {
+                Role::Unused => workspace.warn("By its name this is a height or specular map, which no slot takes"),
+                role => ops::fill(workspace, &self.live, role, asset),
+            },
+            Some(AssetKind::Material) if asset.part.is_none() => workspace.open(workspace.index().file(&path)),
+            _ => workspace.warn("This kind of asset has no use in a material"),
+        }
+    }
+
+    fn remember(&self, workspace: &mut Workspace) {
+        workspace.set_setting("stage", &self.stage);
+    }
+}
+
+fn show_users(ui: &mut Ui, workspace: &mut Workspace) {
+    let users: Vec<_> = workspace.document_id().map(|id| workspace.index().used_by(id).collect()).unwrap_or_default();
+    if users.is_empty() {
+        return widgets::empty_state(ui, icons::LINK_BREAK, "No level or variant uses this material.");
+    }
+    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| shell::asset_rows(ui, workspace, users));
+}

@@ -1,0 +1,91 @@
+//! The material as it is being edited: its fields over the inherited ones, and its textures.
+
+use std::sync::Arc;
+
+use engine_core::assets::{Asset, AssetId, AssetRef};
+use engine_core::document::RecordId;
+use engine_core::image::Image;
+use engine_core::material::{LoadedMaterial, Material, Surface};
+use engine_core::reflect::{Fields, Kind, Schema};
+use engine_core::text::counted;
+use engine_core::{Diagnostic, Reflect};
+use shell::Workspace;
+use viewport::fault_of;
+
+pub struct Live {
+    pub record: RecordId,
+    /// What the file sets itself.
+    pub own: Fields,
+    /// The schema with the inherited values as defaults, so that setting a field to that ends its override.
+    pub schema: Schema,
+    pub material: Material,
+    pub surface: Arc<Surface>,
+    pub problems: Vec<Diagnostic>,
+    parent: Option<Asset<LoadedMaterial>>,
+    textures: Vec<Asset<Arc<Image>>>,
+}
+
+impl Default for Live {
+    fn default() -> Self {
+        let (record, own, material, surface, problems, parent, textures) = Default::default();
+        Self { record, own, schema: Material::schema(), material, surface, problems, parent, textures }
+    }
+}
+
+impl Live {
+    pub fn sync(&mut self, workspace: &mut Workspace) {
+        let (changed, arrived) = (workspace.take_changes(), workspace.take_arrivals());
+        let held =
+            self.parent.iter().map(Asset::id).chain(self.textures.iter().map(Asset::id)).collect::<Vec<AssetId>>();
+        if !changed.is_empty() || self.record == RecordId::default() || arrived.iter().any(|id| held.contains(id)) {
+            self.update(workspace);
+            workspace.ctx.request_repaint();
+        }
+    }
+
+    fn update(&mut self, Workspace { document, assets, .. }: &mut Workspace) {
+        (self.record, self.own) = Material::own_fields(document);
+        let inherits = self.own.read::<AssetRef>("inherits").filter(AssetRef::is_set);
+        self.parent = inherits.as_ref().map(|parent| assets.load(parent.id));
+        self.problems = self
+            .parent
+            .iter()
+            .zip(&inherits)
+            .filter_map(|(parent, reference)| fault_of(parent, reference, document, assets))
+            .collect();
+        let inherited = self
+            .parent
+            .as_ref()
+            .and_then(Asset::get)
+            .map(|parent| parent.fields.with("inherits", None))
+            .unwrap_or_default();
+        self.schema = Material::schema();
+        if let Kind::Struct(fields) = &mut self.schema.kind {
+            fields.iter_mut().for_each(|field| field.default = field.value_in(&inherited).clone());
+        }
+        self.material = Material::from_fields(&Material::overridden(&inherited, &self.own));
+        let mut textures: Vec<Asset<Arc<Image>>> = Vec::new();
+        self.surface = Arc::new(self.material.surface("", |reference| {
+            let texture = textures.push_mut(assets.load(reference.id));
+            self.problems.extend(fault_of(texture, reference, document, assets));
+            texture.get().map(|image| Arc::clone(&*image))
+        }));
+        textures.sort_by_key(Asset::id);
+        textures.dedup_by_key(|texture| texture.id());
+        self.textures = textures;
+        self.problems.dedup();
+    }
+
+    /// With what they take on a graphics card, mipmaps included.
+    pub fn texture_summary(&self) -> String {
+        let pixels: f64 = self
+            .textures
+            .iter()
+            .filter_map(Asset::get)
+            .map(|image| f64::from(image.width) * f64::from(image.height))
+            .sum();
+        let size =
+            if pixels > 0.0 { format!(", {:.1} MB in memory", pixels * 4.0 * 4.0 / 3.0 / 1e6) } else { String::new() };
+        format!("{}{size}", counted(self.textures.len(), "texture"))
+    }
+}

@@ -1,0 +1,71 @@
+//! What the material is shown on, and in what light. It is the user's own, and never in the material.
+
+use egui::Key;
+use engine_core::assets::{AssetId, AssetRef};
+use engine_core::level::ToneMapping;
+use engine_core::model::Shape;
+use serde::{Deserialize, Serialize};
+use shell::icons;
+use viewport::{OrbitCamera, ViewMode};
+
+/// By their place in [`Shape::ALL`].
+pub const BODIES: [(usize, &str, &str, Key); 4] = [
+    (Shape::Sphere as usize, "Sphere", icons::SPHERE, Key::Num1),
+    (Shape::Cube as usize, "Cube", icons::CUBE, Key::Num2),
+    (Shape::Plane as usize, "Plane", icons::PARALLELOGRAM, Key::Num3),
+    (Shape::Cylinder as usize, "Cylinder", icons::CYLINDER, Key::Num4),
+];
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Body {
+    Shape(usize),
+    Model(AssetRef),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Lighting {
+    /// What a level has until it is given an environment.
+    #[default]
+    Daylight,
+    Studio,
+    Panorama(AssetId),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Stage {
+    pub body: Body,
+    pub lighting: Lighting,
+    /// In degrees.
+    pub turn: f32,
+    pub exposure: f32,
+    pub blur: f32,
+    #[serde(skip)]
+    pub tone_mapping: ToneMapping,
+    /// `None` keeps the body in view.
+    pub camera: Option<OrbitCamera>,
+    pub compares: bool,
+    #[serde(skip)]
+    pub mode: ViewMode,
+}
+
+impl Default for Stage {
+    fn default() -> Self {
+        let (lighting, tone_mapping, mode) = Default::default();
+        Self {
+            body: Body::Shape(BODIES[0].0),
+            lighting,
+            turn: 0.0,
+            exposure: 0.0,
+            blur: 0.4,
+            tone_mapping,
+            camera: None,
+            compares: false,
+            mode,
+        }
+    }
+}
+
+pub fn is_panorama(path: &str) -> bool {
+    path.to_lowercase().ends_with(".hdr")
+}

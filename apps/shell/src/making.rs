@@ -1,0 +1,96 @@
+//! What editors ask of the project: new materials and documents, and import settings.
+
+use std::collections::BTreeMap;
+
+use authoring::import::{Role, extract_materials, materials_from_textures};
+use authoring::project::Operation;
+use engine_core::Reflect;
+use engine_core::assets::{AssetId, AssetKind};
+use engine_core::text::counted;
+
+use crate::{DraggedAssets, Workspace};
+
+impl DraggedAssets {
+    /// Everything dragged, from the project's root.
+    pub fn paths(&self) -> &[String] {
+        &self.paths
+    }
+}
+
+impl Workspace {
+    /// One texture goes to the editor. More, or a folder, become materials of their own.
+    pub fn use_textures(&mut self, paths: Vec<String>) {
+        match &paths[..] {
+            [only] if let Some(entry) = self.catalog().at(only) => self.assets_to_use.push(entry.id.into()),
+            _ if paths.iter().any(|path| self.catalog().at(path).is_none() || Role::of(path).is_some()) => {
+                self.make_materials(paths)
+            }
+            _ => {}
+        }
+    }
+
+    pub(crate) fn make_materials(&mut self, paths: Vec<String>) {
+        self.operate_for(
+            move |index| materials_from_textures(index, &paths),
+            |this, _, made| {
+                this.tell(format!("Made {}", counted(made.len(), "material")));
+                let files: Vec<_> = made.iter().filter_map(|id| this.catalog().file(*id)).take(8).collect();
+                if this.program.kind() == Some(AssetKind::Material) {
+                    files.into_iter().for_each(|file| this.open(file));
+                }
+            },
+        );
+    }
+
+    /// `then` gets the material file for each of the model's materials, by name.
+    pub fn extract_materials(
+        &mut self,
+        model: AssetId,
+        then: impl FnOnce(&mut Self, BTreeMap<String, AssetId>) + 'static,
+    ) {
+        self.operate_for(
+            move |index| extract_materials(index, model),
+            |this, operation, made| {
+                let new =
+                    operation.results.iter().filter(|path| AssetKind::of(path) == Some(AssetKind::Material)).count();
+                if new > 0 {
+                    this.tell(format!("Extracted {} to materials/", counted(new, "material")));
+                }
+                then(this, made);
+            },
+        );
+    }
+
+    /// Adds a document to the project beside the open one, and opens it.
+    pub fn create_beside(&mut self, name: &str, document: &engine_core::document::Document) {
+        let own = self.document.path().and_then(|file| self.catalog().relative(file)).unwrap_or_default();
+        let path = authoring::project::joined(
+            authoring::project::folder_of(&own),
+            &format!("{name}{}", document.format().kind().suffixes()[0]),
+        );
+        let text = document.to_ron();
+        self.operate(
+            move |index| Operation::create(index, &path, Some(text.as_bytes())),
+            |this, operation| {
+                operation.results.iter().for_each(|path| this.open(this.index().file(path)));
+            },
+        );
+    }
+
+    pub fn import_settings<T: Reflect>(&self, id: AssetId) -> Option<T> {
+        Some(self.index().handles.get(&self.catalog().entry(id)?.path)?.settings())
+    }
+
+    pub fn set_import_settings<T: Reflect>(&mut self, id: AssetId, settings: &T) {
+        self.set_settings_value(id, settings.to_value());
+    }
+
+    pub(crate) fn set_settings_value(&mut self, id: AssetId, value: engine_core::reflect::Value) {
+        let index = self.index();
+        let handle = index.catalog.entry(id).and_then(|entry| index.handles.get(&entry.path));
+        if let Some((mut handle, schema)) = handle.and_then(|handle| Some((handle.clone(), handle.kind.settings()?))) {
+            handle.set_settings_value(&schema, &value);
+            self.operate(move |index| Operation::change_handle(index, &handle), |_, _| ());
+        }
+    }
+}
