@@ -71,7 +71,7 @@ fn textured(catalog: &mut Catalog, name: &str, pattern: Pattern, metres: f32) ->
     let normal = |at| vec3(-slope(at, Vec2::X), slope(at, Vec2::Y), 1.0).normalize() * 0.5 + 0.5;
     let base_color_texture = texture(catalog, &format!("textures/{name}_color.png"), |at| pattern(at).0)?;
     let normal_texture = texture(catalog, &format!("textures/{name}_normal.png"), normal)?;
-    Ok(Material { base_color_texture, normal_texture, uv_tiling: Vec2::splat(1.0 / metres), ..Material::default() })
+    Ok(Material { base_color_texture, normal_texture, uv_tiling: Vec2::splat(4.0 / metres), ..Material::default() })
 }
 
 pub fn path(name: &str) -> String {
@@ -95,7 +95,7 @@ pub fn write_all(catalog: &mut Catalog) -> Result<(), Diagnostic> {
     for (stuff, name, pattern, metres) in [
         (Stuff::Plaster, "plaster", plaster as Pattern, 4.0),
         (Stuff::Wood, "wood", wood, 1.0),
-        (Stuff::Grass, "turf", turf, 5.0),
+        (Stuff::Grass, "turf", turf, 4.0),
     ] {
         let material = textured(catalog, name, pattern, metres)?;
         save(catalog, stuff, material)?;

@@ -50,7 +50,7 @@ impl Sculpt {
         1.0 - self.random.f32() * stuff.variation()
     }
 
-    /// Corners go counter-clockwise. UVs are in metres, and things darken towards the ground.
+    /// Corners go counter-clockwise. A unit of UV is four metres, and things darken towards the ground.
     pub fn face(&mut self, stuff: Stuff, shade: f32, corners: &[Vec3]) {
         let mut corners: Vec<_> =
             corners.iter().map(|at| (self.model_from_here.transform_point3(*at) * 1024.0).round() / 1024.0).collect();
@@ -58,7 +58,7 @@ impl Sculpt {
         corners.truncate(corners.len() - usize::from(corners.first() == corners.last()));
         let [a, b, c, ..] = corners[..] else { return };
         let facing = (b - a).cross(c - a).abs().max_position();
-        let uv = |at: Vec3| [vec2(at.z, -at.y), vec2(at.x, at.z), vec2(at.x, -at.y)][facing];
+        let uv = |at: Vec3| [vec2(at.z, -at.y), vec2(at.x, at.z), vec2(at.x, -at.y)][facing] / 4.0;
         let geometry = self.parts.entry(stuff).or_default();
         geometry.add_face(&corners.iter().map(|at| (*at, uv(*at))).collect::<Vec<_>>());
         let grounded = |at: &Vec3| if facing == 1 { 1.0 } else { 0.72 + 0.28 * (at.y / 0.9).clamp(0.0, 1.0) };

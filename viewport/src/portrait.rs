@@ -9,7 +9,7 @@ use engine_core::assets::{AssetKind, Assets, Load, Sources};
 use engine_core::document::Document;
 use engine_core::image::Image;
 use engine_core::material::{Alpha, LoadedMaterial, Map, Sampler, Surface, Wrap};
-use engine_core::model::{Figure, Model, Shape};
+use engine_core::model::{Figure, Geometry, Model, Shape};
 use glam::{Affine3A, UVec2, Vec2, Vec3, Vec4, vec3, vec4};
 
 use crate::{Backdrop, GlError, LevelScene, Look, OrbitCamera, Renderer, Scene, Settings};
@@ -27,7 +27,7 @@ pub struct Portrait {
 /// What a portrait was loaded from.
 pub enum Subject {
     None,
-    Model(Model),
+    Model(Box<Model>),
     Image(Arc<Image>),
     Level { entities: usize },
 }
@@ -35,7 +35,9 @@ pub enum Subject {
 /// A sphere whose texture goes round it twice, so that a square one is not stretched.
 pub fn ball() -> &'static Arc<Figure> {
     static BALL: LazyLock<Arc<Figure>> = LazyLock::new(|| {
-        let mut geometry = Shape::Sphere.geometry();
+        let (mut geometry, rings) =
+            (Geometry::default(), (0..=48).map(|ring| Vec2::from((ring as f32 * FRAC_PI_2 / 24.0).sin_cos())));
+        geometry.add_lathe(&rings.map(|normal| (normal * 0.5, normal)).collect::<Vec<_>>(), 96);
         geometry.uvs[0].iter_mut().for_each(|uv| uv.x *= 2.0);
         Arc::new(Figure::single(geometry, Surface::default()))
     });
@@ -48,7 +50,7 @@ impl Load for Portrait {
             Some(AssetKind::Model) => {
                 let model = Model::load(path, sources)?;
                 let (portrait, warnings) = (Self::of_figure(Look::new(&model.scene, |_| None)), model.warnings.clone());
-                Ok(Self { subject: Subject::Model(model), warnings, ..portrait })
+                Ok(Self { subject: Subject::Model(model.into()), warnings, ..portrait })
             }
             Some(AssetKind::Level) => {
                 let loaded = Document::read(path, &engine_core::level::format())?;

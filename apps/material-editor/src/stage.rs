@@ -57,7 +57,7 @@ impl Default for Stage {
             lighting,
             turn: 0.0,
             exposure: 0.0,
-            blur: 0.4,
+            blur: 0.2,
             tone_mapping,
             camera: None,
             compares: false,

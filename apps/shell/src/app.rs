@@ -121,7 +121,11 @@ impl<E: Editor> App<E> {
                     .find(|command| command.is_for_files == is_for_files && command.is_triggered_by(event))
             };
             let general = || triggered(false).filter(|_| !(for_files && browser::moves_cursor(event)));
-            let command = triggered(true).filter(|_| for_files).or_else(general).cloned();
+            let command = triggered(true)
+                .filter(|_| for_files)
+                .or_else(general)
+                .or_else(|| triggered(true).filter(|it| it.label == "Find an asset"))
+                .cloned();
             if let Event::Paste(text) = event
                 && !for_files
                 && !self.was_typing

@@ -145,8 +145,7 @@ fn primitives(mesh: &ufbx::Mesh, materials: &[Arc<Surface>]) -> Vec<Primitive> {
                 geometry.indices.push(index);
             }
         }
-        let own =
-            mesh.materials.iter().nth(part.index as usize).and_then(|it| materials.get(it.element.typed_id as usize));
+        let own = mesh.materials.get(part.index as usize).and_then(|it| materials.get(it.element.typed_id as usize));
         Primitive {
             geometry: Arc::new(geometry),
             surface: own.cloned().unwrap_or_else(plain_surface),

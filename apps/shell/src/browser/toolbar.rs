@@ -38,7 +38,10 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
 
 fn search(ui: &mut Ui, workspace: &mut Workspace, width: f32) {
     let (id, browser) = (egui::Id::new("asset search"), &mut workspace.browser);
-    if std::mem::take(&mut browser.starts_search) {
+    // The palette that asked for it keeps the keyboard for one more frame.
+    if browser.starts_search && ui.memory(|memory| memory.top_modal_layer().is_some()) {
+        ui.request_repaint();
+    } else if std::mem::take(&mut browser.starts_search) {
         widgets::keep_focus(ui, id, Some(&browser.wanted.search));
     }
     let leaves =
