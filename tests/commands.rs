@@ -100,3 +100,47 @@ fn looking_at_a_file_outside_a_project_writes_nothing_beside_it() {
     quintet(folder.path(), &["render", "loose/a.gltf", "-o", "out.png"]).ok();
     assert_eq!(fs::read_dir(folder.path().join("loose")).unwrap().count(), 1);
 }
+
+#[test]
+fn the_demos_hero_walks_jumps_and_poses() {
+    let folder = tempfile::tempdir().unwrap();
+    quintet(folder.path(), &["new", ".", "--demo"]).ok();
+    assert_eq!(quintet(folder.path(), &["check", "--json"]).json(), json!([]));
+    let simulate = |more: &[&str]| {
+        quintet(folder.path(), &[&["simulate", "characters/hero.anim.ron", "--seconds", "4", "--json"], more].concat())
+    };
+    for (setting, velocity) in [
+        ("0:forward=1.5", [0.0, 1.5]),
+        ("0:forward=4", [0.0, 4.0]),
+        ("0:forward=-1.5", [0.0, -1.5]),
+        ("0:right=1.5", [-1.5, 0.0]),
+    ] {
+        let result = simulate(&["--set", setting]).json();
+        let speeds = [0, 2].map(|axis| result["root_motion"][axis].as_f64().unwrap() / 4.0);
+        assert!(
+            (0..2).all(|axis| (speeds[axis] - velocity[axis]).abs() < 0.13)
+                && result["events"].as_array().unwrap().len() >= 8,
+            "{setting}: {result}"
+        );
+    }
+    let jumped = simulate(&["--set", "1:jump=true", "--rate", "30"]).json();
+    assert_eq!(
+        jumped["transitions"],
+        json!([{ "time": 1.0, "from": "Locomotion", "to": "Jump" }, { "time": 1.765, "from": "Jump", "to": "Locomotion" }])
+    );
+    simulate(&["--set", "0:fly=1"]).fails_saying(&["hero.anim.ron", "no parameter \"fly\"", "forward"]);
+    assert_eq!(simulate(&["--set", "soon"]).status, 2);
+
+    let pose =
+        quintet(folder.path(), &["pose", "characters/hero.glb", "--clip", "Walk", "--time", "99", "--json"]).json();
+    assert!(
+        pose["nodes"]["1"]["name"] == "root"
+            && (pose["nodes"]["1"]["position"][2].as_f64().unwrap() - 1.35).abs() < 1e-5
+    );
+    quintet(folder.path(), &["pose", "characters/hero.glb", "--clip", "40", "--time", "0"])
+        .fails_saying(&["no clip", "Walk"]);
+    assert_eq!(
+        quintet(folder.path(), &["render", "characters/hero.anim.ron", "-o", "out.png", "--size", "64x64"]).ok().err,
+        ""
+    );
+}

@@ -138,3 +138,32 @@ fn every_sampled_pose_matches() {
         }
     }
 }
+
+#[test]
+#[cfg_attr(not(corpus), ignore = "QUINTET_CORPUS is not set")]
+fn skinning_and_morphing_while_drawing_give_the_picture_and_the_picks_of_moved_vertices() {
+    let (mut renderer, mut count) = (viewport::Renderer::headless().unwrap(), 0);
+    for name in expected("gltf").keys() {
+        let model = Model::load_untextured(&corpus().join("gltf").join(name)).unwrap();
+        let Some(clip) = model.clips.first() else { continue };
+        let mut pose = model.rest_pose();
+        clip.apply(clip.duration * 0.4, &mut pose);
+        let moved = viewport::Portrait::of_figure(viewport::Look::new(&model.posed(&pose).into(), |_| None));
+        let (deferred, eye) = (
+            viewport::Scene::of(viewport::clip_frame(&model, clip, clip.duration * 0.4).1),
+            moved.framed(glam::Vec2::splat(64.0)).eye(glam::Vec2::splat(64.0)),
+        );
+        let settings = viewport::Settings { mode: viewport::ViewMode::Normals, antialiasing: false, ..moved.settings };
+        let [a, b] = [&moved.scene, &deferred].map(|scene| renderer.image(scene, &eye, &settings).unwrap());
+        assert!(a.iter().zip(b.iter()).filter(|(a, b)| a.abs_diff(**b) > 8).count() < 40, "{name}");
+        let [a, b] = [&moved.scene, &deferred].map(|scene| {
+            renderer
+                .pick(scene, &eye, glam::UVec2::splat(64), eye.size / 2.0, |_| true)
+                .unwrap()
+                .map(|hit| hit.position)
+        });
+        assert!(a.unwrap_or_default().distance(b.unwrap_or_default()) < eye.focus * 1e-3, "{name}");
+        count += 1;
+    }
+    assert!(count > 5);
+}

@@ -5,6 +5,7 @@
 // The derive names this crate by its public path.
 extern crate self as engine_core;
 
+pub mod animation;
 pub mod assets;
 mod bounds;
 mod diagnostic;

@@ -43,8 +43,11 @@ impl Builder<'_> {
     }
 
     fn model(&mut self, title: &str, transform: Transform) -> RecordId {
-        let entry =
-            self.catalog.entries().find(|entry| AssetKind::title(&entry.path) == title).expect("a generated model");
+        let entry = self
+            .catalog
+            .entries()
+            .find(|entry| entry.kind == AssetKind::Model && AssetKind::title(&entry.path) == title)
+            .expect("a generated model");
         self.document.asset_paths.insert(entry.id, entry.path.clone());
         let mut mesh = Mesh { model: entry.id.into(), ..Mesh::default() };
         let model = engine_core::model::Model::load_untextured(&self.catalog.root().join(&entry.path))
@@ -85,6 +88,21 @@ impl Builder<'_> {
         let post = self.put("lamp_post", x, z, 0.0);
         self.under(post, |this| {
             _ = this.add("Flame", Transform::at(Vec3::Y * 2.4), Record::default().with_component(&light))
+        });
+    }
+
+    fn hero(&mut self) {
+        let (hero, graph) =
+            (self.put("hero", 1.5, 5.0, 20.0), self.catalog.at(crate::locomotion::GRAPH).expect("a generated graph"));
+        self.document.asset_paths.insert(graph.id, graph.path.clone());
+        let animated =
+            self.document.record(hero).map(|record| record.with_component(&level::Animator { graph: graph.id.into() }));
+        self.document.replace(hero, animated);
+        self.under(hero, |this| {
+            let pot = this
+                .model("flower_pot", Transform { scale: Vec3::splat(0.3), ..Transform::at(vec3(0.04, -0.24, 0.08)) });
+            let held = level::Attachment { joint: engine_core::animation::components::Joint("left_hand".into()) };
+            this.document.replace(pot, this.document.record(pot).map(|record| record.with_component(&held)));
         });
     }
 
@@ -164,6 +182,7 @@ pub fn level(catalog: &Catalog) -> Document {
         Record::default().with_component(&Camera::default()),
     );
     let raised = |degrees| turned(Vec3::Y * TERRACE, degrees);
+    level.group("People", raised(0.0), Builder::hero);
     level.group("Garden", raised(0.0), Builder::garden);
     level.group("Lamps", raised(0.0), |level| {
         [(-0.75, -0.75), (5.0, -0.75), (-0.75, 5.0)].into_iter().for_each(|(x, z)| level.lamp(x, z))

@@ -5,6 +5,9 @@
 mod buildings;
 mod courtyard;
 mod finishes;
+mod glb;
+mod hero;
+mod locomotion;
 mod props;
 mod sculpt;
 mod stuff;
@@ -33,9 +36,15 @@ fn generate(root: &Path) -> Result<(), Diagnostic> {
         for (name, build) in models {
             let mut sculpt = sculpt::Sculpt::new(name);
             build(&mut sculpt);
-            write(&mut catalog, &format!("models/{folder}/{name}.glb"), &sculpt.to_glb(name))?;
+            write(
+                &mut catalog,
+                &format!("models/{folder}/{name}.glb"),
+                &glb::Glb::new(name, &sculpt, false).into_bytes(),
+            )?;
         }
     }
+    let hero = write(&mut catalog, locomotion::MODEL, &hero::model())?;
+    write(&mut catalog, locomotion::GRAPH, locomotion::graph(hero).to_ron().as_bytes())?;
     finishes::write_all(&mut catalog)?;
     let level = courtyard::level(&catalog);
     write(&mut catalog, project::DEMO_LEVEL, level.to_ron().as_bytes()).map(drop)

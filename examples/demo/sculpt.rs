@@ -1,19 +1,21 @@
-//! Builds a flat-shaded model from simple solids, and writes it as a `.glb`.
+//! Builds a flat-shaded model from simple solids.
 
 use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 
 use engine_core::model::Geometry;
 use engine_core::text::content_hash;
-use glam::{Affine3A, Vec2, Vec3, Vec4, vec2, vec3};
-use serde_json::json;
+use glam::{Affine3A, Vec2, Vec3, vec2, vec3};
 
 use crate::stuff::Stuff;
 
 pub type Build = fn(&mut Sculpt);
 
 pub struct Sculpt {
-    parts: BTreeMap<Stuff, Geometry>,
+    pub parts: BTreeMap<Stuff, Geometry>,
+    /// The joint of each vertex, and that of those to come.
+    pub joints: BTreeMap<Stuff, Vec<u8>>,
+    pub joint: u8,
     model_from_here: Affine3A,
     pub random: fastrand::Rng,
 }
@@ -21,7 +23,7 @@ pub struct Sculpt {
 impl Sculpt {
     pub fn new(name: &str) -> Self {
         let random = fastrand::Rng::with_seed(content_hash(name.as_bytes()));
-        Self { parts: BTreeMap::new(), model_from_here: Affine3A::IDENTITY, random }
+        Self { parts: BTreeMap::new(), joints: BTreeMap::new(), joint: 0, model_from_here: Affine3A::IDENTITY, random }
     }
 
     /// From −1 to 1.
@@ -61,6 +63,7 @@ impl Sculpt {
         let uv = |at: Vec3| [vec2(at.z, -at.y), vec2(at.x, at.z), vec2(at.x, -at.y)][facing] / 4.0;
         let geometry = self.parts.entry(stuff).or_default();
         geometry.add_face(&corners.iter().map(|at| (*at, uv(*at))).collect::<Vec<_>>());
+        self.joints.entry(stuff).or_default().resize(geometry.positions.len(), self.joint);
         let grounded = |at: &Vec3| if facing == 1 { 1.0 } else { 0.72 + 0.28 * (at.y / 0.9).clamp(0.0, 1.0) };
         geometry.colors.extend(corners.iter().map(|at| Vec3::splat(shade * grounded(at)).extend(1.0)));
     }
@@ -130,54 +133,6 @@ impl Sculpt {
                 self.cushion(stuff, foot, vec3(to - from, height, size.y / courses));
             }
         }
-    }
-
-    pub fn to_glb(&self, name: &str) -> Vec<u8> {
-        let (mut binary, mut views, mut accessors) = (Vec::<u8>::new(), Vec::new(), Vec::new());
-        let mut add = |bytes: &[u8], mut accessor: serde_json::Value| {
-            accessor["bufferView"] = views.len().into();
-            views.push(json!({ "buffer": 0, "byteOffset": binary.len(), "byteLength": bytes.len() }));
-            binary.extend(bytes);
-            binary.resize(binary.len().next_multiple_of(4), 0);
-            accessors.push(accessor);
-            accessors.len() - 1
-        };
-        let primitive = |(material, geometry): (usize, &Geometry)| {
-            let (count, bounds) = (geometry.positions.len(), geometry.bounds());
-            let floats = |kind: &str| json!({ "componentType": 5126, "type": kind, "count": count });
-            let mut positions = floats("VEC3");
-            (positions["min"], positions["max"]) = (json!(bounds.min), json!(bounds.max));
-            let colors: Vec<u8> = geometry
-                .colors
-                .iter()
-                .flat_map(|color: &Vec4| color.to_array())
-                .map(|amount| (amount * 255.0) as u8)
-                .collect();
-            let indices: Vec<u16> = geometry.indices.iter().map(|index| *index as u16).collect();
-            json!({
-                "material": material,
-                "attributes": {
-                    "POSITION": add(bytemuck::cast_slice(&geometry.positions), positions),
-                    "NORMAL": add(bytemuck::cast_slice(&geometry.normals), floats("VEC3")),
-                    "TEXCOORD_0": add(bytemuck::cast_slice(&geometry.uvs[0]), floats("VEC2")),
-                    "COLOR_0": add(&colors, json!({ "componentType": 5121, "normalized": true, "type": "VEC4", "count": count })),
-                },
-                "indices": add(bytemuck::cast_slice(&indices), json!({ "componentType": 5123, "type": "SCALAR", "count": indices.len() })),
-            })
-        };
-        let primitives: Vec<_> = self.parts.values().enumerate().map(primitive).collect();
-        let root = json!({
-            "asset": { "version": "2.0", "generator": "Quintet demo generator" },
-            "scene": 0,
-            "scenes": [{ "nodes": [0] }],
-            "nodes": [{ "name": name, "mesh": 0 }],
-            "meshes": [{ "name": name, "primitives": primitives }],
-            "materials": self.parts.keys().map(|stuff| stuff.to_gltf()).collect::<Vec<_>>(),
-            "accessors": accessors,
-            "bufferViews": views,
-            "buffers": [{ "byteLength": binary.len() }],
-        });
-        authoring::import::glb(&root, &binary)
     }
 }
 

@@ -21,6 +21,7 @@ pub enum Stuff {
     Glass,
     Water,
     Flame,
+    Skin,
 }
 
 impl Stuff {
@@ -44,6 +45,7 @@ impl Stuff {
             Self::Glass => (0x26384a, 0.1, 0.2),
             Self::Water => (0x38b4cf, 0.06, 0.0),
             Self::Flame => (0xffd590, 1.0, 0.0),
+            Self::Skin => (0xe9b48c, 0.7, 0.0),
         }
     }
 

@@ -34,23 +34,30 @@ pub struct LevelScene {
     pub scene: Scene,
     shared: FxHashMap<Arc<MeshKey>, Shared>,
     keys: FxHashMap<RecordId, Arc<MeshKey>>,
+    /// What animated entities show in place of their model at rest.
+    poses: FxHashMap<RecordId, Arc<Figure>>,
     /// The first is in force.
     environments: BTreeMap<RecordId, Environment>,
     sky: Option<Asset<Sky>>,
-    sky_problems: Vec<Diagnostic>,
+    other_problems: Vec<Diagnostic>,
 }
 
 impl LevelScene {
     /// The whole level, after waiting for its assets.
     pub fn loaded(document: &Document, assets: &mut Assets) -> Self {
-        let (hierarchy, mut level) = (Hierarchy::new(document), Self::default());
+        let (mut hierarchy, mut level, mut actors) =
+            (Hierarchy::new(document), Self::default(), crate::Actors::default());
         let mut ids: Vec<_> = document.ids().collect();
-        while !ids.is_empty() {
-            level.update(document, &hierarchy, assets, ids, |_| false);
+        loop {
+            let moved = actors.update(document, &mut hierarchy, assets, &mut level, &ids);
+            level.update(document, &hierarchy, assets, ids.into_iter().chain(moved), |_| false);
             let arrived = assets.wait();
+            if arrived.is_empty() {
+                level.other_problems.extend(actors.problems);
+                return level;
+            }
             ids = level.users_of(&arrived, document, assets);
         }
-        level
     }
 
     /// Catches up with entities that changed, moved, or were hidden or shown.
@@ -94,6 +101,12 @@ impl LevelScene {
             match record.filter(|_| !is_hidden(id)) {
                 Some(record) => {
                     let look = key.and_then(|key| self.shared.get(&key)?.look.clone());
+                    let posed = |look: Arc<Look>| {
+                        self.poses
+                            .get(&id)
+                            .map_or(look.clone(), |pose| Look::new(pose, |slot| look.surfaces.get(slot).cloned()))
+                    };
+                    let look = look.map(posed);
                     self.scene.set(id, hierarchy.world_from_local(id), look, record.component());
                 }
                 None => self.scene.remove(id),
@@ -108,12 +121,18 @@ impl LevelScene {
         }
     }
 
+    /// It shows once the entity is next updated.
+    pub(crate) fn set_pose(&mut self, id: RecordId, figure: Option<Figure>) {
+        self.poses.remove(&id);
+        self.poses.extend(figure.map(|figure| (id, Arc::new(figure))));
+    }
+
     fn update_ambience(&mut self, document: &Document, assets: &mut Assets) {
         let first = self.environments.first_key_value();
         let settings = first.map(|(_, settings)| settings.clone()).unwrap_or_default();
         self.sky = settings.sky.is_set().then(|| assets.load(settings.sky.id));
         let fault = self.sky.as_ref().and_then(|sky| fault_of(sky, &settings.sky, document, assets));
-        self.sky_problems =
+        self.other_problems =
             fault.map(|fault| Diagnostic { record: first.map(|(id, _)| *id), ..fault }).into_iter().collect();
         self.scene.set_ambience(Ambience {
             sky: self.sky.as_ref().and_then(Asset::get),
@@ -166,7 +185,7 @@ impl LevelScene {
             let record = shared.users.iter().min().copied();
             shared.problems.iter().map(|problem| Diagnostic { record, ..problem.clone() }).collect::<Vec<_>>()
         };
-        let mut problems: Vec<_> = faulty.flat_map(about_user).chain(self.sky_problems.clone()).collect();
+        let mut problems: Vec<_> = faulty.flat_map(about_user).chain(self.other_problems.clone()).collect();
         problems.sort();
         problems.dedup_by(|a, b| (&a.path, &a.message) == (&b.path, &b.message));
         problems

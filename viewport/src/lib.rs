@@ -2,6 +2,7 @@
 //!
 //! The `widget` feature adds an egui view; `headless` draws with no window or display.
 
+mod actors;
 mod camera;
 mod eye;
 pub mod gizmo;
@@ -14,11 +15,12 @@ mod sky;
 #[cfg(feature = "widget")]
 pub mod widget;
 
+pub use actors::Actors;
 pub use camera::OrbitCamera;
 pub use eye::{Eye, Ray};
 pub use gl::GlError;
 pub use level_scene::{LevelScene, fault_of};
-pub use portrait::{Portrait, Subject, ball};
+pub use portrait::{Portrait, Subject, ball, clip_frame};
 pub use render::{Backdrop, Canvas, Grid, Hit, Quality, Renderer, Settings, Stats, ViewMode};
 pub use scene::{Ambience, Look, Scene};
 pub use sky::Sky;

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use engine_core::Diagnostic;
+use engine_core::animation::{Animator, Graph};
 use engine_core::assets::{AssetKind, Assets, Load, Sources};
 use engine_core::document::Document;
 use engine_core::image::Image;
@@ -63,6 +64,13 @@ impl Load for Portrait {
                 let look = Look::new(ball(), |_| Some(material.surface.clone()));
                 Ok(Self { warnings: material.warnings, ..Self::of_figure(look) })
             }
+            Some(AssetKind::Graph) => {
+                let animator = Animator::new(Arc::new(Graph::load(path, sources)?));
+                Ok(Self {
+                    warnings: animator.graph().problems.clone(),
+                    ..Self::of_figure(Look::new(&Arc::new(animator.figure()), |_| None))
+                })
+            }
             Some(AssetKind::Texture) => {
                 let image = Arc::<Image>::load(path, sources)?;
                 Ok(Self { subject: Subject::Image(image.clone()), ..Self::of_image(image) })
@@ -70,6 +78,15 @@ impl Load for Portrait {
             _ => Err(Diagnostic::error(path, "this kind of file cannot be drawn")),
         }
     }
+}
+
+/// A model in one frame of a clip, to be skinned as it is drawn.
+pub fn clip_frame(model: &Model, clip: &engine_core::model::Clip, time: f32) -> (Vec<Affine3A>, Arc<Look>) {
+    let mut pose = model.rest_pose();
+    clip.apply(time, &mut pose);
+    let placed = model.model_from_nodes(&pose);
+    let figure = Arc::new(model.for_renderer(&placed, |node| pose.morph_weights(node)));
+    (placed, Look::new(&figure, |_| None))
 }
 
 impl Portrait {

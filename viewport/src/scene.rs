@@ -25,7 +25,8 @@ impl Look {
     /// `replace` may give a slot another surface than the figure's own.
     pub fn new(figure: &Arc<Figure>, mut replace: impl FnMut(usize) -> Option<Arc<Surface>>) -> Arc<Self> {
         let surfaces = figure.slots.iter().enumerate().map(|(slot, own)| replace(slot).unwrap_or_else(|| own.clone()));
-        let (bounds, triangles) = (figure.exact_bounds(&Affine3A::IDENTITY), figure.triangles());
+        let (bounds, triangles) =
+            (figure.reach.unwrap_or_else(|| figure.exact_bounds(&Affine3A::IDENTITY)), figure.triangles());
         Arc::new(Self { figure: figure.clone(), surfaces: surfaces.collect(), bounds, triangles })
     }
 
@@ -183,6 +184,10 @@ impl Scene {
         for (object, part) in
             self.objects.iter().flat_map(|object| object.look.figure.parts.iter().map(move |part| (object, part)))
         {
+            if part.deform.is_some() {
+                object.bounds.corners().into_iter().for_each(&mut visit);
+                continue;
+            }
             let world_from_part = object.world_from_figure * part.figure_from_part;
             part.geometry.used_positions().for_each(|position| visit(world_from_part.transform_point3(position)));
         }

@@ -28,13 +28,22 @@ pub fn run(Arguments { file, json }: &Arguments) -> Result<(), Failure> {
             json!({ "width": image.width, "height": image.height })
         }
         Some(AssetKind::Material) => {
-            let sources = Sources { catalog: Arc::new(crate::catalog_around(file)), images: None };
+            let sources = Sources::for_project(file).untextured();
             let material = engine_core::material::LoadedMaterial::load(file, &sources)?;
             let path = |id| sources.catalog.entry(id).map(|entry| entry.path.clone());
             let mut textures = std::collections::BTreeSet::new();
             material.fields.with("inherits", None).visit_references(&mut |asset, _| textures.extend(path(asset.id)));
             warn(&material.warnings);
             json!({ "inherits": material.ancestors.iter().filter_map(|id| path(*id)).collect::<Vec<_>>(), "textures": textures })
+        }
+        Some(AssetKind::Graph) => {
+            let loaded = engine_core::document::Document::read(file, &engine_core::animation::format())?;
+            let named = |component: &str| {
+                let records = loaded.document.records().filter(|(_, record)| record.get(component).is_some());
+                records.map(|(_, record)| record.name()).collect::<std::collections::BTreeSet<_>>()
+            };
+            warn(&loaded.problems);
+            json!({ "parameters": named("Parameter"), "layers": named("Layer"), "states": named("State") })
         }
         _ => return Err(unknown_kind(file).into()),
     };
@@ -55,7 +64,7 @@ fn number(float: f32) -> Value {
     (float + 0.0).to_string().parse::<f64>().map_or(Value::Null, Value::from)
 }
 
-fn corners(bounds: Bounds) -> Value {
+pub fn corners(bounds: Bounds) -> Value {
     if bounds.is_empty() { Value::Null } else { json!([bounds.min, bounds.max].map(|at| at.to_array().map(number))) }
 }
 

@@ -1,5 +1,6 @@
 //! The `quintet` command. It needs no window or display.
 
+mod animate;
 mod import;
 mod info;
 mod manage;
@@ -44,6 +45,10 @@ enum Command {
     Check(manage::Check),
     /// Tells what a model, level or texture holds
     Info(info::Arguments),
+    /// Tells where a model's nodes are at one moment of a clip
+    Pose(animate::Pose),
+    /// Plays an animation graph, and tells its transitions, events and root motion
+    Simulate(animate::Simulate),
     /// Draws an asset, framed and lit
     Render(render::Arguments),
 }
@@ -70,6 +75,8 @@ pub fn main() -> ExitCode {
         Command::Move(arguments) => arguments.run(),
         Command::Check(arguments) => arguments.run(),
         Command::Info(arguments) => info::run(&arguments),
+        Command::Pose(arguments) => arguments.run(),
+        Command::Simulate(arguments) => arguments.run(),
         Command::Render(arguments) => render::run(&arguments),
     };
     if let Err(Failure::Problem(problem)) = &result {
@@ -99,12 +106,7 @@ fn report<'a>(problems: impl IntoIterator<Item = &'a Diagnostic>) {
 fn read_level(path: &Path) -> Result<(Document, Catalog), Diagnostic> {
     let loaded = Document::read(path, &engine_core::level::format())?;
     warn(&loaded.problems);
-    Ok((loaded.document, catalog_around(path)))
-}
-
-fn catalog_around(path: &Path) -> Catalog {
-    let outside = || Catalog::empty(path.parent().unwrap_or(path).to_owned());
-    assets::find_root(path).map_or_else(outside, |root| Catalog::read(&root).0)
+    Ok((loaded.document, Catalog::clone(&assets::Sources::for_project(path).catalog)))
 }
 
 /// Reports faults that the command can work around.

@@ -1,6 +1,5 @@
 use std::io::Cursor;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use authoring::safe_write;
 use engine_core::Diagnostic;
@@ -8,7 +7,7 @@ use engine_core::assets::{AssetKind, Load, Sources};
 use glam::UVec2;
 use viewport::{Portrait, Renderer};
 
-use crate::{Failure, catalog_around, unknown_kind, warn};
+use crate::{Failure, unknown_kind, warn};
 
 const LONGEST_SIDE: u32 = 8192;
 
@@ -38,7 +37,7 @@ pub fn run(Arguments { file, output, size }: &Arguments) -> Result<(), Failure> 
         return Err(Diagnostic::error(output, "the picture would replace the file it shows").into());
     }
     let sources = match AssetKind::of(file).ok_or_else(|| unknown_kind(file))?.format() {
-        Some(_) => Sources { catalog: Arc::new(catalog_around(file)), images: Some(Default::default()) },
+        Some(_) => Sources::for_project(file),
         None => Sources::for_file(file),
     };
     let portrait = Portrait::load(file, &sources)?;

@@ -171,6 +171,7 @@ fn view() -> Vec<Action> {
         .checked(|editor, _| editor.view.looking_through.is_some()),
         switch("View", "Grid", icons::GRID_FOUR, |tools| &mut tools.shows_grid).key(PLAIN, Key::G).group(),
         switch("View", "Icons", icons::LIGHTBULB, |tools| &mut tools.shows_icons),
+        switch("View", "Play every character", icons::PERSON_SIMPLE_RUN, |tools| &mut tools.plays_all),
         switch("View", "Shadows", icons::CIRCLE_HALF, |tools| &mut tools.shows_shadows),
     ]
 }

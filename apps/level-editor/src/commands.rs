@@ -93,7 +93,7 @@ impl LevelEditor {
         };
         let (copied, catalog) = (copied.document, workspace.assets.catalog().clone());
         workspace.document.learn_asset_paths(&copied);
-        let pasted = workspace.edit("Paste", |tx| copy::paste(tx, &self.world.hierarchy, &catalog, &copied));
+        let pasted = workspace.edit("Paste", |tx| copy::paste(tx, &self.world.hierarchy, &catalog, &copied, None));
         pasted.into_iter().for_each(|ids| workspace.selection.set(ids));
     }
 

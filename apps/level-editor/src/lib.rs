@@ -100,7 +100,7 @@ impl Editor for LevelEditor {
     }
 
     fn use_asset(&mut self, workspace: &mut Workspace, asset: &AssetRef) {
-        match ops::create::for_asset(workspace.catalog(), asset) {
+        match ops::create::for_asset(&workspace.index(), asset) {
             Some(record) => {
                 self.create(workspace, record);
                 workspace.give_keys_to("Viewport");

@@ -10,7 +10,7 @@ use engine_core::{Bounds, Diagnostic};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use shell::Workspace;
-use viewport::LevelScene;
+use viewport::{Actors, LevelScene};
 
 /// Per user, and never in the level. Hiding or locking an entity does the same to all below it.
 #[derive(Default, Serialize, Deserialize)]
@@ -32,6 +32,7 @@ impl Marks {
 pub struct World {
     pub hierarchy: Hierarchy,
     pub level: LevelScene,
+    pub actors: Actors,
     pub marks: Marks,
     /// The entities that may need an icon: lights, cameras and those with no mesh.
     pub iconic: BTreeSet<RecordId>,
@@ -41,7 +42,7 @@ pub struct World {
     /// The selected entities that are not below another selected one, in tree order.
     pub tops: Rc<[RecordId]>,
     tops_revisions: (u64, u64),
-    /// Shown or hidden since the last sync.
+    /// Shown, hidden or posed since the last sync.
     toggled: Vec<RecordId>,
 }
 
@@ -68,6 +69,17 @@ impl World {
         }
     }
 
+    /// Plays the selected characters, or all. They stay in their places, and the level is not changed.
+    pub fn animate(&mut self, workspace: &Workspace, plays_all: bool) {
+        let is_selected = |id| self.hierarchy.lineage(id).any(|id| workspace.selection.contains(id));
+        let plays = |id| (plays_all || is_selected(id)) && !is_marked(&self.marks.hidden, &self.hierarchy, id);
+        self.toggled.extend(self.actors.tick(
+            workspace.ctx.input(|input| input.stable_dt.min(0.25)),
+            plays,
+            &mut self.level,
+        ));
+    }
+
     fn catch_up(&mut self, workspace: &mut Workspace, changed: Vec<RecordId>, arrived: &[AssetId]) {
         let Workspace { document, assets, renderer, ctx, .. } = workspace;
         let mut stale = self.hierarchy.update(document, &changed);
@@ -76,6 +88,7 @@ impl World {
                 document.record(id).is_some_and(|it| !it.has::<Mesh>() || it.has::<Light>() || it.has::<Camera>());
             _ = if is_iconic { self.iconic.insert(id) } else { self.iconic.remove(&id) };
         }
+        stale.extend(self.actors.update(document, &mut self.hierarchy, assets, &mut self.level, &changed));
         stale.extend(changed);
         stale.extend(self.hierarchy.with_descendants(&std::mem::take(&mut self.toggled)));
         stale.extend(self.level.users_of(arrived, document, assets));
@@ -85,7 +98,7 @@ impl World {
         self.level.update(document, &self.hierarchy, assets, stale, is_hidden);
         renderer.sweep();
 
-        self.problems = self.level.problems();
+        self.problems = [self.level.problems(), self.actors.problems.clone()].concat();
         let cause = "an entity's parent is missing or is its own child, so it is shown at the top";
         let file = document.path().unwrap_or("Untitled".as_ref());
         let is_inside_out = |id: &&RecordId| matches!(document.component::<Light>(**id), Some(Light { kind: LightKind::Spot { inner_angle, outer_angle, .. }, .. }) if inner_angle > outer_angle);

@@ -79,6 +79,16 @@ impl Workspace {
         });
     }
 
+    /// Asks for any file with one of these endings.
+    pub fn pick_file(
+        &mut self,
+        title: &str,
+        endings: &[&'static str],
+        then: impl FnOnce(&mut Self, PathBuf) + 'static,
+    ) {
+        self.pick_one(FileRequest::new(title, Purpose::Open, self.current_folder()).ending_in(endings), then);
+    }
+
     pub(crate) fn pick_and_open(&mut self) {
         let request = FileRequest::new(format!("Open a {}", self.kind().noun()), Purpose::Open, self.current_folder());
         self.pick_one(request.ending_in(self.kind().suffixes()), Self::open);

@@ -8,14 +8,7 @@ use engine_core::Reflect;
 use engine_core::assets::{AssetId, AssetKind};
 use engine_core::text::counted;
 
-use crate::{DraggedAssets, Workspace};
-
-impl DraggedAssets {
-    /// Everything dragged, from the project's root.
-    pub fn paths(&self) -> &[String] {
-        &self.paths
-    }
-}
+use crate::Workspace;
 
 impl Workspace {
     /// One texture goes to the editor. More, or a folder, become materials of their own.

@@ -13,6 +13,7 @@ pub fn editor_of(kind: AssetKind) -> Option<&'static str> {
     match kind {
         AssetKind::Level => Some("quintet-level"),
         AssetKind::Material => Some("quintet-material"),
+        AssetKind::Graph => Some("quintet-anim"),
         _ => None,
     }
 }

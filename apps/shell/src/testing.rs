@@ -156,7 +156,11 @@ impl<E: Editor> Driver<E> {
 
     /// The middle of the last widget with this label, which is the one on top.
     pub fn place_of(&self, label: &str) -> Pos2 {
-        self.harness.get_all_by_label(label).last().expect("a widget").rect().center()
+        self.rect_of(label).center()
+    }
+
+    pub fn rect_of(&self, label: &str) -> egui::Rect {
+        self.harness.get_all_by_label(label).last().expect("a widget").rect()
     }
 
     pub fn value_of(&self, label: &str) -> String {

@@ -115,6 +115,8 @@ pub fn kind_icon(kind: AssetKind) -> &'static str {
         AssetKind::Model => icons::CUBE,
         AssetKind::Material => icons::SPHERE,
         AssetKind::Texture => icons::IMAGE,
+        AssetKind::Graph => icons::PERSON_SIMPLE_RUN,
+        AssetKind::Clip => icons::FILM_STRIP,
         _ => icons::FILE,
     }
 }

@@ -1,5 +1,6 @@
 //! What only Quintet's tools need: transactions, history, safe saving, projects and import.
 
+pub mod footfalls;
 mod history;
 pub mod import;
 mod open_document;
@@ -9,6 +10,7 @@ pub mod safe_write;
 pub mod search;
 mod selection;
 mod transaction;
+pub mod tree;
 
 pub use history::History;
 pub use open_document::{OpenDocument, SaveError, SaveJob, Saved};

@@ -41,8 +41,8 @@ impl Attributes {
             "default" => self.default = Some(meta.value()?.parse()?),
             "flags" => self.flags = true,
             "skip" => self.skip = true,
-            "color" | "multiline" => self.hints.push(quote!(hints.#key = true;)),
-            "unit" | "unless" => {
+            "color" | "multiline" | "hidden" => self.hints.push(quote!(hints.#key = true;)),
+            "unit" | "unless" | "record" => {
                 let value = text()?;
                 self.hints.push(quote!(hints.#key = #value.into();));
             }

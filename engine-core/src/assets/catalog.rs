@@ -88,11 +88,11 @@ impl Catalog {
         self.by_path.get(self.paths.get(&id)?)
     }
 
-    /// A model's material counts as a material. `None` for what is missing, and for a clip.
+    /// A model's material counts as a material, and its clip as a clip. `None` for what is missing.
     pub fn kind_of(&self, asset: &super::AssetRef) -> Option<AssetKind> {
         match (self.entry(asset.id)?.kind, asset.split_part()) {
             (_, Some(("material", _))) => Some(AssetKind::Material),
-            (_, Some(("clip", _))) => None,
+            (_, Some(("clip", _))) => Some(AssetKind::Clip),
             (kind, _) => Some(kind),
         }
     }

@@ -11,10 +11,14 @@ pub enum AssetKind {
     Model,
     Material,
     Texture,
+    /// An animation state machine.
+    Graph,
+    /// Never a file, but a part of a model.
+    Clip,
 }
 
 impl AssetKind {
-    pub const ALL: &[Self] = &[Self::Level, Self::Model, Self::Material, Self::Texture];
+    pub const ALL: &[Self] = &[Self::Level, Self::Model, Self::Material, Self::Texture, Self::Graph];
 
     /// The kind that a file's name claims, in any letter case.
     pub fn of(path: impl AsRef<Path>) -> Option<Self> {
@@ -28,6 +32,8 @@ impl AssetKind {
             Self::Level => &[".level.ron"],
             Self::Model => &[".glb", ".gltf", ".obj", ".fbx"],
             Self::Material => &[".material.ron"],
+            Self::Graph => &[".anim.ron"],
+            Self::Clip => &[],
             Self::Texture => &[".png", ".jpg", ".jpeg", ".tga", ".bmp", ".webp", ".hdr"],
         }
     }
@@ -41,6 +47,7 @@ impl AssetKind {
     pub fn blank(self) -> Option<crate::document::Document> {
         match self {
             Self::Level => Some(crate::document::Document::new(crate::level::format())),
+            Self::Graph => Some(crate::animation::blank()),
             Self::Material => Some(crate::material::Material::default().to_document()),
             _ => None,
         }
@@ -61,6 +68,8 @@ impl AssetKind {
             Self::Model => "model",
             Self::Material => "material",
             Self::Texture => "texture",
+            Self::Graph => "graph",
+            Self::Clip => "clip",
         }
     }
 

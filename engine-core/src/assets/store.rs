@@ -36,6 +36,15 @@ impl Sources {
         }
     }
 
+    /// For loading a document, which needs its whole project.
+    pub fn for_project(path: &Path) -> Self {
+        let outside = || Catalog::empty(path.parent().unwrap_or(path).to_owned());
+        Self {
+            catalog: Arc::new(super::find_root(path).map_or_else(outside, |root| Catalog::read(&root).0)),
+            images: Some(ImageCache::default()),
+        }
+    }
+
     #[must_use]
     pub fn untextured(self) -> Self {
         Self { images: None, ..self }

@@ -136,3 +136,26 @@ impl Component for Light {
 impl Component for Camera {
     const NAME: &'static str = "Camera";
 }
+
+/// Plays an animation graph on this entity's model.
+#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(icon = "person-simple-run")]
+pub struct Animator {
+    #[reflect(asset = Graph)]
+    pub graph: AssetRef,
+}
+
+/// Follows a joint of the parent's model, as a sword does a hand. The transform is then relative to that joint.
+#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(icon = "hand-grabbing")]
+pub struct Attachment {
+    pub joint: crate::animation::components::Joint,
+}
+
+impl Component for Animator {
+    const NAME: &'static str = "Animator";
+}
+
+impl Component for Attachment {
+    const NAME: &'static str = "Attachment";
+}

@@ -26,6 +26,8 @@ pub struct Hierarchy {
     children: FxHashMap<Option<RecordId>, BTreeSet<(Name, RecordId)>>,
     /// Entities shown at the top because their named parent cannot hold them.
     strays: BTreeSet<RecordId>,
+    /// Where within its parent each attached entity hangs.
+    sockets: FxHashMap<RecordId, Affine3A>,
     shape_revision: u64,
 }
 
@@ -201,7 +203,17 @@ impl Hierarchy {
     }
 
     pub fn world_from_parent(&self, id: RecordId) -> Affine3A {
-        self.parent(id).map_or(Affine3A::IDENTITY, |parent| self.world_from_local(parent))
+        let world_from_parent = self.parent(id).map_or(Affine3A::IDENTITY, |parent| self.world_from_local(parent));
+        self.sockets.get(&id).map_or(world_from_parent, |socket| world_from_parent * *socket)
+    }
+
+    /// Hangs an entity from a place within its parent, such as a joint. Returns the entities that this moved.
+    pub fn set_socket(&mut self, id: RecordId, socket: Option<Affine3A>) -> Vec<RecordId> {
+        let old = match socket {
+            Some(socket) => self.sockets.insert(id, socket),
+            None => self.sockets.remove(&id),
+        };
+        if old == socket { Vec::new() } else { self.propagate(&FxHashSet::from_iter([id])) }
     }
 
     /// `None` where a scale of zero has flattened the entity's space.

@@ -8,7 +8,7 @@ mod transform;
 
 use std::sync::{Arc, LazyLock};
 
-pub use components::{Camera, Light, LightKind, MaterialSlots, Mesh, Projection};
+pub use components::{Animator, Attachment, Camera, Light, LightKind, MaterialSlots, Mesh, Projection};
 pub use environment::{Background, Environment, ToneMapping};
 pub use hierarchy::Hierarchy;
 pub use summary::Summary;
@@ -22,8 +22,15 @@ use crate::document::Format;
 /// The format of `.level.ron` files, with the built-in components.
 pub fn format() -> Arc<Format> {
     static FORMAT: LazyLock<Arc<Format>> = LazyLock::new(|| {
-        let components =
-            [Transform::schema(), Mesh::schema(), Light::schema(), Camera::schema(), Environment::schema()];
+        let components = [
+            Transform::schema(),
+            Mesh::schema(),
+            Light::schema(),
+            Camera::schema(),
+            Environment::schema(),
+            Animator::schema(),
+            Attachment::schema(),
+        ];
         Arc::new(components.into_iter().fold(Format::new(AssetKind::Level, 1), Format::with_component))
     });
     FORMAT.clone()

@@ -1,8 +1,11 @@
+use std::sync::Arc;
+
 use glam::{Quat, Vec3, Vec4};
 
-use super::Pose;
+use super::{Model, Pose};
+use crate::{Diagnostic, Reflect};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Clip {
     /// Unique within its model.
     pub name: String,
@@ -10,7 +13,51 @@ pub struct Clip {
     pub given_name: Option<String>,
     /// The time of the last key, in seconds.
     pub duration: f32,
-    pub(super) channels: Vec<Channel>,
+    /// Where in its channels it starts, if it was cut from a longer one.
+    pub(super) start: f32,
+    pub(super) channels: Arc<[Channel]>,
+}
+
+/// A part of a clip, as a clip of its own.
+#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+pub struct ClipCut {
+    /// The name of the clip in the file.
+    pub clip: String,
+    /// The name of the part. Left empty, the clip itself is trimmed.
+    pub name: String,
+    #[reflect(range = 0.0.., step = 0.01, unit = "s")]
+    pub start: f32,
+    /// Zero is the clip's own end.
+    #[reflect(range = 0.0.., step = 0.01, unit = "s")]
+    pub end: f32,
+}
+
+impl Model {
+    pub(super) fn cut_clips(&mut self, cuts: &[ClipCut], path: &std::path::Path) {
+        let whole = self.clips.clone();
+        for cut in cuts.iter().filter(|cut| !cut.clip.is_empty()) {
+            let Some(source) = whole.iter().find(|clip| clip.name == cut.clip) else {
+                self.warnings.push(Diagnostic::warning(path, format!("it has no clip named \"{}\" to cut", cut.clip)));
+                continue;
+            };
+            let (name, end) = (
+                if cut.name.is_empty() { &cut.clip } else { &cut.name },
+                if cut.end > 0.0 { cut.end.min(source.duration) } else { source.duration },
+            );
+            let start = cut.start.max(0.0).min(end);
+            let part = Clip {
+                name: name.clone(),
+                given_name: Some(name.clone()),
+                start,
+                duration: end - start,
+                channels: source.channels.clone(),
+            };
+            match self.clips.iter_mut().find(|clip| clip.name == *name) {
+                Some(old) => *old = part,
+                None => self.clips.push(part),
+            }
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,7 +77,7 @@ pub(super) enum Interpolation {
 }
 
 /// There is at least one key, and `values` holds `width` numbers for each (three times that if cubic).
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Channel {
     pub node: usize,
     pub property: Property,
@@ -43,7 +90,8 @@ pub(super) struct Channel {
 impl Clip {
     /// Sets what this clip animates to its value at `time`, which is clamped. The rest of `pose` is left alone.
     pub fn apply(&self, time: f32, pose: &mut Pose) {
-        for channel in &self.channels {
+        let time = self.start + time.max(0.0).min(self.duration);
+        for channel in self.channels.iter() {
             let Some(node) = pose.nodes.get_mut(channel.node) else { continue };
             let span = channel.span(time);
             let number = |index: usize| channel.number(span, index);
@@ -54,6 +102,51 @@ impl Clip {
                 Property::Rotation => node.rotation = channel.rotation(span),
             }
         }
+    }
+}
+
+impl Clip {
+    /// For the nodes of `target` that have the names of those of `source`. A namespace, as in `mixamorig:Hips`, is passed over.
+    pub fn retargeted(&self, source: &Model, target: &Model) -> Self {
+        let bare = |name: &str| name.rsplit(':').next().unwrap_or(name).to_owned();
+        let nodes: rustc_hash::FxHashMap<_, _> =
+            target.nodes.iter().enumerate().rev().map(|(index, node)| (bare(&node.name), index)).collect();
+        let moved = |channel: &Channel| {
+            Some(Channel { node: *nodes.get(&bare(&source.nodes.get(channel.node)?.name))?, ..channel.clone() })
+        };
+        Self { channels: self.channels.iter().filter_map(moved).collect(), ..self.clone() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.channels.is_empty()
+    }
+
+    /// Ascending times from 0 to the end, between which blending the poses linearly is as good as sampling the clip.
+    pub(crate) fn frame_times(&self) -> Vec<f32> {
+        let mut times = vec![0.0, self.duration];
+        for channel in self.channels.iter() {
+            for (key, pair) in channel.times.windows(2).enumerate() {
+                let pieces = match (channel.interpolation, channel.property) {
+                    (Interpolation::Cubic, _) => ((pair[1] - pair[0]) * 120.0).min(32.0),
+                    (Interpolation::Linear, Property::Rotation) => {
+                        channel.rotation((key, key, 0.0)).angle_between(channel.rotation((key + 1, key + 1, 0.0)))
+                            / 0.25
+                    }
+                    _ => 1.0,
+                };
+                // Powers of two, so that channels with the same keys share their frames.
+                let pieces = (pieces.ceil() as u32).next_power_of_two();
+                times.extend(
+                    (0..pieces).map(|piece| pair[0] + (pair[1] - pair[0]) * piece as f32 / pieces as f32 - self.start),
+                );
+                times.push(pair[1] - self.start);
+                times.extend((channel.interpolation == Interpolation::Step).then_some(pair[1] - self.start - 1e-4));
+            }
+        }
+        times.retain(|time| (0.0..=self.duration).contains(time));
+        times.sort_by(f32::total_cmp);
+        times.dedup();
+        times
     }
 }
 

@@ -1,4 +1,4 @@
-//! Reads the meshes and materials of OBJ and FBX files, in metres with Y up.
+//! Reads OBJ and FBX files, in metres with Y up.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -6,7 +6,8 @@ use std::sync::Arc;
 use glam::{Affine2, Quat, Vec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
-use super::deform::{Deformation, Primitive};
+use super::deform::Primitive;
+use super::legacy_motion;
 use super::link::Links;
 use super::{Geometry, Mesh, Model, Node, plain_surface, unique_names};
 use crate::material::{Alpha, Map, Surface};
@@ -50,7 +51,7 @@ pub fn read(path: &Path, links: &Links) -> Result<Model, Diagnostic> {
         geometry_transform_handling: ufbx::GeometryTransformHandling::HelperNodes,
         inherit_mode_handling: ufbx::InheritModeHandling::HelperNodes,
         index_error_handling: ufbx::IndexErrorHandling::AbortLoading,
-        ignore_animation: true,
+
         use_blender_pbr_material: true,
         temp_allocator: limited(),
         result_allocator: limited(),
@@ -84,7 +85,19 @@ pub fn read(path: &Path, links: &Links) -> Result<Model, Diagnostic> {
     let order: Vec<_> = (0..nodes.len()).collect();
     warnings.dedup();
     let warnings = warnings.into_iter().map(|cause| Diagnostic::warning(path, cause)).collect();
-    Ok(Model { nodes, meshes, materials, warnings, scene_nodes: order.clone(), node_order: order, ..Model::default() })
+    let (skins, clips) =
+        (legacy_motion::skins(&scene), legacy_motion::clips(&scene).map_err(|error| invalid(&error.description))?);
+    Ok(Model {
+        skins,
+        clips,
+        nodes,
+        meshes,
+        materials,
+        warnings,
+        scene_nodes: order.clone(),
+        node_order: order,
+        ..Model::default()
+    })
 }
 
 /// Text in an older encoding is passed on as it is: only names are at stake.
@@ -97,7 +110,7 @@ fn mesh_name(mesh: &ufbx::Mesh) -> Option<&str> {
     std::iter::once(&*mesh.element.name).chain(users).find(|name| !name.is_empty())
 }
 
-fn vector(given: ufbx::Vec3) -> Vec3 {
+pub(super) fn vector(given: ufbx::Vec3) -> Vec3 {
     Some(glam::dvec3(given.x, given.y, given.z).as_vec3()).filter(|vector| vector.is_finite()).unwrap_or_default()
 }
 
@@ -117,6 +130,7 @@ fn node(given: &ufbx::Node, name: String) -> Node {
         rotation,
         scale: vector(scale),
         mesh: given.mesh.as_ref().map(|mesh| mesh.element.typed_id as usize),
+        skin: given.mesh.as_ref().and_then(|mesh| Some(mesh.skin_deformers.first()?.element.typed_id as usize)),
         ..Node::default()
     }
 }
@@ -124,7 +138,7 @@ fn node(given: &ufbx::Node, name: String) -> Node {
 fn primitives(mesh: &ufbx::Mesh, materials: &[Arc<Surface>]) -> Vec<Primitive> {
     let mut corners = Vec::new();
     let primitive = |part: &ufbx::MeshPart| {
-        let (mut geometry, mut known) = (Geometry::default(), FxHashMap::default());
+        let (mut geometry, mut known, mut vertices) = (Geometry::default(), FxHashMap::default(), Vec::new());
         for face in part
             .face_indices
             .iter()
@@ -139,18 +153,19 @@ fn primitives(mesh: &ufbx::Mesh, materials: &[Arc<Surface>]) -> Vec<Primitive> {
                     &mesh.vertex_uv.indices,
                     &mesh.vertex_color.indices,
                 ];
-                let index = *known
-                    .entry(sources.map(|indices| indices.get(corner).copied()))
-                    .or_insert_with(|| add_vertex(&mut geometry, mesh, corner));
+                let index = *known.entry(sources.map(|indices| indices.get(corner).copied())).or_insert_with(|| {
+                    vertices.push(mesh.vertex_indices.get(corner).copied().unwrap_or_default());
+                    add_vertex(&mut geometry, mesh, corner)
+                });
                 geometry.indices.push(index);
             }
         }
         let own = mesh.materials.get(part.index as usize).and_then(|it| materials.get(it.element.typed_id as usize));
-        Primitive {
-            geometry: Arc::new(geometry),
-            surface: own.cloned().unwrap_or_else(plain_surface),
-            deformation: Deformation::default(),
-        }
+        Primitive::new(
+            geometry,
+            own.cloned().unwrap_or_else(plain_surface),
+            legacy_motion::deformation(mesh, &vertices),
+        )
     };
     mesh.material_parts.iter().filter(|part| part.num_triangles > 0).map(primitive).collect()
 }

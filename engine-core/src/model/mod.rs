@@ -5,6 +5,7 @@ mod deform;
 mod geometry;
 mod gltf;
 mod legacy;
+mod legacy_motion;
 pub mod link;
 mod pose;
 mod shapes;
@@ -14,7 +15,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
-pub use clip::Clip;
+pub use clip::{Clip, ClipCut};
+pub use deform::{Deform, Deformation};
 pub use geometry::{Geometry, Topology};
 use glam::{Affine3A, Quat, Vec3};
 pub use gltf::split_glb;
@@ -37,11 +39,13 @@ pub struct ModelSettings {
     /// For a file that lies on its back because its Z axis is up, and does not say so.
     #[reflect(label = "Z is up")]
     pub z_is_up: bool,
+    /// Trims clips, or splits them into parts.
+    pub cuts: Vec<ClipCut>,
 }
 
 impl Default for ModelSettings {
     fn default() -> Self {
-        Self { scale: 1.0, z_is_up: false }
+        Self { scale: 1.0, z_is_up: false, cuts: Vec::new() }
     }
 }
 
@@ -64,7 +68,7 @@ pub struct Model {
     pub model_from_file: Affine3A,
     skins: Vec<Skin>,
     /// Every node, parents first.
-    node_order: Vec<usize>,
+    pub(crate) node_order: Vec<usize>,
     /// Faults that did not stop it from loading, such as a missing texture.
     pub warnings: Vec<Diagnostic>,
 }
@@ -109,6 +113,8 @@ pub struct Figure {
     /// The material of each distinct primitive. An entity can replace any of them.
     pub slots: Vec<Arc<Surface>>,
     pub lights: Vec<(Affine3A, Light)>,
+    /// A box that holds it, if its parts are left for a renderer to deform.
+    pub reach: Option<Bounds>,
 }
 
 #[derive(Clone, Debug)]
@@ -116,12 +122,14 @@ pub struct Part {
     pub geometry: Arc<Geometry>,
     pub figure_from_part: Affine3A,
     pub slot: usize,
+    /// What a renderer has yet to do to the geometry.
+    pub deform: Option<Arc<Deform>>,
 }
 
 impl Figure {
     pub fn single(geometry: Geometry, surface: Surface) -> Self {
-        let part = Part { geometry: Arc::new(geometry), figure_from_part: Affine3A::IDENTITY, slot: 0 };
-        Self { parts: vec![part], slots: vec![Arc::new(surface)], lights: Vec::new() }
+        let part = Part { geometry: Arc::new(geometry), figure_from_part: Affine3A::IDENTITY, slot: 0, deform: None };
+        Self { parts: vec![part], slots: vec![Arc::new(surface)], ..Self::default() }
     }
 
     pub fn triangles(&self) -> usize {
@@ -194,6 +202,7 @@ impl Load for Model {
         model.joints =
             model.skins.iter().flat_map(|skin| &skin.0).map(|(node, _)| node).collect::<FxHashSet<_>>().len();
         model.meshes.iter_mut().flat_map(|mesh| &mut mesh.primitives).for_each(Primitive::add_missing_tangents);
+        model.cut_clips(&settings.cuts, path);
         model.build_figures();
         Ok(model)
     }

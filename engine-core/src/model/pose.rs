@@ -5,20 +5,26 @@ use std::sync::Arc;
 use glam::{Affine3A, Mat4, Quat, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::{Figure, Mesh, Model, Node, Part};
+use super::{Deform, Figure, Mesh, Model, Node, Part};
 
 /// Every node's transform relative to its parent, and its morph weights.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pose {
-    pub(super) nodes: Vec<NodePose>,
+    pub(crate) nodes: Vec<NodePose>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct NodePose {
+pub(crate) struct NodePose {
     pub translation: Vec3,
     pub rotation: Quat,
     pub scale: Vec3,
     pub weights: Vec<f32>,
+}
+
+impl Pose {
+    pub fn morph_weights(&self, node: usize) -> &[f32] {
+        self.nodes.get(node).map_or(&[], |own| &own.weights)
+    }
 }
 
 impl Mesh {
@@ -32,6 +38,7 @@ impl Mesh {
                 geometry: geometry.clone(),
                 figure_from_part: *place,
                 slot,
+                deform: None,
             }));
         }
         parts
@@ -45,7 +52,7 @@ impl Mesh {
         Arc::new(Figure {
             parts: self.parts(weights, &[], places, 0),
             slots: self.slots().collect(),
-            lights: Vec::new(),
+            ..Figure::default()
         })
     }
 }
@@ -81,11 +88,24 @@ impl Model {
         placed
     }
 
-    /// The default scene in `pose`.
+    /// The default scene in `pose`, with every vertex in its place.
     pub fn posed(&self, pose: &Pose) -> Figure {
-        let (placed, mut figure, mut first_slots) =
-            (self.model_from_nodes(pose), Figure::default(), FxHashMap::default());
-        for (index, own) in self.scene_nodes.iter().filter_map(|index| Some((*index, pose.nodes.get(*index)?))) {
+        self.assembled(&self.model_from_nodes(pose), |node| pose.morph_weights(node), false)
+    }
+
+    /// The default scene with its nodes at `placed`, for a renderer that skins and morphs. It costs nothing per vertex.
+    pub fn for_renderer<'a>(&self, placed: &[Affine3A], morph_weights: impl Fn(usize) -> &'a [f32]) -> Figure {
+        self.assembled(placed, morph_weights, true)
+    }
+
+    /// The nodes that are joints of some skin.
+    pub fn joint_nodes(&self) -> impl Iterator<Item = usize> {
+        self.skins.iter().flat_map(|skin| &skin.0).map(|(node, _)| *node)
+    }
+
+    fn assembled<'a>(&self, placed: &[Affine3A], weights: impl Fn(usize) -> &'a [f32], is_deferred: bool) -> Figure {
+        let (mut figure, mut first_slots) = (Figure::default(), FxHashMap::default());
+        for &index in self.scene_nodes.iter().filter(|_| placed.len() == self.nodes.len()) {
             let node = &self.nodes[index];
             figure.lights.extend(node.light.map(|light| (placed[index], light)));
             let Some(mesh) = node.mesh.map(|mesh| &self.meshes[mesh]) else { continue };
@@ -94,11 +114,33 @@ impl Model {
                 figure.slots.len() - mesh.primitives.len()
             });
             let skin = node.skin.filter(|_| mesh.primitives.iter().any(|it| !it.deformation.influences.is_empty()));
-            let joints: Vec<Mat4> =
+            let joints: Arc<[Mat4]> =
                 skin.iter().flat_map(|skin| &self.skins[*skin].0).map(|(joint, bind)| placed[*joint] * *bind).collect();
             // A skinned mesh follows its joints alone, not its own node.
             let places = if skin.is_some() { vec![Affine3A::IDENTITY] } else { node.places(placed[index]) };
-            figure.parts.extend(mesh.parts(&own.weights, &joints, &places, first_slot));
+            if !is_deferred {
+                figure.parts.extend(mesh.parts(weights(index), &joints, &places, first_slot));
+                continue;
+            }
+            for (slot, primitive) in
+                (first_slot..).zip(&mesh.primitives).filter(|(_, it)| !it.geometry.indices.is_empty())
+            {
+                let deform = || {
+                    Arc::new(Deform {
+                        deformation: primitive.deformation.clone(),
+                        morph_weights: weights(index).to_vec(),
+                        joints: joints.clone(),
+                    })
+                };
+                let (deform, reach) = ((!primitive.deformation.is_empty()).then(deform), primitive.reach(&joints));
+                figure.reach = Some(places.iter().map(|place| reach.transformed(place)).chain(figure.reach).collect());
+                figure.parts.extend(places.iter().map(|place| Part {
+                    geometry: primitive.geometry.clone(),
+                    figure_from_part: *place,
+                    slot,
+                    deform: deform.clone(),
+                }));
+            }
         }
         figure
     }

@@ -93,8 +93,9 @@ impl Primitive {
         let map = self.surface.normal_map.as_ref().filter(|_| self.geometry.tangents.is_empty());
         if let Some((geometry, sources)) = map.and_then(|map| self.geometry.split_by_tangent(map.uv_set)) {
             self.geometry = Arc::new(geometry);
-            self.deformation.morphs.iter_mut().flatten().for_each(|offsets| *offsets = picked(offsets, &sources));
-            self.deformation.influences.iter_mut().for_each(|set| *set = picked(set, &sources));
+            let deformation = Arc::make_mut(&mut self.deformation);
+            deformation.morphs.iter_mut().flatten().for_each(|offsets| *offsets = picked(offsets, &sources));
+            deformation.influences.iter_mut().for_each(|set| *set = picked(set, &sources));
         }
     }
 }

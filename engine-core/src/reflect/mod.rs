@@ -44,6 +44,8 @@ pub type Name = smol_str::SmolStr;
 /// | `color`, `multiline` | a field | A linear RGB or RGBA vector; a text box |
 /// | `asset = Kind` | a field | What an `AssetRef` accepts |
 /// | `unless = "field"` | a field | Shown only while that sibling has its default |
+/// | `record = "Component"` | a field | What a `RecordId` accepts |
+/// | `hidden` | a field | Saved, but not shown |
 /// | `default = value` | a variant's field | Its value when the variant is chosen |
 /// | `skip` | a struct's field | Neither shown nor saved |
 pub trait Reflect: Default {

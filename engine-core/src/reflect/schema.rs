@@ -86,6 +86,9 @@ pub struct Hints {
     pub multiline: bool,
     pub asset: Option<AssetKind>,
     pub unless: Name,
+    /// The component that a referred record must have.
+    pub record: Name,
+    pub hidden: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]

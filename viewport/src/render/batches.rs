@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use engine_core::material::{Alpha, Surface};
-use engine_core::model::Geometry;
+use engine_core::model::{Deform, Geometry};
 use rustc_hash::FxHashMap;
 
 use crate::gl::Instance;
@@ -13,6 +13,7 @@ use crate::{Eye, Scene};
 pub struct Batch<'a> {
     pub geometry: &'a Arc<Geometry>,
     pub surface: &'a Surface,
+    pub deform: Option<&'a Arc<Deform>>,
     pub is_mirrored: bool,
     pub instances: Range<usize>,
 }
@@ -38,14 +39,23 @@ impl<'a> Batches<'a> {
                 let world_from_part = object.world_from_figure * part.figure_from_part;
                 let (geometry, is_mirrored) = (&part.geometry, world_from_part.matrix3.determinant() < 0.0);
                 let mut add_group = |depth: f32| {
-                    groups.push((Batch { geometry, surface, is_mirrored, instances: 0..0 }, Vec::new(), depth));
+                    groups.push((
+                        Batch { geometry, surface, deform: part.deform.as_ref(), is_mirrored, instances: 0..0 },
+                        Vec::new(),
+                        depth,
+                    ));
                     groups.len() - 1
                 };
                 let group = if surface.alpha == Alpha::Blend && eye.is_some() {
                     let center = centers.entry(Arc::as_ptr(geometry)).or_insert_with(|| geometry.bounds().center());
                     add_group(-depth_of(world_from_part.transform_point3(*center)))
                 } else {
-                    let key = (Arc::as_ptr(geometry), Arc::as_ptr(surface), is_mirrored);
+                    let key = (
+                        Arc::as_ptr(geometry),
+                        Arc::as_ptr(surface),
+                        part.deform.as_ref().map(Arc::as_ptr),
+                        is_mirrored,
+                    );
                     *known.entry(key).or_insert_with(|| add_group(depth_of(object.bounds.center())))
                 };
                 let pick = [place as u32 + 1, part.slot as u32];
@@ -86,6 +96,7 @@ impl Batch<'_> {
     fn draws_like(&self, other: &Self) -> bool {
         Arc::ptr_eq(self.geometry, other.geometry)
             && std::ptr::eq(self.surface, other.surface)
+            && self.deform.map(Arc::as_ptr) == other.deform.map(Arc::as_ptr)
             && self.is_mirrored == other.is_mirrored
     }
 }

@@ -160,7 +160,7 @@ fn flattened(lists: &[Vec<u32>]) -> Vec<u32> {
     starts.into_iter().chain(lists.iter().flatten().copied()).collect()
 }
 
-fn table<T: bytemuck::Pod>(gl: &Gl, format: Format, mut items: Vec<T>) -> Result<Texture, GlError> {
+pub fn table<T: bytemuck::Pod>(gl: &Gl, format: Format, mut items: Vec<T>) -> Result<Texture, GlError> {
     items.resize(items.len().next_multiple_of(ROW), T::zeroed());
     Texture::new(gl, format, uvec2(ROW as u32, (items.len() / ROW) as u32), Some(bytemuck::cast_slice(&items)))
 }

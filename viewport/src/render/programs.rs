@@ -44,6 +44,7 @@ bitflags::bitflags! {
         const SHOW_NORMALS = 1 << 23;
         const SHOW_ROUGHNESS = 1 << 24;
         const SHOW_UVS = 1 << 25;
+        const DEFORMED = 1 << 26;
     }
 }
 
@@ -69,7 +70,11 @@ impl Programs {
 
 fn source(shader: Shader, features: Features) -> String {
     let body = match shader {
-        Shader::Surface => concat!(include_str!("shaders/lighting.glsl"), include_str!("shaders/surface.glsl")),
+        Shader::Surface => concat!(
+            include_str!("shaders/lighting.glsl"),
+            include_str!("shaders/deform.glsl"),
+            include_str!("shaders/surface.glsl")
+        ),
         Shader::Sky => include_str!("shaders/sky.glsl"),
         Shader::Grid => include_str!("shaders/grid.glsl"),
         Shader::Outline => include_str!("shaders/outline.glsl"),

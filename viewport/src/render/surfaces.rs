@@ -134,7 +134,9 @@ impl Renderer {
             let (mut features, surface) = (pass.features(batch), batch.surface);
             let bumps =
                 surface.normal_map.as_ref().filter(|_| features.contains(Features::NORMALS | Features::NORMAL_MAP));
-            let bumped_set = bumps.map(|map| uv_set(map, batch.geometry));
+            // Making tangents splits vertices, which a deformation would no longer fit.
+            let bumped_set = bumps.filter(|_| batch.deform.is_none()).map(|map| uv_set(map, batch.geometry));
+            features.set(Features::DEFORMED, batch.deform.is_some());
             features.set(Features::TANGENTS, bumps.is_some() && self.resources.mesh(batch.geometry, bumped_set)?.1);
             let program = self.programs.bind(Shader::Surface, features)?;
             if !prepared.contains(&features) {
@@ -150,6 +152,10 @@ impl Renderer {
                 program.set(slot.uniforms[0], unit as i32).set(slot.uniforms[1], placing);
                 program.set(slot.uniforms[2], Vec4::AXES[map.channel as usize]);
             }
+            let _pose = batch
+                .deform
+                .map(|deform| self.resources.bind_deform(program, deform, batch.geometry.positions.len()))
+                .transpose()?;
             let cut_off = if let Alpha::CutOut(cut_off) = surface.alpha { cut_off } else { FAINTEST_PICKED };
             let color = if let Pass::Flat { is_wire, .. } = pass {
                 WIRE_COLORS[usize::from(*is_wire)]

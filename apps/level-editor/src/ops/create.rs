@@ -1,12 +1,13 @@
+use authoring::project::Index;
 use authoring::{EditError, Transaction};
-use engine_core::assets::{AssetKind, AssetRef, Catalog};
+use engine_core::assets::{AssetKind, AssetRef};
 use engine_core::document::{Record, RecordId};
 use engine_core::level::{Camera, Hierarchy, Light, LightKind, Mesh, Transform};
 use engine_core::model::Shape;
 use glam::{Vec3, vec3};
 
+use super::Names;
 use super::Spot;
-use super::names::Names;
 
 // A new record's position is its offset from the surface it is put on.
 
@@ -50,8 +51,20 @@ pub fn camera() -> Record {
 }
 
 /// `None` if the asset is not something that can be placed.
-pub fn for_asset(catalog: &Catalog, asset: &AssetRef) -> Option<Record> {
-    let entry = catalog.entry(asset.id).filter(|entry| entry.kind == AssetKind::Model)?;
+pub fn for_asset(index: &Index, asset: &AssetRef) -> Option<Record> {
+    let entry = index.catalog.entry(asset.id)?;
+    if entry.kind == AssetKind::Graph {
+        // Of all that a graph refers to, only its character is a whole model.
+        let model = index.uses(asset.id).into_iter().find(|used| used.part.is_none())?;
+        let record = (index.catalog.kind_of(&model)? == AssetKind::Model).then(|| for_asset(index, &model))??;
+        return Some(
+            record
+                .with_name(AssetKind::title(&entry.path))
+                .with_component(&engine_core::level::Animator { graph: asset.clone() }),
+        );
+    } else if entry.kind != AssetKind::Model {
+        return None;
+    }
     let name = match asset.split_part() {
         None => AssetKind::title(&entry.path),
         Some(("mesh", name)) => name,

@@ -19,6 +19,14 @@ pub fn show_inspector(ui: &mut Ui, workspace: &mut Workspace, world: &World, ins
     let is_model = workspace.document.component::<Mesh>(active).is_some_and(|mesh| mesh.model.is_set());
     let widgets = Widgets::default()
         .with(|ui, form, about, slots| material_slots(ui, form, about, &slots, &own, is_model.then_some(&to_edit)));
+    let parent = world
+        .hierarchy
+        .parent(active)
+        .filter(|_| workspace.document.component::<engine_core::level::Attachment>(active).is_some());
+    let skeleton = parent
+        .and_then(|parent| viewport::Actors::model_of(parent, &workspace.document, &mut workspace.assets))
+        .unwrap_or_default();
+    let widgets = widgets.with(|ui, form, about, joint| form.joint_row(ui, about, &joint, &skeleton));
     if !world.marks.locked.is_empty() && workspace.selection.ids().any(|id| world.is_locked(id)) {
         shell::widgets::toolbar(ui, |ui| {
             workspace.tool_button(ui, "Lock or unlock");

@@ -42,7 +42,7 @@ fn context_menu(ui: &mut Ui, workspace: &mut Workspace) {
 fn dragged_records(workspace: &Workspace) -> Vec<Record> {
     let dragged = egui::DragAndDrop::payload::<DraggedAssets>(&workspace.ctx);
     let assets = dragged.iter().flat_map(|dragged| &dragged.assets);
-    assets.filter_map(|asset| crate::ops::create::for_asset(workspace.catalog(), asset)).collect()
+    assets.filter_map(|asset| crate::ops::create::for_asset(&workspace.index(), asset)).collect()
 }
 
 fn icon_tint(ui: &Ui, record: &Record) -> Option<egui::Color32> {

@@ -174,3 +174,20 @@ fn a_model_found_by_search_is_dragged_in_and_the_keys_go_to_the_level() {
     desk.key(Key::Delete);
     assert!(desk.tree().is_empty() && desk.sandbox.project().join("kit/sign.gltf").exists());
 }
+
+#[test]
+fn a_selected_character_plays_and_what_it_holds_follows_its_joint() {
+    let sandbox = Sandbox::default();
+    fixtures::write_asset(&sandbox.project(), "walker.gltf", 90, "Model", fixtures::walker().to_string());
+    fixtures::write_asset(&sandbox.project(), "walker.anim.ron", 93, "Graph", fixtures::graph(&[(1, "plays walk")]));
+    let records = [
+        (1, r#"Mesh: (model: "@90"), Animator: (graph: "@93")"#),
+        (2, r#"parent: "@1", Transform: (position: (0, 1, 0)), Attachment: (joint: "hand")"#),
+    ];
+    let mut desk = Desk::in_sandbox(sandbox, &fixtures::level(&records));
+    assert_eq!((desk.origin(2), desk.problems()), (Vec3::Y, vec![]));
+    desk.select(&[1]);
+    desk.harness.run_steps(10);
+    let (held, shown) = (desk.origin(2), desk.editor().world.level.scene.bounds_of(super::id(1)).unwrap().center());
+    assert!(held.x > 0.1 && held.abs_diff_eq(shown + Vec3::Y, 1e-5) && !desk.workspace().document.is_dirty());
+}

@@ -53,7 +53,7 @@ fn random_edit(document: &mut OpenDocument, world: &World, random: &mut fastrand
         }
         1 => create::insert(tx, hierarchy, spot, &[create::spot_light(), create::empty()]).map(drop),
         2 => copy::duplicate(tx, hierarchy, &tops).map(drop),
-        3 => copy::paste(tx, hierarchy, &Default::default(), &copied).map(drop),
+        3 => copy::paste(tx, hierarchy, &Default::default(), &copied, None).map(drop),
         4 => arrange::group(tx, hierarchy, &tops).map(drop),
         5 => arrange::ungroup(tx, hierarchy, &tops).map(drop),
         6 => arrange::move_to(tx, hierarchy, &tops, spot).map(drop),

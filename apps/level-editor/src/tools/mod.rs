@@ -38,13 +38,14 @@ pub struct ToolSettings {
     pub shows_grid: bool,
     pub shows_icons: bool,
     pub shows_shadows: bool,
+    pub plays_all: bool,
     #[serde(skip)]
     pub view_mode: viewport::ViewMode,
 }
 
 impl Default for ToolSettings {
     fn default() -> Self {
-        let (mode, is_local, pivot, snaps, view_mode) = Default::default();
+        let (mode, is_local, pivot, snaps, view_mode, plays_all) = Default::default();
         let steps = Steps { grid: 1.0, angle: 15.0, scale: 0.1 };
         Self {
             mode,
@@ -56,6 +57,7 @@ impl Default for ToolSettings {
             shows_icons: true,
             shows_shadows: true,
             view_mode,
+            plays_all,
         }
     }
 }

@@ -6,7 +6,8 @@ use engine_core::assets::AssetKind;
 use crate::action::keys::*;
 use crate::{Action, Editor, Workspace, icons, theme};
 
-const DOCUMENTS: [(&str, AssetKind); 2] = [("New level", AssetKind::Level), ("New material", AssetKind::Material)];
+const DOCUMENTS: [(&str, AssetKind); 3] =
+    [("New level", AssetKind::Level), ("New material", AssetKind::Material), ("New animation graph", AssetKind::Graph)];
 
 const FROM_TEXTURES: &str = "Make a material from textures";
 const EXTRACT: &str = "Extract the model's materials";

@@ -2,7 +2,7 @@
 
 use authoring::project::{folder_of, is_within};
 use egui::text::LayoutJob;
-use egui::{Align, Align2, DragAndDrop, Key, Popup, Rect, Response, Sense, TextEdit, Ui, WidgetInfo, WidgetType, vec2};
+use egui::{Align, Align2, DragAndDrop, Popup, Rect, Response, Sense, Ui, WidgetInfo, WidgetType, vec2};
 
 use super::listing::{Column, Item};
 use super::{actions, items};
@@ -120,14 +120,10 @@ fn paint_row(ui: &Ui, workspace: &mut Workspace, item: &Item, rect: Rect) -> Rec
 }
 
 fn rename_box(ui: &mut Ui, workspace: &mut Workspace, rect: Rect) {
-    let (Some(mut renaming), id) = (workspace.browser.renaming.take(), egui::Id::new("rename a file")) else { return };
-    if std::mem::take(&mut renaming.is_new) {
-        widgets::keep_focus(ui, id, Some(&renaming.text));
-    }
-    let response = ui.place(rect, TextEdit::singleline(&mut renaming.text).id(id).margin(vec2(4.0, 3.0)));
-    if response.has_focus() {
-        workspace.browser.renaming = Some(renaming);
-    } else if !ui.input(|input| input.key_pressed(Key::Escape)) {
-        workspace.rename_file(&renaming.path, renaming.text.trim());
+    let Some(mut renaming) = workspace.browser.renaming.take() else { return };
+    match widgets::rename_field(ui, rect, &mut renaming.text, std::mem::take(&mut renaming.is_new)) {
+        None => workspace.browser.renaming = Some(renaming),
+        Some(true) => workspace.rename_file(&renaming.path, renaming.text.trim()),
+        Some(false) => {}
     }
 }

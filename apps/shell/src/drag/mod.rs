@@ -36,6 +36,24 @@ pub struct DraggedAssets {
     pub(crate) paths: Vec<String>,
 }
 
+impl DraggedAssets {
+    /// Starts a drag of a part of a model, or shows its tag, as `response` asks.
+    pub fn offer_part(ui: &egui::Ui, response: &egui::Response, part: engine_core::assets::AssetRef, icon: &str) {
+        if response.dragged() {
+            crate::widgets::drag_tag(ui, icon, part.split_part().map_or("", |(_, name)| name));
+        }
+        if response.drag_started() {
+            ui.memory_mut(egui::Memory::stop_text_input);
+            egui::DragAndDrop::set_payload(ui.ctx(), Self { assets: vec![part], paths: Vec::new() });
+        }
+    }
+
+    /// Everything dragged, from the project's root.
+    pub fn paths(&self) -> &[String] {
+        &self.paths
+    }
+}
+
 impl Workspace {
     pub(crate) fn start_drag(&self, paths: Vec<String>) {
         let files: Vec<_> = paths.iter().map(|path| self.catalog().root().join(path)).collect();

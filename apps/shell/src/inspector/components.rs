@@ -41,8 +41,13 @@ impl Inspector {
         let unknown = About::new(name, name, "No schema describes this, so it is kept as it was written.");
         let about = field.map_or(&unknown, |field| &field.about);
         let glyph = field.map_or(icons::QUESTION, |field| theme::named_icon(&field.schema.icon));
-        let mut menu = |ui: &mut Ui| self.menu(ui, workspace, ids, about, field, value);
-        if !header(ui, about, glyph, field.is_some(), &mut menu) {
+        let is_open = match self.is_fixed {
+            true => heading(ui, about, glyph, true).0,
+            false => {
+                header(ui, about, glyph, field.is_some(), &mut |ui| self.menu(ui, workspace, ids, about, field, value))
+            }
+        };
+        if !is_open {
             return;
         }
         Frame::new().inner_margin(Margin { left: 10, right: 8, top: 2, bottom: 6 }).show(ui, |ui| {

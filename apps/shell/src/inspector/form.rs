@@ -79,6 +79,11 @@ impl<'a> Form<'a> {
         self.mixed.contains(&self.path)
     }
 
+    /// For a widget with no row of its own: what the undo step says was changed.
+    pub fn name_step(&mut self, what: &str) {
+        self.label = what.into();
+    }
+
     /// Shows a part of the current value.
     pub fn inside<R>(&mut self, step: Step, show: impl FnOnce(&mut Self) -> R) -> R {
         self.path.push(step);

@@ -33,6 +33,8 @@ struct Survey {
 pub struct Inspector {
     survey: Survey,
     copied: Option<(Name, Value)>,
+    /// Components are what their records are, so none can be added or removed.
+    is_fixed: bool,
 }
 
 impl Survey {
@@ -88,6 +90,47 @@ impl Inspector {
                 }
                 self.add_button(ui, workspace, &ids);
             });
+        });
+    }
+
+    /// As [`Self::show`], where components are fixed. With a `title` the selection has no name to edit. The components of
+    /// the records in `also` follow the selection's.
+    pub fn show_fixed(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        title: Option<&str>,
+        also: &[RecordId],
+        widgets: &Widgets,
+    ) {
+        let Some((active, record)) =
+            workspace.selection.active().and_then(|id| Some((id, workspace.document.record(id)?.clone())))
+        else {
+            return;
+        };
+        self.is_fixed = true;
+        self.survey.update(workspace, &record);
+        let (ids, format) = (workspace.selection.ids().collect::<Vec<_>>(), workspace.document.format().clone());
+        if workspace.document.is_read_only() {
+            ui.disable();
+        }
+        ScrollArea::vertical().id_salt(active).auto_shrink(false).show(ui, |ui| {
+            Frame::new().inner_margin(Margin::same(8)).show(ui, |ui| match title {
+                Some(title) => _ = ui.label(theme::bold(title)),
+                None => self.heading(ui, workspace, &record, &ids, "item"),
+            });
+            let others = also
+                .iter()
+                .filter(|_| ids.len() == 1)
+                .filter_map(|id| Some((vec![*id], workspace.document.record(*id)?.clone())));
+            for (ids, record) in [(ids.clone(), record)].into_iter().chain(others.collect::<Vec<_>>()) {
+                for field in format.components().filter(|field| field.schema.fields().iter().any(|it| !it.hints.hidden))
+                {
+                    if ids.len() == 1 || self.survey.counts.get(&field.about.name) == Some(&ids.len()) {
+                        self.component(ui, workspace, &record, &ids, &field.about.name, widgets);
+                    }
+                }
+            }
         });
     }
 

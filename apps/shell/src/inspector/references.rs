@@ -1,11 +1,13 @@
 //! Fields that refer to an asset or to another record. They show names, never ids.
 
+use authoring::project::Index;
 use authoring::search::Query;
 use egui::{DragAndDrop, Ui, WidgetType};
-use engine_core::assets::{AssetKind, AssetRef, Assets};
+use engine_core::animation::components::Joint;
+use engine_core::assets::{AssetKind, AssetRef};
 use engine_core::document::RecordId;
 use engine_core::model::Model;
-use engine_core::reflect::Value;
+use engine_core::reflect::{About, Value};
 
 use super::Form;
 use crate::widgets::{self, Choice};
@@ -16,27 +18,28 @@ impl Workspace {
     pub fn asset_name(&self, asset: &AssetRef) -> String {
         let path = self.catalog().entry(asset.id).map(|entry| &entry.path).or(self.document.asset_paths.get(&asset.id));
         let title = path.map_or("Unknown asset", |path| AssetKind::title(path));
-        asset.split_part().map_or_else(|| title.to_owned(), |(_, part)| format!("{title} › {part}"))
+        match asset.split_part() {
+            // Mixamo gives every clip the same name, so there the file's tells more.
+            None | Some(("clip", "mixamo.com")) => title.to_owned(),
+            Some(("clip", name)) => name.to_owned(),
+            Some((_, part)) => format!("{title} › {part}"),
+        }
     }
 }
 
-/// The assets of a kind, and the meshes or materials inside the models that are in use.
-fn candidates(assets: &Assets, kind: Option<AssetKind>) -> Vec<AssetRef> {
-    let whole = assets.catalog().entries().filter(|entry| kind.is_none_or(|kind| entry.kind == kind));
+/// The assets of a kind, and after them the parts of models that are of that kind.
+fn candidates(index: &Index, kind: Option<AssetKind>) -> Vec<AssetRef> {
+    let whole = index.catalog.entries().filter(|entry| kind.is_none_or(|kind| entry.kind == kind));
     let mut all: Vec<AssetRef> = whole.map(|entry| entry.id.into()).collect();
-    for (id, model) in assets.held::<Model>() {
-        if kind == Some(AssetKind::Model) && model.meshes.len() > 1 {
-            all.extend(model.meshes.iter().map(|mesh| AssetRef::part_of(id, "mesh", &mesh.name)));
-        } else if kind == Some(AssetKind::Material) {
-            all.extend(model.materials.iter().map(|surface| AssetRef::part_of(id, "material", &surface.name)));
-        }
+    let (part, least) = match kind {
+        Some(AssetKind::Model) => ("mesh", 2),
+        Some(AssetKind::Material) => ("material", 1),
+        Some(AssetKind::Clip) => ("clip", 1),
+        _ => return all,
+    };
+    for entry in index.catalog.entries().filter(|entry| index.parts(&entry.path, part).count() >= least) {
+        all.extend(index.parts(&entry.path, part).map(|name| AssetRef::part_of(entry.id, part, name)));
     }
-    all.sort_by_key(|asset| {
-        (
-            asset.part.is_some() && kind != Some(AssetKind::Model),
-            assets.catalog().entry(asset.id).map(|entry| &entry.path),
-        )
-    });
     all
 }
 
@@ -49,11 +52,13 @@ fn pasted_into(field: &egui::Response, workspace: &Workspace) -> Vec<AssetRef> {
 }
 
 impl Form<'_> {
-    /// A texture's or a material's picture. A click opens the material, or shows the texture in the asset panel.
+    /// An asset's picture. A click opens it in its editor, or shows the texture in the asset panel.
     fn asset_thumbnail(&mut self, ui: &mut Ui, asset: &AssetRef) {
         let entry =
             self.workspace.catalog().entry(asset.id).filter(|_| asset.part.is_none() && !self.is_mixed()).cloned();
-        let Some(entry) = entry.filter(|entry| matches!(entry.kind, AssetKind::Texture | AssetKind::Material)) else {
+        let Some(entry) =
+            entry.filter(|entry| matches!(entry.kind, AssetKind::Texture | AssetKind::Material | AssetKind::Graph))
+        else {
             return;
         };
         let (rect, response) = ui.allocate_exact_size(egui::Vec2::splat(36.0), egui::Sense::CLICK);
@@ -116,7 +121,7 @@ impl Form<'_> {
                 label: unset.to_owned(),
                 detail: String::new(),
             };
-            let choices = candidates(&workspace.assets, kind).into_iter().map(|value| Choice {
+            let choices = candidates(&workspace.index(), kind).into_iter().map(|value| Choice {
                 icon: glyph(&value),
                 label: workspace.asset_name(&value),
                 detail: path(&value).unwrap_or_default(),
@@ -134,7 +139,37 @@ impl Form<'_> {
         picked
     }
 
-    pub(super) fn record_picker(&mut self, ui: &mut Ui, id: RecordId) {
+    /// A row that picks one of a model's nodes.
+    pub fn joint_row(&mut self, ui: &mut Ui, about: &About, joint: &Joint, model: &Model) {
+        self.row(ui, about, None, |ui, form| {
+            let is_lost = !joint.0.is_empty() && model.nodes.iter().all(|node| node.name != joint.0);
+            let button = widgets::field_button(
+                ui,
+                icons::BONE,
+                if joint.0.is_empty() { "None" } else { &joint.0 },
+                is_lost.then(|| theme::palette(ui).error),
+            );
+            widgets::name_widget(&button, WidgetType::ComboBox, &about.label);
+            let picked = widgets::picker(&button, "Search joints", |query| {
+                let choice = |value: &str, label: &str| Choice {
+                    value: value.to_owned(),
+                    icon: icons::BONE,
+                    label: label.to_owned(),
+                    detail: String::new(),
+                };
+                let all = [choice("", "None")].into_iter().chain(
+                    model.scene_nodes.iter().map(|node| choice(&model.nodes[*node].name, &model.nodes[*node].name)),
+                );
+                Query::best(all, |choice| query.rank(&choice.label))
+            });
+            picked
+                .into_iter()
+                .for_each(|name| form.change(button.id, move |joint: &mut Joint| joint.0.clone_from(&name)));
+        });
+    }
+
+    /// Offers the records that have `component`, or all if that is empty.
+    pub(super) fn record_picker(&mut self, ui: &mut Ui, id: RecordId, component: &str) {
         let (document, colors) = (&self.workspace.document, theme::palette(ui));
         let (text, color) = match document.record(id) {
             _ if self.is_mixed() => ("—", None),
@@ -145,7 +180,11 @@ impl Form<'_> {
         let button = widgets::field_button(ui, icons::LINK, text, color);
         widgets::name_widget(&button, WidgetType::ComboBox, &self.label);
         let picked = widgets::picker(&button, "Search by name", |query| {
-            let mut named: Vec<_> = document.records().map(|(id, record)| (record.name(), id)).collect();
+            let mut named: Vec<_> = document
+                .records()
+                .filter(|(_, record)| component.is_empty() || record.get(component).is_some())
+                .map(|(id, record)| (record.name(), id))
+                .collect();
             named.sort();
             let found =
                 Query::best([("None", RecordId::default())].into_iter().chain(named), |(name, _)| query.rank(name));

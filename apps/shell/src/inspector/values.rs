@@ -43,7 +43,7 @@ pub fn fields(ui: &mut Ui, form: &mut Form, known: &[Field], values: &Fields) {
     for field in known {
         let is_overruled =
             Field::find(known, &field.hints.unless).is_some_and(|other| *other.value_in(values) != other.default);
-        if !is_overruled {
+        if !is_overruled && !field.hints.hidden {
             form.inside(Step::Field(field.about.name.clone()), |form| {
                 show(ui, form, Shown::field(field, field.value_in(values)))
             });
@@ -99,7 +99,7 @@ fn head(ui: &mut Ui, form: &mut Form, shown: Shown) {
             let picked = form.asset_picker(ui, asset, hints.asset, "None");
             picked.into_iter().for_each(|asset| form.set(ui.id(), Value::Asset(asset)));
         }
-        (_, Value::Record(id)) => form.record_picker(ui, *id),
+        (_, Value::Record(id)) => form.record_picker(ui, *id, &hints.record),
         (Kind::Enum(variants), Value::Variant(name, _)) => variant_choice(ui, form, variants, name),
         (Kind::Option(inner), Value::Option(content)) => {
             let some = inner.default.clone();

@@ -1,7 +1,7 @@
 //! Facts, faults, import settings, parts, and who uses what.
 
 use authoring::project::{File, folder_of};
-use egui::{Align2, DragAndDrop, Sense, Ui, vec2};
+use egui::{Align2, Sense, Ui, vec2};
 
 use engine_core::assets::{Asset, AssetId, AssetKind, AssetRef, HandleFile};
 use engine_core::image::Pixels;
@@ -142,14 +142,7 @@ fn parts(ui: &mut Ui, id: AssetId, model: &Model) {
                     _ => icons::FILM_STRIP,
                 };
                 let response = Row { detail: kind, sense: Sense::DRAG, ..Row::new(icon, name) }.show(ui);
-                if response.drag_started() {
-                    DragAndDrop::set_payload(
-                        ui.ctx(),
-                        DraggedAssets { assets: vec![AssetRef::part_of(id, kind, name)], paths: Vec::new() },
-                    );
-                } else if response.dragged() {
-                    widgets::drag_tag(ui, icon, name);
-                }
+                DraggedAssets::offer_part(ui, &response, AssetRef::part_of(id, kind, name), icon);
             });
         },
     );

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{Slider, Ui};
 use engine_core::model::Model;
 use viewport::widget::View;
-use viewport::{Look, Portrait, Scene, Subject};
+use viewport::{Portrait, Scene, Subject};
 
 use crate::widgets::{self, Choice};
 use crate::{Workspace, icons};
@@ -75,11 +75,10 @@ impl Stage {
 
     fn pose(&mut self, portrait: &Arc<Portrait>, model: &Model) {
         if self.posed.as_ref().is_none_or(|(_, source, time)| !Arc::ptr_eq(source, portrait) || *time != self.time) {
-            self.posed = model.clips.iter().find(|clip| Some(&clip.name) == self.clip.as_ref()).map(|clip| {
-                let mut pose = model.rest_pose();
-                clip.apply(self.time, &mut pose);
-                (Scene::of(Look::new(&Arc::new(model.posed(&pose)), |_| None)), portrait.clone(), self.time)
-            });
+            self.posed =
+                model.clips.iter().find(|clip| Some(&clip.name) == self.clip.as_ref()).map(|clip| {
+                    (Scene::of(viewport::clip_frame(model, clip, self.time).1), portrait.clone(), self.time)
+                });
         }
     }
 }

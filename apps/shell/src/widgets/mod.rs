@@ -10,7 +10,7 @@ pub use canvas::ImageCanvas;
 use egui::text::{CCursor, CCursorRange};
 use egui::{Align2, Button, Frame, Id, Margin, Response, TextEdit, Ui, WidgetInfo, WidgetType, vec2};
 pub use number::{Number, NumberEdit, number_text};
-pub use row::{Row, paint_text};
+pub use row::{Row, paint_text, rename_field};
 pub use search_list::{Choice, picker, search_list};
 
 use crate::icons;

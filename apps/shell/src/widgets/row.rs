@@ -69,6 +69,16 @@ impl<'a> Row<'a> {
     }
 }
 
+/// A text field over a row, while it is being renamed. Returns whether typing has ended, and then whether to keep it.
+pub fn rename_field(ui: &mut Ui, rect: Rect, text: &mut String, is_new: bool) -> Option<bool> {
+    let id = egui::Id::new("rename field");
+    if is_new {
+        super::keep_focus(ui, id, Some(text));
+    }
+    let response = ui.place(rect, egui::TextEdit::singleline(text).id(id).margin(vec2(4.0, 3.0)));
+    (!response.has_focus()).then(|| !ui.input(|input| input.key_pressed(egui::Key::Escape)))
+}
+
 /// One line, cut short with an ellipsis if it does not fit. Returns where it went.
 pub fn paint_text(ui: &Ui, space: Rect, align: Align2, text: &str, color: Color32) -> Rect {
     let mut job = LayoutJob::simple_singleline(text.to_owned(), theme::text_font(), color);

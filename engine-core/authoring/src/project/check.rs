@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use engine_core::animation::Graph;
 use engine_core::assets::{AssetKind, AssetRef, Load, Sources, handle_path};
 use engine_core::document::{Document, RecordId};
 use engine_core::image::Image;
@@ -80,15 +81,23 @@ fn asset_problems(index: &Index, path: &str) -> Result<Vec<Diagnostic>, Diagnost
         walk.value(format.record(), &Hints::default(), &Value::Struct(record.clone()));
         found.extend(walk.faults.into_iter().map(|fault| (id, fault)));
     }
+    if kind == Some(AssetKind::Graph) {
+        // What is missing has been found above, with its field.
+        let logic = Graph::load(&file, &Sources { catalog: index.catalog.clone(), images: None })?.problems.into_iter();
+        problems.extend(logic.filter(|problem| found.iter().all(|(id, _)| problem.record != Some(*id))));
+    }
     let stray = || (vec!["parent".to_owned()], "it is missing, or is the entity's own child".to_owned());
     found.extend(Hierarchy::new(&document).strays().map(|id| (id, stray())));
     let text = text::decode(&bytes, &file)?;
-    let lines: Vec<&str> = if found.is_empty() { Vec::new() } else { text.lines().collect() };
+    let lines: Vec<&str> = if found.is_empty() && problems.is_empty() { Vec::new() } else { text.lines().collect() };
     let starts: BTreeMap<RecordId, usize> = lines
         .iter()
         .enumerate()
         .filter_map(|(at, line)| Some((line.trim_start().get(1..37)?.parse().ok()?, at)))
         .collect();
+    problems
+        .iter_mut()
+        .for_each(|problem| problem.line = problem.line.or_else(|| Some(starts.get(&problem.record?)? + 1)));
     for (id, (names, cause)) in found {
         let find = |from: usize, name: &String| {
             (from..lines.len()).find(|at| lines[*at].contains(&format!("{name}:"))).unwrap_or(from)

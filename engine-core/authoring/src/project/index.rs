@@ -123,6 +123,12 @@ impl Index {
         self.fingerprints.get(&id).copied()
     }
 
+    /// The names of one kind of part, such as "clip", of the model at `path`.
+    pub fn parts(&self, path: &str, kind: &str) -> impl Iterator<Item = &str> {
+        let parts = self.facts.get(path).into_iter().flat_map(|facts| &facts.parts);
+        parts.filter_map(move |part| part.strip_prefix(kind)?.strip_prefix('/'))
+    }
+
     /// The hash of the bytes of the asset at `path`.
     pub fn hash_of(&self, path: &str) -> Option<u64> {
         u64::from_str_radix(&self.facts.get(path)?.hash, 16).ok()

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use engine_core::assets::{AssetId, AssetKind, Catalog, Entry, HandleFile, Sources};
+use engine_core::model::ModelSettings;
 use engine_core::{Diagnostic, text};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -25,8 +26,8 @@ struct Cached<T> {
     content: T,
 }
 
-/// With the state of the other files that they were read from.
-type FactsWithCompanions = (Arc<Facts>, Vec<Option<File>>);
+/// With the state of the other files that they were read from, and the names of the clips that settings add.
+type FactsWithCompanions = (Arc<Facts>, (Vec<Option<File>>, Vec<String>));
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -123,6 +124,9 @@ impl Scanner {
             let (kind, companions) =
                 (kind_of(path)?, index.companions(path).map(|it| index.files.get(it).copied()).collect::<Vec<_>>());
             // A model's faults may lie in other files, so those are never taken on trust.
+            let cuts =
+                index.handles.get(path).map(|handle| handle.settings::<ModelSettings>().cuts).unwrap_or_default();
+            let companions = (companions, cuts.into_iter().map(|cut| cut.name).collect::<Vec<_>>());
             let known = self.cache.facts.get(path).filter(|known| {
                 known.content.1 == companions && (kind != AssetKind::Model || known.content.0.fault.is_none())
             });

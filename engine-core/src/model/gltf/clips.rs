@@ -13,7 +13,7 @@ pub fn read(data: &Data, warnings: &mut Vec<String>) -> Result<Vec<Clip>, String
         let read = animation.channels.iter().map(|given| channel(data, animation, &times, given));
         let channels = read.filter_map(|channel| channel.map_err(&mut warn).ok()?).collect();
         let duration = times.iter().flatten().copied().fold(0.0, f32::max);
-        Ok(Clip { name, given_name: animation.name.clone(), duration, channels })
+        Ok(Clip { name, given_name: animation.name.clone(), duration, start: 0.0, channels })
     };
     animations.iter().zip(names).map(clip).collect()
 }

@@ -120,7 +120,7 @@ fn primitives(data: &Data, mesh: &json::Mesh, materials: &[Arc<Surface>]) -> Res
         let surface =
             given.material.map_or(Ok(plain_surface()), |index| item(materials, index, "material").cloned())?;
         let (geometry, deformation) = primitive::read(data, given)?;
-        Ok(Primitive { geometry: Arc::new(geometry), surface, deformation })
+        Ok(Primitive::new(geometry, surface, deformation))
     };
     mesh.primitives.iter().map(read).collect()
 }

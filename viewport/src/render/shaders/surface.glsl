@@ -14,13 +14,17 @@ layout(location = 6) in mat4x3 a_world;
 layout(location = 10) in uvec2 a_pick;
 
 void main() {
-    v_position = a_world * vec4(a_position, 1.0);
+    vec3 position = a_position, normal = a_normal, tangent = a_tangent.xyz;
+#ifdef DEFORMED
+    deform(position, normal, tangent);
+#endif
+    v_position = a_world * vec4(position, 1.0);
     // Cofactors turn normals rightly under any scale, and need no division that a zero scale would break.
     mat3 cofactors = mat3(cross(a_world[1], a_world[2]), cross(a_world[2], a_world[0]), cross(a_world[0], a_world[1]));
     float handedness = dot(a_world[0], cofactors[0]) < 0.0 ? -1.0 : 1.0;
-    v_normal = cofactors * a_normal * handedness;
+    v_normal = cofactors * normal * handedness;
     v_normal *= inversesqrt(max(dot(v_normal, v_normal), 1e-36));
-    v_tangent = vec4(mat3(a_world) * a_tangent.xyz, a_tangent.w * handedness);
+    v_tangent = vec4(mat3(a_world) * tangent, a_tangent.w * handedness);
     v_uvs = vec4(a_uv0, a_uv1);
     v_color = a_color;
     v_pick = a_pick;

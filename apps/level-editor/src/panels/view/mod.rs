@@ -121,6 +121,7 @@ impl ViewPanel {
         self.asset_drop.update(&response, &at, workspace, world, tools);
         self.material_drop.update(&response, &at, workspace, world);
         self.context_menu(&response, workspace, world, tools);
+        world.animate(workspace, tools.plays_all);
         world.sync(workspace);
 
         let axis = self

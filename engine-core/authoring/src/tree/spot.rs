@@ -1,4 +1,4 @@
-use authoring::{EditError, Transaction, order};
+use crate::{EditError, Transaction, order};
 use engine_core::document::{Record, RecordId};
 use engine_core::level::Hierarchy;
 

@@ -1,6 +1,6 @@
-//! Duplicating, and the clipboard. What is copied is a small level, so it pastes into any window or text editor.
+//! Duplicating, and the clipboard. What is copied is a small document, so it pastes into any window or text editor.
 
-use authoring::{EditError, Transaction, order};
+use crate::{EditError, Transaction, order};
 use engine_core::assets::{AssetId, Catalog};
 use engine_core::document::{Document, Record, RecordId};
 use engine_core::level::{Hierarchy, Transform};
@@ -56,12 +56,13 @@ pub fn to_text(document: &Document, hierarchy: &Hierarchy, catalog: &Catalog, to
     copy.to_ron()
 }
 
-/// Adds what was copied at the end of the level. An asset from another project is looked for at the same path here.
+/// Adds what was copied after the children of `parent`. An asset from another project is looked for at the same path here.
 pub fn paste(
     tx: &mut Transaction,
     hierarchy: &Hierarchy,
     catalog: &Catalog,
     copied: &Document,
+    parent: Option<RecordId>,
 ) -> Result<Vec<RecordId>, EditError> {
     let (new, mut names) = (Renumbering::of(copied.ids()), Names::default());
     let same_path = |id: AssetId| catalog.at(copied.asset_paths.get(&id).filter(|_| catalog.entry(id).is_none())?);
@@ -69,9 +70,9 @@ pub fn paste(
         tx.insert(new.0[&old], new.apply(record).with_ids(&|id| same_path(AssetId(id)).map(|entry| entry.id.0)));
     }
     let tops: Vec<_> = Hierarchy::new(copied).children(None).collect();
-    for (old, key) in tops.iter().zip(Spot::Inside(None).keys(tx, hierarchy, tops.len())?) {
-        let name = names.fresh(tx.document(), hierarchy, None, copied.record(*old).map_or("", Record::name));
-        tx.change(new.0[old], |record| record.with_name(&name).with_place(None, &key))?;
+    for (old, key) in tops.iter().zip(Spot::Inside(parent).keys(tx, hierarchy, tops.len())?) {
+        let name = names.fresh(tx.document(), hierarchy, parent, copied.record(*old).map_or("", Record::name));
+        tx.change(new.0[old], |record| record.with_name(&name).with_place(parent, &key))?;
     }
     Ok(tops.iter().map(|old| new.0[old]).collect())
 }

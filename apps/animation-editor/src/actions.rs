@@ -1,0 +1,169 @@
+use egui::Key;
+use engine_core::animation::components::*;
+use engine_core::document::Component;
+use shell::keys::*;
+use shell::{Workspace, icons};
+
+use crate::player::TICK;
+use crate::{AnimationEditor, ops};
+
+type Action = shell::Action<AnimationEditor>;
+type Run = fn(&mut AnimationEditor, &mut Workspace);
+
+pub const NEW_STATES: [(&str, &str, &str, Option<SpaceKind>); 5] = [
+    ("Add an empty state", "State", icons::RECTANGLE, None),
+    ("Add a 1D blendspace", "Blend", icons::LINE_SEGMENT, Some(SpaceKind::Line)),
+    ("Add a 2D blendspace", "Blend", icons::POLYGON, Some(SpaceKind::Triangulated)),
+    ("Add a directional blendspace", "Move", icons::COMPASS, Some(SpaceKind::Polar)),
+    ("Add a nested machine", "Machine", icons::GRAPH, None),
+];
+
+pub const NEW_PARAMETERS: [(&str, &str, ParameterKind); 4] = [
+    ("Add a float", "float", ParameterKind::Float { initial: 0.0 }),
+    ("Add an int", "int", ParameterKind::Int { initial: 0 }),
+    ("Add a bool", "bool", ParameterKind::Bool { initial: false }),
+    ("Add a trigger", "trigger", ParameterKind::Trigger { buffer: 0.0 }),
+];
+
+pub fn parameter_icon(kind: ParameterKind) -> &'static str {
+    match kind {
+        ParameterKind::Float { .. } => icons::WAVE_SINE,
+        ParameterKind::Int { .. } => icons::HASH,
+        ParameterKind::Bool { .. } => icons::TOGGLE_RIGHT,
+        ParameterKind::Trigger { .. } => icons::LIGHTNING,
+    }
+}
+
+fn in_machine(editor: &AnimationEditor, workspace: &Workspace) -> bool {
+    workspace.document.component::<Machine>(editor.canvas.open).is_some()
+}
+
+fn active_is<T: Component>(workspace: &Workspace) -> bool {
+    workspace.selection.active().is_some_and(|id| workspace.document.component::<T>(id).is_some())
+}
+
+pub fn all() -> Vec<Action> {
+    [edit(), graph(), play()].into_iter().flatten().collect()
+}
+
+fn edit() -> Vec<Action> {
+    let action = |label, icon, run: Run| {
+        Action::new("Edit", label, icon, run).when(|editor, workspace| !editor.selected(workspace).is_empty())
+    };
+    let is_ordered = |_: &AnimationEditor, it: &Workspace| {
+        active_is::<Transition>(it) || active_is::<Layer>(it) || active_is::<Parameter>(it)
+    };
+    vec![
+        action("Cut", icons::SCISSORS, |editor, workspace| {
+            editor.copy(workspace);
+            editor.delete(workspace);
+        })
+        .key(CTRL, Key::X)
+        .group(),
+        action("Copy", icons::COPY, AnimationEditor::copy).key(CTRL, Key::C),
+        action("Paste", icons::CLIPBOARD, AnimationEditor::paste).key(CTRL, Key::V).when(|_, _| true),
+        action("Duplicate", icons::COPY_SIMPLE, AnimationEditor::duplicate).key(CTRL, Key::D),
+        action("Delete", icons::TRASH, AnimationEditor::delete).key(PLAIN, Key::Delete),
+        action("Rename", icons::PENCIL_SIMPLE, |editor, workspace| {
+            editor.canvas.rename(workspace, workspace.selection.active().unwrap_or_default())
+        })
+        .key(PLAIN, Key::F2)
+        .when(|_, it| active_is::<State>(it) || active_is::<Layer>(it) || active_is::<Parameter>(it)),
+        action("Move earlier", icons::ARROW_UP, |editor, workspace| editor.reorder(workspace, true))
+            .key(PLAIN, Key::OpenBracket)
+            .when(is_ordered)
+            .group(),
+        action("Move later", icons::ARROW_DOWN, |editor, workspace| editor.reorder(workspace, false))
+            .key(PLAIN, Key::CloseBracket)
+            .when(is_ordered),
+        action("Select all", icons::SELECTION_ALL, |editor, workspace| {
+            workspace.selection.set(editor.rig.hierarchy.children(Some(editor.canvas.open)))
+        })
+        .key(CTRL, Key::A)
+        .when(|_, _| true)
+        .group(),
+        action("Deselect", icons::SELECTION_SLASH, |_, workspace| workspace.selection.clear())
+            .key(PLAIN, Key::Escape)
+            .on_selection(),
+    ]
+}
+
+fn graph() -> Vec<Action> {
+    let action = |label, icon, run: Run| Action::new("Graph", label, icon, run);
+    let states = NEW_STATES.map(|(label, name, icon, space)| {
+        Action::new("Graph", label, icon, move |editor, workspace| {
+            editor.add_state(workspace, name, space, name == "Machine")
+        })
+        .when(in_machine)
+    });
+    let parameters = NEW_PARAMETERS.map(|(label, name, kind)| {
+        let action = Action::new("Graph", label, parameter_icon(kind), move |editor, workspace| {
+            editor.add_top(workspace, label, ops::with(&Parameter { kind }).with_name(name))
+        });
+        if name == "float" { action.group() } else { action }
+    });
+    let rest = [
+        action("Add a layer", icons::STACK, |editor, workspace| {
+            editor.add_top(
+                workspace,
+                "Add a layer",
+                ops::with(&Layer::default()).with_component(&Machine::default()).with_name("Layer"),
+            );
+        }),
+        action("Make it the entry", icons::SIGN_IN, AnimationEditor::make_entry)
+            .when(|editor, it| {
+                active_is::<State>(it)
+                    && it.selection.active().and_then(|id| editor.rig.hierarchy.parent(id)) == Some(editor.canvas.open)
+            })
+            .group(),
+        action("Arrange the states", icons::TREE_STRUCTURE, |editor, workspace| {
+            workspace.edit("Arrange the states", |tx| ops::arrange(tx, &editor.rig.hierarchy, editor.canvas.open));
+            editor.canvas.frame();
+        })
+        .key(PLAIN, Key::L)
+        .when(in_machine),
+        action("Frame the graph", icons::FRAME_CORNERS, |editor, _| editor.canvas.frame()).key(PLAIN, Key::F),
+        action("Go inside", icons::ARROW_ELBOW_DOWN_RIGHT, |editor, workspace| {
+            editor.canvas.enter(workspace, workspace.selection.active().unwrap_or_default())
+        })
+        .key(PLAIN, Key::Enter)
+        .when(|_, it| active_is::<State>(it) || active_is::<Blendspace>(it)),
+        action("Go outside", icons::ARROW_ELBOW_LEFT_UP, |editor, workspace| {
+            editor.canvas.leave(workspace, &editor.rig)
+        })
+        .key(PLAIN, Key::Backspace)
+        .when(|editor, _| editor.rig.hierarchy.parent(editor.canvas.open).is_some()),
+    ];
+    states.into_iter().chain(parameters).chain(rest).collect()
+}
+
+fn play() -> Vec<Action> {
+    let action = |label, icon, run: Run| Action::new("Play", label, icon, run);
+    vec![
+        action("Play or pause", icons::PLAY_PAUSE, |editor, _| editor.player.is_playing ^= true)
+            .key(PLAIN, Key::Space)
+            .checked(|editor, _| editor.player.is_playing),
+        action("Step back", icons::CARET_LEFT, |editor, _| editor.step_back()).key(PLAIN, Key::Comma),
+        action("Step on", icons::CARET_RIGHT, |editor, _| {
+            editor.player.is_playing = false;
+            editor.player.step(TICK);
+        })
+        .key(PLAIN, Key::Period),
+        action("Previous transition", icons::SKIP_BACK, |editor, _| editor.seek_transition(true))
+            .key(PLAIN, Key::PageUp),
+        action("Next transition", icons::SKIP_FORWARD, |editor, _| editor.seek_transition(false))
+            .key(PLAIN, Key::PageDown),
+        action("Back to the present", icons::FAST_FORWARD, |editor, _| editor.player.go_live())
+            .key(PLAIN, Key::End)
+            .when(|editor, _| editor.player.is_rewound() || editor.player.solo.is_some()),
+        action("Start over", icons::ARROW_COUNTER_CLOCKWISE, |editor, _| editor.player.restart()).key(PLAIN, Key::Home),
+        action("Skeleton", icons::BONE, |editor, _| editor.view.shows_skeleton ^= true)
+            .key(PLAIN, Key::B)
+            .checked(|editor, _| editor.view.shows_skeleton)
+            .group(),
+        action("Open a trace…", icons::FILE_MAGNIFYING_GLASS, |editor, workspace| {
+            let slot = editor.player.trace_to_open.clone();
+            workspace.pick_file("Open a trace", &[".trace.ron"], move |_, file| *slot.borrow_mut() = Some(file));
+        }),
+    ]
+}

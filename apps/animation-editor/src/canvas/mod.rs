@@ -1,0 +1,221 @@
+//! The Graph panel: a machine's states, a state's tree or a blendspace's samples, under breadcrumbs.
+
+mod arrows;
+mod nodes;
+mod space;
+mod states;
+mod tree;
+
+use egui::{Align, Button, DragAndDrop, Layout, Popup, Rect, Response, Ui};
+use engine_core::animation::components::{Blendspace, Layer, Machine, Sample, State};
+use engine_core::assets::{AssetKind, AssetRef};
+use engine_core::document::RecordId;
+use glam::Vec2;
+use shell::{DraggedAssets, Workspace, icons, theme, widgets};
+
+use self::states::StateCanvas;
+use self::tree::TreeCanvas;
+use crate::player::Player;
+use crate::rig::{self, Rig};
+use crate::{actions, commands, ops};
+
+#[derive(Default)]
+pub struct Canvas {
+    /// The machine, state or blendspace whose inside is shown.
+    pub open: RecordId,
+    shown: RecordId,
+    states: StateCanvas,
+    tree: TreeCanvas,
+    space: space::SpaceCanvas,
+    renaming: Renaming,
+}
+
+/// The record whose name is being typed, the text, and whether that has just begun.
+#[derive(Default)]
+pub struct Renaming(Option<(RecordId, String, bool)>);
+
+impl Renaming {
+    /// Shows the field in `rect` if `id` is being renamed.
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, id: RecordId, rect: Rect) {
+        let Some((_, text, is_new)) = self.0.as_mut().filter(|(renamed, ..)| *renamed == id) else { return };
+        if ui.memory(|memory| memory.top_modal_layer().is_some()) {
+            return ui.request_repaint();
+        }
+        if let Some(keeps) = widgets::rename_field(ui, rect, text, std::mem::take(is_new)) {
+            if keeps && !text.trim().is_empty() {
+                workspace.edit("Rename", |tx| tx.change(id, |record| record.with_name(text.trim())));
+            }
+            self.0 = None;
+        }
+    }
+}
+
+impl Canvas {
+    pub fn at(open: RecordId) -> Self {
+        Self { open, ..Self::default() }
+    }
+
+    /// Falls back to the first layer when what was open is gone.
+    pub fn settle(&mut self, workspace: &Workspace, rig: &Rig) {
+        if workspace.document.record(self.open).is_none() {
+            self.open = rig.children::<Layer>(&workspace.document, None).first().map(|(id, _)| *id).unwrap_or_default();
+        }
+        if std::mem::replace(&mut self.shown, self.open) != self.open {
+            self.frame();
+        }
+    }
+
+    pub fn frame(&mut self) {
+        (self.states, self.tree) = Default::default();
+    }
+
+    pub fn renaming(&mut self) -> &mut Renaming {
+        &mut self.renaming
+    }
+
+    pub fn rename(&mut self, workspace: &mut Workspace, id: RecordId) {
+        workspace.selection.set([id]);
+        self.renaming = Renaming(workspace.document.record(id).map(|record| (id, record.name().to_owned(), true)));
+    }
+
+    /// A state that is just a blendspace opens on that.
+    pub fn enter(&mut self, workspace: &mut Workspace, id: RecordId) {
+        let motion = workspace.document.component::<State>(id).map(|state| state.motion);
+        self.open = motion.filter(|motion| workspace.document.component::<Blendspace>(*motion).is_some()).unwrap_or(id);
+        workspace.selection.set([self.open]);
+    }
+
+    /// Out of a blendspace that is all of its state, it goes past the tree.
+    pub fn leave(&mut self, workspace: &mut Workspace, rig: &Rig) {
+        let parent = rig.hierarchy.parent(self.open).unwrap_or(self.open);
+        let is_alone = workspace.document.component::<Blendspace>(self.open).is_some()
+            && rig.hierarchy.children(Some(parent)).count() == 1;
+        let left = if is_alone { parent } else { self.open };
+        workspace.selection.set([left]);
+        self.open = rig.hierarchy.parent(left).unwrap_or(left);
+    }
+
+    /// Under the context menu, or else beside the states there are.
+    pub fn free_place(&self, workspace: &Workspace, rig: &Rig) -> Vec2 {
+        let places = rig.children::<engine_core::animation::components::Place>(&workspace.document, Some(self.open));
+        let mut candidates = (0..).map(|step| glam::vec2((step / 3) as f32 * 240.0, (step % 3) as f32 * 120.0));
+        let free =
+            candidates.find(|at| places.iter().all(|(_, it)| (it.at - *at).abs().cmpgt(glam::vec2(170.0, 60.0)).any()));
+        self.states.menu_place.or(free).unwrap_or_default()
+    }
+
+    pub fn add_clip(&self, workspace: &mut Workspace, rig: &Rig, clip: &AssetRef) {
+        add_clip(
+            workspace,
+            self.open,
+            clip,
+            if workspace.document.component::<Blendspace>(self.open).is_some() {
+                Vec2::ZERO
+            } else {
+                self.free_place(workspace, rig)
+            },
+        );
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, player: &mut Player) {
+        widgets::toolbar(ui, |ui| self.toolbar(ui, workspace, rig));
+        self.settle(workspace, rig);
+        ui.shrink_clip_rect(ui.available_rect_before_wrap());
+        ui.painter().rect_filled(ui.available_rect_before_wrap(), 0.0, theme::palette(ui).field);
+        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(ui.available_rect_before_wrap()));
+        match workspace
+            .document
+            .record(self.open)
+            .map(|record| (record.has::<Machine>() || record.has::<Layer>(), record.has::<Blendspace>()))
+        {
+            None => widgets::empty_state(ui, icons::STACK, "Add a layer in the Parameters panel."),
+            Some((true, _)) => self
+                .states
+                .show(ui, workspace, rig, player, self.open, &mut self.renaming)
+                .into_iter()
+                .for_each(|id| self.enter(workspace, id)),
+            Some((_, true)) => self.space.show(ui, workspace, rig, player, self.open),
+            _ => self
+                .tree
+                .show(ui, workspace, rig, player, self.open)
+                .into_iter()
+                .for_each(|id| self.enter(workspace, id)),
+        }
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui, workspace: &mut Workspace, rig: &Rig) {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        workspace.tool_button(ui, "Go outside");
+        for (depth, id) in rig.hierarchy.lineage(self.open).collect::<Vec<_>>().into_iter().rev().enumerate() {
+            if depth > 0 {
+                ui.label(theme::icon(icons::CARET_RIGHT).size(10.0).weak());
+            }
+            let name = if workspace.document.component::<Blendspace>(id).is_some() {
+                "Blendspace".to_owned()
+            } else {
+                rig::name(&workspace.document, id)
+            };
+            let crumb = ui.add(Button::new(&name).frame_when_inactive(false));
+            widgets::name_widget(&crumb, egui::WidgetType::Link, &format!("Inside {name}"));
+            if crumb.clicked() {
+                self.open = id;
+                workspace.selection.set([id]);
+            }
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ["Frame the graph", "Arrange the states"].into_iter().for_each(|label| workspace.tool_button(ui, label));
+            if workspace.document.component::<Machine>(self.open).is_some() {
+                Popup::menu(&widgets::tool(ui, icons::PLUS, "Add a state", false))
+                    .show(|ui| actions::NEW_STATES.iter().for_each(|(label, ..)| workspace.menu_item(ui, label)));
+            }
+        });
+    }
+}
+
+/// As a state, a sample or a node, whichever `parent` holds.
+fn add_clip(workspace: &mut Workspace, parent: RecordId, clip: &AssetRef, at: Vec2) {
+    let (name, holder) = (workspace.asset_name(clip), workspace.document.record(parent).cloned().unwrap_or_default());
+    let record = ops::with(&ops::clip(clip, &name));
+    let made = workspace.edit(&format!("Add {name}"), |tx| {
+        match (holder.has::<State>() && !holder.has::<Machine>(), holder.has::<Blendspace>()) {
+            (true, _) => ops::add_node(tx, parent, at, record),
+            (_, true) => ops::add(tx, Some(parent), record.with_component(&Sample { at })),
+            _ => ops::add_state(tx, parent, &name, at, Some(record)),
+        }
+    });
+    workspace.selection.set(made);
+}
+
+/// Lights up while a clip or a character is dragged, and takes it. `place` turns the pointer into the canvas's own units.
+fn accept_drop(
+    ui: &Ui,
+    response: &Response,
+    workspace: &mut Workspace,
+    rig: &Rig,
+    parent: RecordId,
+    place: impl Fn(egui::Pos2) -> Vec2,
+) {
+    let Some(dragged) = DragAndDrop::payload::<DraggedAssets>(ui.ctx()) else { return };
+    let clips: Vec<_> = dragged.assets.iter().filter_map(|asset| rig.clip_in(workspace, asset)).collect();
+    let character = dragged
+        .assets
+        .first()
+        .filter(|it| !rig.graph.character.model.is_set() && workspace.catalog().kind_of(it) == Some(AssetKind::Model));
+    let pointer = ui.ctx().pointer_latest_pos().filter(|_| ui.rect_contains_pointer(response.rect));
+    if !clips.is_empty() || character.is_some() {
+        widgets::drop_highlight(ui, response.rect, pointer.is_some());
+    }
+    if let Some(pointer) = pointer.filter(|_| ui.input(|input| input.pointer.primary_released())) {
+        character
+            .or(clips.first().filter(|_| !rig.graph.character.model.is_set()))
+            .into_iter()
+            .for_each(|model| commands::set_character(workspace, rig, model));
+        (0..).zip(&clips).for_each(|(row, clip): (u8, _)| {
+            add_clip(workspace, parent, clip, place(pointer + egui::vec2(0.0, 70.0) * f32::from(row)))
+        });
+    }
+}
+
+fn hint(ui: &Ui, rect: Rect, text: &str) {
+    widgets::paint_text(ui, rect.shrink(8.0), egui::Align2::CENTER_BOTTOM, text, theme::palette(ui).weak);
+}

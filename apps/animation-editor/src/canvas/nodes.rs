@@ -1,0 +1,149 @@
+//! What `egui_node_editor` needs to know of our nodes. Its graph is only ever a view of the document.
+
+use std::borrow::Cow;
+
+use egui::{Color32, Ui};
+use egui_node_editor::{
+    DataTypeTrait, Graph, NodeDataTrait, NodeId, NodeResponse, NodeTemplateIter, NodeTemplateTrait, UserResponseTrait,
+    WidgetValueTrait,
+};
+use engine_core::document::RecordId;
+
+pub type View = Graph<Node, Port, NoValue>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Port {
+    Pose,
+    Number,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Template {
+    Clip,
+    Line,
+    Plane,
+    Blend,
+    Additive,
+    Masked,
+    Speed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Output,
+    Parameters,
+    Record(RecordId),
+    /// Just picked in the finder.
+    New(Template),
+}
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub role: Role,
+    pub detail: String,
+    pub opens: bool,
+    pub weight: f32,
+}
+
+#[derive(Default)]
+pub struct NoValue;
+
+/// The user asks to see inside this blendspace.
+#[derive(Clone, Debug)]
+pub struct Open(pub RecordId);
+
+pub struct Templates;
+
+impl UserResponseTrait for Open {}
+
+impl Template {
+    pub fn label(self) -> &'static str {
+        ["Clip", "1D blendspace", "2D blendspace", "Blend", "Additive", "Masked blend", "Speed"][self as usize]
+    }
+}
+
+impl NodeTemplateIter for Templates {
+    type Item = Template;
+
+    fn all_kinds(&self) -> Vec<Template> {
+        vec![
+            Template::Clip,
+            Template::Line,
+            Template::Plane,
+            Template::Blend,
+            Template::Additive,
+            Template::Masked,
+            Template::Speed,
+        ]
+    }
+}
+
+impl NodeTemplateTrait for Template {
+    type NodeData = Node;
+    type DataType = Port;
+    type ValueType = NoValue;
+    type UserState = ();
+    type CategoryType = ();
+
+    fn node_finder_label(&self, (): &mut ()) -> Cow<'_, str> {
+        self.label().into()
+    }
+
+    fn node_graph_label(&self, (): &mut ()) -> String {
+        self.label().to_owned()
+    }
+
+    fn user_data(&self, (): &mut ()) -> Node {
+        Node { role: Role::New(*self), detail: String::new(), opens: false, weight: 0.0 }
+    }
+
+    /// Its ports come with the next view, once it is in the document.
+    fn build_node(&self, _: &mut View, (): &mut (), _: NodeId) {}
+}
+
+impl DataTypeTrait<()> for Port {
+    fn data_type_color(&self, (): &mut ()) -> Color32 {
+        if *self == Self::Pose { Color32::from_rgb(102, 163, 255) } else { Color32::from_rgb(242, 184, 75) }
+    }
+
+    fn name(&self) -> Cow<'_, str> {
+        if *self == Self::Pose { "pose" } else { "number" }.into()
+    }
+}
+
+impl WidgetValueTrait for NoValue {
+    type Response = Open;
+    type UserState = ();
+    type NodeData = Node;
+
+    fn value_widget(&mut self, name: &str, _: NodeId, ui: &mut Ui, (): &mut (), _: &Node) -> Vec<Open> {
+        ui.label(name);
+        Vec::new()
+    }
+}
+
+impl NodeDataTrait for Node {
+    type Response = Open;
+    type UserState = ();
+    type DataType = Port;
+    type ValueType = NoValue;
+
+    fn bottom_ui(&self, ui: &mut Ui, _: NodeId, _: &View, (): &mut ()) -> Vec<NodeResponse<Open, Self>> {
+        match self.role {
+            Role::Record(id) if self.opens && ui.button(&self.detail).clicked() => {
+                return vec![NodeResponse::User(Open(id))];
+            }
+            _ if !self.opens && !self.detail.is_empty() => _ = ui.weak(&self.detail),
+            _ => {}
+        }
+        Vec::new()
+    }
+
+    fn titlebar_color(&self, ui: &Ui, _: NodeId, _: &View, (): &mut ()) -> Option<Color32> {
+        Some(shell::theme::palette(ui).hovered.lerp_to_gamma(super::states::ACTIVE, self.weight * 0.45))
+    }
+
+    fn can_delete(&self, _: NodeId, _: &View, (): &mut ()) -> bool {
+        matches!(self.role, Role::Record(_))
+    }
+}

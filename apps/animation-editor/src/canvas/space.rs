@@ -1,0 +1,232 @@
+//! A blendspace: its samples, and the preview's point among them.
+
+use egui::{Align2, FontId, PointerButton, Popup, Pos2, Rect, Response, Sense, Ui, pos2, vec2};
+use engine_core::animation::Space;
+use engine_core::animation::components::{Axis, Blendspace, Sample, SpaceKind};
+use engine_core::document::RecordId;
+use glam::Vec2;
+use shell::widgets::{self, number_text};
+use shell::{Workspace, theme};
+
+use super::states::ACTIVE;
+use crate::player::Player;
+use crate::rig::{self, Rig};
+
+const REACH: f32 = 12.0;
+
+#[derive(Default)]
+pub struct SpaceCanvas {
+    /// The sample that is being dragged.
+    held: Option<RecordId>,
+}
+
+/// The plotted range, and where it is in the window.
+struct Plot {
+    rect: Rect,
+    min: Vec2,
+    max: Vec2,
+    is_line: bool,
+}
+
+impl Plot {
+    fn new(area: Rect, settings: &Blendspace) -> Self {
+        let min = Vec2::new(settings.x.min, settings.y.min);
+        let (max, room) = (
+            Vec2::new(settings.x.max, settings.y.max).max(min + 1e-3),
+            Rect::from_min_max(area.min + vec2(64.0, 34.0), area.max - vec2(56.0, 62.0)),
+        );
+        let size = match settings.kind {
+            SpaceKind::Line => vec2(room.width(), 0.0),
+            // Directions must look as they are.
+            SpaceKind::Polar => egui::Vec2::from(
+                ((max - min) * (Vec2::new(room.width(), room.height()) / (max - min)).min_element()).to_array(),
+            ),
+            SpaceKind::Triangulated => room.size(),
+        };
+        Self { rect: Rect::from_center_size(room.center(), size), min, max, is_line: settings.kind == SpaceKind::Line }
+    }
+
+    fn to_window(&self, point: Vec2) -> Pos2 {
+        let share = (point - self.min) / (self.max - self.min);
+        pos2(self.rect.left() + share.x * self.rect.width(), self.rect.bottom() - share.y * self.rect.height())
+    }
+
+    fn to_space(&self, position: Pos2) -> Vec2 {
+        let share = Vec2::new(position.x - self.rect.left(), self.rect.bottom() - position.y)
+            / Vec2::new(self.rect.width(), self.rect.height()).max(Vec2::ONE);
+        (self.min + share.clamp(Vec2::ZERO, Vec2::ONE) * (self.max - self.min))
+            * if self.is_line { Vec2::X } else { Vec2::ONE }
+    }
+}
+
+fn snapped(point: Vec2, settings: &Blendspace, is_free: bool) -> Vec2 {
+    let step = |axis: &Axis| if is_free || axis.snap <= 0.0 { 0.01 } else { f64::from(axis.snap) };
+    Vec2::from(
+        [(point.x, step(&settings.x)), (point.y, step(&settings.y))]
+            .map(|(value, step)| ((f64::from(value) / step).round() * step) as f32 + 0.0),
+    )
+}
+
+impl SpaceCanvas {
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, player: &mut Player, id: RecordId) {
+        let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
+        let settings: Blendspace = workspace.document.component(id).unwrap_or_default();
+        let (plot, is_free) = (Plot::new(area, &settings), ui.input(|input| input.modifiers.command));
+        widgets::name_widget(
+            &ui.interact(plot.rect, response.id.with("plot"), Sense::hover()),
+            egui::WidgetType::Other,
+            "Plot",
+        );
+        self.interact(&response, workspace, rig, player, id, &plot);
+        paint_axes(ui, workspace, &plot, &settings);
+
+        let (samples, values) = (rig.children::<Sample>(&workspace.document, Some(id)), player.values());
+        let value = |axis: &Axis| values.iter().find(|(id, _)| *id == axis.parameter).map_or(0.0, |(_, value)| *value);
+        let target = Vec2::new(value(&settings.x), value(&settings.y));
+        let point = player.activity.get(&id).map_or(target, |it| it.point);
+        let (space, mut weights) =
+            (Space::new(&settings, &samples.iter().map(|(_, it)| it.at).collect::<Vec<_>>()), vec![0.0; samples.len()]);
+        space.weigh(point, |sample, weight| weights[sample] = weight);
+        let (painter, colors) = (ui.painter(), theme::palette(ui));
+        space.edges().for_each(|edge| {
+            _ = painter.line_segment(
+                edge.map(|sample| plot.to_window(samples[sample].1.at)),
+                (1.0, colors.weak.gamma_multiply(0.6)),
+            )
+        });
+        for (row, ((sample, it), weight)) in samples.iter().zip(weights).enumerate() {
+            let (place, name) = (
+                plot.to_window(it.at),
+                rig::clip_of(&workspace.document, *sample)
+                    .map_or("No clip".to_owned(), |clip| workspace.asset_name(&clip)),
+            );
+            painter.circle_filled(
+                place,
+                7.0 + weight.sqrt() * 20.0,
+                ACTIVE.gamma_multiply(0.3 * f32::from(weight > 0.0)),
+            );
+            painter.circle(
+                place,
+                6.0,
+                if workspace.selection.contains(*sample) { colors.accent } else { colors.text },
+                (1.5, colors.field),
+            );
+            let lift = if plot.is_line { 12.0 + (row % 2) as f32 * 18.0 } else { 9.0 };
+            painter.text(
+                place - vec2(0.0, lift),
+                Align2::CENTER_BOTTOM,
+                &name,
+                FontId::proportional(11.5),
+                colors.text,
+            );
+            if weight > 0.004 {
+                painter.text(
+                    place + vec2(0.0, if plot.is_line { 26.0 } else { 9.0 }),
+                    Align2::CENTER_TOP,
+                    format!("{:.0}%", weight * 100.0),
+                    theme::bold_font(),
+                    ACTIVE,
+                );
+            }
+            let spot =
+                ui.interact(Rect::from_center_size(place, vec2(8.0, 8.0)), response.id.with(sample), Sense::hover());
+            widgets::name_widget(&spot, egui::WidgetType::Label, &format!("Sample {name}, {:.0}%", weight * 100.0));
+        }
+        let (goal, now) = (plot.rect.clamp(plot.to_window(target)), plot.rect.clamp(plot.to_window(point)));
+        painter.circle_stroke(goal, 9.0, (2.0, colors.warning));
+        painter.circle_filled(now, 4.0, colors.warning);
+        super::accept_drop(ui, &response, workspace, rig, id, |position| {
+            snapped(plot.to_space(position), &settings, is_free)
+        });
+        super::hint(
+            ui,
+            area,
+            if samples.is_empty() {
+                "Drop clips here to place samples."
+            } else {
+                "Drag a sample to move it, or anywhere else to steer the preview."
+            },
+        );
+    }
+
+    fn interact(
+        &mut self,
+        response: &Response,
+        workspace: &mut Workspace,
+        rig: &Rig,
+        player: &mut Player,
+        id: RecordId,
+        plot: &Plot,
+    ) {
+        let settings: Blendspace = workspace.document.component(id).unwrap_or_default();
+        let (origin, held) = response.ctx.input(|input| (input.pointer.press_origin(), input.modifiers));
+        let samples = rig.children::<Sample>(&workspace.document, Some(id));
+        let sample_at = |position: Pos2| {
+            samples.iter().rfind(|(_, it)| plot.to_window(it.at).distance(position) < REACH).map(|(id, _)| *id)
+        };
+        Popup::context_menu(response)
+            .show(|ui| ["Copy", "Paste", "Delete"].into_iter().for_each(|label| workspace.menu_item(ui, label)));
+        let Some(pointer) = response.interact_pointer_pos() else { return };
+        if response.drag_started() || response.clicked() || response.secondary_clicked() {
+            self.held = sample_at(origin.unwrap_or(pointer));
+            workspace.selection.set([self.held.unwrap_or(id)]);
+            response.ctx.memory_mut(egui::Memory::stop_text_input);
+        }
+        let (point, is_dragged) = (plot.to_space(pointer), response.dragged_by(PointerButton::Primary));
+        match self.held {
+            Some(sample) if is_dragged => workspace.gesture(response.id, "Move a sample", |tx| {
+                tx.update(sample, |it: &mut Sample| it.at = snapped(point, &settings, held.command))
+            }),
+            None if is_dragged || response.clicked() => {
+                let axes = [settings.x.parameter, settings.y.parameter]
+                    .into_iter()
+                    .zip(snapped(point, &settings, true).to_array());
+                axes.take(if plot.is_line { 1 } else { 2 }).for_each(|(parameter, value)| player.set(parameter, value));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn paint_axes(ui: &Ui, workspace: &Workspace, plot: &Plot, settings: &Blendspace) {
+    let (painter, colors, font) = (ui.painter(), theme::palette(ui), FontId::proportional(11.0));
+    let frame = if plot.is_line { plot.rect.expand2(vec2(0.0, 6.0)) } else { plot.rect };
+    painter.rect_filled(frame, 0.0, colors.panel);
+    for (axis, it) in [&settings.x, &settings.y].into_iter().enumerate().take(if plot.is_line { 1 } else { 2 }) {
+        let rough = (plot.max - plot.min)[axis] / 10.0;
+        let step = [1.0, 2.0, 5.0, 10.0]
+            .map(|factor| factor * 10_f32.powf(rough.log10().floor()))
+            .into_iter()
+            .find(|step| *step >= rough)
+            .unwrap_or(rough);
+        for value in ((plot.min[axis] / step).ceil() as i32..=(plot.max[axis] / step).floor() as i32)
+            .take(40)
+            .map(|tick| tick as f32 * step)
+        {
+            let (place, color) = (
+                plot.to_window(Vec2::splat(value)),
+                if value == 0.0 { colors.hovered } else { colors.line.gamma_multiply(0.7) },
+            );
+            _ = if axis == 0 {
+                painter.vline(place.x, frame.y_range(), (1.0, color))
+            } else {
+                painter.hline(frame.x_range(), place.y, (1.0, color))
+            };
+            let (at, align) = if axis == 0 {
+                (pos2(place.x, frame.bottom() + 5.0), Align2::CENTER_TOP)
+            } else {
+                (pos2(frame.left() - 8.0, place.y), Align2::RIGHT_CENTER)
+            };
+            painter.text(at, align, number_text(value.into()), font.clone(), colors.weak);
+        }
+        let name = Some(it.name.clone())
+            .filter(|name| !name.is_empty())
+            .or(it.parameter.some().map(|id| rig::name(&workspace.document, id)));
+        let (at, align) = if axis == 0 {
+            (frame.right_bottom() + vec2(0.0, 20.0), Align2::RIGHT_TOP)
+        } else {
+            (frame.left_top() - vec2(8.0, 12.0), Align2::RIGHT_BOTTOM)
+        };
+        painter.text(at, align, name.unwrap_or("no parameter".to_owned()), theme::bold_font(), colors.weak);
+    }
+}

@@ -1,0 +1,141 @@
+//! The animation state machine and blendspace editor.
+
+mod actions;
+mod canvas;
+mod commands;
+mod ops;
+mod panels;
+mod player;
+mod rig;
+#[cfg(test)]
+mod tests;
+
+use engine_core::Diagnostic;
+use engine_core::assets::{AssetKind, AssetRef};
+use shell::inspector::Inspector;
+use shell::{Action, Editor, Layout, Panel, Program, Workspace, icons};
+
+use crate::canvas::Canvas;
+use crate::panels::{ClipsPanel, TimelinePanel, ViewPanel};
+use crate::player::Player;
+use crate::rig::Rig;
+
+pub fn main() -> std::process::ExitCode {
+    shell::run::<AnimationEditor>()
+}
+
+struct AnimationEditor {
+    rig: Rig,
+    player: Player,
+    canvas: Canvas,
+    view: ViewPanel,
+    clips: ClipsPanel,
+    timeline: TimelinePanel,
+    inspector: Inspector,
+}
+
+impl Editor for AnimationEditor {
+    const PROGRAM: Program = Program {
+        name: "quintet-anim",
+        title: "Quintet Animation Editor",
+        blank: Some(engine_core::animation::blank),
+        gestures: &[
+            ("Drop a clip", "Make a state, node or sample"),
+            ("Drag from a state's edge", "Make a transition"),
+            ("Double-click", "Open a state"),
+            ("Drag", "Move, or select a box"),
+            ("Middle drag; wheel", "Pan; zoom"),
+            ("Right-click in a tree", "Find a node"),
+            ("Drag in a blendspace", "Move the preview point"),
+            ("Ctrl while dragging a sample", "No snapping"),
+        ],
+    };
+
+    const PANELS: &'static [Panel<Self>] = &[
+        Panel {
+            title: "Graph",
+            icon: icons::GRAPH,
+            show: |it, workspace, ui| it.canvas.show(ui, workspace, &it.rig, &mut it.player),
+        },
+        Panel {
+            title: "Viewport",
+            icon: icons::PERSPECTIVE,
+            show: |it, workspace, ui| it.view.show(ui, workspace, &it.rig, &mut it.player),
+        },
+        Panel {
+            title: "Parameters",
+            icon: icons::FADERS,
+            show: |it, workspace, ui| panels::show_parameters(ui, workspace, &it.rig, &mut it.player, &mut it.canvas),
+        },
+        Panel {
+            title: "Clips",
+            icon: icons::FILM_STRIP,
+            show: |it, workspace, ui| it.clips.show(ui, workspace, &it.rig, &mut it.player),
+        },
+        Panel {
+            title: "Inspector",
+            icon: icons::SLIDERS_HORIZONTAL,
+            show: |it, workspace, ui| panels::show_inspector(ui, workspace, &it.rig, &mut it.inspector),
+        },
+        Panel {
+            title: "Rewind",
+            icon: icons::REWIND,
+            show: |it, workspace, ui| panels::show_rewind(ui, workspace, &it.rig, &mut it.player),
+        },
+        Panel {
+            title: "Timeline",
+            icon: icons::FLAG,
+            show: |it, workspace, ui| it.timeline.show(ui, workspace, &it.rig, &mut it.player),
+        },
+    ];
+
+    fn layout() -> Layout {
+        let left = Layout::tabs(&["Parameters"]).above(0.45, Layout::tabs(&["Clips"]));
+        let middle = Layout::tabs(&["Graph"])
+            .above(0.69, Layout::tabs(&["Rewind", "Timeline", "Assets", "Problems", "History"]));
+        left.beside(
+            0.16,
+            middle.beside(0.7, Layout::tabs(&["Viewport"]).above(0.45, Layout::tabs(&["Inspector", "Preview"]))),
+        )
+    }
+
+    fn actions() -> Vec<Action<Self>> {
+        actions::all()
+    }
+
+    fn new(workspace: &mut Workspace) -> Self {
+        let (rig, clips, timeline, inspector, view) = Default::default();
+        let (player, canvas) = (
+            Player::new(!workspace.setting::<bool>("paused")),
+            Canvas::at(workspace.recall_view().unwrap_or_default()),
+        );
+        Self { rig, player, canvas, view, clips, timeline, inspector }
+    }
+
+    fn sync(&mut self, workspace: &mut Workspace) {
+        self.rig.sync(workspace);
+        self.canvas.settle(workspace, &self.rig);
+        self.player.sync(workspace, &self.rig);
+    }
+
+    fn problems(&self) -> &[Diagnostic] {
+        &self.rig.graph.problems
+    }
+
+    fn status(&self, _: &Workspace) -> String {
+        self.player.shown().states().collect::<Vec<_>>().join("  ·  ")
+    }
+
+    fn use_asset(&mut self, workspace: &mut Workspace, asset: &AssetRef) {
+        match (workspace.catalog().kind_of(asset), self.rig.clip_in(workspace, asset)) {
+            (_, Some(clip)) => self.canvas.add_clip(workspace, &self.rig, &clip),
+            (Some(AssetKind::Model), None) => commands::set_character(workspace, &self.rig, asset),
+            _ => workspace.warn("Only models and their clips have a use in a graph"),
+        }
+    }
+
+    fn remember(&self, workspace: &mut Workspace) {
+        workspace.set_setting("paused", &!self.player.is_playing);
+        workspace.remember_view(&self.canvas.open);
+    }
+}

@@ -1,0 +1,102 @@
+//! The graph as it is being edited, compiled again after each change, and the models that it needs.
+
+use std::sync::Arc;
+
+use engine_core::animation::Graph;
+use engine_core::animation::components::{Character, Clip, Parameter, State, Transition};
+use engine_core::assets::{Asset, AssetId, AssetKind, AssetRef};
+use engine_core::document::{Component, Document, RecordId};
+use engine_core::level::Hierarchy;
+use engine_core::model::{self, Model};
+use rustc_hash::FxHashMap;
+use shell::Workspace;
+
+#[derive(Default)]
+pub struct Rig {
+    pub hierarchy: Hierarchy,
+    pub graph: Arc<Graph>,
+    models: FxHashMap<AssetId, Asset<Model>>,
+}
+
+impl Rig {
+    pub fn sync(&mut self, workspace: &mut Workspace) {
+        let (changed, arrived) = (workspace.take_changes(), workspace.take_arrivals());
+        if changed.is_empty() && !arrived.iter().any(|id| self.models.contains_key(id)) {
+            return;
+        }
+        let Workspace { document, assets, ctx, .. } = workspace;
+        self.hierarchy.update(document, &changed);
+        let mut models = FxHashMap::default();
+        let mut model = |id: AssetId| {
+            let asset: &Asset<Model> = models.entry(id).or_insert_with(|| assets.load(id));
+            let fault = viewport::fault_of(asset, &id.into(), document, assets);
+            asset.get().filter(|_| assets.catalog().entry(id).is_some()).map(Ok).or(fault.map(Err))
+        };
+        self.graph = Arc::new(Graph::compile(
+            document,
+            document.path().unwrap_or("Untitled".as_ref()),
+            &mut model,
+            Some(&self.graph),
+        ));
+        self.models = models;
+        ctx.request_repaint();
+    }
+
+    pub fn children<T: Component>(&self, document: &Document, parent: Option<RecordId>) -> Vec<(RecordId, T)> {
+        self.hierarchy.children(parent).filter_map(|id| Some((id, document.component(id)?))).collect()
+    }
+
+    pub fn character_record(&self, document: &Document) -> Option<RecordId> {
+        self.children::<Character>(document, None).first().map(|(id, _)| *id)
+    }
+
+    /// The clip that an asset is, or the only one that a model other than the character holds.
+    pub fn clip_in(&self, workspace: &Workspace, asset: &AssetRef) -> Option<AssetRef> {
+        let (index, character) = (workspace.index(), &self.graph.character.model);
+        let clips: Vec<_> = index.parts(&index.catalog.entry(asset.id)?.path, "clip").collect();
+        match (index.catalog.kind_of(asset)?, &clips[..]) {
+            (AssetKind::Clip, _) => Some(asset.clone()),
+            (AssetKind::Model, [only]) if character.is_set() => Some(AssetRef::part_of(asset.id, "clip", only)),
+            _ => None,
+        }
+    }
+
+    /// `source` holds the clip, which is returned fitted to the character.
+    pub fn fitted_clip(&self, source: &Model, clip: &AssetRef) -> Option<model::Clip> {
+        source.clip(clip).map(|found| {
+            if clip.id == self.graph.character.model.id {
+                found.clone()
+            } else {
+                found.retargeted(source, &self.graph.model)
+            }
+        })
+    }
+}
+
+/// The clip that a sample, a node or a state plays.
+pub fn clip_of(document: &Document, id: RecordId) -> Option<AssetRef> {
+    let own = document.component::<Clip>(id).or_else(|| document.component(document.component::<State>(id)?.motion));
+    own.map(|it| it.clip).filter(AssetRef::is_set)
+}
+
+pub fn name(document: &Document, id: RecordId) -> String {
+    match (document.component::<Transition>(id), document.record(id)) {
+        (Some(it), _) => format!(
+            "{} → {}",
+            it.from.some().map_or("Any state".to_owned(), |from| end_name(document, from)),
+            end_name(document, it.to)
+        ),
+        _ => end_name(document, id),
+    }
+}
+
+fn end_name(document: &Document, id: RecordId) -> String {
+    document
+        .record(id)
+        .map_or("(deleted)", |record| if record.name().is_empty() { "Unnamed" } else { record.name() })
+        .to_owned()
+}
+
+pub fn parameter_kind(document: &Document, id: RecordId) -> Option<engine_core::animation::components::ParameterKind> {
+    document.component::<Parameter>(id).map(|it| it.kind)
+}

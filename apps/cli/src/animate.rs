@@ -1,0 +1,174 @@
+//! The commands that play clips and graphs.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use engine_core::animation::{Animator, Graph, RootMotion, Trace};
+use engine_core::assets::{Load, Sources};
+use engine_core::model::Model;
+use engine_core::{Diagnostic, Severity};
+use serde_json::{Map, Value, json};
+
+use crate::{Failure, report, say, warn};
+
+const MOST_TICKS: f64 = 1e8;
+
+fn number(text: &str) -> Result<f64, String> {
+    text.parse().ok().filter(|number: &f64| number.abs() < 1e30).ok_or_else(|| "expected a number".to_owned())
+}
+
+fn span(text: &str) -> Result<f64, String> {
+    number(text).ok().filter(|number| *number >= 0.0).ok_or_else(|| "expected a number that is not negative".to_owned())
+}
+
+fn rate(text: &str) -> Result<f64, String> {
+    number(text).ok().filter(|rate| *rate > 0.0).ok_or_else(|| "expected a number above zero".to_owned())
+}
+
+#[derive(clap::Args)]
+pub struct Pose {
+    model: PathBuf,
+    #[arg(long, value_name = "INDEX_OR_NAME")]
+    clip: String,
+    /// It is clamped to the clip, not looped
+    #[arg(long, value_name = "SECONDS", value_parser = number, allow_negative_numbers = true)]
+    time: f64,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Pose {
+    pub fn run(&self) -> Result<(), Failure> {
+        let model = Model::load(&self.model, &Sources::for_file(&self.model).untextured())?;
+        warn(&model.warnings);
+        let by_index = self.clip.parse().ok().and_then(|index: usize| model.clips.get(index));
+        let clip = by_index.or_else(|| model.clips.iter().find(|clip| clip.name == self.clip)).ok_or_else(|| {
+            let names: Vec<_> = model.clips.iter().map(|clip| clip.name.as_str()).collect();
+            Diagnostic::error(
+                &self.model,
+                format!(
+                    "it has no clip \"{}\"; it has {}",
+                    self.clip,
+                    if names.is_empty() { "none".to_owned() } else { names.join(", ") }
+                ),
+            )
+        })?;
+        let mut pose = model.rest_pose();
+        clip.apply(self.time as f32, &mut pose);
+        let (bounds, placed) =
+            (model.posed(&pose).exact_bounds(&glam::Affine3A::IDENTITY), model.model_from_nodes(&pose));
+        let nodes = model
+            .nodes
+            .iter()
+            .zip(placed)
+            .map(|(node, placed)| {
+                (Some(&node.given_name).filter(|name| !name.is_empty()), placed.translation.to_array())
+            })
+            .enumerate();
+        if self.json {
+            let nodes: Map<_, _> = nodes
+                .map(|(index, (name, position))| (index.to_string(), json!({ "name": name, "position": position })))
+                .collect();
+            say(format_args!("{:#}", json!({ "bounds": crate::info::corners(bounds), "nodes": nodes })));
+        } else {
+            nodes.for_each(|(index, (name, [x, y, z]))| {
+                say(format_args!("{index:>4}  {x:>9.4} {y:>9.4} {z:>9.4}  {}", name.map_or("", String::as_str)))
+            });
+        }
+        Ok(())
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Simulate {
+    graph: PathBuf,
+    #[arg(long, value_name = "S", value_parser = span)]
+    seconds: f64,
+    /// Ticks a second
+    #[arg(long, value_name = "HZ", default_value = "60", value_parser = rate)]
+    rate: f64,
+    /// Sets a parameter at a time, as in 0.5:forward=2 or 1:jump=true
+    #[arg(long, value_name = "TIME:NAME=VALUE", value_parser = setting)]
+    set: Vec<(f64, String, f64)>,
+    /// Also write a trace, which the animation editor can rewind
+    #[arg(long, value_name = "NAME.trace.ron")]
+    trace: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+fn setting(text: &str) -> Result<(f64, String, f64), String> {
+    let (time, (name, value)) = text
+        .split_once(':')
+        .and_then(|(time, rest)| Some((time, rest.rsplit_once('=')?)))
+        .ok_or("expected TIME:NAME=VALUE")?;
+    Ok((span(time)?, name.to_owned(), value.parse::<bool>().map(f64::from).or_else(|_| number(value))?))
+}
+
+impl Simulate {
+    pub fn run(&self) -> Result<(), Failure> {
+        let graph = Arc::new(Graph::load(&self.graph, &Sources::for_project(&self.graph).untextured())?);
+        report(&graph.problems);
+        if graph.problems.iter().any(|problem| problem.severity == Severity::Error) {
+            return Err(Failure::Reported);
+        }
+        let names: Vec<_> = graph.parameters().map(|(_, name, _)| name).collect();
+        if let Some((_, name, _)) = self.set.iter().find(|(_, name, _)| !names.contains(&name.as_str())) {
+            return Err(Diagnostic::error(
+                &self.graph,
+                format!("it has no parameter \"{name}\"; it has: {}", names.join(", ")),
+            )
+            .into());
+        } else if self.seconds * self.rate > MOST_TICKS {
+            return Err(Diagnostic::error(&self.graph, format!("that would be over {MOST_TICKS} ticks")).into());
+        }
+        let (mut animator, mut settings) = (Animator::new(graph.clone()), self.set.clone());
+        settings.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (mut settings, mut trace) =
+            (settings.into_iter().peekable(), self.trace.as_ref().map(|_| Trace::starting_at(&animator)));
+        let (mut transitions, mut events, mut travel) = (Vec::new(), Vec::new(), RootMotion::default());
+        for tick in 0..(self.seconds * self.rate - 1e-6).ceil() as u64 {
+            let start = tick as f64 / self.rate;
+            while let Some((_, name, value)) = settings.next_if(|(time, ..)| *time <= start + 1e-9) {
+                animator.set(&name, value);
+            }
+            let (length, time) = ((self.seconds - start).min(1.0 / self.rate) as f32, |delay: f32| {
+                ((start + f64::from(delay)) * 1e6).round() / 1e6
+            });
+            match &mut trace {
+                Some(trace) => trace.tick(&mut animator, length),
+                None => animator.tick(length),
+            }
+            transitions.extend(
+                animator.transitions().map(|it| json!({ "time": time(it.delay), "from": it.from, "to": it.to })),
+            );
+            events.extend(animator.events().map(|it| json!({ "time": time(it.delay), "name": it.name })));
+            travel = travel.then(animator.root_motion());
+        }
+        self.trace
+            .as_ref()
+            .zip(trace)
+            .map(|(file, trace)| authoring::safe_write::replace(file, trace.to_ron().as_bytes()))
+            .transpose()?;
+        if self.json {
+            say(format_args!(
+                "{:#}",
+                json!({ "transitions": transitions, "events": events, "root_motion": travel.translation.to_array() })
+            ));
+            return Ok(());
+        }
+        let (text, time) = (
+            |it: &Value, key: &str| it[key].as_str().unwrap_or_default().to_owned(),
+            |it: &Value| it["time"].as_f64().unwrap_or_default(),
+        );
+        let mut lines: Vec<_> =
+            transitions.iter().map(|it| (time(it), format!("{} → {}", text(it, "from"), text(it, "to")))).collect();
+        lines.extend(events.iter().map(|it| (time(it), format!("event {}", text(it, "name")))));
+        lines.sort_by(|a, b| a.0.total_cmp(&b.0));
+        lines.iter().for_each(|(time, line)| say(format_args!("{time:>8.3} s  {line}")));
+        say(format_args!("root motion: {:.3} m", travel.translation));
+        Ok(())
+    }
+}

@@ -1,0 +1,50 @@
+mod blending;
+mod machines;
+mod spaces;
+
+use std::sync::Arc;
+
+use engine_core::animation::{self, Animator, Graph};
+use engine_core::document::Document;
+use engine_core::model::Model;
+use glam::Vec3;
+
+fn model(gltf: &fixtures::Value) -> Arc<Model> {
+    let folder = tempfile::tempdir().unwrap();
+    Arc::new(Model::load_untextured(&fixtures::write(folder.path(), "model.gltf", gltf.to_string())).unwrap())
+}
+
+fn compiled_for(model: &Arc<Model>, text: &str) -> Arc<Graph> {
+    let loaded = Document::parse(text.as_bytes(), "test".as_ref(), &animation::format()).unwrap();
+    assert_eq!(loaded.problems, []);
+    Arc::new(Graph::compile(&loaded.document, "test".as_ref(), &mut |_| Some(Ok(model.clone())), None))
+}
+
+fn playing(records: &[(u32, &str)]) -> Animator {
+    let graph = compiled_for(&model(&fixtures::walker()), &fixtures::graph(records));
+    assert!(
+        graph.problems.iter().all(|problem| problem.severity == engine_core::Severity::Warning),
+        "{:?}",
+        graph.problems
+    );
+    Animator::new(graph)
+}
+
+fn arm(animator: &Animator) -> Vec3 {
+    animator.joints()[1].translation.into()
+}
+
+fn state(animator: &Animator) -> String {
+    animator.states().collect::<Vec<_>>().join(" ")
+}
+
+/// Returns the times of the events, and the distance covered.
+fn run(animator: &mut Animator, seconds: f32, rate: f32) -> (Vec<f32>, Vec3) {
+    let (mut events, mut travel) = (Vec::new(), Vec3::ZERO);
+    for tick in 0..(seconds * rate).round() as u32 {
+        animator.tick(1.0 / rate);
+        events.extend(animator.events().map(|event| tick as f32 / rate + event.delay));
+        travel += animator.root_motion().translation;
+    }
+    (events, travel)
+}

@@ -1,0 +1,132 @@
+//! A level's animated entities, and those that hang from their joints.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use engine_core::Diagnostic;
+use engine_core::animation::{Animator, Graph};
+use engine_core::assets::{Asset, Assets};
+use engine_core::document::{Document, RecordId};
+use engine_core::level::{self, Attachment, Hierarchy, Mesh};
+use engine_core::model::Model;
+
+use crate::{LevelScene, fault_of};
+
+struct Actor {
+    graph: Asset<Graph>,
+    animator: Option<Animator>,
+}
+
+#[derive(Default)]
+pub struct Actors {
+    actors: BTreeMap<RecordId, Actor>,
+    attached: BTreeSet<RecordId>,
+    pub problems: Vec<Diagnostic>,
+}
+
+impl Actors {
+    pub fn ids(&self) -> impl Iterator<Item = RecordId> {
+        self.actors.keys().copied()
+    }
+
+    pub fn animator(&mut self, id: RecordId) -> Option<&mut Animator> {
+        self.actors.get_mut(&id)?.animator.as_mut()
+    }
+
+    /// Catches up with `changed` entities and with loaded graphs. Returns the entities whose look or place has changed.
+    pub fn update(
+        &mut self,
+        document: &Document,
+        hierarchy: &mut Hierarchy,
+        assets: &mut Assets,
+        level: &mut LevelScene,
+        changed: &[RecordId],
+    ) -> Vec<RecordId> {
+        let mut stale = Vec::new();
+        for &id in changed {
+            let record = document.record(id);
+            let graph = record
+                .filter(|it| it.has::<level::Animator>())
+                .and_then(|it| it.component::<level::Animator>())
+                .filter(|it| it.graph.is_set());
+            if graph.as_ref().map(|it| it.graph.id) != self.actors.get(&id).map(|actor| actor.graph.id()) {
+                self.actors.remove(&id);
+                self.actors.extend(graph.map(|it| (id, Actor { graph: assets.load(it.graph.id), animator: None })));
+                level.set_pose(id, None);
+            }
+            if record.is_some_and(|it| it.has::<Attachment>()) {
+                self.attached.insert(id);
+            } else if self.attached.remove(&id) {
+                stale.extend(hierarchy.set_socket(id, None));
+            }
+        }
+        self.problems.clear();
+        for (&id, actor) in &mut self.actors {
+            let (model, reference) =
+                (document.component::<Mesh>(id).unwrap_or_default().model, actor.graph.id().into());
+            let (graph, mut fault) = (actor.graph.get(), fault_of(&actor.graph, &reference, document, assets));
+            if graph.as_ref().is_some_and(|graph| graph.character.model != model) {
+                fault = assets.catalog().file(reference.id).map(|file| {
+                    Diagnostic::warning(file, "it animates another model than the entity's, so it is not played")
+                });
+            }
+            self.problems.extend(fault.map(|fault| fault.about(id)));
+            match (graph.filter(|graph| graph.character.model == model), &mut actor.animator) {
+                (Some(graph), Some(animator)) if Arc::ptr_eq(&graph, animator.graph()) => continue,
+                (Some(graph), Some(animator)) => animator.switch_graph(graph),
+                (None, None) => continue,
+                (graph, animator) => *animator = graph.map(Animator::new),
+            }
+            level.set_pose(id, actor.animator.as_ref().map(Animator::figure));
+            stale.push(id);
+        }
+        stale.extend(self.attach(document, hierarchy, assets));
+        stale
+    }
+
+    /// Plays those that `plays` picks. Returns the entities whose look or place has changed.
+    pub fn tick(&mut self, seconds: f32, plays: impl Fn(RecordId) -> bool, level: &mut LevelScene) -> Vec<RecordId> {
+        let playing = self
+            .actors
+            .iter_mut()
+            .filter(|(id, _)| plays(**id))
+            .filter_map(|(id, actor)| Some((*id, actor.animator.as_mut()?)));
+        let tick = |(id, animator): (RecordId, &mut Animator)| {
+            animator.tick(seconds);
+            level.set_pose(id, Some(animator.figure()));
+            id
+        };
+        playing.map(tick).collect()
+    }
+
+    /// The model whose joints an entity's children can hang from.
+    pub fn model_of(id: RecordId, document: &Document, assets: &mut Assets) -> Option<Arc<Model>> {
+        assets.load::<Model>(document.component::<Mesh>(id).filter(|mesh| mesh.model.is_set())?.model.id).get()
+    }
+
+    fn attach(&mut self, document: &Document, hierarchy: &mut Hierarchy, assets: &mut Assets) -> Vec<RecordId> {
+        let mut moved = Vec::new();
+        for &id in &self.attached {
+            let (name, parent) = (
+                document.component::<Attachment>(id).unwrap_or_default().joint.0,
+                hierarchy.parent(id).unwrap_or_default(),
+            );
+            let animator = self.actors.get(&parent).and_then(|actor| actor.animator.as_ref());
+            let model =
+                animator.map(|it| it.graph().model.clone()).or_else(|| Self::model_of(parent, document, assets));
+            let socket = model.as_ref().and_then(|model| {
+                let node = model.nodes.iter().position(|node| node.name == name)?;
+                Some(animator.map_or_else(|| model.model_from_nodes(&model.rest_pose())[node], |it| it.joints()[node]))
+            });
+            if model.is_some() && socket.is_none() && !name.is_empty() {
+                let file = document
+                    .component::<Mesh>(parent)
+                    .and_then(|mesh| assets.catalog().file(mesh.model.id))
+                    .unwrap_or_default();
+                self.problems.push(Diagnostic::warning(file, format!("it has no joint named \"{name}\"")).about(id));
+            }
+            moved.extend(hierarchy.set_socket(id, socket));
+        }
+        moved
+    }
+}
