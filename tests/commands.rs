@@ -144,3 +144,17 @@ fn the_demos_hero_walks_jumps_and_poses() {
         ""
     );
 }
+
+/// The file is the demo's hero with its run, as Blender 3.4 exports it.
+#[test]
+fn an_fbx_character_poses_as_its_gltf_twin_does() {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+    let bounds = |file, clip| {
+        serde_json::from_value::<[glam::Vec3; 2]>(
+            quintet(root, &["pose", file, "--clip", clip, "--time", "0.25", "--json"]).json()["bounds"].clone(),
+        )
+        .unwrap()
+    };
+    let (fbx, gltf) = (bounds("tests/fixtures/hero.fbx", "0"), bounds("assets/characters/hero.glb", "Run"));
+    assert!((0..2).all(|corner| fbx[corner].abs_diff_eq(gltf[corner], 1e-3)), "{fbx:?}");
+}

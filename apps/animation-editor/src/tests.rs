@@ -61,6 +61,7 @@ fn a_machine_is_built_with_the_pointer_and_undone_to_the_same_bytes() {
     drag(&mut window, walk.center_bottom(), run.center());
     set(&mut window, "Add a condition", "go");
     drag(&mut window, run.right_center(), run.center());
+    window.press(PLAIN, Key::Home);
     let transitions = all::<Transition>(&mut window);
     assert!(
         transitions[0].1.exit_time.is_none()
@@ -78,11 +79,9 @@ fn a_machine_is_built_with_the_pointer_and_undone_to_the_same_bytes() {
             && playing(&mut window) == "walk"
     );
     (0..window.steps().len()).for_each(|_| window.press(CTRL, Key::Z));
+    assert_eq!(window.workspace().document.to_ron(), before);
     window.press(CTRL, Key::S);
-    assert_eq!(
-        (window.workspace().document.to_ron(), fs::read_to_string(sandbox.project().join("walker.anim.ron")).unwrap()),
-        (before, fixtures::graph(&[]))
-    );
+    assert_eq!(fs::read_to_string(sandbox.project().join("walker.anim.ron")).unwrap(), fixtures::graph(&[]));
 }
 
 #[test]

@@ -179,6 +179,8 @@ impl<E: Editor> Driver<E> {
     pub fn click_at(&mut self, place: Pos2) {
         // Long enough after the last click not to make a double one.
         self.harness.input_mut().time = Some(self.harness.ctx.input(|input| input.time) + 1.0);
+        self.harness.step();
+        self.harness.input_mut().time = None;
         self.move_to(place);
         self.button(PointerButton::Primary, true);
         self.button(PointerButton::Primary, false);

@@ -139,7 +139,7 @@ impl Compiler<'_> {
 
     fn state(&mut self, id: RecordId, parent: Option<usize>) -> usize {
         let (index, state) = (self.graph.states.len(), self.document.component::<State>(id).unwrap_or_default());
-        let speed = state.speed.max(0.0).min(1e6) * parent.map_or(1.0, |parent| self.graph.states[parent].speed);
+        let speed = state.speed.clamp(0.0, 1e6) * parent.map_or(1.0, |parent| self.graph.states[parent].speed);
         self.graph.states.push(StatePlan { id, name: self.name(id), parent, speed, ..StatePlan::default() });
         match self.document.component::<Machine>(id).or(parent.is_none().then(Machine::default)) {
             Some(_) if self.graph.lineage(index).count() > DEEPEST => {
@@ -224,7 +224,7 @@ impl Mask {
                 .0
                 .iter()
                 .find(|entry| entry.joint == node.name)
-                .map_or(inherited, |entry| entry.weight.max(0.0).min(1.0));
+                .map_or(inherited, |entry| entry.weight.clamp(0.0, 1.0));
         }
         weights
     }

@@ -62,9 +62,16 @@ impl Space {
         };
         if self.is_polar {
             let point = point.clamp_length_max(self.sites.iter().map(|(site, _)| site.length()).fold(0.0, f32::max));
-            let total: f32 = (0..self.sites.len()).map(|site| self.band(site, point)).sum();
+            let (rest, sites) = (self.sites.iter().position(|(site, _)| *site == Vec2::ZERO), 0..self.sites.len());
+            let band = |site: usize| self.band(site, point, rest.is_some());
+            let total: f32 = sites.clone().map(band).sum();
             if total > 0.0 {
-                return (0..self.sites.len()).for_each(|site| give(site, self.band(site, point) / total));
+                // A sample at rest has no direction. It makes up for the others being too fast.
+                let speed: f32 = sites.clone().map(|site| band(site) / total * at(site).length()).sum();
+                let moving = rest.map_or(1.0, |_| (point.length() / speed).min(1.0));
+                return sites.for_each(|site| {
+                    give(site, if Some(site) == rest { 1.0 - moving } else { band(site) / total * moving })
+                });
             }
         }
         for &[a, b, c] in &self.triangles {
@@ -89,24 +96,23 @@ impl Space {
     }
 
     /// Johansen's polar gradient bands, with chords for angles: those have no jump behind the character or at rest.
-    fn band(&self, site: usize, point: Vec2) -> f32 {
-        let slowest =
-            self.sites.iter().map(|(site, _)| site.length()).filter(|speed| *speed > 0.0).fold(f32::MAX, f32::min);
-        let (own, heading) =
-            (self.sites[site].0, |vector: Vec2| vector / vector.length().max(slowest * 0.25) * DIRECTION_WEIGHT);
+    fn band(&self, site: usize, point: Vec2, has_rest: bool) -> f32 {
+        let (own, moving) =
+            (self.sites[site].0, self.sites.iter().map(|(site, _)| *site).filter(|site| *site != Vec2::ZERO));
+        // With nothing at rest to take over, direction has to fade out towards the origin.
+        let least = if has_rest { 1e-12 } else { moving.clone().map(Vec2::length).fold(f32::MAX, f32::min) * 0.25 };
+        let heading = |vector: Vec2| vector / vector.length().max(least) * DIRECTION_WEIGHT;
         let against = |other: Vec2| {
-            // A sample at rest has no direction, so it takes the point's.
-            let [from, to] = [own, other].map(|it| heading(if it == Vec2::ZERO { point } else { it }));
-            let mean = (own.length() + other.length()) * 0.5;
-            let towards = |speed: f32, direction: Vec2| (direction - from).extend((speed - own.length()) / mean);
-            let span = towards(other.length(), to);
-            1.0 - towards(point.length(), heading(point)).dot(span) / span.length_squared()
+            let towards = |to: Vec2| {
+                (heading(to) - heading(own))
+                    .extend((to.length() - own.length()) * 2.0 / (own.length() + other.length()))
+            };
+            1.0 - towards(point).dot(towards(other)) / towards(other).length_squared()
         };
-        self.sites
-            .iter()
-            .filter(|(other, _)| *other != own)
-            .map(|(other, _)| against(*other))
-            .fold(1.0, f32::min)
-            .max(0.0)
+        if own == Vec2::ZERO {
+            0.0
+        } else {
+            moving.filter(|other| *other != own).map(against).fold(1.0, f32::min).max(0.0)
+        }
     }
 }

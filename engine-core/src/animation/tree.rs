@@ -101,7 +101,7 @@ impl Compiler<'_> {
         self.graph.sources.push(Source {
             id,
             clip,
-            speed: settings.speed.max(0.0).min(1e6),
+            speed: settings.speed.clamp(0.0, 1e6),
             loops,
             timing,
             branch,

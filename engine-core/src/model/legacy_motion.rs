@@ -47,7 +47,7 @@ pub fn deformation(mesh: &ufbx::Mesh, vertices: &[u32]) -> Deformation {
 }
 
 /// Takes with no motion, such as Mixamo's "Take 001", are left out.
-pub fn clips(scene: &ufbx::Scene) -> Result<Vec<Clip>, ufbx::Error> {
+pub fn clips(scene: &ufbx::Scene) -> Result<Vec<Clip>, Box<ufbx::Error>> {
     let (names, mut clips) =
         (unique_names(scene.anim_stacks.iter().map(|stack| Some(&*stack.element.name)), "Clip"), Vec::new());
     for (stack, name) in scene.anim_stacks.iter().zip(names) {

@@ -153,7 +153,7 @@ fn a_snapshot_taken_in_a_fade_and_a_trace_replay_identically() {
     let (mut twin, mut trace, mut seen) =
         (Animator::restored(animator.graph().clone(), &saved).unwrap(), Trace::starting_at(&animator), Vec::new());
     for tick in 0..200 {
-        [&mut animator, &mut twin].map(|it| it.set("on", tick % 50 < 20));
+        assert!(animator.set("on", tick % 50 < 20) && twin.set("on", tick % 50 < 20));
         seen.push(animator.snapshot().clone());
         trace.tick(&mut animator, 0.013);
         twin.tick(0.013);
@@ -236,7 +236,8 @@ fn a_tick_of_the_demos_hero_allocates_nothing() {
             ("jump", f32::from(tick % 53 == 0)),
             ("wave", f32::from(tick % 70 == 0)),
         ]
-        .map(|(name, value)| hero.set(name, value));
+        .into_iter()
+        .for_each(|(name, value)| assert!(hero.set(name, value)));
         hero.tick(1.0 / 60.0);
         busy += hero.events().count() + hero.transitions().count();
     }

@@ -54,5 +54,5 @@ fn outside_the_triangles_the_nearest_point_is_used_and_a_polar_diagonal_keeps_it
     let samples = [Vec2::ZERO, Vec2::X, Vec2::Y];
     assert_eq!(weights(SpaceKind::Triangulated, &samples, vec2(0.25, -7.0)), [0.75, 0.25, 0.0]);
     let diagonal = weights(SpaceKind::Polar, &samples, Vec2::ONE.normalize());
-    assert!(diagonal[0] < 0.25 && diagonal[1] == diagonal[2], "{diagonal:?}");
+    assert!(diagonal[0] < 1e-6 && diagonal[1] == diagonal[2], "{diagonal:?}");
 }

@@ -33,8 +33,6 @@ pub enum Role {
     Output,
     Parameters,
     Record(RecordId),
-    /// Just picked in the finder.
-    New(Template),
 }
 
 #[derive(Clone, Debug)]
@@ -78,6 +76,7 @@ impl NodeTemplateIter for Templates {
     }
 }
 
+/// The widget asks for this, but nodes are only ever made in the document.
 impl NodeTemplateTrait for Template {
     type NodeData = Node;
     type DataType = Port;
@@ -94,10 +93,9 @@ impl NodeTemplateTrait for Template {
     }
 
     fn user_data(&self, (): &mut ()) -> Node {
-        Node { role: Role::New(*self), detail: String::new(), opens: false, weight: 0.0 }
+        Node { role: Role::Output, detail: String::new(), opens: false, weight: 0.0 }
     }
 
-    /// Its ports come with the next view, once it is in the document.
     fn build_node(&self, _: &mut View, (): &mut (), _: NodeId) {}
 }
 

@@ -1,13 +1,14 @@
 //! A state's blend tree, as nodes and wires.
 
-use egui::{Pos2, Sense, Ui};
-use egui_node_editor::{GraphEditorState, InputId, InputParamKind, NodeId, NodeResponse, OutputId};
+use authoring::search::Query;
+use egui::{Popup, Pos2, Sense, Ui};
+use egui_node_editor::{GraphEditorState, InputId, InputParamKind, NodeId, NodeResponse, NodeTemplateIter, OutputId};
 use engine_core::animation::components::*;
 use engine_core::document::{Component, Record, RecordId};
 use glam::Vec2;
 use rustc_hash::FxHashMap;
 use shell::Workspace;
-use shell::widgets::number_text;
+use shell::widgets::{self, Choice, number_text};
 
 use super::nodes::{NoValue, Node, Open, Port, Role, Template, Templates, View};
 use crate::ops;
@@ -19,6 +20,8 @@ pub struct TreeCanvas {
     widget: GraphEditorState<Node, Port, NoValue, Template, ()>,
     /// Where the document's origin is in the widget. `None` until the tree has been fitted.
     origin: Option<Pos2>,
+    /// Where the node finder is open.
+    finder: Option<Pos2>,
 }
 
 /// What the view's ports stand for in the document.
@@ -110,8 +113,44 @@ impl TreeCanvas {
         super::accept_drop(ui, &response, workspace, rig, state, |position| {
             self.to_document(position - self.widget.pan_zoom.pan - area.min.to_vec2())
         });
+        // The widget's own finder does not filter as one types.
+        if let Some(opened) = self.widget.node_finder.take() {
+            self.finder = opened.position;
+            ui.request_repaint();
+        } else if let Some((template, position)) = self.find_node(ui) {
+            add_node(
+                workspace,
+                state,
+                template,
+                self.to_document(position - self.widget.pan_zoom.pan - area.min.to_vec2()),
+            );
+        }
         super::hint(ui, area, "Drop a clip, or right-click to find a node. Drag between ports to connect them.");
         opened
+    }
+
+    fn find_node(&mut self, ui: &Ui) -> Option<(Template, Pos2)> {
+        let position = self.finder?;
+        let popup = Popup::new(ui.id().with("finder"), ui.ctx().clone(), position, ui.layer_id()).show(|ui| {
+            ui.set_width(220.0);
+            widgets::search_list(ui, "Find a node", |query| {
+                let all = Templates.all_kinds().into_iter().map(|value| Choice {
+                    value,
+                    icon: shell::icons::PLUS,
+                    label: value.label().to_owned(),
+                    detail: String::new(),
+                });
+                Query::best(all, |choice| query.rank(&choice.label))
+            })
+        })?;
+        let is_left = ui.input(|input| {
+            input.key_pressed(egui::Key::Escape) || (input.pointer.any_pressed() && !popup.response.contains_pointer())
+        });
+        if popup.inner.is_some() || is_left {
+            self.finder = None;
+            ui.memory_mut(egui::Memory::stop_text_input);
+        }
+        popup.inner.zip(Some(position))
     }
 
     fn to_document(&self, position: Pos2) -> Vec2 {
@@ -224,26 +263,6 @@ impl TreeCanvas {
                 let Role::Record(id) = node.user_data.role else { return None };
                 workspace.edit("Delete", |tx| ops::delete(tx, &rig.hierarchy, &[id]));
             }
-            NodeResponse::CreatedNode(node) => {
-                let (Role::New(template), at) =
-                    (self.widget.graph[*node].user_data.role, self.to_document(self.widget.node_positions[*node]))
-                else {
-                    return None;
-                };
-                let made = workspace.edit(&format!("Add {}", template.label().to_lowercase()), |tx| {
-                    let record = match template {
-                        Template::Clip => ops::with(&Clip::default()),
-                        Template::Line => ops::blendspace(tx, SpaceKind::Line)?,
-                        Template::Plane => ops::blendspace(tx, SpaceKind::Triangulated)?,
-                        Template::Blend => ops::with(&Blend::default()),
-                        Template::Additive => ops::with(&Additive::default()),
-                        Template::Masked => ops::with(&MaskedBlend::default()),
-                        Template::Speed => ops::with(&Speed::default()),
-                    };
-                    ops::add_node(tx, state, at, record)
-                });
-                workspace.selection.set(made);
-            }
             NodeResponse::MoveNode { node, .. } => {
                 let offset = ui.input(|input| input.pointer.total_drag_delta())?;
                 let moved =
@@ -265,4 +284,20 @@ impl TreeCanvas {
         }
         None
     }
+}
+
+fn add_node(workspace: &mut Workspace, state: RecordId, template: Template, at: Vec2) {
+    let made = workspace.edit(&format!("Add {}", template.label().to_lowercase()), |tx| {
+        let record = match template {
+            Template::Clip => ops::with(&Clip::default()),
+            Template::Line => ops::blendspace(tx, SpaceKind::Line)?,
+            Template::Plane => ops::blendspace(tx, SpaceKind::Triangulated)?,
+            Template::Blend => ops::with(&Blend::default()),
+            Template::Additive => ops::with(&Additive::default()),
+            Template::Masked => ops::with(&MaskedBlend::default()),
+            Template::Speed => ops::with(&Speed::default()),
+        };
+        ops::add_node(tx, state, at, record)
+    });
+    workspace.selection.set(made);
 }
