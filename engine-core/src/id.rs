@@ -12,6 +12,11 @@ macro_rules! random_id {
                 Self(uuid::Uuid::new_v4())
             }
 
+            /// The same id for the same bytes, wherever it is worked out.
+            pub fn derived(from: &[u8]) -> Self {
+                Self(uuid::Builder::from_random_bytes(crate::text::long_hash(from).to_le_bytes()).into_uuid())
+            }
+
             /// `None` for the default id, which refers to nothing.
             pub fn some(self) -> Option<Self> {
                 (!self.0.is_nil()).then_some(self)

@@ -10,6 +10,7 @@ pub mod assets;
 mod bounds;
 mod diagnostic;
 pub mod document;
+pub mod font;
 mod id;
 pub mod image;
 pub mod level;

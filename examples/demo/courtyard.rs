@@ -106,6 +106,24 @@ impl Builder<'_> {
         });
     }
 
+    fn sign(&mut self) {
+        let board = self.put("signboard", -0.5, 8.6, 25.0);
+        for (name, words, font, size, height) in [
+            ("Title", "Quintet", crate::lettering::PAINTED, 0.5, 1.5),
+            ("Greeting", "Welcome to the courtyard", crate::lettering::BAKED, 0.16, 1.1),
+        ] {
+            let text = level::Text {
+                text: words.into(),
+                font: self.catalog.at(font).expect("a generated font").id.into(),
+                size,
+                ..Default::default()
+            };
+            self.under(board, |this| {
+                _ = this.add(name, Transform::at(vec3(0.0, height, 0.04)), Record::default().with_component(&text))
+            });
+        }
+    }
+
     fn terrace(&mut self) {
         for (x, z) in BAYS.into_iter().flat_map(|x| BAYS.map(|z| (x, z))) {
             self.put("floor", x, z, if (x + z) % 8.0 == 0.0 { 0.0 } else { 180.0 });
@@ -183,6 +201,7 @@ pub fn level(catalog: &Catalog) -> Document {
     );
     let raised = |degrees| turned(Vec3::Y * TERRACE, degrees);
     level.group("People", raised(0.0), Builder::hero);
+    level.group("Signs", raised(0.0), Builder::sign);
     level.group("Garden", raised(0.0), Builder::garden);
     level.group("Lamps", raised(0.0), |level| {
         [(-0.75, -0.75), (5.0, -0.75), (-0.75, 5.0)].into_iter().for_each(|(x, z)| level.lamp(x, z))

@@ -7,6 +7,7 @@ mod courtyard;
 mod finishes;
 mod glb;
 mod hero;
+mod lettering;
 mod locomotion;
 mod props;
 mod sculpt;
@@ -17,6 +18,7 @@ use std::path::{Path, PathBuf};
 use authoring::{project, safe_write};
 use engine_core::Diagnostic;
 use engine_core::assets::{AssetId, Catalog};
+use engine_core::document::Document;
 use engine_core::text::content_hash;
 
 fn id_of(name: &str) -> uuid::Uuid {
@@ -46,10 +48,16 @@ fn generate(root: &Path) -> Result<(), Diagnostic> {
     let hero = write(&mut catalog, locomotion::MODEL, &hero::model())?;
     write(&mut catalog, locomotion::GRAPH, locomotion::graph(hero).to_ron().as_bytes())?;
     finishes::write_all(&mut catalog)?;
+    lettering::write_all(&mut catalog)?;
     let level = courtyard::level(&catalog);
-    write(&mut catalog, project::DEMO_LEVEL, level.to_ron().as_bytes()).map(drop)
+    save(&mut catalog, project::DEMO_LEVEL, level)
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     Ok(generate(&std::env::args_os().nth(1).map_or_else(|| "assets".into(), PathBuf::from))?)
+}
+
+fn save(catalog: &mut Catalog, path: &str, mut document: Document) -> Result<(), Diagnostic> {
+    document.asset_paths.extend(catalog.entries().map(|entry| (entry.id, entry.path.clone())));
+    write(catalog, path, document.to_ron().as_bytes()).map(drop)
 }

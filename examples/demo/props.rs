@@ -15,6 +15,7 @@ pub const ALL: &[(&str, Build)] = &[
     ("bench", bench),
     ("lamp_post", lamp_post),
     ("banner", banner),
+    ("signboard", signboard),
     ("barrel", barrel),
     ("crate", wooden_crate),
     ("meadow", meadow),
@@ -106,6 +107,12 @@ fn lamp_post(sculpt: &mut Sculpt) {
     sculpt.turned(Iron, 6, &[(0.17, 0.0), (0.14, 0.2), (0.06, 0.4), (0.04, 2.1), (0.15, 2.2)]);
     sculpt.turned(Flame, 6, &[(0.13, 2.2), (0.2, 2.56)]);
     sculpt.turned(Iron, 6, &[(0.28, 2.56), (0.07, 2.76), (0.0, 2.92)]);
+}
+
+fn signboard(sculpt: &mut Sculpt) {
+    [-1.05, 1.05].into_iter().for_each(|x| sculpt.block(Wood, Vec3::X * x, vec3(0.12, 2.0, 0.12)));
+    sculpt.block(Cloth, Vec3::Y * 0.9, vec3(2.0, 0.95, 0.06));
+    [0.82, 1.85].into_iter().for_each(|y| sculpt.block(Wood, Vec3::Y * y, vec3(2.4, 0.08, 0.16)));
 }
 
 /// Hangs from its origin.

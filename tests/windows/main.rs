@@ -2,4 +2,5 @@
 
 mod asset_browser;
 mod desktop;
+mod font_editor;
 mod level_editor;

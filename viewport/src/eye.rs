@@ -1,7 +1,10 @@
 use engine_core::Bounds;
-use engine_core::level::{Camera, Projection};
+use engine_core::level::{Camera, Facing, Projection};
 use glam::camera::rh::proj::opengl;
 use glam::{Affine3A, Mat4, Quat, Vec2, Vec3, Vec4, vec2};
+
+/// How high the screen counts as, for what is anchored to it.
+const SCREEN_METRES: f32 = 10.0;
 
 /// A point of view and the size of its picture. Screen positions are in the units of `size`, from the top left.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -128,6 +131,22 @@ impl Eye {
         let across = (screen / self.size * 2.0 - 1.0) * vec2(1.0, -1.0) * self.half_extent(1.0);
         let direction = if self.is_orthographic() { Vec3::NEG_Z } else { across.extend(-1.0).normalize() };
         Ray { origin: self.unproject(screen, self.lens.near), direction: self.orientation * direction }
+    }
+
+    /// Where something goes that turns to the eye, or stays on its screen.
+    pub(crate) fn faced(&self, facing: Facing, world_from_local: &Affine3A) -> Affine3A {
+        let depth = self.lens.near + self.lens.near.abs() * 0.05;
+        let (scale, place) = match facing {
+            Facing::Screen { anchor } => (
+                Vec3::splat(self.half_extent(depth).y * 2.0 / SCREEN_METRES),
+                self.unproject(anchor * self.size, depth),
+            ),
+            _ => (
+                Vec3::AXES.map(|axis| world_from_local.transform_vector3(axis).length()).into(),
+                world_from_local.translation.into(),
+            ),
+        };
+        Affine3A::from_scale_rotation_translation(scale, self.orientation, place)
     }
 
     /// The space seen through a rectangle of the screen.

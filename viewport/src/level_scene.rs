@@ -39,6 +39,7 @@ pub struct LevelScene {
     /// The first is in force.
     environments: BTreeMap<RecordId, Environment>,
     sky: Option<Asset<Sky>>,
+    lettering: crate::lettering::Lettering,
     other_problems: Vec<Diagnostic>,
 }
 
@@ -98,6 +99,7 @@ impl LevelScene {
                 Some(environment) => _ = self.environments.insert(id, environment),
                 None => _ = self.environments.remove(&id),
             }
+            let words = self.lettering.update(id, document, assets);
             match record.filter(|_| !is_hidden(id)) {
                 Some(record) => {
                     let look = key.and_then(|key| self.shared.get(&key)?.look.clone());
@@ -106,7 +108,7 @@ impl LevelScene {
                             .get(&id)
                             .map_or(look.clone(), |pose| Look::new(pose, |slot| look.surfaces.get(slot).cloned()))
                     };
-                    let look = look.map(posed);
+                    let look = look.map(posed).into_iter().chain(words).reduce(|mesh, words| mesh.joined(&words));
                     self.scene.set(id, hierarchy.world_from_local(id), look, record.component());
                 }
                 None => self.scene.remove(id),
@@ -159,7 +161,9 @@ impl LevelScene {
 
     /// Takes in assets that have arrived or changed. Returns the entities to [`Self::update`].
     pub fn users_of(&mut self, arrived: &[AssetId], document: &Document, assets: &mut Assets) -> Vec<RecordId> {
-        let (arrived, mut users) = (FxHashSet::from_iter(arrived), Vec::new());
+        let mut users: Vec<_> =
+            if arrived.is_empty() { Vec::new() } else { self.lettering.users_of(arrived).collect() };
+        let arrived = FxHashSet::from_iter(arrived);
         if !arrived.is_empty() {
             self.update_ambience(document, assets);
             for (key, shared) in &mut self.shared {
@@ -185,7 +189,8 @@ impl LevelScene {
             let record = shared.users.iter().min().copied();
             shared.problems.iter().map(|problem| Diagnostic { record, ..problem.clone() }).collect::<Vec<_>>()
         };
-        let mut problems: Vec<_> = faulty.flat_map(about_user).chain(self.other_problems.clone()).collect();
+        let mut problems: Vec<_> =
+            faulty.flat_map(about_user).chain(self.other_problems.clone()).chain(self.lettering.problems()).collect();
         problems.sort();
         problems.dedup_by(|a, b| (&a.path, &a.message) == (&b.path, &b.message));
         problems

@@ -7,6 +7,7 @@ mod camera;
 mod eye;
 pub mod gizmo;
 mod gl;
+mod lettering;
 mod level_scene;
 mod portrait;
 mod render;

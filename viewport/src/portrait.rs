@@ -8,7 +8,9 @@ use engine_core::Diagnostic;
 use engine_core::animation::{Animator, Graph};
 use engine_core::assets::{AssetKind, Assets, Load, Sources};
 use engine_core::document::Document;
+use engine_core::font::LoadedFont;
 use engine_core::image::Image;
+use engine_core::level::Text;
 use engine_core::material::{Alpha, LoadedMaterial, Map, Sampler, Surface, Wrap};
 use engine_core::model::{Figure, Geometry, Model, Shape};
 use glam::{Affine3A, UVec2, Vec2, Vec3, Vec4, vec3, vec4};
@@ -31,6 +33,7 @@ pub enum Subject {
     Model(Box<Model>),
     Image(Arc<Image>),
     Level { entities: usize },
+    Font { glyphs: usize },
 }
 
 /// A sphere whose texture goes round it twice, so that a square one is not stretched.
@@ -75,6 +78,7 @@ impl Load for Portrait {
                 let image = Arc::<Image>::load(path, sources)?;
                 Ok(Self { subject: Subject::Image(image.clone()), ..Self::of_image(image) })
             }
+            Some(AssetKind::Font) | None => LoadedFont::load(path, sources).map(|font| Self::of_font(&font)),
             _ => Err(Diagnostic::error(path, "this kind of file cannot be drawn")),
         }
     }
@@ -103,6 +107,19 @@ impl Portrait {
             (portrait.camera.yaw, portrait.camera.pitch) = (0.25, -0.15);
         }
         portrait
+    }
+
+    /// A specimen: its first letters and digits, or whatever else it has.
+    pub fn of_font(font: &LoadedFont) -> Self {
+        let seen: Vec<_> = font.characters().into_iter().filter(|it| !it.is_whitespace() && !it.is_control()).collect();
+        let kinds = [char::is_uppercase, char::is_lowercase, char::is_numeric];
+        let rows = kinds.map(|is_kind| seen.iter().copied().filter(|it| is_kind(*it)).take(6).collect::<String>());
+        let rows: Vec<_> = rows.into_iter().filter(|row| !row.is_empty()).collect();
+        let rows = if rows.is_empty() { seen.chunks(6).take(3).map(String::from_iter).collect() } else { rows };
+        let figure = font.figure(&Text { text: rows.join("\n"), ..Text::default() });
+        let mut portrait = Self::of_figure(Look::new(&Arc::new(figure), |_| None));
+        portrait.camera.view_from(Vec3::Z);
+        Self { warnings: font.warnings.clone(), subject: Subject::Font { glyphs: font.characters().len() }, ..portrait }
     }
 
     pub fn of_image(image: Arc<Image>) -> Self {

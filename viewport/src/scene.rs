@@ -4,10 +4,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use engine_core::Bounds;
 use engine_core::document::RecordId;
-use engine_core::level::{Environment, Light};
+use engine_core::level::{Environment, Facing, Light};
 use engine_core::material::Surface;
-use engine_core::model::Figure;
-use glam::{Affine3A, Mat3};
+use engine_core::model::{Figure, Part};
+use glam::{Affine3A, Mat3, Vec3};
 use rustc_hash::FxHashMap;
 
 use crate::Sky;
@@ -19,15 +19,34 @@ pub struct Look {
     pub(crate) surfaces: Vec<Arc<Surface>>,
     bounds: Bounds,
     triangles: usize,
+    is_on_screen: bool,
 }
 
 impl Look {
     /// `replace` may give a slot another surface than the figure's own.
     pub fn new(figure: &Arc<Figure>, mut replace: impl FnMut(usize) -> Option<Arc<Surface>>) -> Arc<Self> {
         let surfaces = figure.slots.iter().enumerate().map(|(slot, own)| replace(slot).unwrap_or_else(|| own.clone()));
-        let (bounds, triangles) =
-            (figure.reach.unwrap_or_else(|| figure.exact_bounds(&Affine3A::IDENTITY)), figure.triangles());
-        Arc::new(Self { figure: figure.clone(), surfaces: surfaces.collect(), bounds, triangles })
+        let bounds_of = |part: &Part| {
+            let own = part.geometry.used_positions().map(|at| part.figure_from_part.transform_point3(at));
+            match part.facing {
+                Facing::Fixed => own.collect(),
+                Facing::Camera => Bounds::around(Vec3::ZERO, Vec3::splat(own.map(Vec3::length).fold(0.0, f32::max))),
+                Facing::Screen { .. } => Bounds::around(Vec3::ZERO, Vec3::ZERO),
+            }
+        };
+        let bounds = figure.reach.unwrap_or_else(|| figure.parts.iter().map(bounds_of).collect());
+        let is_on_screen = figure.parts.iter().any(|part| matches!(part.facing, Facing::Screen { .. }));
+        Arc::new(Self {
+            figure: figure.clone(),
+            surfaces: surfaces.collect(),
+            bounds,
+            triangles: figure.triangles(),
+            is_on_screen,
+        })
+    }
+
+    pub(crate) fn joined(&self, other: &Self) -> Arc<Self> {
+        Self::new(&Arc::new(self.figure.joined(&other.figure)), |slot| self.surfaces.get(slot).cloned())
     }
 
     pub fn figure(&self) -> &Arc<Figure> {
@@ -49,6 +68,12 @@ pub(crate) struct Object {
     pub look: Arc<Look>,
     pub world_from_figure: Affine3A,
     pub bounds: Bounds,
+}
+
+impl Object {
+    pub fn is_in(&self, frustum: &crate::eye::Frustum) -> bool {
+        frustum.touches(&self.bounds) || self.look.is_on_screen
+    }
 }
 
 /// The sky and the settings of a scene's environment.
@@ -177,14 +202,14 @@ impl Scene {
     }
 
     /// Visits points whose hull holds everything: vertices in a light scene, corners of boxes in a heavy one.
-    pub(crate) fn outline_points(&self, mut visit: impl FnMut(glam::Vec3)) {
+    pub(crate) fn outline_points(&self, mut visit: impl FnMut(Vec3)) {
         if self.triangles > 200_000 {
             return self.bounds().corners().into_iter().for_each(visit);
         }
         for (object, part) in
             self.objects.iter().flat_map(|object| object.look.figure.parts.iter().map(move |part| (object, part)))
         {
-            if part.deform.is_some() {
+            if part.deform.is_some() || part.facing != Facing::Fixed {
                 object.bounds.corners().into_iter().for_each(&mut visit);
                 continue;
             }

@@ -2,6 +2,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use engine_core::assets::{AssetKind, Load, Sources};
+use engine_core::font::{FontData, bmfont};
 use engine_core::image::Image;
 use engine_core::level::Summary;
 use engine_core::model::Model;
@@ -45,6 +46,13 @@ pub fn run(Arguments { file, json }: &Arguments) -> Result<(), Failure> {
             warn(&loaded.problems);
             json!({ "parameters": named("Parameter"), "layers": named("Layer"), "states": named("State") })
         }
+        Some(AssetKind::Font) => font(file)?,
+        None if bmfont::claims(file) => font(file)?,
+        Some(AssetKind::Typeface) => {
+            let bytes = engine_core::text::read_file(file)?;
+            authoring::font::bake::fault_of(&bytes).map_or(Ok(()), |cause| Err(Diagnostic::error(file, cause)))?;
+            json!({ "bytes": bytes.len() })
+        }
         _ => return Err(unknown_kind(file).into()),
     };
     if *json {
@@ -81,6 +89,21 @@ fn model(file: &Path) -> Result<Value, Diagnostic> {
     }))
 }
 
+fn font(file: &Path) -> Result<Value, Diagnostic> {
+    let (data, mut warnings) = FontData::read(file)?;
+    warnings.extend(data.load_pages(file, &Sources::for_project(file)).into_iter().filter_map(Result::err));
+    warn(&warnings);
+    Ok(json!({
+    "name": data.name,
+    "glyphs": data.glyphs.iter().filter(|(_, glyph)| glyph.character.code().is_some()).count(),
+    "kernings": data.pairs.len(),
+    "size": number(data.font.size),
+    "lineHeight": number(data.font.line_height),
+    "base": number(data.font.base),
+    "pages": data.font.pages.len(),
+    }))
+}
+
 fn level(file: &Path) -> Result<Value, Diagnostic> {
     let (document, catalog) = read_level(file)?;
     let Summary { entities, triangles, bounds, components, problems } = Summary::of(&document, &catalog);
@@ -100,6 +123,7 @@ fn worded(name: &str, fact: &Value) -> String {
         (_, Value::Array(clips)) => {
             let clip =
                 |clip: &Value| format!("{} ({} s)", clip["name"].as_str().unwrap_or("unnamed"), clip["duration"]);
+            let clip = |item: &Value| item.as_str().map_or_else(|| clip(item), str::to_owned);
             lines(clips.iter().map(clip).collect())
         }
         (_, Value::Object(counts)) => lines(counts.iter().map(|(name, count)| format!("{count} {name}")).collect()),

@@ -1,6 +1,8 @@
 //! The `quintet` command. It needs no window or display.
 
 mod animate;
+mod export;
+mod font;
 mod import;
 mod info;
 mod manage;
@@ -43,7 +45,7 @@ enum Command {
     Move(manage::Move),
     /// Finds broken references, bad handles and values out of range, and changes nothing
     Check(manage::Check),
-    /// Tells what a model, level or texture holds
+    /// Tells what an asset or a BMFont file holds
     Info(info::Arguments),
     /// Tells where a model's nodes are at one moment of a clip
     Pose(animate::Pose),
@@ -51,6 +53,11 @@ enum Command {
     Simulate(animate::Simulate),
     /// Draws an asset, framed and lit
     Render(render::Arguments),
+    /// Writes an asset in a format that other programs read
+    Export(export::Arguments),
+    /// Slices or bakes a font
+    #[command(subcommand)]
+    Font(font::Command),
 }
 
 /// Why a command ends with status 1.
@@ -78,6 +85,8 @@ pub fn main() -> ExitCode {
         Command::Pose(arguments) => arguments.run(),
         Command::Simulate(arguments) => arguments.run(),
         Command::Render(arguments) => render::run(&arguments),
+        Command::Export(arguments) => export::run(&arguments),
+        Command::Font(command) => command.run(),
     };
     if let Err(Failure::Problem(problem)) = &result {
         report([problem]);

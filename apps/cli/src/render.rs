@@ -22,7 +22,7 @@ pub struct Arguments {
     size: UVec2,
 }
 
-fn size(text: &str) -> Result<UVec2, String> {
+pub fn size(text: &str) -> Result<UVec2, String> {
     let side = |side: &str| side.parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side));
     let sides =
         text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
@@ -36,7 +36,8 @@ pub fn run(Arguments { file, output, size }: &Arguments) -> Result<(), Failure> 
     if output.canonicalize().is_ok_and(|output| file.canonicalize().is_ok_and(|file| file == output)) {
         return Err(Diagnostic::error(output, "the picture would replace the file it shows").into());
     }
-    let sources = match AssetKind::of(file).ok_or_else(|| unknown_kind(file))?.format() {
+    let kind = AssetKind::of(file).or_else(|| engine_core::font::bmfont::claims(file).then_some(AssetKind::Font));
+    let sources = match kind.ok_or_else(|| unknown_kind(file))?.format() {
         Some(_) => Sources::for_project(file),
         None => Sources::for_file(file),
     };

@@ -108,6 +108,17 @@ fn creations() -> Vec<Action> {
         action("Point light", icons::LIGHTBULB, create::point_light()),
         action("Spot light", icons::FLASHLIGHT, create::spot_light()),
         action("Camera", icons::VIDEO_CAMERA, create::camera()).group(),
+        Action::new("Create", "Text", icons::TEXT_T, |editor, workspace| {
+            let font = workspace
+                .catalog()
+                .entries()
+                .find(|entry| entry.kind == engine_core::assets::AssetKind::Font)
+                .map(|entry| entry.id);
+            if font.is_none() {
+                workspace.warn("Text needs a font. Make one with Assets › New font");
+            }
+            editor.create(workspace, create::text(font.unwrap_or_default().into()));
+        }),
         Action::new("Create", "Environment", icons::CLOUD_SUN, LevelEditor::show_environment),
     ]
 }

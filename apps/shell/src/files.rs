@@ -13,6 +13,8 @@ use crate::jobs::Then;
 use crate::workspace::Incoming;
 use crate::{Program, Workspace};
 
+pub(crate) const BMFONT_ENDINGS: &[&str] = &[".fnt", ".xml", ".json"];
+
 impl Workspace {
     pub(crate) fn kind(&self) -> AssetKind {
         self.document.format().kind()
@@ -89,9 +91,21 @@ impl Workspace {
         self.pick_one(FileRequest::new(title, Purpose::Open, self.current_folder()).ending_in(endings), then);
     }
 
+    /// Asks where to write a file that is named after the document.
+    pub fn pick_export(&mut self, ending: &'static str, then: impl FnOnce(&mut Self, PathBuf) + 'static) {
+        let name = format!("{}{ending}", AssetKind::title(&self.file_name()));
+        let folder = self.setting::<Option<PathBuf>>("export to").unwrap_or_else(|| self.current_folder());
+        self.pick_one(FileRequest::new("Export", Purpose::Save(name), folder).ending_in(&[ending]), |this, file| {
+            this.set_setting("export to", &file.parent());
+            then(this, file);
+        });
+    }
+
     pub(crate) fn pick_and_open(&mut self) {
         let request = FileRequest::new(format!("Open a {}", self.kind().noun()), Purpose::Open, self.current_folder());
-        self.pick_one(request.ending_in(self.kind().suffixes()), Self::open);
+        let sources = [AssetKind::Texture.suffixes(), AssetKind::Typeface.suffixes(), BMFONT_ENDINGS].concat();
+        let endings = [self.kind().suffixes(), if self.kind() == AssetKind::Font { &sources } else { &[] }].concat();
+        self.pick_one(request.ending_in(&endings), Self::open);
     }
 
     pub(crate) fn pick_and_open_project(&mut self) {
@@ -260,7 +274,9 @@ fn catalog_of(root: &Path) -> Arc<Catalog> {
 
 fn read(path: &Path, program: Program, recent: &[PathBuf]) -> Result<Incoming, Diagnostic> {
     let (path, format) = (project::resolved(path), program.untitled().format().clone());
-    if program.blank.is_some() && !path.is_dir() && !path.ends_with(assets::PROJECT_FILE) {
+    if program.kind() == Some(AssetKind::Font) && authoring::font::is_source(&path) {
+        return begin_font(&path, program);
+    } else if program.blank.is_some() && !path.is_dir() && !path.ends_with(assets::PROJECT_FILE) {
         let (document, problems) = read_document(&path, &format)?;
         return Ok(Incoming::Document(
             Box::new(document),
@@ -276,6 +292,19 @@ fn read(path: &Path, program: Program, recent: &[PathBuf]) -> Result<Incoming, D
         file.map(|file| read_document(&file, &format).unwrap_or_else(|problem| (program.untitled(), vec![problem])));
     let (document, problems) = opened.unwrap_or_else(|| (program.untitled(), Vec::new()));
     Ok(Incoming::Document(Box::new(document), problems, Some(catalog_of(&root))))
+}
+
+/// The font beside a sheet, a typeface or a BMFont file, which is begun if there is none.
+fn begin_font(source: &Path, program: Program) -> Result<Incoming, Diagnostic> {
+    let path = authoring::font::path_for(source);
+    if path.exists() {
+        return read(&path, program, &[]);
+    }
+    let mut catalog = assets::find_root(source).map(|root| Catalog::read(&root).0);
+    let (document, problems) = authoring::font::begun_from(source, catalog.as_mut())?;
+    let mut document = OpenDocument::begun(path, document);
+    document.origin = Some(source.to_owned());
+    Ok(Incoming::Document(Box::new(document), problems, catalog.map(Arc::new)))
 }
 
 fn read_document(path: &Path, format: &Arc<Format>) -> Result<(OpenDocument, Vec<Diagnostic>), Diagnostic> {

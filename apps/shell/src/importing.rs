@@ -13,7 +13,12 @@ use crate::dialogs::{FileRequest, Prompt, Purpose};
 impl Workspace {
     pub(crate) fn pick_and_import(&mut self, is_folder: bool) {
         let purpose = if is_folder { Purpose::Folder } else { Purpose::OpenMany };
-        let suffixes: Vec<_> = AssetKind::ALL.iter().flat_map(|kind| kind.suffixes()).copied().collect();
+        let suffixes: Vec<_> = AssetKind::ALL
+            .iter()
+            .flat_map(|kind| kind.suffixes())
+            .chain(crate::files::BMFONT_ENDINGS)
+            .copied()
+            .collect();
         let start = self.setting::<Option<PathBuf>>("import from").unwrap_or_else(|| self.current_folder());
         self.pick(FileRequest::new("Import", purpose, start).ending_in(&suffixes), |this, sources| {
             this.set_setting("import from", &sources.first().and_then(|source| source.parent()));
@@ -35,6 +40,7 @@ impl Workspace {
             {
                 match self.program.kind() {
                     Some(AssetKind::Material) => self.use_textures(inside),
+                    Some(AssetKind::Font) => inside.iter().for_each(|path| self.open_file(path)),
                     _ => inside.iter().take(1).for_each(|path| self.reveal(path)),
                 }
             }
@@ -43,7 +49,9 @@ impl Workspace {
     }
 
     pub(crate) fn would_open(&self, file: &std::path::Path) -> bool {
-        AssetKind::of(file).is_some() && AssetKind::of(file) == self.program.kind()
+        let begins_font =
+            self.program.kind() == Some(AssetKind::Font) && self.project.is_none() && authoring::font::is_source(file);
+        begins_font || (AssetKind::of(file).is_some() && AssetKind::of(file) == self.program.kind())
     }
 
     /// Into the folder that the asset panel shows.
@@ -98,6 +106,8 @@ impl Workspace {
                 && imported.iter().all(|path| AssetKind::of(path) == Some(AssetKind::Texture))
             {
                 this.use_textures(imported.clone());
+            } else if let (Some(AssetKind::Font), [only]) = (this.program.kind(), &imported[..]) {
+                this.open_file(only);
             }
             this.tell(format!("Imported {}", counted(imported.len(), "asset")));
             this.browser.select_holders_of(&imported);

@@ -14,6 +14,7 @@ pub fn editor_of(kind: AssetKind) -> Option<&'static str> {
         AssetKind::Level => Some("quintet-level"),
         AssetKind::Material => Some("quintet-material"),
         AssetKind::Graph => Some("quintet-anim"),
+        AssetKind::Font => Some("quintet-font"),
         _ => None,
     }
 }

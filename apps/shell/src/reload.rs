@@ -33,7 +33,7 @@ impl Workspace {
         let Some(path) = index.catalog.relative(&file).filter(|_| self.project.is_some()) else { return };
         self.disk.id = index.catalog.at(&path).map(|entry| entry.id).or(self.disk.id);
         let hash = index.hash_of(&path);
-        self.document.is_orphaned = !file.exists();
+        self.document.is_orphaned = !file.exists() && self.document.has_been_saved();
         if self.document.is_orphaned {
             self.disk.problem = Some(Diagnostic::warning(file, "the file is gone; saving writes it again"));
         } else if hash == self.document.file_hash() {

@@ -116,6 +116,8 @@ pub fn kind_icon(kind: AssetKind) -> &'static str {
         AssetKind::Material => icons::SPHERE,
         AssetKind::Texture => icons::IMAGE,
         AssetKind::Graph => icons::PERSON_SIMPLE_RUN,
+        AssetKind::Font => icons::TEXT_AA,
+        AssetKind::Typeface => icons::BEZIER_CURVE,
         AssetKind::Clip => icons::FILM_STRIP,
         _ => icons::FILE,
     }

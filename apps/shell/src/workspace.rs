@@ -236,6 +236,10 @@ impl Workspace {
         self.last_clicked_panel = panel;
     }
 
+    pub fn last_clicked_is(&self, panel: &str) -> bool {
+        self.last_clicked_panel == panel
+    }
+
     /// Whether keys such as the arrows are meant for this panel.
     pub fn has_keys(&self, panel: &str) -> bool {
         self.last_clicked_panel == panel && self.dialogs.is_empty() && !self.ctx.text_edit_focused()
@@ -243,7 +247,7 @@ impl Workspace {
 
     pub(crate) fn file_name(&self) -> String {
         let root = self.project.as_ref().map(Project::root).filter(|_| self.program.blank.is_none());
-        let name = self.document.path().or(root).and_then(Path::file_name);
+        let name = self.document.origin.as_deref().or(self.document.path()).or(root).and_then(Path::file_name);
         name.map_or_else(|| "Untitled".to_owned(), |name| name.to_string_lossy().into_owned())
     }
 }

@@ -1,5 +1,6 @@
 //! What only Quintet's tools need: transactions, history, safe saving, projects and import.
 
+pub mod font;
 pub mod footfalls;
 mod history;
 pub mod import;

@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use engine_core::assets::Catalog;
+use engine_core::assets::{AssetId, AssetKind, Catalog};
 use engine_core::document::{Document, Format, Loaded, RecordId};
+use engine_core::font::FontData;
 use engine_core::{Diagnostic, text};
 use rustc_hash::FxHashSet;
 
+use crate::font::generated::{Generated, PageFile};
 use crate::transaction::Originals;
 use crate::{EditError, History, Transaction, safe_write};
 
@@ -35,6 +37,9 @@ pub struct OpenDocument {
     is_read_only: bool,
     /// Its file is gone, so this is the only copy.
     pub is_orphaned: bool,
+    pub generated: Generated,
+    /// The file that it was begun from, which names it until it is saved.
+    pub origin: Option<PathBuf>,
 }
 
 impl std::ops::Deref for OpenDocument {
@@ -59,7 +64,19 @@ impl OpenDocument {
             saved: None,
             is_read_only: false,
             is_orphaned: false,
+            generated: Generated::default(),
+            origin: None,
         }
+    }
+
+    /// A document that is to be saved at `path`, where there is no file yet.
+    pub fn begun(path: PathBuf, document: Document) -> Self {
+        Self { saved: Some(Saved { path, hash: 0, state: 0 }), ..Self::untitled(document) }
+    }
+
+    /// Whether it has ever been in a file.
+    pub fn has_been_saved(&self) -> bool {
+        self.saved.as_ref().is_some_and(|saved| saved.hash != 0)
     }
 
     pub fn open(path: &Path, format: &Arc<Format>) -> Result<(Self, Vec<Diagnostic>), Diagnostic> {
@@ -209,7 +226,7 @@ impl OpenDocument {
         }
     }
 
-    pub fn learn_asset_path(&mut self, id: engine_core::assets::AssetId, path: &str) {
+    pub fn learn_asset_path(&mut self, id: AssetId, path: &str) {
         self.document.asset_paths.insert(id, path.to_owned());
     }
 
@@ -217,7 +234,9 @@ impl OpenDocument {
     pub fn prepare_save(&mut self, path: &Path, catalog: &Catalog) -> SaveJob {
         self.commit_gesture();
         self.document.asset_paths.extend(catalog.entries().map(|entry| (entry.id, entry.path.clone())));
+        let pages = if self.format().kind() == AssetKind::Font { self.page_files(path, catalog) } else { Vec::new() };
         SaveJob {
+            pages,
             document: self.document.clone(),
             path: path.to_owned(),
             state: self.history.state_at(self.history.position()),
@@ -226,8 +245,26 @@ impl OpenDocument {
         }
     }
 
+    fn page_files(&mut self, path: &Path, catalog: &Catalog) -> Vec<PageFile> {
+        if self.has_been_saved() && self.path() != Some(path) {
+            // A copy must not write over the pages of its original.
+            let generated = self.generated.clone();
+            let renew = |data: &mut FontData| {
+                data.font
+                    .pages
+                    .iter_mut()
+                    .filter(|it| generated.holds(it))
+                    .for_each(|it| it.image = AssetId::random().into())
+            };
+            _ = self.transact("Give the copy its own pages", |tx| crate::font::edit(tx, renew));
+        }
+        let files = self.generated.files(&FontData::of(self), path, catalog);
+        self.document.asset_paths.extend(files.iter().filter_map(|it| Some((it.id, catalog.relative(&it.file)?))));
+        files
+    }
+
     pub fn finish_save(&mut self, saved: Saved) {
-        (self.saved, self.is_orphaned) = (Some(saved), false);
+        (self.saved, self.is_orphaned, self.origin) = (Some(saved), false, None);
     }
 
     pub fn save(&mut self, path: &Path, catalog: &Catalog) -> Result<(), SaveError> {
@@ -244,6 +281,7 @@ pub enum SaveError {
 }
 
 pub struct SaveJob {
+    pages: Vec<PageFile>,
     document: Document,
     path: PathBuf,
     state: u64,
@@ -273,6 +311,7 @@ impl SaveJob {
         if self.is_read_only {
             return Err(Diagnostic::error(self.path, "it is from a newer Quintet, so saving could lose data").into());
         }
+        self.pages.iter().try_for_each(PageFile::write)?;
         let text = self.document.to_ron();
         safe_write::replace(&self.path, text.as_bytes())?;
         Ok(Saved { path: self.path, hash: text::content_hash(text.as_bytes()), state: self.state })

@@ -334,17 +334,7 @@ pub struct Cue {
     pub time: f32,
 }
 
-macro_rules! defaults {
-    ($($name:ident { $($field:ident: $value:expr),* ; $($plain:ident),* })*) => {$(
-        impl Default for $name {
-            fn default() -> Self {
-                Self { $($field: $value,)* $($plain: Default::default(),)* }
-            }
-        }
-    )*};
-}
-
-defaults! {
+crate::reflect::defaults! {
     Layer { weight: 1.0; parameter, additive, mask }
     Machine { entry_at: vec2(-220.0, 0.0), any_at: vec2(-220.0, 120.0); entry, resumes }
     State { speed: 1.0, output_at: vec2(300.0, 0.0), parameters_at: vec2(-300.0, 0.0); motion }
@@ -354,12 +344,4 @@ defaults! {
     Speed { speed: 1.0; base, parameter }
 }
 
-macro_rules! components {
-    ($($name:ident)*) => {$(
-        impl Component for $name {
-            const NAME: &'static str = stringify!($name);
-        }
-    )*};
-}
-
-components!(Character Parameter Layer Machine State Place Transition Clip Blendspace Sample Blend Additive MaskedBlend Speed Timeline);
+crate::document::components!(Character Parameter Layer Machine State Place Transition Clip Blendspace Sample Blend Additive MaskedBlend Speed Timeline);

@@ -13,12 +13,16 @@ pub enum AssetKind {
     Texture,
     /// An animation state machine.
     Graph,
+    Font,
+    /// An outline font, to bake from.
+    Typeface,
     /// Never a file, but a part of a model.
     Clip,
 }
 
 impl AssetKind {
-    pub const ALL: &[Self] = &[Self::Level, Self::Model, Self::Material, Self::Texture, Self::Graph];
+    pub const ALL: &[Self] =
+        &[Self::Level, Self::Model, Self::Material, Self::Texture, Self::Graph, Self::Font, Self::Typeface];
 
     /// The kind that a file's name claims, in any letter case.
     pub fn of(path: impl AsRef<Path>) -> Option<Self> {
@@ -33,6 +37,8 @@ impl AssetKind {
             Self::Model => &[".glb", ".gltf", ".obj", ".fbx"],
             Self::Material => &[".material.ron"],
             Self::Graph => &[".anim.ron"],
+            Self::Font => &[".font.ron"],
+            Self::Typeface => &[".ttf", ".otf"],
             Self::Clip => &[],
             Self::Texture => &[".png", ".jpg", ".jpeg", ".tga", ".bmp", ".webp", ".hdr"],
         }
@@ -48,6 +54,7 @@ impl AssetKind {
         match self {
             Self::Level => Some(crate::document::Document::new(crate::level::format())),
             Self::Graph => Some(crate::animation::blank()),
+            Self::Font => Some(crate::font::FontData::default().to_document()),
             Self::Material => Some(crate::material::Material::default().to_document()),
             _ => None,
         }
@@ -69,6 +76,8 @@ impl AssetKind {
             Self::Material => "material",
             Self::Texture => "texture",
             Self::Graph => "graph",
+            Self::Font => "font",
+            Self::Typeface => "typeface",
             Self::Clip => "clip",
         }
     }

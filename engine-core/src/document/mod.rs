@@ -31,6 +31,21 @@ pub trait Component: Reflect {
     const NAME: &'static str;
 }
 
+/// Makes each type a component under its own name.
+macro_rules! components {
+    ($($name:ident)*) => {$(
+        impl Component for $name {
+            const NAME: &'static str = stringify!($name);
+        }
+    )*};
+}
+pub(crate) use components;
+
+impl RecordId {
+    /// The id of the one record that every material or font has. It is the same in all, so that any two can be compared.
+    pub(crate) const ONLY: Self = Self(uuid::uuid!("00000000-0000-4000-8000-000000000001"));
+}
+
 impl Record {
     pub fn has<T: Component>(&self) -> bool {
         self.get(T::NAME).is_some()
@@ -171,6 +186,11 @@ impl Document {
     /// Every record, in no particular order.
     pub fn records(&self) -> impl Iterator<Item = (RecordId, &Record)> {
         self.records.iter().map(|(id, record)| (*id, record))
+    }
+
+    /// Every `T`, with its record's id, in no particular order.
+    pub fn all<T: Component>(&self) -> impl Iterator<Item = (RecordId, T)> {
+        self.records().filter_map(|(id, record)| Some((id, record.component()?)))
     }
 
     pub fn ids(&self) -> impl Iterator<Item = RecordId> {

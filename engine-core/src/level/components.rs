@@ -1,6 +1,6 @@
 //! The built-in components, apart from `Transform`. Their doc comments are the inspector's tooltips.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3, Vec4};
 
 use crate::Reflect;
 use crate::assets::AssetRef;
@@ -125,18 +125,6 @@ impl Default for Projection {
     }
 }
 
-impl Component for Mesh {
-    const NAME: &'static str = "Mesh";
-}
-
-impl Component for Light {
-    const NAME: &'static str = "Light";
-}
-
-impl Component for Camera {
-    const NAME: &'static str = "Camera";
-}
-
 /// Plays an animation graph on this entity's model.
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(icon = "person-simple-run")]
@@ -152,10 +140,60 @@ pub struct Attachment {
     pub joint: crate::animation::components::Joint,
 }
 
-impl Component for Animator {
-    const NAME: &'static str = "Animator";
+/// Words in the level, written in the entity's XY plane and read from +Z.
+#[derive(Clone, Debug, PartialEq, Reflect)]
+#[reflect(icon = "text-t")]
+pub struct Text {
+    #[reflect(multiline)]
+    pub text: String,
+    #[reflect(asset = Font)]
+    pub font: AssetRef,
+    /// The em size. The screen counts as 10 m high.
+    #[reflect(range = 0.0.., step = 0.005, unit = "m")]
+    pub size: f32,
+    #[reflect(color, label = "Colour")]
+    pub color: Vec4,
+    pub justify: Justify,
+    /// Added between characters.
+    #[reflect(label = "Spacing", step = 0.002, unit = "em")]
+    pub character_spacing: f32,
+    /// Multiplies the font's line height.
+    #[reflect(step = 0.01, unit = "×")]
+    pub line_spacing: f32,
+    /// Breaks lines that are longer than this.
+    #[reflect(range = 0.0.., unit = "m")]
+    pub wrap: Option<f32>,
+    pub facing: Facing,
+    /// Lights and shadows fall on it, as on paint.
+    pub lit: bool,
 }
 
-impl Component for Attachment {
-    const NAME: &'static str = "Attachment";
+/// Which end of each line lies at the entity's origin.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+pub enum Justify {
+    Left,
+    #[default]
+    #[reflect(label = "Centre")]
+    Center,
+    Right,
 }
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
+pub enum Facing {
+    /// It turns with its entity.
+    #[default]
+    Fixed,
+    Camera,
+    /// It stays at one place on the screen, over everything.
+    Screen {
+        /// From (0, 0) at the top left to (1, 1) at the bottom right.
+        #[reflect(default = Vec2::new(0.5, 0.05), range = 0.0..=1.0)]
+        anchor: Vec2,
+    },
+}
+
+crate::reflect::defaults! {
+    Text { size: 0.5, color: Vec4::ONE, line_spacing: 1.0; text, font, justify, character_spacing, wrap, facing, lit }
+}
+
+crate::document::components!(Mesh Light Camera Animator Attachment Text);

@@ -8,7 +8,9 @@ mod transform;
 
 use std::sync::{Arc, LazyLock};
 
-pub use components::{Animator, Attachment, Camera, Light, LightKind, MaterialSlots, Mesh, Projection};
+pub use components::{
+    Animator, Attachment, Camera, Facing, Justify, Light, LightKind, MaterialSlots, Mesh, Projection, Text,
+};
 pub use environment::{Background, Environment, ToneMapping};
 pub use hierarchy::Hierarchy;
 pub use summary::Summary;
@@ -30,6 +32,7 @@ pub fn format() -> Arc<Format> {
             Environment::schema(),
             Animator::schema(),
             Attachment::schema(),
+            Text::schema(),
         ];
         Arc::new(components.into_iter().fold(Format::new(AssetKind::Level, 1), Format::with_component))
     });

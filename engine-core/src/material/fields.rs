@@ -226,6 +226,7 @@ impl Material {
                 AlphaMode::Blend => Alpha::Blend,
             },
             double_sided: self.double_sided,
+            distance_range: None,
             unlit: self.unlit,
         }
     }

@@ -15,9 +15,6 @@ use crate::assets::AssetKind;
 use crate::document::{Component, Document, Format, Record, RecordId};
 use crate::reflect::{Fields, Kind, Value};
 
-/// The id of a new file's one record. It is the same in all, so that any two can be compared.
-const RECORD: RecordId = RecordId(uuid::uuid!("00000000-0000-4000-8000-000000000001"));
-
 /// The format of `.material.ron` files.
 pub fn format() -> Arc<Format> {
     static FORMAT: LazyLock<Arc<Format>> = LazyLock::new(|| {
@@ -34,14 +31,14 @@ pub fn format() -> Arc<Format> {
 impl Material {
     pub fn to_document(&self) -> Document {
         let mut document = Document::new(format());
-        document.replace(RECORD, Some(Record::default().with_component(self)));
+        document.replace(RecordId::ONLY, Some(Record::default().with_component(self)));
         document
     }
 
     /// The record that holds a document's material, and the fields that it sets itself.
     pub fn own_fields(document: &Document) -> (RecordId, Fields) {
         let found = document.records().filter_map(|(id, record)| Some((id, record.get(Self::NAME)?.as_fields()?)));
-        found.min_by_key(|(id, _)| *id).map_or((RECORD, Fields::default()), |(id, fields)| (id, fields.clone()))
+        found.min_by_key(|(id, _)| *id).map_or((RecordId::ONLY, Fields::default()), |(id, fields)| (id, fields.clone()))
     }
 
     /// `inherited` with `own` in place of what it overrides. A value that could not be read overrides nothing.

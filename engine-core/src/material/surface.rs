@@ -30,6 +30,8 @@ pub struct Surface {
     pub alpha: Alpha,
     pub double_sided: bool,
     pub unlit: bool,
+    /// The base colour map is a distance field: the median of its colours spans this many of its pixels, and gives alpha.
+    pub distance_range: Option<f32>,
 }
 
 /// A light grey that is neither shiny nor metal.
@@ -54,6 +56,7 @@ impl Default for Surface {
             alpha: Alpha::Opaque,
             double_sided: false,
             unlit: false,
+            distance_range: None,
         }
     }
 }

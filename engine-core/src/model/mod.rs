@@ -26,7 +26,7 @@ pub use shapes::Shape;
 
 use self::deform::{Primitive, Skin};
 use crate::assets::{AssetRef, HandleFile, Load, Sources};
-use crate::level::{Camera, Light};
+use crate::level::{Camera, Facing, Light};
 use crate::material::Surface;
 use crate::{Bounds, Diagnostic, Reflect};
 
@@ -124,12 +124,31 @@ pub struct Part {
     pub slot: usize,
     /// What a renderer has yet to do to the geometry.
     pub deform: Option<Arc<Deform>>,
+    pub facing: Facing,
 }
 
 impl Figure {
     pub fn single(geometry: Geometry, surface: Surface) -> Self {
-        let part = Part { geometry: Arc::new(geometry), figure_from_part: Affine3A::IDENTITY, slot: 0, deform: None };
+        let part = Part {
+            geometry: Arc::new(geometry),
+            figure_from_part: Affine3A::IDENTITY,
+            slot: 0,
+            deform: None,
+            facing: Facing::Fixed,
+        };
         Self { parts: vec![part], slots: vec![Arc::new(surface)], ..Self::default() }
+    }
+
+    /// Both, with the slots of `other` after its own.
+    #[must_use]
+    pub fn joined(&self, other: &Self) -> Self {
+        let more = other.parts.iter().map(|part| Part { slot: part.slot + self.slots.len(), ..part.clone() });
+        Self {
+            parts: self.parts.iter().cloned().chain(more).collect(),
+            slots: [&self.slots[..], &other.slots].concat(),
+            lights: [&self.lights[..], &other.lights].concat(),
+            reach: self.reach.map(|reach| reach.union(other.exact_bounds(&Affine3A::IDENTITY))),
+        }
     }
 
     pub fn triangles(&self) -> usize {

@@ -39,6 +39,7 @@ impl Mesh {
                 figure_from_part: *place,
                 slot,
                 deform: None,
+                facing: Default::default(),
             }));
         }
         parts
@@ -139,6 +140,7 @@ impl Model {
                     figure_from_part: *place,
                     slot,
                     deform: deform.clone(),
+                    facing: Default::default(),
                 }));
             }
         }

@@ -57,3 +57,15 @@ pub trait Reflect: Default {
     /// `None` if the value has another type. A missing or bad field takes its default.
     fn from_value(value: &Value) -> Option<Self>;
 }
+
+/// Implements `Default`: the fields before the semicolon get the values given, and the others their type's default.
+macro_rules! defaults {
+    ($($name:ident { $($field:ident: $value:expr),* ; $($plain:ident),* })*) => {$(
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($field: $value,)* $($plain: Default::default(),)* }
+            }
+        }
+    )*};
+}
+pub(crate) use defaults;

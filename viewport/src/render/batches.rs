@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use engine_core::level::Facing;
 use engine_core::material::{Alpha, Surface};
 use engine_core::model::{Deform, Geometry};
 use rustc_hash::FxHashMap;
@@ -25,7 +26,7 @@ pub struct Batches<'a> {
 }
 
 impl<'a> Batches<'a> {
-    /// With an eye, blended parts are sorted from far to near, and solid groups from near to far.
+    /// With an eye, parts can face it, blended ones are sorted from far to near, and solid groups from near to far.
     pub fn new(scene: &'a Scene, places: impl Iterator<Item = usize>, eye: Option<&Eye>) -> Self {
         let mut groups: Vec<(Batch, Vec<Instance>, f32)> = Vec::new();
         let mut known = FxHashMap::default();
@@ -36,7 +37,11 @@ impl<'a> Batches<'a> {
             let object = &scene.objects[place];
             for part in &object.look.figure.parts {
                 let Some(surface) = object.look.surfaces.get(part.slot) else { continue };
-                let world_from_part = object.world_from_figure * part.figure_from_part;
+                let world_from_part = match (part.facing, eye) {
+                    (Facing::Fixed, _) => object.world_from_figure,
+                    (facing, Some(eye)) => eye.faced(facing, &object.world_from_figure),
+                    (_, None) => continue,
+                } * part.figure_from_part;
                 let (geometry, is_mirrored) = (&part.geometry, world_from_part.matrix3.determinant() < 0.0);
                 let mut add_group = |depth: f32| {
                     groups.push((

@@ -184,7 +184,7 @@ impl Renderer {
         self.gl.clear_to(Some(if let Backdrop::Color(color) = settings.backdrop { color } else { Vec4::W }));
         lights.bind(shadow);
         let frustum = eye.frustum([Vec2::ZERO, eye.size]);
-        let in_view = (0..scene.objects.len()).filter(|place| frustum.touches(&scene.objects[*place].bounds));
+        let in_view = (0..scene.objects.len()).filter(|place| scene.objects[*place].is_in(&frustum));
         let batches = self.upload(Batches::new(scene, in_view, Some(eye)));
         let pass = Pass::Shaded(eye, &lights, settings.mode);
         let is_wireframe = settings.mode == ViewMode::Wireframe;

@@ -25,7 +25,7 @@ impl Renderer {
         }
         ids.bind();
         self.gl.clear_to(None);
-        let batches = self.upload(Batches::new(scene, places.iter().copied(), None));
+        let batches = self.upload(Batches::new(scene, places.iter().copied(), Some(eye)));
         self.draw_batches(&batches.all, &Pass::Ids(eye))?;
 
         let (pixels, bounds) = (picture.size.as_vec2(), places.iter().map(|place| scene.objects[*place].bounds));

@@ -76,8 +76,8 @@ impl Renderer {
         // A few pixels wider, for points and lines.
         let frustum = eye.frustum([(start - 3).as_vec2() * per_pixel, (end + 3).as_vec2() * per_pixel]);
         let objects = scene.objects.iter().enumerate();
-        let near = objects.filter(|(_, object)| frustum.touches(&object.bounds) && accepts(object.id));
-        let batches = self.upload(Batches::new(scene, near.map(|(place, _)| place), None));
+        let near = objects.filter(|(_, object)| object.is_in(&frustum) && accepts(object.id));
+        let batches = self.upload(Batches::new(scene, near.map(|(place, _)| place), Some(eye)));
         let read = Target::new(&self.gl, format, (end - start).as_uvec2()).and_then(|target| {
             self.gl.clear_to(None);
             // The whole picture's viewport, shifted: triangles cover the very pixels that they do on screen.

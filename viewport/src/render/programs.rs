@@ -45,6 +45,7 @@ bitflags::bitflags! {
         const SHOW_ROUGHNESS = 1 << 24;
         const SHOW_UVS = 1 << 25;
         const DEFORMED = 1 << 26;
+        const DISTANCE_FIELD = 1 << 27;
     }
 }
 

@@ -71,7 +71,9 @@ impl Pass<'_> {
         let maps = MAP_SLOTS.iter().filter(|slot| (slot.of)(surface).is_some());
         let mut features: Features = maps.map(|slot| slot.feature).collect();
         features.set(Features::COLORS, !geometry.colors.is_empty());
-        let for_alpha = features & (Features::BASE_COLOR_MAP | Features::OPACITY_MAP | Features::COLORS);
+        features.set(Features::DISTANCE_FIELD, surface.distance_range.is_some());
+        let for_alpha =
+            features & (Features::DISTANCE_FIELD | Features::BASE_COLOR_MAP | Features::OPACITY_MAP | Features::COLORS);
         if let Self::Flat { .. } = self {
             return Features::UNLIT | Features::SHADED;
         }
@@ -145,7 +147,7 @@ impl Renderer {
             }
             for (unit, slot) in (1..).zip(&MAP_SLOTS).filter(|(_, slot)| features.contains(slot.feature)) {
                 let Some(map) = (slot.of)(surface) else { continue };
-                self.resources.bind_map(unit, map, slot.is_color)?;
+                self.resources.bind_map(unit, map, slot.is_color && surface.distance_range.is_none())?;
                 // The corner that an affine matrix leaves free holds the UV set.
                 let mut placing = Mat3::from(map.transform);
                 placing.z_axis.z = uv_set(map, batch.geometry) as f32;
@@ -165,7 +167,9 @@ impl Renderer {
             program.set("u_base_color", color).set("u_cut_off", cut_off).set("u_is_gloss", f32::from(surface.is_gloss));
             program.set("u_metallic", surface.metallic).set("u_roughness", surface.roughness);
             program.set("u_normal_strength", surface.normal_strength).set("u_emission", surface.emission);
-            program.set("u_occlusion_strength", surface.occlusion_strength);
+            program
+                .set("u_occlusion_strength", surface.occlusion_strength)
+                .set("u_distance_range", surface.distance_range.unwrap_or(1.0));
             self.gl.set_state(pass.state(batch));
             self.resources.mesh(batch.geometry, bumped_set)?.0.draw(&self.instances, batch.instances.clone());
             self.stats.draw_calls += 1;

@@ -2,7 +2,7 @@ use authoring::project::Index;
 use authoring::{EditError, Transaction};
 use engine_core::assets::{AssetKind, AssetRef};
 use engine_core::document::{Record, RecordId};
-use engine_core::level::{Camera, Hierarchy, Light, LightKind, Mesh, Transform};
+use engine_core::level::{Camera, Hierarchy, Light, LightKind, Mesh, Text, Transform};
 use engine_core::model::Shape;
 use glam::{Vec3, vec3};
 
@@ -46,6 +46,10 @@ pub fn environment() -> Record {
     entity("Environment", 6.0, Vec3::ZERO).with_component(&engine_core::level::Environment::default())
 }
 
+pub fn text(font: AssetRef) -> Record {
+    entity("Text", 1.5, Vec3::ZERO).with_component(&Text { text: "Text".into(), font, ..Text::default() })
+}
+
 pub fn camera() -> Record {
     entity("Camera", 1.7, Vec3::ZERO).with_component(&Camera::default())
 }
@@ -62,6 +66,8 @@ pub fn for_asset(index: &Index, asset: &AssetRef) -> Option<Record> {
                 .with_name(AssetKind::title(&entry.path))
                 .with_component(&engine_core::level::Animator { graph: asset.clone() }),
         );
+    } else if entry.kind == AssetKind::Font {
+        return Some(text(asset.clone()));
     } else if entry.kind != AssetKind::Model {
         return None;
     }

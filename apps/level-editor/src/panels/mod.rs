@@ -18,6 +18,7 @@ fn entity_icon(record: &Record, has_children: bool) -> &'static str {
         Some(LightKind::Point { .. }) => icons::LIGHTBULB,
         Some(LightKind::Spot { .. }) => icons::FLASHLIGHT,
         None if record.has::<Mesh>() => icons::CUBE,
+        None if record.has::<engine_core::level::Text>() => icons::TEXT_T,
         None if has_children => icons::FOLDER_SIMPLE,
         None => icons::CIRCLE_DASHED,
     }

@@ -6,8 +6,12 @@ use engine_core::assets::AssetKind;
 use crate::action::keys::*;
 use crate::{Action, Editor, Workspace, icons, theme};
 
-const DOCUMENTS: [(&str, AssetKind); 3] =
-    [("New level", AssetKind::Level), ("New material", AssetKind::Material), ("New animation graph", AssetKind::Graph)];
+const DOCUMENTS: [(&str, AssetKind); 4] = [
+    ("New level", AssetKind::Level),
+    ("New material", AssetKind::Material),
+    ("New animation graph", AssetKind::Graph),
+    ("New font", AssetKind::Font),
+];
 
 const FROM_TEXTURES: &str = "Make a material from textures";
 const EXTRACT: &str = "Extract the model's materials";

@@ -26,6 +26,7 @@ impl Workspace {
             Some(entry) if Some(entry.kind) == self.program.kind() => self.open(index.file(path)),
             Some(entry) if programs::editor_of(entry.kind).is_some() => self.open_in_editor(entry.id),
             Some(entry) if self.program.blank.is_some() => self.assets_to_use.push(entry.id.into()),
+            None if engine_core::font::bmfont::claims(&index.file(path)) => self.import(vec![index.file(path)]),
             _ => self.open_in_system(&index.file(path)),
         }
     }

@@ -91,6 +91,18 @@ impl Inspector {
     }
 }
 
+/// The fields of one record's component, whatever is selected.
+pub fn show_component(ui: &mut Ui, workspace: &mut Workspace, id: RecordId, name: &str) {
+    let format = workspace.document.format().clone();
+    let value = workspace.document.record(id).and_then(|record| record.get(name)).cloned();
+    if let Some((field, value)) = Field::find(format.record().fields(), name).zip(value) {
+        let (widgets, mixed) = Default::default();
+        let mut form = Form::new(workspace, &widgets, &mixed, vec![Step::Field(name.into())]);
+        values::contents(ui, &mut form, field, &value);
+        form.apply(&[id]);
+    }
+}
+
 /// A heading like a component's, with no menu. Returns whether it is open.
 pub fn section(ui: &mut Ui, title: &str, glyph: &str) -> bool {
     heading(ui, &About::new(title, title, ""), glyph, true).0

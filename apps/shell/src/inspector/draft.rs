@@ -1,7 +1,7 @@
 //! Structs edited outside the selection, such as an asset's import settings.
 
 use egui::{Id, Ui};
-use engine_core::reflect::{Field, Fields, Schema, Value};
+use engine_core::reflect::{Field, Fields, Kind, Reflect, Schema, Value};
 
 use super::form::Edit;
 use super::{Form, Widgets, values};
@@ -39,6 +39,23 @@ pub struct Draft {
 impl Draft {
     pub fn new(value: Value) -> Self {
         Self { value, gesture: None }
+    }
+
+    /// Edits a struct that is the user's own and has no history. Returns whether it changed.
+    pub fn edit<T: Reflect + PartialEq>(
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        typed: &mut T,
+        left_out: &[&str],
+    ) -> bool {
+        let (id, mut schema) = (ui.id().with("draft"), T::schema());
+        if let Kind::Struct(fields) = &mut schema.kind {
+            fields.iter_mut().for_each(|field| field.hints.hidden |= left_out.contains(&field.about.name.as_str()));
+        }
+        let mut draft = Self { value: typed.to_value(), gesture: ui.data_mut(|data| data.remove_temp(id)).flatten() };
+        draft.show(ui, workspace, &schema);
+        ui.data_mut(|data| data.insert_temp(id, draft.gesture));
+        T::from_value(&draft.value).is_some_and(|new| std::mem::replace(typed, new) != *typed)
     }
 
     /// Returns the value when an edit has ended.

@@ -8,8 +8,8 @@ mod references;
 mod values;
 
 use authoring::search::Query;
-pub use components::{paste_component, section};
-pub(crate) use draft::Draft;
+pub use components::{paste_component, section, show_component};
+pub use draft::Draft;
 use egui::{Frame, Margin, ScrollArea, TextEdit, Ui};
 use engine_core::document::{Record, RecordId};
 use engine_core::reflect::{Name, Step, Value};

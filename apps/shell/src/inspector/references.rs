@@ -56,9 +56,9 @@ impl Form<'_> {
     fn asset_thumbnail(&mut self, ui: &mut Ui, asset: &AssetRef) {
         let entry =
             self.workspace.catalog().entry(asset.id).filter(|_| asset.part.is_none() && !self.is_mixed()).cloned();
-        let Some(entry) =
-            entry.filter(|entry| matches!(entry.kind, AssetKind::Texture | AssetKind::Material | AssetKind::Graph))
-        else {
+        let Some(entry) = entry.filter(|entry| {
+            matches!(entry.kind, AssetKind::Texture | AssetKind::Material | AssetKind::Graph | AssetKind::Font)
+        }) else {
             return;
         };
         let (rect, response) = ui.allocate_exact_size(egui::Vec2::splat(36.0), egui::Sense::CLICK);

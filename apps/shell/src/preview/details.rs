@@ -99,6 +99,7 @@ fn facts_of(portrait: &Portrait) -> Vec<(&'static str, String)> {
             let range = if matches!(image.pixels, Pixels::Floats(_)) { ", HDR" } else { "" };
             vec![("Size", format!("{} × {} px{range}", image.width, image.height))]
         }
+        Subject::Font { glyphs } => vec![("Holds", counted(*glyphs, "glyph"))],
         Subject::None => Vec::new(),
     }
 }

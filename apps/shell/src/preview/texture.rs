@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Weak};
 
-use egui::{Color32, ColorImage, TextureFilter, TextureHandle, TextureOptions, Ui, vec2};
+use egui::{TextureHandle, Ui, vec2};
 use engine_core::image::{Image, Pixels};
 
 use crate::icons;
@@ -62,20 +62,9 @@ fn reading(image: &Image, at: egui::Pos2) -> Option<String> {
 }
 
 fn upload(ui: &Ui, image: &Image, channel: Option<usize>) -> TextureHandle {
-    let (mut shown, most) = (image.to_srgb(), ui.input(|input| input.max_texture_side) as u32);
-    let shrink = image.width.max(image.height).div_ceil(most.max(1));
-    if shrink > 1 {
-        shown = image::imageops::thumbnail(&shown, (image.width / shrink).max(1), (image.height / shrink).max(1));
+    let mut shown = image.to_srgb();
+    if let Some(channel) = channel {
+        shown.pixels_mut().for_each(|pixel| pixel.0 = [pixel[channel], pixel[channel], pixel[channel], 255]);
     }
-    let color = |&image::Rgba(rgba @ [r, g, b, a]): &image::Rgba<u8>| {
-        channel.map_or_else(|| Color32::from_rgba_unmultiplied(r, g, b, a), |index| Color32::from_gray(rgba[index]))
-    };
-    let pixels =
-        ColorImage::new([shown.width() as usize, shown.height() as usize], shown.pixels().map(color).collect());
-    let options = TextureOptions {
-        magnification: TextureFilter::Nearest,
-        mipmap_mode: Some(TextureFilter::Linear),
-        ..TextureOptions::LINEAR
-    };
-    ui.ctx().load_texture("preview", pixels, options)
+    ImageCanvas::texture(ui.ctx(), &shown)
 }

@@ -1,6 +1,8 @@
 //! An image to zoom and pan, with crisp pixels over a checker.
 
-use egui::{Color32, PointerButton, Pos2, Rect, Response, Sense, TextureId, Ui, Vec2, pos2, vec2};
+use egui::{
+    Color32, PointerButton, Pos2, Rect, Response, Sense, TextureFilter, TextureId, TextureOptions, Ui, Vec2, pos2, vec2,
+};
 
 use crate::theme;
 
@@ -15,8 +17,38 @@ pub struct ImageCanvas {
 }
 
 impl ImageCanvas {
+    /// A texture to show on one, shrunk if the graphics card needs that.
+    pub fn texture(ctx: &egui::Context, image: &image::RgbaImage) -> egui::TextureHandle {
+        let shrink =
+            image.width().max(image.height()).div_ceil(ctx.input(|input| input.max_texture_side).max(1) as u32);
+        let small = (shrink > 1).then(|| {
+            image::imageops::thumbnail(image, (image.width() / shrink).max(1), (image.height() / shrink).max(1))
+        });
+        let shown = small.as_ref().unwrap_or(image);
+        let pixels = egui::ColorImage::from_rgba_unmultiplied([shown.width() as usize, shown.height() as usize], shown);
+        let options = TextureOptions {
+            magnification: TextureFilter::Nearest,
+            mipmap_mode: Some(TextureFilter::Linear),
+            ..TextureOptions::LINEAR
+        };
+        ctx.load_texture("canvas", pixels, options)
+    }
+
     pub fn fit(&mut self) {
         self.view = None;
+    }
+
+    /// Shows a part of the image, in the middle.
+    pub fn frame(&mut self, part: Rect) {
+        let zoom = (self.placed().0.size() / part.size().max(Vec2::ONE)).min_elem();
+        self.view = Some((part.center(), zoom.clamp(0.01, 32.0)));
+    }
+
+    /// Pans, if need be, until a pixel is in view.
+    pub fn reveal(&mut self, pixel: Pos2) {
+        if !self.placed().0.contains(self.to_window(pixel)) {
+            self.view = Some((pixel, self.zoom()));
+        }
     }
 
     fn placed(&self) -> (Rect, Pos2, f32) {
@@ -67,7 +99,7 @@ fn paint_checker(painter: &egui::Painter, rect: Rect) {
     let id = egui::Id::new("checker");
     let texture = painter.ctx().data(|data| data.get_temp::<egui::TextureHandle>(id)).unwrap_or_else(|| {
         let image = egui::ColorImage::new([2, 2], [72, 88, 88, 72].map(Color32::from_gray).into());
-        let texture = painter.ctx().load_texture("checker", image, egui::TextureOptions::NEAREST_REPEAT);
+        let texture = painter.ctx().load_texture("checker", image, TextureOptions::NEAREST_REPEAT);
         painter.ctx().data_mut(|data| data.insert_temp(id, texture.clone()));
         texture
     });

@@ -108,6 +108,21 @@ pub(crate) fn focus_at_end(ui: &Ui, id: Id, text: &str) {
     ui.request_repaint();
 }
 
+/// The rest of a panel, with margins, scrolling if need be.
+pub fn page<R>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> R) -> R {
+    egui::ScrollArea::vertical()
+        .auto_shrink(false)
+        .show(ui, |ui| Frame::new().inner_margin(8).show(ui, add).inner)
+        .inner
+}
+
+/// The button that a panel is there for.
+pub fn main_button(ui: &mut Ui, glyph: &str, label: &str) -> Response {
+    let response = ui.add(Button::new((icon(glyph), label)).fill(theme::palette(ui).selected));
+    name_widget(&response, WidgetType::Button, label);
+    response
+}
+
 /// A whole texture in `rect`.
 pub fn paint_texture(ui: &Ui, rect: egui::Rect, texture: egui::TextureId) {
     egui::Image::new((texture, rect.size())).corner_radius(4).paint_at(ui, rect);

@@ -2,6 +2,7 @@
 //!
 //! A plan is made first, so that nothing is written until clashes with existing files are settled.
 
+mod bmfont;
 mod level;
 mod materials;
 mod relink;
@@ -41,6 +42,8 @@ struct Copy {
     /// In place of the source's bytes, for a model whose links had to change.
     relinked: Option<Vec<u8>>,
     is_clash: bool,
+    /// The id that another file of the plan knows it by.
+    id: Option<AssetId>,
     /// Where each file that a model names will be.
     links: BTreeMap<String, PathBuf>,
 }
@@ -84,7 +87,8 @@ impl Plan {
                 for file in files {
                     plan.add_wanted(&file, &source, &into.join(source.strip_prefix(base).unwrap_or(&source)));
                 }
-            } else if source.exists() && AssetKind::of(&source).is_none() {
+            } else if source.exists() && AssetKind::of(&source).is_none() && !engine_core::font::bmfont::claims(&source)
+            {
                 plan.problems.push(Diagnostic::error(&source, "this kind of file cannot be imported"));
             } else {
                 plan.add_wanted(&source, base, into);
@@ -95,7 +99,7 @@ impl Plan {
 
     fn add_wanted(&mut self, file: &Path, from: &Path, to: &Path) {
         match self.add(file, from, to) {
-            Ok(target) => self.assets.extend(AssetKind::of(file).map(|_| target)),
+            Ok(target) => self.assets.extend(AssetKind::of(&target).map(|_| target)),
             Err(problem) => self.problems.push(problem),
         }
     }
@@ -113,14 +117,21 @@ impl Plan {
             Some(AssetKind::Texture) => {
                 _ = Image::decode(&text::read_file(file)?).map_err(|cause| Diagnostic::error(file, cause))?
             }
-            Some(AssetKind::Level) => self.add_level_assets(file, to)?,
+            Some(AssetKind::Typeface) => crate::font::bake::fault_of(&text::read_file(file)?)
+                .map_or(Ok(()), |cause| Err(Diagnostic::error(file, cause)))?,
+            Some(kind) if let Some(format) = kind.format() => {
+                let document = Document::read(file, &format)?.document;
+                self.copy(file, &target, None)?;
+                return self.add_used_assets(&document, file, to).map(|()| target);
+            }
+            None if engine_core::font::bmfont::claims(file) => return self.add_bmfont(file, &target),
             _ => {}
         }
         self.copy(file, &target, None).map(|()| target)
     }
 
     fn copy(&mut self, source: &Path, target: &Path, relinked: Option<Vec<u8>>) -> Result<(), Diagnostic> {
-        let mut copy = Copy { source: source.to_owned(), relinked, is_clash: false, links: BTreeMap::new() };
+        let mut copy = Copy { source: source.to_owned(), relinked, is_clash: false, id: None, links: BTreeMap::new() };
         if let Some(other) = self.copies.get(target) {
             let is_same = other.source == source || other.bytes()? == copy.bytes()?;
             let cause = format!("it would land on the same name as {}", other.source.display());
@@ -168,13 +179,11 @@ impl Plan {
         place
     }
 
-    /// A level from another project brings its assets, at their paths in that project.
-    fn add_level_assets(&mut self, file: &Path, to: &Path) -> Result<(), Diagnostic> {
-        let level = Document::read(file, &engine_core::level::format())?.document;
+    /// A document from another project brings its assets, at their paths in that project.
+    fn add_used_assets(&mut self, document: &Document, file: &Path, to: &Path) -> Result<(), Diagnostic> {
         let Some(root) = assets::find_root(file).filter(|root| !to.starts_with(root)) else { return Ok(()) };
         let (catalog, _) = Catalog::read(&root);
-        let used = level.used_assets().into_iter().filter_map(|id| catalog.file(id));
-        for asset in used.filter(|asset| AssetKind::of(asset) != Some(AssetKind::Level)) {
+        for asset in document.used_assets().into_iter().filter_map(|id| catalog.file(id)) {
             if !self.copies.values().any(|copy| copy.source == asset) {
                 self.add(&asset, &root, to)?;
             }
@@ -237,9 +246,17 @@ impl Plan {
 impl Copy {
     /// A handle from another project keeps its settings, and its id too, so that the levels that come with it still find it.
     fn give_handle(&self, target: &Path, index: &Index, catalog: &mut Catalog) -> Result<(), Diagnostic> {
-        let (foreign, is_new) = (HandleFile::of(&self.source), !assets::handle_path(target).exists());
+        let (foreign, is_new) = (
+            HandleFile::of(&self.source).filter(|it| Some(it.kind) == AssetKind::of(target)),
+            !assets::handle_path(target).exists(),
+        );
         let lost = catalog.relative(target).and_then(|path| index.lost_at(&path));
-        let id = foreign.iter().map(|handle| handle.id).chain(lost).find(|id| catalog.entry(*id).is_none());
+        let id = self
+            .id
+            .into_iter()
+            .chain(foreign.iter().map(|handle| handle.id))
+            .chain(lost)
+            .find(|id| catalog.entry(*id).is_none());
         project::adopt(catalog, target, id.unwrap_or_else(AssetId::random))?;
         let Some(own) = HandleFile::of(target) else { return Ok(()) };
         let mut handle = foreign.filter(|_| is_new).unwrap_or_else(|| own.clone());

@@ -1,10 +1,12 @@
 //! Finds what is wrong in a project, and changes nothing.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use engine_core::animation::Graph;
 use engine_core::assets::{AssetKind, AssetRef, Load, Sources, handle_path};
 use engine_core::document::{Document, RecordId};
+use engine_core::font::FontData;
 use engine_core::image::Image;
 use engine_core::level::Hierarchy;
 use engine_core::material::LoadedMaterial;
@@ -13,6 +15,7 @@ use engine_core::{Diagnostic, text};
 use rayon::prelude::*;
 
 use super::{Index, Scanner, matching};
+use crate::font;
 
 pub fn check(scanner: &mut Scanner) -> (Index, Vec<Diagnostic>) {
     let index = scanner.survey();
@@ -86,6 +89,9 @@ fn asset_problems(index: &Index, path: &str) -> Result<Vec<Diagnostic>, Diagnost
         let logic = Graph::load(&file, &Sources { catalog: index.catalog.clone(), images: None })?.problems.into_iter();
         problems.extend(logic.filter(|problem| found.iter().all(|(id, _)| problem.record != Some(*id))));
     }
+    if kind == Some(AssetKind::Font) {
+        problems.extend(font_problems(&FontData::of(&document), index, &file));
+    }
     let stray = || (vec!["parent".to_owned()], "it is missing, or is the entity's own child".to_owned());
     found.extend(Hierarchy::new(&document).strays().map(|id| (id, stray())));
     let text = text::decode(&bytes, &file)?;
@@ -108,6 +114,19 @@ fn asset_problems(index: &Index, path: &str) -> Result<Vec<Diagnostic>, Diagnost
         problems.push(Diagnostic { line, ..Diagnostic::error(&file, message).about(id) });
     }
     Ok(problems)
+}
+
+fn font_problems(data: &FontData, index: &Index, file: &Path) -> Vec<Diagnostic> {
+    let pages = data.load_pages(file, &Sources { catalog: index.catalog.clone(), images: None });
+    let inks: Vec<_> = pages.iter().map(|page| page.as_deref().ok().map(font::slice::Ink::of)).collect();
+    // A page that is an asset has been checked as one.
+    let unread = pages
+        .into_iter()
+        .zip(&data.font.pages)
+        .filter(|(_, page)| !page.image.is_set())
+        .filter_map(|(read, _)| read.err());
+    let of_glyphs = font::check::glyphs(data, &inks.iter().map(Option::as_ref).collect::<Vec<_>>(), file);
+    unread.chain(of_glyphs).chain(font::check::coverage(data, index.root(), file)).collect()
 }
 
 fn settings_problems(index: &Index, path: &str) -> Vec<Diagnostic> {

@@ -62,6 +62,10 @@ impl Facts {
             let model = Model::load(file, sources)?;
             self.parts = model.parts().map(|(kind, name)| format!("{kind}/{name}")).collect();
             self.uris = model.files.into_keys().collect();
+        } else if kind == AssetKind::Typeface
+            && let Some(cause) = crate::font::bake::fault_of(bytes)
+        {
+            return Err(Diagnostic::error(file, cause));
         } else if kind == AssetKind::Texture {
             Image::size_of(bytes).map_err(|cause| Diagnostic::error(file, cause))?;
         }

@@ -64,6 +64,7 @@ fn surface(root: &json::Root, images: &[Option<Arc<Image>>], material: &json::Ma
             _ => Alpha::Opaque,
         },
         double_sided: material.double_sided,
+        distance_range: None,
         unlit: extensions.unlit.is_some(),
     };
     match &extensions.glossy {

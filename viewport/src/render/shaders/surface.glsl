@@ -35,7 +35,7 @@ void main() {
 uniform vec3 u_eye, u_forward, u_emission;
 uniform vec4 u_base_color;
 uniform float u_orthographic, u_cut_off, u_metallic, u_roughness, u_normal_strength, u_occlusion_strength;
-uniform float u_is_gloss;
+uniform float u_is_gloss, u_distance_range;
 uniform sampler2D u_base_color_map, u_metallic_map, u_roughness_map, u_normal_map;
 uniform sampler2D u_occlusion_map, u_emission_map, u_opacity_map;
 uniform mat3 u_base_color_map_uv, u_metallic_map_uv, u_roughness_map_uv, u_normal_map_uv;
@@ -54,7 +54,12 @@ vec3 unit_or(vec3 vector, vec3 otherwise) {
 
 vec4 base_color() {
     vec4 color = u_base_color;
-#ifdef BASE_COLOR_MAP
+#if defined(DISTANCE_FIELD)
+    vec3 distances = texture(u_base_color_map, v_uvs.xy).rgb;
+    float median = max(min(distances.r, distances.g), min(max(distances.r, distances.g), distances.b));
+    vec2 texels = fwidth(v_uvs.xy) * vec2(textureSize(u_base_color_map, 0));
+    color.a *= clamp((median - 0.5) * max(2.0 * u_distance_range / (texels.x + texels.y + 1e-9), 1.0) + 0.5, 0.0, 1.0);
+#elif defined(BASE_COLOR_MAP)
     color *= texture(u_base_color_map, placed(u_base_color_map_uv));
 #endif
 #ifdef OPACITY_MAP

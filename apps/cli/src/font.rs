@@ -1,0 +1,182 @@
+//! The commands that make fonts.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use authoring::font::slice::{Layout, Slicing};
+use authoring::font::{self, bake, slice};
+use authoring::import::{OnClash, Plan};
+use authoring::project::{self, Index, Scanner};
+use authoring::{EditError, OpenDocument, SaveError};
+use engine_core::Diagnostic;
+use engine_core::assets::{AssetId, AssetKind, Load, Sources};
+use engine_core::font::{Bake, BakeMode, FontData, Page, Presets};
+use engine_core::image::Image;
+use engine_core::text::counted;
+use glam::{UVec2, Vec2};
+
+use crate::{Failure, report, say};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Finds the glyphs on a sheet, and assigns characters in reading order
+    Slice {
+        image: PathBuf,
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        chars: String,
+        /// The size of a cell, for a sheet that is a grid
+        #[arg(long, value_name = "WxH", value_parser = crate::render::size)]
+        grid: Option<UVec2>,
+        /// Give every glyph the same advance
+        #[arg(long)]
+        monospace: bool,
+        #[arg(short, long, value_name = "NAME.font.ron")]
+        output: PathBuf,
+    },
+    /// Bakes a TTF or OTF. Baking to a font that exists keeps its manual changes
+    Bake {
+        font: PathBuf,
+        /// The em size
+        #[arg(long, value_name = "PX", value_parser = clap::value_parser!(u16).range(1..=1024))]
+        size: u16,
+        /// Without it, ASCII and Latin-1
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        chars: Option<String>,
+        #[arg(long, value_parser = ["bitmap", "mono", "sdf", "msdf"], default_value = "bitmap")]
+        mode: String,
+        /// Of a distance field
+        #[arg(long, value_name = "PX", default_value_t = 4, value_parser = clap::value_parser!(u8).range(1..=64))]
+        range: u8,
+        /// Empty pixels inside each rectangle
+        #[arg(long, value_name = "PX", value_parser = clap::value_parser!(u8).range(0..=64))]
+        padding: Option<u8>,
+        #[arg(short, long, value_name = "NAME.font.ron")]
+        output: PathBuf,
+    },
+}
+
+/// A font that is being made, in its project.
+struct Making {
+    path: PathBuf,
+    document: OpenDocument,
+    scanner: Scanner,
+}
+
+impl Making {
+    fn at(output: &Path) -> Result<Self, Diagnostic> {
+        if AssetKind::of(output) != Some(AssetKind::Font) {
+            return Err(Diagnostic::error(output, "a font's name should end in .font.ron"));
+        }
+        let (path, format) = (project::resolved(output), engine_core::font::format());
+        let document = if path.exists() {
+            OpenDocument::open(&path, &format)?.0
+        } else {
+            OpenDocument::begun(path.clone(), FontData::default().to_document())
+        };
+        Ok(Self { scanner: Scanner::new(&project::root_of(&path)?), path, document })
+    }
+
+    /// Imports `source` beside the font, unless it is in the project already.
+    fn source(&mut self, source: &Path, kind: AssetKind) -> Result<(AssetId, Index), Failure> {
+        let (mut index, mut file) = (self.scanner.repair().0, project::resolved(source));
+        if AssetKind::of(source) != Some(kind) {
+            let cause = format!("this is not a {}; their names end in {}", kind.noun(), kind.suffixes().join(" "));
+            return Err(engine_core::text::read_file(source).err().unwrap_or(Diagnostic::error(source, cause)).into());
+        } else if index.catalog.relative(&file).is_none() {
+            let plan = Plan::new(&[file], self.path.parent().unwrap_or(index.root()), &index);
+            report(&plan.problems);
+            if let Some(clash) = plan.clashes().next() {
+                return Err(Diagnostic::error(clash, "a different file is already there").into());
+            }
+            file = plan.assets.first().ok_or(Failure::Reported)?.clone();
+            plan.run(&mut self.scanner, OnClash::KeepExisting, |_| ())?;
+            index = self.scanner.survey();
+        }
+        let id = index.catalog.relative(&file).and_then(|path| Some(index.catalog.at(&path)?.id));
+        Ok((id.ok_or_else(|| Diagnostic::error(source, "there is no such asset"))?, index))
+    }
+
+    fn save(mut self, edited: Result<(), EditError>, index: &Index) -> Result<(), Failure> {
+        edited.map_err(|refusal| Diagnostic::error(&self.path, refusal))?;
+        self.document.save(&self.path, &index.catalog).map_err(|error| match error {
+            SaveError::Failed(problem) => problem,
+            changed => Diagnostic::error(&self.path, changed),
+        })?;
+        self.scanner.repair();
+        let (data, path) = (FontData::of(&self.document), index.catalog.relative(&self.path).unwrap_or_default());
+        say(format_args!(
+            "{path}: {}, {}",
+            counted(data.glyphs.len(), "glyph"),
+            counted(data.pairs.len(), "kerning pair")
+        ));
+        Ok(())
+    }
+}
+
+impl Command {
+    pub fn run(self) -> Result<(), Failure> {
+        match self {
+            Self::Slice { image, chars, grid, monospace, output } => {
+                let layout = grid.map_or(Layout::Automatic, |cell| Layout::Grid {
+                    cell: cell.as_vec2(),
+                    start: Vec2::ZERO,
+                    gap: Vec2::ZERO,
+                });
+                slice(
+                    &image,
+                    &Slicing { layout, characters: chars, monospace, adds_space: false },
+                    Making::at(&output)?,
+                )
+            }
+            Self::Bake { font, size, chars, mode, range, padding, output } => {
+                bake(&font, Making::at(&output)?, |bake| {
+                    (bake.size, bake.padding) = (size.into(), padding.unwrap_or(bake.padding));
+                    (bake.presets, bake.characters) =
+                        chars.map_or((Bake::default().presets, String::new()), |chars| (Presets::empty(), chars));
+                    bake.mode = match mode.as_str() {
+                        "mono" => BakeMode::Mono,
+                        "sdf" => BakeMode::Sdf { range: range.into() },
+                        "msdf" => BakeMode::Msdf { range: range.into() },
+                        _ => BakeMode::Bitmap,
+                    };
+                })
+            }
+        }
+    }
+}
+
+fn slice(sheet: &Path, how: &Slicing, mut making: Making) -> Result<(), Failure> {
+    let sliced = slice::slice(&*Arc::<Image>::load(sheet, &Sources::default())?, how);
+    let counts = format!("{} for {}", counted(sliced.boxes, "glyph"), counted(sliced.expected, "character"));
+    if sliced.boxes < sliced.expected.max(1) {
+        return Err(Diagnostic::error(sheet, format!("it has only {counts}; check --chars, or give --grid")).into());
+    } else if sliced.boxes > sliced.expected {
+        report([&Diagnostic::warning(sheet, format!("it has {counts}, so the last are unassigned"))]);
+    }
+    let ((id, index), name) =
+        (making.source(sheet, AssetKind::Texture)?, AssetKind::title(&making.path.to_string_lossy()).to_owned());
+    let edited = making.document.transact("Slice", |tx| {
+        font::edit(tx, |data| {
+            if data.font.pages.len() != 1 || data.font.pages[0].image.id != id {
+                *data = FontData { id: data.id, name, ..FontData::default() };
+                data.font.pages.push(Page { image: id.into(), ..Page::default() });
+            }
+            sliced.apply(data, 0);
+        })
+    });
+    making.save(edited, &index)
+}
+
+fn bake(typeface: &Path, mut making: Making, adjust: impl FnOnce(&mut Bake)) -> Result<(), Failure> {
+    let ((id, index), record) = (making.source(typeface, AssetKind::Typeface)?, FontData::of(&making.document).id);
+    let mut settings = Bake { typeface: id.into(), ..making.document.component(record).unwrap_or_default() };
+    adjust(&mut settings);
+    let baked = bake::bake(&settings, &index.catalog, &making.path)?;
+    if !baked.lacking.is_empty() {
+        report([&Diagnostic::warning(typeface, format!("it lacks {}", font::listed(baked.lacking.iter().copied())))]);
+    }
+    let edited = baked
+        .apply(&mut making.document, &index)
+        .and_then(|()| making.document.transact("Bake", |tx| tx.update(record, |old| *old = settings)));
+    making.save(edited, &index)
+}

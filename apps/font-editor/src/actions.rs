@@ -1,0 +1,111 @@
+use authoring::font::export::Variant;
+use egui::Key;
+use shell::keys::*;
+use shell::{Workspace, icons};
+
+use crate::model::active_glyph;
+use crate::{FontEditor, commands};
+
+type Action = shell::Action<FontEditor>;
+type Run = fn(&mut FontEditor, &mut Workspace);
+
+pub fn all() -> Vec<Action> {
+    [exports(), edit(), glyph(), font(), view()].into_iter().flatten().collect()
+}
+
+fn exports() -> Vec<Action> {
+    let export = |label, variant, ending| {
+        Action::new("File", label, icons::EXPORT, move |_, workspace| commands::export(workspace, variant, ending))
+    };
+    vec![
+        export("Export BMFont text…", Variant::Text, ".fnt").key(CTRL, Key::E).group(),
+        export("Export BMFont XML…", Variant::Xml, ".xml"),
+        export("Export BMFont binary…", Variant::Binary, ".fnt"),
+        export("Export BMFont JSON…", Variant::Json, ".json"),
+    ]
+}
+
+fn edit() -> Vec<Action> {
+    let action = |label, icon, run: Run| Action::new("Edit", label, icon, run);
+    vec![
+        action("Copy", icons::COPY, FontEditor::copy).key(CTRL, Key::C).on_selection().group(),
+        action("Paste", icons::CLIPBOARD, FontEditor::paste).key(CTRL, Key::V),
+        action("Duplicate", icons::COPY_SIMPLE, FontEditor::duplicate).key(CTRL, Key::D).on_selection(),
+        action("Delete", icons::TRASH, FontEditor::delete).key(PLAIN, Key::Delete).on_selection(),
+        action("Select all", icons::SELECTION_ALL, |editor, workspace| match workspace.has_keys("Kerning") {
+            true => workspace.selection.set(editor.kerning.listed()),
+            false if workspace.has_keys("Glyphs") => workspace.selection.set(editor.glyphs.listed()),
+            false => workspace.selection.set(editor.model.on_page().map(|(id, _)| *id)),
+        })
+        .key(CTRL, Key::A)
+        .group(),
+        action("Deselect", icons::SELECTION_SLASH, |_, workspace| workspace.selection.clear())
+            .key(PLAIN, Key::Escape)
+            .on_selection(),
+    ]
+}
+
+fn glyph() -> Vec<Action> {
+    let action = |label, icon, run: Run| {
+        Action::new("Glyph", label, icon, run).when(|_, workspace| active_glyph(workspace).is_some())
+    };
+    let tool = |label, icon, key, draws: bool| {
+        Action::new("Glyph", label, icon, move |editor, _| editor.atlas.draws = draws)
+            .key(PLAIN, key)
+            .checked(move |editor, _| editor.atlas.draws == draws)
+    };
+    vec![
+        tool("Select boxes", icons::CURSOR, Key::V, false),
+        tool("Draw boxes", icons::BOUNDING_BOX, Key::D, true),
+        action("Type characters", icons::KEYBOARD, |editor, workspace| {
+            editor.atlas.start_typing(workspace, &editor.model)
+        })
+        .key(PLAIN, Key::T)
+        .key(PLAIN, Key::F2)
+        .when(|editor, _| editor.model.on_page().next().is_some())
+        .checked(|editor, _| editor.atlas.is_typing)
+        .group(),
+        action("Skip this box", icons::ARROW_LINE_RIGHT, |editor, workspace| editor.shift(workspace, true))
+            .key(PLAIN, Key::CloseBracket),
+        action("Skip this character", icons::ARROW_LINE_LEFT, |editor, workspace| editor.shift(workspace, false))
+            .key(PLAIN, Key::OpenBracket),
+        action("Shrink to ink", icons::ARROWS_IN, |editor, workspace| editor.fit_to_ink(workspace, false))
+            .key(PLAIN, Key::S)
+            .group(),
+        action("Fit to ink", icons::ARROWS_OUT, |editor, workspace| editor.fit_to_ink(workspace, true))
+            .key(SHIFT, Key::S),
+        action("Estimate offset and advance", icons::MAGIC_WAND, FontEditor::estimate_metrics),
+        action("Add a space", icons::SELECTION, FontEditor::add_space)
+            .when(|editor, _| editor.model.data.glyph(&' '.into()).is_none()),
+    ]
+}
+
+fn font() -> Vec<Action> {
+    let action =
+        |label, icon, run: Run| Action::new("Font", label, icon, run).when(|editor, _| !editor.model.sheets.is_empty());
+    vec![
+        action("Bake the font", icons::FIRE, |_, workspace| commands::bake(workspace))
+            .key(PLAIN, Key::F5)
+            .when(|editor, workspace| editor.model.bake(workspace).is_some_and(|bake| bake.typeface.is_set())),
+        action("Suggest kerning", icons::MAGIC_WAND, FontEditor::suggest_kerning),
+        action("Check against a text…", icons::LIST_CHECKS, |_, workspace| commands::pick_text_to_cover(workspace)),
+        action("Repack the glyphs", icons::PACKAGE, FontEditor::repack)
+            .when(|editor, workspace| !editor.model.sheets.is_empty() && workspace.catalog().root() != "")
+            .group(),
+        action("Remove the page", icons::FILE_MINUS, FontEditor::remove_page),
+    ]
+}
+
+fn view() -> Vec<Action> {
+    let action = |label, icon, run: Run| Action::new("View", label, icon, run);
+    vec![
+        action("Frame the selection", icons::FRAME_CORNERS, |editor, workspace| {
+            editor.atlas.frame(workspace, &editor.model)
+        })
+        .key(PLAIN, Key::F),
+        action("Frame everything", icons::CORNERS_OUT, |editor, _| editor.atlas.canvas.fit()).key(PLAIN, Key::Home),
+        action("Grid", icons::GRID_FOUR, |editor, _| editor.atlas.hides_grid ^= true)
+            .key(PLAIN, Key::G)
+            .checked(|editor, _| !editor.atlas.hides_grid),
+    ]
+}

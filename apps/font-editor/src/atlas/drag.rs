@@ -1,0 +1,153 @@
+//! Drawing, selecting, moving and resizing boxes with the pointer.
+
+use authoring::font::slice;
+use egui::{CursorIcon, PointerButton, Pos2, Response, Ui};
+use engine_core::document::RecordId;
+use engine_core::font::{Area, Glyph};
+use glam::{BVec2, IVec2, Vec2, vec2};
+use shell::Workspace;
+
+use super::Atlas;
+use crate::commands;
+use crate::model::{Model, each_selected};
+
+/// How near an edge the pointer takes hold of it, in points.
+const GRIP: f32 = 4.0;
+
+/// For the top left and the bottom right corner, 1 on each axis that follows the pointer.
+type Sides = [IVec2; 2];
+
+pub enum Drag {
+    /// Drawing or selecting.
+    Band(Area),
+    Reshape(Sides),
+}
+
+pub fn reshape(glyph: &mut Glyph, [first, last]: Sides, by: IVec2) {
+    let old = glyph.area();
+    match first == last {
+        _ if old.is_empty() => {}
+        true => glyph.set_area(Area { min: old.min + by, max: old.max + by }),
+        false => glyph.crop_to(Area {
+            min: (old.min + by * first).min(old.max - 1),
+            max: (old.max + by * last).max(old.min + 1),
+        }),
+    }
+}
+
+fn cursor([first, last]: Sides) -> CursorIcon {
+    match (last - first).to_array() {
+        [0, 0] => CursorIcon::Move,
+        [_, 0] => CursorIcon::ResizeHorizontal,
+        [0, _] => CursorIcon::ResizeVertical,
+        [x, y] if x == y => CursorIcon::ResizeNwSe,
+        _ => CursorIcon::ResizeNeSw,
+    }
+}
+
+fn add_box(workspace: &mut Workspace, model: &Model, area: Area) {
+    let (id, mut glyph) = (RecordId::random(), Glyph { page: model.page, ..Glyph::default() });
+    glyph.set_area(area);
+    let mut data = model.data.clone();
+    // The first box tells how large the font is.
+    if data.glyphs.is_empty() {
+        let height = area.size().y as f32;
+        (data.font.size, data.font.base, data.font.line_height) =
+            ((height / 0.7).round(), (height * 1.1).round(), (height * 1.5).round());
+    }
+    model.with_ink(|ink| slice::stand(&mut glyph, ink, &data));
+    data.glyphs.push((id, glyph));
+    commands::edit(workspace, "Add a box", |old| *old = data);
+    workspace.selection.set([id]);
+}
+
+impl Atlas {
+    fn pixel(&self, position: Pos2) -> Vec2 {
+        let at = self.canvas.to_image(position);
+        vec2(at.x, at.y)
+    }
+
+    /// An edge of a selected box, or else any box.
+    fn grip(&self, workspace: &Workspace, model: &Model, position: Pos2) -> Option<(RecordId, Sides)> {
+        let edges = model.on_page().filter(|(id, _)| workspace.selection.contains(*id)).find_map(|(id, glyph)| {
+            let rect = Some(self.on_screen(glyph.area())).filter(|rect| rect.expand(GRIP).contains(position))?;
+            let inner = rect.shrink(GRIP.min(rect.size().min_elem() / 4.0));
+            let beyond = |a: Pos2, b: Pos2| IVec2::from(BVec2::new(a.x < b.x, a.y < b.y));
+            let sides = [beyond(position, inner.min), beyond(inner.max, position)];
+            Some((*id, if sides == [IVec2::ZERO; 2] { [IVec2::ONE; 2] } else { sides }))
+        });
+        let under = || {
+            model
+                .on_page()
+                .filter(|(_, it)| it.area().contains(self.pixel(position).floor().as_ivec2()))
+                .min_by_key(|(_, it)| it.area().size().as_i64vec2().element_product())
+        };
+        edges.or_else(|| under().map(|(id, _)| (*id, [IVec2::ONE; 2])))
+    }
+
+    pub(super) fn follow_pointer(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        workspace: &mut Workspace,
+        model: &mut Model,
+    ) {
+        let (pointer, held) = ui.input(|input| (input.pointer.clone(), input.modifiers));
+        let Some(now) = pointer.latest_pos() else { return };
+        let (start, adds) = (pointer.press_origin().unwrap_or(now), held.shift || held.command);
+        let grip = self.grip(workspace, model, start).filter(|_| model.proposal.is_none());
+        if response.hovered() || response.dragged() {
+            let idle = if self.draws { CursorIcon::Crosshair } else { CursorIcon::Default };
+            ui.set_cursor_icon(match &self.drag {
+                Some(Drag::Reshape(sides)) => cursor(*sides),
+                _ => grip.filter(|(id, _)| workspace.selection.contains(*id)).map_or(idle, |(_, sides)| cursor(sides)),
+            });
+        }
+        if response.drag_started_by(PointerButton::Primary) {
+            let grip = grip.filter(|(id, _)| !adds && (!self.draws || workspace.selection.contains(*id)));
+            grip.filter(|(id, _)| !workspace.selection.contains(*id))
+                .into_iter()
+                .for_each(|(id, _)| workspace.selection.set([id]));
+            self.drag = Some(grip.map_or(Drag::Band(Area::default()), |(_, sides)| Drag::Reshape(sides)));
+        }
+        let (from, to) = (self.pixel(start), self.pixel(now));
+        match &mut self.drag {
+            _ if ui.input(|input| input.key_pressed(egui::Key::Escape)) => self.drag = None,
+            Some(Drag::Band(area)) if response.dragged() => {
+                *area = Area { min: from.min(to).round().as_ivec2(), max: from.max(to).round().as_ivec2() }
+            }
+            Some(Drag::Reshape(sides)) if response.dragged() => {
+                let label = if sides[0] == sides[1] { "Move boxes" } else { "Resize boxes" };
+                workspace.gesture(
+                    response.id,
+                    label,
+                    each_selected(workspace, |glyph| reshape(glyph, *sides, (to - from).round().as_ivec2())),
+                );
+            }
+            _ => {}
+        }
+        let mut drawn = None;
+        if let Some(Drag::Band(band)) = self.drag.take_if(|_| !response.dragged()) {
+            let inside = model.on_page().filter(|(_, it)| !it.area().intersection(band).is_empty()).map(|(id, _)| *id);
+            match (self.draws, adds) {
+                (true, _) => drawn = Some(model.shown().map_or(band, |sheet| band.intersection(sheet.ink.whole))),
+                (_, true) => workspace.selection.add(inside),
+                _ => workspace.selection.set(inside),
+            }
+        } else if response.clicked() || response.secondary_clicked() {
+            match grip {
+                Some((id, _)) if adds => workspace.selection.toggle(id),
+                Some((id, _)) if response.secondary_clicked() && workspace.selection.contains(id) => {}
+                Some((id, _)) => workspace.selection.set([id]),
+                None if response.double_clicked() || (self.draws && response.clicked()) => {
+                    drawn = model.shown().and_then(|sheet| sheet.box_at(to.floor().as_ivec2()))
+                }
+                None => workspace.selection.clear(),
+            }
+        }
+        if let Some(area) = drawn.filter(|area| !area.is_empty()) {
+            model.propose(None);
+            add_box(workspace, model, area);
+        }
+    }
+}

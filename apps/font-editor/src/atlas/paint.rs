@@ -1,0 +1,65 @@
+use egui::{Align2, Color32, Rect, StrokeKind, Ui, vec2};
+use engine_core::font::Glyph;
+use shell::{Workspace, theme};
+
+use super::{Atlas, Drag};
+use crate::model::Model;
+
+const BOX: Color32 = Color32::from_rgb(102, 163, 255);
+const SELECTED: Color32 = Color32::from_rgb(255, 176, 64);
+const PROPOSED: Color32 = Color32::from_rgb(96, 214, 160);
+const UNASSIGNED: Color32 = Color32::from_rgb(255, 112, 105);
+/// Pixels have lines between them once they are this many points wide.
+const GRID_ZOOM: f32 = 8.0;
+
+impl Atlas {
+    pub(super) fn paint(&self, ui: &Ui, workspace: &Workspace, model: &Model) {
+        let (painter, zoom) = (ui.painter(), self.canvas.zoom());
+        if let Some(page) =
+            model.shown().map(|sheet| self.on_screen(sheet.ink.whole)).filter(|_| zoom >= GRID_ZOOM && !self.hides_grid)
+        {
+            let (seen, stroke) = (page.intersect(ui.clip_rect()), (1.0, Color32::from_black_alpha(36)));
+            let lines = |origin: f32, range: egui::Rangef| {
+                (((range.min - origin) / zoom).ceil() as i32..=((range.max - origin) / zoom) as i32)
+                    .map(move |line| origin + line as f32 * zoom)
+            };
+            lines(page.left(), seen.x_range()).for_each(|x| _ = painter.vline(x, seen.y_range(), stroke));
+            lines(page.top(), seen.y_range()).for_each(|y| _ = painter.hline(seen.x_range(), y, stroke));
+        }
+        let tint = |glyph: &Glyph, color| if glyph.character.code().is_some() { color } else { UNASSIGNED };
+        match &model.proposal {
+            Some(proposal) => proposal.glyphs.iter().for_each(|glyph| self.paint_box(ui, glyph, tint(glyph, PROPOSED))),
+            None => {
+                let (chosen, others): (Vec<_>, Vec<_>) =
+                    model.on_page().partition(|(id, _)| workspace.selection.contains(*id));
+                others.into_iter().for_each(|(_, glyph)| self.paint_box(ui, glyph, tint(glyph, BOX)));
+                chosen.into_iter().for_each(|(_, glyph)| self.paint_box(ui, glyph, SELECTED));
+            }
+        }
+        if let Some(Drag::Band(area)) = self.drag {
+            let color = if self.draws { SELECTED } else { BOX };
+            painter.rect(self.on_screen(area), 0.0, color.gamma_multiply(0.15), (1.0, color), StrokeKind::Inside);
+        }
+    }
+
+    fn paint_box(&self, ui: &Ui, glyph: &Glyph, color: Color32) {
+        let (rect, painter) = (self.on_screen(glyph.area()), ui.painter());
+        if glyph.area().is_empty() || !ui.clip_rect().intersects(rect) {
+            return;
+        }
+        let (fill, width) =
+            if color == SELECTED { (color.gamma_multiply(0.12), 1.5) } else { (Color32::TRANSPARENT, 1.0) };
+        painter.rect(rect, 0.0, fill, (width, color.gamma_multiply(0.85)), StrokeKind::Middle);
+        if rect.size().max_elem() >= 22.0
+            && glyph.character.code().is_some()
+            && glyph.baked.is_none_or(|_| color == SELECTED)
+        {
+            let label = if glyph.character.0 == " " { "␣".to_owned() } else { glyph.character.label() };
+            let galley =
+                painter.layout_no_wrap(label, egui::FontId { size: 10.0, ..theme::text_font() }, Color32::BLACK);
+            let tag: Rect = Align2::LEFT_CENTER.anchor_size(rect.min - vec2(3.0, 2.0), galley.size() + vec2(4.0, -1.0));
+            painter.rect_filled(tag, 2.0, color);
+            painter.galley(tag.min + vec2(2.0, -0.5), galley, Color32::BLACK);
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! What the actions do.
+
+use authoring::font::export::{self, Variant};
+use authoring::font::slice::{self, Ink};
+use authoring::font::{self, assign, bake, kern};
+use engine_core::assets::AssetRef;
+use engine_core::document::RecordId;
+use engine_core::font::{Bake, FontData, Glyph, Kerning, Letter, Page};
+use engine_core::text::counted;
+use shell::Workspace;
+
+use crate::FontEditor;
+use crate::model::{Model, each_selected, file_of};
+
+pub fn edit<R>(workspace: &mut Workspace, label: &str, change: impl FnOnce(&mut FontData) -> R) -> Option<R> {
+    workspace.edit(label, |tx| font::edit(tx, change))
+}
+
+pub fn use_typeface(workspace: &mut Workspace, font: RecordId, typeface: &AssetRef) {
+    workspace.edit("Choose the typeface", |tx| tx.update(font, |bake: &mut Bake| bake.typeface = typeface.clone()));
+    workspace.show_panel("Bake");
+    bake(workspace);
+}
+
+pub fn bake(workspace: &mut Workspace) {
+    let settings = workspace.document.component::<Bake>(FontData::of(&workspace.document).id).unwrap_or_default();
+    let (catalog, file) = (workspace.assets.catalog().clone(), file_of(workspace));
+    workspace.spawn(
+        "Baking",
+        move |_| bake::bake(&settings, &catalog, &file),
+        |workspace, baked| match baked {
+            Err(problem) => workspace.report(&problem),
+            Ok(baked) => {
+                let index = workspace.index();
+                if let Err(refusal) = baked.apply(&mut workspace.document, &index) {
+                    workspace.warn(refusal);
+                } else if !baked.lacking.is_empty() {
+                    workspace.warn(format!("No typeface has {}", font::listed(baked.lacking.into_iter())));
+                }
+            }
+        },
+    );
+}
+
+pub fn export(workspace: &mut Workspace, variant: Variant, ending: &'static str) {
+    workspace.pick_export(ending, move |workspace, out| {
+        let (data, index, file) = (FontData::of(&workspace.document), workspace.index(), file_of(workspace));
+        let unsaved: Vec<_> =
+            data.font.pages.iter().map(|page| workspace.document.generated.of(page, &index).cloned()).collect();
+        let done = format!("Exported {}", workspace.short_path(&out));
+        workspace.spawn(
+            "Exporting",
+            move |_| export::export(&data, &file, &index.catalog, &unsaved, &out, variant),
+            |workspace, result| match result {
+                Ok(warnings) => {
+                    workspace.tell(done);
+                    warnings.iter().for_each(|warning| workspace.report(warning));
+                }
+                Err(problem) => workspace.report(&problem),
+            },
+        );
+    });
+}
+
+pub fn pick_text_to_cover(workspace: &mut Workspace) {
+    workspace.pick_file("Choose a text that the font must cover", &[], |workspace, file| {
+        match workspace.catalog().relative(&file) {
+            Some(path) => {
+                edit(workspace, "Check against a text", |data| data.font.covers.push(path));
+                workspace.show_panel("Problems");
+            }
+            None => workspace.warn("The text file has to be in the project"),
+        }
+    });
+}
+
+impl Model {
+    pub fn with_ink<R>(&self, work: impl FnOnce(&Ink) -> R) -> R {
+        work(self.shown().map_or(&Ink::default(), |sheet| &sheet.ink))
+    }
+
+    /// In reading order: the selected boxes if there are several, or else all from the selected one on.
+    pub fn run_of_boxes(&self, workspace: &Workspace) -> Vec<RecordId> {
+        let (selection, all) = (&workspace.selection, assign::in_order(&self.data, self.page).into_iter());
+        match selection.len() {
+            0 => all.collect(),
+            1 => all.skip_while(|id| !selection.contains(*id)).collect(),
+            _ => all.filter(|id| selection.contains(*id)).collect(),
+        }
+    }
+
+    pub fn assign(&self, workspace: &mut Workspace, ids: &[RecordId], text: &str) {
+        let letters: Vec<_> = slice::letters(text).map(Letter::from).collect();
+        if letters.len() > ids.len() {
+            workspace.warn(format!("{} had no box", counted(letters.len() - ids.len(), "character")));
+        }
+        edit(workspace, "Assign characters", |data| self.with_ink(|ink| assign::assign(data, ids, letters, ink)));
+    }
+}
+
+impl FontEditor {
+    pub fn add_page(&mut self, workspace: &mut Workspace, image: &AssetRef) {
+        let pages = &self.model.data.font.pages;
+        let page = pages.iter().position(|page| page.image == *image).unwrap_or(pages.len());
+        if page == pages.len() {
+            edit(workspace, "Add a page", |data| {
+                data.font.pages.push(Page { image: image.clone(), ..Page::default() })
+            });
+        }
+        self.model.page = page as u16;
+        workspace.show_panel("Slice");
+    }
+
+    pub fn remove_page(&mut self, workspace: &mut Workspace) {
+        let page = self.model.page;
+        edit(workspace, "Remove the page", |data| {
+            data.font.pages.remove(page.into());
+            data.glyphs.retain(|(_, it)| it.page != page || it.area().is_empty());
+            data.glyphs.iter_mut().for_each(|(_, it)| it.page -= u16::from(it.page > page));
+        });
+    }
+
+    /// What a bake made is left out of the next one too.
+    pub fn delete(&mut self, workspace: &mut Workspace) {
+        let (ids, font) =
+            (workspace.selection.ids().filter(|id| *id != self.model.data.id).collect::<Vec<_>>(), self.model.data.id);
+        workspace.edit("Delete", |tx| {
+            for id in ids {
+                let baked = tx
+                    .document()
+                    .component::<Glyph>(id)
+                    .filter(|it| it.baked.is_some())
+                    .and_then(|it| char::from_u32(it.character.code()? as u32));
+                baked.map(|letter| tx.update(font, |bake: &mut Bake| bake.except.push(letter))).transpose()?;
+                match tx.document().component::<Kerning>(id).filter(|pair| pair.baked.is_some()) {
+                    Some(_) => tx.update(id, |pair: &mut Kerning| pair.amount = 0.0)?,
+                    None => tx.remove(id),
+                }
+            }
+            Ok(())
+        });
+    }
+
+    fn add_glyphs(workspace: &mut Workspace, label: &str, glyphs: Vec<Glyph>) {
+        let added: Vec<_> = glyphs.into_iter().map(|glyph| (RecordId::random(), glyph)).collect();
+        edit(workspace, label, |data| data.glyphs.extend(added.clone()));
+        workspace.selection.set(added.into_iter().map(|(id, _)| id));
+    }
+
+    /// The copies share their originals' pictures, and have no characters yet.
+    pub fn duplicate(&mut self, workspace: &mut Workspace) {
+        let chosen = workspace.selection.ids().filter_map(|id| workspace.document.component::<Glyph>(id));
+        let copies = chosen.map(|it| Glyph { character: Letter::default(), baked: None, ..it }).collect();
+        Self::add_glyphs(workspace, "Duplicate", copies);
+    }
+
+    pub fn add_space(&mut self, workspace: &mut Workspace) {
+        let advance = (self.model.data.font.size * 0.3).round().max(1.0);
+        Self::add_glyphs(workspace, "Add a space", vec![Glyph { character: ' '.into(), advance, ..Glyph::default() }]);
+    }
+
+    pub fn copy(&mut self, workspace: &mut Workspace) {
+        let chosen = self.model.data.glyphs.iter().filter(|(id, _)| workspace.selection.contains(*id));
+        workspace.ctx.copy_text(chosen.filter_map(|(_, it)| char::from_u32(it.character.code()? as u32)).collect());
+    }
+
+    pub fn paste(&mut self, workspace: &mut Workspace) {
+        if let Some(text) = workspace.take_pasted() {
+            self.model.assign(workspace, &self.model.run_of_boxes(workspace), &text);
+        }
+    }
+
+    pub fn shift(&mut self, workspace: &mut Workspace, later: bool) {
+        let (ids, model) = (self.model.run_of_boxes(workspace), &self.model);
+        edit(workspace, if later { "Skip a box" } else { "Skip a character" }, |data| {
+            model.with_ink(|ink| assign::shift(data, &ids, later, ink))
+        });
+    }
+
+    /// `grows` also takes in the ink of the same glyph that lies outside the box, as after a repaint.
+    pub fn fit_to_ink(&mut self, workspace: &mut Workspace, grows: bool) {
+        let fit = |glyph: &mut Glyph| {
+            let Some(Some(sheet)) = self.model.sheets.get(usize::from(glyph.page)) else { return };
+            let inked =
+                glyph.area().intersection(sheet.ink.whole).pixels().find(|at| grows && sheet.ink.at(*at) >= 128);
+            let whole = inked.and_then(|at| sheet.box_at(at)).map_or(glyph.area(), |found| found.union(glyph.area()));
+            sheet.ink.full_extent(whole).into_iter().for_each(|area| glyph.crop_to(area));
+        };
+        workspace.edit(if grows { "Fit to ink" } else { "Shrink to ink" }, each_selected(workspace, fit));
+    }
+
+    pub fn estimate_metrics(&mut self, workspace: &mut Workspace) {
+        let (inks, data) = (self.model.inks(), &self.model.data);
+        let stand = |glyph: &mut Glyph| {
+            inks.get(usize::from(glyph.page)).into_iter().flatten().for_each(|ink| slice::stand(glyph, ink, data))
+        };
+        workspace.edit(
+            "Estimate offset and advance",
+            each_selected(workspace, |glyph| {
+                if !glyph.area().is_empty() {
+                    stand(glyph)
+                }
+            }),
+        );
+    }
+
+    pub fn suggest_kerning(&mut self, workspace: &mut Workspace) {
+        let pairs: Vec<_> =
+            kern::suggest(&self.model.data, &self.model.inks()).into_iter().map(Kerning::with_id).collect();
+        workspace.tell(format!("Added {}", counted(pairs.len(), "kerning pair")));
+        edit(workspace, "Suggest kerning", |data| data.pairs.extend(pairs));
+        workspace.show_panel("Kerning");
+    }
+
+    pub fn repack(&mut self, workspace: &mut Workspace) {
+        let index = workspace.index();
+        workspace.document.repack(&self.model.cleaned(), &index).unwrap_or_else(|refusal| workspace.warn(refusal));
+    }
+}

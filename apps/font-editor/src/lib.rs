@@ -1,0 +1,148 @@
+//! The font-atlas editor.
+
+mod actions;
+mod atlas;
+mod commands;
+mod model;
+mod panels;
+#[cfg(test)]
+mod tests;
+
+use engine_core::Diagnostic;
+use engine_core::assets::{AssetKind, AssetRef};
+use engine_core::font::FontData;
+use engine_core::text::counted;
+use shell::inspector::Inspector;
+use shell::{Action, Editor, Layout, Panel, Program, Workspace, icons};
+
+use crate::atlas::Atlas;
+use crate::model::Model;
+use crate::panels::{GlyphTable, KerningTable, Sample, Slicer};
+
+pub fn main() -> std::process::ExitCode {
+    shell::run::<FontEditor>()
+}
+
+#[derive(Default)]
+struct FontEditor {
+    model: Model,
+    atlas: Atlas,
+    slicer: Slicer,
+    glyphs: GlyphTable,
+    kerning: KerningTable,
+    sample: Sample,
+    inspector: Inspector,
+}
+
+impl Editor for FontEditor {
+    const PROGRAM: Program = Program {
+        name: "quintet-font",
+        title: "Quintet Font Editor",
+        blank: Some(|| FontData::default().to_document()),
+        gestures: &[
+            ("Drag with the Draw tool", "Draw a box"),
+            ("Double-click ink", "Box it"),
+            ("Drag a box, or its edge", "Move or resize the selected"),
+            ("Arrows; with Ctrl", "Nudge; resize"),
+            ("Drag a guide's tag", "Change offset, advance, baseline or line height"),
+            ("Drag a letter in Text", "Kern it"),
+            ("Middle or right drag; wheel", "Pan; zoom"),
+        ],
+    };
+
+    const PANELS: &'static [Panel<Self>] = &[
+        Panel {
+            title: "Atlas",
+            icon: icons::SQUARES_FOUR,
+            show: |it, workspace, ui| it.atlas.show(ui, workspace, &mut it.model),
+        },
+        Panel {
+            title: "Glyphs",
+            icon: icons::TABLE,
+            show: |it, workspace, ui| it.glyphs.show(ui, workspace, &it.model),
+        },
+        Panel {
+            title: "Kerning",
+            icon: icons::ARROWS_IN_LINE_HORIZONTAL,
+            show: |it, workspace, ui| it.kerning.show(ui, workspace, &it.model),
+        },
+        Panel {
+            title: "Text",
+            icon: icons::TEXT_AA,
+            show: |it, workspace, ui| it.sample.show_flat(ui, workspace, &it.model),
+        },
+        Panel {
+            title: "Viewport",
+            icon: icons::PERSPECTIVE,
+            show: |it, workspace, ui| it.sample.show_in_space(ui, workspace, &it.model),
+        },
+        Panel {
+            title: "Slice",
+            icon: icons::KNIFE,
+            show: |it, workspace, ui| it.slicer.show(ui, workspace, &mut it.model),
+        },
+        Panel {
+            title: "Bake",
+            icon: icons::FIRE,
+            show: |it, workspace, ui| panels::show_bake(ui, workspace, &it.model),
+        },
+        Panel {
+            title: "Inspector",
+            icon: icons::SLIDERS_HORIZONTAL,
+            show: |it, workspace, ui| panels::show_inspector(ui, workspace, &it.model, &mut it.inspector),
+        },
+    ];
+
+    fn layout() -> Layout {
+        let main = Layout::tabs(&["Atlas"]).beside(0.58, Layout::tabs(&["Glyphs", "Kerning"]));
+        let right = Layout::tabs(&["Slice", "Bake"]).above(0.5, Layout::tabs(&["Inspector", "Preview", "History"]));
+        main.above(0.66, Layout::tabs(&["Text", "Viewport", "Assets", "Problems"])).beside(0.78, right)
+    }
+
+    fn actions() -> Vec<Action<Self>> {
+        actions::all()
+    }
+
+    fn new(workspace: &mut Workspace) -> Self {
+        let mut editor = Self { sample: Sample::recalled(workspace), ..Self::default() };
+        editor.sync(workspace);
+        let is_baked = editor.model.bake(workspace).is_some();
+        workspace.show_panel(if is_baked {
+            "Bake"
+        } else if editor.model.data.font.pages.is_empty() {
+            "Assets"
+        } else {
+            "Slice"
+        });
+        if is_baked && workspace.document.origin.is_some() && workspace.document.history().labels().len() == 0 {
+            commands::bake(workspace);
+        }
+        editor
+    }
+
+    fn sync(&mut self, workspace: &mut Workspace) {
+        self.model.sync(workspace);
+    }
+
+    fn problems(&self) -> &[Diagnostic] {
+        &self.model.problems
+    }
+
+    fn status(&self, workspace: &Workspace) -> String {
+        let (data, selected) = (&self.model.data, Some(workspace.selection.len()).filter(|count| *count > 0));
+        let selected = selected.map(|count| format!("{count} selected  ·  ")).unwrap_or_default();
+        format!("{selected}{}  ·  {}", counted(data.glyphs.len(), "glyph"), counted(data.pairs.len(), "kerning pair"))
+    }
+
+    fn use_asset(&mut self, workspace: &mut Workspace, asset: &AssetRef) {
+        match workspace.catalog().kind_of(asset) {
+            Some(AssetKind::Texture) => self.add_page(workspace, asset),
+            Some(AssetKind::Typeface) => commands::use_typeface(workspace, self.model.data.id, asset),
+            _ => workspace.warn("Only images and typefaces have a use in a font"),
+        }
+    }
+
+    fn remember(&self, workspace: &mut Workspace) {
+        self.sample.remember(workspace);
+    }
+}

@@ -1,0 +1,86 @@
+use egui::{Align2, Color32, Rect, Ui, pos2, vec2};
+use engine_core::document::RecordId;
+use engine_core::font::Glyph;
+use shell::{Workspace, icons, theme, widgets};
+
+use super::table::{Column, Table};
+use crate::model::Model;
+
+const COLUMNS: [Column<Glyph>; 7] = [
+    Column { title: "X", get: |it| it.x as f32, set: |it, to| it.x = to.round() as i32 },
+    Column { title: "Y", get: |it| it.y as f32, set: |it, to| it.y = to.round() as i32 },
+    Column { title: "Width", get: |it| it.width as f32, set: |it, to| it.width = to.round().max(0.0) as i32 },
+    Column { title: "Height", get: |it| it.height as f32, set: |it, to| it.height = to.round().max(0.0) as i32 },
+    Column { title: "Left", get: |it| it.offset.x, set: |it, to| it.offset.x = to },
+    Column { title: "Top", get: |it| it.offset.y, set: |it, to| it.offset.y = to },
+    Column { title: "Advance", get: |it| it.advance, set: |it, to| it.advance = to },
+];
+
+#[derive(Default)]
+pub struct GlyphTable(Table);
+
+/// A search is a code such as U+41, a word such as "space", or else the characters themselves.
+fn matches(glyph: &Glyph, search: &str) -> bool {
+    match search.to_uppercase().strip_prefix("U+") {
+        Some(digits) => glyph.character.code().is_some_and(|code| format!("{code:04X}").contains(digits)),
+        None if search.len() > 2 && ["space", "unassigned", "notdef"].iter().any(|word| word.starts_with(search)) => {
+            glyph.character.label().starts_with(search)
+        }
+        None => search.is_empty() || search.chars().any(|letter| glyph.character.code() == Some(letter as i32)),
+    }
+}
+
+impl GlyphTable {
+    pub fn listed(&self) -> Vec<RecordId> {
+        self.0.listed.clone()
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, model: &Model) {
+        widgets::toolbar(ui, |ui| {
+            widgets::search_box(
+                ui,
+                "glyph search".into(),
+                &mut self.0.search,
+                "Search characters, or U+00E9",
+                ui.available_width(),
+            )
+        });
+        let rows: Vec<_> = model.data.glyphs.iter().filter(|(_, glyph)| matches(glyph, &self.0.search)).collect();
+        if rows.is_empty() {
+            return widgets::empty_state(
+                ui,
+                icons::TABLE,
+                if model.data.glyphs.is_empty() {
+                    "Slice a sheet, bake a typeface or draw boxes."
+                } else {
+                    "Nothing matches."
+                },
+            );
+        }
+        self.0.show(ui, workspace, &rows, &COLUMNS, |ui, rect, glyph| {
+            let (frame, colors, label) =
+                (rect.with_max_x(rect.left() + rect.height()), theme::palette(ui), glyph.character.label());
+            ui.painter().rect_filled(frame, 3.0, Color32::from_gray(72));
+            if let Some(Some(sheet)) = model.sheets.get(usize::from(glyph.page)).filter(|_| !glyph.area().is_empty()) {
+                let [min, max] = [glyph.area().min, glyph.area().max]
+                    .map(|corner| corner.as_vec2() / sheet.ink.whole.max.as_vec2())
+                    .map(|uv| pos2(uv.x, uv.y));
+                let size = vec2(glyph.width as f32, glyph.height as f32);
+                let fitted = Rect::from_center_size(
+                    frame.center(),
+                    size * (frame.height() - 3.0) / size.max_elem().max(model.data.font.size * 0.7),
+                );
+                ui.painter().image(sheet.texture.id(), fitted, Rect { min, max }, Color32::WHITE);
+            }
+            let color = if glyph.character.code().is_some() { colors.text } else { colors.error };
+            widgets::paint_text(
+                ui,
+                rect.with_min_x(frame.right() + 8.0),
+                Align2::LEFT_CENTER,
+                if glyph.character.0.is_empty() { "none" } else { &label },
+                color,
+            );
+            format!("glyph {label}")
+        });
+    }
+}

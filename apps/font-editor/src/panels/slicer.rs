@@ -1,0 +1,86 @@
+//! Slicing a sheet. The atlas and the text show the result before it is applied.
+
+use std::sync::Arc;
+
+use authoring::font::assign::PRESETS;
+use authoring::font::slice::{self, Slicing};
+use egui::{Popup, Ui};
+use engine_core::image::Image;
+use engine_core::text::counted;
+use shell::inspector::Draft;
+use shell::{Workspace, icons, theme, widgets};
+
+use crate::commands;
+use crate::model::Model;
+
+pub struct Slicer {
+    how: Slicing,
+    /// The image that was last looked at.
+    seen: Option<Arc<Image>>,
+}
+
+impl Default for Slicer {
+    fn default() -> Self {
+        Self { how: Slicing { adds_space: true, ..Slicing::default() }, seen: None }
+    }
+}
+
+impl Slicer {
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, model: &mut Model) {
+        let Some(image) = model.shown().map(|sheet| sheet.image.clone()) else {
+            return widgets::empty_state(ui, icons::KNIFE, "Add a painted sheet to slice it.");
+        };
+        let is_new = self.seen.replace(image.clone()).is_none_or(|seen| !Arc::ptr_eq(&seen, &image));
+        let mut slices = is_new && (model.proposal.is_some() || model.on_page().next().is_none());
+        widgets::page(ui, |ui| {
+            slices |= Draft::edit(ui, workspace, &mut self.how, &[]);
+            ui.add_space(4.0);
+            ui.horizontal_wrapped(|ui| {
+                Popup::menu(&ui.button("Presets")).show(|ui| {
+                    if let Some((_, characters)) = PRESETS.iter().filter(|(name, _)| ui.button(*name).clicked()).last()
+                    {
+                        (self.how.characters, slices) = (characters.to_string(), true);
+                    }
+                });
+                let can_assign = !self.how.characters.is_empty() && model.on_page().next().is_some();
+                let assign = ui.add_enabled(can_assign, egui::Button::new("Assign only"));
+                if assign
+                    .on_hover_text("Gives these characters to the boxes that are there, from the selected one on")
+                    .clicked()
+                {
+                    model.propose(None);
+                    model.assign(workspace, &model.run_of_boxes(workspace), &self.how.characters);
+                }
+            });
+            ui.add_space(4.0);
+            slices |= conclusion(ui, workspace, model);
+        });
+        if slices {
+            model.propose(Some(slice::slice(&image, &self.how)));
+            ui.request_repaint();
+        }
+    }
+}
+
+/// Returns whether a preview was asked for.
+fn conclusion(ui: &mut Ui, workspace: &mut Workspace, model: &mut Model) -> bool {
+    let Some(proposal) = model.proposal.clone() else {
+        return widgets::main_button(ui, icons::KNIFE, "Preview a slicing").clicked();
+    };
+    let (found, colors) = (counted(proposal.boxes, "glyph"), theme::palette(ui));
+    match proposal.expected {
+        0 => ui.weak(format!("Found {found}. Paste their characters above, or type them in afterwards.")),
+        expected if expected == proposal.boxes => ui.label(format!("Found {found}, one for each character.")),
+        expected => ui.colored_label(colors.warning, format!("Found {found} for {}.", counted(expected, "character"))),
+    };
+    ui.horizontal(|ui| {
+        let applies = widgets::main_button(ui, icons::CHECK, "Apply").clicked();
+        if applies {
+            commands::edit(workspace, "Slice", |data| proposal.apply(data, model.page));
+        }
+        if ui.button("Cancel").clicked() || applies {
+            model.propose(None);
+        }
+    });
+    false
+}

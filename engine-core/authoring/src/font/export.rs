@@ -1,0 +1,240 @@
+//! Writes AngelCode BMFont files, with their pages beside them.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use engine_core::assets::Catalog;
+use engine_core::font::{Field, FontData};
+use engine_core::image::Image;
+use engine_core::{Diagnostic, text};
+use glam::{UVec2, Vec4};
+use serde_json::{Map, Value, json};
+
+use crate::safe_write;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Variant {
+    Text,
+    Xml,
+    Binary,
+    Json,
+}
+
+impl Variant {
+    /// With each one's name on the command line.
+    pub const ALL: [(Self, &str); 4] = [
+        (Self::Text, "bmfont-text"),
+        (Self::Xml, "bmfont-xml"),
+        (Self::Binary, "bmfont-binary"),
+        (Self::Json, "bmfont-json"),
+    ];
+
+    /// The one that a file's ending suggests.
+    pub fn for_file(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_lowercase().as_str() {
+            "fnt" | "txt" => Some(Self::Text),
+            "xml" => Some(Self::Xml),
+            "bin" => Some(Self::Binary),
+            "json" => Some(Self::Json),
+            _ => None,
+        }
+    }
+}
+
+/// Writes a font that lies at `source`. `unsaved` may give a page's bytes. Returns warnings.
+pub fn export(
+    data: &FontData,
+    source: &Path,
+    catalog: &Catalog,
+    unsaved: &[Option<std::sync::Arc<[u8]>>],
+    out: &Path,
+    variant: Variant,
+) -> Result<Vec<Diagnostic>, Diagnostic> {
+    let is_same = |a: &Path, b: &Path| a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b));
+    let originals: Vec<_> = data.font.pages.iter().map(|page| page.find(source, catalog)).collect();
+    if is_same(source, out) || originals.iter().flatten().any(|page| is_same(page, out)) {
+        return Err(Diagnostic::error(out, "the export would replace its own source"));
+    }
+    let (mut warnings, mut images, mut size) = (Vec::new(), Vec::new(), None::<UVec2>);
+    for (number, (page, file)) in data.font.pages.iter().zip(&originals).enumerate() {
+        let bytes = unsaved
+            .get(number)
+            .cloned()
+            .flatten()
+            .map(|it| it.to_vec())
+            .or_else(|| text::read_file(file.as_ref()?).ok());
+        let Some((image, bytes)) = bytes.and_then(|bytes| Some((Image::decode(&bytes).ok()?, bytes))) else {
+            warnings.push(Diagnostic::warning(
+                source,
+                format!("the image of page {number} is missing, so it is not written"),
+            ));
+            images.push(None);
+            continue;
+        };
+        let cleaned = page.cleaned(&image, &data.font);
+        size = Some(size.unwrap_or_default().max(cleaned.dimensions().into()));
+        let is_changed = cleaned != image.to_srgb();
+        images.push(Some((
+            is_changed,
+            if bytes.starts_with(b"\x89PNG") && !is_changed { bytes } else { super::png(&cleaned) },
+        )));
+    }
+    // The binary variant needs names of one length.
+    let (stem, digits) = (
+        out.file_stem().unwrap_or_default().to_string_lossy().replace('"', "'"),
+        images.len().saturating_sub(1).to_string().len(),
+    );
+    let named = |infix: &str| {
+        (0..images.len())
+            .map(|number| out.with_file_name(format!("{stem}_{infix}{number:0digits$}.png")))
+            .collect::<Vec<PathBuf>>()
+    };
+    let would_alter = |(file, image): (&PathBuf, &Option<(bool, Vec<u8>)>)| {
+        originals.iter().flatten().any(|page| is_same(page, file))
+            && std::fs::read(file).ok().as_ref() != image.as_ref().map(|it| &it.1)
+    };
+    let files = named(if named("").iter().zip(&images).any(would_alter) { "page" } else { "" });
+
+    let channels =
+        if images.iter().flatten().any(|(is_changed, _)| *is_changed) { Vec4::ZERO } else { data.font.notes.channels };
+    let names = files.iter().map(|file| file.file_name().unwrap_or_default().to_string_lossy().into_owned()).collect();
+    let described = described(data, names, size.unwrap_or(data.font.notes.page_size.as_uvec2()), channels, variant);
+    let is_fractional =
+        |(_, glyph): &(_, engine_core::font::Glyph)| glyph.offset.extend(glyph.advance).fract() != glam::Vec3::ZERO;
+    if variant != Variant::Json && data.glyphs.iter().any(is_fractional) {
+        warnings.push(Diagnostic::warning(source, "fractions of a pixel are rounded; only bmfont-json keeps them"));
+    }
+    let bytes = match variant {
+        Variant::Json => format!("{described:#}\n").into_bytes(),
+        Variant::Binary => binary(&described),
+        _ => tagged(&described, variant == Variant::Xml).into_bytes(),
+    };
+    for (file, (_, bytes)) in files.iter().zip(images).filter_map(|(file, image)| Some((file, image?))) {
+        safe_write::replace(file, &bytes)?;
+    }
+    safe_write::replace(out, &bytes).map(|()| warnings)
+}
+
+/// The JSON variant, which the others are written from.
+fn described(data: &FontData, pages: Vec<String>, size: UVec2, channels: Vec4, variant: Variant) -> Value {
+    let number = |it: f32| {
+        if variant == Variant::Json && it.fract() != 0.0 { json!(f64::from(it)) } else { json!(it.round() as i64) }
+    };
+    let (font, notes) = (&data.font, &data.font.notes);
+    let mut glyphs: BTreeMap<_, _> =
+        data.glyphs.iter().rev().filter_map(|(_, it)| Some((it.character.code()?, it))).collect();
+    glyphs.extend(font.fallback.code().and_then(|code| glyphs.get(&code)).map(|glyph| (-1, *glyph)));
+    let pairs: BTreeMap<_, _> =
+        data.pairs.iter().filter_map(|(_, pair)| Some((pair.codes()?, number(pair.amount)))).collect();
+    let pairs = pairs.into_iter().filter(|(codes, _)| codes.iter().all(|code| glyphs.contains_key(code)));
+    let mut all = json!({
+        "info": {
+            "face": data.name, "size": number(if notes.matches_height { -font.size } else { font.size }),
+            "bold": u8::from(notes.bold), "italic": u8::from(notes.italic), "charset": "", "unicode": 1, "stretchH": 100,
+            "smooth": u8::from(font.smooth), "aa": 1, "padding": notes.padding.to_array().map(number),
+            "spacing": notes.spacing.to_array().map(number), "outline": number(notes.outline),
+        },
+        "common": {
+            "lineHeight": number(font.line_height), "base": number(font.base), "scaleW": size.x, "scaleH": size.y,
+            "pages": pages.len(), "packed": u8::from(notes.packed), "alphaChnl": number(channels.x),
+            "redChnl": number(channels.y), "greenChnl": number(channels.z), "blueChnl": number(channels.w),
+        },
+        "pages": pages,
+    });
+    if let Some(range) = font.field.range() {
+        all["distanceField"] = json!({ "fieldType": if let Field::Sdf { .. } = font.field { "sdf" } else { "msdf" }, "distanceRange": number(range) });
+    }
+    let glyph = |(code, it): (&i32, &&engine_core::font::Glyph)| {
+        json!({
+            "id": code, "x": it.x, "y": it.y, "width": it.width, "height": it.height,
+            "xoffset": number(it.offset.x), "yoffset": number(it.offset.y), "xadvance": number(it.advance),
+            "page": it.page, "chnl": if notes.packed { it.channel } else { 15 },
+        })
+    };
+    all["chars"] = glyphs.iter().map(glyph).collect();
+    all["kernings"] =
+        pairs.map(|([first, second], amount)| json!({ "first": first, "second": second, "amount": amount })).collect();
+    all
+}
+
+fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+fn attributes(tag: &Value, is_xml: bool) -> String {
+    let attribute = |(key, value): (&String, &Value)| match value {
+        Value::String(text) => {
+            let text = text.replace(char::is_control, " ");
+            let text = match is_xml {
+                true => text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;"),
+                // The text variant has no escapes, and a quote before an equals sign could start another field.
+                false if text.split_once('"').is_some_and(|(_, rest)| rest.contains('=')) => text.replace('"', "'"),
+                false => text,
+            };
+            format!(" {key}=\"{text}\"")
+        }
+        _ => format!(" {key}={0}{1}{0}", if is_xml { "\"" } else { "" }, value.to_string().trim_matches(['[', ']'])),
+    };
+    tag.as_object().into_iter().flat_map(Map::iter).map(attribute).collect()
+}
+
+fn tagged(all: &Value, is_xml: bool) -> String {
+    let line = |name: &str, tag: &Value, indent: &str| {
+        if is_xml {
+            format!("{indent}<{name}{}/>\n", attributes(tag, true))
+        } else {
+            format!("{name}{}\n", attributes(tag, false))
+        }
+    };
+    let group = |name: &str, tags: &[Value]| {
+        let count = if name == "page" { String::new() } else { attributes(&json!({ "count": tags.len() }), is_xml) };
+        let lines: String = tags.iter().map(|tag| line(name, tag, "    ")).collect();
+        match is_xml {
+            true => format!("  <{name}s{count}>\n{lines}  </{name}s>\n"),
+            false if name == "page" => lines,
+            false => format!("{name}s{count}\n{lines}"),
+        }
+    };
+    let pages: Vec<_> =
+        items(&all["pages"]).iter().enumerate().map(|(id, file)| json!({ "id": id, "file": file })).collect();
+    let field = all.get("distanceField").map(|tag| line("distanceField", tag, "  ")).unwrap_or_default();
+    let head = [line("info", &all["info"], "  "), line("common", &all["common"], "  "), group("page", &pages)].concat();
+    let lists = group("char", items(&all["chars"])) + &group("kerning", items(&all["kernings"]));
+    // Readers of the text variant count on the order of its lines, so the unofficial one comes last there.
+    if is_xml {
+        format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<font>\n{head}{field}{lists}</font>\n")
+    } else {
+        head + &lists + &field
+    }
+}
+
+fn binary(all: &Value) -> Vec<u8> {
+    let whole = |value: &Value| value.as_i64().unwrap_or(0);
+    let packed = |tag: &Value, widths: &[usize]| -> Vec<u8> {
+        tag.as_object()
+            .into_iter()
+            .flat_map(Map::values)
+            .zip(widths)
+            .flat_map(|(value, width)| whole(value).to_le_bytes().into_iter().take(*width))
+            .collect()
+    };
+    let ended = |name: &Value| [name.as_str().unwrap_or_default().replace('\0', " ").as_bytes(), &[0]].concat();
+    let info = &all["info"];
+    let flags = whole(&info["smooth"]) << 7 | 0x40 | whole(&info["italic"]) << 5 | whole(&info["bold"]) << 4;
+    let sides = items(&info["padding"])
+        .iter()
+        .chain(items(&info["spacing"]))
+        .chain([&info["outline"]])
+        .map(|it| whole(it) as u8);
+    let blocks = [
+        [packed(info, &[0, 2]), vec![flags as u8, 0, 100, 0, 1], sides.collect(), ended(&info["face"])].concat(),
+        packed(&all["common"], &[2, 2, 2, 2, 2, 1, 1, 1, 1, 1]),
+        items(&all["pages"]).iter().flat_map(ended).collect(),
+        items(&all["chars"]).iter().flat_map(|tag| packed(tag, &[4, 2, 2, 2, 2, 2, 2, 2, 1, 1])).collect(),
+        items(&all["kernings"]).iter().flat_map(|tag| packed(tag, &[4, 4, 2])).collect(),
+    ];
+    let blocks = (1..).zip(blocks).filter(|(kind, block)| *kind < 5 || !block.is_empty());
+    blocks.fold(b"BMF\x03".to_vec(), |file, (kind, block)| {
+        [file, vec![kind], (block.len() as u32).to_le_bytes().into(), block].concat()
+    })
+}

@@ -1,0 +1,131 @@
+//! Pages that Quintet makes. They are held in memory and written when their font is saved, so a bake can be undone,
+//! and no other program sees new pages with old rectangles.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use engine_core::assets::{AssetId, AssetKind, Catalog};
+use engine_core::font::{FontData, Glyph, Page, pack};
+use engine_core::{Diagnostic, text};
+use glam::UVec2;
+use image::{Rgba, RgbaImage};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use crate::project::{self, Index};
+use crate::{EditError, OpenDocument, safe_write};
+
+/// Clear pixels between glyphs.
+const GAP: u32 = 2;
+
+/// PNG files, by their hash.
+#[derive(Clone, Default)]
+pub struct Generated(FxHashMap<String, Arc<[u8]>>);
+
+fn digest(bytes: &[u8]) -> String {
+    format!("{:016x}", text::content_hash(bytes))
+}
+
+impl Generated {
+    /// A page's bytes, unless its file has been painted on since.
+    pub fn of(&self, page: &Page, index: &Index) -> Option<&Arc<[u8]>> {
+        let on_disk = index.catalog.entry(page.image.id).and_then(|entry| index.hash_of(&entry.path));
+        self.0.get(&page.generated).filter(|_| on_disk.is_none_or(|hash| self.0.contains_key(&format!("{hash:016x}"))))
+    }
+
+    /// The files to write with a font that is saved at `path`.
+    pub(crate) fn files(&self, data: &FontData, path: &Path, catalog: &Catalog) -> Vec<PageFile> {
+        let name = AssetKind::title(&path.to_string_lossy()).to_owned();
+        let mut free =
+            (0..).map(|number| path.with_file_name(format!("{name}_{number}.png"))).filter(|file| !file.exists());
+        let file = |page: &Page| {
+            let (bytes, file) =
+                (self.0.get(&page.generated)?.clone(), catalog.file(page.image.id).or_else(|| free.next())?);
+            let is_ours = std::fs::read(&file).map_or(true, |old| self.0.contains_key(&digest(&old)));
+            is_ours.then(|| PageFile { file, id: page.image.id, bytes, root: catalog.root().to_owned() })
+        };
+        data.font.pages.iter().filter_map(file).collect()
+    }
+
+    pub(crate) fn holds(&self, page: &Page) -> bool {
+        self.0.contains_key(&page.generated)
+    }
+}
+
+pub(crate) struct PageFile {
+    pub file: PathBuf,
+    pub id: AssetId,
+    bytes: Arc<[u8]>,
+    root: PathBuf,
+}
+
+impl PageFile {
+    pub fn write(&self) -> Result<(), Diagnostic> {
+        if std::fs::read(&self.file).ok().as_deref() != Some(&self.bytes) {
+            safe_write::replace(&self.file, &self.bytes)?;
+        }
+        project::adopt(&mut Catalog::empty(self.root.clone()), &self.file, self.id).map(drop)
+    }
+}
+
+impl OpenDocument {
+    /// Pages for these PNG files. They take the place of earlier generated ones that nothing else uses or has changed.
+    pub(super) fn pages_for(&mut self, files: &[Vec<u8>], index: &Index) -> Vec<Page> {
+        let own = self.path().and_then(|file| index.catalog.at(&index.catalog.relative(file)?)).map(|entry| entry.id);
+        let mut free = Vec::new();
+        for page in FontData::of(self).font.pages.iter().filter(|page| !page.generated.is_empty()) {
+            let bytes = index.catalog.file(page.image.id).and_then(|file| std::fs::read(file).ok());
+            self.generated.0.extend(
+                bytes
+                    .filter(|bytes| digest(bytes) == page.generated)
+                    .map(|bytes| (page.generated.clone(), bytes.into())),
+            );
+            let is_free =
+                self.generated.of(page, index).is_some() && index.used_by(page.image.id).all(|user| Some(user) == own);
+            free.extend(is_free.then_some(page.image.id));
+        }
+        let ids = free.into_iter().chain(std::iter::repeat_with(AssetId::random));
+        let page = |(bytes, id): (&Vec<u8>, AssetId)| {
+            self.generated.0.insert(digest(bytes), bytes[..].into());
+            Page { image: id.into(), generated: digest(bytes), ..Page::default() }
+        };
+        files.iter().zip(ids).map(page).collect()
+    }
+
+    /// Copies the glyphs onto new pages, with gaps between them. The old images are left as they are.
+    pub fn repack(&mut self, pages: &[Option<Arc<RgbaImage>>], index: &Index) -> Result<(), EditError> {
+        let mut data = FontData::of(self);
+        let cut = |(_, glyph): &mut (_, Glyph)| {
+            let page = pages.get(usize::from(glyph.page)).cloned().flatten().ok_or("A page is missing")?;
+            let (area, pixels) = glyph.cut_from(&page, &data.font);
+            glyph.crop_to(area);
+            Ok(pixels)
+        };
+        let pictures = data.glyphs.iter_mut().map(cut).collect::<Result<Vec<_>, EditError>>()?;
+        let ground = if data.font.field.range().is_some() { [0; 4] } else { [255, 255, 255, 0] };
+        let files = onto_pages(data.glyphs.iter_mut().map(|(_, it)| it), &pictures, 4096, Rgba(ground))
+            .ok_or("A glyph is too large for a page")?;
+        (data.font.pages, data.font.notes.packed) = (self.pages_for(&files, index), false);
+        self.transact("Repack the glyphs", |tx| super::edit(tx, |old| *old = data))
+    }
+}
+
+/// Packs `pictures`, and tells each glyph where its own went. Returns PNG files; `None` if one is too large.
+pub(super) fn onto_pages<'a>(
+    glyphs: impl Iterator<Item = &'a mut Glyph>,
+    pictures: &[RgbaImage],
+    limit: u32,
+    ground: Rgba<u8>,
+) -> Option<Vec<Vec<u8>>> {
+    let cell =
+        |picture: &RgbaImage| if picture.is_empty() { UVec2::ZERO } else { UVec2::from(picture.dimensions()) + GAP };
+    let packing = pack::pack(&pictures.iter().map(cell).collect::<Vec<_>>(), limit)?;
+    let mut pages = vec![RgbaImage::from_pixel(packing.size.x, packing.size.y, ground); packing.pages];
+    for ((glyph, picture), (page, corner)) in glyphs.zip(pictures).zip(packing.places) {
+        let corner = (corner + if picture.is_empty() { 0 } else { GAP / 2 }).as_ivec2();
+        image::imageops::replace(&mut pages[page], picture, corner.x.into(), corner.y.into());
+        (glyph.page, glyph.channel, glyph.x, glyph.y) = (page as u16, 0, corner.x, corner.y);
+        (glyph.width, glyph.height) = (picture.width() as i32, picture.height() as i32);
+    }
+    Some(pages.par_iter().map(super::png).collect())
+}

@@ -1,0 +1,216 @@
+//! Finds the glyphs on a painted sheet, and works out how they stand in a line.
+
+mod ink;
+mod loose;
+mod metrics;
+
+use engine_core::font::{Area, Font, FontData, Glyph, Letter, Page, color_of};
+use engine_core::image::Image;
+use engine_core::{Reflect, document::RecordId};
+use glam::{IVec2, Vec2, vec2};
+
+pub use self::ink::Ink;
+pub use self::loose::rows;
+
+/// Above this, a grid has been set too fine.
+const MOST_CELLS: usize = 70_000;
+
+#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+pub struct Slicing {
+    pub layout: Layout,
+    /// In reading order. Knowing how many to expect helps to find them. Leave it empty to keep those already assigned.
+    #[reflect(multiline)]
+    pub characters: String,
+    /// Every glyph advances as far as the widest.
+    pub monospace: bool,
+    /// Gives the font a space, if the sheet has none.
+    #[reflect(label = "Add a space")]
+    pub adds_space: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
+pub enum Layout {
+    /// Framed if it looks so, and else free.
+    #[default]
+    Automatic,
+    Grid {
+        #[reflect(default = Vec2::splat(16.0), range = 1.0.., step = 1.0, unit = "px")]
+        cell: Vec2,
+        /// The corner of the first cell.
+        #[reflect(range = 0.0.., step = 1.0, unit = "px")]
+        start: Vec2,
+        #[reflect(range = 0.0.., step = 1.0, unit = "px")]
+        gap: Vec2,
+    },
+    /// Boxes or a strip, framed in the colour of the top left pixel.
+    Framed,
+    /// Anywhere, at any size, on a transparent or solid background.
+    Free,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Sliced {
+    /// In reading order.
+    pub glyphs: Vec<Glyph>,
+    pub boxes: usize,
+    /// How many boxes the characters call for.
+    pub expected: usize,
+    page: Page,
+    /// The size, line height and baseline.
+    font: Font,
+}
+
+/// The boxes that the top left pixel's colour frames, if it looks like a frame.
+fn framed(image: &image::RgbaImage, is_certain: bool) -> Option<Vec<Area>> {
+    let key = *image.get_pixel_checked(0, 0).filter(|key| key[3] == 255)?;
+    let (mask, whole) = (
+        image.pixels().map(|it| u8::from(*it != key) * 255).collect(),
+        Area::new(0, 0, image.width() as i32, image.height() as i32),
+    );
+    let blobs = Ink { values: mask, whole }.blobs(255);
+    let is_box = |(area, count): &&(Area, usize)| *count * 10 >= area.size().element_product() as usize * 9;
+    let is_plain =
+        |area: &Area| area.pixels().all(|at| image[at.as_uvec2().into()] == image[area.min.as_uvec2().into()]);
+    let holding = blobs.iter().filter(is_box).filter(|(area, _)| !is_plain(area)).count();
+    let is_leftover = |area: &Area| area.max.x == whole.max.x && area.size().y == whole.max.y && is_plain(area);
+    (is_certain || holding * 2 > blobs.len())
+        .then(|| blobs.iter().map(|(area, _)| *area).filter(|area| !is_leftover(area)).collect())
+}
+
+/// The commonest colour, if the sheet is opaque.
+fn background(image: &image::RgbaImage, key: Option<[u8; 4]>) -> Option<[u8; 3]> {
+    let mut counts = rustc_hash::FxHashMap::<[u8; 4], usize>::default();
+    image.pixels().filter(|it| Some(it.0) != key).for_each(|it| *counts.entry(it.0).or_default() += 1);
+    let is_opaque = counts.keys().all(|color| color[3] > 200);
+    counts
+        .into_iter()
+        .max_by_key(|(color, count)| (*count, *color))
+        .filter(|_| is_opaque)
+        .map(|([r, g, b, _], _)| [r, g, b])
+}
+
+fn grid(ink: &Ink, [cell, start, gap]: [IVec2; 3], expected: usize) -> Vec<Vec<Area>> {
+    let (cell, step) = (cell.max(IVec2::ONE), cell.max(IVec2::ONE).saturating_add(gap.max(IVec2::ZERO)));
+    let counts = Area {
+        min: IVec2::ZERO,
+        max: ink.whole.max.saturating_sub(start.max(IVec2::ZERO)).saturating_add(step - cell) / step,
+    };
+    let mut cells: Vec<_> = counts
+        .pixels()
+        .take(MOST_CELLS)
+        .map(|at| Area { min: start + at * step, max: start + at * step + cell })
+        .collect();
+    cells.truncate(if expected > 0 {
+        expected
+    } else {
+        cells.iter().rposition(|cell| ink.extent(*cell, ink::FAINT).is_some()).map_or(0, |last| last + 1)
+    });
+    cells.chunk_by(|a, b| a.min.y == b.min.y).map(<[Area]>::to_vec).collect()
+}
+
+/// The characters of a pasted string, without its line breaks.
+pub fn letters(text: &str) -> impl Iterator<Item = char> {
+    text.chars().filter(|it| !matches!(it, '\n' | '\r'))
+}
+
+pub fn slice(image: &Image, how: &Slicing) -> Sliced {
+    let (raw, all) = (image.to_srgb(), letters(&how.characters).collect::<Vec<_>>());
+    let frames = framed(&raw, how.layout == Layout::Framed).filter(|_| how.layout != Layout::Free);
+    let key = frames.as_ref().map(|_| raw[(0, 0)].0);
+    let page = Page {
+        key: key.map(|[r, g, b, _]| color_of([r, g, b])),
+        background: background(&raw, key).map(color_of),
+        ..Page::default()
+    };
+    let ink = Ink::of(&page.cleaned(image, &Font::default()));
+    let is_loose = frames.is_none() && !matches!(how.layout, Layout::Grid { .. });
+    // Where nothing marks out a cell, a space has no box.
+    let boxed: Vec<_> = all.iter().copied().filter(|it| !is_loose || !it.is_whitespace()).collect();
+    let found = match (how.layout, frames) {
+        (Layout::Grid { cell, start, gap }, _) => {
+            grid(&ink, [cell, start, gap].map(|it| it.round().as_ivec2()), boxed.len())
+        }
+        (_, Some(frames)) => rows(frames),
+        _ => loose::glyphs(&ink, boxed.len()),
+    };
+    let (mut characters, boxes) = (boxed.iter().copied().map(Letter::from), found.iter().map(Vec::len).sum());
+    let mut glyph = |area: &Area| {
+        let mut glyph = Glyph { character: characters.next().unwrap_or_default(), ..Glyph::default() };
+        glyph.set_area(*area);
+        glyph
+    };
+    let mut lines: Vec<Vec<_>> = found.iter().map(|row| row.iter().map(&mut glyph).collect()).collect();
+    let frame = if is_loose {
+        metrics::Frame::None
+    } else if key.is_some() && !matches!(how.layout, Layout::Grid { .. }) {
+        metrics::Frame::Box
+    } else {
+        metrics::Frame::Cell
+    };
+    let (font, space) = metrics::estimate(&mut lines, &ink, frame, how.monospace);
+    let mut glyphs = lines.concat();
+    let mut blanks: Vec<_> = all
+        .iter()
+        .copied()
+        .chain(how.adds_space.then_some(' '))
+        .filter(|it| it.is_whitespace() && !boxed.contains(it))
+        .collect();
+    blanks.sort_unstable();
+    blanks.dedup();
+    glyphs.extend(blanks.into_iter().map(|blank| Glyph {
+        character: blank.into(),
+        advance: space,
+        ..Glyph::default()
+    }));
+    Sliced { glyphs, boxes, expected: boxed.len(), page, font }
+}
+
+/// The glyphs that would be found with no frame and no count to go by.
+pub fn loose_boxes(ink: &Ink) -> Vec<Area> {
+    loose::glyphs(ink, 0).concat()
+}
+
+/// Gives a box that was drawn by hand an offset and an advance that suit its character.
+pub fn stand(glyph: &mut Glyph, ink: &Ink, data: &FontData) {
+    let capitals = data.glyphs.iter().filter(|(_, it)| it.character.0.starts_with(char::is_uppercase));
+    let capital = metrics::middle(capitals.map(|(_, it)| it.height)).unwrap_or((data.font.size * 0.7) as i32);
+    let solid = ink.solid_extent(glyph.area()).unwrap_or(glyph.area());
+    metrics::space_out(glyph, solid, metrics::spacing(capital));
+    glyph.offset.y = data.font.base + (glyph.y - metrics::baseline_under(glyph, solid, capital)) as f32;
+}
+
+impl Sliced {
+    /// Replaces the glyphs of a page. A box with no character takes over from the glyph that it overlaps most.
+    pub fn apply(&self, data: &mut FontData, page: u16) {
+        let (mut old, others): (Vec<_>, Vec<_>) =
+            data.glyphs.drain(..).partition(|(_, it)| it.page == page && !it.area().is_empty());
+        let is_repaint = self.expected == 0 && old.iter().any(|(_, it)| it.character.code().is_some());
+        if others.iter().all(|(_, it)| it.area().is_empty()) && !is_repaint {
+            data.font = Font {
+                size: self.font.size,
+                line_height: self.font.line_height,
+                base: self.font.base,
+                smooth: self.font.smooth,
+                ..data.font.clone()
+            };
+        }
+        if let Some(own) = data.font.pages.get_mut(usize::from(page)) {
+            (own.key, own.background) = (self.page.key, self.page.background);
+        }
+        data.glyphs = others;
+        for glyph in &self.glyphs {
+            let new =
+                Glyph { page, offset: glyph.offset + vec2(0.0, data.font.base - self.font.base), ..glyph.clone() };
+            let shared = |at: &usize| old[*at].1.area().intersection(new.area()).size().element_product();
+            match (0..old.len()).max_by_key(shared).filter(|at| is_repaint && shared(at) > 0) {
+                Some(at) => data.glyphs.push_mut(old.swap_remove(at)).1.crop_to(new.area()),
+                None if new.character.code().is_none() => data.glyphs.push((RecordId::random(), new)),
+                None if data.glyphs.iter().any(|(_, it)| it.character == new.character) && new.area().is_empty() => {}
+                None => {
+                    data.glyphs.retain(|(_, it)| it.character != new.character || !it.area().is_empty());
+                    data.glyphs.push(new.with_id());
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Reads AngelCode BMFont files as their many writers really write them.
+//!
+//! Each variant is first turned into the same list of tags. No count in a file is trusted.
+
+mod binary;
+mod tags;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use glam::{Vec2, Vec4, vec2};
+
+use self::tags::Tag;
+use super::{Field, Font, FontData, Glyph, Kerning, Letter, Notes, Page};
+use crate::document::RecordId;
+use crate::{Diagnostic, text};
+
+const MOST_PAGES: f32 = 1024.0;
+
+/// What else goes by the ending `.fnt`, and how its files start.
+const OTHERS: &[(&[u8], &str)] = &[
+    (b"MZ", "a Windows font library"),
+    (b"\0\x02", "a Windows raster font"),
+    (b"\0\x03", "a Windows raster font"),
+    (b"BFNT", "a Heaps font"),
+    (b"STARTFONT", "a BDF font"),
+    (b"\x36\x04", "a PC Screen Font"),
+    (b"\x72\xb5\x4a\x86", "a PC Screen Font"),
+    (b"flf2", "a FIGlet font"),
+    (b"--metrics", "a Playdate font"),
+    (b"tracking", "a Playdate font"),
+    (b"\0\x01\0\0", "a TrueType font"),
+    (b"OTTO", "an OpenType font"),
+    (b"\x89PNG", "a PNG image"),
+];
+
+/// Whether a file that is no other kind of asset should be read as a BMFont.
+pub fn claims(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_small = || path.metadata().is_ok_and(|it| it.len() < 64 << 20);
+    let reads = || text::read_file(path).is_ok_and(|bytes| parse(&bytes, path).is_ok());
+    ending == "fnt" || (["xml", "json", "txt", "bin"].contains(&ending.as_str()) && is_small() && reads())
+}
+
+fn tags_of(bytes: &[u8], path: &Path) -> Result<Vec<Tag>, Diagnostic> {
+    if let Some(rest) = bytes.strip_prefix(b"BMF") {
+        return binary::tags(rest).map_err(|cause| Diagnostic::error(path, cause));
+    }
+    if let Some((_, what)) = OTHERS.iter().find(|(start, _)| bytes.starts_with(start)) {
+        return Err(Diagnostic::error(path, format!("this is {what}, not a BMFont file")));
+    }
+    let text = text::decode(bytes, path).unwrap_or_else(|_| tags::loosely_decoded(bytes).into());
+    Ok(match text.trim_start().chars().next() {
+        Some('{') => tags::from_json(
+            &serde_json::from_str(&text)
+                .map_err(|error| Diagnostic::error(path, format!("the JSON is damaged: {error}")))?,
+        ),
+        Some('<') => tags::from_xml(&text),
+        _ => tags::from_text(&text),
+    })
+}
+
+/// `path` only names the source in diagnostics.
+pub fn parse(bytes: &[u8], path: &Path) -> Result<(FontData, Vec<Diagnostic>), Diagnostic> {
+    let (tags, none, mut warnings) = (tags_of(bytes, path)?, Tag::default(), Vec::new());
+    let named = |name: &'static str| tags.iter().filter(move |tag| tag.name.eq_ignore_ascii_case(name));
+    let [info, common, distance] = ["info", "common", "distanceField"].map(|name| named(name).next().unwrap_or(&none));
+    if !named("char").any(|tag| tag.number("id").is_some()) && common.number("lineHeight").is_none() {
+        let is_divo = named("char").any(|tag| tag.text("code").is_some());
+        return Err(Diagnostic::error(
+            path,
+            if is_divo {
+                "this is a Divo FontBuilder font, not a BMFont file"
+            } else {
+                "this is not a BMFont file: it lists no characters"
+            },
+        ));
+    }
+    let mut warn =
+        |tag: &Tag, cause: String| warnings.push(Diagnostic { line: tag.line, ..Diagnostic::warning(path, cause) });
+    named("cutOff").for_each(|tag| warn(tag, "the file is cut off, so its last part is lost".into()));
+    let (packed, mut glyphs, mut pairs) = (common.is_on("packed"), BTreeMap::new(), BTreeMap::new());
+    for tag in named("char") {
+        match glyph(tag, packed) {
+            Some((code, mut glyph)) => {
+                if glyph.width < 0 || glyph.height < 0 {
+                    warn(tag, format!("{} has a negative size, so it gets no ink", glyph.character.label()));
+                    (glyph.width, glyph.height) = (glyph.width.max(0), glyph.height.max(0));
+                }
+                glyphs.insert(code, glyph.with_id());
+            }
+            None => warn(tag, "a character's numbers cannot be read, so it is left out".into()),
+        }
+    }
+    for tag in named("kerning") {
+        match (tag.code("first"), tag.code("second"), tag.number("amount")) {
+            (Some(first), Some(second), Some(amount)) => {
+                let pair =
+                    Kerning { first: Letter::from_code(first), second: Letter::from_code(second), amount, baked: None };
+                pairs.insert((first, second), pair.with_id());
+            }
+            _ => warn(tag, "a kerning pair cannot be read, so it is left out".into()),
+        }
+    }
+    let mut pages = Vec::new();
+    for (place, tag) in named("page").enumerate() {
+        let number = tag.number("id").unwrap_or(place as f32).clamp(0.0, MOST_PAGES) as usize;
+        pages.resize(pages.len().max(number + 1), Page::default());
+        pages[number].file = tag.text("file").unwrap_or_default().to_owned();
+    }
+    let bottom = |(_, it): &(RecordId, Glyph)| it.offset.y + it.height as f32;
+    let line_height =
+        common.number("lineHeight").unwrap_or_else(|| glyphs.values().map(bottom).fold(1.0, f32::max)).abs();
+    let standing = "HEIAx0".chars().find_map(|letter| glyphs.get(&(letter as i32))).map(bottom);
+    let (size, range) = (
+        info.number("size").filter(|size| size.abs() >= 1.0),
+        distance.number("distanceRange").filter(|it| *it >= 0.1).unwrap_or(4.0),
+    );
+    let font = Font {
+        size: size.unwrap_or(line_height).abs().max(1.0),
+        line_height,
+        base: common.number("base").or(standing).unwrap_or(line_height),
+        fallback: if glyphs.contains_key(&-1) { Letter::from_code(-1) } else { Letter::default() },
+        field: match distance.text("fieldType") {
+            Some("msdf" | "mtsdf") => Field::Msdf { range },
+            Some("sdf" | "psdf") => Field::Sdf { range },
+            _ => Field::Bitmap,
+        },
+        smooth: info.text("smooth").is_none() || info.is_on("smooth"),
+        pages,
+        notes: notes(info, common),
+        ..Font::default()
+    };
+    let (name, glyphs, pairs) = (
+        info.text("face").unwrap_or_default().to_owned(),
+        glyphs.into_values().collect(),
+        pairs.into_values().collect(),
+    );
+    Ok((FontData { id: RecordId::ONLY, name, font, glyphs, pairs }, warnings))
+}
+
+fn notes(info: &Tag, common: &Tag) -> Notes {
+    let number = |key| common.number(key).unwrap_or(0.0);
+    Notes {
+        bold: info.is_on("bold"),
+        italic: info.is_on("italic"),
+        matches_height: info.number("size").is_some_and(|size| size < 0.0),
+        padding: Vec4::from(info.numbers("padding")),
+        spacing: Vec2::from(info.numbers("spacing")),
+        outline: info.number("outline").unwrap_or(0.0),
+        channels: ["alphaChnl", "redChnl", "greenChnl", "blueChnl"].map(number).into(),
+        packed: common.is_on("packed"),
+        page_size: ["scaleW", "scaleH"].map(number).into(),
+    }
+}
+
+fn glyph(tag: &Tag, is_packed: bool) -> Option<(i32, Glyph)> {
+    let (code, number) =
+        (
+            tag.code("id")?,
+            |key| if tag.text(key).is_some_and(|it| !it.is_empty()) { tag.number(key) } else { Some(0.0) },
+        );
+    let whole = |key| number(key).map(|it| it.round() as i32);
+    let glyph = Glyph {
+        character: Letter::from_code(code),
+        page: number("page")? as u16,
+        x: whole("x")?,
+        y: whole("y")?,
+        width: whole("width")?,
+        height: whole("height")?,
+        offset: vec2(number("xoffset")?, number("yoffset")?),
+        advance: number("xadvance")?,
+        channel: if is_packed { number("chnl")? as u8 } else { 0 },
+        baked: None,
+    };
+    Some((code, glyph))
+}

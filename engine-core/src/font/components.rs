@@ -1,0 +1,325 @@
+//! What a font's records hold. Their doc comments are the inspector's tooltips.
+
+use glam::{Vec2, Vec3, Vec4};
+
+use super::Area;
+use crate::Reflect;
+use crate::assets::AssetRef;
+use crate::document::{Component, RecordId};
+
+/// One character, as itself or as `U+00E9`. `notdef` is the glyph that BMFont numbers −1.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Reflect)]
+pub struct Letter(pub String);
+
+impl Letter {
+    pub fn from_code(code: i32) -> Self {
+        match char::from_u32(code as u32).filter(|letter| !letter.is_control()) {
+            _ if code < 0 => Self("notdef".into()),
+            Some(letter) => Self(letter.into()),
+            None => Self(format!("U+{code:04X}")),
+        }
+    }
+
+    /// `None` if it is empty, or is not one character.
+    pub fn code(&self) -> Option<i32> {
+        let mut letters = self.0.chars();
+        match (letters.next()?, letters.next()) {
+            (only, None) => Some(only as i32),
+            _ if self.0 == "notdef" => Some(-1),
+            _ => i32::from_str_radix(self.0.strip_prefix("U+").or(self.0.strip_prefix("u+"))?, 16).ok(),
+        }
+    }
+
+    /// Something that can be seen, even for a space.
+    pub fn label(&self) -> String {
+        match self.code().and_then(|code| char::from_u32(code as u32)) {
+            Some(' ') => "space".into(),
+            Some(letter) if letter.is_whitespace() || letter.is_control() => format!("U+{:04X}", letter as u32),
+            Some(letter) => letter.into(),
+            None if self.0.is_empty() => "unassigned".into(),
+            None => self.0.clone(),
+        }
+    }
+}
+
+impl From<char> for Letter {
+    fn from(letter: char) -> Self {
+        Self::from_code(letter as i32)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Reflect)]
+#[reflect(icon = "text-aa")]
+pub struct Font {
+    /// The em size that the glyphs were drawn at. Text is scaled from this.
+    #[reflect(range = 1.0.., step = 0.2, unit = "px")]
+    pub size: f32,
+    #[reflect(range = 0.0.., step = 0.2, unit = "px")]
+    pub line_height: f32,
+    /// From the top of a line down to where letters stand.
+    #[reflect(label = "Baseline", step = 0.2, unit = "px")]
+    pub base: f32,
+    /// Stands in for any character that the font lacks. Without one, those are skipped.
+    pub fallback: Letter,
+    /// What the pages hold.
+    #[reflect(label = "Pixels")]
+    pub field: Field,
+    /// Switch it off for pixel art.
+    pub smooth: bool,
+    pub pages: Vec<Page>,
+    /// Text files, from the project's root. Any character in them that the font lacks is a problem.
+    #[reflect(label = "Must cover")]
+    pub covers: Vec<String>,
+    #[reflect(hidden)]
+    pub notes: Notes,
+    /// The line height and baseline as last baked.
+    #[reflect(hidden)]
+    pub baked: Option<Vec2>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
+pub enum Field {
+    #[default]
+    Bitmap,
+    /// Distance to the outline, in alpha. It stays smooth at any size.
+    #[reflect(label = "SDF")]
+    Sdf {
+        /// The distance between the darkest and the brightest value.
+        #[reflect(default = 4.0, range = 0.1.., unit = "px")]
+        range: f32,
+    },
+    /// Three distances, whose median keeps corners sharp too.
+    #[reflect(label = "MSDF")]
+    Msdf {
+        /// The distance between the darkest and the brightest value.
+        #[reflect(default = 4.0, range = 0.1.., unit = "px")]
+        range: f32,
+    },
+}
+
+impl Field {
+    pub fn range(self) -> Option<f32> {
+        match self {
+            Self::Bitmap => None,
+            Self::Sdf { range } | Self::Msdf { range } => Some(range),
+        }
+    }
+}
+
+/// What a BMFont file says and layout does not need. It is written back on export.
+#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+pub struct Notes {
+    pub bold: bool,
+    pub italic: bool,
+    /// The size was negative, which means the height of characters and not of a line.
+    pub matches_height: bool,
+    /// Top, right, bottom and left.
+    pub padding: Vec4,
+    pub spacing: Vec2,
+    pub outline: f32,
+    /// What alpha, red, green and blue hold.
+    pub channels: Vec4,
+    /// Each glyph lies in one channel of its page.
+    pub packed: bool,
+    /// For when the pages are missing.
+    pub page_size: Vec2,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+pub struct Page {
+    #[reflect(asset = Texture)]
+    pub image: AssetRef,
+    /// Without an image, a file of this name beside the font is used.
+    #[reflect(unless = "image")]
+    pub file: String,
+    /// Pixels of just this colour frame the glyphs, and are transparent.
+    #[reflect(color, label = "Key colour")]
+    pub key: Option<Vec3>,
+    /// The nearer a pixel is to this, the more transparent. An opaque page is taken to be on black.
+    #[reflect(color)]
+    pub background: Option<Vec3>,
+    /// The hash of the image, if Quintet made it.
+    #[reflect(hidden)]
+    pub generated: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(icon = "text-t")]
+pub struct Glyph {
+    /// Any one character, or its code as U+00E9.
+    pub character: Letter,
+    pub page: u16,
+    #[reflect(unit = "px")]
+    pub x: i32,
+    #[reflect(unit = "px")]
+    pub y: i32,
+    #[reflect(range = 0.., unit = "px")]
+    pub width: i32,
+    #[reflect(range = 0.., unit = "px")]
+    pub height: i32,
+    /// From the pen and the top of the line, to the rectangle's top left corner.
+    #[reflect(step = 0.2, unit = "px")]
+    pub offset: Vec2,
+    /// How far the pen moves on.
+    #[reflect(step = 0.2, unit = "px")]
+    pub advance: f32,
+    /// In a packed font: 1 for blue, 2 for green, 4 for red or 8 for alpha.
+    #[reflect(hidden)]
+    pub channel: u8,
+    /// The offset and advance as last baked. What differs from them is a manual change.
+    #[reflect(hidden)]
+    pub baked: Option<Vec3>,
+}
+
+impl Glyph {
+    pub fn area(&self) -> Area {
+        Area::new(self.x, self.y, self.width, self.height)
+    }
+
+    pub fn set_area(&mut self, area: Area) {
+        (self.x, self.y, self.width, self.height) = (area.min.x, area.min.y, area.size().x, area.size().y);
+    }
+
+    /// Changes the rectangle, and leaves the ink where it was in a line of text.
+    pub fn crop_to(&mut self, area: Area) {
+        self.offset += area.min.as_vec2() - self.area().min.as_vec2();
+        self.set_area(area);
+    }
+
+    /// With an id that is the same for whoever adds this character, so that their files merge.
+    #[doc(hidden)]
+    pub fn with_id(self) -> (RecordId, Self) {
+        (RecordId::derived(format!("glyph {:?}", self.character.code()).as_bytes()), self)
+    }
+}
+
+/// Moves the second of two characters closer to the first, or further off.
+#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(icon = "arrows-in-line-horizontal")]
+pub struct Kerning {
+    pub first: Letter,
+    pub second: Letter,
+    #[reflect(step = 0.2, unit = "px")]
+    pub amount: f32,
+    #[reflect(hidden)]
+    pub baked: Option<f32>,
+}
+
+impl Kerning {
+    pub fn codes(&self) -> Option<[i32; 2]> {
+        Some([self.first.code()?, self.second.code()?])
+    }
+
+    /// See [`Glyph::with_id`].
+    #[doc(hidden)]
+    pub fn with_id(self) -> (RecordId, Self) {
+        (RecordId::derived(format!("pair {:?}", self.codes()).as_bytes()), self)
+    }
+}
+
+/// How glyphs are made from an outline font.
+#[derive(Clone, Debug, PartialEq, Reflect)]
+#[reflect(icon = "fire")]
+pub struct Bake {
+    #[reflect(asset = Typeface)]
+    pub typeface: AssetRef,
+    /// The em size.
+    #[reflect(range = 4.0.., step = 0.2, unit = "px")]
+    pub size: f32,
+    pub mode: BakeMode,
+    pub presets: Presets,
+    /// Further characters, as themselves.
+    #[reflect(multiline)]
+    pub characters: String,
+    /// Further characters by code, such as 2190-21FF, 20AC.
+    pub ranges: String,
+    /// A text file, from the project's root. Every character in it is baked.
+    pub text_file: String,
+    /// Characters to leave out.
+    pub except: String,
+    /// Tried in turn for what the typeface lacks.
+    #[reflect(asset = Typeface)]
+    pub fallbacks: Vec<AssetRef>,
+    pub icons: Vec<Icon>,
+    /// Only for antialiased and 1-bit glyphs.
+    pub outline: Option<Outline>,
+    /// Only for antialiased and 1-bit glyphs.
+    pub shadow: Option<Shadow>,
+    /// Empty pixels inside each rectangle.
+    #[reflect(range = 0..=64, unit = "px")]
+    pub padding: u8,
+    /// The most that a page measures. A single page is made as small as it can be.
+    #[reflect(range = 16..=8192, unit = "px")]
+    pub page_size: u16,
+    pub kerning: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
+pub enum BakeMode {
+    #[default]
+    #[reflect(label = "Antialiased")]
+    Bitmap,
+    /// Every pixel is on or off.
+    #[reflect(label = "1-bit")]
+    Mono,
+    #[reflect(label = "SDF")]
+    Sdf {
+        #[reflect(default = 4.0, range = 1.0..=64.0, unit = "px")]
+        range: f32,
+    },
+    #[reflect(label = "MSDF")]
+    Msdf {
+        #[reflect(default = 4.0, range = 1.0..=64.0, unit = "px")]
+        range: f32,
+    },
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
+    #[reflect(flags)]
+    pub struct Presets: u16 {
+        const Ascii = 1;
+        const Latin1 = 1 << 1;
+        const LatinExtended = 1 << 2;
+        const Greek = 1 << 3;
+        const Cyrillic = 1 << 4;
+        const Punctuation = 1 << 5;
+        const Kana = 1 << 6;
+    }
+}
+
+/// A picture that is typed like a character. It is scaled to the height of a line's capitals and descenders.
+#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+pub struct Icon {
+    pub character: Letter,
+    #[reflect(asset = Texture)]
+    pub image: AssetRef,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+pub struct Outline {
+    #[reflect(range = 0.0..=32.0, unit = "px")]
+    pub width: f32,
+    #[reflect(color, label = "Colour")]
+    pub color: Vec4,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+pub struct Shadow {
+    #[reflect(range = -32.0..=32.0, unit = "px")]
+    pub offset: Vec2,
+    #[reflect(range = 0.0..=16.0, unit = "px")]
+    pub blur: f32,
+    #[reflect(color, label = "Colour")]
+    pub color: Vec4,
+}
+
+crate::reflect::defaults! {
+    Font { size: 32.0, line_height: 32.0, base: 26.0, smooth: true; fallback, field, pages, covers, notes, baked }
+    Bake { size: 32.0, presets: Presets::Ascii | Presets::Latin1, page_size: 1024, kerning: true;
+        typeface, mode, characters, ranges, text_file, except, fallbacks, icons, outline, shadow, padding }
+    Outline { width: 2.0, color: Vec4::W; }
+    Shadow { offset: Vec2::splat(2.0), blur: 1.0, color: Vec4::W * 0.7; }
+}
+
+crate::document::components!(Font Glyph Kerning Bake);

@@ -1,0 +1,66 @@
+//! Finds a page's image, and turns whatever it has behind its glyphs into transparency.
+
+use std::path::{Path, PathBuf};
+
+use glam::Vec3;
+use image::{Rgba, RgbaImage};
+
+use super::{Field, Font, Page};
+use crate::assets::Catalog;
+use crate::image::Image;
+
+pub fn srgb_of(color: Vec3) -> [u8; 3] {
+    let encoded = |light: f32| if light <= 0.003_130_8 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 };
+    color.to_array().map(|light| (encoded(light) * 255.0).round() as u8)
+}
+
+pub fn color_of(srgb: [u8; 3]) -> Vec3 {
+    let light = |share: f32| if share <= 0.04045 { share / 12.92 } else { ((share + 0.055) / 1.055).powf(2.4) };
+    srgb.map(|byte| (light(f32::from(byte) / 255.0) * 1e4).round() / 1e4).into()
+}
+
+impl Page {
+    /// Where its image is. `font` is the font's own file.
+    pub fn find(&self, font: &Path, catalog: &Catalog) -> Option<PathBuf> {
+        if self.image.is_set() {
+            return catalog.file(self.image.id);
+        }
+        let (folder, given) = (font.parent()?, self.file.replace('\\', "/"));
+        let is_below = Path::new(&given).components().all(|part| matches!(part, std::path::Component::Normal(_)));
+        let names = [Some(given.as_str()).filter(|_| is_below), given.rsplit('/').next()];
+        let found = |name: &str| crate::model::link::resolve(if folder == "" { ".".as_ref() } else { folder }, name);
+        names.into_iter().flatten().filter_map(found).find(|file| file.is_file())
+    }
+
+    /// The glyphs on a transparent ground. The channels of a packed or MSDF page are left as they are.
+    #[doc(hidden)]
+    pub fn cleaned(&self, image: &Image, font: &Font) -> RgbaImage {
+        let mut pixels = image.to_srgb();
+        if font.notes.packed || matches!(font.field, Field::Msdf { .. }) {
+            return pixels;
+        }
+        let (key, is_opaque) = (self.key.map(srgb_of), pixels.pixels().all(|pixel| pixel[3] == 255));
+        let background = self.background.map(srgb_of).or((is_opaque && key.is_none()).then_some([0; 3]));
+        let is_key = |pixel: &Rgba<u8>| key.is_some_and(|key| pixel.0[..3] == key);
+        let away =
+            |pixel: &Rgba<u8>, ground: [u8; 3]| (0..3).map(|at| pixel[at].abs_diff(ground[at])).max().unwrap_or(0);
+        // The ink that is least like the background counts as solid.
+        let most =
+            background.and_then(|ground| pixels.pixels().filter(|it| !is_key(it)).map(|it| away(it, ground)).max());
+        for pixel in pixels.pixels_mut() {
+            if is_key(pixel) {
+                pixel[3] = 0;
+            } else if let Some((ground, most)) = background.zip(most) {
+                let cover = f32::from(away(pixel, ground)) / f32::from(most.max(1));
+                let unmixed = |at: usize| {
+                    (f32::from(ground[at]) + (f32::from(pixel[at]) - f32::from(ground[at])) / cover).round() as u8
+                };
+                *pixel = Rgba([unmixed(0), unmixed(1), unmixed(2), (cover * f32::from(pixel[3])).round() as u8]);
+            }
+            if pixel[3] == 0 && (key.is_some() || background.is_some()) {
+                *pixel = Rgba([255, 255, 255, 0]);
+            }
+        }
+        pixels
+    }
+}
