@@ -8,6 +8,7 @@ extern crate self as engine_core;
 pub mod animation;
 pub mod assets;
 mod bounds;
+pub mod declared;
 mod diagnostic;
 pub mod document;
 pub mod font;
@@ -16,6 +17,7 @@ pub mod image;
 pub mod level;
 pub mod material;
 pub mod model;
+pub mod particles;
 pub mod reflect;
 pub mod text;
 

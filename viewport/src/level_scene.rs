@@ -7,7 +7,7 @@ use engine_core::Diagnostic;
 use engine_core::assets::{Asset, AssetId, AssetKind, AssetRef, Assets, Load};
 use engine_core::document::Component;
 use engine_core::document::{Document, RecordId};
-use engine_core::level::{Environment, Hierarchy, Mesh};
+use engine_core::level::{Blockout, Environment, Hierarchy, Mesh};
 use engine_core::material::{LoadedMaterial, Surface};
 use engine_core::model::{Figure, Model, Shape};
 use engine_core::reflect::Value;
@@ -32,6 +32,7 @@ struct Shared {
 #[derive(Default)]
 pub struct LevelScene {
     pub scene: Scene,
+    pub effects: crate::effects::Effects,
     shared: FxHashMap<Arc<MeshKey>, Shared>,
     keys: FxHashMap<RecordId, Arc<MeshKey>>,
     /// What animated entities show in place of their model at rest.
@@ -100,6 +101,8 @@ impl LevelScene {
                 None => _ = self.environments.remove(&id),
             }
             let words = self.lettering.update(id, document, assets);
+            let place = (!is_hidden(id)).then(|| hierarchy.world_from_local(id));
+            self.effects.update(id, place, document, assets, &mut self.scene);
             match record.filter(|_| !is_hidden(id)) {
                 Some(record) => {
                     let look = key.and_then(|key| self.shared.get(&key)?.look.clone());
@@ -108,7 +111,9 @@ impl LevelScene {
                             .get(&id)
                             .map_or(look.clone(), |pose| Look::new(pose, |slot| look.surfaces.get(slot).cloned()))
                     };
-                    let look = look.map(posed).into_iter().chain(words).reduce(|mesh, words| mesh.joined(&words));
+                    let rough = record.component::<Blockout>().map(|it| Look::new(&Arc::new(it.figure()), |_| None));
+                    let look =
+                        look.map(posed).into_iter().chain(rough).chain(words).reduce(|mesh, words| mesh.joined(&words));
                     self.scene.set(id, hierarchy.world_from_local(id), look, record.component());
                 }
                 None => self.scene.remove(id),
@@ -121,6 +126,15 @@ impl LevelScene {
                 self.shared.remove(&key);
             }
         }
+    }
+
+    /// Plays the emitters that `plays` picks. Returns whether there are any.
+    pub fn tick_particles(&mut self, seconds: f32, plays: impl Fn(RecordId) -> bool) -> bool {
+        self.effects.tick(seconds, plays, &mut self.scene)
+    }
+
+    pub fn restart_particles(&mut self, id: RecordId) {
+        self.effects.restart(id, &mut self.scene);
     }
 
     /// It shows once the entity is next updated.
@@ -161,8 +175,11 @@ impl LevelScene {
 
     /// Takes in assets that have arrived or changed. Returns the entities to [`Self::update`].
     pub fn users_of(&mut self, arrived: &[AssetId], document: &Document, assets: &mut Assets) -> Vec<RecordId> {
-        let mut users: Vec<_> =
-            if arrived.is_empty() { Vec::new() } else { self.lettering.users_of(arrived).collect() };
+        let mut users: Vec<_> = if arrived.is_empty() {
+            Vec::new()
+        } else {
+            self.lettering.users_of(arrived).chain(self.effects.users_of(arrived)).collect()
+        };
         let arrived = FxHashSet::from_iter(arrived);
         if !arrived.is_empty() {
             self.update_ambience(document, assets);
@@ -189,8 +206,12 @@ impl LevelScene {
             let record = shared.users.iter().min().copied();
             shared.problems.iter().map(|problem| Diagnostic { record, ..problem.clone() }).collect::<Vec<_>>()
         };
-        let mut problems: Vec<_> =
-            faulty.flat_map(about_user).chain(self.other_problems.clone()).chain(self.lettering.problems()).collect();
+        let mut problems: Vec<_> = faulty
+            .flat_map(about_user)
+            .chain(self.other_problems.clone())
+            .chain(self.lettering.problems())
+            .chain(self.effects.problems())
+            .collect();
         problems.sort();
         problems.dedup_by(|a, b| (&a.path, &a.message) == (&b.path, &b.message));
         problems

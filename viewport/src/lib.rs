@@ -4,6 +4,7 @@
 
 mod actors;
 mod camera;
+mod effects;
 mod eye;
 pub mod gizmo;
 mod gl;

@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 use engine_core::Diagnostic;
 use engine_core::animation::{Animator, Graph};
 use engine_core::assets::{AssetKind, Assets, Load, Sources};
-use engine_core::document::Document;
+
 use engine_core::font::LoadedFont;
 use engine_core::image::Image;
 use engine_core::level::Text;
@@ -57,7 +57,7 @@ impl Load for Portrait {
                 Ok(Self { subject: Subject::Model(model.into()), warnings, ..portrait })
             }
             Some(AssetKind::Level) => {
-                let loaded = Document::read(path, &engine_core::level::format())?;
+                let loaded = engine_core::level::ResolvedLevel::load(path, sources)?;
                 let level = LevelScene::loaded(&loaded.document, &mut Assets::new(sources.catalog.clone()));
                 let (warnings, entities) = ([loaded.problems, level.problems()].concat(), loaded.document.len());
                 Ok(Self { subject: Subject::Level { entities }, warnings, ..Self::of_scene(level.scene) })

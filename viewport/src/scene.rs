@@ -4,9 +4,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use engine_core::Bounds;
 use engine_core::document::RecordId;
-use engine_core::level::{Environment, Facing, Light};
+use engine_core::image::Image;
+use engine_core::level::{Blending, Environment, Facing, Light};
 use engine_core::material::Surface;
 use engine_core::model::{Figure, Part};
+use engine_core::particles::{Particle, Particles};
 use glam::{Affine3A, Mat3, Vec3};
 use rustc_hash::FxHashMap;
 
@@ -76,6 +78,15 @@ impl Object {
     }
 }
 
+/// One emitter's particles.
+#[derive(Debug)]
+pub(crate) struct Cloud {
+    pub particles: Vec<Particle>,
+    pub picture: Option<Arc<Image>>,
+    pub is_additive: bool,
+    pub bounds: Bounds,
+}
+
 /// The sky and the settings of a scene's environment.
 #[derive(Clone, Debug, Default)]
 pub struct Ambience {
@@ -98,6 +109,7 @@ pub struct Scene {
     pub(crate) objects: Vec<Object>,
     pub(crate) places: FxHashMap<RecordId, usize>,
     pub(crate) lights: BTreeMap<RecordId, Vec<(Affine3A, Light)>>,
+    pub(crate) sprites: BTreeMap<RecordId, Cloud>,
     pub(crate) ambience: Ambience,
     pub(crate) outlined: Vec<RecordId>,
     pub(crate) active: Option<RecordId>,
@@ -166,6 +178,34 @@ impl Scene {
             }
         }
         self.revision = next_revision();
+    }
+
+    /// With `None`, or with none alive, nothing is shown.
+    pub fn set_particles(&mut self, id: RecordId, particles: Option<&Particles>, picture: Option<Arc<Image>>) {
+        let living: Vec<_> = particles.iter().flat_map(|it| it.living()).collect();
+        if self.sprites.remove(&id).is_some() || !living.is_empty() {
+            self.revision = next_revision();
+        }
+        if let Some(particles) = particles.filter(|_| !living.is_empty()) {
+            let bounds = living.iter().map(|it| Bounds::around(it.position, Vec3::splat(it.size))).collect();
+            self.sprites.insert(
+                id,
+                Cloud {
+                    particles: living,
+                    picture,
+                    is_additive: particles.settings().blending == Blending::Additive,
+                    bounds,
+                },
+            );
+        }
+    }
+
+    pub fn particles(&self) -> usize {
+        self.sprites.values().map(|cloud| cloud.particles.len()).sum()
+    }
+
+    pub fn lights(&self) -> usize {
+        self.lights.values().map(Vec::len).sum()
     }
 
     pub fn set_ambience(&mut self, new: Ambience) {

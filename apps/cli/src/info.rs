@@ -46,6 +46,12 @@ pub fn run(Arguments { file, json }: &Arguments) -> Result<(), Failure> {
             warn(&loaded.problems);
             json!({ "parameters": named("Parameter"), "layers": named("Layer"), "states": named("State") })
         }
+        Some(AssetKind::Components) => {
+            let loaded = engine_core::document::Document::read(file, &engine_core::declared::format())?;
+            let declared =
+                loaded.document.records().filter(|(_, record)| record.has::<engine_core::declared::Declaration>());
+            json!({ "components": declared.map(|(_, record)| record.name()).collect::<std::collections::BTreeSet<_>>() })
+        }
         Some(AssetKind::Font) => font(file)?,
         None if bmfont::claims(file) => font(file)?,
         Some(AssetKind::Typeface) => {

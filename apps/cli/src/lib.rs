@@ -7,6 +7,7 @@ mod import;
 mod info;
 mod manage;
 mod render;
+mod versions;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -55,6 +56,20 @@ enum Command {
     Render(render::Arguments),
     /// Writes an asset in a format that other programs read
     Export(export::Arguments),
+    /// Tells what has changed between two versions of a document, by entity and field
+    Diff(versions::Diff),
+    /// Merges two versions of a document that came from one base
+    Merge(versions::Merge),
+    /// Makes git merge and compare a project's documents with Quintet
+    GitSetup {
+        #[arg(default_value = ".")]
+        dir: PathBuf,
+    },
+    #[command(hide = true)]
+    GitDiff {
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<PathBuf>,
+    },
     /// Slices or bakes a font
     #[command(subcommand)]
     Font(font::Command),
@@ -87,6 +102,10 @@ pub fn main() -> ExitCode {
         Command::Render(arguments) => render::run(&arguments),
         Command::Export(arguments) => export::run(&arguments),
         Command::Font(command) => command.run(),
+        Command::Diff(arguments) => arguments.run(),
+        Command::Merge(arguments) => arguments.run(),
+        Command::GitSetup { dir } => versions::git_setup(&dir),
+        Command::GitDiff { arguments } => versions::git_diff(&arguments),
     };
     if let Err(Failure::Problem(problem)) = &result {
         report([problem]);
@@ -111,11 +130,12 @@ fn report<'a>(problems: impl IntoIterator<Item = &'a Diagnostic>) {
     }
 }
 
-/// A level and the assets of its project, if it lies in one. Writes nothing.
+/// A level with its prefabs filled in, and the assets of its project, if it lies in one. Writes nothing.
 fn read_level(path: &Path) -> Result<(Document, Catalog), Diagnostic> {
-    let loaded = Document::read(path, &engine_core::level::format())?;
-    warn(&loaded.problems);
-    Ok((loaded.document, Catalog::clone(&assets::Sources::for_project(path).catalog)))
+    let sources = assets::Sources::for_project(path);
+    let level = <engine_core::level::ResolvedLevel as assets::Load>::load(path, &sources)?;
+    warn(&level.problems);
+    Ok((level.document, Catalog::clone(&sources.catalog)))
 }
 
 /// Reports faults that the command can work around.

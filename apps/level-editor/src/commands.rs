@@ -23,6 +23,10 @@ pub fn shown_name(record: &Record) -> &str {
     if record.name().is_empty() { "Unnamed" } else { record.name() }
 }
 
+fn own_entities(document: &Document) -> impl Iterator<Item = RecordId> {
+    document.records().filter(|(_, record)| record.instance().is_none()).map(|(id, _)| id)
+}
+
 fn warn_of(workspace: &mut Workspace, distortion: Distortion) {
     distortion.warning().into_iter().for_each(|warning| workspace.warn(warning));
 }
@@ -70,6 +74,7 @@ impl LevelEditor {
     pub fn duplicate(&mut self, workspace: &mut Workspace) {
         let label = self.label("Duplicate", workspace);
         let copies = workspace.edit(&label, |tx| copy::duplicate(tx, &self.world.hierarchy, &self.world.tops));
+        self.last_copies = self.world.tops.iter().copied().zip(copies.clone().unwrap_or_default()).collect();
         copies.into_iter().for_each(|ids| workspace.selection.set(ids));
     }
 
@@ -143,7 +148,7 @@ impl LevelEditor {
 
     /// Leaves out what is hidden or locked, so that it cannot be deleted unseen.
     pub fn select_all(&mut self, workspace: &mut Workspace) {
-        workspace.selection.set(workspace.document.ids().filter(|id| self.world.is_touchable(*id)));
+        workspace.selection.set(own_entities(&workspace.document).filter(|id| self.world.is_touchable(*id)));
     }
 
     pub fn invert_selection(&mut self, workspace: &mut Workspace) {
@@ -153,7 +158,7 @@ impl LevelEditor {
             self.world.tops.iter().flat_map(|id| hierarchy.lineage(*id)).chain(below).collect();
         workspace
             .selection
-            .set(workspace.document.ids().filter(|id| !involved.contains(id) && self.world.is_touchable(*id)));
+            .set(own_entities(&workspace.document).filter(|id| !involved.contains(id) && self.world.is_touchable(*id)));
     }
 
     pub fn select_relatives(&self, workspace: &mut Workspace, upward: bool) {
@@ -180,6 +185,7 @@ impl LevelEditor {
     }
 
     pub fn show_all(&mut self, _: &mut Workspace) {
+        self.world.isolate(&[]);
         self.world.marks.hidden.clone().into_iter().for_each(|id| self.world.set_hidden(id, false));
     }
 

@@ -1,10 +1,14 @@
 //! The level editor.
 
 mod actions;
+mod arranging;
 mod commands;
+mod comparison;
+mod hints;
 mod materials;
 mod ops;
 mod panels;
+mod prefabs;
 #[cfg(test)]
 mod tests;
 mod tools;
@@ -13,7 +17,7 @@ mod world;
 use egui::Ui;
 use engine_core::Diagnostic;
 use engine_core::assets::{AssetKind, AssetRef};
-use engine_core::document::Document;
+use engine_core::document::{Document, RecordId};
 use engine_core::level;
 use engine_core::text::counted;
 use shell::inspector::Inspector;
@@ -34,6 +38,11 @@ struct LevelEditor {
     view: ViewPanel,
     outliner: Outliner,
     inspector: Inspector,
+    sides: [ViewPanel; 3],
+    components: panels::Components,
+    comparison: comparison::Comparison,
+    /// The last duplicate's originals and copies.
+    last_copies: Vec<(RecordId, RecordId)>,
 }
 
 impl Editor for LevelEditor {
@@ -53,19 +62,29 @@ impl Editor for LevelEditor {
             ("Wheel", "Zoom"),
             ("Ctrl while dragging", "Invert snapping"),
             ("Esc while dragging", "Cancel"),
+            ("V held, and drag", "Snap a vertex to another"),
+            ("Click a prefab again", "Select what is inside it"),
+            ("Shift on a path's point", "Move it up and down"),
+            ("Right-click a path's point", "Remove it"),
             ("Shift while dragging", "Change a number finely"),
         ],
     };
 
     const PANELS: &'static [Panel<Self>] = &[
-        Panel { title: "Viewport", icon: icons::PERSPECTIVE, show: Self::show_view },
+        Panel { title: "Viewport", icon: icons::PERSPECTIVE, show: panels::show_viewport },
         Panel { title: "Outliner", icon: icons::TREE_VIEW, show: Self::show_outliner },
         Panel { title: "Inspector", icon: icons::SLIDERS_HORIZONTAL, show: Self::show_inspector },
+        Panel {
+            title: "Components",
+            icon: icons::PUZZLE_PIECE,
+            show: |it, workspace, ui| it.components.show(ui, workspace),
+        },
+        Panel { title: "Changes", icon: icons::GIT_DIFF, show: |it, workspace, ui| it.comparison.show(ui, workspace) },
     ];
 
     fn layout() -> Layout {
         let top = Layout::tabs(&["Outliner"]).beside(0.21, Layout::tabs(&["Viewport"]));
-        let main = top.above(0.69, Layout::tabs(&["Assets", "Problems"]));
+        let main = top.above(0.69, Layout::tabs(&["Assets", "Components", "Problems"]));
         main.beside(0.785, Layout::tabs(&["Inspector", "Preview"]).above(0.72, Layout::tabs(&["History"])))
     }
 
@@ -81,6 +100,10 @@ impl Editor for LevelEditor {
             view: ViewPanel::new(camera),
             outliner: Outliner::default(),
             inspector: Inspector::default(),
+            sides: panels::side_views(),
+            components: Default::default(),
+            comparison: Default::default(),
+            last_copies: Vec::new(),
         }
     }
 
@@ -122,10 +145,6 @@ impl Editor for LevelEditor {
 }
 
 impl LevelEditor {
-    fn show_view(&mut self, workspace: &mut Workspace, ui: &mut Ui) {
-        self.view.show(ui, workspace, &mut self.world, &mut self.tools);
-    }
-
     fn show_outliner(&mut self, workspace: &mut Workspace, ui: &mut Ui) {
         self.outliner.show(ui, workspace, &mut self.world);
     }

@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use engine_core::assets::AssetId;
-use engine_core::document::{Document, RecordId};
-use engine_core::level::{Camera, Hierarchy, Light, LightKind, Mesh};
+use engine_core::document::{Document, Record, RecordId};
+use engine_core::level::{
+    Blockout, Camera, Environment, Hierarchy, Light, LightKind, Mesh, ParticleEmitter, Prefab, Text,
+};
 use engine_core::{Bounds, Diagnostic};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -19,12 +21,28 @@ pub struct Marks {
     pub hidden: BTreeSet<RecordId>,
     pub locked: BTreeSet<RecordId>,
     pub expanded: BTreeSet<RecordId>,
+    /// If there are any, all else but lights is hidden.
+    #[serde(skip)]
+    pub isolated: BTreeSet<RecordId>,
+    pub bookmarks: [Option<viewport::OrbitCamera>; 4],
 }
 
 impl Marks {
     pub fn existing_in(&self, document: &Document) -> Self {
         let kept = |ids: &BTreeSet<RecordId>| ids.iter().copied().filter(|id| document.record(*id).is_some()).collect();
-        Self { hidden: kept(&self.hidden), locked: kept(&self.locked), expanded: kept(&self.expanded) }
+        Self {
+            hidden: kept(&self.hidden),
+            locked: kept(&self.locked),
+            expanded: kept(&self.expanded),
+            isolated: BTreeSet::new(),
+            bookmarks: self.bookmarks,
+        }
+    }
+
+    fn hides(&self, hierarchy: &Hierarchy, lights: &BTreeSet<RecordId>, id: RecordId) -> bool {
+        let is_left_out =
+            !self.isolated.is_empty() && !is_marked(&self.isolated, hierarchy, id) && !lights.contains(&id);
+        is_left_out || is_marked(&self.hidden, hierarchy, id)
     }
 }
 
@@ -36,6 +54,12 @@ pub struct World {
     pub marks: Marks,
     /// The entities that may need an icon: lights, cameras and those with no mesh.
     pub iconic: BTreeSet<RecordId>,
+    /// Those with a game's component that has an icon or draws something.
+    pub annotated: BTreeSet<RecordId>,
+    /// Lights and environments that show nothing themselves.
+    lights: BTreeSet<RecordId>,
+    inside_out: BTreeSet<RecordId>,
+    prefabs: crate::prefabs::Loading,
     pub problems: Vec<Diagnostic>,
     /// Goes up when anything here changes.
     pub revision: u64,
@@ -56,7 +80,9 @@ impl World {
     }
 
     pub fn sync(&mut self, workspace: &mut Workspace) {
-        let (changed, arrived) = (workspace.take_changes(), workspace.take_arrivals());
+        let arrived = workspace.take_arrivals();
+        self.prefabs.sync(workspace, &arrived);
+        let changed = workspace.take_changes();
         if !changed.is_empty() || !arrived.is_empty() || !self.toggled.is_empty() {
             self.catch_up(workspace, changed, &arrived);
         }
@@ -69,24 +95,45 @@ impl World {
         }
     }
 
-    /// Plays the selected characters, or all. They stay in their places, and the level is not changed.
+    /// Plays the selected characters and emitters, or all. They stay in their places, and the level is not changed.
     pub fn animate(&mut self, workspace: &Workspace, plays_all: bool) {
         let is_selected = |id| self.hierarchy.lineage(id).any(|id| workspace.selection.contains(id));
-        let plays = |id| (plays_all || is_selected(id)) && !is_marked(&self.marks.hidden, &self.hierarchy, id);
-        self.toggled.extend(self.actors.tick(
-            workspace.ctx.input(|input| input.stable_dt.min(0.25)),
-            plays,
-            &mut self.level,
-        ));
+        let plays = |id| (plays_all || is_selected(id)) && !self.marks.hides(&self.hierarchy, &self.lights, id);
+        let seconds = workspace.ctx.input(|input| input.stable_dt.min(0.25));
+        self.toggled.extend(self.actors.tick(seconds, plays, &mut self.level));
+        if self.level.tick_particles(seconds, plays) {
+            workspace.ctx.request_repaint();
+        }
     }
 
     fn catch_up(&mut self, workspace: &mut Workspace, changed: Vec<RecordId>, arrived: &[AssetId]) {
         let Workspace { document, assets, renderer, ctx, .. } = workspace;
         let mut stale = self.hierarchy.update(document, &changed);
+        let annotating: Vec<_> = crate::hints::declared(document.format()).map(|field| &field.about.name).collect();
         for &id in &changed {
-            let is_iconic =
-                document.record(id).is_some_and(|it| !it.has::<Mesh>() || it.has::<Light>() || it.has::<Camera>());
-            _ = if is_iconic { self.iconic.insert(id) } else { self.iconic.remove(&id) };
+            let record = document.record(id);
+            let (light, is_solid) = (
+                record.and_then(|it| it.component::<Light>()),
+                record.is_some_and(|it| it.has::<Mesh>() || it.has::<Blockout>()),
+            );
+            let is_annotated = record.is_some_and(|it| annotating.iter().any(|name| it.get(name).is_some()));
+            let needs_icon = |it: &Record| {
+                light.is_some()
+                    || it.has::<Camera>()
+                    || it.has::<ParticleEmitter>()
+                    || !(is_solid || it.has::<Prefab>() || it.has::<Text>())
+            };
+            for (set, is_in) in [
+                (&mut self.iconic, record.is_some_and(needs_icon)),
+                (&mut self.annotated, is_annotated),
+                (&mut self.lights, !is_solid && (light.is_some() || record.is_some_and(Record::has::<Environment>))),
+                (
+                    &mut self.inside_out,
+                    matches!(light, Some(Light { kind: LightKind::Spot { inner_angle, outer_angle, .. }, .. }) if inner_angle > outer_angle),
+                ),
+            ] {
+                _ = if is_in { set.insert(id) } else { set.remove(&id) };
+            }
         }
         stale.extend(self.actors.update(document, &mut self.hierarchy, assets, &mut self.level, &changed));
         stale.extend(changed);
@@ -94,18 +141,19 @@ impl World {
         stale.extend(self.level.users_of(arrived, document, assets));
         stale.sort_unstable();
         stale.dedup();
-        let is_hidden = |id| is_marked(&self.marks.hidden, &self.hierarchy, id);
+        let is_hidden = |id| self.marks.hides(&self.hierarchy, &self.lights, id);
         self.level.update(document, &self.hierarchy, assets, stale, is_hidden);
         renderer.sweep();
 
         self.problems = [self.level.problems(), self.actors.problems.clone()].concat();
         let cause = "an entity's parent is missing or is its own child, so it is shown at the top";
         let file = document.path().unwrap_or("Untitled".as_ref());
-        let is_inside_out = |id: &&RecordId| matches!(document.component::<Light>(**id), Some(Light { kind: LightKind::Spot { inner_angle, outer_angle, .. }, .. }) if inner_angle > outer_angle);
+        self.problems
+            .extend(self.prefabs.problems(document, assets).into_iter().chain(document.instances().problems(file)));
         let hard_edged = |id: &RecordId| {
             Diagnostic::warning(file, "a spot light's inner angle is wider than its outer angle").about(*id)
         };
-        self.problems.extend(self.iconic.iter().filter(is_inside_out).map(hard_edged));
+        self.problems.extend(self.inside_out.iter().map(hard_edged));
         let overruled =
             |id| Diagnostic::warning(file, "a level uses one environment, so this one has no effect").about(id);
         self.problems.extend(self.level.environments().skip(1).map(overruled));
@@ -116,7 +164,27 @@ impl World {
     }
 
     pub fn is_hidden(&self, id: RecordId) -> bool {
-        is_marked(&self.marks.hidden, &self.hierarchy, id)
+        self.marks.hides(&self.hierarchy, &self.lights, id)
+    }
+
+    /// With none, everything is shown again.
+    pub fn isolate(&mut self, ids: &[RecordId]) {
+        self.marks.isolated = ids.iter().copied().collect();
+        self.toggled.extend(self.hierarchy.children(None));
+    }
+
+    /// What a click on `id` selects: the outermost prefab instance around it, and with each further click the next inside.
+    pub fn clicked(&self, workspace: &Workspace, id: RecordId) -> RecordId {
+        let instances: Vec<_> =
+            std::iter::successors(Some(id), |id| workspace.document.record(*id)?.instance()).collect();
+        let is_entered = |outer: &&RecordId| {
+            workspace.selection.len() == 1
+                && workspace
+                    .selection
+                    .active()
+                    .is_some_and(|active| self.hierarchy.lineage(active).any(|it| it == **outer))
+        };
+        instances.iter().rev().find(|outer| !is_entered(outer)).copied().unwrap_or(id)
     }
 
     pub fn is_locked(&self, id: RecordId) -> bool {

@@ -61,6 +61,8 @@ impl<E: Editor> App<E> {
             self.save_prefs();
         }
         let workspace = &mut self.workspace;
+        workspace.recover();
+        workspace.keep_journals();
         if workspace.ctx.input(|input| input.viewport().close_requested()) && !workspace.may_quit {
             workspace.ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             if workspace.dialogs.is_empty() {
@@ -87,10 +89,15 @@ impl<E: Editor> App<E> {
             false => start_page::show(ui, &mut self.workspace),
         });
         dialogs::show(&ctx, &mut self.workspace);
-        self.workspace.notices.show(&ctx, self.workspace.dialogs.is_empty());
+        self.workspace
+            .notices
+            .show(&ctx, self.workspace.dialogs.is_empty())
+            .into_iter()
+            .for_each(|label| self.workspace.run(label));
         self.workspace.update_thumbnails();
 
         self.workspace.end_finished_gesture();
+        self.workspace.keep_journals();
         self.run_queued();
         self.update_title(&ctx);
         (self.was_typing, self.had_popup) = (ctx.text_edit_focused(), ctx.any_popup_open());
@@ -107,6 +114,9 @@ impl<E: Editor> App<E> {
         let is_escape = |event: &Event| matches!(event, Event::Key { key: Key::Escape, pressed: true, .. });
         if events.iter().any(is_escape) {
             workspace.document.cancel_gesture();
+            if workspace.eyedropper.take().is_some() {
+                return;
+            }
         }
         // A held button means a drag or a flight, whose keys are its own.
         if !workspace.dialogs.is_empty() || is_pressed {
@@ -198,5 +208,8 @@ impl<E: Editor> App<E> {
         self.workspace.prefs.window = Some(size.into());
         self.editor.remember(&mut self.workspace);
         self.save_prefs();
+        if !self.workspace.may_quit {
+            self.workspace.abandon_journals();
+        }
     }
 }

@@ -99,13 +99,17 @@ impl Dock {
         area.show_inside(ui, &mut Viewer { editor, workspace, shared: &mut self.shared });
     }
 
-    /// A closed panel comes back beside one that it shares tabs with by default, or else at the right.
+    /// A closed panel comes back beside one that it shares tabs with by default, or else beside Problems or at the right.
     fn bring_forward<E: Editor>(&mut self, tab: Tab) {
         if self.state.find_tab(&tab).is_none() {
             let default = arranged::<E>(None);
             let mates = default.iter_leaves().map(|(_, leaf)| &leaf.tabs).filter(|tabs| tabs.contains(&tab)).flatten();
             let tree = self.state.main_surface_mut();
-            match mates.into_iter().find_map(|mate| tree.find_tab(mate)) {
+            match mates
+                .into_iter()
+                .find_map(|mate| tree.find_tab(mate))
+                .or_else(|| tree.find_tab_from(|other| other.0 == "Problems"))
+            {
                 Some((node, _)) => tree[node].append_tab(tab),
                 None => _ = tree.split_right(NodeIndex::root(), 0.8, vec![tab]),
             }

@@ -22,6 +22,15 @@ impl Program {
         self.blank.map(|blank| blank().format().kind())
     }
 
+    /// The format of its documents, with the components that a project declares if they are levels.
+    pub(crate) fn format_in(
+        &self,
+        catalog: &engine_core::assets::Catalog,
+    ) -> std::sync::Arc<engine_core::document::Format> {
+        let own = self.untitled().format().clone();
+        if own == engine_core::level::format() { engine_core::level::format_in(catalog) } else { own }
+    }
+
     pub(crate) fn untitled(&self) -> authoring::OpenDocument {
         let unused = || Document::new(engine_core::level::format());
         authoring::OpenDocument::untitled(self.blank.map_or_else(unused, |blank| blank()))
@@ -37,7 +46,7 @@ pub struct Panel<E> {
 /// One open document's editing state. The shell makes a new one for each document.
 pub trait Editor: Sized + 'static {
     const PROGRAM: Program;
-    /// The first cannot be closed. The shell adds Assets, Preview, Problems and History.
+    /// The first cannot be closed. The shell adds Assets, Preview, Problems, History and Conflicts.
     const PANELS: &'static [Panel<Self>];
 
     fn layout() -> Layout;

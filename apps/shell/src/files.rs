@@ -123,6 +123,7 @@ impl Workspace {
 
     /// Opens a document, or a project at the document last used in it.
     pub fn open(&mut self, path: PathBuf) {
+        self.recovery.was_given_file = path.is_file();
         let keeps_tabs = assets::find_root(&path).as_deref() == self.project.as_ref().map(|project| project.root());
         self.after_settling_tabs(if keeps_tabs { usize::MAX } else { 0 }, move |this| {
             let (program, recent) = (this.program, this.prefs.recent.clone());
@@ -168,6 +169,8 @@ impl Workspace {
         let root = self.project.as_ref().map(|project| project.root()).filter(|_| self.program.blank.is_none());
         self.document.path().or(root).iter().for_each(|path| self.prefs.add_recent(path));
         self.follow_document();
+        self.follow_components();
+        self.recovery.look_again();
         if self.document.is_read_only() {
             self.warn("This file is from a newer Quintet, so it is open read-only");
         }
@@ -176,6 +179,7 @@ impl Workspace {
     fn set_only_document(&mut self, document: OpenDocument, problems: Vec<Diagnostic>, project: Option<Arc<Catalog>>) {
         self.add_tab(document, problems);
         self.tabs = Default::default();
+        self.recovery.passed_over.clear();
         self.set_project(project);
     }
 
@@ -232,16 +236,20 @@ impl Workspace {
                     then(this);
                 }
                 Err(SaveError::Failed(problem)) => this.report(&problem),
-                Err(SaveError::ChangedOnDisk(_)) => {
-                    let title = format!("{} was changed by another program", this.file_name());
-                    let prompt = Prompt::new(
-                        title,
-                        "Overwriting loses that change. Reloading takes it in place of yours, which Undo brings back.",
-                    );
-                    let prompt = prompt.choice("Save as…", |this| this.save_as(|_| ()));
-                    let prompt = prompt.risky_choice("Reload", |this| this.read_again(true));
-                    this.ask(prompt.risky_choice("Overwrite", |this| this.write(path, SaveJob::overwriting, then)));
-                }
+                Err(SaveError::ChangedOnDisk(_)) => this.read_again(move |this, merged| match merged {
+                    Ok(0) => this.write(path, |job| job, then),
+                    Ok(_) => this.warn(
+                        "It was not saved yet. Settle the conflicts, or save again to keep both sides in the file",
+                    ),
+                    Err(problem) => {
+                        let (title, cause) =
+                            (format!("{} was changed by another program", this.file_name()), problem.message);
+                        let prompt =
+                            Prompt::new(title, format!("That cannot be merged: {cause}. Overwriting loses it."))
+                                .choice("Save as…", |this| this.save_as(|_| ()));
+                        this.ask(prompt.risky_choice("Overwrite", |this| this.write(path, SaveJob::overwriting, then)));
+                    }
+                }),
             },
         );
     }
@@ -268,21 +276,23 @@ impl Workspace {
 }
 
 /// Enough to start loading assets, while the index is still being made.
-fn catalog_of(root: &Path) -> Arc<Catalog> {
+pub(crate) fn catalog_of(root: &Path) -> Arc<Catalog> {
     Arc::new(Catalog::read(root).0)
 }
 
-fn read(path: &Path, program: Program, recent: &[PathBuf]) -> Result<Incoming, Diagnostic> {
+pub(crate) fn read(path: &Path, program: Program, recent: &[PathBuf]) -> Result<Incoming, Diagnostic> {
     let (path, format) = (project::resolved(path), program.untitled().format().clone());
     if program.kind() == Some(AssetKind::Font) && authoring::font::is_source(&path) {
         return begin_font(&path, program);
-    } else if program.blank.is_some() && !path.is_dir() && !path.ends_with(assets::PROJECT_FILE) {
+    }
+    let catalog = assets::find_root(&path).map(|root| catalog_of(&root));
+    let format = catalog.as_ref().map_or(format, |catalog| program.format_in(catalog));
+    let is_projects = path.is_dir()
+        || path.ends_with(assets::PROJECT_FILE)
+        || (AssetKind::of(&path) == Some(AssetKind::Components) && format.kind() == AssetKind::Level);
+    if program.blank.is_some() && !is_projects {
         let (document, problems) = read_document(&path, &format)?;
-        return Ok(Incoming::Document(
-            Box::new(document),
-            problems,
-            assets::find_root(&path).map(|root| catalog_of(&root)),
-        ));
+        return Ok(Incoming::Document(Box::new(document), problems, catalog));
     }
     let root = project::root_of(&path)?;
     let used_last = recent.iter().filter(|file| file.starts_with(&root)).cloned();
@@ -291,7 +301,7 @@ fn read(path: &Path, program: Program, recent: &[PathBuf]) -> Result<Incoming, D
     let opened =
         file.map(|file| read_document(&file, &format).unwrap_or_else(|problem| (program.untitled(), vec![problem])));
     let (document, problems) = opened.unwrap_or_else(|| (program.untitled(), Vec::new()));
-    Ok(Incoming::Document(Box::new(document), problems, Some(catalog_of(&root))))
+    Ok(Incoming::Document(Box::new(document), problems, catalog))
 }
 
 /// The font beside a sheet, a typeface or a BMFont file, which is begun if there is none.

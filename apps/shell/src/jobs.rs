@@ -91,10 +91,11 @@ impl Workspace {
         }
     }
 
-    pub(crate) fn is_busy(&self) -> bool {
-        !self.jobs.running.is_empty()
-            || !self.jobs.waiting.is_empty()
-            || self.incoming.is_some()
-            || self.is_reading_project()
+    pub(crate) fn is_idle(&self) -> bool {
+        self.jobs.running.is_empty() && self.jobs.waiting.is_empty() && self.incoming.is_none()
+    }
+
+    pub fn is_busy(&self) -> bool {
+        !self.is_idle() || self.is_reading_project()
     }
 }

@@ -22,6 +22,7 @@ mod prefs;
 mod preview;
 mod programs;
 mod project;
+mod recovery;
 mod reload;
 mod standard_actions;
 mod start_page;
@@ -36,6 +37,7 @@ mod window;
 mod workspace;
 
 pub use action::{Action, keys};
+pub use dialogs::Pick;
 pub use dock::Layout;
 pub use drag::DraggedAssets;
 pub use editor::{Editor, Panel, Program};

@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 
 use authoring::import::{Role, extract_materials, materials_from_textures};
 use authoring::project::Operation;
+use authoring::rename::{Planned, Rename};
 use engine_core::Reflect;
 use engine_core::assets::{AssetId, AssetKind};
 use engine_core::text::counted;
 
 use crate::Workspace;
+use crate::dialogs::Prompt;
 
 impl Workspace {
     /// One texture goes to the editor. More, or a folder, become materials of their own.
@@ -68,6 +70,42 @@ impl Workspace {
                 operation.results.iter().for_each(|path| this.open(this.index().file(path)));
             },
         );
+    }
+
+    /// Renames what a record of a components file declares, after showing which levels that changes.
+    pub fn rename_declared(&mut self, file: std::path::PathBuf, id: engine_core::document::RecordId, new: String) {
+        let plan =
+            move |scanner: &mut authoring::project::Scanner, _: &_| Rename::plan(&scanner.repair().0, &file, id, &new);
+        self.when_idle(|this| {
+            this.in_project("Looking through the levels", plan, |this, planned| match planned.preview.is_empty() {
+                true => this.carry_out(planned),
+                false => {
+                    let prompt = Prompt::listing(
+                        format!("{}? Its values are carried over in:", planned.operation.label),
+                        &planned.preview,
+                    );
+                    this.ask(prompt.choice("Rename", |this| this.carry_out(planned)));
+                }
+            })
+        });
+    }
+
+    /// The open levels go first, as their unsaved values could not be read once the old name is gone.
+    fn carry_out(&mut self, Planned { rename, operation, .. }: Planned) {
+        let migrate = |this: &mut Self, rename: &Rename| {
+            this.documents_mut().for_each(|it| it.migrate(rename.format.clone(), |record| rename.carry(record)))
+        };
+        self.when_idle(move |this| {
+            migrate(this, &rename);
+            this.is_renaming = true;
+            this.operate(|_| Ok(operation), |this, _| this.is_renaming = false);
+            this.when_idle(move |this| {
+                if std::mem::take(&mut this.is_renaming) {
+                    migrate(this, &rename.reversed());
+                }
+                this.follow_components();
+            });
+        });
     }
 
     pub fn import_settings<T: Reflect>(&self, id: AssetId) -> Option<T> {

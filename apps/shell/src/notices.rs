@@ -12,6 +12,8 @@ pub struct Notice {
     severity: Option<Severity>,
     pub text: String,
     until: f64,
+    /// A button, and the action that it runs.
+    offer: Option<[&'static str; 2]>,
 }
 
 #[derive(Default)]
@@ -25,9 +27,18 @@ impl Notices {
             Some(Severity::Error) => 30.0,
         };
         self.0.retain(|notice| notice.text != text);
-        self.0.push(Notice { severity, text, until: ctx.input(|input| input.time) + seconds });
+        self.0.push(Notice { severity, text, until: ctx.input(|input| input.time) + seconds, offer: None });
         self.0.drain(..self.0.len().saturating_sub(MOST_SHOWN));
         ctx.request_repaint();
+    }
+
+    /// One with a button. It stays for a good while.
+    pub fn offer(&mut self, ctx: &Context, text: &str, button: &'static str, action: &'static str) {
+        self.add(ctx, None, text.to_owned());
+        self.0
+            .last_mut()
+            .into_iter()
+            .for_each(|notice| (notice.until, notice.offer) = (notice.until + 120.0, Some([button, action])));
     }
 
     /// Drops the errors, which are about what was open.
@@ -35,31 +46,35 @@ impl Notices {
         self.0.retain(|notice| notice.severity != Some(Severity::Error));
     }
 
-    /// They lie under any dialog, so that they never cover its buttons.
-    pub fn show(&mut self, ctx: &Context, is_on_top: bool) {
-        let now = ctx.input(|input| input.time);
+    /// They lie under any dialog, so that they never cover its buttons. Returns the action of a button that was clicked.
+    pub fn show(&mut self, ctx: &Context, is_on_top: bool) -> Option<&'static str> {
+        let (now, mut action) = (ctx.input(|input| input.time), None);
         self.0.retain(|notice| notice.until > now);
-        let Some(next) = self.0.iter().map(|notice| notice.until).reduce(f64::min) else { return };
+        let next = self.0.iter().map(|notice| notice.until).reduce(f64::min)?;
         ctx.request_repaint_after_secs((next - now) as f32);
         let area = egui::Area::new(Id::new("notices")).anchor(Align2::RIGHT_BOTTOM, vec2(-12.0, -36.0));
         area.order(if is_on_top { Order::Tooltip } else { Order::Middle }).show(ctx, |ui| {
             ui.set_width(380.0);
-            self.0.retain(|notice| Frame::popup(ui.style()).inner_margin(10).show(ui, |ui| notice.show(ui)).inner);
+            self.0.retain(|notice| {
+                Frame::popup(ui.style()).inner_margin(10).show(ui, |ui| notice.show(ui, &mut action)).inner
+            });
         });
+        action
     }
 }
 
 impl Notice {
     /// Returns whether it stays.
-    fn show(&self, ui: &mut egui::Ui) -> bool {
+    fn show(&self, ui: &mut egui::Ui, action: &mut Option<&'static str>) -> bool {
         let (glyph, color) = theme::severity(ui, self.severity);
         let row = ui.horizontal(|ui| {
             ui.label(icon(glyph).color(color));
-            ui.vertical(|ui| {
+            let taken = ui.vertical(|ui| {
                 ui.set_width(300.0);
                 ui.add(Label::new(&self.text).wrap());
+                self.offer.filter(|[button, _]| ui.button(*button).clicked()).map(|[_, label]| *action = Some(label))
             });
-            !widgets::tool(ui, icons::X, "Dismiss", false).clicked()
+            !widgets::tool(ui, icons::X, "Dismiss", false).clicked() && taken.inner.is_none()
         });
         row.inner
     }

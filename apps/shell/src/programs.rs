@@ -11,7 +11,7 @@ use crate::Workspace;
 /// The program that edits a kind of asset.
 pub fn editor_of(kind: AssetKind) -> Option<&'static str> {
     match kind {
-        AssetKind::Level => Some("quintet-level"),
+        AssetKind::Level | AssetKind::Components => Some("quintet-level"),
         AssetKind::Material => Some("quintet-material"),
         AssetKind::Graph => Some("quintet-anim"),
         AssetKind::Font => Some("quintet-font"),

@@ -81,6 +81,17 @@ impl Workspace {
         if new.choices.iter().any(|choice| old.choices.iter().all(|known| known.id != choice.id)) {
             self.warn("It is unclear where a moved asset went. Choose in the Problems panel");
         }
+        let declared = |index: &Index| {
+            index
+                .catalog
+                .entries()
+                .filter(|it| it.kind == engine_core::assets::AssetKind::Components)
+                .map(|it| index.fingerprint(it.id))
+                .collect::<Vec<_>>()
+        };
+        if declared(&old) != declared(&new) {
+            self.follow_components();
+        }
         self.follow_document();
     }
 

@@ -1,7 +1,7 @@
 //! Keeps the open document in step with its file.
 
 use engine_core::Diagnostic;
-use engine_core::assets::AssetId;
+use engine_core::assets::{AssetId, AssetKind};
 use engine_core::document::Document;
 
 use crate::Workspace;
@@ -39,24 +39,44 @@ impl Workspace {
         } else if hash == self.document.file_hash() {
             self.disk.problem = None;
         } else if hash.is_some() && hash != self.disk.seen {
-            self.when_idle(|this| this.read_again(false));
+            self.when_idle(|this| this.read_again(|_, _| ()));
         }
         self.disk.seen = hash;
     }
 
-    /// Makes the document what its file holds, as a step that can be undone.
-    pub(crate) fn read_again(&mut self, replaces_unsaved_work: bool) {
-        self.read_file_again(move |this, loaded| match loaded {
-            Err(problem) => this.disk.problem = Some(problem),
-            Ok(loaded) if Some(loaded.hash) == this.document.file_hash() => this.disk.problem = None,
-            Ok(_) if (this.document.is_dirty() || this.document.has_gesture()) && !replaces_unsaved_work => {
-                let cause = "another program has changed it; saving will ask which version to keep";
-                let problem = Diagnostic::warning(this.document.path().unwrap_or("".as_ref()), cause);
-                this.report(&problem);
-                this.disk.problem = Some(problem);
-            }
-            Ok(loaded) => (this.file_problems, this.disk.problem) = (this.document.take_in(loaded), None),
+    /// Merges what the file holds into the document, as a step that can be undone. `then` gets the number of conflicts.
+    pub(crate) fn read_again(&mut self, then: impl FnOnce(&mut Self, Result<usize, Diagnostic>) + 'static) {
+        self.read_file_again(move |this, loaded| {
+            let merged = loaded.and_then(|loaded| match loaded {
+                _ if Some(loaded.hash) == this.document.file_hash() => Ok(0),
+                _ if loaded.is_newer && this.document.is_dirty() => Err(Diagnostic::warning(
+                    this.document.path().unwrap_or("".as_ref()),
+                    "it is now from a newer Quintet",
+                )),
+                _ => {
+                    let (was_dirty, (problems, conflicts)) = (this.document.is_dirty(), this.document.take_in(loaded));
+                    this.file_problems = problems;
+                    if was_dirty && conflicts == 0 && this.document.is_dirty() {
+                        this.tell("A change on disk was merged into your work");
+                    }
+                    Ok(conflicts)
+                }
+            });
+            this.disk.problem = merged.clone().err();
+            then(this, merged);
         });
+    }
+
+    /// Reads the open levels again by the components that the project declares now.
+    pub(crate) fn follow_components(&mut self) {
+        if self.program.kind() != Some(AssetKind::Level) || self.is_renaming {
+            return;
+        }
+        let format = self.program.format_in(self.catalog());
+        if self.documents().any(|document| *document.format() != format) {
+            self.documents_mut().for_each(|document| document.set_format(format.clone()));
+            self.assets.reload(|id, catalog| catalog.entry(id).is_some_and(|entry| entry.kind == AssetKind::Level));
+        }
     }
 
     /// Drops the file's problems that the save has put right.

@@ -31,6 +31,8 @@ pub fn leading<E: Editor>() -> Vec<Action<E>> {
         action("File", "Save all", icons::FLOPPY_DISK, |workspace| workspace.save_all(0))
             .key(CTRL.plus(ALT), Key::S)
             .while_typing(),
+        action("File", crate::recovery::DISCARD, icons::TRASH, Workspace::discard_recovered_work)
+            .when(|_, workspace| workspace.has_recovered_work()),
         action("File", "Import files…", icons::DOWNLOAD_SIMPLE, |workspace| workspace.pick_and_import(false))
             .key(CTRL, Key::I)
             .group(),
@@ -44,7 +46,9 @@ pub fn leading<E: Editor>() -> Vec<Action<E>> {
             .when(|_, workspace| workspace.step_label(1).is_some()),
     ];
     if E::PROGRAM.blank.is_none() {
-        all.retain(|action| !["New", "Open…", "Save", "Save as…", "Save all"].contains(&action.label()));
+        all.retain(|action| {
+            !["New", "Open…", "Save", "Save as…", "Save all", crate::recovery::DISCARD].contains(&action.label())
+        });
     }
     all
 }

@@ -32,6 +32,10 @@ impl Workspace {
         before.iter().map(|tab| &tab.document).chain([&self.document]).chain(after.iter().map(|tab| &tab.document))
     }
 
+    pub(crate) fn documents_mut(&mut self) -> impl Iterator<Item = &mut OpenDocument> {
+        self.tabs.parked.iter_mut().map(|tab| &mut tab.document).chain([&mut self.document])
+    }
+
     pub(crate) fn tab_of(&self, file: &Path) -> Option<usize> {
         self.documents().position(|document| document.path() == Some(file))
     }
@@ -51,6 +55,7 @@ impl Workspace {
     /// Puts `new` in front, and returns what was there.
     fn exchange(&mut self, mut new: Parked) -> Parked {
         new.document.touch_all();
+        self.conflicts = Default::default();
         std::mem::swap(&mut self.document, &mut new.document);
         std::mem::swap(&mut self.selection, &mut new.selection);
         std::mem::swap(&mut self.file_problems, &mut new.file_problems);

@@ -118,6 +118,7 @@ pub fn kind_icon(kind: AssetKind) -> &'static str {
         AssetKind::Graph => icons::PERSON_SIMPLE_RUN,
         AssetKind::Font => icons::TEXT_AA,
         AssetKind::Typeface => icons::BEZIER_CURVE,
+        AssetKind::Components => icons::PUZZLE_PIECE,
         AssetKind::Clip => icons::FILM_STRIP,
         _ => icons::FILE,
     }

@@ -47,6 +47,10 @@ pub struct Workspace {
     pub(crate) incoming: Option<Incoming>,
     pub(crate) file_problems: Vec<Diagnostic>,
     pub(crate) disk: DiskState,
+    pub(crate) recovery: crate::recovery::Recovery,
+    pub(crate) conflicts: crate::panels::Conflicts,
+    pub(crate) is_renaming: bool,
+    pub(crate) eyedropper: Option<crate::inspector::Eyedropper>,
     pub(crate) jobs: Jobs,
     pub(crate) notices: Notices,
     /// The last one is shown.
@@ -93,6 +97,10 @@ impl Workspace {
             incoming: None,
             file_problems: Vec::new(),
             disk: DiskState::default(),
+            recovery: Default::default(),
+            conflicts: Default::default(),
+            is_renaming: false,
+            eyedropper: None,
             jobs: Jobs::default(),
             notices: Notices::default(),
             dialogs: Vec::new(),
@@ -159,6 +167,9 @@ impl Workspace {
     pub fn take_changes(&mut self) -> Vec<RecordId> {
         let changed = self.document.take_changes();
         self.selection.remove(changed.iter().copied().filter(|id| self.document.record(*id).is_none()));
+        if self.conflicts.update(&self.document, &changed) {
+            self.show_panel("Conflicts");
+        }
         changed
     }
 

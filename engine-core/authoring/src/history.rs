@@ -40,6 +40,14 @@ impl History {
         position.checked_sub(1).and_then(|index| self.steps.get(index)).map_or(0, |step| step.serial)
     }
 
+    pub(crate) fn map_records(&mut self, change: impl Fn(&Record) -> Record) {
+        self.steps
+            .iter_mut()
+            .flat_map(|step| &mut step.records)
+            .flat_map(|(_, record)| record)
+            .for_each(|record| *record = change(record));
+    }
+
     /// Adds a step, unless everything is as it was.
     pub(crate) fn record(&mut self, label: String, originals: Originals, document: &Document) {
         let records: Vec<_> = originals.into_iter().filter(|(id, old)| old.as_ref() != document.record(*id)).collect();

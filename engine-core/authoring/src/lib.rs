@@ -1,12 +1,18 @@
 //! What only Quintet's tools need: transactions, history, safe saving, projects and import.
 
+pub mod diff;
 pub mod font;
 pub mod footfalls;
+pub mod git;
 mod history;
 pub mod import;
+pub mod merge;
 mod open_document;
 pub mod order;
+pub mod prefab;
 pub mod project;
+pub mod recovery;
+pub mod rename;
 pub mod safe_write;
 pub mod search;
 mod selection;

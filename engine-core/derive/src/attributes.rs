@@ -11,6 +11,7 @@ pub struct Attributes {
     /// Statements that fill in a `hints` variable.
     hints: Vec<TokenStream>,
     pub icon: String,
+    pub tint: String,
     pub default: Option<Expr>,
     pub flags: bool,
     pub skip: bool,
@@ -38,6 +39,11 @@ impl Attributes {
         match key.to_string().as_str() {
             "label" => self.label = text()?,
             "icon" => self.icon = text()?,
+            "tint" => self.tint = text()?,
+            "draw" => {
+                let how: Ident = meta.value()?.parse()?;
+                self.hints.push(quote!(hints.draw = r::Draw::#how;));
+            }
             "default" => self.default = Some(meta.value()?.parse()?),
             "flags" => self.flags = true,
             "skip" => self.skip = true,

@@ -34,7 +34,7 @@ fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
     };
     let ident = &input.ident;
     let about = attributes.about(&ident.unraw().to_string());
-    let icon = &attributes.icon;
+    let (icon, tint) = (&attributes.icon, &attributes.tint);
     let (generics, arguments, bounds) = input.generics.split_for_impl();
     Ok(quote! {
         const _: () = {
@@ -43,7 +43,7 @@ fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
             #[allow(unused)]
             impl #generics r::Reflect for #ident #arguments #bounds {
                 fn schema() -> r::Schema {
-                    r::Schema { about: #about, icon: #icon.into(), ..r::Schema::of::<Self>({ #kind }) }
+                    r::Schema { about: #about, icon: #icon.into(), tint: #tint.into(), ..r::Schema::of::<Self>({ #kind }) }
                 }
                 fn to_value(&self) -> r::Value { #to_value }
                 fn from_value(value: &r::Value) -> ::core::option::Option<Self> { #from_value }

@@ -4,25 +4,37 @@ use serde::{Deserialize, Serialize};
 
 use crate::Reflect;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Reflect)]
 #[non_exhaustive]
 pub enum AssetKind {
     Level,
+    #[default]
     Model,
     Material,
     Texture,
+
     /// An animation state machine.
     Graph,
     Font,
     /// An outline font, to bake from.
     Typeface,
+    /// A game's own components.
+    Components,
     /// Never a file, but a part of a model.
     Clip,
 }
 
 impl AssetKind {
-    pub const ALL: &[Self] =
-        &[Self::Level, Self::Model, Self::Material, Self::Texture, Self::Graph, Self::Font, Self::Typeface];
+    pub const ALL: &[Self] = &[
+        Self::Level,
+        Self::Model,
+        Self::Material,
+        Self::Texture,
+        Self::Graph,
+        Self::Font,
+        Self::Typeface,
+        Self::Components,
+    ];
 
     /// The kind that a file's name claims, in any letter case.
     pub fn of(path: impl AsRef<Path>) -> Option<Self> {
@@ -39,6 +51,7 @@ impl AssetKind {
             Self::Graph => &[".anim.ron"],
             Self::Font => &[".font.ron"],
             Self::Typeface => &[".ttf", ".otf"],
+            Self::Components => &[".components.ron"],
             Self::Clip => &[],
             Self::Texture => &[".png", ".jpg", ".jpeg", ".tga", ".bmp", ".webp", ".hdr"],
         }
@@ -49,11 +62,17 @@ impl AssetKind {
         self.blank().map(|document| document.format().clone())
     }
 
+    /// As [`Self::format`], with the components that a project declares.
+    pub fn format_in(self, catalog: &super::Catalog) -> Option<std::sync::Arc<crate::document::Format>> {
+        if self == Self::Level { Some(crate::level::format_in(catalog)) } else { self.format() }
+    }
+
     /// What a new file holds, for a kind that is edited as a document.
     pub fn blank(self) -> Option<crate::document::Document> {
         match self {
             Self::Level => Some(crate::document::Document::new(crate::level::format())),
             Self::Graph => Some(crate::animation::blank()),
+            Self::Components => Some(crate::document::Document::new(crate::declared::format())),
             Self::Font => Some(crate::font::FontData::default().to_document()),
             Self::Material => Some(crate::material::Material::default().to_document()),
             _ => None,
@@ -78,6 +97,7 @@ impl AssetKind {
             Self::Graph => "graph",
             Self::Font => "font",
             Self::Typeface => "typeface",
+            Self::Components => "components",
             Self::Clip => "clip",
         }
     }

@@ -11,6 +11,21 @@ pub struct Comments {
 }
 
 impl Comments {
+    /// Line by line: those that either side added, less those that either removed.
+    pub fn merged(&self, base: &Self, theirs: &Self) -> Self {
+        let lines = |[base, ours, theirs]: [&[String]; 3]| -> Vec<String> {
+            let kept = ours.iter().filter(|line| theirs.contains(line) || !base.contains(line));
+            kept.chain(theirs.iter().filter(|line| !ours.contains(line) && !base.contains(line))).cloned().collect()
+        };
+        let sides = [base, self, theirs];
+        let of_record =
+            |id: &RecordId| (*id, lines(sides.map(|side| side.records.get(id).map_or(&[][..], Vec::as_slice))));
+        Self {
+            header: lines(sides.map(|side| &side.header[..])),
+            records: self.records.keys().chain(theirs.records.keys()).map(of_record).collect(),
+        }
+    }
+
     /// A comment on a line of its own belongs to the record that follows. Any other moves above the record it is in.
     pub fn scan(text: &str) -> Self {
         let mut comments = Self::default();

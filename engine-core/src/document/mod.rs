@@ -1,6 +1,8 @@
 //! A document is a set of records, each a random id and some components. Every editor edits one.
 
 mod comments;
+mod conflict;
+mod fields;
 mod read;
 mod read_value;
 mod spelling;
@@ -11,6 +13,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+#[doc(hidden)]
+pub use conflict::{Conflict, Conflicts, Side};
+#[doc(hidden)]
+pub use fields::opened;
 pub use read::Loaded;
 pub use read_value::value_from_ron;
 pub use write::value_to_ron;
@@ -46,7 +52,21 @@ impl RecordId {
     pub(crate) const ONLY: Self = Self(uuid::uuid!("00000000-0000-4000-8000-000000000001"));
 }
 
+/// Marks a record that a prefab supplies. No file can hold a field of this name.
+const INSTANCE: &str = "@instance";
+
 impl Record {
+    /// The prefab instance that supplies this record. Such a record is never written.
+    pub fn instance(&self) -> Option<RecordId> {
+        self.read(INSTANCE)
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_instance(&self, instance: Option<RecordId>) -> Self {
+        self.with(INSTANCE, instance.map(Value::Record))
+    }
+
     pub fn has<T: Component>(&self) -> bool {
         self.get(T::NAME).is_some()
     }
@@ -99,7 +119,7 @@ impl Record {
 }
 
 /// One kind of document: its name, its format version and the components its records may have.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Format {
     kind: AssetKind,
     version: u32,
@@ -113,6 +133,7 @@ impl Format {
             Field::new(about("name"), &Name::default(), Hints::default()),
             Field::new(about("parent"), &RecordId::default(), Hints::default()),
             Field::new(about("order"), &Name::default(), Hints::default()),
+            Field::new(about(Conflicts::NAME), &Conflicts::default(), Hints::default()),
         ];
         Self { kind, version, record: Schema::unnamed(Kind::Struct(fields), Value::Struct(Fields::default())) }
     }
@@ -142,7 +163,7 @@ impl Format {
 
     /// Whether `name` is a component, known or not, and not one of a record's plain fields.
     pub fn is_component(&self, name: &str) -> bool {
-        Field::find(self.record.fields(), name).is_none_or(|field| field.optional)
+        name != INSTANCE && Field::find(self.record.fields(), name).is_none_or(|field| field.optional)
     }
 }
 
@@ -165,6 +186,47 @@ impl Document {
 
     pub fn format(&self) -> &Arc<Format> {
         &self.format
+    }
+
+    /// Reads every record again as `format` would. What that does not explain is kept as text.
+    #[doc(hidden)]
+    pub fn set_format(&mut self, format: Arc<Format>) {
+        let old = std::mem::replace(&mut self.format, format.clone());
+        let retype = format.retyping(&old);
+        self.map_records(retype);
+    }
+
+    /// Changes the format, and leaves the records as they are.
+    #[doc(hidden)]
+    pub fn assume_format(&mut self, format: Arc<Format>) {
+        self.format = format;
+    }
+
+    #[doc(hidden)]
+    pub fn map_records(&mut self, change: impl Fn(&Record) -> Record) {
+        self.records.values_mut().for_each(|record| *record = change(record));
+    }
+
+    /// Without the records that prefabs supply.
+    #[must_use]
+    pub fn stored(&self) -> Self {
+        let mut stored = self.clone();
+        stored.records.retain(|_, record| record.instance().is_none());
+        stored
+    }
+
+    /// Takes in what `theirs` has changed outside the records, such as comments. Where both have, this one's stays.
+    #[doc(hidden)]
+    pub fn merge_margins(&mut self, base: &Self, theirs: &Self) {
+        self.unknown = theirs.unknown.patched(&base.unknown, &self.unknown);
+        self.comments = Arc::new(self.comments.merged(&base.comments, &theirs.comments));
+        self.asset_paths.extend(
+            theirs
+                .asset_paths
+                .iter()
+                .filter(|(id, path)| base.asset_paths.get(id) != Some(path))
+                .map(|(id, path)| (*id, path.clone())),
+        );
     }
 
     pub fn len(&self) -> usize {

@@ -29,6 +29,18 @@ impl Document {
         Self::parse(&text::read_file(path)?, path, format)
     }
 
+    /// The kind that a file states, whatever its name.
+    pub fn kind_of(bytes: &[u8], path: &Path) -> Result<crate::assets::AssetKind, Diagnostic> {
+        let (text, kinds) = (text::decode(bytes, path)?, crate::assets::AssetKind::ALL.iter().copied());
+        let (mut reader, body) = (Reader::new(&crate::level::format(), true), without_struct_name(&text));
+        reader.stops_at_kind = true;
+        let read = text::ron_options().from_str_seed(body, &mut reader);
+        kinds.into_iter().find(|kind| reader.kind == Some(&format!("{kind:?}"))).ok_or_else(|| match read {
+            Err(error) if reader.kind.is_none() => text::syntax_error(&text, path, &error),
+            _ => Diagnostic::error(path, "this is not a Quintet document"),
+        })
+    }
+
     /// `path` only names the source in diagnostics.
     pub fn parse(bytes: &[u8], path: &Path, format: &Arc<Format>) -> Result<Loaded, Diagnostic> {
         let text = text::decode(bytes, path)?;
@@ -80,12 +92,20 @@ struct Reader<'de> {
     kind: Option<&'de str>,
     version: Option<u32>,
     tolerant: bool,
+    stops_at_kind: bool,
     misfits: Vec<(RecordId, Misfit<'de>)>,
 }
 
 impl Reader<'_> {
     fn new(format: &Arc<Format>, tolerant: bool) -> Self {
-        Self { document: Document::new(format.clone()), kind: None, version: None, tolerant, misfits: Vec::new() }
+        Self {
+            document: Document::new(format.clone()),
+            kind: None,
+            version: None,
+            tolerant,
+            stops_at_kind: false,
+            misfits: Vec::new(),
+        }
     }
 }
 
@@ -105,7 +125,9 @@ impl<'de> Visitor<'de> for &mut Reader<'de> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        while let Some(Identifier(name)) = map.next_key()? {
+        while !(self.stops_at_kind && self.kind.is_some())
+            && let Some(Identifier(name)) = map.next_key()?
+        {
             match name.as_str() {
                 "kind" => self.kind = Some(raw_text(&mut map)?),
                 "version" => self.version = Some(map.next_value()?),

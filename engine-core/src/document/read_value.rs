@@ -61,6 +61,7 @@ impl<'de> DeserializeSeed<'de> for ValueSeed<'_, 'de> {
             },
             Kind::Float => finite(f32::deserialize(input)?).map(Value::Float),
             Kind::Text | Kind::Flags(_) | Kind::Record | Kind::Asset => input.deserialize_str(self),
+            Kind::Raw => <&RawValue>::deserialize(input).map(|raw| Value::Raw(raw.trim().get_ron().into())),
             Kind::Vector(len) => input.deserialize_tuple(*len, self),
             Kind::Option(_) => input.deserialize_option(self),
             Kind::List(_) => input.deserialize_seq(self),

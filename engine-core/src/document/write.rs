@@ -11,7 +11,7 @@ impl Document {
     /// The ids of the assets that any record refers to.
     pub fn used_assets(&self) -> BTreeSet<AssetId> {
         let mut used = BTreeSet::new();
-        for record in self.records.values() {
+        for record in self.records.values().filter(|record| record.instance().is_none()) {
             record.visit_references(&mut |asset, _| _ = used.insert(asset.id));
         }
         used
@@ -56,7 +56,7 @@ impl Writer {
         self.close("},");
         self.line().push_str("records: ");
         self.open('{');
-        let mut records: Vec<_> = document.records().collect();
+        let mut records: Vec<_> = document.records().filter(|(_, record)| record.instance().is_none()).collect();
         records.sort_unstable_by_key(|(id, _)| *id);
         for (id, record) in records {
             for comment in document.comments.records.get(&id).into_iter().flatten() {

@@ -1,18 +1,29 @@
 //! Levels: entities in a hierarchy, each with components.
 
+mod blockout;
 mod components;
+mod emitter;
 mod environment;
 mod hierarchy;
+mod instances;
+mod prefab;
+mod resolve;
 mod summary;
 mod transform;
 
 use std::sync::{Arc, LazyLock};
 
+pub use blockout::{Blockout, BlockoutShape};
 pub use components::{
     Animator, Attachment, Camera, Facing, Justify, Light, LightKind, MaterialSlots, Mesh, Projection, Text,
 };
+pub use emitter::{Blending, ColorStop, Curve, Gradient, ParticleEmitter};
 pub use environment::{Background, Environment, ToneMapping};
 pub use hierarchy::Hierarchy;
+#[doc(hidden)]
+pub use instances::Instances;
+pub use prefab::{Override, Overrides, Prefab};
+pub use resolve::ResolvedLevel;
 pub use summary::Summary;
 pub use transform::Transform;
 pub(crate) use transform::decompose;
@@ -33,8 +44,16 @@ pub fn format() -> Arc<Format> {
             Animator::schema(),
             Attachment::schema(),
             Text::schema(),
+            Blockout::schema(),
+            ParticleEmitter::schema(),
+            Prefab::schema(),
         ];
         Arc::new(components.into_iter().fold(Format::new(AssetKind::Level, 1), Format::with_component))
     });
     FORMAT.clone()
+}
+
+/// As [`format`], with the components that a project declares.
+pub fn format_in(catalog: &crate::assets::Catalog) -> Arc<Format> {
+    Arc::new(crate::declared::Declarations::of_project(catalog, None).0)
 }

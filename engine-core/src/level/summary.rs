@@ -21,6 +21,11 @@ pub struct Summary {
 }
 
 impl Summary {
+    fn add(&mut self, figure: &crate::model::Figure, world_from_local: &glam::Affine3A) {
+        self.triangles += figure.triangles();
+        self.bounds = self.bounds.union(figure.exact_bounds(world_from_local));
+    }
+
     pub fn of(document: &Document, catalog: &Catalog) -> Self {
         let (hierarchy, sources) =
             (Hierarchy::new(document), Sources { catalog: catalog.clone().into(), images: None });
@@ -29,6 +34,9 @@ impl Summary {
         for (id, record) in document.records() {
             for (name, _) in record.iter().filter(|(name, _)| document.format().is_component(name)) {
                 *summary.components.entry(name.to_string()).or_default() += 1;
+            }
+            if let Some(figure) = record.component::<super::Blockout>().map(|it| it.figure()) {
+                summary.add(&figure, &hierarchy.world_from_local(id));
             }
             let Some(Mesh { model, shape, .. }) = record.component() else { continue };
             let figure = if model.is_set() {
@@ -40,10 +48,7 @@ impl Summary {
                 Ok(shape.figure())
             };
             match figure {
-                Ok(figure) => {
-                    summary.triangles += figure.triangles();
-                    summary.bounds = summary.bounds.union(figure.exact_bounds(&hierarchy.world_from_local(id)));
-                }
+                Ok(figure) => summary.add(figure, &hierarchy.world_from_local(id)),
                 Err(problem) => summary.problems.push(problem),
             }
         }

@@ -227,6 +227,7 @@ impl Material {
             },
             double_sided: self.double_sided,
             distance_range: None,
+            has_grid: false,
             unlit: self.unlit,
         }
     }

@@ -32,6 +32,8 @@ pub struct Surface {
     pub unlit: bool,
     /// The base colour map is a distance field: the median of its colours spans this many of its pixels, and gives alpha.
     pub distance_range: Option<f32>,
+    /// It is ruled at the world's whole metres.
+    pub has_grid: bool,
 }
 
 /// A light grey that is neither shiny nor metal.
@@ -57,6 +59,7 @@ impl Default for Surface {
             double_sided: false,
             unlit: false,
             distance_range: None,
+            has_grid: false,
         }
     }
 }

@@ -49,6 +49,8 @@ reflect!(Name, Kind::Text, |this| Value::Text(this.clone()), Value::Text(text) =
 reflect!(RecordId, Kind::Record, |this| Value::Record(*this), Value::Record(id) => Some(*id));
 reflect!(AssetRef, Kind::Asset, |this| Value::Asset(this.clone()), Value::Asset(asset) => Some(asset.clone()));
 
+reflect!(super::Ron, Kind::Raw, |this| Value::Raw(this.0.clone()), Value::Raw(text) => Some(Self(text.clone())));
+
 impl<T: Reflect> Reflect for Option<T> {
     fn schema() -> Schema {
         Schema::of::<Self>(Kind::Option(Box::new(T::schema())))

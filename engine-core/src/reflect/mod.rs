@@ -9,8 +9,12 @@ mod value;
 
 pub use engine_core_derive::Reflect;
 pub use path::Step;
-pub use schema::{About, Field, Flag, Hints, Kind, Schema, Variant};
+pub use schema::{About, Draw, Field, Flag, Hints, Kind, Schema, Variant};
 pub use value::{Fields, Value, Vector};
+
+/// A value whose type is known only from where it is used, as RON. Empty means that there is none.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Ron(pub std::sync::Arc<str>);
 
 /// A short string that is cheap to clone.
 pub type Name = smol_str::SmolStr;
@@ -38,6 +42,8 @@ pub type Name = smol_str::SmolStr;
 /// |---|---|---|
 /// | `label = "…"` | anything | The name shown, if not the one in the source |
 /// | `icon = "…"` | a type | A Phosphor icon's name, such as `"lightbulb"` |
+/// | `tint = "#rrggbb"` | a type | The colour of that icon, and of what its fields draw |
+/// | `draw = Radius` | a field | Shows it in the level editor's viewport; see [`Draw`] |
 /// | `flags` | a `bitflags!` type | A set of check boxes, saved as `"A \| B"` |
 /// | `range = a..=b`, `range = a..` | a field | Limits for numbers; two limits make a slider |
 /// | `step = n`, `unit = "…"` | a field | Change per dragged pixel; the unit shown |

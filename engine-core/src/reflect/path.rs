@@ -13,7 +13,7 @@ pub enum Step {
 
 impl Schema {
     /// The fields that `value` can have: a struct's, or its current variant's.
-    fn fields_of(&self, value: &Value) -> &[Field] {
+    pub fn fields_of(&self, value: &Value) -> &[Field] {
         match value {
             Value::Variant(name, _) => self.variant(name).map_or(&[], |variant| &variant.fields),
             _ => self.fields(),

@@ -40,6 +40,8 @@ pub struct Schema {
     /// Empty for numbers, lists and other types without a name of their own.
     pub about: About,
     pub icon: Name,
+    /// The colour of its icon and its lines in the viewport, as `#rrggbb`.
+    pub tint: Name,
     pub kind: Kind,
     pub default: Value,
 }
@@ -63,6 +65,8 @@ pub enum Kind {
     Struct(Vec<Field>),
     Enum(Vec<Variant>),
     Flags(Vec<Flag>),
+    /// Any value, kept as written.
+    Raw,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -89,6 +93,22 @@ pub struct Hints {
     /// The component that a referred record must have.
     pub record: Name,
     pub hidden: bool,
+    pub draw: Draw,
+}
+
+/// How the level editor shows a field in the viewport. Lengths and points are in the entity's own space.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+pub enum Draw {
+    #[default]
+    Nothing,
+    /// A number, as a sphere.
+    Radius,
+    /// A vector, as the size of a box around the origin.
+    Box,
+    /// A vector as a point, or a list of them as a path.
+    Path,
+    /// A reference to an entity.
+    Arrow,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -113,7 +133,7 @@ impl Schema {
     }
 
     pub fn unnamed(kind: Kind, default: Value) -> Self {
-        Self { about: About::default(), icon: Name::default(), kind, default }
+        Self { about: About::default(), icon: Name::default(), tint: Name::default(), kind, default }
     }
 
     /// A struct's fields; none for any other kind.
@@ -143,6 +163,7 @@ impl Schema {
             Kind::Option(inner) => format!("None or {}", inner.expectation()),
             Kind::List(item) => format!("a list in square brackets, each item {}", item.expectation()),
             Kind::Struct(_) => "fields in round brackets".into(),
+            Kind::Raw => "any value".into(),
             Kind::Enum(variants) => {
                 let names: Vec<&str> = variants.iter().map(|variant| variant.about.name.as_str()).collect();
                 format!("one of {}", names.join(", "))

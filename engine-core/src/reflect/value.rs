@@ -122,7 +122,9 @@ impl Fields {
     /// See [`Value::with_ids`].
     #[must_use]
     pub fn with_ids(&self, replace: &impl Fn(Uuid) -> Option<Uuid>) -> Self {
-        Self(self.0.iter().map(|(name, value)| (name.clone(), value.with_ids(replace))).collect())
+        let new = Self(self.0.iter().map(|(name, value)| (name.clone(), value.with_ids(replace))).collect());
+        // What holds no such id stays shared, as most of a prefab's instances do.
+        if new == *self { self.clone() } else { new }
     }
 
     /// Calls `visit` for each asset referred to. An id inside raw text may be one, and is passed as not certain.

@@ -122,9 +122,13 @@ impl Mesh {
 
     /// Four corners, which the shader places by `gl_VertexID`.
     pub fn draw_quad(&self) {
+        self.draw_quads(1);
+    }
+
+    pub fn draw_quads(&self, count: usize) {
         unsafe {
             self.gl.bind_vertex_array(Some(self.array));
-            self.gl.draw_arrays(glow::TRIANGLE_STRIP, 0, 4);
+            self.gl.draw_arrays_instanced(glow::TRIANGLE_STRIP, 0, 4, count as i32);
         }
     }
 }

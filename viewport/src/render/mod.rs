@@ -8,6 +8,7 @@ mod pick;
 mod programs;
 mod resources;
 mod shadow;
+mod sprites;
 mod surfaces;
 
 use std::sync::Arc;
@@ -198,7 +199,8 @@ impl Renderer {
             self.draw_sky(scene, &lights, eye)?;
         }
         settings.grid.map(|grid| self.draw_grid(eye, grid, target.size)).transpose()?;
-        self.draw_batches(if is_wireframe { &[] } else { batches.blended() }, &pass)
+        self.draw_batches(if is_wireframe { &[] } else { batches.blended() }, &pass)?;
+        self.draw_sprites(scene, eye)
     }
 
     fn draw_sky(&mut self, scene: &Scene, lights: &Lights, eye: &Eye) -> Result<(), GlError> {

@@ -12,6 +12,7 @@ pub enum Shader {
     Sky,
     Grid,
     Outline,
+    Sprites,
 }
 
 bitflags::bitflags! {
@@ -46,6 +47,7 @@ bitflags::bitflags! {
         const SHOW_UVS = 1 << 25;
         const DEFORMED = 1 << 26;
         const DISTANCE_FIELD = 1 << 27;
+        const METRE_GRID = 1 << 28;
     }
 }
 
@@ -77,6 +79,7 @@ fn source(shader: Shader, features: Features) -> String {
             include_str!("shaders/surface.glsl")
         ),
         Shader::Sky => include_str!("shaders/sky.glsl"),
+        Shader::Sprites => include_str!("shaders/sprites.glsl"),
         Shader::Grid => include_str!("shaders/grid.glsl"),
         Shader::Outline => include_str!("shaders/outline.glsl"),
     };

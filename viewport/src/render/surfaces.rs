@@ -95,6 +95,7 @@ impl Pass<'_> {
         }
         features.set(Features::CUT_OUT, matches!(surface.alpha, Alpha::CutOut(_)));
         features.set(Features::BLEND, surface.alpha == Alpha::Blend);
+        features.set(Features::METRE_GRID, surface.has_grid);
         features | Features::SHADED
     }
 

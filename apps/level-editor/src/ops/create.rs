@@ -2,7 +2,7 @@ use authoring::project::Index;
 use authoring::{EditError, Transaction};
 use engine_core::assets::{AssetKind, AssetRef};
 use engine_core::document::{Record, RecordId};
-use engine_core::level::{Camera, Hierarchy, Light, LightKind, Mesh, Text, Transform};
+use engine_core::level::{Camera, Hierarchy, Light, LightKind, Mesh, ParticleEmitter, Prefab, Text, Transform};
 use engine_core::model::Shape;
 use glam::{Vec3, vec3};
 
@@ -50,6 +50,19 @@ pub fn text(font: AssetRef) -> Record {
     entity("Text", 1.5, Vec3::ZERO).with_component(&Text { text: "Text".into(), font, ..Text::default() })
 }
 
+pub fn particles() -> Record {
+    entity("Particles", 0.2, Vec3::ZERO).with_component(&ParticleEmitter::default())
+}
+
+/// The model or the prefab that an entity shows.
+pub fn asset_of(record: &Record) -> Option<AssetRef> {
+    record
+        .component::<Prefab>()
+        .map(|it| it.level)
+        .or_else(|| Some(record.component::<Mesh>()?.model))
+        .filter(AssetRef::is_set)
+}
+
 pub fn camera() -> Record {
     entity("Camera", 1.7, Vec3::ZERO).with_component(&Camera::default())
 }
@@ -65,6 +78,11 @@ pub fn for_asset(index: &Index, asset: &AssetRef) -> Option<Record> {
             record
                 .with_name(AssetKind::title(&entry.path))
                 .with_component(&engine_core::level::Animator { graph: asset.clone() }),
+        );
+    } else if entry.kind == AssetKind::Level {
+        return Some(
+            entity(AssetKind::title(&entry.path), 0.0, Vec3::ZERO)
+                .with_component(&Prefab { level: asset.clone(), ..Prefab::default() }),
         );
     } else if entry.kind == AssetKind::Font {
         return Some(text(asset.clone()));

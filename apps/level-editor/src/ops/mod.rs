@@ -3,5 +3,6 @@
 pub mod arrange;
 
 pub mod create;
+pub mod place;
 
 pub use authoring::tree::{Names, Spot, copy};

@@ -67,11 +67,28 @@ fn save_as_completes_the_name_gives_a_handle_and_asks_before_replacing() {
 }
 
 #[test]
-fn a_change_on_disk_is_not_overwritten_unasked() {
+fn a_change_on_disk_is_merged_and_a_conflict_is_settled_by_field() {
     let mut desk = with_unsaved_change();
-    let theirs = fixtures::level(&YARD[..1]);
+    fs::write(&desk.path, fixtures::level(YARD).replace("Load", "Hay")).unwrap();
+    let saved = desk.saved();
+    assert!(saved.contains("Hay") && !saved.contains("Well") && desk.steps() == ["Delete Well", "Change on disk"]);
+
+    desk.select(&[1]);
+    desk.key(Key::F2);
+    desk.enter("Wagon");
+    let theirs = saved.replace("Cart", "Barrow");
     fs::write(&desk.path, &theirs).unwrap();
+    desk.wait_until("the conflict is listed", |desk| desk.shows("Barrow"));
+    assert_eq!((desk.tree(), fs::read_to_string(&desk.path).unwrap()), ("Wagon, -Hay".into(), theirs.clone()));
+    desk.click("Take all theirs");
     assert_eq!(desk.saved(), theirs);
+}
+
+#[test]
+fn a_change_on_disk_that_cannot_be_read_is_not_overwritten_unasked() {
+    let mut desk = with_unsaved_change();
+    fs::write(&desk.path, "(kind: Level, rec").unwrap();
+    assert_eq!(desk.saved(), "(kind: Level, rec");
     desk.click("Overwrite");
     assert!(fs::read_to_string(&desk.path).unwrap().contains("Load"));
 }

@@ -1,9 +1,11 @@
 //! Drags, as small state machines that know no toolkit.
 
+mod grips;
 mod placement;
 mod transform;
 
-pub use placement::landing_point;
+pub use grips::{Grip, grips_of};
+pub use placement::{landing_point, nearest_vertex};
 use serde::{Deserialize, Serialize};
 pub use transform::{TransformDrag, gizmo_frame};
 use viewport::gizmo::Mode;
@@ -16,6 +18,16 @@ pub enum Pivot {
     BoundsCenter,
     Active,
     Individual,
+}
+
+/// What the left button does in the viewport.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Tool {
+    #[default]
+    Select,
+    Blockout(engine_core::level::BlockoutShape),
+    Stamp,
+    Ruler,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,6 +52,16 @@ pub struct ToolSettings {
     pub shows_shadows: bool,
     pub plays_all: bool,
     #[serde(skip)]
+    pub is_paused: bool,
+    #[serde(skip)]
+    pub tool: Tool,
+    pub snaps_to_surfaces: bool,
+    pub follows_normal: bool,
+    /// The most that a stamp is turned, in degrees, and scaled, as a share, either way.
+    pub scatter: [f32; 2],
+    pub is_split: bool,
+    pub shows_statistics: bool,
+    #[serde(skip)]
     pub view_mode: viewport::ViewMode,
 }
 
@@ -58,6 +80,13 @@ impl Default for ToolSettings {
             shows_shadows: true,
             view_mode,
             plays_all,
+            is_paused: false,
+            tool: Tool::Select,
+            snaps_to_surfaces: false,
+            follows_normal: false,
+            scatter: [0.0; 2],
+            is_split: false,
+            shows_statistics: false,
         }
     }
 }
@@ -69,6 +98,6 @@ impl ToolSettings {
     }
 }
 
-fn snapped(value: f32, step: f32) -> f32 {
+pub fn snapped(value: f32, step: f32) -> f32 {
     if step > 0.0 { (value / step).round() * step } else { value }
 }

@@ -1,7 +1,11 @@
+use engine_core::document::RecordId;
 use glam::{Vec2, Vec3};
 use viewport::{Eye, Hit};
 
 use super::{Steps, snapped};
+use crate::world::World;
+
+const MOST_VERTICES: usize = 500_000;
 
 /// A surface this near a grid plane counts as lying in it, as the floor tiles of kits are meant to.
 const FLUSH: f32 = 0.11;
@@ -26,4 +30,30 @@ pub fn landing_point(eye: &Eye, screen: Vec2, hit: Option<Hit>, steps: Option<St
             axis == across && normal != Vec3::ZERO && (on_grid - point[axis]).abs() > FLUSH.min(grid * 0.25);
         if would_leave_surface { snapped(point[axis], 0.001) } else { on_grid }
     }))
+}
+
+/// The vertex of `ids` that is nearest to `screen`, and how far off it is. Of two that look alike, the one in front.
+pub fn nearest_vertex(
+    world: &World,
+    ids: impl IntoIterator<Item = RecordId>,
+    eye: &Eye,
+    screen: Vec2,
+) -> Option<(Vec3, f32)> {
+    let of = |id: RecordId| {
+        let parts = world
+            .level
+            .scene
+            .look(id)
+            .into_iter()
+            .flat_map(|look| &look.figure().parts)
+            .filter(|part| part.deform.is_none());
+        parts.flat_map(move |part| {
+            let world_from_part = world.hierarchy.world_from_local(id) * part.figure_from_part;
+            part.geometry.positions.iter().map(move |at| world_from_part.transform_point3(*at))
+        })
+    };
+    let seen =
+        ids.into_iter().flat_map(of).take(MOST_VERTICES).filter_map(|at| Some((at, eye.project(at)?.distance(screen))));
+    let cost = |(at, away): &(Vec3, f32)| away + eye.depth_of(*at) / eye.focus * 12.0;
+    seen.min_by(|a, b| cost(a).total_cmp(&cost(b)))
 }

@@ -51,6 +51,8 @@ pub struct TransformDrag {
     anchor: Vec3,
     is_local: bool,
     is_individual: bool,
+    /// From the bottom of what is moved up to the anchor.
+    lift: f32,
 }
 
 impl TransformDrag {
@@ -70,7 +72,16 @@ impl TransformDrag {
             parent_from_world: Some(world.hierarchy.world_from_parent(id).inverse()).filter(Affine3A::is_finite),
         };
         let (is_local, is_individual) = (tools.is_local, tools.pivot == Pivot::Individual);
-        Self { targets: ids.iter().map(target).collect(), frame, anchor: world.origin(active), is_local, is_individual }
+        Self {
+            targets: ids.iter().map(target).collect(),
+            frame,
+            anchor: world.origin(active),
+            is_local,
+            is_individual,
+            lift: Some(world.origin(active).y - world.bounds(&[active]).min.y)
+                .filter(|it| it.is_finite())
+                .unwrap_or(0.0),
+        }
     }
 
     pub fn frame(&self) -> Frame {
@@ -103,6 +114,25 @@ impl TransformDrag {
             if new != target.start {
                 tx.update(target.id, |transform| *transform = new)?;
             }
+        }
+        Ok(())
+    }
+
+    /// Stands the anchor on a surface. With `tilts`, the first entity's up turns to the normal, and the others with it.
+    pub fn land(&self, tx: &mut Transaction, point: Vec3, normal: Vec3, tilts: bool) -> Result<(), EditError> {
+        let up = self.targets.first().map_or(Vec3::Y, |first| first.axes * Vec3::Y);
+        let (turn, lift) = if tilts {
+            (Quat::from_rotation_arc(up, normal), normal * self.lift * up.y.max(0.0))
+        } else {
+            (Quat::IDENTITY, Vec3::Y * self.lift * f32::from(normal.y > 0.3))
+        };
+        for (target, parent_from_world) in self.targets.iter().filter_map(|it| Some((it, it.parent_from_world?))) {
+            let place =
+                Affine3A::from_rotation_translation(turn, point + lift) * Affine3A::from_translation(-self.anchor);
+            let new = target.start.fitted_to(
+                &(parent_from_world * place * parent_from_world.inverse() * target.start.parent_from_local()),
+            );
+            tx.update(target.id, |transform| *transform = new)?;
         }
         Ok(())
     }

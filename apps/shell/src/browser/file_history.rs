@@ -15,7 +15,7 @@ pub struct FileHistory {
 
 impl Workspace {
     /// Plans against the project as it is on disk, and runs the plan as one step that can be undone.
-    pub(crate) fn operate(
+    pub fn operate(
         &mut self,
         plan: impl FnOnce(&Index) -> Result<Operation, Diagnostic> + Send + 'static,
         then: impl FnOnce(&mut Self, &Operation) + 'static,
@@ -24,7 +24,7 @@ impl Workspace {
     }
 
     /// As [`Self::operate`], for a plan that has something to tell.
-    pub(crate) fn operate_for<T: Send + 'static>(
+    pub fn operate_for<T: Send + 'static>(
         &mut self,
         plan: impl FnOnce(&Index) -> Result<(Operation, T), Diagnostic> + Send + 'static,
         then: impl FnOnce(&mut Self, &Operation, T) + 'static,
@@ -60,7 +60,7 @@ impl Workspace {
                 browser.wanted.folder = operation.destination_of(&folder).unwrap_or(browser.wanted.folder.clone());
                 let moved = browser.favourites.iter().map(|key| operation.destination_of(key).unwrap_or(key.clone()));
                 let favourites = moved.collect();
-                if !operation.results.is_empty() {
+                if !operation.results.is_empty() && this.last_clicked_panel != "Viewport" {
                     browser.select(operation.results.iter().cloned());
                 }
                 this.set_favourites(favourites);
@@ -77,10 +77,10 @@ impl Workspace {
         self.file_step(steps).map(|operation| operation.label.as_str())
     }
 
-    /// Undo reaches files only from the asset panel, and never past a later edit that could be undone.
+    /// Undo reaches files only from a panel that changes them, and never past a later edit that could be undone.
     pub(crate) fn steps_through_files(&self, steps: isize) -> bool {
         let is_latest = self.browser.history.edits == self.edits || self.document.history().position() == 0;
-        self.files_have_keys() && is_latest && self.file_step(steps).is_some()
+        (self.files_have_keys() || self.last_clicked_is("Components")) && is_latest && self.file_step(steps).is_some()
     }
 
     pub(crate) fn step_file_history(&mut self, steps: isize) {

@@ -177,6 +177,11 @@ impl Workspace {
         self.project.is_some() && (self.last_clicked_panel == PANEL || self.program.blank.is_none())
     }
 
+    /// Those selected in the asset panel.
+    pub fn chosen_assets(&self) -> Vec<engine_core::assets::AssetRef> {
+        self.browser.selected.iter().filter_map(|path| Some(self.catalog().at(path)?.id.into())).collect()
+    }
+
     /// Shows a file, selected, in its folder.
     pub fn reveal(&mut self, path: &str) {
         if self.index().files.contains_key(path) {

@@ -23,6 +23,9 @@ impl Workspace {
         let index = self.index();
         match index.catalog.at(path) {
             _ if index.files.get(path).is_some_and(|file| file.is_folder) => self.browser.go_to(path),
+            Some(entry) if entry.kind == AssetKind::Components && self.program.kind() == Some(AssetKind::Level) => {
+                self.show_panel("Components")
+            }
             Some(entry) if Some(entry.kind) == self.program.kind() => self.open(index.file(path)),
             Some(entry) if programs::editor_of(entry.kind).is_some() => self.open_in_editor(entry.id),
             Some(entry) if self.program.blank.is_some() => self.assets_to_use.push(entry.id.into()),

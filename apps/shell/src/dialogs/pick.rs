@@ -1,5 +1,6 @@
 use authoring::search::Query;
 use egui::Ui;
+use engine_core::assets::{AssetKind, AssetRef};
 
 use super::{Dialog, Outcome, footer};
 use crate::Workspace;
@@ -46,7 +47,24 @@ impl Pick {
 }
 
 impl Workspace {
-    pub(crate) fn choose(&mut self, pick: Pick) {
+    /// Asks for one of the project's assets of these kinds.
+    pub fn choose_asset(
+        &mut self,
+        title: &str,
+        kinds: &[AssetKind],
+        then: impl FnOnce(&mut Self, AssetRef) + Clone + 'static,
+    ) {
+        let entries = self.catalog().entries().filter(|entry| kinds.contains(&entry.kind));
+        let choices = entries.map(|it| Choice {
+            value: it.id.into(),
+            icon: crate::theme::kind_icon(it.kind),
+            label: AssetKind::title(&it.path).into(),
+            detail: it.path.clone(),
+        });
+        self.choose(Pick::new(title, choices.collect(), then));
+    }
+
+    pub fn choose(&mut self, pick: Pick) {
         self.dialogs.push(Dialog::Pick(pick));
         self.ctx.request_repaint();
     }

@@ -48,14 +48,21 @@ impl Draft {
         typed: &mut T,
         left_out: &[&str],
     ) -> bool {
-        let (id, mut schema) = (ui.id().with("draft"), T::schema());
+        let (mut schema, mut value) = (T::schema(), typed.to_value());
         if let Kind::Struct(fields) = &mut schema.kind {
             fields.iter_mut().for_each(|field| field.hints.hidden |= left_out.contains(&field.about.name.as_str()));
         }
-        let mut draft = Self { value: typed.to_value(), gesture: ui.data_mut(|data| data.remove_temp(id)).flatten() };
-        draft.show(ui, workspace, &schema);
+        Self::edit_value(ui, workspace, &schema, &mut value);
+        T::from_value(&value).is_some_and(|new| std::mem::replace(typed, new) != *typed)
+    }
+
+    /// As [`Self::edit`], for a struct that has no type.
+    pub fn edit_value(ui: &mut Ui, workspace: &mut Workspace, schema: &Schema, value: &mut Value) {
+        let id = ui.id().with(("draft", &schema.about.name));
+        let mut draft = Self { value: value.clone(), gesture: ui.data_mut(|data| data.remove_temp(id)).flatten() };
+        draft.show(ui, workspace, schema);
         ui.data_mut(|data| data.insert_temp(id, draft.gesture));
-        T::from_value(&draft.value).is_some_and(|new| std::mem::replace(typed, new) != *typed)
+        *value = draft.value;
     }
 
     /// Returns the value when an edit has ended.

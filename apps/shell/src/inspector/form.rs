@@ -13,7 +13,13 @@ type Widget<'a> = Box<dyn Fn(&mut Ui, &mut Form, &About, &Value) + 'a>;
 
 /// A program's own widgets, chosen by type.
 #[derive(Default)]
-pub struct Widgets<'a>(Vec<(Name, Widget<'a>)>);
+pub struct Widgets<'a> {
+    by_type: Vec<(Name, Widget<'a>)>,
+    /// The dotted names of the fields that a prefab instance overrides.
+    pub overridden: Vec<String>,
+    /// One of those that the user wants back as the prefab has it, or with `true`, written to the prefab.
+    pub chosen: std::cell::Cell<Option<(usize, bool)>>,
+}
 
 impl<'a> Widgets<'a> {
     /// `widget` shows every `T`, as rows of the form, and edits it with [`Form::change`].
@@ -22,12 +28,12 @@ impl<'a> Widgets<'a> {
         let typed = move |ui: &mut Ui, form: &mut Form, about: &About, value: &Value| {
             widget(ui, form, about, T::from_value(value).unwrap_or_default());
         };
-        self.0.push((T::schema().about.name, Box::new(typed)));
+        self.by_type.push((T::schema().about.name, Box::new(typed)));
         self
     }
 
     pub(super) fn find(&self, name: &str) -> Option<&Widget<'a>> {
-        self.0.iter().find(|(known, _)| known == name && !name.is_empty()).map(|(_, widget)| widget)
+        self.by_type.iter().find(|(known, _)| known == name && !name.is_empty()).map(|(_, widget)| widget)
     }
 }
 
@@ -139,7 +145,22 @@ impl<'a> Form<'a> {
             let (rect, mut label) =
                 ui.allocate_exact_size(vec2((width * 0.32).clamp(64.0, 170.0), ROW_HEIGHT), Sense::CLICK);
             let space = rect.with_min_x(rect.left() + self.depth as f32 * 10.0);
-            let color = if self.is_mixed() { colors.warning } else { colors.weak.lerp_to_gamma(colors.text, 0.5) };
+            let names: Option<Vec<_>> = self
+                .path
+                .iter()
+                .map(|step| if let Step::Field(name) = step { Some(name.as_str()) } else { None })
+                .collect();
+            let overridden = names.filter(|_| !self.widgets.overridden.is_empty()).and_then(|names| {
+                self.widgets.overridden.iter().position(|it| names.join(".") == *it || names[..1] == [it])
+            });
+            let color = if self.is_mixed() {
+                colors.warning
+            } else if overridden.is_some() {
+                colors.accent
+            } else {
+                colors.weak.lerp_to_gamma(colors.text, 0.5)
+            };
+            overridden.map(|_| ui.painter().vline(rect.left() - 6.0, rect.y_range(), (3.0, colors.accent)));
             widgets::paint_text(ui, space, Align2::LEFT_CENTER, &about.label, color);
             let differs = if self.is_mixed() { "\nThe selected things differ in this." } else { "" };
             label =
@@ -148,6 +169,16 @@ impl<'a> Form<'a> {
                 Popup::context_menu(&label).show(|ui| {
                     if widgets::menu_button(ui, icons::ARROW_COUNTER_CLOCKWISE, "Reset").clicked() {
                         self.set(id, default.clone());
+                    }
+                    for (glyph, label, applies) in [
+                        (icons::ARROW_U_UP_LEFT, "Revert to the prefab", false),
+                        (icons::UPLOAD_SIMPLE, "Apply to the prefab", true),
+                    ] {
+                        if let Some(at) = overridden
+                            && widgets::menu_button(ui, glyph, label).clicked()
+                        {
+                            self.widgets.chosen.set(Some((at, applies)));
+                        }
                     }
                 });
             }

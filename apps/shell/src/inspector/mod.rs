@@ -2,6 +2,7 @@
 
 mod color;
 mod components;
+mod curves;
 mod draft;
 mod form;
 mod references;
@@ -15,6 +16,7 @@ use engine_core::document::{Record, RecordId};
 use engine_core::reflect::{Name, Step, Value};
 use engine_core::text::counted;
 pub use form::{Form, Widgets};
+pub(crate) use references::Eyedropper;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::widgets::{self, Choice};
@@ -72,10 +74,9 @@ impl Inspector {
             Frame::new().inner_margin(Margin::same(8)).show(ui, |ui| self.heading(ui, workspace, &record, &ids, noun));
             let format = workspace.document.format().clone();
             let known = format.components().map(|field| &field.about.name);
-            let unknown = record
-                .iter()
-                .map(|(name, _)| name)
-                .filter(|name| format.record().fields().iter().all(|field| field.about.name != **name));
+            let unknown = record.iter().map(|(name, _)| name).filter(|name| {
+                format.is_component(name) && format.record().fields().iter().all(|field| field.about.name != **name)
+            });
             let (shared, partial): (Vec<_>, Vec<_>) = known
                 .chain(unknown)
                 .filter(|name| self.survey.counts.contains_key(*name))

@@ -13,7 +13,34 @@ use super::Form;
 use crate::widgets::{self, Choice};
 use crate::{DraggedAssets, Workspace, icons, theme};
 
+/// A reference field that is waiting for a click on an entity.
+pub struct Eyedropper {
+    field: egui::Id,
+    component: String,
+    picked: Option<RecordId>,
+}
+
 impl Workspace {
+    pub fn is_eyedropping(&self) -> bool {
+        self.eyedropper.as_ref().is_some_and(|it| it.picked.is_none())
+    }
+
+    /// Gives the waiting field the first of `clicked` that suits it. With none, the wait ends.
+    pub fn eyedrop(&mut self, clicked: &[RecordId]) {
+        let Some(mut waiting) = self.eyedropper.take() else { return };
+        waiting.picked = clicked.iter().copied().find(|id| {
+            self.document
+                .record(*id)
+                .is_some_and(|it| waiting.component.is_empty() || it.get(&waiting.component).is_some())
+        });
+        match waiting.picked {
+            Some(_) => self.eyedropper = Some(waiting),
+            None if clicked.is_empty() => {}
+            None => self.warn(format!("That has no {}", waiting.component)),
+        }
+        self.ctx.request_repaint();
+    }
+
     /// What an asset is called, even if it is missing.
     pub fn asset_name(&self, asset: &AssetRef) -> String {
         let path = self.catalog().entry(asset.id).map(|entry| &entry.path).or(self.document.asset_paths.get(&asset.id));
@@ -168,8 +195,23 @@ impl Form<'_> {
         });
     }
 
+    fn eyedropper(&mut self, ui: &mut Ui, component: &str) {
+        let (field, state) = (ui.id(), &mut self.workspace.eyedropper);
+        let is_on = state.as_ref().is_some_and(|it| it.field == field);
+        if widgets::tool(ui, icons::EYEDROPPER, &format!("Pick {} in the level", self.label.to_lowercase()), is_on)
+            .clicked()
+        {
+            *state = (!is_on).then(|| Eyedropper { field, component: component.to_owned(), picked: None });
+        } else if let Some(picked) = state.take_if(|it| is_on && it.picked.is_some()).and_then(|it| it.picked) {
+            self.set(field, Value::Record(picked));
+        }
+    }
+
     /// Offers the records that have `component`, or all if that is empty.
     pub(super) fn record_picker(&mut self, ui: &mut Ui, id: RecordId, component: &str) {
+        if self.workspace.program.kind() == Some(AssetKind::Level) {
+            self.eyedropper(ui, component);
+        }
         let (document, colors) = (&self.workspace.document, theme::palette(ui));
         let (text, color) = match document.record(id) {
             _ if self.is_mixed() => ("—", None),

@@ -208,7 +208,7 @@ fn number(
     let field = Number { name: &name, value, hints, is_whole: whole.is_some(), is_mixed: form.is_mixed(), tint };
     if let Some(edit) = field.show(ui, width) {
         form.change_value(edit.owner, move |old| match (old, whole) {
-            (Value::Int(old), Some((min, max))) => Value::Int((edit.apply(*old as f64) as i64).clamp(min, max)),
+            (Value::Int(old), Some((min, max))) => Value::Int((edit.apply(*old as f64).round() as i64).clamp(min, max)),
             (Value::Float(old), _) => Value::Float(edit.apply((*old).into()) as f32),
             _ => old.clone(),
         });

@@ -6,7 +6,13 @@ use crate::widgets::{self, Row};
 use crate::{Editor, Workspace, icons};
 
 pub fn all_problems<'a>(workspace: &'a Workspace, editor: &'a impl Editor) -> Vec<&'a Diagnostic> {
-    let of_file = workspace.disk.problem.iter().chain(&workspace.file_problems).chain(editor.problems());
+    let of_file = workspace
+        .disk
+        .problem
+        .iter()
+        .chain(&workspace.conflicts.problems)
+        .chain(&workspace.file_problems)
+        .chain(editor.problems());
     of_file.chain(workspace.project.iter().flat_map(|project| &project.problems)).collect()
 }
 

@@ -33,6 +33,7 @@ enum Change {
     Nothing,
     Set(f64),
     Add(f64),
+    Multiply(f64),
 }
 
 impl NumberEdit {
@@ -40,6 +41,7 @@ impl NumberEdit {
         let new = match self.change {
             Change::Nothing | Change::Add(0.0) => return old,
             Change::Set(new) => new,
+            Change::Multiply(factor) => old * factor,
             // By way of the shortest decimal, so that 0.1 and 0.2 make 0.3.
             Change::Add(amount) => {
                 (old as f32).to_string().parse().ok().filter(|_| old.fract() != 0.0).unwrap_or(old) + amount
@@ -92,12 +94,20 @@ impl Number<'_> {
             });
         let edit = TextEdit::singleline(text).id(id).margin(vec2(5.0, 3.0)).vertical_align(egui::Align::Center);
         let response = ui.place(rect, edit);
-        let number = arithmetic::evaluate(&text.trim().trim_end_matches(self.hints.unit.as_str()).replace(',', "."));
-        if number.is_none() && !text.trim().is_empty() {
+        let typed = text.trim().trim_end_matches(self.hints.unit.as_str()).replace(',', ".");
+        let (sign, sum) = typed.split_once('=').unwrap_or(("", &typed));
+        let change = arithmetic::evaluate(sum).and_then(|number| match sign.trim() {
+            "" => Some(Change::Set(if self.is_whole { number.round() } else { number })),
+            "+" => Some(Change::Add(number)),
+            "-" => Some(Change::Add(-number)),
+            "*" => Some(Change::Multiply(number)),
+            "/" if number != 0.0 => Some(Change::Multiply(number.recip())),
+            _ => None,
+        });
+        if change.is_none() && !text.trim().is_empty() {
             ui.painter().rect_stroke(rect, 4.0, (1.5, theme::palette(ui).error), egui::StrokeKind::Inside);
         }
-        let change =
-            number.map_or(Change::Nothing, |number| Change::Set(if self.is_whole { number.round() } else { number }));
+        let change = change.unwrap_or(Change::Nothing);
         response.changed().then_some(change)
     }
 

@@ -9,6 +9,7 @@ pub struct Row<'a> {
     pub icon: &'a str,
     pub icon_color: Option<Color32>,
     pub label: &'a str,
+    pub label_color: Option<Color32>,
     pub detail: &'a str,
     /// Room left free at each end.
     pub indent: f32,
@@ -26,6 +27,7 @@ impl<'a> Row<'a> {
         Self {
             icon,
             icon_color: None,
+            label_color: None,
             label,
             detail,
             indent,
@@ -51,7 +53,8 @@ impl<'a> Row<'a> {
             (rect.left_center() + vec2(self.indent + 15.0, 0.0), self.icon_color.unwrap_or(colors.weak));
         ui.painter().text(at, Align2::CENTER_CENTER, self.icon, theme::icon_font(15.0), fade(icon_color));
         let space = self.text_rect(rect);
-        let label = paint_text(ui, space, Align2::LEFT_CENTER, self.label, fade(colors.text));
+        let label =
+            paint_text(ui, space, Align2::LEFT_CENTER, self.label, fade(self.label_color.unwrap_or(colors.text)));
         if !self.detail.is_empty() && space.right() - label.right() > 40.0 {
             paint_text(
                 ui,

@@ -47,6 +47,14 @@ impl Generated {
         data.font.pages.iter().filter_map(file).collect()
     }
 
+    pub(crate) fn keep(&mut self, bytes: &[u8]) {
+        self.0.insert(digest(bytes), bytes.into());
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&String, &Arc<[u8]>)> {
+        self.0.iter()
+    }
+
     pub(crate) fn holds(&self, page: &Page) -> bool {
         self.0.contains_key(&page.generated)
     }
@@ -86,7 +94,7 @@ impl OpenDocument {
         }
         let ids = free.into_iter().chain(std::iter::repeat_with(AssetId::random));
         let page = |(bytes, id): (&Vec<u8>, AssetId)| {
-            self.generated.0.insert(digest(bytes), bytes[..].into());
+            self.generated.keep(bytes);
             Page { image: id.into(), generated: digest(bytes), ..Page::default() }
         };
         files.iter().zip(ids).map(page).collect()

@@ -5,10 +5,11 @@ use std::path::Path;
 
 use engine_core::animation::Graph;
 use engine_core::assets::{AssetKind, AssetRef, Load, Sources, handle_path};
+use engine_core::declared::Declarations;
 use engine_core::document::{Document, RecordId};
 use engine_core::font::FontData;
 use engine_core::image::Image;
-use engine_core::level::Hierarchy;
+use engine_core::level::{Hierarchy, ResolvedLevel};
 use engine_core::material::LoadedMaterial;
 use engine_core::reflect::{Field, Hints, Kind, Schema, Value};
 use engine_core::{Diagnostic, text};
@@ -66,7 +67,7 @@ fn handle_problems(index: &Index, scanner: &Scanner) -> Vec<Diagnostic> {
 
 fn asset_problems(index: &Index, path: &str) -> Result<Vec<Diagnostic>, Diagnostic> {
     let (file, kind) = (index.file(path), AssetKind::of(path));
-    let Some(format) = kind.and_then(AssetKind::format) else {
+    let Some(format) = kind.and_then(|kind| kind.format_in(&index.catalog)) else {
         if kind == Some(AssetKind::Texture) {
             std::sync::Arc::<Image>::load(&file, &Sources::default())?;
         }
@@ -79,8 +80,23 @@ fn asset_problems(index: &Index, path: &str) -> Result<Vec<Diagnostic>, Diagnost
     let loaded = Document::parse(&bytes, &file, &format)?;
     let (document, mut problems) = (loaded.document, loaded.problems);
     let mut found: Vec<(RecordId, Fault)> = Vec::new();
+    let resolved = (kind == Some(AssetKind::Level))
+        .then(|| ResolvedLevel::of(document.clone(), &file, &index.catalog))
+        .transpose()?;
+    // A prefab that is missing or unreadable is reported by its field, or by its own file.
+    problems.extend(resolved.iter().flat_map(|it| &it.problems).filter(|it| it.path == file).cloned());
+    let whole = resolved.as_ref().map_or(&document, |it| &it.document);
+    if kind == Some(AssetKind::Components) {
+        problems.extend(Declarations::of_project(&index.catalog, None).1.into_iter().filter(|it| it.path == file));
+    }
+    problems.extend(
+        crate::merge::conflicts(&document)
+            .iter()
+            .map(|(id, it)| Diagnostic::error(&file, crate::merge::describe(&document, *id, it)).about(*id)),
+    );
     for (id, record) in document.records() {
-        let mut walk = Walk { index, names: Vec::new(), faults: Vec::new() };
+        let mut walk =
+            Walk { index, entities: resolved.as_ref().map(|_| whole), names: Vec::new(), faults: Vec::new() };
         walk.value(format.record(), &Hints::default(), &Value::Struct(record.clone()));
         found.extend(walk.faults.into_iter().map(|fault| (id, fault)));
     }
@@ -93,7 +109,7 @@ fn asset_problems(index: &Index, path: &str) -> Result<Vec<Diagnostic>, Diagnost
         problems.extend(font_problems(&FontData::of(&document), index, &file));
     }
     let stray = || (vec!["parent".to_owned()], "it is missing, or is the entity's own child".to_owned());
-    found.extend(Hierarchy::new(&document).strays().map(|id| (id, stray())));
+    found.extend(Hierarchy::new(whole).strays().filter(|id| document.record(*id).is_some()).map(|id| (id, stray())));
     let text = text::decode(&bytes, &file)?;
     let lines: Vec<&str> = if found.is_empty() && problems.is_empty() { Vec::new() } else { text.lines().collect() };
     let starts: BTreeMap<RecordId, usize> = lines
@@ -134,7 +150,8 @@ fn settings_problems(index: &Index, path: &str) -> Vec<Diagnostic> {
     else {
         return Vec::new();
     };
-    let (value, mut walk) = (handle.settings_value(&schema), Walk { index, names: Vec::new(), faults: Vec::new() });
+    let (value, mut walk) =
+        (handle.settings_value(&schema), Walk { index, entities: None, names: Vec::new(), faults: Vec::new() });
     walk.value(&schema, &Hints::default(), &value);
     let unread = value
         .as_fields()
@@ -157,6 +174,8 @@ type Fault = (Vec<String>, String);
 
 struct Walk<'a> {
     index: &'a Index,
+    /// What a reference to an entity may name.
+    entities: Option<&'a Document>,
     names: Vec<&'a str>,
     faults: Vec<Fault>,
 }
@@ -169,6 +188,13 @@ impl<'a> Walk<'a> {
             (_, Value::Vector(vector)) => vector.iter().find_map(|number| out_of_range(*number, hints)),
             (_, Value::Asset(asset)) if asset.is_set() => {
                 self.index.lacks(asset).or_else(|| self.wrong_kind(asset, hints.asset?))
+            }
+            (_, Value::Record(id)) if id.some().is_some() && self.names != ["parent"] => {
+                self.entities.and_then(|all| match all.record(*id) {
+                    None => Some("the entity that it refers to is gone".to_owned()),
+                    Some(record) => (!hints.record.is_empty() && record.get(&hints.record).is_none())
+                        .then(|| format!("\"{}\" has no {}", record.name(), hints.record)),
+                })
             }
             (Kind::Option(inner), Value::Option(Some(value))) => return self.value(inner, hints, value),
             (Kind::List(item), Value::List(items)) => {

@@ -17,6 +17,8 @@ pub struct Facts {
     /// What a document refers to. Ids in data that no schema explains may be records, so they are only `mentions`.
     pub uses: BTreeSet<AssetRef>,
     pub mentions: BTreeSet<AssetId>,
+    /// The levels that a level places.
+    pub prefabs: BTreeSet<AssetId>,
     /// Where a document last saw each asset.
     pub last_paths: BTreeMap<AssetId, String>,
     /// The files that a model names, and the parts that it has.
@@ -57,6 +59,7 @@ impl Facts {
                     }
                 })
             });
+            self.prefabs = document.all::<engine_core::level::Prefab>().map(|(_, it)| it.level.id).collect();
             self.last_paths = document.asset_paths;
         } else if kind == AssetKind::Model {
             let model = Model::load(file, sources)?;

@@ -99,6 +99,18 @@ impl Index {
         self.users.get(&id).into_iter().flatten().copied()
     }
 
+    /// A level, and all that place it at any depth.
+    pub fn containers_of(&self, level: AssetId) -> rustc_hash::FxHashSet<AssetId> {
+        let (mut found, mut next) = (rustc_hash::FxHashSet::from_iter([level]), vec![level]);
+        while let Some(inner) = next.pop() {
+            let places = |user: &AssetId| {
+                self.facts.get(self.path_of(*user)).is_some_and(|facts| facts.prefabs.contains(&inner))
+            };
+            next.extend(self.used_by(inner).filter(places).filter(|user| found.insert(*user)));
+        }
+        found
+    }
+
     /// The files that are not assets but that the model at `path` needs, such as its buffer.
     pub fn companions(&self, path: &str) -> impl Iterator<Item = &String> {
         let links = self.handles.get(path).into_iter().flat_map(|handle| handle.links.values());

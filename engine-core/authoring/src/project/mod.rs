@@ -7,6 +7,7 @@ mod matching;
 mod operations;
 mod repair;
 mod scanner;
+mod steps;
 mod trash;
 mod watch;
 
@@ -41,7 +42,7 @@ pub fn create(folder: &Path) -> Result<(), Diagnostic> {
     if !safe_write::create(&folder.join(PROJECT_FILE), b"(\n    kind: Project,\n    version: 1,\n)\n")? {
         return Err(Diagnostic::error(folder, "this is already a project"));
     }
-    safe_write::create(&folder.join(".gitignore"), b".quintet/\n").map(drop)
+    crate::git::write_rules(folder)
 }
 
 pub fn create_demo(folder: &Path) -> Result<(), Diagnostic> {

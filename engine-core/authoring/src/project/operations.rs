@@ -7,15 +7,10 @@ use engine_core::Diagnostic;
 use engine_core::assets::{AssetId, AssetKind, Entry, HandleFile, PROJECT_FILE, handle_path};
 
 use super::repair::{relink, with_references};
+use super::steps::{self, Step};
 use super::trash::{Trashed, bin};
 use super::{Index, Scanner, folder_of, is_within, joined, name_of};
 use crate::safe_write;
-
-#[derive(Clone, Debug)]
-enum Step {
-    Rename { from: PathBuf, to: PathBuf },
-    Rewrite { file: PathBuf, before: Vec<u8>, after: Vec<u8> },
-}
 
 #[derive(Clone, Debug)]
 pub struct Operation {
@@ -24,41 +19,6 @@ pub struct Operation {
     pub results: Vec<String>,
     sources: Vec<String>,
     steps: Vec<Step>,
-}
-
-impl Step {
-    fn reversed(&self) -> Self {
-        match self.clone() {
-            Self::Rename { from, to } => Self::Rename { from: to, to: from },
-            Self::Rewrite { file, before, after } => Self::Rewrite { file, before: after, after: before },
-        }
-    }
-
-    fn run(&self) -> Result<(), Diagnostic> {
-        match self {
-            // A scan may have given a new file its handle, or taken one away, since this was planned.
-            Self::Rename { from, .. } if from.extension() == Some("handle".as_ref()) && !from.exists() => Ok(()),
-            Self::Rename { from, to } => {
-                let is_same_file = from.canonicalize().is_ok_and(|from| to.canonicalize().is_ok_and(|to| from == to));
-                if to.symlink_metadata().is_ok() && !is_same_file {
-                    return Err(Diagnostic::error(to, "something of this name is already there"));
-                }
-                to.parent()
-                    .map_or(Ok(()), std::fs::create_dir_all)
-                    .and_then(|()| std::fs::rename(from, to))
-                    .map_err(Diagnostic::io(from, "move"))
-            }
-            Self::Rewrite { file, before, after } => {
-                match std::fs::read(file).map_err(Diagnostic::io(file, "read"))? == *before {
-                    true => safe_write::replace(file, after),
-                    false => Err(Diagnostic::error(
-                        file,
-                        "it has been changed since, so nothing was done; deleted files can still be restored from the trash",
-                    )),
-                }
-            }
-        }
-    }
 }
 
 /// Those of `paths` that are not inside another of them, with the companions that nothing else needs.
@@ -294,6 +254,19 @@ impl Operation {
         operation.set_handle(index, handle).map(|()| operation)
     }
 
+    /// Adds writing a document over its file.
+    pub fn set_document(
+        &mut self,
+        index: &Index,
+        file: PathBuf,
+        mut document: engine_core::document::Document,
+    ) -> Result<(), Diagnostic> {
+        let paths =
+            document.used_assets().into_iter().filter_map(|id| Some((id, index.catalog.entry(id)?.path.clone())));
+        document.asset_paths.extend(paths.collect::<Vec<_>>());
+        self.rewrite(file, document.to_ron().into_bytes())
+    }
+
     pub fn set_handle(&mut self, index: &Index, handle: &HandleFile) -> Result<(), Diagnostic> {
         self.rewrite(handle_path(&index.file(&handle.path)), handle.to_ron().into_bytes())
     }
@@ -317,9 +290,7 @@ impl Operation {
     /// Does all of it or, as far as the disk allows, none of it. Returns the project as it is afterwards.
     pub fn run(&self, scanner: &mut Scanner) -> Result<Index, Diagnostic> {
         let _lock = scanner.lock();
-        for (done, step) in self.steps.iter().enumerate() {
-            step.run().inspect_err(|_| self.steps[..done].iter().rev().for_each(|step| _ = step.reversed().run()))?;
-        }
+        steps::take(&self.steps, &scanner.root)?;
         Ok(scanner.repair_locked().0)
     }
 }

@@ -5,27 +5,39 @@ use engine_core::assets::{AssetId, Catalog};
 use engine_core::document::{Document, Record, RecordId};
 use engine_core::level::{Hierarchy, Transform};
 use glam::Affine3A;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Spot;
 use super::names::Names;
 
 /// New ids for some records. References among them follow; references to anything else stay.
-struct Renumbering(FxHashMap<RecordId, RecordId>);
+struct Renumbering(FxHashMap<RecordId, RecordId>, FxHashMap<u64, RecordId>);
 
 impl Renumbering {
     fn of(ids: impl IntoIterator<Item = RecordId>) -> Self {
-        Self(ids.into_iter().map(|id| (id, RecordId::random())).collect())
+        let new: FxHashMap<_, _> = ids.into_iter().map(|id| (id, RecordId::random())).collect();
+        let by_half = new.iter().map(|(old, new)| (old.half(), *new)).collect();
+        Self(new, by_half)
     }
 
     fn apply(&self, record: &Record) -> Record {
-        record.with_ids(&|id| self.0.get(&RecordId(id)).map(|new| new.0))
+        let in_instance = |id: RecordId| self.1.get(&id.halves().0).map(|instance| id.moved_to(*instance));
+        record.with_ids(&|id| self.0.get(&RecordId(id)).copied().or_else(|| in_instance(RecordId(id))).map(|new| new.0))
     }
+}
+
+/// `tops` and all below them, but for what the instances among those will supply again.
+fn to_copy(document: &Document, hierarchy: &Hierarchy, tops: &[RecordId]) -> Vec<RecordId> {
+    let all = hierarchy.with_descendants(tops);
+    let among: FxHashSet<_> = all.iter().copied().collect();
+    all.into_iter()
+        .filter(|id| document.record(*id).and_then(Record::instance).is_none_or(|instance| !among.contains(&instance)))
+        .collect()
 }
 
 /// Each copy goes right after its original. Returns the copies of `tops`.
 pub fn duplicate(tx: &mut Transaction, hierarchy: &Hierarchy, tops: &[RecordId]) -> Result<Vec<RecordId>, EditError> {
-    let (new, mut names) = (Renumbering::of(hierarchy.with_descendants(tops)), Names::default());
+    let (new, mut names) = (Renumbering::of(to_copy(tx.document(), hierarchy, tops)), Names::default());
     for (old, id) in &new.0 {
         let record = new.apply(tx.document().record(*old).ok_or("It no longer exists")?);
         tx.insert(*id, record);
@@ -41,15 +53,15 @@ pub fn duplicate(tx: &mut Transaction, hierarchy: &Hierarchy, tops: &[RecordId])
 /// `tops` and all below them, standing where they stand in the world.
 pub fn to_text(document: &Document, hierarchy: &Hierarchy, catalog: &Catalog, tops: &[RecordId]) -> String {
     let mut copy = Document::new(document.format().clone());
-    for id in hierarchy.with_descendants(tops) {
-        copy.replace(id, document.record(id).cloned());
+    for id in to_copy(document, hierarchy, tops) {
+        copy.replace(id, document.record(id).map(|record| record.with_instance(None)));
     }
     for (&id, key) in tops.iter().zip(order::sequence("V", tops.len())) {
         let lifted = document.record(id).map(|record| match hierarchy.world_from_parent(id) == Affine3A::IDENTITY {
             true => record.clone(),
             false => record.updated(|own: &mut Transform| *own = own.fitted_to(&hierarchy.world_from_local(id))),
         });
-        copy.replace(id, lifted.map(|record| record.with_place(None, &key)));
+        copy.replace(id, lifted.map(|record| record.with_place(None, &key).with_instance(None)));
     }
     let path = |id: AssetId| catalog.entry(id).map(|entry| &entry.path).or(document.asset_paths.get(&id)).cloned();
     copy.asset_paths = copy.used_assets().into_iter().filter_map(|id| Some((id, path(id)?))).collect();
@@ -69,7 +81,10 @@ pub fn paste(
     for (old, record) in copied.records() {
         tx.insert(new.0[&old], new.apply(record).with_ids(&|id| same_path(AssetId(id)).map(|entry| entry.id.0)));
     }
-    let tops: Vec<_> = Hierarchy::new(copied).children(None).collect();
+    let is_in_instance = |id: &RecordId| {
+        copied.record(*id).and_then(Record::parent).is_some_and(|parent| new.1.contains_key(&parent.halves().0))
+    };
+    let tops: Vec<_> = Hierarchy::new(copied).children(None).filter(|id| !is_in_instance(id)).collect();
     for (old, key) in tops.iter().zip(Spot::Inside(parent).keys(tx, hierarchy, tops.len())?) {
         let name = names.fresh(tx.document(), hierarchy, parent, copied.record(*old).map_or("", Record::name));
         tx.change(new.0[old], |record| record.with_name(&name).with_place(parent, &key))?;

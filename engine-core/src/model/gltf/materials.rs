@@ -65,6 +65,7 @@ fn surface(root: &json::Root, images: &[Option<Arc<Image>>], material: &json::Ma
         },
         double_sided: material.double_sided,
         distance_range: None,
+        has_grid: false,
         unlit: extensions.unlit.is_some(),
     };
     match &extensions.glossy {

@@ -155,8 +155,21 @@ vec3 shaded(vec3 base) {
 out uvec4 result;
 #endif
 
+// A line at each whole metre and a faint one at each half, on the two axes that run along the face.
+float metre_grid() {
+    vec3 facing = abs(face_normal()), width = max(fwidth(v_position), 1e-6);
+    vec3 along = 1.0 - step(max(facing.x, max(facing.y, facing.z)) - 1e-3, facing) * step(0.75, facing);
+    vec3 whole = 1.0 - smoothstep(vec3(0.0), width * 1.2, abs(fract(v_position + 0.5) - 0.5) - 0.008);
+    vec3 half_way = 1.0 - smoothstep(vec3(0.0), width, abs(fract(v_position) - 0.5));
+    vec3 lines = max(whole, half_way * 0.3) * along * clamp(0.06 / width, 0.0, 1.0);
+    return 1.0 - 0.55 * max(lines.x, max(lines.y, lines.z));
+}
+
 void main() {
     vec4 base = base_color();
+#ifdef METRE_GRID
+    base.rgb *= metre_grid();
+#endif
 #ifdef SHADED
 #ifndef BLEND
     float cover = 1.0;

@@ -107,7 +107,8 @@ impl Outliner {
             if std::mem::take(&mut self.wants_search) {
                 widgets::keep_focus(ui, id, Some(&self.search));
             }
-            let response = widgets::search_box(ui, id, &mut self.search, "Search entities", ui.available_width());
+            let response = widgets::search_box(ui, id, &mut self.search, "Search entities", ui.available_width())
+                .on_hover_text("By name, or by component, as in t:Light");
             self.revealed = self.revealed.filter(|_| !response.changed() || !self.search.is_empty());
             response.lost_focus() && !self.search.is_empty() && ui.input(|input| input.key_pressed(Key::Enter))
         })
@@ -161,9 +162,10 @@ impl Outliner {
             reserved: 42.0,
             is_selected: workspace.selection.contains(id),
             is_faint: world.is_hidden(id),
+            label_color: record.instance().map(|_| colors.accent.lerp_to_gamma(colors.text, 0.35)),
             sense: Sense::CLICK | Sense::DRAG,
             id: Some(ui.id().with(id)),
-            ..Row::new(entity_icon(&record, has_children), shown_name(&record))
+            ..Row::new(entity_icon(workspace.document.format(), &record, has_children), shown_name(&record))
         };
         let response = row.show(ui);
         let (rect, indent, text_rect) = (response.rect, row.indent, row.text_rect(response.rect));
@@ -206,7 +208,9 @@ impl Outliner {
     fn respond(&mut self, ui: &Ui, workspace: &mut Workspace, id: RecordId, response: &Response) {
         let held = ui.input(|input| input.modifiers);
         let is_dragged = response.drag_started_by(egui::PointerButton::Primary);
-        if response.double_clicked() && held.is_none() && workspace.selection.contains(id) {
+        if response.clicked() && workspace.is_eyedropping() {
+            workspace.eyedrop(&[id]);
+        } else if response.double_clicked() && held.is_none() && workspace.selection.contains(id) {
             workspace.run("Frame the selection");
         } else if response.clicked() {
             self.select(workspace, id, held);

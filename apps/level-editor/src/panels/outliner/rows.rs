@@ -1,6 +1,6 @@
 use authoring::OpenDocument;
 use authoring::search::Query;
-use engine_core::document::RecordId;
+use engine_core::document::{Record, RecordId};
 
 use crate::world::World;
 
@@ -34,8 +34,17 @@ impl Rows {
             }
         }
         if !search.is_empty() {
-            let query = Query::new(search);
-            self.lines = Query::best(self.lines.drain(..), |line| query.rank(document.record(line.id)?.name()));
+            let (kinds, words): (Vec<_>, Vec<_>) = search.split_whitespace().partition(|word| word.starts_with("t:"));
+            let (query, whole) = (Query::new(&words.join(" ")), search.trim().to_lowercase());
+            let has = |record: &Record, is_it: &dyn Fn(&str) -> bool| {
+                record.iter().any(|(name, _)| document.format().is_component(name) && is_it(&name.to_lowercase()))
+            };
+            self.lines = Query::best(self.lines.drain(..), |line| {
+                let record = document.record(line.id).filter(|it| {
+                    kinds.iter().all(|kind| has(it, &|name| name.starts_with(&kind[2..].to_lowercase())))
+                })?;
+                query.rank(record.name()).or_else(|| has(record, &|name| name == whole).then_some((4, 0)))
+            });
         }
     }
 

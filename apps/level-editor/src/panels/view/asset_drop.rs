@@ -38,7 +38,8 @@ impl AssetDrop {
         let (ids, last_point) =
             self.placed.take().unwrap_or_else(|| (records.iter().map(|_| RecordId::random()).collect(), Vec3::NAN));
         let screen = at.to_view(position);
-        let hit = super::hit_at(workspace, world, at, screen, |id| ids.contains(&id));
+        let hit =
+            super::hit_at(workspace, world, at, screen, |id| world.hierarchy.lineage(id).any(|id| ids.contains(&id)));
         let point = landing_point(&at.eye, screen, hit, tools.snapping(held.command));
         if point != last_point {
             let placed = |(index, (id, record)): (usize, (&RecordId, &Record))| {
@@ -47,7 +48,7 @@ impl AssetDrop {
             let entities: Vec<_> = ids.iter().zip(&records).enumerate().map(placed).collect();
             // Place and names are worked out against the level without the last preview, whose models stay loaded.
             workspace.document.cancel_gesture();
-            world.hierarchy.update(&workspace.document, &ids);
+            world.hierarchy.update(&workspace.document, &world.hierarchy.with_descendants(&ids));
             workspace.gesture(response.id, &add_label(&records), |tx| {
                 create::insert_as(tx, &world.hierarchy, Spot::Inside(None), entities)
             });

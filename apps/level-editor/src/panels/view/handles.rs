@@ -58,7 +58,19 @@ impl Handles {
                 motion.map(|motion| drag.tool.snapped(motion, steps)).filter(|motion| drag.motion != Some(*motion))
             {
                 drag.motion = Some(motion);
-                workspace.gesture(response.id, &drag.label, |tx| drag.tool.apply(tx, motion));
+                // An arrow keeps to its axis; the other handles may follow surfaces.
+                let is_loose = tools.snaps_to_surfaces
+                    && matches!(motion, Motion::Move(by) if by.cmpne(glam::Vec3::ZERO).bitmask().count_ones() > 1);
+                let is_moved = |id| world.hierarchy.lineage(id).any(|id| self.movable.contains(&id));
+                let screen = position.filter(|_| is_loose).map(|now| at.to_view(now));
+                let surface = screen.and_then(|screen| {
+                    super::hit_at(workspace, world, at, screen, is_moved)
+                        .map(|hit| (crate::tools::landing_point(&at.eye, screen, Some(hit), steps), hit.normal))
+                });
+                workspace.gesture(response.id, &drag.label, |tx| match surface {
+                    Some((point, normal)) => drag.tool.land(tx, point, normal, tools.follows_normal),
+                    None => drag.tool.apply(tx, motion),
+                });
             }
             if pointer.primary_down() {
                 return true;

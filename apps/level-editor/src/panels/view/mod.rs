@@ -2,10 +2,15 @@
 
 mod asset_drop;
 mod camera_preview;
+mod context;
+mod gripping;
 mod handles;
+mod making;
 mod material_drop;
 mod overlay;
 mod selecting;
+mod split;
+mod status;
 mod toolbar;
 
 use egui::{Popup, Ui};
@@ -17,9 +22,12 @@ use viewport::widget::{Picture, Placement, View};
 use viewport::{Eye, Grid, Hit, OrbitCamera, Settings};
 
 use self::asset_drop::AssetDrop;
+use self::context::Pane;
+pub use self::context::{edges, paint_arrow, paint_lines};
 use self::handles::Handles;
 use self::selecting::BoxSelect;
-use crate::tools::{ToolSettings, landing_point};
+pub use self::split::{show_viewport, side_views};
+use crate::tools::{Tool, ToolSettings, landing_point};
 use crate::world::World;
 
 pub struct ViewPanel {
@@ -36,6 +44,8 @@ pub struct ViewPanel {
     asset_drop: AssetDrop,
     material_drop: material_drop::MaterialDrop,
     preview: Picture,
+    gripping: gripping::Gripping,
+    making: making::Making,
 }
 
 /// What is under `screen`, apart from what `skips` names.
@@ -46,7 +56,9 @@ fn hit_at(
     screen: Vec2,
     skips: impl Fn(RecordId) -> bool,
 ) -> Option<Hit> {
-    let hit = workspace.renderer.pick(&world.level.scene, &at.eye, at.pixels, screen, |id| !skips(id));
+    let hit = workspace.renderer.pick(&world.level.scene, &at.eye, at.pixels, screen, |id| {
+        workspace.document.record(id).is_some() && !skips(id)
+    });
     hit.map_err(|error| workspace.warn(error)).ok()?
 }
 
@@ -69,6 +81,8 @@ impl ViewPanel {
             asset_drop,
             material_drop: Default::default(),
             preview,
+            gripping: Default::default(),
+            making: Default::default(),
         }
     }
 
@@ -107,21 +121,39 @@ impl ViewPanel {
         landing_point(&self.eye(), screen, hit, tools.snapping(false))
     }
 
-    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, world: &mut World, tools: &mut ToolSettings) {
-        toolbar::show(ui, workspace, tools);
+    fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, world: &mut World, tools: &ToolSettings) {
         let before = self.view.camera;
         let (response, placement) = self.view.interact(ui);
         self.placement = placement;
         self.settle_camera(before, workspace, world);
         let at = self.placement;
 
-        let is_free = !self.view.is_navigating();
-        let is_on_handles = self.handles.update(&response, &at, workspace, world, tools, is_free);
-        self.box_select.update(&response, &at, workspace, world, tools, is_free && !is_on_handles);
+        let (is_free, pane) = (!self.view.is_navigating(), Pane { ui, response: &response, at: &at, world, tools });
+        self.making.update(&pane, workspace, is_free);
+        let selects = tools.tool == Tool::Select;
+        let is_gripping = selects && self.gripping.update(&pane, workspace, is_free);
+        let is_on_handles = selects
+            && self.handles.update(
+                &response,
+                &at,
+                workspace,
+                world,
+                tools,
+                is_free && !is_gripping && !workspace.is_eyedropping(),
+            );
+        self.box_select.update(
+            &response,
+            &at,
+            workspace,
+            world,
+            tools,
+            selects && is_free && !is_on_handles && !self.gripping.owns_press,
+        );
         self.asset_drop.update(&response, &at, workspace, world, tools);
         self.material_drop.update(&response, &at, workspace, world);
-        self.context_menu(&response, workspace, world, tools);
-        world.animate(workspace, tools.plays_all);
+        if !self.gripping.owns_press {
+            self.context_menu(&response, workspace, world, tools);
+        }
         world.sync(workspace);
 
         let axis = self
@@ -143,7 +175,14 @@ impl ViewPanel {
 
         ui.set_clip_rect(at.rect);
         overlay::paint(ui, &at, workspace, world, tools, self.looking_through);
-        self.handles.paint(ui, &at);
+        if selects {
+            self.handles.paint(ui, &at);
+            self.gripping.paint(ui);
+        }
+        self.making.paint(&Pane { ui, response: &response, at: &at, world, tools });
+        if workspace.is_eyedropping() && response.hovered() {
+            ui.set_cursor_icon(egui::CursorIcon::Crosshair);
+        }
         self.box_select.paint(ui, &at);
         self.asset_drop.paint(ui, &at, workspace);
         self.material_drop.paint(ui, &at, workspace);
@@ -189,7 +228,8 @@ impl ViewPanel {
                 .menu_place
                 .and_then(|screen| selecting::entity_at(workspace, world, tools, &self.placement, screen));
             let is_selected = |id: &RecordId| world.hierarchy.lineage(*id).any(|id| workspace.selection.contains(id));
-            under.filter(|id| !is_selected(id)).into_iter().for_each(|id| workspace.selection.set([id]));
+            let under = under.filter(|id| !is_selected(id)).map(|id| world.clicked(workspace, id));
+            under.into_iter().for_each(|id| workspace.selection.set([id]));
         }
         if self.menu_place.is_some() {
             Popup::context_menu(response).show(|ui| super::context_menu(ui, workspace));

@@ -10,6 +10,8 @@ use shell::{Workspace, theme};
 use viewport::Eye;
 use viewport::widget::Placement;
 
+use super::paint_lines;
+use crate::hints::{self, Figure};
 use crate::panels::entity_icon;
 use crate::tools::ToolSettings;
 use crate::world::World;
@@ -18,6 +20,7 @@ pub const ICON_RADIUS: f32 = 11.0;
 const SELECTED: Color32 = Color32::from_rgb(255, 176, 64);
 /// With more selected than this, their ranges would only be clutter.
 const MOST_WITH_RANGES: usize = 16;
+const MOST_WITH_HINTS: usize = 400;
 
 pub fn icons_in_view<'a>(
     workspace: &'a Workspace,
@@ -27,9 +30,23 @@ pub fn icons_in_view<'a>(
 ) -> impl Iterator<Item = (RecordId, Vec2)> + 'a {
     world.iconic.iter().filter(|_| tools.shows_icons).filter_map(|&id| {
         let record = workspace.document.record(id)?;
-        let is_lone = !record.has::<Mesh>() && !world.hierarchy.has_children(id);
-        let place = (is_lone || record.has::<Light>() || record.has::<Camera>())
-            .then(|| at.eye.project(world.origin(id)))??;
+        let is_lone = !record.has::<Mesh>() && (!world.hierarchy.has_children(id) || world.annotated.contains(&id));
+        // A level of torches would be a field of icons, so those inside an instance show only while it is selected.
+        let holder = workspace.document.instances().origin(id).map(|(instance, _)| instance);
+        holder
+            .is_none_or(|holder| {
+                world.annotated.contains(&id)
+                    || workspace
+                        .selection
+                        .active()
+                        .is_some_and(|active| world.hierarchy.lineage(active).any(|it| it == holder))
+            })
+            .then_some(())?;
+        let place = (is_lone
+            || record.has::<Light>()
+            || record.has::<Camera>()
+            || record.has::<engine_core::level::ParticleEmitter>())
+        .then(|| at.eye.project(world.origin(id)))??;
         (at.rect.expand(ICON_RADIUS).contains(at.to_window(place)) && !world.is_hidden(id)).then_some((id, place))
     })
 }
@@ -48,9 +65,12 @@ pub fn paint(
         let own = Eye::through(camera.unwrap_or_default(), &world.hierarchy.world_from_local(id), vec2(16.0, 9.0));
         let lines =
             light.map(|light| light_lines(light.kind, &own)).into_iter().chain(camera.map(|_| camera_lines(&own)));
-        for ends in lines.flatten().filter_map(|[from, to]| at.eye.project_line(from, to)) {
-            ui.painter().line_segment(ends.map(|end| at.to_window(end)), (1.0, SELECTED.gamma_multiply(0.8)));
-        }
+        paint_lines(ui, at, lines.flatten(), 1.0, SELECTED.gamma_multiply(0.8));
+    }
+    let (chosen, others): (Vec<&RecordId>, Vec<_>) =
+        world.annotated.iter().filter(|id| !world.is_hidden(**id)).partition(|id| workspace.selection.contains(**id));
+    for id in chosen.into_iter().chain(others.into_iter().filter(|_| tools.shows_icons)).take(MOST_WITH_HINTS) {
+        paint_hints(ui, at, workspace, world, *id);
     }
     for (id, place) in icons_in_view(workspace, world, tools, at) {
         let (Some(record), center) = (workspace.document.record(id), at.to_window(place)) else { continue };
@@ -58,8 +78,43 @@ pub fn paint(
         let ring =
             if workspace.selection.contains(id) { (2.0, SELECTED) } else { (1.0, Color32::from_white_alpha(40)) };
         ui.painter().circle(center, ICON_RADIUS, Color32::from_black_alpha(140), ring);
-        let (glyph, color) = (entity_icon(record, false), Rgba::from_rgb(color.x, color.y, color.z).into());
+        let format = workspace.document.format();
+        let (glyph, color) = (
+            entity_icon(format, record, false),
+            hints::first_of(format, record).map_or(Rgba::from_rgb(color.x, color.y, color.z).into(), hints::tint),
+        );
         ui.painter().text(center, Align2::CENTER_CENTER, glyph, theme::icon_font(14.0), color);
+    }
+}
+
+fn paint_hints(ui: &Ui, at: &Placement, workspace: &Workspace, world: &World, id: RecordId) {
+    let (place, is_selected) = (world.hierarchy.world_from_local(id), workspace.selection.contains(id));
+    let (origin, [x, y, z]) = (world.origin(id), Vec3::AXES.map(|axis| place.transform_vector3(axis)));
+    for hint in
+        workspace.document.record(id).map(|record| hints::of(workspace.document.format(), record)).unwrap_or_default()
+    {
+        let color = hint.tint.gamma_multiply(if is_selected { 1.0 } else { 0.55 });
+        let lines: Vec<_> = match hint.figure {
+            Figure::Radius(radius) => [(x, z), (x, y), (y, z)]
+                .into_iter()
+                .take(if is_selected { 3 } else { 1 })
+                .flat_map(|(a, b)| circle(origin, a * radius, b * radius, 48))
+                .collect(),
+            Figure::Box(size) => super::edges(engine_core::Bounds::around(Vec3::ZERO, size * 0.5), place).collect(),
+            Figure::Point(point) => vec![[origin, place.transform_point3(point)]],
+            Figure::Path(points) => {
+                points.array_windows().map(|pair: &[Vec3; 2]| pair.map(|it| place.transform_point3(it))).collect()
+            }
+            Figure::Arrow(target) => {
+                workspace
+                    .document
+                    .record(target)
+                    .into_iter()
+                    .for_each(|_| super::paint_arrow(ui, at, [origin, world.origin(target)], color));
+                continue;
+            }
+        };
+        paint_lines(ui, at, lines, 1.5, color);
     }
 }
 

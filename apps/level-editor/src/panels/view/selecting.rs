@@ -50,7 +50,13 @@ impl BoxSelect {
                 inside(workspace, world, tools, at, Rect::from_two_pos(start, now))
             }
             (_, Some(now)) if response.clicked() => {
-                Vec::from_iter(entity_at(workspace, world, tools, at, at.to_view(now)))
+                let under = entity_at(workspace, world, tools, at, at.to_view(now));
+                if workspace.is_eyedropping() {
+                    return workspace
+                        .eyedrop(&under.into_iter().flat_map(|id| world.hierarchy.lineage(id)).collect::<Vec<_>>());
+                }
+                let outermost = |id| workspace.document.instances().origin(id).map_or(id, |(instance, _)| instance);
+                Vec::from_iter(under.map(|id| if held.any() { outermost(id) } else { world.clicked(workspace, id) }))
             }
             _ => return,
         };
@@ -78,6 +84,10 @@ fn inside(workspace: &mut Workspace, world: &World, tools: &ToolSettings, at: &P
     let icons = icons_in_view(workspace, world, tools, at)
         .filter(|(id, place)| rect.contains(at.to_window(*place)) && !world.is_locked(*id));
     found.extend(icons.map(|(id, _)| id));
+    found.retain(|id| workspace.document.record(*id).is_some());
+    found
+        .iter_mut()
+        .for_each(|id| *id = workspace.document.instances().origin(*id).map_or(*id, |(instance, _)| instance));
     found.sort_unstable();
     found.dedup();
     found

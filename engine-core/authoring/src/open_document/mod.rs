@@ -1,22 +1,28 @@
 //! A document being edited: its history, its open gesture and its file.
 
+mod saving;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use engine_core::assets::{AssetId, AssetKind, Catalog};
-use engine_core::document::{Document, Format, Loaded, RecordId};
-use engine_core::font::FontData;
-use engine_core::{Diagnostic, text};
+use engine_core::Diagnostic;
+use engine_core::assets::AssetId;
+use engine_core::document::{Document, Format, Loaded, Record, RecordId};
+use engine_core::level::{Instances, ResolvedLevel};
 use rustc_hash::FxHashSet;
+pub use saving::{SaveError, SaveJob};
 
-use crate::font::generated::{Generated, PageFile};
+use crate::font::generated::Generated;
+use crate::recovery::Journal;
 use crate::transaction::Originals;
-use crate::{EditError, History, Transaction, safe_write};
+use crate::{EditError, History, Transaction, prefab};
 
 /// A transaction held open across frames.
 struct Gesture {
     label: String,
     originals: Originals,
+    /// It only shows what a click would do, so it is never committed.
+    is_preview: bool,
 }
 
 /// What the file held when it was last read or written.
@@ -28,7 +34,14 @@ pub struct Saved {
 }
 
 pub struct OpenDocument {
+    /// With the entities that its prefabs supply.
     document: Document,
+    /// What the file held when it was last read or written.
+    pub(crate) base: Document,
+    instances: Instances,
+    /// The levels that it may not place, since they would then contain themselves.
+    pub containers: FxHashSet<AssetId>,
+    pub(crate) journal: Journal,
     history: History,
     gesture: Option<Gesture>,
     changed: FxHashSet<RecordId>,
@@ -52,11 +65,16 @@ impl std::ops::Deref for OpenDocument {
 
 impl OpenDocument {
     /// A document with no file yet. Its first change set holds everything in it.
-    pub fn untitled(document: Document) -> Self {
-        let changed = document.ids().collect();
-        let history = History::default();
+    pub fn untitled(mut document: Document) -> Self {
+        let (changed, history, mut instances): (FxHashSet<_>, _, _) =
+            (document.ids().collect(), History::default(), Instances::default());
+        instances.update(&mut document, changed.iter().copied());
         Self {
+            base: document.clone(),
             document,
+            instances,
+            containers: FxHashSet::default(),
+            journal: Journal::default(),
             history,
             gesture: None,
             changed,
@@ -145,42 +163,112 @@ impl OpenDocument {
         self.cancel_gesture();
         let mut originals = Originals::default();
         let result = edit(&mut Transaction { document: &mut self.document, originals: &mut originals });
-        self.changed.extend(originals.keys());
-        self.revision += 1;
-        self.gesture = Some(Gesture { label: label.to_owned(), originals });
+        let absorbed = prefab::absorb(
+            &mut Transaction { document: &mut self.document, originals: &mut originals },
+            &self.instances,
+            &self.containers,
+        );
+        let result = result.and_then(|result| absorbed.map(|()| result));
+        self.touch(originals.keys().copied());
+        self.gesture = Some(Gesture { label: label.to_owned(), originals, is_preview: false });
         if result.is_err() {
             self.cancel_gesture();
         }
         result
     }
 
+    /// As [`Self::gesture`], but whatever happens next takes it back.
+    pub fn preview(&mut self, edit: impl FnOnce(&mut Transaction) -> Result<(), EditError>) -> Result<(), EditError> {
+        self.gesture("", edit).map(|()| self.gesture.iter_mut().for_each(|gesture| gesture.is_preview = true))
+    }
+
     pub fn has_gesture(&self) -> bool {
-        self.gesture.is_some()
+        self.gesture.as_ref().is_some_and(|gesture| !gesture.is_preview)
+    }
+
+    pub fn has_preview(&self) -> bool {
+        self.gesture.is_some() && !self.has_gesture()
     }
 
     pub fn commit_gesture(&mut self) {
-        if let Some(Gesture { label, originals }) = self.gesture.take() {
-            self.history.record(label, originals, &self.document);
+        match self.gesture.take_if(|gesture| !gesture.is_preview) {
+            Some(Gesture { label, originals, .. }) => self.history.record(label, originals, &self.document),
+            None => self.cancel_gesture(),
         }
     }
 
     pub fn cancel_gesture(&mut self) {
-        for (id, record) in self.gesture.take().into_iter().flat_map(|gesture| gesture.originals) {
-            self.document.replace(id, record);
-            self.changed.insert(id);
-            self.revision += 1;
+        if let Some(Gesture { originals, .. }) = self.gesture.take() {
+            let ids: Vec<_> = originals.keys().copied().collect();
+            originals.into_iter().for_each(|(id, record)| _ = self.document.replace(id, record));
+            self.touch(ids.into_iter());
         }
+    }
+
+    /// Notes that the document's own records have changed, and fills its prefab instances again.
+    fn touch(&mut self, ids: impl Iterator<Item = RecordId> + Clone) {
+        self.journal.note(ids.clone());
+        self.changed.extend(self.instances.update(&mut self.document, ids.clone()).into_iter().chain(ids));
+        self.revision += 1;
+    }
+
+    /// A record as it is, not counting a preview.
+    pub(crate) fn settled(&self, id: RecordId) -> Option<&Record> {
+        let previewed =
+            self.gesture.as_ref().filter(|gesture| gesture.is_preview).and_then(|gesture| gesture.originals.get(&id));
+        previewed.map_or(self.document.record(id), Option::as_ref)
+    }
+
+    fn rebase(&mut self, base: Document) {
+        self.base = base;
+        let own = self.document.records().filter(|(_, record)| record.instance().is_none()).map(|(id, _)| id);
+        self.journal
+            .restart(own.chain(self.base.ids()).filter(|id| self.base.record(*id) != self.document.record(*id)));
+    }
+
+    pub fn instances(&self) -> &Instances {
+        &self.instances
+    }
+
+    /// Gives the instances of a prefab their entities, or with `None` leaves them empty.
+    pub fn set_prefab(&mut self, asset: AssetId, prefab: Option<Arc<ResolvedLevel>>) {
+        prefab.iter().for_each(|prefab| self.learn_asset_paths(&prefab.document));
+        let changed = self.instances.set_prefab(&mut self.document, asset, prefab);
+        self.revision += u64::from(!changed.is_empty());
+        self.changed.extend(changed);
+    }
+
+    /// Reads its records, and those in its history, again as `format` would.
+    pub fn set_format(&mut self, format: Arc<Format>) {
+        let old = self.format().clone();
+        if old != format {
+            self.migrate(format.clone(), format.retyping(&old));
+        }
+    }
+
+    /// Changes the format and every record to suit it. This is no undo step: it is as if they had always been so.
+    pub fn migrate(&mut self, format: Arc<Format>, change: impl Fn(&Record) -> Record) {
+        self.commit_gesture();
+        self.history.map_records(&change);
+        for document in [&mut self.document, &mut self.base] {
+            document.map_records(&change);
+            document.assume_format(format.clone());
+        }
+        self.rebase(self.base.clone());
+        let ids: Vec<_> = self.document.ids().collect();
+        self.changed.extend(self.instances.update(&mut self.document, ids.iter().copied()).into_iter().chain(ids));
+        self.revision += 1;
     }
 
     /// Undoes or redoes until `position` steps are in effect. Returns the records that came back.
     pub fn go_to(&mut self, position: usize) -> Vec<RecordId> {
         self.cancel_gesture();
-        self.revision += 1;
-        let mut returned = Vec::new();
+        let (mut touched, mut returned) = (Vec::new(), Vec::new());
         self.history.go_to(position, &mut self.document, |id, was_absent| {
-            self.changed.insert(id);
+            touched.push(id);
             returned.extend(was_absent.then_some(id));
         });
+        self.touch(touched.into_iter());
         returned.retain(|id| self.document.record(*id).is_some());
         returned
     }
@@ -203,22 +291,6 @@ impl OpenDocument {
         self.saved.iter_mut().for_each(|saved| saved.path.clone_from(&path));
     }
 
-    /// Becomes what its file holds now, as one undo step. Returns the file's problems.
-    pub fn take_in(&mut self, Loaded { document, problems, is_newer, hash }: Loaded) -> Vec<Diagnostic> {
-        self.commit_gesture();
-        let differing =
-            document.ids().chain(self.document.ids()).filter(|id| document.record(*id) != self.document.record(*id));
-        let originals: Originals = differing.map(|id| (id, self.document.record(id).cloned())).collect();
-        let old = std::mem::replace(&mut self.document, document);
-        self.learn_asset_paths(&old);
-        self.changed.extend(originals.keys());
-        self.history.record("Change on disk".to_owned(), originals, &self.document);
-        let state = self.history.state_at(self.history.position());
-        self.saved.iter_mut().for_each(|saved| (saved.hash, saved.state) = (hash, state));
-        (self.is_read_only, self.revision) = (is_newer, self.revision + 1);
-        problems
-    }
-
     /// Keeps the paths of assets that came from elsewhere, to name them if they are missing here.
     pub fn learn_asset_paths(&mut self, other: &Document) {
         for (id, path) in &other.asset_paths {
@@ -228,92 +300,5 @@ impl OpenDocument {
 
     pub fn learn_asset_path(&mut self, id: AssetId, path: &str) {
         self.document.asset_paths.insert(id, path.to_owned());
-    }
-
-    /// A snapshot to write, on any thread. Hand its result to [`Self::finish_save`].
-    pub fn prepare_save(&mut self, path: &Path, catalog: &Catalog) -> SaveJob {
-        self.commit_gesture();
-        self.document.asset_paths.extend(catalog.entries().map(|entry| (entry.id, entry.path.clone())));
-        let pages = if self.format().kind() == AssetKind::Font { self.page_files(path, catalog) } else { Vec::new() };
-        SaveJob {
-            pages,
-            document: self.document.clone(),
-            path: path.to_owned(),
-            state: self.history.state_at(self.history.position()),
-            known: self.saved.clone().filter(|saved| saved.path == path),
-            is_read_only: self.is_read_only,
-        }
-    }
-
-    fn page_files(&mut self, path: &Path, catalog: &Catalog) -> Vec<PageFile> {
-        if self.has_been_saved() && self.path() != Some(path) {
-            // A copy must not write over the pages of its original.
-            let generated = self.generated.clone();
-            let renew = |data: &mut FontData| {
-                data.font
-                    .pages
-                    .iter_mut()
-                    .filter(|it| generated.holds(it))
-                    .for_each(|it| it.image = AssetId::random().into())
-            };
-            _ = self.transact("Give the copy its own pages", |tx| crate::font::edit(tx, renew));
-        }
-        let files = self.generated.files(&FontData::of(self), path, catalog);
-        self.document.asset_paths.extend(files.iter().filter_map(|it| Some((it.id, catalog.relative(&it.file)?))));
-        files
-    }
-
-    pub fn finish_save(&mut self, saved: Saved) {
-        (self.saved, self.is_orphaned, self.origin) = (Some(saved), false, None);
-    }
-
-    pub fn save(&mut self, path: &Path, catalog: &Catalog) -> Result<(), SaveError> {
-        self.prepare_save(path, catalog).run().map(|saved| self.finish_save(saved))
-    }
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum SaveError {
-    #[error("{}: another program changed the file since it was opened", .0.display())]
-    ChangedOnDisk(PathBuf),
-    #[error(transparent)]
-    Failed(#[from] Diagnostic),
-}
-
-pub struct SaveJob {
-    pages: Vec<PageFile>,
-    document: Document,
-    path: PathBuf,
-    state: u64,
-    known: Option<Saved>,
-    is_read_only: bool,
-}
-
-impl SaveJob {
-    /// Replaces the file whatever it holds now.
-    #[must_use]
-    pub fn overwriting(self) -> Self {
-        Self { known: None, ..self }
-    }
-
-    /// Never replaces a change it has not seen, and never rewrites an unchanged file.
-    pub fn run(self) -> Result<Saved, SaveError> {
-        if let Some(known) = self.known
-            && let Ok(bytes) = std::fs::read(&self.path)
-        {
-            if text::content_hash(&bytes) != known.hash {
-                return Err(SaveError::ChangedOnDisk(self.path));
-            }
-            if known.state == self.state {
-                return Ok(known);
-            }
-        }
-        if self.is_read_only {
-            return Err(Diagnostic::error(self.path, "it is from a newer Quintet, so saving could lose data").into());
-        }
-        self.pages.iter().try_for_each(PageFile::write)?;
-        let text = self.document.to_ron();
-        safe_write::replace(&self.path, text.as_bytes())?;
-        Ok(Saved { path: self.path, hash: text::content_hash(text.as_bytes()), state: self.state })
     }
 }

@@ -1,0 +1,87 @@
+//! What a merge could not settle, to be decided as mine or theirs.
+
+use std::collections::BTreeSet;
+
+use authoring::{OpenDocument, diff, merge};
+use egui::{Button, ScrollArea, Ui};
+use engine_core::Diagnostic;
+use engine_core::document::{self, Conflict, RecordId, Side};
+use engine_core::text::counted;
+
+use crate::{Workspace, icons, theme, widgets};
+
+#[derive(Default)]
+pub struct Conflicts {
+    holders: BTreeSet<RecordId>,
+    listed: Vec<(RecordId, Conflict)>,
+    pub problems: Vec<Diagnostic>,
+}
+
+impl Conflicts {
+    /// Returns whether the first has just come.
+    pub fn update(&mut self, document: &OpenDocument, changed: &[RecordId]) -> bool {
+        let holds = |id: &RecordId| {
+            document.record(*id).is_some_and(|it| it.has::<document::Conflicts>() && it.instance().is_none())
+        };
+        let was_clear = self.holders.is_empty();
+        self.holders.extend(changed.iter().copied().filter(holds));
+        if !changed.is_empty() && !self.holders.is_empty() {
+            self.holders.retain(holds);
+            self.listed = self
+                .holders
+                .iter()
+                .flat_map(|id| {
+                    document.component::<document::Conflicts>(*id).unwrap_or_default().0.into_iter().map(|it| (*id, it))
+                })
+                .collect();
+            let file = document.path().unwrap_or("Untitled".as_ref());
+            self.problems = self
+                .listed
+                .iter()
+                .map(|(id, it)| Diagnostic::error(file, merge::describe(document, *id, it)).about(*id))
+                .collect();
+        }
+        was_clear && !self.holders.is_empty()
+    }
+}
+
+pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
+    let (all, mut chosen) = (workspace.conflicts.listed.clone(), None);
+    if all.is_empty() {
+        return widgets::empty_state(ui, icons::GIT_MERGE, "No conflicts. Those of a merge would be listed here.");
+    }
+    widgets::toolbar(ui, |ui| {
+        ui.label(theme::bold(counted(all.len(), "conflict")));
+        for (label, side) in [("Keep all mine", Side::Mine), ("Take all theirs", Side::Theirs)] {
+            chosen = ui.button(label).clicked().then_some((0..all.len(), side)).or(chosen.take());
+        }
+    });
+    ScrollArea::vertical().auto_shrink(false).show_rows(ui, theme::ROW_HEIGHT * 2.0 + 14.0, all.len(), |ui, rows| {
+        for (at, (id, conflict)) in rows.clone().zip(&all[rows]) {
+            let title = diff::title(&workspace.document, *id);
+            let row = widgets::Row {
+                detail: &conflict.field,
+                is_selected: workspace.selection.contains(*id),
+                ..widgets::Row::new(icons::GIT_MERGE, title.trim_matches('"'))
+            };
+            if row.show(ui).clicked() {
+                workspace.selection.set([*id]);
+            }
+            widgets::toolbar(ui, |ui| {
+                let size = [(ui.available_width() - 6.0) / 2.0, theme::ROW_HEIGHT];
+                for ((name, side), value) in [("Mine", Side::Mine), ("Theirs", Side::Theirs)]
+                    .into_iter()
+                    .zip(merge::sides(&workspace.document, conflict))
+                {
+                    let button = ui.add_sized(size, Button::new(format!("{name}: {value}")).truncate());
+                    chosen = button.clicked().then_some((at..at + 1, side)).or(chosen.take());
+                }
+            });
+        }
+    });
+    if let Some((range, side)) = chosen {
+        workspace.edit(if side == Side::Mine { "Keep mine" } else { "Take theirs" }, |tx| {
+            all[range].iter().try_for_each(|(id, it)| merge::settle(tx, *id, it, side))
+        });
+    }
+}

@@ -1,0 +1,151 @@
+//! Keeps unsaved work safe from a crash, and brings it back after one.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use authoring::OpenDocument;
+use authoring::recovery::{self, Leftover, RECOVERED, Subject};
+
+use crate::workspace::Incoming;
+use crate::{Workspace, files};
+
+const INTERVAL: Duration = Duration::from_millis(500);
+pub const DISCARD: &str = "Discard recovered work";
+
+#[derive(Default)]
+pub struct Recovery {
+    written: Option<Instant>,
+    has_looked: bool,
+    /// The user asked for one file, so that stays in front.
+    pub was_given_file: bool,
+    /// Those that the user has been told of, or that could not be opened.
+    pub passed_over: Vec<Subject>,
+}
+
+impl Recovery {
+    pub fn look_again(&mut self) {
+        self.has_looked = false;
+    }
+}
+
+fn has_recovered(document: &OpenDocument) -> bool {
+    document.history().undo_label() == Some(RECOVERED) && document.is_dirty()
+}
+
+impl Workspace {
+    fn journals(&self) -> PathBuf {
+        self.home.data.join("recovery")
+    }
+
+    pub(crate) fn keep_journals(&mut self) {
+        if !self.documents().any(OpenDocument::needs_journal) {
+            return;
+        }
+        match self.recovery.written.and_then(|last| INTERVAL.checked_sub(last.elapsed())) {
+            Some(wait) => self.ctx.request_repaint_after(wait),
+            None => self.write_journals(),
+        }
+    }
+
+    fn write_journals(&mut self) {
+        let (folder, catalog, project) =
+            (self.journals(), self.assets.catalog().clone(), self.project.as_ref().map(|it| it.root().to_owned()));
+        let write = |document: &mut OpenDocument| {
+            let (path, kind) = (document.path().map(Path::to_owned), document.format().kind());
+            let asset = path.as_ref().and_then(|file| Some(catalog.at(&catalog.relative(file)?)?.id));
+            document.write_journal(&folder, Subject { kind, path, asset, project: project.clone() }).err()
+        };
+        let problems: Vec<_> = self.documents_mut().filter(|it| it.needs_journal()).filter_map(write).collect();
+        problems.iter().for_each(|problem| self.report(problem));
+        self.recovery.written = Some(Instant::now());
+    }
+
+    /// For an end that the user did not ask for.
+    pub(crate) fn abandon_journals(&mut self) {
+        self.write_journals();
+        self.documents_mut().for_each(OpenDocument::abandon_journal);
+    }
+
+    /// Takes one leftover of the open project at a time, or on the start page any.
+    pub(crate) fn recover(&mut self) {
+        let Some(kind) = self.program.kind().filter(|_| !self.recovery.has_looked && self.is_idle()) else { return };
+        self.recovery.has_looked = true;
+        let (root, own) = (self.project.as_ref().map(|it| it.root().to_owned()), self.document_id());
+        let mut all = recovery::leftovers(&self.journals(), kind);
+        all.retain(|it| {
+            !self.recovery.passed_over.contains(&it.subject)
+                || (it.subject.path.is_some() && it.subject.path.as_deref() == self.document.path())
+        });
+        let is_front = |it: &Leftover| {
+            (own.is_some() && it.subject.asset == own && it.subject.project == root)
+                || (it.subject.path.is_some() && it.subject.path.as_deref() == self.document.path())
+        };
+        if let Some(at) = all.iter().position(is_front) {
+            self.document.recover(all.swap_remove(at));
+            self.offer_to_discard();
+        } else if let Some(at) = all.iter().position(|it| !self.is_open || it.subject.project == root) {
+            self.reopen(all.swap_remove(at));
+        } else if let Some(Leftover { subject, .. }) = all.pop() {
+            let place = subject
+                .project
+                .as_ref()
+                .or(subject.path.as_ref())
+                .map_or("a window with no project".into(), |it| it.display().to_string());
+            self.tell(format!("There is unsaved work to recover in {place}. It comes back when you open that"));
+            self.recovery.passed_over.push(subject);
+        }
+    }
+
+    fn reopen(&mut self, left: Leftover) {
+        let (program, subject, stays) =
+            (self.program, left.subject.clone(), self.document.path().map(|_| self.tabs.front));
+        if let Some(tab) = subject.path.as_ref().and_then(|file| self.tab_of(file)) {
+            return self.switch_to(tab);
+        }
+        let read = move |_: &_| {
+            let catalog = left.subject.project.as_deref().filter(|root| root.is_dir()).map(files::catalog_of);
+            let moved = catalog.as_ref().zip(left.subject.asset).and_then(|(catalog, id)| catalog.file(id));
+            let mut incoming = match moved.or(left.subject.path.clone()) {
+                Some(file) if file.exists() => files::read(&file, program, &[])?,
+                Some(file) => Incoming::Document(
+                    OpenDocument::begun(file, program.untitled().stored()).into(),
+                    Vec::new(),
+                    catalog,
+                ),
+                None => Incoming::Document(program.untitled().into(), Vec::new(), catalog),
+            };
+            if let Incoming::Document(document, ..) = &mut incoming {
+                document.recover(left);
+            }
+            Ok(incoming)
+        };
+        self.spawn("Recovering unsaved work", read, move |this, incoming| match incoming {
+            Ok(incoming) => {
+                this.incoming = Some(incoming);
+                this.offer_to_discard();
+                stays.filter(|_| this.recovery.was_given_file).into_iter().for_each(|tab| this.switch_to(tab));
+            }
+            Err(engine_core::Diagnostic { message, path, .. }) => {
+                this.warn(format!(
+                    "Unsaved work on {} will be recovered once it can be read: {message}",
+                    this.short_path(&path)
+                ));
+                this.recovery.passed_over.push(subject);
+                this.recovery.look_again();
+            }
+        });
+    }
+
+    fn offer_to_discard(&mut self) {
+        self.notices.offer(&self.ctx, "Unsaved work from before a crash is back.", "Discard it", DISCARD);
+        self.recovery.look_again();
+    }
+
+    pub(crate) fn has_recovered_work(&self) -> bool {
+        self.documents().any(has_recovered)
+    }
+
+    pub(crate) fn discard_recovered_work(&mut self) {
+        self.documents_mut().filter(|it| has_recovered(it)).for_each(|it| _ = it.undo());
+    }
+}

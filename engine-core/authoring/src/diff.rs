@@ -1,0 +1,108 @@
+//! What differs between two versions of a document, by record and field.
+
+use engine_core::assets::AssetId;
+use engine_core::document::{Document, RecordId};
+use engine_core::font::{Glyph, Kerning};
+use engine_core::reflect::Ron;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Change {
+    Added,
+    Removed,
+    /// The fields that differ.
+    Changed(Vec<String>),
+}
+
+/// In the order of their titles. What prefabs supply is left out.
+pub fn diff(old: &Document, new: &Document) -> Vec<(RecordId, Change)> {
+    let removed = old
+        .records()
+        .filter(|(id, record)| record.instance().is_none() && new.record(*id).is_none())
+        .map(|(id, _)| (id, Change::Removed));
+    let others = new.records().filter(|(_, record)| record.instance().is_none()).filter_map(|(id, record)| {
+        match old.record(id) {
+            None => Some((id, Change::Added)),
+            Some(was) if was == record => None,
+            Some(was) => Some(new.format().differing_fields(was, record))
+                .filter(|fields| !fields.is_empty())
+                .map(|fields| (id, Change::Changed(fields))),
+        }
+    });
+    let mut all: Vec<_> = removed.chain(others).collect();
+    all.sort_by_cached_key(|(id, change)| (title(if *change == Change::Removed { old } else { new }, *id), *id));
+    all
+}
+
+/// What to call a record, even if it has no name.
+pub fn title(document: &Document, id: RecordId) -> String {
+    let Some(record) = document.record(id) else { return id.to_string() };
+    let kind = || {
+        document
+            .format()
+            .components()
+            .map(|it| &it.about)
+            .filter(|it| record.get(&it.name).is_some())
+            .map(|it| it.label.to_lowercase())
+            .next()
+    };
+    match (record.component::<Glyph>(), record.component::<Kerning>()) {
+        _ if !record.name().is_empty() => format!("\"{}\"", record.name()),
+        (Some(glyph), _) => format!("glyph {}", glyph.character.label()),
+        (_, Some(pair)) => format!("pair {} {}", pair.first.label(), pair.second.label()),
+        _ => format!("{} {}", kind().unwrap_or("record".into()), &id.to_string()[..8]),
+    }
+}
+
+/// A value on one line, with names in place of ids.
+pub fn worded(value: &Ron, documents: &[&Document]) -> String {
+    let line = value
+        .0
+        .lines()
+        .map(str::trim)
+        .collect::<Vec<_>>()
+        .join(" ")
+        .replace("( ", "(")
+        .replace("[ ", "[")
+        .replace(", )", ")")
+        .replace(", ]", "]");
+    let named = |piece: &str| {
+        let id = uuid::Uuid::try_parse(piece.get(..36)?).ok()?;
+        let name = documents.iter().find_map(|it| {
+            it.record(RecordId(id)).map(|record| record.name()).or(it.asset_paths.get(&AssetId(id)).map(String::as_str))
+        })?;
+        Some(format!("{name}{}", &piece[36..])).filter(|it| !it.is_empty())
+    };
+    if line.is_empty() || line == "\"\"" {
+        "none".into()
+    } else {
+        line.split('"').map(|piece| named(piece).unwrap_or(piece.into())).collect::<Vec<_>>().join("\"")
+    }
+}
+
+/// One line for each field that changed, or one for the whole record.
+pub fn lines(old: &Document, new: &Document, id: RecordId, change: &Change) -> Vec<String> {
+    let said = |document: &Document, field: &str| {
+        worded(
+            &document.record(id).map(|record| new.format().field_ron(record, field)).unwrap_or_default(),
+            &[new, old],
+        )
+    };
+    let under = |document: &Document| {
+        document
+            .record(id)
+            .and_then(|it| it.parent())
+            .map(|parent| format!(" under {}", title(document, parent)))
+            .unwrap_or_default()
+    };
+    match change {
+        Change::Added => vec![format!("added {}{}", title(new, id), under(new))],
+        Change::Removed => vec![format!("removed {}{}", title(old, id), under(old))],
+        Change::Changed(fields) => {
+            let line = |field: &String| match field.as_str() {
+                "order" => fields.iter().all(|it| it != "parent").then(|| format!("reordered {}", title(new, id))),
+                _ => Some(format!("changed {}, {field}: {} → {}", title(new, id), said(old, field), said(new, field))),
+            };
+            fields.iter().filter_map(line).collect()
+        }
+    }
+}

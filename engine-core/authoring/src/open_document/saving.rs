@@ -1,0 +1,140 @@
+//! Writing a document to its file, and taking in what others have written there.
+
+use std::path::{Path, PathBuf};
+
+use engine_core::assets::{AssetId, AssetKind, Catalog};
+use engine_core::document::{Document, Loaded};
+use engine_core::font::FontData;
+use engine_core::{Diagnostic, text};
+
+use super::{OpenDocument, Saved};
+use crate::font::generated::PageFile;
+use crate::transaction::Originals;
+use crate::{merge, safe_write};
+
+/// The state of a file that holds none of the history's.
+const NO_STATE: u64 = u64::MAX;
+
+impl OpenDocument {
+    /// Becomes `new`, which holds no supplied records, as one undo step.
+    pub(crate) fn turn_into(&mut self, label: &str, mut new: Document) {
+        self.commit_gesture();
+        let own = self.document.records().filter(|(_, record)| record.instance().is_none()).map(|(id, _)| id);
+        let differing = new.ids().chain(own).filter(|id| new.record(*id) != self.document.record(*id));
+        let originals: Originals = differing.map(|id| (id, self.document.record(id).cloned())).collect();
+        self.document
+            .records()
+            .filter(|(_, record)| record.instance().is_some())
+            .for_each(|(id, record)| _ = new.replace(id, Some(record.clone())));
+        let old = std::mem::replace(&mut self.document, new);
+        self.learn_asset_paths(&old);
+        self.touch(originals.keys().copied());
+        self.history.record(label.to_owned(), originals, &self.document);
+    }
+
+    /// Merges what its file holds now into the unsaved work, as one undo step.
+    /// Returns the file's problems, and how many conflicts there were.
+    pub fn take_in(&mut self, Loaded { mut document, problems, is_newer, hash }: Loaded) -> (Vec<Diagnostic>, usize) {
+        self.commit_gesture();
+        document.set_format(self.format().clone());
+        let (merged, conflicts) = merge::merge(&self.base, &self.document.stored(), &document);
+        let is_same = merged.len() == document.len()
+            && merged.records().all(|(id, record)| {
+                document.record(id).is_some_and(|theirs| self.format().differing_fields(record, theirs).is_empty())
+            });
+        self.turn_into("Change on disk", merged);
+        let state = if is_same { self.history.state_at(self.history.position()) } else { NO_STATE };
+        self.saved.iter_mut().for_each(|saved| (saved.hash, saved.state) = (hash, state));
+        self.is_read_only = is_newer;
+        self.rebase(document);
+        (problems, conflicts.len())
+    }
+
+    /// A snapshot to write, on any thread. Hand its result to [`Self::finish_save`].
+    pub fn prepare_save(&mut self, path: &Path, catalog: &Catalog) -> SaveJob {
+        self.commit_gesture();
+        self.document.asset_paths.extend(catalog.entries().map(|entry| (entry.id, entry.path.clone())));
+        let pages = if self.format().kind() == AssetKind::Font { self.page_files(path, catalog) } else { Vec::new() };
+        SaveJob {
+            pages,
+            document: self.document.stored(),
+            path: path.to_owned(),
+            state: self.history.state_at(self.history.position()),
+            known: self.saved.clone().filter(|saved| saved.path == path),
+            is_read_only: self.is_read_only,
+        }
+    }
+
+    fn page_files(&mut self, path: &Path, catalog: &Catalog) -> Vec<PageFile> {
+        if self.has_been_saved() && self.path() != Some(path) {
+            // A copy must not write over the pages of its original.
+            let generated = self.generated.clone();
+            let renew = |data: &mut FontData| {
+                data.font
+                    .pages
+                    .iter_mut()
+                    .filter(|it| generated.holds(it))
+                    .for_each(|it| it.image = AssetId::random().into())
+            };
+            _ = self.transact("Give the copy its own pages", |tx| crate::font::edit(tx, renew));
+        }
+        let files = self.generated.files(&FontData::of(self), path, catalog);
+        self.document.asset_paths.extend(files.iter().filter_map(|it| Some((it.id, catalog.relative(&it.file)?))));
+        files
+    }
+
+    pub fn finish_save(&mut self, (saved, written): (Saved, Document)) {
+        self.rebase(written);
+        (self.saved, self.is_orphaned, self.origin) = (Some(saved), false, None);
+    }
+
+    pub fn save(&mut self, path: &Path, catalog: &Catalog) -> Result<(), SaveError> {
+        self.prepare_save(path, catalog).run().map(|saved| self.finish_save(saved))
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SaveError {
+    #[error("{}: another program changed the file since it was opened", .0.display())]
+    ChangedOnDisk(PathBuf),
+    #[error(transparent)]
+    Failed(#[from] Diagnostic),
+}
+
+pub struct SaveJob {
+    pages: Vec<PageFile>,
+    document: Document,
+    path: PathBuf,
+    state: u64,
+    known: Option<Saved>,
+    is_read_only: bool,
+}
+
+impl SaveJob {
+    /// Replaces the file whatever it holds now.
+    #[must_use]
+    pub fn overwriting(self) -> Self {
+        Self { known: None, ..self }
+    }
+
+    /// Never replaces a change it has not seen, and never rewrites an unchanged file.
+    pub fn run(self) -> Result<(Saved, Document), SaveError> {
+        if let Some(known) = self.known
+            && let Ok(bytes) = std::fs::read(&self.path)
+        {
+            if text::content_hash(&bytes) != known.hash {
+                return Err(SaveError::ChangedOnDisk(self.path));
+            }
+            if known.state == self.state {
+                return Ok((known, self.document));
+            }
+        }
+        if self.is_read_only {
+            return Err(Diagnostic::error(self.path, "it is from a newer Quintet, so saving could lose data").into());
+        }
+        self.pages.iter().try_for_each(PageFile::write)?;
+        let text = self.document.to_ron();
+        safe_write::replace(&self.path, text.as_bytes())?;
+        Ok((Saved { path: self.path, hash: text::content_hash(text.as_bytes()), state: self.state }, self.document))
+    }
+}

@@ -1,0 +1,129 @@
+//! A game's own components, declared in `.components.ron` files.
+//!
+//! A Rust game can write such a file from its types:
+//!
+//! ```no_run
+//! use engine_core::Reflect;
+//!
+//! #[derive(Default, Reflect)]
+//! #[reflect(icon = "flag", tint = "#ff8800")]
+//! struct Checkpoint {
+//!     #[reflect(range = 0.0.., unit = "m", draw = Radius)]
+//!     reach: f32,
+//! }
+//!
+//! engine_core::declared::write("assets/game.components.ron".as_ref(), &[Checkpoint::schema()])?;
+//! # Ok::<(), engine_core::Diagnostic>(())
+//! ```
+
+mod from_schemas;
+mod to_schemas;
+
+use std::sync::{Arc, LazyLock};
+
+pub use from_schemas::{document, write};
+#[doc(hidden)]
+pub use to_schemas::{Declarations, is_name};
+
+use crate::Reflect;
+use crate::assets::AssetKind;
+use crate::document::{Component, Format};
+use crate::reflect::{Draw, Ron};
+
+/// The format of `.components.ron` files.
+pub fn format() -> Arc<Format> {
+    static FORMAT: LazyLock<Arc<Format>> = LazyLock::new(|| {
+        let components = [Declaration::schema(), Property::schema(), Choice::schema()];
+        Arc::new(components.into_iter().fold(Format::new(AssetKind::Components, 1), Format::with_component))
+    });
+    FORMAT.clone()
+}
+
+/// A component. Its record's name is its name, and its children are its fields.
+#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+pub struct Declaration {
+    /// What the editor shows, if not the name.
+    pub label: String,
+    #[reflect(label = "Tooltip")]
+    pub doc: String,
+    /// The name of a Phosphor icon.
+    pub icon: String,
+    /// As #rrggbb.
+    pub tint: String,
+}
+
+/// A field. Its children are a struct's fields, an enum's variants or a set's flags.
+#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+pub struct Property {
+    #[reflect(label = "Type")]
+    pub kind: PropertyKind,
+    /// From the outside in.
+    pub inside: Vec<Wrapper>,
+    pub default: Ron,
+    pub min: Option<f32>,
+    pub max: Option<f32>,
+    /// How much a dragged pixel changes it.
+    pub step: Option<f32>,
+    pub unit: String,
+    /// How it is shown in the viewport.
+    pub draw: Draw,
+    /// What the editor shows, if not the name.
+    pub label: String,
+    #[reflect(label = "Tooltip")]
+    pub doc: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+pub enum PropertyKind {
+    #[default]
+    #[reflect(label = "Number")]
+    Float,
+    #[reflect(label = "Whole number")]
+    Int,
+    #[reflect(label = "On or off")]
+    Bool,
+    Text,
+    LongText,
+    #[reflect(label = "2D vector")]
+    Vec2,
+    #[reflect(label = "3D vector")]
+    Vec3,
+    #[reflect(label = "4D vector")]
+    Vec4,
+    #[reflect(label = "Colour")]
+    Color,
+    #[reflect(label = "Colour with alpha")]
+    ColorAlpha,
+    /// One of several variants, which may have fields.
+    Enum,
+    Flags,
+    Struct,
+    Asset {
+        #[reflect(label = "Only")]
+        kind: Option<AssetKind>,
+    },
+    Entity {
+        /// Offers only entities that have this component.
+        with: String,
+    },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+pub enum Wrapper {
+    #[default]
+    List,
+    Option,
+}
+
+/// A variant or a flag.
+#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+pub struct Choice {
+    /// For games that want numbers. Without one, variants count up and flags double.
+    pub number: Option<i64>,
+    /// What the editor shows, if not the name.
+    pub label: String,
+    #[reflect(label = "Tooltip")]
+    pub doc: String,
+}
+
+crate::document::components!(Declaration Property Choice);

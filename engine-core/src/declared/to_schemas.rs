@@ -1,0 +1,177 @@
+use std::path::Path;
+
+use super::{Choice, Declaration, Property, PropertyKind, Wrapper};
+use crate::assets::{AssetKind, AssetRef, Catalog};
+use crate::document::{Component, Document, Format, RecordId, value_from_ron};
+use crate::level::Hierarchy;
+use crate::reflect::{About, Field, Fields, Flag, Hints, Kind, Schema, Value, Variant};
+use crate::{Diagnostic, Reflect};
+
+/// Values nest no deeper than RON is read.
+const DEEPEST: usize = 16;
+
+/// Whether RON can hold it as a field's or a variant's name.
+pub fn is_name(name: &str) -> bool {
+    let is_word = name.starts_with(|it: char| it.is_ascii_alphabetic() || it == '_')
+        && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
+    is_word && !["true", "false", "Some", "None", "inf", "NaN"].contains(&name)
+}
+
+/// Turns one file's records into schemas.
+pub struct Declarations<'a> {
+    document: &'a Document,
+    hierarchy: Hierarchy,
+    path: &'a Path,
+    pub problems: Vec<Diagnostic>,
+}
+
+impl<'a> Declarations<'a> {
+    pub fn new(document: &'a Document, path: &'a Path) -> Self {
+        Self { document, hierarchy: Hierarchy::new(document), path, problems: Vec::new() }
+    }
+
+    /// A level's format with all that a project declares. `unsaved` stands in for the file at its path.
+    pub fn of_project(catalog: &Catalog, unsaved: Option<(&Path, &Document)>) -> (Format, Vec<Diagnostic>) {
+        let (mut format, mut problems) = (Format::clone(&crate::level::format()), Vec::new());
+        for file in catalog
+            .entries()
+            .filter(|entry| entry.kind == AssetKind::Components)
+            .map(|entry| catalog.root().join(&entry.path))
+        {
+            let read = || Document::read(&file, &super::format()).map(|loaded| loaded.document);
+            match unsaved.filter(|(path, _)| *path == file).map_or_else(read, |(_, document)| Ok(document.clone())) {
+                Ok(document) => {
+                    let mut declarations = Declarations::new(&document, &file);
+                    format = declarations.added_to(format);
+                    problems.extend(declarations.problems);
+                }
+                Err(problem) => problems.push(problem),
+            }
+        }
+        (format, problems)
+    }
+
+    pub fn added_to(&mut self, mut format: Format) -> Format {
+        for (id, name, own) in self.named::<Declaration>(None) {
+            if Field::find(format.record().fields(), name).is_some() {
+                self.refuse(id, format!("there is already a component named {name}"));
+                continue;
+            }
+            let plain = Schema::unnamed(Kind::Struct(self.fields(id)), Value::Struct(Fields::default()));
+            format = format.with_component(Schema {
+                about: About::new(name, &own.label, &own.doc),
+                icon: own.icon.into(),
+                tint: own.tint.into(),
+                ..plain
+            });
+        }
+        format
+    }
+
+    fn refuse(&mut self, id: RecordId, cause: String) {
+        self.problems.push(Diagnostic::error(self.path, cause).about(id));
+    }
+
+    fn named<T: Component>(&mut self, parent: Option<RecordId>) -> Vec<(RecordId, &'a str, T)> {
+        let (document, mut found) = (self.document, Vec::<(RecordId, &str, T)>::new());
+        let children = self
+            .hierarchy
+            .children(parent)
+            .filter_map(|id| Some((id, document.record(id)?.name(), document.component::<T>(id)?)));
+        for (id, name, own) in children.collect::<Vec<_>>() {
+            let is_position = T::NAME == Property::NAME
+                && name == found.len().to_string()
+                && parent.and_then(|id| document.component::<Choice>(id)).is_some();
+            match () {
+                () if !is_name(name) && !is_position => {
+                    self.refuse(id, format!("\"{name}\" cannot be a name; use letters, digits and underscores"))
+                }
+                () if found.iter().any(|(_, known, _)| *known == name) => {
+                    self.refuse(id, format!("the name {name} is used twice"))
+                }
+                () if self.hierarchy.lineage(id).nth(DEEPEST).is_some() => {
+                    self.refuse(id, format!("{name} is nested deeper than the limit of {DEEPEST}"))
+                }
+                () => found.push((id, name, own)),
+            }
+        }
+        found
+    }
+
+    fn fields(&mut self, parent: RecordId) -> Vec<Field> {
+        self.named::<Property>(Some(parent)).into_iter().map(|(id, ..)| self.field(id)).collect()
+    }
+
+    /// The field that a record with a [`Property`] declares.
+    pub fn field(&mut self, id: RecordId) -> Field {
+        let (own, name) = (
+            self.document.component::<Property>(id).unwrap_or_default(),
+            self.document.record(id).map_or("", |it| it.name()),
+        );
+        let [min, max, step] =
+            [own.min, own.max, own.step].map(|it| it.and_then(|number| number.to_string().parse().ok()));
+        let (color, multiline) =
+            (matches!(own.kind, PropertyKind::Color | PropertyKind::ColorAlpha), own.kind == PropertyKind::LongText);
+        let mut hints =
+            Hints { min, max, step, unit: own.unit.into(), draw: own.draw, color, multiline, ..Hints::default() };
+        let innermost = match own.kind {
+            PropertyKind::Float => f32::schema(),
+            PropertyKind::Int => i64::schema(),
+            PropertyKind::Bool => bool::schema(),
+            PropertyKind::Text | PropertyKind::LongText => String::schema(),
+            PropertyKind::Vec2 => glam::Vec2::schema(),
+            PropertyKind::Vec3 | PropertyKind::Color => glam::Vec3::schema(),
+            PropertyKind::Vec4 | PropertyKind::ColorAlpha => glam::Vec4::schema(),
+            PropertyKind::Struct => Schema::unnamed(Kind::Struct(self.fields(id)), Value::Struct(Fields::default())),
+            PropertyKind::Enum => self.variants(id),
+            PropertyKind::Flags => {
+                let flag = |(place, (_, name, it)): (u32, (RecordId, &str, Choice))| Flag {
+                    about: About::new(name, &it.label, &it.doc),
+                    bits: it.number.map_or(1_u64.unbounded_shl(place), |bits| bits as u64),
+                };
+                Schema::unnamed(
+                    Kind::Flags((0..).zip(self.named(Some(id))).map(flag).collect()),
+                    Value::Text("".into()),
+                )
+            }
+            PropertyKind::Asset { kind } => {
+                hints.asset = kind;
+                AssetRef::schema()
+            }
+            PropertyKind::Entity { with } => {
+                hints.record = with.into();
+                RecordId::schema()
+            }
+        };
+        let schema = own.inside.iter().take(DEEPEST).rfold(innermost, |inner, wrapper| match wrapper {
+            Wrapper::List => Schema::unnamed(Kind::List(inner.into()), Value::List([].into())),
+            Wrapper::Option => Schema::unnamed(Kind::Option(inner.into()), Value::Option(None)),
+        });
+        let given = Some(&own.default.0).filter(|text| !text.is_empty()).map(|text| value_from_ron(text, &schema));
+        if given == Some(None) {
+            self.refuse(id, format!("the default of {name} should be {}", schema.expectation()));
+        }
+        Field {
+            about: About::new(name, &own.label, &own.doc),
+            default: given.flatten().unwrap_or(schema.default.clone()),
+            schema,
+            hints,
+            optional: false,
+        }
+    }
+
+    fn variants(&mut self, id: RecordId) -> Schema {
+        let mut variants = Vec::<Variant>::new();
+        for (id, name, own) in self.named::<Choice>(Some(id)) {
+            let number = own.number.unwrap_or(variants.last().map_or(0, |last| last.number.wrapping_add(1)));
+            variants.push(Variant { about: About::new(name, &own.label, &own.doc), number, fields: self.fields(id) });
+        }
+        match variants.first().map(|first| first.value(&Fields::default())) {
+            Some(default) => Schema::unnamed(Kind::Enum(variants), default),
+            None => {
+                self.refuse(id, "an enum needs a variant".into());
+                Schema::unnamed(Kind::Struct(Vec::new()), Value::Struct(Fields::default()))
+            }
+        }
+    }
+}

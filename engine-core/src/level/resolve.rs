@@ -1,0 +1,140 @@
+//! A level with all its prefabs filled in.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Instances, Prefab};
+use crate::Diagnostic;
+use crate::assets::{AssetId, AssetKind, Catalog, Load, Sources};
+use crate::document::{Document, Format, RecordId};
+
+pub(super) const MOST_ENTITIES: usize = 4_000_000;
+const DEEPEST: usize = 64;
+
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct ResolvedLevel {
+    pub document: Document,
+    /// Faults that did not stop it from loading, such as a missing prefab.
+    pub problems: Vec<Diagnostic>,
+    /// The levels that are placed in it, at any depth.
+    pub prefabs: BTreeSet<AssetId>,
+    #[doc(hidden)]
+    pub instances: Instances,
+    pub(super) by_half: FxHashMap<u64, RecordId>,
+}
+
+/// Reads each level once. All are counted before any is filled in, so that nesting cannot multiply without bound.
+struct Reader<'a> {
+    catalog: &'a Catalog,
+    format: Arc<Format>,
+    open: Vec<AssetId>,
+    /// Each after those that it places.
+    read: Vec<(AssetId, Document)>,
+    sizes: FxHashMap<AssetId, usize>,
+    problems: Vec<Diagnostic>,
+}
+
+impl Reader<'_> {
+    fn size_of(&mut self, document: &Document, path: &Path) -> usize {
+        let mut placed: Vec<_> =
+            document.all::<Prefab>().filter(|(_, it)| it.level.is_set()).map(|(id, it)| (id, it.level.id)).collect();
+        placed.sort_unstable();
+        placed.into_iter().fold(document.len(), |total, (id, asset)| {
+            total.saturating_add(self.visit(asset, document, path).unwrap_or_else(|problem| {
+                self.problems.push(problem.about(id));
+                0
+            }))
+        })
+    }
+
+    fn visit(&mut self, asset: AssetId, user: &Document, path: &Path) -> Result<usize, Diagnostic> {
+        if let Some(size) = self.sizes.get(&asset) {
+            return Ok(*size);
+        }
+        let entry = self
+            .catalog
+            .entry(asset)
+            .filter(|entry| entry.kind == AssetKind::Level)
+            .ok_or_else(|| user.missing(&asset.into(), self.catalog))?;
+        if self.open.contains(&asset) {
+            return Err(Diagnostic::error(
+                path,
+                format!("placing {} here makes a cycle: it would contain itself", entry.path),
+            ));
+        } else if self.open.len() > DEEPEST {
+            return Err(Diagnostic::error(path, format!("prefabs are nested deeper than the limit of {DEEPEST}")));
+        }
+        let file = self.catalog.root().join(&entry.path);
+        self.sizes.insert(asset, 0);
+        let loaded = Document::read(&file, &self.format)?;
+        self.sizes.remove(&asset);
+        self.open.push(asset);
+        let size = self.size_of(&loaded.document, &file);
+        self.open.pop();
+        self.sizes.insert(asset, size);
+        self.read.push((asset, loaded.document));
+        Ok(size)
+    }
+}
+
+impl ResolvedLevel {
+    /// Fills in a document that lies, or would lie, at `path`.
+    pub fn of(document: Document, path: &Path, catalog: &Catalog) -> Result<Self, Diagnostic> {
+        let own = crate::assets::HandleFile::of(path).map(|handle| handle.id);
+        let mut reader = Reader {
+            catalog,
+            format: document.format().clone(),
+            open: Vec::from_iter(own),
+            read: Vec::new(),
+            sizes: FxHashMap::default(),
+            problems: Vec::new(),
+        };
+        if reader.size_of(&document, path) > MOST_ENTITIES {
+            return Err(Diagnostic::error(
+                path,
+                format!("with its prefabs it would pass the limit of {MOST_ENTITIES} entities"),
+            ));
+        }
+        let mut done = FxHashMap::default();
+        for (asset, document) in reader.read {
+            done.insert(asset, Arc::new(Self::filled(document, &done)));
+        }
+        let level = Self::filled(document, &done);
+        Ok(Self { problems: [reader.problems, level.instances.problems(path)].concat(), ..level })
+    }
+
+    fn filled(mut document: Document, known: &FxHashMap<AssetId, Arc<Self>>) -> Self {
+        let (mut instances, mut prefabs) = (Instances::default(), BTreeSet::new());
+        let placed: Vec<_> =
+            document.records().filter(|(_, record)| record.has::<Prefab>()).map(|(id, _)| id).collect();
+        instances.update(&mut document, placed);
+        for (asset, _) in instances.wanted().collect::<Vec<_>>() {
+            prefabs.extend(known.get(&asset).into_iter().flat_map(|prefab| &prefab.prefabs).chain([&asset]));
+            known
+                .get(&asset)
+                .into_iter()
+                .for_each(|prefab| document.asset_paths.extend(prefab.document.asset_paths.clone()));
+            instances.set_prefab(&mut document, asset, known.get(&asset).cloned());
+        }
+        Self {
+            by_half: document.ids().map(|id| (id.half(), id)).collect(),
+            document,
+            problems: Vec::new(),
+            prefabs,
+            instances,
+        }
+    }
+}
+
+impl Load for ResolvedLevel {
+    fn load(path: &Path, sources: &Sources) -> Result<Self, Diagnostic> {
+        let loaded = Document::read(path, &super::format_in(&sources.catalog))?;
+        let mut level = Self::of(loaded.document, path, &sources.catalog)?;
+        level.problems.extend(loaded.problems);
+        Ok(level)
+    }
+}

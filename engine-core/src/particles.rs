@@ -1,0 +1,160 @@
+//! Particles, as parallel arrays in a ring.
+//!
+//! When a particle is born and what it starts with follow from its number alone, and where it is from its age. So the
+//! result does not depend on the frame rate.
+
+use glam::{Affine3A, Vec3, Vec4};
+
+use crate::level::ParticleEmitter;
+
+const MOST_PARTICLES: u32 = 4_000_000;
+
+/// A living particle, in the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Particle {
+    pub position: Vec3,
+    pub size: f32,
+    /// Linear, with straight alpha.
+    pub color: Vec4,
+}
+
+#[derive(Clone, Debug)]
+pub struct Particles {
+    settings: ParticleEmitter,
+    /// `None` until it is fired.
+    time: Option<f64>,
+    born: u64,
+    /// When the last one to go will have gone.
+    end: f64,
+    births: Vec<f64>,
+    starts: [Vec<f32>; 3],
+    velocities: [Vec<f32>; 3],
+    lifetimes: Vec<f32>,
+    sizes: Vec<f32>,
+    opacities: Vec<f32>,
+    ages: Vec<f32>,
+    positions: [Vec<f32>; 3],
+}
+
+/// From −1 to 1. SplitMix64, whose sequence is fixed, so a seed gives the same particles in every version.
+fn spread(state: &mut u64) -> f32 {
+    *state = state.wrapping_add(0x9E37_79B9_7F4A_7C15);
+    let mixed = (*state ^ *state >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+    (mixed >> 40) as f32 / (1 << 23) as f32 - 1.0
+}
+
+impl Particles {
+    pub fn new(settings: ParticleEmitter) -> Self {
+        let (births, starts, velocities, lifetimes, sizes, opacities, ages, positions) = Default::default();
+        Self {
+            time: settings.autoplay.then_some(0.0),
+            settings,
+            born: 0,
+            end: 0.0,
+            births,
+            starts,
+            velocities,
+            lifetimes,
+            sizes,
+            opacities,
+            ages,
+            positions,
+        }
+    }
+
+    pub fn settings(&self) -> &ParticleEmitter {
+        &self.settings
+    }
+
+    /// Starts it from the beginning.
+    pub fn fire(&mut self) {
+        *self = Self { time: Some(0.0), ..Self::new(self.settings.clone()) };
+    }
+
+    /// The seconds since it started.
+    pub fn time(&self) -> f64 {
+        self.time.unwrap_or(0.0)
+    }
+
+    /// False before it is fired, and once the last particle of a one-shot has expired.
+    pub fn is_playing(&self) -> bool {
+        self.time.is_some_and(|time| self.settings.looping || self.born < self.capacity() || time < self.end)
+    }
+
+    fn capacity(&self) -> u64 {
+        self.settings.max_count.min(MOST_PARTICLES).into()
+    }
+
+    /// How many are born together, and the time between. A loop of bursts repeats when the last could have gone.
+    fn rhythm(&self) -> (u64, f64) {
+        match self.settings.interval {
+            interval if interval > 0.0 => (1, f64::from(interval).max(1e-9)),
+            _ => (self.capacity().max(1), f64::from(self.settings.lifetime + self.settings.lifetime_spread).max(1e-3)),
+        }
+    }
+
+    /// Those born in this step start from `world_from_local`, and then stay behind if the emitter moves.
+    pub fn step(&mut self, seconds: f64, world_from_local: &Affine3A) {
+        let Some(time) = self.time.map(|time| time + if seconds.is_finite() { seconds.max(0.0) } else { 0.0 }) else {
+            return;
+        };
+        let ((together, period), capacity) = (self.rhythm(), self.capacity());
+        let due = ((time / period + 1e-6) as u64).saturating_add(1).saturating_mul(together);
+        let due = if self.settings.looping { due } else { due.min(capacity) };
+        let length = due.min(capacity) as usize;
+        self.births.resize(length, 0.0);
+        let plain = [&mut self.lifetimes, &mut self.sizes, &mut self.opacities, &mut self.ages];
+        self.starts
+            .iter_mut()
+            .chain(&mut self.velocities)
+            .chain(&mut self.positions)
+            .chain(plain)
+            .for_each(|array| array.resize(length, 0.0));
+        for number in self.born.max(due.saturating_sub(capacity))..due {
+            self.spawn(number, (number / together) as f64 * period, world_from_local);
+        }
+        (self.time, self.born) = (Some(time), due);
+
+        self.ages.iter_mut().zip(&self.births).for_each(|(age, birth)| *age = (time - birth) as f32);
+        for (axis, positions) in self.positions.iter_mut().enumerate() {
+            let (pull, moving) =
+                (self.settings.acceleration[axis] * 0.5, self.starts[axis].iter().zip(&self.velocities[axis]));
+            positions
+                .iter_mut()
+                .zip(moving)
+                .zip(&self.ages)
+                .for_each(|((now, (start, velocity)), age)| *now = start + (velocity + pull * age) * age);
+        }
+    }
+
+    fn spawn(&mut self, number: u64, birth: f64, world_from_local: &Affine3A) {
+        let (slot, it) = ((number % self.capacity()) as usize, &self.settings);
+        let state = &mut (number.wrapping_mul(0xD1B5_4A32_D192_ED03) ^ u64::from(it.seed) << 32);
+        let start = world_from_local
+            .transform_point3(it.position + it.position_spread * Vec3::from([(); 3].map(|()| spread(state))));
+        let velocity = world_from_local
+            .transform_vector3(it.velocity + it.velocity_spread * Vec3::from([(); 3].map(|()| spread(state))));
+        (0..3).for_each(|axis| (self.starts[axis][slot], self.velocities[axis][slot]) = (start[axis], velocity[axis]));
+        self.births[slot] = birth;
+        self.lifetimes[slot] = (it.lifetime + it.lifetime_spread * spread(state)).max(0.0);
+        self.sizes[slot] =
+            (it.size + it.size_spread * spread(state)).max(0.0) * world_from_local.matrix3.determinant().abs().cbrt();
+        self.opacities[slot] = (it.opacity + it.opacity_spread * spread(state)).clamp(0.0, 1.0);
+        self.end = self.end.max(birth + f64::from(self.lifetimes[slot]));
+    }
+
+    /// In no particular order.
+    pub fn living(&self) -> impl Iterator<Item = Particle> {
+        (0..self.ages.len()).filter(|slot| self.ages[*slot] < self.lifetimes[*slot]).map(|slot| {
+            let share = self.ages[slot] / self.lifetimes[slot];
+            let color = self.settings.color_over_life.at(share) * Vec4::ONE.with_w(self.opacities[slot]);
+            Particle {
+                position: self.positions.each_ref().map(|axis| axis[slot]).into(),
+                size: self.sizes[slot] * self.settings.size_over_life.at(share),
+                color,
+            }
+        })
+    }
+}

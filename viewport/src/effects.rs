@@ -1,0 +1,102 @@
+//! A level's particle emitters, as an editor shows them: caught at a typical moment, until they are played.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use engine_core::Diagnostic;
+use engine_core::assets::{Asset, AssetId, Assets};
+use engine_core::document::{Document, RecordId};
+use engine_core::image::Image;
+use engine_core::level::ParticleEmitter;
+use engine_core::particles::Particles;
+use glam::Affine3A;
+
+use crate::{Scene, fault_of};
+
+struct Effect {
+    particles: Particles,
+    place: Affine3A,
+    texture: Option<Asset<Arc<Image>>>,
+    problem: Option<Diagnostic>,
+    was_ticked: bool,
+}
+
+#[derive(Default)]
+pub struct Effects(BTreeMap<RecordId, Effect>);
+
+impl Effect {
+    fn show(&self, id: RecordId, scene: &mut Scene) {
+        scene.set_particles(id, Some(&self.particles), self.texture.as_ref().and_then(Asset::get).as_deref().cloned());
+    }
+}
+
+impl Effects {
+    /// `place` is `None` for an entity that is hidden.
+    pub(crate) fn update(
+        &mut self,
+        id: RecordId,
+        place: Option<Affine3A>,
+        document: &Document,
+        assets: &mut Assets,
+        scene: &mut Scene,
+    ) {
+        let old = self.0.remove(&id);
+        let Some((settings, place)) = document.component::<ParticleEmitter>(id).zip(place) else {
+            return old.map_or((), |_| scene.set_particles(id, None, None));
+        };
+        let texture = settings.texture.is_set().then(|| assets.load(settings.texture.id));
+        let problem =
+            texture.as_ref().and_then(|it| fault_of(it, &settings.texture, document, assets)).map(|it| it.about(id));
+        let playing = old.filter(|old| old.was_ticked).map(|old| old.particles);
+        let typical = if settings.looping && settings.interval > 0.0 {
+            settings.lifetime + settings.lifetime_spread
+        } else {
+            settings.lifetime * 0.4
+        };
+        let (time, was_ticked) = (playing.as_ref().map_or(typical.into(), Particles::time), playing.is_some());
+        let particles = playing.filter(|it| *it.settings() == settings).unwrap_or_else(|| {
+            let mut particles = Particles::new(settings);
+            particles.fire();
+            particles.step(time, &place);
+            particles
+        });
+        self.0.entry(id).or_insert(Effect { particles, place, texture, problem, was_ticked }).show(id, scene);
+    }
+
+    /// Plays those that `plays` picks. One that has ended starts again.
+    pub(crate) fn tick(&mut self, seconds: f32, plays: impl Fn(RecordId) -> bool, scene: &mut Scene) -> bool {
+        for (id, effect) in &mut self.0 {
+            effect.was_ticked = plays(*id);
+            if effect.was_ticked {
+                if !effect.particles.is_playing() {
+                    effect.particles.fire();
+                }
+                effect.particles.step(seconds.into(), &effect.place);
+                effect.show(*id, scene);
+            }
+        }
+        self.0.values().any(|effect| effect.was_ticked)
+    }
+
+    pub(crate) fn restart(&mut self, id: RecordId, scene: &mut Scene) {
+        if let Some(effect) = self.0.get_mut(&id) {
+            effect.particles.fire();
+            effect.show(id, scene);
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (RecordId, &Particles)> {
+        self.0.iter().map(|(id, effect)| (*id, &effect.particles))
+    }
+
+    pub(crate) fn users_of(&self, textures: &[AssetId]) -> impl Iterator<Item = RecordId> {
+        self.0
+            .iter()
+            .filter(|(_, it)| it.texture.as_ref().is_some_and(|it| textures.contains(&it.id())))
+            .map(|(id, _)| *id)
+    }
+
+    pub(crate) fn problems(&self) -> impl Iterator<Item = Diagnostic> {
+        self.0.values().filter_map(|effect| effect.problem.clone())
+    }
+}
