@@ -1,6 +1,6 @@
 //! What a game links to read Quintet's files: schemas, documents, assets, models and levels.
 //!
-//! Nothing here opens a window or touches a GPU.
+//! Start at [`runtime::Game`]. Nothing here opens a window or touches a GPU.
 
 // The derive names this crate by its public path.
 extern crate self as engine_core;
@@ -14,14 +14,24 @@ pub mod document;
 pub mod font;
 mod id;
 pub mod image;
+pub mod input;
 pub mod level;
 pub mod material;
 pub mod model;
 pub mod particles;
 pub mod reflect;
+pub mod runtime;
+#[cfg(feature = "script")]
+pub mod script;
+#[doc(hidden)]
+pub mod stage;
 pub mod text;
 
 pub use bounds::Bounds;
 pub use diagnostic::{Diagnostic, Severity};
 pub use glam;
 pub use reflect::Reflect;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/games.md")]
+struct Manual;

@@ -1,74 +1,18 @@
 //! The demo level.
 
-use authoring::order;
-use engine_core::assets::{AssetKind, Catalog};
+use engine_core::assets::Catalog;
 use engine_core::document::{Document, Record, RecordId};
-use engine_core::level::{self, Camera, Light, LightKind, Mesh, Transform};
+use engine_core::level::{self, Camera, Light, LightKind, Transform};
 use glam::{Vec3, vec3};
+
+use crate::builder::{Builder, turned};
+use crate::gameplay::{self, Walker};
 
 /// The terrace's height above the meadow, which lies just over the editor's grid.
 const TERRACE: f32 = 2.2;
 const BAYS: [f32; 5] = [-8.0, -4.0, 0.0, 4.0, 8.0];
 
-struct Builder<'a> {
-    document: Document,
-    catalog: &'a Catalog,
-    keys: std::vec::IntoIter<String>,
-    parent: Option<RecordId>,
-}
-
-fn turned(position: Vec3, degrees: f32) -> Transform {
-    Transform { rotation: Vec3::Y * degrees, ..Transform::at(position) }
-}
-
 impl Builder<'_> {
-    fn add(&mut self, name: &str, transform: Transform, record: Record) -> RecordId {
-        let numbered = (1..).map(|number| if number == 1 { name.to_owned() } else { format!("{name} {number}") });
-        let mut named = numbered.map(|name| (RecordId(crate::id_of(&format!("{:?}/{name}", self.parent))), name));
-        let (id, name) = named.find(|(id, _)| self.document.record(*id).is_none()).unwrap_or_default();
-        let record = record.with_name(&name).with_place(self.parent, &self.keys.next().unwrap_or_default());
-        self.document.replace(id, Some(record.with_component(&transform)));
-        id
-    }
-
-    fn under(&mut self, parent: RecordId, build: impl FnOnce(&mut Self)) {
-        let outer = self.parent.replace(parent);
-        build(self);
-        self.parent = outer;
-    }
-
-    fn group(&mut self, name: &str, transform: Transform, build: impl FnOnce(&mut Self)) {
-        let group = self.add(name, transform, Record::default());
-        self.under(group, build);
-    }
-
-    fn model(&mut self, title: &str, transform: Transform) -> RecordId {
-        let entry = self
-            .catalog
-            .entries()
-            .find(|entry| entry.kind == AssetKind::Model && AssetKind::title(&entry.path) == title)
-            .expect("a generated model");
-        self.document.asset_paths.insert(entry.id, entry.path.clone());
-        let mut mesh = Mesh { model: entry.id.into(), ..Mesh::default() };
-        let model = engine_core::model::Model::load_untextured(&self.catalog.root().join(&entry.path))
-            .expect("a generated model");
-        for (slot, own) in model.scene.slots.iter().enumerate() {
-            if let Some(file) = self.catalog.at(&crate::finishes::path(&own.name)) {
-                self.document.asset_paths.insert(file.id, file.path.clone());
-                mesh.materials.set(slot, file.id.into());
-            }
-        }
-        self.add(
-            &engine_core::reflect::About::new(title, "", "").label,
-            transform,
-            Record::default().with_component(&mesh),
-        )
-    }
-
-    fn put(&mut self, title: &str, x: f32, z: f32, degrees: f32) -> RecordId {
-        self.model(title, turned(vec3(x, 0.0, z), degrees))
-    }
-
     /// A wall with an arcade before it, running along X.
     fn wing(&mut self, bays: &[f32], door: f32) {
         for &x in bays {
@@ -91,18 +35,16 @@ impl Builder<'_> {
         });
     }
 
-    fn hero(&mut self) {
-        let (hero, graph) =
-            (self.put("hero", 1.5, 5.0, 20.0), self.catalog.at(crate::locomotion::GRAPH).expect("a generated graph"));
-        self.document.asset_paths.insert(graph.id, graph.path.clone());
-        let animated =
-            self.document.record(hero).map(|record| record.with_component(&level::Animator { graph: graph.id.into() }));
-        self.document.replace(hero, animated);
+    fn hero(&mut self, camera: RecordId) {
+        let hero = self.put("hero", 4.0, 6.0, 0.0);
+        self.give(hero, &level::Animator { graph: self.asset(crate::locomotion::GRAPH) });
+        self.give(hero, &Walker { camera, ..Walker::default() });
+        self.give(hero, &level::Script { script: self.asset(gameplay::WALKER) });
         self.under(hero, |this| {
             let pot = this
                 .model("flower_pot", Transform { scale: Vec3::splat(0.3), ..Transform::at(vec3(0.04, -0.24, 0.08)) });
             let held = level::Attachment { joint: engine_core::animation::components::Joint("left_hand".into()) };
-            this.document.replace(pot, this.document.record(pot).map(|record| record.with_component(&held)));
+            this.give(pot, &held);
         });
     }
 
@@ -151,7 +93,7 @@ impl Builder<'_> {
         for (x, z) in [(10.0, 10.0), (6.0, 10.0), (2.0, 10.0), (-2.0, 10.0), (10.0, 6.0), (10.0, 2.0), (10.0, -2.0)] {
             self.put("pier", x, z, 0.0);
         }
-        [(2.0, 10.0), (6.0, 10.0), (10.0, 10.0)]
+        [(-2.0, 10.0), (10.0, 2.0), (10.0, 10.0)]
             .into_iter()
             .for_each(|(x, z)| _ = self.model("flower_pot", Transform::at(vec3(x, 1.24, z))));
     }
@@ -189,18 +131,35 @@ impl Builder<'_> {
 }
 
 pub fn level(catalog: &Catalog) -> Document {
-    let keys = order::sequence("V", 1000).into_iter();
-    let mut level = Builder { document: Document::new(level::format()), catalog, keys, parent: None };
+    let mut level = Builder::new(catalog);
     let sun = Light { kind: LightKind::Sun, color: vec3(1.0, 0.84, 0.62), intensity: 3.4, shadows: true };
     let aimed = |position, pitch, yaw| Transform { rotation: vec3(pitch, yaw, 0.0), ..Transform::at(position) };
     level.add("Sun", aimed(vec3(0.0, 14.0, 8.0), -36.0, -12.0), Record::default().with_component(&sun));
-    level.add(
+    let camera = level.add(
         "Camera",
         aimed(vec3(8.5, TERRACE + 2.2, 8.0), 0.0, 48.0),
         Record::default().with_component(&Camera::default()),
     );
     let raised = |degrees| turned(Vec3::Y * TERRACE, degrees);
-    level.group("People", raised(0.0), Builder::hero);
+    level.group("People", raised(0.0), |level| level.hero(camera));
+    level.instance(gameplay::GATE, Transform::at(vec3(4.0, TERRACE, 10.0)), &[["Left leaf", "Door.speed", "150.0"]]);
+    level.group("Torches", raised(0.0), |level| {
+        for (x, z) in [(2.7, -9.5), (5.3, -9.5), (-9.5, 2.7), (-9.5, 5.3)] {
+            level.instance(gameplay::TORCH, Transform::at(vec3(x, 1.5, z)), &[]);
+        }
+        level.instance(
+            gameplay::TORCH,
+            Transform::at(vec3(10.0, 1.2, 6.0)),
+            &[
+                ["Flame", "Light.color", "(0.3, 0.6, 1.0)"],
+                [
+                    "Flame",
+                    "ParticleEmitter.color_over_life",
+                    "[(color: (0.3, 0.6, 1.0, 1.0)), (at: 1.0, color: (0.0, 0.1, 1.0, 0.0))]",
+                ],
+            ],
+        );
+    });
     level.group("Signs", raised(0.0), Builder::sign);
     level.group("Garden", raised(0.0), Builder::garden);
     level.group("Lamps", raised(0.0), |level| {

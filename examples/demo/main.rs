@@ -2,9 +2,11 @@
 //!
 //! Ids come from names and every random choice is seeded, so running it again changes nothing.
 
+mod builder;
 mod buildings;
 mod courtyard;
 mod finishes;
+mod gameplay;
 mod glb;
 mod hero;
 mod lettering;
@@ -49,6 +51,7 @@ fn generate(root: &Path) -> Result<(), Diagnostic> {
     write(&mut catalog, locomotion::GRAPH, locomotion::graph(hero).to_ron().as_bytes())?;
     finishes::write_all(&mut catalog)?;
     lettering::write_all(&mut catalog)?;
+    gameplay::write_all(&mut catalog)?;
     let level = courtyard::level(&catalog);
     save(&mut catalog, project::DEMO_LEVEL, level)
 }

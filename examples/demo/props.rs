@@ -15,6 +15,8 @@ pub const ALL: &[(&str, Build)] = &[
     ("bench", bench),
     ("lamp_post", lamp_post),
     ("banner", banner),
+    ("torch", torch),
+    ("gate_leaf", gate_leaf),
     ("signboard", signboard),
     ("barrel", barrel),
     ("crate", wooden_crate),
@@ -107,6 +109,20 @@ fn lamp_post(sculpt: &mut Sculpt) {
     sculpt.turned(Iron, 6, &[(0.17, 0.0), (0.14, 0.2), (0.06, 0.4), (0.04, 2.1), (0.15, 2.2)]);
     sculpt.turned(Flame, 6, &[(0.13, 2.2), (0.2, 2.56)]);
     sculpt.turned(Iron, 6, &[(0.28, 2.56), (0.07, 2.76), (0.0, 2.92)]);
+}
+
+fn torch(sculpt: &mut Sculpt) {
+    sculpt.turned(Wood, 6, &[(0.03, 0.0), (0.045, 0.5)]);
+    sculpt.turned(Iron, 6, &[(0.05, 0.45), (0.13, 0.6), (0.11, 0.6)]);
+    sculpt.turned(Flame, 6, &[(0.1, 0.58), (0.0, 0.66)]);
+}
+
+/// Hinged at its origin, and reaching along X.
+fn gate_leaf(sculpt: &mut Sculpt) {
+    for bar in (0..7).map(|bar| bar as f32) {
+        sculpt.block(Wood, vec3(0.12 + bar * 0.24, 0.08, 0.0), vec3(0.19, 1.15 + (bar * 0.25).sin() * 0.45, 0.06));
+    }
+    [0.3, 0.95].into_iter().for_each(|y| sculpt.block(Iron, vec3(0.83, y, 0.0), vec3(1.66, 0.08, 0.1)));
 }
 
 fn signboard(sculpt: &mut Sculpt) {

@@ -1,14 +1,12 @@
 //! The OpenGL 3.3 renderer behind every Quintet program, with its camera, picking and gizmo.
 //!
-//! The `widget` feature adds an egui view; `headless` draws with no window or display.
+//! The `widget` feature adds an egui view, `window` a bare window for a game, and `headless` draws with no window or display.
 
-mod actors;
 mod camera;
 mod effects;
 mod eye;
 pub mod gizmo;
 mod gl;
-mod lettering;
 mod level_scene;
 mod portrait;
 mod render;
@@ -17,12 +15,14 @@ mod sky;
 #[cfg(feature = "widget")]
 pub mod widget;
 
-pub use actors::Actors;
 pub use camera::OrbitCamera;
+pub use engine_core::stage::{Actors, Look, fault_of};
 pub use eye::{Eye, Ray};
+#[cfg(feature = "window")]
+pub use gl::GameWindow;
 pub use gl::GlError;
-pub use level_scene::{LevelScene, fault_of};
+pub use level_scene::LevelScene;
 pub use portrait::{Portrait, Subject, ball, clip_frame};
 pub use render::{Backdrop, Canvas, Grid, Hit, Quality, Renderer, Settings, Stats, ViewMode};
-pub use scene::{Ambience, Look, Scene};
+pub use scene::{Ambience, Scene};
 pub use sky::Sky;

@@ -6,63 +6,11 @@ use engine_core::Bounds;
 use engine_core::document::RecordId;
 use engine_core::image::Image;
 use engine_core::level::{Blending, Environment, Facing, Light};
-use engine_core::material::Surface;
-use engine_core::model::{Figure, Part};
 use engine_core::particles::{Particle, Particles};
 use glam::{Affine3A, Mat3, Vec3};
 use rustc_hash::FxHashMap;
 
-use crate::Sky;
-
-/// A figure with a surface for each slot. Objects that share one are drawn together.
-#[derive(Debug)]
-pub struct Look {
-    pub(crate) figure: Arc<Figure>,
-    pub(crate) surfaces: Vec<Arc<Surface>>,
-    bounds: Bounds,
-    triangles: usize,
-    is_on_screen: bool,
-}
-
-impl Look {
-    /// `replace` may give a slot another surface than the figure's own.
-    pub fn new(figure: &Arc<Figure>, mut replace: impl FnMut(usize) -> Option<Arc<Surface>>) -> Arc<Self> {
-        let surfaces = figure.slots.iter().enumerate().map(|(slot, own)| replace(slot).unwrap_or_else(|| own.clone()));
-        let bounds_of = |part: &Part| {
-            let own = part.geometry.used_positions().map(|at| part.figure_from_part.transform_point3(at));
-            match part.facing {
-                Facing::Fixed => own.collect(),
-                Facing::Camera => Bounds::around(Vec3::ZERO, Vec3::splat(own.map(Vec3::length).fold(0.0, f32::max))),
-                Facing::Screen { .. } => Bounds::around(Vec3::ZERO, Vec3::ZERO),
-            }
-        };
-        let bounds = figure.reach.unwrap_or_else(|| figure.parts.iter().map(bounds_of).collect());
-        let is_on_screen = figure.parts.iter().any(|part| matches!(part.facing, Facing::Screen { .. }));
-        Arc::new(Self {
-            figure: figure.clone(),
-            surfaces: surfaces.collect(),
-            bounds,
-            triangles: figure.triangles(),
-            is_on_screen,
-        })
-    }
-
-    pub(crate) fn joined(&self, other: &Self) -> Arc<Self> {
-        Self::new(&Arc::new(self.figure.joined(&other.figure)), |slot| self.surfaces.get(slot).cloned())
-    }
-
-    pub fn figure(&self) -> &Arc<Figure> {
-        &self.figure
-    }
-
-    pub fn bounds(&self) -> Bounds {
-        self.bounds
-    }
-
-    pub fn surfaces(&self) -> &[Arc<Surface>] {
-        &self.surfaces
-    }
-}
+use crate::{Look, Sky};
 
 #[derive(Debug)]
 pub(crate) struct Object {
@@ -74,7 +22,7 @@ pub(crate) struct Object {
 
 impl Object {
     pub fn is_in(&self, frustum: &crate::eye::Frustum) -> bool {
-        frustum.touches(&self.bounds) || self.look.is_on_screen
+        frustum.touches(&self.bounds) || self.look.is_on_screen()
     }
 }
 
@@ -137,14 +85,14 @@ impl Scene {
         if !world_from_local.is_finite() {
             return self.remove(id);
         }
-        let inside = look.iter().flat_map(|look| &look.figure.lights);
+        let inside = look.iter().flat_map(|look| &look.figure().lights);
         let inside = inside.map(|(figure_from_light, light)| (world_from_local * *figure_from_light, *light));
         let lights: Vec<_> = light.map(|light| (world_from_local, light)).into_iter().chain(inside).collect();
         if self.lights.get(&id).map_or(&[][..], Vec::as_slice) != lights {
             _ = if lights.is_empty() { self.lights.remove(&id) } else { self.lights.insert(id, lights) };
             self.revision = next_revision();
         }
-        let look = look.filter(|look| !look.bounds.is_empty());
+        let look = look.filter(|look| !look.bounds().is_empty());
         self.set_object(id, look.map(|look| (look, world_from_local)));
     }
 
@@ -152,12 +100,12 @@ impl Scene {
         let place = self.places.get(&id).copied();
         let object = shown.map(|(look, world_from_figure)| Object {
             id,
-            bounds: look.bounds.transformed(&world_from_figure),
+            bounds: look.bounds().transformed(&world_from_figure),
             look,
             world_from_figure,
         });
-        self.triangles += object.as_ref().map_or(0, |object| object.look.triangles);
-        self.triangles -= place.map_or(0, |place| self.objects[place].look.triangles);
+        self.triangles += object.as_ref().map_or(0, |object| object.look.triangles());
+        self.triangles -= place.map_or(0, |place| self.objects[place].look.triangles());
         match (place, object) {
             (None, None) => return,
             (Some(place), Some(new)) => {
@@ -247,7 +195,7 @@ impl Scene {
             return self.bounds().corners().into_iter().for_each(visit);
         }
         for (object, part) in
-            self.objects.iter().flat_map(|object| object.look.figure.parts.iter().map(move |part| (object, part)))
+            self.objects.iter().flat_map(|object| object.look.figure().parts.iter().map(move |part| (object, part)))
         {
             if part.deform.is_some() || part.facing != Facing::Fixed {
                 object.bounds.corners().into_iter().for_each(&mut visit);

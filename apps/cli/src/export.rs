@@ -9,27 +9,34 @@ use crate::{Failure, warn};
 
 #[derive(clap::Args)]
 pub struct Arguments {
+    /// A level, model, material, graph, font or BMFont file
     file: PathBuf,
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// Without it, the output's ending decides
-    #[arg(long, value_name = "F", value_parser = Variant::ALL.map(|(_, name)| name))]
+    #[arg(long, value_name = "F", value_parser = [&["glb", "gltf", "json"][..], &Variant::ALL.map(|(_, name)| name)].concat())]
     format: Option<String>,
 }
 
 pub fn run(Arguments { file, output, format }: &Arguments) -> Result<(), Failure> {
+    file.metadata().map_err(Diagnostic::io(file, "read"))?;
+    let catalog = Sources::for_project(file).catalog;
     if AssetKind::of(file).map_or_else(|| !bmfont::claims(file), |kind| kind != AssetKind::Font) {
-        return Err(engine_core::text::read_file(file)
-            .err()
-            .unwrap_or(Diagnostic::error(file, "this kind of file cannot be exported"))
-            .into());
+        warn(&authoring::export::export(file, output, format.as_deref(), catalog)?);
+        return Ok(());
     }
-    let named = Variant::ALL.into_iter().find(|(_, name)| Some(*name) == format.as_deref()).map(|(variant, _)| variant);
-    let variant = named
-        .or_else(|| Variant::for_file(output))
-        .ok_or_else(|| Diagnostic::error(output, "its ending tells no format; give --format"))?;
+    let named = |name: &String| {
+        Variant::ALL
+            .into_iter()
+            .find(|(_, own)| own == name || own.strip_prefix("bmfont-") == Some(name))
+            .map(|(variant, _)| variant)
+    };
+    let variant = format.as_ref().map_or_else(|| Variant::for_file(output), named);
+    let variant = variant.ok_or_else(|| {
+        Diagnostic::error(output, "a font is exported as BMFont; end its name in .fnt, or give a bmfont --format")
+    })?;
     let (data, warnings) = FontData::read(file)?;
     warn(&warnings);
-    warn(&export::export(&data, file, &Sources::for_project(file).catalog, &[], output, variant)?);
+    warn(&export::export(&data, file, &catalog, &[], output, variant)?);
     Ok(())
 }

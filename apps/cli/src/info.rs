@@ -1,6 +1,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use authoring::export::number;
 use engine_core::assets::{AssetKind, Load, Sources};
 use engine_core::font::{FontData, bmfont};
 use engine_core::image::Image;
@@ -52,6 +53,7 @@ pub fn run(Arguments { file, json }: &Arguments) -> Result<(), Failure> {
                 loaded.document.records().filter(|(_, record)| record.has::<engine_core::declared::Declaration>());
             json!({ "components": declared.map(|(_, record)| record.name()).collect::<std::collections::BTreeSet<_>>() })
         }
+        Some(AssetKind::Script) => engine_core::script::check(file).map(|()| json!({ "compiles": true }))?,
         Some(AssetKind::Font) => font(file)?,
         None if bmfont::claims(file) => font(file)?,
         Some(AssetKind::Typeface) => {
@@ -71,11 +73,6 @@ pub fn run(Arguments { file, json }: &Arguments) -> Result<(), Failure> {
             .for_each(|(name, fact)| say(format_args!("{name}: {}", worded(name, fact))));
     }
     Ok(())
-}
-
-/// The shortest decimal that is this `f32`, which widening it would bury in noise.
-fn number(float: f32) -> Value {
-    (float + 0.0).to_string().parse::<f64>().map_or(Value::Null, Value::from)
 }
 
 pub fn corners(bounds: Bounds) -> Value {

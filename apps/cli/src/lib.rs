@@ -65,6 +65,8 @@ enum Command {
         #[arg(default_value = ".")]
         dir: PathBuf,
     },
+    /// Prints a shell's completions for this command
+    Completions { shell: clap_complete::Shell },
     #[command(hide = true)]
     GitDiff {
         #[arg(allow_hyphen_values = true)]
@@ -102,6 +104,12 @@ pub fn main() -> ExitCode {
         Command::Render(arguments) => render::run(&arguments),
         Command::Export(arguments) => export::run(&arguments),
         Command::Font(command) => command.run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut <Arguments as clap::CommandFactory>::command(), "quintet", &mut script);
+            say(String::from_utf8_lossy(&script));
+            Ok(())
+        }
         Command::Diff(arguments) => arguments.run(),
         Command::Merge(arguments) => arguments.run(),
         Command::GitSetup { dir } => versions::git_setup(&dir),

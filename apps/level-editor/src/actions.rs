@@ -28,6 +28,7 @@ pub fn all() -> Vec<Action> {
         arrange(),
         prefab(),
         tools(),
+        play(),
         view(),
         shell::view_mode_actions(|it: &LevelEditor| it.tools.view_mode, |it, mode| it.tools.view_mode = mode).into(),
     ]
@@ -202,6 +203,18 @@ fn prefab() -> Vec<Action> {
         action("Unpack", icons::BOX_ARROW_UP, LevelEditor::unpack).key(SHIFT, Key::P),
         settle("Revert the overrides", icons::ARROW_U_UP_LEFT, false).group(),
         settle("Apply the overrides", icons::UPLOAD_SIMPLE, true),
+    ]
+}
+
+fn play() -> Vec<Action> {
+    let from_here = |editor: &mut LevelEditor, workspace: &mut shell::Workspace| {
+        let (at, (yaw, pitch, _)) =
+            (editor.view.eye().position, editor.view.eye().orientation.to_euler(glam::EulerRot::YXZ));
+        workspace.play(vec![format!("--from={},{},{},{},{}", at.x, at.y, at.z, yaw.to_degrees(), pitch.to_degrees())]);
+    };
+    vec![
+        Action::new("Game", "Play", icons::PLAY, |_, workspace| workspace.play(Vec::new())).key(PLAIN, Key::F5),
+        Action::new("Game", "Play from here", icons::PLAY_CIRCLE, from_here).key(SHIFT, Key::F5),
     ]
 }
 

@@ -100,7 +100,7 @@ impl World {
         let is_selected = |id| self.hierarchy.lineage(id).any(|id| workspace.selection.contains(id));
         let plays = |id| (plays_all || is_selected(id)) && !self.marks.hides(&self.hierarchy, &self.lights, id);
         let seconds = workspace.ctx.input(|input| input.stable_dt.min(0.25));
-        self.toggled.extend(self.actors.tick(seconds, plays, &mut self.level));
+        self.toggled.extend(self.actors.tick(seconds, plays, &mut self.level.looks));
         if self.level.tick_particles(seconds, plays) {
             workspace.ctx.request_repaint();
         }
@@ -135,7 +135,7 @@ impl World {
                 _ = if is_in { set.insert(id) } else { set.remove(&id) };
             }
         }
-        stale.extend(self.actors.update(document, &mut self.hierarchy, assets, &mut self.level, &changed));
+        stale.extend(self.actors.update(document, &mut self.hierarchy, assets, &mut self.level.looks, &changed));
         stale.extend(changed);
         stale.extend(self.hierarchy.with_descendants(&std::mem::take(&mut self.toggled)));
         stale.extend(self.level.users_of(arrived, document, assets));

@@ -91,16 +91,6 @@ impl Workspace {
         self.pick_one(FileRequest::new(title, Purpose::Open, self.current_folder()).ending_in(endings), then);
     }
 
-    /// Asks where to write a file that is named after the document.
-    pub fn pick_export(&mut self, ending: &'static str, then: impl FnOnce(&mut Self, PathBuf) + 'static) {
-        let name = format!("{}{ending}", AssetKind::title(&self.file_name()));
-        let folder = self.setting::<Option<PathBuf>>("export to").unwrap_or_else(|| self.current_folder());
-        self.pick_one(FileRequest::new("Export", Purpose::Save(name), folder).ending_in(&[ending]), |this, file| {
-            this.set_setting("export to", &file.parent());
-            then(this, file);
-        });
-    }
-
     pub(crate) fn pick_and_open(&mut self) {
         let request = FileRequest::new(format!("Open a {}", self.kind().noun()), Purpose::Open, self.current_folder());
         let sources = [AssetKind::Texture.suffixes(), AssetKind::Typeface.suffixes(), BMFONT_ENDINGS].concat();
@@ -183,16 +173,16 @@ impl Workspace {
         self.set_project(project);
     }
 
-    pub(crate) fn save_all(&mut self, first: usize) {
+    /// `then` runs only if all were saved.
+    pub(crate) fn save_all(&mut self, first: usize, then: Then) {
         self.when_idle(move |this| {
             let (front, dirty) = (this.tabs.front, this.documents().skip(first).position(OpenDocument::is_dirty));
-            if let Some(tab) = dirty.map(|skipped| first + skipped) {
-                this.switch_to(tab);
-                this.save(move |this| {
-                    this.switch_to(front);
-                    this.save_all(tab + 1);
-                });
-            }
+            let Some(tab) = dirty.map(|skipped| first + skipped) else { return then(this) };
+            this.switch_to(tab);
+            this.save(move |this| {
+                this.switch_to(front);
+                this.save_all(tab + 1, then);
+            });
         });
     }
 
@@ -233,6 +223,7 @@ impl Workspace {
                     this.prefs.add_recent(&path);
                     this.enter_in_project(&path);
                     this.review_saved_file();
+                    this.export_saved_file();
                     then(this);
                 }
                 Err(SaveError::Failed(problem)) => this.report(&problem),

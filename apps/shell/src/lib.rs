@@ -10,6 +10,7 @@ mod dialogs;
 mod dock;
 mod drag;
 mod editor;
+mod exporting;
 mod files;
 mod importing;
 mod input_queue;

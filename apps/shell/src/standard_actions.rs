@@ -28,7 +28,7 @@ pub fn leading<E: Editor>() -> Vec<Action<E>> {
         action("File", "Save as…", icons::FLOPPY_DISK_BACK, |workspace| workspace.save_as(|_| ()))
             .key(CTRL_SHIFT, Key::S)
             .while_typing(),
-        action("File", "Save all", icons::FLOPPY_DISK, |workspace| workspace.save_all(0))
+        action("File", "Save all", icons::FLOPPY_DISK, |workspace| workspace.save_all(0, Box::new(|_| ())))
             .key(CTRL.plus(ALT), Key::S)
             .while_typing(),
         action("File", crate::recovery::DISCARD, icons::TRASH, Workspace::discard_recovered_work)
@@ -45,6 +45,19 @@ pub fn leading<E: Editor>() -> Vec<Action<E>> {
             .key(CTRL, Key::Y)
             .when(|_, workspace| workspace.step_label(1).is_some()),
     ];
+    let endings = E::PROGRAM.kind().map_or(&[][..], authoring::export::endings);
+    for (ending, label) in [(".glb", "Export as GLB…"), (".gltf", "Export as glTF…"), (".json", "Export as JSON…")]
+        .into_iter()
+        .filter(|(it, _)| endings.contains(it))
+    {
+        all.push(Action::new("File", label, icons::EXPORT, move |_, workspace| workspace.export_as(ending)));
+    }
+    if !endings.is_empty() {
+        all.push(
+            action("File", "Export on every save…", icons::REPEAT, Workspace::toggle_export_on_save)
+                .checked(|_, workspace| workspace.export_on_save().is_some()),
+        );
+    }
     if E::PROGRAM.blank.is_none() {
         all.retain(|action| {
             !["New", "Open…", "Save", "Save as…", "Save all", crate::recovery::DISCARD].contains(&action.label())

@@ -119,6 +119,7 @@ pub fn kind_icon(kind: AssetKind) -> &'static str {
         AssetKind::Font => icons::TEXT_AA,
         AssetKind::Typeface => icons::BEZIER_CURVE,
         AssetKind::Components => icons::PUZZLE_PIECE,
+        AssetKind::Script => icons::CODE,
         AssetKind::Clip => icons::FILM_STRIP,
         _ => icons::FILE,
     }

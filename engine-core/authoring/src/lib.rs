@@ -1,6 +1,7 @@
 //! What only Quintet's tools need: transactions, history, safe saving, projects and import.
 
 pub mod diff;
+pub mod export;
 pub mod font;
 pub mod footfalls;
 pub mod git;

@@ -148,6 +148,12 @@ pub struct Source {
 }
 
 impl Graph {
+    /// Each clip that it plays, with the model that holds it.
+    #[doc(hidden)]
+    pub fn clips(&self) -> impl Iterator<Item = (&AssetRef, &Arc<Model>)> {
+        self.baked.iter().map(|(clip, (model, _))| (clip, model))
+    }
+
     pub(super) fn lineage(&self, state: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(state), |state| self.states[*state].parent)
     }

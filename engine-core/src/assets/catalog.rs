@@ -97,6 +97,12 @@ impl Catalog {
         }
     }
 
+    /// A reference as its path from the root, with `#` and its part if it has one.
+    pub fn path_of(&self, asset: &super::AssetRef) -> Option<String> {
+        let path = &self.entry(asset.id)?.path;
+        Some(asset.part.as_ref().map_or(path.clone(), |part| format!("{path}#{part}")))
+    }
+
     /// The asset at a path from the root.
     pub fn at(&self, path: &str) -> Option<&Entry> {
         self.by_path.get(path)

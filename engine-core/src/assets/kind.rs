@@ -20,6 +20,8 @@ pub enum AssetKind {
     Typeface,
     /// A game's own components.
     Components,
+    /// A Rhai script.
+    Script,
     /// Never a file, but a part of a model.
     Clip,
 }
@@ -34,6 +36,7 @@ impl AssetKind {
         Self::Font,
         Self::Typeface,
         Self::Components,
+        Self::Script,
     ];
 
     /// The kind that a file's name claims, in any letter case.
@@ -52,6 +55,7 @@ impl AssetKind {
             Self::Font => &[".font.ron"],
             Self::Typeface => &[".ttf", ".otf"],
             Self::Components => &[".components.ron"],
+            Self::Script => &[".rhai"],
             Self::Clip => &[],
             Self::Texture => &[".png", ".jpg", ".jpeg", ".tga", ".bmp", ".webp", ".hdr"],
         }
@@ -98,6 +102,7 @@ impl AssetKind {
             Self::Font => "font",
             Self::Typeface => "typeface",
             Self::Components => "components",
+            Self::Script => "script",
             Self::Clip => "clip",
         }
     }

@@ -140,6 +140,14 @@ pub struct Attachment {
     pub joint: crate::animation::components::Joint,
 }
 
+/// Runs a `.rhai` file while the level is played.
+#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(icon = "code")]
+pub struct Script {
+    #[reflect(asset = Script)]
+    pub script: AssetRef,
+}
+
 /// Words in the level, written in the entity's XY plane and read from +Z.
 #[derive(Clone, Debug, PartialEq, Reflect)]
 #[reflect(icon = "text-t")]
@@ -196,4 +204,4 @@ crate::reflect::defaults! {
     Text { size: 0.5, color: Vec4::ONE, line_spacing: 1.0; text, font, justify, character_spacing, wrap, facing, lit }
 }
 
-crate::document::components!(Mesh Light Camera Animator Attachment Text);
+crate::document::components!(Mesh Light Camera Animator Attachment Script Text);

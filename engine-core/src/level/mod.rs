@@ -15,7 +15,7 @@ use std::sync::{Arc, LazyLock};
 
 pub use blockout::{Blockout, BlockoutShape};
 pub use components::{
-    Animator, Attachment, Camera, Facing, Justify, Light, LightKind, MaterialSlots, Mesh, Projection, Text,
+    Animator, Attachment, Camera, Facing, Justify, Light, LightKind, MaterialSlots, Mesh, Projection, Script, Text,
 };
 pub use emitter::{Blending, ColorStop, Curve, Gradient, ParticleEmitter};
 pub use environment::{Background, Environment, ToneMapping};
@@ -26,7 +26,8 @@ pub use prefab::{Override, Overrides, Prefab};
 pub use resolve::ResolvedLevel;
 pub use summary::Summary;
 pub use transform::Transform;
-pub(crate) use transform::decompose;
+#[doc(hidden)]
+pub use transform::decompose;
 
 use crate::Reflect;
 use crate::assets::AssetKind;
@@ -46,6 +47,7 @@ pub fn format() -> Arc<Format> {
             Text::schema(),
             Blockout::schema(),
             ParticleEmitter::schema(),
+            Script::schema(),
             Prefab::schema(),
         ];
         Arc::new(components.into_iter().fold(Format::new(AssetKind::Level, 1), Format::with_component))

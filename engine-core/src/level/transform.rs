@@ -105,7 +105,7 @@ fn settle(new: Vec3, old: Vec3, grain: f64) -> Vec3 {
 }
 
 /// Scale, rotation and translation, never NaN. The scale takes the signs of `like` if the matrix allows.
-pub(crate) fn decompose(matrix: &Affine3A, like: Vec3) -> (Vec3, Quat, Vec3) {
+pub fn decompose(matrix: &Affine3A, like: Vec3) -> (Vec3, Quat, Vec3) {
     let basis = Mat3::from(matrix.matrix3);
     let mut signs = like.map(|scale| if scale < 0.0 { -1.0 } else { 1.0 });
     if basis.determinant() * signs.element_product() < 0.0 {

@@ -61,7 +61,7 @@ impl Model {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Property {
+pub enum Property {
     Translation,
     Rotation,
     Scale,
@@ -69,7 +69,7 @@ pub(super) enum Property {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Interpolation {
+pub enum Interpolation {
     Step,
     Linear,
     /// Each key is an incoming tangent, a value and an outgoing tangent.
@@ -78,7 +78,7 @@ pub(super) enum Interpolation {
 
 /// There is at least one key, and `values` holds `width` numbers for each (three times that if cubic).
 #[derive(Clone, Debug)]
-pub(super) struct Channel {
+pub struct Channel {
     pub node: usize,
     pub property: Property,
     pub interpolation: Interpolation,
@@ -115,6 +115,36 @@ impl Clip {
             Some(Channel { node: *nodes.get(&bare(&source.nodes.get(channel.node)?.name))?, ..channel.clone() })
         };
         Self { channels: self.channels.iter().filter_map(moved).collect(), ..self.clone() }
+    }
+
+    /// Its channels from its own start to its own end, with rising times and rotations of unit length.
+    #[doc(hidden)]
+    pub fn trimmed_channels(&self) -> impl Iterator<Item = Channel> {
+        self.channels.iter().map(|channel| {
+            let is_whole = self.start == 0.0 && channel.times.iter().all(|time| (0.0..=self.duration).contains(time));
+            if is_whole
+                && channel.interpolation == Interpolation::Cubic
+                && channel.times.len() > 1
+                && channel.times.is_sorted_by(|a, b| a < b)
+            {
+                return channel.clone();
+            }
+            let is_cubic = channel.interpolation == Interpolation::Cubic;
+            let mut times = if is_cubic {
+                self.frame_times()
+            } else {
+                channel.times.iter().map(|time| (time - self.start).clamp(0.0, self.duration)).collect()
+            };
+            times.sort_by(f32::total_cmp);
+            times.dedup();
+            let values =
+                times.iter().map(|time| channel.span(self.start + time)).flat_map(|span| match channel.property {
+                    Property::Rotation => channel.rotation(span).to_array().to_vec(),
+                    _ => (0..channel.width).map(|index| channel.number(span, index)).collect(),
+                });
+            let interpolation = if is_cubic { Interpolation::Linear } else { channel.interpolation };
+            Channel { values: values.collect(), times, interpolation, ..*channel }
+        })
     }
 
     pub fn is_empty(&self) -> bool {

@@ -36,6 +36,26 @@ impl Geometry {
         self.used_positions().collect()
     }
 
+    #[must_use]
+    pub fn transformed(&self, transform: &glam::Affine3A) -> Self {
+        let (mut new, for_normals, is_mirrored) =
+            (self.clone(), transform.matrix3.inverse().transpose(), transform.matrix3.determinant() < 0.0);
+        new.positions.iter_mut().for_each(|it| *it = transform.transform_point3(*it));
+        new.normals.iter_mut().for_each(|it| *it = (for_normals * *it).normalize_or(*it));
+        new.tangents.iter_mut().for_each(|it| {
+            *it = transform.transform_vector3(it.truncate()).normalize_or_zero().extend(if is_mirrored {
+                -it.w
+            } else {
+                it.w
+            })
+        });
+        new.indices
+            .chunks_exact_mut(3)
+            .filter(|_| is_mirrored && self.topology == Topology::Triangles)
+            .for_each(|corners| corners.swap(1, 2));
+        new
+    }
+
     /// Adds a flat convex face, its corners counter-clockwise from outside.
     pub fn add_face(&mut self, corners: &[(Vec3, Vec2)]) {
         let [(start, _), _, _, ..] = *corners else { return };

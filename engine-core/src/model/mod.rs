@@ -15,6 +15,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
+#[doc(hidden)]
+pub use clip::{Channel, Interpolation, Property};
 pub use clip::{Clip, ClipCut};
 pub use deform::{Deform, Deformation};
 pub use geometry::{Geometry, Topology};
@@ -88,15 +90,18 @@ pub struct Node {
     pub light: Option<Light>,
     pub camera: Option<Camera>,
     skin: Option<usize>,
-    weights: Vec<f32>,
-    instances: Vec<Affine3A>,
+    #[doc(hidden)]
+    pub weights: Vec<f32>,
+    #[doc(hidden)]
+    pub instances: Vec<Affine3A>,
 }
 
 #[derive(Debug)]
 pub struct Mesh {
     pub name: String,
     pub figure: Arc<Figure>,
-    primitives: Vec<Primitive>,
+    #[doc(hidden)]
+    pub primitives: Vec<Primitive>,
     weights: Vec<f32>,
 }
 

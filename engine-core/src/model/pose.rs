@@ -104,6 +104,15 @@ impl Model {
         self.skins.iter().flat_map(|skin| &skin.0).map(|(node, _)| *node)
     }
 
+    /// The joints that move a node's mesh: each one's node, and its inverse bind matrix.
+    #[doc(hidden)]
+    pub fn skin_of(&self, node: &Node) -> &[(usize, Mat4)] {
+        let is_weighted = node
+            .mesh
+            .is_some_and(|mesh| self.meshes[mesh].primitives.iter().any(|it| !it.deformation.influences.is_empty()));
+        node.skin.filter(|_| is_weighted).map_or(&[], |skin| &self.skins[skin].0)
+    }
+
     fn assembled<'a>(&self, placed: &[Affine3A], weights: impl Fn(usize) -> &'a [f32], is_deferred: bool) -> Figure {
         let (mut figure, mut first_slots) = (Figure::default(), FxHashMap::default());
         for &index in self.scene_nodes.iter().filter(|_| placed.len() == self.nodes.len()) {

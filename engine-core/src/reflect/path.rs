@@ -20,6 +20,23 @@ impl Schema {
         }
     }
 
+    /// `value` with every field that is left out, at any depth, at its default.
+    #[must_use]
+    pub fn filled(&self, value: &Value) -> Value {
+        let fill = |given: &super::Fields| {
+            let known = self.fields_of(value).iter().filter(|it| !it.optional || given.get(&it.about.name).is_some());
+            let known = known.map(|it| (it.about.name.clone(), it.schema.filled(it.value_in(given))));
+            given.iter().map(|(name, value)| (name.clone(), value.clone())).chain(known).collect()
+        };
+        match (&self.kind, value) {
+            (Kind::List(item), Value::List(items)) => Value::List(items.iter().map(|it| item.filled(it)).collect()),
+            (Kind::Option(inner), Value::Option(Some(it))) => Value::Option(Some(inner.filled(it).into())),
+            (_, Value::Struct(given)) => Value::Struct(fill(given)),
+            (_, Value::Variant(name, given)) => Value::Variant(name.clone(), fill(given)),
+            _ => value.clone(),
+        }
+    }
+
     /// A copy of `value` with `change` applied at `path`; `None` if the value has no such part.
     pub fn edited(&self, value: &Value, path: &[Step], change: &dyn Fn(&Value) -> Value) -> Option<Value> {
         let Some((step, rest)) = path.split_first() else { return Some(change(value)) };

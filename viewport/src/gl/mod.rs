@@ -9,6 +9,8 @@ mod mesh;
 mod program;
 mod target;
 mod texture;
+#[cfg(feature = "window")]
+mod window;
 
 use std::any::Any;
 use std::rc::Rc;
@@ -20,6 +22,8 @@ pub use mesh::{Buffer, Instance, Mesh};
 pub use program::Program;
 pub use target::Target;
 pub use texture::{Format, Sampler, Texture};
+#[cfg(feature = "window")]
+pub use window::GameWindow;
 
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{0}")]

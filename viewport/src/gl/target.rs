@@ -90,7 +90,7 @@ impl Target {
         words
     }
 
-    #[cfg(feature = "widget")]
+    #[cfg(any(feature = "widget", feature = "window"))]
     pub fn shown(&self) -> Shown {
         Shown(self.name, self.size)
     }
@@ -106,11 +106,11 @@ impl Drop for Target {
 }
 
 /// Names a target for a paint callback, which runs later in the same frame and must be `Send`.
-#[cfg(feature = "widget")]
+#[cfg(any(feature = "widget", feature = "window"))]
 #[derive(Clone, Copy)]
 pub struct Shown(glow::Framebuffer, UVec2);
 
-#[cfg(feature = "widget")]
+#[cfg(any(feature = "widget", feature = "window"))]
 impl Shown {
     /// Stretches the picture over a rectangle of the framebuffer being drawn to.
     pub fn blit(self, gl: &glow::Context, origin: IVec2, size: IVec2) {

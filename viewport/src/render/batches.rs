@@ -35,8 +35,8 @@ impl<'a> Batches<'a> {
         let depth_of = |point: glam::Vec3| view.map_or(0.0, |(position, forward)| (point - position).dot(forward));
         for place in places {
             let object = &scene.objects[place];
-            for part in &object.look.figure.parts {
-                let Some(surface) = object.look.surfaces.get(part.slot) else { continue };
+            for part in &object.look.figure().parts {
+                let Some(surface) = object.look.surfaces().get(part.slot) else { continue };
                 let world_from_part = match (part.facing, eye) {
                     (Facing::Fixed, _) => object.world_from_figure,
                     (facing, Some(eye)) => eye.faced(facing, &object.world_from_figure),

@@ -127,7 +127,7 @@ impl Renderer {
         Self::on(Gl::headless()?)
     }
 
-    fn on(gl: Gl) -> Result<Self, GlError> {
+    pub(crate) fn on(gl: Gl) -> Result<Self, GlError> {
         let (instances, quad, is_software) = (gl::Buffer::new(&gl)?, gl::Mesh::empty(&gl)?, gl.is_software());
         let (programs, resources) = (Programs::new(&gl), Resources::new(&gl, !is_software));
         Ok(Self {

@@ -84,6 +84,11 @@ pub fn for_asset(index: &Index, asset: &AssetRef) -> Option<Record> {
             entity(AssetKind::title(&entry.path), 0.0, Vec3::ZERO)
                 .with_component(&Prefab { level: asset.clone(), ..Prefab::default() }),
         );
+    } else if entry.kind == AssetKind::Script {
+        return Some(
+            entity(AssetKind::title(&entry.path), 0.0, Vec3::ZERO)
+                .with_component(&engine_core::level::Script { script: asset.clone() }),
+        );
     } else if entry.kind == AssetKind::Font {
         return Some(text(asset.clone()));
     } else if entry.kind != AssetKind::Model {

@@ -25,6 +25,7 @@ fn entity_icon(format: &engine_core::document::Format, record: &Record, has_chil
         None if record.has::<engine_core::level::Text>() => icons::TEXT_T,
         None if record.has::<Blockout>() => icons::WALL,
         None if record.has::<ParticleEmitter>() => icons::SPARKLE,
+        None if record.has::<engine_core::level::Script>() => icons::CODE,
         None if has_children => icons::FOLDER_SIMPLE,
         None => icons::CIRCLE_DASHED,
     }

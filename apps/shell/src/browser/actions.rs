@@ -6,11 +6,12 @@ use engine_core::assets::AssetKind;
 use crate::action::keys::*;
 use crate::{Action, Editor, Workspace, icons, theme};
 
-const DOCUMENTS: [(&str, AssetKind); 4] = [
+const DOCUMENTS: [(&str, AssetKind); 5] = [
     ("New level", AssetKind::Level),
     ("New material", AssetKind::Material),
     ("New animation graph", AssetKind::Graph),
     ("New font", AssetKind::Font),
+    ("New script", AssetKind::Script),
 ];
 
 const FROM_TEXTURES: &str = "Make a material from textures";

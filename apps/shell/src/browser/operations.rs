@@ -14,6 +14,8 @@ use crate::dialogs::{Pick, Prompt};
 use crate::widgets::Choice;
 use crate::{Workspace, icons, programs, theme};
 
+const NEW_SCRIPT: &str = "// `this` keeps what you put in it, and `this.entity` has the Script component.\n\nfn start() {\n}\n\nfn update(seconds) {\n}\n";
+
 impl Workspace {
     pub(super) fn open_focused_file(&mut self) {
         self.browser.focus().map(str::to_owned).iter().for_each(|path| self.open_file(path));
@@ -28,7 +30,9 @@ impl Workspace {
             }
             Some(entry) if Some(entry.kind) == self.program.kind() => self.open(index.file(path)),
             Some(entry) if programs::editor_of(entry.kind).is_some() => self.open_in_editor(entry.id),
-            Some(entry) if self.program.blank.is_some() => self.assets_to_use.push(entry.id.into()),
+            Some(entry) if self.program.blank.is_some() && entry.kind != AssetKind::Script => {
+                self.assets_to_use.push(entry.id.into())
+            }
             None if engine_core::font::bmfont::claims(&index.file(path)) => self.import(vec![index.file(path)]),
             _ => self.open_in_system(&index.file(path)),
         }
@@ -39,6 +43,7 @@ impl Workspace {
         let name = kind.map_or("New folder".to_owned(), |kind| format!("New {}{}", kind.noun(), kind.suffixes()[0]));
         let (path, text) =
             (joined(self.browser.folder(), &name), kind.and_then(AssetKind::blank).map(|document| document.to_ron()));
+        let text = text.or((kind == Some(AssetKind::Script)).then(|| NEW_SCRIPT.to_owned()));
         self.operate(
             move |index| Operation::create(index, &path, text.as_deref().map(str::as_bytes)),
             |this, operation| {

@@ -199,12 +199,12 @@ fn tagged(all: &Value, is_xml: bool) -> String {
         items(&all["pages"]).iter().enumerate().map(|(id, file)| json!({ "id": id, "file": file })).collect();
     let field = all.get("distanceField").map(|tag| line("distanceField", tag, "  ")).unwrap_or_default();
     let head = [line("info", &all["info"], "  "), line("common", &all["common"], "  "), group("page", &pages)].concat();
-    let lists = group("char", items(&all["chars"])) + &group("kerning", items(&all["kernings"]));
+    let lists = [group("char", items(&all["chars"])), group("kerning", items(&all["kernings"]))].concat();
     // Readers of the text variant count on the order of its lines, so the unofficial one comes last there.
     if is_xml {
         format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<font>\n{head}{field}{lists}</font>\n")
     } else {
-        head + &lists + &field
+        [head, lists, field].concat()
     }
 }
 

@@ -17,8 +17,8 @@ use engine_core::image::Image;
 use engine_core::model::Model;
 use engine_core::{Diagnostic, Severity, text};
 pub use level::level_from_model;
-pub use relink::glb;
 pub(crate) use relink::normalized;
+pub use relink::{glb, uri_of};
 
 pub use self::materials::{extract_materials, materials_from_textures};
 pub(crate) use self::relink::relinked;

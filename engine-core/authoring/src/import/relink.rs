@@ -7,7 +7,11 @@ use engine_core::model::split_glb;
 use engine_core::{Diagnostic, text};
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
-const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'%').add(b'#').add(b'?').add(b'"').add(b':');
+const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'%').add(b'#').add(b'?').add(b'"').add(b':').add(b'[').add(b']');
+
+pub fn uri_of(path: &str) -> String {
+    utf8_percent_encode(path, ESCAPED).to_string()
+}
 
 /// `path` without `.` and `..`, going by its text alone.
 pub fn normalized(path: &Path) -> PathBuf {
@@ -52,7 +56,7 @@ pub fn relinked(
             };
             let new = relative(folder, file);
             if percent_decode_str(old).decode_utf8_lossy().trim_start_matches("./") != new {
-                *uri = utf8_percent_encode(&new, ESCAPED).to_string().into();
+                *uri = uri_of(&new).into();
                 is_changed = true;
             }
         }

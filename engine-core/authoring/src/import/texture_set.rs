@@ -71,7 +71,7 @@ impl Role {
         // The longest ending wins: "nor_dx" is not "dx", nor is "metallic_roughness" plain roughness.
         for _ in 0..3 {
             let (before, word) = without_last_word(rest);
-            (rest, ending) = (before, word + &ending);
+            (rest, ending) = (before, word + ending.as_str());
             let role = ENDINGS.iter().find(|(_, endings)| endings.split(' ').any(|known| known == ending));
             found = role.map(|(role, _)| (*role, without_noise(rest))).or(found);
         }

@@ -69,6 +69,8 @@ impl Facts {
             && let Some(cause) = crate::font::bake::fault_of(bytes)
         {
             return Err(Diagnostic::error(file, cause));
+        } else if kind == AssetKind::Script {
+            engine_core::script::check(file)?;
         } else if kind == AssetKind::Texture {
             Image::size_of(bytes).map_err(|cause| Diagnostic::error(file, cause))?;
         }

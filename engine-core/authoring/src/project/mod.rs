@@ -39,7 +39,7 @@ pub fn create(folder: &Path) -> Result<(), Diagnostic> {
             format!("it is inside the project {}, and projects cannot nest", outer.display()),
         ));
     }
-    if !safe_write::create(&folder.join(PROJECT_FILE), b"(\n    kind: Project,\n    version: 1,\n)\n")? {
+    if !safe_write::create(&folder.join(PROJECT_FILE), include_bytes!("new_project.ron"))? {
         return Err(Diagnostic::error(folder, "this is already a project"));
     }
     crate::git::write_rules(folder)

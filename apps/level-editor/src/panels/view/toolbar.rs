@@ -46,6 +46,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, tools: &mut ToolSettings) {
         step(ui, "Angle step", &mut tools.steps.angle, "°", 0.25);
         step(ui, "Scale step", &mut tools.steps.scale, "×", 0.01);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            workspace.tool_button(ui, "Play");
             if ui.available_width() > 80.0 {
                 shell::view_mode_button(ui, workspace, tools.view_mode);
             }

@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use engine_core::Diagnostic;
-use engine_core::animation::{Animator, Graph};
-use engine_core::assets::{Asset, Assets};
-use engine_core::document::{Document, RecordId};
-use engine_core::level::{self, Attachment, Hierarchy, Mesh};
-use engine_core::model::Model;
+use crate::Diagnostic;
+use crate::animation::{Animator, Graph};
+use crate::assets::{Asset, Assets};
+use crate::document::{Document, RecordId};
+use crate::level::{self, Attachment, Hierarchy, Mesh};
+use crate::model::Model;
 
-use crate::{LevelScene, fault_of};
+use super::{Looks, fault_of};
 
 struct Actor {
     graph: Asset<Graph>,
@@ -29,6 +29,10 @@ impl Actors {
         self.actors.keys().copied()
     }
 
+    pub fn get(&self, id: RecordId) -> Option<&Animator> {
+        self.actors.get(&id)?.animator.as_ref()
+    }
+
     pub fn animator(&mut self, id: RecordId) -> Option<&mut Animator> {
         self.actors.get_mut(&id)?.animator.as_mut()
     }
@@ -39,7 +43,7 @@ impl Actors {
         document: &Document,
         hierarchy: &mut Hierarchy,
         assets: &mut Assets,
-        level: &mut LevelScene,
+        looks: &mut Looks,
         changed: &[RecordId],
     ) -> Vec<RecordId> {
         let mut stale = Vec::new();
@@ -52,7 +56,7 @@ impl Actors {
             if graph.as_ref().map(|it| it.graph.id) != self.actors.get(&id).map(|actor| actor.graph.id()) {
                 self.actors.remove(&id);
                 self.actors.extend(graph.map(|it| (id, Actor { graph: assets.load(it.graph.id), animator: None })));
-                level.set_pose(id, None);
+                looks.set_pose(id, None);
             }
             if record.is_some_and(|it| it.has::<Attachment>()) {
                 self.attached.insert(id);
@@ -77,7 +81,7 @@ impl Actors {
                 (None, None) => continue,
                 (graph, animator) => *animator = graph.map(Animator::new),
             }
-            level.set_pose(id, actor.animator.as_ref().map(Animator::figure));
+            looks.set_pose(id, actor.animator.as_ref().map(Animator::figure));
             stale.push(id);
         }
         stale.extend(self.attach(document, hierarchy, assets));
@@ -85,7 +89,7 @@ impl Actors {
     }
 
     /// Plays those that `plays` picks. Returns the entities whose look or place has changed.
-    pub fn tick(&mut self, seconds: f32, plays: impl Fn(RecordId) -> bool, level: &mut LevelScene) -> Vec<RecordId> {
+    pub fn tick(&mut self, seconds: f32, plays: impl Fn(RecordId) -> bool, looks: &mut Looks) -> Vec<RecordId> {
         let playing = self
             .actors
             .iter_mut()
@@ -93,7 +97,7 @@ impl Actors {
             .filter_map(|(id, actor)| Some((*id, actor.animator.as_mut()?)));
         let tick = |(id, animator): (RecordId, &mut Animator)| {
             animator.tick(seconds);
-            level.set_pose(id, Some(animator.figure()));
+            looks.set_pose(id, Some(animator.figure()));
             id
         };
         playing.map(tick).collect()

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use engine_core::Diagnostic;
-use engine_core::assets::{Asset, AssetId, Assets};
-use engine_core::document::{Document, RecordId};
-use engine_core::font::LoadedFont;
-use engine_core::level::Text;
+use crate::Diagnostic;
+use crate::assets::{Asset, AssetId, Assets};
+use crate::document::{Document, RecordId};
+use crate::font::LoadedFont;
+use crate::level::Text;
 use rustc_hash::FxHashMap;
 
-use crate::{Look, fault_of};
+use super::{Look, fault_of};
 
 struct Sign {
     text: Text,

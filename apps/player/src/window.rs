@@ -1,0 +1,140 @@
+//! The window: it feeds the session input and time, and draws it.
+
+use std::time::{Duration, Instant};
+
+use viewport::{Canvas, GameWindow, GlError, Renderer, Settings};
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::{DeviceEvent, DeviceId, MouseScrollDelta, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::window::{CursorGrabMode, Window, WindowId};
+
+use crate::picture::Picture;
+use crate::session::Session;
+
+/// For where nothing waits for the display.
+const SHORTEST_FRAME: Duration = Duration::from_millis(6);
+const MOST_PIXELS_IN_SOFTWARE: f32 = 250_000.0;
+
+struct Player {
+    session: Session,
+    picture: Picture,
+    canvas: Canvas,
+    window: Option<(GameWindow, Renderer)>,
+    title: String,
+    last_frame: Instant,
+    has_pointer: bool,
+    failure: Option<GlError>,
+}
+
+pub fn run(session: Session) -> Result<(), String> {
+    let no_display = |_| "quintet-play cannot open a window: there is no display. Run it on a desktop".to_owned();
+    let (picture, canvas, window, title, has_pointer, failure) = Default::default();
+    let mut player =
+        Player { session, picture, canvas, window, title, last_frame: Instant::now(), has_pointer, failure };
+    EventLoop::new().map_err(no_display)?.run_app(&mut player).map_err(|error| error.to_string())?;
+    player.failure.map_or(Ok(()), |cause| Err(format!("quintet-play cannot draw: {cause}")))
+}
+
+impl Player {
+    fn frame(&mut self) -> Result<(), GlError> {
+        let Some((window, renderer)) = &mut self.window else { return Ok(()) };
+        self.session.advance(std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32());
+        self.picture.update(&mut self.session.game);
+        let (size, is_slow) = (window.size().as_vec2(), renderer.is_software());
+        let shrink = if is_slow { (MOST_PIXELS_IN_SOFTWARE / size.element_product()).sqrt().min(1.0) } else { 1.0 };
+        let settings = Settings { antialiasing: !is_slow, shadows: !is_slow, ..Settings::default() };
+        renderer.draw(
+            &mut self.canvas,
+            &self.picture.scene,
+            &self.session.view.eye(&self.session.game, size),
+            (size * shrink).as_uvec2(),
+            &settings,
+        )?;
+        let title = self.session.title(if self.has_pointer { "Esc frees the pointer" } else { "click to look around" });
+        if std::mem::replace(&mut self.title, title.clone()) != title {
+            window.set_title(&title);
+        }
+        window.present(&self.canvas)
+    }
+
+    fn capture(&mut self, captures: bool) {
+        let Some((window, _)) = &self.window else { return };
+        // Each system has only one of the two ways.
+        let modes: &[_] =
+            if captures { &[CursorGrabMode::Locked, CursorGrabMode::Confined] } else { &[CursorGrabMode::None] };
+        self.has_pointer = modes.iter().any(|mode| window.set_cursor_grab(*mode).is_ok()) && captures;
+        window.set_cursor_visible(!self.has_pointer);
+    }
+
+    fn fail(&mut self, events: &ActiveEventLoop, cause: GlError) {
+        self.failure = Some(cause);
+        events.exit();
+    }
+}
+
+impl ApplicationHandler for Player {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        let attributes = Window::default_attributes()
+            .with_title(self.session.title(""))
+            .with_inner_size(LogicalSize::new(1280, 720));
+        match GameWindow::open(events, attributes) {
+            Ok(opened) => (self.window, self.last_frame) = (Some(opened), Instant::now()),
+            Err(cause) => self.fail(events, cause),
+        }
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let input = &mut self.session.input;
+        match event {
+            WindowEvent::CloseRequested => events.exit(),
+            WindowEvent::Focused(false) => {
+                input.release_all();
+                self.capture(false);
+            }
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => match event.physical_key {
+                PhysicalKey::Code(KeyCode::KeyQ)
+                    if ["ControlLeft", "ControlRight", "SuperLeft"].iter().any(|key| input.held(key)) =>
+                {
+                    events.exit()
+                }
+                PhysicalKey::Code(KeyCode::Escape) => self.capture(false),
+                PhysicalKey::Code(code) => input.set_key(&format!("{code:?}"), event.state.is_pressed()),
+                PhysicalKey::Unidentified(_) => {}
+            },
+            WindowEvent::MouseInput { state, .. } if state.is_pressed() && !self.has_pointer => self.capture(true),
+            WindowEvent::MouseInput { state, button, .. } => {
+                input.set_key(&format!("Mouse{button:?}"), state.is_pressed())
+            }
+            WindowEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(_, lines), .. } => {
+                input.add_motion("Wheel", lines)
+            }
+            WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(pixels), .. } => {
+                input.add_motion("Wheel", pixels.y as f32 / 50.0)
+            }
+            WindowEvent::RedrawRequested => self.frame().unwrap_or_else(|cause| self.fail(events, cause)),
+            _ => {}
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (DeviceEvent::MouseMotion { delta: (x, y) }, true) = (event, self.has_pointer) {
+            self.session.input.add_motion("MouseX", x as f32);
+            self.session.input.add_motion("MouseY", y as f32);
+        }
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        let due = self.last_frame + SHORTEST_FRAME;
+        if Instant::now() < due {
+            return events.set_control_flow(ControlFlow::WaitUntil(due));
+        }
+        events.set_control_flow(ControlFlow::Wait);
+        self.window.iter().for_each(|(window, _)| window.request_redraw());
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        (self.canvas, self.window) = Default::default();
+    }
+}

@@ -1,0 +1,75 @@
+//! Exporting the open document, on request or with every save.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use authoring::export;
+use engine_core::assets::AssetKind;
+
+use crate::Workspace;
+use crate::dialogs::{FileRequest, Purpose};
+
+/// For each document, where it is exported when it is saved.
+const ON_SAVE: &str = "export on save";
+
+impl Workspace {
+    /// Asks where to write a file that is named after the document.
+    pub fn pick_export(&mut self, ending: &'static str, then: impl FnOnce(&mut Self, PathBuf) + 'static) {
+        let name = format!("{}{ending}", AssetKind::title(&self.file_name()));
+        let folder = self.setting::<Option<PathBuf>>("export to").unwrap_or_else(|| self.current_folder());
+        let endings = [&[ending], export::endings(self.kind())].concat();
+        self.pick_one(FileRequest::new("Export", Purpose::Save(name), folder).ending_in(&endings), |this, file| {
+            this.set_setting("export to", &file.parent());
+            then(this, file);
+        });
+    }
+
+    /// It is the file that is exported, so that is saved first.
+    pub(crate) fn export_as(&mut self, ending: &'static str) {
+        self.save(move |this| this.pick_export(ending, Self::export_to));
+    }
+
+    fn export_to(&mut self, out: PathBuf) {
+        let (Some(file), catalog) = (self.document.path().map(Path::to_owned), self.assets.catalog().clone()) else {
+            return;
+        };
+        let done = format!("Exported {}", self.short_path(&out));
+        self.spawn(
+            "Exporting",
+            move |_| export::export(&file, &out, None, catalog),
+            move |this, result| match result {
+                Ok(warnings) if warnings.is_empty() => this.tell(done),
+                Ok(warnings) => this.warn(format!(
+                    "{done}, with {}; see Problems",
+                    engine_core::text::counted(warnings.len(), "fault")
+                )),
+                Err(problem) => this.report(&problem),
+            },
+        );
+    }
+
+    pub(crate) fn export_on_save(&self) -> Option<PathBuf> {
+        self.setting::<BTreeMap<PathBuf, PathBuf>>(ON_SAVE).remove(self.document.path()?)
+    }
+
+    pub(crate) fn export_saved_file(&mut self) {
+        self.export_on_save().into_iter().for_each(|out| self.export_to(out));
+    }
+
+    pub(crate) fn toggle_export_on_save(&mut self) {
+        let set = |this: &mut Self, out: Option<PathBuf>| {
+            let (mut all, file): (BTreeMap<PathBuf, PathBuf>, _) =
+                (this.setting(ON_SAVE), this.document.path().unwrap_or("".as_ref()).to_owned());
+            all.remove(&file);
+            all.extend(out.map(|out| (file, out)));
+            this.set_setting(ON_SAVE, &all);
+            this.export_saved_file();
+        };
+        match self.export_on_save() {
+            Some(_) => set(self, None),
+            None => self.save(move |this| {
+                this.pick_export(export::endings(this.kind())[0], move |this, out| set(this, Some(out)))
+            }),
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Meshes, each geometry written once.
+
+use std::sync::Arc;
+
+use engine_core::material::Surface;
+use engine_core::model::{Deformation, Geometry};
+use glam::{Vec2, Vec3, Vec4};
+use serde_json::{Value, json};
+
+use super::Exporter;
+use super::writer::{INDICES, VERTICES, Writer};
+
+/// With how many joints its skin has, if it is to be deformed.
+pub type Piece<'a> = (&'a Arc<Geometry>, &'a Arc<Surface>, Option<(&'a Deformation, usize)>);
+
+fn primitive(out: &mut Writer, geometry: &Geometry) -> Value {
+    let mut attributes =
+        json!({ "POSITION": out.floats(geometry.positions.iter().flat_map(Vec3::to_array), 3, VERTICES) });
+    let unit = |it: Vec3| it.normalize_or(Vec3::Y);
+    let optional: [(_, Vec<f32>, _); 5] = [
+        ("NORMAL", geometry.normals.iter().flat_map(|it| unit(*it).to_array()).collect(), 3),
+        (
+            "TANGENT",
+            geometry
+                .tangents
+                .iter()
+                .flat_map(|it| unit(it.truncate()).extend(1_f32.copysign(it.w)).to_array())
+                .collect(),
+            4,
+        ),
+        ("TEXCOORD_0", geometry.uvs[0].iter().flat_map(Vec2::to_array).collect(), 2),
+        ("TEXCOORD_1", geometry.uvs[1].iter().flat_map(Vec2::to_array).collect(), 2),
+        ("COLOR_0", geometry.colors.iter().flat_map(|it| it.clamp(Vec4::ZERO, Vec4::ONE).to_array()).collect(), 4),
+    ];
+    for (name, floats, width) in optional.into_iter().filter(|(_, floats, _)| !floats.is_empty()) {
+        attributes[name] = out.floats(floats, width, VERTICES).into();
+    }
+    let indices = match geometry.positions.len() < usize::from(u16::MAX) {
+        true => out.whole_numbers(&geometry.indices.iter().map(|it| *it as u16).collect::<Vec<_>>(), 1, INDICES),
+        false => out.whole_numbers(&geometry.indices, 1, INDICES),
+    };
+    let mode = [0, 1, 4][geometry.topology as usize];
+    json!({ "attributes": attributes, "indices": indices, "mode": mode })
+}
+
+/// Each joint once, the strongest first, with weights that add up to one.
+fn influences_of(deformation: &Deformation, vertex: usize, joints: usize) -> Vec<(u16, f32)> {
+    let (sets, mut all) = (deformation.influences.iter().filter_map(|set| set.get(vertex)), Vec::<(u16, f32)>::new());
+    for (joint, weight) in sets
+        .flat_map(|(joints, weights)| joints.iter().zip(weights))
+        .filter(|(joint, weight)| usize::from(**joint) < joints && **weight > 0.0)
+    {
+        match all.iter_mut().find(|it| it.0 == *joint) {
+            Some(known) => known.1 += weight,
+            None => all.push((*joint, *weight)),
+        }
+    }
+    let total: f32 = all.iter().map(|it| it.1).sum();
+    all.iter_mut().for_each(|it| it.1 /= total);
+    all.sort_by(|a, b| b.1.total_cmp(&a.1));
+    all.resize(deformation.influences.len().max(1) * 4, (0, 0.0));
+    all[0].1 = 1.0 - all[1..].iter().map(|it| it.1).sum::<f32>();
+    all
+}
+
+fn deform(
+    out: &mut Writer,
+    primitive: &mut Value,
+    geometry: &Geometry,
+    (deformation, joints): (&Deformation, usize),
+    morphs: usize,
+) {
+    let vertices = geometry.positions.len();
+    let all: Vec<_> =
+        (0..vertices).filter(|_| joints > 0).map(|vertex| influences_of(deformation, vertex, joints)).collect();
+    for set in 0..all.first().map_or(0, |it| it.len() / 4) {
+        let (joints, weights): (Vec<u16>, Vec<f32>) = all.iter().flat_map(|it| &it[set * 4..][..4]).copied().unzip();
+        primitive["attributes"][format!("JOINTS_{set}")] = out.whole_numbers(&joints, 4, VERTICES).into();
+        primitive["attributes"][format!("WEIGHTS_{set}")] = out.floats(weights, 4, VERTICES).into();
+    }
+    let target = |morph: usize| {
+        let [positions, normals] =
+            deformation.morphs.get(morph).map_or([&[][..]; 2], |it| it.each_ref().map(Vec::as_slice));
+        let mut write = |offsets: &[Vec3]| {
+            out.floats(
+                (0..vertices).flat_map(|at| offsets.get(at).copied().unwrap_or_default().to_array()),
+                3,
+                VERTICES,
+            )
+        };
+        super::pruned(
+            json!({ "POSITION": write(positions), "NORMAL": (!normals.is_empty() && !geometry.normals.is_empty()).then(|| write(normals)) }),
+        )
+    };
+    primitive["targets"] = (0..morphs).map(target).collect();
+}
+
+impl Exporter {
+    /// `None` if there is nothing to draw.
+    pub(super) fn mesh(&mut self, name: &str, pieces: &[Piece], morphs: usize) -> Option<usize> {
+        let pieces: Vec<_> =
+            pieces.iter().filter(|it| !it.0.indices.is_empty()).map(|it| (it.0, self.material(it.1), it.2)).collect();
+        let key: Vec<_> = pieces
+            .iter()
+            .map(|(geometry, material, deformed)| (Arc::as_ptr(geometry).addr(), material.0, deformed.map(|it| it.1)))
+            .collect();
+        if key.is_empty() || self.meshes.contains_key(&key) {
+            return self.meshes.get(&key).copied();
+        }
+        let out = &mut self.out;
+        let primitives =
+            pieces.into_iter().zip(&key).map(|((geometry, (material, uv_sets), deformed), (address, _, joints))| {
+                let (_, shared) = self.geometries.entry((*address, *joints)).or_insert_with(|| {
+                    let mut own = primitive(out, geometry);
+                    deformed.into_iter().for_each(|deformed| deform(out, &mut own, geometry, deformed, morphs));
+                    (geometry.clone(), own)
+                });
+                // A geometry that lacks a UV set uses its first, or else zeros, as it does when it is drawn.
+                for set in 0..uv_sets.max(2 * usize::from(!geometry.uvs[1].is_empty())) {
+                    let (name, attributes) = (format!("TEXCOORD_{set}"), &mut shared["attributes"]);
+                    if attributes.get(&name).is_none() {
+                        attributes[name] = attributes
+                            .get("TEXCOORD_0")
+                            .cloned()
+                            .unwrap_or_else(|| out.floats(vec![0.0; geometry.positions.len() * 2], 2, VERTICES).into());
+                    }
+                }
+                let mut own = shared.clone();
+                own["material"] = material.into();
+                super::pruned(own)
+            });
+        let mesh = json!({ "name": name, "primitives": primitives.collect::<Value>() });
+        Some(*self.meshes.entry(key).or_insert(self.out.add("meshes", mesh)))
+    }
+}

@@ -1,0 +1,148 @@
+//! Documents as plain data, with every default filled in, and the JSON Schema that describes it.
+
+use engine_core::assets::{AssetId, Catalog};
+use engine_core::document::{Document, Format, Record, opened};
+use engine_core::level::Hierarchy;
+use engine_core::reflect::{Field, Fields, Hints, Kind, Schema, Value};
+use serde_json::{Map, Value as Json, json};
+
+/// The shortest decimal that is this `f32`, which widening it would bury in noise.
+pub fn number(float: f32) -> Json {
+    (float + 0.0).to_string().parse::<f64>().ok().filter(|it| it.is_finite()).unwrap_or(0.0).into()
+}
+
+pub fn numbers(floats: impl AsRef<[f32]>) -> Json {
+    floats.as_ref().iter().copied().map(number).collect()
+}
+
+fn object(known: &[Field], given: &Fields, catalog: &Catalog) -> Json {
+    let unknown = given
+        .iter()
+        .filter(|(name, _)| Field::find(known, name).is_none())
+        .map(|(name, it)| (name.to_string(), value(None, it, catalog)));
+    known
+        .iter()
+        .map(|it| (it.about.name.to_string(), value(Some(&it.schema), it.value_in(given), catalog)))
+        .chain(unknown)
+        .collect()
+}
+
+fn value(schema: Option<&Schema>, given: &Value, catalog: &Catalog) -> Json {
+    let inner = schema
+        .and_then(|it| if let Kind::List(inner) | Kind::Option(inner) = &it.kind { Some(&**inner) } else { None });
+    let known = schema.map_or(&[][..], |it| it.fields_of(given));
+    match opened(given) {
+        Value::Bool(on) => on.into(),
+        Value::Int(int) => int.into(),
+        Value::Float(float) => number(float),
+        Value::Text(_) if schema.is_some_and(|it| matches!(it.kind, Kind::Flags(_))) => {
+            given.flag_names().into_iter().flatten().collect()
+        }
+        Value::Text(text) => text.as_str().into(),
+        Value::Vector(vector) => numbers(&*vector),
+        Value::Record(id) => id.some().map(|id| id.to_string()).into(),
+        Value::Asset(asset) => catalog.path_of(&asset).into(),
+        Value::Option(content) => content.map(|it| value(inner, &it, catalog)).into(),
+        Value::List(items) => items.iter().map(|it| value(inner, it, catalog)).collect(),
+        Value::Struct(fields) => object(known, &fields, catalog),
+        Value::Variant(name, fields) if fields.is_empty() => name.as_str().into(),
+        Value::Variant(name, fields) => json!({ name.as_str(): object(known, &fields, catalog) }),
+        Value::Raw(text) => unexplained(&text, catalog),
+    }
+}
+
+/// RON's own value type drops the names of variants, so what has one stays text.
+fn unexplained(text: &str, catalog: &Catalog) -> Json {
+    let has_name = text.starts_with(char::is_uppercase) && !text.starts_with("Some") && text != "None";
+    let read =
+        ron::from_str::<ron::Value>(text).ok().filter(|_| !has_name).and_then(|it| serde_json::to_value(it).ok());
+    let path = |read: &Json| Some(catalog.entry(read.as_str()?.parse::<AssetId>().ok()?)?.path.as_str().into());
+    read.map_or(text.into(), |read| path(&read).unwrap_or(read))
+}
+
+/// A record's components, apart from `left_out`. A prefab's overrides have been applied, so they are left out too.
+pub fn components(record: &Record, format: &Format, catalog: &Catalog, left_out: &[&str]) -> Map<String, Json> {
+    let own = record.iter().filter(|(name, _)| format.is_component(name) && !left_out.contains(&name.as_str()));
+    let mut all: Map<_, _> = own
+        .map(|(name, it)| {
+            (name.to_string(), value(Field::find(format.record().fields(), name).map(|it| &it.schema), it, catalog))
+        })
+        .collect();
+    all.get_mut("Prefab").and_then(Json::as_object_mut).map(|prefab| prefab.remove("overrides"));
+    all
+}
+
+pub fn document(document: &Document, catalog: &Catalog, schema: &str) -> Json {
+    let (hierarchy, format) = (Hierarchy::new(document), document.format());
+    let ids = hierarchy.with_descendants(&hierarchy.children(None).collect::<Vec<_>>()).into_iter();
+    let records = ids.filter_map(|id| {
+        let record = document.record(id)?;
+        Some(json!({ "id": id, "name": record.name(), "parent": hierarchy.parent(id), "components": components(record, format, catalog, &[]) }))
+    });
+    json!({ "$schema": schema, "kind": format.kind().noun(), "version": 1, "records": records.collect::<Json>() })
+}
+
+fn described_fields<'a>(fields: impl IntoIterator<Item = &'a Field>, are_required: bool) -> Json {
+    let property = |field: &Field| {
+        let (mut own, doc) = (described(&field.schema, &field.hints), &field.about.doc);
+        own.as_object_mut()
+            .filter(|_| !doc.is_empty())
+            .map(|own| own.insert("description".into(), doc.as_str().into()));
+        (field.about.name.to_string(), own)
+    };
+    let properties: Map<_, _> =
+        fields.into_iter().filter(|it| it.schema.about.name != "Overrides").map(property).collect();
+    json!({ "type": "object", "required": properties.keys().filter(|_| are_required).collect::<Vec<_>>(), "properties": properties })
+}
+
+fn described(schema: &Schema, hints: &Hints) -> Json {
+    let limited = |kind: &str| {
+        let limits = [("minimum", hints.min), ("maximum", hints.max)]
+            .into_iter()
+            .filter_map(|(name, limit)| Some((name, Json::from(limit?))));
+        [("type", kind.into())].into_iter().chain(limits).collect::<Json>()
+    };
+    match &schema.kind {
+        Kind::Bool => json!({ "type": "boolean" }),
+        Kind::Int { .. } => limited("integer"),
+        Kind::Float => limited("number"),
+        Kind::Text => json!({ "type": "string" }),
+        Kind::Vector(len) => json!({ "type": "array", "items": limited("number"), "minItems": len, "maxItems": len }),
+        Kind::Record => json!({ "type": ["string", "null"], "format": "uuid" }),
+        Kind::Asset => json!({ "type": ["string", "null"] }),
+        Kind::Option(inner) => json!({ "anyOf": [{ "type": "null" }, described(inner, hints)] }),
+        Kind::List(item) => json!({ "type": "array", "items": described(item, hints) }),
+        Kind::Struct(fields) => described_fields(fields, true),
+        Kind::Flags(flags) => {
+            json!({ "type": "array", "items": { "enum": flags.iter().map(|it| it.about.name.as_str()).collect::<Json>() } })
+        }
+        Kind::Enum(variants) => {
+            let each = variants.iter().map(|it| (it.about.name.as_str(), &it.fields)).map(|(name, fields)| match fields.is_empty() {
+                true => json!({ "const": name }),
+                false => json!({ "type": "object", "required": [name], "properties": { name: described_fields(fields, true) } }),
+            });
+            json!({ "oneOf": each.collect::<Json>() })
+        }
+        Kind::Raw => json!({}),
+    }
+}
+
+pub fn schema(format: &Format) -> Json {
+    let record = json!({
+        "type": "object",
+        "required": ["id", "name", "parent", "components"],
+        "properties": {
+            "id": { "type": "string", "format": "uuid" },
+            "name": { "type": "string" },
+            "parent": { "type": ["string", "null"], "format": "uuid" },
+            "components": described_fields(format.components(), false),
+        },
+    });
+    json!({
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": format!("A Quintet {}", format.kind().noun()),
+        "type": "object",
+        "required": ["kind", "version", "records"],
+        "properties": { "kind": { "const": format.kind().noun() }, "version": { "const": 1 }, "records": { "type": "array", "items": record } },
+    })
+}

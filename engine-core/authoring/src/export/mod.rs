@@ -1,0 +1,108 @@
+//! Levels as glTF, and levels, materials and graphs as JSON, for other engines.
+
+mod gltf;
+mod json;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use engine_core::Diagnostic;
+use engine_core::assets::{AssetId, AssetKind, Catalog, Entry, Load, Sources};
+use engine_core::document::{Document, Record, RecordId};
+use engine_core::level::{self, Mesh, ResolvedLevel};
+use engine_core::material::{LoadedMaterial, Material};
+use engine_core::model::Model;
+use engine_core::runtime::Game;
+
+pub use self::json::number;
+use crate::{project, safe_write};
+
+/// How the files that a kind of asset is exported to may end. The first is the usual one.
+pub fn endings(kind: AssetKind) -> &'static [&'static str] {
+    match kind {
+        AssetKind::Level | AssetKind::Model => &[".glb", ".gltf", ".json"],
+        AssetKind::Material | AssetKind::Graph => &[".json"],
+        _ => &[],
+    }
+}
+
+/// Writes `file` to `out` in the format that `ending` names, or else its own ending does. Returns warnings.
+pub fn export(
+    file: &Path,
+    out: &Path,
+    ending: Option<&str>,
+    catalog: Arc<Catalog>,
+) -> Result<Vec<Diagnostic>, Diagnostic> {
+    let kind = AssetKind::of(file)
+        .filter(|kind| !endings(*kind).is_empty())
+        .ok_or_else(|| Diagnostic::error(file, "this kind of file cannot be exported"))?;
+    let name = ending.map_or(out.to_string_lossy().to_lowercase(), |ending| format!(".{ending}"));
+    let ending = endings(kind).iter().find(|ending| name.ends_with(**ending));
+    let ending = *ending.ok_or_else(|| {
+        Diagnostic::error(out, format!("a {} is exported as {}", kind.noun(), endings(kind).join(", ")))
+    })?;
+    let (document, catalog, mut warnings) = read(file, kind, catalog)?;
+    let files = if ending == ".json" {
+        let schema = out.with_extension("schema.json");
+        let data = json::document(&document, &catalog, &schema.file_name().unwrap_or_default().to_string_lossy());
+        [(schema, json::schema(document.format())), (out.to_owned(), data)]
+            .map(|(file, json)| (file, format!("{json:#}\n").into_bytes()))
+            .to_vec()
+    } else {
+        let mut game = Game::over(catalog.clone());
+        game.show(document.clone());
+        warnings.extend(game.problems());
+        gltf::files(&mut game, AssetKind::title(&file.to_string_lossy()), out, ending == ".glb")?
+    };
+    let inputs = document
+        .records()
+        .flat_map(|(_, record)| record.component::<Mesh>())
+        .filter_map(|it| catalog.file(it.model.id))
+        .collect::<std::collections::BTreeSet<_>>();
+    for (target, _) in &files {
+        let is_read = |input: &Path| {
+            [input.to_owned(), input.with_extension("bin")]
+                .map(|it| project::resolved(&it))
+                .contains(&project::resolved(target))
+        };
+        if target.exists() && inputs.iter().any(|input| is_read(input)) {
+            return Err(Diagnostic::error(
+                target,
+                "the export would replace a model that it is made from; choose another name",
+            ));
+        }
+    }
+    files.iter().try_for_each(|(target, bytes)| safe_write::replace(target, bytes)).map(|()| warnings)
+}
+
+/// A level with its prefabs filled in, a material with what it inherits, or a model as a level of one entity.
+fn read(
+    file: &Path,
+    kind: AssetKind,
+    catalog: Arc<Catalog>,
+) -> Result<(Document, Arc<Catalog>, Vec<Diagnostic>), Diagnostic> {
+    let sources = Sources { catalog: catalog.clone(), images: None };
+    Ok(match kind {
+        AssetKind::Level => ResolvedLevel::load(file, &sources).map(|it| (it.document, catalog, it.problems))?,
+        AssetKind::Material => LoadedMaterial::load(file, &sources)
+            .map(|it| (Material::from_fields(&it.fields).to_document(), catalog, it.warnings))?,
+        AssetKind::Graph => {
+            Document::read(file, &engine_core::animation::format()).map(|it| (it.document, catalog, it.problems))?
+        }
+        _ => {
+            Model::load(file, &sources)?;
+            let (file, mut catalog) = (project::resolved(file), Catalog::clone(&catalog));
+            if catalog.relative(&file).is_none() {
+                catalog = Catalog::empty(file.parent().unwrap_or(&file).to_owned());
+            }
+            let path = catalog.relative(&file).unwrap_or_default();
+            let id = catalog.at(&path).map_or(AssetId::derived(path.as_bytes()), |entry| entry.id);
+            let (mut document, record) =
+                (Document::new(level::format()), Record::default().with_name(AssetKind::title(&path)));
+            document
+                .replace(RecordId(id.0), Some(record.with_component(&Mesh { model: id.into(), ..Mesh::default() })));
+            catalog.insert(Entry { id, path, kind });
+            (document, catalog.into(), Vec::new())
+        }
+    })
+}

@@ -1,0 +1,183 @@
+//! Finding, reading and changing entities.
+
+use std::any::TypeId;
+use std::path::Path;
+use std::rc::Rc;
+
+use glam::{Affine3A, Vec3};
+
+use super::{Entity, Game, World};
+use crate::document::{Record, RecordId, value_from_ron};
+use crate::level::{Prefab, Transform};
+use crate::reflect::{Field, Schema, Value};
+use crate::{Diagnostic, Reflect};
+
+impl Game {
+    pub(crate) fn handle(&self, id: RecordId) -> Entity {
+        Entity { id, epoch: self.world.epoch }
+    }
+
+    pub(super) fn id_of(&self, entity: Entity) -> Option<RecordId> {
+        self.record(entity).map(|_| entity.id)
+    }
+
+    pub(crate) fn record(&self, entity: Entity) -> Option<&Record> {
+        self.world.document.record(entity.id).filter(|_| entity.epoch == self.world.epoch)
+    }
+
+    pub fn is_alive(&self, entity: Entity) -> bool {
+        self.record(entity).is_some()
+    }
+
+    /// By its id, as a component's reference to another entity holds it.
+    pub fn entity(&self, id: RecordId) -> Option<Entity> {
+        self.world.document.record(id).map(|_| self.handle(id))
+    }
+
+    /// In the outliner's order, each parent before its children.
+    pub fn entities(&self) -> impl Iterator<Item = Entity> {
+        let hierarchy = &self.world.hierarchy;
+        hierarchy.with_descendants(&hierarchy.children(None).collect::<Vec<_>>()).into_iter().map(|id| self.handle(id))
+    }
+
+    /// The first of this name. It looks through the whole level, so keep what it returns.
+    pub fn find(&self, name: &str) -> Option<Entity> {
+        self.entities().find(|it| self.name(*it) == Some(name))
+    }
+
+    /// Those that have the component of this name.
+    pub fn having<'a>(&'a self, component: &'a str) -> impl Iterator<Item = Entity> + 'a {
+        self.entities().filter(move |it| self.record(*it).is_some_and(|record| record.get(component).is_some()))
+    }
+
+    /// Every `T`, with its entity.
+    pub fn all<T: Reflect + 'static>(&self) -> impl Iterator<Item = (Entity, T)> {
+        self.entities().filter_map(|entity| Some((entity, self.get(entity)?)))
+    }
+
+    pub fn name(&self, entity: Entity) -> Option<&str> {
+        self.record(entity).map(Record::name)
+    }
+
+    pub fn parent(&self, entity: Entity) -> Option<Entity> {
+        self.world.hierarchy.parent(self.id_of(entity)?).map(|id| self.handle(id))
+    }
+
+    pub fn children(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+        self.id_of(entity).into_iter().flat_map(|id| self.world.hierarchy.children(Some(id))).map(|id| self.handle(id))
+    }
+
+    /// Whether `entity` is `top` or lies below it.
+    pub fn is_within(&self, entity: Entity, top: Entity) -> bool {
+        std::iter::successors(Some(entity), |it| self.parent(*it)).any(|it| it == top)
+    }
+
+    fn schema<T: Reflect + 'static>(&self) -> Rc<Schema> {
+        self.schemas.borrow_mut().entry(TypeId::of::<T>()).or_insert_with(|| T::schema().into()).clone()
+    }
+
+    /// The component that is named as `T` is. Fields that the level leaves out have the defaults the editor showed.
+    pub fn get<T: Reflect + 'static>(&self, entity: Entity) -> Option<T> {
+        let own = self.schema::<T>();
+        match (
+            self.record(entity)?.get(&own.about.name)?,
+            Field::find(self.world.document.format().record().fields(), &own.about.name),
+        ) {
+            (Value::Raw(text), _) => T::from_value(&value_from_ron(text, &own)?),
+            (value, Some(declared)) => T::from_value(&declared.schema.filled(value)),
+            (value, None) => T::from_value(value),
+        }
+    }
+
+    /// Adds or replaces a component. Fields that `T` does not have are kept.
+    pub fn set<T: Reflect + 'static>(&mut self, entity: Entity, component: &T) -> bool {
+        let own = self.schema::<T>();
+        let value =
+            match (self.record(entity).and_then(|it| it.get(&own.about.name)), own.filled(&component.to_value())) {
+                (Some(Value::Struct(old)), Value::Struct(new)) => {
+                    Value::Struct(old.iter().chain(new.iter()).map(|(name, it)| (name.clone(), it.clone())).collect())
+                }
+                (_, new) => new,
+            };
+        self.change(entity, |record| record.with(&own.about.name, Some(value)))
+    }
+
+    pub fn remove<T: Reflect + 'static>(&mut self, entity: Entity) -> bool {
+        let own = self.schema::<T>();
+        self.change(entity, |record| record.with(&own.about.name, None))
+    }
+
+    pub(crate) fn change(&mut self, entity: Entity, change: impl FnOnce(&Record) -> Record) -> bool {
+        let Some((old, new)) = self.record(entity).map(|old| (old, change(old))) else { return false };
+        if *old != new {
+            self.world.document.replace(entity.id, Some(new));
+            self.refresh(vec![entity.id]);
+        }
+        true
+    }
+
+    pub fn world_from_local(&self, entity: Entity) -> Option<Affine3A> {
+        Some(self.world.hierarchy.world_from_local(self.id_of(entity)?))
+    }
+
+    /// In the world.
+    pub fn position(&self, entity: Entity) -> Option<Vec3> {
+        Some(self.world_from_local(entity)?.translation.into())
+    }
+
+    pub fn set_position(&mut self, entity: Entity, world: Vec3) -> bool {
+        let local = self.world.hierarchy.world_from_parent(entity.id).inverse().transform_point3(world);
+        local.is_finite() && self.change(entity, |record| record.updated(|it: &mut Transform| it.position = local))
+    }
+
+    /// As nearly as a transform can, which holds no shear.
+    pub fn set_world_from_local(&mut self, entity: Entity, world_from_local: Affine3A) -> bool {
+        let local = self.world.hierarchy.world_from_parent(entity.id).inverse() * world_from_local;
+        local.is_finite()
+            && self.change(entity, |record| record.updated(|it: &mut Transform| *it = it.fitted_to(&local)))
+    }
+
+    /// It stays where it is in the world. A parent that is gone, or would make a cycle, is refused.
+    pub fn set_parent(&mut self, entity: Entity, parent: Option<Entity>) -> bool {
+        let is_allowed = parent.is_none_or(|parent| self.is_alive(parent) && !self.is_within(parent, entity));
+        let Some(place) = self.world_from_local(entity).filter(|_| is_allowed) else { return false };
+        if self.parent(entity) != parent {
+            self.change(entity, |record| record.with_place(parent.map(Entity::id), record.order()));
+            self.set_world_from_local(entity, place);
+        }
+        true
+    }
+
+    /// An entity with nothing but a transform, at the top of the level and after its own.
+    pub fn spawn(&mut self, name: &str, transform: Transform) -> Entity {
+        let id = RecordId::random();
+        self.world
+            .document
+            .replace(id, Some(Record::default().with_name(name).with_place(None, "~").with_component(&transform)));
+        self.refresh(vec![id]);
+        self.handle(id)
+    }
+
+    /// An instance of the level at a path from the project's root. Its file stays loaded until the level is left.
+    pub fn spawn_prefab(&mut self, path: impl AsRef<Path>, transform: Transform) -> Result<Entity, Diagnostic> {
+        let (asset, level) = self.level_at(path.as_ref())?;
+        let entity = self.spawn(crate::assets::AssetKind::title(&path.as_ref().to_string_lossy()), transform);
+        self.set(entity, &Prefab { level: asset.id().into(), ..Prefab::default() });
+        // Filled in once, so that what the game then does to its entities stays.
+        let (World { document, prefabs, .. }, mut filling) = (&mut self.world, crate::level::Instances::default());
+        filling.update(document, [entity.id]);
+        let supplied = filling.set_prefab(document, asset.id(), Some(level));
+        prefabs.insert(asset.id(), asset);
+        self.refresh(supplied);
+        Ok(entity)
+    }
+
+    /// With all that is below it.
+    pub fn destroy(&mut self, entity: Entity) -> bool {
+        let all = self.world.hierarchy.with_descendants(self.id_of(entity).as_slice());
+        all.iter().for_each(|id| _ = self.world.document.replace(*id, None));
+        let was_alive = !all.is_empty();
+        self.refresh(all);
+        was_alive
+    }
+}

@@ -1,0 +1,27 @@
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::Deserialize;
+
+use crate::assets::PROJECT_FILE;
+use crate::{Diagnostic, text};
+
+/// What `project.ron` holds.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct ProjectSettings {
+    /// The name of the entity that the player moves to where a designer plays from.
+    pub player: String,
+    /// The keys and buttons of each action.
+    pub actions: BTreeMap<String, Vec<String>>,
+    /// For each axis, what each key or motion adds to it.
+    pub axes: BTreeMap<String, BTreeMap<String, f32>>,
+}
+
+impl ProjectSettings {
+    pub fn read(root: &Path) -> Result<Self, Diagnostic> {
+        let file = root.join(PROJECT_FILE);
+        if file.metadata().is_ok_and(|it| it.len() == 0) { Ok(Self::default()) } else { text::read_ron(&file) }
+    }
+}

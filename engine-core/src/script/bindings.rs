@@ -1,0 +1,233 @@
+//! The functions that scripts call. `docs/playing.md` lists them.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use glam::{Affine3A, Vec3};
+use rhai::{Array, Dynamic, Engine, EvalAltResult, Map};
+
+use super::Context;
+use super::values::{from_script, number, to_script};
+use crate::animation::Animator;
+use crate::input::Input;
+use crate::level::Transform;
+use crate::reflect::{Field, Step, Value};
+use crate::runtime::{Entity, Game};
+
+type Outcome<T> = Result<T, Box<EvalAltResult>>;
+type Shared = Rc<RefCell<Context>>;
+
+const GONE: &str = "the entity is gone; `.alive` tells beforehand";
+
+/// Registers closures whose first parameter stands for the lent game.
+macro_rules! with_game {
+    ($engine:ident, $context:ident; $($how:ident $name:expr => |$game:ident $(, $argument:ident: $type:ty)*| $body:expr;)*) => {$({
+        let context = $context.clone();
+        $engine.$how($name, move |$($argument: $type),*| -> Outcome<_> {
+            let $game = &mut context.borrow_mut().game;
+            Ok($body)
+        });
+    })*};
+}
+
+pub(super) fn register(engine: &mut Engine, context: &Shared) {
+    vectors(engine);
+    input(engine, context);
+    entities(engine, context);
+    world(engine, context);
+}
+
+fn vectors(engine: &mut Engine) {
+    engine.register_type_with_name::<Vec3>("Vec3");
+    engine.register_fn("vec3", |x: Dynamic, y: Dynamic, z: Dynamic| -> Outcome<_> {
+        Ok(Vec3::new(number(&x)?, number(&y)?, number(&z)?))
+    });
+    for (axis, name) in ["x", "y", "z"].into_iter().enumerate() {
+        engine.register_get(name, move |it: &mut Vec3| f64::from(it[axis]));
+        engine.register_set(name, move |it: &mut Vec3, to: Dynamic| -> Outcome<()> {
+            Ok(number(&to).map(|to| it[axis] = to)?)
+        });
+    }
+    engine
+        .register_fn("+", |a: Vec3, b: Vec3| a + b)
+        .register_fn("-", |a: Vec3, b: Vec3| a - b)
+        .register_fn("-", |a: Vec3| -a);
+    engine.register_fn("==", |a: Vec3, b: Vec3| a == b).register_fn("!=", |a: Vec3, b: Vec3| a != b);
+    engine.register_fn("*", |a: Vec3, by: f64| a * by as f32).register_fn("*", |a: Vec3, by: i64| a * by as f32);
+    engine.register_fn("*", |by: f64, a: Vec3| a * by as f32).register_fn("*", |by: i64, a: Vec3| a * by as f32);
+    engine.register_fn("/", |a: Vec3, by: f64| a / by as f32).register_fn("/", |a: Vec3, by: i64| a / by as f32);
+    engine.register_fn("length", |a: Vec3| f64::from(a.length())).register_fn("normalized", Vec3::normalize_or_zero);
+    engine.register_fn("dot", |a: Vec3, b: Vec3| f64::from(a.dot(b))).register_fn("cross", Vec3::cross);
+    engine.register_fn("rotated", |a: Vec3, rotation: Vec3| {
+        Transform { rotation, ..Transform::default() }.orientation() * a
+    });
+    engine.register_fn("to_string", |a: Vec3| a.to_string()).register_fn("to_debug", |a: Vec3| a.to_string());
+    engine.register_fn("clamp", |it: Dynamic, least: Dynamic, most: Dynamic| -> Outcome<_> {
+        Ok(f64::from(number(&it)?.max(number(&least)?).min(number(&most)?)))
+    });
+}
+
+fn input(engine: &mut Engine, context: &Shared) {
+    type Reading = fn(&Input, &str) -> Dynamic;
+    let readings: [(&str, Reading); 4] = [
+        ("held", |input, name| input.held(name).into()),
+        ("pressed", |input, name| input.pressed(name).into()),
+        ("released", |input, name| input.released(name).into()),
+        ("axis", |input, name| f64::from(input.axis(name)).into()),
+    ];
+    for (function, read) in readings {
+        let context = context.clone();
+        engine.register_fn(function, move |name: &str| -> Outcome<_> {
+            let input = &context.borrow().input;
+            // The names of keys start with a capital or a digit.
+            let is_known = input.binds(name) || !name.starts_with(char::is_lowercase);
+            Ok(is_known
+                .then(|| read(input, name))
+                .ok_or_else(|| format!("project.ron binds no action or axis named `{name}`"))?)
+        });
+    }
+}
+
+fn transform(game: &Game, entity: Entity) -> Outcome<Transform> {
+    Ok(game.record(entity).ok_or(GONE)?.component().unwrap_or_default())
+}
+
+fn place(game: &Game, entity: Entity) -> Outcome<Affine3A> {
+    Ok(game.world_from_local(entity).ok_or(GONE)?)
+}
+
+fn animator(game: &mut Game, entity: Entity) -> Outcome<&mut Animator> {
+    Ok(game.animator(entity).ok_or("the entity has no Animator that plays")?)
+}
+
+fn component<'a>(game: &'a Game, path: &str) -> Outcome<&'a Field> {
+    let name = path.split('.').next().unwrap_or(path);
+    let known = game.document().format().components().find(|it| it.about.name == name);
+    Ok(known.ok_or_else(|| format!("no component named `{name}` is built in or declared"))?)
+}
+
+fn get(game: &Game, entity: Entity, path: &str) -> Outcome<Dynamic> {
+    let (record, name) = (game.record(entity).ok_or(GONE)?, &component(game, path)?.about.name);
+    match game.document().format().field(record, path) {
+        Some((Some(field), value)) => Ok(to_script(game, &field.schema, &value)),
+        _ if record.get(name).is_none() => Ok(Dynamic::UNIT),
+        _ => Err(format!("there is no field `{path}`").into()),
+    }
+}
+
+/// A component that the entity lacks is added. A map sets only the fields that it holds.
+fn set(game: &mut Game, entity: Entity, path: &str, given: &Dynamic) -> Outcome<()> {
+    let (format, own) = (game.document().format().clone(), component(game, path)?);
+    let record = game.record(entity).ok_or(GONE)?;
+    let record = record.with(&own.about.name, Some(own.value_in(record).clone()));
+    let field = format
+        .field(&record, path)
+        .and_then(|(field, _)| field)
+        .ok_or_else(|| format!("there is no field `{path}`"))?;
+    let new = from_script(game, &field.schema, given).map_err(|cause| format!("{path}: {cause}"))?;
+    let change = |old: &Value| match (old, &new) {
+        (Value::Struct(old), Value::Struct(new)) => {
+            Value::Struct(old.iter().chain(new.iter()).map(|(name, it)| (name.clone(), it.clone())).collect())
+        }
+        _ => new.clone(),
+    };
+    let steps: Vec<_> = path.split('.').map(|name| Step::Field(name.into())).collect();
+    if let Some(Value::Struct(edited)) = format.record().edited(&Value::Struct(record), &steps, &change) {
+        game.change(entity, |_| edited);
+    }
+    Ok(())
+}
+
+fn optional(given: &Dynamic) -> Outcome<Option<Entity>> {
+    let entity = given.read_lock::<Entity>().map(|it| *it);
+    if entity.is_some() || given.is_unit() {
+        Ok(entity)
+    } else {
+        Err(format!("expected an entity, not `{given}`").into())
+    }
+}
+
+fn listed(entities: impl IntoIterator<Item = Entity>) -> Array {
+    entities.into_iter().map(Dynamic::from).collect()
+}
+
+fn entities(engine: &mut Engine, context: &Shared) {
+    engine.register_type_with_name::<Entity>("Entity");
+    engine.register_fn("==", |a: Entity, b: Entity| a == b).register_fn("!=", |a: Entity, b: Entity| a != b);
+    engine.register_fn("==", |_: Entity, (): ()| false).register_fn("!=", |_: Entity, (): ()| true);
+    with_game! { engine, context;
+        register_get "alive" => |game, it: &mut Entity| game.is_alive(*it);
+        register_get "name" => |game, it: &mut Entity| game.name(*it).ok_or(GONE)?.to_owned();
+        register_fn "to_string" => |game, it: Entity| game.name(it).unwrap_or("a destroyed entity").to_owned();
+        register_get "parent" => |game, it: &mut Entity| game.parent(*it).map_or(Dynamic::UNIT, Dynamic::from);
+        register_set "parent" => |game, it: &mut Entity, to: Dynamic| game.set_parent(*it, optional(&to)?).then_some(()).ok_or("that parent is gone, or would make a cycle")?;
+        register_get "children" => |game, it: &mut Entity| listed(game.children(*it));
+        register_get "position" => |game, it: &mut Entity| game.position(*it).ok_or(GONE)?;
+        register_set "position" => |game, it: &mut Entity, to: Vec3| game.set_position(*it, to).then_some(()).ok_or("the entity is gone, or the position is not finite")?;
+        register_get "rotation" => |game, it: &mut Entity| transform(game, *it)?.rotation;
+        register_set "rotation" => |game, it: &mut Entity, to: Vec3| set(game, *it, "Transform.rotation", &Dynamic::from(to))?;
+        register_get "scale" => |game, it: &mut Entity| transform(game, *it)?.scale;
+        register_set "scale" => |game, it: &mut Entity, to: Vec3| set(game, *it, "Transform.scale", &Dynamic::from(to))?;
+        register_fn "to_world" => |game, it: Entity, point: Vec3| place(game, it)?.transform_point3(point);
+        register_fn "to_local" => |game, it: Entity, point: Vec3| place(game, it)?.inverse().transform_point3(point);
+        register_fn "has" => |game, it: Entity, name: &str| game.record(it).is_some_and(|record| record.get(name).is_some());
+        register_fn "get" => |game, it: Entity, path: &str| get(game, it, path)?;
+        register_fn "set" => |game, it: Entity, path: &str, to: Dynamic| set(game, it, path, &to)?;
+        register_fn "remove" => |game, it: Entity, name: &str| { game.change(it, |record| record.with(name, None)); };
+        register_fn "destroy" => |game, it: Entity| { game.destroy(it); };
+        register_fn "fire" => |game, it: Entity| game.fire(it);
+        register_fn "set_parameter" => |game, it: Entity, name: &str, to: Dynamic| {
+            let value = to.as_bool().map(f32::from).or_else(|_| number(&to))?;
+            animator(game, it)?.set(name, value).then_some(()).ok_or_else(|| format!("its graph has no parameter `{name}`"))?
+        };
+        register_get "state" => |game, it: &mut Entity| animator(game, *it)?.states().next().unwrap_or_default().to_owned();
+        register_get "events" => |game, it: &mut Entity| animator(game, *it)?.events().map(|event| event.name.into()).collect::<Array>();
+        register_get "root_motion" => |game, it: &mut Entity| animator(game, *it)?.root_motion().translation;
+        register_get "root_turn" => |game, it: &mut Entity| f64::from(animator(game, *it)?.root_motion().turn.to_degrees());
+    }
+}
+
+fn touch(entity: Entity, point: Vec3, normal: Vec3, (name, length): (&str, f32)) -> Dynamic {
+    let fields = [
+        ("entity", Dynamic::from(entity)),
+        ("point", Dynamic::from(point)),
+        ("normal", Dynamic::from(normal)),
+        (name, f64::from(length).into()),
+    ];
+    Map::from(fields.map(|(name, value)| (name.into(), value))).into()
+}
+
+/// Accepts all but an entity and what is below it.
+fn other_than<'a>(game: &'a Game, ignored: &Dynamic) -> Outcome<impl Fn(Entity) -> bool + use<'a>> {
+    optional(ignored).map(|ignored| move |it| ignored.is_none_or(|top| !game.is_within(it, top)))
+}
+
+fn world(engine: &mut Engine, context: &Shared) {
+    with_game! { engine, context;
+        register_fn "time" => |game| game.time();
+        register_fn "find" => |game, name: &str| game.find(name).map_or(Dynamic::UNIT, Dynamic::from);
+        register_fn "find_all" => |game, component: &str| listed(game.having(component));
+        register_fn "spawn_prefab" => |game, path: &str, at: Vec3| {
+            game.catalog().at(path).ok_or_else(|| format!("there is no level at {path}"))?;
+            game.spawn_prefab(path, Transform::at(at)).map_err(|problem| problem.to_string())?
+        };
+        register_fn "cast_ray" => |game, origin: Vec3, direction: Vec3, reach: Dynamic, ignored: Dynamic| {
+            let hit = game.cast_ray(origin, direction, number(&reach)?, other_than(game, &ignored)?);
+            hit.map_or(Dynamic::UNIT, |it| touch(it.entity, it.point, it.normal, ("distance", it.distance)))
+        };
+        register_fn "overlap_sphere" => |game, center: Vec3, radius: Dynamic, ignored: Dynamic| {
+            let contacts = game.overlap_sphere(center, number(&radius)?, other_than(game, &ignored)?);
+            contacts.into_iter().map(|it| touch(it.entity, it.point, it.normal, ("depth", it.depth))).collect::<Array>()
+        };
+        register_fn "overlap_box" => |game, center: Vec3, size: Vec3, ignored: Dynamic| {
+            listed(game.overlap_box(Affine3A::from_translation(center) * Affine3A::from_scale(size), other_than(game, &ignored)?))
+        };
+    }
+    let context = context.clone();
+    engine.register_fn("load_level", move |path: &str| -> Outcome<()> {
+        let context = &mut *context.borrow_mut();
+        context.next_level =
+            Some(context.game.catalog().at(path).ok_or_else(|| format!("there is no level at {path}"))?.path.clone());
+        Ok(())
+    });
+}

@@ -1,0 +1,105 @@
+//! Components as scripts see them, led by their schemas.
+
+use glam::Vec3;
+use rhai::{Array, Dynamic, Map};
+
+use crate::assets::AssetRef;
+use crate::reflect::{Field, Fields, Kind, Schema, Value, Vector};
+use crate::runtime::{Entity, Game};
+
+pub fn number(value: &Dynamic) -> Result<f32, String> {
+    let float = value.as_float().or_else(|_| value.as_int().map(|int| int as f64));
+    float
+        .ok()
+        .map(|it| it as f32)
+        .filter(|it| it.is_finite())
+        .ok_or_else(|| format!("expected a finite number, not `{value}`"))
+}
+
+fn map_of(game: &Game, known: &[Field], given: &Fields) -> Dynamic {
+    known
+        .iter()
+        .map(|it| (it.about.name.as_str().into(), to_script(game, &it.schema, it.value_in(given))))
+        .collect::<Map>()
+        .into()
+}
+
+pub fn to_script(game: &Game, schema: &Schema, value: &Value) -> Dynamic {
+    match (&schema.kind, value) {
+        (_, Value::Bool(on)) => (*on).into(),
+        (_, Value::Int(int)) => (*int).into(),
+        (_, Value::Float(float)) => f64::from(*float).into(),
+        (Kind::Flags(_), _) => value.flag_names().into_iter().flatten().map(Into::into).collect::<Array>().into(),
+        (_, Value::Text(text)) => text.as_str().into(),
+        (_, Value::Vector(vector)) if vector.len() == 3 => Dynamic::from(Vec3::from_slice(vector)),
+        (_, Value::Vector(vector)) => vector.iter().map(|it| f64::from(*it).into()).collect::<Array>().into(),
+        (_, Value::Record(id)) => game.entity(*id).map_or(Dynamic::UNIT, Dynamic::from),
+        (_, Value::Asset(asset)) => game.catalog().path_of(asset).map_or(Dynamic::UNIT, Into::into),
+        (Kind::Option(inner), Value::Option(Some(it))) => to_script(game, inner, it),
+        (Kind::List(item), Value::List(items)) => {
+            items.iter().map(|it| to_script(game, item, it)).collect::<Array>().into()
+        }
+        (_, Value::Struct(given)) => map_of(game, schema.fields(), given),
+        (_, Value::Variant(name, _)) if schema.fields_of(value).is_empty() => name.as_str().into(),
+        (_, Value::Variant(name, given)) => {
+            Map::from([(name.as_str().into(), map_of(game, schema.fields_of(value), given))]).into()
+        }
+        _ => Dynamic::UNIT,
+    }
+}
+
+fn fields_from(game: &Game, known: &[Field], given: &Dynamic) -> Result<Fields, String> {
+    let map = given.read_lock::<Map>().ok_or_else(|| format!("expected a map, not `{given}`"))?;
+    let fields = map.iter().map(|(name, value)| {
+        let field = Field::find(known, name).ok_or_else(|| format!("there is no field `{name}`"))?;
+        Ok((field.about.name.clone(), from_script(game, &field.schema, value)?))
+    });
+    fields.collect()
+}
+
+pub fn from_script(game: &Game, schema: &Schema, given: &Dynamic) -> Result<Value, String> {
+    let (text, items) = (given.read_lock::<rhai::ImmutableString>(), given.read_lock::<Array>());
+    let value = match (&schema.kind, text.as_deref(), items.as_deref()) {
+        (Kind::Bool, ..) => given.as_bool().ok().map(Value::Bool),
+        (Kind::Int { min, max }, ..) => given.as_int().ok().filter(|int| (min..=max).contains(&int)).map(Value::Int),
+        (Kind::Float, ..) => Some(Value::Float(number(given)?)),
+        (Kind::Text, Some(text), _) => Some(Value::Text(text.as_str().into())),
+        (Kind::Flags(_), _, Some(names)) => {
+            Some(Value::Text(names.iter().map(Dynamic::to_string).collect::<Vec<_>>().join(" | ").into()))
+        }
+        (Kind::Vector(len), _, Some(items)) if items.len() == *len => {
+            Some(Value::Vector(Vector::new(&items.iter().map(number).collect::<Result<Vec<_>, _>>()?)))
+        }
+        (Kind::Vector(3), ..) => {
+            given.read_lock::<Vec3>().filter(|it| it.is_finite()).map(|it| Value::Vector(Vector::new(it.as_ref())))
+        }
+        (Kind::Record | Kind::Asset | Kind::Option(_), ..) if given.is_unit() => Some(schema.default.clone()),
+        (Kind::Record, ..) => given.read_lock::<Entity>().map(|it| Value::Record(it.id())),
+        (Kind::Asset, Some(text), _) => {
+            let (path, part) = text
+                .split_once('#')
+                .filter(|_| game.catalog().at(text).is_none())
+                .map_or((text.as_str(), None), |(path, part)| (path, Some(part.into())));
+            Some(Value::Asset(AssetRef {
+                id: game.catalog().at(path).ok_or_else(|| format!("there is no asset at {path}"))?.id,
+                part,
+            }))
+        }
+        (Kind::Option(inner), ..) => Some(Value::Option(Some(from_script(game, inner, given)?.into()))),
+        (Kind::List(item), _, Some(items)) => {
+            Some(Value::List(items.iter().map(|it| from_script(game, item, it)).collect::<Result<_, _>>()?))
+        }
+        (Kind::Struct(known), ..) => Some(Value::Struct(fields_from(game, known, given)?)),
+        (Kind::Enum(_), Some(name), _) => schema.variant(name).map(|it| it.value(&Fields::default())),
+        (Kind::Enum(_), ..) => {
+            let chosen = given
+                .read_lock::<Map>()
+                .and_then(|map| map.iter().find_map(|(name, fields)| Some((schema.variant(name)?, fields.clone()))));
+            chosen
+                .map(|(variant, fields)| fields_from(game, &variant.fields, &fields).map(|it| variant.value(&it)))
+                .transpose()?
+        }
+        _ => None,
+    };
+    value.ok_or_else(|| format!("expected {}, not `{given}`", schema.expectation().replace(" in round brackets", "")))
+}

@@ -1,0 +1,103 @@
+//! Puts a level together, with ids that come from names.
+
+use authoring::order;
+use engine_core::assets::{AssetKind, AssetRef, Catalog};
+use engine_core::document::{Component, Document, Record, RecordId};
+use engine_core::level::{self, Mesh, Override, Prefab, Transform};
+use engine_core::reflect::Ron;
+use glam::{Vec3, vec3};
+
+pub struct Builder<'a> {
+    pub document: Document,
+    pub catalog: &'a Catalog,
+    keys: std::vec::IntoIter<String>,
+    parent: Option<RecordId>,
+}
+
+pub fn turned(position: Vec3, degrees: f32) -> Transform {
+    Transform { rotation: Vec3::Y * degrees, ..Transform::at(position) }
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(catalog: &'a Catalog) -> Self {
+        Self {
+            document: Document::new(level::format_in(catalog)),
+            catalog,
+            keys: order::sequence("V", 1000).into_iter(),
+            parent: None,
+        }
+    }
+
+    pub fn asset(&self, path: &str) -> AssetRef {
+        self.catalog.at(path).expect("a generated asset").id.into()
+    }
+
+    pub fn give(&mut self, id: RecordId, component: &impl Component) {
+        self.document.replace(id, self.document.record(id).map(|record| record.with_component(component)));
+    }
+
+    /// Each override is the name of a top-level entity of the prefab, a field and a value.
+    pub fn instance(&mut self, path: &str, transform: Transform, overrides: &[[&str; 3]]) -> RecordId {
+        let own = |[name, field, value]: &[&str; 3]| Override {
+            entity: crate::id_of(&format!("None/{name}")).to_string(),
+            name: name.to_string(),
+            field: field.to_string(),
+            value: Ron((*value).into()),
+        };
+        let mut prefab = Prefab { level: self.asset(path), ..Prefab::default() };
+        prefab.overrides.0.extend(overrides.iter().map(own));
+        prefab.overrides.0.sort_by(|a, b| (&a.entity, &a.field).cmp(&(&b.entity, &b.field)));
+        self.add(
+            &engine_core::reflect::About::new(AssetKind::title(path), "", "").label,
+            transform,
+            Record::default().with_component(&prefab),
+        )
+    }
+
+    pub fn add(&mut self, name: &str, transform: Transform, record: Record) -> RecordId {
+        let numbered = (1..).map(|number| if number == 1 { name.to_owned() } else { format!("{name} {number}") });
+        let mut named = numbered.map(|name| (RecordId(crate::id_of(&format!("{:?}/{name}", self.parent))), name));
+        let (id, name) = named.find(|(id, _)| self.document.record(*id).is_none()).unwrap_or_default();
+        let record = record.with_name(&name).with_place(self.parent, &self.keys.next().unwrap_or_default());
+        self.document.replace(id, Some(record.with_component(&transform)));
+        id
+    }
+
+    pub fn under(&mut self, parent: RecordId, build: impl FnOnce(&mut Self)) {
+        let outer = self.parent.replace(parent);
+        build(self);
+        self.parent = outer;
+    }
+
+    pub fn group(&mut self, name: &str, transform: Transform, build: impl FnOnce(&mut Self)) {
+        let group = self.add(name, transform, Record::default());
+        self.under(group, build);
+    }
+
+    pub fn model(&mut self, title: &str, transform: Transform) -> RecordId {
+        self.named_model(&engine_core::reflect::About::new(title, "", "").label, title, transform)
+    }
+
+    pub fn named_model(&mut self, name: &str, title: &str, transform: Transform) -> RecordId {
+        let entry = self
+            .catalog
+            .entries()
+            .find(|entry| entry.kind == AssetKind::Model && AssetKind::title(&entry.path) == title)
+            .expect("a generated model");
+        self.document.asset_paths.insert(entry.id, entry.path.clone());
+        let mut mesh = Mesh { model: entry.id.into(), ..Mesh::default() };
+        let model = engine_core::model::Model::load_untextured(&self.catalog.root().join(&entry.path))
+            .expect("a generated model");
+        for (slot, own) in model.scene.slots.iter().enumerate() {
+            if let Some(file) = self.catalog.at(&crate::finishes::path(&own.name)) {
+                self.document.asset_paths.insert(file.id, file.path.clone());
+                mesh.materials.set(slot, file.id.into());
+            }
+        }
+        self.add(name, transform, Record::default().with_component(&mesh))
+    }
+
+    pub fn put(&mut self, title: &str, x: f32, z: f32, degrees: f32) -> RecordId {
+        self.model(title, turned(vec3(x, 0.0, z), degrees))
+    }
+}
