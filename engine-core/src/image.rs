@@ -105,7 +105,9 @@ fn reading<'a, T>(
     reader.limits(limits);
     read(reader).map_err(|error| match error {
         _ if guessed.is_none() => "this is not a PNG, JPEG, TGA, BMP, WebP or HDR image".to_owned(),
-        image::ImageError::Limits(_) => format!("the image is over the limit of {MAX_SIDE} pixels a side"),
+        image::ImageError::Limits(_) => {
+            format!("the image is over the limit of {MAX_SIDE} pixels a side, or 2 GiB decoded")
+        }
         error => format!("the image is damaged: {error}"),
     })
 }

@@ -8,6 +8,8 @@ use serde::de::DeserializeOwned;
 use crate::Diagnostic;
 
 const MAX_FILE_BYTES: u64 = 1 << 30;
+/// The parser allows 128 steps, and takes two for each level where it has no schema to go by.
+const MAX_NESTING: usize = 64;
 
 /// The bytes of a regular file of at most 1 GiB that is neither empty nor a Git LFS pointer.
 pub fn read_file(path: &Path) -> Result<Vec<u8>, Diagnostic> {
@@ -41,7 +43,8 @@ pub fn decode<'a>(bytes: &'a [u8], path: &Path) -> Result<Cow<'a, str>, Diagnost
         [0, 1..=127, ..] => utf16(bytes, u16::from_be_bytes)?,
         [0xEF, 0xBB, 0xBF, rest @ ..] | rest => Cow::Borrowed(str::from_utf8(rest).map_err(|error| {
             let line = rest[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
-            Diagnostic::error(path, "the text is not UTF-8 or UTF-16").at_line(line)
+            let cause = error.error_len().map_or("the file is cut off", |_| "the text is not UTF-8 or UTF-16");
+            Diagnostic::error(path, cause).at_line(line)
         })?),
     };
     Ok(if text.contains('\r') { Cow::Owned(text.replace("\r\n", "\n").replace('\r', "\n")) } else { text })
@@ -68,7 +71,12 @@ pub(crate) fn syntax_error(text: &str, path: &Path, error: &ron::error::SpannedE
     }
     let line = error.span.end.line;
     let is_cut_off = line >= text.trim_end().lines().count() && text.matches('(').count() > text.matches(')').count();
-    let cause = if is_cut_off { "the file is cut off".to_owned() } else { error.code.to_string() };
+    let cause = match error.code {
+        ron::Error::ExceededRecursionLimit => format!("brackets are nested deeper than the limit of {MAX_NESTING}"),
+        _ if text.trim().is_empty() => "the file is empty".to_owned(),
+        _ if is_cut_off => "the file is cut off".to_owned(),
+        _ => error.code.to_string(),
+    };
     Diagnostic::error(path, cause).at_line(line)
 }
 

@@ -95,12 +95,24 @@ pub struct Merge {
 }
 
 impl Merge {
+    /// The names of git's temporary files would tell the user nothing.
+    fn named(&self, problem: Diagnostic) -> Diagnostic {
+        let sides = [(&self.base, "the base"), (&self.ours, "ours"), (&self.theirs, "theirs")];
+        match self.path.clone().zip(sides.into_iter().find(|(file, _)| **file == problem.path)) {
+            Some((path, (_, side))) => {
+                Diagnostic { path, message: format!("in {side}, {}; nothing was merged", problem.message), ..problem }
+            }
+            None => problem,
+        }
+    }
+
     pub fn run(&self) -> Result<(), Failure> {
         let output = self.output.as_ref().unwrap_or(&self.ours);
         let name = self.path.as_ref().unwrap_or(output);
-        let ([base, ours, theirs], [was, mine, other]) = read([&self.base, &self.ours, &self.theirs], name)?;
+        let ([base, ours, theirs], [was, mine, other]) =
+            read([&self.base, &self.ours, &self.theirs], name).map_err(|problem| self.named(problem))?;
         // Only the base may be absent. A side that is empty has been cut off, and would read as deleting everything.
-        let empty = |file: &Path| Diagnostic::error(file, "the file is empty");
+        let empty = |file: &Path| self.named(Diagnostic::error(file, "the file is empty"));
         let (mine, other) = (mine.ok_or_else(|| empty(&self.ours))?, other.ok_or_else(|| empty(&self.theirs))?);
         let (merged, conflicts) = merge::merge(&base, &ours, &theirs);
         let untouched = [(&other, &mine), (&mine, &other)]

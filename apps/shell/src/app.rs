@@ -62,6 +62,7 @@ impl<E: Editor> App<E> {
         }
         let workspace = &mut self.workspace;
         workspace.recover();
+        workspace.catch_up_with_file();
         workspace.keep_journals();
         if workspace.ctx.input(|input| input.viewport().close_requested()) && !workspace.may_quit {
             workspace.ctx.send_viewport_cmd(ViewportCommand::CancelClose);

@@ -212,6 +212,7 @@ impl Workspace {
     }
 
     fn write(&mut self, path: PathBuf, adjust: fn(SaveJob) -> SaveJob, then: Then) {
+        self.write_journals();
         let job = adjust(self.document.prepare_save(&path, self.assets.catalog()));
         let label = format!("Saving {}", path.file_name().unwrap_or_default().display());
         self.spawn(

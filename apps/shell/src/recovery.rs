@@ -10,6 +10,7 @@ use crate::workspace::Incoming;
 use crate::{Workspace, files};
 
 const INTERVAL: Duration = Duration::from_millis(500);
+const NOTICE: &str = "Unsaved work from before a crash is back.";
 pub const DISCARD: &str = "Discard recovered work";
 
 #[derive(Default)]
@@ -47,7 +48,7 @@ impl Workspace {
         }
     }
 
-    fn write_journals(&mut self) {
+    pub(crate) fn write_journals(&mut self) {
         let (folder, catalog, project) =
             (self.journals(), self.assets.catalog().clone(), self.project.as_ref().map(|it| it.root().to_owned()));
         let write = |document: &mut OpenDocument| {
@@ -68,6 +69,10 @@ impl Workspace {
 
     /// Takes one leftover of the open project at a time, or on the start page any.
     pub(crate) fn recover(&mut self) {
+        // Once it has been saved or built on, it is ordinary work.
+        if self.is_idle() && !self.has_recovered_work() {
+            self.notices.0.retain(|notice| notice.text != NOTICE);
+        }
         let Some(kind) = self.program.kind().filter(|_| !self.recovery.has_looked && self.is_idle()) else { return };
         self.recovery.has_looked = true;
         let (root, own) = (self.project.as_ref().map(|it| it.root().to_owned()), self.document_id());
@@ -81,8 +86,11 @@ impl Workspace {
                 || (it.subject.path.is_some() && it.subject.path.as_deref() == self.document.path())
         };
         if let Some(at) = all.iter().position(is_front) {
-            self.document.recover(all.swap_remove(at));
-            self.offer_to_discard();
+            self.ctx.request_repaint();
+            match self.document.recover(all.swap_remove(at)) {
+                true => self.offer_to_discard(),
+                false => self.recovery.look_again(),
+            }
         } else if let Some(at) = all.iter().position(|it| !self.is_open || it.subject.project == root) {
             self.reopen(all.swap_remove(at));
         } else if let Some(Leftover { subject, .. }) = all.pop() {
@@ -114,13 +122,16 @@ impl Workspace {
                 ),
                 None => Incoming::Document(program.untitled().into(), Vec::new(), catalog),
             };
-            if let Incoming::Document(document, ..) = &mut incoming {
-                document.recover(left);
+            if let Incoming::Document(document, ..) = &mut incoming
+                && !document.recover(left)
+            {
+                return Ok(None);
             }
-            Ok(incoming)
+            Ok(Some(incoming))
         };
         self.spawn("Recovering unsaved work", read, move |this, incoming| match incoming {
-            Ok(incoming) => {
+            Ok(None) => this.recovery.look_again(),
+            Ok(Some(incoming)) => {
                 this.incoming = Some(incoming);
                 this.offer_to_discard();
                 stays.filter(|_| this.recovery.was_given_file).into_iter().for_each(|tab| this.switch_to(tab));
@@ -137,7 +148,7 @@ impl Workspace {
     }
 
     fn offer_to_discard(&mut self) {
-        self.notices.offer(&self.ctx, "Unsaved work from before a crash is back.", "Discard it", DISCARD);
+        self.notices.offer(&self.ctx, NOTICE, "Discard it", DISCARD);
         self.recovery.look_again();
     }
 

@@ -12,6 +12,10 @@ pub struct DiskState {
     id: Option<AssetId>,
     /// The hash of the last version that was looked at.
     seen: Option<u64>,
+    /// The file has changed, and is yet to be read.
+    is_due: bool,
+    /// When a file that no project's watcher covers was last written, if it was there at the last look.
+    modified: Option<Option<std::time::SystemTime>>,
     /// Why the document is not what the file holds.
     pub problem: Option<Diagnostic>,
 }
@@ -39,9 +43,23 @@ impl Workspace {
         } else if hash == self.document.file_hash() {
             self.disk.problem = None;
         } else if hash.is_some() && hash != self.disk.seen {
-            self.when_idle(|this| this.read_again(|_, _| ()));
+            self.disk.is_due = true;
         }
         self.disk.seen = hash;
+    }
+
+    /// Takes in a change on disk, though not in the middle of a drag, which that would cut in two.
+    pub(crate) fn catch_up_with_file(&mut self) {
+        let Some(file) = self.document.path().filter(|_| self.is_idle()) else { return };
+        if self.project.is_none() || self.catalog().relative(file).is_none() {
+            let modified = file.metadata().and_then(|it| it.modified()).ok();
+            let known = self.disk.modified.replace(modified);
+            self.document.is_orphaned = modified.is_none() && self.document.has_been_saved();
+            self.disk.is_due |= modified.is_some() && known.is_some_and(|known| known != modified);
+        }
+        if !self.ctx.input(|input| input.pointer.any_down()) && std::mem::take(&mut self.disk.is_due) {
+            self.read_again(|_, _| ());
+        }
     }
 
     /// Merges what the file holds into the document, as a step that can be undone. `then` gets the number of conflicts.

@@ -1,8 +1,9 @@
 //! What differs between two versions of a document, by record and field.
 
-use engine_core::assets::AssetId;
+use engine_core::animation::components::Transition;
+use engine_core::assets::{AssetId, AssetKind};
 use engine_core::document::{Document, RecordId};
-use engine_core::font::{Glyph, Kerning};
+use engine_core::font::{Font, Glyph, Kerning};
 use engine_core::reflect::Ron;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -45,11 +46,20 @@ pub fn title(document: &Document, id: RecordId) -> String {
             .map(|it| it.label.to_lowercase())
             .next()
     };
+    let name_of = |id: RecordId| Some(document.record(id)?.name()).filter(|name| !name.is_empty());
     match (record.component::<Glyph>(), record.component::<Kerning>()) {
         _ if !record.name().is_empty() => format!("\"{}\"", record.name()),
         (Some(glyph), _) => format!("glyph {}", glyph.character.label()),
         (_, Some(pair)) => format!("pair {} {}", pair.first.label(), pair.second.label()),
-        _ => format!("{} {}", kind().unwrap_or("record".into()), &id.to_string()[..8]),
+        _ if document.format().kind() == AssetKind::Material => "the material".to_owned(),
+        _ if record.has::<Font>() => "the font".to_owned(),
+        _ if let Some(Transition { from, to, .. }) = record.component() => {
+            format!("transition {} → {}", name_of(from).unwrap_or("any state"), name_of(to).unwrap_or("none"))
+        }
+        _ => {
+            let holder = record.parent().and_then(name_of).map(|name| format!(" in \"{name}\"")).unwrap_or_default();
+            format!("{} {}{holder}", kind().unwrap_or("record".into()), &id.to_string()[..8])
+        }
     }
 }
 
@@ -90,6 +100,7 @@ pub fn lines(old: &Document, new: &Document, id: RecordId, change: &Change) -> V
     let under = |document: &Document| {
         document
             .record(id)
+            .filter(|it| !it.name().is_empty())
             .and_then(|it| it.parent())
             .map(|parent| format!(" under {}", title(document, parent)))
             .unwrap_or_default()

@@ -31,9 +31,10 @@ fn git(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, Diagnostic> {
 /// Adds to a project's `.gitattributes` and `.gitignore` whatever they lack.
 pub fn write_rules(root: &Path) -> Result<(), Diagnostic> {
     let documents = AssetKind::ALL.iter().filter(|kind| kind.format().is_some());
-    let attributes = documents.map(|kind| format!("*{} text eol=lf merge=quintet diff=quintet", kind.suffixes()[0]));
+    let attributes =
+        documents.map(|kind| format!("*{} text=auto eol=lf merge=quintet diff=quintet", kind.suffixes()[0]));
     let rules = [
-        (".gitattributes", attributes.chain(["*.handle text eol=lf".to_owned()]).collect()),
+        (".gitattributes", attributes.chain(["*.handle text=auto eol=lf".to_owned()]).collect()),
         (".gitignore", vec![".quintet/".to_owned(), ".quintet-*.tmp".to_owned()]),
     ];
     for (name, wanted) in rules {

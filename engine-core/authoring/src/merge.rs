@@ -1,12 +1,15 @@
 //! Three-way merge, by record and field. Git's driver, a change on disk and crash recovery all use it.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use engine_core::Reflect;
-use engine_core::document::{Component, Conflict, Conflicts, Document, Record, RecordId, Side, opened};
+use engine_core::document::{Component, Conflict, Conflicts, Document, Record, RecordId, Side, opened, value_from_ron};
+use engine_core::level::{Override, Overrides};
 use engine_core::reflect::{Fields, Name, Ron, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::diff::worded;
 use crate::{EditError, Transaction};
 
 /// The base, ours and theirs.
@@ -16,21 +19,28 @@ fn is_same(a: Option<&Value>, b: Option<&Value>) -> bool {
     a.zip(b).map_or(a.is_none() && b.is_none(), |(a, b)| a.is_like(b))
 }
 
+const OVERRIDES: &str = "Prefab.overrides";
+
 /// What tells an override or a conflict from the others in its list.
-fn key(item: &Value) -> Option<[Option<&str>; 2]> {
-    let fields = item.as_fields()?;
-    fields
-        .get("field")
-        .or(fields.get("deleted_in"))
-        .map(|_| ["entity", "field"].map(|name| fields.get(name).and_then(Value::as_text)))
+fn key(item: &Value) -> [Option<&str>; 2] {
+    ["entity", "field"].map(|name| item.as_fields()?.get(name)?.as_text())
 }
 
-fn keyed_list(lists: [&[Value]; 3]) -> Option<Value> {
-    let keys: BTreeSet<_> = lists.iter().flat_map(|list| list.iter()).map(key).collect::<Option<_>>()?;
-    let mut clashes = Vec::new();
-    let item = |wanted| value(lists.map(|list| list.iter().find(|item| key(item) == Some(wanted))), "", &mut clashes);
+/// Overrides and conflicts are merged one by one. Any other list counts as one value.
+fn keyed_list(lists: [&[Value]; 3], path: &str, clashes: &mut Vec<String>) -> Option<Value> {
+    let by_key = lists.map(|list| list.iter().map(|item| (key(item), item)).collect::<FxHashMap<_, _>>());
+    if ![OVERRIDES, Conflicts::NAME].contains(&path) || (0..3).any(|side| by_key[side].len() < lists[side].len()) {
+        return None;
+    }
+    let (keys, mut has_clash) = (by_key.iter().flat_map(FxHashMap::keys).collect::<BTreeSet<_>>(), false);
+    let item = |wanted| {
+        let [base, ours, theirs] = by_key.each_ref().map(|side| side.get(wanted).copied());
+        has_clash |= base != ours && base != theirs && ours != theirs;
+        if base == ours { theirs } else { ours }.cloned()
+    };
     let items = keys.into_iter().filter_map(item).collect();
-    clashes.is_empty().then_some(Value::List(items))
+    clashes.extend(has_clash.then(|| path.to_owned()));
+    Some(Value::List(items))
 }
 
 /// Where both sides differ and cannot be combined, ours stays and `path` is added to `clashes`.
@@ -56,7 +66,7 @@ fn value(sides @ [base, ours, theirs]: Sides<Value>, path: &str, clashes: &mut V
         {
             Some(Value::Variant(name.clone(), fields([base, ours, theirs], path, clashes)))
         }
-        [Value::List(base), Value::List(ours), Value::List(theirs)] => keyed_list([base, ours, theirs]),
+        [Value::List(base), Value::List(ours), Value::List(theirs)] => keyed_list([base, ours, theirs], path, clashes),
         _ => None,
     };
     combined.map_or_else(
@@ -83,12 +93,36 @@ struct Merge<'a> {
     found: Vec<(RecordId, Conflict)>,
 }
 
+/// The records that a record names, as its parent or in any field.
+fn references(record: &Record) -> Vec<RecordId> {
+    let found = RefCell::new(Vec::new());
+    _ = record.with_ids(&|id| {
+        found.borrow_mut().push(RecordId(id));
+        None
+    });
+    found.into_inner()
+}
+
+fn children_in(document: &Document) -> FxHashMap<RecordId, Vec<RecordId>> {
+    let mut children = FxHashMap::<_, Vec<_>>::default();
+    for (id, parent) in document.records().filter_map(|(id, record)| Some((id, record.parent()?))) {
+        children.entry(parent).or_default().push(id);
+    }
+    children
+}
+
 impl Merge<'_> {
-    fn differ(&mut self, id: RecordId, field: String) {
-        let [mine, theirs] = [1, 2].map(|side| {
-            self.sides[side].record(id).map(|record| self.merged.format().field_ron(record, &field)).unwrap_or_default()
-        });
+    fn differ(&mut self, id: RecordId, field: String, records: [&Record; 2]) {
+        let [mine, theirs] = records.map(|record| self.merged.format().field_ron(record, &field));
         self.found.push((id, Conflict { field, mine, theirs, deleted_in: None }));
+    }
+
+    /// Leaves a record where ours has it, and offers the parent that theirs gives it.
+    fn differ_in_parent(&mut self, id: RecordId) -> Option<()> {
+        let (now, ours, theirs) = (self.merged.record(id)?, self.sides[1].record(id)?, self.sides[2].record(id)?);
+        self.merged.replace(id, Some(now.with_place(ours.parent(), ours.order())));
+        self.differ(id, "parent".into(), [ours, theirs]);
+        Some(())
     }
 
     /// Brings back a record that one side deleted, since the other still needs it.
@@ -107,8 +141,8 @@ impl Merge<'_> {
         match self.sides.map(|side| side.record(id)) {
             [base, ours, theirs] if base == ours => _ = self.merged.replace(id, theirs.cloned()),
             [base, Some(ours), Some(theirs)] => {
-                let mut clashes = Vec::new();
-                let merged = fields([base.unwrap_or(&nothing), ours, theirs], "", &mut clashes);
+                let (base, mut clashes) = (base.unwrap_or(&nothing), Vec::new());
+                let merged = fields([base, ours, theirs], "", &mut clashes);
                 // A place among siblings goes with the parent, and is not worth a conflict.
                 let order = if ours.parent() == theirs.parent() {
                     merged.order()
@@ -118,10 +152,10 @@ impl Merge<'_> {
                     theirs.order()
                 };
                 self.merged.replace(id, Some(merged.with_place(merged.parent(), order)));
-                clashes
-                    .into_iter()
-                    .filter(|field| field != "order" && field != Conflicts::NAME)
-                    .for_each(|field| self.differ(id, field));
+                for field in clashes.into_iter().filter(|field| field != "order" && field != Conflicts::NAME) {
+                    // Either choice keeps the parts of the field that did merge.
+                    self.differ(id, field, [&merged, &fields([base, theirs, ours], "", &mut Vec::new())]);
+                }
             }
             [Some(base), ours, theirs]
                 if ours.or(theirs).is_some_and(|kept| !format.differing_fields(base, kept).is_empty()) =>
@@ -130,6 +164,21 @@ impl Merge<'_> {
             }
             _ => _ = self.merged.replace(id, None),
         }
+    }
+
+    /// One side may have begun to refer to what the other deleted, as a new transition does to its state.
+    fn restore_targets(&mut self) {
+        let (base, mut wanted) = (self.sides[0], BTreeSet::new());
+        for side in [self.sides[1], self.sides[2]] {
+            for (id, record) in side.records().filter(|(id, record)| base.record(*id) != Some(record)) {
+                let old: FxHashSet<_> = base.record(id).into_iter().flat_map(references).collect();
+                wanted.extend(
+                    references(record).into_iter().filter(|it| !old.contains(it) && side.record(*it).is_some()),
+                );
+            }
+        }
+        wanted.retain(|id| self.merged.record(*id).is_none());
+        wanted.into_iter().for_each(|id| _ = self.keep(id));
     }
 
     fn restore_parents(&mut self) {
@@ -147,12 +196,38 @@ impl Merge<'_> {
         }
     }
 
+    /// What was deleted along with a record comes back with it, so that choosing to keep it keeps it whole.
+    /// What was moved into it is a conflict too, so that choosing to delete it does not take that along.
+    fn restore_descendants(&mut self) {
+        for (side, keeper, deleter) in [(Side::Mine, 2, 1), (Side::Theirs, 1, 2)] {
+            let kept = self.found.iter().filter(|(_, it)| it.deleted_in == Some(side));
+            let mut next: Vec<_> = kept.map(|(id, _)| *id).collect();
+            let mut children = if next.is_empty() { FxHashMap::default() } else { children_in(self.sides[keeper]) };
+            while let Some(parent) = next.pop() {
+                for id in children.remove(&parent).unwrap_or_default() {
+                    let is_disputed = || self.found.iter().any(|(own, it)| *own == id && it.field == "parent");
+                    match (self.merged.record(id), self.sides[deleter].record(id)) {
+                        (Some(now), Some(other)) => {
+                            if now.parent() == Some(parent) && other.parent() != Some(parent) && !is_disputed() {
+                                self.differ_in_parent(id);
+                            }
+                        }
+                        (now, _) => {
+                            self.merged.replace(id, now.or(self.sides[keeper].record(id)).cloned());
+                            next.push(id);
+                        }
+                    }
+                }
+            }
+        }
+    }
+
     /// Two reparentings can close a cycle that neither side had. Theirs is then left out.
-    fn break_cycles(&mut self, changed: &[RecordId]) -> bool {
-        let (ours, before) = (self.sides[1], self.found.len());
+    fn break_cycles(&mut self, changed: &[RecordId]) {
+        let ours = self.sides[1];
         let mut rooted = FxHashSet::default();
         for &id in changed {
-            let Some((now, own)) =
+            let Some((now, _)) =
                 self.merged.record(id).zip(ours.record(id)).filter(|(now, own)| now.parent() != own.parent())
             else {
                 continue;
@@ -160,8 +235,7 @@ impl Merge<'_> {
             let mut seen = FxHashSet::default();
             let above = std::iter::successors(now.parent(), |id| self.merged.record(*id)?.parent());
             if above.take_while(|above| !rooted.contains(above) && seen.insert(*above)).any(|above| above == id) {
-                self.merged.replace(id, Some(now.with_place(own.parent(), own.order())));
-                self.differ(id, "parent".into());
+                self.differ_in_parent(id);
             } else if seen
                 .iter()
                 .any(|id| self.merged.record(*id).and_then(Record::parent).is_none_or(|above| rooted.contains(&above)))
@@ -169,7 +243,6 @@ impl Merge<'_> {
                 rooted.extend(seen);
             }
         }
-        self.found.len() > before
     }
 }
 
@@ -186,9 +259,15 @@ pub fn merge(base: &Document, ours: &Document, theirs: &Document) -> (Document, 
         .collect();
     changed.sort_unstable();
     changed.iter().for_each(|id| merge.record(*id));
-    merge.restore_parents();
-    while merge.break_cycles(&changed) {
+    merge.restore_targets();
+    loop {
+        let before = merge.found.len();
         merge.restore_parents();
+        merge.restore_descendants();
+        merge.break_cycles(&changed);
+        if merge.found.len() == before {
+            break;
+        }
     }
     for (id, conflict) in &merge.found {
         let noted = |it: &mut Conflicts| {
@@ -216,9 +295,18 @@ pub fn conflicts(document: &Document) -> Vec<(RecordId, Conflict)> {
 /// What each side has, in words.
 pub fn sides(document: &Document, conflict: &Conflict) -> [String; 2] {
     match conflict.deleted_in {
-        Some(Side::Mine) => ["deleted", "changed"].map(str::to_owned),
-        Some(Side::Theirs) => ["changed", "deleted"].map(str::to_owned),
-        None => [&conflict.mine, &conflict.theirs].map(|value: &Ron| crate::diff::worded(value, &[document])),
+        Some(Side::Mine) => ["deleted", "changed or used"].map(str::to_owned),
+        Some(Side::Theirs) => ["changed or used", "deleted"].map(str::to_owned),
+        None if conflict.field == OVERRIDES => {
+            let read = |list: &Ron| Overrides::from_value(&value_from_ron(&list.0, &Overrides::schema())?);
+            let [mine, theirs] = [&conflict.mine, &conflict.theirs].map(|list| read(list).unwrap_or_default().0);
+            let said = |it: &Override| format!("{} of \"{}\" {}", it.field, it.name, worded(&it.value, &[document]));
+            [(&mine, &theirs), (&theirs, &mine)].map(|(own, other)| {
+                let differing: Vec<_> = own.iter().filter(|it| !other.contains(it)).map(said).collect();
+                if differing.is_empty() { "as in the prefab".to_owned() } else { differing.join(", ") }
+            })
+        }
+        None => [&conflict.mine, &conflict.theirs].map(|value| worded(value, &[document])),
     }
 }
 
@@ -230,36 +318,55 @@ pub fn describe(document: &Document, id: RecordId, conflict: &Conflict) -> Strin
     format!("conflict in {}{field}: ours is {mine}, theirs is {theirs}", crate::diff::title(document, id))
 }
 
+fn without(record: &Record, is_settled: impl Fn(&Conflict) -> bool) -> Record {
+    let mut rest = record.component::<Conflicts>().unwrap_or_default();
+    rest.0.retain(|it| !is_settled(it));
+    record.with(Conflicts::NAME, (!rest.0.is_empty()).then(|| rest.to_value()))
+}
+
+/// Deletes a record as `side` did, with all below it but what that side has elsewhere.
+fn delete(tx: &mut Transaction, id: RecordId, side: Side) -> Result<(), EditError> {
+    let (mut children, mut below) = (children_in(tx.document()), vec![id]);
+    while let Some(id) = below.pop() {
+        below.extend(children.remove(&id).unwrap_or_default());
+        let own = tx.document().component::<Conflicts>(id).unwrap_or_default().0;
+        own.iter().filter(|it| it.field == "parent").try_for_each(|place| settle(tx, id, place, side))?;
+    }
+    let (mut children, mut going) = (children_in(tx.document()), vec![id]);
+    while let Some(id) = going.pop() {
+        going.extend(children.remove(&id).unwrap_or_default());
+        tx.remove(id);
+    }
+    Ok(())
+}
+
+/// Does nothing if the conflict has gone, as it may when another is settled.
 pub fn settle(tx: &mut Transaction, id: RecordId, conflict: &Conflict, side: Side) -> Result<(), EditError> {
-    let Some(record) = tx.document().record(id) else { return Ok(()) };
-    let rest = Conflicts(
-        record.component::<Conflicts>().unwrap_or_default().0.into_iter().filter(|it| it != conflict).collect(),
-    );
-    let mut record = record.with(Conflicts::NAME, (!rest.0.is_empty()).then(|| rest.to_value()));
+    let is_open = |record: &&Record| record.component::<Conflicts>().is_some_and(|it| it.0.contains(conflict));
+    let Some(old) = tx.document().record(id).filter(is_open).cloned() else { return Ok(()) };
+    let mut record = without(&old, |it| it == conflict);
     if conflict.deleted_in == Some(side) {
-        let mut children = FxHashMap::<_, Vec<_>>::default();
-        tx.document().records().for_each(|(id, record)| children.entry(record.parent()).or_default().push(id));
-        let mut going = vec![id];
-        while let Some(id) = going.pop() {
-            going.extend(children.remove(&Some(id)).unwrap_or_default());
-            tx.remove(id);
-        }
-        return Ok(());
+        return delete(tx, id, side);
     } else if conflict.deleted_in.is_none() && side == Side::Theirs {
-        let former = record.parent();
-        record = tx
-            .document()
-            .format()
-            .with_field(&record, &conflict.field, &conflict.theirs)
-            .ok_or("That field is gone, so only your side can be kept")?;
-        let above =
-            std::iter::successors(record.parent(), |id| tx.document().record(*id)?.parent()).take(tx.document().len());
-        // The reparenting of ours that made the cycle gives way.
-        if let Some(closing) = above
-            .take_while(|above| *above != id)
-            .find(|above| tx.document().record(*above).and_then(Record::parent) == Some(id))
-        {
-            tx.change(closing, |it| it.with_place(former, it.order()))?;
+        let changed = tx.document().format().with_field(&record, &conflict.field, &conflict.theirs);
+        record = changed.ok_or("That field is gone, so only your side can be kept")?;
+    }
+    if record.parent() != old.parent() {
+        if record.parent().is_some_and(|parent| tx.document().record(parent).is_none()) {
+            return Err("Their parent has been deleted, so only your side can be kept".into());
+        }
+        let parent_of = |id: &RecordId| tx.document().record(*id)?.parent();
+        let above = std::iter::successors(record.parent(), parent_of).take(tx.document().len());
+        // The reparenting of ours that made the cycle gives way, and goes above whatever may yet be deleted.
+        if let Some(closing) = above.take_while(|above| *above != id).find(|above| parent_of(above) == Some(id)) {
+            let lineage = std::iter::successors(old.parent(), parent_of).take(tx.document().len());
+            let is_in_doubt = |id: &RecordId| {
+                tx.document()
+                    .component::<Conflicts>(*id)
+                    .is_some_and(|all| all.0.iter().any(|it| it.deleted_in.is_some()))
+            };
+            let parent = lineage.filter(is_in_doubt).last().map_or(old.parent(), |highest| parent_of(&highest));
+            tx.change(closing, |it| it.with_place(parent, it.order()))?;
         }
     }
     tx.insert(id, record);

@@ -8,21 +8,41 @@ use tempfile::NamedTempFile;
 
 /// Writes beside `path`, syncs, then renames over it. A link is written through, and permissions are kept.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
+    replace_if(path, bytes, || Ok(()))
+}
+
+/// As [`replace`], if `check` passes just before the rename. No other Quintet program can write between the two.
+pub fn replace_if<E: From<Diagnostic>>(
+    path: &Path,
+    bytes: &[u8],
+    check: impl FnOnce() -> Result<(), E>,
+) -> Result<(), E> {
     let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let permissions = target.metadata().ok().map(|metadata| metadata.permissions());
     if permissions.as_ref().is_some_and(std::fs::Permissions::readonly) {
-        return Err(Diagnostic::error(path, "cannot write: the file is read-only"));
+        return Err(Diagnostic::error(path, "cannot write: the file is read-only").into());
     }
-    let write = || {
+    let stage = || {
         let file = staged(&target, bytes)?;
         permissions.map(|permissions| file.as_file().set_permissions(permissions)).transpose()?;
-        file.as_file().sync_all()?;
-        file.persist(&target)?;
-        // Makes the rename itself durable. Not every system can sync a folder.
-        _ = std::fs::File::open(folder_of(&target)).and_then(|folder| folder.sync_all());
-        Ok(())
+        file.as_file().sync_all().map(|()| file)
     };
-    write().map_err(Diagnostic::io(path, "write"))
+    let file = stage().map_err(failure(path))?;
+    // Not every system can lock or sync a folder.
+    let folder = std::fs::File::open(folder_of(&target)).ok();
+    folder.iter().for_each(|folder| _ = folder.lock());
+    check()?;
+    file.persist(&target).map_err(|error| failure(path)(error.error))?;
+    // Makes the rename itself durable.
+    folder.iter().for_each(|folder| _ = folder.unlock().and(folder.sync_all()));
+    Ok(())
+}
+
+fn failure(path: &Path) -> impl Fn(std::io::Error) -> Diagnostic {
+    move |error| match error.kind() {
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded => Diagnostic::error(path, "cannot write: the disk is full"),
+        _ => Diagnostic::io(path, "write")(error),
+    }
 }
 
 /// Creates `path` in one step unless it exists. Returns whether this call made it.
@@ -32,7 +52,7 @@ pub fn create(path: &Path, bytes: &[u8]) -> Result<bool, Diagnostic> {
     match staged(path, bytes).and_then(|file| Ok(file.persist_noclobber(path)?)) {
         Ok(_) => Ok(true),
         Err(_) if path.exists() => Ok(false),
-        Err(error) => Err(Diagnostic::io(path, "write")(error)),
+        Err(error) => Err(failure(path)(error)),
     }
 }
 
@@ -46,9 +66,5 @@ fn staged(path: &Path, bytes: &[u8]) -> std::io::Result<NamedTempFile> {
     let made = tempfile::Builder::new().prefix(".quintet-").suffix(".tmp").make_in(folder_of(path), open);
     // Only the kind is kept: the full error would name the temporary file.
     let mut file = made.map_err(|error| std::io::Error::from(error.kind()))?;
-    file.as_file_mut().write_all(bytes).map_err(|error| match error.kind() {
-        ErrorKind::StorageFull => std::io::Error::other("the disk is full"),
-        _ => error,
-    })?;
-    Ok(file)
+    file.as_file_mut().write_all(bytes).map(|()| file)
 }

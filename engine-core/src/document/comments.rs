@@ -1,5 +1,7 @@
 //! Ties each comment to a record or to the file, so that saving keeps them.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 
 use super::RecordId;
@@ -11,7 +13,7 @@ pub struct Comments {
 }
 
 impl Comments {
-    /// Line by line: those that either side added, less those that either removed.
+    /// Those that either side added, less those that either removed.
     pub fn merged(&self, base: &Self, theirs: &Self) -> Self {
         let lines = |[base, ours, theirs]: [&[String]; 3]| -> Vec<String> {
             let kept = ours.iter().filter(|line| theirs.contains(line) || !base.contains(line));
@@ -26,22 +28,32 @@ impl Comments {
         }
     }
 
+    /// Also returns the text without them and with the same lines, so that no value that is kept as written holds one too.
+    ///
     /// A comment on a line of its own belongs to the record that follows. Any other moves above the record it is in.
-    pub fn scan(text: &str) -> Self {
-        let mut comments = Self::default();
+    pub fn split(text: &str) -> (Self, Cow<'_, str>) {
+        let (mut comments, mut code) = (Self::default(), String::new());
         if !text.contains("//") && !text.contains("/*") {
-            return comments;
+            return (comments, text.into());
         }
         let (mut rest, mut pending, mut current) = (text, Vec::new(), None);
         let (mut depth, mut follows_code) = (0_usize, false);
         while let Some(letter) = rest.chars().next() {
-            let (token, after) = rest.split_at(token_length(rest).unwrap_or(letter.len_utf8()));
+            // What is never closed is left for the parser to report.
+            let Some(length) = token_length(rest) else { break };
+            let (token, after) = rest.split_at(length);
             let is_comment = token.starts_with("//") || token.starts_with("/*");
             if is_comment {
-                pending.extend(token.lines().map(|line| line.trim().to_owned()));
-            } else if depth == 2 && after.trim_start().starts_with(':') {
-                current =
-                    record_key(token).filter(|_| after.trim_start()[1..].trim_start().starts_with('(')).or(current);
+                pending.push(token.trim_end().to_owned());
+                code.truncate(code.trim_end_matches([' ', '\t']).len());
+                code.extend(token.matches('\n').chain(token.starts_with("/*").then_some(" ")));
+            } else {
+                code.push_str(token);
+            }
+            if depth == 2
+                && let Some(id) = record_key(token, after)
+            {
+                current = Some(id);
             }
             if !pending.is_empty() && !letter.is_whitespace() && (!is_comment || follows_code) {
                 current.map_or(&mut comments.header, |id| comments.records.entry(id).or_default()).append(&mut pending);
@@ -55,11 +67,11 @@ impl Comments {
             rest = after;
         }
         comments.header.append(&mut pending);
-        comments
+        (comments, (code + rest).into())
     }
 }
 
-/// The length of the comment or the string that `text` starts with.
+/// The length of the comment, the string or else the character that `text` starts with. `None` if it is never closed.
 fn token_length(text: &str) -> Option<usize> {
     let bytes = text.as_bytes();
     match bytes {
@@ -81,16 +93,19 @@ fn token_length(text: &str) -> Option<usize> {
             }
             Some(at + 1)
         }
-        [b'\'', b'"', b'\'', ..] => Some(3),
+        [b'\'', b'\\', _, b'\'', ..] => Some(4),
+        [b'\'', _, b'\'', ..] => Some(3),
         [b'r', b'#' | b'"', ..] => {
             let hashes = &text[1..text.len() - text[1..].trim_start_matches('#').len()];
-            let body = text[1 + hashes.len()..].strip_prefix('"')?;
+            let Some(body) = text[1 + hashes.len()..].strip_prefix('"') else { return Some(1 + hashes.len()) };
             Some(body.find(&format!("\"{hashes}"))? + 3 + 2 * hashes.len())
         }
-        _ => None,
+        _ => text.chars().next().map(char::len_utf8),
     }
 }
 
-fn record_key(line: &str) -> Option<RecordId> {
-    line.strip_prefix('"')?.split_once('"')?.0.parse().ok()
+/// An asset's id is a key too, but text follows that.
+fn record_key(token: &str, after: &str) -> Option<RecordId> {
+    let id = token.strip_prefix('"')?.strip_suffix('"')?.parse::<RecordId>().ok()?.some()?;
+    (!after.trim_start().strip_prefix(':')?.trim_start().starts_with('"')).then_some(id)
 }

@@ -72,6 +72,8 @@ impl Value {
     #[doc(hidden)]
     pub fn is_like(&self, other: &Self) -> bool {
         let bare = |text: &str| {
+            // An escaped quote does not end a string.
+            let text = text.replace(r"\\", r"\u{5c}").replace("\\\"", r"\u{22}");
             let pieces = text.split('"').enumerate().map(|(at, piece)| {
                 if at % 2 == 0 {
                     piece.split_whitespace().collect::<String>().replace(",)", ")").replace(",]", "]")

@@ -44,6 +44,7 @@ impl Document {
     /// `path` only names the source in diagnostics.
     pub fn parse(bytes: &[u8], path: &Path, format: &Arc<Format>) -> Result<Loaded, Diagnostic> {
         let text = text::decode(bytes, path)?;
+        let (comments, text) = Comments::split(&text);
         let attempt = |tolerant: bool| {
             let mut reader = Reader::new(format, tolerant);
             let body = without_struct_name(&text);
@@ -64,7 +65,7 @@ impl Document {
             let message = format!("saved by a newer Quintet (format version {version}), so it is read-only");
             problems.push(Diagnostic::warning(path, message));
         }
-        let document = Self { comments: Arc::new(Comments::scan(&text)), ..reader.document };
+        let document = Self { comments: Arc::new(comments), ..reader.document };
         problems.extend(document.misspellings(path));
         Ok(Loaded { document, problems, is_newer, hash: text::content_hash(bytes) })
     }
@@ -131,7 +132,11 @@ impl<'de> Visitor<'de> for &mut Reader<'de> {
             match name.as_str() {
                 "kind" => self.kind = Some(raw_text(&mut map)?),
                 "version" => self.version = Some(map.next_value()?),
-                "assets" => self.document.asset_paths = map.next_value()?,
+                "assets" => {
+                    // They only name what is missing, so one that is damaged is passed over.
+                    let paths = map.next_value::<std::collections::BTreeMap<String, String>>()?.into_iter();
+                    self.document.asset_paths = paths.filter_map(|(id, path)| Some((id.parse().ok()?, path))).collect();
+                }
                 "records" => map.next_value_seed(Records(self))?,
                 _ => {
                     let value = Value::Raw(raw_text(&mut map)?.into());
@@ -165,8 +170,12 @@ impl<'de> Visitor<'de> for Records<'_, 'de> {
         let format = reader.document.format.clone();
         let schema = format.record();
         while let Some(key) = map.next_key::<&str>()? {
-            let id = key.parse().ok().and_then(RecordId::some);
-            let mut id = id.ok_or_else(|| de::Error::custom(format!("the record id \"{key}\" is not a UUID")))?;
+            let mut id = key.parse().ok().and_then(RecordId::some).unwrap_or_else(|| {
+                let id = RecordId::derived(key.as_bytes());
+                let message = format!("the record id \"{key}\" is not a UUID; it is given a new id");
+                reader.misfits.push((id, Misfit { text: key, message }));
+                id
+            });
             while reader.document.records.contains_key(&id) {
                 // Derived from the old id, so that everyone who opens the file gets the same new one.
                 id = RecordId(uuid::Uuid::from_u128(xxhash_rust::xxh3::xxh3_128(id.0.as_bytes())));

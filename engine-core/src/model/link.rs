@@ -26,6 +26,14 @@ pub fn resolve(folder: &Path, uri: &str) -> Option<PathBuf> {
     Some(found.unwrap_or_else(|| folder.join(candidates[0])))
 }
 
+/// Goes by the name of the file itself, and not by that of a link to it.
+#[doc(hidden)]
+pub fn is_buffer_or_library(file: &Path) -> bool {
+    let real = file.canonicalize().ok().filter(|real| real.is_file()).unwrap_or_default();
+    let endings = ["bin", "glbin", "glbuf", "buf", "dat", "raw", "mtl"];
+    real.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
+}
+
 fn any_case(folder: &Path, relative: &str) -> Option<PathBuf> {
     let mut path = folder.to_owned();
     for part in relative.split('/').filter(|part| !matches!(*part, "" | ".")) {
@@ -74,9 +82,18 @@ impl<'a> Links<'a> {
         Some(file)
     }
 
+    fn is_beside_model(&self, file: &Path) -> bool {
+        let (folder, real) = (self.folder.join(".").canonicalize(), file.canonicalize());
+        real.is_ok_and(|real| real.parent() == folder.ok().as_deref())
+    }
+
     /// The bytes that `uri` holds or names.
     pub fn read(&self, uri: &str) -> Result<Vec<u8>, String> {
         match (self.find(uri), uri.split_once(";base64,")) {
+            // Its bytes would pass for vertices, and so into an export.
+            (Some(file), _) if file.is_file() && !is_buffer_or_library(&file) && !self.is_beside_model(&file) => {
+                Err(format!("{uri}: this lies elsewhere, and is not a buffer or an MTL file"))
+            }
             (Some(file), _) => crate::text::read_file(&file).map_err(|problem| format!("{uri}: {}", problem.message)),
             (None, Some((_, data))) => base64::engine::general_purpose::STANDARD_NO_PAD
                 .decode(data.trim_end_matches('='))

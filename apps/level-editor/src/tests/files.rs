@@ -1,4 +1,5 @@
 use std::fs;
+use std::path::{Path, PathBuf};
 
 use egui::{Key, Modifiers};
 use shell::testing::{Driver, Sandbox};
@@ -177,4 +178,63 @@ fn a_level_whose_file_is_gone_counts_as_unsaved() {
     fs::remove_file(&desk.path).unwrap();
     desk.wait_until("it is unsaved", |desk| desk.app().title().contains('*'));
     assert!(desk.saved().contains("Well") && !desk.app().title().contains('*'));
+}
+
+/// Ends as a crash does, and starts again on `path`.
+fn restarted(Desk { driver, sandbox, path }: Desk, opens: impl FnOnce(&Path) -> Option<PathBuf>) -> Desk {
+    driver.stop();
+    Desk { driver: Driver::start(&sandbox, opens(&path).as_deref()), sandbox, path }
+}
+
+#[test]
+fn work_from_before_a_crash_comes_back_and_can_be_discarded() {
+    let mut desk = restarted(with_unsaved_change(), |path| Some(path.to_owned()));
+    assert!(desk.tree() == "Cart, -Load" && desk.app().title().contains('*'));
+    desk.click("Discard it");
+    assert!(desk.tree() == "Cart, -Load, Well" && !desk.app().title().contains('*'));
+    let mut desk = restarted(desk, |path| Some(path.to_owned()));
+    assert!(desk.steps().is_empty() && !desk.shows("Discard it"));
+}
+
+#[test]
+fn the_start_page_recovers_an_untitled_level_and_one_whose_file_was_deleted() {
+    let mut desk = with_unsaved_change();
+    fs::remove_file(&desk.path).unwrap();
+    desk.wait_until("it is missed", |desk| desk.workspace().document.is_orphaned);
+    desk.ctrl(Key::N);
+    desk.command("Cube");
+    let mut desk = restarted(desk, |_| None);
+    desk.click("Tab Untitled");
+    assert_eq!(desk.tree(), "Cube");
+    desk.click("Tab yard");
+    assert!(desk.tree() == "Cart, -Load" && desk.saved().contains("Load"));
+}
+
+#[test]
+fn a_level_outside_any_project_follows_its_file_too() {
+    let sandbox = Sandbox::default();
+    let path = fixtures::write(&sandbox.outside("loose"), "a.level.ron", fixtures::level(YARD));
+    let mut driver = Driver::<LevelEditor>::start(&sandbox, Some(&path));
+    let changed = fixtures::write(&sandbox.outside("loose"), "new", fixtures::level(&YARD[..1]));
+    fs::File::options().write(true).open(&changed).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    fs::rename(changed, &path).unwrap();
+    driver.wait_until("the change shows", |driver| driver.workspace().document.len() == 1);
+    fs::remove_file(&path).unwrap();
+    driver.wait_until("it is unsaved", |driver| driver.app().title().contains('*'));
+}
+
+#[test]
+fn a_comparison_lists_changes_and_shows_what_was_removed_or_moved_where_it_was() {
+    let mut desk = Desk::with(YARD);
+    let older =
+        fixtures::level(&[YARD[0], YARD[2], (4, r#"name: "Tree", Mesh: ()"#)]).replace("(3, 0.5, 0)", "(5, 0.5, 0)");
+    desk.sandbox.write("old.level.ron", older);
+    desk.command("Compare with a file");
+    desk.enter("old.level.ron");
+    for line in ["added \"Load\" under \"Cart\"", "removed \"Tree\"", "changed \"Well\", Transform.position"] {
+        assert!(desk.shows(line), "{line}");
+    }
+    assert_eq!(desk.editor().world.level.scene.triangles(), (3 + 2) * 12);
+    desk.command("Stop comparing");
+    assert!(desk.editor().world.level.scene.triangles() == 3 * 12 && desk.steps().is_empty());
 }

@@ -26,9 +26,6 @@ pub use self::texture_set::Role;
 use crate::project::{self, Index, Operation, Scanner};
 use crate::safe_write;
 
-/// The endings that a model's buffer or material library may have. Any other file a model names is not copied.
-const BUFFER_SUFFIXES: &[&str] = &["bin", "glbin", "glbuf", "buf", "dat", "raw", "mtl"];
-
 /// What to do where a different file is already in the way.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum OnClash {
@@ -147,10 +144,10 @@ impl Plan {
         self.problems.extend(model.warnings);
         let (folder, mut links) = (target.parent().unwrap_or(to), BTreeMap::new());
         for (uri, needed) in model.files {
-            let extension = needed.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-            let is_texture = AssetKind::of(&needed) == Some(AssetKind::Texture);
-            if !needed.is_file() || !(is_texture || BUFFER_SUFFIXES.contains(&extension.as_str())) {
-                let cause = if needed.is_file() { "is not a kind of file that is read" } else { "is missing" };
+            let is_image = || text::read_file(&needed).is_ok_and(|bytes| Image::size_of(&bytes).is_ok());
+            let is_texture = AssetKind::of(&needed) == Some(AssetKind::Texture) && is_image();
+            if !is_texture && !engine_core::model::link::is_buffer_or_library(&needed) {
+                let cause = if needed.is_file() { "is not an image, a buffer or an MTL file" } else { "is missing" };
                 self.problems.push(Diagnostic::warning(file, format!("it needs {uri}, which {cause}")));
                 continue;
             }

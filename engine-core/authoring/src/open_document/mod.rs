@@ -219,7 +219,7 @@ impl OpenDocument {
         previewed.map_or(self.document.record(id), Option::as_ref)
     }
 
-    fn rebase(&mut self, base: Document) {
+    pub(crate) fn rebase(&mut self, base: Document) {
         self.base = base;
         let own = self.document.records().filter(|(_, record)| record.instance().is_none()).map(|(id, _)| id);
         self.journal

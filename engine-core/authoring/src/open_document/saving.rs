@@ -9,6 +9,7 @@ use engine_core::{Diagnostic, text};
 
 use super::{OpenDocument, Saved};
 use crate::font::generated::PageFile;
+use crate::recovery::Written;
 use crate::transaction::Originals;
 use crate::{merge, safe_write};
 
@@ -56,6 +57,7 @@ impl OpenDocument {
         self.document.asset_paths.extend(catalog.entries().map(|entry| (entry.id, entry.path.clone())));
         let pages = if self.format().kind() == AssetKind::Font { self.page_files(path, catalog) } else { Vec::new() };
         SaveJob {
+            journal: self.journal_before_save(),
             pages,
             document: self.document.stored(),
             path: path.to_owned(),
@@ -102,6 +104,7 @@ pub enum SaveError {
 }
 
 pub struct SaveJob {
+    journal: Written,
     pages: Vec<PageFile>,
     document: Document,
     path: PathBuf,
@@ -119,22 +122,27 @@ impl SaveJob {
 
     /// Never replaces a change it has not seen, and never rewrites an unchanged file.
     pub fn run(self) -> Result<(Saved, Document), SaveError> {
-        if let Some(known) = self.known
-            && let Ok(bytes) = std::fs::read(&self.path)
+        // Whether there is a file at all.
+        let check = || match (&self.known, std::fs::read(&self.path)) {
+            (None, _) => Ok(false),
+            (Some(known), Ok(bytes)) if text::content_hash(&bytes) == known.hash => Ok(true),
+            (Some(_), Ok(_)) => Err(SaveError::ChangedOnDisk(self.path.clone())),
+            (Some(_), Err(error)) if error.kind() == std::io::ErrorKind::NotFound => Ok(false),
+            (Some(_), Err(error)) => Err(Diagnostic::io(&self.path, "read it to check for changes")(error).into()),
+        };
+        if check()?
+            && let Some(known) = self.known.clone().filter(|known| known.state == self.state)
         {
-            if text::content_hash(&bytes) != known.hash {
-                return Err(SaveError::ChangedOnDisk(self.path));
-            }
-            if known.state == self.state {
-                return Ok((known, self.document));
-            }
+            return Ok((known, self.document));
         }
         if self.is_read_only {
             return Err(Diagnostic::error(self.path, "it is from a newer Quintet, so saving could lose data").into());
         }
         self.pages.iter().try_for_each(PageFile::write)?;
         let text = self.document.to_ron();
-        safe_write::replace(&self.path, text.as_bytes())?;
+        self.journal.wait();
+        // Writing a large level takes a while, so it is checked again at the last moment.
+        safe_write::replace_if(&self.path, text.as_bytes(), || check().map(drop))?;
         Ok((Saved { path: self.path, hash: text::content_hash(text.as_bytes()), state: self.state }, self.document))
     }
 }

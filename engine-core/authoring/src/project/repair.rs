@@ -25,9 +25,11 @@ impl Scanner {
     /// Surveys, repairs what is certain, and lists the rest as choices. Returns what was done, in words.
     pub fn repair(&mut self) -> (Index, Vec<String>) {
         let _lock = self.lock();
-        let finished = super::steps::finish(&self.root).then(|| "finished an operation that was cut off".to_owned());
-        let (index, notes) = self.repair_locked();
-        (index, finished.into_iter().chain(notes).collect())
+        let finished = super::steps::finish(&self.root);
+        let (mut index, notes) = self.repair_locked();
+        let note = (finished == Ok(true)).then(|| "finished an operation that was cut off".to_owned());
+        index.problems.extend(finished.err());
+        (index, note.into_iter().chain(notes).collect())
     }
 
     pub(super) fn repair_locked(&mut self) -> (Index, Vec<String>) {

@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use engine_core::{Diagnostic, text};
 use serde::{Deserialize, Serialize};
 
+use super::TRASH;
 use crate::safe_write;
 
 const PENDING: &str = ".quintet/pending";
@@ -61,6 +62,7 @@ enum Note {
 
 /// Takes all the steps or, as far as the disk allows, none.
 pub(super) fn take(steps: &[Step], root: &Path) -> Result<(), Diagnostic> {
+    finish(root)?;
     let (pending, inside) = (root.join(PENDING), |path: &Path| path.strip_prefix(root).unwrap_or(path).to_owned());
     let note = |(number, step): (usize, &Step)| match step {
         Step::Rename { from, to } => Ok(Note::Rename(inside(from), inside(to))),
@@ -83,31 +85,42 @@ pub(super) fn take(steps: &[Step], root: &Path) -> Result<(), Diagnostic> {
     result
 }
 
+/// A note may have come with a downloaded project, so it reaches nothing outside that, nor hidden folders such as git's.
+fn within(root: &Path, path: &Path) -> Option<PathBuf> {
+    let is_plain =
+        |part| matches!(part, Component::Normal(name) if name == TRASH || !name.as_encoded_bytes().starts_with(b"."));
+    let (file, root) = (root.join(path), root.canonicalize().ok()?);
+    let real = file.ancestors().find_map(|existing| existing.canonicalize().ok())?;
+    (path.components().all(is_plain) && real.strip_prefix(root).ok()?.components().all(is_plain)).then_some(file)
+}
+
 /// Takes the steps that a killed program left. Returns whether there were any. The project must be locked.
-pub(super) fn finish(root: &Path) -> bool {
-    let (pending, inside) = (root.join(PENDING), |path: &Path| {
-        path.components().all(|part| matches!(part, Component::Normal(_))).then(|| root.join(path))
-    });
-    let Some(notes) = std::fs::read(pending.join("steps.json"))
-        .ok()
-        .and_then(|bytes| serde_json::from_slice::<Vec<Note>>(&bytes).ok())
-    else {
-        return false;
+///
+/// If one fails, they are all kept for the next try.
+pub(super) fn finish(root: &Path) -> Result<bool, Diagnostic> {
+    let pending = root.join(PENDING);
+    let notes = std::fs::read(pending.join("steps.json")).ok();
+    let Some(notes) = notes.and_then(|bytes| serde_json::from_slice::<Vec<Note>>(&bytes).ok()) else {
+        return Ok(false);
     };
+    // What no longer finds things as they were has been taken already.
     let step = |(number, note): (usize, &Note)| match note {
-        Note::Rename(from, to) => {
-            Some(Step::Rename { from: inside(from).filter(|from| from.exists())?, to: inside(to)? })
-        }
+        Note::Rename(from, to) => Some(Step::Rename {
+            from: within(root, from).filter(|from| from.exists())?,
+            to: within(root, to).filter(|to| to.symlink_metadata().is_err())?,
+        }),
         Note::Rewrite(file, hash) => {
-            let before = std::fs::read(inside(file)?).ok().filter(|bytes| text::content_hash(bytes) == *hash)?;
-            Some(Step::Rewrite {
-                file: inside(file)?,
-                before,
-                after: std::fs::read(pending.join(number.to_string())).ok()?,
-            })
+            let (file, staged) = (within(root, file)?, pending.join(number.to_string()));
+            let before = std::fs::read(&file).ok().filter(|bytes| text::content_hash(bytes) == *hash)?;
+            staged.symlink_metadata().ok().filter(std::fs::Metadata::is_file)?;
+            Some(Step::Rewrite { file, before, after: std::fs::read(staged).ok()? })
         }
     };
-    notes.iter().enumerate().filter_map(step).for_each(|step| _ = step.run());
+    notes.iter().enumerate().filter_map(step).try_for_each(|step| step.run()).map_err(|problem| Diagnostic {
+        message: format!("{}, so an operation that was cut off is still unfinished", problem.message),
+        ..problem
+    })?;
+    _ = std::fs::remove_file(pending.join("steps.json"));
     _ = std::fs::remove_dir_all(pending);
-    true
+    Ok(true)
 }

@@ -127,8 +127,8 @@ fn unescaped(text: &str) -> String {
     let mut pieces = text.split('&');
     let first = pieces.next().unwrap_or_default().to_owned();
     pieces.fold(first, |all, piece| match piece.split_once(';').and_then(|(name, rest)| Some((entity(name)?, rest))) {
-        Some((letter, rest)) => format!("{all}{letter}{rest}"),
-        None => format!("{all}&{piece}"),
+        Some((letter, rest)) => all + &*letter.encode_utf8(&mut [0; 4]) + rest,
+        None => all + "&" + piece,
     })
 }
 

@@ -1,0 +1,61 @@
+//! What must hold for any bytes at all. The fuzz targets call these, and so does `tests/safety`.
+
+use std::path::Path;
+
+use engine_core::assets::{Load, Sources};
+use engine_core::document::Document;
+use engine_core::font::{self, FontData};
+use engine_core::glam::Affine3A;
+use engine_core::level::Hierarchy;
+use engine_core::model::Model;
+
+/// A document that opens can be saved, and what is saved opens with the same records and saves to the same bytes.
+pub fn document(bytes: &[u8]) {
+    let path = Path::new("fuzzed.ron");
+    let Some(format) = Document::kind_of(bytes, path).ok().and_then(|kind| kind.format()) else { return };
+    let Ok(loaded) = Document::parse(bytes, path, &format) else { return };
+    let (first, saved) = (&loaded.document, loaded.document.to_ron());
+    let second = Document::parse(saved.as_bytes(), path, &format).expect("what was saved opens").document;
+    assert_eq!(second.to_ron(), saved);
+    assert_eq!(second.len(), first.len());
+    for (id, record) in first.records() {
+        assert_eq!(format.differing_fields(record, second.record(id).expect("every record")), [""; 0]);
+    }
+    let hierarchy = Hierarchy::new(first);
+    assert_eq!(hierarchy.with_descendants(&hierarchy.children(None).collect::<Vec<_>>()).len(), first.len());
+    FontData::of(first);
+}
+
+/// A BMFont file that is read becomes a font document that opens whole.
+pub fn bmfont(bytes: &[u8]) {
+    let path = Path::new("fuzzed.fnt");
+    let Ok((data, _)) = font::bmfont::parse(bytes, path) else { return };
+    let loaded = Document::parse(data.to_document().to_ron().as_bytes(), path, &font::format()).expect("it opens");
+    assert_eq!(loaded.problems, []);
+    let again = FontData::of(&loaded.document);
+    assert_eq!((again.glyphs.len(), again.pairs.len()), (data.glyphs.len(), data.pairs.len()));
+    font::LoadedFont::new(&again, &[], |_| true);
+}
+
+/// A model that loads names only vertices that it has, and can be posed by each of its clips.
+pub fn model(bytes: &[u8]) {
+    let name = match bytes.first() {
+        Some(b'{') => "fuzzed.gltf",
+        _ if bytes.starts_with(b"glTF") => "fuzzed.glb",
+        Some(b';' | b'K') => "fuzzed.fbx",
+        _ => "fuzzed.obj",
+    };
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    let path = folder.path().join(name);
+    std::fs::write(&path, bytes).expect("a writable folder");
+    let Ok(model) = Model::load(&path, &Sources::for_file(&path)) else { return };
+    for geometry in model.scene.parts.iter().map(|part| &part.geometry) {
+        assert!(geometry.indices.iter().all(|index| (*index as usize) < geometry.positions.len()));
+    }
+    for clip in model.clips.iter().take(4) {
+        let mut pose = model.rest_pose();
+        clip.apply(clip.duration / 2.0, &mut pose);
+        model.posed(&pose).exact_bounds(&Affine3A::IDENTITY);
+        clip.trimmed_channels().for_each(drop);
+    }
+}

@@ -1,0 +1,125 @@
+use std::fs;
+
+use engine_core::document::Document;
+use engine_core::level::Transform;
+
+use crate::common::quintet;
+use crate::{DOCUMENTS, fuzzed, id, level, open, sample, with_samples};
+
+#[test]
+fn a_file_that_cannot_be_read_is_named_with_its_line_and_cause() {
+    let (_folder, root) = with_samples();
+    for name in DOCUMENTS {
+        let text = fs::read_to_string(sample(name)).unwrap();
+        let start: String = text.split_inclusive('\n').take(12).collect();
+        let cases = [
+            (String::new(), ": the file is empty"),
+            (" \n".to_owned(), ": the file is empty"),
+            (start.trim_end().to_owned(), ":12: the file is cut off"),
+            (
+                text.replacen(&start, &format!("{start}<<<<<<< HEAD\n=======\n>>>>>>> theirs\n"), 1),
+                ":13: the file holds git conflict markers",
+            ),
+            (
+                "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n".to_owned(),
+                ": this is a Git LFS pointer",
+            ),
+        ];
+        for (bad, cause) in cases {
+            fixtures::write(&root, name, bad);
+            quintet(&root, &["info", name]).fails_saying(&[name, cause]);
+            let checked = quintet(&root, &["check"]);
+            assert!(
+                checked.status == 1 && checked.out.lines().any(|it| it.contains(name) && it.contains(cause)),
+                "{}",
+                checked.out
+            );
+        }
+        fixtures::write(&root, name, text);
+    }
+}
+
+#[test]
+fn a_file_that_is_cut_off_anywhere_says_so() {
+    for name in DOCUMENTS {
+        let (bytes, format) = (fs::read(sample(name)).unwrap(), open(&sample(name)).format().clone());
+        for end in 40..bytes.len() - 1 {
+            let problem = Document::parse(&bytes[..end], name.as_ref(), &format).unwrap_err();
+            assert!(problem.message == "the file is cut off" && problem.line.is_some(), "at {end}: {problem}");
+        }
+    }
+}
+
+#[test]
+fn a_bad_value_is_reported_on_its_line_and_kept_while_the_rest_opens() {
+    for (name, field) in
+        DOCUMENTS.into_iter().zip(["intensity: 40.0", "uv_rotation: 90.0", "fade: 0.1", "advance: 6.0"])
+    {
+        let (text, whole) = (fs::read_to_string(sample(name)).unwrap(), open(&sample(name)));
+        let (key, line) =
+            (field.split(':').next().unwrap(), text.lines().position(|line| line.contains(field)).unwrap() + 1);
+        for value in ["NaN", "inf", "1e99", "\"high\"", "[1, 2]", "High(by: 1)"] {
+            let bad = text.replace(field, &format!("{key}: {value}"));
+            let loaded = Document::parse(bad.as_bytes(), name.as_ref(), whole.format()).unwrap();
+            let said: Vec<_> = loaded.problems.iter().map(ToString::to_string).collect();
+            assert_eq!(said, [format!("{name}:{line}: `{key}` should be a finite number; it is kept as written")]);
+            assert_eq!(loaded.document.to_ron(), bad);
+        }
+    }
+}
+
+#[test]
+fn bad_ids_and_a_parent_cycle_are_reported_and_lose_no_entity() {
+    let (_folder, root) = with_samples();
+    let records =
+        [(1, r#"name: "A", parent: "@2""#), (2, r#"name: "B", parent: "@1""#), (3, ""), (3, ""), (4, "Transform: ()")];
+    let text = fixtures::level(&records)
+        .replace(&fixtures::id(4), "crate")
+        .replace("records:", r#"assets: {"x": "y"}, records:"#);
+    fixtures::write(&root, "yard.level.ron", &text);
+    let said = quintet(&root, &["check"]).out;
+    for part in [
+        ":2: \"A\", parent: it is missing, or is the entity's own child",
+        ":5: an earlier record has the same id",
+        ":6: the record id \"crate\" is not a UUID",
+    ] {
+        assert!(said.contains(&format!("yard.level.ron{part}")), "{said}");
+    }
+    let read = Document::parse(text.as_bytes(), "a.ron".as_ref(), level(&[]).format()).unwrap().document;
+    assert_eq!(
+        (read.len(), read.all::<Transform>().count(), read.record(id(1)).unwrap().parent()),
+        (5, 1, Some(id(2)))
+    );
+}
+
+#[test]
+fn a_newer_version_can_be_read_but_is_never_merged() {
+    let (_folder, root) = with_samples();
+    for name in DOCUMENTS {
+        let newer = fs::read_to_string(sample(name)).unwrap().replace("version: 1", "version: 2");
+        fixtures::write(&root, name, &newer);
+        assert!(quintet(&root, &["info", name]).ok().err.contains("newer Quintet (format version 2)"), "{name}");
+        quintet(&root, &["merge", name, name, name]).fails_saying(&[name, "newer Quintet"]);
+        assert_eq!(fs::read_to_string(root.join(name)).unwrap(), newer);
+    }
+}
+
+/// A short seeded run of what the fuzzers check.
+#[test]
+fn damaged_files_keep_the_promises_of_the_fuzz_targets() {
+    let font = "info face=\"A\" size=8\ncommon lineHeight=9\npage id=0 file=\"a.png\"\nchar id=65 x=1 width=5 height=6\nkerning first=65 second=65 amount=1";
+    type Case = (Vec<u8>, fn(&[u8]));
+    let mut cases: Vec<Case> =
+        vec![(font.into(), fuzzed::bmfont), (fixtures::walker().to_string().into(), fuzzed::model)];
+    cases.extend(DOCUMENTS.map(|name| (fs::read(sample(name)).unwrap(), fuzzed::document as fn(&[u8]))));
+    let mut random = fastrand::Rng::with_seed(1);
+    for (whole, check) in cases {
+        for _ in 0..300 {
+            let (at, piece) = (
+                random.usize(..whole.len()),
+                random.choice(["", "(", "\"", "//", "/*a*/", "-", "99999999999", "x:1,"]).unwrap(),
+            );
+            check(&[&whole[..at], piece.as_bytes(), &whole[at + random.usize(..2)..]].concat());
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Every release must open `tests/samples` whole. Those files are never changed; a new format version adds a folder.
+
+use authoring::project::Scanner;
+use engine_core::assets::{AssetKind, HandleFile, Load, Sources, files_under};
+use engine_core::font::FontData;
+use engine_core::image::{NormalConvention, TextureSettings};
+use engine_core::level::{Light, ResolvedLevel};
+use engine_core::material::{LoadedMaterial, Material};
+use engine_core::model::ModelSettings;
+use engine_core::reflect::Value;
+use engine_core::runtime::ProjectSettings;
+
+use crate::common::quintet;
+use crate::{id, open, sample, with_samples};
+
+/// Whether anything in it is kept as text because no schema explains it. An override's value and a default are text.
+fn has_unknown(value: &Value) -> bool {
+    match value {
+        Value::Raw(_) => true,
+        Value::Struct(fields) | Value::Variant(_, fields) => {
+            fields.iter().any(|(name, value)| !["value", "default"].contains(&name.as_str()) && has_unknown(value))
+        }
+        Value::List(items) => items.iter().any(has_unknown),
+        Value::Option(inner) => inner.as_deref().is_some_and(has_unknown),
+        _ => false,
+    }
+}
+
+#[test]
+fn every_document_is_understood_whole_and_saves_as_it_was() {
+    for file in files_under(&sample("")).filter(|file| AssetKind::of(file).and_then(AssetKind::format).is_some()) {
+        let document = open(&file);
+        assert!(document.records().all(|(_, it)| !has_unknown(&Value::Struct(it.clone()))), "{}", file.display());
+        assert_eq!(document.to_ron(), std::fs::read_to_string(&file).unwrap());
+    }
+}
+
+#[test]
+fn the_samples_hold_every_component_of_every_kind() {
+    for (kind, format) in AssetKind::ALL.iter().filter_map(|kind| Some((*kind, kind.format()?))) {
+        let all: Vec<_> =
+            files_under(&sample("")).filter(|file| AssetKind::of(file) == Some(kind)).map(|it| open(&it)).collect();
+        for name in format.components().map(|it| &it.about.name) {
+            assert!(all.iter().flat_map(|it| it.records()).any(|(_, it)| it.get(name).is_some()), "{name}");
+        }
+    }
+}
+
+#[test]
+fn the_project_has_no_problem_and_needs_no_repair() {
+    let (_folder, root) = with_samples();
+    assert_eq!(quintet(&root, &["check", "--json"]).json(), fixtures::json!([]));
+    assert_eq!(Scanner::new(&root).repair().1, [""; 0]);
+}
+
+#[test]
+fn a_game_gets_the_values_that_were_saved() {
+    let sources = Sources::for_project(&sample("project.ron"));
+    let level = ResolvedLevel::load(&sample("yard.level.ron"), &sources).unwrap().document;
+    assert_eq!((level.len(), level.component::<Light>(id(2).within(id(10))).unwrap().intensity), (12, 25.0));
+    let material =
+        Material::from_fields(&LoadedMaterial::load(&sample("paint.material.ron"), &sources).unwrap().fields);
+    assert_eq!((material.roughness, material.uv_rotation), (0.25, 90.0));
+    let font = FontData::read(&sample("sign.font.ron")).unwrap().0;
+    assert_eq!((font.glyph(&'B'.into()).unwrap().1.advance, font.pairs[0].1.amount), (7.0, -1.0));
+    let played =
+        quintet(&sample(""), &["simulate", "hero.anim.ron", "--seconds", "1", "--set", "0.5:jump=true", "--json"]);
+    assert_eq!(played.json()["transitions"][0]["to"], "Jump");
+
+    let project = ProjectSettings::read(&sample("")).unwrap();
+    assert_eq!((&*project.player, &*project.actions["jump"][0], project.axes["forward"]["S"]), ("Hero", "Space", -1.0));
+    let [model, texture] = ["hero.gltf", "ink.png"].map(|name| HandleFile::of(&sample(name)).unwrap());
+    let ModelSettings { scale, z_is_up, cuts, .. } = model.settings();
+    assert_eq!((scale, z_is_up, cuts[0].end, &model.links["ink.png"]), (0.5, true, 0.5, &fixtures::id(908)));
+    let TextureSettings { normals, size_limit, .. } = texture.settings();
+    assert_eq!((normals, size_limit), (NormalConvention::DirectX, Some(512)));
+}

@@ -1,0 +1,3 @@
+fn update(seconds) {
+    this.entity.rotation.y += seconds;
+}
