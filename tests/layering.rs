@@ -20,6 +20,11 @@ fn cargo(arguments: &str) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
+fn linked(package: &str) -> BTreeSet<String> {
+    let tree = cargo(&format!("tree --offline --edges normal --prefix none --package {package}"));
+    tree.lines().filter_map(|line| line.split(' ').next()).map(str::to_owned).collect()
+}
+
 #[test]
 fn dependencies_point_down_and_never_sideways() {
     let metadata: Value = serde_json::from_str(&cargo("metadata --no-deps --format-version 1")).unwrap();
@@ -36,13 +41,20 @@ fn dependencies_point_down_and_never_sideways() {
 
 #[test]
 fn the_lower_layers_and_the_command_link_no_window_toolkit() {
-    let linked = |package: &str| -> BTreeSet<String> {
-        let tree = cargo(&format!("tree --offline --edges normal --prefix none --package {package}"));
-        tree.lines().filter_map(|line| line.split(' ').next()).map(str::to_owned).collect()
-    };
-    for (package, banned) in [("authoring", &["egui", "glow", "winit"][..]), ("cli", &["egui", "winit"])] {
+    let toolkits = ["egui", "eframe", "winit", "glutin-winit", "x11rb", "wayland-client"];
+    let graphics = [&toolkits[..], &["glow", "glutin", "wgpu"]].concat();
+    for (package, banned) in
+        [("engine-core --all-features", &graphics[..]), ("authoring", &graphics), ("cli", &toolkits)]
+    {
         let linked = linked(package);
         assert!(linked.contains("engine-core"));
         assert!(banned.iter().all(|name| !linked.contains(*name)), "{package} links one of {banned:?}");
     }
+}
+
+#[test]
+fn the_player_needs_nothing_of_the_editors() {
+    let linked = linked("player");
+    assert!(linked.contains("engine-core") && linked.contains("viewport"));
+    assert!(["authoring", "shell", "egui", "eframe"].iter().all(|name| !linked.contains(*name)));
 }

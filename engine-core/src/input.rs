@@ -2,7 +2,7 @@
 //!
 //! A key is named by its place on the keyboard, as in the W3C's `code` without `Key` or `Digit`: `W`, `1`, `Space`,
 //! `ShiftLeft`, `ArrowUp`. Buttons are `MouseLeft`, `MouseRight` and `MouseMiddle`. `MouseX`, `MouseY` and `Wheel` are
-//! motions. Letter case does not count.
+//! motions. Names that start with `Gamepad` are left for a game to feed. Letter case does not count.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -21,6 +21,20 @@ pub struct Input {
 fn plain(name: &str) -> String {
     let lower = name.to_ascii_lowercase();
     lower.trim_start_matches("key").trim_start_matches("digit").to_owned()
+}
+
+/// Whether a key, a button or a motion has this name.
+pub(crate) fn is_key(name: &str) -> bool {
+    const WHOLE: &str = "space enter tab escape backspace delete insert home end pageup pagedown capslock numlock \
+        scrolllock pause printscreen contextmenu backquote backslash bracketleft bracketright comma equal minus period \
+        quote semicolon slash arrowup arrowdown arrowleft arrowright shiftleft shiftright controlleft controlright \
+        altleft altright superleft superright mouseleft mouseright mousemiddle mouseback mouseforward mousex mousey wheel";
+    const FAMILIES: [&str; 6] = ["numpad", "intl", "media", "audio", "browser", "gamepad"];
+    let name = plain(name);
+    matches!(name.as_bytes(), [b'a'..=b'z' | b'0'..=b'9'])
+        || name.strip_prefix('f').is_some_and(|number| number.parse::<u8>().is_ok())
+        || WHOLE.split(' ').any(|it| it == name)
+        || FAMILIES.iter().any(|it| name.starts_with(it))
 }
 
 impl Input {

@@ -36,10 +36,11 @@ impl Builder<'_> {
     }
 
     fn hero(&mut self, camera: RecordId) {
-        let hero = self.put("hero", 4.0, 6.0, 0.0);
+        let hero = self.put("hero", 4.0, 13.7, 180.0);
         self.give(hero, &level::Animator { graph: self.asset(crate::locomotion::GRAPH) });
-        self.give(hero, &Walker { camera, ..Walker::default() });
+        self.give(hero, &Walker { camera, hint: self.asset(gameplay::HINT), ..Walker::default() });
         self.give(hero, &level::Script { script: self.asset(gameplay::WALKER) });
+        self.give(hero, &gameplay::dust());
         self.under(hero, |this| {
             let pot = this
                 .model("flower_pot", Transform { scale: Vec3::splat(0.3), ..Transform::at(vec3(0.04, -0.24, 0.08)) });
@@ -141,7 +142,7 @@ pub fn level(catalog: &Catalog) -> Document {
         Record::default().with_component(&Camera::default()),
     );
     let raised = |degrees| turned(Vec3::Y * TERRACE, degrees);
-    level.group("People", raised(0.0), |level| level.hero(camera));
+    level.group("People", Transform::at(Vec3::Y), |level| level.hero(camera));
     level.instance(gameplay::GATE, Transform::at(vec3(4.0, TERRACE, 10.0)), &[["Left leaf", "Door.speed", "150.0"]]);
     level.group("Torches", raised(0.0), |level| {
         for (x, z) in [(2.7, -9.5), (5.3, -9.5), (-9.5, 2.7), (-9.5, 5.3)] {

@@ -1,8 +1,10 @@
 //! The demo's own components, and the prefabs that use them. Its scripts are kept in `assets/scripts`.
 
-use engine_core::assets::Catalog;
+use engine_core::assets::{AssetRef, Catalog};
 use engine_core::document::{Component, Document, Record, RecordId};
-use engine_core::level::{Blending, ColorStop, Curve, Gradient, Light, LightKind, ParticleEmitter, Script, Transform};
+use engine_core::level::{
+    Blending, ColorStop, Curve, Facing, Gradient, Light, LightKind, ParticleEmitter, Script, Text, Transform,
+};
 use engine_core::{Diagnostic, Reflect, declared};
 use glam::{Vec3, vec2, vec3, vec4};
 
@@ -10,6 +12,7 @@ use crate::builder::{Builder, turned};
 
 pub const TORCH: &str = "prefabs/torch.level.ron";
 pub const GATE: &str = "prefabs/gate.level.ron";
+pub const HINT: &str = "prefabs/hint.level.ron";
 pub const WALKER: &str = "scripts/walker.rhai";
 const DOOR: &str = "scripts/door.rhai";
 
@@ -46,6 +49,9 @@ pub struct Walker {
     pub radius: f32,
     #[reflect(range = 0.0..=10.0, unit = "m/s")]
     pub jump: f32,
+    /// A prefab that is shown for the first seconds of play.
+    #[reflect(asset = Level)]
+    pub hint: AssetRef,
 }
 
 impl Default for Door {
@@ -62,7 +68,7 @@ impl Default for Trigger {
 
 impl Default for Walker {
     fn default() -> Self {
-        Self { camera: RecordId::default(), radius: 0.3, jump: 3.6 }
+        Self { camera: RecordId::default(), radius: 0.3, jump: 3.6, hint: AssetRef::default() }
     }
 }
 
@@ -113,11 +119,43 @@ fn gate(catalog: &Catalog) -> Document {
     );
     for (name, side, shut) in [("Left leaf", -1.0, 0.0), ("Right leaf", 1.0, 180.0)] {
         let leaf = level.named_model(name, "gate_leaf", turned(Vec3::X * side * 1.68, shut));
-        level.give(leaf, &Door { trigger, swing: side * 90.0, ..Door::default() });
+        level.give(leaf, &Door { trigger, swing: side * -90.0, ..Door::default() });
         level.give(leaf, &Script { script: level.asset(DOOR) });
         level.instance(TORCH, Transform::at(vec3(side * 2.0, 1.2, 0.0)), &[["Flame", "Light.intensity", "5.0"]]);
     }
     level.document
+}
+
+fn hint(catalog: &Catalog) -> Document {
+    let mut level = Builder::new(catalog);
+    let text = Text {
+        text: "Click to look around. WASD walks, Shift runs, Space jumps, E waves.".into(),
+        font: level.asset(crate::lettering::BAKED),
+        size: 0.42,
+        facing: Facing::Screen { anchor: vec2(0.5, 0.95) },
+        ..Text::default()
+    };
+    level.add("Keys", Transform::default(), Record::default().with_component(&text));
+    level.document
+}
+
+/// One puff, for the walker's script to fire.
+pub fn dust() -> ParticleEmitter {
+    let stops = [(0.0, 0.5), (1.0, 0.0)].map(|(at, alpha)| ColorStop { at, color: vec4(0.8, 0.7, 0.55, alpha) });
+    ParticleEmitter {
+        looping: false,
+        autoplay: false,
+        max_count: 10,
+        interval: 0.0,
+        lifetime: 0.35,
+        position: Vec3::Y * 0.08,
+        position_spread: vec3(0.15, 0.0, 0.15),
+        velocity: Vec3::Y * 0.4,
+        velocity_spread: vec3(0.7, 0.2, 0.7),
+        size_over_life: Curve(vec![vec2(0.0, 0.8), vec2(1.0, 2.0)]),
+        color_over_life: Gradient(stops.into()),
+        ..ParticleEmitter::default()
+    }
 }
 
 pub fn write_all(catalog: &mut Catalog) -> Result<(), Diagnostic> {
@@ -128,7 +166,7 @@ pub fn write_all(catalog: &mut Catalog) -> Result<(), Diagnostic> {
     )?;
     crate::write(catalog, DOOR, include_bytes!("../../assets/scripts/door.rhai"))?;
     crate::write(catalog, WALKER, include_bytes!("../../assets/scripts/walker.rhai"))?;
-    for (path, build) in [(TORCH, torch as fn(&Catalog) -> Document), (GATE, gate)] {
+    for (path, build) in [(TORCH, torch as fn(&Catalog) -> Document), (GATE, gate), (HINT, hint)] {
         let level = build(catalog);
         crate::save(catalog, path, level)?;
     }

@@ -52,7 +52,7 @@ impl Desktop {
         self.folder.path().join("project")
     }
 
-    fn command(&self, program: &str) -> Command {
+    pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.env_clear().envs(std::env::vars_os().filter(|(name, _)| name == "PATH"));
         command.env("DISPLAY", &self.display).env("HOME", self.folder.path());
@@ -66,13 +66,19 @@ impl Desktop {
 
     /// Starts a program, and waits until its window shows `path` and has the keyboard.
     pub fn open(&mut self, program: &str, path: &Path) -> Window {
-        let child = self.command(program).arg(path).spawn().unwrap();
+        let window = self.show(self.command(program).arg(path), path);
+        self.activate(&window);
+        window
+    }
+
+    /// Runs a command, and waits until its window shows `path`.
+    pub fn show(&mut self, command: &mut Command, path: &Path) -> Window {
+        let child = command.spawn().unwrap();
         let process = child.id();
         self.children.push(child);
         let find = || self.xdo(&format!("search --onlyvisible --pid {process}")).lines().last().map(str::to_owned);
         let window = Window { id: wait_for("a window", find), process };
         wait_for("the file to open", || self.title(&window).starts_with(path.file_name()?.to_str()?).then_some(()));
-        self.activate(&window);
         window
     }
 
@@ -82,8 +88,12 @@ impl Desktop {
         self.activate(window);
     }
 
-    pub fn activate(&self, window: &Window) {
+    pub fn focus(&self, window: &Window) {
         self.xdo(&format!("windowactivate --sync {}", window.id));
+    }
+
+    pub fn activate(&self, window: &Window) {
+        self.focus(window);
         self.rest(window);
     }
 

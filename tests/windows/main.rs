@@ -2,5 +2,8 @@
 
 mod asset_browser;
 mod desktop;
+mod export;
 mod font_editor;
 mod level_editor;
+mod player;
+mod recovery;

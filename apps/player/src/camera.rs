@@ -1,9 +1,11 @@
 //! What the game is seen through: the level's first camera, or else one that flies.
 
+use std::f32::consts::PI;
+
 use engine_core::input::Input;
 use engine_core::level::{Camera, Transform};
 use engine_core::runtime::{Entity, Game};
-use glam::{Affine3A, Vec2, Vec3, vec3};
+use glam::{Affine3A, Quat, Vec2, Vec3, vec3};
 use viewport::Eye;
 
 /// Metres a second, and degrees for each step of the mouse.
@@ -35,8 +37,10 @@ impl Spot {
         let foot =
             ground(Vec3::NEG_Y).or_else(|| ground(self.0.orientation() * Vec3::NEG_Z)).unwrap_or(self.0.position);
         // A camera looks along −Z, and a glTF character along +Z.
-        let own = Transform { rotation: Vec3::Y * (self.0.rotation.y + 180.0), ..game.get(player).unwrap_or_default() };
-        game.set(player, &own) && game.set_position(player, foot)
+        let (facing, size) =
+            (Quat::from_rotation_y(self.0.rotation.y.to_radians() + PI), game.world_from_local(player));
+        let size = size.map_or(Vec3::ONE, |it| it.to_scale_rotation_translation().0);
+        game.set_world_from_local(player, Affine3A::from_scale_rotation_translation(size, facing, foot))
     }
 }
 

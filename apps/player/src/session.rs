@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use engine_core::Diagnostic;
 use engine_core::assets::AssetKind;
 use engine_core::input::Input;
 use engine_core::level::Transform;
 use engine_core::runtime::Game;
 use engine_core::script::Scripts;
+use engine_core::{Diagnostic, Severity};
 
 use crate::Arguments;
 use crate::camera::View;
@@ -23,12 +23,10 @@ pub struct Session {
     pub input: Input,
     pub view: View,
     scripts: Scripts,
-    level: PathBuf,
     /// The time that no step has covered yet.
     lag: f32,
+    /// The problems that have been printed and are still in force, errors first.
     told: Vec<Diagnostic>,
-    /// The last problem, and when it came.
-    latest: Option<(Diagnostic, std::time::Instant)>,
     reported: BTreeMap<String, String>,
 }
 
@@ -51,16 +49,16 @@ impl Session {
         let view = from
             .filter(|spot| !spot.place_player(&mut game))
             .map_or_else(|| View::of(&game), |spot| View::Flying(spot.0));
-        let (input, scripts, lag, told, latest) = Default::default();
+        let (input, scripts, told) = Default::default();
+        // The first picture comes after a step, so that scripts have placed the camera.
+        let lag = STEP;
         Ok(Self {
             game,
             input,
             view,
             scripts,
-            level,
             lag,
             told,
-            latest,
             reported: report.into_iter().map(|name| (name, String::new())).collect(),
         })
     }
@@ -69,31 +67,35 @@ impl Session {
     pub fn advance(&mut self, seconds: f32) {
         self.input.bind(self.game.settings());
         self.lag += seconds.min(LONGEST_FRAME);
+        let mut problems = Vec::new();
         while self.lag >= STEP {
             self.lag -= STEP;
-            let time = self.game.time();
-            self.scripts.update(&mut self.game, &self.input, STEP).into_iter().for_each(|error| self.tell(error));
-            let has_switched_level = self.game.time() < time;
-            if has_switched_level {
+            let before = (self.game.level(), self.game.time());
+            problems.extend(self.scripts.update(&mut self.game, &self.input, STEP));
+            if (self.game.level(), self.game.time()) != before {
                 self.view = View::of(&self.game);
             }
             self.game.tick(STEP);
             self.view.step(&self.game, &self.input, STEP);
             self.input.end_step();
         }
-        let problems = self.game.problems();
-        let told = std::mem::replace(&mut self.told, problems.clone());
-        problems.into_iter().filter(|it| !told.contains(it)).for_each(|problem| self.tell(problem));
+        self.tell(problems);
         self.report();
     }
 
-    fn tell(&mut self, problem: Diagnostic) {
-        let problem = Diagnostic {
-            path: self.game.catalog().relative(&problem.path).map_or(problem.path.clone(), PathBuf::from),
-            ..problem
-        };
-        _ = writeln!(std::io::stderr(), "{}: {problem}", problem.severity);
-        self.latest = Some((problem, std::time::Instant::now()));
+    /// Prints each problem once, for as long as it lasts.
+    fn tell(&mut self, mut problems: Vec<Diagnostic>) {
+        problems.extend(self.scripts.problems().cloned().chain(self.game.problems()));
+        for problem in &mut problems {
+            problem.record = None;
+            problem.path = self.game.catalog().relative(&problem.path).map_or(problem.path.clone(), PathBuf::from);
+        }
+        problems.sort();
+        problems.dedup();
+        for problem in problems.iter().filter(|it| !self.told.contains(it)) {
+            _ = writeln!(std::io::stderr(), "{}: {problem}", problem.severity);
+        }
+        self.told = problems;
     }
 
     fn report(&mut self) {
@@ -110,17 +112,14 @@ impl Session {
         }
     }
 
-    /// A player started from the editor has no terminal, so a new problem shows here too.
+    /// A player started from the editor has no terminal, so an error shows here too.
     pub fn title(&self, advice: &str) -> String {
-        let recent = self
-            .latest
-            .as_ref()
-            .filter(|(_, time)| time.elapsed().as_secs() < 30)
-            .map(|(problem, _)| problem.to_string());
+        let level = self.game.level().and_then(|id| self.game.catalog().file(id)).unwrap_or_default();
+        let error = self.told.first().filter(|it| it.severity == Severity::Error).map(Diagnostic::to_string);
         format!(
             "{} - Quintet Player - {}",
-            self.level.file_name().unwrap_or_default().display(),
-            recent.as_deref().unwrap_or(advice)
+            level.file_name().unwrap_or_default().display(),
+            error.as_deref().unwrap_or(advice)
         )
     }
 }

@@ -2,9 +2,10 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::{Hierarchy, Mesh};
+use super::{Hierarchy, Mesh, Text};
 use crate::assets::{AssetId, AssetRef, Catalog, Load, Sources};
 use crate::document::Document;
+use crate::font::LoadedFont;
 use crate::model::Model;
 use crate::{Bounds, Diagnostic};
 
@@ -16,7 +17,7 @@ pub struct Summary {
     pub bounds: Bounds,
     /// How many entities have each component, known or not.
     pub components: BTreeMap<String, usize>,
-    /// Models that could not be counted.
+    /// Models and fonts that could not be counted.
     pub problems: Vec<Diagnostic>,
 }
 
@@ -31,12 +32,20 @@ impl Summary {
             (Hierarchy::new(document), Sources { catalog: catalog.clone().into(), images: None });
         let mut summary = Self { entities: document.len(), ..Self::default() };
         let mut models: FxHashMap<AssetId, Result<Model, Diagnostic>> = FxHashMap::default();
+        let mut fonts: FxHashMap<AssetId, Result<LoadedFont, Diagnostic>> = FxHashMap::default();
         for (id, record) in document.records() {
             for (name, _) in record.iter().filter(|(name, _)| document.format().is_component(name)) {
                 *summary.components.entry(name.to_string()).or_default() += 1;
             }
             if let Some(figure) = record.component::<super::Blockout>().map(|it| it.figure()) {
                 summary.add(&figure, &hierarchy.world_from_local(id));
+            }
+            if let Some(text) = record.component::<Text>().filter(|it| it.font.is_set()) {
+                let file = || catalog.file(text.font.id).ok_or_else(|| document.missing(&text.font, catalog));
+                match fonts.entry(text.font.id).or_insert_with(|| LoadedFont::load(&file()?, &sources)) {
+                    Ok(font) => summary.add(&font.figure(&text), &hierarchy.world_from_local(id)),
+                    Err(problem) => summary.problems.push(problem.clone()),
+                }
             }
             let Some(Mesh { model, shape, .. }) = record.component() else { continue };
             let figure = if model.is_set() {

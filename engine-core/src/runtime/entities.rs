@@ -2,15 +2,21 @@
 
 use std::any::TypeId;
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
 use super::{Entity, Game, World};
-use crate::document::{Record, RecordId, value_from_ron};
+use crate::document::{Record, RecordId, opened, value_from_ron, value_to_ron};
 use crate::level::{Prefab, Transform};
 use crate::reflect::{Field, Schema, Value};
 use crate::{Diagnostic, Reflect};
+
+/// `new`, with the fields that only `old` has.
+pub(crate) fn overlaid(old: &Value, new: &Value) -> Value {
+    let (Value::Struct(old), Value::Struct(own)) = (old, new) else { return new.clone() };
+    Value::Struct(old.iter().chain(own.iter()).map(|(name, it)| (name.clone(), it.clone())).collect())
+}
 
 impl Game {
     pub(crate) fn handle(&self, id: RecordId) -> Entity {
@@ -40,19 +46,30 @@ impl Game {
         hierarchy.with_descendants(&hierarchy.children(None).collect::<Vec<_>>()).into_iter().map(|id| self.handle(id))
     }
 
-    /// The first of this name. It looks through the whole level, so keep what it returns.
-    pub fn find(&self, name: &str) -> Option<Entity> {
-        self.entities().find(|it| self.name(*it) == Some(name))
+    fn in_order(&self, ids: impl Iterator<Item = RecordId>) -> impl Iterator<Item = Entity> {
+        let (World { document, hierarchy, .. }, mut ids) = (&self.world, ids.collect::<Vec<_>>());
+        ids.sort_by_cached_key(|id| {
+            let mut path: Vec<_> =
+                hierarchy.lineage(*id).map(|id| (document.record(id).map(Record::order), id)).collect();
+            path.reverse();
+            path
+        });
+        ids.into_iter().map(|id| self.handle(id))
     }
 
-    /// Those that have the component of this name.
-    pub fn having<'a>(&'a self, component: &'a str) -> impl Iterator<Item = Entity> + 'a {
-        self.entities().filter(move |it| self.record(*it).is_some_and(|record| record.get(component).is_some()))
+    /// The first of this name, in the outliner's order.
+    pub fn find(&self, name: &str) -> Option<Entity> {
+        self.in_order(self.world.directory.names.under(name)).next()
+    }
+
+    /// Those that have the component of this name, in the outliner's order.
+    pub fn having<'a>(&'a self, component: &str) -> impl Iterator<Item = Entity> + use<'a> {
+        self.in_order(self.world.directory.components.under(component))
     }
 
     /// Every `T`, with its entity.
     pub fn all<T: Reflect + 'static>(&self) -> impl Iterator<Item = (Entity, T)> {
-        self.entities().filter_map(|entity| Some((entity, self.get(entity)?)))
+        self.having(&self.schema::<T>().about.name).filter_map(|entity| Some((entity, self.get(entity)?)))
     }
 
     pub fn name(&self, entity: Entity) -> Option<&str> {
@@ -72,7 +89,7 @@ impl Game {
         std::iter::successors(Some(entity), |it| self.parent(*it)).any(|it| it == top)
     }
 
-    fn schema<T: Reflect + 'static>(&self) -> Rc<Schema> {
+    fn schema<T: Reflect + 'static>(&self) -> Arc<Schema> {
         self.schemas.borrow_mut().entry(TypeId::of::<T>()).or_insert_with(|| T::schema().into()).clone()
     }
 
@@ -92,13 +109,14 @@ impl Game {
     /// Adds or replaces a component. Fields that `T` does not have are kept.
     pub fn set<T: Reflect + 'static>(&mut self, entity: Entity, component: &T) -> bool {
         let own = self.schema::<T>();
-        let value =
-            match (self.record(entity).and_then(|it| it.get(&own.about.name)), own.filled(&component.to_value())) {
-                (Some(Value::Struct(old)), Value::Struct(new)) => {
-                    Value::Struct(old.iter().chain(new.iter()).map(|(name, it)| (name.clone(), it.clone())).collect())
-                }
-                (_, new) => new,
-            };
+        let (old, new) =
+            (self.record(entity).and_then(|it| it.get(&own.about.name)), own.filled(&component.to_value()));
+        let value = match old {
+            // What nothing declares stays as text, which any struct can read.
+            Some(old @ Value::Raw(_)) => Value::Raw(value_to_ron(&overlaid(&opened(old), &new), Some(&own)).into()),
+            Some(old) => overlaid(old, &new),
+            None => new,
+        };
         self.change(entity, |record| record.with(&own.about.name, Some(value)))
     }
 

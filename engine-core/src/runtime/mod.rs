@@ -1,6 +1,7 @@
 //! The front door for a game: a project, and one level of it that is playing.
 
 mod bvh;
+mod directory;
 mod entities;
 mod queries;
 mod settings;
@@ -12,10 +13,11 @@ use std::any::TypeId;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+#[cfg(feature = "script")]
+pub(crate) use entities::overlaid;
 pub use queries::{Contact, RayHit};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use settings::ProjectSettings;
@@ -23,7 +25,7 @@ pub use settings::ProjectSettings;
 use crate::Diagnostic;
 use crate::animation::Animator;
 use crate::assets::{self, Asset, AssetId, AssetKind, Assets, Catalog, Load};
-use crate::document::{Document, RecordId};
+use crate::document::{Document, Record, RecordId};
 use crate::image::Image;
 use crate::level::{self, Hierarchy, ParticleEmitter, ResolvedLevel};
 use crate::particles::Particles;
@@ -55,6 +57,7 @@ struct World {
     source: Option<(Asset<ResolvedLevel>, Arc<ResolvedLevel>)>,
     document: Document,
     hierarchy: Hierarchy,
+    directory: directory::Directory,
     prefabs: FxHashMap<AssetId, Asset<ResolvedLevel>>,
     looks: Looks,
     shown: FxHashMap<RecordId, Arc<Look>>,
@@ -67,12 +70,14 @@ struct World {
 impl World {
     fn new(document: Document) -> Self {
         static EPOCH: AtomicU32 = AtomicU32::new(0);
-        let (source, hierarchy, prefabs, looks, shown, actors, emitters, scripted, solids) = Default::default();
+        let (source, hierarchy, directory, prefabs, looks, shown, actors, emitters, scripted, solids) =
+            Default::default();
         Self {
             epoch: EPOCH.fetch_add(1, Ordering::Relaxed),
             source,
             document,
             hierarchy,
+            directory,
             prefabs,
             looks,
             shown,
@@ -84,13 +89,19 @@ impl World {
     }
 }
 
+fn concerns_actors(old: Option<&Record>, new: Option<&Record>) -> bool {
+    let differs = |name: &&str| old.and_then(|it| it.get(name)) != new.and_then(|it| it.get(name));
+    ["Animator", "Attachment", "Mesh", "parent"].iter().any(differs)
+}
+
+/// A project, and the entities of the level that is playing. It is the game's own copy: nothing is ever written back.
 pub struct Game {
     assets: Assets,
     settings: ProjectSettings,
     world: World,
     time: f64,
     changes: FxHashSet<Entity>,
-    schemas: RefCell<FxHashMap<TypeId, Rc<Schema>>>,
+    schemas: RefCell<FxHashMap<TypeId, Arc<Schema>>>,
     project_problems: Vec<Diagnostic>,
     #[cfg(feature = "watch")]
     watch: Option<watch::Watch>,
@@ -101,8 +112,9 @@ impl Game {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
         let cause = "not in a project: no project.ron here or above; `quintet new` makes one";
         let root = assets::find_root(path.as_ref()).ok_or_else(|| Diagnostic::error(&path, cause))?;
-        let (catalog, project_problems) = Catalog::read(&root);
-        Ok(Self { settings: ProjectSettings::read(&root)?, project_problems, ..Self::over(catalog.into()) })
+        let ((catalog, mut project_problems), settings) = (Catalog::read(&root), ProjectSettings::read(&root)?);
+        project_problems.extend(settings.warnings(&root));
+        Ok(Self { settings, project_problems, ..Self::over(catalog.into()) })
     }
 
     #[doc(hidden)]
@@ -123,6 +135,11 @@ impl Game {
 
     pub fn settings(&self) -> &ProjectSettings {
         &self.settings
+    }
+
+    /// The level that is playing.
+    pub fn level(&self) -> Option<AssetId> {
+        self.world.source.as_ref().map(|(asset, _)| asset.id())
     }
 
     pub fn catalog(&self) -> &Arc<Catalog> {
@@ -175,9 +192,12 @@ impl Game {
 
     /// Brings every cache up to date with the `changed` records, and waits for the assets that they need.
     fn refresh(&mut self, changed: Vec<RecordId>) {
-        let World { document, hierarchy, actors, looks, .. } = &mut self.world;
+        let World { document, hierarchy, directory, actors, looks, .. } = &mut self.world;
         let mut stale = hierarchy.update(document, &changed);
-        stale.extend(actors.update(document, hierarchy, &mut self.assets, looks, &changed));
+        // Updating the actors visits them all, which moving one of them need not.
+        if changed.iter().any(|id| concerns_actors(directory.record(*id), document.record(*id))) {
+            stale.extend(actors.update(document, hierarchy, &mut self.assets, looks, &changed));
+        }
         changed.iter().for_each(|id| self.refresh_parts(*id));
         stale.extend(changed);
         loop {
@@ -193,7 +213,8 @@ impl Game {
     }
 
     fn refresh_parts(&mut self, id: RecordId) {
-        let World { document, emitters, scripted, .. } = &mut self.world;
+        let World { document, directory, emitters, scripted, .. } = &mut self.world;
+        directory.set(id, document.record(id));
         let old = emitters.remove(&id);
         emitters.extend(document.component::<ParticleEmitter>(id).map(|settings| {
             let texture = settings.texture.id.some().map(|texture| self.assets.load(texture));

@@ -42,6 +42,8 @@ pub(super) struct Solids {
     /// Changed since the tree was built, and so looked at one by one.
     loose: FxHashSet<RecordId>,
     meshes: FxHashMap<usize, (Weak<Geometry>, Bvh<usize>)>,
+    /// When the others were last dropped.
+    meshes_in_use: usize,
 }
 
 fn triangle(geometry: &Geometry, number: usize) -> Triangle {
@@ -71,7 +73,10 @@ impl Solids {
         if self.loose.len() > 64 + self.all.len() / 16 {
             self.tree = Bvh::new(self.all.iter().map(|(id, it)| (it.2, *id)).collect());
             self.loose.clear();
+        }
+        if self.meshes.len() > self.meshes_in_use * 2 {
             self.meshes.retain(|_, (source, _)| source.strong_count() > 0);
+            self.meshes_in_use = self.meshes.len();
         }
         let in_world = reaches(&Affine3A::IDENTITY);
         for id in self.tree.near(&in_world).filter(|id| !self.loose.contains(id)).chain(self.loose.iter().copied()) {

@@ -24,4 +24,18 @@ impl ProjectSettings {
         let file = root.join(PROJECT_FILE);
         if file.metadata().is_ok_and(|it| it.len() == 0) { Ok(Self::default()) } else { text::read_ron(&file) }
     }
+
+    /// One for each binding that names no key, button or motion.
+    pub fn warnings(&self, root: &Path) -> Vec<Diagnostic> {
+        let file = root.join(PROJECT_FILE);
+        let bound = self.actions.values().flatten().chain(self.axes.values().flat_map(BTreeMap::keys));
+        let warning = |key: &String| {
+            let text = std::fs::read_to_string(&file).unwrap_or_default();
+            let line = text.lines().position(|line| line.contains(&format!("\"{key}\""))).map(|at| at + 1);
+            let cause =
+                format!("no key is named \"{key}\"; names are like W, 1, Space, ShiftLeft, ArrowUp and MouseLeft");
+            Diagnostic { line, ..Diagnostic::warning(&file, cause) }
+        };
+        bound.filter(|key| !crate::input::is_key(key)).map(warning).collect()
+    }
 }

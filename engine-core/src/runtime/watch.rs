@@ -10,7 +10,7 @@ use notify::Watcher as _;
 
 use super::{Game, ProjectSettings, World};
 use crate::Diagnostic;
-use crate::assets::{AssetKind, Catalog, PROJECT_FILE};
+use crate::assets::{AssetKind, Catalog};
 use crate::document::Record;
 
 /// A save is several events. They are taken together once they have stopped for this long.
@@ -78,9 +78,10 @@ impl Game {
             (Arc::new(catalog), touched.iter().flat_map(|file| dependants(file)).collect());
         self.project_problems = problems;
         match ProjectSettings::read(&root) {
-            Ok(settings) if touched.contains(&root.join(PROJECT_FILE)) => self.settings = settings,
-            read => self.project_problems.extend(read.err()),
+            Ok(settings) => self.settings = settings,
+            Err(problem) => self.project_problems.push(problem),
         }
+        self.project_problems.extend(self.settings.warnings(&root));
         self.assets.update(catalog.clone(), |id| {
             catalog.entry(id).is_some_and(|it| kinds.contains(&it.kind) || touched.contains(&root.join(&it.path)))
         });
@@ -99,7 +100,13 @@ impl Game {
         };
         for (id, record) in new.document.records().filter(|(id, record)| old.record(*id) != Some(record)) {
             let edited = old.record(id).map_or(Some(record.clone()), |was| {
-                document.record(id).map(|now| filled(now).patched(&filled(was), &filled(record)))
+                let now = document.record(id)?;
+                // A component that both the game and the file have added began, for both, at its defaults.
+                let added = new.document.format().components().filter(|it| {
+                    [was, now, record].map(|own| own.get(&it.about.name).is_some()) == [false, true, true]
+                });
+                let was = added.fold(was.clone(), |was, it| was.with(&it.about.name, Some(it.default.clone())));
+                Some(filled(now).patched(&filled(&was), &filled(record)))
             });
             document.replace(id, edited);
             changed.push(id);

@@ -79,11 +79,10 @@ fn input(engine: &mut Engine, context: &Shared) {
         let context = context.clone();
         engine.register_fn(function, move |name: &str| -> Outcome<_> {
             let input = &context.borrow().input;
-            // The names of keys start with a capital or a digit.
-            let is_known = input.binds(name) || !name.starts_with(char::is_lowercase);
+            let is_known = input.binds(name) || crate::input::is_key(name);
             Ok(is_known
                 .then(|| read(input, name))
-                .ok_or_else(|| format!("project.ron binds no action or axis named `{name}`"))?)
+                .ok_or_else(|| format!("project.ron binds no action or axis named `{name}`, nor is it a key"))?)
         });
     }
 }
@@ -125,12 +124,7 @@ fn set(game: &mut Game, entity: Entity, path: &str, given: &Dynamic) -> Outcome<
         .and_then(|(field, _)| field)
         .ok_or_else(|| format!("there is no field `{path}`"))?;
     let new = from_script(game, &field.schema, given).map_err(|cause| format!("{path}: {cause}"))?;
-    let change = |old: &Value| match (old, &new) {
-        (Value::Struct(old), Value::Struct(new)) => {
-            Value::Struct(old.iter().chain(new.iter()).map(|(name, it)| (name.clone(), it.clone())).collect())
-        }
-        _ => new.clone(),
-    };
+    let change = |old: &Value| crate::runtime::overlaid(old, &new);
     let steps: Vec<_> = path.split('.').map(|name| Step::Field(name.into())).collect();
     if let Some(Value::Struct(edited)) = format.record().edited(&Value::Struct(record), &steps, &change) {
         game.change(entity, |_| edited);
@@ -206,7 +200,7 @@ fn world(engine: &mut Engine, context: &Shared) {
     with_game! { engine, context;
         register_fn "time" => |game| game.time();
         register_fn "find" => |game, name: &str| game.find(name).map_or(Dynamic::UNIT, Dynamic::from);
-        register_fn "find_all" => |game, component: &str| listed(game.having(component));
+        register_fn "find_all" => |game, name: &str| listed(game.having(&component(game, name)?.about.name));
         register_fn "spawn_prefab" => |game, path: &str, at: Vec3| {
             game.catalog().at(path).ok_or_else(|| format!("there is no level at {path}"))?;
             game.spawn_prefab(path, Transform::at(at)).map_err(|problem| problem.to_string())?
@@ -226,8 +220,8 @@ fn world(engine: &mut Engine, context: &Shared) {
     let context = context.clone();
     engine.register_fn("load_level", move |path: &str| -> Outcome<()> {
         let context = &mut *context.borrow_mut();
-        context.next_level =
-            Some(context.game.catalog().at(path).ok_or_else(|| format!("there is no level at {path}"))?.path.clone());
+        let level = context.game.catalog().at(path).filter(|it| it.kind == crate::assets::AssetKind::Level);
+        context.next_level = Some(level.ok_or_else(|| format!("there is no level at {path}"))?.path.clone());
         Ok(())
     });
 }

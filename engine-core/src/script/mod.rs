@@ -5,12 +5,14 @@
 mod bindings;
 mod values;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use rhai::debugger::{DebuggerCommand, DebuggerEvent};
 use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, Scope};
 
 use crate::assets::{Asset, AssetId, Load, Sources};
@@ -36,12 +38,32 @@ fn sandbox() -> Engine {
         .set_module_resolver(rhai::module_resolvers::DummyModuleResolver)
         .disable_symbol("eval")
         .disable_symbol("import");
+    // So that a misspelt variable is found by compiling, and so by `quintet check`.
+    engine.set_strict_variables(true);
+    engine.on_print(|text| _ = writeln!(std::io::stdout(), "{text}"));
     engine.set_max_operations(MOST_STEPS).set_max_call_levels(24).set_max_expr_depths(64, 64);
     engine.set_max_string_size(1 << 20).set_max_array_size(1 << 20).set_max_map_size(1 << 16);
     let refuse =
         || Err::<(), Box<EvalAltResult>>("a script cannot sleep; count the seconds that `update` is given".into());
     engine.register_fn("sleep", move |_: i64| refuse()).register_fn("sleep", move |_: f64| refuse());
     engine
+}
+
+/// Gives the line that is running, which Rhai leaves out of the errors of its limits.
+#[expect(deprecated, reason = "Rhai marks its debugger as open to change")]
+fn follow_lines(engine: &mut Engine) -> Rc<Cell<Option<usize>>> {
+    let line = Rc::new(Cell::new(None));
+    let noted = line.clone();
+    engine.register_debugger(
+        |_, debugger| debugger,
+        move |_, event, _, _, position| {
+            if matches!(event, DebuggerEvent::Start | DebuggerEvent::Step) && !position.is_none() {
+                noted.set(position.line());
+            }
+            Ok(DebuggerCommand::StepInto)
+        },
+    );
+    line
 }
 
 fn compile(engine: &Engine, Source(path, text): &Source) -> Result<AST, Diagnostic> {
@@ -74,17 +96,21 @@ struct Program {
     seen: Option<Result<Arc<Source>, Diagnostic>>,
     /// The last version that compiled.
     ast: Option<Rc<(AST, PathBuf)>>,
+    /// Why the version that was last seen did not.
+    fault: Option<Diagnostic>,
 }
 
 struct Running {
     ast: Rc<(AST, PathBuf)>,
     this: Dynamic,
-    has_failed: bool,
+    failure: Option<Diagnostic>,
 }
 
+/// The scripts of a game's level, and what each remembers between steps.
 pub struct Scripts {
     engine: Engine,
     context: Rc<RefCell<Context>>,
+    line: Rc<Cell<Option<usize>>>,
     programs: BTreeMap<AssetId, Program>,
     running: BTreeMap<Entity, Running>,
 }
@@ -98,7 +124,7 @@ impl Default for Scripts {
         }));
         let mut engine = sandbox();
         bindings::register(&mut engine, &context);
-        Self { engine, context, programs: BTreeMap::new(), running: BTreeMap::new() }
+        Self { line: follow_lines(&mut engine), engine, context, programs: BTreeMap::new(), running: BTreeMap::new() }
     }
 }
 
@@ -110,8 +136,12 @@ impl Scripts {
         self.running.retain(|entity, _| scripted.contains_key(entity));
         self.programs.retain(|id, _| scripted.values().any(|used| used == id));
         for id in scripted.values() {
-            let program =
-                self.programs.entry(*id).or_insert_with(|| Program { asset: game.load(*id), seen: None, ast: None });
+            let program = self.programs.entry(*id).or_insert_with(|| Program {
+                asset: game.load(*id),
+                seen: None,
+                ast: None,
+                fault: None,
+            });
             let missing = |problem| {
                 if game.catalog().entry(*id).is_some() {
                     problem
@@ -126,18 +156,24 @@ impl Scripts {
             if version(&now) != version(&program.seen) {
                 let compiled =
                     now.clone().map(|source| source.and_then(|it| Ok((compile(&self.engine, &it)?, it.0.clone()))));
-                errors.extend(compiled.and_then(|it| it.map(|ast| program.ast = Some(Rc::new(ast))).err()));
+                program.fault = compiled.and_then(|it| it.map(|ast| program.ast = Some(Rc::new(ast))).err());
+                errors.extend(program.fault.clone());
                 program.seen = now;
             }
         }
         self.context.borrow_mut().input.clone_from(input);
         std::mem::swap(game, &mut self.context.borrow_mut().game);
         for (entity, id) in scripted {
-            errors.extend(self.run(entity, id, seconds).err().map(|it| it.about(entity.id())));
+            errors.extend(self.run(entity, id, seconds).err());
         }
         std::mem::swap(game, &mut self.context.borrow_mut().game);
         errors.extend(self.context.borrow_mut().next_level.take().and_then(|path| game.load_level(path).err()));
         errors
+    }
+
+    /// The errors that are in force: of files that do not compile, and of scripts that have stopped.
+    pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.programs.values().flat_map(|it| &it.fault).chain(self.running.values().flat_map(|it| &it.failure))
     }
 
     fn run(&mut self, entity: Entity, script: AssetId, seconds: f32) -> Result<(), Diagnostic> {
@@ -148,17 +184,18 @@ impl Scripts {
         let is_new = self.running.get(&entity).is_none_or(|it| !Rc::ptr_eq(&it.ast, ast));
         let this = || rhai::Map::from([("entity".into(), Dynamic::from(entity))]).into();
         let running =
-            self.running.entry(entity).or_insert_with(|| Running { ast: ast.clone(), this: this(), has_failed: false });
-        (running.ast, running.has_failed) = (ast.clone(), running.has_failed && !is_new);
+            self.running.entry(entity).or_insert_with(|| Running { ast: ast.clone(), this: this(), failure: None });
+        (running.ast, running.failure) = (ast.clone(), running.failure.take().filter(|_| !is_new));
         for (name, arguments, is_due) in
             [("start", vec![], is_new), ("update", vec![Dynamic::from(f64::from(seconds))], true)]
         {
-            if is_due && !running.has_failed && ast.0.iter_functions().any(|it| it.name == name) {
+            if is_due && running.failure.is_none() && ast.0.iter_functions().any(|it| it.name == name) {
                 let options = CallFnOptions::new().bind_this_ptr(&mut running.this).rewind_scope(false);
                 let result =
                     self.engine.call_fn_with_options::<Dynamic>(options, &mut Scope::new(), &ast.0, name, arguments);
-                running.has_failed = result.is_err();
-                result.map(drop).map_err(|error| described(*error, &ast.1))?;
+                running.failure =
+                    result.err().map(|error| described(*error, &ast.1, self.line.get()).about(entity.id()));
+                running.failure.clone().map_or(Ok(()), Err)?;
             }
         }
         Ok(())
@@ -166,8 +203,8 @@ impl Scripts {
 }
 
 /// Tells the innermost cause, at the innermost line that is known.
-fn described(mut error: EvalAltResult, path: &Path) -> Diagnostic {
-    let mut line = error.take_position().line();
+fn described(mut error: EvalAltResult, path: &Path, last_line: Option<usize>) -> Diagnostic {
+    let mut line = error.take_position().line().or(last_line);
     while let EvalAltResult::ErrorInFunctionCall(_, _, inner, _) = error {
         error = *inner;
         line = error.take_position().line().or(line);
@@ -176,6 +213,7 @@ fn described(mut error: EvalAltResult, path: &Path) -> Diagnostic {
         EvalAltResult::ErrorTooManyOperations(_) => {
             format!("it took more than {MOST_STEPS} steps in one call; is there an endless loop?")
         }
+        EvalAltResult::ErrorStackOverflow(_) => "its calls nest too deeply; is there an endless recursion?".into(),
         EvalAltResult::ErrorRuntime(value, _) => value.to_string(),
         other => other.to_string(),
     };

@@ -22,6 +22,8 @@ pub fn check(scanner: &mut Scanner) -> (Index, Vec<Diagnostic>) {
     let index = scanner.survey();
     let mut problems = index.problems.clone();
     problems.extend(handle_problems(&index, scanner));
+    let settings = engine_core::runtime::ProjectSettings::read(index.root());
+    problems.extend(settings.map_or_else(|problem| vec![problem], |it| it.warnings(index.root())));
     let mut by_folded_path = BTreeMap::new();
     for path in index.files.keys() {
         if let Some(twin) = by_folded_path.insert(path.to_lowercase(), path) {
