@@ -109,12 +109,27 @@ fn an_operation_that_cannot_be_finished_yet_is_kept_for_later() {
 
 #[test]
 #[cfg(unix)]
-fn a_note_that_came_with_a_project_reaches_neither_git_nor_anything_outside() {
+fn bookkeeping_that_came_with_a_project_reaches_neither_git_nor_anything_outside() {
     let (folder, root) = with_samples();
     let files = [fixtures::write(&root, ".git/config", "old"), fixtures::write(folder.path(), "outside/file", "old")];
     std::os::unix::fs::symlink("../outside", root.join("link")).unwrap();
     std::os::unix::fs::symlink(".git", root.join("inner")).unwrap();
     leave_pending(&root, &[".git/config", "inner/config", "../outside/file", "link/file"], "new");
+    ["lock", "index-1.json"]
+        .into_iter()
+        .for_each(|name| std::os::unix::fs::symlink(&files[1], root.join(".quintet").join(name)).unwrap());
     quintet(&root, &["scan"]).ok();
     assert_eq!(files.map(|file| fs::read(file).unwrap()), [b"old"; 2]);
+}
+
+#[test]
+fn a_font_that_cannot_be_written_keeps_its_pages() {
+    let folder = crate::common::with_project();
+    let root = folder.path().canonicalize().unwrap().join("game");
+    fixtures::write(&root, "a.ttf", fixtures::typeface());
+    quintet(&root, &["font", "bake", "a.ttf", "--size", "16", "-o", "a.font.ron"]).ok();
+    let before = all_bytes(&root);
+    set_read_only(&root.join("a.font.ron"), true);
+    quintet(&root, &["font", "bake", "a.ttf", "--size", "24", "-o", "a.font.ron"]).fails_saying(&["read-only"]);
+    assert!(all_bytes(&root) == before);
 }

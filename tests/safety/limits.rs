@@ -102,9 +102,8 @@ fn machines_blend_trees_and_declarations_10_000_deep_are_refused() {
         fixtures::write_asset(&root, name, 950, "Graph", text);
         let said = quintet(&root, &["check"]).out;
         assert!(
-            said.lines()
-                .any(|line| line.contains(name)
-                    && ["too large", "32 deep", "limit of 16"].iter().any(|it| line.contains(it))),
+            said.lines().any(|line| line.contains(name)
+                && ["too large", "32 deep", "limit of 16"].iter().any(|it| line.contains(it))),
             "{said:.2000}"
         );
     }

@@ -99,3 +99,14 @@ fn a_texture_is_found_however_its_path_is_spelled_and_whatever_its_ending_claims
         assert_eq!(quintet(folder.path(), &["info", "game/kit/Tür maps/Öl 1.JPG", "--json"]).json()["width"], 4);
     }
 }
+
+#[test]
+fn whole_numbers_may_have_a_point_in_gltf_and_bmfont() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut model = fixtures::square([1.0; 3]);
+    (model["accessors"][0]["count"], model["nodes"][0]["mesh"]) = (4.0.into(), 0.0.into());
+    fixtures::write(folder.path(), "a.gltf", model.to_string());
+    fixtures::write(folder.path(), "a.fnt", json!({ "chars": [{ "id": 65.0, "width": 5.0 }] }).to_string());
+    assert_eq!(quintet(folder.path(), &["info", "a.gltf", "--json"]).json()["triangles"], 2);
+    assert_eq!(quintet(folder.path(), &["info", "a.fnt", "--json"]).json()["glyphs"], 1);
+}

@@ -30,7 +30,9 @@ pub fn diff(old: &Document, new: &Document) -> Vec<(RecordId, Change)> {
         }
     });
     let mut all: Vec<_> = removed.chain(others).collect();
-    all.sort_by_cached_key(|(id, change)| (title(if *change == Change::Removed { old } else { new }, *id), *id));
+    all.sort_by_cached_key(|(id, change)| {
+        (title(if *change == Change::Removed { old } else { new }, *id).replace('"', ""), *id)
+    });
     all
 }
 

@@ -1,41 +1,47 @@
 //! Writes that leave a whole old file or a whole new one, whenever they are interrupted.
 
 use std::io::{ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use engine_core::Diagnostic;
 use tempfile::NamedTempFile;
 
 /// Writes beside `path`, syncs, then renames over it. A link is written through, and permissions are kept.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-    replace_if(path, bytes, || Ok(()))
+    Replacement::new(path, bytes)?.put_in_place_if(|| Ok(()))
 }
 
-/// As [`replace`], if `check` passes just before the rename. No other Quintet program can write between the two.
-pub fn replace_if<E: From<Diagnostic>>(
-    path: &Path,
-    bytes: &[u8],
-    check: impl FnOnce() -> Result<(), E>,
-) -> Result<(), E> {
-    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let permissions = target.metadata().ok().map(|metadata| metadata.permissions());
-    if permissions.as_ref().is_some_and(std::fs::Permissions::readonly) {
-        return Err(Diagnostic::error(path, "cannot write: the file is read-only").into());
+/// A file's new contents, whole on the disk beside it. Dropping it leaves the file as it is.
+pub(crate) struct Replacement<'a> {
+    path: &'a Path,
+    target: PathBuf,
+    file: NamedTempFile,
+}
+
+impl<'a> Replacement<'a> {
+    pub fn new(path: &'a Path, bytes: &[u8]) -> Result<Self, Diagnostic> {
+        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let permissions = target.metadata().ok().map(|metadata| metadata.permissions());
+        if permissions.as_ref().is_some_and(std::fs::Permissions::readonly) {
+            return Err(Diagnostic::error(path, "cannot write: the file is read-only"));
+        }
+        let file = staged(&target, bytes).map_err(failure(path))?;
+        let kept = permissions.map_or(Ok(()), |permissions| file.as_file().set_permissions(permissions));
+        kept.and_then(|()| file.as_file().sync_all()).map_err(failure(path))?;
+        Ok(Self { path, target, file })
     }
-    let stage = || {
-        let file = staged(&target, bytes)?;
-        permissions.map(|permissions| file.as_file().set_permissions(permissions)).transpose()?;
-        file.as_file().sync_all().map(|()| file)
-    };
-    let file = stage().map_err(failure(path))?;
-    // Not every system can lock or sync a folder.
-    let folder = std::fs::File::open(folder_of(&target)).ok();
-    folder.iter().for_each(|folder| _ = folder.lock());
-    check()?;
-    file.persist(&target).map_err(|error| failure(path)(error.error))?;
-    // Makes the rename itself durable.
-    folder.iter().for_each(|folder| _ = folder.unlock().and(folder.sync_all()));
-    Ok(())
+
+    /// No other Quintet program can replace the file between `check` and the rename.
+    pub fn put_in_place_if<E: From<Diagnostic>>(self, check: impl FnOnce() -> Result<(), E>) -> Result<(), E> {
+        // Not every system can lock or sync a folder.
+        let folder = std::fs::File::open(folder_of(&self.target)).ok();
+        folder.iter().for_each(|folder| _ = folder.lock());
+        check()?;
+        self.file.persist(&self.target).map_err(|error| failure(self.path)(error.error))?;
+        // Makes the rename itself durable.
+        folder.iter().for_each(|folder| _ = folder.unlock().and(folder.sync_all()));
+        Ok(())
+    }
 }
 
 fn failure(path: &Path) -> impl Fn(std::io::Error) -> Diagnostic {

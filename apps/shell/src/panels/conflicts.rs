@@ -58,11 +58,11 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
     });
     ScrollArea::vertical().auto_shrink(false).show_rows(ui, theme::ROW_HEIGHT * 2.0 + 14.0, all.len(), |ui, rows| {
         for (at, (id, conflict)) in rows.clone().zip(&all[rows]) {
-            let title = diff::title(&workspace.document, *id);
+            let title = diff::title(&workspace.document, *id).replace('"', "");
+            let title = if conflict.field.is_empty() { title } else { format!("{title} › {}", conflict.field) };
             let row = widgets::Row {
-                detail: &conflict.field,
                 is_selected: workspace.selection.contains(*id),
-                ..widgets::Row::new(icons::GIT_MERGE, title.trim_matches('"'))
+                ..widgets::Row::new(icons::GIT_MERGE, &title)
             };
             if row.show(ui).clicked() {
                 workspace.selection.set([*id]);
@@ -73,7 +73,8 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
                     .into_iter()
                     .zip(merge::sides(&workspace.document, conflict))
                 {
-                    let button = ui.add_sized(size, Button::new(format!("{name}: {value}")).truncate());
+                    let button =
+                        ui.add_sized(size, Button::new(format!("{name}: {value}")).truncate()).on_hover_text(value);
                     chosen = button.clicked().then_some((at..at + 1, side)).or(chosen.take());
                 }
             });

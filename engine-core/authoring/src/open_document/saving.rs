@@ -138,11 +138,13 @@ impl SaveJob {
         if self.is_read_only {
             return Err(Diagnostic::error(self.path, "it is from a newer Quintet, so saving could lose data").into());
         }
-        self.pages.iter().try_for_each(PageFile::write)?;
         let text = self.document.to_ron();
+        // Staged first, so that a font that cannot be written keeps the pages that fit it.
+        let replacement = safe_write::Replacement::new(&self.path, text.as_bytes())?;
         self.journal.wait();
+        self.pages.iter().try_for_each(PageFile::write)?;
         // Writing a large level takes a while, so it is checked again at the last moment.
-        safe_write::replace_if(&self.path, text.as_bytes(), || check().map(drop))?;
+        replacement.put_in_place_if(|| check().map(drop))?;
         Ok((Saved { path: self.path, hash: text::content_hash(text.as_bytes()), state: self.state }, self.document))
     }
 }

@@ -58,7 +58,7 @@ impl Scanner {
     /// Keeps other Quintet programs from changing handles or moving files until it is dropped. `None` in a read-only project.
     pub fn lock(&self) -> Option<std::fs::File> {
         ignored_folder(&self.root.join(".quintet")).ok()?;
-        let file = std::fs::File::create(self.root.join(".quintet/lock")).ok()?;
+        let file = std::fs::File::options().create(true).append(true).open(self.root.join(".quintet/lock")).ok()?;
         // Some network drives cannot lock. Creating a handle is atomic all the same.
         _ = file.lock();
         Some(file)
@@ -66,6 +66,10 @@ impl Scanner {
 
     pub(super) fn store(&mut self) {
         if self.cache != self.stored || !self.root.join(CACHE_FILE).exists() {
+            // A link here came with the project, and could lead to any file.
+            if self.root.join(CACHE_FILE).is_symlink() && std::fs::remove_file(self.root.join(CACHE_FILE)).is_err() {
+                return;
+            }
             _ = serde_json::to_vec(&self.cache).map(|bytes| safe_write::replace(&self.root.join(CACHE_FILE), &bytes));
             self.stored.clone_from(&self.cache);
         }

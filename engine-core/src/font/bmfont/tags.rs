@@ -22,7 +22,7 @@ impl Tag {
 
     /// A character's number. Some writers print −1 unsigned.
     pub fn code(&self, key: &str) -> Option<i32> {
-        Some((self.text(key)?.trim().parse::<i64>().ok()? as i32).max(-1))
+        Some((self.text(key)?.trim().parse::<f64>().ok().filter(|code| code.fract() == 0.0)? as i64 as i32).max(-1))
     }
 
     pub fn numbers<const N: usize>(&self, key: &str) -> [f32; N] {

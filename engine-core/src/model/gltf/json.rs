@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 use serde::Deserialize;
+use serde_json::Value;
 
 macro_rules! objects {
     ($(struct $name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty,)* })*) => {$(
@@ -71,7 +72,7 @@ objects! {
         targets: Vec<Attributes>,
         extensions: PrimitiveExtensions,
     }
-    struct PrimitiveExtensions { #[serde(rename = "KHR_draco_mesh_compression")] draco: Option<serde_json::Value>, }
+    struct PrimitiveExtensions { #[serde(rename = "KHR_draco_mesh_compression")] draco: Option<Value>, }
     struct Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize>, }
     struct Animation { name: Option<String>, samplers: Vec<Keys>, channels: Vec<Channel>, }
     struct Keys { input: usize, output: usize, interpolation: String, }
@@ -146,4 +147,24 @@ objects! {
 /// `items[index]`, or an error that names what was asked for.
 pub fn item<'a, T>(items: &'a [T], index: usize, noun: &str) -> Result<&'a T, String> {
     items.get(index).ok_or_else(|| format!("{noun} {index} is used but does not exist"))
+}
+
+/// glTF lets an integer be written as `3.0`. Few files do that, so it is the second try.
+pub fn parse(text: &str) -> serde_json::Result<Root> {
+    fn make_whole(value: &mut Value) {
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(make_whole),
+            Value::Object(fields) => fields.values_mut().for_each(make_whole),
+            _ => value
+                .as_f64()
+                .filter(|it| *it == *it as u32 as f64)
+                .into_iter()
+                .for_each(|it| *value = (it as u32).into()),
+        }
+    }
+    serde_json::from_str(text).or_else(|error| {
+        let mut value = serde_json::from_str(text)?;
+        make_whole(&mut value);
+        serde_json::from_value(value).or(Err(error))
+    })
 }

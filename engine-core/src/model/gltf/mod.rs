@@ -58,7 +58,7 @@ pub(super) fn read(path: &Path, links: &Links) -> Result<Model, Diagnostic> {
     let bytes = text::read_file(path)?;
     let (json, binary) = split_glb(&bytes).map_err(fail)?;
     let json = text::decode(json, path).map_err(|_| fail("this is not a glTF file".into()))?;
-    let root: json::Root = serde_json::from_str(json.trim_end_matches('\0')).map_err(|error| match error.is_eof() {
+    let root: json::Root = json::parse(json.trim_end_matches('\0')).map_err(|error| match error.is_eof() {
         true => fail("the file is cut off".into()),
         false => fail(format!("this is not valid glTF: {error}")),
     })?;
