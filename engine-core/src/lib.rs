@@ -26,6 +26,8 @@ pub mod script;
 #[doc(hidden)]
 pub mod stage;
 pub mod text;
+#[doc(hidden)]
+pub mod work;
 
 pub use bounds::Bounds;
 pub use diagnostic::{Diagnostic, Severity};

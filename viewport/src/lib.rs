@@ -8,6 +8,7 @@ mod eye;
 pub mod gizmo;
 mod gl;
 mod level_scene;
+mod octree;
 mod portrait;
 mod render;
 mod scene;

@@ -10,6 +10,8 @@ use engine_core::particles::{Particle, Particles};
 use glam::{Affine3A, Mat3, Vec3};
 use rustc_hash::FxHashMap;
 
+use crate::eye::Frustum;
+use crate::octree::Octree;
 use crate::{Look, Sky};
 
 #[derive(Debug)]
@@ -21,7 +23,12 @@ pub(crate) struct Object {
 }
 
 impl Object {
-    pub fn is_in(&self, frustum: &crate::eye::Frustum) -> bool {
+    /// `None` if it is seen wherever the eye looks.
+    fn reach(&self) -> Option<Bounds> {
+        (!self.look.is_on_screen()).then_some(self.bounds)
+    }
+
+    pub fn is_in(&self, frustum: &Frustum) -> bool {
         frustum.touches(&self.bounds) || self.look.is_on_screen()
     }
 }
@@ -62,7 +69,10 @@ pub struct Scene {
     pub(crate) outlined: Vec<RecordId>,
     pub(crate) active: Option<RecordId>,
     pub(crate) revision: u64,
+    /// As `revision`, for the objects alone. Particles and lights cast no shadows.
+    pub(crate) shape_revision: u64,
     pub(crate) outline_revision: u64,
+    octree: Octree,
     triangles: usize,
 }
 
@@ -106,6 +116,7 @@ impl Scene {
         });
         self.triangles += object.as_ref().map_or(0, |object| object.look.triangles());
         self.triangles -= place.map_or(0, |place| self.objects[place].look.triangles());
+        self.octree.shift(id, place.map(|place| self.objects[place].reach()), object.as_ref().map(Object::reach));
         match (place, object) {
             (None, None) => return,
             (Some(place), Some(new)) => {
@@ -126,6 +137,15 @@ impl Scene {
             }
         }
         self.revision = next_revision();
+        self.shape_revision = self.revision;
+    }
+
+    /// The places of the objects that a narrow frustum touches, in order.
+    pub(crate) fn within(&self, frustum: &Frustum) -> Vec<usize> {
+        let near = self.octree.near(|bounds| frustum.touches(bounds)).into_iter().map(|id| self.places[&id]);
+        let mut places: Vec<_> = near.filter(|place| self.objects[*place].is_in(frustum)).collect();
+        places.sort_unstable();
+        places
     }
 
     /// With `None`, or with none alive, nothing is shown.

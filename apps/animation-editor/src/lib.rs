@@ -24,7 +24,7 @@ pub fn main() -> std::process::ExitCode {
     shell::run::<AnimationEditor>()
 }
 
-struct AnimationEditor {
+pub struct AnimationEditor {
     rig: Rig,
     player: Player,
     canvas: Canvas,

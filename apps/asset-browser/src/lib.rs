@@ -12,7 +12,7 @@ pub fn main() -> std::process::ExitCode {
     shell::run::<AssetBrowser>()
 }
 
-struct AssetBrowser;
+pub struct AssetBrowser;
 
 impl Editor for AssetBrowser {
     const PROGRAM: Program = Program {

@@ -68,7 +68,7 @@ fn filters_sorting_and_favourites_narrow_the_list() {
 
     window.click("Table");
     window.click("Sort by size");
-    assert_eq!(window.listed(), ["kit", "notes.txt", "project.ron", "hall.level.ron"]);
+    assert_eq!(window.listed(), ["kit", "notes.txt", "hall.level.ron", "project.ron"]);
     window.click("hall");
     window.press(CTRL, Key::B);
     window.press(PLAIN, Key::F2);

@@ -74,22 +74,23 @@ fn kind(text: &str) -> Result<AssetKind, String> {
 
 impl List {
     pub fn run(&self) -> Result<(), Failure> {
-        let (catalog, problems) = Catalog::read(&root_of(&self.dir)?);
+        let query = Query::new(self.search.as_deref().unwrap_or_default());
+        let rank = |path: &str| query.rank_in(AssetKind::title(path), path);
+        let (catalog, problems) = Catalog::read_some(&root_of(&self.dir)?, |path| rank(path).is_some());
         warn(&problems);
-        let (folder, query) = (
-            catalog.relative(&project::resolved(&self.dir)).unwrap_or_default(),
-            Query::new(self.search.as_deref().unwrap_or_default()),
-        );
+        let folder = catalog.relative(&project::resolved(&self.dir)).unwrap_or_default();
         let wanted = catalog.entries().filter(|entry| {
             project::is_within(&entry.path, &folder) && self.kind.is_none_or(|kind| kind == entry.kind)
         });
-        let found = Query::best(wanted, |entry| query.rank_in(AssetKind::title(&entry.path), &entry.path));
+        let found = Query::best(wanted, |entry| rank(&entry.path));
         if self.json {
             let entries =
                 found.iter().map(|entry| json!({ "path": entry.path, "id": entry.id, "kind": entry.kind.noun() }));
             say(format_args!("{:#}", entries.collect::<Value>()));
-        } else {
-            found.iter().for_each(|entry| say(format_args!("{}  {:<8}  {}", entry.id, entry.kind.noun(), entry.path)));
+        } else if !found.is_empty() {
+            let lines: Vec<_> =
+                found.iter().map(|entry| format!("{}  {:<8}  {}", entry.id, entry.kind.noun(), entry.path)).collect();
+            say(lines.join("\n"));
         }
         Ok(())
     }

@@ -24,7 +24,7 @@ pub fn main() -> std::process::ExitCode {
 }
 
 #[derive(Default)]
-struct FontEditor {
+pub struct FontEditor {
     model: Model,
     atlas: Atlas,
     slicer: Slicer,

@@ -125,6 +125,8 @@ fn creations() -> Vec<Action> {
         action("Spot light", icons::FLASHLIGHT, create::spot_light()),
         action("Camera", icons::VIDEO_CAMERA, create::camera()).group(),
         action("Particles", icons::SPARKLE, create::particles()),
+        action("Fire", icons::FIRE, create::fire()),
+        action("Smoke", icons::CLOUD, create::smoke()),
         Action::new("Create", "Text", icons::TEXT_T, |editor, workspace| {
             let font = workspace
                 .catalog()
@@ -154,6 +156,12 @@ fn arrange() -> Vec<Action> {
         action("Repeat the last duplicate", icons::DOTS_THREE_OUTLINE, LevelEditor::repeat)
             .key(SHIFT, Key::D)
             .when(LevelEditor::can_repeat),
+        action("Turn a quarter left", icons::ARROW_COUNTER_CLOCKWISE, |editor, workspace| editor.turn(workspace, 90.0))
+            .key(PLAIN, Key::Q)
+            .when(LevelEditor::can_turn),
+        action("Turn a quarter right", icons::ARROW_CLOCKWISE, |editor, workspace| editor.turn(workspace, -90.0))
+            .key(SHIFT, Key::Q)
+            .when(LevelEditor::can_turn),
         action("Replace with…", icons::SWAP, LevelEditor::replace).key(SHIFT, Key::R),
     ];
     for (axis, (labels, spread)) in

@@ -7,9 +7,12 @@ use engine_core::level::{Camera, Projection};
 use glam::{Affine3A, UVec2, Vec2, Vec3};
 use shell::Workspace;
 use viewport::Eye;
+use viewport::gizmo::Motion;
 
 use crate::LevelEditor;
+use crate::commands::step_label;
 use crate::ops::{create, place};
+use crate::tools::{Tool, ToolSettings, TransformDrag, gizmo_frame};
 
 /// How finely the ground under something is looked at.
 const SAMPLES: u32 = 3;
@@ -59,6 +62,28 @@ impl LevelEditor {
         });
     }
 
+    pub fn can_turn(&self, workspace: &Workspace) -> bool {
+        self.tools.tool == Tool::Stamp || !workspace.selection.is_empty()
+    }
+
+    /// Turns the stamp, or else the selection, about the vertical.
+    pub fn turn(&mut self, workspace: &mut Workspace, degrees: f32) {
+        if self.tools.tool == Tool::Stamp {
+            self.tools.stamp_turn = (self.tools.stamp_turn + degrees).rem_euclid(360.0);
+            return;
+        }
+        let ids: Vec<_> = self.movable().into_iter().map(|(id, _)| id).collect();
+        let (active, tools) =
+            (workspace.selection.active().unwrap_or_default(), ToolSettings { is_local: false, ..self.tools });
+        if let Some(frame) = gizmo_frame(&workspace.document, &self.world, &ids, active, &tools) {
+            let (drag, label) = (
+                TransformDrag::new(&workspace.document, &self.world, &ids, active, frame, &tools),
+                step_label("Turn", &workspace.document, &ids),
+            );
+            workspace.edit(&label, |tx| drag.apply(tx, Motion::Turn { axis: Vec3::Y, radians: degrees.to_radians() }));
+        }
+    }
+
     pub fn can_repeat(&self, workspace: &Workspace) -> bool {
         let is_ready = |(original, copy): &(RecordId, RecordId)| {
             workspace.document.record(*original).is_some() && workspace.selection.contains(*copy)
@@ -78,9 +103,7 @@ impl LevelEditor {
         workspace.choose_asset("Replace with", &[AssetKind::Model, AssetKind::Level], move |workspace, asset| {
             let index = workspace.index();
             let name = |old: &Record| {
-                create::asset_of(old)
-                    .and_then(|it| create::for_asset(&index, &it))
-                    .map_or(old.name().into(), |it| it.name().to_owned())
+                create::asset_of(old).and_then(|it| create::for_asset(&index, &it)).map(|it| it.name().to_owned())
             };
             create::for_asset(&index, &asset)
                 .map(|like| workspace.edit("Replace", |tx| place::replace(tx, &ids, &like, name)));
@@ -90,8 +113,11 @@ impl LevelEditor {
     pub fn select_same(&mut self, workspace: &mut Workspace) {
         let wanted: std::collections::BTreeSet<_> =
             workspace.selection.ids().filter_map(|id| create::asset_of(workspace.document.record(id)?)).collect();
+        let goes_inside = workspace.selection.ids().any(|id| workspace.document.instances().origin(id).is_some());
         let same = workspace.document.records().filter(|(id, it)| {
-            create::asset_of(it).is_some_and(|it| wanted.contains(&it)) && self.world.is_touchable(*id)
+            (goes_inside || it.instance().is_none())
+                && create::asset_of(it).is_some_and(|it| wanted.contains(&it))
+                && self.world.is_touchable(*id)
         });
         workspace.selection.add(same.map(|(id, _)| id));
     }

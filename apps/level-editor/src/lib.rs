@@ -32,7 +32,7 @@ pub fn main() -> std::process::ExitCode {
     shell::run::<LevelEditor>()
 }
 
-struct LevelEditor {
+pub struct LevelEditor {
     world: World,
     tools: ToolSettings,
     view: ViewPanel,
@@ -85,7 +85,7 @@ impl Editor for LevelEditor {
     fn layout() -> Layout {
         let top = Layout::tabs(&["Outliner"]).beside(0.21, Layout::tabs(&["Viewport"]));
         let main = top.above(0.69, Layout::tabs(&["Assets", "Components", "Problems"]));
-        main.beside(0.785, Layout::tabs(&["Inspector", "Preview"]).above(0.72, Layout::tabs(&["History"])))
+        main.beside(0.785, Layout::tabs(&["Inspector", "Preview"]).above(0.8, Layout::tabs(&["History"])))
     }
 
     fn actions() -> Vec<Action<Self>> {

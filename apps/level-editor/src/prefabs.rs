@@ -119,7 +119,7 @@ impl LevelEditor {
             operation
                 .add_asset(
                     index,
-                    &format!("prefabs/{name}{}", AssetKind::Level.suffixes()[0]),
+                    &format!("{}/{name}{}", prefab::FOLDER, AssetKind::Level.suffixes()[0]),
                     level.to_ron().as_bytes(),
                 )
                 .map(|entry| (operation, entry))
@@ -130,7 +130,8 @@ impl LevelEditor {
             {
                 workspace.selection.set([extracted.id]);
             }
-            workspace.tell(format!("Made {}", entry.path));
+            workspace.reveal(&entry.path);
+            workspace.tell(format!("Made {}. T stamps more of it", entry.path));
         });
     }
 

@@ -10,6 +10,7 @@ use engine_core::level::{
 };
 use engine_core::{Bounds, Diagnostic};
 use glam::Vec3;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use shell::Workspace;
 use viewport::{Actors, LevelScene};
@@ -52,10 +53,11 @@ pub struct World {
     pub level: LevelScene,
     pub actors: Actors,
     pub marks: Marks,
-    /// The entities that may need an icon: lights, cameras and those with no mesh.
+    /// The entities that may need an icon: lights, cameras, emitters, and those that neither show nor hold anything.
     pub iconic: BTreeSet<RecordId>,
     /// Those with a game's component that has an icon or draws something.
     pub annotated: BTreeSet<RecordId>,
+    pub cameras: BTreeSet<RecordId>,
     /// Lights and environments that show nothing themselves.
     lights: BTreeSet<RecordId>,
     inside_out: BTreeSet<RecordId>,
@@ -108,9 +110,11 @@ impl World {
 
     fn catch_up(&mut self, workspace: &mut Workspace, changed: Vec<RecordId>, arrived: &[AssetId]) {
         let Workspace { document, assets, renderer, ctx, .. } = workspace;
+        let mut parents: FxHashSet<_> = changed.iter().filter_map(|id| self.hierarchy.parent(*id)).collect();
         let mut stale = self.hierarchy.update(document, &changed);
+        parents.extend(changed.iter().filter_map(|id| self.hierarchy.parent(*id)));
         let annotating: Vec<_> = crate::hints::declared(document.format()).map(|field| &field.about.name).collect();
-        for &id in &changed {
+        for &id in changed.iter().chain(&parents) {
             let record = document.record(id);
             let (light, is_solid) = (
                 record.and_then(|it| it.component::<Light>()),
@@ -121,10 +125,15 @@ impl World {
                 light.is_some()
                     || it.has::<Camera>()
                     || it.has::<ParticleEmitter>()
-                    || !(is_solid || it.has::<Prefab>() || it.has::<Text>())
+                    || !(is_solid
+                        || it.has::<Prefab>()
+                        || it.has::<Text>()
+                        || (self.hierarchy.has_children(id) && !is_annotated))
             };
+            let has_icon = record.is_some_and(needs_icon);
             for (set, is_in) in [
-                (&mut self.iconic, record.is_some_and(needs_icon)),
+                (&mut self.cameras, record.is_some_and(Record::has::<Camera>)),
+                (&mut self.iconic, has_icon),
                 (&mut self.annotated, is_annotated),
                 (&mut self.lights, !is_solid && (light.is_some() || record.is_some_and(Record::has::<Environment>))),
                 (

@@ -24,7 +24,7 @@ pub fn main() -> std::process::ExitCode {
     shell::run::<MaterialEditor>()
 }
 
-struct MaterialEditor {
+pub struct MaterialEditor {
     live: Live,
     stage: Stage,
     view: ViewPanel,

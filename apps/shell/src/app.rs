@@ -154,6 +154,8 @@ impl<E: Editor> App<E> {
                 ctx.memory_mut(egui::Memory::stop_text_input);
                 workspace.document.commit_gesture();
             }
+            // The key's letter must not land in a field that the action opens.
+            ctx.input_mut(|input| input.events.retain(|event| !matches!(event, Event::Text(_))));
             workspace.run(command.label);
             workspace.pasted = if let Event::Paste(text) = event { Some(text.clone()) } else { None };
         }

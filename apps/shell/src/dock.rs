@@ -151,6 +151,9 @@ impl<E: Editor> TabViewer for Viewer<'_, E> {
 
     fn on_tab_button(&mut self, (title, _): &mut Tab, response: &egui::Response) {
         crate::widgets::name_widget(response, egui::WidgetType::Button, title);
+        if response.clicked() && *title != "Preview" {
+            self.workspace.last_clicked_panel = title;
+        }
     }
 
     fn is_closeable(&self, tab: &Tab) -> bool {

@@ -196,8 +196,10 @@ impl Workspace {
 
     pub(crate) fn save_as(&mut self, then: impl FnOnce(&mut Self) + 'static) {
         let name = AssetKind::title(&self.file_name()).to_owned() + self.kind().suffixes()[0];
-        let sibling =
-            self.catalog().entries().find(|entry| entry.kind == self.kind() && self.document.path().is_none());
+        let is_sibling = |entry: &&assets::Entry| {
+            entry.kind == self.kind() && !project::is_within(&entry.path, authoring::prefab::FOLDER)
+        };
+        let sibling = self.catalog().entries().find(is_sibling).filter(|_| self.document.path().is_none());
         let beside_sibling = sibling.and_then(|entry| Some(self.catalog().file(entry.id)?.parent()?.to_owned()));
         let request =
             FileRequest::new("Save as", Purpose::Save(name), beside_sibling.unwrap_or_else(|| self.current_folder()));

@@ -32,6 +32,8 @@ impl Workspace {
                 let files: Vec<_> = made.iter().filter_map(|id| this.catalog().file(*id)).take(8).collect();
                 if this.program.kind() == Some(AssetKind::Material) {
                     files.into_iter().for_each(|file| this.open(file));
+                } else if let Some(path) = files.first().and_then(|file| this.catalog().relative(file)) {
+                    this.reveal(&path);
                 }
             },
         );

@@ -34,6 +34,14 @@ impl Workspace {
         }
     }
 
+    /// Opens a file in the editor of `kind`, which may be this one.
+    pub(crate) fn open_as(&mut self, kind: AssetKind, file: std::path::PathBuf) {
+        match editor_of(kind) {
+            Some(name) if self.program.kind() != Some(kind) => self.start(&sibling(name), &file, &[]),
+            _ => self.open(file),
+        }
+    }
+
     /// Saves everything, and starts the player on the open level.
     pub fn play(&mut self, arguments: Vec<String>) {
         let start = move |this: &mut Self| {

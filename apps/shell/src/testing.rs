@@ -233,6 +233,49 @@ impl<E: Editor> Driver<E> {
             .collect()
     }
 
+    /// Brings each panel forward in turn, and has a look at it.
+    pub fn visit_panels(&mut self, mut look: impl FnMut(&mut Self, &str)) {
+        for (title, _) in crate::panels::all::<E>() {
+            self.workspace().show_panel(title);
+            self.settle();
+            look(self, title);
+        }
+    }
+
+    /// Each action's label, with its icon and its first keys.
+    pub fn actions(&mut self) -> Vec<(&'static str, &'static str, String)> {
+        let Workspace { commands, ctx, .. } = self.workspace();
+        commands.iter().map(|it| (it.label, it.icon, it.keys(ctx))).collect()
+    }
+
+    /// The controls on screen that a screen reader would have no words for.
+    pub fn nameless_controls(&self) -> Vec<String> {
+        use egui::accesskit::Role;
+        use egui_kittest::kittest::NodeT;
+        let is_worded = |label: String| {
+            label.chars().any(char::is_alphanumeric) && !label.chars().any(|it| ('\u{e000}'..='\u{f8ff}').contains(&it))
+        };
+        let roles = [
+            Role::Button,
+            Role::CheckBox,
+            Role::RadioButton,
+            Role::ComboBox,
+            Role::Slider,
+            Role::SpinButton,
+            Role::TextInput,
+            Role::MultilineTextInput,
+            Role::ColorWell,
+            Role::Link,
+        ];
+        let nodes = self.harness.root().children_recursive().map(|node| node.accesskit_node());
+        let nameless = nodes.filter(|node| roles.contains(&node.role()) && !node.label().is_some_and(is_worded));
+        nameless
+            .map(|node| {
+                format!("{:?} {:?} at {:?}", node.role(), node.label(), node.bounding_box().map(|it| (it.x0, it.y0)))
+            })
+            .collect()
+    }
+
     pub fn steps(&mut self) -> Vec<String> {
         let history = self.workspace().document.history();
         history.labels().take(history.position()).map(str::to_owned).collect()

@@ -73,6 +73,14 @@ pub struct Activity {
     pub point: Vec2,
 }
 
+/// Ticks each animator, on all cores if there are enough of them to repay that.
+pub fn tick_all<'a>(animators: impl IntoIterator<Item = &'a mut Animator>, seconds: f32) {
+    use rayon::prelude::*;
+    const FEWEST_FOR_A_THREAD: usize = 32;
+    let all: Vec<_> = animators.into_iter().collect();
+    all.into_par_iter().with_min_len(FEWEST_FOR_A_THREAD).for_each(|animator| animator.tick(seconds));
+}
+
 impl Clone for Animator {
     fn clone(&self) -> Self {
         let mut copy = Self::with_state(self.graph.clone(), self.state.clone());

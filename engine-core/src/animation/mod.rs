@@ -30,7 +30,7 @@ mod verdict;
 
 use std::sync::{Arc, LazyLock};
 
-pub use animator::{Activity, Animator, Event, Snapshot, Taken};
+pub use animator::{Activity, Animator, Event, Snapshot, Taken, tick_all};
 pub use baked::RootMotion;
 pub use graph::Graph;
 pub use space::Space;

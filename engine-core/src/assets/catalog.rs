@@ -22,7 +22,11 @@ pub fn find_root(path: &Path) -> Option<PathBuf> {
 /// `folder` and all under it in name order, without hidden things. Links are followed, and loops of them end.
 #[doc(hidden)]
 pub fn entries_under(folder: &Path) -> impl Iterator<Item = walkdir::DirEntry> + use<> {
-    let walk = walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    // Siblings differ only in their names, and whole paths compare without being split.
+    let walk = walkdir::WalkDir::new(folder)
+        .follow_links(true)
+        .sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()))
+        .into_iter();
     walk.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")).flatten()
 }
 
@@ -53,18 +57,31 @@ impl Catalog {
 
     /// Lists the assets under `root` that have a handle. Writes nothing.
     pub fn read(root: &Path) -> (Self, Vec<Diagnostic>) {
-        let mut catalog = Self::empty(root.to_owned());
-        let assets: Vec<_> = files_under(root).filter_map(|file| Some((AssetKind::of(&file)?, file))).collect();
-        let read = |(kind, file): &(AssetKind, PathBuf)| {
-            let handle = Some(handle_path(file)).filter(|handle| handle.exists())?;
-            Some((*kind, catalog.relative(file)?, text::read_ron::<HandleFile>(&handle)))
+        Self::read_some(root, |_| true)
+    }
+
+    /// As [`Self::read`], but it may leave out the assets whose paths are not `wanted`, and so reads fewer handles.
+    #[doc(hidden)]
+    pub fn read_some(root: &Path, wanted: impl Fn(&str) -> bool + Sync) -> (Self, Vec<Diagnostic>) {
+        let (mut catalog, files) = (Self::empty(root.to_owned()), files_under(root).collect::<Vec<_>>());
+        let read = |wanted: &(dyn Fn(&str) -> bool + Sync)| -> Vec<_> {
+            let handle_of = |file: &PathBuf| {
+                let (kind, path, handle) =
+                    (AssetKind::of(file)?, catalog.relative(file).filter(|it| wanted(it))?, handle_path(file));
+                let read = text::read_ron::<HandleFile>(&handle).map(|it| (it.id, it.path != path));
+                (read.is_ok() || handle.exists()).then_some((kind, path, read))
+            };
+            files.par_iter().filter_map(handle_of).collect()
         };
-        let mut found: Vec<_> = assets.par_iter().filter_map(read).collect();
         // Of two assets with one id, the original is the one still at the path in its handle.
-        found.sort_by_key(|(_, path, handle)| !handle.as_ref().is_ok_and(|handle| handle.path == *path));
+        let mut found = read(&wanted);
+        if found.iter().any(|(.., handle)| matches!(handle, Ok((_, true)))) {
+            found = read(&|_| true);
+        }
+        found.sort_by_key(|(.., handle)| !matches!(handle, Ok((_, false))));
         let mut problems = Vec::new();
         for (kind, path, handle) in found {
-            match handle.map(|handle| (handle.id, catalog.entry(handle.id))) {
+            match handle.map(|(id, _)| (id, catalog.entry(id))) {
                 Ok((id, None)) => catalog.insert(Entry { id, path, kind }),
                 Ok((_, Some(first))) => {
                     problems.push(Diagnostic::error(root.join(path), format!("it has the same id as {}", first.path)));

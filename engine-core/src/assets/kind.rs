@@ -41,8 +41,8 @@ impl AssetKind {
 
     /// The kind that a file's name claims, in any letter case.
     pub fn of(path: impl AsRef<Path>) -> Option<Self> {
-        let name = path.as_ref().file_name()?.to_str()?.to_ascii_lowercase();
-        Self::ALL.iter().copied().find(|kind| kind.suffixes().iter().any(|suffix| name.ends_with(suffix)))
+        let name = path.as_ref().file_name()?.to_str()?;
+        Self::ALL.iter().copied().find(|kind| kind.suffixes().iter().any(|suffix| ends_with(name, suffix)))
     }
 
     /// How such files' names end. New files get the first.
@@ -111,9 +111,15 @@ impl AssetKind {
     pub fn title(path: &str) -> &str {
         let mut name = path.rsplit(['/', '\\']).next().unwrap_or(path);
         let suffixes = Self::of(name).map_or(&[][..], Self::suffixes);
-        while let Some(suffix) = suffixes.iter().find(|suffix| name.to_ascii_lowercase().ends_with(**suffix)) {
+        while let Some(suffix) = suffixes.iter().find(|suffix| ends_with(name, suffix)) {
             name = &name[..name.len() - suffix.len()];
         }
         name
     }
+}
+
+fn ends_with(name: &str, suffix: &str) -> bool {
+    name.len()
+        .checked_sub(suffix.len())
+        .is_some_and(|start| name.as_bytes()[start..].eq_ignore_ascii_case(suffix.as_bytes()))
 }

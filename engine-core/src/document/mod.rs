@@ -210,6 +210,7 @@ impl Document {
     /// Without the records that prefabs supply.
     #[must_use]
     pub fn stored(&self) -> Self {
+        crate::work::count(self.len());
         let mut stored = self.clone();
         stored.records.retain(|_, record| record.instance().is_none());
         stored
@@ -238,6 +239,7 @@ impl Document {
     }
 
     pub fn record(&self, id: RecordId) -> Option<&Record> {
+        crate::work::count(1);
         self.records.get(&id)
     }
 
@@ -247,7 +249,7 @@ impl Document {
 
     /// Every record, in no particular order.
     pub fn records(&self) -> impl Iterator<Item = (RecordId, &Record)> {
-        self.records.iter().map(|(id, record)| (*id, record))
+        self.records.iter().inspect(|_| crate::work::count(1)).map(|(id, record)| (*id, record))
     }
 
     /// Every `T`, with its record's id, in no particular order.
@@ -256,7 +258,7 @@ impl Document {
     }
 
     pub fn ids(&self) -> impl Iterator<Item = RecordId> {
-        self.records.keys().copied()
+        self.records().map(|(id, _)| id)
     }
 
     /// Sets a record, or removes it if `record` is `None`, and returns what was there.

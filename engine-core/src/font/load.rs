@@ -151,6 +151,8 @@ impl Load for LoadedFont {
         let (data, mut warnings) = FontData::read(path)?;
         let pages: Vec<_> =
             data.load_pages(path, sources).into_iter().map(|page| page.map_err(|it| warnings.push(it)).ok()).collect();
+        let empty = || Diagnostic::warning(path, "it has no glyphs yet; open it, and apply a slicing or bake");
+        warnings.extend(data.glyphs.is_empty().then(empty));
         Ok(Self { warnings, ..Self::new(&data, &pages, |_| true) })
     }
 }

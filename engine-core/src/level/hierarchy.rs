@@ -6,6 +6,7 @@ use glam::{Affine3A, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Transform;
+use super::siblings::Siblings;
 use crate::document::{Document, RecordId};
 use crate::reflect::Name;
 
@@ -23,7 +24,7 @@ struct Node {
 #[derive(Clone, Debug, Default)]
 pub struct Hierarchy {
     nodes: FxHashMap<RecordId, Node>,
-    children: FxHashMap<Option<RecordId>, BTreeSet<(Name, RecordId)>>,
+    children: FxHashMap<Option<RecordId>, Siblings>,
     /// Entities shown at the top because their named parent cannot hold them.
     strays: BTreeSet<RecordId>,
     /// Where within its parent each attached entity hangs.
@@ -47,6 +48,7 @@ impl Hierarchy {
     /// Catches up with the `changed` records. Returns the entities whose place in the world was recomputed.
     pub fn update(&mut self, document: &Document, changed: &[RecordId]) -> Vec<RecordId> {
         let (mut loose, mut moved) = (FxHashSet::default(), FxHashSet::default());
+        self.nodes.reserve(document.len().saturating_sub(self.nodes.len()));
         for &id in changed {
             let Some(record) = document.record(id) else {
                 if self.nodes.contains_key(&id) {
@@ -145,6 +147,7 @@ impl Hierarchy {
     }
 
     pub fn parent(&self, id: RecordId) -> Option<RecordId> {
+        crate::work::count(1);
         self.nodes.get(&id)?.parent
     }
 
@@ -155,7 +158,21 @@ impl Hierarchy {
 
     /// In order. The children of `None` are the top-level entities.
     pub fn children(&self, parent: Option<RecordId>) -> impl DoubleEndedIterator<Item = RecordId> {
-        self.children.get(&parent).into_iter().flatten().map(|(_, id)| *id)
+        self.children.get(&parent).into_iter().flat_map(Siblings::ids)
+    }
+
+    pub fn child_count(&self, parent: Option<RecordId>) -> usize {
+        self.children.get(&parent).map_or(0, Siblings::len)
+    }
+
+    pub fn nth_child(&self, parent: Option<RecordId>, place: usize) -> Option<RecordId> {
+        self.children.get(&parent)?.nth(place)
+    }
+
+    /// How many siblings come before it.
+    pub fn place_of(&self, id: RecordId) -> Option<usize> {
+        let node = self.nodes.get(&id)?;
+        self.children.get(&node.parent)?.place_of(&(node.order.clone(), id))
     }
 
     pub fn has_children(&self, id: RecordId) -> bool {
@@ -164,10 +181,9 @@ impl Hierarchy {
 
     /// The siblings before `id`, nearest first, and those after it.
     pub fn siblings_around(&self, id: RecordId) -> (impl Iterator<Item = RecordId>, impl Iterator<Item = RecordId>) {
-        let found = self.nodes.get(&id).and_then(|node| Some((self.children.get(&node.parent)?, node)));
-        let before = found.into_iter().flat_map(move |(all, node)| all.range(..(node.order.clone(), id)).rev());
-        let after = found.into_iter().flat_map(move |(all, node)| all.range((node.order.clone(), id)..).skip(1));
-        (before.map(|(_, id)| *id), after.map(|(_, id)| *id))
+        let around = |node: &Node| self.children.get(&node.parent)?.around(&(node.order.clone(), id));
+        let (before, after) = self.nodes.get(&id).and_then(around).unzip();
+        (before.into_iter().flatten(), after.into_iter().flatten())
     }
 
     /// `tops` and everything below them, each parent before its children.

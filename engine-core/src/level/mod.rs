@@ -8,6 +8,7 @@ mod hierarchy;
 mod instances;
 mod prefab;
 mod resolve;
+mod siblings;
 mod summary;
 mod transform;
 

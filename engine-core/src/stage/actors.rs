@@ -95,12 +95,10 @@ impl Actors {
             .iter_mut()
             .filter(|(id, _)| plays(**id))
             .filter_map(|(id, actor)| Some((*id, actor.animator.as_mut()?)));
-        let tick = |(id, animator): (RecordId, &mut Animator)| {
-            animator.tick(seconds);
-            looks.set_pose(id, Some(animator.figure()));
-            id
-        };
-        playing.map(tick).collect()
+        let mut playing: Vec<_> = playing.collect();
+        crate::animation::tick_all(playing.iter_mut().map(|(_, animator)| &mut **animator), seconds);
+        playing.iter().for_each(|(id, animator)| looks.set_pose(*id, Some(animator.figure())));
+        playing.into_iter().map(|(id, _)| id).collect()
     }
 
     /// The model whose joints an entity's children can hang from.

@@ -99,6 +99,11 @@ impl Gl {
         ["llvmpipe", "softpipe", "swiftshader", "software", "basic render"].iter().any(|known| name.contains(known))
     }
 
+    /// Until all that has been asked for is drawn.
+    pub fn wait(&self) {
+        unsafe { self.finish() }
+    }
+
     /// The longest side a texture may have.
     pub fn max_side(&self) -> u32 {
         unsafe { self.get_parameter_i32(glow::MAX_TEXTURE_SIZE) as u32 }

@@ -61,7 +61,12 @@ impl Renderer {
         pixels: UVec2,
         settings: &Settings,
     ) -> Result<(), GlError> {
+        let (start, calls) = (std::time::Instant::now(), self.stats.draw_calls);
         let result = self.refresh(canvas, scene, eye, pixels.max(UVec2::ONE), settings);
+        if self.is_software && self.stats.draw_calls > calls {
+            self.gl.wait();
+        }
+        self.busy += start.elapsed();
         self.gl.release();
         result
     }

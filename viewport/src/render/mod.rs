@@ -113,6 +113,7 @@ pub struct Renderer {
     instances: gl::Buffer,
     quad: gl::Mesh,
     stats: Stats,
+    busy: std::time::Duration,
 }
 
 impl Renderer {
@@ -139,6 +140,7 @@ impl Renderer {
             instances,
             quad,
             stats: Stats::default(),
+            busy: Default::default(),
         })
     }
 
@@ -150,6 +152,11 @@ impl Renderer {
     pub fn stats(&self) -> Stats {
         let (meshes, textures) = self.resources.counts();
         Stats { meshes, textures, ..self.stats }
+    }
+
+    /// How long all drawing so far has kept this thread. A graphics card's own time is not counted.
+    pub fn time_drawing(&self) -> std::time::Duration {
+        self.busy
     }
 
     /// Frees the meshes and textures whose last user is gone. Drawing does this too.

@@ -75,9 +75,8 @@ impl Renderer {
         }
         // A few pixels wider, for points and lines.
         let frustum = eye.frustum([(start - 3).as_vec2() * per_pixel, (end + 3).as_vec2() * per_pixel]);
-        let objects = scene.objects.iter().enumerate();
-        let near = objects.filter(|(_, object)| object.is_in(&frustum) && accepts(object.id));
-        let batches = self.upload(Batches::new(scene, near.map(|(place, _)| place), Some(eye)));
+        let near = scene.within(&frustum).into_iter().filter(|place| accepts(scene.objects[*place].id));
+        let batches = self.upload(Batches::new(scene, near, Some(eye)));
         let read = Target::new(&self.gl, format, (end - start).as_uvec2()).and_then(|target| {
             self.gl.clear_to(None);
             // The whole picture's viewport, shifted: triangles cover the very pixels that they do on screen.

@@ -97,7 +97,7 @@ impl Renderer {
         scene: &Scene,
         spots: &[Mat4],
     ) -> Result<(), GlError> {
-        if spots.is_empty() || (map.drawn_spots.0, &map.drawn_spots.1[..]) == (scene.revision, spots) {
+        if spots.is_empty() || (map.drawn_spots.0, &map.drawn_spots.1[..]) == (scene.shape_revision, spots) {
             return Ok(());
         }
         let kept = map.atlas.take().map_or_else(|| Target::new(&self.gl, Format::Depth, UVec2::splat(SIDE)), Ok);
@@ -107,7 +107,7 @@ impl Renderer {
             self.gl.set_viewport((cell(place) * SIDE / SPOTS_ACROSS).as_ivec2(), UVec2::splat(SIDE / SPOTS_ACROSS));
             self.draw_casters(scene, *clip_from_world)?;
         }
-        map.drawn_spots = (scene.revision, spots.to_vec());
+        map.drawn_spots = (scene.shape_revision, spots.to_vec());
         Ok(())
     }
 
@@ -123,7 +123,7 @@ impl Renderer {
         else {
             return Ok(None);
         };
-        let wanted = Some((scene.revision, shadow.clip_from_world));
+        let wanted = Some((scene.shape_revision, shadow.clip_from_world));
         if map.drawn != wanted {
             let kept = map.target.take().map_or_else(|| Target::new(&self.gl, Format::Depth, UVec2::splat(SIDE)), Ok);
             map.target.insert(kept?).bind();

@@ -67,12 +67,7 @@ fn conclusion(ui: &mut Ui, workspace: &mut Workspace, model: &mut Model) -> bool
     let Some(proposal) = model.proposal.clone() else {
         return widgets::main_button(ui, icons::KNIFE, "Preview a slicing").clicked();
     };
-    let (found, colors) = (counted(proposal.boxes, "glyph"), theme::palette(ui));
-    match proposal.expected {
-        0 => ui.weak(format!("Found {found}. Paste their characters above, or type them in afterwards.")),
-        expected if expected == proposal.boxes => ui.label(format!("Found {found}, one for each character.")),
-        expected => ui.colored_label(colors.warning, format!("Found {found} for {}.", counted(expected, "character"))),
-    };
+    // The buttons come first, so that they stay where they are as the words change.
     ui.horizontal(|ui| {
         let applies = widgets::main_button(ui, icons::CHECK, "Apply").clicked();
         if applies {
@@ -82,5 +77,11 @@ fn conclusion(ui: &mut Ui, workspace: &mut Workspace, model: &mut Model) -> bool
             model.propose(None);
         }
     });
+    let (found, colors) = (counted(proposal.boxes, "glyph"), theme::palette(ui));
+    match proposal.expected {
+        0 => ui.weak(format!("Found {found}. Paste their characters above, or type them in afterwards.")),
+        expected if expected == proposal.boxes => ui.label(format!("Found {found}, one for each character.")),
+        expected => ui.colored_label(colors.warning, format!("Found {found} for {}.", counted(expected, "character"))),
+    };
     false
 }

@@ -2,9 +2,12 @@ use authoring::project::Index;
 use authoring::{EditError, Transaction};
 use engine_core::assets::{AssetKind, AssetRef};
 use engine_core::document::{Record, RecordId};
-use engine_core::level::{Camera, Hierarchy, Light, LightKind, Mesh, ParticleEmitter, Prefab, Text, Transform};
+use engine_core::level::{
+    Blending, Camera, ColorStop, Curve, Gradient, Hierarchy, Light, LightKind, Mesh, ParticleEmitter, Prefab, Text,
+    Transform,
+};
 use engine_core::model::Shape;
-use glam::{Vec3, vec3};
+use glam::{Vec3, vec2, vec3};
 
 use super::Names;
 use super::Spot;
@@ -52,6 +55,52 @@ pub fn text(font: AssetRef) -> Record {
 
 pub fn particles() -> Record {
     entity("Particles", 0.2, Vec3::ZERO).with_component(&ParticleEmitter::default())
+}
+
+fn gradient(stops: &[(f32, [f32; 4])]) -> Gradient {
+    Gradient(stops.iter().map(|&(at, color)| ColorStop { at, color: color.into() }).collect())
+}
+
+/// A torch's flame, with its light.
+pub fn fire() -> Record {
+    let flame = ParticleEmitter {
+        interval: 0.02,
+        lifetime: 0.6,
+        lifetime_spread: 0.2,
+        position_spread: vec3(0.06, 0.0, 0.06),
+        velocity: Vec3::Y * 0.4,
+        velocity_spread: Vec3::splat(0.1),
+        acceleration: Vec3::Y * 1.2,
+        size: 0.3,
+        size_over_life: Curve(vec![vec2(0.0, 0.7), vec2(0.25, 1.0), vec2(1.0, 0.2)]),
+        color_over_life: gradient(&[
+            (0.0, [1.0, 0.6, 0.15, 0.6]),
+            (0.5, [1.0, 0.2, 0.02, 0.45]),
+            (1.0, [0.5, 0.03, 0.0, 0.0]),
+        ]),
+        blending: Blending::Additive,
+        ..ParticleEmitter::default()
+    };
+    let light = Light { color: vec3(1.0, 0.5, 0.15), intensity: 5.0, ..Light::default() };
+    entity("Fire", 0.1, Vec3::ZERO).with_component(&flame).with_component(&light)
+}
+
+pub fn smoke() -> Record {
+    let smoke = ParticleEmitter {
+        interval: 0.08,
+        lifetime: 3.5,
+        velocity: Vec3::Y * 0.7,
+        velocity_spread: Vec3::splat(0.15),
+        size: 1.2,
+        size_over_life: Curve(vec![vec2(0.0, 0.25), vec2(1.0, 1.0)]),
+        color_over_life: gradient(&[
+            (0.0, [0.05, 0.05, 0.05, 0.0]),
+            (0.15, [0.08, 0.08, 0.08, 0.5]),
+            (1.0, [0.3, 0.3, 0.3, 0.0]),
+        ]),
+        ..ParticleEmitter::default()
+    };
+    entity("Smoke", 0.2, Vec3::ZERO).with_component(&smoke)
 }
 
 /// The model or the prefab that an entity shows.

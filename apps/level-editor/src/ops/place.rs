@@ -5,6 +5,7 @@ use engine_core::Bounds;
 use engine_core::document::{Component, Record, RecordId};
 use engine_core::level::{Animator, Blockout, Hierarchy, Mesh, Prefab, Transform};
 use glam::{Affine3A, Vec3};
+use rustc_hash::FxHashMap;
 
 use super::arrange::Distortion;
 use super::copy;
@@ -65,16 +66,25 @@ pub fn replace(
     tx: &mut Transaction,
     ids: &[RecordId],
     like: &Record,
-    old_name: impl Fn(&Record) -> String,
+    old_name: impl Fn(&Record) -> Option<String>,
 ) -> Result<(), EditError> {
+    // What the level has hung inside an instance would lose its parent, so it moves up to the instance.
+    let (hierarchy, instances) =
+        (Hierarchy::new(tx.document()), ids.iter().map(|id| (id.half(), *id)).collect::<FxHashMap<_, _>>());
+    let hung = |(id, record): (RecordId, &Record)| {
+        Some((id, *instances.get(&record.parent()?.halves().0).filter(|_| record.instance().is_none())?))
+    };
+    for (id, instance) in tx.document().records().filter_map(hung).collect::<Vec<_>>() {
+        tx.change(id, |it| it.with_place(Some(instance), it.order()))?;
+        Distortion::default().fit(tx, id, hierarchy.world_from_local(instance), hierarchy.world_from_local(id))?;
+    }
     ids.iter().try_for_each(|id| {
         tx.change(*id, |old| {
             let shown = [Mesh::NAME, Prefab::NAME, Blockout::NAME, Animator::NAME]
                 .iter()
                 .fold(old.clone(), |record, name| record.with(name, like.get(name).cloned()));
-            let number = old
-                .name()
-                .strip_prefix(&old_name(old))
+            let number = old_name(old)
+                .and_then(|name| old.name().strip_prefix(&name))
                 .filter(|rest| rest.trim().chars().all(|it| it.is_ascii_digit()));
             number.map_or(shown.clone(), |number| shown.with_name(&format!("{}{number}", like.name())))
         })

@@ -14,6 +14,8 @@ use crate::{materials, prefabs};
 
 /// A model with more slots than this is a whole scene, better imported as a level.
 const MOST_SLOTS: usize = 64;
+/// More would push the other components out of sight, so they are folded away.
+const MOST_SLOTS_UNASKED: usize = 4;
 
 pub fn show_inspector(ui: &mut Ui, workspace: &mut Workspace, world: &World, inspector: &mut Inspector) {
     let active = workspace.selection.active().unwrap_or_default();
@@ -122,6 +124,17 @@ fn material_slots(
     to_edit: Option<&Cell<Option<usize>>>,
 ) {
     let count = own.len().max(slots.0.len());
+    if count > MOST_SLOTS_UNASKED {
+        let id = egui::Id::new("shows every slot");
+        let mut shows_all = ui.data(|data| data.get_temp(id)).unwrap_or(false);
+        form.row(ui, &About::new("Materials", "", &about.doc), None, |ui, _| {
+            _ = ui.checkbox(&mut shows_all, format!("Show all {count}"))
+        });
+        ui.data_mut(|data| data.insert_temp(id, shows_all));
+        if !shows_all {
+            return;
+        }
+    }
     for slot in 0..count.min(MOST_SLOTS) {
         let label = if count == 1 { "Material".to_owned() } else { format!("Material {}", slot + 1) };
         let unset = own

@@ -81,3 +81,17 @@ fn an_environment_comes_with_a_sun_and_is_made_once() {
     let active = desk.workspace().selection.active().unwrap();
     assert!(desk.tree() == "Sun, Environment" && desk.workspace().document.component::<Environment>(active).is_some());
 }
+
+#[test]
+fn a_material_dropped_on_one_of_the_selection_goes_to_all_of_it() {
+    let sandbox = Sandbox::default();
+    write_asset(&sandbox.project(), "blue.material.ron", 8, "Material", material("unlit: true"));
+    let mut desk = Desk::in_sandbox(sandbox, &fixtures::level(super::YARD));
+    desk.select(&[2, 3]);
+    let (from, to) = (desk.place_of("blue"), desk.on_screen(vec3(3.0, 0.5, 0.0)));
+    desk.drag(from, to);
+    desk.release();
+    let slots =
+        [1, 2, 3].map(|number| desk.workspace().document.component::<Mesh>(id(number)).unwrap().materials.0.len());
+    assert_eq!((slots, desk.selected()), ([0, 1, 1], "Load, Well".into()));
+}

@@ -1,9 +1,13 @@
+mod components;
+mod costs;
 mod editing;
 mod files;
 mod gizmo;
 mod materials;
 mod operations;
 mod outliner;
+mod placement;
+mod prefabs;
 
 use std::path::PathBuf;
 
@@ -91,6 +95,32 @@ impl Desk {
         let origin = self.origin(number);
         let place = self.on_screen(origin);
         self.click_at(place);
+    }
+
+    /// The entities of this name, from least X to greatest.
+    fn named(&mut self, name: &str) -> Vec<RecordId> {
+        let app = self.app();
+        let mut found: Vec<_> =
+            app.workspace.document.records().filter(|(_, it)| it.name() == name).map(|(id, _)| id).collect();
+        found.sort_by(|a, b| app.editor.world.origin(*a).x.total_cmp(&app.editor.world.origin(*b).x));
+        found
+    }
+
+    fn select_ids(&mut self, ids: &[RecordId]) {
+        self.workspace().selection.set(ids.iter().copied());
+        self.settle();
+    }
+
+    fn active_bounds(&mut self) -> [Vec3; 2] {
+        let active = self.workspace().selection.active().unwrap();
+        let bounds = self.editor().world.bounds(&[active]);
+        [bounds.min, bounds.max].map(|corner| (corner * 1e3).round() / 1e3)
+    }
+
+    fn drag_between(&mut self, from: Vec3, to: Vec3) {
+        let (from, to) = (self.on_screen(from), self.on_screen(to));
+        self.drag(from, to);
+        self.release();
     }
 
     fn transform(&mut self, number: u32) -> Transform {

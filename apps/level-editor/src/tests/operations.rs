@@ -1,14 +1,18 @@
 //! Properties of the operations, over seeded random edits.
 
-use authoring::OpenDocument;
+use std::sync::Arc;
+
+use authoring::{OpenDocument, prefab};
+use engine_core::Bounds;
+use engine_core::assets::AssetId;
 use engine_core::document::Document;
-use engine_core::level::{self, Hierarchy, Transform};
+use engine_core::level::{self, Blockout, Hierarchy, Light, Prefab, ResolvedLevel, Transform};
 use glam::{Quat, Vec3, vec3};
 use viewport::gizmo::{Frame, Motion};
 
 use super::id;
-use crate::ops::{Spot, arrange, copy, create};
-use crate::tools::{Pivot, ToolSettings, TransformDrag};
+use crate::ops::{Spot, arrange, copy, create, place};
+use crate::tools::{Pivot, ToolSettings, TransformDrag, grips_of};
 use crate::world::World;
 
 fn open(records: &[(u32, &str)]) -> (OpenDocument, World) {
@@ -19,7 +23,18 @@ fn open(records: &[(u32, &str)]) -> (OpenDocument, World) {
     (OpenDocument::untitled(document), world)
 }
 
-fn random_edit(document: &mut OpenDocument, world: &World, random: &mut fastrand::Rng) {
+/// The prefabs that a run has made, as a project would hold them.
+type Made = Vec<(AssetId, Arc<ResolvedLevel>)>;
+
+fn make_prefab(document: &mut OpenDocument, world: &World, tops: &[engine_core::document::RecordId], made: &mut Made) {
+    let Ok(extracted) = prefab::extract(document, &world.hierarchy, tops, Vec3::ONE) else { return };
+    let level = ResolvedLevel::of(extracted.prefab.stored(), "a".as_ref(), &Default::default()).unwrap();
+    let (asset, level) = made.push_mut((AssetId::random(), level.into()));
+    document.set_prefab(*asset, Some(level.clone()));
+    _ = document.transact("Make a prefab", |tx| extracted.replace(tx, *asset));
+}
+
+fn random_edit(document: &mut OpenDocument, world: &World, made: &mut Made, random: &mut fastrand::Rng) {
     let hierarchy = &world.hierarchy;
     let all = hierarchy.with_descendants(&hierarchy.children(None).collect::<Vec<_>>());
     let tops = hierarchy.tops((0..3).filter_map(|_| random.choice(&all).copied()));
@@ -45,7 +60,17 @@ fn random_edit(document: &mut OpenDocument, world: &World, random: &mut fastrand
     );
     let copied = copy::to_text(document, hierarchy, &Default::default(), &tops);
     let copied = Document::parse(copied.as_bytes(), "a".as_ref(), &level::format()).unwrap().document;
-    let choice = if all.len() > 80 { 0 } else { random.u8(..9) };
+    let choice = if all.len() > 80 { 0 } else { random.u8(..20) };
+    if choice == 19 {
+        return make_prefab(document, world, &tops, made);
+    }
+    let boxes: Vec<_> = tops.iter().map(|id| (*id, Bounds::around(world.origin(*id), amount))).collect();
+    let any = random.choice(&all).copied().unwrap_or_default();
+    let instance = all.iter().copied().find(|id| document.component::<Prefab>(*id).is_some()).unwrap_or_default();
+    let (unpack, overrides) =
+        (prefab::unpack(document, instance), document.component::<Prefab>(instance).unwrap_or_default().overrides.0);
+    let grip = random
+        .choice(all.iter().flat_map(|id| grips_of(document, *id, hierarchy.world_from_local(*id))).collect::<Vec<_>>());
     _ = document.transact("Edit", |tx| match choice {
         0 => {
             arrange::delete(tx, hierarchy, &tops);
@@ -57,6 +82,18 @@ fn random_edit(document: &mut OpenDocument, world: &World, random: &mut fastrand
         4 => arrange::group(tx, hierarchy, &tops).map(drop),
         5 => arrange::ungroup(tx, hierarchy, &tops).map(drop),
         6 => arrange::move_to(tx, hierarchy, &tops, spot).map(drop),
+        7 => place::align(tx, hierarchy, &boxes, 1, 0.5),
+        8 => place::distribute(tx, hierarchy, &boxes, 0),
+        9 => place::repeat(tx, hierarchy, &tops.iter().map(|id| (any, *id)).collect::<Vec<_>>()).map(drop),
+        10 => place::replace(tx, &tops, &create::empty().with_component(&Blockout::default()), |it| {
+            Some(it.name().into())
+        }),
+        11 => grip.map_or(Ok(()), |grip| grip.apply(tx, amount)),
+        12 => drag.land(tx, amount, amount.normalize(), true),
+        13 => tx.update(any, |light: &mut Light| light.intensity = amount.x),
+        14 => unpack(tx),
+        15 => prefab::revert(tx, instance, &overrides),
+        16 => create::insert(tx, hierarchy, spot, &[create::particles()]).map(drop),
         _ => drag.apply(tx, motion),
     });
 }
@@ -70,12 +107,12 @@ fn undoing_any_run_of_edits_gives_the_original_bytes_and_redoing_gives_the_last(
             (2, "parent: \"@1\", Transform: (rotation: (90, 370, 0))"),
             (3, "name: \"No order\""),
         ]);
-        let original = document.to_ron();
-        for _ in 0..50 {
+        let (original, mut made) = (document.to_ron(), Made::new());
+        for _ in 0..90 {
             if random.u8(..8) == 0 {
                 _ = document.undo()
             } else {
-                random_edit(&mut document, &world, &mut random)
+                random_edit(&mut document, &world, &mut made, &mut random)
             }
             let changed = document.take_changes();
             world.hierarchy.update(&document, &changed);
@@ -86,6 +123,10 @@ fn undoing_any_run_of_edits_gives_the_original_bytes_and_redoing_gives_the_last(
         }
         let (last, steps) = (document.to_ron(), document.history().position());
         assert!(steps > 10 && !last.contains("NaN") && !last.contains("inf"), "seed {seed}");
+        let mut reopened =
+            OpenDocument::untitled(Document::parse(last.as_bytes(), "a".as_ref(), &level::format()).unwrap().document);
+        made.iter().for_each(|(asset, level)| reopened.set_prefab(*asset, Some(level.clone())));
+        assert!(Hierarchy::new(&reopened) == world.hierarchy, "seed {seed}");
         document.go_to(0);
         assert_eq!(document.to_ron(), original, "seed {seed}");
         document.go_to(steps);

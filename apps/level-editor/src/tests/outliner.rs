@@ -69,3 +69,29 @@ fn only_the_rows_in_view_are_made_and_a_selected_one_scrolls_into_view() {
     desk.select(&[2500]);
     assert!(desk.shows("Stone 2500") && !desk.shows("Stone 12"));
 }
+
+#[test]
+fn rows_follow_the_open_branches_at_every_depth() {
+    let fields: Vec<_> = (1..16)
+        .map(|number| {
+            (
+                number,
+                format!(
+                    "name: \"Node {number}\", order: \"V{number:02}\", parent: \"{}\"",
+                    if number > 3 { format!("@{}", number / 2 - 1) } else { String::new() }
+                ),
+            )
+        })
+        .collect();
+    let mut desk = Desk::with(&fields.iter().map(|(number, text)| (*number, text.as_str())).collect::<Vec<_>>());
+    ["Expand Node 3", "Expand Node 1", "Expand Node 4", "Expand Node 5", "Collapse Node 4"]
+        .into_iter()
+        .for_each(|label| desk.click(label));
+    desk.click("Node 1");
+    let mut seen = vec![desk.selected()];
+    for _ in 0..9 {
+        desk.key(Key::ArrowDown);
+        seen.push(desk.selected());
+    }
+    assert_eq!(seen, [1, 4, 5, 12, 13, 2, 3, 8, 9, 9].map(|number| format!("Node {number}")));
+}

@@ -2,11 +2,13 @@
 
 mod grips;
 mod placement;
+mod stamp;
 mod transform;
 
 pub use grips::{Grip, grips_of};
 pub use placement::{landing_point, nearest_vertex};
 use serde::{Deserialize, Serialize};
+pub use stamp::Footing;
 pub use transform::{TransformDrag, gizmo_frame};
 use viewport::gizmo::Mode;
 
@@ -59,6 +61,9 @@ pub struct ToolSettings {
     pub follows_normal: bool,
     /// The most that a stamp is turned, in degrees, and scaled, as a share, either way.
     pub scatter: [f32; 2],
+    /// In degrees, before the random turn.
+    #[serde(skip)]
+    pub stamp_turn: f32,
     pub is_split: bool,
     pub shows_statistics: bool,
     #[serde(skip)]
@@ -85,6 +90,7 @@ impl Default for ToolSettings {
             snaps_to_surfaces: false,
             follows_normal: false,
             scatter: [0.0; 2],
+            stamp_turn: 0.0,
             is_split: false,
             shows_statistics: false,
         }

@@ -15,6 +15,7 @@ const DOCUMENTS: [(&str, AssetKind); 5] = [
 ];
 
 const FROM_TEXTURES: &str = "Make a material from textures";
+const FONT_FROM: &str = "Make a font from it";
 const EXTRACT: &str = "Extract the model's materials";
 
 fn action<E>(label: &'static str, icon: &'static str, run: impl Fn(&mut Workspace) + 'static) -> Action<E> {
@@ -42,6 +43,16 @@ pub fn actions<E: Editor>() -> Vec<Action<E>> {
                 })
             };
             this.browser.selected.iter().any(is_map)
+        }),
+        action(FONT_FROM, icons::TEXT_AA, |this| {
+            this.browser
+                .focus()
+                .map(|path| this.index().file(path))
+                .into_iter()
+                .for_each(|file| this.open_as(AssetKind::Font, file))
+        })
+        .when(|_, this| {
+            matches!(this.browser.focus().and_then(AssetKind::of), Some(AssetKind::Texture | AssetKind::Typeface))
         }),
         action(EXTRACT, icons::EXPORT, |this| {
             let models: Vec<_> = this
@@ -129,12 +140,18 @@ pub fn background_menu(ui: &mut Ui, workspace: &mut Workspace) {
 }
 
 pub fn item_menu(ui: &mut Ui, workspace: &mut Workspace) {
-    let is_model = workspace.browser.focus().and_then(AssetKind::of) == Some(AssetKind::Model);
+    let conversions: &[_] = match workspace.browser.focus().and_then(AssetKind::of) {
+        Some(AssetKind::Model) => &[EXTRACT],
+        Some(AssetKind::Texture) => &[FROM_TEXTURES, FONT_FROM],
+        Some(AssetKind::Typeface) => &[FONT_FROM],
+        Some(_) => &[],
+        None => &[FROM_TEXTURES],
+    };
     groups(
         ui,
         workspace,
         &[
-            &["Open the file", "Favourite", if is_model { EXTRACT } else { FROM_TEXTURES }],
+            &[&["Open the file", "Favourite"], conversions].concat(),
             &["Cut files", "Copy files", "Paste files"],
             &["Rename the file", "Duplicate files", "Move files to…", "Delete files"],
             &["Show in its folder", "Show in the file manager"],

@@ -21,6 +21,9 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, item: &Item, cell: Rect) {
         let chosen = if workspace.files_have_keys() { colors.selected } else { colors.hovered };
         ui.painter().rect_filled(rect, 4.0, if is_selected { chosen } else { colors.hovered.gamma_multiply(0.5) });
     }
+    if let Some((id, _)) = item.asset.filter(|_| response.hovered()) {
+        workspace.insist_on_thumbnail(id);
+    }
     let caption = if is_table { paint_row(ui, workspace, item, rect) } else { paint_tile(ui, workspace, item, rect) };
     if workspace.browser.renaming.as_ref().is_some_and(|renaming| renaming.path == item.path) {
         return rename_box(ui, workspace, caption);

@@ -2,7 +2,7 @@
 
 use egui::{Align2, DragAndDrop, Event, Key, Modifiers, Popup, Rect, ScrollArea, Sense, Ui, Vec2, vec2};
 
-use super::listing::{Column, Item};
+use super::listing::{Column, Items};
 use super::{PANEL, actions, item};
 use crate::theme::{self, ROW_HEIGHT};
 use crate::{DraggedAssets, Workspace, icons, widgets};
@@ -56,7 +56,7 @@ pub fn columns(row: Rect) -> Vec<(Column, &'static str, Rect)> {
         .collect()
 }
 
-pub fn show(ui: &mut Ui, workspace: &mut Workspace, items: &[Item]) {
+pub fn show(ui: &mut Ui, workspace: &mut Workspace, items: &Items) {
     let (looks, width) = (workspace.browser.looks, (ui.available_width() - 2.0 * MARGIN).max(1.0));
     if looks.is_table {
         header(ui, workspace, width);
@@ -83,13 +83,13 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, items: &[Item]) {
         }
         let [first, end] =
             [view.top(), view.bottom() + height].map(|y| ((y / height) as usize * across).min(items.len()));
-        for (position, shown) in items.iter().enumerate().take(end).skip(first) {
+        for (position, shown) in (first..).zip(items.range(first..end)) {
             item::show(ui, workspace, shown, cells.rect(position, origin));
         }
-        items[end..]
-            .iter()
+        items
+            .range(end..items.len())
             .take(LOOKAHEAD)
-            .chain(items[..first].iter().rev().take(LOOKAHEAD))
+            .chain(items.range(0..first).rev().take(LOOKAHEAD))
             .filter_map(|item| item.asset)
             .for_each(|(id, _)| workspace.prepare_thumbnail(id));
         if items.is_empty() {
@@ -119,7 +119,7 @@ fn explain_emptiness(ui: &mut Ui, workspace: &Workspace, area: Rect) {
 }
 
 /// What is between the items: a click clears the selection, and a drag selects a box.
-fn background(ui: &mut Ui, workspace: &mut Workspace, items: &[Item], area: Rect, place: impl Fn(usize) -> Rect) {
+fn background(ui: &mut Ui, workspace: &mut Workspace, items: &Items, area: Rect, place: impl Fn(usize) -> Rect) {
     let response = ui.interact(area, ui.id().with("background"), Sense::CLICK | Sense::DRAG);
     widgets::name_widget(&response, egui::WidgetType::Other, "Files");
     if response.clicked() || response.secondary_clicked() {
@@ -155,7 +155,7 @@ fn header(ui: &mut Ui, workspace: &mut Workspace, width: f32) {
     }
 }
 
-fn read_keys(ui: &Ui, workspace: &mut Workspace, items: &[Item], cells: Cells) {
+fn read_keys(ui: &Ui, workspace: &mut Workspace, items: &Items, cells: Cells) {
     if !workspace.files_have_keys()
         || !workspace.dialogs.is_empty()
         || ui.ctx().text_edit_focused()
@@ -174,7 +174,7 @@ fn read_keys(ui: &Ui, workspace: &mut Workspace, items: &[Item], cells: Cells) {
                 let from = browser.cursor.as_ref().and_then(|path| browser.listing.position(path));
                 let to = from.or((key == Key::End).then_some(0)).map_or(0, |from| from.saturating_add_signed(step));
                 browser.point_at(
-                    &items[to.min(items.len() - 1)].path,
+                    items.get(to.min(items.len() - 1)).map_or("", |item| &item.path),
                     if modifiers.shift { Modifiers::SHIFT } else { Modifiers::NONE },
                 );
                 browser.scrolls_to_cursor = true;

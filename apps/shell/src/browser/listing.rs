@@ -4,10 +4,11 @@ use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use authoring::project::{File, Index, folder_of, name_of};
-use authoring::search::Query;
+use authoring::project::{File, Index, folder_of, is_within, name_of};
+use authoring::search::{Folded, Query};
 use engine_core::assets::{AssetId, AssetKind};
 use engine_core::text::counted;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -44,14 +45,48 @@ pub struct Item {
     pub is_favourite: bool,
 }
 
+/// The listed ones among all of the project's files.
+#[derive(Clone, Default)]
+pub struct Items {
+    all: Arc<[Item]>,
+    order: Arc<[u32]>,
+}
+
+impl Items {
+    pub fn len(&self) -> usize {
+        self.order.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.order.is_empty()
+    }
+
+    pub fn get(&self, position: usize) -> Option<&Item> {
+        self.order.get(position).map(|at| &self.all[*at as usize])
+    }
+
+    pub fn range(&self, positions: std::ops::Range<usize>) -> impl DoubleEndedIterator<Item = &Item> {
+        self.order[positions].iter().map(|at| &self.all[*at as usize])
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Item> {
+        self.range(0..self.len())
+    }
+}
+
+/// Every file is described and sorted by name once for each index, so that typing only has to pick among them.
 #[derive(Default)]
 pub struct Listing {
-    pub items: Arc<[Item]>,
+    pub items: Items,
     /// Every folder, in the order of a tree.
     pub folders: Arc<[String]>,
-    positions: FxHashMap<String, usize>,
+    /// Each file's title and path.
+    searchable: Vec<[Folded; 2]>,
+    places: FxHashMap<String, usize>,
+    positions: std::cell::OnceCell<Vec<Option<u32>>>,
     index: Arc<Index>,
-    made_for: Option<(Wanted, Column, bool, BTreeSet<String>)>,
+    favourites: BTreeSet<String>,
+    made_for: Option<(Wanted, Column, bool)>,
 }
 
 impl Wanted {
@@ -128,7 +163,12 @@ fn natural_key(name: &str) -> String {
 
 impl Listing {
     pub fn position(&self, path: &str) -> Option<usize> {
-        self.positions.get(path).copied()
+        let positions = self.positions.get_or_init(|| {
+            let mut positions = vec![None; self.items.all.len()];
+            (0..).zip(&*self.items.order).for_each(|(position, at)| positions[*at as usize] = Some(position));
+            positions
+        });
+        positions[*self.places.get(path)?].map(|position| position as usize)
     }
 
     /// Returns whether anything had to be done.
@@ -140,43 +180,70 @@ impl Listing {
         favourites: &BTreeSet<String>,
         is_broken: impl Fn(&str) -> bool,
     ) -> bool {
-        let made_for = Some((wanted.clone(), looks.sort, looks.is_descending, favourites.clone()));
-        if !Arc::ptr_eq(&self.index, index) {
-            let mut folders: Vec<_> =
-                index.files.iter().filter(|(_, file)| file.is_folder).map(|(path, _)| path.clone()).collect();
-            folders.sort_by_cached_key(|path| {
-                path.split('/').map(|name| (natural_key(name), name.to_owned())).collect::<Vec<_>>()
-            });
-            self.folders = folders.into();
+        let made_for = Some((wanted.clone(), looks.sort, looks.is_descending));
+        if !Arc::ptr_eq(&self.index, index) || self.favourites != *favourites {
+            *self = Self::describing(index, favourites, is_broken);
         } else if self.made_for == made_for {
             return false;
         }
-        (self.index, self.made_for) = (index.clone(), made_for);
-        let (query, is_deep) = (Query::new(&wanted.search), wanted.is_project_wide() || wanted.has_filter());
-        let rank = |path: &str| query.rank_in(AssetKind::title(path), path);
+        (self.items.order, self.positions, self.made_for) = (self.pick(wanted, looks), Default::default(), made_for);
+        true
+    }
+
+    fn describing(index: &Arc<Index>, favourites: &BTreeSet<String>, is_broken: impl Fn(&str) -> bool) -> Self {
         let describe = |(path, file): (&String, &File)| {
             let asset = index.catalog.at(path).map(|entry| (entry.id, entry.kind));
             let is_favourite = !favourites.is_empty() && favourites.contains(&favourite_key(index, path));
             let users = asset.map_or(0, |(id, _)| index.used_by(id).count());
             Item { path: path.clone(), file: *file, asset, users, is_broken: is_broken(path), is_favourite }
         };
-        let near = index.under(if wanted.is_project_wide() { "" } else { &wanted.folder });
-        let near = near.filter(|(path, _)| (is_deep || folder_of(path) == wanted.folder) && rank(path).is_some());
-        let mut items: Vec<_> = near.map(describe).filter(|item| wanted.admits(item)).collect();
-        items.sort_by_cached_key(|item| natural_key(item.title()));
-        items.sort_by(|a, b| a.compare(b, looks.sort));
-        if looks.is_descending {
-            items.reverse();
+        let mut all: Vec<_> = index.files.iter().map(describe).collect();
+        all.sort_by_cached_key(|item| natural_key(item.title()));
+        let mut folders: Vec<_> = all.iter().filter(|item| item.file.is_folder).map(|item| item.path.clone()).collect();
+        folders.sort_by_cached_key(|path| {
+            path.split('/').map(|name| (natural_key(name), name.to_owned())).collect::<Vec<_>>()
+        });
+        Self {
+            searchable: all.iter().map(|item| [AssetKind::title(&item.path), &item.path].map(Folded::new)).collect(),
+            places: all.iter().map(|item| item.path.clone()).zip(0..).collect(),
+            items: Items { all: all.into(), order: Arc::default() },
+            folders: folders.into(),
+            index: index.clone(),
+            favourites: favourites.clone(),
+            ..Self::default()
         }
-        match query.is_empty() || (looks.sort, looks.is_descending) != (Column::Name, false) {
-            true => items.sort_by_key(|item| !item.file.is_folder),
-            false => items.sort_by_cached_key(|item| {
-                rank(&item.path).map(|(class, length)| (class, item.asset.is_none(), length))
-            }),
+    }
+
+    fn pick(&self, wanted: &Wanted, looks: Looks) -> Arc<[u32]> {
+        /// Fewer are not worth waking another thread for.
+        const FEWEST_FOR_A_THREAD: usize = 4096;
+        let (all, searchable, query) = (&*self.items.all, &self.searchable, Query::new(&wanted.search));
+        let (is_wide, has_filter) = (wanted.is_project_wide(), wanted.has_filter());
+        let is_near = |item: &Item| {
+            is_wide
+                || if has_filter {
+                    is_within(folder_of(&item.path), &wanted.folder)
+                } else {
+                    folder_of(&item.path) == wanted.folder
+                }
+        };
+        let ranked = |(at, [title, path]): (usize, &[Folded; 2])| {
+            let ((class, length), item) = (query.rank_folded(title, path)?, &all[at]);
+            let rank = (usize::from(class) * 2 + usize::from(item.asset.is_none())) * 256 + length.min(255);
+            (is_near(item) && wanted.admits(item)).then_some((rank as u16, at as u32))
+        };
+        let mut found: Vec<_> =
+            searchable.par_iter().enumerate().with_min_len(FEWEST_FOR_A_THREAD).filter_map(ranked).collect();
+        if query.is_empty() || (looks.sort, looks.is_descending) != (Column::Name, false) {
+            found.sort_by(|a, b| all[a.1 as usize].compare(&all[b.1 as usize], looks.sort));
+            if looks.is_descending {
+                found.reverse();
+            }
+            found.sort_by_key(|(_, at)| !all[*at as usize].file.is_folder);
+        } else {
+            found.sort_by_key(|(rank, _)| *rank);
         }
-        self.positions = items.iter().enumerate().map(|(position, item)| (item.path.clone(), position)).collect();
-        self.items = items.into();
-        true
+        found.into_iter().map(|(_, at)| at).collect()
     }
 }
 

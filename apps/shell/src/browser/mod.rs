@@ -10,7 +10,6 @@ mod toolbar;
 mod tree;
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 pub use actions::actions;
 use authoring::project::{folder_of, is_within, joined};
@@ -21,7 +20,7 @@ pub use listing::{age_text, size_text};
 use serde::{Deserialize, Serialize};
 
 use self::file_history::FileHistory;
-use self::listing::{Column, Item, Listing, Wanted};
+use self::listing::{Column, Items, Listing, Wanted};
 use crate::Workspace;
 
 pub const PANEL: &str = "Assets";
@@ -153,7 +152,7 @@ impl Browser {
         match self.anchor.as_deref().and_then(position).zip(position(path)).filter(|_| held.shift) {
             Some((from, to)) => {
                 self.selected =
-                    self.listing.items[from.min(to)..=from.max(to)].iter().map(|item| item.path.clone()).collect();
+                    self.listing.items.range(from.min(to)..from.max(to) + 1).map(|item| item.path.clone()).collect();
             }
             None => {
                 self.selected.retain(|_| held.command);
@@ -191,7 +190,7 @@ impl Workspace {
         }
     }
 
-    fn update_listing(&mut self) -> Arc<[Item]> {
+    fn update_listing(&mut self) -> Items {
         let (index, browser) = (self.index(), &mut self.browser);
         while !browser.folder().is_empty() && !index.files.contains_key(browser.folder()) {
             browser.wanted.folder = folder_of(browser.folder()).to_owned();
@@ -200,6 +199,8 @@ impl Workspace {
         let is_broken = |path: &str| faults.is_some_and(|faults| faults.contains_key(path));
         if browser.listing.update(&index, &browser.wanted, browser.looks, &browser.favourites, is_broken) {
             browser.selected.retain(|path| browser.listing.position(path).is_some());
+            // The folders and the toolbar were drawn from the old listing.
+            self.ctx.request_repaint();
         }
         browser.listing.items.clone()
     }

@@ -48,7 +48,7 @@ fn search(ui: &mut Ui, workspace: &mut Workspace, width: f32) {
         |key| ui.memory(|memory| memory.has_focus(id)) && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
     if leaves(Key::ArrowDown) || leaves(Key::Enter) {
         ui.memory_mut(|memory| memory.surrender_focus(id));
-        browser.select(browser.listing.items.first().map(|item| item.path.clone()));
+        browser.select(browser.listing.items.get(0).map(|item| item.path.clone()));
         workspace.give_keys_to(super::PANEL);
     }
     let browser = &mut workspace.browser;

@@ -6,13 +6,15 @@ use std::sync::Arc;
 
 use egui::{ColorImage, TextureHandle, TextureId, TextureOptions};
 use engine_core::assets::AssetId;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::worker::{Order, Outcome, Worker};
 use crate::Workspace;
 
 pub const SIDE: u32 = 192;
 const MOST_KEPT: usize = 600;
+/// An asset of more objects takes as long to picture as to open, so it waits until it is pointed at.
+const MOST_OBJECTS_UNASKED: usize = 5000;
 
 struct Thumbnail {
     fingerprint: u64,
@@ -29,11 +31,19 @@ pub struct Thumbnails {
     /// This frame's wishes: those in view, and those that may soon be.
     shown: Vec<(AssetId, u64)>,
     upcoming: Vec<(AssetId, u64)>,
+    pointed_at: FxHashSet<AssetId>,
 }
 
 impl Thumbnails {
     pub fn new(ctx: &egui::Context) -> Self {
-        Self { ctx: ctx.clone(), worker: None, kept: FxHashMap::default(), shown: Vec::new(), upcoming: Vec::new() }
+        Self {
+            ctx: ctx.clone(),
+            worker: None,
+            kept: FxHashMap::default(),
+            shown: Vec::new(),
+            upcoming: Vec::new(),
+            pointed_at: FxHashSet::default(),
+        }
     }
 
     fn keep(&mut self, order: &Order, picture: Option<image::RgbaImage>) {
@@ -68,6 +78,14 @@ impl Workspace {
         kept.texture.as_ref().map(TextureHandle::id)
     }
 
+    /// Has its thumbnail made, however long that takes.
+    pub(crate) fn insist_on_thumbnail(&mut self, id: AssetId) {
+        let Thumbnails { pointed_at, kept, .. } = &mut self.thumbnails;
+        if pointed_at.insert(id) && kept.get(&id).is_some_and(|kept| kept.texture.is_none()) {
+            kept.remove(&id);
+        }
+    }
+
     /// Has a thumbnail made and cached once those in view are.
     pub(crate) fn prepare_thumbnail(&mut self, id: AssetId) {
         self.thumbnails.upcoming.extend(self.index().fingerprint(id).map(|fingerprint| (id, fingerprint)));
@@ -75,10 +93,14 @@ impl Workspace {
 
     /// Called at the end of each frame.
     pub(crate) fn update_thumbnails(&mut self) {
-        let (index, thumbnails) = (self.index(), &mut self.thumbnails);
+        let (index, open, thumbnails) = (self.index(), (self.document_id(), self.document.len()), &mut self.thumbnails);
         let order = |is_shown| {
-            let index = &index;
-            move |(id, fingerprint)| Order { id, fingerprint, is_shown, index: Arc::clone(index) }
+            let (index, pointed_at) = (&index, &thumbnails.pointed_at);
+            move |(id, fingerprint)| {
+                let objects = if open.0 == Some(id) { open.1 } else { index.objects(id) };
+                let may_draw = objects <= MOST_OBJECTS_UNASKED || pointed_at.contains(&id);
+                Order { id, fingerprint, is_shown, may_draw, index: Arc::clone(index) }
+            }
         };
         let mut orders: Vec<_> = thumbnails
             .shown

@@ -26,6 +26,8 @@ pub struct Order {
     pub fingerprint: u64,
     /// If not, it is only cached.
     pub is_shown: bool,
+    /// If not, only the cache is looked in.
+    pub may_draw: bool,
     pub index: Arc<Index>,
 }
 
@@ -89,9 +91,8 @@ fn work(inbox: &Receiver<Vec<Order>>, deliver: impl Fn(Order, Outcome)) {
             pruned = order.index.root().to_owned();
             prune(&order.index);
         }
-        let is_new = tried.insert(order.fingerprint);
-        let is_repeat =
-            order.is_shown && just_done.replace((order.id, order.fingerprint)) == Some((order.id, order.fingerprint));
+        let (is_new, key) = (tried.insert(order.fingerprint), (order.id, order.fingerprint, order.may_draw));
+        let is_repeat = order.is_shown && just_done.replace(key) == Some(key);
         if is_repeat || (!order.is_shown && (!is_new || order.cache_file().exists())) {
             continue;
         }
@@ -99,6 +100,7 @@ fn work(inbox: &Receiver<Vec<Order>>, deliver: impl Fn(Order, Outcome)) {
             if let Ok(cached) = image::open(order.cache_file()) {
                 return Some(Outcome::Picture(Some(cached.into_rgba8())));
             }
+            order.may_draw.then_some(())?;
             let sources = Sources { catalog: order.index.catalog.clone(), images: Some(IMAGES.clone()) };
             let portrait = Arc::new(Portrait::load(&order.index.catalog.file(order.id)?, &sources).ok()?);
             _last = Some(portrait.clone());

@@ -13,6 +13,9 @@ use rustc_hash::FxHashSet;
 
 use crate::{EditError, Transaction};
 
+/// Where new prefabs go, from the project's root.
+pub const FOLDER: &str = "prefabs";
+
 pub(crate) fn absorb(
     tx: &mut Transaction,
     instances: &Instances,

@@ -24,6 +24,8 @@ pub struct Facts {
     /// The files that a model names, and the parts that it has.
     pub uris: Vec<String>,
     pub parts: BTreeSet<String>,
+    /// A document's records, or the parts of a model's scene.
+    pub objects: usize,
     /// Why it cannot be read.
     pub fault: Option<(Option<usize>, String)>,
 }
@@ -60,11 +62,11 @@ impl Facts {
                 })
             });
             self.prefabs = document.all::<engine_core::level::Prefab>().map(|(_, it)| it.level.id).collect();
-            self.last_paths = document.asset_paths;
+            (self.objects, self.last_paths) = (document.len(), document.asset_paths);
         } else if kind == AssetKind::Model {
             let model = Model::load(file, sources)?;
             self.parts = model.parts().map(|(kind, name)| format!("{kind}/{name}")).collect();
-            self.uris = model.files.into_keys().collect();
+            (self.objects, self.uris) = (model.scene.parts.len(), model.files.into_keys().collect());
         } else if kind == AssetKind::Typeface
             && let Some(cause) = crate::font::bake::fault_of(bytes)
         {

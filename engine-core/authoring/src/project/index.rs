@@ -141,6 +141,11 @@ impl Index {
         parts.filter_map(move |part| part.strip_prefix(kind)?.strip_prefix('/'))
     }
 
+    /// How many records a document has of its own, or how many parts a model draws.
+    pub fn objects(&self, id: AssetId) -> usize {
+        self.facts.get(self.path_of(id)).map_or(0, |facts| facts.objects)
+    }
+
     /// The hash of the bytes of the asset at `path`.
     pub fn hash_of(&self, path: &str) -> Option<u64> {
         u64::from_str_radix(&self.facts.get(path)?.hash, 16).ok()

@@ -71,7 +71,9 @@ impl Components {
         let field =
             ui.add(TextEdit::singleline(&mut text).id(id).desired_width(f32::INFINITY).margin(egui::vec2(6.0, 3.5)));
         field.ctx.accesskit_node_builder(id, |node| node.set_label("Declared name"));
-        self.name = field.has_focus().then(|| (text.clone(), false));
+        // The click that added it also takes the keyboard away again, in that frame.
+        let waits = is_new && ui.input(|input| input.pointer.any_released());
+        self.name = (field.has_focus() || waits).then(|| (text.clone(), waits));
         Some(text.trim().replace(' ', "_"))
             .filter(|new| field.lost_focus() && new != name && !ui.input(|input| input.key_pressed(egui::Key::Escape)))
     }
@@ -121,6 +123,7 @@ impl Components {
             )
         });
         row(ui, workspace, "Holds", |ui| {
+            ui.spacing_mut().item_spacing.x = 12.0;
             for (wrapper, label) in [(Wrapper::List, "A list"), (Wrapper::Option, "Optional")] {
                 let mut is_on = own.inside.contains(&wrapper);
                 if ui.checkbox(&mut is_on, label).changed() {

@@ -56,7 +56,7 @@ impl Outliner {
         }
         self.rows.update(&workspace.document, world, &self.search);
         if is_entered {
-            workspace.selection.set(self.rows.lines.first().map(|line| line.id));
+            workspace.selection.set(self.rows.line(&world.hierarchy, 0).map(|line| line.id));
         }
 
         let area = ui.available_rect_before_wrap();
@@ -66,7 +66,7 @@ impl Outliner {
         }
         Popup::context_menu(&background).show(|ui| context_menu(ui, workspace));
         let mut hovered = None;
-        if self.rows.lines.is_empty() {
+        if self.rows.len() == 0 {
             let text = if self.search.is_empty() {
                 "Drag a model into the viewport, or use the Create menu."
             } else {
@@ -76,22 +76,17 @@ impl Outliner {
         } else {
             ui.spacing_mut().item_spacing.y = 0.0;
             // One row more, to drop on at the very end.
-            ScrollArea::vertical().auto_shrink(false).show_rows(
-                ui,
-                ROW_HEIGHT,
-                self.rows.lines.len() + 1,
-                |ui, range| {
-                    if let Some(index) = to_reveal.and_then(|id| self.rows.index_of(id)) {
-                        let top = ui.cursor().top() + (index as f32 - range.start as f32) * ROW_HEIGHT;
-                        ui.scroll_to_rect(Rect::from_x_y_ranges(area.x_range(), top..=top + ROW_HEIGHT), None);
-                    }
-                    for line in range.filter_map(|index| self.rows.lines.get(index).copied()).collect::<Vec<_>>() {
-                        let rect = self.row(ui, workspace, world, line);
-                        hovered = hovered.or(ui.rect_contains_pointer(rect).then_some((line, rect)));
-                    }
-                    dropping::scroll_near_edges(ui, area);
-                },
-            );
+            ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, self.rows.len() + 1, |ui, range| {
+                if let Some(index) = to_reveal.and_then(|id| self.rows.index_of(&world.hierarchy, id)) {
+                    let top = ui.cursor().top() + (index as f32 - range.start as f32) * ROW_HEIGHT;
+                    ui.scroll_to_rect(Rect::from_x_y_ranges(area.x_range(), top..=top + ROW_HEIGHT), None);
+                }
+                for line in range.filter_map(|index| self.rows.line(&world.hierarchy, index)).collect::<Vec<_>>() {
+                    let rect = self.row(ui, workspace, world, line);
+                    hovered = hovered.or(ui.rect_contains_pointer(rect).then_some((line, rect)));
+                }
+                dropping::scroll_near_edges(ui, area);
+            });
         }
         if let Some(parent) = dropping::offer(ui, workspace, world, area, hovered, self.search.is_empty()) {
             self.rows.set_expanded(world, parent, true);
@@ -118,32 +113,37 @@ impl Outliner {
         let arrows = [Key::ArrowUp, Key::ArrowDown, Key::ArrowLeft, Key::ArrowRight];
         let held = ui.input(|input| input.modifiers);
         let Some(key) = arrows.into_iter().find(|key| ui.input(|input| input.key_pressed(*key))) else { return };
-        let Some(index) = workspace.selection.active().and_then(|id| self.rows.index_of(id)) else {
-            return workspace.selection.set(self.rows.lines.first().map(|line| line.id));
+        let Some(index) = workspace.selection.active().and_then(|id| self.rows.index_of(&world.hierarchy, id)) else {
+            return workspace.selection.set(self.rows.line(&world.hierarchy, 0).map(|line| line.id));
         };
-        let id = self.rows.lines[index].id;
+        let id = workspace.selection.active().unwrap_or_default();
         let is_open = world.marks.expanded.contains(&id) && world.hierarchy.has_children(id);
         let next = match key {
-            Key::ArrowUp => self.rows.lines.get(index.wrapping_sub(1)).map(|line| line.id),
-            Key::ArrowDown => self.rows.lines.get(index + 1).map(|line| line.id),
+            Key::ArrowUp => self.rows.line(&world.hierarchy, index.wrapping_sub(1)).map(|line| line.id),
+            Key::ArrowDown => self.rows.line(&world.hierarchy, index + 1).map(|line| line.id),
             Key::ArrowLeft if !is_open => world.hierarchy.parent(id),
             _ => return self.rows.set_expanded(world, id, key == Key::ArrowRight),
         };
-        next.into_iter().for_each(|id| self.select(workspace, id, if held.shift { held } else { Modifiers::NONE }));
+        next.into_iter()
+            .for_each(|id| self.select(workspace, world, id, if held.shift { held } else { Modifiers::NONE }));
     }
 
-    fn select(&mut self, workspace: &mut Workspace, id: RecordId, held: Modifiers) {
+    fn select(&mut self, workspace: &mut Workspace, world: &World, id: RecordId, held: Modifiers) {
         let anchor = self.anchor.filter(|id| workspace.selection.contains(*id)).or(workspace.selection.active());
-        let range =
-            anchor.filter(|_| held.shift).and_then(|anchor| self.rows.index_of(anchor).zip(self.rows.index_of(id)));
+        let range = anchor.filter(|_| held.shift).and_then(|anchor| {
+            self.rows.index_of(&world.hierarchy, anchor).zip(self.rows.index_of(&world.hierarchy, id))
+        });
         self.anchor = if range.is_some() { anchor } else { Some(id) };
         if !held.command {
             workspace.selection.clear();
         }
         match range {
-            Some((a, b)) => {
-                workspace.selection.add(self.rows.lines[a.min(b)..=a.max(b)].iter().map(|line| line.id).chain([id]))
-            }
+            Some((a, b)) => workspace.selection.add(
+                (a.min(b)..=a.max(b))
+                    .filter_map(|index| self.rows.line(&world.hierarchy, index))
+                    .map(|line| line.id)
+                    .chain([id]),
+            ),
             None => workspace.selection.toggle(id),
         }
     }
@@ -192,7 +192,7 @@ impl Outliner {
         if (is_hot || is_locked) && button(rect.right() - 40.0, lock, verb) {
             world.set_locked(id, !is_locked);
         }
-        self.respond(ui, workspace, id, &response);
+        self.respond(ui, workspace, world, id, &response);
         if self.renaming.is_some_and(|(renamed, _)| renamed == id) {
             self.name_field(
                 ui,
@@ -205,7 +205,7 @@ impl Outliner {
         rect
     }
 
-    fn respond(&mut self, ui: &Ui, workspace: &mut Workspace, id: RecordId, response: &Response) {
+    fn respond(&mut self, ui: &Ui, workspace: &mut Workspace, world: &World, id: RecordId, response: &Response) {
         let held = ui.input(|input| input.modifiers);
         let is_dragged = response.drag_started_by(egui::PointerButton::Primary);
         if response.clicked() && workspace.is_eyedropping() {
@@ -213,9 +213,9 @@ impl Outliner {
         } else if response.double_clicked() && held.is_none() && workspace.selection.contains(id) {
             workspace.run("Frame the selection");
         } else if response.clicked() {
-            self.select(workspace, id, held);
+            self.select(workspace, world, id, held);
         } else if (response.secondary_clicked() || is_dragged) && !workspace.selection.contains(id) {
-            self.select(workspace, id, Modifiers::NONE);
+            self.select(workspace, world, id, Modifiers::NONE);
         }
         if is_dragged {
             DragAndDrop::set_payload(ui.ctx(), DraggedEntities);

@@ -1,6 +1,8 @@
 use authoring::OpenDocument;
 use authoring::search::Query;
 use engine_core::document::{Record, RecordId};
+use engine_core::level::Hierarchy;
+use rustc_hash::FxHashMap;
 
 use crate::world::World;
 
@@ -10,51 +12,115 @@ pub struct Line {
     pub depth: u32,
 }
 
-/// The tree's open branches as a flat list, or the matches of a search. Listed again only when that would differ.
+/// An entity whose children are shown.
+struct Branch {
+    id: RecordId,
+    /// Among its siblings.
+    place: usize,
+    rows_below: usize,
+}
+
+/// The tree's rows, or the matches of a search. Only the open branches are listed, and a row is found through those, so
+/// that a change costs the same in a level of any size.
 #[derive(Default)]
 pub struct Rows {
-    pub lines: Vec<Line>,
+    /// By parent, in order.
+    branches: FxHashMap<Option<RecordId>, Vec<Branch>>,
+    matches: Option<Vec<RecordId>>,
+    len: usize,
     listed: Option<(u64, String)>,
+}
+
+fn matching(document: &OpenDocument, hierarchy: &Hierarchy, search: &str) -> Vec<RecordId> {
+    let (kinds, words): (Vec<_>, Vec<_>) = search.split_whitespace().partition(|word| word.starts_with("t:"));
+    let (query, whole) = (Query::new(&words.join(" ")), search.trim().to_lowercase());
+    let has = |record: &Record, is_it: &dyn Fn(&str) -> bool| {
+        record.iter().any(|(name, _)| document.format().is_component(name) && is_it(&name.to_lowercase()))
+    };
+    Query::best(hierarchy.with_descendants(&hierarchy.children(None).collect::<Vec<_>>()), |id| {
+        let record = document
+            .record(*id)
+            .filter(|it| kinds.iter().all(|kind| has(it, &|name| name.starts_with(&kind[2..].to_lowercase()))))?;
+        query.rank(record.name()).or_else(|| has(record, &|name| name == whole).then_some((4, 0)))
+    })
 }
 
 impl Rows {
     pub fn update(&mut self, document: &OpenDocument, world: &World, search: &str) {
         let revision = if search.is_empty() { world.hierarchy.shape_revision() } else { document.revision() };
-        if self.listed.as_ref().is_some_and(|listed| (listed.0, listed.1.as_str()) == (revision, search)) {
-            return;
+        if self.listed.as_ref().is_none_or(|listed| (listed.0, listed.1.as_str()) != (revision, search)) {
+            self.listed = Some((revision, search.to_owned()));
+            self.count_branches(world);
+            self.matches = (!search.is_empty()).then(|| matching(document, &world.hierarchy, search));
         }
-        self.listed = Some((revision, search.to_owned()));
-        self.lines.clear();
-        let below = |parent, depth| world.hierarchy.children(parent).rev().map(move |id| Line { id, depth });
-        let mut stack: Vec<Line> = below(None, 0).collect();
-        while let Some(line) = stack.pop() {
-            self.lines.push(line);
-            if !search.is_empty() || world.marks.expanded.contains(&line.id) {
-                stack.extend(below(Some(line.id), line.depth + 1));
+    }
+
+    fn count_branches(&mut self, World { hierarchy, marks, .. }: &World) {
+        self.branches.clear();
+        for (id, place) in marks.expanded.iter().filter_map(|id| Some((*id, hierarchy.place_of(*id)?))) {
+            self.branches.entry(hierarchy.parent(id)).or_default().push(Branch { id, place, rows_below: 0 });
+        }
+        self.branches.values_mut().for_each(|siblings| siblings.sort_unstable_by_key(|it| it.place));
+        let (mut shown, mut next) = (Vec::new(), vec![None]);
+        while let Some(parent) = next.pop() {
+            next.extend(self.branches_of(parent).iter().map(|it| Some(it.id)));
+            shown.push(parent);
+        }
+        let mut rows = FxHashMap::<Option<RecordId>, usize>::default();
+        for parent in shown.into_iter().rev() {
+            self.branches.get_mut(&parent).into_iter().flatten().for_each(|it| it.rows_below = rows[&Some(it.id)]);
+            rows.insert(
+                parent,
+                hierarchy.child_count(parent) + self.branches_of(parent).iter().map(|it| it.rows_below).sum::<usize>(),
+            );
+        }
+        self.len = rows[&None];
+    }
+
+    fn branches_of(&self, parent: Option<RecordId>) -> &[Branch] {
+        self.branches.get(&parent).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn len(&self) -> usize {
+        self.matches.as_ref().map_or(self.len, Vec::len)
+    }
+
+    pub fn line(&self, hierarchy: &Hierarchy, mut index: usize) -> Option<Line> {
+        if let Some(matches) = &self.matches {
+            return matches.get(index).map(|id| Line { id: *id, depth: 0 });
+        }
+        let (mut parent, mut depth) = (None, 0);
+        'descent: loop {
+            for branch in self.branches_of(parent) {
+                match index.checked_sub(branch.place + 1) {
+                    None => break,
+                    Some(inside) if inside < branch.rows_below => {
+                        (parent, index, depth) = (Some(branch.id), inside, depth + 1);
+                        continue 'descent;
+                    }
+                    Some(_) => index -= branch.rows_below,
+                }
             }
+            return hierarchy.nth_child(parent, index).map(|id| Line { id, depth });
         }
-        if !search.is_empty() {
-            let (kinds, words): (Vec<_>, Vec<_>) = search.split_whitespace().partition(|word| word.starts_with("t:"));
-            let (query, whole) = (Query::new(&words.join(" ")), search.trim().to_lowercase());
-            let has = |record: &Record, is_it: &dyn Fn(&str) -> bool| {
-                record.iter().any(|(name, _)| document.format().is_component(name) && is_it(&name.to_lowercase()))
-            };
-            self.lines = Query::best(self.lines.drain(..), |line| {
-                let record = document.record(line.id).filter(|it| {
-                    kinds.iter().all(|kind| has(it, &|name| name.starts_with(&kind[2..].to_lowercase())))
-                })?;
-                query.rank(record.name()).or_else(|| has(record, &|name| name == whole).then_some((4, 0)))
-            });
+    }
+
+    /// `None` if it has no row.
+    pub fn index_of(&self, hierarchy: &Hierarchy, id: RecordId) -> Option<usize> {
+        if let Some(matches) = &self.matches {
+            return matches.iter().position(|found| *found == id);
         }
+        let rows_up_to = |id| {
+            let (place, branches) = (hierarchy.place_of(id)?, self.branches_of(hierarchy.parent(id)));
+            Some(1 + place + branches.iter().filter(|it| it.place < place).map(|it| it.rows_below).sum::<usize>())
+        };
+        let index = hierarchy.lineage(id).map(rows_up_to).sum::<Option<usize>>()? - 1;
+        self.line(hierarchy, index).filter(|line| line.id == id).map(|_| index)
     }
 
     pub fn set_expanded(&mut self, world: &mut World, id: RecordId, is_open: bool) {
         if if is_open { world.marks.expanded.insert(id) } else { world.marks.expanded.remove(&id) } {
             self.listed = None;
         }
-    }
-
-    pub fn index_of(&self, id: RecordId) -> Option<usize> {
-        self.lines.iter().position(|line| line.id == id)
     }
 }

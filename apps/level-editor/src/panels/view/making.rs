@@ -1,24 +1,24 @@
 //! The tools that take the place of selecting: blockout, the stamp and the ruler.
 
 use egui::{Align2, Color32};
-use engine_core::assets::AssetRef;
 use engine_core::document::{Record, RecordId};
 use engine_core::level::{Blockout, BlockoutShape, Transform};
-use glam::{Quat, Vec2, Vec3};
+use glam::{IVec2, Vec2, Vec3};
 use shell::Workspace;
 use shell::widgets::number_text;
 
 use super::context::{Pane, paint_lines, paint_tag};
 use crate::commands::add_label;
-use crate::ops::{Spot, create};
-use crate::tools::{Tool, landing_point, nearest_vertex, snapped};
+use crate::ops::{Names, Spot, create};
+use crate::tools::{Footing, Tool, landing_point, nearest_vertex, snapped};
 
 const MARK: Color32 = Color32::from_rgb(255, 226, 92);
 
-/// The entity that a click would leave, named and placed among its siblings.
+/// What a click would leave. The first entity has `id`.
 struct Ghost {
     id: RecordId,
-    record: Record,
+    order: String,
+    shown: Vec<Record>,
 }
 
 impl Ghost {
@@ -29,22 +29,28 @@ impl Ghost {
             .preview(|tx| create::insert_as(tx, &pane.world.hierarchy, Spot::Inside(None), vec![(id, record)]))
             .map_err(|refusal| workspace.warn(refusal))
             .ok()?;
-        Some(Self { id, record: workspace.document.record(id)?.clone() })
+        Some(Self { id, order: workspace.document.record(id)?.order().to_owned(), shown: Vec::new() })
     }
 
-    /// Shows it, or with `stays` adds it.
-    fn put(&self, workspace: &mut Workspace, record: Record, stays: bool) {
-        let label = add_label(std::slice::from_ref(&record));
-        let is_shown = workspace.document.record(self.id) == Some(&record);
+    /// Shows these in its place, or with `stays` adds them.
+    fn put(&mut self, pane: &Pane, workspace: &mut Workspace, records: Vec<Record>, stays: bool) {
+        let nth = |number: usize| {
+            if number == 0 { self.id } else { RecordId::derived(format!("{}/{number}", self.id).as_bytes()) }
+        };
         let insert = |tx: &mut authoring::Transaction| {
-            tx.insert(self.id, record);
+            let (mut names, keys) = (Names::default(), authoring::order::sequence(&self.order, records.len()));
+            for (number, (record, key)) in records.iter().zip(keys).enumerate() {
+                let name = names.fresh(tx.document(), &pane.world.hierarchy, None, record.name());
+                tx.insert(nth(number), record.with_name(&name).with_place(None, &key));
+            }
             Ok(())
         };
         if stays {
-            workspace.edit(&label, insert);
-            workspace.selection.set([self.id]);
-        } else if !is_shown {
+            workspace.edit(&add_label(&records), insert);
+            workspace.selection.set((0..records.len()).map(nth));
+        } else if self.shown != records {
             _ = workspace.document.preview(insert);
+            self.shown = records;
         }
     }
 }
@@ -52,8 +58,9 @@ impl Ghost {
 #[derive(Default)]
 pub struct Making {
     ghost: Option<Ghost>,
-    /// What the stamp shows, and its random turn and scale, each from −1 to 1.
-    stamp: Option<(Vec<AssetRef>, Vec2)>,
+    /// The seed of the stamp's random choices, and where its drag began.
+    seed: u64,
+    footing: Option<Footing>,
     /// A blockout's first corner, and the second once the button is let go and the pointer sets the height.
     corners: Option<(Vec3, Option<Vec3>)>,
     measured: Option<[Vec3; 2]>,
@@ -84,7 +91,12 @@ impl Making {
         pane.ui.set_cursor_icon(egui::CursorIcon::Crosshair);
         match self.tool {
             Tool::Blockout(shape) => self.blockout(pane, workspace, shape, point, pointer),
-            Tool::Stamp => self.stamp(pane, workspace, point, hit.map(|hit| hit.normal)),
+            Tool::Stamp => self.stamp(
+                pane,
+                workspace,
+                Footing { point, normal: hit.map(|hit| hit.normal), pitch: Vec3::ONE },
+                pointer,
+            ),
             _ => {
                 let vertex = hit
                     .and_then(|hit| nearest_vertex(pane.world, [hit.id], &pane.at.eye, pointer))
@@ -99,43 +111,39 @@ impl Making {
         }
     }
 
-    fn stamp(&mut self, pane: &Pane, workspace: &mut Workspace, point: Vec3, normal: Option<Vec3>) {
-        let chosen = workspace.chosen_assets();
-        if self.ghost.is_none() || self.stamp.as_ref().is_none_or(|(assets, _)| *assets != chosen) {
-            let records: Vec<_> =
-                chosen.iter().filter_map(|asset| create::for_asset(&workspace.index(), asset)).collect();
-            self.ghost = fastrand::choice(records).and_then(|record| Ghost::new(pane, workspace, record));
-            self.stamp = Some((chosen, Vec2::new(fastrand::f32(), fastrand::f32()) * 2.0 - 1.0));
+    fn stamp(&mut self, pane: &Pane, workspace: &mut Workspace, here: Footing, pointer: Vec2) {
+        let choices: Vec<_> =
+            workspace.chosen_assets().iter().filter_map(|asset| create::for_asset(&workspace.index(), asset)).collect();
+        if self.ghost.is_none() && !choices.is_empty() {
+            (self.ghost, self.seed) = (Ghost::new(pane, workspace, create::empty()), fastrand::u64(..));
         }
-        let (Some(ghost), Some((_, chance))) = (&self.ghost, &self.stamp) else { return };
-        let (turn, size) = (chance.x * pane.tools.scatter[0], 1.0 + snapped(chance.y * pane.tools.scatter[1], 0.01));
-        let (turn, own) = (
-            snapped(turn, pane.steps().map_or(1.0, |it| it.angle)),
-            ghost.record.component::<Transform>().unwrap_or_default(),
-        );
-        let tilt = normal
-            .filter(|_| pane.tools.follows_normal)
-            .map_or(Quat::IDENTITY, |normal| Quat::from_rotation_arc(Vec3::Y, normal));
-        let placed = own
-            .moved_to(point + own.position)
-            .turned_to(tilt * Quat::from_rotation_y(turn.to_radians()))
-            .scaled_to(Vec3::splat(size));
-        ghost.put(workspace, ghost.record.with_component(&placed), pane.response.clicked());
-        self.ghost.take_if(|_| pane.response.clicked());
+        let Some(ghost) = &mut self.ghost else { return };
+        if pane.is_pressed() {
+            self.footing = Some(here.spaced(pane.world.bounds(&[ghost.id]).size(), pane.steps().map(|it| it.grid)));
+        }
+        let (footing, ray, is_done) =
+            (self.footing.unwrap_or(here), pane.at.eye.ray(pointer), self.footing.is_some() && !pane.is_held());
+        let reached = ray
+            .distance_to_plane(footing.point, Vec3::Y)
+            .filter(|_| pane.response.dragged() || pane.response.drag_stopped());
+        let far = reached.map_or(IVec2::ZERO, |distance| footing.cell_of(ray.at(distance)));
+        ghost.put(pane, workspace, footing.pieces(&choices, far, self.seed, pane.tools), is_done);
+        if is_done {
+            (self.ghost, self.footing) = (None, None);
+        }
     }
 
     fn blockout(&mut self, pane: &Pane, workspace: &mut Workspace, shape: BlockoutShape, point: Vec3, pointer: Vec2) {
+        let name = match shape {
+            BlockoutShape::Box => "Box",
+            BlockoutShape::Ramp => "Ramp",
+            BlockoutShape::Stairs { .. } => "Stairs",
+        };
         let (eye, step) = (&pane.at.eye, pane.steps().map_or(0.05, |it| it.grid));
-        let (Some((first, second)), Some(ghost)) = (&mut self.corners, &self.ghost) else {
+        let (Some((first, second)), Some(ghost)) = (&mut self.corners, &mut self.ghost) else {
             self.cursor = Some(point);
             if pane.is_pressed() {
-                let name = ["Box", "Ramp", "Stairs"][match shape {
-                    BlockoutShape::Box => 0,
-                    BlockoutShape::Ramp => 1,
-                    BlockoutShape::Stairs { .. } => 2,
-                }];
-                (self.corners, self.ghost) =
-                    (Some((point, None)), Ghost::new(pane, workspace, create::empty().with_name(name)));
+                (self.corners, self.ghost) = (Some((point, None)), Ghost::new(pane, workspace, create::empty()));
             }
             return;
         };
@@ -160,9 +168,11 @@ impl Making {
             .map(|it| (it * 1e3).round() / 1e3);
         let placed = Transform { rotation: Vec3::Y * turn, ..Transform::at(first.midpoint(far)) };
         let is_done = is_second_step && pane.is_pressed();
+        let record = create::empty().with_name(name).with_component(&placed);
         ghost.put(
+            pane,
             workspace,
-            ghost.record.with_component(&placed).with_component(&Blockout { shape, size, ..Blockout::default() }),
+            vec![record.with_component(&Blockout { shape, size, ..Blockout::default() })],
             is_done,
         );
         self.readout = format!("{} m", size.to_array().map(|it| number_text(it.into())).join(" × "));
@@ -199,7 +209,7 @@ impl Making {
             (Tool::Stamp, _) if self.ghost.is_none() && pane.pointer().is_some() => {
                 "Select a model or a prefab in Assets"
             }
-            (Tool::Stamp, _) => "Each click leaves what is selected in Assets",
+            (Tool::Stamp, _) => "Click for one, or drag for a row or a floor. Q turns",
             (Tool::Ruler, _) => "Drag between two points",
         };
         paint_tag(

@@ -32,14 +32,23 @@ impl MaterialDrop {
             workspace.document.cancel_gesture();
         }
         if let Some(((id, slot), material)) = target.zip(material).filter(|_| target != self.target) {
-            let label = step_label("Set a material of", &workspace.document, &[id]);
-            workspace
-                .gesture(response.id, &label, |tx| tx.update(id, |mesh: &mut Mesh| mesh.materials.set(slot, material)));
+            // Dropped on one of the selection, it goes to the same slot of them all.
+            let wears_slot =
+                |id: &RecordId| world.is_touchable(*id) && slot < crate::materials::own_materials(world, *id).len();
+            let ids: Vec<_> =
+                if workspace.selection.contains(id) { workspace.selection.ids().collect() } else { vec![id] };
+            let ids: Vec<_> = ids.into_iter().filter(wears_slot).collect();
+            workspace.gesture(response.id, &step_label("Set a material of", &workspace.document, &ids), |tx| {
+                ids.iter()
+                    .try_for_each(|id| tx.update(*id, |mesh: &mut Mesh| mesh.materials.set(slot, material.clone())))
+            });
         }
         self.target = target.filter(|_| !pointer.primary_released());
         if let Some((id, _)) = target.filter(|_| pointer.primary_released()) {
             DragAndDrop::clear_payload(&response.ctx);
-            workspace.selection.set([id]);
+            if !workspace.selection.contains(id) {
+                workspace.selection.set([id]);
+            }
         }
     }
 

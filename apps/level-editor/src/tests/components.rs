@@ -1,0 +1,145 @@
+use egui::Key;
+use engine_core::Reflect;
+use engine_core::document::RecordId;
+use glam::{Vec3, vec3};
+use shell::testing::Sandbox;
+
+use super::{Desk, YARD, id};
+
+#[derive(Debug, Default, PartialEq, Reflect)]
+struct Guard {
+    #[reflect(range = 0.0.., draw = Radius)]
+    sight: f32,
+    #[reflect(draw = Path)]
+    route: Vec<Vec3>,
+    #[reflect(draw = Arrow)]
+    post: RecordId,
+    mood: Mood,
+}
+
+#[derive(Debug, Default, PartialEq, Reflect)]
+enum Mood {
+    #[default]
+    Calm,
+    Angry,
+}
+
+const GUARD: (u32, &str) = (
+    4,
+    r#"name: "Sentry", order: "c", Transform: (), Guard: (sight: 4, route: [(0, 0, -5), (4, 0, -5)], mood: Angry)"#,
+);
+
+fn with_guard() -> Desk {
+    let sandbox = Sandbox::default();
+    fixtures::write_asset(
+        &sandbox.project(),
+        "game.components.ron",
+        60,
+        "Components",
+        engine_core::declared::document(&[Guard::schema()]).to_ron(),
+    );
+    fixtures::write_asset(&sandbox.project(), "other.level.ron", 61, "Level", fixtures::level(&[GUARD]));
+    let mut desk = Desk::in_sandbox(sandbox, &fixtures::level(&[YARD[2], GUARD]));
+    desk.select(&[4]);
+    desk
+}
+
+impl Desk {
+    fn guard(&mut self) -> Guard {
+        self.workspace().document.record(id(4)).unwrap().read("Guard").unwrap()
+    }
+}
+
+#[test]
+fn a_component_declared_in_the_panel_can_be_added_at_once() {
+    let mut desk = Desk::with(YARD);
+    desk.click("Components");
+    desk.click("Component");
+    desk.enter("Loot");
+    desk.click("Field");
+    desk.enter("gold");
+    desk.wait_until("it is declared", |desk| {
+        desk.workspace()
+            .document
+            .format()
+            .components()
+            .any(|it| it.schema.fields().iter().any(|it| it.about.name == "gold"))
+    });
+    desk.select(&[3]);
+    desk.click("Add component");
+    desk.enter("loot");
+    desk.click("Gold");
+    desk.enter("2*1.5");
+    assert!(desk.saved().contains("Loot: (\n                gold: 3.0,"));
+}
+
+#[test]
+fn handles_drag_a_radius_and_a_point_and_add_one() {
+    let mut desk = with_guard();
+    desk.key(Key::Y);
+    desk.drag_between(vec3(0.0, 0.0, 4.0), vec3(0.0, 0.0, 5.1));
+    desk.drag_between(vec3(4.0, 0.0, -5.0), vec3(2.1, 0.0, -7.1));
+    desk.drag_between(vec3(1.0, 0.0, -6.0), vec3(-2.0, 0.0, -6.0));
+    let guard = desk.guard();
+    assert_eq!(
+        (guard.sight, guard.route),
+        (5.0, vec![vec3(0.0, 0.0, -5.0), vec3(-2.0, 0.0, -6.0), vec3(2.0, 0.0, -7.0)])
+    );
+    assert_eq!((desk.steps().len(), desk.selected()), (3, "Sentry".into()));
+}
+
+#[test]
+fn the_eyedropper_sets_a_reference_and_keeps_the_selection() {
+    let mut desk = with_guard();
+    desk.click("Pick post in the level");
+    desk.click_on(3);
+    assert_eq!((desk.guard().post, desk.selected()), (id(3), "Sentry".into()));
+}
+
+#[test]
+fn renaming_carries_values_in_every_level_and_in_unsaved_work() {
+    let mut desk = with_guard();
+    desk.click("Sight");
+    desk.enter("9");
+    desk.click("Components");
+    for (old, new) in [("sight", "view"), ("Angry", "Cross")] {
+        let (file, record) =
+            (desk.sandbox.project().join("game.components.ron"), engine_core::declared::document(&[Guard::schema()]));
+        let id = record.records().find(|(_, it)| it.name() == old).unwrap().0;
+        desk.workspace().rename_declared(file, id, new.into());
+        desk.settle();
+        assert!(desk.shows("other.level.ron: 1 entity"));
+        desk.click("Rename");
+    }
+    let (own, other) = (desk.saved(), std::fs::read_to_string(desk.sandbox.project().join("other.level.ron")).unwrap());
+    assert!(own.contains("view: 9.0") && own.contains("mood: Cross") && !own.contains("sight"), "{own}");
+    assert!(other.contains("view: 4.0") && other.contains("mood: Cross"), "{other}");
+    assert_eq!(desk.problems(), [""; 0]);
+}
+
+#[test]
+fn data_whose_schema_is_gone_is_kept_and_is_typed_again_when_that_returns() {
+    let mut desk = with_guard();
+    let (file, before) = (desk.sandbox.project().join("game.components.ron"), desk.guard());
+    let declared = std::fs::read(&file).unwrap();
+    let count =
+        |desk: &mut shell::testing::Driver<_>| crate::hints::declared(desk.workspace().document.format()).count();
+    desk.sandbox.write("game.components.ron", engine_core::declared::document(&[]).to_ron());
+    desk.wait_until("it is gone", |desk| count(desk) == 0);
+    desk.select(&[3]);
+    desk.key(Key::Delete);
+    desk.select(&[4]);
+    assert!(desk.shows("Guard") && desk.saved().contains("mood: Angry"));
+    desk.sandbox.write("game.components.ron", declared);
+    desk.wait_until("it is back", |desk| count(desk) == 1);
+    assert_eq!(desk.guard(), before);
+}
+
+#[test]
+fn the_outliner_finds_entities_by_component() {
+    let mut desk = with_guard();
+    desk.select(&[]);
+    desk.ctrl(Key::F);
+    desk.enter("t:guard");
+    assert!(desk.selected() == "Sentry" && !desk.shows("Well"));
+}

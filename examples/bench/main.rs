@@ -1,0 +1,62 @@
+//! Quintet's benchmarks. Each figure is printed beside its baseline from the same run.
+//!
+//! `./run bench [NAME…]` runs those named, or all.
+
+mod animation;
+mod assets;
+mod editing;
+mod effects;
+mod scaling;
+
+use std::time::Instant;
+
+type Outcome = Result<(), Box<dyn std::error::Error>>;
+
+type Benchmark = (&'static str, fn() -> Outcome);
+
+const ALL: [Benchmark; 8] = [
+    ("editing", editing::single_edits),
+    ("dragging", editing::dragging),
+    ("scaling", scaling::run),
+    ("animation", animation::run),
+    ("particles", effects::particles),
+    ("fonts", effects::fonts),
+    ("listing", assets::listing),
+    ("browser", assets::browser),
+];
+
+fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
+    let start = Instant::now();
+    let result = std::hint::black_box(work());
+    let taken = start.elapsed();
+    drop(result);
+    taken.as_secs_f64()
+}
+
+fn median(samples: impl IntoIterator<Item = f64>) -> f64 {
+    let mut samples = Vec::from_iter(samples);
+    samples.sort_by(f64::total_cmp);
+    samples[samples.len() / 2]
+}
+
+fn typical<T>(rounds: usize, mut work: impl FnMut() -> T) -> f64 {
+    median((0..rounds).map(|_| seconds(&mut work)))
+}
+
+fn shown(seconds: f64) -> String {
+    format!("{:.2?}", std::time::Duration::from_secs_f64(seconds))
+}
+
+fn compare(work: &str, ours: f64, baseline: &str, theirs: f64) {
+    println!("{work:<44} {:>10}   {baseline:<24} {:>10}   {:.2}×", shown(ours), shown(theirs), ours / theirs);
+}
+
+fn main() -> Outcome {
+    let names: Vec<String> = std::env::args().skip(1).collect();
+    if let Ok(entities) = std::env::var(scaling::ONE_SIZE) {
+        return scaling::one_size(entities.parse()?);
+    } else if let Some(name) = names.iter().find(|name| ALL.iter().all(|(known, _)| known != name)) {
+        return Err(format!("there is no benchmark {name}; there are {}", ALL.map(|(name, _)| name).join(", ")).into());
+    }
+    ALL.iter().filter(|(name, _)| names.is_empty() || names.iter().any(|it| it == name)).try_for_each(|(_, run)| run())
+}
