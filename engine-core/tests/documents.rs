@@ -119,3 +119,27 @@ fn damaged_text_is_an_error_or_a_fixed_point_and_never_a_panic() {
     }
     assert!(parse(fixtures::level(&[(1, &format!("X: {}", "[".repeat(100_000)))])).is_err());
 }
+
+#[test]
+fn a_large_document_reads_the_same_in_pieces_whatever_its_strings_hold() {
+    let read = |text: &str| Document::parse(text.as_bytes(), "big".as_ref(), &engine_core::level::format()).unwrap();
+    let text = read(&fixtures::cubes(8000, 100)).document.to_ron();
+    assert!(text.len() > 1 << 20 && read(&text).document.to_ron() == text);
+    let trapped = read(&text.replace("name: \"Crate", "name: \"\n        ),\n        ),Crate"));
+    assert_eq!((trapped.document.len(), trapped.problems.len()), (8080, 0));
+    let doubled = read(&text.replace(&fixtures::id(7999), &fixtures::id(1)));
+    assert_eq!((doubled.document.len(), doubled.problems.len()), (8080, 1));
+}
+
+#[test]
+fn a_repeated_field_a_shapeless_record_and_an_odd_version_lose_nothing() {
+    let read = |text: &str| Document::parse(text.as_bytes(), "odd".as_ref(), &engine_core::level::format()).unwrap();
+    let text =
+        fixtures::level(&[(1, "Light: (intensity: 3,\nintensity: 44)"), (2, "shapeless")]).replace("(shapeless)", "55");
+    let loaded = read(&text);
+    let saved = loaded.document.to_ron();
+    assert!(["intensity: 3.0", ": 44", "unreadable: 55"].iter().all(|kept| saved.contains(kept)), "{saved}");
+    assert_eq!(loaded.problems.iter().map(|it| it.line).collect::<Vec<_>>(), [Some(3), Some(4)]);
+    let is_newer = |version: &str| read(&text.replace("version: 1", &format!("version: {version}"))).is_newer;
+    assert_eq!(["1.0", "\"1\"", "Next"].map(is_newer), [false, false, true]);
+}

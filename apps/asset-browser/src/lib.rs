@@ -54,7 +54,7 @@ impl Editor for AssetBrowser {
     }
 
     fn status(&self, workspace: &Workspace) -> String {
-        counted(workspace.catalog().entries().count(), "asset")
+        counted(workspace.catalog().entries().len(), "asset")
     }
 
     fn use_asset(&mut self, workspace: &mut Workspace, asset: &AssetRef) {

@@ -151,7 +151,7 @@ impl Check {
             say(format_args!(
                 "{} in {}",
                 counted(problems.len(), "problem"),
-                counted(index.catalog.entries().count(), "asset")
+                counted(index.catalog.entries().len(), "asset")
             ));
         }
         fail_on_errors(&problems)

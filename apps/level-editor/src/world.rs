@@ -110,6 +110,12 @@ impl World {
 
     fn catch_up(&mut self, workspace: &mut Workspace, changed: Vec<RecordId>, arrived: &[AssetId]) {
         let Workspace { document, assets, renderer, ctx, .. } = workspace;
+        // A level that has just been opened has its models load while its tree is built.
+        let is_model =
+            |id: &&AssetId| assets.catalog().kind_of(&(**id).into()) == Some(engine_core::assets::AssetKind::Model);
+        let models: Vec<_> =
+            document.asset_paths.keys().take_while(|_| self.revision == 0).filter(is_model).copied().collect();
+        let _loading: Vec<_> = models.into_iter().map(|id| assets.load::<engine_core::model::Model>(id)).collect();
         let mut parents: FxHashSet<_> = changed.iter().filter_map(|id| self.hierarchy.parent(*id)).collect();
         let mut stale = self.hierarchy.update(document, &changed);
         parents.extend(changed.iter().filter_map(|id| self.hierarchy.parent(*id)));
@@ -148,7 +154,7 @@ impl World {
         stale.extend(changed);
         stale.extend(self.hierarchy.with_descendants(&std::mem::take(&mut self.toggled)));
         stale.extend(self.level.users_of(arrived, document, assets));
-        stale.sort_unstable();
+        stale.sort_unstable_by_key(|id| id.0.as_u128());
         stale.dedup();
         let is_hidden = |id| self.marks.hides(&self.hierarchy, &self.lights, id);
         self.level.update(document, &self.hierarchy, assets, stale, is_hidden);

@@ -126,7 +126,7 @@ impl Catalog {
     }
 
     /// Every asset, in path order.
-    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+    pub fn entries(&self) -> impl ExactSizeIterator<Item = &Entry> {
         self.by_path.values()
     }
 

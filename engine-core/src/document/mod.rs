@@ -171,6 +171,8 @@ impl Format {
 pub struct Document {
     format: Arc<Format>,
     records: FxHashMap<RecordId, Record>,
+    /// Whether a prefab has ever supplied one of them.
+    may_have_supplied: bool,
     /// Where each asset was last seen, so that a missing one can be named.
     pub asset_paths: BTreeMap<AssetId, String>,
     /// Top-level fields that this version does not know.
@@ -181,7 +183,7 @@ pub struct Document {
 impl Document {
     pub fn new(format: Arc<Format>) -> Self {
         let (records, asset_paths, unknown, comments) = Default::default();
-        Self { format, records, asset_paths, unknown, comments }
+        Self { format, records, may_have_supplied: false, asset_paths, unknown, comments }
     }
 
     pub fn format(&self) -> &Arc<Format> {
@@ -212,7 +214,9 @@ impl Document {
     pub fn stored(&self) -> Self {
         crate::work::count(self.len());
         let mut stored = self.clone();
-        stored.records.retain(|_, record| record.instance().is_none());
+        if std::mem::take(&mut stored.may_have_supplied) {
+            stored.records.retain(|_, record| record.instance().is_none());
+        }
         stored
     }
 
@@ -252,6 +256,14 @@ impl Document {
         self.records.iter().inspect(|_| crate::work::count(1)).map(|(id, record)| (*id, record))
     }
 
+    /// Every record, by id. Those read from a file lie in memory in this order, so it is the quickest way through many.
+    #[doc(hidden)]
+    pub fn sorted(&self) -> Vec<(RecordId, &Record)> {
+        let mut all: Vec<_> = self.records().collect();
+        all.sort_unstable_by_key(|(id, _)| id.0.as_u128());
+        all
+    }
+
     /// Every `T`, with its record's id, in no particular order.
     pub fn all<T: Component>(&self) -> impl Iterator<Item = (RecordId, T)> {
         self.records().filter_map(|(id, record)| Some((id, record.component()?)))
@@ -264,7 +276,10 @@ impl Document {
     /// Sets a record, or removes it if `record` is `None`, and returns what was there.
     pub fn replace(&mut self, id: RecordId, record: Option<Record>) -> Option<Record> {
         match record {
-            Some(record) => self.records.insert(id, record),
+            Some(record) => {
+                self.may_have_supplied |= record.instance().is_some();
+                self.records.insert(id, record)
+            }
             None => self.records.remove(&id),
         }
     }

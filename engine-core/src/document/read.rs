@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, Visitor};
 
 use super::comments::Comments;
@@ -50,8 +51,9 @@ impl Document {
             let body = without_struct_name(&text);
             text::ron_options().from_str_seed(body, &mut reader).map(|()| reader)
         };
-        let reader =
-            attempt(false).or_else(|_| attempt(true)).map_err(|error| text::syntax_error(&text, path, &error))?;
+        let reader = in_pieces(&text, format)
+            .map_or_else(|| attempt(false).or_else(|_| attempt(true)), Ok)
+            .map_err(|error| text::syntax_error(&text, path, &error))?;
         let expected = format!("{:?}", format.kind);
         match reader.kind {
             Some(kind) if kind == expected => {}
@@ -62,13 +64,50 @@ impl Document {
         let version = reader.version.unwrap_or(format.version);
         let is_newer = version > format.version;
         if is_newer {
-            let message = format!("saved by a newer Quintet (format version {version}), so it is read-only");
+            let named = if version == u32::MAX { "unknown".to_owned() } else { version.to_string() };
+            let message = format!("saved by a newer Quintet (format version {named}), so it is read-only");
             problems.push(Diagnostic::warning(path, message));
         }
         let document = Self { comments: Arc::new(comments), ..reader.document };
         problems.extend(document.misspellings(path));
         Ok(Loaded { document, problems, is_newer, hash: text::content_hash(bytes) })
     }
+}
+
+/// Reads a large, faultless document in the canonical layout on all cores. `None` for any other.
+///
+/// A cut inside a string or a record would leave the piece before it unfinished, so pieces that all read were cut rightly.
+fn in_pieces<'de>(text: &'de str, format: &Arc<Format>) -> Option<Reader<'de>> {
+    const PIECE: usize = 1 << 19;
+    const END_OF_RECORD: &str = "\n        ),";
+    let (head, records) = Some(text).filter(|text| text.len() > 2 * PIECE)?.split_once("\n    records: {")?;
+    let (mut rest, mut pieces) = (records.strip_suffix("\n    },\n)\n")?, Vec::new());
+    while !rest.is_empty() {
+        let from = rest.ceil_char_boundary(PIECE);
+        let (piece, after) =
+            rest.split_at(rest[from..].find(END_OF_RECORD).map_or(rest.len(), |at| from + at + END_OF_RECORD.len()));
+        pieces.push(piece);
+        rest = after;
+    }
+    let (head, mut top) = (format!("{head}\n)"), Reader::new(format, false));
+    text::ron_options().from_str_seed(&head, &mut top).ok()?;
+    let read = |piece: &&str| {
+        let (text, mut reader) = (format!("(records: {{{piece}}})"), Reader::new(format, false));
+        text::ron_options().from_str_seed(&text, &mut reader).ok()?;
+        reader.misfits.is_empty().then_some(reader.document.records)
+    };
+    let all: Vec<_> = pieces.par_iter().map(read).collect::<Option<_>>()?;
+    let (count, mut document) = (all.iter().map(|it| it.len()).sum(), top.document);
+    document.records.reserve(count);
+    document.records.extend(all.into_iter().flatten());
+    let start = top.kind?.as_ptr().addr() - head.as_ptr().addr();
+    let kind = text.get(start..start + top.kind?.len());
+    (document.len() == count && top.misfits.is_empty()).then(|| Reader {
+        document,
+        kind,
+        version: top.version,
+        ..Reader::new(format, false)
+    })
 }
 
 fn without_struct_name(text: &str) -> &str {
@@ -131,7 +170,11 @@ impl<'de> Visitor<'de> for &mut Reader<'de> {
         {
             match name.as_str() {
                 "kind" => self.kind = Some(raw_text(&mut map)?),
-                "version" => self.version = Some(map.next_value()?),
+                "version" => {
+                    // What is no number may be from a later release, so it counts as newer.
+                    let number = raw_text(&mut map)?.trim_matches('"').parse::<f64>().ok().filter(|it| it.is_finite());
+                    self.version = Some(number.map_or(u32::MAX, |it| it.ceil() as u32));
+                }
                 "assets" => {
                     // They only name what is missing, so one that is damaged is passed over.
                     let paths = map.next_value::<std::collections::BTreeMap<String, String>>()?.into_iter();
@@ -184,7 +227,13 @@ impl<'de> Visitor<'de> for Records<'_, 'de> {
             }
             let value = if reader.tolerant {
                 let misfits = Misfits::default();
-                let value = tolerantly(raw_text(&mut map)?, schema, &misfits);
+                let text = raw_text(&mut map)?;
+                let value = tolerantly(text, schema, &misfits).or_else(|| {
+                    let message = "a record should be fields in round brackets; this is kept in its field `unreadable`"
+                        .to_owned();
+                    misfits.replace(vec![Misfit { text, message }]);
+                    Some(Value::Struct(super::Record::default().with("unreadable", Some(Value::Raw(text.into())))))
+                });
                 reader.misfits.extend(misfits.into_inner().into_iter().map(|misfit| (id, misfit)));
                 value
             } else {

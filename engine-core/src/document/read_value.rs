@@ -146,6 +146,16 @@ impl<'de> Visitor<'de> for FieldsVisitor<'_, 'de> {
         let mut pairs: Vec<(Name, Value)> = Vec::with_capacity(self.fields.len());
         while let Some(Identifier(name)) = map.next_key()? {
             let field = Field::find(self.fields, &name);
+            if field.is_some() && pairs.iter().any(|(known, _)| *known == name) {
+                let (misfits, text) =
+                    (self.misfits.ok_or_else(|| de::Error::custom("a field is given twice"))?, raw_text(&mut map)?);
+                let spare = format!("{name}_again_{}", pairs.len());
+                misfits
+                    .borrow_mut()
+                    .push(Misfit { text, message: format!("`{name}` is given twice; this one is kept as `{spare}`") });
+                pairs.push((spare.into(), Value::Raw(text.into())));
+                continue;
+            }
             let value = match (field, self.misfits) {
                 (None, _) => Value::Raw(raw_text(&mut map)?.into()),
                 (Some(Field { schema, .. }), None) => map.next_value_seed(ValueSeed { schema, misfits: None })?,
@@ -158,10 +168,11 @@ impl<'de> Visitor<'de> for FieldsVisitor<'_, 'de> {
                     })
                 }
             };
-            if !(self.sparse && field.is_some_and(|field| field.omits(&value))) {
-                pairs.push((name, value));
-            }
+            pairs.push((name, value));
         }
+        pairs.retain(|(name, value)| {
+            !(self.sparse && Field::find(self.fields, name).is_some_and(|field| field.omits(value)))
+        });
         Ok(pairs.into_iter().collect())
     }
 

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use rayon::prelude::*;
+
 use super::Document;
 use crate::Diagnostic;
 use crate::reflect::{Field, Fields, Value};
@@ -37,11 +39,14 @@ impl Document {
     pub(super) fn misspellings(&self, path: &Path) -> Vec<Diagnostic> {
         let top = self.unknown.iter().filter_map(|(name, _)| nearly(name, ["version", "assets", "records"]));
         let mut found: Vec<_> = top.map(|message| Diagnostic::warning(path, message)).collect();
-        for (id, record) in self.records() {
+        let of = |(id, record): &(super::RecordId, &Fields)| {
+            let mut found = Vec::new();
             look_through(self.format.record.fields(), record, &mut |message| {
-                found.push(Diagnostic::warning(path, message).about(id))
+                found.push(Diagnostic::warning(path, message).about(*id))
             });
-        }
+            found
+        };
+        found.extend(self.sorted().par_iter().with_min_len(4096).flat_map_iter(of).collect::<Vec<_>>());
         found.sort();
         found
     }

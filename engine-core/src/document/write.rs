@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::fmt::{Result, Write};
 
+use rayon::prelude::*;
+
 use super::Document;
 use crate::assets::AssetId;
 use crate::reflect::{Field, Fields, Kind, Schema, Value};
@@ -10,11 +12,7 @@ use crate::reflect::{Field, Fields, Kind, Schema, Value};
 impl Document {
     /// The ids of the assets that any record refers to.
     pub fn used_assets(&self) -> BTreeSet<AssetId> {
-        let mut used = BTreeSet::new();
-        for record in self.records.values().filter(|record| record.instance().is_none()) {
-            record.visit_references(&mut |asset, _| _ = used.insert(asset.id));
-        }
-        used
+        assets_of(self.records.values().filter(|record| record.instance().is_none()))
     }
 
     pub fn to_ron(&self) -> String {
@@ -23,6 +21,12 @@ impl Document {
         _ = writer.document(self);
         writer.text
     }
+}
+
+fn assets_of<'a>(records: impl Iterator<Item = &'a Fields>) -> BTreeSet<AssetId> {
+    let mut used = BTreeSet::new();
+    records.for_each(|record| record.visit_references(&mut |asset, _| _ = used.insert(asset.id)));
+    used
 }
 
 pub fn value_to_ron(value: &Value, schema: Option<&Schema>) -> String {
@@ -39,6 +43,14 @@ struct Writer {
 
 impl Writer {
     fn document(&mut self, document: &Document) -> Result {
+        const PIECE: usize = 2048;
+        let write = |piece: &[(super::RecordId, &Fields)]| {
+            let (mut writer, own) =
+                (Self { depth: 2, ..Self::default() }, piece.iter().filter(|(_, it)| it.instance().is_none()));
+            _ = own.clone().try_for_each(|(id, record)| writer.record(document, *id, record));
+            (writer.text, assets_of(own.map(|(_, record)| *record)))
+        };
+        let (pieces, used): (Vec<_>, Vec<_>) = document.sorted().par_chunks(PIECE).map(write).unzip();
         for comment in &document.comments.header {
             writeln!(self.text, "{comment}")?;
         }
@@ -48,7 +60,10 @@ impl Writer {
         self.fields(&document.unknown, &[])?;
         self.line().push_str("assets: ");
         self.open('{');
-        for (id, path) in document.used_assets().iter().filter_map(|id| document.asset_paths.get_key_value(id)) {
+        for (id, path) in BTreeSet::from_iter(used.into_iter().flatten())
+            .iter()
+            .filter_map(|id| document.asset_paths.get_key_value(id))
+        {
             write!(self.line(), "\"{id}\": ")?;
             self.quoted(path)?;
             self.text.push(',');
@@ -56,19 +71,21 @@ impl Writer {
         self.close("},");
         self.line().push_str("records: ");
         self.open('{');
-        let mut records: Vec<_> = document.records().filter(|(_, record)| record.instance().is_none()).collect();
-        records.sort_unstable_by_key(|(id, _)| *id);
-        for (id, record) in records {
-            for comment in document.comments.records.get(&id).into_iter().flatten() {
-                self.line().push_str(comment);
-            }
-            write!(self.line(), "\"{id}\": ")?;
-            self.open('(');
-            self.fields(record, document.format.record().fields())?;
-            self.close("),");
-        }
+        self.text.reserve(pieces.iter().map(String::len).sum::<usize>() + 16);
+        self.text.extend(pieces);
         self.close("},");
         self.close(")\n");
+        Ok(())
+    }
+
+    fn record(&mut self, document: &Document, id: super::RecordId, record: &Fields) -> Result {
+        for comment in document.comments.records.get(&id).into_iter().flatten() {
+            self.line().push_str(comment);
+        }
+        write!(self.line(), "\"{id}\": ")?;
+        self.open('(');
+        self.fields(record, document.format.record().fields())?;
+        self.close("),");
         Ok(())
     }
 

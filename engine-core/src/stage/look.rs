@@ -44,6 +44,11 @@ impl Look {
         Self::new(&Arc::new(self.figure.joined(&other.figure)), |slot| self.surfaces.get(slot).cloned())
     }
 
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.figure, &other.figure)
+            && self.surfaces.iter().map(Arc::as_ptr).eq(other.surfaces.iter().map(Arc::as_ptr))
+    }
+
     pub fn figure(&self) -> &Arc<Figure> {
         &self.figure
     }

@@ -103,8 +103,12 @@ impl Looks {
         for (key, shared) in &mut self.shared {
             let mut held = shared.models.iter().map(Asset::id).chain(shared.materials.iter().map(Asset::id));
             if held.any(|id| arrived.contains(&id)) {
+                let before = shared.look.clone();
                 shared.resolve(key, document, assets);
-                users.extend(&shared.users);
+                match before.filter(|before| shared.look.as_ref().is_some_and(|now| now.is_like(before))) {
+                    Some(same) => shared.look = Some(same),
+                    None => users.extend(&shared.users),
+                }
             }
         }
         users

@@ -16,6 +16,8 @@ pub struct Batch<'a> {
     pub surface: &'a Surface,
     pub deform: Option<&'a Arc<Deform>>,
     pub is_mirrored: bool,
+    /// Of the coarse mesh that stands in for it.
+    pub cells: Option<u8>,
     pub instances: Range<usize>,
 }
 
@@ -28,6 +30,16 @@ pub struct Batches<'a> {
 impl<'a> Batches<'a> {
     /// With an eye, parts can face it, blended ones are sorted from far to near, and solid groups from near to far.
     pub fn new(scene: &'a Scene, places: impl Iterator<Item = usize>, eye: Option<&Eye>) -> Self {
+        Self::for_pixels(scene, places, eye, None)
+    }
+
+    /// With the picture's height in `rows`, what is small in it is made coarse.
+    pub fn for_pixels(
+        scene: &'a Scene,
+        places: impl Iterator<Item = usize>,
+        eye: Option<&Eye>,
+        rows: Option<u32>,
+    ) -> Self {
         let mut groups: Vec<(Batch, Vec<Instance>, f32)> = Vec::new();
         let mut known = FxHashMap::default();
         let mut centers = FxHashMap::default();
@@ -35,6 +47,10 @@ impl<'a> Batches<'a> {
         let depth_of = |point: glam::Vec3| view.map_or(0.0, |(position, forward)| (point - position).dot(forward));
         for place in places {
             let object = &scene.objects[place];
+            let pixels = eye.zip(rows).map(|(eye, rows)| {
+                let nearest = depth_of(object.bounds.center()) - object.bounds.radius();
+                object.bounds.size().max_element() * rows as f32 / (2.0 * eye.half_extent(nearest).y)
+            });
             for part in &object.look.figure().parts {
                 let Some(surface) = object.look.surfaces().get(part.slot) else { continue };
                 let world_from_part = match (part.facing, eye) {
@@ -43,9 +59,12 @@ impl<'a> Batches<'a> {
                     (_, None) => continue,
                 } * part.figure_from_part;
                 let (geometry, is_mirrored) = (&part.geometry, world_from_part.matrix3.determinant() < 0.0);
+                let cells = pixels
+                    .filter(|_| part.deform.is_none() && surface.alpha == Alpha::Opaque)
+                    .and_then(|pixels| super::coarse::cells_for(geometry, pixels));
                 let mut add_group = |depth: f32| {
                     groups.push((
-                        Batch { geometry, surface, deform: part.deform.as_ref(), is_mirrored, instances: 0..0 },
+                        Batch { geometry, surface, deform: part.deform.as_ref(), is_mirrored, cells, instances: 0..0 },
                         Vec::new(),
                         depth,
                     ));
@@ -60,6 +79,7 @@ impl<'a> Batches<'a> {
                         Arc::as_ptr(surface),
                         part.deform.as_ref().map(Arc::as_ptr),
                         is_mirrored,
+                        cells,
                     );
                     *known.entry(key).or_insert_with(|| add_group(depth_of(object.bounds.center())))
                 };
@@ -102,6 +122,6 @@ impl Batch<'_> {
         Arc::ptr_eq(self.geometry, other.geometry)
             && std::ptr::eq(self.surface, other.surface)
             && self.deform.map(Arc::as_ptr) == other.deform.map(Arc::as_ptr)
-            && self.is_mirrored == other.is_mirrored
+            && (self.is_mirrored, self.cells) == (other.is_mirrored, other.cells)
     }
 }

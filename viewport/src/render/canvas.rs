@@ -99,7 +99,7 @@ impl Renderer {
                 let outlined = sized(&mut canvas.outlined, pixels, || Target::new(&gl, Format::Bytes, pixels))?;
                 let ids = sized(&mut canvas.outline_ids, pixels, || Target::new(&gl, Format::Id, pixels))?;
                 outlined.copy_from(picture);
-                self.draw_outlines(outlined, ids, scene, eye)?;
+                self.draw_outlines(outlined, ids, scene, eye, settings.rows(ids))?;
             }
             canvas.drawn_outline = Some(scene.outline_revision);
         }

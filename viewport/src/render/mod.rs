@@ -2,6 +2,7 @@
 
 mod batches;
 mod canvas;
+mod coarse;
 mod lights;
 mod outline;
 mod pick;
@@ -37,6 +38,8 @@ pub struct Settings {
     pub outlines: bool,
     pub shadows: bool,
     pub antialiasing: bool,
+    /// Otherwise what covers only a few pixels is drawn with fewer triangles.
+    pub full_detail: bool,
     pub mode: ViewMode,
 }
 
@@ -58,11 +61,18 @@ pub enum Quality {
     /// High on a graphics card. In software, medium, or low for a heavy scene.
     #[default]
     Automatic,
-    /// No shadows or antialiasing, and half the resolution while things move.
+    /// No shadows or antialiasing, coarser meshes far away, and half the resolution while things move.
     Low,
     /// No antialiasing while things move, and then a resolution that the renderer keeps up with.
     Medium,
     High,
+}
+
+impl Settings {
+    /// The height that detail is chosen for.
+    fn rows(&self, target: &gl::Target) -> Option<u32> {
+        (!self.full_detail).then_some(target.size.y)
+    }
 }
 
 impl Default for Settings {
@@ -73,6 +83,7 @@ impl Default for Settings {
             outlines: false,
             shadows: true,
             antialiasing: true,
+            full_detail: true,
             mode: ViewMode::Lit,
         }
     }
@@ -193,7 +204,7 @@ impl Renderer {
         lights.bind(shadow);
         let frustum = eye.frustum([Vec2::ZERO, eye.size]);
         let in_view = (0..scene.objects.len()).filter(|place| scene.objects[*place].is_in(&frustum));
-        let batches = self.upload(Batches::new(scene, in_view, Some(eye)));
+        let batches = self.upload(Batches::for_pixels(scene, in_view, Some(eye), settings.rows(target)));
         let pass = Pass::Shaded(eye, &lights, settings.mode);
         let is_wireframe = settings.mode == ViewMode::Wireframe;
         match is_wireframe {

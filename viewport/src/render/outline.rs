@@ -16,6 +16,7 @@ impl Renderer {
         ids: &Target,
         scene: &Scene,
         eye: &Eye,
+        rows: Option<u32>,
     ) -> Result<(), GlError> {
         let frustum = eye.frustum([Vec2::ZERO, eye.size]);
         let places = scene.outlined.iter().filter_map(|id| scene.places.get(id).copied());
@@ -25,7 +26,7 @@ impl Renderer {
         }
         ids.bind();
         self.gl.clear_to(None);
-        let batches = self.upload(Batches::new(scene, places.iter().copied(), Some(eye)));
+        let batches = self.upload(Batches::for_pixels(scene, places.iter().copied(), Some(eye), rows));
         self.draw_batches(&batches.all, &Pass::Ids(eye))?;
 
         let (pixels, bounds) = (picture.size.as_vec2(), places.iter().map(|place| scene.objects[*place].bounds));

@@ -16,11 +16,13 @@ use crate::gl::{Format, Gl, GlError, Mesh, Program, Sampler, Texture};
 /// Keyed by address. The weak pointer keeps the address from being reused while the entry exists.
 type Cache<Key, Source, Uploaded> = FxHashMap<Key, (Weak<Source>, Uploaded)>;
 
+type MeshKey = (*const Geometry, Option<usize>, Option<u8>);
+
 pub struct Resources {
     gl: Gl,
     is_anisotropic: bool,
-    /// With the UV set that tangents were made for, and whether there are any.
-    meshes: Cache<(*const Geometry, Option<usize>), Geometry, (Mesh, bool)>,
+    /// With the UV set that tangents were made for and the cells of a coarse one; and whether there are any tangents.
+    meshes: Cache<MeshKey, Geometry, (Mesh, bool)>,
     deformations: Cache<*const Deformation, Deformation, Texture>,
     skies: Cache<*const Sky, Sky, Texture>,
     textures: Cache<(*const Image, Format), Image, Texture>,
@@ -52,14 +54,21 @@ impl Resources {
     }
 
     /// With `bumped_set`, a geometry that has no tangents gets them. Also returns whether it has them now.
-    pub fn mesh(&mut self, geometry: &Arc<Geometry>, bumped_set: Option<usize>) -> Result<&(Mesh, bool), GlError> {
-        let set = bumped_set.filter(|_| geometry.tangents.is_empty());
+    pub fn mesh(
+        &mut self,
+        geometry: &Arc<Geometry>,
+        bumped_set: Option<usize>,
+        cells: Option<u8>,
+    ) -> Result<&(Mesh, bool), GlError> {
+        let set = bumped_set.filter(|_| geometry.tangents.is_empty() && cells.is_none());
         let upload = || {
-            let made = set.and_then(|set| geometry.with_tangents(set));
+            let made = set
+                .and_then(|set| geometry.with_tangents(set))
+                .or_else(|| Some(super::coarse::coarse(geometry, cells?)));
             let shown = made.as_ref().unwrap_or(geometry);
             Ok((Arc::downgrade(geometry), (Mesh::new(&self.gl, shown)?, !shown.tangents.is_empty())))
         };
-        Ok(&made(self.meshes.entry((Arc::as_ptr(geometry), set)), upload)?.1)
+        Ok(&made(self.meshes.entry((Arc::as_ptr(geometry), set, cells)), upload)?.1)
     }
 
     /// Returns the texture of the pose, which must outlive the draw. `shaders/deform.glsl` tells the layout.

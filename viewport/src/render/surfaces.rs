@@ -140,7 +140,10 @@ impl Renderer {
             // Making tangents splits vertices, which a deformation would no longer fit.
             let bumped_set = bumps.filter(|_| batch.deform.is_none()).map(|map| uv_set(map, batch.geometry));
             features.set(Features::DEFORMED, batch.deform.is_some());
-            features.set(Features::TANGENTS, bumps.is_some() && self.resources.mesh(batch.geometry, bumped_set)?.1);
+            features.set(
+                Features::TANGENTS,
+                bumps.is_some() && self.resources.mesh(batch.geometry, bumped_set, batch.cells)?.1,
+            );
             let program = self.programs.bind(Shader::Surface, features)?;
             if !prepared.contains(&features) {
                 prepared.push(features);
@@ -172,7 +175,10 @@ impl Renderer {
                 .set("u_occlusion_strength", surface.occlusion_strength)
                 .set("u_distance_range", surface.distance_range.unwrap_or(1.0));
             self.gl.set_state(pass.state(batch));
-            self.resources.mesh(batch.geometry, bumped_set)?.0.draw(&self.instances, batch.instances.clone());
+            self.resources
+                .mesh(batch.geometry, bumped_set, batch.cells)?
+                .0
+                .draw(&self.instances, batch.instances.clone());
             self.stats.draw_calls += 1;
             self.stats.instances += batch.instances.len();
         }

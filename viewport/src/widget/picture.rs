@@ -34,6 +34,7 @@ impl Picture {
         };
         let is_fine = quality == Quality::High || self.has_rested(ui, scene, at);
         settings.shadows &= quality != Quality::Low;
+        settings.full_detail &= quality != Quality::Low;
         settings.antialiasing &= quality != Quality::Low && is_fine;
         let shrink = match quality {
             _ if is_fine || !self.is_in_motion => 1.0,

@@ -80,8 +80,10 @@ pub struct Listing {
     pub items: Items,
     /// Every folder, in the order of a tree.
     pub folders: Arc<[String]>,
-    /// Each file's title and path.
-    searchable: Vec<[Folded; 2]>,
+    /// Each file's title and path, and whether it is an asset.
+    searchable: Vec<([Folded; 2], bool)>,
+    /// What is listed, in the order of names.
+    picked: Vec<u32>,
     places: FxHashMap<String, usize>,
     positions: std::cell::OnceCell<Vec<Option<u32>>>,
     index: Arc<Index>,
@@ -204,7 +206,10 @@ impl Listing {
             path.split('/').map(|name| (natural_key(name), name.to_owned())).collect::<Vec<_>>()
         });
         Self {
-            searchable: all.iter().map(|item| [AssetKind::title(&item.path), &item.path].map(Folded::new)).collect(),
+            searchable: all
+                .iter()
+                .map(|item| ([AssetKind::title(&item.path), &item.path].map(Folded::new), item.asset.is_some()))
+                .collect(),
             places: all.iter().map(|item| item.path.clone()).zip(0..).collect(),
             items: Items { all: all.into(), order: Arc::default() },
             folders: folders.into(),
@@ -214,7 +219,7 @@ impl Listing {
         }
     }
 
-    fn pick(&self, wanted: &Wanted, looks: Looks) -> Arc<[u32]> {
+    fn pick(&mut self, wanted: &Wanted, looks: Looks) -> Arc<[u32]> {
         /// Fewer are not worth waking another thread for.
         const FEWEST_FOR_A_THREAD: usize = 4096;
         let (all, searchable, query) = (&*self.items.all, &self.searchable, Query::new(&wanted.search));
@@ -227,13 +232,24 @@ impl Listing {
                     folder_of(&item.path) == wanted.folder
                 }
         };
-        let ranked = |(at, [title, path]): (usize, &[Folded; 2])| {
-            let ((class, length), item) = (query.rank_folded(title, path)?, &all[at]);
-            let rank = (usize::from(class) * 2 + usize::from(item.asset.is_none())) * 256 + length.min(255);
-            (is_near(item) && wanted.admits(item)).then_some((rank as u16, at as u32))
+        let admits_all = is_wide && !has_filter && !wanted.only_favourites;
+        let ranked = |&at: &u32| {
+            let ([title, path], is_asset) = &searchable[at as usize];
+            let ((class, length), item) = (query.rank_folded(title, path)?, &all[at as usize]);
+            let rank = (usize::from(class) * 2 + usize::from(!is_asset)) * 256 + length.min(255);
+            (admits_all || (is_near(item) && wanted.admits(item))).then_some((rank as u16, at))
         };
-        let mut found: Vec<_> =
-            searchable.par_iter().enumerate().with_min_len(FEWEST_FOR_A_THREAD).filter_map(ranked).collect();
+        // A longer search can only match what the shorter one did.
+        let is_narrowed = |(last, ..): &(Wanted, _, _)| {
+            last.is_project_wide()
+                && wanted.search.starts_with(&last.search)
+                && *wanted == Wanted { search: wanted.search.clone(), ..last.clone() }
+        };
+        if !self.made_for.as_ref().is_some_and(is_narrowed) {
+            self.picked = (0..all.len() as u32).collect();
+        }
+        let mut found: Vec<_> = self.picked.par_iter().with_min_len(FEWEST_FOR_A_THREAD).filter_map(ranked).collect();
+        self.picked = found.iter().map(|(_, at)| *at).collect();
         if query.is_empty() || (looks.sort, looks.is_descending) != (Column::Name, false) {
             found.sort_by(|a, b| all[a.1 as usize].compare(&all[b.1 as usize], looks.sort));
             if looks.is_descending {

@@ -66,9 +66,15 @@ impl std::ops::Deref for OpenDocument {
 impl OpenDocument {
     /// A document with no file yet. Its first change set holds everything in it.
     pub fn untitled(mut document: Document) -> Self {
-        let (changed, history, mut instances): (FxHashSet<_>, _, _) =
-            (document.ids().collect(), History::default(), Instances::default());
-        instances.update(&mut document, changed.iter().copied());
+        let (changed, history, mut instances) =
+            (FxHashSet::from_iter(document.ids()), History::default(), Instances::default());
+        let placed = document
+            .sorted()
+            .into_iter()
+            .filter(|(_, it)| it.has::<engine_core::level::Prefab>())
+            .map(|(id, _)| id)
+            .collect::<Vec<_>>();
+        instances.update(&mut document, placed);
         Self {
             base: document.clone(),
             document,
@@ -131,7 +137,9 @@ impl OpenDocument {
 
     /// The records touched since the last call, for caches to catch up with.
     pub fn take_changes(&mut self) -> Vec<RecordId> {
-        std::mem::take(&mut self.changed).into_iter().collect()
+        let mut changed = Vec::from_iter(std::mem::take(&mut self.changed));
+        changed.sort_unstable_by_key(|id| id.0.as_u128());
+        changed
     }
 
     /// Makes the next change set hold everything, for caches that start afresh.

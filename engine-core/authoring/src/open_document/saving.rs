@@ -86,7 +86,15 @@ impl OpenDocument {
     }
 
     pub fn finish_save(&mut self, (saved, written): (Saved, Document)) {
-        self.rebase(written);
+        if saved.state == self.history.state_at(self.history.position())
+            && self.gesture.is_none()
+            && written.format() == self.format()
+        {
+            self.base = written;
+            self.journal.restart(std::iter::empty());
+        } else {
+            self.rebase(written);
+        }
         (self.saved, self.is_orphaned, self.origin) = (Some(saved), false, None);
     }
 
