@@ -85,6 +85,20 @@ pub fn content_hash(bytes: &[u8]) -> u64 {
     xxhash_rust::xxh3::xxh3_64(bytes)
 }
 
+/// The [`content_hash`] of a file, without holding it in memory.
+#[doc(hidden)]
+pub fn file_hash(path: &Path) -> std::io::Result<u64> {
+    use std::io::Read;
+    let (mut file, mut hasher, mut buffer) =
+        (std::fs::File::open(path)?, xxhash_rust::xxh3::Xxh3::new(), vec![0; 1 << 18]);
+    loop {
+        match file.read(&mut buffer)? {
+            0 => return Ok(hasher.digest()),
+            count => hasher.update(&buffer[..count]),
+        }
+    }
+}
+
 /// A hash long enough to make an id from.
 pub fn long_hash(bytes: &[u8]) -> u128 {
     xxhash_rust::xxh3::xxh3_128(bytes)

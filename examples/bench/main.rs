@@ -53,8 +53,8 @@ fn compare(work: &str, ours: f64, baseline: &str, theirs: f64) {
 
 fn main() -> Outcome {
     let names: Vec<String> = std::env::args().skip(1).collect();
-    if let Ok(entities) = std::env::var(scaling::ONE_SIZE) {
-        return scaling::one_size(entities.parse()?);
+    if let Some(file) = std::env::var_os(scaling::ONE_LEVEL) {
+        return scaling::one_level(file.as_ref());
     } else if let Some(name) = names.iter().find(|name| ALL.iter().all(|(known, _)| known != name)) {
         return Err(format!("there is no benchmark {name}; there are {}", ALL.map(|(name, _)| name).join(", ")).into());
     }

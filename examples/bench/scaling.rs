@@ -10,16 +10,18 @@ use viewport::LevelScene;
 
 use crate::{Outcome, compare, median, seconds};
 
-pub const ONE_SIZE: &str = "QUINTET_BENCH_ENTITIES";
+pub const ONE_LEVEL: &str = "QUINTET_BENCH_LEVEL";
 
 fn peak_mebibytes() -> Option<f64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     Some(status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse::<f64>().ok()? / 1024.0)
 }
 
-pub fn one_size(entities: u32) -> Outcome {
+pub fn one_level(original: &std::path::Path) -> Outcome {
     let (folder, format) = (tempfile::tempdir()?, level::format());
-    let file = fixtures::write(folder.path(), "cubes.level.ron", fixtures::cubes(entities, 100));
+    let file = folder.path().join("cubes.level.ron");
+    std::fs::copy(original, &file)?;
+    std::fs::File::options().write(true).open(&file)?.sync_all()?;
     let mut opened = Err("not opened".into());
     let open = seconds(|| {
         opened = OpenDocument::open(&file, &format)
@@ -41,10 +43,17 @@ pub fn one_size(entities: u32) -> Outcome {
 
 pub fn run() -> Outcome {
     let measure = |entities: u32| -> Result<[f64; 4], Box<dyn std::error::Error>> {
+        let (folder, text) = (tempfile::tempdir()?, fixtures::cubes(entities, 100));
+        let file = fixtures::write(
+            folder.path(),
+            "cubes",
+            Document::parse(text.as_bytes(), "cubes".as_ref(), &level::format())?.document.to_ron(),
+        );
+        std::fs::File::options().write(true).open(&file)?.sync_all()?;
         let mut runs: Vec<[Option<f64>; 4]> = Vec::new();
         for _ in 0..3 {
             runs.push(serde_json::from_slice(
-                &Command::new(std::env::current_exe()?).env(ONE_SIZE, entities.to_string()).output()?.stdout,
+                &Command::new(std::env::current_exe()?).env(ONE_LEVEL, &file).output()?.stdout,
             )?);
         }
         Ok(std::array::from_fn(|at| median(runs.iter().map(|run| run[at].unwrap_or(f64::NAN)))))

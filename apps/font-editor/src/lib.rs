@@ -67,7 +67,7 @@ impl Editor for FontEditor {
             show: |it, workspace, ui| it.kerning.show(ui, workspace, &it.model),
         },
         Panel {
-            title: "Text",
+            title: "Sample",
             icon: icons::TEXT_AA,
             show: |it, workspace, ui| it.sample.show_flat(ui, workspace, &it.model),
         },
@@ -96,7 +96,7 @@ impl Editor for FontEditor {
     fn layout() -> Layout {
         let main = Layout::tabs(&["Atlas"]).beside(0.58, Layout::tabs(&["Glyphs", "Kerning"]));
         let right = Layout::tabs(&["Slice", "Bake"]).above(0.5, Layout::tabs(&["Inspector", "Preview", "History"]));
-        main.above(0.66, Layout::tabs(&["Text", "Viewport", "Assets", "Problems"])).beside(0.78, right)
+        main.above(0.66, Layout::tabs(&["Sample", "Viewport", "Assets", "Problems"])).beside(0.78, right)
     }
 
     fn actions() -> Vec<Action<Self>> {

@@ -10,10 +10,10 @@ use viewport::{OrbitCamera, ViewMode};
 
 /// By their place in [`Shape::ALL`].
 pub const BODIES: [(usize, &str, &str, Key); 4] = [
-    (Shape::Sphere as usize, "Sphere", icons::SPHERE, Key::Num1),
-    (Shape::Cube as usize, "Cube", icons::CUBE, Key::Num2),
-    (Shape::Plane as usize, "Plane", icons::PARALLELOGRAM, Key::Num3),
-    (Shape::Cylinder as usize, "Cylinder", icons::CYLINDER, Key::Num4),
+    (Shape::Sphere as usize, "On a sphere", icons::SPHERE, Key::Num1),
+    (Shape::Cube as usize, "On a cube", icons::CUBE, Key::Num2),
+    (Shape::Plane as usize, "On a plane", icons::PARALLELOGRAM, Key::Num3),
+    (Shape::Cylinder as usize, "On a cylinder", icons::CYLINDER, Key::Num4),
 ];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -187,9 +187,7 @@ fn toolbar(ui: &mut Ui, workspace: &mut Workspace, stage: &mut Stage) {
     } else {
         format!("{:?}", stage.lighting)
     };
-    let button = ui
-        .add(Button::new((theme::icon(icons::CLOUD_SUN), name)).frame_when_inactive(false))
-        .on_hover_text("The light");
+    let button = widgets::flat_button(ui, icons::CLOUD_SUN, &name, "The light");
     widgets::name_widget(&button, egui::WidgetType::ComboBox, "Environment");
     let built_in = |value, icon| Choice { value, icon, label: format!("{value:?}"), detail: "built in".into() };
     let fixed = vec![built_in(Lighting::Daylight, icons::SUN), built_in(Lighting::Studio, icons::LAMP)];

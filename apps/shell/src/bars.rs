@@ -28,7 +28,9 @@ pub fn menus(ui: &mut Ui, workspace: &mut Workspace) {
                 let label = (icon(icons::MAGNIFYING_GLASS).weak(), RichText::new("Find a command").weak());
                 let keys = workspace.commands.iter().find(|command| command.label == "Command palette");
                 let button = Button::new(label).shortcut_text(keys.map(|it| it.keys(ui.ctx())).unwrap_or_default());
-                if ui.add(button.min_size([200.0, 0.0].into())).clicked() {
+                let button = ui.add(button.min_size([200.0, 0.0].into()));
+                crate::widgets::name_widget(&button, egui::WidgetType::Button, "Find a command");
+                if button.clicked() {
                     workspace.run("Command palette");
                 }
             });
@@ -92,8 +94,10 @@ fn problem_count<E: Editor>(ui: &mut Ui, workspace: &mut Workspace, editor: &E) 
     let problems = panels::all_problems(workspace, editor);
     let (glyph, color) = theme::severity(ui, problems.iter().map(|problem| problem.severity).min());
     let text = if problems.is_empty() { "No problems".to_owned() } else { counted(problems.len(), "problem") };
-    if ui.add(Button::new((icon(glyph).color(color), RichText::new(text).weak())).frame_when_inactive(false)).clicked()
-    {
+    let button =
+        ui.add(Button::new((icon(glyph).color(color), RichText::new(&text).weak())).frame_when_inactive(false));
+    crate::widgets::name_widget(&button, egui::WidgetType::Button, &text);
+    if button.clicked() {
         workspace.show_panel("Problems");
     }
 }

@@ -7,7 +7,7 @@ use authoring::OpenDocument;
 use authoring::recovery::{self, Leftover, RECOVERED, Subject};
 
 use crate::workspace::Incoming;
-use crate::{Workspace, files};
+use crate::{Workspace, reading};
 
 const INTERVAL: Duration = Duration::from_millis(500);
 const NOTICE: &str = "Unsaved work from before a crash is back.";
@@ -111,10 +111,10 @@ impl Workspace {
             return self.switch_to(tab);
         }
         let read = move |_: &_| {
-            let catalog = left.subject.project.as_deref().filter(|root| root.is_dir()).map(files::catalog_of);
+            let catalog = left.subject.project.as_deref().filter(|root| root.is_dir()).map(reading::catalog_of);
             let moved = catalog.as_ref().zip(left.subject.asset).and_then(|(catalog, id)| catalog.file(id));
             let mut incoming = match moved.or(left.subject.path.clone()) {
-                Some(file) if file.exists() => files::read(&file, program, &[])?,
+                Some(file) if file.exists() => reading::read(&file, program, &[])?,
                 Some(file) => Incoming::Document(
                     OpenDocument::begun(file, program.untitled().stored()).into(),
                     Vec::new(),

@@ -1,10 +1,10 @@
 //! The choice of view mode, for any editor with a 3D view.
 
-use egui::{Button, Key, Popup, Ui};
+use egui::{Key, Popup, Ui};
 use viewport::ViewMode;
 
 use crate::action::keys::ALT;
-use crate::{Action, Workspace, icons, theme};
+use crate::{Action, Workspace, icons};
 
 const MODES: [(ViewMode, &str, &str, Key); 6] = [
     (ViewMode::Lit, "Lit", icons::SUN_DIM, Key::Num1),
@@ -24,8 +24,7 @@ pub fn view_mode_actions<E: 'static>(get: fn(&E) -> ViewMode, set: fn(&mut E, Vi
 
 pub fn view_mode_button(ui: &mut Ui, workspace: &mut Workspace, current: ViewMode) {
     for (_, label, glyph, _) in MODES.into_iter().filter(|(mode, ..)| *mode == current) {
-        let button =
-            ui.add(Button::new((theme::icon(glyph), label)).frame_when_inactive(false)).on_hover_text("View mode");
+        let button = crate::widgets::flat_button(ui, glyph, label, "View mode");
         Popup::menu(&button).show(|ui| MODES.into_iter().for_each(|(_, label, ..)| workspace.menu_item(ui, label)));
     }
 }

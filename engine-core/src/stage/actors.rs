@@ -3,14 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::{Looks, fault_of};
 use crate::Diagnostic;
 use crate::animation::{Animator, Graph};
 use crate::assets::{Asset, Assets};
 use crate::document::{Document, RecordId};
 use crate::level::{self, Attachment, Hierarchy, Mesh};
 use crate::model::Model;
-
-use super::{Looks, fault_of};
 
 struct Actor {
     graph: Asset<Graph>,

@@ -101,6 +101,11 @@ impl Sample {
 
     fn switches(&mut self, ui: &mut Ui, picture: Rect) {
         let corner = Rect::from_min_size(picture.left_bottom() + vec2(6.0, -28.0), vec2(60.0, 24.0));
+        ui.painter().rect_filled(
+            corner.with_max_x(corner.left() + 54.0).expand(2.0),
+            4.0,
+            shell::theme::palette(ui).panel,
+        );
         ui.new_child(egui::UiBuilder::new().max_rect(corner)).horizontal(|ui| {
             self.is_actual_size ^=
                 widgets::tool(ui, icons::NUMBER_SQUARE_ONE, "Actual pixels", self.is_actual_size).clicked();

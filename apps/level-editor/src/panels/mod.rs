@@ -33,9 +33,9 @@ fn entity_icon(format: &engine_core::document::Format, record: &Record, has_chil
 
 fn context_menu(ui: &mut Ui, workspace: &mut Workspace) {
     ui.set_min_width(200.0);
-    ui.menu_button((shell::theme::icon(icons::PLUS), " Create"), |ui| workspace.menu(ui, "Create"));
-    for (glyph, menu) in [(icons::ALIGN_LEFT, "Arrange"), (icons::PACKAGE, "Prefab")] {
-        ui.menu_button((shell::theme::icon(glyph), format!(" {menu}")), |ui| workspace.menu(ui, menu));
+    for (glyph, menu) in [(icons::PLUS, "Create"), (icons::ALIGN_LEFT, "Arrange"), (icons::PACKAGE, "Prefab")] {
+        let button = ui.menu_button((shell::theme::icon(glyph), format!(" {menu}")), |ui| workspace.menu(ui, menu));
+        shell::widgets::name_widget(&button.response, egui::WidgetType::Button, menu);
     }
     let groups: [&[&str]; 4] = [
         &["Cut", "Copy", "Paste", "Duplicate", "Delete", "Rename"],

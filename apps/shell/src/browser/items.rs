@@ -127,11 +127,11 @@ fn background(ui: &mut Ui, workspace: &mut Workspace, items: &Items, area: Rect,
     }
     let corners = ui.input(|input| input.pointer.press_origin().zip(input.pointer.latest_pos()));
     if let Some((from, to)) = corners.filter(|_| response.dragged_by(egui::PointerButton::Primary)) {
-        let (span, accent) = (Rect::from_two_pos(from, to), theme::palette(ui).accent);
+        let span = Rect::from_two_pos(from, to);
         let touched = items.iter().enumerate().filter(|(position, _)| place(*position).intersects(span));
         workspace.browser.selected = touched.map(|(_, item)| item.path.clone()).collect();
         let above = ui.painter().clone().with_layer_id(egui::LayerId::new(egui::Order::Foreground, response.id));
-        above.rect(span, 0.0, accent.gamma_multiply(0.15), (1.0, accent), egui::StrokeKind::Inside);
+        widgets::selection_box(ui, &above, span);
     }
     Popup::context_menu(&response).show(|ui| actions::background_menu(ui, workspace));
 }

@@ -19,7 +19,7 @@ use crate::theme::{self, icon};
 pub(crate) fn icon_button(glyph: &str, is_on: bool) -> impl egui::Widget {
     move |ui: &mut Ui| {
         let padding = std::mem::replace(&mut ui.spacing_mut().button_padding, vec2(4.5, 2.0));
-        let response = ui.add(Button::selectable(is_on, icon(glyph)));
+        let response = ui.add(Button::selectable(is_on, icon(glyph)).min_size(egui::Vec2::splat(theme::ROW_HEIGHT)));
         ui.spacing_mut().button_padding = padding;
         response
     }
@@ -154,4 +154,17 @@ pub fn drag_tag(ui: &Ui, glyph: &str, text: &str) {
     let rect = egui::Rect::from_min_size(pointer + vec2(22.0, 20.0), galley.size());
     painter.rect(rect.expand2(vec2(7.0, 4.0)), 4.0, colors.raised, (1.0, colors.line), egui::StrokeKind::Inside);
     painter.galley(rect.min, galley, colors.text);
+}
+
+/// The box that a drag selects with.
+pub fn selection_box(ui: &Ui, painter: &egui::Painter, rect: egui::Rect) {
+    let accent = theme::palette(ui).accent;
+    painter.rect(rect, 0.0, accent.gamma_multiply(0.15), (1.0, accent), egui::StrokeKind::Inside);
+}
+
+/// An icon and a few words with no frame. `name` is its tooltip, and a screen reader says it before the words.
+pub fn flat_button(ui: &mut Ui, glyph: &str, text: &str, name: &str) -> Response {
+    let response = ui.add(Button::new((icon(glyph), text)).frame_when_inactive(false)).on_hover_text(name);
+    name_widget(&response, WidgetType::Button, &format!("{name}: {text}"));
+    response
 }

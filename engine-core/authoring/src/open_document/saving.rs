@@ -131,9 +131,9 @@ impl SaveJob {
     /// Never replaces a change it has not seen, and never rewrites an unchanged file.
     pub fn run(self) -> Result<(Saved, Document), SaveError> {
         // Whether there is a file at all.
-        let check = || match (&self.known, std::fs::read(&self.path)) {
+        let check = || match (&self.known, text::file_hash(&self.path)) {
             (None, _) => Ok(false),
-            (Some(known), Ok(bytes)) if text::content_hash(&bytes) == known.hash => Ok(true),
+            (Some(known), Ok(hash)) if hash == known.hash => Ok(true),
             (Some(_), Ok(_)) => Err(SaveError::ChangedOnDisk(self.path.clone())),
             (Some(_), Err(error)) if error.kind() == std::io::ErrorKind::NotFound => Ok(false),
             (Some(_), Err(error)) => Err(Diagnostic::io(&self.path, "read it to check for changes")(error).into()),

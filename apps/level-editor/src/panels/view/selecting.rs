@@ -3,7 +3,7 @@
 use egui::{PointerButton, Pos2, Rect, Response, Ui};
 use engine_core::document::RecordId;
 use glam::Vec2;
-use shell::{Workspace, theme};
+use shell::Workspace;
 use viewport::widget::Placement;
 
 use super::overlay::{ICON_RADIUS, icons_in_view};
@@ -71,8 +71,7 @@ impl BoxSelect {
 
     pub fn paint(&self, ui: &Ui, at: &Placement) {
         if let Some([start, now]) = self.corners {
-            let (rect, accent) = (Rect::from_two_pos(start, now).intersect(at.rect), theme::palette(ui).accent);
-            ui.painter().rect(rect, 0.0, accent.gamma_multiply(0.15), (1.0, accent), egui::StrokeKind::Inside);
+            shell::widgets::selection_box(ui, ui.painter(), Rect::from_two_pos(start, now).intersect(at.rect));
         }
     }
 }

@@ -1,6 +1,5 @@
-use egui::{Align, Button, Layout, Popup, Ui};
+use egui::{Align, Layout, Popup, Ui};
 use engine_core::reflect::Hints;
-use shell::theme::icon;
 use shell::widgets::{self, Number};
 use shell::{Workspace, icons};
 
@@ -31,8 +30,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, tools: &mut ToolSettings) {
         } else {
             let (glyph, space) =
                 if tools.is_local { (icons::CUBE_FOCUS, "Local") } else { (icons::GLOBE_SIMPLE, "World") };
-            let button = Button::new((icon(glyph), space)).frame_when_inactive(false);
-            tools.is_local ^= ui.add(button).on_hover_text("The gizmo's axes  (X)").clicked();
+            tools.is_local ^= widgets::flat_button(ui, glyph, space, "The gizmo's axes (X)").clicked();
             for (_, label, glyph) in PIVOTS.into_iter().filter(|(pivot, ..)| *pivot == tools.pivot) {
                 Popup::menu(&widgets::tool(ui, glyph, label, false))
                     .show(|ui| PIVOTS.into_iter().for_each(|(_, label, _)| workspace.menu_item(ui, label)));

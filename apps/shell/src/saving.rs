@@ -1,0 +1,103 @@
+//! Saving, and what follows from it.
+
+use std::path::{Path, PathBuf};
+
+use authoring::{OpenDocument, SaveError, SaveJob, project};
+use engine_core::assets::{self, AssetKind};
+
+use crate::Workspace;
+use crate::dialogs::{FileRequest, Prompt, Purpose};
+use crate::jobs::Then;
+
+impl Workspace {
+    /// `then` runs only if all were saved.
+    pub(crate) fn save_all(&mut self, first: usize, then: Then) {
+        self.when_idle(move |this| {
+            let (front, dirty) = (this.tabs.front, this.documents().skip(first).position(OpenDocument::is_dirty));
+            let Some(tab) = dirty.map(|skipped| first + skipped) else { return then(this) };
+            this.switch_to(tab);
+            this.save(move |this| {
+                this.switch_to(front);
+                this.save_all(tab + 1, then);
+            });
+        });
+    }
+
+    /// `then` runs only if the file was saved.
+    pub(crate) fn save(&mut self, then: impl FnOnce(&mut Self) + 'static) {
+        self.when_idle(|this| match this.document.path().map(Path::to_owned) {
+            Some(path) => this.write(path, |job| job, Box::new(then)),
+            None => this.save_as(then),
+        });
+    }
+
+    pub(crate) fn save_as(&mut self, then: impl FnOnce(&mut Self) + 'static) {
+        let name = AssetKind::title(&self.file_name()).to_owned() + self.kind().suffixes()[0];
+        let is_sibling = |entry: &&assets::Entry| {
+            entry.kind == self.kind() && !project::is_within(&entry.path, authoring::prefab::FOLDER)
+        };
+        let sibling = self.catalog().entries().find(is_sibling).filter(|_| self.document.path().is_none());
+        let beside_sibling = sibling.and_then(|entry| Some(self.catalog().file(entry.id)?.parent()?.to_owned()));
+        let request =
+            FileRequest::new("Save as", Purpose::Save(name), beside_sibling.unwrap_or_else(|| self.current_folder()));
+        self.pick_one(request.ending_in(self.kind().suffixes()), |this, path| {
+            this.when_idle(move |this| match project::resolved(&path) {
+                path if this.tab_of(&path).is_some_and(|tab| tab != this.tabs.front) => {
+                    this.warn("That file is open in another tab")
+                }
+                path => this.write(path, |job| job, Box::new(then)),
+            });
+        });
+    }
+
+    fn write(&mut self, path: PathBuf, adjust: fn(SaveJob) -> SaveJob, then: Then) {
+        self.write_journals();
+        let job = adjust(self.document.prepare_save(&path, self.assets.catalog()));
+        let label = format!("Saving {}", path.file_name().unwrap_or_default().display());
+        self.spawn(
+            label,
+            |_| job.run(),
+            move |this, result| match result {
+                Ok(saved) => {
+                    this.document.finish_save(saved);
+                    this.prefs.add_recent(&path);
+                    this.enter_in_project(&path);
+                    this.review_saved_file();
+                    this.export_saved_file();
+                    then(this);
+                }
+                Err(SaveError::Failed(problem)) => this.report(&problem),
+                Err(SaveError::ChangedOnDisk(_)) => this.read_again(move |this, merged| match merged {
+                    Ok(0) => this.write(path, |job| job, then),
+                    Ok(_) => this.warn(
+                        "It was not saved yet. Settle the conflicts, or save again to keep both sides in the file",
+                    ),
+                    Err(problem) => {
+                        let (title, cause) =
+                            (format!("{} was changed by another program", this.file_name()), problem.message);
+                        let prompt =
+                            Prompt::new(title, format!("That cannot be merged: {cause}. Overwriting loses it."))
+                                .choice("Save as…", |this| this.save_as(|_| ()));
+                        this.ask(prompt.risky_choice("Overwrite", |this| this.write(path, SaveJob::overwriting, then)));
+                    }
+                }),
+            },
+        );
+    }
+
+    /// Gives a saved file its handle, and follows it if it went to another project.
+    fn enter_in_project(&mut self, path: &Path) {
+        match assets::find_root(path) {
+            Some(root) if self.project.as_ref().is_none_or(|project| project.root() != root) => {
+                self.switch_project(root)
+            }
+            Some(_) if self.catalog().relative(path).is_some_and(|path| self.catalog().at(&path).is_none()) => {
+                self.in_project("Entering it in the project", |_, _| Ok(()), |_, ()| ());
+            }
+            None if self.project.is_some() => {
+                self.warn("Saved outside the project, where its assets will not be found")
+            }
+            _ => {}
+        }
+    }
+}

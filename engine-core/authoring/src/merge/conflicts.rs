@@ -1,0 +1,104 @@
+//! Listing, wording and settling what a merge could not decide.
+
+use engine_core::Reflect;
+use engine_core::document::{Component, Conflict, Conflicts, Document, Record, RecordId, Side, value_from_ron};
+use engine_core::level::{Override, Overrides};
+use engine_core::reflect::Ron;
+
+use super::children_in;
+use super::values::OVERRIDES;
+use crate::diff::worded;
+use crate::{EditError, Transaction};
+
+/// Those that a document's own records hold, in a fixed order.
+pub fn conflicts(document: &Document) -> Vec<(RecordId, Conflict)> {
+    let own = document.records().filter(|(_, record)| record.has::<Conflicts>() && record.instance().is_none());
+    let mut all: Vec<_> = own
+        .flat_map(|(id, record)| {
+            record.component::<Conflicts>().unwrap_or_default().0.into_iter().map(move |it| (id, it))
+        })
+        .collect();
+    all.sort_by_key(|(id, _)| *id);
+    all
+}
+
+/// What each side has, in words.
+pub fn sides(document: &Document, conflict: &Conflict) -> [String; 2] {
+    match conflict.deleted_in {
+        Some(Side::Mine) => ["deleted", "changed or used"].map(str::to_owned),
+        Some(Side::Theirs) => ["changed or used", "deleted"].map(str::to_owned),
+        None if conflict.field == OVERRIDES => {
+            let read = |list: &Ron| Overrides::from_value(&value_from_ron(&list.0, &Overrides::schema())?);
+            let [mine, theirs] = [&conflict.mine, &conflict.theirs].map(|list| read(list).unwrap_or_default().0);
+            let said = |it: &Override| format!("{} of \"{}\" {}", it.field, it.name, worded(&it.value, &[document]));
+            [(&mine, &theirs), (&theirs, &mine)].map(|(own, other)| {
+                let differing: Vec<_> = own.iter().filter(|it| !other.contains(it)).map(said).collect();
+                if differing.is_empty() { "as in the prefab".to_owned() } else { differing.join(", ") }
+            })
+        }
+        None => [&conflict.mine, &conflict.theirs].map(|value| worded(value, &[document])),
+    }
+}
+
+pub fn describe(document: &Document, id: RecordId, conflict: &Conflict) -> String {
+    let ([mine, theirs], field) = (
+        sides(document, conflict),
+        if conflict.field.is_empty() { String::new() } else { format!(", {}", conflict.field) },
+    );
+    format!("conflict in {}{field}: ours is {mine}, theirs is {theirs}", crate::diff::title(document, id))
+}
+
+fn without(record: &Record, is_settled: impl Fn(&Conflict) -> bool) -> Record {
+    let mut rest = record.component::<Conflicts>().unwrap_or_default();
+    rest.0.retain(|it| !is_settled(it));
+    record.with(Conflicts::NAME, (!rest.0.is_empty()).then(|| rest.to_value()))
+}
+
+/// Deletes a record as `side` did, with all below it but what that side has elsewhere.
+fn delete(tx: &mut Transaction, id: RecordId, side: Side) -> Result<(), EditError> {
+    let (mut children, mut below) = (children_in(tx.document()), vec![id]);
+    while let Some(id) = below.pop() {
+        below.extend(children.remove(&id).unwrap_or_default());
+        let own = tx.document().component::<Conflicts>(id).unwrap_or_default().0;
+        own.iter().filter(|it| it.field == "parent").try_for_each(|place| settle(tx, id, place, side))?;
+    }
+    let (mut children, mut going) = (children_in(tx.document()), vec![id]);
+    while let Some(id) = going.pop() {
+        going.extend(children.remove(&id).unwrap_or_default());
+        tx.remove(id);
+    }
+    Ok(())
+}
+
+/// Does nothing if the conflict has gone, as it may when another is settled.
+pub fn settle(tx: &mut Transaction, id: RecordId, conflict: &Conflict, side: Side) -> Result<(), EditError> {
+    let is_open = |record: &&Record| record.component::<Conflicts>().is_some_and(|it| it.0.contains(conflict));
+    let Some(old) = tx.document().record(id).filter(is_open).cloned() else { return Ok(()) };
+    let mut record = without(&old, |it| it == conflict);
+    if conflict.deleted_in == Some(side) {
+        return delete(tx, id, side);
+    } else if conflict.deleted_in.is_none() && side == Side::Theirs {
+        let changed = tx.document().format().with_field(&record, &conflict.field, &conflict.theirs);
+        record = changed.ok_or("That field is gone, so only your side can be kept")?;
+    }
+    if record.parent() != old.parent() {
+        if record.parent().is_some_and(|parent| tx.document().record(parent).is_none()) {
+            return Err("Their parent has been deleted, so only your side can be kept".into());
+        }
+        let parent_of = |id: &RecordId| tx.document().record(*id)?.parent();
+        let above = std::iter::successors(record.parent(), parent_of).take(tx.document().len());
+        // The reparenting of ours that made the cycle gives way, and goes above whatever may yet be deleted.
+        if let Some(closing) = above.take_while(|above| *above != id).find(|above| parent_of(above) == Some(id)) {
+            let lineage = std::iter::successors(old.parent(), parent_of).take(tx.document().len());
+            let is_in_doubt = |id: &RecordId| {
+                tx.document()
+                    .component::<Conflicts>(*id)
+                    .is_some_and(|all| all.0.iter().any(|it| it.deleted_in.is_some()))
+            };
+            let parent = lineage.filter(is_in_doubt).last().map_or(old.parent(), |highest| parent_of(&highest));
+            tx.change(closing, |it| it.with_place(parent, it.order()))?;
+        }
+    }
+    tx.insert(id, record);
+    Ok(())
+}
