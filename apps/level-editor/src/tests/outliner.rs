@@ -95,3 +95,13 @@ fn rows_follow_the_open_branches_at_every_depth() {
     }
     assert_eq!(seen, [1, 4, 5, 12, 13, 2, 3, 8, 9, 9].map(|number| format!("Node {number}")));
 }
+
+#[test]
+fn finding_and_renaming_take_the_keyboard_from_the_palette() {
+    let mut desk = Desk::with(YARD);
+    desk.command("Find an entity");
+    desk.enter("well");
+    desk.command("Rename");
+    desk.enter("Pump");
+    assert_eq!(desk.tree(), "Cart, -Load, Pump");
+}

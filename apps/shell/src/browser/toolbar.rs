@@ -38,10 +38,8 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
 
 fn search(ui: &mut Ui, workspace: &mut Workspace, width: f32) {
     let (id, browser) = (egui::Id::new("asset search"), &mut workspace.browser);
-    // The palette that asked for it keeps the keyboard for one more frame.
-    if browser.starts_search && ui.memory(|memory| memory.top_modal_layer().is_some()) {
-        ui.request_repaint();
-    } else if std::mem::take(&mut browser.starts_search) {
+    if browser.starts_search && widgets::can_take_keyboard(ui) {
+        browser.starts_search = false;
         widgets::keep_focus(ui, id, Some(&browser.wanted.search));
     }
     let leaves =

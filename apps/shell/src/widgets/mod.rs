@@ -168,3 +168,8 @@ pub fn flat_button(ui: &mut Ui, glyph: &str, text: &str, name: &str) -> Response
     name_widget(&response, WidgetType::Button, &format!("{name}: {text}"));
     response
 }
+
+/// False in the frame after the palette closes, when that still has the keyboard. Another frame is then asked for.
+pub fn can_take_keyboard(ui: &Ui) -> bool {
+    ui.memory(|memory| memory.top_modal_layer()).inspect(|_| ui.request_repaint()).is_none()
+}

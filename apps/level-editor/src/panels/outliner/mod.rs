@@ -99,7 +99,8 @@ impl Outliner {
             Popup::menu(&widgets::tool(ui, icons::PLUS, "Create an entity", false))
                 .show(|ui| workspace.menu(ui, "Create"));
             let id = Id::new("outliner search");
-            if std::mem::take(&mut self.wants_search) {
+            if self.wants_search && widgets::can_take_keyboard(ui) {
+                self.wants_search = false;
                 widgets::keep_focus(ui, id, Some(&self.search));
             }
             let response = widgets::search_box(ui, id, &mut self.search, "Search entities", ui.available_width())
@@ -193,7 +194,7 @@ impl Outliner {
             world.set_locked(id, !is_locked);
         }
         self.respond(ui, workspace, world, id, &response);
-        if self.renaming.is_some_and(|(renamed, _)| renamed == id) {
+        if self.renaming.is_some_and(|(renamed, is_new)| renamed == id && (!is_new || widgets::can_take_keyboard(ui))) {
             self.name_field(
                 ui,
                 workspace,

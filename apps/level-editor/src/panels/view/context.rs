@@ -86,3 +86,8 @@ pub fn paint_tag(ui: &Ui, place: Pos2, align: Align2, text: &str) {
     ui.painter().galley(rect.min, galley, Color32::WHITE);
     ui.ctx().accesskit_node_builder(ui.id().with(text), |node| node.set_label(text));
 }
+
+/// Whether there is room for anything but the level, as there is not in the small panes of a split view.
+pub fn is_roomy(at: &Placement) -> bool {
+    at.rect.height() > 240.0
+}

@@ -203,6 +203,7 @@ impl Making {
         }
         let advice = match (self.tool, self.corners) {
             (Tool::Select, _) => return,
+            (_, None) if !super::context::is_roomy(pane.at) => return,
             (Tool::Blockout(_), None) => "Drag its floor on the grid or a surface",
             (Tool::Blockout(_), Some((_, None))) => &self.readout,
             (Tool::Blockout(_), _) => &format!("{}. Raise it, and click", self.readout),

@@ -190,7 +190,9 @@ impl ViewPanel {
             Some(id) => camera_preview::banner(ui, &at, workspace, id),
             None => {
                 camera_preview::show(ui, &at, workspace, world, &mut self.preview, settings);
-                self.view.show_axes(ui, &at);
+                if context::is_roomy(&at) {
+                    self.view.show_axes(ui, &at);
+                }
             }
         }
     }

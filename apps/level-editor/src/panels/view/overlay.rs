@@ -74,6 +74,10 @@ pub fn paint(
     }
     for (id, place) in icons_in_view(workspace, world, tools, at) {
         let (Some(record), center) = (workspace.document.record(id), at.to_window(place)) else { continue };
+        // An icon would cover the particles that are being worked on.
+        if record.has::<engine_core::level::ParticleEmitter>() && workspace.selection.contains(id) {
+            continue;
+        }
         let color = record.component::<Light>().map_or(Vec3::ONE, |light| light.color.lerp(Vec3::ONE, 0.25));
         let ring =
             if workspace.selection.contains(id) { (2.0, SELECTED) } else { (1.0, Color32::from_white_alpha(40)) };
