@@ -26,7 +26,7 @@ impl LevelScene {
     /// The whole level, after waiting for its assets.
     pub fn loaded(document: &Document, assets: &mut Assets) -> Self {
         let (mut hierarchy, mut level, mut actors) = (Hierarchy::new(document), Self::default(), Actors::default());
-        let mut ids: Vec<_> = document.ids().collect();
+        let mut ids: Vec<_> = document.sorted().into_iter().map(|(id, _)| id).collect();
         loop {
             let moved = actors.update(document, &mut hierarchy, assets, &mut level.looks, &ids);
             level.update(document, &hierarchy, assets, ids.into_iter().chain(moved), |_| false);

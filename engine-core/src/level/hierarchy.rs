@@ -41,7 +41,7 @@ impl PartialEq for Hierarchy {
 impl Hierarchy {
     pub fn new(document: &Document) -> Self {
         let mut hierarchy = Self::default();
-        hierarchy.update(document, &document.ids().collect::<Vec<_>>());
+        hierarchy.update(document, &document.sorted().into_iter().map(|(id, _)| id).collect::<Vec<_>>());
         hierarchy
     }
 
@@ -80,6 +80,8 @@ impl Hierarchy {
         loose.extend(std::mem::take(&mut self.strays));
         loose.iter().for_each(|id| self.unhang(*id));
         loose.retain(|id| document.record(*id).is_some() || self.nodes.remove(id).is_none());
+        let mut loose = Vec::from_iter(loose);
+        loose.sort_unstable_by_key(|id| id.0.as_u128());
         for (id, record) in loose.into_iter().filter_map(|id| Some((id, document.record(id)?))) {
             let named_parent = record.parent();
             self.nodes
