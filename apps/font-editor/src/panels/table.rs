@@ -62,7 +62,7 @@ impl Table {
         let is_new = std::mem::replace(&mut self.revealed, active) != active && workspace.selection.len() == 1;
         let to_reveal = self.listed.iter().position(|id| is_new && Some(*id) == active);
         // A column is never narrower than its title, and the first takes what is left.
-        let even = ((ui.available_width() - 110.0) / columns.len() as f32).clamp(20.0, 90.0);
+        let even = ((ui.available_width() - 140.0) / columns.len() as f32).clamp(20.0, 90.0);
         let widths: Vec<_> = columns.iter().map(|it| even.max(it.title.len() as f32 * 7.0 + 6.0)).collect();
         let first = (ui.available_width() - widths.iter().map(|it| it + 2.0).sum::<f32>() - 12.0).max(30.0);
         ui.spacing_mut().item_spacing = vec2(2.0, 0.0);
