@@ -40,7 +40,12 @@ impl Ghost {
         let insert = |tx: &mut authoring::Transaction| {
             let (mut names, keys) = (Names::default(), authoring::order::sequence(&self.order, records.len()));
             for (number, (record, key)) in records.iter().zip(keys).enumerate() {
-                let name = names.fresh(tx.document(), &pane.world.hierarchy, None, record.name());
+                // Numbering looks at every sibling, which is too much for each move of the pointer.
+                let name = if stays {
+                    names.fresh(tx.document(), &pane.world.hierarchy, None, record.name())
+                } else {
+                    record.name().to_owned()
+                };
                 tx.insert(nth(number), record.with_name(&name).with_place(None, &key));
             }
             Ok(())
