@@ -21,6 +21,8 @@ pub mod model;
 pub mod particles;
 pub mod reflect;
 pub mod runtime;
+#[doc(hidden)]
+pub mod safe_write;
 #[cfg(feature = "script")]
 pub mod script;
 #[doc(hidden)]

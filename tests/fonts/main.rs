@@ -1,5 +1,6 @@
 //! Fonts, through the real command and then through what a game links.
 
+mod again;
 mod baking;
 mod bmfont;
 #[path = "../common/mod.rs"]

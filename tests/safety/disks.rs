@@ -9,7 +9,7 @@ use engine_core::text::content_hash;
 use crate::common::quintet;
 use crate::{DOCUMENTS, id, open, rename, with_samples};
 
-fn set_read_only(file: &Path, is_read_only: bool) {
+pub fn set_read_only(file: &Path, is_read_only: bool) {
     let mut permissions = file.metadata().unwrap().permissions();
     permissions.set_readonly(is_read_only);
     fs::set_permissions(file, permissions).unwrap();

@@ -10,7 +10,7 @@ use engine_core::document::Side;
 use crate::common::{Ran, quintet, with_project};
 use crate::{DOCUMENTS, contents, open, sample, with_samples};
 
-fn git(folder: &Path, line: &str) -> Ran {
+pub fn git(folder: &Path, line: &str) -> Ran {
     let mut command = Command::new("git");
     command.env_clear().envs(std::env::vars_os().filter(|(name, _)| name == "PATH")).env("GIT_CONFIG_NOSYSTEM", "1");
     command.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"]).args(line.split(' '));
@@ -83,22 +83,142 @@ fn a_conflict_is_named_and_leaves_a_file_with_both_sides() {
     }
 }
 
+/// Both sides are there whole, between markers, and `check` says so.
+#[track_caller]
+fn assert_marked(root: &Path) {
+    let text = fs::read_to_string(root.join(DOCUMENTS[0])).unwrap();
+    assert!(text.starts_with("<<<<<<< ours\n") && text.ends_with(">>>>>>> theirs\n"));
+    for branch in ["ours", "theirs"] {
+        assert!(text.contains(&git(root, &format!("show {branch}:./{}", DOCUMENTS[0])).ok().out));
+    }
+    let checked = quintet(root, &["check"]);
+    assert!(checked.status == 1 && checked.out.contains("yard.level.ron:1: the file holds git conflict markers"));
+}
+
 #[test]
-fn a_side_that_cannot_be_read_is_named_and_ours_is_left_alone() {
+fn a_side_that_cannot_be_merged_is_named_and_leaves_a_mark() {
+    let changes: [(fn(&str) -> String, &str); 3] = [
+        (|text| text[..300].to_owned(), "in ours, the file is cut off; nothing was merged"),
+        (|text| text.replace("version: 1", "version: 99"), "in ours, it is from a newer Quintet"),
+        (|_| String::new(), "in ours, the file is empty"),
+    ];
+    for (change, cause) in changes {
+        let (_folder, root) = repository();
+        commit_changes(&root, |text, _| change(text));
+        git(&root, "merge theirs").fails_saying(&["game/yard.level.ron:", cause]);
+        assert_marked(&root);
+    }
+}
+
+fn driver(root: &Path) -> String {
+    git(root, "config merge.quintet.driver").ok().out.trim_end().to_owned()
+}
+
+fn set_driver(root: &Path, line: &str) {
+    assert!(
+        Command::new("git")
+            .args(["config", "merge.quintet.driver", line])
+            .current_dir(root)
+            .status()
+            .unwrap()
+            .success()
+    );
+}
+
+#[test]
+fn a_driver_that_has_been_moved_leaves_a_mark() {
     let (_folder, root) = repository();
-    commit_changes(&root, |text, _| text[..300].to_owned());
-    git(&root, "merge theirs")
-        .fails_saying(&["game/yard.level.ron:", "in ours, the file is cut off; nothing was merged"]);
-    assert_eq!(fs::read(root.join(DOCUMENTS[0])).unwrap().len(), 300);
+    set_driver(&root, &driver(&root).replacen("' merge", "-gone' merge", 1));
+    commit_changes(&root, |text, [_, (old, new)]| text.replace(old, new));
+    assert_eq!(git(&root, "merge theirs").status, 1);
+    assert_marked(&root);
+}
+
+#[test]
+fn a_clone_that_was_set_up_earlier_gets_the_new_driver_and_merges_any_name() {
+    let (folder, root) = repository();
+    let current = driver(&root);
+    let earlier = format!("'{}' merge %O %A %B --path %P", env!("CARGO_BIN_EXE_quintet"));
+    set_driver(&root, &earlier);
+    assert!(quintet(&root, &["scan"]).ok().out.contains("merge driver"));
+    assert_eq!(driver(&root), current);
+
+    let top = folder.path();
+    fs::copy(root.join(".gitattributes"), top.join(".gitattributes")).unwrap();
+    let commit = |fields: &str| {
+        fixtures::write(top, "-x.level.ron", fixtures::level(&[(1, fields)]));
+        git(top, "add -A").ok();
+        git(top, "commit -m work").ok();
+    };
+    commit(r#"name: "Cart""#);
+    for (branch, line) in [("one", earlier), ("two", current.clone())] {
+        git(top, &format!("checkout -b {branch} ours")).ok();
+        commit(r#"name: "Cart", Mesh: ()"#);
+        git(top, "checkout --detach ours").ok();
+        commit(r#"name: "Wagon""#);
+        set_driver(&root, &line);
+        git(top, &format!("merge --no-edit {branch}")).ok();
+        assert_eq!(
+            contents(&open(&top.join("-x.level.ron"))),
+            contents(&crate::level(&[(1, r#"name: "Wagon", Mesh: ()"#)]))
+        );
+        assert_eq!(driver(&root), current);
+    }
+}
+
+#[test]
+fn what_git_diff_writes_to_a_file_can_be_applied() {
+    let (folder, root) = repository();
+    let top = folder.path();
+    let text = fs::read_to_string(root.join(DOCUMENTS[0])).unwrap();
+    fs::remove_file(root.join(DOCUMENTS[0])).unwrap();
+    fixtures::write(&root, "the \"ö\" yard.level.ron", text.replace("\"Spot\"", "\"Spot\\n@@ -1 +1 @@\""));
+    fixtures::write(&root, "new.level.ron", fixtures::level(&[(1, "")]).trim_end());
+    fs::rename(root.join("lamp.level.ron"), root.join("post.level.ron")).unwrap();
+    fs::remove_file(root.join("plain.material.ron")).unwrap();
+    fs::write(
+        root.join(DOCUMENTS[1]),
+        format!("// Only a comment\n{}", fs::read_to_string(sample(DOCUMENTS[1])).unwrap()),
+    )
+    .unwrap();
+    fs::write(root.join("door.rhai"), "// Changed\n").unwrap();
+    git(top, "add -A").ok();
+    let wanted = git(top, "write-tree").ok().out;
+    let patch = git(top, "diff HEAD").ok().out;
+    git(top, "reset --hard").ok();
+    fs::write(top.join(".git/work.patch"), patch).unwrap();
+    git(top, "apply --index .git/work.patch").ok();
+    assert_eq!(git(top, "write-tree").ok().out, wanted);
+}
+
+#[test]
+fn revisions_follow_a_file_through_its_renames() {
+    let (_folder, root) = repository();
+    let first = fs::read(root.join(DOCUMENTS[0])).unwrap();
+    quintet(&root, &["move", DOCUMENTS[0], "garden.level.ron"]).ok();
+    fixtures::write(&root, "garden.level.ron", fixtures::level(&[(1, r#"name: "All new""#)]));
+    git(&root, "add -A").ok();
+    git(&root, "commit -m rewritten").ok();
+    quintet(&root, &["move", "garden.level.ron", "levels/park.level.ron"]).ok();
+    let file = root.join("levels/park.level.ron");
+    let revisions = authoring::git::revisions(&file).unwrap();
+    let at = |wanted: &str| {
+        let [hash, ..] = revisions.iter().find(|[_, subject, _]| subject == wanted).unwrap();
+        authoring::git::contents(&file, hash).unwrap()
+    };
+    assert!(revisions.len() == 3 && at("base") == first && at("rewritten") == fs::read(&file).unwrap());
 }
 
 #[test]
 fn git_diff_speaks_of_entities_and_fields() {
     let (_folder, root) = repository();
     let said = git(&root, "diff ours theirs -- yard.level.ron").ok().out;
-    assert_eq!(said, "game/yard.level.ron:\nchanged \"Spot\", Light.intensity: 40.0 → 50.0\n");
+    let words = |said: String| said.split("diff --git").next().unwrap().to_owned();
+    assert_eq!(words(said), "game/yard.level.ron:\nchanged \"Spot\", Light.intensity: 40.0 → 50.0\n");
     git(&root, "rm lamp.level.ron").ok();
-    assert!(git(&root, "diff --cached").ok().out.ends_with("removed \"Bulb\" under \"Post\"\nremoved \"Post\"\n"));
+    assert!(
+        words(git(&root, "diff --cached").ok().out).ends_with("removed \"Bulb\" under \"Post\"\nremoved \"Post\"\n")
+    );
 
     let file = root.join(DOCUMENTS[0]);
     let revisions = authoring::git::revisions(&file).unwrap();

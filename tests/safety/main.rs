@@ -8,9 +8,14 @@ mod edits;
 #[path = "../../fuzz/src/lib.rs"]
 mod fuzzed;
 mod git;
+mod histories;
 mod kills;
 mod limits;
+mod meaning;
 mod merging;
+#[cfg(target_os = "linux")]
+mod odd_disk;
+mod outputs;
 mod recovery;
 mod samples;
 mod variants;

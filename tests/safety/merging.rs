@@ -26,7 +26,7 @@ fn reread(document: &Document) -> Document {
     loaded.document
 }
 
-fn settled(merged: &Document, side: Side) -> Document {
+pub fn settled(merged: &Document, side: Side) -> Document {
     let (mut open, all) = (OpenDocument::untitled(reread(merged)), merge::conflicts(merged));
     open.transact("Settle", |tx| all.iter().try_for_each(|(id, it)| merge::settle(tx, *id, it, side))).unwrap();
     assert_eq!(merge::conflicts(&open), []);

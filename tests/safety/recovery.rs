@@ -142,3 +142,43 @@ fn a_journal_that_cannot_be_written_says_so_and_catches_up_later() {
     let unsaved = crash(document, &journals);
     assert_eq!(contents(&recovered(open(&file), &journals)), unsaved);
 }
+
+#[test]
+fn a_file_that_is_deleted_after_the_crash_comes_back_whole() {
+    let (folder, root) = with_samples();
+    let journals = folder.path().join("journals");
+    for file in DOCUMENTS.map(|name| root.join(name)) {
+        fs::write(&file, format!("// A note\n{}", fs::read_to_string(&file).unwrap())).unwrap();
+        let mut document = open(&file);
+        rename(&mut document, 1, "Unsaved");
+        let text = document.to_ron();
+        let blank = engine_core::document::Document::new(document.format().clone());
+        crash(document, &journals);
+        fs::remove_file(&file).unwrap();
+        let back = recovered(OpenDocument::begun(file, blank), &journals);
+        assert_eq!(back.to_ron(), text);
+    }
+    assert_eq!(fs::read_dir(&journals).unwrap().count(), 0);
+}
+
+#[test]
+fn a_journal_that_was_removed_is_begun_again() {
+    let (folder, root) = with_samples();
+    let (file, journals) = (root.join(DOCUMENTS[0]), folder.path().join("journals"));
+    let mut document = open(&file);
+    rename(&mut document, 1, "First");
+    journal(&mut document, &journals);
+    document.flush_journal().wait();
+    fs::remove_dir_all(&journals).unwrap();
+    rename(&mut document, 2, "Second");
+    let unsaved = crash(document, &journals);
+    assert_eq!(contents(&recovered(open(&file), &journals)), unsaved);
+}
+
+#[test]
+fn a_journal_that_cannot_be_read_is_reported() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("a.level.journal")).unwrap();
+    let (leftovers, problems) = recovery::survey(folder.path(), AssetKind::Level);
+    assert!(leftovers.is_empty() && problems[0].message.starts_with("cannot recover the unsaved work"));
+}

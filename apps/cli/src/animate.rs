@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use authoring::outputs::{Maker, Outputs};
 use engine_core::animation::{Animator, Graph, RootMotion, Trace};
 use engine_core::assets::{Load, Sources};
 use engine_core::model::Model;
@@ -124,6 +125,10 @@ impl Simulate {
         } else if self.seconds * self.rate > MOST_TICKS {
             return Err(Diagnostic::error(&self.graph, format!("that would be over {MOST_TICKS} ticks")).into());
         }
+        let mut outputs = Outputs::made_from([self.graph.clone()]);
+        if let Some(file) = &self.trace {
+            outputs.claim(file, || Maker::Unknown)?;
+        }
         let (mut animator, mut settings) = (Animator::new(graph.clone()), self.set.clone());
         settings.sort_by(|a, b| a.0.total_cmp(&b.0));
         let (mut settings, mut trace) =
@@ -147,11 +152,9 @@ impl Simulate {
             events.extend(animator.events().map(|it| json!({ "time": time(it.delay), "name": it.name })));
             travel = travel.then(animator.root_motion());
         }
-        self.trace
-            .as_ref()
-            .zip(trace)
-            .map(|(file, trace)| authoring::safe_write::replace(file, trace.to_ron().as_bytes()))
-            .transpose()?;
+        if let Some((file, trace)) = self.trace.clone().zip(trace) {
+            outputs.write(&[(file, trace.to_ron().into_bytes())])?;
+        }
         if self.json {
             say(format_args!(
                 "{:#}",

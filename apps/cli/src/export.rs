@@ -1,9 +1,12 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use authoring::OpenDocument;
+use authoring::font::bake;
 use authoring::font::export::{self, Variant};
+use authoring::project::{self, Scanner};
 use engine_core::Diagnostic;
 use engine_core::assets::{AssetKind, Sources};
-use engine_core::font::{FontData, bmfont};
+use engine_core::font::{Bake, FontData, bmfont};
 
 use crate::{Failure, warn};
 
@@ -35,8 +38,23 @@ pub fn run(Arguments { file, output, format }: &Arguments) -> Result<(), Failure
     let variant = variant.ok_or_else(|| {
         Diagnostic::error(output, "a font is exported as BMFont; end its name in .fnt, or give a bmfont --format")
     })?;
-    let (data, warnings) = FontData::read(file)?;
+    let (mut data, warnings) = FontData::read(file)?;
     warn(&warnings);
-    warn(&export::export(&data, file, &catalog, &[], output, variant)?);
+    let mut unsaved = Vec::new();
+    if let Some(mut font) = with_changed_settings(file) {
+        let index = Scanner::new(&project::root_of(file)?).survey();
+        let settings = font.component::<Bake>(data.id).unwrap_or_default();
+        let baked = bake::bake(&settings, &catalog, file)?;
+        baked.apply(&mut font, &index).map_err(|refusal| Diagnostic::error(file, refusal))?;
+        data = FontData::of(&font);
+        unsaved = font.generated.of_all(&data, &index);
+    }
+    warn(&export::export(&data, file, &catalog, &unsaved, output, variant)?);
     Ok(())
+}
+
+/// The font, if it has to be baked again to match its settings.
+fn with_changed_settings(file: &Path) -> Option<OpenDocument> {
+    let (font, _) = OpenDocument::open(file, &engine_core::font::format()).ok()?;
+    bake::is_due(&font).then_some(font)
 }

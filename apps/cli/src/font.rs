@@ -17,9 +17,11 @@ use glam::{UVec2, Vec2};
 
 use crate::{Failure, report, say};
 
+const DEFAULT_RANGE: f32 = 4.0;
+
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Finds the glyphs on a sheet, and assigns characters in reading order
+    /// Finds the glyphs on a sheet, and assigns characters in reading order. Slicing again keeps manual changes
     Slice {
         image: PathBuf,
         #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
@@ -30,23 +32,26 @@ pub enum Command {
         /// Give every glyph the same advance
         #[arg(long)]
         monospace: bool,
+        /// Drop the font's manual changes, and its other sheets
+        #[arg(long)]
+        afresh: bool,
         #[arg(short, long, value_name = "NAME.font.ron")]
         output: PathBuf,
     },
-    /// Bakes a TTF or OTF. Baking to a font that exists keeps its manual changes
+    /// Bakes a TTF or OTF. Baking to a font that exists keeps its manual changes, and the settings that are not given
     Bake {
         font: PathBuf,
         /// The em size
         #[arg(long, value_name = "PX", value_parser = clap::value_parser!(u16).range(1..=1024))]
         size: u16,
-        /// Without it, ASCII and Latin-1
+        /// ASCII and Latin-1 in a new font
         #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
         chars: Option<String>,
-        #[arg(long, value_parser = ["bitmap", "mono", "sdf", "msdf"], default_value = "bitmap")]
-        mode: String,
-        /// Of a distance field
-        #[arg(long, value_name = "PX", default_value_t = 4, value_parser = clap::value_parser!(u8).range(1..=64))]
-        range: u8,
+        #[arg(long, value_parser = ["bitmap", "mono", "sdf", "msdf"])]
+        mode: Option<String>,
+        /// Of a distance field; 4 in a new font
+        #[arg(long, value_name = "PX", value_parser = clap::value_parser!(u8).range(1..=64))]
+        range: Option<u8>,
         /// Empty pixels inside each rectangle
         #[arg(long, value_name = "PX", value_parser = clap::value_parser!(u8).range(0..=64))]
         padding: Option<u8>,
@@ -116,7 +121,7 @@ impl Making {
 impl Command {
     pub fn run(self) -> Result<(), Failure> {
         match self {
-            Self::Slice { image, chars, grid, monospace, output } => {
+            Self::Slice { image, chars, grid, monospace, afresh, output } => {
                 let layout = grid.map_or(Layout::Automatic, |cell| Layout::Grid {
                     cell: cell.as_vec2(),
                     start: Vec2::ZERO,
@@ -124,24 +129,38 @@ impl Command {
                 });
                 slice(
                     &image,
-                    &Slicing { layout, characters: chars, monospace, adds_space: false },
+                    &Slicing { layout, characters: chars, monospace, adds_space: false, starts_afresh: afresh },
                     Making::at(&output)?,
                 )
             }
             Self::Bake { font, size, chars, mode, range, padding, output } => {
                 bake(&font, Making::at(&output)?, |bake| {
-                    (bake.size, bake.padding) = (size.into(), padding.unwrap_or(bake.padding));
-                    (bake.presets, bake.characters) =
-                        chars.map_or((Bake::default().presets, String::new()), |chars| (Presets::empty(), chars));
-                    bake.mode = match mode.as_str() {
-                        "mono" => BakeMode::Mono,
-                        "sdf" => BakeMode::Sdf { range: range.into() },
-                        "msdf" => BakeMode::Msdf { range: range.into() },
-                        _ => BakeMode::Bitmap,
-                    };
+                    bake.size = size.into();
+                    bake.padding = padding.unwrap_or(bake.padding);
+                    bake.mode = mode_after(bake.mode, mode.as_deref(), range);
+                    if let Some(chars) = chars {
+                        bake.presets = Presets::empty();
+                        bake.characters = chars;
+                    }
                 })
             }
         }
+    }
+}
+
+/// What is not given stays as it is in `old`.
+fn mode_after(old: BakeMode, name: Option<&str>, range: Option<u8>) -> BakeMode {
+    let old_range = match old {
+        BakeMode::Sdf { range } | BakeMode::Msdf { range } => range,
+        BakeMode::Bitmap | BakeMode::Mono => DEFAULT_RANGE,
+    };
+    let range = range.map_or(old_range, f32::from);
+    match (name, old) {
+        (Some("sdf"), _) | (None, BakeMode::Sdf { .. }) => BakeMode::Sdf { range },
+        (Some("msdf"), _) | (None, BakeMode::Msdf { .. }) => BakeMode::Msdf { range },
+        (Some("mono"), _) => BakeMode::Mono,
+        (Some(_), _) => BakeMode::Bitmap,
+        (None, _) => old,
     }
 }
 
@@ -153,17 +172,31 @@ fn slice(sheet: &Path, how: &Slicing, mut making: Making) -> Result<(), Failure>
     } else if sliced.boxes > sliced.expected {
         report([&Diagnostic::warning(sheet, format!("it has {counts}, so the last are unassigned"))]);
     }
-    let ((id, index), name) =
-        (making.source(sheet, AssetKind::Texture)?, AssetKind::title(&making.path.to_string_lossy()).to_owned());
-    let edited = making.document.transact("Slice", |tx| {
-        font::edit(tx, |data| {
-            if data.font.pages.len() != 1 || data.font.pages[0].image.id != id {
-                *data = FontData { id: data.id, name, ..FontData::default() };
-                data.font.pages.push(Page { image: id.into(), ..Page::default() });
-            }
-            sliced.apply(data, 0);
-        })
-    });
+    let mut data = FontData::of(&making.document);
+    let catalog = Sources::for_project(&making.path).catalog;
+    let shows_sheet = |page: &Page| {
+        let image = page.find(&making.path, &catalog);
+        image.is_some_and(|image| std::fs::read(image).ok() == std::fs::read(sheet).ok())
+    };
+    let known = data.font.pages.iter().position(shows_sheet);
+    if known.is_none() && !data.glyphs.is_empty() && !how.starts_afresh {
+        let cause = "this font was not made from that sheet, so it was left alone; `--afresh` replaces it";
+        return Err(Diagnostic::error(&making.path, cause).into());
+    }
+    let (id, index) = making.source(sheet, AssetKind::Texture)?;
+    if known.is_none() || (how.starts_afresh && data.font.pages.len() > 1) {
+        let name = AssetKind::title(&making.path.to_string_lossy()).to_owned();
+        data = FontData { id: data.id, name, ..FontData::default() };
+        data.font.pages.push(Page { image: id.into(), ..Page::default() });
+    }
+    let page = if data.font.pages.len() > 1 { known.unwrap_or(0) as u16 } else { 0 };
+    let changed = slice::changed_by_hand(&data, page);
+    if changed > 0 && !how.starts_afresh {
+        let cause = format!("manual changes to {} were kept; `--afresh` drops them", counted(changed, "glyph"));
+        report([&Diagnostic::warning(&making.path, cause)]);
+    }
+    sliced.apply(&mut data, page);
+    let edited = making.document.transact("Slice", |tx| font::edit(tx, |old| *old = data));
     making.save(edited, &index)
 }
 

@@ -6,6 +6,7 @@ mod font;
 mod import;
 mod info;
 mod manage;
+mod merge;
 mod render;
 mod versions;
 
@@ -59,7 +60,7 @@ enum Command {
     /// Tells what has changed between two versions of a document, by entity and field
     Diff(versions::Diff),
     /// Merges two versions of a document that came from one base
-    Merge(versions::Merge),
+    Merge(merge::Arguments),
     /// Makes git merge and compare a project's documents with Quintet
     GitSetup {
         #[arg(default_value = ".")]

@@ -30,6 +30,9 @@ impl Scan {
         let mut scanner = Scanner::new(&root_of(&self.dir)?);
         let (mut index, notes) = scanner.repair();
         notes.iter().for_each(say);
+        if authoring::git::renew_driver(index.root()) == Ok(true) {
+            say("brought git's merge driver up to date");
+        }
         for choice in index.choices.clone().iter().filter(|_| self.as_new) {
             index = scanner.settle(choice, None)?;
         }

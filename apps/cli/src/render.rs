@@ -1,7 +1,7 @@
-use std::io::Cursor;
 use std::path::PathBuf;
 
-use authoring::safe_write;
+use authoring::outputs::Outputs;
+use authoring::picture;
 use engine_core::Diagnostic;
 use engine_core::assets::{AssetKind, Load, Sources};
 use glam::UVec2;
@@ -33,9 +33,8 @@ pub fn run(Arguments { file, output, size }: &Arguments) -> Result<(), Failure> 
     if !output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
         return Err(Diagnostic::error(output, "the picture is a PNG, so its name should end in .png").into());
     }
-    if output.canonicalize().is_ok_and(|output| file.canonicalize().is_ok_and(|file| file == output)) {
-        return Err(Diagnostic::error(output, "the picture would replace the file it shows").into());
-    }
+    let mut outputs = Outputs::made_from([file.clone()]);
+    outputs.claim(output, || picture::maker(output, file))?;
     let kind = AssetKind::of(file).or_else(|| engine_core::font::bmfont::claims(file).then_some(AssetKind::Font));
     let sources = match kind.ok_or_else(|| unknown_kind(file))?.format() {
         Some(_) => Sources::for_project(file),
@@ -44,8 +43,7 @@ pub fn run(Arguments { file, output, size }: &Arguments) -> Result<(), Failure> 
     let portrait = Portrait::load(file, &sources)?;
     warn(&portrait.warnings);
     let drawn = Renderer::headless().and_then(|mut renderer| portrait.draw(&mut renderer, *size));
-    let picture = drawn.map_err(|error| Diagnostic::error(file, error))?;
-    let mut bytes = Cursor::new(Vec::new());
-    picture.write_to(&mut bytes, image::ImageFormat::Png).map_err(|error| Diagnostic::error(output, error))?;
-    Ok(safe_write::replace(output, bytes.get_ref())?)
+    let pixels = drawn.map_err(|error| Diagnostic::error(file, error))?;
+    let png = picture::encode(&pixels, file).map_err(|error| Diagnostic::error(output, error))?;
+    Ok(outputs.write(&[(output.clone(), png)])?)
 }

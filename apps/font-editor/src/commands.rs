@@ -1,5 +1,7 @@
 //! What the actions do.
 
+use std::path::PathBuf;
+
 use authoring::font::export::{self, Variant};
 use authoring::font::slice::{self, Ink};
 use authoring::font::{self, assign, bake, kern};
@@ -23,43 +25,38 @@ pub fn use_typeface(workspace: &mut Workspace, font: RecordId, typeface: &AssetR
 }
 
 pub fn bake(workspace: &mut Workspace) {
-    let settings = workspace.document.component::<Bake>(FontData::of(&workspace.document).id).unwrap_or_default();
-    let (catalog, file) = (workspace.assets.catalog().clone(), file_of(workspace));
-    workspace.spawn(
-        "Baking",
-        move |_| bake::bake(&settings, &catalog, &file),
-        |workspace, baked| match baked {
-            Err(problem) => workspace.report(&problem),
-            Ok(baked) => {
-                let index = workspace.index();
-                if let Err(refusal) = baked.apply(&mut workspace.document, &index) {
-                    workspace.warn(refusal);
-                } else if !baked.lacking.is_empty() {
-                    workspace.warn(format!("No typeface has {}", font::listed(baked.lacking.into_iter())));
-                }
-            }
-        },
-    );
+    workspace.bake_font(|_, _| ());
 }
 
 pub fn export(workspace: &mut Workspace, variant: Variant, ending: &'static str) {
     workspace.pick_export(ending, move |workspace, out| {
-        let (data, index, file) = (FontData::of(&workspace.document), workspace.index(), file_of(workspace));
-        let unsaved: Vec<_> =
-            data.font.pages.iter().map(|page| workspace.document.generated.of(page, &index).cloned()).collect();
-        let done = format!("Exported {}", workspace.short_path(&out));
-        workspace.spawn(
-            "Exporting",
-            move |_| export::export(&data, &file, &index.catalog, &unsaved, &out, variant),
-            |workspace, result| match result {
-                Ok(warnings) => {
-                    workspace.tell(done);
-                    warnings.iter().for_each(|warning| workspace.report(warning));
-                }
-                Err(problem) => workspace.report(&problem),
-            },
-        );
+        workspace.catch_up_with_bake(move |workspace, is_current| {
+            if is_current {
+                export_to(workspace, variant, out);
+            }
+        });
     });
+}
+
+fn export_to(workspace: &mut Workspace, variant: Variant, out: PathBuf) {
+    let data = FontData::of(&workspace.document);
+    let index = workspace.index();
+    let file = file_of(workspace);
+    let unsaved = workspace.document.generated.of_all(&data, &index);
+    let done = format!("Exported {}", workspace.short_path(&out));
+    workspace.spawn(
+        "Exporting",
+        move |_| export::export(&data, &file, &index.catalog, &unsaved, &out, variant),
+        |workspace, result| match result {
+            Ok(warnings) => {
+                workspace.tell(done);
+                for warning in &warnings {
+                    workspace.report(warning);
+                }
+            }
+            Err(problem) => workspace.report(&problem),
+        },
+    );
 }
 
 pub fn pick_text_to_cover(workspace: &mut Workspace) {
@@ -131,7 +128,9 @@ impl FontEditor {
                     .component::<Glyph>(id)
                     .filter(|it| it.baked.is_some())
                     .and_then(|it| char::from_u32(it.character.code()? as u32));
-                baked.map(|letter| tx.update(font, |bake: &mut Bake| bake.except.push(letter))).transpose()?;
+                if let Some(letter) = baked {
+                    bake::leave_out(tx, font, letter)?;
+                }
                 match tx.document().component::<Kerning>(id).filter(|pair| pair.baked.is_some()) {
                     Some(_) => tx.update(id, |pair: &mut Kerning| pair.amount = 0.0)?,
                     None => tx.remove(id),
@@ -150,7 +149,7 @@ impl FontEditor {
     /// The copies share their originals' pictures, and have no characters yet.
     pub fn duplicate(&mut self, workspace: &mut Workspace) {
         let chosen = workspace.selection.ids().filter_map(|id| workspace.document.component::<Glyph>(id));
-        let copies = chosen.map(|it| Glyph { character: Letter::default(), baked: None, ..it }).collect();
+        let copies = chosen.map(|it| Glyph { character: Letter::default(), baked: None, sliced: None, ..it }).collect();
         Self::add_glyphs(workspace, "Duplicate", copies);
     }
 

@@ -159,3 +159,34 @@ fn a_bake_reaches_the_disk_only_with_a_save_and_can_be_undone_after_it() {
     window.press(CTRL, Key::S);
     assert!(page().unwrap() == first && !sandbox.project().join("round_1.png").exists());
 }
+
+#[test]
+fn saving_bakes_a_font_whose_settings_have_changed() {
+    let sandbox = Sandbox::default();
+    let mut window: Window = Driver::start(&sandbox, Some(&sandbox.write("round.ttf", fixtures::typeface())));
+    let before = glyph(&mut window, 'A').height;
+    let id = data(&mut window).id;
+    window.workspace().edit("Size", |tx| tx.update(id, |bake: &mut engine_core::font::Bake| bake.size = 64.0));
+    window.settle();
+    assert!(window.shows("Settings changed"));
+    window.press(CTRL, Key::S);
+    let saved = FontData::read(&sandbox.project().join("round.font.ron")).unwrap().0;
+    assert!(saved.font.size == 64.0 && saved.glyph(&'A'.into()).unwrap().1.height > before * 3 / 2);
+    assert!(!window.shows("Settings changed") && !window.workspace().document.is_dirty());
+}
+
+#[test]
+fn slicing_again_keeps_a_box_that_was_mended_unless_told_to_start_afresh() {
+    let (_sandbox, mut window) = sliced();
+    let middle = at(&mut window, 27.0, 16.0);
+    window.click_at(middle);
+    window.press(PLAIN, Key::ArrowDown);
+    window.click("Preview a slicing");
+    assert!(window.shows("Your changes to 1 glyph are kept"));
+    window.click("Apply");
+    assert_eq!(glyph(&mut window, 'V').area(), Area::new(24, 7, 6, 20));
+    window.click("Start afresh");
+    assert!(window.shows("will be dropped"));
+    window.click("Apply");
+    assert_eq!(glyph(&mut window, 'V').area(), Area::new(24, 6, 6, 20));
+}

@@ -4,6 +4,7 @@
 
 mod action;
 mod app;
+mod baking;
 mod bars;
 mod browser;
 mod dialogs;

@@ -76,7 +76,10 @@ impl Workspace {
         let Some(kind) = self.program.kind().filter(|_| !self.recovery.has_looked && self.is_idle()) else { return };
         self.recovery.has_looked = true;
         let (root, own) = (self.project.as_ref().map(|it| it.root().to_owned()), self.document_id());
-        let mut all = recovery::leftovers(&self.journals(), kind);
+        let (mut all, problems) = recovery::survey(&self.journals(), kind);
+        for problem in &problems {
+            self.report(problem);
+        }
         all.retain(|it| {
             !self.recovery.passed_over.contains(&it.subject)
                 || (it.subject.path.is_some() && it.subject.path.as_deref() == self.document.path())

@@ -45,12 +45,29 @@ impl Workspace {
                 path if this.tab_of(&path).is_some_and(|tab| tab != this.tabs.front) => {
                     this.warn("That file is open in another tab")
                 }
+                path if this.document.path() != Some(&path) && this.is_used_by_document(&path) => {
+                    this.warn("This document uses that file, so it was not replaced; choose another name")
+                }
                 path => this.write(path, |job| job, Box::new(then)),
             });
         });
     }
 
+    /// At any depth, as a prefab inside a prefab is.
+    fn is_used_by_document(&self, file: &Path) -> bool {
+        if !file.exists() {
+            return false;
+        }
+        let used: Vec<_> = self.document.used_assets().into_iter().filter_map(|id| self.catalog().file(id)).collect();
+        project::Usage::of(&self.index()).is_needed_by(file, &used)
+    }
+
     fn write(&mut self, path: PathBuf, adjust: fn(SaveJob) -> SaveJob, then: Then) {
+        // A font that cannot be baked is saved all the same.
+        self.catch_up_with_bake(move |this, _| this.write_as_it_is(path, adjust, then));
+    }
+
+    fn write_as_it_is(&mut self, path: PathBuf, adjust: fn(SaveJob) -> SaveJob, then: Then) {
         self.write_journals();
         let job = adjust(self.document.prepare_save(&path, self.assets.catalog()));
         let label = format!("Saving {}", path.file_name().unwrap_or_default().display());

@@ -119,7 +119,7 @@ impl Rename {
             lineage.iter().map(|(_, record)| (record.name().to_owned(), record.has::<Choice>())).collect();
         let old = path.last().ok_or_else(|| Diagnostic::error(file, "that is no longer declared"))?.0.clone();
         let (old_format, known) = Declarations::of_project(&index.catalog, None);
-        own.replace(id, own.record(id).map(|record| record.with_name(new)));
+        own.replace(id, own.record(id).map(|record| declared::renamed(record, new)));
         let (format, problems) = Declarations::of_project(&index.catalog, Some((file, &own)));
         if let Some(problem) =
             problems.into_iter().find(|it| !known.contains(it) && !it.message.starts_with("the default"))

@@ -8,6 +8,7 @@ use syn::{Attribute, Expr, ExprLit, ExprRange, Ident, Lit, LitStr, Meta, meta::P
 pub struct Attributes {
     doc: String,
     label: String,
+    formerly: Vec<String>,
     /// Statements that fill in a `hints` variable.
     hints: Vec<TokenStream>,
     pub icon: String,
@@ -38,6 +39,7 @@ impl Attributes {
         let text = || -> syn::Result<String> { Ok(meta.value()?.parse::<LitStr>()?.value()) };
         match key.to_string().as_str() {
             "label" => self.label = text()?,
+            "formerly" => self.formerly.push(text()?),
             "icon" => self.icon = text()?,
             "tint" => self.tint = text()?,
             "draw" => {
@@ -71,8 +73,8 @@ impl Attributes {
     }
 
     pub fn about(&self, name: &str) -> TokenStream {
-        let (label, doc) = (&self.label, &self.doc);
-        quote!(r::About::new(#name, #label, #doc))
+        let Self { label, doc, formerly, .. } = self;
+        quote!(r::About::new(#name, #label, #doc).formerly(&[#(#formerly),*]))
     }
 
     pub fn field(&self, name: &str, default: &TokenStream) -> TokenStream {

@@ -14,6 +14,7 @@ pub fn document(schemas: &[Schema]) -> Document {
             doc: about.doc.to_string(),
             icon: icon.to_string(),
             tint: tint.to_string(),
+            formerly: formerly(about),
         };
         let id = add(&mut document, None, place, about, &own);
         add_parts(&mut document, id, kind);
@@ -23,15 +24,19 @@ pub fn document(schemas: &[Schema]) -> Document {
 
 /// Writes [`document`] to `path`, unless the file holds that already.
 pub fn write(path: &Path, schemas: &[Schema]) -> Result<(), Diagnostic> {
-    let (text, beside) = (document(schemas).to_ron(), path.with_file_name(format!(".{}.tmp", RecordId::random())));
+    let text = document(schemas).to_ron();
     if std::fs::read_to_string(path).is_ok_and(|old| old == text) {
         return Ok(());
     }
-    std::fs::write(&beside, text).and_then(|()| std::fs::rename(&beside, path)).map_err(Diagnostic::io(path, "write"))
+    crate::safe_write::replace(path, text.as_bytes())
 }
 
 fn label(about: &About) -> String {
     if About::new(&about.name, "", "").label == about.label { String::new() } else { about.label.to_string() }
+}
+
+fn formerly(about: &About) -> Vec<String> {
+    about.formerly.iter().map(ToString::to_string).collect()
 }
 
 fn add(
@@ -50,8 +55,12 @@ fn add(
 }
 
 fn add_parts(document: &mut Document, parent: RecordId, kind: &Kind) {
-    let choice =
-        |about: &About, number| Choice { number: Some(number), label: label(about), doc: about.doc.to_string() };
+    let choice = |about: &About, number| Choice {
+        number: Some(number),
+        label: label(about),
+        doc: about.doc.to_string(),
+        formerly: formerly(about),
+    };
     match kind {
         Kind::List(inner) | Kind::Option(inner) => add_parts(document, parent, &inner.kind),
         Kind::Struct(fields) => add_fields(document, parent, fields),
@@ -79,6 +88,7 @@ fn add_fields(document: &mut Document, parent: RecordId, fields: &[Field]) {
             draw: hints.draw,
             label: label(about),
             doc: about.doc.to_string(),
+            formerly: formerly(about),
             ..Property::default()
         };
         let mut innermost = schema;

@@ -27,7 +27,7 @@ pub use to_schemas::{Declarations, is_name};
 
 use crate::Reflect;
 use crate::assets::AssetKind;
-use crate::document::{Component, Format};
+use crate::document::{Component, Format, Record};
 use crate::reflect::{Draw, Ron};
 
 /// The format of `.components.ron` files.
@@ -50,6 +50,9 @@ pub struct Declaration {
     pub icon: String,
     /// As #rrggbb.
     pub tint: String,
+    /// Names that it had before a rename. Levels that still use one are read as if they used the new one.
+    #[reflect(hidden)]
+    pub formerly: Vec<String>,
 }
 
 /// A field. Its children are a struct's fields, an enum's variants or a set's flags.
@@ -71,6 +74,9 @@ pub struct Property {
     pub label: String,
     #[reflect(label = "Tooltip")]
     pub doc: String,
+    /// Names that it had before a rename. Levels that still use one are read as if they used the new one.
+    #[reflect(hidden)]
+    pub formerly: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
@@ -124,6 +130,39 @@ pub struct Choice {
     pub label: String,
     #[reflect(label = "Tooltip")]
     pub doc: String,
+    /// Names that it had before a rename. Levels that still use one are read as if they used the new one.
+    #[reflect(hidden)]
+    pub formerly: Vec<String>,
 }
 
 crate::document::components!(Declaration Property Choice);
+
+/// The names that the record of a component, field, variant or flag has had.
+#[doc(hidden)]
+pub fn former_names(record: &Record) -> Vec<String> {
+    let mut kinds = [Declaration::NAME, Property::NAME, Choice::NAME].into_iter();
+    kinds.find_map(|kind| record.get(kind)?.as_fields()?.read("formerly")).unwrap_or_default()
+}
+
+#[doc(hidden)]
+pub fn with_former_names(record: &Record, names: Vec<String>) -> Record {
+    if record.has::<Declaration>() {
+        record.updated(|own: &mut Declaration| own.formerly = names)
+    } else if record.has::<Property>() {
+        record.updated(|own: &mut Property| own.formerly = names)
+    } else if record.has::<Choice>() {
+        record.updated(|own: &mut Choice| own.formerly = names)
+    } else {
+        record.clone()
+    }
+}
+
+/// A record under a new name. If it declares something, it remembers its old one.
+#[doc(hidden)]
+pub fn renamed(record: &Record, name: &str) -> Record {
+    let mut names = former_names(record);
+    names.retain(|former| former != record.name());
+    names.push(record.name().to_owned());
+    names.retain(|former| former != name);
+    with_former_names(&record.with_name(name), names)
+}

@@ -17,6 +17,10 @@ pub fn is_name(name: &str) -> bool {
     is_word && !["true", "false", "Some", "None", "inf", "NaN"].contains(&name)
 }
 
+fn about(name: &str, label: &str, doc: &str, formerly: &[String]) -> About {
+    About { formerly: formerly.iter().map(Into::into).collect(), ..About::new(name, label, doc) }
+}
+
 /// Turns one file's records into schemas.
 pub struct Declarations<'a> {
     document: &'a Document,
@@ -59,7 +63,7 @@ impl<'a> Declarations<'a> {
             }
             let plain = Schema::unnamed(Kind::Struct(self.fields(id)), Value::Struct(Fields::default()));
             format = format.with_component(Schema {
-                about: About::new(name, &own.label, &own.doc),
+                about: about(name, &own.label, &own.doc, &own.formerly),
                 icon: own.icon.into(),
                 tint: own.tint.into(),
                 ..plain
@@ -126,7 +130,7 @@ impl<'a> Declarations<'a> {
             PropertyKind::Enum => self.variants(id),
             PropertyKind::Flags => {
                 let flag = |(place, (_, name, it)): (u32, (RecordId, &str, Choice))| Flag {
-                    about: About::new(name, &it.label, &it.doc),
+                    about: about(name, &it.label, &it.doc, &it.formerly),
                     bits: it.number.map_or(1_u64.unbounded_shl(place), |bits| bits as u64),
                 };
                 Schema::unnamed(
@@ -152,11 +156,12 @@ impl<'a> Declarations<'a> {
             self.refuse(id, format!("the default of {name} should be {}", schema.expectation()));
         }
         Field {
-            about: About::new(name, &own.label, &own.doc),
+            about: about(name, &own.label, &own.doc, &own.formerly),
             default: given.flatten().unwrap_or(schema.default.clone()),
             schema,
             hints,
             optional: false,
+            is_declared: true,
         }
     }
 
@@ -164,7 +169,11 @@ impl<'a> Declarations<'a> {
         let mut variants = Vec::<Variant>::new();
         for (id, name, own) in self.named::<Choice>(Some(id)) {
             let number = own.number.unwrap_or(variants.last().map_or(0, |last| last.number.wrapping_add(1)));
-            variants.push(Variant { about: About::new(name, &own.label, &own.doc), number, fields: self.fields(id) });
+            variants.push(Variant {
+                about: about(name, &own.label, &own.doc, &own.formerly),
+                number,
+                fields: self.fields(id),
+            });
         }
         match variants.first().map(|first| first.value(&Fields::default())) {
             Some(default) => Schema::unnamed(Kind::Enum(variants), default),

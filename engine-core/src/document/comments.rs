@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::RecordId;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Comments {
     pub header: Vec<String>,
     pub records: FxHashMap<RecordId, Vec<String>>,

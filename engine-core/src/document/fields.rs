@@ -3,7 +3,7 @@
 //! Overrides, conflicts and differences all name fields this way. It reaches into data that no schema explains too.
 
 use super::{Format, Record, value_from_ron, value_to_ron};
-use crate::reflect::{Field, Fields, Kind, Ron, Schema, Value};
+use crate::reflect::{Field, Fields, Kind, Name, Ron, Schema, Value};
 
 /// Raw text that is a struct, as a struct of raw fields. Anything else as it is.
 pub fn opened(value: &Value) -> Value {
@@ -122,26 +122,42 @@ impl Format {
     /// Turns a record that was read by `old` into one of this format.
     pub fn retyping<'a>(&'a self, old: &'a Self) -> impl Fn(&Record) -> Record + 'a {
         let find = |format: &'a Self, name: &str| Field::find(format.record.fields(), name).map(|field| &field.schema);
-        let names = self.components().chain(old.components()).map(|field| field.about.name.as_str());
-        let changed: std::collections::BTreeSet<_> = names.filter(|name| find(self, name) != find(old, name)).collect();
+        let abouts = self.components().chain(old.components()).map(|field| &field.about);
+        let names = abouts.flat_map(|about| about.formerly.iter().chain([&about.name])).map(Name::as_str);
+        let changed: std::collections::BTreeSet<_> = names
+            .filter(|name| {
+                let now = Field::find_by_any_name(self.record.fields(), name).map(|field| &field.schema);
+                now != find(old, name)
+            })
+            .collect();
+        let has_former_names = self.has_former_names();
         move |record| {
-            changed.iter().filter_map(|name| Some((name, record.get(name)?))).fold(
-                record.clone(),
-                |record, (name, value)| {
-                    let text = value_to_ron(value, find(old, name));
-                    let kept = || {
-                        if let Value::Raw(_) = value {
-                            value.clone()
-                        } else {
-                            Value::Raw(text.replace('\n', "\n            ").into())
-                        }
-                    };
-                    record.with(
-                        name,
-                        Some(find(self, name).and_then(|schema| value_from_ron(&text, schema)).unwrap_or_else(kept)),
-                    )
-                },
-            )
+            let mut retyped = record.clone();
+            let mut values = Vec::new();
+            for (name, value) in record.iter().filter(|(name, _)| changed.contains(name.as_str())) {
+                retyped = retyped.with(name, None);
+                values.push(self.retyped(record, name, value, find(old, name)));
+            }
+            for (name, value) in values {
+                retyped = retyped.with(&name, Some(value));
+            }
+            if has_former_names { self.with_current_paths(&retyped) } else { retyped }
+        }
+    }
+
+    /// One component of `record` as this format has it, under its current name.
+    fn retyped(&self, record: &Record, name: &Name, value: &Value, old: Option<&Schema>) -> (Name, Value) {
+        let text = value_to_ron(value, old);
+        let is_free = |field: &&Field| field.about.name == *name || record.get(&field.about.name).is_none();
+        let field = Field::find_by_any_name(self.record.fields(), name).filter(is_free);
+        if let Some(field) = field
+            && let Some(typed) = value_from_ron(&text, &field.schema)
+        {
+            return (field.about.name.clone(), typed);
+        }
+        match value {
+            Value::Raw(_) => (name.clone(), value.clone()),
+            _ => (name.clone(), Value::Raw(text.replace('\n', "\n            ").into())),
         }
     }
 }

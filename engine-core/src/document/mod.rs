@@ -3,6 +3,7 @@
 mod comments;
 mod conflict;
 mod fields;
+mod former_names;
 mod read;
 mod read_value;
 mod spelling;
@@ -143,7 +144,7 @@ impl Format {
     pub fn with_component(mut self, schema: Schema) -> Self {
         if let Kind::Struct(fields) = &mut self.record.kind {
             let (about, default) = (schema.about.clone(), schema.default.clone());
-            fields.push(Field { about, schema, default, hints: Hints::default(), optional: true });
+            fields.push(Field { about, schema, default, hints: Hints::default(), optional: true, is_declared: false });
         }
         self
     }
@@ -271,6 +272,17 @@ impl Document {
 
     pub fn ids(&self) -> impl Iterator<Item = RecordId> {
         self.records().map(|(id, _)| id)
+    }
+
+    /// Gives a record another id, which its comments follow. References to it are left as they are.
+    #[doc(hidden)]
+    pub fn change_id(&mut self, old: RecordId, new: RecordId) {
+        if let Some(record) = self.records.remove(&old) {
+            self.records.insert(new, record);
+        }
+        if let Some(comments) = self.comments.records.get(&old).cloned() {
+            Arc::make_mut(&mut self.comments).records.insert(new, comments);
+        }
     }
 
     /// Sets a record, or removes it if `record` is `None`, and returns what was there.

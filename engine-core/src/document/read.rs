@@ -68,7 +68,10 @@ impl Document {
             let message = format!("saved by a newer Quintet (format version {named}), so it is read-only");
             problems.push(Diagnostic::warning(path, message));
         }
-        let document = Self { comments: Arc::new(comments), ..reader.document };
+        let mut document = Self { comments: Arc::new(comments), ..reader.document };
+        if format.has_former_names() {
+            document.map_records(|record| format.with_current_paths(record));
+        }
         problems.extend(document.misspellings(path));
         Ok(Loaded { document, problems, is_newer, hash: text::content_hash(bytes) })
     }

@@ -29,7 +29,7 @@ pub fn value_from_ron(text: &str, schema: &Schema) -> Option<Value> {
 
 pub fn tolerantly<'de>(text: &'de str, schema: &Schema, misfits: &Misfits<'de>) -> Option<Value> {
     let read = |text: &'de str, misfits| ron_options().from_str_seed(text, ValueSeed { schema, misfits }).ok();
-    read(text, None).or_else(|| match schema.variant(text) {
+    read(text, None).or_else(|| match schema.variant_by_any_name(text) {
         Some(variant) => Some(variant.value(&Fields::default())),
         // RON allows a struct's name before its bracket.
         None if matches!(schema.kind, Kind::Struct(_)) => {
@@ -82,7 +82,8 @@ impl<'de> Visitor<'de> for ValueSeed<'_, 'de> {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Value, E> {
-        match self.schema.kind {
+        match &self.schema.kind {
+            Kind::Flags(flags) => Ok(Value::Text(super::former_names::current_flags(flags, text))),
             Kind::Record => text.parse().map(Value::Record).map_err(E::custom),
             Kind::Asset => text.parse().map(Value::Asset).map_err(E::custom),
             _ => Ok(Value::Text(text.into())),
@@ -118,7 +119,8 @@ impl<'de> Visitor<'de> for ValueSeed<'_, 'de> {
 
     fn visit_enum<A: EnumAccess<'de>>(self, access: A) -> Result<Value, A::Error> {
         let (Identifier(name), content) = access.variant()?;
-        let variant: &Variant = self.schema.variant(&name).ok_or_else(|| de::Error::custom("unknown variant"))?;
+        let variant: &Variant =
+            self.schema.variant_by_any_name(&name).ok_or_else(|| de::Error::custom("unknown variant"))?;
         let visitor = FieldsVisitor { fields: &variant.fields, sparse: false, misfits: self.misfits };
         let fields = match variant.fields.len() {
             0 => content.unit_variant().map(|()| Fields::default())?,
@@ -145,7 +147,8 @@ impl<'de> Visitor<'de> for FieldsVisitor<'_, 'de> {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Fields, A::Error> {
         let mut pairs: Vec<(Name, Value)> = Vec::with_capacity(self.fields.len());
         while let Some(Identifier(name)) = map.next_key()? {
-            let field = Field::find(self.fields, &name);
+            let field = Field::find_by_any_name(self.fields, &name);
+            let name = field.map_or(name, |field| field.about.name.clone());
             if field.is_some() && pairs.iter().any(|(known, _)| *known == name) {
                 let (misfits, text) =
                     (self.misfits.ok_or_else(|| de::Error::custom("a field is given twice"))?, raw_text(&mut map)?);

@@ -1,4 +1,5 @@
-//! Finds unknown names that are nearly known ones. Other unknown names are a game's own, and are no fault.
+//! Finds unknown names that are nearly known ones, and fields that a declared component lacks. Other unknown names are
+//! a game's own, and are no fault.
 
 use std::path::Path;
 
@@ -21,7 +22,11 @@ fn look_through(known: &[Field], values: &Fields, report: &mut impl FnMut(String
     for (name, value) in values.iter() {
         match value {
             Value::Raw(_) if Field::find(known, name).is_none() => {
-                nearly(name, known.iter().map(|field| field.about.name.as_str())).into_iter().for_each(&mut *report);
+                if let Some(message) = nearly(name, known.iter().map(|field| field.about.name.as_str())) {
+                    report(message);
+                } else if known.iter().any(|field| field.is_declared) {
+                    report(format!("`{name}` is not declared, so it has no effect; was it renamed or removed?"));
+                }
             }
             Value::Struct(inner) => Field::find(known, name)
                 .into_iter()

@@ -75,6 +75,12 @@ pub struct Font {
     /// The line height and baseline as last baked.
     #[reflect(hidden)]
     pub baked: Option<Vec2>,
+    /// The hash of the settings that it was last baked with.
+    #[reflect(hidden)]
+    pub baked_with: String,
+    /// The size, line height and baseline as last sliced.
+    #[reflect(hidden)]
+    pub sliced: Option<Vec3>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
@@ -169,6 +175,18 @@ pub struct Glyph {
     /// The offset and advance as last baked. What differs from them is a manual change.
     #[reflect(hidden)]
     pub baked: Option<Vec3>,
+    #[reflect(hidden)]
+    pub sliced: Option<AsSliced>,
+}
+
+/// A glyph as it was last sliced. What differs from this is a manual change.
+#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+pub struct AsSliced {
+    pub character: Letter,
+    /// Its corner, width and height.
+    pub rectangle: Vec4,
+    /// Its offset and advance.
+    pub metrics: Vec3,
 }
 
 impl Glyph {
@@ -315,7 +333,7 @@ pub struct Shadow {
 }
 
 crate::reflect::defaults! {
-    Font { size: 32.0, line_height: 32.0, base: 26.0, smooth: true; fallback, field, pages, covers, notes, baked }
+    Font { size: 32.0, line_height: 32.0, base: 26.0, smooth: true; fallback, field, pages, covers, notes, baked, baked_with, sliced }
     Bake { size: 32.0, presets: Presets::Ascii | Presets::Latin1, page_size: 1024, kerning: true;
         typeface, mode, characters, ranges, text_file, except, fallbacks, icons, outline, shadow, padding }
     Outline { width: 2.0, color: Vec4::W; }

@@ -213,6 +213,15 @@ impl Model {
     }
 }
 
+impl ModelSettings {
+    /// What these settings do to the file's positions.
+    pub fn model_from_file(&self) -> Affine3A {
+        let upright =
+            if self.z_is_up { glam::Mat3::from_cols(Vec3::X, Vec3::NEG_Z, Vec3::Y) } else { glam::Mat3::IDENTITY };
+        Affine3A::from_mat3(upright * self.scale.max(1e-6))
+    }
+}
+
 impl Load for Model {
     fn load(path: &Path, sources: &Sources) -> Result<Self, Diagnostic> {
         let handle = HandleFile::of(path);
@@ -220,9 +229,7 @@ impl Load for Model {
         let links = link::Links::new(path, handle.map(|handle| handle.links).unwrap_or_default(), sources);
         let mut model = if legacy::reads(path) { legacy::read(path, &links) } else { gltf::read(path, &links) }?;
         links.finish(&mut model);
-        let upright =
-            if settings.z_is_up { glam::Mat3::from_cols(Vec3::X, Vec3::NEG_Z, Vec3::Y) } else { glam::Mat3::IDENTITY };
-        model.model_from_file = Affine3A::from_mat3(upright * settings.scale.max(1e-6));
+        model.model_from_file = settings.model_from_file();
         model.joints =
             model.skins.iter().flat_map(|skin| &skin.0).map(|(node, _)| node).collect::<FxHashSet<_>>().len();
         model.meshes.iter_mut().flat_map(|mesh| &mut mesh.primitives).for_each(Primitive::add_missing_tangents);

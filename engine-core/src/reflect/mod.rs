@@ -41,6 +41,7 @@ pub type Name = smol_str::SmolStr;
 /// | Attribute | On | Meaning |
 /// |---|---|---|
 /// | `label = "…"` | anything | The name shown, if not the one in the source |
+/// | `formerly = "…"` | anything | A name that it had before, which levels may still use. It may be repeated |
 /// | `icon = "…"` | a type | A Phosphor icon's name, such as `"lightbulb"` |
 /// | `tint = "#rrggbb"` | a type | The colour of that icon, and of what its fields draw |
 /// | `draw = Radius` | a field | Shows it in the level editor's viewport; see [`Draw`] |

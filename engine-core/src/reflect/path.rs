@@ -45,6 +45,8 @@ impl Schema {
                 let field = Field::find(self.fields_of(value), name)?;
                 let new = field.schema.edited(field.value_in(fields), rest, change)?;
                 match value {
+                    // An edit that changes nothing does not write a default out.
+                    _ if new == *field.value_in(fields) => value.clone(),
                     Value::Variant(variant, _) => Value::Variant(variant.clone(), fields.with(name, Some(new))),
                     _ => Value::Struct(fields.with(name, Some(new).filter(|new| !field.omits(new)))),
                 }

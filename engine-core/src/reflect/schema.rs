@@ -7,13 +7,27 @@ pub struct About {
     pub name: Name,
     pub label: Name,
     pub doc: Name,
+    /// Names that it had before. Files that still use one are read as if they used `name`.
+    pub formerly: Vec<Name>,
 }
 
 impl About {
     /// An empty `label` is made from `name`: `max_speed` and `MaxSpeed` both give "Max speed".
     pub fn new(name: &str, label: &str, doc: &str) -> Self {
         let label = if label.is_empty() { words(name).into() } else { label.into() };
-        Self { name: name.into(), label, doc: doc.into() }
+        Self { name: name.into(), label, doc: doc.into(), formerly: Vec::new() }
+    }
+
+    /// With these as its former names.
+    #[must_use]
+    pub fn formerly(self, names: &[&str]) -> Self {
+        Self { formerly: names.iter().map(Name::new).collect(), ..self }
+    }
+
+    /// The one of `all` that has this name, or else that once had it.
+    pub(crate) fn find_by_any_name<'a, T>(all: &'a [T], about: fn(&T) -> &Self, name: &str) -> Option<&'a T> {
+        let had_it = |item: &&T| about(item).formerly.iter().any(|former| former == name);
+        all.iter().find(|item| about(item).name == name).or_else(|| all.iter().find(had_it))
     }
 }
 
@@ -77,6 +91,8 @@ pub struct Field {
     pub hints: Hints,
     /// Being there means something, as for a component, so the field is kept even at its default.
     pub optional: bool,
+    /// A project declares it. Its default may change, so a value that was set is kept even while it equals that.
+    pub is_declared: bool,
 }
 
 /// How to show and limit a field. Hints on a list or option apply to what it holds.
@@ -151,6 +167,12 @@ impl Schema {
         }
     }
 
+    /// As [`Self::variant`], but a former name will do.
+    pub(crate) fn variant_by_any_name(&self, name: &str) -> Option<&Variant> {
+        let Kind::Enum(variants) = &self.kind else { return None };
+        About::find_by_any_name(variants, |variant| &variant.about, name)
+    }
+
     /// What a value of this type is, to complete "expected …".
     pub fn expectation(&self) -> String {
         match &self.kind {
@@ -174,11 +196,16 @@ impl Schema {
 
 impl Field {
     pub fn new<T: Reflect>(about: About, default: &T, hints: Hints) -> Self {
-        Self { about, schema: T::schema(), default: default.to_value(), hints, optional: false }
+        Self { about, schema: T::schema(), default: default.to_value(), hints, optional: false, is_declared: false }
     }
 
     pub fn find<'a>(fields: &'a [Field], name: &str) -> Option<&'a Field> {
         fields.iter().find(|field| field.about.name == name)
+    }
+
+    /// As [`Self::find`], but a former name will do.
+    pub(crate) fn find_by_any_name<'a>(fields: &'a [Field], name: &str) -> Option<&'a Field> {
+        About::find_by_any_name(fields, |field| &field.about, name)
     }
 
     /// This field's value among `fields`, or its default.
@@ -188,7 +215,7 @@ impl Field {
 
     /// Whether a struct leaves `value` out.
     pub(crate) fn omits(&self, value: &Value) -> bool {
-        !self.optional && *value == self.default
+        !self.optional && !self.is_declared && *value == self.default
     }
 }
 

@@ -52,6 +52,10 @@ pub fn show_bake(ui: &mut Ui, workspace: &mut Workspace, model: &Model) {
             {
                 workspace.run("Bake the font");
             }
+            if authoring::font::bake::is_due(&workspace.document) {
+                ui.colored_label(theme::palette(ui).warning, "Settings changed")
+                    .on_hover_text("Saving or exporting bakes the font first");
+            }
         });
         return widgets::page(ui, |ui| inspector::show_component(ui, workspace, model.data.id, Bake::NAME));
     }

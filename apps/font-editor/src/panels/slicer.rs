@@ -54,11 +54,27 @@ impl Slicer {
             });
             ui.add_space(4.0);
             slices |= conclusion(ui, workspace, model);
+            if model.proposal.is_some() {
+                say_what_is_kept(ui, model, self.how.starts_afresh);
+            }
         });
         if slices {
             model.propose(Some(slice::slice(&image, &self.how)));
             ui.request_repaint();
         }
+    }
+}
+
+fn say_what_is_kept(ui: &mut Ui, model: &Model, starts_afresh: bool) {
+    let count = slice::changed_by_hand(&model.data, model.page);
+    if count == 0 {
+        return;
+    }
+    let glyphs = counted(count, "glyph");
+    if starts_afresh {
+        ui.colored_label(theme::palette(ui).warning, format!("Your changes to {glyphs} will be dropped."));
+    } else {
+        ui.weak(format!("Your changes to {glyphs} are kept."));
     }
 }
 

@@ -71,7 +71,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
                 let size = [(ui.available_width() - 6.0) / 2.0, theme::ROW_HEIGHT];
                 for ((name, side), value) in [("Mine", Side::Mine), ("Theirs", Side::Theirs)]
                     .into_iter()
-                    .zip(merge::sides(&workspace.document, conflict))
+                    .zip(merge::sides(&workspace.document, *id, conflict))
                 {
                     let button =
                         ui.add_sized(size, Button::new(format!("{name}: {value}")).truncate()).on_hover_text(value);

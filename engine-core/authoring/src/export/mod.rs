@@ -1,9 +1,10 @@
 //! Levels as glTF, and levels, materials and graphs as JSON, for other engines.
 
+mod earlier;
 mod gltf;
 mod json;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use engine_core::Diagnostic;
@@ -14,8 +15,10 @@ use engine_core::material::{LoadedMaterial, Material};
 use engine_core::model::Model;
 use engine_core::runtime::Game;
 
+use self::earlier::EarlierGltf;
 pub use self::json::number;
-use crate::{project, safe_write};
+use crate::outputs::{Maker, Outputs};
+use crate::project::{self, real_path};
 
 /// How the files that a kind of asset is exported to may end. The first is the usual one.
 pub fn endings(kind: AssetKind) -> &'static [&'static str] {
@@ -41,38 +44,38 @@ pub fn export(
     let ending = *ending.ok_or_else(|| {
         Diagnostic::error(out, format!("a {} is exported as {}", kind.noun(), endings(kind).join(", ")))
     })?;
+    let (outputs, companion) = claim(file, out, ending)?;
     let (document, catalog, mut warnings) = read(file, kind, catalog)?;
     let files = if ending == ".json" {
-        let schema = out.with_extension("schema.json");
-        let data = json::document(&document, &catalog, &schema.file_name().unwrap_or_default().to_string_lossy());
-        [(schema, json::schema(document.format())), (out.to_owned(), data)]
+        let data = json::document(&document, &catalog, &companion.file_name().unwrap_or_default().to_string_lossy());
+        [(companion, json::schema(document.format())), (out.to_owned(), data)]
             .map(|(file, json)| (file, format!("{json:#}\n").into_bytes()))
             .to_vec()
     } else {
         let mut game = Game::over(catalog.clone());
         game.show(document.clone());
         warnings.extend(game.problems());
-        gltf::files(&mut game, AssetKind::title(&file.to_string_lossy()), out, ending == ".glb")?
+        let buffer = (ending == ".gltf").then_some(companion.as_path());
+        gltf::files(&mut game, AssetKind::title(&file.to_string_lossy()), out, buffer)?
     };
-    let inputs = document
-        .records()
-        .flat_map(|(_, record)| record.component::<Mesh>())
-        .filter_map(|it| catalog.file(it.model.id))
-        .collect::<std::collections::BTreeSet<_>>();
-    for (target, _) in &files {
-        let is_read = |input: &Path| {
-            [input.to_owned(), input.with_extension("bin")]
-                .map(|it| project::resolved(&it))
-                .contains(&project::resolved(target))
-        };
-        if target.exists() && inputs.iter().any(|input| is_read(input)) {
-            return Err(Diagnostic::error(
-                target,
-                "the export would replace a model that it is made from; choose another name",
-            ));
+    outputs.write(&files)?;
+    Ok(warnings)
+}
+
+/// Claims `out`, and returns the name of the file that goes with it: a schema or a buffer. A `.glb` has none.
+fn claim(source: &Path, out: &Path, ending: &str) -> Result<(Outputs, PathBuf), Diagnostic> {
+    let mut outputs = Outputs::made_from([source.to_owned()]);
+    let earlier = EarlierGltf::read(out);
+    outputs.claim(out, || earlier.as_ref().map_or(Maker::Unknown, |earlier| earlier.maker(source)))?;
+    let companion = match ending {
+        ".json" => outputs.claim_companion(out, "schema.json", earlier::is_our_schema),
+        ".gltf" => {
+            let own = earlier.and_then(|earlier| earlier.buffer(out)).map(|buffer| real_path(&buffer));
+            outputs.claim_companion(out, "bin", |buffer| own == Some(real_path(buffer)))
         }
-    }
-    files.iter().try_for_each(|(target, bytes)| safe_write::replace(target, bytes)).map(|()| warnings)
+        _ => PathBuf::new(),
+    };
+    Ok((outputs, companion))
 }
 
 /// A level with its prefabs filled in, a material with what it inherits, or a model as a level of one entity.

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use engine_core::assets::Catalog;
-use engine_core::font::{Field, FontData};
+use engine_core::font::{Field, Font, FontData, Page};
 use engine_core::image::Image;
 use engine_core::{Diagnostic, text};
 use glam::{UVec2, Vec4};
 use serde_json::{Map, Value, json};
 
-use crate::safe_write;
+use crate::outputs::{Maker, Outputs};
+use crate::project::{pages_of_bmfont, real_path};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Variant {
@@ -41,6 +42,50 @@ impl Variant {
     }
 }
 
+/// A page as it is exported.
+struct PageImage {
+    png: Vec<u8>,
+    size: UVec2,
+    /// A key colour or a background has become alpha.
+    is_changed: bool,
+}
+
+impl PageImage {
+    fn of(page: &Page, font: &Font, bytes: Vec<u8>) -> Option<Self> {
+        let image = Image::decode(&bytes).ok()?;
+        let cleaned = page.cleaned(&image, font);
+        let is_changed = cleaned != image.to_srgb();
+        let png = if bytes.starts_with(b"\x89PNG") && !is_changed { bytes } else { super::png(&cleaned) };
+        Some(Self { png, size: cleaned.dimensions().into(), is_changed })
+    }
+}
+
+/// Claims `STEM_0.png` and so on beside `out`. If one of those is somebody else's, all get another name.
+fn claim_pages(outputs: &mut Outputs, out: &Path, images: &[Option<PageImage>]) -> Vec<PathBuf> {
+    let stem = out.file_stem().unwrap_or_default().to_string_lossy().replace('"', "'");
+    // The binary variant needs names of one length.
+    let digits = images.len().saturating_sub(1).to_string().len();
+    let earlier: Vec<_> = pages_of_bmfont(out).iter().map(|page| real_path(page)).collect();
+    let mut attempt = 0;
+    loop {
+        let infix = match attempt {
+            0 => String::new(),
+            1 => "page".to_owned(),
+            _ => format!("page{attempt}_"),
+        };
+        let name = |number: usize| out.with_file_name(format!("{stem}_{infix}{number:0digits$}.png"));
+        let files: Vec<_> = (0..images.len()).map(name).collect();
+        let is_own = |number: usize| {
+            let is_same = |image: &PageImage| std::fs::read(&files[number]).is_ok_and(|old| old == image.png);
+            earlier.contains(&real_path(&files[number])) || images[number].as_ref().is_some_and(is_same)
+        };
+        if outputs.claim_beside(out, &files, is_own) {
+            return files;
+        }
+        attempt += 1;
+    }
+}
+
 /// Writes a font that lies at `source`. `unsaved` may give a page's bytes. Returns warnings.
 pub fn export(
     data: &FontData,
@@ -50,53 +95,27 @@ pub fn export(
     out: &Path,
     variant: Variant,
 ) -> Result<Vec<Diagnostic>, Diagnostic> {
-    let is_same = |a: &Path, b: &Path| a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b));
     let originals: Vec<_> = data.font.pages.iter().map(|page| page.find(source, catalog)).collect();
-    if is_same(source, out) || originals.iter().flatten().any(|page| is_same(page, out)) {
-        return Err(Diagnostic::error(out, "the export would replace its own source"));
-    }
-    let (mut warnings, mut images, mut size) = (Vec::new(), Vec::new(), None::<UVec2>);
+    let mut outputs = Outputs::made_from(originals.iter().flatten().cloned().chain([source.to_owned()]));
+    outputs.claim(out, || Maker::Unknown)?;
+    let mut warnings = Vec::new();
+    let mut images = Vec::new();
     for (number, (page, file)) in data.font.pages.iter().zip(&originals).enumerate() {
-        let bytes = unsaved
-            .get(number)
-            .cloned()
-            .flatten()
-            .map(|it| it.to_vec())
-            .or_else(|| text::read_file(file.as_ref()?).ok());
-        let Some((image, bytes)) = bytes.and_then(|bytes| Some((Image::decode(&bytes).ok()?, bytes))) else {
-            warnings.push(Diagnostic::warning(
-                source,
-                format!("the image of page {number} is missing, so it is not written"),
-            ));
-            images.push(None);
-            continue;
+        let bytes = match unsaved.get(number) {
+            Some(Some(bytes)) => Some(bytes.to_vec()),
+            _ => file.as_ref().and_then(|file| text::read_file(file).ok()),
         };
-        let cleaned = page.cleaned(&image, &data.font);
-        size = Some(size.unwrap_or_default().max(cleaned.dimensions().into()));
-        let is_changed = cleaned != image.to_srgb();
-        images.push(Some((
-            is_changed,
-            if bytes.starts_with(b"\x89PNG") && !is_changed { bytes } else { super::png(&cleaned) },
-        )));
+        let image = bytes.and_then(|bytes| PageImage::of(page, &data.font, bytes));
+        if image.is_none() {
+            let cause = format!("the image of page {number} is missing, so it is not written");
+            warnings.push(Diagnostic::warning(source, cause));
+        }
+        images.push(image);
     }
-    // The binary variant needs names of one length.
-    let (stem, digits) = (
-        out.file_stem().unwrap_or_default().to_string_lossy().replace('"', "'"),
-        images.len().saturating_sub(1).to_string().len(),
-    );
-    let named = |infix: &str| {
-        (0..images.len())
-            .map(|number| out.with_file_name(format!("{stem}_{infix}{number:0digits$}.png")))
-            .collect::<Vec<PathBuf>>()
-    };
-    let would_alter = |(file, image): (&PathBuf, &Option<(bool, Vec<u8>)>)| {
-        originals.iter().flatten().any(|page| is_same(page, file))
-            && std::fs::read(file).ok().as_ref() != image.as_ref().map(|it| &it.1)
-    };
-    let files = named(if named("").iter().zip(&images).any(would_alter) { "page" } else { "" });
-
-    let channels =
-        if images.iter().flatten().any(|(is_changed, _)| *is_changed) { Vec4::ZERO } else { data.font.notes.channels };
+    let files = claim_pages(&mut outputs, out, &images);
+    let size = images.iter().flatten().map(|image| image.size).reduce(UVec2::max);
+    let is_changed = images.iter().flatten().any(|image| image.is_changed);
+    let channels = if is_changed { Vec4::ZERO } else { data.font.notes.channels };
     let names = files.iter().map(|file| file.file_name().unwrap_or_default().to_string_lossy().into_owned()).collect();
     let described = described(data, names, size.unwrap_or(data.font.notes.page_size.as_uvec2()), channels, variant);
     let is_fractional =
@@ -109,10 +128,9 @@ pub fn export(
         Variant::Binary => binary(&described),
         _ => tagged(&described, variant == Variant::Xml).into_bytes(),
     };
-    for (file, (_, bytes)) in files.iter().zip(images).filter_map(|(file, image)| Some((file, image?))) {
-        safe_write::replace(file, &bytes)?;
-    }
-    safe_write::replace(out, &bytes).map(|()| warnings)
+    let pages = files.into_iter().zip(images).filter_map(|(file, image)| Some((file, image?.png)));
+    outputs.write(&pages.chain([(out.to_owned(), bytes)]).collect::<Vec<_>>())?;
+    Ok(warnings)
 }
 
 /// The JSON variant, which the others are written from.

@@ -4,8 +4,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use engine_core::assets::{AssetId, AssetKind, Catalog};
+use engine_core::assets::{self, AssetId, AssetKind, Catalog, Entry};
 use engine_core::font::{FontData, Glyph, Page, pack};
+use engine_core::safe_write::Batch;
 use engine_core::{Diagnostic, text};
 use glam::UVec2;
 use image::{Rgba, RgbaImage};
@@ -13,7 +14,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::project::{self, Index};
-use crate::{EditError, OpenDocument, safe_write};
+use crate::{EditError, OpenDocument};
 
 /// Clear pixels between glyphs.
 const GAP: u32 = 2;
@@ -33,11 +34,16 @@ impl Generated {
         self.0.get(&page.generated).filter(|_| on_disk.is_none_or(|hash| self.0.contains_key(&format!("{hash:016x}"))))
     }
 
+    /// For each of a font's pages.
+    pub fn of_all(&self, data: &FontData, index: &Index) -> Vec<Option<Arc<[u8]>>> {
+        data.font.pages.iter().map(|page| self.of(page, index).cloned()).collect()
+    }
+
     /// The files to write with a font that is saved at `path`.
     pub(crate) fn files(&self, data: &FontData, path: &Path, catalog: &Catalog) -> Vec<PageFile> {
         let name = AssetKind::title(&path.to_string_lossy()).to_owned();
-        let mut free =
-            (0..).map(|number| path.with_file_name(format!("{name}_{number}.png"))).filter(|file| !file.exists());
+        let is_free = |file: &PathBuf| !file.exists() && !assets::handle_path(file).exists();
+        let mut free = (0..).map(|number| path.with_file_name(format!("{name}_{number}.png"))).filter(is_free);
         let file = |page: &Page| {
             let (bytes, file) =
                 (self.0.get(&page.generated)?.clone(), catalog.file(page.image.id).or_else(|| free.next())?);
@@ -68,11 +74,19 @@ pub(crate) struct PageFile {
 }
 
 impl PageFile {
-    pub fn write(&self) -> Result<(), Diagnostic> {
-        if std::fs::read(&self.file).ok().as_deref() != Some(&self.bytes) {
-            safe_write::replace(&self.file, &self.bytes)?;
+    /// Adds the page to the files that are saved with its font, and its handle if it has none.
+    pub fn stage(&self, batch: &mut Batch) -> Result<(), Diagnostic> {
+        let handle_path = assets::handle_path(&self.file);
+        if !handle_path.exists() {
+            let path = Catalog::empty(self.root.clone()).relative(&self.file);
+            let path = path.ok_or_else(|| Diagnostic::error(&self.file, "it is outside the project"))?;
+            let handle = project::new_handle(&Entry { id: self.id, path, kind: AssetKind::Texture }, &self.bytes);
+            batch.create(&handle_path, handle.to_ron().as_bytes())?;
         }
-        project::adopt(&mut Catalog::empty(self.root.clone()), &self.file, self.id).map(drop)
+        match std::fs::read(&self.file) {
+            Ok(old) if *old == *self.bytes => Ok(()),
+            _ => batch.replace(&self.file, &self.bytes),
+        }
     }
 }
 

@@ -1,21 +1,71 @@
 //! Unpacks a model's scene into a level.
 
-use engine_core::assets::{AssetKind, AssetRef, Entry};
+use std::path::{Path, PathBuf};
+
+use engine_core::Diagnostic;
+use engine_core::assets::{AssetKind, AssetRef, Catalog, Entry, HandleFile, Load, Sources};
 use engine_core::document::{Document, Record, RecordId};
 use engine_core::level::{self, Mesh, Transform};
-use engine_core::model::{Model, Node};
+use engine_core::model::{Model, ModelSettings, Node};
 
+use super::Plan;
 use crate::order;
+use crate::project::Index;
+
+impl Plan {
+    /// Adds `STEM.level.ron` beside each model that was asked for.
+    pub fn add_levels(&mut self, index: &Index) -> Result<(), Diagnostic> {
+        let is_model = |asset: &&PathBuf| AssetKind::of(asset) == Some(AssetKind::Model);
+        let models: Vec<_> = self.assets.iter().filter(is_model).cloned().collect();
+        let mut catalog = Catalog::clone(&index.catalog);
+        for model in models {
+            let target = model.with_extension("level.ron");
+            let source = self.copies[&model].source.clone();
+            match self.copies.get(&target) {
+                Some(other) if other.source == source => continue,
+                Some(other) => {
+                    let sources = format!("{} and {}", other.source.display(), source.display());
+                    let cause = format!("{sources} would both make this level, so nothing was imported");
+                    return Err(Diagnostic::error(target, cause));
+                }
+                None => {}
+            }
+            let level = self.level_for(&model, index, &mut catalog)?;
+            self.copy(&source, &target, Some(level.to_ron().into_bytes()))?;
+            self.assets.push(target);
+        }
+        Ok(())
+    }
+
+    /// Settles the id of the model that will lie at `model`, since the level names it by that.
+    fn level_for(&mut self, model: &Path, index: &Index, catalog: &mut Catalog) -> Result<Document, Diagnostic> {
+        let outside = || Diagnostic::error(model, "it is outside the project");
+        let path = catalog.relative(model).ok_or_else(outside)?;
+        let copy = self.copies.get_mut(model).ok_or_else(outside)?;
+        let entry = Entry { id: copy.id_at(model, index, catalog)?, path, kind: AssetKind::Model };
+        copy.id = Some(entry.id);
+        catalog.insert(entry.clone());
+        let mut loaded = Model::load(&copy.source, &Sources::for_file(&copy.source).untextured())?;
+        // A model that is imported again keeps the settings that it has in the project.
+        if let Some(handle) = HandleFile::of(model) {
+            loaded.model_from_file = handle.settings::<ModelSettings>().model_from_file();
+        }
+        Ok(level_from_model(&loaded, &entry))
+    }
+}
 
 /// One entity for each node of the default scene. A skinned model stays one entity, as its parts share a skeleton.
+///
+/// The same asset always gives the same level.
 pub fn level_from_model(model: &Model, entry: &Entry) -> Document {
     let mut document = Document::new(level::format());
     document.asset_paths.insert(entry.id, entry.path.clone());
     let showing = |model: AssetRef| Mesh { model, ..Mesh::default() };
+    let id_of = |node: &str| RecordId::derived(format!("{} {node}", entry.id).as_bytes());
     if model.joints > 0 {
         let record = Record::default().with_name(AssetKind::title(&entry.path)).with_place(None, "V");
         let record = record.with_component(&Transform::default()).with_component(&showing(entry.id.into()));
-        document.replace(RecordId::random(), Some(record));
+        document.replace(id_of(""), Some(record));
         return document;
     }
     let mut ids = vec![None; model.nodes.len()];
@@ -32,7 +82,7 @@ pub fn level_from_model(model: &Model, entry: &Entry) -> Document {
         }
         record = node.light.iter().fold(record, |record, light| record.with_component(light));
         record = node.camera.iter().fold(record, |record, camera| record.with_component(camera));
-        document.replace(*ids[index].insert(RecordId::random()), Some(record));
+        document.replace(*ids[index].insert(id_of(&node.name)), Some(record));
     }
     document
 }

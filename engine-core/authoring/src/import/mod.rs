@@ -6,12 +6,13 @@ mod bmfont;
 mod level;
 mod materials;
 mod relink;
+mod run;
 mod texture_set;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use engine_core::assets::{self, AssetId, AssetKind, Catalog, HandleFile, Load, PROJECT_FILE, Sources};
+use engine_core::assets::{self, AssetId, AssetKind, Catalog, Load, PROJECT_FILE, Sources};
 use engine_core::document::Document;
 use engine_core::image::Image;
 use engine_core::model::Model;
@@ -23,8 +24,7 @@ pub use relink::{glb, uri_of};
 pub use self::materials::{extract_materials, materials_from_textures};
 pub(crate) use self::relink::relinked;
 pub use self::texture_set::Role;
-use crate::project::{self, Index, Operation, Scanner};
-use crate::safe_write;
+use crate::project::{self, Index};
 
 /// What to do where a different file is already in the way.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,7 +36,7 @@ pub enum OnClash {
 #[derive(Clone, Debug)]
 struct Copy {
     source: PathBuf,
-    /// In place of the source's bytes, for a model whose links had to change.
+    /// In place of the source's bytes: a model whose links had to change, or a document that is made from the source.
     relinked: Option<Vec<u8>>,
     is_clash: bool,
     /// The id that another file of the plan knows it by.
@@ -195,77 +195,5 @@ impl Plan {
     /// The files in the project that differ from what would be put in their place.
     pub fn clashes(&self) -> impl Iterator<Item = &Path> {
         self.copies.iter().filter(|(_, copy)| copy.is_clash).map(|(target, _)| target.as_path())
-    }
-
-    /// Copies the files and gives the assets handles. `progress` gets the share done. Returns what was done, for undoing.
-    pub fn run(
-        &self,
-        scanner: &mut Scanner,
-        on_clash: OnClash,
-        progress: impl Fn(f32),
-    ) -> Result<Operation, Diagnostic> {
-        let lock = scanner.lock();
-        let index = scanner.survey();
-        let mut catalog = Catalog::clone(&index.catalog);
-        let (mut operation, bins) = (
-            Operation::named(format!("Import {}", text::counted(self.assets.len(), "asset"))),
-            [project::bin(&index)?, project::bin(&index)?],
-        );
-        // Models come last, so that an editor that is watching never meets one without its buffers.
-        let mut copies: Vec<_> = self.copies.iter().collect();
-        copies.sort_by_key(|(target, _)| AssetKind::of(target) == Some(AssetKind::Model));
-        for (done, (target, copy)) in copies.into_iter().enumerate() {
-            let is_kept = copy.is_clash && on_clash == OnClash::KeepExisting;
-            if (copy.is_clash && !is_kept) || !target.exists() {
-                let is_in_new_folder = catalog
-                    .relative(target)
-                    .is_some_and(|path| operation.results.iter().any(|new| project::is_within(&path, new)));
-                if !is_in_new_folder {
-                    operation.expect(&index, &bins, target)?;
-                }
-                if copy.is_clash {
-                    safe_write::replace(target, &copy.bytes()?)
-                } else {
-                    safe_write::create(target, &copy.bytes()?).map(drop)
-                }?;
-            }
-            if AssetKind::of(target).is_some() && !is_kept {
-                copy.give_handle(target, &index, &mut catalog)?;
-            }
-            progress((done + 1) as f32 / self.copies.len() as f32);
-        }
-        drop(lock);
-        scanner.repair();
-        Ok(operation)
-    }
-}
-
-impl Copy {
-    /// A handle from another project keeps its settings, and its id too, so that the levels that come with it still find it.
-    fn give_handle(&self, target: &Path, index: &Index, catalog: &mut Catalog) -> Result<(), Diagnostic> {
-        let (foreign, is_new) = (
-            HandleFile::of(&self.source).filter(|it| Some(it.kind) == AssetKind::of(target)),
-            !assets::handle_path(target).exists(),
-        );
-        let lost = catalog.relative(target).and_then(|path| index.lost_at(&path));
-        let id = self
-            .id
-            .into_iter()
-            .chain(foreign.iter().map(|handle| handle.id))
-            .chain(lost)
-            .find(|id| catalog.entry(*id).is_none());
-        project::adopt(catalog, target, id.unwrap_or_else(AssetId::random))?;
-        let Some(own) = HandleFile::of(target) else { return Ok(()) };
-        let mut handle = foreign.filter(|_| is_new).unwrap_or_else(|| own.clone());
-        let link = |file: &Path| {
-            catalog.relative(file).map(|path| catalog.at(&path).map_or(path.clone(), |entry| entry.id.to_string()))
-        };
-        handle.links = self.links.iter().filter_map(|(uri, file)| Some((uri.clone(), link(file)?))).collect();
-        (handle.id, handle.path, handle.hash) = (own.id, own.path.clone(), own.hash.clone());
-        if handle == own {
-            Ok(())
-        } else {
-            safe_write::replace(&assets::handle_path(target), handle.to_ron().as_bytes())
-        }
     }
 }

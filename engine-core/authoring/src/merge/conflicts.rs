@@ -1,12 +1,14 @@
 //! Listing, wording and settling what a merge could not decide.
 
 use engine_core::Reflect;
+use engine_core::declared;
 use engine_core::document::{Component, Conflict, Conflicts, Document, Record, RecordId, Side, value_from_ron};
 use engine_core::level::{Override, Overrides};
 use engine_core::reflect::Ron;
 
 use super::children_in;
-use super::values::OVERRIDES;
+use super::lists::OVERRIDES;
+use super::sequences::{self, ORDER};
 use crate::diff::worded;
 use crate::{EditError, Transaction};
 
@@ -22,15 +24,39 @@ pub fn conflicts(document: &Document) -> Vec<(RecordId, Conflict)> {
     all
 }
 
+fn order_conflict(document: &Document, id: RecordId) -> Option<Conflict> {
+    document.component::<Conflicts>(id)?.0.into_iter().find(|conflict| conflict.field == ORDER)
+}
+
+/// Where `side` has a record in its sequence.
+fn place_in_words(document: &Document, id: RecordId, side: Side) -> String {
+    let key = |id: RecordId| {
+        let record = document.record(id).cloned().unwrap_or_default();
+        let theirs =
+            order_conflict(document, id).and_then(|it| document.format().with_field(&record, ORDER, &it.theirs));
+        match theirs {
+            Some(theirs) if side == Side::Theirs => (theirs.order().to_owned(), id),
+            _ => (record.order().to_owned(), id),
+        }
+    };
+    let members = sequences::members(document, id);
+    let before = members.iter().filter(|other| key(**other) < key(id)).count();
+    format!("place {} of {}", before + 1, members.len())
+}
+
 /// What each side has, in words.
-pub fn sides(document: &Document, conflict: &Conflict) -> [String; 2] {
+pub fn sides(document: &Document, id: RecordId, conflict: &Conflict) -> [String; 2] {
     match conflict.deleted_in {
         Some(Side::Mine) => ["deleted", "changed or used"].map(str::to_owned),
         Some(Side::Theirs) => ["changed or used", "deleted"].map(str::to_owned),
+        None if conflict.field == ORDER => [Side::Mine, Side::Theirs].map(|side| place_in_words(document, id, side)),
         None if conflict.field == OVERRIDES => {
             let read = |list: &Ron| Overrides::from_value(&value_from_ron(&list.0, &Overrides::schema())?);
             let [mine, theirs] = [&conflict.mine, &conflict.theirs].map(|list| read(list).unwrap_or_default().0);
-            let said = |it: &Override| format!("{} of \"{}\" {}", it.field, it.name, worded(&it.value, &[document]));
+            let said = |it: &Override| {
+                let value = if it.value.0.is_empty() { "removed".to_owned() } else { worded(&it.value, &[document]) };
+                format!("{} of \"{}\" {value}", it.field, it.name)
+            };
             [(&mine, &theirs), (&theirs, &mine)].map(|(own, other)| {
                 let differing: Vec<_> = own.iter().filter(|it| !other.contains(it)).map(said).collect();
                 if differing.is_empty() { "as in the prefab".to_owned() } else { differing.join(", ") }
@@ -42,7 +68,7 @@ pub fn sides(document: &Document, conflict: &Conflict) -> [String; 2] {
 
 pub fn describe(document: &Document, id: RecordId, conflict: &Conflict) -> String {
     let ([mine, theirs], field) = (
-        sides(document, conflict),
+        sides(document, id, conflict),
         if conflict.field.is_empty() { String::new() } else { format!(", {}", conflict.field) },
     );
     format!("conflict in {}{field}: ours is {mine}, theirs is {theirs}", crate::diff::title(document, id))
@@ -72,6 +98,19 @@ fn delete(tx: &mut Transaction, id: RecordId, side: Side) -> Result<(), EditErro
 
 /// Does nothing if the conflict has gone, as it may when another is settled.
 pub fn settle(tx: &mut Transaction, id: RecordId, conflict: &Conflict, side: Side) -> Result<(), EditError> {
+    if conflict.field != ORDER || order_conflict(tx.document(), id).is_none() {
+        return settle_one(tx, id, conflict, side);
+    }
+    // Half of one order and half of the other would be neither side's.
+    for member in sequences::members(tx.document(), id) {
+        if let Some(own) = order_conflict(tx.document(), member) {
+            settle_one(tx, member, &own, side)?;
+        }
+    }
+    Ok(())
+}
+
+fn settle_one(tx: &mut Transaction, id: RecordId, conflict: &Conflict, side: Side) -> Result<(), EditError> {
     let is_open = |record: &&Record| record.component::<Conflicts>().is_some_and(|it| it.0.contains(conflict));
     let Some(old) = tx.document().record(id).filter(is_open).cloned() else { return Ok(()) };
     let mut record = without(&old, |it| it == conflict);
@@ -80,6 +119,10 @@ pub fn settle(tx: &mut Transaction, id: RecordId, conflict: &Conflict, side: Sid
     } else if conflict.deleted_in.is_none() && side == Side::Theirs {
         let changed = tx.document().format().with_field(&record, &conflict.field, &conflict.theirs);
         record = changed.ok_or("That field is gone, so only your side can be kept")?;
+    }
+    if record.name() != old.name() {
+        // Levels were merged under our name for a declaration.
+        record = declared::renamed(&record.with_name(old.name()), record.name());
     }
     if record.parent() != old.parent() {
         if record.parent().is_some_and(|parent| tx.document().record(parent).is_none()) {

@@ -1,6 +1,11 @@
 //! Three-way merge, by record and field. Git's driver, a change on disk and crash recovery all use it.
 
 mod conflicts;
+mod declarations;
+mod lists;
+mod sequences;
+mod twins;
+mod undecided;
 mod values;
 
 use std::cell::RefCell;
@@ -10,6 +15,8 @@ use engine_core::document::{Component, Conflict, Conflicts, Document, Record, Re
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::conflicts::{conflicts, describe, settle, sides};
+pub use self::declarations::Declared;
+use self::sequences::ORDER;
 use self::values::fields;
 
 struct Merge<'a> {
@@ -42,6 +49,21 @@ impl Merge<'_> {
         self.found.push((id, Conflict { field, mine, theirs, deleted_in: None }));
     }
 
+    /// Gives a field that did merge our value after all, and offers theirs.
+    fn dispute(&mut self, id: RecordId, field: &str) {
+        let format = self.merged.format().clone();
+        let [mine, theirs] = [self.sides[1], self.sides[2]]
+            .map(|side| side.record(id).map(|record| format.field_ron(record, field)).unwrap_or_default());
+        let is_known = self.found.iter().any(|(own, conflict)| *own == id && conflict.field == field);
+        if mine != theirs
+            && !is_known
+            && let Some(record) = self.merged.record(id).and_then(|record| format.with_field(record, field, &mine))
+        {
+            self.merged.replace(id, Some(record));
+            self.found.push((id, Conflict { field: field.to_owned(), mine, theirs, deleted_in: None }));
+        }
+    }
+
     /// Leaves a record where ours has it, and offers the parent that theirs gives it.
     fn differ_in_parent(&mut self, id: RecordId) -> Option<()> {
         let (now, ours, theirs) = (self.merged.record(id)?, self.sides[1].record(id)?, self.sides[2].record(id)?);
@@ -62,13 +84,17 @@ impl Merge<'_> {
     }
 
     fn record(&mut self, id: RecordId) {
-        let (format, nothing) = (self.merged.format().clone(), Record::default());
+        let format = self.merged.format().clone();
         match self.sides.map(|side| side.record(id)) {
             [base, ours, theirs] if base == ours => _ = self.merged.replace(id, theirs.cloned()),
             [base, Some(ours), Some(theirs)] => {
-                let (base, mut clashes) = (base.unwrap_or(&nothing), Vec::new());
+                let base = &match base {
+                    Some(base) => undecided::base_after_conflicts(&format, base, ours, theirs),
+                    None => undecided::base_of_added(&format, ours, theirs),
+                };
+                let mut clashes = Vec::new();
                 let merged = fields([base, ours, theirs], "", &mut clashes);
-                // A place among siblings goes with the parent, and is not worth a conflict.
+                // A place among siblings goes with the parent. Where it is logic, `sequences` looks at it.
                 let order = if ours.parent() == theirs.parent() {
                     merged.order()
                 } else if merged.parent() == ours.parent() {
@@ -77,7 +103,7 @@ impl Merge<'_> {
                     theirs.order()
                 };
                 self.merged.replace(id, Some(merged.with_place(merged.parent(), order)));
-                for field in clashes.into_iter().filter(|field| field != "order" && field != Conflicts::NAME) {
+                for field in clashes.into_iter().filter(|field| field != ORDER && field != Conflicts::NAME) {
                     // Either choice keeps the parts of the field that did merge.
                     self.differ(id, field, [&merged, &fields([base, theirs, ours], "", &mut Vec::new())]);
                 }
@@ -174,7 +200,14 @@ impl Merge<'_> {
 
 /// Also returns the new conflicts, which the merged records hold too.
 pub fn merge(base: &Document, ours: &Document, theirs: &Document) -> (Document, Vec<(RecordId, Conflict)>) {
-    let mut merge = Merge { sides: [base, ours, theirs], merged: ours.clone(), found: Vec::new() };
+    merge_disputing([base, ours, theirs], &[])
+}
+
+/// The `disputed` fields are conflicts if the sides differ in them, whichever has changed them.
+fn merge_disputing(sides: [&Document; 3], disputed: &[(RecordId, String)]) -> (Document, Vec<(RecordId, Conflict)>) {
+    let twins = twins::find(sides);
+    let [base, ours, theirs] = &twins::united(sides, &twins);
+    let mut merge = Merge { sides: [base, ours, theirs], merged: Document::clone(ours), found: Vec::new() };
     merge.merged.merge_margins(base, theirs);
     let gone = base.ids().filter(|id| theirs.record(*id).is_none());
     let differing = theirs.sorted().into_iter().filter(|(id, record)| base.record(*id) != Some(record));
@@ -191,9 +224,22 @@ pub fn merge(base: &Document, ours: &Document, theirs: &Document) -> (Document, 
             break;
         }
     }
+    for (id, field) in disputed {
+        merge.dispute(*id, field);
+    }
+    for id in sequences::disputed(merge.sides) {
+        merge.dispute(id, ORDER);
+    }
+    for pair in &twins {
+        if let Some((id, fields)) = pair.clash(ours, &merge.merged) {
+            for field in fields {
+                merge.dispute(id, field);
+            }
+        }
+    }
     for (id, conflict) in &merge.found {
         let noted = |it: &mut Conflicts| {
-            it.0.retain(|old| old.field != conflict.field);
+            it.0.retain(|old| old != conflict);
             it.0.push(conflict.clone());
         };
         merge.merged.replace(*id, merge.merged.record(*id).map(|record| record.updated(noted)));

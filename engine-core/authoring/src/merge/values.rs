@@ -4,37 +4,14 @@ use std::collections::BTreeSet;
 
 use engine_core::document::{Component, Conflicts, opened};
 use engine_core::reflect::{Fields, Name, Value};
-use rustc_hash::FxHashMap;
+
+use super::lists::KeyedList;
 
 /// The base, ours and theirs.
 type Sides<'a, T> = [Option<&'a T>; 3];
 
 fn is_same(a: Option<&Value>, b: Option<&Value>) -> bool {
     a.zip(b).map_or(a.is_none() && b.is_none(), |(a, b)| a.is_like(b))
-}
-
-pub const OVERRIDES: &str = "Prefab.overrides";
-
-/// What tells an override or a conflict from the others in its list.
-fn key(item: &Value) -> [Option<&str>; 2] {
-    ["entity", "field"].map(|name| item.as_fields()?.get(name)?.as_text())
-}
-
-/// Overrides and conflicts are merged one by one. Any other list counts as one value.
-fn keyed_list(lists: [&[Value]; 3], path: &str, clashes: &mut Vec<String>) -> Option<Value> {
-    let by_key = lists.map(|list| list.iter().map(|item| (key(item), item)).collect::<FxHashMap<_, _>>());
-    if ![OVERRIDES, Conflicts::NAME].contains(&path) || (0..3).any(|side| by_key[side].len() < lists[side].len()) {
-        return None;
-    }
-    let (keys, mut has_clash) = (by_key.iter().flat_map(FxHashMap::keys).collect::<BTreeSet<_>>(), false);
-    let item = |wanted| {
-        let [base, ours, theirs] = by_key.each_ref().map(|side| side.get(wanted).copied());
-        has_clash |= base != ours && base != theirs && ours != theirs;
-        if base == ours { theirs } else { ours }.cloned()
-    };
-    let items = keys.into_iter().filter_map(item).collect();
-    clashes.extend(has_clash.then(|| path.to_owned()));
-    Some(Value::List(items))
 }
 
 /// Where both sides differ and cannot be combined, ours stays and `path` is added to `clashes`.
@@ -60,7 +37,13 @@ fn value(sides @ [base, ours, theirs]: Sides<Value>, path: &str, clashes: &mut V
         {
             Some(Value::Variant(name.clone(), fields([base, ours, theirs], path, clashes)))
         }
-        [Value::List(base), Value::List(ours), Value::List(theirs)] => keyed_list([base, ours, theirs], path, clashes),
+        [Value::List(base), Value::List(ours), Value::List(theirs)] if let Some(list) = KeyedList::at(path) => {
+            let (merged, has_clash) = list.merge([base, ours, theirs]);
+            if has_clash {
+                clashes.push(path.to_owned());
+            }
+            Some(merged)
+        }
         _ => None,
     };
     combined.map_or_else(

@@ -147,12 +147,14 @@ impl SaveJob {
             return Err(Diagnostic::error(self.path, "it is from a newer Quintet, so saving could lose data").into());
         }
         let text = self.document.to_ron();
-        // Staged first, so that a font that cannot be written keeps the pages that fit it.
-        let replacement = safe_write::Replacement::new(&self.path, text.as_bytes())?;
+        let mut batch = safe_write::Batch::default();
+        for page in &self.pages {
+            page.stage(&mut batch)?;
+        }
+        batch.replace(&self.path, text.as_bytes())?;
         self.journal.wait();
-        self.pages.iter().try_for_each(PageFile::write)?;
         // Writing a large level takes a while, so it is checked again at the last moment.
-        replacement.put_in_place_if(|| check().map(drop))?;
+        batch.commit_if(|| check().map(drop))?;
         Ok((Saved { path: self.path, hash: text::content_hash(text.as_bytes()), state: self.state }, self.document))
     }
 }

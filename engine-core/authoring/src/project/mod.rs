@@ -9,6 +9,7 @@ mod repair;
 mod scanner;
 mod steps;
 mod trash;
+mod usage;
 mod watch;
 
 use std::path::{Path, PathBuf};
@@ -22,6 +23,7 @@ pub use operations::Operation;
 pub use scanner::Scanner;
 pub(crate) use trash::bin;
 pub use trash::{TRASH, Trashed, empty_trash, trashed};
+pub use usage::{Usage, pages_of_bmfont, real_path};
 pub use watch::{Remote, Watcher};
 
 use crate::safe_write;
@@ -38,6 +40,11 @@ pub fn create(folder: &Path) -> Result<(), Diagnostic> {
             folder,
             format!("it is inside the project {}, and projects cannot nest", outer.display()),
         ));
+    }
+    let is_inner_project = |file: &PathBuf| file.ends_with(PROJECT_FILE) && *file != folder.join(PROJECT_FILE);
+    if let Some(inner) = assets::files_under(folder).find(is_inner_project) {
+        let inner = inner.parent().unwrap_or(&inner).display();
+        return Err(Diagnostic::error(folder, format!("it holds the project {inner}, and projects cannot nest")));
     }
     if !safe_write::create(&folder.join(PROJECT_FILE), include_bytes!("new_project.ron"))? {
         return Err(Diagnostic::error(folder, "this is already a project"));
@@ -68,14 +75,22 @@ pub fn root_of(path: &Path) -> Result<PathBuf, Diagnostic> {
 pub fn adopt(catalog: &mut Catalog, file: &Path, id: AssetId) -> Result<AssetId, Diagnostic> {
     let path = catalog.relative(file).ok_or_else(|| Diagnostic::error(file, "it is outside the project"))?;
     let kind = AssetKind::of(file).ok_or_else(|| Diagnostic::error(file, "this is not a kind of asset"))?;
-    let (mut handle, handle_path) = (HandleFile::new(id, path.clone(), kind), assets::handle_path(file));
+    let handle_path = assets::handle_path(file);
     if !handle_path.exists() {
-        handle.hash = facts::hash_text(&std::fs::read(file).map_err(Diagnostic::io(file, "read"))?);
+        let contents = std::fs::read(file).map_err(Diagnostic::io(file, "read"))?;
+        let handle = new_handle(&Entry { id, path: path.clone(), kind }, &contents);
         safe_write::create(&handle_path, handle.to_ron().as_bytes())?;
     }
     let id = engine_core::text::read_ron::<HandleFile>(&handle_path)?.id;
     catalog.insert(Entry { id, path, kind });
     Ok(id)
+}
+
+/// The first handle of an asset that holds `contents`.
+pub(crate) fn new_handle(entry: &Entry, contents: &[u8]) -> HandleFile {
+    let mut handle = HandleFile::new(entry.id, entry.path.clone(), entry.kind);
+    handle.hash = facts::hash_text(contents);
+    handle
 }
 
 /// Makes a folder that git leaves alone.

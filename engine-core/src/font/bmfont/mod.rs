@@ -172,6 +172,7 @@ fn glyph(tag: &Tag, is_packed: bool) -> Option<(i32, Glyph)> {
         advance: number("xadvance")?,
         channel: if is_packed { number("chnl")? as u8 } else { 0 },
         baked: None,
+        sliced: None,
     };
     Some((code, glyph))
 }

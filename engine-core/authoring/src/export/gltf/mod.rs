@@ -211,7 +211,12 @@ impl Exporter {
 }
 
 /// A `.glb`, or a `.gltf` and the `.bin` beside it.
-pub fn files(game: &mut Game, name: &str, out: &Path, is_binary: bool) -> Result<Vec<(PathBuf, Vec<u8>)>, Diagnostic> {
+pub fn files(
+    game: &mut Game,
+    name: &str,
+    out: &Path,
+    buffer: Option<&Path>,
+) -> Result<Vec<(PathBuf, Vec<u8>)>, Diagnostic> {
     let (mut exporter, entities) = (Exporter::default(), game.entities().collect::<Vec<_>>());
     let tops: Vec<_> = entities.iter().filter_map(|entity| exporter.entity(game, *entity)).collect();
     exporter.animations(game, &entities);
@@ -220,7 +225,8 @@ pub fn files(game: &mut Game, name: &str, out: &Path, is_binary: bool) -> Result
         let view = writer.view(&png.map_err(|error| Diagnostic::error(out, error))?, None);
         writer.add("images", json!({ "bufferView": view, "mimeType": "image/png" }));
     }
-    let bin = out.with_extension("bin");
+    let is_binary = buffer.is_none();
+    let bin = buffer.unwrap_or(out).to_owned();
     let uri = (!is_binary).then(|| crate::import::uri_of(&bin.file_name().unwrap_or_default().to_string_lossy()));
     writer.add("scenes", json!({ "name": name, "nodes": tops }));
     if !writer.bytes.is_empty() {
@@ -228,7 +234,7 @@ pub fn files(game: &mut Game, name: &str, out: &Path, is_binary: bool) -> Result
     }
     let lights = json!({ "KHR_lights_punctual": { "lights": writer.lists.remove("lights") } });
     let head = [
-        ("asset", json!({ "version": "2.0", "generator": "Quintet" })),
+        ("asset", json!({ "version": "2.0", "generator": super::earlier::GENERATOR })),
         ("extensionsUsed", json!(writer.extensions)),
         ("extensions", lights),
         ("scene", 0.into()),

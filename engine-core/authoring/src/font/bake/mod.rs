@@ -9,10 +9,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use engine_core::assets::{AssetRef, Catalog};
-use engine_core::font::{Bake, BakeMode, Field, FontData, Glyph, Icon, Kerning, Letter, Presets};
+use engine_core::assets::{AssetKind, AssetRef, Catalog};
+use engine_core::document::{Document, RecordId, value_to_ron};
+use engine_core::font::{Bake, BakeMode, Field, Font, FontData, Glyph, Icon, Kerning, Letter, Presets};
 use engine_core::image::Image;
-use engine_core::{Diagnostic, text};
+use engine_core::{Diagnostic, Reflect, text};
 use glam::{Vec2, Vec4, vec2};
 use image::RgbaImage;
 use rayon::prelude::*;
@@ -22,7 +23,7 @@ use skrifa::{FontRef, GlyphId, MetadataProvider};
 
 use self::shape::Shape;
 use crate::project::Index;
-use crate::{EditError, OpenDocument};
+use crate::{EditError, OpenDocument, Transaction};
 
 const LARGEST_SIZE: f32 = 1024.0;
 
@@ -215,6 +216,49 @@ pub fn bake(settings: &Bake, catalog: &Catalog, font: &Path) -> Result<Baked, Di
     })
 }
 
+fn fingerprint(settings: &Bake) -> String {
+    format!("{:016x}", text::content_hash(value_to_ron(&settings.to_value(), None).as_bytes()))
+}
+
+fn field_of(mode: BakeMode) -> Field {
+    match mode {
+        BakeMode::Sdf { range } => Field::Sdf { range },
+        BakeMode::Msdf { range } => Field::Msdf { range },
+        BakeMode::Bitmap | BakeMode::Mono => Field::Bitmap,
+    }
+}
+
+/// Whether this is a font whose settings have changed since it was baked.
+pub fn is_due(document: &Document) -> bool {
+    if document.format().kind() != AssetKind::Font {
+        return false;
+    }
+    let is_due = |(id, settings): (RecordId, Bake)| {
+        let font = document.component::<Font>(id).unwrap_or_default();
+        if font.baked.is_none() || !settings.typeface.is_set() {
+            false
+        } else if font.baked_with.is_empty() {
+            font.size != settings.size || font.field != field_of(settings.mode)
+        } else {
+            font.baked_with != fingerprint(&settings)
+        }
+    };
+    document.all::<Bake>().any(is_due)
+}
+
+/// Leaves a character out of the next bake, without making one due. `font` is the font's own record.
+pub fn leave_out(tx: &mut Transaction, font: RecordId, character: char) -> Result<(), EditError> {
+    let mut settings = tx.document().component::<Bake>(font).unwrap_or_default();
+    let before = fingerprint(&settings);
+    settings.except.push(character);
+    tx.update(font, |own: &mut Font| {
+        if own.baked_with == before {
+            own.baked_with = fingerprint(&settings);
+        }
+    })?;
+    tx.update(font, |own: &mut Bake| *own = settings)
+}
+
 impl Baked {
     /// Replaces what the last bake made, as one undo step. What was changed or added by hand stays.
     pub fn apply(&self, document: &mut OpenDocument, index: &Index) -> Result<(), EditError> {
@@ -236,12 +280,9 @@ impl Baked {
         (font.size, [font.line_height, font.base]) = (settings.size, (self.metrics + tweak).into());
         (font.notes.matches_height, font.notes.padding, font.notes.spacing) =
             (false, Vec4::splat(settings.padding.into()), Vec2::splat(2.0));
-        let field = match settings.mode {
-            BakeMode::Sdf { range } => Field::Sdf { range },
-            BakeMode::Msdf { range } => Field::Msdf { range },
-            _ => Field::Bitmap,
-        };
-        (font.field, font.smooth) = (field, settings.mode != BakeMode::Mono);
+        font.field = field_of(settings.mode);
+        font.smooth = settings.mode != BakeMode::Mono;
+        font.baked_with = fingerprint(settings);
         if data.name.is_empty() || old.font.baked.is_none() {
             data.name.clone_from(&self.name);
         }

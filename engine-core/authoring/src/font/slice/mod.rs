@@ -1,14 +1,16 @@
 //! Finds the glyphs on a painted sheet, and works out how they stand in a line.
 
+mod apply;
 mod ink;
 mod loose;
 mod metrics;
 
+use engine_core::Reflect;
 use engine_core::font::{Area, Font, FontData, Glyph, Letter, Page, color_of};
 use engine_core::image::Image;
-use engine_core::{Reflect, document::RecordId};
-use glam::{IVec2, Vec2, vec2};
+use glam::{IVec2, Vec2};
 
+pub use self::apply::changed_by_hand;
 pub use self::ink::Ink;
 pub use self::loose::rows;
 
@@ -26,6 +28,9 @@ pub struct Slicing {
     /// Gives the font a space, if the sheet has none.
     #[reflect(label = "Add a space")]
     pub adds_space: bool,
+    /// Drops what has been changed by hand since the page was last sliced.
+    #[reflect(label = "Start afresh")]
+    pub starts_afresh: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
@@ -58,6 +63,7 @@ pub struct Sliced {
     page: Page,
     /// The size, line height and baseline.
     font: Font,
+    starts_afresh: bool,
 }
 
 /// The boxes that the top left pixel's colour frames, if it looks like a frame.
@@ -162,7 +168,7 @@ pub fn slice(image: &Image, how: &Slicing) -> Sliced {
         advance: space,
         ..Glyph::default()
     }));
-    Sliced { glyphs, boxes, expected: boxed.len(), page, font }
+    Sliced { glyphs, boxes, expected: boxed.len(), page, font, starts_afresh: how.starts_afresh }
 }
 
 /// The glyphs that would be found with no frame and no count to go by.
@@ -177,40 +183,4 @@ pub fn stand(glyph: &mut Glyph, ink: &Ink, data: &FontData) {
     let solid = ink.solid_extent(glyph.area()).unwrap_or(glyph.area());
     metrics::space_out(glyph, solid, metrics::spacing(capital));
     glyph.offset.y = data.font.base + (glyph.y - metrics::baseline_under(glyph, solid, capital)) as f32;
-}
-
-impl Sliced {
-    /// Replaces the glyphs of a page. A box with no character takes over from the glyph that it overlaps most.
-    pub fn apply(&self, data: &mut FontData, page: u16) {
-        let (mut old, others): (Vec<_>, Vec<_>) =
-            data.glyphs.drain(..).partition(|(_, it)| it.page == page && !it.area().is_empty());
-        let is_repaint = self.expected == 0 && old.iter().any(|(_, it)| it.character.code().is_some());
-        if others.iter().all(|(_, it)| it.area().is_empty()) && !is_repaint {
-            data.font = Font {
-                size: self.font.size,
-                line_height: self.font.line_height,
-                base: self.font.base,
-                smooth: self.font.smooth,
-                ..data.font.clone()
-            };
-        }
-        if let Some(own) = data.font.pages.get_mut(usize::from(page)) {
-            (own.key, own.background) = (self.page.key, self.page.background);
-        }
-        data.glyphs = others;
-        for glyph in &self.glyphs {
-            let new =
-                Glyph { page, offset: glyph.offset + vec2(0.0, data.font.base - self.font.base), ..glyph.clone() };
-            let shared = |at: &usize| old[*at].1.area().intersection(new.area()).size().element_product();
-            match (0..old.len()).max_by_key(shared).filter(|at| is_repaint && shared(at) > 0) {
-                Some(at) => data.glyphs.push_mut(old.swap_remove(at)).1.crop_to(new.area()),
-                None if new.character.code().is_none() => data.glyphs.push((RecordId::random(), new)),
-                None if data.glyphs.iter().any(|(_, it)| it.character == new.character) && new.area().is_empty() => {}
-                None => {
-                    data.glyphs.retain(|(_, it)| it.character != new.character || !it.area().is_empty());
-                    data.glyphs.push(new.with_id());
-                }
-            }
-        }
-    }
 }

@@ -3,21 +3,24 @@
 //! A journal only grows. Each entry holds the records that changed since the last one, both as the file has them and as
 //! they are now, so its cost follows the edit, and it can be merged into a file that has changed since. The program that
 //! writes a journal holds a lock on it; one that nobody holds was left by a crash.
+//!
+//! A journal begins by copying the document's file, which is read only if that file is gone when the work is recovered.
 
-use std::fs::File;
+mod held;
+
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use engine_core::Diagnostic;
 use engine_core::assets::{AssetId, AssetKind};
 use engine_core::document::{Document, RecordId};
+use engine_core::{Diagnostic, safe_write};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+use self::held::Held;
 use crate::{OpenDocument, merge};
 
 /// What the undo step is called.
@@ -48,22 +51,6 @@ enum Entry {
 
 /// Work for the journal's thread, which gives what to write.
 type Pending = Box<dyn FnOnce() -> Option<Entry> + Send>;
-
-/// A journal's file, locked for as long as this exists.
-struct Held {
-    path: PathBuf,
-    file: Arc<File>,
-}
-
-impl Held {
-    fn name(&self) -> String {
-        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-    }
-
-    fn remove(self) {
-        _ = std::fs::remove_file(&self.path);
-    }
-}
 
 struct Writer {
     held: Held,
@@ -106,28 +93,42 @@ impl Journal {
         result
     }
 
-    fn start(&mut self, folder: &Path, subject: &Subject) -> std::io::Result<Writer> {
+    /// `saved` is the file that holds the rest of the document.
+    fn start(&mut self, folder: &Path, subject: &Subject, saved: Option<PathBuf>) -> std::io::Result<Writer> {
         std::fs::create_dir_all(folder)?;
-        let path = folder.join(format!("{}{}", RecordId::random(), ending(subject.kind)));
-        let held = Held { file: File::create_new(&path)?.into(), path };
-        // Some network drives cannot lock, and a journal is better than none.
-        _ = held.file.lock();
-        let (file, mut earlier) = (held.file.clone(), std::mem::take(&mut self.superseded));
+        let held = Held::create(folder.join(format!("{}{}", RecordId::random(), ending(subject.kind))))?;
+        let file = held.file.clone();
+        let copy = held.copy_path();
+        let mut earlier = std::mem::take(&mut self.superseded);
         let first = [Entry::Subject(subject.clone()), Entry::Replaces(earlier.iter().map(Held::name).collect())];
         let (entries, inbox) = mpsc::channel::<Pending>();
         let thread = std::thread::spawn(move || {
-            let result = first.into_iter().chain(inbox.iter().filter_map(|make| make())).try_for_each(|entry| {
-                (&*file).write_all(&[serde_json::to_vec(&entry)?, vec![b'\n']].concat())?;
-                if let Entry::Records { .. } = entry {
-                    file.sync_data()?;
-                    earlier.drain(..).for_each(Held::remove);
-                }
-                Ok(())
-            });
+            // The edits matter more than the copy, so they are written even if it cannot be.
+            if let Some(bytes) = saved.and_then(|saved| std::fs::read(saved).ok()) {
+                _ = safe_write::create(&copy, &bytes);
+            }
+            let all = first.into_iter().chain(inbox.iter().filter_map(|make| make()));
+            let result = append(&file, all, &mut earlier);
             (earlier, result)
         });
         Ok(Writer { held, entries, thread, pages: FxHashSet::default() })
     }
+}
+
+/// The `earlier` journals are removed once this one holds records.
+fn append(
+    mut file: &std::fs::File,
+    entries: impl Iterator<Item = Entry>,
+    earlier: &mut Vec<Held>,
+) -> std::io::Result<()> {
+    for entry in entries {
+        file.write_all(&[serde_json::to_vec(&entry)?, vec![b'\n']].concat())?;
+        if let Entry::Records { .. } = entry {
+            safe_write::sync(file)?;
+            earlier.drain(..).for_each(Held::remove);
+        }
+    }
+    Ok(())
 }
 
 /// A document that is closed on purpose needs no journal. One that a panic drops does.
@@ -171,6 +172,10 @@ impl OpenDocument {
 
     fn hand_to_journal(&mut self, folder: &Path, subject: Subject) -> std::io::Result<()> {
         let is_clean = !self.is_dirty() && !self.has_gesture() && !self.journal.is_saving;
+        // On a disk with no locks, another program may have taken it for a leftover.
+        if self.journal.writer.as_ref().is_some_and(|writer| !writer.held.path.exists()) {
+            self.rebase(self.base.clone());
+        }
         let journal = &mut self.journal;
         let has_failed = journal.writer.as_ref().is_some_and(|writer| writer.thread.is_finished());
         let is_newly_orphaned = !std::mem::replace(&mut journal.was_orphaned, self.is_orphaned) && self.is_orphaned;
@@ -184,7 +189,8 @@ impl OpenDocument {
             return Ok(());
         }
         let entry = self.unwritten_records();
-        let writer = self.journal.writer.take().map_or_else(|| self.journal.start(folder, &subject), Ok)?;
+        let saved = self.path().map(Path::to_owned);
+        let writer = self.journal.writer.take().map_or_else(|| self.journal.start(folder, &subject, saved), Ok)?;
         let Writer { entries, pages, .. } = self.journal.writer.insert(writer);
         if last.is_some_and(|(_, last)| last != subject) {
             _ = entries.send(Box::new(|| Some(Entry::Subject(subject))));
@@ -242,41 +248,65 @@ impl OpenDocument {
 
     /// Merges a crashed program's unsaved work in, as one undo step. Returns whether the file lacked any of it.
     pub fn recover(&mut self, Leftover { subject, held, entries }: Leftover) -> bool {
-        let (present, blank) = (self.stored(), Document::new(self.format().clone()));
-        let mut was = if self.has_been_saved() { self.base.clone() } else { blank.clone() };
-        let (mut ours, mut saved) = (was.clone(), FxHashSet::default());
+        let copy = if self.has_been_saved() { None } else { held.read_copy(self.format()) };
+        let recovered = match copy {
+            Some(copy) => {
+                let [was, ours] = self.replay(entries, Some(&copy), &held.path);
+                merge::merge(&was, &ours, &copy).0
+            }
+            None if self.has_been_saved() => {
+                let [was, ours] = self.replay(entries, Some(&self.base.clone()), &held.path);
+                merge::merge(&was, &ours, &self.stored()).0
+            }
+            None => {
+                let [_, ours] = self.replay(entries, None, &held.path);
+                ours
+            }
+        };
+        self.commit_gesture();
+        let steps = self.history().position();
+        self.turn_into(RECOVERED, recovered);
+        self.journal.place = held.path.parent().map(|folder| (folder.to_owned(), subject));
+        self.journal.superseded.push(held);
+        self.rebase(self.base.clone());
+        self.history().position() > steps
+    }
+
+    /// The document as the crashed program had read it, and as it had edited it. `file` gives the records that it left alone.
+    fn replay(&mut self, entries: Vec<Entry>, file: Option<&Document>, journal: &Path) -> [Document; 2] {
+        let blank = Document::new(self.format().clone());
+        let on_disk = file.unwrap_or(&blank);
+        let mut was = on_disk.clone();
+        let mut ours = on_disk.clone();
+        let mut saved = FxHashSet::default();
         for entry in entries {
             match entry {
                 Entry::Records { ids, base, now } => {
-                    let read = |text: &str| Document::parse(text.as_bytes(), &held.path, self.format());
-                    let (Ok(base), Ok(now)) = (read(&base).map(|it| it.document), read(&now).map(|it| it.document))
-                    else {
-                        continue;
-                    };
+                    let read = |text: &str| Document::parse(text.as_bytes(), journal, self.format());
+                    let Ok(base) = read(&base).map(|it| it.document) else { continue };
+                    let Ok(now) = read(&now).map(|it| it.document) else { continue };
                     for id in ids {
                         // A record that the file has as it once was here was saved then, and is no one else's change.
-                        saved.extend((now.record(id) == self.base.record(id)).then_some(id));
-                        was.replace(id, if saved.contains(&id) { &self.base } else { &base }.record(id).cloned());
+                        if now.record(id) == on_disk.record(id) {
+                            saved.insert(id);
+                        }
+                        was.replace(id, if saved.contains(&id) { on_disk } else { &base }.record(id).cloned());
                         ours.replace(id, now.record(id).cloned());
                     }
-                    if !self.has_been_saved() {
+                    if file.is_none() {
                         ours.merge_margins(&blank, &now);
                     }
                     ours.asset_paths.extend(now.asset_paths);
                 }
                 Entry::Page(text) => {
-                    BASE64_STANDARD.decode(text).into_iter().for_each(|bytes| self.generated.keep(&bytes))
+                    if let Ok(bytes) = BASE64_STANDARD.decode(text) {
+                        self.generated.keep(&bytes);
+                    }
                 }
                 Entry::Subject(_) | Entry::Replaces(_) => {}
             }
         }
-        self.commit_gesture();
-        let steps = self.history().position();
-        self.turn_into(RECOVERED, if self.has_been_saved() { merge::merge(&was, &ours, &present).0 } else { ours });
-        self.journal.place = held.path.parent().map(|folder| (folder.to_owned(), subject));
-        self.journal.superseded.push(held);
-        self.rebase(self.base.clone());
-        self.history().position() > steps
+        [was, ours]
     }
 }
 
@@ -288,16 +318,15 @@ pub struct Leftover {
 }
 
 impl Leftover {
-    fn read(path: PathBuf) -> Option<Self> {
-        let (mut file, mut bytes) = (File::open(&path).ok()?, Vec::new());
-        // Its last holder may have removed it just before letting go.
-        file.try_lock().ok().filter(|()| path.exists())?;
-        file.read_to_end(&mut bytes).ok()?;
+    fn read(path: PathBuf) -> std::io::Result<Option<Self>> {
+        let Some(held) = Held::take(path)? else { return Ok(None) };
+        let mut bytes = Vec::new();
+        (&*held.file).read_to_end(&mut bytes)?;
         // The last line may have been cut off.
         let entries: Vec<Entry> =
             bytes.split(|byte| *byte == b'\n').map_while(|line| serde_json::from_slice(line).ok()).collect();
         let subject = |entry: &Entry| if let Entry::Subject(subject) = entry { Some(subject.clone()) } else { None };
-        Some(Self { subject: entries.iter().rev().find_map(subject)?, held: Held { path, file: file.into() }, entries })
+        Ok(entries.iter().rev().find_map(subject).map(|subject| Self { subject, held, entries }))
     }
 
     fn has_records(&self) -> bool {
@@ -307,13 +336,25 @@ impl Leftover {
 
 /// The oldest first. Those that hold nothing, or whose place another has taken, are removed.
 pub fn leftovers(folder: &Path, kind: AssetKind) -> Vec<Leftover> {
+    survey(folder, kind).0
+}
+
+/// The [`leftovers`], and a problem for each journal that cannot be read.
+pub fn survey(folder: &Path, kind: AssetKind) -> (Vec<Leftover>, Vec<Diagnostic>) {
     let files = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     let mut files: Vec<_> = files.filter(|file| file.to_string_lossy().ends_with(&ending(kind))).collect();
     files.sort_by_cached_key(|file| file.metadata().and_then(|it| it.modified()).ok());
-    let mut all: Vec<_> = files.into_iter().filter_map(Leftover::read).collect();
+    let mut all = Vec::new();
+    let mut problems = Vec::new();
+    for file in files {
+        match Leftover::read(file.clone()) {
+            Ok(leftover) => all.extend(leftover),
+            Err(error) => problems.push(Diagnostic::io(&file, "recover the unsaved work in it")(error)),
+        }
+    }
     let entries = all.iter().filter(|it| it.has_records()).flat_map(|it| &it.entries);
     let replaced: FxHashSet<_> =
         entries.flat_map(|entry| if let Entry::Replaces(names) = entry { names.clone() } else { Vec::new() }).collect();
     all.extract_if(.., |it| !it.has_records() || replaced.contains(&it.held.name())).for_each(|it| it.held.remove());
-    all
+    (all, problems)
 }

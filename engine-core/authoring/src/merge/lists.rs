@@ -1,0 +1,99 @@
+//! The lists that are merged item by item. Any other list counts as one value.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use engine_core::document::{Component, Conflicts, value_to_ron};
+use engine_core::reflect::Value;
+
+pub const OVERRIDES: &str = "Prefab.overrides";
+
+/// What tells an item from the others in its list.
+type Key = [String; 2];
+
+/// The items of one list, by key. Several may share one, as a clip's footsteps do.
+type Groups<'a> = BTreeMap<Key, Vec<&'a Value>>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum KeyedList {
+    /// By entity and field.
+    Overrides,
+    /// By all that they say, so that none is dropped before it is settled.
+    Conflicts,
+    /// A clip's events or markers, by name.
+    Cues,
+}
+
+fn field<'a>(item: &'a Value, name: &str) -> Option<&'a Value> {
+    item.as_fields()?.get(name)
+}
+
+fn text(item: &Value, name: &str) -> String {
+    field(item, name).and_then(Value::as_text).unwrap_or_default().to_owned()
+}
+
+fn time(cue: &Value) -> f32 {
+    if let Some(Value::Float(time)) = field(cue, "time") { *time } else { 0.0 }
+}
+
+impl KeyedList {
+    /// For the dotted path of a field.
+    pub fn at(path: &str) -> Option<Self> {
+        match path {
+            OVERRIDES => Some(Self::Overrides),
+            Conflicts::NAME => Some(Self::Conflicts),
+            "Timeline.events" | "Timeline.markers" => Some(Self::Cues),
+            _ => None,
+        }
+    }
+
+    pub fn key(self, item: &Value) -> Key {
+        match self {
+            Self::Overrides => [text(item, "entity"), text(item, "field")],
+            Self::Conflicts => [text(item, "field"), value_to_ron(item, None)],
+            Self::Cues => [text(item, "name"), String::new()],
+        }
+    }
+
+    fn groups(self, list: &[Value]) -> Groups<'_> {
+        let mut groups = Groups::new();
+        for item in list {
+            groups.entry(self.key(item)).or_default().push(item);
+        }
+        groups
+    }
+
+    /// Also returns whether there was a clash. Ours is taken there.
+    pub fn merge(self, lists: [&[Value]; 3]) -> (Value, bool) {
+        let [base, ours, theirs] = lists.map(|list| self.groups(list));
+        let keys: BTreeSet<_> = ours.keys().chain(theirs.keys()).collect();
+        let differs = |key: &&Key| ours.get(*key) != theirs.get(*key);
+        let our_changes: BTreeSet<_> =
+            keys.iter().copied().filter(differs).filter(|key| ours.get(*key) != base.get(*key)).collect();
+        let mut items = Vec::new();
+        let mut has_clash = false;
+        for key in keys {
+            let is_their_change = differs(&key) && theirs.get(key) != base.get(key);
+            let is_clash = is_their_change && self.overlaps_any(key, &our_changes);
+            has_clash |= is_clash;
+            let side = if is_their_change && !is_clash { &theirs } else { &ours };
+            items.extend(side.get(key).into_iter().flatten().copied().cloned());
+        }
+        if self == Self::Cues {
+            items.sort_by(|a, b| time(a).total_cmp(&time(b)));
+        }
+        (Value::List(items.into()), has_clash)
+    }
+
+    /// An override of a whole component overlaps those of its fields.
+    fn overlaps_any(self, key: &Key, others: &BTreeSet<&Key>) -> bool {
+        if self != Self::Overrides {
+            return others.contains(key);
+        }
+        let lies_in = |inner: &str, outer: &str| {
+            inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        };
+        let first_of_entity = [key[0].clone(), String::new()];
+        let mut of_entity = others.range::<&Key, _>(&first_of_entity..).take_while(|other| other[0] == key[0]);
+        of_entity.any(|other| lies_in(&key[1], &other[1]) || lies_in(&other[1], &key[1]))
+    }
+}

@@ -1,0 +1,75 @@
+//! Siblings whose order is logic: the transitions that leave one state, layers, and an enum's variants.
+
+use std::collections::BTreeMap;
+
+use engine_core::animation::components::{Layer, Transition};
+use engine_core::assets::AssetKind;
+use engine_core::declared::Choice;
+use engine_core::document::{Document, Record, RecordId};
+
+use super::undecided::settled_apart;
+
+/// The plain field that sorts siblings.
+pub const ORDER: &str = "order";
+
+/// The parent of a sequence, and for transitions the state that they leave.
+type Sequence = (Option<RecordId>, Option<RecordId>);
+
+fn sequence_of(record: &Record) -> Option<Sequence> {
+    match record.component::<Transition>() {
+        Some(transition) => Some((record.parent(), Some(transition.from))),
+        None => (record.has::<Layer>() || record.has::<Choice>()).then(|| (record.parent(), None)),
+    }
+}
+
+/// The records that `id` is in a sequence with, itself included.
+pub fn members(document: &Document, id: RecordId) -> Vec<RecordId> {
+    let Some(own) = document.record(id).and_then(sequence_of) else { return vec![id] };
+    document.records().filter(|(_, record)| sequence_of(record) == Some(own)).map(|(id, _)| id).collect()
+}
+
+/// A record that all three sides have in the same sequence.
+struct Member<'a> {
+    id: RecordId,
+    records: [&'a Record; 3],
+}
+
+/// The records whose places are in dispute, since no order keeps what both sides did.
+pub fn disputed(sides: [&Document; 3]) -> Vec<RecordId> {
+    let [base, ours, theirs] = sides;
+    if !matches!(base.format().kind(), AssetKind::Graph | AssetKind::Components) {
+        return Vec::new();
+    }
+    let mut sequences = BTreeMap::<Sequence, Vec<Member>>::new();
+    for (id, was) in base.sorted() {
+        if let Some(sequence) = sequence_of(was)
+            && let Some((mine, other)) = ours.record(id).zip(theirs.record(id))
+            && [mine, other].into_iter().all(|record| sequence_of(record) == Some(sequence))
+        {
+            sequences.entry(sequence).or_default().push(Member { id, records: [was, mine, other] });
+        }
+    }
+    let members = sequences.into_values().filter(|members| !is_clean(members)).flatten();
+    members.filter(|it| it.records[1].order() != it.records[2].order()).map(|it| it.id).collect()
+}
+
+fn sorted<'a>(members: &[Member<'a>], key: impl Fn([&'a str; 3]) -> &'a str) -> Vec<RecordId> {
+    let mut keyed: Vec<_> = members.iter().map(|it| (key(it.records.map(Record::order)), it.id)).collect();
+    keyed.sort_unstable();
+    keyed.into_iter().map(|(_, id)| id).collect()
+}
+
+/// Whether at most one side has changed the order, and merging the keys one by one gives that side's.
+fn is_clean(members: &[Member]) -> bool {
+    let [base, ours, theirs] = [0, 1, 2].map(|side| sorted(members, |keys| keys[side]));
+    let is_undecided = members.iter().any(|Member { records: [base, ours, theirs], .. }| {
+        settled_apart(base, ours, theirs).iter().any(|conflict| conflict.field == ORDER)
+    });
+    if ours != theirs && (is_undecided || (ours != base && theirs != base)) {
+        return false;
+    }
+    let wanted = if ours == base && ours != theirs { theirs } else { ours };
+    let preferring_ours = sorted(members, |[base, ours, theirs]| if ours == base { theirs } else { ours });
+    let preferring_theirs = sorted(members, |[base, ours, theirs]| if theirs == base { ours } else { theirs });
+    preferring_ours == wanted && preferring_theirs == wanted
+}
