@@ -4,6 +4,7 @@ use engine_core::assets::{AssetId, Catalog};
 use engine_core::document::{Document, Format, Record, opened};
 use engine_core::level::Hierarchy;
 use engine_core::reflect::{Field, Fields, Hints, Kind, Schema, Value};
+use serde::{Serialize, Serializer};
 use serde_json::{Map, Value as Json, json};
 
 /// The shortest decimal that is this `f32`, which widening it would bury in noise.
@@ -72,14 +73,44 @@ pub fn components(record: &Record, format: &Format, catalog: &Catalog, left_out:
     all
 }
 
-pub fn document(document: &Document, catalog: &Catalog, schema: &str) -> Json {
-    let (hierarchy, format) = (Hierarchy::new(document), document.format());
-    let ids = hierarchy.with_descendants(&hierarchy.children(None).collect::<Vec<_>>()).into_iter();
-    let records = ids.filter_map(|id| {
-        let record = document.record(id)?;
-        Some(json!({ "id": id, "name": record.name(), "parent": hierarchy.parent(id), "components": components(record, format, catalog, &[]) }))
-    });
-    json!({ "$schema": schema, "kind": format.kind().noun(), "version": 1, "records": records.collect::<Json>() })
+/// Makes each record's JSON only as it is written. A tree of them all would take many times the memory of the level.
+struct Records<'a> {
+    document: &'a Document,
+    catalog: &'a Catalog,
+}
+
+impl Serialize for Records<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let hierarchy = Hierarchy::new(self.document);
+        let ids = hierarchy.with_descendants(&hierarchy.children(None).collect::<Vec<_>>());
+        serializer.collect_seq(ids.into_iter().filter_map(|id| {
+            let record = self.document.record(id)?;
+            let mut json = json!({ "id": id, "name": record.name(), "parent": hierarchy.parent(id) });
+            json["components"] = components(record, self.document.format(), self.catalog, &[]).into();
+            Some(json)
+        }))
+    }
+}
+
+#[derive(Serialize)]
+struct File<'a> {
+    #[serde(rename = "$schema")]
+    schema: &'a str,
+    kind: &'a str,
+    version: u32,
+    records: Records<'a>,
+}
+
+fn file_contents(value: &impl Serialize) -> Vec<u8> {
+    let mut bytes = serde_json::to_vec_pretty(value).expect("all keys are strings, and memory takes every write");
+    bytes.push(b'\n');
+    bytes
+}
+
+/// The contents of a document's `.json` file. `schema` is the name of the file that describes it.
+pub fn document(document: &Document, catalog: &Catalog, schema: &str) -> Vec<u8> {
+    let kind = document.format().kind().noun();
+    file_contents(&File { schema, kind, version: 1, records: Records { document, catalog } })
 }
 
 fn described_fields<'a>(fields: impl IntoIterator<Item = &'a Field>, are_required: bool) -> Json {
@@ -127,7 +158,8 @@ fn described(schema: &Schema, hints: &Hints) -> Json {
     }
 }
 
-pub fn schema(format: &Format) -> Json {
+/// The contents of the `.schema.json` file for documents of a format.
+pub fn schema(format: &Format) -> Vec<u8> {
     let record = json!({
         "type": "object",
         "required": ["id", "name", "parent", "components"],
@@ -138,11 +170,11 @@ pub fn schema(format: &Format) -> Json {
             "components": described_fields(format.components(), false),
         },
     });
-    json!({
+    file_contents(&json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": format!("A Quintet {}", format.kind().noun()),
         "type": "object",
         "required": ["kind", "version", "records"],
         "properties": { "kind": { "const": format.kind().noun() }, "version": { "const": 1 }, "records": { "type": "array", "items": record } },
-    })
+    }))
 }

@@ -48,9 +48,7 @@ pub fn export(
     let (document, catalog, mut warnings) = read(file, kind, catalog)?;
     let files = if ending == ".json" {
         let data = json::document(&document, &catalog, &companion.file_name().unwrap_or_default().to_string_lossy());
-        [(companion, json::schema(document.format())), (out.to_owned(), data)]
-            .map(|(file, json)| (file, format!("{json:#}\n").into_bytes()))
-            .to_vec()
+        vec![(companion, json::schema(document.format())), (out.to_owned(), data)]
     } else {
         let mut game = Game::over(catalog.clone());
         game.show(document.clone());

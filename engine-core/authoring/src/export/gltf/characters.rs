@@ -29,7 +29,7 @@ impl Exporter {
                 .take_while(|it| placed[*it].is_none())
                 .collect();
             for (index, node) in lacking.into_iter().rev().map(|index| (index, &model.nodes[index])) {
-                let own = self.out.add("nodes", super::node(&node.name, node.translation, node.rotation, node.scale));
+                let own = self.out.add_node(super::node(&node.name, node.translation, node.rotation, node.scale));
                 self.out.adopt(node.parent.and_then(|parent| placed[parent]).map_or(root, |it| it.0), own);
                 placed[index] = Some((own, 0));
             }

@@ -23,10 +23,7 @@ impl Exporter {
     /// `picture`, lying as `map` does.
     fn texture(&mut self, map: Option<&Map>, picture: impl FnOnce(&Map) -> Picture) -> Value {
         let Some((map, picture)) = map.map(|map| (map, picture(map))) else { return Value::Null };
-        let source = self.pictures.iter().position(|it| *it == picture).unwrap_or_else(|| {
-            self.pictures.push(picture);
-            self.pictures.len() - 1
-        });
+        let source = self.pictures.share(picture);
         let texture = json!({ "source": source, "sampler": self.out.share("samplers", sampler(&map.sampler)) });
         let mut used = json!({ "index": self.out.share("textures", texture), "texCoord": map.uv_set });
         if map.transform != Affine2::IDENTITY {
@@ -59,7 +56,7 @@ impl Exporter {
         };
         let own = |channel: usize| color.iter().map(|it| (it.into(), channel, false)).collect::<Vec<_>>();
         let base = self.texture(color.as_ref().or(opacity.as_ref()), |map| match (surface.distance_range, opacity) {
-            (Some(range), _) => Picture::Field(map.into(), range),
+            (Some(range), _) => Picture::Field(map.into(), range.to_bits()),
             (None, None) => Picture::Whole(map.into()),
             (None, Some(_)) => Picture::Packed([own(0), own(1), own(2), [own(3), one(opacity, false)].concat()]),
         });

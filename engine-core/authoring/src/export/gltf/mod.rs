@@ -4,6 +4,7 @@ mod characters;
 mod materials;
 mod meshes;
 mod pictures;
+mod text;
 mod writer;
 
 use std::path::{Path, PathBuf};
@@ -30,11 +31,12 @@ struct Exporter {
     meshes: FxHashMap<Vec<(usize, usize, Option<usize>)>, usize>,
     geometries: FxHashMap<(usize, Option<usize>), (Arc<Geometry>, Value)>,
     materials: FxHashMap<usize, (Arc<Surface>, (usize, usize))>,
-    pictures: Vec<pictures::Picture>,
+    pictures: pictures::Pictures,
     binds: FxHashMap<usize, usize>,
     keys: FxHashMap<(u128, usize), usize>,
     models: FxHashMap<AssetId, Option<Arc<Model>>>,
-    nodes: FxHashMap<Entity, usize>,
+    /// The entity that was added last and those above it, from the top down, each with its node.
+    lineage: Vec<(Entity, usize)>,
     characters: FxHashMap<Entity, (Arc<Model>, characters::Placed)>,
 }
 
@@ -92,7 +94,7 @@ impl Exporter {
 
     fn child(&mut self, parent: usize, name: &str, place: &Affine3A) -> usize {
         let (scale, rotation, translation) = engine_core::level::decompose(place, Vec3::ONE);
-        let child = self.out.add("nodes", node(name, translation, rotation, scale));
+        let child = self.out.add_node(node(name, translation, rotation, scale));
         self.out.adopt(parent, child);
         child
     }
@@ -138,14 +140,23 @@ impl Exporter {
         }
     }
 
-    /// Returns its node if it is at the top.
+    /// Closes the nodes of all but `parent` and the entities above it, which alone can gain children. Returns its node.
+    fn return_to(&mut self, parent: Option<Entity>) -> Option<usize> {
+        while let Some((_, node)) = self.lineage.pop_if(|(entity, _)| Some(*entity) != parent) {
+            self.out.close_nodes_from(node);
+        }
+        self.lineage.last().map(|(_, node)| *node)
+    }
+
+    /// Returns its node if it is at the top. Entities must come in the outliner's order.
     fn entity(&mut self, game: &mut Game, entity: Entity) -> Option<usize> {
+        let parent = game.parent(entity);
+        let parent_node = self.return_to(parent);
         let (record, format) = (game.document().record(entity.id())?.clone(), game.document().format());
         let mut extras = components(&record, format, game.catalog(), &["Transform", "Mesh", "Light", "Camera"]);
         extras.insert("id".into(), json!(entity.id()));
         let own: Transform = record.component().unwrap_or_default();
-        let index = self.out.add("nodes", node(record.name(), own.position, own.orientation(), own.scale));
-        self.nodes.insert(entity, index);
+        let index = self.out.add_node(node(record.name(), own.position, own.orientation(), own.scale));
         self.out.node(index)["extras"] = extras.into();
         self.fit_out(index, record.component(), record.component());
 
@@ -173,11 +184,12 @@ impl Exporter {
             self.still_parts(index, name, look, first_slot);
         }
 
-        let Some(parent) = game.parent(entity) else { return Some(index) };
+        self.lineage.push((entity, index));
+        let Some((parent, parent_node)) = parent.zip(parent_node) else { return Some(index) };
         let joint = record.component::<Attachment>().zip(self.characters.get(&parent));
         let joint = joint
             .and_then(|(held, (model, placed))| placed[model.nodes.iter().position(|it| it.name == held.joint.0)?]);
-        self.out.adopt(joint.map_or(self.nodes[&parent], |it| it.0), index);
+        self.out.adopt(joint.map_or(parent_node, |it| it.0), index);
         None
     }
 
@@ -210,45 +222,32 @@ impl Exporter {
     }
 }
 
-/// A `.glb`, or a `.gltf` and the `.bin` beside it.
-pub fn files(
-    game: &mut Game,
-    name: &str,
-    out: &Path,
-    buffer: Option<&Path>,
-) -> Result<Vec<(PathBuf, Vec<u8>)>, Diagnostic> {
-    let (mut exporter, entities) = (Exporter::default(), game.entities().collect::<Vec<_>>());
-    let tops: Vec<_> = entities.iter().filter_map(|entity| exporter.entity(game, *entity)).collect();
+/// A `.gltf` and its `buffer`, or without one a `.glb`.
+pub fn files(game: &mut Game, name: &str, out: &Path, buffer: Option<&Path>) -> Result<Vec<(PathBuf, Vec<u8>)>, Diagnostic> {
+    let is_binary = buffer.is_none();
+    let refusal = |cause| Diagnostic::error(out, cause);
+    let mut exporter = Exporter { out: Writer::new(is_binary), ..Exporter::default() };
+    let entities: Vec<_> = game.entities().collect();
+    let mut tops = Vec::new();
+    for entity in &entities {
+        tops.extend(exporter.entity(game, *entity));
+        exporter.out.check_size().map_err(refusal)?;
+    }
     exporter.animations(game, &entities);
-    let mut writer = exporter.out;
-    for png in exporter.pictures.par_iter().map(pictures::Picture::to_png).collect::<Vec<_>>() {
+    let Exporter { out: mut writer, pictures, .. } = exporter;
+    for png in pictures.all.par_iter().map(pictures::Picture::to_png).collect::<Vec<_>>() {
         let view = writer.view(&png.map_err(|error| Diagnostic::error(out, error))?, None);
         writer.add("images", json!({ "bufferView": view, "mimeType": "image/png" }));
     }
-    let is_binary = buffer.is_none();
     let bin = buffer.unwrap_or(out).to_owned();
     let uri = (!is_binary).then(|| crate::import::uri_of(&bin.file_name().unwrap_or_default().to_string_lossy()));
     writer.add("scenes", json!({ "name": name, "nodes": tops }));
     if !writer.bytes.is_empty() {
         writer.add("buffers", json!({ "byteLength": writer.bytes.len(), "uri": uri }));
     }
-    let lights = json!({ "KHR_lights_punctual": { "lights": writer.lists.remove("lights") } });
-    let head = [
-        ("asset", json!({ "version": "2.0", "generator": super::earlier::GENERATOR })),
-        ("extensionsUsed", json!(writer.extensions)),
-        ("extensions", lights),
-        ("scene", 0.into()),
-    ];
-    let root =
-        pruned(head.into_iter().chain(writer.lists.into_iter().map(|(name, list)| (name, list.into()))).collect());
-    match is_binary {
-        true if writer.bytes.len() > (u32::MAX / 4 * 3) as usize => {
-            Err(Diagnostic::error(out, "it is too large for a .glb; export a .gltf"))
-        }
-        true => Ok(vec![(out.to_owned(), crate::import::glb(&root, &writer.bytes))]),
-        false => Ok([(bin, writer.bytes), (out.to_owned(), format!("{root:#}\n").into_bytes())]
-            .into_iter()
-            .filter(|it| !it.1.is_empty())
-            .collect()),
+    if is_binary {
+        return Ok(vec![(out.to_owned(), writer.into_glb().map_err(refusal)?)]);
     }
+    let (json, buffer) = writer.into_gltf();
+    Ok([(bin, buffer), (out.to_owned(), json)].into_iter().filter(|(_, bytes)| !bytes.is_empty()).collect())
 }

@@ -1,11 +1,13 @@
 //! Textures in the layouts that glTF wants. Each distinct one is made once.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use engine_core::image::Image;
 use engine_core::material::Map;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{DynamicImage, RgbaImage, imageops};
+use rustc_hash::FxHashMap;
 
 /// A distance field is drawn at this many times its size, since other renderers cannot read one.
 const FIELD_SCALE: u32 = 2;
@@ -19,19 +21,43 @@ impl PartialEq for Source {
     }
 }
 
+impl Eq for Source {}
+
+impl Hash for Source {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        Arc::as_ptr(&self.0).hash(state);
+    }
+}
+
 impl From<&Map> for Source {
     fn from(map: &Map) -> Self {
         Self(map.image.clone())
     }
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Default)]
+pub struct Pictures {
+    pub all: Vec<Picture>,
+    indices: FxHashMap<Picture, usize>,
+}
+
+impl Pictures {
+    /// Returns its index, after adding it if it is new.
+    pub fn share(&mut self, picture: Picture) -> usize {
+        *self.indices.entry(picture).or_insert_with_key(|picture| {
+            self.all.push(picture.clone());
+            self.all.len() - 1
+        })
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Picture {
     Whole(Source),
     /// Each channel is white, or the product of channels of images, each of which may be inverted.
     Packed([Vec<(Source, usize, bool)>; 4]),
-    /// With the range of its distances.
-    Field(Source, f32),
+    /// With the range of its distances, as the bits of an `f32`.
+    Field(Source, u32),
 }
 
 impl Picture {
@@ -50,6 +76,7 @@ impl Picture {
         match self {
             Self::Whole(source) => source.0.to_srgb(),
             Self::Field(Source(image), range) => {
+                let range = f32::from_bits(*range);
                 let mut large = imageops::resize(
                     &image.to_srgb(),
                     image.width * FIELD_SCALE,

@@ -2,16 +2,37 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
+
+use super::text::{JsonText, text_of};
 
 pub const VERTICES: Option<u32> = Some(34962);
 pub const INDICES: Option<u32> = Some(34963);
 
+/// A GLB's header, and that of its JSON chunk.
+const GLB_HEAD: usize = 20;
+const CHUNK_HEAD: usize = 8;
+
+/// Items are kept as text. As trees they would take many times the memory of the level.
 #[derive(Default)]
 pub struct Writer {
-    pub lists: BTreeMap<&'static str, Vec<Value>>,
+    is_binary: bool,
+    lists: BTreeMap<&'static str, Vec<Box<str>>>,
+    text_length: usize,
+    /// The index of each shared item, by its list and the hash of its text.
+    shared: FxHashMap<(&'static str, u128), usize>,
+    /// The nodes that can still be changed, by index.
+    open_nodes: BTreeMap<usize, Value>,
     pub bytes: Vec<u8>,
     pub extensions: BTreeSet<&'static str>,
+}
+
+/// The length of a GLB that holds this much JSON and binary data, if its header can state it.
+fn glb_length(json: usize, binary: usize) -> Result<u32, &'static str> {
+    let binary_chunk = if binary == 0 { 0 } else { CHUNK_HEAD + binary };
+    u32::try_from(GLB_HEAD + json.next_multiple_of(4) + binary_chunk)
+        .or(Err("it would pass the limit of 4 GiB that a .glb has; export a .gltf"))
 }
 
 /// Drops what is absent or empty, as glTF allows neither. Extras are the game's, and stay as they are.
@@ -29,24 +50,113 @@ pub fn pruned(mut value: Value) -> Value {
 }
 
 impl Writer {
+    pub fn new(is_binary: bool) -> Self {
+        Self { is_binary, ..Self::default() }
+    }
+
     /// Returns its index.
     pub fn add(&mut self, list: &'static str, item: Value) -> usize {
+        self.add_text(list, text_of(&pruned(item), !self.is_binary))
+    }
+
+    fn add_text(&mut self, list: &'static str, text: Box<str>) -> usize {
+        engine_core::work::count(1);
+        self.text_length += text.len();
         let list = self.lists.entry(list).or_default();
-        list.push(pruned(item));
+        list.push(text);
         list.len() - 1
     }
 
     /// As [`Self::add`], unless an equal one is there.
     pub fn share(&mut self, list: &'static str, item: Value) -> usize {
-        let item = pruned(item);
-        self.lists
-            .get(list)
-            .and_then(|all| all.iter().position(|it| *it == item))
-            .unwrap_or_else(|| self.add(list, item))
+        let text = text_of(&pruned(item), !self.is_binary);
+        let key = (list, engine_core::text::long_hash(text.as_bytes()));
+        if let Some(known) = self.shared.get(&key) {
+            return *known;
+        }
+        let index = self.add_text(list, text);
+        self.shared.insert(key, index);
+        index
+    }
+
+    /// Returns its index. It can be changed until [`Self::close_nodes_from`] takes it in.
+    pub fn add_node(&mut self, node: Value) -> usize {
+        let index = self.add_text("nodes", Box::default());
+        self.open_nodes.insert(index, pruned(node));
+        index
     }
 
     pub fn node(&mut self, index: usize) -> &mut Value {
-        &mut self.lists.entry("nodes").or_default()[index]
+        self.open_nodes.get_mut(&index).expect("a node stays open while those below it are added")
+    }
+
+    /// Turns the open nodes from index `first` on into text.
+    pub fn close_nodes_from(&mut self, first: usize) {
+        while let Some(last) = self.open_nodes.last_entry()
+            && *last.key() >= first
+        {
+            let (index, node) = last.remove_entry();
+            let text = text_of(&node, !self.is_binary);
+            self.text_length += text.len();
+            self.lists.entry("nodes").or_default()[index] = text;
+        }
+    }
+
+    /// Refuses a GLB as soon as it is known to be too large.
+    pub fn check_size(&self) -> Result<(), &'static str> {
+        if self.is_binary {
+            glb_length(self.text_length, self.bytes.len())?;
+        }
+        Ok(())
+    }
+
+    /// The contents of a `.gltf`, and of its `.bin`.
+    pub fn into_gltf(mut self) -> (Vec<u8>, Vec<u8>) {
+        let mut json = self.take_json(0);
+        json.push(b'\n');
+        (json, self.bytes)
+    }
+
+    pub fn into_glb(mut self) -> Result<Vec<u8>, &'static str> {
+        let mut glb = self.take_json(GLB_HEAD);
+        glb.resize(glb.len().next_multiple_of(4), b' ');
+        let json_length = glb.len() - GLB_HEAD;
+        let length = glb_length(json_length, self.bytes.len())?;
+        let head = [*b"glTF", 2_u32.to_le_bytes(), length.to_le_bytes(), (json_length as u32).to_le_bytes(), *b"JSON"];
+        glb[..GLB_HEAD].copy_from_slice(head.as_flattened());
+        if !self.bytes.is_empty() {
+            glb.reserve_exact(CHUNK_HEAD + self.bytes.len());
+            glb.extend((self.bytes.len() as u32).to_le_bytes());
+            glb.extend(b"BIN\0");
+            glb.extend(self.bytes);
+        }
+        Ok(glb)
+    }
+
+    /// All the lists as one JSON object, after `room` bytes for a header.
+    fn take_json(&mut self, room: usize) -> Vec<u8> {
+        self.close_nodes_from(0);
+        let mut json = JsonText::after(vec![0; room], !self.is_binary);
+        json.open(b'{');
+        json.field("asset", &json!({ "version": "2.0", "generator": crate::export::earlier::GENERATOR }));
+        if !self.extensions.is_empty() {
+            json.field("extensionsUsed", &json!(self.extensions));
+        }
+        if let Some(lights) = self.lists.remove("lights") {
+            json.key("extensions");
+            json.open(b'{');
+            json.key("KHR_lights_punctual");
+            json.open(b'{');
+            json.list("lights", lights);
+            json.close(b'}');
+            json.close(b'}');
+        }
+        json.field("scene", &0.into());
+        for (name, items) in std::mem::take(&mut self.lists) {
+            json.list(name, items);
+        }
+        json.close(b'}');
+        json.bytes
     }
 
     pub fn adopt(&mut self, parent: usize, child: usize) {
@@ -84,4 +194,19 @@ impl Writer {
 
 fn type_of(width: usize) -> &'static str {
     ["SCALAR", "VEC2", "VEC3", "VEC4", "MAT4"][width.min(5) - 1]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::glb_length;
+
+    #[test]
+    fn a_glb_is_refused_when_its_json_and_its_buffer_together_pass_4_gib() {
+        const GIB: usize = 1 << 30;
+        assert_eq!(glb_length(5, 0), Ok(28));
+        assert_eq!(glb_length(GIB, 3 * GIB - 32), Ok(u32::MAX - 3));
+        for (json, binary) in [(GIB, 3 * GIB - 28), (4 * GIB, 0), (2 * GIB, 2 * GIB)] {
+            assert!(glb_length(json, binary).unwrap_err().contains("4 GiB"));
+        }
+    }
 }
