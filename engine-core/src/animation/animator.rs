@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec4};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::baked::RootMotion;
@@ -142,12 +143,9 @@ impl Animator {
 
     /// Sets a parameter; for a bool or a trigger, `true` is any number but zero. Returns whether there is one of this name.
     pub fn set(&mut self, name: &str, value: impl Into<f64>) -> bool {
-        self.graph
-            .parameters
-            .iter()
-            .position(|it| it.name == name)
-            .map(|number| self.set_by_number(number, value.into() as f32))
-            .is_some()
+        let Some(&number) = self.graph.parameter_numbers.get(name) else { return false };
+        self.set_by_number(number, value.into() as f32);
+        true
     }
 
     pub fn set_by_number(&mut self, number: usize, value: f32) {
@@ -300,14 +298,20 @@ impl Animator {
     /// Carries on with an edited graph: what it shares with the old one keeps its value, state and time. Fades end.
     pub fn switch_graph(&mut self, graph: Arc<Graph>) {
         let (old, mut new) = (&self.graph, Self::new(graph.clone()));
+        let old_parameters: FxHashMap<_, _> =
+            old.parameters.iter().zip(&self.state.values).map(|(it, value)| (it.id, (it.kind, *value))).collect();
         for (number, parameter) in graph.parameters.iter().enumerate() {
-            let known = old.parameters.iter().position(|it| it.id == parameter.id && it.kind == parameter.kind);
-            known.into_iter().for_each(|known| new.set_by_number(number, self.state.values[known]));
+            if let Some(&(kind, value)) = old_parameters.get(&parameter.id)
+                && kind == parameter.kind
+            {
+                new.set_by_number(number, value);
+            }
         }
+        let new_states: FxHashMap<_, _> = graph.states.iter().enumerate().map(|(index, it)| (it.id, index)).collect();
         for playing in &self.state.layers {
             let (before, clocks) = (&old.states[playing.state], &self.state.clocks);
-            let Some(same) = graph.states.iter().position(|it| it.id == before.id) else { continue };
-            let Some(layer) = graph.layers.iter().position(|layer| graph.lineage(same).last() == Some(layer.machine))
+            let Some(&same) = new_states.get(&before.id) else { continue };
+            let Some(layer) = graph.layers.iter().position(|layer| layer.machine == graph.states[same].path[0].0)
             else {
                 continue;
             };

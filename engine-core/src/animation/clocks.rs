@@ -116,7 +116,7 @@ impl Clocks {
     ) -> impl Iterator<Item = (&'a Timing, f32, f32)> + Clone {
         let sources = graph.states[state].sources.clone();
         sources.filter_map(move |at| {
-            Some((graph.sources[at].timing.as_ref()?, self.sources[at].influence * scale, self.sources[at].speed))
+            Some((graph.sources[at].timing.as_deref()?, self.sources[at].influence * scale, self.sources[at].speed))
         })
     }
 
@@ -134,7 +134,7 @@ impl Clocks {
         let own = || {
             graph.sources[self.heaviest(graph, state, |source| source.timing.is_some())?]
                 .timing
-                .as_ref()
+                .as_deref()
                 .map(Timing::start)
         };
         let phase = phase.or_else(own).unwrap_or(0.0);
@@ -189,7 +189,7 @@ impl Clocks {
                 && !source.events.is_empty()
                 && self.heaviest(graph, state, |other| other.branch == source.branch) == Some(at)
             {
-                for &(time, name) in &source.events {
+                for &(time, name) in source.events.iter() {
                     // One on the first frame belongs to the pass that starts, and any other to the pass that ends.
                     let (length, slack) =
                         (source.clip.duration.max(SHORTEST), if time == 0.0 { -SLACK } else { SLACK });

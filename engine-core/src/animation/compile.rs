@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::components::{Character, Layer, Machine, Mask, Parameter, State, Timeline, Transition};
 use super::graph::{Amount, Check, Graph, LayerPlan, ParameterPlan, StatePlan, TransitionPlan};
 use super::lanes::Layout;
+use super::tree::Cues;
 use crate::assets::{AssetId, AssetRef};
 use crate::document::{Component, Document, RecordId};
 use crate::level::Hierarchy;
@@ -17,6 +18,8 @@ use crate::{Diagnostic, Severity};
 
 /// For machines within machines, and for trees.
 pub(super) const DEEPEST: usize = 32;
+/// An animator remembers each name of event for each layer.
+const MAX_LAYERS: usize = 1000;
 
 /// Gives a model, why it cannot be had, or `None` while it loads.
 pub type Models<'a> = &'a mut dyn FnMut(AssetId) -> Option<Result<Arc<Model>, Diagnostic>>;
@@ -28,6 +31,10 @@ pub(super) struct Compiler<'a> {
     pub models: Models<'a>,
     pub previous: Option<&'a Graph>,
     pub timelines: FxHashMap<AssetRef, Timeline>,
+    /// The timelines of the clips that have been compiled.
+    pub cues: FxHashMap<AssetRef, Cues>,
+    pub event_numbers: FxHashMap<String, usize>,
+    parameter_numbers: FxHashMap<RecordId, usize>,
     path: &'a Path,
 }
 
@@ -41,30 +48,42 @@ impl Graph {
             models,
             previous,
             timelines: FxHashMap::default(),
+            cues: FxHashMap::default(),
+            event_numbers: FxHashMap::default(),
+            parameter_numbers: FxHashMap::default(),
             path,
         };
         compiler.character();
         compiler.timelines =
             compiler.children::<Timeline>(None).into_iter().rev().map(|(_, it)| (it.clip.clone(), it)).collect();
-        for (id, Parameter { kind }) in compiler.children(None) {
-            let name = compiler.name(id);
-            if compiler.graph.parameters.iter().any(|other| other.name == name) {
-                compiler.report(Severity::Error, id, "another parameter has this name");
-            }
-            compiler.graph.parameters.push(ParameterPlan { id, name, kind });
-        }
-        for (id, layer) in compiler.children::<Layer>(None) {
-            let (machine, mask, weight) = (
-                compiler.state(id, None),
-                compiler.mask(id, &layer.mask),
-                compiler.amount(id, layer.weight, layer.parameter),
-            );
-            compiler.graph.layers.push(LayerPlan { machine, weight, is_additive: layer.additive, mask });
-        }
-        compiler.order_candidates();
+        compiler.parameters();
+        compiler.layers();
+        compiler.graph.trace_paths();
         compiler.check();
         compiler.graph.problems.dedup();
         compiler.graph
+    }
+
+    /// Fills in each state's [`StatePlan::path`].
+    fn trace_paths(&mut self) {
+        // A machine's exit time is that of a state that nothing inside leads on from, if it has one.
+        let mut has_end = vec![false; self.states.len()];
+        for state in self.states.iter().filter(|state| state.exits.is_empty()) {
+            if let Some(machine) = state.parent {
+                has_end[machine] = true;
+            }
+        }
+        for index in 0..self.states.len() {
+            let mut path = Vec::new();
+            let mut is_at_end = true;
+            for state in self.lineage(index) {
+                path.push((state, is_at_end));
+                let plan = &self.states[state];
+                is_at_end &= plan.exits.is_empty() || plan.parent.is_none_or(|machine| !has_end[machine]);
+            }
+            path.reverse();
+            self.states[index].path = path;
+        }
     }
 }
 
@@ -112,6 +131,34 @@ impl Compiler<'_> {
             .filter(|old| Arc::ptr_eq(&old.model, &self.graph.model) && old.character == self.graph.character);
     }
 
+    fn parameters(&mut self) {
+        for (number, (id, Parameter { kind })) in self.children(None).into_iter().enumerate() {
+            let name = self.name(id);
+            if *self.graph.parameter_numbers.entry(name.clone()).or_insert(number) != number {
+                self.report(Severity::Error, id, "another parameter has this name");
+            }
+            self.parameter_numbers.insert(id, number);
+            self.graph.parameters.push(ParameterPlan { id, name, kind });
+        }
+    }
+
+    fn layers(&mut self) {
+        for (id, layer) in self.children::<Layer>(None) {
+            if self.graph.layers.len() == MAX_LAYERS {
+                self.report(
+                    Severity::Error,
+                    id,
+                    format!("it and those after it pass the limit of {MAX_LAYERS} layers"),
+                );
+                break;
+            }
+            let machine = self.state(id, None);
+            let mask = self.mask(id, &layer.mask);
+            let weight = self.amount(id, layer.weight, layer.parameter);
+            self.graph.layers.push(LayerPlan { machine, weight, is_additive: layer.additive, mask });
+        }
+    }
+
     fn joint(&mut self, user: RecordId, name: &str) -> Option<usize> {
         let found = self.graph.model.nodes.iter().position(|node| node.name == name);
         if found.is_none() && !self.graph.model.nodes.is_empty() {
@@ -126,7 +173,7 @@ impl Compiler<'_> {
     }
 
     pub fn parameter(&mut self, user: RecordId, id: RecordId) -> Option<usize> {
-        let found = self.graph.parameters.iter().position(|it| it.id == id);
+        let found = self.parameter_numbers.get(&id).copied();
         if found.is_none() && id.some().is_some() {
             self.report(Severity::Error, user, "it uses a parameter that has been deleted");
         }
@@ -158,7 +205,8 @@ impl Compiler<'_> {
             .into_iter()
             .map(|(child, _)| (child, self.state(child, Some(index))))
             .collect();
-        let find = |id: RecordId| states.iter().find(|(known, _)| *known == id).map(|(_, index)| *index);
+        let indices: FxHashMap<_, _> = states.iter().copied().collect();
+        let find = |id: RecordId| indices.get(&id).copied();
         (self.graph.states[index].entry, self.graph.states[index].resumes) =
             (find(machine.entry).or(states.first().map(|it| it.1)), machine.resumes);
         for (id, settings) in self.children::<Transition>(Some(id)) {
@@ -181,35 +229,13 @@ impl Compiler<'_> {
                     None => alternatives.push(vec![check]),
                 }
             }
+            let number = self.graph.transitions.len();
+            match from {
+                Some(from) => self.graph.states[from].exits.push(number),
+                None => self.graph.states[index].any_state_exits.push(number),
+            }
             self.graph.transitions.push(TransitionPlan { id, machine: index, from, to, alternatives, settings });
         }
-    }
-
-    /// Any-state transitions first, then those of enclosing machines from the outside in, then the state's own.
-    fn order_candidates(&mut self) {
-        let graph = &mut self.graph;
-        let is_left = |state: usize| graph.transitions.iter().any(|it| it.from == Some(state));
-        let has_end = |machine: usize| {
-            (0..graph.states.len()).any(|state| graph.states[state].parent == Some(machine) && !is_left(state))
-        };
-        let candidates = |state: usize| {
-            let (inside_out, all): (Vec<_>, _) = (graph.lineage(state).collect(), graph.transitions.iter().enumerate());
-            let any = inside_out
-                .iter()
-                .rev()
-                .flat_map(|machine| all.clone().filter(move |(_, it)| it.from.is_none() && it.machine == *machine));
-            // A machine's exit time is that of a state that nothing inside leads on from, if it has one.
-            let is_at_end =
-                |depth: usize| (0..depth).all(|at| !is_left(inside_out[at]) || !has_end(inside_out[at + 1]));
-            let own = inside_out.iter().enumerate().rev().flat_map(|(depth, from)| {
-                all.clone()
-                    .filter(move |(_, it)| it.from == Some(*from))
-                    .map(move |(index, _)| (index, is_at_end(depth)))
-            });
-            any.map(|(index, _)| (index, true)).chain(own).collect::<Vec<_>>()
-        };
-        let all: Vec<_> = (0..graph.states.len()).map(candidates).collect();
-        graph.states.iter_mut().zip(all).for_each(|(state, candidates)| state.candidates = candidates);
     }
 }
 
@@ -217,14 +243,12 @@ impl Mask {
     /// One for each of the model's nodes.
     pub fn weights(&self, model: &Model) -> Vec<f32> {
         let mut weights = vec![f32::from(self.0.is_empty()); model.nodes.len()];
+        // Reversed, so that the first entry for a joint counts.
+        let entries: FxHashMap<&str, f32> = self.0.iter().rev().map(|it| (it.joint.as_str(), it.weight)).collect();
         for &index in &model.node_order {
-            let (node, inherited) =
-                (&model.nodes[index], model.nodes[index].parent.map_or(weights[index], |parent| weights[parent]));
-            weights[index] = self
-                .0
-                .iter()
-                .find(|entry| entry.joint == node.name)
-                .map_or(inherited, |entry| entry.weight.clamp(0.0, 1.0));
+            let node = &model.nodes[index];
+            let inherited = weights[node.parent.unwrap_or(index)];
+            weights[index] = entries.get(node.name.as_str()).map_or(inherited, |weight| weight.clamp(0.0, 1.0));
         }
         weights
     }

@@ -27,6 +27,8 @@ pub struct Graph {
     pub(super) layout: Layout,
     pub(super) rest: Vec<Vec4>,
     pub(super) parameters: Vec<ParameterPlan>,
+    /// The first parameter of each name.
+    pub(super) parameter_numbers: FxHashMap<String, usize>,
     pub(super) layers: Vec<LayerPlan>,
     /// Each machine before its states. A layer's own machine counts as a state.
     pub(super) states: Vec<StatePlan>,
@@ -76,8 +78,12 @@ pub struct StatePlan {
     pub root: Option<usize>,
     pub nodes: Range<usize>,
     pub sources: Range<usize>,
-    /// The transitions to try while it plays, in order, and for each whether its exit time can be reached from here.
-    pub candidates: Vec<(usize, bool)>,
+    /// The transitions that leave it, in order.
+    pub exits: Vec<usize>,
+    /// Of a machine: its transitions from any state, in order.
+    pub any_state_exits: Vec<usize>,
+    /// The machines around it from the outside in, and then itself. With each, whether its exit time can be reached from here.
+    pub path: Vec<(usize, bool)>,
 }
 
 #[derive(Debug)]
@@ -140,11 +146,11 @@ pub struct Source {
     pub speed: f32,
     pub loops: bool,
     /// If it keeps in phase.
-    pub timing: Option<Timing>,
+    pub timing: Option<Arc<Timing>>,
     /// Zero for those that move the whole body, and another number for each branch laid over that.
     pub branch: usize,
     /// Times, and indices of names.
-    pub events: Vec<(f64, usize)>,
+    pub events: Arc<[(f64, usize)]>,
 }
 
 impl Graph {
@@ -156,6 +162,18 @@ impl Graph {
 
     pub(super) fn lineage(&self, state: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(state), |state| self.states[*state].parent)
+    }
+
+    /// The transitions to try while a state plays, and for each whether its exit time can be reached from there.
+    ///
+    /// Any-state transitions come first, then those of enclosing machines from the outside in, then the state's own.
+    pub(super) fn candidates(&self, state: usize) -> impl Iterator<Item = (usize, bool)> {
+        let path = &self.states[state].path;
+        let any = path.iter().flat_map(|(machine, _)| &self.states[*machine].any_state_exits).map(|exit| (*exit, true));
+        let own = path
+            .iter()
+            .flat_map(|&(from, is_at_end)| self.states[from].exits.iter().map(move |exit| (*exit, is_at_end)));
+        any.chain(own).inspect(|_| crate::work::count(1))
     }
 
     /// Each parameter's record, name and kind. Its place here is its number.

@@ -102,9 +102,9 @@ impl Animator {
         self.weigh(layer, seconds as f32);
         let (mut motion, mut done) = (RootMotion::default(), 0.0);
         for round in 0..MOST_TRANSITIONS {
-            let fires = |candidate: &(usize, bool)| {
+            let fires = |candidate: (usize, bool)| {
                 let (plan, (delay, alternative)) =
-                    (&self.graph.transitions[candidate.0], self.judge(layer, *candidate, seconds - done).ok()?);
+                    (&self.graph.transitions[candidate.0], self.judge(layer, candidate, seconds - done).ok()?);
                 // After one transition, only time can bring another in the same tick.
                 let is_timed = plan.settings.exit_time.is_some()
                     && delay > 0.0
@@ -112,7 +112,7 @@ impl Animator {
                 (round == 0 || is_timed).then_some((candidate.0, delay, alternative))
             };
             let Some((transition, delay, alternative)) =
-                self.graph.states[self.state.layers[layer].state].candidates.iter().find_map(fires)
+                self.graph.candidates(self.state.layers[layer].state).find_map(fires)
             else {
                 break;
             };
@@ -155,12 +155,16 @@ impl Animator {
         let (playing, is_heard) = (&mut layers[layer], graph.layers[layer].weight.of(values) > 0.0);
         let last_events = &mut last_events[layer * graph.event_names.len()..];
         let mut fire = |source: usize, name: usize, delay: f64| {
+            if !is_heard || events.len() == events.capacity() {
+                return;
+            }
             // When another clip becomes the heaviest, it may come to a footstep that the last has just given.
-            let (now, (last, by)) = (*time + done + delay, last_events[name]);
-            let (clip, count) =
-                (&graph.sources[source], graph.sources[source].events.iter().filter(|event| event.1 == name).count());
-            let is_echo = by != source && clip.loops && now - last < clip.clip.duration / count as f64 * 0.4;
-            if is_heard && !is_echo && events.len() < events.capacity() {
+            let now = *time + done + delay;
+            let (last, by) = last_events[name];
+            let clip = &graph.sources[source];
+            let mean_gap = || clip.clip.duration / clip.events.iter().filter(|event| event.1 == name).count() as f64;
+            let is_echo = by != source && clip.loops && now - last < mean_gap() * 0.4;
+            if !is_echo {
                 events.push((name, (done + delay) as f32));
                 last_events[name] = (now, source);
             }
@@ -168,7 +172,7 @@ impl Animator {
         let mut motion = clocks.advance(graph, playing.state, seconds, phase, &mut fire);
         if let Some(fade) = playing.fade {
             let settings = &graph.transitions[fade.transition].settings;
-            let own = clocks.lead(graph, playing.state).map_or(&[][..], |lead| &graph.sources[lead].events);
+            let own = clocks.lead(graph, playing.state).map_or(&[][..], |lead| &*graph.sources[lead].events);
             let before =
                 fade.from.map_or(RootMotion::default().plus(playing.frozen_velocity, seconds as f32), |from| {
                     let phase = if settings.synced { phase } else { leaving.phase_after(graph, from, seconds) };

@@ -22,6 +22,7 @@ mod evaluate;
 mod graph;
 mod lanes;
 mod layer;
+mod polar;
 mod space;
 mod timing;
 mod trace;

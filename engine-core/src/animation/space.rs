@@ -4,14 +4,12 @@ use glam::Vec2;
 use spade::{DelaunayTriangulation, Point2, Triangulation};
 
 use super::components::{Blendspace, SpaceKind};
-
-/// How much a change of direction counts against one of speed.
-const DIRECTION_WEIGHT: f32 = 2.0;
+use super::polar::Polar;
 
 /// Weights are never negative, sum to one, are continuous, and do not depend on the order of the samples.
 #[derive(Clone, Debug, Default)]
 pub struct Space {
-    is_polar: bool,
+    polar: Option<Polar>,
     /// Brings both axes to one length.
     scale: Vec2,
     /// The distinct places, sorted, and the samples at each. Those share its weight.
@@ -41,12 +39,14 @@ impl Space {
         sites.iter().for_each(|(site, _)| _ = mesh.insert(Point2::new(site.x.into(), site.y.into())));
         let triangles = mesh.inner_faces().map(|face| face.vertices().map(|vertex| vertex.index())).collect();
         let edges = mesh.undirected_edges().map(|edge| edge.vertices().map(|vertex| vertex.index())).collect();
-        Self { is_polar: settings.kind == SpaceKind::Polar, scale, sites, triangles, edges }
+        let polar = (settings.kind == SpaceKind::Polar).then(|| Polar::new(sites.iter().map(|(site, _)| *site)));
+        Self { polar, scale, sites, triangles, edges }
     }
 
     /// The pairs of samples that the triangles join.
     pub fn edges(&self) -> impl Iterator<Item = [usize; 2]> {
-        self.edges.iter().filter(|_| !self.is_polar).map(|edge| edge.map(|site| self.sites[site].1[0]))
+        let edges = if self.polar.is_some() { &[][..] } else { &self.edges };
+        edges.iter().map(|edge| edge.map(|site| self.sites[site].1[0]))
     }
 
     /// The samples that lie on an earlier one.
@@ -60,19 +60,8 @@ impl Space {
         let mut give = |site: usize, weight: f32| {
             self.sites[site].1.iter().for_each(|sample| add(*sample, weight / self.sites[site].1.len() as f32))
         };
-        if self.is_polar {
-            let point = point.clamp_length_max(self.sites.iter().map(|(site, _)| site.length()).fold(0.0, f32::max));
-            let (rest, sites) = (self.sites.iter().position(|(site, _)| *site == Vec2::ZERO), 0..self.sites.len());
-            let band = |site: usize| self.band(site, point, rest.is_some());
-            let total: f32 = sites.clone().map(band).sum();
-            if total > 0.0 {
-                // A sample at rest has no direction. It makes up for the others being too fast.
-                let speed: f32 = sites.clone().map(|site| band(site) / total * at(site).length()).sum();
-                let moving = rest.map_or(1.0, |_| (point.length() / speed).min(1.0));
-                return sites.for_each(|site| {
-                    give(site, if Some(site) == rest { 1.0 - moving } else { band(site) / total * moving })
-                });
-            }
+        if self.polar.as_ref().is_some_and(|polar| polar.weigh(point, &mut give)) {
+            return;
         }
         for &[a, b, c] in &self.triangles {
             let areas = [[b, c], [c, a], [a, b]]
@@ -92,27 +81,6 @@ impl Space {
                 [(a, 1.0 - share), (b, share)].into_iter().for_each(|(site, weight)| give(site, weight))
             }
             None => (0..self.sites.len()).for_each(|site| give(site, 1.0)),
-        }
-    }
-
-    /// Johansen's polar gradient bands, with chords for angles: those have no jump behind the character or at rest.
-    fn band(&self, site: usize, point: Vec2, has_rest: bool) -> f32 {
-        let (own, moving) =
-            (self.sites[site].0, self.sites.iter().map(|(site, _)| *site).filter(|site| *site != Vec2::ZERO));
-        // With nothing at rest to take over, direction has to fade out towards the origin.
-        let least = if has_rest { 1e-12 } else { moving.clone().map(Vec2::length).fold(f32::MAX, f32::min) * 0.25 };
-        let heading = |vector: Vec2| vector / vector.length().max(least) * DIRECTION_WEIGHT;
-        let against = |other: Vec2| {
-            let towards = |to: Vec2| {
-                (heading(to) - heading(own))
-                    .extend((to.length() - own.length()) * 2.0 / (own.length() + other.length()))
-            };
-            1.0 - towards(point).dot(towards(other)) / towards(other).length_squared()
-        };
-        if own == Vec2::ZERO {
-            0.0
-        } else {
-            moving.filter(|other| *other != own).map(against).fold(1.0, f32::min).max(0.0)
         }
     }
 }

@@ -12,8 +12,18 @@ use crate::Severity;
 use crate::assets::AssetRef;
 use crate::document::RecordId;
 
-/// A node that feeds several others is compiled for each, which could multiply without end.
-const MOST_NODES: usize = 10_000;
+/// A node that feeds several others is compiled for each, which could multiply without end. This many nodes and clips
+/// may be compiled beyond the one of each that every record can make.
+const MAX_REPEATS: usize = 20_000;
+/// Triangulating, and weighing polar samples, can take a time that goes by the square of their number.
+const MAX_SAMPLES: usize = 1024;
+
+/// A clip's timeline, shared by all the nodes that play the clip.
+#[derive(Clone)]
+pub struct Cues {
+    events: Arc<[(f64, usize)]>,
+    timing: Arc<Timing>,
+}
 
 impl Compiler<'_> {
     pub fn tree(&mut self, state: usize, root: RecordId) {
@@ -26,7 +36,8 @@ impl Compiler<'_> {
 
     fn node(&mut self, id: RecordId, branch: usize, above: &mut Vec<RecordId>) -> Option<usize> {
         let record = self.document.record(id)?;
-        if above.contains(&id) || above.len() > DEEPEST || self.graph.nodes.len() > MOST_NODES {
+        let compiled = self.graph.nodes.len() + self.graph.sources.len();
+        if above.contains(&id) || above.len() > DEEPEST || compiled > self.document.len() * 2 + MAX_REPEATS {
             self.report(Severity::Error, id, "its tree feeds into itself, or is too large");
             return None;
         }
@@ -59,7 +70,12 @@ impl Compiler<'_> {
     }
 
     fn space(&mut self, id: RecordId, settings: Option<Blendspace>, branch: usize) -> Node {
-        let samples = if settings.is_some() { self.children(Some(id)) } else { vec![(id, Sample::default())] };
+        let mut samples = if settings.is_some() { self.children(Some(id)) } else { vec![(id, Sample::default())] };
+        if samples.len() > MAX_SAMPLES {
+            let cause = format!("its blendspace has {} samples, over the limit of {MAX_SAMPLES}", samples.len());
+            self.report(Severity::Error, id, cause);
+            samples.truncate(MAX_SAMPLES);
+        }
         let (first, settings) = (self.graph.sources.len(), settings.unwrap_or_default());
         let places: Vec<_> =
             samples.into_iter().filter_map(|(id, sample)| self.source(id, branch).map(|()| sample.at)).collect();
@@ -83,21 +99,9 @@ impl Compiler<'_> {
     fn source(&mut self, id: RecordId, branch: usize) -> Option<()> {
         let settings: Clip = self.document.component(id)?;
         let clip = self.baked(id, &settings.clip)?;
-        let (loops, timeline) =
-            (settings.loops && clip.duration > 1e-3, self.timelines.get(&settings.clip).cloned().unwrap_or_default());
-        let names = &mut self.graph.event_names;
-        let mut number = |name: &String| {
-            names.iter().position(|known| known == name).unwrap_or_else(|| {
-                names.push(name.clone());
-                names.len() - 1
-            })
-        };
-        let events = timeline
-            .events
-            .iter()
-            .map(|cue| (f64::from(cue.time).max(0.0).min(clip.duration), number(&cue.name)))
-            .collect();
-        let timing = (loops && settings.synced && branch == 0).then(|| Timing::new(&timeline.markers, clip.duration));
+        let loops = settings.loops && clip.duration > 1e-3;
+        let Cues { events, timing } = self.cues_of(&settings.clip, clip.duration);
+        let timing = (loops && settings.synced && branch == 0).then_some(timing);
         self.graph.sources.push(Source {
             id,
             clip,
@@ -108,6 +112,24 @@ impl Compiler<'_> {
             events,
         });
         Some(())
+    }
+
+    fn cues_of(&mut self, clip: &AssetRef, duration: f64) -> Cues {
+        if let Some(known) = self.cues.get(clip) {
+            return known.clone();
+        }
+        let timeline = self.timelines.remove(clip).unwrap_or_default();
+        let mut events = Vec::new();
+        for cue in timeline.events {
+            let number = self.event_numbers.entry(cue.name).or_insert_with_key(|name| {
+                self.graph.event_names.push(name.clone());
+                self.graph.event_names.len() - 1
+            });
+            events.push((f64::from(cue.time).max(0.0).min(duration), *number));
+        }
+        let cues = Cues { events: events.into(), timing: Timing::new(&timeline.markers, duration).into() };
+        self.cues.insert(clip.clone(), cues.clone());
+        cues
     }
 
     fn baked(&mut self, user: RecordId, reference: &AssetRef) -> Option<Arc<Baked>> {

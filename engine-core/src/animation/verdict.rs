@@ -84,7 +84,7 @@ impl Animator {
         for (layer, playing) in self.state.layers.iter().enumerate() {
             ahead.weigh(layer, seconds);
             let (mut is_settled, progress) = (false, self.state.clocks.states[playing.state].progress);
-            for &candidate in &graph.states[playing.state].candidates {
+            for candidate in graph.candidates(playing.state) {
                 let plan = &graph.transitions[candidate.0];
                 let outcome = match ahead.judge(layer, candidate, seconds.into()) {
                     Ok(_) if std::mem::replace(&mut is_settled, true) => Outcome::Outranked,

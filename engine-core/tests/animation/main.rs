@@ -1,5 +1,6 @@
 mod blending;
 mod machines;
+mod sizes;
 mod spaces;
 
 use std::sync::Arc;
