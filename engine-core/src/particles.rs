@@ -7,7 +7,22 @@ use glam::{Affine3A, Vec3, Vec4};
 
 use crate::level::ParticleEmitter;
 
-const MOST_PARTICLES: u32 = 4_000_000;
+/// The most that one emitter holds.
+pub const MAX_PER_EMITTER: u32 = 1_000_000;
+/// The most that a level's emitters hold together.
+pub const MAX_IN_LEVEL: u64 = 2_000_000;
+
+/// The most that each of these emitters may hold, so that together they keep to [`MAX_IN_LEVEL`].
+///
+/// Small emitters are left whole. The limit moves by halves, so that it seldom changes as emitters come and go.
+pub fn limit_for_each(max_counts: impl Iterator<Item = u32> + Clone) -> u32 {
+    let total = |limit: u32| max_counts.clone().map(|count| u64::from(count.min(limit))).sum::<u64>();
+    let mut limit = MAX_PER_EMITTER;
+    while limit > 1 && total(limit) > MAX_IN_LEVEL {
+        limit /= 2;
+    }
+    limit
+}
 
 /// A living particle, in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,6 +37,8 @@ pub struct Particle {
 #[derive(Clone, Debug)]
 pub struct Particles {
     settings: ParticleEmitter,
+    /// The most that it holds, whatever its settings ask for.
+    limit: u32,
     /// `None` until it is fired.
     time: Option<f64>,
     born: u64,
@@ -51,6 +68,7 @@ impl Particles {
         Self {
             time: settings.autoplay.then_some(0.0),
             settings,
+            limit: MAX_PER_EMITTER,
             born: 0,
             end: 0.0,
             births,
@@ -70,7 +88,18 @@ impl Particles {
 
     /// Starts it from the beginning.
     pub fn fire(&mut self) {
-        *self = Self { time: Some(0.0), ..Self::new(self.settings.clone()) };
+        *self = Self { time: Some(0.0), limit: self.limit, ..Self::new(self.settings.clone()) };
+    }
+
+    /// Thins it out to what [`limit_for_each`] gives. Returns whether that changed it; if so it is empty until its next step.
+    pub fn set_limit(&mut self, limit: u32) -> bool {
+        let before = self.capacity();
+        self.limit = limit.min(MAX_PER_EMITTER);
+        let has_changed = self.capacity() != before;
+        if has_changed {
+            *self = Self { time: self.time, limit: self.limit, ..Self::new(self.settings.clone()) };
+        }
+        has_changed
     }
 
     /// The seconds since it started.
@@ -84,13 +113,27 @@ impl Particles {
     }
 
     fn capacity(&self) -> u64 {
-        self.settings.max_count.min(MOST_PARTICLES).into()
+        self.settings.max_count.min(self.limit).into()
+    }
+
+    /// An emitter that is thinned out sends its particles less often, so that the effect keeps its shape and length.
+    fn interval(&self) -> f64 {
+        let settings = &self.settings;
+        let interval = f64::from(settings.interval).max(1e-9);
+        if settings.max_count <= self.limit {
+            return interval;
+        }
+        let mut span = interval * f64::from(settings.max_count);
+        if settings.looping {
+            span = span.min(f64::from(settings.lifetime + settings.lifetime_spread));
+        }
+        interval.max(span / f64::from(self.limit.max(1)))
     }
 
     /// How many are born together, and the time between. A loop of bursts repeats when the last could have gone.
     fn rhythm(&self) -> (u64, f64) {
         match self.settings.interval {
-            interval if interval > 0.0 => (1, f64::from(interval).max(1e-9)),
+            interval if interval > 0.0 => (1, self.interval()),
             _ => (self.capacity().max(1), f64::from(self.settings.lifetime + self.settings.lifetime_spread).max(1e-3)),
         }
     }
@@ -104,6 +147,7 @@ impl Particles {
         let due = ((time / period + 1e-6) as u64).saturating_add(1).saturating_mul(together);
         let due = if self.settings.looping { due } else { due.min(capacity) };
         let length = due.min(capacity) as usize;
+        crate::work::count(length);
         self.births.resize(length, 0.0);
         let plain = [&mut self.lifetimes, &mut self.sizes, &mut self.opacities, &mut self.ages];
         self.starts

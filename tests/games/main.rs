@@ -7,7 +7,9 @@ mod export;
 mod input;
 mod live;
 mod runtime;
+mod script_limits;
 mod scripts;
+mod sizes;
 
 use std::path::{Path, PathBuf};
 

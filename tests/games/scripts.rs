@@ -5,7 +5,7 @@ use crate::common::quintet;
 use crate::{LEVEL, Play, Project, assert_near};
 
 /// "Me" runs `script`, and "Clock" runs one that moves it a metre along X at each step.
-fn scripted(script: &str) -> (Project, Play) {
+pub fn scripted(script: &str) -> (Project, Play) {
     let project = Project::new().with_walker();
     project.asset("me.rhai", 60, script);
     project.asset("clock.rhai", 61, "fn update(seconds) { this.entity.position.x += 1; }");
@@ -21,7 +21,7 @@ fn scripted(script: &str) -> (Project, Play) {
 
 /// Runs statements in `start`, where `same(a, b)` fails unless they are equal.
 #[track_caller]
-fn started(statements: &str) -> (Project, Play) {
+pub fn started(statements: &str) -> (Project, Play) {
     let same = "fn same(a, b) { if a != b { throw `${a} is not ${b}`; } }";
     let (project, mut play) = scripted(&format!("fn start() {{ let me = this.entity; {statements} }}\n{same}"));
     play.run(1);

@@ -62,6 +62,7 @@ impl LevelScene {
                 None => self.scene.remove(id),
             }
         }
+        self.effects.settle(&mut self.scene);
         self.update_ambience(document, assets);
         self.looks.sweep();
     }

@@ -42,8 +42,11 @@ pub fn run(Arguments { file, output, size }: &Arguments) -> Result<(), Failure> 
     };
     let portrait = Portrait::load(file, &sources)?;
     warn(&portrait.warnings);
-    let drawn = Renderer::headless().and_then(|mut renderer| portrait.draw(&mut renderer, *size));
-    let pixels = drawn.map_err(|error| Diagnostic::error(file, error))?;
+    let mut renderer = Renderer::headless().map_err(|error| Diagnostic::error(file, error))?;
+    let pixels = portrait.draw(&mut renderer, *size).map_err(|error| Diagnostic::error(file, error))?;
+    if let left_out @ 1.. = renderer.stats().lights_left_out {
+        warn(&[Diagnostic::warning(file, format!("too many lights overlap, so the faintest {left_out} are left out"))]);
+    }
     let png = picture::encode(&pixels, file).map_err(|error| Diagnostic::error(output, error))?;
     Ok(outputs.write(&[(output.clone(), png)])?)
 }

@@ -92,7 +92,7 @@ impl Session {
         }
         problems.sort();
         problems.dedup();
-        for problem in problems.iter().filter(|it| !self.told.contains(it)) {
+        for problem in problems.iter().filter(|it| self.told.binary_search(it).is_err()) {
             _ = writeln!(std::io::stderr(), "{}: {problem}", problem.severity);
         }
         self.told = problems;

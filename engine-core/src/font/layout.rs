@@ -61,7 +61,7 @@ impl LoadedFont {
         let (spacing, room) =
             (text.character_spacing * self.font.size, text.wrap.map_or(f32::INFINITY, |it| it / self.scale(text)));
         let mut lines: Vec<Vec<(char, f32, Placed)>> = Vec::new();
-        for paragraph in text.text.split('\n') {
+        for paragraph in text.shown().split('\n') {
             let shown: Vec<_> =
                 paragraph.trim_end_matches('\r').chars().filter_map(|it| Some((it, self.shown_for(it)?))).collect();
             let (mut rest, mut is_first) = (&shown[..], true);

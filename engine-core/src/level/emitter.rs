@@ -3,6 +3,7 @@ use glam::{Vec2, Vec3, Vec4, vec2, vec3};
 use crate::Reflect;
 use crate::assets::AssetRef;
 use crate::document::Component;
+use crate::particles::MAX_PER_EMITTER;
 
 /// Sends out small pictures that face the camera. Each value starts anywhere within its spread, either way.
 #[derive(Clone, Debug, PartialEq, Reflect)]
@@ -13,7 +14,7 @@ pub struct ParticleEmitter {
     /// Otherwise it waits for the game to fire it.
     pub autoplay: bool,
     /// A new particle beyond this takes the place of the oldest.
-    #[reflect(range = 1.., step = 1.0)]
+    #[reflect(range = 1..=MAX_PER_EMITTER, step = 1.0)]
     pub max_count: u32,
     /// From one particle to the next. With none, they come in a burst.
     #[reflect(range = 0.0.., step = 0.001, unit = "s")]

@@ -202,13 +202,30 @@ impl Hierarchy {
     /// Those of `ids` that are not below another of them, in tree order.
     pub fn tops(&self, ids: impl IntoIterator<Item = RecordId>) -> Vec<RecordId> {
         let set: FxHashSet<RecordId> = ids.into_iter().collect();
-        let mut tops = self.unordered_tops(set.iter().copied(), |id| set.contains(&id));
-        tops.sort_by_cached_key(|id| {
-            let mut path: Vec<_> = self.lineage(*id).map(|id| (&self.nodes[&id].order, id)).collect();
-            path.reverse();
-            path
-        });
-        tops
+        self.in_tree_order(self.unordered_tops(set.iter().copied(), |id| set.contains(&id)))
+    }
+
+    /// Sorts entities as the outliner lists them. It visits each of their ancestors once, however deep they lie.
+    pub fn in_tree_order(&self, ids: impl IntoIterator<Item = RecordId>) -> Vec<RecordId> {
+        let wanted: FxHashSet<RecordId> = ids.into_iter().collect();
+        let mut seen = FxHashSet::default();
+        let mut branches: FxHashMap<Option<RecordId>, Vec<(&Name, RecordId)>> = FxHashMap::default();
+        for id in &wanted {
+            for above in self.lineage(*id).take_while(|above| seen.insert(*above)) {
+                if let Some(node) = self.nodes.get(&above) {
+                    branches.entry(node.parent).or_default().push((&node.order, above));
+                }
+            }
+        }
+        let mut sorted = Vec::with_capacity(wanted.len());
+        let mut stack = vec![None];
+        while let Some(parent) = stack.pop() {
+            sorted.extend(parent.filter(|id| wanted.contains(id)));
+            let mut children = branches.remove(&parent).unwrap_or_default();
+            children.sort_unstable();
+            stack.extend(children.into_iter().rev().map(|(_, id)| Some(id)));
+        }
+        sorted
     }
 
     fn unordered_tops(&self, ids: impl Iterator<Item = RecordId>, is_in: impl Fn(RecordId) -> bool) -> Vec<RecordId> {

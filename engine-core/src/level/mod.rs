@@ -6,6 +6,7 @@ mod emitter;
 mod environment;
 mod hierarchy;
 mod instances;
+mod limits;
 mod prefab;
 mod resolve;
 mod siblings;
@@ -24,6 +25,7 @@ pub use hierarchy::Hierarchy;
 #[doc(hidden)]
 pub use instances::Instances;
 pub use prefab::{Override, Overrides, Prefab};
+pub(crate) use resolve::MOST_ENTITIES;
 pub use resolve::ResolvedLevel;
 pub use summary::Summary;
 pub use transform::Transform;

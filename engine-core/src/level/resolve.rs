@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Instances, Prefab};
+use super::{Instances, Prefab, limits};
 use crate::Diagnostic;
 use crate::assets::{AssetId, AssetKind, Catalog, Load, Sources};
 use crate::document::{Document, Format, RecordId};
 
-pub(super) const MOST_ENTITIES: usize = 4_000_000;
+pub(crate) const MOST_ENTITIES: usize = 4_000_000;
 const DEEPEST: usize = 64;
 
 #[derive(Debug)]
@@ -99,12 +99,19 @@ impl ResolvedLevel {
                 format!("with its prefabs it would pass the limit of {MOST_ENTITIES} entities"),
             ));
         }
+        // Each prefab is filled in and kept, so a large one counts again in every prefab around it.
+        if reader.sizes.values().sum::<usize>() > MOST_ENTITIES {
+            let cause = format!("its prefabs, each filled in once, would pass the limit of {MOST_ENTITIES} entities");
+            return Err(Diagnostic::error(path, cause));
+        }
         let mut done = FxHashMap::default();
         for (asset, document) in reader.read {
             done.insert(asset, Arc::new(Self::filled(document, &done)));
         }
         let level = Self::filled(document, &done);
-        Ok(Self { problems: [reader.problems, level.instances.problems(path)].concat(), ..level })
+        let problems =
+            [reader.problems, level.instances.problems(path), limits::warnings(&level.document, path)].concat();
+        Ok(Self { problems, ..level })
     }
 
     fn filled(mut document: Document, known: &FxHashMap<AssetId, Arc<Self>>) -> Self {

@@ -8,7 +8,7 @@ use glam::{Affine3A, Vec3};
 
 use super::{Entity, Game, World};
 use crate::document::{Record, RecordId, opened, value_from_ron, value_to_ron};
-use crate::level::{Prefab, Transform};
+use crate::level::{MOST_ENTITIES, Prefab, Transform};
 use crate::reflect::{Field, Schema, Value};
 use crate::{Diagnostic, Reflect};
 
@@ -47,14 +47,7 @@ impl Game {
     }
 
     fn in_order(&self, ids: impl Iterator<Item = RecordId>) -> impl Iterator<Item = Entity> {
-        let (World { document, hierarchy, .. }, mut ids) = (&self.world, ids.collect::<Vec<_>>());
-        ids.sort_by_cached_key(|id| {
-            let mut path: Vec<_> =
-                hierarchy.lineage(*id).map(|id| (document.record(id).map(Record::order), id)).collect();
-            path.reverse();
-            path
-        });
-        ids.into_iter().map(|id| self.handle(id))
+        self.world.hierarchy.in_tree_order(ids).into_iter().map(|id| self.handle(id))
     }
 
     /// The first of this name, in the outliner's order.
@@ -179,6 +172,10 @@ impl Game {
     /// An instance of the level at a path from the project's root. Its file stays loaded until the level is left.
     pub fn spawn_prefab(&mut self, path: impl AsRef<Path>, transform: Transform) -> Result<Entity, Diagnostic> {
         let (asset, level) = self.level_at(path.as_ref())?;
+        if self.world.document.len() + level.document.len() >= MOST_ENTITIES {
+            let cause = format!("with one more of it the level would pass the limit of {MOST_ENTITIES} entities");
+            return Err(Diagnostic::error(path, cause));
+        }
         let entity = self.spawn(crate::assets::AssetKind::title(&path.as_ref().to_string_lossy()), transform);
         self.set(entity, &Prefab { level: asset.id().into(), ..Prefab::default() });
         // Filled in once, so that what the game then does to its entities stays.

@@ -28,7 +28,7 @@ use crate::assets::{self, Asset, AssetId, AssetKind, Assets, Catalog, Load};
 use crate::document::{Document, Record, RecordId};
 use crate::image::Image;
 use crate::level::{self, Hierarchy, ParticleEmitter, ResolvedLevel};
-use crate::particles::Particles;
+use crate::particles::{self, Particles};
 use crate::reflect::Schema;
 pub use crate::stage::Look;
 use crate::stage::{Actors, Looks};
@@ -194,9 +194,8 @@ impl Game {
     fn refresh(&mut self, changed: Vec<RecordId>) {
         let World { document, hierarchy, directory, actors, looks, .. } = &mut self.world;
         let mut stale = hierarchy.update(document, &changed);
-        // Updating the actors visits them all, which moving one of them need not.
         if changed.iter().any(|id| concerns_actors(directory.record(*id), document.record(*id))) {
-            stale.extend(actors.update(document, hierarchy, &mut self.assets, looks, &changed));
+            stale.extend(actors.update_changed(document, hierarchy, &mut self.assets, looks, &changed));
         }
         changed.iter().for_each(|id| self.refresh_parts(*id));
         stale.extend(changed);
@@ -259,7 +258,11 @@ impl Game {
         let World { document, hierarchy, actors, looks, emitters, .. } = &mut self.world;
         let mut stale = actors.tick(seconds, |_| true, looks);
         stale.extend(actors.update(document, hierarchy, &mut self.assets, looks, &[]));
-        emitters.iter_mut().for_each(|(id, it)| it.0.step(seconds.into(), &hierarchy.world_from_local(*id)));
+        let limit = particles::limit_for_each(emitters.values().map(|emitter| emitter.0.settings().max_count));
+        for (id, Emitter(particles, _)) in emitters {
+            particles.set_limit(limit);
+            particles.step(seconds.into(), &hierarchy.world_from_local(*id));
+        }
         self.restage(stale);
     }
 
@@ -317,6 +320,12 @@ impl Game {
     /// The entities as records, as they are now.
     pub fn document(&self) -> &Document {
         &self.world.document
+    }
+
+    /// Differs for each loading of a level.
+    #[cfg(feature = "script")]
+    pub(crate) fn epoch(&self) -> u32 {
+        self.world.epoch
     }
 
     #[cfg(feature = "script")]

@@ -7,6 +7,7 @@ use glam::{Affine3A, Vec3};
 use rhai::{Array, Dynamic, Engine, EvalAltResult, Map};
 
 use super::Context;
+use super::guard::Guard;
 use super::values::{from_script, number, to_script};
 use crate::animation::Animator;
 use crate::input::Input;
@@ -30,11 +31,11 @@ macro_rules! with_game {
     })*};
 }
 
-pub(super) fn register(engine: &mut Engine, context: &Shared) {
+pub(super) fn register(engine: &mut Engine, context: &Shared, guard: &Guard) {
     vectors(engine);
     input(engine, context);
     entities(engine, context);
-    world(engine, context);
+    world(engine, context, guard.clone());
 }
 
 fn vectors(engine: &mut Engine) {
@@ -196,15 +197,21 @@ fn other_than<'a>(game: &'a Game, ignored: &Dynamic) -> Outcome<impl Fn(Entity) 
     optional(ignored).map(|ignored| move |it| ignored.is_none_or(|top| !game.is_within(it, top)))
 }
 
-fn world(engine: &mut Engine, context: &Shared) {
+fn spawn_prefab(game: &mut Game, guard: &Guard, path: &str, at: Vec3) -> Outcome<Entity> {
+    game.catalog().at(path).ok_or_else(|| format!("there is no level at {path}"))?;
+    guard.allow_spawning()?;
+    let before = game.document().len();
+    let entity = game.spawn_prefab(path, Transform::at(at)).map_err(|problem| problem.to_string())?;
+    guard.add_spawned(game.document().len() - before);
+    Ok(entity)
+}
+
+fn world(engine: &mut Engine, context: &Shared, guard: Guard) {
     with_game! { engine, context;
         register_fn "time" => |game| game.time();
         register_fn "find" => |game, name: &str| game.find(name).map_or(Dynamic::UNIT, Dynamic::from);
         register_fn "find_all" => |game, name: &str| listed(game.having(&component(game, name)?.about.name));
-        register_fn "spawn_prefab" => |game, path: &str, at: Vec3| {
-            game.catalog().at(path).ok_or_else(|| format!("there is no level at {path}"))?;
-            game.spawn_prefab(path, Transform::at(at)).map_err(|problem| problem.to_string())?
-        };
+        register_fn "spawn_prefab" => |game, path: &str, at: Vec3| spawn_prefab(game, &guard, path, at)?;
         register_fn "cast_ray" => |game, origin: Vec3, direction: Vec3, reach: Dynamic, ignored: Dynamic| {
             let hit = game.cast_ray(origin, direction, number(&reach)?, other_than(game, &ignored)?);
             hit.map_or(Dynamic::UNIT, |it| touch(it.entity, it.point, it.normal, ("distance", it.distance)))

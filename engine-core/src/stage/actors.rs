@@ -45,6 +45,45 @@ impl Actors {
         looks: &mut Looks,
         changed: &[RecordId],
     ) -> Vec<RecordId> {
+        let mut stale = self.enlist(document, hierarchy, assets, looks, changed);
+        self.problems.clear();
+        stale.extend(self.animate(self.ids().collect(), document, assets, looks));
+        stale.extend(self.attach(self.attached.iter().copied().collect(), document, hierarchy, assets));
+        stale
+    }
+
+    /// As [`Self::update`], for the `changed` entities alone and what hangs from them.
+    pub fn update_changed(
+        &mut self,
+        document: &Document,
+        hierarchy: &mut Hierarchy,
+        assets: &mut Assets,
+        looks: &mut Looks,
+        changed: &[RecordId],
+    ) -> Vec<RecordId> {
+        let mut stale = self.enlist(document, hierarchy, assets, looks, changed);
+        let actors: BTreeSet<_> = changed.iter().copied().filter(|id| self.actors.contains_key(id)).collect();
+        let children = changed.iter().flat_map(|id| hierarchy.children(Some(*id)));
+        let attached: BTreeSet<_> =
+            changed.iter().copied().chain(children).filter(|id| self.attached.contains(id)).collect();
+        if !self.problems.is_empty() {
+            let renewed: BTreeSet<_> = changed.iter().chain(&attached).collect();
+            self.problems.retain(|problem| problem.record.is_none_or(|id| !renewed.contains(&id)));
+        }
+        stale.extend(self.animate(actors, document, assets, looks));
+        stale.extend(self.attach(attached, document, hierarchy, assets));
+        stale
+    }
+
+    /// Notes which of the `changed` entities are animated or attached. Returns the entities that this moved.
+    fn enlist(
+        &mut self,
+        document: &Document,
+        hierarchy: &mut Hierarchy,
+        assets: &mut Assets,
+        looks: &mut Looks,
+        changed: &[RecordId],
+    ) -> Vec<RecordId> {
         let mut stale = Vec::new();
         for &id in changed {
             let record = document.record(id);
@@ -63,8 +102,21 @@ impl Actors {
                 stale.extend(hierarchy.set_socket(id, None));
             }
         }
-        self.problems.clear();
-        for (&id, actor) in &mut self.actors {
+        stale
+    }
+
+    /// Gives each of these actors an animator for the latest version of its graph. Returns those whose look has changed.
+    fn animate(
+        &mut self,
+        ids: BTreeSet<RecordId>,
+        document: &Document,
+        assets: &Assets,
+        looks: &mut Looks,
+    ) -> Vec<RecordId> {
+        crate::work::count(ids.len());
+        let mut stale = Vec::new();
+        for id in ids {
+            let Some(actor) = self.actors.get_mut(&id) else { continue };
             let (model, reference) =
                 (document.component::<Mesh>(id).unwrap_or_default().model, actor.graph.id().into());
             let (graph, mut fault) = (actor.graph.get(), fault_of(&actor.graph, &reference, document, assets));
@@ -83,7 +135,6 @@ impl Actors {
             looks.set_pose(id, actor.animator.as_ref().map(Animator::figure));
             stale.push(id);
         }
-        stale.extend(self.attach(document, hierarchy, assets));
         stale
     }
 
@@ -105,9 +156,16 @@ impl Actors {
         assets.load::<Model>(document.component::<Mesh>(id).filter(|mesh| mesh.model.is_set())?.model.id).get()
     }
 
-    fn attach(&mut self, document: &Document, hierarchy: &mut Hierarchy, assets: &mut Assets) -> Vec<RecordId> {
+    /// Hangs each of these entities from its joint. Returns the entities that this moved.
+    fn attach(
+        &mut self,
+        ids: BTreeSet<RecordId>,
+        document: &Document,
+        hierarchy: &mut Hierarchy,
+        assets: &mut Assets,
+    ) -> Vec<RecordId> {
         let mut moved = Vec::new();
-        for &id in &self.attached {
+        for id in ids {
             let (name, parent) = (
                 document.component::<Attachment>(id).unwrap_or_default().joint.0,
                 hierarchy.parent(id).unwrap_or_default(),

@@ -7,11 +7,16 @@ use crate::assets::{Asset, AssetId, Assets};
 use crate::document::{Document, RecordId};
 use crate::font::LoadedFont;
 use crate::level::Text;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Look, fault_of};
 
+/// In all the texts of a level. Each instance of a prefab has its own mesh for them.
+const MAX_CHARACTERS: usize = 5_000_000;
+
 struct Sign {
+    /// How many of its characters are shown.
+    characters: usize,
     text: Text,
     font: Asset<LoadedFont>,
     /// With the version of the font that it was made from.
@@ -20,14 +25,27 @@ struct Sign {
 }
 
 #[derive(Default)]
-pub(crate) struct Lettering(FxHashMap<RecordId, Sign>);
+pub(crate) struct Lettering {
+    signs: FxHashMap<RecordId, Sign>,
+    characters: usize,
+}
 
 impl Lettering {
     /// What an entity's text shows, if it has any and its font has loaded.
     pub fn update(&mut self, id: RecordId, document: &Document, assets: &mut Assets) -> Option<Arc<Look>> {
-        let old = self.0.remove(&id);
+        let old = self.signs.remove(&id);
+        self.characters -= old.as_ref().map_or(0, |old| old.characters);
         let text = document.component::<Text>(id).filter(|text| text.font.is_set())?;
         let font = assets.load::<LoadedFont>(text.font.id);
+        let characters = text.shown().chars().count();
+        if self.characters + characters > MAX_CHARACTERS {
+            let file = assets.catalog().file(text.font.id).unwrap_or_default();
+            let cause = format!("some text is left out, as the level passes the limit of {MAX_CHARACTERS} characters");
+            let problems = vec![Diagnostic::warning(file, cause).about(id)];
+            self.signs.insert(id, Sign { characters: 0, text, font, look: None, problems });
+            return None;
+        }
+        self.characters += characters;
         let look = font.get().map(|loaded| {
             let kept = old
                 .filter(|old| old.text == text)
@@ -38,15 +56,15 @@ impl Lettering {
         let warnings = look.iter().flat_map(|(loaded, _)| loaded.warnings.clone());
         let problems =
             fault_of(&font, &text.font, document, assets).into_iter().chain(warnings).map(|it| it.about(id)).collect();
-        self.0.insert(id, Sign { text, font, look: look.clone(), problems });
+        self.signs.insert(id, Sign { characters, text, font, look: look.clone(), problems });
         look.map(|(_, look)| look)
     }
 
-    pub fn users_of(&self, fonts: &[AssetId]) -> impl Iterator<Item = RecordId> {
-        self.0.iter().filter(|(_, sign)| fonts.contains(&sign.font.id())).map(|(id, _)| *id)
+    pub fn users_of(&self, fonts: &FxHashSet<&AssetId>) -> impl Iterator<Item = RecordId> {
+        self.signs.iter().filter(|(_, sign)| fonts.contains(&sign.font.id())).map(|(id, _)| *id)
     }
 
     pub fn problems(&self) -> impl Iterator<Item = Diagnostic> {
-        self.0.values().flat_map(|sign| sign.problems.clone())
+        self.signs.values().flat_map(|sign| sign.problems.clone())
     }
 }

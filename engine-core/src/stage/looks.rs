@@ -98,8 +98,8 @@ impl Looks {
 
     /// Takes in assets that have arrived or changed. Returns the entities to [`Self::update`].
     pub fn users_of(&mut self, arrived: &[AssetId], document: &Document, assets: &mut Assets) -> Vec<RecordId> {
-        let (mut users, arrived): (Vec<_>, _) =
-            (self.lettering.users_of(arrived).collect(), FxHashSet::from_iter(arrived));
+        let arrived = FxHashSet::from_iter(arrived);
+        let mut users: Vec<_> = self.lettering.users_of(&arrived).collect();
         for (key, shared) in &mut self.shared {
             let mut held = shared.models.iter().map(Asset::id).chain(shared.materials.iter().map(Asset::id));
             if held.any(|id| arrived.contains(&id)) {

@@ -1,17 +1,17 @@
 //! The lights of one picture. Point and spot lights are listed by screen tile, so a pixel pays only for those near it.
 
 use engine_core::Bounds;
-use engine_core::level::{LightKind, ToneMapping};
-use glam::{Mat4, UVec2, Vec2, Vec3, Vec4, uvec2, vec3};
+use engine_core::level::{Light, LightKind, ToneMapping};
+use glam::{Affine3A, Mat4, UVec2, Vec2, Vec3, Vec4, uvec2, vec3};
 
 use super::programs::Features;
 use super::shadow::{self, Shadow, ShadowMap};
+use super::tiles::Tiles;
 use crate::gl::{Format, Gl, GlError, Program, Texture};
 use crate::{Ambience, Eye, Scene};
 
-// The shader has the same three constants.
+// The shader has the same two constants.
 const MAX_SUNS: usize = 4;
-const TILE: u32 = 32;
 const ROW: usize = 1024;
 
 const SHADOW_UNIT: u32 = 8;
@@ -31,57 +31,111 @@ pub struct Lights {
     /// Three texels for each light and four more for a shadow; then for each tile the start of its list, followed by the lists.
     local: Option<[Texture; 2]>,
     tiles_across: u32,
+    /// How many lights in view found no room in their tiles.
+    pub left_out: usize,
+}
+
+/// A point or spot light.
+struct LocalLight {
+    /// Its place among the scene's lights.
+    number: usize,
+    position: Vec3,
+    direction: Vec3,
+    color: Vec3,
+    range: f32,
+    /// The shader scales and offsets the cosine of an angle by these, to fade across a cone's edge.
+    cone_scale: f32,
+    cone_offset: f32,
+    /// The centre and radius of a sphere around all that it lights.
+    sphere: (Vec3, f32),
+}
+
+fn direction_of(world_from_light: &Affine3A) -> Vec3 {
+    world_from_light.transform_vector3(Vec3::NEG_Z).normalize_or(Vec3::NEG_Y)
+}
+
+fn color_of(light: &Light) -> Vec3 {
+    light.color * light.intensity.max(0.0)
+}
+
+impl LocalLight {
+    /// `None` for a sun.
+    fn new(number: usize, world_from_light: &Affine3A, light: &Light) -> Option<Self> {
+        let (LightKind::Point { range } | LightKind::Spot { range, .. }) = light.kind else { return None };
+        let position = Vec3::from(world_from_light.translation);
+        let mut local = Self {
+            number,
+            position,
+            direction: direction_of(world_from_light),
+            color: color_of(light),
+            range,
+            cone_scale: 0.0,
+            cone_offset: 1.0,
+            sphere: (position, range),
+        };
+        if let LightKind::Spot { inner_angle, outer_angle, .. } = light.kind {
+            let outer = outer_angle.to_radians().cos();
+            local.cone_scale = 1.0 / (inner_angle.to_radians().cos() - outer).max(1e-3);
+            local.cone_offset = -outer * local.cone_scale;
+            // The sphere through a cone's tip and rim is the smaller one below 60 degrees.
+            if outer > 0.5 {
+                let radius = range / (2.0 * outer);
+                local.sphere = (position + local.direction * radius, radius);
+            }
+        }
+        Some(local)
+    }
+
+    /// Roughly how much light it adds to the picture.
+    fn importance(&self, eye: &Eye) -> f32 {
+        let (center, radius) = self.sphere;
+        self.color.max_element() * (radius / center.distance(eye.position)).min(1.0).powi(2)
+    }
+}
+
+/// The most important first.
+fn local_lights_in_view(scene: &Scene, eye: &Eye) -> Vec<LocalLight> {
+    let frustum = eye.frustum([Vec2::ZERO, eye.size]);
+    let all = scene.lights.values().flatten().enumerate();
+    let mut lights: Vec<_> = all
+        .filter_map(|(number, (place, light))| LocalLight::new(number, place, light))
+        .filter(|light| light.range > 0.0)
+        .filter(|light| frustum.touches(&Bounds::around(light.sphere.0, Vec3::splat(light.sphere.1))))
+        .collect();
+    lights.sort_by(|a, b| b.importance(eye).total_cmp(&a.importance(eye)));
+    lights
 }
 
 impl Lights {
     pub fn gather(gl: &Gl, scene: &Scene, eye: &Eye, pixels: UVec2, has_shadows: bool) -> Result<Self, GlError> {
-        let tiles = (pixels + TILE - 1) / TILE;
-        let frustum = eye.frustum([Vec2::ZERO, eye.size]);
-        let (mut suns, mut texels) = (Vec::new(), Vec::<Vec4>::new());
-        let mut lists = vec![Vec::<u32>::new(); tiles.element_product() as usize];
-        let (mut spots, ambience) = (Vec::new(), scene.ambience.clone());
         let casters = if has_shadows { shadow::nearest_spots(scene, eye) } else { Vec::new() };
-        for (number, (world_from_light, light)) in scene.lights.values().flatten().enumerate() {
-            let (position, color) = (Vec3::from(world_from_light.translation), light.color * light.intensity.max(0.0));
-            let direction = world_from_light.transform_vector3(Vec3::NEG_Z).normalize_or(Vec3::NEG_Y);
-            let (range, cone_scale, cone_offset) = match light.kind {
-                LightKind::Sun => {
-                    suns.push((-direction, color, light.shadows));
-                    continue;
-                }
-                LightKind::Point { range } => (range, 0.0, 1.0),
-                LightKind::Spot { range, inner_angle, outer_angle } => {
-                    let (inner, outer) = (inner_angle.to_radians().cos(), outer_angle.to_radians().cos());
-                    let scale = 1.0 / (inner - outer).max(1e-3);
-                    (range, scale, -outer * scale)
-                }
-            };
-            let bounds = Bounds::around(position, Vec3::splat(range));
-            if range > 0.0 && frustum.touches(&bounds) {
-                let to_tile = |screen: Vec2| {
-                    let pixel = Vec2::new(screen.x, eye.size.y - screen.y) / eye.size * pixels.as_vec2();
-                    (pixel.as_uvec2() / TILE).min(tiles - 1)
-                };
-                let [a, b] = eye.project_bounds(&bounds).map(to_tile);
-                for tile in (b.y..=a.y).flat_map(|y| (a.x..=b.x).map(move |x| y * tiles.x + x)) {
-                    lists[tile as usize].push(texels.len() as u32);
-                }
-                let caster =
-                    casters.iter().find(|(caster, _)| *caster == number).map(|(_, clip_from_world)| *clip_from_world);
-                // A negative range says that a shadow's matrix follows.
-                texels.extend([
-                    position.extend(if caster.is_some() { -range } else { range }),
-                    color.extend(cone_scale),
-                    direction.extend(cone_offset),
-                ]);
-                if let Some(clip_from_world) = caster {
-                    texels.extend(
-                        (shadow::atlas_from_clip(spots.len()) * clip_from_world).to_cols_array_2d().map(Vec4::from),
-                    );
-                    spots.push(clip_from_world);
-                }
+        let mut tiles = Tiles::new(pixels);
+        let mut texels = Vec::<Vec4>::new();
+        let mut spots = Vec::new();
+        let mut left_out = 0;
+        for light in local_lights_in_view(scene, eye) {
+            let (center, radius) = light.sphere;
+            if !tiles.add(texels.len() as u32, center, radius, eye) {
+                left_out += 1;
+                continue;
+            }
+            let caster = casters.iter().find(|(caster, _)| *caster == light.number);
+            // A negative range says that a shadow's matrix follows.
+            texels.extend([
+                light.position.extend(if caster.is_some() { -light.range } else { light.range }),
+                light.color.extend(light.cone_scale),
+                light.direction.extend(light.cone_offset),
+            ]);
+            if let Some(&(_, clip_from_world)) = caster {
+                let atlas_from_world = shadow::atlas_from_clip(spots.len()) * clip_from_world;
+                texels.extend(atlas_from_world.to_cols_array_2d().map(Vec4::from));
+                spots.push(clip_from_world);
             }
         }
+        let ambience = scene.ambience.clone();
+        let suns = scene.lights.values().flatten().filter(|(_, light)| light.kind == LightKind::Sun);
+        let mut suns: Vec<_> =
+            suns.map(|(place, light)| (-direction_of(place), color_of(light), light.shadows)).collect();
         if suns.is_empty() {
             let color = if ambience.is_complete { Vec3::ZERO } else { vec3(2.3, 2.2, 2.0) };
             suns.push((
@@ -94,7 +148,7 @@ impl Lights {
         suns.truncate(MAX_SUNS);
         let local = match texels.is_empty() {
             true => None,
-            false => Some([table(gl, Format::Floats, texels)?, table(gl, Format::Id, flattened(&lists))?]),
+            false => Some([table(gl, Format::Floats, texels)?, table(gl, Format::Id, tiles.flattened())?]),
         };
         let (towards_suns, sun_colors) = suns.iter().map(|sun| (sun.0, sun.1)).unzip();
         Ok(Self {
@@ -105,7 +159,8 @@ impl Lights {
             spots,
             ambience,
             local,
-            tiles_across: tiles.x,
+            tiles_across: tiles.across(),
+            left_out,
         })
     }
 
@@ -152,12 +207,6 @@ impl Lights {
             program.set("u_shadow_from_world", shadow.clip_from_world);
         }
     }
-}
-
-fn flattened(lists: &[Vec<u32>]) -> Vec<u32> {
-    let mut starts = vec![lists.len() as u32 + 1];
-    lists.iter().for_each(|list| starts.push(starts[starts.len() - 1] + list.len() as u32));
-    starts.into_iter().chain(lists.iter().flatten().copied()).collect()
 }
 
 pub fn table<T: bytemuck::Pod>(gl: &Gl, format: Format, mut items: Vec<T>) -> Result<Texture, GlError> {

@@ -11,6 +11,7 @@ mod resources;
 mod shadow;
 mod sprites;
 mod surfaces;
+mod tiles;
 
 use std::sync::Arc;
 
@@ -110,8 +111,11 @@ pub struct Stats {
     pub pictures: usize,
     pub draw_calls: usize,
     pub instances: usize,
+    pub particles: usize,
     pub meshes: usize,
     pub textures: usize,
+    /// Of the last picture: the lights that it lacks, because too many overlap there.
+    pub lights_left_out: usize,
 }
 
 /// Holds what views share: shaders, and the meshes and textures in use.
@@ -194,6 +198,7 @@ impl Renderer {
         self.stats.pictures += 1;
         let mut lights =
             Lights::gather(&self.gl, scene, eye, target.size, settings.shadows && settings.mode == ViewMode::Lit)?;
+        self.stats.lights_left_out = lights.left_out;
         self.update_spot_shadows(shadow, scene, &lights.spots)?;
         scene.ambience.sky.as_ref().map(|sky| self.resources.bind_sky(lights::SKY_UNIT, sky)).transpose()?;
         if let Some(towards_sun) = lights.shadow_caster() {

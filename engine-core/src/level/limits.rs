@@ -1,0 +1,45 @@
+//! Warnings about a level that asks for more than is shown. Its file is whole all the same.
+
+use std::path::Path;
+
+use super::{ParticleEmitter, Text};
+use crate::document::Document;
+use crate::{Diagnostic, particles};
+
+/// `document` has its prefabs filled in.
+pub fn warnings(document: &Document, path: &Path) -> Vec<Diagnostic> {
+    let mut warnings = Vec::from_iter(too_many_particles(document, path));
+    for (id, text) in document.all::<Text>() {
+        if text.shown().len() < text.text.len() {
+            let name = document.record(id).map_or("", |record| record.name());
+            let cause = format!("\"{name}\": its text is cut off at the limit of {} characters", Text::MAX_SHOWN);
+            warnings.push(Diagnostic::warning(path, cause).about(id));
+        }
+    }
+    warnings
+}
+
+fn too_many_particles(document: &Document, path: &Path) -> Option<Diagnostic> {
+    let counts: Vec<u32> = document.all::<ParticleEmitter>().map(|(_, emitter)| emitter.max_count).collect();
+    let limit = particles::limit_for_each(counts.iter().copied());
+    if limit == particles::MAX_PER_EMITTER {
+        return None;
+    }
+    let total: u64 = counts.into_iter().map(u64::from).sum();
+    let most = particles::MAX_IN_LEVEL;
+    let cause = format!("its emitters ask for {total} particles, over the limit of {most}; each shows at most {limit}");
+    Some(Diagnostic::warning(path, cause))
+}
+
+impl Text {
+    /// How many characters of one text are laid out.
+    pub const MAX_SHOWN: usize = 100_000;
+
+    /// Its text, up to [`Self::MAX_SHOWN`] characters.
+    pub fn shown(&self) -> &str {
+        match self.text.char_indices().nth(Self::MAX_SHOWN) {
+            Some((end, _)) => &self.text[..end],
+            None => &self.text,
+        }
+    }
+}
