@@ -7,14 +7,14 @@ use glam::{Vec3, Vec4};
 
 use crate::{LEVEL, Play, Project, assert_near};
 
-fn watching(project: &Project) -> Play {
+pub fn watching(project: &Project) -> Play {
     let mut play = project.play(LEVEL);
     play.game.watch().unwrap();
     play
 }
 
 #[track_caller]
-fn until(play: &mut Play, holds: impl Fn(&Play) -> bool) {
+pub fn until(play: &mut Play, holds: impl Fn(&Play) -> bool) {
     let deadline = Instant::now() + Duration::from_secs(90);
     while !holds(play) {
         assert!(Instant::now() < deadline, "the change never showed");

@@ -5,6 +5,7 @@ mod common;
 mod demo;
 mod export;
 mod input;
+mod linked;
 mod live;
 mod runtime;
 mod script_limits;

@@ -38,7 +38,7 @@ pub fn run(Arguments { file, output, format }: &Arguments) -> Result<(), Failure
     let variant = variant.ok_or_else(|| {
         Diagnostic::error(output, "a font is exported as BMFont; end its name in .fnt, or give a bmfont --format")
     })?;
-    let (mut data, warnings) = FontData::read(file)?;
+    let (mut data, warnings) = FontData::read_in(file, &catalog)?;
     warn(&warnings);
     let mut unsaved = Vec::new();
     if let Some(mut font) = with_changed_settings(file) {

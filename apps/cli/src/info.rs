@@ -93,8 +93,9 @@ fn model(file: &Path) -> Result<Value, Diagnostic> {
 }
 
 fn font(file: &Path) -> Result<Value, Diagnostic> {
-    let (data, mut warnings) = FontData::read(file)?;
-    warnings.extend(data.load_pages(file, &Sources::for_project(file)).into_iter().filter_map(Result::err));
+    let sources = Sources::for_project(file);
+    let (data, mut warnings) = FontData::read_in(file, &sources.catalog)?;
+    warnings.extend(data.load_pages(file, &sources).into_iter().filter_map(Result::err));
     warn(&warnings);
     Ok(json!({
     "name": data.name,

@@ -28,7 +28,7 @@ pub struct Scan {
 impl Scan {
     pub fn run(&self) -> Result<(), Failure> {
         let mut scanner = Scanner::new(&root_of(&self.dir)?);
-        let (mut index, notes) = scanner.repair();
+        let (mut index, notes) = scanner.repair_documents_too();
         notes.iter().for_each(say);
         if authoring::git::renew_driver(index.root()) == Ok(true) {
             say("brought git's merge driver up to date");

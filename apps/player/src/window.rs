@@ -89,6 +89,7 @@ impl ApplicationHandler for Player {
         let input = &mut self.session.input;
         match event {
             WindowEvent::CloseRequested => events.exit(),
+            WindowEvent::Focused(true) => self.session.game.rescan(),
             WindowEvent::Focused(false) => {
                 input.release_all();
                 self.capture(false);

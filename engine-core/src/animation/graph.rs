@@ -184,7 +184,7 @@ impl Graph {
 
 impl Load for Graph {
     fn load(path: &Path, sources: &Sources) -> Result<Self, Diagnostic> {
-        let loaded = Document::read(path, &super::format())?;
+        let loaded = Document::read_in(path, &super::format(), &sources.catalog)?;
         let mut models = FxHashMap::<AssetId, Result<Arc<Model>, Diagnostic>>::default();
         let mut model = |id: AssetId| {
             let file = || sources.catalog.file(id).ok_or_else(|| loaded.document.missing(&id.into(), &sources.catalog));

@@ -6,33 +6,22 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{AssetId, AssetKind, HandleFile, handle_path};
+use super::{AssetId, AssetKind, Found, HandleFile, entries_under, handle_path};
 use crate::{Diagnostic, text};
 
 /// The file that marks a project's root.
 pub const PROJECT_FILE: &str = "project.ron";
 
-/// The project that `path` lies in, as an absolute path.
+/// The project that `path` lies in, as an absolute path. What a project links to lies in it, if reached by the link.
 pub fn find_root(path: &Path) -> Option<PathBuf> {
     let absolute = std::path::absolute(path).ok()?;
+    // Above a `..`, the path as written says nothing of where it leads.
+    let mut as_written = absolute.ancestors().take_while(|folder| !folder.ends_with(".."));
+    if let Some(root) = as_written.find(|folder| folder.join(PROJECT_FILE).is_file()) {
+        return root.canonicalize().ok();
+    }
     let existing = absolute.ancestors().find_map(|folder| folder.canonicalize().ok())?;
     existing.ancestors().find(|folder| folder.join(PROJECT_FILE).is_file()).map(Path::to_owned)
-}
-
-/// `folder` and all under it in name order, without hidden things. Links are followed, and loops of them end.
-#[doc(hidden)]
-pub fn entries_under(folder: &Path) -> impl Iterator<Item = walkdir::DirEntry> + use<> {
-    // Siblings differ only in their names, and whole paths compare without being split.
-    let walk = walkdir::WalkDir::new(folder)
-        .follow_links(true)
-        .sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()))
-        .into_iter();
-    walk.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")).flatten()
-}
-
-/// The files that are part of a project, under `folder`.
-pub fn files_under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    entries_under(folder).filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path)
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -48,6 +37,10 @@ pub struct Catalog {
     root: PathBuf,
     by_path: BTreeMap<String, Entry>,
     paths: FxHashMap<AssetId, String>,
+    /// For an id that no asset has, the path of the asset that is used in its place.
+    stand_ins: FxHashMap<AssetId, String>,
+    /// Each second way into a folder, and the path under which that folder is listed.
+    second_ways: Vec<(PathBuf, PathBuf)>,
 }
 
 impl Catalog {
@@ -63,7 +56,14 @@ impl Catalog {
     /// As [`Self::read`], but it may leave out the assets whose paths are not `wanted`, and so reads fewer handles.
     #[doc(hidden)]
     pub fn read_some(root: &Path, wanted: impl Fn(&str) -> bool + Sync) -> (Self, Vec<Diagnostic>) {
-        let (mut catalog, files) = (Self::empty(root.to_owned()), files_under(root).collect::<Vec<_>>());
+        let mut catalog = Self::empty(root.to_owned());
+        let mut files = Vec::new();
+        for found in entries_under(root) {
+            catalog.note_second_way(&found);
+            if found.entry.file_type().is_file() {
+                files.push(found.entry.into_path());
+            }
+        }
         let read = |wanted: &(dyn Fn(&str) -> bool + Sync)| -> Vec<_> {
             let handle_of = |file: &PathBuf| {
                 let (kind, path, handle) =
@@ -97,12 +97,38 @@ impl Catalog {
         self.by_path.insert(entry.path.clone(), entry);
     }
 
+    /// If a walk found a second way into a folder, [`Self::relative`] follows it from now on.
+    #[doc(hidden)]
+    pub fn note_second_way(&mut self, found: &Found) {
+        if let Some(listed) = &found.listed_at {
+            self.second_ways.push((found.entry.path().to_owned(), listed.clone()));
+        }
+    }
+
+    /// Has the asset at `path` answer to an id that no asset has.
+    #[doc(hidden)]
+    pub fn add_stand_in(&mut self, lost: AssetId, path: String) {
+        self.stand_ins.insert(lost, path);
+    }
+
+    /// Each id that no asset has but one answers to, with that asset's path.
+    #[doc(hidden)]
+    pub fn stand_ins(&self) -> impl Iterator<Item = (AssetId, &String)> {
+        self.stand_ins.iter().map(|(id, path)| (*id, path))
+    }
+
+    /// Whether an asset has this id as its own.
+    pub fn has(&self, id: AssetId) -> bool {
+        self.paths.contains_key(&id)
+    }
+
     pub fn root(&self) -> &Path {
         &self.root
     }
 
+    /// The asset that has this id, or else the one that stands in for it.
     pub fn entry(&self, id: AssetId) -> Option<&Entry> {
-        self.by_path.get(self.paths.get(&id)?)
+        self.by_path.get(self.paths.get(&id).or_else(|| self.stand_ins.get(&id))?)
     }
 
     /// A model's material counts as a material, and its clip as a clip. `None` for what is missing.
@@ -131,11 +157,17 @@ impl Catalog {
     }
 
     pub fn file(&self, id: AssetId) -> Option<PathBuf> {
-        self.paths.get(&id).map(|path| self.root.join(path))
+        self.entry(id).map(|entry| self.root.join(&entry.path))
     }
 
     /// `file` from the root, with forward slashes; `None` if it is outside the project.
     pub fn relative(&self, file: &Path) -> Option<String> {
+        let listed = self.second_ways.iter().find_map(|(link, listed)| {
+            let inside = file.strip_prefix(link).ok()?;
+            // The link itself keeps its own path.
+            (inside != "").then(|| listed.join(inside))
+        });
+        let file = listed.as_deref().unwrap_or(file);
         let parts: Option<Vec<&str>> = file.strip_prefix(&self.root).ok()?.iter().map(|part| part.to_str()).collect();
         Some(parts?.join("/"))
     }

@@ -3,16 +3,24 @@
 mod catalog;
 mod handle;
 mod kind;
+#[cfg(feature = "watch")]
+mod monitor;
+mod stand_in;
 mod store;
+mod walk;
 
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-pub use catalog::{Catalog, Entry, PROJECT_FILE, entries_under, files_under, find_root};
+pub use catalog::{Catalog, Entry, PROJECT_FILE, find_root};
 pub use handle::{HandleFile, handle_path};
 pub use kind::AssetKind;
+#[cfg(feature = "watch")]
+pub(crate) use monitor::Monitor;
+pub use stand_in::stand_in_warning;
 pub use store::{Asset, Assets, Load, Sources, WeakAsset};
+pub use walk::{Found, entries_under, files_under, is_hidden, rescan_interval};
 
 crate::id::random_id! {
     /// The id in an asset's handle.

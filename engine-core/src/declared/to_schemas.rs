@@ -42,7 +42,7 @@ impl<'a> Declarations<'a> {
             .filter(|entry| entry.kind == AssetKind::Components)
             .map(|entry| catalog.root().join(&entry.path))
         {
-            let read = || Document::read(&file, &super::format()).map(|loaded| loaded.document);
+            let read = || Document::read_in(&file, &super::format(), catalog).map(|loaded| loaded.document);
             match unsaved.filter(|(path, _)| *path == file).map_or_else(read, |(_, document)| Ok(document.clone())) {
                 Ok(document) => {
                     let mut declarations = Declarations::new(&document, &file);

@@ -6,7 +6,7 @@ use image::{Rgba, RgbaImage};
 use rustc_hash::FxHashMap;
 
 use super::{Area, Field, Font, FontData, Glyph, bmfont, pack};
-use crate::assets::{AssetKind, Load, Sources};
+use crate::assets::{AssetKind, Catalog, Load, Sources};
 use crate::document::Document;
 use crate::image::{Image, Pixels};
 use crate::{Diagnostic, text};
@@ -125,8 +125,14 @@ impl LoadedFont {
 impl FontData {
     /// Reads a `.font.ron` or any BMFont file. Also returns the faults that did not stop that.
     pub fn read(path: &Path) -> Result<(Self, Vec<Diagnostic>), Diagnostic> {
+        Self::read_in(path, &Catalog::default())
+    }
+
+    /// As [`Self::read`], for a font whose pages are to be loaded from `catalog`.
+    pub fn read_in(path: &Path, catalog: &Catalog) -> Result<(Self, Vec<Diagnostic>), Diagnostic> {
         if AssetKind::of(path) == Some(AssetKind::Font) {
-            Document::read(path, &super::format()).map(|loaded| (Self::of(&loaded.document), loaded.problems))
+            Document::read_in(path, &super::format(), catalog)
+                .map(|loaded| (Self::of(&loaded.document), loaded.problems))
         } else {
             bmfont::parse(&text::read_file(path)?, path)
         }
@@ -148,7 +154,7 @@ impl FontData {
 
 impl Load for LoadedFont {
     fn load(path: &Path, sources: &Sources) -> Result<Self, Diagnostic> {
-        let (data, mut warnings) = FontData::read(path)?;
+        let (data, mut warnings) = FontData::read_in(path, &sources.catalog)?;
         let pages: Vec<_> =
             data.load_pages(path, sources).into_iter().map(|page| page.map_err(|it| warnings.push(it)).ok()).collect();
         let empty = || Diagnostic::warning(path, "it has no glyphs yet; open it, and apply a slicing or bake");

@@ -70,7 +70,8 @@ impl Reader<'_> {
         }
         let file = self.catalog.root().join(&entry.path);
         self.sizes.insert(asset, 0);
-        let loaded = Document::read(&file, &self.format)?;
+        let mut loaded = Document::read(&file, &self.format)?;
+        self.problems.extend(loaded.document.use_stand_ins(&file, self.catalog));
         self.sizes.remove(&asset);
         self.open.push(asset);
         let size = self.size_of(&loaded.document, &file);
@@ -139,7 +140,7 @@ impl ResolvedLevel {
 
 impl Load for ResolvedLevel {
     fn load(path: &Path, sources: &Sources) -> Result<Self, Diagnostic> {
-        let loaded = Document::read(path, &super::format_in(&sources.catalog))?;
+        let loaded = Document::read_in(path, &super::format_in(&sources.catalog), &sources.catalog)?;
         let mut level = Self::of(loaded.document, path, &sources.catalog)?;
         level.problems.extend(loaded.problems);
         Ok(level)

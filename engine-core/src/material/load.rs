@@ -22,7 +22,7 @@ pub struct LoadedMaterial {
 
 impl Load for LoadedMaterial {
     fn load(path: &Path, sources: &Sources) -> Result<Self, Diagnostic> {
-        let (catalog, loaded) = (&sources.catalog, Document::read(path, &super::format())?);
+        let (catalog, loaded) = (&sources.catalog, Document::read_in(path, &super::format(), &sources.catalog)?);
         let (mut document, mut warnings, mut ancestors) = (loaded.document, loaded.problems, Vec::new());
         let mut fields = Material::own_fields(&document).1;
         let mut parent = fields.read::<AssetRef>("inherits").unwrap_or_default();
@@ -44,7 +44,8 @@ impl Load for LoadedMaterial {
                 ));
             }
             ancestors.push(parent.id);
-            let above = Document::read(&file, &super::format())?.document;
+            let mut above = Document::read(&file, &super::format())?.document;
+            warnings.extend(above.use_stand_ins(&file, catalog));
             let inherited = Material::own_fields(&above).1;
             document.asset_paths.extend(above.asset_paths);
             (parent, fields) =

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use base64::Engine;
 
 use crate::Diagnostic;
-use crate::assets::Sources;
+use crate::assets::{HandleFile, Sources};
 use crate::image::Image;
 
 /// The file that `uri` names from `folder`, with percent-escapes, backslashes and another letter case
@@ -34,6 +34,10 @@ pub fn is_buffer_or_library(file: &Path) -> bool {
     real.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
 }
 
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
 fn any_case(folder: &Path, relative: &str) -> Option<PathBuf> {
     let mut path = folder.to_owned();
     for part in relative.split('/').filter(|part| !matches!(*part, "" | ".")) {
@@ -50,8 +54,9 @@ fn any_case(folder: &Path, relative: &str) -> Option<PathBuf> {
 
 /// The files that one model reads.
 pub(super) struct Links<'a> {
+    model: &'a Path,
     folder: &'a Path,
-    recorded: BTreeMap<String, String>,
+    handle: Option<HandleFile>,
     pub sources: &'a Sources,
     used: Mutex<BTreeMap<String, PathBuf>>,
     /// Faults of images whose last good version stands in.
@@ -59,27 +64,46 @@ pub(super) struct Links<'a> {
 }
 
 impl<'a> Links<'a> {
-    pub fn new(model: &'a Path, recorded: BTreeMap<String, String>, sources: &'a Sources) -> Self {
+    pub fn new(model: &'a Path, handle: Option<HandleFile>, sources: &'a Sources) -> Self {
         Self {
+            model,
             folder: model.parent().unwrap_or(Path::new("")),
-            recorded,
+            handle,
             sources,
             used: Mutex::default(),
             stale: Mutex::default(),
         }
     }
 
-    /// An asset is found by the id in the model's handle, wherever it has moved. Any other file is looked for
-    /// where the model says, and then where the handle last saw it.
+    /// A file is looked for where the model's handle says, and then where the model itself does.
     pub fn find(&self, uri: &str) -> Option<PathBuf> {
-        let (named, catalog) = (resolve(self.folder, uri)?, &self.sources.catalog);
-        let recorded = self.recorded.get(uri).and_then(|link| match link.parse() {
-            Ok(id) => catalog.file(id),
-            Err(_) => (!named.is_file() && !catalog.root().as_os_str().is_empty()).then(|| catalog.root().join(link)),
-        });
-        let file = recorded.filter(|file| file.is_file()).unwrap_or(named);
+        let named = resolve(self.folder, uri)?;
+        let file = self.recorded(uri, &named).filter(|file| file.is_file()).unwrap_or(named);
         self.used.lock().unwrap_or_else(PoisonError::into_inner).insert(uri.to_owned(), file.clone());
         Some(file)
+    }
+
+    /// An asset is recorded by its id. Any other file is recorded by its path, which counts over a namesake beside the
+    /// model only while the handle is up to date.
+    fn recorded(&self, uri: &str, named: &Path) -> Option<PathBuf> {
+        let handle = self.handle.as_ref()?;
+        let link = handle.links.get(uri)?;
+        let catalog = &self.sources.catalog;
+        if let Ok(id) = link.parse() {
+            return catalog.file(id);
+        }
+        if catalog.root().as_os_str().is_empty() {
+            return None;
+        }
+        let file = catalog.root().join(link);
+        if !named.is_file() {
+            return Some(file);
+        }
+        if is_same_file(named, &file) || !is_same_file(self.model, &catalog.root().join(&handle.path)) {
+            return None;
+        }
+        let hash = crate::text::file_hash(self.model).ok()?;
+        (u64::from_str_radix(&handle.hash, 16) == Ok(hash)).then_some(file)
     }
 
     fn is_beside_model(&self, file: &Path) -> bool {

@@ -226,7 +226,7 @@ impl Load for Model {
     fn load(path: &Path, sources: &Sources) -> Result<Self, Diagnostic> {
         let handle = HandleFile::of(path);
         let settings: ModelSettings = handle.as_ref().map(HandleFile::settings).unwrap_or_default();
-        let links = link::Links::new(path, handle.map(|handle| handle.links).unwrap_or_default(), sources);
+        let links = link::Links::new(path, handle, sources);
         let mut model = if legacy::reads(path) { legacy::read(path, &links) } else { gltf::read(path, &links) }?;
         links.finish(&mut model);
         model.model_from_file = settings.model_from_file();

@@ -1,27 +1,15 @@
 //! Follows the project's files while the game runs.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver};
-use std::time::{Duration, Instant};
-
-use notify::Watcher as _;
 
 use super::{Game, ProjectSettings, World};
 use crate::Diagnostic;
-use crate::assets::{AssetKind, Catalog};
+use crate::assets::{AssetKind, Catalog, Monitor};
 use crate::document::Record;
 
-/// A save is several events. They are taken together once they have stopped for this long.
-const LULL: Duration = Duration::from_millis(100);
-
-pub(super) struct Watch {
-    _watcher: notify::RecommendedWatcher,
-    events: Receiver<(PathBuf, Instant)>,
-    touched: BTreeSet<PathBuf>,
-    last: Instant,
-}
+/// Gives the files that have changed.
+pub(super) type Watch = Monitor;
 
 /// The kinds of asset that may be made from a file of this kind.
 fn dependants(file: &std::path::Path) -> &'static [AssetKind] {
@@ -42,37 +30,28 @@ impl Game {
     /// From now on, each [`Self::tick`] takes in what has been saved. An edit of the level changes only the fields that
     /// were edited, so the game carries on from where it is.
     pub fn watch(&mut self) -> Result<(), Diagnostic> {
-        let (root, (sender, events)) = (self.catalog().root().to_owned(), mpsc::channel());
-        let inside = root.clone();
-        let on_event = move |event: notify::Result<notify::Event>| {
-            let is_hidden = |path: &PathBuf| {
-                path.strip_prefix(&inside).unwrap_or(path).iter().any(|name| name.as_encoded_bytes().starts_with(b"."))
-            };
-            let paths = event.into_iter().filter(|it| !it.kind.is_access()).flat_map(|it| it.paths);
-            paths.filter(|path| !is_hidden(path)).for_each(|path| _ = sender.send((path, Instant::now())));
-        };
-        let watcher = notify::recommended_watcher(on_event)
-            .and_then(|mut it| it.watch(&root, notify::RecursiveMode::Recursive).map(|()| it));
-        let _watcher =
-            watcher.map_err(|error| Diagnostic::error(&root, format!("cannot follow its changes: {error}")))?;
-        self.watch = Some(Watch { _watcher, events, touched: BTreeSet::new(), last: Instant::now() });
+        self.watch = Some(Monitor::start(self.catalog().root())?);
         Ok(())
     }
 
-    pub(super) fn follow_files(&mut self) {
-        let Some(watch) = &mut self.watch else { return };
-        for (path, time) in watch.events.try_iter() {
-            watch.touched.insert(if path.extension() == Some("handle".as_ref()) {
-                path.with_extension("")
-            } else {
-                path
-            });
-            watch.last = time;
+    /// Looks for changes soon, without waiting for the system to report any. Call it when the window gains focus.
+    pub fn rescan(&self) {
+        if let Some(monitor) = &self.watch {
+            monitor.rescan();
         }
-        if watch.touched.is_empty() || watch.last.elapsed() < LULL {
+    }
+
+    pub(super) fn follow_files(&mut self) {
+        let Some(monitor) = &self.watch else { return };
+        let mut touched = BTreeSet::new();
+        for file in monitor.changed_files() {
+            let is_handle = file.extension() == Some("handle".as_ref());
+            touched.insert(if is_handle { file.with_extension("") } else { file });
+        }
+        if touched.is_empty() {
             return;
         }
-        let (touched, root) = (std::mem::take(&mut watch.touched), self.assets.catalog().root().to_owned());
+        let root = self.assets.catalog().root().to_owned();
         let (catalog, problems) = Catalog::read(&root);
         let (catalog, kinds): (_, BTreeSet<_>) =
             (Arc::new(catalog), touched.iter().flat_map(|file| dependants(file)).collect());
@@ -82,8 +61,13 @@ impl Game {
             Err(problem) => self.project_problems.push(problem),
         }
         self.project_problems.extend(self.settings.warnings(&root));
+        // When a file has got another id, any document may need it as a stand-in for the old one.
+        let old = self.assets.catalog().clone();
+        let ids_differ = old.entries().any(|it| catalog.at(&it.path).is_some_and(|new| new.id != it.id));
         self.assets.update(catalog.clone(), |id| {
-            catalog.entry(id).is_some_and(|it| kinds.contains(&it.kind) || touched.contains(&root.join(&it.path)))
+            let Some(entry) = catalog.entry(id) else { return false };
+            let is_touched = kinds.contains(&entry.kind) || touched.contains(&root.join(&entry.path));
+            is_touched || (ids_differ && entry.kind.format().is_some())
         });
         self.refresh(Vec::new());
         self.follow_level();

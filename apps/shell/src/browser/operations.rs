@@ -231,7 +231,7 @@ impl Workspace {
             none if none.is_empty() => self.tell("The trash is empty"),
             choices => self.choose(Pick::new("Restore what?", choices, |this, trashed| {
                 this.operate(
-                    move |index| Ok(Operation::restore(index, &trashed)),
+                    move |index| Operation::restore(index, &trashed),
                     |this, operation| operation.results.iter().take(1).for_each(|path| this.reveal(path)),
                 );
             })),

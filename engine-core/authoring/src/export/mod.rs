@@ -87,9 +87,8 @@ fn read(
         AssetKind::Level => ResolvedLevel::load(file, &sources).map(|it| (it.document, catalog, it.problems))?,
         AssetKind::Material => LoadedMaterial::load(file, &sources)
             .map(|it| (Material::from_fields(&it.fields).to_document(), catalog, it.warnings))?,
-        AssetKind::Graph => {
-            Document::read(file, &engine_core::animation::format()).map(|it| (it.document, catalog, it.problems))?
-        }
+        AssetKind::Graph => Document::read_in(file, &engine_core::animation::format(), &catalog)
+            .map(|it| (it.document, catalog, it.problems))?,
         _ => {
             Model::load(file, &sources)?;
             let (file, mut catalog) = (project::resolved(file), Catalog::clone(&catalog));

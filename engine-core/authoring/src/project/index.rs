@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use engine_core::assets::{AssetId, AssetRef, Catalog, HandleFile};
+use engine_core::assets::{AssetId, AssetRef, Catalog, Entry, HandleFile};
 use engine_core::{Diagnostic, text};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -38,9 +38,11 @@ pub struct Index {
     /// By their asset's path, whether it is there or not.
     pub handles: BTreeMap<String, HandleFile>,
     pub choices: Vec<Choice>,
-    /// Handles that cannot be read or written.
+    /// Handles that cannot be read or written, and documents that rely on a stand-in.
     pub problems: Vec<Diagnostic>,
     pub(super) facts: BTreeMap<String, Arc<Facts>>,
+    /// The symbolic links among its files and handles, each with the path of its target if that is in the project.
+    pub(super) symlinks: BTreeMap<String, Option<String>>,
     users: FxHashMap<AssetId, BTreeSet<AssetId>>,
     fingerprints: FxHashMap<AssetId, u64>,
 }
@@ -96,7 +98,22 @@ impl Index {
     }
 
     pub fn used_by(&self, id: AssetId) -> impl Iterator<Item = AssetId> {
-        self.users.get(&id).into_iter().flatten().copied()
+        self.users.get(&self.own_id(id)).into_iter().flatten().copied()
+    }
+
+    /// `id`, or that of the asset that stands in for it.
+    fn own_id(&self, id: AssetId) -> AssetId {
+        self.catalog.entry(id).map_or(id, |entry| entry.id)
+    }
+
+    /// Maps each id that means an asset among `paths` to `new`, if it is of the same kind.
+    pub fn replacements(&self, paths: &[String], new: &Entry) -> BTreeMap<AssetId, AssetId> {
+        let is_going = |id: &AssetId| {
+            let entry = self.catalog.entry(*id);
+            entry.is_some_and(|it| it.kind == new.kind && paths.iter().any(|path| is_within(&it.path, path)))
+        };
+        let ids = self.catalog.entries().map(|entry| entry.id).chain(self.catalog.stand_ins().map(|(id, _)| id));
+        ids.filter(is_going).map(|id| (id, new.id)).collect()
     }
 
     /// A level, and all that place it at any depth.
@@ -104,7 +121,8 @@ impl Index {
         let (mut found, mut next) = (rustc_hash::FxHashSet::from_iter([level]), vec![level]);
         while let Some(inner) = next.pop() {
             let places = |user: &AssetId| {
-                self.facts.get(self.path_of(*user)).is_some_and(|facts| facts.prefabs.contains(&inner))
+                let facts = self.facts.get(self.path_of(*user));
+                facts.is_some_and(|facts| facts.prefabs.iter().any(|prefab| self.own_id(*prefab) == inner))
             };
             next.extend(self.used_by(inner).filter(places).filter(|user| found.insert(*user)));
         }
@@ -127,12 +145,14 @@ impl Index {
             .entries()
             .map(|entry| entry.path.as_str())
             .filter(|path| self.companions(path).any(|file| is_among(file)));
-        by_id.chain(by_file).filter(|path| !is_among(path)).collect()
+        let by_link = self.symlinks.iter().filter(|(_, target)| target.as_deref().is_some_and(is_among));
+        let by_link = by_link.filter_map(|(link, _)| Some(self.catalog.at(link)?.path.as_str()));
+        by_id.chain(by_file).chain(by_link).filter(|path| !is_among(path)).collect()
     }
 
     /// Changes whenever the asset, its settings or anything it uses does. It does not depend on where things lie.
     pub fn fingerprint(&self, id: AssetId) -> Option<u64> {
-        self.fingerprints.get(&id).copied()
+        self.fingerprints.get(&self.own_id(id)).copied()
     }
 
     /// The names of one kind of part, such as "clip", of the model at `path`.
@@ -154,7 +174,7 @@ impl Index {
     /// The id of a missing asset that some document last saw at `path`.
     pub fn lost_at(&self, path: &str) -> Option<AssetId> {
         let mut named = self.facts.values().flat_map(|facts| &facts.last_paths);
-        named.find(|(id, last)| *last == path && self.catalog.entry(**id).is_none()).map(|(id, _)| *id)
+        named.find(|(id, last)| *last == path && !self.catalog.has(**id)).map(|(id, _)| *id)
     }
 
     /// Why `asset` would not load, if the index can tell.
@@ -198,8 +218,10 @@ impl Index {
     /// Works out the users and the fingerprints from the rest.
     pub(super) fn cross_reference(&mut self) {
         let ids: Vec<_> = self.catalog.entries().map(|entry| entry.id).collect();
-        let uses: FxHashMap<_, BTreeSet<_>> =
-            ids.iter().map(|id| (*id, self.uses(*id).into_iter().map(|asset| asset.id).collect())).collect();
+        let uses: FxHashMap<_, BTreeSet<_>> = ids
+            .iter()
+            .map(|id| (*id, self.uses(*id).into_iter().map(|asset| self.own_id(asset.id)).collect()))
+            .collect();
         for (user, used) in uses.iter().flat_map(|(user, used)| used.iter().map(move |used| (*user, *used))) {
             self.users.entry(used).or_default().insert(user);
         }

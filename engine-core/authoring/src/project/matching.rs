@@ -37,13 +37,12 @@ fn lost_assets(index: &Index, last_seen: &LastSeen) -> Vec<Lost> {
         .map(|(path, handle)| (handle.clone(), path.clone()));
     let named = index.facts.values().flat_map(|facts| &facts.last_paths);
     let remembered = last_seen.iter().map(|(id, (path, _))| (id, path)).chain(named);
-    let remembered = remembered.filter(|(id, _)| index.catalog.entry(**id).is_none());
+    let remembered = remembered.filter(|(id, _)| !index.catalog.has(**id));
     let remembered = remembered
         .filter_map(|(id, path)| Some((HandleFile::new(*id, path.clone(), AssetKind::of(path)?), path.clone())));
     let mut ids = BTreeSet::new();
-    let lost = left_behind
-        .chain(remembered)
-        .filter(|(handle, _)| index.catalog.entry(handle.id).is_none() && ids.insert(handle.id));
+    let lost =
+        left_behind.chain(remembered).filter(|(handle, _)| !index.catalog.has(handle.id) && ids.insert(handle.id));
     let with_hashes = |(handle, path): (HandleFile, String)| {
         let hashes = last_seen
             .get(&handle.id)

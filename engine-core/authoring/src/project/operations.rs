@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 use engine_core::Diagnostic;
 use engine_core::assets::{AssetId, AssetKind, Entry, HandleFile, PROJECT_FILE, handle_path};
 
+use super::facts::hash_text;
+use super::model_links::{is_companion, passes_over_a_namesake};
 use super::repair::{relink, with_references};
 use super::steps::{self, Step};
-use super::trash::{Trashed, bin};
-use super::{Index, Scanner, folder_of, is_within, joined, name_of};
+use super::trash::{Trashed, bin, trashed};
+use super::{Index, Scanner, folder_of, is_within, joined, name_of, symlinks};
 use crate::safe_write;
 
 #[derive(Clone, Debug)]
@@ -19,6 +21,8 @@ pub struct Operation {
     pub results: Vec<String>,
     sources: Vec<String>,
     steps: Vec<Step>,
+    /// The assets that it adds, with the hashes of their bytes.
+    added: Vec<(Entry, u64)>,
 }
 
 /// Those of `paths` that are not inside another of them, with the companions that nothing else needs.
@@ -46,8 +50,10 @@ fn free_path(index: &Index, wanted: &str, taken: &[String]) -> String {
         name.rsplit_once('.').map_or(name, |(stem, _)| stem)
     };
     let numbered = (2..).map(|number| joined(folder_of(wanted), &format!("{stem} {number}{}", &name[stem.len()..])));
-    let is_free =
-        |path: &String| !taken.contains(path) && !index.file(path).exists() && !index.handles.contains_key(path);
+    let is_free = |path: &String| {
+        let file = index.file(path);
+        !taken.contains(path) && !steps::is_taken(&file) && !steps::is_taken(&handle_path(&file))
+    };
     std::iter::once(wanted.to_owned()).chain(numbered).find(is_free).unwrap_or_default()
 }
 
@@ -93,26 +99,42 @@ impl Operation {
 
     fn plan_moves(&mut self, index: &Index, mut pairs: Vec<(String, String)>) -> Result<(), Diagnostic> {
         pairs.retain(|(from, to)| from != to);
-        // A companion has no id, so the models that need it are told where it went.
-        for (model, handle) in index.handles.iter().filter(|(model, _)| index.files.contains_key(*model)) {
-            let mut moved = handle.clone();
-            for link in moved.links.values_mut() {
-                if let Some((_, to)) = pairs.iter().find(|(from, to)| from == link && name_of(from) != name_of(to)) {
-                    link.clone_from(to);
-                }
-            }
-            if moved != *handle {
-                self.rewrite(handle_path(&index.file(model)), moved.to_ron().into_bytes())?;
-            }
-        }
         for (from, to) in pairs {
             refuse_bad_move(index, &from, &to)?;
             if self.results.contains(&to) {
                 return Err(Diagnostic::error(index.file(&from), "another of the files has the same name"));
             }
-            self.rename_with_handle(index.file(&from), index.file(&to));
             self.sources.push(from);
             self.results.push(to);
+        }
+        self.update_model_handles(index)?;
+        for (from, to) in self.sources.clone().iter().zip(self.results.clone()) {
+            self.rename_with_handle(index.file(from), index.file(&to));
+        }
+        self.steps.extend(symlinks::retargeting(index, &self.steps));
+        Ok(())
+    }
+
+    /// Tells each model where its companions go, and makes sure that it keeps its files among any namesakes.
+    fn update_model_handles(&mut self, index: &Index) -> Result<(), Diagnostic> {
+        for (model, old) in index.handles.iter().filter(|(_, handle)| !handle.links.is_empty()) {
+            let Some(facts) = index.facts.get(model) else { continue };
+            let mut handle = old.clone();
+            for link in handle.links.values_mut().filter(|link| is_companion(link)) {
+                if let Some(new) = self.destination_of(link) {
+                    *link = new;
+                }
+            }
+            // Without companions, the scan that follows keeps its links, if it knows the model to be unchanged.
+            let could_be_misled = index.companions(model).next().is_some() || old.hash != facts.hash;
+            if could_be_misled && let Some(new) = self.destination_of(model) {
+                handle.path = new;
+            }
+            let file = handle_path(&index.file(model));
+            if handle != *old && !file.is_symlink() {
+                handle.hash.clone_from(&facts.hash);
+                self.rewrite(file, handle.to_ron().into_bytes())?;
+            }
         }
         Ok(())
     }
@@ -121,11 +143,7 @@ impl Operation {
     pub fn trash(index: &Index, paths: &[String], replacement: Option<AssetId>) -> Result<Self, Diagnostic> {
         let (mut operation, bin) = (Self::new("Delete", paths), bin(index)?);
         if let Some(new) = replacement.and_then(|id| index.catalog.entry(id)) {
-            let going = index
-                .catalog
-                .entries()
-                .filter(|entry| entry.kind == new.kind && paths.iter().any(|path| is_within(&entry.path, path)));
-            let renumbering = going.map(|entry| (entry.id, new.id)).collect();
+            let renumbering = index.replacements(paths, new);
             for user in index.dependents(paths) {
                 let mut handle = index.handles[user].clone();
                 relink(&mut handle, &renumbering);
@@ -146,15 +164,49 @@ impl Operation {
         Ok(operation)
     }
 
-    /// Puts files back where they were, under another name if that is taken.
-    pub fn restore(index: &Index, trashed: &Trashed) -> Self {
+    /// Puts files back where they were, under another name if that is taken. A model comes back with its companions.
+    pub fn restore(index: &Index, trashed: &Trashed) -> Result<Self, Diagnostic> {
         let mut operation = Self::new("Restore", &trashed.paths);
-        for path in &trashed.paths {
-            let target = free_path(index, path, &[]);
-            operation.rename_with_handle(trashed.bin.join(path), index.file(&target));
+        let handles: Vec<_> =
+            trashed.paths.iter().filter_map(|path| Some((path, HandleFile::of(&trashed.bin.join(path))?))).collect();
+        let companions: BTreeSet<&String> =
+            handles.iter().flat_map(|(_, handle)| handle.links.values()).filter(|link| is_companion(link)).collect();
+        let mut files: BTreeMap<&String, PathBuf> = trashed.paths.iter().map(|it| (it, trashed.bin.join(it))).collect();
+        for companion in companions {
+            let Some(file) = trashed_companion(index, trashed, companion) else { continue };
+            if has_same_bytes(&file, &index.file(companion)) {
+                files.remove(companion);
+            } else if !files.contains_key(companion) {
+                // The models that it was deleted with still need it there.
+                let staged = bin(index)?.join(companion);
+                stage_copy(&file, &staged)?;
+                files.insert(companion, staged);
+            }
+        }
+        let mut targets = BTreeMap::new();
+        for path in files.keys() {
+            let target = free_path(index, path, &operation.results);
+            targets.insert(*path, target.clone());
             operation.results.push(target);
         }
-        operation
+        for (model, old) in &handles {
+            let mut handle = old.clone();
+            for link in handle.links.values_mut() {
+                if let Some(target) = targets.get(link) {
+                    link.clone_from(target);
+                }
+            }
+            if handle != *old {
+                let file = trashed.bin.join(model);
+                handle.hash = hash_text(&engine_core::text::read_file(&file)?);
+                handle.path.clone_from(&targets[model]);
+                operation.rewrite(handle_path(&file), handle.to_ron().into_bytes())?;
+            }
+        }
+        for (path, file) in files {
+            operation.rename_with_handle(file, index.file(&targets[path]));
+        }
+        Ok(operation)
     }
 
     /// Copies into `folder`, or beside each original. The scan that follows gives the copies ids of their own.
@@ -179,9 +231,11 @@ impl Operation {
     /// Gives the staged copy of a model its own buffers, so that exporting one of the two again cannot break the other.
     fn copy_companions(&mut self, index: &Index, bin: &Path, model: &str, copy: &str) -> Result<(), Diagnostic> {
         let Some(mut handle) = index.handles.get(model).cloned() else { return Ok(()) };
+        let mut shared = handle.clone();
+        shared.links.retain(|_, link| !is_buffer(link));
         let mut places = BTreeMap::new();
         for (uri, link) in
-            handle.links.iter_mut().filter(|(_, link)| link.ends_with(".bin") && index.files.contains_key(*link))
+            handle.links.iter_mut().filter(|(_, link)| is_buffer(link) && index.files.contains_key(*link))
         {
             let target = free_path(index, &joined(folder_of(copy), name_of(link)), &self.results);
             stage_copy(&index.file(link), &bin.join(&target))?;
@@ -191,12 +245,23 @@ impl Operation {
         }
         let relinked = crate::import::relinked(&index.file(model), &index.file(folder_of(copy)), &places)?;
         relinked.map(|bytes| safe_write::replace(&bin.join(copy), &bytes)).transpose()?;
-        handle.hash = super::facts::hash_text(&engine_core::text::read_file(&bin.join(copy))?);
+        handle.hash = hash_text(&engine_core::text::read_file(&bin.join(copy))?);
+        // The scan would take a namesake in the new folder for a companion that was copied along.
+        if passes_over_a_namesake(index, copy, &shared) {
+            handle.id = AssetId::random();
+            handle.path = copy.to_owned();
+        }
         safe_write::replace(&handle_path(&bin.join(copy)), handle.to_ron().as_bytes())
     }
 
     pub fn named(label: impl ToString) -> Self {
-        Self { label: label.to_string(), results: Vec::new(), sources: Vec::new(), steps: Vec::new() }
+        Self {
+            label: label.to_string(),
+            results: Vec::new(),
+            sources: Vec::new(),
+            steps: Vec::new(),
+            added: Vec::new(),
+        }
     }
 
     /// Adds a new asset, whose id other new files can refer to. One that already holds these bytes is used instead.
@@ -211,11 +276,16 @@ impl Operation {
             return Ok(twin.clone());
         }
         let (bin, mut handle) = (bin(index)?, HandleFile::new(AssetId::random(), path.clone(), kind));
-        handle.hash = super::facts::hash_text(contents);
+        handle.hash = hash_text(contents);
         safe_write::create(&bin.join(&path), contents)?;
         safe_write::create(&handle_path(&bin.join(&path)), handle.to_ron().as_bytes())?;
+        let file = index.file(&path);
+        let new_folders: Vec<_> = file.ancestors().skip(1).take_while(|folder| !steps::is_taken(folder)).collect();
+        self.steps.extend(new_folders.into_iter().rev().map(|folder| Step::MakeFolder(folder.to_owned())));
         self.bring_in(index, &bin, path.clone());
-        Ok(Entry { id: handle.id, path, kind })
+        let entry = Entry { id: handle.id, path, kind };
+        self.added.push((entry.clone(), hash));
+        Ok(entry)
     }
 
     /// Adds a file or folder that the caller is about to write, so that it can be undone. What is there goes to the trash.
@@ -254,6 +324,16 @@ impl Operation {
         operation.set_handle(index, handle).map(|()| operation)
     }
 
+    /// Gives the document at `path` the ids of its stand-ins. Also returns the new id for each lost one.
+    pub fn keep_stand_ins(index: &Index, path: &str) -> Result<(Self, BTreeMap<AssetId, AssetId>), Diagnostic> {
+        let mut operation = Self::new("Mend the references of", &[path.to_owned()]);
+        let stand_ins = index.stand_ins_of(path);
+        if let Some(bytes) = super::stand_ins::with_ids_of(index, path, &stand_ins) {
+            operation.rewrite(index.file(path), bytes)?;
+        }
+        Ok((operation, stand_ins.into_iter().map(|(lost, entry)| (lost, entry.id)).collect()))
+    }
+
     /// Adds writing a document over its file.
     pub fn set_document(
         &mut self,
@@ -284,20 +364,116 @@ impl Operation {
     #[must_use]
     pub fn reversed(&self) -> Self {
         let steps = self.steps.iter().rev().map(Step::reversed).collect();
-        Self { label: self.label.clone(), results: self.sources.clone(), sources: self.results.clone(), steps }
+        Self { results: self.sources.clone(), sources: self.results.clone(), steps, ..Self::named(&self.label) }
+    }
+
+    /// Adds an operation that has run after this one, so that the two are undone together. Neither may be a move.
+    pub fn append(&mut self, later: Self) {
+        self.results.extend(later.results);
+        self.sources.extend(later.sources);
+        self.steps.extend(later.steps);
+        self.added.extend(later.added);
+    }
+
+    /// What `file` holds before and afterwards, if this rewrites it.
+    pub fn rewrite_of(&self, file: &Path) -> Option<(&[u8], &[u8])> {
+        self.steps.iter().find_map(|step| match step {
+            Step::Rewrite { file: own, before, after } if own == file => Some((&before[..], &after[..])),
+            _ => None,
+        })
+    }
+
+    /// Whether this rewrites the asset at `file`, or its handle.
+    pub fn rewrites_asset(&self, file: &Path) -> bool {
+        self.rewrite_of(file).is_some() || self.rewrite_of(&handle_path(file)).is_some()
+    }
+
+    /// Leaves `file` as it is.
+    pub fn spare(&mut self, file: &Path) {
+        self.steps.retain(|step| !matches!(step, Step::Rewrite { file: own, .. } if own == file));
+    }
+
+    fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.steps.iter().flat_map(|step| match step {
+            Step::Rename { from, to } => vec![from, to],
+            Step::Rewrite { file, .. } | Step::Retarget { link: file, .. } => vec![file],
+            Step::MakeFolder(_) | Step::RemoveFolder(_) => Vec::new(),
+        })
+    }
+
+    /// Whether this acts on a file that `earlier` does, or on a folder that holds one.
+    pub fn builds_on(&self, earlier: &Self) -> bool {
+        let own: BTreeSet<&Path> = self.files().map(PathBuf::as_path).collect();
+        earlier.files().any(|file| file.ancestors().any(|path| own.contains(path)))
+    }
+
+    /// Refuses if an asset that this added no longer holds what it did.
+    pub fn check_added_assets(&self, index: &Index) -> Result<(), Diagnostic> {
+        for (entry, hash) in &self.added {
+            let file = index.file(&entry.path);
+            if index.catalog.at(&entry.path) != Some(entry) {
+                return Err(Diagnostic::error(file, "it has been moved or deleted since, so nothing was done"));
+            }
+            if index.hash_of(&entry.path) != Some(*hash) {
+                return Err(steps::changed_since(&file));
+            }
+        }
+        Ok(())
+    }
+
+    /// The paths that it takes away.
+    pub fn sources(&self) -> &[String] {
+        &self.sources
     }
 
     /// Does all of it or, as far as the disk allows, none of it. Returns the project as it is afterwards.
     pub fn run(&self, scanner: &mut Scanner) -> Result<Index, Diagnostic> {
         let _lock = scanner.lock();
         steps::take(&self.steps, &scanner.root)?;
-        Ok(scanner.repair_locked().0)
+        let mut moves = BTreeMap::new();
+        for (path, _) in scanner.cache.last_seen.values() {
+            moves.extend(self.destination_of(path).map(|new| (path.clone(), new)));
+        }
+        Ok(scanner.repair_after(moves).0)
     }
 }
 
+fn is_buffer(link: &str) -> bool {
+    is_companion(link) && !link.to_lowercase().ends_with(".mtl")
+}
+
+fn has_same_bytes(a: &Path, b: &Path) -> bool {
+    let hash = engine_core::text::file_hash;
+    hash(a).is_ok_and(|a| hash(b).is_ok_and(|b| a == b))
+}
+
+/// The trashed file that lay at `path` when `deletion` was made. One that other models shared went later, if at all.
+fn trashed_companion(index: &Index, deletion: &Trashed, path: &String) -> Option<PathBuf> {
+    if deletion.paths.contains(path) {
+        return Some(deletion.bin.join(path));
+    }
+    let first_after = trashed(index).into_iter().rfind(|it| it.when > deletion.when && it.paths.contains(path))?;
+    Some(first_after.bin.join(path))
+}
+
+/// Copies a file to a new one, or makes a folder.
 fn stage_copy(from: &Path, to: &Path) -> Result<(), Diagnostic> {
-    let copy = || std::fs::create_dir_all(to.parent().unwrap_or(to)).and_then(|()| std::fs::copy(from, to).map(drop));
-    if from.is_dir() { std::fs::create_dir_all(to) } else { copy() }.map_err(Diagnostic::io(from, "copy"))
+    let copy = || {
+        if from.is_dir() {
+            return std::fs::create_dir_all(to);
+        }
+        std::fs::create_dir_all(to.parent().unwrap_or(to))?;
+        let mut source = std::fs::File::open(from)?;
+        let mut target = std::fs::File::create_new(to)?;
+        std::io::copy(&mut source, &mut target)?;
+        // A copy is made to be changed, so it is never read-only. Some shares refuse to set permissions at all.
+        let permissions = source.metadata()?.permissions();
+        if !permissions.readonly() {
+            _ = target.set_permissions(permissions);
+        }
+        Ok(())
+    };
+    copy().map_err(Diagnostic::io(from, "copy"))
 }
 
 fn refuse_project_file(index: &Index, path: &str) -> Result<(), Diagnostic> {

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use engine_core::assets::{AssetId, AssetKind, HandleFile, handle_path};
 use engine_core::document::Document;
-use engine_core::model::link;
 use engine_core::{Diagnostic, text};
 
 use super::matching::{self, Findings, shared_tail};
-use super::{Choice, Index, Scanner, folder_of, name_of};
+use super::model_links::{is_companion, passes_over_a_namesake, wanted_link, wanted_links};
+use super::stand_ins::{self, Rewrites};
+use super::{Choice, Index, Scanner, folder_of};
 use crate::safe_write;
 
 type Renumbering = BTreeMap<AssetId, AssetId>;
@@ -18,6 +19,8 @@ struct Mender<'a> {
     /// What was done, in words.
     notes: Vec<String>,
     problems: Vec<Diagnostic>,
+    /// The old and new path of each asset that was found to have moved.
+    moves: BTreeMap<String, String>,
     has_written: bool,
 }
 
@@ -32,16 +35,44 @@ impl Scanner {
         (index, note.into_iter().chain(notes).collect())
     }
 
+    /// As [`Self::repair`], and documents that rely on a stand-in are given its id. Windows never do that unasked.
+    pub fn repair_documents_too(&mut self) -> (Index, Vec<String>) {
+        let (index, mut notes) = self.repair();
+        if index.catalog.stand_ins().next().is_none() {
+            return (index, notes);
+        }
+        let _lock = self.lock();
+        let mut mender = Mender::new(&index);
+        for document in mender.rewrite(stand_ins::made_permanent(&index, &self.cache.last_seen)) {
+            notes.push(format!("gave {document} the ids of the files that it found by their paths"));
+        }
+        if !mender.has_written && mender.problems.is_empty() {
+            return (index, notes);
+        }
+        let mut mended = self.repair_locked().0;
+        mended.problems.extend(mender.problems);
+        (mended, notes)
+    }
+
     pub(super) fn repair_locked(&mut self) -> (Index, Vec<String>) {
+        self.repair_after(BTreeMap::new())
+    }
+
+    /// `moves` holds the old and new paths of assets whose handles already show the new.
+    pub(super) fn repair_after(&mut self, mut moves: BTreeMap<String, String>) -> (Index, Vec<String>) {
         let (mut index, mut notes, mut problems) = (self.survey(), Vec::new(), Vec::new());
         // Ids first, then links, which hold ids. A mended link may let a model be read, and show more links.
         for round in 0..4 {
             let findings = matching::examine(&index, &self.cache.last_seen);
-            let mut mender = Mender { index: &index, notes, problems: Vec::new(), has_written: false };
+            let mut mender = Mender { notes, ..Mender::new(&index) };
             if round == 0 {
                 mender.give_ids(&findings);
             } else {
                 mender.update_handles(&findings.choices);
+            }
+            moves.append(&mut mender.moves);
+            if round == 1 {
+                mender.rewrite(stand_ins::with_paths_mended(&index, &self.cache.last_seen, &moves));
             }
             let has_written = mender.has_written;
             problems.append(&mut mender.problems);
@@ -83,7 +114,7 @@ impl Scanner {
     /// Gives the id in question to `chosen`, or with `None` to none of the candidates. The others get ids of their own.
     pub fn settle(&mut self, choice: &Choice, chosen: Option<&str>) -> Result<Index, Diagnostic> {
         let (_lock, index) = (self.lock(), self.survey());
-        let mut mender = Mender { index: &index, notes: Vec::new(), problems: Vec::new(), has_written: false };
+        let mut mender = Mender::new(&index);
         let rivals = matching::examine(&index, &self.cache.last_seen).choices;
         let is_contested =
             |path: &String| rivals.iter().any(|other| other.id != choice.id && other.candidates.contains(path));
@@ -102,7 +133,24 @@ impl Scanner {
     }
 }
 
-impl Mender<'_> {
+impl<'a> Mender<'a> {
+    fn new(index: &'a Index) -> Self {
+        Self { index, notes: Vec::new(), problems: Vec::new(), moves: BTreeMap::new(), has_written: false }
+    }
+
+    /// Returns the paths of the documents that were written.
+    fn rewrite(&mut self, rewrites: Rewrites) -> Vec<String> {
+        let mut written = Vec::new();
+        for (path, bytes) in rewrites {
+            let result = safe_write::replace(&self.index.file(&path), &bytes);
+            if result.is_ok() {
+                written.push(path);
+            }
+            self.record(result);
+        }
+        written
+    }
+
     fn record(&mut self, result: Result<(), Diagnostic>) {
         self.has_written |= result.map_err(|problem| self.problems.push(problem)).is_ok();
     }
@@ -111,9 +159,23 @@ impl Mender<'_> {
     fn write(&mut self, path: &str, id: AssetId, like: Option<&HandleFile>) {
         let Some(kind) = AssetKind::of(path) else { return };
         let mut handle = like.cloned().unwrap_or_else(|| HandleFile::new(id, String::new(), kind));
+        // Once the handle shows the new path, nothing tells which companions came along.
+        if let Some(old) = like.filter(|old| old.path != path) {
+            for (uri, link) in handle.links.iter_mut().filter(|(_, link)| is_companion(link)) {
+                if let Some(wanted) = wanted_link(self.index, path, old, uri) {
+                    *link = wanted;
+                }
+            }
+        }
         (handle.id, handle.path, handle.kind, handle.hash) =
             (id, path.to_owned(), kind, self.index.facts[path].hash.clone());
         let (file, text) = (handle_path(&self.index.file(path)), handle.to_ron());
+        // A linked handle belongs to the file that it lies beside, so this asset gets one of its own.
+        if file.is_symlink()
+            && let Err(error) = std::fs::remove_file(&file)
+        {
+            return self.record(Err(Diagnostic::io(&file, "replace")(error)));
+        }
         let is_new = !self.index.handles.contains_key(path);
         self.record(if is_new {
             safe_write::create(&file, text.as_bytes()).map(drop)
@@ -133,6 +195,7 @@ impl Mender<'_> {
         for (lost, path) in &findings.found {
             self.write(path, lost.handle.id, Some(&lost.handle));
             self.remove_stray(&lost.path);
+            self.moves.insert(lost.path.clone(), path.clone());
             self.notes.push(if lost.path == *path {
                 format!("restored the handle of {path}")
             } else {
@@ -168,8 +231,13 @@ impl Mender<'_> {
         for (path, (_, id)) in copies.iter().zip(&ids) {
             let mut handle = self.index.handles[*path].clone();
             relink(&mut handle, &renumbering);
-            let rewritten = with_references(self.index, path, &renumbering, &paths);
-            rewritten.into_iter().for_each(|bytes| self.record(safe_write::replace(&self.index.file(path), &bytes)));
+            // Writing through a link would change the original.
+            let file = self.index.file(path);
+            if !file.is_symlink()
+                && let Some(bytes) = with_references(self.index, path, &renumbering, &paths)
+            {
+                self.record(safe_write::replace(&file, &bytes));
+            }
             self.write(path, *id, Some(&handle));
         }
     }
@@ -180,42 +248,19 @@ impl Mender<'_> {
             let old = &self.index.handles[&entry.path];
             let mut handle = old.clone();
             handle.links = wanted_links(self.index, &entry.path, old);
-            if handle.links != old.links || old.path != entry.path || old.kind != entry.kind {
+            handle.path.clone_from(&entry.path);
+            // Only a handle that is up to date leads a model past a namesake of its companion.
+            let needs_hash = old.hash != self.index.facts[&entry.path].hash
+                && passes_over_a_namesake(self.index, &entry.path, &handle);
+            if handle != *old || old.kind != entry.kind || needs_hash {
                 self.write(&entry.path, entry.id, Some(&handle));
-                self.notes.extend((old.path != entry.path).then(|| format!("moved {} to {}", old.path, entry.path)));
+            }
+            if old.path != entry.path {
+                self.notes.push(format!("moved {} to {}", old.path, entry.path));
+                self.moves.insert(old.path.clone(), entry.path.clone());
             }
         }
     }
-}
-
-/// A link to an asset holds while that exists, unless the model itself has changed and names another.
-fn wanted_links(index: &Index, path: &str, handle: &HandleFile) -> BTreeMap<String, String> {
-    let facts = &index.facts[path];
-    let uris: Vec<&String> =
-        if facts.fault.is_some() { handle.links.keys().collect() } else { facts.uris.iter().collect() };
-    let link_to = |path: &str| {
-        index
-            .catalog
-            .at(path)
-            .map(|entry| entry.id.to_string())
-            .or_else(|| AssetKind::of(path).is_none().then(|| path.to_owned()))
-    };
-    let link = |uri: &String| {
-        let old = handle.links.get(uri);
-        let by_id = old.filter(|old| old.parse().is_ok_and(|id| index.catalog.entry(id).is_some()));
-        let on_disk = || {
-            let file = link::resolve(&index.file(folder_of(path)), uri).filter(|file| file.is_file())?;
-            link_to(&index.catalog.relative(&crate::import::normalized(&file))?)
-        };
-        let by_name = || {
-            let old = old.filter(|old| old.parse::<AssetId>().is_err() && !index.files.contains_key(*old))?;
-            let mut named = index.files.keys().filter(|path| name_of(path) == name_of(old));
-            named.next().filter(|_| named.next().is_none()).cloned()
-        };
-        let kept = by_id.filter(|_| handle.hash == facts.hash).cloned();
-        Some((uri.clone(), kept.or_else(on_disk).or_else(by_name).or(old.cloned())?))
-    };
-    uris.into_iter().filter_map(link).collect()
 }
 
 pub(super) fn relink(handle: &mut HandleFile, renumbering: &Renumbering) {

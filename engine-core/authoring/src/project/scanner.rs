@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::facts::Facts;
-use super::{File, Index, ignored_folder};
+use super::{File, Index, ignored_folder, stand_ins};
 use crate::safe_write;
 
 const CACHE_FILE: &str = ".quintet/index-1.json";
@@ -26,7 +26,7 @@ struct Cached<T> {
     content: T,
 }
 
-/// With the state of the other files that they were read from, and the names of the clips that settings add.
+/// With the state of the other files that they were read from, and what the handle adds: clips, and which files count.
 type FactsWithCompanions = (Arc<Facts>, (Vec<Option<File>>, Vec<String>));
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -83,7 +83,7 @@ impl Scanner {
         let is_handle =
             |path: &String| path.strip_suffix(".handle").is_some_and(|asset| AssetKind::of(asset).is_some());
         let (handles, files): (BTreeMap<_, _>, _) =
-            walk(&catalog, &mut index.problems).into_iter().partition(|(path, _)| is_handle(path));
+            walk(&mut catalog, &mut index).into_iter().partition(|(path, _)| is_handle(path));
         index.files = files;
 
         let read = |(path, file): (&String, &File)| {
@@ -130,7 +130,14 @@ impl Scanner {
             // A model's faults may lie in other files, so those are never taken on trust.
             let cuts =
                 index.handles.get(path).map(|handle| handle.settings::<ModelSettings>().cuts).unwrap_or_default();
-            let companions = (companions, cuts.into_iter().map(|cut| cut.name).collect::<Vec<_>>());
+            let mut from_handle: Vec<_> = cuts.into_iter().map(|cut| cut.name).collect();
+            // Whether a companion counts over a namesake depends on these.
+            if let Some(handle) = index.handles.get(path)
+                && index.companions(path).any(|file| super::folder_of(file) != super::folder_of(path))
+            {
+                from_handle.extend([handle.path.clone(), handle.hash.clone()]);
+            }
+            let companions = (companions, from_handle);
             let known = self.cache.facts.get(path).filter(|known| {
                 known.content.1 == companions && (kind != AssetKind::Model || known.content.0.fault.is_none())
             });
@@ -143,6 +150,7 @@ impl Scanner {
         self.cache.facts = index.files.par_iter().filter_map(read).collect();
         index.facts = self.cache.facts.iter().map(|(path, known)| (path.clone(), known.content.0.clone())).collect();
         index.catalog = sources.catalog;
+        stand_ins::enter(&mut index, &self.cache.last_seen);
         index.cross_reference();
         index
     }
@@ -152,19 +160,26 @@ fn read_cache(root: &Path) -> Cache {
     std::fs::read(root.join(CACHE_FILE)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
 }
 
-fn walk(catalog: &Catalog, problems: &mut Vec<Diagnostic>) -> Vec<(String, File)> {
-    let entries = engine_core::assets::entries_under(catalog.root()).skip(1).filter_map(|entry| {
-        let (path, metadata) = (catalog.relative(entry.path()), entry.metadata().ok()?);
-        problems.extend(
-            path.is_none().then(|| Diagnostic::warning(entry.path(), "its name is not Unicode, so it is left out")),
-        );
-        let (size, modified) = (metadata.len(), metadata.modified().map_or(0, since_1970));
+/// Every file and folder, by path. Links are noted in `catalog` and `index`.
+fn walk(catalog: &mut Catalog, index: &mut Index) -> Vec<(String, File)> {
+    let mut files = Vec::new();
+    for found in engine_core::assets::entries_under(catalog.root()).skip(1) {
+        let Ok(metadata) = found.entry.metadata() else { continue };
+        let Some(path) = catalog.relative(found.entry.path()) else {
+            index.problems.push(Diagnostic::warning(found.entry.path(), "its name is not Unicode, so it is left out"));
+            continue;
+        };
+        catalog.note_second_way(&found);
+        if found.entry.path_is_symlink() {
+            let target = found.entry.path().canonicalize().ok().and_then(|real| catalog.relative(&real));
+            index.symlinks.insert(path.clone(), target);
+        }
         let file = if metadata.is_dir() {
             File { is_folder: true, ..File::default() }
         } else {
-            File { is_folder: false, size, modified }
+            File { is_folder: false, size: metadata.len(), modified: metadata.modified().map_or(0, since_1970) }
         };
-        Some((path?, file))
-    });
-    entries.collect()
+        files.push((path, file));
+    }
+    files
 }

@@ -6,15 +6,67 @@ use std::path::{Component, Path, PathBuf};
 use engine_core::{Diagnostic, text};
 use serde::{Deserialize, Serialize};
 
-use super::TRASH;
+use super::{TRASH, symlinks};
 use crate::safe_write;
 
 const PENDING: &str = ".quintet/pending";
 
 #[derive(Clone, Debug)]
 pub(super) enum Step {
-    Rename { from: PathBuf, to: PathBuf },
-    Rewrite { file: PathBuf, before: Vec<u8>, after: Vec<u8> },
+    Rename {
+        from: PathBuf,
+        to: PathBuf,
+    },
+    Rewrite {
+        file: PathBuf,
+        before: Vec<u8>,
+        after: Vec<u8>,
+    },
+    /// Changes where a symbolic link leads.
+    Retarget {
+        link: PathBuf,
+        before: PathBuf,
+        after: PathBuf,
+    },
+    MakeFolder(PathBuf),
+    /// Only if it is empty.
+    RemoveFolder(PathBuf),
+}
+
+/// The refusal to undo or redo something to a file that no longer holds what it did.
+pub(super) fn changed_since(file: &Path) -> Diagnostic {
+    Diagnostic::error(file, "it has been changed since, so nothing was done")
+}
+
+/// Whether anything has this name, even a link that leads nowhere.
+pub(super) fn is_taken(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
+/// Whether `to` is only another spelling of `from`, on a disk that ignores letter case.
+fn is_respelling(from: &Path, to: &Path) -> bool {
+    let is_listed = || {
+        let entries = to.parent().and_then(|folder| folder.read_dir().ok());
+        entries.is_none_or(|entries| entries.flatten().any(|it| Some(it.file_name().as_os_str()) == to.file_name()))
+    };
+    from.parent() == to.parent()
+        && from.to_string_lossy().to_lowercase() == to.to_string_lossy().to_lowercase()
+        && !is_listed()
+}
+
+fn rename(from: &Path, to: &Path) -> Result<(), Diagnostic> {
+    if !is_taken(from) {
+        // A scan may have given a new file its handle, or taken one away, since this was planned.
+        let is_handle = from.extension() == Some("handle".as_ref());
+        return if is_handle { Ok(()) } else { Err(Diagnostic::error(from, "it is gone, so nothing was done")) };
+    }
+    if is_taken(to) && !is_respelling(from, to) {
+        return Err(Diagnostic::error(to, "something of this name is already there"));
+    }
+    if let Some(folder) = to.parent() {
+        std::fs::create_dir_all(folder).map_err(Diagnostic::io(from, "move"))?;
+    }
+    std::fs::rename(from, to).map_err(Diagnostic::io(from, "move"))
 }
 
 impl Step {
@@ -22,31 +74,31 @@ impl Step {
         match self.clone() {
             Self::Rename { from, to } => Self::Rename { from: to, to: from },
             Self::Rewrite { file, before, after } => Self::Rewrite { file, before: after, after: before },
+            Self::Retarget { link, before, after } => Self::Retarget { link, before: after, after: before },
+            Self::MakeFolder(folder) => Self::RemoveFolder(folder),
+            Self::RemoveFolder(folder) => Self::MakeFolder(folder),
         }
     }
 
     fn run(&self) -> Result<(), Diagnostic> {
         match self {
-            // A scan may have given a new file its handle, or taken one away, since this was planned.
-            Self::Rename { from, .. } if from.extension() == Some("handle".as_ref()) && !from.exists() => Ok(()),
-            Self::Rename { from, to } => {
-                let is_same_file = from.canonicalize().is_ok_and(|from| to.canonicalize().is_ok_and(|to| from == to));
-                if to.symlink_metadata().is_ok() && !is_same_file {
-                    return Err(Diagnostic::error(to, "something of this name is already there"));
-                }
-                to.parent()
-                    .map_or(Ok(()), std::fs::create_dir_all)
-                    .and_then(|()| std::fs::rename(from, to))
-                    .map_err(Diagnostic::io(from, "move"))
-            }
+            Self::Rename { from, to } => rename(from, to),
             Self::Rewrite { file, before, after } => {
-                match std::fs::read(file).map_err(Diagnostic::io(file, "read"))? == *before {
-                    true => safe_write::replace(file, after),
-                    false => Err(Diagnostic::error(
-                        file,
-                        "it has been changed since, so nothing was done; deleted files can still be restored from the trash",
-                    )),
+                if std::fs::read(file).map_err(Diagnostic::io(file, "read"))? != *before {
+                    return Err(changed_since(file));
                 }
+                safe_write::replace(file, after)
+            }
+            Self::Retarget { link, before, after } => {
+                if link.read_link().map_err(Diagnostic::io(link, "read"))? != *before {
+                    return Err(changed_since(link));
+                }
+                symlinks::replace(link, after).map_err(Diagnostic::io(link, "keep this link whole"))
+            }
+            Self::MakeFolder(folder) => std::fs::create_dir_all(folder).map_err(Diagnostic::io(folder, "create")),
+            Self::RemoveFolder(folder) => {
+                _ = std::fs::remove_dir(folder);
+                Ok(())
             }
         }
     }
@@ -58,6 +110,10 @@ enum Note {
     Rename(PathBuf, PathBuf),
     /// With the hash of what the file held.
     Rewrite(PathBuf, u64),
+    /// With the old and the new target.
+    Retarget(PathBuf, PathBuf, PathBuf),
+    /// It makes or removes an empty folder, which no harm comes of leaving undone.
+    Folder,
 }
 
 /// Takes all the steps or, as far as the disk allows, none.
@@ -68,6 +124,8 @@ pub(super) fn take(steps: &[Step], root: &Path) -> Result<(), Diagnostic> {
         Step::Rename { from, to } => Ok(Note::Rename(inside(from), inside(to))),
         Step::Rewrite { file, before, after } => safe_write::replace(&pending.join(number.to_string()), after)
             .map(|()| Note::Rewrite(inside(file), text::content_hash(before))),
+        Step::Retarget { link, before, after } => Ok(Note::Retarget(inside(link), before.clone(), after.clone())),
+        Step::MakeFolder(_) | Step::RemoveFolder(_) => Ok(Note::Folder),
     };
     let mut done = 0;
     let result =
@@ -94,6 +152,12 @@ fn within(root: &Path, path: &Path) -> Option<PathBuf> {
     (path.components().all(is_plain) && real.strip_prefix(root).ok()?.components().all(is_plain)).then_some(file)
 }
 
+/// As [`within`], for a step that acts on a link itself and not on what that leads to.
+fn name_within(root: &Path, path: &Path) -> Option<PathBuf> {
+    let name = path.file_name().filter(|name| !name.as_encoded_bytes().starts_with(b"."))?;
+    Some(within(root, path.parent()?)?.join(name))
+}
+
 /// Takes the steps that a killed program left. Returns whether there were any. The project must be locked.
 ///
 /// If one fails, they are all kept for the next try.
@@ -106,9 +170,15 @@ pub(super) fn finish(root: &Path) -> Result<bool, Diagnostic> {
     // What no longer finds things as they were has been taken already.
     let step = |(number, note): (usize, &Note)| match note {
         Note::Rename(from, to) => Some(Step::Rename {
-            from: within(root, from).filter(|from| from.exists())?,
-            to: within(root, to).filter(|to| to.symlink_metadata().is_err())?,
+            from: name_within(root, from).filter(|from| is_taken(from))?,
+            to: name_within(root, to).filter(|to| !is_taken(to))?,
         }),
+        Note::Retarget(link, before, after) => Some(Step::Retarget {
+            link: name_within(root, link).filter(|link| link.read_link().is_ok_and(|target| target == *before))?,
+            before: before.clone(),
+            after: after.clone(),
+        }),
+        Note::Folder => None,
         Note::Rewrite(file, hash) => {
             let (file, staged) = (within(root, file)?, pending.join(number.to_string()));
             let before = std::fs::read(&file).ok().filter(|bytes| text::content_hash(bytes) == *hash)?;

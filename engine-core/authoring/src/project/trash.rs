@@ -1,9 +1,9 @@
 //! The project's trash: a folder for each deletion, which holds the files at the paths they had.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use engine_core::Diagnostic;
-use engine_core::assets::{Catalog, files_under};
+use engine_core::assets::Catalog;
 
 use super::{Index, ignored_folder};
 
@@ -33,12 +33,28 @@ pub(crate) fn bin(index: &Index) -> Result<PathBuf, Diagnostic> {
     Ok(index.file(TRASH).join(format!("{now}-{:04x}", fastrand::u16(..))))
 }
 
+/// The files under `folder` in name order. A link counts as a file: what it leads to was not deleted.
+fn contents(folder: &Path) -> Vec<PathBuf> {
+    let mut entries: Vec<_> = folder.read_dir().into_iter().flatten().flatten().collect();
+    entries.sort_by_key(std::fs::DirEntry::file_name);
+    let mut files = Vec::new();
+    for entry in entries {
+        if entry.file_type().is_ok_and(|it| it.is_dir()) {
+            files.extend(contents(&entry.path()));
+        } else {
+            files.push(entry.path());
+        }
+    }
+    files
+}
+
 /// The latest first.
 pub fn trashed(index: &Index) -> Vec<Trashed> {
     let read = |bin: PathBuf| {
         let (when, inside) = (bin.file_name()?.to_str()?.split_once('-')?.0.parse().ok()?, Catalog::empty(bin.clone()));
-        let paths: Vec<_> = files_under(&bin)
-            .filter_map(|file| inside.relative(&file))
+        let paths: Vec<_> = contents(&bin)
+            .iter()
+            .filter_map(|file| inside.relative(file))
             .filter(|path| !path.ends_with(".handle"))
             .collect();
         (!paths.is_empty()).then_some(Trashed { bin, paths, when })
