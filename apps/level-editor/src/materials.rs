@@ -27,21 +27,27 @@ pub fn extract(workspace: &mut Workspace, world: &World, ids: &[RecordId], edite
     {
         by_model.entry(mesh.model.id).or_default().push((id, own_materials(world, id)));
     }
-    for (model, users) in by_model {
-        let edited = edited.clone();
-        workspace.extract_materials(model, move |workspace, files| {
-            let assign = |mesh: &mut Mesh, names: &[String]| {
-                for (slot, file) in names.iter().enumerate().filter_map(|(slot, name)| Some((slot, files.get(name)?))) {
-                    if !mesh.materials.0.get(slot).is_some_and(AssetRef::is_set) {
-                        mesh.materials.set(slot, (*file).into());
-                    }
+    workspace.extract_materials(by_model.keys().copied().collect(), move |workspace, files| {
+        workspace.edit("Extract materials", |tx| {
+            for (model, users) in &by_model {
+                for (id, names) in users {
+                    tx.update(*id, |mesh| fill_empty_slots(mesh, names, &files[model]))?;
                 }
-            };
-            workspace.edit("Use extracted materials", |tx| {
-                users.iter().try_for_each(|(id, names)| tx.update(*id, |mesh| assign(mesh, names)))
-            });
-            edited.and_then(|name| files.get(&name)).into_iter().for_each(|file| workspace.open_in_editor(*file));
+            }
+            Ok(())
         });
+        for file in files.values().filter_map(|files| files.get(edited.as_ref()?)) {
+            workspace.open_in_editor(*file);
+        }
+    });
+}
+
+/// `names` holds the name of the model's own material for each slot.
+fn fill_empty_slots(mesh: &mut Mesh, names: &[String], files: &BTreeMap<String, AssetId>) {
+    for (slot, file) in names.iter().enumerate().filter_map(|(slot, name)| Some((slot, files.get(name)?))) {
+        if !mesh.materials.0.get(slot).is_some_and(AssetRef::is_set) {
+            mesh.materials.set(slot, (*file).into());
+        }
     }
 }
 

@@ -7,6 +7,8 @@ mod ops;
 mod stage;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod undo_tests;
 mod view;
 
 use authoring::import::Role;

@@ -37,12 +37,18 @@ pub fn update(workspace: &mut Workspace, live: &Live, label: &str, edit: impl Fn
 
 /// Puts a texture in the slots of `role`.
 pub fn fill(workspace: &mut Workspace, live: &Live, role: Role, texture: &AssetRef) {
-    update(workspace, live, &format!("Use {}", workspace.asset_name(texture)), |material| role.fill(material, texture));
-    let settings = workspace.import_settings::<TextureSettings>(texture.id);
-    if let Some(settings) = settings.filter(|it| role == Role::NormalDirectX && it.normals != NormalConvention::DirectX)
-    {
-        workspace.set_import_settings(texture.id, &TextureSettings { normals: NormalConvention::DirectX, ..settings });
-    }
+    workspace.as_one_step(|workspace| {
+        update(workspace, live, &format!("Use {}", workspace.asset_name(texture)), |material| {
+            role.fill(material, texture)
+        });
+        let settings = workspace.import_settings::<TextureSettings>(texture.id);
+        if let Some(settings) =
+            settings.filter(|it| role == Role::NormalDirectX && it.normals != NormalConvention::DirectX)
+        {
+            workspace
+                .set_import_settings(texture.id, &TextureSettings { normals: NormalConvention::DirectX, ..settings });
+        }
+    });
 }
 
 pub fn revert(workspace: &mut Workspace, live: &Live, name: &str, label: &str) {

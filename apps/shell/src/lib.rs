@@ -35,6 +35,7 @@ mod tabs;
 pub mod testing;
 pub mod theme;
 mod thumbnails;
+mod undo;
 mod view_modes;
 pub mod widgets;
 mod window;

@@ -2,15 +2,38 @@
 
 use std::collections::BTreeMap;
 
+use authoring::FileChange;
 use authoring::import::{Role, extract_materials, materials_from_textures};
-use authoring::project::Operation;
+use authoring::project::{Operation, Scanner};
 use authoring::rename::{Planned, Rename};
-use engine_core::Reflect;
 use engine_core::assets::{AssetId, AssetKind};
 use engine_core::text::counted;
+use engine_core::{Diagnostic, Reflect};
 
 use crate::Workspace;
 use crate::dialogs::Prompt;
+
+/// For each model, the file of each of its materials by name.
+type ExtractedMaterials = BTreeMap<AssetId, BTreeMap<String, AssetId>>;
+
+/// Each model is planned once the last one's files are there, so that they share textures. All are done, or none.
+fn extract_from_each(scanner: &mut Scanner, models: &[AssetId]) -> Result<(Operation, ExtractedMaterials), Diagnostic> {
+    let mut all = Operation::named("Extract materials");
+    let mut made = ExtractedMaterials::new();
+    let mut index = scanner.repair().0;
+    let result = models.iter().try_for_each(|model| {
+        let (operation, files) = extract_materials(&index, *model)?;
+        index = operation.run(scanner)?;
+        all.append(operation);
+        made.insert(*model, files);
+        Ok(())
+    });
+    if let Err(problem) = result {
+        all.reversed().run(scanner)?;
+        return Err(problem);
+    }
+    Ok((all, made))
+}
 
 impl Workspace {
     /// One texture goes to the editor. More, or a folder, become materials of their own.
@@ -39,14 +62,14 @@ impl Workspace {
         );
     }
 
-    /// `then` gets the material file for each of the model's materials, by name.
+    /// Makes files of the models' own materials. An edit that `then` makes is part of the same undo step.
     pub fn extract_materials(
         &mut self,
-        model: AssetId,
-        then: impl FnOnce(&mut Self, BTreeMap<String, AssetId>) + 'static,
+        models: Vec<AssetId>,
+        then: impl FnOnce(&mut Self, ExtractedMaterials) + 'static,
     ) {
-        self.operate_for(
-            move |index| extract_materials(index, model),
+        self.operate_with(
+            move |scanner| extract_from_each(scanner, &models),
             |this, operation, made| {
                 let new =
                     operation.results.iter().filter(|path| AssetKind::of(path) == Some(AssetKind::Material)).count();
@@ -76,8 +99,7 @@ impl Workspace {
 
     /// Renames what a record of a components file declares, after showing which levels that changes.
     pub fn rename_declared(&mut self, file: std::path::PathBuf, id: engine_core::document::RecordId, new: String) {
-        let plan =
-            move |scanner: &mut authoring::project::Scanner, _: &_| Rename::plan(&scanner.repair().0, &file, id, &new);
+        let plan = move |scanner: &mut Scanner, _: &_| Rename::plan(&scanner.repair().0, &file, id, &new);
         self.when_idle(|this| {
             this.in_project("Looking through the levels", plan, |this, planned| match planned.preview.is_empty() {
                 true => this.carry_out(planned),
@@ -92,18 +114,27 @@ impl Workspace {
         });
     }
 
+    pub(crate) fn migrate_documents(&mut self, rename: &Rename) {
+        for document in self.documents_mut() {
+            document.migrate(rename.format.clone(), |record| rename.carry(record));
+        }
+    }
+
     /// The open levels go first, as their unsaved values could not be read once the old name is gone.
     fn carry_out(&mut self, Planned { rename, operation, .. }: Planned) {
-        let migrate = |this: &mut Self, rename: &Rename| {
-            this.documents_mut().for_each(|it| it.migrate(rename.format.clone(), |record| rename.carry(record)))
-        };
         self.when_idle(move |this| {
-            migrate(this, &rename);
+            this.migrate_documents(&rename);
             this.is_renaming = true;
-            this.operate(|_| Ok(operation), |this, _| this.is_renaming = false);
+            let back = rename.reversed();
+            let work = |scanner: &mut Scanner, _: &_| operation.run(scanner).map(|_| operation);
+            this.in_project("Changing files", work, move |this, operation| {
+                this.is_renaming = false;
+                this.document.record_files(&operation.label, FileChange::Rename(rename));
+                this.document.adopt_rewrite(&operation);
+            });
             this.when_idle(move |this| {
                 if std::mem::take(&mut this.is_renaming) {
-                    migrate(this, &rename.reversed());
+                    this.migrate_documents(&back);
                 }
                 this.follow_components();
             });

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use authoring::project::{Choice, Index, Scanner, Watcher, folder_of, name_of};
+use authoring::project::{Choice, Index, Operation, Scanner, Watcher, folder_of, name_of};
 use engine_core::Diagnostic;
 use engine_core::assets::{AssetRef, Catalog};
 
 use crate::browser::Browser;
-use crate::dialogs::Pick;
+use crate::dialogs::{Pick, Prompt};
 use crate::jobs::Progress;
 use crate::{Workspace, icons, widgets};
 
@@ -18,6 +18,7 @@ pub struct Project {
     index: Arc<Index>,
     /// Until then the index holds only a catalog.
     is_read: bool,
+    had_focus: bool,
     /// What is wrong with each broken asset, by path.
     pub faults: BTreeMap<String, Vec<Diagnostic>>,
     pub problems: Vec<Diagnostic>,
@@ -27,6 +28,10 @@ impl Project {
     pub fn root(&self) -> &Path {
         self.index.root()
     }
+}
+
+fn not_followed(root: &Path) -> Diagnostic {
+    Diagnostic::error(root, "the project is no longer followed; open it again")
 }
 
 impl Workspace {
@@ -52,13 +57,31 @@ impl Workspace {
             let (ctx, mut index) = (self.ctx.clone(), Index::default());
             let watcher = Watcher::start(catalog.root(), move || ctx.request_repaint());
             index.catalog = catalog;
-            Project { watcher, index: Arc::new(index), is_read: false, faults: BTreeMap::new(), problems: Vec::new() }
+            Project {
+                watcher,
+                index: Arc::new(index),
+                is_read: false,
+                had_focus: true,
+                faults: BTreeMap::new(),
+                problems: Vec::new(),
+            }
         });
         self.browser = Browser::recalled(self);
     }
 
+    /// The user may be coming back from another program, whose changes the system has not reported.
+    fn rescan_on_focus(&mut self) {
+        let Some(project) = &mut self.project else { return };
+        let has_focus = self.ctx.input(|input| input.focused);
+        if has_focus && !project.had_focus {
+            project.watcher.rescan();
+        }
+        project.had_focus = has_focus;
+    }
+
     /// Takes in what has changed on disk.
     pub(crate) fn follow_project(&mut self) {
+        self.rescan_on_focus();
         let Some((new, project)) = self.project.as_mut().and_then(|project| Some((project.watcher.latest()?, project)))
         else {
             return;
@@ -73,7 +96,7 @@ impl Workspace {
         // An editor lists the faults of what its document uses; the browser speaks for the whole project.
         let faults = project.faults.values().flatten().filter(|_| self.program.blank.is_none());
         project.problems = new.choices.iter().map(ask).chain(new.problems.iter().chain(faults).cloned()).collect();
-        let gone = old.catalog.entries().filter(|entry| new.catalog.entry(entry.id).is_none());
+        let gone = old.catalog.entries().filter(|entry| !new.catalog.has(entry.id));
         gone.for_each(|entry| self.document.learn_asset_path(entry.id, &entry.path));
         let is_repaired = !was_read && old.catalog != new.catalog;
         self.assets
@@ -105,9 +128,8 @@ impl Workspace {
         let Some(project) = &self.project else { return self.warn("No project is open") };
         let (remote, root) = (project.watcher.remote(), project.root().to_owned());
         let work = move |progress: &Progress| {
-            let (progress, lost) =
-                (progress.clone(), Diagnostic::error(root, "the project is no longer followed; open it again"));
-            remote.run(move |scanner| work(scanner, &progress)).unwrap_or(Err(lost))
+            let progress = progress.clone();
+            remote.run(move |scanner| work(scanner, &progress)).unwrap_or_else(|| Err(not_followed(&root)))
         };
         self.spawn(label, work, |this, result| {
             this.follow_project();
@@ -118,10 +140,20 @@ impl Workspace {
         });
     }
 
+    /// As [`Self::in_project`], but it waits, so that no edit can come between `work` and what follows from it.
+    pub(crate) fn with_scanner<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Scanner) -> Result<T, Diagnostic> + Send + 'static,
+    ) -> Result<T, Diagnostic> {
+        let result = self.project.as_ref().and_then(|project| project.watcher.remote().run(work));
+        result.unwrap_or_else(|| Err(not_followed(self.catalog().root())))
+    }
+
     /// Leads the user to a problem with the file at `path`.
     pub(crate) fn attend_to(&mut self, path: &str) {
         let index = self.index();
         let Some(choice) = index.choices.iter().find(|choice| choice.old_path == path).cloned() else {
+            self.offer_to_keep_stand_ins(path);
             return self.reveal(path);
         };
         let offer = |value: Option<String>, icon, label: &str| widgets::Choice {
@@ -141,6 +173,27 @@ impl Workspace {
                 chosen => scanner.settle(&choice, chosen.as_deref()).map(drop),
             };
             this.in_project("Repairing", settle, |_, ()| ());
+        }));
+    }
+
+    /// Asks whether the document at `path` is to keep the files that it finds by their paths alone, if there are any.
+    fn offer_to_keep_stand_ins(&mut self, path: &str) {
+        let files: Vec<_> = self.index().stand_ins_of(path).into_values().map(|entry| entry.path.clone()).collect();
+        if files.is_empty() {
+            return;
+        }
+        let prompt = Prompt::listing(format!("Are these the files that {} means?", name_of(path)), &files);
+        let path = path.to_owned();
+        self.ask(prompt.choice("Keep them", move |this| {
+            let is_open = this.document.path() == Some(&this.index().file(&path));
+            this.operate_for(
+                move |index| Operation::keep_stand_ins(index, &path),
+                move |this, operation, ids| {
+                    if is_open {
+                        this.replace_references(&operation.label, &ids);
+                    }
+                },
+            );
         }));
     }
 

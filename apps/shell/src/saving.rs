@@ -80,6 +80,7 @@ impl Workspace {
                     this.prefs.add_recent(&path);
                     this.enter_in_project(&path);
                     this.review_saved_file();
+                    this.clear_leftovers();
                     this.export_saved_file();
                     then(this);
                 }

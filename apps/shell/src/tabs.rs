@@ -32,6 +32,11 @@ impl Workspace {
         before.iter().map(|tab| &tab.document).chain([&self.document]).chain(after.iter().map(|tab| &tab.document))
     }
 
+    /// All but the one in front.
+    pub(crate) fn parked_documents(&self) -> impl Iterator<Item = &OpenDocument> {
+        self.tabs.parked.iter().map(|tab| &tab.document)
+    }
+
     pub(crate) fn documents_mut(&mut self) -> impl Iterator<Item = &mut OpenDocument> {
         self.tabs.parked.iter_mut().map(|tab| &mut tab.document).chain([&mut self.document])
     }

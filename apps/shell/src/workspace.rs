@@ -41,8 +41,6 @@ pub struct Workspace {
     pub(crate) thumbnails: Thumbnails,
     /// For the editor, which gets them before the next action.
     pub(crate) assets_to_use: Vec<AssetRef>,
-    /// Counts the user's edits of the document, to tell whether one came after a change of files.
-    pub(crate) edits: u64,
     /// Takes the place of `document` at the start of the next frame.
     pub(crate) incoming: Option<Incoming>,
     pub(crate) file_problems: Vec<Diagnostic>,
@@ -93,7 +91,6 @@ impl Workspace {
             browser: Browser::default(),
             thumbnails: Thumbnails::new(ctx),
             assets_to_use: Vec::new(),
-            edits: 0,
             incoming: None,
             file_problems: Vec::new(),
             disk: DiskState::default(),
@@ -129,7 +126,6 @@ impl Workspace {
 
     /// One undo step. A refusal is shown to the user, and gives `None`.
     pub fn edit<R>(&mut self, label: &str, edit: impl FnOnce(&mut Transaction) -> Result<R, EditError>) -> Option<R> {
-        self.edits += 1;
         let result = self.document.transact(label, edit);
         result.map_err(|refusal| self.warn(refusal)).ok()
     }
@@ -146,7 +142,6 @@ impl Workspace {
         if self.gesture_owner.replace(owner) != Some(owner) {
             self.document.commit_gesture();
         }
-        self.edits += 1;
         if let Err(refusal) = self.document.gesture(label, edit) {
             self.warn(refusal);
         }
@@ -182,32 +177,6 @@ impl Workspace {
         }
         self.last_arrival = now;
         self.assets.poll()
-    }
-
-    pub(crate) fn step_history(&mut self, steps: isize) {
-        if self.steps_through_files(steps) {
-            return self.step_file_history(steps);
-        }
-        self.go_to(self.document.history().position().saturating_add_signed(steps));
-    }
-
-    /// What Undo (-1) or Redo (1) would take back or do again.
-    pub(crate) fn step_label(&self, steps: isize) -> Option<&str> {
-        match steps {
-            _ if self.steps_through_files(steps) => self.file_step_label(steps),
-            ..0 => self.document.history().undo_label(),
-            _ => self.document.history().redo_label(),
-        }
-    }
-
-    /// Undoes or redoes. What comes back is selected, so that it can be seen.
-    pub(crate) fn go_to(&mut self, position: usize) {
-        let returned = self.document.go_to(position);
-        if !returned.is_empty() {
-            let all: rustc_hash::FxHashSet<_> = returned.iter().copied().collect();
-            let parent = |id: RecordId| self.document.record(id)?.parent();
-            self.selection.set(returned.into_iter().filter(|id| parent(*id).is_none_or(|above| !all.contains(&above))));
-        }
     }
 
     /// The text being pasted, within a Paste action. If there is none yet, the system is asked and the action runs again.

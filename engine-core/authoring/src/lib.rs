@@ -22,7 +22,7 @@ mod transaction;
 pub mod tree;
 
 pub use engine_core::safe_write;
-pub use history::History;
+pub use history::{FileChange, History};
 pub use open_document::{OpenDocument, SaveError, SaveJob, Saved};
 pub use selection::Selection;
 pub use transaction::{EditError, Transaction};

@@ -17,6 +17,9 @@ pub struct Rename {
     /// From the component down to what is renamed, and whether each is a variant or a flag.
     path: Vec<(String, bool)>,
     new: String,
+    /// The record that declares it, and the components file that holds that.
+    id: RecordId,
+    file: PathBuf,
     old_format: Arc<Format>,
     pub format: Arc<Format>,
 }
@@ -109,6 +112,15 @@ impl Rename {
         }
     }
 
+    /// Plans the same renaming for the project as it is now. Refuses if the old name is no longer the declared one.
+    pub fn plan_again(&self, index: &Index) -> Result<Planned, Diagnostic> {
+        let planned = Self::plan(index, &self.file, self.id, &self.new)?;
+        if planned.rename.path.last() != self.path.last() {
+            return Err(Diagnostic::error(&self.file, "that has been renamed again since, so nothing was done"));
+        }
+        Ok(planned)
+    }
+
     /// `id` is a record of the components file at `file`.
     pub fn plan(index: &Index, file: &Path, id: RecordId, new: &str) -> Result<Planned, Diagnostic> {
         let mut own = Document::read(file, &declared::format())?.document;
@@ -126,7 +138,14 @@ impl Rename {
         {
             return Err(problem);
         }
-        let mut rename = Self { path, new: new.to_owned(), old_format: old_format.into(), format: format.into() };
+        let mut rename = Self {
+            path,
+            new: new.to_owned(),
+            id,
+            file: file.to_owned(),
+            old_format: old_format.into(),
+            format: format.into(),
+        };
         for (depth, (id, _)) in lineage.iter().enumerate() {
             let record = own.record(*id).filter(|record| record.has::<Property>());
             record

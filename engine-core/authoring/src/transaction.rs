@@ -47,6 +47,20 @@ impl Transaction<'_> {
         Ok(())
     }
 
+    /// Exchanges the record and asset ids that `new` knows, in all of the document's own records.
+    pub fn replace_ids(&mut self, new: &impl Fn(uuid::Uuid) -> Option<uuid::Uuid>) {
+        let mut changed = Vec::new();
+        for (id, old) in self.document.records().filter(|(_, record)| record.instance().is_none()) {
+            let record = old.with_ids(new);
+            if record != *old {
+                changed.push((id, record));
+            }
+        }
+        for (id, record) in changed {
+            self.insert(id, record);
+        }
+    }
+
     /// See [`Record::updated`].
     pub fn update<T: Component>(&mut self, id: RecordId, edit: impl FnOnce(&mut T)) -> Result<(), EditError> {
         self.change(id, |record| record.updated(edit))

@@ -1,6 +1,7 @@
 mod components;
 mod costs;
 mod editing;
+mod file_steps;
 mod files;
 mod gizmo;
 mod materials;

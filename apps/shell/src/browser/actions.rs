@@ -63,7 +63,7 @@ pub fn actions<E: Editor>() -> Vec<Action<E>> {
                 .filter(|it| it.kind == AssetKind::Model)
                 .map(|it| it.id)
                 .collect();
-            models.into_iter().for_each(|model| this.extract_materials(model, |_, _| ()));
+            this.extract_materials(models, |_, _| ());
         })
         .when(|_, this| this.browser.focus().and_then(AssetKind::of) == Some(AssetKind::Model)),
         on_files("Open the file", icons::ARROW_SQUARE_OUT, Workspace::open_focused_file).key(PLAIN, Key::Enter).group(),

@@ -1,9 +1,9 @@
 //! What can be done to the selected files.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use authoring::project::{self, Operation, folder_of, is_within, joined, name_of};
+use authoring::project::{self, Index, Operation, folder_of, is_within, joined, name_of};
 use engine_core::assets::{AssetId, AssetKind};
 
 use engine_core::text::counted;
@@ -160,11 +160,17 @@ impl Workspace {
         let (index, paths) = (self.index(), self.browser.paths());
         let going: Vec<_> =
             index.catalog.entries().filter(|entry| paths.iter().any(|path| is_within(&entry.path, path))).collect();
-        let in_document = self.document.used_assets();
+        let mut in_documents = BTreeSet::new();
         let mut users: Vec<_> = index.dependents(&paths).into_iter().map(str::to_owned).collect();
-        let is_unsaved_user = self.document.is_dirty() && going.iter().any(|entry| in_document.contains(&entry.id));
-        let open = self.document.path().map_or(self.file_name(), |file| self.short_path(file));
-        users.extend(Some(open).filter(|open| is_unsaved_user && !users.contains(open)));
+        for document in self.documents().filter(|document| document.is_dirty()) {
+            let used: BTreeSet<_> =
+                document.used_assets().into_iter().filter_map(|id| Some(index.catalog.entry(id)?.id)).collect();
+            let name = document.path().map_or("Untitled".to_owned(), |file| self.short_path(file));
+            if going.iter().any(|entry| used.contains(&entry.id)) && !users.contains(&name) {
+                users.push(name);
+            }
+            in_documents.extend(used);
+        }
         if users.is_empty() {
             return self.trash(paths, None);
         }
@@ -172,7 +178,7 @@ impl Workspace {
         let mut prompt =
             Prompt::listing(format!("Deleting {what} would break {}", counted(users.len(), "asset")), &users);
         let is_used =
-            |id| in_document.contains(&id) || index.used_by(id).any(|user| going.iter().all(|entry| entry.id != user));
+            |id| in_documents.contains(&id) || index.used_by(id).any(|user| going.iter().all(|entry| entry.id != user));
         let kinds: Vec<_> = going
             .iter()
             .filter(|entry| is_used(entry.id))
@@ -182,20 +188,21 @@ impl Workspace {
             .collect();
         if let [kind] = kinds[..] {
             let paths = paths.clone();
-            prompt = prompt.choice(format!("Use another {}…", kind.noun()), move |this| {
-                this.pick_replacement(paths, kind, is_unsaved_user)
-            });
+            prompt = prompt
+                .choice(format!("Use another {}…", kind.noun()), move |this| this.pick_replacement(paths, kind));
         }
         self.ask(prompt.risky_choice("Delete anyway", |this| this.trash(paths, None)));
     }
 
-    fn pick_replacement(&mut self, paths: Vec<String>, kind: AssetKind, needs_saving: bool) {
-        if needs_saving {
-            let prompt =
-                Prompt::new(format!("Save {} first?", self.file_name()), "Its references are changed in its file.");
-            return self.ask(
-                prompt.choice("Save", move |this| this.save(move |this| this.pick_replacement(paths, kind, false))),
-            );
+    fn pick_replacement(&mut self, paths: Vec<String>, kind: AssetKind) {
+        let is_going = |id: &AssetId| {
+            self.catalog().entry(*id).is_some_and(|entry| paths.iter().any(|path| is_within(&entry.path, path)))
+        };
+        if self.parked_documents().any(|it| it.is_dirty() && it.used_assets().iter().any(is_going)) {
+            let prompt = Prompt::new("Save all tabs first?", "The references of another tab are changed in its file.");
+            return self.ask(prompt.choice("Save all", move |this| {
+                this.save_all(0, Box::new(move |this| this.pick_replacement(paths, kind)));
+            }));
         }
         let others = self
             .catalog()
@@ -217,7 +224,25 @@ impl Workspace {
             "Moved {} to the trash",
             if let [only] = &paths[..] { name_of(only).to_owned() } else { counted(paths.len(), "item") }
         );
-        self.operate(move |index| Operation::trash(index, &paths, replacement), |this, _| this.tell(notice));
+        let plan = move |index: &Index| {
+            let new = replacement.and_then(|id| index.catalog.entry(id));
+            let ids = new.map(|new| index.replacements(&paths, new)).unwrap_or_default();
+            Ok((Operation::trash(index, &paths, replacement)?, ids))
+        };
+        self.operate_for(plan, |this, operation, ids| {
+            this.replace_references(&operation.label, &ids);
+            this.tell(notice);
+        });
+    }
+
+    /// Makes the same change to the open document as an operation has to files, so that the two are one step.
+    pub(crate) fn replace_references(&mut self, label: &str, ids: &BTreeMap<AssetId, AssetId>) {
+        if !ids.is_empty() && self.document.used_assets().iter().any(|id| ids.contains_key(id)) {
+            self.edit(label, |tx| {
+                tx.replace_ids(&|id| ids.get(&AssetId(id)).map(|new| new.0));
+                Ok(())
+            });
+        }
     }
 
     pub(super) fn pick_and_restore(&mut self) {

@@ -1,5 +1,6 @@
 //! A document being edited: its history, its open gesture and its file.
 
+mod file_steps;
 mod saving;
 
 use std::path::{Path, PathBuf};
@@ -268,7 +269,7 @@ impl OpenDocument {
         self.revision += 1;
     }
 
-    /// Undoes or redoes until `position` steps are in effect. Returns the records that came back.
+    /// Undoes or redoes the records until `position` steps are in effect. Returns the records that came back.
     pub fn go_to(&mut self, position: usize) -> Vec<RecordId> {
         self.cancel_gesture();
         let (mut touched, mut returned) = (Vec::new(), Vec::new());

@@ -39,22 +39,32 @@ impl OpenDocument {
         self.commit_gesture();
         document.set_format(self.format().clone());
         let (merged, conflicts) = merge::merge(&self.base, &self.document.stored(), &document);
-        let is_same = merged.len() == document.len()
-            && merged.records().all(|(id, record)| {
-                document.record(id).is_some_and(|theirs| self.format().differing_fields(record, theirs).is_empty())
-            });
         self.turn_into("Change on disk", merged);
-        let state = if is_same { self.history.state_at(self.history.position()) } else { NO_STATE };
-        self.saved.iter_mut().for_each(|saved| (saved.hash, saved.state) = (hash, state));
         self.is_read_only = is_newer;
-        self.rebase(document);
+        self.note_file(document, hash);
         (problems, conflicts.len())
+    }
+
+    /// Notes that its file now holds `on_disk`. It counts as saved if its own records are the same.
+    pub(super) fn note_file(&mut self, on_disk: Document, hash: u64) {
+        let own = self.document.stored();
+        let is_same = own.len() == on_disk.len()
+            && own.records().all(|(id, record)| {
+                on_disk.record(id).is_some_and(|theirs| self.format().differing_fields(record, theirs).is_empty())
+            });
+        let state = if is_same { self.history.state_at(self.history.position()) } else { NO_STATE };
+        if let Some(saved) = &mut self.saved {
+            saved.hash = hash;
+            saved.state = state;
+        }
+        self.rebase(on_disk);
     }
 
     /// A snapshot to write, on any thread. Hand its result to [`Self::finish_save`].
     pub fn prepare_save(&mut self, path: &Path, catalog: &Catalog) -> SaveJob {
         self.commit_gesture();
         self.document.asset_paths.extend(catalog.entries().map(|entry| (entry.id, entry.path.clone())));
+        self.document.asset_paths.extend(catalog.stand_ins().map(|(id, path)| (id, path.clone())));
         let pages = if self.format().kind() == AssetKind::Font { self.page_files(path, catalog) } else { Vec::new() };
         SaveJob {
             journal: self.journal_before_save(),

@@ -15,13 +15,7 @@ use crate::{EditError, OpenDocument, Transaction, order};
 
 /// Points every reference in the level's own records at what `new` gives for it.
 fn redirect(tx: &mut Transaction, new: &impl Fn(RecordId) -> Option<RecordId>) {
-    let own = tx.document().records().filter(|(_, record)| record.instance().is_none());
-    let changed: Vec<_> = own
-        .filter_map(|(id, old)| {
-            Some((id, old.with_ids(&|id| new(RecordId(id)).map(|it| it.0)))).filter(|(_, new)| new != old)
-        })
-        .collect();
-    changed.into_iter().for_each(|(id, record)| tx.insert(id, record));
+    tx.replace_ids(&|id| new(RecordId(id)).map(|it| it.0));
 }
 
 /// Some entities as a level of their own, and the instance that is to take their place.
