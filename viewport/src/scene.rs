@@ -68,6 +68,7 @@ pub struct Scene {
     pub(crate) ambience: Ambience,
     pub(crate) outlined: Vec<RecordId>,
     pub(crate) active: Option<RecordId>,
+    pub(crate) is_outline_dimmed: bool,
     pub(crate) revision: u64,
     /// As `revision`, for the objects alone. Particles and lights cast no shadows.
     pub(crate) shape_revision: u64,
@@ -190,6 +191,13 @@ impl Scene {
     /// The `active` one is outlined in a lighter colour.
     pub fn set_outlined(&mut self, ids: Vec<RecordId>, active: Option<RecordId>) {
         (self.outlined, self.active, self.outline_revision) = (ids, active, next_revision());
+    }
+
+    /// Makes the outlines grey, or gives them their colours back.
+    pub fn dim_outlines(&mut self, is_dimmed: bool) {
+        if std::mem::replace(&mut self.is_outline_dimmed, is_dimmed) != is_dimmed {
+            self.outline_revision = next_revision();
+        }
     }
 
     fn object(&self, id: RecordId) -> Option<&Object> {

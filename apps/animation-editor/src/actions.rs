@@ -2,7 +2,7 @@ use egui::Key;
 use engine_core::animation::components::*;
 use engine_core::document::Component;
 use shell::keys::*;
-use shell::{Workspace, icons};
+use shell::{Subject, Workspace, icons};
 
 use crate::player::TICK;
 use crate::{AnimationEditor, ops};
@@ -25,6 +25,9 @@ pub const NEW_PARAMETERS: [(&str, &str, ParameterKind); 4] = [
     ("Add a trigger", "trigger", ParameterKind::Trigger { buffer: 0.0 }),
 ];
 
+pub const DELETE_CUE: &str = "Delete the event or marker";
+pub const RENAME_CUE: &str = "Rename the event or marker";
+
 pub fn parameter_icon(kind: ParameterKind) -> &'static str {
     match kind {
         ParameterKind::Float { .. } => icons::WAVE_SINE,
@@ -43,12 +46,14 @@ fn active_is<T: Component>(workspace: &Workspace) -> bool {
 }
 
 pub fn all() -> Vec<Action> {
-    [edit(), graph(), play()].into_iter().flatten().collect()
+    [edit(), cues(), graph(), play()].into_iter().flatten().collect()
 }
 
 fn edit() -> Vec<Action> {
     let action = |label, icon, run: Run| {
-        Action::new("Edit", label, icon, run).when(|editor, workspace| !editor.selected(workspace).is_empty())
+        Action::new("Edit", label, icon, run)
+            .acting_on(Subject::Selection)
+            .when(|editor, workspace| !editor.selected(workspace).is_empty())
     };
     let is_ordered = |_: &AnimationEditor, it: &Workspace| {
         active_is::<Transition>(it) || active_is::<Layer>(it) || active_is::<Parameter>(it)
@@ -88,6 +93,19 @@ fn edit() -> Vec<Action> {
     ]
 }
 
+fn cues() -> Vec<Action> {
+    let action = |label, icon, run: Run| {
+        Action::new("Edit", label, icon, run)
+            .acting_on(Subject::Panel("Timeline"))
+            .when(|editor, workspace| editor.timeline.chosen_cue(workspace).is_some())
+    };
+    vec![
+        action(DELETE_CUE, icons::TRASH, |editor, workspace| editor.timeline.delete(workspace)).key(PLAIN, Key::Delete),
+        action(RENAME_CUE, icons::PENCIL_SIMPLE, |editor, workspace| editor.timeline.start_renaming(workspace))
+            .key(PLAIN, Key::F2),
+    ]
+}
+
 fn graph() -> Vec<Action> {
     let action = |label, icon, run: Run| Action::new("Graph", label, icon, run);
     let states = NEW_STATES.map(|(label, name, icon, space)| {
@@ -111,6 +129,7 @@ fn graph() -> Vec<Action> {
             );
         }),
         action("Make it the entry", icons::SIGN_IN, AnimationEditor::make_entry)
+            .acting_on(Subject::Selection)
             .when(|editor, it| {
                 active_is::<State>(it)
                     && it.selection.active().and_then(|id| editor.rig.hierarchy.parent(id)) == Some(editor.canvas.open)
@@ -127,6 +146,7 @@ fn graph() -> Vec<Action> {
             editor.canvas.enter(workspace, workspace.selection.active().unwrap_or_default())
         })
         .key(PLAIN, Key::Enter)
+        .acting_on(Subject::Selection)
         .when(|_, it| active_is::<State>(it) || active_is::<Blendspace>(it)),
         action("Go outside", icons::ARROW_ELBOW_LEFT_UP, |editor, workspace| {
             editor.canvas.leave(workspace, &editor.rig)

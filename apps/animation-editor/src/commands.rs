@@ -6,7 +6,7 @@ use engine_core::document::{Document, Record, RecordId};
 use shell::Workspace;
 
 use crate::rig::Rig;
-use crate::{AnimationEditor, ops};
+use crate::{AnimationEditor, deleting, ops};
 
 pub fn set_character(workspace: &mut Workspace, rig: &Rig, model: &AssetRef) {
     let known = rig.character_record(&workspace.document);
@@ -46,8 +46,7 @@ impl AnimationEditor {
     }
 
     pub fn delete(&mut self, workspace: &mut Workspace) {
-        let ids = self.selected(workspace);
-        workspace.edit("Delete", |tx| ops::delete(tx, &self.rig.hierarchy, &ids));
+        deleting::delete(workspace, &self.rig, self.selected(workspace));
     }
 
     fn copied(&self, workspace: &Workspace) -> String {

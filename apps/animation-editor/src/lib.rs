@@ -3,6 +3,7 @@
 mod actions;
 mod canvas;
 mod commands;
+mod deleting;
 mod ops;
 mod panels;
 mod player;
@@ -55,36 +56,43 @@ impl Editor for AnimationEditor {
         Panel {
             title: "Graph",
             icon: icons::GRAPH,
+            edits_selection: true,
             show: |it, workspace, ui| it.canvas.show(ui, workspace, &it.rig, &mut it.player),
         },
         Panel {
             title: "Viewport",
             icon: icons::PERSPECTIVE,
+            edits_selection: false,
             show: |it, workspace, ui| it.view.show(ui, workspace, &it.rig, &mut it.player),
         },
         Panel {
             title: "Parameters",
             icon: icons::FADERS,
+            edits_selection: true,
             show: |it, workspace, ui| panels::show_parameters(ui, workspace, &it.rig, &mut it.player, &mut it.canvas),
         },
         Panel {
             title: "Clips",
             icon: icons::FILM_STRIP,
+            edits_selection: false,
             show: |it, workspace, ui| it.clips.show(ui, workspace, &it.rig, &mut it.player),
         },
         Panel {
             title: "Inspector",
             icon: icons::SLIDERS_HORIZONTAL,
+            edits_selection: true,
             show: |it, workspace, ui| panels::show_inspector(ui, workspace, &it.rig, &mut it.inspector),
         },
         Panel {
             title: "Rewind",
             icon: icons::REWIND,
+            edits_selection: false,
             show: |it, workspace, ui| panels::show_rewind(ui, workspace, &it.rig, &mut it.player),
         },
         Panel {
             title: "Timeline",
             icon: icons::FLAG,
+            edits_selection: false,
             show: |it, workspace, ui| it.timeline.show(ui, workspace, &it.rig, &mut it.player),
         },
     ];
@@ -116,6 +124,10 @@ impl Editor for AnimationEditor {
         self.rig.sync(workspace);
         self.canvas.settle(workspace, &self.rig);
         self.player.sync(workspace, &self.rig);
+    }
+
+    fn park(&mut self) {
+        self.view.drop_picture();
     }
 
     fn problems(&self) -> &[Diagnostic] {

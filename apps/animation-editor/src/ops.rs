@@ -131,23 +131,36 @@ pub fn set_input(
     Ok(())
 }
 
-/// With what is inside them, the transitions that touch them, and every other mention of them.
+/// Whether a record goes along with those in `gone`: it is one of them, or a transition that touches one.
+pub fn goes_with(gone: &FxHashSet<RecordId>, id: RecordId, record: &Record) -> bool {
+    gone.contains(&id)
+        || record.component::<Transition>().is_some_and(|it| gone.contains(&it.from) || gone.contains(&it.to))
+}
+
+/// With what is inside them, the transitions that touch them, and the wires to them.
+///
+/// What uses a deleted parameter goes on naming it. A condition on it then never holds, and each use is a problem to
+/// mend. Dropping the condition would let its transition fire at once.
 pub fn delete(tx: &mut Transaction, hierarchy: &Hierarchy, ids: &[RecordId]) -> Result<(), EditError> {
     let gone: FxHashSet<_> = hierarchy.with_descendants(ids).into_iter().collect();
+    let mut unwired = gone.clone();
+    unwired.retain(|id| tx.document().component::<Parameter>(*id).is_none());
     for (id, record) in tx.document().records().map(|(id, record)| (id, record.clone())).collect::<Vec<_>>() {
-        let transition = record.component::<Transition>();
-        if gone.contains(&id) || transition.as_ref().is_some_and(|it| gone.contains(&it.from) || gone.contains(&it.to))
-        {
+        if goes_with(&gone, id, &record) {
             tx.remove(id);
-        } else if transition.is_some() {
-            tx.update(id, |it: &mut Transition| {
-                it.conditions.0.retain(|condition| !gone.contains(&condition.parameter))
-            })?;
         } else {
-            tx.insert(id, record.with_ids(&|id| gone.contains(&RecordId(id)).then_some(RecordId::default().0)));
+            tx.insert(id, record.with_ids(&|id| unwired.contains(&RecordId(id)).then_some(RecordId::default().0)));
         }
     }
     Ok(())
+}
+
+/// Makes all that uses the parameter `old` use `new`, and deletes `old`.
+pub fn replace_parameter(tx: &mut Transaction, old: RecordId, new: RecordId) {
+    tx.remove(old);
+    for (id, record) in tx.document().records().map(|(id, record)| (id, record.clone())).collect::<Vec<_>>() {
+        tx.insert(id, record.with_ids(&|id| (id == old.0).then_some(new.0)));
+    }
 }
 
 /// Swaps a transition with the one tried before or after it, or a layer with its neighbour.

@@ -185,9 +185,11 @@ fn an_event_is_added_moved_and_renamed_and_a_mask_is_ticked() {
     window.click("up");
     window.press(PLAIN, Key::Space);
     window.click("Add event");
+    window.press(PLAIN, Key::Enter);
     let (from, track) = (window.place_of("The event event"), window.rect_of("The clip's time"));
     drag(&mut window, from, track.lerp_inside([0.75, 0.4]));
-    set(&mut window, "The event event", "clap");
+    window.press(PLAIN, Key::F2);
+    window.enter("clap");
     assert_eq!(all::<Timeline>(&mut window)[0].1.events, [Cue { name: "clap".into(), time: 0.75 }]);
 
     window.click("Base");

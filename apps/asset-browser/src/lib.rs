@@ -3,7 +3,6 @@
 #[cfg(test)]
 mod tests;
 
-use engine_core::Diagnostic;
 use engine_core::assets::AssetRef;
 use engine_core::text::counted;
 use shell::{Action, Editor, Layout, Panel, Program, Workspace};
@@ -47,10 +46,6 @@ impl Editor for AssetBrowser {
 
     fn sync(&mut self, workspace: &mut Workspace) {
         workspace.take_arrivals();
-    }
-
-    fn problems(&self) -> &[Diagnostic] {
-        &[]
     }
 
     fn status(&self, workspace: &Workspace) -> String {

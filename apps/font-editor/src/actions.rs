@@ -1,7 +1,7 @@
 use authoring::font::export::Variant;
 use egui::Key;
 use shell::keys::*;
-use shell::{Workspace, icons};
+use shell::{Subject, Workspace, icons};
 
 use crate::model::active_glyph;
 use crate::{FontEditor, commands};
@@ -18,7 +18,7 @@ fn exports() -> Vec<Action> {
         Action::new("File", label, icons::EXPORT, move |_, workspace| commands::export(workspace, variant, ending))
     };
     vec![
-        export("Export BMFont text…", Variant::Text, ".fnt").key(CTRL, Key::E).group(),
+        export("Export BMFont text…", Variant::Text, ".fnt").key(CTRL, Key::E).while_typing().group(),
         export("Export BMFont XML…", Variant::Xml, ".xml"),
         export("Export BMFont binary…", Variant::Binary, ".fnt"),
         export("Export BMFont JSON…", Variant::Json, ".json"),
@@ -26,7 +26,7 @@ fn exports() -> Vec<Action> {
 }
 
 fn edit() -> Vec<Action> {
-    let action = |label, icon, run: Run| Action::new("Edit", label, icon, run);
+    let action = |label, icon, run: Run| Action::new("Edit", label, icon, run).acting_on(Subject::Selection);
     vec![
         action("Copy", icons::COPY, FontEditor::copy).key(CTRL, Key::C).on_selection().group(),
         action("Paste", icons::CLIPBOARD, FontEditor::paste).key(CTRL, Key::V),
@@ -47,7 +47,7 @@ fn edit() -> Vec<Action> {
 
 fn glyph() -> Vec<Action> {
     let action = |label, icon, run: Run| {
-        Action::new("Glyph", label, icon, run).when(|_, workspace| active_glyph(workspace).is_some())
+        Action::new("Glyph", label, icon, run).on_selection().when(|_, workspace| active_glyph(workspace).is_some())
     };
     let tool = |label, icon, key, draws: bool| {
         Action::new("Glyph", label, icon, move |editor, _| editor.atlas.draws = draws)
@@ -57,7 +57,7 @@ fn glyph() -> Vec<Action> {
     vec![
         tool("Select boxes", icons::CURSOR, Key::V, false),
         tool("Draw boxes", icons::BOUNDING_BOX, Key::D, true),
-        action("Type characters", icons::KEYBOARD, |editor, workspace| {
+        Action::new("Glyph", "Type characters", icons::KEYBOARD, |editor, workspace| {
             editor.atlas.start_typing(workspace, &editor.model)
         })
         .key(PLAIN, Key::T)
@@ -75,7 +75,7 @@ fn glyph() -> Vec<Action> {
         action("Fit to ink", icons::ARROWS_OUT, |editor, workspace| editor.fit_to_ink(workspace, true))
             .key(SHIFT, Key::S),
         action("Estimate offset and advance", icons::MAGIC_WAND, FontEditor::estimate_metrics),
-        action("Add a space", icons::SELECTION, FontEditor::add_space)
+        Action::new("Glyph", "Add a space", icons::SELECTION, FontEditor::add_space)
             .when(|editor, _| editor.model.data.glyph(&' '.into()).is_none()),
     ]
 }
@@ -86,6 +86,7 @@ fn font() -> Vec<Action> {
     vec![
         action("Bake the font", icons::FIRE, |_, workspace| commands::bake(workspace))
             .key(PLAIN, Key::F5)
+            .while_typing()
             .when(|editor, workspace| editor.model.bake(workspace).is_some_and(|bake| bake.typeface.is_set())),
         action("Suggest kerning", icons::MAGIC_WAND, FontEditor::suggest_kerning),
         action("Check against a text…", icons::LIST_CHECKS, |_, workspace| commands::pick_text_to_cover(workspace)),

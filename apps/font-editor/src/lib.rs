@@ -54,41 +54,49 @@ impl Editor for FontEditor {
         Panel {
             title: "Atlas",
             icon: icons::SQUARES_FOUR,
+            edits_selection: true,
             show: |it, workspace, ui| it.atlas.show(ui, workspace, &mut it.model),
         },
         Panel {
             title: "Glyphs",
             icon: icons::TABLE,
+            edits_selection: true,
             show: |it, workspace, ui| it.glyphs.show(ui, workspace, &it.model),
         },
         Panel {
             title: "Kerning",
             icon: icons::ARROWS_IN_LINE_HORIZONTAL,
+            edits_selection: true,
             show: |it, workspace, ui| it.kerning.show(ui, workspace, &it.model),
         },
         Panel {
             title: "Sample",
             icon: icons::TEXT_AA,
+            edits_selection: false,
             show: |it, workspace, ui| it.sample.show_flat(ui, workspace, &it.model),
         },
         Panel {
             title: "Viewport",
             icon: icons::PERSPECTIVE,
+            edits_selection: false,
             show: |it, workspace, ui| it.sample.show_in_space(ui, workspace, &it.model),
         },
         Panel {
             title: "Slice",
             icon: icons::KNIFE,
+            edits_selection: false,
             show: |it, workspace, ui| it.slicer.show(ui, workspace, &mut it.model),
         },
         Panel {
             title: "Bake",
             icon: icons::FIRE,
+            edits_selection: false,
             show: |it, workspace, ui| panels::show_bake(ui, workspace, &it.model),
         },
         Panel {
             title: "Inspector",
             icon: icons::SLIDERS_HORIZONTAL,
+            edits_selection: true,
             show: |it, workspace, ui| panels::show_inspector(ui, workspace, &it.model, &mut it.inspector),
         },
     ];
@@ -106,14 +114,8 @@ impl Editor for FontEditor {
     fn new(workspace: &mut Workspace) -> Self {
         let mut editor = Self { sample: Sample::recalled(workspace), ..Self::default() };
         editor.sync(workspace);
+        editor.show_source_panel(workspace);
         let is_baked = editor.model.bake(workspace).is_some();
-        workspace.show_panel(if is_baked {
-            "Bake"
-        } else if editor.model.data.font.pages.is_empty() {
-            "Assets"
-        } else {
-            "Slice"
-        });
         if is_baked && workspace.document.origin.is_some() && workspace.document.history().labels().len() == 0 {
             commands::bake(workspace);
         }
@@ -122,6 +124,10 @@ impl Editor for FontEditor {
 
     fn sync(&mut self, workspace: &mut Workspace) {
         self.model.sync(workspace);
+    }
+
+    fn resume(&mut self, workspace: &mut Workspace) {
+        self.show_source_panel(workspace);
     }
 
     fn problems(&self) -> &[Diagnostic] {
@@ -144,5 +150,18 @@ impl Editor for FontEditor {
 
     fn remember(&self, workspace: &mut Workspace) {
         self.sample.remember(workspace);
+    }
+}
+
+impl FontEditor {
+    /// Brings forward the panel that this font's glyphs come from.
+    fn show_source_panel(&self, workspace: &mut Workspace) {
+        workspace.show_panel(if self.model.bake(workspace).is_some() {
+            "Bake"
+        } else if self.model.data.font.pages.is_empty() {
+            "Assets"
+        } else {
+            "Slice"
+        });
     }
 }

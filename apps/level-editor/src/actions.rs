@@ -3,8 +3,8 @@ use engine_core::document::Record;
 use engine_core::level::BlockoutShape;
 use engine_core::model::Shape;
 use glam::Vec3;
-use shell::icons;
 use shell::keys::*;
+use shell::{Subject, icons};
 use viewport::gizmo::Mode;
 
 use crate::ops::create;
@@ -23,6 +23,7 @@ pub const PIVOTS: [(Pivot, &str, &str); 4] = [
 pub fn all() -> Vec<Action> {
     [
         edit(),
+        declarations(),
         select(),
         creations(),
         arrange(),
@@ -65,11 +66,27 @@ fn edit() -> Vec<Action> {
     ]
 }
 
+fn declarations() -> Vec<Action> {
+    let action = |label, icon, run: fn(&mut LevelEditor, &mut shell::Workspace)| {
+        Action::new("Edit", label, icon, run)
+            .acting_on(Subject::Panel("Components"))
+            .when(|editor, _| editor.components.chosen_name().is_some())
+    };
+    vec![
+        action("Delete the declaration", icons::TRASH, |editor, workspace| editor.components.remove(workspace))
+            .key(PLAIN, Key::Delete),
+        action("Rename the declaration", icons::PENCIL_SIMPLE, |editor, _| editor.components.start_renaming())
+            .key(PLAIN, Key::F2),
+    ]
+}
+
 fn select() -> Vec<Action> {
     let action =
         |label, icon, run: fn(&mut LevelEditor, &mut shell::Workspace)| Action::new("Select", label, icon, run);
     vec![
-        action("Select all", icons::SELECTION_ALL, LevelEditor::select_all).key(CTRL, Key::A),
+        action("Select all", icons::SELECTION_ALL, LevelEditor::select_all)
+            .key(CTRL, Key::A)
+            .acting_on(Subject::Selection),
         action("Deselect", icons::SELECTION_SLASH, |editor, workspace| {
             if std::mem::take(&mut editor.tools.tool) == Tool::Select {
                 workspace.selection.clear()
@@ -151,17 +168,18 @@ fn arrange() -> Vec<Action> {
     let action = |label, icon, run: fn(&mut LevelEditor, &mut shell::Workspace)| {
         Action::new("Arrange", label, icon, run).on_selection()
     };
+    // These also turn the stamp, whose assets are chosen in Assets, so they work from any panel.
+    let turn = |label, icon, degrees| {
+        Action::new("Arrange", label, icon, move |editor, workspace| editor.turn(workspace, degrees))
+            .when(LevelEditor::can_turn)
+    };
     let mut all = vec![
         action("Drop to the floor", icons::ARROW_LINE_DOWN, LevelEditor::drop_to_floor).key(PLAIN, Key::End),
         action("Repeat the last duplicate", icons::DOTS_THREE_OUTLINE, LevelEditor::repeat)
             .key(SHIFT, Key::D)
             .when(LevelEditor::can_repeat),
-        action("Turn a quarter left", icons::ARROW_COUNTER_CLOCKWISE, |editor, workspace| editor.turn(workspace, 90.0))
-            .key(PLAIN, Key::Q)
-            .when(LevelEditor::can_turn),
-        action("Turn a quarter right", icons::ARROW_CLOCKWISE, |editor, workspace| editor.turn(workspace, -90.0))
-            .key(SHIFT, Key::Q)
-            .when(LevelEditor::can_turn),
+        turn("Turn a quarter left", icons::ARROW_COUNTER_CLOCKWISE, 90.0).key(PLAIN, Key::Q),
+        turn("Turn a quarter right", icons::ARROW_CLOCKWISE, -90.0).key(SHIFT, Key::Q),
         action("Replace with…", icons::SWAP, LevelEditor::replace).key(SHIFT, Key::R),
     ];
     for (axis, (labels, spread)) in
@@ -176,11 +194,13 @@ fn arrange() -> Vec<Action> {
             let action = Action::new("Arrange", label, glyph, move |editor, workspace| {
                 editor.align(workspace, axis, side as f32 / 2.0)
             })
+            .acting_on(Subject::Selection)
             .when(|editor, _| editor.world.tops.len() > 1);
             all.push(if side == 0 { action.group() } else { action });
         }
         all.push(
             Action::new("Arrange", spread, icons::COLUMNS, move |editor, workspace| editor.distribute(workspace, axis))
+                .acting_on(Subject::Selection)
                 .when(|editor, _| editor.world.tops.len() > 2),
         );
     }
@@ -189,7 +209,9 @@ fn arrange() -> Vec<Action> {
 
 fn prefab() -> Vec<Action> {
     let action = |label, icon, run: fn(&mut LevelEditor, &mut shell::Workspace)| {
-        Action::new("Prefab", label, icon, run).when(|_, workspace| prefabs::active_instance(workspace).is_some())
+        Action::new("Prefab", label, icon, run)
+            .acting_on(Subject::Selection)
+            .when(|_, workspace| prefabs::active_instance(workspace).is_some())
     };
     let settle = |label, icon, applies| {
         Action::new("Prefab", label, icon, move |_, workspace| {
@@ -197,6 +219,7 @@ fn prefab() -> Vec<Action> {
                 .into_iter()
                 .for_each(|(instance, all)| prefabs::settle(workspace, instance, all, applies))
         })
+        .acting_on(Subject::Selection)
         .when(|_, workspace| prefabs::active_overrides(workspace).is_some_and(|(_, all)| !all.is_empty()))
     };
     vec![
@@ -221,8 +244,10 @@ fn play() -> Vec<Action> {
         workspace.play(vec![format!("--from={},{},{},{},{}", at.x, at.y, at.z, yaw.to_degrees(), pitch.to_degrees())]);
     };
     vec![
-        Action::new("Game", "Play", icons::PLAY, |_, workspace| workspace.play(Vec::new())).key(PLAIN, Key::F5),
-        Action::new("Game", "Play from here", icons::PLAY_CIRCLE, from_here).key(SHIFT, Key::F5),
+        Action::new("Game", "Play", icons::PLAY, |_, workspace| workspace.play(Vec::new()))
+            .key(PLAIN, Key::F5)
+            .while_typing(),
+        Action::new("Game", "Play from here", icons::PLAY_CIRCLE, from_here).key(SHIFT, Key::F5).while_typing(),
     ]
 }
 

@@ -63,7 +63,8 @@ impl LevelEditor {
     }
 
     pub fn can_turn(&self, workspace: &Workspace) -> bool {
-        self.tools.tool == Tool::Stamp || !workspace.selection.is_empty()
+        let has_keys = workspace.key_subject() == shell::Subject::Selection;
+        self.tools.tool == Tool::Stamp || (has_keys && !workspace.selection.is_empty())
     }
 
     /// Turns the stamp, or else the selection, about the vertical.

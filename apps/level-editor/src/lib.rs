@@ -15,7 +15,6 @@ mod tools;
 mod world;
 
 use egui::Ui;
-use engine_core::Diagnostic;
 use engine_core::assets::{AssetKind, AssetRef};
 use engine_core::document::{Document, RecordId};
 use engine_core::level;
@@ -71,15 +70,26 @@ impl Editor for LevelEditor {
     };
 
     const PANELS: &'static [Panel<Self>] = &[
-        Panel { title: "Viewport", icon: icons::PERSPECTIVE, show: panels::show_viewport },
-        Panel { title: "Outliner", icon: icons::TREE_VIEW, show: Self::show_outliner },
-        Panel { title: "Inspector", icon: icons::SLIDERS_HORIZONTAL, show: Self::show_inspector },
+        Panel { title: "Viewport", icon: icons::PERSPECTIVE, edits_selection: true, show: panels::show_viewport },
+        Panel { title: "Outliner", icon: icons::TREE_VIEW, edits_selection: true, show: Self::show_outliner },
+        Panel {
+            title: "Inspector",
+            icon: icons::SLIDERS_HORIZONTAL,
+            edits_selection: true,
+            show: Self::show_inspector,
+        },
         Panel {
             title: "Components",
             icon: icons::PUZZLE_PIECE,
+            edits_selection: false,
             show: |it, workspace, ui| it.components.show(ui, workspace),
         },
-        Panel { title: "Changes", icon: icons::GIT_DIFF, show: |it, workspace, ui| it.comparison.show(ui, workspace) },
+        Panel {
+            title: "Changes",
+            icon: icons::GIT_DIFF,
+            edits_selection: false,
+            show: |it, workspace, ui| it.comparison.show(ui, workspace),
+        },
     ];
 
     fn layout() -> Layout {
@@ -109,10 +119,19 @@ impl Editor for LevelEditor {
 
     fn sync(&mut self, workspace: &mut Workspace) {
         self.world.sync(workspace);
+        self.components.save_when_done(workspace);
     }
 
-    fn problems(&self) -> &[Diagnostic] {
-        &self.world.problems
+    fn park(&mut self) {
+        self.world.drop_caches();
+        self.outliner.drop_rows();
+        for view in self.sides.iter_mut().chain([&mut self.view]) {
+            view.drop_pictures();
+        }
+    }
+
+    fn resume(&mut self, workspace: &mut Workspace) {
+        self.tools = workspace.setting("tools");
     }
 
     fn status(&self, workspace: &Workspace) -> String {
@@ -124,10 +143,7 @@ impl Editor for LevelEditor {
 
     fn use_asset(&mut self, workspace: &mut Workspace, asset: &AssetRef) {
         match ops::create::for_asset(&workspace.index(), asset) {
-            Some(record) => {
-                self.create(workspace, record);
-                workspace.give_keys_to("Viewport");
-            }
+            Some(record) => self.create(workspace, record),
             None if workspace.catalog().kind_of(asset) == Some(AssetKind::Material) => {
                 self.assign_material(workspace, asset)
             }

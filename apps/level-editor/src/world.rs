@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use engine_core::Bounds;
 use engine_core::assets::AssetId;
 use engine_core::document::{Document, Record, RecordId};
 use engine_core::level::{
     Blockout, Camera, Environment, Hierarchy, Light, LightKind, Mesh, ParticleEmitter, Prefab, Text,
 };
-use engine_core::{Bounds, Diagnostic};
 use glam::Vec3;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -60,9 +60,9 @@ pub struct World {
     pub cameras: BTreeSet<RecordId>,
     /// Lights and environments that show nothing themselves.
     lights: BTreeSet<RecordId>,
-    inside_out: BTreeSet<RecordId>,
     prefabs: crate::prefabs::Loading,
-    pub problems: Vec<Diagnostic>,
+    /// The entities with an asset that could not be loaded, also inside a prefab.
+    pub broken: FxHashSet<RecordId>,
     /// Goes up when anything here changes.
     pub revision: u64,
     /// The selected entities that are not below another selected one, in tree order.
@@ -79,6 +79,11 @@ fn is_marked(marked: &BTreeSet<RecordId>, hierarchy: &Hierarchy, id: RecordId) -
 impl World {
     pub fn new(marks: Marks) -> Self {
         Self { marks, ..Self::default() }
+    }
+
+    /// Keeps only the marks. The next sync must be given every record.
+    pub fn drop_caches(&mut self) {
+        *self = Self { marks: std::mem::take(&mut self.marks), revision: self.revision + 1, ..Self::default() };
     }
 
     pub fn sync(&mut self, workspace: &mut Workspace) {
@@ -142,10 +147,6 @@ impl World {
                 (&mut self.iconic, has_icon),
                 (&mut self.annotated, is_annotated),
                 (&mut self.lights, !is_solid && (light.is_some() || record.is_some_and(Record::has::<Environment>))),
-                (
-                    &mut self.inside_out,
-                    matches!(light, Some(Light { kind: LightKind::Spot { inner_angle, outer_angle, .. }, .. }) if inner_angle > outer_angle),
-                ),
             ] {
                 _ = if is_in { set.insert(id) } else { set.remove(&id) };
             }
@@ -160,19 +161,8 @@ impl World {
         self.level.update(document, &self.hierarchy, assets, stale, is_hidden);
         renderer.sweep();
 
-        self.problems = [self.level.problems(), self.actors.problems.clone()].concat();
-        let cause = "an entity's parent is missing or is its own child, so it is shown at the top";
-        let file = document.path().unwrap_or("Untitled".as_ref());
-        self.problems
-            .extend(self.prefabs.problems(document, assets).into_iter().chain(document.instances().problems(file)));
-        let hard_edged = |id: &RecordId| {
-            Diagnostic::warning(file, "a spot light's inner angle is wider than its outer angle").about(*id)
-        };
-        self.problems.extend(self.inside_out.iter().map(hard_edged));
-        let overruled =
-            |id| Diagnostic::warning(file, "a level uses one environment, so this one has no effect").about(id);
-        self.problems.extend(self.level.environments().skip(1).map(overruled));
-        self.problems.extend(self.hierarchy.strays().map(|id| Diagnostic::warning(file, cause).about(id)));
+        let problems = [self.level.problems(), self.actors.problems.clone(), self.prefabs.problems(document, assets)];
+        self.broken = problems.iter().flatten().filter_map(|problem| problem.record).collect();
         self.revision += 1;
         // A panel drawn earlier in this frame has not seen the change.
         ctx.request_repaint();

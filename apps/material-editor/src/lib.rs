@@ -13,7 +13,6 @@ mod view;
 
 use authoring::import::Role;
 use egui::Ui;
-use engine_core::Diagnostic;
 use engine_core::assets::{AssetKind, AssetRef};
 use engine_core::material::Material;
 use shell::{Action, Editor, Layout, Panel, Program, Workspace, icons, widgets};
@@ -52,14 +51,21 @@ impl Editor for MaterialEditor {
         Panel {
             title: "Viewport",
             icon: icons::PERSPECTIVE,
+            edits_selection: false,
             show: |editor, workspace, ui| editor.view.show(ui, workspace, &editor.live, &mut editor.stage),
         },
         Panel {
             title: "Inspector",
             icon: icons::SLIDERS_HORIZONTAL,
+            edits_selection: false,
             show: |editor, workspace, ui| inspector::show(ui, workspace, &editor.live),
         },
-        Panel { title: "Used by", icon: icons::LINK, show: |_, workspace, ui| show_users(ui, workspace) },
+        Panel {
+            title: "Used by",
+            icon: icons::LINK,
+            edits_selection: false,
+            show: |_, workspace, ui| show_users(ui, workspace),
+        },
     ];
 
     fn layout() -> Layout {
@@ -79,8 +85,13 @@ impl Editor for MaterialEditor {
         self.live.sync(workspace);
     }
 
-    fn problems(&self) -> &[Diagnostic] {
-        &self.live.problems
+    fn park(&mut self) {
+        self.live = Live::default();
+        self.view = ViewPanel::default();
+    }
+
+    fn resume(&mut self, workspace: &mut Workspace) {
+        self.stage = workspace.setting("stage");
     }
 
     fn status(&self, _: &Workspace) -> String {

@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
+use engine_core::Reflect;
 use engine_core::assets::{Asset, AssetId, AssetRef};
 use engine_core::document::RecordId;
 use engine_core::image::Image;
 use engine_core::material::{LoadedMaterial, Material, Surface};
 use engine_core::reflect::{Fields, Kind, Schema};
 use engine_core::text::counted;
-use engine_core::{Diagnostic, Reflect};
 use shell::Workspace;
-use viewport::fault_of;
 
 pub struct Live {
     pub record: RecordId,
@@ -20,15 +19,14 @@ pub struct Live {
     pub schema: Schema,
     pub material: Material,
     pub surface: Arc<Surface>,
-    pub problems: Vec<Diagnostic>,
     parent: Option<Asset<LoadedMaterial>>,
     textures: Vec<Asset<Arc<Image>>>,
 }
 
 impl Default for Live {
     fn default() -> Self {
-        let (record, own, material, surface, problems, parent, textures) = Default::default();
-        Self { record, own, schema: Material::schema(), material, surface, problems, parent, textures }
+        let (record, own, material, surface, parent, textures) = Default::default();
+        Self { record, own, schema: Material::schema(), material, surface, parent, textures }
     }
 }
 
@@ -47,12 +45,6 @@ impl Live {
         (self.record, self.own) = Material::own_fields(document);
         let inherits = self.own.read::<AssetRef>("inherits").filter(AssetRef::is_set);
         self.parent = inherits.as_ref().map(|parent| assets.load(parent.id));
-        self.problems = self
-            .parent
-            .iter()
-            .zip(&inherits)
-            .filter_map(|(parent, reference)| fault_of(parent, reference, document, assets))
-            .collect();
         let inherited = self
             .parent
             .as_ref()
@@ -67,13 +59,11 @@ impl Live {
         let mut textures: Vec<Asset<Arc<Image>>> = Vec::new();
         self.surface = Arc::new(self.material.surface("", |reference| {
             let texture = textures.push_mut(assets.load(reference.id));
-            self.problems.extend(fault_of(texture, reference, document, assets));
             texture.get().map(|image| Arc::clone(&*image))
         }));
         textures.sort_by_key(Asset::id);
         textures.dedup_by_key(|texture| texture.id());
         self.textures = textures;
-        self.problems.dedup();
     }
 
     /// With what they take on a graphics card, mipmaps included.

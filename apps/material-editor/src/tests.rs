@@ -95,7 +95,7 @@ fn tabs_keep_their_own_history_and_quitting_asks_about_each() {
     let (sandbox, mut window) = start("base");
     type_into(&mut window, "Roughness", "0.5");
     window.command("Make a variant");
-    assert!(window.app().title().starts_with("base variant.material.ron*") && window.steps().is_empty());
+    assert!(window.app().title().starts_with("base variant.material.ron -") && window.steps().is_empty());
     type_into(&mut window, "Metallic", "0.25");
     window.click("Tab base");
     assert!(window.steps() == ["Change roughness"] && window.shows("base variant"));

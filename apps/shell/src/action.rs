@@ -2,8 +2,8 @@
 
 use egui::{Button, Event, Key, KeyboardShortcut, Modifiers, Response, Ui};
 
-use crate::Workspace;
 use crate::theme::icon;
+use crate::{Subject, Workspace};
 
 pub mod keys {
     use egui::Modifiers;
@@ -37,8 +37,10 @@ pub(crate) struct Command {
     pub starts_group: bool,
     pub works_while_typing: bool,
     pub needs_open: bool,
-    /// Its keys work only while the asset panel has the keyboard, and then come first.
-    pub is_for_files: bool,
+    /// What it acts on. Its keys work only while that has them, and then come first. `None` for the whole window.
+    pub subject: Option<Subject>,
+    /// A menu or the palette may run it whoever has the keys.
+    pub runs_from_any_panel: bool,
     pub is_enabled: bool,
     pub is_checked: Option<bool>,
 }
@@ -69,9 +71,18 @@ impl<E> Action<E> {
         Self { is_enabled: Some(Box::new(is_enabled)), ..self }
     }
 
+    /// Makes it work only while `subject` has the keys.
+    #[must_use]
+    pub fn acting_on(mut self, subject: Subject) -> Self {
+        self.command.subject = Some(subject);
+        self.command.runs_from_any_panel = false;
+        self
+    }
+
+    /// Makes it work only while the document's selection has the keys, and is not empty.
     #[must_use]
     pub fn on_selection(self) -> Self {
-        self.when(|_, workspace| !workspace.selection.is_empty())
+        self.acting_on(Subject::Selection).when(|_, workspace| !workspace.selection.is_empty())
     }
 
     #[must_use]
@@ -92,12 +103,16 @@ impl<E> Action<E> {
         self
     }
 
+    /// Its keys are the asset panel's, but it needs no selected files.
     pub(crate) fn for_files(mut self) -> Self {
-        self.command.is_for_files = true;
+        self.command.subject = Some(Subject::Files);
+        self.command.runs_from_any_panel = true;
         self
     }
 
-    pub(crate) fn while_typing(mut self) -> Self {
+    /// Makes its keys work in a text field too. What was typed there is taken in first.
+    #[must_use]
+    pub fn while_typing(mut self) -> Self {
         self.command.works_while_typing = true;
         self
     }
@@ -147,7 +162,8 @@ impl Workspace {
     }
 
     pub fn menu_item(&mut self, ui: &mut Ui, label: &'static str) {
-        let command = self.command(label);
+        let command = self.as_menu_item(self.command(label));
+        let label = command.label;
         let step = match label {
             "Undo" => self.step_label(-1),
             "Redo" => self.step_label(1),
@@ -160,9 +176,11 @@ impl Workspace {
         self.finish_button(&response, &command);
     }
 
-    /// Every action of one menu.
+    /// Every action of one menu. A panel's own Delete or Rename shows in the place of the general one.
     pub fn menu(&mut self, ui: &mut Ui, menu: &str) {
-        let items = self.commands.iter().filter(|command| command.menu == menu);
+        let is_listed =
+            |command: &&Command| command.menu == menu && !matches!(command.subject, Some(Subject::Panel(_)));
+        let items = self.commands.iter().filter(is_listed);
         let items: Vec<_> = items.map(|command| (command.label, command.starts_group)).collect();
         ui.set_min_width(200.0);
         for (index, (label, starts_group)) in items.into_iter().enumerate() {

@@ -1,16 +1,24 @@
 //! The frame loop.
 
+use std::collections::BTreeMap;
+
 use egui::{Event, Key, Ui, ViewportCommand};
 use viewport::Renderer;
 
 use crate::dock::Dock;
+use crate::input_queue::{InputQueue, Listener};
 use crate::prefs::{Home, Prefs};
+use crate::tabs::TabId;
+use crate::workspace::Incoming;
 use crate::{Action, Editor, Workspace, bars, browser, dialogs, standard_actions, start_page, theme};
 
 pub struct App<E: Editor> {
     pub editor: E,
     pub workspace: Workspace,
+    /// The editors of the tabs that are not in front.
+    parked: BTreeMap<TabId, E>,
     actions: Vec<Action<E>>,
+    input: InputQueue,
     dock: Dock,
     title: String,
     saved_prefs: Prefs,
@@ -22,7 +30,7 @@ pub struct App<E: Editor> {
 
 impl<E: Editor> App<E> {
     pub(crate) fn new(ctx: &egui::Context, renderer: Renderer, home: Home) -> Self {
-        let mut workspace = Workspace::new(ctx, renderer, E::PROGRAM, home);
+        let mut workspace = Workspace::new::<E>(ctx, renderer, home);
         theme::install(ctx, &workspace.prefs);
         workspace.renderer.quality = workspace.setting("quality");
         let actions: Vec<_> =
@@ -36,12 +44,27 @@ impl<E: Editor> App<E> {
             dock: Dock::new::<E>(&workspace),
             saved_prefs: workspace.prefs.clone(),
             workspace,
+            parked: BTreeMap::new(),
             actions,
+            input: InputQueue::default(),
             title: String::new(),
             was_typing: false,
             had_popup: false,
             was_dragging: false,
         }
+    }
+
+    /// Exchanges the events that have come for those of the next frame. Returns whether more are waiting.
+    pub(crate) fn admit(&mut self, events: &mut Vec<Event>) -> bool {
+        let is_held = self.workspace.holds_keys();
+        let listener = if self.was_typing || self.workspace.ctx.input(|input| input.pointer.any_down()) {
+            Listener::Widget
+        } else if is_held {
+            Listener::Awaited
+        } else {
+            Listener::Shortcuts
+        };
+        self.input.step(events, listener)
     }
 
     /// What must happen even while the window is minimised.
@@ -50,15 +73,7 @@ impl<E: Editor> App<E> {
         workspace.follow_project();
         workspace.finish_jobs();
         if let Some(incoming) = workspace.incoming.take() {
-            self.editor.remember(workspace);
-            workspace.take_in(incoming);
-            // The old editor holds its assets until the new one has asked for those that they share.
-            let mut editor = E::new(workspace);
-            editor.sync(workspace);
-            self.editor = editor;
-            workspace.renderer.sweep();
-            workspace.ctx.request_repaint();
-            self.save_prefs();
+            self.change_document(incoming);
         }
         let workspace = &mut self.workspace;
         workspace.recover();
@@ -67,15 +82,55 @@ impl<E: Editor> App<E> {
         if workspace.ctx.input(|input| input.viewport().close_requested()) && !workspace.may_quit {
             workspace.ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             if workspace.dialogs.is_empty() {
-                workspace.quit();
+                self.quit_after_typing();
             }
         }
+    }
+
+    fn quit_after_typing(&mut self) {
+        let ctx = self.workspace.ctx.clone();
+        // A window that is out of sight draws no panels, and so runs no actions.
+        if self.was_typing && ctx.input(|input| input.viewport().visible()) != Some(false) {
+            ctx.memory_mut(egui::Memory::stop_text_input);
+            self.workspace.run("Quit");
+        } else {
+            self.workspace.quit();
+        }
+    }
+
+    /// Brings another document to the front, with the editor that its tab had, or with a new one.
+    fn change_document(&mut self, incoming: Incoming) {
+        let workspace = &mut self.workspace;
+        let old_tab = workspace.tabs.front_id;
+        self.editor.remember(workspace);
+        workspace.take_in(incoming);
+        let mut editor = match self.parked.remove(&workspace.tabs.front_id) {
+            Some(mut editor) => {
+                editor.resume(workspace);
+                editor
+            }
+            None => E::new(workspace),
+        };
+        // The old editor holds its assets until the new one has asked for those that they share.
+        editor.sync(workspace);
+        let mut old_editor = std::mem::replace(&mut self.editor, editor);
+        old_editor.park();
+        self.parked.insert(old_tab, old_editor);
+        self.parked.retain(|tab, _| workspace.tabs.is_parked(*tab));
+        workspace.renderer.sweep();
+        workspace.ctx.request_repaint();
+        self.save_prefs();
     }
 
     pub(crate) fn show(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
         self.read_keys(&ctx);
-        self.run_queued();
+        // A field hands over its text when it is next drawn, so actions such as Save wait for the panels.
+        if self.was_typing {
+            self.editor.sync(&mut self.workspace);
+        } else {
+            self.run_queued();
+        }
         let dropped: Vec<_> =
             ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().into()).collect());
         if !dropped.is_empty() {
@@ -100,6 +155,7 @@ impl<E: Editor> App<E> {
         self.workspace.end_finished_gesture();
         self.workspace.keep_journals();
         self.run_queued();
+        self.workspace.keep_checking();
         self.update_title(&ctx);
         (self.was_typing, self.had_popup) = (ctx.text_edit_focused(), ctx.any_popup_open());
         self.was_dragging = ctx.dragged_id().is_some();
@@ -124,28 +180,20 @@ impl<E: Editor> App<E> {
             return;
         }
         for event in &events {
-            let for_files = workspace.files_have_keys();
-            let triggered = |is_for_files: bool| {
-                workspace
-                    .commands
-                    .iter()
-                    .find(|command| command.is_for_files == is_for_files && command.is_triggered_by(event))
-            };
-            let general = || triggered(false).filter(|_| !(for_files && browser::moves_cursor(event)));
-            let command = triggered(true)
-                .filter(|_| for_files)
-                .or_else(general)
-                .or_else(|| triggered(true).filter(|it| it.label == "Find an asset"))
-                .cloned();
             if let Event::Paste(text) = event
-                && !for_files
+                && !workspace.files_have_keys()
                 && !self.was_typing
                 && let assets @ [_, ..] = &workspace.assets_named_in(text)[..]
             {
                 workspace.assets_to_use.extend_from_slice(assets);
                 continue;
             }
-            let Some(command) = command else { continue };
+            let Some(command) = workspace.command_for_key(event).cloned() else {
+                if !self.was_typing && !is_escape(event) {
+                    workspace.explain_idle_key(event);
+                }
+                continue;
+            };
             let is_taken = is_escape(event) && (self.had_popup || self.was_dragging);
             if is_taken || (self.was_typing && !command.works_while_typing) {
                 continue;
@@ -174,6 +222,7 @@ impl<E: Editor> App<E> {
                 self.editor.sync(&mut self.workspace);
             }
         }
+        self.workspace.give_keys_to_new_selection();
         for (index, action) in self.actions.iter().enumerate() {
             let state = action.state(&self.editor, &self.workspace);
             let command = &mut self.workspace.commands[index];
@@ -183,7 +232,7 @@ impl<E: Editor> App<E> {
 
     fn update_title(&mut self, ctx: &egui::Context) {
         let workspace = &self.workspace;
-        let mark = if workspace.documents().any(authoring::OpenDocument::is_dirty) { "*" } else { "" };
+        let mark = if workspace.document.is_dirty() { "*" } else { "" };
         let title = match workspace.is_open {
             true => format!("{}{mark} - {}", workspace.file_name(), E::PROGRAM.title),
             false => E::PROGRAM.title.to_owned(),

@@ -93,7 +93,11 @@ fn activity(ui: &mut Ui, workspace: &Workspace) {
 fn problem_count<E: Editor>(ui: &mut Ui, workspace: &mut Workspace, editor: &E) {
     let problems = panels::all_problems(workspace, editor);
     let (glyph, color) = theme::severity(ui, problems.iter().map(|problem| problem.severity).min());
-    let text = if problems.is_empty() { "No problems".to_owned() } else { counted(problems.len(), "problem") };
+    let text = match problems.len() {
+        0 if workspace.checks.is_first_running() => "Checking…".to_owned(),
+        0 => "No problems".to_owned(),
+        count => counted(count, "problem"),
+    };
     let button =
         ui.add(Button::new((icon(glyph).color(color), RichText::new(&text).weak())).frame_when_inactive(false));
     crate::widgets::name_widget(&button, egui::WidgetType::Button, &text);

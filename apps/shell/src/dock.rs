@@ -94,9 +94,43 @@ impl Dock {
         if let Some(tab) = wanted.and_then(|title| panels::all::<E>().into_iter().find(|tab| tab.0 == title)) {
             self.bring_forward::<E>(tab);
         }
+        self.follow_pointer(ui, workspace);
         let area = DockArea::new(&mut self.state).style(theme::dock_style(ui));
         let area = area.show_leaf_close_all_buttons(false).show_leaf_collapse_buttons(false).show_close_buttons(false);
         area.show_inside(ui, &mut Viewer { editor, workspace, shared: &mut self.shared });
+        self.outline_panel_with_keys(ui, workspace);
+    }
+
+    /// Gives the keys to the panel under a press or a drop.
+    fn follow_pointer(&self, ui: &Ui, workspace: &mut Workspace) {
+        let is_offered = egui::DragAndDrop::has_any_payload(ui.ctx());
+        if !ui.input(|input| input.pointer.any_pressed() || (is_offered && input.pointer.any_released())) {
+            return;
+        }
+        for (_, leaf) in self.state.iter_leaves() {
+            if ui.rect_contains_pointer(leaf.rect)
+                && let Some((title, _)) = leaf.tabs.get(leaf.active.0)
+            {
+                workspace.give_keys_to(title);
+            }
+        }
+    }
+
+    /// A panel that is out of sight passes the keys to the one that covers it, or if closed, to the main one.
+    fn outline_panel_with_keys(&self, ui: &Ui, workspace: &mut Workspace) {
+        if workspace.panel_to_show.is_some() {
+            return;
+        }
+        let mut leaves = self.state.iter_leaves().map(|(_, leaf)| leaf);
+        let Some(leaf) = leaves.find(|leaf| leaf.tabs.iter().any(|(title, _)| workspace.last_clicked_is(title))) else {
+            return workspace.give_keys_to(workspace.focus.main_panel());
+        };
+        if let Some((front, _)) = leaf.tabs.get(leaf.active.0)
+            && !workspace.last_clicked_is(front)
+        {
+            workspace.give_keys_to(front);
+        }
+        ui.painter().rect_stroke(leaf.rect, 3.0, (1.0, theme::palette(ui).accent), egui::StrokeKind::Inside);
     }
 
     /// A closed panel comes back beside one that it shares tabs with by default, or else beside Problems or at the right.
@@ -136,23 +170,19 @@ impl<E: Editor> TabViewer for Viewer<'_, E> {
     }
 
     fn ui(&mut self, ui: &mut Ui, &mut (title, _): &mut Tab) {
-        let is_dropped_on =
-            egui::DragAndDrop::has_any_payload(ui.ctx()) && ui.input(|input| input.pointer.any_released());
-        let is_pressed = ui.input(|input| input.pointer.any_pressed()) && title != "Preview";
-        if (is_pressed || is_dropped_on) && ui.rect_contains_pointer(ui.max_rect()) {
-            self.workspace.last_clicked_panel = title;
-        }
         self.editor.sync(self.workspace);
+        theme::dim_selections(ui, !self.workspace.is_lit(title));
         match E::PANELS.iter().find(|panel| panel.title == title) {
             Some(panel) => (panel.show)(self.editor, self.workspace, ui),
             None => self.shared.show(title, ui, self.editor, self.workspace),
         }
+        theme::dim_selections(ui, false);
     }
 
     fn on_tab_button(&mut self, (title, _): &mut Tab, response: &egui::Response) {
         crate::widgets::name_widget(response, egui::WidgetType::Button, title);
-        if response.clicked() && *title != "Preview" {
-            self.workspace.last_clicked_panel = title;
+        if response.clicked() {
+            self.workspace.give_keys_to(title);
         }
     }
 

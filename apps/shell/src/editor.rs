@@ -40,10 +40,12 @@ impl Program {
 pub struct Panel<E> {
     pub title: &'static str,
     pub icon: &'static str,
+    /// Whether Delete, copy and the like act on the document's selection while this panel has the keys.
+    pub edits_selection: bool,
     pub show: fn(&mut E, &mut Workspace, &mut Ui),
 }
 
-/// One open document's editing state. The shell makes a new one for each document.
+/// One open document's editing state. The shell makes one for each document, and keeps it as long as its tab.
 pub trait Editor: Sized + 'static {
     const PROGRAM: Program;
     /// The first cannot be closed. The shell adds Assets, Preview, Problems, History and Conflicts.
@@ -58,8 +60,16 @@ pub trait Editor: Sized + 'static {
     /// Brings caches up to date with the document. Called before each panel and action.
     fn sync(&mut self, workspace: &mut Workspace);
 
-    /// What is wrong beyond the file's syntax.
-    fn problems(&self) -> &[Diagnostic];
+    /// Its tab has gone behind another. Drops what is large, and that [`Self::sync`] can make again.
+    fn park(&mut self) {}
+
+    /// Its tab is in front again. Takes up the settings that all tabs share.
+    fn resume(&mut self, _workspace: &mut Workspace) {}
+
+    /// What `quintet check` will find only once the document is saved, as it needs the loaded assets.
+    fn problems(&self) -> &[Diagnostic] {
+        &[]
+    }
 
     /// Figures for the status bar.
     fn status(&self, workspace: &Workspace) -> String;

@@ -75,6 +75,10 @@ impl Workspace {
 
     pub(crate) fn quit(&mut self) {
         self.after_settling_tabs(0, |this| {
+            // A job that was waited for has asked something, which must be answered first.
+            if !this.dialogs.is_empty() {
+                return;
+            }
             this.may_quit = true;
             this.ctx.send_viewport_cmd(egui::ViewportCommand::Close);
         });
@@ -167,7 +171,7 @@ impl Workspace {
 
     fn set_only_document(&mut self, document: OpenDocument, problems: Vec<Diagnostic>, project: Option<Arc<Catalog>>) {
         self.add_tab(document, problems);
-        self.tabs = Default::default();
+        self.tabs.drop_parked();
         self.recovery.passed_over.clear();
         self.set_project(project);
     }

@@ -4,6 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc::{self, TryRecvError};
+use std::time::{Duration, Instant};
 
 use crate::Workspace;
 
@@ -40,6 +41,8 @@ pub(crate) struct Jobs {
     pub running: Vec<Job>,
     /// Runs when no job does, in order.
     waiting: Vec<Then>,
+    /// Keys wait for the jobs to end, but no longer than this.
+    holds_keys_until: Option<Instant>,
 }
 
 impl Workspace {
@@ -89,6 +92,18 @@ impl Workspace {
             then(self);
             self.ctx.request_repaint();
         }
+    }
+
+    /// Makes the keys that follow wait until the jobs have ended, as they are meant for what those bring.
+    pub(crate) fn hold_keys_for(&mut self, longest: Duration) {
+        self.jobs.holds_keys_until = Some(Instant::now() + longest);
+    }
+
+    pub(crate) fn holds_keys(&mut self) -> bool {
+        if self.is_idle() {
+            self.jobs.holds_keys_until = None;
+        }
+        self.jobs.holds_keys_until.is_some_and(|until| Instant::now() < until)
     }
 
     pub(crate) fn is_idle(&self) -> bool {

@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 
 use authoring::FileChange;
 use authoring::import::{Role, extract_materials, materials_from_textures};
-use authoring::project::{Operation, Scanner};
+use authoring::project::{Index, Operation, Scanner};
 use authoring::rename::{Planned, Rename};
 use engine_core::assets::{AssetId, AssetKind};
+use engine_core::document::{Document, RecordId};
+use engine_core::level::Hierarchy;
 use engine_core::text::counted;
-use engine_core::{Diagnostic, Reflect};
+use engine_core::{Diagnostic, Reflect, declared};
 
 use crate::Workspace;
 use crate::dialogs::Prompt;
@@ -33,6 +35,17 @@ fn extract_from_each(scanner: &mut Scanner, models: &[AssetId]) -> Result<(Opera
         return Err(problem);
     }
     Ok((all, made))
+}
+
+/// Takes a declaration, and all inside it, out of a components file.
+fn removal(index: &Index, file: std::path::PathBuf, id: RecordId, name: &str) -> Result<Operation, Diagnostic> {
+    let mut document = Document::read(&file, &declared::format())?.document;
+    for gone in Hierarchy::new(&document).with_descendants(&[id]) {
+        document.replace(gone, None);
+    }
+    let mut operation = Operation::named(format!("Remove {name}"));
+    operation.set_document(index, file, document)?;
+    Ok(operation)
 }
 
 impl Workspace {
@@ -82,7 +95,7 @@ impl Workspace {
     }
 
     /// Adds a document to the project beside the open one, and opens it.
-    pub fn create_beside(&mut self, name: &str, document: &engine_core::document::Document) {
+    pub fn create_beside(&mut self, name: &str, document: &Document) {
         let own = self.document.path().and_then(|file| self.catalog().relative(file)).unwrap_or_default();
         let path = authoring::project::joined(
             authoring::project::folder_of(&own),
@@ -98,7 +111,7 @@ impl Workspace {
     }
 
     /// Renames what a record of a components file declares, after showing which levels that changes.
-    pub fn rename_declared(&mut self, file: std::path::PathBuf, id: engine_core::document::RecordId, new: String) {
+    pub fn rename_declared(&mut self, file: std::path::PathBuf, id: RecordId, new: String) {
         let plan = move |scanner: &mut Scanner, _: &_| Rename::plan(&scanner.repair().0, &file, id, &new);
         self.when_idle(|this| {
             this.in_project("Looking through the levels", plan, |this, planned| match planned.preview.is_empty() {
@@ -118,6 +131,43 @@ impl Workspace {
         for document in self.documents_mut() {
             document.migrate(rename.format.clone(), |record| rename.carry(record));
         }
+    }
+
+    /// Removes what a record of a components file declares. If levels have values for it, it names them and asks first.
+    pub fn remove_declared(&mut self, file: std::path::PathBuf, id: RecordId, name: String) {
+        let unused_name = format!("{name}_removed");
+        let declarations = file.clone();
+        // A rename changes just those records that have a value for it.
+        let plan = move |scanner: &mut Scanner, _: &_| {
+            Ok(Rename::plan(&scanner.repair().0, &declarations, id, &unused_name))
+        };
+        let title = format!("Remove {name}? Values for it are in:");
+        let remove = move |this: &mut Self| this.operate(move |index| removal(index, file, id, &name), |_, _| ());
+        self.when_idle(|this| {
+            this.in_project("Looking through the levels", plan, |this, planned| {
+                let users = match planned {
+                    Ok(planned) => this.levels_changed_by(planned),
+                    Err(problem) => vec![format!("perhaps {}, which cannot be read", this.short_path(&problem.path))],
+                };
+                if users.is_empty() {
+                    return remove(this);
+                }
+                let note = "The levels keep those values as text, but they are no longer edited or checked.";
+                this.ask(Prompt::listing(title, &users).with_note(note).risky_choice("Remove anyway", remove));
+            });
+        });
+    }
+
+    fn levels_changed_by(&self, planned: Planned) -> Vec<String> {
+        let mut levels = planned.preview;
+        for document in self.documents().filter(|document| document.is_dirty()) {
+            let name = document.path().map_or("Untitled".to_owned(), |file| self.short_path(file));
+            let is_listed = levels.iter().any(|line| line.starts_with(&name));
+            if !is_listed && document.records().any(|(_, record)| planned.rename.carry(record) != *record) {
+                levels.push(format!("{name}: unsaved work"));
+            }
+        }
+        levels
     }
 
     /// The open levels go first, as their unsaved values could not be read once the old name is gone.

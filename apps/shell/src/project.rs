@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use authoring::project::{Choice, Index, Operation, Scanner, Watcher, folder_of, name_of};
+use authoring::project::{Index, Operation, Scanner, Watcher, folder_of, name_of};
 use engine_core::Diagnostic;
 use engine_core::assets::{AssetRef, Catalog};
 
@@ -21,7 +21,6 @@ pub struct Project {
     had_focus: bool,
     /// What is wrong with each broken asset, by path.
     pub faults: BTreeMap<String, Vec<Diagnostic>>,
-    pub problems: Vec<Diagnostic>,
 }
 
 impl Project {
@@ -57,14 +56,7 @@ impl Workspace {
             let (ctx, mut index) = (self.ctx.clone(), Index::default());
             let watcher = Watcher::start(catalog.root(), move || ctx.request_repaint());
             index.catalog = catalog;
-            Project {
-                watcher,
-                index: Arc::new(index),
-                is_read: false,
-                had_focus: true,
-                faults: BTreeMap::new(),
-                problems: Vec::new(),
-            }
+            Project { watcher, index: Arc::new(index), is_read: false, had_focus: true, faults: BTreeMap::new() }
         });
         self.browser = Browser::recalled(self);
     }
@@ -90,12 +82,6 @@ impl Workspace {
             (std::mem::replace(&mut project.index, new.clone()), std::mem::replace(&mut project.is_read, true));
         let faults = new.catalog.entries().map(|entry| (entry.path.clone(), new.faults(&entry.path)));
         project.faults = faults.filter(|(_, faults)| !faults.is_empty()).collect();
-        let ask = |choice: &Choice| {
-            Diagnostic::error(new.file(&choice.old_path), format!("{}. Click to choose", choice.question()))
-        };
-        // An editor lists the faults of what its document uses; the browser speaks for the whole project.
-        let faults = project.faults.values().flatten().filter(|_| self.program.blank.is_none());
-        project.problems = new.choices.iter().map(ask).chain(new.problems.iter().chain(faults).cloned()).collect();
         let gone = old.catalog.entries().filter(|entry| !new.catalog.has(entry.id));
         gone.for_each(|entry| self.document.learn_asset_path(entry.id, &entry.path));
         let is_repaired = !was_read && old.catalog != new.catalog;

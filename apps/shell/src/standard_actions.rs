@@ -92,12 +92,13 @@ pub fn trailing<E: Editor>() -> Vec<Action<E>> {
         action("Help", "Shortcuts", icons::KEYBOARD, |workspace| workspace.dialogs.push(Dialog::Shortcuts))
             .key(PLAIN, Key::F1)
             .always(),
-        action("File", "Close", icons::X, Workspace::close).key(CTRL, Key::W).group(),
+        action("File", "Close", icons::X, Workspace::close).key(CTRL, Key::W).while_typing().group(),
         action("File", "Quit", icons::SIGN_OUT, Workspace::quit).key(CTRL, Key::Q).always().while_typing(),
     ];
     let tabs = [("Next tab", Key::PageDown, 1), ("Previous tab", Key::PageUp, -1)].map(|(label, key, steps)| {
         Action::new("Window", label, icons::TABS, move |_, workspace| workspace.step_tabs(steps))
             .key(CTRL, key)
+            .while_typing()
             .when(|_, workspace| workspace.documents().count() > 1)
     });
     panels.chain(tabs.into_iter().filter(|_| E::PROGRAM.blank.is_some())).chain(fixed).chain(qualities()).collect()

@@ -11,7 +11,11 @@ use crate::reload::DiskState;
 use crate::workspace::Incoming;
 use crate::{Workspace, icons, theme, widgets};
 
+/// Names a tab for as long as it is open, wherever it lies among the others.
+pub type TabId = u64;
+
 pub struct Parked {
+    id: TabId,
     document: OpenDocument,
     selection: Selection,
     file_problems: Vec<Diagnostic>,
@@ -23,6 +27,19 @@ pub struct Tabs {
     parked: Vec<Parked>,
     /// Where among them the one in front goes.
     pub front: usize,
+    pub front_id: TabId,
+    last_id: TabId,
+}
+
+impl Tabs {
+    pub fn is_parked(&self, id: TabId) -> bool {
+        self.parked.iter().any(|tab| tab.id == id)
+    }
+
+    pub fn drop_parked(&mut self) {
+        self.parked.clear();
+        self.front = 0;
+    }
 }
 
 impl Workspace {
@@ -61,6 +78,8 @@ impl Workspace {
     fn exchange(&mut self, mut new: Parked) -> Parked {
         new.document.touch_all();
         self.conflicts = Default::default();
+        self.eyedropper = None;
+        std::mem::swap(&mut self.tabs.front_id, &mut new.id);
         std::mem::swap(&mut self.document, &mut new.document);
         std::mem::swap(&mut self.selection, &mut new.selection);
         std::mem::swap(&mut self.file_problems, &mut new.file_problems);
@@ -73,6 +92,7 @@ impl Workspace {
         let new = self.tabs.parked.remove(tab - usize::from(tab > front));
         let old = self.exchange(new);
         self.tabs.parked.insert(front - usize::from(front > tab), old);
+        self.give_keys_to(self.focus.main_panel());
     }
 
     pub(crate) fn drop_front_tab(&mut self) {
@@ -83,7 +103,9 @@ impl Workspace {
 
     /// An untouched new document is not worth a tab.
     pub(crate) fn add_tab(&mut self, document: OpenDocument, file_problems: Vec<Diagnostic>) {
+        self.tabs.last_id += 1;
         let old = self.exchange(Parked {
+            id: self.tabs.last_id,
             document,
             file_problems,
             selection: Selection::default(),

@@ -11,7 +11,7 @@ use viewport::Renderer;
 use crate::action::Command;
 pub use crate::app::App;
 use crate::prefs::Home;
-use crate::{Editor, Workspace};
+use crate::{Editor, Subject, Workspace};
 
 /// A throwaway project, beside a throwaway home folder.
 pub struct Sandbox(tempfile::TempDir);
@@ -39,6 +39,36 @@ impl Sandbox {
         authoring::safe_write::replace(&path, contents.as_ref()).expect("a writable project");
         path
     }
+}
+
+/// The events of a chord, down and up.
+pub fn chord(modifiers: Modifiers, key: Key) -> Vec<Event> {
+    let event = |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+    vec![Event::ModifiersChanged(modifiers), event(true), event(false), Event::ModifiersChanged(Modifiers::NONE)]
+}
+
+/// The events of typing `text` key by key, so that a letter that reaches no field fires its shortcut.
+pub fn keystrokes(text: &str) -> Vec<Event> {
+    let mut events = Vec::new();
+    for letter in text.chars() {
+        let key = if letter == '\n' { Some(Key::Enter) } else { Key::from_name(&letter.to_string()) };
+        let event = |pressed| {
+            key.map(|key| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE })
+        };
+        events.extend(event(true));
+        if letter != '\n' {
+            events.push(Event::Text(letter.to_string()));
+        }
+        events.extend(event(false));
+    }
+    events
+}
+
+/// The events of a click with the left button.
+pub fn click(pos: Pos2) -> Vec<Event> {
+    let event =
+        |pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE };
+    vec![Event::PointerMoved(pos), event(true), event(false)]
 }
 
 pub struct Driver<E: Editor> {
@@ -82,12 +112,17 @@ impl<E: Editor> Driver<E> {
     pub fn settle(&mut self) {
         let deadline = Instant::now() + Duration::from_secs(120);
         self.harness.run_steps(2);
-        while self.workspace().is_busy() || self.workspace().assets.pending() > 0 {
+        while self.has_work_under_way() {
             assert!(Instant::now() < deadline, "the editor never came to rest");
             std::thread::sleep(Duration::from_millis(2));
             self.harness.step();
         }
         self.harness.run_steps(2);
+    }
+
+    fn has_work_under_way(&mut self) -> bool {
+        let workspace = self.workspace();
+        workspace.is_busy() || workspace.assets.pending() > 0 || workspace.checks.is_running()
     }
 
     /// Runs frames until something that another thread brings about is so.
@@ -115,12 +150,34 @@ impl<E: Editor> Driver<E> {
 
     /// The text of every row of the Problems panel.
     pub fn problems(&mut self) -> Vec<String> {
+        self.harness.step();
+        self.wait_until("all is checked", |driver| driver.workspace().is_checked());
         let App { workspace, editor, .. } = self.app();
         crate::panels::all_problems(workspace, editor).iter().map(ToString::to_string).collect()
     }
 
     pub fn send(&mut self, events: impl IntoIterator<Item = Event>) {
         self.harness.input_mut().events.extend(events);
+        self.settle();
+    }
+
+    /// As a real window takes events that all come at once: step by step, and without waiting for any work to end.
+    pub fn rush(&mut self, events: impl IntoIterator<Item = Event>) {
+        let mut events = Vec::from_iter(events);
+        loop {
+            let has_more = self.app().admit(&mut events);
+            self.harness.input_mut().events.append(&mut events);
+            self.harness.step();
+            if !has_more {
+                return self.settle();
+            }
+        }
+    }
+
+    /// Clicks the window's own close button.
+    pub fn close_window(&mut self) {
+        let viewport = self.harness.input_mut().viewports.entry(egui::ViewportId::ROOT).or_default();
+        viewport.events.push(egui::ViewportEvent::Close);
         self.settle();
     }
 
@@ -222,15 +279,29 @@ impl<E: Editor> Driver<E> {
     /// The labels of actions that share a label or a shortcut with an earlier one.
     pub fn clashing_actions(&mut self) -> Vec<&'static str> {
         let all = &self.workspace().commands;
+        // The asset panel's keys come before the window's on purpose. The selection's must not hide any.
+        let place = |command: &Command| command.subject.unwrap_or(Subject::Selection);
+        let can_meet = |a: &Command, b: &Command| place(a) == place(b);
         let clash = |a: &Command, b: &Command| {
-            a.label == b.label
-                || (a.is_for_files == b.is_for_files && a.shortcuts.iter().any(|keys| b.shortcuts.contains(keys)))
+            a.label == b.label || (can_meet(a, b) && a.shortcuts.iter().any(|keys| b.shortcuts.contains(keys)))
         };
         all.iter()
             .enumerate()
             .filter(|(index, a)| all[..*index].iter().any(|b| clash(a, b)))
             .map(|(_, a)| a.label)
             .collect()
+    }
+
+    /// The title of every panel.
+    pub fn panels() -> Vec<&'static str> {
+        crate::panels::all::<E>().into_iter().map(|(title, _)| title).collect()
+    }
+
+    /// Clicks a panel's tab, even if a heading or a row has the same label.
+    pub fn click_tab(&mut self, title: &str) {
+        // The menu bar comes first, and may have a menu of this name.
+        let buttons = self.harness.get_all_by_role_and_label(egui::accesskit::Role::Button, title);
+        self.click_at(buttons.last().expect("a tab").rect().center());
     }
 
     /// Brings each panel forward in turn, and has a look at it.

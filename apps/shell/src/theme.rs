@@ -73,6 +73,28 @@ pub fn palette(ui: &Ui) -> Palette {
     if ui.visuals().dark_mode { DARK } else { LIGHT }
 }
 
+const DIMMED_KEY: &str = "selections are dimmed";
+
+/// Says whether the panel that is being drawn shows a selection that the keys would not act on.
+pub(crate) fn dim_selections(ui: &Ui, is_dimmed: bool) {
+    ui.data_mut(|data| data.insert_temp(egui::Id::new(DIMMED_KEY), is_dimmed));
+}
+
+/// Whether the keys would pass over what is selected in the panel that is being drawn.
+pub fn is_selection_dimmed(ui: &Ui) -> bool {
+    ui.data(|data| data.get_temp(egui::Id::new(DIMMED_KEY))).unwrap_or(false)
+}
+
+/// The ground of a selected row or tile: grey unless the keys would act on it.
+pub fn selection_fill(ui: &Ui) -> Color32 {
+    if is_selection_dimmed(ui) { palette(ui).button } else { palette(ui).selected }
+}
+
+/// The line around something selected: `lit` if the keys would act on it, and otherwise grey.
+pub fn selection_line(ui: &Ui, lit: Color32) -> Color32 {
+    if is_selection_dimmed(ui) { Color32::from_gray(150) } else { lit }
+}
+
 /// Icons have a family of their own, since Inter has other glyphs at the same code points.
 pub fn icon_font(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name("icons".into()))
@@ -141,6 +163,8 @@ pub(crate) fn install(ctx: &Context, prefs: &Prefs) {
     ctx.set_theme(Theme::from_dark_mode(!prefs.is_light));
     ctx.set_zoom_factor(prefs.zoom);
     ctx.options_mut(|options| (options.zoom_with_keyboard, options.quit_shortcuts) = (false, Vec::new()));
+    // A field must hand over its text on the press, as the click may hide its panel or close its document.
+    ctx.options_mut(|options| options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses);
     ctx.all_styles_mut(|style| {
         let sizes = [(TextStyle::Body, TEXT_SIZE), (TextStyle::Button, TEXT_SIZE), (TextStyle::Small, 11.0)];
         style.text_styles.extend(sizes.map(|(name, size)| (name, FontId::proportional(size))));

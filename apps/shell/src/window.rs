@@ -9,20 +9,19 @@ use viewport::Renderer;
 use crate::Editor;
 use crate::app::App;
 use crate::drag::IncomingDrag;
-use crate::input_queue::InputQueue;
 use crate::prefs::Home;
 
 struct Window<E: Editor> {
     /// Dropped on exit, while the context that its GL objects live in is still there.
     app: Option<App<E>>,
-    input: InputQueue,
     drag: IncomingDrag,
 }
 
 impl<E: Editor> eframe::App for Window<E> {
     fn raw_input_hook(&mut self, ctx: &egui::Context, input: &mut egui::RawInput) {
-        self.app.iter().for_each(|app| self.drag.translate(input, &app.workspace));
-        if self.input.step(&mut input.events) {
+        let Some(app) = &mut self.app else { return };
+        self.drag.translate(input, &app.workspace);
+        if app.admit(&mut input.events) {
             ctx.request_repaint();
         }
     }
@@ -90,8 +89,7 @@ fn open_window<E: Editor>(path: Option<PathBuf>) -> eframe::Result {
         let renderer = Renderer::new(context.gl.clone().ok_or("there is no OpenGL context")?)?;
         let mut app = App::<E>::new(&context.egui_ctx, renderer, home);
         path.into_iter().for_each(|path| app.workspace.open(path));
-        Ok(Box::new(Window { app: Some(app), input: InputQueue::default(), drag: IncomingDrag::default() })
-            as Box<dyn eframe::App>)
+        Ok(Box::new(Window { app: Some(app), drag: IncomingDrag::default() }) as Box<dyn eframe::App>)
     };
     eframe::run_native(E::PROGRAM.title, options, Box::new(create))
 }

@@ -10,16 +10,17 @@ use engine_core::document::RecordId;
 use engine_core::{Diagnostic, Severity};
 use viewport::Renderer;
 
-use crate::Program;
 use crate::action::Command;
 use crate::browser::Browser;
 use crate::dialogs::Dialog;
+use crate::focus::Focus;
 use crate::jobs::Jobs;
 use crate::notices::Notices;
 use crate::prefs::{Home, Prefs};
 use crate::project::Project;
 use crate::reload::DiskState;
 use crate::thumbnails::Thumbnails;
+use crate::{Editor, Program};
 
 /// While many assets load, views take them in batches this far apart, and do not redraw for each.
 const ARRIVAL_INTERVAL: Duration = Duration::from_millis(300);
@@ -57,11 +58,16 @@ pub struct Workspace {
     pub(crate) queued: Vec<&'static str>,
     pub(crate) pasted: Option<String>,
     pub(crate) panel_to_show: Option<&'static str>,
+    /// The panel that has the keys.
     pub(crate) last_clicked_panel: &'static str,
+    pub(crate) focus: Focus,
+    pub(crate) checks: crate::checking::Checks,
     pub(crate) resets_layout: bool,
     pub(crate) may_quit: bool,
     pub(crate) has_system_dialogs: bool,
     gesture_owner: Option<egui::Id>,
+    /// The gesture is typing, and not a drag.
+    is_gesture_typed: bool,
     last_arrival: f64,
 }
 
@@ -74,7 +80,9 @@ pub(crate) enum Incoming {
 }
 
 impl Workspace {
-    pub(crate) fn new(ctx: &egui::Context, renderer: Renderer, program: Program, home: Home) -> Self {
+    pub(crate) fn new<E: Editor>(ctx: &egui::Context, renderer: Renderer, home: Home) -> Self {
+        let program = E::PROGRAM;
+        let focus = Focus::new::<E>();
         let waker = ctx.clone();
         Self {
             document: program.untitled(),
@@ -105,12 +113,15 @@ impl Workspace {
             queued: Vec::new(),
             pasted: None,
             panel_to_show: None,
-            last_clicked_panel: "",
+            last_clicked_panel: focus.main_panel(),
+            focus,
+            checks: Default::default(),
             resets_layout: false,
             may_quit: false,
             has_system_dialogs: true,
 
             gesture_owner: None,
+            is_gesture_typed: false,
             last_arrival: 0.0,
         }
     }
@@ -142,17 +153,27 @@ impl Workspace {
         if self.gesture_owner.replace(owner) != Some(owner) {
             self.document.commit_gesture();
         }
+        self.is_gesture_typed = self.is_typing_in_gesture();
         if let Err(refusal) = self.document.gesture(label, edit) {
             self.warn(refusal);
         }
         self.ctx.request_repaint();
     }
 
+    fn is_typing_in_gesture(&self) -> bool {
+        self.ctx.text_edit_focused() && self.ctx.memory(|memory| memory.focused()) == self.gesture_owner
+    }
+
     pub(crate) fn end_finished_gesture(&mut self) {
-        let is_typing = self.ctx.memory(|memory| memory.focused()).is_some_and(|id| Some(id) == self.gesture_owner);
         let is_offered = egui::DragAndDrop::has_any_payload(&self.ctx);
-        let is_held = self.ctx.input(|input| (input.pointer.any_down() || is_offered) && !input.pointer.any_released());
-        if self.document.has_gesture() && !is_held && !(is_typing && self.ctx.text_edit_focused()) {
+        // Typing ends before a drag begins, which would otherwise cancel it along with its own preview.
+        let goes_on = if self.is_gesture_typed {
+            self.is_typing_in_gesture() && !is_offered
+        } else {
+            self.ctx.input(|input| (input.pointer.any_down() || is_offered) && !input.pointer.any_released())
+        };
+        self.is_gesture_typed &= goes_on;
+        if self.document.has_gesture() && !goes_on {
             self.document.commit_gesture();
             self.ctx.request_repaint();
         }
@@ -161,7 +182,10 @@ impl Workspace {
     /// The records changed since the last call. Those that are gone leave the selection.
     pub fn take_changes(&mut self) -> Vec<RecordId> {
         let changed = self.document.take_changes();
+        // Losing a part of the selection is not selecting, so it does not move the keys.
+        self.give_keys_to_new_selection();
         self.selection.remove(changed.iter().copied().filter(|id| self.document.record(*id).is_none()));
+        self.focus.seen_selection = self.selection.revision();
         if self.conflicts.update(&self.document, &changed) {
             self.show_panel("Conflicts");
         }
@@ -210,19 +234,6 @@ impl Workspace {
     pub fn show_panel(&mut self, title: &'static str) {
         self.panel_to_show = Some(title);
         self.ctx.request_repaint();
-    }
-
-    pub fn give_keys_to(&mut self, panel: &'static str) {
-        self.last_clicked_panel = panel;
-    }
-
-    pub fn last_clicked_is(&self, panel: &str) -> bool {
-        self.last_clicked_panel == panel
-    }
-
-    /// Whether keys such as the arrows are meant for this panel.
-    pub fn has_keys(&self, panel: &str) -> bool {
-        self.last_clicked_panel == panel && self.dialogs.is_empty() && !self.ctx.text_edit_focused()
     }
 
     pub(crate) fn file_name(&self) -> String {

@@ -61,6 +61,7 @@ impl Editor for Minimal {
     const PANELS: &'static [Panel<Self>] = &[Panel {
         title: "Inspector",
         icon: "",
+        edits_selection: true,
         show: |editor, workspace, ui| {
             let widgets = Widgets::default().with(|ui, form, _, dice: Dice| {
                 if ui.button(format!("Roll past {}", dice.0)).clicked() {

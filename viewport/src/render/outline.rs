@@ -38,7 +38,11 @@ impl Renderer {
         self.gl.set_state(State::OVERLAY);
         ids.bind_texture(0);
         let active = scene.active.and_then(|id| scene.places.get(&id)).map_or(0, |place| *place as u32 + 1);
-        self.programs.bind(Shader::Outline, Features::empty())?.set("u_active", active).set("u_width", width as i32);
+        let program = self.programs.bind(Shader::Outline, Features::empty())?;
+        program
+            .set("u_active", active)
+            .set("u_width", width as i32)
+            .set("u_dimmed", i32::from(scene.is_outline_dimmed));
         self.quad.draw_quad();
         Ok(())
     }

@@ -38,10 +38,10 @@ impl Renaming {
     /// Shows the field in `rect` if `id` is being renamed.
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, id: RecordId, rect: Rect) {
         let Some((_, text, is_new)) = self.0.as_mut().filter(|(renamed, ..)| *renamed == id) else { return };
-        if ui.memory(|memory| memory.top_modal_layer().is_some()) {
-            return ui.request_repaint();
+        if *is_new {
+            ui.scroll_to_rect(rect, None);
         }
-        if let Some(keeps) = widgets::rename_field(ui, rect, text, std::mem::take(is_new)) {
+        if let Some(keeps) = widgets::rename_field(ui, rect, text, is_new) {
             if keeps && !text.trim().is_empty() {
                 workspace.edit("Rename", |tx| tx.change(id, |record| record.with_name(text.trim())));
             }
@@ -73,9 +73,18 @@ impl Canvas {
         &mut self.renaming
     }
 
+    /// Opens the name field of a state, a parameter or a layer, and brings its panel into view.
     pub fn rename(&mut self, workspace: &mut Workspace, id: RecordId) {
+        let Some(record) = workspace.document.record(id) else { return };
+        self.renaming = Renaming(Some((id, record.name().to_owned(), true)));
+        let mut panel = "Parameters";
+        if let Some(machine) = record.parent() {
+            self.open = machine;
+            panel = "Graph";
+        }
         workspace.selection.set([id]);
-        self.renaming = Renaming(workspace.document.record(id).map(|record| (id, record.name().to_owned(), true)));
+        workspace.show_panel(panel);
+        workspace.give_keys_to(panel);
     }
 
     /// A state that is just a blendspace opens on that.

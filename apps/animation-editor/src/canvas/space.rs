@@ -108,7 +108,11 @@ impl SpaceCanvas {
             painter.circle(
                 place,
                 6.0,
-                if workspace.selection.contains(*sample) { colors.accent } else { colors.text },
+                if workspace.selection.contains(*sample) {
+                    theme::selection_line(ui, colors.accent)
+                } else {
+                    colors.text
+                },
                 (1.5, colors.field),
             );
             let lift = if plot.is_line { 12.0 + (row % 2) as f32 * 18.0 } else { 9.0 };

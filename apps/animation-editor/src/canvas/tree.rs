@@ -230,11 +230,13 @@ impl TreeCanvas {
             places.iter().map(|(node, at)| (*node, origin + egui::Vec2::from((*at * zoom).to_array()))).collect();
         self.widget.connection_in_progress.take_if(|(_, port)| view.any_param_type(*port).is_err());
         (self.widget.node_order, self.widget.graph) = (view.iter_nodes().collect(), view);
+        // The widget has one colour for selected nodes, so they go unmarked while the keys are elsewhere.
+        let is_lit = !shell::theme::is_selection_dimmed(ui);
         self.widget.selected_nodes = self
             .widget
             .graph
             .iter_nodes()
-            .filter(|node| self.record_of(*node).is_some_and(|id| workspace.selection.contains(id)))
+            .filter(|node| is_lit && self.record_of(*node).is_some_and(|id| workspace.selection.contains(id)))
             .collect();
         ports
     }

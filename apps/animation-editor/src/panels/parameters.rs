@@ -30,6 +30,8 @@ pub fn show_parameters(ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, player
                 values.iter().find(|it| it.0 == id).map_or(0.0, |it| it.1),
                 format!("Set {}", rig::name(&workspace.document, id)),
             );
+            // The control steers the preview, so Delete after it must not take the selected state.
+            workspace.take_keys_on_press(ui, place);
             let ui = &mut ui.new_child(UiBuilder::new().id(egui::Id::new(("control", id))).max_rect(place));
             control(ui, kind, value, &name).into_iter().for_each(|value| player.set(id, value));
         }

@@ -2,23 +2,36 @@
 
 use std::sync::Arc;
 
-use egui::{Align2, FontId, Popup, PopupCloseBehavior, Rect, Sense, TextEdit, Ui, pos2, vec2};
+use egui::{Align2, FontId, Popup, Rect, Sense, Ui, pos2, vec2};
 use engine_core::animation::components::{Cue, Timeline};
 use engine_core::assets::{Asset, AssetRef};
 use engine_core::model::{self, Model};
 use shell::{Workspace, icons, theme, widgets};
 
+use crate::actions::{DELETE_CUE, RENAME_CUE};
 use crate::ops;
 use crate::player::Player;
 use crate::rig::{self, Rig};
 
 const LANE: f32 = 34.0;
+const NAME_WIDTH: f32 = 120.0;
 /// Each lane's title, the noun and the first name of a cue in it.
 const LANES: [(&str, &str, &str); 2] = [("Events", "event", "event"), ("Markers", "marker", "left")];
 
 #[derive(Default)]
 pub struct TimelinePanel {
     clip: Option<(AssetRef, Asset<Model>)>,
+    /// The event or marker that the keys act on.
+    chosen: Option<Slot>,
+    /// Its name as typed so far, and whether the field has yet to take the keyboard.
+    renaming: Option<(String, bool)>,
+}
+
+/// Where a cue is in its timeline.
+#[derive(Clone, Copy, Debug, Hash, PartialEq, Eq)]
+struct Slot {
+    lane: usize,
+    index: usize,
 }
 
 fn lane(timeline: &mut Timeline, number: usize) -> &mut Vec<Cue> {
@@ -37,32 +50,75 @@ impl Track<'_> {
         self.rect.left() + time / self.duration.max(1e-3) * self.rect.width()
     }
 
-    fn time(&self, x: f32) -> f32 {
-        (((x - self.rect.left()) / self.rect.width() * self.duration * 1e3).round() / 1e3).clamp(0.0, self.duration)
+    fn place(&self, lane: usize, time: f32) -> egui::Pos2 {
+        pos2(self.x(time.clamp(0.0, self.duration)), self.rect.top() + 20.0 + (lane as f32 + 0.5) * LANE)
     }
 
-    fn add(&self, workspace: &mut Workspace, number: usize, time: f32) {
-        let (_, noun, name) = LANES[number];
-        workspace.edit(&format!("Add {noun}"), |tx| {
-            ops::edit_timeline(tx, self.clip, |it| lane(it, number).push(Cue { name: name.to_owned(), time }))
-        });
+    fn time(&self, x: f32) -> f32 {
+        (((x - self.rect.left()) / self.rect.width() * self.duration * 1e3).round() / 1e3).clamp(0.0, self.duration)
     }
 }
 
 impl TimelinePanel {
-    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, player: &mut Player) {
+    fn cues(&self, workspace: &Workspace, number: usize) -> Vec<Cue> {
+        let found = self.clip.as_ref().and_then(|(clip, _)| ops::timeline_of(&workspace.document, clip));
+        found.map(|(_, mut timeline)| std::mem::take(lane(&mut timeline, number))).unwrap_or_default()
+    }
+
+    pub fn chosen_cue(&self, workspace: &Workspace) -> Option<Cue> {
+        let slot = self.chosen?;
+        self.cues(workspace, slot.lane).get(slot.index).cloned()
+    }
+
+    pub fn start_renaming(&mut self, workspace: &Workspace) {
+        self.renaming = self.chosen_cue(workspace).map(|cue| (cue.name, true));
+    }
+
+    pub fn delete(&mut self, workspace: &mut Workspace) {
+        if let Some(slot) = self.chosen.take() {
+            self.edit_lane(workspace, slot.lane, "Delete", |cues| _ = cues.remove(slot.index));
+        }
+    }
+
+    /// Returns whether the edit was made.
+    fn edit_lane(
+        &self,
+        workspace: &mut Workspace,
+        number: usize,
+        verb: &str,
+        edit: impl FnOnce(&mut Vec<Cue>),
+    ) -> bool {
+        let Some((clip, _)) = &self.clip else { return false };
+        let label = format!("{verb} {}", LANES[number].1);
+        workspace.edit(&label, |tx| ops::edit_timeline(tx, clip, |it| edit(lane(it, number)))).is_some()
+    }
+
+    /// What is typed next is its name.
+    fn add(&mut self, workspace: &mut Workspace, number: usize, time: f32) {
+        let index = self.cues(workspace, number).len();
+        if self.edit_lane(workspace, number, "Add", |cues| cues.push(Cue { name: LANES[number].2.to_owned(), time })) {
+            self.chosen = Some(Slot { lane: number, index });
+            self.start_renaming(workspace);
+        }
+    }
+
+    /// Shows the clip that is played alone, or else the selected one, or else the one shown before.
+    fn follow_selection(&mut self, workspace: &mut Workspace, player: &Player) {
+        let shown = self.clip.as_ref().map(|(clip, _)| clip.clone());
         let selected = workspace.selection.active().and_then(|id| rig::clip_of(&workspace.document, id));
-        let wanted = player
-            .solo
-            .as_ref()
-            .map(|(clip, _)| clip.clone())
-            .or(selected)
-            .or(self.clip.as_ref().map(|(clip, _)| clip.clone()));
+        let wanted = player.solo.as_ref().map(|(clip, _)| clip.clone()).or(selected).or(shown.clone());
+        if wanted != shown || self.chosen_cue(workspace).is_none() {
+            self.chosen = None;
+            self.renaming = None;
+        }
         self.clip = wanted.map(|clip| (clip.clone(), workspace.assets.load(clip.id)));
-        let Some((reference, source)) = self
-            .clip
-            .as_ref()
-            .and_then(|(clip, model)| Some((clip, model.get().filter(|it| it.clip(clip).is_some())?)))
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, player: &mut Player) {
+        self.follow_selection(workspace, player);
+        let clip = self.clip.clone();
+        let Some((reference, source)) =
+            clip.as_ref().and_then(|(clip, model)| Some((clip, model.get().filter(|it| it.clip(clip).is_some())?)))
         else {
             return widgets::empty_state(
                 ui,
@@ -94,7 +150,7 @@ impl TimelinePanel {
             ui.weak(format!("{:.2} of {duration:.2} s", now.unwrap_or(0.0)));
             for (number, (_, noun, _)) in LANES.into_iter().enumerate() {
                 if widgets::menu_button(ui, icons::PLUS, &format!("Add {noun}")).clicked() {
-                    track.add(workspace, number, (now.unwrap_or(0.0) * 1e3).round() / 1e3);
+                    self.add(workspace, number, (now.unwrap_or(0.0) * 1e3).round() / 1e3);
                 }
             }
             if widgets::menu_button(ui, icons::FOOTPRINTS, "Suggest footfalls")
@@ -106,15 +162,81 @@ impl TimelinePanel {
                     .for_each(|clip| suggest(workspace, &rig.graph.model, &clip, reference));
             }
         });
-        scrub(ui, workspace, player, &track);
-        let mut timeline = ops::timeline_of(&workspace.document, reference).map(|(_, it)| it).unwrap_or_default();
+        let response = ui.interact(track.rect, ui.id().with("track"), Sense::CLICK | Sense::DRAG);
+        self.scrub(&response, workspace, player, &track);
+        paint_track(ui, &track);
         for number in 0..LANES.len() {
-            lane(&mut timeline, number)
-                .iter()
-                .enumerate()
-                .for_each(|(index, it)| cue(ui, workspace, player, &track, (number, index), it));
+            for (index, cue) in self.cues(workspace, number).iter().enumerate() {
+                self.cue(ui, workspace, player, &track, Slot { lane: number, index }, cue);
+            }
         }
+        self.name_field(ui, workspace, &track);
         now.map(|now| ui.painter().vline(track.x(now), track.rect.y_range(), (1.5, theme::palette(ui).text)));
+    }
+
+    fn scrub(&mut self, response: &egui::Response, workspace: &mut Workspace, player: &mut Player, track: &Track) {
+        widgets::name_widget(response, egui::WidgetType::Slider, "The clip's time");
+        let Some(pointer) = response.interact_pointer_pos() else { return };
+        show_frame(player, track, track.time(pointer.x));
+        if response.double_clicked() && pointer.y > track.rect.top() + 22.0 {
+            self.add(workspace, usize::from(pointer.y > track.rect.bottom() - LANE), track.time(pointer.x));
+        } else if response.clicked() || response.dragged() {
+            self.chosen = None;
+        }
+    }
+
+    fn cue(&mut self, ui: &Ui, workspace: &mut Workspace, player: &mut Player, track: &Track, slot: Slot, cue: &Cue) {
+        let colors = theme::palette(ui);
+        let noun = LANES[slot.lane].1;
+        let place = track.place(slot.lane, cue.time);
+        let name = ui.painter().layout_no_wrap(cue.name.clone(), theme::text_font(), colors.text);
+        let rect = Rect::from_min_size(place - vec2(10.0, 12.0), vec2(name.size().x + 25.0, 24.0));
+        let response = ui.interact(rect, ui.id().with(slot), Sense::CLICK | Sense::DRAG);
+        widgets::name_widget(&response, egui::WidgetType::Button, &format!("The {noun} {}", cue.name));
+        if response.clicked() || response.secondary_clicked() || response.dragged() {
+            self.chosen = Some(slot);
+        }
+        if response.double_clicked() {
+            self.start_renaming(workspace);
+        }
+        if self.chosen == Some(slot) {
+            ui.painter().rect_filled(rect, 4.0, theme::selection_fill(ui));
+        }
+        let radius = if response.hovered() { 7.0 } else { 5.5 };
+        ui.painter().circle(place, radius, [colors.warning, colors.accent][slot.lane], (1.0, colors.field));
+        ui.painter().galley(place + vec2(9.0, -name.size().y / 2.0), name, colors.text);
+        if response.dragged()
+            && let Some(pointer) = response.interact_pointer_pos()
+        {
+            let time = track.time(pointer.x);
+            workspace.gesture(response.id, &format!("Move {noun}"), |tx| {
+                ops::edit_timeline(tx, track.clip, |timeline| {
+                    if let Some(cue) = lane(timeline, slot.lane).get_mut(slot.index) {
+                        cue.time = time;
+                    }
+                })
+            });
+            show_frame(player, track, time);
+        }
+        Popup::context_menu(&response).show(|ui| {
+            workspace.menu_item(ui, RENAME_CUE);
+            workspace.menu_item(ui, DELETE_CUE);
+        });
+    }
+
+    fn name_field(&mut self, ui: &mut Ui, workspace: &mut Workspace, track: &Track) {
+        let Some((mut name, mut is_new)) = self.renaming.take() else { return };
+        let (Some(slot), Some(cue)) = (self.chosen, self.chosen_cue(workspace)) else { return };
+        let place = track.place(slot.lane, cue.time);
+        let left = (place.x + 9.0).min(ui.max_rect().right() - NAME_WIDTH);
+        let rect = Rect::from_min_size(pos2(left, place.y - 11.0), vec2(NAME_WIDTH, 22.0));
+        match widgets::rename_field(ui, rect, &mut name, &mut is_new) {
+            None => self.renaming = Some((name, is_new)),
+            Some(true) if !name.trim().is_empty() => {
+                self.edit_lane(workspace, slot.lane, "Rename", |cues| cues[slot.index].name = name.trim().to_owned());
+            }
+            Some(_) => {}
+        }
     }
 }
 
@@ -135,16 +257,9 @@ fn show_frame(player: &mut Player, track: &Track, time: f32) {
     (player.solo, player.is_playing, player.revision) = (Some((track.clip.clone(), time)), false, player.revision + 1);
 }
 
-fn scrub(ui: &mut Ui, workspace: &mut Workspace, player: &mut Player, track: &Track) {
-    let (rect, colors, response) =
-        (track.rect, theme::palette(ui), ui.interact(track.rect, ui.id().with("track"), Sense::CLICK | Sense::DRAG));
-    widgets::name_widget(&response, egui::WidgetType::Slider, "The clip's time");
-    if let Some(pointer) = response.interact_pointer_pos() {
-        show_frame(player, track, track.time(pointer.x));
-        if response.double_clicked() && pointer.y > rect.top() + 22.0 {
-            track.add(workspace, usize::from(pointer.y > rect.bottom() - LANE), track.time(pointer.x));
-        }
-    }
+fn paint_track(ui: &Ui, track: &Track) {
+    let rect = track.rect;
+    let colors = theme::palette(ui);
     for (number, (title, ..)) in LANES.into_iter().enumerate() {
         let band =
             Rect::from_min_size(rect.min + vec2(0.0, 22.0 + number as f32 * LANE), vec2(rect.width(), LANE - 3.0));
@@ -171,59 +286,4 @@ fn scrub(ui: &mut Ui, workspace: &mut Workspace, player: &mut Player, track: &Tr
             colors.weak,
         );
     }
-}
-
-fn cue(
-    ui: &mut Ui,
-    workspace: &mut Workspace,
-    player: &mut Player,
-    track: &Track,
-    (number, index): (usize, usize),
-    cue: &Cue,
-) {
-    let (colors, noun) = (theme::palette(ui), LANES[number].1);
-    let place =
-        pos2(track.x(cue.time.clamp(0.0, track.duration)), track.rect.top() + 20.0 + (number as f32 + 0.5) * LANE);
-    let label =
-        ui.painter().text(place + vec2(9.0, 0.0), Align2::LEFT_CENTER, &cue.name, theme::text_font(), colors.text);
-    let response = ui.interact(
-        label.union(Rect::from_center_size(place, vec2(16.0, 24.0))),
-        ui.id().with((number, index)),
-        Sense::CLICK | Sense::DRAG,
-    );
-    widgets::name_widget(&response, egui::WidgetType::Button, &format!("The {noun} {}", cue.name));
-    ui.painter().circle(
-        place,
-        if response.hovered() { 7.0 } else { 5.5 },
-        if number == 0 { colors.warning } else { colors.accent },
-        (1.0, colors.field),
-    );
-    let change = |workspace: &mut Workspace, owner, verb: &str, edit: &dyn Fn(&mut Vec<Cue>)| {
-        workspace.gesture(owner, &format!("{verb} {noun}"), |tx| {
-            ops::edit_timeline(tx, track.clip, |it| edit(lane(it, number)))
-        });
-    };
-    if let Some(time) =
-        response.interact_pointer_pos().filter(|_| response.dragged()).map(|pointer| track.time(pointer.x))
-    {
-        change(workspace, response.id, "Move", &|all| all.get_mut(index).into_iter().for_each(|it| it.time = time));
-        show_frame(player, track, time);
-    }
-    Popup::menu(&response).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
-        let (mut name, id) = (cue.name.clone(), response.id.with("name"));
-        widgets::keep_focus(ui, id, response.clicked().then_some(&name));
-        if ui.add(TextEdit::singleline(&mut name).id(id).desired_width(160.0)).changed() {
-            change(workspace, id, "Rename", &|all| {
-                all.get_mut(index).into_iter().for_each(|it| it.name.clone_from(&name))
-            });
-        }
-        if widgets::menu_button(ui, icons::TRASH, &format!("Delete the {noun}")).clicked() {
-            workspace.edit(&format!("Delete {noun}"), |tx| {
-                ops::edit_timeline(tx, track.clip, |it| _ = lane(it, number).remove(index))
-            });
-            ui.close();
-        } else if ui.input(|input| input.key_pressed(egui::Key::Enter)) {
-            ui.close();
-        }
-    });
 }

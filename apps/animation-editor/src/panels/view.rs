@@ -76,6 +76,11 @@ impl ViewPanel {
         self.overlay(ui, &at, model, player);
     }
 
+    /// Frees the render target, which is made again when next drawn.
+    pub fn drop_picture(&mut self) {
+        self.view.picture = Default::default();
+    }
+
     fn pose(&mut self, workspace: &mut Workspace, rig: &Rig, player: &Player) {
         let was_loading = self.solo_model.as_ref().is_some_and(|model| model.get().is_none());
         self.solo_model = player.solo.as_ref().map(|(clip, _)| workspace.assets.load(clip.id));

@@ -61,6 +61,7 @@ impl Atlas {
         // The key that began it is not a character.
         workspace.ctx.input_mut(|input| input.events.retain(|event| !matches!(event, egui::Event::Text(_))));
         workspace.show_panel("Atlas");
+        workspace.give_keys_to("Atlas");
     }
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, model: &mut Model) {

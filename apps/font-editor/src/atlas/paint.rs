@@ -47,12 +47,11 @@ impl Atlas {
         if glyph.area().is_empty() || !ui.clip_rect().intersects(rect) {
             return;
         }
-        let (fill, width) =
-            if color == SELECTED { (color.gamma_multiply(0.12), 1.5) } else { (Color32::TRANSPARENT, 1.0) };
+        let is_selected = color == SELECTED;
+        let color = if is_selected { theme::selection_line(ui, color) } else { color };
+        let (fill, width) = if is_selected { (color.gamma_multiply(0.12), 1.5) } else { (Color32::TRANSPARENT, 1.0) };
         painter.rect(rect, 0.0, fill, (width, color.gamma_multiply(0.85)), StrokeKind::Middle);
-        if rect.size().max_elem() >= 22.0
-            && glyph.character.code().is_some()
-            && glyph.baked.is_none_or(|_| color == SELECTED)
+        if rect.size().max_elem() >= 22.0 && glyph.character.code().is_some() && (glyph.baked.is_none() || is_selected)
         {
             let label = if glyph.character.0 == " " { "␣".to_owned() } else { glyph.character.label() };
             let galley =

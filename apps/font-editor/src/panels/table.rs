@@ -27,12 +27,12 @@ impl<T: Component> Column<T> {
             tint: None,
         };
         let Some(edit) = field.show(ui, ui.available_width()) else { return };
+        // The row that is edited is the one that Delete should take.
+        if !workspace.selection.contains(id) {
+            workspace.selection.set([id]);
+        }
         let is_alike = |id: &RecordId| workspace.document.component::<T>(*id).is_some();
-        let ids = if workspace.selection.contains(id) {
-            workspace.selection.ids().filter(is_alike).collect()
-        } else {
-            vec![id]
-        };
+        let ids: Vec<_> = workspace.selection.ids().filter(is_alike).collect();
         let change = |item: &mut T| (self.set)(item, edit.apply((self.get)(item).into()) as f32);
         workspace.gesture(edit.owner, &format!("Change {}", self.title.to_lowercase()), |tx| {
             ids.iter().try_for_each(|id| tx.update(*id, change))
@@ -66,6 +66,7 @@ impl Table {
         let widths: Vec<_> = columns.iter().map(|it| even.max(it.title.len() as f32 * 7.0 + 6.0)).collect();
         let first = (ui.available_width() - widths.iter().map(|it| it + 2.0).sum::<f32>() - 12.0).max(30.0);
         ui.spacing_mut().item_spacing = vec2(2.0, 0.0);
+        ui.visuals_mut().selection.bg_fill = theme::selection_fill(ui);
         let table = TableBuilder::new(ui)
             .sense(Sense::CLICK)
             .auto_shrink(false)

@@ -99,7 +99,7 @@ fn a_missing_or_broken_model_shows_a_placeholder_and_a_problem_and_keeps_its_ref
     let table = format!("\"{}\": \"kit/gone.glb\"", fixtures::id(50));
     let mut desk = Desk::in_sandbox(sandbox, &text.replace("records:", &format!("assets: {{{table}}}, records:")));
     desk.click("Problems");
-    assert!(desk.shows("kit/gone.glb: the file is missing") && desk.shows("bad.glb: the file is cut off"));
+    assert!(desk.shows("Mesh.model: kit/gone.glb is missing") && desk.shows("bad.glb: the file is cut off"));
     desk.click_on(2);
     assert_eq!(desk.selected(), "B");
     desk.click_on(1);
@@ -185,7 +185,8 @@ fn a_selected_character_plays_and_what_it_holds_follows_its_joint() {
         (2, r#"parent: "@1", Transform: (position: (0, 1, 0)), Attachment: (joint: "hand")"#),
     ];
     let mut desk = Desk::in_sandbox(sandbox, &fixtures::level(&records));
-    assert_eq!((desk.origin(2), desk.problems()), (Vec3::Y, vec![]));
+    assert_eq!(desk.origin(2), Vec3::Y);
+    assert!(desk.problems().iter().all(|problem| problem.ends_with("nothing uses this parameter")));
     desk.select(&[1]);
     desk.harness.run_steps(10);
     let (held, shown) = (desk.origin(2), desk.editor().world.level.scene.bounds_of(super::id(1)).unwrap().center());

@@ -37,7 +37,7 @@ fn unsaved_work_is_dropped_only_when_the_user_says_so() {
     assert_eq!(desk.tree(), "Cart, -Load");
 
     desk.ctrl(Key::N);
-    assert!(desk.app().title().starts_with("Untitled*") && desk.tree().is_empty());
+    assert!(desk.app().title().starts_with("Untitled -") && desk.tree().is_empty());
     desk.command("Cube");
     desk.ctrl(Key::O);
     desk.enter("yard.level.ron");

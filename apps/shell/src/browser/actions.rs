@@ -4,7 +4,7 @@ use egui::{Key, Ui};
 use engine_core::assets::AssetKind;
 
 use crate::action::keys::*;
-use crate::{Action, Editor, Workspace, icons, theme};
+use crate::{Action, Editor, Subject, Workspace, icons, theme};
 
 const DOCUMENTS: [(&str, AssetKind); 5] = [
     ("New level", AssetKind::Level),
@@ -28,13 +28,19 @@ fn action<E>(label: &'static str, icon: &'static str, run: impl Fn(&mut Workspac
 }
 
 fn on_files<E>(label: &'static str, icon: &'static str, run: fn(&mut Workspace)) -> Action<E> {
-    action(label, icon, run).when(|_, workspace| !workspace.browser.selected.is_empty())
+    action(label, icon, run).acting_on(Subject::Files).when(|_, workspace| !workspace.browser.selected.is_empty())
+}
+
+/// Makes a document of this kind, or a folder. What is typed next is its name.
+fn create(workspace: &mut Workspace, kind: Option<AssetKind>) {
+    workspace.create_file(kind);
+    workspace.hold_keys_for(super::LONGEST_WAIT_FOR_A_FILE);
 }
 
 pub fn actions<E: Editor>() -> Vec<Action<E>> {
-    let folder = action("New folder", icons::FOLDER_PLUS, |this| this.create_file(None)).key(CTRL_SHIFT, Key::N);
+    let folder = action("New folder", icons::FOLDER_PLUS, |this| create(this, None)).key(CTRL_SHIFT, Key::N);
     let documents =
-        DOCUMENTS.map(|(label, kind)| action(label, theme::kind_icon(kind), move |this| this.create_file(Some(kind))));
+        DOCUMENTS.map(|(label, kind)| action(label, theme::kind_icon(kind), move |this| create(this, Some(kind))));
     let rest = [
         action(FROM_TEXTURES, icons::MAGIC_WAND, |this| this.make_materials(this.browser.paths())).when(|_, this| {
             let is_map = |path: &String| {

@@ -18,7 +18,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, item: &Item, cell: Rect) {
     response.widget_info(|| WidgetInfo::selected(WidgetType::SelectableLabel, true, is_selected, item.title()));
     let colors = theme::palette(ui);
     if is_selected || (response.hovered() && ui.ctx().dragged_id().is_none()) {
-        let chosen = if workspace.files_have_keys() { colors.selected } else { colors.hovered };
+        let chosen = theme::selection_fill(ui);
         ui.painter().rect_filled(rect, 4.0, if is_selected { chosen } else { colors.hovered.gamma_multiply(0.5) });
     }
     if let Some((id, _)) = item.asset.filter(|_| response.hovered()) {
@@ -124,9 +124,12 @@ fn paint_row(ui: &Ui, workspace: &mut Workspace, item: &Item, rect: Rect) -> Rec
 
 fn rename_box(ui: &mut Ui, workspace: &mut Workspace, rect: Rect) {
     let Some(mut renaming) = workspace.browser.renaming.take() else { return };
-    match widgets::rename_field(ui, rect, &mut renaming.text, std::mem::take(&mut renaming.is_new)) {
+    match widgets::rename_field(ui, rect, &mut renaming.text, &mut renaming.is_new) {
         None => workspace.browser.renaming = Some(renaming),
-        Some(true) => workspace.rename_file(&renaming.path, renaming.text.trim()),
+        Some(true) => {
+            workspace.rename_file(&renaming.path, renaming.text.trim());
+            workspace.hold_keys_for(super::LONGEST_WAIT_FOR_A_FILE);
+        }
         Some(false) => {}
     }
 }

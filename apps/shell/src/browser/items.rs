@@ -3,7 +3,7 @@
 use egui::{Align2, DragAndDrop, Event, Key, Modifiers, Popup, Rect, ScrollArea, Sense, Ui, Vec2, vec2};
 
 use super::listing::{Column, Items};
-use super::{PANEL, actions, item};
+use super::{actions, item};
 use crate::theme::{self, ROW_HEIGHT};
 use crate::{DraggedAssets, Workspace, icons, widgets};
 
@@ -66,6 +66,8 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, items: &Items) {
     let height = if looks.is_table { ROW_HEIGHT } else { tile + item::CAPTION_HEIGHT };
     let cells = Cells { size: vec2(width / across as f32, height), across };
     read_keys(ui, workspace, items, cells);
+    let browser = &mut workspace.browser;
+    browser.renaming.take_if(|renaming| browser.listing.position(&renaming.path).is_none());
 
     let area = ui.available_rect_before_wrap();
     let scroll = ScrollArea::vertical().id_salt((workspace.browser.folder(), looks.is_table)).auto_shrink(false);
@@ -73,7 +75,8 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, items: &Items) {
         let (origin, rows) = (ui.max_rect().min + vec2(MARGIN, 2.0), items.len().div_ceil(across));
         ui.set_min_height(rows as f32 * height + MARGIN);
         background(ui, workspace, items, area, |position| cells.rect(position, origin));
-        if std::mem::take(&mut workspace.browser.scrolls_to_cursor) {
+        // A name field that scrolled out of view would lose the keyboard.
+        if std::mem::take(&mut workspace.browser.scrolls_to_cursor) || workspace.browser.renaming.is_some() {
             let cursor = workspace.browser.cursor.as_ref().and_then(|path| workspace.browser.listing.position(path));
             ui.scroll_to_rect_animation(
                 cells.rect(cursor.unwrap_or(0), origin),
@@ -163,7 +166,6 @@ fn read_keys(ui: &Ui, workspace: &mut Workspace, items: &Items, cells: Cells) {
     {
         return;
     }
-    workspace.give_keys_to(PANEL);
     let (browser, row) = (&mut workspace.browser, cells.across as isize);
     let page = row * ((ui.available_height() / cells.size.y) as isize).max(1);
     for event in ui.input(|input| input.events.clone()) {

@@ -10,6 +10,7 @@ mod toolbar;
 mod tree;
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 pub use actions::actions;
 use authoring::project::{folder_of, is_within, joined};
@@ -24,6 +25,8 @@ use self::listing::{Column, Items, Listing, Wanted};
 use crate::Workspace;
 
 pub const PANEL: &str = "Assets";
+/// How long keys wait for a file that is being made or renamed.
+const LONGEST_WAIT_FOR_A_FILE: Duration = Duration::from_secs(15);
 
 /// How this user likes it.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -172,10 +175,6 @@ fn child_holding(folder: &str, path: &str) -> Option<String> {
 }
 
 impl Workspace {
-    pub(crate) fn files_have_keys(&self) -> bool {
-        self.project.is_some() && (self.last_clicked_panel == PANEL || self.program.blank.is_none())
-    }
-
     /// Those selected in the asset panel.
     pub fn chosen_assets(&self) -> Vec<engine_core::assets::AssetRef> {
         self.browser.selected.iter().filter_map(|path| Some(self.catalog().at(path)?.id.into())).collect()

@@ -155,7 +155,7 @@ impl Workspace {
         }
     }
 
-    /// Asks only if something would break.
+    /// Asks if something would break, or if the selection in the document may have been meant.
     pub(super) fn delete_files(&mut self) {
         let (index, paths) = (self.index(), self.browser.paths());
         let going: Vec<_> =
@@ -171,10 +171,15 @@ impl Workspace {
             }
             in_documents.extend(used);
         }
-        if users.is_empty() {
+        if users.is_empty() && self.selection.is_empty() {
             return self.trash(paths, None);
         }
         let what = if let [only] = &paths[..] { name_of(only).to_owned() } else { counted(paths.len(), "item") };
+        if users.is_empty() {
+            let text = format!("To delete what is selected in {} instead, click there.", self.focus.main_panel());
+            let prompt = Prompt::new(format!("Move {what} to the trash?"), text);
+            return self.ask(prompt.choice("Move to the trash", |this| this.trash(paths, None)));
+        }
         let mut prompt =
             Prompt::listing(format!("Deleting {what} would break {}", counted(users.len(), "asset")), &users);
         let is_used =

@@ -85,6 +85,8 @@ impl Workspace {
             return self.dialogs.push(Dialog::Files(FileBrowser::new(request, Box::new(then))));
         }
         let asked = request.clone();
+        // If the system turns out to have no dialog, what is typed by then is for ours.
+        self.hold_keys_for(TOO_QUICK_TO_CANCEL);
         self.spawn(
             "Waiting for the file dialog",
             move |_| asked.ask_system(),

@@ -9,8 +9,8 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) -> Outcome {
     ui.set_width(520.0);
     let ctx = ui.ctx().clone();
     let chosen = search_list(ui, "Type a command", |query| {
-        let commands =
-            workspace.commands.iter().filter(|command| command.is_enabled && command.label != "Command palette");
+        let usable = workspace.commands.iter().filter(|command| command.is_enabled && workspace.is_in_reach(command));
+        let commands = usable.filter(|command| command.label != "Command palette");
         let found = Query::best(commands, |command| {
             query.rank_in(command.label.trim_end_matches('…'), &format!("{} {}", command.menu, command.label))
         });

@@ -31,6 +31,12 @@ impl Prompt {
         Self::new(title, lines.join("\n"))
     }
 
+    /// Adds a paragraph below the text.
+    #[must_use]
+    pub fn with_note(self, note: &str) -> Self {
+        Self { text: format!("{}\n\n{note}", self.text), ..self }
+    }
+
     #[must_use]
     pub fn choice(mut self, label: impl ToString, then: impl FnOnce(&mut Workspace) + 'static) -> Self {
         self.choices.push(Choice { label: label.to_string(), is_risky: false, then: Box::new(then) });
@@ -72,7 +78,8 @@ impl Prompt {
 }
 
 impl Workspace {
-    pub(crate) fn ask(&mut self, prompt: Prompt) {
+    /// Shows a question.
+    pub fn ask(&mut self, prompt: Prompt) {
         self.dialogs.push(Dialog::Prompt(prompt));
         self.ctx.request_repaint();
     }

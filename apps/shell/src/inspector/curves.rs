@@ -18,8 +18,10 @@ impl Widgets<'_> {
     }
 }
 
-fn field(ui: &mut Ui, form: &Form, height: f32) -> (Rect, Response) {
+fn field(ui: &mut Ui, form: &mut Form, height: f32) -> (Rect, Response) {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::CLICK);
+    // Delete after a click on a key must not take the entity.
+    form.workspace.take_keys_on_press(ui, rect);
     widgets::name_widget(&response, WidgetType::Other, &form.label);
     ui.painter().rect_filled(rect, 4.0, theme::palette(ui).field);
     (rect.shrink(6.0), response.on_hover_text(TIP))

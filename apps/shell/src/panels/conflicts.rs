@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use authoring::{OpenDocument, diff, merge};
 use egui::{Button, ScrollArea, Ui};
-use engine_core::Diagnostic;
 use engine_core::document::{self, Conflict, RecordId, Side};
 use engine_core::text::counted;
 
@@ -14,7 +13,6 @@ use crate::{Workspace, icons, theme, widgets};
 pub struct Conflicts {
     holders: BTreeSet<RecordId>,
     listed: Vec<(RecordId, Conflict)>,
-    pub problems: Vec<Diagnostic>,
 }
 
 impl Conflicts {
@@ -33,12 +31,6 @@ impl Conflicts {
                 .flat_map(|id| {
                     document.component::<document::Conflicts>(*id).unwrap_or_default().0.into_iter().map(|it| (*id, it))
                 })
-                .collect();
-            let file = document.path().unwrap_or("Untitled".as_ref());
-            self.problems = self
-                .listed
-                .iter()
-                .map(|(id, it)| Diagnostic::error(file, merge::describe(document, *id, it)).about(*id))
                 .collect();
         }
         was_clear && !self.holders.is_empty()

@@ -5,19 +5,23 @@ use crate::theme::{self, ROW_HEIGHT};
 use crate::widgets::{self, Row};
 use crate::{Editor, Workspace, icons};
 
+/// What `quintet check` would list if the open document were saved.
 pub fn all_problems<'a>(workspace: &'a Workspace, editor: &'a impl Editor) -> Vec<&'a Diagnostic> {
-    let of_file = workspace
-        .disk
-        .problem
-        .iter()
-        .chain(&workspace.conflicts.problems)
-        .chain(&workspace.file_problems)
-        .chain(editor.problems());
-    of_file.chain(workspace.project.iter().flat_map(|project| &project.problems)).collect()
+    let mut all = Vec::from_iter(&workspace.disk.problem);
+    if !workspace.checks.is_from_file() {
+        let is_unlisted = |problem: &&Diagnostic| !problem.record.is_some_and(|id| workspace.has_problem(id));
+        all.extend(&workspace.file_problems);
+        all.extend(editor.problems().iter().filter(is_unlisted));
+    }
+    all.extend(&workspace.checks.listed);
+    all
 }
 
 pub fn show(ui: &mut Ui, workspace: &mut Workspace, editor: &impl Editor) {
     let (problems, mut clicked) = (all_problems(workspace, editor), None);
+    if problems.is_empty() && workspace.checks.is_first_running() {
+        return widgets::empty_state(ui, icons::HOURGLASS_MEDIUM, "Checking…");
+    }
     if problems.is_empty() {
         return widgets::empty_state(ui, icons::CHECK_CIRCLE, "Nothing is wrong.");
     }
@@ -25,7 +29,11 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, editor: &impl Editor) {
     ui.spacing_mut().item_spacing.y = 0.0;
     ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, problems.len(), |ui, rows| {
         for &problem in &problems[rows] {
-            let text = Diagnostic { path: workspace.short_path(&problem.path).into(), ..problem.clone() }.to_string();
+            let path = workspace.short_path(&problem.path);
+            let mut text = Diagnostic { path: path.clone().into(), ..problem.clone() }.to_string();
+            if workspace.index().choices.iter().any(|choice| choice.old_path == path) {
+                text += ". Click to choose";
+            }
             let record = problem.record.and_then(|id| workspace.document.record(id));
             let (icon, color) = theme::severity(ui, Some(problem.severity));
             let row = Row {
@@ -34,7 +42,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, editor: &impl Editor) {
                 ..Row::new(icon, &text)
             };
             if row.show(ui).on_hover_text(&text).clicked() {
-                clicked = Some((record.and(problem.record), workspace.short_path(&problem.path)));
+                clicked = Some((record.and(problem.record), path));
             }
         }
     });

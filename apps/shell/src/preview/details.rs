@@ -74,7 +74,6 @@ impl Preview {
         heading(ui, "Import settings");
         if let Some(finished) = draft.show(ui, workspace, &schema).filter(|value| value != saved) {
             workspace.set_settings_value(handle.id, finished);
-            workspace.give_keys_to(crate::browser::PANEL);
         }
     }
 }

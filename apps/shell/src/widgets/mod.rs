@@ -169,7 +169,14 @@ pub fn flat_button(ui: &mut Ui, glyph: &str, text: &str, name: &str) -> Response
     response
 }
 
-/// False in the frame after the palette closes, when that still has the keyboard. Another frame is then asked for.
+/// Whether a field that took the keyboard now would keep it. If not, another frame is asked for.
+///
+/// A dialog has the keyboard for one frame after it closes, a press takes it away, and a new popup is only measured.
 pub fn can_take_keyboard(ui: &Ui) -> bool {
-    ui.memory(|memory| memory.top_modal_layer()).inspect(|_| ui.request_repaint()).is_none()
+    let is_covered = ui.memory(|memory| memory.top_modal_layer().is_some());
+    let must_wait = is_covered || ui.is_sizing_pass() || ui.input(|input| input.pointer.any_pressed());
+    if must_wait {
+        ui.request_repaint();
+    }
+    !must_wait
 }

@@ -45,7 +45,7 @@ impl<'a> Row<'a> {
         response.widget_info(|| WidgetInfo::selected(WidgetType::SelectableLabel, true, self.is_selected, self.label));
         let colors = theme::palette(ui);
         if self.is_selected || (response.contains_pointer() && ui.ctx().dragged_id().is_none()) {
-            let fill = if self.is_selected { colors.selected } else { colors.hovered.gamma_multiply(0.5) };
+            let fill = if self.is_selected { theme::selection_fill(ui) } else { colors.hovered.gamma_multiply(0.5) };
             ui.painter().rect_filled(rect.shrink2(vec2(2.0, 0.0)), 3.0, fill);
         }
         let fade = |color: Color32| color.gamma_multiply(if self.is_faint { 0.45 } else { 1.0 });
@@ -73,13 +73,23 @@ impl<'a> Row<'a> {
 }
 
 /// A text field over a row, while it is being renamed. Returns whether typing has ended, and then whether to keep it.
-pub fn rename_field(ui: &mut Ui, rect: Rect, text: &mut String, is_new: bool) -> Option<bool> {
+///
+/// `is_new` stays set until the field has taken the keyboard.
+pub fn rename_field(ui: &mut Ui, rect: Rect, text: &mut String, is_new: &mut bool) -> Option<bool> {
     let id = egui::Id::new("rename field");
-    if is_new {
+    if *is_new {
+        if !super::can_take_keyboard(ui) {
+            return None;
+        }
         super::keep_focus(ui, id, Some(text));
+        *is_new = false;
     }
-    let response = ui.place(rect, egui::TextEdit::singleline(text).id(id).margin(vec2(4.0, 3.0)));
-    (!response.has_focus()).then(|| !ui.input(|input| input.key_pressed(egui::Key::Escape)))
+    ui.place(rect, egui::TextEdit::singleline(text).id(id).margin(vec2(4.0, 3.0)));
+    ui.ctx().accesskit_node_builder(id, |node| node.set_label("New name"));
+    if ui.memory(|memory| memory.has_focus(id)) {
+        return None;
+    }
+    Some(!ui.input(|input| input.key_pressed(egui::Key::Escape)))
 }
 
 /// One line, cut short with an ellipsis if it does not fit. Returns where it went.

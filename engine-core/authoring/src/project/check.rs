@@ -1,4 +1,7 @@
-//! Finds what is wrong in a project, and changes nothing.
+//! Finds what is wrong in a project, and changes nothing. `quintet check` and the Problems panel both list this.
+
+mod checker;
+mod level;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -11,17 +14,39 @@ use engine_core::font::FontData;
 use engine_core::image::Image;
 use engine_core::level::{Hierarchy, ResolvedLevel};
 use engine_core::material::LoadedMaterial;
+use engine_core::model::Model;
 use engine_core::reflect::{Field, Hints, Kind, Schema, Value};
 use engine_core::{Diagnostic, text};
-use rayon::prelude::*;
 
+pub use self::checker::Checker;
 use super::{Index, Scanner, matching};
 use crate::font;
 
+/// Looks at a project as it is on disk, and lists all that is wrong with it.
 pub fn check(scanner: &mut Scanner) -> (Index, Vec<Diagnostic>) {
-    let index = scanner.survey();
+    let mut index = scanner.survey();
+    let findings = matching::examine(&index, &scanner.cache.last_seen);
+    // A window gives these their handles at once, so it never lists them.
+    let bare = findings.new.iter().chain(findings.found.iter().map(|(_, path)| path));
+    let mut problems: Vec<_> =
+        bare.map(|path| Diagnostic::warning(index.file(path), "it has no handle; run `quintet scan`")).collect();
+    index.choices = findings.choices;
+    problems.extend(project_problems(&index));
+    problems.extend(Checker::default().all_assets(&index));
+    put_in_order(&mut problems);
+    (index, problems)
+}
+
+/// Sorts by file and line, and drops repeats.
+pub fn put_in_order(problems: &mut Vec<Diagnostic>) {
+    problems.sort_by(|a, b| (&a.path, a.line, &a.message).cmp(&(&b.path, b.line, &b.message)));
+    problems.dedup();
+}
+
+/// What is wrong outside the assets: with their handles and names, and with the project's settings.
+pub fn project_problems(index: &Index) -> Vec<Diagnostic> {
     let mut problems = index.problems.clone();
-    problems.extend(handle_problems(&index, scanner));
+    problems.extend(handle_problems(index));
     let settings = engine_core::runtime::ProjectSettings::read(index.root());
     problems.extend(settings.map_or_else(|problem| vec![problem], |it| it.warnings(index.root())));
     let mut by_folded_path = BTreeMap::new();
@@ -33,18 +58,10 @@ pub fn check(scanner: &mut Scanner) -> (Index, Vec<Diagnostic>) {
             ));
         }
     }
-    problems.par_extend(
-        index
-            .facts
-            .par_iter()
-            .flat_map_iter(|(path, _)| asset_problems(&index, path).unwrap_or_else(|problem| vec![problem])),
-    );
-    problems.sort_by(|a, b| (&a.path, a.line, &a.message).cmp(&(&b.path, b.line, &b.message)));
-    problems.dedup();
-    (index, problems)
+    problems
 }
 
-fn handle_problems(index: &Index, scanner: &Scanner) -> Vec<Diagnostic> {
+fn handle_problems(index: &Index) -> Vec<Diagnostic> {
     let mut problems = Vec::new();
     for (path, handle) in &index.handles {
         let file = index.file(path);
@@ -58,80 +75,123 @@ fn handle_problems(index: &Index, scanner: &Scanner) -> Vec<Diagnostic> {
             _ => None,
         });
     }
-    let findings = matching::examine(index, &scanner.cache.last_seen);
-    let bare = findings.new.iter().chain(findings.found.iter().map(|(_, path)| path));
-    problems.extend(bare.map(|path| Diagnostic::warning(index.file(path), "it has no handle; run `quintet scan`")));
-    problems.extend(
-        findings.choices.iter().map(|choice| Diagnostic::error(index.file(&choice.old_path), choice.question())),
-    );
+    problems
+        .extend(index.choices.iter().map(|choice| Diagnostic::error(index.file(&choice.old_path), choice.question())));
     problems
 }
 
+/// What is wrong with the records of a document that would be saved at `file`.
+///
+/// It leaves out line numbers, and the checks of a graph's logic and a font's pages and glyphs, which their editors run.
+pub fn document_problems(index: &Index, file: &Path, document: &Document) -> Vec<Diagnostic> {
+    match RecordProblems::of(index, file, document) {
+        Ok(mut found) => {
+            // A page that has just been baked is no asset until the font is saved.
+            if document.format().kind() == AssetKind::Font {
+                found.of_fields.retain(|(_, (names, _))| *names != ["Font", "pages", "image"]);
+            }
+            found.described(file, document, "")
+        }
+        Err(problem) => vec![problem],
+    }
+}
+
 fn asset_problems(index: &Index, path: &str) -> Result<Vec<Diagnostic>, Diagnostic> {
-    let (file, kind) = (index.file(path), AssetKind::of(path));
+    let file = index.file(path);
+    let kind = AssetKind::of(path);
+    let sources = Sources { catalog: index.catalog.clone(), images: None };
     let Some(format) = kind.and_then(|kind| kind.format_in(&index.catalog)) else {
+        let mut problems = index.faults(path);
         if kind == Some(AssetKind::Texture) {
             std::sync::Arc::<Image>::load(&file, &Sources::default())?;
         }
-        return Ok([index.faults(path), settings_problems(index, path)].concat());
+        if kind == Some(AssetKind::Model) && problems.is_empty() {
+            problems = Model::load(&file, &sources)?.warnings;
+        }
+        problems.extend(settings_problems(index, path));
+        return Ok(problems);
     };
     if kind == Some(AssetKind::Material) {
-        LoadedMaterial::load(&file, &Sources { catalog: index.catalog.clone(), images: None })?;
+        LoadedMaterial::load(&file, &sources)?;
     }
     let bytes = text::read_file(&file)?;
     let loaded = Document::parse(&bytes, &file, &format)?;
-    let (document, mut problems) = (loaded.document, loaded.problems);
-    let mut found: Vec<(RecordId, Fault)> = Vec::new();
-    let resolved = (kind == Some(AssetKind::Level))
-        .then(|| ResolvedLevel::of(document.clone(), &file, &index.catalog))
-        .transpose()?;
-    // A prefab that is missing or unreadable is reported by its field, or by its own file.
-    problems.extend(resolved.iter().flat_map(|it| &it.problems).filter(|it| it.path == file).cloned());
-    let whole = resolved.as_ref().map_or(&document, |it| &it.document);
+    let document = loaded.document;
+    let mut found = RecordProblems::of(index, &file, &document)?;
+    found.others.extend(loaded.problems);
     if kind == Some(AssetKind::Components) {
-        problems.extend(Declarations::of_project(&index.catalog, None).1.into_iter().filter(|it| it.path == file));
-    }
-    problems.extend(
-        crate::merge::conflicts(&document)
-            .iter()
-            .map(|(id, it)| Diagnostic::error(&file, crate::merge::describe(&document, *id, it)).about(*id)),
-    );
-    for (id, record) in document.records() {
-        let mut walk =
-            Walk { index, entities: resolved.as_ref().map(|_| whole), names: Vec::new(), faults: Vec::new() };
-        walk.value(format.record(), &Hints::default(), &Value::Struct(record.clone()));
-        found.extend(walk.faults.into_iter().map(|fault| (id, fault)));
+        found.others.extend(Declarations::of_project(&index.catalog, None).1.into_iter().filter(|it| it.path == file));
     }
     if kind == Some(AssetKind::Graph) {
         // What is missing has been found above, with its field.
-        let logic = Graph::load(&file, &Sources { catalog: index.catalog.clone(), images: None })?.problems.into_iter();
-        problems.extend(logic.filter(|problem| found.iter().all(|(id, _)| problem.record != Some(*id))));
+        let logic = Graph::load(&file, &sources)?.problems.into_iter();
+        found.others.extend(logic.filter(|problem| found.of_fields.iter().all(|(id, _)| problem.record != Some(*id))));
     }
     if kind == Some(AssetKind::Font) {
-        problems.extend(font_problems(&FontData::of(&document), index, &file));
+        found.others.extend(font_problems(&FontData::of(&document), index, &file));
     }
-    let stray = || (vec!["parent".to_owned()], "it is missing, or is the entity's own child".to_owned());
-    found.extend(Hierarchy::new(whole).strays().filter(|id| document.record(*id).is_some()).map(|id| (id, stray())));
-    let text = text::decode(&bytes, &file)?;
-    let lines: Vec<&str> = if found.is_empty() && problems.is_empty() { Vec::new() } else { text.lines().collect() };
-    let starts: BTreeMap<RecordId, usize> = lines
-        .iter()
-        .enumerate()
-        .filter_map(|(at, line)| Some((line.trim_start().get(1..37)?.parse().ok()?, at)))
-        .collect();
-    problems
-        .iter_mut()
-        .for_each(|problem| problem.line = problem.line.or_else(|| Some(starts.get(&problem.record?)? + 1)));
-    for (id, (names, cause)) in found {
-        let find = |from: usize, name: &String| {
-            (from..lines.len()).find(|at| lines[*at].contains(&format!("{name}:"))).unwrap_or(from)
-        };
-        let line = starts.get(&id).map(|start| names.iter().fold(*start, find) + 1);
-        let message =
-            format!("\"{}\", {}: {cause}", document.record(id).map_or("", |record| record.name()), names.join("."));
-        problems.push(Diagnostic { line, ..Diagnostic::error(&file, message).about(id) });
+    Ok(found.described(&file, &document, &text::decode(&bytes, &file)?))
+}
+
+/// What is wrong in a document, before the lines are known.
+#[derive(Default)]
+struct RecordProblems {
+    of_fields: Vec<(RecordId, Fault)>,
+    others: Vec<Diagnostic>,
+}
+
+impl RecordProblems {
+    fn of(index: &Index, file: &Path, document: &Document) -> Result<Self, Diagnostic> {
+        let mut found = Self::default();
+        let mut resolved = None;
+        if document.format().kind() == AssetKind::Level {
+            let level = resolved.insert(ResolvedLevel::of(document.clone(), file, &index.catalog)?);
+            // A prefab that is missing or unreadable is reported by its field, or by its own file.
+            found.others.extend(level.problems.iter().filter(|it| it.path == file).cloned());
+            found.others.extend(level::problems(index, file, &level.document));
+        }
+        let entities = resolved.as_ref().map(|level| &level.document);
+        for (id, conflict) in crate::merge::conflicts(document) {
+            found.others.push(Diagnostic::error(file, crate::merge::describe(document, id, &conflict)).about(id));
+        }
+        for (id, record) in document.records() {
+            let mut walk = Walk { document: Some(document), entities, ..Walk::new(index) };
+            walk.value(document.format().record(), &Hints::default(), &Value::Struct(record.clone()));
+            found.of_fields.extend(walk.faults.into_iter().map(|fault| (id, fault)));
+        }
+        for id in Hierarchy::new(entities.unwrap_or(document)).strays().filter(|id| document.record(*id).is_some()) {
+            let cause = "it is missing, or is the entity's own child".to_owned();
+            found.of_fields.push((id, (vec!["parent".to_owned()], cause)));
+        }
+        Ok(found)
     }
-    Ok(problems)
+
+    /// Each with its line in `text`, if its record is there.
+    fn described(self, file: &Path, document: &Document, text: &str) -> Vec<Diagnostic> {
+        let mut problems = self.others;
+        if problems.is_empty() && self.of_fields.is_empty() {
+            return problems;
+        }
+        let lines: Vec<&str> = text.lines().collect();
+        let starts: BTreeMap<RecordId, usize> = lines
+            .iter()
+            .enumerate()
+            .filter_map(|(at, line)| Some((line.trim_start().get(1..37)?.parse().ok()?, at)))
+            .collect();
+        for problem in &mut problems {
+            problem.line = problem.line.or_else(|| Some(starts.get(&problem.record?)? + 1));
+        }
+        for (id, (names, cause)) in self.of_fields {
+            let find = |from: usize, name: &String| {
+                (from..lines.len()).find(|at| lines[*at].contains(&format!("{name}:"))).unwrap_or(from)
+            };
+            let line = starts.get(&id).map(|start| names.iter().fold(*start, find) + 1);
+            let name = document.record(id).map_or("", |record| record.name());
+            let message = format!("\"{name}\", {}: {cause}", names.join("."));
+            problems.push(Diagnostic { line, ..Diagnostic::error(file, message).about(id) });
+        }
+        problems
+    }
 }
 
 fn font_problems(data: &FontData, index: &Index, file: &Path) -> Vec<Diagnostic> {
@@ -152,8 +212,8 @@ fn settings_problems(index: &Index, path: &str) -> Vec<Diagnostic> {
     else {
         return Vec::new();
     };
-    let (value, mut walk) =
-        (handle.settings_value(&schema), Walk { index, entities: None, names: Vec::new(), faults: Vec::new() });
+    let value = handle.settings_value(&schema);
+    let mut walk = Walk::new(index);
     walk.value(&schema, &Hints::default(), &value);
     let unread = value
         .as_fields()
@@ -176,6 +236,8 @@ type Fault = (Vec<String>, String);
 
 struct Walk<'a> {
     index: &'a Index,
+    /// The document that is walked, which knows where its missing assets were.
+    document: Option<&'a Document>,
     /// What a reference to an entity may name.
     entities: Option<&'a Document>,
     names: Vec<&'a str>,
@@ -183,13 +245,26 @@ struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
+    fn new(index: &'a Index) -> Self {
+        Self { index, document: None, entities: None, names: Vec::new(), faults: Vec::new() }
+    }
+
+    /// As [`Index::lacks`], which knows only of documents that are saved in the project.
+    fn lacks(&self, asset: &AssetRef) -> Option<String> {
+        let last_path = self.document.and_then(|document| document.asset_paths.get(&asset.id));
+        match last_path {
+            Some(path) if self.index.catalog.entry(asset.id).is_none() => Some(format!("{path} is missing")),
+            _ => self.index.lacks(asset),
+        }
+    }
+
     fn value(&mut self, schema: &'a Schema, hints: &Hints, value: &Value) {
         let cause = match (&schema.kind, value) {
             (_, Value::Float(number)) => out_of_range(*number, hints),
             (_, Value::Int(number)) => out_of_range(*number as f32, hints),
             (_, Value::Vector(vector)) => vector.iter().find_map(|number| out_of_range(*number, hints)),
             (_, Value::Asset(asset)) if asset.is_set() => {
-                self.index.lacks(asset).or_else(|| self.wrong_kind(asset, hints.asset?))
+                self.lacks(asset).or_else(|| self.wrong_kind(asset, hints.asset?))
             }
             (_, Value::Record(id)) if id.some().is_some() && self.names != ["parent"] => {
                 self.entities.and_then(|all| match all.record(*id) {

@@ -1,6 +1,6 @@
 //! Projects: creating one, its index and the repairs that keep references whole, and operations on its files.
 
-mod check;
+pub mod check;
 mod facts;
 mod index;
 mod matching;

@@ -6,6 +6,7 @@ void main() {
 uniform usampler2D u_ids;
 uniform uint u_active;
 uniform int u_width;
+uniform int u_dimmed;
 out vec4 color;
 
 uint id_at(int x, int y) {
@@ -20,5 +21,6 @@ void main() {
     if (!any(greaterThan(around, uvec4(here)))) discard;
     bool is_active = u_active != 0u && (here == u_active || any(equal(around, uvec4(u_active))));
     color = is_active ? vec4(1.0, 0.76, 0.28, 1.0) : vec4(0.98, 0.50, 0.12, 1.0);
+    if (u_dimmed != 0) color = vec4(0.55, 0.55, 0.55, 1.0);
 }
 #endif

@@ -44,7 +44,8 @@ impl StateCanvas {
             let (is_selected, playing) = (workspace.selection.contains(*id), player.activity.get(id));
             let plain =
                 fault(*id).map_or(if hovered == Some(*id) { colors.text } else { colors.weak }, |(_, color)| color);
-            let color = if is_selected { colors.accent } else { playing.map_or(plain, |_| ACTIVE) };
+            let color =
+                if is_selected { theme::selection_line(ui, colors.accent) } else { playing.map_or(plain, |_| ACTIVE) };
             arrows::paint(painter, path, if is_selected || playing.is_some() { 2.5 } else { 1.5 }, color, zoom);
             let middle = arrows::point_along(path, 0.5);
             widgets::name_widget(
@@ -146,7 +147,7 @@ fn paint_state(
     };
     let playing = player.activity.get(&id).copied().unwrap_or_default();
     let outline = if workspace.selection.contains(id) {
-        (2.0, colors.accent)
+        (2.0, theme::selection_line(ui, colors.accent))
     } else {
         (1.0, colors.hovered.lerp_to_gamma(ACTIVE, playing.weight))
     };

@@ -65,15 +65,15 @@ impl Components {
     fn name_field(&mut self, ui: &mut Ui, name: &str) -> Option<String> {
         let (id, (mut text, is_new)) =
             (egui::Id::new("declared name"), self.name.take().unwrap_or((name.to_owned(), false)));
-        if is_new {
+        let waits = is_new && !widgets::can_take_keyboard(ui);
+        if is_new && !waits {
             widgets::keep_focus(ui, id, Some(&text));
         }
         let field =
             ui.add(TextEdit::singleline(&mut text).id(id).desired_width(f32::INFINITY).margin(egui::vec2(6.0, 3.5)));
         field.ctx.accesskit_node_builder(id, |node| node.set_label("Declared name"));
-        // The click that added it also takes the keyboard away again, in that frame.
-        let waits = is_new && ui.input(|input| input.pointer.any_released());
-        self.name = (field.has_focus() || waits).then(|| (text.clone(), waits));
+        let has_keyboard = ui.memory(|memory| memory.has_focus(id));
+        self.name = (has_keyboard || waits).then(|| (text.clone(), waits));
         Some(text.trim().replace(' ', "_"))
             .filter(|new| field.lost_focus() && new != name && !ui.input(|input| input.key_pressed(egui::Key::Escape)))
     }

@@ -88,9 +88,33 @@ impl Components {
             tx.insert(id, Record::default().with_name(&name).with_place(parent, &key).with_component(&T::default()));
             Ok(())
         });
-        (self.chosen, self.name) =
-            (id, self.file.as_ref().and_then(|it| Some((it.document.record(id)?.name().to_owned(), true))));
+        self.chosen = id;
+        self.start_renaming();
         self.save(workspace);
+    }
+
+    /// Saves once a drag or the typing has ended, even if the panel has been hidden meanwhile.
+    pub fn save_when_done(&mut self, workspace: &mut Workspace) {
+        let ctx = &workspace.ctx;
+        if self.is_unsaved && !ctx.input(|input| input.pointer.any_down()) && !ctx.text_edit_focused() {
+            self.save(workspace);
+        }
+    }
+
+    /// The name of the chosen component, field or choice.
+    pub fn chosen_name(&self) -> Option<&str> {
+        Some(self.file.as_ref()?.document.record(self.chosen)?.name())
+    }
+
+    pub fn start_renaming(&mut self) {
+        self.name = self.chosen_name().map(|name| (name.to_owned(), true));
+    }
+
+    pub fn remove(&mut self, workspace: &mut Workspace) {
+        self.save(workspace);
+        if let (Some(file), Some(name)) = (&self.file, self.chosen_name()) {
+            workspace.remove_declared(file.path.clone(), self.chosen, name.to_owned());
+        }
     }
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
@@ -118,9 +142,6 @@ impl Components {
             self.tree(ui);
         });
         self.form(ui, workspace);
-        if !ui.input(|input| input.pointer.any_down()) && !ui.ctx().text_edit_focused() {
-            self.save(workspace);
-        }
     }
 
     /// Where a new field or variant would go: in the chosen thing if it holds any, or else beside it.
@@ -180,14 +201,8 @@ impl Components {
                     });
                 }
             }
-            if is_chosen
-                && widgets::menu_button(ui, icons::TRASH, "Remove it").on_hover_text("Levels keep its values").clicked()
-            {
-                self.edit(workspace, |tx, hierarchy| {
-                    crate::ops::arrange::delete(tx, hierarchy, &[id]);
-                    Ok(())
-                });
-            }
+            workspace.menu_item(ui, "Rename the declaration");
+            workspace.menu_item(ui, "Delete the declaration");
             self.path =
                 files.iter().filter(|it| ui.radio(*it == path, *it).clicked()).last().cloned().or(self.path.take());
         });

@@ -41,6 +41,11 @@ impl Outliner {
     pub fn start_searching(&mut self, workspace: &mut Workspace) {
         self.wants_search = true;
         workspace.show_panel(TITLE);
+        workspace.give_keys_to(TITLE);
+    }
+
+    pub fn drop_rows(&mut self) {
+        self.rows = Rows::default();
     }
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, world: &mut World) {
@@ -155,7 +160,7 @@ impl Outliner {
         let parent =
             world.hierarchy.parent(id).and_then(|parent| workspace.document.record(parent)).filter(|_| is_flat);
         let colors = theme::palette(ui);
-        let is_faulty = world.problems.iter().any(|problem| problem.record == Some(id));
+        let is_faulty = world.broken.contains(&id) || workspace.has_problem(id);
         let row = Row {
             icon_color: if is_faulty { Some(colors.error) } else { super::icon_tint(ui, &record) },
             detail: parent.map_or("", shown_name),

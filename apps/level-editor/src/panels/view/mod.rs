@@ -30,6 +30,9 @@ pub use self::split::{show_viewport, side_views};
 use crate::tools::{Tool, ToolSettings, landing_point};
 use crate::world::World;
 
+/// The opacity of the gizmo while the keys are not for the selection.
+const DIMMED_HANDLES: f32 = 0.3;
+
 pub struct ViewPanel {
     view: View,
     pub looking_through: Option<RecordId>,
@@ -96,6 +99,12 @@ impl ViewPanel {
         &mut self.view.camera
     }
 
+    /// Frees the render targets, which are made again when next drawn.
+    pub fn drop_pictures(&mut self) {
+        self.view.picture = Picture::default();
+        self.preview = Picture::default();
+    }
+
     pub fn eye(&self) -> Eye {
         self.placement.eye
     }
@@ -155,6 +164,8 @@ impl ViewPanel {
             self.context_menu(&response, workspace, world, tools);
         }
         world.sync(workspace);
+        let is_dimmed = shell::theme::is_selection_dimmed(ui);
+        world.level.scene.dim_outlines(is_dimmed);
 
         let axis = self
             .view
@@ -176,8 +187,11 @@ impl ViewPanel {
         ui.set_clip_rect(at.rect);
         overlay::paint(ui, &at, workspace, world, tools, self.looking_through);
         if selects {
+            let opacity = ui.opacity();
+            ui.multiply_opacity(if is_dimmed { DIMMED_HANDLES } else { 1.0 });
             self.handles.paint(ui, &at);
             self.gripping.paint(ui);
+            ui.set_opacity(opacity);
         }
         self.making.paint(&Pane { ui, response: &response, at: &at, world, tools });
         if workspace.is_eyedropping() && response.hovered() {

@@ -59,13 +59,14 @@ pub fn paint(
     tools: &ToolSettings,
     looking_through: Option<RecordId>,
 ) {
+    let highlight = theme::selection_line(ui, SELECTED);
     let selected = workspace.selection.ids().filter(|id| !world.is_hidden(*id) && Some(*id) != looking_through);
     for id in selected.take(if workspace.selection.len() <= MOST_WITH_RANGES { usize::MAX } else { 0 }) {
         let (light, camera) = (workspace.document.component::<Light>(id), workspace.document.component::<Camera>(id));
         let own = Eye::through(camera.unwrap_or_default(), &world.hierarchy.world_from_local(id), vec2(16.0, 9.0));
         let lines =
             light.map(|light| light_lines(light.kind, &own)).into_iter().chain(camera.map(|_| camera_lines(&own)));
-        paint_lines(ui, at, lines.flatten(), 1.0, SELECTED.gamma_multiply(0.8));
+        paint_lines(ui, at, lines.flatten(), 1.0, highlight.gamma_multiply(0.8));
     }
     let (chosen, others): (Vec<&RecordId>, Vec<_>) =
         world.annotated.iter().filter(|id| !world.is_hidden(**id)).partition(|id| workspace.selection.contains(**id));
@@ -80,7 +81,7 @@ pub fn paint(
         }
         let color = record.component::<Light>().map_or(Vec3::ONE, |light| light.color.lerp(Vec3::ONE, 0.25));
         let ring =
-            if workspace.selection.contains(id) { (2.0, SELECTED) } else { (1.0, Color32::from_white_alpha(40)) };
+            if workspace.selection.contains(id) { (2.0, highlight) } else { (1.0, Color32::from_white_alpha(40)) };
         ui.painter().circle(center, ICON_RADIUS, Color32::from_black_alpha(140), ring);
         let format = workspace.document.format();
         let (glyph, color) = (

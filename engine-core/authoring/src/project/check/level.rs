@@ -1,0 +1,74 @@
+//! The rules of a level that no single field can break.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use engine_core::Diagnostic;
+use engine_core::animation::{self, components::Character};
+use engine_core::assets::{AssetId, AssetRef, Load, Sources};
+use engine_core::document::{Document, RecordId};
+use engine_core::level::{Animator, Attachment, Environment, Light, LightKind, Mesh};
+use engine_core::model::Model;
+
+use crate::project::Index;
+
+/// `level` holds what its prefabs supply. A fault inside a prefab is left to that prefab's own check.
+pub fn problems(index: &Index, file: &Path, level: &Document) -> Vec<Diagnostic> {
+    let mut rules = Rules { index, level, characters: BTreeMap::new(), models: BTreeMap::new() };
+    let first_environment = level.all::<Environment>().map(|(id, _)| id).min();
+    let mut problems = Vec::new();
+    for (id, record) in level.records() {
+        let mut causes = Vec::new();
+        if record.has::<Environment>() && Some(id) != first_environment {
+            causes.push("a level uses one environment, so this one has no effect".to_owned());
+        }
+        if record.instance().is_none() {
+            causes.extend(rules.inside_out_cone(id));
+            causes.extend(rules.foreign_graph(id));
+            causes.extend(rules.lost_joint(id));
+        }
+        for cause in causes {
+            problems.push(Diagnostic::warning(file, format!("\"{}\": {cause}", record.name())).about(id));
+        }
+    }
+    problems
+}
+
+/// Each rule gives the cause if an entity breaks it. An asset that cannot be read breaks none, as it is listed itself.
+struct Rules<'a> {
+    index: &'a Index,
+    level: &'a Document,
+    /// The model that each graph animates.
+    characters: BTreeMap<AssetId, Option<AssetRef>>,
+    models: BTreeMap<AssetId, Option<Model>>,
+}
+
+impl Rules<'_> {
+    fn inside_out_cone(&self, id: RecordId) -> Option<String> {
+        let LightKind::Spot { inner_angle, outer_angle, .. } = self.level.component::<Light>(id)?.kind else {
+            return None;
+        };
+        (inner_angle > outer_angle).then(|| "a spot light's inner angle is wider than its outer angle".to_owned())
+    }
+
+    fn foreign_graph(&mut self, id: RecordId) -> Option<String> {
+        let graph = self.level.component::<Animator>(id)?.graph.id;
+        let file = self.index.catalog.file(graph)?;
+        let character = self.characters.entry(graph).or_insert_with(|| {
+            let document = Document::read(&file, &animation::format()).ok()?.document;
+            Some(document.all::<Character>().next().map(|(_, it)| it.model).unwrap_or_default())
+        });
+        let model = self.level.component::<Mesh>(id).unwrap_or_default().model;
+        (*character.as_ref()? != model).then(|| "its graph animates another model, so it is not played".to_owned())
+    }
+
+    fn lost_joint(&mut self, id: RecordId) -> Option<String> {
+        let joint = self.level.component::<Attachment>(id)?.joint.0;
+        let model = self.level.component::<Mesh>(self.level.record(id)?.parent()?)?.model.id;
+        let file = self.index.catalog.file(model)?;
+        let sources = Sources { catalog: self.index.catalog.clone(), images: None };
+        let model = self.models.entry(model).or_insert_with(|| Model::load(&file, &sources).ok()).as_ref()?;
+        let is_lost = !joint.is_empty() && model.nodes.iter().all(|node| node.name != joint);
+        is_lost.then(|| format!("its parent's model has no joint named \"{joint}\""))
+    }
+}
