@@ -119,6 +119,23 @@ fn a_tab_keeps_its_search_and_its_isolation_and_sees_what_changed_meanwhile() {
     window.wait_until("the new model shows", |window| window.shows("Tiles") && window.shows("2 triangles"));
 }
 
+#[test]
+fn deleting_an_entity_that_another_refers_to_is_a_problem_at_once() {
+    #[derive(Default, Reflect)]
+    struct Door {
+        switch: engine_core::document::RecordId,
+    }
+    let sandbox = Sandbox::default();
+    let declared = engine_core::declared::document(&[Door::schema()]).to_ron();
+    fixtures::write_asset(&sandbox.project(), "game.components.ron", 60, "Components", declared);
+    let records = [(1, r#"name: "Gate", Door: (switch: "@2")"#), (2, r#"name: "Lever""#)];
+    let mut window: Window = start(&sandbox, &sandbox.write("a.level.ron", fixtures::level(&records)));
+    assert!(window.problems().is_empty());
+    window.click("Lever");
+    window.press(PLAIN, Key::Delete);
+    assert!(window.problems()[0].contains("\"Gate\", Door.switch: the entity that it refers to is gone"));
+}
+
 fn srgb(linear: f32) -> u8 {
     egui::ecolor::gamma_u8_from_linear_f32(linear)
 }

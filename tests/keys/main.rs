@@ -1,6 +1,7 @@
 //! In all five editors: what a key acts on, that nothing typed is dropped, and what Problems lists.
 
 mod animation;
+mod font;
 mod level;
 mod panels;
 mod problems;

@@ -128,7 +128,11 @@ impl Workspace {
             command.subject == Some(Subject::Selection) && command.is_enabled && command.is_triggered_by(event)
         };
         if let Some(command) = self.commands.iter().find(is_meant) {
-            self.tell(format!("{}: click in {} first", command.label, self.focus.main_panel()));
+            self.tell(format!(
+                "{} is for the selection. Click the {} tab first",
+                command.label,
+                self.focus.main_panel()
+            ));
         }
     }
 

@@ -92,7 +92,7 @@ pub fn selection_fill(ui: &Ui) -> Color32 {
 
 /// The line around something selected: `lit` if the keys would act on it, and otherwise grey.
 pub fn selection_line(ui: &Ui, lit: Color32) -> Color32 {
-    if is_selection_dimmed(ui) { Color32::from_gray(150) } else { lit }
+    if is_selection_dimmed(ui) { Color32::from_gray(110) } else { lit }
 }
 
 /// Icons have a family of their own, since Inter has other glyphs at the same code points.

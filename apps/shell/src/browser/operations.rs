@@ -176,7 +176,8 @@ impl Workspace {
         }
         let what = if let [only] = &paths[..] { name_of(only).to_owned() } else { counted(paths.len(), "item") };
         if users.is_empty() {
-            let text = format!("To delete what is selected in {} instead, click there.", self.focus.main_panel());
+            let text =
+                format!("To delete the grey selection instead, click the {} tab first.", self.focus.main_panel());
             let prompt = Prompt::new(format!("Move {what} to the trash?"), text);
             return self.ask(prompt.choice("Move to the trash", |this| this.trash(paths, None)));
         }
