@@ -130,6 +130,7 @@ fn the_demos_hero_walks_jumps_and_poses() {
     );
     simulate(&["--set", "0:fly=1"]).fails_saying(&["hero.anim.ron", "no parameter \"fly\"", "forward"]);
     assert_eq!(simulate(&["--set", "soon"]).status, 2);
+    simulate(&["--rate", "2000000", "--trace", "long.trace.ron"]).fails_saying(&["hero.anim.ron", "5000000 ticks"]);
 
     let pose =
         quintet(folder.path(), &["pose", "characters/hero.glb", "--clip", "Walk", "--time", "99", "--json"]).json();

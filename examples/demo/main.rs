@@ -17,11 +17,11 @@ mod stuff;
 
 use std::path::{Path, PathBuf};
 
-use authoring::{project, safe_write};
-use engine_core::Diagnostic;
+use authoring::project;
 use engine_core::assets::{AssetId, Catalog};
 use engine_core::document::Document;
 use engine_core::text::content_hash;
+use engine_core::{Diagnostic, safe_write};
 
 fn id_of(name: &str) -> uuid::Uuid {
     let halves = [name.to_owned(), format!("{name}.")].map(|text| content_hash(text.as_bytes()).to_le_bytes());

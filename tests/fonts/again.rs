@@ -56,6 +56,7 @@ fn an_export_follows_settings_that_have_changed_since_the_bake() {
     let (font, bake) = text.split_once("Bake: (").unwrap();
     fs::write(root.join("a.font.ron"), format!("{font}Bake: ({}", bake.replacen("size: 16.0", "size: 24.0", 1)))
         .unwrap();
+    assert!(run(&root, "check --json").out.contains("settings have changed since it was baked"));
     run(&root, "export a.font.ron -o ../got/a.fnt").ok();
     run(&root, "export wanted.font.ron -o ../wanted/a.fnt").ok();
     for name in ["a.fnt", "a_0.png"] {

@@ -140,6 +140,7 @@ fn a_clone_that_was_set_up_earlier_gets_the_new_driver_and_merges_any_name() {
     let current = driver(&root);
     let earlier = format!("'{}' merge %O %A %B --path %P", env!("CARGO_BIN_EXE_quintet"));
     set_driver(&root, &earlier);
+    assert!(quintet(&root, &["check", "--json"]).out.contains("merge driver is from an earlier Quintet"));
     assert!(quintet(&root, &["scan"]).ok().out.contains("merge driver"));
     assert_eq!(driver(&root), current);
 

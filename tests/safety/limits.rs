@@ -20,6 +20,23 @@ fn brackets_nest_64_deep_and_far_more_are_refused() {
 }
 
 #[test]
+fn a_file_declares_2000_components_and_more_are_refused() {
+    let folder = with_project();
+    let check = |count: u32| {
+        let records: Vec<_> = (1..=count).map(|id| (id, format!(r#"name: "C{id}", Declaration: ()"#))).collect();
+        let records: Vec<_> = records.iter().map(|(id, fields)| (*id, fields.as_str())).collect();
+        fixtures::write(
+            folder.path(),
+            "game/many.components.ron",
+            fixtures::level(&records).replace("kind: Level", "kind: Components"),
+        );
+        quintet(folder.path(), &["check", "game"])
+    };
+    check(2000).ok();
+    check(2001).fails_saying(&["many.components.ron", "limit of 2000"]);
+}
+
+#[test]
 fn a_file_over_a_gibibyte_and_an_image_that_is_too_wide_are_refused() {
     let folder = tempfile::tempdir().unwrap();
     fs::File::create(folder.path().join("a.level.ron")).unwrap().set_len((1 << 30) + 1).unwrap();

@@ -13,6 +13,9 @@ use serde_json::{Map, Value, json};
 use crate::{Failure, report, say, warn};
 
 const MOST_TICKS: f64 = 1e8;
+const MOST_TRACED_TICKS: f64 = 5e6;
+/// Of transitions and events together.
+const MOST_REPORTED: usize = 1_000_000;
 
 fn number(text: &str) -> Result<f64, String> {
     text.parse().ok().filter(|number: &f64| number.abs() < 1e30).ok_or_else(|| "expected a number".to_owned())
@@ -122,8 +125,10 @@ impl Simulate {
                 format!("it has no parameter \"{name}\"; it has: {}", names.join(", ")),
             )
             .into());
-        } else if self.seconds * self.rate > MOST_TICKS {
-            return Err(Diagnostic::error(&self.graph, format!("that would be over {MOST_TICKS} ticks")).into());
+        }
+        let most_ticks = if self.trace.is_some() { MOST_TRACED_TICKS } else { MOST_TICKS };
+        if self.seconds * self.rate > most_ticks {
+            return Err(Diagnostic::error(&self.graph, format!("that would be over {most_ticks} ticks")).into());
         }
         let mut outputs = Outputs::made_from([self.graph.clone()]);
         if let Some(file) = &self.trace {
@@ -150,6 +155,10 @@ impl Simulate {
                 animator.transitions().map(|it| json!({ "time": time(it.delay), "from": it.from, "to": it.to })),
             );
             events.extend(animator.events().map(|it| json!({ "time": time(it.delay), "name": it.name })));
+            if transitions.len() + events.len() > MOST_REPORTED {
+                let cause = format!("after {start:.0} s it passes the limit of {MOST_REPORTED} transitions and events");
+                return Err(Diagnostic::error(&self.graph, cause).into());
+            }
             travel = travel.then(animator.root_motion());
         }
         if let Some((file, trace)) = self.trace.clone().zip(trace) {

@@ -9,7 +9,7 @@ use engine_core::assets::AssetRef;
 use engine_core::document::RecordId;
 use engine_core::font::{Bake, FontData, Glyph, Kerning, Letter, Page};
 use engine_core::text::counted;
-use shell::Workspace;
+use shell::{Prompt, Workspace};
 
 use crate::FontEditor;
 use crate::model::{Model, each_selected, file_of};
@@ -110,11 +110,23 @@ impl FontEditor {
 
     pub fn remove_page(&mut self, workspace: &mut Workspace) {
         let page = self.model.page;
-        edit(workspace, "Remove the page", |data| {
-            data.font.pages.remove(page.into());
-            data.glyphs.retain(|(_, it)| it.page != page || it.area().is_empty());
-            data.glyphs.iter_mut().for_each(|(_, it)| it.page -= u16::from(it.page > page));
-        });
+        let is_on_page = move |glyph: &Glyph| glyph.page == page && !glyph.area().is_empty();
+        let remove = move |workspace: &mut Workspace| {
+            edit(workspace, "Remove the page", |data| {
+                if usize::from(page) < data.font.pages.len() {
+                    data.font.pages.remove(page.into());
+                    data.glyphs.retain(|(_, it)| !is_on_page(it));
+                    data.glyphs.iter_mut().for_each(|(_, it)| it.page -= u16::from(it.page > page));
+                }
+            });
+        };
+        let glyphs = self.model.data.glyphs.iter().filter(|(_, it)| is_on_page(it));
+        let names: Vec<_> = glyphs.map(|(_, it)| it.character.label().to_string()).collect();
+        if names.is_empty() {
+            return remove(workspace);
+        }
+        let title = format!("Remove the page, and the {} on it?", counted(names.len(), "glyph"));
+        workspace.ask(Prompt::listing(title, &names).risky_choice("Remove", remove));
     }
 
     /// What a bake made is left out of the next one too.

@@ -190,3 +190,12 @@ fn slicing_again_keeps_a_box_that_was_mended_unless_told_to_start_afresh() {
     window.click("Apply");
     assert_eq!(glyph(&mut window, 'V').area(), Area::new(24, 6, 6, 20));
 }
+
+#[test]
+fn removing_a_page_asks_before_its_glyphs_go() {
+    let (_sandbox, mut window) = sliced();
+    window.command("Remove the page");
+    assert!(window.shows("the 3 glyphs on it") && order(&mut window) == "AVT");
+    window.click("Remove");
+    assert!(data(&mut window).font.pages.is_empty() && order(&mut window).is_empty());
+}

@@ -138,9 +138,8 @@ impl Workspace {
         let unused_name = format!("{name}_removed");
         let declarations = file.clone();
         // A rename changes just those records that have a value for it.
-        let plan = move |scanner: &mut Scanner, _: &_| {
-            Ok(Rename::plan(&scanner.repair().0, &declarations, id, &unused_name))
-        };
+        let plan =
+            move |scanner: &mut Scanner, _: &_| Ok(Rename::plan(&scanner.repair().0, &declarations, id, &unused_name));
         let title = format!("Remove {name}? Values for it are in:");
         let remove = move |this: &mut Self| this.operate(move |index| removal(index, file, id, &name), |_, _| ());
         self.when_idle(|this| {

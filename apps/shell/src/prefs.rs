@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use authoring::safe_write;
-use engine_core::text;
+use engine_core::{safe_write, text};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 

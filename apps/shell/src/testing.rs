@@ -36,7 +36,7 @@ impl Sandbox {
     /// Writes a file in the project.
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
         let path = self.project().join(name);
-        authoring::safe_write::replace(&path, contents.as_ref()).expect("a writable project");
+        engine_core::safe_write::replace(&path, contents.as_ref()).expect("a writable project");
         path
     }
 }

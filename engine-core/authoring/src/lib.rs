@@ -21,7 +21,6 @@ mod selection;
 mod transaction;
 pub mod tree;
 
-pub use engine_core::safe_write;
 pub use history::{FileChange, History};
 pub use open_document::{OpenDocument, SaveError, SaveJob, Saved};
 pub use selection::Selection;

@@ -54,8 +54,9 @@ impl Graph {
             path,
         };
         compiler.character();
-        compiler.timelines =
-            compiler.children::<Timeline>(None).into_iter().rev().map(|(_, it)| (it.clip.clone(), it)).collect();
+        for (_, timeline) in compiler.children::<Timeline>(None) {
+            compiler.timelines.entry(timeline.clip.clone()).or_default().absorb(timeline);
+        }
         compiler.parameters();
         compiler.layers();
         compiler.graph.trace_paths();

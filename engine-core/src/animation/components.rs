@@ -4,6 +4,7 @@
 //! tree, and a blendspace's are its samples.
 
 use glam::{Vec2, vec2};
+use rustc_hash::FxHashSet;
 
 use crate::Reflect;
 use crate::assets::AssetRef;
@@ -325,6 +326,16 @@ pub struct Timeline {
     pub events: Vec<Cue>,
     /// Clips in phase pass markers of the same name together.
     pub markers: Vec<Cue>,
+}
+
+impl Timeline {
+    /// Takes in the cues of another timeline of the same clip. A merge by lines can leave a graph with two.
+    pub fn absorb(&mut self, other: Self) {
+        for (own, others) in [(&mut self.events, other.events), (&mut self.markers, other.markers)] {
+            let known: FxHashSet<_> = own.iter().map(|cue| (cue.name.clone(), cue.time.to_bits())).collect();
+            own.extend(others.into_iter().filter(|cue| !known.contains(&(cue.name.clone(), cue.time.to_bits()))));
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]

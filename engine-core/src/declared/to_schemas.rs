@@ -9,6 +9,8 @@ use crate::{Diagnostic, Reflect};
 
 /// Values nest no deeper than RON is read.
 const DEEPEST: usize = 16;
+/// Of one file's components, one component's fields, or one field's variants. Names are looked up one by one.
+const WIDEST: usize = 2000;
 
 /// Whether RON can hold it as a field's or a variant's name.
 pub fn is_name(name: &str) -> bool {
@@ -82,7 +84,12 @@ impl<'a> Declarations<'a> {
             .hierarchy
             .children(parent)
             .filter_map(|id| Some((id, document.record(id)?.name(), document.component::<T>(id)?)));
-        for (id, name, own) in children.collect::<Vec<_>>() {
+        let mut children: Vec<_> = children.collect();
+        if let Some((id, name, _)) = children.get(WIDEST) {
+            self.refuse(*id, format!("{name} is past the limit of {WIDEST} declarations in one place"));
+            children.truncate(WIDEST);
+        }
+        for (id, name, own) in children {
             let is_position = T::NAME == Property::NAME
                 && name == found.len().to_string()
                 && parent.and_then(|id| document.component::<Choice>(id)).is_some();

@@ -150,6 +150,11 @@ impl FontData {
         };
         self.font.pages.iter().enumerate().map(load).collect()
     }
+
+    pub fn lack_of_glyphs(&self, path: &Path) -> Option<Diagnostic> {
+        let cause = "it has no glyphs yet; open it, and apply a slicing or bake";
+        self.glyphs.is_empty().then(|| Diagnostic::warning(path, cause))
+    }
 }
 
 impl Load for LoadedFont {
@@ -157,8 +162,7 @@ impl Load for LoadedFont {
         let (data, mut warnings) = FontData::read_in(path, &sources.catalog)?;
         let pages: Vec<_> =
             data.load_pages(path, sources).into_iter().map(|page| page.map_err(|it| warnings.push(it)).ok()).collect();
-        let empty = || Diagnostic::warning(path, "it has no glyphs yet; open it, and apply a slicing or bake");
-        warnings.extend(data.glyphs.is_empty().then(empty));
+        warnings.extend(data.lack_of_glyphs(path));
         Ok(Self { warnings, ..Self::new(&data, &pages, |_| true) })
     }
 }

@@ -74,6 +74,17 @@ fn events_on_the_first_and_last_frames_fire_once_a_pass_at_any_time_step() {
 }
 
 #[test]
+fn two_timelines_of_one_clip_both_play_and_an_event_in_both_fires_once() {
+    let records = [
+        (1, "plays walk"),
+        (20, r#"Timeline: (clip: "@90#clip/walk", events: [(name: "left", time: 0.25)])"#),
+        (21, r#"Timeline: (clip: "@90#clip/walk", events: [(name: "left", time: 0.25), (name: "right", time: 0.5)])"#),
+    ];
+    let (times, _) = run(&mut playing(&records), 0.75, 4.0);
+    assert_eq!(times, [0.25, 0.5]);
+}
+
+#[test]
 fn blending_never_doubles_a_footstep() {
     let steps = [
         (20, r#"Timeline: (clip: "@90#clip/walk", events: [(name: "step", time: 0.4)])"#),

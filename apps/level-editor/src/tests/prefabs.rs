@@ -136,3 +136,14 @@ fn a_reference_into_an_instance_follows_its_duplicate() {
     assert_eq!(document.record(copy).unwrap().get("Switch"), Some(&switch(id(2).within(copy))));
     assert_eq!(document.record(id(2).within(copy)).unwrap().name(), "Bulb");
 }
+
+#[test]
+fn save_as_never_replaces_a_prefab_that_the_level_uses() {
+    let mut desk = street();
+    desk.command("Save as");
+    desk.enter("lamp");
+    desk.click("Replace");
+    assert!(desk.shows("This document uses that file"));
+    let lamp = std::fs::read_to_string(desk.sandbox.project().join("lamp.level.ron")).unwrap();
+    assert_eq!(lamp, fixtures::level(LAMP));
+}

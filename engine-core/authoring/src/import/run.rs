@@ -181,7 +181,7 @@ impl Copy {
         }
         let foreign = self.foreign_handle(AssetKind::of(target)).map(|handle| handle.id);
         let lost = catalog.relative(target).and_then(|path| index.lost_at(&path));
-        let free = [self.id, foreign, lost].into_iter().flatten().find(|id| catalog.entry(*id).is_none());
+        let free = [self.id, foreign, lost].into_iter().flatten().find(|id| !catalog.has(*id));
         Ok(free.unwrap_or_else(AssetId::random))
     }
 

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use engine_core::assets::{AssetId, AssetKind, Catalog};
 use engine_core::document::{Document, Loaded};
 use engine_core::font::FontData;
-use engine_core::{Diagnostic, text};
+use engine_core::{Diagnostic, safe_write, text};
 
 use super::{OpenDocument, Saved};
 use crate::font::generated::PageFile;
+use crate::merge;
 use crate::recovery::Written;
 use crate::transaction::Originals;
-use crate::{merge, safe_write};
 
 /// The state of a file that holds none of the history's.
 const NO_STATE: u64 = u64::MAX;

@@ -47,6 +47,7 @@ pub fn put_in_order(problems: &mut Vec<Diagnostic>) {
 pub fn project_problems(index: &Index) -> Vec<Diagnostic> {
     let mut problems = index.problems.clone();
     problems.extend(handle_problems(index));
+    problems.extend(crate::git::driver_problem(index.root()));
     let settings = engine_core::runtime::ProjectSettings::read(index.root());
     problems.extend(settings.map_or_else(|problem| vec![problem], |it| it.warnings(index.root())));
     let mut by_folded_path = BTreeMap::new();
@@ -129,6 +130,10 @@ fn asset_problems(index: &Index, path: &str) -> Result<Vec<Diagnostic>, Diagnost
     }
     if kind == Some(AssetKind::Font) {
         found.others.extend(font_problems(&FontData::of(&document), index, &file));
+        if font::bake::is_due(&document) {
+            let cause = "its settings have changed since it was baked; open and save it, or run `quintet font bake`";
+            found.others.push(Diagnostic::warning(&file, cause));
+        }
     }
     Ok(found.described(&file, &document, &text::decode(&bytes, &file)?))
 }
@@ -204,7 +209,8 @@ fn font_problems(data: &FontData, index: &Index, file: &Path) -> Vec<Diagnostic>
         .filter(|(_, page)| !page.image.is_set())
         .filter_map(|(read, _)| read.err());
     let of_glyphs = font::check::glyphs(data, &inks.iter().map(Option::as_ref).collect::<Vec<_>>(), file);
-    unread.chain(of_glyphs).chain(font::check::coverage(data, index.root(), file)).collect()
+    let of_text = font::check::coverage(data, index.root(), file);
+    unread.chain(data.lack_of_glyphs(file)).chain(of_glyphs).chain(of_text).collect()
 }
 
 fn settings_problems(index: &Index, path: &str) -> Vec<Diagnostic> {

@@ -18,8 +18,8 @@ mod watch;
 use std::path::{Path, PathBuf};
 
 pub use check::check;
-use engine_core::Diagnostic;
 use engine_core::assets::{self, AssetId, AssetKind, Catalog, Entry, HandleFile, PROJECT_FILE};
+use engine_core::{Diagnostic, safe_write};
 use include_dir::{Dir, DirEntry, include_dir};
 pub use index::{Choice, File, Index, folder_of, is_within, joined, name_of};
 pub use operations::Operation;
@@ -28,8 +28,6 @@ pub(crate) use trash::bin;
 pub use trash::{TRASH, Trashed, empty_trash, trashed};
 pub use usage::{Usage, pages_of_bmfont, real_path};
 pub use watch::{Remote, Watcher};
-
-use crate::safe_write;
 
 static DEMO: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../assets");
 

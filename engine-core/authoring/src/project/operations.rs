@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use engine_core::Diagnostic;
 use engine_core::assets::{AssetId, AssetKind, Entry, HandleFile, PROJECT_FILE, handle_path};
+use engine_core::{Diagnostic, safe_write};
 
 use super::facts::hash_text;
 use super::model_links::{is_companion, passes_over_a_namesake};
@@ -12,7 +12,6 @@ use super::repair::{relink, with_references};
 use super::steps::{self, Step};
 use super::trash::{Trashed, bin, trashed};
 use super::{Index, Scanner, folder_of, is_within, joined, name_of, symlinks};
-use crate::safe_write;
 
 #[derive(Clone, Debug)]
 pub struct Operation {

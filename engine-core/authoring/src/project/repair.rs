@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 
 use engine_core::assets::{AssetId, AssetKind, HandleFile, handle_path};
 use engine_core::document::Document;
-use engine_core::{Diagnostic, text};
+use engine_core::{Diagnostic, safe_write, text};
 
 use super::matching::{self, Findings, shared_tail};
 use super::model_links::{is_companion, passes_over_a_namesake, wanted_link, wanted_links};
 use super::stand_ins::{self, Rewrites};
 use super::{Choice, Index, Scanner, folder_of};
-use crate::safe_write;
 
 type Renumbering = BTreeMap<AssetId, AssetId>;
 

@@ -7,13 +7,12 @@ use std::time::{Duration, SystemTime};
 
 use engine_core::assets::{AssetId, AssetKind, Catalog, Entry, HandleFile, Sources};
 use engine_core::model::ModelSettings;
-use engine_core::{Diagnostic, text};
+use engine_core::{Diagnostic, safe_write, text};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::facts::Facts;
 use super::{File, Index, ignored_folder, stand_ins};
-use crate::safe_write;
 
 const CACHE_FILE: &str = ".quintet/index-1.json";
 /// A file this new could change again without its time changing, on a file system with a coarse clock.

@@ -3,11 +3,10 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use engine_core::{Diagnostic, text};
+use engine_core::{Diagnostic, safe_write, text};
 use serde::{Deserialize, Serialize};
 
 use super::{TRASH, symlinks};
-use crate::safe_write;
 
 const PENDING: &str = ".quintet/pending";
 

@@ -223,7 +223,12 @@ impl Exporter {
 }
 
 /// A `.gltf` and its `buffer`, or without one a `.glb`.
-pub fn files(game: &mut Game, name: &str, out: &Path, buffer: Option<&Path>) -> Result<Vec<(PathBuf, Vec<u8>)>, Diagnostic> {
+pub fn files(
+    game: &mut Game,
+    name: &str,
+    out: &Path,
+    buffer: Option<&Path>,
+) -> Result<Vec<(PathBuf, Vec<u8>)>, Diagnostic> {
     let is_binary = buffer.is_none();
     let refusal = |cause| Diagnostic::error(out, cause);
     let mut exporter = Exporter { out: Writer::new(is_binary), ..Exporter::default() };

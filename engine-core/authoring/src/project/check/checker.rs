@@ -5,11 +5,10 @@ use std::path::Path;
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 use engine_core::assets::AssetKind;
-use engine_core::{Diagnostic, text};
+use engine_core::{Diagnostic, safe_write, text};
 use rayon::prelude::*;
 
 use crate::project::Index;
-use crate::safe_write;
 
 /// Keeps each asset's problems under a hash of all that they depend on.
 pub struct Checker {
