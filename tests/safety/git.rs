@@ -97,7 +97,8 @@ fn assert_marked(root: &Path) {
 
 #[test]
 fn a_side_that_cannot_be_merged_is_named_and_leaves_a_mark() {
-    let changes: [(fn(&str) -> String, &str); 3] = [
+    type Change = fn(&str) -> String;
+    let changes: [(Change, &str); 3] = [
         (|text| text[..300].to_owned(), "in ours, the file is cut off; nothing was merged"),
         (|text| text.replace("version: 1", "version: 99"), "in ours, it is from a newer Quintet"),
         (|_| String::new(), "in ours, the file is empty"),

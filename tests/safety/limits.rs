@@ -30,10 +30,12 @@ fn a_file_declares_2000_components_and_more_are_refused() {
             "game/many.components.ron",
             fixtures::level(&records).replace("kind: Level", "kind: Components"),
         );
+        quintet(folder.path(), &["scan", "game"]);
         quintet(folder.path(), &["check", "game"])
     };
     check(2000).ok();
-    check(2001).fails_saying(&["many.components.ron", "limit of 2000"]);
+    let refused = check(2001);
+    assert!(refused.status == 1 && refused.out.contains("C2001 is past the limit of 2000"), "{}", refused.out);
 }
 
 #[test]

@@ -156,6 +156,8 @@ fn a_bake_reaches_the_disk_only_with_a_save_and_can_be_undone_after_it() {
     window.press(CTRL, Key::S);
     assert_ne!(page().unwrap(), first);
     window.press(CTRL, Key::Z);
+    assert!(window.shows("Settings changed"));
+    window.press(CTRL, Key::Z);
     window.press(CTRL, Key::S);
     assert!(page().unwrap() == first && !sandbox.project().join("round_1.png").exists());
 }

@@ -23,6 +23,8 @@ static MOCK: LazyLock<PathBuf> = LazyLock::new(|| {
 /// Runs other tests of this program with the mock preloaded.
 fn run_on(disk: &str, tests: &[&str]) {
     let mut command = Command::new(std::env::current_exe().unwrap());
+    // A program that one test starts would count, for a moment, as a holder of another's journal.
+    command.arg("--test-threads=1");
     let output = command.args(tests).env("LD_PRELOAD", &*MOCK).env(DISK, disk).output().unwrap();
     let said = String::from_utf8_lossy(&output.stdout);
     assert!(output.status.success() && !said.contains("ok. 0 passed"), "on {disk}: {said}");

@@ -62,6 +62,13 @@ impl Held {
     }
 }
 
+/// A program that is being started shares the descriptor for a moment, so closing it would not be enough.
+impl Drop for Held {
+    fn drop(&mut self) {
+        _ = self.file.unlock();
+    }
+}
+
 /// How many descriptors of running programs lead to `path`, where the system lists those as Linux does.
 fn times_open(path: &Path) -> usize {
     let real = crate::project::real_path(path);
