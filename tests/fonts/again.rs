@@ -103,3 +103,24 @@ fn slicing_leaves_a_font_from_another_source_alone() {
     run(&root, "font slice sheet.png --chars AVT --afresh -o a.font.ron").ok();
     assert_eq!(data(&root.join("a.font.ron")).glyphs.len(), 3);
 }
+
+#[test]
+fn slicing_again_keeps_each_setting_that_is_not_given() {
+    let (_folder, root) = project();
+    let file = root.join("a.font.ron");
+    run(&root, "font slice sheet.png --chars AVT --grid 20x32 --monospace -o a.font.ron").ok();
+    let first = data(&file);
+    run(&root, "font slice sheet.png --chars AVT -o a.font.ron").ok();
+    assert_eq!(data(&file), first);
+    run(&root, "font slice sheet.png --chars AVT --afresh -o a.font.ron").ok();
+    assert!(glyph(&data(&file), 'V').advance < glyph(&data(&file), 'T').advance);
+}
+
+#[test]
+fn baking_leaves_a_painted_font_alone() {
+    let (_folder, root) = project();
+    run(&root, "font slice sheet.png --chars AVT -o a.font.ron").ok();
+    let before = data(&root.join("a.font.ron"));
+    run(&root, "font bake a.ttf --size 16 -o a.font.ron").fails_saying(&["a.font.ron", "painted"]);
+    assert_eq!(data(&root.join("a.font.ron")), before);
+}

@@ -175,3 +175,15 @@ fn deleting_a_parameter_in_use_asks_and_never_opens_a_transition() {
     window.enter("pace");
     assert_eq!((name(&mut window, 81), uses(&mut window)), (None, [pace; 3]));
 }
+
+#[test]
+fn an_event_goes_to_the_clip_of_the_state_that_was_clicked_last() {
+    let (_sandbox, mut window) = open();
+    window.click("Timeline");
+    window.click("Clips");
+    window.click("side");
+    window.click("State Up");
+    window.click("Add event");
+    let clips: Vec<_> = window.workspace().document.all::<Timeline>().map(|(_, it)| it.clip.to_string()).collect();
+    assert!(clips.len() == 1 && clips[0].ends_with("#clip/up"), "{clips:?}");
+}

@@ -34,3 +34,16 @@ fn characters_typed_straight_after_t_go_to_the_boxes() {
     let left_edges = ['s', 'd', 'g'].map(|letter| font.glyph(&letter.into()).map(|(_, glyph)| glyph.x));
     assert_eq!(left_edges, [Some(4), Some(22), Some(40)]);
 }
+
+#[test]
+fn the_characters_of_a_slicing_are_saved_before_it_is_applied() {
+    let (sandbox, mut window) = on_sheet();
+    window.click("Characters");
+    window.type_text("AVT");
+    window.press(CTRL, Key::S);
+    assert_eq!(window.steps(), ["Set up the slicing"]);
+    window.stop();
+    let window: Driver<FontEditor> = start(&sandbox, &sandbox.project().join("sheet.font.ron"));
+    assert_eq!(window.value_of("Characters"), "AVT");
+    assert!(window.shows("Found 3 glyphs, one for each character"));
+}

@@ -145,3 +145,17 @@ fn a_fonts_page_and_a_graphs_model_have_stand_ins_too() {
     }
     assert_eq!(fs::read_dir(project.at("../out")).unwrap().count(), 2);
 }
+
+#[test]
+fn a_file_that_the_other_branch_has_moved_stands_in_for_its_stray_handle() {
+    let project = merged();
+    let hash = engine_core::text::content_hash(&png([200, 30, 30, 255]));
+    project.run(&["move", "brick.png", "textures/"]).ok();
+    let material = fixtures::material(r#"unlit: true, base_color_texture: "@51""#);
+    project.write("wall.material.ron", recording(material, &[(51, "brick.png")]));
+    let stray = format!(r#"(id: "{}", path: "brick.png", kind: Texture, hash: "{hash:016x}")"#, id(51));
+    project.write("brick.png.handle", stray);
+    project.scan();
+    assert!(project.read("wall.material.ron").contains(&id(61)));
+    assert_eq!(project.rendered().0, [200, 30, 30]);
+}

@@ -166,15 +166,36 @@ fn a_value_that_equals_the_default_of_either_side_survives() {
 }
 
 #[test]
+fn a_value_follows_a_rename_that_is_reverted() {
+    let repository = Repository::new();
+    repository.on("ours", |it| it.rename(2, "angle"));
+    repository.on("ours", |it| it.replace(LEVEL, "Back", "Rear"));
+    repository.git("revert --no-edit HEAD~");
+    assert_clean_with(&repository, true, ["10.0", "90.0"]);
+}
+
+#[test]
+fn a_former_name_is_not_given_to_another_field() {
+    let repository = Repository::new();
+    repository.rename(2, "angle");
+    let index = Scanner::new(&repository.root).repair().0;
+    let refusal = Rename::plan(&index, &repository.root.join(COMPONENTS), id(3), "swing").err().unwrap();
+    assert!(refusal.message.starts_with("angle was named swing"), "{refusal}");
+    repository.replace(COMPONENTS, "speed", "swing");
+    assert!(quintet(&repository.root, &["check"]).out.contains("angle was named swing"));
+}
+
+#[test]
 fn a_value_follows_a_rename_on_the_other_side() {
     let by_hand = |it: &Repository| {
         it.replace(COMPONENTS, "swing", "angle");
         it.replace(LEVEL, "swing", "angle");
     };
     let swap = |it: &Repository| {
-        for (number, name) in [(2, "spare"), (3, "swing"), (2, "speed")] {
-            it.rename(number, name);
+        for (old, new) in [("swing", "spare"), ("speed", "swing"), ("spare", "speed")] {
+            it.replace(COMPONENTS, old, new);
         }
+        it.replace(LEVEL, "swing", "speed");
     };
     let renames: [&dyn Fn(&Repository); 4] = [&|it| it.rename(2, "angle"), &|it| it.rename(1, "Gate"), &by_hand, &swap];
     for rename in renames {

@@ -174,3 +174,22 @@ fn a_second_conflict_in_a_field_keeps_the_first() {
     let offered: Vec<_> = merge::conflicts(&second).into_iter().map(|(_, it)| it.theirs.0.to_string()).collect();
     assert_eq!(offered, ["3.0", "4.0"]);
 }
+
+#[test]
+fn an_event_that_the_sides_rename_in_two_ways_conflicts() {
+    let named = |name: &str| graph(&[(1, &timeline(&format!(r#"(name: "{name}", time: 0.4)"#)))]);
+    let (result, said) = merged(&named("step"), &named("left"), &named("foot"));
+    assert_eq!(said.len(), 1);
+    assert_each_side_can_be_had(&result, &named("left"), &named("foot"));
+}
+
+#[test]
+fn two_new_flags_with_one_number_conflict() {
+    let field =
+        [(1, r#"name: "Door", Declaration: ()"#), (2, r#"name: "traits", parent: "@1", Property: (kind: Flags)"#)];
+    let with = |flags: &[(u32, &str)]| document(AssetKind::Components, &[&field, flags].concat());
+    let ours = with(&[(3, r#"name: "Locked", parent: "@2", Choice: (number: 4)"#)]);
+    let theirs = with(&[(4, r#"name: "Heavy", parent: "@2", Choice: (number: 4)"#)]);
+    let (_, said) = merged(&with(&[]), &ours, &theirs);
+    assert!(said.len() == 1 && said[0].contains("Choice.number"), "{said:?}");
+}

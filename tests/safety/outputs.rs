@@ -262,3 +262,30 @@ fn a_project_is_not_made_around_another() {
     let folder = with_project();
     assert_refused(folder.path(), "new .", &["game", "projects cannot nest"]);
 }
+
+#[test]
+fn a_file_of_the_project_that_another_program_made_is_not_replaced() {
+    let (_folder, root) = with_samples();
+    write(&root, "balance.json", r#"{ "gold": 10 }"#);
+    write(&root, "hud.fnt", "common lineHeight=8\npage id=0 file=\"letters.png\"\nchar id=65");
+    for line in [
+        "export yard.level.ron -o balance.json",
+        "export sign.font.ron -o hud.fnt",
+        "simulate hero.anim.ron --seconds 0.1 --trace balance.json",
+    ] {
+        assert_refused(&root, line, &["Quintet did not make"]);
+    }
+}
+
+#[test]
+fn an_import_replaces_no_other_models_texture() {
+    let folder = with_project();
+    for (name, color) in [("rock", [255, 0, 0, 255]), ("tree", [0, 255, 0, 255])] {
+        write(folder.path(), &format!("{name}/{name}.gltf"), fixtures::textured_square("color.png").to_string());
+        write(folder.path(), &format!("{name}/color.png"), fixtures::png(color));
+    }
+    run(folder.path(), "import rock/rock.gltf --into game").ok();
+    assert_refused(folder.path(), "import tree/tree.gltf --into game --overwrite", &["rock.gltf uses this file"]);
+    write(folder.path(), "rock/color.png", fixtures::png([0, 0, 255, 255]));
+    run(folder.path(), "import rock/rock.gltf --into game --overwrite").ok();
+}

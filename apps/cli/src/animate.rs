@@ -132,7 +132,7 @@ impl Simulate {
         }
         let mut outputs = Outputs::made_from([self.graph.clone()]);
         if let Some(file) = &self.trace {
-            outputs.claim(file, || Maker::Unknown)?;
+            outputs.claim(file, || if Trace::read(file).is_ok() { Maker::Quintet } else { Maker::Unknown })?;
         }
         let (mut animator, mut settings) = (Animator::new(graph.clone()), self.set.clone());
         settings.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -21,7 +21,7 @@ const DEFAULT_RANGE: f32 = 4.0;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Finds the glyphs on a sheet, and assigns characters in reading order. Slicing again keeps manual changes
+    /// Finds the glyphs on a sheet, and assigns characters in reading order. Slicing again keeps manual changes and settings
     Slice {
         image: PathBuf,
         #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
@@ -32,7 +32,7 @@ pub enum Command {
         /// Give every glyph the same advance
         #[arg(long)]
         monospace: bool,
-        /// Drop the font's manual changes, and its other sheets
+        /// Drop the font's manual changes, its earlier settings, and its other sheets
         #[arg(long)]
         afresh: bool,
         #[arg(short, long, value_name = "NAME.font.ron")]
@@ -122,16 +122,17 @@ impl Command {
     pub fn run(self) -> Result<(), Failure> {
         match self {
             Self::Slice { image, chars, grid, monospace, afresh, output } => {
-                let layout = grid.map_or(Layout::Automatic, |cell| Layout::Grid {
-                    cell: cell.as_vec2(),
-                    start: Vec2::ZERO,
-                    gap: Vec2::ZERO,
-                });
-                slice(
-                    &image,
-                    &Slicing { layout, characters: chars, monospace, adds_space: false, starts_afresh: afresh },
-                    Making::at(&output)?,
-                )
+                let making = Making::at(&output)?;
+                let kept = Slicing::kept_in(&FontData::of(&making.document).font).filter(|_| !afresh);
+                let mut how = Slicing { characters: chars, starts_afresh: afresh, ..kept.unwrap_or_default() };
+                how.monospace |= monospace;
+                if let Some(cell) = grid.map(|cell| cell.as_vec2()) {
+                    how.layout = match how.layout {
+                        Layout::Grid { start, gap, .. } => Layout::Grid { cell, start, gap },
+                        _ => Layout::Grid { cell, start: Vec2::ZERO, gap: Vec2::ZERO },
+                    };
+                }
+                slice(&image, &how, making)
             }
             Self::Bake { font, size, chars, mode, range, padding, output } => {
                 bake(&font, Making::at(&output)?, |bake| {
@@ -179,6 +180,15 @@ fn slice(sheet: &Path, how: &Slicing, mut making: Making) -> Result<(), Failure>
         image.is_some_and(|image| std::fs::read(image).ok() == std::fs::read(sheet).ok())
     };
     let known = data.font.pages.iter().position(shows_sheet);
+    let images = data.font.pages.iter().filter_map(|page| page.find(&making.path, &catalog));
+    let mut namesakes = images.filter(|image| image.file_name() == sheet.file_name());
+    if known.is_none()
+        && catalog.relative(&project::resolved(sheet)).is_none()
+        && let Some(copy) = namesakes.next()
+    {
+        let cause = "the project's copy of the sheet is different; update it with `quintet import --overwrite` first";
+        return Err(Diagnostic::error(copy, cause).into());
+    }
     if known.is_none() && !data.glyphs.is_empty() && !how.starts_afresh {
         let cause = "this font was not made from that sheet, so it was left alone; `--afresh` replaces it";
         return Err(Diagnostic::error(&making.path, cause).into());
@@ -196,12 +206,19 @@ fn slice(sheet: &Path, how: &Slicing, mut making: Making) -> Result<(), Failure>
         report([&Diagnostic::warning(&making.path, cause)]);
     }
     sliced.apply(&mut data, page);
+    how.keep_in(&mut data.font);
     let edited = making.document.transact("Slice", |tx| font::edit(tx, |old| *old = data));
     making.save(edited, &index)
 }
 
 fn bake(typeface: &Path, mut making: Making, adjust: impl FnOnce(&mut Bake)) -> Result<(), Failure> {
-    let ((id, index), record) = (making.source(typeface, AssetKind::Typeface)?, FontData::of(&making.document).id);
+    let data = FontData::of(&making.document);
+    let record = data.id;
+    if data.font.baked.is_none() && data.glyphs.iter().any(|(_, glyph)| !glyph.area().is_empty()) {
+        let cause = "this font was painted or imported, so it was left alone; choose another name";
+        return Err(Diagnostic::error(&making.path, cause).into());
+    }
+    let (id, index) = making.source(typeface, AssetKind::Typeface)?;
     let mut settings = Bake { typeface: id.into(), ..making.document.component(record).unwrap_or_default() };
     adjust(&mut settings);
     let baked = bake::bake(&settings, &index.catalog, &making.path)?;

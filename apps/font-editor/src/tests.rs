@@ -201,3 +201,19 @@ fn removing_a_page_asks_before_its_glyphs_go() {
     window.click("Remove");
     assert!(data(&mut window).font.pages.is_empty() && order(&mut window).is_empty());
 }
+
+#[test]
+fn a_save_never_changes_the_page_of_a_copy_that_was_made_after_the_bake() {
+    let sandbox = Sandbox::default();
+    let mut window: Window = Driver::start(&sandbox, Some(&sandbox.write("round.ttf", fixtures::typeface())));
+    let read = |name: &str| std::fs::read(sandbox.project().join(name)).unwrap();
+    window.press(CTRL, Key::S);
+    window.wait_until("the page is in the project", |it| it.workspace().catalog().at("round_0.png").is_some());
+    let (id, page) = (data(&mut window).id, read("round_0.png"));
+    window.workspace().edit("Size", |tx| tx.update(id, |bake: &mut engine_core::font::Bake| bake.size = 64.0));
+    window.press(PLAIN, Key::F5);
+    sandbox.write("copy.font.ron", read("round.font.ron"));
+    window.wait_until("the copy is in the project", |it| it.workspace().catalog().at("copy.font.ron").is_some());
+    window.press(CTRL, Key::S);
+    assert!(read("round_0.png") == page && read("round_1.png") != page);
+}

@@ -191,7 +191,8 @@ fn convention(ui: &mut Ui, form: &mut Form, texture: &AssetRef) {
     form.row(ui, &About::new("convention", "Convention", doc), None, |ui, form| {
         for (normals, name) in [(NormalConvention::OpenGl, "OpenGL"), (NormalConvention::DirectX, "DirectX")] {
             if ui.selectable_label(settings.normals == normals, name).clicked() && settings.normals != normals {
-                form.workspace.set_import_settings(texture.id, &TextureSettings { normals, ..settings.clone() });
+                let switched = TextureSettings { normals, ..settings.clone() };
+                form.workspace.edit_import_settings("Switch the convention", texture.id, &switched);
             }
         }
     });

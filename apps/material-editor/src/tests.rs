@@ -121,6 +121,13 @@ fn a_dropped_set_with_a_direct_x_normal_map_becomes_a_material() {
     assert!(surface.base_color_map.is_some() && surface.opacity_map.is_some() && surface.metallic == 0.0);
     assert_eq!(surface.roughness_map.as_ref().unwrap().channel, Channel::Red);
     assert_eq!(surface.normal_map.as_ref().unwrap().image.to_srgb().get_pixel(0, 0).0, [1, 156, 250, 255]);
+
+    let green = |it: &mut Window| it.app().editor.live.surface.normal_map.as_ref().unwrap().image.to_srgb()[(0, 0)][1];
+    window.click("OpenGL");
+    window.wait_until("the map is loaded again", |it| green(it) == 100);
+    assert_eq!(window.steps(), ["Switch the convention"]);
+    window.press(CTRL, Key::Z);
+    window.wait_until("the switch is undone", |it| green(it) == 156);
 }
 
 #[test]

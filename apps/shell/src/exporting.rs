@@ -24,16 +24,23 @@ impl Workspace {
         });
     }
 
-    /// It is the file that is exported, so that is saved first.
     pub(crate) fn export_as(&mut self, ending: &'static str) {
-        self.save(move |this| this.pick_export(ending, Self::export_to));
+        self.pick_export_and_save(ending, Self::export_to);
+    }
+
+    /// It is the file that is exported, so the document is saved. Cancelling the dialog leaves its file alone.
+    fn pick_export_and_save(&mut self, ending: &'static str, then: impl FnOnce(&mut Self, PathBuf) + 'static) {
+        if self.document.path().is_none() {
+            return self.save(move |this| this.pick_export(ending, then));
+        }
+        self.pick_export(ending, |this, out| this.save(|this| then(this, out)));
     }
 
     fn export_to(&mut self, out: PathBuf) {
         let (Some(file), catalog) = (self.document.path().map(Path::to_owned), self.assets.catalog().clone()) else {
             return;
         };
-        let done = format!("Exported {}", self.short_path(&out));
+        let done = format!("Exported {} from the saved file", self.short_path(&out));
         self.spawn(
             "Exporting",
             move |_| export::export(&file, &out, None, catalog),
@@ -67,9 +74,7 @@ impl Workspace {
         };
         match self.export_on_save() {
             Some(_) => set(self, None),
-            None => self.save(move |this| {
-                this.pick_export(export::endings(this.kind())[0], move |this, out| set(this, Some(out)))
-            }),
+            None => self.pick_export_and_save(export::endings(self.kind())[0], move |this, out| set(this, Some(out))),
         }
     }
 }

@@ -6,9 +6,10 @@ use authoring::FileChange;
 use authoring::import::{Role, extract_materials, materials_from_textures};
 use authoring::project::{Index, Operation, Scanner};
 use authoring::rename::{Planned, Rename};
-use engine_core::assets::{AssetId, AssetKind};
+use engine_core::assets::{AssetId, AssetKind, HandleFile};
 use engine_core::document::{Document, RecordId};
 use engine_core::level::Hierarchy;
+use engine_core::reflect::Value;
 use engine_core::text::counted;
 use engine_core::{Diagnostic, Reflect, declared};
 
@@ -198,12 +199,23 @@ impl Workspace {
         self.set_settings_value(id, settings.to_value());
     }
 
-    pub(crate) fn set_settings_value(&mut self, id: AssetId, value: engine_core::reflect::Value) {
-        let index = self.index();
-        let handle = index.catalog.entry(id).and_then(|entry| index.handles.get(&entry.path));
-        if let Some((mut handle, schema)) = handle.and_then(|handle| Some((handle.clone(), handle.kind.settings()?))) {
-            handle.set_settings_value(&schema, &value);
+    /// As [`Self::set_import_settings`], from a panel that edits the document: it becomes one of the document's steps.
+    pub fn edit_import_settings<T: Reflect>(&mut self, label: &'static str, id: AssetId, settings: &T) {
+        if let Some(handle) = self.handle_with_settings(id, &settings.to_value()) {
+            self.operate_as_step(label, move |index| Operation::change_handle(index, &handle));
+        }
+    }
+
+    pub(crate) fn set_settings_value(&mut self, id: AssetId, value: Value) {
+        if let Some(handle) = self.handle_with_settings(id, &value) {
             self.operate(move |index| Operation::change_handle(index, &handle), |_, _| ());
         }
+    }
+
+    fn handle_with_settings(&self, id: AssetId, settings: &Value) -> Option<HandleFile> {
+        let index = self.index();
+        let mut handle = index.handles.get(&index.catalog.entry(id)?.path)?.clone();
+        handle.set_settings_value(&handle.kind.settings()?, settings);
+        Some(handle)
     }
 }

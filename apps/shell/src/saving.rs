@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use authoring::{OpenDocument, SaveError, SaveJob, project};
+use engine_core::Diagnostic;
 use engine_core::assets::{self, AssetKind};
 
 use crate::Workspace;
@@ -48,9 +49,24 @@ impl Workspace {
                 path if this.document.path() != Some(&path) && this.is_used_by_document(&path) => {
                     this.warn("This document uses that file, so it was not replaced; choose another name")
                 }
+                path if this.document.path() != Some(&path) => match this.make_way_for(&path) {
+                    Ok(()) => this.write(path, |job| job, Box::new(then)),
+                    Err(problem) => this.report(&problem),
+                },
                 path => this.write(path, |job| job, Box::new(then)),
             });
         });
+    }
+
+    /// Refuses to replace an asset that is in use, and keeps a copy of any other in the trash.
+    fn make_way_for(&self, file: &Path) -> Result<(), Diagnostic> {
+        let index = self.index();
+        let Some(path) = index.catalog.relative(file).filter(|_| file.is_file()) else { return Ok(()) };
+        if let Some(user) = index.dependents(std::slice::from_ref(&path)).first() {
+            let cause = format!("{user} uses this file, so it was not replaced; choose another name");
+            return Err(Diagnostic::error(file, cause));
+        }
+        project::copy_to_trash(&index, &path)
     }
 
     /// At any depth, as a prefab inside a prefab is.

@@ -1,7 +1,7 @@
 //! The one writer for what is made from assets: exports, pictures, traces and merges.
 //!
 //! An operation claims each of its files before it does its work, and then writes them together. A claim is refused
-//! if the file is an input, another asset, or something that an asset uses.
+//! if the file is an input, another asset, something that an asset uses, or a project's file from another program.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -72,9 +72,15 @@ impl Outputs {
         if let Some(user) = self.usage.users_of(file).first() {
             return Some(format!("{} uses this file", user.display()));
         }
-        let kind = AssetKind::of(file).or(AssetKind::of(real_path(file)))?;
+        if file.metadata().is_ok_and(|it| it.len() == 0) {
+            return None;
+        }
+        let Some(kind) = AssetKind::of(file).or(AssetKind::of(real_path(file))) else {
+            let is_projects = maker != Maker::Quintet && assets::find_root(&real_path(file)).is_some();
+            return is_projects
+                .then(|| "that would replace a file of the project that Quintet did not make".to_owned());
+        };
         let is_asset = match maker {
-            _ if file.metadata().is_ok_and(|it| it.len() == 0) => false,
             Maker::Quintet => assets::handle_path(file).exists(),
             Maker::Unknown if matches!(kind, AssetKind::Model | AssetKind::Texture) => self.usage.is_asset(file),
             _ => true,

@@ -1,5 +1,6 @@
 //! Renames a declared component, field, variant or flag, and carries its values over in every level.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -52,6 +53,31 @@ fn renamed(value: &Value, path: &[(String, bool)], new: &str) -> Value {
         }
         _ => value.clone(),
     }
+}
+
+/// The name of a sibling of `id` that once had `name`.
+fn former_bearer<'a>(declarations: &'a Document, id: RecordId, name: &str) -> Option<&'a str> {
+    let parent = declarations.record(id)?.parent();
+    let mut siblings = declarations.records().filter(|(other, record)| *other != id && record.parent() == parent);
+    let had_it = |record: &Record| declared::former_names(record).iter().any(|former| former == name);
+    siblings.find(|(_, record)| had_it(record)).map(|(_, record)| record.name())
+}
+
+/// A warning for each declaration whose name is a sibling's former one, as a hand edit can leave it.
+pub fn reused_names(declarations: &Document, file: &Path) -> Vec<Diagnostic> {
+    let mut bearers = BTreeMap::new();
+    for (_, record) in declarations.records() {
+        for former in declared::former_names(record) {
+            bearers.insert((record.parent(), former), record.name());
+        }
+    }
+    let warning = |(id, record): (RecordId, &Record)| {
+        let name = record.name();
+        let other = bearers.get(&(record.parent(), name.to_owned())).filter(|other| **other != name)?;
+        let cause = format!("{other} was named {name}, so a level from before that gives its values to the wrong one");
+        Some(Diagnostic::warning(file, format!("{cause}; rename {name}")).about(id))
+    };
+    declarations.records().filter_map(warning).collect()
 }
 
 /// The schema that lies at the end of a path of fields and variants.
@@ -114,7 +140,7 @@ impl Rename {
 
     /// Plans the same renaming for the project as it is now. Refuses if the old name is no longer the declared one.
     pub fn plan_again(&self, index: &Index) -> Result<Planned, Diagnostic> {
-        let planned = Self::plan(index, &self.file, self.id, &self.new)?;
+        let planned = Self::plan_any_name(index, &self.file, self.id, &self.new)?;
         if planned.rename.path.last() != self.path.last() {
             return Err(Diagnostic::error(&self.file, "that has been renamed again since, so nothing was done"));
         }
@@ -123,6 +149,15 @@ impl Rename {
 
     /// `id` is a record of the components file at `file`.
     pub fn plan(index: &Index, file: &Path, id: RecordId, new: &str) -> Result<Planned, Diagnostic> {
+        let declarations = Document::read(file, &declared::format())?.document;
+        if let Some(other) = former_bearer(&declarations, id, new) {
+            let cause = format!("{other} was named {new}, and levels on other branches may still call it so");
+            return Err(Diagnostic::error(file, format!("{cause}; choose another name")));
+        }
+        Self::plan_any_name(index, file, id, new)
+    }
+
+    fn plan_any_name(index: &Index, file: &Path, id: RecordId, new: &str) -> Result<Planned, Diagnostic> {
         let mut own = Document::read(file, &declared::format())?.document;
         let mut lineage: Vec<_> =
             Hierarchy::new(&own).lineage(id).filter_map(|id| Some((id, own.record(id)?.clone()))).collect();

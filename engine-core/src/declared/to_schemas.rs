@@ -150,7 +150,7 @@ impl<'a> Declarations<'a> {
                 AssetRef::schema()
             }
             PropertyKind::Entity { with } => {
-                hints.record = with.into();
+                hints.record = self.current_name(with).into();
                 RecordId::schema()
             }
         };
@@ -170,6 +170,16 @@ impl<'a> Declarations<'a> {
             optional: false,
             is_declared: true,
         }
+    }
+
+    /// Another branch may have renamed the component that a field asks for.
+    fn current_name(&self, component: String) -> String {
+        let components = || self.hierarchy.children(None).filter_map(|id| self.document.record(id));
+        if components().any(|record| record.name() == component) {
+            return component;
+        }
+        let renamed = components().find(|record| super::former_names(record).contains(&component));
+        renamed.map_or(component.clone(), |record| record.name().to_owned())
     }
 
     fn variants(&mut self, id: RecordId) -> Schema {

@@ -21,6 +21,8 @@ const LANES: [(&str, &str, &str); 2] = [("Events", "event", "event"), ("Markers"
 #[derive(Default)]
 pub struct TimelinePanel {
     clip: Option<(AssetRef, Asset<Model>)>,
+    /// The clip of the selection, when the panel was last shown.
+    selected: Option<AssetRef>,
     /// The event or marker that the keys act on.
     chosen: Option<Slot>,
     /// Its name as typed so far, and whether the field has yet to take the keyboard.
@@ -103,9 +105,13 @@ impl TimelinePanel {
     }
 
     /// Shows the clip that is played alone, or else the selected one, or else the one shown before.
-    fn follow_selection(&mut self, workspace: &mut Workspace, player: &Player) {
+    fn follow_selection(&mut self, workspace: &mut Workspace, player: &mut Player) {
         let shown = self.clip.as_ref().map(|(clip, _)| clip.clone());
         let selected = workspace.selection.active().and_then(|id| rig::clip_of(&workspace.document, id));
+        let is_just_selected = std::mem::replace(&mut self.selected, selected.clone()) != selected;
+        if is_just_selected && selected.is_some() && player.solo.is_some() {
+            player.go_live();
+        }
         let wanted = player.solo.as_ref().map(|(clip, _)| clip.clone()).or(selected).or(shown.clone());
         if wanted != shown || self.chosen_cue(workspace).is_none() {
             self.chosen = None;

@@ -17,11 +17,13 @@ pub struct Slicer {
     how: Slicing,
     /// The image that was last looked at.
     seen: Option<Arc<Image>>,
+    /// The settings that the font had when the panel was last shown.
+    kept: Option<Slicing>,
 }
 
 impl Default for Slicer {
     fn default() -> Self {
-        Self { how: Slicing { adds_space: true, ..Slicing::default() }, seen: None }
+        Self { how: Slicing { adds_space: true, ..Slicing::default() }, seen: None, kept: None }
     }
 }
 
@@ -32,6 +34,8 @@ impl Slicer {
         };
         let is_new = self.seen.replace(image.clone()).is_none_or(|seen| !Arc::ptr_eq(&seen, &image));
         let mut slices = is_new && (model.proposal.is_some() || model.on_page().next().is_none());
+        slices |= self.follow_font(model) && model.proposal.is_some();
+        let before = self.how.clone();
         widgets::page(ui, |ui| {
             slices |= Draft::edit(ui, workspace, &mut self.how, &[]);
             ui.add_space(4.0);
@@ -58,10 +62,30 @@ impl Slicer {
                 say_what_is_kept(ui, model, self.how.starts_afresh);
             }
         });
+        if before != (Slicing { starts_afresh: before.starts_afresh, ..self.how.clone() }) {
+            self.keep_settings(ui, workspace, model);
+        }
         if slices {
             model.propose(Some(slice::slice(&image, &self.how)));
             ui.request_repaint();
         }
+    }
+
+    /// Takes over the font's settings if they have changed, as they do on Undo. Returns whether they had.
+    fn follow_font(&mut self, model: &Model) -> bool {
+        let kept = Slicing::kept_in(&model.data.font);
+        if kept == self.kept {
+            return false;
+        }
+        self.how = Slicing { starts_afresh: self.how.starts_afresh, ..kept.clone().unwrap_or(Self::default().how) };
+        self.kept = kept;
+        true
+    }
+
+    /// The settings are part of the font, so that typed characters are saved and recovered before they are applied.
+    fn keep_settings(&self, ui: &Ui, workspace: &mut Workspace, model: &Model) {
+        let owner = ui.ctx().dragged_id().or(ui.memory(|memory| memory.focused())).unwrap_or(ui.id());
+        workspace.gesture(owner, "Set up the slicing", |tx| tx.update(model.data.id, |font| self.how.keep_in(font)));
     }
 }
 

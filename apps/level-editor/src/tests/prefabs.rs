@@ -147,3 +147,28 @@ fn save_as_never_replaces_a_prefab_that_the_level_uses() {
     let lamp = std::fs::read_to_string(desk.sandbox.project().join("lamp.level.ron")).unwrap();
     assert_eq!(lamp, fixtures::level(LAMP));
 }
+
+#[test]
+fn save_as_spares_what_another_level_uses_and_keeps_any_other_file_in_the_trash() {
+    let mut desk = street();
+    desk.sandbox.write("old.level.ron", fixtures::level(LAMP));
+    desk.press(Modifiers::COMMAND, Key::N);
+    desk.command("Save as");
+    desk.enter("lamp");
+    desk.click("Replace");
+    assert!(desk.shows("yard.level.ron uses this file"));
+    desk.command("Save as");
+    desk.enter("old");
+    desk.click("Replace");
+    let trashed = authoring::project::trashed(&desk.workspace().index());
+    assert!(desk.app().title().starts_with("old.level.ron -") && trashed[0].paths == ["old.level.ron"]);
+}
+
+#[test]
+fn cancelling_an_export_saves_nothing() {
+    let mut desk = street();
+    desk.brighten_left_bulb();
+    desk.command("Export as GLB");
+    desk.key(Key::Escape);
+    assert!(desk.workspace().document.is_dirty());
+}

@@ -66,6 +66,18 @@ impl Workspace {
         });
     }
 
+    /// Runs a plan as a step in the document's own history, though it changes no record.
+    pub(crate) fn operate_as_step(
+        &mut self,
+        label: &'static str,
+        plan: impl FnOnce(&Index) -> Result<Operation, Diagnostic> + Send + 'static,
+    ) {
+        self.run_operation(
+            |scanner| plan_and_run(scanner, |index| Ok((plan(index)?, ()))),
+            move |this, operation, ()| this.document.record_files(label, FileChange::Operation(operation)),
+        );
+    }
+
     /// An operation that `actions` begins after an edit of the document joins that edit's undo step.
     pub fn as_one_step(&mut self, actions: impl FnOnce(&mut Self)) {
         self.document.commit_gesture();

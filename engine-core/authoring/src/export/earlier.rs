@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use engine_core::model::{link, split_glb};
 use engine_core::text;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::outputs::Maker;
 
@@ -75,4 +75,19 @@ impl EarlierGltf {
 pub fn is_our_schema(file: &Path) -> bool {
     let schema = text::read_file(file).ok().and_then(|bytes| parse::<JsonSchema>(&bytes, file));
     schema.is_some_and(|schema| schema.title.starts_with("A Quintet "))
+}
+
+/// The fields that every JSON export has.
+#[derive(Deserialize)]
+#[expect(dead_code, reason = "it only matters that they are there")]
+struct JsonExport {
+    #[serde(rename = "$schema")]
+    schema: IgnoredAny,
+    kind: IgnoredAny,
+    records: IgnoredAny,
+}
+
+pub fn json_maker(file: &Path) -> Maker {
+    let export = std::fs::read(file).ok().and_then(|bytes| parse::<JsonExport>(&bytes, file));
+    if export.is_some() { Maker::Quintet } else { Maker::Unknown }
 }

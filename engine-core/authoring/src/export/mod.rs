@@ -17,7 +17,7 @@ use engine_core::runtime::Game;
 
 use self::earlier::EarlierGltf;
 pub use self::json::number;
-use crate::outputs::{Maker, Outputs};
+use crate::outputs::Outputs;
 use crate::project::{self, real_path};
 
 /// How the files that a kind of asset is exported to may end. The first is the usual one.
@@ -64,7 +64,8 @@ pub fn export(
 fn claim(source: &Path, out: &Path, ending: &str) -> Result<(Outputs, PathBuf), Diagnostic> {
     let mut outputs = Outputs::made_from([source.to_owned()]);
     let earlier = EarlierGltf::read(out);
-    outputs.claim(out, || earlier.as_ref().map_or(Maker::Unknown, |earlier| earlier.maker(source)))?;
+    outputs
+        .claim(out, || earlier.as_ref().map_or_else(|| earlier::json_maker(out), |earlier| earlier.maker(source)))?;
     let companion = match ending {
         ".json" => outputs.claim_companion(out, "schema.json", earlier::is_our_schema),
         ".gltf" => {

@@ -60,9 +60,23 @@ impl PageImage {
     }
 }
 
+fn page_stem(out: &Path) -> String {
+    out.file_stem().unwrap_or_default().to_string_lossy().replace('"', "'")
+}
+
+/// BMFont has no place for a writer's name, so an export is known by how its pages are named.
+fn maker_of(file: &Path) -> Maker {
+    let prefix = format!("{}_", page_stem(file));
+    let is_ours = |page: &Page| page.file.starts_with(&prefix) && page.file.ends_with(".png");
+    match FontData::read(file) {
+        Ok((data, _)) if data.font.pages.iter().all(is_ours) => Maker::Quintet,
+        _ => Maker::Unknown,
+    }
+}
+
 /// Claims `STEM_0.png` and so on beside `out`. If one of those is somebody else's, all get another name.
 fn claim_pages(outputs: &mut Outputs, out: &Path, images: &[Option<PageImage>]) -> Vec<PathBuf> {
-    let stem = out.file_stem().unwrap_or_default().to_string_lossy().replace('"', "'");
+    let stem = page_stem(out);
     // The binary variant needs names of one length.
     let digits = images.len().saturating_sub(1).to_string().len();
     let earlier: Vec<_> = pages_of_bmfont(out).iter().map(|page| real_path(page)).collect();
@@ -97,7 +111,7 @@ pub fn export(
 ) -> Result<Vec<Diagnostic>, Diagnostic> {
     let originals: Vec<_> = data.font.pages.iter().map(|page| page.find(source, catalog)).collect();
     let mut outputs = Outputs::made_from(originals.iter().flatten().cloned().chain([source.to_owned()]));
-    outputs.claim(out, || Maker::Unknown)?;
+    outputs.claim(out, || maker_of(out))?;
     let mut warnings = Vec::new();
     let mut images = Vec::new();
     for (number, (page, file)) in data.font.pages.iter().zip(&originals).enumerate() {

@@ -66,6 +66,18 @@ impl Generated {
     }
 }
 
+/// Whether writing a generated page would change a file that a font other than the one at `own` uses.
+pub(crate) fn would_change_another_font(page: &Page, own: &Path, catalog: &Catalog) -> bool {
+    let on_disk = catalog.file(page.image.id).and_then(|file| std::fs::read(file).ok());
+    if on_disk.is_none_or(|bytes| digest(&bytes) == page.generated) {
+        return false;
+    }
+    let fonts = catalog.entries().filter(|entry| entry.kind == AssetKind::Font);
+    let others = fonts.map(|entry| catalog.root().join(&entry.path)).filter(|file| file != own);
+    let id = page.image.id.to_string();
+    others.filter_map(|file| std::fs::read_to_string(file).ok()).any(|text| text.contains(&id))
+}
+
 pub(crate) struct PageFile {
     pub file: PathBuf,
     pub id: AssetId,

@@ -38,8 +38,8 @@ pub fn declarations_of_merge(root: &Path, path: &Path, base: &Path, theirs: &Pat
     let (was, commit) = match merged_commit() {
         Some(commit) => (common_declarations(root, &commit, &["HEAD"], MAX_BASE_DEPTH)?, commit),
         None => {
-            let commit = picked_commit(path.to_str()?, base, theirs)?;
-            (declarations_at(root, &format!("{commit}^"))?, commit)
+            let [before, after] = picked_change(path.to_str()?, base, theirs)?;
+            (declarations_at(root, &before)?, after)
         }
     };
     Declared::new([was, declarations_at(root, "HEAD")?, declarations_at(root, &commit)?])
@@ -54,8 +54,10 @@ fn merged_commit() -> Option<String> {
     <[String; 1]>::try_from(commits).ok().map(|[only]| only)
 }
 
-/// A rebase, a cherry-pick or a stash names nothing. Its commit is the one that turned `base` into `theirs`.
-fn picked_commit(path: &str, base: &Path, theirs: &Path) -> Option<String> {
+/// The revisions that `base` and `theirs` come from. A rebase, a cherry-pick, a stash or a revert names none.
+///
+/// They are a commit and its parent that turn the one into the other.
+fn picked_change(path: &str, base: &Path, theirs: &Path) -> Option<[String; 2]> {
     let blobs = listed(here(), &["hash-object", "--no-filters", "--", base.to_str()?, theirs.to_str()?]);
     let touches_theirs = format!("--find-object={}", blobs.get(1)?);
     let pathspec = format!(":(top,literal){path}");
@@ -64,8 +66,13 @@ fn picked_commit(path: &str, base: &Path, theirs: &Path) -> Option<String> {
         let skip = format!("--skip={skipped}");
         let log = ["log", "--all", "--reflog", "--no-show-signature", "-m", "-s", "--format=%H", "-n", "1"];
         let commit = listed(here(), &[&log[..], &[&skip, &touches_theirs, "--", &pathspec]].concat()).pop()?;
-        if listed(here(), &["rev-parse", &format!("{commit}^:{path}"), &format!("{commit}:{path}")]) == blobs {
-            return Some(commit);
+        let parent = format!("{commit}^");
+        let changed = listed(here(), &["rev-parse", &format!("{parent}:{path}"), &format!("{commit}:{path}")]);
+        if changed == blobs {
+            return Some([parent, commit]);
+        }
+        if changed.iter().rev().eq(&blobs) {
+            return Some([commit, parent]);
         }
     }
     None

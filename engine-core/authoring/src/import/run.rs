@@ -81,9 +81,13 @@ impl Plan {
         Ok(arrivals)
     }
 
-    /// A buffer or an MTL file is replaced only along with the models that read it.
+    /// A file that merely comes along, such as a buffer or a texture, is replaced only along with the models that read it.
     fn spare_other_assets(&self, arrivals: &[Arrival], index: &Index) -> Result<(), Diagnostic> {
-        let is_side_file = |it: &&Arrival| it.fate == Fate::Replace && AssetKind::of(it.target).is_none();
+        let asked_for: BTreeSet<_> = self.assets.iter().map(PathBuf::as_path).collect();
+        let is_side_file = |it: &&Arrival| {
+            let is_plain = matches!(AssetKind::of(it.target), None | Some(AssetKind::Texture));
+            it.fate == Fate::Replace && is_plain && !asked_for.contains(it.target)
+        };
         let side_files: Vec<_> = arrivals.iter().filter(is_side_file).collect();
         if side_files.is_empty() {
             return Ok(());
@@ -93,8 +97,9 @@ impl Plan {
         for Arrival { target, .. } in side_files {
             let users = usage.users_of(target);
             // A kit's models share their materials, and a new version of one brings the new version of those.
-            let is_own_kit = target.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("mtl"))
-                && users.iter().any(|user| imported.contains(*user));
+            let is_library = target.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("mtl"));
+            let is_material = is_library || AssetKind::of(target).is_some();
+            let is_own_kit = is_material && users.iter().any(|user| imported.contains(*user));
             if !is_own_kit && let Some(other) = users.iter().find(|user| !imported.contains(**user)) {
                 let cause =
                     format!("{} uses this file, so nothing was imported; choose another folder", other.display());

@@ -28,6 +28,9 @@ fn order_conflict(document: &Document, id: RecordId) -> Option<Conflict> {
     document.component::<Conflicts>(id)?.0.into_iter().find(|conflict| conflict.field == ORDER)
 }
 
+/// In a longer sequence, counting out the place of each record would take too long.
+const MAX_COUNTED: usize = 64;
+
 /// Where `side` has a record in its sequence.
 fn place_in_words(document: &Document, id: RecordId, side: Side) -> String {
     let key = |id: RecordId| {
@@ -39,7 +42,10 @@ fn place_in_words(document: &Document, id: RecordId, side: Side) -> String {
             _ => (record.order().to_owned(), id),
         }
     };
-    let members = sequences::members(document, id);
+    let members: Vec<_> = sequences::members(document, id).take(MAX_COUNTED + 1).collect();
+    if members.len() > MAX_COUNTED {
+        return format!("the place with the key {}", key(id).0);
+    }
     let before = members.iter().filter(|other| key(**other) < key(id)).count();
     format!("place {} of {}", before + 1, members.len())
 }
@@ -102,7 +108,8 @@ pub fn settle(tx: &mut Transaction, id: RecordId, conflict: &Conflict, side: Sid
         return settle_one(tx, id, conflict, side);
     }
     // Half of one order and half of the other would be neither side's.
-    for member in sequences::members(tx.document(), id) {
+    let members: Vec<_> = sequences::members(tx.document(), id).collect();
+    for member in members {
         if let Some(own) = order_conflict(tx.document(), member) {
             settle_one(tx, member, &own, side)?;
         }

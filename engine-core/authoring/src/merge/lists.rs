@@ -35,6 +35,23 @@ fn time(cue: &Value) -> f32 {
     if let Some(Value::Float(time)) = field(cue, "time") { *time } else { 0.0 }
 }
 
+/// Whether the sides have given one cue two new names. By name alone, that would look like two new cues.
+fn is_renamed_apart(lists: [&[Value]; 3]) -> bool {
+    let names_by_time = |cues: &[Value]| {
+        let mut names = BTreeMap::<u32, BTreeSet<String>>::new();
+        for cue in cues {
+            names.entry(time(cue).to_bits()).or_default().insert(text(cue, "name"));
+        }
+        names
+    };
+    let [base, ours, theirs] = lists.map(names_by_time);
+    base.iter().any(|(time, old)| {
+        let Some((ours, theirs)) = ours.get(time).zip(theirs.get(time)) else { return false };
+        let is_gone_from_both = old.iter().any(|name| !ours.contains(name) && !theirs.contains(name));
+        is_gone_from_both && !ours.is_subset(old) && !theirs.is_subset(old) && ours != theirs
+    })
+}
+
 impl KeyedList {
     /// For the dotted path of a field.
     pub fn at(path: &str) -> Option<Self> {
@@ -64,6 +81,9 @@ impl KeyedList {
 
     /// Also returns whether there was a clash. Ours is taken there.
     pub fn merge(self, lists: [&[Value]; 3]) -> (Value, bool) {
+        if self == Self::Cues && is_renamed_apart(lists) {
+            return (Value::List(lists[1].into()), true);
+        }
         let [base, ours, theirs] = lists.map(|list| self.groups(list));
         let keys: BTreeSet<_> = ours.keys().chain(theirs.keys()).collect();
         let differs = |key: &&Key| ours.get(*key) != theirs.get(*key);

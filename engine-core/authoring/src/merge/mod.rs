@@ -230,6 +230,9 @@ fn merge_disputing(sides: [&Document; 3], disputed: &[(RecordId, String)]) -> (D
     for id in sequences::disputed(merge.sides) {
         merge.dispute(id, ORDER);
     }
+    for id in sequences::with_taken_numbers(merge.sides) {
+        merge.dispute(id, "Choice.number");
+    }
     for pair in &twins {
         if let Some((id, fields)) = pair.clash(ours, &merge.merged) {
             for field in fields {

@@ -23,9 +23,21 @@ fn sequence_of(record: &Record) -> Option<Sequence> {
 }
 
 /// The records that `id` is in a sequence with, itself included.
-pub fn members(document: &Document, id: RecordId) -> Vec<RecordId> {
-    let Some(own) = document.record(id).and_then(sequence_of) else { return vec![id] };
-    document.records().filter(|(_, record)| sequence_of(record) == Some(own)).map(|(id, _)| id).collect()
+pub fn members(document: &Document, id: RecordId) -> impl Iterator<Item = RecordId> {
+    let own = document.record(id).and_then(sequence_of);
+    let is_member = move |other: RecordId, record: &Record| other == id || own.is_some() && sequence_of(record) == own;
+    document.records().filter(move |(other, record)| is_member(*other, record)).map(|(id, _)| id)
+}
+
+/// Our variants and flags whose number theirs has given to another of the same field.
+pub fn with_taken_numbers(sides: [&Document; 3]) -> Vec<RecordId> {
+    let holders = |side: &Document| -> BTreeMap<_, RecordId> {
+        let numbered = side.all::<Choice>().filter_map(|(id, it)| Some(((side.record(id)?.parent(), it.number?), id)));
+        numbered.collect()
+    };
+    let [base, ours, theirs] = sides.map(holders);
+    let is_taken = |key, id| !base.contains_key(key) && theirs.get(key).is_some_and(|other| other != id);
+    ours.iter().filter(|(key, id)| is_taken(*key, *id)).map(|(_, id)| *id).collect()
 }
 
 /// A record that all three sides have in the same sequence.

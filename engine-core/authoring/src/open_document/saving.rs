@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use engine_core::assets::{AssetId, AssetKind, Catalog};
 use engine_core::document::{Document, Loaded};
-use engine_core::font::FontData;
+use engine_core::font::{FontData, Page};
 use engine_core::{Diagnostic, safe_write, text};
 
 use super::{OpenDocument, Saved};
-use crate::font::generated::PageFile;
+use crate::font::generated::{PageFile, would_change_another_font};
 use crate::merge;
 use crate::recovery::Written;
 use crate::transaction::Originals;
@@ -78,17 +78,17 @@ impl OpenDocument {
     }
 
     fn page_files(&mut self, path: &Path, catalog: &Catalog) -> Vec<PageFile> {
-        if self.has_been_saved() && self.path() != Some(path) {
-            // A copy must not write over the pages of its original.
-            let generated = self.generated.clone();
-            let renew = |data: &mut FontData| {
-                data.font
-                    .pages
-                    .iter_mut()
-                    .filter(|it| generated.holds(it))
-                    .for_each(|it| it.image = AssetId::random().into())
-            };
-            _ = self.transact("Give the copy its own pages", |tx| crate::font::edit(tx, renew));
+        let is_copy = self.has_been_saved() && self.path() != Some(path);
+        let FontData { id, mut font, .. } = FontData::of(self);
+        let needs_own_file = |page: &&mut Page| {
+            self.generated.holds(page) && (is_copy || would_change_another_font(page, path, catalog))
+        };
+        let shared: Vec<_> = font.pages.iter_mut().filter(needs_own_file).collect();
+        if !shared.is_empty() {
+            for page in shared {
+                page.image = AssetId::random().into();
+            }
+            _ = self.transact("Give the font its own pages", |tx| tx.update(id, |own| *own = font));
         }
         let files = self.generated.files(&FontData::of(self), path, catalog);
         self.document.asset_paths.extend(files.iter().filter_map(|it| Some((it.id, catalog.relative(&it.file)?))));

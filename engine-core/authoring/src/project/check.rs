@@ -122,6 +122,7 @@ fn asset_problems(index: &Index, path: &str) -> Result<Vec<Diagnostic>, Diagnost
     found.others.extend(loaded.problems);
     if kind == Some(AssetKind::Components) {
         found.others.extend(Declarations::of_project(&index.catalog, None).1.into_iter().filter(|it| it.path == file));
+        found.others.extend(crate::rename::reused_names(&document, &file));
     }
     if kind == Some(AssetKind::Graph) {
         // What is missing has been found above, with its field.

@@ -25,7 +25,7 @@ pub use index::{Choice, File, Index, folder_of, is_within, joined, name_of};
 pub use operations::Operation;
 pub use scanner::Scanner;
 pub(crate) use trash::bin;
-pub use trash::{TRASH, Trashed, empty_trash, trashed};
+pub use trash::{TRASH, Trashed, copy_to_trash, empty_trash, trashed};
 pub use usage::{Usage, pages_of_bmfont, real_path};
 pub use watch::{Remote, Watcher};
 

@@ -456,7 +456,7 @@ fn trashed_companion(index: &Index, deletion: &Trashed, path: &String) -> Option
 }
 
 /// Copies a file to a new one, or makes a folder.
-fn stage_copy(from: &Path, to: &Path) -> Result<(), Diagnostic> {
+pub(super) fn stage_copy(from: &Path, to: &Path) -> Result<(), Diagnostic> {
     let copy = || {
         if from.is_dir() {
             return std::fs::create_dir_all(to);

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use engine_core::assets::{AssetId, Entry, stand_in_warning};
 
-use super::Index;
 use super::matching::LastSeen;
 use super::repair::with_references;
+use super::{Index, name_of};
 
 /// The new bytes of documents, by path.
 pub(super) type Rewrites = Vec<(String, Vec<u8>)>;
@@ -28,13 +28,23 @@ fn is_known_to_differ(index: &Index, last_seen: &LastSeen, lost: AssetId, stand_
     last_seen.get(&lost).is_some_and(|(_, hash)| *hash != index.facts[&stand_in.path].hash)
 }
 
+/// Where the file of a stray handle is, if another branch gave it a handle of its own and moved it.
+fn moved_twin<'a>(index: &'a Index, lost: AssetId, path: &str) -> Option<&'a String> {
+    let stray = index.handles.get(path).filter(|handle| handle.id == lost)?;
+    let is_twin = |other: &&String| name_of(other) == name_of(path) && index.facts[*other].hash == stray.hash;
+    let mut twins = index.facts.keys().filter(is_twin).filter(|twin| index.catalog.at(twin).is_some());
+    let only = twins.next()?;
+    twins.next().is_none().then_some(only)
+}
+
 /// Enters the stand-ins in the catalog, with a warning for each document that relies on one.
 pub(super) fn enter(index: &mut Index, last_seen: &LastSeen) {
     let mut candidates = BTreeMap::<AssetId, BTreeSet<String>>::new();
     let mut warnings = Vec::new();
     for document in index.facts.keys() {
         for (lost, path) in lost_ids(index, document) {
-            if index.catalog.at(path).is_some() {
+            let at_path = index.catalog.at(path).map(|entry| &entry.path);
+            if let Some(path) = at_path.or_else(|| moved_twin(index, lost, path)) {
                 candidates.entry(lost).or_default().insert(path.clone());
                 warnings.push(stand_in_warning(&index.file(document), path));
             }

@@ -33,6 +33,11 @@ pub(crate) fn bin(index: &Index) -> Result<PathBuf, Diagnostic> {
     Ok(index.file(TRASH).join(format!("{now}-{:04x}", fastrand::u16(..))))
 }
 
+/// Keeps the contents of a file that is about to be replaced.
+pub fn copy_to_trash(index: &Index, path: &str) -> Result<(), Diagnostic> {
+    super::operations::stage_copy(&index.file(path), &bin(index)?.join(path))
+}
+
 /// The files under `folder` in name order. A link counts as a file: what it leads to was not deleted.
 fn contents(folder: &Path) -> Vec<PathBuf> {
     let mut entries: Vec<_> = folder.read_dir().into_iter().flatten().flatten().collect();

@@ -6,6 +6,7 @@ mod loose;
 mod metrics;
 
 use engine_core::Reflect;
+use engine_core::document::{value_from_ron, value_to_ron};
 use engine_core::font::{Area, Font, FontData, Glyph, Letter, Page, color_of};
 use engine_core::image::Image;
 use glam::{IVec2, Vec2};
@@ -31,6 +32,19 @@ pub struct Slicing {
     /// Drops what has been changed by hand since the page was last sliced.
     #[reflect(label = "Start afresh")]
     pub starts_afresh: bool,
+}
+
+impl Slicing {
+    /// The settings that a font keeps, if it has any.
+    pub fn kept_in(font: &Font) -> Option<Self> {
+        Self::from_value(&value_from_ron(&font.slicing, &Self::schema())?)
+    }
+
+    /// Starting afresh is asked for anew each time, so it is not kept.
+    pub fn keep_in(&self, font: &mut Font) {
+        let kept = Self { starts_afresh: false, ..self.clone() };
+        font.slicing = value_to_ron(&kept.to_value(), Some(&Self::schema())).lines().map(str::trim).collect();
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
