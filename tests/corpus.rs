@@ -21,6 +21,14 @@ fn assert_same_shape(name: &str, found: &Value, wanted: &Value) {
     assert!((0..2).all(|at| found[at].abs_diff_eq(wanted[at], tolerance)), "{name}: {found:?} is not {wanted:?}");
 }
 
+/// The warnings that a model should give.
+fn left_out_of(name: &str) -> &[&str] {
+    if name.starts_with("MultipleScenes/") {
+        return &["these are not supported, and are left out: scenes other than the default one"];
+    }
+    &[]
+}
+
 fn assert_matches(folder: &str) {
     let all = expected(folder);
     assert!(!all.is_empty());
@@ -35,7 +43,8 @@ fn assert_matches(folder: &str) {
             assert!((clip["duration"].as_f64().unwrap() - wanted["duration"].as_f64().unwrap()).abs() < 1e-4, "{name}");
         }
         let textured = Model::load(&corpus().join(folder).join(name), &Sources::for_file(&corpus())).unwrap();
-        assert_eq!(textured.warnings, [], "{name}");
+        let warnings: Vec<_> = textured.warnings.iter().map(|warning| warning.message.as_str()).collect();
+        assert_eq!(warnings, left_out_of(name), "{name}");
     }
 }
 
@@ -59,11 +68,9 @@ fn a_model_imported_as_a_level_keeps_its_shape_and_can_be_seen() {
         quintet(folder.path(), &["import", source.to_str().unwrap(), "--into", "game", "--level"]).ok();
         let level = format!("game/{}.level.ron", Path::new(name).file_stem().unwrap().display());
         assert_same_shape(name, &quintet(folder.path(), &["info", &level, "--json"]).json(), wanted);
-        assert_eq!(
-            quintet(folder.path(), &["render", &level, "-o", "out.png", "--size", "96x96"]).ok().err,
-            "",
-            "{name}"
-        );
+        let said = quintet(folder.path(), &["render", &level, "-o", "out.png", "--size", "96x96"]).ok().err;
+        let warnings: Vec<_> = said.lines().map(|line| line.split_once(".gltf: ").map_or(line, |it| it.1)).collect();
+        assert_eq!(warnings, left_out_of(name), "{name}");
         let picture = image::open(folder.path().join("out.png")).unwrap().to_rgba8();
         assert!(picture.pixels().filter(|pixel| *pixel != picture.get_pixel(0, 0)).count() > 100, "{name}");
     }

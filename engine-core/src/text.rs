@@ -3,7 +3,10 @@
 use std::borrow::Cow;
 use std::path::Path;
 
+use encoding_rs::UTF_8;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::DeserializeOwned;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::Diagnostic;
 
@@ -30,24 +33,48 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     Ok(bytes)
 }
 
-/// Decodes UTF-8 or UTF-16, drops a byte order mark and turns line ends into LF.
+/// Decodes UTF-8, or the encoding that a byte order mark states, and turns line ends into LF.
 pub fn decode<'a>(bytes: &'a [u8], path: &Path) -> Result<Cow<'a, str>, Diagnostic> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16(&units).map(Cow::Owned).map_err(|_| Diagnostic::error(path, "the text is not valid UTF-16"))
-    };
-    let text = match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
-        [1..=127, 0, ..] => utf16(bytes, u16::from_le_bytes)?,
-        [0, 1..=127, ..] => utf16(bytes, u16::from_be_bytes)?,
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => Cow::Borrowed(str::from_utf8(rest).map_err(|error| {
-            let line = rest[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
-            let cause = error.error_len().map_or("the file is cut off", |_| "the text is not UTF-8 or UTF-16");
-            Diagnostic::error(path, cause).at_line(line)
-        })?),
-    };
-    Ok(if text.contains('\r') { Cow::Owned(text.replace("\r\n", "\n").replace('\r', "\n")) } else { text })
+    let (text, encoding, has_errors) = UTF_8.decode(bytes);
+    refuse_binary(&text, path)?;
+    if has_errors {
+        let (before, after) = text.split_once(char::REPLACEMENT_CHARACTER).unwrap_or_default();
+        let cause = match after {
+            "" => "the file is cut off".to_owned(),
+            _ => format!("the text is not valid {}; save it as UTF-8", encoding.name()),
+        };
+        return Err(Diagnostic::error(path, cause).at_line(before.split('\n').count()));
+    }
+    Ok(with_plain_line_ends(text))
+}
+
+pub(crate) fn refuse_binary(text: &str, path: &Path) -> Result<(), Diagnostic> {
+    if text.chars().take(2).any(|letter| letter == '\0') {
+        return Err(Diagnostic::error(
+            path,
+            "this is not text, or is UTF-16 with no byte order mark; save it as UTF-8",
+        ));
+    }
+    Ok(())
+}
+
+pub(crate) fn with_plain_line_ends(text: Cow<'_, str>) -> Cow<'_, str> {
+    if text.contains('\r') { Cow::Owned(text.replace("\r\n", "\n").replace('\r', "\n")) } else { text }
+}
+
+/// Bytes that hold names in an unstated encoding. What is not UTF-8 becomes a percent-escape, so no two names become one.
+pub fn escaped(bytes: &[u8]) -> String {
+    let mut text = String::new();
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().iter().copied().map(percent_encoding::percent_encode_byte));
+    }
+    text
+}
+
+/// A name without the differences that some file systems ignore: letter case, and Unicode's normal form.
+pub fn folded(name: &str) -> String {
+    if name.is_ascii() { name.to_ascii_lowercase() } else { name.to_lowercase().nfc().collect() }
 }
 
 /// Reads a small RON file into a typed struct.
@@ -114,5 +141,41 @@ pub fn counted(count: usize, noun: &str) -> String {
         Some(stem) if !stem.ends_with(['a', 'e', 'o']) => format!("{number} {stem}ies"),
         None if noun.ends_with("sh") => format!("{number} {noun}es"),
         _ => format!("{number} {noun}s"),
+    }
+}
+
+/// "A", "A and B", "A, B and C". A long list is cut short.
+pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
+    const MAX_LISTED: usize = 12;
+    let mut items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    if items.len() > MAX_LISTED {
+        let rest = items.split_off(MAX_LISTED - 1);
+        items.push(format!("{} more", rest.len()));
+    }
+    match items.pop() {
+        Some(last) if !items.is_empty() => format!("{} and {last}", items.join(", ")),
+        last => last.unwrap_or_default(),
+    }
+}
+
+/// Gives the nameless `noun` as their name, and repeats a number.
+#[doc(hidden)]
+#[derive(Default)]
+pub struct UniqueNames {
+    taken: FxHashSet<String>,
+    counts: FxHashMap<String, usize>,
+}
+
+impl UniqueNames {
+    pub fn next(&mut self, wanted: &str, noun: &str) -> String {
+        let count = self.counts.entry(wanted.to_owned()).or_default();
+        let base = if wanted.is_empty() { noun } else { wanted };
+        loop {
+            *count += 1;
+            let name = if *count == 1 { base.to_owned() } else { format!("{base} {count}") };
+            if self.taken.insert(name.clone()) {
+                return name;
+            }
+        }
     }
 }

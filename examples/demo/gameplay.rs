@@ -103,8 +103,13 @@ fn torch(catalog: &Catalog) -> Document {
         blending: Blending::Additive,
         ..ParticleEmitter::default()
     };
-    let light =
-        Light { kind: LightKind::Point { range: 3.5 }, color: vec3(1.0, 0.5, 0.15), intensity: 3.0, shadows: false };
+    let light = Light {
+        hidden: false,
+        kind: LightKind::Point { range: 3.5 },
+        color: vec3(1.0, 0.5, 0.15),
+        intensity: 3.0,
+        shadows: false,
+    };
     level.put("torch", 0.0, 0.0, 0.0);
     level.add("Flame", Transform::at(Vec3::Y * 0.68), Record::default().with_component(&light).with_component(&fire));
     level.document

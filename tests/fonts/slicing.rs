@@ -9,7 +9,7 @@ use crate::common::{corpus, quintet, with_project};
 use crate::{data, glyph};
 
 fn areas(image: RgbaImage, characters: &str) -> Vec<Area> {
-    let image = Image { width: image.width(), height: image.height(), pixels: Pixels::Bytes(image.into_raw()) };
+    let image = Image::new(image.width(), image.height(), Pixels::Bytes(image.into_raw()));
     slice::slice(&image, &Slicing { characters: characters.into(), ..Slicing::default() })
         .glyphs
         .iter()

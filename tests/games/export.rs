@@ -127,8 +127,10 @@ fn meshes_and_textures_are_shared_and_materials_lights_and_cameras_are_as_edited
     assert_eq!(color["baseColorTexture"]["extensions"]["KHR_texture_transform"]["scale"], json!([2.0, 3.0]));
 
     let lights = &gltf["extensions"]["KHR_lights_punctual"]["lights"];
-    let light = at(lights, &lamp["extensions"]["KHR_lights_punctual"]["light"]);
-    assert_eq!([&light["type"], &light["range"], &light["intensity"]], [&json!("spot"), &json!(4.0), &json!(8.0)]);
+    let bulb = at(&gltf["nodes"], &lamp["children"][0]);
+    let light = at(lights, &bulb["extensions"]["KHR_lights_punctual"]["light"]);
+    assert_eq!([&light["type"], &light["range"]], [&json!("spot"), &json!(4.0)]);
+    assert_eq!(light["intensity"], 8.0 * 683.0);
     assert_eq!(at(&gltf["cameras"], &lamp["camera"])["perspective"]["znear"], 0.5);
 }
 

@@ -176,7 +176,7 @@ fn loops_of_links_end() {
         std::os::unix::fs::symlink(target, root.join(link)).unwrap();
     }
     quintet(&root, &["scan"]).ok();
-    assert_eq!(quintet(&root, &["list", "--json"]).json().as_array().unwrap().len(), 10);
+    assert_eq!(quintet(&root, &["list", "--json"]).json().as_array().unwrap().len(), 11);
     quintet(folder.path(), &["new", ".other"]).ok();
     quintet(folder.path(), &["import", "game", "--into", ".other"]).ok();
 }

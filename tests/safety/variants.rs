@@ -14,7 +14,7 @@ fn encodings(text: &str) -> Vec<Vec<u8>> {
     vec![
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(&windows, u16::to_le_bytes),
+        utf16(&format!("\u{feff}{windows}"), u16::to_le_bytes),
         text.replace('\n', "\r").into(),
         text.replace("    ", "\t").into(),
         windows.into(),
@@ -44,6 +44,19 @@ fn every_spelling_of_a_document_gives_the_same_records() {
             assert_eq!(contents(&open(&fixtures::write(&root, &name.to_uppercase(), bytes))), wanted);
         }
     }
+}
+
+#[test]
+fn text_that_is_not_valid_is_refused_with_its_cause() {
+    let (_folder, root) = with_samples();
+    let text = fs::read_to_string(sample("lamp.level.ron")).unwrap();
+    let unmarked: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    fixtures::write(&root, "lamp.level.ron", unmarked);
+    quintet(&root, &["info", "lamp.level.ron"]).fails_saying(&["lamp.level.ron", "UTF-16 with no byte order mark"]);
+
+    let latin: Vec<u8> = text.replace("Post", "Pöst").chars().map(|letter| letter as u8).collect();
+    fixtures::write(&root, "lamp.level.ron", latin);
+    quintet(&root, &["info", "lamp.level.ron"]).fails_saying(&["lamp.level.ron", "UTF-8"]);
 }
 
 #[test]

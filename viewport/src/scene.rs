@@ -98,7 +98,8 @@ impl Scene {
         }
         let inside = look.iter().flat_map(|look| &look.figure().lights);
         let inside = inside.map(|(figure_from_light, light)| (world_from_local * *figure_from_light, *light));
-        let lights: Vec<_> = light.map(|light| (world_from_local, light)).into_iter().chain(inside).collect();
+        let mut lights: Vec<_> = light.map(|light| (world_from_local, light)).into_iter().chain(inside).collect();
+        lights.retain(|(_, light)| !light.hidden);
         if self.lights.get(&id).map_or(&[][..], Vec::as_slice) != lights {
             _ = if lights.is_empty() { self.lights.remove(&id) } else { self.lights.insert(id, lights) };
             self.revision = next_revision();

@@ -45,18 +45,8 @@ struct Panorama {
 
 impl Panorama {
     fn of(image: &Image) -> Self {
-        let linear: [f32; 256] = std::array::from_fn(|byte| match byte as f32 / 255.0 {
-            dark @ ..0.04045 => dark / 12.92,
-            rest => ((rest + 0.055) / 1.055).powf(2.4),
-        });
-        let light = match &image.pixels {
-            Pixels::Floats(floats) => {
-                floats.chunks(4).map(|it| Vec3::from_slice(it).max(Vec3::ZERO).min(Vec3::splat(BRIGHTEST))).collect()
-            }
-            Pixels::Bytes(bytes) => {
-                bytes.chunks(4).map(|it| Vec3::from([0, 1, 2].map(|at| linear[usize::from(it[at])]))).collect()
-            }
-        };
+        let pixels = (0..image.height).flat_map(|y| (0..image.width).map(move |x| image.texel(x, y, true)));
+        let light = pixels.map(|pixel| pixel.truncate().max(Vec3::ZERO).min(Vec3::splat(BRIGHTEST))).collect();
         Self { width: image.width as usize, height: image.height as usize, light }
     }
 
@@ -183,7 +173,7 @@ impl Sky {
             )
         };
         let floats = (0..width * height).flat_map(|index| light(direction(index)).extend(1.0).to_array()).collect();
-        Self::new(Arc::new(Image { width, height, pixels: Pixels::Floats(floats) }))
+        Self::new(Arc::new(Image::new(width, height, Pixels::Floats(floats))))
     }
 
     /// A grey room with a key, a fill and a rim light, all white.

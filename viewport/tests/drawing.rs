@@ -19,7 +19,7 @@ fn unlit(base_color: Vec4) -> Surface {
 }
 
 fn map(pixels: &[[u8; 4]]) -> Option<Map> {
-    let image = Arc::new(Image { width: pixels.len() as u32, height: 1, pixels: Pixels::Bytes(pixels.concat()) });
+    let image = Arc::new(Image::new(pixels.len() as u32, 1, Pixels::Bytes(pixels.concat())));
     Some(Map { sampler: Sampler { nearest_when_magnified: true, ..Sampler::default() }, ..Map::new(image) })
 }
 

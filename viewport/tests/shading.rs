@@ -53,7 +53,7 @@ fn difference(a: &RgbaImage, b: &RgbaImage) -> u8 {
 }
 
 fn map(pixels: &[[u8; 4]]) -> Map {
-    Map::new(Arc::new(Image { width: pixels.len() as u32, height: 1, pixels: Pixels::Bytes(pixels.concat()) }))
+    Map::new(Arc::new(Image::new(pixels.len() as u32, 1, Pixels::Bytes(pixels.concat()))))
 }
 
 fn sun_from(mut scene: Scene, towards: Vec3) -> Scene {
@@ -180,6 +180,7 @@ fn a_hundred_point_lights_each_light_their_own_spot() {
         (0..100).map(|index| vec3((index % 10) as f32 * 0.1 - 0.45, 0.03, (index / 10) as f32 * 0.1 - 0.45)).collect();
     for (index, place) in places.iter().enumerate() {
         let light = Light {
+            hidden: false,
             kind: LightKind::Point { range: 0.06 },
             color: Vec3::AXES[index % 3],
             intensity: 0.004,
@@ -211,6 +212,7 @@ fn spot_lights_cast_shadows_only_when_they_say_so() {
         );
         for (x, color) in [(-0.3, Vec3::Y), (0.3, Vec3::X)] {
             let light = Light {
+                hidden: false,
                 kind: LightKind::Spot { range: 5.0, inner_angle: 50.0, outer_angle: 55.0 },
                 color,
                 intensity: 3.0,

@@ -153,7 +153,11 @@ impl Player {
 
     /// What each transition did in the tick that is shown.
     pub fn verdicts(&self) -> Vec<Verdict> {
-        let past = self.rewound.as_ref().and_then(|(tick, _)| self.before(*tick));
+        // While paused that is the last one, which may have used up a trigger. An edit since then makes it stale.
+        let is_shown = |tick: &usize| {
+            self.is_rewound() || (!self.is_playing && Arc::ptr_eq(&self.past[*tick].graph, self.live.graph()))
+        };
+        let past = self.cursor().filter(is_shown).and_then(|tick| self.before(tick));
         past.map_or_else(|| self.live.explain(TICK), |(animator, seconds)| animator.explain(seconds))
     }
 

@@ -6,6 +6,7 @@ use authoring::font::export::{self, Variant};
 use authoring::project::{self, Scanner};
 use engine_core::Diagnostic;
 use engine_core::assets::{AssetKind, Sources};
+use engine_core::document::Document;
 use engine_core::font::{Bake, FontData, bmfont};
 
 use crate::{Failure, warn};
@@ -40,6 +41,10 @@ pub fn run(Arguments { file, output, format }: &Arguments) -> Result<(), Failure
     })?;
     let (mut data, warnings) = FontData::read_in(file, &catalog)?;
     warn(&warnings);
+    if AssetKind::of(file) == Some(AssetKind::Font) {
+        let document = Document::read(file, &engine_core::font::format())?.document;
+        warn(authoring::export::unsettled(&document, file).as_slice());
+    }
     let mut unsaved = Vec::new();
     if let Some(mut font) = with_changed_settings(file) {
         let index = Scanner::new(&project::root_of(file)?).survey();

@@ -223,10 +223,14 @@ fn bake(typeface: &Path, mut making: Making, adjust: impl FnOnce(&mut Bake)) -> 
     adjust(&mut settings);
     let baked = bake::bake(&settings, &index.catalog, &making.path)?;
     if !baked.lacking.is_empty() {
-        report([&Diagnostic::warning(typeface, format!("it lacks {}", font::listed(baked.lacking.iter().copied())))]);
+        report([&Diagnostic::warning(
+            typeface,
+            format!("it lacks {}", engine_core::font::listed(baked.lacking.iter().copied())),
+        )]);
     }
     let edited = baked
         .apply(&mut making.document, &index)
         .and_then(|()| making.document.transact("Bake", |tx| tx.update(record, |old| *old = settings)));
+    report(&FontData::of(&making.document).warnings(&making.path));
     making.save(edited, &index)
 }

@@ -43,6 +43,9 @@ fn export_to(workspace: &mut Workspace, variant: Variant, out: PathBuf) {
     let index = workspace.index();
     let file = file_of(workspace);
     let unsaved = workspace.document.generated.of_all(&data, &index);
+    if let Some(warning) = authoring::export::unsettled(&workspace.document, &file) {
+        workspace.report(&warning);
+    }
     let done = format!("Exported {}", workspace.short_path(&out));
     workspace.spawn(
         "Exporting",

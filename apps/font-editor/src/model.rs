@@ -96,6 +96,7 @@ impl Model {
                 )
             });
             self.problems = lost
+                .chain(self.data.warnings(&file).into_iter().filter(|_| !self.data.glyphs.is_empty()))
                 .chain(check::glyphs(&self.data, &self.inks(), &file))
                 .chain(check::coverage(&self.data, workspace.catalog().root(), &file))
                 .collect();

@@ -127,7 +127,9 @@ fn select() -> Vec<Action> {
 
 fn creations() -> Vec<Action> {
     let action = |label, icon, record: Record| {
-        Action::new("Create", label, icon, move |editor, workspace| editor.create(workspace, record.clone()))
+        Action::new("Create", label, icon, move |editor, workspace| {
+            editor.create(workspace, create::exposed_for(&workspace.document, &record))
+        })
     };
     let shape = |label, icon, shape| action(label, icon, create::shape(label, shape));
     vec![

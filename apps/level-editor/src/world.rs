@@ -129,7 +129,8 @@ impl World {
             let record = document.record(id);
             let (light, is_solid) = (
                 record.and_then(|it| it.component::<Light>()),
-                record.is_some_and(|it| it.has::<Mesh>() || it.has::<Blockout>()),
+                record
+                    .is_some_and(|it| it.component::<Mesh>().is_some_and(|mesh| !mesh.hidden) || it.has::<Blockout>()),
             );
             let is_annotated = record.is_some_and(|it| annotating.iter().any(|name| it.get(name).is_some()));
             let needs_icon = |it: &Record| {

@@ -51,7 +51,7 @@ fn sections(it: &Material) -> [Section; 6] {
         (
             "Placing",
             icons::GRID_FOUR,
-            ["uv_tiling", "uv_offset", "uv_rotation", "uv_set", "filter", "wrap_u", "wrap_v"]
+            ["uv_tiling", "uv_offset", "uv_rotation", "uv_set", "filter", "wrap_u", "wrap_v", "own_placings"]
                 .map(|name| (name, true))
                 .into(),
         ),

@@ -57,25 +57,23 @@ impl Live {
         }
         self.material = Material::from_fields(&Material::overridden(&inherited, &self.own));
         let mut textures: Vec<Asset<Arc<Image>>> = Vec::new();
-        self.surface = Arc::new(self.material.surface("", |reference| {
-            let texture = textures.push_mut(assets.load(reference.id));
+        self.surface = Arc::new(self.material.surface("", |reference, usage| {
+            let texture = textures.push_mut(assets.load_image(reference.id, usage));
             texture.get().map(|image| Arc::clone(&*image))
         }));
         textures.sort_by_key(Asset::id);
-        textures.dedup_by_key(|texture| texture.id());
         self.textures = textures;
     }
 
     /// With what they take on a graphics card, mipmaps included.
     pub fn texture_summary(&self) -> String {
-        let pixels: f64 = self
-            .textures
-            .iter()
-            .filter_map(Asset::get)
-            .map(|image| f64::from(image.width) * f64::from(image.height))
-            .sum();
+        // A texture is held once for each map that uses it.
+        let mut textures = self.textures.clone();
+        textures.dedup_by_key(|texture| texture.id());
+        let pixels: f64 =
+            textures.iter().filter_map(Asset::get).map(|image| f64::from(image.width) * f64::from(image.height)).sum();
         let size =
             if pixels > 0.0 { format!(", {:.1} MB in memory", pixels * 4.0 * 4.0 / 3.0 / 1e6) } else { String::new() };
-        format!("{}{size}", counted(self.textures.len(), "texture"))
+        format!("{}{size}", counted(textures.len(), "texture"))
     }
 }

@@ -1,7 +1,7 @@
 //! Bakes the open font, on request or because it is about to be saved or exported with new settings.
 
-use authoring::font::{self, bake};
-use engine_core::font::{Bake, FontData};
+use authoring::font::bake;
+use engine_core::font::{self, Bake, FontData};
 
 use crate::Workspace;
 

@@ -4,13 +4,23 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use authoring::export;
+use authoring::project::Operation;
 use engine_core::assets::AssetKind;
+use engine_core::runtime::{Engine, ProjectSettings};
 
-use crate::Workspace;
 use crate::dialogs::{FileRequest, Purpose};
+use crate::widgets::Choice;
+use crate::{Pick, Workspace, icons};
 
 /// For each document, where it is exported when it is saved.
 const ON_SAVE: &str = "export on save";
+
+const ENGINES: [(Engine, &str); 4] = [
+    (Engine::Blender, "Blender"),
+    (Engine::Bevy, "Bevy"),
+    (Engine::Godot, "Godot"),
+    (Engine::Other, "Another engine, with no exposure"),
+];
 
 impl Workspace {
     /// Asks where to write a file that is named after the document.
@@ -53,6 +63,19 @@ impl Workspace {
                 Err(problem) => this.report(&problem),
             },
         );
+    }
+
+    /// Asks which engine the project's glTF exports are for.
+    pub(crate) fn choose_engine(&mut self) {
+        let current = ProjectSettings::read(self.catalog().root()).unwrap_or_default().engine;
+        let choice = |(value, label): (Engine, &str)| {
+            let icon = if value == current { icons::CHECK } else { icons::EXPORT };
+            Choice { value, icon, label: label.to_owned(), detail: String::new() }
+        };
+        let set = |this: &mut Self, engine| {
+            this.operate(move |index| Operation::set_engine(index, engine), |this, _| this.export_saved_file());
+        };
+        self.choose(Pick::new("Make exported lights look right in", ENGINES.map(choice).into(), set));
     }
 
     pub(crate) fn export_on_save(&self) -> Option<PathBuf> {

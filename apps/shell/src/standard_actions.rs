@@ -52,6 +52,10 @@ pub fn leading<E: Editor>() -> Vec<Action<E>> {
     {
         all.push(Action::new("File", label, icons::EXPORT, move |_, workspace| workspace.export_as(ending)));
     }
+    if endings.contains(&".glb") {
+        let choose = action("File", "Engine to export for…", icons::SUN, Workspace::choose_engine);
+        all.push(choose.when(|_, workspace| workspace.project.is_some()));
+    }
     if !endings.is_empty() {
         all.push(
             action("File", "Export on every save…", icons::REPEAT, Workspace::toggle_export_on_save)

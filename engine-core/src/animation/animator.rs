@@ -10,7 +10,7 @@ use super::baked::RootMotion;
 use super::clocks::Clocks;
 use super::components::ParameterKind;
 use super::graph::{Graph, Node};
-use super::layer::{MOST_TRANSITIONS, Playing};
+use super::layer::{MOST_TRANSITIONS, NEVER, Playing};
 use crate::document::RecordId;
 use crate::model::Figure;
 
@@ -106,7 +106,7 @@ impl Animator {
             clocks: Clocks::new(&graph),
             leaving: Clocks::new(&graph),
             layers: Vec::new(),
-            last_events: vec![(-1e9, 0); graph.layers.len() * graph.event_names.len()],
+            last_events: vec![(NEVER, 0); graph.layers.len() * graph.event_names.len()],
         };
         for layer in &graph.layers {
             let (first, (velocity, frozen_velocity)) = (state.enter(&graph, layer.machine, None), Default::default());

@@ -3,6 +3,7 @@
 use glam::{Affine3A, Quat, Vec3, Vec4, vec3};
 use serde::{Deserialize, Serialize};
 
+use super::heading::headings;
 use super::lanes::Layout;
 use crate::level::decompose;
 use crate::model::{Clip, Model};
@@ -60,17 +61,26 @@ impl Baked {
             let count = (MOST_ROWS / layout.rows).max(2);
             times = (0..count).map(|frame| clip.duration * frame as f32 / (count - 1) as f32).collect();
         }
-        let mut first = None;
-        for time in &times {
+        let pose_at = |time: f32| {
             let mut pose = model.rest_pose();
-            clip.apply(*time, &mut pose);
-            if let Some((root, turns)) = root {
+            clip.apply(time, &mut pose);
+            pose
+        };
+        let turns = match root {
+            Some((root, true)) => {
+                let facing = |time: &f32| decompose(&model.model_from_nodes(&pose_at(*time))[root], Vec3::ONE).1;
+                let from_first = facing(&times[0]).inverse();
+                headings(&times.iter().map(|time| facing(time) * from_first).collect::<Vec<_>>())
+            }
+            _ => vec![0.0; times.len()],
+        };
+        let mut first_place = None;
+        for (time, turn) in times.iter().zip(turns) {
+            let mut pose = pose_at(*time);
+            if let Some((root, _)) = root {
                 let placed = model.model_from_nodes(&pose);
-                let ((_, facing, place), before) =
-                    (decompose(&placed[root], Vec3::ONE), travel.last().map_or(0.0, |it| it.turn));
-                let (first_facing, first_place) = *first.get_or_insert((facing, place));
-                let twist = Quat::from_rotation_y(-before) * facing * first_facing.inverse();
-                let turn = if turns { before + 2.0 * (twist.y / twist.w).atan() } else { 0.0 };
+                let place = Vec3::from(placed[root].translation);
+                let first_place = *first_place.get_or_insert(place);
                 let translation = (place - Quat::from_rotation_y(turn) * first_place) * vec3(1.0, 0.0, 1.0);
                 let above = model.nodes[root].parent.map_or(model.model_from_file, |parent| placed[parent]);
                 let in_place = above.inverse()

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::animator::{Animator, Snapshot};
 use super::baked::RootMotion;
+use super::clocks::SLACK;
 use super::components::{Curve, Transition};
 use super::evaluate::Evaluator;
 use super::graph::Graph;
@@ -12,6 +13,8 @@ use super::timing;
 
 /// Exit times may chain within a long tick.
 pub const MOST_TRANSITIONS: usize = 16;
+/// When an event last fired, if nothing is to be taken for its echo.
+pub const NEVER: f64 = -1e9;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Playing {
@@ -136,6 +139,16 @@ impl Animator {
             from: (!is_interrupted).then_some(old),
             elapsed: 0.0,
         });
+        // Only clips that are seen together, or that keep in step, can echo each other's events.
+        if !plan.settings.synced || plan.settings.fade <= 0.0 {
+            let earliest = state.time + delay - f64::from(plan.settings.fade);
+            let names = graph.event_names.len();
+            for (last, _) in
+                state.last_events[layer * names..][..names].iter_mut().filter(|(last, _)| *last <= earliest + SLACK)
+            {
+                *last = NEVER;
+            }
+        }
         state.leaving.copy_state(&state.clocks, graph, old);
         state.layers[layer].state =
             state.enter(graph, plan.to, plan.settings.synced.then_some(state.clocks.states[old].phase));

@@ -20,6 +20,7 @@ mod compile;
 pub mod components;
 mod evaluate;
 mod graph;
+mod heading;
 mod lanes;
 mod layer;
 mod polar;

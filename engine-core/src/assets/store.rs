@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::{AssetId, Catalog};
 use crate::Diagnostic;
-use crate::image::ImageCache;
+use crate::image::{Image, ImageCache, ImageUse};
 
 /// A type that an asset's file can be loaded as.
 pub trait Load: Sized + Send + Sync + 'static {
@@ -59,8 +59,14 @@ pub struct WeakAsset<T>(Weak<Slot<T>>);
 
 struct Slot<T> {
     id: AssetId,
+    load: Box<Loader<T>>,
     state: Mutex<State<T>>,
 }
+
+type Loader<T> = dyn Fn(&Path, &Sources) -> Result<T, Diagnostic> + Send + Sync;
+
+/// An asset is held once for each type that it is loaded as, and an image once for each use.
+type SlotKey = (AssetId, TypeId, Option<ImageUse>);
 
 struct State<T> {
     value: Option<Arc<T>>,
@@ -130,7 +136,7 @@ impl<T: Load> AnySlot for Slot<T> {
         Box::new(move || {
             let Some(slot) = slot.upgrade() else { return };
             let result = file.and_then(|file| {
-                catch_unwind(AssertUnwindSafe(|| T::load(&file, &sources)))
+                catch_unwind(AssertUnwindSafe(|| (slot.load)(&file, &sources)))
                     .unwrap_or_else(|_| Err(Diagnostic::error(&file, "the decoder failed on this file")))
             });
             let mut state = slot.state();
@@ -144,7 +150,7 @@ impl<T: Load> AnySlot for Slot<T> {
 
 pub struct Assets {
     catalog: Arc<Catalog>,
-    slots: FxHashMap<(AssetId, TypeId), Weak<dyn AnySlot>>,
+    slots: FxHashMap<SlotKey, Weak<dyn AnySlot>>,
     images: ImageCache,
     finished: (mpsc::Sender<AssetId>, mpsc::Receiver<AssetId>),
     pending: usize,
@@ -182,20 +188,36 @@ impl Assets {
     /// Loads again each held asset that `is_stale` picks. One that fails keeps its last good version.
     pub fn reload(&mut self, is_stale: impl Fn(AssetId, &Catalog) -> bool) {
         self.slots.retain(|_, slot| slot.strong_count() > 0);
-        let stale = self.slots.iter().filter(|((id, _), _)| is_stale(*id, &self.catalog));
-        let stale: Vec<_> = stale.filter_map(|((id, _), slot)| Some((*id, slot.upgrade()?))).collect();
+        let stale = self.slots.iter().filter(|((id, ..), _)| is_stale(*id, &self.catalog));
+        let stale: Vec<_> = stale.filter_map(|((id, ..), slot)| Some((*id, slot.upgrade()?))).collect();
         stale.into_iter().for_each(|(id, slot)| self.start(id, slot));
     }
 
     /// Returns at once. The asset is there when [`Self::poll`] or [`Self::wait`] has named it.
     pub fn load<T: Load>(&mut self, id: AssetId) -> Asset<T> {
-        let key = (id, TypeId::of::<T>());
+        self.load_with(id, None, T::load)
+    }
+
+    /// As [`Self::load`], for an image that is not a plain picture, such as a material's map.
+    pub fn load_image(&mut self, id: AssetId, usage: ImageUse) -> Asset<Arc<Image>> {
+        self.load_with(id, Some(usage), move |path, sources| {
+            sources.images.clone().unwrap_or_default().read(path, usage)
+        })
+    }
+
+    fn load_with<T: Load>(
+        &mut self,
+        id: AssetId,
+        usage: Option<ImageUse>,
+        load: impl Fn(&Path, &Sources) -> Result<T, Diagnostic> + Send + Sync + 'static,
+    ) -> Asset<T> {
+        let key = (id, TypeId::of::<T>(), usage);
         let held = self.slots.get(&key).and_then(Weak::upgrade).map(|slot| slot as Arc<dyn Any + Send + Sync>);
         if let Some(slot) = held.and_then(|slot| slot.downcast().ok()) {
             return Asset(slot);
         }
-        let slot =
-            Arc::new(Slot { id, state: Mutex::new(State { value: None, problem: None, asked: 0, finished: 0 }) });
+        let state = Mutex::new(State { value: None, problem: None, asked: 0, finished: 0 });
+        let slot = Arc::new(Slot { id, load: Box::new(load), state });
         self.slots.insert(key, Arc::downgrade(&slot) as Weak<dyn AnySlot>);
         self.start(id, slot.clone());
         Asset(slot)

@@ -12,11 +12,14 @@ const DEEPEST: usize = 16;
 /// Of one file's components, one component's fields, or one field's variants. Names are looked up one by one.
 const WIDEST: usize = 2000;
 
+/// Words that mean something in RON.
+const RESERVED: [&str; 6] = ["true", "false", "Some", "None", "inf", "NaN"];
+
 /// Whether RON can hold it as a field's or a variant's name.
 pub fn is_name(name: &str) -> bool {
     let is_word = name.starts_with(|it: char| it.is_ascii_alphabetic() || it == '_')
         && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
-    is_word && !["true", "false", "Some", "None", "inf", "NaN"].contains(&name)
+    is_word && !RESERVED.contains(&name)
 }
 
 fn about(name: &str, label: &str, doc: &str, formerly: &[String]) -> About {
@@ -93,8 +96,12 @@ impl<'a> Declarations<'a> {
             let is_position = T::NAME == Property::NAME
                 && name == found.len().to_string()
                 && parent.and_then(|id| document.component::<Choice>(id)).is_some();
+            let is_plain_none = name == "None" && T::NAME == Choice::NAME && !self.hierarchy.has_children(id);
             match () {
-                () if !is_name(name) && !is_position => {
+                () if RESERVED.contains(&name) && !is_plain_none => {
+                    self.refuse(id, format!("\"{name}\" is a reserved word in RON, so it cannot be this name"))
+                }
+                () if !is_name(name) && !is_position && !is_plain_none => {
                     self.refuse(id, format!("\"{name}\" cannot be a name; use letters, digits and underscores"))
                 }
                 () if found.iter().any(|(_, known, _)| *known == name) => {

@@ -78,6 +78,9 @@ pub struct Font {
     /// The hash of the settings that it was last baked with.
     #[reflect(hidden)]
     pub baked_with: String,
+    /// The baked characters that their typeface draws in colour.
+    #[reflect(hidden)]
+    pub uncolored: String,
     /// The size, line height and baseline as last sliced.
     #[reflect(hidden)]
     pub sliced: Option<Vec3>,
@@ -336,7 +339,7 @@ pub struct Shadow {
 }
 
 crate::reflect::defaults! {
-    Font { size: 32.0, line_height: 32.0, base: 26.0, smooth: true; fallback, field, pages, covers, notes, baked, baked_with, sliced, slicing }
+    Font { size: 32.0, line_height: 32.0, base: 26.0, smooth: true; fallback, field, pages, covers, notes, baked, baked_with, uncolored, sliced, slicing }
     Bake { size: 32.0, presets: Presets::Ascii | Presets::Latin1, page_size: 1024, kerning: true;
         typeface, mode, characters, ranges, text_file, except, fallbacks, icons, outline, shadow, padding }
     Outline { width: 2.0, color: Vec4::W; }

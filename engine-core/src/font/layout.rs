@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec2, vec2};
 
 use super::LoadedFont;
+use super::lines::Item;
 use super::load::Placed;
 use crate::level::{Facing, Justify, Text};
 use crate::material::{Alpha, Map, Sampler, Surface, Wrap};
@@ -33,77 +34,27 @@ pub struct Quad {
     pub sheet: usize,
 }
 
-fn is_gap(character: char) -> bool {
-    character.is_whitespace() && !matches!(character, '\u{a0}' | '\u{202f}')
-}
-
-/// Whether a line may end after it. Chinese and Japanese have no spaces to wait for.
-fn allows_break(character: char) -> bool {
-    is_gap(character) || matches!(character, '-' | '–' | '—' | '\u{3000}'..='\u{9fff}')
-}
-
 impl LoadedFont {
-    fn shown_for(&self, character: char) -> Option<(i32, Placed)> {
-        let own = |code: i32| Some((code, *self.glyphs.get(&code)?));
-        own(character as i32).or_else(|| match character {
-            '\t' => own(32).map(|(code, space)| (code, Placed { advance: space.advance * 4.0, ..space })),
-            _ if character.is_control() => None,
-            _ => own(self.font.fallback.code()?),
-        })
-    }
-
     /// Metres to one of the font's pixels.
     pub fn scale(&self, text: &Text) -> f32 {
         text.size / self.font.size.max(1.0)
     }
 
     pub fn layout(&self, text: &Text) -> Layout {
-        let (spacing, room) =
-            (text.character_spacing * self.font.size, text.wrap.map_or(f32::INFINITY, |it| it / self.scale(text)));
-        let mut lines: Vec<Vec<(char, f32, Placed)>> = Vec::new();
-        for paragraph in text.shown().split('\n') {
-            let shown: Vec<_> =
-                paragraph.trim_end_matches('\r').chars().filter_map(|it| Some((it, self.shown_for(it)?))).collect();
-            let (mut rest, mut is_first) = (&shown[..], true);
-            while std::mem::take(&mut is_first) || !rest.is_empty() {
-                let (mut line, mut pen, mut last) = (Vec::<(char, f32, Placed)>::new(), 0.0, None);
-                for &(character, (code, glyph)) in rest {
-                    pen += last
-                        .replace(code)
-                        .map_or(0.0, |last| spacing + self.kerning.get(&[last, code]).unwrap_or(&0.0));
-                    if pen + glyph.advance > room + 1e-3 && !is_gap(character) && !line.is_empty() {
-                        let end = line.iter().rposition(|(it, ..)| allows_break(*it));
-                        line.truncate(end.map_or(line.len(), |end| end + 1));
-                        break;
-                    }
-                    line.push((character, pen, glyph));
-                    pen += glyph.advance;
-                }
-                rest = &rest[line.len()..];
-                while !rest.is_empty() && line.pop_if(|(it, ..)| is_gap(*it)).is_some() {}
-                lines.push(line);
-            }
-        }
-        let width = |line: &Vec<(char, f32, Placed)>| line.last().map_or(0.0, |(_, pen, glyph)| pen + glyph.advance);
+        let room = text.wrap.map_or(f32::INFINITY, |metres| metres / self.scale(text));
+        let lines = self.lines(text.shown(), room, text.character_spacing * self.font.size);
+        let width = |line: &Vec<Item>| line.last().map_or(0.0, |last| last.pen + last.glyph.advance);
         let (widest, step) = (lines.iter().map(width).fold(0.0, f32::max), self.font.line_height * text.line_spacing);
         let mut layout =
             Layout { quads: Vec::new(), size: vec2(widest, (lines.len() - 1) as f32 * step + self.font.line_height) };
         for (number, line) in lines.iter().enumerate() {
             let start = vec2(((widest - width(line)) * text.justify.share()).floor(), number as f32 * step);
-            layout.quads.extend(line.iter().map(
-                |&(character, along, Placed { sheet, uvs, offset, size, advance })| {
-                    let pen = start + vec2(along, 0.0);
-                    Quad {
-                        character,
-                        line: number,
-                        pen,
-                        advance,
-                        corners: [pen + offset, pen + offset + size],
-                        uvs,
-                        sheet,
-                    }
-                },
-            ));
+            for item in line {
+                let Placed { sheet, uvs, offset, size, advance } = item.glyph;
+                let pen = start + vec2(item.pen, 0.0);
+                let corners = [pen + offset, pen + offset + size];
+                layout.quads.push(Quad { character: item.character, line: number, pen, advance, corners, uvs, sheet });
+            }
         }
         layout
     }

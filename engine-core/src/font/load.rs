@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::{Area, Field, Font, FontData, Glyph, bmfont, pack};
 use crate::assets::{AssetKind, Catalog, Load, Sources};
 use crate::document::Document;
-use crate::image::{Image, Pixels};
+use crate::image::Image;
 use crate::{Diagnostic, text};
 
 /// Each glyph's edge is repeated this far, and cells are aligned to twice this, so two mipmap levels stay clean.
@@ -30,7 +30,7 @@ pub struct LoadedFont {
     pub(super) kerning: FxHashMap<[i32; 2], f32>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Placed {
     pub sheet: usize,
     pub uvs: [Vec2; 2],
@@ -102,10 +102,7 @@ impl LoadedFont {
             let uvs = [start, start + size].map(|corner| corner / packing.size.as_vec2());
             loaded.glyphs.insert(code, Placed { sheet, uvs, offset, size, advance: glyph.advance });
         }
-        let image = |it: RgbaImage| {
-            Arc::new(Image { width: it.width(), height: it.height(), pixels: Pixels::Bytes(it.into_raw()) })
-        };
-        loaded.sheets = sheets.into_iter().map(image).collect();
+        loaded.sheets = sheets.into_iter().map(|sheet| Arc::new(sheet.into())).collect();
         loaded.kerning = data.pairs.iter().filter_map(|(_, pair)| Some((pair.codes()?, pair.amount))).collect();
         loaded
     }
@@ -151,9 +148,18 @@ impl FontData {
         self.font.pages.iter().enumerate().map(load).collect()
     }
 
-    pub fn lack_of_glyphs(&self, path: &Path) -> Option<Diagnostic> {
-        let cause = "it has no glyphs yet; open it, and apply a slicing or bake";
-        self.glyphs.is_empty().then(|| Diagnostic::warning(path, cause))
+    /// What it cannot draw as it should, whatever its pages hold.
+    pub fn warnings(&self, path: &Path) -> Vec<Diagnostic> {
+        let mut causes = Vec::new();
+        if self.glyphs.is_empty() {
+            causes.push("it has no glyphs yet; open it, and apply a slicing or bake".to_owned());
+        }
+        if !self.font.uncolored.is_empty() {
+            let characters: Vec<_> = self.font.uncolored.chars().collect();
+            let listed = super::listed(characters.into_iter());
+            causes.push(format!("colour glyphs are not supported, so it is blank or plain for {listed}"));
+        }
+        causes.into_iter().map(|cause| Diagnostic::warning(path, cause)).collect()
     }
 }
 
@@ -162,7 +168,7 @@ impl Load for LoadedFont {
         let (data, mut warnings) = FontData::read_in(path, &sources.catalog)?;
         let pages: Vec<_> =
             data.load_pages(path, sources).into_iter().map(|page| page.map_err(|it| warnings.push(it)).ok()).collect();
-        warnings.extend(data.lack_of_glyphs(path));
+        warnings.extend(data.warnings(path));
         Ok(Self { warnings, ..Self::new(&data, &pages, |_| true) })
     }
 }

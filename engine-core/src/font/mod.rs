@@ -18,6 +18,7 @@ mod area;
 pub mod bmfont;
 mod components;
 mod layout;
+mod lines;
 mod load;
 #[doc(hidden)]
 pub mod pack;
@@ -28,6 +29,8 @@ use std::sync::{Arc, LazyLock};
 pub use area::Area;
 pub use components::*;
 pub use layout::{Layout, Quad};
+#[doc(hidden)]
+pub use lines::lacking_characters;
 pub use load::LoadedFont;
 #[doc(hidden)]
 pub use pages::{color_of, srgb_of};
@@ -82,4 +85,16 @@ impl FontData {
         let first = self.glyphs.partition_point(|(_, it)| it.character.code().is_some_and(|other| other < code));
         self.glyphs.get(first).filter(|(_, it)| it.character.code() == Some(code))
     }
+}
+
+/// The first few, for a message.
+#[doc(hidden)]
+pub fn listed(characters: impl ExactSizeIterator<Item = char>) -> String {
+    let (count, first) = (characters.len(), characters.take(24).map(|it| Letter::from(it).label()));
+    format!(
+        "{}: {}{}",
+        crate::text::counted(count, "character"),
+        first.collect::<Vec<_>>().join(" "),
+        if count > 24 { " …" } else { "" }
+    )
 }

@@ -7,16 +7,14 @@ use image::{Rgba, RgbaImage};
 
 use super::{Field, Font, Page};
 use crate::assets::Catalog;
-use crate::image::Image;
+use crate::image::{Image, srgb};
 
 pub fn srgb_of(color: Vec3) -> [u8; 3] {
-    let encoded = |light: f32| if light <= 0.003_130_8 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 };
-    color.to_array().map(|light| (encoded(light) * 255.0).round() as u8)
+    color.to_array().map(srgb::from_linear)
 }
 
-pub fn color_of(srgb: [u8; 3]) -> Vec3 {
-    let light = |share: f32| if share <= 0.04045 { share / 12.92 } else { ((share + 0.055) / 1.055).powf(2.4) };
-    srgb.map(|byte| (light(f32::from(byte) / 255.0) * 1e4).round() / 1e4).into()
+pub fn color_of(bytes: [u8; 3]) -> Vec3 {
+    bytes.map(|byte| (srgb::to_linear(byte) * 1e4).round() / 1e4).into()
 }
 
 impl Page {
@@ -44,9 +42,14 @@ impl Page {
         let is_key = |pixel: &Rgba<u8>| key.is_some_and(|key| pixel.0[..3] == key);
         let away =
             |pixel: &Rgba<u8>, ground: [u8; 3]| (0..3).map(|at| pixel[at].abs_diff(ground[at])).max().unwrap_or(0);
-        // The ink that is least like the background counts as solid.
-        let most =
-            background.and_then(|ground| pixels.pixels().filter(|it| !is_key(it)).map(|it| away(it, ground)).max());
+        let most = match font.field {
+            // The ink that is least like the background counts as solid.
+            Field::Bitmap => {
+                background.and_then(|ground| pixels.pixels().filter(|it| !is_key(it)).map(|it| away(it, ground)).max())
+            }
+            // Stretching distances would move the outline.
+            _ => Some(u8::MAX),
+        };
         for pixel in pixels.pixels_mut() {
             if is_key(pixel) {
                 pixel[3] = 0;

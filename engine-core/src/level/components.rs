@@ -20,6 +20,8 @@ pub struct Mesh {
     /// A material for each slot. An empty slot shows the model's own.
     #[reflect(asset = Material)]
     pub materials: MaterialSlots,
+    /// It is not drawn, as a collider is not, but is still exported.
+    pub hidden: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
@@ -46,11 +48,13 @@ pub struct Light {
     pub intensity: f32,
     /// Whether things block this light. The first sun and spot lights cast shadows; point lights do not.
     pub shadows: bool,
+    /// It gives no light, but is still exported.
+    pub hidden: bool,
 }
 
 impl Default for Light {
     fn default() -> Self {
-        Self { kind: LightKind::default(), color: Vec3::ONE, intensity: 10.0, shadows: true }
+        Self { kind: LightKind::default(), color: Vec3::ONE, intensity: 10.0, shadows: true, hidden: false }
     }
 }
 

@@ -2,7 +2,7 @@ use glam::Vec3;
 
 use crate::Reflect;
 use crate::assets::AssetRef;
-use crate::document::Component;
+use crate::document::{Component, Document};
 
 /// The sky that lights the level, and how light becomes a picture. A level uses one.
 #[derive(Clone, Debug, PartialEq, Reflect)]
@@ -14,12 +14,15 @@ pub struct Environment {
     /// Multiplies the sky's light.
     #[reflect(range = 0.0.., step = 0.01)]
     pub intensity: f32,
+    /// Multiplies the glow of materials, which a low exposure would otherwise put out.
+    #[reflect(range = 0.0.., step = 0.01)]
+    pub glow: f32,
     /// Turns the sky about the Y axis.
     #[reflect(unit = "°", step = 1.0)]
     pub rotation: f32,
     pub background: Background,
     /// Each stop doubles the brightness of the picture.
-    #[reflect(range = -10.0..=10.0, step = 0.02, unit = "EV")]
+    #[reflect(range = -24.0..=24.0, step = 0.02, unit = "EV")]
     pub exposure: f32,
     pub tone_mapping: ToneMapping,
 }
@@ -63,7 +66,19 @@ impl Default for Background {
 impl Default for Environment {
     fn default() -> Self {
         let (sky, background, tone_mapping) = Default::default();
-        Self { sky, intensity: 1.0, rotation: 0.0, background, exposure: 0.0, tone_mapping }
+        Self { sky, intensity: 1.0, glow: 1.0, rotation: 0.0, background, exposure: 0.0, tone_mapping }
+    }
+}
+
+impl Environment {
+    /// The one that a level uses.
+    pub fn of(level: &Document) -> Option<Self> {
+        level.all::<Self>().min_by_key(|(id, _)| *id).map(|(_, environment)| environment)
+    }
+
+    /// What its exposure multiplies light by.
+    pub fn exposure_factor(&self) -> f32 {
+        self.exposure.clamp(-30.0, 30.0).exp2()
     }
 }
 

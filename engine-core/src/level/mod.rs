@@ -5,6 +5,7 @@ mod components;
 mod emitter;
 mod environment;
 mod hierarchy;
+mod imported;
 mod instances;
 mod limits;
 mod prefab;
@@ -22,6 +23,7 @@ pub use components::{
 pub use emitter::{Blending, ColorStop, Curve, Gradient, ParticleEmitter};
 pub use environment::{Background, Environment, ToneMapping};
 pub use hierarchy::Hierarchy;
+pub use imported::{CustomProperties, ModelNode};
 #[doc(hidden)]
 pub use instances::Instances;
 pub use prefab::{Override, Overrides, Prefab};
@@ -52,6 +54,8 @@ pub fn format() -> Arc<Format> {
             ParticleEmitter::schema(),
             Script::schema(),
             Prefab::schema(),
+            ModelNode::schema(),
+            CustomProperties::schema(),
         ];
         Arc::new(components.into_iter().fold(Format::new(AssetKind::Level, 1), Format::with_component))
     });

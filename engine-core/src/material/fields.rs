@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use glam::{Affine2, Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 
-use super::{Alpha, Channel, Map, Mipmaps, Sampler, Surface, Wrap};
+use super::{Alpha, Channel, Filter, Map, MapKind, MapPlacing, Surface, UvSet, Wrap};
 use crate::Reflect;
 use crate::assets::AssetRef;
 use crate::document::Component;
-use crate::image::Image;
+use crate::image::{Image, ImageUse};
 
 /// A metallic-roughness material, as in glTF. Each texture multiplies its number or colour.
 #[derive(Clone, Debug, PartialEq, Reflect)]
@@ -107,6 +107,9 @@ pub struct Material {
     /// What lies beyond a texture's top and bottom edges.
     #[reflect(label = "Wrap V")]
     pub wrap_v: Wrap,
+    /// Maps that lie otherwise than the rest, as a fine normal map over a coarse colour map does.
+    #[reflect(label = "Placed apart")]
+    pub own_placings: Vec<MapPlacing>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
@@ -118,23 +121,6 @@ pub enum AlphaMode {
     CutOut,
     /// See-through, as for glass and water.
     Blend,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
-pub enum UvSet {
-    #[default]
-    First,
-    Second,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
-pub enum Filter {
-    #[default]
-    Smooth,
-    /// Sharp pixels close up, smooth from afar.
-    Pixelated,
-    /// Sharp pixels at any distance, with no mipmaps.
-    Nearest,
 }
 
 impl Component for Material {
@@ -177,58 +163,66 @@ impl Default for Material {
             filter: Filter::Smooth,
             wrap_u: Wrap::Repeat,
             wrap_v: Wrap::Repeat,
+            own_placings: Vec::new(),
         }
     }
 }
 
 impl Material {
+    /// How one of its maps lies.
+    pub fn placing(&self, map: MapKind) -> MapPlacing {
+        if let Some(own) = self.own_placings.iter().find(|own| own.map == map) {
+            return *own;
+        }
+        let Self {
+            uv_tiling: tiling, uv_offset: offset, uv_rotation: rotation, uv_set, filter, wrap_u, wrap_v, ..
+        } = *self;
+        let shared = MapPlacing { map, tiling, offset, rotation, uv_set, filter, wrap_u, wrap_v };
+        if map == MapKind::Occlusion && self.occlusion_is_baked {
+            return MapPlacing {
+                tiling: Vec2::ONE,
+                offset: Vec2::ZERO,
+                rotation: 0.0,
+                uv_set: UvSet::Second,
+                ..shared
+            };
+        }
+        shared
+    }
+
     /// `image` is asked for each texture that is set. One that it does not give is left out.
-    pub fn surface(&self, name: &str, mut image: impl FnMut(&AssetRef) -> Option<Arc<Image>>) -> Surface {
-        let sampler = Sampler {
-            wrap: [self.wrap_u, self.wrap_v],
-            nearest_when_magnified: self.filter != Filter::Smooth,
-            nearest_when_minified: self.filter == Filter::Nearest,
-            mipmaps: if self.filter == Filter::Nearest { Mipmaps::Unused } else { Mipmaps::Blended },
+    pub fn surface(&self, name: &str, mut image: impl FnMut(&AssetRef, ImageUse) -> Option<Arc<Image>>) -> Surface {
+        let alpha = match self.alpha_mode {
+            AlphaMode::Opaque => Alpha::Opaque,
+            AlphaMode::CutOut => Alpha::CutOut(self.alpha_cut_off),
+            AlphaMode::Blend => Alpha::Blend,
         };
-        let transform =
-            Affine2::from_scale_angle_translation(self.uv_tiling, -self.uv_rotation.to_radians(), self.uv_offset);
-        let mut map = |texture: &AssetRef, channel: Channel| {
-            Some(Map {
-                image: texture.is_set().then(|| image(texture))??,
-                channel,
-                uv_set: self.uv_set as usize,
-                transform,
-                sampler,
-            })
-        };
-        let baked = |map: Map| {
-            if self.occlusion_is_baked { Map { uv_set: 1, transform: Affine2::IDENTITY, ..map } } else { map }
+        let mut map = |kind: MapKind, texture: &AssetRef, channel: Channel| {
+            let placing = self.placing(kind);
+            let sampler = placing.sampler();
+            let image = texture.is_set().then(|| image(texture, kind.image_use(alpha, sampler)))??;
+            Some(Map { image, channel, uv_set: placing.uv_set as usize, transform: placing.transform(), sampler })
         };
         Surface {
             name: name.to_owned(),
             base_color: self.base_color,
-            base_color_map: map(&self.base_color_texture, Channel::Red),
+            base_color_map: map(MapKind::Color, &self.base_color_texture, Channel::Red),
             metallic: self.metallic.clamp(0.0, 1.0),
-            metallic_map: map(&self.metallic_texture, self.metallic_channel),
+            metallic_map: map(MapKind::Metallic, &self.metallic_texture, self.metallic_channel),
             roughness: self.roughness.clamp(0.0, 1.0),
-            roughness_map: map(&self.roughness_texture, self.roughness_channel),
+            roughness_map: map(MapKind::Roughness, &self.roughness_texture, self.roughness_channel),
             is_gloss: self.roughness_is_gloss,
-            opacity_map: map(&self.opacity_texture, self.opacity_channel),
-            normal_map: map(&self.normal_texture, Channel::Red),
+            opacity_map: map(MapKind::Opacity, &self.opacity_texture, self.opacity_channel),
+            normal_map: map(MapKind::Normal, &self.normal_texture, Channel::Red),
             normal_strength: self.normal_strength,
-            occlusion_map: map(&self.occlusion_texture, self.occlusion_channel).map(baked),
+            occlusion_map: map(MapKind::Occlusion, &self.occlusion_texture, self.occlusion_channel),
             occlusion_strength: self.occlusion_strength,
             emission: self.emission * self.emission_strength,
-            emission_map: map(&self.emission_texture, Channel::Red),
-            alpha: match self.alpha_mode {
-                AlphaMode::Opaque => Alpha::Opaque,
-                AlphaMode::CutOut => Alpha::CutOut(self.alpha_cut_off),
-                AlphaMode::Blend => Alpha::Blend,
-            },
+            emission_map: map(MapKind::Emission, &self.emission_texture, Channel::Red),
+            alpha,
             double_sided: self.double_sided,
-            distance_range: None,
-            has_grid: false,
             unlit: self.unlit,
+            ..Surface::default()
         }
     }
 }

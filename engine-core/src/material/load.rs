@@ -51,10 +51,10 @@ impl Load for LoadedMaterial {
             (parent, fields) =
                 (inherited.read("inherits").unwrap_or_default(), Material::overridden(&inherited, &fields));
         }
-        let image = |texture: &AssetRef| {
+        let image = |texture: &AssetRef, usage| {
             let (cache, file) = (sources.images.as_ref()?, catalog.file(texture.id));
             let (image, problem) =
-                file.map_or_else(|| (None, Some(document.missing(texture, catalog))), |file| cache.load(&file));
+                file.map_or_else(|| (None, Some(document.missing(texture, catalog))), |file| cache.load(&file, usage));
             warnings.extend(problem);
             image
         };

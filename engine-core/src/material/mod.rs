@@ -1,14 +1,23 @@
 //! Materials: what a `.material.ron` file holds, and the surface that it loads as.
 
+mod bump;
 mod fields;
 mod load;
+mod placing;
+mod sampling;
+mod specular;
 mod surface;
 
 use std::sync::{Arc, LazyLock};
 
-pub use fields::{AlphaMode, Filter, Material, UvSet};
+pub(crate) use bump::normals_from_heights;
+pub use fields::{AlphaMode, Material};
 pub use load::LoadedMaterial;
-pub use surface::{Alpha, Channel, Map, Mipmaps, Sampler, Surface, Wrap};
+pub use placing::{Filter, MapPlacing, UvSet};
+#[doc(hidden)]
+pub use sampling::Alignment;
+pub(crate) use specular::SpecularGlossiness;
+pub use surface::{Alpha, Channel, Map, MapKind, Mipmaps, Sampler, Surface, Wrap};
 
 use crate::Reflect;
 use crate::assets::AssetKind;

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use glam::{Affine2, Vec3, Vec4};
 
 use crate::Reflect;
-use crate::image::Image;
+use crate::image::{Image, ImageUse};
+use crate::model::Extras;
 
 /// Colours are linear. Each map multiplies its factor.
 #[derive(Clone, Debug)]
@@ -34,6 +35,8 @@ pub struct Surface {
     pub distance_range: Option<f32>,
     /// It is ruled at the world's whole metres.
     pub has_grid: bool,
+    /// The custom properties that it has in its model.
+    pub extras: Extras,
 }
 
 /// A light grey that is neither shiny nor metal.
@@ -60,7 +63,53 @@ impl Default for Surface {
             unlit: false,
             distance_range: None,
             has_grid: false,
+            extras: Extras::new(),
         }
+    }
+}
+
+impl Surface {
+    pub fn map(&self, kind: MapKind) -> Option<&Map> {
+        match kind {
+            MapKind::Color => self.base_color_map.as_ref(),
+            MapKind::Normal => self.normal_map.as_ref(),
+            MapKind::Roughness => self.roughness_map.as_ref(),
+            MapKind::Metallic => self.metallic_map.as_ref(),
+            MapKind::Emission => self.emission_map.as_ref(),
+            MapKind::Opacity => self.opacity_map.as_ref(),
+            MapKind::Occlusion => self.occlusion_map.as_ref(),
+        }
+    }
+
+    pub fn maps(&self) -> impl Iterator<Item = (MapKind, &Map)> {
+        use MapKind::{Color, Emission, Metallic, Normal, Occlusion, Opacity, Roughness};
+        let kinds = [Color, Normal, Roughness, Metallic, Emission, Opacity, Occlusion];
+        kinds.into_iter().filter_map(|kind| Some((kind, self.map(kind)?)))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+pub enum MapKind {
+    #[reflect(label = "Colour")]
+    Color,
+    #[default]
+    Normal,
+    Roughness,
+    Metallic,
+    Emission,
+    Opacity,
+    Occlusion,
+}
+
+impl MapKind {
+    /// What the image of such a map is for, on a surface with this `alpha`.
+    pub fn image_use(self, alpha: Alpha, sampler: Sampler) -> ImageUse {
+        let usage = match self {
+            Self::Color if alpha != Alpha::Opaque => ImageUse::PICTURE,
+            Self::Color | Self::Emission => ImageUse::COLOR,
+            _ => ImageUse::DATA,
+        };
+        ImageUse { is_nearest: sampler.nearest_when_minified, ..usage }
     }
 }
 

@@ -11,7 +11,7 @@ pub struct Clip {
     pub name: String,
     /// The name in the file.
     pub given_name: Option<String>,
-    /// The time of the last key, in seconds.
+    /// In seconds: the time of the last key, or the length that an FBX take states.
     pub duration: f32,
     /// Where in its channels it starts, if it was cut from a longer one.
     pub(super) start: f32,
@@ -106,15 +106,9 @@ impl Clip {
 }
 
 impl Clip {
-    /// For the nodes of `target` that have the names of those of `source`. A namespace, as in `mixamorig:Hips`, is passed over.
-    pub fn retargeted(&self, source: &Model, target: &Model) -> Self {
-        let bare = |name: &str| name.rsplit(':').next().unwrap_or(name).to_owned();
-        let nodes: rustc_hash::FxHashMap<_, _> =
-            target.nodes.iter().enumerate().rev().map(|(index, node)| (bare(&node.name), index)).collect();
-        let moved = |channel: &Channel| {
-            Some(Channel { node: *nodes.get(&bare(&source.nodes.get(channel.node)?.name))?, ..channel.clone() })
-        };
-        Self { channels: self.channels.iter().filter_map(moved).collect(), ..self.clone() }
+    /// The nodes that it animates. One may come several times.
+    pub fn moved_nodes(&self) -> impl Iterator<Item = usize> {
+        self.channels.iter().map(|channel| channel.node)
     }
 
     /// Its channels from its own start to its own end, with rising times and rotations of unit length.

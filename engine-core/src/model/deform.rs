@@ -14,7 +14,7 @@ pub struct Skin(pub Vec<(usize, Mat4)>);
 
 #[derive(Clone, Debug, Default)]
 pub struct Deformation {
-    /// For each morph target, its offsets to positions and to normals.
+    /// For each morph target, its offsets to positions and to normals. Either may be empty.
     pub morphs: Vec<[Vec<Vec3>; 2]>,
     /// Sets of four joints and weights for each vertex.
     pub influences: Vec<Vec<([u16; 4], [f32; 4])>>,
@@ -26,7 +26,7 @@ impl Deformation {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Primitive {
     pub geometry: Arc<Geometry>,
     pub surface: Arc<Surface>,

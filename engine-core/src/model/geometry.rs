@@ -19,11 +19,13 @@ pub struct Geometry {
     /// Without normals, triangles are shaded flat.
     pub normals: Vec<Vec3>,
     pub tangents: Vec<Vec4>,
-    pub uvs: [Vec<Vec2>; 2],
+    pub uvs: [Vec<Vec2>; Geometry::UV_SETS],
     pub colors: Vec<Vec4>,
 }
 
 impl Geometry {
+    pub const UV_SETS: usize = 4;
+
     pub fn triangles(&self) -> usize {
         if self.topology == Topology::Triangles { self.indices.len() / 3 } else { 0 }
     }

@@ -1,30 +1,15 @@
-//! Finds the files that a model names, as exporters really write them.
+//! The files that a model reads, and the faults that it meets meanwhile.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use base64::Engine;
 
-use crate::Diagnostic;
+pub use super::lookup::{any_spelling, resolve};
 use crate::assets::{HandleFile, Sources};
-use crate::image::Image;
-
-/// The file that `uri` names from `folder`, with percent-escapes, backslashes and another letter case
-/// forgiven. If nothing is there, where it should have been. `None` for embedded data and for URLs.
-pub fn resolve(folder: &Path, uri: &str) -> Option<PathBuf> {
-    if uri.starts_with("data:") || uri.contains("://") {
-        return None;
-    }
-    let literal = uri.replace('\\', "/");
-    let decoded = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
-    let file_name = decoded.rsplit('/').next().unwrap_or_default();
-    // An absolute path is from the exporting machine; only a file of that name nearby can be meant.
-    let is_absolute = decoded.starts_with('/') || decoded.contains(':');
-    let candidates = if is_absolute { [file_name; 3] } else { [&decoded, &literal, file_name] };
-    let found = candidates.iter().find_map(|relative| any_case(folder, relative));
-    Some(found.unwrap_or_else(|| folder.join(candidates[0])))
-}
+use crate::image::{Image, ImageUse};
+use crate::{Diagnostic, text};
 
 /// Goes by the name of the file itself, and not by that of a link to it.
 #[doc(hidden)]
@@ -38,18 +23,18 @@ fn is_same_file(a: &Path, b: &Path) -> bool {
     a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
-fn any_case(folder: &Path, relative: &str) -> Option<PathBuf> {
-    let mut path = folder.to_owned();
-    for part in relative.split('/').filter(|part| !matches!(*part, "" | ".")) {
-        path = match path.join(part) {
-            exact if exact.exists() => exact,
-            _ => {
-                let mut entries = path.join(".").read_dir().ok()?.flatten().map(|entry| entry.file_name());
-                path.join(entries.find(|name| name.to_string_lossy().to_lowercase() == part.to_lowercase())?)
-            }
-        };
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// What a file holds and Quintet has no notion of. One warning names it all.
+#[derive(Default)]
+pub(super) struct LeftOut(Mutex<BTreeSet<String>>);
+
+impl LeftOut {
+    pub fn note(&self, what: impl ToString) {
+        locked(&self.0).insert(what.to_string());
     }
-    path.is_file().then_some(path)
 }
 
 /// The files that one model reads.
@@ -59,8 +44,8 @@ pub(super) struct Links<'a> {
     handle: Option<HandleFile>,
     pub sources: &'a Sources,
     used: Mutex<BTreeMap<String, PathBuf>>,
-    /// Faults of images whose last good version stands in.
-    stale: Mutex<Vec<Diagnostic>>,
+    warnings: Mutex<Vec<Diagnostic>>,
+    pub left_out: LeftOut,
 }
 
 impl<'a> Links<'a> {
@@ -71,15 +56,30 @@ impl<'a> Links<'a> {
             handle,
             sources,
             used: Mutex::default(),
-            stale: Mutex::default(),
+            warnings: Mutex::default(),
+            left_out: LeftOut::default(),
         }
     }
 
+    pub fn folder(&self) -> &Path {
+        self.folder
+    }
+
+    /// Whether the file that `uri` names is there. Asking does not count as using it.
+    pub fn has(&self, uri: &str) -> bool {
+        self.locate(uri).is_some_and(|file| file.is_file())
+    }
+
     /// A file is looked for where the model's handle says, and then where the model itself does.
-    pub fn find(&self, uri: &str) -> Option<PathBuf> {
+    fn locate(&self, uri: &str) -> Option<PathBuf> {
         let named = resolve(self.folder, uri)?;
-        let file = self.recorded(uri, &named).filter(|file| file.is_file()).unwrap_or(named);
-        self.used.lock().unwrap_or_else(PoisonError::into_inner).insert(uri.to_owned(), file.clone());
+        Some(self.recorded(uri, &named).filter(|file| file.is_file()).unwrap_or(named))
+    }
+
+    /// The file that `uri` names, which the model is then known to use.
+    pub fn find(&self, uri: &str) -> Option<PathBuf> {
+        let file = self.locate(uri)?;
+        locked(&self.used).insert(uri.to_owned(), file.clone());
         Some(file)
     }
 
@@ -102,7 +102,7 @@ impl<'a> Links<'a> {
         if is_same_file(named, &file) || !is_same_file(self.model, &catalog.root().join(&handle.path)) {
             return None;
         }
-        let hash = crate::text::file_hash(self.model).ok()?;
+        let hash = text::file_hash(self.model).ok()?;
         (u64::from_str_radix(&handle.hash, 16) == Ok(hash)).then_some(file)
     }
 
@@ -118,7 +118,7 @@ impl<'a> Links<'a> {
             (Some(file), _) if file.is_file() && !is_buffer_or_library(&file) && !self.is_beside_model(&file) => {
                 Err(format!("{uri}: this lies elsewhere, and is not a buffer or an MTL file"))
             }
-            (Some(file), _) => crate::text::read_file(&file).map_err(|problem| format!("{uri}: {}", problem.message)),
+            (Some(file), _) => text::read_file(&file).map_err(|problem| format!("{uri}: {}", problem.message)),
             (None, Some((_, data))) => base64::engine::general_purpose::STANDARD_NO_PAD
                 .decode(data.trim_end_matches('='))
                 .map_err(|_| "embedded data is not valid base64".to_owned()),
@@ -128,27 +128,45 @@ impl<'a> Links<'a> {
         }
     }
 
-    /// An image file is loaded with its import settings. `None` if textures are not wanted.
-    pub fn image(&self, uri: &str) -> Option<Result<Arc<Image>, String>> {
-        let (file, cache) = (self.find(uri), self.sources.images.as_ref()?);
-        Some(match file {
-            Some(file) => match cache.load(&file) {
-                (Some(image), problem) => {
-                    self.stale.lock().unwrap_or_else(PoisonError::into_inner).extend(problem);
-                    Ok(image)
-                }
-                (None, problem) => {
-                    Err(format!("{uri}: {}", problem.map(|problem| problem.message).unwrap_or_default()))
-                }
-            },
-            None => self
-                .read(uri)
-                .and_then(|bytes| cache.decode(&bytes).map_err(|cause| format!("an embedded image: {cause}"))),
-        })
+    /// An image file is loaded with its import settings. `None` if it cannot be, or if textures are not wanted.
+    pub fn image(&self, uri: &str, usage: ImageUse) -> Option<Arc<Image>> {
+        let Some(file) = self.find(uri) else {
+            let bytes = self.read(uri).map_err(|cause| self.warn(cause)).ok()?;
+            return self.embedded_image(&bytes, "an embedded image", usage);
+        };
+        let (image, problem) = self.sources.images.as_ref()?.load(&file, ImageUse { is_in_model: true, ..usage });
+        match problem {
+            // Its last good version stands in.
+            Some(problem) if image.is_some() => locked(&self.warnings).push(problem),
+            Some(problem) => self.warn(format!("{uri}: {}", problem.message)),
+            None => {}
+        }
+        image
+    }
+
+    /// As [`Self::image`]. Where textures are not wanted, its header is checked all the same.
+    pub fn embedded_image(&self, bytes: &[u8], name: &str, usage: ImageUse) -> Option<Arc<Image>> {
+        let decoded = match &self.sources.images {
+            Some(cache) => cache.decode(bytes, ImageUse { is_in_model: true, ..usage }).map(Some),
+            None => Image::size_of(bytes).map(|_| None),
+        };
+        decoded.map_err(|cause| self.warn(format!("{name}: {cause}"))).ok()?
+    }
+
+    /// For a fault that does not stop the model from loading.
+    pub fn warn(&self, cause: String) {
+        locked(&self.warnings).push(Diagnostic::warning(self.model, cause));
     }
 
     pub fn finish(self, model: &mut super::Model) {
-        model.warnings.extend(self.stale.into_inner().unwrap_or_else(PoisonError::into_inner));
-        model.files = self.used.into_inner().unwrap_or_else(PoisonError::into_inner);
+        model.warnings = std::mem::take(&mut locked(&self.warnings));
+        model.warnings.sort();
+        model.warnings.dedup();
+        let left_out = std::mem::take(&mut *locked(&self.left_out.0));
+        if !left_out.is_empty() {
+            let cause = format!("these are not supported, and are left out: {}", text::listed(left_out));
+            model.warnings.push(Diagnostic::warning(self.model, cause));
+        }
+        model.files = std::mem::take(&mut locked(&self.used));
     }
 }

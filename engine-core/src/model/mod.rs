@@ -2,12 +2,14 @@
 
 mod clip;
 mod deform;
+mod fbx_obj;
 mod geometry;
 mod gltf;
-mod legacy;
-mod legacy_motion;
+mod lights;
 pub mod link;
+mod lookup;
 mod pose;
+mod retarget;
 mod shapes;
 mod tangents;
 
@@ -22,15 +24,22 @@ pub use deform::{Deform, Deformation};
 pub use geometry::{Geometry, Topology};
 use glam::{Affine3A, Quat, Vec3};
 pub use gltf::split_glb;
+#[doc(hidden)]
+pub use lights::LUMENS_PER_WATT;
 pub use pose::Pose;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 pub use shapes::Shape;
 
 use self::deform::{Primitive, Skin};
+use self::link::LeftOut;
 use crate::assets::{AssetRef, HandleFile, Load, Sources};
 use crate::level::{Camera, Facing, Light};
 use crate::material::Surface;
+use crate::text::UniqueNames;
 use crate::{Bounds, Diagnostic, Reflect};
+
+/// Custom properties, which glTF calls extras.
+pub type Extras = serde_json::Map<String, serde_json::Value>;
 
 /// A model's import settings, kept in its handle.
 #[derive(Clone, Debug, PartialEq, Reflect)]
@@ -41,13 +50,16 @@ pub struct ModelSettings {
     /// For a file that lies on its back because its Z axis is up, and does not say so.
     #[reflect(label = "Z is up")]
     pub z_is_up: bool,
+    /// For an FBX or OBJ file whose vertex colours are not sRGB, and so look too dark.
+    #[reflect(label = "Linear colours")]
+    pub linear_vertex_colors: bool,
     /// Trims clips, or splits them into parts.
     pub cuts: Vec<ClipCut>,
 }
 
 impl Default for ModelSettings {
     fn default() -> Self {
-        Self { scale: 1.0, z_is_up: false, cuts: Vec::new() }
+        Self { scale: 1.0, z_is_up: false, linear_vertex_colors: false, cuts: Vec::new() }
     }
 }
 
@@ -68,6 +80,12 @@ pub struct Model {
     pub files: BTreeMap<String, PathBuf>,
     /// What the import settings do. Figures and poses have it applied; nodes do not.
     pub model_from_file: Affine3A,
+    /// The stops that its nodes' lights are meant to be seen at. The lights of its figures have that applied.
+    pub exposure: f32,
+    /// Its maker's credit.
+    pub copyright: String,
+    /// Those of its scene.
+    pub extras: Extras,
     skins: Vec<Skin>,
     /// Every node, parents first.
     pub(crate) node_order: Vec<usize>,
@@ -89,11 +107,14 @@ pub struct Node {
     pub figure: Option<Arc<Figure>>,
     pub light: Option<Light>,
     pub camera: Option<Camera>,
+    /// Its mesh is not drawn, and its light is off.
+    pub is_hidden: bool,
+    /// Its own, and those of its mesh, light and camera.
+    pub extras: Extras,
     skin: Option<usize>,
     #[doc(hidden)]
     pub weights: Vec<f32>,
-    #[doc(hidden)]
-    pub instances: Vec<Affine3A>,
+    instances: Vec<Affine3A>,
 }
 
 #[derive(Debug)]
@@ -102,12 +123,25 @@ pub struct Mesh {
     pub figure: Arc<Figure>,
     #[doc(hidden)]
     pub primitives: Vec<Primitive>,
+    /// Empty if its morph targets have none.
+    pub morph_names: Vec<String>,
+    /// One for each morph target.
     weights: Vec<f32>,
 }
 
+/// A mesh as one node shows it.
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub struct MeshUse<'a> {
+    pub mesh: &'a Mesh,
+    pub weights: &'a [f32],
+    pub instances: &'a [Affine3A],
+}
+
 impl Mesh {
-    fn new(name: String, primitives: Vec<Primitive>, weights: Vec<f32>) -> Self {
-        Self { name, figure: Arc::default(), primitives, weights }
+    fn new(name: String, primitives: Vec<Primitive>, mut weights: Vec<f32>) -> Self {
+        weights.resize(primitives.iter().map(|it| it.deformation.morphs.len()).max().unwrap_or(0), 0.0);
+        Self { name, figure: Arc::default(), primitives, morph_names: Vec::new(), weights }
     }
 }
 
@@ -192,6 +226,24 @@ impl Model {
         }
     }
 
+    #[doc(hidden)]
+    pub fn mesh_of_node<'a>(&'a self, node: &'a Node) -> Option<MeshUse<'a>> {
+        Some(MeshUse { mesh: &self.meshes[node.mesh?], weights: &node.weights, instances: &node.instances })
+    }
+
+    /// What `mesh/NAME` or `node/NAME` names.
+    #[doc(hidden)]
+    pub fn mesh_use(&self, reference: &AssetRef) -> Option<MeshUse<'_>> {
+        match reference.split_part()? {
+            ("mesh", name) => {
+                let mesh = self.meshes.iter().find(|mesh| mesh.name == name)?;
+                Some(MeshUse { mesh, weights: &mesh.weights, instances: &[] })
+            }
+            ("node", name) => self.mesh_of_node(self.nodes.iter().find(|node| node.name == name)?),
+            _ => None,
+        }
+    }
+
     /// The material that `material/NAME` names.
     pub fn surface(&self, reference: &AssetRef) -> Option<&Arc<Surface>> {
         let ("material", name) = reference.split_part()? else { return None };
@@ -227,8 +279,15 @@ impl Load for Model {
         let handle = HandleFile::of(path);
         let settings: ModelSettings = handle.as_ref().map(HandleFile::settings).unwrap_or_default();
         let links = link::Links::new(path, handle, sources);
-        let mut model = if legacy::reads(path) { legacy::read(path, &links) } else { gltf::read(path, &links) }?;
+        let mut model =
+            if fbx_obj::reads(path) { fbx_obj::read(path, &links, &settings) } else { gltf::read(path, &links) }?;
         links.finish(&mut model);
+        for node in &mut model.nodes {
+            let defaults = node.mesh.map_or(&[][..], |mesh| &model.meshes[mesh].weights);
+            node.weights.truncate(defaults.len());
+            node.weights.extend(&defaults[node.weights.len()..]);
+        }
+        model.finish_lights();
         model.model_from_file = settings.model_from_file();
         model.joints =
             model.skins.iter().flat_map(|skin| &skin.0).map(|(node, _)| node).collect::<FxHashSet<_>>().len();
@@ -248,18 +307,6 @@ fn plain_surface() -> Arc<Surface> {
 
 /// Gives the nameless a name, and repeats a number.
 fn unique_names<'a>(given: impl Iterator<Item = Option<&'a str>>, noun: &str) -> Vec<String> {
-    let (mut taken, mut counts) = (FxHashSet::default(), FxHashMap::<&str, usize>::default());
-    let unique = |name: Option<&'a str>| {
-        let base = name.filter(|name| !name.is_empty());
-        let count = counts.entry(base.unwrap_or_default()).or_default();
-        loop {
-            *count += 1;
-            let base = base.unwrap_or(noun);
-            let name = if *count == 1 { base.to_owned() } else { format!("{base} {count}") };
-            if taken.insert(name.clone()) {
-                return name;
-            }
-        }
-    };
-    given.map(unique).collect()
+    let mut names = UniqueNames::default();
+    given.map(|name| names.next(name.unwrap_or_default(), noun)).collect()
 }

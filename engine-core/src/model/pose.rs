@@ -117,12 +117,15 @@ impl Model {
         let (mut figure, mut first_slots) = (Figure::default(), FxHashMap::default());
         for &index in self.scene_nodes.iter().filter(|_| placed.len() == self.nodes.len()) {
             let node = &self.nodes[index];
-            figure.lights.extend(node.light.map(|light| (placed[index], light)));
+            figure.lights.extend(self.exposed_light(node).map(|light| (placed[index], light)));
             let Some(mesh) = node.mesh.map(|mesh| &self.meshes[mesh]) else { continue };
             let first_slot = *first_slots.entry(node.mesh).or_insert_with(|| {
                 figure.slots.extend(mesh.slots());
                 figure.slots.len() - mesh.primitives.len()
             });
+            if node.is_hidden {
+                continue;
+            }
             let skin = node.skin.filter(|_| mesh.primitives.iter().any(|it| !it.deformation.influences.is_empty()));
             let joints: Arc<[Mat4]> =
                 skin.iter().flat_map(|skin| &self.skins[*skin].0).map(|(joint, bind)| placed[*joint] * *bind).collect();

@@ -83,7 +83,7 @@ impl Geometry {
         let indices = self.indices.iter().zip(&corners.tangents).map(weld).collect();
         let (positions, normals, colors) =
             (picked(&self.positions, &sources), picked(&self.normals, &sources), picked(&self.colors, &sources));
-        let uvs = [0, 1].map(|set| picked(&self.uvs[set], &sources));
+        let uvs = self.uvs.each_ref().map(|set| picked(set, &sources));
         Some((Self { topology: self.topology, indices, positions, normals, tangents, uvs, colors }, sources))
     }
 }

@@ -20,7 +20,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 pub(crate) use entities::overlaid;
 pub use queries::{Contact, RayHit};
 use rustc_hash::{FxHashMap, FxHashSet};
-pub use settings::ProjectSettings;
+pub use settings::{Engine, ProjectSettings};
 
 use crate::Diagnostic;
 use crate::animation::Animator;
@@ -281,6 +281,11 @@ impl Game {
     /// What an entity shows: its mesh in its present pose, its blockout and its text, with materials and textures.
     pub fn look(&self, entity: Entity) -> Option<&Arc<Look>> {
         self.world.shown.get(&self.id_of(entity)?)
+    }
+
+    /// An entity's mesh alone and at rest, even if it is hidden.
+    pub fn mesh_look(&self, entity: Entity) -> Option<&Arc<Look>> {
+        self.world.looks.mesh(self.id_of(entity)?)
     }
 
     pub fn animator(&mut self, entity: Entity) -> Option<&mut Animator> {

@@ -17,6 +17,22 @@ pub struct ProjectSettings {
     pub actions: BTreeMap<String, Vec<String>>,
     /// For each axis, what each key or motion adds to it.
     pub axes: BTreeMap<String, BTreeMap<String, f32>>,
+    /// What glTF exports are for.
+    pub engine: Engine,
+    /// For glTF exports.
+    pub copyright: String,
+}
+
+/// Engines read the same light intensity as very different brightnesses.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[non_exhaustive]
+pub enum Engine {
+    #[default]
+    Blender,
+    Bevy,
+    Godot,
+    /// One that shows lux and candela with no exposure, as Quintet and three.js do.
+    Other,
 }
 
 impl ProjectSettings {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::Diagnostic;
 use crate::assets::{Asset, AssetId, Assets};
 use crate::document::{Document, RecordId};
-use crate::font::LoadedFont;
+use crate::font::{self, LoadedFont};
 use crate::level::Text;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -54,8 +54,13 @@ impl Lettering {
             kept.unwrap_or_else(|| (loaded.clone(), Look::new(&Arc::new(loaded.figure(&text)), |_| None)))
         });
         let warnings = look.iter().flat_map(|(loaded, _)| loaded.warnings.clone());
-        let problems =
-            fault_of(&font, &text.font, document, assets).into_iter().chain(warnings).map(|it| it.about(id)).collect();
+        let lack = look.as_ref().and_then(|(loaded, _)| {
+            let lacking = font::lacking_characters(text.shown(), |character| loaded.has(character));
+            let file = assets.catalog().file(text.font.id).filter(|_| !lacking.is_empty())?;
+            Some(Diagnostic::warning(file, format!("a text needs it to have {}", font::listed(lacking.into_iter()))))
+        });
+        let fault = fault_of(&font, &text.font, document, assets);
+        let problems = fault.into_iter().chain(warnings).chain(lack).map(|it| it.about(id)).collect();
         self.signs.insert(id, Sign { characters, text, font, look: look.clone(), problems });
         look.map(|(_, look)| look)
     }

@@ -65,7 +65,8 @@ impl Looks {
             self.poses.get(&id).map_or(look.clone(), |pose| Look::new(pose, |slot| look.surfaces().get(slot).cloned()))
         };
         let rough = record?.component::<Blockout>().map(|it| Look::new(&Arc::new(it.figure()), |_| None));
-        let mesh = key.and_then(|key| self.shared.get(&key)?.look.clone());
+        let is_hidden = record?.get(Mesh::NAME).and_then(|mesh| mesh.as_fields()?.read("hidden")) == Some(true);
+        let mesh = key.filter(|_| !is_hidden).and_then(|key| self.shared.get(&key)?.look.clone());
         mesh.map(posed).into_iter().chain(rough).chain(words).reduce(|all, more| all.joined(&more))
     }
 

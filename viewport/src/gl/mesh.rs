@@ -41,8 +41,8 @@ pub struct Instance {
     pub pick: [u32; 2],
 }
 
-/// The attribute locations after a geometry's own six.
-const FIRST_INSTANCE_LOCATION: u32 = 6;
+/// The attribute locations after a geometry's own eight.
+const FIRST_INSTANCE_LOCATION: u32 = 8;
 
 /// A geometry on the GPU.
 pub struct Mesh {
@@ -72,12 +72,14 @@ impl Mesh {
         if geometry.indices.iter().all(|index| (*index as usize) < vertices) {
             mesh.indices = geometry.indices.len().try_into().unwrap_or(0);
         }
-        let attributes: [(&[f32], usize); 6] = [
+        let attributes: [(&[f32], usize); 8] = [
             (cast_slice(&geometry.positions), 3),
             (cast_slice(&geometry.normals), 3),
             (cast_slice(&geometry.tangents), 4),
             (cast_slice(&geometry.uvs[0]), 2),
             (cast_slice(&geometry.uvs[1]), 2),
+            (cast_slice(&geometry.uvs[2]), 2),
+            (cast_slice(&geometry.uvs[3]), 2),
             (cast_slice(&geometry.colors), 4),
         ];
         unsafe { gl.bind_vertex_array(Some(mesh.array)) };

@@ -89,6 +89,10 @@ impl Texture {
         }
     }
 
+    pub fn set_mipmap(&self, level: i32, size: UVec2, data: &[u8]) {
+        self.set_level(glow::TEXTURE_2D, level, size, Some(data));
+    }
+
     pub fn make_mipmaps(&self) {
         self.bind(0, None);
         unsafe { self.gl.generate_mipmap(glow::TEXTURE_2D) }

@@ -197,9 +197,8 @@ impl Lights {
         program.set("u_lights", LIGHTS_UNIT as i32).set("u_tiles", TILES_UNIT as i32);
         let Ambience { settings, sky, .. } = &self.ambience;
         program.set("u_spot_shadows", SPOT_SHADOW_UNIT as i32).set("u_sky", SKY_UNIT as i32);
-        program
-            .set("u_exposure", settings.exposure.clamp(-30.0, 30.0).exp2())
-            .set("u_sky_intensity", settings.intensity.max(0.0));
+        program.set("u_exposure", settings.exposure_factor()).set("u_sky_intensity", settings.intensity.max(0.0));
+        program.set("u_glow", settings.glow.max(0.0));
         program.set("u_sky_from_world", self.ambience.sky_from_world());
         sky.iter().for_each(|sky| _ = program.set("u_sky_diffuse", sky.diffuse.as_slice()));
         if let Some(shadow) = self.shadow {

@@ -15,6 +15,7 @@ mod tiles;
 
 use std::sync::Arc;
 
+use engine_core::image::ImageUse;
 use engine_core::level::Background;
 use engine_core::material::Map;
 
@@ -242,7 +243,7 @@ impl Renderer {
         if let Some(sky) = scene.ambience.sky.as_ref().filter(|_| blur == 0.0) {
             let mut map = Map::new(sky.panorama.clone());
             map.sampler.wrap[1] = engine_core::material::Wrap::Clamp;
-            self.resources.bind_map(1, &map, true)?;
+            self.resources.bind_map(1, &map, ImageUse::COLOR)?;
             features |= Features::PANORAMA;
         }
         let program = self.programs.bind(Shader::Sky, features)?;

@@ -48,6 +48,7 @@ bitflags::bitflags! {
         const DEFORMED = 1 << 26;
         const DISTANCE_FIELD = 1 << 27;
         const METRE_GRID = 1 << 28;
+        const MORE_UVS = 1 << 29;
     }
 }
 

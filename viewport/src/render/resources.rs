@@ -3,13 +3,12 @@
 use std::collections::hash_map::Entry;
 use std::sync::{Arc, Weak};
 
-use engine_core::image::{Image, Pixels};
+use engine_core::image::{Image, ImageUse, Pixels};
 use engine_core::material::{self, Map};
 use engine_core::model::{Deform, Deformation, Geometry};
 use glam::{Vec4, uvec2};
 use rustc_hash::FxHashMap;
 
-use super::lights::table;
 use crate::Sky;
 use crate::gl::{Format, Gl, GlError, Mesh, Program, Sampler, Texture};
 
@@ -25,7 +24,7 @@ pub struct Resources {
     meshes: Cache<MeshKey, Geometry, (Mesh, bool)>,
     deformations: Cache<*const Deformation, Deformation, Texture>,
     skies: Cache<*const Sky, Sky, Texture>,
-    textures: Cache<(*const Image, Format), Image, Texture>,
+    textures: Cache<(*const Image, ImageUse), Image, Texture>,
     samplers: FxHashMap<material::Sampler, Sampler>,
 }
 
@@ -34,6 +33,46 @@ fn made<K, V>(entry: Entry<'_, K, V>, make: impl FnOnce() -> Result<V, GlError>)
         Entry::Occupied(known) => known.into_mut(),
         Entry::Vacant(place) => place.insert(make()?),
     })
+}
+
+fn bytes_of(image: &Image) -> &[u8] {
+    match &image.pixels {
+        Pixels::Bytes(bytes) => bytes,
+        Pixels::Floats(floats) => bytemuck::cast_slice(floats),
+    }
+}
+
+/// With mipmaps. An image that is too large for the driver is shrunk.
+fn texture_of(gl: &Gl, image: &Image, usage: ImageUse) -> Result<Texture, GlError> {
+    let shrunk = image.shrunk_to(gl.max_side(), usage);
+    let image = shrunk.as_ref().unwrap_or(image);
+    let format = match image.pixels {
+        Pixels::Bytes(_) if usage.is_color => Format::Srgb,
+        Pixels::Bytes(_) => Format::Bytes,
+        Pixels::Floats(_) => Format::Light,
+    };
+    let texture = Texture::new(gl, format, uvec2(image.width, image.height), Some(bytes_of(image)))?;
+    if !usage.has_coverage || !image.has_alpha() {
+        texture.make_mipmaps();
+        return Ok(texture);
+    }
+    // The driver's mipmaps would let clear pixels lend their colour.
+    let usage = ImageUse { is_nearest: false, ..usage };
+    let halved = |image: &Image| {
+        (image.width.max(image.height) > 1).then(|| image.resized(image.width / 2, image.height / 2, usage))
+    };
+    for (level, mipmap) in (1..).zip(std::iter::successors(halved(image), halved)) {
+        texture.set_mipmap(level, uvec2(mipmap.width, mipmap.height), bytes_of(&mipmap));
+    }
+    Ok(texture)
+}
+
+/// A texture of texels that are fetched by index. It grows wider where it would be too high.
+fn wide_table(gl: &Gl, mut texels: Vec<Vec4>) -> Result<Texture, GlError> {
+    let width = texels.len().div_ceil(gl.max_side() as usize).next_power_of_two().max(1024);
+    texels.resize(texels.len().max(1).next_multiple_of(width), Vec4::ZERO);
+    let size = uvec2(width as u32, (texels.len() / width) as u32);
+    Texture::new(gl, Format::Floats, size, Some(bytemuck::cast_slice(&texels)))
 }
 
 impl Resources {
@@ -79,19 +118,27 @@ impl Resources {
             let sets = influences.iter().flat_map(|set| {
                 [set.iter().map(|it| it.0.map(f32::from).into()).collect(), set.iter().map(|it| it.1.into()).collect()]
             });
-            let offsets =
-                morphs.iter().flatten().map(|offsets| offsets.iter().map(|offset| offset.extend(0.0)).collect());
-            Ok((
-                Arc::downgrade(&deform.deformation),
-                table(&self.gl, Format::Floats, sets.chain(offsets).flat_map(padded).collect())?,
-            ))
+            let offsets = morphs.iter().flatten().filter(|offsets| !offsets.is_empty());
+            let offsets = offsets.map(|offsets| offsets.iter().map(|offset| offset.extend(0.0)).collect());
+            let texture = wide_table(&self.gl, sets.chain(offsets).flat_map(padded).collect())?;
+            Ok((Arc::downgrade(&deform.deformation), texture))
         };
         let (_, own) = made(self.deformations.entry(Arc::as_ptr(&deform.deformation)), upload)?;
-        let active = (0..morphs.len()).zip(&deform.morph_weights).filter(|(_, weight)| **weight != 0.0);
-        let active: Vec<_> =
-            active.map(|(morph, weight)| Vec4::new((influences.len() + morph) as f32, *weight, 0.0, 0.0)).collect();
+        let mut arrays = influences.len() * 2;
+        let mut active = Vec::new();
+        for (morph, weight) in morphs.iter().zip(&deform.morph_weights) {
+            let mut texel = Vec4::ZERO;
+            for (side, _) in morph.iter().enumerate().filter(|(_, offsets)| !offsets.is_empty()) {
+                texel[side * 2] = arrays as f32;
+                texel[side * 2 + 1] = *weight;
+                arrays += 1;
+            }
+            if *weight != 0.0 {
+                active.push(texel);
+            }
+        }
         let joints = deform.joints.iter().flat_map(|joint| joint.to_cols_array_2d().map(Vec4::from));
-        let pose = table(&self.gl, Format::Floats, active.iter().copied().chain(joints).chain([Vec4::ZERO]).collect())?;
+        let pose = wide_table(&self.gl, active.iter().copied().chain(joints).collect())?;
         own.bind(13, None);
         pose.bind(14, None);
         program
@@ -111,17 +158,9 @@ impl Resources {
     }
 
     /// Uploading uses unit 0, so `unit` must be another.
-    pub fn bind_map(&mut self, unit: u32, map: &Map, is_color: bool) -> Result<(), GlError> {
-        let image = &map.image;
-        let (format, bytes) = match &image.pixels {
-            Pixels::Bytes(bytes) => (if is_color { Format::Srgb } else { Format::Bytes }, bytes.as_slice()),
-            Pixels::Floats(floats) => (Format::Light, bytemuck::cast_slice(floats)),
-        };
-        let (_, texture) = made(self.textures.entry((Arc::as_ptr(image), format)), || {
-            let texture = Texture::new(&self.gl, format, uvec2(image.width, image.height), Some(bytes))?;
-            texture.make_mipmaps();
-            Ok((Arc::downgrade(image), texture))
-        })?;
+    pub fn bind_map(&mut self, unit: u32, map: &Map, usage: ImageUse) -> Result<(), GlError> {
+        let upload = || Ok((Arc::downgrade(&map.image), texture_of(&self.gl, &map.image, usage)?));
+        let (_, texture) = made(self.textures.entry((Arc::as_ptr(&map.image), usage)), upload)?;
         let make = || Sampler::new(&self.gl, map.sampler, self.is_anisotropic);
         texture.bind(unit, Some(made(self.samplers.entry(map.sampler), make)?));
         Ok(())

@@ -1,6 +1,7 @@
 //! Particles, as quads that face the eye. Each emitter is one draw.
 
 use engine_core::Bounds;
+use engine_core::image::ImageUse;
 use engine_core::material::Map;
 use glam::{Vec2, Vec3};
 
@@ -56,7 +57,7 @@ impl Renderer {
             cloud
                 .picture
                 .as_ref()
-                .map(|image| self.resources.bind_map(1, &Map::new(image.clone()), true))
+                .map(|image| self.resources.bind_map(1, &Map::new(image.clone()), ImageUse::PICTURE))
                 .transpose()?;
             places.bind(2, None);
             let program = self.programs.bind(

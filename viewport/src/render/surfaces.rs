@@ -1,6 +1,7 @@
 //! Draws batches with the surface shader, for a picture, an id buffer or a shadow map.
 
-use engine_core::material::{Alpha, Map, Surface};
+use engine_core::image::ImageUse;
+use engine_core::material::{Alpha, Map, MapKind};
 use engine_core::model::{Geometry, Topology};
 use glam::{Mat3, Mat4, Vec4};
 
@@ -27,18 +28,16 @@ pub enum Pass<'a> {
 
 struct MapSlot {
     feature: Features,
-    of: fn(&Surface) -> &Option<Map>,
-    is_color: bool,
+    kind: MapKind,
     /// The uniforms for its sampler, its placing and its channel.
     uniforms: [&'static str; 3],
 }
 
 macro_rules! slot {
-    ($feature:ident, $map:ident, $is_color:literal) => {
+    ($feature:ident, $map:ident, $kind:ident) => {
         MapSlot {
             feature: Features::$feature,
-            of: |surface| &surface.$map,
-            is_color: $is_color,
+            kind: MapKind::$kind,
             uniforms: [
                 concat!("u_", stringify!($map)),
                 concat!("u_", stringify!($map), "_uv"),
@@ -50,25 +49,25 @@ macro_rules! slot {
 
 /// They take texture units from 1 up.
 const MAP_SLOTS: [MapSlot; 7] = [
-    slot!(BASE_COLOR_MAP, base_color_map, true),
-    slot!(METALLIC_MAP, metallic_map, false),
-    slot!(ROUGHNESS_MAP, roughness_map, false),
-    slot!(NORMAL_MAP, normal_map, false),
-    slot!(OCCLUSION_MAP, occlusion_map, false),
-    slot!(EMISSION_MAP, emission_map, true),
-    slot!(OPACITY_MAP, opacity_map, false),
+    slot!(BASE_COLOR_MAP, base_color_map, Color),
+    slot!(METALLIC_MAP, metallic_map, Metallic),
+    slot!(ROUGHNESS_MAP, roughness_map, Roughness),
+    slot!(NORMAL_MAP, normal_map, Normal),
+    slot!(OCCLUSION_MAP, occlusion_map, Occlusion),
+    slot!(EMISSION_MAP, emission_map, Emission),
+    slot!(OPACITY_MAP, opacity_map, Opacity),
 ];
 
 const WIRE_COLORS: [Vec4; 2] = [Vec4::new(0.035, 0.04, 0.05, 1.0), Vec4::new(0.55, 0.62, 0.72, 1.0)];
 
-/// The UV set that a map is read with. A geometry with only one has to use that.
+/// The UV set that a map is read with. A geometry that lacks it has to use its first.
 fn uv_set(map: &Map, geometry: &Geometry) -> usize {
-    usize::from(map.uv_set == 1 && !geometry.uvs[1].is_empty())
+    if geometry.uvs.get(map.uv_set).is_some_and(|uvs| !uvs.is_empty()) { map.uv_set } else { 0 }
 }
 
 impl Pass<'_> {
     fn features(&self, Batch { geometry, surface, .. }: &Batch) -> Features {
-        let maps = MAP_SLOTS.iter().filter(|slot| (slot.of)(surface).is_some());
+        let maps = MAP_SLOTS.iter().filter(|slot| surface.map(slot.kind).is_some());
         let mut features: Features = maps.map(|slot| slot.feature).collect();
         features.set(Features::COLORS, !geometry.colors.is_empty());
         features.set(Features::DISTANCE_FIELD, surface.distance_range.is_some());
@@ -139,6 +138,7 @@ impl Renderer {
                 surface.normal_map.as_ref().filter(|_| features.contains(Features::NORMALS | Features::NORMAL_MAP));
             // Making tangents splits vertices, which a deformation would no longer fit.
             let bumped_set = bumps.filter(|_| batch.deform.is_none()).map(|map| uv_set(map, batch.geometry));
+            features.set(Features::MORE_UVS, surface.maps().any(|(_, map)| uv_set(map, batch.geometry) > 1));
             features.set(Features::DEFORMED, batch.deform.is_some());
             features.set(
                 Features::TANGENTS,
@@ -150,8 +150,12 @@ impl Renderer {
                 pass.set_uniforms(program);
             }
             for (unit, slot) in (1..).zip(&MAP_SLOTS).filter(|(_, slot)| features.contains(slot.feature)) {
-                let Some(map) = (slot.of)(surface) else { continue };
-                self.resources.bind_map(unit, map, slot.is_color && surface.distance_range.is_none())?;
+                let Some(map) = surface.map(slot.kind) else { continue };
+                let usage = match surface.distance_range {
+                    Some(_) => ImageUse::DATA,
+                    None => slot.kind.image_use(surface.alpha, map.sampler),
+                };
+                self.resources.bind_map(unit, map, usage)?;
                 // The corner that an affine matrix leaves free holds the UV set.
                 let mut placing = Mat3::from(map.transform);
                 placing.z_axis.z = uv_set(map, batch.geometry) as f32;

@@ -1,10 +1,10 @@
 use authoring::project::Index;
 use authoring::{EditError, Transaction};
 use engine_core::assets::{AssetKind, AssetRef};
-use engine_core::document::{Record, RecordId};
+use engine_core::document::{Document, Record, RecordId};
 use engine_core::level::{
-    Blending, Camera, ColorStop, Curve, Gradient, Hierarchy, Light, LightKind, Mesh, ParticleEmitter, Prefab, Text,
-    Transform,
+    Blending, Camera, ColorStop, Curve, Environment, Gradient, Hierarchy, Light, LightKind, Mesh, ParticleEmitter,
+    Prefab, Text, Transform,
 };
 use engine_core::model::Shape;
 use glam::{Vec3, vec2, vec3};
@@ -45,8 +45,17 @@ pub fn spot_light() -> Record {
     })
 }
 
+/// `record`, with any light that it has as bright as it would look in a level with no exposure.
+pub fn exposed_for(level: &Document, record: &Record) -> Record {
+    if !record.has::<Light>() {
+        return record.clone();
+    }
+    let exposure = Environment::of(level).unwrap_or_default().exposure_factor();
+    record.updated(|light: &mut Light| light.intensity = (light.intensity / exposure * 100.0).round() / 100.0)
+}
+
 pub fn environment() -> Record {
-    entity("Environment", 6.0, Vec3::ZERO).with_component(&engine_core::level::Environment::default())
+    entity("Environment", 6.0, Vec3::ZERO).with_component(&Environment::default())
 }
 
 pub fn text(font: AssetRef) -> Record {

@@ -29,6 +29,14 @@ pub struct FileRequest {
     pub(super) suffixes: Vec<&'static str>,
 }
 
+/// An extension as a dialog's filter takes it. Linux makes a pattern of it, which heeds letter case.
+fn in_any_case(extension: &str) -> String {
+    if !cfg!(target_os = "linux") {
+        return extension.to_owned();
+    }
+    extension.chars().map(|letter| format!("[{letter}{}]", letter.to_ascii_uppercase())).collect()
+}
+
 impl FileRequest {
     pub fn new(title: impl ToString, purpose: Purpose, folder: PathBuf) -> Self {
         Self { title: title.to_string(), purpose, folder, suffixes: Vec::new() }
@@ -60,7 +68,8 @@ impl FileRequest {
     /// Blocks until answered. `None` if the system has no dialog.
     fn ask_system(&self) -> Option<Vec<PathBuf>> {
         let mut dialog = rfd::AsyncFileDialog::new().set_title(&self.title).set_directory(&self.folder);
-        let extensions: Vec<_> = self.suffixes.iter().filter_map(|suffix| suffix.rsplit('.').next()).collect();
+        let extensions: Vec<_> =
+            self.suffixes.iter().filter_map(|suffix| suffix.rsplit('.').next()).map(in_any_case).collect();
         if !extensions.is_empty() && self.purpose != Purpose::Folder {
             dialog = dialog.add_filter(self.suffixes.join(" "), &extensions);
         }

@@ -9,7 +9,7 @@ use std::thread::JoinHandle;
 
 use authoring::project::{Index, ignored_folder};
 use engine_core::assets::{AssetId, Load, Sources};
-use engine_core::image::ImageCache;
+use engine_core::image::{Image, ImageCache, ImageUse};
 use glam::UVec2;
 use image::RgbaImage;
 use rustc_hash::FxHashSet;
@@ -124,7 +124,7 @@ impl Order {
     /// Draws the picture and caches it.
     pub fn draw(&self, portrait: &Portrait, renderer: &mut Renderer) -> Option<RgbaImage> {
         let picture = match &portrait.subject {
-            Subject::Image(image) => fitted(&image.to_srgb()),
+            Subject::Image(image) => fitted(image),
             _ => portrait.draw(renderer, UVec2::splat(SIDE)).ok()?,
         };
         let file = self.cache_file();
@@ -139,13 +139,10 @@ impl Order {
 }
 
 /// Centred in a transparent square. A small image keeps its pixels sharp.
-fn fitted(image: &RgbaImage) -> RgbaImage {
-    let longest = image.width().max(image.height()).max(1);
-    let [width, height] = [image.width(), image.height()].map(|side| (side * SIDE / longest).max(1));
-    let scaled = match longest > SIDE {
-        true => image::imageops::thumbnail(image, width, height),
-        false => image::imageops::resize(image, width, height, image::imageops::FilterType::Nearest),
-    };
+fn fitted(image: &Image) -> RgbaImage {
+    let longest = image.width.max(image.height).max(1);
+    let [width, height] = [image.width, image.height].map(|side| (side * SIDE / longest).max(1));
+    let scaled = image.resized(width, height, ImageUse { is_nearest: longest <= SIDE, ..ImageUse::PICTURE }).to_srgb();
     let mut square = RgbaImage::new(SIDE, SIDE);
     image::imageops::replace(&mut square, &scaled, ((SIDE - width) / 2).into(), ((SIDE - height) / 2).into());
     square

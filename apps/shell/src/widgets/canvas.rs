@@ -3,6 +3,7 @@
 use egui::{
     Color32, PointerButton, Pos2, Rect, Response, Sense, TextureFilter, TextureId, TextureOptions, Ui, Vec2, pos2, vec2,
 };
+use engine_core::image::{Image, ImageUse};
 
 use crate::theme;
 
@@ -19,11 +20,10 @@ pub struct ImageCanvas {
 impl ImageCanvas {
     /// A texture to show on one, shrunk if the graphics card needs that.
     pub fn texture(ctx: &egui::Context, image: &image::RgbaImage) -> egui::TextureHandle {
-        let shrink =
-            image.width().max(image.height()).div_ceil(ctx.input(|input| input.max_texture_side).max(1) as u32);
-        let small = (shrink > 1).then(|| {
-            image::imageops::thumbnail(image, (image.width() / shrink).max(1), (image.height() / shrink).max(1))
-        });
+        let limit = ctx.input(|input| input.max_texture_side) as u32;
+        let is_too_large = image.width().max(image.height()) > limit;
+        let small = is_too_large.then(|| Image::from(image.clone()).shrunk_to(limit, ImageUse::PICTURE));
+        let small = small.flatten().map(|small| small.to_srgb());
         let shown = small.as_ref().unwrap_or(image);
         let pixels = egui::ColorImage::from_rgba_unmultiplied([shown.width() as usize, shown.height() as usize], shown);
         let options = TextureOptions {

@@ -4,16 +4,17 @@ mod earlier;
 mod gltf;
 mod json;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use engine_core::Diagnostic;
-use engine_core::assets::{AssetId, AssetKind, Catalog, Entry, Load, Sources};
+use engine_core::assets::{AssetId, AssetKind, Catalog, Entry, Load, PROJECT_FILE, Sources};
 use engine_core::document::{Document, Record, RecordId};
 use engine_core::level::{self, Mesh, ResolvedLevel};
 use engine_core::material::{LoadedMaterial, Material};
 use engine_core::model::Model;
-use engine_core::runtime::Game;
+use engine_core::runtime::{Game, ProjectSettings};
+use engine_core::{Diagnostic, Severity, text};
 
 use self::earlier::EarlierGltf;
 pub use self::json::number;
@@ -46,6 +47,7 @@ pub fn export(
     })?;
     let (outputs, companion) = claim(file, out, ending)?;
     let (document, catalog, mut warnings) = read(file, kind, catalog)?;
+    warnings.extend(conflicts_in(file, &document, &catalog));
     let files = if ending == ".json" {
         let data = json::document(&document, &catalog, &companion.file_name().unwrap_or_default().to_string_lossy());
         vec![(companion, json::schema(document.format())), (out.to_owned(), data)]
@@ -54,10 +56,43 @@ pub fn export(
         game.show(document.clone());
         warnings.extend(game.problems());
         let buffer = (ending == ".gltf").then_some(companion.as_path());
-        gltf::files(&mut game, AssetKind::title(&file.to_string_lossy()), out, buffer)?
+        let settings = settings_of(&catalog).map_err(|problem| warnings.push(problem)).unwrap_or_default();
+        let exported = gltf::export(&mut game, &settings, file, out, buffer)?;
+        warnings.extend(exported.warnings);
+        exported.files
     };
     outputs.write(&files)?;
     Ok(warnings)
+}
+
+fn settings_of(catalog: &Catalog) -> Result<ProjectSettings, Diagnostic> {
+    if catalog.root().as_os_str().is_empty() || !catalog.root().join(PROJECT_FILE).exists() {
+        return Ok(ProjectSettings::default());
+    }
+    ProjectSettings::read(catalog.root()).map_err(|problem| Diagnostic { severity: Severity::Warning, ..problem })
+}
+
+/// A warning, if a document has conflicts from a merge that have not been settled.
+pub fn unsettled(document: &Document, file: &Path) -> Option<Diagnostic> {
+    let count = crate::merge::conflicts(document).len();
+    let cause =
+        format!("it has {} from a merge, and is exported with our side", text::counted(count, "unsettled conflict"));
+    (count > 0).then(|| Diagnostic::warning(file, cause))
+}
+
+/// In `file`, and in the documents that it uses at any depth. `resolved` is what is exported from it.
+fn conflicts_in(file: &Path, resolved: &Document, catalog: &Catalog) -> Vec<Diagnostic> {
+    let mut warnings = Vec::from_iter(unsettled(resolved, file));
+    let mut next = Vec::from_iter(resolved.used_assets());
+    let mut seen: BTreeSet<_> = next.iter().copied().collect();
+    while let Some(id) = next.pop() {
+        let Some(used) = catalog.file(id) else { continue };
+        let Some(format) = AssetKind::of(&used).and_then(AssetKind::format) else { continue };
+        let Ok(loaded) = Document::read(&used, &format) else { continue };
+        warnings.extend(unsettled(&loaded.document, &used));
+        next.extend(loaded.document.used_assets().into_iter().filter(|id| seen.insert(*id)));
+    }
+    warnings
 }
 
 /// Claims `out`, and returns the name of the file that goes with it: a schema or a buffer. A `.glb` has none.
@@ -86,8 +121,11 @@ fn read(
     let sources = Sources { catalog: catalog.clone(), images: None };
     Ok(match kind {
         AssetKind::Level => ResolvedLevel::load(file, &sources).map(|it| (it.document, catalog, it.problems))?,
-        AssetKind::Material => LoadedMaterial::load(file, &sources)
-            .map(|it| (Material::from_fields(&it.fields).to_document(), catalog, it.warnings))?,
+        AssetKind::Material => {
+            let LoadedMaterial { fields, mut warnings, .. } = LoadedMaterial::load(file, &sources)?;
+            warnings.extend(unsettled(&Document::read(file, &engine_core::material::format())?.document, file));
+            (Material::from_fields(&fields).to_document(), catalog, warnings)
+        }
         AssetKind::Graph => Document::read_in(file, &engine_core::animation::format(), &catalog)
             .map(|it| (it.document, catalog, it.problems))?,
         _ => {

@@ -84,8 +84,12 @@ pub fn coverage(data: &FontData, root: &Path, path: &Path) -> Vec<Diagnostic> {
     let lacking = |file: &String| match super::characters_in(root, file) {
         Ok(mut needed) => {
             needed.retain(|letter| data.glyph(&(*letter).into()).is_none());
-            (!needed.is_empty())
-                .then(|| Diagnostic::warning(path, format!("of {file} it lacks {}", super::listed(needed.into_iter()))))
+            (!needed.is_empty()).then(|| {
+                Diagnostic::warning(
+                    path,
+                    format!("of {file} it lacks {}", engine_core::font::listed(needed.into_iter())),
+                )
+            })
         }
         Err(problem) => Some(Diagnostic::warning(path, format!("{file}: {}", problem.message))),
     };

@@ -55,7 +55,11 @@ impl PageImage {
         let image = Image::decode(&bytes).ok()?;
         let cleaned = page.cleaned(&image, font);
         let is_changed = cleaned != image.to_srgb();
-        let png = if bytes.starts_with(b"\x89PNG") && !is_changed { bytes } else { super::png(&cleaned) };
+        let png = if bytes.starts_with(b"\x89PNG") && !is_changed && !Image::is_stored_turned(&bytes) {
+            bytes
+        } else {
+            super::png(&cleaned)
+        };
         Some(Self { png, size: cleaned.dimensions().into(), is_changed })
     }
 }
@@ -112,7 +116,8 @@ pub fn export(
     let originals: Vec<_> = data.font.pages.iter().map(|page| page.find(source, catalog)).collect();
     let mut outputs = Outputs::made_from(originals.iter().flatten().cloned().chain([source.to_owned()]));
     outputs.claim(out, || maker_of(out))?;
-    let mut warnings = Vec::new();
+    let mut warnings = data.warnings(source);
+    warnings.extend(super::check::coverage(data, catalog.root(), source));
     let mut images = Vec::new();
     for (number, (page, file)) in data.font.pages.iter().zip(&originals).enumerate() {
         let bytes = match unsaved.get(number) {

@@ -99,18 +99,8 @@ fn characters_in(root: &Path, path: &str) -> Result<BTreeSet<char>, Diagnostic> 
     if !Path::new(path).components().all(|part| matches!(part, PathPart::Normal(_))) {
         return Err(Diagnostic::error(file, "the text file has to be in the project"));
     }
+    let file = engine_core::model::link::any_spelling(root, path).unwrap_or(file);
     Ok(text::decode(&text::read_file(&file)?, &file)?.chars().filter(|it| !it.is_control()).collect())
-}
-
-/// The first few, for a message.
-pub fn listed(characters: impl ExactSizeIterator<Item = char>) -> String {
-    let (count, first) = (characters.len(), characters.take(24).map(|it| engine_core::font::Letter::from(it).label()));
-    format!(
-        "{}: {}{}",
-        text::counted(count, "character"),
-        first.collect::<Vec<_>>().join(" "),
-        if count > 24 { " …" } else { "" }
-    )
 }
 
 pub(crate) fn png(image: &image::RgbaImage) -> Vec<u8> {

@@ -1,12 +1,13 @@
 //! Unpacks a model's scene into a level.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use engine_core::Diagnostic;
 use engine_core::assets::{AssetKind, AssetRef, Catalog, Entry, HandleFile, Load, Sources};
 use engine_core::document::{Document, Record, RecordId};
-use engine_core::level::{self, Mesh, Transform};
-use engine_core::model::{Model, ModelSettings, Node};
+use engine_core::level::{self, CustomProperties, Environment, Mesh, ModelNode, Transform};
+use engine_core::model::{Clip, Model, ModelSettings, Node};
 
 use super::Plan;
 use crate::order;
@@ -69,6 +70,7 @@ pub fn level_from_model(model: &Model, entry: &Entry) -> Document {
         return document;
     }
     let mut ids = vec![None; model.nodes.len()];
+    let moved: BTreeSet<_> = model.clips.iter().flat_map(Clip::moved_nodes).collect();
     for (&index, order) in model.scene_nodes.iter().zip(order::sequence("V", model.scene_nodes.len())) {
         let node = &model.nodes[index];
         let mesh = node.mesh.map(|mesh| &model.meshes[mesh]);
@@ -78,13 +80,38 @@ pub fn level_from_model(model: &Model, entry: &Entry) -> Document {
         record = record.with_place(node.parent.and_then(|parent| ids[parent]), &order);
         if let Some(mesh) = mesh {
             let (kind, name) = if node.figure.is_some() { ("node", &node.name) } else { ("mesh", &mesh.name) };
-            record = record.with_component(&showing(AssetRef::part_of(entry.id, kind, name)));
+            record = record
+                .with_component(&Mesh { hidden: node.is_hidden, ..showing(AssetRef::part_of(entry.id, kind, name)) });
         }
         record = node.light.iter().fold(record, |record, light| record.with_component(light));
         record = node.camera.iter().fold(record, |record, camera| record.with_component(camera));
+        if moved.contains(&index) {
+            record = record.with_component(&ModelNode { model: entry.id.into(), node: node.name.clone() });
+        }
+        if let Some(properties) = custom_properties(node) {
+            record = record.with_component(&properties);
+        }
         document.replace(*ids[index].insert(id_of(&node.name)), Some(record));
     }
+    if model.exposure != 0.0 {
+        let record = Record::default().with_name("Environment").with_place(None, "U");
+        let record = record.with_component(&Transform::default()).with_component(&environment(model.exposure));
+        document.replace(id_of(""), Some(record));
+    }
     document
+}
+
+/// The sky and what glows look as they would with no exposure.
+fn environment(exposure: f32) -> Environment {
+    let brightening = ((-exposure).exp2() * 100.0).round() / 100.0;
+    Environment { exposure, intensity: brightening, glow: brightening, ..Environment::default() }
+}
+
+fn custom_properties(node: &Node) -> Option<CustomProperties> {
+    let mut extras = node.extras.clone();
+    // An export gives each node the id of its entity, and this is a new one.
+    extras.retain(|key, value| key != "id" || value.as_str().is_none_or(|id| id.parse::<RecordId>().is_err()));
+    (!extras.is_empty()).then(|| CustomProperties::of(&extras))
 }
 
 fn transform(node: &Node, model: &Model) -> Transform {

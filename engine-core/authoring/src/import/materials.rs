@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use engine_core::assets::{AssetId, AssetKind, AssetRef, Entry, Load, Sources};
 use engine_core::image::{Image, ImageCache, NormalConvention, TextureSettings};
-use engine_core::material::{Alpha, AlphaMode, Filter, Map, Material, Mipmaps, Surface, UvSet};
+use engine_core::material::{Alpha, AlphaMode, Map, MapKind, MapPlacing, Material, Surface, UvSet};
 use engine_core::model::Model;
 use engine_core::{Diagnostic, Reflect};
-use glam::Vec2;
 
 use super::Role;
 use crate::project::{Index, Operation, folder_of, is_within, joined, name_of};
@@ -72,10 +71,14 @@ pub fn extract_materials(index: &Index, model: AssetId) -> Result<(Operation, BT
     let file = index.catalog.file(model).ok_or_else(|| Diagnostic::error(index.root(), "the model is missing"))?;
     let images = ImageCache::default();
     let model = Model::load(&file, &Sources { catalog: index.catalog.clone(), images: Some(images.clone()) })?;
-    let linked = model.files.values().filter_map(|file| {
-        Some((index.catalog.at(&index.catalog.relative(&super::normalized(file))?)?.clone(), images.load(file).0?))
-    });
-    let (mut textures, mut shown): (Vec<Entry>, Vec<Arc<Image>>) = linked.unzip();
+    // A material turns an image upright, and a model does not.
+    let linked = |image: &Arc<Image>| {
+        let file =
+            images.file_of(image).filter(|file| !std::fs::read(file).is_ok_and(|it| Image::is_stored_turned(&it)))?;
+        index.catalog.at(&index.catalog.relative(&super::normalized(&file))?).cloned()
+    };
+    let mut textures = Vec::<Entry>::new();
+    let mut shown = Vec::<Arc<Image>>::new();
     let (mut operation, mut made) = (Operation::named("Extract materials"), BTreeMap::new());
     for surface in &model.materials {
         let stem = joined(
@@ -86,23 +89,22 @@ pub fn extract_materials(index: &Index, model: AssetId) -> Result<(Operation, BT
             if let Some(known) = shown.iter().position(|image| Arc::ptr_eq(image, &map.image)) {
                 return Ok(textures[known].id.into());
             }
-            let mut bytes = std::io::Cursor::new(Vec::new());
-            map.image
-                .to_srgb()
-                .write_to(&mut bytes, image::ImageFormat::Png)
-                .map_err(|error| Diagnostic::error(&file, error))?;
+            let entry = match (linked(&map.image), &map.image.jpeg) {
+                (Some(entry), _) => entry,
+                (None, Some(jpeg)) => operation.add_asset(index, &format!("{stem}_{ending}.jpg"), jpeg)?,
+                (None, None) => {
+                    let png = crate::font::png(&map.image.to_srgb());
+                    operation.add_asset(index, &format!("{stem}_{ending}.png"), &png)?
+                }
+            };
             shown.push(map.image.clone());
-            Ok(textures
-                .push_mut(operation.add_asset(index, &format!("{stem}_{ending}.png"), bytes.get_ref())?)
-                .id
-                .into())
+            Ok(textures.push_mut(entry).id.into())
         })?;
         made.insert(surface.name.clone(), add_material(&mut operation, index, &stem, &material, &textures)?);
     }
     Ok((operation, made))
 }
 
-/// A material has one placing for all its maps, so that of the first is taken.
 fn material_like(
     surface: &Surface,
     mut texture: impl FnMut(&Map, &str) -> Result<AssetRef, Diagnostic>,
@@ -116,6 +118,8 @@ fn material_like(
         metallic_texture: slot(&surface.metallic_map, "metallic_roughness")?,
         roughness: surface.roughness,
         roughness_texture: slot(&surface.roughness_map, "roughness")?,
+        roughness_is_gloss: surface.is_gloss,
+        opacity_texture: slot(&surface.opacity_map, "opacity")?,
         normal_texture: slot(&surface.normal_map, "normal")?,
         normal_strength: surface.normal_strength,
         occlusion_texture: slot(&surface.occlusion_map, "occlusion")?,
@@ -132,26 +136,31 @@ fn material_like(
         Alpha::CutOut(cut_off) => (material.alpha_mode, material.alpha_cut_off) = (AlphaMode::CutOut, cut_off),
         Alpha::Blend => material.alpha_mode = AlphaMode::Blend,
     }
-    let maps = [
-        &surface.base_color_map,
-        &surface.normal_map,
-        &surface.roughness_map,
-        &surface.emission_map,
-        &surface.occlusion_map,
-    ];
-    if let Some(Map { uv_set, transform, sampler, .. }) = maps.into_iter().flatten().next() {
-        let (scale, angle, offset) = transform.to_scale_angle_translation();
-        let rounded = |vector: Vec2| (vector * 1e5).round() / 1e5 + 0.0;
-        (material.uv_tiling, material.uv_offset) = (rounded(scale), rounded(offset));
-        material.uv_rotation = (-angle.to_degrees() * 1e3).round() / 1e3 + 0.0;
-        material.uv_set = if *uv_set == 0 { UvSet::First } else { UvSet::Second };
-        material.occlusion_is_baked = surface.occlusion_map.as_ref().is_some_and(|map| map.uv_set > *uv_set);
-        [material.wrap_u, material.wrap_v] = sampler.wrap;
-        material.filter = match sampler.nearest_when_magnified {
-            true if sampler.mipmaps == Mipmaps::Unused => Filter::Nearest,
-            true => Filter::Pixelated,
-            false => Filter::Smooth,
-        };
+    for (kind, map) in surface.maps() {
+        match kind {
+            MapKind::Metallic => material.metallic_channel = map.channel,
+            MapKind::Roughness => material.roughness_channel = map.channel,
+            MapKind::Opacity => material.opacity_channel = map.channel,
+            MapKind::Occlusion => material.occlusion_channel = map.channel,
+            MapKind::Color | MapKind::Normal | MapKind::Emission => {}
+        }
     }
+    place_maps(&mut material, surface);
     Ok(material)
+}
+
+/// The first map gives the placing that all share. Any that lies otherwise keeps its own.
+fn place_maps(material: &mut Material, surface: &Surface) {
+    let placings: Vec<_> = surface.maps().map(|(kind, map)| MapPlacing::of(kind, map)).collect();
+    let Some(shared) = placings.first() else { return };
+    material.uv_tiling = shared.tiling;
+    material.uv_offset = shared.offset;
+    material.uv_rotation = shared.rotation;
+    material.uv_set = shared.uv_set;
+    material.filter = shared.filter;
+    material.wrap_u = shared.wrap_u;
+    material.wrap_v = shared.wrap_v;
+    let is_baked = |own: &MapPlacing| own.map == MapKind::Occlusion && own.uv_set == UvSet::Second;
+    material.occlusion_is_baked = shared.uv_set == UvSet::First && placings.iter().any(is_baked);
+    material.own_placings = placings.iter().copied().filter(|own| *own != material.placing(own.map)).collect();
 }

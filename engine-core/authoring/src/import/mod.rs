@@ -65,6 +65,19 @@ impl Copy {
     }
 }
 
+/// Why a file that a model names cannot come along.
+fn fault_of_needed(file: &Path, is_texture: bool) -> Option<String> {
+    if !file.is_file() {
+        return Some("is missing".to_owned());
+    }
+    if is_texture {
+        let size = text::read_file(file).map_err(|problem| problem.message).and_then(|bytes| Image::size_of(&bytes));
+        return size.err().map(|cause| format!("cannot be read: {cause}"));
+    }
+    let is_known = engine_core::model::link::is_buffer_or_library(file);
+    (!is_known).then(|| "is not a buffer, an MTL file or an image that Quintet reads".to_owned())
+}
+
 impl Plan {
     /// Reads and checks `sources`. `into` is an absolute folder in the project. A source folder keeps its name.
     pub fn new(sources: &[PathBuf], into: &Path, index: &Index) -> Self {
@@ -144,10 +157,8 @@ impl Plan {
         self.problems.extend(model.warnings);
         let (folder, mut links) = (target.parent().unwrap_or(to), BTreeMap::new());
         for (uri, needed) in model.files {
-            let is_image = || text::read_file(&needed).is_ok_and(|bytes| Image::size_of(&bytes).is_ok());
-            let is_texture = AssetKind::of(&needed) == Some(AssetKind::Texture) && is_image();
-            if !is_texture && !engine_core::model::link::is_buffer_or_library(&needed) {
-                let cause = if needed.is_file() { "is not an image, a buffer or an MTL file" } else { "is missing" };
+            let is_texture = AssetKind::of(&needed) == Some(AssetKind::Texture);
+            if let Some(cause) = fault_of_needed(&needed, is_texture) {
                 self.problems.push(Diagnostic::warning(file, format!("it needs {uri}, which {cause}")));
                 continue;
             }
@@ -155,6 +166,8 @@ impl Plan {
             let source = normalized(&needed);
             let beside = || folder.join(source.file_name().unwrap_or_default());
             let own = source.strip_prefix(from).map_or_else(|_| beside(), |inside| to.join(inside));
+            // A project's paths are text, so a name in an old code page is escaped as it is in the model.
+            let own = own.with_file_name(text::escaped(own.file_name().unwrap_or_default().as_encoded_bytes()));
             let place = if is_texture && !own.exists() { self.place_of_texture(&source, &own) } else { own.clone() };
             if place == own {
                 self.copy(&source, &place, None)?;

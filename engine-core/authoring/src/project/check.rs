@@ -52,10 +52,10 @@ pub fn project_problems(index: &Index) -> Vec<Diagnostic> {
     problems.extend(settings.map_or_else(|problem| vec![problem], |it| it.warnings(index.root())));
     let mut by_folded_path = BTreeMap::new();
     for path in index.files.keys() {
-        if let Some(twin) = by_folded_path.insert(path.to_lowercase(), path) {
+        if let Some(twin) = by_folded_path.insert(text::folded(path), path) {
             problems.push(Diagnostic::error(
                 index.file(path),
-                format!("it differs from {twin} only by case, which Windows and macOS cannot keep apart"),
+                format!("it differs from {twin} only by case or by how accents are stored, which Windows and macOS cannot keep apart"),
             ));
         }
     }
@@ -211,7 +211,7 @@ fn font_problems(data: &FontData, index: &Index, file: &Path) -> Vec<Diagnostic>
         .filter_map(|(read, _)| read.err());
     let of_glyphs = font::check::glyphs(data, &inks.iter().map(Option::as_ref).collect::<Vec<_>>(), file);
     let of_text = font::check::coverage(data, index.root(), file);
-    unread.chain(data.lack_of_glyphs(file)).chain(of_glyphs).chain(of_text).collect()
+    unread.chain(data.warnings(file)).chain(of_glyphs).chain(of_text).collect()
 }
 
 fn settings_problems(index: &Index, path: &str) -> Vec<Diagnostic> {

@@ -8,6 +8,7 @@ mod model_links;
 mod operations;
 mod repair;
 mod scanner;
+mod settings;
 mod stand_ins;
 mod steps;
 mod symlinks;

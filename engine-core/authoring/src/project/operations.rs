@@ -70,7 +70,7 @@ impl Operation {
         self.steps.extend([Step::Rename { from, to }].into_iter().chain(handles));
     }
 
-    fn rewrite(&mut self, file: PathBuf, after: Vec<u8>) -> Result<(), Diagnostic> {
+    pub(super) fn rewrite(&mut self, file: PathBuf, after: Vec<u8>) -> Result<(), Diagnostic> {
         let before = std::fs::read(&file).map_err(Diagnostic::io(&file, "read"))?;
         self.steps.push(Step::Rewrite { file, before, after });
         Ok(())

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::facts::Facts;
 use super::{File, Index, ignored_folder, stand_ins};
 
-const CACHE_FILE: &str = ".quintet/index-1.json";
+const CACHE_FILE: &str = ".quintet/index-2.json";
 /// A file this new could change again without its time changing, on a file system with a coarse clock.
 const TOO_NEW_TO_TRUST: Duration = Duration::from_secs(2);
 

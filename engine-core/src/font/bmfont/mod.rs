@@ -3,11 +3,13 @@
 //! Each variant is first turned into the same list of tags. No count in a file is trusted.
 
 mod binary;
+mod charset;
 mod tags;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_8};
 use glam::{Vec2, Vec4, vec2};
 
 use self::tags::Tag;
@@ -38,32 +40,59 @@ const OTHERS: &[(&[u8], &str)] = &[
 pub fn claims(path: &Path) -> bool {
     let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let is_small = || path.metadata().is_ok_and(|it| it.len() < 64 << 20);
-    let reads = || text::read_file(path).is_ok_and(|bytes| parse(&bytes, path).is_ok());
+    // Damaged JSON is still known by its keys, so that it is refused for its real fault.
+    let has_keys = |bytes: &[u8]| {
+        let text = String::from_utf8_lossy(bytes);
+        ending == "json" && ["\"lineHeight\"", "\"xadvance\""].iter().any(|key| text.contains(key))
+    };
+    let reads = || text::read_file(path).is_ok_and(|bytes| parse(&bytes, path).is_ok() || has_keys(&bytes));
     ending == "fnt" || (["xml", "json", "txt", "bin"].contains(&ending.as_str()) && is_small() && reads())
 }
 
-fn tags_of(bytes: &[u8], path: &Path) -> Result<Vec<Tag>, Diagnostic> {
+/// With text in `encoding`, or as a byte order mark says. Bytes that are not valid in it stay as percent-escapes.
+fn tags_in(bytes: &[u8], encoding: &'static Encoding, path: &Path) -> Result<Vec<Tag>, Diagnostic> {
+    let decode = |bytes: &[u8]| match encoding.decode(bytes) {
+        (_, used, true) if used == UTF_8 => text::escaped(bytes).trim_start_matches('\u{feff}').to_owned(),
+        (text, ..) => text.into_owned(),
+    };
     if let Some(rest) = bytes.strip_prefix(b"BMF") {
-        return binary::tags(rest).map_err(|cause| Diagnostic::error(path, cause));
+        return binary::tags(rest, &decode).map_err(|cause| Diagnostic::error(path, cause));
     }
-    if let Some((_, what)) = OTHERS.iter().find(|(start, _)| bytes.starts_with(start)) {
-        return Err(Diagnostic::error(path, format!("this is {what}, not a BMFont file")));
-    }
-    let text = text::decode(bytes, path).unwrap_or_else(|_| tags::loosely_decoded(bytes).into());
+    let text = text::with_plain_line_ends(decode(bytes).into());
+    text::refuse_binary(&text, path)?;
+    let damaged = |error: serde_json::Error| {
+        Diagnostic::error(path, format!("the JSON is damaged: {error}")).at_line(error.line())
+    };
     Ok(match text.trim_start().chars().next() {
-        Some('{') => tags::from_json(
-            &serde_json::from_str(&text)
-                .map_err(|error| Diagnostic::error(path, format!("the JSON is damaged: {error}")))?,
-        ),
+        Some('{') => tags::from_json(&serde_json::from_str(&text).map_err(damaged)?),
         Some('<') => tags::from_xml(&text),
         _ => tags::from_text(&text),
     })
 }
 
+fn tags_of(bytes: &[u8], path: &Path) -> Result<Vec<Tag>, Diagnostic> {
+    if let Some((_, what)) = OTHERS.iter().find(|(start, _)| bytes.starts_with(start)) {
+        return Err(Diagnostic::error(path, format!("this is {what}, not a BMFont file")));
+    }
+    // The file states its encoding in ASCII, so a first reading finds that.
+    let tags = tags_in(bytes, UTF_8, path)?;
+    match charset::of_text(&tags) {
+        // Its character set is that of its ids, and holds for its text only where that is not UTF-8.
+        Some(stated) if stated != UTF_8 && tags.iter().any(has_escapes) => tags_in(bytes, stated, path),
+        _ => Ok(tags),
+    }
+}
+
+/// Whether a name in it holds bytes that are not valid in the file's encoding.
+fn has_escapes(tag: &Tag) -> bool {
+    let mut names = ["face", "file"].into_iter().filter_map(|key| tag.text(key));
+    names.any(|name| percent_encoding::percent_decode_str(name).decode_utf8().is_err())
+}
+
 /// `path` only names the source in diagnostics.
 pub fn parse(bytes: &[u8], path: &Path) -> Result<(FontData, Vec<Diagnostic>), Diagnostic> {
     let (tags, none, mut warnings) = (tags_of(bytes, path)?, Tag::default(), Vec::new());
-    let named = |name: &'static str| tags.iter().filter(move |tag| tag.name.eq_ignore_ascii_case(name));
+    let named = |name: &'static str| tags.iter().filter(move |tag| tag.is(name));
     let [info, common, distance] = ["info", "common", "distanceField"].map(|name| named(name).next().unwrap_or(&none));
     if !named("char").any(|tag| tag.number("id").is_some()) && common.number("lineHeight").is_none() {
         let is_divo = named("char").any(|tag| tag.text("code").is_some());
@@ -79,9 +108,17 @@ pub fn parse(bytes: &[u8], path: &Path) -> Result<(FontData, Vec<Diagnostic>), D
     let mut warn =
         |tag: &Tag, cause: String| warnings.push(Diagnostic { line: tag.line, ..Diagnostic::warning(path, cause) });
     named("cutOff").for_each(|tag| warn(tag, "the file is cut off, so its last part is lost".into()));
+    for tag in tags.iter().filter(|tag| has_escapes(tag)) {
+        warn(tag, "a name is not valid UTF-8, and the file states no other encoding; save it as UTF-8".into());
+    }
+    let charset = charset::of_ids(&tags).unwrap_or_else(|name| {
+        warn(info, format!("the character set {name} is not known, so its ids are taken to be Unicode's"));
+        None
+    });
+    let code = |tag: &Tag, key: &str| tag.code(key).map(|id| charset::to_unicode(id, charset));
     let (packed, mut glyphs, mut pairs) = (common.is_on("packed"), BTreeMap::new(), BTreeMap::new());
     for tag in named("char") {
-        match glyph(tag, packed) {
+        match code(tag, "id").and_then(|code| Some((code, glyph(tag, code, packed)?))) {
             Some((code, mut glyph)) => {
                 if glyph.width < 0 || glyph.height < 0 {
                     warn(tag, format!("{} has a negative size, so it gets no ink", glyph.character.label()));
@@ -93,7 +130,7 @@ pub fn parse(bytes: &[u8], path: &Path) -> Result<(FontData, Vec<Diagnostic>), D
         }
     }
     for tag in named("kerning") {
-        match (tag.code("first"), tag.code("second"), tag.number("amount")) {
+        match (code(tag, "first"), code(tag, "second"), tag.number("amount")) {
             (Some(first), Some(second), Some(amount)) => {
                 let pair =
                     Kerning { first: Letter::from_code(first), second: Letter::from_code(second), amount, baked: None };
@@ -154,14 +191,10 @@ fn notes(info: &Tag, common: &Tag) -> Notes {
     }
 }
 
-fn glyph(tag: &Tag, is_packed: bool) -> Option<(i32, Glyph)> {
-    let (code, number) =
-        (
-            tag.code("id")?,
-            |key| if tag.text(key).is_some_and(|it| !it.is_empty()) { tag.number(key) } else { Some(0.0) },
-        );
+fn glyph(tag: &Tag, code: i32, is_packed: bool) -> Option<Glyph> {
+    let number = |key| if tag.text(key).is_some_and(|it| !it.is_empty()) { tag.number(key) } else { Some(0.0) };
     let whole = |key| number(key).map(|it| it.round() as i32);
-    let glyph = Glyph {
+    Some(Glyph {
         character: Letter::from_code(code),
         page: number("page")? as u16,
         x: whole("x")?,
@@ -173,6 +206,5 @@ fn glyph(tag: &Tag, is_packed: bool) -> Option<(i32, Glyph)> {
         channel: if is_packed { number("chnl")? as u8 } else { 0 },
         baked: None,
         sliced: None,
-    };
-    Some((code, glyph))
+    })
 }

@@ -12,6 +12,10 @@ pub struct Tag {
 }
 
 impl Tag {
+    pub fn is(&self, name: &str) -> bool {
+        self.name.eq_ignore_ascii_case(name)
+    }
+
     pub fn text(&self, key: &str) -> Option<&str> {
         self.attributes.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value.as_str())
     }
@@ -33,12 +37,6 @@ impl Tag {
     pub fn is_on(&self, key: &str) -> bool {
         self.text(key) == Some("true") || self.number(key).is_some_and(|number| number != 0.0)
     }
-}
-
-/// Bytes that are not UTF-8 are taken as Latin-1.
-pub fn loosely_decoded(bytes: &[u8]) -> String {
-    let chunks = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes).utf8_chunks();
-    chunks.flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().copied().map(char::from))).collect()
 }
 
 fn word(text: &str) -> (&str, &str) {
@@ -102,7 +100,7 @@ pub fn from_xml(text: &str) -> Vec<Tag> {
         rest = match inside.strip_prefix("!--") {
             Some(comment) => comment.split_once("-->").map_or("", |(_, after)| after),
             None => {
-                let (found, after) = tag(inside, line, true);
+                let (found, after) = tag(inside.trim_start_matches('?'), line, true);
                 tags.extend(Some(found).filter(|tag| !tag.attributes.is_empty()));
                 after
             }

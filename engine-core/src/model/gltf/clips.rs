@@ -3,15 +3,15 @@ use super::json::{self, item};
 use crate::model::clip::{Channel, Interpolation, Property};
 use crate::model::{Clip, unique_names};
 
-/// A channel that cannot be played is left out, and `warnings` says why.
-pub fn read(data: &Data, warnings: &mut Vec<String>) -> Result<Vec<Clip>, String> {
+/// A channel that cannot be played is left out, with a warning.
+pub fn read(data: &Data) -> Result<Vec<Clip>, String> {
     let animations = &data.root.animations;
     let names = unique_names(animations.iter().map(|animation| animation.name.as_deref()), "Clip");
     let clip = |(animation, name): (&json::Animation, String)| {
         let times = animation.samplers.iter().map(|keys| floats(data, keys.input)).collect::<Result<Vec<_>, _>>()?;
-        let mut warn = |cause: String| warnings.push(format!("clip \"{name}\": {cause}"));
+        let warn = |cause: String| data.links.warn(format!("clip \"{name}\": {cause}"));
         let read = animation.channels.iter().map(|given| channel(data, animation, &times, given));
-        let channels = read.filter_map(|channel| channel.map_err(&mut warn).ok()?).collect();
+        let channels = read.filter_map(|channel| channel.map_err(warn).ok()?).collect();
         let duration = times.iter().flatten().copied().fold(0.0, f32::max);
         Ok(Clip { name, given_name: animation.name.clone(), duration, start: 0.0, channels })
     };
@@ -22,6 +22,16 @@ fn floats(data: &Data, accessor: usize) -> Result<Vec<f32>, String> {
     Ok(data.accessor(accessor)?.values.into_iter().map(|value| value as f32).collect())
 }
 
+/// The node that a channel animates, and the name of the property.
+fn target_of(target: &json::Target) -> (Option<usize>, &str) {
+    let pointer = &target.extensions.pointer.pointer;
+    match pointer.strip_prefix("/nodes/").and_then(|rest| rest.split_once('/')) {
+        Some((node, path)) => (node.parse().ok(), path),
+        None if pointer.is_empty() => (target.node, &target.path),
+        None => (None, pointer),
+    }
+}
+
 /// `None` for one that animates something other than a node.
 fn channel(
     data: &Data,
@@ -29,12 +39,18 @@ fn channel(
     times: &[Vec<f32>],
     given: &json::Channel,
 ) -> Result<Option<Channel>, String> {
-    let (node, property, least_width) = match (given.target.node, given.target.path.as_str()) {
+    let (node, property, least_width) = match target_of(&given.target) {
         (Some(node), "translation") => (node, Property::Translation, 3),
         (Some(node), "rotation") => (node, Property::Rotation, 4),
         (Some(node), "scale") => (node, Property::Scale, 3),
         (Some(node), "weights") => (node, Property::Weights, 1),
-        _ => return Ok(None),
+        (_, path) => {
+            if given.target.path == "pointer" {
+                let property = path.rsplit('/').next().unwrap_or_default();
+                data.links.left_out.note(format!("the animation of {property} by KHR_animation_pointer"));
+            }
+            return Ok(None);
+        }
     };
     let keys = item(&animation.samplers, given.sampler, "sampler")?;
     let (interpolation, per_key) = match keys.interpolation.as_str() {

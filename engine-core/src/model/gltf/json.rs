@@ -6,6 +6,8 @@ use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::model::Extras;
+
 macro_rules! objects {
     ($(struct $name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty,)* })*) => {$(
         #[derive(Default, Deserialize)]
@@ -19,6 +21,7 @@ pub type Attributes = BTreeMap<String, usize>;
 objects! {
     struct Root {
         asset: Asset,
+        extensions_used: Vec<String>,
         extensions_required: Vec<String>,
         scene: Option<usize>,
         scenes: Vec<Scene>,
@@ -36,14 +39,21 @@ objects! {
         buffers: Vec<Buffer>,
         extensions: RootExtensions,
     }
-    struct Asset { version: String, }
+    struct Asset { version: String, generator: Value, copyright: Value, extras: Value, }
     struct RootExtensions { #[serde(rename = "KHR_lights_punctual")] punctual: Lights, }
     struct Lights { lights: Vec<Light>, }
-    struct Light { r#type: String, color: Option<Vec3>, intensity: Option<f32>, range: Option<f32>, spot: Spot, }
+    struct Light {
+        r#type: String,
+        color: Option<Vec3>,
+        intensity: Option<f32>,
+        range: Option<f32>,
+        spot: Spot,
+        extras: Value,
+    }
     struct Spot { inner_cone_angle: f32, outer_cone_angle: Option<f32>, }
-    struct Camera { perspective: Option<Lens>, orthographic: Option<Lens>, }
+    struct Camera { perspective: Option<Lens>, orthographic: Option<Lens>, extras: Value, }
     struct Lens { yfov: f32, ymag: f32, znear: f32, zfar: Option<f32>, }
-    struct Scene { nodes: Vec<usize>, }
+    struct Scene { nodes: Vec<usize>, extras: Value, }
     struct Node {
         name: Option<String>,
         children: Vec<usize>,
@@ -56,14 +66,17 @@ objects! {
         camera: Option<usize>,
         weights: Vec<f32>,
         extensions: NodeExtensions,
+        extras: Value,
     }
     struct NodeExtensions {
         #[serde(rename = "KHR_lights_punctual")] punctual: Option<NodeLight>,
         #[serde(rename = "EXT_mesh_gpu_instancing")] instancing: Option<Instancing>,
+        #[serde(rename = "KHR_node_visibility")] visibility: Visibility,
     }
+    struct Visibility { visible: Option<bool>, }
     struct NodeLight { light: usize, }
     struct Instancing { attributes: Attributes, }
-    struct Mesh { name: Option<String>, primitives: Vec<Primitive>, weights: Vec<f32>, }
+    struct Mesh { name: Option<String>, primitives: Vec<Primitive>, weights: Vec<f32>, extras: Value, }
     struct Primitive {
         attributes: Attributes,
         indices: Option<usize>,
@@ -77,7 +90,9 @@ objects! {
     struct Animation { name: Option<String>, samplers: Vec<Keys>, channels: Vec<Channel>, }
     struct Keys { input: usize, output: usize, interpolation: String, }
     struct Channel { sampler: usize, target: Target, }
-    struct Target { node: Option<usize>, path: String, }
+    struct Target { node: Option<usize>, path: String, extensions: TargetExtensions, }
+    struct TargetExtensions { #[serde(rename = "KHR_animation_pointer")] pointer: Pointer, }
+    struct Pointer { pointer: String, }
     struct Material {
         name: Option<String>,
         pbr_metallic_roughness: Pbr,
@@ -89,6 +104,7 @@ objects! {
         alpha_cutoff: Option<f32>,
         double_sided: bool,
         extensions: MaterialExtensions,
+        extras: Value,
     }
     struct Pbr {
         base_color_factor: Option<Vec4>,
@@ -103,7 +119,13 @@ objects! {
         #[serde(rename = "KHR_materials_pbrSpecularGlossiness")] glossy: Option<Glossy>,
     }
     struct Emission { emissive_strength: Option<f32>, }
-    struct Glossy { diffuse_factor: Option<Vec4>, diffuse_texture: Option<TextureUse>, glossiness_factor: Option<f32>, }
+    struct Glossy {
+        diffuse_factor: Option<Vec4>,
+        diffuse_texture: Option<TextureUse>,
+        specular_factor: Option<Vec3>,
+        glossiness_factor: Option<f32>,
+        specular_glossiness_texture: Option<TextureUse>,
+    }
     struct TextureUse {
         index: usize,
         tex_coord: usize,
@@ -142,6 +164,15 @@ objects! {
         filter: Option<String>,
     }
     struct Buffer { uri: Option<String>, }
+}
+
+/// Extras may be any JSON. What is not an object gets a name.
+pub fn extras(given: &Value) -> Extras {
+    match given {
+        Value::Null => Extras::new(),
+        Value::Object(fields) => fields.clone(),
+        other => Extras::from_iter([("extras".to_owned(), other.clone())]),
+    }
 }
 
 /// `items[index]`, or an error that names what was asked for.

@@ -1,96 +1,103 @@
 //! Materials and the images they use.
 
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use glam::{Affine2, Vec2, Vec4};
+use glam::{Affine2, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 
 use super::data::Data;
 use super::json::{self, TextureUse};
-use crate::image::Image;
-use crate::material::{Alpha, Channel, Map, Mipmaps, Sampler, Surface, Wrap};
-use crate::model::unique_names;
+use crate::image::{Image, ImageUse};
+use crate::material::{Alpha, Channel, Map, MapKind, Mipmaps, Sampler, SpecularGlossiness, Surface, Wrap};
+use crate::model::{Geometry, unique_names};
 
-/// A material whose image cannot be read goes without it, and `warnings` says why.
-pub fn read(data: &Data, warnings: &mut Vec<String>) -> Vec<Arc<Surface>> {
+/// Gives the image of an index, for a use.
+type Images<'a> = &'a dyn Fn(usize, ImageUse) -> Option<Arc<Image>>;
+
+/// A material whose image cannot be read goes without it, with a warning.
+pub fn read(data: &Data) -> Vec<Arc<Surface>> {
     let root = data.root;
-    let used: FxHashSet<usize> = root.textures.iter().filter_map(source).collect();
-    let wanted = root.images.par_iter().enumerate();
-    let decoded: Vec<_> =
-        wanted.map(|(index, image)| used.contains(&index).then(|| decode(data, index, image))?).collect();
-    let images: Vec<_> = decoded.into_iter().map(|image| image?.map_err(|cause| warnings.push(cause)).ok()).collect();
-    let names = unique_names(root.materials.iter().map(|material| material.name.as_deref()), "Material");
-    root.materials.iter().zip(names).map(|(material, name)| Arc::new(surface(root, &images, material, name))).collect()
-}
-
-fn source(texture: &json::Texture) -> Option<usize> {
-    texture.extensions.webp.source.or(texture.source)
-}
-
-/// `None` if textures are not wanted.
-fn decode(data: &Data, index: usize, image: &json::Image) -> Option<Result<Arc<Image>, String>> {
-    if let (Some(uri), None) = (&image.uri, image.buffer_view) {
-        return data.links.image(uri);
+    // A first pass finds which images are wanted, so that they can be decoded side by side.
+    let wanted = RefCell::new(BTreeSet::new());
+    for material in &root.materials {
+        surface(root, material, &|index, usage| {
+            wanted.borrow_mut().insert((index, usage));
+            None
+        });
     }
-    let cache = data.links.sources.images.as_ref()?;
-    let bytes = image.buffer_view.ok_or_else(|| "it has no data".to_owned()).and_then(|view| data.view(view));
-    Some(bytes.and_then(|bytes| cache.decode(bytes)).map_err(|cause| format!("image {index}: {cause}")))
+    let decoded = |(index, usage)| Some(((index, usage), decode(data, index, usage)?));
+    let images: BTreeMap<_, _> = wanted.into_inner().into_par_iter().filter_map(decoded).collect();
+    let image = |index, usage| images.get(&(index, usage)).cloned();
+    let names = unique_names(root.materials.iter().map(|material| material.name.as_deref()), "Material");
+    let named = |(material, name)| Arc::new(Surface { name, ..surface(root, material, &image) });
+    root.materials.iter().zip(names).map(named).collect()
 }
 
-fn surface(root: &json::Root, images: &[Option<Arc<Image>>], material: &json::Material, name: String) -> Surface {
-    let map = |used: &Option<TextureUse>| map(root, images, used.as_ref()?);
+fn decode(data: &Data, index: usize, usage: ImageUse) -> Option<Arc<Image>> {
+    let image = data.root.images.get(index)?;
+    if let (Some(uri), None) = (&image.uri, image.buffer_view) {
+        return data.links.image(uri, usage);
+    }
+    let name = format!("image {index}");
+    let bytes = image.buffer_view.ok_or_else(|| "it has no data".to_owned()).and_then(|view| data.view(view));
+    let bytes = bytes.map_err(|cause| data.links.warn(format!("{name}: {cause}"))).ok()?;
+    data.links.embedded_image(bytes, &name, usage)
+}
+
+fn surface(root: &json::Root, material: &json::Material, images: Images) -> Surface {
+    let alpha = match material.alpha_mode.as_str() {
+        "MASK" => Alpha::CutOut(material.alpha_cutoff.unwrap_or(0.5)),
+        "BLEND" => Alpha::Blend,
+        _ => Alpha::Opaque,
+    };
+    let map = |kind: MapKind, used: &Option<TextureUse>| map(root, used.as_ref()?, kind, alpha, images);
     let strength = |used: &Option<TextureUse>| used.as_ref().and_then(|used| used.strength).unwrap_or(1.0);
     let (pbr, extensions) = (&material.pbr_metallic_roughness, &material.extensions);
+    let packed = map(MapKind::Roughness, &pbr.metallic_roughness_texture);
     let surface = Surface {
-        name,
         base_color: pbr.base_color_factor.unwrap_or(Vec4::ONE),
-        base_color_map: map(&pbr.base_color_texture),
+        base_color_map: map(MapKind::Color, &pbr.base_color_texture),
         metallic: pbr.metallic_factor.unwrap_or(1.0),
         roughness: pbr.roughness_factor.unwrap_or(1.0),
-        metallic_map: map(&pbr.metallic_roughness_texture).map(|map| Map { channel: Channel::Blue, ..map }),
-        roughness_map: map(&pbr.metallic_roughness_texture).map(|map| Map { channel: Channel::Green, ..map }),
-        is_gloss: false,
-        opacity_map: None,
-        normal_map: map(&material.normal_texture),
+        metallic_map: packed.clone().map(|map| Map { channel: Channel::Blue, ..map }),
+        roughness_map: packed.map(|map| Map { channel: Channel::Green, ..map }),
+        normal_map: map(MapKind::Normal, &material.normal_texture),
         normal_strength: strength(&material.normal_texture),
-        occlusion_map: map(&material.occlusion_texture),
+        occlusion_map: map(MapKind::Occlusion, &material.occlusion_texture),
         occlusion_strength: strength(&material.occlusion_texture),
         emission: material.emissive_factor * extensions.emission.emissive_strength.unwrap_or(1.0),
-        emission_map: map(&material.emissive_texture),
-        alpha: match material.alpha_mode.as_str() {
-            "MASK" => Alpha::CutOut(material.alpha_cutoff.unwrap_or(0.5)),
-            "BLEND" => Alpha::Blend,
-            _ => Alpha::Opaque,
-        },
+        emission_map: map(MapKind::Emission, &material.emissive_texture),
+        alpha,
         double_sided: material.double_sided,
-        distance_range: None,
-        has_grid: false,
         unlit: extensions.unlit.is_some(),
+        extras: json::extras(&material.extras),
+        ..Surface::default()
     };
-    match &extensions.glossy {
-        // The retired specular-glossiness model, as near as a non-metal comes.
-        Some(glossy) if pbr.base_color_texture.is_none() => Surface {
-            base_color: glossy.diffuse_factor.unwrap_or(Vec4::ONE),
-            base_color_map: map(&glossy.diffuse_texture),
-            metallic: 0.0,
-            roughness: (1.0 - glossy.glossiness_factor.unwrap_or(1.0)).max(0.4),
-            ..surface
-        },
-        _ => surface,
-    }
+    // A file that has both models has done the conversion itself.
+    let Some(glossy) = extensions.glossy.as_ref().filter(|_| pbr.base_color_texture.is_none()) else { return surface };
+    let retired = SpecularGlossiness {
+        diffuse: glossy.diffuse_factor.unwrap_or(Vec4::ONE),
+        diffuse_map: map(MapKind::Color, &glossy.diffuse_texture),
+        specular: glossy.specular_factor.unwrap_or(Vec3::ONE).extend(glossy.glossiness_factor.unwrap_or(1.0)),
+        // Like an emission map, it is a colour whose alpha is no coverage.
+        specular_map: map(MapKind::Emission, &glossy.specular_glossiness_texture),
+    };
+    retired.applied_to(surface)
 }
 
-fn map(root: &json::Root, images: &[Option<Arc<Image>>], used: &TextureUse) -> Option<Map> {
+fn map(root: &json::Root, used: &TextureUse, kind: MapKind, alpha: Alpha, images: Images) -> Option<Map> {
     let texture = root.textures.get(used.index)?;
     let uv = &used.extensions.transform;
+    let sampler = texture.sampler.and_then(|index| root.samplers.get(index)).map(sampler).unwrap_or_default();
     Some(Map {
-        image: images.get(source(texture)?)?.clone()?,
+        image: images(texture.extensions.webp.source.or(texture.source)?, kind.image_use(alpha, sampler))?,
         channel: Channel::Red,
-        uv_set: uv.tex_coord.unwrap_or(used.tex_coord).min(1),
+        uv_set: Some(uv.tex_coord.unwrap_or(used.tex_coord)).filter(|set| *set < Geometry::UV_SETS).unwrap_or(0),
         // V points down, so glTF's counter-clockwise turn is a negative angle.
         transform: Affine2::from_scale_angle_translation(uv.scale.unwrap_or(Vec2::ONE), -uv.rotation, uv.offset),
-        sampler: texture.sampler.and_then(|index| root.samplers.get(index)).map(sampler).unwrap_or_default(),
+        sampler,
     })
 }
 

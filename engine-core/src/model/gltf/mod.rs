@@ -3,6 +3,7 @@
 mod clips;
 mod data;
 mod json;
+mod left_out;
 mod materials;
 mod nodes;
 mod primitive;
@@ -16,23 +17,9 @@ use self::data::Data;
 use self::json::item;
 use super::deform::{Primitive, Skin};
 use super::link::Links;
-use super::{Mesh, Model, Part, plain_surface, unique_names};
+use super::{Mesh, Model, Part, lights, plain_surface, unique_names};
 use crate::material::Surface;
 use crate::{Diagnostic, text};
-
-const UNDERSTOOD: &[&str] = &[
-    "EXT_mesh_gpu_instancing",
-    "EXT_meshopt_compression",
-    "EXT_texture_webp",
-    "KHR_draco_mesh_compression",
-    "KHR_lights_punctual",
-    "KHR_materials_emissive_strength",
-    "KHR_materials_pbrSpecularGlossiness",
-    "KHR_materials_unlit",
-    "KHR_mesh_quantization",
-    "KHR_meshopt_compression",
-    "KHR_texture_transform",
-];
 
 /// The JSON and the binary chunk of a `.glb`. Any other file is all JSON.
 pub fn split_glb(bytes: &[u8]) -> Result<(&[u8], &[u8]), String> {
@@ -57,7 +44,11 @@ pub(super) fn read(path: &Path, links: &Links) -> Result<Model, Diagnostic> {
     let fail = |cause: String| Diagnostic::error(path, cause);
     let bytes = text::read_file(path)?;
     let (json, binary) = split_glb(&bytes).map_err(fail)?;
-    let json = text::decode(json, path).map_err(|_| fail("this is not a glTF file".into()))?;
+    let not_text = |problem: Diagnostic| Diagnostic {
+        message: format!("this is not a glTF file: {}", problem.message),
+        ..problem
+    };
+    let json = text::decode(json, path).map_err(not_text)?;
     let root: json::Root = json::parse(json.trim_end_matches('\0')).map_err(|error| match error.is_eof() {
         true => fail("the file is cut off".into()),
         false => fail(format!("this is not valid glTF: {error}")),
@@ -65,31 +56,40 @@ pub(super) fn read(path: &Path, links: &Links) -> Result<Model, Diagnostic> {
     if !root.asset.version.starts_with('2') {
         return Err(fail("this is not glTF 2: `asset.version` should be \"2.0\"".into()));
     }
-    let unknown = root.extensions_required.iter().filter(|name| !UNDERSTOOD.contains(&name.as_str()));
-    let mut warnings: Vec<_> =
-        unknown.map(|name| format!("{name} is not supported; the model may look wrong")).collect();
-    let data = Data::new(&root, links, binary, bytes.len());
-    let mut model = build(&data, &mut warnings).map_err(fail)?;
-    model.warnings = warnings.into_iter().map(|cause| Diagnostic::warning(path, cause)).collect();
-    Ok(model)
+    build(&Data::new(&root, links, binary, bytes.len())).map_err(fail)
 }
 
-fn build(data: &Data, warnings: &mut Vec<String>) -> Result<Model, String> {
+/// Its copyright. Sketchfab leaves that empty, and gives the credit that its licences ask for as extras.
+fn credit(asset: &json::Asset) -> String {
+    let parts = ["author", "license", "source"].into_iter().filter_map(|key| asset.extras[key].as_str());
+    asset.copyright.as_str().map_or_else(|| parts.collect::<Vec<_>>().join(", "), str::to_owned)
+}
+
+fn morph_names(mesh: &json::Mesh) -> Vec<String> {
+    let names = mesh.extras["targetNames"].as_array().into_iter().flatten();
+    names.map(|name| name.as_str().unwrap_or_default().to_owned()).collect()
+}
+
+fn build(data: &Data) -> Result<Model, String> {
     let root = data.root;
     let uris = root.buffers.iter().map(|buffer| &buffer.uri).chain(root.images.iter().map(|image| &image.uri));
     uris.flatten().for_each(|uri| _ = data.links.find(uri));
-    let materials = materials::read(data, warnings);
+    let materials = materials::read(data);
     let names = unique_names(root.meshes.iter().map(|mesh| mesh.name.as_deref()), "Mesh");
     let meshes = root.meshes.iter().zip(names).map(|(mesh, name)| match primitives(data, mesh, &materials) {
-        Ok(primitives) => Ok(Mesh::new(name, primitives, mesh.weights.clone())),
+        Ok(primitives) => {
+            Ok(Mesh { morph_names: morph_names(mesh), ..Mesh::new(name, primitives, mesh.weights.clone()) })
+        }
         Err(cause) => Err(format!("mesh \"{name}\": {cause}")),
     });
     let mut model = Model {
         meshes: meshes.collect::<Result<_, _>>()?,
         nodes: nodes::read(data)?,
         skins: root.skins.iter().map(|given| skin(data, given)).collect::<Result<_, _>>()?,
-        clips: clips::read(data, warnings)?,
+        clips: clips::read(data)?,
         materials,
+        copyright: credit(&root.asset),
+        extras: root.scenes.get(root.scene.unwrap_or(0)).map(|scene| json::extras(&scene.extras)).unwrap_or_default(),
         ..Model::default()
     };
     let tops: Vec<usize> = (0..model.nodes.len()).filter(|index| model.nodes[*index].parent.is_none()).collect();
@@ -101,6 +101,12 @@ fn build(data: &Data, warnings: &mut Vec<String>) -> Result<Model, String> {
         true => model.node_order.clone(),
         false => nodes::descend(root, &item(&root.scenes, root.scene.unwrap_or(0), "scene")?.nodes)?,
     };
+    for &index in &model.node_order {
+        model.nodes[index].is_hidden |= model.nodes[index].parent.is_some_and(|parent| model.nodes[parent].is_hidden);
+    }
+    let generator = root.asset.generator.as_str().unwrap_or_default();
+    model.exposure = lights::exposure_for(&model.nodes, generator.contains("Blender") || generator == "Quintet");
+    left_out::note(root, &model.scene_nodes, &data.links.left_out);
     // Each use of a mesh costs its parts, and a deformed one its vertices too.
     for node in &model.nodes {
         for primitive in node.mesh.iter().flat_map(|mesh| &model.meshes[*mesh].primitives) {

@@ -5,10 +5,7 @@ use glam::{Affine3A, Quat, Vec3};
 use super::data::Data;
 use super::json::{self, item};
 use crate::level::{Camera, Light, LightKind, Projection, decompose};
-use crate::model::{Node, unique_names};
-
-/// A light that names no range ends where it has faded to this many lux.
-const FAINTEST_LIGHT: f32 = 0.01;
+use crate::model::{Extras, Node, unique_names};
 
 pub fn read(data: &Data) -> Result<Vec<Node>, String> {
     let root = data.root;
@@ -35,6 +32,11 @@ fn node(data: &Data, given: &json::Node, name: String) -> Result<Node, String> {
     let mesh = given.mesh.map(|mesh| item(&root.meshes, mesh, "mesh")).transpose()?;
     given.skin.map(|skin| item(&root.skins, skin, "skin")).transpose()?;
     let lights = &root.extensions.punctual.lights;
+    let own_light = given.extensions.punctual.as_ref().and_then(|used| lights.get(used.light));
+    let own_camera = given.camera.and_then(|index| root.cameras.get(index));
+    let all_extras = [mesh.map(|it| &it.extras), own_light.map(|it| &it.extras), own_camera.map(|it| &it.extras)];
+    let mut extras: Extras = all_extras.into_iter().flatten().chain([&given.extras]).flat_map(json::extras).collect();
+    extras.shift_remove("targetNames");
     Ok(Node {
         name,
         given_name: given.name.clone().unwrap_or_default(),
@@ -45,10 +47,12 @@ fn node(data: &Data, given: &json::Node, name: String) -> Result<Node, String> {
         mesh: given.mesh,
         figure: None,
         skin: given.skin,
-        weights: mesh.filter(|_| given.weights.is_empty()).map_or(&given.weights, |mesh| &mesh.weights).clone(),
+        weights: given.weights.clone(),
         instances: given.extensions.instancing.as_ref().map_or(Ok(Vec::new()), |it| instances(data, it))?,
-        light: given.extensions.punctual.as_ref().and_then(|used| lights.get(used.light)).map(light),
-        camera: given.camera.and_then(|index| camera(root.cameras.get(index)?)),
+        light: own_light.map(light),
+        camera: own_camera.and_then(camera),
+        is_hidden: given.extensions.visibility.visible == Some(false),
+        extras,
     })
 }
 
@@ -85,9 +89,10 @@ pub fn descend(root: &json::Root, starts: &[usize]) -> Result<Vec<usize>, String
     Ok(order)
 }
 
+/// A range that is not given is left at zero, for [`crate::model::Model`] to fill in.
 fn light(given: &json::Light) -> Light {
     let intensity = given.intensity.unwrap_or(1.0);
-    let range = given.range.filter(|range| *range > 0.0).unwrap_or((intensity / FAINTEST_LIGHT).sqrt().ceil().max(1.0));
+    let range = given.range.unwrap_or(0.0);
     let kind = match given.r#type.as_str() {
         "directional" => LightKind::Sun,
         "spot" => LightKind::Spot {

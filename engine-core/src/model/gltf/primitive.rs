@@ -83,13 +83,17 @@ pub fn read(data: &Data, primitive: &json::Primitive) -> Result<(Geometry, Defor
     let mode = primitive.mode.unwrap_or(4);
     // Draco gives a plain list even for a strip.
     let (topology, indices) = as_list(if mode == 5 && primitive.extensions.draco.is_some() { 4 } else { mode }, order)?;
+    let mut uvs: [_; Geometry::UV_SETS] = Default::default();
+    for (set, own) in uvs.iter_mut().enumerate() {
+        *own = source.attribute(&format!("TEXCOORD_{set}"), count)?;
+    }
     let geometry = Geometry {
         topology,
         indices,
         positions,
         normals: source.attribute("NORMAL", count)?,
         tangents: source.attribute("TANGENT", count)?,
-        uvs: [source.attribute("TEXCOORD_0", count)?, source.attribute("TEXCOORD_1", count)?],
+        uvs,
         colors: source.attribute("COLOR_0", count)?,
     };
     let mut deformation = Deformation::default();

@@ -1,20 +1,20 @@
 #if defined(VERTEX) && defined(DEFORMED)
-// Pairs of arrays, a texel a vertex: joints and weights for each set of four, then positions and normals for each morph.
+// Arrays, a texel a vertex: joints and weights for each set of four, then the offsets that morphs have.
 uniform sampler2D u_deformation;
-// The pair and the weight of each morph in use, then four columns for each joint.
+// For each morph in use, the array and the weight of its positions and of its normals. Then four columns for each joint.
 uniform sampler2D u_pose;
 uniform int u_vertices, u_morphs, u_sets, u_joints;
 
 vec4 item(sampler2D table, int index) {
-    return texelFetch(table, ivec2(index & 1023, index >> 10), 0);
+    int width = textureSize(table, 0).x;
+    return texelFetch(table, ivec2(index & (width - 1), index / width), 0);
 }
 
 void deform(inout vec3 position, inout vec3 normal, inout vec3 tangent) {
     for (int morph = 0; morph < u_morphs; morph++) {
         vec4 used = item(u_pose, morph);
-        int first = int(used.x) * 2 * u_vertices + gl_VertexID;
-        position += item(u_deformation, first).xyz * used.y;
-        normal += item(u_deformation, first + u_vertices).xyz * used.y;
+        position += item(u_deformation, int(used.x) * u_vertices + gl_VertexID).xyz * used.y;
+        normal += item(u_deformation, int(used.z) * u_vertices + gl_VertexID).xyz * used.w;
     }
     mat4 blend = mat4(0.0);
     for (int set = 0; set < u_sets; set++) {

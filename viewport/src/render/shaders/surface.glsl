@@ -2,6 +2,9 @@ uniform mat4 u_clip_from_world;
 VARYING vec3 v_position, v_normal;
 VARYING vec4 v_tangent, v_uvs, v_color;
 flat VARYING uvec2 v_pick;
+#ifdef MORE_UVS
+VARYING vec4 v_more_uvs;
+#endif
 
 #ifdef VERTEX
 layout(location = 0) in vec3 a_position;
@@ -9,9 +12,11 @@ layout(location = 1) in vec3 a_normal;
 layout(location = 2) in vec4 a_tangent;
 layout(location = 3) in vec2 a_uv0;
 layout(location = 4) in vec2 a_uv1;
-layout(location = 5) in vec4 a_color;
-layout(location = 6) in mat4x3 a_world;
-layout(location = 10) in uvec2 a_pick;
+layout(location = 5) in vec2 a_uv2;
+layout(location = 6) in vec2 a_uv3;
+layout(location = 7) in vec4 a_color;
+layout(location = 8) in mat4x3 a_world;
+layout(location = 12) in uvec2 a_pick;
 
 void main() {
     vec3 position = a_position, normal = a_normal, tangent = a_tangent.xyz;
@@ -26,6 +31,9 @@ void main() {
     v_normal *= inversesqrt(max(dot(v_normal, v_normal), 1e-36));
     v_tangent = vec4(mat3(a_world) * tangent, a_tangent.w * handedness);
     v_uvs = vec4(a_uv0, a_uv1);
+#ifdef MORE_UVS
+    v_more_uvs = vec4(a_uv2, a_uv3);
+#endif
     v_color = a_color;
     v_pick = a_pick;
     gl_PointSize = 3.0;
@@ -35,7 +43,7 @@ void main() {
 uniform vec3 u_eye, u_forward, u_emission;
 uniform vec4 u_base_color;
 uniform float u_orthographic, u_cut_off, u_metallic, u_roughness, u_normal_strength, u_occlusion_strength;
-uniform float u_is_gloss, u_distance_range;
+uniform float u_is_gloss, u_distance_range, u_glow;
 uniform sampler2D u_base_color_map, u_metallic_map, u_roughness_map, u_normal_map;
 uniform sampler2D u_occlusion_map, u_emission_map, u_opacity_map;
 uniform mat3 u_base_color_map_uv, u_metallic_map_uv, u_roughness_map_uv, u_normal_map_uv;
@@ -44,7 +52,13 @@ uniform vec4 u_metallic_map_channel, u_roughness_map_channel, u_occlusion_map_ch
 
 // The last element of `placing` picks the UV set.
 vec2 placed(mat3 placing) {
-    return (placing * vec3(mix(v_uvs.xy, v_uvs.zw, placing[2][2]), 1.0)).xy;
+#ifdef MORE_UVS
+    vec4 sets = placing[2][2] < 1.5 ? v_uvs : v_more_uvs;
+    vec2 uv = mix(sets.xy, sets.zw, mod(placing[2][2], 2.0));
+#else
+    vec2 uv = mix(v_uvs.xy, v_uvs.zw, placing[2][2]);
+#endif
+    return (placing * vec3(uv, 1.0)).xy;
 }
 
 vec3 unit_or(vec3 vector, vec3 otherwise) {
@@ -145,7 +159,7 @@ vec3 shaded(vec3 base) {
     float open = dot(texture(u_occlusion_map, placed(u_occlusion_map_uv)), u_occlusion_map_channel);
     point.occlusion = mix(1.0, open, u_occlusion_strength);
 #endif
-    vec3 emission = u_emission;
+    vec3 emission = u_emission * u_glow;
 #ifdef EMISSION_MAP
     emission *= texture(u_emission_map, placed(u_emission_map_uv)).rgb;
 #endif

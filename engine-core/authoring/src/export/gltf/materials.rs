@@ -1,11 +1,13 @@
+//! Materials, with their maps in glTF's channels.
+
 use std::sync::Arc;
 
-use engine_core::material::{Alpha, Map, Mipmaps, Sampler, Surface};
+use engine_core::material::{Alignment, Alpha, Channel, Map, Mipmaps, Sampler, Surface};
 use glam::{Affine2, Vec2, Vec3, Vec4};
 use serde_json::{Value, json};
 
 use super::Exporter;
-use super::pictures::Picture;
+use super::pictures::{Encoding, Packing, Picture};
 use crate::export::json::{number, numbers};
 
 /// The numbers are OpenGL's.
@@ -19,21 +21,104 @@ fn sampler(own: &Sampler) -> Value {
     json!({ "wrapS": wrap_s, "wrapT": wrap_t, "magFilter": 9729 - u32::from(own.nearest_when_magnified), "minFilter": nearest + u32::from(!own.nearest_when_minified) })
 }
 
+fn texture_transform(transform: &Affine2) -> Value {
+    let (across, down) = (transform.matrix2.x_axis, transform.matrix2.y_axis);
+    let direction = across.try_normalize().unwrap_or(-down.perp().normalize_or(Vec2::NEG_X));
+    json!({
+        "offset": numbers(transform.translation.to_array()),
+        "rotation": number(-direction.to_angle()),
+        "scale": numbers([across.length(), down.dot(direction.perp())]),
+    })
+}
+
 impl Exporter {
     /// `picture`, lying as `map` does.
-    fn texture(&mut self, map: Option<&Map>, picture: impl FnOnce(&Map) -> Picture) -> Value {
-        let Some((map, picture)) = map.map(|map| (map, picture(map))) else { return Value::Null };
+    fn texture(&mut self, map: &Map, picture: Picture) -> Value {
         let source = self.pictures.share(picture);
         let texture = json!({ "source": source, "sampler": self.out.share("samplers", sampler(&map.sampler)) });
         let mut used = json!({ "index": self.out.share("textures", texture), "texCoord": map.uv_set });
-        if map.transform != Affine2::IDENTITY {
-            let (across, down) = (map.transform.matrix2.x_axis, map.transform.matrix2.y_axis);
-            let direction = across.try_normalize().unwrap_or(-down.perp().normalize_or(Vec2::NEG_X));
-            let scale = [across.length(), down.dot(direction.perp())];
-            used["extensions"] = json!({ "KHR_texture_transform": { "offset": numbers(map.transform.translation.to_array()), "rotation": number(-direction.to_angle()), "scale": numbers(scale) } });
+        if !map.transform.abs_diff_eq(Affine2::IDENTITY, 1e-7) {
+            used["extensions"] = json!({ "KHR_texture_transform": texture_transform(&map.transform) });
             self.out.extensions.insert("KHR_texture_transform");
         }
         used
+    }
+
+    fn whole_texture(&mut self, map: &Map, encoding: Encoding) -> Value {
+        self.texture(map, Picture::Whole(map.image.clone(), encoding))
+    }
+
+    /// One texture for up to two maps. Null if there is neither.
+    fn packed_texture(&mut self, surface: &Surface, maps: [&Option<Map>; 2], packing: Packing) -> Value {
+        let Some(alignment) = Alignment::of(maps.into_iter().flatten()) else { return Value::Null };
+        if !alignment.is_exact {
+            let name = &surface.name;
+            let cause =
+                format!("the maps of \"{name}\" that glTF keeps in one image lie differently, so one may be misplaced");
+            self.warnings.insert(cause);
+        }
+        let carrier = alignment.carrier.clone();
+        self.texture(&carrier, Picture::Packed { alignment, has_maps: maps.map(Option::is_some), packing })
+    }
+
+    /// The texture and its factor. As much of an HDR image's light above 1 as fits goes into the factor.
+    fn base_color(&mut self, surface: &Surface) -> (Value, Vec4) {
+        let headroom = surface.base_color.truncate().max_element().recip();
+        let scale = surface.base_color_map.as_ref().map_or(1.0, |map| map.image.peak().min(headroom).max(1.0));
+        let encoding = Encoding::Color { scale };
+        let texture = match (&surface.base_color_map, surface.distance_range) {
+            (Some(map), Some(range)) => self.whole_texture(map, Encoding::Field { range }),
+            (Some(map), None) if surface.opacity_map.is_none() => self.whole_texture(map, encoding),
+            (color, _) => {
+                self.packed_texture(surface, [color, &surface.opacity_map], Packing::ColorAndOpacity { scale })
+            }
+        };
+        (texture, (surface.base_color.truncate() * scale).extend(surface.base_color.w))
+    }
+
+    fn emission(&mut self, surface: &Surface) -> (Value, Vec3) {
+        let factor = surface.emission.max(Vec3::ZERO) * self.brightness.glow;
+        let Some(map) = &surface.emission_map else { return (Value::Null, factor) };
+        let scale = map.image.peak();
+        (self.whole_texture(map, Encoding::Color { scale }), factor * scale)
+    }
+
+    fn metallic_roughness(&mut self, surface: &Surface) -> Value {
+        let Surface { metallic_map, roughness_map, is_gloss, .. } = surface;
+        // Both factors read this texture, so an image will do as it is only if it has both, or the other is zero.
+        if let Some(map) = roughness_map.as_ref().or(metallic_map.as_ref()) {
+            let lies_in = |own: &Map, channel: Channel| {
+                let is_alike = own.transform == map.transform && own.uv_set == map.uv_set;
+                Arc::ptr_eq(&own.image, &map.image) && own.channel == channel && is_alike
+            };
+            let has_metallic = metallic_map.as_ref().map_or(surface.metallic == 0.0, |own| lies_in(own, Channel::Blue));
+            let has_roughness = roughness_map
+                .as_ref()
+                .map_or(surface.roughness == 0.0, |own| lies_in(own, Channel::Green) && !is_gloss);
+            if has_metallic && has_roughness {
+                return self.whole_texture(map, Encoding::Data);
+            }
+        }
+        self.packed_texture(
+            surface,
+            [roughness_map, metallic_map],
+            Packing::RoughnessAndMetallic { is_gloss: *is_gloss },
+        )
+    }
+
+    fn normals(&mut self, surface: &Surface) -> Option<Value> {
+        let mut texture = self.whole_texture(surface.normal_map.as_ref()?, Encoding::Data);
+        texture["scale"] = number(surface.normal_strength);
+        Some(texture)
+    }
+
+    fn occlusion(&mut self, surface: &Surface) -> Option<Value> {
+        let mut texture = match surface.occlusion_map.as_ref()? {
+            map if map.channel == Channel::Red => self.whole_texture(map, Encoding::Data),
+            _ => self.packed_texture(surface, [&surface.occlusion_map, &None], Packing::Occlusion),
+        };
+        texture["strength"] = number(surface.occlusion_strength.clamp(0.0, 1.0));
+        Some(texture)
     }
 
     /// Its index, and how many UV sets it needs.
@@ -41,79 +126,45 @@ impl Exporter {
         if let Some((_, known)) = self.materials.get(&Arc::as_ptr(surface).addr()) {
             return *known;
         }
-        let Surface {
-            base_color_map: color,
-            opacity_map: opacity,
-            metallic_map: metal,
-            roughness_map: rough,
-            normal_map,
-            occlusion_map,
-            emission_map,
-            ..
-        } = &**surface;
-        let one = |map: &Option<Map>, is_inverted| {
-            map.iter().map(|it| (it.into(), it.channel as usize, is_inverted)).collect::<Vec<_>>()
-        };
-        let own = |channel: usize| color.iter().map(|it| (it.into(), channel, false)).collect::<Vec<_>>();
-        let base = self.texture(color.as_ref().or(opacity.as_ref()), |map| match (surface.distance_range, opacity) {
-            (Some(range), _) => Picture::Field(map.into(), range.to_bits()),
-            (None, None) => Picture::Whole(map.into()),
-            (None, Some(_)) => Picture::Packed([own(0), own(1), own(2), [own(3), one(opacity, false)].concat()]),
-        });
-        // Both factors read this texture, so it can be an image as it is only if both are mapped or the other is zero.
-        let is_shared = (metal.is_some() || surface.metallic == 0.0) && (rough.is_some() || surface.roughness == 0.0);
-        let pack = if is_shared { Picture::packed } else { Picture::Packed };
-        let metal_rough = self.texture(rough.as_ref().or(metal.as_ref()), |_| {
-            pack([vec![], one(rough, surface.is_gloss), one(metal, false), vec![]])
-        });
-        let mut occlusion = self
-            .texture(occlusion_map.as_ref(), |_| Picture::packed([one(occlusion_map, false), vec![], vec![], vec![]]));
-        let [mut normal, emission] =
-            [normal_map, emission_map].map(|map| self.texture(map.as_ref(), |map| Picture::Whole(map.into())));
-        normal.as_object_mut().map(|it| it.insert("scale".into(), number(surface.normal_strength)));
-        occlusion
-            .as_object_mut()
-            .map(|it| it.insert("strength".into(), number(surface.occlusion_strength.clamp(0.0, 1.0))));
-
-        let strength = surface.emission.max_element().max(1.0);
-        let extensions = [
-            ("KHR_materials_unlit", surface.unlit.then(|| json!({}))),
-            (
-                "KHR_materials_emissive_strength",
-                (strength > 1.0 && !surface.unlit).then(|| json!({ "emissiveStrength": number(strength) })),
-            ),
-        ];
-        let extensions: Vec<_> = extensions.into_iter().filter_map(|(name, value)| Some((name, value?))).collect();
-        self.out.extensions.extend(extensions.iter().map(|(name, _)| name));
+        let (base_texture, base_color) = self.base_color(surface);
+        let (emission_texture, emission) = self.emission(surface);
+        let strength = emission.max_element().max(1.0);
         let (mode, cut_off) = match surface.alpha {
             Alpha::Opaque => (None, None),
             Alpha::CutOut(cut_off) => (Some("MASK"), Some(number(cut_off.max(0.0)))),
             Alpha::Blend => (Some("BLEND"), None),
         };
-        let material = json!({
+        let mut material = json!({
             "name": surface.name,
             "pbrMetallicRoughness": {
-                "baseColorFactor": numbers(surface.base_color.clamp(Vec4::ZERO, Vec4::ONE).to_array()),
-                "baseColorTexture": base,
+                "baseColorFactor": numbers(base_color.clamp(Vec4::ZERO, Vec4::ONE).to_array()),
+                "baseColorTexture": base_texture,
                 "metallicFactor": number(surface.metallic.clamp(0.0, 1.0)),
                 "roughnessFactor": number(surface.roughness.clamp(0.0, 1.0)),
-                "metallicRoughnessTexture": metal_rough,
+                "metallicRoughnessTexture": self.metallic_roughness(surface),
             },
-            "normalTexture": normal,
-            "occlusionTexture": occlusion,
-            "emissiveTexture": emission,
-            "emissiveFactor": (surface.emission != Vec3::ZERO).then(|| numbers((surface.emission.max(Vec3::ZERO) / strength).to_array())),
+            "normalTexture": self.normals(surface),
+            "occlusionTexture": self.occlusion(surface),
+            "emissiveTexture": emission_texture,
+            "emissiveFactor": (emission != Vec3::ZERO).then(|| numbers((emission / strength).to_array())),
             "alphaMode": mode,
             "alphaCutoff": cut_off,
             "doubleSided": surface.double_sided.then_some(true),
-            "extensions": extensions.into_iter().collect::<Value>(),
+            "extras": surface.extras,
         });
-        let uv_sets = [color, opacity, metal, rough, normal_map, occlusion_map, emission_map]
-            .into_iter()
-            .flatten()
-            .map(|it| it.uv_set + 1)
-            .max();
-        let made = (self.out.share("materials", material), uv_sets.unwrap_or(0));
+        let extension = match surface.unlit {
+            true => Some(("KHR_materials_unlit", json!({}))),
+            false if strength > 1.0 => {
+                Some(("KHR_materials_emissive_strength", json!({ "emissiveStrength": number(strength) })))
+            }
+            false => None,
+        };
+        if let Some((name, value)) = extension {
+            material["extensions"][name] = value;
+            self.out.extensions.insert(name);
+        }
+        let uv_sets = surface.maps().map(|(_, map)| map.uv_set + 1).max().unwrap_or(0);
+        let made = (self.out.share("materials", material), uv_sets);
         self.materials.insert(Arc::as_ptr(surface).addr(), (surface.clone(), made));
         made
     }

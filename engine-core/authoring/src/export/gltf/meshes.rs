@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3, Vec4};
 use serde_json::{Value, json};
 
 use super::Exporter;
-use super::writer::{INDICES, VERTICES, Writer};
+use super::writer::{INDICES, VERTICES, Writer, pruned};
 
 /// With how many joints its skin has, if it is to be deformed.
 pub type Piece<'a> = (&'a Arc<Geometry>, &'a Arc<Surface>, Option<(&'a Deformation, usize)>);
@@ -17,7 +17,7 @@ fn primitive(out: &mut Writer, geometry: &Geometry) -> Value {
     let mut attributes =
         json!({ "POSITION": out.floats(geometry.positions.iter().flat_map(Vec3::to_array), 3, VERTICES) });
     let unit = |it: Vec3| it.normalize_or(Vec3::Y);
-    let optional: [(_, Vec<f32>, _); 5] = [
+    let optional: [(_, Vec<f32>, _); 3] = [
         ("NORMAL", geometry.normals.iter().flat_map(|it| unit(*it).to_array()).collect(), 3),
         (
             "TANGENT",
@@ -28,12 +28,13 @@ fn primitive(out: &mut Writer, geometry: &Geometry) -> Value {
                 .collect(),
             4,
         ),
-        ("TEXCOORD_0", geometry.uvs[0].iter().flat_map(Vec2::to_array).collect(), 2),
-        ("TEXCOORD_1", geometry.uvs[1].iter().flat_map(Vec2::to_array).collect(), 2),
         ("COLOR_0", geometry.colors.iter().flat_map(|it| it.clamp(Vec4::ZERO, Vec4::ONE).to_array()).collect(), 4),
     ];
     for (name, floats, width) in optional.into_iter().filter(|(_, floats, _)| !floats.is_empty()) {
         attributes[name] = out.floats(floats, width, VERTICES).into();
+    }
+    for (set, uvs) in geometry.uvs.iter().enumerate().filter(|(_, uvs)| !uvs.is_empty()) {
+        attributes[format!("TEXCOORD_{set}")] = out.floats(uvs.iter().flat_map(Vec2::to_array), 2, VERTICES).into();
     }
     let indices = match geometry.positions.len() < usize::from(u16::MAX) {
         true => out.whole_numbers(&geometry.indices.iter().map(|it| *it as u16).collect::<Vec<_>>(), 1, INDICES),
@@ -88,7 +89,7 @@ fn deform(
                 VERTICES,
             )
         };
-        super::pruned(
+        pruned(
             json!({ "POSITION": write(positions), "NORMAL": (!normals.is_empty() && !geometry.normals.is_empty()).then(|| write(normals)) }),
         )
     };
@@ -96,8 +97,9 @@ fn deform(
 }
 
 impl Exporter {
-    /// `None` if there is nothing to draw.
-    pub(super) fn mesh(&mut self, name: &str, pieces: &[Piece], morphs: usize) -> Option<usize> {
+    /// `None` if there is nothing to draw. `morph_names` has one for each morph target, which may be empty.
+    pub(super) fn mesh(&mut self, name: &str, pieces: &[Piece], morph_names: &[String]) -> Option<usize> {
+        let morphs = morph_names.len();
         let pieces: Vec<_> =
             pieces.iter().filter(|it| !it.0.indices.is_empty()).map(|it| (it.0, self.material(it.1), it.2)).collect();
         let key: Vec<_> = pieces
@@ -116,7 +118,8 @@ impl Exporter {
                     (geometry.clone(), own)
                 });
                 // A geometry that lacks a UV set uses its first, or else zeros, as it does when it is drawn.
-                for set in 0..uv_sets.max(2 * usize::from(!geometry.uvs[1].is_empty())) {
+                let own_sets = geometry.uvs.iter().rposition(|uvs| !uvs.is_empty()).map_or(0, |last| last + 1);
+                for set in 0..uv_sets.max(own_sets) {
                     let (name, attributes) = (format!("TEXCOORD_{set}"), &mut shared["attributes"]);
                     if attributes.get(&name).is_none() {
                         attributes[name] = attributes
@@ -127,9 +130,12 @@ impl Exporter {
                 }
                 let mut own = shared.clone();
                 own["material"] = material.into();
-                super::pruned(own)
+                pruned(own)
             });
-        let mesh = json!({ "name": name, "primitives": primitives.collect::<Value>() });
+        let mut mesh = json!({ "name": name, "primitives": primitives.collect::<Value>() });
+        if morph_names.iter().any(|name| !name.is_empty()) {
+            mesh["extras"] = json!({ "targetNames": morph_names });
+        }
         Some(*self.meshes.entry(key).or_insert(self.out.add("meshes", mesh)))
     }
 }

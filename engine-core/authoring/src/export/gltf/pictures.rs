@@ -1,126 +1,141 @@
 //! Textures in the layouts that glTF wants. Each distinct one is made once.
 
-use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use engine_core::image::Image;
-use engine_core::material::Map;
+use engine_core::image::{Image, ImageUse, Pixels, to_bytes};
+use engine_core::material::{Alignment, Map};
+use glam::{Vec2, Vec3, Vec4};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{DynamicImage, RgbaImage, imageops};
+use image::{DynamicImage, RgbaImage};
 use rustc_hash::FxHashMap;
 
 /// A distance field is drawn at this many times its size, since other renderers cannot read one.
 const FIELD_SCALE: u32 = 2;
 
-#[derive(Clone)]
-pub struct Source(Arc<Image>);
-
-impl PartialEq for Source {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl Eq for Source {}
-
-impl Hash for Source {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        Arc::as_ptr(&self.0).hash(state);
-    }
-}
-
-impl From<&Map> for Source {
-    fn from(map: &Map) -> Self {
-        Self(map.image.clone())
-    }
-}
-
 #[derive(Default)]
 pub struct Pictures {
     pub all: Vec<Picture>,
-    indices: FxHashMap<Picture, usize>,
+    indices: FxHashMap<String, usize>,
 }
 
 impl Pictures {
     /// Returns its index, after adding it if it is new.
     pub fn share(&mut self, picture: Picture) -> usize {
-        *self.indices.entry(picture).or_insert_with_key(|picture| {
-            self.all.push(picture.clone());
+        *self.indices.entry(picture.key()).or_insert_with(|| {
+            self.all.push(picture);
             self.all.len() - 1
         })
     }
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Picture {
-    Whole(Source),
-    /// Each channel is white, or the product of channels of images, each of which may be inverted.
-    Packed([Vec<(Source, usize, bool)>; 4]),
-    /// With the range of its distances, as the bits of an `f32`.
-    Field(Source, u32),
+    Whole(Arc<Image>, Encoding),
+    /// Made from two maps. The alignment's layers are those of the two that are there.
+    Packed {
+        alignment: Alignment,
+        has_maps: [bool; 2],
+        packing: Packing,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Encoding {
+    /// Light is divided by `scale`, and becomes sRGB.
+    Color {
+        scale: f32,
+    },
+    Data,
+    /// A distance field, which becomes plain alpha.
+    Field {
+        range: f32,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Packing {
+    ColorAndOpacity { scale: f32 },
+    RoughnessAndMetallic { is_gloss: bool },
+    Occlusion,
+}
+
+impl Packing {
+    fn texel(self, [first, second]: [Option<&Map>; 2], uv: Vec2) -> [u8; 4] {
+        let number = |map: Option<&Map>| map.map(|map| map.sample(uv, false)[map.channel as usize]);
+        match self {
+            Self::ColorAndOpacity { scale } => {
+                let color = first.map_or(Vec4::ONE, |map| map.sample(uv, true));
+                to_bytes((color / scale).with_w(color.w * number(second).unwrap_or(1.0)), true)
+            }
+            Self::RoughnessAndMetallic { is_gloss } => {
+                let roughness = number(first).map_or(1.0, |value| if is_gloss { 1.0 - value } else { value });
+                to_bytes(Vec4::new(1.0, roughness, number(second).unwrap_or(1.0), 1.0), false)
+            }
+            Self::Occlusion => to_bytes(Vec3::splat(number(first).unwrap_or(1.0)).extend(1.0), false),
+        }
+    }
+}
+
+fn from_floats(image: &Image, scale: f32, is_color: bool) -> RgbaImage {
+    RgbaImage::from_fn(image.width, image.height, |x, y| {
+        to_bytes((image.texel(x, y, is_color) / scale).with_w(1.0), is_color).into()
+    })
+}
+
+fn from_field(image: &Image, range: f32) -> RgbaImage {
+    let mut large = image.resized(image.width * FIELD_SCALE, image.height * FIELD_SCALE, ImageUse::DATA).to_srgb();
+    for image::Rgba(pixel) in large.pixels_mut() {
+        let median = pixel[0].min(pixel[1]).max(pixel[0].max(pixel[1]).min(pixel[2]));
+        *pixel = [255, 255, 255, ((f32::from(median) - 127.5) * range * FIELD_SCALE as f32 + 127.5) as u8];
+    }
+    large
 }
 
 impl Picture {
-    /// A whole image, if every channel is where it is wanted already.
-    pub fn packed(channels: [Vec<(Source, usize, bool)>; 4]) -> Self {
-        let mut all = (0..).zip(&channels).flat_map(|(wanted, factors)| factors.iter().map(move |it| (wanted, it)));
-        match all.clone().next() {
-            Some((_, (first, ..))) if all.all(|(wanted, it)| *it == (first.clone(), wanted, false)) => {
-                Self::Whole(first.clone())
+    /// The same for two that have the same pixels. An image is known by its address.
+    fn key(&self) -> String {
+        match self {
+            Self::Whole(image, Encoding::Color { .. } | Encoding::Data) if matches!(image.pixels, Pixels::Bytes(_)) => {
+                format!("{:p}", Arc::as_ptr(image))
             }
-            _ => Self::Packed(channels.clone()),
+            Self::Whole(image, encoding) => format!("{:p} {encoding:?}", Arc::as_ptr(image)),
+            Self::Packed { alignment, has_maps, packing } => {
+                let layer = |map: &Map| (Arc::as_ptr(&map.image), map.channel, map.transform, map.sampler);
+                format!("{:?} {has_maps:?} {packing:?}", alignment.layers.iter().map(layer).collect::<Vec<_>>())
+            }
         }
     }
 
     fn pixels(&self) -> RgbaImage {
         match self {
-            Self::Whole(source) => source.0.to_srgb(),
-            Self::Field(Source(image), range) => {
-                let range = f32::from_bits(*range);
-                let mut large = imageops::resize(
-                    &image.to_srgb(),
-                    image.width * FIELD_SCALE,
-                    image.height * FIELD_SCALE,
-                    imageops::FilterType::Triangle,
-                );
-                for image::Rgba(pixel) in large.pixels_mut() {
-                    let median = pixel[0].min(pixel[1]).max(pixel[0].max(pixel[1]).min(pixel[2]));
-                    *pixel = [255, 255, 255, ((f32::from(median) - 127.5) * range * FIELD_SCALE as f32 + 127.5) as u8];
-                }
-                large
-            }
-            Self::Packed(channels) => {
-                let (width, height) = channels
-                    .iter()
-                    .flatten()
-                    .fold((1, 1), |(width, height), (Source(it), ..)| (it.width.max(width), it.height.max(height)));
-                let mut packed = RgbaImage::from_pixel(width, height, [255; 4].into());
-                for (wanted, (source, channel, is_inverted)) in
-                    (0..).zip(channels).flat_map(|(wanted, all)| all.iter().map(move |it| (wanted, it)))
-                {
-                    let own = imageops::resize(&source.0.to_srgb(), width, height, imageops::FilterType::Triangle);
-                    for (to, from) in packed.pixels_mut().zip(own.pixels()) {
-                        to.0[wanted] = (u16::from(to.0[wanted])
-                            * u16::from(if *is_inverted { 255 - from[*channel] } else { from[*channel] })
-                            / 255) as u8;
-                    }
-                }
-                packed
+            Self::Whole(image, Encoding::Field { range }) => from_field(image, *range),
+            Self::Whole(image, _) if matches!(image.pixels, Pixels::Bytes(_)) => image.to_srgb(),
+            Self::Whole(image, Encoding::Color { scale }) => from_floats(image, *scale, true),
+            Self::Whole(image, Encoding::Data) => from_floats(image, 1.0, false),
+            Self::Packed { alignment, has_maps, packing } => {
+                let mut layers = alignment.layers.iter();
+                let maps = has_maps.map(|is_there| if is_there { layers.next() } else { None });
+                alignment.paint(|uv| packing.texel(maps, uv))
             }
         }
     }
 
-    pub fn to_png(&self) -> image::ImageResult<Vec<u8>> {
-        let (pixels, mut bytes) = (self.pixels(), Vec::new());
-        let is_opaque = pixels.pixels().all(|it| it[3] == 255);
+    /// Its file, and that file's media type.
+    pub fn encode(&self) -> image::ImageResult<(Vec<u8>, &'static str)> {
+        if let Self::Whole(image, Encoding::Color { .. } | Encoding::Data) = self
+            && let Some(jpeg) = &image.jpeg
+        {
+            return Ok((jpeg.to_vec(), "image/jpeg"));
+        }
+        let pixels = self.pixels();
+        let is_opaque = pixels.pixels().all(|pixel| pixel[3] == 255);
         let picture =
             if is_opaque { DynamicImage::from(pixels).into_rgb8().into() } else { DynamicImage::from(pixels) };
-        picture
-            .write_with_encoder(PngEncoder::new_with_quality(
-                &mut bytes,
-                CompressionType::Level(2),
-                FilterType::Adaptive,
-            ))
-            .map(|()| bytes)
+        let mut bytes = Vec::new();
+        picture.write_with_encoder(PngEncoder::new_with_quality(
+            &mut bytes,
+            CompressionType::Level(2),
+            FilterType::Adaptive,
+        ))?;
+        Ok((bytes, "image/png"))
     }
 }

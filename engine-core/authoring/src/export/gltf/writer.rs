@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::text::{JsonText, text_of};
+use crate::export::earlier::GENERATOR;
 
 pub const VERTICES: Option<u32> = Some(34962);
 pub const INDICES: Option<u32> = Some(34963);
@@ -26,6 +27,7 @@ pub struct Writer {
     open_nodes: BTreeMap<usize, Value>,
     pub bytes: Vec<u8>,
     pub extensions: BTreeSet<&'static str>,
+    pub copyright: String,
 }
 
 /// The length of a GLB that holds this much JSON and binary data, if its header can state it.
@@ -138,7 +140,8 @@ impl Writer {
         self.close_nodes_from(0);
         let mut json = JsonText::after(vec![0; room], !self.is_binary);
         json.open(b'{');
-        json.field("asset", &json!({ "version": "2.0", "generator": crate::export::earlier::GENERATOR }));
+        let copyright = Some(&self.copyright).filter(|copyright| !copyright.is_empty());
+        json.field("asset", &pruned(json!({ "version": "2.0", "generator": GENERATOR, "copyright": copyright })));
         if !self.extensions.is_empty() {
             json.field("extensionsUsed", &json!(self.extensions));
         }

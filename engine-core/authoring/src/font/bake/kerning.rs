@@ -1,102 +1,106 @@
-//! Kerning pairs from a font's GPOS table, or else from its older `kern` table.
+//! Kerning pairs, found by shaping each with harfrust.
 
 use std::collections::BTreeMap;
 
+use harfrust::{Direction, Feature, Script, ShapeOptions, ShapePlan, Shaper, ShaperData, Tag, UnicodeBuffer, script};
 use rayon::prelude::*;
-use skrifa::raw::TableProvider;
-use skrifa::raw::tables::gpos::{Gpos, PairPos, PositionSubtables};
-use skrifa::raw::tables::kern::SubtableKind;
 use skrifa::{FontRef, GlyphId};
 
-type Letters<'a> = &'a [(char, GlyphId)];
+use super::kerning_classes::Classes;
 
-/// What one subtable adds after `first`, for each of `letters` that it speaks of.
-fn after(table: &PairPos, first: GlyphId, letters: Letters) -> Option<Vec<Option<i32>>> {
-    Some(match table {
-        PairPos::Format1(table) => {
-            let set = table.pair_sets().get(table.coverage().ok()?.get(first)?.into()).ok()?;
-            let records = set.pair_value_records().iter().flatten();
-            let amounts: BTreeMap<GlyphId, _> =
-                records.map(|it| (it.second_glyph().into(), it.value_record1().x_advance().unwrap_or(0))).collect();
-            letters.iter().map(|(_, second)| amounts.get(second).copied().map(i32::from)).collect()
-        }
-        PairPos::Format2(table) => {
-            table.coverage().ok()?.get(first)?;
-            let (row, classes) = (
-                table.class1_records().get(table.class_def1().ok()?.get(first).into()).ok()?,
-                table.class_def2().ok()?,
-            );
-            let amount = |second: GlyphId| {
-                Some(
-                    row.class2_records()
-                        .get(classes.get(second).into())
-                        .ok()?
-                        .value_record1()
-                        .x_advance()
-                        .unwrap_or(0)
-                        .into(),
-                )
-            };
-            letters.iter().map(|(_, second)| amount(*second)).collect()
-        }
-    })
+/// A bake has one glyph for each character, so nothing may be put in a glyph's place.
+const SUBSTITUTIONS: [&[u8; 4]; 12] =
+    [b"liga", b"clig", b"rlig", b"calt", b"rclt", b"ccmp", b"locl", b"rvrn", b"isol", b"init", b"medi", b"fina"];
+
+/// A character, as it is shaped on its own.
+#[derive(Clone, Copy)]
+pub struct Letter {
+    pub character: char,
+    pub glyph: GlyphId,
+    /// `None` for one that goes with any script, as a digit does.
+    pub script: Option<Script>,
+    offset: i32,
+    advance: i32,
 }
 
-/// The subtables of each lookup of each distinct `kern` feature.
-fn features<'a>(gpos: &Gpos<'a>) -> Option<Vec<Vec<Vec<PairPos<'a>>>>> {
-    let (list, lookups) = (gpos.feature_list().ok()?, gpos.lookup_list().ok()?);
-    let kerns = list
-        .feature_records()
-        .iter()
-        .filter(|it| it.feature_tag() == "kern")
-        .filter_map(|it| it.feature(list.offset_data()).ok());
-    let mut distinct: Vec<Vec<u16>> =
-        kerns.map(|it| it.lookup_list_indices().iter().map(|index| index.get()).collect()).collect();
-    // The fullest first: a script's own feature repeats the default one and adds to it.
-    distinct.sort_by_key(|indices| (std::cmp::Reverse(indices.len()), indices.clone()));
-    distinct.dedup();
-    let subtables = |index: &u16| match lookups.lookups().get((*index).into()).ok()?.subtables().ok()? {
-        PositionSubtables::Pair(tables) => Some(tables.iter().flatten().collect()),
-        _ => None,
-    };
-    Some(distinct.iter().map(|indices| indices.iter().filter_map(subtables).collect()).collect())
+struct Shaping<'a> {
+    shaper: Shaper<'a>,
+    plans: BTreeMap<Option<Script>, ShapePlan>,
+}
+
+fn script_of(character: char) -> Option<Script> {
+    let mut buffer = UnicodeBuffer::new();
+    buffer.add(character, 0);
+    buffer.guess_segment_properties();
+    Some(buffer.script()).filter(|script| *script != script::UNKNOWN)
+}
+
+impl<'a> Shaping<'a> {
+    fn new(shaper: Shaper<'a>, characters: impl Iterator<Item = char>) -> Self {
+        let features = SUBSTITUTIONS.map(|tag| Feature::new(Tag::new(tag), 0, ..));
+        let mut plans = BTreeMap::new();
+        for script in characters.map(script_of) {
+            plans
+                .entry(script)
+                .or_insert_with(|| ShapePlan::new(&shaper, Direction::LeftToRight, script, None, &features));
+        }
+        Self { shaper, plans }
+    }
+
+    /// Each glyph's offset and advance. `None` if shaping gives other glyphs than the letters' own.
+    fn shape<const N: usize>(&self, letters: [&Letter; N], reused: &mut UnicodeBuffer) -> Option<[(i32, i32); N]> {
+        let mut buffer = std::mem::take(reused);
+        for (cluster, letter) in (0..).zip(letters) {
+            buffer.add(letter.character, cluster);
+        }
+        buffer.set_direction(Direction::LeftToRight);
+        let script = letters.iter().find_map(|letter| letter.script);
+        if let Some(script) = script {
+            buffer.set_script(script);
+        }
+        let shaped = self.shaper.shape(buffer, ShapeOptions::new().plan(self.plans.get(&script)));
+        let glyphs = shaped.glyph_infos().iter().map(|info| GlyphId::new(info.glyph_id));
+        let place = |at: usize| (shaped.glyph_positions()[at].x_offset, shaped.glyph_positions()[at].x_advance);
+        let places = glyphs.eq(letters.map(|letter| letter.glyph)).then(|| std::array::from_fn(place));
+        *reused = shaped.clear();
+        places
+    }
+
+    /// `None` for a mark, or for anything else that does not stand in a line by itself.
+    fn letter(&self, character: char, glyph: GlyphId) -> Option<Letter> {
+        let letter = Letter { character, glyph, script: script_of(character), offset: 0, advance: 0 };
+        let [(offset, advance)] = self.shape([&letter], &mut UnicodeBuffer::new())?;
+        (advance != 0).then_some(Letter { offset, advance, ..letter })
+    }
+
+    /// How much further the second lies from the first than it would if neither knew of the other.
+    fn kerning(&self, first: &Letter, second: &Letter, buffer: &mut UnicodeBuffer) -> i32 {
+        let Some([(first_offset, advance), (second_offset, _)]) = self.shape([first, second], buffer) else { return 0 };
+        (advance - first.advance) + (second_offset - second.offset) - (first_offset - first.offset)
+    }
 }
 
 /// In font units.
-pub fn pairs(font: &FontRef, letters: Letters) -> Vec<([char; 2], i32)> {
-    let features = font.gpos().ok().and_then(|gpos| features(&gpos)).unwrap_or_default();
-    let old = font
-        .kern()
-        .into_iter()
-        .flat_map(|kern| kern.subtables())
-        .flatten()
-        .filter(|it| it.is_horizontal() && !it.is_cross_stream());
-    let old: Vec<_> = old
-        .filter_map(|it| if let Ok(SubtableKind::Format0(table)) = it.kind() { Some(table) } else { None })
-        .collect();
-    let row = |&(letter, first): &(char, GlyphId)| {
-        let mut amounts = vec![0; letters.len()];
-        for feature in &features {
-            // Within a lookup the first subtable to speak of a pair decides, and lookups add up.
-            let lookups: Vec<Vec<_>> = feature
-                .iter()
-                .map(|tables| tables.iter().filter_map(|it| after(it, first, letters)).collect())
-                .collect();
-            for (second, amount) in amounts.iter_mut().enumerate().filter(|(_, amount)| **amount == 0) {
-                *amount = lookups.iter().filter_map(|rows| rows.iter().find_map(|row| row[second])).sum();
+pub fn pairs(font: &FontRef, characters: &[(char, GlyphId)]) -> Vec<([char; 2], i32)> {
+    let data = ShaperData::new(font);
+    let shaping = Shaping::new(data.shaper(font).build(), characters.iter().map(|(character, _)| *character));
+    let letters: Vec<_> =
+        characters.par_iter().filter_map(|(character, glyph)| shaping.letter(*character, *glyph)).collect();
+    let classes = Classes::of(font, &letters);
+    let row = |firsts: &Vec<Letter>| {
+        let mut buffer = UnicodeBuffer::new();
+        let mut pairs = Vec::new();
+        for seconds in &classes.seconds {
+            let amount = shaping.kerning(&firsts[0], &seconds[0], &mut buffer);
+            if amount != 0 {
+                for first in firsts {
+                    pairs.extend(seconds.iter().map(|second| ([first.character, second.character], amount)));
+                }
             }
         }
-        if features.iter().all(Vec::is_empty) {
-            amounts = letters
-                .iter()
-                .map(|(_, second)| old.iter().filter_map(|table| table.kerning(first, *second)).sum())
-                .collect();
-        }
-        letters
-            .iter()
-            .zip(amounts)
-            .filter(|(_, amount)| *amount != 0)
-            .map(move |((second, _), amount)| ([letter, *second], amount))
+        pairs
     };
-    letters.par_iter().flat_map_iter(row).collect()
+    let mut pairs: Vec<_> = classes.firsts.par_iter().flat_map_iter(row).collect();
+    pairs.par_sort_unstable();
+    pairs
 }

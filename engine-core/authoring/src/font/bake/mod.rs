@@ -2,6 +2,7 @@
 
 mod field;
 mod kerning;
+mod kerning_classes;
 mod paint;
 mod shape;
 
@@ -17,8 +18,10 @@ use engine_core::{Diagnostic, Reflect, text};
 use glam::{Vec2, Vec4, vec2};
 use image::RgbaImage;
 use rayon::prelude::*;
+use skrifa::bitmap::BitmapFormat;
 use skrifa::instance::{LocationRef, Size};
 use skrifa::outline::{DrawSettings, HintingInstance, SmoothMode, Target};
+use skrifa::raw::TableProvider;
 use skrifa::{FontRef, GlyphId, MetadataProvider};
 
 use self::shape::Shape;
@@ -47,6 +50,8 @@ pub struct Baked {
     pages: Vec<Vec<u8>>,
     /// Asked for one by one, and in no typeface.
     pub lacking: BTreeSet<char>,
+    /// Those that their typeface draws in colour.
+    uncolored: String,
 }
 
 struct Typeface<'a> {
@@ -64,7 +69,9 @@ impl<'a> Typeface<'a> {
     fn new(bytes: &'a [u8], settings: &Bake) -> Result<Self, String> {
         let font = FontRef::from_index(bytes, 0).map_err(|_| "this is not a TrueType or OpenType font")?;
         let (size, outlines) = (Size::new(settings.size), font.outline_glyphs());
-        outlines.format().ok_or("it has no outlines that can be read")?;
+        outlines
+            .format()
+            .ok_or("it has no outlines; a typeface of bitmaps alone, as most emoji are, cannot be baked")?;
         let target = match settings.mode {
             BakeMode::Bitmap => Some(SmoothMode::Light.into()),
             BakeMode::Mono => Some(Target::Mono),
@@ -73,6 +80,15 @@ impl<'a> Typeface<'a> {
         let hinting = target
             .and_then(|target: Target| HintingInstance::new(&outlines, size, LocationRef::default(), target).ok());
         Ok(Self { font, size, hinting })
+    }
+
+    /// Whether a glyph has colour layers, a bitmap or an SVG drawing, none of which is baked.
+    fn is_in_color(&self, id: GlyphId) -> bool {
+        let strikes = self.font.bitmap_strikes();
+        let has_bitmap = !matches!(strikes.format(), None | Some(BitmapFormat::Ebdt))
+            && strikes.glyph_for_size(Size::unscaled(), id).is_some();
+        let has_drawing = self.font.svg().is_ok_and(|svg| svg.glyph_data(id).is_ok_and(|data| data.is_some()));
+        self.font.color_glyphs().get(id).is_some() || has_bitmap || has_drawing
     }
 
     /// The outline, with the origin on the baseline, and the advance.
@@ -167,8 +183,8 @@ pub fn bake(settings: &Bake, catalog: &Catalog, font: &Path) -> Result<Baked, Di
     let mut painted = painted.collect::<Result<Vec<_>, Diagnostic>>()?;
     for (_, icon) in &icons {
         let (file, bytes) = read(&icon.image)?;
-        let image = Image::decode(&bytes).map_err(|cause| Diagnostic::error(file, cause))?.to_srgb();
-        let width = (settings.size * image.width() as f32 / image.height() as f32).round().max(1.0);
+        let image = Image::decode(&bytes).map_err(|cause| Diagnostic::error(file, cause))?;
+        let width = (settings.size * image.width as f32 / image.height as f32).round().max(1.0);
         painted.push(glyph(
             icon.character.clone(),
             width + settings.size * 0.1,
@@ -210,6 +226,7 @@ pub fn bake(settings: &Bake, catalog: &Catalog, font: &Path) -> Result<Baked, Di
         settings: settings.clone(),
         metrics: vec2((own.ascent - own.descent + own.leading).round(), base),
         lacking: named.into_iter().filter(|it| !found.contains_key(it) && !is_icon(it)).collect(),
+        uncolored: found.iter().filter(|(_, (face, id))| faces[*face].is_in_color(*id)).map(|(it, _)| it).collect(),
         glyphs,
         pairs,
         pages,
@@ -283,6 +300,7 @@ impl Baked {
         font.field = field_of(settings.mode);
         font.smooth = settings.mode != BakeMode::Mono;
         font.baked_with = fingerprint(settings);
+        font.uncolored.clone_from(&self.uncolored);
         if data.name.is_empty() || old.font.baked.is_none() {
             data.name.clone_from(&self.name);
         }

@@ -1,8 +1,9 @@
 //! One glyph's pixels, with its outline, shadow and padding.
 
 use engine_core::font::{Area, Bake, BakeMode, srgb_of};
+use engine_core::image::{Image, ImageUse};
 use glam::{IVec2, Vec2, Vec4, ivec2, vec2};
-use image::imageops::{self, FilterType};
+use image::imageops;
 use image::{GrayImage, Rgba, RgbaImage};
 use zeno::PathBuilder;
 
@@ -116,12 +117,12 @@ fn padded(picture: &RgbaImage, corner: IVec2, kept: Area, settings: &Bake) -> Pa
 }
 
 /// In a distance field it keeps only its silhouette.
-pub fn icon(image: &RgbaImage, width: f32, settings: &Bake) -> Option<Painted> {
+pub fn icon(image: &Image, width: f32, settings: &Bake) -> Option<Painted> {
     let (size, top) = (
         Some(vec2(width, settings.size.round())).filter(|it| it.max_element() <= settings.page_size.into())?,
         -(settings.size * ICON_ASCENT).round(),
     );
-    let resized = |size: Vec2| imageops::resize(image, size.x as u32, size.y as u32, FilterType::Triangle);
+    let resized = |size: Vec2| image.resized(size.x as u32, size.y as u32, ImageUse::PICTURE).to_srgb();
     if range_of(settings).is_none() {
         return Some(padded(
             &resized(size),

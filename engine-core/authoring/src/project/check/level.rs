@@ -1,20 +1,24 @@
 //! The rules of a level that no single field can break.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use engine_core::Diagnostic;
 use engine_core::animation::{self, components::Character};
 use engine_core::assets::{AssetId, AssetRef, Load, Sources};
 use engine_core::document::{Document, RecordId};
-use engine_core::level::{Animator, Attachment, Environment, Light, LightKind, Mesh};
+use engine_core::font::{self, FontData};
+use engine_core::level::{
+    Animator, Attachment, CustomProperties, Environment, Light, LightKind, Mesh, ModelNode, Text,
+};
 use engine_core::model::Model;
 
 use crate::project::Index;
 
 /// `level` holds what its prefabs supply. A fault inside a prefab is left to that prefab's own check.
 pub fn problems(index: &Index, file: &Path, level: &Document) -> Vec<Diagnostic> {
-    let mut rules = Rules { index, level, characters: BTreeMap::new(), models: BTreeMap::new() };
+    let mut rules =
+        Rules { index, level, characters: BTreeMap::new(), models: BTreeMap::new(), fonts: BTreeMap::new() };
     let first_environment = level.all::<Environment>().map(|(id, _)| id).min();
     let mut problems = Vec::new();
     for (id, record) in level.records() {
@@ -26,6 +30,10 @@ pub fn problems(index: &Index, file: &Path, level: &Document) -> Vec<Diagnostic>
             causes.extend(rules.inside_out_cone(id));
             causes.extend(rules.foreign_graph(id));
             causes.extend(rules.lost_joint(id));
+            causes.extend(rules.lost_node(id));
+            causes.extend(rules.undrawn_text(id));
+            let fault = record.component::<CustomProperties>().and_then(|properties| properties.parse().err());
+            causes.extend(fault.map(|error| format!("its custom properties are not a JSON object: {error}")));
         }
         for cause in causes {
             problems.push(Diagnostic::warning(file, format!("\"{}\": {cause}", record.name())).about(id));
@@ -41,6 +49,8 @@ struct Rules<'a> {
     /// The model that each graph animates.
     characters: BTreeMap<AssetId, Option<AssetRef>>,
     models: BTreeMap<AssetId, Option<Model>>,
+    /// The codes of each font's characters.
+    fonts: BTreeMap<AssetId, Option<BTreeSet<i32>>>,
 }
 
 impl Rules<'_> {
@@ -62,13 +72,36 @@ impl Rules<'_> {
         (*character.as_ref()? != model).then(|| "its graph animates another model, so it is not played".to_owned())
     }
 
+    /// Whether a model can be read, and has no node of this name.
+    fn lacks_node(&mut self, model: AssetId, name: &str) -> bool {
+        let catalog = &self.index.catalog;
+        let load = || Model::load(&catalog.file(model)?, &Sources { catalog: catalog.clone(), images: None }).ok();
+        let model = self.models.entry(model).or_insert_with(load).as_ref();
+        !name.is_empty() && model.is_some_and(|model| model.nodes.iter().all(|node| node.name != name))
+    }
+
     fn lost_joint(&mut self, id: RecordId) -> Option<String> {
         let joint = self.level.component::<Attachment>(id)?.joint.0;
         let model = self.level.component::<Mesh>(self.level.record(id)?.parent()?)?.model.id;
-        let file = self.index.catalog.file(model)?;
-        let sources = Sources { catalog: self.index.catalog.clone(), images: None };
-        let model = self.models.entry(model).or_insert_with(|| Model::load(&file, &sources).ok()).as_ref()?;
-        let is_lost = !joint.is_empty() && model.nodes.iter().all(|node| node.name != joint);
-        is_lost.then(|| format!("its parent's model has no joint named \"{joint}\""))
+        self.lacks_node(model, &joint).then(|| format!("its parent's model has no joint named \"{joint}\""))
+    }
+
+    fn lost_node(&mut self, id: RecordId) -> Option<String> {
+        let ModelNode { model, node } = self.level.component(id)?;
+        self.lacks_node(model.id, &node).then(|| format!("its model has no node named \"{node}\", so no clip moves it"))
+    }
+
+    fn undrawn_text(&mut self, id: RecordId) -> Option<String> {
+        let text = self.level.component::<Text>(id)?;
+        if !text.font.is_set() {
+            return (!text.text.is_empty()).then(|| "its text has no font, so it is not drawn".to_owned());
+        }
+        let read = || {
+            let (data, _) = FontData::read(&self.index.catalog.file(text.font.id)?).ok()?;
+            Some(data.glyphs.iter().filter_map(|(_, glyph)| glyph.character.code()).collect())
+        };
+        let codes = self.fonts.entry(text.font.id).or_insert_with(read).as_ref()?;
+        let lacking = font::lacking_characters(text.shown(), |character| codes.contains(&(character as i32)));
+        (!lacking.is_empty()).then(|| format!("its font lacks {}", font::listed(lacking.into_iter())))
     }
 }

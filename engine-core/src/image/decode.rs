@@ -1,0 +1,119 @@
+//! From a file's bytes to pixels.
+
+use std::io::Cursor;
+
+use image::codecs::hdr::HdrDecoder;
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult};
+
+use super::{Image, Pixels};
+
+const MAX_SIDE: u32 = 16_384;
+const MAX_DECODED_BYTES: u64 = 2 << 30;
+
+/// `None` for bytes with no known signature, which is what a TGA file has.
+fn format_of(bytes: &[u8]) -> Option<ImageFormat> {
+    // The name that follows is the writing program's, and not always RADIANCE.
+    if bytes.starts_with(b"#?") {
+        return Some(ImageFormat::Hdr);
+    }
+    image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled)
+}
+
+fn open(bytes: &[u8]) -> ImageResult<Box<dyn ImageDecoder + '_>> {
+    let mut limits = image::Limits::default();
+    limits.max_image_width = Some(MAX_SIDE);
+    limits.max_image_height = Some(MAX_SIDE);
+    limits.max_alloc = Some(MAX_DECODED_BYTES);
+    let mut decoder: Box<dyn ImageDecoder> = match format_of(bytes).unwrap_or(ImageFormat::Tga) {
+        ImageFormat::Hdr => Box::new(HdrDecoder::new_nonstrict(Cursor::new(bytes))?),
+        format => {
+            let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+            reader.limits(limits.clone());
+            Box::new(reader.into_decoder()?)
+        }
+    };
+    limits.reserve(decoder.total_bytes())?;
+    decoder.set_limits(limits)?;
+    Ok(decoder)
+}
+
+fn cause_of(error: ImageError, bytes: &[u8]) -> String {
+    match error {
+        _ if format_of(bytes).is_none() => "this is not a PNG, JPEG, TGA, BMP, WebP or HDR image".to_owned(),
+        ImageError::Limits(_) => format!("the image is over the limit of {MAX_SIDE} pixels a side, or 2 GiB decoded"),
+        error => format!("the image is damaged: {error}"),
+    }
+}
+
+/// The decoder fills in what a JPEG file lacks with grey, and says nothing.
+fn is_cut_off_jpeg(bytes: &[u8]) -> bool {
+    const START_OF_SCAN: u8 = 0xDA;
+    const END_OF_IMAGE: [u8; 2] = [0xFF, 0xD9];
+    let Some(mut rest) = bytes.strip_prefix(&[0xFF, 0xD8]) else { return false };
+    // The segments before the first scan are skipped, since a thumbnail among them has an end of its own.
+    while let [0xFF, marker, high, low, ..] = *rest
+        && marker != START_OF_SCAN
+    {
+        let length = if marker == 0xFF { 1 } else { 2 + usize::from(u16::from_be_bytes([high, low])) };
+        rest = rest.get(length..).unwrap_or_default();
+    }
+    !rest.array_windows().rev().any(|pair| *pair == END_OF_IMAGE)
+}
+
+/// A TGA file that declares no alpha may pad its pixels with zeros. Some declare none and have it all the same.
+fn is_padded_tga(bytes: &[u8], pixels: &[u8]) -> bool {
+    const DESCRIPTOR: usize = 17;
+    let declares_alpha = bytes.get(DESCRIPTOR).is_some_and(|descriptor| descriptor & 0x0F != 0);
+    format_of(bytes).is_none() && !declares_alpha && pixels.chunks(4).all(|pixel| pixel[3] == 0)
+}
+
+/// What a file says before its pixels.
+pub struct Header {
+    /// As it is stored.
+    pub size: (u32, u32),
+    pub orientation: Orientation,
+    /// A JPEG file that any other program will read as we do.
+    is_plain_jpeg: bool,
+}
+
+impl Header {
+    pub fn read(bytes: &[u8]) -> Result<Self, String> {
+        let mut decoder = open(bytes).map_err(|error| cause_of(error, bytes))?;
+        if is_cut_off_jpeg(bytes) {
+            return Err("the image is damaged: the file is cut off".to_owned());
+        }
+        let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+        let is_cmyk = decoder.original_color_type() == image::ExtendedColorType::Cmyk8;
+        let is_jpeg = format_of(bytes) == Some(ImageFormat::Jpeg);
+        let is_plain_jpeg = is_jpeg && !is_cmyk && orientation == Orientation::NoTransforms;
+        Ok(Self { size: decoder.dimensions(), orientation, is_plain_jpeg })
+    }
+
+    pub fn upright_size(&self) -> (u32, u32) {
+        use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
+        let (width, height) = self.size;
+        match self.orientation {
+            Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH => (height, width),
+            _ => (width, height),
+        }
+    }
+
+    /// The pixels of the file that this is the header of, turned by [`Self::orientation`].
+    pub fn decode(&self, bytes: &[u8]) -> Result<Image, String> {
+        let mut decoded = open(bytes).and_then(DynamicImage::from_decoder).map_err(|error| cause_of(error, bytes))?;
+        decoded.apply_orientation(self.orientation);
+        let (width, height) = (decoded.width(), decoded.height());
+        if let DynamicImage::ImageRgb32F(_) = decoded {
+            return Ok(Image::new(width, height, Pixels::Floats(decoded.into_rgba32f().into_raw())));
+        }
+        let mut pixels = decoded.into_rgba8().into_raw();
+        if is_padded_tga(bytes, &pixels) {
+            for pixel in pixels.chunks_mut(4) {
+                pixel[3] = u8::MAX;
+            }
+        }
+        let jpeg = self.is_plain_jpeg.then(|| bytes.into());
+        Ok(Image { jpeg, ..Image::new(width, height, Pixels::Bytes(pixels)) })
+    }
+}

@@ -1,0 +1,168 @@
+//! Decoded images, shared by content.
+
+mod cache;
+mod decode;
+mod resize;
+#[doc(hidden)]
+pub mod srgb;
+
+use std::sync::Arc;
+
+use glam::Vec4;
+use image::metadata::Orientation;
+
+pub use self::cache::ImageCache;
+use self::decode::Header;
+use crate::Reflect;
+
+/// A texture's import settings, kept in its handle.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Reflect)]
+pub struct TextureSettings {
+    /// Which way a normal map's green points. Leave it for any other image.
+    pub normals: NormalConvention,
+    /// Shrinks the image on loading, until its longer side is no more than this. The file stays as it is.
+    #[reflect(range = 1.., unit = "px")]
+    pub size_limit: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
+pub enum NormalConvention {
+    /// Green points up, as in glTF and Blender.
+    #[default]
+    #[reflect(label = "OpenGL")]
+    OpenGl,
+    /// Green points down. It is inverted on loading.
+    #[reflect(label = "DirectX")]
+    DirectX,
+}
+
+/// What an image is for, which decides how its pixels are averaged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ImageUse {
+    /// Its bytes are sRGB.
+    pub is_color: bool,
+    /// Its alpha says how much of a pixel is there, so a clear pixel lends no colour.
+    pub has_coverage: bool,
+    pub is_nearest: bool,
+    /// Modelling programs ignore EXIF orientation, so a model's UVs fit the pixels as they are stored.
+    pub is_in_model: bool,
+}
+
+impl ImageUse {
+    pub const DATA: Self = Self { is_color: false, has_coverage: false, is_nearest: false, is_in_model: false };
+    pub const COLOR: Self = Self { is_color: true, ..Self::DATA };
+    pub const PICTURE: Self = Self { has_coverage: true, ..Self::COLOR };
+}
+
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Image {
+    pub width: u32,
+    pub height: u32,
+    pub pixels: Pixels,
+    /// The JPEG file that holds just these pixels, so that an export need not encode them again.
+    pub jpeg: Option<Arc<[u8]>>,
+}
+
+/// RGBA, top row first. Whether bytes are sRGB or linear depends on what the image is used for.
+#[derive(Debug)]
+pub enum Pixels {
+    Bytes(Vec<u8>),
+    /// Linear light, from an HDR file.
+    Floats(Vec<f32>),
+}
+
+/// The bytes of a pixel, from linear values. Only a colour's red, green and blue become sRGB.
+#[doc(hidden)]
+pub fn to_bytes(linear: Vec4, is_color: bool) -> [u8; 4] {
+    let [red, green, blue, alpha] = linear.to_array();
+    let plain = |value: f32| (value * 255.0).round() as u8;
+    let encode = if is_color { srgb::from_linear } else { plain };
+    [encode(red), encode(green), encode(blue), plain(alpha)]
+}
+
+impl From<image::RgbaImage> for Image {
+    fn from(image: image::RgbaImage) -> Self {
+        Self::new(image.width(), image.height(), Pixels::Bytes(image.into_raw()))
+    }
+}
+
+impl Image {
+    pub fn new(width: u32, height: u32, pixels: Pixels) -> Self {
+        Self { width, height, pixels, jpeg: None }
+    }
+
+    /// Decodes PNG, JPEG, TGA, BMP, WebP or HDR, going by the content and not by a file's name.
+    pub fn decode(bytes: &[u8]) -> Result<Self, String> {
+        Header::read(bytes)?.decode(bytes)
+    }
+
+    /// The width and height, without decoding.
+    pub fn size_of(bytes: &[u8]) -> Result<(u32, u32), String> {
+        Header::read(bytes).map(|header| header.upright_size())
+    }
+
+    /// Whether a file asks, by its EXIF orientation, to be turned or mirrored.
+    pub fn is_stored_turned(bytes: &[u8]) -> bool {
+        Header::read(bytes).is_ok_and(|header| header.orientation != Orientation::NoTransforms)
+    }
+
+    /// One pixel as linear values. `is_color` says whether bytes are sRGB.
+    #[inline]
+    pub fn texel(&self, x: u32, y: u32, is_color: bool) -> Vec4 {
+        let start = (y as usize * self.width as usize + x as usize) * 4;
+        match &self.pixels {
+            Pixels::Floats(floats) => Vec4::from_slice(&floats[start..]),
+            Pixels::Bytes(bytes) => {
+                let plain = |channel: usize| f32::from(bytes[start + channel]) / 255.0;
+                let light = |channel| if is_color { srgb::to_linear(bytes[start + channel]) } else { plain(channel) };
+                Vec4::new(light(0), light(1), light(2), plain(3))
+            }
+        }
+    }
+
+    /// Its pixels, if they are bytes.
+    pub fn byte_pixels(&self) -> &[[u8; 4]] {
+        match &self.pixels {
+            Pixels::Bytes(bytes) => bytes.as_chunks().0,
+            Pixels::Floats(_) => &[],
+        }
+    }
+
+    pub fn has_alpha(&self) -> bool {
+        self.byte_pixels().iter().any(|pixel| pixel[3] < u8::MAX)
+    }
+
+    /// Its greatest value, and at least 1.
+    pub fn peak(&self) -> f32 {
+        match &self.pixels {
+            Pixels::Bytes(_) => 1.0,
+            Pixels::Floats(floats) => floats.iter().copied().fold(1.0, f32::max),
+        }
+    }
+
+    /// As a screen would show it. HDR light is squeezed into range.
+    #[doc(hidden)]
+    pub fn to_srgb(&self) -> image::RgbaImage {
+        let shown = |light: &f32| ((light.max(0.0) / (0.6 + light.max(0.0))).powf(1.0 / 2.2) * 255.0) as u8;
+        let bytes = match &self.pixels {
+            Pixels::Bytes(bytes) => bytes.clone(),
+            Pixels::Floats(floats) => {
+                floats.chunks(4).flat_map(|it| [shown(&it[0]), shown(&it[1]), shown(&it[2]), 255]).collect()
+            }
+        };
+        image::RgbaImage::from_raw(self.width, self.height, bytes).unwrap_or_default()
+    }
+
+    fn with_settings(self, settings: &TextureSettings, usage: ImageUse) -> Self {
+        let mut image = settings.size_limit.and_then(|limit| self.shrunk_to(limit, usage)).unwrap_or(self);
+        if let (Pixels::Bytes(bytes), NormalConvention::DirectX) = (&mut image.pixels, settings.normals) {
+            for pixel in bytes.chunks_mut(4) {
+                // About 128, which is flat.
+                pixel[1] = (255 - pixel[1]).saturating_add(1);
+            }
+            image.jpeg = None;
+        }
+        image
+    }
+}

@@ -1,0 +1,37 @@
+//! What an entity keeps from the model that it was unpacked from.
+
+use crate::Reflect;
+use crate::assets::AssetRef;
+use crate::document::Component;
+use crate::model::Extras;
+
+/// Stands for a node of a model, whose clips then move this entity in an export.
+#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(icon = "film-strip")]
+pub struct ModelNode {
+    #[reflect(asset = Model)]
+    pub model: AssetRef,
+    /// The node's name.
+    pub node: String,
+}
+
+/// Data from a modelling program. A glTF export has it among the node's extras.
+#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(icon = "brackets-curly")]
+pub struct CustomProperties {
+    /// One object, such as { "hit_points": 40 }.
+    #[reflect(multiline, label = "JSON")]
+    pub json: String,
+}
+
+impl CustomProperties {
+    pub fn of(extras: &Extras) -> Self {
+        Self { json: format!("{:#}", serde_json::Value::from(extras.clone())) }
+    }
+
+    pub fn parse(&self) -> Result<Extras, serde_json::Error> {
+        if self.json.trim().is_empty() { Ok(Extras::new()) } else { serde_json::from_str(&self.json) }
+    }
+}
+
+crate::document::components!(ModelNode CustomProperties);

@@ -1,0 +1,121 @@
+//! The takes of an FBX file, as clips.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+
+use super::deformers::{self, Shape};
+use super::{Source, node_index, rotation, vector};
+use crate::model::clip::{Channel, Interpolation, Property};
+use crate::model::{Clip, unique_names};
+
+/// The property of a blend channel that holds its weight, from 0 to 100.
+const BLEND_WEIGHT: &str = "DeformPercent";
+
+/// Takes with no motion, such as Mixamo's "Take 001", are left out.
+pub fn read(source: &Source) -> Result<Vec<Clip>, Box<ufbx::Error>> {
+    let scene = source.scene;
+    let names = unique_names(scene.anim_stacks.iter().map(|stack| Some(&*stack.element.name)), "Clip");
+    // Blender repeats a shape's keys in a property of the shape's name.
+    let shape_names = scene.blend_channels.iter().map(|channel| &*channel.element.name);
+    let weight_properties: FxHashSet<&str> = shape_names.chain([BLEND_WEIGHT]).collect();
+    let mut clips = Vec::new();
+    for (stack, name) in scene.anim_stacks.iter().zip(names) {
+        let baked = ufbx::bake_anim(scene, &stack.anim, ufbx::BakeOpts::default())?;
+        let take = Take { baked: &baked, range: range_of(stack, &baked) };
+        let mut channels: Vec<_> = baked.nodes.iter().flat_map(|keys| take.transform_channels(keys)).collect();
+        channels.extend(scene.nodes.iter().filter_map(|node| take.morph_channel(node)));
+        channels.retain(|channel| !channel.times.is_empty());
+        for property in baked.elements.iter().flat_map(|element| &element.props) {
+            if !property.constant_value && !weight_properties.contains(&*property.name) {
+                source.links.left_out.note(format!("the animation of {}", property.name));
+            }
+        }
+        if !channels.is_empty() {
+            let duration = (take.range.end - take.range.start) as f32;
+            clips.push(Clip { given_name: Some(name.clone()), name, duration, start: 0.0, channels: channels.into() });
+        }
+    }
+    Ok(clips)
+}
+
+/// The range that a take states, or else that of its keys. Several takes may share one long set of keys.
+fn range_of(stack: &ufbx::AnimStack, baked: &ufbx::BakedAnim) -> Range<f64> {
+    let holds_keys = stack.time_begin <= baked.key_time_max && stack.time_end >= baked.key_time_min;
+    if stack.time_begin < stack.time_end && holds_keys {
+        return stack.time_begin..stack.time_end;
+    }
+    baked.key_time_min..baked.key_time_max.max(baked.key_time_min)
+}
+
+struct Take<'a> {
+    baked: &'a ufbx::BakedAnim,
+    range: Range<f64>,
+}
+
+impl Take<'_> {
+    fn channel<V>(&self, node: usize, property: Property, keys: impl Iterator<Item = (f64, V)>) -> Channel
+    where
+        V: AsRef<[f32]>,
+    {
+        let interpolation = Interpolation::Linear;
+        let mut channel = Channel { node, property, interpolation, width: 0, times: Vec::new(), values: Vec::new() };
+        for (time, value) in keys {
+            channel.width = value.as_ref().len();
+            channel.times.push((time - self.range.start) as f32);
+            channel.values.extend(value.as_ref());
+        }
+        channel
+    }
+
+    fn transform_channels(&self, keys: &ufbx::BakedNode) -> Vec<Channel> {
+        let Some(node) = (keys.typed_id as usize).checked_sub(1) else { return Vec::new() };
+        let vector_key = |key: &ufbx::BakedVec3| (key.time, vector(key.value).to_array());
+        vec![
+            self.channel(node, Property::Translation, keys.translation_keys.iter().map(vector_key)),
+            self.channel(node, Property::Scale, keys.scale_keys.iter().map(vector_key)),
+            self.channel(
+                node,
+                Property::Rotation,
+                keys.rotation_keys.iter().map(|key| (key.time, rotation(key.value).to_array())),
+            ),
+        ]
+    }
+
+    fn weight_keys(&self, shape: &Shape) -> &[ufbx::BakedVec3] {
+        let id = shape.channel.element.element_id;
+        let element = self.baked.elements.binary_search_by_key(&id, |element| element.element_id).ok();
+        let keys = element.and_then(|at| self.baked.elements[at].props.iter().find(|it| it.name == BLEND_WEIGHT));
+        keys.map_or(&[], |property| &property.keys)
+    }
+
+    /// The weights of all of a mesh's shapes, at the keys of each. `None` if the take moves none.
+    fn morph_channel(&self, node: &ufbx::Node) -> Option<Channel> {
+        let shapes: Vec<_> = deformers::shapes(node.mesh.as_deref()?).collect();
+        let tracks: Vec<_> = shapes.iter().map(|shape| self.weight_keys(shape)).collect();
+        let mut times: Vec<_> = shapes.iter().zip(&tracks).flat_map(|(shape, keys)| bends(shape, keys)).collect();
+        times.sort_by(f64::total_cmp);
+        times.dedup();
+        let weight = |shape: &Shape, keys: &[ufbx::BakedVec3], time: f64| match keys {
+            [] => shape.rest_weight(),
+            _ => shape.weight_at(ufbx::evaluate_baked_vec3(keys, time).x / 100.0),
+        };
+        let weights =
+            |time: f64| shapes.iter().zip(&tracks).map(|(shape, keys)| weight(shape, keys, time)).collect::<Vec<_>>();
+        Some(self.channel(node_index(node)?, Property::Weights, times.into_iter().map(|time| (time, weights(time)))))
+    }
+}
+
+/// The times at which a shape's weight changes its pace: its channel's keys, and where that passes an in-between.
+fn bends(shape: &Shape, keys: &[ufbx::BakedVec3]) -> Vec<f64> {
+    let mut times: Vec<_> = keys.iter().map(|key| key.time).collect();
+    for [from, to] in keys.array_windows() {
+        for keyframe in &shape.channel.keyframes {
+            let share = (keyframe.target_weight * 100.0 - from.value.x) / (to.value.x - from.value.x);
+            if share > 0.0 && share < 1.0 {
+                times.push(from.time + (to.time - from.time) * share);
+            }
+        }
+    }
+    times
+}

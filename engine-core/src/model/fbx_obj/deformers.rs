@@ -1,0 +1,126 @@
+//! The skins and blend shapes of FBX files.
+
+use std::cell::LazyCell;
+
+use glam::{Affine3A, Mat4, Vec3};
+
+use super::morph_normals::Shading;
+use super::{MEMORY_LIMIT, node_index, vector};
+use crate::model::deform::{Deformation, Skin};
+use crate::model::{Geometry, Model};
+
+/// Of one vertex. ufbx lists the strongest first.
+const MAX_INFLUENCES: usize = 16;
+
+/// One blend shape, which becomes one morph target. A channel has several if it passes through in-betweens.
+pub struct Shape<'a> {
+    pub channel: &'a ufbx::BlendChannel,
+    keyframe: &'a ufbx::BlendKeyframe,
+}
+
+pub fn shapes(mesh: &ufbx::Mesh) -> impl Iterator<Item = Shape<'_>> {
+    let channels = mesh.blend_deformers.iter().flat_map(|deformer| deformer.channels.iter());
+    channels.flat_map(|channel| channel.keyframes.iter().map(|keyframe| Shape { channel, keyframe }))
+}
+
+impl Shape<'_> {
+    pub fn name(&self) -> String {
+        let own = if self.channel.keyframes.len() > 1 { &self.keyframe.shape.element } else { &self.channel.element };
+        own.name.to_string()
+    }
+
+    pub fn rest_weight(&self) -> f32 {
+        self.weight_at(self.channel.weight)
+    }
+
+    /// Its weight when its channel is at `position`. It is whole at its own place, and fades towards its neighbours'.
+    pub fn weight_at(&self, position: f64) -> f32 {
+        let own = self.keyframe.target_weight;
+        let places = self.channel.keyframes.iter().map(|keyframe| keyframe.target_weight).chain([0.0]);
+        let below = places.clone().filter(|place| *place < own).reduce(f64::max);
+        let above = places.filter(|place| *place > own).reduce(f64::min);
+        let (towards, away) = if position < own { (below, above) } else { (above, below) };
+        let is_alone = self.channel.keyframes.len() == 1;
+        let weight = match towards.or(away) {
+            Some(neighbour) => (position - neighbour) / (own - neighbour),
+            None => 0.0,
+        };
+        Some(if is_alone { weight } else { weight.max(0.0) } as f32).filter(|it| it.is_finite()).unwrap_or(0.0)
+    }
+
+    fn offsets(&self, values: &[ufbx::Vec3], vertices: &[u32]) -> Vec<Vec3> {
+        let shape = &self.keyframe.shape;
+        let offset = |vertex: &u32| values.get(ufbx::get_blend_shape_offset_index(shape, *vertex as usize) as usize);
+        let offsets: Vec<_> =
+            vertices.iter().map(|vertex| offset(vertex).map_or(Vec3::ZERO, |it| vector(*it))).collect();
+        if offsets.iter().all(|offset| *offset == Vec3::ZERO) { Vec::new() } else { offsets }
+    }
+}
+
+/// A file lists only the vertices that a shape moves, and we hold a position and a normal for each.
+pub fn check_size(scene: &ufbx::Scene) -> Result<(), &'static str> {
+    let offsets: usize = scene.meshes.iter().map(|mesh| shapes(mesh).count().saturating_mul(mesh.num_vertices)).sum();
+    if offsets > MEMORY_LIMIT / size_of::<[Vec3; 2]>() {
+        return Err("its blend shapes would pass the limit of 2 GiB");
+    }
+    Ok(())
+}
+
+fn skin_of(mesh: &ufbx::Mesh) -> Option<&ufbx::SkinDeformer> {
+    mesh.skin_deformers.first().map(|skin| &**skin).filter(|skin| skin.max_weights_per_vertex > 0)
+}
+
+/// `None` if no joint moves the vertex.
+fn weights_of(skin: &ufbx::SkinDeformer, vertex: usize) -> Option<&[ufbx::SkinWeight]> {
+    let own = skin.vertices.get(vertex)?;
+    let weights = skin.weights.get(own.weight_begin as usize..)?.get(..own.num_weights as usize)?;
+    weights.iter().any(|it| it.weight > 0.0).then_some(weights)
+}
+
+/// `vertices` gives the mesh's own vertex for each of ours.
+pub fn deformation(mesh: &ufbx::Mesh, geometry: &Geometry, vertices: &[u32]) -> Deformation {
+    let shading = LazyCell::new(|| Shading::of(geometry, vertices));
+    let morph = |shape: Shape| {
+        let positions = shape.offsets(&shape.keyframe.shape.position_offsets, vertices);
+        let mut normals = shape.offsets(&shape.keyframe.shape.normal_offsets, vertices);
+        if normals.is_empty() && !positions.is_empty() && !geometry.normals.is_empty() {
+            normals = shading.normal_offsets(&positions);
+        }
+        [positions, normals]
+    };
+    let influences = skin_of(mesh).map(|skin| influences(skin, vertices)).unwrap_or_default();
+    Deformation { morphs: shapes(mesh).map(morph).collect(), influences }
+}
+
+fn influences(skin: &ufbx::SkinDeformer, vertices: &[u32]) -> Vec<Vec<([u16; 4], [f32; 4])>> {
+    let unweighted = [ufbx::SkinWeight { cluster_index: skin.clusters.len() as u32, weight: 1.0 }];
+    let set = |first: usize| {
+        let of_vertex = |vertex: &u32| {
+            let all = weights_of(skin, *vertex as usize).unwrap_or(&unweighted);
+            let four: [_; 4] = std::array::from_fn(|at| all.get(first + at).copied().unwrap_or_default());
+            (four.map(|it| it.cluster_index as u16), four.map(|it| it.weight as f32))
+        };
+        vertices.iter().map(of_vertex).collect()
+    };
+    (0..skin.max_weights_per_vertex.min(MAX_INFLUENCES)).step_by(4).map(set).collect()
+}
+
+fn joint(cluster: &ufbx::SkinCluster) -> (usize, Mat4) {
+    let ufbx::Matrix { m00, m10, m20, m01, m11, m21, m02, m12, m22, m03, m13, m23 } = cluster.geometry_to_bone;
+    let columns = [m00, m10, m20, m01, m11, m21, m02, m12, m22, m03, m13, m23].map(|it| it as f32);
+    (cluster.bone_node.as_deref().and_then(node_index).unwrap_or(0), Affine3A::from_cols_array(&columns).into())
+}
+
+/// Gives each skinned node its skin. Vertices that have no weights follow the node, which becomes one more joint.
+pub fn add_skins(scene: &ufbx::Scene, model: &mut Model) {
+    for given in &scene.nodes {
+        let Some((index, mesh)) = node_index(given).zip(given.mesh.as_deref()) else { continue };
+        let Some(skin) = skin_of(mesh) else { continue };
+        let mut joints: Vec<_> = skin.clusters.iter().map(|cluster| joint(cluster)).collect();
+        if mesh.vertex_indices.iter().any(|vertex| weights_of(skin, *vertex as usize).is_none()) {
+            joints.push((index, Mat4::IDENTITY));
+        }
+        model.nodes[index].skin = Some(model.skins.len());
+        model.skins.push(Skin(joints));
+    }
+}

@@ -1,0 +1,75 @@
+//! Finds the file that a name inside a model or a font stands for, as exporters really write those.
+
+use std::path::{Path, PathBuf};
+
+use crate::assets::AssetKind;
+use crate::text;
+
+/// Where artists and asset stores keep a model's textures: beside it, or beside its folder.
+const TEXTURE_FOLDERS: [&str; 8] = ["textures", "texture", "tex", "maps", "images", "materials", "sourceimages", "img"];
+/// Images that are not read. A pack often holds a copy in a format that is.
+const SOURCE_IMAGES: [&str; 5] = ["psd", "tif", "tiff", "dds", "exr"];
+
+/// The file that `uri` names from `folder`. Percent-escapes, backslashes, letter case and Unicode's normal form are
+/// forgiven, and an image is looked for nearby. If nothing is there, where it should have been.
+///
+/// `None` for embedded data and for URLs.
+pub fn resolve(folder: &Path, uri: &str) -> Option<PathBuf> {
+    if uri.starts_with("data:") || uri.contains("://") {
+        return None;
+    }
+    let literal = uri.replace('\\', "/");
+    let bytes: Vec<u8> = percent_encoding::percent_decode_str(uri).collect();
+    let decoded = text::escaped(&bytes).replace('\\', "/");
+    let file_name = decoded.rsplit('/').next().unwrap_or_default();
+    // An absolute path is from the exporting machine; only a file of that name nearby can be meant.
+    let is_absolute = decoded.starts_with('/') || decoded.contains(':');
+    let candidates = if is_absolute { &[file_name][..] } else { &[&decoded, &literal, file_name] };
+    let found = candidates.iter().find_map(|relative| any_spelling(folder, relative));
+    Some(found.or_else(|| image_nearby(folder, &decoded)).unwrap_or_else(|| folder.join(candidates[0])))
+}
+
+/// What a folder holds, each with its name as it is compared.
+fn listing(folder: &Path) -> Vec<(String, PathBuf)> {
+    let names = folder.join(".").read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
+    let mut all: Vec<_> =
+        names.map(|name| (text::folded(&text::escaped(name.as_encoded_bytes())), folder.join(name))).collect();
+    all.sort();
+    all
+}
+
+/// The file at a relative path, in any letter case and normal form.
+pub fn any_spelling(folder: &Path, relative: &str) -> Option<PathBuf> {
+    let mut path = folder.to_owned();
+    for part in relative.split('/').filter(|part| !matches!(*part, "" | ".")) {
+        if path.join(part).exists() {
+            path.push(part);
+        } else {
+            let wanted = text::folded(part);
+            path = listing(&path).into_iter().find(|(name, _)| *name == wanted)?.1;
+        }
+    }
+    path.is_file().then_some(path)
+}
+
+/// An image of the same name in a folder for textures, or else one that differs only in its ending.
+fn image_nearby(folder: &Path, path: &str) -> Option<PathBuf> {
+    let path = text::folded(path);
+    let mut parts = path.rsplit('/');
+    let (name, own_folder) = (parts.next()?, parts.next());
+    let (stem, ending) = name.rsplit_once('.')?;
+    let is_texture = |name: &str| AssetKind::of(name) == Some(AssetKind::Texture);
+    if !is_texture(name) && !SOURCE_IMAGES.contains(&ending) {
+        return None;
+    }
+    let is_for_textures =
+        |name: &str| TEXTURE_FOLDERS.contains(&name) || name.ends_with(".fbm") || Some(name) == own_folder;
+    let mut files = listing(folder);
+    let around = [files.clone(), listing(&folder.join(".."))].concat();
+    for (_, inner) in around.iter().filter(|(name, _)| is_for_textures(name)) {
+        files.extend(listing(inner));
+    }
+    files.retain(|(other, _)| is_texture(other) && other.rsplit_once('.').is_some_and(|(own, _)| own == stem));
+    let exact = files.iter().find(|(other, _)| other == name);
+    exact.or(files.first()).map(|(_, file)| file.clone()).filter(|file| file.is_file())
+}
