@@ -10,7 +10,7 @@ use image::RgbaImage;
 use crate::common::{quintet, with_project};
 use crate::{data, glyph};
 
-fn bake(folder: &Path, typeface: &[u8], options: &str) -> PathBuf {
+pub fn bake(folder: &Path, typeface: &[u8], options: &str) -> PathBuf {
     fixtures::write(folder, "face.ttf", typeface);
     quintet(
         folder,
@@ -157,4 +157,14 @@ fn what_is_not_a_typeface_is_refused_by_name() {
     quintet(folder.path(), &["font", "bake", "bad.ttf", "--size", "9", "-o", "game/a.font.ron"])
         .fails_saying(&["bad.ttf", "not a TrueType"]);
     assert!(!folder.path().join("game/a.font.ron").exists());
+}
+
+#[test]
+fn a_colour_glyph_is_named_when_baking_and_by_check() {
+    let one_layer_for_a = [0, 1, 0, 14, 0, 20, 1, 34, 0, 1, 35, 0].map(u16::to_be_bytes).concat();
+    let folder = with_project();
+    bake(folder.path(), &fixtures::typeface_with((b"COLR", one_layer_for_a)), "--size 16");
+    let again = quintet(folder.path(), &["font", "bake", "face.ttf", "-o", "game/a.font.ron", "--size", "16"]).ok().err;
+    let checked = quintet(folder.path(), &["check", "game", "--json"]).ok().out;
+    assert!([again, checked].iter().all(|said| said.contains("colour glyphs are not supported")));
 }

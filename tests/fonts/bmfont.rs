@@ -159,3 +159,21 @@ fn every_real_file_imports_and_exports() {
         assert!(loaded(&folder.path().join(path)).characters().len() + 1 >= imported.glyphs.len());
     }
 }
+
+#[test]
+fn the_distances_on_an_opaque_page_are_not_stretched() {
+    let folder = with_project();
+    let page = image::GrayImage::from_raw(3, 1, vec![0, 100, 160]).unwrap();
+    page.save(folder.path().join("a.png")).unwrap();
+    let font = fixtures::json!({
+        "pages": ["a.png"],
+        "distanceField": { "fieldType": "sdf", "distanceRange": 4 },
+        "chars": [{ "id": 65, "width": 3, "height": 1 }],
+    });
+    fixtures::write(folder.path(), "a.fnt", font.to_string());
+    quintet(folder.path(), &["import", "a.fnt", "--into", "game"]).ok();
+    quintet(folder.path(), &["export", "game/a.font.ron", "-o", "out/a.fnt"]).ok();
+    let exported = image::open(folder.path().join("out/a_0.png")).unwrap().to_rgba8();
+    let distance = |pixel: &image::Rgba<u8>| pixel[0].min(pixel[3]);
+    assert_eq!(exported.pixels().map(distance).collect::<Vec<_>>(), [0, 100, 160]);
+}

@@ -5,6 +5,7 @@ mod baking;
 mod bmfont;
 #[path = "../common/mod.rs"]
 mod common;
+mod kerning;
 mod slicing;
 mod text;
 

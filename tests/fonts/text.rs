@@ -49,6 +49,29 @@ fn lines_wrap_at_spaces_and_are_justified() {
     assert_eq!(wrapped("VVVV\r\n\nV", Justify::Left)[2..], [[20.0, 0.0], [0.0, 24.0], [0.0, 72.0]]);
 }
 
+/// The text's lines, in a font whose every character is 1 wide, and that has no space.
+fn lines(words: &str, width: f32) -> Vec<String> {
+    let glyph =
+        |character: char| Glyph { character: character.into(), width: 1, height: 1, advance: 1.0, ..Glyph::default() };
+    let characters: std::collections::BTreeSet<_> =
+        words.chars().filter(|it| !it.is_whitespace()).chain(['-']).collect();
+    let glyphs = characters.into_iter().map(|character| glyph(character).with_id()).collect();
+    let data = FontData { font: Font { size: 10.0, ..Font::default() }, glyphs, ..FontData::default() };
+    let font = LoadedFont::new(&data, &[Some(Arc::new(RgbaImage::new(1, 1)))], |_| true);
+    let quads = font.layout(&Text { size: 10.0, wrap: Some(width), ..text(words) }).quads;
+    let inked: Vec<_> = quads.iter().filter(|quad| !quad.character.is_whitespace()).collect();
+    inked.chunk_by(|a, b| a.pen.y == b.pen.y).map(|line| line.iter().map(|quad| quad.character).collect()).collect()
+}
+
+#[test]
+fn lines_break_by_unicodes_rules_and_a_missing_space_has_a_width() {
+    assert_eq!(lines("一二三。四", 3.0), ["一二", "三。四"]);
+    assert_eq!(lines("ab\u{200b}cde", 4.0), ["ab", "cde"]);
+    assert_eq!(lines("ab\u{ad}cde", 4.0), ["ab-", "cde"]);
+    assert_eq!(lines("a b\u{a0}cd", 8.0), ["a", "bcd"]);
+    assert_eq!([lines("a b", 5.0).len(), lines("a b", 4.0).len()], [1, 2]);
+}
+
 fn picture(renderer: &mut Renderer, text: Text, yaw: f32, target: Vec3) -> RgbaImage {
     let scene = Scene::of(Look::new(&Arc::new(font("").figure(&text)), |_| None));
     let eye = OrbitCamera { target, distance: 3.0, yaw, pitch: 0.0, is_orthographic: false }.eye(Vec2::splat(128.0));

@@ -151,3 +151,17 @@ fn the_camera_never_rolls_and_its_rays_match_its_picture() {
         assert_eq!(camera.facing_axis(), Some(axis));
     }
 }
+
+#[test]
+fn clear_pixels_lend_no_colour_to_mipmaps_and_a_texture_over_the_drivers_limit_is_drawn() {
+    let renderer = &mut Renderer::headless().unwrap();
+    let red_beside_clear_green = [[255, 0, 0, 255], [0, 255, 0, 0]];
+    for repeats in [1024, 40_000] {
+        let base_color_map = map(&red_beside_clear_green.repeat(repeats));
+        let surface = Surface { base_color_map, alpha: Alpha::Blend, ..unlit(Vec4::ONE) };
+        let mut scene = Scene::default();
+        put(&mut scene, &look(Shape::Plane, surface), Vec3::ZERO, Vec3::ONE);
+        let [red, green, ..] = middle(renderer, &scene);
+        assert!(red > 100 && green == 0, "{red} {green}");
+    }
+}

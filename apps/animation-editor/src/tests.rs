@@ -197,3 +197,13 @@ fn an_event_is_added_moved_and_renamed_and_a_mask_is_ticked() {
     let model = window.app().editor.rig.graph.model.clone();
     assert_eq!(all::<Layer>(&mut window)[0].1.mask.weights(&model), [1.0, 1.0, 0.0]);
 }
+
+#[test]
+fn a_trigger_that_was_fired_while_paused_is_not_blamed() {
+    let both = r#"Transition: (from: "@1", to: "@2", conditions: [(parameter: "@83"), (parameter: "@82")])"#;
+    let (_sandbox, mut window) = start(&[TWO_STATES[0], TWO_STATES[1], (10, both)]);
+    window.app().editor.player.is_playing = false;
+    window.app().editor.player.set(fixtures::id(83).parse().unwrap(), 1.0);
+    window.settle();
+    assert!(window.shows("on is not set") && !window.shows("go is not set"));
+}

@@ -233,7 +233,7 @@ fn prefab() -> Vec<Action> {
                 .for_each(|file| workspace.open(file))
         })
         .key(PLAIN, Key::O),
-        action("Unpack", icons::BOX_ARROW_UP, LevelEditor::unpack).key(SHIFT, Key::P),
+        action("Unpack", icons::BOX_ARROW_UP, LevelEditor::unpack).key(SHIFT, Key::P).on_selection(),
         settle("Revert the overrides", icons::ARROW_U_UP_LEFT, false).group(),
         settle("Apply the overrides", icons::UPLOAD_SIMPLE, true),
     ]

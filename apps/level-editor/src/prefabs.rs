@@ -1,13 +1,15 @@
 //! Loading the prefabs that a level places, and the commands that work on them.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use authoring::project::Operation;
 use authoring::{OpenDocument, prefab};
 use engine_core::Diagnostic;
-use engine_core::assets::{Asset, AssetId, AssetKind, Assets};
+use engine_core::assets::{Asset, AssetId, AssetKind, Assets, Entry};
 use engine_core::document::RecordId;
-use engine_core::level::{Override, Prefab, ResolvedLevel};
+use engine_core::level::{Mesh, Override, Prefab, ResolvedLevel};
+use engine_core::model::Model;
 use engine_core::text::counted;
 use shell::Workspace;
 
@@ -24,7 +26,7 @@ pub struct Loading {
 impl Loading {
     pub fn sync(&mut self, workspace: &mut Workspace, arrived: &[AssetId]) {
         let (index, own) = (workspace.index(), workspace.document_id());
-        let now = (Some(workspace.document.revision()), std::sync::Arc::as_ptr(&index).addr());
+        let now = (Some(workspace.document.revision()), Arc::as_ptr(&index).addr());
         if now == self.seen && arrived.is_empty() {
             return;
         } else if now.1 != self.seen.1 {
@@ -32,7 +34,7 @@ impl Loading {
         }
         for (id, _) in workspace.document.instances().wanted().collect::<Vec<_>>() {
             let asset = self.held.entry(id).or_insert_with(|| workspace.assets.load(id));
-            let is_usable = |it: &std::sync::Arc<ResolvedLevel>| {
+            let is_usable = |it: &Arc<ResolvedLevel>| {
                 index.catalog.entry(id).is_some() && own.is_none_or(|own| own != id && !it.prefabs.contains(&own))
             };
             workspace.document.set_prefab(id, asset.get().filter(is_usable));
@@ -98,6 +100,18 @@ pub fn active_overrides(workspace: &Workspace) -> Option<(RecordId, Vec<Override
     prefab::overrides_of(&workspace.document, workspace.document.instances(), workspace.selection.active()?)
 }
 
+/// The selected entities of the level's own that show a whole model, each with that model.
+fn whole_models(workspace: &mut Workspace) -> Vec<(RecordId, Arc<Model>, Entry)> {
+    let Workspace { selection, document, assets, .. } = workspace;
+    let with_model = |id: RecordId| {
+        let record = document.record(id).filter(|record| record.instance().is_none())?;
+        let reference = record.component::<Mesh>().map(|mesh| mesh.model).filter(|model| model.part.is_none())?;
+        let entry = assets.catalog().entry(reference.id)?.clone();
+        Some((id, assets.load::<Model>(reference.id).get()?, entry))
+    };
+    selection.ids().filter_map(with_model).collect()
+}
+
 impl LevelEditor {
     pub fn make_prefab(&mut self, workspace: &mut Workspace) {
         let (tops, bounds) = (&self.world.tops, self.world.bounds(&self.world.tops));
@@ -144,7 +158,16 @@ impl LevelEditor {
             .filter(|id| workspace.document.component::<Prefab>(*id).is_some())
             .collect();
         let edits: Vec<_> = ids.iter().map(|id| prefab::unpack(&workspace.document, *id)).collect();
-        workspace.edit("Unpack", |tx| edits.into_iter().try_for_each(|edit| edit(tx)));
-        workspace.selection.set(ids);
+        let models = whole_models(workspace);
+        if ids.is_empty() && models.is_empty() {
+            return workspace.warn("Select an instance of a prefab, or a whole model");
+        }
+        workspace.edit("Unpack", |tx| {
+            for (id, model, entry) in &models {
+                crate::ops::unpack::model(tx, *id, model, entry)?;
+            }
+            edits.into_iter().try_for_each(|edit| edit(tx))
+        });
+        workspace.selection.set(ids.into_iter().chain(models.iter().map(|(id, ..)| *id)));
     }
 }

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 
 use authoring::export;
 use authoring::project::Operation;
+use engine_core::Diagnostic;
 use engine_core::assets::AssetKind;
 use engine_core::runtime::{Engine, ProjectSettings};
+use engine_core::text::counted;
 
 use crate::dialogs::{FileRequest, Purpose};
 use crate::widgets::Choice;
@@ -21,6 +23,19 @@ const ENGINES: [(Engine, &str); 4] = [
     (Engine::Godot, "Godot"),
     (Engine::Other, "Another engine, with no exposure"),
 ];
+
+/// Some faults arise only in exporting, so Problems does not have them.
+fn with_warnings(done: &str, warnings: &[Diagnostic]) -> String {
+    const MAX_SHOWN: usize = 4;
+    let mut lines = vec![format!("{done}, with {}:", counted(warnings.len(), "fault"))];
+    for warning in warnings.iter().rev().take(MAX_SHOWN) {
+        lines.push(format!("{}: {}", warning.path.file_name().unwrap_or_default().display(), warning.message));
+    }
+    if warnings.len() > MAX_SHOWN {
+        lines.push("See Problems for more".to_owned());
+    }
+    lines.join("\n")
+}
 
 impl Workspace {
     /// Asks where to write a file that is named after the document.
@@ -56,10 +71,7 @@ impl Workspace {
             move |_| export::export(&file, &out, None, catalog),
             move |this, result| match result {
                 Ok(warnings) if warnings.is_empty() => this.tell(done),
-                Ok(warnings) => this.warn(format!(
-                    "{done}, with {}; see Problems",
-                    engine_core::text::counted(warnings.len(), "fault")
-                )),
+                Ok(warnings) => this.warn(with_warnings(&done, &warnings)),
                 Err(problem) => this.report(&problem),
             },
         );

@@ -90,7 +90,13 @@ impl FontData {
 /// The first few, for a message.
 #[doc(hidden)]
 pub fn listed(characters: impl ExactSizeIterator<Item = char>) -> String {
-    let (count, first) = (characters.len(), characters.take(24).map(|it| Letter::from(it).label()));
+    // The window's own font may lack it too.
+    let label = |character: char| match Letter::from(character).label() {
+        own if character > '\u{52f}' && !own.is_ascii() => format!("{own} (U+{:04X})", character as u32),
+        own => own,
+    };
+    let count = characters.len();
+    let first = characters.take(24).map(label);
     format!(
         "{}: {}{}",
         crate::text::counted(count, "character"),

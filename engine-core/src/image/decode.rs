@@ -46,19 +46,32 @@ fn cause_of(error: ImageError, bytes: &[u8]) -> String {
     }
 }
 
-/// The decoder fills in what a JPEG file lacks with grey, and says nothing.
-fn is_cut_off_jpeg(bytes: &[u8]) -> bool {
-    const START_OF_SCAN: u8 = 0xDA;
-    const END_OF_IMAGE: [u8; 2] = [0xFF, 0xD9];
-    let Some(mut rest) = bytes.strip_prefix(&[0xFF, 0xD8]) else { return false };
-    // The segments before the first scan are skipped, since a thumbnail among them has an end of its own.
-    while let [0xFF, marker, high, low, ..] = *rest
-        && marker != START_OF_SCAN
-    {
-        let length = if marker == 0xFF { 1 } else { 2 + usize::from(u16::from_be_bytes([high, low])) };
-        rest = rest.get(length..).unwrap_or_default();
+/// What the decoder does not tell of a JPEG file.
+struct JpegFacts {
+    /// It is printed in four inks, which few programs read.
+    is_cmyk: bool,
+    /// The decoder would fill in what it lacks with grey, and say nothing.
+    is_cut_off: bool,
+}
+
+impl JpegFacts {
+    fn of(bytes: &[u8]) -> Option<Self> {
+        const START_OF_SCAN: u8 = 0xDA;
+        const END_OF_IMAGE: [u8; 2] = [0xFF, 0xD9];
+        const COMPONENT_COUNT: usize = 9;
+        let mut rest = bytes.strip_prefix(&[0xFF, 0xD8])?;
+        let mut is_cmyk = false;
+        // The segments before the first scan are skipped, since a thumbnail among them has an end of its own.
+        while let [0xFF, marker, high, low, ..] = *rest
+            && marker != START_OF_SCAN
+        {
+            let starts_frame = (0xC0..=0xC2).contains(&marker);
+            is_cmyk |= starts_frame && rest.get(COMPONENT_COUNT) == Some(&4);
+            let length = if marker == 0xFF { 1 } else { 2 + usize::from(u16::from_be_bytes([high, low])) };
+            rest = rest.get(length..).unwrap_or_default();
+        }
+        Some(Self { is_cmyk, is_cut_off: !rest.array_windows().rev().any(|pair| *pair == END_OF_IMAGE) })
     }
-    !rest.array_windows().rev().any(|pair| *pair == END_OF_IMAGE)
 }
 
 /// A TGA file that declares no alpha may pad its pixels with zeros. Some declare none and have it all the same.
@@ -80,13 +93,12 @@ pub struct Header {
 impl Header {
     pub fn read(bytes: &[u8]) -> Result<Self, String> {
         let mut decoder = open(bytes).map_err(|error| cause_of(error, bytes))?;
-        if is_cut_off_jpeg(bytes) {
+        let jpeg = JpegFacts::of(bytes);
+        if jpeg.as_ref().is_some_and(|jpeg| jpeg.is_cut_off) {
             return Err("the image is damaged: the file is cut off".to_owned());
         }
         let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-        let is_cmyk = decoder.original_color_type() == image::ExtendedColorType::Cmyk8;
-        let is_jpeg = format_of(bytes) == Some(ImageFormat::Jpeg);
-        let is_plain_jpeg = is_jpeg && !is_cmyk && orientation == Orientation::NoTransforms;
+        let is_plain_jpeg = jpeg.is_some_and(|jpeg| !jpeg.is_cmyk) && orientation == Orientation::NoTransforms;
         Ok(Self { size: decoder.dimensions(), orientation, is_plain_jpeg })
     }
 

@@ -7,6 +7,7 @@ use crate::Reflect;
 
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
 pub struct MapPlacing {
+    /// Only the first item for a map counts.
     pub map: MapKind,
     #[reflect(step = 0.02)]
     pub tiling: Vec2,

@@ -127,7 +127,9 @@ impl Clip {
             let mut times = if is_cubic {
                 self.frame_times()
             } else {
-                channel.times.iter().map(|time| (time - self.start).clamp(0.0, self.duration)).collect()
+                // The last key keeps a closing hold.
+                let own = channel.times.iter().map(|time| (time - self.start).clamp(0.0, self.duration));
+                own.chain([self.duration]).collect()
             };
             times.sort_by(f32::total_cmp);
             times.dedup();

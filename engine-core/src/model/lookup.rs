@@ -22,11 +22,14 @@ pub fn resolve(folder: &Path, uri: &str) -> Option<PathBuf> {
     let bytes: Vec<u8> = percent_encoding::percent_decode_str(uri).collect();
     let decoded = text::escaped(&bytes).replace('\\', "/");
     let file_name = decoded.rsplit('/').next().unwrap_or_default();
+    let with_its_folder = decoded.rmatch_indices('/').nth(1).map_or(file_name, |(at, _)| &decoded[at + 1..]);
     // An absolute path is from the exporting machine; only a file of that name nearby can be meant.
     let is_absolute = decoded.starts_with('/') || decoded.contains(':');
-    let candidates = if is_absolute { &[file_name][..] } else { &[&decoded, &literal, file_name] };
+    let candidates =
+        if is_absolute { &[with_its_folder, file_name][..] } else { &[&decoded, &literal, with_its_folder, file_name] };
     let found = candidates.iter().find_map(|relative| any_spelling(folder, relative));
-    Some(found.or_else(|| image_nearby(folder, &decoded)).unwrap_or_else(|| folder.join(candidates[0])))
+    let expected = if is_absolute { file_name } else { &decoded };
+    Some(found.or_else(|| image_nearby(folder, &decoded)).unwrap_or_else(|| folder.join(expected)))
 }
 
 /// What a folder holds, each with its name as it is compared.
@@ -70,6 +73,10 @@ fn image_nearby(folder: &Path, path: &str) -> Option<PathBuf> {
         files.extend(listing(inner));
     }
     files.retain(|(other, _)| is_texture(other) && other.rsplit_once('.').is_some_and(|(own, _)| own == stem));
-    let exact = files.iter().find(|(other, _)| other == name);
-    exact.or(files.first()).map(|(_, file)| file.clone()).filter(|file| file.is_file())
+    let is_in_own_folder = |file: &Path| {
+        let holder = file.parent().and_then(Path::file_name).map(|holder| text::folded(&holder.to_string_lossy()));
+        holder.is_some() && holder.as_deref() == own_folder
+    };
+    let best = files.into_iter().min_by_key(|(other, file)| (!is_in_own_folder(file), other != name));
+    best.map(|(_, file)| file).filter(|file| file.is_file())
 }

@@ -235,3 +235,22 @@ fn a_cut_clip_from_another_file_plays_by_joint_names() {
     animator.tick(0.6);
     assert!(arm(&animator) == Vec3::ZERO && (animator.joints()[2].translation.x - 0.35).abs() < 1e-5);
 }
+
+#[test]
+fn a_roll_keeps_its_course() {
+    // A little off its axis, as a captured one is.
+    let axis = Vec3::new(1.0, 0.03, 0.0).normalize();
+    let times: Vec<_> = (0..=16).map(|key| key as f32 / 16.0).collect();
+    let turn = |time: &f32| glam::Quat::from_axis_angle(axis, time * std::f32::consts::TAU).to_array();
+    let rotations: Vec<_> = times.iter().flat_map(turn).collect();
+    let forward = (0, "translation", "LINEAR", &[0.0, 1.0][..], &[0.0, 0.0, 0.0, 0.0, 0.0, 2.0][..]);
+    let rolling = fixtures::rigged(&[("roll", &[(0, "rotation", "LINEAR", &times, &rotations), forward])]);
+    let text = fixtures::graph(&[(1, "plays roll")]).replace("root_joint:", "root_turns: true, root_joint:");
+    let mut animator = Animator::new(compiled_for(&model(&rolling), &text));
+    let mut moved = engine_core::animation::RootMotion::default();
+    for _ in 0..120 {
+        animator.tick(1.0 / 60.0);
+        moved = moved.then(animator.root_motion());
+    }
+    assert!(moved.turn.abs() < 0.02 && moved.translation.abs_diff_eq(Vec3::Z * 4.0, 0.05), "{moved:?}");
+}

@@ -243,3 +243,16 @@ fn a_tick_of_the_demos_hero_allocates_nothing() {
     }
     assert!(ALLOCATIONS.get() == before && busy > 100);
 }
+
+#[test]
+fn an_event_straight_after_a_cut_is_not_taken_for_an_echo() {
+    let mut animator = playing(&[
+        (1, r#"name: "Walk", plays walk"#),
+        (2, r#"name: "Side", plays side"#),
+        (3, r#"Transition: (from: "@1", to: "@2", fade: 0, exit_time: Some(1))"#),
+        (4, r#"Timeline: (clip: "@90#clip/walk", events: [(name: "hit", time: 0.9)])"#),
+        (5, r#"Timeline: (clip: "@90#clip/side", events: [(name: "hit", time: 0.1)])"#),
+    ]);
+    let times: Vec<_> = run(&mut animator, 2.5, 60.0).0.iter().map(|time| (time * 10.0).round()).collect();
+    assert_eq!(times, [9.0, 11.0, 21.0]);
+}

@@ -4,5 +4,6 @@ pub mod arrange;
 
 pub mod create;
 pub mod place;
+pub mod unpack;
 
 pub use authoring::tree::{Names, Spot, copy};

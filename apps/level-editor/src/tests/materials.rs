@@ -95,3 +95,49 @@ fn a_material_dropped_on_one_of_the_selection_goes_to_all_of_it() {
         [1, 2, 3].map(|number| desk.workspace().document.component::<Mesh>(id(number)).unwrap().materials.0.len());
     assert_eq!((slots, desk.selected()), ([0, 1, 1], "Load, Well".into()));
 }
+
+#[test]
+fn an_extracted_material_keeps_how_each_map_lies() {
+    let sandbox = Sandbox::default();
+    let mut model = fixtures::textured_square(&fixtures::data_uri(&png([128, 128, 255, 255])));
+    let finer = json!({ "KHR_texture_transform": { "scale": [8, 8] } });
+    model["materials"][0]["normalTexture"] = json!({ "index": 0, "extensions": finer });
+    write_asset(&sandbox.project(), "wall.gltf", 7, "Model", model.to_string());
+    let mut desk = Desk::in_sandbox(sandbox, &fixtures::level(&[(1, r#"Mesh: (model: "@7")"#)]));
+    desk.select(&[1]);
+    desk.command("Extract materials");
+    assert!(desk.workspace().document.component::<Mesh>(id(1)).unwrap().materials.0[0].is_set());
+    let surface = desk.app().editor.world.level.look(id(1)).unwrap().surfaces()[0].clone();
+    assert_eq!(surface.maps().map(|(_, map)| map.transform.matrix2.x_axis.x).collect::<Vec<_>>(), [1.0, 8.0]);
+}
+
+#[test]
+fn a_new_light_suits_the_levels_exposure() {
+    let intensity = |exposure: &str| {
+        let mut desk = Desk::with(&[(1, &format!("Environment: (exposure: {exposure})"))]);
+        desk.command("Point light");
+        desk.workspace().document.all::<engine_core::level::Light>().next().unwrap().1.intensity
+    };
+    assert_eq!(intensity("-3"), intensity("0") * 8.0);
+}
+
+#[test]
+fn the_engine_to_export_for_is_kept_in_the_project() {
+    let mut desk = Desk::with(&[]);
+    desk.command("Engine to export for");
+    desk.enter("Godot");
+    let settings = engine_core::runtime::ProjectSettings::read(&desk.sandbox.project()).unwrap();
+    assert_eq!(settings.engine, engine_core::runtime::Engine::Godot);
+}
+
+#[test]
+fn a_placed_model_is_unpacked_into_its_nodes_and_looks_the_same() {
+    let mut desk = with_pair();
+    let before = (colors(&mut desk), desk.workspace().document.to_ron());
+    desk.select(&[1]);
+    desk.command("Unpack");
+    let parts: Vec<_> = desk.workspace().document.all::<Mesh>().map(|(_, mesh)| mesh.model.part.is_some()).collect();
+    assert_eq!((parts, colors(&mut desk)), (vec![true, true], before.0));
+    desk.ctrl(Key::Z);
+    assert_eq!(desk.workspace().document.to_ron(), before.1);
+}

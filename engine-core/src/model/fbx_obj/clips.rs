@@ -12,6 +12,10 @@ use crate::model::{Clip, unique_names};
 /// The property of a blend channel that holds its weight, from 0 to 100.
 const BLEND_WEIGHT: &str = "DeformPercent";
 
+/// For motion that repeats past its keys. Frames at 24, 30 and 60 a second all fall on a sample.
+const SAMPLE_RATE: f64 = 120.0;
+const MAX_SAMPLED_SECONDS: f64 = 120.0;
+
 /// Takes with no motion, such as Mixamo's "Take 001", are left out.
 pub fn read(source: &Source) -> Result<Vec<Clip>, Box<ufbx::Error>> {
     let scene = source.scene;
@@ -24,6 +28,15 @@ pub fn read(source: &Source) -> Result<Vec<Clip>, Box<ufbx::Error>> {
         let baked = ufbx::bake_anim(scene, &stack.anim, ufbx::BakeOpts::default())?;
         let take = Take { baked: &baked, range: range_of(stack, &baked) };
         let mut channels: Vec<_> = baked.nodes.iter().flat_map(|keys| take.transform_channels(keys)).collect();
+        for element in take.repeated_elements(stack) {
+            match ufbx::as_node(element).and_then(|node| take.sampled_channels(&stack.anim, node)) {
+                Some(sampled) => {
+                    channels.retain(|channel| channel.node != sampled[0].node);
+                    channels.extend(sampled);
+                }
+                None => source.links.left_out.note("motion that repeats past its keys"),
+            }
+        }
         channels.extend(scene.nodes.iter().filter_map(|node| take.morph_channel(node)));
         channels.retain(|channel| !channel.times.is_empty());
         for property in baked.elements.iter().flat_map(|element| &element.props) {
@@ -80,6 +93,43 @@ impl Take<'_> {
                 keys.rotation_keys.iter().map(|key| (key.time, rotation(key.value).to_array())),
             ),
         ]
+    }
+
+    /// What has a curve that goes on past its keys within the take, as Maya's cycles do. ufbx bakes only the keys.
+    fn repeated_elements<'a>(&self, stack: &'a ufbx::AnimStack) -> Vec<&'a ufbx::Element> {
+        let goes_on = |end: &ufbx::Extrapolation| end.mode != ufbx::ExtrapolationMode::Constant;
+        let repeats = |curve: &ufbx::Ref<ufbx::AnimCurve>| {
+            (goes_on(&curve.pre_extrapolation) && curve.min_time > self.range.start)
+                || (goes_on(&curve.post_extrapolation) && curve.max_time < self.range.end)
+        };
+        let properties = stack.layers.iter().flat_map(|layer| layer.anim_props.iter());
+        let repeated = properties.filter(|property| property.anim_value.curves.iter().flatten().any(repeats));
+        let mut elements: Vec<_> = repeated.map(|property| &*property.element).collect();
+        elements.sort_by_key(|element| element.element_id);
+        elements.dedup_by_key(|element| element.element_id);
+        elements
+    }
+
+    /// A node's transform at every frame of the take. `None` if the take is too long.
+    fn sampled_channels(&self, anim: &ufbx::Anim, node: &ufbx::Node) -> Option<[Channel; 3]> {
+        let seconds = Some(self.range.end - self.range.start).filter(|seconds| *seconds <= MAX_SAMPLED_SECONDS)?;
+        let times =
+            (0..=(seconds * SAMPLE_RATE).ceil() as u32).map(|frame| self.range.start + f64::from(frame) / SAMPLE_RATE);
+        let poses: Vec<_> = times.map(|time| (time, ufbx::evaluate_transform(anim, node, time))).collect();
+        let node = node_index(node)?;
+        Some([
+            self.channel(
+                node,
+                Property::Translation,
+                poses.iter().map(|(time, at)| (*time, vector(at.translation).to_array())),
+            ),
+            self.channel(node, Property::Scale, poses.iter().map(|(time, at)| (*time, vector(at.scale).to_array()))),
+            self.channel(
+                node,
+                Property::Rotation,
+                poses.iter().map(|(time, at)| (*time, rotation(at.rotation).to_array())),
+            ),
+        ])
     }
 
     fn weight_keys(&self, shape: &Shape) -> &[ufbx::BakedVec3] {

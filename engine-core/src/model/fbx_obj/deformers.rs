@@ -36,23 +36,28 @@ impl Shape<'_> {
     /// Its weight when its channel is at `position`. It is whole at its own place, and fades towards its neighbours'.
     pub fn weight_at(&self, position: f64) -> f32 {
         let own = self.keyframe.target_weight;
-        let places = self.channel.keyframes.iter().map(|keyframe| keyframe.target_weight).chain([0.0]);
-        let below = places.clone().filter(|place| *place < own).reduce(f64::max);
-        let above = places.filter(|place| *place > own).reduce(f64::min);
-        let (towards, away) = if position < own { (below, above) } else { (above, below) };
-        let is_alone = self.channel.keyframes.len() == 1;
-        let weight = match towards.or(away) {
-            Some(neighbour) => (position - neighbour) / (own - neighbour),
-            None => 0.0,
+        let mut places: Vec<_> = self.channel.keyframes.iter().map(|keyframe| keyframe.target_weight).collect();
+        places.push(0.0);
+        places.sort_by(f64::total_cmp);
+        // Past either end, the outermost two go on as they were.
+        let upper = places.partition_point(|place| *place <= position).clamp(1, places.len() - 1);
+        let neighbour = match places[upper - 1..=upper] {
+            [lower, upper] if lower == own => upper,
+            [lower, upper] if upper == own => lower,
+            _ => return 0.0,
         };
-        Some(if is_alone { weight } else { weight.max(0.0) } as f32).filter(|it| it.is_finite()).unwrap_or(0.0)
+        Some(((position - neighbour) / (own - neighbour)) as f32).filter(|weight| weight.is_finite()).unwrap_or(0.0)
     }
 
     fn offsets(&self, values: &[ufbx::Vec3], vertices: &[u32]) -> Vec<Vec3> {
         let shape = &self.keyframe.shape;
-        let offset = |vertex: &u32| values.get(ufbx::get_blend_shape_offset_index(shape, *vertex as usize) as usize);
-        let offsets: Vec<_> =
-            vertices.iter().map(|vertex| offset(vertex).map_or(Vec3::ZERO, |it| vector(*it))).collect();
+        let offset = |vertex: &u32| {
+            let index = ufbx::get_blend_shape_offset_index(shape, *vertex as usize) as usize;
+            // Blender limits a shape to a vertex group with these.
+            let weight = shape.offset_weights.get(index).copied().filter(|it| it.is_finite()).unwrap_or(1.0);
+            values.get(index).map_or(Vec3::ZERO, |value| vector(*value) * weight as f32)
+        };
+        let offsets: Vec<_> = vertices.iter().map(offset).collect();
         if offsets.iter().all(|offset| *offset == Vec3::ZERO) { Vec::new() } else { offsets }
     }
 }

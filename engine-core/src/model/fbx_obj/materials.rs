@@ -4,19 +4,24 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
 
-use super::textures::{file_name, file_texture};
-use super::{Source, color, nodes, number, property};
+use super::textures::{file_name, file_texture, stated_channel};
+use super::{Source, color, name_of, nodes, number, property};
 use crate::image::Image;
 use crate::material::{Alpha, Channel, Map, MapKind, Sampler, Surface, normals_from_heights};
-use crate::model::unique_names;
+use crate::text::UniqueNames;
 
 /// The greatest specular exponent of an MTL file, which stands for a mirror.
 const MTL_SHININESS: f32 = 1000.0;
 
 pub fn read(source: &Source) -> Vec<Arc<Surface>> {
     let materials = &source.scene.materials;
-    let names = unique_names(materials.iter().map(|material| Some(&*material.element.name)), "Material");
-    materials.iter().zip(names).map(|(given, name)| Arc::new(Reader { source, given }.surface(name))).collect()
+    let mut names = UniqueNames::default();
+    let mut surfaces = Vec::new();
+    for given in materials {
+        let name = names.next(&name_of(&given.element), "Material");
+        surfaces.push(Arc::new(Reader { source, given }.surface(name)));
+    }
+    surfaces
 }
 
 /// Reads one material.
@@ -123,8 +128,8 @@ impl<'a> Reader<'a> {
             && is_same_file(textures.metallic, textures.roughness)
         {
             // One image for both is packed as glTF's is.
-            metallic.channel = Channel::Blue;
-            roughness.channel = Channel::Green;
+            metallic.channel = textures.metallic.and_then(stated_channel).unwrap_or(Channel::Blue);
+            roughness.channel = textures.roughness.and_then(stated_channel).unwrap_or(Channel::Green);
         }
         self.add_color_and_opacity(&mut surface, &textures);
         self.note_what_is_left_out(&textures);
@@ -146,7 +151,8 @@ impl<'a> Reader<'a> {
         let is_in_color_map = is_same_file(textures.color, textures.opacity);
         let mask = self.map(MapKind::Opacity, textures.opacity, surface.alpha).map(|mask| {
             let has_alpha = is_in_color_map || mask.image.has_alpha();
-            Map { channel: if has_alpha { Channel::Alpha } else { Channel::Red }, ..mask }
+            let usual = if has_alpha { Channel::Alpha } else { Channel::Red };
+            Map { channel: textures.opacity.and_then(stated_channel).unwrap_or(usual), ..mask }
         });
         surface.alpha = match &mask {
             Some(mask) if is_in_color_map && !mask.image.has_alpha() => Alpha::Opaque,

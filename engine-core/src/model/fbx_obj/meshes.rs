@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
-use super::{Source, color, deformers, vector};
+use super::{Source, color, deformers, name_of, vector};
 use crate::image::srgb;
 use crate::material::Surface;
 use crate::model::deform::Primitive;
@@ -27,9 +27,9 @@ fn ids(materials: &ufbx::RefList<ufbx::Material>) -> Vec<u32> {
     materials.iter().map(|material| material.element.typed_id).collect()
 }
 
-fn name_of(mesh: &ufbx::Mesh) -> &str {
-    let users = mesh.element.instances.iter().map(|node| &*node.element.name);
-    std::iter::once(&*mesh.element.name).chain(users).find(|name| !name.is_empty()).unwrap_or_default()
+fn mesh_name(mesh: &ufbx::Mesh) -> String {
+    let users = mesh.element.instances.iter().map(|node| &node.element);
+    std::iter::once(&mesh.element).chain(users).map(name_of).find(|name| !name.is_empty()).unwrap_or_default()
 }
 
 impl<'a> Meshes<'a> {
@@ -73,7 +73,7 @@ impl<'a> Meshes<'a> {
             }
         }
         let (morph_names, weights) = deformers::shapes(given).map(|shape| (shape.name(), shape.rest_weight())).unzip();
-        let mesh = Mesh { morph_names, ..Mesh::new(self.names.next(name_of(given), "Mesh"), primitives, weights) };
+        let mesh = Mesh { morph_names, ..Mesh::new(self.names.next(&mesh_name(given), "Mesh"), primitives, weights) };
         self.indices.insert((self.all.len(), materials), self.all.len());
         self.all.push(mesh);
         self.slots.push(slots);
@@ -90,7 +90,7 @@ impl<'a> Meshes<'a> {
         if let Some(known) = self.indices.get(&key) {
             return Some(*known);
         }
-        let name = self.names.next(name_of(given), "Mesh");
+        let name = self.names.next(&mesh_name(given), "Mesh");
         let mesh = &self.all[original];
         let repainted = |(primitive, slot): (&Primitive, &usize)| Primitive {
             surface: self.surface(&key.1, *slot),

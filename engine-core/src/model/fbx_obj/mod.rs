@@ -7,6 +7,7 @@ mod meshes;
 mod morph_normals;
 mod nodes;
 mod obj;
+mod obj_names;
 mod textures;
 
 use std::path::Path;
@@ -106,7 +107,11 @@ fn build(source: &Source) -> Model {
 }
 
 fn note_what_is_left_out(scene: &ufbx::Scene, left_out: &LeftOut) {
+    let is_dual_quaternion = |skin: &ufbx::SkinDeformer| {
+        !matches!(skin.skinning_method, ufbx::SkinningMethod::Linear | ufbx::SkinningMethod::Rigid)
+    };
     let unread = [
+        ("dual-quaternion skinning", scene.skin_deformers.iter().any(|skin| is_dual_quaternion(skin))),
         ("NURBS surfaces", !scene.nurbs_surfaces.is_empty()),
         ("curves", !scene.nurbs_curves.is_empty() || !scene.line_curves.is_empty()),
         ("vertex caches", !scene.cache_deformers.is_empty()),
@@ -120,6 +125,10 @@ fn note_what_is_left_out(scene: &ufbx::Scene, left_out: &LeftOut) {
             left_out.note(what);
         }
     }
+}
+
+fn name_of(element: &ufbx::Element) -> String {
+    obj_names::restored(&element.name)
 }
 
 /// Our index of a node. It is one less than ufbx's, which counts a root of its own.

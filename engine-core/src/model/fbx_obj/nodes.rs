@@ -6,20 +6,21 @@ use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use super::meshes::Meshes;
-use super::{Source, node_index, number, rotation, vector};
+use super::{Source, name_of, node_index, number, rotation, vector};
 use crate::level::{Camera, Light, LightKind, Projection};
-use crate::model::{Extras, Node, unique_names};
+use crate::model::{Extras, Node};
+use crate::text::UniqueNames;
 
 /// What programs mark as the user's own, though they write it for themselves.
 const BOOKKEEPING: [&str; 5] = ["MaxHandle", "currentUVSet", "filmboxTypeID", "lockInfluenceWeights", "liw"];
 
 pub fn read(source: &Source, meshes: &mut Meshes) -> Vec<Node> {
     let given: Vec<&ufbx::Node> = source.scene.nodes.iter().skip(1).map(|node| &**node).collect();
-    let names = unique_names(given.iter().map(|node| Some(&*node.element.name)), "Node");
+    let mut names = UniqueNames::default();
     let hidden = hidden_nodes(source);
-    let node = |(given, name): (&ufbx::Node, String)| Node {
-        name,
-        given_name: given.element.name.to_string(),
+    let node = |given: &ufbx::Node| Node {
+        name: names.next(&name_of(&given.element), "Node"),
+        given_name: name_of(&given.element),
         parent: given.parent.as_deref().and_then(node_index),
         translation: vector(given.local_transform.translation),
         rotation: rotation(given.local_transform.rotation),
@@ -28,10 +29,10 @@ pub fn read(source: &Source, meshes: &mut Meshes) -> Vec<Node> {
         light: given.light.as_ref().map(|given| light(source, given)),
         camera: given.camera.as_deref().map(camera),
         is_hidden: hidden.contains(&given.element.typed_id),
-        extras: custom_properties(&given.element),
+        extras: given.all_attribs.iter().map(|it| &**it).chain([&given.element]).flat_map(custom_properties).collect(),
         ..Node::default()
     };
-    given.into_iter().zip(names).map(node).collect()
+    given.into_iter().map(node).collect()
 }
 
 /// By their own flag, their parent's or their display layer's. Of the levels of detail in a group, only the finest shows.
@@ -41,12 +42,14 @@ fn hidden_nodes(source: &Source) -> FxHashSet<u32> {
     for group in source.scene.lod_groups.iter().flat_map(|group| group.element.instances.iter()) {
         hidden.extend(group.children.iter().skip(1).map(|level| level.element.typed_id));
     }
+    // The oldest files have a property of that name too, and it is always zero.
+    let states_visibility = source.scene.metadata.version >= 6000;
     for node in &source.scene.nodes {
         // In Blender each object is hidden by itself, whatever it writes.
         let inherits = !source.is_from_blender && number(&node.element, "Visibility Inheritance") != Some(0.0);
         let follows_parent = inherits || node.is_geometry_transform_helper;
         let is_parent_hidden = node.parent.as_ref().is_some_and(|parent| hidden.contains(&parent.element.typed_id));
-        if !node.visible || (follows_parent && is_parent_hidden) {
+        if (states_visibility && !node.visible) || (follows_parent && is_parent_hidden) {
             hidden.insert(node.element.typed_id);
         }
     }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::obj_names::{protected, statement};
 use crate::model::link::{self, Links};
 use crate::{Diagnostic, text};
 
@@ -31,12 +32,6 @@ fn decoded(bytes: &[u8], path: &Path) -> Result<String, Diagnostic> {
     text::decode(bytes, path).map(Cow::into_owned)
 }
 
-/// Each line's keyword, and the rest of it.
-fn statements(text: &str) -> impl Iterator<Item = (&str, &str)> {
-    let lines = text.lines().map(str::trim);
-    lines.map(|line| line.split_once([' ', '\t']).map_or((line, ""), |(keyword, rest)| (keyword, rest.trim())))
-}
-
 /// The names on one `mtllib` line. A name may hold spaces, so only the ending tells where it stops.
 fn library_names(line: &str) -> Vec<&str> {
     let lowered = line.to_ascii_lowercase();
@@ -59,12 +54,13 @@ impl ObjText {
         let mut libraries = Vec::new();
         let mut used = Vec::new();
         let mut group = 0;
-        for (keyword, rest) in statements(&text) {
+        for (keyword, rest) in text.lines().map(statement) {
             match keyword {
                 "mtllib" => libraries.extend(library_names(rest)),
                 "usemtl" if !NO_MATERIAL.contains(&rest) => used.push(rest),
                 "s" => group = rest.split_whitespace().next().map_or(0, smoothing_group),
                 "f" if rest.split_whitespace().nth(2).is_some() => obj.smoothing_groups.push(group),
+                "curv" | "surf" => links.left_out.note("free-form curves and surfaces"),
                 _ => {}
             }
         }
@@ -82,7 +78,7 @@ impl ObjText {
                 links.warn(format!("no MTL file defines {}", text::listed(used)));
             }
         }
-        obj.text = text;
+        obj.text = protected(&text);
         Ok(obj)
     }
 
@@ -106,12 +102,11 @@ impl ObjText {
 
     fn add_library(&mut self, name: &str, library: &str) {
         let folder = name.rfind(['/', '\\']).map_or("", |end| &name[..=end]);
-        for (_, material) in statements(library).filter(|(keyword, _)| *keyword == "newmtl") {
+        for (_, material) in library.lines().map(statement).filter(|(keyword, _)| *keyword == "newmtl") {
             self.folders.insert(material.to_owned(), folder.to_owned());
         }
         self.is_from_blender |= library.starts_with("# Blender");
-        self.libraries += library;
-        self.libraries.push('\n');
+        self.libraries.push_str(&protected(library));
     }
 }
 

@@ -2,9 +2,9 @@
 
 use glam::{Affine2, Vec2};
 
-use super::{Source, property, vector};
+use super::{Source, name_of, obj_names, property, vector};
 use crate::image::ImageUse;
-use crate::material::{Map, Sampler, Wrap};
+use crate::material::{Channel, Map, Sampler, Wrap};
 use crate::model::Geometry;
 use crate::text;
 
@@ -17,7 +17,18 @@ pub fn file_name(texture: &ufbx::Texture) -> String {
     let texture = file_texture(texture);
     let names = [&texture.raw_relative_filename, &texture.raw_absolute_filename];
     let name = names.into_iter().find(|name| !name.is_empty()).map(|name| text::escaped(name)).unwrap_or_default();
-    name.trim_matches('"').to_owned()
+    obj_names::restored(name.trim_matches('"'))
+}
+
+/// The channel that an MTL file says to read.
+pub fn stated_channel(texture: &ufbx::Texture) -> Option<Channel> {
+    match &*texture.element.props.find_prop("imfchan")?.value_str {
+        "r" => Some(Channel::Red),
+        "g" => Some(Channel::Green),
+        "b" => Some(Channel::Blue),
+        "m" => Some(Channel::Alpha),
+        _ => None,
+    }
 }
 
 impl Source<'_> {
@@ -34,14 +45,15 @@ impl Source<'_> {
             self.links.left_out.note("procedural textures");
             return None;
         } else {
-            let folder = self.obj.and_then(|obj| obj.folders.get(&*material.element.name));
+            let folder = self.obj.and_then(|obj| obj.folders.get(&name_of(&material.element)));
             self.links.image(&format!("{}{name}", folder.map_or("", String::as_str)), usage)?
         };
         // V runs up in these formats, and down in ours.
         let flip = Affine2::from_scale_angle_translation(Vec2::new(1.0, -1.0), 0.0, Vec2::Y);
         let transform = flip * self.uv_transform(texture) * flip;
         let sampler = Sampler { wrap: self.wrap(texture), ..Sampler::default() };
-        Some(Map { transform, sampler, uv_set: self.uv_set(texture), ..Map::new(image) })
+        let channel = stated_channel(texture).unwrap_or_default();
+        Some(Map { channel, transform, sampler, uv_set: self.uv_set(texture), ..Map::new(image) })
     }
 
     fn uv_transform(&self, texture: &ufbx::Texture) -> Affine2 {

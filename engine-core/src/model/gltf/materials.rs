@@ -76,7 +76,10 @@ fn surface(root: &json::Root, material: &json::Material, images: Images) -> Surf
         ..Surface::default()
     };
     // A file that has both models has done the conversion itself.
-    let Some(glossy) = extensions.glossy.as_ref().filter(|_| pbr.base_color_texture.is_none()) else { return surface };
+    if pbr.base_color_texture.is_some() && pbr.metallic_roughness_texture.is_some() {
+        return surface;
+    }
+    let Some(glossy) = &extensions.glossy else { return surface };
     let retired = SpecularGlossiness {
         diffuse: glossy.diffuse_factor.unwrap_or(Vec4::ONE),
         diffuse_map: map(MapKind::Color, &glossy.diffuse_texture),

@@ -29,6 +29,9 @@ fn node(data: &Data, given: &json::Node, name: String) -> Result<Node, String> {
         Some(matrix) => decompose(&Affine3A::from_mat4(matrix), Vec3::ONE),
         None => (given.scale.unwrap_or(Vec3::ONE), unit(given.rotation), given.translation),
     };
+    let is_hidden = given.extensions.visibility.visible == Some(false);
+    // No size is how a node is hidden from engines that do not read the extension.
+    let scale = if is_hidden && scale == Vec3::ZERO { Vec3::ONE } else { scale };
     let mesh = given.mesh.map(|mesh| item(&root.meshes, mesh, "mesh")).transpose()?;
     given.skin.map(|skin| item(&root.skins, skin, "skin")).transpose()?;
     let lights = &root.extensions.punctual.lights;
@@ -51,7 +54,7 @@ fn node(data: &Data, given: &json::Node, name: String) -> Result<Node, String> {
         instances: given.extensions.instancing.as_ref().map_or(Ok(Vec::new()), |it| instances(data, it))?,
         light: own_light.map(light),
         camera: own_camera.and_then(camera),
-        is_hidden: given.extensions.visibility.visible == Some(false),
+        is_hidden,
         extras,
     })
 }

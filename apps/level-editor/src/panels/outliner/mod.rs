@@ -4,7 +4,8 @@ mod dropping;
 mod rows;
 
 use egui::{Align2, DragAndDrop, Id, Key, Modifiers, Popup, Rect, Response, ScrollArea, Sense, TextEdit, Ui, vec2};
-use engine_core::document::RecordId;
+use engine_core::document::{Record, RecordId};
+use engine_core::level::{Light, Mesh};
 use shell::theme::{self, ROW_HEIGHT};
 use shell::widgets::{self, Row};
 use shell::{Workspace, icons};
@@ -167,7 +168,7 @@ impl Outliner {
             indent: if is_flat { 0.0 } else { ((depth as f32 + 1.0) * INDENT).min(ui.available_width() * 0.6) },
             reserved: 42.0,
             is_selected: workspace.selection.contains(id),
-            is_faint: world.is_hidden(id),
+            is_faint: world.is_hidden(id) || is_hidden_in_games(&record),
             label_color: record.instance().map(|_| colors.accent.lerp_to_gamma(colors.text, 0.35)),
             sense: Sense::CLICK | Sense::DRAG,
             id: Some(ui.id().with(id)),
@@ -250,4 +251,9 @@ fn small_button(ui: &Ui, row: &Response, x: f32, glyph: &str, name: &str) -> boo
     let size = if [icons::CARET_DOWN, icons::CARET_RIGHT].contains(&glyph) { 11.0 } else { 14.0 };
     ui.painter().text(rect.center(), Align2::CENTER_CENTER, glyph, theme::icon_font(size), color);
     response.clicked()
+}
+
+fn is_hidden_in_games(record: &Record) -> bool {
+    record.component::<Mesh>().is_some_and(|mesh| mesh.hidden)
+        || record.component::<Light>().is_some_and(|light| light.hidden)
 }

@@ -38,7 +38,11 @@ fn needs_its_nodes(model: &Model) -> bool {
     let is_special = |node: &engine_core::model::Node| {
         node.is_hidden || node.camera.is_some() || !node.weights.is_empty() || !node.extras.is_empty()
     };
-    model.joints > 0 || !model.clips.is_empty() || model.scene_nodes.iter().any(|node| is_special(&model.nodes[*node]))
+    let is_a_tree = model.scene_nodes.len() > 1;
+    is_a_tree
+        || model.joints > 0
+        || !model.clips.is_empty()
+        || model.scene_nodes.iter().any(|node| is_special(&model.nodes[*node]))
 }
 
 /// The nodes that an entity has in the file.

@@ -20,7 +20,7 @@ use engine_core::assets::{AssetId, AssetKind};
 use engine_core::level::Environment;
 use engine_core::material::Surface;
 use engine_core::model::{Extras, Geometry, Model};
-use engine_core::runtime::{Entity, Game, ProjectSettings};
+use engine_core::runtime::{Engine, Entity, Game, ProjectSettings};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
@@ -33,6 +33,8 @@ use self::writer::Writer;
 struct Exporter {
     out: Writer,
     brightness: Brightness,
+    /// The engine does not read `KHR_node_visibility`, so what is hidden must also have no size and no light.
+    shows_hidden_nodes: bool,
     meshes: FxHashMap<Vec<(usize, usize, Option<usize>)>, usize>,
     geometries: FxHashMap<(usize, Option<usize>), (Arc<Geometry>, Value)>,
     materials: FxHashMap<usize, (Arc<Surface>, (usize, usize))>,
@@ -69,7 +71,9 @@ pub fn export(
 ) -> Result<Exported, Diagnostic> {
     let refusal = |cause| Diagnostic::error(out, cause);
     let brightness = Brightness::new(settings.engine, &Environment::of(game.document()).unwrap_or_default());
-    let mut exporter = Exporter { out: Writer::new(buffer.is_none()), brightness, ..Exporter::default() };
+    let shows_hidden_nodes = matches!(settings.engine, Engine::Blender | Engine::Bevy);
+    let mut exporter =
+        Exporter { out: Writer::new(buffer.is_none()), brightness, shows_hidden_nodes, ..Exporter::default() };
     let mut tops = Vec::new();
     for entity in game.entities().collect::<Vec<_>>() {
         tops.extend(exporter.entity(game, entity));

@@ -59,6 +59,9 @@ impl Exporter {
         let holder = self.child(node, &name, &Affine3A::IDENTITY);
         if is_hidden {
             self.set_extension(holder, "KHR_node_visibility", json!({ "visible": false }));
+            if self.shows_hidden_nodes {
+                self.out.node(holder)["scale"] = numbers([0.0; 3]);
+            }
         }
         holder
     }
@@ -76,7 +79,11 @@ impl Exporter {
         }
         if let Some(light) = light {
             let holder = self.holder(node, "light", light.hidden);
-            let index = self.out.add("lights", self.brightness.light(light));
+            let mut written = self.brightness.light(light);
+            if light.hidden && self.shows_hidden_nodes {
+                written["extras"] = json!({ "intensity": std::mem::replace(&mut written["intensity"], 0.into()) });
+            }
+            let index = self.out.add("lights", written);
             self.set_extension(holder, "KHR_lights_punctual", json!({ "light": index }));
         }
     }

@@ -1,8 +1,8 @@
 //! Groups the letters that a typeface kerns alike, so that a large bake shapes one pair for each two groups.
 
-use std::hash::{Hash, Hasher};
+use std::hash::{DefaultHasher, Hash, Hasher};
 
-use rustc_hash::{FxHashMap, FxHasher};
+use rustc_hash::FxHashMap;
 use skrifa::raw::TableProvider;
 use skrifa::raw::tables::gpos::{PairPos, PositionSubtables};
 use skrifa::raw::tables::kern::SubtableKind;
@@ -21,11 +21,13 @@ pub struct Classes {
 }
 
 /// For each glyph, a hash of all that the tables say of it on one side of a pair.
-struct Signatures(FxHashMap<GlyphId, FxHasher>);
+///
+/// The quicker `FxHasher` would not do: facts that are all zero leave it as it was.
+struct Signatures(FxHashMap<GlyphId, DefaultHasher>);
 
 impl Signatures {
     fn of(letters: &[Letter]) -> Self {
-        Self(letters.iter().map(|letter| (letter.glyph, FxHasher::default())).collect())
+        Self(letters.iter().map(|letter| (letter.glyph, DefaultHasher::default())).collect())
     }
 
     fn note(&mut self, glyph: impl Into<GlyphId>, fact: impl Hash) {

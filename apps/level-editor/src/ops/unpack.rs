@@ -1,0 +1,44 @@
+//! Turns a placed model into an entity for each of its nodes.
+
+use authoring::import::level_from_model;
+use authoring::{EditError, Transaction};
+use engine_core::assets::Entry;
+use engine_core::document::{Component, Document, RecordId};
+use engine_core::level::{Animator, Environment, Light, Mesh};
+use engine_core::model::Model;
+
+/// Why the model that an entity shows has to stay whole.
+fn refusal(level: &Document, id: RecordId, model: &Model) -> Option<&'static str> {
+    if model.joints > 0 {
+        Some("A skinned model stays whole, as its parts share a skeleton")
+    } else if level.component::<Animator>(id).is_some() {
+        Some("A model that a graph plays on stays whole")
+    } else if level.component::<Mesh>(id)?.materials.0.iter().any(|material| material.is_set()) {
+        Some("Its parts would lose the materials that are set on it. Clear those, and set them after unpacking")
+    } else {
+        None
+    }
+}
+
+/// The nodes become children of the entity `id`, and look as the whole model did.
+pub fn model(tx: &mut Transaction, id: RecordId, model: &Model, entry: &Entry) -> Result<(), EditError> {
+    if let Some(refusal) = refusal(tx.document(), id, model) {
+        return Err(refusal.into());
+    }
+    let is_hidden = tx.document().component::<Mesh>(id).is_some_and(|mesh| mesh.hidden);
+    let brightening = model.exposure.exp2() / Environment::of(tx.document()).unwrap_or_default().exposure_factor();
+    let parts = level_from_model(model, entry);
+    let own = RecordId::random();
+    for (part, record) in parts.records().filter(|(_, record)| !record.has::<Environment>()) {
+        let parent = record.parent().map_or(id, |parent| parent.within(own));
+        let mut record = record.with_place(Some(parent), record.order());
+        if record.has::<Light>() {
+            record = record.updated(|light: &mut Light| light.intensity *= brightening);
+        }
+        if is_hidden && record.has::<Mesh>() {
+            record = record.updated(|mesh: &mut Mesh| mesh.hidden = true);
+        }
+        tx.insert(part.within(own), record);
+    }
+    tx.change(id, |record| record.with(Mesh::NAME, None))
+}
