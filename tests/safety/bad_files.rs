@@ -111,6 +111,8 @@ fn damaged_files_keep_the_promises_of_the_fuzz_targets() {
     type Case = (Vec<u8>, fn(&[u8]));
     let mut cases: Vec<Case> =
         vec![(font.into(), fuzzed::bmfont), (fixtures::walker().to_string().into(), fuzzed::model)];
+    let obj = "mtllib a.mtl\no A #1\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 1\ns 1\nusemtl B\nf 1/1 2/1 3/1\nf 3 2 1\nl 1 2\n";
+    cases.push((obj.into(), fuzzed::model));
     cases.extend(DOCUMENTS.map(|name| (fs::read(sample(name)).unwrap(), fuzzed::document as fn(&[u8]))));
     let mut random = fastrand::Rng::with_seed(1);
     for (whole, check) in cases {

@@ -231,6 +231,7 @@ fn bake(typeface: &Path, mut making: Making, adjust: impl FnOnce(&mut Bake)) -> 
     let edited = baked
         .apply(&mut making.document, &index)
         .and_then(|()| making.document.transact("Bake", |tx| tx.update(record, |old| *old = settings)));
-    report(&FontData::of(&making.document).warnings(&making.path));
+    let font = making.document.component::<engine_core::font::Font>(record).unwrap_or_default();
+    report(&font.color_warning(&making.path));
     making.save(edited, &index)
 }

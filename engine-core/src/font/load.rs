@@ -119,6 +119,21 @@ impl LoadedFont {
     }
 }
 
+impl super::Font {
+    /// Names the characters that lost their colours in baking.
+    pub fn color_warning(&self, path: &Path) -> Option<Diagnostic> {
+        if self.uncolored.is_empty() {
+            return None;
+        }
+        let characters: Vec<_> = self.uncolored.chars().collect();
+        let listed = super::listed(characters.into_iter());
+        Some(Diagnostic::warning(
+            path,
+            format!("colour glyphs are not supported, so it is blank or plain for {listed}"),
+        ))
+    }
+}
+
 impl FontData {
     /// Reads a `.font.ron` or any BMFont file. Also returns the faults that did not stop that.
     pub fn read(path: &Path) -> Result<(Self, Vec<Diagnostic>), Diagnostic> {
@@ -150,16 +165,9 @@ impl FontData {
 
     /// What it cannot draw as it should, whatever its pages hold.
     pub fn warnings(&self, path: &Path) -> Vec<Diagnostic> {
-        let mut causes = Vec::new();
-        if self.glyphs.is_empty() {
-            causes.push("it has no glyphs yet; open it, and apply a slicing or bake".to_owned());
-        }
-        if !self.font.uncolored.is_empty() {
-            let characters: Vec<_> = self.font.uncolored.chars().collect();
-            let listed = super::listed(characters.into_iter());
-            causes.push(format!("colour glyphs are not supported, so it is blank or plain for {listed}"));
-        }
-        causes.into_iter().map(|cause| Diagnostic::warning(path, cause)).collect()
+        let cause = "it has no glyphs yet; open it, and apply a slicing or bake";
+        let is_empty = self.glyphs.is_empty().then(|| Diagnostic::warning(path, cause));
+        is_empty.into_iter().chain(self.font.color_warning(path)).collect()
     }
 }
 
