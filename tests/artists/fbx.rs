@@ -112,7 +112,9 @@ fn a_vertex_with_no_weights_stays_with_its_mesh() {
     let mut fbx = Fbx::default();
     let node = fbx.node("Body", ROOT, &[("Lcl Translation", "0,0,5")]);
     let mesh = fbx.triangle(node, "");
-    let bone = fbx.node("Bone", ROOT, &[("Lcl Translation", "0,0,5")]);
+    let stand = fbx.node("Stand", ROOT, &[("Lcl Translation", "0,0,4")]);
+    let armature = fbx.node("Armature", stand, &[]);
+    let bone = fbx.node("Bone", armature, &[]);
     let skin = fbx.add("Deformer", "Deformer::", "Skin", "", Some(mesh));
     let identity = glam::Mat4::IDENTITY.to_cols_array();
     let weights = [
@@ -126,8 +128,11 @@ fn a_vertex_with_no_weights_stays_with_its_mesh() {
     let take = fbx.take("Reach", [0.0, 1.0]);
     fbx.animate(take, (bone, "Lcl Translation", "X"), &[(0.0, 0.0), (1.0, 2.0)]);
     let model = Studio::new().there_and_back("a.fbx", fbx.text()).model;
-    let [least, greatest] = bounds_at(&model, 0, 1.0);
-    assert_near(&[least[0], greatest[0], greatest[1], greatest[2]], &[0.0, 3.0, 1.0, 5.0]);
+    assert_near(bounds_at(&model, 0, 1.0).as_flattened(), &[0.0, 0.0, 4.0, 3.0, 1.0, 5.0]);
+
+    fbx.animate(take, (armature, "Lcl Translation", "X"), &[(0.0, 0.0), (1.0, 4.0)]);
+    let model = Studio::new().there_and_back("a.fbx", fbx.text()).model;
+    assert_near(bounds_at(&model, 0, 1.0).as_flattened(), &[0.0, 0.0, 4.0, 7.0, 1.0, 5.0]);
 }
 
 #[test]

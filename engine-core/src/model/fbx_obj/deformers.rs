@@ -3,11 +3,12 @@
 use std::cell::LazyCell;
 
 use glam::{Affine3A, Mat4, Vec3};
+use rustc_hash::FxHashSet;
 
 use super::morph_normals::Shading;
 use super::{MEMORY_LIMIT, node_index, vector};
 use crate::model::deform::{Deformation, Skin};
-use crate::model::{Geometry, Model};
+use crate::model::{Channel, Geometry, Model, Property};
 
 /// Of one vertex. ufbx lists the strongest first.
 const MAX_INFLUENCES: usize = 16;
@@ -110,20 +111,64 @@ fn influences(skin: &ufbx::SkinDeformer, vertices: &[u32]) -> Vec<Vec<([u16; 4],
     (0..skin.max_weights_per_vertex.min(MAX_INFLUENCES)).step_by(4).map(set).collect()
 }
 
-fn joint(cluster: &ufbx::SkinCluster) -> (usize, Mat4) {
-    let ufbx::Matrix { m00, m10, m20, m01, m11, m21, m02, m12, m22, m03, m13, m23 } = cluster.geometry_to_bone;
+fn matrix(given: ufbx::Matrix) -> Mat4 {
+    let ufbx::Matrix { m00, m10, m20, m01, m11, m21, m02, m12, m22, m03, m13, m23 } = given;
     let columns = [m00, m10, m20, m01, m11, m21, m02, m12, m22, m03, m13, m23].map(|it| it as f32);
-    (cluster.bone_node.as_deref().and_then(node_index).unwrap_or(0), Affine3A::from_cols_array(&columns).into())
+    Affine3A::from_cols_array(&columns).into()
 }
 
-/// Gives each skinned node its skin. Vertices that have no weights follow the node, which becomes one more joint.
+fn joint(cluster: &ufbx::SkinCluster) -> (usize, Mat4) {
+    (cluster.bone_node.as_deref().and_then(node_index).unwrap_or(0), matrix(cluster.geometry_to_bone))
+}
+
+fn lineage(node: &ufbx::Node) -> impl Iterator<Item = &ufbx::Node> {
+    std::iter::successors(Some(node), |node| node.parent.as_deref())
+}
+
+/// The node that holds a skin's joints, as Blender's armature does.
+fn armature_of(skin: &ufbx::SkinDeformer) -> Option<&ufbx::Node> {
+    let top = skin.clusters.iter().filter_map(|cluster| cluster.bone_node.as_deref()).min_by_key(|it| it.node_depth)?;
+    top.parent.as_deref().filter(|parent| !parent.is_root)
+}
+
+/// The joint for vertices that have no weights, and so follow their mesh's node.
+///
+/// The armature stands in for that where neither moves, since Blender shades a skin wrongly that has a joint outside it.
+fn unweighted_joint(node: &ufbx::Node, skin: &ufbx::SkinDeformer, moving: &FxHashSet<usize>) -> Option<(usize, Mat4)> {
+    let is_still = |node: &ufbx::Node| lineage(node).filter_map(node_index).all(|index| !moving.contains(&index));
+    if let Some(armature) = armature_of(skin).filter(|armature| is_still(armature) && is_still(node)) {
+        let bind = matrix(armature.node_to_world).inverse() * matrix(node.node_to_world);
+        if bind.is_finite() {
+            return Some((node_index(armature)?, bind));
+        }
+    }
+    Some((node_index(node)?, Mat4::IDENTITY))
+}
+
+/// The nodes that some clip takes from where they rest.
+fn moving_nodes(model: &Model) -> FxHashSet<usize> {
+    let leaves_rest = |channel: &&Channel| {
+        let node = &model.nodes[channel.node];
+        let rest: &[f32] = match channel.property {
+            Property::Translation => &node.translation.to_array(),
+            Property::Rotation => &node.rotation.to_array(),
+            Property::Scale => &node.scale.to_array(),
+            Property::Weights => return false,
+        };
+        channel.values.iter().zip(rest.iter().cycle()).any(|(value, rest)| (value - rest).abs() > 1e-4)
+    };
+    model.clips.iter().flat_map(|clip| clip.channels.iter()).filter(leaves_rest).map(|channel| channel.node).collect()
+}
+
+/// Gives each skinned node its skin. The model must have its clips already.
 pub fn add_skins(scene: &ufbx::Scene, model: &mut Model) {
+    let moving = moving_nodes(model);
     for given in &scene.nodes {
         let Some((index, mesh)) = node_index(given).zip(given.mesh.as_deref()) else { continue };
         let Some(skin) = skin_of(mesh) else { continue };
         let mut joints: Vec<_> = skin.clusters.iter().map(|cluster| joint(cluster)).collect();
         if mesh.vertex_indices.iter().any(|vertex| weights_of(skin, *vertex as usize).is_none()) {
-            joints.push((index, Mat4::IDENTITY));
+            joints.extend(unweighted_joint(given, skin, &moving));
         }
         model.nodes[index].skin = Some(model.skins.len());
         model.skins.push(Skin(joints));

@@ -89,6 +89,7 @@ pub fn read(path: &Path, links: &Links, settings: &ModelSettings) -> Result<Mode
     deformers::check_size(&scene).map_err(|cause| Diagnostic::error(path, cause))?;
     let mut model = build(&source);
     model.clips = clips::read(&source).map_err(|error| invalid(&error.description))?;
+    deformers::add_skins(&scene, &mut model);
     Ok(model)
 }
 
@@ -98,7 +99,6 @@ fn build(source: &Source) -> Model {
     let mut model = Model { nodes: nodes::read(source, &mut meshes), ..Model::default() };
     model.meshes = meshes.all;
     model.materials = materials;
-    deformers::add_skins(source.scene, &mut model);
     // ufbx lists each node after its parent.
     model.node_order = (0..model.nodes.len()).collect();
     model.scene_nodes = model.node_order.clone();
