@@ -155,10 +155,10 @@ fn skinning_and_morphing_while_drawing_give_the_picture_and_the_picks_of_moved_v
         let Some(clip) = model.clips.first() else { continue };
         let mut pose = model.rest_pose();
         clip.apply(clip.duration * 0.4, &mut pose);
-        let moved = viewport::Portrait::of_figure(viewport::Look::new(&model.posed(&pose).into(), |_| None));
+        let moved = viewport::AssetPreview::of_figure(viewport::Look::new(&model.posed(&pose).into(), |_| None));
         let (deferred, eye) = (
             viewport::Scene::of(viewport::clip_frame(&model, clip, clip.duration * 0.4).1),
-            moved.framed(glam::Vec2::splat(64.0)).eye(glam::Vec2::splat(64.0)),
+            moved.framed(glam::Vec2::splat(64.0)).camera_view(glam::Vec2::splat(64.0)),
         );
         let settings = viewport::Settings { mode: viewport::ViewMode::Normals, antialiasing: false, ..moved.settings };
         let [a, b] = [&moved.scene, &deferred].map(|scene| renderer.image(scene, &eye, &settings).unwrap());

@@ -74,7 +74,8 @@ fn lines_break_by_unicodes_rules_and_a_missing_space_has_a_width() {
 
 fn picture(renderer: &mut Renderer, text: Text, yaw: f32, target: Vec3) -> RgbaImage {
     let scene = Scene::of(Look::new(&Arc::new(font("").figure(&text)), |_| None));
-    let eye = OrbitCamera { target, distance: 3.0, yaw, pitch: 0.0, is_orthographic: false }.eye(Vec2::splat(128.0));
+    let eye =
+        OrbitCamera { target, distance: 3.0, yaw, pitch: 0.0, is_orthographic: false }.camera_view(Vec2::splat(128.0));
     renderer.image(&scene, &eye, &Settings { backdrop: Backdrop::Color(Vec4::W), ..Settings::default() }).unwrap()
 }
 

@@ -97,7 +97,7 @@ fn a_hundred_emitters_of_a_million_share_the_total_and_a_small_one_stays_whole()
 #[test]
 fn particles_that_cover_the_picture_thousands_of_times_are_thinned_out() {
     let mut renderer = viewport::Renderer::headless().unwrap();
-    let eye = viewport::OrbitCamera::default().eye(glam::Vec2::splat(32.0));
+    let eye = viewport::OrbitCamera::default().camera_view(glam::Vec2::splat(32.0));
     let mut drawn = |size: f32| {
         let mut particles =
             Particles::new(ParticleEmitter { max_count: 25_600, interval: 0.0, size, ..Default::default() });

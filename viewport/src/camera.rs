@@ -5,7 +5,7 @@ use engine_core::level::{Camera, Projection};
 use glam::{EulerRot, Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::{Eye, Scene};
+use crate::{CameraView, Scene};
 
 const FIELD_OF_VIEW: f32 = 45.0;
 
@@ -41,7 +41,7 @@ impl OrbitCamera {
         2.0 * self.distance * (FIELD_OF_VIEW.to_radians() * 0.5).tan()
     }
 
-    pub fn eye(&self, size: Vec2) -> Eye {
+    pub fn camera_view(&self, size: Vec2) -> CameraView {
         let lens = if self.is_orthographic {
             let reach = (self.distance * 10.0).max(500.0);
             Camera { projection: Projection::Orthographic { height: self.height() }, near: -reach, far: reach }
@@ -51,7 +51,7 @@ impl OrbitCamera {
             Camera { projection: Projection::Perspective { field_of_view: FIELD_OF_VIEW }, near, far: near * 1e5 }
         };
         let size = size.max(Vec2::ONE);
-        Eye { position: self.position(), orientation: self.orientation(), lens, size, focus: self.distance }
+        CameraView { position: self.position(), orientation: self.orientation(), lens, size, focus: self.distance }
     }
 
     /// Swings around the target by a yaw and a pitch. A flat view becomes a perspective one.
@@ -90,7 +90,7 @@ impl OrbitCamera {
         if bounds.is_empty() || !bounds.radius().is_finite() {
             return;
         }
-        let slope = Self { distance: 1.0, ..*self }.eye(size).half_extent(1.0) * 0.88;
+        let slope = Self { distance: 1.0, ..*self }.camera_view(size).half_extent(1.0) * 0.88;
         let needed = |corner: Vec3| {
             let local = self.orientation().inverse() * (corner - bounds.center());
             (local.truncate().abs() / slope).max_element() + if self.is_orthographic { 0.0 } else { local.z }
@@ -108,7 +108,7 @@ impl OrbitCamera {
             return;
         }
         let (slope, eye_from_world) =
-            (Self { distance: 1.0, ..*self }.eye(size).half_extent(1.0) * 0.92, self.orientation().inverse());
+            (Self { distance: 1.0, ..*self }.camera_view(size).half_extent(1.0) * 0.92, self.orientation().inverse());
         // How far each pair of the picture's edges must be pushed out to clear every point.
         let (mut high, mut low) = (Vec2::NEG_INFINITY, Vec2::NEG_INFINITY);
         scene.outline_points(|point| {
@@ -135,7 +135,7 @@ impl OrbitCamera {
     }
 
     /// Takes the place and direction of `eye`, without its roll.
-    pub fn stand_at(&mut self, eye: &Eye) {
+    pub fn stand_at(&mut self, eye: &CameraView) {
         (self.yaw, self.pitch, _) = eye.orientation.to_euler(EulerRot::YXZ);
         self.is_orthographic = eye.is_orthographic();
         self.target += eye.position - self.position();

@@ -7,7 +7,7 @@ use transform_gizmo::{
     Color32, EnumSet, GizmoConfig, GizmoInteraction, GizmoMode, GizmoOrientation, GizmoResult, GizmoVisuals, Rect,
 };
 
-use crate::Eye;
+use crate::CameraView;
 
 /// The sRGB colours of X, Y and Z wherever axes are shown.
 pub const AXIS_COLORS: [[u8; 3]; 3] = [[238, 84, 92], [128, 204, 72], [72, 142, 250]];
@@ -47,7 +47,14 @@ pub struct Gizmo {
 
 impl Gizmo {
     /// Shows the handles of `mode` at `frame`. Returns whether `pointer` is over one.
-    pub fn place(&mut self, eye: &Eye, pixels_per_unit: f32, mode: Mode, frame: Frame, pointer: Option<Vec2>) -> bool {
+    pub fn place(
+        &mut self,
+        eye: &CameraView,
+        pixels_per_unit: f32,
+        mode: Mode,
+        frame: Frame,
+        pointer: Option<Vec2>,
+    ) -> bool {
         let [x_color, y_color, z_color] = AXIS_COLORS.map(|[r, g, b]| Color32::from_rgb(r, g, b));
         let visuals = GizmoVisuals {
             x_color,

@@ -9,7 +9,7 @@ use engine_core::document::{Document, RecordId};
 use engine_core::level::{Environment, Hierarchy};
 use engine_core::stage::Looks;
 
-use crate::{Actors, Ambience, Look, Scene, Sky, fault_of};
+use crate::{AnimationSystem, Look, Scene, SceneEnvironment, Sky, fault_of};
 
 #[derive(Default)]
 pub struct LevelScene {
@@ -25,7 +25,8 @@ pub struct LevelScene {
 impl LevelScene {
     /// The whole level, after waiting for its assets.
     pub fn loaded(document: &Document, assets: &mut Assets) -> Self {
-        let (mut hierarchy, mut level, mut actors) = (Hierarchy::new(document), Self::default(), Actors::default());
+        let (mut hierarchy, mut level, mut actors) =
+            (Hierarchy::new(document), Self::default(), AnimationSystem::default());
         let mut ids: Vec<_> = document.sorted().into_iter().map(|(id, _)| id).collect();
         loop {
             let moved = actors.update(document, &mut hierarchy, assets, &mut level.looks, &ids);
@@ -63,7 +64,7 @@ impl LevelScene {
             }
         }
         self.effects.settle(&mut self.scene);
-        self.update_ambience(document, assets);
+        self.update_environment(document, assets);
         self.looks.sweep();
     }
 
@@ -76,14 +77,14 @@ impl LevelScene {
         self.effects.restart(id, &mut self.scene);
     }
 
-    fn update_ambience(&mut self, document: &Document, assets: &mut Assets) {
+    fn update_environment(&mut self, document: &Document, assets: &mut Assets) {
         let first = self.environments.first_key_value();
         let settings = first.map(|(_, settings)| settings.clone()).unwrap_or_default();
         self.sky = settings.sky.is_set().then(|| assets.load(settings.sky.id));
         let fault = self.sky.as_ref().and_then(|sky| fault_of(sky, &settings.sky, document, assets));
         self.other_problems =
             fault.map(|fault| Diagnostic { record: first.map(|(id, _)| *id), ..fault }).into_iter().collect();
-        self.scene.set_ambience(Ambience {
+        self.scene.set_environment(SceneEnvironment {
             sky: self.sky.as_ref().and_then(Asset::get),
             settings,
             is_complete: first.is_some(),
@@ -100,7 +101,7 @@ impl LevelScene {
         if arrived.is_empty() {
             return Vec::new();
         }
-        self.update_ambience(document, assets);
+        self.update_environment(document, assets);
         self.looks.users_of(arrived, document, assets).into_iter().chain(self.effects.users_of(arrived)).collect()
     }
 

@@ -2,28 +2,28 @@
 //!
 //! The `widget` feature adds an egui view, `window` a bare window for a game, and `headless` draws with no window or display.
 
+mod asset_preview;
 mod camera;
+mod camera_view;
 mod effects;
-mod eye;
 pub mod gizmo;
 mod gl;
 mod level_scene;
 mod octree;
-mod portrait;
 mod render;
 mod scene;
 mod sky;
 #[cfg(feature = "widget")]
 pub mod widget;
 
+pub use asset_preview::{AssetPreview, Subject, ball, clip_frame};
 pub use camera::OrbitCamera;
-pub use engine_core::stage::{Actors, Look, fault_of};
-pub use eye::{Eye, Ray};
+pub use camera_view::{CameraView, Ray};
+pub use engine_core::stage::{AnimationSystem, Look, fault_of};
 #[cfg(feature = "window")]
 pub use gl::GameWindow;
 pub use gl::GlError;
 pub use level_scene::LevelScene;
-pub use portrait::{Portrait, Subject, ball, clip_frame};
-pub use render::{Backdrop, Canvas, Grid, Hit, Quality, Renderer, Settings, Stats, ViewMode};
-pub use scene::{Ambience, Scene};
+pub use render::{Backdrop, Grid, Hit, Quality, RenderTarget, Renderer, Settings, Stats, ViewMode};
+pub use scene::{Scene, SceneEnvironment};
 pub use sky::Sky;

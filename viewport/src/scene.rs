@@ -10,7 +10,7 @@ use engine_core::particles::{Particle, Particles};
 use glam::{Affine3A, Mat3, Vec3};
 use rustc_hash::FxHashMap;
 
-use crate::eye::Frustum;
+use crate::camera_view::Frustum;
 use crate::octree::Octree;
 use crate::{Look, Sky};
 
@@ -35,7 +35,7 @@ impl Object {
 
 /// One emitter's particles.
 #[derive(Debug)]
-pub(crate) struct Cloud {
+pub(crate) struct ParticleBatch {
     pub particles: Vec<Particle>,
     pub picture: Option<Arc<Image>>,
     pub is_additive: bool,
@@ -44,7 +44,7 @@ pub(crate) struct Cloud {
 
 /// The sky and the settings of a scene's environment.
 #[derive(Clone, Debug, Default)]
-pub struct Ambience {
+pub struct SceneEnvironment {
     pub settings: Environment,
     /// `None` for the built-in one.
     pub sky: Option<Arc<Sky>>,
@@ -52,7 +52,7 @@ pub struct Ambience {
     pub is_complete: bool,
 }
 
-impl Ambience {
+impl SceneEnvironment {
     pub(crate) fn sky_from_world(&self) -> Mat3 {
         Mat3::from_rotation_y(-self.settings.rotation.to_radians())
     }
@@ -64,8 +64,8 @@ pub struct Scene {
     pub(crate) objects: Vec<Object>,
     pub(crate) places: FxHashMap<RecordId, usize>,
     pub(crate) lights: BTreeMap<RecordId, Vec<(Affine3A, Light)>>,
-    pub(crate) sprites: BTreeMap<RecordId, Cloud>,
-    pub(crate) ambience: Ambience,
+    pub(crate) sprites: BTreeMap<RecordId, ParticleBatch>,
+    pub(crate) environment: SceneEnvironment,
     pub(crate) outlined: Vec<RecordId>,
     pub(crate) active: Option<RecordId>,
     pub(crate) is_outline_dimmed: bool,
@@ -160,7 +160,7 @@ impl Scene {
             let bounds = living.iter().map(|it| Bounds::around(it.position, Vec3::splat(it.size))).collect();
             self.sprites.insert(
                 id,
-                Cloud {
+                ParticleBatch {
                     particles: living,
                     picture,
                     is_additive: particles.settings().blending == Blending::Additive,
@@ -178,10 +178,10 @@ impl Scene {
         self.lights.values().map(Vec::len).sum()
     }
 
-    pub fn set_ambience(&mut self, new: Ambience) {
-        let key = |it: &Ambience| (it.settings.clone(), it.sky.as_ref().map(Arc::as_ptr), it.is_complete);
-        if key(&self.ambience) != key(&new) {
-            (self.ambience, self.revision) = (new, next_revision());
+    pub fn set_environment(&mut self, new: SceneEnvironment) {
+        let key = |it: &SceneEnvironment| (it.settings.clone(), it.sky.as_ref().map(Arc::as_ptr), it.is_complete);
+        if key(&self.environment) != key(&new) {
+            (self.environment, self.revision) = (new, next_revision());
         }
     }
 

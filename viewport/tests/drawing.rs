@@ -6,7 +6,7 @@ use engine_core::level::{Light, LightKind};
 use engine_core::material::{Alpha, Map, Sampler, Surface};
 use engine_core::model::{Figure, Shape};
 use glam::{Affine3A, UVec2, Vec2, Vec3, Vec4, vec2, vec3, vec4};
-use viewport::{Backdrop, Canvas, Eye, Look, OrbitCamera, Renderer, Scene, Settings};
+use viewport::{Backdrop, CameraView, Look, OrbitCamera, RenderTarget, Renderer, Scene, Settings};
 
 const SIDE: f32 = 64.0;
 
@@ -29,9 +29,9 @@ fn put(scene: &mut Scene, look: &Arc<Look>, place: Vec3, scale: Vec3) -> RecordI
     id
 }
 
-fn from_above() -> Eye {
+fn from_above() -> CameraView {
     OrbitCamera { distance: 2.0, yaw: 0.0, pitch: -std::f32::consts::FRAC_PI_2, ..OrbitCamera::default() }
-        .eye(Vec2::splat(SIDE))
+        .camera_view(Vec2::splat(SIDE))
 }
 
 fn plain() -> Settings {
@@ -52,9 +52,9 @@ fn a_pick_agrees_with_the_picture_at_every_pixel_and_scale_and_sees_through_cut_
     };
     let red = put(&mut scene, &look(Shape::Plane, holed), Vec3::Y * 0.6, Vec3::splat(0.7));
     let green = put(&mut scene, &look(Shape::Sphere, unlit(vec4(0.0, 1.0, 0.0, 1.0))), Vec3::ZERO, Vec3::ONE);
-    let eye = OrbitCamera { distance: 2.5, pitch: -1.2, ..OrbitCamera::default() }.eye(Vec2::splat(20.0));
+    let eye = OrbitCamera { distance: 2.5, pitch: -1.2, ..OrbitCamera::default() }.camera_view(Vec2::splat(20.0));
     for pixels in [20, 25, 40].map(UVec2::splat) {
-        let mut canvas = Canvas::default();
+        let mut canvas = RenderTarget::default();
         renderer.draw(&mut canvas, &scene, &eye, pixels, &plain()).unwrap();
         let mut seen = std::collections::HashSet::new();
         for (x, y, pixel) in canvas.to_image().enumerate_pixels() {
@@ -79,7 +79,11 @@ fn an_unlit_level_is_clearly_lit_and_a_mirrored_object_looks_the_same() {
         let mut scene = Scene::default();
         put(&mut scene, &cube, Vec3::ZERO, scale);
         renderer
-            .image(&scene, &OrbitCamera { distance: 3.0, ..OrbitCamera::default() }.eye(Vec2::splat(SIDE)), &plain())
+            .image(
+                &scene,
+                &OrbitCamera { distance: 3.0, ..OrbitCamera::default() }.camera_view(Vec2::splat(SIDE)),
+                &plain(),
+            )
             .unwrap()
     });
     assert!(pictures[0].pixels().all(|pixel| pixel[0] == 0 || pixel[0] > 90) && pictures[0].get_pixel(32, 32)[0] > 90);
@@ -120,7 +124,8 @@ fn point_and_spot_lights_reach_as_far_and_wide_as_they_say() {
 
 #[test]
 fn work_follows_what_is_distinct_in_view_and_changed_and_resources_go_with_their_user() {
-    let (mut renderer, mut scene, mut canvas) = (Renderer::headless().unwrap(), Scene::default(), Canvas::default());
+    let (mut renderer, mut scene, mut canvas) =
+        (Renderer::headless().unwrap(), Scene::default(), RenderTarget::default());
     let cube = look(Shape::Cube, Surface { base_color_map: map(&[[9; 4]]), ..Surface::default() });
     (0..200).for_each(|index| _ = put(&mut scene, &cube, Vec3::X * (index % 2 * 500) as f32, Vec3::splat(0.1)));
     for _ in 0..3 {
@@ -142,7 +147,7 @@ fn the_camera_never_rolls_and_its_rays_match_its_picture() {
         camera.orbit(vec2(0.37, (step as f32).sin() * 2.0));
         camera.look(vec2(-0.2, 0.3));
         camera.is_orthographic = step % 3 == 0;
-        let eye = camera.eye(vec2(300.0, 200.0));
+        let eye = camera.camera_view(vec2(300.0, 200.0));
         assert!((eye.orientation * Vec3::X).y.abs() < 1e-5);
         assert!(eye.project(eye.ray(vec2(40.0, 150.0)).at(20.0)).unwrap().abs_diff_eq(vec2(40.0, 150.0), 0.05));
     }

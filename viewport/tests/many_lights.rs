@@ -18,7 +18,7 @@ fn picture(renderer: &mut Renderer, side: f32, lights: impl IntoIterator<Item = 
     for (place, light) in lights {
         scene.set(RecordId::random(), place, None, Some(light));
     }
-    let eye = OrbitCamera { distance: 12.0, ..OrbitCamera::default() }.eye(Vec2::splat(side));
+    let eye = OrbitCamera { distance: 12.0, ..OrbitCamera::default() }.camera_view(Vec2::splat(side));
     renderer.image(&scene, &eye, &Settings { antialiasing: false, shadows: false, ..Settings::default() }).unwrap()
 }
 

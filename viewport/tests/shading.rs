@@ -10,7 +10,7 @@ use engine_core::material::{Map, Surface};
 use engine_core::model::{Figure, Shape};
 use glam::{Affine2, Affine3A, Vec2, Vec3, Vec4, vec3, vec4};
 use image::RgbaImage;
-use viewport::{Ambience, Backdrop, Look, OrbitCamera, Renderer, Scene, Settings, Sky, ViewMode};
+use viewport::{Backdrop, Look, OrbitCamera, Renderer, Scene, SceneEnvironment, Settings, Sky, ViewMode};
 
 const SIDE: u32 = 96;
 
@@ -19,7 +19,7 @@ fn scene(shape: Shape, surface: Surface) -> Scene {
 }
 
 fn lit_by(mut scene: Scene, sky: Option<&Arc<Sky>>, settings: Environment) -> Scene {
-    scene.set_ambience(Ambience {
+    scene.set_environment(SceneEnvironment {
         settings: Environment { tone_mapping: ToneMapping::Off, ..settings },
         sky: sky.cloned(),
         is_complete: true,
@@ -34,7 +34,7 @@ fn picture_with(renderer: &mut Renderer, scene: &Scene, settings: Settings) -> R
     renderer
         .image(
             scene,
-            &camera.eye(Vec2::splat(SIDE as f32)),
+            &camera.camera_view(Vec2::splat(SIDE as f32)),
             &Settings { backdrop: Backdrop::Color(Vec4::ZERO), antialiasing: false, ..settings },
         )
         .unwrap()

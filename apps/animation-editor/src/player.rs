@@ -15,8 +15,8 @@ use shell::Workspace;
 use crate::rig::Rig;
 
 pub const TICK: f32 = 1.0 / 60.0;
-const MOST_LIVE_TICKS: usize = 20 * 60;
-const MOST_TRACED_TICKS: usize = 10 * 60 * 60;
+const MAX_LIVE_TICKS: usize = 20 * 60;
+const MAX_TRACED_TICKS: usize = 10 * 60 * 60;
 
 /// One tick of the past.
 pub struct Tick {
@@ -127,7 +127,7 @@ impl Player {
                 self.rewound = None;
                 let tick = record(&mut self.live, seconds, self.past.back());
                 self.past.push_back(tick);
-                self.past.drain(..self.past.len().saturating_sub(MOST_LIVE_TICKS));
+                self.past.drain(..self.past.len().saturating_sub(MAX_LIVE_TICKS));
                 self.refresh();
             }
         }
@@ -200,7 +200,7 @@ impl Player {
         let (mut past, mut last) = (VecDeque::new(), None);
         let is_same = trace.replay(self.live.graph(), |animator, seconds| {
             past.push_back(record(last.insert(animator.clone()), seconds, past.back()));
-            past.drain(..past.len().saturating_sub(MOST_TRACED_TICKS));
+            past.drain(..past.len().saturating_sub(MAX_TRACED_TICKS));
         });
         if !is_same {
             workspace.warn("The trace is of another version of the graph, so its inputs are played on this one");

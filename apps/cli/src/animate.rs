@@ -12,10 +12,10 @@ use serde_json::{Map, Value, json};
 
 use crate::{Failure, report, say, warn};
 
-const MOST_TICKS: f64 = 1e8;
-const MOST_TRACED_TICKS: f64 = 5e6;
+const MAX_TICKS: f64 = 1e8;
+const MAX_TRACED_TICKS: f64 = 5e6;
 /// Of transitions and events together.
-const MOST_REPORTED: usize = 1_000_000;
+const MAX_REPORTED: usize = 1_000_000;
 
 fn number(text: &str) -> Result<f64, String> {
     text.parse().ok().filter(|number: &f64| number.abs() < 1e30).ok_or_else(|| "expected a number".to_owned())
@@ -126,7 +126,7 @@ impl Simulate {
             )
             .into());
         }
-        let most_ticks = if self.trace.is_some() { MOST_TRACED_TICKS } else { MOST_TICKS };
+        let most_ticks = if self.trace.is_some() { MAX_TRACED_TICKS } else { MAX_TICKS };
         if self.seconds * self.rate > most_ticks {
             return Err(Diagnostic::error(&self.graph, format!("that would be over {most_ticks} ticks")).into());
         }
@@ -155,8 +155,8 @@ impl Simulate {
                 animator.transitions().map(|it| json!({ "time": time(it.delay), "from": it.from, "to": it.to })),
             );
             events.extend(animator.events().map(|it| json!({ "time": time(it.delay), "name": it.name })));
-            if transitions.len() + events.len() > MOST_REPORTED {
-                let cause = format!("after {start:.0} s it passes the limit of {MOST_REPORTED} transitions and events");
+            if transitions.len() + events.len() > MAX_REPORTED {
+                let cause = format!("after {start:.0} s it passes the limit of {MAX_REPORTED} transitions and events");
                 return Err(Diagnostic::error(&self.graph, cause).into());
             }
             travel = travel.then(animator.root_motion());

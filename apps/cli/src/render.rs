@@ -5,7 +5,7 @@ use authoring::picture;
 use engine_core::Diagnostic;
 use engine_core::assets::{AssetKind, Load, Sources};
 use glam::UVec2;
-use viewport::{Portrait, Renderer};
+use viewport::{AssetPreview, Renderer};
 
 use crate::{Failure, unknown_kind, warn};
 
@@ -40,7 +40,7 @@ pub fn run(Arguments { file, output, size }: &Arguments) -> Result<(), Failure> 
         Some(_) => Sources::for_project(file),
         None => Sources::for_file(file),
     };
-    let portrait = Portrait::load(file, &sources)?;
+    let portrait = AssetPreview::load(file, &sources)?;
     warn(&portrait.warnings);
     let mut renderer = Renderer::headless().map_err(|error| Diagnostic::error(file, error))?;
     let pixels = portrait.draw(&mut renderer, *size).map_err(|error| Diagnostic::error(file, error))?;

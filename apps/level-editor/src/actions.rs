@@ -242,7 +242,7 @@ fn prefab() -> Vec<Action> {
 fn play() -> Vec<Action> {
     let from_here = |editor: &mut LevelEditor, workspace: &mut shell::Workspace| {
         let (at, (yaw, pitch, _)) =
-            (editor.view.eye().position, editor.view.eye().orientation.to_euler(glam::EulerRot::YXZ));
+            (editor.view.camera_view().position, editor.view.camera_view().orientation.to_euler(glam::EulerRot::YXZ));
         workspace.play(vec![format!("--from={},{},{},{},{}", at.x, at.y, at.z, yaw.to_degrees(), pitch.to_degrees())]);
     };
     vec![
@@ -345,7 +345,7 @@ fn view() -> Vec<Action> {
         side("View from the side", Vec3::X, Key::Num3),
         action("Orthographic", icons::PERSPECTIVE, |editor, _| editor.view.camera_mut().is_orthographic ^= true)
             .key(PLAIN, Key::Num5)
-            .checked(|editor, _| editor.view.eye().is_orthographic()),
+            .checked(|editor, _| editor.view.camera_view().is_orthographic()),
         action("Look through the camera", icons::VIDEO_CAMERA, |editor, workspace| {
             editor.view.looking_through =
                 editor.camera_to_look_through(workspace).filter(|_| editor.view.looking_through.is_none());

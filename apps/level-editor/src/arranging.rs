@@ -6,7 +6,7 @@ use engine_core::document::{Record, RecordId};
 use engine_core::level::{Camera, Projection};
 use glam::{Affine3A, UVec2, Vec2, Vec3};
 use shell::Workspace;
-use viewport::Eye;
+use viewport::CameraView;
 use viewport::gizmo::Motion;
 
 use crate::LevelEditor;
@@ -38,7 +38,7 @@ impl LevelEditor {
         for (id, bounds) in self.movable() {
             let size = (Vec2::new(bounds.size().x, bounds.size().z) * 0.9).max(Vec2::splat(0.01));
             let lens = Camera { projection: Projection::Orthographic { height: size.y }, near: 0.0, far: 2000.0 };
-            let eye = Eye::through(
+            let eye = CameraView::through(
                 lens,
                 &(Affine3A::from_translation(bounds.center() + Vec3::Y * 0.01)
                     * Affine3A::from_rotation_x(-std::f32::consts::FRAC_PI_2)),

@@ -137,7 +137,7 @@ impl LevelEditor {
 
     /// Gives the active entity the place and direction of the view, and keeps its scale.
     pub fn align_to_view(&mut self, workspace: &mut Workspace) {
-        let (Some(id), eye) = (workspace.selection.active(), self.view.eye()) else { return };
+        let (Some(id), eye) = (workspace.selection.active(), self.view.camera_view()) else { return };
         let (hierarchy, mut distortion) = (&self.world.hierarchy, Distortion::default());
         let scale = engine_core::level::Transform::default().fitted_to(&hierarchy.world_from_local(id)).scale;
         let wanted = Affine3A::from_scale_rotation_translation(scale, eye.orientation, eye.position);

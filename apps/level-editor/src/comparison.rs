@@ -25,7 +25,7 @@ use crate::world::World;
 const ADDED: Color32 = Color32::from_rgb(96, 214, 130);
 const REMOVED: Color32 = Color32::from_rgb(255, 96, 90);
 const CHANGED: Color32 = Color32::from_rgb(242, 184, 75);
-const MOST_MARKED: usize = 1000;
+const MAX_MARKED: usize = 1000;
 
 struct Other {
     name: String,
@@ -135,7 +135,7 @@ impl Comparison {
                 && (workspace.document.record(*id).is_none()
                     || hierarchy.world_from_local(*id) != world.hierarchy.world_from_local(*id))
         });
-        for id in hierarchy.with_descendants(&hierarchy.tops(displaced)).into_iter().take(MOST_MARKED) {
+        for id in hierarchy.with_descendants(&hierarchy.tops(displaced)).into_iter().take(MAX_MARKED) {
             let surface = &surfaces[usize::from(workspace.document.record(id).is_some())];
             let look = level.scene.look(id).map(|look| Look::new(look.figure(), |_| Some(surface.clone())));
             world.level.scene.set(
@@ -149,7 +149,7 @@ impl Comparison {
 
     pub fn paint(&self, ui: &Ui, at: &Placement, world: &World) {
         let Some(other) = &self.other else { return };
-        for (id, change, _) in self.changes.iter().take(MOST_MARKED) {
+        for (id, change, _) in self.changes.iter().take(MAX_MARKED) {
             let was = other.hierarchy.point_to_world(*id, Vec3::ZERO);
             let (bounds, color) = match change {
                 Change::Removed => {

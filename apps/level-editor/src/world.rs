@@ -13,7 +13,7 @@ use glam::Vec3;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use shell::Workspace;
-use viewport::{Actors, LevelScene};
+use viewport::{AnimationSystem, LevelScene};
 
 /// Per user, and never in the level. Hiding or locking an entity does the same to all below it.
 #[derive(Default, Serialize, Deserialize)]
@@ -51,7 +51,7 @@ impl Marks {
 pub struct World {
     pub hierarchy: Hierarchy,
     pub level: LevelScene,
-    pub actors: Actors,
+    pub actors: AnimationSystem,
     pub marks: Marks,
     /// The entities that may need an icon: lights, cameras, emitters, and those that neither show nor hold anything.
     pub iconic: BTreeSet<RecordId>,

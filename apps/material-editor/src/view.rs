@@ -12,7 +12,7 @@ use engine_core::model::{Figure, Model, Shape};
 use shell::widgets::{self, Choice};
 use shell::{DraggedAssets, Workspace, icons, theme};
 use viewport::widget::{Picture, Placement, View};
-use viewport::{Ambience, Look, OrbitCamera, Scene, Settings, Sky};
+use viewport::{Look, OrbitCamera, Scene, SceneEnvironment, Settings, Sky};
 
 use crate::live::Live;
 use crate::stage::{BODIES, Body, Lighting, Stage, is_panorama};
@@ -42,21 +42,21 @@ fn hold<T: Load>(slot: &mut Option<Asset<T>>, workspace: &mut Workspace, id: Opt
 }
 
 impl Exhibit {
-    fn dress(&mut self, figure: &Arc<Figure>, surface: &Arc<Surface>, ambience: Ambience) {
+    fn dress(&mut self, figure: &Arc<Figure>, surface: &Arc<Surface>, environment: SceneEnvironment) {
         if !self.shown.as_ref().is_some_and(|shown| Arc::ptr_eq(&shown.0, figure) && Arc::ptr_eq(&shown.1, surface)) {
             self.scene = Scene::of(Look::new(figure, |_| Some(surface.clone())));
             self.shown = Some((figure.clone(), surface.clone()));
         }
-        self.scene.set_ambience(ambience);
+        self.scene.set_environment(environment);
     }
 }
 
 impl ViewPanel {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, live: &Live, stage: &mut Stage) {
         widgets::toolbar(ui, |ui| toolbar(ui, workspace, stage));
-        let (figure, ambience) = (self.figure(workspace, stage), self.ambience(workspace, stage));
+        let (figure, environment) = (self.figure(workspace, stage), self.environment(workspace, stage));
         let saved = hold(&mut self.saved_material, workspace, workspace.document_id().filter(|_| stage.compares));
-        self.edited.dress(&figure, &live.surface, ambience.clone());
+        self.edited.dress(&figure, &live.surface, environment.clone());
 
         let halves = if saved.is_some() { 2.0 } else { 1.0 };
         let size = glam::vec2(ui.available_width() / halves, ui.available_height()).max(glam::Vec2::ONE);
@@ -77,7 +77,7 @@ impl ViewPanel {
             exhibit.picture.paint(
                 ui,
                 &mut workspace.renderer,
-                &Placement::new(ui, rect, |size| camera.eye(size)),
+                &Placement::new(ui, rect, |size| camera.camera_view(size)),
                 &exhibit.scene,
                 settings,
             );
@@ -94,7 +94,7 @@ impl ViewPanel {
         match saved {
             Some(saved) => {
                 let (left, right) = whole.rect.split_left_right_at_fraction(0.5);
-                self.saved.dress(&figure, &saved.surface, ambience);
+                self.saved.dress(&figure, &saved.surface, environment);
                 paint(&mut self.saved, left.with_max_x(left.right() - 1.0), "Saved");
                 paint(&mut self.edited, right.with_min_x(right.left() + 1.0), "Edited");
             }
@@ -113,7 +113,7 @@ impl ViewPanel {
         own.or(shape.map(|shape| shape.figure())).unwrap_or(viewport::ball()).clone()
     }
 
-    fn ambience(&mut self, workspace: &mut Workspace, stage: &Stage) -> Ambience {
+    fn environment(&mut self, workspace: &mut Workspace, stage: &Stage) -> SceneEnvironment {
         let panorama =
             hold(&mut self.sky, workspace, if let Lighting::Panorama(id) = stage.lighting { Some(id) } else { None });
         let sky = panorama.or_else(|| (stage.lighting == Lighting::Studio).then(|| Sky::studio().clone()));
@@ -125,7 +125,7 @@ impl ViewPanel {
             background: Background::Sky { blur },
             ..Environment::default()
         };
-        Ambience { settings, is_complete: sky.is_some(), sky }
+        SceneEnvironment { settings, is_complete: sky.is_some(), sky }
     }
 }
 

@@ -6,7 +6,7 @@ use engine_core::input::Input;
 use engine_core::level::{Camera, Transform};
 use engine_core::runtime::{Entity, Game};
 use glam::{Affine3A, Quat, Vec2, Vec3, vec3};
-use viewport::Eye;
+use viewport::CameraView;
 
 /// Metres a second, and degrees for each step of the mouse.
 const SPEED: f32 = 6.0;
@@ -75,14 +75,14 @@ impl View {
         }
     }
 
-    pub fn eye(&self, game: &Game, size: Vec2) -> Eye {
+    pub fn camera_view(&self, game: &Game, size: Vec2) -> CameraView {
         match self {
-            Self::Through(it) => Eye::through(
+            Self::Through(it) => CameraView::through(
                 game.get(*it).unwrap_or_default(),
                 &game.world_from_local(*it).unwrap_or(Affine3A::IDENTITY),
                 size,
             ),
-            Self::Flying(own) => Eye::through(Camera::default(), &own.parent_from_local(), size),
+            Self::Flying(own) => CameraView::through(Camera::default(), &own.parent_from_local(), size),
         }
     }
 }

@@ -3,7 +3,7 @@
 use engine_core::assets::Asset;
 use engine_core::level::Environment;
 use engine_core::runtime::{Entity, Game};
-use viewport::{Ambience, Scene, Sky};
+use viewport::{Scene, SceneEnvironment, Sky};
 
 #[derive(Default)]
 pub struct Picture {
@@ -28,7 +28,7 @@ impl Picture {
             .for_each(|(entity, particles, texture)| self.scene.set_particles(entity.id(), Some(particles), texture));
         let settings: Environment = self.environment.and_then(|it| game.get(it)).unwrap_or_default();
         self.sky = settings.sky.id.some().map(|id| game.load(id));
-        self.scene.set_ambience(Ambience {
+        self.scene.set_environment(SceneEnvironment {
             sky: self.sky.as_ref().and_then(Asset::get),
             settings,
             is_complete: self.environment.is_some(),

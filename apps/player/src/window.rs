@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use viewport::{Canvas, GameWindow, GlError, Renderer, Settings};
+use viewport::{GameWindow, GlError, RenderTarget, Renderer, Settings};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{DeviceEvent, DeviceId, MouseScrollDelta, WindowEvent};
@@ -15,12 +15,12 @@ use crate::session::Session;
 
 /// For where nothing waits for the display.
 const SHORTEST_FRAME: Duration = Duration::from_millis(6);
-const MOST_PIXELS_IN_SOFTWARE: f32 = 250_000.0;
+const MAX_PIXELS_IN_SOFTWARE: f32 = 250_000.0;
 
 struct Player {
     session: Session,
     picture: Picture,
-    canvas: Canvas,
+    canvas: RenderTarget,
     window: Option<(GameWindow, Renderer)>,
     title: String,
     last_frame: Instant,
@@ -43,12 +43,12 @@ impl Player {
         self.session.advance(std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32());
         self.picture.update(&mut self.session.game);
         let (size, is_slow) = (window.size().as_vec2(), renderer.is_software());
-        let shrink = if is_slow { (MOST_PIXELS_IN_SOFTWARE / size.element_product()).sqrt().min(1.0) } else { 1.0 };
+        let shrink = if is_slow { (MAX_PIXELS_IN_SOFTWARE / size.element_product()).sqrt().min(1.0) } else { 1.0 };
         let settings = Settings { antialiasing: !is_slow, shadows: !is_slow, ..Settings::default() };
         renderer.draw(
             &mut self.canvas,
             &self.picture.scene,
-            &self.session.view.eye(&self.session.game, size),
+            &self.session.view.camera_view(&self.session.game, size),
             (size * shrink).as_uvec2(),
             &settings,
         )?;

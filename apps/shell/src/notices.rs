@@ -6,7 +6,7 @@ use engine_core::Severity;
 use crate::theme::{self, icon};
 use crate::{icons, widgets};
 
-const MOST_SHOWN: usize = 4;
+const MAX_SHOWN: usize = 4;
 
 pub struct Notice {
     severity: Option<Severity>,
@@ -28,7 +28,7 @@ impl Notices {
         };
         self.0.retain(|notice| notice.text != text);
         self.0.push(Notice { severity, text, until: ctx.input(|input| input.time) + seconds, offer: None });
-        self.0.drain(..self.0.len().saturating_sub(MOST_SHOWN));
+        self.0.drain(..self.0.len().saturating_sub(MAX_SHOWN));
         ctx.request_repaint();
     }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Layout, Workspace};
 
-const MOST_RECENT: usize = 12;
+const MAX_RECENT: usize = 12;
 
 #[derive(Clone, Debug)]
 pub struct Home {
@@ -39,7 +39,7 @@ impl Prefs {
     pub fn add_recent(&mut self, path: &Path) {
         self.recent.retain(|known| known != path);
         self.recent.insert(0, path.to_owned());
-        self.recent.truncate(MOST_RECENT);
+        self.recent.truncate(MAX_RECENT);
     }
 }
 

@@ -10,12 +10,12 @@ use super::baked::RootMotion;
 use super::clocks::Clocks;
 use super::components::ParameterKind;
 use super::graph::{Graph, Node};
-use super::layer::{MOST_TRANSITIONS, NEVER, Playing};
+use super::layer::{MAX_TRANSITIONS, NEVER, Playing};
 use crate::document::RecordId;
 use crate::model::Figure;
 
 /// In one tick. Any more are dropped.
-const MOST_EVENTS: usize = 256;
+const MAX_EVENTS: usize = 256;
 
 /// All that an animator remembers. It fits the graph it was taken with.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -127,8 +127,8 @@ impl Animator {
             pose: graph.rest.clone(),
             spare: vec![Vec4::ZERO; graph.layout.rows * (graph.depth + 2)],
             joints: vec![Affine3A::IDENTITY; graph.model.nodes.len()],
-            events: Vec::with_capacity(MOST_EVENTS),
-            taken: Vec::with_capacity(MOST_TRANSITIONS * graph.layers.len()),
+            events: Vec::with_capacity(MAX_EVENTS),
+            taken: Vec::with_capacity(MAX_TRANSITIONS * graph.layers.len()),
             motion: RootMotion::default(),
             graph,
             state,

@@ -9,7 +9,7 @@ use crate::level::decompose;
 use crate::model::{Clip, Model};
 
 /// Above this many rows, which is 64 MiB, frames are left out evenly.
-const MOST_ROWS: usize = 1 << 22;
+const MAX_ROWS: usize = 1 << 22;
 
 /// A move over the ground, in the character's own axes as they were before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -57,8 +57,8 @@ impl Baked {
     /// `root` is the joint that gives root motion, and whether its turns count.
     pub fn new(clip: &Clip, model: &Model, layout: &Layout, root: Option<(usize, bool)>) -> Self {
         let (mut times, mut frames, mut travel) = (clip.frame_times(), Vec::new(), Vec::<RootMotion>::new());
-        if times.len() * layout.rows > MOST_ROWS {
-            let count = (MOST_ROWS / layout.rows).max(2);
+        if times.len() * layout.rows > MAX_ROWS {
+            let count = (MAX_ROWS / layout.rows).max(2);
             times = (0..count).map(|frame| clip.duration * frame as f32 / (count - 1) as f32).collect();
         }
         let pose_at = |time: f32| {

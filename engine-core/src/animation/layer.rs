@@ -12,7 +12,7 @@ use super::graph::Graph;
 use super::timing;
 
 /// Exit times may chain within a long tick.
-pub const MOST_TRANSITIONS: usize = 16;
+pub const MAX_TRANSITIONS: usize = 16;
 /// When an event last fired, if nothing is to be taken for its echo.
 pub const NEVER: f64 = -1e9;
 
@@ -104,7 +104,7 @@ impl Animator {
     pub(super) fn tick_layer(&mut self, layer: usize, seconds: f64) -> RootMotion {
         self.weigh(layer, seconds as f32);
         let (mut motion, mut done) = (RootMotion::default(), 0.0);
-        for round in 0..MOST_TRANSITIONS {
+        for round in 0..MAX_TRANSITIONS {
             let fires = |candidate: (usize, bool)| {
                 let (plan, (delay, alternative)) =
                     (&self.graph.transitions[candidate.0], self.judge(layer, candidate, seconds - done).ok()?);

@@ -15,7 +15,7 @@ use crate::{Diagnostic, text};
 const GUTTER: u32 = 2;
 const LARGEST_SHEET: u32 = 4096;
 /// Overlapping rectangles could otherwise ask for any amount of memory.
-const MOST_PIXELS: u64 = 1 << 27;
+const MAX_PIXELS: u64 = 1 << 27;
 
 /// A font that is ready to lay text out.
 #[derive(Debug, Default)]
@@ -71,7 +71,7 @@ impl LoadedFont {
     /// With the characters that `wants` picks. `pages` have been cleaned.
     #[doc(hidden)]
     pub fn new(data: &FontData, pages: &[Option<Arc<RgbaImage>>], wants: impl Fn(i32) -> bool) -> Self {
-        let (mut loaded, mut budget) = (Self { font: data.font.clone(), ..Self::default() }, MOST_PIXELS);
+        let (mut loaded, mut budget) = (Self { font: data.font.clone(), ..Self::default() }, MAX_PIXELS);
         let mut chosen: Vec<_> = data
             .glyphs
             .iter()

@@ -9,7 +9,7 @@ use crate::document::Component;
 use crate::material::Surface;
 use crate::model::{Figure, Geometry, Part, Shape};
 
-const MOST_STEPS: usize = 64;
+const MAX_STEPS: usize = 64;
 
 /// A box, a ramp or stairs, which wears a grid of the world's metres. It stands on its origin and rises towards −Z.
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
@@ -65,13 +65,13 @@ impl Blockout {
                 ..Surface::default()
             })
         }
-        static STAIRS: [OnceLock<Arc<Geometry>>; MOST_STEPS] = [const { OnceLock::new() }; MOST_STEPS];
+        static STAIRS: [OnceLock<Arc<Geometry>>; MAX_STEPS] = [const { OnceLock::new() }; MAX_STEPS];
         static USUAL: LazyLock<Arc<Surface>> = LazyLock::new(|| surface(Blockout::default().color));
         let geometry = match self.shape {
             BlockoutShape::Box => &Shape::Cube.figure().parts[0].geometry,
             BlockoutShape::Ramp => &Shape::Ramp.figure().parts[0].geometry,
             BlockoutShape::Stairs { rise } => {
-                let steps = ((self.size.y / rise).round() as usize).clamp(1, MOST_STEPS);
+                let steps = ((self.size.y / rise).round() as usize).clamp(1, MAX_STEPS);
                 STAIRS[steps - 1].get_or_init(|| Arc::new(stairs(steps)))
             }
         };

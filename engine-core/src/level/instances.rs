@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::resolve::MOST_ENTITIES;
+use super::resolve::MAX_ENTITIES;
 use super::{Override, Prefab, ResolvedLevel};
 use crate::Diagnostic;
 use crate::assets::AssetId;
@@ -96,7 +96,7 @@ impl Instances {
             let (Prefab { level, overrides }, format) =
                 (document.component(id).unwrap_or_default(), document.format().clone());
             let (loaded, mut orphans) = (self.prefabs.get(&level.id), Vec::new());
-            let prefab = loaded.filter(|prefab| document.len() + prefab.document.len() <= MOST_ENTITIES + stale.len());
+            let prefab = loaded.filter(|prefab| document.len() + prefab.document.len() <= MAX_ENTITIES + stale.len());
             if let Some(prefab) = prefab {
                 records.extend(
                     prefab.document.records().map(|(source, record)| (source.within(id), prefab.supply(record, id))),
@@ -161,7 +161,7 @@ impl Instances {
             let crowded = self.prefab_of(*id).is_none().then(|| {
                 Diagnostic::error(
                     path,
-                    format!("a prefab is left empty, as the level would pass the limit of {MOST_ENTITIES} entities"),
+                    format!("a prefab is left empty, as the level would pass the limit of {MAX_ENTITIES} entities"),
                 )
             });
             self.orphans(*id).iter().map(orphan).chain(crowded).map(|problem| problem.about(*id)).collect::<Vec<_>>()

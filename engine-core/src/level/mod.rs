@@ -27,7 +27,7 @@ pub use imported::{CustomProperties, ModelNode};
 #[doc(hidden)]
 pub use instances::Instances;
 pub use prefab::{Override, Overrides, Prefab};
-pub(crate) use resolve::MOST_ENTITIES;
+pub(crate) use resolve::MAX_ENTITIES;
 pub use resolve::ResolvedLevel;
 pub use summary::Summary;
 pub use transform::Transform;

@@ -11,7 +11,7 @@ use crate::Diagnostic;
 use crate::assets::{AssetId, AssetKind, Catalog, Load, Sources};
 use crate::document::{Document, Format, RecordId};
 
-pub(crate) const MOST_ENTITIES: usize = 4_000_000;
+pub(crate) const MAX_ENTITIES: usize = 4_000_000;
 const DEEPEST: usize = 64;
 
 #[derive(Debug)]
@@ -94,15 +94,15 @@ impl ResolvedLevel {
             sizes: FxHashMap::default(),
             problems: Vec::new(),
         };
-        if reader.size_of(&document, path) > MOST_ENTITIES {
+        if reader.size_of(&document, path) > MAX_ENTITIES {
             return Err(Diagnostic::error(
                 path,
-                format!("with its prefabs it would pass the limit of {MOST_ENTITIES} entities"),
+                format!("with its prefabs it would pass the limit of {MAX_ENTITIES} entities"),
             ));
         }
         // Each prefab is filled in and kept, so a large one counts again in every prefab around it.
-        if reader.sizes.values().sum::<usize>() > MOST_ENTITIES {
-            let cause = format!("its prefabs, each filled in once, would pass the limit of {MOST_ENTITIES} entities");
+        if reader.sizes.values().sum::<usize>() > MAX_ENTITIES {
+            let cause = format!("its prefabs, each filled in once, would pass the limit of {MAX_ENTITIES} entities");
             return Err(Diagnostic::error(path, cause));
         }
         let mut done = FxHashMap::default();

@@ -8,7 +8,7 @@ use glam::{Affine3A, Vec3};
 
 use super::{Entity, Game, World};
 use crate::document::{Record, RecordId, opened, value_from_ron, value_to_ron};
-use crate::level::{MOST_ENTITIES, Prefab, Transform};
+use crate::level::{MAX_ENTITIES, Prefab, Transform};
 use crate::reflect::{Field, Schema, Value};
 use crate::{Diagnostic, Reflect};
 
@@ -172,8 +172,8 @@ impl Game {
     /// An instance of the level at a path from the project's root. Its file stays loaded until the level is left.
     pub fn spawn_prefab(&mut self, path: impl AsRef<Path>, transform: Transform) -> Result<Entity, Diagnostic> {
         let (asset, level) = self.level_at(path.as_ref())?;
-        if self.world.document.len() + level.document.len() >= MOST_ENTITIES {
-            let cause = format!("with one more of it the level would pass the limit of {MOST_ENTITIES} entities");
+        if self.world.document.len() + level.document.len() >= MAX_ENTITIES {
+            let cause = format!("with one more of it the level would pass the limit of {MAX_ENTITIES} entities");
             return Err(Diagnostic::error(path, cause));
         }
         let entity = self.spawn(crate::assets::AssetKind::title(&path.as_ref().to_string_lossy()), transform);

@@ -31,7 +31,7 @@ use crate::level::{self, Hierarchy, ParticleEmitter, ResolvedLevel};
 use crate::particles::{self, Particles};
 use crate::reflect::Schema;
 pub use crate::stage::Look;
-use crate::stage::{Actors, Looks};
+use crate::stage::{AnimationSystem, Looks};
 
 /// Names an entity of one loading of one level. Once that is gone, every use of it gives `None` or `false`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -61,10 +61,10 @@ struct World {
     prefabs: FxHashMap<AssetId, Asset<ResolvedLevel>>,
     looks: Looks,
     shown: FxHashMap<RecordId, Arc<Look>>,
-    actors: Actors,
+    actors: AnimationSystem,
     emitters: BTreeMap<RecordId, Emitter>,
     scripted: BTreeMap<RecordId, AssetId>,
-    solids: RefCell<queries::Solids>,
+    solids: RefCell<queries::SpatialIndex>,
 }
 
 impl World {

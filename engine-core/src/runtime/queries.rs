@@ -36,7 +36,7 @@ pub struct Contact {
 
 /// Trees are built when a query first needs them.
 #[derive(Default)]
-pub(super) struct Solids {
+pub(super) struct SpatialIndex {
     all: FxHashMap<RecordId, (Arc<Look>, Affine3A, Bounds)>,
     tree: Bvh<RecordId>,
     /// Changed since the tree was built, and so looked at one by one.
@@ -52,7 +52,7 @@ fn triangle(geometry: &Geometry, number: usize) -> Triangle {
     })
 }
 
-impl Solids {
+impl SpatialIndex {
     pub fn set(&mut self, id: RecordId, look: Option<&Arc<Look>>, place: Affine3A) {
         let old = match look {
             Some(look) => self.all.insert(id, (look.clone(), place, look.bounds().transformed(&place))),

@@ -17,13 +17,13 @@ struct Actor {
 }
 
 #[derive(Default)]
-pub struct Actors {
+pub struct AnimationSystem {
     actors: BTreeMap<RecordId, Actor>,
     attached: BTreeSet<RecordId>,
     pub problems: Vec<Diagnostic>,
 }
 
-impl Actors {
+impl AnimationSystem {
     pub fn ids(&self) -> impl Iterator<Item = RecordId> {
         self.actors.keys().copied()
     }

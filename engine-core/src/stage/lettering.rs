@@ -25,12 +25,12 @@ struct Sign {
 }
 
 #[derive(Default)]
-pub(crate) struct Lettering {
+pub(crate) struct TextMeshCache {
     signs: FxHashMap<RecordId, Sign>,
     characters: usize,
 }
 
-impl Lettering {
+impl TextMeshCache {
     /// What an entity's text shows, if it has any and its font has loaded.
     pub fn update(&mut self, id: RecordId, document: &Document, assets: &mut Assets) -> Option<Arc<Look>> {
         let old = self.signs.remove(&id);

@@ -4,7 +4,7 @@ use glam::{Vec3, vec4};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Look;
-use super::lettering::Lettering;
+use super::lettering::TextMeshCache;
 use crate::Diagnostic;
 use crate::assets::{Asset, AssetId, AssetKind, AssetRef, Assets, Load};
 use crate::document::{Component, Document, RecordId};
@@ -33,7 +33,7 @@ pub struct Looks {
     keys: FxHashMap<RecordId, Arc<MeshKey>>,
     /// What animated entities show in place of their model at rest.
     poses: FxHashMap<RecordId, Arc<Figure>>,
-    lettering: Lettering,
+    lettering: TextMeshCache,
     /// Neighbours often have equal meshes, and comparing costs less than decoding.
     last: Option<(Value, Arc<MeshKey>)>,
     left: Vec<Arc<MeshKey>>,

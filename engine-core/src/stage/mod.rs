@@ -5,6 +5,6 @@ mod lettering;
 mod look;
 mod looks;
 
-pub use actors::Actors;
+pub use actors::AnimationSystem;
 pub use look::Look;
 pub use looks::{Looks, fault_of};

@@ -16,7 +16,7 @@ use winit::raw_window_handle::HasWindowHandle;
 use winit::window::{Window, WindowAttributes};
 
 use super::{Gl, GlError};
-use crate::{Canvas, Renderer};
+use crate::{RenderTarget, Renderer};
 
 /// In the order that they must be dropped.
 struct Owned(PossiblyCurrentContext, Surface<WindowSurface>, Window);
@@ -68,7 +68,7 @@ impl GameWindow {
     }
 
     /// Stretches a picture over the window, and swaps the buffers.
-    pub fn present(&self, canvas: &Canvas) -> Result<(), GlError> {
+    pub fn present(&self, canvas: &RenderTarget) -> Result<(), GlError> {
         let Owned(context, surface, window) = &*self.owned;
         window.resize_surface(surface, context);
         canvas

@@ -9,7 +9,7 @@ use engine_core::model::{Deform, Geometry};
 use rustc_hash::FxHashMap;
 
 use crate::gl::Instance;
-use crate::{Eye, Scene};
+use crate::{CameraView, Scene};
 
 pub struct Batch<'a> {
     pub geometry: &'a Arc<Geometry>,
@@ -29,7 +29,7 @@ pub struct Batches<'a> {
 
 impl<'a> Batches<'a> {
     /// With an eye, parts can face it, blended ones are sorted from far to near, and solid groups from near to far.
-    pub fn new(scene: &'a Scene, places: impl Iterator<Item = usize>, eye: Option<&Eye>) -> Self {
+    pub fn new(scene: &'a Scene, places: impl Iterator<Item = usize>, eye: Option<&CameraView>) -> Self {
         Self::for_pixels(scene, places, eye, None)
     }
 
@@ -37,7 +37,7 @@ impl<'a> Batches<'a> {
     pub fn for_pixels(
         scene: &'a Scene,
         places: impl Iterator<Item = usize>,
-        eye: Option<&Eye>,
+        eye: Option<&CameraView>,
         rows: Option<u32>,
     ) -> Self {
         let mut groups: Vec<(Batch, Vec<Instance>, f32)> = Vec::new();
@@ -61,7 +61,7 @@ impl<'a> Batches<'a> {
                 let (geometry, is_mirrored) = (&part.geometry, world_from_part.matrix3.determinant() < 0.0);
                 let cells = pixels
                     .filter(|_| part.deform.is_none() && surface.alpha == Alpha::Opaque)
-                    .and_then(|pixels| super::coarse::cells_for(geometry, pixels));
+                    .and_then(|pixels| super::lod::cells_for(geometry, pixels));
                 let mut add_group = |depth: f32| {
                     groups.push((
                         Batch { geometry, surface, deform: part.deform.as_ref(), is_mirrored, cells, instances: 0..0 },

@@ -8,7 +8,7 @@ use super::programs::Features;
 use super::shadow::{self, Shadow, ShadowMap};
 use super::tiles::Tiles;
 use crate::gl::{Format, Gl, GlError, Program, Texture};
-use crate::{Ambience, Eye, Scene};
+use crate::{CameraView, Scene, SceneEnvironment};
 
 // The shader has the same two constants.
 const MAX_SUNS: usize = 4;
@@ -27,7 +27,7 @@ pub struct Lights {
     pub shadow: Option<Shadow>,
     /// The spot lights that cast shadows, in the order of their places in the atlas.
     pub spots: Vec<Mat4>,
-    ambience: Ambience,
+    environment: SceneEnvironment,
     /// Three texels for each light and four more for a shadow; then for each tile the start of its list, followed by the lists.
     local: Option<[Texture; 2]>,
     tiles_across: u32,
@@ -87,14 +87,14 @@ impl LocalLight {
     }
 
     /// Roughly how much light it adds to the picture.
-    fn importance(&self, eye: &Eye) -> f32 {
+    fn importance(&self, eye: &CameraView) -> f32 {
         let (center, radius) = self.sphere;
         self.color.max_element() * (radius / center.distance(eye.position)).min(1.0).powi(2)
     }
 }
 
 /// The most important first.
-fn local_lights_in_view(scene: &Scene, eye: &Eye) -> Vec<LocalLight> {
+fn local_lights_in_view(scene: &Scene, eye: &CameraView) -> Vec<LocalLight> {
     let frustum = eye.frustum([Vec2::ZERO, eye.size]);
     let all = scene.lights.values().flatten().enumerate();
     let mut lights: Vec<_> = all
@@ -107,7 +107,7 @@ fn local_lights_in_view(scene: &Scene, eye: &Eye) -> Vec<LocalLight> {
 }
 
 impl Lights {
-    pub fn gather(gl: &Gl, scene: &Scene, eye: &Eye, pixels: UVec2, has_shadows: bool) -> Result<Self, GlError> {
+    pub fn gather(gl: &Gl, scene: &Scene, eye: &CameraView, pixels: UVec2, has_shadows: bool) -> Result<Self, GlError> {
         let casters = if has_shadows { shadow::nearest_spots(scene, eye) } else { Vec::new() };
         let mut tiles = Tiles::new(pixels);
         let mut texels = Vec::<Vec4>::new();
@@ -132,16 +132,16 @@ impl Lights {
                 spots.push(clip_from_world);
             }
         }
-        let ambience = scene.ambience.clone();
+        let environment = scene.environment.clone();
         let suns = scene.lights.values().flatten().filter(|(_, light)| light.kind == LightKind::Sun);
         let mut suns: Vec<_> =
             suns.map(|(place, light)| (-direction_of(place), color_of(light), light.shadows)).collect();
         if suns.is_empty() {
-            let color = if ambience.is_complete { Vec3::ZERO } else { vec3(2.3, 2.2, 2.0) };
+            let color = if environment.is_complete { Vec3::ZERO } else { vec3(2.3, 2.2, 2.0) };
             suns.push((
-                ambience.sky_from_world().transpose() * vec3(-0.3, 0.8, 0.52).normalize(),
+                environment.sky_from_world().transpose() * vec3(-0.3, 0.8, 0.52).normalize(),
                 color,
-                !ambience.is_complete,
+                !environment.is_complete,
             ));
         }
         suns.sort_by_key(|(_, _, casts)| !casts);
@@ -157,7 +157,7 @@ impl Lights {
             first_sun_casts: suns[0].2 && has_shadows,
             shadow: None,
             spots,
-            ambience,
+            environment,
             local,
             tiles_across: tiles.across(),
             left_out,
@@ -170,13 +170,13 @@ impl Lights {
     }
 
     pub fn features(&self) -> Features {
-        let mut features = match self.ambience.settings.tone_mapping {
+        let mut features = match self.environment.settings.tone_mapping {
             ToneMapping::Neutral => Features::empty(),
             ToneMapping::Aces => Features::TONE_ACES,
             ToneMapping::Reinhard => Features::TONE_REINHARD,
             ToneMapping::Off => Features::TONE_OFF,
         };
-        features.set(Features::SKY_MAP, self.ambience.sky.is_some());
+        features.set(Features::SKY_MAP, self.environment.sky.is_some());
         features.set(Features::SPOT_SHADOWS, !self.spots.is_empty());
         features.set(Features::SUN_SHADOW, self.shadow.is_some());
         features.set(Features::LOCAL_LIGHTS, self.local.is_some());
@@ -195,11 +195,11 @@ impl Lights {
         program.set("u_suns", self.sun_colors.len() as i32).set("u_tiles_across", self.tiles_across as i32);
         program.set("u_towards_suns", self.towards_suns.as_slice()).set("u_sun_colors", self.sun_colors.as_slice());
         program.set("u_lights", LIGHTS_UNIT as i32).set("u_tiles", TILES_UNIT as i32);
-        let Ambience { settings, sky, .. } = &self.ambience;
+        let SceneEnvironment { settings, sky, .. } = &self.environment;
         program.set("u_spot_shadows", SPOT_SHADOW_UNIT as i32).set("u_sky", SKY_UNIT as i32);
         program.set("u_exposure", settings.exposure_factor()).set("u_sky_intensity", settings.intensity.max(0.0));
         program.set("u_glow", settings.glow.max(0.0));
-        program.set("u_sky_from_world", self.ambience.sky_from_world());
+        program.set("u_sky_from_world", self.environment.sky_from_world());
         sky.iter().for_each(|sky| _ = program.set("u_sky_diffuse", sky.diffuse.as_slice()));
         if let Some(shadow) = self.shadow {
             program.set("u_shadow_map", SHADOW_UNIT as i32).set("u_shadow_texel", shadow.texel);

@@ -1,9 +1,8 @@
 //! Draws scenes: opaque surfaces, cut-outs, the backdrop and grid, then blended surfaces from far to near.
 
 mod batches;
-mod canvas;
-mod coarse;
 mod lights;
+mod lod;
 mod outline;
 mod pick;
 mod programs;
@@ -11,6 +10,7 @@ mod resources;
 mod shadow;
 mod sprites;
 mod surfaces;
+mod target;
 mod tiles;
 
 use std::sync::Arc;
@@ -19,10 +19,10 @@ use engine_core::image::ImageUse;
 use engine_core::level::Background;
 use engine_core::material::Map;
 
-pub use canvas::Canvas;
 use glam::{Mat3, UVec2, Vec2, Vec3, Vec4};
 pub use pick::Hit;
 use serde::{Deserialize, Serialize};
+pub use target::RenderTarget;
 
 use self::batches::Batches;
 use self::lights::Lights;
@@ -30,7 +30,7 @@ use self::programs::{Features, Programs, Shader};
 use self::resources::Resources;
 use self::surfaces::Pass;
 use crate::gl::{self, Depth, Gl, GlError, State};
-use crate::{Eye, Scene};
+use crate::{CameraView, Scene};
 
 /// How a scene is pictured.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -181,8 +181,8 @@ impl Renderer {
     }
 
     /// A picture of `eye.size` pixels.
-    pub fn image(&mut self, scene: &Scene, eye: &Eye, settings: &Settings) -> Result<image::RgbaImage, GlError> {
-        let mut canvas = Canvas::default();
+    pub fn image(&mut self, scene: &Scene, eye: &CameraView, settings: &Settings) -> Result<image::RgbaImage, GlError> {
+        let mut canvas = RenderTarget::default();
         self.draw(&mut canvas, scene, eye, eye.size.as_uvec2(), settings)?;
         Ok(canvas.to_image())
     }
@@ -192,7 +192,7 @@ impl Renderer {
         shadow: &mut shadow::ShadowMap,
         target: &gl::Target,
         scene: &Scene,
-        eye: &Eye,
+        eye: &CameraView,
         settings: &Settings,
     ) -> Result<(), GlError> {
         self.sweep();
@@ -201,7 +201,7 @@ impl Renderer {
             Lights::gather(&self.gl, scene, eye, target.size, settings.shadows && settings.mode == ViewMode::Lit)?;
         self.stats.lights_left_out = lights.left_out;
         self.update_spot_shadows(shadow, scene, &lights.spots)?;
-        scene.ambience.sky.as_ref().map(|sky| self.resources.bind_sky(lights::SKY_UNIT, sky)).transpose()?;
+        scene.environment.sky.as_ref().map(|sky| self.resources.bind_sky(lights::SKY_UNIT, sky)).transpose()?;
         if let Some(towards_sun) = lights.shadow_caster() {
             lights.shadow = self.update_shadow(shadow, scene, eye, towards_sun)?;
         }
@@ -227,20 +227,20 @@ impl Renderer {
         self.draw_sprites(scene, eye)
     }
 
-    fn draw_sky(&mut self, scene: &Scene, lights: &Lights, eye: &Eye) -> Result<(), GlError> {
+    fn draw_sky(&mut self, scene: &Scene, lights: &Lights, eye: &CameraView) -> Result<(), GlError> {
         // Parallel rays would all see one colour of it, which may as well be the calm one below the horizon.
         let (spread, forward) = match eye.is_orthographic() {
             true => (Vec2::ZERO, Vec3::NEG_Y),
             false => (eye.half_extent(1.0), eye.forward()),
         };
         let (right, up) = (eye.orientation * Vec3::X * spread.x, eye.orientation * Vec3::Y * spread.y);
-        let (color, blur) = match scene.ambience.settings.background {
+        let (color, blur) = match scene.environment.settings.background {
             Background::Sky { blur } => (Vec4::ZERO, blur.clamp(0.0, 1.0)),
             Background::Color { color } => (color.extend(1.0), 1.0),
         };
         let mut features = lights.features() - Features::SUN_SHADOW - Features::SPOT_SHADOWS - Features::LOCAL_LIGHTS;
         // The cube map is too coarse to be seen sharp.
-        if let Some(sky) = scene.ambience.sky.as_ref().filter(|_| blur == 0.0) {
+        if let Some(sky) = scene.environment.sky.as_ref().filter(|_| blur == 0.0) {
             let mut map = Map::new(sky.panorama.clone());
             map.sampler.wrap[1] = engine_core::material::Wrap::Clamp;
             self.resources.bind_map(1, &map, ImageUse::COLOR)?;
@@ -258,7 +258,7 @@ impl Renderer {
         Ok(())
     }
 
-    fn draw_grid(&mut self, eye: &Eye, grid: Grid, pixels: UVec2) -> Result<(), GlError> {
+    fn draw_grid(&mut self, eye: &CameraView, grid: Grid, pixels: UVec2) -> Result<(), GlError> {
         let [normal, u, v] = [0, 1, 2].map(|turn| Vec3::AXES[(grid.axis + turn) % 3]);
         let (height, looked_at) = (eye.position.dot(normal).abs(), eye.position + eye.forward() * eye.focus);
         let scale = if eye.is_orthographic() { eye.focus } else { height.max(eye.focus * 0.3) };

@@ -6,7 +6,7 @@ use super::batches::Batches;
 use super::programs::{Features, Shader};
 use super::surfaces::Pass;
 use crate::gl::{GlError, State, Target};
-use crate::{Eye, Scene};
+use crate::{CameraView, Scene};
 
 impl Renderer {
     /// Traces each outlined object onto `picture`, also where others hide it.
@@ -15,7 +15,7 @@ impl Renderer {
         picture: &Target,
         ids: &Target,
         scene: &Scene,
-        eye: &Eye,
+        eye: &CameraView,
         rows: Option<u32>,
     ) -> Result<(), GlError> {
         let frustum = eye.frustum([Vec2::ZERO, eye.size]);

@@ -8,7 +8,7 @@ use super::Renderer;
 use super::batches::Batches;
 use super::surfaces::Pass;
 use crate::gl::{Format, GlError, Target};
-use crate::{Eye, Scene};
+use crate::{CameraView, Scene};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
@@ -25,7 +25,7 @@ impl Renderer {
     pub fn pick(
         &mut self,
         scene: &Scene,
-        eye: &Eye,
+        eye: &CameraView,
         pixels: UVec2,
         screen: Vec2,
         accepts: impl Fn(RecordId) -> bool,
@@ -45,7 +45,7 @@ impl Renderer {
     pub fn pick_area(
         &mut self,
         scene: &Scene,
-        eye: &Eye,
+        eye: &CameraView,
         pixels: UVec2,
         area: [Vec2; 2],
         accepts: impl Fn(RecordId) -> bool,
@@ -61,7 +61,7 @@ impl Renderer {
     fn read_ids(
         &mut self,
         scene: &Scene,
-        eye: &Eye,
+        eye: &CameraView,
         pixels: UVec2,
         [min, max]: [Vec2; 2],
         format: Format,

@@ -101,9 +101,8 @@ impl Resources {
     ) -> Result<&(Mesh, bool), GlError> {
         let set = bumped_set.filter(|_| geometry.tangents.is_empty() && cells.is_none());
         let upload = || {
-            let made = set
-                .and_then(|set| geometry.with_tangents(set))
-                .or_else(|| Some(super::coarse::coarse(geometry, cells?)));
+            let made =
+                set.and_then(|set| geometry.with_tangents(set)).or_else(|| Some(super::lod::coarse(geometry, cells?)));
             let shown = made.as_ref().unwrap_or(geometry);
             Ok((Arc::downgrade(geometry), (Mesh::new(&self.gl, shown)?, !shown.tangents.is_empty())))
         };

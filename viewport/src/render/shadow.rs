@@ -8,9 +8,9 @@ use glam::{Affine3A, Mat4, UVec2, Vec2, Vec3};
 use super::Renderer;
 use super::batches::Batches;
 use super::surfaces::Pass;
-use crate::eye::Frustum;
+use crate::camera_view::Frustum;
 use crate::gl::{Format, GlError, Target};
-use crate::{Eye, Scene};
+use crate::{CameraView, Scene};
 
 const SIDE: u32 = 2048;
 const SPOTS_ACROSS: u32 = 4;
@@ -30,7 +30,7 @@ pub struct Shadow {
     pub texel: f32,
 }
 
-fn fitted(scene: &Scene, eye: &Eye, towards_sun: Vec3) -> Option<Shadow> {
+fn fitted(scene: &Scene, eye: &CameraView, towards_sun: Vec3) -> Option<Shadow> {
     let sun_from_world: Affine3A =
         view::look_to_affine3a(Vec3::ZERO, -towards_sun, towards_sun.any_orthonormal_vector());
     let all: Bounds = scene.objects.iter().map(|object| object.bounds.transformed(&sun_from_world)).collect();
@@ -47,7 +47,7 @@ fn fitted(scene: &Scene, eye: &Eye, towards_sun: Vec3) -> Option<Shadow> {
 }
 
 /// As many of the nearest spot lights in view as the atlas holds: each one's place among the lights, and its view.
-pub fn nearest_spots(scene: &Scene, eye: &Eye) -> Vec<(usize, Mat4)> {
+pub fn nearest_spots(scene: &Scene, eye: &CameraView) -> Vec<(usize, Mat4)> {
     let frustum = eye.frustum([Vec2::ZERO, eye.size]);
     let spot = |(number, (world_from_light, light)): (usize, &(Affine3A, Light))| {
         let (LightKind::Spot { range, outer_angle, .. }, true) = (light.kind, light.shadows) else { return None };
@@ -115,7 +115,7 @@ impl Renderer {
         &mut self,
         map: &mut ShadowMap,
         scene: &Scene,
-        eye: &Eye,
+        eye: &CameraView,
         towards_sun: Vec3,
     ) -> Result<Option<Shadow>, GlError> {
         let Some(shadow) =

@@ -9,14 +9,14 @@ use super::Renderer;
 use super::lights::table;
 use super::programs::{Features, Shader};
 use crate::gl::{Depth, Format, GlError, State};
-use crate::scene::Cloud;
-use crate::{Eye, Scene};
+use crate::scene::ParticleBatch;
+use crate::{CameraView, Scene};
 
 /// How many times over particles may cover a picture. Drawing them costs what they cover, however few they are.
 const MAX_COVERAGE: f32 = 256.0;
 
 /// How many times over an emitter's particles cover the picture.
-fn coverage(cloud: &Cloud, eye: &Eye) -> f32 {
+fn coverage(cloud: &ParticleBatch, eye: &CameraView) -> f32 {
     let frustum = eye.frustum([Vec2::ZERO, eye.size]);
     let forward = eye.forward();
     let mut total = 0.0;
@@ -32,7 +32,7 @@ fn coverage(cloud: &Cloud, eye: &Eye) -> f32 {
 }
 
 /// For each emitter, one in how many of its particles are drawn.
-fn strides(clouds: &[&Cloud], eye: &Eye) -> Vec<usize> {
+fn strides(clouds: &[&ParticleBatch], eye: &CameraView) -> Vec<usize> {
     let coverages: Vec<f32> = clouds.iter().map(|cloud| coverage(cloud, eye)).collect();
     if coverages.iter().sum::<f32>() <= MAX_COVERAGE {
         return vec![1; clouds.len()];
@@ -42,7 +42,7 @@ fn strides(clouds: &[&Cloud], eye: &Eye) -> Vec<usize> {
 }
 
 impl Renderer {
-    pub(super) fn draw_sprites(&mut self, scene: &Scene, eye: &Eye) -> Result<(), GlError> {
+    pub(super) fn draw_sprites(&mut self, scene: &Scene, eye: &CameraView) -> Result<(), GlError> {
         let (frustum, forward) = (eye.frustum([Vec2::ZERO, eye.size]), eye.forward());
         let mut clouds: Vec<_> = scene.sprites.values().filter(|it| frustum.touches(&it.bounds)).collect();
         clouds.sort_by(|a, b| b.bounds.center().dot(forward).total_cmp(&a.bounds.center().dot(forward)));

@@ -9,20 +9,20 @@ use super::batches::{Batch, Batches};
 use super::lights::Lights;
 use super::programs::{Features, Shader};
 use super::{Renderer, ViewMode};
-use crate::Eye;
+use crate::CameraView;
 use crate::gl::{Depth, GlError, Program, State};
 
 /// A blended surface can be picked where it is at least this opaque.
 const FAINTEST_PICKED: f32 = 0.02;
 
 pub enum Pass<'a> {
-    Shaded(&'a Eye, &'a Lights, ViewMode),
+    Shaded(&'a CameraView, &'a Lights, ViewMode),
     /// The faces of a wireframe, and then its edges.
     Flat {
-        eye: &'a Eye,
+        eye: &'a CameraView,
         is_wire: bool,
     },
-    Ids(&'a Eye),
+    Ids(&'a CameraView),
     Shadow(Mat4),
 }
 

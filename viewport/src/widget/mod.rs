@@ -11,7 +11,7 @@ pub use navigation::wheel_notches;
 pub use picture::Picture;
 
 use self::navigation::Navigation;
-use crate::{Eye, OrbitCamera};
+use crate::{CameraView, OrbitCamera};
 
 #[derive(Default)]
 pub struct View {
@@ -24,13 +24,13 @@ pub struct View {
 #[derive(Clone, Copy, Debug)]
 pub struct Placement {
     pub rect: Rect,
-    pub eye: Eye,
+    pub eye: CameraView,
     pub pixels: UVec2,
 }
 
 impl Placement {
     /// `rect` is moved onto whole pixels, so that the picture is sharp and picks are exact.
-    pub fn new(ui: &Ui, rect: Rect, eye: impl FnOnce(Vec2) -> Eye) -> Self {
+    pub fn new(ui: &Ui, rect: Rect, eye: impl FnOnce(Vec2) -> CameraView) -> Self {
         let rect = rect.round_to_pixels(ui.pixels_per_point());
         let size = Vec2::new(rect.width(), rect.height()).max(Vec2::ONE);
         Self { rect, eye: eye(size), pixels: (size * ui.pixels_per_point()).round().as_uvec2() }
@@ -53,9 +53,9 @@ impl View {
         if response.is_pointer_button_down_on() && ui.input(|input| input.pointer.any_pressed()) {
             ui.memory_mut(egui::Memory::stop_text_input);
         }
-        let before = Placement::new(ui, rect, |size| self.camera.eye(size));
+        let before = Placement::new(ui, rect, |size| self.camera.camera_view(size));
         self.navigation.update(ui, &response, &before, &mut self.camera);
-        (response, Placement::new(ui, rect, |size| self.camera.eye(size)))
+        (response, Placement::new(ui, rect, |size| self.camera.camera_view(size)))
     }
 
     /// As [`Self::interact`], for a view with nothing to select: the left button orbits too.

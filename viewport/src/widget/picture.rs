@@ -5,19 +5,19 @@ use egui::Ui;
 use glam::ivec2;
 
 use super::Placement;
-use crate::{Canvas, Quality, Renderer, Scene, Settings};
+use crate::{Quality, RenderTarget, Renderer, Scene, Settings};
 
 /// Below high quality, a rough picture is drawn while things move, and a fine one after this long at rest.
 const REST: Duration = Duration::from_millis(180);
 /// Above this, a software renderer would stall the window for the fine picture, or for shadows.
-const MOST_TRIANGLES_IN_SOFTWARE: usize = 400_000;
+const MAX_TRIANGLES_IN_SOFTWARE: usize = 400_000;
 
-const MOST_PIXELS_IN_MOTION: f32 = 300_000.0;
+const MAX_PIXELS_IN_MOTION: f32 = 300_000.0;
 
 /// A scene shown in a rectangle of the window.
 #[derive(Default)]
 pub struct Picture {
-    canvas: Canvas,
+    canvas: RenderTarget,
     changed_at: f64,
     is_fine: bool,
     /// It has changed twice without a rest between.
@@ -28,7 +28,7 @@ impl Picture {
     pub fn paint(&mut self, ui: &Ui, renderer: &mut Renderer, at: &Placement, scene: &Scene, mut settings: Settings) {
         let quality = match renderer.quality {
             Quality::Automatic if !renderer.is_software() => Quality::High,
-            Quality::Automatic if scene.triangles() > MOST_TRIANGLES_IN_SOFTWARE => Quality::Low,
+            Quality::Automatic if scene.triangles() > MAX_TRIANGLES_IN_SOFTWARE => Quality::Low,
             Quality::Automatic => Quality::Medium,
             chosen => chosen,
         };
@@ -39,7 +39,7 @@ impl Picture {
         let shrink = match quality {
             _ if is_fine || !self.is_in_motion => 1.0,
             Quality::Low => 0.5,
-            _ => (MOST_PIXELS_IN_MOTION / at.pixels.element_product() as f32).sqrt().min(1.0),
+            _ => (MAX_PIXELS_IN_MOTION / at.pixels.element_product() as f32).sqrt().min(1.0),
         };
         if let Err(error) =
             renderer.draw(&mut self.canvas, scene, &at.eye, (at.pixels.as_vec2() * shrink).as_uvec2(), &settings)

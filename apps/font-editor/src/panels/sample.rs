@@ -12,7 +12,7 @@ use glam::{Affine3A, Vec3, Vec4};
 use shell::inspector::Draft;
 use shell::{Workspace, icons, theme, widgets};
 use viewport::widget::{Picture, Placement, View};
-use viewport::{Backdrop, Eye, Grid, Look, Scene, Settings};
+use viewport::{Backdrop, CameraView, Grid, Look, Scene, Settings};
 
 use crate::model::Model;
 
@@ -142,7 +142,7 @@ impl Sample {
                 ..Camera::default()
             };
             let middle = (size / 2.0 - inset) / POINTS_TO_A_METRE;
-            Eye::through(lens, &Affine3A::from_translation(Vec3::new(middle.x, -middle.y, 1.0)), size)
+            CameraView::through(lens, &Affine3A::from_translation(Vec3::new(middle.x, -middle.y, 1.0)), size)
         });
         self.corner = at.to_window(inset);
         self.set.iter().for_each(|set| self.flat.paint(ui, &mut workspace.renderer, &at, &set.scene, settings));

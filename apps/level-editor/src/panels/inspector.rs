@@ -13,9 +13,9 @@ use crate::world::World;
 use crate::{materials, prefabs};
 
 /// A model with more slots than this is a whole scene, better imported as a level.
-const MOST_SLOTS: usize = 64;
+const MAX_SLOTS: usize = 64;
 /// More would push the other components out of sight, so they are folded away.
-const MOST_SLOTS_UNASKED: usize = 4;
+const MAX_SLOTS_UNASKED: usize = 4;
 
 pub fn show_inspector(ui: &mut Ui, workspace: &mut Workspace, world: &World, inspector: &mut Inspector) {
     let active = workspace.selection.active().unwrap_or_default();
@@ -28,7 +28,7 @@ pub fn show_inspector(ui: &mut Ui, workspace: &mut Workspace, world: &World, ins
         .parent(active)
         .filter(|_| workspace.document.component::<engine_core::level::Attachment>(active).is_some());
     let skeleton = parent
-        .and_then(|parent| viewport::Actors::model_of(parent, &workspace.document, &mut workspace.assets))
+        .and_then(|parent| viewport::AnimationSystem::model_of(parent, &workspace.document, &mut workspace.assets))
         .unwrap_or_default();
     let (instance, overrides) =
         prefabs::active_overrides(workspace).filter(|_| workspace.selection.len() == 1).unwrap_or_default();
@@ -124,7 +124,7 @@ fn material_slots(
     to_edit: Option<&Cell<Option<usize>>>,
 ) {
     let count = own.len().max(slots.0.len());
-    if count > MOST_SLOTS_UNASKED {
+    if count > MAX_SLOTS_UNASKED {
         let id = egui::Id::new("shows every slot");
         let mut shows_all = ui.data(|data| data.get_temp(id)).unwrap_or(false);
         form.row(ui, &About::new("Materials", "", &about.doc), None, |ui, _| {
@@ -135,7 +135,7 @@ fn material_slots(
             return;
         }
     }
-    for slot in 0..count.min(MOST_SLOTS) {
+    for slot in 0..count.min(MAX_SLOTS) {
         let label = if count == 1 { "Material".to_owned() } else { format!("Material {}", slot + 1) };
         let unset = own
             .get(slot)
@@ -154,7 +154,7 @@ fn material_slots(
             }
         });
     }
-    if count > MOST_SLOTS {
-        ui.weak(format!("{} more slots are not listed.", count - MOST_SLOTS));
+    if count > MAX_SLOTS {
+        ui.weak(format!("{} more slots are not listed.", count - MAX_SLOTS));
     }
 }

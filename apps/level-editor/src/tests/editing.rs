@@ -120,9 +120,9 @@ fn a_camera_is_previewed_and_looked_through_without_an_edit() {
     let mut desk = Desk::with(&[(1, "Transform: (position: (1, 2, 3)), Camera: ()")]);
     desk.click_on(1);
     desk.click("Camera preview");
-    assert_eq!(desk.editor().view.eye().position, vec3(1.0, 2.0, 3.0));
+    assert_eq!(desk.editor().view.camera_view().position, vec3(1.0, 2.0, 3.0));
     desk.key(Key::Num0);
-    assert!(desk.editor().view.eye().position != vec3(1.0, 2.0, 3.0) && desk.steps().is_empty());
+    assert!(desk.editor().view.camera_view().position != vec3(1.0, 2.0, 3.0) && desk.steps().is_empty());
 }
 
 #[test]

@@ -6,7 +6,7 @@ use super::{Desk, YARD};
 impl Desk {
     /// The point on screen that lies `share` of the gizmo's size from `origin`, along `direction`.
     fn handle(&mut self, origin: Vec3, direction: Vec3, share: f32) -> Pos2 {
-        let eye = self.editor().view.eye();
+        let eye = self.editor().view.camera_view();
         let metres_per_point = eye.half_extent(eye.depth_of(origin)).y * 2.0 / eye.size.y;
         self.on_screen(origin + direction * share * 90.0 * metres_per_point)
     }
@@ -146,14 +146,14 @@ fn clicks_and_boxes_select_at_any_scale_and_are_not_steps() {
 fn flying_takes_its_keys_from_the_tools_and_the_axis_widget_gives_flat_views() {
     let mut desk = Desk::with(YARD);
     desk.key(Key::R);
-    let (middle, before) = (desk.on_screen(Vec3::ZERO), desk.editor().view.eye().position);
+    let (middle, before) = (desk.on_screen(Vec3::ZERO), desk.editor().view.camera_view().position);
     desk.move_to(middle);
     desk.button(egui::PointerButton::Secondary, true);
     desk.key(Key::W);
     desk.button(egui::PointerButton::Secondary, false);
-    assert!(desk.editor().view.eye().depth_of(before) < 0.0 && !desk.shows("Duplicate"));
+    assert!(desk.editor().view.camera_view().depth_of(before) < 0.0 && !desk.shows("Duplicate"));
     assert_eq!(desk.editor().tools.mode, viewport::gizmo::Mode::Scale);
     desk.click("Top view");
-    let eye = desk.editor().view.eye();
+    let eye = desk.editor().view.camera_view();
     assert!(eye.is_orthographic() && eye.forward().abs_diff_eq(Vec3::NEG_Y, 1e-5));
 }

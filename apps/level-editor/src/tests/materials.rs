@@ -34,9 +34,10 @@ fn with_pair() -> Desk {
 
 fn colors(desk: &mut Desk) -> [[u8; 4]; 2] {
     let shell::testing::App { editor, workspace, .. } = desk.app();
-    let picture = workspace.renderer.image(&editor.world.level.scene, &editor.view.eye(), &Default::default()).unwrap();
+    let picture =
+        workspace.renderer.image(&editor.world.level.scene, &editor.view.camera_view(), &Default::default()).unwrap();
     [0.0, 3.0]
-        .map(|x| editor.view.eye().project(vec3(x, 0.5, 0.0)).unwrap())
+        .map(|x| editor.view.camera_view().project(vec3(x, 0.5, 0.0)).unwrap())
         .map(|at| picture.get_pixel(at.x as u32, at.y as u32).0)
 }
 

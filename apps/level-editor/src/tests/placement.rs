@@ -146,14 +146,14 @@ fn replacing_keeps_the_place_and_the_children() {
 #[test]
 fn isolating_bookmarks_the_split_view_and_statistics_are_not_edits() {
     let mut desk = Desk::with(YARD);
-    let start = desk.editor().view.eye().position;
+    let start = desk.editor().view.camera_view().position;
     desk.press(Modifiers::SHIFT, Key::F6);
     desk.select(&[3]);
     [Key::I, Key::F, Key::F3, Key::Num4].into_iter().for_each(|key| desk.key(key));
     assert!(desk.editor().world.level.scene.triangles() == 12 && desk.shows("draw call") && desk.shows("Front"));
-    assert_ne!(desk.editor().view.eye().position, start);
+    assert_ne!(desk.editor().view.camera_view().position, start);
     [Key::I, Key::F6].into_iter().for_each(|key| desk.key(key));
-    assert_eq!((desk.editor().world.level.scene.triangles(), desk.editor().view.eye().position), (36, start));
+    assert_eq!((desk.editor().world.level.scene.triangles(), desk.editor().view.camera_view().position), (36, start));
     assert!(desk.steps().is_empty());
 }
 

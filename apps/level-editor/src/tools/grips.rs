@@ -6,7 +6,7 @@ use engine_core::document::{Document, RecordId};
 use engine_core::level::{Blockout, Transform};
 use engine_core::reflect::{Step, Value};
 use glam::{Affine3A, Vec3};
-use viewport::Eye;
+use viewport::CameraView;
 
 use super::snapped;
 use crate::hints::{self, Figure};
@@ -22,7 +22,7 @@ enum Effect {
 }
 
 #[derive(Clone)]
-pub struct Grip {
+pub struct DragPoint {
     id: RecordId,
     world_from_local: Affine3A,
     /// In the entity's space. Without an axis it moves level, or else up and down.
@@ -31,11 +31,11 @@ pub struct Grip {
     effect: Effect,
 }
 
-pub fn grips_of(document: &Document, id: RecordId, world_from_local: Affine3A) -> Vec<Grip> {
+pub fn grips_of(document: &Document, id: RecordId, world_from_local: Affine3A) -> Vec<DragPoint> {
     let Some(record) = document.record(id).filter(|_| world_from_local.inverse().is_finite()) else {
         return Vec::new();
     };
-    let grip = |local, axis, effect| Grip { id, world_from_local, local, axis, effect };
+    let grip = |local, axis, effect| DragPoint { id, world_from_local, local, axis, effect };
     let sides = || Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
     let faces = record
         .component::<Blockout>()
@@ -81,7 +81,7 @@ pub fn grips_of(document: &Document, id: RecordId, world_from_local: Affine3A) -
     all
 }
 
-impl Grip {
+impl DragPoint {
     pub fn position(&self) -> Vec3 {
         self.world_from_local.transform_point3(self.local)
     }
@@ -101,7 +101,7 @@ impl Grip {
     }
 
     /// Where in the world the pointer would take it. With a grid, it lands on that along the way it moves.
-    pub fn follow(&self, eye: &Eye, screen: glam::Vec2, is_upright: bool, grid: Option<f32>) -> Option<Vec3> {
+    pub fn follow(&self, eye: &CameraView, screen: glam::Vec2, is_upright: bool, grid: Option<f32>) -> Option<Vec3> {
         let (ray, start, step) = (eye.ray(screen), self.position(), grid.unwrap_or(0.01));
         let Some(axis) = self
             .axis

@@ -5,10 +5,10 @@ mod placement;
 mod stamp;
 mod transform;
 
-pub use grips::{Grip, grips_of};
+pub use grips::{DragPoint, grips_of};
 pub use placement::{landing_point, nearest_vertex};
 use serde::{Deserialize, Serialize};
-pub use stamp::Footing;
+pub use stamp::StampAnchor;
 pub use transform::{TransformDrag, gizmo_frame};
 use viewport::gizmo::Mode;
 

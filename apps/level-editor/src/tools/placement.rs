@@ -1,17 +1,17 @@
 use engine_core::document::RecordId;
 use glam::{Vec2, Vec3};
-use viewport::{Eye, Hit};
+use viewport::{CameraView, Hit};
 
 use super::{Steps, snapped};
 use crate::world::World;
 
-const MOST_VERTICES: usize = 500_000;
+const MAX_VERTICES: usize = 500_000;
 
 /// A surface this near a grid plane counts as lying in it, as the floor tiles of kits are meant to.
 const FLUSH: f32 = 0.11;
 
 /// Where something dropped at `screen` goes: on the surface there, else on the ground, else in front of the eye.
-pub fn landing_point(eye: &Eye, screen: Vec2, hit: Option<Hit>, steps: Option<Steps>) -> Vec3 {
+pub fn landing_point(eye: &CameraView, screen: Vec2, hit: Option<Hit>, steps: Option<Steps>) -> Vec3 {
     let (ray, facing) = (eye.ray(screen), -eye.forward());
     let is_from_side = eye.is_orthographic() && facing.y.abs() < 0.01;
     let plane = if is_from_side { facing } else { Vec3::Y };
@@ -36,7 +36,7 @@ pub fn landing_point(eye: &Eye, screen: Vec2, hit: Option<Hit>, steps: Option<St
 pub fn nearest_vertex(
     world: &World,
     ids: impl IntoIterator<Item = RecordId>,
-    eye: &Eye,
+    eye: &CameraView,
     screen: Vec2,
 ) -> Option<(Vec3, f32)> {
     let of = |id: RecordId| {
@@ -53,7 +53,7 @@ pub fn nearest_vertex(
         })
     };
     let seen =
-        ids.into_iter().flat_map(of).take(MOST_VERTICES).filter_map(|at| Some((at, eye.project(at)?.distance(screen))));
+        ids.into_iter().flat_map(of).take(MAX_VERTICES).filter_map(|at| Some((at, eye.project(at)?.distance(screen))));
     let cost = |(at, away): &(Vec3, f32)| away + eye.depth_of(*at) / eye.focus * 12.0;
     seen.min_by(|a, b| cost(a).total_cmp(&cost(b)))
 }

@@ -7,18 +7,18 @@ use glam::{IVec2, Quat, Vec3};
 use super::{ToolSettings, snapped};
 
 /// Along each side of one drag.
-const MOST_PIECES: i32 = 50;
+const MAX_PIECES: i32 = 50;
 
 /// Where a stamp was put down.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Footing {
+pub struct StampAnchor {
     pub point: Vec3,
     pub normal: Option<Vec3>,
     /// From one piece to the next.
     pub pitch: Vec3,
 }
 
-impl Footing {
+impl StampAnchor {
     /// Pieces of this size meet, or on a grid come as near to that as it allows.
     pub fn spaced(self, size: Vec3, grid: Option<f32>) -> Self {
         let step = grid.unwrap_or(0.001);
@@ -28,7 +28,7 @@ impl Footing {
     /// How many pieces away `point` is, along X and Z.
     pub fn cell_of(&self, point: Vec3) -> IVec2 {
         let cell = ((point - self.point) / self.pitch).round().as_ivec3();
-        IVec2::new(cell.x, cell.z).clamp(IVec2::splat(1 - MOST_PIECES), IVec2::splat(MOST_PIECES - 1))
+        IVec2::new(cell.x, cell.z).clamp(IVec2::splat(1 - MAX_PIECES), IVec2::splat(MAX_PIECES - 1))
     }
 
     /// One of `choices` in each cell up to `far`. A cell keeps its piece, turn and size for as long as `seed` stays.

@@ -5,7 +5,7 @@ use crate::Workspace;
 use crate::jobs::Then;
 use crate::theme::{self, bold};
 
-const MOST_LISTED: usize = 8;
+const MAX_LISTED: usize = 8;
 
 /// A question. It always has Cancel; Enter takes the first choice, unless that is a risky one.
 pub struct Prompt {
@@ -26,8 +26,8 @@ impl Prompt {
     }
 
     pub fn listing(title: impl ToString, items: &[String]) -> Self {
-        let mut lines = items[..items.len().min(MOST_LISTED)].to_vec();
-        lines.extend((items.len() > MOST_LISTED).then(|| format!("and {} more", items.len() - MOST_LISTED)));
+        let mut lines = items[..items.len().min(MAX_LISTED)].to_vec();
+        lines.extend((items.len() > MAX_LISTED).then(|| format!("and {} more", items.len() - MAX_LISTED)));
         Self::new(title, lines.join("\n"))
     }
 

@@ -7,7 +7,7 @@ use engine_core::assets::{Asset, AssetId, AssetKind, AssetRef, HandleFile};
 use engine_core::image::Pixels;
 use engine_core::model::Model;
 use engine_core::text::counted;
-use viewport::{Portrait, Subject};
+use viewport::{AssetPreview, Subject};
 
 use super::Preview;
 use crate::browser::{age_text, size_text};
@@ -15,7 +15,7 @@ use crate::inspector::Draft;
 use crate::widgets::{self, Row, number_text};
 use crate::{DraggedAssets, Workspace, icons, theme};
 
-const MOST_ROWS: usize = 200;
+const MAX_ROWS: usize = 200;
 
 impl Preview {
     pub(super) fn details(
@@ -24,7 +24,7 @@ impl Preview {
         workspace: &mut Workspace,
         path: &str,
         file: &File,
-        portrait: Option<&Portrait>,
+        portrait: Option<&AssetPreview>,
     ) {
         let index = workspace.index();
         let mut faults: Vec<_> =
@@ -78,7 +78,7 @@ impl Preview {
     }
 }
 
-fn facts_of(portrait: &Portrait) -> Vec<(&'static str, String)> {
+fn facts_of(portrait: &AssetPreview) -> Vec<(&'static str, String)> {
     let bounds = Some(portrait.scene.bounds()).filter(|bounds| !bounds.is_empty());
     let size =
         bounds.map(|bounds| ("Size", bounds.size().to_array().map(|side| number_text(side.into())).join(" × ") + " m"));
@@ -120,9 +120,9 @@ fn heading(ui: &mut Ui, title: &str) {
 fn rows(ui: &mut Ui, count: usize, mut row: impl FnMut(&mut Ui, usize)) {
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        (0..count.min(MOST_ROWS)).for_each(|index| row(ui, index));
-        if count > MOST_ROWS {
-            ui.weak(format!("and {} more", count - MOST_ROWS));
+        (0..count.min(MAX_ROWS)).for_each(|index| row(ui, index));
+        if count > MAX_ROWS {
+            ui.weak(format!("and {} more", count - MAX_ROWS));
         }
     });
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use authoring::project::name_of;
 use egui::{Frame, Margin, ScrollArea, Ui, vec2};
 use engine_core::assets::Asset;
-use viewport::{Portrait, Subject};
+use viewport::{AssetPreview, Subject};
 
 pub use self::details::asset_rows;
 use self::stage::Stage;
@@ -19,7 +19,7 @@ use crate::{Workspace, icons, theme, widgets};
 
 #[derive(Default)]
 pub struct Preview {
-    asset: Option<Asset<Portrait>>,
+    asset: Option<Asset<AssetPreview>>,
     stage: Stage,
     texture: TextureView,
     /// The import settings as saved, and as edited.
@@ -51,7 +51,7 @@ impl Preview {
         });
     }
 
-    fn picture(&mut self, ui: &mut Ui, workspace: &mut Workspace, portrait: Option<&Arc<Portrait>>) {
+    fn picture(&mut self, ui: &mut Ui, workspace: &mut Workspace, portrait: Option<&Arc<AssetPreview>>) {
         match portrait.map(|portrait| (portrait, &portrait.subject)) {
             Some((_, Subject::Image(image))) => self.texture.show(ui, image),
             Some((portrait, _)) => self.stage.show(ui, workspace, portrait),

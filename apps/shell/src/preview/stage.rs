@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{Slider, Ui};
 use engine_core::model::Model;
 use viewport::widget::View;
-use viewport::{Portrait, Scene, Subject};
+use viewport::{AssetPreview, Scene, Subject};
 
 use crate::widgets::{self, Choice};
 use crate::{Workspace, icons};
@@ -19,11 +19,11 @@ pub struct Stage {
     time: f32,
     is_playing: bool,
     /// The scene in the clip's pose, and what it was made from.
-    posed: Option<(Scene, Arc<Portrait>, f32)>,
+    posed: Option<(Scene, Arc<AssetPreview>, f32)>,
 }
 
 impl Stage {
-    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, portrait: &Arc<Portrait>) {
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, portrait: &Arc<AssetPreview>) {
         if let Subject::Model(model) = &portrait.subject
             && !model.clips.is_empty()
         {
@@ -73,7 +73,7 @@ impl Stage {
         }
     }
 
-    fn pose(&mut self, portrait: &Arc<Portrait>, model: &Model) {
+    fn pose(&mut self, portrait: &Arc<AssetPreview>, model: &Model) {
         if self.posed.as_ref().is_none_or(|(_, source, time)| !Arc::ptr_eq(source, portrait) || *time != self.time) {
             self.posed =
                 model.clips.iter().find(|clip| Some(&clip.name) == self.clip.as_ref()).map(|clip| {

@@ -12,9 +12,9 @@ use self::worker::{Order, Outcome, Worker};
 use crate::Workspace;
 
 pub const SIDE: u32 = 192;
-const MOST_KEPT: usize = 600;
+const MAX_KEPT: usize = 600;
 /// An asset of more objects takes as long to picture as to open, so it waits until it is pointed at.
-const MOST_OBJECTS_UNASKED: usize = 5000;
+const MAX_OBJECTS_UNASKED: usize = 5000;
 
 struct Thumbnail {
     fingerprint: u64,
@@ -60,7 +60,7 @@ impl Thumbnails {
         self.kept.insert(order.id, Thumbnail { fingerprint: order.fingerprint, texture, last_shown: now });
         let oldest =
             self.kept.iter().min_by_key(|(_, kept)| kept.last_shown).filter(|(_, kept)| kept.last_shown + 1 < now);
-        if let Some(id) = oldest.map(|(id, _)| *id).filter(|_| self.kept.len() > MOST_KEPT) {
+        if let Some(id) = oldest.map(|(id, _)| *id).filter(|_| self.kept.len() > MAX_KEPT) {
             self.kept.remove(&id);
         }
     }
@@ -98,7 +98,7 @@ impl Workspace {
             let (index, pointed_at) = (&index, &thumbnails.pointed_at);
             move |(id, fingerprint)| {
                 let objects = if open.0 == Some(id) { open.1 } else { index.objects(id) };
-                let may_draw = objects <= MOST_OBJECTS_UNASKED || pointed_at.contains(&id);
+                let may_draw = objects <= MAX_OBJECTS_UNASKED || pointed_at.contains(&id);
                 Order { id, fingerprint, is_shown, may_draw, index: Arc::clone(index) }
             }
         };

@@ -13,7 +13,7 @@ use engine_core::image::{Image, ImageCache, ImageUse};
 use glam::UVec2;
 use image::RgbaImage;
 use rustc_hash::FxHashSet;
-use viewport::{Portrait, Renderer, Subject};
+use viewport::{AssetPreview, Renderer, Subject};
 
 use super::SIDE;
 
@@ -34,7 +34,7 @@ pub struct Order {
 pub enum Outcome {
     Picture(Option<RgbaImage>),
     /// This system cannot draw without a window, so the window must.
-    Undrawn(Arc<Portrait>),
+    Undrawn(Arc<AssetPreview>),
 }
 
 pub struct Worker {
@@ -102,7 +102,7 @@ fn work(inbox: &Receiver<Vec<Order>>, deliver: impl Fn(Order, Outcome)) {
             }
             order.may_draw.then_some(())?;
             let sources = Sources { catalog: order.index.catalog.clone(), images: Some(IMAGES.clone()) };
-            let portrait = Arc::new(Portrait::load(&order.index.catalog.file(order.id)?, &sources).ok()?);
+            let portrait = Arc::new(AssetPreview::load(&order.index.catalog.file(order.id)?, &sources).ok()?);
             _last = Some(portrait.clone());
             Some(match renderer.get_or_insert_with(Renderer::headless) {
                 Ok(renderer) => Outcome::Picture(order.draw(&portrait, renderer)),
@@ -122,7 +122,7 @@ impl Order {
     }
 
     /// Draws the picture and caches it.
-    pub fn draw(&self, portrait: &Portrait, renderer: &mut Renderer) -> Option<RgbaImage> {
+    pub fn draw(&self, portrait: &AssetPreview, renderer: &mut Renderer) -> Option<RgbaImage> {
         let picture = match &portrait.subject {
             Subject::Image(image) => fitted(image),
             _ => portrait.draw(renderer, UVec2::splat(SIDE)).ok()?,

@@ -4,7 +4,7 @@ use egui::{Key, Modifiers, Popup, PopupCloseBehavior, Response, ScrollArea, Ui};
 use super::{Row, keep_focus, search_box};
 use crate::theme::ROW_HEIGHT;
 
-const MOST_ROWS: usize = 14;
+const MAX_ROWS: usize = 14;
 
 pub struct Choice<T> {
     pub value: T,
@@ -37,10 +37,10 @@ pub fn search_list<T>(ui: &mut Ui, hint: &str, find: impl FnOnce(&Query) -> Vec<
 
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.add_space(2.0);
-    let height = choices.len().clamp(1, MOST_ROWS) as f32 * ROW_HEIGHT;
+    let height = choices.len().clamp(1, MAX_ROWS) as f32 * ROW_HEIGHT;
     let mut area = ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false);
     if step != 0 || is_retyped {
-        area = area.vertical_scroll_offset(state.cursor.saturating_sub(MOST_ROWS - 2) as f32 * ROW_HEIGHT);
+        area = area.vertical_scroll_offset(state.cursor.saturating_sub(MAX_ROWS - 2) as f32 * ROW_HEIGHT);
     }
     area.show_rows(ui, ROW_HEIGHT, choices.len(), |ui, rows| {
         if choices.is_empty() {

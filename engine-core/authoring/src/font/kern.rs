@@ -8,7 +8,7 @@ use glam::ivec2;
 use super::slice::Ink;
 
 /// Suggestions are for this many glyphs at most, as pairs grow with the square.
-const MOST_GLYPHS: usize = 160;
+const MAX_GLYPHS: usize = 160;
 
 pub fn amount(data: &FontData, codes: [i32; 2]) -> f32 {
     data.pairs.iter().rfind(|(_, pair)| pair.codes() == Some(codes)).map_or(0.0, |(_, pair)| pair.amount)
@@ -53,7 +53,7 @@ pub fn suggest(data: &FontData, inks: &[Option<&Ink>]) -> Vec<Kerning> {
     });
     let shapes: Vec<_> = wanted
         .filter_map(|it| Some((it, sides(it, (*inks.get(usize::from(it.page))?)?, rows))))
-        .take(MOST_GLYPHS)
+        .take(MAX_GLYPHS)
         .collect();
     // A stroke a little above or below still counts, or a full stop would slide right under a T.
     let reach = (size * 0.12).ceil().min(32.0) as usize;

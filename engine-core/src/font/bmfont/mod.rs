@@ -17,7 +17,7 @@ use super::{Field, Font, FontData, Glyph, Kerning, Letter, Notes, Page};
 use crate::document::RecordId;
 use crate::{Diagnostic, text};
 
-const MOST_PAGES: f32 = 1024.0;
+const MAX_PAGES: f32 = 1024.0;
 
 /// What else goes by the ending `.fnt`, and how its files start.
 const OTHERS: &[(&[u8], &str)] = &[
@@ -141,7 +141,7 @@ pub fn parse(bytes: &[u8], path: &Path) -> Result<(FontData, Vec<Diagnostic>), D
     }
     let mut pages = Vec::new();
     for (place, tag) in named("page").enumerate() {
-        let number = tag.number("id").unwrap_or(place as f32).clamp(0.0, MOST_PAGES) as usize;
+        let number = tag.number("id").unwrap_or(place as f32).clamp(0.0, MAX_PAGES) as usize;
         pages.resize(pages.len().max(number + 1), Page::default());
         pages[number].file = tag.text("file").unwrap_or_default().to_owned();
     }

@@ -5,13 +5,13 @@ use engine_core::document::RecordId;
 use glam::Vec2;
 use shell::{Workspace, icons, theme, widgets};
 use viewport::widget::{Picture, Placement};
-use viewport::{Eye, Settings};
+use viewport::{CameraView, Settings};
 
 use crate::commands::shown_name;
 use crate::world::World;
 
-pub fn eye_of(workspace: &Workspace, world: &World, id: RecordId, size: Vec2) -> Option<Eye> {
-    Some(Eye::through(workspace.document.component(id)?, &world.hierarchy.world_from_local(id), size))
+pub fn eye_of(workspace: &Workspace, world: &World, id: RecordId, size: Vec2) -> Option<CameraView> {
+    Some(CameraView::through(workspace.document.component(id)?, &world.hierarchy.world_from_local(id), size))
 }
 
 pub fn show(
@@ -29,7 +29,7 @@ pub fn show(
     else {
         return;
     };
-    let inset = Placement::new(ui, rect, |size| Eye { size, ..eye });
+    let inset = Placement::new(ui, rect, |size| CameraView { size, ..eye });
     picture.paint(
         ui,
         &mut workspace.renderer,

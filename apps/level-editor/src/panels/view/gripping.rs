@@ -7,7 +7,7 @@ use viewport::gizmo::{Frame, Motion};
 
 use super::context::Pane;
 use crate::commands::step_label;
-use crate::tools::{Grip, ToolSettings, TransformDrag, grips_of, nearest_vertex};
+use crate::tools::{DragPoint, ToolSettings, TransformDrag, grips_of, nearest_vertex};
 
 /// How near the pointer has to be, in points.
 const GRIP_REACH: f32 = 9.0;
@@ -16,7 +16,7 @@ const HOT: Color32 = Color32::from_rgb(255, 226, 92);
 
 #[derive(Default)]
 pub struct Gripping {
-    held: Option<(Grip, Vec2)>,
+    held: Option<(DragPoint, Vec2)>,
     /// The drag, and the vertex that leads it.
     snapping: Option<(TransformDrag, Vec3)>,
     /// Each dot, whether it is under the pointer, and whether it adds a point.
@@ -45,7 +45,7 @@ impl Gripping {
         let all = active
             .map(|id| grips_of(&workspace.document, id, pane.world.hierarchy.world_from_local(id)))
             .unwrap_or_default();
-        let away = |grip: &Grip| {
+        let away = |grip: &DragPoint| {
             Some(pane.at.eye.project(grip.position())?.distance(pane.pointer()?)).filter(|away| *away < GRIP_REACH)
         };
         let hot = all

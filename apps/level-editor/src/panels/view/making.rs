@@ -10,7 +10,7 @@ use shell::widgets::number_text;
 use super::context::{Pane, paint_lines, paint_tag};
 use crate::commands::add_label;
 use crate::ops::{Names, Spot, create};
-use crate::tools::{Footing, Tool, landing_point, nearest_vertex, snapped};
+use crate::tools::{StampAnchor, Tool, landing_point, nearest_vertex, snapped};
 
 const MARK: Color32 = Color32::from_rgb(255, 226, 92);
 
@@ -65,7 +65,7 @@ pub struct Making {
     ghost: Option<Ghost>,
     /// The seed of the stamp's random choices, and where its drag began.
     seed: u64,
-    footing: Option<Footing>,
+    footing: Option<StampAnchor>,
     /// A blockout's first corner, and the second once the button is let go and the pointer sets the height.
     corners: Option<(Vec3, Option<Vec3>)>,
     measured: Option<[Vec3; 2]>,
@@ -99,7 +99,7 @@ impl Making {
             Tool::Stamp => self.stamp(
                 pane,
                 workspace,
-                Footing { point, normal: hit.map(|hit| hit.normal), pitch: Vec3::ONE },
+                StampAnchor { point, normal: hit.map(|hit| hit.normal), pitch: Vec3::ONE },
                 pointer,
             ),
             _ => {
@@ -116,7 +116,7 @@ impl Making {
         }
     }
 
-    fn stamp(&mut self, pane: &Pane, workspace: &mut Workspace, here: Footing, pointer: Vec2) {
+    fn stamp(&mut self, pane: &Pane, workspace: &mut Workspace, here: StampAnchor, pointer: Vec2) {
         let choices: Vec<_> =
             workspace.chosen_assets().iter().filter_map(|asset| create::for_asset(&workspace.index(), asset)).collect();
         if self.ghost.is_none() && !choices.is_empty() {

@@ -19,7 +19,7 @@ use engine_core::document::RecordId;
 use glam::{UVec2, Vec2, Vec3};
 use shell::Workspace;
 use viewport::widget::{Picture, Placement, View};
-use viewport::{Eye, Grid, Hit, OrbitCamera, Settings};
+use viewport::{CameraView, Grid, Hit, OrbitCamera, Settings};
 
 use self::asset_drop::AssetDrop;
 use self::context::Pane;
@@ -70,8 +70,11 @@ impl ViewPanel {
         let camera = camera.filter(|camera| camera.position().is_finite() && camera.distance > 0.0);
         let mut view = View::default();
         view.camera = camera.unwrap_or_default();
-        let placement =
-            Placement { rect: egui::Rect::ZERO, eye: view.camera.eye(Vec2::splat(512.0)), pixels: UVec2::splat(512) };
+        let placement = Placement {
+            rect: egui::Rect::ZERO,
+            eye: view.camera.camera_view(Vec2::splat(512.0)),
+            pixels: UVec2::splat(512),
+        };
         let (looking_through, menu_place, handles, box_select, asset_drop, preview) = Default::default();
         Self {
             view,
@@ -105,7 +108,7 @@ impl ViewPanel {
         self.preview = Picture::default();
     }
 
-    pub fn eye(&self) -> Eye {
+    pub fn camera_view(&self) -> CameraView {
         self.placement.eye
     }
 
@@ -125,9 +128,9 @@ impl ViewPanel {
 
     /// Where a new entity goes: under the context menu, or else in the middle of the view.
     pub fn spawn_point(&self, workspace: &mut Workspace, world: &World, tools: &ToolSettings) -> Vec3 {
-        let screen = self.menu_place.unwrap_or(self.eye().size * 0.5);
+        let screen = self.menu_place.unwrap_or(self.camera_view().size * 0.5);
         let hit = hit_at(workspace, world, &self.placement, screen, |_| false);
-        landing_point(&self.eye(), screen, hit, tools.snapping(false))
+        landing_point(&self.camera_view(), screen, hit, tools.snapping(false))
     }
 
     fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, world: &mut World, tools: &ToolSettings) {
@@ -223,7 +226,7 @@ impl ViewPanel {
         }
         let through = through.filter(|_| self.looking_through.is_some());
         self.looking_through = self.looking_through.filter(|_| through.is_some());
-        self.placement.eye = through.unwrap_or_else(|| self.view.camera.eye(size));
+        self.placement.eye = through.unwrap_or_else(|| self.view.camera.camera_view(size));
     }
 
     fn context_menu(

@@ -7,7 +7,7 @@ use engine_core::document::RecordId;
 use engine_core::level::{Camera, Light, LightKind, Mesh};
 use glam::{Vec2, Vec3, vec2};
 use shell::{Workspace, theme};
-use viewport::Eye;
+use viewport::CameraView;
 use viewport::widget::Placement;
 
 use super::paint_lines;
@@ -19,8 +19,8 @@ use crate::world::World;
 pub const ICON_RADIUS: f32 = 11.0;
 const SELECTED: Color32 = Color32::from_rgb(255, 176, 64);
 /// With more selected than this, their ranges would only be clutter.
-const MOST_WITH_RANGES: usize = 16;
-const MOST_WITH_HINTS: usize = 400;
+const MAX_WITH_RANGES: usize = 16;
+const MAX_WITH_HINTS: usize = 400;
 
 pub fn icons_in_view<'a>(
     workspace: &'a Workspace,
@@ -61,16 +61,17 @@ pub fn paint(
 ) {
     let highlight = theme::selection_line(ui, SELECTED);
     let selected = workspace.selection.ids().filter(|id| !world.is_hidden(*id) && Some(*id) != looking_through);
-    for id in selected.take(if workspace.selection.len() <= MOST_WITH_RANGES { usize::MAX } else { 0 }) {
+    for id in selected.take(if workspace.selection.len() <= MAX_WITH_RANGES { usize::MAX } else { 0 }) {
         let (light, camera) = (workspace.document.component::<Light>(id), workspace.document.component::<Camera>(id));
-        let own = Eye::through(camera.unwrap_or_default(), &world.hierarchy.world_from_local(id), vec2(16.0, 9.0));
+        let own =
+            CameraView::through(camera.unwrap_or_default(), &world.hierarchy.world_from_local(id), vec2(16.0, 9.0));
         let lines =
             light.map(|light| light_lines(light.kind, &own)).into_iter().chain(camera.map(|_| camera_lines(&own)));
         paint_lines(ui, at, lines.flatten(), 1.0, highlight.gamma_multiply(0.8));
     }
     let (chosen, others): (Vec<&RecordId>, Vec<_>) =
         world.annotated.iter().filter(|id| !world.is_hidden(**id)).partition(|id| workspace.selection.contains(**id));
-    for id in chosen.into_iter().chain(others.into_iter().filter(|_| tools.shows_icons)).take(MOST_WITH_HINTS) {
+    for id in chosen.into_iter().chain(others.into_iter().filter(|_| tools.shows_icons)).take(MAX_WITH_HINTS) {
         paint_hints(ui, at, workspace, world, *id);
     }
     for (id, place) in icons_in_view(workspace, world, tools, at) {
@@ -131,7 +132,7 @@ fn circle(center: Vec3, right: Vec3, up: Vec3, sides: usize) -> impl Iterator<It
     (0..sides).map(move |index| [point(index), point(index + 1)])
 }
 
-fn light_lines(kind: LightKind, own: &Eye) -> Vec<[Vec3; 2]> {
+fn light_lines(kind: LightKind, own: &CameraView) -> Vec<[Vec3; 2]> {
     let (center, [right, up, back]) = (own.position, Vec3::AXES.map(|axis| own.orientation * axis));
     match kind {
         LightKind::Sun => {
@@ -153,7 +154,7 @@ fn light_lines(kind: LightKind, own: &Eye) -> Vec<[Vec3; 2]> {
     }
 }
 
-fn camera_lines(own: &Eye) -> Vec<[Vec3; 2]> {
+fn camera_lines(own: &CameraView) -> Vec<[Vec3; 2]> {
     let corners = [vec2(0.0, 0.0), vec2(1.0, 0.0), vec2(1.0, 1.0), vec2(0.0, 1.0)].map(|corner| corner * own.size);
     let [near, far] =
         [own.lens.near, own.lens.far.min(3.0)].map(|depth| corners.map(|corner| own.unproject(corner, depth)));

@@ -7,7 +7,7 @@ use super::Ink;
 use super::metrics::middle;
 
 /// More patches than this are a photograph, not a font. The largest are kept.
-const MOST_PATCHES: usize = 20_000;
+const MAX_PATCHES: usize = 20_000;
 
 /// How far two areas overlap along an axis; negative if they are apart.
 fn shared(a: Area, b: Area, axis: usize) -> i32 {
@@ -96,7 +96,7 @@ fn cut(ink: &Ink, area: Area, usual: i32) -> Option<(f32, i32)> {
 pub fn glyphs(ink: &Ink, expected: usize) -> Vec<Vec<Area>> {
     let mut patches = ink.blobs((f32::from(ink.values.iter().copied().max().unwrap_or(0)) * 0.75).max(1.0) as u8);
     patches.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
-    let patches: Vec<_> = patches.into_iter().take(MOST_PATCHES).map(|(area, _)| area).collect();
+    let patches: Vec<_> = patches.into_iter().take(MAX_PATCHES).map(|(area, _)| area).collect();
     let mut rows: Vec<_> = rows(patches).into_iter().map(stacked).collect();
     let count = |rows: &[Vec<Area>]| rows.iter().map(Vec::len).sum::<usize>();
     // Far from the count, the characters are what is wrong, and forcing it would only hide that.

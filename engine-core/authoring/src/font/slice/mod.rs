@@ -16,7 +16,7 @@ pub use self::ink::Ink;
 pub use self::loose::rows;
 
 /// Above this, a grid has been set too fine.
-const MOST_CELLS: usize = 70_000;
+const MAX_CELLS: usize = 70_000;
 
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
 pub struct Slicing {
@@ -117,7 +117,7 @@ fn grid(ink: &Ink, [cell, start, gap]: [IVec2; 3], expected: usize) -> Vec<Vec<A
     };
     let mut cells: Vec<_> = counts
         .pixels()
-        .take(MOST_CELLS)
+        .take(MAX_CELLS)
         .map(|at| Area { min: start + at * step, max: start + at * step + cell })
         .collect();
     cells.truncate(if expected > 0 {

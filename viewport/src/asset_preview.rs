@@ -17,7 +17,7 @@ use glam::{Affine3A, UVec2, Vec2, Vec3, Vec4, vec3, vec4};
 
 use crate::{Backdrop, GlError, LevelScene, Look, OrbitCamera, Renderer, Scene, Settings};
 
-pub struct Portrait {
+pub struct AssetPreview {
     pub scene: Scene,
     /// Only its direction and projection count until [`Self::framed`].
     pub camera: OrbitCamera,
@@ -48,7 +48,7 @@ pub fn ball() -> &'static Arc<Figure> {
     &BALL
 }
 
-impl Load for Portrait {
+impl Load for AssetPreview {
     fn load(path: &Path, sources: &Sources) -> Result<Self, Diagnostic> {
         match AssetKind::of(path) {
             Some(AssetKind::Model) => {
@@ -93,7 +93,7 @@ pub fn clip_frame(model: &Model, clip: &engine_core::model::Clip, time: f32) -> 
     (placed, Look::new(&figure, |_| None))
 }
 
-impl Portrait {
+impl AssetPreview {
     pub fn of_scene(scene: Scene) -> Self {
         let settings = Settings { backdrop: Backdrop::Color(vec4(0.17, 0.18, 0.205, 1.0)), ..Settings::default() };
         Self { scene, camera: OrbitCamera::default(), settings, subject: Subject::None, warnings: Vec::new() }
@@ -143,6 +143,6 @@ impl Portrait {
     }
 
     pub fn draw(&self, renderer: &mut Renderer, size: UVec2) -> Result<image::RgbaImage, GlError> {
-        renderer.image(&self.scene, &self.framed(size.as_vec2()).eye(size.as_vec2()), &self.settings)
+        renderer.image(&self.scene, &self.framed(size.as_vec2()).camera_view(size.as_vec2()), &self.settings)
     }
 }

@@ -6,11 +6,11 @@ use rustc_hash::FxHashSet;
 
 /// The most that a coarse mesh's cell covers on screen. A vertex moves by up to half of that.
 const PIXELS_A_CELL: f32 = 3.0;
-const MOST_CELLS: u32 = 32;
+const MAX_CELLS: u32 = 32;
 
 /// How many cells a side will do for a mesh that is `pixels` across, if that would spare any work.
 pub fn cells_for(geometry: &Geometry, pixels: f32) -> Option<u8> {
-    let cells = Some((pixels / PIXELS_A_CELL).ceil()).filter(|it| (0.0..=MOST_CELLS as f32).contains(it))?;
+    let cells = Some((pixels / PIXELS_A_CELL).ceil()).filter(|it| (0.0..=MAX_CELLS as f32).contains(it))?;
     let cells = (cells as u32).next_power_of_two().max(2);
     (geometry.topology == Topology::Triangles && geometry.triangles() > (6 * cells * cells) as usize)
         .then_some(cells as u8)

@@ -1,4 +1,7 @@
+mod imports;
+
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 use std::process::Command;
 
 use serde_json::Value;
@@ -57,4 +60,26 @@ fn the_player_needs_nothing_of_the_editors() {
     let linked = linked("player");
     assert!(linked.contains("engine-core") && linked.contains("viewport"));
     assert!(["authoring", "shell", "egui", "eframe"].iter().all(|name| !linked.contains(*name)));
+}
+
+#[test]
+fn no_modules_import_each_other() {
+    let metadata: Value = serde_json::from_str(&cargo("metadata --no-deps --format-version 1")).unwrap();
+    for package in metadata["packages"].as_array().unwrap() {
+        let sources = Path::new(package["manifest_path"].as_str().unwrap()).with_file_name("src");
+        if sources.is_dir() {
+            assert_eq!(imports::Crate::read(&sources).circular_uses(), [""; 0], "{}", package["name"]);
+        }
+    }
+}
+
+#[test]
+fn a_circle_is_found_through_folders_and_through_names_that_are_passed_on() {
+    let folder = tempfile::tempdir().unwrap();
+    fixtures::write(folder.path(), "lib.rs", "mod a; mod b; mod c; pub use a::Door;");
+    fixtures::write(folder.path(), "a.rs", "use crate::{c, b::inner::Key};");
+    fixtures::write(folder.path(), "b/mod.rs", "pub mod inner;");
+    fixtures::write(folder.path(), "b/inner.rs", "fn open(door: crate::Door) {}");
+    fixtures::write(folder.path(), "c.rs", "// use crate::a;");
+    assert_eq!(imports::Crate::read(folder.path()).circular_uses(), ["a uses b::inner::Key", "b::inner uses Door"]);
 }

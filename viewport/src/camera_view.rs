@@ -8,7 +8,7 @@ const SCREEN_METRES: f32 = 10.0;
 
 /// A point of view and the size of its picture. Screen positions are in the units of `size`, from the top left.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Eye {
+pub struct CameraView {
     pub position: Vec3,
     pub orientation: Quat,
     pub lens: Camera,
@@ -35,7 +35,7 @@ impl Ray {
     }
 }
 
-impl Eye {
+impl CameraView {
     /// What a level's camera sees. Scale is ignored, and a lens that could not form a picture is brought within limits.
     pub fn through(camera: Camera, world_from_camera: &Affine3A, size: Vec2) -> Self {
         let forward = world_from_camera.transform_vector3(Vec3::NEG_Z).normalize_or(Vec3::NEG_Z);

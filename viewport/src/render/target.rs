@@ -3,18 +3,18 @@ use glam::UVec2;
 use super::shadow::ShadowMap;
 use super::{Renderer, Settings};
 use crate::gl::{Format, GlError, Target};
-use crate::{Eye, Scene};
+use crate::{CameraView, Scene};
 
 /// One view's picture. It is drawn again only when something in it has changed.
 #[derive(Default)]
-pub struct Canvas {
+pub struct RenderTarget {
     picture: Option<Target>,
     multisampled: Option<Target>,
     shadow: ShadowMap,
     /// The picture with outlines, and the ids they are traced from. Selecting draws only these again.
     outlined: Option<Target>,
     outline_ids: Option<Target>,
-    drawn: Option<(u64, Eye, UVec2, Settings)>,
+    drawn: Option<(u64, CameraView, UVec2, Settings)>,
     drawn_outline: Option<u64>,
     has_outline: bool,
 }
@@ -29,13 +29,13 @@ fn sized(
     Ok(slot.insert(kept.map_or_else(make, Ok)?))
 }
 
-impl Canvas {
+impl RenderTarget {
     pub(crate) fn finished(&self) -> Option<&Target> {
         if self.has_outline { self.outlined.as_ref() } else { self.picture.as_ref() }
     }
 
     /// Whether it shows this scene from this eye, at whatever quality.
-    pub fn shows(&self, scene: &Scene, eye: &Eye) -> bool {
+    pub fn shows(&self, scene: &Scene, eye: &CameraView) -> bool {
         self.drawn.is_some_and(|drawn| (drawn.0, drawn.1) == (scene.revision, *eye))
     }
 
@@ -55,9 +55,9 @@ impl Renderer {
     /// Brings `canvas` up to date at a size of `pixels`.
     pub fn draw(
         &mut self,
-        canvas: &mut Canvas,
+        canvas: &mut RenderTarget,
         scene: &Scene,
-        eye: &Eye,
+        eye: &CameraView,
         pixels: UVec2,
         settings: &Settings,
     ) -> Result<(), GlError> {
@@ -73,9 +73,9 @@ impl Renderer {
 
     fn refresh(
         &mut self,
-        canvas: &mut Canvas,
+        canvas: &mut RenderTarget,
         scene: &Scene,
-        eye: &Eye,
+        eye: &CameraView,
         pixels: UVec2,
         settings: &Settings,
     ) -> Result<(), GlError> {
