@@ -17,27 +17,42 @@ const TICK: f32 = 1.0 / 60.0;
 
 /// Each state is a blendspace of three clips, and fades into the next near its end.
 fn graph(model: &Arc<Model>, clips: &[&engine_core::model::Clip], layers: usize, states: usize) -> Arc<Graph> {
-    let (asset, mut document, new) = (AssetId::random(), Document::new(animation::format()), Record::default);
+    let asset = AssetId::random();
+    let mut document = Document::new(animation::format());
     let mut add = |id: RecordId, parent: Option<RecordId>, record: Record| {
-        _ = document.replace(id, Some(record.with_place(parent, "")))
+        document.replace(id, Some(record.with_place(parent, "")));
     };
-    add(RecordId::random(), None, new().with_component(&Character { model: asset.into(), ..Character::default() }));
-    for layer in (0..layers).map(|_| RecordId::random()) {
-        add(layer, None, new().with_component(&Layer { weight: 1.0 / layers as f32, ..Layer::default() }));
+    add(
+        RecordId::random(),
+        None,
+        Record::default().with_component(&Character { model: asset.into(), ..Character::default() }),
+    );
+    for _ in 0..layers {
+        let layer = RecordId::random();
+        add(layer, None, Record::default().with_component(&Layer { weight: 1.0 / layers as f32, ..Layer::default() }));
         let ids: Vec<_> = (0..states).map(|_| RecordId::random()).collect();
         for (&from, &to) in ids.iter().zip(ids.iter().cycle().skip(1)) {
             let space = RecordId::random();
-            add(from, Some(layer), new().with_component(&State { motion: space, ..State::default() }));
-            add(space, Some(from), new().with_component(&Blendspace::default()));
+            add(from, Some(layer), Record::default().with_component(&State { motion: space, ..State::default() }));
+            add(space, Some(from), Record::default().with_component(&Blendspace::default()));
             for (clip, at) in clips.iter().zip([vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(0.0, 1.0)]) {
                 let clip = Clip { clip: AssetRef::part_of(asset, "clip", &clip.name), ..Clip::default() };
-                add(RecordId::random(), Some(space), new().with_component(&clip).with_component(&Sample { at }));
+                add(
+                    RecordId::random(),
+                    Some(space),
+                    Record::default().with_component(&clip).with_component(&Sample { at }),
+                );
             }
             if from != to {
                 add(
                     RecordId::random(),
                     Some(layer),
-                    new().with_component(&Transition { from, to, exit_time: Some(0.8), ..Transition::default() }),
+                    Record::default().with_component(&Transition {
+                        from,
+                        to,
+                        exit_time: Some(0.8),
+                        ..Transition::default()
+                    }),
                 );
             }
         }
@@ -57,34 +72,56 @@ pub fn run() -> Outcome {
         model.clips.iter().find(|clip| clip.name.to_lowercase().starts_with(word)).ok_or("a clip is missing")
     };
     let clips = [named("idle")?, named("walk")?, named("run")?];
+    one_pose(&model, &clips);
+    crowd(&graph(&model, &clips, 2, 3))
+}
 
-    let each =
-        |work: &mut dyn FnMut(f32)| typical(9, || (0..10_000).for_each(|tick| work((tick % 48) as f32 * TICK))) / 1e4;
-    let (mut animator, mut pose) = (Animator::new(graph(&model, &clips, 1, 1)), model.rest_pose());
+/// The typical seconds of one call of `work`, which is given a time within a clip.
+fn seconds_per_tick(work: &mut dyn FnMut(f32)) -> f64 {
+    let total = typical(9, || {
+        for tick in 0..10_000 {
+            work((tick % 48) as f32 * TICK);
+        }
+    });
+    total / 1e4
+}
+
+fn one_pose(model: &Arc<Model>, clips: &[&engine_core::model::Clip]) {
+    let mut animator = Animator::new(graph(model, clips, 1, 1));
+    let mut pose = model.rest_pose();
     // The baseline does less: it blends nothing.
-    let plain = each(&mut |time| {
-        clips.iter().for_each(|clip| clip.apply(time, &mut pose));
+    let plain = seconds_per_tick(&mut |time| {
+        for clip in clips {
+            clip.apply(time, &mut pose);
+        }
         black_box(model.model_from_nodes(&pose));
     });
-    let ours = each(&mut |_| black_box(&mut animator).tick(TICK));
+    let ours = seconds_per_tick(&mut |_| black_box(&mut animator).tick(TICK));
     compare(&format!("A pose of {} nodes from three clips", model.nodes.len()), ours, "sampling key by key", plain);
+}
 
-    let whole = graph(&model, &clips, 2, 3);
-    let mut crowd: Vec<_> = (0..1000).map(|_| Animator::new(whole.clone())).collect();
-    (0..).zip(&mut crowd).for_each(|(number, it)| it.tick(number as f32 * 0.003));
-    let pool = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    let pools = [pool(1)?, pool(2)?];
-    let mut round = || {
-        pools
-            .each_ref()
-            .map(|pool| seconds(|| pool.install(|| (0..20).for_each(|_| animation::tick_all(&mut crowd, TICK)))) / 20.0)
+fn crowd(graph: &Arc<Graph>) -> Outcome {
+    let mut crowd: Vec<_> = (0..1000).map(|_| Animator::new(graph.clone())).collect();
+    // Staggered, so that they are not all in a transition at once.
+    for (number, animator) in crowd.iter_mut().enumerate() {
+        animator.tick(number as f32 * 0.003);
+    }
+    let mut seconds_on = |pool: &rayon::ThreadPool| {
+        let ticks = || {
+            for _ in 0..20 {
+                animation::tick_all(&mut crowd, TICK);
+            }
+        };
+        seconds(|| pool.install(ticks)) / 20.0
     };
-    let rounds: Vec<_> = (0..11).map(|_| round()).collect();
-    compare(
-        "1,000 characters on one thread",
-        median(rounds.iter().map(|it| it[0])),
-        "on two",
-        median(rounds.iter().map(|it| it[1])),
-    );
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
+    let two_threads = rayon::ThreadPoolBuilder::new().num_threads(2).build()?;
+    let mut on_one = Vec::new();
+    let mut on_two = Vec::new();
+    for _ in 0..11 {
+        on_one.push(seconds_on(&one_thread));
+        on_two.push(seconds_on(&two_threads));
+    }
+    compare("1,000 characters on one thread", median(on_one), "on two", median(on_two));
     Ok(())
 }

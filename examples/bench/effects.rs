@@ -21,23 +21,18 @@ pub fn particles() -> Outcome {
     };
     let mut particles = Particles::new(settings);
     particles.step(3.0, &Affine3A::IDENTITY);
-    let (from, mut to) = (vec![1_u8; BYTES_EACH * 1_000_000], vec![2_u8; BYTES_EACH * 1_000_000]);
+    let from = vec![1_u8; BYTES_EACH * 1_000_000];
+    let mut to = vec![2_u8; BYTES_EACH * 1_000_000];
     let copy = typical(41, || std::hint::black_box(&mut to).copy_from_slice(&from));
-    compare(
-        "A step of 1,000,000 particles",
-        typical(41, || particles.step(1.0 / 60.0, &Affine3A::IDENTITY)),
-        "copying their arrays",
-        copy,
-    );
+    let step = typical(41, || particles.step(1.0 / 60.0, &Affine3A::IDENTITY));
+    compare("A step of 1,000,000 particles", step, "copying their arrays", copy);
     Ok(())
 }
 
 pub fn fonts() -> Outcome {
     let folder = tempfile::tempdir()?;
-    let (file, mut catalog) = (
-        fixtures::write(folder.path(), "inter.ttf", damascene_fonts_inter::INTER_VARIABLE),
-        Catalog::empty(folder.path().into()),
-    );
+    let file = fixtures::write(folder.path(), "inter.ttf", damascene_fonts_inter::INTER_VARIABLE);
+    let mut catalog = Catalog::empty(folder.path().into());
     let typeface = authoring::project::adopt(&mut catalog, &file, AssetId::random())?;
     let cost = |mode| {
         let settings = Bake { typeface: typeface.into(), size: 42.0, mode, ..Bake::default() };

@@ -25,6 +25,7 @@ const ALL: [Benchmark; 8] = [
     ("browser", assets::browser),
 ];
 
+/// How long `work` takes, not counting the drop of its result.
 fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
     let start = Instant::now();
     let result = std::hint::black_box(work());
@@ -39,6 +40,7 @@ fn median(samples: impl IntoIterator<Item = f64>) -> f64 {
     samples[samples.len() / 2]
 }
 
+/// The median seconds of `rounds` runs.
 fn typical<T>(rounds: usize, mut work: impl FnMut() -> T) -> f64 {
     median((0..rounds).map(|_| seconds(&mut work)))
 }
@@ -47,6 +49,7 @@ fn shown(seconds: f64) -> String {
     format!("{:.2?}", std::time::Duration::from_secs_f64(seconds))
 }
 
+/// Prints a time, its baseline and their ratio.
 fn compare(work: &str, ours: f64, baseline: &str, theirs: f64) {
     println!("{work:<44} {:>10}   {baseline:<24} {:>10}   {:.2}×", shown(ours), shown(theirs), ours / theirs);
 }
@@ -55,8 +58,14 @@ fn main() -> Outcome {
     let names: Vec<String> = std::env::args().skip(1).collect();
     if let Some(file) = std::env::var_os(scaling::ONE_LEVEL) {
         return scaling::one_level(file.as_ref());
-    } else if let Some(name) = names.iter().find(|name| ALL.iter().all(|(known, _)| known != name)) {
+    }
+    if let Some(name) = names.iter().find(|name| ALL.iter().all(|(known, _)| known != name)) {
         return Err(format!("there is no benchmark {name}; there are {}", ALL.map(|(name, _)| name).join(", ")).into());
     }
-    ALL.iter().filter(|(name, _)| names.is_empty() || names.iter().any(|it| it == name)).try_for_each(|(_, run)| run())
+    for (name, run) in ALL {
+        if names.is_empty() || names.iter().any(|wanted| wanted == name) {
+            run()?;
+        }
+    }
+    Ok(())
 }

@@ -110,7 +110,7 @@ fn torch(catalog: &Catalog) -> Document {
         intensity: 3.0,
         shadows: false,
     };
-    level.put("torch", 0.0, 0.0, 0.0);
+    level.place("torch", 0.0, 0.0, 0.0);
     level.add("Flame", Transform::at(Vec3::Y * 0.68), Record::default().with_component(&light).with_component(&fire));
     level.document
 }
@@ -124,8 +124,8 @@ fn gate(catalog: &Catalog) -> Document {
     );
     for (name, side, shut) in [("Left leaf", -1.0, 0.0), ("Right leaf", 1.0, 180.0)] {
         let leaf = level.named_model(name, "gate_leaf", turned(Vec3::X * side * 1.68, shut));
-        level.give(leaf, &Door { trigger, swing: side * -90.0, ..Door::default() });
-        level.give(leaf, &Script { script: level.asset(DOOR) });
+        level.set_component(leaf, &Door { trigger, swing: side * -90.0, ..Door::default() });
+        level.set_component(leaf, &Script { script: level.asset(DOOR) });
         level.instance(TORCH, Transform::at(vec3(side * 2.0, 1.2, 0.0)), &[["Flame", "Light.intensity", "5.0"]]);
     }
     level.document
@@ -135,7 +135,7 @@ fn hint(catalog: &Catalog) -> Document {
     let mut level = Builder::new(catalog);
     let text = Text {
         text: "Click to look around. WASD walks, Shift runs, Space jumps, E waves.".into(),
-        font: level.asset(crate::lettering::BAKED),
+        font: level.asset(crate::fonts::BAKED),
         size: 0.42,
         facing: Facing::Screen { anchor: vec2(0.5, 0.95) },
         ..Text::default()
@@ -164,16 +164,14 @@ pub fn dust() -> ParticleEmitter {
 }
 
 pub fn write_all(catalog: &mut Catalog) -> Result<(), Diagnostic> {
-    crate::save(
-        catalog,
-        "game.components.ron",
-        declared::document(&[Door::schema(), Trigger::schema(), Walker::schema()]),
-    )?;
+    let components = declared::document(&[Door::schema(), Trigger::schema(), Walker::schema()]);
+    crate::save(catalog, "game.components.ron", components)?;
     crate::write(catalog, DOOR, include_bytes!("../../assets/scripts/door.rhai"))?;
     crate::write(catalog, WALKER, include_bytes!("../../assets/scripts/walker.rhai"))?;
-    for (path, build) in [(TORCH, torch as fn(&Catalog) -> Document), (GATE, gate), (HINT, hint)] {
-        let level = build(catalog);
-        crate::save(catalog, path, level)?;
-    }
-    Ok(())
+    let torch = torch(catalog);
+    crate::save(catalog, TORCH, torch)?;
+    let gate = gate(catalog);
+    crate::save(catalog, GATE, gate)?;
+    let hint = hint(catalog);
+    crate::save(catalog, HINT, hint)
 }

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3, vec3};
 
 use crate::sculpt::{Build, Sculpt};
-use crate::stuff::Stuff::*;
+use crate::substance::Substance::*;
 
 pub const ALL: &[(&str, Build)] = &[
     ("fountain", fountain),
@@ -24,18 +24,18 @@ pub const ALL: &[(&str, Build)] = &[
 ];
 
 fn fountain(sculpt: &mut Sculpt) {
-    sculpt.turned(Sandstone, 8, &[(2.75, 0.0), (2.75, 0.12)]);
-    sculpt.turned(Limestone, 8, &[(2.25, 0.12), (2.2, 0.55), (2.36, 0.6), (2.36, 0.72), (1.98, 0.72), (1.98, 0.2)]);
-    sculpt.turned(Cloth, 8, &[(1.98, 0.2), (1.98, 0.22)]);
-    sculpt.turned(Water, 8, &[(1.99, 0.55), (1.99, 0.56)]);
-    sculpt.turned(
+    sculpt.lathe(Sandstone, 8, &[(2.75, 0.0), (2.75, 0.12)]);
+    sculpt.lathe(Limestone, 8, &[(2.25, 0.12), (2.2, 0.55), (2.36, 0.6), (2.36, 0.72), (1.98, 0.72), (1.98, 0.2)]);
+    sculpt.lathe(Cloth, 8, &[(1.98, 0.2), (1.98, 0.22)]);
+    sculpt.lathe(Water, 8, &[(1.99, 0.55), (1.99, 0.56)]);
+    sculpt.lathe(
         Limestone,
         12,
         &[(0.55, 0.2), (0.42, 0.7), (0.22, 0.9), (0.28, 1.35), (0.95, 1.62), (1.08, 1.82), (0.96, 1.82), (0.9, 1.7)],
     );
-    sculpt.turned(Water, 12, &[(0.95, 1.77), (0.95, 1.78)]);
-    sculpt.turned(Limestone, 10, &[(0.2, 1.7), (0.12, 2.3), (0.46, 2.5), (0.52, 2.62), (0.1, 2.62)]);
-    sculpt.turned(Brass, 10, &[(0.07, 2.62), (0.2, 2.8), (0.2, 2.92), (0.0, 3.25)]);
+    sculpt.lathe(Water, 12, &[(0.95, 1.77), (0.95, 1.78)]);
+    sculpt.lathe(Limestone, 10, &[(0.2, 1.7), (0.12, 2.3), (0.46, 2.5), (0.52, 2.62), (0.1, 2.62)]);
+    sculpt.lathe(Brass, 10, &[(0.07, 2.62), (0.2, 2.8), (0.2, 2.92), (0.0, 3.25)]);
     sculpt.around(6, |sculpt| {
         let falling = |step: usize| {
             let time = 1.0 - step as f32 / 5.0;
@@ -48,20 +48,20 @@ fn fountain(sculpt: &mut Sculpt) {
 fn garden_bed(sculpt: &mut Sculpt) {
     sculpt.block(Grass, Vec3::ZERO, vec3(3.3, 0.2, 3.3));
     sculpt.around(4, |sculpt| {
-        (0..3).for_each(|stone| {
-            sculpt.block(Limestone, vec3(stone as f32 * 1.13 - 1.03, 0.0, 1.7), vec3(1.11, 0.28, 0.22))
-        });
+        for stone in 0..3 {
+            sculpt.block(Limestone, vec3(stone as f32 * 1.13 - 1.03, 0.0, 1.7), vec3(1.11, 0.28, 0.22));
+        }
         for _ in 0..3 {
-            let (place, size) =
-                (vec3(sculpt.spread() * 1.3, 0.3, 1.15 + sculpt.spread() * 0.15), 0.24 + sculpt.spread() * 0.07);
-            let stuff = if sculpt.random.u8(..3) == 0 { Blossom } else { Leaves };
-            sculpt.clump(stuff, place, Vec3::splat(size), 6);
+            let place = vec3(sculpt.spread() * 1.3, 0.3, 1.15 + sculpt.spread() * 0.15);
+            let size = 0.24 + sculpt.spread() * 0.07;
+            let substance = if sculpt.random.u8(..3) == 0 { Blossom } else { Leaves };
+            sculpt.clump(substance, place, Vec3::splat(size), 6);
         }
     });
 }
 
 fn orange_tree(sculpt: &mut Sculpt) {
-    sculpt.turned(Wood, 6, &[(0.24, 0.0), (0.14, 0.45), (0.11, 2.0)]);
+    sculpt.lathe(Wood, 6, &[(0.24, 0.0), (0.14, 0.45), (0.11, 2.0)]);
     sculpt.clump(Leaves, Vec3::Y * 2.75, vec3(1.0, 0.85, 1.0), 9);
     sculpt.around(5, |sculpt| {
         let place = vec3(0.0, 2.2 + sculpt.spread() * 0.2, 0.7);
@@ -74,7 +74,7 @@ fn orange_tree(sculpt: &mut Sculpt) {
 }
 
 fn cypress(sculpt: &mut Sculpt) {
-    sculpt.turned(Wood, 6, &[(0.2, 0.0), (0.13, 0.8)]);
+    sculpt.lathe(Wood, 6, &[(0.2, 0.0), (0.13, 0.8)]);
     for (height, width, half) in [(2.0, 0.8, 1.6), (3.4, 0.68, 1.7), (4.9, 0.42, 1.6)] {
         sculpt.clump(Cypress, Vec3::Y * height, vec3(width, half, width), 9);
     }
@@ -88,7 +88,7 @@ fn bush(sculpt: &mut Sculpt) {
 }
 
 fn flower_pot(sculpt: &mut Sculpt) {
-    sculpt.turned(Terracotta, 10, &[(0.2, 0.0), (0.33, 0.45), (0.37, 0.46), (0.37, 0.55), (0.3, 0.55)]);
+    sculpt.lathe(Terracotta, 10, &[(0.2, 0.0), (0.33, 0.45), (0.37, 0.46), (0.37, 0.55), (0.3, 0.55)]);
     sculpt.clump(Leaves, Vec3::Y * 0.7, vec3(0.38, 0.3, 0.38), 6);
     sculpt.around(4, |sculpt| {
         let place = vec3(0.0, 0.86 + sculpt.spread() * 0.08, 0.2);
@@ -101,20 +101,24 @@ fn bench(sculpt: &mut Sculpt) {
         sculpt.block(Iron, Vec3::X * x, vec3(0.07, 0.42, 0.46));
         sculpt.block(Iron, vec3(x, 0.42, -0.25), vec3(0.07, 0.5, 0.05));
     }
-    (-1..=1).for_each(|slat| sculpt.block(Wood, vec3(0.0, 0.42, slat as f32 * 0.17), vec3(1.9, 0.05, 0.15)));
-    [0.6, 0.78].into_iter().for_each(|y| sculpt.block(Wood, vec3(0.0, y, -0.21), vec3(1.9, 0.15, 0.04)));
+    for slat in -1..=1 {
+        sculpt.block(Wood, vec3(0.0, 0.42, slat as f32 * 0.17), vec3(1.9, 0.05, 0.15));
+    }
+    for y in [0.6, 0.78] {
+        sculpt.block(Wood, vec3(0.0, y, -0.21), vec3(1.9, 0.15, 0.04));
+    }
 }
 
 fn lamp_post(sculpt: &mut Sculpt) {
-    sculpt.turned(Iron, 6, &[(0.17, 0.0), (0.14, 0.2), (0.06, 0.4), (0.04, 2.1), (0.15, 2.2)]);
-    sculpt.turned(Flame, 6, &[(0.13, 2.2), (0.2, 2.56)]);
-    sculpt.turned(Iron, 6, &[(0.28, 2.56), (0.07, 2.76), (0.0, 2.92)]);
+    sculpt.lathe(Iron, 6, &[(0.17, 0.0), (0.14, 0.2), (0.06, 0.4), (0.04, 2.1), (0.15, 2.2)]);
+    sculpt.lathe(Flame, 6, &[(0.13, 2.2), (0.2, 2.56)]);
+    sculpt.lathe(Iron, 6, &[(0.28, 2.56), (0.07, 2.76), (0.0, 2.92)]);
 }
 
 fn torch(sculpt: &mut Sculpt) {
-    sculpt.turned(Wood, 6, &[(0.03, 0.0), (0.045, 0.5)]);
-    sculpt.turned(Iron, 6, &[(0.05, 0.45), (0.13, 0.6), (0.11, 0.6)]);
-    sculpt.turned(Flame, 6, &[(0.1, 0.58), (0.0, 0.66)]);
+    sculpt.lathe(Wood, 6, &[(0.03, 0.0), (0.045, 0.5)]);
+    sculpt.lathe(Iron, 6, &[(0.05, 0.45), (0.13, 0.6), (0.11, 0.6)]);
+    sculpt.lathe(Flame, 6, &[(0.1, 0.58), (0.0, 0.66)]);
 }
 
 /// Hinged at its origin, and reaching along X.
@@ -122,43 +126,51 @@ fn gate_leaf(sculpt: &mut Sculpt) {
     for bar in (0..7).map(|bar| bar as f32) {
         sculpt.block(Wood, vec3(0.12 + bar * 0.24, 0.08, 0.0), vec3(0.19, 1.15 + (bar * 0.25).sin() * 0.45, 0.06));
     }
-    [0.3, 0.95].into_iter().for_each(|y| sculpt.block(Iron, vec3(0.83, y, 0.0), vec3(1.66, 0.08, 0.1)));
+    for y in [0.3, 0.95] {
+        sculpt.block(Iron, vec3(0.83, y, 0.0), vec3(1.66, 0.08, 0.1));
+    }
 }
 
 fn signboard(sculpt: &mut Sculpt) {
-    [-1.05, 1.05].into_iter().for_each(|x| sculpt.block(Wood, Vec3::X * x, vec3(0.12, 2.0, 0.12)));
+    for x in [-1.05, 1.05] {
+        sculpt.block(Wood, Vec3::X * x, vec3(0.12, 2.0, 0.12));
+    }
     sculpt.block(Cloth, Vec3::Y * 0.9, vec3(2.0, 0.95, 0.06));
-    [0.82, 1.85].into_iter().for_each(|y| sculpt.block(Wood, Vec3::Y * y, vec3(2.4, 0.08, 0.16)));
+    for y in [0.82, 1.85] {
+        sculpt.block(Wood, Vec3::Y * y, vec3(2.4, 0.08, 0.16));
+    }
 }
 
 /// Hangs from its origin.
 fn banner(sculpt: &mut Sculpt) {
     sculpt.block(Brass, Vec3::Z * 0.1, vec3(1.5, 0.06, 0.06));
+    // The bottom edge is pleated, and comes to a point in the middle.
+    let hem = |index: i32| {
+        vec3(index as f32 * 0.2 - 0.6, -2.8 + (index - 3).abs() as f32 * 0.15, 0.1 + (index % 2) as f32 * 0.06)
+    };
     for strip in 0..6 {
-        let edge = |index: i32| {
-            (index as f32 * 0.2 - 0.6, 0.1 + (index % 2) as f32 * 0.06, -2.8 + (index - 3).abs() as f32 * 0.15)
-        };
-        let [(left, near, low), (right, far, lower)] = [edge(strip), edge(strip + 1)];
-        sculpt.face(
-            Cloth,
-            1.0,
-            &[vec3(left, low, near), vec3(right, lower, far), vec3(right, 0.0, 0.1), vec3(left, 0.0, 0.1)],
-        );
+        let left = hem(strip);
+        let right = hem(strip + 1);
+        sculpt.face(Cloth, 1.0, &[left, right, vec3(right.x, 0.0, 0.1), vec3(left.x, 0.0, 0.1)]);
     }
     sculpt.face(Brass, 1.0, &[(0.0, -1.7), (0.33, -1.2), (0.0, -0.7), (-0.33, -1.2)].map(|(x, y)| vec3(x, y, 0.17)));
 }
 
 fn barrel(sculpt: &mut Sculpt) {
-    sculpt.turned(Wood, 12, &[(0.33, 0.0), (0.41, 0.3), (0.41, 0.65), (0.33, 0.95), (0.29, 0.95), (0.29, 0.9)]);
-    sculpt.turned(Iron, 12, &[(0.385, 0.16), (0.405, 0.24)]);
-    sculpt.turned(Iron, 12, &[(0.405, 0.71), (0.385, 0.79)]);
+    sculpt.lathe(Wood, 12, &[(0.33, 0.0), (0.41, 0.3), (0.41, 0.65), (0.33, 0.95), (0.29, 0.95), (0.29, 0.9)]);
+    sculpt.lathe(Iron, 12, &[(0.385, 0.16), (0.405, 0.24)]);
+    sculpt.lathe(Iron, 12, &[(0.405, 0.71), (0.385, 0.79)]);
 }
 
 fn wooden_crate(sculpt: &mut Sculpt) {
-    (0..4).for_each(|plank| sculpt.block(Wood, Vec3::Y * plank as f32 * 0.195, vec3(0.74, 0.19, 0.74)));
+    for plank in 0..4 {
+        sculpt.block(Wood, Vec3::Y * plank as f32 * 0.195, vec3(0.74, 0.19, 0.74));
+    }
     sculpt.around(4, |sculpt| {
         sculpt.block(Wood, vec3(0.355, 0.0, 0.355), vec3(0.1, 0.81, 0.1));
-        [0.0, 0.71].into_iter().for_each(|y| sculpt.block(Wood, vec3(0.0, y, 0.36), vec3(0.62, 0.09, 0.08)));
+        for y in [0.0, 0.71] {
+            sculpt.block(Wood, vec3(0.0, y, 0.36), vec3(0.62, 0.09, 0.08));
+        }
         let leaning = Affine3A::from_translation(vec3(0.0, 0.4, 0.37)) * Affine3A::from_rotation_z(0.785);
         sculpt.within(leaning, |sculpt| sculpt.block(Wood, Vec3::NEG_Y * 0.44, vec3(0.09, 0.88, 0.04)));
     });

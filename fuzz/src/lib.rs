@@ -14,7 +14,8 @@ pub fn document(bytes: &[u8]) {
     let path = Path::new("fuzzed.ron");
     let Some(format) = Document::kind_of(bytes, path).ok().and_then(|kind| kind.format()) else { return };
     let Ok(loaded) = Document::parse(bytes, path, &format) else { return };
-    let (first, saved) = (&loaded.document, loaded.document.to_ron());
+    let first = &loaded.document;
+    let saved = loaded.document.to_ron();
     let second = Document::parse(saved.as_bytes(), path, &format).expect("what was saved opens").document;
     assert_eq!(second.to_ron(), saved);
     assert_eq!(second.len(), first.len());
@@ -22,7 +23,9 @@ pub fn document(bytes: &[u8]) {
         assert_eq!(format.differing_fields(record, second.record(id).expect("every record")), [""; 0]);
     }
     let hierarchy = Hierarchy::new(first);
-    assert_eq!(hierarchy.with_descendants(&hierarchy.children(None).collect::<Vec<_>>()).len(), first.len());
+    let roots: Vec<_> = hierarchy.children(None).collect();
+    assert_eq!(hierarchy.with_descendants(&roots).len(), first.len());
+    // Reading any document as a font must not panic.
     FontData::of(first);
 }
 
@@ -33,12 +36,14 @@ pub fn bmfont(bytes: &[u8]) {
     let loaded = Document::parse(data.to_document().to_ron().as_bytes(), path, &font::format()).expect("it opens");
     assert_eq!(loaded.problems, []);
     let again = FontData::of(&loaded.document);
-    assert_eq!((again.glyphs.len(), again.pairs.len()), (data.glyphs.len(), data.pairs.len()));
+    assert_eq!(again.glyphs.len(), data.glyphs.len());
+    assert_eq!(again.pairs.len(), data.pairs.len());
     font::LoadedFont::new(&again, &[], |_| true);
 }
 
 /// A model that loads names only vertices that it has, and can be posed by each of its clips.
 pub fn model(bytes: &[u8]) {
+    // The loader goes by the extension, so choose the one that the first bytes suggest.
     let name = match bytes.first() {
         Some(b'{') => "fuzzed.gltf",
         _ if bytes.starts_with(b"glTF") => "fuzzed.glb",
@@ -56,6 +61,7 @@ pub fn model(bytes: &[u8]) {
         let mut pose = model.rest_pose();
         clip.apply(clip.duration / 2.0, &mut pose);
         model.posed(&pose).exact_bounds(&Affine3A::IDENTITY);
-        clip.trimmed_channels().for_each(drop);
+        // Trimming is lazy, and must not panic.
+        for _channel in clip.trimmed_channels() {}
     }
 }

@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Attribute, Expr, ExprLit, ExprRange, Ident, Lit, LitStr, Meta, meta::ParseNestedMeta};
 
+/// What is written above a type, a variant or a field.
 #[derive(Default)]
 pub struct Attributes {
     doc: String,
@@ -23,7 +24,7 @@ impl Attributes {
         let mut parsed = Self::default();
         for attribute in attributes {
             if attribute.path().is_ident("reflect") {
-                attribute.parse_nested_meta(|meta| parsed.option(&meta))?;
+                attribute.parse_nested_meta(|meta| parsed.parse_option(&meta))?;
             } else if attribute.path().is_ident("doc")
                 && let Meta::NameValue(pair) = &attribute.meta
                 && let Expr::Lit(ExprLit { lit: Lit::Str(line), .. }) = &pair.value
@@ -34,7 +35,8 @@ impl Attributes {
         Ok(parsed)
     }
 
-    fn option(&mut self, meta: &ParseNestedMeta) -> syn::Result<()> {
+    /// Reads one item of `#[reflect(…)]`, such as `unit = "m"`.
+    fn parse_option(&mut self, meta: &ParseNestedMeta) -> syn::Result<()> {
         let key = meta.path.require_ident()?;
         let text = || -> syn::Result<String> { Ok(meta.value()?.parse::<LitStr>()?.value()) };
         match key.to_string().as_str() {
@@ -60,8 +62,12 @@ impl Attributes {
             }
             "range" => {
                 let ExprRange { start, end, .. } = meta.value()?.parse()?;
-                self.hints.extend(start.map(|min| quote!(hints.min = Some((#min) as f64);)));
-                self.hints.extend(end.map(|max| quote!(hints.max = Some((#max) as f64);)));
+                if let Some(min) = start {
+                    self.hints.push(quote!(hints.min = Some((#min) as f64);));
+                }
+                if let Some(max) = end {
+                    self.hints.push(quote!(hints.max = Some((#max) as f64);));
+                }
             }
             "asset" => {
                 let kind: Ident = meta.value()?.parse()?;
@@ -72,13 +78,16 @@ impl Attributes {
         Ok(())
     }
 
+    /// An expression that builds an `About`.
     pub fn about(&self, name: &str) -> TokenStream {
         let Self { label, doc, formerly, .. } = self;
         quote!(r::About::new(#name, #label, #doc).formerly(&[#(#formerly),*]))
     }
 
+    /// An expression that builds a `Field`.
     pub fn field(&self, name: &str, default: &TokenStream) -> TokenStream {
-        let (about, hints) = (self.about(name), &self.hints);
+        let about = self.about(name);
+        let hints = &self.hints;
         quote!({
             let mut hints = r::Hints::default();
             #(#hints)*

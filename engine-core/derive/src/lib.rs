@@ -1,4 +1,6 @@
 //! `#[derive(Reflect)]`. The attributes are listed on `engine_core::reflect::Reflect`.
+//!
+//! In the generated code, `r` is the module `engine_core::reflect`.
 
 mod attributes;
 
@@ -7,6 +9,7 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::{Data, DataEnum, DeriveInput, Fields, ext::IdentExt, parse_macro_input};
 
+/// Describes a struct or an enum with a schema, and converts it to and from a `Value`.
 #[proc_macro_derive(Reflect, attributes(reflect))]
 pub fn derive_reflect(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let input = parse_macro_input!(input as DeriveInput);
@@ -34,7 +37,8 @@ fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
     };
     let ident = &input.ident;
     let about = attributes.about(&ident.unraw().to_string());
-    let (icon, tint) = (&attributes.icon, &attributes.tint);
+    let icon = &attributes.icon;
+    let tint = &attributes.tint;
     let (generics, arguments, bounds) = input.generics.split_for_impl();
     Ok(quote! {
         const _: () = {
@@ -52,6 +56,7 @@ fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
     })
 }
 
+/// A `bitflags` type.
 fn flags() -> Bodies {
     Bodies {
         kind: quote!(r::flags::kind::<Self>()),
@@ -60,6 +65,7 @@ fn flags() -> Bodies {
     }
 }
 
+/// A struct of one unnamed field, which is stored as that field is.
 fn newtype(inner: &syn::Type) -> Bodies {
     Bodies {
         kind: quote!(<#inner as r::Reflect>::schema().kind),
@@ -68,25 +74,68 @@ fn newtype(inner: &syn::Type) -> Bodies {
     }
 }
 
+/// A struct of named fields. Their defaults are those of `Self::default()`.
 fn structure(fields: &Fields) -> syn::Result<Bodies> {
-    let (mut described, mut written, mut read) = (Vec::new(), Vec::new(), Vec::new());
+    let mut descriptions = Vec::new();
+    let mut written = Vec::new();
+    let mut read = Vec::new();
     for field in fields {
         let attributes = Attributes::parse(&field.attrs)?;
-        let Some(ident) = field.ident.as_ref().filter(|_| !attributes.skip) else { continue };
+        if attributes.skip {
+            continue;
+        }
+        let Some(ident) = &field.ident else { continue };
         let name = ident.unraw().to_string();
-        described.push(attributes.field(&name, &quote!(default.#ident)));
+        descriptions.push(attributes.field(&name, &quote!(default.#ident)));
         written.push(quote!((#name, r::Reflect::to_value(&self.#ident), r::Reflect::to_value(&default.#ident))));
         read.push(quote!(if let Some(found) = fields.read(#name) { typed.#ident = found; }));
     }
     Ok(Bodies {
-        kind: quote!(let default = Self::default(); r::Kind::Struct(vec![#(#described),*])),
+        kind: quote!(let default = Self::default(); r::Kind::Struct(vec![#(#descriptions),*])),
         to_value: quote!(let default = Self::default(); r::Value::Struct(r::Fields::sparse([#(#written),*]))),
         from_value: quote!(let fields = value.as_fields()?; let mut typed = Self::default(); #(#read)* Some(typed)),
     })
 }
 
+/// The code for a variant's fields. Each list has one item for each field.
+#[derive(Default)]
+struct VariantFields {
+    schemas: Vec<TokenStream>,
+    /// Binds the field in a `match` arm.
+    patterns: Vec<TokenStream>,
+    /// Pairs the field's name with the value of that binding.
+    to_values: Vec<TokenStream>,
+    /// Initialises the field from a `fields` variable.
+    from_values: Vec<TokenStream>,
+}
+
+fn variant_fields(fields: &Fields) -> syn::Result<VariantFields> {
+    let mut code = VariantFields::default();
+    for (index, (field, member)) in fields.iter().zip(fields.members()).enumerate() {
+        let attributes = Attributes::parse(&field.attrs)?;
+        let key = match &field.ident {
+            Some(ident) => ident.unraw().to_string(),
+            None => index.to_string(),
+        };
+        let ty = &field.ty;
+        let binding = format_ident!("field_{index}");
+        let default = match &attributes.default {
+            Some(given) => quote!(#given),
+            None => quote!(<#ty>::default()),
+        };
+        code.schemas.push(attributes.field(&key, &quote!({ let default: #ty = #default; default })));
+        code.patterns.push(quote!(#member: #binding));
+        code.to_values.push(quote!((#key, r::Reflect::to_value(#binding))));
+        code.from_values.push(quote!(#member: fields.read(#key).unwrap_or_else(|| #default)));
+    }
+    Ok(code)
+}
+
 fn enumeration(data: &DataEnum) -> syn::Result<Bodies> {
-    let (mut described, mut written, mut read) = (Vec::new(), Vec::new(), Vec::new());
+    let mut descriptions = Vec::new();
+    let mut written = Vec::new();
+    let mut read = Vec::new();
+    // As in Rust, a variant with no discriminant takes the one before it plus one.
     let mut number = quote!(0i64);
     for variant in &data.variants {
         let ident = &variant.ident;
@@ -95,24 +144,14 @@ fn enumeration(data: &DataEnum) -> syn::Result<Bodies> {
         if let Some((_, explicit)) = &variant.discriminant {
             number = quote!((#explicit) as i64);
         }
-        let (mut fields, mut patterns, mut pairs, mut builds) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        for (index, (field, member)) in variant.fields.iter().zip(variant.fields.members()).enumerate() {
-            let attributes = Attributes::parse(&field.attrs)?;
-            let key = field.ident.as_ref().map_or_else(|| index.to_string(), |ident| ident.unraw().to_string());
-            let (ty, binding) = (&field.ty, format_ident!("field_{index}"));
-            let default = attributes.default.as_ref().map_or_else(|| quote!(<#ty>::default()), |given| quote!(#given));
-            fields.push(attributes.field(&key, &quote!({ let default: #ty = #default; default })));
-            patterns.push(quote!(#member: #binding));
-            pairs.push(quote!((#key, r::Reflect::to_value(#binding))));
-            builds.push(quote!(#member: fields.read(#key).unwrap_or_else(|| #default)));
-        }
-        described.push(quote!(r::Variant { about: #about, number: #number, fields: vec![#(#fields),*] }));
-        written.push(quote!(Self::#ident { #(#patterns),* } => r::Value::variant(#name, [#(#pairs),*])));
-        read.push(quote!(#name => Some(Self::#ident { #(#builds),* })));
+        let VariantFields { schemas, patterns, to_values, from_values } = variant_fields(&variant.fields)?;
+        descriptions.push(quote!(r::Variant { about: #about, number: #number, fields: vec![#(#schemas),*] }));
+        written.push(quote!(Self::#ident { #(#patterns),* } => r::Value::variant(#name, [#(#to_values),*])));
+        read.push(quote!(#name => Some(Self::#ident { #(#from_values),* })));
         number = quote!(#number + 1);
     }
     Ok(Bodies {
-        kind: quote!(r::Kind::Enum(vec![#(#described),*])),
+        kind: quote!(r::Kind::Enum(vec![#(#descriptions),*])),
         to_value: quote!(match self { #(#written,)* }),
         from_value: quote!(let (name, fields) = value.as_variant()?; match name { #(#read,)* _ => None }),
     })

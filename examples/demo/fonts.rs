@@ -27,23 +27,30 @@ fn paint(sheet: &mut RgbaImage, character: char, origin: Vec2, step: f32) {
     };
     for at in reach.pixels().filter(|at| at.min_element() >= 0) {
         let point = at.as_vec2() + 0.5;
-        let away = |[a, b]: &[Vec2; 2]| {
-            point.distance(a.lerp(*b, ((point - a).dot(b - a) / a.distance_squared(*b).max(1e-6)).clamp(0.0, 1.0)))
-        };
-        let depth = step * 0.46 - lines.iter().map(away).fold(f32::MAX, f32::min);
-        let gold = vec3(232.0, 140.0, 40.0)
-            .lerp(vec3(255.0, 238.0, 150.0), ((origin.y - point.y) / (6.0 * step)).clamp(0.0, 1.0));
-        let (color, cover) =
-            (Vec3::new(70.0, 36.0, 20.0).lerp(gold, (depth + 0.5).clamp(0.0, 1.0)), (depth + 2.0).clamp(0.0, 1.0));
-        if let Some(pixel) = sheet.get_pixel_mut_checked(at.x as u32, at.y as u32).filter(|_| cover > 0.0) {
-            *pixel = Rgba(color.extend(cover * 255.0).to_array().map(|it| it.round() as u8));
+        let distance = lines.iter().map(|line| distance_to_segment(point, *line)).fold(f32::MAX, f32::min);
+        let depth = step * 0.46 - distance;
+        let height = ((origin.y - point.y) / (6.0 * step)).clamp(0.0, 1.0);
+        let gold = vec3(232.0, 140.0, 40.0).lerp(vec3(255.0, 238.0, 150.0), height);
+        let color = Vec3::new(70.0, 36.0, 20.0).lerp(gold, (depth + 0.5).clamp(0.0, 1.0));
+        let coverage = (depth + 2.0).clamp(0.0, 1.0);
+        if coverage > 0.0
+            && let Some(pixel) = sheet.get_pixel_mut_checked(at.x as u32, at.y as u32)
+        {
+            *pixel = Rgba(color.extend(coverage * 255.0).to_array().map(|channel| channel.round() as u8));
         }
     }
 }
 
+fn distance_to_segment(point: Vec2, [start, end]: [Vec2; 2]) -> f32 {
+    let along = (point - start).dot(end - start) / start.distance_squared(end).max(1e-6);
+    point.distance(start.lerp(end, along.clamp(0.0, 1.0)))
+}
+
+/// A PNG of the characters, unevenly sized and spaced, as if painted by hand.
 fn sheet() -> Result<Vec<u8>, Diagnostic> {
-    let (mut sheet, mut random, mut bytes) =
-        (RgbaImage::new(640, 640), fastrand::Rng::with_seed(5), std::io::Cursor::new(Vec::new()));
+    let mut sheet = RgbaImage::new(640, 640);
+    let mut random = fastrand::Rng::with_seed(5);
+    let mut bytes = std::io::Cursor::new(Vec::new());
     for (row, characters) in ROWS.iter().enumerate() {
         let room = 610.0 / characters.len() as f32;
         for (column, character) in characters.chars().enumerate() {
@@ -60,22 +67,28 @@ fn sheet() -> Result<Vec<u8>, Diagnostic> {
 }
 
 pub fn write_all(catalog: &mut Catalog) -> Result<(), Diagnostic> {
+    write_painted(catalog)?;
+    write_baked(catalog)
+}
+
+fn write_painted(catalog: &mut Catalog) -> Result<(), Diagnostic> {
     let bytes = sheet()?;
-    let (image, mut data) = (
-        Image::decode(&bytes).map_err(|cause| Diagnostic::error(PAINTED, cause))?,
-        FontData { name: "Painted".into(), ..FontData::default() },
-    );
+    let image = Image::decode(&bytes).map_err(|cause| Diagnostic::error(PAINTED, cause))?;
+    let mut data = FontData { name: "Painted".into(), ..FontData::default() };
     data.font.pages.push(Page { image: crate::write(catalog, "fonts/painted.png", &bytes)?.into(), ..Page::default() });
     slice::slice(&image, &Slicing { characters: ROWS.concat(), adds_space: true, ..Slicing::default() })
         .apply(&mut data, 0);
     let pairs = kern::suggest(&data, &[Some(&slice::Ink::of(&image.to_srgb()))]);
     data.pairs = pairs.into_iter().filter(|pair| pair.amount <= -6.0).map(Kerning::with_id).collect();
-    crate::save(catalog, PAINTED, data.to_document())?;
+    crate::save(catalog, PAINTED, data.to_document())
+}
 
+fn write_baked(catalog: &mut Catalog) -> Result<(), Diagnostic> {
     let typeface = crate::write(catalog, "fonts/rounded.ttf", &fixtures::typeface())?.into();
     let settings =
         Bake { typeface, size: 42.0, mode: BakeMode::Msdf { range: 4.0 }, presets: Presets::Ascii, ..Bake::default() };
-    let (mut document, index) = (OpenDocument::untitled(FontData::default().to_document()), Index::default());
+    let mut document = OpenDocument::untitled(FontData::default().to_document());
+    let index = Index::default();
     bake::bake(&settings, catalog, BAKED.as_ref())?
         .apply(&mut document, &index)
         .map_err(|refusal| Diagnostic::error(BAKED, refusal))?;

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stuff {
+pub enum Substance {
     Sandstone,
     Limestone,
     Paving,
@@ -24,10 +24,22 @@ pub enum Stuff {
     Skin,
 }
 
-impl Stuff {
-    /// Its sRGB colour, its roughness, and how much one piece differs in shade from the next.
-    fn look(self) -> (u32, f32, f32) {
-        match self {
+struct Appearance {
+    /// As `0xRRGGBB`.
+    srgb: u32,
+    roughness: f32,
+    /// How much one piece differs in shade from the next.
+    variation: f32,
+}
+
+fn linear_from_srgb(byte: u8) -> f32 {
+    let linear = ((f32::from(byte) / 255.0 + 0.055) / 1.055).powf(2.4);
+    (linear * 1e3).round() / 1e3
+}
+
+impl Substance {
+    fn appearance(self) -> Appearance {
+        let (srgb, roughness, variation) = match self {
             Self::Sandstone => (0xd2ab7c, 0.9, 0.28),
             Self::Limestone => (0xeadfc8, 0.8, 0.14),
             Self::Paving => (0xb9a893, 0.85, 0.3),
@@ -46,33 +58,33 @@ impl Stuff {
             Self::Water => (0x38b4cf, 0.06, 0.0),
             Self::Flame => (0xffd590, 1.0, 0.0),
             Self::Skin => (0xe9b48c, 0.7, 0.0),
-        }
+        };
+        Appearance { srgb, roughness, variation }
     }
 
     pub fn variation(self) -> f32 {
-        self.look().2
+        self.appearance().variation
     }
 
-    /// Linear.
+    /// The base colour, in linear RGBA.
     pub fn color(self) -> glam::Vec4 {
-        let linear = |shift: u32| {
-            (((f32::from((self.look().0 >> shift) as u8) / 255.0 + 0.055) / 1.055).powf(2.4) * 1e3).round() / 1e3
-        };
-        glam::vec4(linear(16), linear(8), linear(0), if self == Self::Water { 0.8 } else { 1.0 })
+        let [_, red, green, blue] = self.appearance().srgb.to_be_bytes().map(linear_from_srgb);
+        let alpha = if self == Self::Water { 0.8 } else { 1.0 };
+        glam::vec4(red, green, blue, alpha)
     }
 
     pub fn roughness(self) -> f32 {
-        self.look().1
+        self.appearance().roughness
     }
 
     pub fn to_gltf(self) -> Value {
-        let short = |number: f32| (f64::from(number) * 1e3).round() / 1e3;
+        let rounded = |number: f32| (f64::from(number) * 1e3).round() / 1e3;
         let mut material = json!({
             "name": format!("{self:?}"),
             "pbrMetallicRoughness": {
-                "baseColorFactor": self.color().to_array().map(short),
+                "baseColorFactor": self.color().to_array().map(rounded),
                 "metallicFactor": u8::from(self == Self::Brass),
-                "roughnessFactor": short(self.roughness()),
+                "roughnessFactor": rounded(self.roughness()),
             },
         });
         match self {

@@ -6,58 +6,61 @@ use engine_core::material::{Channel, Material};
 use glam::{IVec2, Vec2, Vec3, vec2, vec3};
 use image::{Rgb, RgbImage};
 
-use crate::stuff::Stuff;
+use crate::substance::Substance;
 
 const SIDE: u32 = 256;
 
-/// From −1 to 1, with `cells` features across.
+/// Value noise from −1 to 1, with `cells` features across.
 fn noise(at: Vec2, cells: Vec2) -> f32 {
     let corner = |cell: IVec2| {
         let cell = cell.rem_euclid(cells.as_ivec2());
-        (engine_core::text::content_hash(bytemuck::cast_slice(&[cell.x, cell.y, cells.x as i32])) >> 40) as f32
-            / 8_388_608.0
-            - 1.0
+        let hash = engine_core::text::content_hash(bytemuck::cast_slice(&[cell.x, cell.y, cells.x as i32]));
+        // Its top 24 bits, over half their range.
+        (hash >> 40) as f32 / 8_388_608.0 - 1.0
     };
-    let (cell, within) = ((at * cells).floor().as_ivec2(), (at * cells).fract_gl());
+    let cell = (at * cells).floor().as_ivec2();
+    let within = (at * cells).fract_gl();
     let eased = within * within * (3.0 - 2.0 * within);
     let row = |y: i32| corner(cell + IVec2::new(0, y)) * (1.0 - eased.x) + corner(cell + IVec2::new(1, y)) * eased.x;
     row(0) * (1.0 - eased.y) + row(1) * eased.y
 }
 
-fn clouds(at: Vec2, cells: Vec2, octaves: i32) -> f32 {
+fn fractal_noise(at: Vec2, cells: Vec2, octaves: i32) -> f32 {
     (0..octaves).map(|octave| noise(at, cells * 2_f32.powi(octave)) * 0.62_f32.powi(octave)).sum::<f32>() * 0.55
 }
 
-/// A tint and a height in pixels.
+/// Gives the tint at a UV, and the surface's height there in pixels.
 type Pattern = fn(Vec2) -> (Vec3, f32);
 
 fn stone(at: Vec2) -> (Vec3, f32) {
-    let (mottle, pits) = (clouds(at, Vec2::splat(5.0), 5), (noise(at, Vec2::splat(44.0)) - 0.62).max(0.0));
+    let mottle = fractal_noise(at, Vec2::splat(5.0), 5);
+    let pits = (noise(at, Vec2::splat(44.0)) - 0.62).max(0.0);
     (Vec3::splat(0.92 + 0.13 * mottle - 0.4 * pits), mottle * 5.0 - pits * 4.0)
 }
 
 fn plaster(at: Vec2) -> (Vec3, f32) {
-    let (stain, trowel) = (clouds(at, Vec2::splat(3.0), 5), clouds(at, vec2(9.0, 14.0), 3).abs());
+    let stain = fractal_noise(at, Vec2::splat(3.0), 5);
+    let trowel = fractal_noise(at, vec2(9.0, 14.0), 3).abs();
     (vec3(0.96, 0.955, 0.95) + vec3(0.06, 0.085, 0.12) * stain, trowel * 2.0)
 }
 
 fn wood(at: Vec2) -> (Vec3, f32) {
-    let rings = ((at.x * 14.0 + clouds(at, vec2(4.0, 2.0), 2) * 1.8).rem_euclid(1.0) - 0.5).abs() * 2.0;
+    let rings = ((at.x * 14.0 + fractal_noise(at, vec2(4.0, 2.0), 2) * 1.8).rem_euclid(1.0) - 0.5).abs() * 2.0;
     let grain = rings * 0.7 + noise(at, vec2(96.0, 5.0)) * 0.3;
     (vec3(0.80, 0.76, 0.72) + vec3(0.22, 0.25, 0.28) * grain, grain * 0.9)
 }
 
 fn turf(at: Vec2) -> (Vec3, f32) {
-    let (patch, blades) = (clouds(at, Vec2::splat(4.0), 3), clouds(at, Vec2::splat(48.0), 2));
+    let patch = fractal_noise(at, Vec2::splat(4.0), 3);
+    let blades = fractal_noise(at, Vec2::splat(48.0), 2);
     (vec3(0.86, 0.9, 0.84) + vec3(0.2, 0.1, 0.04) * patch + 0.13 * blades, blades * 1.3)
 }
 
 fn texture(catalog: &mut Catalog, path: &str, pixel: impl Fn(Vec2) -> Vec3) -> Result<AssetRef, Diagnostic> {
     // In steps of four, which halves the size of the files.
     let bytes = |x: u32, y: u32| {
-        Rgb(pixel(vec2(x as f32, y as f32) / SIDE as f32)
-            .to_array()
-            .map(|amount| (amount * 64.0).round().min(63.0) as u8 * 4))
+        let color = pixel(vec2(x as f32, y as f32) / SIDE as f32);
+        Rgb(color.to_array().map(|amount| (amount * 64.0).round().min(63.0) as u8 * 4))
     };
     let mut png = std::io::Cursor::new(Vec::new());
     RgbImage::from_fn(SIDE, SIDE, bytes)
@@ -79,26 +82,28 @@ pub fn path(name: &str) -> String {
 }
 
 pub fn write_all(catalog: &mut Catalog) -> Result<(), Diagnostic> {
-    let save = |catalog: &mut Catalog, stuff: Stuff, material: Material| {
-        let mut document =
-            Material { base_color: stuff.color(), roughness: stuff.roughness(), ..material }.to_document();
+    let save = |catalog: &mut Catalog, substance: Substance, material: Material| {
+        let material = Material { base_color: substance.color(), roughness: substance.roughness(), ..material };
+        let mut document = material.to_document();
         document.asset_paths.extend(catalog.entries().map(|entry| (entry.id, entry.path.clone())));
-        crate::write(catalog, &path(&format!("{stuff:?}")), document.to_ron().as_bytes())
+        crate::write(catalog, &path(&format!("{substance:?}")), document.to_ron().as_bytes())
     };
     let stone = textured(catalog, "stone", stone, 2.0)?;
     let polished =
         Material { roughness_texture: stone.base_color_texture.clone(), roughness_channel: Channel::Red, ..stone };
-    let inherits = AssetRef::from(save(catalog, Stuff::Sandstone, polished)?);
-    for (stuff, normal_strength) in [(Stuff::Limestone, 0.5), (Stuff::Paving, 1.0), (Stuff::Terracotta, 0.4)] {
-        save(catalog, stuff, Material { inherits: inherits.clone(), normal_strength, ..Material::default() })?;
+    let inherits = AssetRef::from(save(catalog, Substance::Sandstone, polished)?);
+    for (substance, normal_strength) in
+        [(Substance::Limestone, 0.5), (Substance::Paving, 1.0), (Substance::Terracotta, 0.4)]
+    {
+        save(catalog, substance, Material { inherits: inherits.clone(), normal_strength, ..Material::default() })?;
     }
-    for (stuff, name, pattern, metres) in [
-        (Stuff::Plaster, "plaster", plaster as Pattern, 4.0),
-        (Stuff::Wood, "wood", wood, 1.0),
-        (Stuff::Grass, "turf", turf, 4.0),
+    for (substance, name, pattern, metres) in [
+        (Substance::Plaster, "plaster", plaster as Pattern, 4.0),
+        (Substance::Wood, "wood", wood, 1.0),
+        (Substance::Grass, "turf", turf, 4.0),
     ] {
         let material = textured(catalog, name, pattern, metres)?;
-        save(catalog, stuff, material)?;
+        save(catalog, substance, material)?;
     }
     Ok(())
 }
