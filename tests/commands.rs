@@ -156,6 +156,7 @@ fn an_fbx_character_poses_as_its_gltf_twin_does() {
         )
         .unwrap()
     };
-    let (fbx, gltf) = (bounds("tests/fixtures/hero.fbx", "0"), bounds("assets/characters/hero.glb", "Run"));
+    let fbx = bounds("tests/fixtures/hero.fbx", "0");
+    let gltf = bounds("assets/characters/hero.glb", "Run");
     assert!((0..2).all(|corner| fbx[corner].abs_diff_eq(gltf[corner], 1e-3)), "{fbx:?}");
 }

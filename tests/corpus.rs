@@ -16,13 +16,14 @@ fn expected(folder: &str) -> serde_json::Map<String, Value> {
 fn assert_same_shape(name: &str, found: &Value, wanted: &Value) {
     assert_eq!(found["triangles"], wanted["triangles"], "{name}");
     let corners = |facts: &Value| serde_json::from_value::<[glam::DVec3; 2]>(facts["bounds"].clone()).unwrap();
-    let (found, wanted) = (corners(found), corners(wanted));
+    let found = corners(found);
+    let wanted = corners(wanted);
     let tolerance = wanted[0].distance(wanted[1]) * 1e-4;
     assert!((0..2).all(|at| found[at].abs_diff_eq(wanted[at], tolerance)), "{name}: {found:?} is not {wanted:?}");
 }
 
 /// The warnings that a model should give.
-fn left_out_of(name: &str) -> &[&str] {
+fn expected_warnings(name: &str) -> &[&str] {
     if name.starts_with("MultipleScenes/") {
         return &["these are not supported, and are left out: scenes other than the default one"];
     }
@@ -36,7 +37,8 @@ fn assert_matches(folder: &str) {
         let found = quintet(&corpus().join(folder), &["info", name, "--json"]).json();
         assert_same_shape(name, &found, wanted);
         assert_eq!((&found["materials"], &found["joints"]), (&wanted["materials"], &wanted["joints"]), "{name}");
-        let (clips, wanted) = (found["clips"].as_array().unwrap(), wanted["clips"].as_array().unwrap());
+        let clips = found["clips"].as_array().unwrap();
+        let wanted = wanted["clips"].as_array().unwrap();
         assert_eq!(clips.len(), wanted.len(), "{name}");
         for (clip, wanted) in clips.iter().zip(wanted) {
             assert_eq!(clip["name"], wanted["name"], "{name}");
@@ -44,7 +46,7 @@ fn assert_matches(folder: &str) {
         }
         let textured = Model::load(&corpus().join(folder).join(name), &Sources::for_file(&corpus())).unwrap();
         let warnings: Vec<_> = textured.warnings.iter().map(|warning| warning.message.as_str()).collect();
-        assert_eq!(warnings, left_out_of(name), "{name}");
+        assert_eq!(warnings, expected_warnings(name), "{name}");
     }
 }
 
@@ -64,13 +66,14 @@ fn every_kit_piece_matches() {
 #[cfg_attr(not(corpus), ignore = "QUINTET_CORPUS is not set")]
 fn a_model_imported_as_a_level_keeps_its_shape_and_can_be_seen() {
     for (name, wanted) in &expected("gltf") {
-        let (folder, source) = (with_project(), corpus().join("gltf").join(name));
+        let folder = with_project();
+        let source = corpus().join("gltf").join(name);
         quintet(folder.path(), &["import", source.to_str().unwrap(), "--into", "game", "--level"]).ok();
         let level = format!("game/{}.level.ron", Path::new(name).file_stem().unwrap().display());
         assert_same_shape(name, &quintet(folder.path(), &["info", &level, "--json"]).json(), wanted);
         let said = quintet(folder.path(), &["render", &level, "-o", "out.png", "--size", "96x96"]).ok().err;
         let warnings: Vec<_> = said.lines().map(|line| line.split_once(".gltf: ").map_or(line, |it| it.1)).collect();
-        assert_eq!(warnings, left_out_of(name), "{name}");
+        assert_eq!(warnings, expected_warnings(name), "{name}");
         let picture = image::open(folder.path().join("out.png")).unwrap().to_rgba8();
         assert!(picture.pixels().filter(|pixel| *pixel != picture.get_pixel(0, 0)).count() > 100, "{name}");
     }
@@ -79,7 +82,9 @@ fn a_model_imported_as_a_level_keeps_its_shape_and_can_be_seen() {
 #[test]
 #[cfg_attr(not(corpus), ignore = "QUINTET_CORPUS is not set")]
 fn obj_and_fbx_pieces_import_with_the_shape_of_their_gltf_twins() {
-    let (kits, folder, mut count) = (expected("kits"), with_project(), 0);
+    let kits = expected("kits");
+    let folder = with_project();
+    let mut count = 0;
     quintet(folder.path(), &["import", corpus().join("other-formats").to_str().unwrap(), "--into", "game"]).ok();
     for entry in quintet(folder.path(), &["list", "game", "--kind", "model", "--json"]).json().as_array().unwrap() {
         let path = entry["path"].as_str().unwrap();
@@ -125,11 +130,10 @@ fn every_sampled_pose_matches() {
             let mut pose = model.rest_pose();
             model.clips[clip["clip"].as_u64().unwrap() as usize]
                 .apply(sample["time"].as_f64().unwrap() as f32, &mut pose);
-            let ([min, max], found) = (
-                [0, 1].map(|at| point(&sample["bounds"][at])),
-                model.posed(&pose).exact_bounds(&glam::Affine3A::IDENTITY),
-            );
-            let (tolerance, placed) = (min.distance(max) * 1e-4, model.model_from_nodes(&pose));
+            let [min, max] = [0, 1].map(|at| point(&sample["bounds"][at]));
+            let found = model.posed(&pose).exact_bounds(&glam::Affine3A::IDENTITY);
+            let tolerance = min.distance(max) * 1e-4;
+            let placed = model.model_from_nodes(&pose);
             assert!(
                 found.min.abs_diff_eq(min, tolerance) && found.max.abs_diff_eq(max, tolerance),
                 "{name} at {}",
@@ -149,17 +153,16 @@ fn every_sampled_pose_matches() {
 #[test]
 #[cfg_attr(not(corpus), ignore = "QUINTET_CORPUS is not set")]
 fn skinning_and_morphing_while_drawing_give_the_picture_and_the_picks_of_moved_vertices() {
-    let (mut renderer, mut count) = (viewport::Renderer::headless().unwrap(), 0);
+    let mut renderer = viewport::Renderer::headless().unwrap();
+    let mut count = 0;
     for name in expected("gltf").keys() {
         let model = Model::load_untextured(&corpus().join("gltf").join(name)).unwrap();
         let Some(clip) = model.clips.first() else { continue };
         let mut pose = model.rest_pose();
         clip.apply(clip.duration * 0.4, &mut pose);
         let moved = viewport::AssetPreview::of_figure(viewport::Look::new(&model.posed(&pose).into(), |_| None));
-        let (deferred, eye) = (
-            viewport::Scene::of(viewport::clip_frame(&model, clip, clip.duration * 0.4).1),
-            moved.framed(glam::Vec2::splat(64.0)).camera_view(glam::Vec2::splat(64.0)),
-        );
+        let deferred = viewport::Scene::of(viewport::clip_frame(&model, clip, clip.duration * 0.4).1);
+        let eye = moved.framed(glam::Vec2::splat(64.0)).camera_view(glam::Vec2::splat(64.0));
         let settings = viewport::Settings { mode: viewport::ViewMode::Normals, antialiasing: false, ..moved.settings };
         let [a, b] = [&moved.scene, &deferred].map(|scene| renderer.image(scene, &eye, &settings).unwrap());
         assert!(a.iter().zip(b.iter()).filter(|(a, b)| a.abs_diff(**b) > 8).count() < 40, "{name}");

@@ -67,7 +67,8 @@ fn copy_folder(from: &Path, to: &Path) {
 #[test]
 fn a_file_moved_with_its_handle_keeps_its_id_and_no_document_changes() {
     let game = Game::new();
-    let (id, text) = (game.id(MODEL), fs::read(game.at(LEVEL)).unwrap());
+    let id = game.id(MODEL);
+    let text = fs::read(game.at(LEVEL)).unwrap();
     game.rename(MODEL, "дом/new door.gltf");
     game.rename(&format!("{MODEL}.handle"), "дом/new door.gltf.handle");
     assert!(game.run(&["scan"]).ok().out.contains("to дом/new door.gltf"));
@@ -139,7 +140,9 @@ fn two_equal_candidates_are_a_question_that_move_answers() {
 #[test]
 fn programs_that_scan_at_once_agree() {
     let game = Game::new();
-    (0..60).for_each(|number| _ = write(&game.at(""), &format!("née {number}.png"), png([number, 0, 0, 255])));
+    for number in 0..60 {
+        write(&game.at(""), &format!("née {number}.png"), png([number, 0, 0, 255]));
+    }
     copy_folder(&game.at("my kit"), &game.at("copy"));
     let scan = || authoring::project::Scanner::new(&game.at("")).repair().0.catalog;
     let catalogs = std::thread::scope(|scope| [(); 4].map(|()| scope.spawn(scan)).map(|scan| scan.join().unwrap()));
@@ -171,7 +174,8 @@ fn a_reference_to_a_part_survives_an_export_that_reorders_the_parts() {
             .iter()
             .map(|(name, green)| {
                 let mut paint = paint.clone();
-                (paint["name"], paint["pbrMetallicRoughness"]["baseColorFactor"][1]) = (json!(name), json!(green));
+                paint["name"] = json!(name);
+                paint["pbrMetallicRoughness"]["baseColorFactor"][1] = json!(green);
                 paint
             })
             .collect();
@@ -238,20 +242,26 @@ fn import_brings_an_objs_library_and_shares_an_identical_texture() {
 #[test]
 fn a_namesake_does_not_take_a_deleted_assets_id_and_git_may_bring_a_moved_one_back() {
     let game = Game::new();
-    let (id, files) = (game.id(TEXTURE), [TEXTURE.to_owned(), format!("{TEXTURE}.handle")]);
-    files.iter().for_each(|file| fs::remove_file(game.at(file)).unwrap());
+    let id = game.id(TEXTURE);
+    let files = [TEXTURE.to_owned(), format!("{TEXTURE}.handle")];
+    for file in &files {
+        fs::remove_file(game.at(file)).unwrap();
+    }
     write(&game.at(""), "other/木 目.png", png([1, 2, 3, 255]));
     game.run(&["scan"]).ok();
     assert_ne!(game.id("other/木 目.png"), id);
 
-    let (id, files) = (game.id(MODEL), [MODEL.to_owned(), format!("{MODEL}.handle")]);
+    let id = game.id(MODEL);
+    let files = [MODEL.to_owned(), format!("{MODEL}.handle")];
     let text = fs::read_to_string(game.at(LEVEL))
         .unwrap()
         .replace("records:", &format!("assets: {{{id:?}: {MODEL:?}}}, records:"));
     let committed = files.clone().map(|file| fs::read(game.at(&file)).unwrap());
     write(&game.at(""), LEVEL, text);
     game.run(&["move", MODEL, "a.gltf"]).ok();
-    files.iter().zip(committed).for_each(|(file, bytes)| _ = write(&game.at(""), file, bytes));
+    for (file, bytes) in files.iter().zip(committed) {
+        write(&game.at(""), file, bytes);
+    }
     game.run(&["scan"]).ok();
     assert!(game.id(MODEL) == id && game.id("a.gltf") != id);
 }

@@ -30,7 +30,8 @@ fn lights_are_scaled_by_the_exposure_and_for_the_projects_engine() {
 #[test]
 fn a_mesh_and_a_light_get_a_node_each() {
     let export = Studio::new().export_level(&[(1, r#"name: "Torch", Mesh: (), Light: ()"#)]);
-    let (torch, light) = (export.node("Torch"), export.node("Torch light"));
+    let torch = export.node("Torch");
+    let light = export.node("Torch light");
     assert!(torch["mesh"].is_u64() && torch.get("extensions").is_none());
     assert_eq!(light["extensions"], json!({ "KHR_lights_punctual": { "light": 0 } }));
 }

@@ -1,6 +1,6 @@
 //! Writes ASCII FBX files.
 
-const TICKS_A_SECOND: f64 = 46_186_158_000.0;
+const TICKS_PER_SECOND: f64 = 46_186_158_000.0;
 
 #[derive(Default)]
 pub struct Fbx {
@@ -35,7 +35,7 @@ pub fn layer(kind: &str, number: u32, name: &str, values: &str) -> String {
 }
 
 fn ticks(seconds: f64) -> i64 {
-    (seconds * TICKS_A_SECOND) as i64
+    (seconds * TICKS_PER_SECOND) as i64
 }
 
 impl Fbx {

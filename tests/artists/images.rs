@@ -5,7 +5,7 @@ use crate::{Studio, assert_near, png};
 
 const BLACK: [u8; 4] = [0, 0, 0, 255];
 
-fn halved(pixels: [[u8; 4]; 2], usage: ImageUse) -> [u8; 4] {
+fn shrunk_to_one_pixel(pixels: [[u8; 4]; 2], usage: ImageUse) -> [u8; 4] {
     Image::decode(&png(&pixels)).unwrap().shrunk_to(1, usage).unwrap().byte_pixels()[0]
 }
 
@@ -18,10 +18,13 @@ fn jpeg(width: u32, height: u32) -> Vec<u8> {
 
 #[test]
 fn shrinking_averages_light_and_a_clear_pixel_lends_no_colour() {
-    assert_eq!(halved([BLACK, [255; 4]], ImageUse::COLOR), [188, 188, 188, 255]);
-    assert_eq!(halved([BLACK, [255; 4]], ImageUse::DATA), [128, 128, 128, 255]);
-    assert_eq!(halved([[255, 0, 0, 255], [0, 255, 0, 0]], ImageUse::PICTURE), [255, 0, 0, 128]);
-    assert!([BLACK, [255; 4]].contains(&halved([BLACK, [255; 4]], ImageUse { is_nearest: true, ..ImageUse::COLOR })));
+    assert_eq!(shrunk_to_one_pixel([BLACK, [255; 4]], ImageUse::COLOR), [188, 188, 188, 255]);
+    assert_eq!(shrunk_to_one_pixel([BLACK, [255; 4]], ImageUse::DATA), [128, 128, 128, 255]);
+    assert_eq!(shrunk_to_one_pixel([[255, 0, 0, 255], [0, 255, 0, 0]], ImageUse::PICTURE), [255, 0, 0, 128]);
+    assert!(
+        [BLACK, [255; 4]]
+            .contains(&shrunk_to_one_pixel([BLACK, [255; 4]], ImageUse { is_nearest: true, ..ImageUse::COLOR }))
+    );
 
     let sun = Image::new(2, 1, Pixels::Floats(vec![100.0, 0.0, 0.0, 1.0, 20.0, 0.0, 0.0, 1.0]));
     assert_near(&[sun.shrunk_to(1, ImageUse::COLOR).unwrap().texel(0, 0, true).x], &[60.0]);

@@ -45,8 +45,8 @@ fn ink(path: &Path, character: char) -> Vec<(IVec2, u8)> {
 }
 
 fn rewrite(path: &Path, change: impl FnOnce(&mut FontData, &mut Bake)) {
-    let (mut data, mut bake) =
-        (data(path), Document::read(path, &font::format()).unwrap().document.all().next().unwrap().1);
+    let mut data = data(path);
+    let mut bake = Document::read(path, &font::format()).unwrap().document.all().next().unwrap().1;
     change(&mut data, &mut bake);
     let mut document = data.to_document();
     document.replace(data.id, document.record(data.id).map(|record| record.with_component(&bake)));
@@ -71,7 +71,8 @@ fn padding_leaves_the_ink_in_the_same_place() {
     let folder = with_project();
     let padded =
         |padding| bake(folder.path(), &fixtures::typeface(), &format!("--size 24 --chars gA --padding {padding}"));
-    let (plain, width) = (ink(&padded(0), 'g'), glyph(&data(&padded(0)), 'g').width);
+    let plain = ink(&padded(0), 'g');
+    let width = glyph(&data(&padded(0)), 'g').width;
     for padding in 1..=8 {
         let path = padded(padding);
         assert_eq!((ink(&path, 'g'), glyph(&data(&path), 'g').width), (plain.clone(), width + 2 * padding));
@@ -92,7 +93,10 @@ fn every_mode_draws_the_same_shapes_though_their_contours_overlap() {
     let count = |(_, picture): &(Vec2, RgbaImage), value: fn([u8; 4]) -> u8| {
         picture.pixels().filter(|it| value(it.0) >= 128).count() as f32
     };
-    let (smooth, mono, single, multiple) = (shapes("bitmap"), shapes("mono"), shapes("sdf"), shapes("msdf"));
+    let smooth = shapes("bitmap");
+    let mono = shapes("mono");
+    let single = shapes("sdf");
+    let multiple = shapes("msdf");
     assert!(mono.iter().all(|(_, it)| it.pixels().all(|pixel| matches!(pixel[3], 0 | 255))));
     for at in 0..smooth.len() {
         let wanted = count(&single[at], |it| it[3]);
@@ -110,14 +114,16 @@ fn baking_again_keeps_manual_changes() {
     let folder = with_project();
     let path = bake(folder.path(), &fixtures::typeface(), "--size 50");
     rewrite(&path, |data, _| {
-        data.glyphs.iter_mut().filter(|(_, it)| it.character.0 == "A").for_each(|(_, it)| it.advance += 3.0);
+        for (_, it) in data.glyphs.iter_mut().filter(|(_, it)| it.character.0 == "A") {
+            it.advance += 3.0;
+        }
         data.font.line_height += 5.0;
-        [([65, 86], 0.0), ([66, 67], -2.0)].into_iter().for_each(|(pair, amount)| kern::set(data, pair, amount));
+        for (pair, amount) in [([65, 86], 0.0), ([66, 67], -2.0)] {
+            kern::set(data, pair, amount);
+        }
     });
-    let (again, fresh) = (
-        data(&bake(folder.path(), &fixtures::typeface(), "--size 100")),
-        data(&bake(with_project().path(), &fixtures::typeface(), "--size 100")),
-    );
+    let again = data(&bake(folder.path(), &fixtures::typeface(), "--size 100"));
+    let fresh = data(&bake(with_project().path(), &fixtures::typeface(), "--size 100"));
     assert_eq!(
         [glyph(&again, 'A').advance, glyph(&again, 'B').advance, again.font.line_height],
         [glyph(&fresh, 'A').advance + 3.0, glyph(&fresh, 'B').advance, fresh.font.line_height + 5.0]
@@ -129,16 +135,19 @@ fn baking_again_keeps_manual_changes() {
 #[test]
 fn effects_fallbacks_and_icons_share_pages_that_never_overlap() {
     let folder = with_project();
-    let (path, game) = (bake(folder.path(), &fixtures::typeface(), "--size 32"), folder.path().join("game"));
+    let path = bake(folder.path(), &fixtures::typeface(), "--size 32");
+    let game = folder.path().join("game");
     let plain = Area::around(ink(&path, 'H').into_iter().map(|(at, _)| at)).unwrap();
     fixtures::write_asset(&game, "inter.ttf", 1, "Typeface", damascene_fonts_inter::INTER_VARIABLE);
     fixtures::write_asset(&game, "coin.png", 2, "Texture", fixtures::png([255, 0, 0, 255]));
     fixtures::write(&game, "lines.txt", "Привет");
     rewrite(&path, |_, bake| {
-        (bake.fallbacks, bake.text_file, bake.page_size) =
-            (vec![fixtures::id(1).parse().unwrap()], "lines.txt".into(), 256);
+        bake.fallbacks = vec![fixtures::id(1).parse().unwrap()];
+        bake.text_file = "lines.txt".into();
+        bake.page_size = 256;
         bake.icons.push(Icon { character: '¤'.into(), image: fixtures::id(2).parse().unwrap() });
-        (bake.outline, bake.shadow) = (Some(Outline::default()), Some(Shadow { blur: 0.0, ..Shadow::default() }));
+        bake.outline = Some(Outline::default());
+        bake.shadow = Some(Shadow { blur: 0.0, ..Shadow::default() });
     });
     let baked = data(&bake(folder.path(), &fixtures::typeface(), "--size 32"));
     let grown = Area::around(ink(&path, 'H').into_iter().map(|(at, _)| at)).unwrap();

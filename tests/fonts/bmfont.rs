@@ -137,7 +137,8 @@ fn every_real_file_imports_and_exports() {
         serde_json::from_slice(&fs::read(corpus().join("bmfont/expected.json")).unwrap()).unwrap();
     assert!(all.len() > 40);
     for (number, (name, wanted)) in all.iter().enumerate() {
-        let (folder, source) = (with_project(), corpus().join("bmfont").join(name));
+        let folder = with_project();
+        let source = corpus().join("bmfont").join(name);
         let path = format!(
             "game/{}",
             quintet(folder.path(), &["import", source.to_str().unwrap(), "--into", "game"]).ok().out.trim()

@@ -19,20 +19,24 @@ fn areas(image: RgbaImage, characters: &str) -> Vec<Area> {
 
 #[test]
 fn real_letters_keep_their_parts_with_a_count_or_without_and_on_any_ground() {
-    let (folder, rows) = (with_project(), ["Hij%\"É:o", "Ñü!?=;gÅ", "xä.,-÷ABC"]);
+    let folder = with_project();
+    let rows = ["Hij%\"É:o", "Ñü!?=;gÅ", "xä.,-÷ABC"];
     fixtures::write(folder.path(), "inter.ttf", damascene_fonts_inter::INTER_VARIABLE);
     quintet(folder.path(), &["font", "bake", "inter.ttf", "--size", "32", "-o", "game/a.font.ron"]).ok();
     let path = folder.path().join("game/a.font.ron");
-    let (font, mut sheet, mut wanted) =
-        (data(&path), RgbaImage::from_pixel(360, 140, [9, 200, 9, 0].into()), Vec::new());
+    let font = data(&path);
+    let mut sheet = RgbaImage::from_pixel(360, 140, [9, 200, 9, 0].into());
+    let mut wanted = Vec::new();
     let page = font.load_pages(&path, &Sources::for_project(&path)).remove(0).unwrap();
     for (row, characters) in (0..).zip(rows) {
-        characters.chars().fold(4, |x, character| {
-            let (own, y) = (glyph(&font, character), 4 + row * 42 + glyph(&font, character).offset.y as i32);
-            image::imageops::replace(&mut sheet, &own.cut_from(&page, &font.font).1, x.into(), y.into());
-            wanted.push(Area::new(x, y, own.width, own.height));
-            x + own.width + 6
-        });
+        let mut x = 4;
+        for character in characters.chars() {
+            let letter = glyph(&font, character);
+            let y = 4 + row * 42 + letter.offset.y as i32;
+            image::imageops::replace(&mut sheet, &letter.cut_from(&page, &font.font).1, x.into(), y.into());
+            wanted.push(Area::new(x, y, letter.width, letter.height));
+            x += letter.width + 6;
+        }
     }
     let mut solid = RgbaImage::from_pixel(360, 140, [20, 40, 90, 255].into());
     image::imageops::overlay(&mut solid, &sheet, 0, 0);
@@ -81,41 +85,19 @@ fn every_real_sheet_slices_from_its_characters() {
         all.iter().filter_map(|(name, wanted)| Some((name, wanted, wanted["order"].as_str()?))).collect();
     assert!(known.len() >= 6);
     for (name, wanted, order) in known {
-        let (folder, source, number) =
-            (with_project(), corpus().join("sheets").join(name), |it: &Value| it.as_i64().unwrap() as i32);
-        let (cell, mut arguments) = (
-            format!("{}x{}", wanted["cell"][0], wanted["cell"][1]),
-            vec!["font", "slice", source.to_str().unwrap(), "--chars", order, "-o", "game/a.font.ron"],
-        );
-        arguments.extend(wanted.get("cell").into_iter().flat_map(|_| ["--grid", &cell]));
+        let folder = with_project();
+        let source = corpus().join("sheets").join(name);
+        let cell = format!("{}x{}", wanted["cell"][0], wanted["cell"][1]);
+        let mut arguments = vec!["font", "slice", source.to_str().unwrap(), "--chars", order, "-o", "game/a.font.ron"];
+        if wanted.get("cell").is_some() {
+            arguments.extend(["--grid", &cell]);
+        }
         assert_eq!(quintet(folder.path(), &arguments).ok().err, "", "{name}");
         let path = folder.path().join("game/a.font.ron");
         let font = data(&path);
-        let (found, ink): (Vec<_>, _) = (
-            order.chars().map(|it| glyph(&font, it).area()).collect(),
-            Ink::of(&font.load_pages(&path, &Sources::for_project(&path))[0].clone().unwrap()),
-        );
-        for (at, area) in found.iter().enumerate() {
-            if let Some(rect) = wanted["rects"].get(at) {
-                assert_eq!(
-                    *area,
-                    Area::new(number(&rect[0]), number(&rect[1]), number(&rect[2]), number(&rect[3])),
-                    "{name}"
-                );
-            } else if let Some([width, height]) = wanted.get("cell").map(|cell| [number(&cell[0]), number(&cell[1])]) {
-                let across = ink.whole.max.x / width;
-                assert_eq!(
-                    *area,
-                    Area::new(at as i32 % across * width, at as i32 / across * height, width, height),
-                    "{name}"
-                );
-            } else {
-                assert!(
-                    area.size().y * 4 >= found[0].size().y * 3 && area.size().x < area.size().y,
-                    "{name}: {area:?}"
-                );
-            }
-        }
+        let found: Vec<_> = order.chars().map(|it| glyph(&font, it).area()).collect();
+        let ink = Ink::of(&font.load_pages(&path, &Sources::for_project(&path))[0].clone().unwrap());
+        assert_areas(name, &found, wanted, &ink);
         let is_free = wanted.get("cell").or(wanted.get("rects")).is_none();
         assert!(
             !is_free
@@ -130,5 +112,28 @@ fn every_real_sheet_slices_from_its_characters() {
                 && (0.5..=1.0).contains(&(font.font.base / font.font.line_height)),
             "{name}"
         );
+    }
+}
+
+/// Compares with the rectangles or the grid that `wanted` gives. With neither, each area must be shaped like a letter.
+fn assert_areas(name: &str, found: &[Area], wanted: &Value, ink: &Ink) {
+    let number = |it: &Value| it.as_i64().unwrap() as i32;
+    for (at, area) in found.iter().enumerate() {
+        if let Some(rect) = wanted["rects"].get(at) {
+            assert_eq!(
+                *area,
+                Area::new(number(&rect[0]), number(&rect[1]), number(&rect[2]), number(&rect[3])),
+                "{name}"
+            );
+        } else if let Some([width, height]) = wanted.get("cell").map(|cell| [number(&cell[0]), number(&cell[1])]) {
+            let across = ink.whole.max.x / width;
+            assert_eq!(
+                *area,
+                Area::new(at as i32 % across * width, at as i32 / across * height, width, height),
+                "{name}"
+            );
+        } else {
+            assert!(area.size().y * 4 >= found[0].size().y * 3 && area.size().x < area.size().y, "{name}: {area:?}");
+        }
     }
 }

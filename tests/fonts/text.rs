@@ -15,9 +15,9 @@ fn font(fallback: &str) -> LoadedFont {
         Font { size: 10.0, line_height: 12.0, fallback: engine_core::font::Letter(fallback.into()), ..Font::default() };
     let mut data =
         FontData { font, glyphs: vec![glyph(' ', 0, 0), glyph('A', 0, 8), glyph('V', 8, 8)], ..FontData::default() };
-    [([65, 86], -2.0), ([86, 65], -1.0), ([65, 32], -3.0)]
-        .into_iter()
-        .for_each(|(pair, amount)| authoring::font::kern::set(&mut data, pair, amount));
+    for (pair, amount) in [([65, 86], -2.0), ([86, 65], -1.0), ([65, 32], -3.0)] {
+        authoring::font::kern::set(&mut data, pair, amount);
+    }
     let page = RgbaImage::from_fn(16, 8, |x, _| if x < 8 { [255, 0, 0, 255] } else { [0, 255, 0, 255] }.into());
     LoadedFont::new(&data, &[Some(Arc::new(page))], |_| true)
 }
@@ -26,13 +26,14 @@ fn text(words: &str) -> Text {
     Text { text: words.into(), size: 1.0, justify: Justify::Left, ..Text::default() }
 }
 
-fn pens(font: &LoadedFont, text: &Text) -> Vec<[f32; 2]> {
+fn pen_positions(font: &LoadedFont, text: &Text) -> Vec<[f32; 2]> {
     font.layout(text).quads.iter().filter(|it| it.character != ' ').map(|it| it.pen.to_array()).collect()
 }
 
 #[test]
 fn the_pen_follows_kerning_spacing_and_what_the_font_lacks() {
-    let across = |font: &LoadedFont, text: Text| pens(font, &text).iter().map(|pen| pen[0]).collect::<Vec<_>>();
+    let across =
+        |font: &LoadedFont, text: Text| pen_positions(font, &text).iter().map(|pen| pen[0]).collect::<Vec<_>>();
     assert_eq!(across(&font(""), text("AVA A")), [0.0, 8.0, 17.0, 34.0]);
     assert_eq!(across(&font(""), text("A?V")), [0.0, 8.0]);
     assert_eq!(across(&font("V"), text("A?V")), [0.0, 8.0, 18.0]);
@@ -43,7 +44,7 @@ fn the_pen_follows_kerning_spacing_and_what_the_font_lacks() {
 #[test]
 fn lines_wrap_at_spaces_and_are_justified() {
     let wrapped =
-        |words, justify| pens(&font(""), &Text { wrap: Some(3.0), line_spacing: 2.0, justify, ..text(words) });
+        |words, justify| pen_positions(&font(""), &Text { wrap: Some(3.0), line_spacing: 2.0, justify, ..text(words) });
     assert_eq!(wrapped("VV V", Justify::Left), [[0.0, 0.0], [10.0, 0.0], [0.0, 24.0]]);
     assert_eq!([wrapped("VV V", Justify::Center)[2], wrapped("VV V", Justify::Right)[2]], [[5.0, 24.0], [10.0, 24.0]]);
     assert_eq!(wrapped("VVVV\r\n\nV", Justify::Left)[2..], [[20.0, 0.0], [0.0, 24.0], [0.0, 72.0]]);

@@ -10,7 +10,9 @@ const TERRACE: f32 = 2.2;
 const MEADOW: f32 = 1.0;
 
 fn hold(play: &mut Play, keys: &[&str], steps: usize) -> Vec3 {
-    keys.iter().for_each(|key| play.input.set_key(key, true));
+    for key in keys {
+        play.input.set_key(key, true);
+    }
     play.run(steps);
     play.input.release_all();
     play.position("Hero")

@@ -41,7 +41,7 @@ fn assert_same_shape(folder: &Path, file: &str, wanted: &Value) {
 }
 
 /// The keywords of JSON Schema that exports use.
-fn fits(value: &Value, schema: &Value) -> bool {
+fn fits_schema(value: &Value, schema: &Value) -> bool {
     let is = |kind: &Value| match kind.as_str().unwrap() {
         "object" => value.is_object(),
         "array" => value.is_array(),
@@ -55,12 +55,12 @@ fn fits(value: &Value, schema: &Value) -> bool {
         "type" => rule.as_array().map_or_else(|| is(rule), |kinds| kinds.iter().any(is)),
         "const" => value == rule,
         "enum" => items(rule).contains(value),
-        "oneOf" | "anyOf" => items(rule).iter().any(|it| fits(value, it)),
+        "oneOf" | "anyOf" => items(rule).iter().any(|it| fits_schema(value, it)),
         "required" => items(rule).iter().all(|name| value.get(name.as_str().unwrap()).is_some()),
         "properties" => {
-            rule.as_object().unwrap().iter().all(|(name, it)| value.get(name).is_none_or(|own| fits(own, it)))
+            rule.as_object().unwrap().iter().all(|(name, it)| value.get(name).is_none_or(|own| fits_schema(own, it)))
         }
-        "items" => value.as_array().is_some_and(|all| all.iter().all(|it| fits(it, rule))),
+        "items" => value.as_array().is_some_and(|all| all.iter().all(|it| fits_schema(it, rule))),
         "minItems" | "maxItems" => value.as_array().is_some_and(|all| all.len() == *rule),
         "minimum" => value.as_f64() >= rule.as_f64(),
         "maximum" => value.as_f64() <= rule.as_f64(),
@@ -81,7 +81,8 @@ fn the_demo_reads_back_with_its_shape_skin_and_clips_and_the_same_bytes_each_tim
     let [a, b] = ["a.glb", "b.glb"].map(|name| outside.path().join(name));
     assert!(std::fs::read(&a).unwrap() == std::fs::read(b).unwrap());
 
-    let (whole, hero) = (Model::load(&a, &Sources::for_file(&a)).unwrap(), project.root().join("characters/hero.glb"));
+    let whole = Model::load(&a, &Sources::for_file(&a)).unwrap();
+    let hero = project.root().join("characters/hero.glb");
     let own = Model::load_untextured(&hero).unwrap();
     let clips = |model: &Model| model.clips.iter().map(|it| (it.name.clone(), it.duration)).collect::<Vec<_>>();
     assert_eq!((whole.joints, clips(&whole), &whole.warnings), (own.joints, clips(&own), &vec![]));
@@ -140,12 +141,12 @@ fn json_has_paths_and_every_default_and_fits_its_schema() {
     let [level, graph, material] =
         [DEMO_LEVEL, "characters/hero.anim.ron", "materials/wood.material.ron"].map(|file| {
             let mut data = exported(&project, file, "json");
-            let (schema, whole) =
-                (read(&project.root().join("out").join(data["$schema"].as_str().unwrap())), data.clone());
-            assert!(fits(&data, &schema), "{file}");
+            let schema = read(&project.root().join("out").join(data["$schema"].as_str().unwrap()));
+            let whole = data.clone();
+            assert!(fits_schema(&data, &schema), "{file}");
             let components = data["records"][0]["components"].as_object_mut().unwrap();
             *components.values_mut().next().unwrap() = json!({});
-            assert!(!fits(&data, &schema), "{file}");
+            assert!(!fits_schema(&data, &schema), "{file}");
             whole["records"].clone()
         });
     let hero = &named(&level, "Hero")["components"];
@@ -182,7 +183,8 @@ fn bad_requests_write_nothing_and_a_missing_model_is_a_warning() {
 #[cfg_attr(not(corpus), ignore = "QUINTET_CORPUS is not set")]
 fn every_conformance_model_keeps_its_shape_through_a_level_and_an_export() {
     for (name, wanted) in read(&corpus().join("gltf/expected.json")).as_object().unwrap() {
-        let (project, source) = (Project::new(), corpus().join("gltf").join(name));
+        let project = Project::new();
+        let source = corpus().join("gltf").join(name);
         quintet(project.root(), &["import", source.to_str().unwrap(), "--into", ".", "--level"]).ok();
         let stem = source.file_stem().unwrap().display();
         let out = format!("out/{stem}.glb");

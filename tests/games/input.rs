@@ -4,7 +4,7 @@ use engine_core::runtime::ProjectSettings;
 use crate::Project;
 use crate::common::quintet;
 
-fn bound() -> Input {
+fn bound_input() -> Input {
     let mut input = Input::default();
     input.bind(&ProjectSettings::read(Project::new().root()).unwrap());
     input
@@ -16,7 +16,7 @@ fn states(input: &Input, action: &str) -> [bool; 3] {
 
 #[test]
 fn a_press_and_a_release_are_each_seen_by_one_step() {
-    let mut input = bound();
+    let mut input = bound_input();
     input.set_key("Space", true);
     assert_eq!(states(&input, "jump"), [true, true, false]);
     input.end_step();
@@ -27,14 +27,18 @@ fn a_press_and_a_release_are_each_seen_by_one_step() {
     input.end_step();
     assert_eq!(states(&input, "jump"), [false; 3]);
 
-    [true, false].into_iter().for_each(|is_down| input.set_key("MouseLeft", is_down));
+    for is_down in [true, false] {
+        input.set_key("MouseLeft", is_down);
+    }
     assert_eq!(states(&input, "use"), [true; 3]);
 }
 
 #[test]
 fn an_action_is_released_with_the_last_of_its_keys() {
-    let mut input = bound();
-    ["KeyE", "MouseLeft"].into_iter().for_each(|key| input.set_key(key, true));
+    let mut input = bound_input();
+    for key in ["KeyE", "MouseLeft"] {
+        input.set_key(key, true);
+    }
     input.end_step();
     input.set_key("KeyE", false);
     assert_eq!(states(&input, "use"), [false, true, false]);
@@ -44,9 +48,13 @@ fn an_action_is_released_with_the_last_of_its_keys() {
 
 #[test]
 fn an_axis_sums_its_keys_within_one_and_scales_its_motions() {
-    let mut input = bound();
-    ["KeyW", "ArrowUp", "KeyA", "KeyD"].into_iter().for_each(|key| input.set_key(key, true));
-    [60.0, 40.0].into_iter().for_each(|amount| input.add_motion("MouseX", amount));
+    let mut input = bound_input();
+    for key in ["KeyW", "ArrowUp", "KeyA", "KeyD"] {
+        input.set_key(key, true);
+    }
+    for amount in [60.0, 40.0] {
+        input.add_motion("MouseX", amount);
+    }
     assert_eq!(["forward", "right", "turn"].map(|it| input.axis(it).round()), [1.0, 0.0, 15.0]);
     input.end_step();
     assert_eq!(["forward", "turn"].map(|it| input.axis(it)), [1.0, 0.0]);

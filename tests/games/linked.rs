@@ -10,7 +10,8 @@ fn script(height: u32) -> String {
 
 #[test]
 fn an_edit_to_a_linked_scripts_target_shows_wherever_that_lies() {
-    let (project, outside) = (Project::new(), tempfile::tempdir().unwrap());
+    let project = Project::new();
+    let outside = tempfile::tempdir().unwrap();
     let targets =
         [project.root().join("real.rhai"), project.root().join(".hidden.rhai"), outside.path().join("a.rhai")];
     let link = project.asset("me.rhai", 60, "");

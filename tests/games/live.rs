@@ -30,7 +30,8 @@ fn a_saved_level_changes_only_what_was_edited() {
     project.asset("gate.level.ron", 71, fixtures::level(&[(1, r#"name: "Post""#)]));
     project.level(&[(1, r#"name: "Hero", Light: (intensity: 1)"#), (2, r#"name: "Old""#), gate]);
     let play = &mut watching(&project);
-    let (hero, shot) = (play.entity("Hero"), play.game.spawn("Shot", Transform::default()));
+    let hero = play.entity("Hero");
+    let shot = play.game.spawn("Shot", Transform::default());
     play.game.set_position(hero, Vec3::X);
 
     project.level(&[(1, r#"name: "Hero", Transform: (scale: (2, 2, 2)), Light: ()"#), (3, r#"name: "New""#), gate]);

@@ -7,6 +7,7 @@ mod export;
 mod input;
 mod linked;
 mod live;
+mod manual_names;
 mod runtime;
 mod script_limits;
 mod scripts;
@@ -64,7 +65,8 @@ impl Project {
     }
 
     fn play(&self, level: &str) -> Play {
-        let (mut game, mut input) = (Game::open(self.root()).unwrap(), Input::default());
+        let mut game = Game::open(self.root()).unwrap();
+        let mut input = Input::default();
         game.load_level(level).unwrap();
         input.bind(game.settings());
         Play { game, input, scripts: Scripts::default() }

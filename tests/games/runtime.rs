@@ -105,7 +105,8 @@ fn reparenting_keeps_the_place_in_the_world_and_refuses_cycles() {
     let project = Project::new();
     project.level(&[(1, r#"name: "Cart", Transform: (position: (1, 0, 0), rotation: (0, 90, 0), scale: (2, 2, 2))"#)]);
     let game = &mut project.play(LEVEL).game;
-    let (cart, load) = (game.find("Cart").unwrap(), game.spawn("Load", Transform::at(vec3(1.0, 0.0, -4.0))));
+    let cart = game.find("Cart").unwrap();
+    let load = game.spawn("Load", Transform::at(vec3(1.0, 0.0, -4.0)));
     assert!(game.set_parent(load, Some(cart)) && !game.set_parent(cart, Some(load)));
     assert_near(game.position(load).unwrap(), [1.0, 0.0, -4.0]);
     assert_near(game.get::<Transform>(load).unwrap().position, [2.0, 0.0, 0.0]);
@@ -187,8 +188,10 @@ fn rays_and_overlaps_meet_meshes_and_blockout_where_they_are() {
 fn rays_agree_with_arithmetic_while_entities_come_move_and_go() {
     let project = Project::new();
     project.level(&[]);
-    let (game, mut random) = (&mut project.play(LEVEL).game, fastrand::Rng::with_seed(8));
-    let (mut cubes, mut hits) = (Vec::new(), 0);
+    let game = &mut project.play(LEVEL).game;
+    let mut random = fastrand::Rng::with_seed(8);
+    let mut cubes = Vec::new();
+    let mut hits = 0;
     for round in 0..1500 {
         let at = Vec3::from([(); 3].map(|()| random.i32(-6..6) as f32));
         match round % 5 {
@@ -199,7 +202,8 @@ fn rays_agree_with_arithmetic_while_entities_come_move_and_go() {
                 game.set(cubes[cubes.len() - 1], &engine_core::level::Mesh::default());
             }
         }
-        let (x, z) = (random.i32(-6..6) as f32, random.i32(-6..6) as f32);
+        let x = random.i32(-6..6) as f32;
+        let z = random.i32(-6..6) as f32;
         let below = cubes.iter().filter_map(|it| game.position(*it)).filter(|it| (it.x, it.z) == (x, z));
         let wanted = below.map(|it| it.y + 0.5).reduce(f32::max);
         let found = game.cast_ray(vec3(x + 0.25, 16.0, z), Vec3::NEG_Y, 100.0, |_| true).map(|hit| hit.point.y);

@@ -39,7 +39,9 @@ fn start_runs_once_and_update_at_every_step_with_input_and_time() {
             this.entity.scale = vec3(this.jumps, time(), 1);
         }"#,
     );
-    ["W", "Space"].into_iter().for_each(|key| play.input.set_key(key, true));
+    for key in ["W", "Space"] {
+        play.input.set_key(key, true);
+    }
     play.run(31);
     assert_near(play.position("Me"), [0.0, 1.0, 31.0]);
     assert_near(play.game.get::<engine_core::level::Transform>(play.entity("Me")).unwrap().scale, [1.0, 0.5, 1.0]);
@@ -62,7 +64,8 @@ fn components_are_read_and_written_by_their_schemas() {
         box.remove("ParticleEmitter");
         same(find_all("Light").len(), 2);"#,
     );
-    let (game, [me, other]) = (&play.game, ["Me", "Box"].map(|name| play.entity(name)));
+    let game = &play.game;
+    let [me, other] = ["Me", "Box"].map(|name| play.entity(name));
     let red = Light { kind: LightKind::Point { range: 3.0 }, color: vec3(1.0, 0.0, 0.0), ..Light::default() };
     assert_eq!((game.get(other), game.get::<Light>(me).unwrap().kind), (Some(red), LightKind::Sun));
     assert_eq!(game.get::<Mesh>(other).unwrap().model.split_part(), Some(("mesh", "Square")));

@@ -10,7 +10,7 @@ use crate::Project;
 const WARNING: &str = "by an id that no asset has";
 
 /// A document's text with the recorded paths of these ids.
-fn recording(text: String, paths: &[(u32, &str)]) -> String {
+fn with_recorded_paths(text: String, paths: &[(u32, &str)]) -> String {
     let paths: Vec<_> = paths.iter().map(|(number, path)| format!("{:?}: {path:?}", id(*number))).collect();
     text.replace("records:", &format!("assets: {{{}}}, records:", paths.join(", ")))
 }
@@ -22,17 +22,17 @@ fn merged() -> Project {
     write_asset(&root, "brick.png", 61, "Texture", png([200, 30, 30, 255]));
     write_asset(&root, "sign.gltf", 62, "Model", fixtures::square([1.0; 3]).to_string());
     let material = fixtures::material(r#"unlit: true, base_color_texture: "@51""#);
-    write_asset(&root, "wall.material.ron", 63, "Material", recording(material, &[(51, "brick.png")]));
+    write_asset(&root, "wall.material.ron", 63, "Material", with_recorded_paths(material, &[(51, "brick.png")]));
     let prefab = fixtures::level(&[(1, r#"name: "Sign", Mesh: (model: "@52", materials: ["@53"])"#)]);
     write_asset(
         &root,
         "sign.level.ron",
         64,
         "Level",
-        recording(prefab, &[(52, "sign.gltf"), (53, "wall.material.ron")]),
+        with_recorded_paths(prefab, &[(52, "sign.gltf"), (53, "wall.material.ron")]),
     );
     let level = fixtures::level(&[(1, r#"Prefab: (level: "@54")"#)]);
-    write_asset(&root, "yard.level.ron", 65, "Level", recording(level, &[(54, "sign.level.ron")]));
+    write_asset(&root, "yard.level.ron", 65, "Level", with_recorded_paths(level, &[(54, "sign.level.ron")]));
     project
 }
 
@@ -131,7 +131,7 @@ fn a_fonts_page_and_a_graphs_model_have_stand_ins_too() {
     let page = project.id("a_0.png").to_string();
     project.write("a_0.png.handle", project.read("a_0.png.handle").replace(&page, &id(7)));
     write_asset(&project.at(""), "walker.gltf", 8, "Model", fixtures::walker().to_string());
-    let graph = recording(fixtures::graph(&[(1, r#"name: "Walk", plays walk"#)]), &[(90, "walker.gltf")]);
+    let graph = with_recorded_paths(fixtures::graph(&[(1, r#"name: "Walk", plays walk"#)]), &[(90, "walker.gltf")]);
     write_asset(&project.at(""), "walker.anim.ron", 9, "Graph", graph);
     assert!(project.problems().iter().all(|it| it.starts_with("warning")), "{:?}", project.problems());
     for arguments in [
@@ -152,7 +152,7 @@ fn a_file_that_the_other_branch_has_moved_stands_in_for_its_stray_handle() {
     let hash = engine_core::text::content_hash(&png([200, 30, 30, 255]));
     project.run(&["move", "brick.png", "textures/"]).ok();
     let material = fixtures::material(r#"unlit: true, base_color_texture: "@51""#);
-    project.write("wall.material.ron", recording(material, &[(51, "brick.png")]));
+    project.write("wall.material.ron", with_recorded_paths(material, &[(51, "brick.png")]));
     let stray = format!(r#"(id: "{}", path: "brick.png", kind: Texture, hash: "{hash:016x}")"#, id(51));
     project.write("brick.png.handle", stray);
     project.scan();

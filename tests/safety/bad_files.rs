@@ -42,7 +42,8 @@ fn a_file_that_cannot_be_read_is_named_with_its_line_and_cause() {
 #[test]
 fn a_file_that_is_cut_off_anywhere_says_so() {
     for name in DOCUMENTS {
-        let (bytes, format) = (fs::read(sample(name)).unwrap(), open(&sample(name)).format().clone());
+        let bytes = fs::read(sample(name)).unwrap();
+        let format = open(&sample(name)).format().clone();
         for end in 40..bytes.len() - 1 {
             let problem = Document::parse(&bytes[..end], name.as_ref(), &format).unwrap_err();
             assert!(problem.message == "the file is cut off" && problem.line.is_some(), "at {end}: {problem}");
@@ -55,9 +56,10 @@ fn a_bad_value_is_reported_on_its_line_and_kept_while_the_rest_opens() {
     for (name, field) in
         DOCUMENTS.into_iter().zip(["intensity: 40.0", "uv_rotation: 90.0", "fade: 0.1", "advance: 6.0"])
     {
-        let (text, whole) = (fs::read_to_string(sample(name)).unwrap(), open(&sample(name)));
-        let (key, line) =
-            (field.split(':').next().unwrap(), text.lines().position(|line| line.contains(field)).unwrap() + 1);
+        let text = fs::read_to_string(sample(name)).unwrap();
+        let whole = open(&sample(name));
+        let key = field.split(':').next().unwrap();
+        let line = text.lines().position(|line| line.contains(field)).unwrap() + 1;
         for value in ["NaN", "inf", "1e99", "\"high\"", "[1, 2]", "High(by: 1)"] {
             let bad = text.replace(field, &format!("{key}: {value}"));
             let loaded = Document::parse(bad.as_bytes(), name.as_ref(), whole.format()).unwrap();
@@ -117,10 +119,8 @@ fn damaged_files_keep_the_promises_of_the_fuzz_targets() {
     let mut random = fastrand::Rng::with_seed(1);
     for (whole, check) in cases {
         for _ in 0..300 {
-            let (at, piece) = (
-                random.usize(..whole.len()),
-                random.choice(["", "(", "\"", "//", "/*a*/", "-", "99999999999", "x:1,"]).unwrap(),
-            );
+            let at = random.usize(..whole.len());
+            let piece = random.choice(["", "(", "\"", "//", "/*a*/", "-", "99999999999", "x:1,"]).unwrap();
             check(&[&whole[..at], piece.as_bytes(), &whole[at + random.usize(..2)..]].concat());
         }
     }

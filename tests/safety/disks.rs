@@ -78,7 +78,8 @@ fn of_two_saves_at_once_only_one_is_written() {
 #[test]
 fn an_operation_that_meets_a_read_only_file_is_taken_back() {
     let (_folder, root) = with_samples();
-    let (mut scanner, components) = (Scanner::new(&root), root.join("game.components.ron"));
+    let mut scanner = Scanner::new(&root);
+    let components = root.join("game.components.ron");
     let operation = Rename::plan(&scanner.repair().0, &components, id(2), "pace").unwrap().operation;
     let before = all_bytes(&root);
     set_read_only(&components, true);
@@ -87,7 +88,7 @@ fn an_operation_that_meets_a_read_only_file_is_taken_back() {
 }
 
 /// Leaves a note as an operation does that was killed before it wrote `new` to each of `files`.
-fn leave_pending(root: &Path, files: &[&str], new: &str) {
+fn leave_unfinished_operation(root: &Path, files: &[&str], new: &str) {
     let note = |(number, file): (usize, &&str)| {
         fixtures::write(root, &format!(".quintet/pending/{number}"), new);
         fixtures::json!({ "Rewrite": [file, content_hash(&fs::read(root.join(file)).unwrap())] })
@@ -99,7 +100,7 @@ fn leave_pending(root: &Path, files: &[&str], new: &str) {
 #[test]
 fn an_operation_that_cannot_be_finished_yet_is_kept_for_later() {
     let (_folder, root) = with_samples();
-    leave_pending(&root, &["door.rhai"], "// new");
+    leave_unfinished_operation(&root, &["door.rhai"], "// new");
     set_read_only(&root.join("door.rhai"), true);
     quintet(&root, &["scan"]).fails_saying(&["door.rhai", "read-only", "unfinished"]);
     set_read_only(&root.join("door.rhai"), false);
@@ -114,10 +115,10 @@ fn bookkeeping_that_came_with_a_project_reaches_neither_git_nor_anything_outside
     let files = [fixtures::write(&root, ".git/config", "old"), fixtures::write(folder.path(), "outside/file", "old")];
     std::os::unix::fs::symlink("../outside", root.join("link")).unwrap();
     std::os::unix::fs::symlink(".git", root.join("inner")).unwrap();
-    leave_pending(&root, &[".git/config", "inner/config", "../outside/file", "link/file"], "new");
-    ["lock", "index-1.json"]
-        .into_iter()
-        .for_each(|name| std::os::unix::fs::symlink(&files[1], root.join(".quintet").join(name)).unwrap());
+    leave_unfinished_operation(&root, &[".git/config", "inner/config", "../outside/file", "link/file"], "new");
+    for name in ["lock", "index-1.json"] {
+        std::os::unix::fs::symlink(&files[1], root.join(".quintet").join(name)).unwrap();
+    }
     quintet(&root, &["scan"]).ok();
     assert_eq!(files.map(|file| fs::read(file).unwrap()), [b"old"; 2]);
 }

@@ -7,7 +7,7 @@ use engine_core::reflect::{Schema, Step, Value, Vector};
 use fastrand::Rng;
 
 /// The paths of the numbers, switches and texts in a value, whether they are written or left at their default.
-fn leaves(schema: &Schema, value: &Value, path: &[Step], found: &mut Vec<Vec<Step>>) {
+fn collect_leaf_paths(schema: &Schema, value: &Value, path: &[Step], found: &mut Vec<Vec<Step>>) {
     match value {
         Value::Float(_) | Value::Bool(_) | Value::Vector(_) | Value::Text(_) => found.push(path.to_vec()),
         Value::Struct(fields) | Value::Variant(_, fields) => {
@@ -15,7 +15,7 @@ fn leaves(schema: &Schema, value: &Value, path: &[Step], found: &mut Vec<Vec<Ste
                 schema.fields_of(value).iter().filter(|it| !it.optional || fields.get(&it.about.name).is_some())
             {
                 let inner = [path, &[Step::Field(field.about.name.clone())]].concat();
-                leaves(&field.schema, field.value_in(fields), &inner, found);
+                collect_leaf_paths(&field.schema, field.value_in(fields), &inner, found);
             }
         }
         _ => {}
@@ -23,8 +23,9 @@ fn leaves(schema: &Schema, value: &Value, path: &[Step], found: &mut Vec<Vec<Ste
 }
 
 fn change_field(tx: &mut Transaction, id: RecordId, record: &Record, random: &mut Rng) {
-    let (mut paths, number) = (Vec::new(), random.i16(..) as f32 / 7.0);
-    leaves(tx.document().format().record(), &Value::Struct(record.clone()), &[], &mut paths);
+    let mut paths = Vec::new();
+    let number = random.i16(..) as f32 / 7.0;
+    collect_leaf_paths(tx.document().format().record(), &Value::Struct(record.clone()), &[], &mut paths);
     let text: String = (0..4).map(|_| random.choice(['a', '"', '\\', '\n', 'é', '/', '*', ')']).unwrap()).collect();
     tx.edit(id, &random.choice(paths).unwrap(), &|old| match old {
         Value::Bool(on) => Value::Bool(!on),
@@ -38,12 +39,15 @@ fn change_field(tx: &mut Transaction, id: RecordId, record: &Record, random: &mu
 pub fn edit(document: &mut OpenDocument, random: &mut Rng) {
     let hierarchy = Hierarchy::new(document);
     let all = hierarchy.with_descendants(&hierarchy.children(None).collect::<Vec<_>>());
-    let (id, other) = (random.choice(&all).copied(), random.choice(&all).copied());
+    let id = random.choice(&all).copied();
+    let other = random.choice(&all).copied();
     let record = id.and_then(|id| document.record(id)).cloned().unwrap_or_default();
     let edit = |tx: &mut Transaction| {
         match (random.u8(..10), id) {
             (0, Some(id)) if all.len() > 3 => {
-                hierarchy.with_descendants(&[id]).into_iter().for_each(|id| tx.remove(id))
+                for id in hierarchy.with_descendants(&[id]) {
+                    tx.remove(id);
+                }
             }
             (1, Some(id)) => tx.insert(id, record.with_name(&format!("Name {}", random.u32(..)))),
             (2 | 3, Some(id)) => {
@@ -60,6 +64,8 @@ pub fn edit(document: &mut OpenDocument, random: &mut Rng) {
 
 pub fn edited(document: &Document, count: usize, random: &mut Rng) -> Document {
     let mut open = OpenDocument::untitled(document.clone());
-    (0..count).for_each(|_| edit(&mut open, random));
+    for _ in 0..count {
+        edit(&mut open, random);
+    }
     open.stored()
 }

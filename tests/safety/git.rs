@@ -39,7 +39,9 @@ fn repository() -> (tempfile::TempDir, PathBuf) {
     let (folder, root) = with_samples();
     git(folder.path(), "init -b ours").ok();
     quintet(&root, &["git-setup"]).ok();
-    ["add .", "commit -m base", "checkout -b theirs"].into_iter().for_each(|line| _ = git(&root, line).ok());
+    for line in ["add .", "commit -m base", "checkout -b theirs"] {
+        git(&root, line).ok();
+    }
     commit_changes(&root, |text, [(old, new), _]| text.replace(old, new));
     git(&root, "checkout ours").ok();
     (folder, root)
@@ -238,7 +240,9 @@ fn a_new_project_has_rules_for_git_and_setting_up_twice_changes_nothing() {
         before[0].contains("*.font.ron text=auto eol=lf merge=quintet diff=quintet") && before[1].contains(".quintet/")
     );
     git(&root, "init").ok();
-    (0..2).for_each(|_| _ = quintet(&root, &["git-setup"]).ok());
+    for _ in 0..2 {
+        quintet(&root, &["git-setup"]).ok();
+    }
     assert_eq!(rules(), before);
 }
 

@@ -121,7 +121,11 @@ fn open_with_faults(file: &Path) -> OpenDocument {
 }
 
 /// Makes both branches, and brings them together in each way that git has. `check` is told whether that was clean.
-fn for_each_way(ours: impl Fn(&Repository), theirs: impl Fn(&Repository), check: impl Fn(&Repository, bool)) {
+fn for_each_way_of_merging(
+    ours: impl Fn(&Repository),
+    theirs: impl Fn(&Repository),
+    check: impl Fn(&Repository, bool),
+) {
     let repository = Repository::new();
     repository.on("ours", &ours);
     repository.on("theirs", &theirs);
@@ -150,9 +154,11 @@ fn a_value_that_equals_the_default_of_either_side_survives() {
         it.set(11, 2, 90.0);
     };
     let touch_level = |it: &Repository| it.replace(LEVEL, "Back", "Rear");
-    for_each_way(touch_level, change_default_and_set, |it, is_clean| assert_clean_with(it, is_clean, ["90.0", "45.0"]));
+    for_each_way_of_merging(touch_level, change_default_and_set, |it, is_clean| {
+        assert_clean_with(it, is_clean, ["90.0", "45.0"])
+    });
     // Git calls no driver here, since each file has changed on one side alone.
-    for_each_way(
+    for_each_way_of_merging(
         |it| it.set(11, 2, 90.0),
         |it| it.set_default(2, 45.0),
         |it, is_clean| assert_clean_with(it, is_clean, ["90.0", "45.0"]),
@@ -162,7 +168,9 @@ fn a_value_that_equals_the_default_of_either_side_survives() {
         touch_level(it);
     };
     let leave_out = |it: &Repository| it.replace(LEVEL, "swing: 10.0", "");
-    for_each_way(leave_out, change_default, |it, is_clean| assert_clean_with(it, is_clean, ["90.0", "45.0"]));
+    for_each_way_of_merging(leave_out, change_default, |it, is_clean| {
+        assert_clean_with(it, is_clean, ["90.0", "45.0"])
+    });
 }
 
 #[test]
@@ -199,7 +207,7 @@ fn a_value_follows_a_rename_on_the_other_side() {
     };
     let renames: [&dyn Fn(&Repository); 4] = [&|it| it.rename(2, "angle"), &|it| it.rename(1, "Gate"), &by_hand, &swap];
     for rename in renames {
-        for_each_way(
+        for_each_way_of_merging(
             |it| it.set(12, 2, 30.0),
             rename,
             |it, is_clean| assert_clean_with(it, is_clean, ["10.0", "30.0"]),
@@ -209,7 +217,7 @@ fn a_value_follows_a_rename_on_the_other_side() {
 
 #[test]
 fn a_value_follows_a_rename_though_git_calls_no_driver() {
-    for_each_way(
+    for_each_way_of_merging(
         |it| it.set(12, 3, 7.0),
         |it| it.rename(3, "pace"),
         |it, is_clean| {
@@ -231,7 +239,7 @@ fn a_value_for_a_field_that_the_other_side_removed_conflicts() {
         assert!(!is_clean && conflict.field == "Door.speed");
         assert!([&conflict.mine, &conflict.theirs].iter().any(|value| &*value.0 == "7.0"));
     };
-    for_each_way(|it| it.set(12, 3, 7.0), remove, check);
+    for_each_way_of_merging(|it| it.set(12, 3, 7.0), remove, check);
 }
 
 #[test]
@@ -258,7 +266,7 @@ type Cell = (u32, u32);
 
 /// What a commit is known to hold. Every value that is set is a new number, so a value names its edit.
 #[derive(Clone, Default)]
-struct Knowledge {
+struct ExpectedValues {
     commit: String,
     /// The values that have been overwritten, or turned down in a conflict.
     dropped: BTreeSet<String>,
@@ -279,21 +287,26 @@ fn settle_all(repository: &Repository, name: &str, side: Side) {
 }
 
 /// The value that a cell has, and those that its conflicts offer.
-fn on_offer(repository: &Repository, level: &Document, (door, field): Cell) -> BTreeSet<String> {
+fn value_and_conflicts(repository: &Repository, level: &Document, (door, field): Cell) -> BTreeSet<String> {
     let path = repository.names_of(field).join(".");
     let conflicts = merge::conflicts(level).into_iter().filter(|(record, it)| *record == id(door) && it.field == path);
     conflicts.map(|(_, it)| it.theirs.0.to_string()).chain([repository.value(door, field)]).collect()
 }
 
 /// Returns how many merge bases there were.
-fn merge_and_check(repository: &Repository, ours: &mut Knowledge, theirs: &Knowledge, random: &mut Rng) -> usize {
+fn merge_and_check(
+    repository: &Repository,
+    ours: &mut ExpectedValues,
+    theirs: &ExpectedValues,
+    random: &mut Rng,
+) -> usize {
     let bases = repository.git(&format!("merge-base --all HEAD {}", theirs.commit)).lines().count();
     let status = git(&repository.root, &format!("merge --no-commit --no-ff {}", theirs.commit)).status;
     let level = open(&repository.root.join(LEVEL));
     let conflicts = merge::conflicts(&level).len() + merge::conflicts(&open(&repository.root.join(COMPONENTS))).len();
     assert_eq!(status == 0, conflicts == 0);
     for cell in cells() {
-        let offered = on_offer(repository, &level, cell);
+        let offered = value_and_conflicts(repository, &level, cell);
         for (own, other) in [(&*ours, theirs), (theirs, &*ours)] {
             let Some(value) = own.values.get(&cell) else { continue };
             let is_mutual = other.values.get(&cell).is_some_and(|it| own.dropped.contains(it));
@@ -318,7 +331,7 @@ fn merge_and_check(repository: &Repository, ours: &mut Knowledge, theirs: &Knowl
     bases
 }
 
-fn make_an_edit(repository: &Repository, own: &mut Knowledge, number: u32, random: &mut Rng) {
+fn make_an_edit(repository: &Repository, own: &mut ExpectedValues, number: u32, random: &mut Rng) {
     let field = random.choice(FIELDS).unwrap();
     let value = 100.0 + number as f32;
     match random.u8(..8) {
@@ -343,7 +356,7 @@ fn every_edit_of_either_branch_is_in_the_result_or_in_a_conflict() {
         println!("seed {seed}");
         let mut random = Rng::with_seed(seed);
         let repository = Repository::new();
-        let mut branches = [Knowledge::default(), Knowledge::default()];
+        let mut branches = [ExpectedValues::default(), ExpectedValues::default()];
         let mut number = 0;
         for round in 0..5 {
             let before = branches.clone();

@@ -19,14 +19,15 @@ use crate::{DOCUMENTS, contents, id, open, with_samples};
 const TASK: &str = "QUINTET_TEST_TASK";
 
 /// In a child, the seed and the path that it was given.
-fn task() -> Option<(u64, PathBuf)> {
+fn child_task() -> Option<(u64, PathBuf)> {
     let task = std::env::var(TASK).ok()?;
     task.split_once(' ').map(|(seed, path)| (seed.parse().unwrap(), path.into()))
 }
 
 /// Runs a test as a child, and kills that some time after it has begun to work. Returns the steps that it told of.
-fn killed(test: &str, seed: u64, path: &Path) -> Vec<String> {
-    let (mut random, mut command) = (Rng::with_seed(!seed), Command::new(std::env::current_exe().unwrap()));
+fn run_and_kill(test: &str, seed: u64, path: &Path) -> Vec<String> {
+    let mut random = Rng::with_seed(!seed);
+    let mut command = Command::new(std::env::current_exe().unwrap());
     command.args(["--exact", test, "--nocapture"]).env(TASK, format!("{seed} {}", path.display()));
     let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
     let lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
@@ -40,23 +41,30 @@ fn killed(test: &str, seed: u64, path: &Path) -> Vec<String> {
     steps
 }
 
-fn started(file: &Path) -> OpenDocument {
+fn open_and_recover(file: &Path) -> OpenDocument {
     let untitled = || OpenDocument::untitled(AssetKind::of(file).unwrap().blank().unwrap());
     recovered(if file.exists() { open(file) } else { untitled() }, &file.with_file_name(".journals"))
 }
 
 fn edit_or_undo(document: &mut OpenDocument, random: &mut Rng) {
-    if random.u8(..6) == 0 { drop(document.undo()) } else { edit(document, random) }
+    if random.u8(..6) == 0 {
+        document.undo();
+    } else {
+        edit(document, random);
+    }
 }
 
 fn work_until_killed(seed: u64, file: &Path) {
-    let (mut document, mut edits, mut habits) = (started(file), Rng::with_seed(seed), fastrand::Rng::new());
-    let (journals, mut saving) = (file.with_file_name(".journals"), None);
+    let mut document = open_and_recover(file);
+    let mut edits = Rng::with_seed(seed);
+    let mut unseeded = fastrand::Rng::new();
+    let journals = file.with_file_name(".journals");
+    let mut saving = None;
     journal(&mut document, &journals);
     loop {
         println!("step edit");
         edit_or_undo(&mut document, &mut edits);
-        match habits.u8(..6) {
+        match unseeded.u8(..6) {
             0 | 1 => journal(&mut document, &journals),
             2 => {
                 journal(&mut document, &journals);
@@ -70,7 +78,7 @@ fn work_until_killed(seed: u64, file: &Path) {
             }
             _ => {}
         }
-        if let Some(job) = saving.take_if(|_| habits.bool()) {
+        if let Some(job) = saving.take_if(|_| unseeded.bool()) {
             document.finish_save(job.join().unwrap().unwrap());
         }
     }
@@ -78,17 +86,19 @@ fn work_until_killed(seed: u64, file: &Path) {
 
 #[test]
 fn two_hundred_kills_while_editing_saving_and_recovering_lose_nothing() {
-    if let Some((seed, file)) = task() {
+    if let Some((seed, file)) = child_task() {
         return work_until_killed(seed, &file);
     }
     for (name, first) in DOCUMENTS.into_iter().chain(["untitled.level.ron"]).zip((0..).step_by(40)) {
         let (_folder, root) = with_samples();
-        let (file, mut document) = (root.join(name), started(&root.join(name)));
+        let file = root.join(name);
+        let mut document = open_and_recover(&root.join(name));
         for seed in first..first + 40 {
             let steps =
-                killed("kills::two_hundred_kills_while_editing_saving_and_recovering_lose_nothing", seed, &file);
+                run_and_kill("kills::two_hundred_kills_while_editing_saving_and_recovering_lose_nothing", seed, &file);
             // The same edits again give each state that it was in since it last knew its work to be on the disk.
-            let (mut states, mut edits) = (vec![contents(&document)], Rng::with_seed(seed));
+            let mut states = vec![contents(&document)];
+            let mut edits = Rng::with_seed(seed);
             for step in &steps {
                 if step == "safe" {
                     states.clear()
@@ -97,7 +107,7 @@ fn two_hundred_kills_while_editing_saving_and_recovering_lose_nothing() {
                 }
                 states.push(contents(&document));
             }
-            document = started(&file);
+            document = open_and_recover(&file);
             document.abandon_journal();
             assert!(states.contains(&contents(&document)), "{name}, {seed}, {steps:?}: {}", contents(&document));
         }
@@ -106,7 +116,8 @@ fn two_hundred_kills_while_editing_saving_and_recovering_lose_nothing() {
 
 /// Renames a field in every level, and moves all the levels to another folder, over and over.
 fn operate_until_killed(root: &Path) {
-    let (mut scanner, components) = (Scanner::new(root), root.join("game.components.ron"));
+    let mut scanner = Scanner::new(root);
+    let components = root.join("game.components.ron");
     let mut index = scanner.repair().0;
     loop {
         let name = if open(&components).record(id(2)).unwrap().name() == "speed" { "pace" } else { "speed" };
@@ -123,7 +134,7 @@ fn operate_until_killed(root: &Path) {
 
 #[test]
 fn an_operation_on_many_files_that_is_killed_is_finished_by_the_next_scan() {
-    if let Some((_, root)) = task() {
+    if let Some((_, root)) = child_task() {
         return operate_until_killed(&root);
     }
     let (_folder, root) = with_samples();
@@ -134,9 +145,10 @@ fn an_operation_on_many_files_that_is_killed_is_finished_by_the_next_scan() {
     let mut resumed = 0;
     // It goes on until enough kills have landed within an operation.
     for seed in 0..500 {
-        killed("kills::an_operation_on_many_files_that_is_killed_is_finished_by_the_next_scan", seed, &root);
+        run_and_kill("kills::an_operation_on_many_files_that_is_killed_is_finished_by_the_next_scan", seed, &root);
         resumed += usize::from(quintet(&root, &["scan"]).ok().out.contains("cut off"));
-        let (catalog, field) = (Catalog::read(&root).0, open(&root.join("game.components.ron")));
+        let catalog = Catalog::read(&root).0;
+        let field = open(&root.join("game.components.ron"));
         let rooms: Vec<_> =
             (100..112).map(|number| catalog.file(fixtures::id(number).parse().unwrap()).unwrap()).collect();
         for room in &rooms {

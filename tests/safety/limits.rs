@@ -138,7 +138,8 @@ fn counts_in_gltf_and_bmfont_files_are_not_trusted() {
     ] {
         let mut model = fixtures::square([1.0; 3]);
         model["accessors"][0] = accessor;
-        (model["accessors"][0]["componentType"], model["accessors"][0]["type"]) = (5126.into(), "VEC3".into());
+        model["accessors"][0]["componentType"] = 5126.into();
+        model["accessors"][0]["type"] = "VEC3".into();
         fixtures::write(folder.path(), "a.gltf", model.to_string());
         quintet(folder.path(), &["info", "a.gltf"]).fails_saying(&["a.gltf", "far more data"]);
     }
@@ -185,8 +186,11 @@ fn loops_of_links_end() {
 #[cfg(unix)]
 fn a_path_in_an_asset_neither_leads_out_of_the_target_nor_brings_in_a_private_file() {
     let folder = with_project();
-    let (top, private) = (folder.path(), "private ".repeat(20));
-    ["notes.txt", "notes.png"].into_iter().for_each(|name| _ = fixtures::write(top, name, &private));
+    let top = folder.path();
+    let private = "private ".repeat(20);
+    for name in ["notes.txt", "notes.png"] {
+        fixtures::write(top, name, &private);
+    }
     fixtures::write(top, "real.png", fixtures::png([255; 4]));
     let mut model = fixtures::textured_square("../../real.png");
     model["images"]

@@ -64,7 +64,9 @@ fn level(records: &[(u32, &str)]) -> Document {
 /// The text of the records alone, for comparing documents.
 fn contents(document: &Document) -> String {
     let mut bare = Document::new(document.format().clone());
-    document.records().for_each(|(id, record)| _ = bare.replace(id, Some(record.clone())));
+    for (id, record) in document.records() {
+        bare.replace(id, Some(record.clone()));
+    }
     bare.to_ron()
 }
 

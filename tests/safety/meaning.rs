@@ -148,17 +148,17 @@ fn transitions_that_both_sides_put_in_the_same_order_are_clean() {
     );
 }
 
-fn spot(intensity: u32, name: &str) -> Document {
+fn spot_light(intensity: u32, name: &str) -> Document {
     level(&[(1, &format!(r#"name: "{name}", Light: (intensity: {intensity})"#))])
 }
 
 #[test]
 fn a_conflict_that_the_sides_settled_in_different_ways_is_a_conflict_again() {
-    let base = merged(&spot(1, "Spot"), &spot(2, "Spot"), &spot(3, "Spot")).0;
-    let (result, said) = merged(&base, &spot(2, "Lamp"), &spot(3, "Spot"));
+    let base = merged(&spot_light(1, "Spot"), &spot_light(2, "Spot"), &spot_light(3, "Spot")).0;
+    let (result, said) = merged(&base, &spot_light(2, "Lamp"), &spot_light(3, "Spot"));
     assert_eq!(said, [r#"conflict in "Lamp", Light.intensity: ours is 2.0, theirs is 3.0"#]);
-    assert_each_side_can_be_had(&result, &spot(2, "Lamp"), &spot(3, "Lamp"));
-    assert_eq!(contents(&merged(&base, &base, &spot(3, "Spot")).0), contents(&spot(3, "Spot")));
+    assert_each_side_can_be_had(&result, &spot_light(2, "Lamp"), &spot_light(3, "Lamp"));
+    assert_eq!(contents(&merged(&base, &base, &spot_light(3, "Spot")).0), contents(&spot_light(3, "Spot")));
 
     let [ours, theirs] = ["2.0", "3.0"].map(|value| lamp(&[("Light.intensity", value)]));
     let base = merged(&lamp(&[]), &ours, &theirs).0;
@@ -169,8 +169,8 @@ fn a_conflict_that_the_sides_settled_in_different_ways_is_a_conflict_again() {
 
 #[test]
 fn a_second_conflict_in_a_field_keeps_the_first() {
-    let first = merged(&spot(1, "Spot"), &spot(2, "Spot"), &spot(3, "Spot")).0;
-    let second = merged(&spot(1, "Spot"), &first, &spot(4, "Spot")).0;
+    let first = merged(&spot_light(1, "Spot"), &spot_light(2, "Spot"), &spot_light(3, "Spot")).0;
+    let second = merged(&spot_light(1, "Spot"), &first, &spot_light(4, "Spot")).0;
     let offered: Vec<_> = merge::conflicts(&second).into_iter().map(|(_, it)| it.theirs.0.to_string()).collect();
     assert_eq!(offered, ["3.0", "4.0"]);
 }

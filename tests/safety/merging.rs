@@ -27,7 +27,8 @@ fn reread(document: &Document) -> Document {
 }
 
 pub fn settled(merged: &Document, side: Side) -> Document {
-    let (mut open, all) = (OpenDocument::untitled(reread(merged)), merge::conflicts(merged));
+    let mut open = OpenDocument::untitled(reread(merged));
+    let all = merge::conflicts(merged);
     open.transact("Settle", |tx| all.iter().try_for_each(|(id, it)| merge::settle(tx, *id, it, side))).unwrap();
     assert_eq!(merge::conflicts(&open), []);
     open.stored()
@@ -67,7 +68,9 @@ fn a_clean_merge_is_the_same_whoever_makes_it() {
             [[ours, theirs], [theirs, ours]].map(|[a, b]| merge::merge(base, a, b));
         assert_eq!(conflicts.is_empty(), others.is_empty());
         // Of two places among the same siblings, ours is taken.
-        [&mut one, &mut other].into_iter().for_each(|it| it.map_records(|record| record.with("order", None)));
+        for version in [&mut one, &mut other] {
+            version.map_records(|record| record.with("order", None));
+        }
         assert!(!conflicts.is_empty() || contents(&one) == contents(&other));
     });
 }
@@ -75,9 +78,11 @@ fn a_clean_merge_is_the_same_whoever_makes_it() {
 #[test]
 fn every_change_of_either_side_is_merged_or_offered() {
     for_random_versions(|base, ours, theirs| {
-        let (merged, format) = (merge::merge(base, ours, theirs).0, base.format());
+        let merged = merge::merge(base, ours, theirs).0;
+        let format = base.format();
         for (id, record) in ours.records().chain(theirs.records()).filter(|(id, it)| base.record(*id) != Some(it)) {
-            let (old, new) = (base.record(id).cloned().unwrap_or_default(), merged.record(id).unwrap());
+            let old = base.record(id).cloned().unwrap_or_default();
+            let new = merged.record(id).unwrap();
             let offered = new.component::<Conflicts>().unwrap_or_default().0;
             for field in format.differing_fields(&old, record).iter().filter(|field| *field != "order") {
                 let value = format.field_ron(record, field);
@@ -147,8 +152,8 @@ fn deleting_a_parent_spares_what_only_the_other_side_moved_into_it() {
 
 #[test]
 fn two_reparentings_that_form_a_cycle_conflict() {
-    let (ours, theirs) =
-        ([(1, r#"name: "Cart", parent: "@3", Transform: ()"#), WELL], [CART, (3, r#"name: "Well", parent: "@1""#)]);
+    let ours = [(1, r#"name: "Cart", parent: "@3", Transform: ()"#), WELL];
+    let theirs = [CART, (3, r#"name: "Well", parent: "@1""#)];
     let (merged, said) = merged(&[CART, WELL], &ours, &theirs);
     assert_eq!(said, [r#"conflict in "Well", parent: ours is none, theirs is "Cart""#]);
     assert_eq!(contents(&settled(&merged, Side::Mine)), contents(&level(&ours)));
@@ -158,8 +163,11 @@ fn two_reparentings_that_form_a_cycle_conflict() {
 #[test]
 fn a_new_transition_to_a_deleted_state_conflicts() {
     let base = open(&sample("hero.anim.ron")).stored();
-    let (mut ours, mut theirs) = (base.clone(), base.clone());
-    (9..=16).for_each(|number| _ = ours.replace(id(number), None));
+    let mut ours = base.clone();
+    let mut theirs = base.clone();
+    for number in 9..=16 {
+        ours.replace(id(number), None);
+    }
     theirs.replace(id(30), base.record(id(15)).cloned());
     let (merged, conflicts) = merge::merge(&base, &ours, &theirs);
     assert_eq!(conflicts.iter().map(|(id, it)| (*id, it.deleted_in)).collect::<Vec<_>>(), [(id(9), Some(Side::Mine))]);
@@ -174,8 +182,8 @@ fn a_clash_of_two_overrides_loses_none_of_the_others() {
             .map(|(field, value)| format!(r#"(entity: "@2", name: "Bulb", field: "Light.{field}", value: {value}),"#));
         format!(r#"name: "Lamp", Prefab: (overrides: [{}])"#, each.collect::<String>())
     };
-    let (ours, theirs) =
-        (lamp(&[("intensity", "1.0"), ("shadows", "false")]), lamp(&[("color", "(1, 0, 0)"), ("intensity", "2.0")]));
+    let ours = lamp(&[("intensity", "1.0"), ("shadows", "false")]);
+    let theirs = lamp(&[("color", "(1, 0, 0)"), ("intensity", "2.0")]);
     let (merged, said) = merged(&[(1, &lamp(&[]))], &[(1, &ours)], &[(1, &theirs)]);
     assert!(
         said.len() == 1
@@ -202,7 +210,8 @@ fn the_comments_of_both_sides_are_kept_whole() {
 fn a_change_on_disk_is_one_undo_step_on_top_of_unsaved_work() {
     let (_folder, root) = with_samples();
     for file in DOCUMENTS.map(|name| root.join(name)) {
-        let (mut first, mut second) = (open(&file), open(&file));
+        let mut first = open(&file);
+        let mut second = open(&file);
         rename(&mut first, 1, "Mine");
         let mine = contents(&first);
         second

@@ -12,7 +12,8 @@ use crate::{DOCUMENTS, contents, id, level, open, rename, with_samples};
 
 /// As an editor does twice a second.
 pub fn journal(document: &mut OpenDocument, folder: &Path) {
-    let (kind, path) = (document.format().kind(), document.path().map(Path::to_owned));
+    let kind = document.format().kind();
+    let path = document.path().map(Path::to_owned);
     document.write_journal(folder, Subject { kind, path, asset: None, project: None }).unwrap();
 }
 
@@ -37,10 +38,12 @@ fn bytes_in(folder: &Path) -> u64 {
 
 #[test]
 fn each_kind_comes_back_as_one_unsaved_step_and_its_file_is_not_touched() {
-    let ((folder, root), mut random) = (with_samples(), Rng::with_seed(1));
+    let (folder, root) = with_samples();
+    let mut random = Rng::with_seed(1);
     let journals = folder.path().join("journals");
     for file in DOCUMENTS.map(|name| root.join(name)) {
-        let (bytes, blank) = (fs::read(&file).unwrap(), AssetKind::of(&file).unwrap().blank().unwrap());
+        let bytes = fs::read(&file).unwrap();
+        let blank = AssetKind::of(&file).unwrap().blank().unwrap();
         let starts: [&dyn Fn() -> OpenDocument; 2] = [&|| open(&file), &|| OpenDocument::untitled(blank.clone())];
         for start in starts {
             let mut document = start();
@@ -63,7 +66,8 @@ fn each_kind_comes_back_as_one_unsaved_step_and_its_file_is_not_touched() {
 #[test]
 fn a_panic_leaves_the_journal_and_closing_on_purpose_does_not() {
     let (folder, root) = with_samples();
-    let (file, journals) = (root.join(DOCUMENTS[0]), folder.path().join("journals"));
+    let file = root.join(DOCUMENTS[0]);
+    let journals = folder.path().join("journals");
     let work = || {
         let mut document = open(&file);
         rename(&mut document, 1, "Unsaved");
@@ -78,10 +82,16 @@ fn a_panic_leaves_the_journal_and_closing_on_purpose_does_not() {
 #[test]
 fn a_file_that_changed_meanwhile_is_merged() {
     let (folder, root) = with_samples();
-    let (file, journals) = (root.join(DOCUMENTS[0]), folder.path().join("journals"));
-    let (mut mine, mut theirs) = (open(&file), open(&file));
-    [(1, "Mine"), (2, "My sword")].into_iter().for_each(|(number, name)| rename(&mut mine, number, name));
-    [(3, "Theirs"), (2, "Their sword")].into_iter().for_each(|(number, name)| rename(&mut theirs, number, name));
+    let file = root.join(DOCUMENTS[0]);
+    let journals = folder.path().join("journals");
+    let mut mine = open(&file);
+    let mut theirs = open(&file);
+    for (number, name) in [(1, "Mine"), (2, "My sword")] {
+        rename(&mut mine, number, name);
+    }
+    for (number, name) in [(3, "Theirs"), (2, "Their sword")] {
+        rename(&mut theirs, number, name);
+    }
     crash(mine, &journals);
     theirs.save(&file, &Catalog::default()).unwrap();
     let back = recovered(open(&file), &journals);
@@ -93,7 +103,8 @@ fn a_file_that_changed_meanwhile_is_merged() {
 #[test]
 fn a_crash_just_after_a_save_brings_back_nothing_older() {
     let (folder, root) = with_samples();
-    let (file, journals) = (root.join(DOCUMENTS[0]), folder.path().join("journals"));
+    let file = root.join(DOCUMENTS[0]);
+    let journals = folder.path().join("journals");
     let mut document = open(&file);
     rename(&mut document, 1, "Draft");
     journal(&mut document, &journals);
@@ -106,13 +117,15 @@ fn a_crash_just_after_a_save_brings_back_nothing_older() {
 #[test]
 fn a_document_whose_file_is_gone_comes_back_whole() {
     let (folder, root) = with_samples();
-    let (file, journals) = (root.join(DOCUMENTS[0]), folder.path().join("journals"));
+    let file = root.join(DOCUMENTS[0]);
+    let journals = folder.path().join("journals");
     let mut document = open(&file);
     rename(&mut document, 1, "Unsaved");
     journal(&mut document, &journals);
     document.is_orphaned = true;
     assert!(document.needs_journal());
-    let (text, blank) = (document.to_ron(), engine_core::document::Document::new(document.format().clone()));
+    let text = document.to_ron();
+    let blank = engine_core::document::Document::new(document.format().clone());
     crash(document, &journals);
     assert_eq!(recovered(OpenDocument::begun(file, blank), &journals).to_ron(), text);
 }
@@ -120,8 +133,11 @@ fn a_document_whose_file_is_gone_comes_back_whole() {
 #[test]
 fn the_journal_grows_with_the_edit_and_not_with_the_level() {
     let written = |entities: u32| {
-        let (folder, mut document) = (tempfile::tempdir().unwrap(), level(&[]));
-        (1..=entities).for_each(|number| _ = document.replace(id(number), Some(Record::default().with_name("Stone"))));
+        let folder = tempfile::tempdir().unwrap();
+        let mut document = level(&[]);
+        for number in 1..=entities {
+            document.replace(id(number), Some(Record::default().with_name("Stone")));
+        }
         let mut document = open(&fixtures::write(folder.path(), "a.level.ron", document.to_ron()));
         rename(&mut document, 1, "Rock");
         crash(document, &folder.path().join("journals"));
@@ -133,7 +149,8 @@ fn the_journal_grows_with_the_edit_and_not_with_the_level() {
 #[test]
 fn a_journal_that_cannot_be_written_says_so_and_catches_up_later() {
     let (folder, root) = with_samples();
-    let (file, journals) = (root.join(DOCUMENTS[0]), fixtures::write(folder.path(), "journals", "in the way"));
+    let file = root.join(DOCUMENTS[0]);
+    let journals = fixtures::write(folder.path(), "journals", "in the way");
     let mut document = open(&file);
     rename(&mut document, 1, "Unsaved");
     let subject = Subject { kind: AssetKind::Level, path: None, asset: None, project: None };
@@ -164,7 +181,8 @@ fn a_file_that_is_deleted_after_the_crash_comes_back_whole() {
 #[test]
 fn a_journal_that_was_removed_is_begun_again() {
     let (folder, root) = with_samples();
-    let (file, journals) = (root.join(DOCUMENTS[0]), folder.path().join("journals"));
+    let file = root.join(DOCUMENTS[0]);
+    let journals = folder.path().join("journals");
     let mut document = open(&file);
     rename(&mut document, 1, "First");
     journal(&mut document, &journals);

@@ -9,7 +9,8 @@ use crate::common::{quintet, with_project};
 use crate::{DOCUMENTS, contents, level, open, sample, with_samples};
 
 fn encodings(text: &str) -> Vec<Vec<u8>> {
-    let (windows, marked) = (text.replace('\n', "\r\n"), format!("\u{feff}{text}"));
+    let windows = text.replace('\n', "\r\n");
+    let marked = format!("\u{feff}{text}");
     let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect();
     vec![
         utf16(&marked, u16::to_le_bytes),
@@ -26,7 +27,8 @@ fn encodings(text: &str) -> Vec<Vec<u8>> {
 fn every_spelling_of_a_document_gives_the_same_records() {
     let (_folder, root) = with_samples();
     for name in DOCUMENTS {
-        let (text, wanted) = (fs::read_to_string(sample(name)).unwrap(), contents(&open(&sample(name))));
+        let text = fs::read_to_string(sample(name)).unwrap();
+        let wanted = contents(&open(&sample(name)));
         let head = text.lines().find(|line| line.starts_with("    kind")).unwrap();
         let spellings = [
             text.replace(",\n", ", // beside\n/* between */"),
@@ -75,7 +77,9 @@ fn handles_and_the_project_file_may_be_in_any_encoding() {
     let facts = || quintet(&root, &["info", "yard.level.ron", "--json"]).json();
     let wanted = facts();
     for variant in 0..encodings("").len() {
-        texts.iter().for_each(|(name, text)| _ = fixtures::write(&root, name, &encodings(text)[variant]));
+        for (name, text) in &texts {
+            fixtures::write(&root, name, &encodings(text)[variant]);
+        }
         assert_eq!(facts(), wanted);
         assert_eq!(engine_core::runtime::ProjectSettings::read(&root).unwrap().player, "Hero");
     }
@@ -117,7 +121,8 @@ fn a_texture_is_found_however_its_path_is_spelled_and_whatever_its_ending_claims
 fn whole_numbers_may_have_a_point_in_gltf_and_bmfont() {
     let folder = tempfile::tempdir().unwrap();
     let mut model = fixtures::square([1.0; 3]);
-    (model["accessors"][0]["count"], model["nodes"][0]["mesh"]) = (4.0.into(), 0.0.into());
+    model["accessors"][0]["count"] = 4.0.into();
+    model["nodes"][0]["mesh"] = 0.0.into();
     fixtures::write(folder.path(), "a.gltf", model.to_string());
     fixtures::write(folder.path(), "a.fnt", json!({ "chars": [{ "id": 65.0, "width": 5.0 }] }).to_string());
     assert_eq!(quintet(folder.path(), &["info", "a.gltf", "--json"]).json()["triangles"], 2);
