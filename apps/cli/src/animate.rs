@@ -49,19 +49,13 @@ impl Pose {
         let by_index = self.clip.parse().ok().and_then(|index: usize| model.clips.get(index));
         let clip = by_index.or_else(|| model.clips.iter().find(|clip| clip.name == self.clip)).ok_or_else(|| {
             let names: Vec<_> = model.clips.iter().map(|clip| clip.name.as_str()).collect();
-            Diagnostic::error(
-                &self.model,
-                format!(
-                    "it has no clip \"{}\"; it has {}",
-                    self.clip,
-                    if names.is_empty() { "none".to_owned() } else { names.join(", ") }
-                ),
-            )
+            let names = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
+            Diagnostic::error(&self.model, format!("it has no clip \"{}\"; it has {names}", self.clip))
         })?;
         let mut pose = model.rest_pose();
         clip.apply(self.time as f32, &mut pose);
-        let (bounds, placed) =
-            (model.posed(&pose).exact_bounds(&glam::Affine3A::IDENTITY), model.model_from_nodes(&pose));
+        let bounds = model.posed(&pose).exact_bounds(&glam::Affine3A::IDENTITY);
+        let placed = model.model_from_nodes(&pose);
         let nodes = model
             .nodes
             .iter()
@@ -76,9 +70,9 @@ impl Pose {
                 .collect();
             say(format_args!("{:#}", json!({ "bounds": crate::info::corners(bounds), "nodes": nodes })));
         } else {
-            nodes.for_each(|(index, (name, [x, y, z]))| {
-                say(format_args!("{index:>4}  {x:>9.4} {y:>9.4} {z:>9.4}  {}", name.map_or("", String::as_str)))
-            });
+            for (index, (name, [x, y, z])) in nodes {
+                say(format_args!("{index:>4}  {x:>9.4} {y:>9.4} {z:>9.4}  {}", name.map_or("", String::as_str)));
+            }
         }
         Ok(())
     }
@@ -111,6 +105,15 @@ fn setting(text: &str) -> Result<(f64, String, f64), String> {
     Ok((span(time)?, name.to_owned(), value.parse::<bool>().map(f64::from).or_else(|_| number(value))?))
 }
 
+/// What happened while a graph played.
+#[derive(Default)]
+struct Playback {
+    transitions: Vec<Value>,
+    events: Vec<Value>,
+    travel: RootMotion,
+    trace: Option<Trace>,
+}
+
 impl Simulate {
     pub fn run(&self) -> Result<(), Failure> {
         let graph = Arc::new(Graph::load(&self.graph, &Sources::for_project(&self.graph).untextured())?);
@@ -118,69 +121,87 @@ impl Simulate {
         if graph.problems.iter().any(|problem| problem.severity == Severity::Error) {
             return Err(Failure::Reported);
         }
-        let names: Vec<_> = graph.parameters().map(|(_, name, _)| name).collect();
-        if let Some((_, name, _)) = self.set.iter().find(|(_, name, _)| !names.contains(&name.as_str())) {
-            return Err(Diagnostic::error(
-                &self.graph,
-                format!("it has no parameter \"{name}\"; it has: {}", names.join(", ")),
-            )
-            .into());
-        }
-        let most_ticks = if self.trace.is_some() { MAX_TRACED_TICKS } else { MAX_TICKS };
-        if self.seconds * self.rate > most_ticks {
-            return Err(Diagnostic::error(&self.graph, format!("that would be over {most_ticks} ticks")).into());
-        }
+        self.check_arguments(&graph)?;
         let mut outputs = Outputs::made_from([self.graph.clone()]);
         if let Some(file) = &self.trace {
             outputs.claim(file, || if Trace::read(file).is_ok() { Maker::Quintet } else { Maker::Unknown })?;
         }
-        let (mut animator, mut settings) = (Animator::new(graph.clone()), self.set.clone());
+        let Playback { transitions, events, travel, trace } = self.play(graph)?;
+        if let Some((file, trace)) = self.trace.clone().zip(trace) {
+            outputs.write(&[(file, trace.to_ron().into_bytes())])?;
+        }
+        if self.json {
+            let root_motion = travel.translation.to_array();
+            let all = json!({ "transitions": transitions, "events": events, "root_motion": root_motion });
+            say(format_args!("{all:#}"));
+        } else {
+            print_timeline(&transitions, &events);
+            say(format_args!("root motion: {:.3} m", travel.translation));
+        }
+        Ok(())
+    }
+
+    fn check_arguments(&self, graph: &Graph) -> Result<(), Diagnostic> {
+        let names: Vec<_> = graph.parameters().map(|(_, name, _)| name).collect();
+        if let Some((_, name, _)) = self.set.iter().find(|(_, name, _)| !names.contains(&name.as_str())) {
+            let cause = format!("it has no parameter \"{name}\"; it has: {}", names.join(", "));
+            return Err(Diagnostic::error(&self.graph, cause));
+        }
+        let max_ticks = if self.trace.is_some() { MAX_TRACED_TICKS } else { MAX_TICKS };
+        if self.seconds * self.rate > max_ticks {
+            return Err(Diagnostic::error(&self.graph, format!("that would be over {max_ticks} ticks")));
+        }
+        Ok(())
+    }
+
+    fn play(&self, graph: Arc<Graph>) -> Result<Playback, Diagnostic> {
+        let mut animator = Animator::new(graph);
+        let mut settings = self.set.clone();
         settings.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let (mut settings, mut trace) =
-            (settings.into_iter().peekable(), self.trace.as_ref().map(|_| Trace::starting_at(&animator)));
-        let (mut transitions, mut events, mut travel) = (Vec::new(), Vec::new(), RootMotion::default());
+        let mut settings = settings.into_iter().peekable();
+        let mut played = Playback::default();
+        if self.trace.is_some() {
+            played.trace = Some(Trace::starting_at(&animator));
+        }
         for tick in 0..(self.seconds * self.rate - 1e-6).ceil() as u64 {
             let start = tick as f64 / self.rate;
             while let Some((_, name, value)) = settings.next_if(|(time, ..)| *time <= start + 1e-9) {
                 animator.set(&name, value);
             }
-            let (length, time) = ((self.seconds - start).min(1.0 / self.rate) as f32, |delay: f32| {
-                ((start + f64::from(delay)) * 1e6).round() / 1e6
-            });
-            match &mut trace {
+            let length = (self.seconds - start).min(1.0 / self.rate) as f32;
+            match &mut played.trace {
                 Some(trace) => trace.tick(&mut animator, length),
                 None => animator.tick(length),
             }
-            transitions.extend(
-                animator.transitions().map(|it| json!({ "time": time(it.delay), "from": it.from, "to": it.to })),
-            );
-            events.extend(animator.events().map(|it| json!({ "time": time(it.delay), "name": it.name })));
-            if transitions.len() + events.len() > MAX_REPORTED {
-                let cause = format!("after {start:.0} s it passes the limit of {MAX_REPORTED} transitions and events");
-                return Err(Diagnostic::error(&self.graph, cause).into());
+            let time = |delay: f32| ((start + f64::from(delay)) * 1e6).round() / 1e6;
+            for taken in animator.transitions() {
+                played.transitions.push(json!({ "time": time(taken.delay), "from": taken.from, "to": taken.to }));
             }
-            travel = travel.then(animator.root_motion());
+            for event in animator.events() {
+                played.events.push(json!({ "time": time(event.delay), "name": event.name }));
+            }
+            if played.transitions.len() + played.events.len() > MAX_REPORTED {
+                let cause = format!("after {start:.0} s it passes the limit of {MAX_REPORTED} transitions and events");
+                return Err(Diagnostic::error(&self.graph, cause));
+            }
+            played.travel = played.travel.then(animator.root_motion());
         }
-        if let Some((file, trace)) = self.trace.clone().zip(trace) {
-            outputs.write(&[(file, trace.to_ron().into_bytes())])?;
-        }
-        if self.json {
-            say(format_args!(
-                "{:#}",
-                json!({ "transitions": transitions, "events": events, "root_motion": travel.translation.to_array() })
-            ));
-            return Ok(());
-        }
-        let (text, time) = (
-            |it: &Value, key: &str| it[key].as_str().unwrap_or_default().to_owned(),
-            |it: &Value| it["time"].as_f64().unwrap_or_default(),
-        );
-        let mut lines: Vec<_> =
-            transitions.iter().map(|it| (time(it), format!("{} → {}", text(it, "from"), text(it, "to")))).collect();
-        lines.extend(events.iter().map(|it| (time(it), format!("event {}", text(it, "name")))));
-        lines.sort_by(|a, b| a.0.total_cmp(&b.0));
-        lines.iter().for_each(|(time, line)| say(format_args!("{time:>8.3} s  {line}")));
-        say(format_args!("root motion: {:.3} m", travel.translation));
-        Ok(())
+        Ok(played)
+    }
+}
+
+fn print_timeline(transitions: &[Value], events: &[Value]) {
+    let text = |entry: &Value, key: &str| entry[key].as_str().unwrap_or_default().to_owned();
+    let time = |entry: &Value| entry["time"].as_f64().unwrap_or_default();
+    let mut lines = Vec::new();
+    for transition in transitions {
+        lines.push((time(transition), format!("{} → {}", text(transition, "from"), text(transition, "to"))));
+    }
+    for event in events {
+        lines.push((time(event), format!("event {}", text(event, "name"))));
+    }
+    lines.sort_by(|a, b| a.0.total_cmp(&b.0));
+    for (time, line) in lines {
+        say(format_args!("{time:>8.3} s  {line}"));
     }
 }

@@ -1,3 +1,5 @@
+//! The command that writes an asset for other programs.
+
 use std::path::{Path, PathBuf};
 
 use authoring::OpenDocument;
@@ -7,9 +9,9 @@ use authoring::project::{self, Scanner};
 use engine_core::Diagnostic;
 use engine_core::assets::{AssetKind, Sources};
 use engine_core::document::Document;
-use engine_core::font::{Bake, FontData, bmfont};
+use engine_core::font::{Bake, FontData};
 
-use crate::{Failure, warn};
+use crate::{Failure, kind_of, warn};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -25,7 +27,7 @@ pub struct Arguments {
 pub fn run(Arguments { file, output, format }: &Arguments) -> Result<(), Failure> {
     file.metadata().map_err(Diagnostic::io(file, "read"))?;
     let catalog = Sources::for_project(file).catalog;
-    if AssetKind::of(file).map_or_else(|| !bmfont::claims(file), |kind| kind != AssetKind::Font) {
+    if kind_of(file) != Some(AssetKind::Font) {
         warn(&authoring::export::export(file, output, format.as_deref(), catalog)?);
         return Ok(());
     }

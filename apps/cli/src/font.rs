@@ -72,7 +72,8 @@ impl Making {
         if AssetKind::of(output) != Some(AssetKind::Font) {
             return Err(Diagnostic::error(output, "a font's name should end in .font.ron"));
         }
-        let (path, format) = (project::resolved(output), engine_core::font::format());
+        let path = project::resolved(output);
+        let format = engine_core::font::format();
         let document = if path.exists() {
             OpenDocument::open(&path, &format)?.0
         } else {
@@ -83,11 +84,13 @@ impl Making {
 
     /// Imports `source` beside the font, unless it is in the project already.
     fn source(&mut self, source: &Path, kind: AssetKind) -> Result<(AssetId, Index), Failure> {
-        let (mut index, mut file) = (self.scanner.repair().0, project::resolved(source));
+        let (mut index, _) = self.scanner.repair();
+        let mut file = project::resolved(source);
         if AssetKind::of(source) != Some(kind) {
             let cause = format!("this is not a {}; their names end in {}", kind.noun(), kind.suffixes().join(" "));
             return Err(engine_core::text::read_file(source).err().unwrap_or(Diagnostic::error(source, cause)).into());
-        } else if index.catalog.relative(&file).is_none() {
+        }
+        if index.catalog.relative(&file).is_none() {
             let plan = Plan::new(&[file], self.path.parent().unwrap_or(index.root()), &index);
             report(&plan.problems);
             if let Some(clash) = plan.clashes().next() {
@@ -107,8 +110,12 @@ impl Making {
             SaveError::Failed(problem) => problem,
             changed => Diagnostic::error(&self.path, changed),
         })?;
+        let path = index.catalog.relative(&self.path).unwrap_or_default();
+        if let Some(hash) = self.document.file_hash() {
+            self.scanner.note_saved(&path, &self.document, hash);
+        }
         self.scanner.repair();
-        let (data, path) = (FontData::of(&self.document), index.catalog.relative(&self.path).unwrap_or_default());
+        let data = FontData::of(&self.document);
         say(format_args!(
             "{path}: {}, {}",
             counted(data.glyphs.len(), "glyph"),
@@ -123,7 +130,7 @@ impl Command {
         match self {
             Self::Slice { image, chars, grid, monospace, afresh, output } => {
                 let making = Making::at(&output)?;
-                let kept = Slicing::kept_in(&FontData::of(&making.document).font).filter(|_| !afresh);
+                let kept = if afresh { None } else { Slicing::kept_in(&FontData::of(&making.document).font) };
                 let mut how = Slicing { characters: chars, starts_afresh: afresh, ..kept.unwrap_or_default() };
                 how.monospace |= monospace;
                 if let Some(cell) = grid.map(|cell| cell.as_vec2()) {
@@ -170,7 +177,8 @@ fn slice(sheet: &Path, how: &Slicing, mut making: Making) -> Result<(), Failure>
     let counts = format!("{} for {}", counted(sliced.boxes, "glyph"), counted(sliced.expected, "character"));
     if sliced.boxes < sliced.expected.max(1) {
         return Err(Diagnostic::error(sheet, format!("it has only {counts}; check --chars, or give --grid")).into());
-    } else if sliced.boxes > sliced.expected {
+    }
+    if sliced.boxes > sliced.expected {
         report([&Diagnostic::warning(sheet, format!("it has {counts}, so the last are unassigned"))]);
     }
     let mut data = FontData::of(&making.document);

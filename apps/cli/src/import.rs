@@ -1,4 +1,6 @@
-use std::path::PathBuf;
+//! The command that copies files into a project.
+
+use std::path::{Path, PathBuf};
 
 use authoring::import::{OnClash, Plan};
 use authoring::project;
@@ -24,13 +26,10 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let into = project::resolved(&arguments.into);
     let root = project::root_of(&into)?;
-    if into.strip_prefix(&root).is_ok_and(|inside| inside.iter().any(|name| name.as_encoded_bytes().starts_with(b".")))
-    {
-        return Err(Diagnostic::error(
-            &arguments.into,
-            "a folder whose name starts with a dot is no part of the project",
-        )
-        .into());
+    let is_hidden = |inside: &Path| inside.iter().any(|name| name.as_encoded_bytes().starts_with(b"."));
+    if into.strip_prefix(&root).is_ok_and(is_hidden) {
+        let cause = "a folder whose name starts with a dot is no part of the project";
+        return Err(Diagnostic::error(&arguments.into, cause).into());
     }
     let mut scanner = project::Scanner::new(&root);
     let index = scanner.survey();

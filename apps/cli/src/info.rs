@@ -1,17 +1,23 @@
+//! The command that tells what an asset holds.
+
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use authoring::export::number;
 use engine_core::assets::{AssetKind, Load, Sources};
-use engine_core::font::{FontData, bmfont};
+use engine_core::declared::{self, Declaration};
+use engine_core::document::Document;
+use engine_core::font::FontData;
 use engine_core::image::Image;
 use engine_core::level::Summary;
+use engine_core::material::LoadedMaterial;
 use engine_core::model::Model;
 use engine_core::{Bounds, Diagnostic};
 use glam::Affine3A;
 use serde_json::{Value, json};
 
-use crate::{Failure, read_level, say, unknown_kind, warn};
+use crate::{Failure, kind_of, read_level, say, unknown_kind, warn};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -21,58 +27,79 @@ pub struct Arguments {
     json: bool,
 }
 
+/// Reads a file, and gives its facts as a JSON object.
+type Describer = fn(&Path) -> Result<Value, Diagnostic>;
+
+const DESCRIBERS: &[(AssetKind, Describer)] = &[
+    (AssetKind::Level, level),
+    (AssetKind::Model, model),
+    (AssetKind::Material, material),
+    (AssetKind::Texture, texture),
+    (AssetKind::Graph, graph),
+    (AssetKind::Font, font),
+    (AssetKind::Typeface, typeface),
+    (AssetKind::Components, components),
+    (AssetKind::Script, script),
+];
+
 pub fn run(Arguments { file, json }: &Arguments) -> Result<(), Failure> {
-    let facts = match AssetKind::of(file) {
-        Some(AssetKind::Model) => model(file)?,
-        Some(AssetKind::Level) => level(file)?,
-        Some(AssetKind::Texture) => {
-            let image = Arc::<Image>::load(file, &Sources::for_file(file))?;
-            json!({ "width": image.width, "height": image.height })
-        }
-        Some(AssetKind::Material) => {
-            let sources = Sources::for_project(file).untextured();
-            let material = engine_core::material::LoadedMaterial::load(file, &sources)?;
-            let path = |id| sources.catalog.entry(id).map(|entry| entry.path.clone());
-            let mut textures = std::collections::BTreeSet::new();
-            material.fields.with("inherits", None).visit_references(&mut |asset, _| textures.extend(path(asset.id)));
-            warn(&material.warnings);
-            json!({ "inherits": material.ancestors.iter().filter_map(|id| path(*id)).collect::<Vec<_>>(), "textures": textures })
-        }
-        Some(AssetKind::Graph) => {
-            let loaded = engine_core::document::Document::read(file, &engine_core::animation::format())?;
-            let named = |component: &str| {
-                let records = loaded.document.records().filter(|(_, record)| record.get(component).is_some());
-                records.map(|(_, record)| record.name()).collect::<std::collections::BTreeSet<_>>()
-            };
-            warn(&loaded.problems);
-            json!({ "parameters": named("Parameter"), "layers": named("Layer"), "states": named("State") })
-        }
-        Some(AssetKind::Components) => {
-            let loaded = engine_core::document::Document::read(file, &engine_core::declared::format())?;
-            let declared =
-                loaded.document.records().filter(|(_, record)| record.has::<engine_core::declared::Declaration>());
-            json!({ "components": declared.map(|(_, record)| record.name()).collect::<std::collections::BTreeSet<_>>() })
-        }
-        Some(AssetKind::Script) => engine_core::script::check(file).map(|()| json!({ "compiles": true }))?,
-        Some(AssetKind::Font) => font(file)?,
-        None if bmfont::claims(file) => font(file)?,
-        Some(AssetKind::Typeface) => {
-            let bytes = engine_core::text::read_file(file)?;
-            authoring::font::bake::fault_of(&bytes).map_or(Ok(()), |cause| Err(Diagnostic::error(file, cause)))?;
-            json!({ "bytes": bytes.len() })
-        }
-        _ => return Err(unknown_kind(file).into()),
-    };
+    let kind = kind_of(file);
+    let (_, describe) = DESCRIBERS.iter().find(|(own, _)| Some(*own) == kind).ok_or_else(|| unknown_kind(file))?;
+    let facts = describe(file)?;
     if *json {
         say(format_args!("{facts:#}"));
     } else {
-        facts
-            .as_object()
-            .into_iter()
-            .flatten()
-            .for_each(|(name, fact)| say(format_args!("{name}: {}", worded(name, fact))));
+        for (name, fact) in facts.as_object().into_iter().flatten() {
+            say(format_args!("{name}: {}", worded(name, fact)));
+        }
     }
     Ok(())
+}
+
+fn texture(file: &Path) -> Result<Value, Diagnostic> {
+    let image = Arc::<Image>::load(file, &Sources::for_file(file))?;
+    Ok(json!({ "width": image.width, "height": image.height }))
+}
+
+fn material(file: &Path) -> Result<Value, Diagnostic> {
+    let sources = Sources::for_project(file).untextured();
+    let material = LoadedMaterial::load(file, &sources)?;
+    let path = |id| sources.catalog.entry(id).map(|entry| entry.path.clone());
+    let mut textures = BTreeSet::new();
+    material.fields.with("inherits", None).visit_references(&mut |asset, _| textures.extend(path(asset.id)));
+    warn(&material.warnings);
+    let inherits: Vec<_> = material.ancestors.iter().filter_map(|id| path(*id)).collect();
+    Ok(json!({ "inherits": inherits, "textures": textures }))
+}
+
+fn graph(file: &Path) -> Result<Value, Diagnostic> {
+    let loaded = Document::read(file, &engine_core::animation::format())?;
+    let named = |component: &str| {
+        let records = loaded.document.records().filter(|(_, record)| record.get(component).is_some());
+        records.map(|(_, record)| record.name()).collect::<BTreeSet<_>>()
+    };
+    warn(&loaded.problems);
+    Ok(json!({ "parameters": named("Parameter"), "layers": named("Layer"), "states": named("State") }))
+}
+
+fn components(file: &Path) -> Result<Value, Diagnostic> {
+    let document = Document::read(file, &declared::format())?.document;
+    let declarations = document.records().filter(|(_, record)| record.has::<Declaration>());
+    let names: BTreeSet<_> = declarations.map(|(_, record)| record.name()).collect();
+    Ok(json!({ "components": names }))
+}
+
+fn script(file: &Path) -> Result<Value, Diagnostic> {
+    engine_core::script::check(file)?;
+    Ok(json!({ "compiles": true }))
+}
+
+fn typeface(file: &Path) -> Result<Value, Diagnostic> {
+    let bytes = engine_core::text::read_file(file)?;
+    if let Some(cause) = authoring::font::bake::fault_of(&bytes) {
+        return Err(Diagnostic::error(file, cause));
+    }
+    Ok(json!({ "bytes": bytes.len() }))
 }
 
 pub fn corners(bounds: Bounds) -> Value {
@@ -98,13 +125,13 @@ fn font(file: &Path) -> Result<Value, Diagnostic> {
     warnings.extend(data.load_pages(file, &sources).into_iter().filter_map(Result::err));
     warn(&warnings);
     Ok(json!({
-    "name": data.name,
-    "glyphs": data.glyphs.iter().filter(|(_, glyph)| glyph.character.code().is_some()).count(),
-    "kernings": data.pairs.len(),
-    "size": number(data.font.size),
-    "lineHeight": number(data.font.line_height),
-    "base": number(data.font.base),
-    "pages": data.font.pages.len(),
+        "name": data.name,
+        "glyphs": data.glyphs.iter().filter(|(_, glyph)| glyph.character.code().is_some()).count(),
+        "kernings": data.pairs.len(),
+        "size": number(data.font.size),
+        "lineHeight": number(data.font.line_height),
+        "base": number(data.font.base),
+        "pages": data.font.pages.len(),
     }))
 }
 

@@ -154,6 +154,14 @@ fn warn(problems: &[Diagnostic]) {
     }
 }
 
+/// The kind of asset that a file is. A BMFont file counts as a font.
+fn kind_of(file: &Path) -> Option<assets::AssetKind> {
+    match assets::AssetKind::of(file) {
+        None if engine_core::font::bmfont::claims(file) => Some(assets::AssetKind::Font),
+        kind => kind,
+    }
+}
+
 fn unknown_kind(path: &Path) -> Diagnostic {
     engine_core::text::read_file(path).err().unwrap_or_else(|| {
         let kinds = assets::AssetKind::ALL.iter().flat_map(|kind| kind.suffixes());

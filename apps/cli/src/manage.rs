@@ -29,12 +29,16 @@ impl Scan {
     pub fn run(&self) -> Result<(), Failure> {
         let mut scanner = Scanner::new(&root_of(&self.dir)?);
         let (mut index, notes) = scanner.repair_documents_too();
-        notes.iter().for_each(say);
+        for note in notes {
+            say(note);
+        }
         if authoring::git::renew_driver(index.root()) == Ok(true) {
             say("brought git's merge driver up to date");
         }
-        for choice in index.choices.clone().iter().filter(|_| self.as_new) {
-            index = scanner.settle(choice, None)?;
+        if self.as_new {
+            for choice in index.choices.clone() {
+                index = scanner.settle(&choice, None)?;
+            }
         }
         for choice in &index.choices {
             let advice = "say which with `quintet move OLD NEW`, or run `quintet scan --as-new`";
@@ -116,7 +120,8 @@ impl Move {
                 .relative(&project::resolved(path))
                 .ok_or_else(|| Diagnostic::error(path, "it is outside the project"))
         };
-        let (from, to) = (inside(&self.from)?, inside(&self.to)?);
+        let from = inside(&self.from)?;
+        let to = inside(&self.to)?;
         if scanner.settle_folder(&from, &to)? > 0 {
             say(format_args!("moved {from} to {to}"));
             return Ok(());
@@ -143,14 +148,25 @@ pub struct Check {
 impl Check {
     pub fn run(&self) -> Result<(), Failure> {
         let (index, mut problems) = project::check(&mut Scanner::new(&root_of(&self.dir)?));
-        problems.iter_mut().for_each(|problem| {
-            problem.path = index.catalog.relative(&problem.path).map_or(problem.path.clone(), PathBuf::from)
-        });
+        for problem in &mut problems {
+            if let Some(path) = index.catalog.relative(&problem.path) {
+                problem.path = path.into();
+            }
+        }
         if self.json {
-            let listed = problems.iter().map(|it| json!({ "path": it.path.to_string_lossy(), "line": it.line, "severity": it.severity.to_string(), "message": it.message }));
+            let listed = problems.iter().map(|problem| {
+                json!({
+                    "path": problem.path.to_string_lossy(),
+                    "line": problem.line,
+                    "severity": problem.severity.to_string(),
+                    "message": problem.message,
+                })
+            });
             say(format_args!("{:#}", listed.collect::<Value>()));
         } else {
-            problems.iter().for_each(|problem| say(format_args!("{}: {problem}", problem.severity)));
+            for problem in &problems {
+                say(format_args!("{}: {problem}", problem.severity));
+            }
             say(format_args!(
                 "{} in {}",
                 counted(problems.len(), "problem"),

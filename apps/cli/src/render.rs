@@ -1,13 +1,15 @@
+//! The command that draws an asset.
+
 use std::path::PathBuf;
 
 use authoring::outputs::Outputs;
 use authoring::picture;
 use engine_core::Diagnostic;
-use engine_core::assets::{AssetKind, Load, Sources};
+use engine_core::assets::{Load, Sources};
 use glam::UVec2;
 use viewport::{AssetPreview, Renderer};
 
-use crate::{Failure, unknown_kind, warn};
+use crate::{Failure, kind_of, unknown_kind, warn};
 
 const LONGEST_SIDE: u32 = 8192;
 
@@ -35,15 +37,14 @@ pub fn run(Arguments { file, output, size }: &Arguments) -> Result<(), Failure> 
     }
     let mut outputs = Outputs::made_from([file.clone()]);
     outputs.claim(output, || picture::maker(output, file))?;
-    let kind = AssetKind::of(file).or_else(|| engine_core::font::bmfont::claims(file).then_some(AssetKind::Font));
-    let sources = match kind.ok_or_else(|| unknown_kind(file))?.format() {
+    let sources = match kind_of(file).ok_or_else(|| unknown_kind(file))?.format() {
         Some(_) => Sources::for_project(file),
         None => Sources::for_file(file),
     };
-    let portrait = AssetPreview::load(file, &sources)?;
-    warn(&portrait.warnings);
+    let preview = AssetPreview::load(file, &sources)?;
+    warn(&preview.warnings);
     let mut renderer = Renderer::headless().map_err(|error| Diagnostic::error(file, error))?;
-    let pixels = portrait.draw(&mut renderer, *size).map_err(|error| Diagnostic::error(file, error))?;
+    let pixels = preview.draw(&mut renderer, *size).map_err(|error| Diagnostic::error(file, error))?;
     if let left_out @ 1.. = renderer.stats().lights_left_out {
         warn(&[Diagnostic::warning(file, format!("too many lights overlap, so the faintest {left_out} are left out"))]);
     }

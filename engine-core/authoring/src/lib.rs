@@ -1,27 +1,26 @@
 //! What only Quintet's tools need: transactions, history, safe saving, projects and import.
+//!
+//! The layers, each of which uses only those before it: `paths`, `edit`, `versions`, `glyphs`, `kinds`, `project`,
+//! `outputs` and `document`, and then `font`, `prefab`, `import` and `export`.
 
-pub mod diff;
+mod document;
+mod edit;
 pub mod export;
 pub mod font;
 pub mod footfalls;
-pub mod git;
-mod history;
+mod gltf_links;
+mod glyphs;
 pub mod import;
-pub mod merge;
-mod open_document;
-pub mod order;
+mod kinds;
 pub mod outputs;
-pub mod picture;
+mod paths;
 pub mod prefab;
 pub mod project;
-pub mod recovery;
-pub mod rename;
 pub mod search;
-mod selection;
-mod transaction;
-pub mod tree;
+mod versions;
 
-pub use history::{FileChange, History};
-pub use open_document::{OpenDocument, SaveError, SaveJob, Saved};
-pub use selection::Selection;
-pub use transaction::{EditError, Transaction};
+pub use document::{FileChange, Generated, History, OpenDocument, SaveError, SaveJob, Saved, recovery};
+pub use edit::{EditError, Selection, Transaction, order, tree};
+pub use outputs::picture;
+pub use project::rename;
+pub use versions::{diff, git, merge};

@@ -1,7 +1,17 @@
 //! The one ranking behind every search box.
+//!
+//! It is not `nucleo-matcher`, which took 3 to 8 times as long on 50,000 paths and does not put an exact match first.
 
-/// Lower is better.
+/// How good a match is, and then how long the matched text is. Lower is better.
 pub type Rank = (u8, usize);
+
+// The kinds of match, from best to worst.
+const EXACT: u8 = 0;
+const PREFIX: u8 = 1;
+const WORD_START: u8 = 2;
+const INSIDE_WORD: u8 = 3;
+const EVERY_WORD: u8 = 4;
+const LETTERS_IN_ORDER: u8 = 5;
 
 /// Text made ready to be searched, for what is searched again and again.
 #[derive(Default)]
@@ -14,15 +24,19 @@ pub struct Folded {
 impl Folded {
     pub fn new(text: &str) -> Self {
         let text = text.to_lowercase().replace(['_', '-'], " ");
-        let bit = |byte: u8| 1 << if byte.is_ascii_lowercase() { byte - b'a' } else { 26 + byte % 38 };
-        Self { bytes: text.bytes().filter(|byte| *byte != b' ').map(bit).fold(0, |all, bit: u64| all | bit), text }
+        let mut bytes = 0;
+        for byte in text.bytes().filter(|byte| *byte != b' ') {
+            let bit = if byte.is_ascii_lowercase() { byte - b'a' } else { 26 + byte % 38 };
+            bytes |= 1_u64 << bit;
+        }
+        Self { text, bytes }
     }
 }
 
 /// A search as typed. Letter case is ignored, and words may come in any order.
 pub struct Query {
     whole: Folded,
-    /// If there are several.
+    /// Empty if there is only one.
     words: Vec<String>,
 }
 
@@ -56,16 +70,21 @@ impl Query {
     /// As [`Self::rank_in`].
     pub fn rank_folded(&self, name: &Folded, context: &Folded) -> Option<Rank> {
         if self.is_empty() {
-            return Some((0, 0));
+            return Some((EXACT, 0));
         }
-        let loosely = || {
-            let mut bytes = name.text.bytes();
-            let mut wanted = self.whole.text.bytes().filter(|byte| *byte != b' ');
-            (self.might_fit(name) && wanted.all(|wanted| bytes.any(|byte| byte == wanted)))
-                .then_some((5, name.text.len()))
-        };
-        let by_name = self.class(name).map(|class| (class, name.text.len()));
-        by_name.or_else(|| self.class(context).map(|_| (4, context.text.len()))).or_else(loosely)
+        if let Some(class) = self.class(name) {
+            return Some((class, name.text.len()));
+        }
+        if self.class(context).is_some() {
+            return Some((EVERY_WORD, context.text.len()));
+        }
+        self.has_letters_in_order(name).then_some((LETTERS_IN_ORDER, name.text.len()))
+    }
+
+    fn has_letters_in_order(&self, candidate: &Folded) -> bool {
+        let mut bytes = candidate.text.bytes();
+        let mut wanted = self.whole.text.bytes().filter(|byte| *byte != b' ');
+        self.might_fit(candidate) && wanted.all(|wanted| bytes.any(|byte| byte == wanted))
     }
 
     fn might_fit(&self, candidate: &Folded) -> bool {
@@ -73,11 +92,19 @@ impl Query {
     }
 
     fn class(&self, candidate: &Folded) -> Option<u8> {
-        let text = self.might_fit(candidate).then_some(&candidate.text)?;
+        if !self.might_fit(candidate) {
+            return None;
+        }
+        let text = &candidate.text;
         match find(text, &self.whole.text) {
-            Some(0) => Some(u8::from(text.len() != self.whole.text.len())),
-            Some(start) => Some(2 + u8::from(text[..start].ends_with(char::is_alphanumeric))),
-            None => (!self.words.is_empty() && self.words.iter().all(|word| find(text, word).is_some())).then_some(4),
+            Some(0) if text.len() == self.whole.text.len() => Some(EXACT),
+            Some(0) => Some(PREFIX),
+            Some(start) if text[..start].ends_with(char::is_alphanumeric) => Some(INSIDE_WORD),
+            Some(_) => Some(WORD_START),
+            None if !self.words.is_empty() && self.words.iter().all(|word| find(text, word).is_some()) => {
+                Some(EVERY_WORD)
+            }
+            None => None,
         }
     }
 

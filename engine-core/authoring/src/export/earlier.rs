@@ -49,7 +49,10 @@ fn parse<T: DeserializeOwned>(json: &[u8], file: &Path) -> Option<T> {
 impl EarlierGltf {
     pub fn read(file: &Path) -> Option<Self> {
         // An export may be larger than the files that Quintet opens.
-        let bytes = file.is_file().then(|| std::fs::read(file))?.ok()?;
+        if !file.is_file() {
+            return None;
+        }
+        let bytes = std::fs::read(file).ok()?;
         parse(split_glb(&bytes).ok()?.0, file)
     }
 
@@ -68,7 +71,10 @@ impl EarlierGltf {
     /// The buffer that was written with it, if it is an export that lies at `file`.
     pub fn buffer(&self, file: &Path) -> Option<PathBuf> {
         let uri = self.buffers.first()?.uri.as_deref()?;
-        self.is_export().then(|| link::resolve(file.parent()?, uri))?
+        if !self.is_export() {
+            return None;
+        }
+        link::resolve(file.parent()?, uri)
     }
 }
 

@@ -55,8 +55,10 @@ fn value(schema: Option<&Schema>, given: &Value, catalog: &Catalog) -> Json {
 /// RON's own value type drops the names of variants, so what has one stays text.
 fn unexplained(text: &str, catalog: &Catalog) -> Json {
     let has_name = text.starts_with(char::is_uppercase) && !text.starts_with("Some") && text != "None";
-    let read =
-        ron::from_str::<ron::Value>(text).ok().filter(|_| !has_name).and_then(|it| serde_json::to_value(it).ok());
+    if has_name {
+        return text.into();
+    }
+    let read = ron::from_str::<ron::Value>(text).ok().and_then(|value| serde_json::to_value(value).ok());
     let path = |read: &Json| Some(catalog.entry(read.as_str()?.parse::<AssetId>().ok()?)?.path.as_str().into());
     read.map_or(text.into(), |read| path(&read).unwrap_or(read))
 }
@@ -69,7 +71,9 @@ pub fn components(record: &Record, format: &Format, catalog: &Catalog, left_out:
             (name.to_string(), value(Field::find(format.record().fields(), name).map(|it| &it.schema), it, catalog))
         })
         .collect();
-    all.get_mut("Prefab").and_then(Json::as_object_mut).map(|prefab| prefab.remove("overrides"));
+    if let Some(prefab) = all.get_mut("Prefab").and_then(Json::as_object_mut) {
+        prefab.remove("overrides");
+    }
     all
 }
 
@@ -115,15 +119,26 @@ pub fn document(document: &Document, catalog: &Catalog, schema: &str) -> Vec<u8>
 
 fn described_fields<'a>(fields: impl IntoIterator<Item = &'a Field>, are_required: bool) -> Json {
     let property = |field: &Field| {
-        let (mut own, doc) = (described(&field.schema, &field.hints), &field.about.doc);
-        own.as_object_mut()
-            .filter(|_| !doc.is_empty())
-            .map(|own| own.insert("description".into(), doc.as_str().into()));
+        let mut own = described(&field.schema, &field.hints);
+        let doc = &field.about.doc;
+        if !doc.is_empty()
+            && let Some(own) = own.as_object_mut()
+        {
+            own.insert("description".into(), doc.as_str().into());
+        }
         (field.about.name.to_string(), own)
     };
     let properties: Map<_, _> =
         fields.into_iter().filter(|it| it.schema.about.name != "Overrides").map(property).collect();
-    json!({ "type": "object", "required": properties.keys().filter(|_| are_required).collect::<Vec<_>>(), "properties": properties })
+    let required: Vec<_> = if are_required { properties.keys().collect() } else { Vec::new() };
+    json!({ "type": "object", "required": required, "properties": properties })
+}
+
+fn described_variant(name: &str, fields: &[Field]) -> Json {
+    if fields.is_empty() {
+        return json!({ "const": name });
+    }
+    json!({ "type": "object", "required": [name], "properties": { name: described_fields(fields, true) } })
 }
 
 fn described(schema: &Schema, hints: &Hints) -> Json {
@@ -145,13 +160,11 @@ fn described(schema: &Schema, hints: &Hints) -> Json {
         Kind::List(item) => json!({ "type": "array", "items": described(item, hints) }),
         Kind::Struct(fields) => described_fields(fields, true),
         Kind::Flags(flags) => {
-            json!({ "type": "array", "items": { "enum": flags.iter().map(|it| it.about.name.as_str()).collect::<Json>() } })
+            let names: Json = flags.iter().map(|flag| flag.about.name.as_str()).collect();
+            json!({ "type": "array", "items": { "enum": names } })
         }
         Kind::Enum(variants) => {
-            let each = variants.iter().map(|it| (it.about.name.as_str(), &it.fields)).map(|(name, fields)| match fields.is_empty() {
-                true => json!({ "const": name }),
-                false => json!({ "type": "object", "required": [name], "properties": { name: described_fields(fields, true) } }),
-            });
+            let each = variants.iter().map(|variant| described_variant(&variant.about.name, &variant.fields));
             json!({ "oneOf": each.collect::<Json>() })
         }
         Kind::Raw => json!({}),
@@ -175,6 +188,10 @@ pub fn schema(format: &Format) -> Vec<u8> {
         "title": format!("A Quintet {}", format.kind().noun()),
         "type": "object",
         "required": ["kind", "version", "records"],
-        "properties": { "kind": { "const": format.kind().noun() }, "version": { "const": 1 }, "records": { "type": "array", "items": record } },
+        "properties": {
+            "kind": { "const": format.kind().noun() },
+            "version": { "const": 1 },
+            "records": { "type": "array", "items": record },
+        },
     }))
 }

@@ -8,26 +8,21 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use engine_core::assets::{AssetId, AssetKind, Catalog, Entry, Load, PROJECT_FILE, Sources};
-use engine_core::document::{Document, Record, RecordId};
-use engine_core::level::{self, Mesh, ResolvedLevel};
-use engine_core::material::{LoadedMaterial, Material};
-use engine_core::model::Model;
+use engine_core::assets::{AssetKind, Catalog, PROJECT_FILE};
+use engine_core::document::Document;
 use engine_core::runtime::{Game, ProjectSettings};
-use engine_core::{Diagnostic, Severity, text};
+use engine_core::{Diagnostic, Severity};
 
 use self::earlier::EarlierGltf;
 pub use self::json::number;
+use crate::kinds::{self, Exportable};
+pub use crate::merge::unsettled;
 use crate::outputs::Outputs;
-use crate::project::{self, real_path};
+use crate::paths::real_path;
 
 /// How the files that a kind of asset is exported to may end. The first is the usual one.
 pub fn endings(kind: AssetKind) -> &'static [&'static str] {
-    match kind {
-        AssetKind::Level | AssetKind::Model => &[".glb", ".gltf", ".json"],
-        AssetKind::Material | AssetKind::Graph => &[".json"],
-        _ => &[],
-    }
+    kinds::of(kind).exporter.as_ref().map_or(&[], |exporter| exporter.endings)
 }
 
 /// Writes `file` to `out` in the format that `ending` names, or else its own ending does. Returns warnings.
@@ -37,16 +32,18 @@ pub fn export(
     ending: Option<&str>,
     catalog: Arc<Catalog>,
 ) -> Result<Vec<Diagnostic>, Diagnostic> {
-    let kind = AssetKind::of(file)
-        .filter(|kind| !endings(*kind).is_empty())
-        .ok_or_else(|| Diagnostic::error(file, "this kind of file cannot be exported"))?;
+    let refusal = || Diagnostic::error(file, "this kind of file cannot be exported");
+    let kind = AssetKind::of(file).ok_or_else(refusal)?;
+    let exporter = kinds::of(kind).exporter.as_ref().ok_or_else(refusal)?;
     let name = ending.map_or(out.to_string_lossy().to_lowercase(), |ending| format!(".{ending}"));
-    let ending = endings(kind).iter().find(|ending| name.ends_with(**ending));
-    let ending = *ending.ok_or_else(|| {
-        Diagnostic::error(out, format!("a {} is exported as {}", kind.noun(), endings(kind).join(", ")))
-    })?;
+    let Some(&ending) = exporter.endings.iter().find(|ending| name.ends_with(**ending)) else {
+        return Err(Diagnostic::error(
+            out,
+            format!("a {} is exported as {}", kind.noun(), exporter.endings.join(", ")),
+        ));
+    };
     let (outputs, companion) = claim(file, out, ending)?;
-    let (document, catalog, mut warnings) = read(file, kind, catalog)?;
+    let Exportable { document, catalog, mut warnings } = (exporter.read)(file, catalog)?;
     warnings.extend(conflicts_in(file, &document, &catalog));
     let files = if ending == ".json" {
         let data = json::document(&document, &catalog, &companion.file_name().unwrap_or_default().to_string_lossy());
@@ -56,7 +53,10 @@ pub fn export(
         game.show(document.clone());
         warnings.extend(game.problems());
         let buffer = (ending == ".gltf").then_some(companion.as_path());
-        let settings = settings_of(&catalog).map_err(|problem| warnings.push(problem)).unwrap_or_default();
+        let settings = settings_of(&catalog).unwrap_or_else(|problem| {
+            warnings.push(problem);
+            ProjectSettings::default()
+        });
         let exported = gltf::export(&mut game, &settings, file, out, buffer)?;
         warnings.extend(exported.warnings);
         exported.files
@@ -70,14 +70,6 @@ fn settings_of(catalog: &Catalog) -> Result<ProjectSettings, Diagnostic> {
         return Ok(ProjectSettings::default());
     }
     ProjectSettings::read(catalog.root()).map_err(|problem| Diagnostic { severity: Severity::Warning, ..problem })
-}
-
-/// A warning, if a document has conflicts from a merge that have not been settled.
-pub fn unsettled(document: &Document, file: &Path) -> Option<Diagnostic> {
-    let count = crate::merge::conflicts(document).len();
-    let cause =
-        format!("it has {} from a merge, and is exported with our side", text::counted(count, "unsettled conflict"));
-    (count > 0).then(|| Diagnostic::warning(file, cause))
 }
 
 /// In `file`, and in the documents that it uses at any depth. `resolved` is what is exported from it.
@@ -110,38 +102,4 @@ fn claim(source: &Path, out: &Path, ending: &str) -> Result<(Outputs, PathBuf), 
         _ => PathBuf::new(),
     };
     Ok((outputs, companion))
-}
-
-/// A level with its prefabs filled in, a material with what it inherits, or a model as a level of one entity.
-fn read(
-    file: &Path,
-    kind: AssetKind,
-    catalog: Arc<Catalog>,
-) -> Result<(Document, Arc<Catalog>, Vec<Diagnostic>), Diagnostic> {
-    let sources = Sources { catalog: catalog.clone(), images: None };
-    Ok(match kind {
-        AssetKind::Level => ResolvedLevel::load(file, &sources).map(|it| (it.document, catalog, it.problems))?,
-        AssetKind::Material => {
-            let LoadedMaterial { fields, mut warnings, .. } = LoadedMaterial::load(file, &sources)?;
-            warnings.extend(unsettled(&Document::read(file, &engine_core::material::format())?.document, file));
-            (Material::from_fields(&fields).to_document(), catalog, warnings)
-        }
-        AssetKind::Graph => Document::read_in(file, &engine_core::animation::format(), &catalog)
-            .map(|it| (it.document, catalog, it.problems))?,
-        _ => {
-            Model::load(file, &sources)?;
-            let (file, mut catalog) = (project::resolved(file), Catalog::clone(&catalog));
-            if catalog.relative(&file).is_none() {
-                catalog = Catalog::empty(file.parent().unwrap_or(&file).to_owned());
-            }
-            let path = catalog.relative(&file).unwrap_or_default();
-            let id = catalog.at(&path).map_or(AssetId::derived(path.as_bytes()), |entry| entry.id);
-            let (mut document, record) =
-                (Document::new(level::format()), Record::default().with_name(AssetKind::title(&path)));
-            document
-                .replace(RecordId(id.0), Some(record.with_component(&Mesh { model: id.into(), ..Mesh::default() })));
-            catalog.insert(Entry { id, path, kind });
-            (document, catalog.into(), Vec::new())
-        }
-    })
 }

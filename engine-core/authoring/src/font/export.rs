@@ -8,8 +8,9 @@ use engine_core::font::{Field, Font, FontData, Page};
 use engine_core::image::Image;
 use engine_core::{Diagnostic, text};
 use glam::{UVec2, Vec4};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
+use super::variants::{binary, tagged};
 use crate::outputs::{Maker, Outputs};
 use crate::project::{pages_of_bmfont, real_path};
 
@@ -58,7 +59,7 @@ impl PageImage {
         let png = if bytes.starts_with(b"\x89PNG") && !is_changed && !Image::is_stored_turned(&bytes) {
             bytes
         } else {
-            super::png(&cleaned)
+            crate::glyphs::packing::png(&cleaned)
         };
         Some(Self { png, size: cleaned.dimensions().into(), is_changed })
     }
@@ -157,7 +158,8 @@ fn described(data: &FontData, pages: Vec<String>, size: UVec2, channels: Vec4, v
     let number = |it: f32| {
         if variant == Variant::Json && it.fract() != 0.0 { json!(f64::from(it)) } else { json!(it.round() as i64) }
     };
-    let (font, notes) = (&data.font, &data.font.notes);
+    let font = &data.font;
+    let notes = &font.notes;
     let mut glyphs: BTreeMap<_, _> =
         data.glyphs.iter().rev().filter_map(|(_, it)| Some((it.character.code()?, it))).collect();
     glyphs.extend(font.fallback.code().and_then(|code| glyphs.get(&code)).map(|glyph| (-1, *glyph)));
@@ -179,7 +181,8 @@ fn described(data: &FontData, pages: Vec<String>, size: UVec2, channels: Vec4, v
         "pages": pages,
     });
     if let Some(range) = font.field.range() {
-        all["distanceField"] = json!({ "fieldType": if let Field::Sdf { .. } = font.field { "sdf" } else { "msdf" }, "distanceRange": number(range) });
+        let field_type = if let Field::Sdf { .. } = font.field { "sdf" } else { "msdf" };
+        all["distanceField"] = json!({ "fieldType": field_type, "distanceRange": number(range) });
     }
     let glyph = |(code, it): (&i32, &&engine_core::font::Glyph)| {
         json!({
@@ -192,86 +195,4 @@ fn described(data: &FontData, pages: Vec<String>, size: UVec2, channels: Vec4, v
     all["kernings"] =
         pairs.map(|([first, second], amount)| json!({ "first": first, "second": second, "amount": amount })).collect();
     all
-}
-
-fn items(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
-}
-
-fn attributes(tag: &Value, is_xml: bool) -> String {
-    let attribute = |(key, value): (&String, &Value)| match value {
-        Value::String(text) => {
-            let text = text.replace(char::is_control, " ");
-            let text = match is_xml {
-                true => text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;"),
-                // The text variant has no escapes, and a quote before an equals sign could start another field.
-                false if text.split_once('"').is_some_and(|(_, rest)| rest.contains('=')) => text.replace('"', "'"),
-                false => text,
-            };
-            format!(" {key}=\"{text}\"")
-        }
-        _ => format!(" {key}={0}{1}{0}", if is_xml { "\"" } else { "" }, value.to_string().trim_matches(['[', ']'])),
-    };
-    tag.as_object().into_iter().flat_map(Map::iter).map(attribute).collect()
-}
-
-fn tagged(all: &Value, is_xml: bool) -> String {
-    let line = |name: &str, tag: &Value, indent: &str| {
-        if is_xml {
-            format!("{indent}<{name}{}/>\n", attributes(tag, true))
-        } else {
-            format!("{name}{}\n", attributes(tag, false))
-        }
-    };
-    let group = |name: &str, tags: &[Value]| {
-        let count = if name == "page" { String::new() } else { attributes(&json!({ "count": tags.len() }), is_xml) };
-        let lines: String = tags.iter().map(|tag| line(name, tag, "    ")).collect();
-        match is_xml {
-            true => format!("  <{name}s{count}>\n{lines}  </{name}s>\n"),
-            false if name == "page" => lines,
-            false => format!("{name}s{count}\n{lines}"),
-        }
-    };
-    let pages: Vec<_> =
-        items(&all["pages"]).iter().enumerate().map(|(id, file)| json!({ "id": id, "file": file })).collect();
-    let field = all.get("distanceField").map(|tag| line("distanceField", tag, "  ")).unwrap_or_default();
-    let head = [line("info", &all["info"], "  "), line("common", &all["common"], "  "), group("page", &pages)].concat();
-    let lists = [group("char", items(&all["chars"])), group("kerning", items(&all["kernings"]))].concat();
-    // Readers of the text variant count on the order of its lines, so the unofficial one comes last there.
-    if is_xml {
-        format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<font>\n{head}{field}{lists}</font>\n")
-    } else {
-        [head, lists, field].concat()
-    }
-}
-
-fn binary(all: &Value) -> Vec<u8> {
-    let whole = |value: &Value| value.as_i64().unwrap_or(0);
-    let packed = |tag: &Value, widths: &[usize]| -> Vec<u8> {
-        tag.as_object()
-            .into_iter()
-            .flat_map(Map::values)
-            .zip(widths)
-            .flat_map(|(value, width)| whole(value).to_le_bytes().into_iter().take(*width))
-            .collect()
-    };
-    let ended = |name: &Value| [name.as_str().unwrap_or_default().replace('\0', " ").as_bytes(), &[0]].concat();
-    let info = &all["info"];
-    let flags = whole(&info["smooth"]) << 7 | 0x40 | whole(&info["italic"]) << 5 | whole(&info["bold"]) << 4;
-    let sides = items(&info["padding"])
-        .iter()
-        .chain(items(&info["spacing"]))
-        .chain([&info["outline"]])
-        .map(|it| whole(it) as u8);
-    let blocks = [
-        [packed(info, &[0, 2]), vec![flags as u8, 0, 100, 0, 1], sides.collect(), ended(&info["face"])].concat(),
-        packed(&all["common"], &[2, 2, 2, 2, 2, 1, 1, 1, 1, 1]),
-        items(&all["pages"]).iter().flat_map(ended).collect(),
-        items(&all["chars"]).iter().flat_map(|tag| packed(tag, &[4, 2, 2, 2, 2, 2, 2, 2, 1, 1])).collect(),
-        items(&all["kernings"]).iter().flat_map(|tag| packed(tag, &[4, 4, 2])).collect(),
-    ];
-    let blocks = (1..).zip(blocks).filter(|(kind, block)| *kind < 5 || !block.is_empty());
-    blocks.fold(b"BMF\x03".to_vec(), |file, (kind, block)| {
-        [file, vec![kind], (block.len() as u32).to_le_bytes().into(), block].concat()
-    })
 }

@@ -1,3 +1,5 @@
+//! Imports a BMFont file.
+
 use std::path::{Path, PathBuf};
 
 use engine_core::assets::{self, AssetId, AssetKind, Catalog, HandleFile};
@@ -10,8 +12,9 @@ use super::Plan;
 impl Plan {
     /// Plans a BMFont file as a font document, with its pages beside it.
     pub(super) fn add_bmfont(&mut self, file: &Path, target: &Path) -> Result<PathBuf, Diagnostic> {
-        let ((mut data, warnings), target, mut paths) =
-            (FontData::read(file)?, crate::font::path_for(target), Vec::new());
+        let (mut data, warnings) = FontData::read(file)?;
+        let target = crate::font::path_for(target);
+        let mut paths = Vec::new();
         self.problems.extend(warnings);
         let project = Catalog::empty(assets::find_root(&target).unwrap_or_default());
         for page in &mut data.font.pages {
@@ -25,18 +28,20 @@ impl Plan {
             };
             let place = target.with_file_name(source.file_name().unwrap_or_default());
             self.copy(&source, &place, None)?;
-            if let Some(copy) =
-                self.copies.get_mut(&place).filter(|_| AssetKind::of(&place) == Some(AssetKind::Texture))
+            if AssetKind::of(&place) == Some(AssetKind::Texture)
+                && let Some(copy) = self.copies.get_mut(&place)
             {
                 let id = *copy
                     .id
                     .get_or_insert_with(|| HandleFile::of(&place).map_or_else(AssetId::random, |handle| handle.id));
-                (page.image, page.file) = (id.into(), String::new());
+                page.image = id.into();
+                page.file.clear();
                 paths.extend(project.relative(&place).map(|path| (id, path)));
             }
         }
         let mut document = data.to_document();
         document.asset_paths.extend(paths);
-        self.copy(file, &target, Some(document.to_ron().into_bytes())).map(|()| target)
+        self.copy(file, &target, Some(document.to_ron().into_bytes()))?;
+        Ok(target)
     }
 }

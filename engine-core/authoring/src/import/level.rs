@@ -83,15 +83,21 @@ pub fn level_from_model(model: &Model, entry: &Entry) -> Document {
             record = record
                 .with_component(&Mesh { hidden: node.is_hidden, ..showing(AssetRef::part_of(entry.id, kind, name)) });
         }
-        record = node.light.iter().fold(record, |record, light| record.with_component(light));
-        record = node.camera.iter().fold(record, |record, camera| record.with_component(camera));
+        if let Some(light) = &node.light {
+            record = record.with_component(light);
+        }
+        if let Some(camera) = &node.camera {
+            record = record.with_component(camera);
+        }
         if moved.contains(&index) {
             record = record.with_component(&ModelNode { model: entry.id.into(), node: node.name.clone() });
         }
         if let Some(properties) = custom_properties(node) {
             record = record.with_component(&properties);
         }
-        document.replace(*ids[index].insert(id_of(&node.name)), Some(record));
+        let id = id_of(&node.name);
+        ids[index] = Some(id);
+        document.replace(id, Some(record));
     }
     if model.exposure != 0.0 {
         let record = Record::default().with_name("Environment").with_place(None, "U");

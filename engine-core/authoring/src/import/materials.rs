@@ -50,10 +50,13 @@ pub fn materials_from_textures(index: &Index, paths: &[String]) -> Result<(Opera
         let cause = "no texture here is named for its use, as in stone_diff or Stone_BaseColor";
         return Err(Diagnostic::error(index.file(paths.first().map_or("", String::as_str)), cause));
     }
-    let (mut operation, mut made) = (Operation::named("Make a material from textures"), Vec::new());
+    let mut operation = Operation::named("Make a material from textures");
+    let mut made = Vec::new();
     for (stem, set) in sets.values() {
         let mut material = Material::default();
-        set.iter().for_each(|(role, entry)| role.fill(&mut material, &entry.id.into()));
+        for (role, entry) in set {
+            role.fill(&mut material, &entry.id.into());
+        }
         if let Some(mut handle) =
             set.get(&Role::NormalDirectX).and_then(|entry| index.handles.get(&entry.path)).cloned()
         {
@@ -75,11 +78,12 @@ pub fn extract_materials(index: &Index, model: AssetId) -> Result<(Operation, BT
     let linked = |image: &Arc<Image>| {
         let file =
             images.file_of(image).filter(|file| !std::fs::read(file).is_ok_and(|it| Image::is_stored_turned(&it)))?;
-        index.catalog.at(&index.catalog.relative(&super::normalized(&file))?).cloned()
+        index.catalog.at(&index.catalog.relative(&crate::paths::normalized(&file))?).cloned()
     };
     let mut textures = Vec::<Entry>::new();
     let mut shown = Vec::<Arc<Image>>::new();
-    let (mut operation, mut made) = (Operation::named("Extract materials"), BTreeMap::new());
+    let mut operation = Operation::named("Extract materials");
+    let mut made = BTreeMap::new();
     for surface in &model.materials {
         let stem = joined(
             FOLDER,
@@ -93,7 +97,7 @@ pub fn extract_materials(index: &Index, model: AssetId) -> Result<(Operation, BT
                 (Some(entry), _) => entry,
                 (None, Some(jpeg)) => operation.add_asset(index, &format!("{stem}_{ending}.jpg"), jpeg)?,
                 (None, None) => {
-                    let png = crate::font::png(&map.image.to_srgb());
+                    let png = crate::glyphs::packing::png(&map.image.to_srgb());
                     operation.add_asset(index, &format!("{stem}_{ending}.png"), &png)?
                 }
             };
@@ -133,7 +137,10 @@ fn material_like(
     };
     match surface.alpha {
         Alpha::Opaque => {}
-        Alpha::CutOut(cut_off) => (material.alpha_mode, material.alpha_cut_off) = (AlphaMode::CutOut, cut_off),
+        Alpha::CutOut(cut_off) => {
+            material.alpha_mode = AlphaMode::CutOut;
+            material.alpha_cut_off = cut_off;
+        }
         Alpha::Blend => material.alpha_mode = AlphaMode::Blend,
     }
     for (kind, map) in surface.maps() {

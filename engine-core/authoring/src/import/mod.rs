@@ -5,7 +5,7 @@
 mod bmfont;
 mod level;
 mod materials;
-mod relink;
+
 mod run;
 mod texture_set;
 
@@ -17,13 +17,14 @@ use engine_core::document::Document;
 use engine_core::image::Image;
 use engine_core::model::Model;
 use engine_core::{Diagnostic, Severity, text};
-pub use level::level_from_model;
-pub(crate) use relink::normalized;
-pub use relink::{glb, uri_of};
 
+pub use self::level::level_from_model;
 pub use self::materials::{extract_materials, materials_from_textures};
-pub(crate) use self::relink::relinked;
 pub use self::texture_set::Role;
+use crate::gltf_links::relinked;
+pub use crate::gltf_links::{glb, uri_of};
+use crate::kinds::{self, Importer};
+use crate::paths::normalized;
 use crate::project::{self, Index};
 
 /// What to do where a different file is already in the way.
@@ -109,7 +110,8 @@ impl Plan {
 
     fn add_wanted(&mut self, file: &Path, from: &Path, to: &Path) {
         match self.add(file, from, to) {
-            Ok(target) => self.assets.extend(AssetKind::of(&target).map(|_| target)),
+            Ok(target) if AssetKind::of(&target).is_some() => self.assets.push(target),
+            Ok(_) => {}
             Err(problem) => self.problems.push(problem),
         }
     }
@@ -117,27 +119,31 @@ impl Plan {
     /// Plans `file`, which lies under `from`, for the same place under `to`.
     fn add(&mut self, file: &Path, from: &Path, to: &Path) -> Result<PathBuf, Diagnostic> {
         let target = to.join(file.strip_prefix(from).unwrap_or(file));
-        match AssetKind::of(file) {
-            // One with a handle may be referred to by its id, so it comes along all the same.
-            _ if self.shared.contains_key(file) && !assets::handle_path(file).exists() => {
-                return Ok(self.shared[file].clone());
+        // One with a handle may be referred to by its id, so it comes along all the same.
+        if let Some(twin) = self.shared.get(file)
+            && !assets::handle_path(file).exists()
+        {
+            return Ok(twin.clone());
+        }
+        if self.copies.get(&target).is_some_and(|copy| copy.source == file) {
+            return Ok(target);
+        }
+        let kind = AssetKind::of(file);
+        match kind.map(|kind| kinds::of(kind).importer) {
+            Some(Importer::Model) => self.add_model(file, &target, from, to)?,
+            Some(Importer::Alone(check)) => {
+                check(file)?;
+                self.copy(file, &target, None)?;
             }
-            _ if self.copies.get(&target).is_some_and(|copy| copy.source == file) => return Ok(target),
-            Some(AssetKind::Model) => return self.add_model(file, &target, from, to).map(|()| target),
-            Some(AssetKind::Texture) => {
-                _ = Image::decode(&text::read_file(file)?).map_err(|cause| Diagnostic::error(file, cause))?
-            }
-            Some(AssetKind::Typeface) => crate::font::bake::fault_of(&text::read_file(file)?)
-                .map_or(Ok(()), |cause| Err(Diagnostic::error(file, cause)))?,
-            Some(kind) if let Some(format) = kind.format() => {
+            Some(Importer::Document) if let Some(format) = kind.and_then(AssetKind::format) => {
                 let document = Document::read(file, &format)?.document;
                 self.copy(file, &target, None)?;
-                return self.add_used_assets(&document, file, to).map(|()| target);
+                self.add_used_assets(&document, file, to)?;
             }
             None if engine_core::font::bmfont::claims(file) => return self.add_bmfont(file, &target),
-            _ => {}
+            _ => self.copy(file, &target, None)?,
         }
-        self.copy(file, &target, None).map(|()| target)
+        Ok(target)
     }
 
     fn copy(&mut self, source: &Path, target: &Path, relinked: Option<Vec<u8>>) -> Result<(), Diagnostic> {
@@ -155,7 +161,8 @@ impl Plan {
     fn add_model(&mut self, file: &Path, target: &Path, from: &Path, to: &Path) -> Result<(), Diagnostic> {
         let model = Model::load(file, &Sources::for_file(file).untextured())?;
         self.problems.extend(model.warnings);
-        let (folder, mut links) = (target.parent().unwrap_or(to), BTreeMap::new());
+        let folder = target.parent().unwrap_or(to);
+        let mut links = BTreeMap::new();
         for (uri, needed) in model.files {
             let is_texture = AssetKind::of(&needed) == Some(AssetKind::Texture);
             if let Some(cause) = fault_of_needed(&needed, is_texture) {
@@ -174,7 +181,7 @@ impl Plan {
             }
             links.insert(uri, place);
         }
-        self.copy(file, target, relink::relinked(file, folder, &links)?)?;
+        self.copy(file, target, relinked(file, folder, &links)?)?;
         self.copies.entry(target.to_owned()).and_modify(|copy| copy.links = links);
         Ok(())
     }

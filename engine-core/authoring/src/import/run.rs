@@ -8,6 +8,7 @@ use engine_core::safe_write::Batch;
 use engine_core::{Diagnostic, text};
 
 use super::{Copy, OnClash, Plan};
+use crate::kinds::{self, Importer};
 use crate::project::{self, Index, Operation, Scanner, Usage, real_path};
 
 /// What becomes of one file of the plan.
@@ -73,10 +74,10 @@ impl Plan {
             };
             arrivals.push(Arrival { target, copy, fate });
         }
-        arrivals.sort_by_key(|arrival| match AssetKind::of(arrival.target) {
-            Some(AssetKind::Model) => 1,
-            Some(kind) if kind.format().is_some() => 2,
-            _ => 0,
+        arrivals.sort_by_key(|arrival| match AssetKind::of(arrival.target).map(|kind| kinds::of(kind).importer) {
+            Some(Importer::Alone(_)) | None => 0,
+            Some(Importer::Model) => 1,
+            Some(Importer::Document) => 2,
         });
         Ok(arrivals)
     }

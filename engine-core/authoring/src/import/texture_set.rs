@@ -67,20 +67,25 @@ fn without_noise(mut name: &str) -> &str {
 impl Role {
     /// The role that a texture's path claims, and the name of its set, which may be empty.
     pub fn of(path: &str) -> Option<(Self, &str)> {
-        let (mut rest, mut ending, mut found) = (without_noise(AssetKind::title(path)), String::new(), None);
+        let mut rest = without_noise(AssetKind::title(path));
+        let mut ending = String::new();
+        let mut found = None;
         // The longest ending wins: "nor_dx" is not "dx", nor is "metallic_roughness" plain roughness.
         for _ in 0..3 {
             let (before, word) = without_last_word(rest);
-            (rest, ending) = (before, word + ending.as_str());
-            let role = ENDINGS.iter().find(|(_, endings)| endings.split(' ').any(|known| known == ending));
-            found = role.map(|(role, _)| (*role, without_noise(rest))).or(found);
+            rest = before;
+            ending.insert_str(0, &word);
+            if let Some((role, _)) = ENDINGS.iter().find(|(_, endings)| endings.split(' ').any(|known| known == ending))
+            {
+                found = Some((*role, without_noise(rest)));
+            }
         }
         found
     }
 
     /// Fills this role's slots, and sets their factors so that the texture shows as it is.
     pub fn fill(self, material: &mut Material, texture: &AssetRef) {
-        let channels = match self {
+        let [metallic, roughness, occlusion] = match self {
             Self::Metallic => [Some(Channel::Red), None, None],
             Self::Roughness | Self::Gloss => [None, Some(Channel::Red), None],
             Self::Occlusion => [None, None, Some(Channel::Red)],
@@ -89,28 +94,36 @@ impl Role {
             Self::Orm => [Some(Channel::Blue), Some(Channel::Green), Some(Channel::Red)],
             _ => [None; 3],
         };
-        if let Some(channel) = channels[0] {
-            (material.metallic_texture, material.metallic_channel, material.metallic) = (texture.clone(), channel, 1.0);
+        if let Some(channel) = metallic {
+            material.metallic_texture = texture.clone();
+            material.metallic_channel = channel;
+            material.metallic = 1.0;
         }
-        if let Some(channel) = channels[1] {
-            (material.roughness_texture, material.roughness_channel, material.roughness) =
-                (texture.clone(), channel, 1.0);
+        if let Some(channel) = roughness {
+            material.roughness_texture = texture.clone();
+            material.roughness_channel = channel;
+            material.roughness = 1.0;
             material.roughness_is_gloss = matches!(self, Self::Gloss | Self::MetallicSmoothness);
         }
-        if let Some(channel) = channels[2] {
-            (material.occlusion_texture, material.occlusion_channel) = (texture.clone(), channel);
+        if let Some(channel) = occlusion {
+            material.occlusion_texture = texture.clone();
+            material.occlusion_channel = channel;
         }
         match self {
             Self::Color => material.base_color_texture = texture.clone(),
             Self::Normal | Self::NormalDirectX => material.normal_texture = texture.clone(),
-            Self::Emission if material.emission == Vec3::ZERO => {
-                (material.emission_texture, material.emission) = (texture.clone(), Vec3::ONE)
+            Self::Emission => {
+                material.emission_texture = texture.clone();
+                if material.emission == Vec3::ZERO {
+                    material.emission = Vec3::ONE;
+                }
             }
-            Self::Emission => material.emission_texture = texture.clone(),
-            Self::Opacity if material.alpha_mode == AlphaMode::Opaque => {
-                (material.opacity_texture, material.alpha_mode) = (texture.clone(), AlphaMode::CutOut)
+            Self::Opacity => {
+                material.opacity_texture = texture.clone();
+                if material.alpha_mode == AlphaMode::Opaque {
+                    material.alpha_mode = AlphaMode::CutOut;
+                }
             }
-            Self::Opacity => material.opacity_texture = texture.clone(),
             _ => {}
         }
     }

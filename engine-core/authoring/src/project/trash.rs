@@ -21,8 +21,10 @@ pub struct Trashed {
 
 impl Trashed {
     pub fn summary(&self) -> String {
-        let more = Some(self.paths.len() - 1).filter(|more| *more > 0).map(|more| format!(" and {more} more"));
-        format!("{}{}", self.paths[0], more.unwrap_or_default())
+        match self.paths.len() - 1 {
+            0 => self.paths[0].clone(),
+            more => format!("{} and {more} more", self.paths[0]),
+        }
     }
 }
 
@@ -35,7 +37,7 @@ pub(crate) fn bin(index: &Index) -> Result<PathBuf, Diagnostic> {
 
 /// Keeps the contents of a file that is about to be replaced.
 pub fn copy_to_trash(index: &Index, path: &str) -> Result<(), Diagnostic> {
-    super::operations::stage_copy(&index.file(path), &bin(index)?.join(path))
+    stage_copy(&index.file(path), &bin(index)?.join(path))
 }
 
 /// The files under `folder` in name order. A link counts as a file: what it leads to was not deleted.
@@ -56,7 +58,8 @@ fn contents(folder: &Path) -> Vec<PathBuf> {
 /// The latest first.
 pub fn trashed(index: &Index) -> Vec<Trashed> {
     let read = |bin: PathBuf| {
-        let (when, inside) = (bin.file_name()?.to_str()?.split_once('-')?.0.parse().ok()?, Catalog::empty(bin.clone()));
+        let when = bin.file_name()?.to_str()?.split_once('-')?.0.parse().ok()?;
+        let inside = Catalog::empty(bin.clone());
         let paths: Vec<_> = contents(&bin)
             .iter()
             .filter_map(|file| inside.relative(file))
@@ -77,4 +80,24 @@ pub fn trashed(index: &Index) -> Vec<Trashed> {
 pub fn empty_trash(index: &Index) -> Result<(), Diagnostic> {
     let trash = index.file(TRASH);
     if trash.exists() { std::fs::remove_dir_all(&trash).map_err(Diagnostic::io(&trash, "delete")) } else { Ok(()) }
+}
+
+/// Copies a file to a new one, or makes a folder.
+pub(in crate::project) fn stage_copy(from: &Path, to: &Path) -> Result<(), Diagnostic> {
+    let copy = || {
+        if from.is_dir() {
+            return std::fs::create_dir_all(to);
+        }
+        std::fs::create_dir_all(to.parent().unwrap_or(to))?;
+        let mut source = std::fs::File::open(from)?;
+        let mut target = std::fs::File::create_new(to)?;
+        std::io::copy(&mut source, &mut target)?;
+        // A copy is made to be changed, so it is never read-only. Some shares refuse to set permissions at all.
+        let permissions = source.metadata()?.permissions();
+        if !permissions.readonly() {
+            _ = target.set_permissions(permissions);
+        }
+        Ok(())
+    };
+    copy().map_err(Diagnostic::io(from, "copy"))
 }

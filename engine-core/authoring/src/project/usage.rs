@@ -4,23 +4,18 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use engine_core::assets::{self, AssetKind, Catalog, Load, Sources};
-use engine_core::document::Document;
-use engine_core::font::{self, Bake, FontData, bmfont};
+use engine_core::font::{FontData, bmfont};
 use engine_core::model::{Model, link};
 use rayon::prelude::*;
 
-use super::{Index, Scanner, folder_of};
+use super::{Index, Scanner, folder_of, real_path};
+use crate::kinds;
 
 /// What has been looked at so far. Looking writes nothing.
 #[derive(Default)]
 pub struct Usage {
     roots: BTreeSet<PathBuf>,
     uses: BTreeMap<PathBuf, BTreeSet<PathBuf>>,
-}
-
-/// The path with every link followed, or as it is if nothing is there.
-pub fn real_path(file: &Path) -> PathBuf {
-    file.canonicalize().unwrap_or_else(|_| file.to_owned())
 }
 
 impl Usage {
@@ -122,8 +117,8 @@ fn files_used_by(index: &Index, path: &str) -> Vec<PathBuf> {
     }
     let folder = index.file(folder_of(path));
     files.extend(facts.uris.iter().filter_map(|uri| link::resolve(&folder, uri)));
-    if AssetKind::of(path) == Some(AssetKind::Font) {
-        files.extend(files_of_font(&index.file(path), &index.catalog));
+    if let Some(kind) = AssetKind::of(path) {
+        files.extend((kinds::of(kind).unindexed_files)(&index.file(path), &index.catalog));
     }
     files
 }
@@ -135,9 +130,9 @@ fn files_named_by(file: &Path) -> Vec<PathBuf> {
             let model = Model::load(file, &Sources::default());
             model.map(|model| model.files.into_values().collect()).unwrap_or_default()
         }
-        Some(AssetKind::Font) => files_of_font(file, &Catalog::default()),
+        Some(kind) => (kinds::of(kind).unindexed_files)(file, &Catalog::default()),
         None if bmfont::claims(file) => pages_of_bmfont(file),
-        _ => Vec::new(),
+        None => Vec::new(),
     }
 }
 
@@ -145,13 +140,4 @@ fn files_named_by(file: &Path) -> Vec<PathBuf> {
 pub fn pages_of_bmfont(file: &Path) -> Vec<PathBuf> {
     let Ok((data, _)) = FontData::read(file) else { return Vec::new() };
     data.font.pages.iter().filter_map(|page| page.find(file, &Catalog::default())).collect()
-}
-
-/// Its pages, and the texts that it takes characters from.
-fn files_of_font(file: &Path, catalog: &Catalog) -> Vec<PathBuf> {
-    let Ok(loaded) = Document::read(file, &font::format()) else { return Vec::new() };
-    let data = FontData::of(&loaded.document);
-    let baked_text = loaded.document.component::<Bake>(data.id).map(|bake| bake.text_file);
-    let texts = data.font.covers.iter().chain(&baked_text).map(|path| catalog.root().join(path));
-    data.font.pages.iter().filter_map(|page| page.find(file, catalog)).chain(texts).collect()
 }

@@ -19,7 +19,7 @@ const CALM: Duration = Duration::from_millis(350);
 /// A lock of git's that has lain there this long was left by a crash.
 const STALE_LOCK: Duration = Duration::from_secs(60);
 
-/// It returns what hands over its result.
+/// It returns a function that sends its result back, which is called once the new index has been published.
 type Work = Box<dyn FnOnce(&mut Scanner) -> Box<dyn FnOnce()> + Send>;
 
 enum Message {
@@ -40,8 +40,10 @@ pub struct Watcher {
 impl Watcher {
     /// `wake` is called on the watcher's thread when [`Self::latest`] has news.
     pub fn start(root: &Path, wake: impl Fn() + Send + 'static) -> Self {
-        let ((messages, inbox), (outbox, indexes)) = (mpsc::channel(), mpsc::channel());
-        let (root, hints) = (root.to_owned(), messages.clone());
+        let (messages, inbox) = mpsc::channel();
+        let (outbox, indexes) = mpsc::channel();
+        let root = root.to_owned();
+        let hints = messages.clone();
         std::thread::spawn(move || {
             let _events = subscribe(&root, hints);
             let mut last = None;
@@ -92,14 +94,16 @@ fn subscribe(root: &Path, hints: Sender<Message>) -> Option<notify::RecommendedW
     let base = root.to_owned();
     let is_hidden = move |path: &PathBuf| path.strip_prefix(&base).is_ok_and(is_hidden);
     let on_event = move |event: notify::Result<notify::Event>| {
-        if !event.is_ok_and(|event| {
+        let is_harmless = event.is_ok_and(|event| {
             event.kind.is_access() || (!event.paths.is_empty() && event.paths.iter().all(&is_hidden))
-        }) {
+        });
+        if !is_harmless {
             _ = hints.send(Message::Hint);
         }
     };
     let mut watcher = notify::recommended_watcher(on_event).ok()?;
-    watcher.watch(root, notify::RecursiveMode::Recursive).ok().map(|()| watcher)
+    watcher.watch(root, notify::RecursiveMode::Recursive).ok()?;
+    Some(watcher)
 }
 
 /// A repair, or while git is changing files only a survey. Returns the index, and whether a repair is still owed.

@@ -96,7 +96,8 @@ impl Exporter {
     }
 
     fn skin(&mut self, joints: &[(usize, Mat4)], placed: &Placed) -> usize {
-        let (mut seen, mut nodes) = (FxHashSet::default(), Vec::new());
+        let mut seen = FxHashSet::default();
+        let mut nodes = Vec::new();
         let binds = *self.binds.entry(joints.as_ptr().addr()).or_insert_with(|| {
             self.out.floats(
                 joints.iter().flat_map(|(_, bind)| Mat4::from(Affine3A::from_mat4(*bind)).to_cols_array()),

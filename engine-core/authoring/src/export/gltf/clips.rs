@@ -97,7 +97,7 @@ impl Exporter {
         }
         let mut names = UniqueNames::default();
         for (cast, clips) in &playing {
-            let owner = game.name(cast.entity).filter(|_| playing.len() > 1);
+            let owner = if playing.len() > 1 { game.name(cast.entity) } else { None };
             for clip in clips {
                 let name = owner.map_or(clip.name.clone(), |owner| format!("{owner} {}", clip.name));
                 self.animation(&names.next(&name, "Clip"), clip, &cast.placed);
@@ -106,7 +106,9 @@ impl Exporter {
     }
 
     fn animation(&mut self, name: &str, clip: &Clip, placed: &Placed) {
-        let (mut samplers, mut channels, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
+        let mut samplers = Vec::new();
+        let mut channels = Vec::new();
+        let mut seen = FxHashSet::default();
         let all: Vec<_> = clip.trimmed_channels().collect();
         // Of two channels for one property, the last counts.
         for channel in all.into_iter().rev() {

@@ -18,11 +18,17 @@ fn sampler(own: &Sampler) -> Value {
         Mipmaps::Nearest => 9984,
         Mipmaps::Blended => 9986,
     };
-    json!({ "wrapS": wrap_s, "wrapT": wrap_t, "magFilter": 9729 - u32::from(own.nearest_when_magnified), "minFilter": nearest + u32::from(!own.nearest_when_minified) })
+    json!({
+        "wrapS": wrap_s,
+        "wrapT": wrap_t,
+        "magFilter": 9729 - u32::from(own.nearest_when_magnified),
+        "minFilter": nearest + u32::from(!own.nearest_when_minified),
+    })
 }
 
 fn texture_transform(transform: &Affine2) -> Value {
-    let (across, down) = (transform.matrix2.x_axis, transform.matrix2.y_axis);
+    let across = transform.matrix2.x_axis;
+    let down = transform.matrix2.y_axis;
     let direction = across.try_normalize().unwrap_or(-down.perp().normalize_or(Vec2::NEG_X));
     json!({
         "offset": numbers(transform.translation.to_array()),
@@ -152,12 +158,12 @@ impl Exporter {
             "doubleSided": surface.double_sided.then_some(true),
             "extras": surface.extras,
         });
-        let extension = match surface.unlit {
-            true => Some(("KHR_materials_unlit", json!({}))),
-            false if strength > 1.0 => {
-                Some(("KHR_materials_emissive_strength", json!({ "emissiveStrength": number(strength) })))
-            }
-            false => None,
+        let extension = if surface.unlit {
+            Some(("KHR_materials_unlit", json!({})))
+        } else if strength > 1.0 {
+            Some(("KHR_materials_emissive_strength", json!({ "emissiveStrength": number(strength) })))
+        } else {
+            None
         };
         if let Some((name, value)) = extension {
             material["extensions"][name] = value;

@@ -17,28 +17,25 @@ fn primitive(out: &mut Writer, geometry: &Geometry) -> Value {
     let mut attributes =
         json!({ "POSITION": out.floats(geometry.positions.iter().flat_map(Vec3::to_array), 3, VERTICES) });
     let unit = |it: Vec3| it.normalize_or(Vec3::Y);
-    let optional: [(_, Vec<f32>, _); 3] = [
-        ("NORMAL", geometry.normals.iter().flat_map(|it| unit(*it).to_array()).collect(), 3),
-        (
-            "TANGENT",
-            geometry
-                .tangents
-                .iter()
-                .flat_map(|it| unit(it.truncate()).extend(1_f32.copysign(it.w)).to_array())
-                .collect(),
-            4,
-        ),
-        ("COLOR_0", geometry.colors.iter().flat_map(|it| it.clamp(Vec4::ZERO, Vec4::ONE).to_array()).collect(), 4),
-    ];
+    let normals = geometry.normals.iter().flat_map(|normal| unit(*normal).to_array());
+    let tangents = geometry
+        .tangents
+        .iter()
+        .flat_map(|tangent| unit(tangent.truncate()).extend(1_f32.copysign(tangent.w)).to_array());
+    let colors = geometry.colors.iter().flat_map(|color| color.clamp(Vec4::ZERO, Vec4::ONE).to_array());
+    let optional: [(_, Vec<f32>, _); 3] =
+        [("NORMAL", normals.collect(), 3), ("TANGENT", tangents.collect(), 4), ("COLOR_0", colors.collect(), 4)];
     for (name, floats, width) in optional.into_iter().filter(|(_, floats, _)| !floats.is_empty()) {
         attributes[name] = out.floats(floats, width, VERTICES).into();
     }
     for (set, uvs) in geometry.uvs.iter().enumerate().filter(|(_, uvs)| !uvs.is_empty()) {
         attributes[format!("TEXCOORD_{set}")] = out.floats(uvs.iter().flat_map(Vec2::to_array), 2, VERTICES).into();
     }
-    let indices = match geometry.positions.len() < usize::from(u16::MAX) {
-        true => out.whole_numbers(&geometry.indices.iter().map(|it| *it as u16).collect::<Vec<_>>(), 1, INDICES),
-        false => out.whole_numbers(&geometry.indices, 1, INDICES),
+    let indices = if geometry.positions.len() < usize::from(u16::MAX) {
+        let short: Vec<_> = geometry.indices.iter().map(|index| *index as u16).collect();
+        out.whole_numbers(&short, 1, INDICES)
+    } else {
+        out.whole_numbers(&geometry.indices, 1, INDICES)
     };
     let mode = [0, 1, 4][geometry.topology as usize];
     json!({ "attributes": attributes, "indices": indices, "mode": mode })
@@ -46,7 +43,8 @@ fn primitive(out: &mut Writer, geometry: &Geometry) -> Value {
 
 /// Each joint once, the strongest first, with weights that add up to one.
 fn influences_of(deformation: &Deformation, vertex: usize, joints: usize) -> Vec<(u16, f32)> {
-    let (sets, mut all) = (deformation.influences.iter().filter_map(|set| set.get(vertex)), Vec::<(u16, f32)>::new());
+    let sets = deformation.influences.iter().filter_map(|set| set.get(vertex));
+    let mut all = Vec::<(u16, f32)>::new();
     for (joint, weight) in sets
         .flat_map(|(joints, weights)| joints.iter().zip(weights))
         .filter(|(joint, weight)| usize::from(**joint) < joints && **weight > 0.0)
@@ -57,7 +55,9 @@ fn influences_of(deformation: &Deformation, vertex: usize, joints: usize) -> Vec
         }
     }
     let total: f32 = all.iter().map(|it| it.1).sum();
-    all.iter_mut().for_each(|it| it.1 /= total);
+    for (_, weight) in &mut all {
+        *weight /= total;
+    }
     all.sort_by(|a, b| b.1.total_cmp(&a.1));
     all.resize(deformation.influences.len().max(1) * 4, (0, 0.0));
     all[0].1 = 1.0 - all[1..].iter().map(|it| it.1).sum::<f32>();
@@ -72,8 +72,8 @@ fn deform(
     morphs: usize,
 ) {
     let vertices = geometry.positions.len();
-    let all: Vec<_> =
-        (0..vertices).filter(|_| joints > 0).map(|vertex| influences_of(deformation, vertex, joints)).collect();
+    let skinned_vertices = if joints > 0 { vertices } else { 0 };
+    let all: Vec<_> = (0..skinned_vertices).map(|vertex| influences_of(deformation, vertex, joints)).collect();
     for set in 0..all.first().map_or(0, |it| it.len() / 4) {
         let (joints, weights): (Vec<u16>, Vec<f32>) = all.iter().flat_map(|it| &it[set * 4..][..4]).copied().unzip();
         primitive["attributes"][format!("JOINTS_{set}")] = out.whole_numbers(&joints, 4, VERTICES).into();
@@ -89,19 +89,36 @@ fn deform(
                 VERTICES,
             )
         };
-        pruned(
-            json!({ "POSITION": write(positions), "NORMAL": (!normals.is_empty() && !geometry.normals.is_empty()).then(|| write(normals)) }),
-        )
+        let mut target = json!({ "POSITION": write(positions) });
+        if !normals.is_empty() && !geometry.normals.is_empty() {
+            target["NORMAL"] = write(normals).into();
+        }
+        target
     };
     primitive["targets"] = (0..morphs).map(target).collect();
+}
+
+/// A geometry that lacks a UV set uses its first, or else zeros, as it does when it is drawn.
+fn fill_uv_sets(out: &mut Writer, attributes: &mut Value, geometry: &Geometry, wanted: usize) {
+    let own_sets = geometry.uvs.iter().rposition(|uvs| !uvs.is_empty()).map_or(0, |last| last + 1);
+    for set in 0..wanted.max(own_sets) {
+        let name = format!("TEXCOORD_{set}");
+        if attributes.get(&name).is_none() {
+            attributes[name] = match attributes.get("TEXCOORD_0") {
+                Some(first) => first.clone(),
+                None => out.floats(vec![0.0; geometry.positions.len() * 2], 2, VERTICES).into(),
+            };
+        }
+    }
 }
 
 impl Exporter {
     /// `None` if there is nothing to draw. `morph_names` has one for each morph target, which may be empty.
     pub(super) fn mesh(&mut self, name: &str, pieces: &[Piece], morph_names: &[String]) -> Option<usize> {
         let morphs = morph_names.len();
+        let drawn = pieces.iter().filter(|(geometry, ..)| !geometry.indices.is_empty());
         let pieces: Vec<_> =
-            pieces.iter().filter(|it| !it.0.indices.is_empty()).map(|it| (it.0, self.material(it.1), it.2)).collect();
+            drawn.map(|&(geometry, surface, deformed)| (geometry, self.material(surface), deformed)).collect();
         let key: Vec<_> = pieces
             .iter()
             .map(|(geometry, material, deformed)| (Arc::as_ptr(geometry).addr(), material.0, deformed.map(|it| it.1)))
@@ -114,20 +131,12 @@ impl Exporter {
             pieces.into_iter().zip(&key).map(|((geometry, (material, uv_sets), deformed), (address, _, joints))| {
                 let (_, shared) = self.geometries.entry((*address, *joints)).or_insert_with(|| {
                     let mut own = primitive(out, geometry);
-                    deformed.into_iter().for_each(|deformed| deform(out, &mut own, geometry, deformed, morphs));
+                    if let Some(deformed) = deformed {
+                        deform(out, &mut own, geometry, deformed, morphs);
+                    }
                     (geometry.clone(), own)
                 });
-                // A geometry that lacks a UV set uses its first, or else zeros, as it does when it is drawn.
-                let own_sets = geometry.uvs.iter().rposition(|uvs| !uvs.is_empty()).map_or(0, |last| last + 1);
-                for set in 0..uv_sets.max(own_sets) {
-                    let (name, attributes) = (format!("TEXCOORD_{set}"), &mut shared["attributes"]);
-                    if attributes.get(&name).is_none() {
-                        attributes[name] = attributes
-                            .get("TEXCOORD_0")
-                            .cloned()
-                            .unwrap_or_else(|| out.floats(vec![0.0; geometry.positions.len() * 2], 2, VERTICES).into());
-                    }
-                }
+                fill_uv_sets(out, &mut shared["attributes"], geometry, uv_sets);
                 let mut own = shared.clone();
                 own["material"] = material.into();
                 pruned(own)

@@ -94,7 +94,7 @@ pub fn export(
     }
     writer.add("scenes", scene);
     if !writer.bytes.is_empty() {
-        let uri = buffer.map(|file| crate::import::uri_of(&file.file_name().unwrap_or_default().to_string_lossy()));
+        let uri = buffer.map(|file| crate::gltf_links::uri_of(&file.file_name().unwrap_or_default().to_string_lossy()));
         writer.add("buffers", json!({ "byteLength": writer.bytes.len(), "uri": uri }));
     }
     let mut files = match buffer {

@@ -11,6 +11,11 @@ use crate::export::earlier::GENERATOR;
 pub const VERTICES: Option<u32> = Some(34962);
 pub const INDICES: Option<u32> = Some(34963);
 
+// The types of an accessor's components.
+const UNSIGNED_SHORT: u32 = 5123;
+const UNSIGNED_INT: u32 = 5125;
+const FLOAT: u32 = 5126;
+
 /// A GLB's header, and that of its JSON chunk.
 const GLB_HEAD: usize = 20;
 const CHUNK_HEAD: usize = 8;
@@ -40,7 +45,9 @@ fn glb_length(json: usize, binary: usize) -> Result<u32, &'static str> {
 /// Drops what is absent or empty, as glTF allows neither. Extras are the game's, and stay as they are.
 pub fn pruned(mut value: Value) -> Value {
     if let Value::Object(fields) = &mut value {
-        fields.iter_mut().filter(|(name, _)| *name != "extras").for_each(|(_, field)| *field = pruned(field.take()));
+        for (_, field) in fields.iter_mut().filter(|(name, _)| *name != "extras") {
+            *field = pruned(field.take());
+        }
         let is_empty = |it: &Value| {
             it.is_null()
                 || it.as_array().is_some_and(Vec::is_empty)
@@ -177,9 +184,13 @@ impl Writer {
     }
 
     pub fn whole_numbers<T: bytemuck::Pod>(&mut self, numbers: &[T], width: usize, target: Option<u32>) -> usize {
-        let (view, kind) =
-            (self.view(bytemuck::cast_slice(numbers), target), if size_of::<T>() == 2 { 5123 } else { 5125 });
-        self.add("accessors", json!({ "bufferView": view, "componentType": kind, "type": type_of(width), "count": numbers.len() / width }))
+        let view = self.view(bytemuck::cast_slice(numbers), target);
+        let kind = if size_of::<T>() == 2 { UNSIGNED_SHORT } else { UNSIGNED_INT };
+        let count = numbers.len() / width;
+        self.add(
+            "accessors",
+            json!({ "bufferView": view, "componentType": kind, "type": type_of(width), "count": count }),
+        )
     }
 
     pub fn floats(&mut self, floats: impl IntoIterator<Item = f32>, width: usize, target: Option<u32>) -> usize {
@@ -187,11 +198,18 @@ impl Writer {
         let limit = |pick: fn(f32, f32) -> f32| {
             (0..width).map(|at| floats.iter().copied().skip(at).step_by(width).reduce(pick)).collect::<Vec<_>>()
         };
-        let (view, [min, max]) = (
-            self.view(bytemuck::cast_slice(&floats), target),
-            [f32::min, f32::max].map(|pick| (width % 2 == 1).then(|| limit(pick))),
-        );
-        self.add("accessors", json!({ "bufferView": view, "componentType": 5126, "type": type_of(width), "count": floats.len() / width, "min": min, "max": max }))
+        let view = self.view(bytemuck::cast_slice(&floats), target);
+        // glTF wants the limits of positions and of key times, which are the ones of odd width.
+        let has_limits = width % 2 == 1;
+        let accessor = json!({
+            "bufferView": view,
+            "componentType": FLOAT,
+            "type": type_of(width),
+            "count": floats.len() / width,
+            "min": has_limits.then(|| limit(f32::min)),
+            "max": has_limits.then(|| limit(f32::max)),
+        });
+        self.add("accessors", accessor)
     }
 }
 

@@ -8,6 +8,7 @@ use engine_core::assets::AssetKind;
 use engine_core::{Diagnostic, safe_write, text};
 use rayon::prelude::*;
 
+use crate::kinds::{self, Dependence};
 use crate::project::Index;
 
 /// Keeps each asset's problems under a hash of all that they depend on.
@@ -43,10 +44,10 @@ impl Surroundings {
     /// `None` for an asset with no handle yet.
     fn key(&self, index: &Index, path: &str) -> Option<u64> {
         let entry = index.catalog.at(path)?;
-        let beyond = match entry.kind {
-            AssetKind::Level | AssetKind::Components => format!("{:?}", self.declarations),
-            AssetKind::Font => self.plain_files.to_string(),
-            _ => String::new(),
+        let beyond = match kinds::of(entry.kind).checks.depend_on {
+            Dependence::Declarations => format!("{:?}", self.declarations),
+            Dependence::PlainFiles => self.plain_files.to_string(),
+            Dependence::Nothing => String::new(),
         };
         let all = (env!("CARGO_PKG_VERSION"), path, index.fingerprint(entry.id)?, index.faults(path), beyond);
         Some(text::content_hash(format!("{all:?}").as_bytes()))

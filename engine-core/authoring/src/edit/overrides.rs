@@ -1,0 +1,94 @@
+//! Editing prefab instances.
+//!
+//! An open level holds the entities that its prefabs supply like any others, so every tool works on them. At the end of
+//! a transaction, what was done to them is turned into overrides on their instances.
+
+use engine_core::assets::AssetId;
+use engine_core::document::{Component, Document, Format, Record, RecordId};
+use engine_core::level::{Instances, Override, Prefab};
+
+use rustc_hash::FxHashSet;
+
+use crate::{EditError, Transaction};
+
+/// Takes back what `tx` did to supplied entities, and writes it as overrides on their instances.
+///
+/// `containers` are the levels that may not be placed.
+pub(crate) fn absorb(
+    tx: &mut Transaction,
+    instances: &Instances,
+    containers: &FxHashSet<AssetId>,
+) -> Result<(), EditError> {
+    let supplied = tx.originals.extract_if(|_, old| old.as_ref().is_some_and(|old| old.instance().is_some()));
+    let edits: Vec<_> =
+        supplied.filter_map(|(id, old)| Some((id, tx.document.replace(id, old.clone()), old?))).collect();
+    for (id, old) in tx.originals.iter() {
+        let Some(record) = tx.document.record(*id) else { continue };
+        let level = |record: &Record| record.component::<Prefab>().map(|it| it.level.id);
+        if level(record).is_some_and(|new| containers.contains(&new) && old.as_ref().and_then(level) != Some(new)) {
+            return Err("That would make a cycle: this level would contain itself".into());
+        }
+        if record.instance().is_some() {
+            // A copy of a supplied entity is the level's own.
+            tx.document.replace(*id, Some(record.with_instance(None)));
+        }
+    }
+    let format = tx.document.format().clone();
+    for (id, new, old) in edits {
+        let still_placed =
+            |(instance, _): &(RecordId, RecordId)| tx.document.record(*instance).is_some_and(Record::has::<Prefab>);
+        let Some(((instance, source), pristine)) =
+            instances.origin(id).filter(still_placed).zip(instances.pristine(id))
+        else {
+            continue;
+        };
+        let is_in_place =
+            |new: &Record| ["parent", "order", Prefab::NAME].iter().all(|name| new.get(name) == old.get(name));
+        let new = new
+            .filter(is_in_place)
+            .ok_or("What a prefab holds is changed in the prefab. Open it, or unpack this instance")?;
+        tx.update(instance, |prefab: &mut Prefab| {
+            record_overrides(&mut prefab.overrides.0, &format, source, [&pristine, &old, &new])
+        })?;
+    }
+    Ok(())
+}
+
+fn record_overrides(
+    overrides: &mut Vec<Override>,
+    format: &Format,
+    source: RecordId,
+    [pristine, old, new]: [&Record; 3],
+) {
+    let entity = source.to_string();
+    for field in format.differing_fields(old, new) {
+        let changed = Override { field, ..Override::default() };
+        let field = overrides
+            .iter()
+            .find(|it| it.entity == entity && changed.lies_in(&it.field))
+            .unwrap_or(&changed)
+            .field
+            .clone();
+        overrides.retain(|it| it.entity != entity || !it.lies_in(&field));
+        let value = format.field_ron(new, &field);
+        if value != format.field_ron(pristine, &field) {
+            overrides.push(Override { entity: entity.clone(), name: pristine.name().to_owned(), field, value });
+        }
+    }
+    overrides.sort_by(|a, b| (&a.entity, &a.field).cmp(&(&b.entity, &b.field)));
+}
+
+/// The instance that holds `id` or is it, and its overrides: all of them for itself, or those of the one entity.
+pub fn overrides_of(document: &Document, instances: &Instances, id: RecordId) -> Option<(RecordId, Vec<Override>)> {
+    let Some((instance, source)) = instances.origin(id) else {
+        return Some((id, document.component::<Prefab>(id)?.overrides.0));
+    };
+    let source = source.to_string();
+    let mut overrides = document.component::<Prefab>(instance)?.overrides.0;
+    overrides.retain(|own| own.entity == source);
+    Some((instance, overrides))
+}
+
+pub fn revert(tx: &mut Transaction, instance: RecordId, overrides: &[Override]) -> Result<(), EditError> {
+    tx.update(instance, |prefab: &mut Prefab| prefab.overrides.0.retain(|it| !overrides.contains(it)))
+}

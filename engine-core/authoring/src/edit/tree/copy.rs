@@ -1,0 +1,106 @@
+//! Duplicating, and the clipboard. What is copied is a small document, so it pastes into any window or text editor.
+
+use crate::{EditError, Transaction, order};
+use engine_core::assets::{AssetId, Catalog};
+use engine_core::document::{Document, Record, RecordId};
+use engine_core::level::{Hierarchy, Transform};
+use glam::Affine3A;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Spot;
+use super::names::Names;
+
+/// New ids for some records. References among them follow; references to anything else stay.
+struct Renumbering {
+    ids: FxHashMap<RecordId, RecordId>,
+    /// The new ids, by the half of the old one that is part of the id of each entity that an instance supplies.
+    instances: FxHashMap<u64, RecordId>,
+}
+
+impl Renumbering {
+    fn of(ids: impl IntoIterator<Item = RecordId>) -> Self {
+        let ids: FxHashMap<_, _> = ids.into_iter().map(|id| (id, RecordId::random())).collect();
+        let instances = ids.iter().map(|(old, new)| (old.half(), *new)).collect();
+        Self { ids, instances }
+    }
+
+    fn apply(&self, record: &Record) -> Record {
+        let in_instance = |id: RecordId| self.instances.get(&id.halves().0).map(|instance| id.moved_to(*instance));
+        record
+            .with_ids(&|id| self.ids.get(&RecordId(id)).copied().or_else(|| in_instance(RecordId(id))).map(|new| new.0))
+    }
+}
+
+/// `tops` and all below them, but for what the instances among those will supply again.
+fn to_copy(document: &Document, hierarchy: &Hierarchy, tops: &[RecordId]) -> Vec<RecordId> {
+    let all = hierarchy.with_descendants(tops);
+    let among: FxHashSet<_> = all.iter().copied().collect();
+    all.into_iter()
+        .filter(|id| document.record(*id).and_then(Record::instance).is_none_or(|instance| !among.contains(&instance)))
+        .collect()
+}
+
+/// Each copy goes right after its original. Returns the copies of `tops`.
+pub fn duplicate(tx: &mut Transaction, hierarchy: &Hierarchy, tops: &[RecordId]) -> Result<Vec<RecordId>, EditError> {
+    let new = Renumbering::of(to_copy(tx.document(), hierarchy, tops));
+    let mut names = Names::default();
+    for (old, id) in &new.ids {
+        let record = new.apply(tx.document().record(*old).ok_or("It no longer exists")?);
+        tx.insert(*id, record);
+    }
+    for old in tops {
+        let key = Spot::After(*old).keys(tx, hierarchy, 1)?.remove(0);
+        let parent = hierarchy.parent(*old);
+        let name = names.fresh(tx.document(), hierarchy, parent, tx.document().record(*old).map_or("", Record::name));
+        tx.change(new.ids[old], |record| record.with_name(&name).with_place(parent, &key))?;
+    }
+    Ok(tops.iter().map(|old| new.ids[old]).collect())
+}
+
+/// `tops` and all below them, standing where they stand in the world.
+pub fn to_text(document: &Document, hierarchy: &Hierarchy, catalog: &Catalog, tops: &[RecordId]) -> String {
+    let mut copy = Document::new(document.format().clone());
+    for id in to_copy(document, hierarchy, tops) {
+        copy.replace(id, document.record(id).map(|record| record.with_instance(None)));
+    }
+    for (&id, key) in tops.iter().zip(order::sequence("V", tops.len())) {
+        let Some(mut record) = document.record(id).cloned() else { continue };
+        if hierarchy.world_from_parent(id) != Affine3A::IDENTITY {
+            record = record.updated(|own: &mut Transform| *own = own.fitted_to(&hierarchy.world_from_local(id)));
+        }
+        copy.replace(id, Some(record.with_place(None, &key).with_instance(None)));
+    }
+    let path = |id: AssetId| catalog.entry(id).map(|entry| &entry.path).or(document.asset_paths.get(&id)).cloned();
+    copy.asset_paths = copy.used_assets().into_iter().filter_map(|id| Some((id, path(id)?))).collect();
+    copy.to_ron()
+}
+
+/// Adds what was copied after the children of `parent`. An asset from another project is looked for at the same path here.
+pub fn paste(
+    tx: &mut Transaction,
+    hierarchy: &Hierarchy,
+    catalog: &Catalog,
+    copied: &Document,
+    parent: Option<RecordId>,
+) -> Result<Vec<RecordId>, EditError> {
+    let new = Renumbering::of(copied.ids());
+    let mut names = Names::default();
+    let same_path = |id: AssetId| {
+        if catalog.entry(id).is_some() {
+            return None;
+        }
+        catalog.at(copied.asset_paths.get(&id)?)
+    };
+    for (old, record) in copied.records() {
+        tx.insert(new.ids[&old], new.apply(record).with_ids(&|id| same_path(AssetId(id)).map(|entry| entry.id.0)));
+    }
+    let is_in_instance = |id: &RecordId| {
+        copied.record(*id).and_then(Record::parent).is_some_and(|parent| new.instances.contains_key(&parent.halves().0))
+    };
+    let tops: Vec<_> = Hierarchy::new(copied).children(None).filter(|id| !is_in_instance(id)).collect();
+    for (old, key) in tops.iter().zip(Spot::Inside(parent).keys(tx, hierarchy, tops.len())?) {
+        let name = names.fresh(tx.document(), hierarchy, parent, copied.record(*old).map_or("", Record::name));
+        tx.change(new.ids[old], |record| record.with_name(&name).with_place(parent, &key))?;
+    }
+    Ok(tops.iter().map(|old| new.ids[old]).collect())
+}

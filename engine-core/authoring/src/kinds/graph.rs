@@ -1,0 +1,29 @@
+//! Animation graphs.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use engine_core::Diagnostic;
+use engine_core::animation::{self, Graph};
+use engine_core::assets::{Catalog, Load};
+use engine_core::document::Document;
+
+use super::{Checked, Checks, DOCUMENT, Exportable, Exporter, Support};
+
+pub const SUPPORT: Support = Support {
+    exporter: Some(Exporter { endings: &[".json"], read }),
+    checks: Checks { saved: logic_problems, ..Checks::NONE },
+    ..DOCUMENT
+};
+
+fn read(file: &Path, catalog: Arc<Catalog>) -> Result<Exportable, Diagnostic> {
+    let loaded = Document::read_in(file, &animation::format(), &catalog)?;
+    Ok(Exportable { document: loaded.document, catalog, warnings: loaded.problems })
+}
+
+fn logic_problems(checked: &Checked) -> Result<Vec<Diagnostic>, Diagnostic> {
+    let mut problems = Graph::load(checked.file, checked.sources)?.problems;
+    // What is missing has been reported with its field.
+    problems.retain(|problem| problem.record.is_none_or(|id| !checked.faulty.contains(&id)));
+    Ok(problems)
+}

@@ -1,0 +1,127 @@
+//! Levels, and the rules that no single field can break.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use engine_core::Diagnostic;
+use engine_core::animation::{self, components::Character};
+use engine_core::assets::{AssetId, AssetRef, Catalog, Load, Sources};
+use engine_core::document::{Document, RecordId};
+use engine_core::font::{self, FontData};
+use engine_core::level::{
+    Animator, Attachment, CustomProperties, Environment, Light, LightKind, Mesh, ModelNode, ResolvedLevel, Text,
+};
+use engine_core::model::Model;
+
+use super::{Checks, DOCUMENT, Dependence, Exportable, Exporter, LiveFindings, Support};
+
+pub const SUPPORT: Support = Support {
+    exporter: Some(Exporter { endings: &[".glb", ".gltf", ".json"], read: with_prefabs }),
+    checks: Checks { live: check, depend_on: Dependence::Declarations, ..Checks::NONE },
+    ..DOCUMENT
+};
+
+fn with_prefabs(file: &Path, catalog: Arc<Catalog>) -> Result<Exportable, Diagnostic> {
+    let level = ResolvedLevel::load(file, &Sources { catalog: catalog.clone(), images: None })?;
+    Ok(Exportable { document: level.document, catalog, warnings: level.problems })
+}
+
+fn check(file: &Path, document: &Document, catalog: &Arc<Catalog>) -> Result<LiveFindings, Diagnostic> {
+    let ResolvedLevel { document, mut problems, .. } = ResolvedLevel::of(document.clone(), file, catalog)?;
+    // A prefab that is missing or unreadable is reported by its field, or by its own file.
+    problems.retain(|problem| problem.path == file);
+    problems.extend(broken_rules(catalog, file, &document));
+    Ok(LiveFindings { problems, resolved: Some(document) })
+}
+
+/// `level` holds what its prefabs supply. A fault inside a prefab is left to that prefab's own check.
+fn broken_rules(catalog: &Arc<Catalog>, file: &Path, level: &Document) -> Vec<Diagnostic> {
+    let mut rules =
+        Rules { catalog, level, characters: BTreeMap::new(), models: BTreeMap::new(), fonts: BTreeMap::new() };
+    let first_environment = level.all::<Environment>().map(|(id, _)| id).min();
+    let mut problems = Vec::new();
+    for (id, record) in level.records() {
+        let mut causes = Vec::new();
+        if record.has::<Environment>() && Some(id) != first_environment {
+            causes.push("a level uses one environment, so this one has no effect".to_owned());
+        }
+        if record.instance().is_none() {
+            causes.extend(rules.inside_out_cone(id));
+            causes.extend(rules.foreign_graph(id));
+            causes.extend(rules.lost_joint(id));
+            causes.extend(rules.lost_node(id));
+            causes.extend(rules.undrawn_text(id));
+            let fault = record.component::<CustomProperties>().and_then(|properties| properties.parse().err());
+            causes.extend(fault.map(|error| format!("its custom properties are not a JSON object: {error}")));
+        }
+        for cause in causes {
+            problems.push(Diagnostic::warning(file, format!("\"{}\": {cause}", record.name())).about(id));
+        }
+    }
+    problems
+}
+
+/// Each rule gives the cause if an entity breaks it. An asset that cannot be read breaks none, as it is listed itself.
+struct Rules<'a> {
+    catalog: &'a Arc<Catalog>,
+    level: &'a Document,
+    /// The model that each graph animates.
+    characters: BTreeMap<AssetId, Option<AssetRef>>,
+    models: BTreeMap<AssetId, Option<Model>>,
+    /// The codes of each font's characters.
+    fonts: BTreeMap<AssetId, Option<BTreeSet<i32>>>,
+}
+
+impl Rules<'_> {
+    fn inside_out_cone(&self, id: RecordId) -> Option<String> {
+        let LightKind::Spot { inner_angle, outer_angle, .. } = self.level.component::<Light>(id)?.kind else {
+            return None;
+        };
+        (inner_angle > outer_angle).then(|| "a spot light's inner angle is wider than its outer angle".to_owned())
+    }
+
+    fn foreign_graph(&mut self, id: RecordId) -> Option<String> {
+        let graph = self.level.component::<Animator>(id)?.graph.id;
+        let file = self.catalog.file(graph)?;
+        let character = self.characters.entry(graph).or_insert_with(|| {
+            let document = Document::read(&file, &animation::format()).ok()?.document;
+            Some(document.all::<Character>().next().map(|(_, it)| it.model).unwrap_or_default())
+        });
+        let model = self.level.component::<Mesh>(id).unwrap_or_default().model;
+        (*character.as_ref()? != model).then(|| "its graph animates another model, so it is not played".to_owned())
+    }
+
+    /// Whether a model can be read, and has no node of this name.
+    fn lacks_node(&mut self, model: AssetId, name: &str) -> bool {
+        let catalog = self.catalog;
+        let load = || Model::load(&catalog.file(model)?, &Sources { catalog: catalog.clone(), images: None }).ok();
+        let model = self.models.entry(model).or_insert_with(load).as_ref();
+        !name.is_empty() && model.is_some_and(|model| model.nodes.iter().all(|node| node.name != name))
+    }
+
+    fn lost_joint(&mut self, id: RecordId) -> Option<String> {
+        let joint = self.level.component::<Attachment>(id)?.joint.0;
+        let model = self.level.component::<Mesh>(self.level.record(id)?.parent()?)?.model.id;
+        self.lacks_node(model, &joint).then(|| format!("its parent's model has no joint named \"{joint}\""))
+    }
+
+    fn lost_node(&mut self, id: RecordId) -> Option<String> {
+        let ModelNode { model, node } = self.level.component(id)?;
+        self.lacks_node(model.id, &node).then(|| format!("its model has no node named \"{node}\", so no clip moves it"))
+    }
+
+    fn undrawn_text(&mut self, id: RecordId) -> Option<String> {
+        let text = self.level.component::<Text>(id)?;
+        if !text.font.is_set() {
+            return (!text.text.is_empty()).then(|| "its text has no font, so it is not drawn".to_owned());
+        }
+        let read = || {
+            let (data, _) = FontData::read(&self.catalog.file(text.font.id)?).ok()?;
+            Some(data.glyphs.iter().filter_map(|(_, glyph)| glyph.character.code()).collect())
+        };
+        let codes = self.fonts.entry(text.font.id).or_insert_with(read).as_ref()?;
+        let lacking = font::lacking_characters(text.shown(), |character| codes.contains(&(character as i32)));
+        (!lacking.is_empty()).then(|| format!("its font lacks {}", font::listed(lacking.into_iter())))
+    }
+}

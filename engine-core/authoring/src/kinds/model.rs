@@ -1,0 +1,54 @@
+//! Models.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use engine_core::Diagnostic;
+use engine_core::assets::{AssetId, AssetKind, Catalog, Entry, Load, Sources};
+use engine_core::document::{Document, Record, RecordId};
+use engine_core::level::{self, Mesh};
+use engine_core::model::Model;
+
+use super::{Checks, Exportable, Exporter, Facts, Importer, PLAIN_FILE, Source, Support};
+use crate::paths::resolved;
+
+pub const SUPPORT: Support = Support {
+    facts,
+    importer: Importer::Model,
+    exporter: Some(Exporter { endings: &[".glb", ".gltf", ".json"], read: as_level }),
+    checks: Checks { load, ..Checks::NONE },
+    ..PLAIN_FILE
+};
+
+fn facts(facts: &mut Facts, source: &Source) -> Result<(), Diagnostic> {
+    let model = Model::load(source.file, source.sources)?;
+    facts.parts = model.parts().map(|(kind, name)| format!("{kind}/{name}")).collect();
+    facts.objects = model.scene.parts.len();
+    facts.uris = model.files.into_keys().collect();
+    Ok(())
+}
+
+fn load(file: &Path, sources: &Sources, is_faulty: bool) -> Result<Vec<Diagnostic>, Diagnostic> {
+    // Its warnings would repeat what the index says is missing.
+    if is_faulty {
+        return Ok(Vec::new());
+    }
+    Ok(Model::load(file, sources)?.warnings)
+}
+
+/// A level of one entity that shows the model.
+fn as_level(file: &Path, catalog: Arc<Catalog>) -> Result<Exportable, Diagnostic> {
+    Model::load(file, &Sources { catalog: catalog.clone(), images: None })?;
+    let file = resolved(file);
+    let mut catalog = Catalog::clone(&catalog);
+    if catalog.relative(&file).is_none() {
+        catalog = Catalog::empty(file.parent().unwrap_or(&file).to_owned());
+    }
+    let path = catalog.relative(&file).unwrap_or_default();
+    let id = catalog.at(&path).map_or(AssetId::derived(path.as_bytes()), |entry| entry.id);
+    let mesh = Mesh { model: id.into(), ..Mesh::default() };
+    let mut document = Document::new(level::format());
+    document.replace(RecordId(id.0), Some(Record::default().with_name(AssetKind::title(&path)).with_component(&mesh)));
+    catalog.insert(Entry { id, path, kind: AssetKind::Model });
+    Ok(Exportable { document, catalog: catalog.into(), warnings: Vec::new() })
+}

@@ -1,0 +1,61 @@
+//! Paths on the disk, and paths in a project. Those are text from its root, with forward slashes.
+
+use std::path::{Component, Path, PathBuf};
+
+use engine_core::assets::PROJECT_FILE;
+
+pub fn name_of(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+pub fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+pub fn joined(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
+}
+
+/// Whether `path` is `folder` or lies anywhere under it.
+pub fn is_within(path: &str, folder: &str) -> bool {
+    folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// The path with every link followed, or as it is if nothing is there.
+pub fn real_path(file: &Path) -> PathBuf {
+    file.canonicalize().unwrap_or_else(|_| file.to_owned())
+}
+
+/// `path` made absolute with links and `..` resolved, even if its last parts do not exist yet.
+pub fn resolved(path: &Path) -> PathBuf {
+    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let mut result = PathBuf::new();
+    for part in absolute.components() {
+        match part {
+            std::path::Component::ParentDir => _ = result.pop(),
+            part => result.push(part),
+        }
+        // Links inside a project stay as they are: that is where the project lists them.
+        if !result.ancestors().skip(1).any(|folder| folder.join(PROJECT_FILE).is_file()) {
+            result = result.canonicalize().unwrap_or(result);
+        }
+    }
+    result
+}
+
+/// `path` without `.` and `..`, going by its text alone.
+pub fn normalized(path: &Path) -> PathBuf {
+    let mut result = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::ParentDir => _ = result.pop(),
+            part => result.push(part),
+        }
+    }
+    result
+}
+
+/// The way from `folder` to `target`. Both are absolute and [`normalized`].
+pub fn relative(folder: &Path, target: &Path) -> PathBuf {
+    pathdiff::diff_paths(target, folder).unwrap_or_else(|| target.to_owned())
+}

@@ -1,0 +1,199 @@
+//! Finds what is wrong in a project, and changes nothing. `quintet check` and the Problems panel both list this.
+
+mod checker;
+mod fields;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use engine_core::assets::{AssetKind, Sources, handle_path};
+use engine_core::document::{Document, RecordId};
+use engine_core::level::Hierarchy;
+use engine_core::reflect::{Hints, Value};
+use engine_core::{Diagnostic, text};
+
+pub use self::checker::Checker;
+use self::fields::{Fault, Walk};
+use super::index::matching;
+use super::{Index, Scanner};
+use crate::kinds::{self, Checked};
+
+/// Looks at a project as it is on disk, and lists all that is wrong with it.
+pub fn check(scanner: &mut Scanner) -> (Index, Vec<Diagnostic>) {
+    let mut index = scanner.survey();
+    let findings = matching::examine(&index, &scanner.cache.last_seen);
+    // A window gives these their handles at once, so it never lists them.
+    let bare = findings.new.iter().chain(findings.found.iter().map(|(_, path)| path));
+    let mut problems: Vec<_> =
+        bare.map(|path| Diagnostic::warning(index.file(path), "it has no handle; run `quintet scan`")).collect();
+    index.choices = findings.choices;
+    problems.extend(project_problems(&index));
+    problems.extend(Checker::default().all_assets(&index));
+    put_in_order(&mut problems);
+    (index, problems)
+}
+
+/// Sorts by file and line, and drops repeats.
+pub fn put_in_order(problems: &mut Vec<Diagnostic>) {
+    problems.sort_by(|a, b| (&a.path, a.line, &a.message).cmp(&(&b.path, b.line, &b.message)));
+    problems.dedup();
+}
+
+/// What is wrong outside the assets: with their handles and names, and with the project's settings.
+pub fn project_problems(index: &Index) -> Vec<Diagnostic> {
+    let mut problems = index.problems.clone();
+    problems.extend(handle_problems(index));
+    problems.extend(crate::git::driver_problem(index.root()));
+    let settings = engine_core::runtime::ProjectSettings::read(index.root());
+    problems.extend(settings.map_or_else(|problem| vec![problem], |it| it.warnings(index.root())));
+    let mut by_folded_path = BTreeMap::new();
+    for path in index.files.keys() {
+        if let Some(twin) = by_folded_path.insert(text::folded(path), path) {
+            problems.push(Diagnostic::error(
+                index.file(path),
+                format!("it differs from {twin} only by case or by how accents are stored, which Windows and macOS cannot keep apart"),
+            ));
+        }
+    }
+    problems
+}
+
+fn handle_problems(index: &Index) -> Vec<Diagnostic> {
+    let mut problems = Vec::new();
+    for (path, handle) in &index.handles {
+        let file = index.file(path);
+        problems.extend(match index.catalog.entry(handle.id) {
+            _ if !index.facts.contains_key(path) => {
+                Some(Diagnostic::warning(handle_path(&file), "this handle is stray: its asset is not there"))
+            }
+            Some(first) if first.path != *path => {
+                Some(Diagnostic::error(file, format!("it has the same id as {}; run `quintet scan`", first.path)))
+            }
+            _ => None,
+        });
+    }
+    problems
+        .extend(index.choices.iter().map(|choice| Diagnostic::error(index.file(&choice.old_path), choice.question())));
+    problems
+}
+
+/// What is wrong with the records of a document that would be saved at `file`.
+///
+/// It leaves out line numbers, and the checks of a graph's logic and a font's pages and glyphs, which their editors run.
+pub fn document_problems(index: &Index, file: &Path, document: &Document) -> Vec<Diagnostic> {
+    match RecordProblems::of(index, file, document) {
+        Ok(mut found) => {
+            if let Some(field) = kinds::of(document.format().kind()).checks.field_written_on_save {
+                found.of_fields.retain(|(_, (names, _))| names != field);
+            }
+            found.described(file, document, "")
+        }
+        Err(problem) => vec![problem],
+    }
+}
+
+fn asset_problems(index: &Index, path: &str) -> Result<Vec<Diagnostic>, Diagnostic> {
+    let Some(kind) = AssetKind::of(path) else { return Ok(Vec::new()) };
+    let checks = &kinds::of(kind).checks;
+    let file = index.file(path);
+    let sources = Sources { catalog: index.catalog.clone(), images: None };
+    let Some(format) = kind.format_in(&index.catalog) else {
+        let mut problems = index.faults(path);
+        problems.extend((checks.load)(&file, &sources, !problems.is_empty())?);
+        problems.extend(settings_problems(index, path));
+        return Ok(problems);
+    };
+    let of_loading = (checks.load)(&file, &sources, false)?;
+    let bytes = text::read_file(&file)?;
+    let loaded = Document::parse(&bytes, &file, &format)?;
+    let document = loaded.document;
+    let mut found = RecordProblems::of(index, &file, &document)?;
+    found.others.extend(of_loading);
+    found.others.extend(loaded.problems);
+    let faulty: Vec<_> = found.of_fields.iter().map(|(id, _)| *id).collect();
+    found.others.extend((checks.saved)(&Checked {
+        file: &file,
+        document: &document,
+        sources: &sources,
+        faulty: &faulty,
+    })?);
+    Ok(found.described(&file, &document, &text::decode(&bytes, &file)?))
+}
+
+/// What is wrong in a document, before the lines are known.
+struct RecordProblems {
+    of_fields: Vec<(RecordId, Fault)>,
+    others: Vec<Diagnostic>,
+}
+
+impl RecordProblems {
+    fn of(index: &Index, file: &Path, document: &Document) -> Result<Self, Diagnostic> {
+        let live = (kinds::of(document.format().kind()).checks.live)(file, document, &index.catalog)?;
+        let mut found = Self { of_fields: Vec::new(), others: live.problems };
+        let entities = live.resolved.as_ref();
+        for (id, conflict) in crate::merge::conflicts(document) {
+            found.others.push(Diagnostic::error(file, crate::merge::describe(document, id, &conflict)).about(id));
+        }
+        for (id, record) in document.records() {
+            let mut walk = Walk::in_document(index, document, entities);
+            walk.value(document.format().record(), &Hints::default(), &Value::Struct(record.clone()));
+            found.of_fields.extend(walk.faults.into_iter().map(|fault| (id, fault)));
+        }
+        for id in Hierarchy::new(entities.unwrap_or(document)).strays().filter(|id| document.record(*id).is_some()) {
+            let cause = "it is missing, or is the entity's own child".to_owned();
+            found.of_fields.push((id, (vec!["parent".to_owned()], cause)));
+        }
+        Ok(found)
+    }
+
+    /// Each with its line in `text`, if its record is there.
+    fn described(self, file: &Path, document: &Document, text: &str) -> Vec<Diagnostic> {
+        let mut problems = self.others;
+        if problems.is_empty() && self.of_fields.is_empty() {
+            return problems;
+        }
+        let lines: Vec<&str> = text.lines().collect();
+        let starts: BTreeMap<RecordId, usize> = lines
+            .iter()
+            .enumerate()
+            .filter_map(|(at, line)| Some((line.trim_start().get(1..37)?.parse().ok()?, at)))
+            .collect();
+        for problem in &mut problems {
+            problem.line = problem.line.or_else(|| Some(starts.get(&problem.record?)? + 1));
+        }
+        for (id, (names, cause)) in self.of_fields {
+            let find = |from: usize, name: &String| {
+                (from..lines.len()).find(|at| lines[*at].contains(&format!("{name}:"))).unwrap_or(from)
+            };
+            let line = starts.get(&id).map(|start| names.iter().fold(*start, find) + 1);
+            let name = document.record(id).map_or("", |record| record.name());
+            let message = format!("\"{name}\", {}: {cause}", names.join("."));
+            problems.push(Diagnostic { line, ..Diagnostic::error(file, message).about(id) });
+        }
+        problems
+    }
+}
+
+fn settings_problems(index: &Index, path: &str) -> Vec<Diagnostic> {
+    let Some((handle, schema)) = index.handles.get(path).and_then(|handle| Some((handle, handle.kind.settings()?)))
+    else {
+        return Vec::new();
+    };
+    let value = handle.settings_value(&schema);
+    let mut walk = Walk::new(index);
+    walk.value(&schema, &Hints::default(), &value);
+    let unread = value
+        .as_fields()
+        .into_iter()
+        .flat_map(|fields| fields.iter())
+        .filter(|(_, value)| matches!(value, Value::Raw(_)));
+    walk.faults.extend(
+        unread.map(|(name, _)| (vec![name.to_string()], "this is not a setting, or not a value for it".to_owned())),
+    );
+    walk.faults
+        .into_iter()
+        .map(|(names, cause)| {
+            Diagnostic::error(handle_path(&index.file(path)), format!("{}: {cause}", names.join(".")))
+        })
+        .collect()
+}
