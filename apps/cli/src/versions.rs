@@ -43,7 +43,7 @@ pub fn catalog_at(place: &Path) -> Arc<Catalog> {
 
 /// Git's files have no names to go by, so the kind is the one that they state.
 pub fn format_of(versions: &[Version], catalog: &Catalog) -> Result<Arc<Format>, Diagnostic> {
-    let Some((file, bytes)) = versions.iter().find_map(|it| Some((it.file, it.bytes.as_ref()?))) else {
+    let Some((file, bytes)) = versions.iter().find_map(|version| Some((version.file, version.bytes.as_ref()?))) else {
         return Err(Diagnostic::error(versions[versions.len() - 1].file, "the file is empty"));
     };
     let kind: AssetKind = Document::kind_of(bytes, file)?;

@@ -26,7 +26,9 @@ pub fn relinked(
     folder: &Path,
     places: &BTreeMap<String, PathBuf>,
 ) -> Result<Option<Vec<u8>>, Diagnostic> {
-    let is_gltf = model.extension().is_some_and(|it| it.eq_ignore_ascii_case("gltf") || it.eq_ignore_ascii_case("glb"));
+    let is_gltf = model
+        .extension()
+        .is_some_and(|ending| ending.eq_ignore_ascii_case("gltf") || ending.eq_ignore_ascii_case("glb"));
     if places.is_empty() || !is_gltf {
         return Ok(None);
     }

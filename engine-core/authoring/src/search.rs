@@ -42,7 +42,8 @@ pub struct Query {
 
 /// Quicker than `str::find` in text as short as a name.
 fn find(text: &str, part: &str) -> Option<usize> {
-    let (text, part) = (text.as_bytes(), part.as_bytes());
+    let text = text.as_bytes();
+    let part = part.as_bytes();
     text.windows(part.len()).position(|window| window[0] == part[0] && window.iter().eq(part))
 }
 

@@ -26,7 +26,8 @@ impl Generated {
     /// A page's bytes, unless its file has been painted on since.
     pub fn of(&self, page: &Page, index: &Index) -> Option<&Arc<[u8]>> {
         let on_disk = index.catalog.entry(page.image.id).and_then(|entry| index.hash_of(&entry.path));
-        self.0.get(&page.generated).filter(|_| on_disk.is_none_or(|hash| self.0.contains_key(&format!("{hash:016x}"))))
+        let is_painted_on = on_disk.is_some_and(|hash| !self.0.contains_key(&format!("{hash:016x}")));
+        if is_painted_on { None } else { self.0.get(&page.generated) }
     }
 
     /// For each of a font's pages.

@@ -90,7 +90,9 @@ impl OpenDocument {
             _ = self.transact("Give the font its own pages", |tx| tx.update(id, |own| *own = font));
         }
         let files = self.generated.files(&FontData::of(self), path, catalog);
-        self.document.asset_paths.extend(files.iter().filter_map(|it| Some((it.id, catalog.relative(&it.file)?))));
+        self.document
+            .asset_paths
+            .extend(files.iter().filter_map(|page| Some((page.id, catalog.relative(&page.file)?))));
         files
     }
 

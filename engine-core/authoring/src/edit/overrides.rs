@@ -65,11 +65,11 @@ fn record_overrides(
         let changed = Override { field, ..Override::default() };
         let field = overrides
             .iter()
-            .find(|it| it.entity == entity && changed.lies_in(&it.field))
+            .find(|own| own.entity == entity && changed.lies_in(&own.field))
             .unwrap_or(&changed)
             .field
             .clone();
-        overrides.retain(|it| it.entity != entity || !it.lies_in(&field));
+        overrides.retain(|own| own.entity != entity || !own.lies_in(&field));
         let value = format.field_ron(new, &field);
         if value != format.field_ron(pristine, &field) {
             overrides.push(Override { entity: entity.clone(), name: pristine.name().to_owned(), field, value });

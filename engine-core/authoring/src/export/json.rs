@@ -23,7 +23,7 @@ fn object(known: &[Field], given: &Fields, catalog: &Catalog) -> Json {
         .map(|(name, it)| (name.to_string(), value(None, it, catalog)));
     known
         .iter()
-        .map(|it| (it.about.name.to_string(), value(Some(&it.schema), it.value_in(given), catalog)))
+        .map(|field| (field.about.name.to_string(), value(Some(&field.schema), field.value_in(given), catalog)))
         .chain(unknown)
         .collect()
 }

@@ -161,7 +161,7 @@ fn described(data: &FontData, pages: Vec<String>, size: UVec2, channels: Vec4, v
     let font = &data.font;
     let notes = &font.notes;
     let mut glyphs: BTreeMap<_, _> =
-        data.glyphs.iter().rev().filter_map(|(_, it)| Some((it.character.code()?, it))).collect();
+        data.glyphs.iter().rev().filter_map(|(_, glyph)| Some((glyph.character.code()?, glyph))).collect();
     glyphs.extend(font.fallback.code().and_then(|code| glyphs.get(&code)).map(|glyph| (-1, *glyph)));
     let pairs: BTreeMap<_, _> =
         data.pairs.iter().filter_map(|(_, pair)| Some((pair.codes()?, number(pair.amount)))).collect();

@@ -19,7 +19,8 @@ pub const PRESETS: [(&str, &str); 6] = [
 
 /// The glyphs of a page that have a box, in reading order.
 pub fn in_order(data: &FontData, page: u16) -> Vec<RecordId> {
-    let mut boxed: Vec<_> = data.glyphs.iter().filter(|(_, it)| it.page == page && !it.area().is_empty()).collect();
+    let mut boxed: Vec<_> =
+        data.glyphs.iter().filter(|(_, glyph)| glyph.page == page && !glyph.area().is_empty()).collect();
     let areas = slice::rows(boxed.iter().map(|(_, it)| it.area()).collect()).concat();
     let places: rustc_hash::FxHashMap<_, _> = areas.into_iter().zip(0..).collect();
     boxed.sort_by_key(|(id, it)| (places.get(&it.area()), *id));

@@ -54,7 +54,7 @@ pub fn suggest(data: &FontData, inks: &[Option<&Ink>]) -> Vec<Kerning> {
     let is_wanted = |glyph: &&Glyph| glyph.character.0.chars().count() == 1 && glyph.character.0.starts_with(is_kerned);
     let wanted = data.glyphs.iter().map(|(_, glyph)| glyph).filter(is_wanted);
     let shapes: Vec<_> = wanted
-        .filter_map(|it| Some((it, sides(it, (*inks.get(usize::from(it.page))?)?, rows))))
+        .filter_map(|glyph| Some((glyph, sides(glyph, (*inks.get(usize::from(glyph.page))?)?, rows))))
         .take(MAX_GLYPHS)
         .collect();
     // A stroke a little above or below still counts, or a full stop would slide right under a T.

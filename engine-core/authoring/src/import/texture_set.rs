@@ -46,7 +46,7 @@ const ENDINGS: [(Role, &str); 13] = [
 fn is_noise(word: &str) -> bool {
     let is_resolution = word.strip_suffix('k').is_some_and(|it| it.parse::<u8>().is_ok());
     is_resolution
-        || word.parse::<u32>().is_ok_and(|it| it >= 256 && it.is_power_of_two())
+        || word.parse::<u32>().is_ok_and(|size| size >= 256 && size.is_power_of_two())
         || ["jpg", "png", "map", "srgb"].contains(&word)
 }
 

@@ -162,7 +162,7 @@ impl Rename {
         own.replace(id, own.record(id).map(|record| declared::renamed(record, new)));
         let (format, problems) = Declarations::of_project(&index.catalog, Some((file, &own)));
         if let Some(problem) =
-            problems.into_iter().find(|it| !known.contains(it) && !it.message.starts_with("the default"))
+            problems.into_iter().find(|problem| !known.contains(problem) && !problem.message.starts_with("the default"))
         {
             return Err(problem);
         }

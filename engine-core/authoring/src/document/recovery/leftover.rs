@@ -55,7 +55,7 @@ pub fn survey(folder: &Path, kind: AssetKind) -> (Vec<Leftover>, Vec<Diagnostic>
             Err(error) => problems.push(Diagnostic::io(&file, "recover the unsaved work in it")(error)),
         }
     }
-    let entries = all.iter().filter(|it| it.has_records()).flat_map(|it| &it.entries);
+    let entries = all.iter().filter(|leftover| leftover.has_records()).flat_map(|leftover| &leftover.entries);
     let replaced: FxHashSet<_> =
         entries.flat_map(|entry| if let Entry::Replaces(names) = entry { names.clone() } else { Vec::new() }).collect();
     for spent in all.extract_if(.., |leftover| !leftover.has_records() || replaced.contains(&leftover.held.name())) {

@@ -80,7 +80,8 @@ fn cone(inner_degrees: f32, outer_degrees: f32) -> Value {
 
 pub fn camera(Camera { projection, near, far }: Camera) -> Value {
     let near = near.max(1e-4);
-    let (znear, zfar) = (number(near), number(far.max(near * 1.01)));
+    let znear = number(near);
+    let zfar = number(far.max(near * 1.01));
     match projection {
         Projection::Perspective { field_of_view } => {
             let yfov = number(field_of_view.clamp(1.0, 179.0).to_radians());

@@ -194,7 +194,7 @@ impl Writer {
     }
 
     pub fn floats(&mut self, floats: impl IntoIterator<Item = f32>, width: usize, target: Option<u32>) -> usize {
-        let floats: Vec<f32> = floats.into_iter().map(|it| if it.is_finite() { it } else { 0.0 }).collect();
+        let floats: Vec<f32> = floats.into_iter().map(|float| if float.is_finite() { float } else { 0.0 }).collect();
         let limit = |pick: fn(f32, f32) -> f32| {
             (0..width).map(|at| floats.iter().copied().skip(at).step_by(width).reduce(pick)).collect::<Vec<_>>()
         };

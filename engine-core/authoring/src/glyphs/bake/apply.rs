@@ -59,8 +59,9 @@ impl Baked {
     pub(crate) fn merge_into(&self, data: &mut FontData, pages: Vec<engine_core::font::Page>) {
         let old = data.clone();
         let font = &mut data.font;
-        let is_drawn_on =
-            |number: usize| old.glyphs.iter().any(|(_, it)| it.baked.is_none() && usize::from(it.page) == number);
+        let is_drawn_on = |number: usize| {
+            old.glyphs.iter().any(|(_, glyph)| glyph.baked.is_none() && usize::from(glyph.page) == number)
+        };
         let kept: Vec<_> = (0..font.pages.len())
             .filter(|number| font.pages[*number].generated.is_empty() && (font.baked.is_some() || is_drawn_on(*number)))
             .collect();
@@ -103,8 +104,10 @@ impl Baked {
         for glyph in self.glyphs.iter().filter(|it| !drawn.contains(&it.character.code())) {
             let known = old.glyph(&glyph.character);
             let baked = glyph.offset.extend(glyph.advance);
-            let now =
-                baked + known.and_then(|(_, it)| Some(it.offset.extend(it.advance) - it.baked?)).unwrap_or_default();
+            let now = baked
+                + known
+                    .and_then(|(_, earlier)| Some(earlier.offset.extend(earlier.advance) - earlier.baked?))
+                    .unwrap_or_default();
             let (id, glyph) =
                 Glyph { offset: now.truncate(), advance: now.z, baked: Some(baked), ..glyph.clone() }.with_id();
             data.glyphs.push((known.map_or(id, |(id, _)| *id), glyph));

@@ -99,7 +99,7 @@ impl Distances {
                 let sign =
                     if crossings.iter().filter(|at| **at < x as f32 + 0.5).count() % 2 == 1 { 1.0 } else { -1.0 };
                 let true_distance = best.iter().map(|it| it.squared).fold(f32::MAX, f32::min).sqrt() * sign;
-                let channels = Vec3::from(best.map(|it| if it.value.is_nan() { reach * sign } else { it.value }));
+                let channels = Vec3::from(best.map(|line| if line.value.is_nan() { reach * sign } else { line.value }));
                 if median(channels) * sign < 0.0 { Vec4::splat(true_distance) } else { channels.extend(true_distance) }
             }));
         }

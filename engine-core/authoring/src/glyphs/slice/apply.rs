@@ -105,7 +105,7 @@ impl Sliced {
         if new.area().is_empty() && data.glyphs.iter().any(|(_, it)| it.character == new.character) {
             return;
         }
-        data.glyphs.retain(|(_, it)| it.character != new.character || !it.area().is_empty());
+        data.glyphs.retain(|(_, glyph)| glyph.character != new.character || !glyph.area().is_empty());
         let Some((id, earlier)) = old.iter().find(|(_, it)| it.character == new.character) else {
             data.glyphs.push(new.with_id());
             return;

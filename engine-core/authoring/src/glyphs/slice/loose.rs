@@ -24,7 +24,11 @@ pub fn rows(mut areas: Vec<Area>) -> Vec<Vec<Area>> {
             let overlap = shared(*band, area, 1);
             let height = band.size().y;
             let own = area.size().y;
-            let under = members.iter().filter(|it| shared(**it, area, 0) > 0).map(|it| -shared(*it, area, 1)).min();
+            let under = members
+                .iter()
+                .filter(|member| shared(**member, area, 0) > 0)
+                .map(|member| -shared(*member, area, 1))
+                .min();
             match under {
                 _ if overlap * 2 >= own => Some(-overlap),
                 // An accent lies above its letter, and a comma or a cedilla hangs just below the line.
@@ -108,7 +112,8 @@ pub fn glyphs(ink: &Ink, expected: usize) -> Vec<Vec<Area>> {
     let mut rows: Vec<_> = rows(patches).into_iter().map(stacked).collect();
     let count = |rows: &[Vec<Area>]| rows.iter().map(Vec::len).sum::<usize>();
     // Far from the count, the characters are what is wrong, and forcing it would only hide that.
-    let expected = Some(expected).filter(|it| *it > 0 && (count(&rows) * 2 / 5..=count(&rows) * 3).contains(it));
+    let expected =
+        Some(expected).filter(|wanted| *wanted > 0 && (count(&rows) * 2 / 5..=count(&rows) * 3).contains(wanted));
     while expected.is_none_or(|expected| count(&rows) > expected) {
         let all = rows
             .iter()
@@ -120,7 +125,7 @@ pub fn glyphs(ink: &Ink, expected: usize) -> Vec<Vec<Area>> {
         rows[row][at] = rows[row].remove(at + 1).union(rows[row][at]);
     }
     while expected.is_some_and(|expected| count(&rows) < expected) {
-        let usual = middle(rows.iter().flatten().map(|it| it.size().x.min(it.size().y))).unwrap_or(1).max(1);
+        let usual = middle(rows.iter().flatten().map(|area| area.size().x.min(area.size().y))).unwrap_or(1).max(1);
         let all = rows.iter().enumerate().flat_map(|(row, areas)| {
             areas.iter().enumerate().filter_map(move |(at, area)| Some((cut(ink, *area, usual)?, row, at)))
         });

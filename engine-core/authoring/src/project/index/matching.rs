@@ -62,27 +62,27 @@ pub fn shared_tail(a: &str, b: &str) -> usize {
     a.rsplit('/').zip(b.rsplit('/')).take_while(|(a, b)| a == b).count()
 }
 
-/// Why a file may be a lost asset, from the weakest reason to the strongest.
+/// What a file has in common with a lost asset, from the weakest reason to the strongest.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Evidence {
-    SameName,
+    Name,
     /// With how many of their last names the paths share.
-    SameContent(usize),
-    SamePlace,
+    Content(usize),
+    Place,
 }
 
 fn evidence(lost: &Lost, path: &str, hash: &String) -> Option<Evidence> {
     if lost.path == path {
-        return Some(Evidence::SamePlace);
+        return Some(Evidence::Place);
     }
     if AssetKind::of(path) != AssetKind::of(&lost.path) {
         return None;
     }
     let tail = shared_tail(&lost.path, path);
     if lost.hashes.contains(hash) {
-        return Some(Evidence::SameContent(tail));
+        return Some(Evidence::Content(tail));
     }
-    (tail > 0 && lost.left_its_handle).then_some(Evidence::SameName)
+    (tail > 0 && lost.left_its_handle).then_some(Evidence::Name)
 }
 
 /// A lost asset's number, and the path of a file that it may be.

@@ -101,7 +101,7 @@ impl Index {
     pub fn replacements(&self, paths: &[String], new: &Entry) -> BTreeMap<AssetId, AssetId> {
         let is_going = |id: &AssetId| {
             let entry = self.catalog.entry(*id);
-            entry.is_some_and(|it| it.kind == new.kind && paths.iter().any(|path| is_within(&it.path, path)))
+            entry.is_some_and(|old| old.kind == new.kind && paths.iter().any(|path| is_within(&old.path, path)))
         };
         let ids = self.catalog.entries().map(|entry| entry.id).chain(self.catalog.stand_ins().map(|(id, _)| id));
         ids.filter(is_going).map(|id| (id, new.id)).collect()

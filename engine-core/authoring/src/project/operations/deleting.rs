@@ -49,7 +49,8 @@ impl Operation {
             trashed.paths.iter().filter_map(|path| Some((path, HandleFile::of(&trashed.bin.join(path))?))).collect();
         let companions: BTreeSet<&String> =
             handles.iter().flat_map(|(_, handle)| handle.links.values()).filter(|link| is_companion(link)).collect();
-        let mut files: BTreeMap<&String, PathBuf> = trashed.paths.iter().map(|it| (it, trashed.bin.join(it))).collect();
+        let mut files: BTreeMap<&String, PathBuf> =
+            trashed.paths.iter().map(|path| (path, trashed.bin.join(path))).collect();
         for companion in companions {
             let Some(file) = trashed_companion(index, trashed, companion) else { continue };
             if has_same_bytes(&file, &index.file(companion)) {
@@ -98,6 +99,7 @@ fn trashed_companion(index: &Index, deletion: &Trashed, path: &String) -> Option
     if deletion.paths.contains(path) {
         return Some(deletion.bin.join(path));
     }
-    let first_after = trashed(index).into_iter().rfind(|it| it.when > deletion.when && it.paths.contains(path))?;
+    let first_after =
+        trashed(index).into_iter().rfind(|later| later.when > deletion.when && later.paths.contains(path))?;
     Some(first_after.bin.join(path))
 }

@@ -39,7 +39,7 @@ fn with_companions(index: &Index, paths: &[String]) -> Vec<String> {
     });
     let all: BTreeSet<&String> = paths.iter().chain(own).collect();
     let is_inside_another = |path: &str| {
-        std::iter::successors(Some(folder_of(path)), |it| (!it.is_empty()).then(|| folder_of(it)))
+        std::iter::successors(Some(folder_of(path)), |folder| (!folder.is_empty()).then(|| folder_of(folder)))
             .any(|above| all.contains(&above.to_owned()))
     };
     all.iter().filter(|path| !is_inside_another(path)).map(|path| (*path).clone()).collect()

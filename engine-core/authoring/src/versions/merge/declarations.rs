@@ -60,7 +60,7 @@ impl Declared {
 
     /// Gives a side's data the names that the merged declarations have. Its types and defaults stay its own.
     fn rename(&self, level: &mut Document, own: &Document) {
-        let taken: FxHashSet<_> = self.merged.records().map(|(_, it)| (it.parent(), it.name())).collect();
+        let taken: FxHashSet<_> = self.merged.records().map(|(_, record)| (record.parent(), record.name())).collect();
         let new_name = |id: RecordId, record: &Record| match self.merged.record(id) {
             Some(merged) => merged.name().to_owned(),
             None if taken.contains(&(record.parent(), record.name())) => format!("{}_removed", record.name()),

@@ -128,7 +128,9 @@ impl Merge<'_> {
             for (id, record) in side.sorted().into_iter().filter(|(id, record)| base.record(*id) != Some(record)) {
                 let old: FxHashSet<_> = base.record(id).into_iter().flat_map(references).collect();
                 wanted.extend(
-                    references(record).into_iter().filter(|it| !old.contains(it) && side.record(*it).is_some()),
+                    references(record)
+                        .into_iter()
+                        .filter(|target| !old.contains(target) && side.record(*target).is_some()),
                 );
             }
         }

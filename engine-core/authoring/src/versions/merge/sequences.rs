@@ -62,11 +62,11 @@ pub fn disputed(sides: [&Document; 3]) -> Vec<RecordId> {
         }
     }
     let members = sequences.into_values().filter(|members| !is_clean(members)).flatten();
-    members.filter(|it| it.records[1].order() != it.records[2].order()).map(|it| it.id).collect()
+    members.filter(|member| member.records[1].order() != member.records[2].order()).map(|member| member.id).collect()
 }
 
 fn sorted<'a>(members: &[Member<'a>], key: impl Fn([&'a str; 3]) -> &'a str) -> Vec<RecordId> {
-    let mut keyed: Vec<_> = members.iter().map(|it| (key(it.records.map(Record::order)), it.id)).collect();
+    let mut keyed: Vec<_> = members.iter().map(|member| (key(member.records.map(Record::order)), member.id)).collect();
     keyed.sort_unstable();
     keyed.into_iter().map(|(_, id)| id).collect()
 }

@@ -64,7 +64,8 @@ fn note_pair_table(number: usize, table: &PairPos, [firsts, seconds]: &mut [Sign
                     continue;
                 }
                 for pair in set.iter().flat_map(|set| set.pair_value_records().iter()).flatten() {
-                    let (before, after) = (pair.value_record1(), pair.value_record2());
+                    let before = pair.value_record1();
+                    let after = pair.value_record2();
                     let amounts = [before.x_advance(), before.x_placement(), after.x_placement()];
                     firsts.note(first, (number, pair.second_glyph(), amounts));
                     seconds.note(pair.second_glyph(), (number, first, amounts));
