@@ -1,18 +1,14 @@
 //! The level editor.
 
-mod actions;
-mod arranging;
 mod commands;
-mod comparison;
-mod hints;
-mod materials;
+mod components;
 mod ops;
+mod overlay;
 mod panels;
-mod prefabs;
+mod scene;
 #[cfg(test)]
 mod tests;
 mod tools;
-mod world;
 
 use egui::Ui;
 use engine_core::assets::{AssetKind, AssetRef};
@@ -23,9 +19,9 @@ use shell::inspector::Inspector;
 use shell::{Action, Editor, Layout, Panel, Program, Workspace, icons};
 use viewport::OrbitCamera;
 
-use crate::panels::{Outliner, ViewPanel};
+use crate::panels::{Comparison, DeclarationsPanel, Outliner, ViewPanel};
+use crate::scene::{Marks, PartSelection, World};
 use crate::tools::ToolSettings;
-use crate::world::{Marks, World};
 
 pub fn main() -> std::process::ExitCode {
     shell::run::<LevelEditor>()
@@ -33,13 +29,14 @@ pub fn main() -> std::process::ExitCode {
 
 pub struct LevelEditor {
     world: World,
+    parts: PartSelection,
     tools: ToolSettings,
     view: ViewPanel,
     outliner: Outliner,
     inspector: Inspector,
     sides: [ViewPanel; 3],
-    components: panels::Components,
-    comparison: comparison::Comparison,
+    declarations: DeclarationsPanel,
+    comparison: Comparison,
     /// The last duplicate's originals and copies.
     last_copies: Vec<(RecordId, RecordId)>,
 }
@@ -82,13 +79,13 @@ impl Editor for LevelEditor {
             title: "Components",
             icon: icons::PUZZLE_PIECE,
             edits_selection: false,
-            show: |it, workspace, ui| it.components.show(ui, workspace),
+            show: |editor, workspace, ui| editor.declarations.show(ui, workspace),
         },
         Panel {
             title: "Changes",
             icon: icons::GIT_DIFF,
             edits_selection: false,
-            show: |it, workspace, ui| it.comparison.show(ui, workspace),
+            show: |editor, workspace, ui| editor.comparison.show(ui, workspace),
         },
     ];
 
@@ -99,27 +96,28 @@ impl Editor for LevelEditor {
     }
 
     fn actions() -> Vec<Action<Self>> {
-        actions::all()
+        commands::actions::all()
     }
 
     fn new(workspace: &mut Workspace) -> Self {
         let (camera, marks): (Option<OrbitCamera>, Marks) = workspace.recall_view().unwrap_or_default();
         Self {
             world: World::new(marks),
+            parts: PartSelection::new(),
             tools: workspace.setting("tools"),
             view: ViewPanel::new(camera),
             outliner: Outliner::default(),
             inspector: Inspector::default(),
             sides: panels::side_views(),
-            components: Default::default(),
-            comparison: Default::default(),
+            declarations: DeclarationsPanel::default(),
+            comparison: Comparison::default(),
             last_copies: Vec::new(),
         }
     }
 
     fn sync(&mut self, workspace: &mut Workspace) {
         self.world.sync(workspace);
-        self.components.save_when_done(workspace);
+        self.declarations.save_when_done(workspace);
     }
 
     fn park(&mut self) {
@@ -135,22 +133,22 @@ impl Editor for LevelEditor {
     }
 
     fn status(&self, workspace: &Workspace) -> String {
-        let selected = Some(workspace.selection.len()).filter(|count| *count > 0);
-        let selected = selected.map(|count| format!("{count} selected  ·  ")).unwrap_or_default();
+        let selected = match workspace.selection.len() {
+            0 => String::new(),
+            count => format!("{count} selected  ·  "),
+        };
         let triangles = counted(self.world.level.scene.triangles(), "triangle");
         format!("{selected}{}  ·  {triangles}", counted(workspace.document.len(), "entity"))
     }
 
     fn use_asset(&mut self, workspace: &mut Workspace, asset: &AssetRef) {
-        match ops::create::for_asset(&workspace.index(), asset) {
-            Some(record) => self.create(workspace, record),
-            None if workspace.catalog().kind_of(asset) == Some(AssetKind::Material) => {
-                self.assign_material(workspace, asset)
-            }
-            None if workspace.catalog().kind_of(asset) == Some(AssetKind::Texture) => {
-                self.use_texture(workspace, asset)
-            }
-            None => workspace.warn("This kind of asset cannot be placed in a level"),
+        if let Some(record) = ops::create::for_asset(&workspace.index(), asset) {
+            return self.create(workspace, record);
+        }
+        match workspace.catalog().kind_of(asset) {
+            Some(AssetKind::Material) => self.assign_material(workspace, asset),
+            Some(AssetKind::Texture) => self.use_texture(workspace, asset),
+            _ => workspace.warn("This kind of asset cannot be placed in a level"),
         }
     }
 

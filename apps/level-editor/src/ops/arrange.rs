@@ -46,7 +46,9 @@ impl Distortion {
 }
 
 pub fn delete(tx: &mut Transaction, hierarchy: &Hierarchy, tops: &[RecordId]) {
-    hierarchy.with_descendants(tops).into_iter().for_each(|id| tx.remove(id));
+    for id in hierarchy.with_descendants(tops) {
+        tx.remove(id);
+    }
 }
 
 pub fn would_cycle(hierarchy: &Hierarchy, tops: &[RecordId], spot: Spot) -> bool {
@@ -64,11 +66,15 @@ pub fn move_to(
     if would_cycle(hierarchy, tops, spot) {
         return Err("An entity cannot go inside itself or its own child".into());
     }
-    if matches!(tops, [only] if spot.neighbours(hierarchy).contains(&Some(*only)) && hierarchy.strays().all(|id| id != *only))
+    if let [only] = tops
+        && spot.neighbours(hierarchy).contains(&Some(*only))
+        && hierarchy.strays().all(|id| id != *only)
     {
+        // It is there already.
         return Ok(Distortion::default());
     }
-    let (parent, keys) = (spot.parent(hierarchy), spot.keys(tx, hierarchy, tops.len())?);
+    let parent = spot.parent(hierarchy);
+    let keys = spot.keys(tx, hierarchy, tops.len())?;
     let world_from_parent = parent.map_or(Affine3A::IDENTITY, |parent| hierarchy.world_from_local(parent));
     adopt(tx, hierarchy, tops.iter().copied().zip(keys), parent, world_from_parent)
 }
@@ -115,18 +121,23 @@ pub fn ungroup(
     hierarchy: &Hierarchy,
     groups: &[RecordId],
 ) -> Result<(Vec<RecordId>, Distortion), EditError> {
-    let (mut freed, mut total, mut emptied) = (Vec::new(), Distortion::default(), Vec::new());
+    let mut freed = Vec::new();
+    let mut emptied = Vec::new();
+    let mut total = Distortion::default();
     for &group in groups.iter().filter(|id| hierarchy.has_children(**id)) {
         let children: Vec<_> = hierarchy.children(Some(group)).collect();
-        let Distortion { sheared, flattened } = move_to(tx, hierarchy, &children, Spot::After(group))?;
-        total = Distortion { sheared: total.sheared + sheared, flattened: total.flattened + flattened };
+        let distortion = move_to(tx, hierarchy, &children, Spot::After(group))?;
+        total.sheared += distortion.sheared;
+        total.flattened += distortion.flattened;
         freed.extend(children);
         let document = tx.document();
         let mut names = document.record(group).into_iter().flat_map(|record| record.iter().map(|(name, _)| name));
-        emptied.extend(
-            names.all(|name| name == Transform::NAME || !document.format().is_component(name)).then_some(group),
-        );
+        if names.all(|name| name == Transform::NAME || !document.format().is_component(name)) {
+            emptied.push(group);
+        }
     }
-    emptied.into_iter().for_each(|id| tx.remove(id));
+    for id in emptied {
+        tx.remove(id);
+    }
     Ok((freed, total))
 }

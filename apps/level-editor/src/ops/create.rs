@@ -1,18 +1,17 @@
+//! New entities, and adding them. A new record's position is its offset from the surface that it is put on.
+
 use authoring::project::Index;
 use authoring::{EditError, Transaction};
 use engine_core::assets::{AssetKind, AssetRef};
 use engine_core::document::{Document, Record, RecordId};
 use engine_core::level::{
-    Blending, Camera, ColorStop, Curve, Environment, Gradient, Hierarchy, Light, LightKind, Mesh, ParticleEmitter,
-    Prefab, Text, Transform,
+    Animator, Blending, Camera, ColorStop, Curve, Environment, Gradient, Hierarchy, Light, LightKind, Mesh,
+    ParticleEmitter, Prefab, Script, Text, Transform,
 };
 use engine_core::model::Shape;
 use glam::{Vec3, vec2, vec3};
 
-use super::Names;
-use super::Spot;
-
-// A new record's position is its offset from the surface it is put on.
+use super::{Names, Spot};
 
 fn entity(name: &str, height: f32, rotation: Vec3) -> Record {
     Record::default().with_name(name).with_component(&Transform { rotation, ..Transform::at(Vec3::Y * height) })
@@ -128,36 +127,30 @@ pub fn camera() -> Record {
 /// `None` if the asset is not something that can be placed.
 pub fn for_asset(index: &Index, asset: &AssetRef) -> Option<Record> {
     let entry = index.catalog.entry(asset.id)?;
-    if entry.kind == AssetKind::Graph {
-        // Of all that a graph refers to, only its character is a whole model.
-        let model = index.uses(asset.id).into_iter().find(|used| used.part.is_none())?;
-        let record = (index.catalog.kind_of(&model)? == AssetKind::Model).then(|| for_asset(index, &model))??;
-        return Some(
-            record
-                .with_name(AssetKind::title(&entry.path))
-                .with_component(&engine_core::level::Animator { graph: asset.clone() }),
-        );
-    } else if entry.kind == AssetKind::Level {
-        return Some(
-            entity(AssetKind::title(&entry.path), 0.0, Vec3::ZERO)
-                .with_component(&Prefab { level: asset.clone(), ..Prefab::default() }),
-        );
-    } else if entry.kind == AssetKind::Script {
-        return Some(
-            entity(AssetKind::title(&entry.path), 0.0, Vec3::ZERO)
-                .with_component(&engine_core::level::Script { script: asset.clone() }),
-        );
-    } else if entry.kind == AssetKind::Font {
-        return Some(text(asset.clone()));
-    } else if entry.kind != AssetKind::Model {
-        return None;
+    let title = AssetKind::title(&entry.path);
+    let named = |name| entity(name, 0.0, Vec3::ZERO);
+    match entry.kind {
+        AssetKind::Model => {
+            let name = match asset.split_part() {
+                None => title,
+                Some(("mesh", name)) => name,
+                Some(_) => return None,
+            };
+            Some(named(name).with_component(&Mesh { model: asset.clone(), ..Mesh::default() }))
+        }
+        AssetKind::Graph => {
+            // Of all that a graph refers to, only its character is a whole model.
+            let model = index.uses(asset.id).into_iter().find(|used| used.part.is_none())?;
+            if index.catalog.kind_of(&model)? != AssetKind::Model {
+                return None;
+            }
+            Some(for_asset(index, &model)?.with_name(title).with_component(&Animator { graph: asset.clone() }))
+        }
+        AssetKind::Level => Some(named(title).with_component(&Prefab { level: asset.clone(), ..Prefab::default() })),
+        AssetKind::Script => Some(named(title).with_component(&Script { script: asset.clone() })),
+        AssetKind::Font => Some(text(asset.clone())),
+        _ => None,
     }
-    let name = match asset.split_part() {
-        None => AssetKind::title(&entry.path),
-        Some(("mesh", name)) => name,
-        Some(_) => return None,
-    };
-    Some(entity(name, 0.0, Vec3::ZERO).with_component(&Mesh { model: asset.clone(), ..Mesh::default() }))
 }
 
 /// `record` moved by `offset`.
@@ -174,16 +167,19 @@ pub fn insert(
     records: &[Record],
 ) -> Result<Vec<RecordId>, EditError> {
     let ids: Vec<_> = records.iter().map(|_| RecordId::random()).collect();
-    insert_as(tx, hierarchy, spot, ids.iter().copied().zip(records.iter().cloned()).collect()).map(|()| ids)
+    insert_as(tx, hierarchy, spot, ids.iter().copied().zip(records.iter().cloned()).collect())?;
+    Ok(ids)
 }
 
+/// As [`insert`], with the ids given.
 pub fn insert_as(
     tx: &mut Transaction,
     hierarchy: &Hierarchy,
     spot: Spot,
     entities: Vec<(RecordId, Record)>,
 ) -> Result<(), EditError> {
-    let (parent, mut names) = (spot.parent(hierarchy), Names::default());
+    let parent = spot.parent(hierarchy);
+    let mut names = Names::default();
     for (key, (id, record)) in spot.keys(tx, hierarchy, entities.len())?.into_iter().zip(entities) {
         let name = names.fresh(tx.document(), hierarchy, parent, record.name());
         tx.insert(id, record.with_name(&name).with_place(parent, &key));

@@ -12,7 +12,7 @@ use super::copy;
 
 pub fn shift(tx: &mut Transaction, hierarchy: &Hierarchy, id: RecordId, by: Vec3) -> Result<(), EditError> {
     let own = hierarchy.world_from_parent(id).inverse().transform_vector3(by);
-    tx.update(id, |it: &mut Transform| *it = it.moved_to(it.position + own))
+    tx.update(id, |transform: &mut Transform| *transform = transform.moved_to(transform.position + own))
 }
 
 /// `share` is 0 for their least sides, 0.5 for their middles and 1 for their greatest.
@@ -23,8 +23,12 @@ pub fn align(
     axis: usize,
     share: f32,
 ) -> Result<(), EditError> {
-    let (side, whole) = (|it: &Bounds| it.min.lerp(it.max, share)[axis], all.iter().map(|(_, it)| *it).collect());
-    all.iter().try_for_each(|(id, own)| shift(tx, hierarchy, *id, Vec3::AXES[axis] * (side(&whole) - side(own))))
+    let side = |bounds: &Bounds| bounds.min.lerp(bounds.max, share)[axis];
+    let whole: Bounds = all.iter().map(|(_, bounds)| *bounds).collect();
+    for (id, own) in all {
+        shift(tx, hierarchy, *id, Vec3::AXES[axis] * (side(&whole) - side(own)))?;
+    }
+    Ok(())
 }
 
 /// Makes the gaps between them equal. The first and the last stay.
@@ -37,14 +41,14 @@ pub fn distribute(
     let mut all = all.to_vec();
     all.sort_by(|a, b| a.1.center()[axis].total_cmp(&b.1.center()[axis]));
     let [(_, first), _, .., (_, last)] = all[..] else { return Err("Select at least three entities".into()) };
-    let gap = (last.max[axis] - first.min[axis] - all.iter().map(|(_, it)| it.size()[axis]).sum::<f32>())
-        / (all.len() - 1) as f32;
-    all.iter()
-        .try_fold(first.min[axis], |start, (id, own)| {
-            shift(tx, hierarchy, *id, Vec3::AXES[axis] * (start - own.min[axis]))
-                .map(|()| start + own.size()[axis] + gap)
-        })
-        .map(drop)
+    let filled: f32 = all.iter().map(|(_, bounds)| bounds.size()[axis]).sum();
+    let gap = (last.max[axis] - first.min[axis] - filled) / (all.len() - 1) as f32;
+    let mut start = first.min[axis];
+    for (id, own) in &all {
+        shift(tx, hierarchy, *id, Vec3::AXES[axis] * (start - own.min[axis]))?;
+        start = start + own.size()[axis] + gap;
+    }
+    Ok(())
 }
 
 /// Each pair is an original and its copy. Adds a copy of each copy that is as far on again, and returns those.
@@ -68,25 +72,34 @@ pub fn replace(
     like: &Record,
     old_name: impl Fn(&Record) -> Option<String>,
 ) -> Result<(), EditError> {
-    // What the level has hung inside an instance would lose its parent, so it moves up to the instance.
-    let (hierarchy, instances) =
-        (Hierarchy::new(tx.document()), ids.iter().map(|id| (id.half(), *id)).collect::<FxHashMap<_, _>>());
-    let hung = |(id, record): (RecordId, &Record)| {
-        Some((id, *instances.get(&record.parent()?.halves().0).filter(|_| record.instance().is_none())?))
-    };
-    for (id, instance) in tx.document().records().filter_map(hung).collect::<Vec<_>>() {
-        tx.change(id, |it| it.with_place(Some(instance), it.order()))?;
+    lift_out_of_instances(tx, ids)?;
+    for id in ids {
+        tx.change(*id, |old| {
+            let mut new = old.clone();
+            for name in [Mesh::NAME, Prefab::NAME, Blockout::NAME, Animator::NAME] {
+                new = new.with(name, like.get(name).cloned());
+            }
+            match old_name(old).and_then(|name| old.name().strip_prefix(&name)) {
+                Some(number) if number.trim().chars().all(|letter| letter.is_ascii_digit()) => {
+                    new.with_name(&format!("{}{number}", like.name()))
+                }
+                _ => new,
+            }
+        })?;
+    }
+    Ok(())
+}
+
+/// What the level has hung inside one of these instances would lose its parent, so it moves up to the instance.
+fn lift_out_of_instances(tx: &mut Transaction, ids: &[RecordId]) -> Result<(), EditError> {
+    let hierarchy = Hierarchy::new(tx.document());
+    let instances: FxHashMap<_, _> = ids.iter().map(|id| (id.half(), *id)).collect();
+    let own_records = tx.document().records().filter(|(_, record)| record.instance().is_none());
+    let hung: Vec<_> =
+        own_records.filter_map(|(id, record)| Some((id, *instances.get(&record.parent()?.halves().0)?))).collect();
+    for (id, instance) in hung {
+        tx.change(id, |record| record.with_place(Some(instance), record.order()))?;
         Distortion::default().fit(tx, id, hierarchy.world_from_local(instance), hierarchy.world_from_local(id))?;
     }
-    ids.iter().try_for_each(|id| {
-        tx.change(*id, |old| {
-            let shown = [Mesh::NAME, Prefab::NAME, Blockout::NAME, Animator::NAME]
-                .iter()
-                .fold(old.clone(), |record, name| record.with(name, like.get(name).cloned()));
-            let number = old_name(old)
-                .and_then(|name| old.name().strip_prefix(&name))
-                .filter(|rest| rest.trim().chars().all(|it| it.is_ascii_digit()));
-            number.map_or(shown.clone(), |number| shown.with_name(&format!("{}{number}", like.name())))
-        })
-    })
+    Ok(())
 }

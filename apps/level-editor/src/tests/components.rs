@@ -122,8 +122,9 @@ fn data_whose_schema_is_gone_is_kept_and_is_typed_again_when_that_returns() {
     let mut desk = with_guard();
     let (file, before) = (desk.sandbox.project().join("game.components.ron"), desk.guard());
     let declared = std::fs::read(&file).unwrap();
-    let count =
-        |desk: &mut shell::testing::Driver<_>| crate::hints::declared(desk.workspace().document.format()).count();
+    let count = |desk: &mut shell::testing::Driver<_>| {
+        crate::components::declared::all(desk.workspace().document.format()).count()
+    };
     desk.sandbox.write("game.components.ron", engine_core::declared::document(&[]).to_ron());
     desk.wait_until("it is gone", |desk| count(desk) == 0);
     desk.select(&[3]);

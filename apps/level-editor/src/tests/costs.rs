@@ -25,7 +25,7 @@ fn costs(cubes: u32, group: u32) -> Vec<(&'static str, usize)> {
         }),
         ("reparenting", |desk| {
             let app = desk.app();
-            crate::commands::move_to(&mut app.workspace, &app.editor.world, &[id(2)], Spot::Inside(Some(id(3))));
+            crate::commands::edit::move_to(&mut app.workspace, &app.editor.world, &[id(2)], Spot::Inside(Some(id(3))));
         }),
         ("deleting", |desk| desk.key(Key::Delete)),
         ("undoing", |desk| desk.ctrl(Key::Z)),

@@ -69,7 +69,7 @@ fn each_pivot_turns_about_its_own_point() {
     ];
     let mut desk = Desk::with(&records);
     desk.select(&[1, 2]);
-    [Key::E, Key::Y].into_iter().for_each(|key| desk.key(key));
+    desk.keys(&[Key::E, Key::Y]);
     for (pivot, x, expected) in [
         ("Pivot: median", 0.0, vec3(0.0, 0.0, 2.0)),
         ("Pivot: bounds centre", -0.5, vec3(-0.5, 0.0, 1.5)),

@@ -9,6 +9,7 @@ mod operations;
 mod outliner;
 mod placement;
 mod prefabs;
+mod tools;
 
 use std::path::PathBuf;
 
@@ -72,6 +73,12 @@ impl Desk {
 
     fn key(&mut self, key: Key) {
         self.press(Modifiers::NONE, key);
+    }
+
+    fn keys(&mut self, keys: &[Key]) {
+        for key in keys {
+            self.key(*key);
+        }
     }
 
     fn ctrl(&mut self, key: Key) {

@@ -5,15 +5,16 @@ use std::sync::Arc;
 use authoring::{OpenDocument, prefab};
 use engine_core::Bounds;
 use engine_core::assets::AssetId;
-use engine_core::document::Document;
+use engine_core::document::{Document, RecordId};
 use engine_core::level::{self, Blockout, Hierarchy, Light, Prefab, ResolvedLevel, Transform};
 use glam::{Quat, Vec3, vec3};
 use viewport::gizmo::{Frame, Motion};
 
 use super::id;
+use crate::components;
 use crate::ops::{Spot, arrange, copy, create, place};
-use crate::tools::{Pivot, ToolSettings, TransformDrag, grips_of};
-use crate::world::World;
+use crate::scene::World;
+use crate::tools::{Pivot, ToolSettings, TransformDrag};
 
 fn open(records: &[(u32, &str)]) -> (OpenDocument, World) {
     let document =
@@ -26,7 +27,7 @@ fn open(records: &[(u32, &str)]) -> (OpenDocument, World) {
 /// The prefabs that a run has made, as a project would hold them.
 type Made = Vec<(AssetId, Arc<ResolvedLevel>)>;
 
-fn make_prefab(document: &mut OpenDocument, world: &World, tops: &[engine_core::document::RecordId], made: &mut Made) {
+fn make_prefab(document: &mut OpenDocument, world: &World, tops: &[RecordId], made: &mut Made) {
     let Ok(extracted) = prefab::extract(document, &world.hierarchy, tops, Vec3::ONE) else { return };
     let level = ResolvedLevel::of(extracted.prefab.stored(), "a".as_ref(), &Default::default()).unwrap();
     let (asset, level) = made.push_mut((AssetId::random(), level.into()));
@@ -34,14 +35,13 @@ fn make_prefab(document: &mut OpenDocument, world: &World, tops: &[engine_core::
     _ = document.transact("Make a prefab", |tx| extracted.replace(tx, *asset));
 }
 
-fn random_edit(document: &mut OpenDocument, world: &World, made: &mut Made, random: &mut fastrand::Rng) {
-    let hierarchy = &world.hierarchy;
-    let all = hierarchy.with_descendants(&hierarchy.children(None).collect::<Vec<_>>());
-    let tops = hierarchy.tops((0..3).filter_map(|_| random.choice(&all).copied()));
-    let spot = random.choice(&all).map_or(Spot::Inside(None), |id| {
-        [Spot::Before(*id), Spot::After(*id), Spot::Inside(Some(*id))][random.usize(..3)]
-    });
-    let amount = vec3(random.f32(), random.f32(), random.f32()) * 2.0;
+fn random_drag(
+    document: &Document,
+    world: &World,
+    tops: &[RecordId],
+    amount: Vec3,
+    random: &mut fastrand::Rng,
+) -> (TransformDrag, Motion) {
     let motion =
         [Motion::Move(amount), Motion::Scale(amount), Motion::Turn { axis: amount.normalize(), radians: amount.x }]
             [random.usize(..3)];
@@ -53,11 +53,23 @@ fn random_edit(document: &mut OpenDocument, world: &World, made: &mut Made, rand
     let drag = TransformDrag::new(
         document,
         world,
-        &tops,
+        tops,
         id(1),
         Frame { origin: amount, axes: Quat::from_rotation_y(amount.y) },
         &tools,
     );
+    (drag, motion)
+}
+
+fn random_edit(document: &mut OpenDocument, world: &World, made: &mut Made, random: &mut fastrand::Rng) {
+    let hierarchy = &world.hierarchy;
+    let all = hierarchy.with_descendants(&hierarchy.children(None).collect::<Vec<_>>());
+    let tops = hierarchy.tops((0..3).filter_map(|_| random.choice(&all).copied()));
+    let spot = random.choice(&all).map_or(Spot::Inside(None), |id| {
+        [Spot::Before(*id), Spot::After(*id), Spot::Inside(Some(*id))][random.usize(..3)]
+    });
+    let amount = vec3(random.f32(), random.f32(), random.f32()) * 2.0;
+    let (drag, motion) = random_drag(document, world, &tops, amount, random);
     let copied = copy::to_text(document, hierarchy, &Default::default(), &tops);
     let copied = Document::parse(copied.as_bytes(), "a".as_ref(), &level::format()).unwrap().document;
     let choice = if all.len() > 80 { 0 } else { random.u8(..20) };
@@ -69,8 +81,11 @@ fn random_edit(document: &mut OpenDocument, world: &World, made: &mut Made, rand
     let instance = all.iter().copied().find(|id| document.component::<Prefab>(*id).is_some()).unwrap_or_default();
     let (unpack, overrides) =
         (prefab::unpack(document, instance), document.component::<Prefab>(instance).unwrap_or_default().overrides.0);
-    let grip = random
-        .choice(all.iter().flat_map(|id| grips_of(document, *id, hierarchy.world_from_local(*id))).collect::<Vec<_>>());
+    let handle = random.choice(
+        all.iter()
+            .flat_map(|id| components::handles(document, *id, hierarchy.world_from_local(*id)))
+            .collect::<Vec<_>>(),
+    );
     _ = document.transact("Edit", |tx| match choice {
         0 => {
             arrange::delete(tx, hierarchy, &tops);
@@ -88,7 +103,7 @@ fn random_edit(document: &mut OpenDocument, world: &World, made: &mut Made, rand
         10 => place::replace(tx, &tops, &create::empty().with_component(&Blockout::default()), |it| {
             Some(it.name().into())
         }),
-        11 => grip.map_or(Ok(()), |grip| grip.apply(tx, amount)),
+        11 => handle.map_or(Ok(()), |handle| handle.apply(tx, amount)),
         12 => drag.land(tx, amount, amount.normalize(), true),
         13 => tx.update(any, |light: &mut Light| light.intensity = amount.x),
         14 => unpack(tx),
@@ -125,7 +140,9 @@ fn undoing_any_run_of_edits_gives_the_original_bytes_and_redoing_gives_the_last(
         assert!(steps > 10 && !last.contains("NaN") && !last.contains("inf"), "seed {seed}");
         let mut reopened =
             OpenDocument::untitled(Document::parse(last.as_bytes(), "a".as_ref(), &level::format()).unwrap().document);
-        made.iter().for_each(|(asset, level)| reopened.set_prefab(*asset, Some(level.clone())));
+        for (asset, level) in &made {
+            reopened.set_prefab(*asset, Some(level.clone()));
+        }
         assert!(Hierarchy::new(&reopened) == world.hierarchy, "seed {seed}");
         document.go_to(0);
         assert_eq!(document.to_ron(), original, "seed {seed}");

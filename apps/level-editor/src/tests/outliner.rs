@@ -84,9 +84,9 @@ fn rows_follow_the_open_branches_at_every_depth() {
         })
         .collect();
     let mut desk = Desk::with(&fields.iter().map(|(number, text)| (*number, text.as_str())).collect::<Vec<_>>());
-    ["Expand Node 3", "Expand Node 1", "Expand Node 4", "Expand Node 5", "Collapse Node 4"]
-        .into_iter()
-        .for_each(|label| desk.click(label));
+    for label in ["Expand Node 3", "Expand Node 1", "Expand Node 4", "Expand Node 5", "Collapse Node 4"] {
+        desk.click(label);
+    }
     desk.click("Node 1");
     let mut seen = vec![desk.selected()];
     for _ in 0..9 {

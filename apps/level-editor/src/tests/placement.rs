@@ -14,7 +14,7 @@ fn with_sign(records: &[(u32, &str)]) -> Desk {
 #[test]
 fn a_box_is_drawn_in_one_step_and_a_dragged_face_leaves_the_opposite_one() {
     let mut desk = Desk::with(&[]);
-    [Key::Y, Key::B].into_iter().for_each(|key| desk.key(key));
+    desk.keys(&[Key::Y, Key::B]);
     desk.drag_between(vec3(-2.0, 0.0, -1.0), vec3(2.0, 0.0, 1.0));
     let top = desk.on_screen(vec3(2.0, 3.0, 1.0));
     desk.click_at(top);
@@ -30,11 +30,11 @@ fn a_box_is_drawn_in_one_step_and_a_dragged_face_leaves_the_opposite_one() {
 #[test]
 fn stairs_are_drawn_on_a_surface_and_escape_leaves_nothing() {
     let mut desk = Desk::with(&[(1, "Transform: (), Blockout: (size: (8, 1, 8))")]);
-    [Key::Y, Key::N].into_iter().for_each(|key| desk.key(key));
+    desk.keys(&[Key::Y, Key::N]);
     desk.drag_between(vec3(-2.0, 1.0, 0.0), vec3(2.0, 1.0, 1.0));
     desk.key(Key::Escape);
     assert!(desk.workspace().document.len() == 1 && desk.steps().is_empty());
-    desk.editor().tools.tool = crate::tools::Tool::Select;
+    desk.editor().tools.tool = None;
     desk.key(Key::N);
     desk.drag_between(vec3(-2.0, 1.0, 0.0), vec3(2.0, 1.0, 1.0));
     let top = desk.on_screen(vec3(2.0, 3.0, 1.0));
@@ -47,7 +47,7 @@ fn stairs_are_drawn_on_a_surface_and_escape_leaves_nothing() {
 #[test]
 fn the_ruler_measures_and_changes_nothing() {
     let mut desk = Desk::with(&[]);
-    [Key::Y, Key::M].into_iter().for_each(|key| desk.key(key));
+    desk.keys(&[Key::Y, Key::M]);
     desk.drag_between(Vec3::ZERO, vec3(3.0, 0.0, -4.0));
     assert!(desk.shows("5 m") && desk.steps().is_empty());
 }
@@ -103,7 +103,9 @@ fn repeating_a_duplicate_and_its_move_makes_a_row() {
     desk.ctrl(Key::D);
     desk.click("Position Z");
     desk.enter("-2");
-    (0..2).for_each(|_| desk.press(Modifiers::SHIFT, Key::D));
+    for _ in 0..2 {
+        desk.press(Modifiers::SHIFT, Key::D);
+    }
     let last = desk.named("Well 4")[0];
     assert_eq!(desk.editor().world.origin(last), vec3(3.0, 0.5, -6.0));
 }
@@ -149,10 +151,10 @@ fn isolating_bookmarks_the_split_view_and_statistics_are_not_edits() {
     let start = desk.editor().view.camera_view().position;
     desk.press(Modifiers::SHIFT, Key::F6);
     desk.select(&[3]);
-    [Key::I, Key::F, Key::F3, Key::Num4].into_iter().for_each(|key| desk.key(key));
+    desk.keys(&[Key::I, Key::F, Key::F3, Key::Num4]);
     assert!(desk.editor().world.level.scene.triangles() == 12 && desk.shows("draw call") && desk.shows("Front"));
     assert_ne!(desk.editor().view.camera_view().position, start);
-    [Key::I, Key::F6].into_iter().for_each(|key| desk.key(key));
+    desk.keys(&[Key::I, Key::F6]);
     assert_eq!((desk.editor().world.level.scene.triangles(), desk.editor().view.camera_view().position), (36, start));
     assert!(desk.steps().is_empty());
 }
@@ -185,7 +187,7 @@ fn a_drag_of_the_stamp_fills_a_rectangle_in_one_step_and_q_turns() {
     );
     let mut desk = Desk::in_sandbox(sandbox, &fixtures::level(&[]));
     desk.click("slab");
-    [Key::Y, Key::T, Key::Q].into_iter().for_each(|key| desk.key(key));
+    desk.keys(&[Key::Y, Key::T, Key::Q]);
     desk.drag_between(Vec3::ZERO, vec3(2.1, 0.0, -2.2));
     let (tops, world) = (desk.editor().world.tops.clone(), &desk.editor().world);
     assert!(world.bounds(&tops).size().abs_diff_eq(vec3(3.0, 0.1, 4.0), 1e-4));

@@ -6,18 +6,19 @@ use shell::{Workspace, icons, theme, widgets};
 
 use super::INDENT;
 use super::rows::Line;
-use crate::commands;
-use crate::ops::{Spot, arrange};
+use crate::commands::edit;
+use crate::ops::{Spot, arrange, step_label};
 use crate::panels::dragged_records;
-use crate::world::World;
+use crate::scene::World;
 
 /// The payload of a drag of the selection.
 pub struct DraggedEntities;
 
 pub fn scroll_near_edges(ui: &Ui, area: Rect) {
-    let Some(pointer) = ui.ctx().pointer_latest_pos().filter(|_| DragAndDrop::has_any_payload(ui.ctx())) else {
+    if !DragAndDrop::has_any_payload(ui.ctx()) {
         return;
-    };
+    }
+    let Some(pointer) = ui.ctx().pointer_latest_pos() else { return };
     let beyond = pointer.y - area.shrink(20.0).clamp(pointer).y;
     if beyond != 0.0 && area.expand2(vec2(0.0, 30.0)).contains(pointer) {
         ui.scroll_with_delta(vec2(0.0, -beyond * 20.0 * ui.input(|input| input.stable_dt.min(0.1))));
@@ -26,7 +27,8 @@ pub fn scroll_near_edges(ui: &Ui, area: Rect) {
 }
 
 fn spot_at(world: &World, id: RecordId, share_down: f32) -> Spot {
-    let first_shown_child = world.hierarchy.children(Some(id)).next().filter(|_| world.marks.expanded.contains(&id));
+    let is_open = world.marks.expanded.contains(&id);
+    let first_shown_child = if is_open { world.hierarchy.children(Some(id)).next() } else { None };
     match share_down {
         ..0.25 => Spot::Before(id),
         0.75.. => first_shown_child.map_or(Spot::After(id), Spot::Before),
@@ -43,15 +45,15 @@ pub fn offer(
     hovered: Option<(Line, Rect)>,
     can_reorder: bool,
 ) -> Option<RecordId> {
-    let (records, is_moving) =
-        (dragged_records(workspace), DragAndDrop::has_payload_of_type::<DraggedEntities>(ui.ctx()));
+    let records = dragged_records(workspace);
+    let is_moving = DragAndDrop::has_payload_of_type::<DraggedEntities>(ui.ctx());
     if is_moving {
-        widgets::drag_tag(ui, icons::TREE_VIEW, commands::step_label("", &workspace.document, &world.tops).trim());
+        widgets::drag_tag(ui, icons::TREE_VIEW, step_label("", &workspace.document, &world.tops).trim());
     }
-    let pointer = ui
-        .ctx()
-        .pointer_latest_pos()
-        .filter(|_| (is_moving || !records.is_empty()) && ui.rect_contains_pointer(area))?;
+    if (!is_moving && records.is_empty()) || !ui.rect_contains_pointer(area) {
+        return None;
+    }
+    let pointer = ui.ctx().pointer_latest_pos()?;
     let share_down = |rect: Rect| if can_reorder { (pointer.y - rect.top()) / rect.height() } else { 0.5 };
     let spot = hovered.map_or(Spot::Inside(None), |(line, rect)| spot_at(world, line.id, share_down(rect)));
     let is_refused = is_moving && arrange::would_cycle(&world.hierarchy, &world.tops, spot);
@@ -70,9 +72,9 @@ pub fn offer(
     }
     DragAndDrop::clear_payload(ui.ctx());
     if is_moving {
-        commands::move_to(workspace, world, &world.tops, spot)
+        edit::move_to(workspace, world, &world.tops, spot)
     } else {
-        commands::add(workspace, world, spot, &records)
+        edit::add(workspace, world, spot, &records)
     }
     spot.parent(&world.hierarchy)
 }

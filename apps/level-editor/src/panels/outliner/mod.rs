@@ -4,20 +4,22 @@ mod dropping;
 mod rows;
 
 use egui::{Align2, DragAndDrop, Id, Key, Modifiers, Popup, Rect, Response, ScrollArea, Sense, TextEdit, Ui, vec2};
-use engine_core::document::{Record, RecordId};
-use engine_core::level::{Light, Mesh};
+use engine_core::document::RecordId;
+
 use shell::theme::{self, ROW_HEIGHT};
 use shell::widgets::{self, Row};
 use shell::{Workspace, icons};
 
 use self::dropping::DraggedEntities;
 use self::rows::{Line, Rows};
-use super::{context_menu, entity_icon};
-use crate::commands::shown_name;
-use crate::world::World;
+use super::context_menu;
+use crate::components::{self, RowTint};
+use crate::ops::shown_name;
+use crate::scene::World;
 
 const TITLE: &str = "Outliner";
 const INDENT: f32 = 14.0;
+const MAX_SELECTED_TO_REVEAL: usize = 50;
 
 #[derive(Default)]
 pub struct Outliner {
@@ -34,7 +36,8 @@ pub struct Outliner {
 
 impl Outliner {
     pub fn start_renaming(&mut self, workspace: &mut Workspace) {
-        (self.renaming, self.revealed) = (workspace.selection.active().map(|id| (id, true)), None);
+        self.renaming = workspace.selection.active().map(|id| (id, true));
+        self.revealed = None;
         self.search.clear();
         workspace.show_panel(TITLE);
     }
@@ -54,12 +57,7 @@ impl Outliner {
         if workspace.has_keys(TITLE) {
             self.follow_arrows(ui, workspace, world);
         }
-        let active = workspace.selection.active();
-        let to_reveal = active
-            .filter(|_| std::mem::replace(&mut self.revealed, active) != active && workspace.selection.len() < 50);
-        for above in to_reveal.iter().flat_map(|id| world.hierarchy.lineage(*id).skip(1)).collect::<Vec<_>>() {
-            self.rows.set_expanded(world, above, true);
-        }
+        let to_reveal = self.expand_to_active(workspace, world);
         self.rows.update(&workspace.document, world, &self.search);
         if is_entered {
             workspace.selection.set(self.rows.line(&world.hierarchy, 0).map(|line| line.id));
@@ -89,7 +87,9 @@ impl Outliner {
                 }
                 for line in range.filter_map(|index| self.rows.line(&world.hierarchy, index)).collect::<Vec<_>>() {
                     let rect = self.row(ui, workspace, world, line);
-                    hovered = hovered.or(ui.rect_contains_pointer(rect).then_some((line, rect)));
+                    if hovered.is_none() && ui.rect_contains_pointer(rect) {
+                        hovered = Some((line, rect));
+                    }
                 }
                 dropping::scroll_near_edges(ui, area);
             });
@@ -97,6 +97,19 @@ impl Outliner {
         if let Some(parent) = dropping::offer(ui, workspace, world, area, hovered, self.search.is_empty()) {
             self.rows.set_expanded(world, parent, true);
         }
+    }
+
+    /// Opens the branches above an entity that has just become active, and returns it to be scrolled to.
+    fn expand_to_active(&mut self, workspace: &Workspace, world: &mut World) -> Option<RecordId> {
+        let active = workspace.selection.active()?;
+        let was_revealed = self.revealed.replace(active) == Some(active);
+        if was_revealed || workspace.selection.len() >= MAX_SELECTED_TO_REVEAL {
+            return None;
+        }
+        for above in world.hierarchy.lineage(active).skip(1).collect::<Vec<_>>() {
+            self.rows.set_expanded(world, above, true);
+        }
+        Some(active)
     }
 
     /// Returns whether Enter was pressed in the search box.
@@ -111,7 +124,9 @@ impl Outliner {
             }
             let response = widgets::search_box(ui, id, &mut self.search, "Search entities", ui.available_width())
                 .on_hover_text("By name, or by component, as in t:Light");
-            self.revealed = self.revealed.filter(|_| !response.changed() || !self.search.is_empty());
+            if response.changed() && self.search.is_empty() {
+                self.revealed = None;
+            }
             response.lost_focus() && !self.search.is_empty() && ui.input(|input| input.key_pressed(Key::Enter))
         })
     }
@@ -131,15 +146,18 @@ impl Outliner {
             Key::ArrowLeft if !is_open => world.hierarchy.parent(id),
             _ => return self.rows.set_expanded(world, id, key == Key::ArrowRight),
         };
-        next.into_iter()
-            .for_each(|id| self.select(workspace, world, id, if held.shift { held } else { Modifiers::NONE }));
+        if let Some(id) = next {
+            self.select(workspace, world, id, if held.shift { held } else { Modifiers::NONE });
+        }
     }
 
     fn select(&mut self, workspace: &mut Workspace, world: &World, id: RecordId, held: Modifiers) {
         let anchor = self.anchor.filter(|id| workspace.selection.contains(*id)).or(workspace.selection.active());
-        let range = anchor.filter(|_| held.shift).and_then(|anchor| {
-            self.rows.index_of(&world.hierarchy, anchor).zip(self.rows.index_of(&world.hierarchy, id))
-        });
+        let row_of = |id| self.rows.index_of(&world.hierarchy, id);
+        let range = match anchor {
+            Some(anchor) if held.shift => row_of(anchor).zip(row_of(id)),
+            _ => None,
+        };
         self.anchor = if range.is_some() { anchor } else { Some(id) };
         if !held.command {
             workspace.selection.clear();
@@ -157,59 +175,55 @@ impl Outliner {
 
     fn row(&mut self, ui: &mut Ui, workspace: &mut Workspace, world: &mut World, Line { id, depth }: Line) -> Rect {
         let Some(record) = workspace.document.record(id).cloned() else { return Rect::NOTHING };
-        let (has_children, is_flat) = (world.hierarchy.has_children(id), !self.search.is_empty());
+        let has_children = world.hierarchy.has_children(id);
+        let is_flat = !self.search.is_empty();
         let parent =
-            world.hierarchy.parent(id).and_then(|parent| workspace.document.record(parent)).filter(|_| is_flat);
+            if is_flat { world.hierarchy.parent(id).and_then(|id| workspace.document.record(id)) } else { None };
+        let format = workspace.document.format();
         let colors = theme::palette(ui);
-        let is_faulty = world.broken.contains(&id) || workspace.has_problem(id);
+        let icon_color = match components::row_tint(format, &record) {
+            _ if world.broken.contains(&id) || workspace.has_problem(id) => Some(colors.error),
+            Some(RowTint::Light) => Some(colors.warning),
+            Some(RowTint::Geometry) => Some(colors.accent),
+            None => None,
+        };
         let row = Row {
-            icon_color: if is_faulty { Some(colors.error) } else { super::icon_tint(ui, &record) },
+            icon_color,
             detail: parent.map_or("", shown_name),
             indent: if is_flat { 0.0 } else { ((depth as f32 + 1.0) * INDENT).min(ui.available_width() * 0.6) },
             reserved: 42.0,
             is_selected: workspace.selection.contains(id),
-            is_faint: world.is_hidden(id) || is_hidden_in_games(&record),
+            is_faint: world.is_hidden(id) || components::is_hidden_in_games(format, &record),
             label_color: record.instance().map(|_| colors.accent.lerp_to_gamma(colors.text, 0.35)),
             sense: Sense::CLICK | Sense::DRAG,
             id: Some(ui.id().with(id)),
-            ..Row::new(entity_icon(workspace.document.format(), &record, has_children), shown_name(&record))
+            ..Row::new(components::icon(format, &record, has_children), shown_name(&record))
         };
         let response = row.show(ui);
-        let (rect, indent, text_rect) = (response.rect, row.indent, row.text_rect(response.rect));
-        let is_hot = ui.rect_contains_pointer(rect) && !DragAndDrop::has_any_payload(ui.ctx());
-        let button = |x: f32, glyph: &str, verb: &str| {
-            small_button(ui, &response, x, glyph, &format!("{verb} {}", shown_name(&record)))
-        };
-        let is_open = world.marks.expanded.contains(&id);
-        let (caret, verb) = if is_open { (icons::CARET_DOWN, "Collapse") } else { (icons::CARET_RIGHT, "Expand") };
-        if has_children && !is_flat && button(rect.left() + indent - 3.0, caret, verb) {
-            let all = if ui.input(|input| input.modifiers.shift) {
-                world.hierarchy.with_descendants(&[id])
-            } else {
-                vec![id]
-            };
-            all.into_iter().for_each(|id| self.rows.set_expanded(world, id, !is_open));
+        let rect = response.rect;
+        let name_rect = row.text_rect(rect).with_max_x(rect.right()).expand2(vec2(4.0, 0.0));
+        if has_children && !is_flat {
+            self.caret(ui, world, id, &response, rect.left() + row.indent - 3.0, shown_name(&record));
         }
-        let (is_hidden, is_locked) = (world.marks.hidden.contains(&id), world.marks.locked.contains(&id));
-        let (eye, verb) = if is_hidden { (icons::EYE_SLASH, "Show") } else { (icons::EYE, "Hide") };
-        if (is_hot || is_hidden) && button(rect.right() - 20.0, eye, verb) {
-            world.set_hidden(id, !is_hidden);
-        }
-        let (lock, verb) = if is_locked { (icons::LOCK_SIMPLE, "Unlock") } else { (icons::LOCK_SIMPLE_OPEN, "Lock") };
-        if (is_hot || is_locked) && button(rect.right() - 40.0, lock, verb) {
-            world.set_locked(id, !is_locked);
-        }
+        mark_buttons(ui, world, id, &response, shown_name(&record));
         self.respond(ui, workspace, world, id, &response);
         if self.renaming.is_some_and(|(renamed, is_new)| renamed == id && (!is_new || widgets::can_take_keyboard(ui))) {
-            self.name_field(
-                ui,
-                workspace,
-                id,
-                record.name(),
-                text_rect.with_max_x(rect.right()).expand2(vec2(4.0, 0.0)),
-            );
+            self.name_field(ui, workspace, id, record.name(), name_rect);
         }
         rect
+    }
+
+    /// Opens or closes a branch, and with Shift all below it.
+    fn caret(&mut self, ui: &Ui, world: &mut World, id: RecordId, row: &Response, x: f32, name: &str) {
+        let is_open = world.marks.expanded.contains(&id);
+        let (caret, verb) = if is_open { (icons::CARET_DOWN, "Collapse") } else { (icons::CARET_RIGHT, "Expand") };
+        if small_button(ui, row, x, caret, &format!("{verb} {name}")) {
+            let holds_shift = ui.input(|input| input.modifiers.shift);
+            let branches = if holds_shift { world.hierarchy.with_descendants(&[id]) } else { vec![id] };
+            for branch in branches {
+                self.rows.set_expanded(world, branch, !is_open);
+            }
+        }
     }
 
     fn respond(&mut self, ui: &Ui, workspace: &mut Workspace, world: &World, id: RecordId, response: &Response) {
@@ -231,7 +245,8 @@ impl Outliner {
     }
 
     fn name_field(&mut self, ui: &mut Ui, workspace: &mut Workspace, id: RecordId, name: &str, rect: Rect) {
-        let (field, mut name) = (Id::new(("rename", id)), name.to_owned());
+        let field = Id::new(("rename", id));
+        let mut name = name.to_owned();
         if self.renaming.replace((id, false)) == Some((id, true)) {
             widgets::keep_focus(ui, field, Some(&name));
         }
@@ -239,7 +254,26 @@ impl Outliner {
         if response.changed() {
             workspace.gesture(field, "Rename", |tx| tx.change(id, |record| record.with_name(&name)));
         }
-        self.renaming = self.renaming.filter(|_| ui.memory(|memory| memory.has_focus(field)));
+        if !ui.memory(|memory| memory.has_focus(field)) {
+            self.renaming = None;
+        }
+    }
+}
+
+/// The eye and the lock, each shown while it is set or the pointer is on the row.
+fn mark_buttons(ui: &Ui, world: &mut World, id: RecordId, row: &Response, name: &str) {
+    let is_hovered = ui.rect_contains_pointer(row.rect) && !DragAndDrop::has_any_payload(ui.ctx());
+    let button =
+        |inset: f32, glyph, verb| small_button(ui, row, row.rect.right() - inset, glyph, &format!("{verb} {name}"));
+    let is_hidden = world.marks.hidden.contains(&id);
+    let (eye, verb) = if is_hidden { (icons::EYE_SLASH, "Show") } else { (icons::EYE, "Hide") };
+    if (is_hovered || is_hidden) && button(20.0, eye, verb) {
+        world.set_hidden(id, !is_hidden);
+    }
+    let is_locked = world.marks.locked.contains(&id);
+    let (lock, verb) = if is_locked { (icons::LOCK_SIMPLE, "Unlock") } else { (icons::LOCK_SIMPLE_OPEN, "Lock") };
+    if (is_hovered || is_locked) && button(40.0, lock, verb) {
+        world.set_locked(id, !is_locked);
     }
 }
 
@@ -251,9 +285,4 @@ fn small_button(ui: &Ui, row: &Response, x: f32, glyph: &str, name: &str) -> boo
     let size = if [icons::CARET_DOWN, icons::CARET_RIGHT].contains(&glyph) { 11.0 } else { 14.0 };
     ui.painter().text(rect.center(), Align2::CENTER_CENTER, glyph, theme::icon_font(size), color);
     response.clicked()
-}
-
-fn is_hidden_in_games(record: &Record) -> bool {
-    record.component::<Mesh>().is_some_and(|mesh| mesh.hidden)
-        || record.component::<Light>().is_some_and(|light| light.hidden)
 }

@@ -1,10 +1,12 @@
+//! Which entity is on which row of the outliner.
+
 use authoring::OpenDocument;
 use authoring::search::Query;
 use engine_core::document::{Record, RecordId};
 use engine_core::level::Hierarchy;
 use rustc_hash::FxHashMap;
 
-use crate::world::World;
+use crate::scene::World;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Line {
@@ -33,7 +35,8 @@ pub struct Rows {
 
 fn matching(document: &OpenDocument, hierarchy: &Hierarchy, search: &str) -> Vec<RecordId> {
     let (kinds, words): (Vec<_>, Vec<_>) = search.split_whitespace().partition(|word| word.starts_with("t:"));
-    let (query, whole) = (Query::new(&words.join(" ")), search.trim().to_lowercase());
+    let query = Query::new(&words.join(" "));
+    let whole = search.trim().to_lowercase();
     let has = |record: &Record, is_it: &dyn Fn(&str) -> bool| {
         record.iter().any(|(name, _)| document.format().is_component(name) && is_it(&name.to_lowercase()))
     };
@@ -60,19 +63,24 @@ impl Rows {
         for (id, place) in marks.expanded.iter().filter_map(|id| Some((*id, hierarchy.place_of(*id)?))) {
             self.branches.entry(hierarchy.parent(id)).or_default().push(Branch { id, place, rows_below: 0 });
         }
-        self.branches.values_mut().for_each(|siblings| siblings.sort_unstable_by_key(|it| it.place));
-        let (mut shown, mut next) = (Vec::new(), vec![None]);
+        for siblings in self.branches.values_mut() {
+            siblings.sort_unstable_by_key(|branch| branch.place);
+        }
+        // Parents are listed before their children, and so are counted after them.
+        let mut shown = Vec::new();
+        let mut next = vec![None];
         while let Some(parent) = next.pop() {
             next.extend(self.branches_of(parent).iter().map(|it| Some(it.id)));
             shown.push(parent);
         }
         let mut rows = FxHashMap::<Option<RecordId>, usize>::default();
         for parent in shown.into_iter().rev() {
-            self.branches.get_mut(&parent).into_iter().flatten().for_each(|it| it.rows_below = rows[&Some(it.id)]);
-            rows.insert(
-                parent,
-                hierarchy.child_count(parent) + self.branches_of(parent).iter().map(|it| it.rows_below).sum::<usize>(),
-            );
+            let mut count = hierarchy.child_count(parent);
+            for branch in self.branches.get_mut(&parent).into_iter().flatten() {
+                branch.rows_below = rows[&Some(branch.id)];
+                count += branch.rows_below;
+            }
+            rows.insert(parent, count);
         }
         self.len = rows[&None];
     }
@@ -89,13 +97,16 @@ impl Rows {
         if let Some(matches) = &self.matches {
             return matches.get(index).map(|id| Line { id: *id, depth: 0 });
         }
-        let (mut parent, mut depth) = (None, 0);
+        let mut parent = None;
+        let mut depth = 0;
         'descent: loop {
             for branch in self.branches_of(parent) {
                 match index.checked_sub(branch.place + 1) {
                     None => break,
                     Some(inside) if inside < branch.rows_below => {
-                        (parent, index, depth) = (Some(branch.id), inside, depth + 1);
+                        parent = Some(branch.id);
+                        index = inside;
+                        depth += 1;
                         continue 'descent;
                     }
                     Some(_) => index -= branch.rows_below,
@@ -111,15 +122,17 @@ impl Rows {
             return matches.iter().position(|found| *found == id);
         }
         let rows_up_to = |id| {
-            let (place, branches) = (hierarchy.place_of(id)?, self.branches_of(hierarchy.parent(id)));
-            Some(1 + place + branches.iter().filter(|it| it.place < place).map(|it| it.rows_below).sum::<usize>())
+            let place = hierarchy.place_of(id)?;
+            let earlier = self.branches_of(hierarchy.parent(id)).iter().filter(|branch| branch.place < place);
+            Some(1 + place + earlier.map(|branch| branch.rows_below).sum::<usize>())
         };
         let index = hierarchy.lineage(id).map(rows_up_to).sum::<Option<usize>>()? - 1;
         self.line(hierarchy, index).filter(|line| line.id == id).map(|_| index)
     }
 
     pub fn set_expanded(&mut self, world: &mut World, id: RecordId, is_open: bool) {
-        if if is_open { world.marks.expanded.insert(id) } else { world.marks.expanded.remove(&id) } {
+        let has_changed = if is_open { world.marks.expanded.insert(id) } else { world.marks.expanded.remove(&id) };
+        if has_changed {
             self.listed = None;
         }
     }

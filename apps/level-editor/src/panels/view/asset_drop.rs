@@ -6,11 +6,10 @@ use glam::Vec3;
 use shell::{Workspace, widgets};
 use viewport::widget::Placement;
 
-use crate::commands::add_label;
-use crate::ops::{Spot, create};
+use crate::ops::{Spot, add_label, create};
 use crate::panels::dragged_records;
+use crate::scene::World;
 use crate::tools::{ToolSettings, landing_point};
-use crate::world::World;
 
 /// Several models dropped at once stand in a row, this many metres apart.
 const SPACING: f32 = 4.0;
@@ -30,16 +29,23 @@ impl AssetDrop {
         world: &mut World,
         tools: &ToolSettings,
     ) {
-        let (records, (pointer, held)) =
-            (dragged_records(workspace), response.ctx.input(|input| (input.pointer.clone(), input.modifiers)));
-        let Some(position) = pointer.latest_pos().filter(|_| response.contains_pointer() && !records.is_empty()) else {
-            return self.placed.take().map_or((), |_| workspace.document.cancel_gesture());
+        let records = dragged_records(workspace);
+        let pointer = response.ctx.input(|input| input.pointer.clone());
+        let held = response.ctx.input(|input| input.modifiers);
+        let is_offered = response.contains_pointer() && !records.is_empty();
+        let position = if is_offered { pointer.latest_pos() } else { None };
+        let Some(position) = position else {
+            if self.placed.take().is_some() {
+                workspace.document.cancel_gesture();
+            }
+            return;
         };
         let (ids, last_point) =
             self.placed.take().unwrap_or_else(|| (records.iter().map(|_| RecordId::random()).collect(), Vec3::NAN));
         let screen = at.to_view(position);
-        let hit =
-            super::hit_at(workspace, world, at, screen, |id| world.hierarchy.lineage(id).any(|id| ids.contains(&id)));
+        let hit = super::host::hit_at(workspace, world, at, screen, |id| {
+            world.hierarchy.lineage(id).any(|id| ids.contains(&id))
+        });
         let point = landing_point(&at.eye, screen, hit, tools.snapping(held.command));
         if point != last_point {
             let placed = |(index, (id, record)): (usize, (&RecordId, &Record))| {

@@ -7,8 +7,8 @@ use shell::{Workspace, icons, theme, widgets};
 use viewport::widget::{Picture, Placement};
 use viewport::{CameraView, Settings};
 
-use crate::commands::shown_name;
-use crate::world::World;
+use crate::ops::shown_name;
+use crate::scene::World;
 
 pub fn eye_of(workspace: &Workspace, world: &World, id: RecordId, size: Vec2) -> Option<CameraView> {
     Some(CameraView::through(workspace.document.component(id)?, &world.hierarchy.world_from_local(id), size))
@@ -24,11 +24,8 @@ pub fn show(
 ) {
     let width = (at.rect.width() * 0.3).clamp(120.0, 420.0);
     let rect = Align2::RIGHT_BOTTOM.align_size_within_rect(vec2(width, width * 9.0 / 16.0), at.rect.shrink(12.0));
-    let Some((id, eye)) =
-        workspace.selection.active().and_then(|id| Some((id, eye_of(workspace, world, id, Vec2::ONE)?)))
-    else {
-        return;
-    };
+    let Some(id) = workspace.selection.active() else { return };
+    let Some(eye) = eye_of(workspace, world, id, Vec2::ONE) else { return };
     let inset = Placement::new(ui, rect, |size| CameraView { size, ..eye });
     picture.paint(
         ui,

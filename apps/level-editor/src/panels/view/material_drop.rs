@@ -7,8 +7,8 @@ use engine_core::level::Mesh;
 use shell::{DraggedAssets, Workspace, widgets};
 use viewport::widget::Placement;
 
-use crate::commands::step_label;
-use crate::world::World;
+use crate::ops::step_label;
+use crate::scene::World;
 
 #[derive(Default)]
 pub struct MaterialDrop {
@@ -18,33 +18,41 @@ pub struct MaterialDrop {
 
 fn dragged_material(workspace: &Workspace) -> Option<AssetRef> {
     let dragged = DragAndDrop::payload::<DraggedAssets>(&workspace.ctx)?;
-    Some(dragged.assets.first()?.clone())
-        .filter(|asset| workspace.catalog().kind_of(asset) == Some(AssetKind::Material))
+    let first = dragged.assets.first()?;
+    (workspace.catalog().kind_of(first) == Some(AssetKind::Material)).then(|| first.clone())
+}
+
+/// Dropped on one of the selection, a material goes to the same slot of them all.
+fn wearers(workspace: &Workspace, world: &World, id: RecordId, slot: usize) -> Vec<RecordId> {
+    let mut ids = if workspace.selection.contains(id) { workspace.selection.ids().collect() } else { vec![id] };
+    ids.retain(|id| world.is_touchable(*id) && slot < world.own_materials(*id).len());
+    ids
 }
 
 impl MaterialDrop {
     pub fn update(&mut self, response: &Response, at: &Placement, workspace: &mut Workspace, world: &World) {
-        let (material, pointer) = (dragged_material(workspace), response.ctx.input(|input| input.pointer.clone()));
-        let position = pointer.latest_pos().filter(|_| material.is_some() && response.contains_pointer());
-        let hit = position.and_then(|position| super::hit_at(workspace, world, at, at.to_view(position), |_| false));
+        let material = dragged_material(workspace);
+        let hit = match response.ctx.pointer_latest_pos() {
+            Some(position) if material.is_some() && response.contains_pointer() => {
+                super::host::hit_at(workspace, world, at, at.to_view(position), |_| false)
+            }
+            _ => None,
+        };
         let target = hit.map(|hit| (hit.id, hit.slot)).filter(|(id, _)| world.is_touchable(*id));
         if target != self.target {
+            self.target = target;
             workspace.document.cancel_gesture();
+            if let Some(((id, slot), material)) = target.zip(material) {
+                let ids = wearers(workspace, world, id, slot);
+                workspace.gesture(response.id, &step_label("Set a material of", &workspace.document, &ids), |tx| {
+                    ids.iter()
+                        .try_for_each(|id| tx.update(*id, |mesh: &mut Mesh| mesh.materials.set(slot, material.clone())))
+                });
+            }
         }
-        if let Some(((id, slot), material)) = target.zip(material).filter(|_| target != self.target) {
-            // Dropped on one of the selection, it goes to the same slot of them all.
-            let wears_slot =
-                |id: &RecordId| world.is_touchable(*id) && slot < crate::materials::own_materials(world, *id).len();
-            let ids: Vec<_> =
-                if workspace.selection.contains(id) { workspace.selection.ids().collect() } else { vec![id] };
-            let ids: Vec<_> = ids.into_iter().filter(wears_slot).collect();
-            workspace.gesture(response.id, &step_label("Set a material of", &workspace.document, &ids), |tx| {
-                ids.iter()
-                    .try_for_each(|id| tx.update(*id, |mesh: &mut Mesh| mesh.materials.set(slot, material.clone())))
-            });
-        }
-        self.target = target.filter(|_| !pointer.primary_released());
-        if let Some((id, _)) = target.filter(|_| pointer.primary_released()) {
+        if response.ctx.input(|input| input.pointer.primary_released())
+            && let Some((id, _)) = self.target.take()
+        {
             DragAndDrop::clear_payload(&response.ctx);
             if !workspace.selection.contains(id) {
                 workspace.selection.set([id]);

@@ -2,37 +2,31 @@
 
 mod asset_drop;
 mod camera_preview;
-mod context;
-mod gripping;
-mod handles;
-mod making;
+mod entities;
+mod host;
+mod input;
 mod material_drop;
-mod overlay;
-mod selecting;
+mod paint;
 mod split;
 mod status;
 mod toolbar;
 
-use egui::{Popup, Ui};
+use egui::{CursorIcon, Popup, Response, Ui};
 use engine_core::Bounds;
 use engine_core::document::RecordId;
 use glam::{UVec2, Vec2, Vec3};
 use shell::Workspace;
 use viewport::widget::{Picture, Placement, View};
-use viewport::{CameraView, Grid, Hit, OrbitCamera, Settings};
+use viewport::{CameraView, Grid, OrbitCamera, Settings};
 
 use self::asset_drop::AssetDrop;
-use self::context::Pane;
-pub use self::context::{edges, paint_arrow, paint_lines};
-use self::handles::Handles;
-use self::selecting::BoxSelect;
+use self::host::{PaneHost, hit_at};
+use self::material_drop::MaterialDrop;
 pub use self::split::{show_viewport, side_views};
-use crate::tools::{Tool, ToolSettings, landing_point};
-use crate::world::World;
+use crate::scene::{PartSelection, World};
+use crate::tools::{Context, Event, Input, TOOLS, ToolChain, ToolSettings, entity_at, landing_point};
 
-/// The opacity of the gizmo while the keys are not for the selection.
-const DIMMED_HANDLES: f32 = 0.3;
-
+/// One pane of the viewport.
 pub struct ViewPanel {
     view: View,
     pub looking_through: Option<RecordId>,
@@ -42,27 +36,11 @@ pub struct ViewPanel {
     frames_on_load: bool,
     /// Where the open context menu was called up.
     menu_place: Option<Vec2>,
-    handles: Handles,
-    box_select: BoxSelect,
+    chain: ToolChain,
     asset_drop: AssetDrop,
-    material_drop: material_drop::MaterialDrop,
+    material_drop: MaterialDrop,
+    /// Of what the selected camera sees.
     preview: Picture,
-    gripping: gripping::Gripping,
-    making: making::Making,
-}
-
-/// What is under `screen`, apart from what `skips` names.
-fn hit_at(
-    workspace: &mut Workspace,
-    world: &World,
-    at: &Placement,
-    screen: Vec2,
-    skips: impl Fn(RecordId) -> bool,
-) -> Option<Hit> {
-    let hit = workspace.renderer.pick(&world.level.scene, &at.eye, at.pixels, screen, |id| {
-        workspace.document.record(id).is_some() && !skips(id)
-    });
-    hit.map_err(|error| workspace.warn(error)).ok()?
 }
 
 impl ViewPanel {
@@ -75,20 +53,16 @@ impl ViewPanel {
             eye: view.camera.camera_view(Vec2::splat(512.0)),
             pixels: UVec2::splat(512),
         };
-        let (looking_through, menu_place, handles, box_select, asset_drop, preview) = Default::default();
         Self {
             view,
-            looking_through,
+            looking_through: None,
             placement,
             frames_on_load: camera.is_none(),
-            menu_place,
-            handles,
-            box_select,
-            asset_drop,
-            material_drop: Default::default(),
-            preview,
-            gripping: Default::default(),
-            making: Default::default(),
+            menu_place: None,
+            chain: ToolChain::new(TOOLS),
+            asset_drop: AssetDrop::default(),
+            material_drop: MaterialDrop::default(),
+            preview: Picture::default(),
         }
     }
 
@@ -98,7 +72,8 @@ impl ViewPanel {
 
     /// Taking hold of the camera ends looking through a level's own.
     pub fn camera_mut(&mut self) -> &mut OrbitCamera {
-        (self.looking_through, self.frames_on_load) = (None, false);
+        self.looking_through = None;
+        self.frames_on_load = false;
         &mut self.view.camera
     }
 
@@ -133,125 +108,122 @@ impl ViewPanel {
         landing_point(&self.camera_view(), screen, hit, tools.snapping(false))
     }
 
-    fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, world: &mut World, tools: &ToolSettings) {
+    fn show(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        world: &mut World,
+        parts: &mut PartSelection,
+        tools: &ToolSettings,
+    ) {
         let before = self.view.camera;
         let (response, placement) = self.view.interact(ui);
         self.placement = placement;
         self.settle_camera(before, workspace, world);
         let at = self.placement;
 
-        let (is_free, pane) = (!self.view.is_navigating(), Pane { ui, response: &response, at: &at, world, tools });
-        self.making.update(&pane, workspace, is_free);
-        let selects = tools.tool == Tool::Select;
-        let is_gripping = selects && self.gripping.update(&pane, workspace, is_free);
-        let is_on_handles = selects
-            && self.handles.update(
-                &response,
-                &at,
-                workspace,
-                world,
-                tools,
-                is_free && !is_gripping && !workspace.is_eyedropping(),
-            );
-        self.box_select.update(
-            &response,
-            &at,
-            workspace,
-            world,
-            tools,
-            selects && is_free && !is_on_handles && !self.gripping.owns_press,
-        );
+        if !Popup::is_id_open(&response.ctx, Popup::default_response_id(&response)) {
+            self.menu_place = None;
+        }
+        let input = input::read(&response, &at, self.view.is_navigating());
+        let mut host = PaneHost { workspace, world, placement: &at, owner: response.id };
+        self.run_tools(&response, &input, &mut Context { host: &mut host, world, parts, settings: tools });
         self.asset_drop.update(&response, &at, workspace, world, tools);
         self.material_drop.update(&response, &at, workspace, world);
-        if !self.gripping.owns_press {
-            self.context_menu(&response, workspace, world, tools);
+        if self.menu_place.is_some() {
+            Popup::context_menu(&response).show(|ui| super::context_menu(ui, workspace));
         }
         world.sync(workspace);
-        let is_dimmed = shell::theme::is_selection_dimmed(ui);
-        world.level.scene.dim_outlines(is_dimmed);
+        world.level.scene.dim_outlines(shell::theme::is_selection_dimmed(ui));
 
-        let axis = self
-            .view
-            .camera
-            .facing_axis()
-            .filter(|_| at.eye.is_orthographic())
-            .map_or(1, |axis| axis.abs().max_position());
-        let grid =
-            (tools.shows_grid && self.looking_through.is_none()).then_some(Grid { spacing: tools.steps.grid, axis });
-        let settings = Settings {
-            grid,
+        self.paint(ui, workspace, world, tools, &input);
+        if workspace.is_eyedropping() && response.hovered() {
+            ui.set_cursor_icon(CursorIcon::Crosshair);
+        }
+    }
+
+    fn run_tools(&mut self, response: &Response, input: &Input, cx: &mut Context) {
+        if response.ctx.input(|input| input.pointer.any_pressed()) {
+            self.chain.forget_press();
+        }
+        self.chain.update(cx, input);
+        for event in input::events(response, &self.placement) {
+            if self.chain.handle(cx, input, event) {
+                response.ctx.request_repaint();
+            } else if event == Event::RightClick {
+                self.open_context_menu(cx, input);
+            }
+        }
+    }
+
+    /// The menu acts on what is under the pointer, so that is selected first.
+    fn open_context_menu(&mut self, cx: &mut Context, input: &Input) {
+        self.menu_place = input.free_pointer().map(|pointer| pointer.screen);
+        let Some(under) = self.menu_place.and_then(|screen| entity_at(cx, &input.camera, screen)) else { return };
+        if !cx.world.hierarchy.lineage(under).any(|id| cx.host.selection().contains(id)) {
+            let clicked = cx.world.clicked(cx.host.document(), cx.host.selection(), under);
+            cx.host.selection_mut().set([clicked]);
+        }
+    }
+
+    fn render_settings(&self, tools: &ToolSettings) -> Settings {
+        let axis = match self.view.camera.facing_axis() {
+            Some(facing) if self.placement.eye.is_orthographic() => facing.abs().max_position(),
+            _ => 1,
+        };
+        let shows_grid = tools.shows_grid && self.looking_through.is_none();
+        Settings {
+            grid: shows_grid.then_some(Grid { spacing: tools.steps.grid, axis }),
             outlines: true,
             shadows: tools.shows_shadows,
             mode: tools.view_mode,
             ..Settings::default()
-        };
+        }
+    }
+
+    fn paint(&mut self, ui: &mut Ui, workspace: &mut Workspace, world: &World, tools: &ToolSettings, input: &Input) {
+        let at = self.placement;
+        let settings = self.render_settings(tools);
         self.view.picture.paint(ui, &mut workspace.renderer, &at, &world.level.scene, settings);
 
         ui.set_clip_rect(at.rect);
-        overlay::paint(ui, &at, workspace, world, tools, self.looking_through);
-        if selects {
-            let opacity = ui.opacity();
-            ui.multiply_opacity(if is_dimmed { DIMMED_HANDLES } else { 1.0 });
-            self.handles.paint(ui, &at);
-            self.gripping.paint(ui);
-            ui.set_opacity(opacity);
+        paint::overlay(ui, &at, &entities::overlay(workspace, world, tools.shows_icons, self.looking_through));
+        if tools.shows_icons {
+            entities::paint_icons(ui, &at, workspace, world);
         }
-        self.making.paint(&Pane { ui, response: &response, at: &at, world, tools });
-        if workspace.is_eyedropping() && response.hovered() {
-            ui.set_cursor_icon(egui::CursorIcon::Crosshair);
-        }
-        self.box_select.paint(ui, &at);
+        paint::overlay(ui, &at, &self.chain.overlay(input));
         self.asset_drop.paint(ui, &at, workspace);
         self.material_drop.paint(ui, &at, workspace);
         match self.looking_through {
             Some(id) => camera_preview::banner(ui, &at, workspace, id),
             None => {
                 camera_preview::show(ui, &at, workspace, world, &mut self.preview, settings);
-                if context::is_roomy(&at) {
+                if paint::is_roomy(&at) {
                     self.view.show_axes(ui, &at);
                 }
             }
         }
     }
 
+    /// Decides what the pane looks through. Moving the view leaves a level's camera, starting from its place.
     fn settle_camera(&mut self, before: OrbitCamera, workspace: &Workspace, world: &World) {
         let size = self.placement.eye.size;
         let through = self.looking_through.and_then(|id| camera_preview::eye_of(workspace, world, id, size));
         if self.view.camera != before {
-            through.iter().for_each(|eye| self.view.camera.stand_at(eye));
-            self.camera_mut();
+            let camera = self.camera_mut();
+            if let Some(eye) = &through {
+                camera.stand_at(eye);
+            }
         } else if self.frames_on_load {
             self.frame(world, &[]);
             self.frames_on_load = workspace.assets.pending() > 0;
         }
-        let through = through.filter(|_| self.looking_through.is_some());
-        self.looking_through = self.looking_through.filter(|_| through.is_some());
-        self.placement.eye = through.unwrap_or_else(|| self.view.camera.camera_view(size));
-    }
-
-    fn context_menu(
-        &mut self,
-        response: &egui::Response,
-        workspace: &mut Workspace,
-        world: &World,
-        tools: &ToolSettings,
-    ) {
-        let id = Popup::default_response_id(response);
-        if !Popup::is_id_open(&response.ctx, id) {
-            self.menu_place = None;
-        }
-        if response.secondary_clicked() {
-            let pointer = response.interact_pointer_pos().filter(|_| !self.view.is_navigating());
-            self.menu_place = pointer.map(|pointer| self.placement.to_view(pointer));
-            let under = self
-                .menu_place
-                .and_then(|screen| selecting::entity_at(workspace, world, tools, &self.placement, screen));
-            let is_selected = |id: &RecordId| world.hierarchy.lineage(*id).any(|id| workspace.selection.contains(id));
-            let under = under.filter(|id| !is_selected(id)).map(|id| world.clicked(workspace, id));
-            under.into_iter().for_each(|id| workspace.selection.set([id]));
-        }
-        if self.menu_place.is_some() {
-            Popup::context_menu(response).show(|ui| super::context_menu(ui, workspace));
+        match through {
+            Some(eye) if self.looking_through.is_some() => self.placement.eye = eye,
+            _ => {
+                self.looking_through = None;
+                self.placement.eye = self.view.camera.camera_view(size);
+            }
         }
     }
 }

@@ -4,8 +4,7 @@ use egui::{Align2, Rect, Ui, UiBuilder, vec2};
 use glam::Vec3;
 use shell::Workspace;
 
-use super::context::paint_tag;
-use super::{ViewPanel, status, toolbar};
+use super::{ViewPanel, paint, status, toolbar};
 use crate::LevelEditor;
 
 const SIDES: [(&str, Vec3); 3] = [("Top", Vec3::Y), ("Front", Vec3::Z), ("Side", Vec3::X)];
@@ -21,13 +20,14 @@ pub fn side_views() -> [ViewPanel; 3] {
 }
 
 pub fn show_viewport(editor: &mut LevelEditor, workspace: &mut Workspace, ui: &mut Ui) {
-    let LevelEditor { view, sides, world, tools, comparison, .. } = editor;
+    let LevelEditor { view, sides, world, parts, tools, comparison, .. } = editor;
     toolbar::show(ui, workspace, tools);
     if !tools.is_paused {
         world.animate(workspace, tools.plays_all);
     }
     comparison.sync(workspace, world);
-    let (whole, before) = (ui.available_rect_before_wrap(), workspace.renderer.stats());
+    let whole = ui.available_rect_before_wrap();
+    let before = workspace.renderer.stats();
     let (main, column) = whole.split_left_right_at_fraction(if tools.is_split { MAIN_SHARE } else { 1.0 });
     let cell = |row: usize| {
         Rect::from_min_size(
@@ -35,20 +35,16 @@ pub fn show_viewport(editor: &mut LevelEditor, workspace: &mut Workspace, ui: &m
             vec2(column.width() - 2.0, (column.height() - 4.0) / 3.0),
         )
     };
-    let others = sides
-        .iter_mut()
-        .zip(SIDES)
-        .enumerate()
-        .filter(|_| tools.is_split)
-        .map(|(row, (pane, (name, _)))| (pane, name, cell(row)));
+    let side_count = if tools.is_split { SIDES.len() } else { 0 };
+    let others = sides[..side_count].iter_mut().enumerate().map(|(row, pane)| (pane, SIDES[row].0, cell(row)));
     for (pane, name, rect) in [(view, "", main)].into_iter().chain(others) {
         let mut inner = ui.new_child(UiBuilder::new().id_salt(name).max_rect(rect));
-        pane.show(&mut inner, workspace, world, tools);
-        comparison.paint(&inner, &pane.placement, world);
+        pane.show(&mut inner, workspace, world, parts, tools);
+        paint::overlay(&mut inner, &pane.placement, &comparison.overlay(world));
         if name.is_empty() {
             status::show(&mut inner, rect, workspace, world, tools, before);
         } else if pane.view.camera.is_orthographic {
-            paint_tag(&inner, rect.min + vec2(13.0, 10.0), Align2::LEFT_TOP, name);
+            paint::tag(&inner, rect.min + vec2(13.0, 10.0), Align2::LEFT_TOP, name);
         }
     }
 }

@@ -5,13 +5,27 @@ use engine_core::text::counted;
 use shell::Workspace;
 use viewport::Stats;
 
-use super::context::paint_tag;
+use super::paint;
+use crate::scene::World;
 use crate::tools::ToolSettings;
-use crate::world::World;
 
 /// `before` is the renderer's count from before this frame's picture.
 pub fn show(ui: &mut Ui, rect: Rect, workspace: &mut Workspace, world: &World, tools: &ToolSettings, before: Stats) {
-    let (now, scene, id) = (workspace.renderer.stats(), &world.level.scene, ui.id().with("draws"));
+    statistics(ui, rect, workspace, world, tools, before);
+    let top = rect.center_top() + vec2(0.0, 14.0);
+    if workspace.is_eyedropping() {
+        paint::tag(ui, top, Align2::CENTER_TOP, "Click an entity, here or in the outliner. Esc ends");
+    } else if !world.marks.isolated.is_empty() {
+        paint::tag(ui, top, Align2::CENTER_TOP, "Isolated. I shows everything again");
+    }
+    particle_controls(ui, rect, workspace, world);
+}
+
+fn statistics(ui: &Ui, rect: Rect, workspace: &Workspace, world: &World, tools: &ToolSettings, before: Stats) {
+    let now = workspace.renderer.stats();
+    let scene = &world.level.scene;
+    // The count is kept for the frames in which nothing is drawn again.
+    let id = ui.id().with("draws");
     if now.pictures > before.pictures {
         ui.data_mut(|data| data.insert_temp(id, now.draw_calls - before.draw_calls));
     }
@@ -26,37 +40,29 @@ pub fn show(ui: &mut Ui, rect: Rect, workspace: &mut Workspace, world: &World, t
             (scene.lights(), "light"),
             (scene.particles(), "particle"),
         ];
-        paint_tag(
+        paint::tag(
             ui,
             rect.min + vec2(15.0, 12.0),
             Align2::LEFT_TOP,
             &figures.map(|(count, noun)| counted(count, noun)).join("\n"),
         );
     }
-    let mode = match () {
-        () if workspace.is_eyedropping() => "Click an entity, here or in the outliner. Esc ends",
-        () if !world.marks.isolated.is_empty() => "Isolated. I shows everything again",
-        () => "",
-    };
-    if !mode.is_empty() {
-        paint_tag(ui, rect.center_top() + vec2(0.0, 14.0), Align2::CENTER_TOP, mode);
+}
+
+/// Shown while an emitter is selected.
+fn particle_controls(ui: &mut Ui, rect: Rect, workspace: &mut Workspace, world: &World) {
+    if workspace.selection.is_empty() {
+        return;
     }
     let is_selected = |id| world.hierarchy.lineage(id).any(|id| workspace.selection.contains(id));
-    if let Some(time) = world
-        .level
-        .effects
-        .iter()
-        .find(|(id, _)| !workspace.selection.is_empty() && is_selected(*id))
-        .map(|(_, it)| it.time())
-    {
-        let mut corner = ui.new_child(
-            UiBuilder::new().max_rect(Rect::from_min_size(rect.left_bottom() + vec2(8.0, -38.0), vec2(200.0, 30.0))),
-        );
-        Frame::popup(ui.style()).inner_margin(3).show(&mut corner, |ui| {
-            ui.horizontal(|ui| {
-                ["Pause", "Restart the particles"].into_iter().for_each(|label| workspace.tool_button(ui, label));
-                ui.weak(format!("{time:.1} s "));
-            })
-        });
-    }
+    let Some((_, effect)) = world.level.effects.iter().find(|(id, _)| is_selected(*id)) else { return };
+    let place = Rect::from_min_size(rect.left_bottom() + vec2(8.0, -38.0), vec2(200.0, 30.0));
+    let mut corner = ui.new_child(UiBuilder::new().max_rect(place));
+    Frame::popup(ui.style()).inner_margin(3).show(&mut corner, |ui| {
+        ui.horizontal(|ui| {
+            workspace.tool_button(ui, "Pause");
+            workspace.tool_button(ui, "Restart the particles");
+            ui.weak(format!("{:.1} s ", effect.time()));
+        })
+    });
 }

@@ -1,45 +1,30 @@
+//! The row of buttons above the viewport.
+
 use egui::{Align, Layout, Popup, Ui};
 use engine_core::reflect::Hints;
 use shell::widgets::{self, Number};
 use shell::{Workspace, icons};
 
-use crate::actions::PIVOTS;
-use crate::tools::{Tool, ToolSettings};
+use crate::commands::actions::PIVOTS;
+use crate::tools::{STAMP, TOOLS, ToolSettings};
 
 pub fn show(ui: &mut Ui, workspace: &mut Workspace, tools: &mut ToolSettings) {
     widgets::toolbar(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
-        ["Move", "Rotate", "Scale", "Draw a box", "Draw a ramp", "Draw stairs", "Stamp", "Ruler"]
-            .into_iter()
-            .for_each(|label| workspace.tool_button(ui, label));
-        ui.separator();
-        if tools.tool == Tool::Stamp {
-            ui.weak("Random");
-            number(
-                ui,
-                "Random turn",
-                &mut tools.scatter[0],
-                Hints { min: Some(0.0), max: Some(180.0), unit: "°".into(), step: Some(1.0), ..Hints::default() },
-            );
-            number(
-                ui,
-                "Random scale",
-                &mut tools.scatter[1],
-                Hints { min: Some(0.0), max: Some(0.9), unit: "×".into(), step: Some(0.01), ..Hints::default() },
-            );
-        } else {
-            let (glyph, space) =
-                if tools.is_local { (icons::CUBE_FOCUS, "Local") } else { (icons::GLOBE_SIMPLE, "World") };
-            tools.is_local ^= widgets::flat_button(ui, glyph, space, "The gizmo's axes (X)").clicked();
-            for (_, label, glyph) in PIVOTS.into_iter().filter(|(pivot, ..)| *pivot == tools.pivot) {
-                Popup::menu(&widgets::tool(ui, glyph, label, false))
-                    .show(|ui| PIVOTS.into_iter().for_each(|(_, label, _)| workspace.menu_item(ui, label)));
-            }
+        let buttons = TOOLS.iter().filter_map(|entry| entry.button.as_ref()).map(|button| button.label);
+        for label in ["Move", "Rotate", "Scale"].into_iter().chain(buttons) {
+            workspace.tool_button(ui, label);
         }
         ui.separator();
-        ["Snap to surfaces", "Follow the normal", "Snap"]
-            .into_iter()
-            .for_each(|label| workspace.tool_button(ui, label));
+        if tools.tool == Some(STAMP.id) {
+            stamp_options(ui, tools);
+        } else {
+            gizmo_options(ui, workspace, tools);
+        }
+        ui.separator();
+        for label in ["Snap to surfaces", "Follow the normal", "Snap"] {
+            workspace.tool_button(ui, label);
+        }
         step(ui, "Grid step", &mut tools.steps.grid, "m", 0.01);
         step(ui, "Angle step", &mut tools.steps.angle, "°", 0.25);
         step(ui, "Scale step", &mut tools.steps.scale, "×", 0.01);
@@ -57,6 +42,33 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, tools: &mut ToolSettings) {
             }
         });
     });
+}
+
+fn stamp_options(ui: &mut Ui, tools: &mut ToolSettings) {
+    let up_to = |max, unit: &str, step| Hints {
+        min: Some(0.0),
+        max: Some(max),
+        unit: unit.into(),
+        step: Some(step),
+        ..Hints::default()
+    };
+    ui.weak("Random");
+    number(ui, "Random turn", &mut tools.scatter[0], up_to(180.0, "°", 1.0));
+    number(ui, "Random scale", &mut tools.scatter[1], up_to(0.9, "×", 0.01));
+}
+
+fn gizmo_options(ui: &mut Ui, workspace: &mut Workspace, tools: &mut ToolSettings) {
+    let (glyph, space) = if tools.is_local { (icons::CUBE_FOCUS, "Local") } else { (icons::GLOBE_SIMPLE, "World") };
+    if widgets::flat_button(ui, glyph, space, "The gizmo's axes (X)").clicked() {
+        tools.is_local = !tools.is_local;
+    }
+    if let Some((_, label, glyph)) = PIVOTS.into_iter().find(|(pivot, ..)| *pivot == tools.pivot) {
+        Popup::menu(&widgets::tool(ui, glyph, label, false)).show(|ui| {
+            for (_, label, _) in PIVOTS {
+                workspace.menu_item(ui, label);
+            }
+        });
+    }
 }
 
 fn step(ui: &mut Ui, name: &str, value: &mut f32, unit: &str, per_point: f64) {

@@ -1,0 +1,80 @@
+//! The Tools menu.
+
+use egui::Key;
+use shell::icons;
+use shell::keys::*;
+use viewport::gizmo::Mode;
+
+use super::{Action, switch};
+use crate::tools::{Pivot, TOOLS};
+
+pub const PIVOTS: [(Pivot, &str, &str); 4] = [
+    (Pivot::Median, "Pivot: median", icons::CROSSHAIR_SIMPLE),
+    (Pivot::BoundsCenter, "Pivot: bounds centre", icons::BOUNDING_BOX),
+    (Pivot::Active, "Pivot: active object", icons::TARGET),
+    (Pivot::Individual, "Pivot: individual origins", icons::CIRCLES_THREE),
+];
+
+pub fn actions() -> Vec<Action> {
+    [gizmo_modes(), tools(), switches(), pivots()].into_iter().flatten().collect()
+}
+
+fn gizmo_modes() -> Vec<Action> {
+    let mode = |label, icon, mode, key| {
+        Action::new("Tools", label, icon, move |editor, _| {
+            editor.tools.mode = mode;
+            editor.tools.tool = None;
+        })
+        .checked(move |editor, _| editor.tools.mode == mode && editor.tools.tool.is_none())
+        .key(PLAIN, key)
+    };
+    vec![
+        mode("Move", icons::ARROWS_OUT_CARDINAL, Mode::Move, Key::W),
+        mode("Rotate", icons::ARROW_CLOCKWISE, Mode::Rotate, Key::E),
+        mode("Scale", icons::RESIZE, Mode::Scale, Key::R),
+    ]
+}
+
+/// One for each tool with a button. Choosing a tool again puts it down.
+fn tools() -> Vec<Action> {
+    let mut actions = Vec::new();
+    for entry in TOOLS {
+        let Some(button) = &entry.button else { continue };
+        let tool = Some(entry.id);
+        let mut action = Action::new("Tools", button.label, button.icon, move |editor, _| {
+            editor.tools.tool = if editor.tools.tool == tool { None } else { tool };
+        })
+        .checked(move |editor, _| editor.tools.tool == tool);
+        if let Some((modifiers, key)) = parse_shortcut(button.shortcut) {
+            action = action.key(modifiers, key);
+        }
+        actions.push(if actions.is_empty() { action.group() } else { action });
+    }
+    actions
+}
+
+fn parse_shortcut(shortcut: &str) -> Option<(egui::Modifiers, Key)> {
+    match shortcut.strip_prefix("Shift+") {
+        Some(name) => Some((SHIFT, Key::from_name(name)?)),
+        None => Some((PLAIN, Key::from_name(shortcut)?)),
+    }
+}
+
+fn switches() -> Vec<Action> {
+    vec![
+        switch("Tools", "Local axes", icons::CUBE_FOCUS, |tools| &mut tools.is_local).key(PLAIN, Key::X).group(),
+        switch("Tools", "Snap", icons::MAGNET, |tools| &mut tools.snaps).key(PLAIN, Key::Y),
+        switch("Tools", "Snap to surfaces", icons::ARROW_LINE_DOWN, |tools| &mut tools.snaps_to_surfaces)
+            .key(PLAIN, Key::U),
+        switch("Tools", "Follow the normal", icons::ANGLE, |tools| &mut tools.follows_normal).key(SHIFT, Key::U),
+    ]
+}
+
+fn pivots() -> Vec<Action> {
+    let actions = PIVOTS.map(|(pivot, label, icon)| {
+        let action = Action::new("Tools", label, icon, move |editor, _| editor.tools.pivot = pivot)
+            .checked(move |editor, _| editor.tools.pivot == pivot);
+        if pivot == Pivot::Median { action.group() } else { action }
+    });
+    actions.into()
+}

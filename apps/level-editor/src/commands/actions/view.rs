@@ -1,0 +1,95 @@
+//! The View and Bookmarks menus, and comparing with another version.
+
+use egui::Key;
+use glam::Vec3;
+use shell::icons;
+use shell::keys::*;
+
+use super::{Action, Run, switch};
+use crate::LevelEditor;
+
+pub fn actions() -> Vec<Action> {
+    let modes = shell::view_mode_actions(
+        |editor: &LevelEditor| editor.tools.view_mode,
+        |editor, mode| editor.tools.view_mode = mode,
+    );
+    [camera(), switches(), compare(), bookmarks(), modes.into()].into_iter().flatten().collect()
+}
+
+fn camera() -> Vec<Action> {
+    let action = |label, icon, run: Run| Action::new("View", label, icon, run);
+    let side = |label, axis, key| {
+        Action::new("View", label, icons::SQUARE, move |editor, _| editor.view.camera_mut().view_from(axis))
+            .key(PLAIN, key)
+    };
+    vec![
+        action("Frame the selection", icons::FRAME_CORNERS, |editor, _| editor.frame(&editor.world.tops.clone()))
+            .key(PLAIN, Key::F),
+        action("Frame everything", icons::CORNERS_OUT, |editor, _| editor.frame(&[])).key(PLAIN, Key::Home),
+        side("View from the top", Vec3::Y, Key::Num7).group(),
+        side("View from the front", Vec3::Z, Key::Num1),
+        side("View from the side", Vec3::X, Key::Num3),
+        action("Orthographic", icons::PERSPECTIVE, |editor, _| editor.view.camera_mut().is_orthographic ^= true)
+            .key(PLAIN, Key::Num5)
+            .checked(|editor, _| editor.view.camera_view().is_orthographic()),
+        action("Look through the camera", icons::VIDEO_CAMERA, LevelEditor::toggle_looking_through)
+            .key(PLAIN, Key::Num0)
+            .when(|editor, workspace| editor.camera_to_look_through(workspace).is_some())
+            .checked(|editor, _| editor.view.looking_through.is_some()),
+    ]
+}
+
+fn switches() -> Vec<Action> {
+    vec![
+        switch("View", "Grid", icons::GRID_FOUR, |tools| &mut tools.shows_grid).key(PLAIN, Key::G).group(),
+        switch("View", "Icons", icons::LIGHTBULB, |tools| &mut tools.shows_icons),
+        switch("View", "Shadows", icons::CIRCLE_HALF, |tools| &mut tools.shows_shadows),
+        switch("View", "Split the view", icons::SQUARES_FOUR, |tools| &mut tools.is_split).key(PLAIN, Key::Num4),
+        switch("View", "Statistics", icons::CHART_BAR, |tools| &mut tools.shows_statistics).key(PLAIN, Key::F3),
+        switch("View", "Animate everything", icons::PERSON_SIMPLE_RUN, |tools| &mut tools.plays_all).group(),
+        switch("View", "Pause", icons::PAUSE, |tools| &mut tools.is_paused).key(PLAIN, Key::Space),
+        Action::new("View", "Restart the particles", icons::ARROW_COUNTER_CLOCKWISE, LevelEditor::restart_particles)
+            .key(SHIFT, Key::Space)
+            .on_selection(),
+    ]
+}
+
+fn compare() -> Vec<Action> {
+    vec![
+        Action::new("File", "Compare with a git revision…", icons::GIT_COMMIT, |editor, workspace| {
+            editor.comparison.with_revision(workspace)
+        })
+        .when(|_, workspace| workspace.document.path().is_some())
+        .group(),
+        Action::new("File", "Compare with a file…", icons::GIT_DIFF, |editor, workspace| {
+            editor.comparison.with_file(workspace)
+        }),
+        Action::new("File", "Stop comparing", icons::X, |editor, _| editor.comparison.stop())
+            .when(|editor, _| editor.comparison.is_on()),
+    ]
+}
+
+fn bookmarks() -> Vec<Action> {
+    let bookmarks = [
+        ("Store bookmark 1", "Go to bookmark 1", Key::F6),
+        ("Store bookmark 2", "Go to bookmark 2", Key::F7),
+        ("Store bookmark 3", "Go to bookmark 3", Key::F8),
+        ("Store bookmark 4", "Go to bookmark 4", Key::F9),
+    ];
+    let actions = bookmarks.into_iter().enumerate().flat_map(|(slot, (store, go, key))| {
+        [
+            Action::new("Bookmarks", store, icons::BOOKMARK_SIMPLE, move |editor, workspace| {
+                editor.world.marks.bookmarks[slot] = Some(*editor.view.camera_mut());
+                workspace.tell(format!("{} comes back to this view", key.name()));
+            })
+            .key(SHIFT, key)
+            .group(),
+            Action::new("Bookmarks", go, icons::MAP_PIN, move |editor, _| {
+                *editor.view.camera_mut() = editor.world.marks.bookmarks[slot].unwrap_or_default()
+            })
+            .key(PLAIN, key)
+            .when(move |editor, _| editor.world.marks.bookmarks[slot].is_some()),
+        ]
+    });
+    actions.collect()
+}

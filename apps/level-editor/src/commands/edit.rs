@@ -1,0 +1,134 @@
+//! Adding, removing, copying and reparenting entities.
+
+use engine_core::document::{Document, Record, RecordId};
+use engine_core::level::Transform;
+use glam::Affine3A;
+use shell::Workspace;
+
+use crate::LevelEditor;
+use crate::ops::arrange::{self, Distortion};
+use crate::ops::{Spot, add_label, copy, create, shown_name, step_label};
+use crate::scene::World;
+
+fn warn_of(workspace: &mut Workspace, distortion: Distortion) {
+    if let Some(warning) = distortion.warning() {
+        workspace.warn(warning);
+    }
+}
+
+pub fn move_to(workspace: &mut Workspace, world: &World, tops: &[RecordId], spot: Spot) {
+    let stays_in_parent = tops.iter().all(|id| world.hierarchy.parent(*id) == spot.parent(&world.hierarchy));
+    let label = step_label(if stays_in_parent { "Reorder" } else { "Reparent" }, &workspace.document, tops);
+    let moved = workspace.edit(&label, |tx| arrange::move_to(tx, &world.hierarchy, tops, spot));
+    warn_of(workspace, moved.unwrap_or_default());
+}
+
+pub fn add(workspace: &mut Workspace, world: &World, spot: Spot, records: &[Record]) {
+    let added = workspace.edit(&add_label(records), |tx| create::insert(tx, &world.hierarchy, spot, records));
+    if let Some(ids) = added {
+        workspace.selection.set(ids);
+    }
+}
+
+impl LevelEditor {
+    fn label(&self, verb: &str, workspace: &Workspace) -> String {
+        step_label(verb, &workspace.document, &self.world.tops)
+    }
+
+    pub fn create(&mut self, workspace: &mut Workspace, record: Record) {
+        let point = self.view.spawn_point(workspace, &self.world, &self.tools);
+        add(workspace, &self.world, Spot::Inside(None), &[create::shifted(&record, point)]);
+    }
+
+    pub fn delete(&mut self, workspace: &mut Workspace) {
+        if let Some(locked) = self.world.locked_among(&self.world.tops).and_then(|id| workspace.document.record(id)) {
+            return workspace.warn(format!("{} is locked, so nothing was deleted", shown_name(locked)));
+        }
+        workspace.edit(&self.label("Delete", workspace), |tx| {
+            arrange::delete(tx, &self.world.hierarchy, &self.world.tops);
+            Ok(())
+        });
+    }
+
+    pub fn duplicate(&mut self, workspace: &mut Workspace) {
+        let label = self.label("Duplicate", workspace);
+        let copies = workspace.edit(&label, |tx| copy::duplicate(tx, &self.world.hierarchy, &self.world.tops));
+        self.last_copies = self.world.tops.iter().copied().zip(copies.clone().unwrap_or_default()).collect();
+        if let Some(ids) = copies {
+            workspace.selection.set(ids);
+        }
+    }
+
+    pub fn copy(&mut self, workspace: &mut Workspace) {
+        let text = copy::to_text(&workspace.document, &self.world.hierarchy, workspace.catalog(), &self.world.tops);
+        workspace.ctx.copy_text(text);
+    }
+
+    pub fn cut(&mut self, workspace: &mut Workspace) {
+        self.copy(workspace);
+        self.delete(workspace);
+    }
+
+    pub fn paste(&mut self, workspace: &mut Workspace) {
+        let Some(text) = workspace.take_pasted() else { return };
+        if shell::inspector::paste_component(workspace, &text) {
+            return;
+        }
+        let Ok(copied) = Document::parse(text.as_bytes(), "clipboard".as_ref(), workspace.document.format()) else {
+            return workspace.warn("The clipboard holds no entities or component");
+        };
+        let copied = copied.document;
+        let catalog = workspace.assets.catalog().clone();
+        workspace.document.learn_asset_paths(&copied);
+        let pasted = workspace.edit("Paste", |tx| copy::paste(tx, &self.world.hierarchy, &catalog, &copied, None));
+        if let Some(ids) = pasted {
+            workspace.selection.set(ids);
+        }
+    }
+
+    pub fn group(&mut self, workspace: &mut Workspace) {
+        let label = self.label("Group", workspace);
+        if let Some((group, distortion)) =
+            workspace.edit(&label, |tx| arrange::group(tx, &self.world.hierarchy, &self.world.tops))
+        {
+            workspace.selection.set([group]);
+            warn_of(workspace, distortion);
+        }
+    }
+
+    pub fn ungroup(&mut self, workspace: &mut Workspace) {
+        let label = self.label("Ungroup", workspace);
+        if let Some((freed, distortion)) =
+            workspace.edit(&label, |tx| arrange::ungroup(tx, &self.world.hierarchy, &self.world.tops))
+        {
+            workspace.selection.set(freed);
+            warn_of(workspace, distortion);
+        }
+    }
+
+    /// The others go under the one selected last.
+    pub fn parent_to_active(&mut self, workspace: &mut Workspace) {
+        let active = workspace.selection.active();
+        let others = self.world.hierarchy.tops(workspace.selection.ids().filter(|id| Some(*id) != active));
+        move_to(workspace, &self.world, &others, Spot::Inside(active));
+    }
+
+    pub fn unparent(&mut self, workspace: &mut Workspace) {
+        let nested: Vec<_> =
+            self.world.tops.iter().copied().filter(|id| self.world.hierarchy.parent(*id).is_some()).collect();
+        move_to(workspace, &self.world, &nested, Spot::Inside(None));
+    }
+
+    /// Gives the active entity the place and direction of the view, and keeps its scale.
+    pub fn align_to_view(&mut self, workspace: &mut Workspace) {
+        let Some(id) = workspace.selection.active() else { return };
+        let eye = self.view.camera_view();
+        let hierarchy = &self.world.hierarchy;
+        let mut distortion = Distortion::default();
+        let scale = Transform::default().fitted_to(&hierarchy.world_from_local(id)).scale;
+        let wanted = Affine3A::from_scale_rotation_translation(scale, eye.orientation, eye.position);
+        let label = step_label("Align", &workspace.document, &[id]);
+        workspace.edit(&label, |tx| distortion.fit(tx, id, hierarchy.world_from_parent(id), wanted));
+        warn_of(workspace, distortion);
+    }
+}

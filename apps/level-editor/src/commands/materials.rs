@@ -1,0 +1,104 @@
+//! Materials and the environment: assigning, extracting and editing them.
+
+use std::collections::BTreeMap;
+
+use engine_core::assets::{AssetId, AssetKind, AssetRef};
+use engine_core::document::RecordId;
+use engine_core::level::{Environment, Mesh};
+use shell::Workspace;
+
+use crate::LevelEditor;
+use crate::ops::{Spot, create, step_label};
+use crate::scene::World;
+
+/// Makes files of the entities' models' own materials and puts them in the empty slots. Then `edited` is opened.
+pub fn extract(workspace: &mut Workspace, world: &World, ids: &[RecordId], edited: Option<String>) {
+    let mut by_model = BTreeMap::<AssetId, Vec<(RecordId, Vec<String>)>>::new();
+    for &id in ids {
+        if let Some(mesh) = workspace.document.component::<Mesh>(id)
+            && mesh.model.is_set()
+        {
+            by_model.entry(mesh.model.id).or_default().push((id, world.own_materials(id)));
+        }
+    }
+    workspace.extract_materials(by_model.keys().copied().collect(), move |workspace, files| {
+        workspace.edit("Extract materials", |tx| {
+            for (model, users) in &by_model {
+                for (id, names) in users {
+                    tx.update(*id, |mesh| fill_empty_slots(mesh, names, &files[model]))?;
+                }
+            }
+            Ok(())
+        });
+        for file in files.values().filter_map(|files| files.get(edited.as_ref()?)) {
+            workspace.open_in_editor(*file);
+        }
+    });
+}
+
+/// `names` holds the name of the model's own material for each slot.
+fn fill_empty_slots(mesh: &mut Mesh, names: &[String], files: &BTreeMap<String, AssetId>) {
+    for (slot, file) in names.iter().enumerate().filter_map(|(slot, name)| Some((slot, files.get(name)?))) {
+        if !mesh.materials.0.get(slot).is_some_and(AssetRef::is_set) {
+            mesh.materials.set(slot, (*file).into());
+        }
+    }
+}
+
+impl LevelEditor {
+    /// The selected entities with a mesh, and those below them.
+    pub fn selected_meshes(&self) -> Vec<RecordId> {
+        let all = self.world.hierarchy.with_descendants(&self.world.tops).into_iter();
+        all.filter(|id| self.world.level.look(*id).is_some() && !self.world.is_locked(*id)).collect()
+    }
+
+    /// Puts a material in every slot of the selection.
+    pub fn assign_material(&self, workspace: &mut Workspace, material: &AssetRef) {
+        let ids = self.selected_meshes();
+        if ids.is_empty() {
+            return workspace.warn("Select what should get the material, or drag it onto a surface");
+        }
+        let fill = |id: &RecordId| vec![material.clone(); self.world.own_materials(*id).len()];
+        let label = step_label("Set the materials of", &workspace.document, &ids);
+        workspace.edit(&label, |tx| {
+            ids.iter().try_for_each(|id| tx.update(*id, |mesh: &mut Mesh| mesh.materials.0 = fill(id)))
+        });
+    }
+
+    /// Selects the level's environment, which is made if there is none.
+    pub fn show_environment(&mut self, workspace: &mut Workspace) {
+        let first = self.world.level.environments().next();
+        match first {
+            Some(id) => workspace.selection.set([id]),
+            None => {
+                let mut records = vec![create::environment()];
+                // With an environment the default sun goes out, so a real one takes its place.
+                if !self.world.has_sun(&workspace.document) {
+                    records.insert(0, create::sun());
+                }
+                super::edit::add(workspace, &self.world, Spot::Inside(None), &records);
+                let added: Vec<_> = workspace
+                    .selection
+                    .ids()
+                    .filter(|id| workspace.document.component::<Environment>(*id).is_some())
+                    .collect();
+                workspace.selection.set(added);
+            }
+        }
+        workspace.show_panel("Inspector");
+    }
+
+    pub fn use_texture(&mut self, workspace: &mut Workspace, texture: &AssetRef) {
+        let is_panorama = workspace
+            .catalog()
+            .entry(texture.id)
+            .is_some_and(|entry| entry.kind == AssetKind::Texture && entry.path.to_lowercase().ends_with(".hdr"));
+        if !is_panorama {
+            return workspace.warn("A texture goes in a material: right-click it in Assets to make one");
+        }
+        self.show_environment(workspace);
+        let id = workspace.selection.active().unwrap_or_default();
+        workspace
+            .edit("Change sky", |tx| tx.update(id, |environment: &mut Environment| environment.sky = texture.clone()));
+    }
+}

@@ -1,0 +1,11 @@
+//! Everything that a menu item or a key does. `actions` is the table, and the other modules do the work by topic.
+//!
+//! A command runs an operation from `ops` on the selection, then selects its result.
+
+pub mod actions;
+mod arrange;
+pub mod edit;
+pub mod materials;
+pub mod prefabs;
+mod select;
+mod view;

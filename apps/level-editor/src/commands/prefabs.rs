@@ -1,0 +1,124 @@
+//! The commands of the Prefab menu.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use authoring::prefab;
+use authoring::project::Operation;
+use engine_core::assets::{AssetKind, Entry};
+use engine_core::document::RecordId;
+use engine_core::level::{Mesh, Override, Prefab};
+use engine_core::model::Model;
+use engine_core::text::counted;
+use shell::Workspace;
+
+use crate::LevelEditor;
+use crate::ops::step_label;
+
+pub fn revert(workspace: &mut Workspace, instance: RecordId, overrides: Vec<Override>) {
+    workspace.edit("Revert to the prefab", |tx| prefab::revert(tx, instance, &overrides));
+}
+
+/// Writes overrides into the prefab, and then takes them off the instance.
+pub fn apply(workspace: &mut Workspace, instance: RecordId, overrides: Vec<Override>) {
+    let plan = prefab::apply(&workspace.document, workspace.document.instances(), instance, &overrides);
+    workspace.operate_for(plan, move |workspace, _, applied| {
+        workspace.edit("Apply to the prefab", |tx| prefab::revert(tx, instance, &applied));
+        match overrides.len() - applied.len() {
+            0 => workspace.tell(format!("Saved {} in the prefab", counted(applied.len(), "override"))),
+            left => workspace.warn(format!(
+                "{} stayed: a prefab cannot refer to what is outside it or gone",
+                counted(left, "override")
+            )),
+        }
+    });
+}
+
+pub fn open_active(workspace: &mut Workspace) {
+    if let Some((_, prefab)) = active_instance(workspace)
+        && let Some(file) = workspace.catalog().file(prefab.level.id)
+    {
+        workspace.open(file);
+    }
+}
+
+/// The active entity if it is an instance, or else the one that supplies it.
+pub fn active_instance(workspace: &Workspace) -> Option<(RecordId, Prefab)> {
+    let active = workspace.selection.active()?;
+    [Some(active), workspace.document.record(active)?.instance()]
+        .into_iter()
+        .flatten()
+        .find_map(|id| Some((id, workspace.document.component(id)?)))
+}
+
+pub fn active_overrides(workspace: &Workspace) -> Option<(RecordId, Vec<Override>)> {
+    prefab::overrides_of(&workspace.document, workspace.document.instances(), workspace.selection.active()?)
+}
+
+/// The selected entities of the level's own that show a whole model, each with that model.
+fn whole_models(workspace: &mut Workspace) -> Vec<(RecordId, Arc<Model>, Entry)> {
+    let Workspace { selection, document, assets, .. } = workspace;
+    let with_model = |id: RecordId| {
+        let record = document.record(id).filter(|record| record.instance().is_none())?;
+        let reference = record.component::<Mesh>().map(|mesh| mesh.model).filter(|model| model.part.is_none())?;
+        let entry = assets.catalog().entry(reference.id)?.clone();
+        Some((id, assets.load::<Model>(reference.id).get()?, entry))
+    };
+    selection.ids().filter_map(with_model).collect()
+}
+
+impl LevelEditor {
+    pub fn make_prefab(&mut self, workspace: &mut Workspace) {
+        let tops = &self.world.tops;
+        let bounds = self.world.bounds(tops);
+        let foot = bounds.center().with_y(bounds.min.y);
+        let origins = tops.iter().map(|id| self.world.origin(*id));
+        let pivot = origins.min_by(|a, b| a.distance(foot).total_cmp(&b.distance(foot)));
+        let extracted =
+            match prefab::extract(&workspace.document, &self.world.hierarchy, tops, pivot.unwrap_or_default()) {
+                Ok(extracted) => extracted,
+                Err(refusal) => return workspace.warn(refusal),
+            };
+        let name = step_label("", &workspace.document, &tops[..1]);
+        let name = name.trim().replace(|letter: char| !letter.is_alphanumeric() && letter != ' ' && letter != '-', "_");
+        let mut level = extracted.prefab.clone();
+        level.asset_paths.extend(workspace.catalog().entries().map(|entry| (entry.id, entry.path.clone())));
+        let revision = workspace.document.history().position();
+        let mut operation = Operation::named(format!("Create the prefab {name}"));
+        let path = format!("{}/{name}{}", prefab::FOLDER, AssetKind::Level.suffixes()[0]);
+        let plan = move |index: &_| {
+            operation.add_asset(index, &path, level.to_ron().as_bytes()).map(|entry| (operation, entry))
+        };
+        workspace.operate_for(plan, move |workspace, _, entry| {
+            if workspace.document.history().position() == revision
+                && workspace.edit("Make a prefab", |tx| extracted.replace(tx, entry.id)).is_some()
+            {
+                workspace.selection.set([extracted.id]);
+            }
+            workspace.reveal(&entry.path);
+            workspace.tell(format!("Made {}. T stamps more of it", entry.path));
+        });
+    }
+
+    pub fn unpack(&mut self, workspace: &mut Workspace) {
+        let owner = |id: RecordId| workspace.document.instances().origin(id).map_or(id, |(instance, _)| instance);
+        let ids: BTreeSet<_> = workspace
+            .selection
+            .ids()
+            .map(owner)
+            .filter(|id| workspace.document.component::<Prefab>(*id).is_some())
+            .collect();
+        let edits: Vec<_> = ids.iter().map(|id| prefab::unpack(&workspace.document, *id)).collect();
+        let models = whole_models(workspace);
+        if ids.is_empty() && models.is_empty() {
+            return workspace.warn("Select an instance of a prefab, or a whole model");
+        }
+        workspace.edit("Unpack", |tx| {
+            for (id, model, entry) in &models {
+                crate::ops::unpack::model(tx, *id, model, entry)?;
+            }
+            edits.into_iter().try_for_each(|edit| edit(tx))
+        });
+        workspace.selection.set(ids.into_iter().chain(models.iter().map(|(id, ..)| *id)));
+    }
+}

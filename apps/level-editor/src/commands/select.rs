@@ -1,0 +1,93 @@
+//! The commands of the Select menu, hiding and locking among them.
+
+use std::collections::BTreeSet;
+
+use engine_core::document::{Document, RecordId};
+use shell::Workspace;
+
+use crate::LevelEditor;
+use crate::ops::create;
+
+/// Those that no prefab supplies.
+fn own_entities(document: &Document) -> impl Iterator<Item = RecordId> {
+    document.records().filter(|(_, record)| record.instance().is_none()).map(|(id, _)| id)
+}
+
+fn select_if_any(workspace: &mut Workspace, ids: Vec<RecordId>) {
+    if !ids.is_empty() {
+        workspace.selection.set(ids);
+    }
+}
+
+impl LevelEditor {
+    /// Puts down the chosen tool, or if there is none clears the selection.
+    pub fn deselect(&mut self, workspace: &mut Workspace) {
+        if self.tools.tool.take().is_none() {
+            workspace.selection.clear();
+        }
+    }
+
+    pub fn select_same(&mut self, workspace: &mut Workspace) {
+        let Workspace { document, selection, .. } = workspace;
+        let wanted: BTreeSet<_> = selection.ids().filter_map(|id| create::asset_of(document.record(id)?)).collect();
+        let looks_inside_prefabs = selection.ids().any(|id| document.instances().origin(id).is_some());
+        let same = document.records().filter(|(id, record)| {
+            (looks_inside_prefabs || record.instance().is_none())
+                && create::asset_of(record).is_some_and(|asset| wanted.contains(&asset))
+                && self.world.is_touchable(*id)
+        });
+        selection.add(same.map(|(id, _)| id));
+    }
+
+    /// Leaves out what is hidden or locked, so that it cannot be deleted unseen.
+    pub fn select_all(&mut self, workspace: &mut Workspace) {
+        workspace.selection.set(own_entities(&workspace.document).filter(|id| self.world.is_touchable(*id)));
+    }
+
+    pub fn invert_selection(&mut self, workspace: &mut Workspace) {
+        let hierarchy = &self.world.hierarchy;
+        let below = hierarchy.with_descendants(&self.world.tops).into_iter();
+        let involved: rustc_hash::FxHashSet<_> =
+            self.world.tops.iter().flat_map(|id| hierarchy.lineage(*id)).chain(below).collect();
+        workspace
+            .selection
+            .set(own_entities(&workspace.document).filter(|id| !involved.contains(id) && self.world.is_touchable(*id)));
+    }
+
+    pub fn select_parents(&mut self, workspace: &mut Workspace) {
+        select_if_any(workspace, self.world.tops.iter().filter_map(|id| self.world.hierarchy.parent(*id)).collect());
+    }
+
+    pub fn select_children(&mut self, workspace: &mut Workspace) {
+        let children = workspace.selection.ids().flat_map(|id| self.world.hierarchy.children(Some(id))).collect();
+        select_if_any(workspace, children);
+    }
+
+    pub fn toggle_isolated(&mut self, _: &mut Workspace) {
+        let tops = self.world.tops.clone();
+        self.world.isolate(if self.world.marks.isolated.is_empty() { &tops } else { &[] });
+    }
+
+    pub fn toggle_hidden(&mut self, _: &mut Workspace) {
+        let tops = self.world.tops.clone();
+        let hides = tops.iter().any(|id| !self.world.marks.hidden.contains(id));
+        for id in tops.iter() {
+            self.world.set_hidden(*id, hides);
+        }
+    }
+
+    pub fn toggle_locked(&mut self, _: &mut Workspace) {
+        let tops = self.world.tops.clone();
+        let locks = tops.iter().any(|id| !self.world.marks.locked.contains(id));
+        for id in tops.iter() {
+            self.world.set_locked(*id, locks);
+        }
+    }
+
+    pub fn show_all(&mut self, _: &mut Workspace) {
+        self.world.isolate(&[]);
+        for id in self.world.marks.hidden.clone() {
+            self.world.set_hidden(id, false);
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! A dot in the viewport that edits a component when it is dragged.
+
+use std::rc::Rc;
+
+use authoring::{EditError, Transaction};
+use engine_core::document::RecordId;
+use glam::{Affine3A, Vec3};
+use viewport::{CameraView, Ray};
+
+use crate::ops::{snapped, to_millimetres};
+
+/// What dragging a handle does to its component.
+pub trait HandleEdit {
+    /// `to` is in the entity's space as it was when the drag began.
+    fn apply(&self, tx: &mut Transaction, handle: &Handle, to: Vec3) -> Result<(), EditError>;
+
+    /// Whether it snaps onto the world's grid. Otherwise it goes in steps from where it began.
+    fn lands_on_grid(&self) -> bool {
+        false
+    }
+
+    /// Whether pressing it adds a point.
+    fn adds(&self) -> bool {
+        false
+    }
+
+    /// Whether a right click calls [`Self::remove`].
+    fn can_remove(&self) -> bool {
+        false
+    }
+
+    fn remove(&self, _tx: &mut Transaction, _id: RecordId) -> Result<(), EditError> {
+        Ok(())
+    }
+}
+
+#[derive(Clone)]
+pub struct Handle {
+    pub id: RecordId,
+    world_from_local: Affine3A,
+    /// In the entity's space.
+    pub local: Vec3,
+    /// What it slides along, in the entity's space. With none it moves level, or with Shift up and down.
+    pub axis: Option<Vec3>,
+    edit: Rc<dyn HandleEdit>,
+}
+
+/// The six directions along the axes.
+pub fn sides() -> impl Iterator<Item = Vec3> {
+    Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis])
+}
+
+impl Handle {
+    pub fn new(local: Vec3, axis: Option<Vec3>, edit: impl HandleEdit + 'static) -> Self {
+        Self { id: RecordId::default(), world_from_local: Affine3A::IDENTITY, local, axis, edit: Rc::new(edit) }
+    }
+
+    pub(super) fn placed(self, id: RecordId, world_from_local: Affine3A) -> Self {
+        Self { id, world_from_local, ..self }
+    }
+
+    pub fn position(&self) -> Vec3 {
+        self.world_from_local.transform_point3(self.local)
+    }
+
+    pub fn adds(&self) -> bool {
+        self.edit.adds()
+    }
+
+    pub fn can_remove(&self) -> bool {
+        self.edit.can_remove()
+    }
+
+    pub fn remove(&self, tx: &mut Transaction) -> Result<(), EditError> {
+        self.edit.remove(tx, self.id)
+    }
+
+    /// Where in the world the pointer's ray would take it.
+    pub fn follow(&self, camera: &CameraView, ray: Ray, is_upright: bool, grid: Option<f32>) -> Option<Vec3> {
+        let step = grid.unwrap_or(0.01);
+        match self.axis {
+            Some(axis) => self.slide_along(self.world_from_local.transform_vector3(axis).normalize(), ray, step),
+            None if is_upright => self.slide_along(Vec3::Y, ray, step),
+            None if camera.is_orthographic() => self.slide_in_plane(camera.forward(), ray, step),
+            None => self.slide_in_plane(Vec3::Y, ray, step),
+        }
+    }
+
+    fn slide_in_plane(&self, normal: Vec3, ray: Ray, step: f32) -> Option<Vec3> {
+        let start = self.position();
+        let point = ray.at(ray.distance_to_plane(start, normal)?);
+        Some(start + (point.map(|metres| snapped(metres, step)) - start).reject_from(normal))
+    }
+
+    fn slide_along(&self, axis: Vec3, ray: Ray, step: f32) -> Option<Vec3> {
+        let start = self.position();
+        let facing = ray.direction.reject_from(axis).try_normalize()?;
+        let along = ray.at(ray.distance_to_plane(start, facing)?).dot(axis);
+        let is_world_axis = axis.abs().max_element() > 0.999;
+        let zero = if is_world_axis && self.edit.lands_on_grid() { 0.0 } else { start.dot(axis) };
+        Some(start + axis * (snapped(along - zero, step) + zero - start.dot(axis)))
+    }
+
+    /// Moves it to a point in the world.
+    pub fn apply(&self, tx: &mut Transaction, to: Vec3) -> Result<(), EditError> {
+        // Adding zero keeps -0 out of the file.
+        let local = self.world_from_local.inverse().transform_point3(to).map(to_millimetres) + 0.0;
+        self.edit.apply(tx, self, local)
+    }
+}

@@ -1,0 +1,123 @@
+//! Meshes, with a row in the inspector for each material slot.
+
+use std::cell::Cell;
+
+use egui::Ui;
+use engine_core::assets::AssetKind;
+use engine_core::level::{MaterialSlots, Mesh};
+use engine_core::model::Shape;
+use engine_core::reflect::About;
+use shell::inspector::{Form, Widgets};
+use shell::{icons, widgets};
+
+use super::editor::{ComponentEditor, CreateGroup, CreateItem, Inspected, RowTint};
+use crate::ops::create;
+
+pub const EDITOR: ComponentEditor = ComponentEditor {
+    is_on: |_, record| record.has::<Mesh>(),
+    icon: |_, _| Some(icons::CUBE),
+    row_tint: Some(RowTint::Geometry),
+    has_body: Some(|record| record.component::<Mesh>().is_some_and(|mesh| !mesh.hidden)),
+    is_hidden_in_games: |record| record.component::<Mesh>().is_some_and(|mesh| mesh.hidden),
+    inspector: slot_widget,
+    create: &[
+        CreateItem {
+            label: "Cube",
+            icon: icons::CUBE,
+            group: CreateGroup::Shapes,
+            rank: 0,
+            record: |_| create::shape("Cube", Shape::Cube),
+        },
+        CreateItem {
+            label: "Sphere",
+            icon: icons::SPHERE,
+            group: CreateGroup::Shapes,
+            rank: 0,
+            record: |_| create::shape("Sphere", Shape::Sphere),
+        },
+        CreateItem {
+            label: "Plane",
+            icon: icons::PARALLELOGRAM,
+            group: CreateGroup::Shapes,
+            rank: 0,
+            record: |_| create::shape("Plane", Shape::Plane),
+        },
+        CreateItem {
+            label: "Cylinder",
+            icon: icons::CYLINDER,
+            group: CreateGroup::Shapes,
+            rank: 0,
+            record: |_| create::shape("Cylinder", Shape::Cylinder),
+        },
+        CreateItem {
+            label: "Ramp",
+            icon: icons::TRIANGLE,
+            group: CreateGroup::Shapes,
+            rank: 0,
+            record: |_| create::shape("Ramp", Shape::Ramp),
+        },
+    ],
+    ..ComponentEditor::PLAIN
+};
+
+/// A model with more slots than this is a whole scene, better imported as a level.
+const MAX_SLOTS: usize = 64;
+/// More would push the other components out of sight, so they are folded away.
+const MAX_SLOTS_UNASKED: usize = 4;
+
+fn slot_widget<'a>(widgets: Widgets<'a>, inspected: &mut Inspected<'a, '_>) -> Widgets<'a> {
+    let is_model = inspected.workspace.document.component::<Mesh>(inspected.id).is_some_and(|mesh| mesh.model.is_set());
+    let own = inspected.own_materials;
+    let to_edit = is_model.then_some(inspected.slot_to_extract);
+    widgets.with(move |ui, form, about, slots| material_slots(ui, form, about, &slots, own, to_edit))
+}
+
+/// A row for each slot that the model has, and for any that the level sets beyond those.
+fn material_slots(
+    ui: &mut Ui,
+    form: &mut Form,
+    about: &About,
+    slots: &MaterialSlots,
+    own: &[String],
+    to_edit: Option<&Cell<Option<usize>>>,
+) {
+    let count = own.len().max(slots.0.len());
+    if count > MAX_SLOTS_UNASKED && !show_all_checkbox(ui, form, about, count) {
+        return;
+    }
+    for slot in 0..count.min(MAX_SLOTS) {
+        let label = if count == 1 { "Material".to_owned() } else { format!("Material {}", slot + 1) };
+        let unset = own
+            .get(slot)
+            .filter(|name| !name.is_empty())
+            .map_or_else(|| "Its own".to_owned(), |name| format!("{name} (its own)"));
+        form.row(ui, &About::new(&label, &label, &about.doc), None, |ui, form| {
+            let current = slots.0.get(slot).cloned().unwrap_or_default();
+            if let Some(to_edit) = to_edit
+                && !current.is_set()
+                && !form.is_mixed()
+                && widgets::tool(ui, icons::PENCIL_SIMPLE, &format!("Extract and edit {}", label.to_lowercase()), false)
+                    .clicked()
+            {
+                to_edit.set(Some(slot));
+            }
+            if let Some(picked) = form.asset_picker(ui, &current, Some(AssetKind::Material), &unset) {
+                form.change(ui.id(), move |slots: &mut MaterialSlots| slots.set(slot, picked.clone()));
+            }
+        });
+    }
+    if count > MAX_SLOTS {
+        ui.weak(format!("{} more slots are not listed.", count - MAX_SLOTS));
+    }
+}
+
+/// Returns whether it is ticked.
+fn show_all_checkbox(ui: &mut Ui, form: &mut Form, about: &About, count: usize) -> bool {
+    let id = egui::Id::new("shows every slot");
+    let mut shows_all = ui.data(|data| data.get_temp(id)).unwrap_or(false);
+    form.row(ui, &About::new("Materials", "", &about.doc), None, |ui, _| {
+        ui.checkbox(&mut shows_all, format!("Show all {count}"));
+    });
+    ui.data_mut(|data| data.insert_temp(id, shows_all));
+    shows_all
+}

@@ -1,0 +1,75 @@
+//! What tools and components draw over the picture, as plain data. The view panel paints it.
+
+use std::cell::RefCell;
+use std::f32::consts::TAU;
+use std::rc::Rc;
+
+use engine_core::Bounds;
+use glam::{Affine3A, Vec2, Vec3};
+use viewport::gizmo::Gizmo;
+
+/// Painted in order, so later shapes cover earlier ones.
+pub type Overlay = Vec<Shape>;
+
+/// A `Vec3` is in the world. A `Vec2` is in points from the view's top left corner.
+pub enum Shape {
+    Lines {
+        segments: Vec<[Vec3; 2]>,
+        width: f32,
+        color: Color,
+    },
+    Arrow {
+        ends: [Vec3; 2],
+        color: Color,
+    },
+    /// A dashed line from where a move began.
+    Trail([Vec3; 2]),
+    /// A dot that can be dragged. One that `adds` a point shows a plus.
+    Handle {
+        position: Vec3,
+        is_lit: bool,
+        adds: bool,
+    },
+    /// A dot that only shows a place.
+    Marker(Vec3),
+    Gizmo(Rc<RefCell<Gizmo>>),
+    SelectionBox([Vec2; 2]),
+    Label {
+        position: Vec3,
+        text: String,
+    },
+    /// Text beside the pointer.
+    Readout(String),
+    /// How to use the tool, at the bottom of a view that has room for it.
+    Hint(String),
+    /// The state of unfinished work, at the bottom of any view.
+    Status(String),
+    /// Makes the pointer a crosshair.
+    Crosshair,
+}
+
+#[derive(Clone, Copy)]
+pub enum Color {
+    Tool,
+    /// Grey while the keys are not for the selection.
+    Selection,
+    /// Premultiplied sRGB.
+    Rgba([u8; 4]),
+}
+
+/// The segments of an ellipse whose half axes are `right` and `up`.
+pub fn circle(center: Vec3, right: Vec3, up: Vec3, sides: usize) -> impl Iterator<Item = [Vec3; 2]> {
+    let point = move |index: usize| {
+        let (sin, cos) = (index as f32 / sides as f32 * TAU).sin_cos();
+        center + right * cos + up * sin
+    };
+    (0..sides).map(move |index| [point(index), point(index + 1)])
+}
+
+pub fn box_edges(bounds: Bounds, world_from_local: Affine3A) -> impl Iterator<Item = [Vec3; 2]> {
+    let corners = bounds.corners().map(|corner| world_from_local.transform_point3(corner));
+    // A corner's index has a bit for each axis, and an edge joins two that differ in one bit.
+    (0..8).flat_map(move |from| {
+        [1, 2, 4].into_iter().filter(move |bit| from & bit == 0).map(move |bit| [corners[from], corners[from | bit]])
+    })
+}

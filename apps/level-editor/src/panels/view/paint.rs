@@ -1,0 +1,148 @@
+//! Paints overlays with egui.
+
+use egui::{Align2, Color32, CursorIcon, Pos2, Rect, Ui, vec2};
+use glam::Vec3;
+use shell::{theme, widgets};
+use viewport::gizmo::Gizmo;
+use viewport::widget::Placement;
+
+use crate::overlay::{Color, Shape};
+
+const TOOL_COLOR: Color32 = Color32::from_rgb(255, 226, 92);
+const SELECTION_COLOR: Color32 = Color32::from_rgb(255, 176, 64);
+/// Of the gizmo and the handles, while the keys are not for the selection.
+const DIMMED_OPACITY: f32 = 0.3;
+
+pub fn overlay(ui: &mut Ui, at: &Placement, shapes: &[Shape]) {
+    let opacity = ui.opacity();
+    let is_dimmed = theme::is_selection_dimmed(ui);
+    for shape in shapes {
+        if is_dimmed && matches!(shape, Shape::Gizmo(_) | Shape::Handle { .. }) {
+            ui.multiply_opacity(DIMMED_OPACITY);
+        }
+        paint_shape(ui, at, shape);
+        ui.set_opacity(opacity);
+    }
+}
+
+fn paint_shape(ui: &Ui, at: &Placement, shape: &Shape) {
+    let project = |position: &Vec3| at.eye.project(*position).map(|screen| at.to_window(screen));
+    match shape {
+        Shape::Lines { segments, width, color } => {
+            let color = resolve(ui, *color);
+            for ends in segments.iter().filter_map(|segment| project_line(at, *segment)) {
+                ui.painter().line_segment(ends, (*width, color));
+            }
+        }
+        Shape::Arrow { ends, color } => arrow(ui, at, *ends, resolve(ui, *color)),
+        Shape::Trail(ends) => {
+            if let Some(ends) = project_line(at, *ends) {
+                ui.painter().extend(egui::Shape::dashed_line(&ends, (1.0, Color32::WHITE), 4.0, 4.0));
+            }
+        }
+        Shape::Handle { position, is_lit, adds } => {
+            if let Some(center) = project(position) {
+                handle(ui, center, *is_lit, *adds);
+            }
+        }
+        Shape::Marker(position) => {
+            if let Some(center) = project(position) {
+                ui.painter().circle(center, 4.0, TOOL_COLOR, (1.0, Color32::BLACK));
+            }
+        }
+        Shape::Gizmo(shared) => gizmo(ui, at, &shared.borrow()),
+        Shape::SelectionBox([from, to]) => {
+            let rect = Rect::from_two_pos(at.to_window(*from), at.to_window(*to));
+            widgets::selection_box(ui, ui.painter(), rect.intersect(at.rect));
+        }
+        Shape::Label { position, text } => {
+            if let Some(place) = project(position) {
+                tag(ui, place - vec2(0.0, 12.0), Align2::CENTER_BOTTOM, text);
+            }
+        }
+        Shape::Readout(text) => readout(ui, at, text),
+        Shape::Hint(_) if !is_roomy(at) => {}
+        Shape::Hint(text) | Shape::Status(text) => {
+            tag(ui, at.rect.center_bottom() - vec2(0.0, 14.0), Align2::CENTER_BOTTOM, text);
+        }
+        Shape::Crosshair => ui.set_cursor_icon(CursorIcon::Crosshair),
+    }
+}
+
+pub fn selection_color(ui: &Ui) -> Color32 {
+    theme::selection_line(ui, SELECTION_COLOR)
+}
+
+fn resolve(ui: &Ui, color: Color) -> Color32 {
+    match color {
+        Color::Tool => TOOL_COLOR,
+        Color::Selection => selection_color(ui).gamma_multiply(0.8),
+        Color::Rgba([r, g, b, a]) => Color32::from_rgba_premultiplied(r, g, b, a),
+    }
+}
+
+fn project_line(at: &Placement, [from, to]: [Vec3; 2]) -> Option<[Pos2; 2]> {
+    at.eye.project_line(from, to).map(|ends| ends.map(|end| at.to_window(end)))
+}
+
+/// It stops short of its end, where there may be an icon.
+fn arrow(ui: &Ui, at: &Placement, ends: [Vec3; 2], color: Color32) {
+    let Some([from, to]) = project_line(at, ends).filter(|[from, to]| from.distance(*to) > 24.0) else { return };
+    let back = (from - to).normalized();
+    let tip = to + back * 13.0;
+    let base = tip + back * 11.0;
+    let head = vec![tip, base + back.rot90() * 4.5, base - back.rot90() * 4.5];
+    ui.painter().line_segment([from, tip], (1.5, color));
+    ui.painter().add(egui::Shape::convex_polygon(head, color, egui::Stroke::NONE));
+}
+
+fn handle(ui: &Ui, center: Pos2, is_lit: bool, adds: bool) {
+    let color = if is_lit { TOOL_COLOR } else { Color32::WHITE };
+    let radius = if is_lit { 6.0 } else { 4.5 };
+    if adds {
+        ui.painter().circle(center, radius, Color32::from_black_alpha(170), (1.0, color));
+        for arm in [vec2(2.5, 0.0), vec2(0.0, 2.5)] {
+            ui.painter().line_segment([center - arm, center + arm], (1.0, color));
+        }
+    } else {
+        ui.painter().circle(center, radius, color, (1.0, Color32::BLACK));
+    }
+}
+
+fn gizmo(ui: &Ui, at: &Placement, gizmo: &Gizmo) {
+    let mesh = gizmo.mesh(at.rect.min.to_vec2());
+    // A dark edge keeps it clear against any picture.
+    for offset in [vec2(1.0, 1.0), vec2(-1.0, -0.5)] {
+        let mut edge = mesh.clone();
+        edge.translate(offset);
+        for vertex in &mut edge.vertices {
+            vertex.color = Color32::from_black_alpha(vertex.color.a() / 2);
+        }
+        ui.painter().add(edge);
+    }
+    ui.painter().add(mesh);
+}
+
+fn readout(ui: &Ui, at: &Placement, text: &str) {
+    let galley = ui.painter().layout_no_wrap(text.to_owned(), theme::text_font(), Color32::WHITE);
+    let near_pointer = ui.ctx().pointer_latest_pos().unwrap_or(at.rect.center()) + vec2(22.0, -22.0);
+    let room = at.rect.shrink(14.0).with_max_x(at.rect.right() - galley.size().x - 14.0);
+    let rect = Align2::LEFT_CENTER.anchor_size(near_pointer.min(room.max).max(room.min), galley.size());
+    ui.painter().rect_filled(rect.expand2(vec2(8.0, 5.0)), 5.0, Color32::from_black_alpha(200));
+    ui.painter().galley(rect.min, galley, Color32::WHITE);
+    ui.ctx().accesskit_node_builder(ui.id().with("readout"), |node| node.set_label(text));
+}
+
+/// White text on a dark plate.
+pub fn tag(ui: &Ui, place: Pos2, align: Align2, text: &str) {
+    let galley = ui.painter().layout_no_wrap(text.to_owned(), theme::text_font(), Color32::WHITE);
+    let rect = align.anchor_size(place, galley.size());
+    ui.painter().rect_filled(rect.expand2(vec2(7.0, 4.0)), 4.0, Color32::from_black_alpha(180));
+    ui.painter().galley(rect.min, galley, Color32::WHITE);
+    ui.ctx().accesskit_node_builder(ui.id().with(text), |node| node.set_label(text));
+}
+
+/// Whether there is room for anything but the level, as there is not in the small panes of a split view.
+pub fn is_roomy(at: &Placement) -> bool {
+    at.rect.height() > 240.0
+}

@@ -1,0 +1,220 @@
+//! The tool chain driven by rays alone, with no window and no renderer.
+
+use authoring::{EditError, OpenDocument, Selection};
+use engine_core::document::{Document, Record, RecordId};
+use engine_core::level::{self, Blockout, Hierarchy, Transform};
+use glam::{Vec2, Vec3, vec2, vec3};
+use viewport::{CameraView, Hit, OrbitCamera};
+
+use super::id;
+use crate::ops::create;
+use crate::overlay::Shape;
+use crate::scene::{PartSelection, World};
+use crate::tools::{Context, Edit, Event, Host, Input, Modifiers, Pointer, TOOLS, ToolChain, ToolSettings};
+
+/// Its rays meet nothing but the ground.
+struct BareHost {
+    document: OpenDocument,
+    selection: Selection,
+}
+
+impl Host for BareHost {
+    fn document(&self) -> &OpenDocument {
+        &self.document
+    }
+
+    fn document_mut(&mut self) -> &mut OpenDocument {
+        &mut self.document
+    }
+
+    fn selection(&self) -> &Selection {
+        &self.selection
+    }
+
+    fn selection_mut(&mut self) -> &mut Selection {
+        &mut self.selection
+    }
+
+    fn edit(&mut self, label: &str, edit: Edit) {
+        self.document.transact(label, edit).unwrap();
+    }
+
+    fn gesture(&mut self, label: &str, edit: Edit) {
+        self.document.gesture(label, edit).unwrap();
+    }
+
+    fn warn(&mut self, refusal: EditError) {
+        panic!("{refusal}");
+    }
+
+    fn pick(&mut self, _: Vec2, _: &dyn Fn(RecordId) -> bool) -> Option<Hit> {
+        None
+    }
+
+    fn pick_area(&mut self, _: [Vec2; 2], _: &dyn Fn(RecordId) -> bool) -> Vec<RecordId> {
+        Vec::new()
+    }
+
+    fn chosen_assets(&self) -> Vec<Record> {
+        vec![create::empty().with_name("Post")]
+    }
+
+    fn is_eyedropping(&self) -> bool {
+        false
+    }
+
+    fn eyedrop(&mut self, _: &[RecordId]) {}
+}
+
+/// A chain with snapping on, and a pointer that is aimed at points in the world.
+struct Bench {
+    host: BareHost,
+    world: World,
+    parts: PartSelection,
+    settings: ToolSettings,
+    chain: ToolChain,
+    input: Input,
+}
+
+impl Bench {
+    /// All of `records` are selected.
+    fn new(records: &[(u32, &str)], tool: Option<&'static str>) -> Self {
+        let text = fixtures::level(records);
+        let document = Document::parse(text.as_bytes(), "a".as_ref(), &level::format()).unwrap().document;
+        let mut selection = Selection::default();
+        selection.set(records.iter().map(|(number, _)| id(*number)));
+        let camera: CameraView = OrbitCamera::default().camera_view(vec2(800.0, 600.0));
+        let input = Input {
+            camera,
+            pixels_per_point: 1.0,
+            pointer: None,
+            modifiers: Modifiers::default(),
+            is_button_held: false,
+            is_dragging: false,
+            is_navigating: false,
+            is_drag_and_drop: false,
+        };
+        Self {
+            host: BareHost { document: OpenDocument::untitled(document), selection },
+            world: World::default(),
+            parts: PartSelection::new(),
+            settings: ToolSettings { snaps: true, tool, ..ToolSettings::default() },
+            chain: ToolChain::new(TOOLS),
+            input,
+        }
+    }
+
+    fn frame(&mut self, events: &[Event]) {
+        self.world.hierarchy = Hierarchy::new(&self.host.document);
+        self.world.tops = self.world.hierarchy.tops(self.host.selection.ids()).into();
+        self.world.revision += 1;
+        let mut cx =
+            Context { host: &mut self.host, world: &self.world, parts: &mut self.parts, settings: &self.settings };
+        self.chain.update(&mut cx, &self.input);
+        for event in events {
+            self.chain.handle(&mut cx, &self.input, *event);
+        }
+    }
+
+    fn aim(&mut self, point: Vec3) {
+        let camera = self.input.camera;
+        self.input.pointer = Some(Pointer::at(&camera, camera.project(point).unwrap()));
+        self.input.is_dragging = self.input.is_button_held;
+        self.frame(&[]);
+    }
+
+    /// Leaves the button down.
+    fn drag(&mut self, from: Vec3, to: Vec3) {
+        self.aim(from);
+        self.frame(&[Event::Press]);
+        self.input.is_button_held = true;
+        self.aim(to);
+    }
+
+    fn release(&mut self) {
+        self.input.is_button_held = false;
+        self.frame(&[Event::Release]);
+    }
+
+    fn steps(&self) -> usize {
+        self.host.document.history().position()
+    }
+
+    fn blockout_size(&self) -> Vec3 {
+        self.host.document.all::<Blockout>().next().unwrap().1.size
+    }
+}
+
+const SLAB: &[(u32, &str)] = &[(1, "Transform: (), Blockout: (size: (4, 2, 4))")];
+
+#[test]
+fn a_box_is_a_preview_until_its_height_is_clicked() {
+    let mut bench = Bench::new(&[], Some("box"));
+    bench.drag(vec3(-2.0, 0.0, -1.0), vec3(2.0, 0.0, 1.0));
+    bench.release();
+    bench.aim(vec3(2.0, 3.0, 1.0));
+    assert!(bench.host.document.has_preview() && bench.steps() == 0);
+    bench.frame(&[Event::Press]);
+    assert_eq!((bench.blockout_size(), bench.steps()), (vec3(4.0, 3.0, 2.0), 1));
+}
+
+#[test]
+fn choosing_another_tool_takes_back_a_preview() {
+    let mut bench = Bench::new(&[], Some("stamp"));
+    bench.aim(Vec3::ZERO);
+    assert_eq!(bench.host.document.len(), 1);
+    bench.settings.tool = Some("ruler");
+    bench.frame(&[]);
+    assert_eq!((bench.host.document.len(), bench.steps()), (0, 0));
+}
+
+#[test]
+fn a_drag_of_the_stamp_leaves_a_row_in_one_step() {
+    let mut bench = Bench::new(&[], Some("stamp"));
+    bench.drag(Vec3::ZERO, vec3(3.0, 0.0, 0.0));
+    bench.release();
+    assert_eq!((bench.host.document.len(), bench.host.selection.len(), bench.steps()), (4, 4, 1));
+}
+
+#[test]
+fn the_ruler_keeps_its_measure_in_the_overlay() {
+    let mut bench = Bench::new(&[], Some("ruler"));
+    bench.drag(Vec3::ZERO, vec3(3.0, 0.0, -4.0));
+    bench.release();
+    bench.aim(Vec3::X);
+    let overlay = bench.chain.overlay(&bench.input);
+    assert!(overlay.iter().any(|shape| matches!(shape, Shape::Label { text, .. } if text.starts_with("5 m"))));
+}
+
+#[test]
+fn a_handle_is_a_selected_part_while_it_is_dragged() {
+    let mut bench = Bench::new(SLAB, None);
+    bench.drag(vec3(2.0, 1.0, 0.0), vec3(4.1, 1.0, 0.0));
+    assert_eq!(bench.parts.iter().map(|part| part.record).collect::<Vec<_>>(), [id(1)]);
+    bench.release();
+    assert_eq!((bench.blockout_size(), bench.steps(), bench.parts.len()), (vec3(6.0, 2.0, 4.0), 1, 0));
+}
+
+#[test]
+fn a_cancelled_drag_changes_nothing_and_its_release_is_no_click() {
+    let mut bench = Bench::new(SLAB, None);
+    bench.drag(vec3(2.0, 1.0, 0.0), vec3(4.1, 1.0, 0.0));
+    bench.frame(&[Event::Cancel]);
+    bench.frame(&[Event::Release, Event::Click]);
+    assert_eq!((bench.blockout_size(), bench.steps(), bench.host.selection.len()), (vec3(4.0, 2.0, 4.0), 0, 1));
+}
+
+#[test]
+fn the_gizmo_moves_on_a_drag_and_passes_a_click_on() {
+    let mut bench = Bench::new(&[(1, "Transform: ()")], None);
+    let camera = bench.input.camera;
+    let metres_per_point = camera.half_extent(camera.depth_of(Vec3::ZERO)).y * 2.0 / camera.size.y;
+    let arrow = Vec3::X * 63.0 * metres_per_point;
+    bench.drag(arrow, arrow + Vec3::X * 2.0);
+    bench.release();
+    assert_eq!(bench.host.document.component::<Transform>(id(1)).unwrap().position, Vec3::X * 2.0);
+    bench.aim(arrow + Vec3::X * 2.0);
+    bench.frame(&[Event::Press]);
+    bench.frame(&[Event::Release, Event::Click]);
+    assert_eq!((bench.steps(), bench.host.selection.len()), (1, 0));
+}

@@ -1,0 +1,115 @@
+//! Dragging the handles that the selected entity's components offer.
+
+use glam::Vec2;
+
+use super::tool::{Context, Drag, DragEnd, Input, Reply, Tool, ToolEntry};
+use crate::components::{self, Handle};
+use crate::overlay::{Overlay, Shape};
+use crate::scene::{Part, RecordPart};
+
+pub const HANDLES: ToolEntry = ToolEntry { id: "handles", button: None, new: || Box::<HandleTool>::default() };
+
+/// How near the pointer has to be, in points.
+const REACH: f32 = 9.0;
+
+struct Shown {
+    part: RecordPart,
+    handle: Handle,
+    is_selected: bool,
+}
+
+#[derive(Default)]
+struct HandleTool {
+    shown: Vec<Shown>,
+}
+
+impl HandleTool {
+    /// The handle under the pointer.
+    fn pick(&self, input: &Input) -> Option<&Shown> {
+        let screen = input.free_pointer()?.screen;
+        let distances = self.shown.iter().filter_map(|shown| {
+            let place = input.camera.project(shown.handle.position())?;
+            Some((shown, place.distance(screen)))
+        });
+        let nearest = distances.filter(|(_, distance)| *distance < REACH).min_by(|a, b| a.1.total_cmp(&b.1));
+        nearest.map(|(shown, _)| shown)
+    }
+}
+
+impl Tool for HandleTool {
+    fn update(&mut self, cx: &mut Context, input: &Input) {
+        self.shown.clear();
+        let selection = cx.host.selection();
+        let Some(record) = selection.active() else { return };
+        if selection.len() > 1 || !cx.world.is_touchable(record) || input.modifiers.vertex_snap {
+            return;
+        }
+        let handles = components::handles(cx.host.document(), record, cx.world.hierarchy.world_from_local(record));
+        for (index, handle) in handles.into_iter().enumerate() {
+            let part = RecordPart { record, part: Part::Handle(index) };
+            self.shown.push(Shown { part, handle, is_selected: cx.parts.contains(&part) });
+        }
+    }
+
+    fn press(&mut self, cx: &mut Context, input: &Input) -> Reply {
+        let Some((shown, pointer)) = self.pick(input).zip(input.pointer) else { return Reply::Pass };
+        // A handle that adds a point is replaced by that point's own, so there is nothing to select.
+        if !shown.handle.adds() {
+            cx.parts.insert(shown.part);
+        }
+        Reply::Drag(Box::new(HandleDrag { part: shown.part, handle: shown.handle.clone(), pressed_at: pointer.screen }))
+    }
+
+    fn right_click(&mut self, cx: &mut Context, input: &Input) -> Reply {
+        match self.pick(input) {
+            Some(Shown { handle, .. }) if handle.can_remove() => {
+                cx.host.edit("Remove a point", &|tx| handle.remove(tx));
+                Reply::Taken
+            }
+            _ => Reply::Pass,
+        }
+    }
+
+    fn draw(&self, input: &Input, overlay: &mut Overlay) {
+        let hovered = self.pick(input).map(|shown| shown.part);
+        for Shown { part, handle, is_selected } in &self.shown {
+            let is_lit = *is_selected || hovered == Some(*part);
+            overlay.push(Shape::Handle { position: handle.position(), is_lit, adds: handle.adds() });
+        }
+    }
+}
+
+/// The handle is selected for as long as it is dragged.
+struct HandleDrag {
+    part: RecordPart,
+    handle: Handle,
+    pressed_at: Vec2,
+}
+
+impl Drag for HandleDrag {
+    fn update(&mut self, cx: &mut Context, input: &Input) {
+        let Some(pointer) = input.pointer else { return };
+        let handle = &self.handle;
+        let target = if pointer.screen != self.pressed_at {
+            let followed = handle.follow(&input.camera, pointer.ray, input.modifiers.shift, cx.grid(input));
+            followed.unwrap_or(handle.position())
+        } else if handle.adds() {
+            handle.position()
+        } else {
+            return;
+        };
+        let label = if handle.adds() { "Add a point" } else { "Drag a handle" };
+        cx.host.gesture(label, &|tx| handle.apply(tx, target));
+    }
+
+    fn end(&mut self, cx: &mut Context, _: &Input) -> DragEnd {
+        cx.parts.remove(&self.part);
+        cx.host.document_mut().commit_gesture();
+        DragEnd::Done
+    }
+
+    fn cancel(&mut self, cx: &mut Context) {
+        cx.parts.remove(&self.part);
+        cx.host.document_mut().cancel_gesture();
+    }
+}
