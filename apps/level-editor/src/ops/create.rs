@@ -113,11 +113,11 @@ pub fn smoke() -> Record {
 
 /// The model or the prefab that an entity shows.
 pub fn asset_of(record: &Record) -> Option<AssetRef> {
-    record
-        .component::<Prefab>()
-        .map(|it| it.level)
-        .or_else(|| Some(record.component::<Mesh>()?.model))
-        .filter(AssetRef::is_set)
+    let asset = match record.component::<Prefab>() {
+        Some(prefab) => prefab.level,
+        None => record.component::<Mesh>()?.model,
+    };
+    asset.is_set().then_some(asset)
 }
 
 pub fn camera() -> Record {

@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use engine_core::document::Record;
 use engine_core::level::{Blockout, BlockoutShape, Transform};
 use glam::Vec3;
 use shell::icons;
@@ -47,7 +46,6 @@ struct Sketch {
     is_raising: bool,
     /// As last shown.
     size: Vec3,
-    transform: Transform,
 }
 
 impl Sketch {
@@ -63,14 +61,10 @@ impl Sketch {
         };
         let size = reach.abs().with_y(height).max(Vec3::splat(step.min(0.25))).map(to_millimetres);
         self.size = if rises_along_x { Vec3::new(size.z, size.y, size.x) } else { size };
-        self.transform = Transform { rotation: Vec3::Y * turn, ..Transform::at(self.first.midpoint(self.second)) };
-        let record = self.record();
-        self.ghost.show(cx, vec![record]);
-    }
-
-    fn record(&self) -> Record {
+        let transform = Transform { rotation: Vec3::Y * turn, ..Transform::at(self.first.midpoint(self.second)) };
         let blockout = Blockout { shape: self.shape, size: self.size, ..Blockout::default() };
-        create::empty().with_name(self.name).with_component(&self.transform).with_component(&blockout)
+        let record = create::empty().with_name(self.name).with_component(&transform).with_component(&blockout);
+        self.ghost.show(cx, vec![record]);
     }
 
     /// How far above the floor the pointer is. `None` when seen from straight above or below.
@@ -126,8 +120,7 @@ impl Tool for BlockoutTool {
 
     fn press(&mut self, cx: &mut Context, _: &Input) -> Reply {
         if let Some(sketch) = self.sketch.take() {
-            let record = sketch.record();
-            sketch.ghost.commit(cx, &[record]);
+            sketch.ghost.commit(cx);
             return Reply::Taken;
         }
         let Some(corner) = self.cursor else { return Reply::Pass };
@@ -140,7 +133,6 @@ impl Tool for BlockoutTool {
             second: corner,
             is_raising: false,
             size: Vec3::ZERO,
-            transform: Transform::at(corner),
         }));
         Reply::Drag(Box::new(FloorDrag { sketch: self.sketch.clone() }))
     }

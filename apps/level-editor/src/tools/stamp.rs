@@ -77,7 +77,7 @@ impl Tool for StampTool {
         let piece_size = cx.world.bounds(&[preview.ghost.id]).size();
         preview.anchor = preview.anchor.spaced(piece_size, cx.grid(input));
         preview.is_fixed = true;
-        Reply::Drag(Box::new(StampDrag { preview: self.preview.clone(), pieces: Vec::new() }))
+        Reply::Drag(Box::new(StampDrag { preview: self.preview.clone() }))
     }
 
     fn draw(&self, input: &Input, overlay: &mut Overlay) {
@@ -101,7 +101,6 @@ impl Tool for StampTool {
 
 struct StampDrag {
     preview: Rc<RefCell<Option<Preview>>>,
-    pieces: Vec<Record>,
 }
 
 impl Drag for StampDrag {
@@ -112,13 +111,13 @@ impl Drag for StampDrag {
             Some(reached) if input.is_dragging => anchor.cell_of(reached),
             _ => IVec2::ZERO,
         };
-        self.pieces = anchor.pieces(&cx.host.chosen_assets(), far, *seed, cx.settings);
-        ghost.show(cx, self.pieces.clone());
+        let pieces = anchor.pieces(&cx.host.chosen_assets(), far, *seed, cx.settings);
+        ghost.show(cx, pieces);
     }
 
     fn end(&mut self, cx: &mut Context, _: &Input) -> DragEnd {
         if let Some(preview) = self.preview.take() {
-            preview.ghost.commit(cx, &self.pieces);
+            preview.ghost.commit(cx);
         }
         DragEnd::Done
     }

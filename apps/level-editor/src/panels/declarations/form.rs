@@ -19,8 +19,8 @@ pub fn type_name(property: &Property) -> String {
         .and_then(|(name, _)| schema.variant(name))
         .map(|it| it.about.label.to_lowercase())
         .unwrap_or_default();
-    property.inside.iter().rfold(own, |inner, it| {
-        if *it == Wrapper::List { format!("list of {inner}") } else { format!("optional {inner}") }
+    property.inside.iter().rfold(own, |inner, wrapper| {
+        if *wrapper == Wrapper::List { format!("list of {inner}") } else { format!("optional {inner}") }
     })
 }
 
@@ -32,7 +32,7 @@ impl DeclarationsPanel {
     pub(super) fn form(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let id = self.chosen;
         let Some((record, path)) =
-            self.file.as_ref().and_then(|it| Some((it.document.record(id)?.clone(), it.path.clone())))
+            self.file.as_ref().and_then(|file| Some((file.document.record(id)?.clone(), file.path.clone())))
         else {
             return widgets::empty_state(
                 ui,
@@ -174,7 +174,9 @@ impl DeclarationsPanel {
         let needs_choice = matches!(own.kind, PropertyKind::Enum | PropertyKind::Flags);
         self.set(workspace, own);
         self.edit(workspace, |tx, hierarchy| {
-            if needs_choice && hierarchy.children(Some(id)).all(|it| tx.document().component::<Choice>(it).is_none()) {
+            if needs_choice
+                && hierarchy.children(Some(id)).all(|child| tx.document().component::<Choice>(child).is_none())
+            {
                 tx.insert(
                     RecordId::random(),
                     Record::default().with_name("First").with_place(Some(id), "V").with_component(&Choice::default()),

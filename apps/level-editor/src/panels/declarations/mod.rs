@@ -129,8 +129,10 @@ impl DeclarationsPanel {
         let format = workspace.document.format().clone();
         self.edit(workspace, |tx, hierarchy| {
             let is_taken = |name: &String| {
-                hierarchy.children(parent).any(|id| tx.document().record(id).is_some_and(|it| it.name() == name))
-                    || format.components().any(|it| it.about.name == name)
+                hierarchy
+                    .children(parent)
+                    .any(|id| tx.document().record(id).is_some_and(|sibling| sibling.name() == name))
+                    || format.components().any(|component| component.about.name == name)
             };
             let name = (1..).map(|number| format!("{stem}{number}")).find(|name| !is_taken(name)).unwrap_or_default();
             let key = Spot::Inside(parent).keys(tx, hierarchy, 1)?.remove(0);
@@ -175,10 +177,18 @@ impl DeclarationsPanel {
                 "A game's components belong to a project, and none is open.",
             );
         }
-        let files: Vec<_> =
-            index.catalog.entries().filter(|it| it.kind == AssetKind::Components).map(|it| it.path.clone()).collect();
-        let path =
-            self.path.clone().filter(|it| files.contains(it)).or(files.first().cloned()).unwrap_or(FIRST_FILE.into());
+        let files: Vec<_> = index
+            .catalog
+            .entries()
+            .filter(|entry| entry.kind == AssetKind::Components)
+            .map(|entry| entry.path.clone())
+            .collect();
+        let path = self
+            .path
+            .clone()
+            .filter(|path| files.contains(path))
+            .or(files.first().cloned())
+            .unwrap_or(FIRST_FILE.into());
         if !self.is_unsaved
             && !workspace.is_busy()
             && let Err(problem) = self.follow_disk(&index, &path)

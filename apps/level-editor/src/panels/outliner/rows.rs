@@ -41,9 +41,12 @@ fn matching(document: &OpenDocument, hierarchy: &Hierarchy, search: &str) -> Vec
         record.iter().any(|(name, _)| document.format().is_component(name) && is_it(&name.to_lowercase()))
     };
     Query::best(hierarchy.with_descendants(&hierarchy.children(None).collect::<Vec<_>>()), |id| {
-        let record = document
-            .record(*id)
-            .filter(|it| kinds.iter().all(|kind| has(it, &|name| name.starts_with(&kind[2..].to_lowercase()))))?;
+        let record = document.record(*id)?;
+        let has_kind = |kind: &&str| has(record, &|name| name.starts_with(&kind["t:".len()..].to_lowercase()));
+        if !kinds.iter().all(has_kind) {
+            return None;
+        }
+        // A match of a component's name ranks below any match of the entity's.
         query.rank(record.name()).or_else(|| has(record, &|name| name == whole).then_some((4, 0)))
     })
 }

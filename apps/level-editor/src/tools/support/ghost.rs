@@ -39,8 +39,9 @@ impl Ghost {
         }
     }
 
-    /// Adds `records` in place of the preview, as one undo step, and selects them.
-    pub fn commit(self, cx: &mut Context, records: &[Record]) {
+    /// Adds what is shown for good, as one undo step, and selects it.
+    pub fn commit(self, cx: &mut Context) {
+        let records = &self.shown;
         cx.host.edit(&add_label(records), &|tx| {
             let mut names = Names::default();
             self.insert(tx, records, |tx, name| names.fresh(tx.document(), &cx.world.hierarchy, None, name))
