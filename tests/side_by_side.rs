@@ -23,18 +23,19 @@ impl Survey {
                 .extend(driver.nameless_controls().into_iter().map(|it| format!("{}, {place}: {it}", E::PROGRAM.name)));
         };
         look(&mut driver, "the start page");
-        driver.workspace().renderer.quality = viewport::Quality::Low;
+        driver.workspace().services.renderer.quality = viewport::Quality::Low;
         driver.workspace().open(sandbox.outside("demo"));
         driver.settle();
         let shape =
             |record: &engine_core::document::Record| record.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>();
-        let samples: BTreeMap<_, _> = driver.workspace().document.records().map(|(id, it)| (shape(it), id)).collect();
+        let samples: BTreeMap<_, _> =
+            driver.workspace().tab.document.records().map(|(id, it)| (shape(it), id)).collect();
         for id in samples.into_values() {
-            driver.workspace().selection.set([id]);
+            driver.workspace().tab.selection.set([id]);
             driver.harness.run_steps(2);
             look(&mut driver, "a selection");
         }
-        driver.workspace().selection.clear();
+        driver.workspace().tab.selection.clear();
         driver.visit_panels(&mut look);
         for (label, icon, keys) in driver.actions() {
             self.actions.entry(label).or_default().insert((icon, keys));

@@ -17,12 +17,12 @@ fn id(number: u32) -> RecordId {
 
 /// The seconds of a step and the frame after it: without the drawing, and the drawing.
 fn timed(editor: &mut Editor, step: impl FnOnce(&mut Editor)) -> [f64; 2] {
-    let before = editor.workspace().renderer.time_drawing();
+    let before = editor.workspace().services.renderer.time_drawing();
     let whole = seconds(|| {
         step(editor);
         editor.harness.step();
     });
-    let drawing = (editor.workspace().renderer.time_drawing() - before).as_secs_f64();
+    let drawing = (editor.workspace().services.renderer.time_drawing() - before).as_secs_f64();
     [whole - drawing, drawing]
 }
 
@@ -53,21 +53,21 @@ const STEPS: [Step; 7] = [
             Ok(())
         })
     }),
-    ("Undoing that", |editor| _ = editor.workspace().document.undo()),
+    ("Undoing that", |editor| _ = editor.workspace().tab.document.undo()),
 ];
 
 fn costs(cubes: u32) -> Vec<f64> {
     let sandbox = Sandbox::default();
     let mut editor = Editor::start(&sandbox, Some(&sandbox.write("cubes.level.ron", fixtures::cubes(cubes, 100))));
-    editor.workspace().renderer.quality = viewport::Quality::Low;
-    editor.workspace().selection.set([id(2)]);
+    editor.workspace().services.renderer.quality = viewport::Quality::Low;
+    editor.workspace().tab.selection.set([id(2)]);
     editor.press(Modifiers::NONE, Key::F);
     let on_cube = editor.place_of("3D view") + egui::vec2(-70.0, -30.0);
     editor.move_to(on_cube);
     let mut round = || {
         let costs = STEPS.map(|(_, step)| timed(&mut editor, step)[0]);
-        editor.workspace().document.go_to(0);
-        editor.workspace().selection.set([id(2)]);
+        editor.workspace().tab.document.go_to(0);
+        editor.workspace().tab.selection.set([id(2)]);
         editor.settle();
         costs
     };

@@ -31,12 +31,12 @@ fn open() -> (Sandbox, Window) {
 }
 
 fn events(window: &mut Window) -> Vec<String> {
-    let timelines = window.workspace().document.all::<Timeline>();
+    let timelines = window.workspace().tab.document.all::<Timeline>();
     timelines.flat_map(|(_, timeline)| timeline.events).map(|event| event.name).collect()
 }
 
 fn name(window: &mut Window, number: u32) -> Option<String> {
-    window.workspace().document.record(id(number)).map(|record| record.name().to_owned())
+    window.workspace().tab.document.record(id(number)).map(|record| record.name().to_owned())
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn names_are_typed_straight_after_a_double_click_and_after_adding() {
     assert_eq!(name(&mut window, 81).as_deref(), Some("fall speed"));
     for (add, typed) in [("Add a bool", "flies"), ("Add an empty state", "Fall"), ("Add a layer", "Legs")] {
         window.rush([command(add), keystrokes(typed), keystrokes("\n")].concat());
-        assert!(window.workspace().document.records().any(|(_, record)| record.name() == typed), "{add}");
+        assert!(window.workspace().tab.document.records().any(|(_, record)| record.name() == typed), "{add}");
     }
     assert_eq!(window.steps().len(), 7, "{:?}", window.steps());
 }
@@ -92,7 +92,7 @@ fn a_name_left_in_its_field_is_taken_in_before_saving_switching_and_closing() {
     window.press(CTRL, Key::N);
     window.press(CTRL, Key::PageUp);
     let type_name = |window: &mut Window, name: &str| {
-        window.workspace().selection.set([id(81)]);
+        window.workspace().tab.selection.set([id(81)]);
         window.settle();
         window.rush([chord(PLAIN, Key::F2), keystrokes(name)].concat());
     };
@@ -113,7 +113,7 @@ fn a_name_left_in_its_field_is_taken_in_before_saving_switching_and_closing() {
         type_name(&mut window, "saved");
         window.press(CTRL, Key::S);
         assert!(read(&sandbox.project().join("a.anim.ron")).contains("\"saved\""));
-        assert!(!window.workspace().document.is_dirty());
+        assert!(!window.workspace().tab.document.is_dirty());
         type_name(&mut window, "closed");
         close(&mut window);
         assert!(window.shows("Save the changes to a.anim.ron?"), "closing {number}");
@@ -142,12 +142,12 @@ fn a_tab_keeps_its_past_and_its_preview_parameters() {
 fn deleting_a_parameter_in_use_asks_and_never_opens_a_transition() {
     let (_sandbox, mut window) = open();
     let delete = |window: &mut Window, number| {
-        window.workspace().selection.set([id(number)]);
+        window.workspace().tab.selection.set([id(number)]);
         window.settle();
         window.press(PLAIN, Key::Delete);
     };
     let uses = |window: &mut Window| {
-        let document = &window.workspace().document;
+        let document = &window.workspace().tab.document;
         [
             document.component::<Transition>(id(10)).unwrap().conditions.0[0].parameter,
             document.component::<Blendspace>(id(4)).unwrap().x.parameter,
@@ -169,7 +169,7 @@ fn deleting_a_parameter_in_use_asks_and_never_opens_a_transition() {
 
     window.press(CTRL, Key::Z);
     window.rush([command("Add a float"), keystrokes("pace\n")].concat());
-    let pace = window.workspace().selection.active().unwrap();
+    let pace = window.workspace().tab.selection.active().unwrap();
     delete(&mut window, 81);
     window.click("Use another parameter…");
     window.enter("pace");
@@ -184,6 +184,6 @@ fn an_event_goes_to_the_clip_of_the_state_that_was_clicked_last() {
     window.click("side");
     window.click("State Up");
     window.click("Add event");
-    let clips: Vec<_> = window.workspace().document.all::<Timeline>().map(|(_, it)| it.clip.to_string()).collect();
+    let clips: Vec<_> = window.workspace().tab.document.all::<Timeline>().map(|(_, it)| it.clip.to_string()).collect();
     assert!(clips.len() == 1 && clips[0].ends_with("#clip/up"), "{clips:?}");
 }

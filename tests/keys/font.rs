@@ -30,7 +30,7 @@ fn characters_typed_straight_after_t_go_to_the_boxes() {
     let (_sandbox, mut window) = on_sheet();
     window.click("Apply");
     window.rush(keystrokes("tsdg"));
-    let font = FontData::of(&window.workspace().document);
+    let font = FontData::of(&window.workspace().tab.document);
     let left_edges = ['s', 'd', 'g'].map(|letter| font.glyph(&letter.into()).map(|(_, glyph)| glyph.x));
     assert_eq!(left_edges, [Some(4), Some(22), Some(40)]);
 }

@@ -44,7 +44,7 @@ fn delete_in_components_takes_the_field_and_asks_if_levels_have_values_for_it() 
     window.press(PLAIN, Key::Delete);
     assert!(window.shows("a.level.ron: 1 entity") && declared().contains("sight"));
     window.click("Remove anyway");
-    assert!(!declared().contains("sight") && window.workspace().document.to_ron().contains("sight: 4"));
+    assert!(!declared().contains("sight") && window.workspace().tab.document.to_ron().contains("sight: 4"));
 }
 
 #[test]
@@ -99,7 +99,7 @@ fn typing_straight_after_a_click_goes_to_the_field_and_survives_a_drag() {
     window.rush([click(window.place_of("Position X")), keystrokes("175")].concat());
     window.drag(window.place_of("sign"), window.place_of("3D view"));
     window.release();
-    assert_eq!(window.workspace().document.component::<Transform>(id(1)).unwrap().position.x, 175.0);
+    assert_eq!(window.workspace().tab.document.component::<Transform>(id(1)).unwrap().position.x, 175.0);
     assert_eq!(window.steps(), ["Change position", "Add sign"]);
 
     window.rush([click(window.place_of("Add component")), keystrokes("light\n")].concat());
@@ -162,7 +162,7 @@ fn a_typed_colour_is_exact_in_every_form() {
             window.type_text(&letter.to_string());
         }
         window.click_tab("Viewport");
-        let fields = engine_core::material::Material::own_fields(&window.workspace().document).1;
+        let fields = engine_core::material::Material::own_fields(&window.workspace().tab.document).1;
         let color = engine_core::material::Material::from_fields(&fields).base_color;
         assert_eq!([srgb(color.x), srgb(color.y), srgb(color.z), (color.w * 255.0).round() as u8], expected, "{typed}");
     }
@@ -173,6 +173,6 @@ fn a_colour_with_no_alpha_takes_the_rest_of_what_is_typed_exactly() {
     let (_sandbox, mut window) = open();
     window.click("Lamp");
     window.rush([click(window.place_of("Colour")), keystrokes("#aaddff20\n")].concat());
-    let color = window.workspace().document.component::<Light>(id(2)).unwrap().color;
+    let color = window.workspace().tab.document.component::<Light>(id(2)).unwrap().color;
     assert_eq!(color.to_array().map(srgb), [0xaa, 0xdd, 0xff]);
 }

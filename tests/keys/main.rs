@@ -28,7 +28,7 @@ fn command(label: &str) -> Vec<Event> {
 
 fn start<E: shell::Editor>(sandbox: &Sandbox, path: &Path) -> Driver<E> {
     let mut window = Driver::<E>::start(sandbox, None);
-    window.workspace().renderer.quality = viewport::Quality::Low;
+    window.workspace().services.renderer.quality = viewport::Quality::Low;
     window.workspace().open(path.to_owned());
     window.settle();
     window

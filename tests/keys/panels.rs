@@ -43,24 +43,24 @@ struct Walk<E: Editor> {
 
 impl<E: Editor> Walk<E> {
     fn records(&mut self) -> BTreeMap<RecordId, document::Record> {
-        self.window.workspace().document.records().map(|(id, record)| (id, record.clone())).collect()
+        self.window.workspace().tab.document.records().map(|(id, record)| (id, record.clone())).collect()
     }
 
     fn files(&mut self) -> Vec<String> {
-        self.window.workspace().index().files.keys().cloned().collect()
+        self.window.workspace().project.index().files.keys().cloned().collect()
     }
 
     /// Selects the record and the file, clicks a panel's tab, and rests the pointer on the main panel.
     fn touch(&mut self, panel: &'static str) {
         let window = &mut self.window;
-        window.workspace().selection.set(self.record);
+        window.workspace().tab.selection.set(self.record);
         window.workspace().reveal("spare.txt");
         window.settle();
-        window.workspace().show_panel(panel);
+        window.workspace().window.show_panel(panel);
         window.settle();
         window.click_tab(panel);
         window.move_to(egui::pos2(500.0, 250.0));
-        assert!(window.workspace().has_keys(panel), "{panel} did not take the keys");
+        assert!(window.workspace().window.has_keys(panel), "{panel} did not take the keys");
     }
 
     /// What `events` change, which is then undone.
@@ -84,7 +84,7 @@ impl<E: Editor> Walk<E> {
 
     fn check_panel(&mut self, panel: &'static str, expected: Reaches) {
         self.touch(panel);
-        let lit = match self.window.workspace().key_subject() {
+        let lit = match self.window.workspace().window.key_subject() {
             Subject::Selection => Record,
             Subject::Files => File,
             Subject::Panel(_) => Neither,
@@ -104,8 +104,8 @@ impl<E: Editor> Walk<E> {
         self.window.press(CTRL, Key::A);
         if expected == File || ["Components", "Timeline"].contains(&panel) {
             let workspace = self.window.workspace();
-            assert_eq!(Vec::from_iter(workspace.selection.ids()), Vec::from_iter(self.record), "Ctrl+A in {panel}");
-            assert_ne!(workspace.key_subject(), Subject::Selection);
+            assert_eq!(Vec::from_iter(workspace.tab.selection.ids()), Vec::from_iter(self.record), "Ctrl+A in {panel}");
+            assert_ne!(workspace.window.key_subject(), Subject::Selection);
         }
         // F2 in a font starts typing characters, from any panel that has no F2 of its own.
         if expected == File || E::PROGRAM.name != FontEditor::PROGRAM.name {

@@ -38,11 +38,11 @@ pub fn parameter_icon(kind: ParameterKind) -> &'static str {
 }
 
 fn in_machine(editor: &AnimationEditor, workspace: &Workspace) -> bool {
-    workspace.document.component::<Machine>(editor.canvas.open).is_some()
+    workspace.tab.document.component::<Machine>(editor.canvas.open).is_some()
 }
 
 fn active_is<T: Component>(workspace: &Workspace) -> bool {
-    workspace.selection.active().is_some_and(|id| workspace.document.component::<T>(id).is_some())
+    workspace.tab.selection.active().is_some_and(|id| workspace.tab.document.component::<T>(id).is_some())
 }
 
 pub fn all() -> Vec<Action> {
@@ -70,7 +70,7 @@ fn edit() -> Vec<Action> {
         action("Duplicate", icons::COPY_SIMPLE, AnimationEditor::duplicate).key(CTRL, Key::D),
         action("Delete", icons::TRASH, AnimationEditor::delete).key(PLAIN, Key::Delete),
         action("Rename", icons::PENCIL_SIMPLE, |editor, workspace| {
-            editor.canvas.rename(workspace, workspace.selection.active().unwrap_or_default())
+            editor.canvas.rename(workspace, workspace.tab.selection.active().unwrap_or_default())
         })
         .key(PLAIN, Key::F2)
         .when(|_, it| active_is::<State>(it) || active_is::<Layer>(it) || active_is::<Parameter>(it)),
@@ -82,12 +82,12 @@ fn edit() -> Vec<Action> {
             .key(PLAIN, Key::CloseBracket)
             .when(is_ordered),
         action("Select all", icons::SELECTION_ALL, |editor, workspace| {
-            workspace.selection.set(editor.rig.hierarchy.children(Some(editor.canvas.open)))
+            workspace.tab.selection.set(editor.rig.hierarchy.children(Some(editor.canvas.open)))
         })
         .key(CTRL, Key::A)
         .when(|_, _| true)
         .group(),
-        action("Deselect", icons::SELECTION_SLASH, |_, workspace| workspace.selection.clear())
+        action("Deselect", icons::SELECTION_SLASH, |_, workspace| workspace.tab.selection.clear())
             .key(PLAIN, Key::Escape)
             .on_selection(),
     ]
@@ -132,7 +132,8 @@ fn graph() -> Vec<Action> {
             .acting_on(Subject::Selection)
             .when(|editor, it| {
                 active_is::<State>(it)
-                    && it.selection.active().and_then(|id| editor.rig.hierarchy.parent(id)) == Some(editor.canvas.open)
+                    && it.tab.selection.active().and_then(|id| editor.rig.hierarchy.parent(id))
+                        == Some(editor.canvas.open)
             })
             .group(),
         action("Arrange the states", icons::TREE_STRUCTURE, |editor, workspace| {
@@ -143,7 +144,7 @@ fn graph() -> Vec<Action> {
         .when(in_machine),
         action("Frame the graph", icons::FRAME_CORNERS, |editor, _| editor.canvas.frame()).key(PLAIN, Key::F),
         action("Go inside", icons::ARROW_ELBOW_DOWN_RIGHT, |editor, workspace| {
-            editor.canvas.enter(workspace, workspace.selection.active().unwrap_or_default())
+            editor.canvas.enter(workspace, workspace.tab.selection.active().unwrap_or_default())
         })
         .key(PLAIN, Key::Enter)
         .acting_on(Subject::Selection)

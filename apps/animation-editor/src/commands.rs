@@ -9,25 +9,25 @@ use crate::rig::Rig;
 use crate::{AnimationEditor, deleting, ops};
 
 pub fn set_character(workspace: &mut Workspace, rig: &Rig, model: &AssetRef) {
-    let known = rig.character_record(&workspace.document);
+    let known = rig.character_record(&workspace.tab.document);
     let id = workspace.edit("Change the character", |tx| {
         let id = known.map_or_else(|| ops::add(tx, None, Record::default().with_name("Character")), Ok)?;
         tx.update(id, |it: &mut Character| it.model = model.id.into()).map(|()| id)
     });
-    workspace.selection.set(id);
+    workspace.tab.selection.set(id);
 }
 
 impl AnimationEditor {
     /// What the user may delete or copy.
     pub fn selected(&self, workspace: &Workspace) -> Vec<RecordId> {
-        self.rig
-            .hierarchy
-            .tops(workspace.selection.ids().filter(|id| workspace.document.component::<Character>(*id).is_none()))
+        self.rig.hierarchy.tops(
+            workspace.tab.selection.ids().filter(|id| workspace.tab.document.component::<Character>(*id).is_none()),
+        )
     }
 
     pub fn add_top(&mut self, workspace: &mut Workspace, label: &str, record: Record) {
         if let Some(id) = workspace.edit(label, |tx| ops::add(tx, None, record.clone())) {
-            workspace.selection.set([id]);
+            workspace.tab.selection.set([id]);
             self.canvas.rename(workspace, id);
             if record.has::<Layer>() {
                 self.canvas.open = id;
@@ -50,11 +50,11 @@ impl AnimationEditor {
     }
 
     fn copied(&self, workspace: &Workspace) -> String {
-        ops::to_text(&workspace.document, &self.rig.hierarchy, workspace.catalog(), &self.selected(workspace))
+        ops::to_text(&workspace.tab.document, &self.rig.hierarchy, workspace.catalog(), &self.selected(workspace))
     }
 
     pub fn copy(&mut self, workspace: &mut Workspace) {
-        workspace.ctx.copy_text(self.copied(workspace));
+        workspace.window.ctx.copy_text(self.copied(workspace));
     }
 
     pub fn duplicate(&mut self, workspace: &mut Workspace) {
@@ -62,26 +62,26 @@ impl AnimationEditor {
     }
 
     pub fn paste(&mut self, workspace: &mut Workspace) {
-        workspace.take_pasted().into_iter().for_each(|text| self.insert(workspace, "Paste", &text));
+        workspace.window.take_pasted().into_iter().for_each(|text| self.insert(workspace, "Paste", &text));
     }
 
     fn insert(&self, workspace: &mut Workspace, label: &str, text: &str) {
-        let Ok(copied) = Document::parse(text.as_bytes(), "clipboard".as_ref(), workspace.document.format()) else {
-            return workspace.warn("The clipboard holds no states, nodes or samples");
+        let Ok(copied) = Document::parse(text.as_bytes(), "clipboard".as_ref(), workspace.tab.document.format()) else {
+            return workspace.window.warn("The clipboard holds no states, nodes or samples");
         };
-        let catalog = workspace.assets.catalog().clone();
-        workspace.document.learn_asset_paths(&copied.document);
+        let catalog = workspace.project.assets.catalog().clone();
+        workspace.tab.document.learn_asset_paths(&copied.document);
         let pasted = workspace.edit(label, |tx| ops::paste(tx, &catalog, copied.document, self.canvas.open));
-        pasted.into_iter().for_each(|ids| workspace.selection.set(ids));
+        pasted.into_iter().for_each(|ids| workspace.tab.selection.set(ids));
     }
 
     pub fn reorder(&mut self, workspace: &mut Workspace, is_earlier: bool) {
-        let id = workspace.selection.active().unwrap_or_default();
+        let id = workspace.tab.selection.active().unwrap_or_default();
         workspace.edit("Reorder", |tx| ops::reorder(tx, &self.rig.hierarchy, id, is_earlier));
     }
 
     pub fn make_entry(&mut self, workspace: &mut Workspace) {
-        let (id, machine) = (workspace.selection.active().unwrap_or_default(), self.canvas.open);
+        let (id, machine) = (workspace.tab.selection.active().unwrap_or_default(), self.canvas.open);
         workspace.edit("Change the entry", |tx| tx.update(machine, |it: &mut Machine| it.entry = id));
     }
 

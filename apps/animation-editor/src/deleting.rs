@@ -17,7 +17,7 @@ use crate::rig::{self, Rig};
 const CONSEQUENCE: &str = "A condition on a deleted parameter never holds. Problems lists each use until it is mended.";
 
 pub fn delete(workspace: &mut Workspace, rig: &Rig, ids: Vec<RecordId>) {
-    let document = &workspace.document;
+    let document = &workspace.tab.document;
     let parameters: Vec<_> = ids.iter().copied().filter(|id| document.component::<Parameter>(*id).is_some()).collect();
     let gone: FxHashSet<_> = rig.hierarchy.with_descendants(&ids).into_iter().collect();
     let staying = document.records().filter(|(id, record)| !ops::goes_with(&gone, *id, record));
@@ -33,9 +33,9 @@ pub fn delete(workspace: &mut Workspace, rig: &Rig, ids: Vec<RecordId>) {
     if let [only] = ids[..]
         && let Some(pick) = replacement_pick(document, rig, only)
     {
-        prompt = prompt.choice("Use another parameter…", |workspace| workspace.choose(pick));
+        prompt = prompt.choice("Use another parameter…", |workspace| workspace.window.choose(pick));
     }
-    workspace.ask(prompt.risky_choice("Delete anyway", move |workspace| delete_now(workspace, &ids)));
+    workspace.window.ask(prompt.risky_choice("Delete anyway", move |workspace| delete_now(workspace, &ids)));
 }
 
 fn delete_now(workspace: &mut Workspace, ids: &[RecordId]) {

@@ -114,7 +114,7 @@ impl Editor for AnimationEditor {
     fn new(workspace: &mut Workspace) -> Self {
         let (rig, clips, timeline, inspector, view) = Default::default();
         let (player, canvas) = (
-            Player::new(!workspace.setting::<bool>("paused")),
+            Player::new(!workspace.services.setting::<bool>("paused")),
             Canvas::at(workspace.recall_view().unwrap_or_default()),
         );
         Self { rig, player, canvas, view, clips, timeline, inspector }
@@ -142,12 +142,12 @@ impl Editor for AnimationEditor {
         match (workspace.catalog().kind_of(asset), self.rig.clip_in(workspace, asset)) {
             (_, Some(clip)) => self.canvas.add_clip(workspace, &self.rig, &clip),
             (Some(AssetKind::Model), None) => commands::set_character(workspace, &self.rig, asset),
-            _ => workspace.warn("Only models and their clips have a use in a graph"),
+            _ => workspace.window.warn("Only models and their clips have a use in a graph"),
         }
     }
 
     fn remember(&self, workspace: &mut Workspace) {
-        workspace.set_setting("paused", &!self.player.is_playing);
+        workspace.services.set_setting("paused", &!self.player.is_playing);
         workspace.remember_view(&self.canvas.open);
     }
 }

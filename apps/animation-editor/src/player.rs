@@ -92,15 +92,15 @@ impl Player {
         if let Some(file) = self.trace_to_open.take() {
             self.open_trace(workspace, &file);
         }
-        let pass = workspace.ctx.cumulative_pass_nr();
+        let pass = workspace.window.ctx.cumulative_pass_nr();
         if std::mem::replace(&mut self.last_pass, pass) != pass && self.is_playing && !rig.graph.model.nodes.is_empty()
         {
-            let seconds = workspace.ctx.input(|input| input.stable_dt.min(0.25)) * self.speed;
+            let seconds = workspace.window.ctx.input(|input| input.stable_dt.min(0.25)) * self.speed;
             match &mut self.solo {
                 Some((_, time)) => (*time, self.revision) = (*time + seconds, self.revision + 1),
                 None => self.play(seconds),
             }
-            workspace.ctx.request_repaint();
+            workspace.window.ctx.request_repaint();
         }
     }
 
@@ -203,11 +203,11 @@ impl Player {
             past.drain(..past.len().saturating_sub(MAX_TRACED_TICKS));
         });
         if !is_same {
-            workspace.warn("The trace is of another version of the graph, so its inputs are played on this one");
+            workspace.window.warn("The trace is of another version of the graph, so its inputs are played on this one");
         }
         (self.past, self.live, self.is_playing, self.rewound) = (past, last.unwrap_or(self.live.clone()), false, None);
         self.rewind_to(0);
-        workspace.show_panel("Rewind");
+        workspace.window.show_panel("Rewind");
     }
 }
 

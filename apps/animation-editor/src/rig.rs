@@ -20,11 +20,13 @@ pub struct Rig {
 
 impl Rig {
     pub fn sync(&mut self, workspace: &mut Workspace) {
-        let (changed, arrived) = (workspace.take_changes(), workspace.take_arrivals());
+        let (changed, arrived) = (workspace.take_changes(), workspace.project.take_arrivals());
         if changed.is_empty() && !arrived.iter().any(|id| self.models.contains_key(id)) {
             return;
         }
-        let Workspace { document, assets, ctx, .. } = workspace;
+        let document = &mut workspace.tab.document;
+        let assets = &mut workspace.project.assets;
+        let ctx = &workspace.window.ctx;
         self.hierarchy.update(document, &changed);
         let mut models = FxHashMap::default();
         let mut model = |id: AssetId| {
@@ -52,7 +54,7 @@ impl Rig {
 
     /// The clip that an asset is, or the only one that a model other than the character holds.
     pub fn clip_in(&self, workspace: &Workspace, asset: &AssetRef) -> Option<AssetRef> {
-        let (index, character) = (workspace.index(), &self.graph.character.model);
+        let (index, character) = (workspace.project.index(), &self.graph.character.model);
         let clips: Vec<_> = index.parts(&index.catalog.entry(asset.id)?.path, "clip").collect();
         match (index.catalog.kind_of(asset)?, &clips[..]) {
             (AssetKind::Clip, _) => Some(asset.clone()),

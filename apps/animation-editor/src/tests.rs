@@ -27,6 +27,7 @@ fn start(records: &[(u32, &str)]) -> (Sandbox, Window) {
 fn all<T: Component>(window: &mut Window) -> Vec<(RecordId, T)> {
     let mut all: Vec<_> = window
         .workspace()
+        .tab
         .document
         .records()
         .filter_map(|(id, record)| Some((record.order().to_owned(), id, record.component()?)))
@@ -52,7 +53,7 @@ fn set(window: &mut Window, label: &str, text: &str) {
 #[test]
 fn a_machine_is_built_with_the_pointer_and_undone_to_the_same_bytes() {
     let (sandbox, mut window) = start(&[]);
-    let (before, canvas) = (window.workspace().document.to_ron(), window.place_of("States"));
+    let (before, canvas) = (window.workspace().tab.document.to_ron(), window.place_of("States"));
     for (clip, down) in [("walk", -80.0), ("run", 80.0)] {
         let from = window.place_of(clip);
         drag(&mut window, from, canvas + vec2(120.0, down));
@@ -79,7 +80,7 @@ fn a_machine_is_built_with_the_pointer_and_undone_to_the_same_bytes() {
             && playing(&mut window) == "walk"
     );
     (0..window.steps().len()).for_each(|_| window.press(CTRL, Key::Z));
-    assert_eq!(window.workspace().document.to_ron(), before);
+    assert_eq!(window.workspace().tab.document.to_ron(), before);
     window.press(CTRL, Key::S);
     assert_eq!(fs::read_to_string(sandbox.project().join("walker.anim.ron")).unwrap(), fixtures::graph(&[]));
 }
@@ -150,7 +151,7 @@ fn the_node_finder_adds_a_node_and_deleting_one_clears_its_wires() {
     window.enter("Additive");
     let (node, state) = (all::<Additive>(&mut window)[0].0, all::<State>(&mut window)[0].0);
     let refused =
-        window.workspace().document.transact("", |tx| crate::ops::set_input(tx, node, ("Additive", "base"), node));
+        window.workspace().tab.document.transact("", |tx| crate::ops::set_input(tx, node, ("Additive", "base"), node));
     assert!(refused.is_err() && window.shows("Added"));
     window.workspace().edit("Connect", |tx| crate::ops::set_input(tx, state, ("State", "motion"), node));
     window.press(PLAIN, Key::Delete);
@@ -173,7 +174,7 @@ fn states_paste_into_another_graph_with_their_transitions_and_parameters() {
             && transitions.iter().all(|(_, it)| it.conditions.0[0].parameter == parameters[0].0)
     );
     let places: Vec<_> =
-        places.iter().map(|(id, _)| window.workspace().document.component::<Place>(*id).unwrap().at).collect();
+        places.iter().map(|(id, _)| window.workspace().tab.document.component::<Place>(*id).unwrap().at).collect();
     assert!(places.len() == 4 && (0..4).all(|a| (0..a).all(|b| places[a].distance(places[b]) > 100.0)));
 }
 

@@ -45,7 +45,7 @@ impl Editor for AssetBrowser {
     }
 
     fn sync(&mut self, workspace: &mut Workspace) {
-        workspace.take_arrivals();
+        workspace.project.take_arrivals();
     }
 
     fn status(&self, workspace: &Workspace) -> String {

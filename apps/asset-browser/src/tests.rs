@@ -82,7 +82,7 @@ fn filters_sorting_and_favourites_narrow_the_list() {
 #[test]
 fn creating_renaming_moving_and_duplicating_are_undone_one_by_one() {
     let (sandbox, mut window) = start();
-    let all = |window: &mut Window| window.workspace().index().files.keys().cloned().collect::<Vec<_>>();
+    let all = |window: &mut Window| window.workspace().project.index().files.keys().cloned().collect::<Vec<_>>();
     let before = (all(&mut window), window.workspace().catalog().clone());
     window.double_click("kit");
     window.press(CTRL_SHIFT, Key::N);
@@ -154,7 +154,9 @@ fn an_unclear_move_is_settled_from_the_problems_panel() {
     window.stop();
     let model = fs::read(sandbox.project().join("kit/wall 2.gltf")).unwrap();
     fs::remove_file(sandbox.project().join("kit/wall 2.gltf")).unwrap();
-    ["east.gltf", "west.gltf"].iter().for_each(|name| _ = sandbox.write(name, &model));
+    for name in &["east.gltf", "west.gltf"] {
+        _ = sandbox.write(name, &model);
+    }
     let mut window = Window::start(&sandbox, Some(&sandbox.project()));
     window.click("Problems");
     window.click("kit/wall 2.gltf: it could now be east.gltf or west.gltf. Click to choose");
@@ -197,7 +199,7 @@ fn both_kits_import_and_every_piece_gets_a_thumbnail() {
     window.click("Table");
     window.wait_until("those at the top are drawn", |_| thumbnails(&sandbox).len() > 200);
     window.press(PLAIN, Key::End);
-    let index = window.workspace().index();
+    let index = window.workspace().project.index();
     let distinct = window
         .listed()
         .iter()
@@ -222,16 +224,16 @@ fn an_import_that_replaces_is_undone_and_a_duplicate_has_its_own_buffer() {
     fixtures::write(&sandbox.outside("kit"), "box.gltf", model.to_string());
     fixtures::write(&sandbox.outside("kit"), "box.bin", [0; 80]);
     fixtures::write(&sandbox.outside("kit"), "paint.png", png([1; 4]));
-    let (before, read) = (window.workspace().index(), |name| fs::read(sandbox.project().join(name)).unwrap());
+    let (before, read) = (window.workspace().project.index(), |name| fs::read(sandbox.project().join(name)).unwrap());
     window.drop_files(&[sandbox.outside("kit")]);
     window.click("Replace");
     find(&mut window, "box");
     window.press(CTRL, Key::D);
-    let index = window.workspace().index();
+    let index = window.workspace().project.index();
     assert!(index.companions("kit/box 2.gltf").eq(["kit/box 2.bin"]) && read("kit/paint.png") == png([1; 4]));
     (0..2).for_each(|_| window.press(CTRL, Key::Z));
     assert!(
-        window.workspace().index().files.keys().eq(before.files.keys())
+        window.workspace().project.index().files.keys().eq(before.files.keys())
             && read("kit/paint.png") == png([9, 9, 200, 255])
     );
 }

@@ -32,14 +32,14 @@ fn edit() -> Vec<Action> {
         action("Paste", icons::CLIPBOARD, FontEditor::paste).key(CTRL, Key::V),
         action("Duplicate", icons::COPY_SIMPLE, FontEditor::duplicate).key(CTRL, Key::D).on_selection(),
         action("Delete", icons::TRASH, FontEditor::delete).key(PLAIN, Key::Delete).on_selection(),
-        action("Select all", icons::SELECTION_ALL, |editor, workspace| match workspace.has_keys("Kerning") {
-            true => workspace.selection.set(editor.kerning.listed()),
-            false if workspace.has_keys("Glyphs") => workspace.selection.set(editor.glyphs.listed()),
-            false => workspace.selection.set(editor.model.on_page().map(|(id, _)| *id)),
+        action("Select all", icons::SELECTION_ALL, |editor, workspace| match workspace.window.has_keys("Kerning") {
+            true => workspace.tab.selection.set(editor.kerning.listed()),
+            false if workspace.window.has_keys("Glyphs") => workspace.tab.selection.set(editor.glyphs.listed()),
+            false => workspace.tab.selection.set(editor.model.on_page().map(|(id, _)| *id)),
         })
         .key(CTRL, Key::A)
         .group(),
-        action("Deselect", icons::SELECTION_SLASH, |_, workspace| workspace.selection.clear())
+        action("Deselect", icons::SELECTION_SLASH, |_, workspace| workspace.tab.selection.clear())
             .key(PLAIN, Key::Escape)
             .on_selection(),
     ]

@@ -20,7 +20,7 @@ pub fn edit<R>(workspace: &mut Workspace, label: &str, change: impl FnOnce(&mut 
 
 pub fn use_typeface(workspace: &mut Workspace, font: RecordId, typeface: &AssetRef) {
     workspace.edit("Choose the typeface", |tx| tx.update(font, |bake: &mut Bake| bake.typeface = typeface.clone()));
-    workspace.show_panel("Bake");
+    workspace.window.show_panel("Bake");
     bake(workspace);
 }
 
@@ -39,20 +39,20 @@ pub fn export(workspace: &mut Workspace, variant: Variant, ending: &'static str)
 }
 
 fn export_to(workspace: &mut Workspace, variant: Variant, out: PathBuf) {
-    let data = FontData::of(&workspace.document);
-    let index = workspace.index();
+    let data = FontData::of(&workspace.tab.document);
+    let index = workspace.project.index();
     let file = file_of(workspace);
-    let unsaved = workspace.document.generated.of_all(&data, &index);
-    if let Some(warning) = authoring::export::unsettled(&workspace.document, &file) {
+    let unsaved = workspace.tab.document.generated.of_all(&data, &index);
+    if let Some(warning) = authoring::export::unsettled(&workspace.tab.document, &file) {
         workspace.report(&warning);
     }
-    let done = format!("Exported {}", workspace.short_path(&out));
-    workspace.spawn(
-        "Exporting",
+    let done = format!("Exported {}", workspace.project.short_path(&out));
+    workspace.queue_job(
+        shell::Job::uninterrupted("Exporting", shell::Claim::File(out.clone())),
         move |_| export::export(&data, &file, &index.catalog, &unsaved, &out, variant),
         |workspace, result| match result {
             Ok(warnings) => {
-                workspace.tell(done);
+                workspace.window.tell(done);
                 for warning in &warnings {
                     workspace.report(warning);
                 }
@@ -67,9 +67,9 @@ pub fn pick_text_to_cover(workspace: &mut Workspace) {
         match workspace.catalog().relative(&file) {
             Some(path) => {
                 edit(workspace, "Check against a text", |data| data.font.covers.push(path));
-                workspace.show_panel("Problems");
+                workspace.window.show_panel("Problems");
             }
-            None => workspace.warn("The text file has to be in the project"),
+            None => workspace.window.warn("The text file has to be in the project"),
         }
     });
 }
@@ -81,7 +81,7 @@ impl Model {
 
     /// In reading order: the selected boxes if there are several, or else all from the selected one on.
     pub fn run_of_boxes(&self, workspace: &Workspace) -> Vec<RecordId> {
-        let (selection, all) = (&workspace.selection, assign::in_order(&self.data, self.page).into_iter());
+        let (selection, all) = (&workspace.tab.selection, assign::in_order(&self.data, self.page).into_iter());
         match selection.len() {
             0 => all.collect(),
             1 => all.skip_while(|id| !selection.contains(*id)).collect(),
@@ -92,7 +92,7 @@ impl Model {
     pub fn assign(&self, workspace: &mut Workspace, ids: &[RecordId], text: &str) {
         let letters: Vec<_> = slice::letters(text).map(Letter::from).collect();
         if letters.len() > ids.len() {
-            workspace.warn(format!("{} had no box", counted(letters.len() - ids.len(), "character")));
+            workspace.window.warn(format!("{} had no box", counted(letters.len() - ids.len(), "character")));
         }
         edit(workspace, "Assign characters", |data| self.with_ink(|ink| assign::assign(data, ids, letters, ink)));
     }
@@ -108,7 +108,7 @@ impl FontEditor {
             });
         }
         self.model.page = page as u16;
-        workspace.show_panel("Slice");
+        workspace.window.show_panel("Slice");
     }
 
     pub fn remove_page(&mut self, workspace: &mut Workspace) {
@@ -129,13 +129,15 @@ impl FontEditor {
             return remove(workspace);
         }
         let title = format!("Remove the page, and the {} on it?", counted(names.len(), "glyph"));
-        workspace.ask(Prompt::listing(title, &names).risky_choice("Remove", remove));
+        workspace.window.ask(Prompt::listing(title, &names).risky_choice("Remove", remove));
     }
 
     /// What a bake made is left out of the next one too.
     pub fn delete(&mut self, workspace: &mut Workspace) {
-        let (ids, font) =
-            (workspace.selection.ids().filter(|id| *id != self.model.data.id).collect::<Vec<_>>(), self.model.data.id);
+        let (ids, font) = (
+            workspace.tab.selection.ids().filter(|id| *id != self.model.data.id).collect::<Vec<_>>(),
+            self.model.data.id,
+        );
         workspace.edit("Delete", |tx| {
             for id in ids {
                 let baked = tx
@@ -158,12 +160,12 @@ impl FontEditor {
     fn add_glyphs(workspace: &mut Workspace, label: &str, glyphs: Vec<Glyph>) {
         let added: Vec<_> = glyphs.into_iter().map(|glyph| (RecordId::random(), glyph)).collect();
         edit(workspace, label, |data| data.glyphs.extend(added.clone()));
-        workspace.selection.set(added.into_iter().map(|(id, _)| id));
+        workspace.tab.selection.set(added.into_iter().map(|(id, _)| id));
     }
 
     /// The copies share their originals' pictures, and have no characters yet.
     pub fn duplicate(&mut self, workspace: &mut Workspace) {
-        let chosen = workspace.selection.ids().filter_map(|id| workspace.document.component::<Glyph>(id));
+        let chosen = workspace.tab.selection.ids().filter_map(|id| workspace.tab.document.component::<Glyph>(id));
         let copies = chosen.map(|it| Glyph { character: Letter::default(), baked: None, sliced: None, ..it }).collect();
         Self::add_glyphs(workspace, "Duplicate", copies);
     }
@@ -174,12 +176,15 @@ impl FontEditor {
     }
 
     pub fn copy(&mut self, workspace: &mut Workspace) {
-        let chosen = self.model.data.glyphs.iter().filter(|(id, _)| workspace.selection.contains(*id));
-        workspace.ctx.copy_text(chosen.filter_map(|(_, it)| char::from_u32(it.character.code()? as u32)).collect());
+        let chosen = self.model.data.glyphs.iter().filter(|(id, _)| workspace.tab.selection.contains(*id));
+        workspace
+            .window
+            .ctx
+            .copy_text(chosen.filter_map(|(_, it)| char::from_u32(it.character.code()? as u32)).collect());
     }
 
     pub fn paste(&mut self, workspace: &mut Workspace) {
-        if let Some(text) = workspace.take_pasted() {
+        if let Some(text) = workspace.window.take_pasted() {
             self.model.assign(workspace, &self.model.run_of_boxes(workspace), &text);
         }
     }
@@ -221,13 +226,17 @@ impl FontEditor {
     pub fn suggest_kerning(&mut self, workspace: &mut Workspace) {
         let pairs: Vec<_> =
             kern::suggest(&self.model.data, &self.model.inks()).into_iter().map(Kerning::with_id).collect();
-        workspace.tell(format!("Added {}", counted(pairs.len(), "kerning pair")));
+        workspace.window.tell(format!("Added {}", counted(pairs.len(), "kerning pair")));
         edit(workspace, "Suggest kerning", |data| data.pairs.extend(pairs));
-        workspace.show_panel("Kerning");
+        workspace.window.show_panel("Kerning");
     }
 
     pub fn repack(&mut self, workspace: &mut Workspace) {
-        let index = workspace.index();
-        workspace.document.repack(&self.model.cleaned(), &index).unwrap_or_else(|refusal| workspace.warn(refusal));
+        let index = workspace.project.index();
+        workspace
+            .tab
+            .document
+            .repack(&self.model.cleaned(), &index)
+            .unwrap_or_else(|refusal| workspace.window.warn(refusal));
     }
 }

@@ -116,7 +116,7 @@ impl Editor for FontEditor {
         editor.sync(workspace);
         editor.show_source_panel(workspace);
         let is_baked = editor.model.bake(workspace).is_some();
-        if is_baked && workspace.document.origin.is_some() && workspace.document.history().labels().len() == 0 {
+        if is_baked && workspace.tab.document.origin.is_some() && workspace.tab.document.history().labels().len() == 0 {
             commands::bake(workspace);
         }
         editor
@@ -135,7 +135,7 @@ impl Editor for FontEditor {
     }
 
     fn status(&self, workspace: &Workspace) -> String {
-        let (data, selected) = (&self.model.data, Some(workspace.selection.len()).filter(|count| *count > 0));
+        let (data, selected) = (&self.model.data, Some(workspace.tab.selection.len()).filter(|count| *count > 0));
         let selected = selected.map(|count| format!("{count} selected  ·  ")).unwrap_or_default();
         format!("{selected}{}  ·  {}", counted(data.glyphs.len(), "glyph"), counted(data.pairs.len(), "kerning pair"))
     }
@@ -144,7 +144,7 @@ impl Editor for FontEditor {
         match workspace.catalog().kind_of(asset) {
             Some(AssetKind::Texture) => self.add_page(workspace, asset),
             Some(AssetKind::Typeface) => commands::use_typeface(workspace, self.model.data.id, asset),
-            _ => workspace.warn("Only images and typefaces have a use in a font"),
+            _ => workspace.window.warn("Only images and typefaces have a use in a font"),
         }
     }
 
@@ -156,7 +156,7 @@ impl Editor for FontEditor {
 impl FontEditor {
     /// Brings forward the panel that this font's glyphs come from.
     fn show_source_panel(&self, workspace: &mut Workspace) {
-        workspace.show_panel(if self.model.bake(workspace).is_some() {
+        workspace.window.show_panel(if self.model.bake(workspace).is_some() {
             "Bake"
         } else if self.model.data.font.pages.is_empty() {
             "Assets"

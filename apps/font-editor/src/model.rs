@@ -62,14 +62,15 @@ pub struct Model {
 }
 
 pub fn file_of(workspace: &Workspace) -> PathBuf {
-    workspace.document.path().unwrap_or("Untitled".as_ref()).to_owned()
+    workspace.tab.document.path().unwrap_or("Untitled".as_ref()).to_owned()
 }
 
 impl Model {
     pub fn sync(&mut self, workspace: &mut Workspace) {
-        let (is_changed, has_arrivals) = (!workspace.take_changes().is_empty(), !workspace.take_arrivals().is_empty());
+        let (is_changed, has_arrivals) =
+            (!workspace.take_changes().is_empty(), !workspace.project.take_arrivals().is_empty());
         if is_changed {
-            self.data = FontData::of(&workspace.document);
+            self.data = FontData::of(&workspace.tab.document);
             self.page = self.page.min(self.data.font.pages.len().saturating_sub(1) as u16);
         }
         if is_changed || has_arrivals {
@@ -84,9 +85,12 @@ impl Model {
                 .map(|page| self.sheet(workspace, page, old.next().flatten()))
                 .collect();
             self.revision += 1;
-            workspace.ctx.request_repaint();
+            workspace.window.ctx.request_repaint();
         }
-        if self.checked != self.revision && !workspace.document.has_gesture() && workspace.assets.pending() == 0 {
+        if self.checked != self.revision
+            && !workspace.tab.document.has_gesture()
+            && workspace.project.assets.pending() == 0
+        {
             let file = file_of(workspace);
             let lost = self.sheets.iter().enumerate().filter(|(_, sheet)| sheet.is_none());
             let lost = lost.map(|(number, _)| {
@@ -109,10 +113,10 @@ impl Model {
         let same = old
             .as_ref()
             .filter(|old| (&old.made_with.0.file, &old.made_with.0.generated) == (&page.file, &page.generated));
-        let unsaved = workspace.document.generated.of(page, &workspace.index()).cloned();
+        let unsaved = workspace.tab.document.generated.of(page, &workspace.project.index()).cloned();
         let image = match (unsaved, same) {
             (None, _) if page.image.is_set() => {
-                self.held.push_mut(workspace.assets.load(page.image.id)).get()?.0.clone()
+                self.held.push_mut(workspace.project.assets.load(page.image.id)).get()?.0.clone()
             }
             (_, Some(same)) if same.made_with.0.image == page.image => same.image.clone(),
             (Some(bytes), _) => Image::decode(&bytes).ok()?.into(),
@@ -122,7 +126,7 @@ impl Model {
         };
         old.filter(|old| Arc::ptr_eq(&old.image, &image) && old.made_with == made_with).or_else(|| {
             let (cleaned, texture) =
-                (page.cleaned(&image, &self.data.font), ImageCanvas::texture(&workspace.ctx, &image.to_srgb()));
+                (page.cleaned(&image, &self.data.font), ImageCanvas::texture(&workspace.window.ctx, &image.to_srgb()));
             let mut inked = cleaned.clone();
             if let Field::Msdf { .. } = made_with.1 {
                 inked.pixels_mut().for_each(|it| it[3] = it[0].min(it[1]).max(it[0].max(it[1]).min(it[2])));
@@ -155,7 +159,7 @@ impl Model {
     }
 
     pub fn bake(&self, workspace: &Workspace) -> Option<Bake> {
-        workspace.document.component(self.data.id)
+        workspace.tab.document.component(self.data.id)
     }
 
     pub fn propose(&mut self, proposal: Option<Sliced>) {
@@ -164,7 +168,7 @@ impl Model {
 }
 
 pub fn active_glyph(workspace: &Workspace) -> Option<(RecordId, Glyph)> {
-    workspace.selection.active().and_then(|id| Some((id, workspace.document.component(id)?)))
+    workspace.tab.selection.active().and_then(|id| Some((id, workspace.tab.document.component(id)?)))
 }
 
 /// Changes each selected glyph.
@@ -173,6 +177,6 @@ pub fn each_selected<F: Fn(&mut Glyph)>(
     change: F,
 ) -> impl FnOnce(&mut authoring::Transaction) -> Result<(), authoring::EditError> + use<F> {
     let ids: Vec<_> =
-        workspace.selection.ids().filter(|id| workspace.document.component::<Glyph>(*id).is_some()).collect();
+        workspace.tab.selection.ids().filter(|id| workspace.tab.document.component::<Glyph>(*id).is_some()).collect();
     move |tx| ids.into_iter().try_for_each(|id| tx.update(id, &change))
 }

@@ -25,7 +25,7 @@ fn sliced() -> (Sandbox, Window) {
 }
 
 fn data(window: &mut Window) -> FontData {
-    FontData::of(&window.workspace().document)
+    FontData::of(&window.workspace().tab.document)
 }
 
 fn glyph(window: &mut Window, character: char) -> Glyph {
@@ -57,7 +57,9 @@ fn a_slicing_is_previewed_then_applied_and_the_image_is_never_altered() {
     );
     window.click("Apply");
     window.press(PLAIN, Key::T);
-    ["é", "€", "😀"].into_iter().for_each(|key| window.type_text(key));
+    for key in ["é", "€", "😀"] {
+        window.type_text(key);
+    }
     assert_eq!(order(&mut window), "é€😀");
     window.press(CTRL, Key::S);
     assert_eq!(FontData::read(&sandbox.project().join("sheet.font.ron")).unwrap().0, data(&mut window));
@@ -83,7 +85,7 @@ fn boxes_and_guides_are_dragged_and_one_letter_changes_alone() {
     let (_sandbox, mut window) = sliced();
     let (before, text, middle, edge) = (
         data(&mut window),
-        window.workspace().document.to_ron(),
+        window.workspace().tab.document.to_ron(),
         at(&mut window, 27.0, 16.0),
         at(&mut window, 24.0, 16.0),
     );
@@ -110,7 +112,7 @@ fn boxes_and_guides_are_dragged_and_one_letter_changes_alone() {
     window.press(PLAIN, Key::ArrowDown);
     assert_eq!(glyph(&mut window, 'V').area(), Area::new(24, 7, 6, 20));
     (0..6).for_each(|_| window.press(CTRL, Key::Z));
-    assert_eq!(window.workspace().document.to_ron(), text);
+    assert_eq!(window.workspace().tab.document.to_ron(), text);
 }
 
 #[test]
@@ -174,7 +176,7 @@ fn saving_bakes_a_font_whose_settings_have_changed() {
     window.press(CTRL, Key::S);
     let saved = FontData::read(&sandbox.project().join("round.font.ron")).unwrap().0;
     assert!(saved.font.size == 64.0 && saved.glyph(&'A'.into()).unwrap().1.height > before * 3 / 2);
-    assert!(!window.shows("Settings changed") && !window.workspace().document.is_dirty());
+    assert!(!window.shows("Settings changed") && !window.workspace().tab.document.is_dirty());
 }
 
 #[test]

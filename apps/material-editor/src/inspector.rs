@@ -75,7 +75,7 @@ fn sections(it: &Material) -> [Section; 6] {
 }
 
 pub fn show(ui: &mut Ui, workspace: &mut Workspace, live: &Live) {
-    if workspace.document.is_read_only() {
+    if workspace.tab.document.is_read_only() {
         ui.disable();
     }
     let edit = Form::detached(workspace, |form| {
@@ -185,7 +185,7 @@ fn set_texture(workspace: &mut Workspace, live: &Live, about: &About, texture: &
 }
 
 fn convention(ui: &mut Ui, form: &mut Form, texture: &AssetRef) {
-    let Some(settings) = form.workspace.import_settings::<TextureSettings>(texture.id) else { return };
+    let Some(settings) = form.workspace.project.import_settings::<TextureSettings>(texture.id) else { return };
     let doc =
         "Switch this if bumps look like dents from above. It is the texture's setting, so it holds in every material.";
     form.row(ui, &About::new("convention", "Convention", doc), None, |ui, form| {

@@ -78,7 +78,7 @@ impl Editor for MaterialEditor {
     }
 
     fn new(workspace: &mut Workspace) -> Self {
-        Self { live: Live::default(), stage: workspace.setting("stage"), view: ViewPanel::default() }
+        Self { live: Live::default(), stage: workspace.services.setting("stage"), view: ViewPanel::default() }
     }
 
     fn sync(&mut self, workspace: &mut Workspace) {
@@ -91,7 +91,7 @@ impl Editor for MaterialEditor {
     }
 
     fn resume(&mut self, workspace: &mut Workspace) {
-        self.stage = workspace.setting("stage");
+        self.stage = workspace.services.setting("stage");
     }
 
     fn status(&self, _: &Workspace) -> String {
@@ -104,21 +104,24 @@ impl Editor for MaterialEditor {
             Some(AssetKind::Model) => (self.stage.body, self.stage.camera) = (Body::Model(asset.clone()), None),
             Some(AssetKind::Texture) if stage::is_panorama(&path) => self.stage.lighting = Lighting::Panorama(asset.id),
             Some(AssetKind::Texture) => match Role::of(&path).map_or(Role::Color, |(role, _)| role) {
-                Role::Unused => workspace.warn("By its name this is a height or specular map, which no slot takes"),
+                Role::Unused => {
+                    workspace.window.warn("By its name this is a height or specular map, which no slot takes")
+                }
                 role => ops::fill(workspace, &self.live, role, asset),
             },
-            Some(AssetKind::Material) if asset.part.is_none() => workspace.open(workspace.index().file(&path)),
-            _ => workspace.warn("This kind of asset has no use in a material"),
+            Some(AssetKind::Material) if asset.part.is_none() => workspace.open(workspace.project.index().file(&path)),
+            _ => workspace.window.warn("This kind of asset has no use in a material"),
         }
     }
 
     fn remember(&self, workspace: &mut Workspace) {
-        workspace.set_setting("stage", &self.stage);
+        workspace.services.set_setting("stage", &self.stage);
     }
 }
 
 fn show_users(ui: &mut Ui, workspace: &mut Workspace) {
-    let users: Vec<_> = workspace.document_id().map(|id| workspace.index().used_by(id).collect()).unwrap_or_default();
+    let users: Vec<_> =
+        workspace.document_id().map(|id| workspace.project.index().used_by(id).collect()).unwrap_or_default();
     if users.is_empty() {
         return widgets::empty_state(ui, icons::LINK_BREAK, "No level or variant uses this material.");
     }

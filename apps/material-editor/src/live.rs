@@ -32,16 +32,16 @@ impl Default for Live {
 
 impl Live {
     pub fn sync(&mut self, workspace: &mut Workspace) {
-        let (changed, arrived) = (workspace.take_changes(), workspace.take_arrivals());
+        let (changed, arrived) = (workspace.take_changes(), workspace.project.take_arrivals());
         let held =
             self.parent.iter().map(Asset::id).chain(self.textures.iter().map(Asset::id)).collect::<Vec<AssetId>>();
         if !changed.is_empty() || self.record == RecordId::default() || arrived.iter().any(|id| held.contains(id)) {
-            self.update(workspace);
-            workspace.ctx.request_repaint();
+            self.update(&workspace.tab.document, &mut workspace.project.assets);
+            workspace.window.ctx.request_repaint();
         }
     }
 
-    fn update(&mut self, Workspace { document, assets, .. }: &mut Workspace) {
+    fn update(&mut self, document: &authoring::OpenDocument, assets: &mut engine_core::assets::Assets) {
         (self.record, self.own) = Material::own_fields(document);
         let inherits = self.own.read::<AssetRef>("inherits").filter(AssetRef::is_set);
         self.parent = inherits.as_ref().map(|parent| assets.load(parent.id));
@@ -53,7 +53,9 @@ impl Live {
             .unwrap_or_default();
         self.schema = Material::schema();
         if let Kind::Struct(fields) = &mut self.schema.kind {
-            fields.iter_mut().for_each(|field| field.default = field.value_in(&inherited).clone());
+            for field in fields {
+                field.default = field.value_in(&inherited).clone();
+            }
         }
         self.material = Material::from_fields(&Material::overridden(&inherited, &self.own));
         let mut textures: Vec<Asset<Arc<Image>>> = Vec::new();

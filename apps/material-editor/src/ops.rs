@@ -41,7 +41,7 @@ pub fn fill(workspace: &mut Workspace, live: &Live, role: Role, texture: &AssetR
         update(workspace, live, &format!("Use {}", workspace.asset_name(texture)), |material| {
             role.fill(material, texture)
         });
-        let settings = workspace.import_settings::<TextureSettings>(texture.id);
+        let settings = workspace.project.import_settings::<TextureSettings>(texture.id);
         if let Some(settings) =
             settings.filter(|it| role == Role::NormalDirectX && it.normals != NormalConvention::DirectX)
         {
@@ -66,16 +66,19 @@ pub fn revert_all(workspace: &mut Workspace, live: &Live) {
 /// With no parent any more, the material keeps its look.
 pub fn inherit(workspace: &mut Workspace, live: &Live, parent: &AssetRef) {
     if let Some(refusal) = refusal(workspace, parent) {
-        return workspace.warn(refusal);
+        return workspace.window.warn(refusal);
     }
     let all = Material { inherits: AssetRef::default(), ..live.material.clone() }
         .to_value()
         .as_fields()
         .cloned()
         .unwrap_or_default();
-    let changed = |own: Fields| match parent.is_set() {
-        true => own.with("inherits", Some(Value::Asset(parent.clone()))),
-        false => Material::overridden(&own, &all).with("inherits", None),
+    let changed = |own: Fields| {
+        if parent.is_set() {
+            own.with("inherits", Some(Value::Asset(parent.clone())))
+        } else {
+            Material::overridden(&own, &all).with("inherits", None)
+        }
     };
     workspace.edit("Change what it inherits", |tx| change_own(tx, live.record, |own| Value::Struct(changed(own))));
 }
@@ -85,7 +88,7 @@ fn refusal(workspace: &Workspace, parent: &AssetRef) -> Option<String> {
     if parent.part.is_some() {
         return Some(format!("{name} is inside a model; extract it to a file first"));
     }
-    match LoadedMaterial::load(&file, &Sources { catalog: workspace.assets.catalog().clone(), images: None }) {
+    match LoadedMaterial::load(&file, &Sources { catalog: workspace.project.assets.catalog().clone(), images: None }) {
         Err(problem) => Some(format!("{name} cannot be inherited from: {}", problem.message)),
         Ok(_) if workspace.document_id() == Some(parent.id) => Some("A material cannot inherit from itself".to_owned()),
         Ok(loaded) => loaded

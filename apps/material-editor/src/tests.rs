@@ -33,7 +33,9 @@ fn a_drag_is_one_step_and_looking_changes_nothing() {
     let (sandbox, mut window) = start("base");
     let file = sandbox.project().join("base.material.ron");
     let (before, place) = (fs::read(&file).unwrap(), window.place_of("Roughness"));
-    [Key::Num2, Key::C, Key::Num3].into_iter().for_each(|key| window.press(PLAIN, key));
+    for key in [Key::Num2, Key::C, Key::Num3] {
+        window.press(PLAIN, key);
+    }
     window.drag(place, place + vec2(60.0, 0.0));
     assert!(window.app().editor.live.surface.roughness > 0.4);
     window.press(PLAIN, Key::Escape);

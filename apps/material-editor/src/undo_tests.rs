@@ -15,7 +15,7 @@ fn using_a_directx_normal_map_and_changing_its_setting_are_one_step() {
     write_asset(&sandbox.project(), "tin_nor_dx.png", 2, "Texture", png([128, 128, 255, 255]));
     let mut window = Driver::<MaterialEditor>::start(&sandbox, Some(&file));
     let state = |window: &mut Driver<MaterialEditor>| {
-        let settings: TextureSettings = window.workspace().import_settings(id(2).parse().unwrap()).unwrap();
+        let settings: TextureSettings = window.workspace().project.import_settings(id(2).parse().unwrap()).unwrap();
         (window.app().editor.live.material.normal_texture.is_set(), settings.normals)
     };
     window.workspace().use_textures(vec!["tin_nor_dx.png".into()]);

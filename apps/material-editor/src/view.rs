@@ -37,7 +37,7 @@ pub struct ViewPanel {
 
 /// Keeps `slot` holding the asset `id`, and gives it once it has loaded.
 fn hold<T: Load>(slot: &mut Option<Asset<T>>, workspace: &mut Workspace, id: Option<AssetId>) -> Option<Arc<T>> {
-    *slot = id.filter(|id| workspace.catalog().entry(*id).is_some()).map(|id| workspace.assets.load(id));
+    *slot = id.filter(|id| workspace.catalog().entry(*id).is_some()).map(|id| workspace.project.assets.load(id));
     slot.as_ref()?.get()
 }
 
@@ -76,7 +76,7 @@ impl ViewPanel {
         let mut paint = |exhibit: &mut Exhibit, rect: Rect, caption: &str| {
             exhibit.picture.paint(
                 ui,
-                &mut workspace.renderer,
+                &mut workspace.services.renderer,
                 &Placement::new(ui, rect, |size| camera.camera_view(size)),
                 &exhibit.scene,
                 settings,
@@ -139,7 +139,7 @@ fn framing(scene: &Scene, size: glam::Vec2) -> OrbitCamera {
 /// One asset is used as a double click would; several textures or a folder become a material.
 fn accept_drop(ui: &Ui, response: &Response, workspace: &mut Workspace) {
     let is_usable = |path: &String| {
-        AssetKind::of(path).map_or(workspace.index().file(path).is_dir(), |kind| kind != AssetKind::Level)
+        AssetKind::of(path).map_or(workspace.project.index().file(path).is_dir(), |kind| kind != AssetKind::Level)
     };
     if let Some(dragged) =
         DragAndDrop::payload::<DraggedAssets>(ui.ctx()).filter(|dragged| dragged.paths().iter().any(is_usable))
@@ -170,7 +170,9 @@ fn choices<T>(
 
 fn toolbar(ui: &mut Ui, workspace: &mut Workspace, stage: &mut Stage) {
     ui.spacing_mut().item_spacing.x = 3.0;
-    BODIES.into_iter().for_each(|(_, label, ..)| workspace.tool_button(ui, label));
+    for (_, label, ..) in BODIES {
+        workspace.window.tool_button(ui, label);
+    }
     let model = if let Body::Model(model) = &stage.body { Some(workspace.asset_name(model)) } else { None };
     let button = ui
         .add(Button::selectable(model.is_some(), model.unwrap_or("Model…".into())))
@@ -203,9 +205,9 @@ fn toolbar(ui: &mut Ui, workspace: &mut Workspace, stage: &mut Stage) {
     let settings = Popup::menu(&widgets::tool(ui, icons::APERTURE, "Exposure and tone mapping", stage.exposure != 0.0));
     settings.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| picture_settings(ui, stage));
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        ["Compare with the saved version", "Frame the preview"]
-            .into_iter()
-            .for_each(|label| workspace.tool_button(ui, label));
+        for label in ["Compare with the saved version", "Frame the preview"] {
+            workspace.window.tool_button(ui, label);
+        }
         shell::view_mode_button(ui, workspace, stage.mode);
     });
 }

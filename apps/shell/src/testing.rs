@@ -8,9 +8,9 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use viewport::Renderer;
 
-use crate::action::Command;
 pub use crate::app::App;
-use crate::prefs::Home;
+use crate::services::prefs::Home;
+use crate::window::command::Command;
 use crate::{Editor, Subject, Workspace};
 
 /// A throwaway project, beside a throwaway home folder.
@@ -78,7 +78,8 @@ pub struct Driver<E: Editor> {
 
 impl<E: Editor> Driver<E> {
     pub fn start(sandbox: &Sandbox, path: Option<&Path>) -> Self {
-        let home = Home { config: sandbox.outside("config"), data: sandbox.outside("data") };
+        let home =
+            Home { config: sandbox.outside("config"), data: sandbox.outside("data"), logs: sandbox.outside("logs") };
         let show = move |ui: &mut egui::Ui, app: &mut Option<App<E>>| match app {
             Some(app) => {
                 app.tick();
@@ -89,8 +90,10 @@ impl<E: Editor> Driver<E> {
         };
         let harness = Harness::builder().with_size([1300.0, 800.0]).with_step_dt(0.02).build_ui_state(show, None);
         let mut driver = Self { harness, held: Modifiers::NONE };
-        driver.workspace().has_system_dialogs = false;
-        path.into_iter().for_each(|path| driver.workspace().open(path.to_owned()));
+        driver.workspace().window.has_system_dialogs = false;
+        if let Some(path) = path {
+            driver.workspace().open(path.to_owned());
+        }
         driver.settle();
         driver
     }
@@ -122,7 +125,7 @@ impl<E: Editor> Driver<E> {
 
     fn has_work_under_way(&mut self) -> bool {
         let workspace = self.workspace();
-        workspace.is_busy() || workspace.assets.pending() > 0 || workspace.checks.is_running()
+        workspace.is_busy() || workspace.project.assets.pending() > 0 || workspace.project.checks.is_running()
     }
 
     /// Runs frames until something that another thread brings about is so.
@@ -145,13 +148,16 @@ impl<E: Editor> Driver<E> {
 
     /// The paths that the asset panel lists, in order.
     pub fn listed(&mut self) -> Vec<String> {
-        self.workspace().browser.listed()
+        self.workspace().project.browser.listed()
     }
 
     /// The text of every row of the Problems panel.
     pub fn problems(&mut self) -> Vec<String> {
         self.harness.step();
-        self.wait_until("all is checked", |driver| driver.workspace().is_checked());
+        self.wait_until("all is checked", |driver| {
+            let workspace = driver.workspace();
+            workspace.project.is_checked(&workspace.tab)
+        });
         let App { workspace, editor, .. } = self.app();
         crate::panels::all_problems(workspace, editor).iter().map(ToString::to_string).collect()
     }
@@ -278,7 +284,7 @@ impl<E: Editor> Driver<E> {
 
     /// The labels of actions that share a label or a shortcut with an earlier one.
     pub fn clashing_actions(&mut self) -> Vec<&'static str> {
-        let all = &self.workspace().commands;
+        let all = &self.workspace().window.commands;
         // The asset panel's keys come before the window's on purpose. The selection's must not hide any.
         let place = |command: &Command| command.subject.unwrap_or(Subject::Selection);
         let can_meet = |a: &Command, b: &Command| place(a) == place(b);
@@ -307,7 +313,7 @@ impl<E: Editor> Driver<E> {
     /// Brings each panel forward in turn, and has a look at it.
     pub fn visit_panels(&mut self, mut look: impl FnMut(&mut Self, &str)) {
         for (title, _) in crate::panels::all::<E>() {
-            self.workspace().show_panel(title);
+            self.workspace().window.show_panel(title);
             self.settle();
             look(self, title);
         }
@@ -315,8 +321,8 @@ impl<E: Editor> Driver<E> {
 
     /// Each action's label, with its icon and its first keys.
     pub fn actions(&mut self) -> Vec<(&'static str, &'static str, String)> {
-        let Workspace { commands, ctx, .. } = self.workspace();
-        commands.iter().map(|it| (it.label, it.icon, it.keys(ctx))).collect()
+        let window = &self.workspace().window;
+        window.commands.iter().map(|it| (it.label, it.icon, it.keys(&window.ctx))).collect()
     }
 
     /// The controls on screen that a screen reader would have no words for.
@@ -348,7 +354,7 @@ impl<E: Editor> Driver<E> {
     }
 
     pub fn steps(&mut self) -> Vec<String> {
-        let history = self.workspace().document.history();
+        let history = self.workspace().tab.document.history();
         history.labels().take(history.position()).map(str::to_owned).collect()
     }
 }

@@ -81,9 +81,9 @@ impl Editor for Minimal {
     }
 
     fn new(workspace: &mut Workspace) -> Self {
-        let mut ids: Vec<_> = workspace.document.ids().collect();
+        let mut ids: Vec<_> = workspace.tab.document.ids().collect();
         ids.sort();
-        workspace.selection.set(ids);
+        workspace.tab.selection.set(ids);
         Self(Inspector::default())
     }
 
@@ -112,7 +112,7 @@ fn start(records: &[(u32, &str)]) -> (Sandbox, Driver<Minimal>) {
 }
 
 fn guard(driver: &mut Driver<Minimal>, number: u32) -> Guard {
-    driver.workspace().document.component(fixtures::id(number).parse().unwrap()).unwrap()
+    driver.workspace().tab.document.component(fixtures::id(number).parse().unwrap()).unwrap()
 }
 
 #[test]
@@ -121,11 +121,17 @@ fn every_kind_of_field_can_be_edited_and_each_edit_is_one_step() {
     driver.click("Motto");
     driver.type_text("Ha");
     driver.enter("lt");
-    ["Add to Orders", "Add to Orders", "Orders 2", "Walk", "Pace"].into_iter().for_each(|label| driver.click(label));
+    for label in ["Add to Orders", "Add to Orders", "Orders 2", "Walk", "Pace"] {
+        driver.click(label);
+    }
     driver.enter("3,5");
-    ["Orders 2 menu", "Move up", "Bribe", "Senses", "Smell"].into_iter().for_each(|label| driver.click(label));
+    for label in ["Orders 2 menu", "Move up", "Bribe", "Senses", "Smell"] {
+        driver.click(label);
+    }
     driver.press(Modifiers::NONE, Key::Escape);
-    ["Roll past 0", "Badge"].into_iter().for_each(|label| driver.click(label));
+    for label in ["Roll past 0", "Badge"] {
+        driver.click(label);
+    }
     driver.enter("star");
     let badge = driver.workspace().catalog().at("star.png").unwrap().id.into();
     let orders = vec![Order::Walk { pace: 3.5 }, Order::Wait];
@@ -142,7 +148,7 @@ fn every_kind_of_field_can_be_edited_and_each_edit_is_one_step() {
         }
     );
     assert_eq!(driver.steps().len(), 10);
-    assert!(driver.workspace().document.to_ron().contains("rank: 3"));
+    assert!(driver.workspace().tab.document.to_ron().contains("rank: 3"));
 }
 
 #[test]
@@ -189,14 +195,16 @@ fn differing_values_are_marked_and_an_edit_touches_only_its_field() {
 fn components_are_copied_reset_pasted_removed_and_added() {
     let (_sandbox, mut driver) = start(&[(1, "Guard: (courage: 5), Ghost: (age: 300)")]);
     let mut courage_after = |labels: &[&str]| {
-        labels.iter().for_each(|label| driver.click(label));
-        driver.workspace().document.component::<Guard>(fixtures::id(1).parse().unwrap()).map(|guard| guard.courage)
+        for label in labels {
+            driver.click(label);
+        }
+        driver.workspace().tab.document.component::<Guard>(fixtures::id(1).parse().unwrap()).map(|guard| guard.courage)
     };
     assert_eq!(courage_after(&["Guard menu", "Copy component", "Guard menu", "Reset"]), Some(0.0));
     assert_eq!(courage_after(&["Guard menu", "Paste Guard"]), Some(5.0));
     assert_eq!(courage_after(&["Guard menu", "Remove component"]), None);
     assert_eq!(courage_after(&["Add component", "Guard"]), Some(0.0));
-    assert!(driver.shows("Ghost") && driver.workspace().document.to_ron().contains("Ghost: (age: 300)"));
+    assert!(driver.shows("Ghost") && driver.workspace().tab.document.to_ron().contains("Ghost: (age: 300)"));
 }
 
 #[test]

@@ -57,8 +57,9 @@ impl Canvas {
 
     /// Falls back to the first layer when what was open is gone.
     pub fn settle(&mut self, workspace: &Workspace, rig: &Rig) {
-        if workspace.document.record(self.open).is_none() {
-            self.open = rig.children::<Layer>(&workspace.document, None).first().map(|(id, _)| *id).unwrap_or_default();
+        if workspace.tab.document.record(self.open).is_none() {
+            self.open =
+                rig.children::<Layer>(&workspace.tab.document, None).first().map(|(id, _)| *id).unwrap_or_default();
         }
         if std::mem::replace(&mut self.shown, self.open) != self.open {
             self.frame();
@@ -75,38 +76,40 @@ impl Canvas {
 
     /// Opens the name field of a state, a parameter or a layer, and brings its panel into view.
     pub fn rename(&mut self, workspace: &mut Workspace, id: RecordId) {
-        let Some(record) = workspace.document.record(id) else { return };
+        let Some(record) = workspace.tab.document.record(id) else { return };
         self.renaming = Renaming(Some((id, record.name().to_owned(), true)));
         let mut panel = "Parameters";
         if let Some(machine) = record.parent() {
             self.open = machine;
             panel = "Graph";
         }
-        workspace.selection.set([id]);
-        workspace.show_panel(panel);
-        workspace.give_keys_to(panel);
+        workspace.tab.selection.set([id]);
+        workspace.window.show_panel(panel);
+        workspace.window.give_keys_to(panel);
     }
 
     /// A state that is just a blendspace opens on that.
     pub fn enter(&mut self, workspace: &mut Workspace, id: RecordId) {
-        let motion = workspace.document.component::<State>(id).map(|state| state.motion);
-        self.open = motion.filter(|motion| workspace.document.component::<Blendspace>(*motion).is_some()).unwrap_or(id);
-        workspace.selection.set([self.open]);
+        let motion = workspace.tab.document.component::<State>(id).map(|state| state.motion);
+        self.open =
+            motion.filter(|motion| workspace.tab.document.component::<Blendspace>(*motion).is_some()).unwrap_or(id);
+        workspace.tab.selection.set([self.open]);
     }
 
     /// Out of a blendspace that is all of its state, it goes past the tree.
     pub fn leave(&mut self, workspace: &mut Workspace, rig: &Rig) {
         let parent = rig.hierarchy.parent(self.open).unwrap_or(self.open);
-        let is_alone = workspace.document.component::<Blendspace>(self.open).is_some()
+        let is_alone = workspace.tab.document.component::<Blendspace>(self.open).is_some()
             && rig.hierarchy.children(Some(parent)).count() == 1;
         let left = if is_alone { parent } else { self.open };
-        workspace.selection.set([left]);
+        workspace.tab.selection.set([left]);
         self.open = rig.hierarchy.parent(left).unwrap_or(left);
     }
 
     /// Under the context menu, or else beside the states there are.
     pub fn free_place(&self, workspace: &Workspace, rig: &Rig) -> Vec2 {
-        let places = rig.children::<engine_core::animation::components::Place>(&workspace.document, Some(self.open));
+        let places =
+            rig.children::<engine_core::animation::components::Place>(&workspace.tab.document, Some(self.open));
         let mut candidates = (0..).map(|step| glam::vec2((step / 3) as f32 * 240.0, (step % 3) as f32 * 120.0));
         let free =
             candidates.find(|at| places.iter().all(|(_, it)| (it.at - *at).abs().cmpgt(glam::vec2(170.0, 60.0)).any()));
@@ -118,7 +121,7 @@ impl Canvas {
             workspace,
             self.open,
             clip,
-            if workspace.document.component::<Blendspace>(self.open).is_some() {
+            if workspace.tab.document.component::<Blendspace>(self.open).is_some() {
                 Vec2::ZERO
             } else {
                 self.free_place(workspace, rig)
@@ -133,6 +136,7 @@ impl Canvas {
         ui.painter().rect_filled(ui.available_rect_before_wrap(), 0.0, theme::palette(ui).field);
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(ui.available_rect_before_wrap()));
         match workspace
+            .tab
             .document
             .record(self.open)
             .map(|record| (record.has::<Machine>() || record.has::<Layer>(), record.has::<Blendspace>()))
@@ -154,26 +158,28 @@ impl Canvas {
 
     fn toolbar(&mut self, ui: &mut Ui, workspace: &mut Workspace, rig: &Rig) {
         ui.spacing_mut().item_spacing.x = 2.0;
-        workspace.tool_button(ui, "Go outside");
+        workspace.window.tool_button(ui, "Go outside");
         for (depth, id) in rig.hierarchy.lineage(self.open).collect::<Vec<_>>().into_iter().rev().enumerate() {
             if depth > 0 {
                 ui.label(theme::icon(icons::CARET_RIGHT).size(10.0).weak());
             }
-            let name = if workspace.document.component::<Blendspace>(id).is_some() {
+            let name = if workspace.tab.document.component::<Blendspace>(id).is_some() {
                 "Blendspace".to_owned()
             } else {
-                rig::name(&workspace.document, id)
+                rig::name(&workspace.tab.document, id)
             };
             let crumb = ui.add(Button::new(&name).frame_when_inactive(false));
             widgets::name_widget(&crumb, egui::WidgetType::Link, &format!("Inside {name}"));
             if crumb.clicked() {
                 self.open = id;
-                workspace.selection.set([id]);
+                workspace.tab.selection.set([id]);
             }
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ["Frame the graph", "Arrange the states"].into_iter().for_each(|label| workspace.tool_button(ui, label));
-            if workspace.document.component::<Machine>(self.open).is_some() {
+            ["Frame the graph", "Arrange the states"]
+                .into_iter()
+                .for_each(|label| workspace.window.tool_button(ui, label));
+            if workspace.tab.document.component::<Machine>(self.open).is_some() {
                 Popup::menu(&widgets::tool(ui, icons::PLUS, "Add a state", false))
                     .show(|ui| actions::NEW_STATES.iter().for_each(|(label, ..)| workspace.menu_item(ui, label)));
             }
@@ -183,7 +189,8 @@ impl Canvas {
 
 /// As a state, a sample or a node, whichever `parent` holds.
 fn add_clip(workspace: &mut Workspace, parent: RecordId, clip: &AssetRef, at: Vec2) {
-    let (name, holder) = (workspace.asset_name(clip), workspace.document.record(parent).cloned().unwrap_or_default());
+    let (name, holder) =
+        (workspace.asset_name(clip), workspace.tab.document.record(parent).cloned().unwrap_or_default());
     let record = ops::with(&ops::clip(clip, &name));
     let made = workspace.edit(&format!("Add {name}"), |tx| {
         match (holder.has::<State>() && !holder.has::<Machine>(), holder.has::<Blendspace>()) {
@@ -192,7 +199,7 @@ fn add_clip(workspace: &mut Workspace, parent: RecordId, clip: &AssetRef, at: Ve
             _ => ops::add_state(tx, parent, &name, at, Some(record)),
         }
     });
-    workspace.selection.set(made);
+    workspace.tab.selection.set(made);
 }
 
 /// Lights up while a clip or a character is dragged, and takes it. `place` turns the pointer into the canvas's own units.

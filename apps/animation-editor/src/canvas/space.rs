@@ -70,7 +70,7 @@ fn snapped(point: Vec2, settings: &Blendspace, is_free: bool) -> Vec2 {
 impl SpaceCanvas {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, player: &mut Player, id: RecordId) {
         let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
-        let settings: Blendspace = workspace.document.component(id).unwrap_or_default();
+        let settings: Blendspace = workspace.tab.document.component(id).unwrap_or_default();
         let (plot, is_free) = (Plot::new(area, &settings), ui.input(|input| input.modifiers.command));
         widgets::name_widget(
             &ui.interact(plot.rect, response.id.with("plot"), Sense::hover()),
@@ -80,7 +80,7 @@ impl SpaceCanvas {
         self.interact(&response, workspace, rig, player, id, &plot);
         paint_axes(ui, workspace, &plot, &settings);
 
-        let (samples, values) = (rig.children::<Sample>(&workspace.document, Some(id)), player.values());
+        let (samples, values) = (rig.children::<Sample>(&workspace.tab.document, Some(id)), player.values());
         let value = |axis: &Axis| values.iter().find(|(id, _)| *id == axis.parameter).map_or(0.0, |(_, value)| *value);
         let target = Vec2::new(value(&settings.x), value(&settings.y));
         let point = player.activity.get(&id).map_or(target, |it| it.point);
@@ -97,7 +97,7 @@ impl SpaceCanvas {
         for (row, ((sample, it), weight)) in samples.iter().zip(weights).enumerate() {
             let (place, name) = (
                 plot.to_window(it.at),
-                rig::clip_of(&workspace.document, *sample)
+                rig::clip_of(&workspace.tab.document, *sample)
                     .map_or("No clip".to_owned(), |clip| workspace.asset_name(&clip)),
             );
             painter.circle_filled(
@@ -108,7 +108,7 @@ impl SpaceCanvas {
             painter.circle(
                 place,
                 6.0,
-                if workspace.selection.contains(*sample) {
+                if workspace.tab.selection.contains(*sample) {
                     theme::selection_line(ui, colors.accent)
                 } else {
                     colors.text
@@ -162,9 +162,9 @@ impl SpaceCanvas {
         id: RecordId,
         plot: &Plot,
     ) {
-        let settings: Blendspace = workspace.document.component(id).unwrap_or_default();
+        let settings: Blendspace = workspace.tab.document.component(id).unwrap_or_default();
         let (origin, held) = response.ctx.input(|input| (input.pointer.press_origin(), input.modifiers));
-        let samples = rig.children::<Sample>(&workspace.document, Some(id));
+        let samples = rig.children::<Sample>(&workspace.tab.document, Some(id));
         let sample_at = |position: Pos2| {
             samples.iter().rfind(|(_, it)| plot.to_window(it.at).distance(position) < REACH).map(|(id, _)| *id)
         };
@@ -173,7 +173,7 @@ impl SpaceCanvas {
         let Some(pointer) = response.interact_pointer_pos() else { return };
         if response.drag_started() || response.clicked() || response.secondary_clicked() {
             self.held = sample_at(origin.unwrap_or(pointer));
-            workspace.selection.set([self.held.unwrap_or(id)]);
+            workspace.tab.selection.set([self.held.unwrap_or(id)]);
             response.ctx.memory_mut(egui::Memory::stop_text_input);
         }
         let (point, is_dragged) = (plot.to_space(pointer), response.dragged_by(PointerButton::Primary));
@@ -225,7 +225,7 @@ fn paint_axes(ui: &Ui, workspace: &Workspace, plot: &Plot, settings: &Blendspace
         }
         let name = Some(it.name.clone())
             .filter(|name| !name.is_empty())
-            .or(it.parameter.some().map(|id| rig::name(&workspace.document, id)));
+            .or(it.parameter.some().map(|id| rig::name(&workspace.tab.document, id)));
         let (at, align) = if axis == 0 {
             (frame.right_bottom() + vec2(0.0, 20.0), Align2::RIGHT_TOP)
         } else {

@@ -86,7 +86,7 @@ impl TreeCanvas {
         let (area, ports) = (ui.max_rect(), self.rebuild(ui, workspace, rig, player, state));
         let (zoom, selected) = (self.widget.pan_zoom.zoom, self.widget.selected_nodes.clone());
         let shown = self.widget.draw_graph_editor(ui, Templates, &mut (), Vec::new());
-        let settings: State = workspace.document.component(state).unwrap_or_default();
+        let settings: State = workspace.tab.document.component(state).unwrap_or_default();
         let output = self
             .widget
             .graph
@@ -101,6 +101,7 @@ impl TreeCanvas {
         }
         if shown.cursor_in_editor && selected != self.widget.selected_nodes {
             workspace
+                .tab
                 .selection
                 .set(self.widget.selected_nodes.iter().filter_map(|node| self.record_of(*node)).collect::<Vec<_>>());
         }
@@ -163,7 +164,7 @@ impl TreeCanvas {
 
     /// Nodes and ports are added in one order, so they keep their ids from frame to frame.
     fn rebuild(&mut self, ui: &Ui, workspace: &Workspace, rig: &Rig, player: &Player, state: RecordId) -> Ports {
-        let (document, mut view, mut ports) = (&workspace.document, View::new(), Ports::default());
+        let (document, mut view, mut ports) = (&workspace.tab.document, View::new(), Ports::default());
         let (settings, mut places, mut wires) =
             (document.component::<State>(state).unwrap_or_default(), Vec::new(), Vec::new());
         let records =
@@ -236,7 +237,7 @@ impl TreeCanvas {
             .widget
             .graph
             .iter_nodes()
-            .filter(|node| is_lit && self.record_of(*node).is_some_and(|id| workspace.selection.contains(id)))
+            .filter(|node| is_lit && self.record_of(*node).is_some_and(|id| workspace.tab.selection.contains(id)))
             .collect();
         ports
     }
@@ -301,5 +302,5 @@ fn add_node(workspace: &mut Workspace, state: RecordId, template: Template, at: 
         };
         ops::add_node(tx, state, at, record)
     });
-    workspace.selection.set(made);
+    workspace.tab.selection.set(made);
 }

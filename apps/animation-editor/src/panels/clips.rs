@@ -26,7 +26,8 @@ impl ClipsPanel {
                 ui.available_width(),
             )
         });
-        let (index, query, character) = (workspace.index(), Query::new(&self.search), rig.graph.character.model.id);
+        let (index, query, character) =
+            (workspace.project.index(), Query::new(&self.search), rig.graph.character.model.id);
         let mut models: Vec<_> = index.catalog.entries().filter(|entry| entry.kind == AssetKind::Model).collect();
         models.sort_by_key(|entry| entry.id != character);
         let all = models.into_iter().flat_map(|entry| index.parts(&entry.path, "clip").map(move |name| (entry, name)));

@@ -48,7 +48,7 @@ pub fn show(ui: &mut Ui, form: &mut Form, about: &About, conditions: &Conditions
     widgets::name_widget(&button, egui::WidgetType::Button, "Add a condition");
     if let Some((parameter, kind)) = pick_parameter(&button, graph) {
         let (ids, condition) = (
-            form.workspace.selection.ids().collect::<Vec<_>>(),
+            form.workspace.tab.selection.ids().collect::<Vec<_>>(),
             Condition { parameter, test: tests_for(Some(kind))[0], ..Condition::default() },
         );
         let add = |it: &mut Transition| {
@@ -64,8 +64,8 @@ fn line(ui: &mut Ui, form: &mut Form, index: usize, condition: &Condition, graph
     ui.spacing_mut().item_spacing.x = 3.0;
     form.name_step("conditions");
     let (kind, name) = (
-        rig::parameter_kind(&form.workspace.document, condition.parameter),
-        rig::name(&form.workspace.document, condition.parameter),
+        rig::parameter_kind(&form.workspace.tab.document, condition.parameter),
+        rig::name(&form.workspace.tab.document, condition.parameter),
     );
     let mut change = |owner, edit: Box<dyn Fn(&mut Condition)>| {
         form.change(owner, move |all: &mut Conditions| all.0.get_mut(index).into_iter().for_each(&edit))

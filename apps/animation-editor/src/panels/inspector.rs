@@ -15,15 +15,16 @@ pub fn show_inspector(ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, inspect
         .with(|ui, form, about, conditions| super::conditions::show(ui, form, about, &conditions, &rig.graph))
         .with(|ui, form, about, joint| form.joint_row(ui, about, &joint, model))
         .with(|ui, form, about, mask| joint_tree(ui, form, about, &mask, model));
-    let Some((id, record)) = workspace.selection.active().and_then(|id| Some((id, workspace.document.record(id)?)))
+    let Some((id, record)) =
+        workspace.tab.selection.active().and_then(|id| Some((id, workspace.tab.document.record(id)?)))
     else {
-        return match rig.character_record(&workspace.document) {
+        return match rig.character_record(&workspace.tab.document) {
             Some(character) => {
                 let mut only_it = authoring::Selection::default();
                 only_it.set([character]);
-                let selection = std::mem::replace(&mut workspace.selection, only_it);
+                let selection = std::mem::replace(&mut workspace.tab.selection, only_it);
                 Inspector::default().show_fixed(ui, workspace, Some("This graph"), &[], &widgets);
-                workspace.selection = selection;
+                workspace.tab.selection = selection;
             }
             None => widgets::empty_state(
                 ui,
@@ -32,12 +33,12 @@ pub fn show_inspector(ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, inspect
             ),
         };
     };
-    let title = match rig::clip_of(&workspace.document, id) {
+    let title = match rig::clip_of(&workspace.tab.document, id) {
         _ if record.has::<State>() || record.has::<Layer>() || record.has::<Parameter>() => None,
-        _ if record.has::<Transition>() => Some(rig::name(&workspace.document, id)),
+        _ if record.has::<Transition>() => Some(rig::name(&workspace.tab.document, id)),
         _ if record.has::<Character>() => Some("This graph".to_owned()),
         Some(clip) => Some(workspace.asset_name(&clip)),
-        None => Some(format!("In {}", rig::name(&workspace.document, rig.hierarchy.parent(id).unwrap_or(id)))),
+        None => Some(format!("In {}", rig::name(&workspace.tab.document, rig.hierarchy.parent(id).unwrap_or(id)))),
     };
     let motion: Vec<_> = record.component::<State>().map(|state| state.motion).into_iter().collect();
     inspector.show_fixed(ui, workspace, title.as_deref(), &motion, &widgets);

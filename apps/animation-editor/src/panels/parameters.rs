@@ -22,22 +22,22 @@ pub fn show_parameters(ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, player
                 .show(|ui| NEW_PARAMETERS.iter().for_each(|(label, ..)| workspace.menu_item(ui, label)));
         });
         let values = player.values();
-        for (id, Parameter { kind }) in rig.children(&workspace.document, None) {
+        for (id, Parameter { kind }) in rig.children(&workspace.tab.document, None) {
             let rect = row(ui, workspace, canvas, id, parameter_icon(kind), "", CONTROL_WIDTH).rect;
             let place =
                 Rect::from_min_max(rect.right_top() - vec2(CONTROL_WIDTH + 6.0, 0.0), rect.max - vec2(6.0, 0.0));
             let (value, name) = (
                 values.iter().find(|it| it.0 == id).map_or(0.0, |it| it.1),
-                format!("Set {}", rig::name(&workspace.document, id)),
+                format!("Set {}", rig::name(&workspace.tab.document, id)),
             );
             // The control steers the preview, so Delete after it must not take the selected state.
-            workspace.take_keys_on_press(ui, place);
+            workspace.window.take_keys_on_press(ui, place);
             let ui = &mut ui.new_child(UiBuilder::new().id(egui::Id::new(("control", id))).max_rect(place));
             control(ui, kind, value, &name).into_iter().for_each(|value| player.set(id, value));
         }
-        heading(ui, "Layers", |ui| workspace.tool_button(ui, "Add a layer"));
+        heading(ui, "Layers", |ui| workspace.window.tool_button(ui, "Add a layer"));
         let states: Vec<_> = player.shown().states().map(str::to_owned).collect();
-        for (number, (id, _)) in rig.children::<Layer>(&workspace.document, None).into_iter().enumerate() {
+        for (number, (id, _)) in rig.children::<Layer>(&workspace.tab.document, None).into_iter().enumerate() {
             let icon =
                 if rig.hierarchy.lineage(canvas.open).last() == Some(id) { icons::CARET_RIGHT } else { icons::STACK };
             let state = states.get(number).filter(|_| rig.hierarchy.has_children(id));
@@ -64,13 +64,13 @@ fn row(
     detail: &str,
     reserved: f32,
 ) -> Response {
-    let name = rig::name(&workspace.document, id);
-    let row = Row { detail, reserved, is_selected: workspace.selection.contains(id), ..Row::new(icon, &name) };
+    let name = rig::name(&workspace.tab.document, id);
+    let row = Row { detail, reserved, is_selected: workspace.tab.selection.contains(id), ..Row::new(icon, &name) };
     let response = row.show(ui);
     if response.double_clicked() {
         canvas.rename(workspace, id);
     } else if response.clicked() || response.secondary_clicked() {
-        workspace.selection.set([id]);
+        workspace.tab.selection.set([id]);
     }
     Popup::context_menu(&response).show(|ui| {
         ["Rename", "Move earlier", "Move later", "Delete"].into_iter().for_each(|label| workspace.menu_item(ui, label))

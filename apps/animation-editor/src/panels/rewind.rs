@@ -26,7 +26,7 @@ pub fn show_rewind(ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, player: &m
             "Back to the present",
             "Open a trace…",
         ];
-        labels.into_iter().for_each(|label| workspace.tool_button(ui, label));
+        labels.into_iter().for_each(|label| workspace.window.tool_button(ui, label));
         ui.add_space(8.0);
         if let Some(tick) = player.cursor().map(|tick| &player.past[tick]) {
             let events = if player.is_rewound() && !tick.events.is_empty() {
@@ -56,20 +56,23 @@ pub fn show_rewind(ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, player: &m
             let (is_taken, colors) = (verdict.outcome == Outcome::Taken, theme::palette(ui));
             let text = format!(
                 "{}:  {}",
-                rig::name(&workspace.document, verdict.transition),
-                reason(&workspace.document, &verdict.outcome)
+                rig::name(&workspace.tab.document, verdict.transition),
+                reason(&workspace.tab.document, &verdict.outcome)
             );
             let (icon, icon_color) =
                 if is_taken { (icons::CHECK_CIRCLE, Some(colors.accent)) } else { (icons::HAND_PALM, None) };
             if (Row {
                 icon_color,
-                is_selected: workspace.selection.contains(verdict.transition),
+                is_selected: workspace.tab.selection.contains(verdict.transition),
                 ..Row::new(icon, &text)
             })
             .show(ui)
             .clicked()
             {
-                workspace.selection.set(Some(verdict.transition).filter(|id| workspace.document.record(*id).is_some()));
+                workspace
+                    .tab
+                    .selection
+                    .set(Some(verdict.transition).filter(|id| workspace.tab.document.record(*id).is_some()));
             }
         }
     });

@@ -63,7 +63,7 @@ impl Track<'_> {
 
 impl TimelinePanel {
     fn cues(&self, workspace: &Workspace, number: usize) -> Vec<Cue> {
-        let found = self.clip.as_ref().and_then(|(clip, _)| ops::timeline_of(&workspace.document, clip));
+        let found = self.clip.as_ref().and_then(|(clip, _)| ops::timeline_of(&workspace.tab.document, clip));
         found.map(|(_, mut timeline)| std::mem::take(lane(&mut timeline, number))).unwrap_or_default()
     }
 
@@ -107,7 +107,7 @@ impl TimelinePanel {
     /// Shows the clip that is played alone, or else the selected one, or else the one shown before.
     fn follow_selection(&mut self, workspace: &mut Workspace, player: &mut Player) {
         let shown = self.clip.as_ref().map(|(clip, _)| clip.clone());
-        let selected = workspace.selection.active().and_then(|id| rig::clip_of(&workspace.document, id));
+        let selected = workspace.tab.selection.active().and_then(|id| rig::clip_of(&workspace.tab.document, id));
         let is_just_selected = std::mem::replace(&mut self.selected, selected.clone()) != selected;
         if is_just_selected && selected.is_some() && player.solo.is_some() {
             player.go_live();
@@ -117,7 +117,7 @@ impl TimelinePanel {
             self.chosen = None;
             self.renaming = None;
         }
-        self.clip = wanted.map(|clip| (clip.clone(), workspace.assets.load(clip.id)));
+        self.clip = wanted.map(|clip| (clip.clone(), workspace.project.assets.load(clip.id)));
     }
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, player: &mut Player) {
@@ -135,6 +135,7 @@ impl TimelinePanel {
         let duration = source.clip(reference).map_or(0.0, |clip| clip.duration);
         let playing = player.activity.iter().find(|(id, _)| {
             workspace
+                .tab
                 .document
                 .component::<engine_core::animation::components::Clip>(**id)
                 .is_some_and(|it| it.clip == *reference)
@@ -249,7 +250,7 @@ impl TimelinePanel {
 fn suggest(workspace: &mut Workspace, character: &Arc<Model>, clip: &model::Clip, reference: &AssetRef) {
     let markers = authoring::footfalls::footfalls(character, clip);
     if markers.is_empty() {
-        return workspace.warn("No joint named for a foot is lifted and put down in this clip");
+        return workspace.window.warn("No joint named for a foot is lifted and put down in this clip");
     }
     let edit = |it: &mut Timeline| {
         it.events.retain(|event| event.name != "footstep");

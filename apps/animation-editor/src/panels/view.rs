@@ -35,7 +35,7 @@ impl ViewPanel {
             ui.spacing_mut().item_spacing.x = 2.0;
             ["Play or pause", "Step on", "Start over", "Skeleton"]
                 .into_iter()
-                .for_each(|label| workspace.tool_button(ui, label));
+                .for_each(|label| workspace.window.tool_button(ui, label));
             let hints =
                 Hints { min: Some(0.05), max: Some(3.0), step: Some(0.01), unit: "×".into(), ..Hints::default() };
             super::number(ui, "Preview speed", player.speed, &hints, false, 64.0)
@@ -71,7 +71,7 @@ impl ViewPanel {
         }
         let (_, at) = self.view.interact_freely(ui);
         let settings = Settings { grid: Some(Grid { spacing: 1.0, axis: 1 }), shadows: false, ..Settings::default() };
-        self.view.picture.paint(ui, &mut workspace.renderer, &at, &self.scene, settings);
+        self.view.picture.paint(ui, &mut workspace.services.renderer, &at, &self.scene, settings);
         ui.set_clip_rect(at.rect);
         self.overlay(ui, &at, model, player);
     }
@@ -83,7 +83,7 @@ impl ViewPanel {
 
     fn pose(&mut self, workspace: &mut Workspace, rig: &Rig, player: &Player) {
         let was_loading = self.solo_model.as_ref().is_some_and(|model| model.get().is_none());
-        self.solo_model = player.solo.as_ref().map(|(clip, _)| workspace.assets.load(clip.id));
+        self.solo_model = player.solo.as_ref().map(|(clip, _)| workspace.project.assets.load(clip.id));
         if std::mem::replace(&mut self.drawn, player.revision) == player.revision && !was_loading {
             return;
         }

@@ -58,7 +58,7 @@ fn add_box(workspace: &mut Workspace, model: &Model, area: Area) {
     model.with_ink(|ink| slice::stand(&mut glyph, ink, &data));
     data.glyphs.push((id, glyph));
     commands::edit(workspace, "Add a box", |old| *old = data);
-    workspace.selection.set([id]);
+    workspace.tab.selection.set([id]);
 }
 
 impl Atlas {
@@ -69,7 +69,7 @@ impl Atlas {
 
     /// An edge of a selected box, or else any box.
     fn grip(&self, workspace: &Workspace, model: &Model, position: Pos2) -> Option<(RecordId, Sides)> {
-        let edges = model.on_page().filter(|(id, _)| workspace.selection.contains(*id)).find_map(|(id, glyph)| {
+        let edges = model.on_page().filter(|(id, _)| workspace.tab.selection.contains(*id)).find_map(|(id, glyph)| {
             let rect = Some(self.on_screen(glyph.area())).filter(|rect| rect.expand(GRIP).contains(position))?;
             let inner = rect.shrink(GRIP.min(rect.size().min_elem() / 4.0));
             let beyond = |a: Pos2, b: Pos2| IVec2::from(BVec2::new(a.x < b.x, a.y < b.y));
@@ -100,14 +100,16 @@ impl Atlas {
             let idle = if self.draws { CursorIcon::Crosshair } else { CursorIcon::Default };
             ui.set_cursor_icon(match &self.drag {
                 Some(Drag::Reshape(sides)) => cursor(*sides),
-                _ => grip.filter(|(id, _)| workspace.selection.contains(*id)).map_or(idle, |(_, sides)| cursor(sides)),
+                _ => grip
+                    .filter(|(id, _)| workspace.tab.selection.contains(*id))
+                    .map_or(idle, |(_, sides)| cursor(sides)),
             });
         }
         if response.drag_started_by(PointerButton::Primary) {
-            let grip = grip.filter(|(id, _)| !adds && (!self.draws || workspace.selection.contains(*id)));
-            grip.filter(|(id, _)| !workspace.selection.contains(*id))
+            let grip = grip.filter(|(id, _)| !adds && (!self.draws || workspace.tab.selection.contains(*id)));
+            grip.filter(|(id, _)| !workspace.tab.selection.contains(*id))
                 .into_iter()
-                .for_each(|(id, _)| workspace.selection.set([id]));
+                .for_each(|(id, _)| workspace.tab.selection.set([id]));
             self.drag = Some(grip.map_or(Drag::Band(Area::default()), |(_, sides)| Drag::Reshape(sides)));
         }
         let (from, to) = (self.pixel(start), self.pixel(now));
@@ -131,18 +133,18 @@ impl Atlas {
             let inside = model.on_page().filter(|(_, it)| !it.area().intersection(band).is_empty()).map(|(id, _)| *id);
             match (self.draws, adds) {
                 (true, _) => drawn = Some(model.shown().map_or(band, |sheet| band.intersection(sheet.ink.whole))),
-                (_, true) => workspace.selection.add(inside),
-                _ => workspace.selection.set(inside),
+                (_, true) => workspace.tab.selection.add(inside),
+                _ => workspace.tab.selection.set(inside),
             }
         } else if response.clicked() || response.secondary_clicked() {
             match grip {
-                Some((id, _)) if adds => workspace.selection.toggle(id),
-                Some((id, _)) if response.secondary_clicked() && workspace.selection.contains(id) => {}
-                Some((id, _)) => workspace.selection.set([id]),
+                Some((id, _)) if adds => workspace.tab.selection.toggle(id),
+                Some((id, _)) if response.secondary_clicked() && workspace.tab.selection.contains(id) => {}
+                Some((id, _)) => workspace.tab.selection.set([id]),
                 None if response.double_clicked() || (self.draws && response.clicked()) => {
                     drawn = model.shown().and_then(|sheet| sheet.box_at(to.floor().as_ivec2()))
                 }
-                None => workspace.selection.clear(),
+                None => workspace.tab.selection.clear(),
             }
         }
         if let Some(area) = drawn.filter(|area| !area.is_empty()) {

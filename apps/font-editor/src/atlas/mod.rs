@@ -38,7 +38,7 @@ impl Atlas {
     pub fn frame(&mut self, workspace: &Workspace, model: &Model) {
         match model
             .on_page()
-            .filter(|(id, _)| workspace.selection.contains(*id))
+            .filter(|(id, _)| workspace.tab.selection.contains(*id))
             .map(|(_, it)| it.area())
             .reduce(Area::union)
         {
@@ -53,22 +53,22 @@ impl Atlas {
     pub fn start_typing(&mut self, workspace: &mut Workspace, model: &Model) {
         let run = model.run_of_boxes(workspace);
         let is_free = |id: &&RecordId| {
-            !workspace.selection.is_empty()
+            !workspace.tab.selection.is_empty()
                 || model.on_page().any(|(known, it)| known == *id && it.character.0.is_empty())
         };
-        workspace.selection.set(run.iter().find(is_free).or(run.first()).copied());
+        workspace.tab.selection.set(run.iter().find(is_free).or(run.first()).copied());
         self.is_typing = true;
         // The key that began it is not a character.
-        workspace.ctx.input_mut(|input| input.events.retain(|event| !matches!(event, egui::Event::Text(_))));
-        workspace.show_panel("Atlas");
-        workspace.give_keys_to("Atlas");
+        workspace.window.ctx.input_mut(|input| input.events.retain(|event| !matches!(event, egui::Event::Text(_))));
+        workspace.window.show_panel("Atlas");
+        workspace.window.give_keys_to("Atlas");
     }
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, model: &mut Model) {
         let active = active_glyph(workspace).filter(|(_, it)| !it.area().is_empty());
         if std::mem::replace(&mut self.revealed, active.as_ref().map(|(id, _)| *id)) != self.revealed
             && let Some((_, glyph)) = &active
-            && workspace.selection.len() == 1
+            && workspace.tab.selection.len() == 1
             && usize::from(glyph.page) < model.sheets.len()
         {
             model.page = glyph.page;
@@ -102,7 +102,7 @@ impl Atlas {
         if model.proposal.is_none() && self.drag.is_none() {
             self.guides(ui, workspace, model);
         }
-        if workspace.has_keys("Atlas") {
+        if workspace.window.has_keys("Atlas") {
             nudge(ui, workspace);
         }
         Popup::context_menu(&response).show(|ui| workspace.menu(ui, "Glyph"));
@@ -115,7 +115,9 @@ impl Atlas {
             &["Type characters", "Skip this character", "Skip this box"],
             &["Shrink to ink", "Frame the selection", "Grid"],
         ] {
-            group.iter().for_each(|label| workspace.tool_button(ui, label));
+            for label in group {
+                workspace.window.tool_button(ui, label);
+            }
             ui.separator();
         }
         if self.is_typing {
@@ -166,7 +168,7 @@ impl Atlas {
                 .margin(vec2(6.0, 3.0)),
         );
         let order = assign::in_order(&model.data, model.page);
-        let at = order.iter().position(|id| workspace.selection.active() == Some(*id)).unwrap_or(0);
+        let at = order.iter().position(|id| workspace.tab.selection.active() == Some(*id)).unwrap_or(0);
         if is_composing {
             ui.data_mut(|data| data.insert_temp(id, text));
         } else if !text.is_empty() {
@@ -174,10 +176,10 @@ impl Atlas {
             steps += text.chars().count() as isize;
         }
         let next = order.get(at.saturating_add_signed(steps));
-        next.filter(|_| steps != 0).into_iter().for_each(|id| workspace.selection.set([*id]));
+        next.filter(|_| steps != 0).into_iter().for_each(|id| workspace.tab.selection.set([*id]));
         if is_over
             || next.is_none()
-            || !(workspace.last_clicked_is("Atlas") || ui.input(|input| !input.pointer.any_pressed()))
+            || !(workspace.window.last_clicked_is("Atlas") || ui.input(|input| !input.pointer.any_pressed()))
         {
             self.is_typing = false;
             field.surrender_focus();

@@ -31,9 +31,13 @@ impl Atlas {
             Some(proposal) => proposal.glyphs.iter().for_each(|glyph| self.paint_box(ui, glyph, tint(glyph, PROPOSED))),
             None => {
                 let (chosen, others): (Vec<_>, Vec<_>) =
-                    model.on_page().partition(|(id, _)| workspace.selection.contains(*id));
-                others.into_iter().for_each(|(_, glyph)| self.paint_box(ui, glyph, tint(glyph, BOX)));
-                chosen.into_iter().for_each(|(_, glyph)| self.paint_box(ui, glyph, SELECTED));
+                    model.on_page().partition(|(id, _)| workspace.tab.selection.contains(*id));
+                for (_, glyph) in others {
+                    self.paint_box(ui, glyph, tint(glyph, BOX));
+                }
+                for (_, glyph) in chosen {
+                    self.paint_box(ui, glyph, SELECTED);
+                }
             }
         }
         if let Some(Drag::Band(area)) = self.drag {

@@ -19,7 +19,7 @@ impl KerningTable {
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, model: &Model) {
         widgets::toolbar(ui, |ui| {
-            workspace.tool_button(ui, "Suggest kerning");
+            workspace.window.tool_button(ui, "Suggest kerning");
             widgets::search_box(
                 ui,
                 "pair search".into(),

@@ -22,8 +22,8 @@ use crate::model::{Model, active_glyph};
 
 /// The selection, or else the font itself.
 pub fn show_inspector(ui: &mut Ui, workspace: &mut Workspace, model: &Model, inspector: &mut Inspector) {
-    let title = match (workspace.selection.len(), active_glyph(workspace)) {
-        (count, _) if count == 0 || workspace.selection.contains(model.data.id) => {
+    let title = match (workspace.tab.selection.len(), active_glyph(workspace)) {
+        (count, _) if count == 0 || workspace.tab.selection.contains(model.data.id) => {
             return widgets::page(ui, |ui| show_font(ui, workspace, model));
         }
         (1, Some((_, glyph))) => glyph.character.label(),
@@ -50,9 +50,9 @@ pub fn show_bake(ui: &mut Ui, workspace: &mut Workspace, model: &Model) {
                 .on_hover_text("Manual changes are kept  (F5)")
                 .clicked()
             {
-                workspace.run("Bake the font");
+                workspace.window.run("Bake the font");
             }
-            if authoring::font::bake::is_due(&workspace.document) {
+            if authoring::font::bake::is_due(&workspace.tab.document) {
                 ui.colored_label(theme::palette(ui).warning, "Settings changed")
                     .on_hover_text("Saving or exporting bakes the font first");
             }

@@ -145,7 +145,9 @@ impl Sample {
             CameraView::through(lens, &Affine3A::from_translation(Vec3::new(middle.x, -middle.y, 1.0)), size)
         });
         self.corner = at.to_window(inset);
-        self.set.iter().for_each(|set| self.flat.paint(ui, &mut workspace.renderer, &at, &set.scene, settings));
+        self.set
+            .iter()
+            .for_each(|set| self.flat.paint(ui, &mut workspace.services.renderer, &at, &set.scene, settings));
         ui.set_clip_rect(rect);
         self.switches(ui, rect);
         if model.proposal.is_none() {
@@ -183,6 +185,7 @@ impl Sample {
             self.kerned = pair.map(|pair| (pair, kern::amount(&model.data, pair)));
         } else if response.clicked() {
             workspace
+                .tab
                 .selection
                 .set(under.and_then(|at| model.data.glyph(&cells[at].0.character.into())).map(|(id, _)| *id));
         }
@@ -214,6 +217,8 @@ impl Sample {
         let (response, at) = self.view.interact_freely(ui);
         self.is_steered = (self.is_steered || self.view.camera != framed) && !response.double_clicked();
         let settings = Settings { grid: Some(Grid { spacing: 1.0, axis: 2 }), ..settings };
-        self.set.iter().for_each(|set| self.view.picture.paint(ui, &mut workspace.renderer, &at, &set.scene, settings));
+        self.set
+            .iter()
+            .for_each(|set| self.view.picture.paint(ui, &mut workspace.services.renderer, &at, &set.scene, settings));
     }
 }

@@ -28,11 +28,11 @@ impl<T: Component> Column<T> {
         };
         let Some(edit) = field.show(ui, ui.available_width()) else { return };
         // The row that is edited is the one that Delete should take.
-        if !workspace.selection.contains(id) {
-            workspace.selection.set([id]);
+        if !workspace.tab.selection.contains(id) {
+            workspace.tab.selection.set([id]);
         }
-        let is_alike = |id: &RecordId| workspace.document.component::<T>(*id).is_some();
-        let ids: Vec<_> = workspace.selection.ids().filter(is_alike).collect();
+        let is_alike = |id: &RecordId| workspace.tab.document.component::<T>(*id).is_some();
+        let ids: Vec<_> = workspace.tab.selection.ids().filter(is_alike).collect();
         let change = |item: &mut T| (self.set)(item, edit.apply((self.get)(item).into()) as f32);
         workspace.gesture(edit.owner, &format!("Change {}", self.title.to_lowercase()), |tx| {
             ids.iter().try_for_each(|id| tx.update(*id, change))
@@ -58,8 +58,8 @@ impl Table {
         head: impl Fn(&Ui, Rect, &T) -> String,
     ) {
         self.listed = rows.iter().map(|(id, _)| *id).collect();
-        let active = workspace.selection.active();
-        let is_new = std::mem::replace(&mut self.revealed, active) != active && workspace.selection.len() == 1;
+        let active = workspace.tab.selection.active();
+        let is_new = std::mem::replace(&mut self.revealed, active) != active && workspace.tab.selection.len() == 1;
         let to_reveal = self.listed.iter().position(|id| is_new && Some(*id) == active);
         // A column is never narrower than its title, and the first takes what is left.
         let even = ((ui.available_width() - 140.0) / columns.len() as f32).clamp(20.0, 90.0);
@@ -92,7 +92,7 @@ impl Table {
             body.rows(ROW, rows.len(), |mut row| {
                 let (at, mut name) = (row.index(), String::new());
                 let (id, item) = rows[at];
-                row.set_selected(workspace.selection.contains(*id));
+                row.set_selected(workspace.tab.selection.contains(*id));
                 let (_, start) = row.col(|ui| name = head(ui, ui.max_rect().shrink2(vec2(4.0, 1.0)), item));
                 widgets::name_widget(&start, egui::WidgetType::SelectableLabel, &name);
                 for column in columns {
@@ -106,12 +106,13 @@ impl Table {
     }
 
     fn select(&self, held: egui::Modifiers, workspace: &mut Workspace, at: usize) {
-        match self.listed.iter().position(|id| workspace.selection.active() == Some(*id)).filter(|_| held.shift) {
+        match self.listed.iter().position(|id| workspace.tab.selection.active() == Some(*id)).filter(|_| held.shift) {
             Some(from) => workspace
+                .tab
                 .selection
                 .add(self.listed[from.min(at)..=from.max(at)].iter().copied().chain([self.listed[at]])),
-            None if held.command => workspace.selection.toggle(self.listed[at]),
-            None => workspace.selection.set([self.listed[at]]),
+            None if held.command => workspace.tab.selection.toggle(self.listed[at]),
+            None => workspace.tab.selection.set([self.listed[at]]),
         }
     }
 }

@@ -1,44 +1,14 @@
 //! What a merge could not settle, to be decided as mine or theirs.
 
-use std::collections::BTreeSet;
-
-use authoring::{OpenDocument, diff, merge};
+use authoring::{diff, merge};
 use egui::{Button, ScrollArea, Ui};
-use engine_core::document::{self, Conflict, RecordId, Side};
+use engine_core::document::Side;
 use engine_core::text::counted;
 
 use crate::{Workspace, icons, theme, widgets};
 
-#[derive(Default)]
-pub struct Conflicts {
-    holders: BTreeSet<RecordId>,
-    listed: Vec<(RecordId, Conflict)>,
-}
-
-impl Conflicts {
-    /// Returns whether the first has just come.
-    pub fn update(&mut self, document: &OpenDocument, changed: &[RecordId]) -> bool {
-        let holds = |id: &RecordId| {
-            document.record(*id).is_some_and(|it| it.has::<document::Conflicts>() && it.instance().is_none())
-        };
-        let was_clear = self.holders.is_empty();
-        self.holders.extend(changed.iter().copied().filter(holds));
-        if !changed.is_empty() && !self.holders.is_empty() {
-            self.holders.retain(holds);
-            self.listed = self
-                .holders
-                .iter()
-                .flat_map(|id| {
-                    document.component::<document::Conflicts>(*id).unwrap_or_default().0.into_iter().map(|it| (*id, it))
-                })
-                .collect();
-        }
-        was_clear && !self.holders.is_empty()
-    }
-}
-
 pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
-    let (all, mut chosen) = (workspace.conflicts.listed.clone(), None);
+    let (all, mut chosen) = (workspace.tab.conflicts.listed.clone(), None);
     if all.is_empty() {
         return widgets::empty_state(ui, icons::GIT_MERGE, "No conflicts. Those of a merge would be listed here.");
     }
@@ -50,20 +20,20 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
     });
     ScrollArea::vertical().auto_shrink(false).show_rows(ui, theme::ROW_HEIGHT * 2.0 + 14.0, all.len(), |ui, rows| {
         for (at, (id, conflict)) in rows.clone().zip(&all[rows]) {
-            let title = diff::title(&workspace.document, *id).replace('"', "");
+            let title = diff::title(&workspace.tab.document, *id).replace('"', "");
             let title = if conflict.field.is_empty() { title } else { format!("{title} › {}", conflict.field) };
             let row = widgets::Row {
-                is_selected: workspace.selection.contains(*id),
+                is_selected: workspace.tab.selection.contains(*id),
                 ..widgets::Row::new(icons::GIT_MERGE, &title)
             };
             if row.show(ui).clicked() {
-                workspace.selection.set([*id]);
+                workspace.tab.selection.set([*id]);
             }
             widgets::toolbar(ui, |ui| {
                 let size = [(ui.available_width() - 6.0) / 2.0, theme::ROW_HEIGHT];
                 for ((name, side), value) in [("Mine", Side::Mine), ("Theirs", Side::Theirs)]
                     .into_iter()
-                    .zip(merge::sides(&workspace.document, *id, conflict))
+                    .zip(merge::sides(&workspace.tab.document, *id, conflict))
                 {
                     let button =
                         ui.add_sized(size, Button::new(format!("{name}: {value}")).truncate()).on_hover_text(value);

@@ -5,7 +5,7 @@ use crate::widgets::Row;
 use crate::{Workspace, icons};
 
 pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
-    let (document, mut wanted) = (&workspace.document, None);
+    let (document, mut wanted) = (&workspace.tab.document, None);
     let (history, current) = (document.history(), document.history().position());
     ui.add_space(4.0);
     ui.spacing_mut().item_spacing.y = 0.0;
@@ -20,5 +20,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
             wanted = wanted.or(row.show(ui).clicked().then_some(position));
         }
     });
-    wanted.into_iter().for_each(|position| workspace.go_to(position));
+    if let Some(position) = wanted {
+        workspace.go_to(position);
+    }
 }

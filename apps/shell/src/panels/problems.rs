@@ -7,19 +7,19 @@ use crate::{Editor, Workspace, icons};
 
 /// What `quintet check` would list if the open document were saved.
 pub fn all_problems<'a>(workspace: &'a Workspace, editor: &'a impl Editor) -> Vec<&'a Diagnostic> {
-    let mut all = Vec::from_iter(&workspace.disk.problem);
-    if !workspace.checks.is_from_file() {
-        let is_unlisted = |problem: &&Diagnostic| !problem.record.is_some_and(|id| workspace.has_problem(id));
-        all.extend(&workspace.file_problems);
+    let mut all = Vec::from_iter(&workspace.tab.disk.problem);
+    if !workspace.project.checks.is_from_file() {
+        let is_unlisted = |problem: &&Diagnostic| !problem.record.is_some_and(|id| workspace.project.has_problem(id));
+        all.extend(&workspace.tab.file_problems);
         all.extend(editor.problems().iter().filter(is_unlisted));
     }
-    all.extend(&workspace.checks.listed);
+    all.extend(&workspace.project.checks.listed);
     all
 }
 
 pub fn show(ui: &mut Ui, workspace: &mut Workspace, editor: &impl Editor) {
     let (problems, mut clicked) = (all_problems(workspace, editor), None);
-    if problems.is_empty() && workspace.checks.is_first_running() {
+    if problems.is_empty() && workspace.project.checks.is_first_running() {
         return widgets::empty_state(ui, icons::HOURGLASS_MEDIUM, "Checking…");
     }
     if problems.is_empty() {
@@ -29,12 +29,12 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, editor: &impl Editor) {
     ui.spacing_mut().item_spacing.y = 0.0;
     ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, problems.len(), |ui, rows| {
         for &problem in &problems[rows] {
-            let path = workspace.short_path(&problem.path);
+            let path = workspace.project.short_path(&problem.path);
             let mut text = Diagnostic { path: path.clone().into(), ..problem.clone() }.to_string();
-            if workspace.index().choices.iter().any(|choice| choice.old_path == path) {
+            if workspace.project.index().choices.iter().any(|choice| choice.old_path == path) {
                 text += ". Click to choose";
             }
-            let record = problem.record.and_then(|id| workspace.document.record(id));
+            let record = problem.record.and_then(|id| workspace.tab.document.record(id));
             let (icon, color) = theme::severity(ui, Some(problem.severity));
             let row = Row {
                 icon_color: Some(color),
@@ -47,7 +47,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, editor: &impl Editor) {
         }
     });
     match clicked {
-        Some((Some(id), _)) => workspace.selection.set([id]),
+        Some((Some(id), _)) => workspace.tab.selection.set([id]),
         Some((None, path)) => workspace.attend_to(&path),
         None => {}
     }

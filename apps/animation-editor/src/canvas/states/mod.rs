@@ -92,17 +92,17 @@ impl StateCanvas {
     ) -> Option<RecordId> {
         let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
         widgets::name_widget(&response, egui::WidgetType::Other, "States");
-        let picture = self.lay_out(&workspace.document, rig, machine, area);
+        let picture = self.lay_out(&workspace.tab.document, rig, machine, area);
         self.navigate(ui, &response, &picture);
         self.drag(ui, &response, workspace, &picture);
         self.click(&response, workspace, &picture);
-        let picture = self.lay_out(&workspace.document, rig, machine, area);
+        let picture = self.lay_out(&workspace.tab.document, rig, machine, area);
         self.paint(ui, &response, workspace, rig, player, &picture);
         for (node, rect) in &picture.nodes {
             let name = match node {
                 Node::State(id) => {
                     renaming.show(ui, workspace, *id, rect.shrink2(vec2(6.0, (rect.height() - 22.0) / 2.0)));
-                    format!("State {}", rig::name(&workspace.document, *id))
+                    format!("State {}", rig::name(&workspace.tab.document, *id))
                 }
                 Node::Entry => "Entry".to_owned(),
                 Node::Any => "Any state".to_owned(),
@@ -119,7 +119,7 @@ impl StateCanvas {
         }
         super::accept_drop(ui, &response, workspace, rig, machine, |position| picture.to_canvas(position));
         let under = response.interact_pointer_pos().and_then(|position| picture.record_at(position));
-        under.filter(|id| response.double_clicked() && workspace.document.component::<State>(*id).is_some())
+        under.filter(|id| response.double_clicked() && workspace.tab.document.component::<State>(*id).is_some())
     }
 
     fn lay_out(&mut self, document: &Document, rig: &Rig, machine: RecordId, area: Rect) -> Picture {
@@ -193,7 +193,7 @@ impl StateCanvas {
             self.drag = Some(match picture.node_at(origin) {
                 Some((node, true)) => Drag::Connecting(node),
                 Some((node, false)) => Drag::Moving(node),
-                None => Drag::Boxing(workspace.selection.ids().filter(|_| held.shift).collect()),
+                None => Drag::Boxing(workspace.tab.selection.ids().filter(|_| held.shift).collect()),
             });
         }
         let machine = picture.machine;
@@ -206,7 +206,7 @@ impl StateCanvas {
                     let made = workspace.edit("Add a transition", |tx| {
                         ops::connect(tx, machine, if let Node::State(id) = from { id } else { RecordId::default() }, to)
                     });
-                    workspace.selection.set(made);
+                    workspace.tab.selection.set(made);
                 }
                 _ => {}
             },
@@ -224,7 +224,7 @@ impl StateCanvas {
                             .nodes
                             .iter()
                             .filter(|(_, rect)| rect.intersects(Rect::from_two_pos(origin, pointer)));
-                        workspace.selection.set(kept.iter().copied().chain(
+                        workspace.tab.selection.set(kept.iter().copied().chain(
                             touched.filter_map(|(node, _)| if let Node::State(id) = node { Some(*id) } else { None }),
                         ));
                     }
@@ -243,9 +243,9 @@ impl StateCanvas {
             self.menu_place = None;
         }
         match under {
-            Some(id) if response.clicked() && (held.shift || held.command) => workspace.selection.toggle(id),
-            Some(id) if response.secondary_clicked() && workspace.selection.contains(id) => {}
-            _ if response.clicked() || response.secondary_clicked() => workspace.selection.set(under),
+            Some(id) if response.clicked() && (held.shift || held.command) => workspace.tab.selection.toggle(id),
+            Some(id) if response.secondary_clicked() && workspace.tab.selection.contains(id) => {}
+            _ if response.clicked() || response.secondary_clicked() => workspace.tab.selection.set(under),
             _ => {}
         }
         self.menu_place = position
@@ -264,7 +264,7 @@ impl StateCanvas {
                 "Delete",
             ];
             let for_canvas = actions::NEW_STATES.iter().map(|it| it.0).chain(["Paste", "Arrange the states"]).collect();
-            if workspace.selection.is_empty() { for_canvas } else { for_selection.to_vec() }
+            if workspace.tab.selection.is_empty() { for_canvas } else { for_selection.to_vec() }
                 .into_iter()
                 .for_each(|label| workspace.menu_item(ui, label));
         });
@@ -274,12 +274,12 @@ impl StateCanvas {
 fn move_nodes(workspace: &mut Workspace, response: &Response, machine: RecordId, node: Node, offset: Vec2) {
     let moved = |at: &mut Vec2| *at = ((*at + offset) / 10.0).round() * 10.0;
     if let Node::State(id) = node
-        && !workspace.selection.contains(id)
+        && !workspace.tab.selection.contains(id)
     {
-        workspace.selection.set([id]);
+        workspace.tab.selection.set([id]);
     }
     let ids: Vec<_> =
-        workspace.selection.ids().filter(|id| workspace.document.component::<State>(*id).is_some()).collect();
+        workspace.tab.selection.ids().filter(|id| workspace.tab.document.component::<State>(*id).is_some()).collect();
     workspace.gesture(response.id, "Move", |tx| match node {
         Node::Entry => tx.update(machine, |it: &mut Machine| moved(&mut it.entry_at)),
         Node::Any => tx.update(machine, |it: &mut Machine| moved(&mut it.any_at)),

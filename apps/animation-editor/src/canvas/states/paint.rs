@@ -28,8 +28,11 @@ impl StateCanvas {
                 });
             inside.map(|it| it.severity).min().map(|severity| theme::severity(ui, Some(severity)))
         };
-        let entry =
-            workspace.document.component::<Machine>(picture.machine).and_then(|it| picture.rect(Node::State(it.entry)));
+        let entry = workspace
+            .tab
+            .document
+            .component::<Machine>(picture.machine)
+            .and_then(|it| picture.rect(Node::State(it.entry)));
         if let Some(entry) = entry.or(picture.nodes.get(2).map(|node| node.1)) {
             arrows::paint(
                 painter,
@@ -41,7 +44,7 @@ impl StateCanvas {
         }
         let hovered = response.hover_pos().and_then(|position| picture.record_at(position));
         for (id, path, order) in &picture.arrows {
-            let (is_selected, playing) = (workspace.selection.contains(*id), player.activity.get(id));
+            let (is_selected, playing) = (workspace.tab.selection.contains(*id), player.activity.get(id));
             let plain =
                 fault(*id).map_or(if hovered == Some(*id) { colors.text } else { colors.weak }, |(_, color)| color);
             let color =
@@ -51,7 +54,7 @@ impl StateCanvas {
             widgets::name_widget(
                 &ui.interact(Rect::from_center_size(middle, vec2(8.0, 8.0)), response.id.with(id), Sense::hover()),
                 egui::WidgetType::Label,
-                &rig::name(&workspace.document, *id),
+                &rig::name(&workspace.tab.document, *id),
             );
             if let Some(order) = order.filter(|_| zoom > 0.5) {
                 painter.circle(middle, 8.0, colors.field, (1.0, color));
@@ -136,7 +139,7 @@ fn paint_state(
     zoom: f32,
     fault: Option<(&str, Color32)>,
 ) {
-    let (document, colors, painter) = (&workspace.document, theme::palette(ui), ui.painter_at(rect.expand(2.0)));
+    let (document, colors, painter) = (&workspace.tab.document, theme::palette(ui), ui.painter_at(rect.expand(2.0)));
     let motion = document.component::<State>(id).and_then(|state| document.record(state.motion));
     let (glyph, detail) = match (motion, motion.and_then(|it| it.component::<Clip>())) {
         _ if document.component::<Machine>(id).is_some() => (icons::GRAPH, "Nested machine".to_owned()),
@@ -146,7 +149,7 @@ fn paint_state(
         (None, _) => (icons::CIRCLE_DASHED, "Empty".to_owned()),
     };
     let playing = player.activity.get(&id).copied().unwrap_or_default();
-    let outline = if workspace.selection.contains(id) {
+    let outline = if workspace.tab.selection.contains(id) {
         (2.0, theme::selection_line(ui, colors.accent))
     } else {
         (1.0, colors.hovered.lerp_to_gamma(ACTIVE, playing.weight))

@@ -1,0 +1,98 @@
+//! One table of actions feeds the menus, the shortcuts, the palette and the list of keys.
+
+pub(crate) mod standard;
+pub(crate) mod view_modes;
+
+use egui::{Key, KeyboardShortcut, Modifiers};
+
+use crate::window::command::Command;
+use crate::{Subject, Workspace};
+
+type Test<E> = Box<dyn Fn(&E, &Workspace) -> bool>;
+type Run<E> = Box<dyn Fn(&mut E, &mut Workspace)>;
+
+pub struct Action<E> {
+    pub(crate) command: Command,
+    pub(crate) run: Run<E>,
+    is_enabled: Option<Test<E>>,
+    is_checked: Option<Test<E>>,
+}
+
+impl<E> Action<E> {
+    pub fn new(
+        menu: &'static str,
+        label: &'static str,
+        icon: &'static str,
+        run: impl Fn(&mut E, &mut Workspace) + 'static,
+    ) -> Self {
+        let command = Command { menu, label, icon, needs_open: true, ..Command::default() };
+        Self { command, run: Box::new(run), is_enabled: None, is_checked: None }
+    }
+
+    pub fn label(&self) -> &'static str {
+        self.command.label
+    }
+
+    #[must_use]
+    pub fn key(mut self, modifiers: Modifiers, key: Key) -> Self {
+        self.command.shortcuts.push(KeyboardShortcut::new(modifiers, key));
+        self
+    }
+
+    #[must_use]
+    pub fn when(self, is_enabled: impl Fn(&E, &Workspace) -> bool + 'static) -> Self {
+        Self { is_enabled: Some(Box::new(is_enabled)), ..self }
+    }
+
+    /// Makes it work only while `subject` has the keys.
+    #[must_use]
+    pub fn acting_on(mut self, subject: Subject) -> Self {
+        self.command.subject = Some(subject);
+        self.command.runs_from_any_panel = false;
+        self
+    }
+
+    /// Makes it work only while the document's selection has the keys, and is not empty.
+    #[must_use]
+    pub fn on_selection(self) -> Self {
+        self.acting_on(Subject::Selection).when(|_, workspace| !workspace.tab.selection.is_empty())
+    }
+
+    #[must_use]
+    pub fn checked(self, is_checked: impl Fn(&E, &Workspace) -> bool + 'static) -> Self {
+        Self { is_checked: Some(Box::new(is_checked)), ..self }
+    }
+
+    /// Puts a line above it in its menu.
+    #[must_use]
+    pub fn group(mut self) -> Self {
+        self.command.starts_group = true;
+        self
+    }
+
+    /// Makes it work on the start page too.
+    pub(crate) fn always(mut self) -> Self {
+        self.command.needs_open = false;
+        self
+    }
+
+    /// Its keys are the asset panel's, but it needs no selected files.
+    pub(crate) fn for_files(mut self) -> Self {
+        self.command.subject = Some(Subject::Files);
+        self.command.runs_from_any_panel = true;
+        self
+    }
+
+    /// Makes its keys work in a text field too. What was typed there is taken in first.
+    #[must_use]
+    pub fn while_typing(mut self) -> Self {
+        self.command.works_while_typing = true;
+        self
+    }
+
+    pub(crate) fn state(&self, editor: &E, workspace: &Workspace) -> (bool, Option<bool>) {
+        let applies = workspace.window.is_open || !self.command.needs_open;
+        let is_enabled = applies && self.is_enabled.as_ref().is_none_or(|test| test(editor, workspace));
+        (is_enabled, self.is_checked.as_ref().map(|test| test(editor, workspace)))
+    }
+}

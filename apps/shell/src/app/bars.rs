@@ -1,0 +1,130 @@
+//! The menu bar and the status bar.
+
+use egui::{Align, Button, Frame, Layout, Margin, ProgressBar, RichText, Ui};
+use engine_core::text::counted;
+
+use crate::services::jobs::Jobs;
+use crate::theme::{self, icon};
+use crate::window::panel_ids;
+use crate::{Editor, OpenProject, Workspace, icons, panels, widgets};
+
+fn bar(ui: &Ui) -> Frame {
+    Frame::new().fill(theme::palette(ui).base).inner_margin(Margin::symmetric(8, 2))
+}
+
+pub fn menus(ui: &mut Ui, workspace: &mut Workspace) {
+    let mut menus = Vec::new();
+    for command in workspace.window.commands.iter().filter(|command| workspace.window.is_open || !command.needs_open) {
+        if !menus.contains(&command.menu) {
+            menus.push(command.menu);
+        }
+    }
+    egui::Panel::top("menus").frame(bar(ui)).show_separator_line(false).show(ui, |ui| {
+        egui::MenuBar::new().ui(ui, |ui| {
+            ui.spacing_mut().button_padding.x = 8.0;
+            ui.spacing_mut().item_spacing.x = 0.0;
+            for menu in menus {
+                ui.menu_button(menu, |ui| workspace.menu(ui, menu));
+            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let label = (icon(icons::MAGNIFYING_GLASS).weak(), RichText::new("Find a command").weak());
+                let keys = workspace.window.commands.iter().find(|command| command.label == "Command palette");
+                let button = Button::new(label).shortcut_text(keys.map(|it| it.keys(ui.ctx())).unwrap_or_default());
+                let button = ui.add(button.min_size([200.0, 0.0].into()));
+                widgets::name_widget(&button, egui::WidgetType::Button, "Find a command");
+                if button.clicked() {
+                    workspace.window.run("Command palette");
+                }
+            });
+        });
+    });
+}
+
+pub fn status<E: Editor>(ui: &mut Ui, workspace: &mut Workspace, editor: &E) {
+    egui::Panel::bottom("status").frame(bar(ui)).show_separator_line(false).show(ui, |ui| {
+        ui.horizontal(|ui| {
+            if workspace.window.is_open {
+                document_state(ui, workspace);
+            }
+            activity(ui, &mut workspace.services.jobs, &workspace.project);
+            if workspace.window.is_open {
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    problem_count(ui, workspace, editor);
+                    ui.weak(editor.status(workspace));
+                });
+            }
+        });
+    });
+}
+
+fn document_state(ui: &mut Ui, workspace: &Workspace) {
+    let project = workspace
+        .project
+        .watched
+        .as_ref()
+        .and_then(|project| project.root().file_name())
+        .map(|name| name.to_string_lossy());
+    ui.label(icon(icons::FOLDER).weak());
+    ui.weak(project.unwrap_or("No project".into()));
+    if workspace.window.program.blank.is_none() {
+        ui.weak(workspace.project.browser.summary());
+        return;
+    }
+    ui.weak("›");
+    ui.label(
+        workspace.tab.document.path().map_or_else(|| workspace.file_name(), |path| workspace.project.short_path(path)),
+    );
+    if workspace.tab.document.is_read_only() {
+        ui.colored_label(theme::palette(ui).warning, "read-only");
+    } else if workspace.tab.document.is_dirty() {
+        ui.colored_label(theme::palette(ui).warning, "unsaved");
+    }
+}
+
+/// Each job with its Cancel, or else what is being read.
+fn activity(ui: &mut Ui, jobs: &mut Jobs<Workspace>, project: &OpenProject) {
+    let mut cancelled = None;
+    for (position, running) in jobs.running.iter().enumerate() {
+        let label = &running.job.label;
+        under_way(ui, label, running.progress.get());
+        if running.can_cancel() && widgets::tool(ui, icons::X, &format!("Cancel: {label}"), false).clicked() {
+            cancelled = Some(position);
+        }
+    }
+    if let Some(position) = cancelled {
+        jobs.cancel(position);
+    }
+    if !jobs.running.is_empty() {
+        return;
+    }
+    if project.is_reading() {
+        under_way(ui, "Reading the project", None);
+    } else if project.assets.loading() > 0 {
+        under_way(ui, &format!("Loading {}", counted(project.assets.loading(), "asset")), None);
+    }
+}
+
+fn under_way(ui: &mut Ui, label: &str, share: Option<f32>) {
+    ui.add_space(12.0);
+    ui.label(icon(icons::HOURGLASS_MEDIUM).color(theme::palette(ui).accent));
+    ui.label(format!("{label}…"));
+    if let Some(share) = share {
+        ui.add(ProgressBar::new(share).desired_width(140.0).desired_height(6.0).fill(theme::palette(ui).accent));
+    }
+}
+
+fn problem_count<E: Editor>(ui: &mut Ui, workspace: &mut Workspace, editor: &E) {
+    let problems = panels::all_problems(workspace, editor);
+    let (glyph, color) = theme::severity(ui, problems.iter().map(|problem| problem.severity).min());
+    let text = match problems.len() {
+        0 if workspace.project.checks.is_first_running() => "Checking…".to_owned(),
+        0 => "No problems".to_owned(),
+        count => counted(count, "problem"),
+    };
+    let button =
+        ui.add(Button::new((icon(glyph).color(color), RichText::new(&text).weak())).frame_when_inactive(false));
+    widgets::name_widget(&button, egui::WidgetType::Button, &text);
+    if button.clicked() {
+        workspace.window.show_panel(panel_ids::PROBLEMS);
+    }
+}

@@ -1,0 +1,146 @@
+//! Panels as tabs that can be dragged into any arrangement.
+
+use egui::{Ui, WidgetText};
+use egui_dock::{DockArea, DockState, NodeIndex, TabViewer};
+
+use crate::panels::{self, SharedPanels};
+use crate::ui::layout::Tab;
+use crate::window::panel_ids;
+use crate::{Editor, Layout, Workspace, theme};
+
+pub struct Dock {
+    state: DockState<Tab>,
+    shared: SharedPanels,
+}
+
+fn arranged<E: Editor>(wanted: Option<&Layout>) -> DockState<Tab> {
+    let attempt = |layout: &Layout| {
+        let (mut state, mut unplaced) = (DockState::new(vec![("", "")]), panels::all::<E>());
+        layout.build(state.main_surface_mut(), NodeIndex::root(), &mut unplaced)?;
+        unplaced.iter().all(|tab| tab.0 != panels::all::<E>()[0].0).then_some(state)
+    };
+    wanted.and_then(attempt).or_else(|| attempt(&E::layout())).unwrap_or_else(|| DockState::new(panels::all::<E>()))
+}
+
+impl Dock {
+    pub fn new<E: Editor>(workspace: &Workspace) -> Self {
+        Self { state: arranged::<E>(workspace.services.prefs.layout.as_ref()), shared: SharedPanels::default() }
+    }
+
+    pub fn layout(&self) -> Option<Layout> {
+        Layout::of(self.state.main_surface(), NodeIndex::root())
+    }
+
+    pub fn show<E: Editor>(&mut self, ui: &mut Ui, editor: &mut E, workspace: &mut Workspace) {
+        if std::mem::take(&mut workspace.window.resets_layout) {
+            self.state = arranged::<E>(None);
+        }
+        let wanted = workspace.window.panel_to_show.take();
+        if let Some(tab) = wanted.and_then(|title| panels::all::<E>().into_iter().find(|tab| tab.0 == title)) {
+            self.bring_forward::<E>(tab);
+        }
+        self.follow_pointer(ui, workspace);
+        let area = DockArea::new(&mut self.state).style(theme::dock_style(ui));
+        let area = area.show_leaf_close_all_buttons(false).show_leaf_collapse_buttons(false).show_close_buttons(false);
+        area.show_inside(ui, &mut Viewer { editor, workspace, shared: &mut self.shared });
+        self.outline_panel_with_keys(ui, workspace);
+    }
+
+    /// Gives the keys to the panel under a press or a drop.
+    fn follow_pointer(&self, ui: &Ui, workspace: &mut Workspace) {
+        let is_offered = egui::DragAndDrop::has_any_payload(ui.ctx());
+        if !ui.input(|input| input.pointer.any_pressed() || (is_offered && input.pointer.any_released())) {
+            return;
+        }
+        for (_, leaf) in self.state.iter_leaves() {
+            if ui.rect_contains_pointer(leaf.rect)
+                && let Some((title, _)) = leaf.tabs.get(leaf.active.0)
+            {
+                workspace.window.give_keys_to(title);
+            }
+        }
+    }
+
+    /// A panel that is out of sight passes the keys to the one that covers it, or if closed, to the main one.
+    fn outline_panel_with_keys(&self, ui: &Ui, workspace: &mut Workspace) {
+        if workspace.window.panel_to_show.is_some() {
+            return;
+        }
+        let mut leaves = self.state.iter_leaves().map(|(_, leaf)| leaf);
+        let Some(leaf) = leaves.find(|leaf| leaf.tabs.iter().any(|(title, _)| workspace.window.last_clicked_is(title)))
+        else {
+            return workspace.window.give_keys_to(workspace.window.focus.main_panel());
+        };
+        if let Some((front, _)) = leaf.tabs.get(leaf.active.0)
+            && !workspace.window.last_clicked_is(front)
+        {
+            workspace.window.give_keys_to(front);
+        }
+        ui.painter().rect_stroke(leaf.rect, 3.0, (1.0, theme::palette(ui).accent), egui::StrokeKind::Inside);
+    }
+
+    /// A closed panel comes back beside one that it shares tabs with by default, or else beside Problems or at the right.
+    fn bring_forward<E: Editor>(&mut self, tab: Tab) {
+        if self.state.find_tab(&tab).is_none() {
+            let default = arranged::<E>(None);
+            let mates = default.iter_leaves().map(|(_, leaf)| &leaf.tabs).filter(|tabs| tabs.contains(&tab)).flatten();
+            let tree = self.state.main_surface_mut();
+            match mates
+                .into_iter()
+                .find_map(|mate| tree.find_tab(mate))
+                .or_else(|| tree.find_tab_from(|other| other.0 == panel_ids::PROBLEMS))
+            {
+                Some((node, _)) => tree[node].append_tab(tab),
+                None => _ = tree.split_right(NodeIndex::root(), 0.8, vec![tab]),
+            }
+        }
+        self.state.find_tab(&tab).into_iter().for_each(|path| _ = self.state.set_active_tab(path));
+    }
+}
+
+struct Viewer<'a, E> {
+    editor: &'a mut E,
+    workspace: &'a mut Workspace,
+    shared: &'a mut SharedPanels,
+}
+
+impl<E: Editor> TabViewer for Viewer<'_, E> {
+    type Tab = Tab;
+
+    fn id(&mut self, tab: &mut Tab) -> egui::Id {
+        egui::Id::new(("panel", tab.0))
+    }
+
+    fn title(&mut self, (title, icon): &mut Tab) -> WidgetText {
+        theme::icon_and_text(icon, title).into()
+    }
+
+    fn ui(&mut self, ui: &mut Ui, &mut (title, _): &mut Tab) {
+        self.editor.sync(self.workspace);
+        theme::dim_selections(ui, !self.workspace.window.is_lit(title));
+        match E::PANELS.iter().find(|panel| panel.title == title) {
+            Some(panel) => (panel.show)(self.editor, self.workspace, ui),
+            None => self.shared.show(title, ui, self.editor, self.workspace),
+        }
+        theme::dim_selections(ui, false);
+    }
+
+    fn on_tab_button(&mut self, (title, _): &mut Tab, response: &egui::Response) {
+        crate::widgets::name_widget(response, egui::WidgetType::Button, title);
+        if response.clicked() {
+            self.workspace.window.give_keys_to(title);
+        }
+    }
+
+    fn is_closeable(&self, tab: &Tab) -> bool {
+        tab.0 != panels::all::<E>()[0].0
+    }
+
+    fn allowed_in_windows(&self, _: &mut Tab) -> bool {
+        false
+    }
+
+    fn scroll_bars(&self, _: &Tab) -> [bool; 2] {
+        [false; 2]
+    }
+}

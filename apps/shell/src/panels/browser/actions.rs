@@ -1,0 +1,177 @@
+//! The Assets menu, and the menus of the right button.
+
+use egui::{Key, Ui};
+use engine_core::assets::AssetKind;
+
+use crate::keys::*;
+use crate::{Action, Editor, Subject, Workspace, icons, theme};
+
+const DOCUMENTS: [(&str, AssetKind); 5] = [
+    ("New level", AssetKind::Level),
+    ("New material", AssetKind::Material),
+    ("New animation graph", AssetKind::Graph),
+    ("New font", AssetKind::Font),
+    ("New script", AssetKind::Script),
+];
+
+const FROM_TEXTURES: &str = "Make a material from textures";
+const FONT_FROM: &str = "Make a font from it";
+const EXTRACT: &str = "Extract the model's materials";
+
+fn action<E>(label: &'static str, icon: &'static str, run: impl Fn(&mut Workspace) + 'static) -> Action<E> {
+    let run = move |_: &mut E, workspace: &mut Workspace| {
+        workspace.window.show_panel(super::PANEL);
+        workspace.window.give_keys_to(super::PANEL);
+        run(workspace);
+    };
+    Action::new("Assets", label, icon, run).for_files().when(|_, workspace| workspace.project.watched.is_some())
+}
+
+fn on_files<E>(label: &'static str, icon: &'static str, run: fn(&mut Workspace)) -> Action<E> {
+    action(label, icon, run)
+        .acting_on(Subject::Files)
+        .when(|_, workspace| !workspace.project.browser.selected.is_empty())
+}
+
+/// Makes a document of this kind, or a folder. What is typed next is its name.
+fn create(workspace: &mut Workspace, kind: Option<AssetKind>) {
+    workspace.create_file(kind);
+    workspace.services.jobs.hold_keys_for(super::LONGEST_WAIT_FOR_A_FILE);
+}
+
+pub fn actions<E: Editor>() -> Vec<Action<E>> {
+    let folder = action("New folder", icons::FOLDER_PLUS, |this| create(this, None)).key(CTRL_SHIFT, Key::N);
+    let documents =
+        DOCUMENTS.map(|(label, kind)| action(label, theme::kind_icon(kind), move |this| create(this, Some(kind))));
+    let rest = [
+        action(FROM_TEXTURES, icons::MAGIC_WAND, |this| this.make_materials(this.project.browser.paths())).when(
+            |_, this| {
+                let is_map = |path: &String| {
+                    AssetKind::of(path)
+                        .map_or(this.project.index().files.get(path).is_some_and(|file| file.is_folder), |kind| {
+                            kind == AssetKind::Texture
+                        })
+                };
+                this.project.browser.selected.iter().any(is_map)
+            },
+        ),
+        action(FONT_FROM, icons::TEXT_AA, |this| {
+            this.project
+                .browser
+                .focus()
+                .map(|path| this.project.index().file(path))
+                .into_iter()
+                .for_each(|file| this.open_as(AssetKind::Font, file))
+        })
+        .when(|_, this| {
+            matches!(
+                this.project.browser.focus().and_then(AssetKind::of),
+                Some(AssetKind::Texture | AssetKind::Typeface)
+            )
+        }),
+        action(EXTRACT, icons::EXPORT, |this| {
+            let models: Vec<_> = this
+                .project
+                .browser
+                .selected
+                .iter()
+                .filter_map(|path| this.catalog().at(path))
+                .filter(|it| it.kind == AssetKind::Model)
+                .map(|it| it.id)
+                .collect();
+            this.extract_materials(models, |_, _| ());
+        })
+        .when(|_, this| this.project.browser.focus().and_then(AssetKind::of) == Some(AssetKind::Model)),
+        on_files("Open the file", icons::ARROW_SQUARE_OUT, Workspace::open_focused_file).key(PLAIN, Key::Enter).group(),
+        on_files("Rename the file", icons::PENCIL_SIMPLE, |this| this.project.start_renaming()).key(PLAIN, Key::F2),
+        on_files("Duplicate files", icons::COPY_SIMPLE, Workspace::duplicate_files).key(CTRL, Key::D),
+        on_files("Move files to…", icons::ARROW_BEND_UP_RIGHT, Workspace::pick_folder_and_move).key(CTRL, Key::M),
+        on_files("Delete files", icons::TRASH, Workspace::delete_files).key(PLAIN, Key::Delete),
+        on_files("Favourite", icons::STAR, Workspace::toggle_favourites)
+            .key(CTRL, Key::B)
+            .checked(|_, this| this.project.are_favourites()),
+        on_files("Cut files", icons::SCISSORS, |this| this.copy_files(true)).key(CTRL, Key::X).group(),
+        on_files("Copy files", icons::COPY, |this| this.copy_files(false)).key(CTRL, Key::C),
+        action("Paste files", icons::CLIPBOARD, Workspace::paste_files).key(CTRL, Key::V),
+        action("Select all files", icons::SELECTION_ALL, |this| {
+            this.project.browser.selected = this.project.browser.listed().into_iter().collect();
+        })
+        .key(CTRL, Key::A),
+        action("Clear the search or selection", icons::SELECTION_SLASH, |this| {
+            if std::mem::take(&mut this.project.browser.wanted.search).is_empty() {
+                this.project.browser.selected.clear();
+            }
+        })
+        .key(PLAIN, Key::Escape),
+        action("Find an asset", icons::MAGNIFYING_GLASS, |this| this.project.browser.starts_search = true)
+            .key(CTRL, Key::F)
+            .group(),
+        action("Back", icons::ARROW_LEFT, |this| this.project.browser.go_back(true))
+            .key(ALT, Key::ArrowLeft)
+            .when(|_, this| !this.project.browser.back.is_empty()),
+        action("Forward", icons::ARROW_RIGHT, |this| this.project.browser.go_back(false))
+            .key(ALT, Key::ArrowRight)
+            .when(|_, this| !this.project.browser.forward.is_empty()),
+        action("Up a folder", icons::ARROW_UP, |this| {
+            this.project.browser.go_to(authoring::project::folder_of(&this.project.browser.wanted.folder.clone()))
+        })
+        .key(PLAIN, Key::Backspace)
+        .key(ALT, Key::ArrowUp)
+        .when(|_, this| !this.project.browser.folder().is_empty()),
+        on_files("Show in its folder", icons::FOLDER_OPEN, |this| {
+            this.project.browser.focus().map(str::to_owned).iter().for_each(|path| this.reveal(path))
+        }),
+        action("Show in the file manager", icons::DESKTOP, |this| {
+            let folder =
+                this.project.browser.focus().map_or(this.project.browser.folder(), authoring::project::folder_of);
+            this.open_in_system(&this.project.index().file(folder));
+        }),
+        action("Restore from the trash…", icons::RECYCLE, Workspace::pick_and_restore).group(),
+        action("Empty the trash…", icons::TRASH_SIMPLE, Workspace::empty_trash),
+    ];
+    [folder].into_iter().chain(documents).chain(rest).collect()
+}
+
+fn groups(ui: &mut Ui, workspace: &mut Workspace, groups: &[&[&'static str]]) {
+    ui.set_min_width(220.0);
+    for (index, labels) in groups.iter().enumerate() {
+        if index > 0 {
+            ui.separator();
+        }
+        labels.iter().for_each(|label| workspace.menu_item(ui, label));
+    }
+}
+
+pub fn creation_menu(ui: &mut Ui, workspace: &mut Workspace) {
+    groups(
+        ui,
+        workspace,
+        &[&["New folder"], &DOCUMENTS.map(|(label, _)| label), &["Import files…", "Import a folder…"]],
+    );
+}
+
+pub fn background_menu(ui: &mut Ui, workspace: &mut Workspace) {
+    creation_menu(ui, workspace);
+    ui.separator();
+    groups(ui, workspace, &[&["Paste files", "Select all files", "Show in the file manager"]]);
+}
+
+pub fn item_menu(ui: &mut Ui, workspace: &mut Workspace) {
+    let conversions: &[_] = match workspace.project.browser.focus().and_then(AssetKind::of) {
+        Some(AssetKind::Model) => &[EXTRACT],
+        Some(AssetKind::Texture) => &[FROM_TEXTURES, FONT_FROM],
+        Some(AssetKind::Typeface) => &[FONT_FROM],
+        Some(_) => &[],
+        None => &[FROM_TEXTURES],
+    };
+    groups(
+        ui,
+        workspace,
+        &[
+            &[&["Open the file", "Favourite"], conversions].concat(),
+            &["Cut files", "Copy files", "Paste files"],
+            &["Rename the file", "Duplicate files", "Move files to…", "Delete files"],
+            &["Show in its folder", "Show in the file manager"],
+        ],
+    );
+}

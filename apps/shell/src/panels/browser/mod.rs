@@ -1,0 +1,41 @@
+//! The asset panel: every file of the project. It is the whole of `quintet-assets`, and docked in each editor.
+
+mod actions;
+mod columns;
+mod item;
+mod items;
+mod toolbar;
+mod tree;
+
+use std::time::Duration;
+
+pub use actions::actions;
+use egui::{Frame, Ui};
+pub use items::moves_cursor;
+
+use crate::Workspace;
+use crate::window::panel_ids::ASSETS as PANEL;
+
+/// How long keys wait for a file that is being made or renamed.
+const LONGEST_WAIT_FOR_A_FILE: Duration = Duration::from_secs(15);
+
+pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
+    if workspace.project.watched.is_none() {
+        return crate::widgets::empty_state(
+            ui,
+            crate::icons::FOLDER_DASHED,
+            "This file is in no project, so it has no assets.",
+        );
+    }
+    let looks = workspace.project.browser.looks;
+    toolbar::show(ui, workspace);
+    if ui.available_width() > 420.0 {
+        let side = egui::Panel::left(ui.id().with("folders")).default_size(180.0).size_range(90.0..=400.0);
+        side.frame(Frame::new()).show(ui, |ui| tree::show(ui, workspace));
+    }
+    let items = workspace.project.update_listing();
+    items::show(ui, workspace, &items);
+    if workspace.project.browser.looks != looks {
+        workspace.services.set_setting("browser", &Some(workspace.project.browser.looks));
+    }
+}

@@ -1,0 +1,281 @@
+//! A widget for each kind of value.
+
+use egui::{Checkbox, Color32, ComboBox, Popup, PopupCloseBehavior, RichText, TextEdit, Ui, WidgetType};
+use engine_core::document::value_to_ron;
+use engine_core::reflect::{About, Field, Fields, Flag, Hints, Kind, Schema, Step, Value, Variant};
+use viewport::gizmo::AXIS_COLORS;
+
+use super::{Form, color};
+use crate::widgets::{self, Number, name_widget};
+use crate::{icons, theme};
+
+/// A value and all that describes it.
+#[derive(Clone, Copy)]
+struct Shown<'a> {
+    about: &'a About,
+    schema: &'a Schema,
+    hints: &'a Hints,
+    default: &'a Value,
+    value: &'a Value,
+    /// Its place in a list, and the list's length.
+    item: Option<(usize, usize)>,
+}
+
+impl<'a> Shown<'a> {
+    fn field(Field { about, schema, default, hints, .. }: &'a Field, value: &'a Value) -> Self {
+        Self { about, schema, hints, default, value, item: None }
+    }
+}
+
+/// A component's fields, with no row for the component itself.
+pub fn contents(ui: &mut Ui, form: &mut Form, field: &Field, value: &Value) {
+    match value.as_fields().filter(|_| form.widgets.find(&field.schema.about.name).is_none()) {
+        Some(values) => fields(ui, form, field.schema.fields(), values),
+        None => show(ui, form, Shown::field(field, value)),
+    }
+}
+
+pub fn raw(ui: &mut Ui, value: &Value) {
+    ui.add(egui::Label::new(RichText::new(value_to_ron(value, None)).monospace().weak()).wrap().selectable(true));
+}
+
+pub fn fields(ui: &mut Ui, form: &mut Form, known: &[Field], values: &Fields) {
+    for field in known {
+        let is_overruled =
+            Field::find(known, &field.hints.unless).is_some_and(|other| *other.value_in(values) != other.default);
+        if !is_overruled && !field.hints.hidden {
+            form.inside(Step::Field(field.about.name.clone()), |form| {
+                show(ui, form, Shown::field(field, field.value_in(values)))
+            });
+        }
+    }
+    for (name, value) in values.iter().filter(|(name, _)| Field::find(known, name).is_none()) {
+        let about = About::new(name, "", "No schema describes this field, so it is kept as it was written.");
+        form.row(ui, &about, None, |ui, _| raw(ui, value));
+    }
+}
+
+fn show(ui: &mut Ui, form: &mut Form, shown: Shown) {
+    let own = form.widgets.find(&shown.schema.about.name).filter(|_| !matches!(shown.value, Value::Raw(_)));
+    if let Some(widget) = own {
+        return widget(ui, form, shown.about, shown.value);
+    }
+    form.row(ui, shown.about, Some(shown.default), |ui, form| {
+        let reserved = if shown.item.is_some() { 27.0 } else { 0.0 };
+        let width = (ui.available_width() - reserved).max(20.0);
+        ui.allocate_ui([width, theme::ROW_HEIGHT].into(), |ui| {
+            ui.set_width(width);
+            head(ui, form, shown);
+        });
+        shown.item.into_iter().for_each(|(index, count)| item_menu(ui, form, index, count));
+    });
+    if !form.differs_in_shape() {
+        body(ui, form, shown);
+    }
+}
+
+/// The part of a value that fits beside its label.
+fn head(ui: &mut Ui, form: &mut Form, shown: Shown) {
+    let Shown { schema, hints, value, .. } = shown;
+    match (&schema.kind, value) {
+        (_, Value::Bool(on)) => check_box(ui, form, *on, form.is_mixed(), Value::Bool),
+        (Kind::Int { min, max }, Value::Int(int)) => {
+            let (min, max) = (*min, *max);
+            number(ui, form, hints, *int as f64, None, ui.available_width(), Some((min, max)));
+        }
+        (_, Value::Float(float)) => number(ui, form, hints, (*float).into(), None, ui.available_width(), None),
+        (_, Value::Vector(vector)) if hints.color && vector.len() >= 3 => color::show(ui, form, *vector),
+        (_, Value::Vector(vector)) => {
+            let width = (ui.available_width() + 3.0) / vector.len() as f32 - 3.0;
+            for (axis, float) in vector.iter().enumerate() {
+                form.inside(Step::Index(axis), |form| {
+                    number(ui, form, hints, (*float).into(), Some(axis), width, None)
+                });
+            }
+        }
+        (Kind::Flags(flags), Value::Text(_)) => flag_set(ui, form, flags, value),
+        (_, Value::Text(text)) => text_box(ui, form, text, hints.multiline),
+        (_, Value::Asset(asset)) => {
+            let picked = form.asset_picker(ui, asset, hints.asset, "None");
+            if let Some(asset) = picked {
+                form.set(ui.id(), Value::Asset(asset));
+            }
+        }
+        (_, Value::Record(id)) => form.record_picker(ui, *id, &hints.record),
+        (Kind::Enum(variants), Value::Variant(name, _)) => variant_choice(ui, form, variants, name),
+        (Kind::Option(inner), Value::Option(content)) => {
+            let some = inner.default.clone();
+            check_box(ui, form, content.is_some(), form.differs_in_shape(), move |on| {
+                Value::Option(on.then(|| some.into()))
+            });
+            if let Some(value) = content.as_deref().filter(|_| !form.differs_in_shape()) {
+                form.inside(Step::Index(0), |form| head(ui, form, Shown { schema: inner, value, ..shown }));
+            }
+        }
+        (Kind::List(item), Value::List(items)) => {
+            if widgets::tool(ui, icons::PLUS, &format!("Add to {}", form.label), false).clicked() {
+                let new = item.default.clone();
+                form.change_value(ui.id(), move |list| edited_list(list, |items| items.push(new.clone())));
+            }
+            let count = engine_core::text::counted(items.len(), "item");
+            ui.add_sized(
+                [60.0, theme::ROW_HEIGHT],
+                egui::Label::new(RichText::new(if form.differs_in_shape() { "—" } else { &count }).weak()),
+            );
+        }
+        (_, Value::Raw(text)) => {
+            if widgets::tool(ui, icons::ARROW_COUNTER_CLOCKWISE, &format!("Reset {}", form.label), false).clicked() {
+                form.set(ui.id(), shown.default.clone());
+            }
+            let text = RichText::new(&**text).monospace().color(theme::palette(ui).error);
+            ui.add(egui::Label::new(text).truncate().selectable(true))
+                .on_hover_text(format!("This should be {}.", schema.expectation()));
+        }
+        _ => {}
+    }
+}
+
+/// The rows of a value's parts.
+fn body(ui: &mut Ui, form: &mut Form, shown: Shown) {
+    match (&shown.schema.kind, shown.value) {
+        (Kind::Struct(known), Value::Struct(values)) => form.indented(|form| fields(ui, form, known, values)),
+        (_, Value::Variant(name, values)) => {
+            let known = shown.schema.variant(name).map_or(&[][..], |variant| &variant.fields);
+            form.indented(|form| fields(ui, form, known, values));
+        }
+        (Kind::Option(schema), Value::Option(Some(value))) => {
+            form.inside(Step::Index(0), |form| body(ui, form, Shown { schema, value, ..shown }));
+        }
+        (Kind::List(schema), Value::List(items)) => form.indented(|form| {
+            for (index, value) in items.iter().enumerate() {
+                let about = &About::new("", &format!("{} {}", shown.about.label, index + 1), "");
+                let item =
+                    Shown { about, schema, value, default: &schema.default, item: Some((index, items.len())), ..shown };
+                form.inside(Step::Index(index), |form| show(ui, form, item));
+            }
+        }),
+        _ => {}
+    }
+}
+
+fn edited_list(list: &Value, edit: impl FnOnce(&mut Vec<Value>)) -> Value {
+    let mut items = if let Value::List(items) = list { items.to_vec() } else { Vec::new() };
+    edit(&mut items);
+    Value::List(items.into())
+}
+
+fn item_menu(ui: &mut Ui, form: &mut Form, index: usize, count: usize) {
+    let button = widgets::tool(ui, icons::DOTS_THREE_VERTICAL, &format!("{} menu", form.label), false);
+    type Operation = fn(&mut Vec<Value>, usize);
+    let choices: [(&str, &str, bool, Operation); 4] = [
+        (icons::ARROW_UP, "Move up", index > 0, |items, index| items.swap(index, index - 1)),
+        (icons::ARROW_DOWN, "Move down", index + 1 < count, |items, index| items.swap(index, index + 1)),
+        (icons::COPY, "Duplicate item", true, |items, index| items.insert(index, items[index].clone())),
+        (icons::TRASH, "Remove item", true, |items, index| _ = items.remove(index)),
+    ];
+    Popup::menu(&button).show(|ui| {
+        for (glyph, label, _, operation) in choices.into_iter().filter(|choice| choice.2) {
+            if widgets::menu_button(ui, glyph, label).clicked() {
+                let edit = move |items: &mut Vec<Value>| {
+                    if items.len() == count {
+                        operation(items, index)
+                    }
+                };
+                form.outside(|form| form.change_value(button.id, move |list| edited_list(list, edit)));
+            }
+        }
+    });
+}
+
+fn check_box(ui: &mut Ui, form: &mut Form, mut on: bool, is_mixed: bool, value: impl FnOnce(bool) -> Value) {
+    let response = ui.add(Checkbox::without_text(&mut on).indeterminate(is_mixed));
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(form.label.as_str()));
+    if response.changed() {
+        form.set(response.id, value(on || is_mixed));
+    }
+}
+
+fn number(
+    ui: &mut Ui,
+    form: &mut Form,
+    hints: &Hints,
+    value: f64,
+    axis: Option<usize>,
+    width: f32,
+    whole: Option<(i64, i64)>,
+) {
+    let name =
+        axis.map_or_else(|| form.label.to_string(), |axis| format!("{} {}", form.label, ["X", "Y", "Z", "W"][axis]));
+    let tint = axis.and_then(|axis| AXIS_COLORS.get(axis)).map(|[r, g, b]| Color32::from_rgb(*r, *g, *b));
+    let field = Number { name: &name, value, hints, is_whole: whole.is_some(), is_mixed: form.is_mixed(), tint };
+    if let Some(edit) = field.show(ui, width) {
+        form.change_value(edit.owner, move |old| match (old, whole) {
+            (Value::Int(old), Some((min, max))) => Value::Int((edit.apply(*old as f64).round() as i64).clamp(min, max)),
+            (Value::Float(old), _) => Value::Float(edit.apply((*old).into()) as f32),
+            _ => old.clone(),
+        });
+    }
+}
+
+fn text_box(ui: &mut Ui, form: &mut Form, text: &str, is_multiline: bool) {
+    let (mut text, hint) = if form.is_mixed() { (String::new(), "—") } else { (text.to_owned(), "") };
+    let edit =
+        if is_multiline { TextEdit::multiline(&mut text).desired_rows(3) } else { TextEdit::singleline(&mut text) };
+    let response = ui.add(edit.hint_text(hint).desired_width(f32::INFINITY).margin(egui::vec2(6.0, 3.5)));
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(form.label.as_str()));
+    if response.changed() {
+        form.set(response.id, Value::Text(text.into()));
+    }
+}
+
+fn variant_choice(ui: &mut Ui, form: &mut Form, variants: &[Variant], current: &str) {
+    let current = variants.iter().find(|variant| variant.about.name == current).filter(|_| !form.differs_in_shape());
+    let (id, text) = (ui.id().with("variant"), current.map_or("—", |variant| &variant.about.label));
+    let combo = ComboBox::from_id_salt(id)
+        .selected_text(text)
+        .width(ui.available_width())
+        .truncate()
+        .icon(widgets::combo_caret);
+    let shown = combo.show_ui(ui, |ui| {
+        for variant in variants {
+            let mut response = ui.selectable_label(current == Some(variant), variant.about.label.as_str());
+            if !variant.about.doc.is_empty() {
+                response = response.on_hover_text(variant.about.doc.as_str());
+            }
+            if response.clicked() {
+                let variant = variant.clone();
+                form.change_value(id, move |old| switched(old, &variant));
+            }
+        }
+    });
+    shown.response.ctx.accesskit_node_builder(shown.response.id, |node| node.set_label(form.label.as_str()));
+}
+
+/// Keeps the fields that both variants have, as a light keeps its range from point to spot.
+fn switched(old: &Value, variant: &Variant) -> Value {
+    let Some((name, values)) = old.as_variant() else { return variant.value(&Fields::default()) };
+    let is_plain = |value: &Value| matches!(value, Value::Bool(_) | Value::Float(_) | Value::Text(_) | Value::Asset(_));
+    let fits = |name: &str, value: &Value| {
+        let same_kind = |field: &Field| std::mem::discriminant(&field.default) == std::mem::discriminant(value);
+        !variant.is_tuple() && is_plain(value) && Field::find(&variant.fields, name).is_some_and(same_kind)
+    };
+    let kept = values.iter().filter(|(field, value)| name == variant.about.name || fits(field, value));
+    variant.value(&kept.map(|(name, value)| (name.clone(), value.clone())).collect())
+}
+
+fn flag_set(ui: &mut Ui, form: &mut Form, flags: &[Flag], value: &Value) {
+    let is_on = |flag: &Flag| value.flag_names().is_some_and(|mut names| names.any(|name| name == flag.about.name));
+    let labels: Vec<&str> = flags.iter().filter(|flag| is_on(flag)).map(|flag| flag.about.label.as_str()).collect();
+    let text = if labels.is_empty() { "None".to_owned() } else { labels.join(", ") };
+    let button = widgets::field_button(ui, "", if form.is_mixed() { "—" } else { &text }, None);
+    name_widget(&button, WidgetType::ComboBox, &form.label);
+    Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+        for flag in flags {
+            let mut on = is_on(flag);
+            if ui.checkbox(&mut on, flag.about.label.as_str()).changed() {
+                let (declared, name) = (flags.to_vec(), flag.about.name.clone());
+                form.change_value(button.id, move |old| old.with_flag(&declared, &name, on));
+            }
+        }
+    });
+}

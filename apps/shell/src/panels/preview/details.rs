@@ -1,0 +1,184 @@
+//! Facts, faults, import settings, parts, and who uses what.
+
+use authoring::project::{File, folder_of};
+use egui::{Align2, Sense, Ui, vec2};
+
+use engine_core::assets::{Asset, AssetId, AssetKind, AssetRef, HandleFile};
+use engine_core::image::Pixels;
+use engine_core::model::Model;
+use engine_core::text::counted;
+use viewport::{AssetPreview, Subject};
+
+use super::Preview;
+use crate::inspector::Draft;
+use crate::project::listing::{age_text, size_text};
+use crate::widgets::{self, Row, number_text};
+use crate::{DraggedAssets, Workspace, icons, theme};
+
+const MAX_ROWS: usize = 200;
+
+impl Preview {
+    pub(super) fn details(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        path: &str,
+        file: &File,
+        portrait: Option<&AssetPreview>,
+    ) {
+        let index = workspace.project.index();
+        let mut faults: Vec<_> = workspace
+            .project
+            .watched
+            .iter()
+            .filter_map(|project| project.faults.get(path))
+            .flatten()
+            .cloned()
+            .collect();
+        if faults.is_empty() {
+            faults.extend(
+                self.asset
+                    .as_ref()
+                    .and_then(Asset::problem)
+                    .into_iter()
+                    .chain(portrait.iter().flat_map(|it| it.warnings.clone())),
+            );
+        }
+        faults
+            .iter()
+            .take(8)
+            .for_each(|fault| _ = ui.colored_label(theme::severity(ui, Some(fault.severity)).1, &fault.message));
+        let mut facts = portrait.map(facts_of).unwrap_or_default();
+        if file.is_folder {
+            let inside: Vec<_> =
+                index.under(path).filter(|(_, file)| !file.is_folder).map(|(_, file)| file.size).collect();
+            facts.push(("Holds", format!("{}, {}", counted(inside.len(), "file"), size_text(inside.iter().sum()))));
+        } else {
+            facts.push(("File", format!("{}, changed {}", size_text(file.size), age_text(file.modified))));
+        }
+        facts.push(("Folder", format!("/{}", folder_of(path))));
+        for (name, text) in &facts {
+            fact(ui, name, text);
+        }
+
+        let Some(entry) = index.catalog.at(path) else { return };
+        index.handles.get(path).into_iter().for_each(|handle| self.import_settings(ui, workspace, handle));
+        if let Some(Subject::Model(model)) = portrait.map(|portrait| &portrait.subject) {
+            parts(ui, entry.id, model);
+        }
+        let mut uses: Vec<_> = index.uses(entry.id).into_iter().map(|asset| asset.id).collect();
+        uses.dedup();
+        for (title, ids) in [("Uses", uses), ("Used by", index.used_by(entry.id).collect())] {
+            heading(ui, title);
+            asset_rows(ui, workspace, ids);
+        }
+    }
+
+    fn import_settings(&mut self, ui: &mut Ui, workspace: &mut Workspace, handle: &HandleFile) {
+        let Some(schema) = handle.kind.settings() else { return };
+        let saved = handle.settings_value(&schema);
+        let kept = self.settings.take().filter(|(known, _)| *known == saved);
+        let (saved, draft) = self.settings.insert(kept.unwrap_or((saved.clone(), Draft::new(saved))));
+        heading(ui, "Import settings");
+        if let Some(finished) = draft.show(ui, workspace, &schema).filter(|value| value != saved) {
+            workspace.set_settings_value(handle.id, finished);
+        }
+    }
+}
+
+fn facts_of(portrait: &AssetPreview) -> Vec<(&'static str, String)> {
+    let bounds = Some(portrait.scene.bounds()).filter(|bounds| !bounds.is_empty());
+    let size =
+        bounds.map(|bounds| ("Size", bounds.size().to_array().map(|side| number_text(side.into())).join(" × ") + " m"));
+    let holds = |counts: &[(usize, &str)]| {
+        let listed: Vec<_> =
+            counts.iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(*count, noun)).collect();
+        [("Holds", if listed.is_empty() { "nothing".to_owned() } else { listed.join(", ") })]
+            .into_iter()
+            .chain(size.clone())
+            .collect()
+    };
+    let triangles = (portrait.scene.triangles(), "triangle");
+    match &portrait.subject {
+        Subject::Model(model) => holds(&[triangles, (model.joints, "joint"), (model.clips.len(), "clip")]),
+        Subject::Level { entities } => holds(&[(*entities, "entity"), triangles]),
+        Subject::Image(image) => {
+            let range = if matches!(image.pixels, Pixels::Floats(_)) { ", HDR" } else { "" };
+            vec![("Size", format!("{} × {} px{range}", image.width, image.height))]
+        }
+        Subject::Font { glyphs } => vec![("Holds", counted(*glyphs, "glyph"))],
+        Subject::None => Vec::new(),
+    }
+}
+
+fn fact(ui: &mut Ui, name: &str, text: &str) {
+    let ((rect, response), colors) =
+        (ui.allocate_exact_size(vec2(ui.available_width(), 16.0), Sense::hover()), theme::palette(ui));
+    widgets::name_widget(&response, egui::WidgetType::Label, &format!("{name}: {text}"));
+    widgets::paint_text(ui, rect, Align2::LEFT_CENTER, name, colors.weak);
+    widgets::paint_text(ui, rect.with_min_x(rect.left() + 56.0), Align2::LEFT_CENTER, text, colors.text);
+    response.on_hover_text(text);
+}
+
+fn heading(ui: &mut Ui, title: &str) {
+    ui.add_space(8.0);
+    ui.label(theme::bold(title));
+}
+
+fn rows(ui: &mut Ui, count: usize, mut row: impl FnMut(&mut Ui, usize)) {
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        (0..count.min(MAX_ROWS)).for_each(|index| row(ui, index));
+        if count > MAX_ROWS {
+            ui.weak(format!("and {} more", count - MAX_ROWS));
+        }
+    });
+}
+
+/// Each can be dragged on its own, wherever an asset of its kind can.
+fn parts(ui: &mut Ui, id: AssetId, model: &Model) {
+    let parts: Vec<_> = model.parts().filter(|(kind, _)| *kind != "node").collect();
+    ui.add_space(6.0);
+    egui::CollapsingHeader::new(theme::bold(format!("Parts ({})", parts.len()))).id_salt("parts").show_unindented(
+        ui,
+        |ui| {
+            rows(ui, parts.len(), |ui, index| {
+                let (kind, name) = parts[index];
+                let icon = match kind {
+                    "mesh" => icons::CUBE,
+                    "material" => icons::SPHERE,
+                    _ => icons::FILM_STRIP,
+                };
+                let response = Row { detail: kind, sense: Sense::DRAG, ..Row::new(icon, name) }.show(ui);
+                DraggedAssets::offer_part(ui, &response, AssetRef::part_of(id, kind, name), icon);
+            });
+        },
+    );
+}
+
+/// A click shows an asset in the asset panel, and a double click opens it.
+pub fn asset_rows(ui: &mut Ui, workspace: &mut Workspace, mut ids: Vec<AssetId>) {
+    let index = workspace.project.index();
+    ids.sort_by_key(|id| index.catalog.entry(*id).map(|entry| &entry.path));
+    if ids.is_empty() {
+        ui.weak("Nothing");
+    }
+    rows(ui, ids.len(), |ui, position| match index.catalog.entry(ids[position]) {
+        Some(entry) => {
+            let row = Row {
+                detail: folder_of(&entry.path),
+                ..Row::new(theme::kind_icon(entry.kind), AssetKind::title(&entry.path))
+            };
+            let response = row.show(ui).on_hover_text(&entry.path);
+            if response.double_clicked() {
+                workspace.open_file(&entry.path);
+            } else if response.clicked() {
+                workspace.reveal(&entry.path);
+            }
+        }
+        None => {
+            let cause = index.lacks(&ids[position].into()).unwrap_or_default();
+            Row { icon_color: Some(theme::palette(ui).error), ..Row::new(icons::WARNING, &cause) }.show(ui);
+        }
+    });
+}

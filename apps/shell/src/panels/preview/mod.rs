@@ -1,0 +1,65 @@
+//! The Preview panel: the file selected in the asset panel, and all that is known of it.
+
+mod details;
+mod stage;
+mod texture;
+
+use std::sync::Arc;
+
+use authoring::project::name_of;
+use egui::{Frame, Margin, ScrollArea, Ui, vec2};
+use engine_core::assets::Asset;
+use viewport::{AssetPreview, Subject};
+
+pub use self::details::asset_rows;
+use self::stage::Stage;
+use self::texture::TextureView;
+use crate::inspector::Draft;
+use crate::{Workspace, icons, theme, widgets};
+
+#[derive(Default)]
+pub struct Preview {
+    asset: Option<Asset<AssetPreview>>,
+    stage: Stage,
+    texture: TextureView,
+    /// The import settings as saved, and as edited.
+    settings: Option<(engine_core::reflect::Value, Draft)>,
+}
+
+impl Preview {
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let index = workspace.project.index();
+        let Some((path, file)) = workspace.project.browser.focus().and_then(|path| index.files.get_key_value(path))
+        else {
+            *self = Self::default();
+            return widgets::empty_state(ui, icons::EYE, "Select a file in Assets to see it here.");
+        };
+        let id = index.catalog.at(path).map(|entry| entry.id);
+        if id != self.asset.as_ref().map(Asset::id) {
+            *self = Self { asset: id.map(|id| workspace.project.assets.load(id)), ..Self::default() };
+        }
+        widgets::toolbar(ui, |ui| ui.add(egui::Label::new(theme::bold(name_of(path))).truncate()));
+        let portrait = self.asset.as_ref().and_then(Asset::get);
+        if self.asset.is_some() {
+            let size = vec2(ui.available_width(), (ui.available_height() * 0.45).min(ui.available_width()).max(80.0));
+            let (_, rect) = ui.allocate_space(size);
+            self.picture(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect)), workspace, portrait.as_ref());
+        }
+        ScrollArea::vertical().id_salt(path).auto_shrink(false).show(ui, |ui| {
+            Frame::new()
+                .inner_margin(Margin::symmetric(8, 4))
+                .show(ui, |ui| self.details(ui, workspace, path, file, portrait.as_deref()));
+        });
+    }
+
+    fn picture(&mut self, ui: &mut Ui, workspace: &mut Workspace, portrait: Option<&Arc<AssetPreview>>) {
+        match portrait.map(|portrait| (portrait, &portrait.subject)) {
+            Some((_, Subject::Image(image))) => self.texture.show(ui, image),
+            Some((portrait, _)) => self.stage.show(ui, workspace, portrait),
+            None if self.asset.as_ref().and_then(Asset::problem).is_some() => {
+                widgets::empty_state(ui, icons::WARNING, "It cannot be shown.")
+            }
+            None => widgets::empty_state(ui, icons::HOURGLASS_MEDIUM, "Loading…"),
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! A model or a level to orbit, and a model's clips to play.
+
+use std::sync::Arc;
+
+use egui::{Slider, Ui};
+use engine_core::model::Model;
+use viewport::widget::View;
+use viewport::{AssetPreview, Scene, Subject};
+
+use crate::widgets::{self, Choice};
+use crate::{Workspace, icons};
+
+#[derive(Default)]
+pub struct Stage {
+    view: View,
+    /// Until the user moves the camera, it keeps everything in view.
+    is_steered: bool,
+    clip: Option<String>,
+    time: f32,
+    is_playing: bool,
+    /// The scene in the clip's pose, and what it was made from.
+    posed: Option<(Scene, Arc<AssetPreview>, f32)>,
+}
+
+impl Stage {
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, portrait: &Arc<AssetPreview>) {
+        if let Subject::Model(model) = &portrait.subject
+            && !model.clips.is_empty()
+        {
+            let bar = egui::Panel::bottom(ui.id().with("clips")).frame(egui::Frame::new()).show_separator_line(false);
+            bar.show(ui, |ui| widgets::toolbar(ui, |ui| self.transport(ui, model)));
+            self.pose(portrait, model);
+        }
+        if !self.is_steered {
+            self.view.camera =
+                portrait.framed(glam::vec2(ui.available_width(), ui.available_height()).max(glam::Vec2::ONE));
+        }
+        let framed = self.view.camera;
+        let (response, at) = self.view.interact_freely(ui);
+        self.is_steered = (self.is_steered || self.view.camera != framed) && !response.double_clicked();
+        let scene = self.posed.as_ref().map_or(&portrait.scene, |(scene, ..)| scene);
+        self.view.picture.paint(ui, &mut workspace.services.renderer, &at, scene, portrait.settings);
+    }
+
+    fn transport(&mut self, ui: &mut Ui, model: &Model) {
+        let (glyph, name) = if self.is_playing { (icons::PAUSE, "Pause") } else { (icons::PLAY, "Play") };
+        if widgets::tool(ui, glyph, name, false).clicked() {
+            self.is_playing ^= true;
+            self.clip.get_or_insert_with(|| model.clips[0].name.clone());
+        }
+        let duration =
+            model.clips.iter().find(|clip| Some(&clip.name) == self.clip.as_ref()).map_or(0.0, |clip| clip.duration);
+        ui.spacing_mut().slider_width = ui.available_width() * 0.35;
+        let scrubbed = ui.add(Slider::new(&mut self.time, 0.0..=duration.max(1e-3)).show_value(false));
+        self.is_playing &= !scrubbed.dragged();
+        let button = widgets::field_button(ui, icons::FILM_STRIP, self.clip.as_deref().unwrap_or("Rest pose"), None);
+        widgets::name_widget(&button, egui::WidgetType::ComboBox, "Clip");
+        let picked = widgets::picker(&button, "Search clips", |query| {
+            let rest = Choice { value: None, icon: icons::PERSON, label: "Rest pose".into(), detail: String::new() };
+            let clips = model.clips.iter().map(|clip| Choice {
+                value: Some(clip.name.clone()),
+                icon: icons::FILM_STRIP,
+                label: clip.name.clone(),
+                detail: format!("{:.2} s", clip.duration),
+            });
+            authoring::search::Query::best([rest].into_iter().chain(clips), |choice| query.rank(&choice.label))
+        });
+        if let Some(clip) = picked {
+            (self.is_playing, self.clip, self.time, self.posed) = (clip.is_some(), clip, 0.0, None);
+        } else if self.is_playing && duration > 0.0 {
+            self.time = (self.time + ui.input(|input| input.stable_dt.min(0.5))) % duration;
+            ui.request_repaint();
+        }
+    }
+
+    fn pose(&mut self, portrait: &Arc<AssetPreview>, model: &Model) {
+        if self.posed.as_ref().is_none_or(|(_, source, time)| !Arc::ptr_eq(source, portrait) || *time != self.time) {
+            self.posed =
+                model.clips.iter().find(|clip| Some(&clip.name) == self.clip.as_ref()).map(|clip| {
+                    (Scene::of(viewport::clip_frame(model, clip, self.time).1), portrait.clone(), self.time)
+                });
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! What works for the window whichever document and project are open.
+
+pub(crate) mod jobs;
+pub(crate) mod prefs;
+mod recovery;
+pub(crate) mod thumbnails;
+
+use viewport::Renderer;
+
+use self::jobs::Jobs;
+use self::prefs::{Home, Prefs};
+use self::recovery::Recovery;
+use self::thumbnails::Thumbnails;
+
+/// `W` is what a job's callback is handed.
+pub struct Services<W> {
+    pub renderer: Renderer,
+    pub(crate) jobs: Jobs<W>,
+    pub(crate) thumbnails: Thumbnails,
+    pub(crate) home: Home,
+    pub(crate) prefs: Prefs,
+    pub(crate) recovery: Recovery,
+}
+
+impl<W: 'static> Services<W> {
+    pub(crate) fn new(ctx: &egui::Context, renderer: Renderer, home: Home, program: &str) -> Self {
+        Self {
+            renderer,
+            jobs: Jobs::new(ctx),
+            thumbnails: Thumbnails::new(ctx),
+            prefs: home.prefs(program),
+            home,
+            recovery: Recovery::default(),
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! The look and the controls. Nothing here knows the workspace.
+
+pub(crate) mod drag;
+pub(crate) mod input_queue;
+pub(crate) mod layout;
+pub mod theme;
+pub mod widgets;

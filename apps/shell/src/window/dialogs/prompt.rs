@@ -1,0 +1,78 @@
+use egui::{Button, Key, RichText, Ui};
+
+use super::{Outcome, Then, default_button, footer};
+use crate::theme::{self, bold};
+
+const MAX_LISTED: usize = 8;
+
+/// A question. It always has Cancel; Enter takes the first choice, unless that is a risky one.
+pub struct Prompt<W> {
+    title: String,
+    text: String,
+    choices: Vec<Choice<W>>,
+}
+
+struct Choice<W> {
+    label: String,
+    is_risky: bool,
+    then: Then<W>,
+}
+
+impl<W> Prompt<W> {
+    pub fn new(title: impl ToString, text: impl ToString) -> Self {
+        Self { title: title.to_string(), text: text.to_string(), choices: Vec::new() }
+    }
+
+    pub fn listing(title: impl ToString, items: &[String]) -> Self {
+        let mut lines = items[..items.len().min(MAX_LISTED)].to_vec();
+        lines.extend((items.len() > MAX_LISTED).then(|| format!("and {} more", items.len() - MAX_LISTED)));
+        Self::new(title, lines.join("\n"))
+    }
+
+    /// Adds a paragraph below the text.
+    #[must_use]
+    pub fn with_note(self, note: &str) -> Self {
+        Self { text: format!("{}\n\n{note}", self.text), ..self }
+    }
+
+    #[must_use]
+    pub fn choice(mut self, label: impl ToString, then: impl FnOnce(&mut W) + 'static) -> Self {
+        self.choices.push(Choice { label: label.to_string(), is_risky: false, then: Box::new(then) });
+        self
+    }
+
+    /// One that loses something.
+    #[must_use]
+    pub fn risky_choice(mut self, label: impl ToString, then: impl FnOnce(&mut W) + 'static) -> Self {
+        self.choices.push(Choice { label: label.to_string(), is_risky: true, then: Box::new(then) });
+        self
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut Ui, workspace: &mut W) -> Outcome {
+        ui.set_width(440.0);
+        ui.label(bold(&self.title).size(15.0));
+        ui.add_space(4.0);
+        ui.label(&self.text);
+        let is_entered =
+            ui.input(|input| input.key_pressed(Key::Enter)) && ui.memory(|memory| memory.focused().is_none());
+        let mut chosen = None;
+        let is_cancelled = footer(ui, |ui| {
+            for (index, choice) in self.choices.iter().enumerate() {
+                let is_default = index == 0 && !choice.is_risky;
+                let button = match (is_default, choice.is_risky) {
+                    (true, _) => default_button(ui, &choice.label),
+                    (_, true) => Button::new(RichText::new(&choice.label).color(theme::palette(ui).error)),
+                    _ => Button::new(&choice.label),
+                };
+                if ui.add(button).clicked() || (is_default && is_entered && ui.is_enabled()) {
+                    chosen = Some(index);
+                }
+            }
+            ui.button("Cancel").clicked()
+        });
+        if let Some(index) = chosen {
+            (self.choices.remove(index).then)(workspace);
+        }
+        if is_cancelled || chosen.is_some() { Outcome::Closed } else { Outcome::Open }
+    }
+}

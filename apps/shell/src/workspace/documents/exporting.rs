@@ -1,0 +1,120 @@
+//! Exporting the open document, on request or with every save.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use authoring::export;
+use authoring::project::Operation;
+use engine_core::Diagnostic;
+use engine_core::assets::AssetKind;
+use engine_core::runtime::{Engine, ProjectSettings};
+use engine_core::text::counted;
+
+use crate::services::jobs::{Claim, Job};
+use crate::widgets::Choice;
+use crate::window::dialogs::{FileRequest, Purpose};
+use crate::{Pick, Workspace, icons};
+
+/// For each document, where it is exported when it is saved.
+const ON_SAVE: &str = "export on save";
+
+const ENGINES: [(Engine, &str); 4] = [
+    (Engine::Blender, "Blender"),
+    (Engine::Bevy, "Bevy"),
+    (Engine::Godot, "Godot"),
+    (Engine::Other, "Another engine, with no exposure"),
+];
+
+/// Some faults arise only in exporting, so Problems does not have them.
+fn with_warnings(done: &str, warnings: &[Diagnostic]) -> String {
+    const MAX_SHOWN: usize = 4;
+    let mut lines = vec![format!("{done}, with {}:", counted(warnings.len(), "fault"))];
+    for warning in warnings.iter().rev().take(MAX_SHOWN) {
+        lines.push(format!("{}: {}", warning.path.file_name().unwrap_or_default().display(), warning.message));
+    }
+    if warnings.len() > MAX_SHOWN {
+        lines.push("See Problems for more".to_owned());
+    }
+    lines.join("\n")
+}
+
+impl Workspace {
+    /// Asks where to write a file that is named after the document.
+    pub fn pick_export(&mut self, ending: &'static str, then: impl FnOnce(&mut Self, PathBuf) + 'static) {
+        let name = format!("{}{ending}", AssetKind::title(&self.file_name()));
+        let folder = self.services.setting::<Option<PathBuf>>("export to").unwrap_or_else(|| self.current_folder());
+        let endings = [&[ending], export::endings(self.tab.kind())].concat();
+        self.pick_one(FileRequest::new("Export", Purpose::Save(name), folder).ending_in(&endings), |this, file| {
+            this.services.set_setting("export to", &file.parent());
+            then(this, file);
+        });
+    }
+
+    pub(crate) fn export_as(&mut self, ending: &'static str) {
+        self.pick_export_and_save(ending, Self::export_to);
+    }
+
+    /// It is the file that is exported, so the document is saved. Cancelling the dialog leaves its file alone.
+    fn pick_export_and_save(&mut self, ending: &'static str, then: impl FnOnce(&mut Self, PathBuf) + 'static) {
+        if self.tab.document.path().is_none() {
+            return self.save(move |this| this.pick_export(ending, then));
+        }
+        self.pick_export(ending, |this, out| this.save(|this| then(this, out)));
+    }
+
+    fn export_to(&mut self, out: PathBuf) {
+        let (Some(file), catalog) =
+            (self.tab.document.path().map(Path::to_owned), self.project.assets.catalog().clone())
+        else {
+            return;
+        };
+        let done = format!("Exported {} from the saved file", self.project.short_path(&out));
+        self.queue_job(
+            Job::uninterrupted("Exporting", Claim::File(out.clone())),
+            move |_| export::export(&file, &out, None, catalog),
+            move |this, result| match result {
+                Ok(warnings) if warnings.is_empty() => this.window.tell(done),
+                Ok(warnings) => this.window.warn(with_warnings(&done, &warnings)),
+                Err(problem) => this.report(&problem),
+            },
+        );
+    }
+
+    /// Asks which engine the project's glTF exports are for.
+    pub(crate) fn choose_engine(&mut self) {
+        let current = ProjectSettings::read(self.catalog().root()).unwrap_or_default().engine;
+        let choice = |(value, label): (Engine, &str)| {
+            let icon = if value == current { icons::CHECK } else { icons::EXPORT };
+            Choice { value, icon, label: label.to_owned(), detail: String::new() }
+        };
+        let set = |this: &mut Self, engine| {
+            this.operate(move |index| Operation::set_engine(index, engine), |this, _| this.export_saved_file());
+        };
+        self.window.choose(Pick::new("Make exported lights look right in", ENGINES.map(choice).into(), set));
+    }
+
+    pub(crate) fn export_on_save(&self) -> Option<PathBuf> {
+        self.services.setting::<BTreeMap<PathBuf, PathBuf>>(ON_SAVE).remove(self.tab.document.path()?)
+    }
+
+    pub(crate) fn export_saved_file(&mut self) {
+        self.export_on_save().into_iter().for_each(|out| self.export_to(out));
+    }
+
+    pub(crate) fn toggle_export_on_save(&mut self) {
+        let set = |this: &mut Self, out: Option<PathBuf>| {
+            let (mut all, file): (BTreeMap<PathBuf, PathBuf>, _) =
+                (this.services.setting(ON_SAVE), this.tab.document.path().unwrap_or("".as_ref()).to_owned());
+            all.remove(&file);
+            all.extend(out.map(|out| (file, out)));
+            this.services.set_setting(ON_SAVE, &all);
+            this.export_saved_file();
+        };
+        match self.export_on_save() {
+            Some(_) => set(self, None),
+            None => {
+                self.pick_export_and_save(export::endings(self.tab.kind())[0], move |this, out| set(this, Some(out)))
+            }
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! What happens to a document between opening and closing it.
+
+mod baking;
+mod exporting;
+pub mod opening;
+pub mod recovery;
+mod reloading;
+mod saving;
+mod tabs;
+mod undo;

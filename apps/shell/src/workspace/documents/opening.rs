@@ -1,0 +1,194 @@
+//! New, open and close. Each asks before it drops unsaved work.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use authoring::{OpenDocument, project};
+use engine_core::Diagnostic;
+use engine_core::assets::{self, AssetKind, Catalog};
+
+use crate::document::Incoming;
+use crate::document::loading::{catalog_of, read};
+use crate::services::jobs::{Claim, Job};
+use crate::window::dialogs::{FileRequest, Purpose};
+use crate::{Prompt, Workspace};
+
+pub(crate) const BMFONT_ENDINGS: &[&str] = &[".fnt", ".xml", ".json"];
+
+impl Workspace {
+    pub(crate) fn current_folder(&self) -> PathBuf {
+        let known = self
+            .tab
+            .document
+            .path()
+            .and_then(Path::parent)
+            .map(Path::to_owned)
+            .or_else(|| Some(self.project.watched.as_ref()?.root().to_owned()));
+        known.or_else(|| std::env::current_dir().ok()).unwrap_or_default()
+    }
+
+    fn after_settling_changes(&mut self, then: impl FnOnce(&mut Self) + Clone + 'static) {
+        self.when_idle(|this| {
+            this.tab.document.commit_gesture();
+            if !this.tab.document.is_dirty() {
+                return then(this);
+            }
+            let (title, after_saving) = (format!("Save the changes to {}?", this.file_name()), then.clone());
+            let prompt = Prompt::new(title, "They will be lost if you do not.");
+            this.window.ask(prompt.choice("Save", |this| this.save(after_saving)).risky_choice("Don't save", then));
+        });
+    }
+
+    /// Asks about each tab with unsaved changes, from `first` on.
+    fn after_settling_tabs(&mut self, first: usize, then: impl FnOnce(&mut Self) + Clone + 'static) {
+        self.when_idle(move |this| {
+            this.tab.document.commit_gesture();
+            let Some(skipped) = this.documents().skip(first).position(OpenDocument::is_dirty) else {
+                return then(this);
+            };
+            this.switch_to(first + skipped);
+            this.after_settling_changes(move |this| this.after_settling_tabs(first + skipped + 1, then));
+        });
+    }
+
+    pub(crate) fn new_document(&mut self) {
+        self.when_idle(|this| {
+            this.tab.document.commit_gesture();
+            let project = this.project.watched.as_ref().map(|_| this.project.assets.catalog().clone());
+            this.window.incoming =
+                Some(Incoming::Document(Box::new(this.window.program.untitled()), Vec::new(), project));
+        });
+    }
+
+    pub(crate) fn new_project(&mut self) {
+        let request = FileRequest::new("Choose a folder for the new project", Purpose::Folder, self.current_folder());
+        self.pick_one(request, |this, folder| match project::create(&folder) {
+            Ok(()) => this.open(folder),
+            Err(problem) => this.report(&problem),
+        });
+    }
+
+    pub(crate) fn close(&mut self) {
+        self.after_settling_changes(|this| this.window.incoming = Some(Incoming::Closing));
+    }
+
+    pub(crate) fn quit(&mut self) {
+        self.after_settling_tabs(0, |this| {
+            // A job that was waited for has asked something, which must be answered first.
+            if !this.window.dialogs.is_empty() {
+                return;
+            }
+            this.window.may_quit = true;
+            this.window.ctx.send_viewport_cmd(egui::ViewportCommand::Close);
+        });
+    }
+
+    /// Asks for any file with one of these endings.
+    pub fn pick_file(
+        &mut self,
+        title: &str,
+        endings: &[&'static str],
+        then: impl FnOnce(&mut Self, PathBuf) + 'static,
+    ) {
+        self.pick_one(FileRequest::new(title, Purpose::Open, self.current_folder()).ending_in(endings), then);
+    }
+
+    pub(crate) fn pick_and_open(&mut self) {
+        let request =
+            FileRequest::new(format!("Open a {}", self.tab.kind().noun()), Purpose::Open, self.current_folder());
+        let sources = [AssetKind::Texture.suffixes(), AssetKind::Typeface.suffixes(), BMFONT_ENDINGS].concat();
+        let endings =
+            [self.tab.kind().suffixes(), if self.tab.kind() == AssetKind::Font { &sources } else { &[] }].concat();
+        self.pick_one(request.ending_in(&endings), Self::open);
+    }
+
+    pub(crate) fn pick_and_open_project(&mut self) {
+        self.pick_one(FileRequest::new("Open a project", Purpose::Folder, self.current_folder()), Self::open);
+    }
+
+    /// The user's own copy, made on first use.
+    pub(crate) fn open_demo(&mut self) {
+        let folder = self.services.home.data.join("demo");
+        match if folder.join(assets::PROJECT_FILE).exists() { Ok(()) } else { project::create_demo(&folder) } {
+            Ok(()) => self.open(folder),
+            Err(problem) => self.report(&problem),
+        }
+    }
+
+    /// Opens a document, or a project at the document last used in it.
+    pub fn open(&mut self, path: PathBuf) {
+        self.services.recovery.was_given_file = path.is_file();
+        let keeps_tabs =
+            assets::find_root(&path).as_deref() == self.project.watched.as_ref().map(|project| project.root());
+        self.after_settling_tabs(if keeps_tabs { usize::MAX } else { 0 }, move |this| {
+            let (program, recent) = (this.window.program, this.services.prefs.recent.clone());
+            let label = format!("Opening {}", path.file_name().unwrap_or_default().display());
+            if let Some(tab) = this.tab_of(&project::resolved(&path)) {
+                return this.switch_to(tab);
+            }
+            let revision = this.tab.document.revision();
+            this.services.jobs.start(
+                Job::reading(label, Claim::Everything),
+                move |_| read(&path, program, &recent),
+                move |this, result| match result {
+                    Ok(Incoming::Document(document, ..))
+                        if let Some(tab) = document.path().and_then(|file| this.tab_of(file)) =>
+                    {
+                        this.switch_to(tab)
+                    }
+                    Ok(_)
+                        if !keeps_tabs && this.tab.document.revision() != revision && this.tab.document.is_dirty() =>
+                    {
+                        this.window.warn("Nothing was opened, as this file was edited meanwhile");
+                    }
+                    Ok(incoming) => this.window.incoming = Some(incoming),
+                    Err(problem) => {
+                        this.report(&Diagnostic { message: format!("not opened: {}", problem.message), ..problem })
+                    }
+                },
+            );
+        });
+    }
+
+    pub(crate) fn take_in(&mut self, incoming: Incoming) {
+        self.window.notices.clear_errors();
+        let is_last = self.documents().count() == 1;
+        self.window.is_open = !(is_last && matches!(incoming, Incoming::Closing));
+        match incoming {
+            Incoming::Tab(position) => {
+                self.window.tabs.bring_forward(&mut self.tab, position);
+                self.window.give_keys_to(self.window.focus.main_panel());
+            }
+            Incoming::Closing if !is_last => self.window.tabs.close_front(&mut self.tab),
+            Incoming::Closing => self.set_only_document(self.window.program.untitled(), Vec::new(), None),
+            Incoming::Document(document, problems, project) if self.project.is_project(project.as_deref()) => {
+                self.window.tabs.add(&mut self.tab, *document, problems)
+            }
+            Incoming::Document(document, problems, project) => self.set_only_document(*document, problems, project),
+        }
+        let root =
+            self.project.watched.as_ref().map(|project| project.root()).filter(|_| self.window.program.blank.is_none());
+        self.tab.document.path().or(root).iter().for_each(|path| self.services.prefs.add_recent(path));
+        self.follow_document();
+        self.follow_components();
+        self.services.recovery.look_again();
+        if self.tab.document.is_read_only() {
+            self.window.warn("This file is from a newer Quintet, so it is open read-only");
+        }
+    }
+
+    fn set_only_document(&mut self, document: OpenDocument, problems: Vec<Diagnostic>, project: Option<Arc<Catalog>>) {
+        self.window.tabs.add(&mut self.tab, document, problems);
+        self.window.tabs.drop_parked();
+        self.services.recovery.passed_over.clear();
+        self.set_project(project);
+    }
+
+    pub(crate) fn switch_project(&mut self, root: PathBuf) {
+        self.services.jobs.start(
+            Job::uninterrupted("Reading the project", Claim::Everything),
+            move |_| catalog_of(&root),
+            |this, found| this.set_project(Some(found)),
+        );
+    }
+}

@@ -1,0 +1,133 @@
+//! Saving, and what follows from it.
+
+use std::path::{Path, PathBuf};
+
+use authoring::{OpenDocument, SaveError, SaveJob, project};
+use engine_core::assets::{self, AssetKind};
+
+use crate::services::jobs::{Claim, Job};
+use crate::window::dialogs::{FileRequest, Purpose};
+use crate::workspace::Then;
+use crate::{Prompt, Workspace};
+
+impl Workspace {
+    /// `then` runs only if all were saved.
+    pub(crate) fn save_all(&mut self, first: usize, then: Then) {
+        self.when_idle(move |this| {
+            let (front, dirty) =
+                (this.window.tabs.front, this.documents().skip(first).position(OpenDocument::is_dirty));
+            let Some(tab) = dirty.map(|skipped| first + skipped) else { return then(this) };
+            this.switch_to(tab);
+            this.save(move |this| {
+                this.switch_to(front);
+                this.save_all(tab + 1, then);
+            });
+        });
+    }
+
+    /// `then` runs only if the file was saved.
+    pub(crate) fn save(&mut self, then: impl FnOnce(&mut Self) + 'static) {
+        self.when_free(Claim::Document, |this| match this.tab.document.path().map(Path::to_owned) {
+            Some(path) => this.write(path, |job| job, Box::new(then)),
+            None => this.save_as(then),
+        });
+    }
+
+    pub(crate) fn save_as(&mut self, then: impl FnOnce(&mut Self) + 'static) {
+        let name = AssetKind::title(&self.file_name()).to_owned() + self.tab.kind().suffixes()[0];
+        let is_sibling = |entry: &&assets::Entry| {
+            entry.kind == self.tab.kind() && !project::is_within(&entry.path, authoring::prefab::FOLDER)
+        };
+        let sibling = self.catalog().entries().find(is_sibling).filter(|_| self.tab.document.path().is_none());
+        let beside_sibling = sibling.and_then(|entry| Some(self.catalog().file(entry.id)?.parent()?.to_owned()));
+        let request =
+            FileRequest::new("Save as", Purpose::Save(name), beside_sibling.unwrap_or_else(|| self.current_folder()));
+        self.pick_one(request.ending_in(self.tab.kind().suffixes()), |this, path| {
+            this.when_idle(move |this| match project::resolved(&path) {
+                path if this.tab_of(&path).is_some_and(|tab| tab != this.window.tabs.front) => {
+                    this.window.warn("That file is open in another tab")
+                }
+                path if this.tab.document.path() != Some(&path) && this.is_used_by_document(&path) => {
+                    this.window.warn("This document uses that file, so it was not replaced; choose another name")
+                }
+                path if this.tab.document.path() != Some(&path) => match this.project.make_way_for(&path) {
+                    Ok(()) => this.write(path, |job| job, Box::new(then)),
+                    Err(problem) => this.report(&problem),
+                },
+                path => this.write(path, |job| job, Box::new(then)),
+            });
+        });
+    }
+
+    /// At any depth, as a prefab inside a prefab is.
+    fn is_used_by_document(&self, file: &Path) -> bool {
+        if !file.exists() {
+            return false;
+        }
+        let used: Vec<_> =
+            self.tab.document.used_assets().into_iter().filter_map(|id| self.catalog().file(id)).collect();
+        project::Usage::of(&self.project.index()).is_needed_by(file, &used)
+    }
+
+    fn write(&mut self, path: PathBuf, adjust: fn(SaveJob) -> SaveJob, then: Then) {
+        // A font that cannot be baked is saved all the same.
+        self.catch_up_with_bake(move |this, _| this.write_as_it_is(path, adjust, then));
+    }
+
+    fn write_as_it_is(&mut self, path: PathBuf, adjust: fn(SaveJob) -> SaveJob, then: Then) {
+        self.write_journals();
+        let job = adjust(self.tab.document.prepare_save(&path, self.project.assets.catalog()));
+        let label = format!("Saving {}", path.file_name().unwrap_or_default().display());
+        self.services.jobs.start(
+            Job::uninterrupted(label, Claim::Document),
+            |_| job.run(),
+            move |this, result| match result {
+                Ok(saved) => {
+                    this.tab.document.finish_save(saved);
+                    this.services.prefs.add_recent(&path);
+                    this.enter_in_project(&path);
+                    this.review_saved_file();
+                    this.clear_leftovers();
+                    this.export_saved_file();
+                    then(this);
+                }
+                Err(SaveError::Failed(problem)) => this.report(&problem),
+                Err(SaveError::ChangedOnDisk(_)) => this.read_again(move |this, merged| match merged {
+                    Ok(0) => this.write(path, |job| job, then),
+                    Ok(_) => this.window.warn(
+                        "It was not saved yet. Settle the conflicts, or save again to keep both sides in the file",
+                    ),
+                    Err(problem) => {
+                        let (title, cause) =
+                            (format!("{} was changed by another program", this.file_name()), problem.message);
+                        let prompt =
+                            Prompt::new(title, format!("That cannot be merged: {cause}. Overwriting loses it."))
+                                .choice("Save as…", |this| this.save_as(|_| ()));
+                        this.window
+                            .ask(prompt.risky_choice("Overwrite", |this| this.write(path, SaveJob::overwriting, then)));
+                    }
+                }),
+            },
+        );
+    }
+
+    /// Gives a saved file its handle, and follows it if it went to another project.
+    fn enter_in_project(&mut self, path: &Path) {
+        match assets::find_root(path) {
+            Some(root) if self.project.watched.as_ref().is_none_or(|project| project.root() != root) => {
+                self.switch_project(root)
+            }
+            Some(_) if self.catalog().relative(path).is_some_and(|path| self.catalog().at(&path).is_none()) => {
+                self.in_project(
+                    Job::uninterrupted("Entering it in the project", Claim::Everything),
+                    |_, _| Ok(()),
+                    |_, ()| (),
+                );
+            }
+            None if self.project.watched.is_some() => {
+                self.window.warn("Saved outside the project, where its assets will not be found")
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! Going over the tabs, and between them.
+
+use std::path::Path;
+
+use authoring::OpenDocument;
+
+use crate::Workspace;
+use crate::document::Incoming;
+
+impl Workspace {
+    /// In the order of their tabs.
+    pub(crate) fn documents(&self) -> impl Iterator<Item = &OpenDocument> {
+        let (before, after) = self.window.tabs.parked.split_at(self.window.tabs.front);
+        before.iter().map(|tab| &tab.document).chain([&self.tab.document]).chain(after.iter().map(|tab| &tab.document))
+    }
+
+    pub(crate) fn documents_mut(&mut self) -> impl Iterator<Item = &mut OpenDocument> {
+        self.window.tabs.parked.iter_mut().map(|tab| &mut tab.document).chain([&mut self.tab.document])
+    }
+
+    pub(crate) fn tab_of(&self, file: &Path) -> Option<usize> {
+        self.documents().position(|document| document.path() == Some(file))
+    }
+
+    pub(crate) fn switch_to(&mut self, tab: usize) {
+        self.when_idle(move |this| {
+            this.tab.document.commit_gesture();
+            this.window.incoming =
+                (tab != this.window.tabs.front && tab <= this.window.tabs.parked.len()).then_some(Incoming::Tab(tab));
+            this.window.ctx.request_repaint();
+        });
+    }
+
+    pub(crate) fn step_tabs(&mut self, steps: isize) {
+        self.switch_to((self.window.tabs.front as isize + steps).rem_euclid(self.documents().count() as isize) as usize);
+    }
+}

@@ -1,0 +1,9 @@
+//! What is done to the project's files.
+
+mod declarations;
+mod import_settings;
+mod importing;
+mod new_assets;
+mod operations;
+mod selected;
+mod watching;
