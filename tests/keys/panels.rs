@@ -56,11 +56,11 @@ impl<E: Editor> Walk<E> {
         window.workspace().tab.selection.set(self.record);
         window.workspace().reveal("spare.txt");
         window.settle();
-        window.workspace().window.show_panel(panel);
+        window.workspace().window.show_panel(Driver::<E>::panel_id(panel));
         window.settle();
         window.click_tab(panel);
         window.move_to(egui::pos2(500.0, 250.0));
-        assert!(window.workspace().window.has_keys(panel), "{panel} did not take the keys");
+        assert!(window.workspace().window.has_keys(Driver::<E>::panel_id(panel)), "{panel} did not take the keys");
     }
 
     /// What `events` change, which is then undone.

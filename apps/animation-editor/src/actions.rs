@@ -2,6 +2,7 @@ use egui::Key;
 use engine_core::animation::components::*;
 use engine_core::document::Component;
 use shell::keys::*;
+use shell::named;
 use shell::{Subject, Workspace, icons};
 
 use crate::player::TICK;
@@ -10,23 +11,28 @@ use crate::{AnimationEditor, ops};
 type Action = shell::Action<AnimationEditor>;
 type Run = fn(&mut AnimationEditor, &mut Workspace);
 
-pub const NEW_STATES: [(&str, &str, &str, Option<SpaceKind>); 5] = [
-    ("Add an empty state", "State", icons::RECTANGLE, None),
-    ("Add a 1D blendspace", "Blend", icons::LINE_SEGMENT, Some(SpaceKind::Line)),
-    ("Add a 2D blendspace", "Blend", icons::POLYGON, Some(SpaceKind::Triangulated)),
-    ("Add a directional blendspace", "Move", icons::COMPASS, Some(SpaceKind::Polar)),
-    ("Add a nested machine", "Machine", icons::GRAPH, None),
+pub const NEW_STATES: [(shell::ActionName, &str, &str, Option<SpaceKind>); 5] = [
+    (named("add_empty_state", "Add an empty state"), "State", icons::RECTANGLE, None),
+    (named("add_1d_blendspace", "Add a 1D blendspace"), "Blend", icons::LINE_SEGMENT, Some(SpaceKind::Line)),
+    (named("add_2d_blendspace", "Add a 2D blendspace"), "Blend", icons::POLYGON, Some(SpaceKind::Triangulated)),
+    (
+        named("add_directional_blendspace", "Add a directional blendspace"),
+        "Move",
+        icons::COMPASS,
+        Some(SpaceKind::Polar),
+    ),
+    (named("add_nested_machine", "Add a nested machine"), "Machine", icons::GRAPH, None),
 ];
 
-pub const NEW_PARAMETERS: [(&str, &str, ParameterKind); 4] = [
-    ("Add a float", "float", ParameterKind::Float { initial: 0.0 }),
-    ("Add an int", "int", ParameterKind::Int { initial: 0 }),
-    ("Add a bool", "bool", ParameterKind::Bool { initial: false }),
-    ("Add a trigger", "trigger", ParameterKind::Trigger { buffer: 0.0 }),
+pub const NEW_PARAMETERS: [(shell::ActionName, &str, ParameterKind); 4] = [
+    (named("add_float", "Add a float"), "float", ParameterKind::Float { initial: 0.0 }),
+    (named("add_int", "Add an int"), "int", ParameterKind::Int { initial: 0 }),
+    (named("add_bool", "Add a bool"), "bool", ParameterKind::Bool { initial: false }),
+    (named("add_trigger", "Add a trigger"), "trigger", ParameterKind::Trigger { buffer: 0.0 }),
 ];
 
-pub const DELETE_CUE: &str = "Delete the event or marker";
-pub const RENAME_CUE: &str = "Rename the event or marker";
+pub const DELETE_CUE: shell::ActionName = named("delete_event_or_marker", "Delete the event or marker");
+pub const RENAME_CUE: shell::ActionName = named("rename_event_or_marker", "Rename the event or marker");
 
 pub fn parameter_icon(kind: ParameterKind) -> &'static str {
     match kind {
@@ -59,35 +65,39 @@ fn edit() -> Vec<Action> {
         active_is::<Transition>(it) || active_is::<Layer>(it) || active_is::<Parameter>(it)
     };
     vec![
-        action("Cut", icons::SCISSORS, |editor, workspace| {
+        action(named("cut", "Cut"), icons::SCISSORS, |editor, workspace| {
             editor.copy(workspace);
             editor.delete(workspace);
         })
         .key(CTRL, Key::X)
         .group(),
-        action("Copy", icons::COPY, AnimationEditor::copy).key(CTRL, Key::C),
-        action("Paste", icons::CLIPBOARD, AnimationEditor::paste).key(CTRL, Key::V).when(|_, _| true),
-        action("Duplicate", icons::COPY_SIMPLE, AnimationEditor::duplicate).key(CTRL, Key::D),
-        action("Delete", icons::TRASH, AnimationEditor::delete).key(PLAIN, Key::Delete),
-        action("Rename", icons::PENCIL_SIMPLE, |editor, workspace| {
+        action(named("copy", "Copy"), icons::COPY, AnimationEditor::copy).key(CTRL, Key::C),
+        action(named("paste", "Paste"), icons::CLIPBOARD, AnimationEditor::paste).key(CTRL, Key::V).when(|_, _| true),
+        action(named("duplicate", "Duplicate"), icons::COPY_SIMPLE, AnimationEditor::duplicate).key(CTRL, Key::D),
+        action(named("delete", "Delete"), icons::TRASH, AnimationEditor::delete).key(PLAIN, Key::Delete),
+        action(named("rename", "Rename"), icons::PENCIL_SIMPLE, |editor, workspace| {
             editor.canvas.rename(workspace, workspace.tab.selection.active().unwrap_or_default())
         })
         .key(PLAIN, Key::F2)
         .when(|_, it| active_is::<State>(it) || active_is::<Layer>(it) || active_is::<Parameter>(it)),
-        action("Move earlier", icons::ARROW_UP, |editor, workspace| editor.reorder(workspace, true))
-            .key(PLAIN, Key::OpenBracket)
-            .when(is_ordered)
-            .group(),
-        action("Move later", icons::ARROW_DOWN, |editor, workspace| editor.reorder(workspace, false))
-            .key(PLAIN, Key::CloseBracket)
-            .when(is_ordered),
-        action("Select all", icons::SELECTION_ALL, |editor, workspace| {
+        action(named("move_earlier", "Move earlier"), icons::ARROW_UP, |editor, workspace| {
+            editor.reorder(workspace, true)
+        })
+        .key(PLAIN, Key::OpenBracket)
+        .when(is_ordered)
+        .group(),
+        action(named("move_later", "Move later"), icons::ARROW_DOWN, |editor, workspace| {
+            editor.reorder(workspace, false)
+        })
+        .key(PLAIN, Key::CloseBracket)
+        .when(is_ordered),
+        action(named("select_all", "Select all"), icons::SELECTION_ALL, |editor, workspace| {
             workspace.tab.selection.set(editor.rig.hierarchy.children(Some(editor.canvas.open)))
         })
         .key(CTRL, Key::A)
         .when(|_, _| true)
         .group(),
-        action("Deselect", icons::SELECTION_SLASH, |_, workspace| workspace.tab.selection.clear())
+        action(named("deselect", "Deselect"), icons::SELECTION_SLASH, |_, workspace| workspace.tab.selection.clear())
             .key(PLAIN, Key::Escape)
             .on_selection(),
     ]
@@ -96,7 +106,7 @@ fn edit() -> Vec<Action> {
 fn cues() -> Vec<Action> {
     let action = |label, icon, run: Run| {
         Action::new("Edit", label, icon, run)
-            .acting_on(Subject::Panel("Timeline"))
+            .acting_on(Subject::Panel("panel.timeline"))
             .when(|editor, workspace| editor.timeline.chosen_cue(workspace).is_some())
     };
     vec![
@@ -114,21 +124,21 @@ fn graph() -> Vec<Action> {
         })
         .when(in_machine)
     });
-    let parameters = NEW_PARAMETERS.map(|(label, name, kind)| {
-        let action = Action::new("Graph", label, parameter_icon(kind), move |editor, workspace| {
-            editor.add_top(workspace, label, ops::with(&Parameter { kind }).with_name(name))
+    let parameters = NEW_PARAMETERS.map(|(called, name, kind)| {
+        let action = Action::new("Graph", called, parameter_icon(kind), move |editor, workspace| {
+            editor.add_top(workspace, called.label, ops::with(&Parameter { kind }).with_name(name))
         });
         if name == "float" { action.group() } else { action }
     });
     let rest = [
-        action("Add a layer", icons::STACK, |editor, workspace| {
+        action(named("add_layer", "Add a layer"), icons::STACK, |editor, workspace| {
             editor.add_top(
                 workspace,
                 "Add a layer",
                 ops::with(&Layer::default()).with_component(&Machine::default()).with_name("Layer"),
             );
         }),
-        action("Make it the entry", icons::SIGN_IN, AnimationEditor::make_entry)
+        action(named("make_it_entry", "Make it the entry"), icons::SIGN_IN, AnimationEditor::make_entry)
             .acting_on(Subject::Selection)
             .when(|editor, it| {
                 active_is::<State>(it)
@@ -136,20 +146,21 @@ fn graph() -> Vec<Action> {
                         == Some(editor.canvas.open)
             })
             .group(),
-        action("Arrange the states", icons::TREE_STRUCTURE, |editor, workspace| {
+        action(named("arrange_states", "Arrange the states"), icons::TREE_STRUCTURE, |editor, workspace| {
             workspace.edit("Arrange the states", |tx| ops::arrange(tx, &editor.rig.hierarchy, editor.canvas.open));
             editor.canvas.frame();
         })
         .key(PLAIN, Key::L)
         .when(in_machine),
-        action("Frame the graph", icons::FRAME_CORNERS, |editor, _| editor.canvas.frame()).key(PLAIN, Key::F),
-        action("Go inside", icons::ARROW_ELBOW_DOWN_RIGHT, |editor, workspace| {
+        action(named("frame_graph", "Frame the graph"), icons::FRAME_CORNERS, |editor, _| editor.canvas.frame())
+            .key(PLAIN, Key::F),
+        action(named("go_inside", "Go inside"), icons::ARROW_ELBOW_DOWN_RIGHT, |editor, workspace| {
             editor.canvas.enter(workspace, workspace.tab.selection.active().unwrap_or_default())
         })
         .key(PLAIN, Key::Enter)
         .acting_on(Subject::Selection)
         .when(|_, it| active_is::<State>(it) || active_is::<Blendspace>(it)),
-        action("Go outside", icons::ARROW_ELBOW_LEFT_UP, |editor, workspace| {
+        action(named("go_outside", "Go outside"), icons::ARROW_ELBOW_LEFT_UP, |editor, workspace| {
             editor.canvas.leave(workspace, &editor.rig)
         })
         .key(PLAIN, Key::Backspace)
@@ -161,28 +172,38 @@ fn graph() -> Vec<Action> {
 fn play() -> Vec<Action> {
     let action = |label, icon, run: Run| Action::new("Play", label, icon, run);
     vec![
-        action("Play or pause", icons::PLAY_PAUSE, |editor, _| editor.player.is_playing ^= true)
-            .key(PLAIN, Key::Space)
-            .checked(|editor, _| editor.player.is_playing),
-        action("Step back", icons::CARET_LEFT, |editor, _| editor.step_back()).key(PLAIN, Key::Comma),
-        action("Step on", icons::CARET_RIGHT, |editor, _| {
+        action(named("play_or_pause", "Play or pause"), icons::PLAY_PAUSE, |editor, _| {
+            editor.player.is_playing ^= true
+        })
+        .key(PLAIN, Key::Space)
+        .checked(|editor, _| editor.player.is_playing),
+        action(named("step_back", "Step back"), icons::CARET_LEFT, |editor, _| editor.step_back())
+            .key(PLAIN, Key::Comma),
+        action(named("step_on", "Step on"), icons::CARET_RIGHT, |editor, _| {
             editor.player.is_playing = false;
             editor.player.step(TICK);
         })
         .key(PLAIN, Key::Period),
-        action("Previous transition", icons::SKIP_BACK, |editor, _| editor.seek_transition(true))
-            .key(PLAIN, Key::PageUp),
-        action("Next transition", icons::SKIP_FORWARD, |editor, _| editor.seek_transition(false))
-            .key(PLAIN, Key::PageDown),
-        action("Back to the present", icons::FAST_FORWARD, |editor, _| editor.player.go_live())
-            .key(PLAIN, Key::End)
-            .when(|editor, _| editor.player.is_rewound() || editor.player.solo.is_some()),
-        action("Start over", icons::ARROW_COUNTER_CLOCKWISE, |editor, _| editor.player.restart()).key(PLAIN, Key::Home),
-        action("Skeleton", icons::BONE, |editor, _| editor.view.shows_skeleton ^= true)
+        action(named("previous_transition", "Previous transition"), icons::SKIP_BACK, |editor, _| {
+            editor.seek_transition(true)
+        })
+        .key(PLAIN, Key::PageUp),
+        action(named("next_transition", "Next transition"), icons::SKIP_FORWARD, |editor, _| {
+            editor.seek_transition(false)
+        })
+        .key(PLAIN, Key::PageDown),
+        action(named("back_to_present", "Back to the present"), icons::FAST_FORWARD, |editor, _| {
+            editor.player.go_live()
+        })
+        .key(PLAIN, Key::End)
+        .when(|editor, _| editor.player.is_rewound() || editor.player.solo.is_some()),
+        action(named("start_over", "Start over"), icons::ARROW_COUNTER_CLOCKWISE, |editor, _| editor.player.restart())
+            .key(PLAIN, Key::Home),
+        action(named("skeleton", "Skeleton"), icons::BONE, |editor, _| editor.view.shows_skeleton ^= true)
             .key(PLAIN, Key::B)
             .checked(|editor, _| editor.view.shows_skeleton)
             .group(),
-        action("Open a trace…", icons::FILE_MAGNIFYING_GLASS, |editor, workspace| {
+        action(named("open_trace", "Open a trace…"), icons::FILE_MAGNIFYING_GLASS, |editor, workspace| {
             let slot = editor.player.trace_to_open.clone();
             workspace.pick_file("Open a trace", &[".trace.ron"], move |_, file| *slot.borrow_mut() = Some(file));
         }),

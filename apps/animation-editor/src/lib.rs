@@ -54,42 +54,49 @@ impl Editor for AnimationEditor {
 
     const PANELS: &'static [Panel<Self>] = &[
         Panel {
+            id: "panel.graph",
             title: "Graph",
             icon: icons::GRAPH,
             edits_selection: true,
             show: |it, workspace, ui| it.canvas.show(ui, workspace, &it.rig, &mut it.player),
         },
         Panel {
+            id: "panel.viewport",
             title: "Viewport",
             icon: icons::PERSPECTIVE,
             edits_selection: false,
             show: |it, workspace, ui| it.view.show(ui, workspace, &it.rig, &mut it.player),
         },
         Panel {
+            id: "panel.parameters",
             title: "Parameters",
             icon: icons::FADERS,
             edits_selection: true,
             show: |it, workspace, ui| panels::show_parameters(ui, workspace, &it.rig, &mut it.player, &mut it.canvas),
         },
         Panel {
+            id: "panel.clips",
             title: "Clips",
             icon: icons::FILM_STRIP,
             edits_selection: false,
             show: |it, workspace, ui| it.clips.show(ui, workspace, &it.rig, &mut it.player),
         },
         Panel {
+            id: "panel.inspector",
             title: "Inspector",
             icon: icons::SLIDERS_HORIZONTAL,
             edits_selection: true,
             show: |it, workspace, ui| panels::show_inspector(ui, workspace, &it.rig, &mut it.inspector),
         },
         Panel {
+            id: "panel.rewind",
             title: "Rewind",
             icon: icons::REWIND,
             edits_selection: false,
             show: |it, workspace, ui| panels::show_rewind(ui, workspace, &it.rig, &mut it.player),
         },
         Panel {
+            id: "panel.timeline",
             title: "Timeline",
             icon: icons::FLAG,
             edits_selection: false,
@@ -98,12 +105,17 @@ impl Editor for AnimationEditor {
     ];
 
     fn layout() -> Layout {
-        let left = Layout::tabs(&["Parameters"]).above(0.45, Layout::tabs(&["Clips"]));
-        let middle = Layout::tabs(&["Graph"])
-            .above(0.69, Layout::tabs(&["Rewind", "Timeline", "Assets", "Problems", "History"]));
+        let left = Layout::tabs(&["panel.parameters"]).above(0.45, Layout::tabs(&["panel.clips"]));
+        let middle = Layout::tabs(&["panel.graph"]).above(
+            0.69,
+            Layout::tabs(&["panel.rewind", "panel.timeline", "panel.assets", "panel.problems", "panel.history"]),
+        );
         left.beside(
             0.16,
-            middle.beside(0.7, Layout::tabs(&["Viewport"]).above(0.45, Layout::tabs(&["Inspector", "Preview"]))),
+            middle.beside(
+                0.7,
+                Layout::tabs(&["panel.viewport"]).above(0.45, Layout::tabs(&["panel.inspector", "panel.preview"])),
+            ),
         )
     }
 

@@ -207,7 +207,7 @@ impl Player {
         }
         (self.past, self.live, self.is_playing, self.rewound) = (past, last.unwrap_or(self.live.clone()), false, None);
         self.rewind_to(0);
-        workspace.window.show_panel("Rewind");
+        workspace.window.show_panel("panel.rewind");
     }
 }
 

@@ -33,7 +33,7 @@ impl Editor for AssetBrowser {
     const PANELS: &'static [Panel<Self>] = &[];
 
     fn layout() -> Layout {
-        Layout::tabs(&["Assets", "Problems"]).beside(0.73, Layout::tabs(&["Preview"]))
+        Layout::tabs(&["panel.assets", "panel.problems"]).beside(0.73, Layout::tabs(&["panel.preview"]))
     }
 
     fn actions() -> Vec<Action<Self>> {

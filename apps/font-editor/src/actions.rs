@@ -1,6 +1,7 @@
 use authoring::font::export::Variant;
 use egui::Key;
 use shell::keys::*;
+use shell::named;
 use shell::{Subject, Workspace, icons};
 
 use crate::model::active_glyph;
@@ -18,28 +19,37 @@ fn exports() -> Vec<Action> {
         Action::new("File", label, icons::EXPORT, move |_, workspace| commands::export(workspace, variant, ending))
     };
     vec![
-        export("Export BMFont text…", Variant::Text, ".fnt").key(CTRL, Key::E).while_typing().group(),
-        export("Export BMFont XML…", Variant::Xml, ".xml"),
-        export("Export BMFont binary…", Variant::Binary, ".fnt"),
-        export("Export BMFont JSON…", Variant::Json, ".json"),
+        export(named("export_bmfont_text", "Export BMFont text…"), Variant::Text, ".fnt")
+            .key(CTRL, Key::E)
+            .while_typing()
+            .group(),
+        export(named("export_bmfont_xml", "Export BMFont XML…"), Variant::Xml, ".xml"),
+        export(named("export_bmfont_binary", "Export BMFont binary…"), Variant::Binary, ".fnt"),
+        export(named("export_bmfont_json", "Export BMFont JSON…"), Variant::Json, ".json"),
     ]
 }
 
 fn edit() -> Vec<Action> {
     let action = |label, icon, run: Run| Action::new("Edit", label, icon, run).acting_on(Subject::Selection);
     vec![
-        action("Copy", icons::COPY, FontEditor::copy).key(CTRL, Key::C).on_selection().group(),
-        action("Paste", icons::CLIPBOARD, FontEditor::paste).key(CTRL, Key::V),
-        action("Duplicate", icons::COPY_SIMPLE, FontEditor::duplicate).key(CTRL, Key::D).on_selection(),
-        action("Delete", icons::TRASH, FontEditor::delete).key(PLAIN, Key::Delete).on_selection(),
-        action("Select all", icons::SELECTION_ALL, |editor, workspace| match workspace.window.has_keys("Kerning") {
-            true => workspace.tab.selection.set(editor.kerning.listed()),
-            false if workspace.window.has_keys("Glyphs") => workspace.tab.selection.set(editor.glyphs.listed()),
-            false => workspace.tab.selection.set(editor.model.on_page().map(|(id, _)| *id)),
+        action(named("copy", "Copy"), icons::COPY, FontEditor::copy).key(CTRL, Key::C).on_selection().group(),
+        action(named("paste", "Paste"), icons::CLIPBOARD, FontEditor::paste).key(CTRL, Key::V),
+        action(named("duplicate", "Duplicate"), icons::COPY_SIMPLE, FontEditor::duplicate)
+            .key(CTRL, Key::D)
+            .on_selection(),
+        action(named("delete", "Delete"), icons::TRASH, FontEditor::delete).key(PLAIN, Key::Delete).on_selection(),
+        action(named("select_all", "Select all"), icons::SELECTION_ALL, |editor, workspace| {
+            match workspace.window.has_keys("panel.kerning") {
+                true => workspace.tab.selection.set(editor.kerning.listed()),
+                false if workspace.window.has_keys("panel.glyphs") => {
+                    workspace.tab.selection.set(editor.glyphs.listed())
+                }
+                false => workspace.tab.selection.set(editor.model.on_page().map(|(id, _)| *id)),
+            }
         })
         .key(CTRL, Key::A)
         .group(),
-        action("Deselect", icons::SELECTION_SLASH, |_, workspace| workspace.tab.selection.clear())
+        action(named("deselect", "Deselect"), icons::SELECTION_SLASH, |_, workspace| workspace.tab.selection.clear())
             .key(PLAIN, Key::Escape)
             .on_selection(),
     ]
@@ -55,9 +65,9 @@ fn glyph() -> Vec<Action> {
             .checked(move |editor, _| editor.atlas.draws == draws)
     };
     vec![
-        tool("Select boxes", icons::CURSOR, Key::V, false),
-        tool("Draw boxes", icons::BOUNDING_BOX, Key::D, true),
-        Action::new("Glyph", "Type characters", icons::KEYBOARD, |editor, workspace| {
+        tool(named("select_boxes", "Select boxes"), icons::CURSOR, Key::V, false),
+        tool(named("draw_boxes", "Draw boxes"), icons::BOUNDING_BOX, Key::D, true),
+        Action::new("Glyph", named("type_characters", "Type characters"), icons::KEYBOARD, |editor, workspace| {
             editor.atlas.start_typing(workspace, &editor.model)
         })
         .key(PLAIN, Key::T)
@@ -65,17 +75,29 @@ fn glyph() -> Vec<Action> {
         .when(|editor, _| editor.model.on_page().next().is_some())
         .checked(|editor, _| editor.atlas.is_typing)
         .group(),
-        action("Skip this box", icons::ARROW_LINE_RIGHT, |editor, workspace| editor.shift(workspace, true))
-            .key(PLAIN, Key::CloseBracket),
-        action("Skip this character", icons::ARROW_LINE_LEFT, |editor, workspace| editor.shift(workspace, false))
-            .key(PLAIN, Key::OpenBracket),
-        action("Shrink to ink", icons::ARROWS_IN, |editor, workspace| editor.fit_to_ink(workspace, false))
-            .key(PLAIN, Key::S)
-            .group(),
-        action("Fit to ink", icons::ARROWS_OUT, |editor, workspace| editor.fit_to_ink(workspace, true))
-            .key(SHIFT, Key::S),
-        action("Estimate offset and advance", icons::MAGIC_WAND, FontEditor::estimate_metrics),
-        Action::new("Glyph", "Add a space", icons::SELECTION, FontEditor::add_space)
+        action(named("skip_this_box", "Skip this box"), icons::ARROW_LINE_RIGHT, |editor, workspace| {
+            editor.shift(workspace, true)
+        })
+        .key(PLAIN, Key::CloseBracket),
+        action(named("skip_this_character", "Skip this character"), icons::ARROW_LINE_LEFT, |editor, workspace| {
+            editor.shift(workspace, false)
+        })
+        .key(PLAIN, Key::OpenBracket),
+        action(named("shrink_to_ink", "Shrink to ink"), icons::ARROWS_IN, |editor, workspace| {
+            editor.fit_to_ink(workspace, false)
+        })
+        .key(PLAIN, Key::S)
+        .group(),
+        action(named("fit_to_ink", "Fit to ink"), icons::ARROWS_OUT, |editor, workspace| {
+            editor.fit_to_ink(workspace, true)
+        })
+        .key(SHIFT, Key::S),
+        action(
+            named("estimate_offset_and_advance", "Estimate offset and advance"),
+            icons::MAGIC_WAND,
+            FontEditor::estimate_metrics,
+        ),
+        Action::new("Glyph", named("add_space", "Add a space"), icons::SELECTION, FontEditor::add_space)
             .when(|editor, _| editor.model.data.glyph(&' '.into()).is_none()),
     ]
 }
@@ -84,28 +106,33 @@ fn font() -> Vec<Action> {
     let action =
         |label, icon, run: Run| Action::new("Font", label, icon, run).when(|editor, _| !editor.model.sheets.is_empty());
     vec![
-        action("Bake the font", icons::FIRE, |_, workspace| commands::bake(workspace))
+        action(named("bake_font", "Bake the font"), icons::FIRE, |_, workspace| commands::bake(workspace))
             .key(PLAIN, Key::F5)
             .while_typing()
             .when(|editor, workspace| editor.model.bake(workspace).is_some_and(|bake| bake.typeface.is_set())),
-        action("Suggest kerning", icons::MAGIC_WAND, FontEditor::suggest_kerning),
-        action("Check against a text…", icons::LIST_CHECKS, |_, workspace| commands::pick_text_to_cover(workspace)),
-        action("Repack the glyphs", icons::PACKAGE, FontEditor::repack)
+        action(named("suggest_kerning", "Suggest kerning"), icons::MAGIC_WAND, FontEditor::suggest_kerning),
+        action(named("check_against_text", "Check against a text…"), icons::LIST_CHECKS, |_, workspace| {
+            commands::pick_text_to_cover(workspace)
+        }),
+        action(named("repack_glyphs", "Repack the glyphs"), icons::PACKAGE, FontEditor::repack)
             .when(|editor, workspace| !editor.model.sheets.is_empty() && workspace.catalog().root() != "")
             .group(),
-        action("Remove the page", icons::FILE_MINUS, FontEditor::remove_page),
+        action(named("remove_page", "Remove the page"), icons::FILE_MINUS, FontEditor::remove_page),
     ]
 }
 
 fn view() -> Vec<Action> {
     let action = |label, icon, run: Run| Action::new("View", label, icon, run);
     vec![
-        action("Frame the selection", icons::FRAME_CORNERS, |editor, workspace| {
+        action(named("frame_selection", "Frame the selection"), icons::FRAME_CORNERS, |editor, workspace| {
             editor.atlas.frame(workspace, &editor.model)
         })
         .key(PLAIN, Key::F),
-        action("Frame everything", icons::CORNERS_OUT, |editor, _| editor.atlas.canvas.fit()).key(PLAIN, Key::Home),
-        action("Grid", icons::GRID_FOUR, |editor, _| editor.atlas.hides_grid ^= true)
+        action(named("frame_everything", "Frame everything"), icons::CORNERS_OUT, |editor, _| {
+            editor.atlas.canvas.fit()
+        })
+        .key(PLAIN, Key::Home),
+        action(named("grid", "Grid"), icons::GRID_FOUR, |editor, _| editor.atlas.hides_grid ^= true)
             .key(PLAIN, Key::G)
             .checked(|editor, _| !editor.atlas.hides_grid),
     ]

@@ -20,7 +20,7 @@ pub fn edit<R>(workspace: &mut Workspace, label: &str, change: impl FnOnce(&mut 
 
 pub fn use_typeface(workspace: &mut Workspace, font: RecordId, typeface: &AssetRef) {
     workspace.edit("Choose the typeface", |tx| tx.update(font, |bake: &mut Bake| bake.typeface = typeface.clone()));
-    workspace.window.show_panel("Bake");
+    workspace.window.show_panel("panel.bake");
     bake(workspace);
 }
 
@@ -67,7 +67,7 @@ pub fn pick_text_to_cover(workspace: &mut Workspace) {
         match workspace.catalog().relative(&file) {
             Some(path) => {
                 edit(workspace, "Check against a text", |data| data.font.covers.push(path));
-                workspace.window.show_panel("Problems");
+                workspace.window.show_panel("panel.problems");
             }
             None => workspace.window.warn("The text file has to be in the project"),
         }
@@ -108,7 +108,7 @@ impl FontEditor {
             });
         }
         self.model.page = page as u16;
-        workspace.window.show_panel("Slice");
+        workspace.window.show_panel("panel.slice");
     }
 
     pub fn remove_page(&mut self, workspace: &mut Workspace) {
@@ -228,7 +228,7 @@ impl FontEditor {
             kern::suggest(&self.model.data, &self.model.inks()).into_iter().map(Kerning::with_id).collect();
         workspace.window.tell(format!("Added {}", counted(pairs.len(), "kerning pair")));
         edit(workspace, "Suggest kerning", |data| data.pairs.extend(pairs));
-        workspace.window.show_panel("Kerning");
+        workspace.window.show_panel("panel.kerning");
     }
 
     pub fn repack(&mut self, workspace: &mut Workspace) {

@@ -52,48 +52,56 @@ impl Editor for FontEditor {
 
     const PANELS: &'static [Panel<Self>] = &[
         Panel {
+            id: "panel.atlas",
             title: "Atlas",
             icon: icons::SQUARES_FOUR,
             edits_selection: true,
             show: |it, workspace, ui| it.atlas.show(ui, workspace, &mut it.model),
         },
         Panel {
+            id: "panel.glyphs",
             title: "Glyphs",
             icon: icons::TABLE,
             edits_selection: true,
             show: |it, workspace, ui| it.glyphs.show(ui, workspace, &it.model),
         },
         Panel {
+            id: "panel.kerning",
             title: "Kerning",
             icon: icons::ARROWS_IN_LINE_HORIZONTAL,
             edits_selection: true,
             show: |it, workspace, ui| it.kerning.show(ui, workspace, &it.model),
         },
         Panel {
+            id: "panel.sample",
             title: "Sample",
             icon: icons::TEXT_AA,
             edits_selection: false,
             show: |it, workspace, ui| it.sample.show_flat(ui, workspace, &it.model),
         },
         Panel {
+            id: "panel.viewport",
             title: "Viewport",
             icon: icons::PERSPECTIVE,
             edits_selection: false,
             show: |it, workspace, ui| it.sample.show_in_space(ui, workspace, &it.model),
         },
         Panel {
+            id: "panel.slice",
             title: "Slice",
             icon: icons::KNIFE,
             edits_selection: false,
             show: |it, workspace, ui| it.slicer.show(ui, workspace, &mut it.model),
         },
         Panel {
+            id: "panel.bake",
             title: "Bake",
             icon: icons::FIRE,
             edits_selection: false,
             show: |it, workspace, ui| panels::show_bake(ui, workspace, &it.model),
         },
         Panel {
+            id: "panel.inspector",
             title: "Inspector",
             icon: icons::SLIDERS_HORIZONTAL,
             edits_selection: true,
@@ -102,9 +110,11 @@ impl Editor for FontEditor {
     ];
 
     fn layout() -> Layout {
-        let main = Layout::tabs(&["Atlas"]).beside(0.58, Layout::tabs(&["Glyphs", "Kerning"]));
-        let right = Layout::tabs(&["Slice", "Bake"]).above(0.5, Layout::tabs(&["Inspector", "Preview", "History"]));
-        main.above(0.66, Layout::tabs(&["Sample", "Viewport", "Assets", "Problems"])).beside(0.78, right)
+        let main = Layout::tabs(&["panel.atlas"]).beside(0.58, Layout::tabs(&["panel.glyphs", "panel.kerning"]));
+        let right = Layout::tabs(&["panel.slice", "panel.bake"])
+            .above(0.5, Layout::tabs(&["panel.inspector", "panel.preview", "panel.history"]));
+        main.above(0.66, Layout::tabs(&["panel.sample", "panel.viewport", "panel.assets", "panel.problems"]))
+            .beside(0.78, right)
     }
 
     fn actions() -> Vec<Action<Self>> {
@@ -157,11 +167,11 @@ impl FontEditor {
     /// Brings forward the panel that this font's glyphs come from.
     fn show_source_panel(&self, workspace: &mut Workspace) {
         workspace.window.show_panel(if self.model.bake(workspace).is_some() {
-            "Bake"
+            "panel.bake"
         } else if self.model.data.font.pages.is_empty() {
-            "Assets"
+            "panel.assets"
         } else {
-            "Slice"
+            "panel.slice"
         });
     }
 }

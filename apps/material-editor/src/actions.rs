@@ -1,6 +1,7 @@
 use egui::Key;
 use engine_core::material::Material;
 use shell::keys::*;
+use shell::named;
 use shell::{Workspace, icons};
 
 use crate::MaterialEditor;
@@ -10,11 +11,16 @@ type Action = shell::Action<MaterialEditor>;
 
 pub fn all() -> Vec<Action> {
     let material = [
-        Action::new("Material", "Make a variant", icons::GIT_FORK, |_, workspace| make_variant(workspace))
-            .when(|_, workspace| workspace.document_id().is_some()),
-        Action::new("Material", "Revert every override", icons::ARROW_COUNTER_CLOCKWISE, |editor, workspace| {
-            crate::ops::revert_all(workspace, &editor.live)
+        Action::new("Material", named("make_variant", "Make a variant"), icons::GIT_FORK, |_, workspace| {
+            make_variant(workspace)
         })
+        .when(|_, workspace| workspace.document_id().is_some()),
+        Action::new(
+            "Material",
+            named("revert_every_override", "Revert every override"),
+            icons::ARROW_COUNTER_CLOCKWISE,
+            |editor, workspace| crate::ops::revert_all(workspace, &editor.live),
+        )
         .when(|editor, _| editor.live.material.inherits.is_set()),
     ];
     let bodies = BODIES.map(|(shape, label, icon, key)| {
@@ -25,12 +31,17 @@ pub fn all() -> Vec<Action> {
         .key(PLAIN, key)
     });
     let view = [
-        Action::new("View", "Frame the preview", icons::FRAME_CORNERS, |editor, _| editor.stage.camera = None)
-            .key(PLAIN, Key::F)
-            .group(),
-        Action::new("View", "Compare with the saved version", icons::SQUARE_SPLIT_HORIZONTAL, |editor, _| {
-            editor.stage.compares ^= true
+        Action::new("View", named("frame_preview", "Frame the preview"), icons::FRAME_CORNERS, |editor, _| {
+            editor.stage.camera = None
         })
+        .key(PLAIN, Key::F)
+        .group(),
+        Action::new(
+            "View",
+            named("compare_with_saved_version", "Compare with the saved version"),
+            icons::SQUARE_SPLIT_HORIZONTAL,
+            |editor, _| editor.stage.compares ^= true,
+        )
         .key(PLAIN, Key::C)
         .when(|_, workspace| workspace.document_id().is_some())
         .checked(|editor, _| editor.stage.compares),

@@ -16,10 +16,9 @@ use crate::ops;
 type Section = (&'static str, &'static str, Vec<(&'static str, bool)>);
 
 fn sections(it: &Material) -> [Section; 6] {
-    let [metallic, rough, bumpy, occluded, masked] =
-        [&it.metallic_texture, &it.roughness_texture, &it.normal_texture, &it.occlusion_texture, &it.opacity_texture]
-            .map(AssetRef::is_set);
-    let (is_lit, has_alpha) = (!it.unlit, it.alpha_mode != AlphaMode::Opaque);
+    let [metallic, rough, bumpy, occluded] =
+        [&it.metallic_texture, &it.roughness_texture, &it.normal_texture, &it.occlusion_texture].map(AssetRef::is_set);
+    let is_lit = !it.unlit;
     let if_lit = |fields: Vec<(&'static str, bool)>| if is_lit { fields } else { Vec::new() };
     [
         ("Colour", icons::PALETTE, vec![("base_color", true), ("base_color_texture", true), ("unlit", true)]),
@@ -60,18 +59,24 @@ fn sections(it: &Material) -> [Section; 6] {
             icons::LIGHTBULB,
             if_lit(vec![("emission", true), ("emission_strength", true), ("emission_texture", true)]),
         ),
-        (
-            "Transparency",
-            icons::DROP_HALF,
-            vec![
-                ("alpha_mode", true),
-                ("alpha_cut_off", it.alpha_mode == AlphaMode::CutOut),
-                ("opacity_texture", has_alpha),
-                ("opacity_channel", has_alpha && masked),
-                ("double_sided", true),
-            ],
-        ),
+        transparency(it),
     ]
+}
+
+fn transparency(material: &Material) -> Section {
+    let has_alpha = material.alpha_mode != AlphaMode::Opaque;
+    let masked = material.opacity_texture.is_set();
+    (
+        "Transparency",
+        icons::DROP_HALF,
+        vec![
+            ("alpha_mode", true),
+            ("alpha_cut_off", material.alpha_mode == AlphaMode::CutOut),
+            ("opacity_texture", has_alpha),
+            ("opacity_channel", has_alpha && masked),
+            ("double_sided", true),
+        ],
+    )
 }
 
 pub fn show(ui: &mut Ui, workspace: &mut Workspace, live: &Live) {

@@ -49,18 +49,21 @@ impl Editor for MaterialEditor {
 
     const PANELS: &'static [Panel<Self>] = &[
         Panel {
+            id: "panel.viewport",
             title: "Viewport",
             icon: icons::PERSPECTIVE,
             edits_selection: false,
             show: |editor, workspace, ui| editor.view.show(ui, workspace, &editor.live, &mut editor.stage),
         },
         Panel {
+            id: "panel.inspector",
             title: "Inspector",
             icon: icons::SLIDERS_HORIZONTAL,
             edits_selection: false,
             show: |editor, workspace, ui| inspector::show(ui, workspace, &editor.live),
         },
         Panel {
+            id: "panel.used_by",
             title: "Used by",
             icon: icons::LINK,
             edits_selection: false,
@@ -69,8 +72,11 @@ impl Editor for MaterialEditor {
     ];
 
     fn layout() -> Layout {
-        let below = Layout::tabs(&["Assets", "Problems"]).beside(0.76, Layout::tabs(&["Used by", "History"]));
-        Layout::tabs(&["Viewport"]).above(0.68, below).beside(0.75, Layout::tabs(&["Inspector", "Preview"]))
+        let below = Layout::tabs(&["panel.assets", "panel.problems"])
+            .beside(0.76, Layout::tabs(&["panel.used_by", "panel.history"]));
+        Layout::tabs(&["panel.viewport"])
+            .above(0.68, below)
+            .beside(0.75, Layout::tabs(&["panel.inspector", "panel.preview"]))
     }
 
     fn actions() -> Vec<Action<Self>> {

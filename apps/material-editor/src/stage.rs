@@ -5,15 +5,15 @@ use engine_core::assets::{AssetId, AssetRef};
 use engine_core::level::ToneMapping;
 use engine_core::model::Shape;
 use serde::{Deserialize, Serialize};
-use shell::icons;
+use shell::{ActionName, icons, named};
 use viewport::{OrbitCamera, ViewMode};
 
 /// By their place in [`Shape::ALL`].
-pub const BODIES: [(usize, &str, &str, Key); 4] = [
-    (Shape::Sphere as usize, "On a sphere", icons::SPHERE, Key::Num1),
-    (Shape::Cube as usize, "On a cube", icons::CUBE, Key::Num2),
-    (Shape::Plane as usize, "On a plane", icons::PARALLELOGRAM, Key::Num3),
-    (Shape::Cylinder as usize, "On a cylinder", icons::CYLINDER, Key::Num4),
+pub const BODIES: [(usize, ActionName, &str, Key); 4] = [
+    (Shape::Sphere as usize, named("on_sphere", "On a sphere"), icons::SPHERE, Key::Num1),
+    (Shape::Cube as usize, named("on_cube", "On a cube"), icons::CUBE, Key::Num2),
+    (Shape::Plane as usize, named("on_plane", "On a plane"), icons::PARALLELOGRAM, Key::Num3),
+    (Shape::Cylinder as usize, named("on_cylinder", "On a cylinder"), icons::CYLINDER, Key::Num4),
 ];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

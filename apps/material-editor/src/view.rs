@@ -170,8 +170,8 @@ fn choices<T>(
 
 fn toolbar(ui: &mut Ui, workspace: &mut Workspace, stage: &mut Stage) {
     ui.spacing_mut().item_spacing.x = 3.0;
-    for (_, label, ..) in BODIES {
-        workspace.window.tool_button(ui, label);
+    for (_, name, ..) in BODIES {
+        workspace.window.tool_button(ui, name.id);
     }
     let model = if let Body::Model(model) = &stage.body { Some(workspace.asset_name(model)) } else { None };
     let button = ui
@@ -205,8 +205,8 @@ fn toolbar(ui: &mut Ui, workspace: &mut Workspace, stage: &mut Stage) {
     let settings = Popup::menu(&widgets::tool(ui, icons::APERTURE, "Exposure and tone mapping", stage.exposure != 0.0));
     settings.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| picture_settings(ui, stage));
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        for label in ["Compare with the saved version", "Frame the preview"] {
-            workspace.window.tool_button(ui, label);
+        for id in ["compare_with_saved_version", "frame_preview"] {
+            workspace.window.tool_button(ui, id);
         }
         shell::view_mode_button(ui, workspace, stage.mode);
     });

@@ -7,6 +7,8 @@ use engine_core::assets::AssetRef;
 use crate::{Action, Layout, Program, Workspace};
 
 pub struct Panel<E> {
+    /// Begins with `panel.`. Saved layouts hold it, so it stays the same when the title changes.
+    pub id: &'static str,
     pub title: &'static str,
     pub icon: &'static str,
     /// Whether Delete, copy and the like act on the document's selection while this panel has the keys.

@@ -16,8 +16,8 @@ mod ui;
 mod window;
 mod workspace;
 
-pub use actions::Action;
 pub use actions::view_modes::{view_mode_actions, view_mode_button};
+pub use actions::{Action, ActionName, named};
 pub use app::native::run;
 pub use document::{DocumentTab, Program};
 pub use editor::{Editor, Panel};

@@ -282,14 +282,16 @@ impl<E: Editor> Driver<E> {
         self.settle();
     }
 
-    /// The labels of actions that share a label or a shortcut with an earlier one.
+    /// The labels of actions that share an id, a label or a shortcut with an earlier one.
     pub fn clashing_actions(&mut self) -> Vec<&'static str> {
         let all = &self.workspace().window.commands;
         // The asset panel's keys come before the window's on purpose. The selection's must not hide any.
         let place = |command: &Command| command.subject.unwrap_or(Subject::Selection);
         let can_meet = |a: &Command, b: &Command| place(a) == place(b);
         let clash = |a: &Command, b: &Command| {
-            a.label == b.label || (can_meet(a, b) && a.shortcuts.iter().any(|keys| b.shortcuts.contains(keys)))
+            a.id == b.id
+                || a.label == b.label
+                || (can_meet(a, b) && a.shortcuts.iter().any(|keys| b.shortcuts.contains(keys)))
         };
         all.iter()
             .enumerate()
@@ -300,7 +302,12 @@ impl<E: Editor> Driver<E> {
 
     /// The title of every panel.
     pub fn panels() -> Vec<&'static str> {
-        crate::panels::all::<E>().into_iter().map(|(title, _)| title).collect()
+        crate::panels::all::<E>().into_iter().map(|tab| tab.title).collect()
+    }
+
+    /// The id of the panel with this title.
+    pub fn panel_id(title: &str) -> &'static str {
+        crate::panels::all::<E>().into_iter().find(|tab| tab.title == title).expect("a panel").id
     }
 
     /// Clicks a panel's tab, even if a heading or a row has the same label.
@@ -312,10 +319,10 @@ impl<E: Editor> Driver<E> {
 
     /// Brings each panel forward in turn, and has a look at it.
     pub fn visit_panels(&mut self, mut look: impl FnMut(&mut Self, &str)) {
-        for (title, _) in crate::panels::all::<E>() {
-            self.workspace().window.show_panel(title);
+        for tab in crate::panels::all::<E>() {
+            self.workspace().window.show_panel(tab.id);
             self.settle();
-            look(self, title);
+            look(self, tab.title);
         }
     }
 

@@ -59,6 +59,7 @@ impl Editor for Minimal {
     const PROGRAM: Program =
         Program { name: "minimal", title: "Minimal", blank: Some(|| Document::new(format())), gestures: &[] };
     const PANELS: &'static [Panel<Self>] = &[Panel {
+        id: "panel.inspector",
         title: "Inspector",
         icon: "",
         edits_selection: true,
@@ -73,7 +74,7 @@ impl Editor for Minimal {
     }];
 
     fn layout() -> Layout {
-        Layout::tabs(&["Inspector"]).beside(0.4, Layout::tabs(&["History"]))
+        Layout::tabs(&["panel.inspector"]).beside(0.4, Layout::tabs(&["panel.history"]))
     }
 
     fn actions() -> Vec<Action<Self>> {

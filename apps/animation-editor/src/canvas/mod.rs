@@ -78,10 +78,10 @@ impl Canvas {
     pub fn rename(&mut self, workspace: &mut Workspace, id: RecordId) {
         let Some(record) = workspace.tab.document.record(id) else { return };
         self.renaming = Renaming(Some((id, record.name().to_owned(), true)));
-        let mut panel = "Parameters";
+        let mut panel = "panel.parameters";
         if let Some(machine) = record.parent() {
             self.open = machine;
-            panel = "Graph";
+            panel = "panel.graph";
         }
         workspace.tab.selection.set([id]);
         workspace.window.show_panel(panel);
@@ -158,7 +158,7 @@ impl Canvas {
 
     fn toolbar(&mut self, ui: &mut Ui, workspace: &mut Workspace, rig: &Rig) {
         ui.spacing_mut().item_spacing.x = 2.0;
-        workspace.window.tool_button(ui, "Go outside");
+        workspace.window.tool_button(ui, "go_outside");
         for (depth, id) in rig.hierarchy.lineage(self.open).collect::<Vec<_>>().into_iter().rev().enumerate() {
             if depth > 0 {
                 ui.label(theme::icon(icons::CARET_RIGHT).size(10.0).weak());
@@ -176,12 +176,10 @@ impl Canvas {
             }
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ["Frame the graph", "Arrange the states"]
-                .into_iter()
-                .for_each(|label| workspace.window.tool_button(ui, label));
+            ["frame_graph", "arrange_states"].into_iter().for_each(|id| workspace.window.tool_button(ui, id));
             if workspace.tab.document.component::<Machine>(self.open).is_some() {
                 Popup::menu(&widgets::tool(ui, icons::PLUS, "Add a state", false))
-                    .show(|ui| actions::NEW_STATES.iter().for_each(|(label, ..)| workspace.menu_item(ui, label)));
+                    .show(|ui| actions::NEW_STATES.iter().for_each(|(name, ..)| workspace.menu_item(ui, name.id)));
             }
         });
     }

@@ -169,7 +169,7 @@ impl SpaceCanvas {
             samples.iter().rfind(|(_, it)| plot.to_window(it.at).distance(position) < REACH).map(|(id, _)| *id)
         };
         Popup::context_menu(response)
-            .show(|ui| ["Copy", "Paste", "Delete"].into_iter().for_each(|label| workspace.menu_item(ui, label)));
+            .show(|ui| ["copy", "paste", "delete"].into_iter().for_each(|id| workspace.menu_item(ui, id)));
         let Some(pointer) = response.interact_pointer_pos() else { return };
         if response.drag_started() || response.clicked() || response.secondary_clicked() {
             self.held = sample_at(origin.unwrap_or(pointer));

@@ -19,7 +19,7 @@ pub fn show_parameters(ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, player
         ui.spacing_mut().item_spacing.y = 2.0;
         heading(ui, "Parameters", |ui| {
             Popup::menu(&widgets::tool(ui, icons::PLUS, "Add a parameter", false))
-                .show(|ui| NEW_PARAMETERS.iter().for_each(|(label, ..)| workspace.menu_item(ui, label)));
+                .show(|ui| NEW_PARAMETERS.iter().for_each(|(name, ..)| workspace.menu_item(ui, name.id)));
         });
         let values = player.values();
         for (id, Parameter { kind }) in rig.children(&workspace.tab.document, None) {
@@ -35,7 +35,7 @@ pub fn show_parameters(ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, player
             let ui = &mut ui.new_child(UiBuilder::new().id(egui::Id::new(("control", id))).max_rect(place));
             control(ui, kind, value, &name).into_iter().for_each(|value| player.set(id, value));
         }
-        heading(ui, "Layers", |ui| workspace.window.tool_button(ui, "Add a layer"));
+        heading(ui, "Layers", |ui| workspace.window.tool_button(ui, "add_layer"));
         let states: Vec<_> = player.shown().states().map(str::to_owned).collect();
         for (number, (id, _)) in rig.children::<Layer>(&workspace.tab.document, None).into_iter().enumerate() {
             let icon =
@@ -73,7 +73,7 @@ fn row(
         workspace.tab.selection.set([id]);
     }
     Popup::context_menu(&response).show(|ui| {
-        ["Rename", "Move earlier", "Move later", "Delete"].into_iter().for_each(|label| workspace.menu_item(ui, label))
+        ["rename", "move_earlier", "move_later", "delete"].into_iter().for_each(|id| workspace.menu_item(ui, id))
     });
     canvas.renaming().show(ui, workspace, id, row.text_rect(response.rect));
     response

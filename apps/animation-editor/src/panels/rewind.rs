@@ -17,16 +17,16 @@ const LEAST_TICKS: usize = 600;
 pub fn show_rewind(ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, player: &mut Player) {
     widgets::toolbar(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        let labels = [
-            "Previous transition",
-            "Step back",
-            "Play or pause",
-            "Step on",
-            "Next transition",
-            "Back to the present",
-            "Open a trace…",
+        let actions = [
+            "previous_transition",
+            "step_back",
+            "play_or_pause",
+            "step_on",
+            "next_transition",
+            "back_to_present",
+            "open_trace",
         ];
-        labels.into_iter().for_each(|label| workspace.window.tool_button(ui, label));
+        actions.into_iter().for_each(|id| workspace.window.tool_button(ui, id));
         ui.add_space(8.0);
         if let Some(tick) = player.cursor().map(|tick| &player.past[tick]) {
             let events = if player.is_rewound() && !tick.events.is_empty() {

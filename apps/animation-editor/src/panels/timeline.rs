@@ -226,8 +226,8 @@ impl TimelinePanel {
             show_frame(player, track, time);
         }
         Popup::context_menu(&response).show(|ui| {
-            workspace.menu_item(ui, RENAME_CUE);
-            workspace.menu_item(ui, DELETE_CUE);
+            workspace.menu_item(ui, RENAME_CUE.id);
+            workspace.menu_item(ui, DELETE_CUE.id);
         });
     }
 

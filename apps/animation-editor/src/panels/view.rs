@@ -33,9 +33,9 @@ impl ViewPanel {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, player: &mut Player) {
         widgets::toolbar(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            ["Play or pause", "Step on", "Start over", "Skeleton"]
+            ["play_or_pause", "step_on", "start_over", "skeleton"]
                 .into_iter()
-                .for_each(|label| workspace.window.tool_button(ui, label));
+                .for_each(|id| workspace.window.tool_button(ui, id));
             let hints =
                 Hints { min: Some(0.05), max: Some(3.0), step: Some(0.01), unit: "×".into(), ..Hints::default() };
             super::number(ui, "Preview speed", player.speed, &hints, false, 64.0)

@@ -85,6 +85,15 @@ impl Atlas {
         edges.or_else(|| under().map(|(id, _)| (*id, [IVec2::ONE; 2])))
     }
 
+    fn cursor_for(&self, grip: Option<(RecordId, Sides)>, selection: &authoring::Selection) -> CursorIcon {
+        match (&self.drag, grip) {
+            (Some(Drag::Reshape(sides)), _) => cursor(*sides),
+            (_, Some((id, sides))) if selection.contains(id) => cursor(sides),
+            _ if self.draws => CursorIcon::Crosshair,
+            _ => CursorIcon::Default,
+        }
+    }
+
     pub(super) fn follow_pointer(
         &mut self,
         ui: &Ui,
@@ -97,13 +106,7 @@ impl Atlas {
         let (start, adds) = (pointer.press_origin().unwrap_or(now), held.shift || held.command);
         let grip = self.grip(workspace, model, start).filter(|_| model.proposal.is_none());
         if response.hovered() || response.dragged() {
-            let idle = if self.draws { CursorIcon::Crosshair } else { CursorIcon::Default };
-            ui.set_cursor_icon(match &self.drag {
-                Some(Drag::Reshape(sides)) => cursor(*sides),
-                _ => grip
-                    .filter(|(id, _)| workspace.tab.selection.contains(*id))
-                    .map_or(idle, |(_, sides)| cursor(sides)),
-            });
+            ui.set_cursor_icon(self.cursor_for(grip, &workspace.tab.selection));
         }
         if response.drag_started_by(PointerButton::Primary) {
             let grip = grip.filter(|(id, _)| !adds && (!self.draws || workspace.tab.selection.contains(*id)));
@@ -120,11 +123,8 @@ impl Atlas {
             }
             Some(Drag::Reshape(sides)) if response.dragged() => {
                 let label = if sides[0] == sides[1] { "Move boxes" } else { "Resize boxes" };
-                workspace.gesture(
-                    response.id,
-                    label,
-                    each_selected(workspace, |glyph| reshape(glyph, *sides, (to - from).round().as_ivec2())),
-                );
+                let offset = (to - from).round().as_ivec2();
+                workspace.gesture(response.id, label, each_selected(workspace, |glyph| reshape(glyph, *sides, offset)));
             }
             _ => {}
         }

@@ -60,8 +60,8 @@ impl Atlas {
         self.is_typing = true;
         // The key that began it is not a character.
         workspace.window.ctx.input_mut(|input| input.events.retain(|event| !matches!(event, egui::Event::Text(_))));
-        workspace.window.show_panel("Atlas");
-        workspace.window.give_keys_to("Atlas");
+        workspace.window.show_panel("panel.atlas");
+        workspace.window.give_keys_to("panel.atlas");
     }
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, model: &mut Model) {
@@ -102,7 +102,7 @@ impl Atlas {
         if model.proposal.is_none() && self.drag.is_none() {
             self.guides(ui, workspace, model);
         }
-        if workspace.window.has_keys("Atlas") {
+        if workspace.window.has_keys("panel.atlas") {
             nudge(ui, workspace);
         }
         Popup::context_menu(&response).show(|ui| workspace.menu(ui, "Glyph"));
@@ -111,12 +111,12 @@ impl Atlas {
     fn toolbar(&mut self, ui: &mut Ui, workspace: &mut Workspace, model: &mut Model) {
         ui.spacing_mut().item_spacing.x = 3.0;
         for group in [
-            &["Select boxes", "Draw boxes"][..],
-            &["Type characters", "Skip this character", "Skip this box"],
-            &["Shrink to ink", "Frame the selection", "Grid"],
+            &["select_boxes", "draw_boxes"][..],
+            &["type_characters", "skip_this_character", "skip_this_box"],
+            &["shrink_to_ink", "frame_selection", "grid"],
         ] {
-            for label in group {
-                workspace.window.tool_button(ui, label);
+            for id in group {
+                workspace.window.tool_button(ui, id);
             }
             ui.separator();
         }
@@ -179,7 +179,7 @@ impl Atlas {
         next.filter(|_| steps != 0).into_iter().for_each(|id| workspace.tab.selection.set([*id]));
         if is_over
             || next.is_none()
-            || !(workspace.window.last_clicked_is("Atlas") || ui.input(|input| !input.pointer.any_pressed()))
+            || !(workspace.window.last_clicked_is("panel.atlas") || ui.input(|input| !input.pointer.any_pressed()))
         {
             self.is_typing = false;
             field.surrender_focus();

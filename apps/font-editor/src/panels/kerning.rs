@@ -19,7 +19,7 @@ impl KerningTable {
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, model: &Model) {
         widgets::toolbar(ui, |ui| {
-            workspace.window.tool_button(ui, "Suggest kerning");
+            workspace.window.tool_button(ui, "suggest_kerning");
             widgets::search_box(
                 ui,
                 "pair search".into(),
@@ -49,26 +49,29 @@ impl KerningTable {
                 "Drag a letter in Text, type a pair above, or let the wand suggest some.",
             ),
             ([], _) => widgets::empty_state(ui, icons::MAGNIFYING_GLASS, "Nothing matches."),
-            _ => self.0.show(ui, workspace, &rows, &COLUMNS, |ui, rect, pair| {
-                let name = format!("{} {}", pair.first.label(), pair.second.label());
-                let is_whole = model.data.glyph(&pair.first).and(model.data.glyph(&pair.second)).is_some();
-                let shown = widgets::paint_text(ui, rect, Align2::LEFT_CENTER, &name, theme::palette(ui).text);
-                let remark = if !is_whole {
-                    "a glyph is absent"
-                } else if pair.baked.is_some_and(|baked| baked != pair.amount) {
-                    "changed by hand"
-                } else {
-                    ""
-                };
-                widgets::paint_text(
-                    ui,
-                    rect.with_min_x(shown.right() + 8.0),
-                    Align2::RIGHT_CENTER,
-                    remark,
-                    theme::palette(ui).weak,
-                );
-                format!("pair {name}")
-            }),
+            _ => self.0.show(ui, workspace, &rows, &COLUMNS, |ui, rect, pair| paint_pair(ui, rect, pair, model)),
         }
     }
+}
+
+/// Returns the row's name.
+fn paint_pair(ui: &Ui, rect: egui::Rect, pair: &Kerning, model: &Model) -> String {
+    let name = format!("{} {}", pair.first.label(), pair.second.label());
+    let is_whole = model.data.glyph(&pair.first).and(model.data.glyph(&pair.second)).is_some();
+    let shown = widgets::paint_text(ui, rect, Align2::LEFT_CENTER, &name, theme::palette(ui).text);
+    let remark = if !is_whole {
+        "a glyph is absent"
+    } else if pair.baked.is_some_and(|baked| baked != pair.amount) {
+        "changed by hand"
+    } else {
+        ""
+    };
+    widgets::paint_text(
+        ui,
+        rect.with_min_x(shown.right() + 8.0),
+        Align2::RIGHT_CENTER,
+        remark,
+        theme::palette(ui).weak,
+    );
+    format!("pair {name}")
 }

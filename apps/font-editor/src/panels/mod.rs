@@ -50,7 +50,7 @@ pub fn show_bake(ui: &mut Ui, workspace: &mut Workspace, model: &Model) {
                 .on_hover_text("Manual changes are kept  (F5)")
                 .clicked()
             {
-                workspace.window.run("Bake the font");
+                workspace.window.run("bake_font");
             }
             if authoring::font::bake::is_due(&workspace.tab.document) {
                 ui.colored_label(theme::palette(ui).warning, "Settings changed")

@@ -11,6 +11,18 @@ use crate::{Subject, Workspace};
 type Test<E> = Box<dyn Fn(&E, &Workspace) -> bool>;
 type Run<E> = Box<dyn Fn(&mut E, &mut Workspace)>;
 
+/// What an action is called: by code and settings, and by the user.
+#[derive(Clone, Copy, Debug)]
+pub struct ActionName {
+    /// Unique in its program. It stays the same when the label or the menu changes.
+    pub id: &'static str,
+    pub label: &'static str,
+}
+
+pub const fn named(id: &'static str, label: &'static str) -> ActionName {
+    ActionName { id, label }
+}
+
 pub struct Action<E> {
     pub(crate) command: Command,
     pub(crate) run: Run<E>,
@@ -21,16 +33,16 @@ pub struct Action<E> {
 impl<E> Action<E> {
     pub fn new(
         menu: &'static str,
-        label: &'static str,
+        name: ActionName,
         icon: &'static str,
         run: impl Fn(&mut E, &mut Workspace) + 'static,
     ) -> Self {
-        let command = Command { menu, label, icon, needs_open: true, ..Command::default() };
+        let command = Command { id: name.id, menu, label: name.label, icon, needs_open: true, ..Command::default() };
         Self { command, run: Box::new(run), is_enabled: None, is_checked: None }
     }
 
-    pub fn label(&self) -> &'static str {
-        self.command.label
+    pub fn id(&self) -> &'static str {
+        self.command.id
     }
 
     #[must_use]

@@ -4,27 +4,27 @@ use egui::{Key, Popup, Ui};
 use viewport::ViewMode;
 
 use crate::keys::ALT;
-use crate::{Action, Workspace, icons};
+use crate::{Action, ActionName, Workspace, icons, named};
 
-const MODES: [(ViewMode, &str, &str, Key); 6] = [
-    (ViewMode::Lit, "Lit", icons::SUN_DIM, Key::Num1),
-    (ViewMode::Unlit, "Unlit colour", icons::PAINT_BUCKET, Key::Num2),
-    (ViewMode::Wireframe, "Wireframe", icons::POLYGON, Key::Num3),
-    (ViewMode::Normals, "Normals", icons::ARROWS_OUT, Key::Num4),
-    (ViewMode::Roughness, "Roughness only", icons::WAVES, Key::Num5),
-    (ViewMode::UvChecker, "UV checker", icons::CHECKERBOARD, Key::Num6),
+const MODES: [(ViewMode, ActionName, &str, Key); 6] = [
+    (ViewMode::Lit, named("lit", "Lit"), icons::SUN_DIM, Key::Num1),
+    (ViewMode::Unlit, named("unlit_colour", "Unlit colour"), icons::PAINT_BUCKET, Key::Num2),
+    (ViewMode::Wireframe, named("wireframe", "Wireframe"), icons::POLYGON, Key::Num3),
+    (ViewMode::Normals, named("normals", "Normals"), icons::ARROWS_OUT, Key::Num4),
+    (ViewMode::Roughness, named("roughness_only", "Roughness only"), icons::WAVES, Key::Num5),
+    (ViewMode::UvChecker, named("uv_checker", "UV checker"), icons::CHECKERBOARD, Key::Num6),
 ];
 
 pub fn view_mode_actions<E: 'static>(get: fn(&E) -> ViewMode, set: fn(&mut E, ViewMode)) -> [Action<E>; 6] {
-    MODES.map(|(mode, label, icon, key)| {
-        let action = Action::new("View", label, icon, move |editor, _| set(editor, mode)).key(ALT, key);
+    MODES.map(|(mode, name, icon, key)| {
+        let action = Action::new("View", name, icon, move |editor, _| set(editor, mode)).key(ALT, key);
         if mode == ViewMode::Lit { action.group() } else { action }.checked(move |editor, _| get(editor) == mode)
     })
 }
 
 pub fn view_mode_button(ui: &mut Ui, workspace: &mut Workspace, current: ViewMode) {
-    for (_, label, glyph, _) in MODES.into_iter().filter(|(mode, ..)| *mode == current) {
-        let button = crate::widgets::flat_button(ui, glyph, label, "View mode");
-        Popup::menu(&button).show(|ui| MODES.into_iter().for_each(|(_, label, ..)| workspace.menu_item(ui, label)));
+    for (_, name, glyph, _) in MODES.into_iter().filter(|(mode, ..)| *mode == current) {
+        let button = crate::widgets::flat_button(ui, glyph, name.label, "View mode");
+        Popup::menu(&button).show(|ui| MODES.into_iter().for_each(|(_, name, ..)| workspace.menu_item(ui, name.id)));
     }
 }

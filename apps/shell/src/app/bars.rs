@@ -28,12 +28,12 @@ pub fn menus(ui: &mut Ui, workspace: &mut Workspace) {
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let label = (icon(icons::MAGNIFYING_GLASS).weak(), RichText::new("Find a command").weak());
-                let keys = workspace.window.commands.iter().find(|command| command.label == "Command palette");
+                let keys = workspace.window.commands.iter().find(|command| command.id == "command_palette");
                 let button = Button::new(label).shortcut_text(keys.map(|it| it.keys(ui.ctx())).unwrap_or_default());
                 let button = ui.add(button.min_size([200.0, 0.0].into()));
                 widgets::name_widget(&button, egui::WidgetType::Button, "Find a command");
                 if button.clicked() {
-                    workspace.window.run("Command palette");
+                    workspace.window.run("command_palette");
                 }
             });
         });

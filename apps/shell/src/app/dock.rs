@@ -15,9 +15,9 @@ pub struct Dock {
 
 fn arranged<E: Editor>(wanted: Option<&Layout>) -> DockState<Tab> {
     let attempt = |layout: &Layout| {
-        let (mut state, mut unplaced) = (DockState::new(vec![("", "")]), panels::all::<E>());
+        let (mut state, mut unplaced) = (DockState::new(vec![Tab::default()]), panels::all::<E>());
         layout.build(state.main_surface_mut(), NodeIndex::root(), &mut unplaced)?;
-        unplaced.iter().all(|tab| tab.0 != panels::all::<E>()[0].0).then_some(state)
+        unplaced.iter().all(|tab| tab.id != panels::all::<E>()[0].id).then_some(state)
     };
     wanted.and_then(attempt).or_else(|| attempt(&E::layout())).unwrap_or_else(|| DockState::new(panels::all::<E>()))
 }
@@ -36,7 +36,7 @@ impl Dock {
             self.state = arranged::<E>(None);
         }
         let wanted = workspace.window.panel_to_show.take();
-        if let Some(tab) = wanted.and_then(|title| panels::all::<E>().into_iter().find(|tab| tab.0 == title)) {
+        if let Some(tab) = wanted.and_then(|id| panels::all::<E>().into_iter().find(|tab| tab.id == id)) {
             self.bring_forward::<E>(tab);
         }
         self.follow_pointer(ui, workspace);
@@ -54,9 +54,9 @@ impl Dock {
         }
         for (_, leaf) in self.state.iter_leaves() {
             if ui.rect_contains_pointer(leaf.rect)
-                && let Some((title, _)) = leaf.tabs.get(leaf.active.0)
+                && let Some(tab) = leaf.tabs.get(leaf.active.0)
             {
-                workspace.window.give_keys_to(title);
+                workspace.window.give_keys_to(tab.id);
             }
         }
     }
@@ -67,14 +67,14 @@ impl Dock {
             return;
         }
         let mut leaves = self.state.iter_leaves().map(|(_, leaf)| leaf);
-        let Some(leaf) = leaves.find(|leaf| leaf.tabs.iter().any(|(title, _)| workspace.window.last_clicked_is(title)))
+        let Some(leaf) = leaves.find(|leaf| leaf.tabs.iter().any(|tab| workspace.window.last_clicked_is(tab.id)))
         else {
             return workspace.window.give_keys_to(workspace.window.focus.main_panel());
         };
-        if let Some((front, _)) = leaf.tabs.get(leaf.active.0)
-            && !workspace.window.last_clicked_is(front)
+        if let Some(front) = leaf.tabs.get(leaf.active.0)
+            && !workspace.window.last_clicked_is(front.id)
         {
-            workspace.window.give_keys_to(front);
+            workspace.window.give_keys_to(front.id);
         }
         ui.painter().rect_stroke(leaf.rect, 3.0, (1.0, theme::palette(ui).accent), egui::StrokeKind::Inside);
     }
@@ -88,7 +88,7 @@ impl Dock {
             match mates
                 .into_iter()
                 .find_map(|mate| tree.find_tab(mate))
-                .or_else(|| tree.find_tab_from(|other| other.0 == panel_ids::PROBLEMS))
+                .or_else(|| tree.find_tab_from(|other| other.id == panel_ids::PROBLEMS))
             {
                 Some((node, _)) => tree[node].append_tab(tab),
                 None => _ = tree.split_right(NodeIndex::root(), 0.8, vec![tab]),
@@ -108,32 +108,32 @@ impl<E: Editor> TabViewer for Viewer<'_, E> {
     type Tab = Tab;
 
     fn id(&mut self, tab: &mut Tab) -> egui::Id {
-        egui::Id::new(("panel", tab.0))
+        egui::Id::new(("panel", tab.id))
     }
 
-    fn title(&mut self, (title, icon): &mut Tab) -> WidgetText {
-        theme::icon_and_text(icon, title).into()
+    fn title(&mut self, tab: &mut Tab) -> WidgetText {
+        theme::icon_and_text(tab.icon, tab.title).into()
     }
 
-    fn ui(&mut self, ui: &mut Ui, &mut (title, _): &mut Tab) {
+    fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
         self.editor.sync(self.workspace);
-        theme::dim_selections(ui, !self.workspace.window.is_lit(title));
-        match E::PANELS.iter().find(|panel| panel.title == title) {
+        theme::dim_selections(ui, !self.workspace.window.is_lit(tab.id));
+        match E::PANELS.iter().find(|panel| panel.id == tab.id) {
             Some(panel) => (panel.show)(self.editor, self.workspace, ui),
-            None => self.shared.show(title, ui, self.editor, self.workspace),
+            None => self.shared.show(tab.id, ui, self.editor, self.workspace),
         }
         theme::dim_selections(ui, false);
     }
 
-    fn on_tab_button(&mut self, (title, _): &mut Tab, response: &egui::Response) {
-        crate::widgets::name_widget(response, egui::WidgetType::Button, title);
+    fn on_tab_button(&mut self, tab: &mut Tab, response: &egui::Response) {
+        crate::widgets::name_widget(response, egui::WidgetType::Button, tab.title);
         if response.clicked() {
-            self.workspace.window.give_keys_to(title);
+            self.workspace.window.give_keys_to(tab.id);
         }
     }
 
     fn is_closeable(&self, tab: &Tab) -> bool {
-        tab.0 != panels::all::<E>()[0].0
+        tab.id != panels::all::<E>()[0].id
     }
 
     fn allowed_in_windows(&self, _: &mut Tab) -> bool {

@@ -105,7 +105,7 @@ impl<E: Editor> App<E> {
         // A window that is out of sight draws no panels, and so runs no actions.
         if self.was_typing && ctx.input(|input| input.viewport().visible()) != Some(false) {
             ctx.memory_mut(egui::Memory::stop_text_input);
-            self.workspace.window.run("Quit");
+            self.workspace.window.run("quit");
         } else {
             self.workspace.quit();
         }
@@ -222,7 +222,7 @@ impl<E: Editor> App<E> {
             }
             // The key's letter must not land in a field that the action opens.
             ctx.input_mut(|input| input.events.retain(|event| !matches!(event, Event::Text(_))));
-            workspace.window.run(command.label);
+            workspace.window.run(command.id);
             workspace.window.pasted = if let Event::Paste(text) = event { Some(text.clone()) } else { None };
         }
     }
@@ -233,8 +233,8 @@ impl<E: Editor> App<E> {
             self.editor.use_asset(&mut self.workspace, &asset);
             self.editor.sync(&mut self.workspace);
         }
-        for label in std::mem::take(&mut self.workspace.window.queued) {
-            let action = self.actions.iter().find(|action| action.command.label == label);
+        for id in std::mem::take(&mut self.workspace.window.queued) {
+            let action = self.actions.iter().find(|action| action.command.id == id);
             if let Some(action) = action.filter(|action| action.state(&self.editor, &self.workspace).0) {
                 (action.run)(&mut self.editor, &mut self.workspace);
                 self.editor.sync(&mut self.workspace);

@@ -35,13 +35,13 @@ fn beginnings(ui: &mut Ui, workspace: &mut Workspace) {
     ui.label(bold("Start").weak());
     let noun = workspace.tab.kind().noun();
     for (action, glyph, text) in [
-        ("Open the demo", icons::CASTLE_TURRET, "Open the demo".to_owned()),
-        ("New project…", icons::FOLDER_PLUS, "New project…".to_owned()),
-        ("Open project…", icons::FOLDERS, "Open a project…".to_owned()),
-        ("New", icons::FILE_PLUS, format!("New {noun}")),
-        ("Open…", icons::FOLDER_OPEN, format!("Open a {noun}…")),
+        ("open_demo", icons::CASTLE_TURRET, "Open the demo".to_owned()),
+        ("new_project", icons::FOLDER_PLUS, "New project…".to_owned()),
+        ("open_project", icons::FOLDERS, "Open a project…".to_owned()),
+        ("new", icons::FILE_PLUS, format!("New {noun}")),
+        ("open", icons::FOLDER_OPEN, format!("Open a {noun}…")),
     ] {
-        if workspace.window.commands.iter().all(|command| command.label != action) {
+        if workspace.window.commands.iter().all(|command| command.id != action) {
             continue;
         }
         let label = (

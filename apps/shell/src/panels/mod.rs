@@ -12,18 +12,28 @@ pub use preview::asset_rows;
 pub use problems::all_problems;
 
 use self::preview::Preview;
+use crate::ui::layout::Tab;
 use crate::window::focus::Focus;
 use crate::window::panel_ids;
 use crate::{Editor, Subject, Workspace, icons};
 
-/// The title and icon of each of a program's panels. The first cannot be closed.
-pub fn all<E: Editor>() -> Vec<(&'static str, &'static str)> {
-    let shared =
-        [(panel_ids::ASSETS, icons::FOLDER), (panel_ids::PREVIEW, icons::EYE), (panel_ids::PROBLEMS, icons::WARNING)];
-    let history = [(panel_ids::HISTORY, icons::CLOCK_COUNTER_CLOCKWISE), (panel_ids::CONFLICTS, icons::GIT_MERGE)]
-        .into_iter()
-        .filter(|_| E::PROGRAM.blank.is_some());
-    E::PANELS.iter().map(|panel| (panel.title, panel.icon)).chain(shared).chain(history).collect()
+/// Every program has these.
+const FOR_PROJECTS: [Tab; 3] = [
+    Tab { id: panel_ids::ASSETS, title: "Assets", icon: icons::FOLDER },
+    Tab { id: panel_ids::PREVIEW, title: "Preview", icon: icons::EYE },
+    Tab { id: panel_ids::PROBLEMS, title: "Problems", icon: icons::WARNING },
+];
+/// A program that edits documents has these too.
+const FOR_DOCUMENTS: [Tab; 2] = [
+    Tab { id: panel_ids::HISTORY, title: "History", icon: icons::CLOCK_COUNTER_CLOCKWISE },
+    Tab { id: panel_ids::CONFLICTS, title: "Conflicts", icon: icons::GIT_MERGE },
+];
+
+/// Each of a program's panels. The first cannot be closed.
+pub fn all<E: Editor>() -> Vec<Tab> {
+    let own = E::PANELS.iter().map(|panel| Tab { id: panel.id, title: panel.title, icon: panel.icon });
+    let for_documents: &[Tab] = if E::PROGRAM.blank.is_some() { &FOR_DOCUMENTS } else { &[] };
+    own.chain(FOR_PROJECTS).chain(for_documents.iter().copied()).collect()
 }
 
 /// What the keys act on in each of a program's panels.
@@ -31,13 +41,14 @@ pub fn focus<E: Editor>() -> Focus {
     let subject_of = |id: &'static str| {
         if E::PROGRAM.blank.is_none() || [panel_ids::ASSETS, panel_ids::PREVIEW].contains(&id) {
             Subject::Files
-        } else if E::PANELS.iter().any(|panel| panel.title == id && panel.edits_selection) {
+        } else if E::PANELS.iter().any(|panel| panel.id == id && panel.edits_selection) {
             Subject::Selection
         } else {
             Subject::Panel(id)
         }
     };
-    Focus::new(all::<E>().into_iter().map(|(id, _)| (id, subject_of(id))).collect())
+    let tabs = all::<E>();
+    Focus::new(tabs.iter().map(|tab| (tab.id, subject_of(tab.id))).collect(), tabs[0].title)
 }
 
 #[derive(Default)]
@@ -46,8 +57,8 @@ pub struct SharedPanels {
 }
 
 impl SharedPanels {
-    pub fn show<E: Editor>(&mut self, title: &str, ui: &mut Ui, editor: &mut E, workspace: &mut Workspace) {
-        match title {
+    pub fn show<E: Editor>(&mut self, id: &str, ui: &mut Ui, editor: &mut E, workspace: &mut Workspace) {
+        match id {
             panel_ids::ASSETS => browser::show(ui, workspace),
             panel_ids::PREVIEW => self.preview.show(ui, workspace),
             panel_ids::HISTORY => history::show(ui, workspace),

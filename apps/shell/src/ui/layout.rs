@@ -3,21 +3,36 @@
 use egui_dock::{Node, NodeIndex, Tree};
 use serde::{Deserialize, Serialize};
 
-/// An arrangement of panels, named by their titles.
+/// An arrangement of panels, named by their ids.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Layout {
-    /// The titles, and which is in front.
+    /// The ids, and which is in front.
     Tabs(Vec<String>, usize),
     /// The share of the left one, and the two.
     Beside(f32, Box<[Layout; 2]>),
     Above(f32, Box<[Layout; 2]>),
 }
 
-pub type Tab = (&'static str, &'static str);
+/// A panel, as the dock shows it.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Tab {
+    pub id: &'static str,
+    pub title: &'static str,
+    pub icon: &'static str,
+}
+
+/// The id that a saved layout means by `saved`. Layouts from before panels had ids hold their titles.
+fn panel_id(saved: &str) -> String {
+    if saved.starts_with("panel.") {
+        saved.to_owned()
+    } else {
+        format!("panel.{}", saved.to_lowercase().replace(' ', "_"))
+    }
+}
 
 impl Layout {
-    pub fn tabs(titles: &[&str]) -> Self {
-        Self::Tabs(titles.iter().map(|title| title.to_string()).collect(), 0)
+    pub fn tabs(ids: &[&str]) -> Self {
+        Self::Tabs(ids.iter().map(|id| id.to_string()).collect(), 0)
     }
 
     #[must_use]
@@ -33,7 +48,9 @@ impl Layout {
     pub(crate) fn of(tree: &Tree<Tab>, index: NodeIndex) -> Option<Self> {
         let halves = || Some(Box::new([Self::of(tree, index.left())?, Self::of(tree, index.right())?]));
         match tree.iter().nth(index.0)? {
-            Node::Leaf(leaf) => Some(Self::Tabs(leaf.tabs.iter().map(|tab| tab.0.to_owned()).collect(), leaf.active.0)),
+            Node::Leaf(leaf) => {
+                Some(Self::Tabs(leaf.tabs.iter().map(|tab| tab.id.to_owned()).collect(), leaf.active.0))
+            }
             Node::Horizontal(split) => Some(Self::Beside(split.fraction, halves()?)),
             Node::Vertical(split) => Some(Self::Above(split.fraction, halves()?)),
             Node::Empty => None,
@@ -43,16 +60,16 @@ impl Layout {
     /// Fills the leaf at `index`, taking each panel out of `unplaced`. Fails on a layout that could not be shown.
     pub(crate) fn build(&self, tree: &mut Tree<Tab>, index: NodeIndex, unplaced: &mut Vec<Tab>) -> Option<()> {
         match self {
-            Self::Tabs(titles, active) => {
-                let take = |title: &String| Some(unplaced.remove(unplaced.iter().position(|tab| tab.0 == title)?));
-                tree[index] = Node::leaf_with(titles.iter().map(take).collect::<Option<_>>()?);
+            Self::Tabs(ids, active) => {
+                let take = |id: &String| Some(unplaced.remove(unplaced.iter().position(|tab| tab.id == panel_id(id))?));
+                tree[index] = Node::leaf_with(ids.iter().map(take).collect::<Option<_>>()?);
                 tree.set_active_tab(index, *active).ok()
             }
             Self::Beside(share, halves) | Self::Above(share, halves) => {
                 let side =
                     if matches!(self, Self::Beside(..)) { egui_dock::Split::Right } else { egui_dock::Split::Below };
                 let share = Some(*share).filter(|share| (0.0..=1.0).contains(share) && index.0 < 1 << 12)?;
-                let places = tree.split(index, side, share, Node::leaf(("", "")));
+                let places = tree.split(index, side, share, Node::leaf(Tab::default()));
                 halves.iter().zip(places).try_for_each(|(half, place)| half.build(tree, place, unplaced))
             }
         }

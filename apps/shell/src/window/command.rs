@@ -22,15 +22,15 @@ pub enum Subject {
     Selection,
     /// The files that are selected in the asset panel.
     Files,
-    /// What is chosen in the panel of this title, if anything can be.
+    /// What is chosen in the panel with this id, if anything can be.
     Panel(&'static str),
 }
 
 /// What can be shown of an action without knowing its editor.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Command {
+    pub id: &'static str,
     pub menu: &'static str,
-    /// Unique, so it also names the action.
     pub label: &'static str,
     pub icon: &'static str,
     pub shortcuts: Vec<KeyboardShortcut>,
@@ -70,21 +70,23 @@ pub(crate) fn shortcut_text(ctx: &egui::Context, shortcut: &KeyboardShortcut) ->
 }
 
 impl<W> WindowState<W> {
-    /// Runs the action with this label once the panels are drawn.
-    pub fn run(&mut self, label: &'static str) {
-        self.queued.push(label);
+    /// Runs the action with this id once the panels are drawn.
+    pub fn run(&mut self, id: &'static str) {
+        debug_assert!(self.commands.iter().any(|command| command.id == id), "no action has the id {id:?}");
+        self.queued.push(id);
         self.ctx.request_repaint();
     }
 
-    pub(crate) fn command(&self, label: &str) -> Command {
-        let found = self.commands.iter().find(|command| command.label == label);
-        debug_assert!(found.is_some(), "no action is labelled {label:?}");
+    pub(crate) fn command(&self, id: &str) -> Command {
+        let found = self.commands.iter().find(|command| command.id == id);
+        debug_assert!(found.is_some(), "no action has the id {id:?}");
         found.cloned().unwrap_or_default()
     }
 
     /// A toolbar's button: the icon alone, with the label and keys as its tooltip.
-    pub fn tool_button(&mut self, ui: &mut Ui, label: &'static str) {
-        let command = self.command(label);
+    pub fn tool_button(&mut self, ui: &mut Ui, id: &'static str) {
+        let command = self.command(id);
+        let label = command.label;
         let keys = command.keys(ui.ctx());
         let tip = if keys.is_empty() { label.to_owned() } else { format!("{label}  ({keys})") };
         let button = crate::widgets::icon_button(command.icon, command.is_checked == Some(true));
@@ -95,7 +97,7 @@ impl<W> WindowState<W> {
     pub(crate) fn finish_button(&mut self, response: &Response, command: &Command) {
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, command.is_enabled, command.label));
         if response.clicked() {
-            self.run(command.label);
+            self.run(command.id);
         }
     }
 }

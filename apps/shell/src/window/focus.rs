@@ -10,19 +10,20 @@ use super::WindowState;
 use super::command::{Command, Subject};
 
 /// The commands that mean the same in every panel. In a menu they stand for whatever their key does.
-const EDIT_VERBS: [&str; 7] = ["Cut", "Copy", "Paste", "Duplicate", "Delete", "Rename", "Select all"];
+const EDIT_VERBS: [&str; 7] = ["cut", "copy", "paste", "duplicate", "delete", "rename", "select_all"];
 
 pub(crate) struct Focus {
     /// Every panel with its subject. The first is the main one.
     panels: Vec<(&'static str, Subject)>,
+    pub main_title: &'static str,
     subject: Subject,
     /// The revision of the selection at the last look.
     pub seen_selection: u64,
 }
 
 impl Focus {
-    pub fn new(panels: Vec<(&'static str, Subject)>) -> Self {
-        Self { subject: panels[0].1, panels, seen_selection: 0 }
+    pub fn new(panels: Vec<(&'static str, Subject)>, main_title: &'static str) -> Self {
+        Self { subject: panels[0].1, panels, main_title, seen_selection: 0 }
     }
 
     pub fn main_panel(&self) -> &'static str {
@@ -30,7 +31,7 @@ impl Focus {
     }
 
     fn subject_of(&self, panel: &'static str) -> Subject {
-        let known = self.panels.iter().find(|(title, _)| *title == panel);
+        let known = self.panels.iter().find(|(id, _)| *id == panel);
         known.map_or(Subject::Panel(panel), |(_, subject)| *subject)
     }
 }
@@ -96,7 +97,7 @@ impl<W> WindowState<W> {
             return own;
         }
         let general = triggered().find(|command| command.subject.is_none() || self.is_passed_on(command));
-        general.or_else(|| triggered().find(|command| command.label == "Find an asset"))
+        general.or_else(|| triggered().find(|command| command.id == "find_asset"))
     }
 
     /// Says why a key did nothing, if it was meant for a selection that does not have the keys.
@@ -105,11 +106,7 @@ impl<W> WindowState<W> {
             command.subject == Some(Subject::Selection) && command.is_enabled && command.is_triggered_by(event)
         };
         if let Some(command) = self.commands.iter().find(is_meant) {
-            self.tell(format!(
-                "{} is for the selection. Click the {} tab first",
-                command.label,
-                self.focus.main_panel()
-            ));
+            self.tell(format!("{} is for the selection. Click the {} tab first", command.label, self.focus.main_title));
         }
     }
 
@@ -121,7 +118,7 @@ impl<W> WindowState<W> {
 
     /// A panel with nothing of its own to act on passes Select all on to the document, which then has the keys.
     fn is_passed_on(&self, command: &Command) -> bool {
-        command.label == "Select all" && self.commands.iter().all(|other| other.subject != Some(self.key_subject()))
+        command.id == "select_all" && self.commands.iter().all(|other| other.subject != Some(self.key_subject()))
     }
 
     /// What a menu shows in the place of `command`: itself, the command that has its key now, or itself disabled.
@@ -132,7 +129,7 @@ impl<W> WindowState<W> {
         let has_its_key = |other: &&Command| {
             other.subject == Some(self.key_subject()) && other.shortcuts.first() == command.shortcuts.first()
         };
-        if EDIT_VERBS.contains(&command.label)
+        if EDIT_VERBS.contains(&command.id)
             && let Some(other) = self.commands.iter().find(has_its_key)
         {
             return other.clone();

@@ -74,8 +74,8 @@ impl<W> WindowState<W> {
     }
 
     /// Opens a panel, or brings it to the front of its tabs.
-    pub fn show_panel(&mut self, title: &'static str) {
-        self.panel_to_show = Some(title);
+    pub fn show_panel(&mut self, id: &'static str) {
+        self.panel_to_show = Some(id);
         self.ctx.request_repaint();
     }
 

@@ -72,7 +72,7 @@ impl Notice {
             let taken = ui.vertical(|ui| {
                 ui.set_width(300.0);
                 ui.add(Label::new(&self.text).wrap());
-                self.offer.filter(|[button, _]| ui.button(*button).clicked()).map(|[_, label]| *action = Some(label))
+                self.offer.filter(|[button, _]| ui.button(*button).clicked()).map(|[_, id]| *action = Some(id))
             });
             !widgets::tool(ui, icons::X, "Dismiss", false).clicked() && taken.inner.is_none()
         });

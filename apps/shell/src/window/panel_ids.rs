@@ -1,12 +1,12 @@
 //! The ids of the panels that the shell itself refers to.
 
-pub const ASSETS: &str = "Assets";
-pub const PREVIEW: &str = "Preview";
-pub const PROBLEMS: &str = "Problems";
-pub const HISTORY: &str = "History";
-pub const CONFLICTS: &str = "Conflicts";
+pub const ASSETS: &str = "panel.assets";
+pub const PREVIEW: &str = "panel.preview";
+pub const PROBLEMS: &str = "panel.problems";
+pub const HISTORY: &str = "panel.history";
+pub const CONFLICTS: &str = "panel.conflicts";
 
 /// An editor's 3D view, if it has one.
-pub const VIEWPORT: &str = "Viewport";
+pub const VIEWPORT: &str = "panel.viewport";
 /// The level editor's panel of declared components.
-pub const COMPONENTS: &str = "Components";
+pub const COMPONENTS: &str = "panel.components";

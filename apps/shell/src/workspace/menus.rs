@@ -7,12 +7,12 @@ use crate::window::command::Command;
 use crate::{Subject, Workspace};
 
 impl Workspace {
-    pub fn menu_item(&mut self, ui: &mut Ui, label: &'static str) {
-        let command = self.window.as_menu_item(self.window.command(label));
+    pub fn menu_item(&mut self, ui: &mut Ui, id: &'static str) {
+        let command = self.window.as_menu_item(self.window.command(id));
         let label = command.label;
-        let step = match label {
-            "Undo" => self.step_label(-1),
-            "Redo" => self.step_label(1),
+        let step = match command.id {
+            "undo" => self.step_label(-1),
+            "redo" => self.step_label(1),
             _ => None,
         };
         let text = step.map_or_else(|| label.to_owned(), |step| format!("{label}: {step}"));
@@ -27,13 +27,13 @@ impl Workspace {
         let is_listed =
             |command: &&Command| command.menu == menu && !matches!(command.subject, Some(Subject::Panel(_)));
         let items = self.window.commands.iter().filter(is_listed);
-        let items: Vec<_> = items.map(|command| (command.label, command.starts_group)).collect();
+        let items: Vec<_> = items.map(|command| (command.id, command.starts_group)).collect();
         ui.set_min_width(200.0);
-        for (index, (label, starts_group)) in items.into_iter().enumerate() {
+        for (index, (id, starts_group)) in items.into_iter().enumerate() {
             if starts_group && index > 0 {
                 ui.separator();
             }
-            self.menu_item(ui, label);
+            self.menu_item(ui, id);
         }
     }
 }

@@ -253,20 +253,13 @@ impl StateCanvas {
             .map(|position| picture.to_canvas(position))
             .or(self.menu_place);
         Popup::context_menu(response).show(|ui| {
-            let for_selection = [
-                "Go inside",
-                "Make it the entry",
-                "Rename",
-                "Move earlier",
-                "Move later",
-                "Copy",
-                "Duplicate",
-                "Delete",
-            ];
-            let for_canvas = actions::NEW_STATES.iter().map(|it| it.0).chain(["Paste", "Arrange the states"]).collect();
+            let for_selection =
+                ["go_inside", "make_it_entry", "rename", "move_earlier", "move_later", "copy", "duplicate", "delete"];
+            let for_canvas =
+                actions::NEW_STATES.iter().map(|(name, ..)| name.id).chain(["paste", "arrange_states"]).collect();
             if workspace.tab.selection.is_empty() { for_canvas } else { for_selection.to_vec() }
                 .into_iter()
-                .for_each(|label| workspace.menu_item(ui, label));
+                .for_each(|id| workspace.menu_item(ui, id));
         });
     }
 }

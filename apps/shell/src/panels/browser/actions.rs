@@ -4,31 +4,31 @@ use egui::{Key, Ui};
 use engine_core::assets::AssetKind;
 
 use crate::keys::*;
-use crate::{Action, Editor, Subject, Workspace, icons, theme};
+use crate::{Action, ActionName, Editor, Subject, Workspace, icons, named, theme};
 
-const DOCUMENTS: [(&str, AssetKind); 5] = [
-    ("New level", AssetKind::Level),
-    ("New material", AssetKind::Material),
-    ("New animation graph", AssetKind::Graph),
-    ("New font", AssetKind::Font),
-    ("New script", AssetKind::Script),
+const DOCUMENTS: [(ActionName, AssetKind); 5] = [
+    (named("new_level", "New level"), AssetKind::Level),
+    (named("new_material", "New material"), AssetKind::Material),
+    (named("new_animation_graph", "New animation graph"), AssetKind::Graph),
+    (named("new_font", "New font"), AssetKind::Font),
+    (named("new_script", "New script"), AssetKind::Script),
 ];
 
-const FROM_TEXTURES: &str = "Make a material from textures";
-const FONT_FROM: &str = "Make a font from it";
-const EXTRACT: &str = "Extract the model's materials";
+const FROM_TEXTURES: ActionName = named("make_material_from_textures", "Make a material from textures");
+const FONT_FROM: ActionName = named("make_font_from_it", "Make a font from it");
+const EXTRACT: ActionName = named("extract_models_materials", "Extract the model's materials");
 
-fn action<E>(label: &'static str, icon: &'static str, run: impl Fn(&mut Workspace) + 'static) -> Action<E> {
+fn action<E>(name: ActionName, icon: &'static str, run: impl Fn(&mut Workspace) + 'static) -> Action<E> {
     let run = move |_: &mut E, workspace: &mut Workspace| {
         workspace.window.show_panel(super::PANEL);
         workspace.window.give_keys_to(super::PANEL);
         run(workspace);
     };
-    Action::new("Assets", label, icon, run).for_files().when(|_, workspace| workspace.project.watched.is_some())
+    Action::new("Assets", name, icon, run).for_files().when(|_, workspace| workspace.project.watched.is_some())
 }
 
-fn on_files<E>(label: &'static str, icon: &'static str, run: fn(&mut Workspace)) -> Action<E> {
-    action(label, icon, run)
+fn on_files<E>(name: ActionName, icon: &'static str, run: fn(&mut Workspace)) -> Action<E> {
+    action(name, icon, run)
         .acting_on(Subject::Files)
         .when(|_, workspace| !workspace.project.browser.selected.is_empty())
 }
@@ -40,10 +40,15 @@ fn create(workspace: &mut Workspace, kind: Option<AssetKind>) {
 }
 
 pub fn actions<E: Editor>() -> Vec<Action<E>> {
-    let folder = action("New folder", icons::FOLDER_PLUS, |this| create(this, None)).key(CTRL_SHIFT, Key::N);
+    let folder = action(named("new_folder", "New folder"), icons::FOLDER_PLUS, |this| create(this, None))
+        .key(CTRL_SHIFT, Key::N);
     let documents =
-        DOCUMENTS.map(|(label, kind)| action(label, theme::kind_icon(kind), move |this| create(this, Some(kind))));
-    let rest = [
+        DOCUMENTS.map(|(name, kind)| action(name, theme::kind_icon(kind), move |this| create(this, Some(kind))));
+    [folder].into_iter().chain(documents).chain(conversions()).chain(edits()).chain(navigation()).collect()
+}
+
+fn conversions<E>() -> Vec<Action<E>> {
+    vec![
         action(FROM_TEXTURES, icons::MAGIC_WAND, |this| this.make_materials(this.project.browser.paths())).when(
             |_, this| {
                 let is_map = |path: &String| {
@@ -82,96 +87,113 @@ pub fn actions<E: Editor>() -> Vec<Action<E>> {
             this.extract_materials(models, |_, _| ());
         })
         .when(|_, this| this.project.browser.focus().and_then(AssetKind::of) == Some(AssetKind::Model)),
-        on_files("Open the file", icons::ARROW_SQUARE_OUT, Workspace::open_focused_file).key(PLAIN, Key::Enter).group(),
-        on_files("Rename the file", icons::PENCIL_SIMPLE, |this| this.project.start_renaming()).key(PLAIN, Key::F2),
-        on_files("Duplicate files", icons::COPY_SIMPLE, Workspace::duplicate_files).key(CTRL, Key::D),
-        on_files("Move files to…", icons::ARROW_BEND_UP_RIGHT, Workspace::pick_folder_and_move).key(CTRL, Key::M),
-        on_files("Delete files", icons::TRASH, Workspace::delete_files).key(PLAIN, Key::Delete),
-        on_files("Favourite", icons::STAR, Workspace::toggle_favourites)
+    ]
+}
+
+fn edits<E>() -> Vec<Action<E>> {
+    vec![
+        on_files(named("open_file", "Open the file"), icons::ARROW_SQUARE_OUT, Workspace::open_focused_file)
+            .key(PLAIN, Key::Enter)
+            .group(),
+        on_files(named("rename_file", "Rename the file"), icons::PENCIL_SIMPLE, |this| this.project.start_renaming())
+            .key(PLAIN, Key::F2),
+        on_files(named("duplicate_files", "Duplicate files"), icons::COPY_SIMPLE, Workspace::duplicate_files)
+            .key(CTRL, Key::D),
+        on_files(named("move_files_to", "Move files to…"), icons::ARROW_BEND_UP_RIGHT, Workspace::pick_folder_and_move)
+            .key(CTRL, Key::M),
+        on_files(named("delete_files", "Delete files"), icons::TRASH, Workspace::delete_files).key(PLAIN, Key::Delete),
+        on_files(named("favourite", "Favourite"), icons::STAR, Workspace::toggle_favourites)
             .key(CTRL, Key::B)
             .checked(|_, this| this.project.are_favourites()),
-        on_files("Cut files", icons::SCISSORS, |this| this.copy_files(true)).key(CTRL, Key::X).group(),
-        on_files("Copy files", icons::COPY, |this| this.copy_files(false)).key(CTRL, Key::C),
-        action("Paste files", icons::CLIPBOARD, Workspace::paste_files).key(CTRL, Key::V),
-        action("Select all files", icons::SELECTION_ALL, |this| {
+        on_files(named("cut_files", "Cut files"), icons::SCISSORS, |this| this.copy_files(true))
+            .key(CTRL, Key::X)
+            .group(),
+        on_files(named("copy_files", "Copy files"), icons::COPY, |this| this.copy_files(false)).key(CTRL, Key::C),
+        action(named("paste_files", "Paste files"), icons::CLIPBOARD, Workspace::paste_files).key(CTRL, Key::V),
+        action(named("select_all_files", "Select all files"), icons::SELECTION_ALL, |this| {
             this.project.browser.selected = this.project.browser.listed().into_iter().collect();
         })
         .key(CTRL, Key::A),
-        action("Clear the search or selection", icons::SELECTION_SLASH, |this| {
+        action(named("clear_search_or_selection", "Clear the search or selection"), icons::SELECTION_SLASH, |this| {
             if std::mem::take(&mut this.project.browser.wanted.search).is_empty() {
                 this.project.browser.selected.clear();
             }
         })
         .key(PLAIN, Key::Escape),
-        action("Find an asset", icons::MAGNIFYING_GLASS, |this| this.project.browser.starts_search = true)
-            .key(CTRL, Key::F)
-            .group(),
-        action("Back", icons::ARROW_LEFT, |this| this.project.browser.go_back(true))
+    ]
+}
+
+fn navigation<E>() -> Vec<Action<E>> {
+    vec![
+        action(named("find_asset", "Find an asset"), icons::MAGNIFYING_GLASS, |this| {
+            this.project.browser.starts_search = true
+        })
+        .key(CTRL, Key::F)
+        .group(),
+        action(named("back", "Back"), icons::ARROW_LEFT, |this| this.project.browser.go_back(true))
             .key(ALT, Key::ArrowLeft)
             .when(|_, this| !this.project.browser.back.is_empty()),
-        action("Forward", icons::ARROW_RIGHT, |this| this.project.browser.go_back(false))
+        action(named("forward", "Forward"), icons::ARROW_RIGHT, |this| this.project.browser.go_back(false))
             .key(ALT, Key::ArrowRight)
             .when(|_, this| !this.project.browser.forward.is_empty()),
-        action("Up a folder", icons::ARROW_UP, |this| {
+        action(named("up_folder", "Up a folder"), icons::ARROW_UP, |this| {
             this.project.browser.go_to(authoring::project::folder_of(&this.project.browser.wanted.folder.clone()))
         })
         .key(PLAIN, Key::Backspace)
         .key(ALT, Key::ArrowUp)
         .when(|_, this| !this.project.browser.folder().is_empty()),
-        on_files("Show in its folder", icons::FOLDER_OPEN, |this| {
+        on_files(named("show_in_its_folder", "Show in its folder"), icons::FOLDER_OPEN, |this| {
             this.project.browser.focus().map(str::to_owned).iter().for_each(|path| this.reveal(path))
         }),
-        action("Show in the file manager", icons::DESKTOP, |this| {
+        action(named("show_in_file_manager", "Show in the file manager"), icons::DESKTOP, |this| {
             let folder =
                 this.project.browser.focus().map_or(this.project.browser.folder(), authoring::project::folder_of);
             this.open_in_system(&this.project.index().file(folder));
         }),
-        action("Restore from the trash…", icons::RECYCLE, Workspace::pick_and_restore).group(),
-        action("Empty the trash…", icons::TRASH_SIMPLE, Workspace::empty_trash),
-    ];
-    [folder].into_iter().chain(documents).chain(rest).collect()
+        action(named("restore_from_trash", "Restore from the trash…"), icons::RECYCLE, Workspace::pick_and_restore)
+            .group(),
+        action(named("empty_trash", "Empty the trash…"), icons::TRASH_SIMPLE, Workspace::empty_trash),
+    ]
 }
 
 fn groups(ui: &mut Ui, workspace: &mut Workspace, groups: &[&[&'static str]]) {
     ui.set_min_width(220.0);
-    for (index, labels) in groups.iter().enumerate() {
+    for (index, ids) in groups.iter().enumerate() {
         if index > 0 {
             ui.separator();
         }
-        labels.iter().for_each(|label| workspace.menu_item(ui, label));
+        for id in *ids {
+            workspace.menu_item(ui, id);
+        }
     }
 }
 
 pub fn creation_menu(ui: &mut Ui, workspace: &mut Workspace) {
-    groups(
-        ui,
-        workspace,
-        &[&["New folder"], &DOCUMENTS.map(|(label, _)| label), &["Import files…", "Import a folder…"]],
-    );
+    groups(ui, workspace, &[&["new_folder"], &DOCUMENTS.map(|(name, _)| name.id), &["import_files", "import_folder"]]);
 }
 
 pub fn background_menu(ui: &mut Ui, workspace: &mut Workspace) {
     creation_menu(ui, workspace);
     ui.separator();
-    groups(ui, workspace, &[&["Paste files", "Select all files", "Show in the file manager"]]);
+    groups(ui, workspace, &[&["paste_files", "select_all_files", "show_in_file_manager"]]);
 }
 
 pub fn item_menu(ui: &mut Ui, workspace: &mut Workspace) {
     let conversions: &[_] = match workspace.project.browser.focus().and_then(AssetKind::of) {
-        Some(AssetKind::Model) => &[EXTRACT],
-        Some(AssetKind::Texture) => &[FROM_TEXTURES, FONT_FROM],
-        Some(AssetKind::Typeface) => &[FONT_FROM],
+        Some(AssetKind::Model) => &[EXTRACT.id],
+        Some(AssetKind::Texture) => &[FROM_TEXTURES.id, FONT_FROM.id],
+        Some(AssetKind::Typeface) => &[FONT_FROM.id],
         Some(_) => &[],
-        None => &[FROM_TEXTURES],
+        None => &[FROM_TEXTURES.id],
     };
     groups(
         ui,
         workspace,
         &[
-            &[&["Open the file", "Favourite"], conversions].concat(),
-            &["Cut files", "Copy files", "Paste files"],
-            &["Rename the file", "Duplicate files", "Move files to…", "Delete files"],
-            &["Show in its folder", "Show in the file manager"],
+            &[&["open_file", "favourite"], conversions].concat(),
+            &["cut_files", "copy_files", "paste_files"],
+            &["rename_file", "duplicate_files", "move_files_to", "delete_files"],
+            &["show_in_its_folder", "show_in_file_manager"],
         ],
     );
 }

@@ -85,12 +85,17 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, items: &Items) {
             explain_emptiness(ui, workspace, area);
         }
     });
+    drag_tag(ui, workspace.catalog());
+}
+
+/// Says at the pointer what is being dragged.
+fn drag_tag(ui: &Ui, catalog: &engine_core::assets::Catalog) {
     if let Some(dragged) = DragAndDrop::payload::<DraggedAssets>(ui.ctx()).filter(|dragged| !dragged.paths.is_empty()) {
         let text = match &dragged.paths[..] {
             [only] => engine_core::assets::AssetKind::title(only).to_owned(),
             all => engine_core::text::counted(all.len(), "item"),
         };
-        let kind = dragged.assets.first().and_then(|asset| workspace.catalog().kind_of(asset));
+        let kind = dragged.assets.first().and_then(|asset| catalog.kind_of(asset));
         widgets::drag_tag(ui, kind.map_or(icons::FILE, theme::kind_icon), &text);
     }
 }

@@ -12,8 +12,8 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
     let is_roomy = ui.available_width() > 700.0;
     widgets::toolbar(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        for label in ["Back", "Forward", "Up a folder"] {
-            workspace.window.tool_button(ui, label);
+        for id in ["back", "forward", "up_folder"] {
+            workspace.window.tool_button(ui, id);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let looks = &mut workspace.project.browser.looks;
@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
             filters(ui, workspace);
             search(ui, workspace, (ui.available_width() * 0.42).min(260.0));
             ui.add_space(4.0);
-            workspace.window.tool_button(ui, "Import files…");
+            workspace.window.tool_button(ui, "import_files");
             Popup::menu(&widgets::tool(ui, icons::PLUS, "Create an asset", false))
                 .show(|ui| super::actions::creation_menu(ui, workspace));
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| breadcrumbs(ui, workspace));

@@ -94,23 +94,29 @@ fn shown(color: Vec4) -> Color32 {
     Rgba::from_rgba_unmultiplied(color.x, color.y, color.z, color.w).into()
 }
 
+/// A strip along the top of `rect`.
+fn gradient_bar(gradient: &Gradient, rect: Rect) -> Mesh {
+    const STEPS: u32 = 48;
+    let mut bar = Mesh::default();
+    for step in 0..=STEPS {
+        let x = rect.left() + rect.width() * step as f32 / STEPS as f32;
+        let color = shown(gradient.at(step as f32 / STEPS as f32));
+        bar.colored_vertex(pos2(x, rect.top()), color);
+        bar.colored_vertex(pos2(x, rect.top() + 16.0), color);
+    }
+    for first in 0..2 * STEPS {
+        bar.add_triangle(first, first + 1, first + 2);
+    }
+    bar
+}
+
 fn gradient(ui: &mut Ui, form: &mut Form, about: &About, gradient: Gradient) {
     let (id, keys) = (ui.id().with("stop"), gradient.0.iter().map(|it| it.at).collect::<Vec<_>>());
     let mut chosen = ui.data(|data| data.get_temp::<usize>(id)).unwrap_or(0).min(keys.len().saturating_sub(1));
     form.row(ui, about, None, |ui, form| {
-        let ((rect, response), colors, mut bar) = (field(ui, form, 40.0), theme::palette(ui), Mesh::default());
-        for step in 0..=48 {
-            for down in [0.0, 16.0] {
-                bar.colored_vertex(
-                    pos2(rect.left() + rect.width() * step as f32 / 48.0, rect.top() + down),
-                    shown(gradient.at(step as f32 / 48.0)),
-                )
-            }
-            (0..2)
-                .filter(|_| step > 0)
-                .for_each(|corner| bar.add_triangle(2 * step + corner - 2, 2 * step + corner - 1, 2 * step + corner));
-        }
-        ui.painter().add(bar);
+        let (rect, response) = field(ui, form, 40.0);
+        let colors = theme::palette(ui);
+        ui.painter().add(gradient_bar(&gradient, rect));
         for (index, stop) in gradient.0.iter().enumerate() {
             let at = pos2(rect.left() + rect.width() * stop.at, rect.bottom() - 4.0);
             let key = handle(ui, form, at, index);

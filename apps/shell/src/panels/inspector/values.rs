@@ -112,17 +112,7 @@ fn head(ui: &mut Ui, form: &mut Form, shown: Shown) {
                 form.inside(Step::Index(0), |form| head(ui, form, Shown { schema: inner, value, ..shown }));
             }
         }
-        (Kind::List(item), Value::List(items)) => {
-            if widgets::tool(ui, icons::PLUS, &format!("Add to {}", form.label), false).clicked() {
-                let new = item.default.clone();
-                form.change_value(ui.id(), move |list| edited_list(list, |items| items.push(new.clone())));
-            }
-            let count = engine_core::text::counted(items.len(), "item");
-            ui.add_sized(
-                [60.0, theme::ROW_HEIGHT],
-                egui::Label::new(RichText::new(if form.differs_in_shape() { "—" } else { &count }).weak()),
-            );
-        }
+        (Kind::List(item), Value::List(items)) => list_head(ui, form, &item.default, items.len()),
         (_, Value::Raw(text)) => {
             if widgets::tool(ui, icons::ARROW_COUNTER_CLOCKWISE, &format!("Reset {}", form.label), false).clicked() {
                 form.set(ui.id(), shown.default.clone());
@@ -133,6 +123,19 @@ fn head(ui: &mut Ui, form: &mut Form, shown: Shown) {
         }
         _ => {}
     }
+}
+
+/// The button that adds an item, and how many there are.
+fn list_head(ui: &mut Ui, form: &mut Form, new_item: &Value, length: usize) {
+    if widgets::tool(ui, icons::PLUS, &format!("Add to {}", form.label), false).clicked() {
+        let new = new_item.clone();
+        form.change_value(ui.id(), move |list| edited_list(list, |items| items.push(new.clone())));
+    }
+    let count = engine_core::text::counted(length, "item");
+    ui.add_sized(
+        [60.0, theme::ROW_HEIGHT],
+        egui::Label::new(RichText::new(if form.differs_in_shape() { "—" } else { &count }).weak()),
+    );
 }
 
 /// The rows of a value's parts.

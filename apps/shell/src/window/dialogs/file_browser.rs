@@ -108,10 +108,10 @@ impl<W> FileBrowser<W> {
                 (icons::HOUSE, "Home", dirs::home_dir()),
                 (icons::FOLDER_STAR, "Project", project.map(Path::to_owned)),
             ] {
-                if ui.add_enabled_ui(place.is_some(), |ui| widgets::tool(ui, glyph, tip, false)).inner.clicked() {
-                    if let Some(place) = &place {
-                        self.enter(place);
-                    }
+                if ui.add_enabled_ui(place.is_some(), |ui| widgets::tool(ui, glyph, tip, false)).inner.clicked()
+                    && let Some(place) = &place
+                {
+                    self.enter(place);
                 }
             }
             ui.add(egui::Label::new(self.request.folder.to_string_lossy()).truncate());

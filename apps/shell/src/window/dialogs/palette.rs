@@ -10,18 +10,18 @@ pub fn show<W>(ui: &mut Ui, window: &mut WindowState<W>) -> Outcome {
     let ctx = ui.ctx().clone();
     let chosen = search_list(ui, "Type a command", |query| {
         let usable = window.commands.iter().filter(|command| command.is_enabled && window.is_in_reach(command));
-        let commands = usable.filter(|command| command.label != "Command palette");
+        let commands = usable.filter(|command| command.id != "command_palette");
         let found = Query::best(commands, |command| {
             query.rank_in(command.label.trim_end_matches('…'), &format!("{} {}", command.menu, command.label))
         });
         let choice = |command: &crate::window::command::Command| {
             let detail = format!("{}     {}", command.keys(&ctx), command.menu);
-            Choice { value: command.label, icon: command.icon, label: command.label.to_owned(), detail }
+            Choice { value: command.id, icon: command.icon, label: command.label.to_owned(), detail }
         };
         found.into_iter().map(choice).collect()
     });
-    if let Some(label) = &chosen {
-        window.run(label);
+    if let Some(id) = chosen {
+        window.run(id);
     }
     if chosen.is_some() { Outcome::Closed } else { Outcome::Open }
 }

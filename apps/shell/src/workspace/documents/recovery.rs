@@ -12,7 +12,8 @@ use crate::services::jobs::{Claim, Job};
 
 const INTERVAL: Duration = Duration::from_millis(500);
 const NOTICE: &str = "Unsaved work from before a crash is back.";
-pub const DISCARD: &str = "Discard recovered work";
+/// The id of the action that the notice offers.
+pub const DISCARD: &str = "discard_recovered_work";
 
 fn has_recovered(document: &OpenDocument) -> bool {
     document.history().undo_label() == Some(RECOVERED) && document.is_dirty()

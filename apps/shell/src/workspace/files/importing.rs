@@ -19,13 +19,14 @@ fn copy_unless_cancelled(
     plan: Plan,
     on_clash: OnClash,
     scanner: &mut Scanner,
-    progress: &Progress,
+    report: impl Fn(f32),
+    is_cancelled: impl Fn() -> bool,
 ) -> Result<Option<Operation>, Diagnostic> {
-    if progress.is_cancelled() {
+    if is_cancelled() {
         return Ok(None);
     }
-    let operation = plan.run(scanner, on_clash, |share| progress.set(share))?;
-    if progress.is_cancelled() {
+    let operation = plan.run(scanner, on_clash, report)?;
+    if is_cancelled() {
         operation.reversed().run(scanner)?;
         return Ok(None);
     }
@@ -116,7 +117,9 @@ impl Workspace {
 
     fn copy_in(&mut self, plan: Plan, on_clash: OnClash) {
         let imported: Vec<_> = plan.assets.iter().map(|file| self.project.short_path(file)).collect();
-        let work = move |scanner: &mut _, progress: &_| copy_unless_cancelled(plan, on_clash, scanner, progress);
+        let work = move |scanner: &mut _, progress: &Progress| {
+            copy_unless_cancelled(plan, on_clash, scanner, |share| progress.set(share), || progress.is_cancelled())
+        };
         self.in_project(Job::stoppable("Importing", Claim::Everything), work, move |this, operation| {
             let Some(operation) = operation else { return this.window.tell("Nothing was imported") };
             this.project.history.record(operation);
@@ -131,5 +134,35 @@ impl Workspace {
             this.project.browser.select_holders_of(&imported);
             this.window.show_panel(panel_ids::ASSETS);
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+    use crate::testing::Sandbox;
+
+    #[test]
+    fn an_import_that_is_cancelled_halfway_leaves_no_file() {
+        let sandbox = Sandbox::default();
+        let sources = ["a.png", "b.png"].map(|name| sandbox.outside(name));
+        for (shade, source) in (1..).zip(&sources) {
+            std::fs::write(source, fixtures::png([shade; 4])).unwrap();
+        }
+        let mut scanner = Scanner::new(&sandbox.project());
+        let before = scanner.survey();
+        let plan = Plan::new(&sources, &sandbox.project(), &before);
+        let is_cancelled = Cell::new(false);
+        let copied = copy_unless_cancelled(
+            plan,
+            OnClash::KeepExisting,
+            &mut scanner,
+            |_| is_cancelled.set(true),
+            || is_cancelled.get(),
+        );
+        assert!(is_cancelled.get() && copied.unwrap().is_none());
+        assert!(scanner.survey().files.keys().eq(before.files.keys()));
     }
 }

@@ -182,10 +182,8 @@ impl Workspace {
         }
         let what = if let [only] = &paths[..] { name_of(only).to_owned() } else { counted(paths.len(), "item") };
         if users.is_empty() {
-            let text = format!(
-                "To delete the grey selection instead, click the {} tab first.",
-                self.window.focus.main_panel()
-            );
+            let text =
+                format!("To delete the grey selection instead, click the {} tab first.", self.window.focus.main_title);
             let prompt = Prompt::new(format!("Move {what} to the trash?"), text);
             return self.window.ask(prompt.choice("Move to the trash", |this| this.trash(paths, None)));
         }
