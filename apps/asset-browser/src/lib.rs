@@ -33,7 +33,7 @@ impl Editor for AssetBrowser {
     const PANELS: &'static [Panel<Self>] = &[];
 
     fn layout() -> Layout {
-        Layout::tabs(&["Assets", "Problems"]).beside(0.73, Layout::tabs(&["Preview"]))
+        Layout::tabs(&["panel.assets", "panel.problems"]).beside(0.73, Layout::tabs(&["panel.preview"]))
     }
 
     fn actions() -> Vec<Action<Self>> {
@@ -45,7 +45,7 @@ impl Editor for AssetBrowser {
     }
 
     fn sync(&mut self, workspace: &mut Workspace) {
-        workspace.take_arrivals();
+        workspace.project.take_arrivals();
     }
 
     fn status(&self, workspace: &Workspace) -> String {

@@ -52,48 +52,56 @@ impl Editor for FontEditor {
 
     const PANELS: &'static [Panel<Self>] = &[
         Panel {
+            id: "panel.atlas",
             title: "Atlas",
             icon: icons::SQUARES_FOUR,
             edits_selection: true,
             show: |it, workspace, ui| it.atlas.show(ui, workspace, &mut it.model),
         },
         Panel {
+            id: "panel.glyphs",
             title: "Glyphs",
             icon: icons::TABLE,
             edits_selection: true,
             show: |it, workspace, ui| it.glyphs.show(ui, workspace, &it.model),
         },
         Panel {
+            id: "panel.kerning",
             title: "Kerning",
             icon: icons::ARROWS_IN_LINE_HORIZONTAL,
             edits_selection: true,
             show: |it, workspace, ui| it.kerning.show(ui, workspace, &it.model),
         },
         Panel {
+            id: "panel.sample",
             title: "Sample",
             icon: icons::TEXT_AA,
             edits_selection: false,
             show: |it, workspace, ui| it.sample.show_flat(ui, workspace, &it.model),
         },
         Panel {
+            id: "panel.viewport",
             title: "Viewport",
             icon: icons::PERSPECTIVE,
             edits_selection: false,
             show: |it, workspace, ui| it.sample.show_in_space(ui, workspace, &it.model),
         },
         Panel {
+            id: "panel.slice",
             title: "Slice",
             icon: icons::KNIFE,
             edits_selection: false,
             show: |it, workspace, ui| it.slicer.show(ui, workspace, &mut it.model),
         },
         Panel {
+            id: "panel.bake",
             title: "Bake",
             icon: icons::FIRE,
             edits_selection: false,
             show: |it, workspace, ui| panels::show_bake(ui, workspace, &it.model),
         },
         Panel {
+            id: "panel.inspector",
             title: "Inspector",
             icon: icons::SLIDERS_HORIZONTAL,
             edits_selection: true,
@@ -102,9 +110,11 @@ impl Editor for FontEditor {
     ];
 
     fn layout() -> Layout {
-        let main = Layout::tabs(&["Atlas"]).beside(0.58, Layout::tabs(&["Glyphs", "Kerning"]));
-        let right = Layout::tabs(&["Slice", "Bake"]).above(0.5, Layout::tabs(&["Inspector", "Preview", "History"]));
-        main.above(0.66, Layout::tabs(&["Sample", "Viewport", "Assets", "Problems"])).beside(0.78, right)
+        let main = Layout::tabs(&["panel.atlas"]).beside(0.58, Layout::tabs(&["panel.glyphs", "panel.kerning"]));
+        let right = Layout::tabs(&["panel.slice", "panel.bake"])
+            .above(0.5, Layout::tabs(&["panel.inspector", "panel.preview", "panel.history"]));
+        main.above(0.66, Layout::tabs(&["panel.sample", "panel.viewport", "panel.assets", "panel.problems"]))
+            .beside(0.78, right)
     }
 
     fn actions() -> Vec<Action<Self>> {
@@ -116,7 +126,7 @@ impl Editor for FontEditor {
         editor.sync(workspace);
         editor.show_source_panel(workspace);
         let is_baked = editor.model.bake(workspace).is_some();
-        if is_baked && workspace.document.origin.is_some() && workspace.document.history().labels().len() == 0 {
+        if is_baked && workspace.tab.document.origin.is_some() && workspace.tab.document.history().labels().len() == 0 {
             commands::bake(workspace);
         }
         editor
@@ -135,7 +145,7 @@ impl Editor for FontEditor {
     }
 
     fn status(&self, workspace: &Workspace) -> String {
-        let (data, selected) = (&self.model.data, Some(workspace.selection.len()).filter(|count| *count > 0));
+        let (data, selected) = (&self.model.data, Some(workspace.tab.selection.len()).filter(|count| *count > 0));
         let selected = selected.map(|count| format!("{count} selected  ·  ")).unwrap_or_default();
         format!("{selected}{}  ·  {}", counted(data.glyphs.len(), "glyph"), counted(data.pairs.len(), "kerning pair"))
     }
@@ -144,7 +154,7 @@ impl Editor for FontEditor {
         match workspace.catalog().kind_of(asset) {
             Some(AssetKind::Texture) => self.add_page(workspace, asset),
             Some(AssetKind::Typeface) => commands::use_typeface(workspace, self.model.data.id, asset),
-            _ => workspace.warn("Only images and typefaces have a use in a font"),
+            _ => workspace.window.warn("Only images and typefaces have a use in a font"),
         }
     }
 
@@ -156,12 +166,12 @@ impl Editor for FontEditor {
 impl FontEditor {
     /// Brings forward the panel that this font's glyphs come from.
     fn show_source_panel(&self, workspace: &mut Workspace) {
-        workspace.show_panel(if self.model.bake(workspace).is_some() {
-            "Bake"
+        workspace.window.show_panel(if self.model.bake(workspace).is_some() {
+            "panel.bake"
         } else if self.model.data.font.pages.is_empty() {
-            "Assets"
+            "panel.assets"
         } else {
-            "Slice"
+            "panel.slice"
         });
     }
 }

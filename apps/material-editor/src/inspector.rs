@@ -16,10 +16,9 @@ use crate::ops;
 type Section = (&'static str, &'static str, Vec<(&'static str, bool)>);
 
 fn sections(it: &Material) -> [Section; 6] {
-    let [metallic, rough, bumpy, occluded, masked] =
-        [&it.metallic_texture, &it.roughness_texture, &it.normal_texture, &it.occlusion_texture, &it.opacity_texture]
-            .map(AssetRef::is_set);
-    let (is_lit, has_alpha) = (!it.unlit, it.alpha_mode != AlphaMode::Opaque);
+    let [metallic, rough, bumpy, occluded] =
+        [&it.metallic_texture, &it.roughness_texture, &it.normal_texture, &it.occlusion_texture].map(AssetRef::is_set);
+    let is_lit = !it.unlit;
     let if_lit = |fields: Vec<(&'static str, bool)>| if is_lit { fields } else { Vec::new() };
     [
         ("Colour", icons::PALETTE, vec![("base_color", true), ("base_color_texture", true), ("unlit", true)]),
@@ -60,22 +59,28 @@ fn sections(it: &Material) -> [Section; 6] {
             icons::LIGHTBULB,
             if_lit(vec![("emission", true), ("emission_strength", true), ("emission_texture", true)]),
         ),
-        (
-            "Transparency",
-            icons::DROP_HALF,
-            vec![
-                ("alpha_mode", true),
-                ("alpha_cut_off", it.alpha_mode == AlphaMode::CutOut),
-                ("opacity_texture", has_alpha),
-                ("opacity_channel", has_alpha && masked),
-                ("double_sided", true),
-            ],
-        ),
+        transparency(it),
     ]
 }
 
+fn transparency(material: &Material) -> Section {
+    let has_alpha = material.alpha_mode != AlphaMode::Opaque;
+    let masked = material.opacity_texture.is_set();
+    (
+        "Transparency",
+        icons::DROP_HALF,
+        vec![
+            ("alpha_mode", true),
+            ("alpha_cut_off", material.alpha_mode == AlphaMode::CutOut),
+            ("opacity_texture", has_alpha),
+            ("opacity_channel", has_alpha && masked),
+            ("double_sided", true),
+        ],
+    )
+}
+
 pub fn show(ui: &mut Ui, workspace: &mut Workspace, live: &Live) {
-    if workspace.document.is_read_only() {
+    if workspace.tab.document.is_read_only() {
         ui.disable();
     }
     let edit = Form::detached(workspace, |form| {
@@ -185,7 +190,7 @@ fn set_texture(workspace: &mut Workspace, live: &Live, about: &About, texture: &
 }
 
 fn convention(ui: &mut Ui, form: &mut Form, texture: &AssetRef) {
-    let Some(settings) = form.workspace.import_settings::<TextureSettings>(texture.id) else { return };
+    let Some(settings) = form.workspace.project.import_settings::<TextureSettings>(texture.id) else { return };
     let doc =
         "Switch this if bumps look like dents from above. It is the texture's setting, so it holds in every material.";
     form.row(ui, &About::new("convention", "Convention", doc), None, |ui, form| {
