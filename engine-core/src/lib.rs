@@ -7,14 +7,17 @@ extern crate self as engine_core;
 
 pub mod animation;
 pub mod assets;
-mod bounds;
 pub mod declared;
 mod diagnostic;
 pub mod document;
+pub mod files;
 pub mod font;
+mod geometry;
+mod hierarchy;
 mod id;
 pub mod image;
 pub mod input;
+mod kinds;
 pub mod level;
 pub mod material;
 pub mod model;
@@ -31,8 +34,8 @@ pub mod text;
 #[doc(hidden)]
 pub mod work;
 
-pub use bounds::Bounds;
 pub use diagnostic::{Diagnostic, Severity};
+pub use geometry::Bounds;
 pub use glam;
 pub use reflect::Reflect;
 

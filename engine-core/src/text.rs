@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::Diagnostic;
+use crate::files::{Disk, FileReader, PathKind};
 
 const MAX_FILE_BYTES: u64 = 1 << 30;
 /// The parser allows 128 steps, and takes two for each level where it has no schema to go by.
@@ -16,14 +17,18 @@ const MAX_NESTING: usize = 64;
 
 /// The bytes of a regular file of at most 1 GiB that is neither empty nor a Git LFS pointer.
 pub fn read_file(path: &Path) -> Result<Vec<u8>, Diagnostic> {
-    let metadata = path.metadata().map_err(Diagnostic::io(path, "read"))?;
-    if !metadata.is_file() {
+    read_file_from(&Disk, path)
+}
+
+/// As [`read_file`], through any reader.
+pub fn read_file_from(files: &dyn FileReader, path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    let PathKind::File { size } = files.kind(path).map_err(Diagnostic::io(path, "read"))? else {
         return Err(Diagnostic::error(path, "this is not a file"));
-    }
-    if metadata.len() > MAX_FILE_BYTES {
+    };
+    if size > MAX_FILE_BYTES {
         return Err(Diagnostic::error(path, "the file is larger than the limit of 1 GiB"));
     }
-    let bytes = std::fs::read(path).map_err(Diagnostic::io(path, "read"))?;
+    let bytes = files.read(path).map_err(Diagnostic::io(path, "read"))?;
     if bytes.is_empty() {
         return Err(Diagnostic::error(path, "the file is empty"));
     }
@@ -79,7 +84,12 @@ pub fn folded(name: &str) -> String {
 
 /// Reads a small RON file into a typed struct.
 pub fn read_ron<T: DeserializeOwned>(path: &Path) -> Result<T, Diagnostic> {
-    parse_ron(&read_file(path)?, path)
+    read_ron_from(&Disk, path)
+}
+
+/// As [`read_ron`], through any reader.
+pub fn read_ron_from<T: DeserializeOwned>(files: &dyn FileReader, path: &Path) -> Result<T, Diagnostic> {
+    parse_ron(&read_file_from(files, path)?, path)
 }
 
 /// `path` only names the source in diagnostics.

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use crate::Reflect;
 use crate::assets::AssetRef;
 use crate::document::{Component, RecordId};
+pub use crate::model::Joint;
 
 /// What the graph animates.
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
@@ -23,10 +24,6 @@ pub struct Character {
     #[reflect(label = "With turns")]
     pub root_turns: bool,
 }
-
-/// A node of the model, by name.
-#[derive(Clone, Debug, Default, PartialEq, Reflect)]
-pub struct Joint(pub String);
 
 /// A value that the game sets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]

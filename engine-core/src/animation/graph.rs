@@ -1,20 +1,19 @@
 //! A graph compiled for playing. Everything refers to everything else by index.
 
 use std::ops::Range;
-use std::path::Path;
 use std::sync::Arc;
 
 use glam::Vec4;
 use rustc_hash::FxHashMap;
 
-use super::baked::Baked;
+use super::clips::baked::Baked;
+use super::clips::lanes::Layout;
+use super::clips::timing::Timing;
 use super::components::{Character, ParameterKind, Test, Transition};
-use super::lanes::Layout;
 use super::space::Space;
-use super::timing::Timing;
 use crate::Diagnostic;
-use crate::assets::{AssetId, AssetRef, Load, Sources};
-use crate::document::{Document, RecordId};
+use crate::assets::AssetRef;
+use crate::document::RecordId;
 use crate::model::Model;
 
 /// Shared by all the characters that play it.
@@ -176,22 +175,14 @@ impl Graph {
         any.chain(own).inspect(|_| crate::work::count(1))
     }
 
+    /// Whether a check that holds uses up its parameter.
+    pub(super) fn consumes(&self, check: &Check) -> bool {
+        check.parameter.is_some_and(|it| matches!(self.parameters[it].kind, ParameterKind::Trigger { .. }))
+            && !check.test.holds(0.0, check.value)
+    }
+
     /// Each parameter's record, name and kind. Its place here is its number.
     pub fn parameters(&self) -> impl Iterator<Item = (RecordId, &str, ParameterKind)> {
         self.parameters.iter().map(|it| (it.id, it.name.as_str(), it.kind))
-    }
-}
-
-impl Load for Graph {
-    fn load(path: &Path, sources: &Sources) -> Result<Self, Diagnostic> {
-        let loaded = Document::read_in(path, &super::format(), &sources.catalog)?;
-        let mut models = FxHashMap::<AssetId, Result<Arc<Model>, Diagnostic>>::default();
-        let mut model = |id: AssetId| {
-            let file = || sources.catalog.file(id).ok_or_else(|| loaded.document.missing(&id.into(), &sources.catalog));
-            Some(models.entry(id).or_insert_with(|| Model::load(&file()?, sources).map(Arc::new)).clone())
-        };
-        let mut graph = Self::compile(&loaded.document, path, &mut model, None);
-        graph.problems.splice(..0, loaded.problems);
-        Ok(graph)
     }
 }

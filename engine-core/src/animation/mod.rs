@@ -13,31 +13,18 @@
 //! ```
 
 mod animator;
-mod baked;
-mod checks;
-mod clocks;
+mod clips;
 mod compile;
 pub mod components;
-mod evaluate;
 mod graph;
-mod heading;
-mod lanes;
-mod layer;
-mod polar;
 mod space;
-mod timing;
-mod trace;
-mod tree;
-mod verdict;
 
 use std::sync::{Arc, LazyLock};
 
-pub use animator::{Activity, Animator, Event, Snapshot, Taken, tick_all};
-pub use baked::RootMotion;
+pub use animator::{Activity, Animator, Event, Outcome, Snapshot, Taken, Trace, Verdict, tick_all};
+pub use clips::baked::RootMotion;
 pub use graph::Graph;
 pub use space::Space;
-pub use trace::Trace;
-pub use verdict::{Outcome, Verdict};
 
 use self::components::*;
 use crate::Reflect;

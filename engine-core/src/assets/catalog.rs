@@ -1,12 +1,15 @@
 //! Which asset is where, read from the handles that lie beside them.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{AssetId, AssetKind, Found, HandleFile, entries_under, handle_path};
+use super::{AssetId, AssetKind, Found, HandleFile, handle_path};
+use crate::files::{Disk, FileReader};
 use crate::{Diagnostic, text};
 
 /// The file that marks a project's root.
@@ -41,6 +44,38 @@ pub struct Catalog {
     stand_ins: FxHashMap<AssetId, String>,
     /// Each second way into a folder, and the path under which that folder is listed.
     second_ways: Vec<(PathBuf, PathBuf)>,
+    reader: Reader,
+}
+
+/// A game's own reader, or none for the disk.
+#[derive(Clone, Default)]
+struct Reader(Option<Arc<dyn FileReader>>);
+
+impl PartialEq for Reader {
+    fn eq(&self, other: &Self) -> bool {
+        match (&self.0, &other.0) {
+            (Some(own), Some(other)) => Arc::ptr_eq(own, other),
+            (own, other) => own.is_none() && other.is_none(),
+        }
+    }
+}
+
+impl fmt::Debug for Reader {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(if self.0.is_some() { "Custom" } else { "Disk" })
+    }
+}
+
+/// Picks assets by their paths from the root.
+type Wanted<'a> = &'a (dyn Fn(&str) -> bool + Sync);
+
+/// An asset's file that has a handle.
+struct Handled {
+    kind: AssetKind,
+    path: String,
+    id: Result<AssetId, Diagnostic>,
+    /// It is no longer at the path in its handle.
+    has_moved: bool,
 }
 
 impl Catalog {
@@ -56,40 +91,56 @@ impl Catalog {
     /// As [`Self::read`], but it may leave out the assets whose paths are not `wanted`, and so reads fewer handles.
     #[doc(hidden)]
     pub fn read_some(root: &Path, wanted: impl Fn(&str) -> bool + Sync) -> (Self, Vec<Diagnostic>) {
-        let mut catalog = Self::empty(root.to_owned());
-        let mut files = Vec::new();
-        for found in entries_under(root) {
-            catalog.note_second_way(&found);
-            if found.entry.file_type().is_file() {
-                files.push(found.entry.into_path());
-            }
+        Self::empty(root.to_owned()).filled(&wanted)
+    }
+
+    /// As [`Self::read`], through any reader. All that is loaded with this catalog is then read through that too.
+    pub fn read_from(files: Arc<dyn FileReader>, root: &Path) -> (Self, Vec<Diagnostic>) {
+        Self { reader: Reader(Some(files)), ..Self::empty(root.to_owned()) }.filled(&|_| true)
+    }
+
+    /// What its assets are read through.
+    pub fn files(&self) -> &dyn FileReader {
+        self.reader.0.as_deref().unwrap_or(&Disk)
+    }
+
+    /// `None` for a file that is no asset, is not wanted or has no handle.
+    fn read_handle(&self, file: &Path, wanted: Wanted) -> Option<Handled> {
+        let kind = AssetKind::of(file)?;
+        let path = self.relative(file).filter(|path| wanted(path))?;
+        let handle_file = handle_path(file);
+        let handle = text::read_ron_from::<HandleFile>(self.files(), &handle_file);
+        if handle.is_err() && !self.files().exists(&handle_file) {
+            return None;
         }
-        let read = |wanted: &(dyn Fn(&str) -> bool + Sync)| -> Vec<_> {
-            let handle_of = |file: &PathBuf| {
-                let (kind, path, handle) =
-                    (AssetKind::of(file)?, catalog.relative(file).filter(|it| wanted(it))?, handle_path(file));
-                let read = text::read_ron::<HandleFile>(&handle).map(|it| (it.id, it.path != path));
-                (read.is_ok() || handle.exists()).then_some((kind, path, read))
-            };
-            files.par_iter().filter_map(handle_of).collect()
+        let has_moved = handle.as_ref().is_ok_and(|handle| handle.path != path);
+        Some(Handled { kind, path, id: handle.map(|handle| handle.id), has_moved })
+    }
+
+    fn filled(mut self, wanted: Wanted) -> (Self, Vec<Diagnostic>) {
+        let listing = self.files().walk(&self.root);
+        self.second_ways = listing.second_ways;
+        let read = |wanted: Wanted| -> Vec<_> {
+            listing.files.par_iter().filter_map(|file| self.read_handle(file, wanted)).collect()
         };
         // Of two assets with one id, the original is the one still at the path in its handle.
-        let mut found = read(&wanted);
-        if found.iter().any(|(.., handle)| matches!(handle, Ok((_, true)))) {
+        let mut found = read(wanted);
+        if found.iter().any(|asset| asset.has_moved) {
             found = read(&|_| true);
         }
-        found.sort_by_key(|(.., handle)| !matches!(handle, Ok((_, false))));
+        found.sort_by_key(|asset| asset.has_moved || asset.id.is_err());
         let mut problems = Vec::new();
-        for (kind, path, handle) in found {
-            match handle.map(|(id, _)| (id, catalog.entry(id))) {
-                Ok((id, None)) => catalog.insert(Entry { id, path, kind }),
+        for Handled { kind, path, id, .. } in found {
+            match id.map(|id| (id, self.entry(id))) {
+                Ok((id, None)) => self.insert(Entry { id, path, kind }),
                 Ok((_, Some(first))) => {
-                    problems.push(Diagnostic::error(root.join(path), format!("it has the same id as {}", first.path)));
+                    let cause = format!("it has the same id as {}", first.path);
+                    problems.push(Diagnostic::error(self.root.join(path), cause));
                 }
                 Err(problem) => problems.push(problem),
             }
         }
-        (catalog, problems)
+        (self, problems)
     }
 
     pub fn insert(&mut self, entry: Entry) {

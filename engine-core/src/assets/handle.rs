@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::{AssetId, AssetKind};
 use crate::document::{value_from_ron, value_to_ron};
+use crate::files::{Disk, FileReader};
 use crate::reflect::{Schema, Value};
 use crate::{Reflect, text};
 
@@ -38,7 +39,12 @@ impl HandleFile {
 
     /// The handle beside `asset`, if there is one that can be read.
     pub fn of(asset: &Path) -> Option<Self> {
-        text::read_ron(&handle_path(asset)).ok()
+        Self::read_from(&Disk, asset)
+    }
+
+    /// As [`Self::of`], through any reader.
+    pub fn read_from(files: &dyn FileReader, asset: &Path) -> Option<Self> {
+        text::read_ron_from(files, &handle_path(asset)).ok()
     }
 
     /// The import settings, with defaults for what is absent.

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{AssetId, Catalog};
+use super::{AssetId, AssetRef, Catalog};
 use crate::Diagnostic;
 use crate::document::{Document, Format, Loaded};
 
@@ -18,9 +18,9 @@ pub fn stand_in_warning(document: &Path, path: &str) -> Diagnostic {
 }
 
 impl Document {
-    /// As [`Self::read`], for a document that will not be saved: references to lost ids go to their stand-ins.
+    /// Reads a project's document that will not be saved: references to lost ids go to their stand-ins.
     pub fn read_in(path: &Path, format: &Arc<Format>, catalog: &Catalog) -> Result<Loaded, Diagnostic> {
-        let mut loaded = Self::read(path, format)?;
+        let mut loaded = Self::read_from(catalog.files(), path, format)?;
         let warnings = loaded.document.use_stand_ins(path, catalog);
         loaded.problems.extend(warnings);
         Ok(loaded)
@@ -45,5 +45,17 @@ impl Document {
         self.map_records(|record| record.with_ids(&|id| Some(stand_ins.get(&AssetId(id))?.id.0)));
         self.asset_paths.extend(stand_ins.values().map(|entry| (entry.id, entry.path.clone())));
         stand_ins.values().map(|entry| stand_in_warning(path, &entry.path)).collect()
+    }
+
+    /// The problem to report when `asset`, or the part of it named, is not there.
+    pub fn missing(&self, asset: &AssetRef, catalog: &Catalog) -> Diagnostic {
+        match (catalog.file(asset.id), asset.split_part(), self.asset_paths.get(&asset.id)) {
+            (Some(file), Some((kind, name)), _) => {
+                Diagnostic::error(file, format!("it has no {kind} named \"{name}\""))
+            }
+            (Some(file), None, _) => Diagnostic::error(file, "this kind of asset cannot be used here"),
+            (None, _, Some(path)) => Diagnostic::error(catalog.root().join(path), "the file is missing"),
+            (None, _, None) => Diagnostic::error(catalog.root(), format!("no asset has the id {}", asset.id)),
+        }
     }
 }

@@ -8,48 +8,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak, mpsc};
 
 use rustc_hash::FxHashMap;
 
-use super::{AssetId, Catalog};
+use super::{AssetId, Catalog, Load, Sources};
 use crate::Diagnostic;
 use crate::image::{Image, ImageCache, ImageUse};
-
-/// A type that an asset's file can be loaded as.
-pub trait Load: Sized + Send + Sync + 'static {
-    fn load(path: &Path, sources: &Sources) -> Result<Self, Diagnostic>;
-}
-
-/// Where a load finds what its file refers to.
-#[derive(Clone, Default)]
-pub struct Sources {
-    pub catalog: Arc<Catalog>,
-    /// Without it, models are loaded without their textures.
-    pub images: Option<ImageCache>,
-}
-
-impl Sources {
-    /// For loading one file on its own. Its project is read only if its handle links to something.
-    pub fn for_file(path: &Path) -> Self {
-        let root = super::find_root(path)
-            .filter(|_| super::HandleFile::of(path).is_some_and(|handle| !handle.links.is_empty()));
-        Self {
-            catalog: Arc::new(root.map(|root| Catalog::read(&root).0).unwrap_or_default()),
-            images: Some(ImageCache::default()),
-        }
-    }
-
-    /// For loading a document, which needs its whole project.
-    pub fn for_project(path: &Path) -> Self {
-        let outside = || Catalog::empty(path.parent().unwrap_or(path).to_owned());
-        Self {
-            catalog: Arc::new(super::find_root(path).map_or_else(outside, |root| Catalog::read(&root).0)),
-            images: Some(ImageCache::default()),
-        }
-    }
-
-    #[must_use]
-    pub fn untextured(self) -> Self {
-        Self { images: None, ..self }
-    }
-}
 
 /// A strong handle: the asset stays loaded while one exists.
 pub struct Asset<T>(Arc<Slot<T>>);
@@ -200,9 +161,7 @@ impl Assets {
 
     /// As [`Self::load`], for an image that is not a plain picture, such as a material's map.
     pub fn load_image(&mut self, id: AssetId, usage: ImageUse) -> Asset<Arc<Image>> {
-        self.load_with(id, Some(usage), move |path, sources| {
-            sources.images.clone().unwrap_or_default().read(path, usage)
-        })
+        self.load_with(id, Some(usage), move |path, sources| sources.read_image(path, usage))
     }
 
     fn load_with<T: Load>(

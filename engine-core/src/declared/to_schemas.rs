@@ -2,8 +2,8 @@ use std::path::Path;
 
 use super::{Choice, Declaration, Property, PropertyKind, Wrapper};
 use crate::assets::{AssetKind, AssetRef, Catalog};
-use crate::document::{Component, Document, Format, RecordId, value_from_ron};
-use crate::level::Hierarchy;
+use crate::document::{Component, Document, Format, FormatBuilder, NameHolder, RecordId, value_from_ron};
+use crate::hierarchy::{Hierarchy, Transform};
 use crate::reflect::{About, Field, Fields, Flag, Hints, Kind, Schema, Value, Variant};
 use crate::{Diagnostic, Reflect};
 
@@ -39,16 +39,20 @@ impl<'a> Declarations<'a> {
         Self { document, hierarchy: Hierarchy::new(document), path, problems: Vec::new() }
     }
 
-    /// A level's format with all that a project declares. `unsaved` stands in for the file at its path.
-    pub fn of_project(catalog: &Catalog, unsaved: Option<(&Path, &Document)>) -> (Format, Vec<Diagnostic>) {
-        let (mut format, mut problems) = (Format::clone(&crate::level::format()), Vec::new());
-        for file in catalog
-            .entries()
-            .filter(|entry| entry.kind == AssetKind::Components)
-            .map(|entry| catalog.root().join(&entry.path))
-        {
-            let read = || Document::read_in(&file, &super::format(), catalog).map(|loaded| loaded.document);
-            match unsaved.filter(|(path, _)| *path == file).map_or_else(read, |(_, document)| Ok(document.clone())) {
+    /// Adds all that a project declares to `format`. `unsaved` stands in for the file at its path.
+    pub(crate) fn extend(
+        mut format: Format,
+        catalog: &Catalog,
+        unsaved: Option<(&Path, &Document)>,
+    ) -> (Format, Vec<Diagnostic>) {
+        let mut problems = Vec::new();
+        for entry in catalog.entries().filter(|entry| entry.kind == AssetKind::Components) {
+            let file = catalog.root().join(&entry.path);
+            let read = match unsaved {
+                Some((path, document)) if path == file => Ok(document.clone()),
+                _ => Document::read_in(&file, &super::format(), catalog).map(|loaded| loaded.document),
+            };
+            match read {
                 Ok(document) => {
                     let mut declarations = Declarations::new(&document, &file);
                     format = declarations.added_to(format);
@@ -60,21 +64,37 @@ impl<'a> Declarations<'a> {
         (format, problems)
     }
 
-    pub fn added_to(&mut self, mut format: Format) -> Format {
+    /// `format` with this file's components. One that has a built-in's name takes that name over.
+    pub fn added_to(&mut self, format: Format) -> Format {
+        let mut builder = FormatBuilder::new(format);
         for (id, name, own) in self.named::<Declaration>(None) {
-            if Field::find(format.record().fields(), name).is_some() {
-                self.refuse(id, format!("there is already a component named {name}"));
-                continue;
+            match builder.holder_of(name) {
+                NameHolder::Nothing => {}
+                // Every hierarchy is built from transforms, so that name cannot be given up.
+                NameHolder::BuiltIn if name != Transform::NAME => {
+                    builder.shadow(name);
+                    self.warn_of_shadowing(id, name);
+                }
+                NameHolder::BuiltIn | NameHolder::Other => {
+                    self.refuse(id, format!("there is already a component named {name}"));
+                    continue;
+                }
             }
             let plain = Schema::unnamed(Kind::Struct(self.fields(id)), Value::Struct(Fields::default()));
-            format = format.with_component(Schema {
+            builder.declare(Schema {
                 about: about(name, &own.label, &own.doc, &own.formerly),
                 icon: own.icon.into(),
                 tint: own.tint.into(),
                 ..plain
             });
         }
-        format
+        builder.finish()
+    }
+
+    fn warn_of_shadowing(&mut self, id: RecordId, name: &str) {
+        let cause = format!("there is already a component named {name} in Quintet, and levels use this one instead");
+        let remedy = "rename it in the Components panel, which rewrites the levels";
+        self.problems.push(Diagnostic::warning(self.path, format!("{cause}; {remedy}")).about(id));
     }
 
     fn refuse(&mut self, id: RecordId, cause: String) {

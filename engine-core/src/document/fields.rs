@@ -121,6 +121,11 @@ impl Format {
 
     /// Turns a record that was read by `old` into one of this format.
     pub fn retyping<'a>(&'a self, old: &'a Self) -> impl Fn(&Record) -> Record + 'a {
+        let retype = self.as_written().retyping_as_written(old.as_written());
+        move |record| self.with_keys(&retype(&old.with_names(record)))
+    }
+
+    fn retyping_as_written<'a>(&'a self, old: &'a Self) -> impl Fn(&Record) -> Record + 'a {
         let find = |format: &'a Self, name: &str| Field::find(format.record.fields(), name).map(|field| &field.schema);
         let abouts = self.components().chain(old.components()).map(|field| &field.about);
         let names = abouts.flat_map(|about| about.formerly.iter().chain([&about.name])).map(Name::as_str);

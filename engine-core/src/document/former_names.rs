@@ -1,25 +1,10 @@
 //! Gives what a file calls by a former name its current one.
 //!
 //! A rename rewrites the levels that are there. One that was changed on another branch meanwhile still has the old name.
-//! The reader sees to fields and variants. This sees to names that lie inside text: flags, and the dotted paths of
-//! overrides and conflicts.
+//! The reader sees to fields, variants and flags. This sees to the dotted paths of overrides and conflicts.
 
-use super::{Conflicts, Format, Record, value_from_ron, value_to_ron};
-use crate::level::Prefab;
-use crate::reflect::{About, Field, Flag, Kind, Name, Ron, Schema};
-
-/// A set of flags, written as `"A | B"`.
-pub fn current_flags(flags: &[Flag], text: &str) -> Name {
-    if flags.iter().all(|flag| flag.about.formerly.is_empty()) {
-        return text.into();
-    }
-    let mut names = Vec::new();
-    for name in text.split('|').map(str::trim).filter(|name| !name.is_empty()) {
-        let flag = About::find_by_any_name(flags, |flag| &flag.about, name);
-        names.push(flag.map_or(name, |flag| flag.about.name.as_str()));
-    }
-    names.join(" | ").into()
-}
+use super::{Conflicts, Format, Prefab, Record, value_from_ron, value_to_ron};
+use crate::reflect::{Field, Kind, Ron, Schema};
 
 fn has_former_names(field: &Field) -> bool {
     let mut schema = &field.schema;

@@ -4,8 +4,10 @@ mod comments;
 mod conflict;
 mod fields;
 mod former_names;
+mod prefab;
 mod read;
 mod read_value;
+mod shadowing;
 mod spelling;
 mod write;
 
@@ -18,31 +20,36 @@ use rustc_hash::FxHashMap;
 pub use conflict::{Conflict, Conflicts, Side};
 #[doc(hidden)]
 pub use fields::opened;
+#[doc(hidden)]
+pub use prefab::{Override, Overrides, Prefab};
 pub use read::Loaded;
 pub use read_value::value_from_ron;
+pub(crate) use shadowing::{FormatBuilder, NameHolder};
 pub use write::value_to_ron;
 
-use crate::assets::{AssetId, AssetKind};
-use crate::reflect::{About, Field, Fields, Hints, Kind, Name, Reflect, Schema, Value};
-
-crate::id::random_id! {
-    /// Names a record for as long as it exists, whatever it is renamed to.
-    RecordId
-}
+use crate::id::AssetId;
+pub use crate::id::RecordId;
+use crate::reflect::{About, AssetKind, Field, Fields, Hints, Kind, Name, Reflect, Schema, Value};
 
 /// A record's components and plain fields, by name.
 pub type Record = Fields;
 
 /// A type that records hold under a fixed name.
 pub trait Component: Reflect {
+    /// What files call it.
     const NAME: &'static str;
+
+    /// Quintet's own types never read a component that a project declares under the same name.
+    #[doc(hidden)]
+    const IS_BUILT_IN: bool = false;
 }
 
-/// Makes each type a component under its own name.
+/// Makes each type a built-in component under its own name.
 macro_rules! components {
     ($($name:ident)*) => {$(
         impl Component for $name {
             const NAME: &'static str = stringify!($name);
+            const IS_BUILT_IN: bool = true;
         }
     )*};
 }
@@ -69,16 +76,16 @@ impl Record {
     }
 
     pub fn has<T: Component>(&self) -> bool {
-        self.get(T::NAME).is_some()
+        self.get(self.key_of::<T>()).is_some()
     }
 
     pub fn component<T: Component>(&self) -> Option<T> {
-        self.read(T::NAME)
+        self.read(self.key_of::<T>())
     }
 
     #[must_use]
     pub fn with_component<T: Component>(&self, component: &T) -> Self {
-        self.with(T::NAME, Some(component.to_value()))
+        self.with(self.key_of::<T>(), Some(component.to_value()))
     }
 
     /// With a component edited as a typed struct, and added if it was absent. Only changed fields are written.
@@ -88,10 +95,12 @@ impl Record {
         let before = typed.to_value();
         edit(&mut typed);
         let after = typed.to_value();
-        self.with(
-            T::NAME,
-            Some(self.get(T::NAME).map_or_else(|| after.clone(), |stored| stored.patched(&before, &after))),
-        )
+        let key = self.key_of::<T>();
+        let value = match self.get(key) {
+            Some(stored) => stored.patched(&before, &after),
+            None => after,
+        };
+        self.with(key, Some(value))
     }
 
     pub fn name(&self) -> &str {
@@ -125,6 +134,10 @@ pub struct Format {
     kind: AssetKind,
     version: u32,
     record: Schema,
+    /// How many of the last components a project has declared.
+    declared_count: usize,
+    /// Set if a project has declared a component with a built-in's name.
+    shadowing: Option<Arc<shadowing::Shadowing>>,
 }
 
 impl Format {
@@ -136,17 +149,23 @@ impl Format {
             Field::new(about("order"), &Name::default(), Hints::default()),
             Field::new(about(Conflicts::NAME), &Conflicts::default(), Hints::default()),
         ];
-        Self { kind, version, record: Schema::unnamed(Kind::Struct(fields), Value::Struct(Fields::default())) }
+        let record = Schema::unnamed(Kind::Struct(fields), Value::Struct(Fields::default()));
+        Self { kind, version, record, declared_count: 0, shadowing: None }
     }
 
     /// Adds a component, named as its type is. Components are written in the order they were added.
     #[must_use]
     pub fn with_component(mut self, schema: Schema) -> Self {
+        self.add_component(schema);
+        self
+    }
+
+    fn add_component(&mut self, schema: Schema) {
         if let Kind::Struct(fields) = &mut self.record.kind {
-            let (about, default) = (schema.about.clone(), schema.default.clone());
+            let about = schema.about.clone();
+            let default = schema.default.clone();
             fields.push(Field { about, schema, default, hints: Hints::default(), optional: true, is_declared: false });
         }
-        self
     }
 
     pub fn kind(&self) -> AssetKind {

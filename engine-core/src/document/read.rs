@@ -10,7 +10,8 @@ use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, Visitor};
 use super::comments::Comments;
 use super::read_value::{Identifier, Misfit, Misfits, ValueSeed, raw_text, tolerantly};
 use super::{Document, Format, RecordId};
-use crate::reflect::Value;
+use crate::files::{Disk, FileReader};
+use crate::reflect::{AssetKind, Value};
 use crate::{Diagnostic, text};
 
 /// A document as it came from a file.
@@ -26,17 +27,25 @@ pub struct Loaded {
 }
 
 impl Document {
+    /// Reads the file at `path` from the disk.
     pub fn read(path: &Path, format: &Arc<Format>) -> Result<Loaded, Diagnostic> {
-        Self::parse(&text::read_file(path)?, path, format)
+        Self::read_from(&Disk, path, format)
+    }
+
+    /// As [`Self::read`], through any reader.
+    pub fn read_from(files: &dyn FileReader, path: &Path, format: &Arc<Format>) -> Result<Loaded, Diagnostic> {
+        Self::parse(&text::read_file_from(files, path)?, path, format)
     }
 
     /// The kind that a file states, whatever its name.
-    pub fn kind_of(bytes: &[u8], path: &Path) -> Result<crate::assets::AssetKind, Diagnostic> {
-        let (text, kinds) = (text::decode(bytes, path)?, crate::assets::AssetKind::ALL.iter().copied());
-        let (mut reader, body) = (Reader::new(&crate::level::format(), true), without_struct_name(&text));
+    pub fn kind_of(bytes: &[u8], path: &Path) -> Result<AssetKind, Diagnostic> {
+        let text = text::decode(bytes, path)?;
+        // Any format will do, as no record is kept.
+        let mut reader = Reader::new(&Arc::new(Format::new(AssetKind::Level, 1)), true);
         reader.stops_at_kind = true;
-        let read = text::ron_options().from_str_seed(body, &mut reader);
-        kinds.into_iter().find(|kind| reader.kind == Some(&format!("{kind:?}"))).ok_or_else(|| match read {
+        let read = text::ron_options().from_str_seed(without_struct_name(&text), &mut reader);
+        let stated = AssetKind::ALL.iter().copied().find(|kind| reader.kind == Some(&format!("{kind:?}")));
+        stated.ok_or_else(|| match read {
             Err(error) if reader.kind.is_none() => text::syntax_error(&text, path, &error),
             _ => Diagnostic::error(path, "this is not a Quintet document"),
         })
@@ -44,6 +53,14 @@ impl Document {
 
     /// `path` only names the source in diagnostics.
     pub fn parse(bytes: &[u8], path: &Path, format: &Arc<Format>) -> Result<Loaded, Diagnostic> {
+        let Some(as_written) = format.written_differently() else { return Self::parse_as_written(bytes, path, format) };
+        let mut loaded = Self::parse_as_written(bytes, path, as_written)?;
+        loaded.document.map_records(|record| format.with_keys(record));
+        loaded.document.assume_format(format.clone());
+        Ok(loaded)
+    }
+
+    fn parse_as_written(bytes: &[u8], path: &Path, format: &Arc<Format>) -> Result<Loaded, Diagnostic> {
         let text = text::decode(bytes, path)?;
         let (comments, text) = Comments::split(&text);
         let attempt = |tolerant: bool| {

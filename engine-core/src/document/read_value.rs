@@ -10,7 +10,7 @@ use ron::value::RawValue;
 use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor};
 
-use crate::reflect::{Field, Fields, Kind, Name, Schema, Value, Variant, Vector};
+use crate::reflect::{About, Field, Fields, Flag, Kind, Name, Schema, Value, Variant, Vector};
 use crate::text::ron_options;
 
 /// A value that did not fit its schema.
@@ -83,7 +83,7 @@ impl<'de> Visitor<'de> for ValueSeed<'_, 'de> {
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Value, E> {
         match &self.schema.kind {
-            Kind::Flags(flags) => Ok(Value::Text(super::former_names::current_flags(flags, text))),
+            Kind::Flags(flags) => Ok(Value::Text(current_flags(flags, text))),
             Kind::Record => text.parse().map(Value::Record).map_err(E::custom),
             Kind::Asset => text.parse().map(Value::Asset).map_err(E::custom),
             _ => Ok(Value::Text(text.into())),
@@ -216,4 +216,17 @@ impl<'de> Deserialize<'de> for Identifier {
 
         input.deserialize_identifier(NameVisitor)
     }
+}
+
+/// A set of flags, written as `"A | B"`, with each former name replaced.
+fn current_flags(flags: &[Flag], text: &str) -> Name {
+    if flags.iter().all(|flag| flag.about.formerly.is_empty()) {
+        return text.into();
+    }
+    let mut names = Vec::new();
+    for name in text.split('|').map(str::trim).filter(|name| !name.is_empty()) {
+        let flag = About::find_by_any_name(flags, |flag| &flag.about, name);
+        names.push(flag.map_or(name, |flag| flag.about.name.as_str()));
+    }
+    names.join(" | ").into()
 }

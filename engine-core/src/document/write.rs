@@ -6,7 +6,7 @@ use std::fmt::{Result, Write};
 use rayon::prelude::*;
 
 use super::Document;
-use crate::assets::AssetId;
+use crate::id::AssetId;
 use crate::reflect::{Field, Fields, Kind, Schema, Value};
 
 impl Document {
@@ -15,7 +15,11 @@ impl Document {
         assets_of(self.records.values().filter(|record| record.instance().is_none()))
     }
 
+    /// The text of its file.
     pub fn to_ron(&self) -> String {
+        if let Some(renamed) = self.written_differently() {
+            return renamed.to_ron();
+        }
         let mut writer = Writer::default();
         // Writing to a `String` cannot fail.
         _ = writer.document(self);

@@ -7,9 +7,9 @@ use glam::{Affine3A, Vec2, vec2};
 use super::LoadedFont;
 use super::lines::Item;
 use super::load::Placed;
-use crate::level::{Facing, Justify, Text};
+use super::text::{Justify, Text};
 use crate::material::{Alpha, Map, Sampler, Surface, Wrap};
-use crate::model::{Figure, Geometry, Part};
+use crate::model::{Facing, Figure, Geometry, Part};
 
 /// In the font's pixels, from the top left of the block of text, with Y down.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -146,7 +146,7 @@ impl FontData {
             Document::read_in(path, &super::format(), catalog)
                 .map(|loaded| (Self::of(&loaded.document), loaded.problems))
         } else {
-            bmfont::parse(&text::read_file(path)?, path)
+            bmfont::parse(&text::read_file_from(catalog.files(), path)?, path)
         }
     }
 
@@ -157,7 +157,8 @@ impl FontData {
             let name = if page.file.is_empty() { String::new() } else { format!(", {},", page.file) };
             let missing = || Diagnostic::warning(path, format!("the image of page {number}{name} is missing"));
             let file = page.find(path, &sources.catalog).ok_or_else(missing)?;
-            let image = Image::decode(&text::read_file(&file)?).map_err(|cause| Diagnostic::warning(&file, cause))?;
+            let bytes = text::read_file_from(sources.files(), &file)?;
+            let image = Image::decode(&bytes).map_err(|cause| Diagnostic::warning(&file, cause))?;
             Ok(Arc::new(page.cleaned(&image, &self.font)))
         };
         self.font.pages.iter().enumerate().map(load).collect()

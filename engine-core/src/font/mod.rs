@@ -23,6 +23,7 @@ mod load;
 #[doc(hidden)]
 pub mod pack;
 mod pages;
+mod text;
 
 use std::sync::{Arc, LazyLock};
 
@@ -34,6 +35,7 @@ pub use lines::lacking_characters;
 pub use load::LoadedFont;
 #[doc(hidden)]
 pub use pages::{color_of, srgb_of};
+pub use text::{Justify, Text};
 
 use crate::Reflect;
 use crate::assets::AssetKind;

@@ -7,6 +7,7 @@ use image::{Rgba, RgbaImage};
 
 use super::{Field, Font, Page};
 use crate::assets::Catalog;
+use crate::assets::lookup::resolve_in;
 use crate::image::{Image, srgb};
 
 pub fn srgb_of(color: Vec3) -> [u8; 3] {
@@ -26,8 +27,8 @@ impl Page {
         let (folder, given) = (font.parent()?, self.file.replace('\\', "/"));
         let is_below = Path::new(&given).components().all(|part| matches!(part, std::path::Component::Normal(_)));
         let names = [Some(given.as_str()).filter(|_| is_below), given.rsplit('/').next()];
-        let found = |name: &str| crate::model::link::resolve(if folder == "" { ".".as_ref() } else { folder }, name);
-        names.into_iter().flatten().filter_map(found).find(|file| file.is_file())
+        let found = |name: &str| resolve_in(catalog.files(), if folder == "" { ".".as_ref() } else { folder }, name);
+        names.into_iter().flatten().filter_map(found).find(|file| catalog.files().is_file(file))
     }
 
     /// The glyphs on a transparent ground. The channels of a packed or MSDF page are left as they are.

@@ -8,8 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::decode::Header;
 use super::{Image, ImageUse, TextureSettings};
-use crate::assets::{HandleFile, Load, Sources};
-use crate::{Diagnostic, text};
+use crate::text;
 
 /// Decodes each distinct image once, however many models embed it, and holds none alive.
 #[derive(Clone, Default)]
@@ -36,33 +35,31 @@ impl ImageCache {
         self.decode_with(bytes, &TextureSettings::default(), usage)
     }
 
-    /// A texture file with its import settings. If it cannot be read, the version still in use stands in.
-    pub fn load(&self, path: &Path, usage: ImageUse) -> (Option<Arc<Image>>, Option<Diagnostic>) {
-        let loaded = self.read(path, usage);
-        let mut last_good = self.by_file.lock().unwrap_or_else(PoisonError::into_inner);
-        let key = (path.to_owned(), usage);
-        match loaded {
-            Ok(image) => {
-                last_good.insert(key, Arc::downgrade(&image));
-                (Some(image), None)
-            }
-            Err(problem) => (last_good.get(&key).and_then(Weak::upgrade), Some(problem)),
-        }
+    /// Notes that `image` was read from `path`.
+    pub(crate) fn remember(&self, path: &Path, usage: ImageUse, image: &Arc<Image>) {
+        let mut by_file = self.by_file.lock().unwrap_or_else(PoisonError::into_inner);
+        by_file.insert((path.to_owned(), usage), Arc::downgrade(image));
     }
 
-    /// The file that [`Self::load`] read `image` from.
+    /// The image that was last read from `path`, if it is still in use.
+    pub(crate) fn last_good(&self, path: &Path, usage: ImageUse) -> Option<Arc<Image>> {
+        let by_file = self.by_file.lock().unwrap_or_else(PoisonError::into_inner);
+        by_file.get(&(path.to_owned(), usage))?.upgrade()
+    }
+
+    /// The file that a model's or a material's texture was read from.
     pub fn file_of(&self, image: &Arc<Image>) -> Option<PathBuf> {
         let by_file = self.by_file.lock().unwrap_or_else(PoisonError::into_inner);
         let files = by_file.iter().filter(|(_, known)| known.as_ptr() == Arc::as_ptr(image));
         files.map(|((file, _), _)| file).min().cloned()
     }
 
-    pub(crate) fn read(&self, path: &Path, usage: ImageUse) -> Result<Arc<Image>, Diagnostic> {
-        let settings = HandleFile::of(path).map(|handle| handle.settings()).unwrap_or_default();
-        self.decode_with(&text::read_file(path)?, &settings, usage).map_err(|cause| Diagnostic::error(path, cause))
-    }
-
-    fn decode_with(&self, bytes: &[u8], settings: &TextureSettings, usage: ImageUse) -> Result<Arc<Image>, String> {
+    pub(crate) fn decode_with(
+        &self,
+        bytes: &[u8],
+        settings: &TextureSettings,
+        usage: ImageUse,
+    ) -> Result<Arc<Image>, String> {
         let mut header = Header::read(bytes)?;
         if usage.is_in_model {
             header.orientation = Orientation::NoTransforms;
@@ -82,11 +79,5 @@ impl ImageCache {
         let image = Arc::new(header.decode(bytes)?.with_settings(settings, usage));
         *shared = Arc::downgrade(&image);
         Ok(image)
-    }
-}
-
-impl Load for Arc<Image> {
-    fn load(path: &Path, sources: &Sources) -> Result<Self, Diagnostic> {
-        sources.images.clone().unwrap_or_default().read(path, ImageUse::PICTURE)
     }
 }

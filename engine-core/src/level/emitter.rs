@@ -1,9 +1,9 @@
 use glam::{Vec2, Vec3, Vec4, vec2, vec3};
 
+use super::particle_limits::MAX_PER_EMITTER;
 use crate::Reflect;
 use crate::assets::AssetRef;
 use crate::document::Component;
-use crate::particles::MAX_PER_EMITTER;
 
 /// Sends out small pictures that face the camera. Each value starts anywhere within its spread, either way.
 #[derive(Clone, Debug, PartialEq, Reflect)]

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::{ParticleEmitter, Text};
+use super::{ParticleEmitter, Text, particle_limits};
+use crate::Diagnostic;
 use crate::document::Document;
-use crate::{Diagnostic, particles};
 
 /// `document` has its prefabs filled in.
 pub fn warnings(document: &Document, path: &Path) -> Vec<Diagnostic> {
@@ -21,25 +21,12 @@ pub fn warnings(document: &Document, path: &Path) -> Vec<Diagnostic> {
 
 fn too_many_particles(document: &Document, path: &Path) -> Option<Diagnostic> {
     let counts: Vec<u32> = document.all::<ParticleEmitter>().map(|(_, emitter)| emitter.max_count).collect();
-    let limit = particles::limit_for_each(counts.iter().copied());
-    if limit == particles::MAX_PER_EMITTER {
+    let limit = particle_limits::limit_for_each(counts.iter().copied());
+    if limit == particle_limits::MAX_PER_EMITTER {
         return None;
     }
     let total: u64 = counts.into_iter().map(u64::from).sum();
-    let most = particles::MAX_IN_LEVEL;
+    let most = particle_limits::MAX_IN_LEVEL;
     let cause = format!("its emitters ask for {total} particles, over the limit of {most}; each shows at most {limit}");
     Some(Diagnostic::warning(path, cause))
-}
-
-impl Text {
-    /// How many characters of one text are laid out.
-    pub const MAX_SHOWN: usize = 100_000;
-
-    /// Its text, up to [`Self::MAX_SHOWN`] characters.
-    pub fn shown(&self) -> &str {
-        match self.text.char_indices().nth(Self::MAX_SHOWN) {
-            Some((end, _)) => &self.text[..end],
-            None => &self.text,
-        }
-    }
 }

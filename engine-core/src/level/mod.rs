@@ -4,39 +4,37 @@ mod blockout;
 mod components;
 mod emitter;
 mod environment;
-mod hierarchy;
 mod imported;
-mod instances;
 mod limits;
-mod prefab;
-mod resolve;
-mod siblings;
+#[doc(hidden)]
+pub mod particle_limits;
+mod prefabs;
 mod summary;
-mod transform;
 
+use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 pub use blockout::{Blockout, BlockoutShape};
-pub use components::{
-    Animator, Attachment, Camera, Facing, Justify, Light, LightKind, MaterialSlots, Mesh, Projection, Script, Text,
-};
+pub use components::{Animator, Attachment, MaterialSlots, Mesh, Script};
 pub use emitter::{Blending, ColorStop, Curve, Gradient, ParticleEmitter};
 pub use environment::{Background, Environment, ToneMapping};
-pub use hierarchy::Hierarchy;
 pub use imported::{CustomProperties, ModelNode};
 #[doc(hidden)]
-pub use instances::Instances;
-pub use prefab::{Override, Overrides, Prefab};
-pub(crate) use resolve::MAX_ENTITIES;
-pub use resolve::ResolvedLevel;
+pub use prefabs::Instances;
+pub(crate) use prefabs::MAX_ENTITIES;
+pub use prefabs::ResolvedLevel;
 pub use summary::Summary;
-pub use transform::Transform;
-#[doc(hidden)]
-pub use transform::decompose;
 
-use crate::Reflect;
-use crate::assets::AssetKind;
-use crate::document::Format;
+use crate::assets::{AssetKind, Catalog};
+use crate::declared::Declarations;
+use crate::document::{Document, Format};
+pub use crate::document::{Override, Overrides, Prefab};
+pub use crate::font::{Justify, Text};
+#[doc(hidden)]
+pub use crate::geometry::decompose;
+pub use crate::hierarchy::{Hierarchy, Transform};
+pub use crate::model::{Camera, Facing, Light, LightKind, Projection};
+use crate::{Diagnostic, Reflect};
 
 /// The format of `.level.ron` files, with the built-in components.
 pub fn format() -> Arc<Format> {
@@ -63,6 +61,13 @@ pub fn format() -> Arc<Format> {
 }
 
 /// As [`format`], with the components that a project declares.
-pub fn format_in(catalog: &crate::assets::Catalog) -> Arc<Format> {
-    Arc::new(crate::declared::Declarations::of_project(catalog, None).0)
+pub fn format_in(catalog: &Catalog) -> Arc<Format> {
+    Arc::new(Declarations::of_project(catalog, None).0)
+}
+
+impl Declarations<'_> {
+    /// A level's format with all that a project declares. `unsaved` stands in for the file at its path.
+    pub fn of_project(catalog: &Catalog, unsaved: Option<(&Path, &Document)>) -> (Format, Vec<Diagnostic>) {
+        Self::extend(Format::clone(&format()), catalog, unsaved)
+    }
 }

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::{Hierarchy, Mesh, Text};
-use crate::assets::{AssetId, AssetRef, Catalog, Load, Sources};
+use crate::assets::{AssetId, Catalog, Load, Sources};
 use crate::document::Document;
 use crate::font::LoadedFont;
 use crate::model::Model;
@@ -35,7 +35,7 @@ impl Summary {
         let mut fonts: FxHashMap<AssetId, Result<LoadedFont, Diagnostic>> = FxHashMap::default();
         for (id, record) in document.records() {
             for (name, _) in record.iter().filter(|(name, _)| document.format().is_component(name)) {
-                *summary.components.entry(name.to_string()).or_default() += 1;
+                *summary.components.entry(document.format().name_in_files(name).to_owned()).or_default() += 1;
             }
             if let Some(figure) = record.component::<super::Blockout>().map(|it| it.figure()) {
                 summary.add(&figure, &hierarchy.world_from_local(id));
@@ -64,19 +64,5 @@ impl Summary {
         summary.problems.sort();
         summary.problems.dedup();
         summary
-    }
-}
-
-impl Document {
-    /// The problem to report when `asset`, or the part of it named, is not there.
-    pub fn missing(&self, asset: &AssetRef, catalog: &Catalog) -> Diagnostic {
-        match (catalog.file(asset.id), asset.split_part(), self.asset_paths.get(&asset.id)) {
-            (Some(file), Some((kind, name)), _) => {
-                Diagnostic::error(file, format!("it has no {kind} named \"{name}\""))
-            }
-            (Some(file), None, _) => Diagnostic::error(file, "this kind of asset cannot be used here"),
-            (None, _, Some(path)) => Diagnostic::error(catalog.root().join(path), "the file is missing"),
-            (None, _, None) => Diagnostic::error(catalog.root(), format!("no asset has the id {}", asset.id)),
-        }
     }
 }

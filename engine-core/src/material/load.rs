@@ -44,7 +44,7 @@ impl Load for LoadedMaterial {
                 ));
             }
             ancestors.push(parent.id);
-            let mut above = Document::read(&file, &super::format())?.document;
+            let mut above = Document::read_from(sources.files(), &file, &super::format())?.document;
             warnings.extend(above.use_stand_ins(&file, catalog));
             let inherited = Material::own_fields(&above).1;
             document.asset_paths.extend(above.asset_paths);
@@ -52,9 +52,12 @@ impl Load for LoadedMaterial {
                 (inherited.read("inherits").unwrap_or_default(), Material::overridden(&inherited, &fields));
         }
         let image = |texture: &AssetRef, usage| {
-            let (cache, file) = (sources.images.as_ref()?, catalog.file(texture.id));
-            let (image, problem) =
-                file.map_or_else(|| (None, Some(document.missing(texture, catalog))), |file| cache.load(&file, usage));
+            // A missing texture is no fault where textures are not wanted.
+            sources.images.as_ref()?;
+            let (image, problem) = match catalog.file(texture.id) {
+                Some(file) => sources.texture(&file, usage),
+                None => (None, Some(document.missing(texture, catalog))),
+            };
             warnings.extend(problem);
             image
         };

@@ -17,7 +17,7 @@ pub use placing::{Filter, MapPlacing, UvSet};
 #[doc(hidden)]
 pub use sampling::Alignment;
 pub(crate) use specular::SpecularGlossiness;
-pub use surface::{Alpha, Channel, Map, MapKind, Mipmaps, Sampler, Surface, Wrap};
+pub use surface::{Alpha, Channel, Extras, Map, MapKind, Mipmaps, Sampler, Surface, Wrap};
 
 use crate::Reflect;
 use crate::assets::AssetKind;

@@ -6,7 +6,9 @@ use glam::{Affine2, Vec3, Vec4};
 
 use crate::Reflect;
 use crate::image::{Image, ImageUse};
-use crate::model::Extras;
+
+/// Custom properties, which glTF calls extras.
+pub type Extras = serde_json::Map<String, serde_json::Value>;
 
 /// Colours are linear. Each map multiplies its factor.
 #[derive(Clone, Debug)]

@@ -6,21 +6,27 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use base64::Engine;
 
-pub use super::lookup::{any_spelling, resolve};
+use crate::assets::lookup::resolve_in;
+pub use crate::assets::lookup::{any_spelling, resolve};
 use crate::assets::{HandleFile, Sources};
+use crate::files::{Disk, FileReader};
 use crate::image::{Image, ImageUse};
 use crate::{Diagnostic, text};
 
 /// Goes by the name of the file itself, and not by that of a link to it.
 #[doc(hidden)]
 pub fn is_buffer_or_library(file: &Path) -> bool {
-    let real = file.canonicalize().ok().filter(|real| real.is_file()).unwrap_or_default();
+    is_buffer_or_library_in(&Disk, file)
+}
+
+fn is_buffer_or_library_in(files: &dyn FileReader, file: &Path) -> bool {
+    let real = files.real_path(file).filter(|real| files.is_file(real)).unwrap_or_default();
     let endings = ["bin", "glbin", "glbuf", "buf", "dat", "raw", "mtl"];
     real.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
 }
 
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+fn is_same_file(files: &dyn FileReader, a: &Path, b: &Path) -> bool {
+    a == b || files.real_path(a).is_some_and(|a| files.real_path(b) == Some(a))
 }
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -61,19 +67,24 @@ impl<'a> Links<'a> {
         }
     }
 
-    pub fn folder(&self) -> &Path {
-        self.folder
+    pub fn files(&self) -> &dyn FileReader {
+        self.sources.files()
+    }
+
+    /// Whether `name` leads to a file from the model's own folder, whatever its handle says.
+    pub fn has_nearby(&self, name: &str) -> bool {
+        resolve_in(self.files(), self.folder, name).is_some_and(|file| self.files().is_file(&file))
     }
 
     /// Whether the file that `uri` names is there. Asking does not count as using it.
     pub fn has(&self, uri: &str) -> bool {
-        self.locate(uri).is_some_and(|file| file.is_file())
+        self.locate(uri).is_some_and(|file| self.files().is_file(&file))
     }
 
     /// A file is looked for where the model's handle says, and then where the model itself does.
     fn locate(&self, uri: &str) -> Option<PathBuf> {
-        let named = resolve(self.folder, uri)?;
-        Some(self.recorded(uri, &named).filter(|file| file.is_file()).unwrap_or(named))
+        let named = resolve_in(self.files(), self.folder, uri)?;
+        Some(self.recorded(uri, &named).filter(|file| self.files().is_file(file)).unwrap_or(named))
     }
 
     /// The file that `uri` names, which the model is then known to use.
@@ -96,29 +107,36 @@ impl<'a> Links<'a> {
             return None;
         }
         let file = catalog.root().join(link);
-        if !named.is_file() {
+        let files = self.files();
+        if !files.is_file(named) {
             return Some(file);
         }
-        if is_same_file(named, &file) || !is_same_file(self.model, &catalog.root().join(&handle.path)) {
+        if is_same_file(files, named, &file) || !is_same_file(files, self.model, &catalog.root().join(&handle.path)) {
             return None;
         }
-        let hash = text::file_hash(self.model).ok()?;
+        let hash = text::content_hash(&files.read(self.model).ok()?);
         (u64::from_str_radix(&handle.hash, 16) == Ok(hash)).then_some(file)
     }
 
     fn is_beside_model(&self, file: &Path) -> bool {
-        let (folder, real) = (self.folder.join(".").canonicalize(), file.canonicalize());
-        real.is_ok_and(|real| real.parent() == folder.ok().as_deref())
+        let folder = self.files().real_path(&self.folder.join("."));
+        self.files().real_path(file).is_some_and(|real| real.parent() == folder.as_deref())
+    }
+
+    /// The bytes of any other file would pass for vertices, and so get into an export.
+    fn may_read(&self, file: &Path) -> bool {
+        !self.files().is_file(file) || is_buffer_or_library_in(self.files(), file) || self.is_beside_model(file)
     }
 
     /// The bytes that `uri` holds or names.
     pub fn read(&self, uri: &str) -> Result<Vec<u8>, String> {
         match (self.find(uri), uri.split_once(";base64,")) {
-            // Its bytes would pass for vertices, and so into an export.
-            (Some(file), _) if file.is_file() && !is_buffer_or_library(&file) && !self.is_beside_model(&file) => {
+            (Some(file), _) if !self.may_read(&file) => {
                 Err(format!("{uri}: this lies elsewhere, and is not a buffer or an MTL file"))
             }
-            (Some(file), _) => text::read_file(&file).map_err(|problem| format!("{uri}: {}", problem.message)),
+            (Some(file), _) => {
+                text::read_file_from(self.files(), &file).map_err(|problem| format!("{uri}: {}", problem.message))
+            }
             (None, Some((_, data))) => base64::engine::general_purpose::STANDARD_NO_PAD
                 .decode(data.trim_end_matches('='))
                 .map_err(|_| "embedded data is not valid base64".to_owned()),
@@ -134,7 +152,7 @@ impl<'a> Links<'a> {
             let bytes = self.read(uri).map_err(|cause| self.warn(cause)).ok()?;
             return self.embedded_image(&bytes, "an embedded image", usage);
         };
-        let (image, problem) = self.sources.images.as_ref()?.load(&file, ImageUse { is_in_model: true, ..usage });
+        let (image, problem) = self.sources.texture(&file, ImageUse { is_in_model: true, ..usage });
         match problem {
             // Its last good version stands in.
             Some(problem) if image.is_some() => locked(&self.warnings).push(problem),

@@ -1,45 +1,44 @@
 //! Models: what a glTF, OBJ or FBX file holds, decoded and posed at rest.
 
+mod camera;
 mod clip;
 mod deform;
-mod fbx_obj;
-mod geometry;
-mod gltf;
-mod lights;
+mod figure;
+mod import;
+mod light;
 pub mod link;
-mod lookup;
 mod pose;
-mod retarget;
 mod shapes;
-mod tangents;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
+pub use camera::{Camera, Projection};
 #[doc(hidden)]
 pub use clip::{Channel, Interpolation, Property};
 pub use clip::{Clip, ClipCut};
 pub use deform::{Deform, Deformation};
-pub use geometry::{Geometry, Topology};
+pub use figure::{Facing, Figure, Part};
 use glam::{Affine3A, Quat, Vec3};
-pub use gltf::split_glb;
 #[doc(hidden)]
-pub use lights::LUMENS_PER_WATT;
+pub use import::LUMENS_PER_WATT;
+pub use import::split_glb;
+pub use light::{Light, LightKind};
 pub use pose::Pose;
-use rustc_hash::FxHashSet;
 pub use shapes::Shape;
 
 use self::deform::{Primitive, Skin};
-use self::link::LeftOut;
-use crate::assets::{AssetRef, HandleFile, Load, Sources};
-use crate::level::{Camera, Facing, Light};
+use crate::assets::{AssetRef, Load, Sources};
+pub use crate::geometry::{Geometry, Topology};
+pub use crate::material::Extras;
 use crate::material::Surface;
 use crate::text::UniqueNames;
-use crate::{Bounds, Diagnostic, Reflect};
+use crate::{Diagnostic, Reflect};
 
-/// Custom properties, which glTF calls extras.
-pub type Extras = serde_json::Map<String, serde_json::Value>;
+/// A node of the model, by name.
+#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+pub struct Joint(pub String);
 
 /// A model's import settings, kept in its handle.
 #[derive(Clone, Debug, PartialEq, Reflect)]
@@ -145,68 +144,6 @@ impl Mesh {
     }
 }
 
-/// Something that an entity can show: a whole model, one of its meshes, or a built-in shape.
-#[derive(Debug, Default)]
-pub struct Figure {
-    pub parts: Vec<Part>,
-    /// The material of each distinct primitive. An entity can replace any of them.
-    pub slots: Vec<Arc<Surface>>,
-    pub lights: Vec<(Affine3A, Light)>,
-    /// A box that holds it, if its parts are left for a renderer to deform.
-    pub reach: Option<Bounds>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Part {
-    pub geometry: Arc<Geometry>,
-    pub figure_from_part: Affine3A,
-    pub slot: usize,
-    /// What a renderer has yet to do to the geometry.
-    pub deform: Option<Arc<Deform>>,
-    pub facing: Facing,
-}
-
-impl Figure {
-    pub fn single(geometry: Geometry, surface: Surface) -> Self {
-        let part = Part {
-            geometry: Arc::new(geometry),
-            figure_from_part: Affine3A::IDENTITY,
-            slot: 0,
-            deform: None,
-            facing: Facing::Fixed,
-        };
-        Self { parts: vec![part], slots: vec![Arc::new(surface)], ..Self::default() }
-    }
-
-    /// Both, with the slots of `other` after its own.
-    #[must_use]
-    pub fn joined(&self, other: &Self) -> Self {
-        let more = other.parts.iter().map(|part| Part { slot: part.slot + self.slots.len(), ..part.clone() });
-        Self {
-            parts: self.parts.iter().cloned().chain(more).collect(),
-            slots: [&self.slots[..], &other.slots].concat(),
-            lights: [&self.lights[..], &other.lights].concat(),
-            reach: self.reach.map(|reach| reach.union(other.exact_bounds(&Affine3A::IDENTITY))),
-        }
-    }
-
-    pub fn triangles(&self) -> usize {
-        self.parts.iter().map(|part| part.geometry.triangles()).sum()
-    }
-
-    /// The tightest box around the vertices in use.
-    pub fn exact_bounds(&self, world_from_figure: &Affine3A) -> Bounds {
-        let bounds_of = |part: &Part| {
-            let world_from_part = *world_from_figure * part.figure_from_part;
-            part.geometry
-                .used_positions()
-                .map(|position| world_from_part.transform_point3(position))
-                .collect::<Bounds>()
-        };
-        self.parts.iter().map(bounds_of).collect()
-    }
-}
-
 impl Model {
     /// Loads everything but the images, and finds files only where the model itself says.
     pub fn load_untextured(path: &Path) -> Result<Self, Diagnostic> {
@@ -271,30 +208,6 @@ impl ModelSettings {
         let upright =
             if self.z_is_up { glam::Mat3::from_cols(Vec3::X, Vec3::NEG_Z, Vec3::Y) } else { glam::Mat3::IDENTITY };
         Affine3A::from_mat3(upright * self.scale.max(1e-6))
-    }
-}
-
-impl Load for Model {
-    fn load(path: &Path, sources: &Sources) -> Result<Self, Diagnostic> {
-        let handle = HandleFile::of(path);
-        let settings: ModelSettings = handle.as_ref().map(HandleFile::settings).unwrap_or_default();
-        let links = link::Links::new(path, handle, sources);
-        let mut model =
-            if fbx_obj::reads(path) { fbx_obj::read(path, &links, &settings) } else { gltf::read(path, &links) }?;
-        links.finish(&mut model);
-        for node in &mut model.nodes {
-            let defaults = node.mesh.map_or(&[][..], |mesh| &model.meshes[mesh].weights);
-            node.weights.truncate(defaults.len());
-            node.weights.extend(&defaults[node.weights.len()..]);
-        }
-        model.finish_lights();
-        model.model_from_file = settings.model_from_file();
-        model.joints =
-            model.skins.iter().flat_map(|skin| &skin.0).map(|(node, _)| node).collect::<FxHashSet<_>>().len();
-        model.meshes.iter_mut().flat_map(|mesh| &mut mesh.primitives).for_each(Primitive::add_missing_tangents);
-        model.cut_clips(&settings.cuts, path);
-        model.build_figures();
-        Ok(model)
     }
 }
 

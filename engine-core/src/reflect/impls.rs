@@ -3,8 +3,7 @@
 use glam::{Vec2, Vec3, Vec4};
 
 use super::{Kind, Name, Reflect, Schema, Value, Vector};
-use crate::assets::AssetRef;
-use crate::document::RecordId;
+use crate::id::{AssetRef, RecordId};
 
 macro_rules! reflect {
     ($type:ty, $kind:expr, |$this:ident| $to_value:expr, $pattern:pat => $from_value:expr) => {

@@ -1,5 +1,6 @@
 //! Schemas describe data; values hold it. Typed structs are views of values.
 
+mod asset_kind;
 #[doc(hidden)]
 pub mod flags;
 mod impls;
@@ -7,6 +8,8 @@ mod path;
 mod schema;
 mod value;
 
+#[doc(hidden)]
+pub use asset_kind::AssetKind;
 pub use engine_core_derive::Reflect;
 pub use path::Step;
 pub use schema::{About, Draw, Field, Flag, Hints, Kind, Schema, Variant};

@@ -1,5 +1,4 @@
-use super::{Fields, Name, Reflect, Value};
-use crate::assets::AssetKind;
+use super::{AssetKind, Fields, Name, Reflect, Value};
 
 /// How a type, field or variant is named in files and shown to people.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -3,8 +3,7 @@ use std::sync::Arc;
 use uuid::Uuid;
 
 use super::{Name, Reflect};
-use crate::assets::{AssetId, AssetRef};
-use crate::document::RecordId;
+use crate::id::{AssetId, AssetRef, RecordId};
 
 /// Data of any type. Cloning shares what is inside.
 #[derive(Clone, Debug, PartialEq)]

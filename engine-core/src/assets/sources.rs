@@ -1,0 +1,81 @@
+//! What a loader is, and what it is given.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Catalog, HandleFile};
+use crate::files::FileReader;
+use crate::image::{Image, ImageCache, ImageUse};
+use crate::{Diagnostic, text};
+
+/// A type that an asset's file can be loaded as.
+pub trait Load: Sized + Send + Sync + 'static {
+    /// Reads `path`, and all that it needs, through [`Sources::files`].
+    fn load(path: &Path, sources: &Sources) -> Result<Self, Diagnostic>;
+}
+
+/// Where a load finds what its file refers to.
+#[derive(Clone, Default)]
+pub struct Sources {
+    pub catalog: Arc<Catalog>,
+    /// Without it, models are loaded without their textures.
+    pub images: Option<ImageCache>,
+}
+
+impl Sources {
+    /// For loading one file on its own. Its project is read only if its handle links to something.
+    pub fn for_file(path: &Path) -> Self {
+        let root =
+            super::find_root(path).filter(|_| HandleFile::of(path).is_some_and(|handle| !handle.links.is_empty()));
+        Self {
+            catalog: Arc::new(root.map(|root| Catalog::read(&root).0).unwrap_or_default()),
+            images: Some(ImageCache::default()),
+        }
+    }
+
+    /// For loading a document, which needs its whole project.
+    pub fn for_project(path: &Path) -> Self {
+        let outside = || Catalog::empty(path.parent().unwrap_or(path).to_owned());
+        Self {
+            catalog: Arc::new(super::find_root(path).map_or_else(outside, |root| Catalog::read(&root).0)),
+            images: Some(ImageCache::default()),
+        }
+    }
+
+    #[must_use]
+    pub fn untextured(self) -> Self {
+        Self { images: None, ..self }
+    }
+
+    /// What every file of a load is read through.
+    pub fn files(&self) -> &dyn FileReader {
+        self.catalog.files()
+    }
+
+    /// A texture file with its import settings, even where models are loaded without textures.
+    pub(super) fn read_image(&self, path: &Path, usage: ImageUse) -> Result<Arc<Image>, Diagnostic> {
+        let settings = HandleFile::read_from(self.files(), path).map(|handle| handle.settings()).unwrap_or_default();
+        let bytes = text::read_file_from(self.files(), path)?;
+        let cache = self.images.clone().unwrap_or_default();
+        cache.decode_with(&bytes, &settings, usage).map_err(|cause| Diagnostic::error(path, cause))
+    }
+
+    /// A texture for a model or a material, if textures are wanted. If it cannot be read, the version still in use
+    /// comes with the problem.
+    pub(crate) fn texture(&self, path: &Path, usage: ImageUse) -> (Option<Arc<Image>>, Option<Diagnostic>) {
+        let Some(cache) = &self.images else { return (None, None) };
+        match self.read_image(path, usage) {
+            Ok(image) => {
+                cache.remember(path, usage, &image);
+                (Some(image), None)
+            }
+            Err(problem) => (cache.last_good(path, usage), Some(problem)),
+        }
+    }
+}
+
+impl Load for Arc<Image> {
+    fn load(path: &Path, sources: &Sources) -> Result<Self, Diagnostic> {
+        sources.read_image(path, ImageUse::PICTURE)
+    }
+}

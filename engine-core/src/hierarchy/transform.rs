@@ -1,0 +1,104 @@
+use glam::{Affine3A, EulerRot, Quat, Vec3};
+
+use crate::Reflect;
+use crate::document::Component;
+use crate::geometry::decompose;
+
+/// Where an entity is, relative to its parent.
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(icon = "arrows-out-cardinal")]
+pub struct Transform {
+    /// In metres. Y is up.
+    #[reflect(step = 0.02)]
+    pub position: Vec3,
+    /// Degrees about X, Y and Z. Z is applied first, then X, then Y.
+    #[reflect(step = 0.5, unit = "°")]
+    pub rotation: Vec3,
+    /// A negative value mirrors.
+    #[reflect(step = 0.01)]
+    pub scale: Vec3,
+}
+
+impl Default for Transform {
+    fn default() -> Self {
+        Self { position: Vec3::ZERO, rotation: Vec3::ZERO, scale: Vec3::ONE }
+    }
+}
+
+crate::document::components!(Transform);
+
+impl Transform {
+    pub fn at(position: Vec3) -> Self {
+        Self::default().moved_to(position)
+    }
+
+    pub fn orientation(&self) -> Quat {
+        let radians = self.rotation.map(f32::to_radians);
+        Quat::from_euler(EulerRot::YXZ, radians.y, radians.x, radians.z)
+    }
+
+    pub fn parent_from_local(&self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(self.scale, self.orientation(), self.position)
+    }
+
+    /// With a computed position, cleared of rounding noise. An axis that has not moved stays as typed.
+    #[must_use]
+    pub fn moved_to(self, position: Vec3) -> Self {
+        Self { position: settle(position, self.position, 1e-5), ..self }
+    }
+
+    /// As [`Self::moved_to`], for scale.
+    #[must_use]
+    pub fn scaled_to(self, scale: Vec3) -> Self {
+        let size = scale.abs().max_element().max(f32::MIN_POSITIVE);
+        Self { scale: settle(scale, self.scale, 10_f64.powf(f64::from(size).log10().floor().min(0.0) - 5.0)), ..self }
+    }
+
+    /// Of all the angles that give `orientation`, takes those nearest the present ones.
+    /// So a turn past 90° or 180° carries on counting, as someone typing it would.
+    #[must_use]
+    pub fn turned_to(self, orientation: Quat) -> Self {
+        let (y, x, z) = orientation.as_dquat().normalize().to_euler(EulerRot::YXZ);
+        let direct = glam::dvec3(x, y, z).map(f64::to_degrees).as_vec3();
+        let mut choices = vec![direct, Vec3::new(180.0 - direct.x, direct.y + 180.0, direct.z + 180.0)];
+        if (direct.x.abs() - 90.0).abs() < 0.03 {
+            // Looking straight up or down, Y and Z turn about one axis, so Z may stay as it is.
+            let (x, z) = (90_f32.copysign(direct.x), self.rotation.z);
+            let rest = orientation * Self { rotation: Vec3::new(x, 0.0, z), ..self }.orientation().inverse();
+            choices = vec![Vec3::new(x, (2.0 * rest.y.atan2(rest.w)).to_degrees(), z)];
+        }
+        let unwound = choices.into_iter().map(|angles| angles + ((self.rotation - angles) / 360.0).round() * 360.0);
+        let distance = |angles: &Vec3| (*angles - self.rotation).abs().element_sum();
+        let nearest = unwound.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(direct);
+        Self { rotation: settle(nearest, self.rotation, 1e-3), ..self }
+    }
+
+    /// The transform nearest to `matrix`, keeping this one's mirrored axes and whole turns where it can.
+    /// A matrix with shear has no exact one; [`Self::matches`] tells.
+    #[must_use]
+    pub fn fitted_to(self, matrix: &Affine3A) -> Self {
+        let (scale, orientation, position) = decompose(matrix, self.scale);
+        let fitted = self.moved_to(position).scaled_to(scale);
+        if scale == Vec3::ZERO { fitted } else { fitted.turned_to(orientation) }
+    }
+
+    pub fn matches(&self, matrix: &Affine3A) -> bool {
+        let tolerance = 1e-3 * self.scale.abs().max_element();
+        self.parent_from_local().matrix3.abs_diff_eq(matrix.matrix3, tolerance)
+    }
+}
+
+/// Rounds each axis of `new` to a multiple of `grain`, unless it is `old` but for noise, or not finite.
+fn settle(new: Vec3, old: Vec3, grain: f64) -> Vec3 {
+    Vec3::from_array(std::array::from_fn(|axis| {
+        let (new, old) = (f64::from(new[axis]), old[axis]);
+        let noise = (new.abs() * 4.0 * f64::from(f32::EPSILON)).max(grain * 0.5);
+        if !new.is_finite() || (new - f64::from(old)).abs() <= noise {
+            return old;
+        }
+        let rounded = |grain: f64| (new / grain).round() * grain;
+        let coarse = rounded(grain * 100.0);
+        // Adding zero turns −0 into 0.
+        (if (coarse - new).abs() <= noise * 2.0 { coarse } else { rounded(grain) }) as f32 + 0.0
+    }))
+}

@@ -1,0 +1,135 @@
+//! Reads the levels that a level places, at any depth, and fills them in.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Instances, MAX_ENTITIES, ResolvedLevel};
+use crate::Diagnostic;
+use crate::assets::{AssetId, AssetKind, Catalog, HandleFile, Load, Sources};
+use crate::document::{Document, Format, Prefab};
+use crate::level::{format_in, limits};
+
+const DEEPEST: usize = 64;
+
+/// Reads each level once. All are counted before any is filled in, so that nesting cannot multiply without bound.
+struct Reader<'a> {
+    catalog: &'a Catalog,
+    format: Arc<Format>,
+    open: Vec<AssetId>,
+    /// Each after those that it places.
+    read: Vec<(AssetId, Document)>,
+    sizes: FxHashMap<AssetId, usize>,
+    problems: Vec<Diagnostic>,
+}
+
+impl Reader<'_> {
+    fn size_of(&mut self, document: &Document, path: &Path) -> usize {
+        let mut placed: Vec<_> =
+            document.all::<Prefab>().filter(|(_, it)| it.level.is_set()).map(|(id, it)| (id, it.level.id)).collect();
+        placed.sort_unstable();
+        placed.into_iter().fold(document.len(), |total, (id, asset)| {
+            total.saturating_add(self.visit(asset, document, path).unwrap_or_else(|problem| {
+                self.problems.push(problem.about(id));
+                0
+            }))
+        })
+    }
+
+    fn visit(&mut self, asset: AssetId, user: &Document, path: &Path) -> Result<usize, Diagnostic> {
+        if let Some(size) = self.sizes.get(&asset) {
+            return Ok(*size);
+        }
+        let entry = self
+            .catalog
+            .entry(asset)
+            .filter(|entry| entry.kind == AssetKind::Level)
+            .ok_or_else(|| user.missing(&asset.into(), self.catalog))?;
+        if self.open.contains(&asset) {
+            return Err(Diagnostic::error(
+                path,
+                format!("placing {} here makes a cycle: it would contain itself", entry.path),
+            ));
+        } else if self.open.len() > DEEPEST {
+            return Err(Diagnostic::error(path, format!("prefabs are nested deeper than the limit of {DEEPEST}")));
+        }
+        let file = self.catalog.root().join(&entry.path);
+        self.sizes.insert(asset, 0);
+        let mut loaded = Document::read_from(self.catalog.files(), &file, &self.format)?;
+        self.problems.extend(loaded.document.use_stand_ins(&file, self.catalog));
+        self.sizes.remove(&asset);
+        self.open.push(asset);
+        let size = self.size_of(&loaded.document, &file);
+        self.open.pop();
+        self.sizes.insert(asset, size);
+        self.read.push((asset, loaded.document));
+        Ok(size)
+    }
+}
+
+impl ResolvedLevel {
+    /// Fills in a document that lies, or would lie, at `path`.
+    pub fn of(document: Document, path: &Path, catalog: &Catalog) -> Result<Self, Diagnostic> {
+        let own = HandleFile::read_from(catalog.files(), path).map(|handle| handle.id);
+        let mut reader = Reader {
+            catalog,
+            format: document.format().clone(),
+            open: Vec::from_iter(own),
+            read: Vec::new(),
+            sizes: FxHashMap::default(),
+            problems: Vec::new(),
+        };
+        if reader.size_of(&document, path) > MAX_ENTITIES {
+            return Err(Diagnostic::error(
+                path,
+                format!("with its prefabs it would pass the limit of {MAX_ENTITIES} entities"),
+            ));
+        }
+        // Each prefab is filled in and kept, so a large one counts again in every prefab around it.
+        if reader.sizes.values().sum::<usize>() > MAX_ENTITIES {
+            let cause = format!("its prefabs, each filled in once, would pass the limit of {MAX_ENTITIES} entities");
+            return Err(Diagnostic::error(path, cause));
+        }
+        let mut done = FxHashMap::default();
+        for (asset, document) in reader.read {
+            done.insert(asset, Arc::new(Self::filled(document, &done)));
+        }
+        let level = Self::filled(document, &done);
+        let problems =
+            [reader.problems, level.instances.problems(path), limits::warnings(&level.document, path)].concat();
+        Ok(Self { problems, ..level })
+    }
+
+    fn filled(mut document: Document, known: &FxHashMap<AssetId, Arc<Self>>) -> Self {
+        let (mut instances, mut prefabs) = (Instances::default(), BTreeSet::new());
+        let placed: Vec<_> =
+            document.records().filter(|(_, record)| record.has::<Prefab>()).map(|(id, _)| id).collect();
+        instances.update(&mut document, placed);
+        for (asset, _) in instances.wanted().collect::<Vec<_>>() {
+            prefabs.extend(known.get(&asset).into_iter().flat_map(|prefab| &prefab.prefabs).chain([&asset]));
+            known
+                .get(&asset)
+                .into_iter()
+                .for_each(|prefab| document.asset_paths.extend(prefab.document.asset_paths.clone()));
+            instances.set_prefab(&mut document, asset, known.get(&asset).cloned());
+        }
+        Self {
+            by_half: document.ids().map(|id| (id.half(), id)).collect(),
+            document,
+            problems: Vec::new(),
+            prefabs,
+            instances,
+        }
+    }
+}
+
+impl Load for ResolvedLevel {
+    fn load(path: &Path, sources: &Sources) -> Result<Self, Diagnostic> {
+        let loaded = Document::read_in(path, &format_in(&sources.catalog), &sources.catalog)?;
+        let mut level = Self::of(loaded.document, path, &sources.catalog)?;
+        level.problems.extend(loaded.problems);
+        Ok(level)
+    }
+}

@@ -1,0 +1,118 @@
+//! The node tree, with its lights and cameras.
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::data::Data;
+use super::json::{self, item};
+use crate::geometry::decompose;
+use crate::model::{Camera, Extras, Light, LightKind, Node, Projection, unique_names};
+
+pub fn read(data: &Data) -> Result<Vec<Node>, String> {
+    let root = data.root;
+    let names = unique_names(root.nodes.iter().map(|node| node.name.as_deref()), "Node");
+    let nodes = root.nodes.iter().zip(names).map(|(given, name)| node(data, given, name));
+    let mut nodes = nodes.collect::<Result<Vec<_>, _>>()?;
+    for (parent, given) in root.nodes.iter().enumerate() {
+        for &child in &given.children {
+            if item(&nodes, child, "node")?.parent.is_some_and(|other| other != parent) {
+                return Err(format!("node {child} has two parents"));
+            }
+            nodes[child].parent = Some(parent);
+        }
+    }
+    Ok(nodes)
+}
+
+fn node(data: &Data, given: &json::Node, name: String) -> Result<Node, String> {
+    let root = data.root;
+    let (scale, rotation, translation) = match given.matrix {
+        Some(matrix) => decompose(&Affine3A::from_mat4(matrix), Vec3::ONE),
+        None => (given.scale.unwrap_or(Vec3::ONE), unit(given.rotation), given.translation),
+    };
+    let is_hidden = given.extensions.visibility.visible == Some(false);
+    // No size is how a node is hidden from engines that do not read the extension.
+    let scale = if is_hidden && scale == Vec3::ZERO { Vec3::ONE } else { scale };
+    let mesh = given.mesh.map(|mesh| item(&root.meshes, mesh, "mesh")).transpose()?;
+    given.skin.map(|skin| item(&root.skins, skin, "skin")).transpose()?;
+    let lights = &root.extensions.punctual.lights;
+    let own_light = given.extensions.punctual.as_ref().and_then(|used| lights.get(used.light));
+    let own_camera = given.camera.and_then(|index| root.cameras.get(index));
+    let all_extras = [mesh.map(|it| &it.extras), own_light.map(|it| &it.extras), own_camera.map(|it| &it.extras)];
+    let mut extras: Extras = all_extras.into_iter().flatten().chain([&given.extras]).flat_map(json::extras).collect();
+    extras.shift_remove("targetNames");
+    Ok(Node {
+        name,
+        given_name: given.name.clone().unwrap_or_default(),
+        parent: None,
+        translation,
+        rotation,
+        scale,
+        mesh: given.mesh,
+        figure: None,
+        skin: given.skin,
+        weights: given.weights.clone(),
+        instances: given.extensions.instancing.as_ref().map_or(Ok(Vec::new()), |it| instances(data, it))?,
+        light: own_light.map(light),
+        camera: own_camera.and_then(camera),
+        is_hidden,
+        extras,
+    })
+}
+
+fn instances(data: &Data, instancing: &json::Instancing) -> Result<Vec<Affine3A>, String> {
+    let read = |name: &str| instancing.attributes.get(name).map(|index| data.accessor(*index)).transpose();
+    let translations: Vec<Vec3> = read("TRANSLATION")?.unwrap_or_default().elements();
+    let rotations: Vec<glam::Vec4> = read("ROTATION")?.unwrap_or_default().elements();
+    let scales: Vec<Vec3> = read("SCALE")?.unwrap_or_default().elements();
+    let instance = |index| {
+        Affine3A::from_scale_rotation_translation(
+            scales.get(index).copied().unwrap_or(Vec3::ONE),
+            rotations.get(index).map_or(Quat::IDENTITY, |given| unit(Quat::from_vec4(*given))),
+            translations.get(index).copied().unwrap_or_default(),
+        )
+    };
+    Ok((0..translations.len().max(rotations.len()).max(scales.len())).map(instance).collect())
+}
+
+fn unit(rotation: Quat) -> Quat {
+    glam::Vec4::from(rotation).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4)
+}
+
+/// `starts` and all below them, parents first, each once.
+pub fn descend(root: &json::Root, starts: &[usize]) -> Result<Vec<usize>, String> {
+    let (mut order, mut is_seen) = (Vec::new(), vec![false; root.nodes.len()]);
+    let mut stack: Vec<usize> = starts.iter().rev().copied().collect();
+    while let Some(index) = stack.pop() {
+        let node = item(&root.nodes, index, "node")?;
+        if !std::mem::replace(&mut is_seen[index], true) {
+            order.push(index);
+            stack.extend(node.children.iter().rev());
+        }
+    }
+    Ok(order)
+}
+
+/// A range that is not given is left at zero, for [`crate::model::Model`] to fill in.
+fn light(given: &json::Light) -> Light {
+    let intensity = given.intensity.unwrap_or(1.0);
+    let range = given.range.unwrap_or(0.0);
+    let kind = match given.r#type.as_str() {
+        "directional" => LightKind::Sun,
+        "spot" => LightKind::Spot {
+            range,
+            inner_angle: given.spot.inner_cone_angle.to_degrees(),
+            outer_angle: given.spot.outer_cone_angle.map_or(45.0, f32::to_degrees),
+        },
+        _ => LightKind::Point { range },
+    };
+    Light { kind, color: given.color.unwrap_or(Vec3::ONE), intensity, ..Light::default() }
+}
+
+fn camera(given: &json::Camera) -> Option<Camera> {
+    let (lens, projection) = match (&given.perspective, &given.orthographic) {
+        (Some(lens), _) => (lens, Projection::Perspective { field_of_view: lens.yfov.to_degrees() }),
+        (_, Some(lens)) => (lens, Projection::Orthographic { height: lens.ymag * 2.0 }),
+        _ => return None,
+    };
+    Some(Camera { projection, near: lens.znear, far: lens.zfar.unwrap_or(Camera::default().far) })
+}

@@ -1,0 +1,49 @@
+//! Turns a glTF, OBJ or FBX file into a [`Model`].
+
+mod exposure;
+mod fbx_obj;
+mod gltf;
+mod tangents;
+
+use std::path::Path;
+
+pub use exposure::LUMENS_PER_WATT;
+pub use gltf::split_glb;
+use rustc_hash::FxHashSet;
+
+use super::link::Links;
+use super::{Model, ModelSettings};
+use crate::Diagnostic;
+use crate::assets::{HandleFile, Load, Sources};
+
+impl Load for Model {
+    fn load(path: &Path, sources: &Sources) -> Result<Self, Diagnostic> {
+        let handle = HandleFile::read_from(sources.files(), path);
+        let settings: ModelSettings = handle.as_ref().map(HandleFile::settings).unwrap_or_default();
+        let links = Links::new(path, handle, sources);
+        let mut model =
+            if fbx_obj::reads(path) { fbx_obj::read(path, &links, &settings) } else { gltf::read(path, &links) }?;
+        links.finish(&mut model);
+        model.complete_morph_weights();
+        model.finish_lights();
+        model.model_from_file = settings.model_from_file();
+        model.joints = model.joint_nodes().collect::<FxHashSet<_>>().len();
+        for primitive in model.meshes.iter_mut().flat_map(|mesh| &mut mesh.primitives) {
+            primitive.add_missing_tangents();
+        }
+        model.cut_clips(&settings.cuts, path);
+        model.build_figures();
+        Ok(model)
+    }
+}
+
+impl Model {
+    /// Gives each node one weight for each morph target of its mesh.
+    fn complete_morph_weights(&mut self) {
+        for node in &mut self.nodes {
+            let defaults = node.mesh.map_or(&[][..], |mesh| &self.meshes[mesh].weights);
+            node.weights.truncate(defaults.len());
+            node.weights.extend(&defaults[node.weights.len()..]);
+        }
+    }
+}
