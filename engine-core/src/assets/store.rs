@@ -151,7 +151,9 @@ impl Assets {
         self.slots.retain(|_, slot| slot.strong_count() > 0);
         let stale = self.slots.iter().filter(|((id, ..), _)| is_stale(*id, &self.catalog));
         let stale: Vec<_> = stale.filter_map(|((id, ..), slot)| Some((*id, slot.upgrade()?))).collect();
-        stale.into_iter().for_each(|(id, slot)| self.start(id, slot));
+        for (id, slot) in stale {
+            self.start(id, slot);
+        }
     }
 
     /// Returns at once. The asset is there when [`Self::poll`] or [`Self::wait`] has named it.

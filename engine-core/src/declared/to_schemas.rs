@@ -162,16 +162,7 @@ impl<'a> Declarations<'a> {
             PropertyKind::Vec4 | PropertyKind::ColorAlpha => glam::Vec4::schema(),
             PropertyKind::Struct => Schema::unnamed(Kind::Struct(self.fields(id)), Value::Struct(Fields::default())),
             PropertyKind::Enum => self.variants(id),
-            PropertyKind::Flags => {
-                let flag = |(place, (_, name, it)): (u32, (RecordId, &str, Choice))| Flag {
-                    about: about(name, &it.label, &it.doc, &it.formerly),
-                    bits: it.number.map_or(1_u64.unbounded_shl(place), |bits| bits as u64),
-                };
-                Schema::unnamed(
-                    Kind::Flags((0..).zip(self.named(Some(id))).map(flag).collect()),
-                    Value::Text("".into()),
-                )
-            }
+            PropertyKind::Flags => self.flags(id),
             PropertyKind::Asset { kind } => {
                 hints.asset = kind;
                 AssetRef::schema()
@@ -207,6 +198,15 @@ impl<'a> Declarations<'a> {
         }
         let renamed = components().find(|record| super::former_names(record).contains(&component));
         renamed.map_or(component.clone(), |record| record.name().to_owned())
+    }
+
+    fn flags(&mut self, id: RecordId) -> Schema {
+        let mut flags = Vec::new();
+        for (place, (_, name, own)) in (0..).zip(self.named::<Choice>(Some(id))) {
+            let bits = own.number.map_or(1_u64.unbounded_shl(place), |bits| bits as u64);
+            flags.push(Flag { about: about(name, &own.label, &own.doc, &own.formerly), bits });
+        }
+        Schema::unnamed(Kind::Flags(flags), Value::Text("".into()))
     }
 
     fn variants(&mut self, id: RecordId) -> Schema {

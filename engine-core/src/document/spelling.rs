@@ -33,7 +33,9 @@ fn look_through(known: &[Field], values: &Fields, report: &mut impl FnMut(String
                 .for_each(|field| look_through(field.schema.fields(), inner, report)),
             Value::Variant(variant, inner) => {
                 let variant = Field::find(known, name).and_then(|field| field.schema.variant(variant));
-                variant.into_iter().for_each(|variant| look_through(&variant.fields, inner, report));
+                if let Some(variant) = variant {
+                    look_through(&variant.fields, inner, report);
+                }
             }
             _ => {}
         }

@@ -69,7 +69,9 @@ impl Geometry {
         let areas = corners.windows(2).map(|edge| (edge[0].0 - start).cross(edge[1].0 - start));
         let normal = areas.sum::<Vec3>().normalize_or(Vec3::Y);
         let first = self.positions.len() as u32;
-        corners.iter().for_each(|&(position, uv)| self.add_vertex(position, normal, uv));
+        for &(position, uv) in corners {
+            self.add_vertex(position, normal, uv);
+        }
         self.indices.extend((2..corners.len() as u32).flat_map(|corner| [first, first + corner - 1, first + corner]));
     }
 

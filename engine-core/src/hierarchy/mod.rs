@@ -81,7 +81,9 @@ impl Hierarchy {
     fn rehang(&mut self, document: &Document, mut loose: FxHashSet<RecordId>, moved: &mut FxHashSet<RecordId>) {
         self.shape_revision += 1;
         loose.extend(std::mem::take(&mut self.strays));
-        loose.iter().for_each(|id| self.unhang(*id));
+        for id in &loose {
+            self.unhang(*id);
+        }
         loose.retain(|id| document.record(*id).is_some() || self.nodes.remove(id).is_none());
         let mut loose = Vec::from_iter(loose);
         loose.sort_unstable_by_key(|id| id.0.as_u128());

@@ -30,7 +30,9 @@ pub fn format() -> Arc<Format> {
         let mut schema = Material::schema();
         // A field that is there overrides the inherited one, even if it holds the default.
         if let Kind::Struct(fields) = &mut schema.kind {
-            fields.iter_mut().for_each(|field| field.optional = true);
+            for field in fields {
+                field.optional = true;
+            }
         }
         Arc::new(Format::new(AssetKind::Material, 1).with_component(schema))
     });

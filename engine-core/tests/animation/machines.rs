@@ -230,14 +230,15 @@ fn a_tick_of_the_demos_hero_allocates_nothing() {
         Animator::new(engine_core::animation::Graph::load(file, &Sources::for_project(file)).unwrap().into());
     let (before, mut busy) = (ALLOCATIONS.get(), 0);
     for tick in 0..2000 {
-        [
+        let inputs = [
             ("forward", (tick as f32 * 0.01).sin() * 4.0),
             ("right", 1.0),
             ("jump", f32::from(tick % 53 == 0)),
             ("wave", f32::from(tick % 70 == 0)),
-        ]
-        .into_iter()
-        .for_each(|(name, value)| assert!(hero.set(name, value)));
+        ];
+        for (name, value) in inputs {
+            assert!(hero.set(name, value));
+        }
         hero.tick(1.0 / 60.0);
         busy += hero.events().count() + hero.transitions().count();
     }

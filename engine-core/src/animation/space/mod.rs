@@ -38,7 +38,9 @@ impl Space {
             .map(|same| (same[0].0, same.iter().map(|(_, sample)| *sample).collect()))
             .collect();
         let mut mesh = DelaunayTriangulation::<Point2<f64>>::new();
-        sites.iter().for_each(|(site, _)| _ = mesh.insert(Point2::new(site.x.into(), site.y.into())));
+        for (site, _) in &sites {
+            _ = mesh.insert(Point2::new(site.x.into(), site.y.into()));
+        }
         let triangles = mesh.inner_faces().map(|face| face.vertices().map(|vertex| vertex.index())).collect();
         let edges = mesh.undirected_edges().map(|edge| edge.vertices().map(|vertex| vertex.index())).collect();
         let polar = (settings.kind == SpaceKind::Polar).then(|| Polar::new(sites.iter().map(|(site, _)| *site)));
@@ -80,7 +82,8 @@ impl Space {
         };
         match self.edges.iter().map(nearest).min_by(|a, b| a.0.total_cmp(&b.0)) {
             Some((_, a, b, share)) => {
-                [(a, 1.0 - share), (b, share)].into_iter().for_each(|(site, weight)| give(site, weight))
+                give(a, 1.0 - share);
+                give(b, share);
             }
             None => (0..self.sites.len()).for_each(|site| give(site, 1.0)),
         }

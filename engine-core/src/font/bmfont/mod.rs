@@ -91,23 +91,17 @@ fn has_escapes(tag: &Tag) -> bool {
 
 /// `path` only names the source in diagnostics.
 pub fn parse(bytes: &[u8], path: &Path) -> Result<(FontData, Vec<Diagnostic>), Diagnostic> {
-    let (tags, none, mut warnings) = (tags_of(bytes, path)?, Tag::default(), Vec::new());
-    let named = |name: &'static str| tags.iter().filter(move |tag| tag.is(name));
-    let [info, common, distance] = ["info", "common", "distanceField"].map(|name| named(name).next().unwrap_or(&none));
-    if !named("char").any(|tag| tag.number("id").is_some()) && common.number("lineHeight").is_none() {
-        let is_divo = named("char").any(|tag| tag.text("code").is_some());
-        return Err(Diagnostic::error(
-            path,
-            if is_divo {
-                "this is a Divo FontBuilder font, not a BMFont file"
-            } else {
-                "this is not a BMFont file: it lists no characters"
-            },
-        ));
-    }
+    let tags = tags_of(bytes, path)?;
+    let none = Tag::default();
+    let first = |name| named(&tags, name).next().unwrap_or(&none);
+    let [info, common, distance] = ["info", "common", "distanceField"].map(first);
+    refuse_other_formats(&tags, common, path)?;
+    let mut warnings = Vec::new();
     let mut warn =
         |tag: &Tag, cause: String| warnings.push(Diagnostic { line: tag.line, ..Diagnostic::warning(path, cause) });
-    named("cutOff").for_each(|tag| warn(tag, "the file is cut off, so its last part is lost".into()));
+    for tag in named(&tags, "cutOff") {
+        warn(tag, "the file is cut off, so its last part is lost".into());
+    }
     for tag in tags.iter().filter(|tag| has_escapes(tag)) {
         warn(tag, "a name is not valid UTF-8, and the file states no other encoding; save it as UTF-8".into());
     }
@@ -116,20 +110,61 @@ pub fn parse(bytes: &[u8], path: &Path) -> Result<(FontData, Vec<Diagnostic>), D
         None
     });
     let code = |tag: &Tag, key: &str| tag.code(key).map(|id| charset::to_unicode(id, charset));
-    let (packed, mut glyphs, mut pairs) = (common.is_on("packed"), BTreeMap::new(), BTreeMap::new());
-    for tag in named("char") {
-        match code(tag, "id").and_then(|code| Some((code, glyph(tag, code, packed)?))) {
-            Some((code, mut glyph)) => {
-                if glyph.width < 0 || glyph.height < 0 {
-                    warn(tag, format!("{} has a negative size, so it gets no ink", glyph.character.label()));
-                    (glyph.width, glyph.height) = (glyph.width.max(0), glyph.height.max(0));
-                }
-                glyphs.insert(code, glyph.with_id());
-            }
-            None => warn(tag, "a character's numbers cannot be read, so it is left out".into()),
-        }
+    let glyphs = glyphs(&tags, common.is_on("packed"), code, &mut warn);
+    let pairs = kerning_pairs(&tags, code, &mut warn);
+    let font = Font { pages: pages(&tags), ..font(info, common, distance, &glyphs) };
+    let name = info.text("face").unwrap_or_default().to_owned();
+    Ok((FontData { id: RecordId::ONLY, name, font, glyphs: glyphs.into_values().collect(), pairs }, warnings))
+}
+
+fn named<'a>(tags: &'a [Tag], name: &'static str) -> impl Iterator<Item = &'a Tag> {
+    tags.iter().filter(move |tag| tag.is(name))
+}
+
+fn refuse_other_formats(tags: &[Tag], common: &Tag, path: &Path) -> Result<(), Diagnostic> {
+    if named(tags, "char").any(|tag| tag.number("id").is_some()) || common.number("lineHeight").is_some() {
+        Ok(())
+    } else if named(tags, "char").any(|tag| tag.text("code").is_some()) {
+        Err(Diagnostic::error(path, "this is a Divo FontBuilder font, not a BMFont file"))
+    } else {
+        Err(Diagnostic::error(path, "this is not a BMFont file: it lists no characters"))
     }
-    for tag in named("kerning") {
+}
+
+/// By character code.
+type Glyphs = BTreeMap<i32, (RecordId, Glyph)>;
+
+/// `code` reads a tag's key as a Unicode code point.
+fn glyphs(
+    tags: &[Tag],
+    is_packed: bool,
+    code: impl Fn(&Tag, &str) -> Option<i32>,
+    warn: &mut impl FnMut(&Tag, String),
+) -> Glyphs {
+    let mut glyphs = Glyphs::new();
+    for tag in named(tags, "char") {
+        let read = code(tag, "id").and_then(|code| Some((code, glyph(tag, code, is_packed)?)));
+        let Some((code, mut glyph)) = read else {
+            warn(tag, "a character's numbers cannot be read, so it is left out".into());
+            continue;
+        };
+        if glyph.width < 0 || glyph.height < 0 {
+            warn(tag, format!("{} has a negative size, so it gets no ink", glyph.character.label()));
+            glyph.width = glyph.width.max(0);
+            glyph.height = glyph.height.max(0);
+        }
+        glyphs.insert(code, glyph.with_id());
+    }
+    glyphs
+}
+
+fn kerning_pairs(
+    tags: &[Tag],
+    code: impl Fn(&Tag, &str) -> Option<i32>,
+    warn: &mut impl FnMut(&Tag, String),
+) -> Vec<(RecordId, Kerning)> {
+    let mut pairs = BTreeMap::new();
+    for tag in named(tags, "kerning") {
         match (code(tag, "first"), code(tag, "second"), tag.number("amount")) {
             (Some(first), Some(second), Some(amount)) => {
                 let pair =
@@ -139,21 +174,28 @@ pub fn parse(bytes: &[u8], path: &Path) -> Result<(FontData, Vec<Diagnostic>), D
             _ => warn(tag, "a kerning pair cannot be read, so it is left out".into()),
         }
     }
+    pairs.into_values().collect()
+}
+
+fn pages(tags: &[Tag]) -> Vec<Page> {
     let mut pages = Vec::new();
-    for (place, tag) in named("page").enumerate() {
+    for (place, tag) in named(tags, "page").enumerate() {
         let number = tag.number("id").unwrap_or(place as f32).clamp(0.0, MAX_PAGES) as usize;
         pages.resize(pages.len().max(number + 1), Page::default());
         pages[number].file = tag.text("file").unwrap_or_default().to_owned();
     }
-    let bottom = |(_, it): &(RecordId, Glyph)| it.offset.y + it.height as f32;
+    pages
+}
+
+/// Without its pages. Metrics that the file leaves out are measured from its glyphs.
+fn font(info: &Tag, common: &Tag, distance: &Tag, glyphs: &Glyphs) -> Font {
+    let bottom = |(_, glyph): &(RecordId, Glyph)| glyph.offset.y + glyph.height as f32;
     let line_height =
         common.number("lineHeight").unwrap_or_else(|| glyphs.values().map(bottom).fold(1.0, f32::max)).abs();
     let standing = "HEIAx0".chars().find_map(|letter| glyphs.get(&(letter as i32))).map(bottom);
-    let (size, range) = (
-        info.number("size").filter(|size| size.abs() >= 1.0),
-        distance.number("distanceRange").filter(|it| *it >= 0.1).unwrap_or(4.0),
-    );
-    let font = Font {
+    let size = info.number("size").filter(|size| size.abs() >= 1.0);
+    let range = distance.number("distanceRange").filter(|range| *range >= 0.1).unwrap_or(4.0);
+    Font {
         size: size.unwrap_or(line_height).abs().max(1.0),
         line_height,
         base: common.number("base").or(standing).unwrap_or(line_height),
@@ -164,16 +206,9 @@ pub fn parse(bytes: &[u8], path: &Path) -> Result<(FontData, Vec<Diagnostic>), D
             _ => Field::Bitmap,
         },
         smooth: info.text("smooth").is_none() || info.is_on("smooth"),
-        pages,
         notes: notes(info, common),
         ..Font::default()
-    };
-    let (name, glyphs, pairs) = (
-        info.text("face").unwrap_or_default().to_owned(),
-        glyphs.into_values().collect(),
-        pairs.into_values().collect(),
-    );
-    Ok((FontData { id: RecordId::ONLY, name, font, glyphs, pairs }, warnings))
+    }
 }
 
 fn notes(info: &Tag, common: &Tag) -> Notes {

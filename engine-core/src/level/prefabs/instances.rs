@@ -62,7 +62,9 @@ impl Instances {
         let (mut users, mut changed) =
             (Vec::from_iter(self.users.get(&asset).cloned().unwrap_or_default()), Vec::new());
         users.sort_unstable();
-        users.into_iter().for_each(|id| self.fill(document, id, &mut changed));
+        for id in users {
+            self.fill(document, id, &mut changed);
+        }
         changed
     }
 
@@ -83,7 +85,11 @@ impl Instances {
 
     fn fill(&mut self, document: &mut Document, id: RecordId, changed: &mut Vec<RecordId>) {
         let (old, mut records) = (self.placed.remove(&id.half()), FxHashMap::default());
-        old.iter().for_each(|old| _ = self.users.get_mut(&old.asset).map(|users| users.remove(&id)));
+        if let Some(old) = &old
+            && let Some(users) = self.users.get_mut(&old.asset)
+        {
+            users.remove(&id);
+        }
         self.troubled.remove(&id);
         let stale: Vec<_> = old
             .iter()

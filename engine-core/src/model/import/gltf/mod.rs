@@ -50,9 +50,12 @@ pub(super) fn read(path: &Path, links: &Links) -> Result<Model, Diagnostic> {
         ..problem
     };
     let json = text::decode(json, path).map_err(not_text)?;
-    let root: json::Root = json::parse(json.trim_end_matches('\0')).map_err(|error| match error.is_eof() {
-        true => fail("the file is cut off".into()),
-        false => fail(format!("this is not valid glTF: {error}")),
+    let root: json::Root = json::parse(json.trim_end_matches('\0')).map_err(|error| {
+        if error.is_eof() {
+            fail("the file is cut off".into())
+        } else {
+            fail(format!("this is not valid glTF: {error}"))
+        }
     })?;
     if !root.asset.version.starts_with('2') {
         return Err(fail("this is not glTF 2: `asset.version` should be \"2.0\"".into()));
@@ -98,9 +101,10 @@ fn build(data: &Data) -> Result<Model, String> {
     if model.node_order.len() < model.nodes.len() {
         return Err("its nodes form a cycle".into());
     }
-    model.scene_nodes = match root.scenes.is_empty() {
-        true => model.node_order.clone(),
-        false => nodes::descend(root, &item(&root.scenes, root.scene.unwrap_or(0), "scene")?.nodes)?,
+    model.scene_nodes = if root.scenes.is_empty() {
+        model.node_order.clone()
+    } else {
+        nodes::descend(root, &item(&root.scenes, root.scene.unwrap_or(0), "scene")?.nodes)?
     };
     for &index in &model.node_order {
         model.nodes[index].is_hidden |= model.nodes[index].parent.is_some_and(|parent| model.nodes[parent].is_hidden);
