@@ -17,7 +17,7 @@ pub use placing::{Filter, MapPlacing, UvSet};
 #[doc(hidden)]
 pub use sampling::Alignment;
 pub(crate) use specular::SpecularGlossiness;
-pub use surface::{Alpha, Channel, Map, MapKind, Mipmaps, Sampler, Surface, Wrap};
+pub use surface::{Alpha, Channel, Extras, Map, MapKind, Mipmaps, Sampler, Surface, Wrap};
 
 use crate::Reflect;
 use crate::assets::AssetKind;
@@ -30,7 +30,9 @@ pub fn format() -> Arc<Format> {
         let mut schema = Material::schema();
         // A field that is there overrides the inherited one, even if it holds the default.
         if let Kind::Struct(fields) = &mut schema.kind {
-            fields.iter_mut().for_each(|field| field.optional = true);
+            for field in fields {
+                field.optional = true;
+            }
         }
         Arc::new(Format::new(AssetKind::Material, 1).with_component(schema))
     });
