@@ -67,21 +67,36 @@ impl Editor for LevelEditor {
     };
 
     const PANELS: &'static [Panel<Self>] = &[
-        Panel { title: "Viewport", icon: icons::PERSPECTIVE, edits_selection: true, show: panels::show_viewport },
-        Panel { title: "Outliner", icon: icons::TREE_VIEW, edits_selection: true, show: Self::show_outliner },
         Panel {
+            id: "panel.viewport",
+            title: "Viewport",
+            icon: icons::PERSPECTIVE,
+            edits_selection: true,
+            show: panels::show_viewport,
+        },
+        Panel {
+            id: "panel.outliner",
+            title: "Outliner",
+            icon: icons::TREE_VIEW,
+            edits_selection: true,
+            show: Self::show_outliner,
+        },
+        Panel {
+            id: "panel.inspector",
             title: "Inspector",
             icon: icons::SLIDERS_HORIZONTAL,
             edits_selection: true,
             show: Self::show_inspector,
         },
         Panel {
+            id: "panel.components",
             title: "Components",
             icon: icons::PUZZLE_PIECE,
             edits_selection: false,
             show: |editor, workspace, ui| editor.declarations.show(ui, workspace),
         },
         Panel {
+            id: "panel.changes",
             title: "Changes",
             icon: icons::GIT_DIFF,
             edits_selection: false,
@@ -90,9 +105,12 @@ impl Editor for LevelEditor {
     ];
 
     fn layout() -> Layout {
-        let top = Layout::tabs(&["Outliner"]).beside(0.21, Layout::tabs(&["Viewport"]));
-        let main = top.above(0.69, Layout::tabs(&["Assets", "Components", "Problems"]));
-        main.beside(0.785, Layout::tabs(&["Inspector", "Preview"]).above(0.8, Layout::tabs(&["History"])))
+        let top = Layout::tabs(&["panel.outliner"]).beside(0.21, Layout::tabs(&["panel.viewport"]));
+        let main = top.above(0.69, Layout::tabs(&["panel.assets", "panel.components", "panel.problems"]));
+        main.beside(
+            0.785,
+            Layout::tabs(&["panel.inspector", "panel.preview"]).above(0.8, Layout::tabs(&["panel.history"])),
+        )
     }
 
     fn actions() -> Vec<Action<Self>> {
@@ -104,7 +122,7 @@ impl Editor for LevelEditor {
         Self {
             world: World::new(marks),
             parts: PartSelection::new(),
-            tools: workspace.setting("tools"),
+            tools: workspace.services.setting("tools"),
             view: ViewPanel::new(camera),
             outliner: Outliner::default(),
             inspector: Inspector::default(),
@@ -129,32 +147,32 @@ impl Editor for LevelEditor {
     }
 
     fn resume(&mut self, workspace: &mut Workspace) {
-        self.tools = workspace.setting("tools");
+        self.tools = workspace.services.setting("tools");
     }
 
     fn status(&self, workspace: &Workspace) -> String {
-        let selected = match workspace.selection.len() {
+        let selected = match workspace.tab.selection.len() {
             0 => String::new(),
             count => format!("{count} selected  ·  "),
         };
         let triangles = counted(self.world.level.scene.triangles(), "triangle");
-        format!("{selected}{}  ·  {triangles}", counted(workspace.document.len(), "entity"))
+        format!("{selected}{}  ·  {triangles}", counted(workspace.tab.document.len(), "entity"))
     }
 
     fn use_asset(&mut self, workspace: &mut Workspace, asset: &AssetRef) {
-        if let Some(record) = ops::create::for_asset(&workspace.index(), asset) {
+        if let Some(record) = ops::create::for_asset(&workspace.project.index(), asset) {
             return self.create(workspace, record);
         }
         match workspace.catalog().kind_of(asset) {
             Some(AssetKind::Material) => self.assign_material(workspace, asset),
             Some(AssetKind::Texture) => self.use_texture(workspace, asset),
-            _ => workspace.warn("This kind of asset cannot be placed in a level"),
+            _ => workspace.window.warn("This kind of asset cannot be placed in a level"),
         }
     }
 
     fn remember(&self, workspace: &mut Workspace) {
-        workspace.set_setting("tools", &self.tools);
-        workspace.remember_view(&(self.view.camera(), self.world.marks.existing_in(&workspace.document)));
+        workspace.services.set_setting("tools", &self.tools);
+        workspace.remember_view(&(self.view.camera(), self.world.marks.existing_in(&workspace.tab.document)));
     }
 }
 

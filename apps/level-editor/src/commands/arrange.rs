@@ -24,7 +24,9 @@ fn floor_under(workspace: &mut Workspace, world: &World, bounds: Bounds) -> f32 
     let looking_down = Affine3A::from_translation(bounds.center() + Vec3::Y * 0.01)
         * Affine3A::from_rotation_x(-std::f32::consts::FRAC_PI_2);
     let camera = CameraView::through(lens, &looking_down, size);
-    let Workspace { document, selection, renderer, .. } = workspace;
+    let document = &mut workspace.tab.document;
+    let selection = &mut workspace.tab.selection;
+    let renderer = &mut workspace.services.renderer;
     let accepts = |id| document.record(id).is_some() && !world.hierarchy.lineage(id).any(|id| selection.contains(id));
     let heights = (0..SAMPLES * SAMPLES).filter_map(|sample| {
         let screen = (UVec2::new(sample % SAMPLES, sample / SAMPLES).as_vec2() + 0.5) / SAMPLES as f32 * size;
@@ -61,8 +63,8 @@ impl LevelEditor {
     }
 
     pub fn can_turn(&self, workspace: &Workspace) -> bool {
-        let has_keys = workspace.key_subject() == shell::Subject::Selection;
-        self.tools.tool == Some(STAMP.id) || (has_keys && !workspace.selection.is_empty())
+        let has_keys = workspace.window.key_subject() == shell::Subject::Selection;
+        self.tools.tool == Some(STAMP.id) || (has_keys && !workspace.tab.selection.is_empty())
     }
 
     /// Turns the stamp, or else the selection, about the vertical.
@@ -72,33 +74,33 @@ impl LevelEditor {
             return;
         }
         let ids: Vec<_> = self.movable().into_iter().map(|(id, _)| id).collect();
-        let active = workspace.selection.active().unwrap_or_default();
+        let active = workspace.tab.selection.active().unwrap_or_default();
         let tools = ToolSettings { is_local: false, ..self.tools };
-        if let Some(frame) = gizmo_frame(&workspace.document, &self.world, &ids, active, &tools) {
-            let drag = TransformDrag::new(&workspace.document, &self.world, &ids, active, frame, &tools);
-            let label = step_label("Turn", &workspace.document, &ids);
+        if let Some(frame) = gizmo_frame(&workspace.tab.document, &self.world, &ids, active, &tools) {
+            let drag = TransformDrag::new(&workspace.tab.document, &self.world, &ids, active, frame, &tools);
+            let label = step_label("Turn", &workspace.tab.document, &ids);
             workspace.edit(&label, |tx| drag.apply(tx, Motion::Turn { axis: Vec3::Y, radians: degrees.to_radians() }));
         }
     }
 
     pub fn can_repeat(&self, workspace: &Workspace) -> bool {
         let is_ready = |(original, copy): &(RecordId, RecordId)| {
-            workspace.document.record(*original).is_some() && workspace.selection.contains(*copy)
+            workspace.tab.document.record(*original).is_some() && workspace.tab.selection.contains(*copy)
         };
-        self.last_copies.len() == workspace.selection.len() && self.last_copies.first().is_some_and(is_ready)
+        self.last_copies.len() == workspace.tab.selection.len() && self.last_copies.first().is_some_and(is_ready)
     }
 
     pub fn repeat(&mut self, workspace: &mut Workspace) {
         if let Some(new) = workspace.edit("Repeat", |tx| place::repeat(tx, &self.world.hierarchy, &self.last_copies)) {
             self.last_copies = self.last_copies.iter().map(|(_, copy)| *copy).zip(new.iter().copied()).collect();
-            workspace.selection.set(new);
+            workspace.tab.selection.set(new);
         }
     }
 
     pub fn replace(&mut self, workspace: &mut Workspace) {
         let ids: Vec<_> = self.world.tops.iter().copied().filter(|id| !self.world.is_locked(*id)).collect();
         workspace.choose_asset("Replace with", &[AssetKind::Model, AssetKind::Level], move |workspace, asset| {
-            let index = workspace.index();
+            let index = workspace.project.index();
             let old_name = |old: &Record| Some(create::for_asset(&index, &create::asset_of(old)?)?.name().to_owned());
             if let Some(like) = create::for_asset(&index, &asset) {
                 workspace.edit("Replace", |tx| place::replace(tx, &ids, &like, old_name));

@@ -12,13 +12,13 @@ use crate::scene::World;
 
 fn warn_of(workspace: &mut Workspace, distortion: Distortion) {
     if let Some(warning) = distortion.warning() {
-        workspace.warn(warning);
+        workspace.window.warn(warning);
     }
 }
 
 pub fn move_to(workspace: &mut Workspace, world: &World, tops: &[RecordId], spot: Spot) {
     let stays_in_parent = tops.iter().all(|id| world.hierarchy.parent(*id) == spot.parent(&world.hierarchy));
-    let label = step_label(if stays_in_parent { "Reorder" } else { "Reparent" }, &workspace.document, tops);
+    let label = step_label(if stays_in_parent { "Reorder" } else { "Reparent" }, &workspace.tab.document, tops);
     let moved = workspace.edit(&label, |tx| arrange::move_to(tx, &world.hierarchy, tops, spot));
     warn_of(workspace, moved.unwrap_or_default());
 }
@@ -26,13 +26,13 @@ pub fn move_to(workspace: &mut Workspace, world: &World, tops: &[RecordId], spot
 pub fn add(workspace: &mut Workspace, world: &World, spot: Spot, records: &[Record]) {
     let added = workspace.edit(&add_label(records), |tx| create::insert(tx, &world.hierarchy, spot, records));
     if let Some(ids) = added {
-        workspace.selection.set(ids);
+        workspace.tab.selection.set(ids);
     }
 }
 
 impl LevelEditor {
     fn label(&self, verb: &str, workspace: &Workspace) -> String {
-        step_label(verb, &workspace.document, &self.world.tops)
+        step_label(verb, &workspace.tab.document, &self.world.tops)
     }
 
     pub fn create(&mut self, workspace: &mut Workspace, record: Record) {
@@ -41,8 +41,9 @@ impl LevelEditor {
     }
 
     pub fn delete(&mut self, workspace: &mut Workspace) {
-        if let Some(locked) = self.world.locked_among(&self.world.tops).and_then(|id| workspace.document.record(id)) {
-            return workspace.warn(format!("{} is locked, so nothing was deleted", shown_name(locked)));
+        if let Some(locked) = self.world.locked_among(&self.world.tops).and_then(|id| workspace.tab.document.record(id))
+        {
+            return workspace.window.warn(format!("{} is locked, so nothing was deleted", shown_name(locked)));
         }
         workspace.edit(&self.label("Delete", workspace), |tx| {
             arrange::delete(tx, &self.world.hierarchy, &self.world.tops);
@@ -55,13 +56,13 @@ impl LevelEditor {
         let copies = workspace.edit(&label, |tx| copy::duplicate(tx, &self.world.hierarchy, &self.world.tops));
         self.last_copies = self.world.tops.iter().copied().zip(copies.clone().unwrap_or_default()).collect();
         if let Some(ids) = copies {
-            workspace.selection.set(ids);
+            workspace.tab.selection.set(ids);
         }
     }
 
     pub fn copy(&mut self, workspace: &mut Workspace) {
-        let text = copy::to_text(&workspace.document, &self.world.hierarchy, workspace.catalog(), &self.world.tops);
-        workspace.ctx.copy_text(text);
+        let text = copy::to_text(&workspace.tab.document, &self.world.hierarchy, workspace.catalog(), &self.world.tops);
+        workspace.window.ctx.copy_text(text);
     }
 
     pub fn cut(&mut self, workspace: &mut Workspace) {
@@ -70,19 +71,19 @@ impl LevelEditor {
     }
 
     pub fn paste(&mut self, workspace: &mut Workspace) {
-        let Some(text) = workspace.take_pasted() else { return };
+        let Some(text) = workspace.window.take_pasted() else { return };
         if shell::inspector::paste_component(workspace, &text) {
             return;
         }
-        let Ok(copied) = Document::parse(text.as_bytes(), "clipboard".as_ref(), workspace.document.format()) else {
-            return workspace.warn("The clipboard holds no entities or component");
+        let Ok(copied) = Document::parse(text.as_bytes(), "clipboard".as_ref(), workspace.tab.document.format()) else {
+            return workspace.window.warn("The clipboard holds no entities or component");
         };
         let copied = copied.document;
-        let catalog = workspace.assets.catalog().clone();
-        workspace.document.learn_asset_paths(&copied);
+        let catalog = workspace.project.assets.catalog().clone();
+        workspace.tab.document.learn_asset_paths(&copied);
         let pasted = workspace.edit("Paste", |tx| copy::paste(tx, &self.world.hierarchy, &catalog, &copied, None));
         if let Some(ids) = pasted {
-            workspace.selection.set(ids);
+            workspace.tab.selection.set(ids);
         }
     }
 
@@ -91,7 +92,7 @@ impl LevelEditor {
         if let Some((group, distortion)) =
             workspace.edit(&label, |tx| arrange::group(tx, &self.world.hierarchy, &self.world.tops))
         {
-            workspace.selection.set([group]);
+            workspace.tab.selection.set([group]);
             warn_of(workspace, distortion);
         }
     }
@@ -101,15 +102,15 @@ impl LevelEditor {
         if let Some((freed, distortion)) =
             workspace.edit(&label, |tx| arrange::ungroup(tx, &self.world.hierarchy, &self.world.tops))
         {
-            workspace.selection.set(freed);
+            workspace.tab.selection.set(freed);
             warn_of(workspace, distortion);
         }
     }
 
     /// The others go under the one selected last.
     pub fn parent_to_active(&mut self, workspace: &mut Workspace) {
-        let active = workspace.selection.active();
-        let others = self.world.hierarchy.tops(workspace.selection.ids().filter(|id| Some(*id) != active));
+        let active = workspace.tab.selection.active();
+        let others = self.world.hierarchy.tops(workspace.tab.selection.ids().filter(|id| Some(*id) != active));
         move_to(workspace, &self.world, &others, Spot::Inside(active));
     }
 
@@ -121,13 +122,13 @@ impl LevelEditor {
 
     /// Gives the active entity the place and direction of the view, and keeps its scale.
     pub fn align_to_view(&mut self, workspace: &mut Workspace) {
-        let Some(id) = workspace.selection.active() else { return };
+        let Some(id) = workspace.tab.selection.active() else { return };
         let eye = self.view.camera_view();
         let hierarchy = &self.world.hierarchy;
         let mut distortion = Distortion::default();
         let scale = Transform::default().fitted_to(&hierarchy.world_from_local(id)).scale;
         let wanted = Affine3A::from_scale_rotation_translation(scale, eye.orientation, eye.position);
-        let label = step_label("Align", &workspace.document, &[id]);
+        let label = step_label("Align", &workspace.tab.document, &[id]);
         workspace.edit(&label, |tx| distortion.fit(tx, id, hierarchy.world_from_parent(id), wanted));
         warn_of(workspace, distortion);
     }

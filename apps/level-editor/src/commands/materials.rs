@@ -15,7 +15,7 @@ use crate::scene::World;
 pub fn extract(workspace: &mut Workspace, world: &World, ids: &[RecordId], edited: Option<String>) {
     let mut by_model = BTreeMap::<AssetId, Vec<(RecordId, Vec<String>)>>::new();
     for &id in ids {
-        if let Some(mesh) = workspace.document.component::<Mesh>(id)
+        if let Some(mesh) = workspace.tab.document.component::<Mesh>(id)
             && mesh.model.is_set()
         {
             by_model.entry(mesh.model.id).or_default().push((id, world.own_materials(id)));
@@ -56,10 +56,10 @@ impl LevelEditor {
     pub fn assign_material(&self, workspace: &mut Workspace, material: &AssetRef) {
         let ids = self.selected_meshes();
         if ids.is_empty() {
-            return workspace.warn("Select what should get the material, or drag it onto a surface");
+            return workspace.window.warn("Select what should get the material, or drag it onto a surface");
         }
         let fill = |id: &RecordId| vec![material.clone(); self.world.own_materials(*id).len()];
-        let label = step_label("Set the materials of", &workspace.document, &ids);
+        let label = step_label("Set the materials of", &workspace.tab.document, &ids);
         workspace.edit(&label, |tx| {
             ids.iter().try_for_each(|id| tx.update(*id, |mesh: &mut Mesh| mesh.materials.0 = fill(id)))
         });
@@ -69,23 +69,24 @@ impl LevelEditor {
     pub fn show_environment(&mut self, workspace: &mut Workspace) {
         let first = self.world.level.environments().next();
         match first {
-            Some(id) => workspace.selection.set([id]),
+            Some(id) => workspace.tab.selection.set([id]),
             None => {
                 let mut records = vec![create::environment()];
                 // With an environment the default sun goes out, so a real one takes its place.
-                if !self.world.has_sun(&workspace.document) {
+                if !self.world.has_sun(&workspace.tab.document) {
                     records.insert(0, create::sun());
                 }
                 super::edit::add(workspace, &self.world, Spot::Inside(None), &records);
                 let added: Vec<_> = workspace
+                    .tab
                     .selection
                     .ids()
-                    .filter(|id| workspace.document.component::<Environment>(*id).is_some())
+                    .filter(|id| workspace.tab.document.component::<Environment>(*id).is_some())
                     .collect();
-                workspace.selection.set(added);
+                workspace.tab.selection.set(added);
             }
         }
-        workspace.show_panel("Inspector");
+        workspace.window.show_panel("panel.inspector");
     }
 
     pub fn use_texture(&mut self, workspace: &mut Workspace, texture: &AssetRef) {
@@ -94,10 +95,10 @@ impl LevelEditor {
             .entry(texture.id)
             .is_some_and(|entry| entry.kind == AssetKind::Texture && entry.path.to_lowercase().ends_with(".hdr"));
         if !is_panorama {
-            return workspace.warn("A texture goes in a material: right-click it in Assets to make one");
+            return workspace.window.warn("A texture goes in a material: right-click it in Assets to make one");
         }
         self.show_environment(workspace);
-        let id = workspace.selection.active().unwrap_or_default();
+        let id = workspace.tab.selection.active().unwrap_or_default();
         workspace
             .edit("Change sky", |tx| tx.update(id, |environment: &mut Environment| environment.sky = texture.clone()));
     }

@@ -21,12 +21,12 @@ pub fn revert(workspace: &mut Workspace, instance: RecordId, overrides: Vec<Over
 
 /// Writes overrides into the prefab, and then takes them off the instance.
 pub fn apply(workspace: &mut Workspace, instance: RecordId, overrides: Vec<Override>) {
-    let plan = prefab::apply(&workspace.document, workspace.document.instances(), instance, &overrides);
+    let plan = prefab::apply(&workspace.tab.document, workspace.tab.document.instances(), instance, &overrides);
     workspace.operate_for(plan, move |workspace, _, applied| {
         workspace.edit("Apply to the prefab", |tx| prefab::revert(tx, instance, &applied));
         match overrides.len() - applied.len() {
-            0 => workspace.tell(format!("Saved {} in the prefab", counted(applied.len(), "override"))),
-            left => workspace.warn(format!(
+            0 => workspace.window.tell(format!("Saved {} in the prefab", counted(applied.len(), "override"))),
+            left => workspace.window.warn(format!(
                 "{} stayed: a prefab cannot refer to what is outside it or gone",
                 counted(left, "override")
             )),
@@ -44,20 +44,22 @@ pub fn open_active(workspace: &mut Workspace) {
 
 /// The active entity if it is an instance, or else the one that supplies it.
 pub fn active_instance(workspace: &Workspace) -> Option<(RecordId, Prefab)> {
-    let active = workspace.selection.active()?;
-    [Some(active), workspace.document.record(active)?.instance()]
+    let active = workspace.tab.selection.active()?;
+    [Some(active), workspace.tab.document.record(active)?.instance()]
         .into_iter()
         .flatten()
-        .find_map(|id| Some((id, workspace.document.component(id)?)))
+        .find_map(|id| Some((id, workspace.tab.document.component(id)?)))
 }
 
 pub fn active_overrides(workspace: &Workspace) -> Option<(RecordId, Vec<Override>)> {
-    prefab::overrides_of(&workspace.document, workspace.document.instances(), workspace.selection.active()?)
+    prefab::overrides_of(&workspace.tab.document, workspace.tab.document.instances(), workspace.tab.selection.active()?)
 }
 
 /// The selected entities of the level's own that show a whole model, each with that model.
 fn whole_models(workspace: &mut Workspace) -> Vec<(RecordId, Arc<Model>, Entry)> {
-    let Workspace { selection, document, assets, .. } = workspace;
+    let selection = &mut workspace.tab.selection;
+    let document = &mut workspace.tab.document;
+    let assets = &mut workspace.project.assets;
     let with_model = |id: RecordId| {
         let record = document.record(id).filter(|record| record.instance().is_none())?;
         let reference = record.component::<Mesh>().map(|mesh| mesh.model).filter(|model| model.part.is_none())?;
@@ -75,43 +77,44 @@ impl LevelEditor {
         let origins = tops.iter().map(|id| self.world.origin(*id));
         let pivot = origins.min_by(|a, b| a.distance(foot).total_cmp(&b.distance(foot)));
         let extracted =
-            match prefab::extract(&workspace.document, &self.world.hierarchy, tops, pivot.unwrap_or_default()) {
+            match prefab::extract(&workspace.tab.document, &self.world.hierarchy, tops, pivot.unwrap_or_default()) {
                 Ok(extracted) => extracted,
-                Err(refusal) => return workspace.warn(refusal),
+                Err(refusal) => return workspace.window.warn(refusal),
             };
-        let name = step_label("", &workspace.document, &tops[..1]);
+        let name = step_label("", &workspace.tab.document, &tops[..1]);
         let name = name.trim().replace(|letter: char| !letter.is_alphanumeric() && letter != ' ' && letter != '-', "_");
         let mut level = extracted.prefab.clone();
         level.asset_paths.extend(workspace.catalog().entries().map(|entry| (entry.id, entry.path.clone())));
-        let revision = workspace.document.history().position();
+        let revision = workspace.tab.document.history().position();
         let mut operation = Operation::named(format!("Create the prefab {name}"));
         let path = format!("{}/{name}{}", prefab::FOLDER, AssetKind::Level.suffixes()[0]);
         let plan = move |index: &_| {
             operation.add_asset(index, &path, level.to_ron().as_bytes()).map(|entry| (operation, entry))
         };
         workspace.operate_for(plan, move |workspace, _, entry| {
-            if workspace.document.history().position() == revision
+            if workspace.tab.document.history().position() == revision
                 && workspace.edit("Make a prefab", |tx| extracted.replace(tx, entry.id)).is_some()
             {
-                workspace.selection.set([extracted.id]);
+                workspace.tab.selection.set([extracted.id]);
             }
             workspace.reveal(&entry.path);
-            workspace.tell(format!("Made {}. T stamps more of it", entry.path));
+            workspace.window.tell(format!("Made {}. T stamps more of it", entry.path));
         });
     }
 
     pub fn unpack(&mut self, workspace: &mut Workspace) {
-        let owner = |id: RecordId| workspace.document.instances().origin(id).map_or(id, |(instance, _)| instance);
+        let owner = |id: RecordId| workspace.tab.document.instances().origin(id).map_or(id, |(instance, _)| instance);
         let ids: BTreeSet<_> = workspace
+            .tab
             .selection
             .ids()
             .map(owner)
-            .filter(|id| workspace.document.component::<Prefab>(*id).is_some())
+            .filter(|id| workspace.tab.document.component::<Prefab>(*id).is_some())
             .collect();
-        let edits: Vec<_> = ids.iter().map(|id| prefab::unpack(&workspace.document, *id)).collect();
+        let edits: Vec<_> = ids.iter().map(|id| prefab::unpack(&workspace.tab.document, *id)).collect();
         let models = whole_models(workspace);
         if ids.is_empty() && models.is_empty() {
-            return workspace.warn("Select an instance of a prefab, or a whole model");
+            return workspace.window.warn("Select an instance of a prefab, or a whole model");
         }
         workspace.edit("Unpack", |tx| {
             for (id, model, entry) in &models {
@@ -119,6 +122,6 @@ impl LevelEditor {
             }
             edits.into_iter().try_for_each(|edit| edit(tx))
         });
-        workspace.selection.set(ids.into_iter().chain(models.iter().map(|(id, ..)| *id)));
+        workspace.tab.selection.set(ids.into_iter().chain(models.iter().map(|(id, ..)| *id)));
     }
 }

@@ -15,7 +15,7 @@ fn own_entities(document: &Document) -> impl Iterator<Item = RecordId> {
 
 fn select_if_any(workspace: &mut Workspace, ids: Vec<RecordId>) {
     if !ids.is_empty() {
-        workspace.selection.set(ids);
+        workspace.tab.selection.set(ids);
     }
 }
 
@@ -23,12 +23,13 @@ impl LevelEditor {
     /// Puts down the chosen tool, or if there is none clears the selection.
     pub fn deselect(&mut self, workspace: &mut Workspace) {
         if self.tools.tool.take().is_none() {
-            workspace.selection.clear();
+            workspace.tab.selection.clear();
         }
     }
 
     pub fn select_same(&mut self, workspace: &mut Workspace) {
-        let Workspace { document, selection, .. } = workspace;
+        let document = &mut workspace.tab.document;
+        let selection = &mut workspace.tab.selection;
         let wanted: BTreeSet<_> = selection.ids().filter_map(|id| create::asset_of(document.record(id)?)).collect();
         let looks_inside_prefabs = selection.ids().any(|id| document.instances().origin(id).is_some());
         let same = document.records().filter(|(id, record)| {
@@ -41,7 +42,7 @@ impl LevelEditor {
 
     /// Leaves out what is hidden or locked, so that it cannot be deleted unseen.
     pub fn select_all(&mut self, workspace: &mut Workspace) {
-        workspace.selection.set(own_entities(&workspace.document).filter(|id| self.world.is_touchable(*id)));
+        workspace.tab.selection.set(own_entities(&workspace.tab.document).filter(|id| self.world.is_touchable(*id)));
     }
 
     pub fn invert_selection(&mut self, workspace: &mut Workspace) {
@@ -49,9 +50,9 @@ impl LevelEditor {
         let below = hierarchy.with_descendants(&self.world.tops).into_iter();
         let involved: rustc_hash::FxHashSet<_> =
             self.world.tops.iter().flat_map(|id| hierarchy.lineage(*id)).chain(below).collect();
-        workspace
-            .selection
-            .set(own_entities(&workspace.document).filter(|id| !involved.contains(id) && self.world.is_touchable(*id)));
+        workspace.tab.selection.set(
+            own_entities(&workspace.tab.document).filter(|id| !involved.contains(id) && self.world.is_touchable(*id)),
+        );
     }
 
     pub fn select_parents(&mut self, workspace: &mut Workspace) {
@@ -59,7 +60,7 @@ impl LevelEditor {
     }
 
     pub fn select_children(&mut self, workspace: &mut Workspace) {
-        let children = workspace.selection.ids().flat_map(|id| self.world.hierarchy.children(Some(id))).collect();
+        let children = workspace.tab.selection.ids().flat_map(|id| self.world.hierarchy.children(Some(id))).collect();
         select_if_any(workspace, children);
     }
 

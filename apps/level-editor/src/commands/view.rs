@@ -16,8 +16,8 @@ impl LevelEditor {
 
     /// The active entity if it is a camera, or else the level's first.
     pub fn camera_to_look_through(&self, workspace: &Workspace) -> Option<RecordId> {
-        let mut candidates = workspace.selection.active().into_iter().chain(self.world.cameras.iter().copied());
-        candidates.find(|id| workspace.document.record(*id).is_some_and(|record| record.has::<Camera>()))
+        let mut candidates = workspace.tab.selection.active().into_iter().chain(self.world.cameras.iter().copied());
+        candidates.find(|id| workspace.tab.document.record(*id).is_some_and(|record| record.has::<Camera>()))
     }
 
     pub fn toggle_looking_through(&mut self, workspace: &mut Workspace) {

@@ -3,6 +3,7 @@
 use engine_core::level::Camera;
 use glam::vec2;
 use shell::icons;
+use shell::named;
 use viewport::CameraView;
 
 use super::editor::{ComponentEditor, CreateGroup, CreateItem, Entity, ViewportIcon};
@@ -15,7 +16,7 @@ pub const EDITOR: ComponentEditor = ComponentEditor {
     viewport_icon: ViewportIcon::Always,
     overlay: draw_frustum,
     create: &[CreateItem {
-        label: "Camera",
+        name: named("camera", "Camera"),
         icon: icons::VIDEO_CAMERA,
         group: CreateGroup::Other,
         rank: 0,

@@ -88,7 +88,7 @@ pub struct Inspected<'a, 'w> {
 
 /// An item of the Create menu.
 pub struct CreateItem {
-    pub label: &'static str,
+    pub name: shell::ActionName,
     pub icon: &'static str,
     pub group: CreateGroup,
     /// Lower ones come first in their group.

@@ -5,6 +5,7 @@ use engine_core::document::{Format, Record};
 use engine_core::level::{Light, LightKind};
 use glam::{Vec2, Vec3};
 use shell::icons;
+use shell::named;
 use viewport::CameraView;
 
 use super::editor::{ComponentEditor, CreateGroup, CreateItem, Entity, RowTint, ViewportIcon};
@@ -20,16 +21,22 @@ pub const EDITOR: ComponentEditor = ComponentEditor {
     is_hidden_in_games: |record| record.component::<Light>().is_some_and(|light| light.hidden),
     overlay: draw_reach,
     create: &[
-        CreateItem { label: "Sun", icon: icons::SUN, group: CreateGroup::Lights, rank: 0, record: |_| create::sun() },
         CreateItem {
-            label: "Point light",
+            name: named("sun", "Sun"),
+            icon: icons::SUN,
+            group: CreateGroup::Lights,
+            rank: 0,
+            record: |_| create::sun(),
+        },
+        CreateItem {
+            name: named("point_light", "Point light"),
             icon: icons::LIGHTBULB,
             group: CreateGroup::Lights,
             rank: 0,
             record: |_| create::point_light(),
         },
         CreateItem {
-            label: "Spot light",
+            name: named("spot_light", "Spot light"),
             icon: icons::FLASHLIGHT,
             group: CreateGroup::Lights,
             rank: 0,

@@ -1,5 +1,6 @@
 //! Meshes, with a row in the inspector for each material slot.
 
+use shell::named;
 use std::cell::Cell;
 
 use egui::Ui;
@@ -22,35 +23,35 @@ pub const EDITOR: ComponentEditor = ComponentEditor {
     inspector: slot_widget,
     create: &[
         CreateItem {
-            label: "Cube",
+            name: named("cube", "Cube"),
             icon: icons::CUBE,
             group: CreateGroup::Shapes,
             rank: 0,
             record: |_| create::shape("Cube", Shape::Cube),
         },
         CreateItem {
-            label: "Sphere",
+            name: named("sphere", "Sphere"),
             icon: icons::SPHERE,
             group: CreateGroup::Shapes,
             rank: 0,
             record: |_| create::shape("Sphere", Shape::Sphere),
         },
         CreateItem {
-            label: "Plane",
+            name: named("plane", "Plane"),
             icon: icons::PARALLELOGRAM,
             group: CreateGroup::Shapes,
             rank: 0,
             record: |_| create::shape("Plane", Shape::Plane),
         },
         CreateItem {
-            label: "Cylinder",
+            name: named("cylinder", "Cylinder"),
             icon: icons::CYLINDER,
             group: CreateGroup::Shapes,
             rank: 0,
             record: |_| create::shape("Cylinder", Shape::Cylinder),
         },
         CreateItem {
-            label: "Ramp",
+            name: named("ramp", "Ramp"),
             icon: icons::TRIANGLE,
             group: CreateGroup::Shapes,
             rank: 0,
@@ -66,7 +67,8 @@ const MAX_SLOTS: usize = 64;
 const MAX_SLOTS_UNASKED: usize = 4;
 
 fn slot_widget<'a>(widgets: Widgets<'a>, inspected: &mut Inspected<'a, '_>) -> Widgets<'a> {
-    let is_model = inspected.workspace.document.component::<Mesh>(inspected.id).is_some_and(|mesh| mesh.model.is_set());
+    let is_model =
+        inspected.workspace.tab.document.component::<Mesh>(inspected.id).is_some_and(|mesh| mesh.model.is_set());
     let own = inspected.own_materials;
     let to_edit = is_model.then_some(inspected.slot_to_extract);
     widgets.with(move |ui, form, about, slots| material_slots(ui, form, about, &slots, own, to_edit))

@@ -4,6 +4,7 @@ use engine_core::assets::AssetKind;
 use engine_core::document::Record;
 use engine_core::level::{Attachment, Environment, Overrides, ParticleEmitter, Prefab, Script, Text};
 use shell::inspector::Widgets;
+use shell::named;
 use shell::{Workspace, icons};
 use viewport::AnimationSystem;
 
@@ -31,7 +32,7 @@ pub const TEXT: ComponentEditor = ComponentEditor {
     icon: |_, _| Some(icons::TEXT_T),
     has_body: Some(|_| true),
     create: &[CreateItem {
-        label: "Text",
+        name: named("text", "Text"),
         icon: icons::TEXT_T,
         group: CreateGroup::Other,
         rank: 2,
@@ -47,15 +48,21 @@ pub const PARTICLES: ComponentEditor = ComponentEditor {
     inspector: |widgets, _| widgets.with_curves(),
     create: &[
         CreateItem {
-            label: "Particles",
+            name: named("particles", "Particles"),
             icon: icons::SPARKLE,
             group: CreateGroup::Other,
             rank: 1,
             record: |_| create::particles(),
         },
-        CreateItem { label: "Fire", icon: icons::FIRE, group: CreateGroup::Other, rank: 1, record: |_| create::fire() },
         CreateItem {
-            label: "Smoke",
+            name: named("fire", "Fire"),
+            icon: icons::FIRE,
+            group: CreateGroup::Other,
+            rank: 1,
+            record: |_| create::fire(),
+        },
+        CreateItem {
+            name: named("smoke", "Smoke"),
             icon: icons::CLOUD,
             group: CreateGroup::Other,
             rank: 1,
@@ -80,7 +87,7 @@ pub const ATTACHMENT: ComponentEditor = ComponentEditor {
 fn text_in_first_font(workspace: &mut Workspace) -> Record {
     let font = workspace.catalog().entries().find(|entry| entry.kind == AssetKind::Font).map(|entry| entry.id);
     if font.is_none() {
-        workspace.warn("Text needs a font. Make one with Assets › New font");
+        workspace.window.warn("Text needs a font. Make one with Assets › New font");
     }
     create::text(font.unwrap_or_default().into())
 }
@@ -88,9 +95,11 @@ fn text_in_first_font(workspace: &mut Workspace) -> Record {
 /// Offers the joints of the parent's model.
 fn joint_picker<'a>(widgets: Widgets<'a>, inspected: &mut Inspected<'a, '_>) -> Widgets<'a> {
     let workspace = &mut *inspected.workspace;
-    let is_attached = workspace.document.component::<Attachment>(inspected.id).is_some();
+    let is_attached = workspace.tab.document.component::<Attachment>(inspected.id).is_some();
     let skeleton = match inspected.hierarchy.parent(inspected.id) {
-        Some(parent) if is_attached => AnimationSystem::model_of(parent, &workspace.document, &mut workspace.assets),
+        Some(parent) if is_attached => {
+            AnimationSystem::model_of(parent, &workspace.tab.document, &mut workspace.project.assets)
+        }
         _ => None,
     };
     let skeleton = skeleton.unwrap_or_default();

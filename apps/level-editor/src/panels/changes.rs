@@ -51,8 +51,8 @@ fn read(
     name: String,
     bytes: impl FnOnce() -> Result<Vec<u8>, Diagnostic> + Send + 'static,
 ) {
-    let format = workspace.document.format().clone();
-    let catalog = workspace.assets.catalog().clone();
+    let format = workspace.tab.document.format().clone();
+    let catalog = workspace.project.assets.catalog().clone();
     let work = move |_: &_| {
         let parsed = Document::parse(&bytes()?, name.as_ref(), &format)?.document;
         let document = ResolvedLevel::of(parsed, name.as_ref(), &catalog)?.document;
@@ -66,7 +66,7 @@ fn read(
     workspace.spawn("Reading the other version", work, move |workspace, other| match other {
         Ok(other) => {
             *inbox.borrow_mut() = Some(other);
-            workspace.show_panel("Changes");
+            workspace.window.show_panel("panel.changes");
         }
         Err(problem) => workspace.report(&problem),
     });
@@ -80,19 +80,19 @@ impl Comparison {
     pub fn with_file(&self, workspace: &mut Workspace) {
         let inbox = self.inbox.clone();
         workspace.pick_file("Compare with", AssetKind::Level.suffixes(), |workspace, file| {
-            read(workspace, inbox, workspace.short_path(&file), move || text::read_file(&file))
+            read(workspace, inbox, workspace.project.short_path(&file), move || text::read_file(&file))
         });
     }
 
     pub fn with_revision(&self, workspace: &mut Workspace) {
-        let Some(file) = workspace.document.path().map(Path::to_owned) else { return };
+        let Some(file) = workspace.tab.document.path().map(Path::to_owned) else { return };
         let inbox = self.inbox.clone();
         let asked = file.clone();
         workspace.spawn(
             "Asking git",
             move |_| git::revisions(&asked),
             |workspace, revisions| match revisions {
-                Ok(all) if all.is_empty() => workspace.warn("This file has not been committed yet"),
+                Ok(all) if all.is_empty() => workspace.window.warn("This file has not been committed yet"),
                 Ok(all) => {
                     let choices = all.into_iter().map(|[hash, label, when]| Choice {
                         detail: format!("{hash}, {when}"),
@@ -100,9 +100,13 @@ impl Comparison {
                         icon: icons::GIT_COMMIT,
                         label,
                     });
-                    workspace.choose(Pick::new("Compare with", choices.collect(), move |workspace, hash: String| {
-                        read(workspace, inbox, hash.clone(), move || git::contents(&file, &hash))
-                    }));
+                    workspace.window.choose(Pick::new(
+                        "Compare with",
+                        choices.collect(),
+                        move |workspace, hash: String| {
+                            read(workspace, inbox, hash.clone(), move || git::contents(&file, &hash))
+                        },
+                    ));
                 }
                 Err(problem) => workspace.report(&problem),
             },
@@ -119,8 +123,8 @@ impl Comparison {
             self.other = Some(other);
             self.revision = None;
         }
-        let revision = Some(workspace.document.revision());
-        if workspace.document.has_gesture() || self.revision == revision {
+        let revision = Some(workspace.tab.document.revision());
+        if workspace.tab.document.has_gesture() || self.revision == revision {
             return;
         }
         self.revision = revision;
@@ -129,9 +133,9 @@ impl Comparison {
         }
         self.changes.clear();
         let Some(Other { document, .. }) = &self.other else { return };
-        let changes = diff::diff(document, &workspace.document).into_iter();
+        let changes = diff::diff(document, &workspace.tab.document).into_iter();
         self.changes = changes
-            .map(|(id, change)| (id, change.clone(), diff::lines(document, &workspace.document, id, &change)))
+            .map(|(id, change)| (id, change.clone(), diff::lines(document, &workspace.tab.document, id, &change)))
             .collect();
         self.add_ghosts(workspace, world);
     }
@@ -145,11 +149,11 @@ impl Comparison {
         let moved = faint(Vec4::new(0.9, 0.5, 0.07, 0.25));
         let displaced = self.changes.iter().map(|(id, ..)| *id).filter(|id| {
             document.record(*id).is_some()
-                && (workspace.document.record(*id).is_none()
+                && (workspace.tab.document.record(*id).is_none()
                     || hierarchy.world_from_local(*id) != world.hierarchy.world_from_local(*id))
         });
         for id in hierarchy.with_descendants(&hierarchy.tops(displaced)).into_iter().take(MAX_MARKED) {
-            let surface = if workspace.document.record(id).is_some() { &moved } else { &removed };
+            let surface = if workspace.tab.document.record(id).is_some() { &moved } else { &removed };
             let look = level.scene.look(id).map(|look| Look::new(look.figure(), |_| Some(surface.clone())));
             let ghost = RecordId::random();
             world.level.scene.set(ghost, hierarchy.world_from_local(id), look, None);
@@ -182,8 +186,8 @@ impl Comparison {
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         widgets::toolbar(ui, |ui| {
-            for label in ["Compare with a git revision…", "Compare with a file…", "Stop comparing"] {
-                workspace.tool_button(ui, label);
+            for id in ["compare_with_git_revision", "compare_with_file", "stop_comparing"] {
+                workspace.window.tool_button(ui, id);
             }
             if let Some(other) = &self.other {
                 ui.weak(format!("{} since {}", text::counted(self.changes.len(), "change"), other.name));
@@ -209,11 +213,11 @@ impl Comparison {
                     Change::Removed => (icons::MINUS, REMOVED),
                     Change::Changed(_) => (icons::PENCIL_SIMPLE, CHANGED),
                 };
-                let is_selected = workspace.selection.contains(*id);
+                let is_selected = workspace.tab.selection.contains(*id);
                 let row = Row { icon_color: Some(color), is_selected, ..Row::new(glyph, line) };
                 if row.show(ui).clicked() && **change != Change::Removed {
-                    workspace.selection.set([*id]);
-                    workspace.run("Frame the selection");
+                    workspace.tab.selection.set([*id]);
+                    workspace.window.run("frame_selection");
                 }
             }
         });

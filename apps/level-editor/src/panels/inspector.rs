@@ -15,7 +15,7 @@ use crate::components::{self, Inspected};
 use crate::scene::World;
 
 pub fn show_inspector(ui: &mut Ui, workspace: &mut Workspace, world: &World, inspector: &mut Inspector) {
-    let active = workspace.selection.active().unwrap_or_default();
+    let active = workspace.tab.selection.active().unwrap_or_default();
     let own_materials = world.own_materials(active);
     let slot_to_extract = Cell::new(None);
     let mut widgets = components::widgets(&mut Inspected {
@@ -25,16 +25,16 @@ pub fn show_inspector(ui: &mut Ui, workspace: &mut Workspace, world: &World, ins
         own_materials: &own_materials,
         slot_to_extract: &slot_to_extract,
     });
-    let in_prefab = if workspace.selection.len() == 1 { prefabs::active_overrides(workspace) } else { None };
+    let in_prefab = if workspace.tab.selection.len() == 1 { prefabs::active_overrides(workspace) } else { None };
     if let Some((instance, overrides)) = &in_prefab {
         if *instance != active {
             widgets.overridden = overrides.iter().map(|entry| entry.field.clone()).collect();
         }
         prefab_bar(ui, workspace, *instance, overrides, &widgets.chosen);
     }
-    if !world.marks.locked.is_empty() && workspace.selection.ids().any(|id| world.is_locked(id)) {
+    if !world.marks.locked.is_empty() && workspace.tab.selection.ids().any(|id| world.is_locked(id)) {
         widgets::toolbar(ui, |ui| {
-            workspace.tool_button(ui, "Lock or unlock");
+            workspace.window.tool_button(ui, "lock_or_unlock");
             ui.weak("Locked. Unlock it to edit it.");
         });
         ui.disable();
@@ -45,7 +45,7 @@ pub fn show_inspector(ui: &mut Ui, workspace: &mut Workspace, world: &World, ins
         command(workspace, instance, vec![overrides[index].clone()]);
     }
     if let Some(slot) = slot_to_extract.get() {
-        let selected: Vec<_> = workspace.selection.ids().collect();
+        let selected: Vec<_> = workspace.tab.selection.ids().collect();
         materials::extract(workspace, world, &selected, own_materials.get(slot).cloned());
     }
 }
@@ -59,20 +59,20 @@ fn prefab_bar(
     chosen: &Cell<Option<(usize, bool)>>,
 ) {
     widgets::toolbar(ui, |ui| {
-        for label in ["Open the prefab", "Unpack", "Revert the overrides", "Apply the overrides"] {
-            workspace.tool_button(ui, label);
+        for id in ["open_prefab", "unpack", "revert_overrides", "apply_overrides"] {
+            workspace.window.tool_button(ui, id);
         }
         ui.weak(if overrides.is_empty() { "As in its prefab".into() } else { counted(overrides.len(), "override") });
     });
     egui::ScrollArea::vertical().id_salt("overrides").max_height(130.0).show(ui, |ui| {
         for (index, entry) in overrides.iter().enumerate() {
-            let is_orphan = workspace.document.instances().orphans(instance).contains(entry);
+            let is_orphan = workspace.tab.document.instances().orphans(instance).contains(entry);
             let row = override_row(ui, workspace, entry, is_orphan);
             if row.clicked()
                 && !is_orphan
                 && let Ok(id) = entry.entity.parse::<RecordId>()
             {
-                workspace.selection.set([id.within(instance)]);
+                workspace.tab.selection.set([id.within(instance)]);
             }
             let buttons = row.rect.with_min_x(row.rect.right() - 58.0);
             ui.new_child(egui::UiBuilder::new().id_salt(index).max_rect(buttons)).horizontal(|ui| {
@@ -95,7 +95,7 @@ fn override_row(ui: &mut Ui, workspace: &Workspace, entry: &Override, is_orphan:
     let (glyph, detail) = if is_orphan {
         (icons::WARNING, "orphaned".into())
     } else {
-        (icons::PENCIL_SIMPLE, authoring::diff::worded(&entry.value, &[&workspace.document]))
+        (icons::PENCIL_SIMPLE, authoring::diff::worded(&entry.value, &[&workspace.tab.document]))
     };
     let icon_color = is_orphan.then(|| shell::theme::palette(ui).warning);
     let row = Row { detail: &detail, reserved: 50.0, icon_color, ..Row::new(glyph, &label) };

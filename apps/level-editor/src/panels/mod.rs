@@ -22,22 +22,22 @@ fn context_menu(ui: &mut Ui, workspace: &mut Workspace) {
         shell::widgets::name_widget(&button.response, egui::WidgetType::Button, menu);
     }
     let groups: [&[&str]; 4] = [
-        &["Cut", "Copy", "Paste", "Duplicate", "Delete", "Rename"],
-        &["Group", "Ungroup", "Move to the top level"],
-        &["Select the parent", "Select the children"],
-        &["Frame the selection", "Hide or show", "Lock or unlock"],
+        &["cut", "copy", "paste", "duplicate", "delete", "rename"],
+        &["group", "ungroup", "move_to_top_level"],
+        &["select_parent", "select_children"],
+        &["frame_selection", "hide_or_show", "lock_or_unlock"],
     ];
     for labels in groups {
         ui.separator();
-        for label in labels {
-            workspace.menu_item(ui, label);
+        for id in labels {
+            workspace.menu_item(ui, id);
         }
     }
 }
 
 /// An entity for each placeable asset that is being dragged.
 fn dragged_records(workspace: &Workspace) -> Vec<Record> {
-    let dragged = egui::DragAndDrop::payload::<DraggedAssets>(&workspace.ctx);
+    let dragged = egui::DragAndDrop::payload::<DraggedAssets>(&workspace.window.ctx);
     let assets = dragged.iter().flat_map(|dragged| &dragged.assets);
-    assets.filter_map(|asset| crate::ops::create::for_asset(&workspace.index(), asset)).collect()
+    assets.filter_map(|asset| crate::ops::create::for_asset(&workspace.project.index(), asset)).collect()
 }

@@ -60,35 +60,40 @@ impl World {
     }
 
     pub fn sync(&mut self, workspace: &mut Workspace) {
-        let arrived = workspace.take_arrivals();
+        let arrived = workspace.project.take_arrivals();
         self.prefabs.sync(workspace, &arrived);
         let changed = workspace.take_changes();
         if !changed.is_empty() || !arrived.is_empty() || !self.toggled.is_empty() {
             self.catch_up(workspace, changed, &arrived);
         }
-        let revisions = (workspace.selection.revision(), self.hierarchy.shape_revision());
+        let revisions = (workspace.tab.selection.revision(), self.hierarchy.shape_revision());
         if self.tops_revisions != revisions {
             self.tops_revisions = revisions;
-            self.tops = self.hierarchy.tops(workspace.selection.ids()).into();
-            self.level.scene.set_outlined(self.hierarchy.with_descendants(&self.tops), workspace.selection.active());
+            self.tops = self.hierarchy.tops(workspace.tab.selection.ids()).into();
+            self.level
+                .scene
+                .set_outlined(self.hierarchy.with_descendants(&self.tops), workspace.tab.selection.active());
             self.revision += 1;
-            workspace.ctx.request_repaint();
+            workspace.window.ctx.request_repaint();
         }
     }
 
     /// Plays the selected characters and emitters, or all. They stay in their places, and the level is not changed.
     pub fn animate(&mut self, workspace: &Workspace, plays_all: bool) {
-        let is_selected = |id| self.hierarchy.lineage(id).any(|id| workspace.selection.contains(id));
+        let is_selected = |id| self.hierarchy.lineage(id).any(|id| workspace.tab.selection.contains(id));
         let plays = |id| (plays_all || is_selected(id)) && !self.marks.hides(&self.hierarchy, &self.lights, id);
-        let seconds = workspace.ctx.input(|input| input.stable_dt.min(0.25));
+        let seconds = workspace.window.ctx.input(|input| input.stable_dt.min(0.25));
         self.toggled.extend(self.animation.tick(seconds, plays, &mut self.level.looks));
         if self.level.tick_particles(seconds, plays) {
-            workspace.ctx.request_repaint();
+            workspace.window.ctx.request_repaint();
         }
     }
 
     fn catch_up(&mut self, workspace: &mut Workspace, changed: Vec<RecordId>, arrived: &[AssetId]) {
-        let Workspace { document, assets, renderer, ctx, .. } = workspace;
+        let document = &mut workspace.tab.document;
+        let assets = &mut workspace.project.assets;
+        let renderer = &mut workspace.services.renderer;
+        let ctx = &workspace.window.ctx;
         // A level that has just been opened has its models load while its tree is built.
         let _loading = if self.revision == 0 { load_models(document, assets) } else { Vec::new() };
         let mut parents: FxHashSet<_> = changed.iter().filter_map(|id| self.hierarchy.parent(*id)).collect();

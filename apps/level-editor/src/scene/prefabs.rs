@@ -19,24 +19,24 @@ pub struct PrefabLoader {
 
 impl PrefabLoader {
     pub fn sync(&mut self, workspace: &mut Workspace, arrived: &[AssetId]) {
-        let index = workspace.index();
+        let index = workspace.project.index();
         let own = workspace.document_id();
         let is_new_index = Arc::as_ptr(&index).addr() != self.seen_index;
-        if !is_new_index && self.seen_revision == Some(workspace.document.revision()) && arrived.is_empty() {
+        if !is_new_index && self.seen_revision == Some(workspace.tab.document.revision()) && arrived.is_empty() {
             return;
         }
         if is_new_index {
-            workspace.document.containers = own.map(|own| index.containers_of(own)).unwrap_or_default();
+            workspace.tab.document.containers = own.map(|own| index.containers_of(own)).unwrap_or_default();
         }
-        for (id, _) in workspace.document.instances().wanted().collect::<Vec<_>>() {
-            let asset = self.held.entry(id).or_insert_with(|| workspace.assets.load(id));
+        for (id, _) in workspace.tab.document.instances().wanted().collect::<Vec<_>>() {
+            let asset = self.held.entry(id).or_insert_with(|| workspace.project.assets.load(id));
             let is_usable = |prefab: &Arc<ResolvedLevel>| {
                 let makes_cycle = own.is_some_and(|own| own == id || prefab.prefabs.contains(&own));
                 index.catalog.entry(id).is_some() && !makes_cycle
             };
-            workspace.document.set_prefab(id, asset.get().filter(is_usable));
+            workspace.tab.document.set_prefab(id, asset.get().filter(is_usable));
         }
-        self.seen_revision = Some(workspace.document.revision());
+        self.seen_revision = Some(workspace.tab.document.revision());
         self.seen_index = Arc::as_ptr(&index).addr();
     }
 

@@ -46,7 +46,7 @@ fn with_guard() -> Desk {
 
 impl Desk {
     fn guard(&mut self) -> Guard {
-        self.workspace().document.record(id(4)).unwrap().read("Guard").unwrap()
+        self.workspace().tab.document.record(id(4)).unwrap().read("Guard").unwrap()
     }
 }
 
@@ -60,6 +60,7 @@ fn a_component_declared_in_the_panel_can_be_added_at_once() {
     desk.enter("gold");
     desk.wait_until("it is declared", |desk| {
         desk.workspace()
+            .tab
             .document
             .format()
             .components()
@@ -123,7 +124,7 @@ fn data_whose_schema_is_gone_is_kept_and_is_typed_again_when_that_returns() {
     let (file, before) = (desk.sandbox.project().join("game.components.ron"), desk.guard());
     let declared = std::fs::read(&file).unwrap();
     let count = |desk: &mut shell::testing::Driver<_>| {
-        crate::components::declared::all(desk.workspace().document.format()).count()
+        crate::components::declared::all(desk.workspace().tab.document.format()).count()
     };
     desk.sandbox.write("game.components.ron", engine_core::declared::document(&[]).to_ron());
     desk.wait_until("it is gone", |desk| count(desk) == 0);

@@ -32,7 +32,7 @@ fn undo_restores_the_old_place_from_any_panel_and_leaves_no_stale_selection() {
     desk.command("Sphere");
     assert_eq!(desk.selected(), "Sphere");
     desk.ctrl(Key::Z);
-    assert!(desk.workspace().selection.active().is_none() && desk.shows("Select something"));
+    assert!(desk.workspace().tab.selection.active().is_none() && desk.shows("Select something"));
 }
 
 #[test]
@@ -55,13 +55,13 @@ fn what_is_copied_pastes_at_its_place_in_the_world_and_other_text_is_refused() {
     desk.select(&[2]);
     let text = desk.copy();
     desk.send([Event::Paste(text)]);
-    let pasted = desk.workspace().selection.active().unwrap();
+    let pasted = desk.workspace().tab.selection.active().unwrap();
     assert_eq!(
         (desk.tree(), desk.editor().world.origin(pasted)),
         ("Cart, -Load, Well, Load".into(), vec3(-3.0, 2.5, 0.0))
     );
     desk.send([Event::Paste("Transform: (scale: (2, 2, 2))".into())]);
-    assert_eq!(desk.workspace().document.component::<Transform>(pasted).unwrap().scale, Vec3::splat(2.0));
+    assert_eq!(desk.workspace().tab.document.component::<Transform>(pasted).unwrap().scale, Vec3::splat(2.0));
     desk.send([Event::Paste("Dear diary: hello".into())]);
     assert!(desk.shows("holds no entities") && desk.steps().len() == 2);
 }
@@ -83,7 +83,7 @@ fn a_dropped_file_is_imported_and_dragged_onto_the_surface_under_the_pointer() {
     desk.drag(row, top_of_well + egui::vec2(0.0, 90.0));
     desk.move_to(top_of_well);
     desk.release();
-    let placed = desk.workspace().selection.active().unwrap();
+    let placed = desk.workspace().tab.selection.active().unwrap();
     assert!(desk.editor().world.origin(placed).abs_diff_eq(vec3(3.0, 1.0, 0.0), 0.05));
     assert_eq!((desk.selected(), desk.steps()), ("sign".into(), vec!["Add sign".to_owned()]));
 }
@@ -129,15 +129,15 @@ fn a_camera_is_previewed_and_looked_through_without_an_edit() {
 fn every_action_has_a_label_and_keys_of_its_own_and_runs() {
     let mut desk = Desk::with(YARD);
     assert_eq!(desk.clashing_actions(), [""; 0]);
-    let original = desk.workspace().document.to_ron();
+    let original = desk.workspace().tab.document.to_ron();
     for action in LevelEditor::actions() {
         desk.select(&[3, 2]);
-        desk.workspace().run(action.label());
+        desk.workspace().window.run(action.id());
         desk.settle();
         desk.key(Key::Escape);
-        desk.workspace().document.go_to(0);
+        desk.workspace().tab.document.go_to(0);
     }
-    assert_eq!(desk.workspace().document.to_ron(), original);
+    assert_eq!(desk.workspace().tab.document.to_ron(), original);
 }
 
 #[test]
@@ -156,7 +156,7 @@ fn a_group_stands_on_one_of_its_members() {
     let mut desk = Desk::with(YARD);
     desk.select(&[1, 3]);
     desk.ctrl(Key::G);
-    let group = desk.workspace().selection.active().unwrap();
+    let group = desk.workspace().tab.selection.active().unwrap();
     assert_eq!(desk.editor().world.origin(group), desk.origin(1));
 }
 
@@ -190,5 +190,5 @@ fn a_selected_character_plays_and_what_it_holds_follows_its_joint() {
     desk.select(&[1]);
     desk.harness.run_steps(10);
     let (held, shown) = (desk.origin(2), desk.editor().world.level.scene.bounds_of(super::id(1)).unwrap().center());
-    assert!(held.x > 0.1 && held.abs_diff_eq(shown + Vec3::Y, 1e-5) && !desk.workspace().document.is_dirty());
+    assert!(held.x > 0.1 && held.abs_diff_eq(shown + Vec3::Y, 1e-5) && !desk.workspace().tab.document.is_dirty());
 }

@@ -30,7 +30,7 @@ impl Desk {
     }
 
     fn all_steps(&mut self) -> Vec<String> {
-        self.workspace().document.history().labels().map(str::to_owned).collect()
+        self.workspace().tab.document.history().labels().map(str::to_owned).collect()
     }
 
     fn make_cart_a_prefab(&mut self) {
@@ -40,11 +40,11 @@ impl Desk {
     }
 
     fn intensities(&mut self) -> Vec<f32> {
-        self.workspace().document.all::<Light>().map(|(_, light)| light.intensity).collect()
+        self.workspace().tab.document.all::<Light>().map(|(_, light)| light.intensity).collect()
     }
 
     fn model(&mut self, number: u32) -> String {
-        self.workspace().document.component::<Mesh>(id(number)).unwrap().model.to_string()
+        self.workspace().tab.document.component::<Mesh>(id(number)).unwrap().model.to_string()
     }
 
     /// Deletes `old.gltf` in favour of `new.gltf`.
@@ -91,7 +91,7 @@ fn applying_an_override_is_undone_in_the_prefab_and_every_instance() {
     desk.click("History");
     desk.click("As opened");
     assert_eq!((desk.text_of("lamp.level.ron"), desk.intensities()), (lamp, vec![5.0, 5.0]));
-    assert!(!desk.workspace().document.is_dirty() && desk.all_steps().len() == 2);
+    assert!(!desk.workspace().tab.document.is_dirty() && desk.all_steps().len() == 2);
 }
 
 #[test]
@@ -149,7 +149,7 @@ fn a_prefab_that_was_edited_or_has_come_into_use_stays() {
     desk.click("Cancel");
 
     desk.sandbox.write(CART, made);
-    let prefab = desk.workspace().document.all::<Prefab>().next().unwrap().1.level;
+    let prefab = desk.workspace().tab.document.all::<Prefab>().next().unwrap().1.level;
     write_asset(
         &desk.sandbox.project(),
         "barn.level.ron",
@@ -184,7 +184,7 @@ fn deleting_with_a_replacement_is_one_step_and_no_change_on_disk() {
     assert!(!desk.has_file("old.gltf") && desk.text_of("other.level.ron").contains(&fixtures::id(8)));
     for (key, files, model) in [(Key::Z, &before, 7), (Key::Y, &after, 8), (Key::Z, &before, 7)] {
         desk.ctrl(key);
-        assert!(desk.on_disk() == *files && !desk.workspace().document.is_dirty());
+        assert!(desk.on_disk() == *files && !desk.workspace().tab.document.is_dirty());
         assert_eq!((desk.model(1), desk.model(2)), (fixtures::id(model), fixtures::id(8)));
         assert_eq!((desk.all_steps(), desk.problems()), (vec!["Delete old.gltf".to_owned()], vec![]));
     }
@@ -196,7 +196,7 @@ fn deleting_with_a_replacement_keeps_unsaved_work_and_is_undone_after_a_save() {
     desk.select(&[3]);
     desk.key(Key::Delete);
     desk.replace_the_old_model();
-    assert!(desk.workspace().document.is_dirty() && desk.text_of("yard.level.ron").contains("Well"));
+    assert!(desk.workspace().tab.document.is_dirty() && desk.text_of("yard.level.ron").contains("Well"));
     assert!(!desk.saved().contains("Well"));
     desk.ctrl(Key::Z);
     assert!(desk.has_file("old.gltf") && desk.saved().contains(&fixtures::id(7)));
@@ -210,9 +210,9 @@ fn materials_extracted_from_several_models_go_in_one_step() {
     desk.select(&[1, 2]);
     desk.command("Extract materials");
     let after = desk.on_disk();
-    assert_eq!((desk.workspace().index().under("materials").count(), desk.steps().len()), (2, 1));
+    assert_eq!((desk.workspace().project.index().under("materials").count(), desk.steps().len()), (2, 1));
     desk.ctrl(Key::Z);
-    assert!(desk.on_disk() == before && !desk.workspace().document.is_dirty());
+    assert!(desk.on_disk() == before && !desk.workspace().tab.document.is_dirty());
     desk.ctrl(Key::Y);
     assert!(desk.on_disk() == after && desk.problems().is_empty());
 }
@@ -234,10 +234,10 @@ fn renaming_a_field_is_undone_in_every_level_and_in_unsaved_work() {
     write_asset(&desk.sandbox.project(), "later.level.ron", 61, "Level", level(&[(1, "Door: (pace: 2)")]));
     for (key, name) in [(Key::Z, "speed"), (Key::Y, "pace"), (Key::Z, "speed")] {
         desk.ctrl(key);
-        assert!(desk.workspace().document.to_ron().contains(&format!("{name}: 9.0")));
+        assert!(desk.workspace().tab.document.to_ron().contains(&format!("{name}: 9.0")));
         assert!(desk.text_of("yard.level.ron").contains(&format!("{name}: 4.0")));
         assert!(desk.text_of("later.level.ron").contains(&format!("{name}: 2.0")));
-        assert!(desk.text_of("game.components.ron").contains(name) && desk.workspace().document.is_dirty());
+        assert!(desk.text_of("game.components.ron").contains(name) && desk.workspace().tab.document.is_dirty());
         assert_eq!((desk.all_steps().len(), desk.problems()), (2, vec![]));
     }
 }
@@ -261,5 +261,5 @@ fn a_model_whose_handle_a_merge_replaced_is_still_shown_and_is_kept_only_when_th
     );
     desk.click("Keep them");
     assert!(desk.model(1) == fixtures::id(17) && desk.text_of("yard.level.ron").contains(&fixtures::id(17)));
-    assert!(!desk.workspace().document.is_dirty() && desk.steps().len() == 2);
+    assert!(!desk.workspace().tab.document.is_dirty() && desk.steps().len() == 2);
 }

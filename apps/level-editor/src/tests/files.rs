@@ -19,9 +19,9 @@ fn idle_frames_change_and_draw_nothing_and_saving_then_changes_no_byte() {
     let mut desk = Desk::with(YARD);
     desk.select(&[1, 2]);
     desk.harness.run_steps(30);
-    let before = (desk.workspace().document.revision(), desk.workspace().renderer.stats());
+    let before = (desk.workspace().tab.document.revision(), desk.workspace().services.renderer.stats());
     desk.harness.run_steps(30);
-    assert_eq!((desk.workspace().document.revision(), desk.workspace().renderer.stats()), before);
+    assert_eq!((desk.workspace().tab.document.revision(), desk.workspace().services.renderer.stats()), before);
     assert!(!desk.harness.ctx.has_requested_repaint());
     assert_eq!(desk.saved(), fixtures::level(YARD));
 }
@@ -108,9 +108,9 @@ fn the_start_page_opens_the_demo_and_closing_frees_its_assets() {
     let sandbox = Sandbox::default();
     let mut driver = Driver::<LevelEditor>::start(&sandbox, None);
     driver.click("Open the demo");
-    assert!(driver.shows("No problems") && driver.workspace().renderer.stats().meshes > 20);
+    assert!(driver.shows("No problems") && driver.workspace().services.renderer.stats().meshes > 20);
     driver.press(Modifiers::COMMAND, Key::W);
-    assert!(driver.shows("courtyard") && driver.workspace().renderer.stats().meshes == 0);
+    assert!(driver.shows("courtyard") && driver.workspace().services.renderer.stats().meshes == 0);
 }
 
 #[test]
@@ -132,19 +132,19 @@ fn the_theme_layout_tools_and_marks_are_remembered() {
 fn a_level_follows_its_file_through_a_change_a_break_and_a_move() {
     let mut desk = Desk::with(YARD);
     desk.sandbox.write("yard.level.ron", fixtures::level(&YARD[..2]));
-    desk.wait_until("the change shows", |desk| desk.workspace().document.len() == 2);
-    assert!(!desk.workspace().document.is_dirty() && desk.steps() == ["Change on disk"]);
+    desk.wait_until("the change shows", |desk| desk.workspace().tab.document.len() == 2);
+    assert!(!desk.workspace().tab.document.is_dirty() && desk.steps() == ["Change on disk"]);
 
     desk.sandbox.write("yard.level.ron", "(kind: Level, records: {");
     desk.wait_until("the break is a problem", |desk| desk.problems().len() == 1);
     assert_eq!(desk.tree(), "Cart, -Load");
     desk.sandbox.write("yard.level.ron", fixtures::level(YARD));
-    desk.wait_until("it heals", |desk| desk.workspace().document.len() == 3 && desk.problems().is_empty());
+    desk.wait_until("it heals", |desk| desk.workspace().tab.document.len() == 3 && desk.problems().is_empty());
 
     let moved = desk.sandbox.project().join("Hof ä.level.ron");
     std::fs::rename(&desk.path, &moved).unwrap();
     desk.wait_until("it is followed", |desk| {
-        desk.workspace().document.path() == Some(&moved) && desk.problems().is_empty()
+        desk.workspace().tab.document.path() == Some(&moved) && desk.problems().is_empty()
     });
 }
 
@@ -200,7 +200,7 @@ fn work_from_before_a_crash_comes_back_and_can_be_discarded() {
 fn the_start_page_recovers_an_untitled_level_and_one_whose_file_was_deleted() {
     let mut desk = with_unsaved_change();
     fs::remove_file(&desk.path).unwrap();
-    desk.wait_until("it is missed", |desk| desk.workspace().document.is_orphaned);
+    desk.wait_until("it is missed", |desk| desk.workspace().tab.document.is_orphaned);
     desk.ctrl(Key::N);
     desk.command("Cube");
     let mut desk = restarted(desk, |_| None);
@@ -218,7 +218,7 @@ fn a_level_outside_any_project_follows_its_file_too() {
     let changed = fixtures::write(&sandbox.outside("loose"), "new", fixtures::level(&YARD[..1]));
     fs::File::options().write(true).open(&changed).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
     fs::rename(changed, &path).unwrap();
-    driver.wait_until("the change shows", |driver| driver.workspace().document.len() == 1);
+    driver.wait_until("the change shows", |driver| driver.workspace().tab.document.len() == 1);
     fs::remove_file(&path).unwrap();
     driver.wait_until("it is unsaved", |driver| driver.app().title().contains('*'));
 }

@@ -22,7 +22,7 @@ fn a_child_selected_with_its_parent_moves_once_in_one_step_and_is_saved_as_shown
     let mut desk = Desk::with(YARD);
     desk.select(&[1, 2, 3]);
     desk.pull(Vec3::Y * 0.5, Vec3::X * 0.7, Vec3::X * 1.7);
-    let (shown, moved) = (desk.workspace().document.to_ron(), desk.origin(3) - vec3(3.0, 0.5, 0.0));
+    let (shown, moved) = (desk.workspace().tab.document.to_ron(), desk.origin(3) - vec3(3.0, 0.5, 0.0));
     assert!(
         moved.x > 1.0
             && moved.y == 0.0

@@ -34,8 +34,11 @@ fn with_pair() -> Desk {
 
 fn colors(desk: &mut Desk) -> [[u8; 4]; 2] {
     let shell::testing::App { editor, workspace, .. } = desk.app();
-    let picture =
-        workspace.renderer.image(&editor.world.level.scene, &editor.view.camera_view(), &Default::default()).unwrap();
+    let picture = workspace
+        .services
+        .renderer
+        .image(&editor.world.level.scene, &editor.view.camera_view(), &Default::default())
+        .unwrap();
     [0.0, 3.0]
         .map(|x| editor.view.camera_view().project(vec3(x, 0.5, 0.0)).unwrap())
         .map(|at| picture.get_pixel(at.x as u32, at.y as u32).0)
@@ -65,10 +68,10 @@ fn extracted_materials_look_the_same_and_are_not_made_twice() {
     for _ in 0..2 {
         desk.select(&[1]);
         desk.command("Extract materials");
-        let mesh: Mesh = desk.workspace().document.component(id(1)).unwrap();
+        let mesh: Mesh = desk.workspace().tab.document.component(id(1)).unwrap();
         let names: Vec<_> = mesh.materials.0.iter().map(|slot| desk.workspace().asset_name(slot)).collect();
         assert_eq!((names, colors(&mut desk)), (vec!["Paint".to_owned(), "Moss_old".to_owned()], before));
-        assert_eq!(desk.workspace().index().under("materials").count(), 3);
+        assert_eq!(desk.workspace().project.index().under("materials").count(), 3);
         desk.ctrl(Key::Z);
     }
 }
@@ -79,8 +82,10 @@ fn an_environment_comes_with_a_sun_and_is_made_once() {
     desk.command("Environment");
     desk.key(Key::Escape);
     desk.command("Environment");
-    let active = desk.workspace().selection.active().unwrap();
-    assert!(desk.tree() == "Sun, Environment" && desk.workspace().document.component::<Environment>(active).is_some());
+    let active = desk.workspace().tab.selection.active().unwrap();
+    assert!(
+        desk.tree() == "Sun, Environment" && desk.workspace().tab.document.component::<Environment>(active).is_some()
+    );
 }
 
 #[test]
@@ -93,7 +98,7 @@ fn a_material_dropped_on_one_of_the_selection_goes_to_all_of_it() {
     desk.drag(from, to);
     desk.release();
     let slots =
-        [1, 2, 3].map(|number| desk.workspace().document.component::<Mesh>(id(number)).unwrap().materials.0.len());
+        [1, 2, 3].map(|number| desk.workspace().tab.document.component::<Mesh>(id(number)).unwrap().materials.0.len());
     assert_eq!((slots, desk.selected()), ([0, 1, 1], "Load, Well".into()));
 }
 
@@ -107,7 +112,7 @@ fn an_extracted_material_keeps_how_each_map_lies() {
     let mut desk = Desk::in_sandbox(sandbox, &fixtures::level(&[(1, r#"Mesh: (model: "@7")"#)]));
     desk.select(&[1]);
     desk.command("Extract materials");
-    assert!(desk.workspace().document.component::<Mesh>(id(1)).unwrap().materials.0[0].is_set());
+    assert!(desk.workspace().tab.document.component::<Mesh>(id(1)).unwrap().materials.0[0].is_set());
     let surface = desk.app().editor.world.level.look(id(1)).unwrap().surfaces()[0].clone();
     assert_eq!(surface.maps().map(|(_, map)| map.transform.matrix2.x_axis.x).collect::<Vec<_>>(), [1.0, 8.0]);
 }
@@ -117,7 +122,7 @@ fn a_new_light_suits_the_levels_exposure() {
     let intensity = |exposure: &str| {
         let mut desk = Desk::with(&[(1, &format!("Environment: (exposure: {exposure})"))]);
         desk.command("Point light");
-        desk.workspace().document.all::<engine_core::level::Light>().next().unwrap().1.intensity
+        desk.workspace().tab.document.all::<engine_core::level::Light>().next().unwrap().1.intensity
     };
     assert_eq!(intensity("-3"), intensity("0") * 8.0);
 }
@@ -134,11 +139,12 @@ fn the_engine_to_export_for_is_kept_in_the_project() {
 #[test]
 fn a_placed_model_is_unpacked_into_its_nodes_and_looks_the_same() {
     let mut desk = with_pair();
-    let before = (colors(&mut desk), desk.workspace().document.to_ron());
+    let before = (colors(&mut desk), desk.workspace().tab.document.to_ron());
     desk.select(&[1]);
     desk.command("Unpack");
-    let parts: Vec<_> = desk.workspace().document.all::<Mesh>().map(|(_, mesh)| mesh.model.part.is_some()).collect();
+    let parts: Vec<_> =
+        desk.workspace().tab.document.all::<Mesh>().map(|(_, mesh)| mesh.model.part.is_some()).collect();
     assert_eq!((parts, colors(&mut desk)), (vec![true, true], before.0));
     desk.ctrl(Key::Z);
-    assert_eq!(desk.workspace().document.to_ron(), before.1);
+    assert_eq!(desk.workspace().tab.document.to_ron(), before.1);
 }

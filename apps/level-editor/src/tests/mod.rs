@@ -86,7 +86,7 @@ impl Desk {
     }
 
     fn select(&mut self, numbers: &[u32]) {
-        self.workspace().selection.set(numbers.iter().map(|number| id(*number)));
+        self.workspace().tab.selection.set(numbers.iter().map(|number| id(*number)));
         self.settle();
     }
 
@@ -109,18 +109,18 @@ impl Desk {
     fn named(&mut self, name: &str) -> Vec<RecordId> {
         let app = self.app();
         let mut found: Vec<_> =
-            app.workspace.document.records().filter(|(_, it)| it.name() == name).map(|(id, _)| id).collect();
+            app.workspace.tab.document.records().filter(|(_, it)| it.name() == name).map(|(id, _)| id).collect();
         found.sort_by(|a, b| app.editor.world.origin(*a).x.total_cmp(&app.editor.world.origin(*b).x));
         found
     }
 
     fn select_ids(&mut self, ids: &[RecordId]) {
-        self.workspace().selection.set(ids.iter().copied());
+        self.workspace().tab.selection.set(ids.iter().copied());
         self.settle();
     }
 
     fn active_bounds(&mut self) -> [Vec3; 2] {
-        let active = self.workspace().selection.active().unwrap();
+        let active = self.workspace().tab.selection.active().unwrap();
         let bounds = self.editor().world.bounds(&[active]);
         [bounds.min, bounds.max].map(|corner| (corner * 1e3).round() / 1e3)
     }
@@ -132,13 +132,13 @@ impl Desk {
     }
 
     fn transform(&mut self, number: u32) -> Transform {
-        self.workspace().document.component(id(number)).unwrap()
+        self.workspace().tab.document.component(id(number)).unwrap()
     }
 
     fn selected(&mut self) -> String {
         let workspace = self.workspace();
         let mut names: Vec<_> =
-            workspace.selection.ids().map(|id| workspace.document.record(id).unwrap().name()).collect();
+            workspace.tab.selection.ids().map(|id| workspace.tab.document.record(id).unwrap().name()).collect();
         names.sort();
         names.join(", ")
     }
@@ -148,7 +148,7 @@ impl Desk {
         let app = self.app();
         let hierarchy = &app.editor.world.hierarchy;
         let line =
-            |id| "-".repeat(hierarchy.lineage(id).count() - 1) + app.workspace.document.record(id).unwrap().name();
+            |id| "-".repeat(hierarchy.lineage(id).count() - 1) + app.workspace.tab.document.record(id).unwrap().name();
         hierarchy
             .with_descendants(&hierarchy.children(None).collect::<Vec<_>>())
             .into_iter()

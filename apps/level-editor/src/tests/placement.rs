@@ -33,7 +33,7 @@ fn stairs_are_drawn_on_a_surface_and_escape_leaves_nothing() {
     desk.keys(&[Key::Y, Key::N]);
     desk.drag_between(vec3(-2.0, 1.0, 0.0), vec3(2.0, 1.0, 1.0));
     desk.key(Key::Escape);
-    assert!(desk.workspace().document.len() == 1 && desk.steps().is_empty());
+    assert!(desk.workspace().tab.document.len() == 1 && desk.steps().is_empty());
     desk.editor().tools.tool = None;
     desk.key(Key::N);
     desk.drag_between(vec3(-2.0, 1.0, 0.0), vec3(2.0, 1.0, 1.0));
@@ -41,7 +41,7 @@ fn stairs_are_drawn_on_a_surface_and_escape_leaves_nothing() {
     desk.click_at(top);
     let stairs = desk.named("Stairs")[0];
     assert_eq!(desk.active_bounds(), [vec3(-2.0, 1.0, 0.0), vec3(2.0, 3.0, 1.0)]);
-    assert_eq!(desk.workspace().document.component::<Blockout>(stairs).unwrap().size, vec3(1.0, 2.0, 4.0));
+    assert_eq!(desk.workspace().tab.document.component::<Blockout>(stairs).unwrap().size, vec3(1.0, 2.0, 4.0));
 }
 
 #[test]
@@ -124,6 +124,7 @@ fn each_click_stamps_one_and_all_of_an_asset_are_selected_together() {
     assert_eq!((desk.tree(), desk.steps().len()), ("Well, sign, sign 2, sign 3".into(), 3));
     let turns: Vec<_> = desk
         .workspace()
+        .tab
         .document
         .all::<engine_core::level::Transform>()
         .filter(|(it, _)| *it != id(3))
@@ -141,7 +142,7 @@ fn replacing_keeps_the_place_and_the_children() {
     let key = Event::Key { key: Key::R, physical_key: None, pressed: true, repeat: false, modifiers: Modifiers::SHIFT };
     desk.send([key, Event::Text("R".into())]);
     desk.enter("sign");
-    assert!(desk.workspace().document.component::<Mesh>(id(1)).unwrap().model.is_set());
+    assert!(desk.workspace().tab.document.component::<Mesh>(id(1)).unwrap().model.is_set());
     assert_eq!((desk.tree(), desk.origin(2)), ("Cart, -Load, Well".into(), vec3(-3.0, 2.5, 0.0)));
 }
 
@@ -172,7 +173,7 @@ fn an_emitter_plays_only_while_selected_and_never_dirties_the_level() {
     assert!(time_after_frames(&mut desk) > at_rest);
     desk.key(Key::Space);
     desk.press(Modifiers::SHIFT, Key::Space);
-    assert!(time_after_frames(&mut desk) == 0.0 && !desk.workspace().document.is_dirty());
+    assert!(time_after_frames(&mut desk) == 0.0 && !desk.workspace().tab.document.is_dirty());
 }
 
 #[test]

@@ -26,7 +26,7 @@ impl Desk {
     fn brightness(&mut self, name: &str) -> Vec<f32> {
         self.named(name)
             .into_iter()
-            .map(|id| self.workspace().document.component::<Light>(id).unwrap().intensity)
+            .map(|id| self.workspace().tab.document.component::<Light>(id).unwrap().intensity)
             .collect()
     }
 
@@ -40,18 +40,18 @@ impl Desk {
 #[test]
 fn a_prefab_made_from_a_selection_and_unpacked_moves_nothing() {
     let mut desk = Desk::with(YARD);
-    let (before, original) = (desk.origin(2), desk.workspace().document.to_ron());
+    let (before, original) = (desk.origin(2), desk.workspace().tab.document.to_ron());
     desk.select(&[1]);
     desk.key(Key::P);
-    desk.wait_until("it is filled in", |desk| desk.workspace().document.len() == 4);
+    desk.wait_until("it is filled in", |desk| desk.workspace().tab.document.len() == 4);
     let load = desk.named("Load")[0];
     assert_eq!((desk.tree(), desk.editor().world.origin(load)), ("Cart, -Cart, --Load, Well".into(), before));
     assert!(desk.sandbox.project().join("prefabs/Cart.level.ron").exists() && !desk.saved().contains("Load"));
     desk.press(Modifiers::SHIFT, Key::P);
     let load = desk.named("Load")[0];
     assert!(desk.editor().world.origin(load) == before && desk.saved().contains("Load"));
-    desk.workspace().document.go_to(0);
-    assert_eq!(desk.workspace().document.to_ron(), original);
+    desk.workspace().tab.document.go_to(0);
+    assert_eq!(desk.workspace().tab.document.to_ron(), original);
 }
 
 #[test]
@@ -77,7 +77,9 @@ fn an_override_is_one_instances_until_it_is_applied_and_can_be_reverted() {
     assert_eq!(desk.brightness("Bulb"), [5.0, 5.0]);
     desk.ctrl(Key::Z);
     desk.click("Apply Light.intensity");
-    desk.wait_until("both follow", |desk| desk.workspace().document.all::<Light>().all(|(_, it)| it.intensity == 10.0));
+    desk.wait_until("both follow", |desk| {
+        desk.workspace().tab.document.all::<Light>().all(|(_, it)| it.intensity == 10.0)
+    });
     assert!(!desk.saved().contains("overrides"));
 }
 
@@ -87,7 +89,7 @@ fn an_override_outlives_renaming_and_reparenting_and_is_kept_as_an_orphan() {
     desk.brighten_left_bulb();
     desk.sandbox.write("lamp.level.ron", fixtures::level(&[LAMP[0], (2, r#"name: "Flame", Light: (intensity: 1)"#)]));
     desk.wait_until("the prefab is followed", |desk| {
-        desk.workspace().document.records().any(|(_, it)| it.name() == "Flame")
+        desk.workspace().tab.document.records().any(|(_, it)| it.name() == "Flame")
     });
     assert_eq!(desk.brightness("Flame"), [10.0, 1.0]);
     desk.sandbox.write("lamp.level.ron", fixtures::level(&LAMP[..1]));
@@ -95,7 +97,7 @@ fn an_override_outlives_renaming_and_reparenting_and_is_kept_as_an_orphan() {
     desk.select(&[11]);
     assert!(desk.shows("Bulb › Light.intensity") && desk.saved().contains("Light.intensity"));
     desk.sandbox.write("lamp.level.ron", fixtures::level(LAMP));
-    desk.wait_until("it is back", |desk| desk.workspace().document.len() == 6);
+    desk.wait_until("it is back", |desk| desk.workspace().tab.document.len() == 6);
     assert_eq!(desk.brightness("Bulb"), [10.0, 5.0]);
 }
 
@@ -105,7 +107,7 @@ fn a_nested_prefab_is_overridden_from_outside_and_cannot_take_what_holds_it() {
     desk.brighten_left_bulb();
     desk.select(&[11, 12]);
     desk.key(Key::P);
-    desk.wait_until("it is filled in", |desk| desk.workspace().document.len() == 7);
+    desk.wait_until("it is filled in", |desk| desk.workspace().tab.document.len() == 7);
     assert_eq!(desk.brightness("Bulb"), [10.0, 5.0]);
     let right = desk.named("Bulb")[1];
     desk.select_ids(&[right]);
@@ -117,7 +119,7 @@ fn a_nested_prefab_is_overridden_from_outside_and_cannot_take_what_holds_it() {
     let outer = desk.workspace().document_id().unwrap();
     desk.key(Key::O);
     assert_eq!(desk.tree(), "Post, -Bulb");
-    desk.wait_until("the index knows", |desk| desk.workspace().document.containers.contains(&outer));
+    desk.wait_until("the index knows", |desk| desk.workspace().tab.document.containers.contains(&outer));
     let place = |tx: &mut authoring::Transaction| tx.update(id(1), |it: &mut Prefab| it.level = outer.into());
     assert!(desk.workspace().edit("Place", place).is_none());
     desk.settle();
@@ -131,8 +133,8 @@ fn a_reference_into_an_instance_follows_its_duplicate() {
     desk.workspace().edit("Link", |tx| tx.change(id(11), |it| it.with("Switch", Some(switch(id(2).within(id(11)))))));
     desk.select(&[11]);
     desk.ctrl(Key::D);
-    let copy = desk.workspace().selection.active().unwrap();
-    let document = &desk.workspace().document;
+    let copy = desk.workspace().tab.selection.active().unwrap();
+    let document = &desk.workspace().tab.document;
     assert_eq!(document.record(copy).unwrap().get("Switch"), Some(&switch(id(2).within(copy))));
     assert_eq!(document.record(id(2).within(copy)).unwrap().name(), "Bulb");
 }
@@ -160,7 +162,7 @@ fn save_as_spares_what_another_level_uses_and_keeps_any_other_file_in_the_trash(
     desk.command("Save as");
     desk.enter("old");
     desk.click("Replace");
-    let trashed = authoring::project::trashed(&desk.workspace().index());
+    let trashed = authoring::project::trashed(&desk.workspace().project.index());
     assert!(desk.app().title().starts_with("old.level.ron -") && trashed[0].paths == ["old.level.ron"]);
 }
 
@@ -170,5 +172,5 @@ fn cancelling_an_export_saves_nothing() {
     desk.brighten_left_bulb();
     desk.command("Export as GLB");
     desk.key(Key::Escape);
-    assert!(desk.workspace().document.is_dirty());
+    assert!(desk.workspace().tab.document.is_dirty());
 }

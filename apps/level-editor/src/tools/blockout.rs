@@ -1,5 +1,6 @@
 //! Draws a box, a ramp or stairs: a drag gives its floor, then the pointer raises it until a click.
 
+use shell::named;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -15,19 +16,19 @@ use crate::overlay::{Overlay, Shape};
 
 pub const BOX: ToolEntry = ToolEntry {
     id: "box",
-    button: Some(Button { label: "Draw a box", icon: icons::WALL, shortcut: "B" }),
+    button: Some(Button { name: named("draw_box", "Draw a box"), icon: icons::WALL, shortcut: "B" }),
     new: || BlockoutTool::boxed("Box", BlockoutShape::Box),
 };
 
 pub const RAMP: ToolEntry = ToolEntry {
     id: "ramp",
-    button: Some(Button { label: "Draw a ramp", icon: icons::TRIANGLE, shortcut: "Shift+B" }),
+    button: Some(Button { name: named("draw_ramp", "Draw a ramp"), icon: icons::TRIANGLE, shortcut: "Shift+B" }),
     new: || BlockoutTool::boxed("Ramp", BlockoutShape::Ramp),
 };
 
 pub const STAIRS: ToolEntry = ToolEntry {
     id: "stairs",
-    button: Some(Button { label: "Draw stairs", icon: icons::STAIRS, shortcut: "N" }),
+    button: Some(Button { name: named("draw_stairs", "Draw stairs"), icon: icons::STAIRS, shortcut: "N" }),
     new: || BlockoutTool::boxed("Stairs", BlockoutShape::Stairs { rise: 0.2 }),
 };
 

@@ -1,5 +1,6 @@
 //! Measures between two points, and changes nothing.
 
+use shell::named;
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -13,7 +14,7 @@ use crate::overlay::{Color, Overlay, Shape};
 
 pub const RULER: ToolEntry = ToolEntry {
     id: "ruler",
-    button: Some(Button { label: "Ruler", icon: icons::RULER, shortcut: "M" }),
+    button: Some(Button { name: named("ruler", "Ruler"), icon: icons::RULER, shortcut: "M" }),
     new: || Box::<RulerTool>::default(),
 };
 

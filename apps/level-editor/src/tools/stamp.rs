@@ -1,5 +1,6 @@
 //! Places the assets chosen in the asset panel: one for a click, a row or a floor for a drag.
 
+use shell::named;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -16,7 +17,7 @@ use crate::overlay::{Overlay, Shape};
 
 pub const STAMP: ToolEntry = ToolEntry {
     id: "stamp",
-    button: Some(Button { label: "Stamp", icon: icons::STAMP, shortcut: "T" }),
+    button: Some(Button { name: named("stamp", "Stamp"), icon: icons::STAMP, shortcut: "T" }),
     new: || Box::<StampTool>::default(),
 };
 

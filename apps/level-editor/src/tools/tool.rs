@@ -19,7 +19,7 @@ pub struct ToolEntry {
 
 /// How a tool is chosen, in the Tools menu and the toolbar.
 pub struct Button {
-    pub label: &'static str,
+    pub name: shell::ActionName,
     pub icon: &'static str,
     /// The name of a key, such as `"B"` or `"Shift+B"`.
     pub shortcut: &'static str,

@@ -7,6 +7,7 @@ use egui::Key;
 use engine_core::document::RecordId;
 use engine_core::level::Override;
 use shell::keys::*;
+use shell::named;
 use shell::{Subject, Workspace, icons};
 
 pub use self::tools::PIVOTS;
@@ -39,89 +40,121 @@ pub fn all() -> Vec<Action> {
 fn edit() -> Vec<Action> {
     let action = |label, icon, run: Run| Action::new("Edit", label, icon, run).on_selection();
     vec![
-        action("Cut", icons::SCISSORS, LevelEditor::cut).key(CTRL, Key::X).group(),
-        action("Copy", icons::COPY, LevelEditor::copy).key(CTRL, Key::C),
-        action("Paste", icons::CLIPBOARD, LevelEditor::paste).key(CTRL, Key::V).when(|_, _| true),
-        action("Duplicate", icons::COPY_SIMPLE, LevelEditor::duplicate).key(CTRL, Key::D),
-        action("Delete", icons::TRASH, LevelEditor::delete).key(PLAIN, Key::Delete).key(PLAIN, Key::Backspace),
-        action("Rename", icons::PENCIL_SIMPLE, |editor, workspace| editor.outliner.start_renaming(workspace))
-            .key(PLAIN, Key::F2),
-        action("Group", icons::FOLDER_SIMPLE_PLUS, LevelEditor::group).key(CTRL, Key::G).group(),
-        action("Ungroup", icons::FOLDER_SIMPLE_MINUS, LevelEditor::ungroup)
+        action(named("cut", "Cut"), icons::SCISSORS, LevelEditor::cut).key(CTRL, Key::X).group(),
+        action(named("copy", "Copy"), icons::COPY, LevelEditor::copy).key(CTRL, Key::C),
+        action(named("paste", "Paste"), icons::CLIPBOARD, LevelEditor::paste).key(CTRL, Key::V).when(|_, _| true),
+        action(named("duplicate", "Duplicate"), icons::COPY_SIMPLE, LevelEditor::duplicate).key(CTRL, Key::D),
+        action(named("delete", "Delete"), icons::TRASH, LevelEditor::delete)
+            .key(PLAIN, Key::Delete)
+            .key(PLAIN, Key::Backspace),
+        action(named("rename", "Rename"), icons::PENCIL_SIMPLE, |editor, workspace| {
+            editor.outliner.start_renaming(workspace)
+        })
+        .key(PLAIN, Key::F2),
+        action(named("group", "Group"), icons::FOLDER_SIMPLE_PLUS, LevelEditor::group).key(CTRL, Key::G).group(),
+        action(named("ungroup", "Ungroup"), icons::FOLDER_SIMPLE_MINUS, LevelEditor::ungroup)
             .key(CTRL_SHIFT, Key::G)
             .when(|editor, _| editor.world.tops.iter().any(|id| editor.world.hierarchy.has_children(*id))),
-        action("Parent to the active entity", icons::ARROW_ELBOW_DOWN_RIGHT, LevelEditor::parent_to_active)
-            .when(|_, workspace| workspace.selection.len() > 1),
-        action("Move to the top level", icons::ARROW_LINE_LEFT, LevelEditor::unparent)
+        action(
+            named("parent_to_active_entity", "Parent to the active entity"),
+            icons::ARROW_ELBOW_DOWN_RIGHT,
+            LevelEditor::parent_to_active,
+        )
+        .when(|_, workspace| workspace.tab.selection.len() > 1),
+        action(named("move_to_top_level", "Move to the top level"), icons::ARROW_LINE_LEFT, LevelEditor::unparent)
             .when(|editor, _| editor.world.tops.iter().any(|id| editor.world.hierarchy.parent(*id).is_some())),
-        action("Extract materials", icons::EXPORT, |editor, workspace| {
+        action(named("extract_materials", "Extract materials"), icons::EXPORT, |editor, workspace| {
             materials::extract(workspace, &editor.world, &editor.selected_meshes(), None)
         })
         .group(),
-        action("Align to the view", icons::CROSSHAIR, LevelEditor::align_to_view).key(CTRL_SHIFT, Key::F).group(),
+        action(named("align_to_view", "Align to the view"), icons::CROSSHAIR, LevelEditor::align_to_view)
+            .key(CTRL_SHIFT, Key::F)
+            .group(),
     ]
 }
 
 fn declarations() -> Vec<Action> {
     let action = |label, icon, run: Run| {
         Action::new("Edit", label, icon, run)
-            .acting_on(Subject::Panel("Components"))
+            .acting_on(Subject::Panel("panel.components"))
             .when(|editor, _| editor.declarations.chosen_name().is_some())
     };
     vec![
-        action("Delete the declaration", icons::TRASH, |editor, workspace| editor.declarations.remove(workspace))
-            .key(PLAIN, Key::Delete),
-        action("Rename the declaration", icons::PENCIL_SIMPLE, |editor, _| editor.declarations.start_renaming())
-            .key(PLAIN, Key::F2),
+        action(named("delete_declaration", "Delete the declaration"), icons::TRASH, |editor, workspace| {
+            editor.declarations.remove(workspace)
+        })
+        .key(PLAIN, Key::Delete),
+        action(named("rename_declaration", "Rename the declaration"), icons::PENCIL_SIMPLE, |editor, _| {
+            editor.declarations.start_renaming()
+        })
+        .key(PLAIN, Key::F2),
     ]
 }
 
 fn select() -> Vec<Action> {
     let action = |label, icon, run: Run| Action::new("Select", label, icon, run);
     vec![
-        action("Select all", icons::SELECTION_ALL, LevelEditor::select_all)
+        action(named("select_all", "Select all"), icons::SELECTION_ALL, LevelEditor::select_all)
             .key(CTRL, Key::A)
             .acting_on(Subject::Selection),
-        action("Deselect", icons::SELECTION_SLASH, LevelEditor::deselect).key(PLAIN, Key::Escape),
-        action("Select all with the same asset", icons::COPY_SIMPLE, LevelEditor::select_same)
-            .key(SHIFT, Key::A)
-            .on_selection(),
-        action("Invert the selection", icons::SELECTION_INVERSE, LevelEditor::invert_selection),
-        action("Select the parent", icons::ARROW_ELBOW_LEFT_UP, LevelEditor::select_parents)
+        action(named("deselect", "Deselect"), icons::SELECTION_SLASH, LevelEditor::deselect).key(PLAIN, Key::Escape),
+        action(
+            named("select_all_with_same_asset", "Select all with the same asset"),
+            icons::COPY_SIMPLE,
+            LevelEditor::select_same,
+        )
+        .key(SHIFT, Key::A)
+        .on_selection(),
+        action(
+            named("invert_selection", "Invert the selection"),
+            icons::SELECTION_INVERSE,
+            LevelEditor::invert_selection,
+        ),
+        action(named("select_parent", "Select the parent"), icons::ARROW_ELBOW_LEFT_UP, LevelEditor::select_parents)
             .key(PLAIN, Key::OpenBracket)
             .on_selection(),
-        action("Select the children", icons::TREE_STRUCTURE, LevelEditor::select_children)
+        action(named("select_children", "Select the children"), icons::TREE_STRUCTURE, LevelEditor::select_children)
             .key(PLAIN, Key::CloseBracket)
             .on_selection(),
-        action("Find an entity", icons::MAGNIFYING_GLASS, |editor, workspace| {
+        action(named("find_entity", "Find an entity"), icons::MAGNIFYING_GLASS, |editor, workspace| {
             editor.outliner.start_searching(workspace)
         })
         .key(CTRL, Key::F),
-        action("Hide or show", icons::EYE_SLASH, LevelEditor::toggle_hidden).key(PLAIN, Key::H).on_selection().group(),
-        action("Show everything", icons::EYE, LevelEditor::show_all)
+        action(named("hide_or_show", "Hide or show"), icons::EYE_SLASH, LevelEditor::toggle_hidden)
+            .key(PLAIN, Key::H)
+            .on_selection()
+            .group(),
+        action(named("show_everything", "Show everything"), icons::EYE, LevelEditor::show_all)
             .key(SHIFT, Key::H)
             .when(|editor, _| !editor.world.marks.hidden.is_empty() || !editor.world.marks.isolated.is_empty()),
-        action("Isolate", icons::SELECTION_FOREGROUND, LevelEditor::toggle_isolated)
+        action(named("isolate", "Isolate"), icons::SELECTION_FOREGROUND, LevelEditor::toggle_isolated)
             .key(PLAIN, Key::I)
             .checked(|editor, _| !editor.world.marks.isolated.is_empty()),
-        action("Lock or unlock", icons::LOCK_SIMPLE, LevelEditor::toggle_locked).key(PLAIN, Key::L).on_selection(),
+        action(named("lock_or_unlock", "Lock or unlock"), icons::LOCK_SIMPLE, LevelEditor::toggle_locked)
+            .key(PLAIN, Key::L)
+            .on_selection(),
     ]
 }
 
 fn creations() -> Vec<Action> {
     let empty = |editor: &mut LevelEditor, workspace: &mut Workspace| editor.create(workspace, create::empty());
-    let mut actions = vec![Action::new("Create", "Empty", icons::CIRCLE_DASHED, empty)];
+    let mut actions = vec![Action::new("Create", named("empty", "Empty"), icons::CIRCLE_DASHED, empty)];
     let mut group = None;
     for item in components::create_items() {
-        let action = Action::new("Create", item.label, item.icon, move |editor, workspace| {
+        let action = Action::new("Create", item.name, item.icon, move |editor, workspace| {
             let record = (item.record)(workspace);
-            editor.create(workspace, create::exposed_for(&workspace.document, &record));
+            editor.create(workspace, create::exposed_for(&workspace.tab.document, &record));
         });
         actions.push(if group == Some(item.group) { action } else { action.group() });
         group = Some(item.group);
     }
     // A level needs only one, so this selects any that is there.
-    actions.push(Action::new("Create", "Environment", icons::CLOUD_SUN, LevelEditor::show_environment));
+    actions.push(Action::new(
+        "Create",
+        named("environment", "Environment"),
+        icons::CLOUD_SUN,
+        LevelEditor::show_environment,
+    ));
     actions
 }
 
@@ -133,25 +166,49 @@ fn arrange() -> Vec<Action> {
             .when(LevelEditor::can_turn)
     };
     vec![
-        action("Drop to the floor", icons::ARROW_LINE_DOWN, LevelEditor::drop_to_floor).key(PLAIN, Key::End),
-        action("Repeat the last duplicate", icons::DOTS_THREE_OUTLINE, LevelEditor::repeat)
-            .key(SHIFT, Key::D)
-            .when(LevelEditor::can_repeat),
-        turn("Turn a quarter left", icons::ARROW_COUNTER_CLOCKWISE, 90.0).key(PLAIN, Key::Q),
-        turn("Turn a quarter right", icons::ARROW_CLOCKWISE, -90.0).key(SHIFT, Key::Q),
-        action("Replace with…", icons::SWAP, LevelEditor::replace).key(SHIFT, Key::R),
+        action(named("drop_to_floor", "Drop to the floor"), icons::ARROW_LINE_DOWN, LevelEditor::drop_to_floor)
+            .key(PLAIN, Key::End),
+        action(
+            named("repeat_last_duplicate", "Repeat the last duplicate"),
+            icons::DOTS_THREE_OUTLINE,
+            LevelEditor::repeat,
+        )
+        .key(SHIFT, Key::D)
+        .when(LevelEditor::can_repeat),
+        turn(named("turn_quarter_left", "Turn a quarter left"), icons::ARROW_COUNTER_CLOCKWISE, 90.0)
+            .key(PLAIN, Key::Q),
+        turn(named("turn_quarter_right", "Turn a quarter right"), icons::ARROW_CLOCKWISE, -90.0).key(SHIFT, Key::Q),
+        action(named("replace_with", "Replace with…"), icons::SWAP, LevelEditor::replace).key(SHIFT, Key::R),
     ]
 }
 
 fn align() -> Vec<Action> {
-    const ALIGNS: [[&str; 3]; 3] = [
-        ["Align X: least", "Align X: middle", "Align X: greatest"],
-        ["Align Y: bottom", "Align Y: middle", "Align Y: top"],
-        ["Align Z: least", "Align Z: middle", "Align Z: greatest"],
+    const ALIGNS: [[shell::ActionName; 3]; 3] = [
+        [
+            named("align_x_least", "Align X: least"),
+            named("align_x_middle", "Align X: middle"),
+            named("align_x_greatest", "Align X: greatest"),
+        ],
+        [
+            named("align_y_bottom", "Align Y: bottom"),
+            named("align_y_middle", "Align Y: middle"),
+            named("align_y_top", "Align Y: top"),
+        ],
+        [
+            named("align_z_least", "Align Z: least"),
+            named("align_z_middle", "Align Z: middle"),
+            named("align_z_greatest", "Align Z: greatest"),
+        ],
     ];
     let mut all = Vec::new();
-    for (axis, (labels, spread)) in
-        ALIGNS.into_iter().zip(["Distribute along X", "Distribute along Y", "Distribute along Z"]).enumerate()
+    for (axis, (labels, spread)) in ALIGNS
+        .into_iter()
+        .zip([
+            named("distribute_along_x", "Distribute along X"),
+            named("distribute_along_y", "Distribute along Y"),
+            named("distribute_along_z", "Distribute along Z"),
+        ])
+        .enumerate()
     {
         let glyphs = if axis == 1 {
             [icons::ALIGN_BOTTOM, icons::ALIGN_CENTER_VERTICAL, icons::ALIGN_TOP]
@@ -191,21 +248,26 @@ fn prefab() -> Vec<Action> {
         .when(|_, workspace| prefabs::active_overrides(workspace).is_some_and(|(_, all)| !all.is_empty()))
     };
     vec![
-        action("Make a prefab", icons::PACKAGE, LevelEditor::make_prefab).key(PLAIN, Key::P).on_selection(),
-        action("Open the prefab", icons::ARROW_SQUARE_OUT, |_, workspace| prefabs::open_active(workspace))
-            .key(PLAIN, Key::O),
-        action("Unpack", icons::BOX_ARROW_UP, LevelEditor::unpack).key(SHIFT, Key::P).on_selection(),
-        on_overrides("Revert the overrides", icons::ARROW_U_UP_LEFT, prefabs::revert).group(),
-        on_overrides("Apply the overrides", icons::UPLOAD_SIMPLE, prefabs::apply),
+        action(named("make_prefab", "Make a prefab"), icons::PACKAGE, LevelEditor::make_prefab)
+            .key(PLAIN, Key::P)
+            .on_selection(),
+        action(named("open_prefab", "Open the prefab"), icons::ARROW_SQUARE_OUT, |_, workspace| {
+            prefabs::open_active(workspace)
+        })
+        .key(PLAIN, Key::O),
+        action(named("unpack", "Unpack"), icons::BOX_ARROW_UP, LevelEditor::unpack).key(SHIFT, Key::P).on_selection(),
+        on_overrides(named("revert_overrides", "Revert the overrides"), icons::ARROW_U_UP_LEFT, prefabs::revert)
+            .group(),
+        on_overrides(named("apply_overrides", "Apply the overrides"), icons::UPLOAD_SIMPLE, prefabs::apply),
     ]
 }
 
 fn play() -> Vec<Action> {
     vec![
-        Action::new("Game", "Play", icons::PLAY, |_, workspace| workspace.play(Vec::new()))
+        Action::new("Game", named("play", "Play"), icons::PLAY, |_, workspace| workspace.play(Vec::new()))
             .key(PLAIN, Key::F5)
             .while_typing(),
-        Action::new("Game", "Play from here", icons::PLAY_CIRCLE, LevelEditor::play_from_here)
+        Action::new("Game", named("play_from_here", "Play from here"), icons::PLAY_CIRCLE, LevelEditor::play_from_here)
             .key(SHIFT, Key::F5)
             .while_typing(),
     ]
@@ -214,7 +276,7 @@ fn play() -> Vec<Action> {
 /// An action that turns a setting on and off.
 fn switch(
     menu: &'static str,
-    label: &'static str,
+    label: shell::ActionName,
     icon: &'static str,
     setting: fn(&mut ToolSettings) -> &mut bool,
 ) -> Action {

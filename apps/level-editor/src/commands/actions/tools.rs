@@ -3,16 +3,17 @@
 use egui::Key;
 use shell::icons;
 use shell::keys::*;
+use shell::named;
 use viewport::gizmo::Mode;
 
 use super::{Action, switch};
 use crate::tools::{Pivot, TOOLS};
 
-pub const PIVOTS: [(Pivot, &str, &str); 4] = [
-    (Pivot::Median, "Pivot: median", icons::CROSSHAIR_SIMPLE),
-    (Pivot::BoundsCenter, "Pivot: bounds centre", icons::BOUNDING_BOX),
-    (Pivot::Active, "Pivot: active object", icons::TARGET),
-    (Pivot::Individual, "Pivot: individual origins", icons::CIRCLES_THREE),
+pub const PIVOTS: [(Pivot, shell::ActionName, &str); 4] = [
+    (Pivot::Median, named("pivot_median", "Pivot: median"), icons::CROSSHAIR_SIMPLE),
+    (Pivot::BoundsCenter, named("pivot_bounds_centre", "Pivot: bounds centre"), icons::BOUNDING_BOX),
+    (Pivot::Active, named("pivot_active_object", "Pivot: active object"), icons::TARGET),
+    (Pivot::Individual, named("pivot_individual_origins", "Pivot: individual origins"), icons::CIRCLES_THREE),
 ];
 
 pub fn actions() -> Vec<Action> {
@@ -29,9 +30,9 @@ fn gizmo_modes() -> Vec<Action> {
         .key(PLAIN, key)
     };
     vec![
-        mode("Move", icons::ARROWS_OUT_CARDINAL, Mode::Move, Key::W),
-        mode("Rotate", icons::ARROW_CLOCKWISE, Mode::Rotate, Key::E),
-        mode("Scale", icons::RESIZE, Mode::Scale, Key::R),
+        mode(named("move", "Move"), icons::ARROWS_OUT_CARDINAL, Mode::Move, Key::W),
+        mode(named("rotate", "Rotate"), icons::ARROW_CLOCKWISE, Mode::Rotate, Key::E),
+        mode(named("scale", "Scale"), icons::RESIZE, Mode::Scale, Key::R),
     ]
 }
 
@@ -41,7 +42,7 @@ fn tools() -> Vec<Action> {
     for entry in TOOLS {
         let Some(button) = &entry.button else { continue };
         let tool = Some(entry.id);
-        let mut action = Action::new("Tools", button.label, button.icon, move |editor, _| {
+        let mut action = Action::new("Tools", button.name, button.icon, move |editor, _| {
             editor.tools.tool = if editor.tools.tool == tool { None } else { tool };
         })
         .checked(move |editor, _| editor.tools.tool == tool);
@@ -62,11 +63,16 @@ fn parse_shortcut(shortcut: &str) -> Option<(egui::Modifiers, Key)> {
 
 fn switches() -> Vec<Action> {
     vec![
-        switch("Tools", "Local axes", icons::CUBE_FOCUS, |tools| &mut tools.is_local).key(PLAIN, Key::X).group(),
-        switch("Tools", "Snap", icons::MAGNET, |tools| &mut tools.snaps).key(PLAIN, Key::Y),
-        switch("Tools", "Snap to surfaces", icons::ARROW_LINE_DOWN, |tools| &mut tools.snaps_to_surfaces)
-            .key(PLAIN, Key::U),
-        switch("Tools", "Follow the normal", icons::ANGLE, |tools| &mut tools.follows_normal).key(SHIFT, Key::U),
+        switch("Tools", named("local_axes", "Local axes"), icons::CUBE_FOCUS, |tools| &mut tools.is_local)
+            .key(PLAIN, Key::X)
+            .group(),
+        switch("Tools", named("snap", "Snap"), icons::MAGNET, |tools| &mut tools.snaps).key(PLAIN, Key::Y),
+        switch("Tools", named("snap_to_surfaces", "Snap to surfaces"), icons::ARROW_LINE_DOWN, |tools| {
+            &mut tools.snaps_to_surfaces
+        })
+        .key(PLAIN, Key::U),
+        switch("Tools", named("follow_normal", "Follow the normal"), icons::ANGLE, |tools| &mut tools.follows_normal)
+            .key(SHIFT, Key::U),
     ]
 }
 

@@ -4,6 +4,7 @@ use egui::Key;
 use glam::Vec3;
 use shell::icons;
 use shell::keys::*;
+use shell::named;
 
 use super::{Action, Run, switch};
 use crate::LevelEditor;
@@ -23,64 +24,91 @@ fn camera() -> Vec<Action> {
             .key(PLAIN, key)
     };
     vec![
-        action("Frame the selection", icons::FRAME_CORNERS, |editor, _| editor.frame(&editor.world.tops.clone()))
-            .key(PLAIN, Key::F),
-        action("Frame everything", icons::CORNERS_OUT, |editor, _| editor.frame(&[])).key(PLAIN, Key::Home),
-        side("View from the top", Vec3::Y, Key::Num7).group(),
-        side("View from the front", Vec3::Z, Key::Num1),
-        side("View from the side", Vec3::X, Key::Num3),
-        action("Orthographic", icons::PERSPECTIVE, |editor, _| editor.view.camera_mut().is_orthographic ^= true)
-            .key(PLAIN, Key::Num5)
-            .checked(|editor, _| editor.view.camera_view().is_orthographic()),
-        action("Look through the camera", icons::VIDEO_CAMERA, LevelEditor::toggle_looking_through)
-            .key(PLAIN, Key::Num0)
-            .when(|editor, workspace| editor.camera_to_look_through(workspace).is_some())
-            .checked(|editor, _| editor.view.looking_through.is_some()),
+        action(named("frame_selection", "Frame the selection"), icons::FRAME_CORNERS, |editor, _| {
+            editor.frame(&editor.world.tops.clone())
+        })
+        .key(PLAIN, Key::F),
+        action(named("frame_everything", "Frame everything"), icons::CORNERS_OUT, |editor, _| editor.frame(&[]))
+            .key(PLAIN, Key::Home),
+        side(named("view_from_top", "View from the top"), Vec3::Y, Key::Num7).group(),
+        side(named("view_from_front", "View from the front"), Vec3::Z, Key::Num1),
+        side(named("view_from_side", "View from the side"), Vec3::X, Key::Num3),
+        action(named("orthographic", "Orthographic"), icons::PERSPECTIVE, |editor, _| {
+            editor.view.camera_mut().is_orthographic ^= true
+        })
+        .key(PLAIN, Key::Num5)
+        .checked(|editor, _| editor.view.camera_view().is_orthographic()),
+        action(
+            named("look_through_camera", "Look through the camera"),
+            icons::VIDEO_CAMERA,
+            LevelEditor::toggle_looking_through,
+        )
+        .key(PLAIN, Key::Num0)
+        .when(|editor, workspace| editor.camera_to_look_through(workspace).is_some())
+        .checked(|editor, _| editor.view.looking_through.is_some()),
     ]
 }
 
 fn switches() -> Vec<Action> {
     vec![
-        switch("View", "Grid", icons::GRID_FOUR, |tools| &mut tools.shows_grid).key(PLAIN, Key::G).group(),
-        switch("View", "Icons", icons::LIGHTBULB, |tools| &mut tools.shows_icons),
-        switch("View", "Shadows", icons::CIRCLE_HALF, |tools| &mut tools.shows_shadows),
-        switch("View", "Split the view", icons::SQUARES_FOUR, |tools| &mut tools.is_split).key(PLAIN, Key::Num4),
-        switch("View", "Statistics", icons::CHART_BAR, |tools| &mut tools.shows_statistics).key(PLAIN, Key::F3),
-        switch("View", "Animate everything", icons::PERSON_SIMPLE_RUN, |tools| &mut tools.plays_all).group(),
-        switch("View", "Pause", icons::PAUSE, |tools| &mut tools.is_paused).key(PLAIN, Key::Space),
-        Action::new("View", "Restart the particles", icons::ARROW_COUNTER_CLOCKWISE, LevelEditor::restart_particles)
-            .key(SHIFT, Key::Space)
-            .on_selection(),
+        switch("View", named("grid", "Grid"), icons::GRID_FOUR, |tools| &mut tools.shows_grid)
+            .key(PLAIN, Key::G)
+            .group(),
+        switch("View", named("icons", "Icons"), icons::LIGHTBULB, |tools| &mut tools.shows_icons),
+        switch("View", named("shadows", "Shadows"), icons::CIRCLE_HALF, |tools| &mut tools.shows_shadows),
+        switch("View", named("split_view", "Split the view"), icons::SQUARES_FOUR, |tools| &mut tools.is_split)
+            .key(PLAIN, Key::Num4),
+        switch("View", named("statistics", "Statistics"), icons::CHART_BAR, |tools| &mut tools.shows_statistics)
+            .key(PLAIN, Key::F3),
+        switch("View", named("animate_everything", "Animate everything"), icons::PERSON_SIMPLE_RUN, |tools| {
+            &mut tools.plays_all
+        })
+        .group(),
+        switch("View", named("pause", "Pause"), icons::PAUSE, |tools| &mut tools.is_paused).key(PLAIN, Key::Space),
+        Action::new(
+            "View",
+            named("restart_particles", "Restart the particles"),
+            icons::ARROW_COUNTER_CLOCKWISE,
+            LevelEditor::restart_particles,
+        )
+        .key(SHIFT, Key::Space)
+        .on_selection(),
     ]
 }
 
 fn compare() -> Vec<Action> {
     vec![
-        Action::new("File", "Compare with a git revision…", icons::GIT_COMMIT, |editor, workspace| {
-            editor.comparison.with_revision(workspace)
-        })
-        .when(|_, workspace| workspace.document.path().is_some())
+        Action::new(
+            "File",
+            named("compare_with_git_revision", "Compare with a git revision…"),
+            icons::GIT_COMMIT,
+            |editor, workspace| editor.comparison.with_revision(workspace),
+        )
+        .when(|_, workspace| workspace.tab.document.path().is_some())
         .group(),
-        Action::new("File", "Compare with a file…", icons::GIT_DIFF, |editor, workspace| {
-            editor.comparison.with_file(workspace)
-        }),
-        Action::new("File", "Stop comparing", icons::X, |editor, _| editor.comparison.stop())
+        Action::new(
+            "File",
+            named("compare_with_file", "Compare with a file…"),
+            icons::GIT_DIFF,
+            |editor, workspace| editor.comparison.with_file(workspace),
+        ),
+        Action::new("File", named("stop_comparing", "Stop comparing"), icons::X, |editor, _| editor.comparison.stop())
             .when(|editor, _| editor.comparison.is_on()),
     ]
 }
 
 fn bookmarks() -> Vec<Action> {
     let bookmarks = [
-        ("Store bookmark 1", "Go to bookmark 1", Key::F6),
-        ("Store bookmark 2", "Go to bookmark 2", Key::F7),
-        ("Store bookmark 3", "Go to bookmark 3", Key::F8),
-        ("Store bookmark 4", "Go to bookmark 4", Key::F9),
+        (named("store_bookmark_1", "Store bookmark 1"), named("go_to_bookmark_1", "Go to bookmark 1"), Key::F6),
+        (named("store_bookmark_2", "Store bookmark 2"), named("go_to_bookmark_2", "Go to bookmark 2"), Key::F7),
+        (named("store_bookmark_3", "Store bookmark 3"), named("go_to_bookmark_3", "Go to bookmark 3"), Key::F8),
+        (named("store_bookmark_4", "Store bookmark 4"), named("go_to_bookmark_4", "Go to bookmark 4"), Key::F9),
     ];
     let actions = bookmarks.into_iter().enumerate().flat_map(|(slot, (store, go, key))| {
         [
             Action::new("Bookmarks", store, icons::BOOKMARK_SIMPLE, move |editor, workspace| {
                 editor.world.marks.bookmarks[slot] = Some(*editor.view.camera_mut());
-                workspace.tell(format!("{} comes back to this view", key.name()));
+                workspace.window.tell(format!("{} comes back to this view", key.name()));
             })
             .key(SHIFT, key)
             .group(),

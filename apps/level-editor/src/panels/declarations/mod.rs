@@ -78,7 +78,7 @@ impl DeclarationsPanel {
     ) {
         let Some(File { document, hierarchy, .. }) = &mut self.file else { return };
         if let Err(refusal) = document.transact("Edit", |tx| edit(tx, hierarchy)) {
-            workspace.warn(refusal);
+            workspace.window.warn(refusal);
         }
         *hierarchy = Hierarchy::new(document);
         self.is_unsaved = true;
@@ -126,7 +126,7 @@ impl DeclarationsPanel {
 
     fn add<T: Component>(&mut self, workspace: &mut Workspace, parent: Option<RecordId>, stem: &str) {
         let id = RecordId::random();
-        let format = workspace.document.format().clone();
+        let format = workspace.tab.document.format().clone();
         self.edit(workspace, |tx, hierarchy| {
             let is_taken = |name: &String| {
                 hierarchy
@@ -146,7 +146,7 @@ impl DeclarationsPanel {
 
     /// Saves once a drag or the typing has ended, even if the panel has been hidden meanwhile.
     pub fn save_when_done(&mut self, workspace: &mut Workspace) {
-        let ctx = &workspace.ctx;
+        let ctx = &workspace.window.ctx;
         if self.is_unsaved && !ctx.input(|input| input.pointer.any_down()) && !ctx.text_edit_focused() {
             self.save(workspace);
         }
@@ -169,7 +169,7 @@ impl DeclarationsPanel {
     }
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
-        let index = workspace.index();
+        let index = workspace.project.index();
         if index.root() == "" {
             return widgets::empty_state(
                 ui,
@@ -227,8 +227,8 @@ impl DeclarationsPanel {
                     self.move_chosen(workspace, is_up);
                 }
             }
-            workspace.menu_item(ui, "Rename the declaration");
-            workspace.menu_item(ui, "Delete the declaration");
+            workspace.menu_item(ui, "rename_declaration");
+            workspace.menu_item(ui, "delete_declaration");
             for file in files {
                 if ui.radio(file == path, file).clicked() {
                     self.path = Some(file.clone());

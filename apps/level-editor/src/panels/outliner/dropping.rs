@@ -48,7 +48,7 @@ pub fn offer(
     let records = dragged_records(workspace);
     let is_moving = DragAndDrop::has_payload_of_type::<DraggedEntities>(ui.ctx());
     if is_moving {
-        widgets::drag_tag(ui, icons::TREE_VIEW, step_label("", &workspace.document, &world.tops).trim());
+        widgets::drag_tag(ui, icons::TREE_VIEW, step_label("", &workspace.tab.document, &world.tops).trim());
     }
     if (!is_moving && records.is_empty()) || !ui.rect_contains_pointer(area) {
         return None;

@@ -17,7 +17,7 @@ use crate::components::{self, RowTint};
 use crate::ops::shown_name;
 use crate::scene::World;
 
-const TITLE: &str = "Outliner";
+const PANEL: &str = "panel.outliner";
 const INDENT: f32 = 14.0;
 const MAX_SELECTED_TO_REVEAL: usize = 50;
 
@@ -36,16 +36,16 @@ pub struct Outliner {
 
 impl Outliner {
     pub fn start_renaming(&mut self, workspace: &mut Workspace) {
-        self.renaming = workspace.selection.active().map(|id| (id, true));
+        self.renaming = workspace.tab.selection.active().map(|id| (id, true));
         self.revealed = None;
         self.search.clear();
-        workspace.show_panel(TITLE);
+        workspace.window.show_panel(PANEL);
     }
 
     pub fn start_searching(&mut self, workspace: &mut Workspace) {
         self.wants_search = true;
-        workspace.show_panel(TITLE);
-        workspace.give_keys_to(TITLE);
+        workspace.window.show_panel(PANEL);
+        workspace.window.give_keys_to(PANEL);
     }
 
     pub fn drop_rows(&mut self) {
@@ -54,19 +54,19 @@ impl Outliner {
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, world: &mut World) {
         let is_entered = self.toolbar(ui, workspace);
-        if workspace.has_keys(TITLE) {
+        if workspace.window.has_keys(PANEL) {
             self.follow_arrows(ui, workspace, world);
         }
         let to_reveal = self.expand_to_active(workspace, world);
-        self.rows.update(&workspace.document, world, &self.search);
+        self.rows.update(&workspace.tab.document, world, &self.search);
         if is_entered {
-            workspace.selection.set(self.rows.line(&world.hierarchy, 0).map(|line| line.id));
+            workspace.tab.selection.set(self.rows.line(&world.hierarchy, 0).map(|line| line.id));
         }
 
         let area = ui.available_rect_before_wrap();
         let background = ui.interact(area, ui.id().with("background"), Sense::CLICK);
         if background.clicked() {
-            workspace.selection.clear();
+            workspace.tab.selection.clear();
         }
         Popup::context_menu(&background).show(|ui| context_menu(ui, workspace));
         let mut hovered = None;
@@ -101,9 +101,9 @@ impl Outliner {
 
     /// Opens the branches above an entity that has just become active, and returns it to be scrolled to.
     fn expand_to_active(&mut self, workspace: &Workspace, world: &mut World) -> Option<RecordId> {
-        let active = workspace.selection.active()?;
+        let active = workspace.tab.selection.active()?;
         let was_revealed = self.revealed.replace(active) == Some(active);
-        if was_revealed || workspace.selection.len() >= MAX_SELECTED_TO_REVEAL {
+        if was_revealed || workspace.tab.selection.len() >= MAX_SELECTED_TO_REVEAL {
             return None;
         }
         for above in world.hierarchy.lineage(active).skip(1).collect::<Vec<_>>() {
@@ -135,10 +135,11 @@ impl Outliner {
         let arrows = [Key::ArrowUp, Key::ArrowDown, Key::ArrowLeft, Key::ArrowRight];
         let held = ui.input(|input| input.modifiers);
         let Some(key) = arrows.into_iter().find(|key| ui.input(|input| input.key_pressed(*key))) else { return };
-        let Some(index) = workspace.selection.active().and_then(|id| self.rows.index_of(&world.hierarchy, id)) else {
-            return workspace.selection.set(self.rows.line(&world.hierarchy, 0).map(|line| line.id));
+        let Some(index) = workspace.tab.selection.active().and_then(|id| self.rows.index_of(&world.hierarchy, id))
+        else {
+            return workspace.tab.selection.set(self.rows.line(&world.hierarchy, 0).map(|line| line.id));
         };
-        let id = workspace.selection.active().unwrap_or_default();
+        let id = workspace.tab.selection.active().unwrap_or_default();
         let is_open = world.marks.expanded.contains(&id) && world.hierarchy.has_children(id);
         let next = match key {
             Key::ArrowUp => self.rows.line(&world.hierarchy, index.wrapping_sub(1)).map(|line| line.id),
@@ -152,7 +153,8 @@ impl Outliner {
     }
 
     fn select(&mut self, workspace: &mut Workspace, world: &World, id: RecordId, held: Modifiers) {
-        let anchor = self.anchor.filter(|id| workspace.selection.contains(*id)).or(workspace.selection.active());
+        let anchor =
+            self.anchor.filter(|id| workspace.tab.selection.contains(*id)).or(workspace.tab.selection.active());
         let row_of = |id| self.rows.index_of(&world.hierarchy, id);
         let range = match anchor {
             Some(anchor) if held.shift => row_of(anchor).zip(row_of(id)),
@@ -160,29 +162,29 @@ impl Outliner {
         };
         self.anchor = if range.is_some() { anchor } else { Some(id) };
         if !held.command {
-            workspace.selection.clear();
+            workspace.tab.selection.clear();
         }
         match range {
-            Some((a, b)) => workspace.selection.add(
+            Some((a, b)) => workspace.tab.selection.add(
                 (a.min(b)..=a.max(b))
                     .filter_map(|index| self.rows.line(&world.hierarchy, index))
                     .map(|line| line.id)
                     .chain([id]),
             ),
-            None => workspace.selection.toggle(id),
+            None => workspace.tab.selection.toggle(id),
         }
     }
 
     fn row(&mut self, ui: &mut Ui, workspace: &mut Workspace, world: &mut World, Line { id, depth }: Line) -> Rect {
-        let Some(record) = workspace.document.record(id).cloned() else { return Rect::NOTHING };
+        let Some(record) = workspace.tab.document.record(id).cloned() else { return Rect::NOTHING };
         let has_children = world.hierarchy.has_children(id);
         let is_flat = !self.search.is_empty();
         let parent =
-            if is_flat { world.hierarchy.parent(id).and_then(|id| workspace.document.record(id)) } else { None };
-        let format = workspace.document.format();
+            if is_flat { world.hierarchy.parent(id).and_then(|id| workspace.tab.document.record(id)) } else { None };
+        let format = workspace.tab.document.format();
         let colors = theme::palette(ui);
         let icon_color = match components::row_tint(format, &record) {
-            _ if world.broken.contains(&id) || workspace.has_problem(id) => Some(colors.error),
+            _ if world.broken.contains(&id) || workspace.project.has_problem(id) => Some(colors.error),
             Some(RowTint::Light) => Some(colors.warning),
             Some(RowTint::Geometry) => Some(colors.accent),
             None => None,
@@ -192,7 +194,7 @@ impl Outliner {
             detail: parent.map_or("", shown_name),
             indent: if is_flat { 0.0 } else { ((depth as f32 + 1.0) * INDENT).min(ui.available_width() * 0.6) },
             reserved: 42.0,
-            is_selected: workspace.selection.contains(id),
+            is_selected: workspace.tab.selection.contains(id),
             is_faint: world.is_hidden(id) || components::is_hidden_in_games(format, &record),
             label_color: record.instance().map(|_| colors.accent.lerp_to_gamma(colors.text, 0.35)),
             sense: Sense::CLICK | Sense::DRAG,
@@ -229,13 +231,13 @@ impl Outliner {
     fn respond(&mut self, ui: &Ui, workspace: &mut Workspace, world: &World, id: RecordId, response: &Response) {
         let held = ui.input(|input| input.modifiers);
         let is_dragged = response.drag_started_by(egui::PointerButton::Primary);
-        if response.clicked() && workspace.is_eyedropping() {
+        if response.clicked() && workspace.tab.is_eyedropping() {
             workspace.eyedrop(&[id]);
-        } else if response.double_clicked() && held.is_none() && workspace.selection.contains(id) {
-            workspace.run("Frame the selection");
+        } else if response.double_clicked() && held.is_none() && workspace.tab.selection.contains(id) {
+            workspace.window.run("frame_selection");
         } else if response.clicked() {
             self.select(workspace, world, id, held);
-        } else if (response.secondary_clicked() || is_dragged) && !workspace.selection.contains(id) {
+        } else if (response.secondary_clicked() || is_dragged) && !workspace.tab.selection.contains(id) {
             self.select(workspace, world, id, Modifiers::NONE);
         }
         if is_dragged {

@@ -36,7 +36,7 @@ impl AssetDrop {
         let position = if is_offered { pointer.latest_pos() } else { None };
         let Some(position) = position else {
             if self.placed.take().is_some() {
-                workspace.document.cancel_gesture();
+                workspace.tab.document.cancel_gesture();
             }
             return;
         };
@@ -53,16 +53,16 @@ impl AssetDrop {
             };
             let entities: Vec<_> = ids.iter().zip(&records).enumerate().map(placed).collect();
             // Place and names are worked out against the level without the last preview, whose models stay loaded.
-            workspace.document.cancel_gesture();
-            world.hierarchy.update(&workspace.document, &world.hierarchy.with_descendants(&ids));
+            workspace.tab.document.cancel_gesture();
+            world.hierarchy.update(&workspace.tab.document, &world.hierarchy.with_descendants(&ids));
             workspace.gesture(response.id, &add_label(&records), |tx| {
                 create::insert_as(tx, &world.hierarchy, Spot::Inside(None), entities)
             });
         }
         if pointer.primary_released() {
             DragAndDrop::clear_payload(&response.ctx);
-            workspace.selection.set(ids.into_iter().filter(|id| workspace.document.record(*id).is_some()));
-            workspace.give_keys_to("Viewport");
+            workspace.tab.selection.set(ids.into_iter().filter(|id| workspace.tab.document.record(*id).is_some()));
+            workspace.window.give_keys_to("panel.viewport");
         } else {
             self.placed = Some((ids, point));
         }

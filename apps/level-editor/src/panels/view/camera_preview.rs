@@ -11,7 +11,7 @@ use crate::ops::shown_name;
 use crate::scene::World;
 
 pub fn eye_of(workspace: &Workspace, world: &World, id: RecordId, size: Vec2) -> Option<CameraView> {
-    Some(CameraView::through(workspace.document.component(id)?, &world.hierarchy.world_from_local(id), size))
+    Some(CameraView::through(workspace.tab.document.component(id)?, &world.hierarchy.world_from_local(id), size))
 }
 
 pub fn show(
@@ -24,29 +24,29 @@ pub fn show(
 ) {
     let width = (at.rect.width() * 0.3).clamp(120.0, 420.0);
     let rect = Align2::RIGHT_BOTTOM.align_size_within_rect(vec2(width, width * 9.0 / 16.0), at.rect.shrink(12.0));
-    let Some(id) = workspace.selection.active() else { return };
+    let Some(id) = workspace.tab.selection.active() else { return };
     let Some(eye) = eye_of(workspace, world, id, Vec2::ONE) else { return };
     let inset = Placement::new(ui, rect, |size| CameraView { size, ..eye });
     picture.paint(
         ui,
-        &mut workspace.renderer,
+        &mut workspace.services.renderer,
         &inset,
         &world.level.scene,
         Settings { grid: None, outlines: false, ..settings },
     );
     ui.painter().rect_stroke(inset.rect, 2.0, (2.0, theme::palette(ui).base), egui::StrokeKind::Outside);
-    let name = workspace.document.record(id).map_or("", shown_name);
+    let name = workspace.tab.document.record(id).map_or("", shown_name);
     tag(ui, inset.rect.shrink(10.0), Align2::LEFT_TOP, name);
     let response =
         ui.interact(inset.rect, ui.id().with("preview"), Sense::CLICK).on_hover_text("Click to look through it");
     widgets::name_widget(&response, egui::WidgetType::Button, "Camera preview");
     if response.clicked() {
-        workspace.run("Look through the camera");
+        workspace.window.run("look_through_camera");
     }
 }
 
 pub fn banner(ui: &Ui, at: &Placement, workspace: &Workspace, id: RecordId) {
-    let name = workspace.document.record(id).map_or("", shown_name);
+    let name = workspace.tab.document.record(id).map_or("", shown_name);
     tag(
         ui,
         at.rect.shrink(14.0),

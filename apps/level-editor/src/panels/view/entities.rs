@@ -16,7 +16,8 @@ const MAX_SELECTED: usize = 16;
 const MAX_ANNOTATED: usize = 400;
 
 pub fn overlay(workspace: &Workspace, world: &World, shows_icons: bool, looking_through: Option<RecordId>) -> Overlay {
-    let Workspace { document, selection, .. } = workspace;
+    let document = &mut workspace.tab.document;
+    let selection = &mut workspace.tab.selection;
     let entity = |id| Some(Entity { id, record: document.record(id)?, document, hierarchy: &world.hierarchy });
     let mut overlay = Overlay::new();
     if selection.len() <= MAX_SELECTED {
@@ -38,10 +39,10 @@ pub fn overlay(workspace: &Workspace, world: &World, shows_icons: bool, looking_
 }
 
 pub fn paint_icons(ui: &Ui, at: &Placement, workspace: &Workspace, world: &World) {
-    let format = workspace.document.format();
-    for (id, place) in icons_in_view(&workspace.document, &workspace.selection, world, &at.eye) {
-        let Some(record) = workspace.document.record(id) else { continue };
-        let is_selected = workspace.selection.contains(id);
+    let format = workspace.tab.document.format();
+    for (id, place) in icons_in_view(&workspace.tab.document, &workspace.tab.selection, world, &at.eye) {
+        let Some(record) = workspace.tab.document.record(id) else { continue };
+        let is_selected = workspace.tab.selection.contains(id);
         if is_selected && components::hides_icon_when_selected(format, record) {
             continue;
         }

@@ -27,29 +27,29 @@ pub fn hit_at(
     screen: Vec2,
     skips: impl Fn(RecordId) -> bool,
 ) -> Option<Hit> {
-    let accepts = |id| workspace.document.record(id).is_some() && !skips(id);
-    let hit = workspace.renderer.pick(&world.level.scene, &placement.eye, placement.pixels, screen, accepts);
+    let accepts = |id| workspace.tab.document.record(id).is_some() && !skips(id);
+    let hit = workspace.services.renderer.pick(&world.level.scene, &placement.eye, placement.pixels, screen, accepts);
     hit.unwrap_or_else(|error| {
-        workspace.warn(error);
+        workspace.window.warn(error);
         None
     })
 }
 
 impl Host for PaneHost<'_> {
     fn document(&self) -> &OpenDocument {
-        &self.workspace.document
+        &self.workspace.tab.document
     }
 
     fn document_mut(&mut self) -> &mut OpenDocument {
-        &mut self.workspace.document
+        &mut self.workspace.tab.document
     }
 
     fn selection(&self) -> &Selection {
-        &self.workspace.selection
+        &self.workspace.tab.selection
     }
 
     fn selection_mut(&mut self) -> &mut Selection {
-        &mut self.workspace.selection
+        &mut self.workspace.tab.selection
     }
 
     fn edit(&mut self, label: &str, edit: Edit) {
@@ -61,7 +61,7 @@ impl Host for PaneHost<'_> {
     }
 
     fn warn(&mut self, refusal: EditError) {
-        self.workspace.warn(refusal);
+        self.workspace.window.warn(refusal);
     }
 
     fn pick(&mut self, screen: Vec2, skips: &dyn Fn(RecordId) -> bool) -> Option<Hit> {
@@ -71,21 +71,21 @@ impl Host for PaneHost<'_> {
     fn pick_area(&mut self, area: [Vec2; 2], skips: &dyn Fn(RecordId) -> bool) -> Vec<RecordId> {
         let workspace = &mut *self.workspace;
         let Placement { eye, pixels, .. } = self.placement;
-        let accepts = |id| workspace.document.record(id).is_some() && !skips(id);
-        let found = workspace.renderer.pick_area(&self.world.level.scene, eye, *pixels, area, accepts);
+        let accepts = |id| workspace.tab.document.record(id).is_some() && !skips(id);
+        let found = workspace.services.renderer.pick_area(&self.world.level.scene, eye, *pixels, area, accepts);
         found.unwrap_or_else(|error| {
-            workspace.warn(error);
+            workspace.window.warn(error);
             Vec::new()
         })
     }
 
     fn chosen_assets(&self) -> Vec<Record> {
-        let index = self.workspace.index();
-        self.workspace.chosen_assets().iter().filter_map(|asset| create::for_asset(&index, asset)).collect()
+        let index = self.workspace.project.index();
+        self.workspace.project.chosen_assets().iter().filter_map(|asset| create::for_asset(&index, asset)).collect()
     }
 
     fn is_eyedropping(&self) -> bool {
-        self.workspace.is_eyedropping()
+        self.workspace.tab.is_eyedropping()
     }
 
     fn eyedrop(&mut self, candidates: &[RecordId]) {

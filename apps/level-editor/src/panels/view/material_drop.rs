@@ -17,14 +17,14 @@ pub struct MaterialDrop {
 }
 
 fn dragged_material(workspace: &Workspace) -> Option<AssetRef> {
-    let dragged = DragAndDrop::payload::<DraggedAssets>(&workspace.ctx)?;
+    let dragged = DragAndDrop::payload::<DraggedAssets>(&workspace.window.ctx)?;
     let first = dragged.assets.first()?;
     (workspace.catalog().kind_of(first) == Some(AssetKind::Material)).then(|| first.clone())
 }
 
 /// Dropped on one of the selection, a material goes to the same slot of them all.
 fn wearers(workspace: &Workspace, world: &World, id: RecordId, slot: usize) -> Vec<RecordId> {
-    let mut ids = if workspace.selection.contains(id) { workspace.selection.ids().collect() } else { vec![id] };
+    let mut ids = if workspace.tab.selection.contains(id) { workspace.tab.selection.ids().collect() } else { vec![id] };
     ids.retain(|id| world.is_touchable(*id) && slot < world.own_materials(*id).len());
     ids
 }
@@ -41,10 +41,10 @@ impl MaterialDrop {
         let target = hit.map(|hit| (hit.id, hit.slot)).filter(|(id, _)| world.is_touchable(*id));
         if target != self.target {
             self.target = target;
-            workspace.document.cancel_gesture();
+            workspace.tab.document.cancel_gesture();
             if let Some(((id, slot), material)) = target.zip(material) {
                 let ids = wearers(workspace, world, id, slot);
-                workspace.gesture(response.id, &step_label("Set a material of", &workspace.document, &ids), |tx| {
+                workspace.gesture(response.id, &step_label("Set a material of", &workspace.tab.document, &ids), |tx| {
                     ids.iter()
                         .try_for_each(|id| tx.update(*id, |mesh: &mut Mesh| mesh.materials.set(slot, material.clone())))
                 });
@@ -54,8 +54,8 @@ impl MaterialDrop {
             && let Some((id, _)) = self.target.take()
         {
             DragAndDrop::clear_payload(&response.ctx);
-            if !workspace.selection.contains(id) {
-                workspace.selection.set([id]);
+            if !workspace.tab.selection.contains(id) {
+                workspace.tab.selection.set([id]);
             }
         }
     }

@@ -137,7 +137,7 @@ impl ViewPanel {
         world.level.scene.dim_outlines(shell::theme::is_selection_dimmed(ui));
 
         self.paint(ui, workspace, world, tools, &input);
-        if workspace.is_eyedropping() && response.hovered() {
+        if workspace.tab.is_eyedropping() && response.hovered() {
             ui.set_cursor_icon(CursorIcon::Crosshair);
         }
     }
@@ -184,7 +184,7 @@ impl ViewPanel {
     fn paint(&mut self, ui: &mut Ui, workspace: &mut Workspace, world: &World, tools: &ToolSettings, input: &Input) {
         let at = self.placement;
         let settings = self.render_settings(tools);
-        self.view.picture.paint(ui, &mut workspace.renderer, &at, &world.level.scene, settings);
+        self.view.picture.paint(ui, &mut workspace.services.renderer, &at, &world.level.scene, settings);
 
         ui.set_clip_rect(at.rect);
         paint::overlay(ui, &at, &entities::overlay(workspace, world, tools.shows_icons, self.looking_through));
@@ -216,7 +216,7 @@ impl ViewPanel {
             }
         } else if self.frames_on_load {
             self.frame(world, &[]);
-            self.frames_on_load = workspace.assets.pending() > 0;
+            self.frames_on_load = workspace.project.assets.pending() > 0;
         }
         match through {
             Some(eye) if self.looking_through.is_some() => self.placement.eye = eye,

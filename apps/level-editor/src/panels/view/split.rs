@@ -27,7 +27,7 @@ pub fn show_viewport(editor: &mut LevelEditor, workspace: &mut Workspace, ui: &m
     }
     comparison.sync(workspace, world);
     let whole = ui.available_rect_before_wrap();
-    let before = workspace.renderer.stats();
+    let before = workspace.services.renderer.stats();
     let (main, column) = whole.split_left_right_at_fraction(if tools.is_split { MAIN_SHARE } else { 1.0 });
     let cell = |row: usize| {
         Rect::from_min_size(

@@ -13,7 +13,7 @@ use crate::tools::ToolSettings;
 pub fn show(ui: &mut Ui, rect: Rect, workspace: &mut Workspace, world: &World, tools: &ToolSettings, before: Stats) {
     statistics(ui, rect, workspace, world, tools, before);
     let top = rect.center_top() + vec2(0.0, 14.0);
-    if workspace.is_eyedropping() {
+    if workspace.tab.is_eyedropping() {
         paint::tag(ui, top, Align2::CENTER_TOP, "Click an entity, here or in the outliner. Esc ends");
     } else if !world.marks.isolated.is_empty() {
         paint::tag(ui, top, Align2::CENTER_TOP, "Isolated. I shows everything again");
@@ -22,7 +22,7 @@ pub fn show(ui: &mut Ui, rect: Rect, workspace: &mut Workspace, world: &World, t
 }
 
 fn statistics(ui: &Ui, rect: Rect, workspace: &Workspace, world: &World, tools: &ToolSettings, before: Stats) {
-    let now = workspace.renderer.stats();
+    let now = workspace.services.renderer.stats();
     let scene = &world.level.scene;
     // The count is kept for the frames in which nothing is drawn again.
     let id = ui.id().with("draws");
@@ -32,7 +32,7 @@ fn statistics(ui: &Ui, rect: Rect, workspace: &Workspace, world: &World, tools: 
     if tools.shows_statistics {
         let draws = ui.data(|data| data.get_temp(id)).unwrap_or(0);
         let figures = [
-            (workspace.document.len(), "entity"),
+            (workspace.tab.document.len(), "entity"),
             (scene.triangles(), "triangle"),
             (draws, "draw call"),
             (now.meshes, "mesh"),
@@ -51,17 +51,17 @@ fn statistics(ui: &Ui, rect: Rect, workspace: &Workspace, world: &World, tools: 
 
 /// Shown while an emitter is selected.
 fn particle_controls(ui: &mut Ui, rect: Rect, workspace: &mut Workspace, world: &World) {
-    if workspace.selection.is_empty() {
+    if workspace.tab.selection.is_empty() {
         return;
     }
-    let is_selected = |id| world.hierarchy.lineage(id).any(|id| workspace.selection.contains(id));
+    let is_selected = |id| world.hierarchy.lineage(id).any(|id| workspace.tab.selection.contains(id));
     let Some((_, effect)) = world.level.effects.iter().find(|(id, _)| is_selected(*id)) else { return };
     let place = Rect::from_min_size(rect.left_bottom() + vec2(8.0, -38.0), vec2(200.0, 30.0));
     let mut corner = ui.new_child(UiBuilder::new().max_rect(place));
     Frame::popup(ui.style()).inner_margin(3).show(&mut corner, |ui| {
         ui.horizontal(|ui| {
-            workspace.tool_button(ui, "Pause");
-            workspace.tool_button(ui, "Restart the particles");
+            workspace.window.tool_button(ui, "pause");
+            workspace.window.tool_button(ui, "restart_particles");
             ui.weak(format!("{:.1} s ", effect.time()));
         })
     });

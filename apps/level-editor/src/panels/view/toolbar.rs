@@ -11,9 +11,9 @@ use crate::tools::{STAMP, TOOLS, ToolSettings};
 pub fn show(ui: &mut Ui, workspace: &mut Workspace, tools: &mut ToolSettings) {
     widgets::toolbar(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
-        let buttons = TOOLS.iter().filter_map(|entry| entry.button.as_ref()).map(|button| button.label);
-        for label in ["Move", "Rotate", "Scale"].into_iter().chain(buttons) {
-            workspace.tool_button(ui, label);
+        let buttons = TOOLS.iter().filter_map(|entry| entry.button.as_ref()).map(|button| button.name.id);
+        for id in ["move", "rotate", "scale"].into_iter().chain(buttons) {
+            workspace.window.tool_button(ui, id);
         }
         ui.separator();
         if tools.tool == Some(STAMP.id) {
@@ -22,22 +22,20 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, tools: &mut ToolSettings) {
             gizmo_options(ui, workspace, tools);
         }
         ui.separator();
-        for label in ["Snap to surfaces", "Follow the normal", "Snap"] {
-            workspace.tool_button(ui, label);
+        for id in ["snap_to_surfaces", "follow_normal", "snap"] {
+            workspace.window.tool_button(ui, id);
         }
         step(ui, "Grid step", &mut tools.steps.grid, "m", 0.01);
         step(ui, "Angle step", &mut tools.steps.angle, "°", 0.25);
         step(ui, "Scale step", &mut tools.steps.scale, "×", 0.01);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            workspace.tool_button(ui, "Play");
+            workspace.window.tool_button(ui, "play");
             if ui.available_width() > 80.0 {
                 shell::view_mode_button(ui, workspace, tools.view_mode);
             }
-            for label in
-                ["Split the view", "Frame the selection", "Grid", "Icons", "Shadows", "Look through the camera"]
-            {
+            for label in ["split_view", "frame_selection", "grid", "icons", "shadows", "look_through_camera"] {
                 if ui.available_width() > 30.0 {
-                    workspace.tool_button(ui, label);
+                    workspace.window.tool_button(ui, label);
                 }
             }
         });
@@ -63,9 +61,9 @@ fn gizmo_options(ui: &mut Ui, workspace: &mut Workspace, tools: &mut ToolSetting
         tools.is_local = !tools.is_local;
     }
     if let Some((_, label, glyph)) = PIVOTS.into_iter().find(|(pivot, ..)| *pivot == tools.pivot) {
-        Popup::menu(&widgets::tool(ui, glyph, label, false)).show(|ui| {
+        Popup::menu(&widgets::tool(ui, glyph, label.label, false)).show(|ui| {
             for (_, label, _) in PIVOTS {
-                workspace.menu_item(ui, label);
+                workspace.menu_item(ui, label.id);
             }
         });
     }
