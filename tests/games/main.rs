@@ -11,6 +11,7 @@ mod manual_names;
 mod runtime;
 mod script_limits;
 mod scripts;
+mod shadowing;
 mod sizes;
 
 use std::path::{Path, PathBuf};

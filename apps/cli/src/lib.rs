@@ -92,7 +92,9 @@ impl From<Diagnostic> for Failure {
 }
 
 pub fn main() -> ExitCode {
-    let result = match Arguments::parse().command {
+    let command = Arguments::parse().command;
+    logging::start(&logging::user_folder(), "quintet");
+    let result = match command {
         Command::New { dir, demo } => new(&dir, demo),
         Command::Import(arguments) => import::run(&arguments),
         Command::Scan(arguments) => arguments.run(),

@@ -68,10 +68,11 @@ pub fn components(record: &Record, format: &Format, catalog: &Catalog, left_out:
     let own = record.iter().filter(|(name, _)| format.is_component(name) && !left_out.contains(&name.as_str()));
     let mut all: Map<_, _> = own
         .map(|(name, it)| {
-            (name.to_string(), value(Field::find(format.record().fields(), name).map(|it| &it.schema), it, catalog))
+            let schema = Field::find(format.record().fields(), name).map(|field| &field.schema);
+            (format.name_in_files(name).to_owned(), value(schema, it, catalog))
         })
         .collect();
-    if let Some(prefab) = all.get_mut("Prefab").and_then(Json::as_object_mut) {
+    if let Some(prefab) = all.get_mut(format.name_in_files("Prefab")).and_then(Json::as_object_mut) {
         prefab.remove("overrides");
     }
     all
@@ -180,7 +181,7 @@ pub fn schema(format: &Format) -> Vec<u8> {
             "id": { "type": "string", "format": "uuid" },
             "name": { "type": "string" },
             "parent": { "type": ["string", "null"], "format": "uuid" },
-            "components": described_fields(format.components(), false),
+            "components": described_fields(format.as_written().components(), false),
         },
     });
     file_contents(&json!({

@@ -8,13 +8,14 @@ use engine_core::declared::{self, Choice, Declarations, Property, PropertyKind};
 use engine_core::document::{Document, Format, Record, RecordId, value_from_ron, value_to_ron};
 use engine_core::level::{Hierarchy, Override, Prefab};
 use engine_core::reflect::{Field, Fields, Kind, Ron, Schema, Value};
-use engine_core::{Diagnostic, text};
+use engine_core::{Diagnostic, Severity, text};
 
 use crate::project::{Index, Operation};
 
 #[derive(Clone)]
 pub struct Rename {
     /// From the component down to what is renamed, and whether each is a variant or a flag.
+    /// A component goes by its key in memory, here and in `new`.
     path: Vec<(String, bool)>,
     new: String,
     /// The record that declares it, and the components file that holds that.
@@ -133,7 +134,7 @@ impl Rename {
 
     /// Plans the same renaming for the project as it is now. Refuses if the old name is no longer the declared one.
     pub fn plan_again(&self, index: &Index) -> Result<Planned, Diagnostic> {
-        let planned = Self::plan_any_name(index, &self.file, self.id, &self.new)?;
+        let planned = Self::plan_any_name(index, &self.file, self.id, self.new_name(), Severity::Error)?;
         if planned.rename.path.last() != self.path.last() {
             return Err(Diagnostic::error(&self.file, "that has been renamed again since, so nothing was done"));
         }
@@ -147,28 +148,46 @@ impl Rename {
             let cause = format!("{other} was named {new}, and levels on other branches may still call it so");
             return Err(Diagnostic::error(file, format!("{cause}; choose another name")));
         }
-        Self::plan_any_name(index, file, id, new)
+        Self::plan_any_name(index, file, id, new, Severity::Warning)
     }
 
-    fn plan_any_name(index: &Index, file: &Path, id: RecordId, new: &str) -> Result<Planned, Diagnostic> {
+    fn renames_component(&self) -> bool {
+        self.path.len() == 1
+    }
+
+    /// As files spell it.
+    fn new_name(&self) -> &str {
+        if self.renames_component() { self.format.name_in_files(&self.new) } else { &self.new }
+    }
+
+    /// Whether a record's text changes. A built-in that had given up its name gets that back.
+    fn changes(&self, record: &Record) -> bool {
+        let is_respelled = |key: &str| self.old_format.name_in_files(key) != self.format.name_in_files(key);
+        self.carry(record) != *record || record.iter().any(|(key, _)| is_respelled(key))
+    }
+
+    /// It is refused if it brings an error, or a problem of the severity `refused`.
+    fn plan_any_name(index: &Index, file: &Path, id: RecordId, new: &str, refused: Severity) -> Result<Planned, Diagnostic> {
         let mut own = Document::read(file, &declared::format())?.document;
         let mut lineage: Vec<_> =
             Hierarchy::new(&own).lineage(id).filter_map(|id| Some((id, own.record(id)?.clone()))).collect();
         lineage.reverse();
-        let path: Vec<_> =
+        let mut path: Vec<_> =
             lineage.iter().map(|(_, record)| (record.name().to_owned(), record.has::<Choice>())).collect();
         let old = path.last().ok_or_else(|| Diagnostic::error(file, "that is no longer declared"))?.0.clone();
         let (old_format, known) = Declarations::of_project(&index.catalog, None);
         own.replace(id, own.record(id).map(|record| declared::renamed(record, new)));
         let (format, problems) = Declarations::of_project(&index.catalog, Some((file, &own)));
-        if let Some(problem) =
-            problems.into_iter().find(|problem| !known.contains(problem) && !problem.message.starts_with("the default"))
-        {
+        let is_new = |problem: &Diagnostic| !known.contains(problem) && !problem.message.starts_with("the default");
+        let mut new_problems = problems.into_iter().filter(is_new);
+        if let Some(problem) = new_problems.find(|problem| [Severity::Error, refused].contains(&problem.severity)) {
             return Err(problem);
         }
+        path[0].0 = old_format.key_of(&path[0].0).to_owned();
+        let new_key = if path.len() == 1 { format.key_of(new) } else { new };
         let mut rename = Self {
             path,
-            new: new.to_owned(),
+            new: new_key.to_owned(),
             id,
             file: file.to_owned(),
             old_format: old_format.into(),
@@ -192,11 +211,10 @@ impl Rename {
                 declarations.replace(*id, Some(carried));
             }
         }
-        let renames_component = self.path.len() == 1;
         let old_kind = PropertyKind::Entity { with: old.to_owned() };
         declarations.map_records(|record| match record.component::<Property>() {
-            Some(field) if renames_component && field.kind == old_kind => {
-                record.updated(|field: &mut Property| field.kind = PropertyKind::Entity { with: self.new.clone() })
+            Some(field) if self.renames_component() && field.kind == old_kind => {
+                record.updated(|field: &mut Property| field.kind = PropertyKind::Entity { with: self.new_name().to_owned() })
             }
             _ => record.clone(),
         });
@@ -212,7 +230,7 @@ impl Rename {
                 ..problem
             })?;
             let mut level = loaded.document;
-            let count = level.records().filter(|(_, record)| self.carry(record) != **record).count();
+            let count = level.records().filter(|(_, record)| self.changes(record)).count();
             if count == 0 {
                 continue;
             }
