@@ -16,6 +16,7 @@ macro_rules! random_id {
         pub struct $name(pub uuid::Uuid);
 
         impl $name {
+            /// A new id, unlike any other.
             pub fn random() -> Self {
                 Self(uuid::Uuid::new_v4())
             }
@@ -27,13 +28,13 @@ macro_rules! random_id {
 
             /// `None` for the default id, which refers to nothing.
             pub fn some(self) -> Option<Self> {
-                (!self.0.is_nil()).then_some(self)
+                if self.0.is_nil() { None } else { Some(self) }
             }
         }
 
         impl std::fmt::Display for $name {
             fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-                self.some().map_or(Ok(()), |id| id.0.fmt(f))
+                if self.0.is_nil() { Ok(()) } else { self.0.fmt(f) }
             }
         }
 
@@ -60,16 +61,19 @@ random_id! {
 /// An asset, or a part of one. Written as `"ID"` or `"ID#mesh/Door"`; the default refers to nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AssetRef {
+    /// The asset, or the one that holds the part.
     pub id: AssetId,
     /// `KIND/NAME`. A name outlasts a re-export that reorders the file, which an index would not.
     pub part: Option<Arc<str>>,
 }
 
 impl AssetRef {
+    /// Refers to a part of an asset, such as the `"mesh"` named `"Door"`.
     pub fn part_of(id: AssetId, kind: &str, name: &str) -> Self {
         Self { id, part: Some(format!("{kind}/{name}").into()) }
     }
 
+    /// Whether it refers to anything.
     pub fn is_set(&self) -> bool {
         self.id.some().is_some()
     }
@@ -89,7 +93,10 @@ impl From<AssetId> for AssetRef {
 impl fmt::Display for AssetRef {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.id.fmt(f)?;
-        self.part.as_ref().map_or(Ok(()), |part| write!(f, "#{part}"))
+        if let Some(part) = &self.part {
+            write!(f, "#{part}")?;
+        }
+        Ok(())
     }
 }
 

@@ -55,10 +55,8 @@ pub fn decode<'a>(bytes: &'a [u8], path: &Path) -> Result<Cow<'a, str>, Diagnost
 
 pub(crate) fn refuse_binary(text: &str, path: &Path) -> Result<(), Diagnostic> {
     if text.chars().take(2).any(|letter| letter == '\0') {
-        return Err(Diagnostic::error(
-            path,
-            "this is not text, or is UTF-16 with no byte order mark; save it as UTF-8",
-        ));
+        let cause = "this is not text, or is UTF-16 with no byte order mark; save it as UTF-8";
+        return Err(Diagnostic::error(path, cause));
     }
     Ok(())
 }
@@ -68,6 +66,7 @@ pub(crate) fn with_plain_line_ends(text: Cow<'_, str>) -> Cow<'_, str> {
 }
 
 /// Bytes that hold names in an unstated encoding. What is not UTF-8 becomes a percent-escape, so no two names become one.
+#[doc(hidden)]
 pub fn escaped(bytes: &[u8]) -> String {
     let mut text = String::new();
     for chunk in bytes.utf8_chunks() {
@@ -78,6 +77,7 @@ pub fn escaped(bytes: &[u8]) -> String {
 }
 
 /// A name without the differences that some file systems ignore: letter case, and Unicode's normal form.
+#[doc(hidden)]
 pub fn folded(name: &str) -> String {
     if name.is_ascii() { name.to_ascii_lowercase() } else { name.to_lowercase().nfc().collect() }
 }
@@ -92,7 +92,7 @@ pub fn read_ron_from<T: DeserializeOwned>(files: &dyn FileReader, path: &Path) -
     parse_ron(&read_file_from(files, path)?, path)
 }
 
-/// `path` only names the source in diagnostics.
+/// As [`read_ron`], from a file's bytes. `path` only names the source in diagnostics.
 pub fn parse_ron<T: DeserializeOwned>(bytes: &[u8], path: &Path) -> Result<T, Diagnostic> {
     let text = decode(bytes, path)?;
     ron_options().from_str(&text).map_err(|error| syntax_error(&text, path, &error))
@@ -102,6 +102,7 @@ pub(crate) fn ron_options() -> ron::Options {
     ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
 }
 
+/// The parser's error, or its likely cause where that is a common accident.
 pub(crate) fn syntax_error(text: &str, path: &Path, error: &ron::error::SpannedError) -> Diagnostic {
     if let Some(index) = text.lines().position(|line| line.starts_with("<<<<<<<")) {
         return Diagnostic::error(path, "the file holds git conflict markers").at_line(index + 1);
@@ -126,8 +127,9 @@ pub fn content_hash(bytes: &[u8]) -> u64 {
 #[doc(hidden)]
 pub fn file_hash(path: &Path) -> std::io::Result<u64> {
     use std::io::Read;
-    let (mut file, mut hasher, mut buffer) =
-        (std::fs::File::open(path)?, xxhash_rust::xxh3::Xxh3::new(), vec![0; 1 << 18]);
+    let mut file = std::fs::File::open(path)?;
+    let mut hasher = xxhash_rust::xxh3::Xxh3::new();
+    let mut buffer = vec![0; 1 << 18];
     loop {
         match file.read(&mut buffer)? {
             0 => return Ok(hasher.digest()),
@@ -137,17 +139,21 @@ pub fn file_hash(path: &Path) -> std::io::Result<u64> {
 }
 
 /// A hash long enough to make an id from.
+#[doc(hidden)]
 pub fn long_hash(bytes: &[u8]) -> u128 {
     xxhash_rust::xxh3::xxh3_128(bytes)
 }
 
-/// "1 entity", "2,500 entities".
+/// A count with its noun: "1 entity", "2,500 entities".
+#[doc(hidden)]
 pub fn counted(count: usize, noun: &str) -> String {
+    if count == 1 {
+        return format!("1 {noun}");
+    }
     let digits = count.to_string();
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     let number = groups.join(",");
     match noun.strip_suffix('y') {
-        _ if count == 1 => format!("1 {noun}"),
         Some(stem) if !stem.ends_with(['a', 'e', 'o']) => format!("{number} {stem}ies"),
         None if noun.ends_with("sh") => format!("{number} {noun}es"),
         _ => format!("{number} {noun}s"),
@@ -155,6 +161,7 @@ pub fn counted(count: usize, noun: &str) -> String {
 }
 
 /// "A", "A and B", "A, B and C". A long list is cut short.
+#[doc(hidden)]
 pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
     const MAX_LISTED: usize = 12;
     let mut items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
@@ -168,7 +175,7 @@ pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
     }
 }
 
-/// Gives the nameless `noun` as their name, and repeats a number.
+/// Hands out names that all differ.
 #[doc(hidden)]
 #[derive(Default)]
 pub struct UniqueNames {
@@ -177,6 +184,7 @@ pub struct UniqueNames {
 }
 
 impl UniqueNames {
+    /// `wanted`, or `noun` if that is empty. A name that is taken gets a number: "Wall", "Wall 2".
     pub fn next(&mut self, wanted: &str, noun: &str) -> String {
         let count = self.counts.entry(wanted.to_owned()).or_default();
         let base = if wanted.is_empty() { noun } else { wanted };

@@ -5,6 +5,7 @@ use std::cell::Cell;
 
 thread_local!(static DONE: Cell<usize> = const { Cell::new(0) });
 
+/// Adds to this thread's count.
 #[inline]
 pub fn count(amount: usize) {
     if cfg!(debug_assertions) {
@@ -12,6 +13,7 @@ pub fn count(amount: usize) {
     }
 }
 
+/// This thread's count so far.
 pub fn done() -> usize {
     DONE.get()
 }

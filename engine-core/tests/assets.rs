@@ -34,32 +34,38 @@ fn a_missing_texture_is_a_warning_and_the_model_still_loads() {
 
 #[test]
 fn any_wrong_number_in_a_model_is_an_error_or_a_sound_model() {
+    /// Adds the JSON pointer of each number, string and other leaf.
     fn pointers(value: &Value, at: String, all: &mut Vec<String>) {
         match value {
-            Value::Object(map) => map.iter().for_each(|(key, value)| pointers(value, format!("{at}/{key}"), all)),
+            Value::Object(map) => {
+                for (key, value) in map {
+                    pointers(value, format!("{at}/{key}"), all);
+                }
+            }
             Value::Array(items) => {
-                items.iter().enumerate().for_each(|(key, value)| pointers(value, format!("{at}/{key}"), all))
+                for (index, value) in items.iter().enumerate() {
+                    pointers(value, format!("{at}/{index}"), all);
+                }
             }
             _ => all.push(at),
         }
     }
-    let (sound, mut all) = (fixtures::textured_square("a.png"), Vec::new());
+    let sound = fixtures::textured_square("a.png");
+    let mut all = Vec::new();
     pointers(&sound, String::new(), &mut all);
-    for (pointer, wrong) in all.iter().flat_map(|at| {
-        [json!(0), json!(3), json!(-1), json!(u64::MAX), json!(1_u64 << 31), json!(1e39), json!(null)]
-            .map(|wrong| (at, wrong))
-    }) {
-        let mut model = sound.clone();
-        *model.pointer_mut(pointer).unwrap() = wrong;
-        match load(&model) {
-            Ok(model) => assert!(
-                model
-                    .scene
-                    .parts
-                    .iter()
-                    .all(|part| part.geometry.used_positions().count() == part.geometry.indices.len())
-            ),
-            Err(problem) => assert!(problem.path.ends_with("a.gltf")),
+    let wrong_values = [json!(0), json!(3), json!(-1), json!(u64::MAX), json!(1_u64 << 31), json!(1e39), json!(null)];
+    for pointer in &all {
+        for wrong in &wrong_values {
+            let mut model = sound.clone();
+            *model.pointer_mut(pointer).unwrap() = wrong.clone();
+            match load(&model) {
+                Ok(model) => {
+                    for part in &model.scene.parts {
+                        assert_eq!(part.geometry.used_positions().count(), part.geometry.indices.len());
+                    }
+                }
+                Err(problem) => assert!(problem.path.ends_with("a.gltf")),
+            }
         }
     }
     let mut cyclic = sound;
@@ -83,8 +89,10 @@ fn shapes_face_outward_and_fit_a_metre() {
 fn assets_are_shared_keep_their_last_good_version_and_are_freed() {
     let folder = tempfile::tempdir().unwrap();
     let file = fixtures::write_asset(folder.path(), "a.gltf", 1, "Model", fixtures::square([1.0; 3]).to_string());
-    let (mut assets, id) = (Assets::new(Arc::new(Catalog::read(folder.path()).0)), fixtures::id(1).parse().unwrap());
-    let (first, second) = (assets.load::<Model>(id), assets.load::<Model>(id));
+    let mut assets = Assets::new(Arc::new(Catalog::read(folder.path()).0));
+    let id = fixtures::id(1).parse().unwrap();
+    let first = assets.load::<Model>(id);
+    let second = assets.load::<Model>(id);
     assert_eq!(assets.wait(), [id]);
     assert!(Arc::ptr_eq(&first.get().unwrap(), &second.get().unwrap()));
 

@@ -53,7 +53,8 @@ fn declare(text: &str) -> (Format, Vec<String>) {
 fn a_file_written_from_types_describes_the_same_values() {
     let text = declared::document(&[Door::schema()]).to_ron();
     assert_eq!(text, declared::document(&[Door::schema()]).to_ron());
-    let ((format, problems), own) = (declare(&text), Door::schema());
+    let (format, problems) = declare(&text);
+    let own = Door::schema();
     let read = &format.components().last().unwrap().schema;
     assert_eq!((&read.about, &read.icon, &read.tint, problems), (&own.about, &own.icon, &own.tint, vec![]));
     for (read, own) in read.fields().iter().zip(own.fields()).filter(|(it, _)| it.about.name != "uses") {

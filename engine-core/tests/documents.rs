@@ -25,8 +25,11 @@ fn random_record(random: &mut fastrand::Rng) -> Record {
 
 #[test]
 fn what_is_written_reads_back_exactly() {
-    let (mut random, mut document) = (fastrand::Rng::with_seed(3), Document::new(level::format()));
-    (1..500).for_each(|number| _ = document.replace(id(number), Some(random_record(&mut random))));
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut document = Document::new(level::format());
+    for number in 1..500 {
+        document.replace(id(number), Some(random_record(&mut random)));
+    }
     let text = document.to_ron();
     let read = parse(&text).unwrap().document;
     assert!(document.records().all(|(id, record)| read.record(id) == Some(record)));

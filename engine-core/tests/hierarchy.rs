@@ -14,8 +14,9 @@ fn random_transform(random: &mut fastrand::Rng) -> Transform {
 #[test]
 fn the_updated_cache_equals_a_rebuilt_one_even_with_cycles_and_orphans() {
     for seed in 0..40 {
-        let (mut random, mut document, mut hierarchy) =
-            (fastrand::Rng::with_seed(seed), Document::new(level::format()), Hierarchy::default());
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut document = Document::new(level::format());
+        let mut hierarchy = Hierarchy::default();
         for _ in 0..100 {
             let changed: Vec<_> = (0..random.usize(1..4)).map(|_| id(random.u32(1..12))).collect();
             for &changed in &changed {
@@ -49,7 +50,8 @@ fn points_convert_between_spaces_and_a_flat_space_has_no_inverse() {
 fn any_transform_can_be_fitted_from_any_other_with_no_nan() {
     let mut random = fastrand::Rng::with_seed(8);
     for round in 0..3000 {
-        let (from, mut to) = (random_transform(&mut random), random_transform(&mut random));
+        let from = random_transform(&mut random);
+        let mut to = random_transform(&mut random);
         to.scale = Vec3::select([round % 5 == 0, round % 7 == 0, round % 3 == 0].into(), Vec3::ZERO, to.scale);
         let fitted = from.fitted_to(&to.parent_from_local());
         assert!(fitted.parent_from_local().abs_diff_eq(to.parent_from_local(), 2e-3), "{from:?} {to:?} {fitted:?}");
@@ -58,8 +60,9 @@ fn any_transform_can_be_fitted_from_any_other_with_no_nan() {
 
 #[test]
 fn turns_keep_counting_and_come_out_round() {
-    let turned = (0..9).fold(Transform::default(), |it, _| {
-        it.turned_to(Quat::from_rotation_y(45_f32.to_radians()) * it.orientation())
-    });
+    let mut turned = Transform::default();
+    for _ in 0..9 {
+        turned = turned.turned_to(Quat::from_rotation_y(45_f32.to_radians()) * turned.orientation());
+    }
     assert_eq!(turned.rotation, vec3(0.0, 405.0, 0.0));
 }

@@ -4,7 +4,9 @@ use glam::{Affine3A, Vec3, vec3};
 
 fn after(settings: &ParticleEmitter, steps: impl IntoIterator<Item = f64>) -> Particles {
     let mut particles = Particles::new(settings.clone());
-    steps.into_iter().for_each(|seconds| particles.step(seconds, &Affine3A::IDENTITY));
+    for seconds in steps {
+        particles.step(seconds, &Affine3A::IDENTITY);
+    }
     particles
 }
 

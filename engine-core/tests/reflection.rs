@@ -86,7 +86,8 @@ fn the_schema_holds_names_docs_ranges_and_numbers() {
 
 #[test]
 fn any_nesting_survives_values_and_text() {
-    let (schema, value) = (Guard::schema(), guard().to_value());
+    let schema = Guard::schema();
+    let value = guard().to_value();
     assert_eq!(Guard::from_value(&value), Some(guard()));
     assert_eq!(value_from_ron(&value_to_ron(&value, Some(&schema)), &schema), Some(value));
     assert_eq!(value_to_ron(&Guard::default().to_value(), Some(&schema)), "(\n)");
@@ -101,7 +102,8 @@ fn plain_serde_reads_what_is_written() {
 #[test]
 fn a_path_reaches_into_a_list_of_enums() {
     let path = [Step::Field("orders".into()), Step::Index(2), Step::Field("to".into()), Step::Index(1)];
-    let (schema, before) = (Guard::schema(), guard().to_value());
+    let schema = Guard::schema();
+    let before = guard().to_value();
     let after = schema.edited(&before, &path, &|_| Value::Float(7.0)).unwrap();
     assert_eq!(
         Guard::from_value(&after).unwrap().orders[2],

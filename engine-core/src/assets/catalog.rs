@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{AssetId, AssetKind, Found, HandleFile, handle_path};
+use super::{AssetId, AssetKind, AssetRef, Found, HandleFile, handle_path};
 use crate::files::{Disk, FileReader};
 use crate::{Diagnostic, text};
 
@@ -27,14 +27,18 @@ pub fn find_root(path: &Path) -> Option<PathBuf> {
     existing.ancestors().find(|folder| folder.join(PROJECT_FILE).is_file()).map(Path::to_owned)
 }
 
+/// One asset in a [`Catalog`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
+    /// The id in its handle.
     pub id: AssetId,
     /// From the project's root, with forward slashes.
     pub path: String,
+    /// What its file's name says that it is.
     pub kind: AssetKind,
 }
 
+/// A project's assets, by id and by path.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Catalog {
     root: PathBuf,
@@ -79,6 +83,7 @@ struct Handled {
 }
 
 impl Catalog {
+    /// A catalog with no assets, which reads from the disk.
     pub fn empty(root: PathBuf) -> Self {
         Self { root, ..Self::default() }
     }
@@ -117,6 +122,7 @@ impl Catalog {
         Some(Handled { kind, path, id: handle.map(|handle| handle.id), has_moved })
     }
 
+    /// Walks the root and adds each asset that has a handle.
     fn filled(mut self, wanted: Wanted) -> (Self, Vec<Diagnostic>) {
         let listing = self.files().walk(&self.root);
         self.second_ways = listing.second_ways;
@@ -131,18 +137,21 @@ impl Catalog {
         found.sort_by_key(|asset| asset.has_moved || asset.id.is_err());
         let mut problems = Vec::new();
         for Handled { kind, path, id, .. } in found {
-            match id.map(|id| (id, self.entry(id))) {
-                Ok((id, None)) => self.insert(Entry { id, path, kind }),
-                Ok((_, Some(first))) => {
-                    let cause = format!("it has the same id as {}", first.path);
-                    problems.push(Diagnostic::error(self.root.join(path), cause));
-                }
+            match id {
+                Ok(id) => match self.entry(id) {
+                    None => self.insert(Entry { id, path, kind }),
+                    Some(first) => {
+                        let cause = format!("it has the same id as {}", first.path);
+                        problems.push(Diagnostic::error(self.root.join(path), cause));
+                    }
+                },
                 Err(problem) => problems.push(problem),
             }
         }
         (self, problems)
     }
 
+    /// Lists one more asset. No file is read or written.
     pub fn insert(&mut self, entry: Entry) {
         self.paths.insert(entry.id, entry.path.clone());
         self.by_path.insert(entry.path.clone(), entry);
@@ -173,6 +182,7 @@ impl Catalog {
         self.paths.contains_key(&id)
     }
 
+    /// The project's folder, which every entry's path starts from.
     pub fn root(&self) -> &Path {
         &self.root
     }
@@ -183,7 +193,7 @@ impl Catalog {
     }
 
     /// A model's material counts as a material, and its clip as a clip. `None` for what is missing.
-    pub fn kind_of(&self, asset: &super::AssetRef) -> Option<AssetKind> {
+    pub fn kind_of(&self, asset: &AssetRef) -> Option<AssetKind> {
         match (self.entry(asset.id)?.kind, asset.split_part()) {
             (_, Some(("material", _))) => Some(AssetKind::Material),
             (_, Some(("clip", _))) => Some(AssetKind::Clip),
@@ -192,9 +202,12 @@ impl Catalog {
     }
 
     /// A reference as its path from the root, with `#` and its part if it has one.
-    pub fn path_of(&self, asset: &super::AssetRef) -> Option<String> {
+    pub fn path_of(&self, asset: &AssetRef) -> Option<String> {
         let path = &self.entry(asset.id)?.path;
-        Some(asset.part.as_ref().map_or(path.clone(), |part| format!("{path}#{part}")))
+        match &asset.part {
+            Some(part) => Some(format!("{path}#{part}")),
+            None => Some(path.clone()),
+        }
     }
 
     /// The asset at a path from the root.
@@ -207,6 +220,7 @@ impl Catalog {
         self.by_path.values()
     }
 
+    /// The path to read an asset from: the root, and its entry's path.
     pub fn file(&self, id: AssetId) -> Option<PathBuf> {
         self.entry(id).map(|entry| self.root.join(&entry.path))
     }
@@ -216,7 +230,7 @@ impl Catalog {
         let listed = self.second_ways.iter().find_map(|(link, listed)| {
             let inside = file.strip_prefix(link).ok()?;
             // The link itself keeps its own path.
-            (inside != "").then(|| listed.join(inside))
+            if inside == "" { None } else { Some(listed.join(inside)) }
         });
         let file = listed.as_deref().unwrap_or(file);
         let parts: Option<Vec<&str>> = file.strip_prefix(&self.root).ok()?.iter().map(|part| part.to_str()).collect();

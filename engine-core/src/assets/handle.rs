@@ -1,3 +1,5 @@
+//! The small file beside each asset, which holds its id and its import settings.
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -14,11 +16,13 @@ use crate::{Reflect, text};
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[non_exhaustive]
 pub struct HandleFile {
+    /// What references to the asset hold.
     pub id: AssetId,
     /// Where the asset was when the handle was written, from the project's root.
     pub path: String,
+    /// What the asset is.
     pub kind: AssetKind,
-    /// What the asset held then, to know it again if it is moved alone. An edit does not rewrite the handle.
+    /// A hash of what the asset held then, to know it again if it is moved alone. An edit does not rewrite the handle.
     #[serde(default)]
     pub hash: String,
     #[serde(default)]
@@ -28,11 +32,13 @@ pub struct HandleFile {
     pub links: BTreeMap<String, String>,
 }
 
+/// Where an asset's handle lies: `wall.glb` gives `wall.glb.handle`.
 pub fn handle_path(asset: &Path) -> PathBuf {
     asset.with_added_extension("handle")
 }
 
 impl HandleFile {
+    /// A handle with no hash, settings or links.
     pub fn new(id: AssetId, path: String, kind: AssetKind) -> Self {
         Self { id, path, kind, hash: String::new(), settings: None, links: BTreeMap::new() }
     }
@@ -52,16 +58,23 @@ impl HandleFile {
         T::from_value(&self.settings_value(&T::schema())).unwrap_or_default()
     }
 
+    /// As [`Self::settings`], for a type that is known only by its schema.
     pub fn settings_value(&self, schema: &Schema) -> Value {
         let given = self.settings.as_ref().and_then(|raw| value_from_ron(raw.get_ron().trim(), schema));
         given.unwrap_or_else(|| schema.default.clone())
     }
 
+    /// Sets the import settings. Default ones are not stored.
     pub fn set_settings_value(&mut self, schema: &Schema, value: &Value) {
-        let text = Some(value).filter(|value| **value != schema.default).map(|value| value_to_ron(value, Some(schema)));
-        self.settings = text.and_then(|text| RawValue::from_boxed_ron(text.replace('\n', "\n    ").into()).ok());
+        if *value == schema.default {
+            self.settings = None;
+            return;
+        }
+        let indented = value_to_ron(value, Some(schema)).replace('\n', "\n    ");
+        self.settings = RawValue::from_boxed_ron(indented.into()).ok();
     }
 
+    /// The text of its file.
     pub fn to_ron(&self) -> String {
         let quoted = |text: &str| value_to_ron(&Value::Text(text.into()), None);
         let mut lines = vec![
@@ -69,11 +82,17 @@ impl HandleFile {
             format!("path: {}", quoted(&self.path)),
             format!("kind: {:?}", self.kind),
         ];
-        lines.extend((!self.hash.is_empty()).then(|| format!("hash: {}", quoted(&self.hash))));
-        lines.extend(self.settings.as_ref().map(|raw| format!("settings: Some({})", raw.trim().get_ron())));
-        let links: String =
-            self.links.iter().map(|(uri, link)| format!("        {}: {},\n", quoted(uri), quoted(link))).collect();
-        lines.extend((!links.is_empty()).then(|| format!("links: {{\n{links}    }}")));
+        if !self.hash.is_empty() {
+            lines.push(format!("hash: {}", quoted(&self.hash)));
+        }
+        if let Some(settings) = &self.settings {
+            lines.push(format!("settings: Some({})", settings.trim().get_ron()));
+        }
+        if !self.links.is_empty() {
+            let links: String =
+                self.links.iter().map(|(uri, link)| format!("        {}: {},\n", quoted(uri), quoted(link))).collect();
+            lines.push(format!("links: {{\n{links}    }}"));
+        }
         format!("(\n    {},\n)\n", lines.join(",\n    "))
     }
 }

@@ -31,11 +31,15 @@ pub fn resolve_in(files: &dyn FileReader, folder: &Path, uri: &str) -> Option<Pa
     let with_its_folder = decoded.rmatch_indices('/').nth(1).map_or(file_name, |(at, _)| &decoded[at + 1..]);
     // An absolute path is from the exporting machine; only a file of that name nearby can be meant.
     let is_absolute = decoded.starts_with('/') || decoded.contains(':');
-    let candidates =
-        if is_absolute { &[with_its_folder, file_name][..] } else { &[&decoded, &literal, with_its_folder, file_name] };
-    let found = candidates.iter().find_map(|relative| any_spelling_in(files, folder, relative));
-    let expected = if is_absolute { file_name } else { &decoded };
-    Some(found.or_else(|| image_nearby(files, folder, &decoded)).unwrap_or_else(|| folder.join(expected)))
+    let candidates: &[&str] =
+        if is_absolute { &[with_its_folder, file_name] } else { &[&decoded, &literal, with_its_folder, file_name] };
+    if let Some(found) = candidates.iter().find_map(|relative| any_spelling_in(files, folder, relative)) {
+        return Some(found);
+    }
+    if let Some(found) = image_nearby(files, folder, &decoded) {
+        return Some(found);
+    }
+    Some(folder.join(if is_absolute { file_name } else { &decoded }))
 }
 
 /// What a folder holds, each with its name as it is compared.
@@ -69,7 +73,8 @@ fn any_spelling_in(files: &dyn FileReader, folder: &Path, relative: &str) -> Opt
 fn image_nearby(files: &dyn FileReader, folder: &Path, path: &str) -> Option<PathBuf> {
     let path = text::folded(path);
     let mut parts = path.rsplit('/');
-    let (name, own_folder) = (parts.next()?, parts.next());
+    let name = parts.next()?;
+    let own_folder = parts.next();
     let (stem, ending) = name.rsplit_once('.')?;
     let is_texture = |name: &str| AssetKind::of(name) == Some(AssetKind::Texture);
     if !is_texture(name) && !SOURCE_IMAGES.contains(&ending) {

@@ -17,6 +17,7 @@ pub trait Load: Sized + Send + Sync + 'static {
 /// Where a load finds what its file refers to.
 #[derive(Clone, Default)]
 pub struct Sources {
+    /// The project's assets by id, and the reader that their files come through.
     pub catalog: Arc<Catalog>,
     /// Without it, models are loaded without their textures.
     pub images: Option<ImageCache>,
@@ -25,23 +26,26 @@ pub struct Sources {
 impl Sources {
     /// For loading one file on its own. Its project is read only if its handle links to something.
     pub fn for_file(path: &Path) -> Self {
-        let root =
-            super::find_root(path).filter(|_| HandleFile::of(path).is_some_and(|handle| !handle.links.is_empty()));
-        Self {
-            catalog: Arc::new(root.map(|root| Catalog::read(&root).0).unwrap_or_default()),
-            images: Some(ImageCache::default()),
+        let has_links = || HandleFile::of(path).is_some_and(|handle| !handle.links.is_empty());
+        match super::find_root(path) {
+            Some(root) if has_links() => Self::textured(Catalog::read(&root).0),
+            _ => Self::textured(Catalog::default()),
         }
     }
 
     /// For loading a document, which needs its whole project.
     pub fn for_project(path: &Path) -> Self {
-        let outside = || Catalog::empty(path.parent().unwrap_or(path).to_owned());
-        Self {
-            catalog: Arc::new(super::find_root(path).map_or_else(outside, |root| Catalog::read(&root).0)),
-            images: Some(ImageCache::default()),
+        match super::find_root(path) {
+            Some(root) => Self::textured(Catalog::read(&root).0),
+            None => Self::textured(Catalog::empty(path.parent().unwrap_or(path).to_owned())),
         }
     }
 
+    fn textured(catalog: Catalog) -> Self {
+        Self { catalog: Arc::new(catalog), images: Some(ImageCache::default()) }
+    }
+
+    /// For loading models and materials without their textures, which is much quicker.
     #[must_use]
     pub fn untextured(self) -> Self {
         Self { images: None, ..self }

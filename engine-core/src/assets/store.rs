@@ -18,6 +18,7 @@ pub struct Asset<T>(Arc<Slot<T>>);
 /// A handle that does not keep its asset loaded.
 pub struct WeakAsset<T>(Weak<Slot<T>>);
 
+/// What all handles to one asset share.
 struct Slot<T> {
     id: AssetId,
     load: Box<Loader<T>>,
@@ -44,6 +45,7 @@ impl<T> Slot<T> {
 }
 
 impl<T> Asset<T> {
+    /// The id that it was loaded by.
     pub fn id(&self) -> AssetId {
         self.0.id
     }
@@ -58,16 +60,19 @@ impl<T> Asset<T> {
         self.0.state().problem.clone()
     }
 
+    /// A handle to the same asset that does not keep it loaded.
     pub fn downgrade(&self) -> WeakAsset<T> {
         WeakAsset(Arc::downgrade(&self.0))
     }
 }
 
 impl<T> WeakAsset<T> {
+    /// Whether a strong handle still exists.
     pub fn is_alive(&self) -> bool {
         self.0.strong_count() > 0
     }
 
+    /// A strong handle, unless the asset has been freed.
     pub fn upgrade(&self) -> Option<Asset<T>> {
         self.0.upgrade().map(Asset)
     }
@@ -93,7 +98,8 @@ trait AnySlot: Any + Send + Sync {
 impl<T: Load> AnySlot for Slot<T> {
     fn prepare(self: Arc<Self>, file: Result<PathBuf, Diagnostic>, sources: Sources) -> Box<dyn FnOnce() + Send> {
         self.state().asked += 1;
-        let (turn, slot) = (self.state().asked, Arc::downgrade(&self));
+        let turn = self.state().asked;
+        let slot = Arc::downgrade(&self);
         Box::new(move || {
             let Some(slot) = slot.upgrade() else { return };
             let result = file.and_then(|file| {
@@ -103,26 +109,45 @@ impl<T: Load> AnySlot for Slot<T> {
             let mut state = slot.state();
             if turn > state.finished {
                 state.finished = turn;
-                state.problem = result.map(|value| state.value = Some(Arc::new(value))).err();
+                match result {
+                    Ok(value) => {
+                        state.value = Some(Arc::new(value));
+                        state.problem = None;
+                    }
+                    Err(problem) => state.problem = Some(problem),
+                }
             }
         })
     }
 }
 
+/// Loads a catalog's assets in the background. Asking twice for one gives two handles to the same value.
 pub struct Assets {
     catalog: Arc<Catalog>,
     slots: FxHashMap<SlotKey, Weak<dyn AnySlot>>,
     images: ImageCache,
-    finished: (mpsc::Sender<AssetId>, mpsc::Receiver<AssetId>),
+    /// Each load sends its asset's id as it ends.
+    sender: mpsc::Sender<AssetId>,
+    finished: mpsc::Receiver<AssetId>,
     pending: usize,
     loading: Arc<AtomicUsize>,
     wake: Arc<dyn Fn() + Send + Sync>,
 }
 
 impl Assets {
+    /// A store that has loaded nothing yet.
     pub fn new(catalog: Arc<Catalog>) -> Self {
-        let (slots, images, loading) = Default::default();
-        Self { catalog, slots, images, finished: mpsc::channel(), pending: 0, loading, wake: Arc::new(|| ()) }
+        let (sender, finished) = mpsc::channel();
+        Self {
+            catalog,
+            slots: FxHashMap::default(),
+            images: ImageCache::default(),
+            sender,
+            finished,
+            pending: 0,
+            loading: Arc::default(),
+            wake: Arc::new(|| ()),
+        }
     }
 
     /// `wake` is called on a worker thread each time a load ends.
@@ -131,6 +156,7 @@ impl Assets {
         Self { wake: Arc::new(wake), ..self }
     }
 
+    /// What ids are looked up in.
     pub fn catalog(&self) -> &Arc<Catalog> {
         &self.catalog
     }
@@ -187,12 +213,14 @@ impl Assets {
     fn start(&mut self, id: AssetId, slot: Arc<dyn AnySlot>) {
         let file = self.catalog.file(id).ok_or_else(|| Diagnostic::error(self.catalog.root(), "an asset is missing"));
         let work = slot.prepare(file, Sources { catalog: self.catalog.clone(), images: Some(self.images.clone()) });
-        let (finished, wake, loading) = (self.finished.0.clone(), self.wake.clone(), self.loading.clone());
+        let sender = self.sender.clone();
+        let wake = self.wake.clone();
+        let loading = self.loading.clone();
         loading.fetch_add(1, Ordering::SeqCst);
         self.pending += 1;
         let job = move || {
             work();
-            _ = finished.send(id);
+            _ = sender.send(id);
             loading.fetch_sub(1, Ordering::SeqCst);
             wake();
         };
@@ -220,13 +248,14 @@ impl Assets {
 
     /// The assets whose loading has ended, well or badly, since the last call.
     pub fn poll(&mut self) -> Vec<AssetId> {
-        let ended: Vec<_> = self.finished.1.try_iter().collect();
+        let ended: Vec<_> = self.finished.try_iter().collect();
         self.pending -= ended.len();
         ended
     }
 
     /// As [`Self::poll`], after waiting for every load under way.
     pub fn wait(&mut self) -> Vec<AssetId> {
-        self.finished.1.iter().take(std::mem::take(&mut self.pending)).collect()
+        let count = std::mem::take(&mut self.pending);
+        self.finished.iter().take(count).collect()
     }
 }

@@ -1,9 +1,11 @@
+//! Writes Rust types' schemas as declarations.
+
 use std::path::Path;
 
 use super::{Choice, Declaration, Property, PropertyKind, Wrapper};
 use crate::Diagnostic;
 use crate::document::{Component, Document, Record, RecordId, value_to_ron};
-use crate::reflect::{About, Field, Fields, Kind, Ron, Schema};
+use crate::reflect::{About, Field, Fields, Hints, Kind, Ron, Schema};
 
 /// The document that declares these structs. Ids come from names, so the same types always give the same file.
 pub fn document(schemas: &[Schema]) -> Document {
@@ -31,6 +33,7 @@ pub fn write(path: &Path, schemas: &[Schema]) -> Result<(), Diagnostic> {
     crate::safe_write::replace(path, text.as_bytes())
 }
 
+/// Empty if the label is the one that the name gives anyway.
 fn label(about: &About) -> String {
     if About::new(&about.name, "", "").label == about.label { String::new() } else { about.label.to_string() }
 }
@@ -39,6 +42,7 @@ fn formerly(about: &About) -> Vec<String> {
     about.formerly.iter().map(ToString::to_string).collect()
 }
 
+/// Adds the record of a component, field, variant or flag, at `place` among its siblings.
 fn add(
     document: &mut Document,
     parent: Option<RecordId>,
@@ -47,13 +51,13 @@ fn add(
     own: &impl Component,
 ) -> RecordId {
     let id = RecordId::derived(format!("{}/{}", parent.unwrap_or_default(), about.name).as_bytes());
-    document.replace(
-        id,
-        Some(Record::default().with_name(&about.name).with_place(parent, &format!("V{place:03}1")).with_component(own)),
-    );
+    let order = format!("V{place:03}1");
+    let record = Record::default().with_name(&about.name).with_place(parent, &order).with_component(own);
+    document.replace(id, Some(record));
     id
 }
 
+/// Adds a type's fields, variants or flags under `parent`.
 fn add_parts(document: &mut Document, parent: RecordId, kind: &Kind) {
     let choice = |about: &About, number| Choice {
         number: Some(number),
@@ -64,13 +68,15 @@ fn add_parts(document: &mut Document, parent: RecordId, kind: &Kind) {
     match kind {
         Kind::List(inner) | Kind::Option(inner) => add_parts(document, parent, &inner.kind),
         Kind::Struct(fields) => add_fields(document, parent, fields),
-        Kind::Flags(flags) => (0..).zip(flags).for_each(|(place, it)| {
-            _ = add(document, Some(parent), place, &it.about, &choice(&it.about, it.bits as i64))
-        }),
+        Kind::Flags(flags) => {
+            for (place, flag) in flags.iter().enumerate() {
+                add(document, Some(parent), place, &flag.about, &choice(&flag.about, flag.bits as i64));
+            }
+        }
         Kind::Enum(variants) => {
-            for (place, it) in variants.iter().enumerate() {
-                let id = add(document, Some(parent), place, &it.about, &choice(&it.about, it.number));
-                add_fields(document, id, &it.fields);
+            for (place, variant) in variants.iter().enumerate() {
+                let id = add(document, Some(parent), place, &variant.about, &choice(&variant.about, variant.number));
+                add_fields(document, id, &variant.fields);
             }
         }
         _ => {}
@@ -78,54 +84,81 @@ fn add_parts(document: &mut Document, parent: RecordId, kind: &Kind) {
 }
 
 fn add_fields(document: &mut Document, parent: RecordId, fields: &[Field]) {
-    for (place, Field { about, schema, default, hints, .. }) in fields.iter().enumerate() {
-        let [min, max, step] = [hints.min, hints.max, hints.step].map(|it| it.map(|number| number as f32));
-        let mut own = Property {
-            min,
-            max,
-            step,
-            unit: hints.unit.to_string(),
-            draw: hints.draw,
-            label: label(about),
-            doc: about.doc.to_string(),
-            formerly: formerly(about),
-            ..Property::default()
-        };
-        let mut innermost = schema;
-        while let Kind::List(inner) | Kind::Option(inner) = &innermost.kind {
-            own.inside.push(if let Kind::List(_) = innermost.kind { Wrapper::List } else { Wrapper::Option });
-            innermost = inner;
-        }
-        own.kind = match (&innermost.kind, hints.color) {
-            (Kind::Bool, _) => PropertyKind::Bool,
-            (Kind::Int { min, max }, _) => {
-                let exact = |limit: &i64| (limit.unsigned_abs() < 1 << 24).then_some(*limit as f32);
-                (own.min, own.max) = (own.min.or(exact(min)), own.max.or(exact(max)));
-                PropertyKind::Int
-            }
-            (Kind::Float, _) => PropertyKind::Float,
-            (Kind::Vector(3), true) => PropertyKind::Color,
-            (Kind::Vector(4), true) => PropertyKind::ColorAlpha,
-            (Kind::Vector(2), _) => PropertyKind::Vec2,
-            (Kind::Vector(3), _) => PropertyKind::Vec3,
-            (Kind::Vector(_), _) => PropertyKind::Vec4,
-            (Kind::Record, _) => PropertyKind::Entity { with: hints.record.to_string() },
-            (Kind::Asset, _) => PropertyKind::Asset { kind: hints.asset },
-            (Kind::Struct(_), _) => PropertyKind::Struct,
-            (Kind::Enum(_), _) => PropertyKind::Enum,
-            (Kind::Flags(_), _) => PropertyKind::Flags,
-            _ if hints.multiline => PropertyKind::LongText,
-            _ => PropertyKind::Text,
-        };
-        // A declared enum starts as its first variant, whichever the type's own default is.
-        let implied = if let Kind::Enum(variants) = &schema.kind {
-            variants.first().map(|it| it.value(&Fields::default()))
-        } else {
-            Some(schema.default.clone())
-        };
-        own.default =
-            Ron(if implied.as_ref() == Some(default) { "".into() } else { value_to_ron(default, Some(schema)).into() });
-        let id = add(document, Some(parent), place, about, &own);
-        add_parts(document, id, &schema.kind);
+    for (place, field) in fields.iter().enumerate() {
+        let id = add(document, Some(parent), place, &field.about, &property(field));
+        add_parts(document, id, &field.schema.kind);
     }
+}
+
+fn property(field: &Field) -> Property {
+    let Field { about, schema, hints, .. } = field;
+    let (inside, innermost) = unwrapped(schema);
+    let mut min = hints.min.map(|min| min as f32);
+    let mut max = hints.max.map(|max| max as f32);
+    // A declared whole number has 64 bits, so a narrower type's range becomes its limits.
+    if let Kind::Int { min: least, max: greatest } = innermost.kind {
+        min = min.or(exact_float(least));
+        max = max.or(exact_float(greatest));
+    }
+    Property {
+        kind: property_kind(&innermost.kind, hints),
+        inside,
+        default: stated_default(field),
+        min,
+        max,
+        step: hints.step.map(|step| step as f32),
+        unit: hints.unit.to_string(),
+        draw: hints.draw,
+        label: label(about),
+        doc: about.doc.to_string(),
+        formerly: formerly(about),
+    }
+}
+
+/// The lists and options around a type, from the outside in, and the type inside them.
+fn unwrapped(mut schema: &Schema) -> (Vec<Wrapper>, &Schema) {
+    let mut wrappers = Vec::new();
+    while let Kind::List(inner) | Kind::Option(inner) = &schema.kind {
+        wrappers.push(if matches!(schema.kind, Kind::List(_)) { Wrapper::List } else { Wrapper::Option });
+        schema = inner;
+    }
+    (wrappers, schema)
+}
+
+/// `None` from where an `f32` no longer holds every whole number.
+fn exact_float(int: i64) -> Option<f32> {
+    if int.unsigned_abs() < 1 << 24 { Some(int as f32) } else { None }
+}
+
+fn property_kind(kind: &Kind, hints: &Hints) -> PropertyKind {
+    match kind {
+        Kind::Bool => PropertyKind::Bool,
+        Kind::Int { .. } => PropertyKind::Int,
+        Kind::Float => PropertyKind::Float,
+        Kind::Vector(3) if hints.color => PropertyKind::Color,
+        Kind::Vector(4) if hints.color => PropertyKind::ColorAlpha,
+        Kind::Vector(2) => PropertyKind::Vec2,
+        Kind::Vector(3) => PropertyKind::Vec3,
+        Kind::Vector(_) => PropertyKind::Vec4,
+        Kind::Record => PropertyKind::Entity { with: hints.record.to_string() },
+        Kind::Asset => PropertyKind::Asset { kind: hints.asset },
+        Kind::Struct(_) => PropertyKind::Struct,
+        Kind::Enum(_) => PropertyKind::Enum,
+        Kind::Flags(_) => PropertyKind::Flags,
+        _ if hints.multiline => PropertyKind::LongText,
+        _ => PropertyKind::Text,
+    }
+}
+
+/// Empty if the field's default is the one that its declaration implies.
+fn stated_default(field: &Field) -> Ron {
+    let implied = match &field.schema.kind {
+        // A declared enum starts as its first variant, whichever the type's own default is.
+        Kind::Enum(variants) => variants.first().map(|first| first.value(&Fields::default())),
+        _ => Some(field.schema.default.clone()),
+    };
+    if implied.as_ref() == Some(&field.default) {
+        return Ron::default();
+    }
+    Ron(value_to_ron(&field.default, Some(&field.schema)).into())
 }

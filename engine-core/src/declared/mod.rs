@@ -23,7 +23,7 @@ use std::sync::{Arc, LazyLock};
 
 pub use from_schemas::{document, write};
 #[doc(hidden)]
-pub use to_schemas::{Declarations, is_name};
+pub use to_schemas::Declarations;
 
 use crate::Reflect;
 use crate::assets::AssetKind;
@@ -44,6 +44,7 @@ pub fn format() -> Arc<Format> {
 pub struct Declaration {
     /// What the editor shows, if not the name.
     pub label: String,
+    /// Shown when the pointer rests on the component.
     #[reflect(label = "Tooltip")]
     pub doc: String,
     /// The name of a Phosphor icon.
@@ -58,20 +59,26 @@ pub struct Declaration {
 /// A field. Its children are a struct's fields, an enum's variants or a set's flags.
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
 pub struct Property {
+    /// What the field holds.
     #[reflect(label = "Type")]
     pub kind: PropertyKind,
-    /// From the outside in.
+    /// The lists and options around the type, from the outside in.
     pub inside: Vec<Wrapper>,
+    /// Its value until a level sets another.
     pub default: Ron,
+    /// The least number that can be entered.
     pub min: Option<f32>,
+    /// The greatest number that can be entered. With a least one, it makes a slider.
     pub max: Option<f32>,
     /// How much a dragged pixel changes it.
     pub step: Option<f32>,
+    /// Shown after the number, such as m.
     pub unit: String,
     /// How it is shown in the viewport.
     pub draw: Draw,
     /// What the editor shows, if not the name.
     pub label: String,
+    /// Shown when the pointer rests on the field.
     #[reflect(label = "Tooltip")]
     pub doc: String,
     /// Names that it had before a rename. Levels that still use one are read as if they used the new one.
@@ -79,45 +86,64 @@ pub struct Property {
     pub formerly: Vec<String>,
 }
 
+/// What a field holds.
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
 pub enum PropertyKind {
+    /// A number that may have a fraction.
     #[default]
     #[reflect(label = "Number")]
     Float,
+    /// A number with no fraction.
     #[reflect(label = "Whole number")]
     Int,
+    /// A check box.
     #[reflect(label = "On or off")]
     Bool,
+    /// One line of text.
     Text,
+    /// Text of several lines.
     LongText,
+    /// X and Y.
     #[reflect(label = "2D vector")]
     Vec2,
+    /// X, Y and Z, such as a point or a size.
     #[reflect(label = "3D vector")]
     Vec3,
+    /// X, Y, Z and W.
     #[reflect(label = "4D vector")]
     Vec4,
+    /// Red, green and blue.
     #[reflect(label = "Colour")]
     Color,
+    /// Red, green, blue and opacity.
     #[reflect(label = "Colour with alpha")]
     ColorAlpha,
     /// One of several variants, which may have fields.
     Enum,
+    /// A set of check boxes.
     Flags,
+    /// A group of fields.
     Struct,
+    /// A reference to one of the project's assets.
     Asset {
+        /// Offers only assets of this kind.
         #[reflect(label = "Only")]
         kind: Option<AssetKind>,
     },
+    /// A reference to an entity of the same level.
     Entity {
         /// Offers only entities that have this component.
         with: String,
     },
 }
 
+/// What a field's type can be put inside.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 pub enum Wrapper {
+    /// Any number of values.
     #[default]
     List,
+    /// One value, or none.
     Option,
 }
 
@@ -128,6 +154,7 @@ pub struct Choice {
     pub number: Option<i64>,
     /// What the editor shows, if not the name.
     pub label: String,
+    /// Shown when the pointer rests on the variant or flag.
     #[reflect(label = "Tooltip")]
     pub doc: String,
     /// Names that it had before a rename. Levels that still use one are read as if they used the new one.
@@ -144,6 +171,7 @@ pub fn former_names(record: &Record) -> Vec<String> {
     kinds.find_map(|kind| record.get(kind)?.as_fields()?.read("formerly")).unwrap_or_default()
 }
 
+/// `record` with these as its former names. One that declares nothing stays as it is.
 #[doc(hidden)]
 pub fn with_former_names(record: &Record, names: Vec<String>) -> Record {
     if record.has::<Declaration>() {

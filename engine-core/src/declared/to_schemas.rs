@@ -1,3 +1,5 @@
+//! Reads declarations as schemas, and names what is wrong with them.
+
 use std::path::Path;
 
 use super::{Choice, Declaration, Property, PropertyKind, Wrapper};
@@ -8,18 +10,38 @@ use crate::reflect::{About, Field, Fields, Flag, Hints, Kind, Schema, Value, Var
 use crate::{Diagnostic, Reflect};
 
 /// Values nest no deeper than RON is read.
-const DEEPEST: usize = 16;
+const MAX_DEPTH: usize = 16;
 /// Of one file's components, one component's fields, or one field's variants. Names are looked up one by one.
-const WIDEST: usize = 2000;
+const MAX_SIBLINGS: usize = 2000;
 
 /// Words that mean something in RON.
 const RESERVED: [&str; 6] = ["true", "false", "Some", "None", "inf", "NaN"];
 
 /// Whether RON can hold it as a field's or a variant's name.
-pub fn is_name(name: &str) -> bool {
-    let is_word = name.starts_with(|it: char| it.is_ascii_alphabetic() || it == '_')
-        && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
+fn is_name(name: &str) -> bool {
+    let is_word = name.starts_with(|letter: char| letter.is_ascii_alphabetic() || letter == '_')
+        && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
     is_word && !RESERVED.contains(&name)
+}
+
+/// The `f64` with the same decimal digits, so that 0.1 stays 0.1.
+fn widened(number: f32) -> Option<f64> {
+    number.to_string().parse().ok()
+}
+
+fn struct_schema(fields: Vec<Field>) -> Schema {
+    Schema::unnamed(Kind::Struct(fields), Value::Struct(Fields::default()))
+}
+
+/// `schema` inside lists and options, which are given from the outside in.
+fn wrapped(mut schema: Schema, wrappers: &[Wrapper]) -> Schema {
+    for wrapper in wrappers.iter().take(MAX_DEPTH).rev() {
+        schema = match wrapper {
+            Wrapper::List => Schema::unnamed(Kind::List(schema.into()), Value::List([].into())),
+            Wrapper::Option => Schema::unnamed(Kind::Option(schema.into()), Value::Option(None)),
+        };
+    }
+    schema
 }
 
 fn about(name: &str, label: &str, doc: &str, formerly: &[String]) -> About {
@@ -31,10 +53,12 @@ pub struct Declarations<'a> {
     document: &'a Document,
     hierarchy: Hierarchy,
     path: &'a Path,
+    /// What was wrong with the declarations read so far.
     pub problems: Vec<Diagnostic>,
 }
 
 impl<'a> Declarations<'a> {
+    /// `path` only names the file in diagnostics.
     pub fn new(document: &'a Document, path: &'a Path) -> Self {
         Self { document, hierarchy: Hierarchy::new(document), path, problems: Vec::new() }
     }
@@ -80,7 +104,7 @@ impl<'a> Declarations<'a> {
                     continue;
                 }
             }
-            let plain = Schema::unnamed(Kind::Struct(self.fields(id)), Value::Struct(Fields::default()));
+            let plain = struct_schema(self.fields(id));
             builder.declare(Schema {
                 about: about(name, &own.label, &own.doc, &own.formerly),
                 icon: own.icon.into(),
@@ -101,39 +125,35 @@ impl<'a> Declarations<'a> {
         self.problems.push(Diagnostic::error(self.path, cause).about(id));
     }
 
+    /// The children of `parent` that have a `T`, in order, each with its name. Those that cannot be used are reported.
     fn named<T: Component>(&mut self, parent: Option<RecordId>) -> Vec<(RecordId, &'a str, T)> {
-        let (document, mut found) = (self.document, Vec::<(RecordId, &str, T)>::new());
-        let children = self
-            .hierarchy
-            .children(parent)
-            .filter_map(|id| Some((id, document.record(id)?.name(), document.component::<T>(id)?)));
-        let mut children: Vec<_> = children.collect();
-        if let Some((id, name, _)) = children.get(WIDEST) {
-            self.refuse(*id, format!("{name} is past the limit of {WIDEST} declarations in one place"));
-            children.truncate(WIDEST);
+        let document = self.document;
+        let read = |id| Some((id, document.record(id)?.name(), document.component::<T>(id)?));
+        let mut children: Vec<_> = self.hierarchy.children(parent).filter_map(read).collect();
+        if let Some((id, name, _)) = children.get(MAX_SIBLINGS) {
+            self.refuse(*id, format!("{name} is past the limit of {MAX_SIBLINGS} declarations in one place"));
+            children.truncate(MAX_SIBLINGS);
         }
+        let mut accepted: Vec<(RecordId, &str, T)> = Vec::new();
         for (id, name, own) in children {
+            // A tuple variant's fields are named by their positions.
             let is_position = T::NAME == Property::NAME
-                && name == found.len().to_string()
-                && parent.and_then(|id| document.component::<Choice>(id)).is_some();
+                && name == accepted.len().to_string()
+                && parent.and_then(|parent| document.component::<Choice>(parent)).is_some();
             let is_plain_none = name == "None" && T::NAME == Choice::NAME && !self.hierarchy.has_children(id);
-            match () {
-                () if RESERVED.contains(&name) && !is_plain_none => {
-                    self.refuse(id, format!("\"{name}\" is a reserved word in RON, so it cannot be this name"))
-                }
-                () if !is_name(name) && !is_position && !is_plain_none => {
-                    self.refuse(id, format!("\"{name}\" cannot be a name; use letters, digits and underscores"))
-                }
-                () if found.iter().any(|(_, known, _)| *known == name) => {
-                    self.refuse(id, format!("the name {name} is used twice"))
-                }
-                () if self.hierarchy.lineage(id).nth(DEEPEST).is_some() => {
-                    self.refuse(id, format!("{name} is nested deeper than the limit of {DEEPEST}"))
-                }
-                () => found.push((id, name, own)),
+            if RESERVED.contains(&name) && !is_plain_none {
+                self.refuse(id, format!("\"{name}\" is a reserved word in RON, so it cannot be this name"));
+            } else if !is_name(name) && !is_position && !is_plain_none {
+                self.refuse(id, format!("\"{name}\" cannot be a name; use letters, digits and underscores"));
+            } else if accepted.iter().any(|(_, known, _)| *known == name) {
+                self.refuse(id, format!("the name {name} is used twice"));
+            } else if self.hierarchy.lineage(id).nth(MAX_DEPTH).is_some() {
+                self.refuse(id, format!("{name} is nested deeper than the limit of {MAX_DEPTH}"));
+            } else {
+                accepted.push((id, name, own));
             }
         }
-        found
+        accepted
     }
 
     fn fields(&mut self, parent: RecordId) -> Vec<Field> {
@@ -142,17 +162,29 @@ impl<'a> Declarations<'a> {
 
     /// The field that a record with a [`Property`] declares.
     pub fn field(&mut self, id: RecordId) -> Field {
-        let (own, name) = (
-            self.document.component::<Property>(id).unwrap_or_default(),
-            self.document.record(id).map_or("", |it| it.name()),
-        );
-        let [min, max, step] =
-            [own.min, own.max, own.step].map(|it| it.and_then(|number| number.to_string().parse().ok()));
-        let (color, multiline) =
-            (matches!(own.kind, PropertyKind::Color | PropertyKind::ColorAlpha), own.kind == PropertyKind::LongText);
-        let mut hints =
-            Hints { min, max, step, unit: own.unit.into(), draw: own.draw, color, multiline, ..Hints::default() };
-        let innermost = match own.kind {
+        let property = self.document.component::<Property>(id).unwrap_or_default();
+        let name = self.document.record(id).map_or("", |record| record.name());
+        let schema = wrapped(self.innermost_schema(id, &property.kind), &property.inside);
+        let mut default = schema.default.clone();
+        if !property.default.0.is_empty() {
+            match value_from_ron(&property.default.0, &schema) {
+                Some(given) => default = given,
+                None => self.refuse(id, format!("the default of {name} should be {}", schema.expectation())),
+            }
+        }
+        Field {
+            about: about(name, &property.label, &property.doc, &property.formerly),
+            schema,
+            default,
+            hints: self.hints(property),
+            optional: false,
+            is_declared: true,
+        }
+    }
+
+    /// The type of the field `id`, without the lists and options around it.
+    fn innermost_schema(&mut self, id: RecordId, kind: &PropertyKind) -> Schema {
+        match kind {
             PropertyKind::Float => f32::schema(),
             PropertyKind::Int => i64::schema(),
             PropertyKind::Bool => bool::schema(),
@@ -160,34 +192,31 @@ impl<'a> Declarations<'a> {
             PropertyKind::Vec2 => glam::Vec2::schema(),
             PropertyKind::Vec3 | PropertyKind::Color => glam::Vec3::schema(),
             PropertyKind::Vec4 | PropertyKind::ColorAlpha => glam::Vec4::schema(),
-            PropertyKind::Struct => Schema::unnamed(Kind::Struct(self.fields(id)), Value::Struct(Fields::default())),
+            PropertyKind::Struct => struct_schema(self.fields(id)),
             PropertyKind::Enum => self.variants(id),
             PropertyKind::Flags => self.flags(id),
-            PropertyKind::Asset { kind } => {
-                hints.asset = kind;
-                AssetRef::schema()
-            }
-            PropertyKind::Entity { with } => {
-                hints.record = self.current_name(with).into();
-                RecordId::schema()
-            }
+            PropertyKind::Asset { .. } => AssetRef::schema(),
+            PropertyKind::Entity { .. } => RecordId::schema(),
+        }
+    }
+
+    fn hints(&self, property: Property) -> Hints {
+        let mut hints = Hints {
+            min: property.min.and_then(widened),
+            max: property.max.and_then(widened),
+            step: property.step.and_then(widened),
+            unit: property.unit.into(),
+            draw: property.draw,
+            ..Hints::default()
         };
-        let schema = own.inside.iter().take(DEEPEST).rfold(innermost, |inner, wrapper| match wrapper {
-            Wrapper::List => Schema::unnamed(Kind::List(inner.into()), Value::List([].into())),
-            Wrapper::Option => Schema::unnamed(Kind::Option(inner.into()), Value::Option(None)),
-        });
-        let given = Some(&own.default.0).filter(|text| !text.is_empty()).map(|text| value_from_ron(text, &schema));
-        if given == Some(None) {
-            self.refuse(id, format!("the default of {name} should be {}", schema.expectation()));
+        match property.kind {
+            PropertyKind::Color | PropertyKind::ColorAlpha => hints.color = true,
+            PropertyKind::LongText => hints.multiline = true,
+            PropertyKind::Asset { kind } => hints.asset = kind,
+            PropertyKind::Entity { with } => hints.record = self.current_name(with).into(),
+            _ => {}
         }
-        Field {
-            about: about(name, &own.label, &own.doc, &own.formerly),
-            default: given.flatten().unwrap_or(schema.default.clone()),
-            schema,
-            hints,
-            optional: false,
-            is_declared: true,
-        }
+        hints
     }
 
     /// Another branch may have renamed the component that a field asks for.
@@ -223,7 +252,7 @@ impl<'a> Declarations<'a> {
             Some(default) => Schema::unnamed(Kind::Enum(variants), default),
             None => {
                 self.refuse(id, "an enum needs a variant".into());
-                Schema::unnamed(Kind::Struct(Vec::new()), Value::Struct(Fields::default()))
+                struct_schema(Vec::new())
             }
         }
     }

@@ -38,7 +38,7 @@ impl Format {
         let mut field = None;
         let mut names = Vec::new();
         for name in path.split('.') {
-            let holder = if names.is_empty() { Some(&self.record) } else { field.map(|it: &Field| &it.schema) };
+            let holder = if names.is_empty() { Some(&self.record) } else { field.map(|outer: &Field| &outer.schema) };
             field = holder.and_then(|holder| part_of(holder, name));
             names.push(field.map_or(name, |field| field.about.name.as_str()));
         }

@@ -69,20 +69,24 @@ impl Record {
         self.read(INSTANCE)
     }
 
+    /// Marked as supplied by `instance`, or with `None` as the document's own.
     #[doc(hidden)]
     #[must_use]
     pub fn with_instance(&self, instance: Option<RecordId>) -> Self {
         self.with(INSTANCE, instance.map(Value::Record))
     }
 
+    /// Whether it has a component of this name, even one that does not fit the type.
     pub fn has<T: Component>(&self) -> bool {
         self.get(self.key_of::<T>()).is_some()
     }
 
+    /// A typed copy of a component. `None` if it is absent, or does not fit the type at all.
     pub fn component<T: Component>(&self) -> Option<T> {
         self.read(self.key_of::<T>())
     }
 
+    /// With this component in place of any that it had. [`Self::updated`] keeps fields that the type does not know.
     #[must_use]
     pub fn with_component<T: Component>(&self, component: &T) -> Self {
         self.with(self.key_of::<T>(), Some(component.to_value()))
@@ -103,10 +107,12 @@ impl Record {
         self.with(key, Some(value))
     }
 
+    /// What people call it, or empty. Names need not be unique.
     pub fn name(&self) -> &str {
         self.get("name").and_then(Value::as_text).unwrap_or_default()
     }
 
+    /// The parent that it names, which may be missing from the document.
     pub fn parent(&self) -> Option<RecordId> {
         self.read::<RecordId>("parent")?.some()
     }
@@ -116,16 +122,21 @@ impl Record {
         self.get("order").and_then(Value::as_text).unwrap_or_default()
     }
 
+    /// With another name. An empty one is not stored.
     #[must_use]
     pub fn with_name(&self, name: &str) -> Self {
-        self.with("name", (!name.is_empty()).then(|| Value::Text(name.into())))
+        self.with("name", text_unless_empty(name))
     }
 
+    /// With another parent, and another [`Self::order`] among its siblings.
     #[must_use]
     pub fn with_place(&self, parent: Option<RecordId>, order: &str) -> Self {
-        let order = (!order.is_empty()).then(|| Value::Text(order.into()));
-        self.with("parent", parent.map(Value::Record)).with("order", order)
+        self.with("parent", parent.map(Value::Record)).with("order", text_unless_empty(order))
     }
+}
+
+fn text_unless_empty(text: &str) -> Option<Value> {
+    if text.is_empty() { None } else { Some(Value::Text(text.into())) }
 }
 
 /// One kind of document: its name, its format version and the components its records may have.
@@ -141,6 +152,7 @@ pub struct Format {
 }
 
 impl Format {
+    /// A format with no components yet. A file with a higher `version` is read as [newer](Loaded::is_newer).
     pub fn new(kind: AssetKind, version: u32) -> Self {
         let about = |name: &str| About::new(name, "", "");
         let fields = vec![
@@ -168,6 +180,7 @@ impl Format {
         }
     }
 
+    /// The kind of asset that its files are.
     pub fn kind(&self) -> AssetKind {
         self.kind
     }
@@ -177,6 +190,7 @@ impl Format {
         &self.record
     }
 
+    /// The components that it knows, in the order they are written.
     pub fn components(&self) -> impl Iterator<Item = &Field> {
         self.record.fields().iter().filter(|field| field.optional)
     }
@@ -187,11 +201,12 @@ impl Format {
     }
 }
 
+/// Records by id, with all else that their file holds, such as comments.
 #[derive(Clone, Debug)]
 pub struct Document {
     format: Arc<Format>,
     records: FxHashMap<RecordId, Record>,
-    /// Whether a prefab has ever supplied one of them.
+    /// Whether a prefab has ever supplied one of the records.
     may_have_supplied: bool,
     /// Where each asset was last seen, so that a missing one can be named.
     pub asset_paths: BTreeMap<AssetId, String>,
@@ -201,11 +216,19 @@ pub struct Document {
 }
 
 impl Document {
+    /// A document with no records.
     pub fn new(format: Arc<Format>) -> Self {
-        let (records, asset_paths, unknown, comments) = Default::default();
-        Self { format, records, may_have_supplied: false, asset_paths, unknown, comments }
+        Self {
+            format,
+            records: FxHashMap::default(),
+            may_have_supplied: false,
+            asset_paths: BTreeMap::new(),
+            unknown: Fields::default(),
+            comments: Arc::default(),
+        }
     }
 
+    /// What its records are read and written by.
     pub fn format(&self) -> &Arc<Format> {
         &self.format
     }
@@ -224,9 +247,12 @@ impl Document {
         self.format = format;
     }
 
+    /// Replaces each record with what `change` makes of it.
     #[doc(hidden)]
     pub fn map_records(&mut self, change: impl Fn(&Record) -> Record) {
-        self.records.values_mut().for_each(|record| *record = change(record));
+        for record in self.records.values_mut() {
+            *record = change(record);
+        }
     }
 
     /// Without the records that prefabs supply.
@@ -234,7 +260,8 @@ impl Document {
     pub fn stored(&self) -> Self {
         crate::work::count(self.len());
         let mut stored = self.clone();
-        if std::mem::take(&mut stored.may_have_supplied) {
+        if stored.may_have_supplied {
+            stored.may_have_supplied = false;
             stored.records.retain(|_, record| record.instance().is_none());
         }
         stored
@@ -245,28 +272,30 @@ impl Document {
     pub fn merge_margins(&mut self, base: &Self, theirs: &Self) {
         self.unknown = theirs.unknown.patched(&base.unknown, &self.unknown);
         self.comments = Arc::new(self.comments.merged(&base.comments, &theirs.comments));
-        self.asset_paths.extend(
-            theirs
-                .asset_paths
-                .iter()
-                .filter(|(id, path)| base.asset_paths.get(id) != Some(path))
-                .map(|(id, path)| (*id, path.clone())),
-        );
+        for (id, path) in &theirs.asset_paths {
+            if base.asset_paths.get(id) != Some(path) {
+                self.asset_paths.insert(*id, path.clone());
+            }
+        }
     }
 
+    /// How many records it has, with those that prefabs supply.
     pub fn len(&self) -> usize {
         self.records.len()
     }
 
+    /// Whether it has no records.
     pub fn is_empty(&self) -> bool {
         self.records.is_empty()
     }
 
+    /// The record with this id.
     pub fn record(&self, id: RecordId) -> Option<&Record> {
         crate::work::count(1);
         self.records.get(&id)
     }
 
+    /// A typed copy of one record's component.
     pub fn component<T: Component>(&self, id: RecordId) -> Option<T> {
         self.record(id)?.component()
     }
@@ -289,6 +318,7 @@ impl Document {
         self.records().filter_map(|(id, record)| Some((id, record.component()?)))
     }
 
+    /// Every record's id, in no particular order.
     pub fn ids(&self) -> impl Iterator<Item = RecordId> {
         self.records().map(|(id, _)| id)
     }

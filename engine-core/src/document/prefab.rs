@@ -12,11 +12,14 @@ use crate::text::content_hash;
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(icon = "package")]
 pub struct Prefab {
+    /// The level to place.
     #[reflect(asset = Level)]
     pub level: AssetRef,
+    /// Where this instance differs from that level.
     pub overrides: Overrides,
 }
 
+/// Where one instance differs from its prefab.
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
 pub struct Overrides(pub Vec<Override>);
 
@@ -45,6 +48,7 @@ impl Override {
 /// The id of an entity in an instance has two halves: a hash of the instance's id, and one of its id in the prefab. So a
 /// reference to it can follow a copy of the instance with no need to load the prefab.
 impl RecordId {
+    /// What this id adds to the id of an entity in an instance.
     #[doc(hidden)]
     pub fn half(self) -> u64 {
         content_hash(self.0.as_bytes())
@@ -56,6 +60,7 @@ impl RecordId {
         Self(Uuid::from_u64_pair(instance.half(), self.half()))
     }
 
+    /// For the id of an entity in an instance: the [`Self::half`] of that instance, and that of its id in the prefab.
     #[doc(hidden)]
     pub fn halves(self) -> (u64, u64) {
         self.0.as_u64_pair()

@@ -20,6 +20,7 @@ pub struct Misfit<'de> {
     pub message: String,
 }
 
+/// Where the tolerant way collects what did not fit.
 pub type Misfits<'de> = RefCell<Vec<Misfit<'de>>>;
 
 /// Reads one value. Fields that the schema does not know, or that do not fit it, are kept raw.
@@ -27,18 +28,24 @@ pub fn value_from_ron(text: &str, schema: &Schema) -> Option<Value> {
     tolerantly(text, schema, &Misfits::default())
 }
 
+/// Tries the quick way, then the tolerant one. `None` if the value as a whole does not fit.
 pub fn tolerantly<'de>(text: &'de str, schema: &Schema, misfits: &Misfits<'de>) -> Option<Value> {
     let read = |text: &'de str, misfits| ron_options().from_str_seed(text, ValueSeed { schema, misfits }).ok();
-    read(text, None).or_else(|| match schema.variant_by_any_name(text) {
-        Some(variant) => Some(variant.value(&Fields::default())),
+    if let Some(value) = read(text, None) {
+        return Some(value);
+    }
+    if let Some(variant) = schema.variant_by_any_name(text) {
+        return Some(variant.value(&Fields::default()));
+    }
+    if matches!(schema.kind, Kind::Struct(_)) {
         // RON allows a struct's name before its bracket.
-        None if matches!(schema.kind, Kind::Struct(_)) => {
-            read(text.trim_start_matches(|letter: char| letter.is_alphanumeric() || letter == '_'), Some(misfits))
-        }
-        None => read(text, Some(misfits)),
-    })
+        let body = text.trim_start_matches(|letter: char| letter.is_alphanumeric() || letter == '_');
+        return read(body, Some(misfits));
+    }
+    read(text, Some(misfits))
 }
 
+/// Reads one value of a schema: the tolerant way if it has `misfits`, and else the quick way.
 #[derive(Clone, Copy)]
 pub struct ValueSeed<'a, 'de> {
     pub schema: &'a Schema,
@@ -131,10 +138,37 @@ impl<'de> Visitor<'de> for ValueSeed<'_, 'de> {
     }
 }
 
+/// Reads the fields of a struct or of a variant.
 struct FieldsVisitor<'a, 'de> {
     fields: &'a [Field],
+    /// Leaves out the fields that have their default, as a struct does.
     sparse: bool,
     misfits: Option<&'a Misfits<'de>>,
+}
+
+impl<'de> FieldsVisitor<'_, 'de> {
+    /// Reads a known field's value. The tolerant way keeps one that does not fit as raw text.
+    fn known_value<A: MapAccess<'de>>(&self, map: &mut A, field: &Field) -> Result<Value, A::Error> {
+        let schema = &field.schema;
+        let Some(misfits) = self.misfits else { return map.next_value_seed(ValueSeed { schema, misfits: None }) };
+        let text = raw_text(map)?;
+        if let Some(value) = tolerantly(text, schema, misfits) {
+            return Ok(value);
+        }
+        let message = format!("`{}` should be {}; it is kept as written", field.about.name, schema.expectation());
+        misfits.borrow_mut().push(Misfit { text, message });
+        Ok(Value::Raw(text.into()))
+    }
+
+    /// Reads a field that was given before. The tolerant way keeps it under a spare name, which ends in its `place`.
+    fn repeated<A: MapAccess<'de>>(&self, map: &mut A, name: &str, place: usize) -> Result<(Name, Value), A::Error> {
+        let Some(misfits) = self.misfits else { return Err(de::Error::custom("a field is given twice")) };
+        let text = raw_text(map)?;
+        let spare = format!("{name}_again_{place}");
+        let message = format!("`{name}` is given twice; this one is kept as `{spare}`");
+        misfits.borrow_mut().push(Misfit { text, message });
+        Ok((spare.into(), Value::Raw(text.into())))
+    }
 }
 
 impl<'de> Visitor<'de> for FieldsVisitor<'_, 'de> {
@@ -147,35 +181,21 @@ impl<'de> Visitor<'de> for FieldsVisitor<'_, 'de> {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Fields, A::Error> {
         let mut pairs: Vec<(Name, Value)> = Vec::with_capacity(self.fields.len());
         while let Some(Identifier(name)) = map.next_key()? {
-            let field = Field::find_by_any_name(self.fields, &name);
-            let name = field.map_or(name, |field| field.about.name.clone());
-            if field.is_some() && pairs.iter().any(|(known, _)| *known == name) {
-                let (misfits, text) =
-                    (self.misfits.ok_or_else(|| de::Error::custom("a field is given twice"))?, raw_text(&mut map)?);
-                let spare = format!("{name}_again_{}", pairs.len());
-                misfits
-                    .borrow_mut()
-                    .push(Misfit { text, message: format!("`{name}` is given twice; this one is kept as `{spare}`") });
-                pairs.push((spare.into(), Value::Raw(text.into())));
+            let Some(field) = Field::find_by_any_name(self.fields, &name) else {
+                pairs.push((name, Value::Raw(raw_text(&mut map)?.into())));
                 continue;
-            }
-            let value = match (field, self.misfits) {
-                (None, _) => Value::Raw(raw_text(&mut map)?.into()),
-                (Some(Field { schema, .. }), None) => map.next_value_seed(ValueSeed { schema, misfits: None })?,
-                (Some(Field { schema, .. }), Some(misfits)) => {
-                    let text = raw_text(&mut map)?;
-                    tolerantly(text, schema, misfits).unwrap_or_else(|| {
-                        let message = format!("`{name}` should be {}; it is kept as written", schema.expectation());
-                        misfits.borrow_mut().push(Misfit { text, message });
-                        Value::Raw(text.into())
-                    })
-                }
             };
-            pairs.push((name, value));
+            let name = &field.about.name;
+            let pair = if pairs.iter().any(|(known, _)| known == name) {
+                self.repeated(&mut map, name, pairs.len())?
+            } else {
+                (name.clone(), self.known_value(&mut map, field)?)
+            };
+            pairs.push(pair);
         }
-        pairs.retain(|(name, value)| {
-            !(self.sparse && Field::find(self.fields, name).is_some_and(|field| field.omits(value)))
-        });
+        if self.sparse {
+            pairs.retain(|(name, value)| !Field::find(self.fields, name).is_some_and(|field| field.omits(value)));
+        }
         Ok(pairs.into_iter().collect())
     }
 
@@ -188,6 +208,7 @@ impl<'de> Visitor<'de> for FieldsVisitor<'_, 'de> {
     }
 }
 
+/// The next value as it is written, without the space and comments around it.
 pub fn raw_text<'de, A: MapAccess<'de>>(map: &mut A) -> Result<&'de str, A::Error> {
     let raw = map.next_value::<&RawValue>()?;
     let text = raw.get_ron().trim();

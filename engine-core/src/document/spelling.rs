@@ -5,32 +5,33 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::Document;
+use super::{Document, Record, RecordId};
 use crate::Diagnostic;
 use crate::reflect::{Field, Fields, Value};
 
-fn nearly<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    let is_near =
-        |known: &&str| strsim::osa_distance(&name.to_lowercase(), &known.to_lowercase()) <= usize::from(name.len() > 4);
-    known
-        .into_iter()
-        .find(is_near)
-        .map(|known| format!("`{name}` is not known, so it has no effect; is `{known}` meant?"))
+/// The warning for a name that is one of `known` but for letter case or, if it is long enough, one slip.
+fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let allowed_slips = usize::from(name.len() > 4);
+    let is_near = |known: &&str| strsim::osa_distance(&name.to_lowercase(), &known.to_lowercase()) <= allowed_slips;
+    let meant = known.into_iter().find(is_near)?;
+    Some(format!("`{name}` is not known, so it has no effect; is `{meant}` meant?"))
 }
 
 fn look_through(known: &[Field], values: &Fields, report: &mut impl FnMut(String)) {
     for (name, value) in values.iter() {
         match value {
             Value::Raw(_) if Field::find(known, name).is_none() => {
-                if let Some(message) = nearly(name, known.iter().map(|field| field.about.name.as_str())) {
+                if let Some(message) = suggestion(name, known.iter().map(|field| field.about.name.as_str())) {
                     report(message);
                 } else if known.iter().any(|field| field.is_declared) {
                     report(format!("`{name}` is not declared, so it has no effect; was it renamed or removed?"));
                 }
             }
-            Value::Struct(inner) => Field::find(known, name)
-                .into_iter()
-                .for_each(|field| look_through(field.schema.fields(), inner, report)),
+            Value::Struct(inner) => {
+                if let Some(field) = Field::find(known, name) {
+                    look_through(field.schema.fields(), inner, report);
+                }
+            }
             Value::Variant(variant, inner) => {
                 let variant = Field::find(known, name).and_then(|field| field.schema.variant(variant));
                 if let Some(variant) = variant {
@@ -44,16 +45,16 @@ fn look_through(known: &[Field], values: &Fields, report: &mut impl FnMut(String
 
 impl Document {
     pub(super) fn misspellings(&self, path: &Path) -> Vec<Diagnostic> {
-        let top = self.unknown.iter().filter_map(|(name, _)| nearly(name, ["version", "assets", "records"]));
+        let top = self.unknown.iter().filter_map(|(name, _)| suggestion(name, ["version", "assets", "records"]));
         let mut found: Vec<_> = top.map(|message| Diagnostic::warning(path, message)).collect();
-        let of = |(id, record): &(super::RecordId, &Fields)| {
+        let in_record = |(id, record): &(RecordId, &Record)| {
             let mut found = Vec::new();
             look_through(self.format.record.fields(), record, &mut |message| {
                 found.push(Diagnostic::warning(path, message).about(*id))
             });
             found
         };
-        found.extend(self.sorted().par_iter().with_min_len(4096).flat_map_iter(of).collect::<Vec<_>>());
+        found.extend(self.sorted().par_iter().with_min_len(4096).flat_map_iter(in_record).collect::<Vec<_>>());
         found.sort();
         found
     }

@@ -5,14 +5,21 @@ use std::fmt::{Result, Write};
 
 use rayon::prelude::*;
 
-use super::Document;
+use super::{Document, Record, RecordId};
 use crate::id::AssetId;
 use crate::reflect::{Field, Fields, Kind, Schema, Value};
+
+/// How many records one thread writes at a time.
+const RECORDS_PER_PIECE: usize = 2048;
 
 impl Document {
     /// The ids of the assets that any record refers to.
     pub fn used_assets(&self) -> BTreeSet<AssetId> {
-        assets_of(self.records.values().filter(|record| record.instance().is_none()))
+        let mut used = BTreeSet::new();
+        for record in self.records.values().filter(|record| record.instance().is_none()) {
+            collect_assets(record, &mut used);
+        }
+        used
     }
 
     /// The text of its file.
@@ -27,12 +34,26 @@ impl Document {
     }
 }
 
-fn assets_of<'a>(records: impl Iterator<Item = &'a Fields>) -> BTreeSet<AssetId> {
-    let mut used = BTreeSet::new();
-    records.for_each(|record| record.visit_references(&mut |asset, _| _ = used.insert(asset.id)));
-    used
+fn collect_assets(record: &Record, used: &mut BTreeSet<AssetId>) {
+    record.visit_references(&mut |asset, _| {
+        used.insert(asset.id);
+    });
 }
 
+/// The text of those `records` that no prefab supplies, and the assets that they refer to.
+fn write_piece(document: &Document, records: &[(RecordId, &Record)]) -> (String, BTreeSet<AssetId>) {
+    let mut writer = Writer { depth: 2, ..Writer::default() };
+    let mut used = BTreeSet::new();
+    for &(id, record) in records {
+        if record.instance().is_none() {
+            _ = writer.record(document, id, record);
+            collect_assets(record, &mut used);
+        }
+    }
+    (writer.text, used)
+}
+
+/// A value as a document would hold it. The schema gives the order of fields, and tells which variants are tuples.
 pub fn value_to_ron(value: &Value, schema: Option<&Schema>) -> String {
     let mut writer = Writer::default();
     _ = writer.value(value, schema);
@@ -47,14 +68,8 @@ struct Writer {
 
 impl Writer {
     fn document(&mut self, document: &Document) -> Result {
-        const PIECE: usize = 2048;
-        let write = |piece: &[(super::RecordId, &Fields)]| {
-            let (mut writer, own) =
-                (Self { depth: 2, ..Self::default() }, piece.iter().filter(|(_, it)| it.instance().is_none()));
-            _ = own.clone().try_for_each(|(id, record)| writer.record(document, *id, record));
-            (writer.text, assets_of(own.map(|(_, record)| *record)))
-        };
-        let (pieces, used): (Vec<_>, Vec<_>) = document.sorted().par_chunks(PIECE).map(write).unzip();
+        let (pieces, used): (Vec<_>, Vec<_>) =
+            document.sorted().par_chunks(RECORDS_PER_PIECE).map(|records| write_piece(document, records)).unzip();
         for comment in &document.comments.header {
             writeln!(self.text, "{comment}")?;
         }
@@ -62,17 +77,7 @@ impl Writer {
         write!(self.line(), "kind: {:?},", document.format.kind)?;
         write!(self.line(), "version: {},", document.format.version)?;
         self.fields(&document.unknown, &[])?;
-        self.line().push_str("assets: ");
-        self.open('{');
-        for (id, path) in BTreeSet::from_iter(used.into_iter().flatten())
-            .iter()
-            .filter_map(|id| document.asset_paths.get_key_value(id))
-        {
-            write!(self.line(), "\"{id}\": ")?;
-            self.quoted(path)?;
-            self.text.push(',');
-        }
-        self.close("},");
+        self.asset_paths(document, &used.into_iter().flatten().collect())?;
         self.line().push_str("records: ");
         self.open('{');
         self.text.reserve(pieces.iter().map(String::len).sum::<usize>() + 16);
@@ -82,7 +87,20 @@ impl Writer {
         Ok(())
     }
 
-    fn record(&mut self, document: &Document, id: super::RecordId, record: &Fields) -> Result {
+    fn asset_paths(&mut self, document: &Document, used: &BTreeSet<AssetId>) -> Result {
+        self.line().push_str("assets: ");
+        self.open('{');
+        for id in used {
+            let Some(path) = document.asset_paths.get(id) else { continue };
+            write!(self.line(), "\"{id}\": ")?;
+            self.quoted(path)?;
+            self.text.push(',');
+        }
+        self.close("},");
+        Ok(())
+    }
+
+    fn record(&mut self, document: &Document, id: RecordId, record: &Record) -> Result {
         for comment in document.comments.records.get(&id).into_iter().flatten() {
             self.line().push_str(comment);
         }
@@ -93,9 +111,12 @@ impl Writer {
         Ok(())
     }
 
+    /// Starts an indented line.
     fn line(&mut self) -> &mut String {
         self.text.push('\n');
-        (0..self.depth).for_each(|_| self.text.push_str("    "));
+        for _ in 0..self.depth {
+            self.text.push_str("    ");
+        }
         &mut self.text
     }
 
@@ -117,14 +138,22 @@ impl Writer {
                 self.field(&field.about.name, value, Some(&field.schema))?;
             }
         }
-        let mut unknown = fields.iter().filter(|(name, _)| Field::find(known, name).is_none());
-        unknown.try_for_each(|(name, value)| self.field(name, value, None))
+        for (name, value) in fields.iter() {
+            if Field::find(known, name).is_none() {
+                self.field(name, value, None)?;
+            }
+        }
+        Ok(())
     }
 
     fn field(&mut self, name: &str, value: &Value, schema: Option<&Schema>) -> Result {
-        let is_plain = !name.starts_with(char::is_numeric) && !name.contains(['.', '+', '-']);
+        let needs_raw_identifier = name.starts_with(char::is_numeric) || name.contains(['.', '+', '-']);
         let line = self.line();
-        line.extend([if is_plain { "" } else { "r#" }, name, ": "]);
+        if needs_raw_identifier {
+            line.push_str("r#");
+        }
+        line.push_str(name);
+        line.push_str(": ");
         self.value(value, schema)?;
         self.text.write_char(',')
     }
@@ -158,20 +187,26 @@ impl Writer {
                 self.close("]");
             }
             Value::Struct(fields) => self.block(fields, schema.map_or(&[], Schema::fields))?,
-            Value::Variant(name, fields) => {
-                self.text.push_str(name);
-                match schema.and_then(|schema| schema.variant(name)) {
-                    _ if fields.is_empty() => {}
-                    Some(variant) if variant.is_tuple() => self.inline(
-                        variant.fields.iter().map(|field| (field.value_in(fields).clone(), Some(&field.schema))),
-                    )?,
-                    variant => self.block(fields, variant.map_or(&[], |variant| &variant.fields))?,
-                }
-            }
+            Value::Variant(name, fields) => self.variant(name, fields, schema)?,
         }
         Ok(())
     }
 
+    fn variant(&mut self, name: &str, fields: &Fields, schema: Option<&Schema>) -> Result {
+        self.text.push_str(name);
+        if fields.is_empty() {
+            return Ok(());
+        }
+        match schema.and_then(|schema| schema.variant(name)) {
+            Some(variant) if variant.is_tuple() => {
+                self.inline(variant.fields.iter().map(|field| (field.value_in(fields).clone(), Some(&field.schema))))
+            }
+            Some(variant) => self.block(fields, &variant.fields),
+            None => self.block(fields, &[]),
+        }
+    }
+
+    /// Fields in round brackets, one a line.
     fn block(&mut self, fields: &Fields, known: &[Field]) -> Result {
         self.open('(');
         self.fields(fields, known)?;
@@ -179,10 +214,13 @@ impl Writer {
         Ok(())
     }
 
+    /// Values in round brackets, on one line.
     fn inline<'a>(&mut self, items: impl Iterator<Item = (Value, Option<&'a Schema>)>) -> Result {
         self.text.push('(');
         for (index, (value, schema)) in items.enumerate() {
-            self.text.push_str(if index == 0 { "" } else { ", " });
+            if index > 0 {
+                self.text.push_str(", ");
+            }
             self.value(&value, schema)?;
         }
         self.text.write_char(')')

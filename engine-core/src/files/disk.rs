@@ -1,3 +1,5 @@
+//! The reader that is used unless a game gives its own.
+
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};

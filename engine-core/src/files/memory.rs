@@ -1,3 +1,5 @@
+//! A reader that needs no disk.
+
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io;

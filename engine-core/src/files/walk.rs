@@ -10,6 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 /// A file or folder that a walk came to.
 #[doc(hidden)]
 pub struct Found {
+    /// Its path and type, with links followed.
     pub entry: DirEntry,
     /// For a second way into a folder: the path under which its contents are listed.
     pub listed_at: Option<PathBuf>,
@@ -107,6 +108,7 @@ pub fn entries_under(folder: &Path) -> impl Iterator<Item = Found> + use<> {
 }
 
 /// The files that are part of a project, under `folder`.
+#[doc(hidden)]
 pub fn files_under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     entries_under(folder).filter(|found| found.entry.file_type().is_file()).map(|found| found.entry.into_path())
 }

@@ -24,6 +24,7 @@ struct Node {
     world_from_local: Affine3A,
 }
 
+/// A document's records as a tree, with each one's place in the world. [`Self::update`] keeps it current.
 #[derive(Clone, Debug, Default)]
 pub struct Hierarchy {
     nodes: FxHashMap<RecordId, Node>,
@@ -42,15 +43,19 @@ impl PartialEq for Hierarchy {
 }
 
 impl Hierarchy {
+    /// Builds the tree of all a document's records.
     pub fn new(document: &Document) -> Self {
+        let ids: Vec<_> = document.sorted().into_iter().map(|(id, _)| id).collect();
         let mut hierarchy = Self::default();
-        hierarchy.update(document, &document.sorted().into_iter().map(|(id, _)| id).collect::<Vec<_>>());
+        hierarchy.update(document, &ids);
         hierarchy
     }
 
     /// Catches up with the `changed` records. Returns the entities whose place in the world was recomputed.
     pub fn update(&mut self, document: &Document, changed: &[RecordId]) -> Vec<RecordId> {
-        let (mut loose, mut moved) = (FxHashSet::default(), FxHashSet::default());
+        // Loose entities need a new place in the tree, and moved ones a new place in the world.
+        let mut loose = FxHashSet::default();
+        let mut moved = FxHashSet::default();
         self.nodes.reserve(document.len().saturating_sub(self.nodes.len()));
         for &id in changed {
             let Some(record) = document.record(id) else {
@@ -62,8 +67,13 @@ impl Hierarchy {
             let parent_from_local = record.component::<Transform>().unwrap_or_default().parent_from_local();
             let node = self.nodes.entry(id).or_insert_with(|| {
                 loose.insert(id);
-                let (order, world_from_local) = Default::default();
-                Node { named_parent: None, parent: None, order, parent_from_local, world_from_local }
+                Node {
+                    named_parent: None,
+                    parent: None,
+                    order: Name::default(),
+                    parent_from_local,
+                    world_from_local: Affine3A::IDENTITY,
+                }
             });
             if node.named_parent != record.parent() || node.order != record.order() {
                 loose.insert(id);
@@ -78,20 +88,29 @@ impl Hierarchy {
         self.propagate(&moved)
     }
 
+    /// Gives the `loose` entities and all strays their places in the tree, and drops those that are gone.
     fn rehang(&mut self, document: &Document, mut loose: FxHashSet<RecordId>, moved: &mut FxHashSet<RecordId>) {
         self.shape_revision += 1;
         loose.extend(std::mem::take(&mut self.strays));
         for id in &loose {
             self.unhang(*id);
         }
-        loose.retain(|id| document.record(*id).is_some() || self.nodes.remove(id).is_none());
+        loose.retain(|id| {
+            let exists = document.record(*id).is_some();
+            if !exists {
+                self.nodes.remove(id);
+            }
+            exists
+        });
         let mut loose = Vec::from_iter(loose);
         loose.sort_unstable_by_key(|id| id.0.as_u128());
-        for (id, record) in loose.into_iter().filter_map(|id| Some((id, document.record(id)?))) {
+        for id in loose {
+            let Some(record) = document.record(id) else { continue };
             let named_parent = record.parent();
-            self.nodes
-                .entry(id)
-                .and_modify(|node| (node.named_parent, node.order) = (named_parent, record.order().into()));
+            if let Some(node) = self.nodes.get_mut(&id) {
+                node.named_parent = named_parent;
+                node.order = record.order().into();
+            }
             let mut parent = named_parent.filter(|parent| self.nodes.contains_key(parent));
             // A cycle breaks at its least id, so the result does not depend on the order of changes.
             match parent.and_then(|parent| self.least_in_cycle(id, parent)) {
@@ -108,9 +127,11 @@ impl Hierarchy {
         }
     }
 
+    /// The least id in the cycle that hanging `id` from `parent` would close, if it would close one.
     fn least_in_cycle(&self, id: RecordId, parent: RecordId) -> Option<RecordId> {
         let could_close = id == parent || self.has_children(id);
-        (could_close && self.lineage(parent).any(|above| above == id)).then(|| self.lineage(parent).min())?
+        let closes = could_close && self.lineage(parent).any(|above| above == id);
+        if closes { self.lineage(parent).min() } else { None }
     }
 
     fn unhang(&mut self, id: RecordId) {
@@ -133,17 +154,21 @@ impl Hierarchy {
         }
     }
 
+    /// Recomputes the world transforms of the `moved` entities and all below them, and returns those entities.
     fn propagate(&mut self, moved: &FxHashSet<RecordId>) -> Vec<RecordId> {
         let tops = self.unordered_tops(moved.iter().copied(), |id| moved.contains(&id));
         let all = self.with_descendants(&tops);
         for id in &all {
             let world_from_parent = self.world_from_parent(*id);
-            self.nodes.entry(*id).and_modify(|node| node.world_from_local = world_from_parent * node.parent_from_local);
+            if let Some(node) = self.nodes.get_mut(id) {
+                node.world_from_local = world_from_parent * node.parent_from_local;
+            }
         }
         all
     }
 
     /// Goes up whenever a child list changes.
+    #[doc(hidden)]
     pub fn shape_revision(&self) -> u64 {
         self.shape_revision
     }
@@ -153,6 +178,7 @@ impl Hierarchy {
         self.strays.iter().copied()
     }
 
+    /// `None` for a top-level entity, a stray, or one that does not exist.
     pub fn parent(&self, id: RecordId) -> Option<RecordId> {
         crate::work::count(1);
         self.nodes.get(&id)?.parent
@@ -168,10 +194,12 @@ impl Hierarchy {
         self.children.get(&parent).into_iter().flat_map(Siblings::ids)
     }
 
+    /// How many entities lie directly under `parent`.
     pub fn child_count(&self, parent: Option<RecordId>) -> usize {
         self.children.get(&parent).map_or(0, Siblings::len)
     }
 
+    /// The child that has `place` siblings before it.
     pub fn nth_child(&self, parent: Option<RecordId>, place: usize) -> Option<RecordId> {
         self.children.get(&parent)?.nth(place)
     }
@@ -182,6 +210,7 @@ impl Hierarchy {
         self.children.get(&node.parent)?.place_of(&(node.order.clone(), id))
     }
 
+    /// Whether any entity lies under it.
     pub fn has_children(&self, id: RecordId) -> bool {
         self.children.contains_key(&Some(id))
     }
@@ -225,7 +254,11 @@ impl Hierarchy {
         let mut sorted = Vec::with_capacity(wanted.len());
         let mut stack = vec![None];
         while let Some(parent) = stack.pop() {
-            sorted.extend(parent.filter(|id| wanted.contains(id)));
+            if let Some(id) = parent
+                && wanted.contains(&id)
+            {
+                sorted.push(id);
+            }
             let mut children = branches.remove(&parent).unwrap_or_default();
             children.sort_unstable();
             stack.extend(children.into_iter().rev().map(|(_, id)| Some(id)));
@@ -237,17 +270,19 @@ impl Hierarchy {
         ids.filter(|id| self.nodes.contains_key(id) && !self.lineage(*id).skip(1).any(&is_in)).collect()
     }
 
-    /// The identity for an entity that does not exist.
+    /// From an entity's own space to the world. The identity for an entity that does not exist.
     pub fn world_from_local(&self, id: RecordId) -> Affine3A {
         self.nodes.get(&id).map_or(Affine3A::IDENTITY, |node| node.world_from_local)
     }
 
+    /// From the space that an entity's [`Transform`] is in to the world. That is its parent's, or its socket's.
     pub fn world_from_parent(&self, id: RecordId) -> Affine3A {
         let world_from_parent = self.parent(id).map_or(Affine3A::IDENTITY, |parent| self.world_from_local(parent));
         self.sockets.get(&id).map_or(world_from_parent, |socket| world_from_parent * *socket)
     }
 
     /// Hangs an entity from a place within its parent, such as a joint. Returns the entities that this moved.
+    #[doc(hidden)]
     pub fn set_socket(&mut self, id: RecordId, socket: Option<Affine3A>) -> Vec<RecordId> {
         let old = match socket {
             Some(socket) => self.sockets.insert(id, socket),
@@ -256,15 +291,17 @@ impl Hierarchy {
         if old == socket { Vec::new() } else { self.propagate(&FxHashSet::from_iter([id])) }
     }
 
-    /// `None` where a scale of zero has flattened the entity's space.
+    /// From the world to an entity's own space. `None` where a scale of zero has flattened that.
     pub fn local_from_world(&self, id: RecordId) -> Option<Affine3A> {
         Some(self.world_from_local(id).inverse()).filter(Affine3A::is_finite)
     }
 
+    /// Where a point of an entity's own space lies in the world.
     pub fn point_to_world(&self, id: RecordId, local: Vec3) -> Vec3 {
         self.world_from_local(id).transform_point3(local)
     }
 
+    /// The reverse of [`Self::point_to_world`]. `None` where a scale of zero has flattened the entity's space.
     pub fn point_to_local(&self, id: RecordId, world: Vec3) -> Option<Vec3> {
         Some(self.local_from_world(id)?.transform_point3(world))
     }

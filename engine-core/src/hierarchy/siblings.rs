@@ -3,8 +3,10 @@
 use crate::document::RecordId;
 use crate::reflect::Name;
 
+/// What siblings sort by: their order, then their id.
 pub type Key = (Name, RecordId);
 
+/// A longer run is split in two, so that an insertion moves few keys.
 const LONGEST_RUN: usize = 512;
 
 /// Sorted runs, none of them empty.
@@ -29,16 +31,15 @@ impl Siblings {
     }
 
     pub fn insert(&mut self, key: Key) {
-        match self.find(&key) {
-            _ if self.0.is_empty() => self.0 = vec![vec![key]],
-            (run, Err(at)) => {
-                self.0[run].insert(at, key);
-                if self.0[run].len() > LONGEST_RUN {
-                    let half = self.0[run].split_off(LONGEST_RUN / 2);
-                    self.0.insert(run + 1, half);
-                }
-            }
-            (_, Ok(_)) => {}
+        if self.0.is_empty() {
+            self.0 = vec![vec![key]];
+            return;
+        }
+        let (run, Err(at)) = self.find(&key) else { return };
+        self.0[run].insert(at, key);
+        if self.0[run].len() > LONGEST_RUN {
+            let half = self.0[run].split_off(LONGEST_RUN / 2);
+            self.0.insert(run + 1, half);
         }
     }
 
@@ -79,7 +80,8 @@ impl Siblings {
     ) -> Option<(impl Iterator<Item = RecordId> + use<'_>, impl Iterator<Item = RecordId> + use<'_>)> {
         let (run, Ok(at)) = self.find(key) else { return None };
         let before = self.0[..run].iter().flatten().chain(&self.0[run][..at]);
-        Some((ids(before).rev(), ids(self.0[run][at + 1..].iter().chain(self.0[run + 1..].iter().flatten()))))
+        let after = self.0[run][at + 1..].iter().chain(self.0[run + 1..].iter().flatten());
+        Some((ids(before).rev(), ids(after)))
     }
 }
 
@@ -91,7 +93,9 @@ mod tests {
 
     #[test]
     fn it_agrees_with_a_plain_set_through_random_changes() {
-        let (mut random, mut ours, mut plain) = (fastrand::Rng::with_seed(1), Siblings::default(), BTreeSet::new());
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut ours = Siblings::default();
+        let mut plain = BTreeSet::new();
         for round in 0..30_000 {
             let number = random.u32(..3000);
             let key = (number.to_string().into(), crate::document::RecordId::derived(&number.to_le_bytes()));

@@ -1,3 +1,5 @@
+//! An entity's position, rotation and scale, kept as a person would type them.
+
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 
 use crate::Reflect;
@@ -28,15 +30,18 @@ impl Default for Transform {
 crate::document::components!(Transform);
 
 impl Transform {
+    /// At `position`, neither turned nor scaled.
     pub fn at(position: Vec3) -> Self {
         Self::default().moved_to(position)
     }
 
+    /// Its rotation as a quaternion.
     pub fn orientation(&self) -> Quat {
         let radians = self.rotation.map(f32::to_radians);
         Quat::from_euler(EulerRot::YXZ, radians.y, radians.x, radians.z)
     }
 
+    /// The matrix that scales, then turns, then moves.
     pub fn parent_from_local(&self) -> Affine3A {
         Affine3A::from_scale_rotation_translation(self.scale, self.orientation(), self.position)
     }
@@ -51,7 +56,10 @@ impl Transform {
     #[must_use]
     pub fn scaled_to(self, scale: Vec3) -> Self {
         let size = scale.abs().max_element().max(f32::MIN_POSITIVE);
-        Self { scale: settle(scale, self.scale, 10_f64.powf(f64::from(size).log10().floor().min(0.0) - 5.0)), ..self }
+        // Five decimal places, and more for a scale below 1.
+        let magnitude = f64::from(size).log10().floor().min(0.0);
+        let grain = 10_f64.powf(magnitude - 5.0);
+        Self { scale: settle(scale, self.scale, grain), ..self }
     }
 
     /// Of all the angles that give `orientation`, takes those nearest the present ones.
@@ -63,7 +71,8 @@ impl Transform {
         let mut choices = vec![direct, Vec3::new(180.0 - direct.x, direct.y + 180.0, direct.z + 180.0)];
         if (direct.x.abs() - 90.0).abs() < 0.03 {
             // Looking straight up or down, Y and Z turn about one axis, so Z may stay as it is.
-            let (x, z) = (90_f32.copysign(direct.x), self.rotation.z);
+            let x = 90_f32.copysign(direct.x);
+            let z = self.rotation.z;
             let rest = orientation * Self { rotation: Vec3::new(x, 0.0, z), ..self }.orientation().inverse();
             choices = vec![Vec3::new(x, (2.0 * rest.y.atan2(rest.w)).to_degrees(), z)];
         }
@@ -82,6 +91,7 @@ impl Transform {
         if scale == Vec3::ZERO { fitted } else { fitted.turned_to(orientation) }
     }
 
+    /// Whether it turns and scales as `matrix` does, but for rounding. Positions are not compared.
     pub fn matches(&self, matrix: &Affine3A) -> bool {
         let tolerance = 1e-3 * self.scale.abs().max_element();
         self.parent_from_local().matrix3.abs_diff_eq(matrix.matrix3, tolerance)
@@ -90,15 +100,17 @@ impl Transform {
 
 /// Rounds each axis of `new` to a multiple of `grain`, unless it is `old` but for noise, or not finite.
 fn settle(new: Vec3, old: Vec3, grain: f64) -> Vec3 {
-    Vec3::from_array(std::array::from_fn(|axis| {
-        let (new, old) = (f64::from(new[axis]), old[axis]);
-        let noise = (new.abs() * 4.0 * f64::from(f32::EPSILON)).max(grain * 0.5);
-        if !new.is_finite() || (new - f64::from(old)).abs() <= noise {
-            return old;
-        }
-        let rounded = |grain: f64| (new / grain).round() * grain;
-        let coarse = rounded(grain * 100.0);
-        // Adding zero turns −0 into 0.
-        (if (coarse - new).abs() <= noise * 2.0 { coarse } else { rounded(grain) }) as f32 + 0.0
-    }))
+    Vec3::from_array(std::array::from_fn(|axis| settle_axis(f64::from(new[axis]), old[axis], grain)))
+}
+
+fn settle_axis(new: f64, old: f32, grain: f64) -> f32 {
+    let noise = (new.abs() * 4.0 * f64::from(f32::EPSILON)).max(grain * 0.5);
+    if !new.is_finite() || (new - f64::from(old)).abs() <= noise {
+        return old;
+    }
+    let rounded = |grain: f64| (new / grain).round() * grain;
+    let coarse = rounded(grain * 100.0);
+    let settled = if (coarse - new).abs() <= noise * 2.0 { coarse } else { rounded(grain) };
+    // Adding zero turns −0 into 0.
+    settled as f32 + 0.0
 }

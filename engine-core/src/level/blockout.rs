@@ -15,20 +15,27 @@ const MAX_STEPS: usize = 64;
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(icon = "wall")]
 pub struct Blockout {
+    /// What fills its size.
     pub shape: BlockoutShape,
+    /// Its width, height and depth, in metres.
     #[reflect(range = 0.01.., step = 0.02)]
     pub size: Vec3,
+    /// The colour under the grid.
     #[reflect(color, label = "Colour")]
     pub color: Vec3,
 }
 
+/// What fills a blockout's size.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
 pub enum BlockoutShape {
+    /// A wall, a floor or a block.
     #[default]
     Box,
+    /// An even slope.
     Ramp,
+    /// A flight of equal steps.
     Stairs {
-        /// As near to this as divides the height evenly.
+        /// The height of one step: as near to this as divides the whole height evenly.
         #[reflect(default = 0.2, range = 0.01.., step = 0.005, unit = "m")]
         rise: f32,
     },
@@ -39,34 +46,43 @@ crate::document::components!(Blockout);
 
 /// In a one-metre cube around the origin.
 fn stairs(steps: usize) -> Geometry {
-    let (mut geometry, edge) = (Geometry::default(), |step: usize| step as f32 / steps as f32 - 0.5);
+    let mut geometry = Geometry::default();
+    let edge = |step: usize| step as f32 / steps as f32 - 0.5;
     let mut face = |corners: [[f32; 3]; 4]| geometry.add_face(&corners.map(|corner| (corner.into(), Vec2::ZERO)));
     for step in 0..steps {
-        let (low, high, near, far) = (edge(step), edge(step + 1), -edge(step), -edge(step + 1));
+        let low = edge(step);
+        let high = edge(step + 1);
+        let near = -low;
+        let far = -high;
+        // The riser, the tread and the two sides.
         face([[-0.5, low, near], [0.5, low, near], [0.5, high, near], [-0.5, high, near]]);
         face([[-0.5, high, near], [0.5, high, near], [0.5, high, far], [-0.5, high, far]]);
         face([[0.5, -0.5, near], [0.5, -0.5, far], [0.5, high, far], [0.5, high, near]]);
         face([[-0.5, -0.5, far], [-0.5, -0.5, near], [-0.5, high, near], [-0.5, high, far]]);
     }
+    // The back and the underside.
     face([[0.5, -0.5, -0.5], [-0.5, -0.5, -0.5], [-0.5, 0.5, -0.5], [0.5, 0.5, -0.5]]);
     face([[-0.5, -0.5, -0.5], [0.5, -0.5, -0.5], [0.5, -0.5, 0.5], [-0.5, -0.5, 0.5]]);
     geometry
 }
 
+fn grid_surface(color: Vec3) -> Arc<Surface> {
+    Arc::new(Surface {
+        name: "Blockout".into(),
+        base_color: color.extend(1.0),
+        roughness: 0.9,
+        has_grid: true,
+        ..Surface::default()
+    })
+}
+
 impl Blockout {
+    /// What is drawn for it.
+    ///
     /// Shapes share their geometry, and those of the default colour their surface, so that they are drawn together.
     pub fn figure(&self) -> Figure {
-        fn surface(color: Vec3) -> Arc<Surface> {
-            Arc::new(Surface {
-                name: "Blockout".into(),
-                base_color: color.extend(1.0),
-                roughness: 0.9,
-                has_grid: true,
-                ..Surface::default()
-            })
-        }
         static STAIRS: [OnceLock<Arc<Geometry>>; MAX_STEPS] = [const { OnceLock::new() }; MAX_STEPS];
-        static USUAL: LazyLock<Arc<Surface>> = LazyLock::new(|| surface(Blockout::default().color));
+        static DEFAULT_SURFACE: LazyLock<Arc<Surface>> = LazyLock::new(|| grid_surface(Blockout::default().color));
         let geometry = match self.shape {
             BlockoutShape::Box => &Shape::Cube.figure().parts[0].geometry,
             BlockoutShape::Ramp => &Shape::Ramp.figure().parts[0].geometry,
@@ -78,10 +94,8 @@ impl Blockout {
         let figure_from_part = Affine3A::from_scale(self.size) * Affine3A::from_translation(Vec3::Y * 0.5);
         let part =
             Part { geometry: geometry.clone(), figure_from_part, slot: 0, deform: None, facing: Default::default() };
-        Figure {
-            parts: vec![part],
-            slots: vec![if self.color == Self::default().color { USUAL.clone() } else { surface(self.color) }],
-            ..Figure::default()
-        }
+        let has_default_color = self.color == Self::default().color;
+        let surface = if has_default_color { DEFAULT_SURFACE.clone() } else { grid_surface(self.color) };
+        Figure { parts: vec![part], slots: vec![surface], ..Figure::default() }
     }
 }

@@ -22,6 +22,7 @@ pub struct Mesh {
     pub hidden: bool,
 }
 
+/// A material for each slot of a model. An empty slot shows the model's own.
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
 pub struct MaterialSlots(pub Vec<AssetRef>);
 
@@ -30,7 +31,8 @@ impl MaterialSlots {
     pub fn set(&mut self, slot: usize, material: AssetRef) {
         self.0.resize(self.0.len().max(slot + 1), AssetRef::default());
         self.0[slot] = material;
-        self.0.truncate(self.0.iter().rposition(AssetRef::is_set).map_or(0, |last| last + 1));
+        let last_used = self.0.iter().rposition(AssetRef::is_set);
+        self.0.truncate(last_used.map_or(0, |last| last + 1));
     }
 }
 
@@ -38,6 +40,7 @@ impl MaterialSlots {
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(icon = "person-simple-run")]
 pub struct Animator {
+    /// The state machine that chooses and blends the clips.
     #[reflect(asset = Graph)]
     pub graph: AssetRef,
 }
@@ -46,6 +49,7 @@ pub struct Animator {
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(icon = "hand-grabbing")]
 pub struct Attachment {
+    /// The joint to follow.
     pub joint: Joint,
 }
 
@@ -53,6 +57,7 @@ pub struct Attachment {
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(icon = "code")]
 pub struct Script {
+    /// The file to run.
     #[reflect(asset = Script)]
     pub script: AssetRef,
 }

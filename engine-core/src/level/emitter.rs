@@ -1,3 +1,5 @@
+//! The settings of a particle emitter. `particles.rs` plays them.
+
 use glam::{Vec2, Vec3, Vec4, vec2, vec3};
 
 use super::particle_limits::MAX_PER_EMITTER;
@@ -19,40 +21,52 @@ pub struct ParticleEmitter {
     /// From one particle to the next. With none, they come in a burst.
     #[reflect(range = 0.0.., step = 0.001, unit = "s")]
     pub interval: f32,
+    /// How long each particle lasts.
     #[reflect(range = 0.0.., step = 0.01, unit = "s")]
     pub lifetime: f32,
+    /// How much longer or shorter a particle may last.
     #[reflect(label = "± spread", range = 0.0.., step = 0.01, unit = "s")]
     pub lifetime_spread: f32,
+    /// Where particles start, relative to the entity.
     pub position: Vec3,
+    /// How far from there a particle may start, along each axis.
     #[reflect(label = "± spread", range = 0.0.., step = 0.01)]
     pub position_spread: Vec3,
     /// Metres a second, in the entity's axes.
     pub velocity: Vec3,
+    /// How much a particle's velocity may differ, along each axis.
     #[reflect(label = "± spread", range = 0.0..)]
     pub velocity_spread: Vec3,
     /// In the world's axes. Gravity is −9.8 along Y.
     pub acceleration: Vec3,
+    /// How wide each particle is.
     #[reflect(range = 0.0.., step = 0.005, unit = "m")]
     pub size: f32,
+    /// How much wider or narrower a particle may be.
     #[reflect(label = "± spread", range = 0.0.., step = 0.005, unit = "m")]
     pub size_spread: f32,
     /// Multiplies the size.
     #[reflect(label = "Over life")]
     pub size_over_life: Curve,
+    /// From 0, which is invisible, to 1. It multiplies the colour's alpha.
     #[reflect(range = 0.0..=1.0)]
     pub opacity: f32,
+    /// How much a particle's opacity may differ.
     #[reflect(label = "± spread", range = 0.0..=1.0)]
     pub opacity_spread: f32,
+    /// From a particle's birth to its end.
     #[reflect(label = "Colour")]
     pub color_over_life: Gradient,
     /// Without one, a soft dot.
     #[reflect(asset = Texture)]
     pub texture: AssetRef,
+    /// How particles mix with what is behind them.
     pub blending: Blending,
     /// The same seed gives the same particles.
     pub seed: u32,
 }
 
+/// How particles mix with what is behind them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 pub enum Blending {
     /// Covers what is behind, as smoke does.
@@ -66,47 +80,73 @@ pub enum Blending {
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
 pub struct Curve(pub Vec<Vec2>);
 
-/// In order.
+/// Colours over a particle's life, in order, each fading into the next.
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
 pub struct Gradient(pub Vec<ColorStop>);
 
+/// One colour of a gradient.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
 pub struct ColorStop {
+    /// The share of life, from 0 at birth to 1 at the end.
     #[reflect(range = 0.0..=1.0)]
     pub at: f32,
+    /// The colour and opacity at that time.
     #[reflect(color, label = "Colour")]
     pub color: Vec4,
 }
 
-fn between<T>(keys: &[T], share: f32, key: impl Fn(&T) -> (f32, Vec4)) -> Vec4 {
-    let next = keys.partition_point(|it| key(it).0 <= share);
-    match (next.checked_sub(1).map(|last| key(&keys[last])), keys.get(next).map(&key)) {
+/// The value at `share` on straight lines through sorted `keys`. It is level beyond the ends, and 1 with no keys.
+fn interpolate<T>(keys: &[T], share: f32, share_and_value: impl Fn(&T) -> (f32, Vec4)) -> Vec4 {
+    let next = keys.partition_point(|key| share_and_value(key).0 <= share);
+    let before = keys[..next].last().map(&share_and_value);
+    let after = keys.get(next).map(&share_and_value);
+    match (before, after) {
         (Some((start, from)), Some((end, to))) if end > start => from.lerp(to, (share - start) / (end - start)),
-        (last, next) => last.or(next).map_or(Vec4::ONE, |(_, value)| value),
+        _ => before.or(after).map_or(Vec4::ONE, |(_, value)| value),
     }
 }
 
 impl Curve {
-    /// 1 if it has no points.
+    /// The value at a share of life, or 1 if it has no points.
     pub fn at(&self, share: f32) -> f32 {
-        between(&self.0, share, |point| (point.x, Vec4::splat(point.y))).x
+        interpolate(&self.0, share, |point| (point.x, Vec4::splat(point.y))).x
     }
 }
 
 impl Gradient {
-    /// White if it has no stops.
+    /// The colour at a share of life, or white if it has no stops.
     pub fn at(&self, share: f32) -> Vec4 {
-        between(&self.0, share, |stop| (stop.at, stop.color))
+        interpolate(&self.0, share, |stop| (stop.at, stop.color))
     }
 }
 
-crate::reflect::defaults! {
-    ParticleEmitter {
-        looping: true, autoplay: true, max_count: 100, interval: 0.03, lifetime: 1.5, velocity: Vec3::Y,
-        velocity_spread: vec3(0.3, 0.2, 0.3), size: 0.2, opacity: 1.0,
-        size_over_life: Curve(vec![vec2(0.0, 1.0), vec2(1.0, 1.0)]),
-        color_over_life: Gradient(vec![ColorStop { at: 0.0, color: Vec4::ONE }, ColorStop { at: 1.0, color: Vec4::ONE.with_w(0.0) }]);
-        lifetime_spread, position, position_spread, acceleration, size_spread, opacity_spread, texture, blending, seed
+impl Default for ParticleEmitter {
+    fn default() -> Self {
+        let opaque = ColorStop { at: 0.0, color: Vec4::ONE };
+        let faded = ColorStop { at: 1.0, color: Vec4::ONE.with_w(0.0) };
+        Self {
+            looping: true,
+            autoplay: true,
+            max_count: 100,
+            interval: 0.03,
+            lifetime: 1.5,
+            lifetime_spread: 0.0,
+            position: Vec3::ZERO,
+            position_spread: Vec3::ZERO,
+            velocity: Vec3::Y,
+            velocity_spread: vec3(0.3, 0.2, 0.3),
+            acceleration: Vec3::ZERO,
+            size: 0.2,
+            size_spread: 0.0,
+            size_over_life: Curve(vec![vec2(0.0, 1.0), vec2(1.0, 1.0)]),
+            opacity: 1.0,
+            opacity_spread: 0.0,
+            color_over_life: Gradient(vec![opaque, faded]),
+            texture: AssetRef::default(),
+            blending: Blending::default(),
+            seed: 0,
+        }
     }
 }
+
 crate::document::components!(ParticleEmitter);

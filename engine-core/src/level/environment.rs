@@ -1,3 +1,5 @@
+//! A level's sky, exposure and tone mapping.
+
 use glam::Vec3;
 
 use crate::Reflect;
@@ -20,22 +22,28 @@ pub struct Environment {
     /// Turns the sky about the Y axis.
     #[reflect(unit = "°", step = 1.0)]
     pub rotation: f32,
+    /// What is seen where nothing else is.
     pub background: Background,
     /// Each stop doubles the brightness of the picture.
     #[reflect(range = -24.0..=24.0, step = 0.02, unit = "EV")]
     pub exposure: f32,
+    /// How light that is brighter than the screen is brought into range.
     pub tone_mapping: ToneMapping,
 }
 
+/// What is seen where nothing else is.
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
 pub enum Background {
+    /// The sky that lights the level.
     Sky {
+        /// From 0, which is sharp, to 1.
         #[reflect(range = 0.0..=1.0)]
         blur: f32,
     },
-    /// The sky still gives its light.
+    /// One flat colour. The sky still gives its light.
     #[reflect(label = "Colour")]
     Color {
+        /// What fills the background.
         #[reflect(color, label = "Colour")]
         color: Vec3,
     },
@@ -65,13 +73,20 @@ impl Default for Background {
 
 impl Default for Environment {
     fn default() -> Self {
-        let (sky, background, tone_mapping) = Default::default();
-        Self { sky, intensity: 1.0, glow: 1.0, rotation: 0.0, background, exposure: 0.0, tone_mapping }
+        Self {
+            sky: AssetRef::default(),
+            intensity: 1.0,
+            glow: 1.0,
+            rotation: 0.0,
+            background: Background::default(),
+            exposure: 0.0,
+            tone_mapping: ToneMapping::default(),
+        }
     }
 }
 
 impl Environment {
-    /// The one that a level uses.
+    /// The one that a level uses: of several, that of the entity with the least id.
     pub fn of(level: &Document) -> Option<Self> {
         level.all::<Self>().min_by_key(|(id, _)| *id).map(|(_, environment)| environment)
     }

@@ -9,6 +9,7 @@ use crate::model::Extras;
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(icon = "film-strip")]
 pub struct ModelNode {
+    /// The model that it was unpacked from.
     #[reflect(asset = Model)]
     pub model: AssetRef,
     /// The node's name.
@@ -25,10 +26,12 @@ pub struct CustomProperties {
 }
 
 impl CustomProperties {
+    /// A node's extras, as indented JSON.
     pub fn of(extras: &Extras) -> Self {
         Self { json: format!("{:#}", serde_json::Value::from(extras.clone())) }
     }
 
+    /// The object that the text holds. Blank text is an empty object.
     pub fn parse(&self) -> Result<Extras, serde_json::Error> {
         if self.json.trim().is_empty() { Ok(Extras::new()) } else { serde_json::from_str(&self.json) }
     }

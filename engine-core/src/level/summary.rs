@@ -1,19 +1,25 @@
+//! Counts what a level holds.
+
 use std::collections::BTreeMap;
 
+use glam::Affine3A;
 use rustc_hash::FxHashMap;
 
-use super::{Hierarchy, Mesh, Text};
-use crate::assets::{AssetId, Catalog, Load, Sources};
-use crate::document::Document;
+use super::{Blockout, Hierarchy, Mesh, Text};
+use crate::assets::{AssetId, AssetRef, Catalog, Load, Sources};
+use crate::document::{Document, Format, Record};
 use crate::font::LoadedFont;
-use crate::model::Model;
+use crate::model::{Figure, Model};
 use crate::{Bounds, Diagnostic};
 
 /// What a level holds, in figures.
 #[derive(Debug, Default)]
 pub struct Summary {
+    /// How many records the document has.
     pub entities: usize,
+    /// Of all its meshes, blockouts and text.
     pub triangles: usize,
+    /// The box around those, in the world.
     pub bounds: Bounds,
     /// How many entities have each component, known or not.
     pub components: BTreeMap<String, usize>,
@@ -21,48 +27,75 @@ pub struct Summary {
     pub problems: Vec<Diagnostic>,
 }
 
-impl Summary {
-    fn add(&mut self, figure: &crate::model::Figure, world_from_local: &glam::Affine3A) {
-        self.triangles += figure.triangles();
-        self.bounds = self.bounds.union(figure.exact_bounds(world_from_local));
+/// Loads each asset that a level refers to once.
+struct Loader<'a, T> {
+    level: &'a Document,
+    sources: &'a Sources,
+    loaded: FxHashMap<AssetId, Result<T, Diagnostic>>,
+}
+
+impl<'a, T: Load> Loader<'a, T> {
+    fn new(level: &'a Document, sources: &'a Sources) -> Self {
+        Self { level, sources, loaded: FxHashMap::default() }
     }
 
+    fn get(&mut self, asset: &AssetRef) -> Result<&T, Diagnostic> {
+        let catalog = &self.sources.catalog;
+        let load = || match catalog.file(asset.id) {
+            Some(file) => T::load(&file, self.sources),
+            None => Err(self.level.missing(asset, catalog)),
+        };
+        self.loaded.entry(asset.id).or_insert_with(load).as_ref().map_err(Clone::clone)
+    }
+}
+
+impl Summary {
+    /// Loads the level's models and fonts, without textures. Prefabs count only if they are already filled in.
     pub fn of(document: &Document, catalog: &Catalog) -> Self {
-        let (hierarchy, sources) =
-            (Hierarchy::new(document), Sources { catalog: catalog.clone().into(), images: None });
+        let hierarchy = Hierarchy::new(document);
+        let sources = Sources { catalog: catalog.clone().into(), images: None };
+        let mut models = Loader::<Model>::new(document, &sources);
+        let mut fonts = Loader::<LoadedFont>::new(document, &sources);
         let mut summary = Self { entities: document.len(), ..Self::default() };
-        let mut models: FxHashMap<AssetId, Result<Model, Diagnostic>> = FxHashMap::default();
-        let mut fonts: FxHashMap<AssetId, Result<LoadedFont, Diagnostic>> = FxHashMap::default();
         for (id, record) in document.records() {
-            for (name, _) in record.iter().filter(|(name, _)| document.format().is_component(name)) {
-                *summary.components.entry(document.format().name_in_files(name).to_owned()).or_default() += 1;
+            summary.count_components(record, document.format());
+            let world_from_local = hierarchy.world_from_local(id);
+            if let Some(blockout) = record.component::<Blockout>() {
+                summary.add(&blockout.figure(), &world_from_local);
             }
-            if let Some(figure) = record.component::<super::Blockout>().map(|it| it.figure()) {
-                summary.add(&figure, &hierarchy.world_from_local(id));
-            }
-            if let Some(text) = record.component::<Text>().filter(|it| it.font.is_set()) {
-                let file = || catalog.file(text.font.id).ok_or_else(|| document.missing(&text.font, catalog));
-                match fonts.entry(text.font.id).or_insert_with(|| LoadedFont::load(&file()?, &sources)) {
-                    Ok(font) => summary.add(&font.figure(&text), &hierarchy.world_from_local(id)),
-                    Err(problem) => summary.problems.push(problem.clone()),
+            if let Some(text) = record.component::<Text>()
+                && text.font.is_set()
+            {
+                match fonts.get(&text.font) {
+                    Ok(font) => summary.add(&font.figure(&text), &world_from_local),
+                    Err(problem) => summary.problems.push(problem),
                 }
             }
             let Some(Mesh { model, shape, .. }) = record.component() else { continue };
             let figure = if model.is_set() {
                 let missing = || document.missing(&model, catalog);
-                let load = || Model::load(&catalog.file(model.id).ok_or_else(missing)?, &sources);
-                let loaded = models.entry(model.id).or_insert_with(load).as_ref().map_err(Clone::clone);
-                loaded.and_then(|loaded| loaded.figure(&model).ok_or_else(missing))
+                models.get(&model).and_then(|loaded| loaded.figure(&model).ok_or_else(missing))
             } else {
                 Ok(shape.figure())
             };
             match figure {
-                Ok(figure) => summary.add(figure, &hierarchy.world_from_local(id)),
+                Ok(figure) => summary.add(figure, &world_from_local),
                 Err(problem) => summary.problems.push(problem),
             }
         }
         summary.problems.sort();
         summary.problems.dedup();
         summary
+    }
+
+    fn count_components(&mut self, record: &Record, format: &Format) {
+        for (key, _) in record.iter().filter(|(key, _)| format.is_component(key)) {
+            *self.components.entry(format.name_in_files(key).to_owned()).or_default() += 1;
+        }
+    }
+
+    fn add(&mut self, figure: &Figure, world_from_local: &Affine3A) {
+        self.triangles += figure.triangles();
+        self.bounds = self.bounds.union(figure.exact_bounds(world_from_local));
     }
 }

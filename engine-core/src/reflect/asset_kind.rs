@@ -8,17 +8,22 @@ use serde::{Deserialize, Serialize};
 
 use super::Reflect;
 
+/// What an asset is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Reflect)]
 #[non_exhaustive]
 pub enum AssetKind {
+    /// A level, which can also be placed in another as a prefab.
     Level,
+    /// A glTF, OBJ or FBX model.
     #[default]
     Model,
+    /// The colours and textures of a surface.
     Material,
+    /// An image.
     Texture,
-
     /// An animation state machine.
     Graph,
+    /// A bitmap or distance-field font, ready to draw text with.
     Font,
     /// An outline font, to bake from.
     Typeface,

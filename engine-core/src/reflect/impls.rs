@@ -5,6 +5,7 @@ use glam::{Vec2, Vec3, Vec4};
 use super::{Kind, Name, Reflect, Schema, Value, Vector};
 use crate::id::{AssetRef, RecordId};
 
+/// Implements `Reflect` from a type's kind, the way to its value, and the pattern that leads back.
 macro_rules! reflect {
     ($type:ty, $kind:expr, |$this:ident| $to_value:expr, $pattern:pat => $from_value:expr) => {
         impl Reflect for $type {

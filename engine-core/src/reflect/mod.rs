@@ -59,9 +59,10 @@ pub type Name = smol_str::SmolStr;
 /// | `default = value` | a variant's field | Its value when the variant is chosen |
 /// | `skip` | a struct's field | Neither shown nor saved |
 pub trait Reflect: Default {
+    /// Describes the type: its name, its fields and its default.
     fn schema() -> Schema;
 
-    /// A struct's value leaves out the fields that have their default.
+    /// This as plain data. A struct's value leaves out the fields that have their default.
     fn to_value(&self) -> Value;
 
     /// `None` if the value has another type. A missing or bad field takes its default.

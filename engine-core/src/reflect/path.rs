@@ -1,6 +1,6 @@
 //! Reaching into a value beside its schema.
 
-use super::{Field, Kind, Name, Schema, Value};
+use super::{Field, Fields, Kind, Name, Schema, Value};
 
 /// One step from a value to a part of it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -23,14 +23,16 @@ impl Schema {
     /// `value` with every field that is left out, at any depth, at its default.
     #[must_use]
     pub fn filled(&self, value: &Value) -> Value {
-        let fill = |given: &super::Fields| {
-            let known = self.fields_of(value).iter().filter(|it| !it.optional || given.get(&it.about.name).is_some());
-            let known = known.map(|it| (it.about.name.clone(), it.schema.filled(it.value_in(given))));
-            given.iter().map(|(name, value)| (name.clone(), value.clone())).chain(known).collect()
+        let fill = |given: &Fields| {
+            let is_present = |field: &&Field| !field.optional || given.get(&field.about.name).is_some();
+            let known = self.fields_of(value).iter().filter(is_present);
+            let filled = known.map(|field| (field.about.name.clone(), field.schema.filled(field.value_in(given))));
+            // A later value replaces an earlier one, so only unknown fields stay as given.
+            given.iter().map(|(name, value)| (name.clone(), value.clone())).chain(filled).collect()
         };
         match (&self.kind, value) {
             (Kind::List(item), Value::List(items)) => Value::List(items.iter().map(|it| item.filled(it)).collect()),
-            (Kind::Option(inner), Value::Option(Some(it))) => Value::Option(Some(inner.filled(it).into())),
+            (Kind::Option(inner), Value::Option(Some(content))) => Value::Option(Some(inner.filled(content).into())),
             (_, Value::Struct(given)) => Value::Struct(fill(given)),
             (_, Value::Variant(name, given)) => Value::Variant(name.clone(), fill(given)),
             _ => value.clone(),
@@ -48,7 +50,8 @@ impl Schema {
                     // An edit that changes nothing does not write a default out.
                     _ if new == *field.value_in(fields) => value.clone(),
                     Value::Variant(variant, _) => Value::Variant(variant.clone(), fields.with(name, Some(new))),
-                    _ => Value::Struct(fields.with(name, Some(new).filter(|new| !field.omits(new)))),
+                    _ if field.omits(&new) => Value::Struct(fields.with(name, None)),
+                    _ => Value::Struct(fields.with(name, Some(new))),
                 }
             }
             (Step::Index(index), Kind::List(item), Value::List(items)) => {

@@ -1,10 +1,15 @@
+//! Types as plain data, which the inspector, the reader and the writer all go by.
+
 use super::{AssetKind, Fields, Name, Reflect, Value};
 
 /// How a type, field or variant is named in files and shown to people.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct About {
+    /// What files and scripts call it.
     pub name: Name,
+    /// What the editor shows.
     pub label: Name,
+    /// Its tooltip, or empty.
     pub doc: Name,
     /// Names that it had before. Files that still use one are read as if they used `name`.
     pub formerly: Vec<Name>,
@@ -30,6 +35,7 @@ impl About {
     }
 }
 
+/// An identifier as words in sentence case.
 fn words(name: &str) -> String {
     let mut label = String::new();
     let mut previous = ' ';
@@ -52,41 +58,62 @@ fn words(name: &str) -> String {
 pub struct Schema {
     /// Empty for numbers, lists and other types without a name of their own.
     pub about: About,
+    /// The name of a Phosphor icon, or empty.
     pub icon: Name,
     /// The colour of its icon and its lines in the viewport, as `#rrggbb`.
     pub tint: Name,
+    /// What its values hold.
     pub kind: Kind,
+    /// The value that a new one has.
     pub default: Value,
 }
 
+/// The shape of a type's values.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
+    /// On or off.
     Bool,
+    /// A whole number.
     Int {
+        /// The least that the type can hold.
         min: i64,
+        /// The most that the type can hold.
         max: i64,
     },
+    /// A finite `f32`.
     Float,
+    /// A string.
     Text,
     /// Two to four floats.
     Vector(usize),
     /// A reference to a record of the same document.
     Record,
+    /// A reference to an asset, or to a part of one.
     Asset,
+    /// A value of the inner type, or none.
     Option(Box<Schema>),
+    /// Any number of values of the inner type.
     List(Box<Schema>),
+    /// Named fields, in the order they are shown and written.
     Struct(Vec<Field>),
+    /// One of these variants.
     Enum(Vec<Variant>),
+    /// Any set of these flags.
     Flags(Vec<Flag>),
     /// Any value, kept as written.
     Raw,
 }
 
+/// A part of a struct or of a variant, or a component that a record may have.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Field {
+    /// Its name, label and tooltip.
     pub about: About,
+    /// Its type.
     pub schema: Schema,
+    /// Its value where a file leaves it out. It may differ from its type's default.
     pub default: Value,
+    /// How the editor shows and limits it.
     pub hints: Hints,
     /// Being there means something, as for a component, so the field is kept even at its default.
     pub optional: bool,
@@ -97,23 +124,34 @@ pub struct Field {
 /// How to show and limit a field. Hints on a list or option apply to what it holds.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Hints {
+    /// The least number that the editor accepts.
     pub min: Option<f64>,
+    /// The greatest number that the editor accepts. With `min`, it makes a slider.
     pub max: Option<f64>,
+    /// How much a dragged pixel changes a number.
     pub step: Option<f64>,
+    /// Shown after a number, such as `m`.
     pub unit: Name,
+    /// The vector is a linear RGB or RGBA colour.
     pub color: bool,
+    /// The text is edited in a box of several lines.
     pub multiline: bool,
+    /// The only kind that an asset reference accepts.
     pub asset: Option<AssetKind>,
+    /// The name of a sibling field. This one is shown only while that has its default.
     pub unless: Name,
     /// The component that a referred record must have.
     pub record: Name,
+    /// It is saved, but not shown.
     pub hidden: bool,
+    /// How it appears in the level editor's viewport.
     pub draw: Draw,
 }
 
 /// How the level editor shows a field in the viewport. Lengths and points are in the entity's own space.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 pub enum Draw {
+    /// It is not drawn.
     #[default]
     Nothing,
     /// A number, as a sphere.
@@ -126,8 +164,10 @@ pub enum Draw {
     Arrow,
 }
 
+/// One of an enum's choices.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Variant {
+    /// Its name, label and tooltip.
     pub about: About,
     /// The discriminant, for games that want numbers. Files hold the name.
     pub number: i64,
@@ -135,9 +175,12 @@ pub struct Variant {
     pub fields: Vec<Field>,
 }
 
+/// One member of a set of flags.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Flag {
+    /// Its name, label and tooltip.
     pub about: About,
+    /// Its mask, for games that want numbers. Files hold the name.
     pub bits: u64,
 }
 
@@ -147,6 +190,7 @@ impl Schema {
         Self::unnamed(kind, T::default().to_value())
     }
 
+    /// A schema with no name, icon or tint.
     pub fn unnamed(kind: Kind, default: Value) -> Self {
         Self { about: About::default(), icon: Name::default(), tint: Name::default(), kind, default }
     }
@@ -159,6 +203,7 @@ impl Schema {
         }
     }
 
+    /// An enum's variant by name; `None` for any other kind.
     pub fn variant(&self, name: &str) -> Option<&Variant> {
         match &self.kind {
             Kind::Enum(variants) => variants.iter().find(|variant| variant.about.name == name),
@@ -194,10 +239,12 @@ impl Schema {
 }
 
 impl Field {
+    /// A field of type `T`, which a struct leaves out while it equals `default`.
     pub fn new<T: Reflect>(about: About, default: &T, hints: Hints) -> Self {
         Self { about, schema: T::schema(), default: default.to_value(), hints, optional: false, is_declared: false }
     }
 
+    /// The one of `fields` that has this name.
     pub fn find<'a>(fields: &'a [Field], name: &str) -> Option<&'a Field> {
         fields.iter().find(|field| field.about.name == name)
     }
@@ -219,6 +266,7 @@ impl Field {
 }
 
 impl Variant {
+    /// Whether its fields go by position and not by name.
     pub fn is_tuple(&self) -> bool {
         self.fields.first().is_some_and(|field| field.about.name == "0")
     }

@@ -1,3 +1,5 @@
+//! Data whose type is known only at run time.
+
 use std::sync::Arc;
 
 use uuid::Uuid;
@@ -8,17 +10,27 @@ use crate::id::{AssetId, AssetRef, RecordId};
 /// Data of any type. Cloning shares what is inside.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
+    /// On or off.
     Bool(bool),
+    /// A whole number of any width.
     Int(i64),
+    /// A number. Files hold only finite ones.
     Float(f32),
     /// Text, or a set of flags as `"A | B"`.
     Text(Name),
+    /// A point, a direction, a size or a colour.
     Vector(Vector),
+    /// A reference to a record of the same document.
     Record(RecordId),
+    /// A reference to an asset, or to a part of one.
     Asset(AssetRef),
+    /// A value that may be absent.
     Option(Option<Arc<Value>>),
+    /// Any number of values of one type.
     List(Arc<[Value]>),
+    /// A struct's fields. One that is left out has its default.
     Struct(Fields),
+    /// An enum's variant by name, with all its fields.
     Variant(Name, Fields),
     /// RON that no schema explains, kept as it was written.
     Raw(Arc<str>),
@@ -32,6 +44,7 @@ pub struct Vector {
 }
 
 impl Vector {
+    /// Keeps the first four of `floats`.
     pub fn new(floats: &[f32]) -> Self {
         let items = std::array::from_fn(|index| floats.get(index).copied().unwrap_or_default());
         Self { len: floats.len().min(4) as u8, items }
@@ -70,10 +83,12 @@ impl Fields {
         differing.map(|(name, value, _)| (Name::new_static(name), value)).collect()
     }
 
+    /// The value stored under `name`. Defaults are not filled in.
     pub fn get(&self, name: &str) -> Option<&Value> {
         self.0.iter().find(|(key, _)| key == name).map(|(_, value)| value)
     }
 
+    /// The value under `name` as a `T`. `None` if it is absent or has another type.
     pub fn read<T: Reflect>(&self, name: &str) -> Option<T> {
         T::from_value(self.get(name)?)
     }
@@ -85,10 +100,12 @@ impl Fields {
         others.chain(value.map(|value| (name.into(), value))).collect()
     }
 
+    /// Each name and value, in name order.
     pub fn iter(&self) -> impl Iterator<Item = (&Name, &Value)> {
         self.0.iter().map(|(name, value)| (name, value))
     }
 
+    /// Whether no value is stored.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -98,37 +115,34 @@ impl Fields {
     pub fn patched(&self, before: &Self, after: &Self) -> Self {
         let mut result = self.clone();
         let added = after.iter().filter(|(name, _)| before.get(name).is_none());
-        for (name, _) in before.iter().chain(added).filter(|(name, _)| before.get(name) != after.get(name)) {
-            let empty = Value::Struct(Self::default());
-            let value = match (self.get(name), before.get(name), after.get(name)) {
-                (Some(stored), Some(old), Some(new)) => Some(stored.patched(old, new)),
-                (Some(Value::Struct(stored)), old, new) => {
-                    // A nested struct that goes to or from its default may still hold unknown fields.
-                    let unknown = stored.iter().filter(|(_, value)| matches!(value, Value::Raw(_)));
-                    let unknown: Self = unknown.map(|(name, value)| (name.clone(), value.clone())).collect();
-                    match new {
-                        Some(new) => Some(Value::Struct(unknown).patched(old.unwrap_or(&empty), new)),
-                        None => (!unknown.is_empty()).then_some(Value::Struct(unknown)),
-                    }
-                }
-                (_, _, new) => new.cloned(),
-            };
-            result = result.with(name, value);
+        for (name, _) in before.iter().chain(added) {
+            let old = before.get(name);
+            let new = after.get(name);
+            if old != new {
+                result = result.with(name, patched_field(self.get(name), old, new));
+            }
         }
         result
+    }
+
+    /// Only the fields that no schema explains.
+    fn raw_only(&self) -> Self {
+        self.0.iter().filter(|(_, value)| matches!(value, Value::Raw(_))).cloned().collect()
     }
 
     /// See [`Value::with_ids`].
     #[must_use]
     pub fn with_ids(&self, replace: &impl Fn(Uuid) -> Option<Uuid>) -> Self {
         let new = Self(self.0.iter().map(|(name, value)| (name.clone(), value.with_ids(replace))).collect());
-        // What holds no such id stays shared, as most of a prefab's instances do.
+        // Fields that did not change stay shared, which saves memory in a prefab's instances.
         if new == *self { self.clone() } else { new }
     }
 
     /// Calls `visit` for each asset referred to. An id inside raw text may be one, and is passed as not certain.
     pub fn visit_references(&self, visit: &mut impl FnMut(&AssetRef, bool)) {
-        self.0.iter().for_each(|(_, value)| value.visit_references(visit));
+        for (_, value) in self.iter() {
+            value.visit_references(visit);
+        }
     }
 }
 
@@ -144,20 +158,24 @@ impl FromIterator<(Name, Value)> for Fields {
 }
 
 impl Value {
+    /// What the derive builds an enum's value with.
     #[doc(hidden)]
     pub fn variant<const N: usize>(name: &'static str, fields: [(&'static str, Value); N]) -> Self {
         let fields = fields.into_iter().map(|(name, value)| (Name::new_static(name), value));
         Self::Variant(Name::new_static(name), fields.collect())
     }
 
+    /// The fields, if this is a struct.
     pub fn as_fields(&self) -> Option<&Fields> {
         if let Self::Struct(fields) = self { Some(fields) } else { None }
     }
 
+    /// The name and the fields, if this is an enum's variant.
     pub fn as_variant(&self) -> Option<(&str, &Fields)> {
         if let Self::Variant(name, fields) = self { Some((name, fields)) } else { None }
     }
 
+    /// The text, if this is text or a set of flags.
     pub fn as_text(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
@@ -176,13 +194,7 @@ impl Value {
                 Self::Option(Some(stored.patched(old, new).into()))
             }
             (Self::List(stored), Self::List(old), Self::List(new)) if stored.len() == old.len() => {
-                let item = |(index, item): (usize, &Self)| match old.iter().position(|known| known == item) {
-                    _ if old.len() == new.len() && old[index] == *item => stored[index].clone(),
-                    Some(moved_from) => stored[moved_from].clone(),
-                    None if old.len() == new.len() => stored[index].patched(&old[index], item),
-                    None => item.clone(),
-                };
-                Self::List(new.iter().enumerate().map(item).collect())
+                Self::List((0..new.len()).map(|index| patched_item(stored, old, new, index)).collect())
             }
             _ => after.clone(),
         }
@@ -202,8 +214,10 @@ impl Value {
             Self::Variant(name, fields) => Self::Variant(name.clone(), fields.with_ids(replace)),
             Self::Raw(text) => {
                 let mut replaced = text.to_string();
-                for (range, new) in quoted_ids(text).filter_map(|(range, id)| Some((range, replace(id)?))) {
-                    replaced.replace_range(range, &new.to_string());
+                for (range, id) in quoted_ids(text) {
+                    if let Some(new) = replace(id) {
+                        replaced.replace_range(range, &new.to_string());
+                    }
                 }
                 Self::Raw(replaced.into())
             }
@@ -215,14 +229,54 @@ impl Value {
         match self {
             Self::Asset(asset) if asset.is_set() => visit(asset, true),
             Self::Option(Some(inner)) => inner.visit_references(visit),
-            Self::List(items) => items.iter().for_each(|item| item.visit_references(visit)),
+            Self::List(items) => {
+                for item in items.iter() {
+                    item.visit_references(visit);
+                }
+            }
             Self::Struct(fields) | Self::Variant(_, fields) => fields.visit_references(visit),
-            Self::Raw(text) => quoted_ids(text).for_each(|(_, id)| visit(&AssetId(id).into(), false)),
+            Self::Raw(text) => {
+                for (_, id) in quoted_ids(text) {
+                    visit(&AssetId(id).into(), false);
+                }
+            }
             _ => {}
         }
     }
 }
 
+/// What a stored field becomes when a typed edit changes it from `old` to `new`. `None` is a field that is left out.
+fn patched_field(stored: Option<&Value>, old: Option<&Value>, new: Option<&Value>) -> Option<Value> {
+    match (stored, old, new) {
+        (Some(stored), Some(old), Some(new)) => Some(stored.patched(old, new)),
+        // A nested struct that goes to or from its default may still hold unknown fields.
+        (Some(Value::Struct(stored)), None, Some(new)) => {
+            Some(Value::Struct(stored.raw_only()).patched(&Value::Struct(Fields::default()), new))
+        }
+        (Some(Value::Struct(stored)), _, None) => {
+            let unknown = stored.raw_only();
+            if unknown.is_empty() { None } else { Some(Value::Struct(unknown)) }
+        }
+        _ => new.cloned(),
+    }
+}
+
+/// What is stored for `new[index]` when a typed edit changes a list. `stored` is as long as `old`.
+fn patched_item(stored: &[Value], old: &[Value], new: &[Value], index: usize) -> Value {
+    let item = &new[index];
+    let is_same_length = old.len() == new.len();
+    if is_same_length && old[index] == *item {
+        stored[index].clone()
+    } else if let Some(moved_from) = old.iter().position(|known| known == item) {
+        stored[moved_from].clone()
+    } else if is_same_length {
+        stored[index].patched(&old[index], item)
+    } else {
+        item.clone()
+    }
+}
+
+/// Each UUID that follows a quotation mark, with its place in `text`.
 fn quoted_ids(text: &str) -> impl Iterator<Item = (std::ops::Range<usize>, Uuid)> {
     text.match_indices('"').filter_map(|(quote, _)| {
         let range = quote + 1..quote + 1 + uuid::fmt::Hyphenated::LENGTH;

@@ -9,45 +9,89 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{MAX_ENTITIES, ResolvedLevel};
 use crate::Diagnostic;
 use crate::assets::AssetId;
-use crate::document::{Component, Document, Override, Prefab, Record, RecordId};
+use crate::document::{Component, Document, Format, Override, Prefab, Record, RecordId};
 use crate::reflect::Value;
 
+/// One instance of a prefab.
 #[derive(Debug)]
 struct Placed {
     id: RecordId,
     /// Its `Prefab`, as it was when it was last filled.
     value: Value,
     asset: AssetId,
+    /// `None` if the prefab is not loaded, or would not fit.
     filled_from: Option<Arc<ResolvedLevel>>,
+    /// The overrides that could not be applied.
     orphans: Vec<Override>,
 }
 
+/// A document's prefab instances, and the prefabs that they are filled from.
 #[derive(Debug, Default)]
 pub struct Instances {
     /// By [`RecordId::half`].
     placed: FxHashMap<u64, Placed>,
+    /// The instances of each prefab.
     users: FxHashMap<AssetId, FxHashSet<RecordId>>,
     prefabs: FxHashMap<AssetId, Arc<ResolvedLevel>>,
-    /// Those that have orphans, or that would not fit.
+    /// The instances that have orphans, or that would not fit.
     troubled: BTreeSet<RecordId>,
 }
 
 impl ResolvedLevel {
     /// One of its records as an instance has it, before any override.
     fn supply(&self, record: &Record, instance: RecordId) -> Record {
-        let record = record.with_ids(&|id| self.document.record(RecordId(id)).map(|_| RecordId(id).within(instance).0));
+        let id_in_instance = |id| {
+            let id = RecordId(id);
+            if self.document.record(id).is_some() { Some(id.within(instance).0) } else { None }
+        };
+        let record = record.with_ids(&id_in_instance);
+        // The prefab's top-level entities hang from the instance.
         let parent = record.parent().filter(|parent| parent.halves().0 == instance.half()).unwrap_or(instance);
-        record.with("parent", Some(Value::Record(parent))).with_instance(Some(record.instance().unwrap_or(instance)))
+        let supplier = record.instance().unwrap_or(instance);
+        record.with("parent", Some(Value::Record(parent))).with_instance(Some(supplier))
     }
 }
 
+/// `record` with an override applied. `None` if it has no place for that field.
+fn overridden(format: &Format, record: &Record, change: &Override) -> Option<Record> {
+    // A field that its component no longer has would only be kept as unknown text.
+    if let Some((holder, _)) = change.field.rsplit_once('.')
+        && let Some((Some(_known), _)) = format.field(record, holder)
+        && format.field(record, &change.field).is_none()
+    {
+        return None;
+    }
+    format.with_field(record, &change.field, &change.value)
+}
+
+/// Applies an instance's overrides to the records that it supplies. Returns those that found no place.
+fn apply_overrides(
+    format: &Format,
+    instance: RecordId,
+    overrides: Vec<Override>,
+    records: &mut FxHashMap<RecordId, Record>,
+) -> Vec<Override> {
+    let mut orphans = Vec::new();
+    for change in overrides {
+        if let Ok(source) = change.entity.parse::<RecordId>()
+            && let Some(record) = records.get_mut(&source.within(instance))
+            && let Some(new) = overridden(format, record, &change)
+        {
+            *record = new;
+        } else {
+            orphans.push(change);
+        }
+    }
+    orphans
+}
+
 impl Instances {
-    /// The prefabs that the document places itself.
+    /// The prefabs that the document places itself, each with one of its instances.
     pub fn wanted(&self) -> impl Iterator<Item = (AssetId, RecordId)> {
         self.users.iter().filter_map(|(asset, users)| Some((*asset, *users.iter().next()?)))
     }
 
-    /// Returns the records that changed.
+    /// Fills each instance of `asset` from `prefab`, or with `None` empties it. Returns the records that changed.
     pub fn set_prefab(
         &mut self,
         document: &mut Document,
@@ -57,10 +101,12 @@ impl Instances {
         if self.prefabs.get(&asset).map(Arc::as_ptr) == prefab.as_ref().map(Arc::as_ptr) {
             return Vec::new();
         }
-        self.prefabs.remove(&asset);
-        self.prefabs.extend(prefab.map(|prefab| (asset, prefab)));
-        let (mut users, mut changed) =
-            (Vec::from_iter(self.users.get(&asset).cloned().unwrap_or_default()), Vec::new());
+        match prefab {
+            Some(prefab) => self.prefabs.insert(asset, prefab),
+            None => self.prefabs.remove(&asset),
+        };
+        let mut changed = Vec::new();
+        let mut users: Vec<RecordId> = self.users.get(&asset).into_iter().flatten().copied().collect();
         users.sort_unstable();
         for id in users {
             self.fill(document, id, &mut changed);
@@ -72,73 +118,89 @@ impl Instances {
     pub fn update(&mut self, document: &mut Document, changed: impl IntoIterator<Item = RecordId>) -> Vec<RecordId> {
         let mut supplied = Vec::new();
         for id in changed {
-            let now =
-                document.record(id).and_then(|record| record.get(Prefab::NAME).filter(|_| record.instance().is_none()));
-            if (now.is_some() || !self.placed.is_empty())
-                && now != self.placed.get(&id.half()).map(|placed| &placed.value)
-            {
+            let now = match document.record(id) {
+                Some(record) if record.has::<Prefab>() && record.instance().is_none() => record.get(Prefab::NAME),
+                _ => None,
+            };
+            // Most levels have no instances, and need not hash each id.
+            if now.is_none() && self.placed.is_empty() {
+                continue;
+            }
+            let before = self.placed.get(&id.half()).map(|placed| &placed.value);
+            if now != before {
                 self.fill(document, id, &mut supplied);
             }
         }
         supplied
     }
 
+    /// Brings what the instance `id` supplies up to date, and adds the records that differ to `changed`.
     fn fill(&mut self, document: &mut Document, id: RecordId, changed: &mut Vec<RecordId>) {
-        let (old, mut records) = (self.placed.remove(&id.half()), FxHashMap::default());
-        if let Some(old) = &old
-            && let Some(users) = self.users.get_mut(&old.asset)
-        {
+        let old_ids = self.forget(id);
+        let records = self.place(document, id, old_ids.len());
+        for old_id in old_ids {
+            if records.contains_key(&old_id) {
+                continue;
+            }
+            if document.replace(old_id, None).is_some() {
+                changed.push(old_id);
+            }
+        }
+        for (new_id, new) in records {
+            let old = document.replace(new_id, Some(new.clone()));
+            if old != Some(new) {
+                changed.push(new_id);
+            }
+        }
+    }
+
+    /// Drops what is known of an instance. Returns the ids of the entities that it supplied.
+    fn forget(&mut self, id: RecordId) -> Vec<RecordId> {
+        self.troubled.remove(&id);
+        let Some(old) = self.placed.remove(&id.half()) else { return Vec::new() };
+        if let Some(users) = self.users.get_mut(&old.asset) {
             users.remove(&id);
         }
-        self.troubled.remove(&id);
-        let stale: Vec<_> = old
-            .iter()
-            .flat_map(|old| &old.filled_from)
-            .flat_map(|prefab| prefab.document.ids())
-            .map(|source| source.within(id))
-            .collect();
-        if let Some(value) = document.record(id).and_then(|record| record.get(Prefab::NAME)).cloned() {
-            let (Prefab { level, overrides }, format) =
-                (document.component(id).unwrap_or_default(), document.format().clone());
-            let (loaded, mut orphans) = (self.prefabs.get(&level.id), Vec::new());
-            let prefab = loaded.filter(|prefab| document.len() + prefab.document.len() <= MAX_ENTITIES + stale.len());
-            if let Some(prefab) = prefab {
-                records.extend(
-                    prefab.document.records().map(|(source, record)| (source.within(id), prefab.supply(record, id))),
-                );
-                for own in overrides.0 {
-                    let record =
-                        own.entity.parse::<RecordId>().ok().and_then(|source| records.get_mut(&source.within(id)));
-                    // A field that its component no longer has would only be kept as unknown text.
-                    let applied = record.and_then(|record| {
-                        let holder = own.field.rsplit_once('.').and_then(|(holder, _)| format.field(record, holder)?.0);
-                        let is_lost = holder.is_some() && format.field(record, &own.field).is_none();
-                        let new = format.with_field(record, &own.field, &own.value).filter(|_| !is_lost)?;
-                        Some(std::mem::replace(record, new))
-                    });
-                    orphans.extend(applied.is_none().then_some(own));
-                }
+        let Some(prefab) = old.filled_from else { return Vec::new() };
+        prefab.document.ids().map(|source| source.within(id)).collect()
+    }
+
+    /// Notes `id` as an instance, if it is one, and returns the records that it should supply.
+    ///
+    /// They will replace `old_count` records that the document still holds.
+    fn place(&mut self, document: &Document, id: RecordId, old_count: usize) -> FxHashMap<RecordId, Record> {
+        let mut records = FxHashMap::default();
+        let Some(value) = document.record(id).and_then(|record| record.get(Prefab::NAME)) else { return records };
+        let Prefab { level, overrides } = document.component(id).unwrap_or_default();
+        let mut placed = Placed { id, value: value.clone(), asset: level.id, filled_from: None, orphans: Vec::new() };
+        if let Some(prefab) = self.prefabs.get(&level.id) {
+            let fits = document.len() + prefab.document.len() <= MAX_ENTITIES + old_count;
+            if fits {
+                let sources = prefab.document.records();
+                records.extend(sources.map(|(source, record)| (source.within(id), prefab.supply(record, id))));
+                placed.orphans = apply_overrides(document.format(), id, overrides.0, &mut records);
+                placed.filled_from = Some(prefab.clone());
             }
-            self.troubled.extend((!orphans.is_empty() || loaded.is_some() != prefab.is_some()).then_some(id));
-            self.placed.insert(id.half(), Placed { id, value, asset: level.id, filled_from: prefab.cloned(), orphans });
-            level.id.some().into_iter().for_each(|asset| _ = self.users.entry(asset).or_default().insert(id));
+            if !fits || !placed.orphans.is_empty() {
+                self.troubled.insert(id);
+            }
         }
-        changed
-            .extend(stale.into_iter().filter(|id| !records.contains_key(id) && document.replace(*id, None).is_some()));
-        changed.extend(
-            records
-                .into_iter()
-                .filter(|(id, new)| document.replace(*id, Some(new.clone())).as_ref() != Some(new))
-                .map(|(id, _)| id),
-        );
+        self.placed.insert(id.half(), placed);
+        if level.is_set() {
+            self.users.entry(level.id).or_default().insert(id);
+        }
+        records
     }
 
     /// For a supplied entity: the document's own instance that it lies in, and its id in that one's prefab.
     pub fn origin(&self, id: RecordId) -> Option<(RecordId, RecordId)> {
-        let placed = self.placed.get(&id.halves().0)?;
-        Some((placed.id, *placed.filled_from.as_ref()?.by_half.get(&id.halves().1)?))
+        let (instance_half, source_half) = id.halves();
+        let placed = self.placed.get(&instance_half)?;
+        let source = placed.filled_from.as_ref()?.by_half.get(&source_half)?;
+        Some((placed.id, *source))
     }
 
+    /// The prefab that an instance is filled from. `None` while it is empty.
     pub fn prefab_of(&self, instance: RecordId) -> Option<&Arc<ResolvedLevel>> {
         self.placed.get(&instance.half())?.filled_from.as_ref()
     }
@@ -155,22 +217,20 @@ impl Instances {
         self.placed.get(&instance.half()).map_or(&[], |placed| &placed.orphans)
     }
 
+    /// A warning for each orphaned override, and an error for each instance that would not fit. `path` is the level's.
     pub fn problems(&self, path: &Path) -> Vec<Diagnostic> {
-        let of = |id: &RecordId| {
-            let orphan = |it: &Override| {
-                Diagnostic::warning(
-                    path,
-                    format!("an override is orphaned: the prefab no longer has {} of \"{}\"", it.field, it.name),
-                )
-            };
-            let crowded = self.prefab_of(*id).is_none().then(|| {
-                Diagnostic::error(
-                    path,
-                    format!("a prefab is left empty, as the level would pass the limit of {MAX_ENTITIES} entities"),
-                )
-            });
-            self.orphans(*id).iter().map(orphan).chain(crowded).map(|problem| problem.about(*id)).collect::<Vec<_>>()
-        };
-        self.troubled.iter().flat_map(of).collect()
+        let mut problems = Vec::new();
+        for &id in &self.troubled {
+            for Override { field, name, .. } in self.orphans(id) {
+                let cause = format!("an override is orphaned: the prefab no longer has {field} of \"{name}\"");
+                problems.push(Diagnostic::warning(path, cause).about(id));
+            }
+            if self.prefab_of(id).is_none() {
+                let cause =
+                    format!("a prefab is left empty, as the level would pass the limit of {MAX_ENTITIES} entities");
+                problems.push(Diagnostic::error(path, cause).about(id));
+            }
+        }
+        problems
     }
 }

@@ -12,18 +12,22 @@ use crate::Diagnostic;
 use crate::assets::AssetId;
 use crate::document::{Document, RecordId};
 
+/// The most that a level may hold, with those that its prefabs supply.
 pub(crate) const MAX_ENTITIES: usize = 4_000_000;
 
 /// A level whose document also holds the entities that its prefabs supply.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct ResolvedLevel {
+    /// Its own records, and those that its prefabs supply.
     pub document: Document,
     /// Faults that did not stop it from loading, such as a missing prefab.
     pub problems: Vec<Diagnostic>,
     /// The levels that are placed in it, at any depth.
     pub prefabs: BTreeSet<AssetId>,
+    /// Which instance supplied what.
     #[doc(hidden)]
     pub instances: Instances,
+    /// Each record's id, by its [`RecordId::half`].
     by_half: FxHashMap<u64, RecordId>,
 }

@@ -12,32 +12,38 @@ use crate::assets::{AssetId, AssetKind, Catalog, HandleFile, Load, Sources};
 use crate::document::{Document, Format, Prefab};
 use crate::level::{format_in, limits};
 
-const DEEPEST: usize = 64;
+const MAX_DEPTH: usize = 64;
 
 /// Reads each level once. All are counted before any is filled in, so that nesting cannot multiply without bound.
 struct Reader<'a> {
     catalog: &'a Catalog,
     format: Arc<Format>,
+    /// The levels that are being read, outermost first.
     open: Vec<AssetId>,
     /// Each after those that it places.
     read: Vec<(AssetId, Document)>,
+    /// How many entities each would have once it is filled in.
     sizes: FxHashMap<AssetId, usize>,
     problems: Vec<Diagnostic>,
 }
 
 impl Reader<'_> {
+    /// How many entities `document` would have once it is filled in. It reads the levels that it places.
     fn size_of(&mut self, document: &Document, path: &Path) -> usize {
-        let mut placed: Vec<_> =
-            document.all::<Prefab>().filter(|(_, it)| it.level.is_set()).map(|(id, it)| (id, it.level.id)).collect();
+        let instances = document.all::<Prefab>().filter(|(_, prefab)| prefab.level.is_set());
+        let mut placed: Vec<_> = instances.map(|(id, prefab)| (id, prefab.level.id)).collect();
         placed.sort_unstable();
-        placed.into_iter().fold(document.len(), |total, (id, asset)| {
-            total.saturating_add(self.visit(asset, document, path).unwrap_or_else(|problem| {
-                self.problems.push(problem.about(id));
-                0
-            }))
-        })
+        let mut total = document.len();
+        for (id, asset) in placed {
+            match self.visit(asset, document, path) {
+                Ok(size) => total = total.saturating_add(size),
+                Err(problem) => self.problems.push(problem.about(id)),
+            }
+        }
+        total
     }
 
+    /// The size of a level that `user`, at `path`, places.
     fn visit(&mut self, asset: AssetId, user: &Document, path: &Path) -> Result<usize, Diagnostic> {
         if let Some(size) = self.sizes.get(&asset) {
             return Ok(*size);
@@ -48,14 +54,14 @@ impl Reader<'_> {
             .filter(|entry| entry.kind == AssetKind::Level)
             .ok_or_else(|| user.missing(&asset.into(), self.catalog))?;
         if self.open.contains(&asset) {
-            return Err(Diagnostic::error(
-                path,
-                format!("placing {} here makes a cycle: it would contain itself", entry.path),
-            ));
-        } else if self.open.len() > DEEPEST {
-            return Err(Diagnostic::error(path, format!("prefabs are nested deeper than the limit of {DEEPEST}")));
+            let cause = format!("placing {} here makes a cycle: it would contain itself", entry.path);
+            return Err(Diagnostic::error(path, cause));
+        }
+        if self.open.len() > MAX_DEPTH {
+            return Err(Diagnostic::error(path, format!("prefabs are nested deeper than the limit of {MAX_DEPTH}")));
         }
         let file = self.catalog.root().join(&entry.path);
+        // If it cannot be read, this size stays, so that it is tried and reported only once.
         self.sizes.insert(asset, 0);
         let mut loaded = Document::read_from(self.catalog.files(), &file, &self.format)?;
         self.problems.extend(loaded.document.use_stand_ins(&file, self.catalog));
@@ -82,10 +88,8 @@ impl ResolvedLevel {
             problems: Vec::new(),
         };
         if reader.size_of(&document, path) > MAX_ENTITIES {
-            return Err(Diagnostic::error(
-                path,
-                format!("with its prefabs it would pass the limit of {MAX_ENTITIES} entities"),
-            ));
+            let cause = format!("with its prefabs it would pass the limit of {MAX_ENTITIES} entities");
+            return Err(Diagnostic::error(path, cause));
         }
         // Each prefab is filled in and kept, so a large one counts again in every prefab around it.
         if reader.sizes.values().sum::<usize>() > MAX_ENTITIES {
@@ -102,18 +106,21 @@ impl ResolvedLevel {
         Ok(Self { problems, ..level })
     }
 
+    /// `document` with its instances filled from the `known` prefabs.
     fn filled(mut document: Document, known: &FxHashMap<AssetId, Arc<Self>>) -> Self {
-        let (mut instances, mut prefabs) = (Instances::default(), BTreeSet::new());
+        let mut instances = Instances::default();
+        let mut prefabs = BTreeSet::new();
         let placed: Vec<_> =
             document.records().filter(|(_, record)| record.has::<Prefab>()).map(|(id, _)| id).collect();
         instances.update(&mut document, placed);
         for (asset, _) in instances.wanted().collect::<Vec<_>>() {
-            prefabs.extend(known.get(&asset).into_iter().flat_map(|prefab| &prefab.prefabs).chain([&asset]));
-            known
-                .get(&asset)
-                .into_iter()
-                .for_each(|prefab| document.asset_paths.extend(prefab.document.asset_paths.clone()));
-            instances.set_prefab(&mut document, asset, known.get(&asset).cloned());
+            prefabs.insert(asset);
+            let prefab = known.get(&asset);
+            if let Some(prefab) = prefab {
+                prefabs.extend(&prefab.prefabs);
+                document.asset_paths.extend(prefab.document.asset_paths.clone());
+            }
+            instances.set_prefab(&mut document, asset, prefab.cloned());
         }
         Self {
             by_half: document.ids().map(|id| (id.half(), id)).collect(),
