@@ -97,6 +97,4 @@ impl Environment {
     }
 }
 
-impl Component for Environment {
-    const NAME: &'static str = "Environment";
-}
+crate::document::components!(Environment);
