@@ -1,9 +1,13 @@
+//! Axis-aligned bounding boxes.
+
 use glam::{Affine3A, Vec3};
 
 /// An axis-aligned box. The default is empty, and grows as things are added.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
+    /// The corner with the lowest coordinates.
     pub min: Vec3,
+    /// The corner with the highest coordinates.
     pub max: Vec3,
 }
 
@@ -14,27 +18,32 @@ impl Default for Bounds {
 }
 
 impl Bounds {
+    /// The box that reaches `half_size` from `center` along each axis.
     pub fn around(center: Vec3, half_size: Vec3) -> Self {
         Self { min: center - half_size, max: center + half_size }
     }
 
+    /// Whether it holds no point. A box of no size holds one, and so is not empty.
     pub fn is_empty(&self) -> bool {
         !self.min.cmple(self.max).all()
     }
 
+    /// The point halfway between its corners. It means nothing for an empty box.
     pub fn center(&self) -> Vec3 {
         (self.min + self.max) * 0.5
     }
 
+    /// Its length along each axis. It means nothing for an empty box.
     pub fn size(&self) -> Vec3 {
         self.max - self.min
     }
 
-    /// Half the diagonal.
+    /// The radius of the sphere through its corners, which is half the diagonal.
     pub fn radius(&self) -> f32 {
         self.size().length() * 0.5
     }
 
+    /// The smallest box that holds both.
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }

@@ -5,12 +5,16 @@ mod decompose;
 
 pub use bounds::Bounds;
 pub use decompose::decompose;
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Affine3A, Vec2, Vec3, Vec4};
 
+/// What a geometry's indices describe.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Topology {
+    /// Each index is a point.
     Points,
+    /// Each two indices are a line.
     Lines,
+    /// Each three indices are a triangle, counter-clockwise from its front.
     #[default]
     Triangles,
 }
@@ -18,52 +22,66 @@ pub enum Topology {
 /// An indexed list of points, lines or triangles. Each attribute is empty or as long as `positions`.
 #[derive(Clone, Debug, Default)]
 pub struct Geometry {
+    /// Whether `indices` lists points, lines or triangles.
     pub topology: Topology,
+    /// The index buffer: which vertices make each point, line or triangle.
     pub indices: Vec<u32>,
+    /// Where each vertex is.
     pub positions: Vec<Vec3>,
-    /// Without normals, triangles are shaded flat.
+    /// Which way each vertex faces. Without normals, triangles are shaded flat.
     pub normals: Vec<Vec3>,
+    /// For normal maps, as in glTF: `w` is 1 or −1, and gives the bitangent's direction.
     pub tangents: Vec<Vec4>,
+    /// The sets of texture coordinates. (0, 0) is an image's top left corner.
     pub uvs: [Vec<Vec2>; Geometry::UV_SETS],
+    /// Vertex colours, as linear RGBA. They multiply the base colour.
     pub colors: Vec<Vec4>,
 }
 
 impl Geometry {
+    /// How many sets of texture coordinates a geometry can have.
     pub const UV_SETS: usize = 4;
 
+    /// How many triangles it has: none if it is points or lines.
     pub fn triangles(&self) -> usize {
         if self.topology == Topology::Triangles { self.indices.len() / 3 } else { 0 }
     }
 
+    /// The position for each index, so a shared vertex comes several times and an unused one never.
     pub fn used_positions(&self) -> impl Iterator<Item = Vec3> {
         self.indices.iter().filter_map(|&index| self.positions.get(index as usize).copied())
     }
 
+    /// The tightest box around the vertices in use.
     pub fn bounds(&self) -> Bounds {
         self.used_positions().collect()
     }
 
+    /// A copy with `transform` applied to its vertices. Mirrored triangles still face outward.
     #[must_use]
-    pub fn transformed(&self, transform: &glam::Affine3A) -> Self {
-        let (mut new, for_normals, is_mirrored) =
-            (self.clone(), transform.matrix3.inverse().transpose(), transform.matrix3.determinant() < 0.0);
-        new.positions.iter_mut().for_each(|it| *it = transform.transform_point3(*it));
-        new.normals.iter_mut().for_each(|it| *it = (for_normals * *it).normalize_or(*it));
-        new.tangents.iter_mut().for_each(|it| {
-            *it = transform.transform_vector3(it.truncate()).normalize_or_zero().extend(if is_mirrored {
-                -it.w
-            } else {
-                it.w
-            })
-        });
-        new.indices
-            .chunks_exact_mut(3)
-            .filter(|_| is_mirrored && self.topology == Topology::Triangles)
-            .for_each(|corners| corners.swap(1, 2));
-        new
+    pub fn transformed(&self, transform: &Affine3A) -> Self {
+        let normal_matrix = transform.matrix3.inverse().transpose();
+        let is_mirrored = transform.matrix3.determinant() < 0.0;
+        let mut moved = self.clone();
+        for position in &mut moved.positions {
+            *position = transform.transform_point3(*position);
+        }
+        for normal in &mut moved.normals {
+            *normal = (normal_matrix * *normal).normalize_or(*normal);
+        }
+        for tangent in &mut moved.tangents {
+            let handedness = if is_mirrored { -tangent.w } else { tangent.w };
+            *tangent = transform.transform_vector3(tangent.truncate()).normalize_or_zero().extend(handedness);
+        }
+        if is_mirrored && self.topology == Topology::Triangles {
+            for corners in moved.indices.chunks_exact_mut(3) {
+                corners.swap(1, 2);
+            }
+        }
+        moved
     }
 
-    /// Adds a flat convex face, its corners counter-clockwise from outside.
+    /// Adds a flat convex face. Each corner is a position and a UV, counter-clockwise from outside.
     pub fn add_face(&mut self, corners: &[(Vec3, Vec2)]) {
         let [(start, _), _, _, ..] = *corners else { return };
         let areas = corners.windows(2).map(|edge| (edge[0].0 - start).cross(edge[1].0 - start));
@@ -87,13 +105,17 @@ impl Geometry {
                 self.add_vertex(turned(point), turned(normal), uv);
             }
         }
-        for (row, pair) in (0..).zip(profile.windows(2)) {
+        for (row, [(top_point, _), (bottom_point, _)]) in (0..).zip(profile.array_windows()) {
             for column in 0..segments {
                 let top = first + row * (segments + 1) + column;
                 let bottom = top + segments + 1;
                 // A ring of no radius would give triangles of no area.
-                self.indices.extend([top, bottom, top + 1].into_iter().filter(|_| pair[0].0.x > 1e-6));
-                self.indices.extend([top + 1, bottom, bottom + 1].into_iter().filter(|_| pair[1].0.x > 1e-6));
+                if top_point.x > 1e-6 {
+                    self.indices.extend([top, bottom, top + 1]);
+                }
+                if bottom_point.x > 1e-6 {
+                    self.indices.extend([top + 1, bottom, bottom + 1]);
+                }
             }
         }
     }

@@ -20,6 +20,7 @@ fn format_of(bytes: &[u8]) -> Option<ImageFormat> {
     image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled)
 }
 
+/// A decoder that has read the header, and keeps within the limits.
 fn open(bytes: &[u8]) -> ImageResult<Box<dyn ImageDecoder + '_>> {
     let mut limits = image::Limits::default();
     limits.max_image_width = Some(MAX_SIDE);
@@ -38,9 +39,12 @@ fn open(bytes: &[u8]) -> ImageResult<Box<dyn ImageDecoder + '_>> {
     Ok(decoder)
 }
 
+/// The error in words for the user.
 fn cause_of(error: ImageError, bytes: &[u8]) -> String {
+    if format_of(bytes).is_none() {
+        return "this is not a PNG, JPEG, TGA, BMP, WebP or HDR image".to_owned();
+    }
     match error {
-        _ if format_of(bytes).is_none() => "this is not a PNG, JPEG, TGA, BMP, WebP or HDR image".to_owned(),
         ImageError::Limits(_) => format!("the image is over the limit of {MAX_SIDE} pixels a side, or 2 GiB decoded"),
         error => format!("the image is damaged: {error}"),
     }
@@ -55,18 +59,20 @@ struct JpegFacts {
 }
 
 impl JpegFacts {
+    /// `None` if it is not a JPEG file.
     fn of(bytes: &[u8]) -> Option<Self> {
+        const START_OF_IMAGE: [u8; 2] = [0xFF, 0xD8];
         const START_OF_SCAN: u8 = 0xDA;
         const END_OF_IMAGE: [u8; 2] = [0xFF, 0xD9];
-        const COMPONENT_COUNT: usize = 9;
-        let mut rest = bytes.strip_prefix(&[0xFF, 0xD8])?;
+        const COMPONENT_COUNT_OFFSET: usize = 9;
+        let mut rest = bytes.strip_prefix(&START_OF_IMAGE)?;
         let mut is_cmyk = false;
         // The segments before the first scan are skipped, since a thumbnail among them has an end of its own.
         while let [0xFF, marker, high, low, ..] = *rest
             && marker != START_OF_SCAN
         {
             let starts_frame = (0xC0..=0xC2).contains(&marker);
-            is_cmyk |= starts_frame && rest.get(COMPONENT_COUNT) == Some(&4);
+            is_cmyk |= starts_frame && rest.get(COMPONENT_COUNT_OFFSET) == Some(&4);
             let length = if marker == 0xFF { 1 } else { 2 + usize::from(u16::from_be_bytes([high, low])) };
             rest = rest.get(length..).unwrap_or_default();
         }
@@ -76,14 +82,14 @@ impl JpegFacts {
 
 /// A TGA file that declares no alpha may pad its pixels with zeros. Some declare none and have it all the same.
 fn is_padded_tga(bytes: &[u8], pixels: &[u8]) -> bool {
-    const DESCRIPTOR: usize = 17;
-    let declares_alpha = bytes.get(DESCRIPTOR).is_some_and(|descriptor| descriptor & 0x0F != 0);
+    const DESCRIPTOR_OFFSET: usize = 17;
+    let declares_alpha = bytes.get(DESCRIPTOR_OFFSET).is_some_and(|descriptor| descriptor & 0x0F != 0);
     format_of(bytes).is_none() && !declares_alpha && pixels.chunks(4).all(|pixel| pixel[3] == 0)
 }
 
 /// What a file says before its pixels.
 pub struct Header {
-    /// As it is stored.
+    /// The width and height as stored, before `orientation` is applied.
     pub size: (u32, u32),
     pub orientation: Orientation,
     /// A JPEG file that any other program will read as we do.
@@ -102,6 +108,7 @@ impl Header {
         Ok(Self { size: decoder.dimensions(), orientation, is_plain_jpeg })
     }
 
+    /// The width and height after `orientation` is applied.
     pub fn upright_size(&self) -> (u32, u32) {
         use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
         let (width, height) = self.size;
@@ -115,7 +122,8 @@ impl Header {
     pub fn decode(&self, bytes: &[u8]) -> Result<Image, String> {
         let mut decoded = open(bytes).and_then(DynamicImage::from_decoder).map_err(|error| cause_of(error, bytes))?;
         decoded.apply_orientation(self.orientation);
-        let (width, height) = (decoded.width(), decoded.height());
+        let width = decoded.width();
+        let height = decoded.height();
         if let DynamicImage::ImageRgb32F(_) = decoded {
             return Ok(Image::new(width, height, Pixels::Floats(decoded.into_rgba32f().into_raw())));
         }

@@ -25,6 +25,7 @@ pub struct TextureSettings {
     pub size_limit: Option<u32>,
 }
 
+/// Which way the green of a normal map points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
 pub enum NormalConvention {
     /// Green points up, as in glTF and Blender.
@@ -43,22 +44,30 @@ pub struct ImageUse {
     pub is_color: bool,
     /// Its alpha says how much of a pixel is there, so a clear pixel lends no colour.
     pub has_coverage: bool,
+    /// It is resized by taking the nearest pixel, as pixel art is.
     pub is_nearest: bool,
-    /// Modelling programs ignore EXIF orientation, so a model's UVs fit the pixels as they are stored.
+    /// It is a model's texture, so its EXIF orientation is ignored, as modelling programs ignore it.
     pub is_in_model: bool,
 }
 
 impl ImageUse {
+    /// Linear numbers, such as normals or roughness.
     pub const DATA: Self = Self { is_color: false, has_coverage: false, is_nearest: false, is_in_model: false };
+    /// sRGB colours, whose alpha is not coverage.
     pub const COLOR: Self = Self { is_color: true, ..Self::DATA };
+    /// sRGB colours, with coverage in alpha.
     pub const PICTURE: Self = Self { has_coverage: true, ..Self::COLOR };
 }
 
+/// A decoded image.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Image {
+    /// The number of pixels in a row.
     pub width: u32,
+    /// The number of rows.
     pub height: u32,
+    /// Four values for each pixel.
     pub pixels: Pixels,
     /// The JPEG file that holds just these pixels, so that an export need not encode them again.
     pub jpeg: Option<Arc<[u8]>>,
@@ -67,6 +76,7 @@ pub struct Image {
 /// RGBA, top row first. Whether bytes are sRGB or linear depends on what the image is used for.
 #[derive(Debug)]
 pub enum Pixels {
+    /// Eight bits a channel.
     Bytes(Vec<u8>),
     /// Linear light, from an HDR file.
     Floats(Vec<f32>),
@@ -88,6 +98,7 @@ impl From<image::RgbaImage> for Image {
 }
 
 impl Image {
+    /// An image of these pixels, of which there must be `width` times `height`.
     pub fn new(width: u32, height: u32, pixels: Pixels) -> Self {
         Self { width, height, pixels, jpeg: None }
     }
@@ -97,12 +108,13 @@ impl Image {
         Header::read(bytes)?.decode(bytes)
     }
 
-    /// The width and height, without decoding.
+    /// The width and height of the image in a file's bytes, read from its header alone.
     pub fn size_of(bytes: &[u8]) -> Result<(u32, u32), String> {
         Header::read(bytes).map(|header| header.upright_size())
     }
 
     /// Whether a file asks, by its EXIF orientation, to be turned or mirrored.
+    #[doc(hidden)]
     pub fn is_stored_turned(bytes: &[u8]) -> bool {
         Header::read(bytes).is_ok_and(|header| header.orientation != Orientation::NoTransforms)
     }
@@ -121,7 +133,7 @@ impl Image {
         }
     }
 
-    /// Its pixels, if they are bytes.
+    /// Its pixels as RGBA bytes. Empty for an HDR image.
     pub fn byte_pixels(&self) -> &[[u8; 4]] {
         match &self.pixels {
             Pixels::Bytes(bytes) => bytes.as_chunks().0,
@@ -129,11 +141,13 @@ impl Image {
         }
     }
 
+    /// Whether any pixel is less than opaque. It may read them all.
     pub fn has_alpha(&self) -> bool {
         self.byte_pixels().iter().any(|pixel| pixel[3] < u8::MAX)
     }
 
     /// Its greatest value, and at least 1.
+    #[doc(hidden)]
     pub fn peak(&self) -> f32 {
         match &self.pixels {
             Pixels::Bytes(_) => 1.0,
@@ -144,11 +158,11 @@ impl Image {
     /// As a screen would show it. HDR light is squeezed into range.
     #[doc(hidden)]
     pub fn to_srgb(&self) -> image::RgbaImage {
-        let shown = |light: &f32| ((light.max(0.0) / (0.6 + light.max(0.0))).powf(1.0 / 2.2) * 255.0) as u8;
+        let shown = |light: f32| ((light.max(0.0) / (0.6 + light.max(0.0))).powf(1.0 / 2.2) * 255.0) as u8;
         let bytes = match &self.pixels {
             Pixels::Bytes(bytes) => bytes.clone(),
             Pixels::Floats(floats) => {
-                floats.chunks(4).flat_map(|it| [shown(&it[0]), shown(&it[1]), shown(&it[2]), 255]).collect()
+                floats.chunks(4).flat_map(|pixel| [shown(pixel[0]), shown(pixel[1]), shown(pixel[2]), 255]).collect()
             }
         };
         image::RgbaImage::from_raw(self.width, self.height, bytes).unwrap_or_default()
@@ -158,7 +172,7 @@ impl Image {
         let mut image = settings.size_limit.and_then(|limit| self.shrunk_to(limit, usage)).unwrap_or(self);
         if let (Pixels::Bytes(bytes), NormalConvention::DirectX) = (&mut image.pixels, settings.normals) {
             for pixel in bytes.chunks_mut(4) {
-                // About 128, which is flat.
+                // Green is mirrored about 128, which is flat.
                 pixel[1] = (255 - pixel[1]).saturating_add(1);
             }
             image.jpeg = None;

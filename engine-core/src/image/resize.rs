@@ -8,6 +8,7 @@ use super::{Image, ImageUse, Pixels, to_bytes};
 /// The source pixels along one axis that make one new pixel, each with its share.
 type Taps = Vec<(u32, f32)>;
 
+/// The taps of each new pixel along one axis.
 fn taps(old_length: u32, new_length: u32, is_nearest: bool) -> Vec<Taps> {
     let step = f64::from(old_length) / f64::from(new_length);
     let last = old_length - 1;
@@ -19,7 +20,8 @@ fn taps(old_length: u32, new_length: u32, is_nearest: bool) -> Vec<Taps> {
         }
         // Shrinking averages all that a pixel covers. Enlarging blends the two nearest.
         let half_width = step.max(1.0) / 2.0;
-        let (from, to) = ((centre - half_width).max(0.0), (centre + half_width).min(old_length.into()));
+        let from = (centre - half_width).max(0.0);
+        let to = (centre + half_width).min(old_length.into());
         let share = |old: u32| (to.min(f64::from(old + 1)) - from.max(old.into())) / (to - from);
         (from as u32..to.ceil() as u32).map(|old| (old, share(old) as f32)).collect()
     };
@@ -27,9 +29,11 @@ fn taps(old_length: u32, new_length: u32, is_nearest: bool) -> Vec<Taps> {
 }
 
 impl Image {
+    /// A copy of this size, and at least one pixel a side. `usage` decides how pixels are averaged.
     #[must_use]
     pub fn resized(&self, width: u32, height: u32, usage: ImageUse) -> Self {
-        let (width, height) = (width.max(1), height.max(1));
+        let width = width.max(1);
+        let height = height.max(1);
         let columns = taps(self.width, width, usage.is_nearest);
         let rows = taps(self.height, height, usage.is_nearest);
         let lights = rows.par_iter().flat_map_iter(|row| columns.iter().map(|column| self.mean(column, row, usage)));
@@ -40,13 +44,17 @@ impl Image {
         Self::new(width, height, pixels)
     }
 
-    /// In the same proportions, with no side longer than `limit`. `None` if it fits as it is.
+    /// A copy in the same proportions, with no side longer than `limit`. `None` if it fits, or `limit` is zero.
     pub fn shrunk_to(&self, limit: u32, usage: ImageUse) -> Option<Self> {
         let longest = self.width.max(self.height);
+        if limit == 0 || longest <= limit {
+            return None;
+        }
         let scaled = |side: u32| (f64::from(side) * f64::from(limit) / f64::from(longest)).round() as u32;
-        (1..longest).contains(&limit).then(|| self.resized(scaled(self.width), scaled(self.height), usage))
+        Some(self.resized(scaled(self.width), scaled(self.height), usage))
     }
 
+    /// The weighted mean of the source pixels that make one new pixel, as linear values.
     fn mean(&self, column: &Taps, row: &Taps, usage: ImageUse) -> Vec4 {
         let mut plain = Vec4::ZERO;
         let mut by_alpha = Vec4::ZERO;

@@ -5,12 +5,12 @@ use image::RgbaImage;
 
 use crate::image::Image;
 
-/// From black to white, as a share of the image's width.
+/// The height from black to white, as a share of the image's width.
 const RELIEF: f32 = 0.01;
 /// JPEG leaves a little colour in a grey image.
 const GREY_TOLERANCE: u8 = 8;
 
-/// `None` if the image has colour, and so holds normals already.
+/// The normal map for a grey height map. `None` if the image has colour, and so holds normals already.
 pub fn normals_from_heights(image: &Image) -> Option<Image> {
     let pixels = image.byte_pixels();
     let is_grey = |&[red, green, blue, _]: &[u8; 4]| red.abs_diff(green).max(red.abs_diff(blue)) <= GREY_TOLERANCE;

@@ -28,6 +28,7 @@ pub struct Material {
     /// 0 for paint, wood or stone, and 1 for bare metal.
     #[reflect(range = 0.0..=1.0)]
     pub metallic: f32,
+    /// Bright where it is metal. It multiplies Metallic.
     #[reflect(asset = Texture, label = "Metallic map")]
     pub metallic_texture: AssetRef,
     /// Packed maps, such as ARM and ORM, have it in blue.
@@ -37,6 +38,7 @@ pub struct Material {
     /// 0 is a mirror, and 1 is matt.
     #[reflect(range = 0.0..=1.0)]
     pub roughness: f32,
+    /// Bright where it is matt. It multiplies Roughness.
     #[reflect(asset = Texture, label = "Roughness map")]
     pub roughness_texture: AssetRef,
     /// Packed maps, such as ARM and ORM, have it in green.
@@ -56,8 +58,10 @@ pub struct Material {
     /// Darkens the light of the sky in creases.
     #[reflect(asset = Texture, label = "Occlusion map")]
     pub occlusion_texture: AssetRef,
+    /// Packed maps, such as ARM and ORM, have it in red.
     #[reflect(label = "Occlusion in")]
     pub occlusion_channel: Channel,
+    /// How much the occlusion map darkens. 0 turns it off.
     #[reflect(range = 0.0..=1.0, label = "Darkening")]
     pub occlusion_strength: f32,
     /// For occlusion baked on the model's second UV set. It is then not tiled.
@@ -67,12 +71,14 @@ pub struct Material {
     /// The colour that it glows in. It lights nothing else.
     #[reflect(color)]
     pub emission: Vec3,
+    /// Multiplies the emission colour.
     #[reflect(range = 0.0.., step = 0.05, label = "Glow strength")]
     pub emission_strength: f32,
     /// Read as sRGB.
     #[reflect(asset = Texture, label = "Emission map")]
     pub emission_texture: AssetRef,
 
+    /// Whether it is solid, has holes, or is see-through.
     #[reflect(label = "Alpha")]
     pub alpha_mode: AlphaMode,
     /// Where opacity is below this, there is a hole.
@@ -81,6 +87,7 @@ pub struct Material {
     /// For opacity that is not in the colour map's alpha.
     #[reflect(asset = Texture, label = "Opacity map")]
     pub opacity_texture: AssetRef,
+    /// The channel of the opacity map that is read. Red suits a grey image.
     #[reflect(label = "Opacity in")]
     pub opacity_channel: Channel,
     /// Shows the back of each face too.
@@ -92,6 +99,7 @@ pub struct Material {
     /// How many times the textures repeat.
     #[reflect(label = "Tiling", step = 0.02)]
     pub uv_tiling: Vec2,
+    /// Slides the textures. 1 is a whole repeat.
     #[reflect(label = "Offset", step = 0.005)]
     pub uv_offset: Vec2,
     /// Counter-clockwise, about the UV origin.
@@ -100,6 +108,7 @@ pub struct Material {
     /// A model with only one set uses that.
     #[reflect(label = "UV set")]
     pub uv_set: UvSet,
+    /// Whether the textures look smooth, or show their pixels.
     pub filter: Filter,
     /// What lies beyond a texture's left and right edges.
     #[reflect(label = "Wrap U")]
@@ -112,8 +121,10 @@ pub struct Material {
     pub own_placings: Vec<MapPlacing>,
 }
 
+/// What a material's opacity does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 pub enum AlphaMode {
+    /// Solid, whatever its opacity.
     #[default]
     Opaque,
     /// Solid or a hole, as for leaves and fences.
@@ -169,15 +180,21 @@ impl Default for Material {
 }
 
 impl Material {
-    /// How one of its maps lies.
+    /// How one of its maps is placed: by its item in `own_placings`, or else as the rest are.
     pub fn placing(&self, map: MapKind) -> MapPlacing {
         if let Some(own) = self.own_placings.iter().find(|own| own.map == map) {
             return *own;
         }
-        let Self {
-            uv_tiling: tiling, uv_offset: offset, uv_rotation: rotation, uv_set, filter, wrap_u, wrap_v, ..
-        } = *self;
-        let shared = MapPlacing { map, tiling, offset, rotation, uv_set, filter, wrap_u, wrap_v };
+        let shared = MapPlacing {
+            map,
+            tiling: self.uv_tiling,
+            offset: self.uv_offset,
+            rotation: self.uv_rotation,
+            uv_set: self.uv_set,
+            filter: self.filter,
+            wrap_u: self.wrap_u,
+            wrap_v: self.wrap_v,
+        };
         if map == MapKind::Occlusion && self.occlusion_is_baked {
             return MapPlacing {
                 tiling: Vec2::ONE,
@@ -190,6 +207,8 @@ impl Material {
         shared
     }
 
+    /// The surface that draws this material.
+    ///
     /// `image` is asked for each texture that is set. One that it does not give is left out.
     pub fn surface(&self, name: &str, mut image: impl FnMut(&AssetRef, ImageUse) -> Option<Arc<Image>>) -> Surface {
         let alpha = match self.alpha_mode {
@@ -198,9 +217,12 @@ impl Material {
             AlphaMode::Blend => Alpha::Blend,
         };
         let mut map = |kind: MapKind, texture: &AssetRef, channel: Channel| {
+            if !texture.is_set() {
+                return None;
+            }
             let placing = self.placing(kind);
             let sampler = placing.sampler();
-            let image = texture.is_set().then(|| image(texture, kind.image_use(alpha, sampler)))??;
+            let image = image(texture, kind.image_use(alpha, sampler))?;
             Some(Map { image, channel, uv_set: placing.uv_set as usize, transform: placing.transform(), sampler })
         };
         Surface {

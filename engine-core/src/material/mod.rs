@@ -40,6 +40,7 @@ pub fn format() -> Arc<Format> {
 }
 
 impl Material {
+    /// A `.material.ron` document that holds this material.
     pub fn to_document(&self) -> Document {
         let mut document = Document::new(format());
         document.replace(RecordId::ONLY, Some(Record::default().with_component(self)));
@@ -47,17 +48,28 @@ impl Material {
     }
 
     /// The record that holds a document's material, and the fields that it sets itself.
+    #[doc(hidden)]
     pub fn own_fields(document: &Document) -> (RecordId, Fields) {
-        let found = document.records().filter_map(|(id, record)| Some((id, record.get(Self::NAME)?.as_fields()?)));
-        found.min_by_key(|(id, _)| *id).map_or((RecordId::ONLY, Fields::default()), |(id, fields)| (id, fields.clone()))
+        let materials = document.records().filter_map(|(id, record)| Some((id, record.get(Self::NAME)?.as_fields()?)));
+        match materials.min_by_key(|(id, _)| *id) {
+            Some((id, fields)) => (id, fields.clone()),
+            None => (RecordId::ONLY, Fields::default()),
+        }
     }
 
     /// `inherited` with `own` in place of what it overrides. A value that could not be read overrides nothing.
+    #[doc(hidden)]
     pub fn overridden(inherited: &Fields, own: &Fields) -> Fields {
-        let readable = own.iter().filter(|(_, value)| !matches!(value, Value::Raw(_)));
-        readable.fold(inherited.clone(), |all, (name, value)| all.with(name, Some(value.clone())))
+        let mut fields = inherited.clone();
+        for (name, value) in own.iter() {
+            if !matches!(value, Value::Raw(_)) {
+                fields = fields.with(name, Some(value.clone()));
+            }
+        }
+        fields
     }
 
+    /// The material with these fields, such as [`LoadedMaterial::fields`]. The others take their defaults.
     pub fn from_fields(fields: &Fields) -> Self {
         Self::from_value(&Value::Struct(fields.clone())).unwrap_or_default()
     }

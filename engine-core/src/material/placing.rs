@@ -5,22 +5,29 @@ use glam::{Affine2, Vec2};
 use super::{Map, MapKind, Mipmaps, Sampler, Wrap};
 use crate::Reflect;
 
+/// How one of a material's maps lies on the surface.
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
 pub struct MapPlacing {
-    /// Only the first item for a map counts.
+    /// The map that this places. Only the first item for a map counts.
     pub map: MapKind,
+    /// How many times the texture repeats.
     #[reflect(step = 0.02)]
     pub tiling: Vec2,
+    /// Slides the texture. 1 is a whole repeat.
     #[reflect(step = 0.005)]
     pub offset: Vec2,
     /// Counter-clockwise, about the UV origin.
     #[reflect(unit = "°", step = 0.5)]
     pub rotation: f32,
+    /// Which of the model's sets of texture coordinates it follows.
     #[reflect(label = "UV set")]
     pub uv_set: UvSet,
+    /// Whether the texture looks smooth, or shows its pixels.
     pub filter: Filter,
+    /// What lies beyond the texture's left and right edges.
     #[reflect(label = "Wrap U")]
     pub wrap_u: Wrap,
+    /// What lies beyond the texture's top and bottom edges.
     #[reflect(label = "Wrap V")]
     pub wrap_v: Wrap,
 }
@@ -29,17 +36,24 @@ crate::reflect::defaults! {
     MapPlacing { tiling: Vec2::ONE; map, offset, rotation, uv_set, filter, wrap_u, wrap_v }
 }
 
+/// One of a model's sets of texture coordinates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 pub enum UvSet {
+    /// The set that most textures use.
     #[default]
     First,
+    /// Often laid out for baked light or occlusion.
     Second,
+    /// For a model with three sets or more.
     Third,
+    /// For a model with four sets.
     Fourth,
 }
 
+/// How a texture's pixels are blended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 pub enum Filter {
+    /// Blends the pixels at any distance.
     #[default]
     Smooth,
     /// Sharp pixels close up, smooth from afar.
@@ -49,14 +63,18 @@ pub enum Filter {
 }
 
 impl MapPlacing {
-    /// As `map` lies, in numbers that are cleared of rounding noise.
+    /// The placing that describes `map`, in numbers that are cleared of rounding noise.
+    #[doc(hidden)]
     pub fn of(kind: MapKind, map: &Map) -> Self {
         let (scale, angle, offset) = map.transform.to_scale_angle_translation();
+        // Adding zero turns −0 into 0.
         let rounded = |vector: Vec2| (vector * 1e5).round() / 1e5 + 0.0;
-        let filter = match map.sampler.nearest_when_magnified {
-            true if map.sampler.mipmaps == Mipmaps::Unused => Filter::Nearest,
-            true => Filter::Pixelated,
-            false => Filter::Smooth,
+        let filter = if !map.sampler.nearest_when_magnified {
+            Filter::Smooth
+        } else if map.sampler.mipmaps == Mipmaps::Unused {
+            Filter::Nearest
+        } else {
+            Filter::Pixelated
         };
         let sets = [UvSet::First, UvSet::Second, UvSet::Third, UvSet::Fourth];
         Self {
@@ -71,11 +89,13 @@ impl MapPlacing {
         }
     }
 
-    pub fn transform(&self) -> Affine2 {
+    /// From the geometry's UVs to the image's.
+    pub(super) fn transform(&self) -> Affine2 {
         Affine2::from_scale_angle_translation(self.tiling, -self.rotation.to_radians(), self.offset)
     }
 
-    pub fn sampler(&self) -> Sampler {
+    /// Its wrapping and filtering, as a renderer takes them.
+    pub(super) fn sampler(&self) -> Sampler {
         Sampler {
             wrap: [self.wrap_u, self.wrap_v],
             nearest_when_magnified: self.filter != Filter::Smooth,

@@ -12,13 +12,20 @@ const MAX_GROWN_SIDE: u32 = 4096;
 const SUBTEXELS: f32 = 256.0;
 
 impl Wrap {
+    /// The texel that `index` stands for, along a side of `length` texels.
     fn texel(self, index: f32, length: u32) -> u32 {
-        let (index, length) = (index as i64, i64::from(length));
+        let index = index as i64;
+        let length = i64::from(length);
+        if (0..length).contains(&index) {
+            return index as u32;
+        }
         let wrapped = match self {
-            _ if (0..length).contains(&index) => index,
             Self::Repeat => index.rem_euclid(length),
             Self::Clamp => index.clamp(0, length - 1),
-            Self::Mirror => index.rem_euclid(2 * length).min(2 * length - 1 - index.rem_euclid(2 * length)),
+            Self::Mirror => {
+                let within_pair = index.rem_euclid(2 * length);
+                within_pair.min(2 * length - 1 - within_pair)
+            }
         };
         wrapped as u32
     }
@@ -30,6 +37,7 @@ impl Map {
     }
 
     /// Its linear values at a point, by its own transform, wrapping and filter.
+    #[doc(hidden)]
     pub fn sample(&self, uv: Vec2, is_color: bool) -> Vec4 {
         let size = self.size();
         let [wrap_u, wrap_v] = self.sampler.wrap;
@@ -49,20 +57,20 @@ impl Map {
     }
 }
 
-/// Several maps, laid over the one that repeats least.
+/// Several maps that are to be combined into one image, laid over the one that repeats least.
 #[derive(Clone)]
 pub struct Alignment {
-    /// The combined image is to lie as this one does.
+    /// The map that repeats least. The combined image takes its transform, UV set and sampler.
     pub carrier: Map,
     /// The maps, with transforms that start from the combined image's own UVs.
     pub layers: Vec<Map>,
-    /// If not, the combined image is right only for UVs within its first repeat, or not at all.
+    /// Whether the combined image is right everywhere. If not, it is right only within its first repeat, or not at all.
     pub is_exact: bool,
     size: UVec2,
 }
 
 impl Alignment {
-    /// `None` if there are no maps.
+    /// Aligns `maps`. `None` if there are none.
     pub fn of<'a>(maps: impl IntoIterator<Item = &'a Map>) -> Option<Self> {
         let mut layers: Vec<Map> = maps.into_iter().cloned().collect();
         let repeats = |map: &Map| map.transform.matrix2.determinant().abs();

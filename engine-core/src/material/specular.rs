@@ -8,6 +8,7 @@ use crate::image::to_bytes;
 /// What a non-metal reflects when seen head on.
 const DIELECTRIC: f32 = 0.04;
 
+/// A material of glTF's `KHR_materials_pbrSpecularGlossiness`. Each map multiplies its factor.
 pub struct SpecularGlossiness {
     pub diffuse: Vec4,
     pub diffuse_map: Option<Map>,
@@ -41,10 +42,11 @@ impl SpecularGlossiness {
     /// `surface`, with its base colour, metalness and roughness from this.
     pub fn applied_to(self, surface: Surface) -> Surface {
         let (base_color, metallic) = converted(self.diffuse, self.specular.truncate());
+        // With no metal and no specular map, the diffuse map serves as it is.
         let is_plain = self.specular_map.is_none() && metallic == 0.0;
-        let Some(alignment) = Alignment::of(self.diffuse_map.iter().chain(&self.specular_map)).filter(|_| !is_plain)
-        else {
-            return Surface {
+        match Alignment::of(self.diffuse_map.iter().chain(&self.specular_map)) {
+            Some(alignment) if !is_plain => self.with_converted_maps(&alignment, surface),
+            _ => Surface {
                 base_color,
                 base_color_map: self.diffuse_map,
                 metallic,
@@ -52,20 +54,25 @@ impl SpecularGlossiness {
                 roughness: 1.0 - self.specular.w,
                 roughness_map: None,
                 ..surface
-            };
-        };
+            },
+        }
+    }
+
+    /// Converts each texel, into a base colour map and one that packs roughness and metalness as glTF does.
+    fn with_converted_maps(&self, alignment: &Alignment, surface: Surface) -> Surface {
         let diffuse_layer = self.diffuse_map.as_ref().and(alignment.layers.first());
         let specular_layer = self.specular_map.as_ref().and(alignment.layers.last());
-        let at = |uv: Vec2| {
+        let color_and_packed = |uv: Vec2| {
             let sample = |layer: Option<&Map>| layer.map_or(Vec4::ONE, |layer| layer.sample(uv, true));
             let specular = self.specular * sample(specular_layer);
             let (color, metallic) = converted(self.diffuse * sample(diffuse_layer), specular.truncate());
             (color, Vec4::new(1.0, 1.0 - specular.w, metallic, 1.0))
         };
-        let packed = alignment.map(alignment.paint(|uv| to_bytes(at(uv).1, false)));
+        let packed = alignment.map(alignment.paint(|uv| to_bytes(color_and_packed(uv).1, false)));
+        let color = alignment.map(alignment.paint(|uv| to_bytes(color_and_packed(uv).0, true)));
         Surface {
             base_color: Vec4::ONE,
-            base_color_map: Some(alignment.map(alignment.paint(|uv| to_bytes(at(uv).0, true)))),
+            base_color_map: Some(color),
             metallic: 1.0,
             metallic_map: Some(Map { channel: Channel::Blue, ..packed.clone() }),
             roughness: 1.0,

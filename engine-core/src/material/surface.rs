@@ -10,32 +10,51 @@ use crate::image::{Image, ImageUse};
 /// Custom properties, which glTF calls extras.
 pub type Extras = serde_json::Map<String, serde_json::Value>;
 
-/// Colours are linear. Each map multiplies its factor.
+/// A PBR material, ready to draw: metallic-roughness factors and decoded textures, as in glTF.
+///
+/// It comes from a model or from a [`Material`](super::Material). Colours are linear. Each map multiplies its factor.
 #[derive(Clone, Debug)]
 pub struct Surface {
+    /// The material's name in its model, or that of its file.
     pub name: String,
+    /// The albedo, and in alpha the opacity.
     pub base_color: Vec4,
+    /// The albedo texture, in sRGB.
     pub base_color_map: Option<Map>,
+    /// From 0 for a dielectric to 1 for bare metal.
     pub metallic: f32,
+    /// Perceptual roughness, from 0 for a mirror to 1 for matt.
     pub roughness: f32,
+    /// Multiplies `metallic` by one of its channels.
     pub metallic_map: Option<Map>,
+    /// Multiplies `roughness` by one of its channels.
     pub roughness_map: Option<Map>,
     /// The roughness map holds one minus roughness.
     pub is_gloss: bool,
-    /// Multiplies the base colour's alpha.
+    /// Multiplies the base colour's alpha by one of its channels.
     pub opacity_map: Option<Map>,
+    /// Normals in tangent space, with green pointing up.
     pub normal_map: Option<Map>,
+    /// Scales the normal map's X and Y.
     pub normal_strength: f32,
+    /// Ambient occlusion, in one of its channels.
     pub occlusion_map: Option<Map>,
+    /// How much of the occlusion map applies, from 0 to 1.
     pub occlusion_strength: f32,
+    /// The light that it gives off, which may exceed 1.
     pub emission: Vec3,
+    /// Multiplies `emission`. It is in sRGB.
     pub emission_map: Option<Map>,
+    /// What opacity does.
     pub alpha: Alpha,
+    /// Back faces are drawn too.
     pub double_sided: bool,
+    /// The base colour is shown as it is, whatever the light.
     pub unlit: bool,
-    /// The base colour map is a distance field: the median of its colours spans this many of its pixels, and gives alpha.
+    /// Set if the base colour map is a signed distance field, as for text: the field's range, in the map's pixels.
+    /// The median of red, green and blue is the distance, and gives alpha.
     pub distance_range: Option<f32>,
-    /// It is ruled at the world's whole metres.
+    /// A grid is drawn on it, with a line at each whole metre of the world.
     pub has_grid: bool,
     /// The custom properties that it has in its model.
     pub extras: Extras,
@@ -71,6 +90,7 @@ impl Default for Surface {
 }
 
 impl Surface {
+    /// Its map of one kind, if it has that.
     pub fn map(&self, kind: MapKind) -> Option<&Map> {
         match kind {
             MapKind::Color => self.base_color_map.as_ref(),
@@ -83,6 +103,7 @@ impl Surface {
         }
     }
 
+    /// All the maps that it has.
     pub fn maps(&self) -> impl Iterator<Item = (MapKind, &Map)> {
         use MapKind::{Color, Emission, Metallic, Normal, Occlusion, Opacity, Roughness};
         let kinds = [Color, Normal, Roughness, Metallic, Emission, Opacity, Occlusion];
@@ -90,16 +111,24 @@ impl Surface {
     }
 }
 
+/// What a texture does in a material.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 pub enum MapKind {
+    /// Gives the base colour.
     #[reflect(label = "Colour")]
     Color,
+    /// Adds bumps.
     #[default]
     Normal,
+    /// Says where it is matt and where it is shiny.
     Roughness,
+    /// Says where it is metal.
     Metallic,
+    /// Says where it glows.
     Emission,
+    /// Says where it is see-through.
     Opacity,
+    /// Darkens creases.
     Occlusion,
 }
 
@@ -115,60 +144,86 @@ impl MapKind {
     }
 }
 
+/// How a surface's opacity is drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Alpha {
+    /// Opacity is ignored.
     Opaque,
-    /// Holes where alpha is below the cut-off.
+    /// Alpha testing: there are holes where alpha is below this cut-off.
     CutOut(f32),
+    /// Alpha blending with what is behind.
     Blend,
 }
 
-/// An image and how it lies on a surface.
+/// A texture as a surface uses it: an image, and how it is placed and sampled.
 #[derive(Clone, Debug)]
 pub struct Map {
+    /// The pixels, shared with other maps of the same image.
     pub image: Arc<Image>,
-    /// What is read from it, where one number is wanted.
+    /// The channel to read, where one number is wanted.
     pub channel: Channel,
+    /// An index into the geometry's `uvs`.
     pub uv_set: usize,
+    /// From the geometry's UVs to the image's.
     pub transform: Affine2,
+    /// How it wraps and is filtered.
     pub sampler: Sampler,
 }
 
 impl Map {
+    /// A map that repeats `image` over the first UV set, with no transform and smooth filtering.
     pub fn new(image: Arc<Image>) -> Self {
         Self { image, channel: Channel::Red, uv_set: 0, transform: Affine2::IDENTITY, sampler: Sampler::default() }
     }
 }
 
+/// One of an image's four channels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 pub enum Channel {
+    /// The first channel. It also suits a grey image.
     #[default]
     Red,
+    /// The second channel, where packed maps have roughness.
     Green,
+    /// The third channel, where packed maps have metalness.
     Blue,
+    /// The fourth channel, which usually holds opacity.
     Alpha,
 }
 
+/// A texture's wrapping and filtering. The default repeats, with trilinear filtering.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Sampler {
+    /// Along U and along V.
     pub wrap: [Wrap; 2],
+    /// Close up, the nearest texel is taken instead of a blend of four.
     pub nearest_when_magnified: bool,
+    /// From afar, the nearest texel is taken instead of a blend of four.
     pub nearest_when_minified: bool,
+    /// How smaller copies of the image are used from afar.
     pub mipmaps: Mipmaps,
 }
 
+/// What lies beyond a texture's edge.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
 pub enum Wrap {
+    /// The texture starts again.
     #[default]
     Repeat,
+    /// The texture repeats, with every other copy flipped.
     Mirror,
+    /// The pixels at the edge stretch outward.
     Clamp,
 }
 
+/// How a sampler chooses among mipmap levels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Mipmaps {
+    /// It blends the two nearest levels.
     #[default]
     Blended,
+    /// It takes the nearest level.
     Nearest,
+    /// It always reads the full-size image.
     Unused,
 }

@@ -7,6 +7,7 @@ use crate::document::Component;
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(icon = "video-camera")]
 pub struct Camera {
+    /// Whether far things look smaller, and how much is in view.
     pub projection: Projection,
     /// Nothing nearer than this is drawn.
     #[reflect(range = 0.0.., step = 0.01, unit = "m")]
@@ -22,6 +23,7 @@ impl Default for Camera {
     }
 }
 
+/// How a camera flattens the level into a picture.
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
 pub enum Projection {
     /// Far things look smaller.

@@ -10,29 +10,38 @@ use crate::Reflect;
 use crate::geometry::{Bounds, Geometry};
 use crate::material::Surface;
 
-/// A drawable set of meshes with their materials: a whole model, one of its meshes, or a built-in shape.
+/// A renderable: a flat list of submeshes, with their material slots and lights.
+///
+/// It may be a whole model, one of its meshes, a built-in shape or a text. Many entities can share one.
 #[derive(Debug, Default)]
 pub struct Figure {
+    /// Its submeshes.
     pub parts: Vec<Part>,
-    /// The material of each distinct primitive. An entity can replace any of them.
+    /// The default material in each slot. An entity can replace any of them.
     pub slots: Vec<Arc<Surface>>,
+    /// Its lights, each with its transform in the figure's space.
     pub lights: Vec<(Affine3A, Light)>,
-    /// A box that holds it, if its parts are left for a renderer to deform.
+    /// A conservative bounding box, if its parts are left for a renderer to skin and morph.
     pub reach: Option<Bounds>,
 }
 
-/// One draw of a figure: a geometry, its place and its material slot.
+/// A submesh of a [`Figure`], which is one draw call: a geometry, its transform and its material slot.
 #[derive(Clone, Debug)]
 pub struct Part {
+    /// Its vertices and indices. Instances share them, so a renderer can key its buffers by this pointer.
     pub geometry: Arc<Geometry>,
+    /// From the geometry's space to the figure's.
     pub figure_from_part: Affine3A,
+    /// Which material it is drawn with, as an index into [`Figure::slots`].
     pub slot: usize,
-    /// What a renderer has yet to do to the geometry.
+    /// The morphing and skinning that a renderer has yet to apply to the geometry.
     pub deform: Option<Arc<Deform>>,
+    /// Whether it is a billboard, or is fixed to the screen.
     pub facing: Facing,
 }
 
 impl Figure {
+    /// A figure of one geometry with one material.
     pub fn single(geometry: Geometry, surface: Surface) -> Self {
         let part = Part {
             geometry: Arc::new(geometry),
@@ -44,18 +53,19 @@ impl Figure {
         Self { parts: vec![part], slots: vec![Arc::new(surface)], ..Self::default() }
     }
 
-    /// Both, with the slots of `other` after its own.
+    /// One figure that draws both, with the slots of `other` after its own.
     #[must_use]
-    pub fn joined(&self, other: &Self) -> Self {
-        let more = other.parts.iter().map(|part| Part { slot: part.slot + self.slots.len(), ..part.clone() });
+    pub(crate) fn joined(&self, other: &Self) -> Self {
+        let added_parts = other.parts.iter().map(|part| Part { slot: part.slot + self.slots.len(), ..part.clone() });
         Self {
-            parts: self.parts.iter().cloned().chain(more).collect(),
+            parts: self.parts.iter().cloned().chain(added_parts).collect(),
             slots: [&self.slots[..], &other.slots].concat(),
             lights: [&self.lights[..], &other.lights].concat(),
             reach: self.reach.map(|reach| reach.union(other.exact_bounds(&Affine3A::IDENTITY))),
         }
     }
 
+    /// How many triangles its parts have in all.
     pub fn triangles(&self) -> usize {
         self.parts.iter().map(|part| part.geometry.triangles()).sum()
     }
@@ -73,11 +83,13 @@ impl Figure {
     }
 }
 
+/// Which way something is turned when it is drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
 pub enum Facing {
     /// It turns with its entity.
     #[default]
     Fixed,
+    /// It always turns to face the camera.
     Camera,
     /// It stays at one place on the screen, over everything.
     Screen {

@@ -9,7 +9,9 @@ use crate::document::Component;
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(icon = "lightbulb")]
 pub struct Light {
+    /// Whether it is a sun, a bulb or a spotlight.
     pub kind: LightKind,
+    /// Tints the light. Intensity sets how bright it is.
     #[reflect(color, label = "Colour")]
     pub color: Vec3,
     /// Lux for a sun, candela for the others, as in glTF. About 3 lux looks like daylight.
@@ -27,6 +29,7 @@ impl Default for Light {
     }
 }
 
+/// The way that a light spreads.
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
 pub enum LightKind {
     /// Parallel light from far away.

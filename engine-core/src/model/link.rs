@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
 
 use crate::assets::lookup::resolve_in;
 pub use crate::assets::lookup::{any_spelling, resolve};
@@ -13,8 +14,7 @@ use crate::files::{Disk, FileReader};
 use crate::image::{Image, ImageUse};
 use crate::{Diagnostic, text};
 
-/// Goes by the name of the file itself, and not by that of a link to it.
-#[doc(hidden)]
+/// Whether a file is a glTF buffer or an MTL library. It goes by the file's own name, not by that of a symlink to it.
 pub fn is_buffer_or_library(file: &Path) -> bool {
     is_buffer_or_library_in(&Disk, file)
 }
@@ -29,11 +29,20 @@ fn is_same_file(files: &dyn FileReader, a: &Path, b: &Path) -> bool {
     a == b || files.real_path(a).is_some_and(|a| files.real_path(b) == Some(a))
 }
 
+/// The bytes that a `data:` URI holds.
+fn embedded_bytes(uri: &str) -> Result<Vec<u8>, String> {
+    let Some((_, data)) = uri.split_once(";base64,") else {
+        let start: String = uri.chars().take(80).collect();
+        return Err(format!("{start}: only files and base64 data are read"));
+    };
+    STANDARD_NO_PAD.decode(data.trim_end_matches('=')).map_err(|_| "embedded data is not valid base64".to_owned())
+}
+
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// What a file holds and Quintet has no notion of. One warning names it all.
+/// The features of a file that Quintet does not support. One warning names them all.
 #[derive(Default)]
 pub(super) struct LeftOut(Mutex<BTreeSet<String>>);
 
@@ -43,12 +52,13 @@ impl LeftOut {
     }
 }
 
-/// The files that one model reads.
+/// Finds and reads the files that one model refers to, and gathers the warnings of its import.
 pub(super) struct Links<'a> {
     model: &'a Path,
     folder: &'a Path,
     handle: Option<HandleFile>,
     pub sources: &'a Sources,
+    /// The file that each URI led to.
     used: Mutex<BTreeMap<String, PathBuf>>,
     warnings: Mutex<Vec<Diagnostic>>,
     pub left_out: LeftOut,
@@ -84,7 +94,10 @@ impl<'a> Links<'a> {
     /// A file is looked for where the model's handle says, and then where the model itself does.
     fn locate(&self, uri: &str) -> Option<PathBuf> {
         let named = resolve_in(self.files(), self.folder, uri)?;
-        Some(self.recorded(uri, &named).filter(|file| self.files().is_file(file)).unwrap_or(named))
+        match self.recorded(uri, &named) {
+            Some(recorded) if self.files().is_file(&recorded) => Some(recorded),
+            _ => Some(named),
+        }
     }
 
     /// The file that `uri` names, which the model is then known to use.
@@ -94,8 +107,10 @@ impl<'a> Links<'a> {
         Some(file)
     }
 
-    /// An asset is recorded by its id. Any other file is recorded by its path, which counts over a namesake beside the
-    /// model only while the handle is up to date.
+    /// The file that the model's handle records for `uri`. `named` is where `uri` itself leads.
+    ///
+    /// An asset is recorded by its id. Any other file is recorded by its path, which wins over a file at `named` only
+    /// while the handle is up to date.
     fn recorded(&self, uri: &str, named: &Path) -> Option<PathBuf> {
         let handle = self.handle.as_ref()?;
         let link = handle.links.get(uri)?;
@@ -111,11 +126,16 @@ impl<'a> Links<'a> {
         if !files.is_file(named) {
             return Some(file);
         }
-        if is_same_file(files, named, &file) || !is_same_file(files, self.model, &catalog.root().join(&handle.path)) {
+        if is_same_file(files, named, &file) {
+            return None;
+        }
+        let has_model_moved = !is_same_file(files, self.model, &catalog.root().join(&handle.path));
+        if has_model_moved {
             return None;
         }
         let hash = text::content_hash(&files.read(self.model).ok()?);
-        (u64::from_str_radix(&handle.hash, 16) == Ok(hash)).then_some(file)
+        let is_up_to_date = u64::from_str_radix(&handle.hash, 16) == Ok(hash);
+        is_up_to_date.then_some(file)
     }
 
     fn is_beside_model(&self, file: &Path) -> bool {
@@ -123,6 +143,7 @@ impl<'a> Links<'a> {
         self.files().real_path(file).is_some_and(|real| real.parent() == folder.as_deref())
     }
 
+    /// Only buffers, MTL files and the model's neighbours are read.
     /// The bytes of any other file would pass for vertices, and so get into an export.
     fn may_read(&self, file: &Path) -> bool {
         !self.files().is_file(file) || is_buffer_or_library_in(self.files(), file) || self.is_beside_model(file)
@@ -130,27 +151,23 @@ impl<'a> Links<'a> {
 
     /// The bytes that `uri` holds or names.
     pub fn read(&self, uri: &str) -> Result<Vec<u8>, String> {
-        match (self.find(uri), uri.split_once(";base64,")) {
-            (Some(file), _) if !self.may_read(&file) => {
-                Err(format!("{uri}: this lies elsewhere, and is not a buffer or an MTL file"))
-            }
-            (Some(file), _) => {
-                text::read_file_from(self.files(), &file).map_err(|problem| format!("{uri}: {}", problem.message))
-            }
-            (None, Some((_, data))) => base64::engine::general_purpose::STANDARD_NO_PAD
-                .decode(data.trim_end_matches('='))
-                .map_err(|_| "embedded data is not valid base64".to_owned()),
-            (None, None) => {
-                Err(format!("{}: only files and base64 data are read", uri.chars().take(80).collect::<String>()))
-            }
+        let Some(file) = self.find(uri) else { return embedded_bytes(uri) };
+        if !self.may_read(&file) {
+            return Err(format!("{uri}: this lies elsewhere, and is not a buffer or an MTL file"));
         }
+        text::read_file_from(self.files(), &file).map_err(|problem| format!("{uri}: {}", problem.message))
     }
 
     /// An image file is loaded with its import settings. `None` if it cannot be, or if textures are not wanted.
     pub fn image(&self, uri: &str, usage: ImageUse) -> Option<Arc<Image>> {
         let Some(file) = self.find(uri) else {
-            let bytes = self.read(uri).map_err(|cause| self.warn(cause)).ok()?;
-            return self.embedded_image(&bytes, "an embedded image", usage);
+            return match self.read(uri) {
+                Ok(bytes) => self.embedded_image(&bytes, "an embedded image", usage),
+                Err(cause) => {
+                    self.warn(cause);
+                    None
+                }
+            };
         };
         let (image, problem) = self.sources.texture(&file, ImageUse { is_in_model: true, ..usage });
         match problem {
@@ -168,14 +185,21 @@ impl<'a> Links<'a> {
             Some(cache) => cache.decode(bytes, ImageUse { is_in_model: true, ..usage }).map(Some),
             None => Image::size_of(bytes).map(|_| None),
         };
-        decoded.map_err(|cause| self.warn(format!("{name}: {cause}"))).ok()?
+        match decoded {
+            Ok(image) => image,
+            Err(cause) => {
+                self.warn(format!("{name}: {cause}"));
+                None
+            }
+        }
     }
 
-    /// For a fault that does not stop the model from loading.
+    /// Records a fault that does not stop the model from loading.
     pub fn warn(&self, cause: String) {
         locked(&self.warnings).push(Diagnostic::warning(self.model, cause));
     }
 
+    /// Gives `model` the warnings, and the list of files that it uses.
     pub fn finish(self, model: &mut super::Model) {
         model.warnings = std::mem::take(&mut locked(&self.warnings));
         model.warnings.sort();

@@ -6,6 +6,7 @@ mod deform;
 mod figure;
 mod import;
 mod light;
+#[doc(hidden)]
 pub mod link;
 mod pose;
 mod shapes;
@@ -20,10 +21,9 @@ pub use clip::{Channel, Interpolation, Property};
 pub use clip::{Clip, ClipCut};
 pub use deform::{Deform, Deformation};
 pub use figure::{Facing, Figure, Part};
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Mat3, Quat, Vec3};
 #[doc(hidden)]
-pub use import::LUMENS_PER_WATT;
-pub use import::split_glb;
+pub use import::{LUMENS_PER_WATT, split_glb};
 pub use light::{Light, LightKind};
 pub use pose::Pose;
 pub use shapes::Shape;
@@ -62,28 +62,34 @@ impl Default for ModelSettings {
     }
 }
 
+/// A loaded glTF, OBJ or FBX file: a tree of nodes, with meshes, materials, skins and clips.
+///
+/// Its lists are in file order. Names are made unique within each list, as references go by name.
 #[derive(Debug, Default)]
 pub struct Model {
-    /// The default scene, whole.
+    /// The whole default scene at rest, ready to draw.
     pub scene: Arc<Figure>,
-    /// In file order. Names are made unique within each list, as references go by name.
+    /// Every node of the file, whether or not it is in the default scene.
     pub nodes: Vec<Node>,
-    /// The default scene's nodes, parents first.
+    /// The default scene's nodes, as indices into `nodes`, parents first.
     pub scene_nodes: Vec<usize>,
+    /// The meshes, which several nodes may share.
     pub meshes: Vec<Mesh>,
+    /// The materials, with their textures.
     pub materials: Vec<Arc<Surface>>,
     /// How many nodes are joints of some skin.
     pub joints: usize,
+    /// The animations, with the cuts of the import settings applied.
     pub clips: Vec<Clip>,
-    /// The other files that it reads, found or not, by the names it knows them by.
+    /// The other files that it reads, found or not, by the names that the model's file gives them.
     pub files: BTreeMap<String, PathBuf>,
-    /// What the import settings do. Figures and poses have it applied; nodes do not.
+    /// The scale and rotation of the import settings. Figures and poses have it applied; nodes do not.
     pub model_from_file: Affine3A,
-    /// The stops that its nodes' lights are meant to be seen at. The lights of its figures have that applied.
+    /// The exposure, in stops, that its nodes' lights are meant to be seen at. Its figures' lights have it applied.
     pub exposure: f32,
-    /// Its maker's credit.
+    /// The credit that the file gives its maker. It may be empty.
     pub copyright: String,
-    /// Those of its scene.
+    /// The custom properties of its default scene.
     pub extras: Extras,
     skins: Vec<Skin>,
     /// Every node, parents first.
@@ -92,39 +98,55 @@ pub struct Model {
     pub warnings: Vec<Diagnostic>,
 }
 
+/// A node of a model's tree: a transform that may carry a mesh, a light or a camera, or be a joint.
 #[derive(Debug, Default)]
 pub struct Node {
+    /// Unique within its model.
     pub name: String,
     /// The name in the file, which may be empty or shared.
     pub given_name: String,
+    /// An index into [`Model::nodes`]. `None` for a root.
     pub parent: Option<usize>,
+    /// Its position at rest, relative to its parent.
     pub translation: Vec3,
+    /// Its rotation at rest, relative to its parent.
     pub rotation: Quat,
+    /// Its scale at rest, relative to its parent.
     pub scale: Vec3,
+    /// An index into [`Model::meshes`].
     pub mesh: Option<usize>,
     /// What it draws, if that is more than its mesh alone: instances, or morph weights of its own.
     pub figure: Option<Arc<Figure>>,
+    /// Its light, as bright as the file says. See [`Model::exposed_light`].
     pub light: Option<Light>,
+    /// Its camera, which looks along its −Z axis.
     pub camera: Option<Camera>,
     /// Its mesh is not drawn, and its light is off.
     pub is_hidden: bool,
-    /// Its own, and those of its mesh, light and camera.
+    /// Its custom properties, with those of its mesh, light and camera.
     pub extras: Extras,
+    /// An index into the model's skins.
     skin: Option<usize>,
+    /// Its weight at rest for each morph target of its mesh.
     #[doc(hidden)]
     pub weights: Vec<f32>,
+    /// Where copies of its mesh are drawn, relative to it. If empty, the mesh is drawn once.
     instances: Vec<Affine3A>,
 }
 
+/// A mesh of a model: one or more primitives, each a geometry with a material.
 #[derive(Debug)]
 pub struct Mesh {
+    /// Unique within its model.
     pub name: String,
+    /// The mesh alone, at the origin and unskinned, ready to draw.
     pub figure: Arc<Figure>,
+    /// As the file has them, before morphing and skinning.
     #[doc(hidden)]
     pub primitives: Vec<Primitive>,
-    /// Empty if its morph targets have none.
+    /// The name of each morph target. Empty if they have no names.
     pub morph_names: Vec<String>,
-    /// One for each morph target.
+    /// The default weight of each morph target.
     weights: Vec<f32>,
 }
 
@@ -133,13 +155,16 @@ pub struct Mesh {
 #[derive(Clone, Copy)]
 pub struct MeshUse<'a> {
     pub mesh: &'a Mesh,
+    /// One for each morph target.
     pub weights: &'a [f32],
+    /// Where its copies are, relative to the node. If empty, it is drawn once.
     pub instances: &'a [Affine3A],
 }
 
 impl Mesh {
     fn new(name: String, primitives: Vec<Primitive>, mut weights: Vec<f32>) -> Self {
-        weights.resize(primitives.iter().map(|it| it.deformation.morphs.len()).max().unwrap_or(0), 0.0);
+        let morph_targets = primitives.iter().map(|primitive| primitive.deformation.morphs.len()).max().unwrap_or(0);
+        weights.resize(morph_targets, 0.0);
         Self { name, figure: Arc::default(), primitives, morph_names: Vec::new(), weights }
     }
 }
@@ -163,6 +188,7 @@ impl Model {
         }
     }
 
+    /// `None` if the node has no mesh.
     #[doc(hidden)]
     pub fn mesh_of_node<'a>(&'a self, node: &'a Node) -> Option<MeshUse<'a>> {
         Some(MeshUse { mesh: &self.meshes[node.mesh?], weights: &node.weights, instances: &node.instances })
@@ -198,27 +224,27 @@ impl Model {
         let meshes = self.meshes.iter().map(|mesh| ("mesh", mesh.name.as_str()));
         let nodes = self.nodes.iter().filter(|node| node.figure.is_some()).map(|node| ("node", node.name.as_str()));
         let materials = self.materials.iter().map(|surface| ("material", surface.name.as_str()));
-        meshes.chain(nodes).chain(materials).chain(self.clips.iter().map(|clip| ("clip", clip.name.as_str())))
+        let clips = self.clips.iter().map(|clip| ("clip", clip.name.as_str()));
+        meshes.chain(nodes).chain(materials).chain(clips)
     }
 }
 
 impl ModelSettings {
     /// What these settings do to the file's positions.
     pub fn model_from_file(&self) -> Affine3A {
-        let upright =
-            if self.z_is_up { glam::Mat3::from_cols(Vec3::X, Vec3::NEG_Z, Vec3::Y) } else { glam::Mat3::IDENTITY };
+        let upright = if self.z_is_up { Mat3::from_cols(Vec3::X, Vec3::NEG_Z, Vec3::Y) } else { Mat3::IDENTITY };
         Affine3A::from_mat3(upright * self.scale.max(1e-6))
     }
 }
 
-/// For primitives that name no material.
+/// The material of primitives that name none.
 fn plain_surface() -> Arc<Surface> {
     static PLAIN: LazyLock<Arc<Surface>> =
         LazyLock::new(|| Arc::new(Surface { name: "Default".into(), ..Surface::default() }));
     PLAIN.clone()
 }
 
-/// Gives the nameless a name, and repeats a number.
+/// Makes names unique: a missing one becomes `noun`, and a repeated one gets a number.
 fn unique_names<'a>(given: impl Iterator<Item = Option<&'a str>>, noun: &str) -> Vec<String> {
     let mut names = UniqueNames::default();
     given.map(|name| names.next(name.unwrap_or_default(), noun)).collect()

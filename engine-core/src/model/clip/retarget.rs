@@ -7,9 +7,9 @@ use super::{Channel, Clip, Interpolation, Property};
 use crate::geometry::decompose;
 use crate::model::Model;
 
-/// Bones whose lengths differ by less than this are those of another build of body, and not in other units.
+/// Bones whose lengths are in a ratio within this range belong to another build of body, in the same units.
 const SAME_UNITS: std::ops::Range<f32> = 0.5..2.0;
-/// With no bones to measure, a model that is larger by more than this is taken to be in other units.
+/// With no bones to measure, models whose sizes are in a ratio outside this range are taken to be in other units.
 const MERELY_SCALED: std::ops::Range<f32> = 0.125..8.0;
 
 /// The size and the direction of a node's axes at rest.
@@ -48,19 +48,46 @@ impl<'a> Skeleton<'a> {
     fn ancestors(&self, node: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(self.model.nodes[node].parent, |node| self.model.nodes[*node].parent)
     }
+
+    /// The nodes above its joints that are not joints themselves.
+    fn nodes_above_joints(&self) -> FxHashSet<usize> {
+        let joints: FxHashSet<_> = self.model.joint_nodes().collect();
+        let mut found = FxHashSet::default();
+        for joint in &joints {
+            for above in self.ancestors(*joint).take_while(|above| !joints.contains(above)) {
+                if !found.insert(above) {
+                    break;
+                }
+            }
+        }
+        found
+    }
+
+    /// How far a node is from its parent, in the model's metres.
+    fn bone_length(&self, node: usize) -> f32 {
+        self.model.nodes[node].translation.length() * self.parent_axes(node).size
+    }
+
+    fn morph_names(&self, node: usize) -> &'a [String] {
+        self.model.nodes[node].mesh.map_or(&[], |mesh| &self.model.meshes[mesh].morph_names)
+    }
 }
 
 /// What is done to one node's keys.
 struct Conversion {
-    /// For a translation, followed by `offset`.
+    /// Multiplies a translation.
     factor: f32,
+    /// Is added to a translation last.
     offset: Vec3,
-    /// A rotation comes between these two. The first turns translations too.
+    /// Multiplies a rotation from the left, and turns a translation.
     before: Quat,
+    /// Multiplies a rotation from the right.
     after: Quat,
+    /// Multiplies a scale.
     scale: Vec3,
 }
 
+/// How the nodes of the clip's own model match those of the model that is to play it.
 struct Mapping<'a> {
     source: Skeleton<'a>,
     target: Skeleton<'a>,
@@ -72,11 +99,13 @@ struct Mapping<'a> {
     limbs: FxHashSet<usize>,
 }
 
+/// The quotient, or 1 where that would be zero or not finite.
 fn ratio(numerator: f32, denominator: f32) -> f32 {
-    Some(numerator / denominator).filter(|ratio| ratio.is_normal()).unwrap_or(1.0)
+    let ratio = numerator / denominator;
+    if ratio.is_normal() { ratio } else { 1.0 }
 }
 
-/// A namespace, as in `mixamorig:Hips`, is passed over.
+/// A name without its namespace, so `mixamorig:Hips` gives `Hips`.
 fn bare(name: &str) -> &str {
     name.rsplit(':').next().unwrap_or(name)
 }
@@ -86,21 +115,14 @@ impl<'a> Mapping<'a> {
         let by_name: FxHashMap<_, _> =
             target.nodes.iter().enumerate().rev().map(|(at, node)| (bare(&node.name), at)).collect();
         let nodes: Vec<_> = source.nodes.iter().map(|node| by_name.get(bare(&node.name)).copied()).collect();
-        let (source, target) = (Skeleton::of(source), Skeleton::of(target));
-        let joints: FxHashSet<_> = target.model.joint_nodes().collect();
+        let source = Skeleton::of(source);
+        let target = Skeleton::of(target);
         let matched: FxHashSet<_> = nodes.iter().flatten().copied().collect();
-        let mut containers = FxHashSet::default();
-        for joint in &joints {
-            for above in target.ancestors(*joint).take_while(|above| !joints.contains(above)) {
-                if !containers.insert(above) {
-                    break;
-                }
-            }
-        }
+        let mut containers = target.nodes_above_joints();
         let mut limbs = FxHashSet::default();
         for &node in &target.model.node_order {
             let is_in_skeleton =
-                |parent| limbs.contains(&parent) || matched.contains(&parent) && !containers.contains(&parent);
+                |parent| limbs.contains(&parent) || (matched.contains(&parent) && !containers.contains(&parent));
             if target.model.nodes[node].parent.is_some_and(is_in_skeleton) {
                 limbs.insert(node);
                 containers.remove(&node);
@@ -109,17 +131,15 @@ impl<'a> Mapping<'a> {
         Self { source, target, nodes, containers, limbs }
     }
 
+    /// Each node of the source that has a match, with that match.
     fn pairs(&self) -> impl Iterator<Item = (usize, usize)> {
         self.nodes.iter().enumerate().filter_map(|(from, to)| Some((from, (*to)?)))
     }
 
     /// How many of the target's metres one of the source's is: 1, unless the skeletons' bones differ far in length.
     fn growth(&self) -> f32 {
-        let length = |skeleton: &Skeleton, node: usize| {
-            skeleton.model.nodes[node].translation.length() * skeleton.parent_axes(node).size
-        };
         let bones = self.pairs().filter(|(_, to)| self.limbs.contains(to));
-        let ratios = bones.map(|(from, to)| length(&self.target, to) / length(&self.source, from));
+        let ratios = bones.map(|(from, to)| self.target.bone_length(to) / self.source.bone_length(from));
         let mut ratios: Vec<_> = ratios.filter(|ratio| ratio.is_normal()).collect();
         ratios.sort_by(f32::total_cmp);
         // A character that has merely been scaled keeps the clip's own numbers.
@@ -131,30 +151,32 @@ impl<'a> Mapping<'a> {
         [scaled, 1.0].into_iter().find(|usual| SAME_UNITS.contains(&(median / usual))).unwrap_or(median)
     }
 
+    /// For the keys of the source's node `from`, which are to move the target's node `to`.
     fn conversion(&self, from: usize, to: usize, growth: f32) -> Conversion {
-        let (own, other) = (&self.source.model.nodes[from], &self.target.model.nodes[to]);
-        let parents = [self.source.parent_axes(from), self.target.parent_axes(to)];
-        let factor = growth * ratio(parents[0].size, parents[1].size);
+        let source_node = &self.source.model.nodes[from];
+        let target_node = &self.target.model.nodes[to];
+        let source_parent = self.source.parent_axes(from);
+        let target_parent = self.target.parent_axes(to);
+        let factor = growth * ratio(source_parent.size, target_parent.size);
         let mut conversion =
             Conversion { factor, offset: Vec3::ZERO, before: Quat::IDENTITY, after: Quat::IDENTITY, scale: Vec3::ONE };
         if self.limbs.contains(&to) {
             return conversion;
         }
-        conversion.before = parents[1].rotation.inverse() * parents[0].rotation;
-        conversion.scale = Vec3::from_array(std::array::from_fn(|axis| ratio(other.scale[axis], own.scale[axis])));
+        conversion.before = target_parent.rotation.inverse() * source_parent.rotation;
+        conversion.scale =
+            Vec3::from_array(std::array::from_fn(|axis| ratio(target_node.scale[axis], source_node.scale[axis])));
         if self.containers.contains(&to) {
             conversion.after = self.source.axes(from).rotation.inverse() * self.target.axes(to).rotation;
-            conversion.offset = other.translation - conversion.before * own.translation * factor;
+            conversion.offset = target_node.translation - conversion.before * source_node.translation * factor;
         }
         conversion
     }
 
     /// Morph weights go by their names, where both meshes have those.
     fn morph_channel(&self, channel: &Channel, to: usize) -> Channel {
-        let names = |model: &'a Model, node: usize| {
-            model.nodes[node].mesh.map_or(&[][..], |mesh| &model.meshes[mesh].morph_names)
-        };
-        let (given, wanted) = (names(self.source.model, channel.node), names(self.target.model, to));
+        let given = self.source.morph_names(channel.node);
+        let wanted = self.target.morph_names(to);
         let places: Vec<_> = wanted.iter().map(|name| given.iter().position(|other| other == name)).collect();
         if places.iter().all(Option::is_none) {
             return Channel { node: to, ..channel.clone() };
@@ -186,7 +208,7 @@ impl Conversion {
 }
 
 impl Clip {
-    /// For the nodes of `target` that have the names of those of `source`.
+    /// This clip of `source`, made to play on `target`. Nodes are matched by name, and units and axes are converted.
     pub fn retargeted(&self, source: &Model, target: &Model) -> Self {
         let mapping = Mapping::new(source, target);
         let growth = mapping.growth();

@@ -5,8 +5,9 @@ use crate::model::{Light, LightKind, Model, Node};
 /// What Blender multiplies its lights by as it writes glTF, and divides them by as it reads it.
 pub const LUMENS_PER_WATT: f32 = 683.0;
 
-/// In lux, what looks like daylight with no exposure, and the most that is not burnt out.
+/// In lux, what looks like daylight with no exposure.
 const DAYLIGHT: f32 = 3.0;
+/// In lux, the most that is not burnt out with no exposure.
 const BRIGHTEST: f32 = 12.0;
 /// How far a lamp is taken to be from what it lights, in metres.
 const LAMP_DISTANCE: f32 = 3.0;

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::geometry::{Geometry, Topology};
 use crate::model::deform::Primitive;
 
+/// A geometry as the generator reads it, and the tangent that it gives each corner of each triangle.
 struct Corners<'a> {
     geometry: &'a Geometry,
     uv_set: usize,
@@ -48,31 +49,27 @@ impl bevy_mikktspace::Geometry for Corners<'_> {
     }
 }
 
+/// The value at each of the indices in `sources`. An empty attribute stays empty.
 fn picked<T: Copy>(values: &[T], sources: &[usize]) -> Vec<T> {
     sources.iter().filter_map(|source| values.get(*source).copied()).collect()
 }
 
 impl Geometry {
-    /// `None` if it lacks triangles, normals or that UV set.
+    /// A copy with MikkTSpace tangents for one UV set. `None` if it lacks triangles, normals or that set.
     pub fn with_tangents(&self, uv_set: usize) -> Option<Self> {
         self.split_by_tangent(uv_set).map(|(geometry, _)| geometry)
     }
 
     /// A vertex is split where its corners' tangents differ. Also returns the old vertex of each new one.
     fn split_by_tangent(&self, uv_set: usize) -> Option<(Self, Vec<usize>)> {
-        let (count, uvs) = (self.positions.len(), self.uvs.get(uv_set)?);
-        let is_whole = self.normals.len() == count
-            && uvs.len() == count
-            && self.indices.iter().all(|index| (*index as usize) < count);
-        let is_finite = || {
-            self.positions.iter().chain(&self.normals).all(|it| it.is_finite()) && uvs.iter().all(|it| it.is_finite())
-        };
-        if self.topology != Topology::Triangles || !is_whole || !is_finite() {
+        if !self.can_have_tangents(uv_set) {
             return None;
         }
         let mut corners = Corners { geometry: self, uv_set, tangents: vec![Vec4::X + Vec4::W; self.indices.len()] };
         bevy_mikktspace::generate_tangents(&mut corners).ok()?;
-        let (mut known, mut sources, mut tangents) = (FxHashMap::default(), Vec::new(), Vec::new());
+        let mut known = FxHashMap::default();
+        let mut sources = Vec::new();
+        let mut tangents = Vec::new();
         let weld = |(old, tangent): (&u32, &Vec4)| {
             *known.entry((*old, tangent.to_array().map(f32::to_bits))).or_insert_with(|| {
                 sources.push(*old as usize);
@@ -81,21 +78,47 @@ impl Geometry {
             })
         };
         let indices = self.indices.iter().zip(&corners.tangents).map(weld).collect();
-        let (positions, normals, colors) =
-            (picked(&self.positions, &sources), picked(&self.normals, &sources), picked(&self.colors, &sources));
-        let uvs = self.uvs.each_ref().map(|set| picked(set, &sources));
-        Some((Self { topology: self.topology, indices, positions, normals, tangents, uvs, colors }, sources))
+        let geometry = Self {
+            topology: self.topology,
+            indices,
+            positions: picked(&self.positions, &sources),
+            normals: picked(&self.normals, &sources),
+            tangents,
+            uvs: self.uvs.each_ref().map(|set| picked(set, &sources)),
+            colors: picked(&self.colors, &sources),
+        };
+        Some((geometry, sources))
+    }
+
+    /// Whether it is triangles whose every vertex has a finite position, normal and UV.
+    fn can_have_tangents(&self, uv_set: usize) -> bool {
+        let Some(uvs) = self.uvs.get(uv_set) else { return false };
+        let count = self.positions.len();
+        self.topology == Topology::Triangles
+            && self.normals.len() == count
+            && uvs.len() == count
+            && self.indices.iter().all(|index| (*index as usize) < count)
+            && self.positions.iter().chain(&self.normals).all(|vector| vector.is_finite())
+            && uvs.iter().all(|uv| uv.is_finite())
     }
 }
 
 impl Primitive {
+    /// Generates tangents if it has a normal map and the file gave none.
     pub(super) fn add_missing_tangents(&mut self) {
-        let map = self.surface.normal_map.as_ref().filter(|_| self.geometry.tangents.is_empty());
-        if let Some((geometry, sources)) = map.and_then(|map| self.geometry.split_by_tangent(map.uv_set)) {
-            self.geometry = Arc::new(geometry);
-            let deformation = Arc::make_mut(&mut self.deformation);
-            deformation.morphs.iter_mut().flatten().for_each(|offsets| *offsets = picked(offsets, &sources));
-            deformation.influences.iter_mut().for_each(|set| *set = picked(set, &sources));
+        let Some(normal_map) = &self.surface.normal_map else { return };
+        if !self.geometry.tangents.is_empty() {
+            return;
+        }
+        let Some((geometry, sources)) = self.geometry.split_by_tangent(normal_map.uv_set) else { return };
+        self.geometry = Arc::new(geometry);
+        // Vertices were split and renumbered, so their morphs and skin weights must follow.
+        let deformation = Arc::make_mut(&mut self.deformation);
+        for offsets in deformation.morphs.iter_mut().flatten() {
+            *offsets = picked(offsets, &sources);
+        }
+        for set in &mut deformation.influences {
+            *set = picked(set, &sources);
         }
     }
 }

@@ -6,11 +6,11 @@ use glam::{Affine3A, Mat4, Vec3};
 use rustc_hash::FxHashSet;
 
 use super::morph_normals::Shading;
-use super::{MEMORY_LIMIT, node_index, vector};
+use super::{MEMORY_LIMIT, finite_or, node_index, vector};
 use crate::model::deform::{Deformation, Skin};
 use crate::model::{Channel, Geometry, Model, Property};
 
-/// Of one vertex. ufbx lists the strongest first.
+/// The most joints that may move one vertex. ufbx lists the strongest first.
 const MAX_INFLUENCES: usize = 16;
 
 /// One blend shape, which becomes one morph target. A channel has several if it passes through in-betweens.
@@ -34,7 +34,7 @@ impl Shape<'_> {
         self.weight_at(self.channel.weight)
     }
 
-    /// Its weight when its channel is at `position`. It is whole at its own place, and fades towards its neighbours'.
+    /// Its weight when its channel is at `position`: 1 at its own target weight, fading to 0 at its neighbours'.
     pub fn weight_at(&self, position: f64) -> f32 {
         let own = self.keyframe.target_weight;
         let mut places: Vec<_> = self.channel.keyframes.iter().map(|keyframe| keyframe.target_weight).collect();
@@ -47,15 +47,16 @@ impl Shape<'_> {
             [lower, upper] if upper == own => lower,
             _ => return 0.0,
         };
-        Some(((position - neighbour) / (own - neighbour)) as f32).filter(|weight| weight.is_finite()).unwrap_or(0.0)
+        finite_or(((position - neighbour) / (own - neighbour)) as f32, 0.0)
     }
 
+    /// The offset of each of `vertices`, from the shape's sparse `values`. Empty if all are zero.
     fn offsets(&self, values: &[ufbx::Vec3], vertices: &[u32]) -> Vec<Vec3> {
         let shape = &self.keyframe.shape;
         let offset = |vertex: &u32| {
             let index = ufbx::get_blend_shape_offset_index(shape, *vertex as usize) as usize;
             // Blender limits a shape to a vertex group with these.
-            let weight = shape.offset_weights.get(index).copied().filter(|it| it.is_finite()).unwrap_or(1.0);
+            let weight = shape.offset_weights.get(index).copied().filter(|weight| weight.is_finite()).unwrap_or(1.0);
             values.get(index).map_or(Vec3::ZERO, |value| vector(*value) * weight as f32)
         };
         let offsets: Vec<_> = vertices.iter().map(offset).collect();
@@ -63,7 +64,9 @@ impl Shape<'_> {
     }
 }
 
-/// A file lists only the vertices that a shape moves, and we hold a position and a normal for each.
+/// Refuses a small file whose shapes would fill memory.
+///
+/// A file lists only the vertices that a shape moves, but we hold a position and a normal for every vertex.
 pub fn check_size(scene: &ufbx::Scene) -> Result<(), &'static str> {
     let offsets: usize = scene.meshes.iter().map(|mesh| shapes(mesh).count().saturating_mul(mesh.num_vertices)).sum();
     if offsets > MEMORY_LIMIT / size_of::<[Vec3; 2]>() {
@@ -80,7 +83,8 @@ fn skin_of(mesh: &ufbx::Mesh) -> Option<&ufbx::SkinDeformer> {
 fn weights_of(skin: &ufbx::SkinDeformer, vertex: usize) -> Option<&[ufbx::SkinWeight]> {
     let own = skin.vertices.get(vertex)?;
     let weights = skin.weights.get(own.weight_begin as usize..)?.get(..own.num_weights as usize)?;
-    weights.iter().any(|it| it.weight > 0.0).then_some(weights)
+    let is_moved = weights.iter().any(|influence| influence.weight > 0.0);
+    is_moved.then_some(weights)
 }
 
 /// `vertices` gives the mesh's own vertex for each of ours.
@@ -98,13 +102,17 @@ pub fn deformation(mesh: &ufbx::Mesh, geometry: &Geometry, vertices: &[u32]) -> 
     Deformation { morphs: shapes(mesh).map(morph).collect(), influences }
 }
 
+/// The skin weights of `vertices`, in sets of four.
 fn influences(skin: &ufbx::SkinDeformer, vertices: &[u32]) -> Vec<Vec<([u16; 4], [f32; 4])>> {
+    // `add_skins` puts the joint for these after the skin's own.
     let unweighted = [ufbx::SkinWeight { cluster_index: skin.clusters.len() as u32, weight: 1.0 }];
     let set = |first: usize| {
         let of_vertex = |vertex: &u32| {
             let all = weights_of(skin, *vertex as usize).unwrap_or(&unweighted);
             let four: [_; 4] = std::array::from_fn(|at| all.get(first + at).copied().unwrap_or_default());
-            (four.map(|it| it.cluster_index as u16), four.map(|it| it.weight as f32))
+            let joints = four.map(|influence| influence.cluster_index as u16);
+            let weights = four.map(|influence| influence.weight as f32);
+            (joints, weights)
         };
         vertices.iter().map(of_vertex).collect()
     };
@@ -113,30 +121,37 @@ fn influences(skin: &ufbx::SkinDeformer, vertices: &[u32]) -> Vec<Vec<([u16; 4],
 
 fn matrix(given: ufbx::Matrix) -> Mat4 {
     let ufbx::Matrix { m00, m10, m20, m01, m11, m21, m02, m12, m22, m03, m13, m23 } = given;
-    let columns = [m00, m10, m20, m01, m11, m21, m02, m12, m22, m03, m13, m23].map(|it| it as f32);
+    let columns = [m00, m10, m20, m01, m11, m21, m02, m12, m22, m03, m13, m23].map(|number| number as f32);
     Affine3A::from_cols_array(&columns).into()
 }
 
+/// A joint's node and its inverse bind matrix.
 fn joint(cluster: &ufbx::SkinCluster) -> (usize, Mat4) {
     (cluster.bone_node.as_deref().and_then(node_index).unwrap_or(0), matrix(cluster.geometry_to_bone))
 }
 
+/// A node and its ancestors.
 fn lineage(node: &ufbx::Node) -> impl Iterator<Item = &ufbx::Node> {
     std::iter::successors(Some(node), |node| node.parent.as_deref())
 }
 
 /// The node that holds a skin's joints, as Blender's armature does.
 fn armature_of(skin: &ufbx::SkinDeformer) -> Option<&ufbx::Node> {
-    let top = skin.clusters.iter().filter_map(|cluster| cluster.bone_node.as_deref()).min_by_key(|it| it.node_depth)?;
+    let bones = skin.clusters.iter().filter_map(|cluster| cluster.bone_node.as_deref());
+    let top = bones.min_by_key(|bone| bone.node_depth)?;
     top.parent.as_deref().filter(|parent| !parent.is_root)
 }
 
 /// The joint for vertices that have no weights, and so follow their mesh's node.
 ///
-/// The armature stands in for that where neither moves, since Blender shades a skin wrongly that has a joint outside it.
+/// If neither that node nor the armature moves, the armature is used instead. Blender shades a skin wrongly if it has a
+/// joint outside its armature.
 fn unweighted_joint(node: &ufbx::Node, skin: &ufbx::SkinDeformer, moving: &FxHashSet<usize>) -> Option<(usize, Mat4)> {
     let is_still = |node: &ufbx::Node| lineage(node).filter_map(node_index).all(|index| !moving.contains(&index));
-    if let Some(armature) = armature_of(skin).filter(|armature| is_still(armature) && is_still(node)) {
+    if let Some(armature) = armature_of(skin)
+        && is_still(armature)
+        && is_still(node)
+    {
         let bind = matrix(armature.node_to_world).inverse() * matrix(node.node_to_world);
         if bind.is_finite() {
             return Some((node_index(armature)?, bind));
@@ -164,7 +179,8 @@ fn moving_nodes(model: &Model) -> FxHashSet<usize> {
 pub fn add_skins(scene: &ufbx::Scene, model: &mut Model) {
     let moving = moving_nodes(model);
     for given in &scene.nodes {
-        let Some((index, mesh)) = node_index(given).zip(given.mesh.as_deref()) else { continue };
+        let Some(index) = node_index(given) else { continue };
+        let Some(mesh) = given.mesh.as_deref() else { continue };
         let Some(skin) = skin_of(mesh) else { continue };
         let mut joints: Vec<_> = skin.clusters.iter().map(|cluster| joint(cluster)).collect();
         if mesh.vertex_indices.iter().any(|vertex| weights_of(skin, *vertex as usize).is_none()) {

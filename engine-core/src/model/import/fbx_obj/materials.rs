@@ -42,10 +42,12 @@ struct Textures<'a> {
     emission: Option<&'a ufbx::Texture>,
 }
 
+/// A slot's colour or numbers. `None` if the file gives none.
 fn value(slot: &ufbx::MaterialMap) -> Option<Vec4> {
     Some(color(slot.value_vec4)).filter(|value| slot.has_value && value.is_finite())
 }
 
+/// A slot's one number, and no less than zero.
 fn amount(slot: &ufbx::MaterialMap) -> Option<f32> {
     value(slot).map(|value| value.x.max(0.0))
 }
@@ -74,23 +76,28 @@ impl<'a> Reader<'a> {
 
     /// The texture of the first of these properties that has one.
     fn named(&self, properties: &[&str]) -> Option<&'a ufbx::Texture> {
-        let find = |name: &&str| self.given.textures.iter().find(|it| it.material_prop.eq_ignore_ascii_case(name));
-        properties.iter().find_map(find).map(|found| &*found.texture)
+        let slot_named =
+            |name: &&str| self.given.textures.iter().find(|slot| slot.material_prop.eq_ignore_ascii_case(name));
+        properties.iter().find_map(slot_named).map(|slot| &*slot.texture)
     }
 
     fn textures(&self) -> Textures<'a> {
         let pbr = &self.given.pbr;
         let shininess = self.named(&["Ns", "ShininessExponent", "Shininess"]);
-        let roughness = texture(&pbr.roughness).filter(|it| !is_same_file(Some(it), shininess));
-        // Blender puts roughness where others put its opposite, and metalness where they put a reflection.
-        let if_blender = |texture: Option<&'a ufbx::Texture>| texture.filter(|_| self.source.is_from_blender);
-        let reflection = self.named(&["refl", "ReflectionFactor", "ReflectionColor"]);
+        let roughness = texture(&pbr.roughness).filter(|texture| !is_same_file(Some(texture), shininess));
+        let mut roughness = self.named(&["Pr"]).or(roughness);
+        let mut metallic = texture(&pbr.metalness);
+        if self.source.is_from_blender {
+            // Blender puts roughness where others put its opposite, and metalness where they put a reflection.
+            roughness = roughness.or(shininess);
+            metallic = metallic.or(self.named(&["refl", "ReflectionFactor", "ReflectionColor"]));
+        }
         Textures {
             color: texture(&pbr.base_color).or(self.named(&["Kd"])),
             opacity: texture(&pbr.opacity).or(self.named(&["d", "TransparentColor", "TransparencyFactor"])),
-            roughness: self.named(&["Pr"]).or(roughness).or(if_blender(shininess)),
+            roughness,
             gloss: texture(&pbr.glossiness).or(shininess),
-            metallic: texture(&pbr.metalness).or(if_blender(reflection)),
+            metallic,
             bump: self.named(&["norm", "Kn"]).or(texture(&pbr.normal_map)).or(self.named(&["bump"])),
             occlusion: texture(&pbr.ambient_occlusion).or(self.named(&["ao"])),
             emission: texture(&pbr.emission_color),
@@ -103,7 +110,8 @@ impl<'a> Reader<'a> {
 
     /// In these formats a texture takes the place of its number or colour; it does not multiply it.
     fn surface(&self, name: String) -> Surface {
-        let (pbr, textures) = (&self.given.pbr, self.textures());
+        let pbr = &self.given.pbr;
+        let textures = self.textures();
         let data = |kind, texture| self.map(kind, texture, Alpha::Opaque);
         let emission_map = data(MapKind::Emission, textures.emission);
         let emission = if emission_map.is_some() { Some(Vec4::ONE) } else { value(&pbr.emission_color) };
@@ -143,11 +151,15 @@ impl<'a> Reader<'a> {
         }
         surface.base_color_map = self.map(MapKind::Color, textures.color, surface.alpha);
         let tint = if surface.base_color_map.is_some() { Some(Vec4::ONE) } else { value(&self.given.pbr.base_color) };
-        let weight = amount(&self.given.pbr.base_factor).filter(|_| !self.is_classic()).unwrap_or(1.0);
+        let weight = if self.is_classic() { 1.0 } else { amount(&self.given.pbr.base_factor).unwrap_or(1.0) };
         surface.base_color = (tint.unwrap_or(surface.base_color) * weight).with_w(opacity);
-        if textures.opacity.is_none() {
-            return;
+        if textures.opacity.is_some() {
+            self.add_opacity_map(surface, textures);
         }
+    }
+
+    /// Also chooses the alpha mode, by what the map holds.
+    fn add_opacity_map(&self, surface: &mut Surface, textures: &Textures) {
         let is_in_color_map = is_same_file(textures.color, textures.opacity);
         let mask = self.map(MapKind::Opacity, textures.opacity, surface.alpha).map(|mask| {
             let has_alpha = is_in_color_map || mask.image.has_alpha();
@@ -159,7 +171,9 @@ impl<'a> Reader<'a> {
             Some(mask) if !is_stencil(&mask.image, mask.channel) => Alpha::Blend,
             _ => Alpha::CutOut(0.5),
         };
-        surface.opacity_map = mask.filter(|_| !is_in_color_map);
+        if !is_in_color_map {
+            surface.opacity_map = mask;
+        }
     }
 
     fn opacity(&self) -> f32 {
@@ -170,25 +184,29 @@ impl<'a> Reader<'a> {
         if !self.is_classic() {
             return amount(&self.given.pbr.opacity).unwrap_or(1.0);
         }
-        // Each program uses the three properties otherwise. A factor of 0 or 1 is often just left as it was.
+        // Each program uses the three properties differently. A factor of 0 or 1 is often just left as it was.
         let factor = number(element, "TransparencyFactor").unwrap_or(0.0);
-        let stated = element.props.props.iter().find(|it| it.name == "Opacity").map(|it| it.value_vec4.x as f32);
-        let tint = property(element, "TransparentColor").map_or(Vec3::ZERO, Vec4::truncate);
-        match stated {
-            _ if factor > 0.0 && factor < 1.0 => 1.0 - factor,
-            Some(opacity) if opacity.is_finite() => opacity,
-            _ => 1.0 - factor * tint.element_sum() / 3.0,
+        if factor > 0.0 && factor < 1.0 {
+            return 1.0 - factor;
         }
+        let stated = element.props.props.iter().find(|property| property.name == "Opacity");
+        if let Some(opacity) = stated.map(|property| property.value_vec4.x as f32)
+            && opacity.is_finite()
+        {
+            return opacity;
+        }
+        let tint = property(element, "TransparentColor").map_or(Vec3::ZERO, Vec4::truncate);
+        1.0 - factor * tint.element_sum() / 3.0
     }
 
     fn roughness(&self) -> f32 {
         let element = &self.given.element;
-        let roughness = match self.source.obj {
-            // ufbx takes the exponent to end at 100, as FBX's does.
-            Some(_) => {
-                number(element, "Pr").or(number(element, "Ns").map(|it| 1.0 - (it.max(0.0) / MTL_SHININESS).sqrt()))
-            }
-            None => amount(&self.given.pbr.roughness),
+        let roughness = if self.source.obj.is_some() {
+            // ufbx's own conversion takes the exponent to end at 100, as FBX's does.
+            let from_exponent = |exponent: f32| 1.0 - (exponent.max(0.0) / MTL_SHININESS).sqrt();
+            number(element, "Pr").or(number(element, "Ns").map(from_exponent))
+        } else {
+            amount(&self.given.pbr.roughness)
         };
         roughness.map_or(Surface::default().roughness, |roughness| roughness.clamp(0.0, 1.0))
     }
@@ -197,7 +215,7 @@ impl<'a> Reader<'a> {
         let element = &self.given.element;
         // Without its PBR extensions, Blender writes metalness as the ambient colour of a model that reflects.
         let reflects = self.source.is_from_blender && matches!(number(element, "illum"), Some(3.0 | 6.0));
-        let ambient = number(element, "Ka").filter(|_| reflects);
+        let ambient = if reflects { number(element, "Ka") } else { None };
         amount(&self.given.pbr.metalness).or(ambient).unwrap_or(0.0).clamp(0.0, 1.0)
     }
 

@@ -12,13 +12,14 @@ use crate::model::deform::Primitive;
 use crate::model::{Geometry, Mesh, Topology, plain_surface};
 use crate::text::UniqueNames;
 
-/// A mesh of the file comes first with its own materials, and again for each instance that has others.
+/// The model's meshes. Each mesh of the file comes first with its own materials,
+/// and again for each node that gives it others.
 pub struct Meshes<'a> {
     pub all: Vec<Mesh>,
     surfaces: &'a [Arc<Surface>],
     /// For each mesh of the file, the material slot of each of its primitives.
     slots: Vec<Vec<usize>>,
-    /// The index of each mesh of the file with each list of materials.
+    /// The index in `all`, by the mesh of the file and the ids of its materials.
     indices: FxHashMap<(usize, Vec<u32>), usize>,
     names: UniqueNames,
 }
@@ -27,6 +28,7 @@ fn ids(materials: &ufbx::RefList<ufbx::Material>) -> Vec<u32> {
     materials.iter().map(|material| material.element.typed_id).collect()
 }
 
+/// Its own name, or else that of the first named node that shows it.
 fn mesh_name(mesh: &ufbx::Mesh) -> String {
     let users = mesh.element.instances.iter().map(|node| &node.element);
     std::iter::once(&mesh.element).chain(users).map(name_of).find(|name| !name.is_empty()).unwrap_or_default()
@@ -53,6 +55,7 @@ impl<'a> Meshes<'a> {
         meshes
     }
 
+    /// The material in one slot of a list of material ids.
     fn surface(&self, materials: &[u32], slot: usize) -> Arc<Surface> {
         materials.get(slot).and_then(|id| self.surfaces.get(*id as usize)).cloned().unwrap_or_else(plain_surface)
     }
@@ -72,14 +75,15 @@ impl<'a> Meshes<'a> {
                 }
             }
         }
+        let name = self.names.next(&mesh_name(given), "Mesh");
         let (morph_names, weights) = deformers::shapes(given).map(|shape| (shape.name(), shape.rest_weight())).unzip();
-        let mesh = Mesh { morph_names, ..Mesh::new(self.names.next(&mesh_name(given), "Mesh"), primitives, weights) };
+        let mesh = Mesh { morph_names, ..Mesh::new(name, primitives, weights) };
         self.indices.insert((self.all.len(), materials), self.all.len());
         self.all.push(mesh);
         self.slots.push(slots);
     }
 
-    /// The index of the mesh that a node shows.
+    /// The index of the mesh that a node shows. A copy is added if the node has materials of its own.
     pub fn of_node(&mut self, node: &ufbx::Node) -> Option<usize> {
         let given = node.mesh.as_ref()?;
         let original = given.element.typed_id as usize;
@@ -90,18 +94,20 @@ impl<'a> Meshes<'a> {
         if let Some(known) = self.indices.get(&key) {
             return Some(*known);
         }
+        let (_, materials) = key;
         let name = self.names.next(&mesh_name(given), "Mesh");
         let mesh = &self.all[original];
         let repainted = |(primitive, slot): (&Primitive, &usize)| Primitive {
-            surface: self.surface(&key.1, *slot),
+            surface: self.surface(&materials, *slot),
             ..primitive.clone()
         };
         let primitives = mesh.primitives.iter().zip(&self.slots[original]).map(repainted).collect();
         let variant =
             Mesh { morph_names: mesh.morph_names.clone(), ..Mesh::new(name, primitives, mesh.weights.clone()) };
+        let index = self.all.len();
         self.all.push(variant);
-        self.indices.insert(key, self.all.len() - 1);
-        Some(self.all.len() - 1)
+        self.indices.insert((original, materials), index);
+        Some(index)
     }
 }
 
@@ -130,7 +136,8 @@ impl<'a> Corners<'a> {
         for color in &mut colors {
             let encoded = if are_bytes { color.truncate() / 255.0 } else { color.truncate() };
             let light = if source.settings.linear_vertex_colors { encoded } else { encoded.map(srgb::decoded) };
-            *color = Some(light.extend(color.w)).filter(|color| color.is_finite()).unwrap_or(Vec4::ONE);
+            let linear = light.extend(color.w);
+            *color = if linear.is_finite() { linear } else { Vec4::ONE };
         }
         let mut corners = Self { mesh, normals: Vec::new(), colors };
         if mesh.vertex_normal.exists || smoothing_groups.iter().any(|group| *group != 0) {
@@ -143,7 +150,8 @@ impl<'a> Corners<'a> {
         at(&self.mesh.vertex_position.values, &self.mesh.vertex_position.indices, corner).map_or(Vec3::ZERO, vector)
     }
 
-    /// The file's own, and where it has none the mean over the faces of one smoothing group that share a vertex.
+    /// The normal of each corner. Where the file has none, it is the mean over the faces
+    /// that share the vertex and the smoothing group.
     fn normals(&self, smoothing_groups: &[u32]) -> Vec<Vec3> {
         let given = &self.mesh.vertex_normal;
         let own = |corner: usize| at(&given.values, &given.indices, corner).map_or(Vec3::ZERO, vector);
@@ -173,6 +181,7 @@ impl<'a> Corners<'a> {
         normals
     }
 
+    /// The angle of a face at one corner, which is its weight in that corner's normal.
     fn angle_at(&self, face: &ufbx::Face, corner: usize) -> f32 {
         let all = corners_of(face);
         let edge = |step: usize| {
@@ -190,9 +199,11 @@ impl<'a> Corners<'a> {
         let mut corners = Vec::new();
         for face in part.face_indices.iter().filter_map(|face| self.mesh.faces.get(*face as usize)) {
             match (topology, face.num_indices) {
-                (Topology::Triangles, 3..) => _ = ufbx::triangulate_face_vec(&mut corners, self.mesh, *face),
+                (Topology::Triangles, 3..) => {
+                    ufbx::triangulate_face_vec(&mut corners, self.mesh, *face);
+                }
                 (Topology::Lines, 2) | (Topology::Points, 1) => {
-                    corners = corners_of(face).map(|it| it as u32).collect()
+                    corners = corners_of(face).map(|corner| corner as u32).collect();
                 }
                 _ => continue,
             }

@@ -22,9 +22,10 @@ use crate::{Diagnostic, text};
 
 const MEMORY_LIMIT: usize = 2 << 30;
 
-/// A file as ufbx has read it, with what that does not tell.
+/// A file as ufbx has read it, with what else its import needs.
 struct Source<'a> {
     scene: &'a ufbx::Scene,
+    /// `None` for an FBX file.
     obj: Option<&'a ObjText>,
     links: &'a Links<'a>,
     settings: &'a ModelSettings,
@@ -36,6 +37,7 @@ fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
+/// Whether the file is OBJ or FBX, by its extension.
 pub fn reads(path: &Path) -> bool {
     has_extension(path, "obj") || has_extension(path, "fbx")
 }
@@ -69,7 +71,7 @@ fn options(obj: Option<&ObjText>) -> ufbx::LoadOpts<'_> {
 
 pub fn read(path: &Path, links: &Links, settings: &ModelSettings) -> Result<Model, Diagnostic> {
     let bytes = text::read_file_from(links.files(), path)?;
-    let obj = has_extension(path, "obj").then(|| ObjText::read(&bytes, path, links)).transpose()?;
+    let obj = if has_extension(path, "obj") { Some(ObjText::read(&bytes, path, links)?) } else { None };
     let format = if obj.is_some() { "OBJ" } else { "FBX" };
     let invalid =
         |cause: &str| Diagnostic::error(path, format!("this is not valid {format}: {}", cause.to_lowercase()));
@@ -136,8 +138,14 @@ fn node_index(node: &ufbx::Node) -> Option<usize> {
     (node.element.typed_id as usize).checked_sub(1)
 }
 
+/// Zero if it is not finite.
 fn vector(given: ufbx::Vec3) -> Vec3 {
-    Some(glam::dvec3(given.x, given.y, given.z).as_vec3()).filter(|vector| vector.is_finite()).unwrap_or_default()
+    let vector = glam::dvec3(given.x, given.y, given.z).as_vec3();
+    if vector.is_finite() { vector } else { Vec3::ZERO }
+}
+
+fn finite_or(value: f32, otherwise: f32) -> f32 {
+    if value.is_finite() { value } else { otherwise }
 }
 
 fn color(given: ufbx::Vec4) -> Vec4 {
@@ -149,11 +157,12 @@ fn rotation(given: ufbx::Quat) -> Quat {
     numbers.try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4)
 }
 
-/// A property's numbers, its template's counted.
+/// A property's numbers, from the element itself or else from its template.
 fn property(element: &ufbx::Element, name: &str) -> Option<Vec4> {
     element.props.find_prop(name).map(|found| color(found.value_vec4)).filter(|value| value.is_finite())
 }
 
+/// The first of a property's numbers.
 fn number(element: &ufbx::Element, name: &str) -> Option<f32> {
     property(element, name).map(|value| value.x)
 }

@@ -10,6 +10,7 @@ pub struct Shading<'a> {
     geometry: &'a Geometry,
     /// For each vertex, the first with the same place and normal. So a seam in the UVs stays smooth.
     groups: Vec<usize>,
+    /// The face normals of each group, before morphing.
     at_rest: Vec<Vec3>,
 }
 
@@ -41,12 +42,10 @@ impl<'a> Shading<'a> {
     /// Each normal turns as its faces do, so normals that were edited keep their look.
     pub fn normal_offsets(&self, position_offsets: &[Vec3]) -> Vec<Vec3> {
         let morphed = self.face_normals(|vertex| self.geometry.positions[vertex] + position_offsets[vertex]);
-        let offset = |(normal, group): (&Vec3, &usize)| match (
-            self.at_rest[*group].try_normalize(),
-            morphed[*group].try_normalize(),
-        ) {
-            (Some(from), Some(to)) => Quat::from_rotation_arc(from, to) * *normal - *normal,
-            _ => Vec3::ZERO,
+        let offset = |(normal, group): (&Vec3, &usize)| {
+            let Some(from) = self.at_rest[*group].try_normalize() else { return Vec3::ZERO };
+            let Some(to) = morphed[*group].try_normalize() else { return Vec3::ZERO };
+            Quat::from_rotation_arc(from, to) * *normal - *normal
         };
         self.geometry.normals.iter().zip(&self.groups).map(offset).collect()
     }

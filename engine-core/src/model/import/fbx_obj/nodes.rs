@@ -6,15 +6,14 @@ use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use super::meshes::Meshes;
-use super::{Source, name_of, node_index, number, rotation, vector};
+use super::{Source, finite_or, name_of, node_index, number, rotation, vector};
 use crate::model::{Camera, Extras, Light, LightKind, Node, Projection};
 use crate::text::UniqueNames;
 
-/// What programs mark as the user's own, though they write it for themselves.
+/// Properties that programs mark as the user's own, though they write them for themselves.
 const BOOKKEEPING: [&str; 5] = ["MaxHandle", "currentUVSet", "filmboxTypeID", "lockInfluenceWeights", "liw"];
 
 pub fn read(source: &Source, meshes: &mut Meshes) -> Vec<Node> {
-    let given: Vec<&ufbx::Node> = source.scene.nodes.iter().skip(1).map(|node| &**node).collect();
     let mut names = UniqueNames::default();
     let hidden = hidden_nodes(source);
     let node = |given: &ufbx::Node| Node {
@@ -28,20 +27,30 @@ pub fn read(source: &Source, meshes: &mut Meshes) -> Vec<Node> {
         light: given.light.as_ref().map(|given| light(source, given)),
         camera: given.camera.as_deref().map(camera),
         is_hidden: hidden.contains(&given.element.typed_id),
-        extras: given.all_attribs.iter().map(|it| &**it).chain([&given.element]).flat_map(custom_properties).collect(),
+        extras: extras(given),
         ..Node::default()
     };
-    given.into_iter().map(node).collect()
+    // The first is ufbx's own root.
+    source.scene.nodes.iter().skip(1).map(|given| &**given).map(node).collect()
 }
 
-/// By their own flag, their parent's or their display layer's. Of the levels of detail in a group, only the finest shows.
+/// The custom properties of a node's mesh, light or camera, and then its own.
+fn extras(node: &ufbx::Node) -> Extras {
+    let attributes = node.all_attribs.iter().map(|attribute| &**attribute);
+    attributes.chain([&node.element]).flat_map(custom_properties).collect()
+}
+
+/// The ufbx ids of the nodes that are hidden: by their own flag, their parent's or their display layer's.
+///
+/// Of the levels of detail in a group, only the finest shows.
 fn hidden_nodes(source: &Source) -> FxHashSet<u32> {
     let layers = source.scene.display_layers.iter().filter(|layer| !layer.visible);
-    let mut hidden: FxHashSet<_> = layers.flat_map(|layer| layer.nodes.iter()).map(|it| it.element.typed_id).collect();
+    let mut hidden: FxHashSet<_> =
+        layers.flat_map(|layer| layer.nodes.iter()).map(|node| node.element.typed_id).collect();
     for group in source.scene.lod_groups.iter().flat_map(|group| group.element.instances.iter()) {
         hidden.extend(group.children.iter().skip(1).map(|level| level.element.typed_id));
     }
-    // The oldest files have a property of that name too, and it is always zero.
+    // Files older than version 6 have a visibility property that is always zero.
     let states_visibility = source.scene.metadata.version >= 6000;
     for node in &source.scene.nodes {
         // In Blender each object is hidden by itself, whatever it writes.
@@ -61,13 +70,10 @@ fn light(source: &Source, given: &ufbx::Light) -> Light {
         ufbx::LightType::Directional => LightKind::Sun,
         // FBX gives the whole width of a cone.
         ufbx::LightType::Spot => {
-            let outer_angle =
-                Some(given.outer_angle as f32 / 2.0).filter(|angle| *angle > 0.0).unwrap_or(22.5).min(90.0);
-            LightKind::Spot {
-                range: 0.0,
-                inner_angle: (given.inner_angle as f32 / 2.0).max(0.0).min(outer_angle),
-                outer_angle,
-            }
+            let half_width = given.outer_angle as f32 / 2.0;
+            let outer_angle = if half_width > 0.0 { half_width.min(90.0) } else { 22.5 };
+            let inner_angle = (given.inner_angle as f32 / 2.0).max(0.0).min(outer_angle);
+            LightKind::Spot { range: 0.0, inner_angle, outer_angle }
         }
         ufbx::LightType::Point => LightKind::Point { range: 0.0 },
         ufbx::LightType::Area | ufbx::LightType::Volume => {
@@ -76,33 +82,38 @@ fn light(source: &Source, given: &ufbx::Light) -> Light {
         }
     };
     // Blender writes watts. In other programs, 1 makes a white surface white.
-    let unit = match kind {
-        LightKind::Sun if source.is_from_blender => 1.0,
-        _ if source.is_from_blender => 1.0 / (4.0 * PI),
-        _ => PI,
+    let unit = if !source.is_from_blender {
+        PI
+    } else if kind == LightKind::Sun {
+        1.0
+    } else {
+        1.0 / (4.0 * PI)
     };
     Light {
         kind,
         color: vector(given.color),
-        intensity: Some(given.intensity as f32 * unit).filter(|it| it.is_finite()).unwrap_or_default().max(0.0),
+        intensity: finite_or(given.intensity as f32 * unit, 0.0).max(0.0),
         shadows: given.cast_shadows,
         hidden: !given.cast_light,
     }
 }
 
+fn positive_or(value: f64, otherwise: f32) -> f32 {
+    let value = value as f32;
+    if value.is_normal() && value > 0.0 { value } else { otherwise }
+}
+
 fn camera(given: &ufbx::Camera) -> Camera {
     let plain = Camera::default();
-    let positive =
-        |value: f64, otherwise: f32| Some(value as f32).filter(|it| it.is_normal() && *it > 0.0).unwrap_or(otherwise);
     let projection = match given.projection_mode {
         ufbx::ProjectionMode::Perspective => {
-            Projection::Perspective { field_of_view: positive(given.field_of_view_deg.y, 50.0).clamp(1.0, 179.0) }
+            Projection::Perspective { field_of_view: positive_or(given.field_of_view_deg.y, 50.0).clamp(1.0, 179.0) }
         }
         ufbx::ProjectionMode::Orthographic => {
-            Projection::Orthographic { height: positive(given.orthographic_size.y, 10.0) }
+            Projection::Orthographic { height: positive_or(given.orthographic_size.y, 10.0) }
         }
     };
-    Camera { projection, near: positive(given.near_plane, plain.near), far: positive(given.far_plane, plain.far) }
+    Camera { projection, near: positive_or(given.near_plane, plain.near), far: positive_or(given.far_plane, plain.far) }
 }
 
 pub fn custom_properties(element: &ufbx::Element) -> Extras {

@@ -12,19 +12,21 @@ use crate::{Diagnostic, text};
 /// What exporters write for a face that has no material.
 const NO_MATERIAL: [&str; 5] = ["", "None", "(null)", "default", "initialShadingGroup"];
 
+/// An OBJ file and its MTL files, prepared for ufbx.
 #[derive(Default)]
 pub struct ObjText {
+    /// The OBJ file, with its names protected.
     pub text: String,
     /// All its MTL files as one.
     pub libraries: String,
     /// For each material, the folder of its MTL file, with a slash at the end.
     pub folders: FxHashMap<String, String>,
-    /// Of each face of three corners or more, in the file's order. Zero is flat.
+    /// The smoothing group of each face of three corners or more, in the file's order. Zero is flat.
     pub smoothing_groups: Vec<u32>,
     pub is_from_blender: bool,
 }
 
-/// The formats state no encoding. All but names is ASCII, and those need only match.
+/// The formats state no encoding. Only names can be other than ASCII, and those need only match each other.
 fn decoded(bytes: &[u8], path: &Path) -> Result<String, Diagnostic> {
     if str::from_utf8(bytes).is_err() && encoding_rs::Encoding::for_bom(bytes).is_none() {
         return Ok(text::with_plain_line_ends(text::escaped(bytes).into()).into_owned());
@@ -64,30 +66,39 @@ impl ObjText {
                 _ => {}
             }
         }
-        let own = path.with_extension("mtl").file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let namesake = path.with_extension("mtl").file_name().unwrap_or_default().to_string_lossy().into_owned();
         // The two files have been renamed together, or the exporter named none.
-        if !used.is_empty() && libraries.iter().all(|name| !links.has(name)) && links.has_nearby(&own) {
-            libraries = vec![&own];
+        if !used.is_empty() && libraries.iter().all(|name| !links.has(name)) && links.has_nearby(&namesake) {
+            libraries = vec![&namesake];
         }
-        if obj.add_libraries(&libraries, path, links) {
-            used.sort_unstable();
-            used.dedup();
-            used.retain(|name| !obj.folders.contains_key(*name));
-            if !used.is_empty() {
-                links.warn(format!("no MTL file defines {}", text::listed(used)));
-            }
+        let has_all_libraries = obj.add_libraries(&libraries, path, links);
+        if has_all_libraries {
+            obj.warn_of_undefined_materials(used, links);
         }
         obj.text = protected(&text);
         Ok(obj)
     }
 
-    /// Returns whether there are any, and all could be read.
+    fn warn_of_undefined_materials(&self, mut used: Vec<&str>, links: &Links) {
+        used.sort_unstable();
+        used.dedup();
+        used.retain(|name| !self.folders.contains_key(*name));
+        if !used.is_empty() {
+            links.warn(format!("no MTL file defines {}", text::listed(used)));
+        }
+    }
+
+    /// Reads the MTL files of these names. Returns whether there are any, and all could be read.
     fn add_libraries(&mut self, names: &[&str], path: &Path, links: &Links) -> bool {
         let mut are_whole = !names.is_empty();
         let mut seen = FxHashSet::default();
         // The first file to define a material counts, and ufbx takes the last.
-        for name in names.iter().rev().filter(|name| seen.insert(**name)) {
-            let decode = |bytes: Vec<u8>| decoded(&bytes, path).map_err(|it| format!("{name}: {}", it.message));
+        for name in names.iter().rev() {
+            if !seen.insert(*name) {
+                continue;
+            }
+            let decode =
+                |bytes: Vec<u8>| decoded(&bytes, path).map_err(|problem| format!("{name}: {}", problem.message));
             match links.read(name).and_then(decode) {
                 Ok(library) => self.add_library(name, &library),
                 Err(cause) => {

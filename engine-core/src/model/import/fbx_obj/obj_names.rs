@@ -3,8 +3,9 @@
 //! ufbx ends a name at ` #`, as in 3ds Max's `Material #25`, and takes the first words of a file's name for arguments
 //! of the option before it. So those spaces are hidden from it.
 
-/// Of Unicode's private use.
+/// Stands for a space. It is in Unicode's private use area.
 const HIDDEN_SPACE: &str = "\u{f8f0}";
+/// The statements that give a name.
 const NAMING: [&str; 4] = ["usemtl", "newmtl", "o", "g"];
 /// The statements for textures that do not start with `map_`.
 const MAPS: [&str; 5] = ["bump", "norm", "disp", "decal", "refl"];
@@ -48,14 +49,16 @@ pub fn protected(text: &str) -> String {
     for line in text.lines() {
         let (keyword, rest) = statement(line);
         if NAMING.contains(&keyword) {
-            lines += &*format!("{keyword} {}", rest.replace(" #", &format!("{HIDDEN_SPACE}#")));
+            let name = rest.replace(" #", &format!("{HIDDEN_SPACE}#"));
+            lines.extend([keyword, " ", &name]);
         } else if MAPS.contains(&keyword) || keyword.starts_with("map_") {
             let name = after_options(rest);
-            lines += &*format!("{keyword} {}{}", &rest[..rest.len() - name.len()], name.replace(' ', HIDDEN_SPACE));
+            let options = &rest[..rest.len() - name.len()];
+            lines.extend([keyword, " ", options, &name.replace(' ', HIDDEN_SPACE)]);
         } else if keyword == "d" {
-            lines += &*line.replace("-halo", "");
+            lines.push_str(&line.replace("-halo", ""));
         } else {
-            lines += line;
+            lines.push_str(line);
         }
         lines.push('\n');
     }

@@ -60,11 +60,9 @@ impl Source<'_> {
         let pair = |name: &str| property(&texture.element, name).map(|value| Vec2::new(value.x, value.y));
         let or_one = |scale: Vec2| scale.map(|factor| if factor == 0.0 { 1.0 } else { factor });
         if self.obj.is_some() {
-            return Affine2::from_scale_angle_translation(
-                or_one(pair("s").unwrap_or_default()),
-                0.0,
-                pair("o").unwrap_or_default(),
-            );
+            let scale = or_one(pair("s").unwrap_or_default());
+            let offset = pair("o").unwrap_or_default();
+            return Affine2::from_scale_angle_translation(scale, 0.0, offset);
         }
         if self.is_from_blender {
             // As Blender reads them back: they place the image and not the UVs, and the angle is in radians.

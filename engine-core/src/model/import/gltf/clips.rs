@@ -1,3 +1,5 @@
+//! The animations of a glTF file, as clips.
+
 use super::data::Data;
 use super::json::{self, item};
 use crate::model::clip::{Channel, Interpolation, Property};
@@ -7,15 +9,21 @@ use crate::model::{Clip, unique_names};
 pub fn read(data: &Data) -> Result<Vec<Clip>, String> {
     let animations = &data.root.animations;
     let names = unique_names(animations.iter().map(|animation| animation.name.as_deref()), "Clip");
-    let clip = |(animation, name): (&json::Animation, String)| {
-        let times = animation.samplers.iter().map(|keys| floats(data, keys.input)).collect::<Result<Vec<_>, _>>()?;
-        let warn = |cause: String| data.links.warn(format!("clip \"{name}\": {cause}"));
-        let read = animation.channels.iter().map(|given| channel(data, animation, &times, given));
-        let channels = read.filter_map(|channel| channel.map_err(warn).ok()?).collect();
-        let duration = times.iter().flatten().copied().fold(0.0, f32::max);
-        Ok(Clip { name, given_name: animation.name.clone(), duration, start: 0.0, channels })
-    };
-    animations.iter().zip(names).map(clip).collect()
+    animations.iter().zip(names).map(|(animation, name)| clip(data, animation, name)).collect()
+}
+
+fn clip(data: &Data, animation: &json::Animation, name: String) -> Result<Clip, String> {
+    let times = animation.samplers.iter().map(|keys| floats(data, keys.input)).collect::<Result<Vec<_>, _>>()?;
+    let mut channels = Vec::new();
+    for given in &animation.channels {
+        match channel(data, animation, &times, given) {
+            Ok(Some(channel)) => channels.push(channel),
+            Ok(None) => {}
+            Err(cause) => data.links.warn(format!("clip \"{name}\": {cause}")),
+        }
+    }
+    let duration = times.iter().flatten().copied().fold(0.0, f32::max);
+    Ok(Clip { name, given_name: animation.name.clone(), duration, start: 0.0, channels: channels.into() })
 }
 
 fn floats(data: &Data, accessor: usize) -> Result<Vec<f32>, String> {
@@ -32,7 +40,7 @@ fn target_of(target: &json::Target) -> (Option<usize>, &str) {
     }
 }
 
-/// `None` for one that animates something other than a node.
+/// `times` has the key times of each sampler. `None` for a channel that animates something other than a node's pose.
 fn channel(
     data: &Data,
     animation: &json::Animation,
@@ -58,9 +66,12 @@ fn channel(
         "CUBICSPLINE" => (Interpolation::Cubic, 3),
         _ => (Interpolation::Linear, 1),
     };
-    let (times, values) = (times[given.sampler].clone(), floats(data, keys.output)?);
-    let fitting = values.len().checked_div(times.len() * per_key).filter(|width| *width >= least_width);
-    let fitting = fitting.ok_or("a channel has fewer values than keys")?;
-    let width = if property == Property::Weights { fitting } else { least_width };
+    let times = times[given.sampler].clone();
+    let values = floats(data, keys.output)?;
+    let given_width = values.len().checked_div(times.len() * per_key).unwrap_or(0);
+    if given_width < least_width {
+        return Err("a channel has fewer values than keys".into());
+    }
+    let width = if property == Property::Weights { given_width } else { least_width };
     Ok(Some(Channel { node, property, interpolation, width, times, values }))
 }

@@ -12,15 +12,27 @@ use crate::model::link::Links;
 const MAX_GROWTH: usize = 256;
 const ALLOWANCE: usize = 64 << 20;
 
-type Lazy = OnceLock<Result<Vec<u8>, String>>;
+// The component types of accessors, by OpenGL's numbers.
+const BYTE: u32 = 5120;
+const UNSIGNED_BYTE: u32 = 5121;
+const SHORT: u32 = 5122;
+const UNSIGNED_SHORT: u32 = 5123;
+const INT: u32 = 5124;
+const UNSIGNED_INT: u32 = 5125;
+const FLOAT: u32 = 5126;
 
+type LazyBytes = OnceLock<Result<Vec<u8>, String>>;
+
+/// A glTF file's JSON, and the binary data that it refers to.
 pub struct Data<'a> {
     pub root: &'a json::Root,
     pub links: &'a Links<'a>,
+    /// The binary chunk of a `.glb`.
     binary: &'a [u8],
     /// Read when first used: a meshopt file names a fallback buffer that need not exist.
-    buffers: Vec<Lazy>,
-    decoded_views: Vec<Lazy>,
+    buffers: Vec<LazyBytes>,
+    decoded_views: Vec<LazyBytes>,
+    /// How many more bytes the file may have us allocate.
     budget: AtomicUsize,
 }
 
@@ -33,7 +45,6 @@ pub struct Layout {
 }
 
 /// An accessor's numbers, `width` to an element.
-#[derive(Default)]
 pub struct Numbers {
     pub values: Vec<f64>,
     pub width: usize,
@@ -50,20 +61,21 @@ impl Numbers {
 impl Layout {
     fn component_size(self) -> Result<usize, String> {
         match self.component_type {
-            5120 | 5121 => Ok(1),
-            5122 | 5123 => Ok(2),
-            5124..=5126 => Ok(4),
+            BYTE | UNSIGNED_BYTE => Ok(1),
+            SHORT | UNSIGNED_SHORT => Ok(2),
+            INT | UNSIGNED_INT | FLOAT => Ok(4),
             other => Err(format!("{other} is not a component type")),
         }
     }
 
+    /// One component, from its bytes.
     fn number(self, bytes: &[u8]) -> f64 {
         let (value, scale): (f64, f64) = match (self.component_type, bytes) {
-            (5120, &[a]) => (a.cast_signed().into(), 127.0),
-            (5121, &[a]) => (a.into(), 255.0),
-            (5122, &[a, b]) => (i16::from_le_bytes([a, b]).into(), 32767.0),
-            (5123, &[a, b]) => (u16::from_le_bytes([a, b]).into(), 65535.0),
-            (5126, &[a, b, c, d]) => {
+            (BYTE, &[a]) => (a.cast_signed().into(), 127.0),
+            (UNSIGNED_BYTE, &[a]) => (a.into(), 255.0),
+            (SHORT, &[a, b]) => (i16::from_le_bytes([a, b]).into(), 32767.0),
+            (UNSIGNED_SHORT, &[a, b]) => (u16::from_le_bytes([a, b]).into(), 65535.0),
+            (FLOAT, &[a, b, c, d]) => {
                 let float = f32::from_le_bytes([a, b, c, d]);
                 return if float.is_finite() { float.into() } else { 0.0 };
             }
@@ -76,13 +88,14 @@ impl Layout {
     /// A `stride` of 0 means tightly packed.
     pub fn read(self, bytes: &[u8], offset: usize, stride: usize, count: usize) -> Result<Numbers, String> {
         let size = self.component_size()?;
-        let element = size * self.width;
-        let stride = stride.max(element);
-        let length = count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(element));
-        let elements =
-            slice(bytes, offset, length).ok_or("an accessor reaches past the end of its data")?.chunks(stride);
+        let element_size = size * self.width;
+        let stride = stride.max(element_size);
+        let length = count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(element_size));
+        let bytes = slice(bytes, offset, length).ok_or("an accessor reaches past the end of its data")?;
         let mut values = Vec::with_capacity(count * self.width);
-        elements.for_each(|bytes| values.extend(bytes[..element].chunks_exact(size).map(|bytes| self.number(bytes))));
+        for element in bytes.chunks(stride) {
+            values.extend(element[..element_size].chunks_exact(size).map(|component| self.number(component)));
+        }
         Ok(Numbers { values, width: self.width })
     }
 }
@@ -95,11 +108,12 @@ impl<'a> Data<'a> {
     pub fn new(root: &'a json::Root, links: &'a Links<'a>, binary: &'a [u8], file_size: usize) -> Self {
         let lazy = |count: usize| (0..count).map(|_| OnceLock::new()).collect();
         let budget = AtomicUsize::new(ALLOWANCE + file_size.saturating_mul(MAX_GROWTH));
-        let (buffers, decoded_views) = (lazy(root.buffers.len()), lazy(root.buffer_views.len()));
+        let buffers = lazy(root.buffers.len());
+        let decoded_views = lazy(root.buffer_views.len());
         Self { root, links, binary, buffers, decoded_views, budget }
     }
 
-    /// Call before allocating `count` things of `size` bytes on the file's word.
+    /// Call before allocating `count` things of `size` bytes, where only the file vouches for the count.
     pub fn spend(&self, count: usize, size: usize) -> Result<(), String> {
         let take = |left: usize| left.checked_sub(count.checked_mul(size)?);
         match self.budget.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take) {
@@ -123,6 +137,7 @@ impl<'a> Data<'a> {
         slice(bytes, offset, length).ok_or_else(|| format!("buffer {index} is cut off"))
     }
 
+    /// The bytes of a buffer view, decompressed if need be.
     pub fn view(&self, index: usize) -> Result<&[u8], String> {
         let view = item(&self.root.buffer_views, index, "buffer view")?;
         match &view.extensions.meshopt {
@@ -135,11 +150,19 @@ impl<'a> Data<'a> {
         let source = self.buffer(packed.buffer, packed.byte_offset, packed.byte_length)?;
         self.spend(packed.count, packed.byte_stride)?;
         let mut bytes = vec![0; packed.count * packed.byte_stride];
-        let decoded = MeshoptMode::from_name(&packed.mode).and_then(|mode| {
-            let filter = MeshoptFilter::from_name(packed.filter.as_deref().unwrap_or("NONE"))?;
-            decode_buffer_view(&mut bytes, source, mode, filter, packed.count, packed.byte_stride)
-        });
-        decoded.map(|()| bytes).map_err(|error| format!("meshopt data is damaged: {error}"))
+        let damaged = |error| format!("meshopt data is damaged: {error}");
+        let mode = MeshoptMode::from_name(&packed.mode).map_err(damaged)?;
+        let filter = MeshoptFilter::from_name(packed.filter.as_deref().unwrap_or("NONE")).map_err(damaged)?;
+        decode_buffer_view(&mut bytes, source, mode, filter, packed.count, packed.byte_stride).map_err(damaged)?;
+        Ok(bytes)
+    }
+
+    /// The elements of an accessor that a file may leave out. Empty if it does.
+    pub fn elements<const N: usize, T: From<[f32; N]>>(&self, accessor: Option<usize>) -> Result<Vec<T>, String> {
+        match accessor {
+            Some(index) => Ok(self.accessor(index)?.elements()),
+            None => Ok(Vec::new()),
+        }
     }
 
     pub fn accessor(&self, index: usize) -> Result<Numbers, String> {
@@ -153,23 +176,34 @@ impl<'a> Data<'a> {
             other => return Err(format!("accessor {index} has the unexpected type \"{other}\"")),
         };
         let layout = Layout { component_type: accessor.component_type, normalized: accessor.normalized, width };
-        let bytes = accessor.buffer_view.map(|view| Ok::<_, String>((self.view(view)?, view))).transpose()?;
-        self.spend(accessor.count, width * size_of::<f32>())?;
-        let mut numbers = match bytes {
-            Some((bytes, view)) => {
+        let mut numbers = match accessor.buffer_view {
+            Some(view) => {
+                // Reading a buffer adds to the budget, so that comes before spending.
+                let bytes = self.view(view)?;
+                self.spend(accessor.count, width * size_of::<f32>())?;
                 layout.read(bytes, accessor.byte_offset, self.root.buffer_views[view].byte_stride, accessor.count)?
             }
-            None => Numbers { values: vec![0.0; accessor.count * width], width },
-        };
-        if let Some(json::Sparse { count, indices, values }) = &accessor.sparse {
-            let index_layout = Layout { component_type: indices.component_type, normalized: false, width: 1 };
-            let places = index_layout.read(self.view(indices.buffer_view)?, indices.byte_offset, 0, *count)?;
-            let replacements = layout.read(self.view(values.buffer_view)?, values.byte_offset, 0, *count)?;
-            for (place, replacement) in places.values.iter().zip(replacements.values.chunks_exact(width)) {
-                let element = numbers.values.chunks_exact_mut(width).nth(*place as usize);
-                element.ok_or("a sparse index is out of range")?.copy_from_slice(replacement);
+            None => {
+                self.spend(accessor.count, width * size_of::<f32>())?;
+                Numbers { values: vec![0.0; accessor.count * width], width }
             }
+        };
+        if let Some(sparse) = &accessor.sparse {
+            self.apply_sparse(sparse, layout, &mut numbers)?;
         }
         Ok(numbers)
+    }
+
+    /// Replaces the elements that a sparse accessor lists.
+    fn apply_sparse(&self, sparse: &json::Sparse, layout: Layout, numbers: &mut Numbers) -> Result<(), String> {
+        let json::Sparse { count, indices, values } = sparse;
+        let index_layout = Layout { component_type: indices.component_type, normalized: false, width: 1 };
+        let places = index_layout.read(self.view(indices.buffer_view)?, indices.byte_offset, 0, *count)?;
+        let replacements = layout.read(self.view(values.buffer_view)?, values.byte_offset, 0, *count)?;
+        for (place, replacement) in places.values.iter().zip(replacements.values.chunks_exact(layout.width)) {
+            let element = numbers.values.chunks_exact_mut(layout.width).nth(*place as usize);
+            element.ok_or("a sparse index is out of range")?.copy_from_slice(replacement);
+        }
+        Ok(())
     }
 }

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::model::Extras;
 
+/// Declares structs with public fields, which are read from camel case and may all be left out.
 macro_rules! objects {
     ($(struct $name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty,)* })*) => {$(
         #[derive(Default, Deserialize)]
@@ -150,7 +151,13 @@ objects! {
     }
     struct Sparse { count: usize, indices: SparseData, values: SparseData, }
     struct SparseData { buffer_view: usize, byte_offset: usize, component_type: u32, }
-    struct View { buffer: usize, byte_offset: usize, byte_length: usize, byte_stride: usize, extensions: ViewExtensions, }
+    struct View {
+        buffer: usize,
+        byte_offset: usize,
+        byte_length: usize,
+        byte_stride: usize,
+        extensions: ViewExtensions,
+    }
     struct ViewExtensions {
         #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")] meshopt: Option<Meshopt>,
     }
@@ -182,20 +189,32 @@ pub fn item<'a, T>(items: &'a [T], index: usize, noun: &str) -> Result<&'a T, St
 
 /// glTF lets an integer be written as `3.0`. Few files do that, so it is the second try.
 pub fn parse(text: &str) -> serde_json::Result<Root> {
-    fn make_whole(value: &mut Value) {
-        match value {
-            Value::Array(items) => items.iter_mut().for_each(make_whole),
-            Value::Object(fields) => fields.values_mut().for_each(make_whole),
-            _ => value
-                .as_f64()
-                .filter(|it| *it == *it as u32 as f64)
-                .into_iter()
-                .for_each(|it| *value = (it as u32).into()),
+    serde_json::from_str(text).or_else(|first_error| {
+        let mut value = serde_json::from_str(text)?;
+        make_integers(&mut value);
+        serde_json::from_value(value).or(Err(first_error))
+    })
+}
+
+/// Turns each number that could be an index or a count into an integer.
+fn make_integers(value: &mut Value) {
+    match value {
+        Value::Array(items) => {
+            for item in items {
+                make_integers(item);
+            }
+        }
+        Value::Object(fields) => {
+            for field in fields.values_mut() {
+                make_integers(field);
+            }
+        }
+        _ => {
+            if let Some(number) = value.as_f64()
+                && number == f64::from(number as u32)
+            {
+                *value = (number as u32).into();
+            }
         }
     }
-    serde_json::from_str(text).or_else(|error| {
-        let mut value = serde_json::from_str(text)?;
-        make_whole(&mut value);
-        serde_json::from_value(value).or(Err(error))
-    })
 }

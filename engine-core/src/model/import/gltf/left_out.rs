@@ -1,4 +1,4 @@
-//! Names what a glTF file holds and Quintet has no notion of.
+//! Names what a glTF file holds that Quintet does not support.
 
 use rustc_hash::FxHashSet;
 
@@ -10,7 +10,7 @@ const UNDERSTOOD: &[&str] = &[
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
-    // Each channel that it points elsewhere than at a node's pose is named by itself.
+    // Only for a node's pose. Each channel that points at something else is noted by itself.
     "KHR_animation_pointer",
     "KHR_draco_mesh_compression",
     "KHR_lights_punctual",

@@ -13,6 +13,15 @@ use crate::image::{Image, ImageUse};
 use crate::material::{Alpha, Channel, Map, MapKind, Mipmaps, Sampler, SpecularGlossiness, Surface, Wrap};
 use crate::model::{Geometry, unique_names};
 
+// A sampler's wrapping and filters, by OpenGL's numbers.
+const CLAMP_TO_EDGE: u32 = 33071;
+const MIRRORED_REPEAT: u32 = 33648;
+const NEAREST: u32 = 9728;
+const LINEAR: u32 = 9729;
+const NEAREST_MIPMAP_NEAREST: u32 = 9984;
+const LINEAR_MIPMAP_NEAREST: u32 = 9985;
+const NEAREST_MIPMAP_LINEAR: u32 = 9986;
+
 /// Gives the image of an index, for a use.
 type Images<'a> = &'a dyn Fn(usize, ImageUse) -> Option<Arc<Image>>;
 
@@ -41,9 +50,17 @@ fn decode(data: &Data, index: usize, usage: ImageUse) -> Option<Arc<Image>> {
         return data.links.image(uri, usage);
     }
     let name = format!("image {index}");
-    let bytes = image.buffer_view.ok_or_else(|| "it has no data".to_owned()).and_then(|view| data.view(view));
-    let bytes = bytes.map_err(|cause| data.links.warn(format!("{name}: {cause}"))).ok()?;
-    data.links.embedded_image(bytes, &name, usage)
+    let bytes = match image.buffer_view {
+        Some(view) => data.view(view),
+        None => Err("it has no data".to_owned()),
+    };
+    match bytes {
+        Ok(bytes) => data.links.embedded_image(bytes, &name, usage),
+        Err(cause) => {
+            data.links.warn(format!("{name}: {cause}"));
+            None
+        }
+    }
 }
 
 fn surface(root: &json::Root, material: &json::Material, images: Images) -> Surface {
@@ -54,7 +71,8 @@ fn surface(root: &json::Root, material: &json::Material, images: Images) -> Surf
     };
     let map = |kind: MapKind, used: &Option<TextureUse>| map(root, used.as_ref()?, kind, alpha, images);
     let strength = |used: &Option<TextureUse>| used.as_ref().and_then(|used| used.strength).unwrap_or(1.0);
-    let (pbr, extensions) = (&material.pbr_metallic_roughness, &material.extensions);
+    let pbr = &material.pbr_metallic_roughness;
+    let extensions = &material.extensions;
     let packed = map(MapKind::Roughness, &pbr.metallic_roughness_texture);
     let surface = Surface {
         base_color: pbr.base_color_factor.unwrap_or(Vec4::ONE),
@@ -75,48 +93,49 @@ fn surface(root: &json::Root, material: &json::Material, images: Images) -> Surf
         extras: json::extras(&material.extras),
         ..Surface::default()
     };
-    // A file that has both models has done the conversion itself.
+    // A file with textures for metallic-roughness as well as specular-glossiness has done the conversion itself.
     if pbr.base_color_texture.is_some() && pbr.metallic_roughness_texture.is_some() {
         return surface;
     }
     let Some(glossy) = &extensions.glossy else { return surface };
-    let retired = SpecularGlossiness {
+    let specular_glossiness = SpecularGlossiness {
         diffuse: glossy.diffuse_factor.unwrap_or(Vec4::ONE),
         diffuse_map: map(MapKind::Color, &glossy.diffuse_texture),
         specular: glossy.specular_factor.unwrap_or(Vec3::ONE).extend(glossy.glossiness_factor.unwrap_or(1.0)),
-        // Like an emission map, it is a colour whose alpha is no coverage.
+        // Like an emission map, it is a colour whose alpha is not coverage.
         specular_map: map(MapKind::Emission, &glossy.specular_glossiness_texture),
     };
-    retired.applied_to(surface)
+    specular_glossiness.applied_to(surface)
 }
 
 fn map(root: &json::Root, used: &TextureUse, kind: MapKind, alpha: Alpha, images: Images) -> Option<Map> {
     let texture = root.textures.get(used.index)?;
     let uv = &used.extensions.transform;
     let sampler = texture.sampler.and_then(|index| root.samplers.get(index)).map(sampler).unwrap_or_default();
+    let source = texture.extensions.webp.source.or(texture.source)?;
+    let uv_set = uv.tex_coord.unwrap_or(used.tex_coord);
     Some(Map {
-        image: images(texture.extensions.webp.source.or(texture.source)?, kind.image_use(alpha, sampler))?,
+        image: images(source, kind.image_use(alpha, sampler))?,
         channel: Channel::Red,
-        uv_set: Some(uv.tex_coord.unwrap_or(used.tex_coord)).filter(|set| *set < Geometry::UV_SETS).unwrap_or(0),
+        uv_set: if uv_set < Geometry::UV_SETS { uv_set } else { 0 },
         // V points down, so glTF's counter-clockwise turn is a negative angle.
         transform: Affine2::from_scale_angle_translation(uv.scale.unwrap_or(Vec2::ONE), -uv.rotation, uv.offset),
         sampler,
     })
 }
 
-/// The numbers are OpenGL's.
 fn sampler(given: &json::Sampler) -> Sampler {
     Sampler {
         wrap: [given.wrap_s, given.wrap_t].map(|wrap| match wrap {
-            33071 => Wrap::Clamp,
-            33648 => Wrap::Mirror,
+            CLAMP_TO_EDGE => Wrap::Clamp,
+            MIRRORED_REPEAT => Wrap::Mirror,
             _ => Wrap::Repeat,
         }),
-        nearest_when_magnified: given.mag_filter == 9728,
-        nearest_when_minified: matches!(given.min_filter, 9728 | 9984 | 9986),
+        nearest_when_magnified: given.mag_filter == NEAREST,
+        nearest_when_minified: matches!(given.min_filter, NEAREST | NEAREST_MIPMAP_NEAREST | NEAREST_MIPMAP_LINEAR),
         mipmaps: match given.min_filter {
-            9728 | 9729 => Mipmaps::Unused,
-            9984 | 9985 => Mipmaps::Nearest,
+            NEAREST | LINEAR => Mipmaps::Unused,
+            NEAREST_MIPMAP_NEAREST | LINEAR_MIPMAP_NEAREST => Mipmaps::Nearest,
             _ => Mipmaps::Blended,
         },
     }

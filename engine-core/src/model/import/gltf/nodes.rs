@@ -1,6 +1,6 @@
 //! The node tree, with its lights and cameras.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3, Vec4};
 
 use super::data::Data;
 use super::json::{self, item};
@@ -27,18 +27,29 @@ fn node(data: &Data, given: &json::Node, name: String) -> Result<Node, String> {
     let root = data.root;
     let (scale, rotation, translation) = match given.matrix {
         Some(matrix) => decompose(&Affine3A::from_mat4(matrix), Vec3::ONE),
-        None => (given.scale.unwrap_or(Vec3::ONE), unit(given.rotation), given.translation),
+        None => (given.scale.unwrap_or(Vec3::ONE), normalized(given.rotation), given.translation),
     };
     let is_hidden = given.extensions.visibility.visible == Some(false);
-    // No size is how a node is hidden from engines that do not read the extension.
+    // Exporters scale a hidden node to nothing, for engines that do not read the extension.
     let scale = if is_hidden && scale == Vec3::ZERO { Vec3::ONE } else { scale };
-    let mesh = given.mesh.map(|mesh| item(&root.meshes, mesh, "mesh")).transpose()?;
-    given.skin.map(|skin| item(&root.skins, skin, "skin")).transpose()?;
+    let mesh = match given.mesh {
+        Some(index) => Some(item(&root.meshes, index, "mesh")?),
+        None => None,
+    };
+    if let Some(index) = given.skin {
+        item(&root.skins, index, "skin")?;
+    }
     let lights = &root.extensions.punctual.lights;
     let own_light = given.extensions.punctual.as_ref().and_then(|used| lights.get(used.light));
     let own_camera = given.camera.and_then(|index| root.cameras.get(index));
-    let all_extras = [mesh.map(|it| &it.extras), own_light.map(|it| &it.extras), own_camera.map(|it| &it.extras)];
-    let mut extras: Extras = all_extras.into_iter().flatten().chain([&given.extras]).flat_map(json::extras).collect();
+    // Where two have the same property, the later one counts.
+    let all_extras = [
+        mesh.map(|mesh| &mesh.extras),
+        own_light.map(|light| &light.extras),
+        own_camera.map(|camera| &camera.extras),
+        Some(&given.extras),
+    ];
+    let mut extras: Extras = all_extras.into_iter().flatten().flat_map(json::extras).collect();
     extras.shift_remove("targetNames");
     Ok(Node {
         name,
@@ -51,7 +62,7 @@ fn node(data: &Data, given: &json::Node, name: String) -> Result<Node, String> {
         figure: None,
         skin: given.skin,
         weights: given.weights.clone(),
-        instances: given.extensions.instancing.as_ref().map_or(Ok(Vec::new()), |it| instances(data, it))?,
+        instances: instances(data, given)?,
         light: own_light.map(light),
         camera: own_camera.and_then(camera),
         is_hidden,
@@ -59,32 +70,36 @@ fn node(data: &Data, given: &json::Node, name: String) -> Result<Node, String> {
     })
 }
 
-fn instances(data: &Data, instancing: &json::Instancing) -> Result<Vec<Affine3A>, String> {
-    let read = |name: &str| instancing.attributes.get(name).map(|index| data.accessor(*index)).transpose();
-    let translations: Vec<Vec3> = read("TRANSLATION")?.unwrap_or_default().elements();
-    let rotations: Vec<glam::Vec4> = read("ROTATION")?.unwrap_or_default().elements();
-    let scales: Vec<Vec3> = read("SCALE")?.unwrap_or_default().elements();
+fn instances(data: &Data, node: &json::Node) -> Result<Vec<Affine3A>, String> {
+    let Some(instancing) = &node.extensions.instancing else { return Ok(Vec::new()) };
+    let accessor = |name: &str| instancing.attributes.get(name).copied();
+    let translations: Vec<Vec3> = data.elements(accessor("TRANSLATION"))?;
+    let rotations: Vec<Vec4> = data.elements(accessor("ROTATION"))?;
+    let scales: Vec<Vec3> = data.elements(accessor("SCALE"))?;
     let instance = |index| {
         Affine3A::from_scale_rotation_translation(
             scales.get(index).copied().unwrap_or(Vec3::ONE),
-            rotations.get(index).map_or(Quat::IDENTITY, |given| unit(Quat::from_vec4(*given))),
+            rotations.get(index).map_or(Quat::IDENTITY, |given| normalized(Quat::from_vec4(*given))),
             translations.get(index).copied().unwrap_or_default(),
         )
     };
-    Ok((0..translations.len().max(rotations.len()).max(scales.len())).map(instance).collect())
+    let count = translations.len().max(rotations.len()).max(scales.len());
+    Ok((0..count).map(instance).collect())
 }
 
-fn unit(rotation: Quat) -> Quat {
-    glam::Vec4::from(rotation).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4)
+fn normalized(rotation: Quat) -> Quat {
+    Vec4::from(rotation).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4)
 }
 
 /// `starts` and all below them, parents first, each once.
 pub fn descend(root: &json::Root, starts: &[usize]) -> Result<Vec<usize>, String> {
-    let (mut order, mut is_seen) = (Vec::new(), vec![false; root.nodes.len()]);
+    let mut order = Vec::new();
+    let mut is_seen = vec![false; root.nodes.len()];
     let mut stack: Vec<usize> = starts.iter().rev().copied().collect();
     while let Some(index) = stack.pop() {
         let node = item(&root.nodes, index, "node")?;
-        if !std::mem::replace(&mut is_seen[index], true) {
+        if !is_seen[index] {
+            is_seen[index] = true;
             order.push(index);
             stack.extend(node.children.iter().rev());
         }

@@ -14,17 +14,34 @@ use crate::model::{Geometry, Topology};
 struct Source<'a> {
     data: &'a Data<'a>,
     primitive: &'a json::Primitive,
+    /// What was decoded from Draco, by attribute.
     unpacked: BTreeMap<String, Numbers>,
 }
 
+/// Stands for the index buffer among the attributes' names.
 const INDICES: &str = "indices";
 
+// The modes of primitives, by OpenGL's numbers.
+const POINTS: u32 = 0;
+const LINES: u32 = 1;
+const LINE_LOOP: u32 = 2;
+const LINE_STRIP: u32 = 3;
+const TRIANGLES: u32 = 4;
+const TRIANGLE_STRIP: u32 = 5;
+const TRIANGLE_FAN: u32 = 6;
+
 impl Source<'_> {
+    /// The numbers of an attribute, or of [`INDICES`]. `None` if the primitive lacks it.
     fn take(&mut self, name: &str) -> Result<Option<Numbers>, String> {
+        if let Some(numbers) = self.unpacked.remove(name) {
+            return Ok(Some(numbers));
+        }
         let index = if name == INDICES { self.primitive.indices } else { self.primitive.attributes.get(name).copied() };
-        self.unpacked.remove(name).map(Ok).or_else(|| index.map(|index| self.data.accessor(index))).transpose()
+        let Some(index) = index else { return Ok(None) };
+        self.data.accessor(index).map(Some)
     }
 
+    /// An attribute's element for each of `count` vertices. Empty if the primitive lacks it.
     fn attribute<const N: usize, T: From<[f32; N]>>(&mut self, name: &str, count: usize) -> Result<Vec<T>, String> {
         let Some(numbers) = self.take(name)? else { return Ok(Vec::new()) };
         let mut elements = numbers.elements();
@@ -33,6 +50,42 @@ impl Source<'_> {
         }
         elements.truncate(count);
         Ok(elements)
+    }
+
+    /// The primitive's indices as a plain list, for `count` vertices.
+    fn indices(&mut self, count: usize) -> Result<(Topology, Vec<u32>), String> {
+        let order: Vec<u32> = match self.take(INDICES)? {
+            Some(indices) => indices.values.iter().map(|index| *index as u32).collect(),
+            None => (0..count as u32).collect(),
+        };
+        if let Some(index) = order.iter().find(|index| **index as usize >= count) {
+            return Err(format!("an index names vertex {index} of only {count}"));
+        }
+        let mode = match self.primitive.mode.unwrap_or(TRIANGLES) {
+            // Draco gives a plain list even for a strip.
+            TRIANGLE_STRIP if self.primitive.extensions.draco.is_some() => TRIANGLES,
+            mode => mode,
+        };
+        as_list(mode, order)
+    }
+
+    /// The primitive's morph targets and skin weights, for `count` vertices.
+    fn deformation(&mut self, count: usize) -> Result<Deformation, String> {
+        let mut deformation = Deformation::default();
+        for target in &self.primitive.targets {
+            let offsets = |name: &str| self.data.elements(target.get(name).copied());
+            deformation.morphs.push([offsets("POSITION")?, offsets("NORMAL")?]);
+        }
+        for set in 0.. {
+            let joints: Vec<[f32; 4]> = self.attribute(&format!("JOINTS_{set}"), count)?;
+            let weights: Vec<[f32; 4]> = self.attribute(&format!("WEIGHTS_{set}"), count)?;
+            if joints.is_empty() {
+                break;
+            }
+            let joints = joints.into_iter().map(|four| four.map(|joint| joint as u16));
+            deformation.influences.push(joints.zip(weights).collect());
+        }
+        Ok(deformation)
     }
 
     fn unpack_draco(&mut self, extension: &serde_json::Value) -> Result<(), String> {
@@ -70,19 +123,10 @@ pub fn read(data: &Data, primitive: &json::Primitive) -> Result<(Geometry, Defor
     if let Some(extension) = &primitive.extensions.draco {
         source.unpack_draco(extension)?;
     }
-    let Some(positions) = source.take("POSITION")? else { return Ok(Default::default()) };
+    let Some(positions) = source.take("POSITION")? else { return Ok((Geometry::default(), Deformation::default())) };
     let positions: Vec<Vec3> = positions.elements();
     let count = positions.len();
-    let order: Vec<u32> = match source.take(INDICES)? {
-        Some(indices) => indices.values.iter().map(|index| *index as u32).collect(),
-        None => (0..count as u32).collect(),
-    };
-    if let Some(index) = order.iter().find(|index| **index as usize >= count) {
-        return Err(format!("an index names vertex {index} of only {count}"));
-    }
-    let mode = primitive.mode.unwrap_or(4);
-    // Draco gives a plain list even for a strip.
-    let (topology, indices) = as_list(if mode == 5 && primitive.extensions.draco.is_some() { 4 } else { mode }, order)?;
+    let (topology, indices) = source.indices(count)?;
     let mut uvs: [_; Geometry::UV_SETS] = Default::default();
     for (set, own) in uvs.iter_mut().enumerate() {
         *own = source.attribute(&format!("TEXCOORD_{set}"), count)?;
@@ -96,41 +140,38 @@ pub fn read(data: &Data, primitive: &json::Primitive) -> Result<(Geometry, Defor
         uvs,
         colors: source.attribute("COLOR_0", count)?,
     };
-    let mut deformation = Deformation::default();
-    for target in &primitive.targets {
-        let offsets =
-            |name: &str| target.get(name).map_or(Ok(Vec::new()), |index| data.accessor(*index).map(|it| it.elements()));
-        deformation.morphs.push([offsets("POSITION")?, offsets("NORMAL")?]);
-    }
-    for set in 0.. {
-        let joints: Vec<[f32; 4]> = source.attribute(&format!("JOINTS_{set}"), count)?;
-        let weights: Vec<[f32; 4]> = source.attribute(&format!("WEIGHTS_{set}"), count)?;
-        if joints.is_empty() {
-            break;
-        }
-        deformation
-            .influences
-            .push(joints.into_iter().map(|joints| joints.map(|joint| joint as u16)).zip(weights).collect());
-    }
-    Ok((geometry, deformation))
+    Ok((geometry, source.deformation(count)?))
 }
 
+/// Unrolls strips, loops and fans, and drops an unfinished last line or triangle.
 fn as_list(mode: u32, mut order: Vec<u32>) -> Result<(Topology, Vec<u32>), String> {
-    let whole = |size: usize, mut order: Vec<u32>| {
-        order.truncate(order.len() / size * size);
-        order
-    };
-    let strip = |(index, v): (usize, &[u32])| if index % 2 == 0 { [v[0], v[1], v[2]] } else { [v[1], v[0], v[2]] };
-    Ok(match mode {
-        0 => (Topology::Points, order),
-        1 => (Topology::Lines, whole(2, order)),
-        2 | 3 => {
-            order.extend(order.first().copied().filter(|_| mode == 2));
-            (Topology::Lines, order.windows(2).flatten().copied().collect())
+    match mode {
+        POINTS => Ok((Topology::Points, order)),
+        LINES => {
+            order.truncate(order.len() / 2 * 2);
+            Ok((Topology::Lines, order))
         }
-        4 => (Topology::Triangles, whole(3, order)),
-        5 => (Topology::Triangles, order.windows(3).enumerate().flat_map(strip).collect()),
-        6 => (Topology::Triangles, order.windows(2).skip(1).flat_map(|edge| [order[0], edge[0], edge[1]]).collect()),
-        other => return Err(format!("{other} is not a primitive mode")),
-    })
+        LINE_LOOP | LINE_STRIP => {
+            if mode == LINE_LOOP
+                && let Some(&first) = order.first()
+            {
+                order.push(first);
+            }
+            Ok((Topology::Lines, order.windows(2).flatten().copied().collect()))
+        }
+        TRIANGLES => {
+            order.truncate(order.len() / 3 * 3);
+            Ok((Topology::Triangles, order))
+        }
+        TRIANGLE_STRIP => {
+            // Every other triangle of a strip is wound backwards.
+            let triangle = |(index, &[a, b, c]): (usize, &[u32; 3])| if index % 2 == 0 { [a, b, c] } else { [b, a, c] };
+            Ok((Topology::Triangles, order.array_windows().enumerate().flat_map(triangle).collect()))
+        }
+        TRIANGLE_FAN => {
+            let indices = order.array_windows().skip(1).flat_map(|&[from, to]| [order[0], from, to]).collect();
+            Ok((Topology::Triangles, indices))
+        }
+        other => Err(format!("{other} is not a primitive mode")),
+    }
 }
