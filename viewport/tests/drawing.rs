@@ -1,3 +1,5 @@
+//! Pictures and picks, and the work that they take.
+
 use std::sync::Arc;
 
 use engine_core::document::RecordId;
@@ -44,7 +46,8 @@ fn middle(renderer: &mut Renderer, scene: &Scene) -> [u8; 4] {
 
 #[test]
 fn a_pick_agrees_with_the_picture_at_every_pixel_and_scale_and_sees_through_cut_outs() {
-    let (mut renderer, mut scene) = (Renderer::headless().unwrap(), Scene::default());
+    let mut renderer = Renderer::headless().unwrap();
+    let mut scene = Scene::default();
     let holed = Surface {
         base_color_map: map(&[[255, 0, 0, 255], [255, 0, 0, 0]]),
         alpha: Alpha::CutOut(0.5),
@@ -52,14 +55,14 @@ fn a_pick_agrees_with_the_picture_at_every_pixel_and_scale_and_sees_through_cut_
     };
     let red = put(&mut scene, &look(Shape::Plane, holed), Vec3::Y * 0.6, Vec3::splat(0.7));
     let green = put(&mut scene, &look(Shape::Sphere, unlit(vec4(0.0, 1.0, 0.0, 1.0))), Vec3::ZERO, Vec3::ONE);
-    let eye = OrbitCamera { distance: 2.5, pitch: -1.2, ..OrbitCamera::default() }.camera_view(Vec2::splat(20.0));
+    let view = OrbitCamera { distance: 2.5, pitch: -1.2, ..OrbitCamera::default() }.camera_view(Vec2::splat(20.0));
     for pixels in [20, 25, 40].map(UVec2::splat) {
-        let mut canvas = RenderTarget::default();
-        renderer.draw(&mut canvas, &scene, &eye, pixels, &plain()).unwrap();
+        let mut target = RenderTarget::default();
+        renderer.draw(&mut target, &scene, &view, pixels, &plain()).unwrap();
         let mut seen = std::collections::HashSet::new();
-        for (x, y, pixel) in canvas.to_image().enumerate_pixels() {
-            let screen = (vec2(x as f32, y as f32) + 0.5) * eye.size / pixels.as_vec2();
-            let hit = renderer.pick(&scene, &eye, pixels, screen, |_| true).unwrap();
+        for (x, y, pixel) in target.to_image().enumerate_pixels() {
+            let screen = (vec2(x as f32, y as f32) + 0.5) * view.size / pixels.as_vec2();
+            let hit = renderer.pick(&scene, &view, pixels, screen, |_| true).unwrap();
             let shown = [red, green].into_iter().zip(pixel.0).find(|(_, amount)| *amount > 0).map(|(id, _)| id);
             assert_eq!(hit.map(|hit| hit.id), shown, "at {x}, {y} of {pixels}");
             assert!(
@@ -74,17 +77,13 @@ fn a_pick_agrees_with_the_picture_at_every_pixel_and_scale_and_sees_through_cut_
 
 #[test]
 fn an_unlit_level_is_clearly_lit_and_a_mirrored_object_looks_the_same() {
-    let (mut renderer, cube) = (Renderer::headless().unwrap(), look(Shape::Cube, Surface::default()));
+    let mut renderer = Renderer::headless().unwrap();
+    let cube = look(Shape::Cube, Surface::default());
+    let view = OrbitCamera { distance: 3.0, ..OrbitCamera::default() }.camera_view(Vec2::splat(SIDE));
     let pictures = [Vec3::ONE, vec3(-1.0, 1.0, 1.0), Vec3::NEG_ONE].map(|scale| {
         let mut scene = Scene::default();
         put(&mut scene, &cube, Vec3::ZERO, scale);
-        renderer
-            .image(
-                &scene,
-                &OrbitCamera { distance: 3.0, ..OrbitCamera::default() }.camera_view(Vec2::splat(SIDE)),
-                &plain(),
-            )
-            .unwrap()
+        renderer.image(&scene, &view, &plain()).unwrap()
     });
     assert!(pictures[0].pixels().all(|pixel| pixel[0] == 0 || pixel[0] > 90) && pictures[0].get_pixel(32, 32)[0] > 90);
     for mirrored in &pictures[1..] {
@@ -116,21 +115,24 @@ fn point_and_spot_lights_reach_as_far_and_wide_as_they_say() {
         scene.set(RecordId::random(), downward, None, kind.map(|kind| Light { kind, ..Light::default() }));
         middle(&mut renderer, &scene)[0]
     };
-    let (dark, spot) =
-        (brightness(None, 0.0), Some(LightKind::Spot { range: 5.0, inner_angle: 10.0, outer_angle: 20.0 }));
+    let dark = brightness(None, 0.0);
+    let spot = Some(LightKind::Spot { range: 5.0, inner_angle: 10.0, outer_angle: 20.0 });
     assert!(brightness(Some(LightKind::Point { range: 5.0 }), 1.0) > dark + 15 && brightness(spot, 0.0) > dark + 15);
     assert_eq!([brightness(Some(LightKind::Point { range: 1.2 }), 1.0), brightness(spot, 1.0)], [dark; 2]);
 }
 
 #[test]
 fn work_follows_what_is_distinct_in_view_and_changed_and_resources_go_with_their_user() {
-    let (mut renderer, mut scene, mut canvas) =
-        (Renderer::headless().unwrap(), Scene::default(), RenderTarget::default());
+    let mut renderer = Renderer::headless().unwrap();
+    let mut scene = Scene::default();
+    let mut target = RenderTarget::default();
     let cube = look(Shape::Cube, Surface { base_color_map: map(&[[9; 4]]), ..Surface::default() });
-    (0..200).for_each(|index| _ = put(&mut scene, &cube, Vec3::X * (index % 2 * 500) as f32, Vec3::splat(0.1)));
+    for index in 0..200 {
+        put(&mut scene, &cube, Vec3::X * (index % 2 * 500) as f32, Vec3::splat(0.1));
+    }
     for _ in 0..3 {
         renderer
-            .draw(&mut canvas, &scene, &from_above(), UVec2::splat(64), &Settings { shadows: false, ..plain() })
+            .draw(&mut target, &scene, &from_above(), UVec2::splat(64), &Settings { shadows: false, ..plain() })
             .unwrap();
     }
     let stats = renderer.stats();
@@ -147,9 +149,9 @@ fn the_camera_never_rolls_and_its_rays_match_its_picture() {
         camera.orbit(vec2(0.37, (step as f32).sin() * 2.0));
         camera.look(vec2(-0.2, 0.3));
         camera.is_orthographic = step % 3 == 0;
-        let eye = camera.camera_view(vec2(300.0, 200.0));
-        assert!((eye.orientation * Vec3::X).y.abs() < 1e-5);
-        assert!(eye.project(eye.ray(vec2(40.0, 150.0)).at(20.0)).unwrap().abs_diff_eq(vec2(40.0, 150.0), 0.05));
+        let view = camera.camera_view(vec2(300.0, 200.0));
+        assert!((view.orientation * Vec3::X).y.abs() < 1e-5);
+        assert!(view.project(view.ray(vec2(40.0, 150.0)).at(20.0)).unwrap().abs_diff_eq(vec2(40.0, 150.0), 0.05));
     }
     for axis in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
         camera.view_from(axis);

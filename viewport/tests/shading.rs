@@ -81,7 +81,8 @@ fn a_flat_normal_map_renders_like_none() {
 
 #[test]
 fn a_bump_faces_up_the_image_in_either_convention_and_follows_strength_and_rotation() {
-    let (renderer, folder) = (&mut Renderer::headless().unwrap(), tempfile::tempdir().unwrap());
+    let renderer = &mut Renderer::headless().unwrap();
+    let folder = tempfile::tempdir().unwrap();
     let open_gl = fixtures::write(folder.path(), "gl.png", fixtures::png([128, 200, 230, 255]));
     let direct_x = fixtures::write(folder.path(), "dx.png", fixtures::png([128, 56, 230, 255]));
     let handle =
@@ -96,7 +97,8 @@ fn a_bump_faces_up_the_image_in_either_convention_and_follows_strength_and_rotat
         );
         green_at(&picture(renderer, &sun_from(plane, sun)), 0.0, 0.0)
     };
-    let (top, bottom) = (vec3(0.0, 0.5, -1.0), vec3(0.0, 0.5, 1.0));
+    let top = vec3(0.0, 0.5, -1.0);
+    let bottom = vec3(0.0, 0.5, 1.0);
     assert_eq!(brightness(&open_gl, 1.0, 0.0, top), brightness(&direct_x, 1.0, 0.0, top));
     assert!(brightness(&open_gl, 1.0, 0.0, top) > brightness(&open_gl, 0.3, 0.0, top) + 10);
     assert!(brightness(&open_gl, 0.3, 0.0, top) > brightness(&open_gl, 0.3, 0.0, bottom) + 10);
@@ -105,7 +107,8 @@ fn a_bump_faces_up_the_image_in_either_convention_and_follows_strength_and_rotat
 
 #[test]
 fn white_spheres_vanish_in_a_uniform_white_sky() {
-    let (renderer, sky) = (&mut Renderer::headless().unwrap(), Arc::new(Sky::from_fn(|_| Vec3::ONE)));
+    let renderer = &mut Renderer::headless().unwrap();
+    let sky = Arc::new(Sky::from_fn(|_| Vec3::ONE));
     for (metallic, roughness) in [(0.0, 1.0), (0.0, 0.3), (1.0, 1.0), (1.0, 0.1)] {
         let ball = scene(Shape::Sphere, Surface { base_color: Vec4::ONE, metallic, roughness, ..Surface::default() });
         // At half the exposure, so that a gain would show too. Half of white is 188 in sRGB.
@@ -121,8 +124,8 @@ fn white_spheres_vanish_in_a_uniform_white_sky() {
 
 #[test]
 fn a_sky_lights_from_its_own_side_and_turns() {
-    let (renderer, sky) =
-        (&mut Renderer::headless().unwrap(), Arc::new(Sky::from_fn(|to| Vec3::splat(f32::from(to.x > 0.5)))));
+    let renderer = &mut Renderer::headless().unwrap();
+    let sky = Arc::new(Sky::from_fn(|to| Vec3::splat(f32::from(to.x > 0.5))));
     for (metallic, roughness) in [(0.0, 1.0), (1.0, 0.0), (1.0, 0.3), (1.0, 0.7)] {
         let ball = || scene(Shape::Sphere, Surface { metallic, roughness, ..Surface::default() });
         let [plain, turned] = [0.0, 90.0].map(|rotation| {
@@ -175,7 +178,8 @@ fn roughness_spreads_a_highlight_and_tiling_repeats_a_texture() {
 
 #[test]
 fn a_hundred_point_lights_each_light_their_own_spot() {
-    let (renderer, mut floor) = (&mut Renderer::headless().unwrap(), scene(Shape::Plane, Surface::default()));
+    let renderer = &mut Renderer::headless().unwrap();
+    let mut floor = scene(Shape::Plane, Surface::default());
     let places: Vec<_> =
         (0..100).map(|index| vec3((index % 10) as f32 * 0.1 - 0.45, 0.03, (index / 10) as f32 * 0.1 - 0.45)).collect();
     for (index, place) in places.iter().enumerate() {
@@ -241,7 +245,8 @@ fn each_view_mode_shows_what_it_names() {
     assert_eq!(shown(ViewMode::Unlit).get_pixel(20, 30).0, [255, 0, 0, 255]);
     assert_eq!(shown(ViewMode::Roughness).get_pixel(20, 30).0, [51, 51, 51, 255]);
     assert!(shown(ViewMode::Normals).get_pixel(20, 30).0.iter().zip([128, 255, 128]).all(|(a, b)| a.abs_diff(b) <= 1));
-    let (checker, wire) = (shown(ViewMode::UvChecker), shown(ViewMode::Wireframe));
+    let checker = shown(ViewMode::UvChecker);
+    let wire = shown(ViewMode::Wireframe);
     assert!(
         checker.get_pixel(6, 6)[2].abs_diff(checker.get_pixel(18, 6)[2]) > 50
             && checker.get_pixel(6, 6)[2] == checker.get_pixel(30, 6)[2]

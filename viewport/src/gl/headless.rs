@@ -12,7 +12,10 @@ impl Gl {
         let failed = |cause: String| GlError(format!("{advice} ({cause})"));
         let mut result = Err(failed("no device".into()));
         for device in Device::query_devices().map_err(|error| failed(error.to_string()))? {
-            result = result.or_else(|_| Self::on(&device).map_err(|error| failed(error.to_string())));
+            result = Self::on(&device).map_err(|error| failed(error.to_string()));
+            if result.is_ok() {
+                break;
+            }
         }
         result
     }

@@ -1,3 +1,5 @@
+//! Vertex data on the GPU, and the calls that draw it.
+
 use bytemuck::{Pod, Zeroable, cast_slice};
 use engine_core::model::{Geometry, Topology};
 use glow::HasContext;
@@ -37,7 +39,7 @@ impl Drop for Buffer {
 pub struct Instance {
     /// The columns of `world_from_part`.
     pub matrix: [f32; 12],
-    /// The object's place in the scene plus one, and the part's slot.
+    /// The object's id in an id buffer, and the part's material slot.
     pub pick: [u32; 2],
 }
 
@@ -107,17 +109,20 @@ impl Mesh {
         Ok(())
     }
 
+    /// Draws it once for each instance in `range`.
     pub fn draw(&self, instances: &Buffer, range: std::ops::Range<usize>) {
-        let (gl, stride) = (&self.gl, size_of::<Instance>() as i32);
+        let gl = &self.gl;
+        let stride = size_of::<Instance>() as i32;
         let start = range.start as i32 * stride;
         unsafe {
             gl.bind_vertex_array(Some(self.array));
             gl.bind_buffer(glow::ARRAY_BUFFER, Some(instances.name));
             for column in 0..4 {
-                let (location, offset) = (FIRST_INSTANCE_LOCATION + column, start + column as i32 * 12);
-                gl.vertex_attrib_pointer_f32(location, 3, glow::FLOAT, false, stride, offset);
+                let offset = start + column as i32 * size_of::<[f32; 3]>() as i32;
+                gl.vertex_attrib_pointer_f32(FIRST_INSTANCE_LOCATION + column, 3, glow::FLOAT, false, stride, offset);
             }
-            gl.vertex_attrib_pointer_i32(FIRST_INSTANCE_LOCATION + 4, 2, glow::UNSIGNED_INT, stride, start + 48);
+            let pick_offset = start + std::mem::offset_of!(Instance, pick) as i32;
+            gl.vertex_attrib_pointer_i32(FIRST_INSTANCE_LOCATION + 4, 2, glow::UNSIGNED_INT, stride, pick_offset);
             gl.draw_elements_instanced(self.mode, self.indices, glow::UNSIGNED_INT, 0, range.len() as i32);
         }
     }

@@ -3,42 +3,37 @@
 //! Every call needs its context to be current. [`Gl`] cannot leave its thread, and a thread draws with one context.
 #![allow(unsafe_code)]
 
+mod errors;
+mod framebuffer;
 #[cfg(feature = "headless")]
 mod headless;
 mod mesh;
 mod program;
-mod target;
 mod texture;
 #[cfg(feature = "window")]
 mod window;
 
 use std::any::Any;
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 
+pub use errors::{ErrorLog, GlError};
+pub use framebuffer::Framebuffer;
 use glam::{IVec2, UVec2, Vec4};
 use glow::HasContext;
 pub use mesh::{Buffer, Instance, Mesh};
 pub use program::Program;
-pub use target::Target;
 pub use texture::{Format, Sampler, Texture};
 #[cfg(feature = "window")]
-pub use window::GameWindow;
+pub use window::WindowContext;
 
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct GlError(pub(crate) String);
+const DRIVER_ADVICE: &str = "Update the graphics driver, or on Linux set LIBGL_ALWAYS_SOFTWARE=1";
 
-impl From<String> for GlError {
-    fn from(cause: String) -> Self {
-        Self(format!("OpenGL failed: {cause}"))
-    }
-}
-
+/// A shared handle to a context.
 #[derive(Clone)]
 pub struct Gl {
     context: Arc<glow::Context>,
-    /// A headless context lives as long as the objects made in it.
+    /// Keeps a context of our own alive as long as the objects made in it.
     _owner: Rc<dyn Any>,
 }
 
@@ -71,6 +66,7 @@ pub struct State {
 }
 
 impl State {
+    /// Blended over whatever is there.
     pub const OVERLAY: Self = Self {
         depth: Depth::Ignore,
         blends: true,
@@ -81,14 +77,25 @@ impl State {
     };
 }
 
+/// Only for a process's first context, as any others are for thumbnails and the like.
+fn log_driver(context: &glow::Context) {
+    static LOGGED: Once = Once::new();
+    LOGGED.call_once(|| {
+        let renderer = unsafe { context.get_parameter_string(glow::RENDERER) };
+        let version = unsafe { context.get_parameter_string(glow::VERSION) };
+        log::info!("OpenGL renderer: {renderer}; version: {version}");
+    });
+}
+
 impl Gl {
     pub fn new(context: Arc<glow::Context>) -> Result<Self, GlError> {
+        log_driver(&context);
         let version = context.version();
         if version.is_embedded || (version.major, version.minor) < (3, 3) {
-            let (major, minor, kind) = (version.major, version.minor, if version.is_embedded { " ES" } else { "" });
+            let api = if version.is_embedded { "OpenGL ES" } else { "OpenGL" };
+            let offered = format!("{api} {}.{}", version.major, version.minor);
             return Err(GlError(format!(
-                "Quintet needs OpenGL 3.3, and this system offers OpenGL{kind} {major}.{minor}. \
-                 Update the graphics driver, or on Linux set LIBGL_ALWAYS_SOFTWARE=1"
+                "Quintet needs OpenGL 3.3, and this system offers {offered}. {DRIVER_ADVICE}"
             )));
         }
         Ok(Self { context, _owner: Rc::new(()) })
@@ -99,7 +106,7 @@ impl Gl {
         ["llvmpipe", "softpipe", "swiftshader", "software", "basic render"].iter().any(|known| name.contains(known))
     }
 
-    /// Until all that has been asked for is drawn.
+    /// Blocks until all that has been asked for is drawn.
     pub fn wait(&self) {
         unsafe { self.finish() }
     }
@@ -140,15 +147,22 @@ impl Gl {
         unsafe { self.scissor(min.x as i32, min.y as i32, (max.x - min.x) as i32, (max.y - min.y) as i32) }
     }
 
-    /// Clears depth, and colour to `color`; with `None` the target holds integers, and they become zero.
-    pub fn clear_to(&self, color: Option<Vec4>) {
+    /// Clears the depth and the colour of a target.
+    pub fn clear_to_color(&self, color: Vec4) {
+        self.clear_depth_buffer();
+        unsafe { self.clear_buffer_f32_slice(glow::COLOR, 0, color.as_ref()) }
+    }
+
+    /// Clears the depth of a target, and its integers if it has any.
+    pub fn clear_to_zero(&self) {
+        self.clear_depth_buffer();
+        unsafe { self.clear_buffer_u32_slice(glow::COLOR, 0, &[0; 4]) }
+    }
+
+    fn clear_depth_buffer(&self) {
         unsafe {
             self.depth_mask(true);
             self.clear_buffer_f32_slice(glow::DEPTH, 0, &[1.0]);
-            match color {
-                Some(color) => self.clear_buffer_f32_slice(glow::COLOR, 0, color.as_ref()),
-                None => self.clear_buffer_u32_slice(glow::COLOR, 0, &[0; 4]),
-            }
         }
     }
 

@@ -1,3 +1,5 @@
+//! Compiled shaders and their uniforms.
+
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 use glow::{HasContext, UniformLocation};
 use rustc_hash::FxHashMap;
@@ -30,8 +32,9 @@ impl Program {
                 return Err(format!("a shader did not compile: {log}{}", gl.get_program_info_log(name)).into());
             }
             for uniform in (0..gl.get_active_uniforms(name)).filter_map(|index| gl.get_active_uniform(name, index)) {
-                let location = gl.get_uniform_location(name, &uniform.name);
-                program.uniforms.extend(location.map(|at| (uniform.name.trim_end_matches("[0]").to_owned(), at)));
+                if let Some(location) = gl.get_uniform_location(name, &uniform.name) {
+                    program.uniforms.insert(uniform.name.trim_end_matches("[0]").to_owned(), location);
+                }
             }
         }
         Ok(program)
@@ -42,11 +45,15 @@ impl Program {
     }
 
     /// The program must be bound. A uniform that it does not use is passed over.
-    pub fn set(&self, name: &str, value: impl Uniform) -> &Self {
+    pub fn set(&self, name: &str, value: impl Uniform) {
         if let Some(location) = self.uniforms.get(name) {
             value.upload(&self.gl, Some(location));
         }
-        self
+    }
+
+    /// Points a sampler uniform at a texture unit.
+    pub fn set_unit(&self, name: &str, unit: u32) {
+        self.set(name, unit as i32);
     }
 }
 

@@ -1,5 +1,7 @@
+//! Textures, and the samplers that filter them.
+
 use engine_core::material::{self, Mipmaps, Wrap};
-use glam::{UVec2, Vec4};
+use glam::{IVec2, UVec2, Vec4};
 use glow::{HasContext, PixelUnpackData};
 
 use super::{Gl, GlError};
@@ -11,28 +13,43 @@ pub enum Format {
     /// RGBA bytes, turned from sRGB to linear when read.
     Srgb,
     /// RGBA floats, kept at half precision.
-    Light,
+    HalfFloats,
+    /// RGBA floats.
     Floats,
+    /// One integer a pixel.
     Id,
     /// Four integers a pixel.
     Ids,
     Depth,
 }
 
+/// A format in OpenGL's terms.
+pub(super) struct FormatDescription {
+    /// How it is stored.
+    pub internal: u32,
+    /// The channels of the data that is given or read back.
+    pub layout: u32,
+    pub data_type: u32,
+    pub pixel_bytes: usize,
+}
+
 impl Format {
-    /// The internal format, the layout and type of given data, and its bytes a pixel.
-    pub(super) fn parts(self) -> (u32, u32, u32, usize) {
-        match self {
+    pub(super) fn describe(self) -> FormatDescription {
+        let (internal, layout, data_type, pixel_bytes) = match self {
             Self::Bytes => (glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE, 4),
             Self::Srgb => (glow::SRGB8_ALPHA8, glow::RGBA, glow::UNSIGNED_BYTE, 4),
-            Self::Light => (glow::RGBA16F, glow::RGBA, glow::FLOAT, 16),
+            Self::HalfFloats => (glow::RGBA16F, glow::RGBA, glow::FLOAT, 16),
             Self::Floats => (glow::RGBA32F, glow::RGBA, glow::FLOAT, 16),
             Self::Id => (glow::R32UI, glow::RED_INTEGER, glow::UNSIGNED_INT, 4),
             Self::Ids => (glow::RGBA32UI, glow::RGBA_INTEGER, glow::UNSIGNED_INT, 16),
             Self::Depth => (glow::DEPTH_COMPONENT24, glow::DEPTH_COMPONENT, glow::UNSIGNED_INT, 4),
-        }
+        };
+        FormatDescription { internal, layout, data_type, pixel_bytes }
     }
 }
+
+/// The width of a [`Texture::table`]. `lighting.glsl` has the same constant.
+const TABLE_ROW: usize = 1024;
 
 pub struct Texture {
     gl: Gl,
@@ -61,10 +78,17 @@ impl Texture {
         Ok(texture)
     }
 
+    /// A list that a shader reads by index, one item a texel.
+    pub fn table<T: bytemuck::Pod>(gl: &Gl, format: Format, mut items: Vec<T>) -> Result<Self, GlError> {
+        items.resize(items.len().next_multiple_of(TABLE_ROW), T::zeroed());
+        let size = UVec2::new(TABLE_ROW as u32, (items.len() / TABLE_ROW) as u32);
+        Self::new(gl, format, size, Some(bytemuck::cast_slice(&items)))
+    }
+
     /// A filtered cube map of light. Each level holds six faces, half as wide as those before.
     pub fn cube(gl: &Gl, side: u32, levels: &[Vec<Vec4>]) -> Result<Self, GlError> {
         let kind = glow::TEXTURE_CUBE_MAP;
-        let texture = Self { gl: gl.clone(), name: unsafe { gl.create_texture() }?, format: Format::Light, kind };
+        let texture = Self { gl: gl.clone(), name: unsafe { gl.create_texture() }?, format: Format::HalfFloats, kind };
         for (level, faces) in (0..).zip(levels) {
             for (face, light) in (glow::TEXTURE_CUBE_MAP_POSITIVE_X..).zip(faces.chunks(faces.len() / 6)) {
                 texture.set_level(face, level, UVec2::splat(side >> level), Some(bytemuck::cast_slice(light)));
@@ -79,13 +103,15 @@ impl Texture {
     }
 
     fn set_level(&self, face: u32, level: i32, size: UVec2, data: Option<&[u8]>) {
-        let (internal, layout, kind, bytes) = self.format.parts();
-        let data = PixelUnpackData::Slice(data.filter(|data| data.len() >= size.x as usize * size.y as usize * bytes));
-        let (width, height) = (size.x as i32, size.y as i32);
+        let FormatDescription { internal, layout, data_type, pixel_bytes } = self.format.describe();
+        // The driver would read past the end of data that is too short.
+        let needed = size.x as usize * size.y as usize * pixel_bytes;
+        let data = PixelUnpackData::Slice(data.filter(|data| data.len() >= needed));
+        let IVec2 { x: width, y: height } = size.as_ivec2();
         self.bind(0, None);
         unsafe {
             self.gl.pixel_store_i32(glow::UNPACK_ALIGNMENT, 1);
-            self.gl.tex_image_2d(face, level, internal as i32, width, height, 0, layout, kind, data);
+            self.gl.tex_image_2d(face, level, internal as i32, width, height, 0, layout, data_type, data);
         }
     }
 

@@ -6,122 +6,249 @@ use std::sync::Arc;
 use engine_core::level::Facing;
 use engine_core::material::{Alpha, Surface};
 use engine_core::model::{Deform, Geometry};
+use glam::{Affine3A, Vec3};
 use rustc_hash::FxHashMap;
 
+use super::resources::lod;
+use crate::camera::CameraView;
 use crate::gl::Instance;
-use crate::{CameraView, Scene};
+use crate::scene::{Object, Scene};
 
+/// One draw call: a geometry with a surface, in one place or many.
 pub struct Batch<'a> {
     pub geometry: &'a Arc<Geometry>,
     pub surface: &'a Surface,
     pub deform: Option<&'a Arc<Deform>>,
     pub is_mirrored: bool,
-    /// Of the coarse mesh that stands in for it.
-    pub cells: Option<u8>,
+    /// The cells a side of the coarse mesh that is drawn in its place, if one is.
+    pub lod: Option<u8>,
+    /// Among the instances of all the [`Batches`].
     pub instances: Range<usize>,
 }
 
+/// Some of a scene's objects, in the order to draw them: by [`Phase`], and within a phase by depth.
+#[derive(Default)]
 pub struct Batches<'a> {
-    /// Opaque, then cut-out, then blended.
-    pub all: Vec<Batch<'a>>,
-    pub instances: Vec<Instance>,
+    batches: Vec<Batch<'a>>,
+    instances: Vec<Instance>,
 }
 
-impl<'a> Batches<'a> {
-    /// With an eye, parts can face it, blended ones are sorted from far to near, and solid groups from near to far.
-    pub fn new(scene: &'a Scene, places: impl Iterator<Item = usize>, eye: Option<&CameraView>) -> Self {
-        Self::for_pixels(scene, places, eye, None)
-    }
+/// A run of batches, with just their own instances.
+#[derive(Clone, Copy)]
+pub struct BatchList<'a> {
+    pub batches: &'a [Batch<'a>],
+    pub instances: &'a [Instance],
+}
 
-    /// With the picture's height in `rows`, what is small in it is made coarse.
-    pub fn for_pixels(
-        scene: &'a Scene,
-        places: impl Iterator<Item = usize>,
-        eye: Option<&CameraView>,
-        rows: Option<u32>,
-    ) -> Self {
-        let mut groups: Vec<(Batch, Vec<Instance>, f32)> = Vec::new();
-        let mut known = FxHashMap::default();
-        let mut centers = FxHashMap::default();
-        let view = eye.map(|eye| (eye.position, eye.forward()));
-        let depth_of = |point: glam::Vec3| view.map_or(0.0, |(position, forward)| (point - position).dot(forward));
-        for place in places {
-            let object = &scene.objects[place];
-            let pixels = eye.zip(rows).map(|(eye, rows)| {
-                let nearest = depth_of(object.bounds.center()) - object.bounds.radius();
-                object.bounds.size().max_element() * rows as f32 / (2.0 * eye.half_extent(nearest).y)
-            });
-            for part in &object.look.figure().parts {
-                let Some(surface) = object.look.surfaces().get(part.slot) else { continue };
-                let world_from_part = match (part.facing, eye) {
-                    (Facing::Fixed, _) => object.world_from_figure,
-                    (facing, Some(eye)) => eye.faced(facing, &object.world_from_figure),
-                    (_, None) => continue,
-                } * part.figure_from_part;
-                let (geometry, is_mirrored) = (&part.geometry, world_from_part.matrix3.determinant() < 0.0);
-                let cells = pixels
-                    .filter(|_| part.deform.is_none() && surface.alpha == Alpha::Opaque)
-                    .and_then(|pixels| super::lod::cells_for(geometry, pixels));
-                let mut add_group = |depth: f32| {
-                    groups.push((
-                        Batch { geometry, surface, deform: part.deform.as_ref(), is_mirrored, cells, instances: 0..0 },
-                        Vec::new(),
-                        depth,
-                    ));
-                    groups.len() - 1
-                };
-                let group = if surface.alpha == Alpha::Blend && eye.is_some() {
-                    let center = centers.entry(Arc::as_ptr(geometry)).or_insert_with(|| geometry.bounds().center());
-                    add_group(-depth_of(world_from_part.transform_point3(*center)))
-                } else {
-                    let key = (
-                        Arc::as_ptr(geometry),
-                        Arc::as_ptr(surface),
-                        part.deform.as_ref().map(Arc::as_ptr),
-                        is_mirrored,
-                        cells,
-                    );
-                    *known.entry(key).or_insert_with(|| add_group(depth_of(object.bounds.center())))
-                };
-                let pick = [place as u32 + 1, part.slot as u32];
-                groups[group].1.push(Instance { matrix: world_from_part.to_cols_array(), pick });
-            }
-        }
-        groups.sort_by(|a, b| a.0.rank().cmp(&b.0.rank()).then(a.2.total_cmp(&b.2)));
-        let mut batches = Self { all: Vec::with_capacity(groups.len()), instances: Vec::new() };
-        for (batch, instances, _) in groups {
-            let start = batches.instances.len();
-            batches.instances.extend(instances);
-            match batches.all.last_mut().filter(|last| last.draws_like(&batch)) {
-                Some(last) => last.instances.end = batches.instances.len(),
-                None => batches.all.push(Batch { instances: start..batches.instances.len(), ..batch }),
-            }
-        }
-        batches
-    }
+/// Which pass draws a batch.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Phase {
+    Opaque,
+    CutOut,
+    Blended,
+}
 
-    pub fn solid(&self) -> &[Batch<'a>] {
-        &self.all[..self.all.partition_point(|batch| batch.surface.alpha != Alpha::Blend)]
-    }
+/// Batches that are equal in this can be one.
+#[derive(PartialEq, Eq, Hash)]
+struct BatchKey {
+    geometry: *const Geometry,
+    surface: *const Surface,
+    deform: Option<*const Deform>,
+    is_mirrored: bool,
+    lod: Option<u8>,
+}
 
-    pub fn blended(&self) -> &[Batch<'a>] {
-        &self.all[self.solid().len()..]
-    }
+/// What an id buffer holds for the object at this index. Zero is left for no object.
+pub fn pick_id(index: usize) -> u32 {
+    index as u32 + 1
 }
 
 impl Batch<'_> {
-    fn rank(&self) -> u8 {
+    fn phase(&self) -> Phase {
         match self.surface.alpha {
-            Alpha::Opaque => 0,
-            Alpha::CutOut(_) => 1,
-            Alpha::Blend => 2,
+            Alpha::Opaque => Phase::Opaque,
+            Alpha::CutOut(_) => Phase::CutOut,
+            Alpha::Blend => Phase::Blended,
         }
     }
 
-    fn draws_like(&self, other: &Self) -> bool {
-        Arc::ptr_eq(self.geometry, other.geometry)
-            && std::ptr::eq(self.surface, other.surface)
-            && self.deform.map(Arc::as_ptr) == other.deform.map(Arc::as_ptr)
-            && (self.is_mirrored, self.cells) == (other.is_mirrored, other.cells)
+    fn key(&self) -> BatchKey {
+        BatchKey {
+            geometry: Arc::as_ptr(self.geometry),
+            surface: self.surface,
+            deform: self.deform.map(Arc::as_ptr),
+            is_mirrored: self.is_mirrored,
+            lod: self.lod,
+        }
+    }
+}
+
+impl<'a> Batches<'a> {
+    /// Batches the objects with these indices. Without a view nothing is sorted by depth, and parts that turn to the
+    /// camera are left out.
+    pub fn new(scene: &'a Scene, objects: impl Iterator<Item = usize>, view: Option<&CameraView>) -> Self {
+        Self::with_lod(scene, objects, view, None)
+    }
+
+    /// With the picture's height in `lod_rows`, what is small in it is made coarse.
+    pub fn with_lod(
+        scene: &'a Scene,
+        objects: impl Iterator<Item = usize>,
+        view: Option<&CameraView>,
+        lod_rows: Option<u32>,
+    ) -> Self {
+        let forward = view.map_or(Vec3::ZERO, CameraView::forward);
+        let mut builder = Builder { view, forward, lod_rows, ..Builder::default() };
+        for index in objects {
+            builder.add_object(index, &scene.objects[index]);
+        }
+        builder.finish()
+    }
+
+    pub fn all(&self) -> BatchList<'_> {
+        self.phases(Phase::Opaque, Phase::Blended)
+    }
+
+    pub fn opaque(&self) -> BatchList<'_> {
+        self.phases(Phase::Opaque, Phase::Opaque)
+    }
+
+    pub fn cut_out(&self) -> BatchList<'_> {
+        self.phases(Phase::CutOut, Phase::CutOut)
+    }
+
+    /// The opaque and the cut-out ones.
+    pub fn solid(&self) -> BatchList<'_> {
+        self.phases(Phase::Opaque, Phase::CutOut)
+    }
+
+    pub fn blended(&self) -> BatchList<'_> {
+        self.phases(Phase::Blended, Phase::Blended)
+    }
+
+    fn phases(&self, first: Phase, last: Phase) -> BatchList<'_> {
+        let start = self.batches.partition_point(|batch| batch.phase() < first);
+        let end = self.batches.partition_point(|batch| batch.phase() <= last);
+        let first_instance =
+            |index: usize| self.batches.get(index).map_or(self.instances.len(), |it| it.instances.start);
+        let instances = &self.instances[first_instance(start)..first_instance(end)];
+        BatchList { batches: &self.batches[start..end], instances }
+    }
+}
+
+impl BatchList<'_> {
+    pub fn is_empty(&self) -> bool {
+        self.batches.is_empty()
+    }
+
+    /// Where the instances of one of its batches lie in `self.instances`.
+    pub fn instances_of(&self, batch: &Batch) -> Range<usize> {
+        let offset = self.batches[0].instances.start;
+        batch.instances.start - offset..batch.instances.end - offset
+    }
+}
+
+/// A batch that is still collecting its instances.
+struct Group<'a> {
+    batch: Batch<'a>,
+    instances: Vec<Instance>,
+    /// Within a phase, the lowest is drawn first.
+    order: f32,
+}
+
+#[derive(Default)]
+struct Builder<'a, 'view> {
+    view: Option<&'view CameraView>,
+    /// The view's, worked out once.
+    forward: Vec3,
+    lod_rows: Option<u32>,
+    groups: Vec<Group<'a>>,
+    /// The index of each group that takes more instances.
+    shared_groups: FxHashMap<BatchKey, usize>,
+    centers: FxHashMap<*const Geometry, Vec3>,
+}
+
+impl<'a> Builder<'a, '_> {
+    fn depth_of(&self, point: Vec3) -> f32 {
+        self.view.map_or(0.0, |view| (point - view.position).dot(self.forward))
+    }
+
+    /// The most pixels that an object can be across. `None` where all is drawn in full detail.
+    fn pixels_across(&self, object: &Object) -> Option<f32> {
+        let rows = self.lod_rows? as f32;
+        let nearest = self.depth_of(object.bounds.center()) - object.bounds.radius();
+        Some(object.bounds.size().max_element() * rows / (2.0 * self.view?.half_extent(nearest).y))
+    }
+
+    fn add_object(&mut self, index: usize, object: &'a Object) {
+        let pixels_across = self.pixels_across(object);
+        for part in &object.look.figure().parts {
+            let Some(surface) = object.look.surfaces().get(part.slot) else { continue };
+            let world_from_figure = match (part.facing, self.view) {
+                (Facing::Fixed, _) => object.world_from_figure,
+                (facing, Some(view)) => view.faced(facing, &object.world_from_figure),
+                (_, None) => continue,
+            };
+            let world_from_part = world_from_figure * part.figure_from_part;
+            let can_be_coarse = part.deform.is_none() && surface.alpha == Alpha::Opaque;
+            let lod = match pixels_across {
+                Some(pixels) if can_be_coarse => lod::cells_for(&part.geometry, pixels),
+                _ => None,
+            };
+            let batch = Batch {
+                geometry: &part.geometry,
+                surface,
+                deform: part.deform.as_ref(),
+                is_mirrored: world_from_part.matrix3.determinant() < 0.0,
+                lod,
+                instances: 0..0,
+            };
+            let group = if batch.phase() == Phase::Blended && self.view.is_some() {
+                self.own_group(batch, &world_from_part)
+            } else {
+                self.shared_group(batch, object)
+            };
+            let pick = [pick_id(index), part.slot as u32];
+            self.groups[group].instances.push(Instance { matrix: world_from_part.to_cols_array(), pick });
+        }
+    }
+
+    /// A blended part has a group to itself, to be sorted from far to near.
+    fn own_group(&mut self, batch: Batch<'a>, world_from_part: &Affine3A) -> usize {
+        let geometry = batch.geometry;
+        let center = *self.centers.entry(Arc::as_ptr(geometry)).or_insert_with(|| geometry.bounds().center());
+        let order = -self.depth_of(world_from_part.transform_point3(center));
+        self.add_group(batch, order)
+    }
+
+    /// Other parts that draw alike share one. Those are sorted from near to far, by their first object.
+    fn shared_group(&mut self, batch: Batch<'a>, object: &Object) -> usize {
+        let next = self.groups.len();
+        let group = *self.shared_groups.entry(batch.key()).or_insert(next);
+        if group == next {
+            self.add_group(batch, self.depth_of(object.bounds.center()));
+        }
+        group
+    }
+
+    fn add_group(&mut self, batch: Batch<'a>, order: f32) -> usize {
+        self.groups.push(Group { batch, instances: Vec::new(), order });
+        self.groups.len() - 1
+    }
+
+    /// Sorts the groups, and joins neighbours that draw alike.
+    fn finish(mut self) -> Batches<'a> {
+        self.groups.sort_by(|a, b| a.batch.phase().cmp(&b.batch.phase()).then(a.order.total_cmp(&b.order)));
+        let mut batches: Vec<Batch> = Vec::with_capacity(self.groups.len());
+        let mut instances = Vec::new();
+        for group in self.groups {
+            let start = instances.len();
+            instances.extend(group.instances);
+            match batches.last_mut() {
+                Some(last) if last.key() == group.batch.key() => last.instances.end = instances.len(),
+                _ => batches.push(Batch { instances: start..instances.len(), ..group.batch }),
+            }
+        }
+        Batches { batches, instances }
     }
 }

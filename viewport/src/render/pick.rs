@@ -5,18 +5,25 @@ use glam::{IVec2, UVec2, Vec2, Vec3, ivec2};
 use rustc_hash::FxHashSet;
 
 use super::Renderer;
-use super::batches::Batches;
-use super::surfaces::Pass;
-use crate::gl::{Format, GlError, Target};
-use crate::{CameraView, Scene};
+use super::batches::{Batches, pick_id};
+use super::surfaces::{self, Style};
+use crate::camera::CameraView;
+use crate::gl::{Format, Framebuffer, GlError};
+use crate::scene::Scene;
 
+/// Points and lines can cover a pixel from this many pixels away.
+const MARGIN: i32 = 3;
+
+/// The point of a surface that is seen at a pixel.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
+    /// The object that was hit.
     pub id: RecordId,
     /// The material slot of the part that was hit.
     pub slot: usize,
+    /// In world space.
     pub position: Vec3,
-    /// Of the triangle, on the side that faces the eye.
+    /// The triangle's normal, on the side that faces the camera.
     pub normal: Vec3,
 }
 
@@ -25,65 +32,76 @@ impl Renderer {
     pub fn pick(
         &mut self,
         scene: &Scene,
-        eye: &CameraView,
+        view: &CameraView,
         pixels: UVec2,
         screen: Vec2,
         accepts: impl Fn(RecordId) -> bool,
     ) -> Result<Option<Hit>, GlError> {
-        let words = self.read_ids(scene, eye, pixels, [screen; 2], Format::Ids, &accepts)?;
-        let [place, slot, depth, normal] = words[..] else { return Ok(None) };
-        let Some(object) = place.checked_sub(1).and_then(|place| scene.objects.get(place as usize)) else {
+        let words = self.read_ids(scene, view, pixels, [screen; 2], Format::Ids, &accepts)?;
+        let [id, slot, depth, normal] = words[..] else { return Ok(None) };
+        let Some(object) = id.checked_sub(1).and_then(|index| scene.objects.get(index as usize)) else {
             return Ok(None);
         };
-        let per_pixel = eye.size / pixels.as_vec2();
-        let position = eye.unproject(((screen / per_pixel).floor() + 0.5) * per_pixel, f32::from_bits(depth));
-        let normal = Vec3::from_array([0, 10, 20].map(|shift| ((normal >> shift) & 1023) as f32 - 511.0));
-        Ok(Some(Hit { id: object.id, slot: slot as usize, position, normal: normal.normalize_or(Vec3::Y) }))
+        let pixel_size = view.size / pixels.as_vec2();
+        let pixel_center = ((screen / pixel_size).floor() + 0.5) * pixel_size;
+        let position = view.unproject(pixel_center, f32::from_bits(depth));
+        Ok(Some(Hit { id: object.id, slot: slot as usize, position, normal: unpack_normal(normal) }))
     }
 
     /// The objects seen in a rectangle, and those wholly inside it even if others hide them.
     pub fn pick_area(
         &mut self,
         scene: &Scene,
-        eye: &CameraView,
+        view: &CameraView,
         pixels: UVec2,
         area: [Vec2; 2],
         accepts: impl Fn(RecordId) -> bool,
     ) -> Result<Vec<RecordId>, GlError> {
-        let seen: FxHashSet<u32> = self.read_ids(scene, eye, pixels, area, Format::Id, &accepts)?.into_iter().collect();
-        let frustum = eye.frustum(area);
-        let inside = (1..)
-            .zip(&scene.objects)
-            .filter(|(pick, object)| seen.contains(pick) || (frustum.encloses(&object.bounds) && accepts(object.id)));
-        Ok(inside.map(|(_, object)| object.id).collect())
+        let seen: FxHashSet<u32> =
+            self.read_ids(scene, view, pixels, area, Format::Id, &accepts)?.into_iter().collect();
+        let frustum = view.frustum_through(area);
+        let mut picked = Vec::new();
+        for (index, object) in scene.objects.iter().enumerate() {
+            if seen.contains(&pick_id(index)) || (frustum.encloses(&object.bounds) && accepts(object.id)) {
+                picked.push(object.id);
+            }
+        }
+        Ok(picked)
     }
 
+    /// Draws the pixels of a rectangle of the screen as ids, and reads them back.
     fn read_ids(
         &mut self,
         scene: &Scene,
-        eye: &CameraView,
+        view: &CameraView,
         pixels: UVec2,
         [min, max]: [Vec2; 2],
         format: Format,
         accepts: &dyn Fn(RecordId) -> bool,
     ) -> Result<Vec<u32>, GlError> {
-        let per_pixel = eye.size / pixels.as_vec2();
-        let start = (min / per_pixel).floor().as_ivec2().max(IVec2::ZERO);
-        let end = ((max / per_pixel).floor() + 1.0).as_ivec2().min(pixels.as_ivec2());
+        let pixel_size = view.size / pixels.as_vec2();
+        let start = (min / pixel_size).floor().as_ivec2().max(IVec2::ZERO);
+        let end = ((max / pixel_size).floor() + 1.0).as_ivec2().min(pixels.as_ivec2());
         if !start.cmplt(end).all() {
             return Ok(Vec::new());
         }
-        // A few pixels wider, for points and lines.
-        let frustum = eye.frustum([(start - 3).as_vec2() * per_pixel, (end + 3).as_vec2() * per_pixel]);
-        let near = scene.within(&frustum).into_iter().filter(|place| accepts(scene.objects[*place].id));
-        let batches = self.upload(Batches::new(scene, near, Some(eye)));
-        let read = Target::new(&self.gl, format, (end - start).as_uvec2()).and_then(|target| {
-            self.gl.clear_to(None);
+        let frustum = view.frustum_through([start - MARGIN, end + MARGIN].map(|pixel| pixel.as_vec2() * pixel_size));
+        let near = scene.within(&frustum).into_iter().filter(|index| accepts(scene.objects[*index].id));
+        let batches = Batches::new(scene, near, Some(view));
+        let gpu = &mut self.gpu;
+        let words = Framebuffer::new(&gpu.gl, format, (end - start).as_uvec2()).and_then(|framebuffer| {
+            gpu.gl.clear_to_zero();
             // The whole picture's viewport, shifted: triangles cover the very pixels that they do on screen.
-            self.gl.set_viewport(-ivec2(start.x, pixels.y as i32 - end.y), pixels);
-            self.draw_batches(&batches.all, &Pass::Ids(eye)).map(|()| target.read())
+            gpu.gl.set_viewport(-ivec2(start.x, pixels.y as i32 - end.y), pixels);
+            surfaces::draw(gpu, batches.all(), &Style::Ids(view))?;
+            Ok(framebuffer.read())
         });
-        self.gl.release();
-        read
+        gpu.gl.release();
+        words
     }
+}
+
+/// The surface shader packs a normal into ten bits an axis.
+fn unpack_normal(packed: u32) -> Vec3 {
+    Vec3::from_array([0, 10, 20].map(|shift| ((packed >> shift) & 1023) as f32 - 511.0)).normalize_or(Vec3::Y)
 }

@@ -1,191 +1,227 @@
-//! Draws batches with the surface shader, for a picture, an id buffer or a shadow map.
+//! Draws batches with the surface shader: for a picture, an id buffer or a shadow map.
 
 use engine_core::image::ImageUse;
-use engine_core::material::{Alpha, Map, MapKind};
+use engine_core::material::{Alpha, Map, MapKind, Surface};
 use engine_core::model::{Geometry, Topology};
 use glam::{Mat3, Mat4, Vec4};
 
-use super::batches::{Batch, Batches};
+use super::batches::{Batch, BatchList};
+use super::frame::Frame;
+use super::gpu::Gpu;
 use super::lights::Lights;
-use super::programs::{Features, Shader};
-use super::{Renderer, ViewMode};
-use crate::CameraView;
+use super::resources::Resources;
+use super::settings::ViewMode;
+use super::shaders::{AlphaMode, MapSet, Output, Shader, ShaderKey};
+use super::targets::Targets;
+use crate::camera::CameraView;
 use crate::gl::{Depth, GlError, Program, State};
 
 /// A blended surface can be picked where it is at least this opaque.
 const FAINTEST_PICKED: f32 = 0.02;
+const WIRE_FACE_COLOR: Vec4 = Vec4::new(0.035, 0.04, 0.05, 1.0);
+const WIRE_EDGE_COLOR: Vec4 = Vec4::new(0.55, 0.62, 0.72, 1.0);
 
-pub enum Pass<'a> {
-    Shaded(&'a CameraView, &'a Lights, ViewMode),
-    /// The faces of a wireframe, and then its edges.
-    Flat {
-        eye: &'a CameraView,
-        is_wire: bool,
+/// What surfaces are drawn as, and from where.
+pub enum Style<'a> {
+    Shaded {
+        view: &'a CameraView,
+        lights: &'a Lights,
+        mode: ViewMode,
     },
+    WireFaces(&'a CameraView),
+    WireEdges(&'a CameraView),
     Ids(&'a CameraView),
+    /// Depth alone, through a light's `clip_from_world`.
     Shadow(Mat4),
 }
 
-struct MapSlot {
-    feature: Features,
-    kind: MapKind,
-    /// The uniforms for its sampler, its placing and its channel.
-    uniforms: [&'static str; 3],
+/// Draws batches with their materials, under the frame's lights and in its view mode.
+pub fn draw_shaded(gpu: &mut Gpu, frame: &Frame, targets: &Targets, list: BatchList) -> Result<(), GlError> {
+    frame.lights.bind(&mut gpu.resources, targets)?;
+    draw(gpu, list, &Style::Shaded { view: frame.view, lights: &frame.lights, mode: frame.settings.mode })
 }
 
-macro_rules! slot {
-    ($feature:ident, $map:ident, $kind:ident) => {
-        MapSlot {
-            feature: Features::$feature,
-            kind: MapKind::$kind,
-            uniforms: [
-                concat!("u_", stringify!($map)),
-                concat!("u_", stringify!($map), "_uv"),
-                concat!("u_", stringify!($map), "_channel"),
-            ],
+/// Draws batches into the framebuffer that is bound.
+pub fn draw(gpu: &mut Gpu, list: BatchList, style: &Style) -> Result<(), GlError> {
+    gpu.instances.set_instances(list.instances);
+    // The programs that already have the uniforms which all batches share.
+    let mut prepared = Vec::new();
+    for batch in list.batches {
+        let mut key = style.key(batch);
+        let mut tangent_uv_set = None;
+        if let Some(normal_map) = tangent_space_map(&key, batch.surface) {
+            // Making tangents splits vertices, which a deformation would no longer fit.
+            if batch.deform.is_none() {
+                tangent_uv_set = Some(uv_set(normal_map, batch.geometry));
+            }
+            key.vertices.has_tangents = gpu.resources.mesh(batch.geometry, tangent_uv_set, batch.lod)?.has_tangents;
         }
-    };
+        let program = gpu.programs.bind(key)?;
+        if !prepared.contains(&key) {
+            prepared.push(key);
+            style.set_shared_uniforms(program);
+        }
+        bind_maps(&mut gpu.resources, program, key.maps, batch)?;
+        set_material_uniforms(program, batch.surface, style.base_color(batch.surface));
+        // The pose's texture must live until the batch is drawn.
+        let _pose = match batch.deform {
+            Some(deform) => Some(gpu.resources.bind_deform(program, deform, batch.geometry.positions.len())?),
+            None => None,
+        };
+        gpu.gl.set_state(style.state(batch));
+        let uploaded = gpu.resources.mesh(batch.geometry, tangent_uv_set, batch.lod)?;
+        uploaded.mesh.draw(&gpu.instances, list.instances_of(batch));
+        gpu.stats.draw_calls += 1;
+        gpu.stats.instances += batch.instances.len();
+    }
+    Ok(())
 }
 
-/// They take texture units from 1 up.
-const MAP_SLOTS: [MapSlot; 7] = [
-    slot!(BASE_COLOR_MAP, base_color_map, Color),
-    slot!(METALLIC_MAP, metallic_map, Metallic),
-    slot!(ROUGHNESS_MAP, roughness_map, Roughness),
-    slot!(NORMAL_MAP, normal_map, Normal),
-    slot!(OCCLUSION_MAP, occlusion_map, Occlusion),
-    slot!(EMISSION_MAP, emission_map, Emission),
-    slot!(OPACITY_MAP, opacity_map, Opacity),
-];
+impl Style<'_> {
+    /// Complete but for tangents, which depend on the uploaded mesh.
+    fn key(&self, batch: &Batch) -> ShaderKey {
+        let mut key = match self {
+            Self::Shaded { lights, mode, .. } => shaded_key(batch, lights, *mode),
+            Self::WireFaces(_) | Self::WireEdges(_) => {
+                ShaderKey { output: Output::Unlit, ..ShaderKey::new(Shader::Surface) }
+            }
+            Self::Ids(_) => ShaderKey { output: Output::Ids, ..silhouette_key(batch) },
+            Self::Shadow(_) => silhouette_key(batch),
+        };
+        key.vertices.has_more_uvs = batch.surface.maps().any(|(_, map)| uv_set(map, batch.geometry) > 1);
+        key.vertices.is_deformed = batch.deform.is_some();
+        key
+    }
 
-const WIRE_COLORS: [Vec4; 2] = [Vec4::new(0.035, 0.04, 0.05, 1.0), Vec4::new(0.55, 0.62, 0.72, 1.0)];
+    fn state(&self, batch: &Batch) -> State {
+        let blends = matches!(self, Self::Shaded { .. }) && batch.surface.alpha == Alpha::Blend;
+        State {
+            depth: if blends { Depth::Test } else { Depth::TestAndWrite },
+            blends,
+            culls: !batch.surface.double_sided && !matches!(self, Self::Shadow(_)),
+            is_mirrored: batch.is_mirrored,
+            is_receded: matches!(self, Self::Shadow(_) | Self::WireFaces(_)),
+            is_wire: matches!(self, Self::WireEdges(_)),
+        }
+    }
 
-/// The UV set that a map is read with. A geometry that lacks it has to use its first.
+    fn base_color(&self, surface: &Surface) -> Vec4 {
+        match self {
+            Self::WireFaces(_) => WIRE_FACE_COLOR,
+            Self::WireEdges(_) => WIRE_EDGE_COLOR,
+            _ => surface.base_color,
+        }
+    }
+
+    fn set_shared_uniforms(&self, program: &Program) {
+        match self {
+            Self::Shaded { view, lights, .. } => {
+                set_view_uniforms(program, view);
+                lights.set_uniforms(program);
+            }
+            Self::WireFaces(view) | Self::WireEdges(view) | Self::Ids(view) => set_view_uniforms(program, view),
+            Self::Shadow(clip_from_world) => program.set("u_clip_from_world", *clip_from_world),
+        }
+    }
+}
+
+/// The features that give a surface its base colour and alpha.
+fn base_color_key(Batch { geometry, surface, .. }: &Batch) -> ShaderKey {
+    let mut key = ShaderKey::new(Shader::Surface);
+    key.maps = MapSet::of(|kind| matches!(kind, MapKind::Color | MapKind::Opacity) && surface.map(kind).is_some());
+    key.vertices.has_colors = !geometry.colors.is_empty();
+    key.is_distance_field = surface.distance_range.is_some();
+    key
+}
+
+/// The features that decide which pixels a surface covers.
+fn silhouette_key(batch: &Batch) -> ShaderKey {
+    match batch.surface.alpha {
+        Alpha::Opaque => ShaderKey::new(Shader::Surface),
+        Alpha::CutOut(_) | Alpha::Blend => ShaderKey { alpha: AlphaMode::CutOut, ..base_color_key(batch) },
+    }
+}
+
+fn shaded_key(batch: &Batch, lights: &Lights, mode: ViewMode) -> ShaderKey {
+    let mut key = base_color_key(batch);
+    key.output = shaded_output(batch, mode);
+    key.has_metre_grid = batch.surface.has_grid;
+    key.alpha = match batch.surface.alpha {
+        Alpha::Opaque => AlphaMode::Opaque,
+        Alpha::CutOut(_) => AlphaMode::CutOut,
+        Alpha::Blend => AlphaMode::Blend,
+    };
+    if key.output != Output::Unlit {
+        key.maps = MapSet::of(|kind| batch.surface.map(kind).is_some());
+        key.vertices.has_normals = !batch.geometry.normals.is_empty();
+    }
+    if key.output == Output::Lit {
+        key.lights = lights.features();
+        key.environment = lights.environment_features();
+    }
+    key
+}
+
+fn shaded_output(Batch { geometry, surface, .. }: &Batch, mode: ViewMode) -> Output {
+    // Points and lines have no face to take a normal from.
+    if geometry.normals.is_empty() && geometry.topology != Topology::Triangles {
+        return Output::Unlit;
+    }
+    match mode {
+        ViewMode::Lit if surface.unlit => Output::Unlit,
+        ViewMode::Lit | ViewMode::Wireframe => Output::Lit,
+        ViewMode::Unlit => Output::Unlit,
+        ViewMode::Normals => Output::Normals,
+        ViewMode::Roughness => Output::Roughness,
+        ViewMode::UvChecker => Output::UvChecker,
+    }
+}
+
+/// The normal map, if this variant reads it and has vertex normals to pair tangents with.
+fn tangent_space_map<'a>(key: &ShaderKey, surface: &'a Surface) -> Option<&'a Map> {
+    if key.vertices.has_normals && key.maps.contains(MapKind::Normal) { surface.normal_map.as_ref() } else { None }
+}
+
+/// The UV set that a map is read with. A geometry that lacks the map's own has to use its first.
 fn uv_set(map: &Map, geometry: &Geometry) -> usize {
     if geometry.uvs.get(map.uv_set).is_some_and(|uvs| !uvs.is_empty()) { map.uv_set } else { 0 }
 }
 
-impl Pass<'_> {
-    fn features(&self, Batch { geometry, surface, .. }: &Batch) -> Features {
-        let maps = MAP_SLOTS.iter().filter(|slot| surface.map(slot.kind).is_some());
-        let mut features: Features = maps.map(|slot| slot.feature).collect();
-        features.set(Features::COLORS, !geometry.colors.is_empty());
-        features.set(Features::DISTANCE_FIELD, surface.distance_range.is_some());
-        let for_alpha =
-            features & (Features::DISTANCE_FIELD | Features::BASE_COLOR_MAP | Features::OPACITY_MAP | Features::COLORS);
-        if let Self::Flat { .. } = self {
-            return Features::UNLIT | Features::SHADED;
-        }
-        let Self::Shaded(_, lights, mode) = self else {
-            let holes = if surface.alpha == Alpha::Opaque { Features::empty() } else { for_alpha | Features::CUT_OUT };
-            return if matches!(self, Self::Ids(_)) { holes | Features::IDS } else { holes };
+fn bind_maps(resources: &mut Resources, program: &Program, maps: MapSet, batch: &Batch) -> Result<(), GlError> {
+    let surface = batch.surface;
+    for (unit, slot) in maps.slots() {
+        let Some(map) = surface.map(slot.kind) else { continue };
+        let usage = match surface.distance_range {
+            Some(_) => ImageUse::DATA,
+            None => slot.kind.image_use(surface.alpha, map.sampler),
         };
-        let is_unlit = *mode == ViewMode::Unlit || (*mode == ViewMode::Lit && surface.unlit);
-        if is_unlit || (geometry.normals.is_empty() && geometry.topology != Topology::Triangles) {
-            features = for_alpha | Features::UNLIT;
-        } else {
-            features.set(Features::NORMALS, !geometry.normals.is_empty());
-            features |= match mode {
-                ViewMode::Normals => Features::SHOW_NORMALS,
-                ViewMode::Roughness => Features::SHOW_ROUGHNESS,
-                ViewMode::UvChecker => Features::SHOW_UVS,
-                _ => lights.features(),
-            };
-        }
-        features.set(Features::CUT_OUT, matches!(surface.alpha, Alpha::CutOut(_)));
-        features.set(Features::BLEND, surface.alpha == Alpha::Blend);
-        features.set(Features::METRE_GRID, surface.has_grid);
-        features | Features::SHADED
+        resources.bind_map(unit, map, usage)?;
+        // The corner that an affine matrix leaves free holds the UV set.
+        let mut transform = Mat3::from(map.transform);
+        transform.z_axis.z = uv_set(map, batch.geometry) as f32;
+        program.set_unit(slot.sampler_uniform, unit);
+        program.set(slot.transform_uniform, transform);
+        program.set(slot.channel_uniform, Vec4::AXES[map.channel as usize]);
     }
-
-    fn state(&self, batch: &Batch) -> State {
-        let blends = matches!(self, Self::Shaded(..)) && batch.surface.alpha == Alpha::Blend;
-        let is_shadow = matches!(self, Self::Shadow(_));
-        let depth = if blends { Depth::Test } else { Depth::TestAndWrite };
-        let culls = !batch.surface.double_sided && !is_shadow;
-        let (is_receded, is_wire) = (
-            is_shadow || matches!(self, Self::Flat { is_wire: false, .. }),
-            matches!(self, Self::Flat { is_wire: true, .. }),
-        );
-        State { depth, blends, culls, is_mirrored: batch.is_mirrored, is_receded, is_wire }
-    }
-
-    fn set_uniforms(&self, program: &Program) {
-        match self {
-            Self::Shadow(clip_from_world) => _ = program.set("u_clip_from_world", *clip_from_world),
-            Self::Shaded(eye, ..) | Self::Flat { eye, .. } | Self::Ids(eye) => {
-                program.set("u_clip_from_world", eye.clip_from_world()).set("u_eye", eye.position);
-                program.set("u_forward", eye.forward()).set("u_orthographic", f32::from(eye.is_orthographic()));
-            }
-        }
-        if let Self::Shaded(_, lights, _) = self {
-            lights.set_uniforms(program);
-        }
-    }
+    Ok(())
 }
 
-impl Renderer {
-    pub(super) fn upload<'a>(&mut self, batches: Batches<'a>) -> Batches<'a> {
-        self.instances.set_instances(&batches.instances);
-        batches
-    }
+fn set_view_uniforms(program: &Program, view: &CameraView) {
+    program.set("u_clip_from_world", view.clip_from_world());
+    program.set("u_eye", view.position);
+    program.set("u_forward", view.forward());
+    program.set("u_orthographic", f32::from(view.is_orthographic()));
+}
 
-    pub(super) fn draw_batches(&mut self, batches: &[Batch], pass: &Pass) -> Result<(), GlError> {
-        let mut prepared = Vec::new();
-        for batch in batches {
-            let (mut features, surface) = (pass.features(batch), batch.surface);
-            let bumps =
-                surface.normal_map.as_ref().filter(|_| features.contains(Features::NORMALS | Features::NORMAL_MAP));
-            // Making tangents splits vertices, which a deformation would no longer fit.
-            let bumped_set = bumps.filter(|_| batch.deform.is_none()).map(|map| uv_set(map, batch.geometry));
-            features.set(Features::MORE_UVS, surface.maps().any(|(_, map)| uv_set(map, batch.geometry) > 1));
-            features.set(Features::DEFORMED, batch.deform.is_some());
-            features.set(
-                Features::TANGENTS,
-                bumps.is_some() && self.resources.mesh(batch.geometry, bumped_set, batch.cells)?.1,
-            );
-            let program = self.programs.bind(Shader::Surface, features)?;
-            if !prepared.contains(&features) {
-                prepared.push(features);
-                pass.set_uniforms(program);
-            }
-            for (unit, slot) in (1..).zip(&MAP_SLOTS).filter(|(_, slot)| features.contains(slot.feature)) {
-                let Some(map) = surface.map(slot.kind) else { continue };
-                let usage = match surface.distance_range {
-                    Some(_) => ImageUse::DATA,
-                    None => slot.kind.image_use(surface.alpha, map.sampler),
-                };
-                self.resources.bind_map(unit, map, usage)?;
-                // The corner that an affine matrix leaves free holds the UV set.
-                let mut placing = Mat3::from(map.transform);
-                placing.z_axis.z = uv_set(map, batch.geometry) as f32;
-                program.set(slot.uniforms[0], unit as i32).set(slot.uniforms[1], placing);
-                program.set(slot.uniforms[2], Vec4::AXES[map.channel as usize]);
-            }
-            let _pose = batch
-                .deform
-                .map(|deform| self.resources.bind_deform(program, deform, batch.geometry.positions.len()))
-                .transpose()?;
-            let cut_off = if let Alpha::CutOut(cut_off) = surface.alpha { cut_off } else { FAINTEST_PICKED };
-            let color = if let Pass::Flat { is_wire, .. } = pass {
-                WIRE_COLORS[usize::from(*is_wire)]
-            } else {
-                surface.base_color
-            };
-            program.set("u_base_color", color).set("u_cut_off", cut_off).set("u_is_gloss", f32::from(surface.is_gloss));
-            program.set("u_metallic", surface.metallic).set("u_roughness", surface.roughness);
-            program.set("u_normal_strength", surface.normal_strength).set("u_emission", surface.emission);
-            program
-                .set("u_occlusion_strength", surface.occlusion_strength)
-                .set("u_distance_range", surface.distance_range.unwrap_or(1.0));
-            self.gl.set_state(pass.state(batch));
-            self.resources
-                .mesh(batch.geometry, bumped_set, batch.cells)?
-                .0
-                .draw(&self.instances, batch.instances.clone());
-            self.stats.draw_calls += 1;
-            self.stats.instances += batch.instances.len();
-        }
-        Ok(())
-    }
+fn set_material_uniforms(program: &Program, surface: &Surface, base_color: Vec4) {
+    let cut_off = if let Alpha::CutOut(cut_off) = surface.alpha { cut_off } else { FAINTEST_PICKED };
+    program.set("u_base_color", base_color);
+    program.set("u_cut_off", cut_off);
+    program.set("u_is_gloss", f32::from(surface.is_gloss));
+    program.set("u_metallic", surface.metallic);
+    program.set("u_roughness", surface.roughness);
+    program.set("u_normal_strength", surface.normal_strength);
+    program.set("u_emission", surface.emission);
+    program.set("u_occlusion_strength", surface.occlusion_strength);
+    program.set("u_distance_range", surface.distance_range.unwrap_or(1.0));
 }

@@ -3,46 +3,24 @@
 mod axes;
 mod navigation;
 mod picture;
+mod placement;
 
-use egui::emath::GuiRounding;
-use egui::{Pos2, Rect, Response, Sense, Ui};
-use glam::{UVec2, Vec2};
+use egui::{Response, Sense, Ui};
 pub use navigation::wheel_notches;
 pub use picture::Picture;
+pub use placement::Placement;
 
 use self::navigation::Navigation;
-use crate::{CameraView, OrbitCamera};
+use crate::camera::OrbitCamera;
 
+/// A picture of a scene, with a camera that the user moves.
 #[derive(Default)]
 pub struct View {
+    /// Moved by [`Self::interact`].
     pub camera: OrbitCamera,
+    /// Paint it after [`Self::interact`], with the placement that returns.
     pub picture: Picture,
     navigation: Navigation,
-}
-
-/// Where a view is this frame, and what it sees.
-#[derive(Clone, Copy, Debug)]
-pub struct Placement {
-    pub rect: Rect,
-    pub eye: CameraView,
-    pub pixels: UVec2,
-}
-
-impl Placement {
-    /// `rect` is moved onto whole pixels, so that the picture is sharp and picks are exact.
-    pub fn new(ui: &Ui, rect: Rect, eye: impl FnOnce(Vec2) -> CameraView) -> Self {
-        let rect = rect.round_to_pixels(ui.pixels_per_point());
-        let size = Vec2::new(rect.width(), rect.height()).max(Vec2::ONE);
-        Self { rect, eye: eye(size), pixels: (size * ui.pixels_per_point()).round().as_uvec2() }
-    }
-
-    pub fn to_view(&self, position: Pos2) -> Vec2 {
-        Vec2::new(position.x - self.rect.left(), position.y - self.rect.top())
-    }
-
-    pub fn to_window(&self, position: Vec2) -> Pos2 {
-        self.rect.min + egui::vec2(position.x, position.y)
-    }
 }
 
 impl View {

@@ -1,8 +1,10 @@
+//! Moves a camera by the pointer, the wheel and the keys.
+
 use egui::{Key, PointerButton, Response, Ui};
 use glam::{Vec2, Vec3};
 
 use super::Placement;
-use crate::OrbitCamera;
+use crate::camera::OrbitCamera;
 
 const RADIANS_PER_POINT: f32 = 0.006;
 const FLIGHT_KEYS: [(Key, Vec3); 6] = [
@@ -19,6 +21,7 @@ pub struct Navigation {
     flight_speed: f32,
     /// The left button went down with Alt held, so this press is the camera's even if Alt is let go.
     is_alt_drag: bool,
+    /// The press under way, or the last one, moved the camera.
     pub has_moved: bool,
     pub left_button_orbits: bool,
 }
@@ -31,7 +34,8 @@ impl Default for Navigation {
 
 impl Navigation {
     pub fn update(&mut self, ui: &Ui, response: &Response, placement: &Placement, camera: &mut OrbitCamera) {
-        let (pointer, modifiers) = ui.input(|input| (input.pointer.clone(), input.modifiers));
+        let pointer = ui.input(|input| input.pointer.clone());
+        let modifiers = ui.input(|input| input.modifiers);
         if pointer.any_pressed() {
             self.is_alt_drag = (modifiers.alt || self.left_button_orbits) && pointer.primary_pressed();
             self.has_moved = self.is_alt_drag;
@@ -43,46 +47,60 @@ impl Navigation {
             self.fly(ui, placement, camera, drag, wheel);
         } else if response.dragged_by(PointerButton::Middle) || (self.is_alt_drag && response.dragged()) {
             if modifiers.shift {
-                camera.pan(drag, placement.rect.height())
+                camera.pan(drag, placement.rect.height());
             } else {
-                camera.orbit(-drag * RADIANS_PER_POINT)
+                camera.orbit(-drag * RADIANS_PER_POINT);
             }
-        } else if let Some(position) = pointer.latest_pos().filter(|_| wheel != 0.0 && !response.dragged()) {
+        } else if wheel != 0.0
+            && !response.dragged()
+            && let Some(position) = pointer.latest_pos()
+        {
             let anchor = placement.eye.unproject(placement.to_view(position), camera.distance);
-            return camera.zoom(0.85_f32.powf(wheel), anchor);
+            camera.zoom(0.85_f32.powf(wheel), anchor);
+            // Zooming is no part of a press.
+            return;
         }
         self.has_moved |= *camera != before;
     }
 
     fn fly(&mut self, ui: &Ui, placement: &Placement, camera: &mut OrbitCamera, drag: Vec2, wheel: f32) {
         if camera.is_orthographic {
-            return camera.pan(drag, placement.rect.height());
+            camera.pan(drag, placement.rect.height());
+            return;
         }
         if drag != Vec2::ZERO {
             camera.look(-drag * RADIANS_PER_POINT * 0.6);
         }
         self.has_moved |= wheel != 0.0;
         self.flight_speed = (self.flight_speed * 1.25_f32.powf(wheel)).clamp(0.05, 2000.0);
-        let step = ui.input(|input| {
-            let held = FLIGHT_KEYS.iter().filter(|(key, _)| input.key_down(*key) || input.key_pressed(*key));
-            let boost = if input.modifiers.shift { 3.0 } else { 1.0 };
-            held.map(|(_, direction)| *direction).sum::<Vec3>().normalize_or_zero() * boost * input.stable_dt.min(0.25)
-        });
+        let step = ui.input(flight_step);
         if step != Vec3::ZERO {
             camera.fly(step * self.flight_speed);
             ui.request_repaint();
         }
         if self.has_moved {
-            let text = format!("W A S D, Q E to fly · {:.1} m/s, set by the wheel", self.flight_speed);
-            let painter = ui.layer_painter(egui::LayerId::new(egui::Order::Foreground, ui.id()));
-            let (place, font) =
-                (placement.rect.center_bottom() - egui::vec2(0.0, 12.0), egui::FontId::proportional(12.0));
-            painter.text(place, egui::Align2::CENTER_BOTTOM, text, font, egui::Color32::WHITE);
+            self.show_flight_hint(ui, placement);
         }
+    }
+
+    fn show_flight_hint(&self, ui: &Ui, placement: &Placement) {
+        let text = format!("W A S D, Q E to fly · {:.1} m/s, set by the wheel", self.flight_speed);
+        let painter = ui.layer_painter(egui::LayerId::new(egui::Order::Foreground, ui.id()));
+        let position = placement.rect.center_bottom() - egui::vec2(0.0, 12.0);
+        let font = egui::FontId::proportional(12.0);
+        painter.text(position, egui::Align2::CENTER_BOTTOM, text, font, egui::Color32::WHITE);
     }
 }
 
-/// Unsmoothed, so that one notch costs one picture on a slow renderer.
+/// How far the keys move the camera in this frame, at one metre a second.
+fn flight_step(input: &egui::InputState) -> Vec3 {
+    let held = FLIGHT_KEYS.iter().filter(|(key, _)| input.key_down(*key) || input.key_pressed(*key));
+    let direction = held.map(|(_, direction)| *direction).sum::<Vec3>().normalize_or_zero();
+    let boost = if input.modifiers.shift { 3.0 } else { 1.0 };
+    direction * boost * input.stable_dt.min(0.25)
+}
+
+/// How far the wheel turned in this frame. It is not smoothed, so that one notch costs one picture on a slow renderer.
 pub fn wheel_notches(input: &egui::InputState) -> f32 {
     let notches = input.events.iter().map(|event| match event {
         egui::Event::MouseWheel { unit: egui::MouseWheelUnit::Point, delta, .. } => delta.y / 50.0,

@@ -50,15 +50,15 @@ uniform mat3 u_base_color_map_uv, u_metallic_map_uv, u_roughness_map_uv, u_norma
 uniform mat3 u_occlusion_map_uv, u_emission_map_uv, u_opacity_map_uv;
 uniform vec4 u_metallic_map_channel, u_roughness_map_channel, u_occlusion_map_channel, u_opacity_map_channel;
 
-// The last element of `placing` picks the UV set.
-vec2 placed(mat3 placing) {
+// The last element of `transform` picks the UV set.
+vec2 placed(mat3 transform) {
 #ifdef MORE_UVS
-    vec4 sets = placing[2][2] < 1.5 ? v_uvs : v_more_uvs;
-    vec2 uv = mix(sets.xy, sets.zw, mod(placing[2][2], 2.0));
+    vec4 sets = transform[2][2] < 1.5 ? v_uvs : v_more_uvs;
+    vec2 uv = mix(sets.xy, sets.zw, mod(transform[2][2], 2.0));
 #else
-    vec2 uv = mix(v_uvs.xy, v_uvs.zw, placing[2][2]);
+    vec2 uv = mix(v_uvs.xy, v_uvs.zw, transform[2][2]);
 #endif
-    return (placing * vec3(uv, 1.0)).xy;
+    return (transform * vec3(uv, 1.0)).xy;
 }
 
 vec3 unit_or(vec3 vector, vec3 otherwise) {

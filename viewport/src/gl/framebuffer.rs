@@ -1,10 +1,12 @@
+//! Things to draw into.
+
 use glam::{IVec2, UVec2};
 use glow::{HasContext, PixelPackData};
 
 use super::{Format, Gl, GlError, Texture};
 
-/// Something to draw into: a texture or a multisampled picture, with a depth buffer.
-pub struct Target {
+/// A texture or a multisampled picture, with a depth buffer.
+pub struct Framebuffer {
     gl: Gl,
     name: glow::Framebuffer,
     buffers: Vec<glow::Renderbuffer>,
@@ -12,44 +14,45 @@ pub struct Target {
     pub size: UVec2,
 }
 
-impl Target {
+impl Framebuffer {
     pub fn new(gl: &Gl, format: Format, size: UVec2) -> Result<Self, GlError> {
         let texture = Texture::new(gl, format, size, None)?;
-        let mut target = Self::bare(gl, size)?;
+        let mut framebuffer = Self::bare(gl, size)?;
         let point = if format == Format::Depth { glow::DEPTH_ATTACHMENT } else { glow::COLOR_ATTACHMENT0 };
         unsafe { gl.framebuffer_texture_2d(glow::FRAMEBUFFER, point, glow::TEXTURE_2D, Some(texture.name), 0) };
-        target.texture = Some(texture);
+        framebuffer.texture = Some(texture);
         if format == Format::Depth {
             unsafe {
                 gl.draw_buffer(glow::NONE);
                 gl.read_buffer(glow::NONE);
             }
         } else {
-            target.attach(glow::DEPTH_ATTACHMENT, Format::Depth, 0)?;
+            framebuffer.attach(glow::DEPTH_ATTACHMENT, Format::Depth, 0)?;
         }
-        target.checked()
+        framebuffer.checked()
     }
 
     pub fn multisampled(gl: &Gl, size: UVec2) -> Result<Self, GlError> {
-        let mut target = Self::bare(gl, size)?;
-        target.attach(glow::COLOR_ATTACHMENT0, Format::Bytes, 4)?;
-        target.attach(glow::DEPTH_ATTACHMENT, Format::Depth, 4)?;
-        target.checked()
+        let mut framebuffer = Self::bare(gl, size)?;
+        framebuffer.attach(glow::COLOR_ATTACHMENT0, Format::Bytes, 4)?;
+        framebuffer.attach(glow::DEPTH_ATTACHMENT, Format::Depth, 4)?;
+        framebuffer.checked()
     }
 
     fn bare(gl: &Gl, size: UVec2) -> Result<Self, GlError> {
         let name = unsafe { gl.create_framebuffer() }?;
-        let target = Self { gl: gl.clone(), name, buffers: Vec::new(), texture: None, size };
-        target.bind();
-        Ok(target)
+        let framebuffer = Self { gl: gl.clone(), name, buffers: Vec::new(), texture: None, size };
+        framebuffer.bind();
+        Ok(framebuffer)
     }
 
     fn attach(&mut self, point: u32, format: Format, samples: i32) -> Result<(), GlError> {
-        let (gl, IVec2 { x, y }) = (&self.gl, self.size.as_ivec2());
+        let gl = &self.gl;
+        let IVec2 { x, y } = self.size.as_ivec2();
         unsafe {
             let buffer = *self.buffers.push_mut(gl.create_renderbuffer()?);
             gl.bind_renderbuffer(glow::RENDERBUFFER, Some(buffer));
-            gl.renderbuffer_storage_multisample(glow::RENDERBUFFER, samples, format.parts().0, x, y);
+            gl.renderbuffer_storage_multisample(glow::RENDERBUFFER, samples, format.describe().internal, x, y);
             gl.framebuffer_renderbuffer(glow::FRAMEBUFFER, point, glow::RENDERBUFFER, Some(buffer));
         }
         Ok(())
@@ -70,10 +73,12 @@ impl Target {
     }
 
     pub fn bind_texture(&self, unit: u32) {
-        self.texture.iter().for_each(|texture| texture.bind(unit, None));
+        if let Some(texture) = &self.texture {
+            texture.bind(unit, None);
+        }
     }
 
-    /// Copies the colour of a target of the same size, and leaves this one bound.
+    /// Copies the colour of a framebuffer of the same size, and leaves this one bound.
     pub fn copy_from(&self, source: &Self) {
         self.bind();
         blit(&self.gl, source.name, source.size, IVec2::ZERO, self.size.as_ivec2());
@@ -82,46 +87,53 @@ impl Target {
     /// The pixels as 32-bit words, bottom row first.
     pub fn read(&self) -> Vec<u32> {
         let Some(texture) = &self.texture else { return Vec::new() };
-        let ((_, layout, kind, bytes), IVec2 { x, y }) = (texture.format.parts(), self.size.as_ivec2());
-        let mut words = vec![0_u32; x as usize * y as usize * bytes / 4];
+        let format = texture.format.describe();
+        let IVec2 { x, y } = self.size.as_ivec2();
+        let mut words = vec![0_u32; x as usize * y as usize * format.pixel_bytes / 4];
         self.bind();
         let data = PixelPackData::Slice(Some(bytemuck::cast_slice_mut(&mut words)));
-        unsafe { self.gl.read_pixels(0, 0, x, y, layout, kind, data) };
+        unsafe { self.gl.read_pixels(0, 0, x, y, format.layout, format.data_type, data) };
         words
     }
 
     #[cfg(any(feature = "widget", feature = "window"))]
-    pub fn shown(&self) -> Shown {
-        Shown(self.name, self.size)
+    pub fn blit_source(&self) -> BlitSource {
+        BlitSource { name: self.name, size: self.size }
     }
 }
 
-impl Drop for Target {
+impl Drop for Framebuffer {
     fn drop(&mut self) {
         unsafe {
             self.gl.delete_framebuffer(self.name);
-            self.buffers.iter().for_each(|buffer| self.gl.delete_renderbuffer(*buffer));
+            for buffer in &self.buffers {
+                self.gl.delete_renderbuffer(*buffer);
+            }
         }
     }
 }
 
-/// Names a target for a paint callback, which runs later in the same frame and must be `Send`.
+/// Names a framebuffer for a paint callback, which runs later in the same frame and must be `Send`.
 #[cfg(any(feature = "widget", feature = "window"))]
 #[derive(Clone, Copy)]
-pub struct Shown(glow::Framebuffer, UVec2);
+pub struct BlitSource {
+    name: glow::Framebuffer,
+    size: UVec2,
+}
 
 #[cfg(any(feature = "widget", feature = "window"))]
-impl Shown {
+impl BlitSource {
     /// Stretches the picture over a rectangle of the framebuffer being drawn to.
     pub fn blit(self, gl: &glow::Context, origin: IVec2, size: IVec2) {
-        if unsafe { gl.is_framebuffer(self.0) } {
-            blit(gl, self.0, self.1, origin, size);
+        if unsafe { gl.is_framebuffer(self.name) } {
+            blit(gl, self.name, self.size, origin, size);
         }
     }
 }
 
 fn blit(gl: &glow::Context, source: glow::Framebuffer, from: UVec2, origin: IVec2, size: IVec2) {
-    let (from, end) = (from.as_ivec2(), origin + size);
+    let from = from.as_ivec2();
+    let end = origin + size;
     let filter = if from == size { glow::NEAREST } else { glow::LINEAR };
     unsafe {
         let previous = gl.get_parameter_framebuffer(glow::READ_FRAMEBUFFER_BINDING);

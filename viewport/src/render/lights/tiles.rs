@@ -3,7 +3,7 @@
 use engine_core::Bounds;
 use glam::{UVec2, Vec2, Vec3};
 
-use crate::CameraView;
+use crate::camera::CameraView;
 
 /// In pixels. The shader has the same constant.
 const TILE: u32 = 32;
@@ -27,9 +27,9 @@ impl Tiles {
     }
 
     /// Lists a light in every tile that its sphere covers. If one is full it is listed in none, so that no seam shows.
-    pub fn add(&mut self, light: u32, center: Vec3, radius: f32, eye: &CameraView) -> bool {
-        let [top_left, bottom_right] = screen_rectangle(center, radius, eye).map(|screen| {
-            let pixel = Vec2::new(screen.x, eye.size.y - screen.y) / eye.size * self.pixels.as_vec2();
+    pub fn add(&mut self, light: u32, center: Vec3, radius: f32, view: &CameraView) -> bool {
+        let [top_left, bottom_right] = screen_rectangle(center, radius, view).map(|screen| {
+            let pixel = Vec2::new(screen.x, view.size.y - screen.y) / view.size * self.pixels.as_vec2();
             (pixel.as_uvec2() / TILE).min(self.count - 1)
         });
         let across = self.count.x;
@@ -55,12 +55,12 @@ impl Tiles {
     }
 }
 
-/// Goes by a box around the sphere that faces the eye, which covers less than one along the world's axes.
-fn screen_rectangle(center: Vec3, radius: f32, eye: &CameraView) -> [Vec2; 2] {
+/// Goes by a box around the sphere that faces the camera, which covers less than one along the world's axes.
+fn screen_rectangle(center: Vec3, radius: f32, view: &CameraView) -> [Vec2; 2] {
     let mut min = Vec2::INFINITY;
     let mut max = Vec2::NEG_INFINITY;
     for corner in Bounds::around(Vec3::ZERO, Vec3::splat(radius)).corners() {
-        let Some(screen) = eye.project(center + eye.orientation * corner) else { return [Vec2::ZERO, eye.size] };
+        let Some(screen) = view.project(center + view.orientation * corner) else { return [Vec2::ZERO, view.size] };
         min = min.min(screen);
         max = max.max(screen);
     }

@@ -14,9 +14,20 @@ const COARSEST: u8 = 24;
 /// How far an object may reach out of its cell, as a share of that.
 const SLACK: f32 = 0.125;
 
+/// Where an object can be seen.
+#[derive(Clone, Copy)]
+pub enum Extent {
+    Within(Bounds),
+    /// It stays on the screen, wherever the camera looks.
+    Everywhere,
+}
+
+/// Names a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Key {
+    /// The cell is two to this power metres wide.
     power: u8,
+    /// Counted in cells of that width.
     at: IVec3,
 }
 
@@ -39,24 +50,33 @@ impl Key {
     /// Cells count from the root's corner, which puts the world's origin in the root's middle.
     const OFFSET: f64 = (1 << (COARSEST - 1)) as f64;
 
-    fn of(bounds: Option<Bounds>) -> Option<Self> {
-        let (center, size) = bounds.map(|it| (it.center(), it.size().max_element()))?;
-        let power = ((size * 0.5 / SLACK).log2().ceil() as u8).max(FINEST);
+    /// `None` for what belongs outside the tree.
+    fn of(extent: Extent) -> Option<Self> {
+        let Extent::Within(bounds) = extent else { return None };
+        let center = bounds.center();
+        let power = ((bounds.size().max_element() * 0.5 / SLACK).log2().ceil() as u8).max(FINEST);
+        let is_in_root = center.is_finite() && f64::from(center.abs().max_element()) < Self::OFFSET;
+        if power > COARSEST || !is_in_root {
+            return None;
+        }
         let at = ((center.as_dvec3() + Self::OFFSET) / f64::from(power).exp2()).floor().as_ivec3();
-        (power <= COARSEST && center.is_finite() && f64::from(center.abs().max_element()) < Self::OFFSET)
-            .then_some(Self { power, at })
+        Some(Self { power, at })
     }
 
-    /// With the bit that this cell has in it.
+    /// Its parent, and its own bit among that one's children.
     fn parent(self) -> Option<(Self, u8)> {
-        (self != Self::ROOT)
-            .then(|| (Self { power: self.power + 1, at: self.at >> 1 }, 1 << (self.at & 1).dot(IVec3::new(1, 2, 4))))
+        if self == Self::ROOT {
+            return None;
+        }
+        let number = (self.at & 1).dot(IVec3::new(1, 2, 4));
+        Some((Self { power: self.power + 1, at: self.at >> 1 }, 1 << number))
     }
 
     fn child(self, number: i32) -> Self {
         Self { power: self.power - 1, at: self.at * 2 + (IVec3::new(number, number >> 1, number >> 2) & 1) }
     }
 
+    /// The box that holds every object of the cell.
     fn reach(self) -> Bounds {
         let side = (1 << self.power) as f32;
         let center = (self.at.as_dvec3() + 0.5) * f64::from(side) - Self::OFFSET;
@@ -65,12 +85,18 @@ impl Key {
 }
 
 impl Octree {
-    /// Each side is `None` where the object does not exist, and `Some(None)` where it may be seen from anywhere.
-    pub fn shift(&mut self, id: RecordId, from: Option<Option<Bounds>>, to: Option<Option<Bounds>>) {
-        let (from, to) = (from.map(Key::of), to.map(Key::of));
-        if from != to {
-            from.into_iter().for_each(|key| self.remove(id, key));
-            to.into_iter().for_each(|key| self.insert(id, key));
+    /// Moves an object. `from` is `None` to add it, and `to` is `None` to remove it.
+    pub fn shift(&mut self, id: RecordId, from: Option<Extent>, to: Option<Extent>) {
+        let from = from.map(Key::of);
+        let to = to.map(Key::of);
+        if from == to {
+            return;
+        }
+        if let Some(key) = from {
+            self.remove(id, key);
+        }
+        if let Some(key) = to {
+            self.insert(id, key);
         }
     }
 
@@ -82,9 +108,10 @@ impl Octree {
         self.cells.entry(key).or_default().objects.insert(id);
         while let Some((parent, bit)) = key.parent() {
             let children = &mut self.cells.entry(parent).or_default().children;
-            if std::mem::replace(children, *children | bit) & bit != 0 {
+            if *children & bit != 0 {
                 return;
             }
+            *children |= bit;
             key = parent;
         }
     }
@@ -94,20 +121,27 @@ impl Octree {
             self.outside.remove(&id);
             return;
         };
-        self.cells.entry(key).and_modify(|cell| _ = cell.objects.remove(&id));
+        if let Some(cell) = self.cells.get_mut(&key) {
+            cell.objects.remove(&id);
+        }
         while self.cells.get(&key).is_some_and(|cell| cell.objects.is_empty() && cell.children == 0) {
             self.cells.remove(&key);
             let Some((parent, bit)) = key.parent() else { return };
-            self.cells.entry(parent).and_modify(|cell| cell.children &= !bit);
+            if let Some(cell) = self.cells.get_mut(&parent) {
+                cell.children &= !bit;
+            }
             key = parent;
         }
     }
 
     /// Every object whose box `touches` would accept, and some near those.
     pub fn near(&self, touches: impl Fn(&Bounds) -> bool) -> Vec<RecordId> {
-        let (mut found, mut next) = (Vec::from_iter(self.outside.iter().copied()), vec![Key::ROOT]);
+        let mut found = Vec::from_iter(self.outside.iter().copied());
+        let mut next = vec![Key::ROOT];
         while let Some(key) = next.pop() {
-            if let Some(cell) = self.cells.get(&key).filter(|_| touches(&key.reach())) {
+            if let Some(cell) = self.cells.get(&key)
+                && touches(&key.reach())
+            {
                 engine_core::work::count(1 + cell.objects.len());
                 found.extend(&cell.objects);
                 next.extend((0..8).filter(|number| cell.children & 1 << number != 0).map(|number| key.child(number)));
@@ -128,11 +162,14 @@ mod tests {
             let mut length = |most: f32| (random.f32() * most).exp2() * if random.bool() { 0.01 } else { -0.01 };
             Bounds::around(Vec3::from([(); 3].map(|()| length(31.0))), Vec3::from([(); 3].map(|()| length(31.0))).abs())
         };
-        let (mut tree, mut all) = (Octree::default(), Vec::new());
+        let mut tree = Octree::default();
+        let mut all = Vec::new();
         for _ in 0..2000 {
-            let (id, first, then) = (RecordId::random(), any_box(), any_box());
-            tree.shift(id, None, Some(Some(first)));
-            tree.shift(id, Some(Some(first)), Some(Some(then)));
+            let id = RecordId::random();
+            let first = any_box();
+            let then = any_box();
+            tree.shift(id, None, Some(Extent::Within(first)));
+            tree.shift(id, Some(Extent::Within(first)), Some(Extent::Within(then)));
             all.push((id, then));
         }
         for area in (0..100).map(|_| any_box()) {
@@ -140,7 +177,9 @@ mod tests {
             let found = FxHashSet::from_iter(tree.near(touches));
             assert!(all.iter().all(|(id, bounds)| !touches(bounds) || found.contains(id)));
         }
-        all.iter().for_each(|(id, bounds)| tree.shift(*id, Some(Some(*bounds)), None));
+        for (id, bounds) in all {
+            tree.shift(id, Some(Extent::Within(bounds)), None);
+        }
         assert!(tree.cells.is_empty() && tree.outside.is_empty());
     }
 }

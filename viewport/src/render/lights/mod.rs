@@ -1,0 +1,185 @@
+//! The lights of one picture. Point and spot lights are listed by screen tile, so a pixel pays only for those near it.
+
+mod local;
+pub mod shadows;
+mod tiles;
+
+use engine_core::level::LightKind;
+use glam::{Mat4, UVec2, Vec3, Vec4, vec3};
+
+use self::shadows::SunShadow;
+use self::tiles::Tiles;
+use super::resources::Resources;
+use super::shaders::{EnvironmentFeatures, LightFeatures, ToneCurve, units};
+use super::targets::{Target, Targets};
+use crate::camera::CameraView;
+use crate::gl::{Format, Gl, GlError, Program, Texture};
+use crate::scene::{Scene, SceneEnvironment};
+
+/// The shader has the same constant.
+const MAX_SUNS: usize = 4;
+
+#[derive(Default)]
+pub struct Lights {
+    towards_suns: Vec<Vec3>,
+    sun_colors: Vec<Vec3>,
+    /// Only the first sun can cast one.
+    pub sun_shadow: Option<SunShadow>,
+    /// The `clip_from_world` of each spot light that casts shadows, in the order of their cells in the atlas.
+    pub spot_shadows: Vec<Mat4>,
+    environment: SceneEnvironment,
+    /// `None` if no point or spot light is in view.
+    local: Option<LocalTables>,
+    tiles_across: u32,
+    /// How many lights in view found no room in their tiles.
+    pub left_out: usize,
+}
+
+/// The point and spot lights, as the shader reads them.
+struct LocalTables {
+    /// Three texels for each light, and four more if it casts a shadow.
+    lights: Texture,
+    /// As [`Tiles::flattened`] lays them out.
+    tiles: Texture,
+}
+
+struct Sun {
+    towards: Vec3,
+    color: Vec3,
+    casts_shadow: bool,
+}
+
+impl Lights {
+    pub fn gather(
+        gl: &Gl,
+        scene: &Scene,
+        view: &CameraView,
+        pixels: UVec2,
+        has_shadows: bool,
+    ) -> Result<Self, GlError> {
+        let suns = suns(scene);
+        let mut lights = Self {
+            towards_suns: suns.iter().map(|sun| sun.towards).collect(),
+            sun_colors: suns.iter().map(|sun| sun.color).collect(),
+            environment: scene.environment.clone(),
+            ..Self::default()
+        };
+        if has_shadows && suns[0].casts_shadow {
+            lights.sun_shadow = SunShadow::fit(scene, view, suns[0].towards);
+        }
+        lights.gather_local(gl, scene, view, pixels, has_shadows)?;
+        Ok(lights)
+    }
+
+    fn gather_local(
+        &mut self,
+        gl: &Gl,
+        scene: &Scene,
+        view: &CameraView,
+        pixels: UVec2,
+        has_shadows: bool,
+    ) -> Result<(), GlError> {
+        let casters = if has_shadows { shadows::nearest_spots(scene, view) } else { Vec::new() };
+        let mut tiles = Tiles::new(pixels);
+        let mut texels = Vec::<Vec4>::new();
+        for light in local::in_view(scene, view) {
+            if !tiles.add(texels.len() as u32, light.sphere_center, light.sphere_radius, view) {
+                self.left_out += 1;
+                continue;
+            }
+            let caster = casters.iter().find(|caster| caster.light == light.index);
+            texels.extend(light.texels(caster.is_some()));
+            if let Some(caster) = caster {
+                let atlas_from_world = shadows::atlas_from_clip(self.spot_shadows.len()) * caster.clip_from_world;
+                texels.extend(atlas_from_world.to_cols_array_2d().map(Vec4::from));
+                self.spot_shadows.push(caster.clip_from_world);
+            }
+        }
+        self.tiles_across = tiles.across();
+        if !texels.is_empty() {
+            self.local = Some(LocalTables {
+                lights: Texture::table(gl, Format::Floats, texels)?,
+                tiles: Texture::table(gl, Format::Id, tiles.flattened())?,
+            });
+        }
+        Ok(())
+    }
+
+    pub fn features(&self) -> LightFeatures {
+        LightFeatures {
+            has_sun_shadow: self.sun_shadow.is_some(),
+            has_local_lights: self.local.is_some(),
+            has_spot_shadows: !self.spot_shadows.is_empty(),
+        }
+    }
+
+    pub fn environment_features(&self) -> EnvironmentFeatures {
+        EnvironmentFeatures {
+            has_sky_map: self.environment.sky.is_some(),
+            tone_curve: ToneCurve(self.environment.settings.tone_mapping),
+        }
+    }
+
+    /// Binds the textures that lighting reads.
+    pub fn bind(&self, resources: &mut Resources, targets: &Targets) -> Result<(), GlError> {
+        if let Some(sky) = &self.environment.sky {
+            resources.bind_sky(units::SKY, sky)?;
+        }
+        targets.bind_texture(Target::SunShadow, units::SUN_SHADOW);
+        targets.bind_texture(Target::SpotShadows, units::SPOT_SHADOWS);
+        if let Some(tables) = &self.local {
+            tables.lights.bind(units::LIGHTS, None);
+            tables.tiles.bind(units::TILES, None);
+        }
+        Ok(())
+    }
+
+    pub fn set_uniforms(&self, program: &Program) {
+        program.set("u_suns", self.sun_colors.len() as i32);
+        program.set("u_towards_suns", self.towards_suns.as_slice());
+        program.set("u_sun_colors", self.sun_colors.as_slice());
+        if let Some(shadow) = self.sun_shadow {
+            program.set_unit("u_shadow_map", units::SUN_SHADOW);
+            program.set("u_shadow_texel", shadow.texel_size);
+            program.set("u_shadow_from_world", shadow.clip_from_world);
+        }
+
+        program.set("u_tiles_across", self.tiles_across as i32);
+        program.set_unit("u_lights", units::LIGHTS);
+        program.set_unit("u_tiles", units::TILES);
+        program.set_unit("u_spot_shadows", units::SPOT_SHADOWS);
+
+        let SceneEnvironment { settings, sky, .. } = &self.environment;
+        program.set("u_exposure", settings.exposure_factor());
+        program.set("u_glow", settings.glow.max(0.0));
+        program.set("u_sky_intensity", settings.intensity.max(0.0));
+        program.set("u_sky_from_world", self.environment.sky_from_world());
+        program.set_unit("u_sky", units::SKY);
+        if let Some(sky) = sky {
+            program.set("u_sky_diffuse", sky.diffuse.as_slice());
+        }
+    }
+}
+
+/// At least one, with those that cast shadows first.
+fn suns(scene: &Scene) -> Vec<Sun> {
+    let mut suns = Vec::new();
+    for placed in scene.all_lights().filter(|placed| placed.light.kind == LightKind::Sun) {
+        suns.push(Sun { towards: -placed.direction(), color: placed.color(), casts_shadow: placed.light.shadows });
+    }
+    if suns.is_empty() {
+        suns.push(default_sun(&scene.environment));
+    }
+    suns.sort_by_key(|sun| !sun.casts_shadow);
+    suns.truncate(MAX_SUNS);
+    suns
+}
+
+/// For a scene that has none. The shader always reads one sun, so a scene that wants none gets a black one.
+fn default_sun(environment: &SceneEnvironment) -> Sun {
+    Sun {
+        towards: environment.sky_from_world().transpose() * vec3(-0.3, 0.8, 0.52).normalize(),
+        color: if environment.is_complete { Vec3::ZERO } else { vec3(2.3, 2.2, 2.0) },
+        casts_shadow: !environment.is_complete,
+    }
+}

@@ -1,0 +1,56 @@
+//! Outlines around the selected objects, also where others hide them: their ids are drawn, and the edges traced.
+
+use engine_core::Bounds;
+use glam::{UVec2, Vec2, vec2};
+
+use super::{Layer, Pass};
+use crate::gl::GlError;
+use crate::gl::State;
+use crate::render::batches::pick_id;
+use crate::render::frame::Frame;
+use crate::render::gpu::Gpu;
+use crate::render::shaders::{Shader, ShaderKey, units};
+use crate::render::surfaces::{self, Style};
+use crate::render::targets::{Target, Targets};
+
+pub const IDS: Pass = Pass { layer: Layer::Overlay, target: Target::OutlineIds, is_needed, draw: draw_ids };
+pub const TRACE: Pass = Pass { layer: Layer::Overlay, target: Target::Overlaid, is_needed, draw: trace };
+
+/// In the units of the view's size.
+const LINE_WIDTH: f32 = 1.6;
+
+fn is_needed(frame: &Frame, _: &Targets) -> bool {
+    !frame.outlined.is_empty()
+}
+
+fn draw_ids(gpu: &mut Gpu, frame: &Frame, _: &mut Targets) -> Result<(), GlError> {
+    gpu.gl.clear_to_zero();
+    let batches = frame.batch(frame.outlined.iter().copied());
+    surfaces::draw(gpu, batches.all(), &Style::Ids(frame.view))
+}
+
+fn trace(gpu: &mut Gpu, frame: &Frame, targets: &mut Targets) -> Result<(), GlError> {
+    let scene = frame.scene;
+    let width = (frame.pixels.y as f32 / frame.view.size.y * LINE_WIDTH).round().max(1.0);
+    let active = scene.active.and_then(|id| scene.index_of(id)).map_or(0, pick_id);
+    gpu.gl.set_scissor(covered_pixels(frame, width));
+    gpu.gl.set_state(State::OVERLAY);
+    targets.bind_texture(Target::OutlineIds, units::SCRATCH);
+    let program = gpu.programs.bind(ShaderKey::new(Shader::Outline))?;
+    program.set_unit("u_ids", units::SCRATCH);
+    program.set("u_active", active);
+    program.set("u_width", width as i32);
+    program.set("u_dimmed", i32::from(scene.is_outline_dimmed));
+    gpu.quad.draw_quad();
+    Ok(())
+}
+
+/// The lower left and upper right corner of the part of the picture that outlines of this width can touch.
+fn covered_pixels(frame: &Frame, width: f32) -> [UVec2; 2] {
+    let pixels = frame.pixels.as_vec2();
+    let bounds: Bounds = frame.outlined.iter().map(|index| frame.scene.objects[*index].bounds).collect();
+    let [min, max] = frame.view.project_bounds(&bounds).map(|corner| corner / frame.view.size * pixels);
+    let lower_left = vec2(min.x, pixels.y - max.y) - width - 1.0;
+    let upper_right = vec2(max.x, pixels.y - min.y) + width + 1.0;
+    [lower_left, upper_right].map(|corner| corner.clamp(Vec2::ZERO, pixels).as_uvec2())
+}

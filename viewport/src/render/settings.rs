@@ -1,0 +1,87 @@
+//! What a caller can choose about a picture.
+
+use glam::Vec4;
+use serde::{Deserialize, Serialize};
+
+/// How a scene is pictured.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Settings {
+    /// What shows where there is no object.
+    pub backdrop: Backdrop,
+    /// An editor's ground grid.
+    pub grid: Option<Grid>,
+    /// Whether the objects given to [`Scene::set_outlined`](crate::Scene::set_outlined) get their outlines.
+    pub outlines: bool,
+    /// Whether the sun and spot lights may cast shadows.
+    pub shadows: bool,
+    /// Whether each pixel takes four samples.
+    pub antialiasing: bool,
+    /// When off, a mesh that covers only a few pixels is drawn with fewer triangles.
+    pub full_detail: bool,
+    /// Which property of the surfaces is shown.
+    pub mode: ViewMode,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            backdrop: Backdrop::Sky,
+            grid: None,
+            outlines: false,
+            shadows: true,
+            antialiasing: true,
+            full_detail: true,
+            mode: ViewMode::Lit,
+        }
+    }
+}
+
+/// Which property of the surfaces a picture shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum ViewMode {
+    /// Materials under the scene's lights, as in a game.
+    #[default]
+    Lit,
+    /// Base colours alone.
+    Unlit,
+    /// The edges of triangles, over dark faces.
+    Wireframe,
+    /// Normals in world space, with normal maps applied.
+    Normals,
+    /// Black for smooth, and white for rough.
+    Roughness,
+    /// A chequered pattern laid out by the first UV set.
+    UvChecker,
+}
+
+/// How much views give up to stay quick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Quality {
+    /// High on a graphics card. In software, medium, or low for a heavy scene.
+    #[default]
+    Automatic,
+    /// No shadows or antialiasing, coarser meshes far away, and half the resolution while things move.
+    Low,
+    /// While things move: no antialiasing, and a resolution that the renderer keeps up with.
+    Medium,
+    /// Everything, always.
+    High,
+}
+
+/// What shows where there is no object.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Backdrop {
+    /// The background that the scene's environment asks for.
+    Sky,
+    /// One colour: sRGB, with premultiplied alpha.
+    Color(Vec4),
+}
+
+/// Lines on the plane through the origin that faces along one world axis.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Grid {
+    /// Metres between the finest lines.
+    pub spacing: f32,
+    /// The plane's normal: 0, 1 or 2 for X, Y or Z.
+    pub axis: usize,
+}

@@ -1,0 +1,94 @@
+//! The kinds of thing that a scene holds.
+
+use std::sync::Arc;
+
+use engine_core::Bounds;
+use engine_core::document::RecordId;
+use engine_core::image::Image;
+use engine_core::level::{Environment, Light};
+use engine_core::particles::Particle;
+use glam::{Affine3A, Mat3, Vec3};
+
+use super::octree::Extent;
+use super::sky::Sky;
+use crate::Look;
+use crate::camera::Frustum;
+
+/// A look, placed in the world.
+#[derive(Debug)]
+pub struct Object {
+    pub id: RecordId,
+    pub look: Arc<Look>,
+    pub world_from_figure: Affine3A,
+    /// In world space.
+    pub bounds: Bounds,
+}
+
+impl Object {
+    pub fn new(id: RecordId, look: Arc<Look>, world_from_figure: Affine3A) -> Self {
+        Self { id, bounds: look.bounds().transformed(&world_from_figure), look, world_from_figure }
+    }
+
+    pub(super) fn extent(&self) -> Extent {
+        if self.look.is_on_screen() { Extent::Everywhere } else { Extent::Within(self.bounds) }
+    }
+
+    pub fn is_in(&self, frustum: &Frustum) -> bool {
+        frustum.touches(&self.bounds) || self.look.is_on_screen()
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub struct PlacedLight {
+    pub world_from_light: Affine3A,
+    pub light: Light,
+}
+
+impl PlacedLight {
+    pub fn position(&self) -> Vec3 {
+        self.world_from_light.translation.into()
+    }
+
+    /// The way that it shines.
+    pub fn direction(&self) -> Vec3 {
+        self.world_from_light.transform_vector3(Vec3::NEG_Z).normalize_or(Vec3::NEG_Y)
+    }
+
+    /// Multiplied by its intensity.
+    pub fn color(&self) -> Vec3 {
+        self.light.color * self.light.intensity.max(0.0)
+    }
+}
+
+/// One emitter's particles.
+#[derive(Debug)]
+pub struct ParticleBatch {
+    pub particles: Vec<Particle>,
+    pub picture: Option<Arc<Image>>,
+    pub is_additive: bool,
+    pub bounds: Bounds,
+}
+
+/// What surrounds and lights a whole scene.
+#[derive(Clone, Debug, Default)]
+pub struct SceneEnvironment {
+    /// The background, the exposure, the tone mapping and the like.
+    pub settings: Environment,
+    /// `None` for the built-in one.
+    pub sky: Option<Arc<Sky>>,
+    /// Whether the scene's own lighting is all that is wanted. If not, a scene that has no sun is given one.
+    pub is_complete: bool,
+}
+
+impl SceneEnvironment {
+    pub(crate) fn sky_from_world(&self) -> Mat3 {
+        Mat3::from_rotation_y(-self.settings.rotation.to_radians())
+    }
+
+    /// Skies are compared by address.
+    pub(super) fn is_same(&self, other: &Self) -> bool {
+        self.settings == other.settings
+            && self.sky.as_ref().map(Arc::as_ptr) == other.sky.as_ref().map(Arc::as_ptr)
+            && self.is_complete == other.is_complete
+    }
+}

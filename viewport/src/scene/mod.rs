@@ -1,0 +1,218 @@
+//! What is drawn: objects, lights, particles and the environment.
+
+mod contents;
+mod framing;
+mod octree;
+mod sky;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+pub use contents::SceneEnvironment;
+pub(crate) use contents::{Object, ParticleBatch, PlacedLight};
+use engine_core::Bounds;
+use engine_core::document::RecordId;
+use engine_core::image::Image;
+use engine_core::level::{Blending, Light};
+use engine_core::particles::Particles;
+use glam::{Affine3A, Vec3};
+use rustc_hash::FxHashMap;
+pub use sky::Sky;
+
+use self::octree::Octree;
+use crate::Look;
+use crate::camera::Frustum;
+
+/// What is drawn. It is kept between frames, and changed one object at a time.
+#[derive(Debug, Default)]
+pub struct Scene {
+    pub(crate) objects: Vec<Object>,
+    /// Where each id's object is in `objects`.
+    indices: FxHashMap<RecordId, usize>,
+    lights: BTreeMap<RecordId, Vec<PlacedLight>>,
+    pub(crate) emitters: BTreeMap<RecordId, ParticleBatch>,
+    pub(crate) environment: SceneEnvironment,
+    pub(crate) outlined: Vec<RecordId>,
+    pub(crate) active: Option<RecordId>,
+    pub(crate) is_outline_dimmed: bool,
+    /// Changes with everything but the outlines.
+    pub(crate) revision: u64,
+    /// Changes with the objects alone, since only they cast shadows.
+    pub(crate) shape_revision: u64,
+    pub(crate) outline_revision: u64,
+    octree: Octree,
+    triangles: usize,
+}
+
+/// Unique among all scenes, so that a render target can tell them apart.
+fn next_revision() -> u64 {
+    static LAST: AtomicU64 = AtomicU64::new(1);
+    LAST.fetch_add(1, Ordering::Relaxed)
+}
+
+impl Scene {
+    /// One figure at the origin.
+    pub fn of(look: Arc<Look>) -> Self {
+        let mut scene = Self::default();
+        scene.set(RecordId::default(), Affine3A::IDENTITY, Some(look), None);
+        scene
+    }
+
+    /// Sets what `id` shows and how it shines. The lights inside a figure come with it.
+    pub fn set(&mut self, id: RecordId, world_from_local: Affine3A, look: Option<Arc<Look>>, light: Option<Light>) {
+        if !world_from_local.is_finite() {
+            self.remove(id);
+            return;
+        }
+        let mut lights = Vec::new();
+        if let Some(light) = light {
+            lights.push(PlacedLight { world_from_light: world_from_local, light });
+        }
+        for &(figure_from_light, light) in look.iter().flat_map(|look| &look.figure().lights) {
+            lights.push(PlacedLight { world_from_light: world_from_local * figure_from_light, light });
+        }
+        lights.retain(|placed| !placed.light.hidden);
+        self.set_lights(id, lights);
+        let look = look.filter(|look| !look.bounds().is_empty());
+        self.set_object(id, look.map(|look| Object::new(id, look, world_from_local)));
+    }
+
+    /// Removes the object and the lights of `id`. Its particles stay.
+    pub fn remove(&mut self, id: RecordId) {
+        self.set(id, Affine3A::IDENTITY, None, None);
+    }
+
+    fn set_lights(&mut self, id: RecordId, lights: Vec<PlacedLight>) {
+        if self.lights.get(&id).map_or(&[][..], Vec::as_slice) == lights {
+            return;
+        }
+        if lights.is_empty() {
+            self.lights.remove(&id);
+        } else {
+            self.lights.insert(id, lights);
+        }
+        self.revision = next_revision();
+    }
+
+    fn set_object(&mut self, id: RecordId, object: Option<Object>) {
+        let index = self.index_of(id);
+        let old = index.map(|index| &self.objects[index]);
+        self.triangles += object.as_ref().map_or(0, |object| object.look.triangles());
+        self.triangles -= old.map_or(0, |old| old.look.triangles());
+        self.octree.shift(id, old.map(Object::extent), object.as_ref().map(Object::extent));
+        match (index, object) {
+            (None, None) => return,
+            (Some(index), Some(new)) => {
+                let old = &mut self.objects[index];
+                if Arc::ptr_eq(&old.look, &new.look) && old.world_from_figure == new.world_from_figure {
+                    return;
+                }
+                *old = new;
+            }
+            (None, Some(new)) => {
+                self.indices.insert(id, self.objects.len());
+                self.objects.push(new);
+            }
+            (Some(index), None) => {
+                self.objects.swap_remove(index);
+                self.indices.remove(&id);
+                if let Some(moved) = self.objects.get(index) {
+                    self.indices.insert(moved.id, index);
+                }
+            }
+        }
+        self.revision = next_revision();
+        self.shape_revision = self.revision;
+    }
+
+    /// Shows an emitter's living particles, each as `picture` or else as a soft dot. `None` removes them.
+    pub fn set_particles(&mut self, id: RecordId, particles: Option<&Particles>, picture: Option<Arc<Image>>) {
+        if self.emitters.remove(&id).is_some() {
+            self.revision = next_revision();
+        }
+        let Some(particles) = particles else { return };
+        let living: Vec<_> = particles.living().collect();
+        if living.is_empty() {
+            return;
+        }
+        let bounds = living.iter().map(|it| Bounds::around(it.position, Vec3::splat(it.size))).collect();
+        let is_additive = particles.settings().blending == Blending::Additive;
+        self.emitters.insert(id, ParticleBatch { particles: living, picture, is_additive, bounds });
+        self.revision = next_revision();
+    }
+
+    /// Replaces the sky and its settings. Setting the same again causes no new picture.
+    pub fn set_environment(&mut self, new: SceneEnvironment) {
+        if !self.environment.is_same(&new) {
+            self.environment = new;
+            self.revision = next_revision();
+        }
+    }
+
+    /// Chooses the objects that get an outline. The `active` one's is lighter.
+    pub fn set_outlined(&mut self, ids: Vec<RecordId>, active: Option<RecordId>) {
+        self.outlined = ids;
+        self.active = active;
+        self.outline_revision = next_revision();
+    }
+
+    /// Makes the outlines grey, or gives them their colours back.
+    pub fn dim_outlines(&mut self, is_dimmed: bool) {
+        if self.is_outline_dimmed != is_dimmed {
+            self.is_outline_dimmed = is_dimmed;
+            self.outline_revision = next_revision();
+        }
+    }
+
+    /// What `id` shows.
+    pub fn look(&self, id: RecordId) -> Option<&Arc<Look>> {
+        self.object(id).map(|object| &object.look)
+    }
+
+    /// The box of an object, in world space. That of a turned object is a little larger than need be.
+    pub fn bounds_of(&self, id: RecordId) -> Option<Bounds> {
+        self.object(id).map(|object| object.bounds)
+    }
+
+    /// The box around all objects. Lights and particles do not count.
+    pub fn bounds(&self) -> Bounds {
+        self.objects.iter().map(|object| object.bounds).collect()
+    }
+
+    /// How many triangles its objects have, in view or not.
+    pub fn triangles(&self) -> usize {
+        self.triangles
+    }
+
+    /// How many particles are alive.
+    pub fn particles(&self) -> usize {
+        self.emitters.values().map(|emitter| emitter.particles.len()).sum()
+    }
+
+    /// How many lights shine, with those inside figures.
+    pub fn lights(&self) -> usize {
+        self.lights.values().map(Vec::len).sum()
+    }
+
+    /// In an order that stays the same while the scene does.
+    pub(crate) fn all_lights(&self) -> impl Iterator<Item = &PlacedLight> {
+        self.lights.values().flatten()
+    }
+
+    pub(crate) fn index_of(&self, id: RecordId) -> Option<usize> {
+        self.indices.get(&id).copied()
+    }
+
+    /// The indices of the objects that a narrow frustum touches, in order.
+    pub(crate) fn within(&self, frustum: &Frustum) -> Vec<usize> {
+        let near = self.octree.near(|bounds| frustum.touches(bounds)).into_iter().map(|id| self.indices[&id]);
+        let mut indices: Vec<_> = near.filter(|index| self.objects[*index].is_in(frustum)).collect();
+        indices.sort_unstable();
+        indices
+    }
+
+    fn object(&self, id: RecordId) -> Option<&Object> {
+        self.objects.get(self.index_of(id)?)
+    }
+}
