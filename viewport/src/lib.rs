@@ -4,7 +4,6 @@
 //!
 //! The `widget` feature adds an egui view, `window` a bare window for a game, and `headless` draws with no window or display.
 
-#![warn(missing_docs)]
 mod asset_preview;
 mod camera;
 mod effects;

@@ -153,8 +153,8 @@ impl Gl {
         unsafe { self.clear_buffer_f32_slice(glow::COLOR, 0, color.as_ref()) }
     }
 
-    /// Clears the depth of a target, and its integers if it has any.
-    pub fn clear_to_zero(&self) {
+    /// Clears the depth of a target, and its ids to zero if it has any.
+    pub fn clear_depth_and_ids(&self) {
         self.clear_depth_buffer();
         unsafe { self.clear_buffer_u32_slice(glow::COLOR, 0, &[0; 4]) }
     }

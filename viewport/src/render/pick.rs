@@ -90,7 +90,7 @@ impl Renderer {
         let batches = Batches::new(scene, near, Some(view));
         let gpu = &mut self.gpu;
         let words = Framebuffer::new(&gpu.gl, format, (end - start).as_uvec2()).and_then(|framebuffer| {
-            gpu.gl.clear_to_zero();
+            gpu.gl.clear_depth_and_ids();
             // The whole picture's viewport, shifted: triangles cover the very pixels that they do on screen.
             gpu.gl.set_viewport(-ivec2(start.x, pixels.y as i32 - end.y), pixels);
             surfaces::draw(gpu, batches.all(), &Style::Ids(view))?;

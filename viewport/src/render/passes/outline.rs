@@ -24,7 +24,7 @@ fn is_needed(frame: &Frame, _: &Targets) -> bool {
 }
 
 fn draw_ids(gpu: &mut Gpu, frame: &Frame, _: &mut Targets) -> Result<(), GlError> {
-    gpu.gl.clear_to_zero();
+    gpu.gl.clear_depth_and_ids();
     let batches = frame.batch(frame.outlined.iter().copied());
     surfaces::draw(gpu, batches.all(), &Style::Ids(frame.view))
 }

@@ -30,14 +30,14 @@ fn are_spots_stale(frame: &Frame, targets: &Targets) -> bool {
 
 fn draw_sun(gpu: &mut Gpu, frame: &Frame, targets: &mut Targets) -> Result<(), GlError> {
     let Some(shadow) = frame.lights.sun_shadow else { return Ok(()) };
-    gpu.gl.clear_to_zero();
+    gpu.gl.clear_depth_and_ids();
     draw_casters(gpu, frame.scene, shadow.clip_from_world)?;
     remember(&mut targets.drawn_sun_shadow, frame.scene, &[shadow.clip_from_world]);
     Ok(())
 }
 
 fn draw_spots(gpu: &mut Gpu, frame: &Frame, targets: &mut Targets) -> Result<(), GlError> {
-    gpu.gl.clear_to_zero();
+    gpu.gl.clear_depth_and_ids();
     for (cell, clip_from_world) in frame.lights.spot_shadows.iter().enumerate() {
         gpu.gl.set_viewport(shadows::cell_origin(cell), shadows::CELL_SIZE);
         draw_casters(gpu, frame.scene, *clip_from_world)?;

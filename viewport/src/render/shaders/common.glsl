@@ -1,3 +1,5 @@
+// Comes before every shader. Each is compiled twice: with VERTEX defined, and with FRAGMENT.
+
 #ifdef VERTEX
 #define VARYING out
 

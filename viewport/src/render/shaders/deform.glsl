@@ -1,3 +1,5 @@
+// Morph targets and skinning, for the surface shader.
+
 #if defined(VERTEX) && defined(DEFORMED)
 // Arrays, a texel a vertex: joints and weights for each set of four, then the offsets that morphs have.
 uniform sampler2D u_deformation;
@@ -19,7 +21,8 @@ void deform(inout vec3 position, inout vec3 normal, inout vec3 tangent) {
     mat4 blend = mat4(0.0);
     for (int set = 0; set < u_sets; set++) {
         int first = set * 2 * u_vertices + gl_VertexID;
-        vec4 joints = item(u_deformation, first), weights = item(u_deformation, first + u_vertices);
+        vec4 joints = item(u_deformation, first);
+        vec4 weights = item(u_deformation, first + u_vertices);
         for (int at = 0; at < 4; at++) {
             if (weights[at] <= 0.0 || int(joints[at]) >= u_joints) continue;
             int column = u_morphs + int(joints[at]) * 4;

@@ -1,3 +1,5 @@
+// An editor's ground grid, on the plane that u_u and u_v span.
+
 uniform mat4 u_clip_from_world;
 uniform vec3 u_u, u_v;
 uniform vec2 u_center;

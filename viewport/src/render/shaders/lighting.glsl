@@ -1,3 +1,5 @@
+// The light that a point of a surface reflects: from the sky, the suns, and the point and spot lights of its tile.
+
 #if defined(FRAGMENT) && defined(SHADED)
 const int MAX_SUNS = 4;
 const int TILE = 32;
@@ -23,10 +25,12 @@ vec3 reflected(Point point, vec3 towards_light) {
     float lit = max(dot(point.normal, towards_light), 0.0);
     float seen = max(dot(point.normal, point.towards_eye), 1e-4);
     float aligned = max(dot(point.normal, halfway), 0.0);
-    float alpha = point.roughness * point.roughness, alpha2 = alpha * alpha;
+    float alpha = point.roughness * point.roughness;
+    float alpha2 = alpha * alpha;
     float spread = aligned * aligned * (alpha2 - 1.0) + 1.0;
     float masking = 0.5 / mix(2.0 * lit * seen, lit + seen, alpha);
-    float grazing = 1.0 - clamp(dot(halfway, towards_light), 0.0, 1.0), grazing2 = grazing * grazing;
+    float grazing = 1.0 - clamp(dot(halfway, towards_light), 0.0, 1.0);
+    float grazing2 = grazing * grazing;
     vec3 fresnel = mix(point.reflectance, vec3(1.0), grazing2 * grazing2 * grazing);
     return (point.diffuse * (1.0 - fresnel) + fresnel * masking * alpha2 / (spread * spread)) * lit / PI;
 }
@@ -103,9 +107,11 @@ vec3 lit(Point point) {
         int first = int(texelFetch(u_tiles, cell(entry), 0).r);
         vec4 place = texelFetch(u_lights, cell(first), 0);
         vec3 towards = place.xyz - point.position;
-        float squared = max(dot(towards, towards), 1e-4), reached = squared / (place.w * place.w);
+        float squared = max(dot(towards, towards), 1e-4);
+        float reached = squared / (place.w * place.w);
         if (reached >= 1.0) continue;
-        vec4 color = texelFetch(u_lights, cell(first + 1), 0), cone = texelFetch(u_lights, cell(first + 2), 0);
+        vec4 color = texelFetch(u_lights, cell(first + 1), 0);
+        vec4 cone = texelFetch(u_lights, cell(first + 2), 0);
         towards *= inversesqrt(squared);
         float inside = clamp(dot(cone.xyz, -towards) * color.w + cone.w, 0.0, 1.0);
         float share = inside * inside * (1.0 - reached * reached) / squared;

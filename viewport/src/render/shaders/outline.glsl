@@ -1,3 +1,5 @@
+// Draws a line wherever the id buffer changes.
+
 #ifdef VERTEX
 void main() {
     gl_Position = vec4(quad_corner(), 0.0, 1.0);

@@ -1,3 +1,5 @@
+// The background, on a quad at the far plane.
+
 uniform mat3 u_rays;
 VARYING vec3 v_ray;
 

@@ -1,3 +1,5 @@
+// Particles: one instance of a quad for each.
+
 VARYING vec2 v_corner;
 flat VARYING vec4 v_color;
 
@@ -8,7 +10,8 @@ uniform vec3 u_right, u_up;
 uniform sampler2D u_sprites;
 
 void main() {
-    int row = textureSize(u_sprites, 0).x, first = gl_InstanceID * 2;
+    int row = textureSize(u_sprites, 0).x;
+    int first = gl_InstanceID * 2;
     vec4 place = texelFetch(u_sprites, ivec2(first % row, first / row), 0);
     v_color = texelFetch(u_sprites, ivec2(first % row + 1, first / row), 0);
     v_corner = quad_corner();

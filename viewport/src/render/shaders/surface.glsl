@@ -1,3 +1,5 @@
+// Meshes, as colours, as ids or as depth alone. `key.rs` lists the defines.
+
 uniform mat4 u_clip_from_world;
 VARYING vec3 v_position, v_normal;
 VARYING vec4 v_tangent, v_uvs, v_color;
@@ -19,7 +21,9 @@ layout(location = 8) in mat4x3 a_world;
 layout(location = 12) in uvec2 a_pick;
 
 void main() {
-    vec3 position = a_position, normal = a_normal, tangent = a_tangent.xyz;
+    vec3 position = a_position;
+    vec3 normal = a_normal;
+    vec3 tangent = a_tangent.xyz;
 #ifdef DEFORMED
     deform(position, normal, tangent);
 #endif
@@ -105,7 +109,8 @@ vec3 bumped(vec3 normal, float side) {
     tangent = unit_or(frame * uv_from_map[0], tangent);
     bitangent = unit_or(frame * -uv_from_map[1], bitangent);
 #else
-    vec3 across = cross(dFdy(v_position), normal), along = cross(normal, dFdx(v_position));
+    vec3 across = cross(dFdy(v_position), normal);
+    vec3 along = cross(normal, dFdx(v_position));
     float turn = sign(dot(dFdx(v_position), across));
     vec3 tangent = unit_or(across * dFdx(uv.x) + along * dFdy(uv.x), vec3(0.0)) * turn;
     // V runs down the image, and a normal map's green points up it.
@@ -120,7 +125,8 @@ vec3 bumped(vec3 normal, float side) {
 
 // Eight squares a side, redder along U and greener along V.
 vec3 uv_checker() {
-    vec2 squares = v_uvs.xy * 8.0, wave = (abs(fract(squares * 0.5 + 0.25) - 0.5) * 4.0 - 1.0) / max(fwidth(squares) * 2.0, 1e-6);
+    vec2 squares = v_uvs.xy * 8.0;
+    vec2 wave = (abs(fract(squares * 0.5 + 0.25) - 0.5) * 4.0 - 1.0) / max(fwidth(squares) * 2.0, 1e-6);
     wave = clamp(wave, -1.0, 1.0);
     return vec3(0.35 + 0.65 * fract(floor(squares) / 8.0), 0.75) * (0.78 + 0.22 * wave.x * wave.y);
 }
@@ -128,7 +134,8 @@ vec3 uv_checker() {
 // In screen colours.
 vec3 shaded(vec3 base) {
     Point point;
-    float side = gl_FrontFacing ? 1.0 : -1.0, metallic = u_metallic;
+    float side = gl_FrontFacing ? 1.0 : -1.0;
+    float metallic = u_metallic;
     point.position = v_position;
     point.towards_eye = mix(normalize(u_eye - v_position), -u_forward, u_orthographic);
 #ifdef NORMALS
@@ -171,7 +178,8 @@ out uvec4 result;
 
 // A line at each whole metre and a faint one at each half, on the two axes that run along the face.
 float metre_grid() {
-    vec3 facing = abs(face_normal()), width = max(fwidth(v_position), 1e-6);
+    vec3 facing = abs(face_normal());
+    vec3 width = max(fwidth(v_position), 1e-6);
     vec3 along = 1.0 - step(max(facing.x, max(facing.y, facing.z)) - 1e-3, facing) * step(0.75, facing);
     vec3 whole = 1.0 - smoothstep(vec3(0.0), width * 1.2, abs(fract(v_position + 0.5) - 0.5) - 0.008);
     vec3 half_way = 1.0 - smoothstep(vec3(0.0), width, abs(fract(v_position) - 0.5));
