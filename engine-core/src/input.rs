@@ -7,7 +7,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::runtime::ProjectSettings;
+use crate::runtime::key_names::normalized;
 
+/// The state of the keys and the mouse, read by the names that the project binds.
 #[derive(Clone, Debug, Default)]
 pub struct Input {
     actions: BTreeMap<String, Vec<String>>,
@@ -18,41 +20,25 @@ pub struct Input {
     motions: BTreeMap<String, f32>,
 }
 
-fn plain(name: &str) -> String {
-    let lower = name.to_ascii_lowercase();
-    lower.trim_start_matches("key").trim_start_matches("digit").to_owned()
-}
-
-/// Whether a key, a button or a motion has this name.
-pub(crate) fn is_key(name: &str) -> bool {
-    const WHOLE: &str = "space enter tab escape backspace delete insert home end pageup pagedown capslock numlock \
-        scrolllock pause printscreen contextmenu backquote backslash bracketleft bracketright comma equal minus period \
-        quote semicolon slash arrowup arrowdown arrowleft arrowright shiftleft shiftright controlleft controlright \
-        altleft altright superleft superright mouseleft mouseright mousemiddle mouseback mouseforward mousex mousey wheel";
-    const FAMILIES: [&str; 6] = ["numpad", "intl", "media", "audio", "browser", "gamepad"];
-    let name = plain(name);
-    matches!(name.as_bytes(), [b'a'..=b'z' | b'0'..=b'9'])
-        || name.strip_prefix('f').is_some_and(|number| number.parse::<u8>().is_ok())
-        || WHOLE.split(' ').any(|it| it == name)
-        || FAMILIES.iter().any(|it| name.starts_with(it))
-}
-
 impl Input {
+    /// Takes the project's actions and axes, in place of any earlier ones.
     pub fn bind(&mut self, settings: &ProjectSettings) {
-        (self.actions, self.axes) = (settings.actions.clone(), settings.axes.clone());
+        self.actions = settings.actions.clone();
+        self.axes = settings.axes.clone();
     }
 
-    /// A key's repeats are passed over.
+    /// Takes in a press or a release of a key or a button. A key's repeats are ignored.
     pub fn set_key(&mut self, key: &str, is_down: bool) {
-        if is_down && self.down.insert(plain(key)) {
-            self.pressed.insert(plain(key));
-        } else if !is_down && self.down.remove(&plain(key)) {
-            self.released.insert(plain(key));
+        if is_down && self.down.insert(normalized(key)) {
+            self.pressed.insert(normalized(key));
+        } else if !is_down && self.down.remove(&normalized(key)) {
+            self.released.insert(normalized(key));
         }
     }
 
+    /// Adds to how far `MouseX`, `MouseY`, `Wheel` or another motion has gone in this step.
     pub fn add_motion(&mut self, motion: &str, amount: f32) {
-        *self.motions.entry(plain(motion)).or_default() += amount;
+        *self.motions.entry(normalized(motion)).or_default() += amount;
     }
 
     /// For when the window loses the keyboard.
@@ -74,29 +60,32 @@ impl Input {
 
     /// A name that is not bound is taken as a key's.
     fn any_of(&self, action: &str, keys: &BTreeSet<String>) -> bool {
-        self.actions
-            .get(action)
-            .map_or(keys.contains(&plain(action)), |bound| bound.iter().any(|key| keys.contains(&plain(key))))
+        match self.actions.get(action) {
+            Some(bound) => bound.iter().any(|key| keys.contains(&normalized(key))),
+            None => keys.contains(&normalized(action)),
+        }
     }
 
-    /// A tap that began and ended within the step counts.
+    /// Whether one of its keys is down. A tap that began and ended within the step counts.
     pub fn held(&self, action: &str) -> bool {
         self.any_of(action, &self.down) || self.pressed(action)
     }
 
+    /// Whether one of its keys went down in this step.
     pub fn pressed(&self, action: &str) -> bool {
         self.any_of(action, &self.pressed)
     }
 
+    /// Whether the last of its keys came up in this step.
     pub fn released(&self, action: &str) -> bool {
         self.any_of(action, &self.released) && !self.any_of(action, &self.down)
     }
 
     /// The sum of its keys' values, from −1 to 1, and of its motions times theirs.
     pub fn axis(&self, name: &str) -> f32 {
-        let motion = |name: &str| self.motions.get(&plain(name)).copied().unwrap_or(0.0);
+        let motion = |name: &str| self.motions.get(&normalized(name)).copied().unwrap_or(0.0);
         let Some(bound) = self.axes.get(name) else { return motion(name) + f32::from(self.held(name)) };
-        let is_held = |key: &str| self.down.contains(&plain(key)) || self.pressed.contains(&plain(key));
+        let is_held = |key: &str| self.down.contains(&normalized(key)) || self.pressed.contains(&normalized(key));
         let keys: f32 = bound.iter().filter(|(key, _)| is_held(key)).map(|(_, value)| value).sum();
         keys.clamp(-1.0, 1.0) + bound.iter().map(|(name, value)| motion(name) * value).sum::<f32>()
     }

@@ -28,12 +28,15 @@ pub fn limit_for_each(max_counts: impl Iterator<Item = u32> + Clone) -> u32 {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Particle {
+    /// Of its centre.
     pub position: Vec3,
+    /// Its width, in metres.
     pub size: f32,
     /// Linear, with straight alpha.
     pub color: Vec4,
 }
 
+/// One emitter as it plays.
 #[derive(Clone, Debug)]
 pub struct Particles {
     settings: ParticleEmitter,
@@ -41,9 +44,16 @@ pub struct Particles {
     limit: u32,
     /// `None` until it is fired.
     time: Option<f64>,
+    /// How many have been born so far.
     born: u64,
     /// When the last one to go will have gone.
     end: f64,
+    slots: Slots,
+}
+
+/// The ring of particles, as one array for each number.
+#[derive(Clone, Debug, Default)]
+struct Slots {
     births: Vec<f64>,
     starts: [Vec<f32>; 3],
     velocities: [Vec<f32>; 3],
@@ -54,6 +64,30 @@ pub struct Particles {
     positions: [Vec<f32>; 3],
 }
 
+impl Slots {
+    fn resize(&mut self, length: usize) {
+        self.births.resize(length, 0.0);
+        let vectors = self.starts.iter_mut().chain(&mut self.velocities).chain(&mut self.positions);
+        for array in vectors.chain([&mut self.lifetimes, &mut self.sizes, &mut self.opacities, &mut self.ages]) {
+            array.resize(length, 0.0);
+        }
+    }
+
+    /// Gives each particle its age and position at `time`.
+    fn advance_to(&mut self, time: f64, acceleration: Vec3) {
+        for (age, birth) in self.ages.iter_mut().zip(&self.births) {
+            *age = (time - birth) as f32;
+        }
+        for (axis, positions) in self.positions.iter_mut().enumerate() {
+            let half_acceleration = acceleration[axis] * 0.5;
+            let launches = self.starts[axis].iter().zip(&self.velocities[axis]);
+            for ((position, (start, velocity)), age) in positions.iter_mut().zip(launches).zip(&self.ages) {
+                *position = start + (velocity + half_acceleration * age) * age;
+            }
+        }
+    }
+}
+
 /// From −1 to 1. SplitMix64, whose sequence is fixed, so a seed gives the same particles in every version.
 fn spread(state: &mut u64) -> f32 {
     *state = state.wrapping_add(0x9E37_79B9_7F4A_7C15);
@@ -62,26 +96,24 @@ fn spread(state: &mut u64) -> f32 {
     (mixed >> 40) as f32 / (1 << 23) as f32 - 1.0
 }
 
+fn spread_vector(state: &mut u64) -> Vec3 {
+    Vec3::new(spread(state), spread(state), spread(state))
+}
+
 impl Particles {
+    /// It has no particles until its first step, and without `autoplay` waits for [`Self::fire`].
     pub fn new(settings: ParticleEmitter) -> Self {
-        let (births, starts, velocities, lifetimes, sizes, opacities, ages, positions) = Default::default();
         Self {
             time: settings.autoplay.then_some(0.0),
             settings,
             limit: MAX_PER_EMITTER,
             born: 0,
             end: 0.0,
-            births,
-            starts,
-            velocities,
-            lifetimes,
-            sizes,
-            opacities,
-            ages,
-            positions,
+            slots: Slots::default(),
         }
     }
 
+    /// The component that it was made from.
     pub fn settings(&self) -> &ParticleEmitter {
         &self.settings
     }
@@ -132,72 +164,65 @@ impl Particles {
 
     /// How many are born together, and the time between. A loop of bursts repeats when the last could have gone.
     fn rhythm(&self) -> (u64, f64) {
-        match self.settings.interval {
-            interval if interval > 0.0 => (1, self.interval()),
-            _ => (self.capacity().max(1), f64::from(self.settings.lifetime + self.settings.lifetime_spread).max(1e-3)),
+        if self.settings.interval > 0.0 {
+            return (1, self.interval());
         }
+        let longest_life = f64::from(self.settings.lifetime + self.settings.lifetime_spread);
+        (self.capacity().max(1), longest_life.max(1e-3))
     }
 
-    /// Those born in this step start from `world_from_local`, and then stay behind if the emitter moves.
+    /// Advances it. Those born in this step start from `world_from_local`, and stay behind if the emitter then moves.
     pub fn step(&mut self, seconds: f64, world_from_local: &Affine3A) {
-        let Some(time) = self.time.map(|time| time + if seconds.is_finite() { seconds.max(0.0) } else { 0.0 }) else {
-            return;
-        };
-        let ((together, period), capacity) = (self.rhythm(), self.capacity());
+        let Some(before) = self.time else { return };
+        let time = before + if seconds.is_finite() { seconds.max(0.0) } else { 0.0 };
+        let (together, period) = self.rhythm();
+        let capacity = self.capacity();
         let due = ((time / period + 1e-6) as u64).saturating_add(1).saturating_mul(together);
         let due = if self.settings.looping { due } else { due.min(capacity) };
         let length = due.min(capacity) as usize;
         crate::work::count(length);
-        self.births.resize(length, 0.0);
-        let plain = [&mut self.lifetimes, &mut self.sizes, &mut self.opacities, &mut self.ages];
-        self.starts
-            .iter_mut()
-            .chain(&mut self.velocities)
-            .chain(&mut self.positions)
-            .chain(plain)
-            .for_each(|array| array.resize(length, 0.0));
+        self.slots.resize(length);
         for number in self.born.max(due.saturating_sub(capacity))..due {
             self.spawn(number, (number / together) as f64 * period, world_from_local);
         }
-        (self.time, self.born) = (Some(time), due);
-
-        self.ages.iter_mut().zip(&self.births).for_each(|(age, birth)| *age = (time - birth) as f32);
-        for (axis, positions) in self.positions.iter_mut().enumerate() {
-            let (pull, moving) =
-                (self.settings.acceleration[axis] * 0.5, self.starts[axis].iter().zip(&self.velocities[axis]));
-            positions
-                .iter_mut()
-                .zip(moving)
-                .zip(&self.ages)
-                .for_each(|((now, (start, velocity)), age)| *now = start + (velocity + pull * age) * age);
-        }
+        self.time = Some(time);
+        self.born = due;
+        self.slots.advance_to(time, self.settings.acceleration);
     }
 
     fn spawn(&mut self, number: u64, birth: f64, world_from_local: &Affine3A) {
-        let (slot, it) = ((number % self.capacity()) as usize, &self.settings);
-        let state = &mut (number.wrapping_mul(0xD1B5_4A32_D192_ED03) ^ u64::from(it.seed) << 32);
-        let start = world_from_local
-            .transform_point3(it.position + it.position_spread * Vec3::from([(); 3].map(|()| spread(state))));
-        let velocity = world_from_local
-            .transform_vector3(it.velocity + it.velocity_spread * Vec3::from([(); 3].map(|()| spread(state))));
-        (0..3).for_each(|axis| (self.starts[axis][slot], self.velocities[axis][slot]) = (start[axis], velocity[axis]));
-        self.births[slot] = birth;
-        self.lifetimes[slot] = (it.lifetime + it.lifetime_spread * spread(state)).max(0.0);
-        self.sizes[slot] =
-            (it.size + it.size_spread * spread(state)).max(0.0) * world_from_local.matrix3.determinant().abs().cbrt();
-        self.opacities[slot] = (it.opacity + it.opacity_spread * spread(state)).clamp(0.0, 1.0);
-        self.end = self.end.max(birth + f64::from(self.lifetimes[slot]));
+        let slot = (number % self.capacity()) as usize;
+        let Self { settings, slots, .. } = self;
+        // The order in which numbers are drawn is part of what a seed means.
+        let state = &mut (number.wrapping_mul(0xD1B5_4A32_D192_ED03) ^ u64::from(settings.seed) << 32);
+        let start = settings.position + settings.position_spread * spread_vector(state);
+        let velocity = settings.velocity + settings.velocity_spread * spread_vector(state);
+        let lifetime = (settings.lifetime + settings.lifetime_spread * spread(state)).max(0.0);
+        let size = (settings.size + settings.size_spread * spread(state)).max(0.0);
+        let opacity = (settings.opacity + settings.opacity_spread * spread(state)).clamp(0.0, 1.0);
+
+        let start = world_from_local.transform_point3(start);
+        let velocity = world_from_local.transform_vector3(velocity);
+        for axis in 0..3 {
+            slots.starts[axis][slot] = start[axis];
+            slots.velocities[axis][slot] = velocity[axis];
+        }
+        slots.births[slot] = birth;
+        slots.lifetimes[slot] = lifetime;
+        slots.sizes[slot] = size * world_from_local.matrix3.determinant().abs().cbrt();
+        slots.opacities[slot] = opacity;
+        self.end = self.end.max(birth + f64::from(lifetime));
     }
 
-    /// In no particular order.
+    /// The particles to draw, in no particular order.
     pub fn living(&self) -> impl Iterator<Item = Particle> {
-        (0..self.ages.len()).filter(|slot| self.ages[*slot] < self.lifetimes[*slot]).map(|slot| {
-            let share = self.ages[slot] / self.lifetimes[slot];
-            let color = self.settings.color_over_life.at(share) * Vec4::ONE.with_w(self.opacities[slot]);
+        let slots = &self.slots;
+        (0..slots.ages.len()).filter(|slot| slots.ages[*slot] < slots.lifetimes[*slot]).map(|slot| {
+            let share = slots.ages[slot] / slots.lifetimes[slot];
             Particle {
-                position: self.positions.each_ref().map(|axis| axis[slot]).into(),
-                size: self.sizes[slot] * self.settings.size_over_life.at(share),
-                color,
+                position: slots.positions.each_ref().map(|axis| axis[slot]).into(),
+                size: slots.sizes[slot] * self.settings.size_over_life.at(share),
+                color: self.settings.color_over_life.at(share) * Vec4::ONE.with_w(slots.opacities[slot]),
             }
         })
     }

@@ -7,73 +7,86 @@ use std::sync::{Arc, LazyLock};
 use engine_core::Diagnostic;
 use engine_core::animation::{Animator, Graph};
 use engine_core::assets::{AssetKind, Assets, Load, Sources};
-
 use engine_core::font::LoadedFont;
 use engine_core::image::Image;
-use engine_core::level::Text;
+use engine_core::level::{ResolvedLevel, Text};
 use engine_core::material::{Alpha, LoadedMaterial, Map, Sampler, Surface, Wrap};
-use engine_core::model::{Figure, Geometry, Model, Shape};
+use engine_core::model::{Clip, Figure, Geometry, Model, Shape};
 use glam::{Affine3A, UVec2, Vec2, Vec3, Vec4, vec3, vec4};
 
 use crate::{Backdrop, GlError, LevelScene, Look, OrbitCamera, Renderer, Scene, Settings};
 
+/// A scene that shows one asset, for a thumbnail, a preview panel or `quintet render`.
 pub struct AssetPreview {
+    /// The asset, at the origin.
     pub scene: Scene,
     /// Only its direction and projection count until [`Self::framed`].
     pub camera: OrbitCamera,
+    /// How to draw it.
     pub settings: Settings,
+    /// For telling facts about it.
     pub subject: Subject,
     /// Faults that did not stop it from being shown.
     pub warnings: Vec<Diagnostic>,
 }
 
-/// What a portrait was loaded from.
+/// What a preview was loaded from.
 pub enum Subject {
+    /// Something with no more to tell, such as a material.
     None,
+    /// A model, with its nodes and clips.
     Model(Box<Model>),
+    /// A texture, as it was decoded.
     Image(Arc<Image>),
-    Level { entities: usize },
-    Font { glyphs: usize },
+    /// A level or a prefab.
+    Level {
+        /// Counting those that its prefabs supply.
+        entities: usize,
+    },
+    /// A font, shown as a specimen.
+    Font {
+        /// How many characters it has.
+        glyphs: usize,
+    },
 }
 
 /// A sphere whose texture goes round it twice, so that a square one is not stretched.
 pub fn ball() -> &'static Arc<Figure> {
     static BALL: LazyLock<Arc<Figure>> = LazyLock::new(|| {
-        let (mut geometry, rings) =
-            (Geometry::default(), (0..=48).map(|ring| Vec2::from((ring as f32 * FRAC_PI_2 / 24.0).sin_cos())));
-        geometry.add_lathe(&rings.map(|normal| (normal * 0.5, normal)).collect::<Vec<_>>(), 96);
-        geometry.uvs[0].iter_mut().for_each(|uv| uv.x *= 2.0);
+        let normals = (0..=48).map(|ring| Vec2::from((ring as f32 * FRAC_PI_2 / 24.0).sin_cos()));
+        let profile: Vec<_> = normals.map(|normal| (normal * 0.5, normal)).collect();
+        let mut geometry = Geometry::default();
+        geometry.add_lathe(&profile, 96);
+        for uv in &mut geometry.uvs[0] {
+            uv.x *= 2.0;
+        }
         Arc::new(Figure::single(geometry, Surface::default()))
     });
     &BALL
 }
 
+/// Up to three rows of six characters.
+fn specimen_of(font: &LoadedFont) -> String {
+    let mut visible: Vec<char> = font.characters().into_iter().collect();
+    visible.retain(|character| !character.is_whitespace() && !character.is_control());
+    let mut rows: Vec<String> = Vec::new();
+    for is_kind in [char::is_uppercase, char::is_lowercase, char::is_numeric] {
+        rows.push(visible.iter().copied().filter(|character| is_kind(*character)).take(6).collect());
+    }
+    rows.retain(|row| !row.is_empty());
+    if rows.is_empty() {
+        rows = visible.chunks(6).take(3).map(String::from_iter).collect();
+    }
+    rows.join("\n")
+}
+
 impl Load for AssetPreview {
     fn load(path: &Path, sources: &Sources) -> Result<Self, Diagnostic> {
         match AssetKind::of(path) {
-            Some(AssetKind::Model) => {
-                let model = Model::load(path, sources)?;
-                let (portrait, warnings) = (Self::of_figure(Look::new(&model.scene, |_| None)), model.warnings.clone());
-                Ok(Self { subject: Subject::Model(model.into()), warnings, ..portrait })
-            }
-            Some(AssetKind::Level) => {
-                let loaded = engine_core::level::ResolvedLevel::load(path, sources)?;
-                let level = LevelScene::loaded(&loaded.document, &mut Assets::new(sources.catalog.clone()));
-                let (warnings, entities) = ([loaded.problems, level.problems()].concat(), loaded.document.len());
-                Ok(Self { subject: Subject::Level { entities }, warnings, ..Self::of_scene(level.scene) })
-            }
-            Some(AssetKind::Material) => {
-                let material = LoadedMaterial::load(path, sources)?;
-                let look = Look::new(ball(), |_| Some(material.surface.clone()));
-                Ok(Self { warnings: material.warnings, ..Self::of_figure(look) })
-            }
-            Some(AssetKind::Graph) => {
-                let animator = Animator::new(Arc::new(Graph::load(path, sources)?));
-                Ok(Self {
-                    warnings: animator.graph().problems.clone(),
-                    ..Self::of_figure(Look::new(&Arc::new(animator.figure()), |_| None))
-                })
-            }
+            Some(AssetKind::Model) => Model::load(path, sources).map(Self::of_model),
+            Some(AssetKind::Level) => ResolvedLevel::load(path, sources).map(|level| Self::of_level(level, sources)),
+            Some(AssetKind::Material) => LoadedMaterial::load(path, sources).map(Self::of_material),
+            Some(AssetKind::Graph) => Graph::load(path, sources).map(Self::of_graph),
             Some(AssetKind::Texture) => {
                 let image = Arc::<Image>::load(path, sources)?;
                 Ok(Self { subject: Subject::Image(image.clone()), ..Self::of_image(image) })
@@ -84,16 +97,38 @@ impl Load for AssetPreview {
     }
 }
 
-/// A model in one frame of a clip, to be skinned as it is drawn.
-pub fn clip_frame(model: &Model, clip: &engine_core::model::Clip, time: f32) -> (Vec<Affine3A>, Arc<Look>) {
+/// A model in one frame of a clip: where each node is in the model, and a look to be skinned as it is drawn.
+pub fn clip_frame(model: &Model, clip: &Clip, time: f32) -> (Vec<Affine3A>, Arc<Look>) {
     let mut pose = model.rest_pose();
     clip.apply(time, &mut pose);
     let placed = model.model_from_nodes(&pose);
-    let figure = Arc::new(model.for_renderer(&placed, |node| pose.morph_weights(node)));
-    (placed, Look::new(&figure, |_| None))
+    let figure = model.for_renderer(&placed, |node| pose.morph_weights(node));
+    (placed, Look::of(figure))
 }
 
 impl AssetPreview {
+    fn of_model(model: Model) -> Self {
+        let preview = Self::of_figure(Look::new(&model.scene, |_| None));
+        Self { warnings: model.warnings.clone(), subject: Subject::Model(model.into()), ..preview }
+    }
+
+    fn of_level(level: ResolvedLevel, sources: &Sources) -> Self {
+        let drawn = LevelScene::loaded(&level.document, &mut Assets::new(sources.catalog.clone()));
+        let warnings = [level.problems, drawn.problems()].concat();
+        Self { subject: Subject::Level { entities: level.document.len() }, warnings, ..Self::of_scene(drawn.scene) }
+    }
+
+    fn of_material(material: LoadedMaterial) -> Self {
+        let look = Look::new(ball(), |_| Some(material.surface.clone()));
+        Self { warnings: material.warnings, ..Self::of_figure(look) }
+    }
+
+    fn of_graph(graph: Graph) -> Self {
+        let animator = Animator::new(Arc::new(graph));
+        Self { warnings: animator.graph().problems.clone(), ..Self::of_figure(Look::of(animator.figure())) }
+    }
+
+    /// Seen from the default direction, on a grey backdrop.
     pub fn of_scene(scene: Scene) -> Self {
         let settings = Settings { backdrop: Backdrop::Color(vec4(0.17, 0.18, 0.205, 1.0)), ..Settings::default() };
         Self { scene, camera: OrbitCamera::default(), settings, subject: Subject::None, warnings: Vec::new() }
@@ -102,26 +137,23 @@ impl AssetPreview {
     /// A flat figure is seen from the side that shows it.
     pub fn of_figure(look: Arc<Look>) -> Self {
         let size = look.bounds().size();
-        let mut portrait = Self::of_scene(Scene::of(look));
+        let mut preview = Self::of_scene(Scene::of(look));
         if size.z < size.x.min(size.y) * 0.15 {
-            (portrait.camera.yaw, portrait.camera.pitch) = (0.25, -0.15);
+            preview.camera.yaw = 0.25;
+            preview.camera.pitch = -0.15;
         }
-        portrait
+        preview
     }
 
     /// A specimen: its first letters and digits, or whatever else it has.
     pub fn of_font(font: &LoadedFont) -> Self {
-        let seen: Vec<_> = font.characters().into_iter().filter(|it| !it.is_whitespace() && !it.is_control()).collect();
-        let kinds = [char::is_uppercase, char::is_lowercase, char::is_numeric];
-        let rows = kinds.map(|is_kind| seen.iter().copied().filter(|it| is_kind(*it)).take(6).collect::<String>());
-        let rows: Vec<_> = rows.into_iter().filter(|row| !row.is_empty()).collect();
-        let rows = if rows.is_empty() { seen.chunks(6).take(3).map(String::from_iter).collect() } else { rows };
-        let figure = font.figure(&Text { text: rows.join("\n"), ..Text::default() });
-        let mut portrait = Self::of_figure(Look::new(&Arc::new(figure), |_| None));
-        portrait.camera.view_from(Vec3::Z);
-        Self { warnings: font.warnings.clone(), subject: Subject::Font { glyphs: font.characters().len() }, ..portrait }
+        let figure = font.figure(&Text { text: specimen_of(font), ..Text::default() });
+        let mut preview = Self::of_figure(Look::of(figure));
+        preview.camera.view_from(Vec3::Z);
+        Self { warnings: font.warnings.clone(), subject: Subject::Font { glyphs: font.characters().len() }, ..preview }
     }
 
+    /// An unlit rectangle that faces the camera.
     pub fn of_image(image: Arc<Image>) -> Self {
         let scale = vec3(image.width as f32 / image.height as f32, 1.0, 1.0);
         let sampler = Sampler { wrap: [Wrap::Clamp; 2], nearest_when_magnified: true, ..Sampler::default() };
@@ -130,9 +162,9 @@ impl AssetPreview {
             Surface { base_color: Vec4::ONE, base_color_map, unlit: true, alpha: Alpha::Blend, ..Surface::default() };
         let mut figure = Figure::single(Shape::Plane.geometry(), surface);
         figure.parts[0].figure_from_part = Affine3A::from_scale(scale) * Affine3A::from_rotation_x(FRAC_PI_2);
-        let mut portrait = Self::of_figure(Look::new(&Arc::new(figure), |_| None));
-        portrait.camera.view_from(Vec3::Z);
-        portrait
+        let mut preview = Self::of_figure(Look::of(figure));
+        preview.camera.view_from(Vec3::Z);
+        preview
     }
 
     /// The camera, moved so that everything fits a picture of `size`.
@@ -142,6 +174,7 @@ impl AssetPreview {
         camera
     }
 
+    /// Draws it, framed, into a picture of `size` pixels.
     pub fn draw(&self, renderer: &mut Renderer, size: UVec2) -> Result<image::RgbaImage, GlError> {
         renderer.image(&self.scene, &self.framed(size.as_vec2()).camera_view(size.as_vec2()), &self.settings)
     }

@@ -4,25 +4,28 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use engine_core::Diagnostic;
-use engine_core::assets::{Asset, AssetId, Assets};
-use engine_core::document::{Document, RecordId};
+use engine_core::assets::{Asset, AssetId};
+use engine_core::document::RecordId;
 use engine_core::image::Image;
 use engine_core::level::ParticleEmitter;
 use engine_core::particles::{self, Particles};
+use engine_core::stage::{EntityContext, fault_of};
 use glam::Affine3A;
 
-use crate::{Scene, fault_of};
+use crate::Scene;
 
 struct Effect {
     particles: Particles,
     place: Affine3A,
     texture: Option<Asset<Arc<Image>>>,
     problem: Option<Diagnostic>,
+    /// Whether the last tick played it.
     was_ticked: bool,
     /// The seconds that it is yet to be played for. `None` once the scene shows it.
     pending: Option<f64>,
 }
 
+/// The emitters of the entities that are shown.
 #[derive(Default)]
 pub struct Effects {
     all: BTreeMap<RecordId, Effect>,
@@ -31,48 +34,55 @@ pub struct Effects {
 
 impl Effect {
     fn show(&self, id: RecordId, scene: &mut Scene) {
-        scene.set_particles(id, Some(&self.particles), self.texture.as_ref().and_then(Asset::get).as_deref().cloned());
+        let texture = self.texture.as_ref().and_then(Asset::get);
+        scene.set_particles(id, Some(&self.particles), texture.as_deref().cloned());
     }
 }
 
+/// The seconds after which an emitter looks as it mostly does.
+fn typical_moment(settings: &ParticleEmitter) -> f64 {
+    let is_steady = settings.looping && settings.interval > 0.0;
+    f64::from(if is_steady { settings.lifetime + settings.lifetime_spread } else { settings.lifetime * 0.4 })
+}
+
+/// The particles for `settings`, and the seconds to play them for. An emitter that is playing keeps its time.
+fn resumed(old: Option<Effect>, settings: ParticleEmitter) -> (Particles, f64) {
+    let mut time = typical_moment(&settings);
+    if let Some(old) = old.filter(|old| old.was_ticked) {
+        // It is behind if it has been updated since it was last settled.
+        let behind = old.pending.unwrap_or(0.0);
+        if *old.particles.settings() == settings {
+            return (old.particles, behind);
+        }
+        time = old.particles.time() + behind;
+    }
+    let mut particles = Particles::new(settings);
+    particles.fire();
+    (particles, time)
+}
+
 impl Effects {
-    /// `place` is `None` for an entity that is hidden. A run of these ends with [`Self::settle`].
-    pub(crate) fn update(
-        &mut self,
-        id: RecordId,
-        place: Option<Affine3A>,
-        document: &Document,
-        assets: &mut Assets,
-        scene: &mut Scene,
-    ) {
+    /// Catches up with an entity that is shown. A run of these ends with [`Self::settle`].
+    pub(crate) fn update(&mut self, entity: &mut EntityContext, scene: &mut Scene) {
+        let id = entity.id;
+        let Some(settings) = entity.component::<ParticleEmitter>() else { return self.remove(id, scene) };
+        let texture = settings.texture.is_set().then(|| entity.assets.load(settings.texture.id));
+        let fault =
+            texture.as_ref().and_then(|texture| fault_of(texture, &settings.texture, entity.document, entity.assets));
+        let problem = fault.map(|fault| fault.about(id));
         let old = self.all.remove(&id);
-        self.has_changed |= old.is_some();
-        let Some((settings, place)) = document.component::<ParticleEmitter>(id).zip(place) else {
-            return old.map_or((), |_| scene.set_particles(id, None, None));
-        };
-        let texture = settings.texture.is_set().then(|| assets.load(settings.texture.id));
-        let problem =
-            texture.as_ref().and_then(|it| fault_of(it, &settings.texture, document, assets)).map(|it| it.about(id));
-        // One that was updated earlier in this run has not caught up yet.
-        let behind = old.as_ref().and_then(|old| old.pending).unwrap_or(0.0);
-        let playing = old.filter(|old| old.was_ticked).map(|old| old.particles);
-        let typical = if settings.looping && settings.interval > 0.0 {
-            settings.lifetime + settings.lifetime_spread
-        } else {
-            settings.lifetime * 0.4
-        };
-        let time = playing.as_ref().map_or(typical.into(), |particles| particles.time() + behind);
-        let was_ticked = playing.is_some();
-        let (particles, pending) = match playing {
-            Some(particles) if *particles.settings() == settings => (particles, behind),
-            _ => {
-                let mut particles = Particles::new(settings);
-                particles.fire();
-                (particles, time)
-            }
-        };
+        let was_ticked = old.as_ref().is_some_and(|old| old.was_ticked);
+        let (particles, pending) = resumed(old, settings);
+        let place = entity.world_from_local();
         self.all.insert(id, Effect { particles, place, texture, problem, was_ticked, pending: Some(pending) });
         self.has_changed = true;
+    }
+
+    pub(crate) fn remove(&mut self, id: RecordId, scene: &mut Scene) {
+        if self.all.remove(&id).is_some() {
+            scene.set_particles(id, None, None);
+            self.has_changed = true;
+        }
     }
 
     /// Makes the particles of the emitters that have changed. It comes last, as their share depends on all the others.
@@ -114,15 +124,14 @@ impl Effects {
         }
     }
 
+    /// Each emitter's entity and particles, by id.
     pub fn iter(&self) -> impl Iterator<Item = (RecordId, &Particles)> {
         self.all.iter().map(|(id, effect)| (*id, &effect.particles))
     }
 
     pub(crate) fn users_of(&self, textures: &[AssetId]) -> impl Iterator<Item = RecordId> {
-        self.all
-            .iter()
-            .filter(|(_, it)| it.texture.as_ref().is_some_and(|it| textures.contains(&it.id())))
-            .map(|(id, _)| *id)
+        let is_user = |effect: &Effect| effect.texture.as_ref().is_some_and(|texture| textures.contains(&texture.id()));
+        self.all.iter().filter(move |(_, effect)| is_user(effect)).map(|(id, _)| *id)
     }
 
     pub(crate) fn problems(&self) -> impl Iterator<Item = Diagnostic> {

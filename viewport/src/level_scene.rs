@@ -7,65 +7,123 @@ use engine_core::Diagnostic;
 use engine_core::assets::{Asset, AssetId, Assets};
 use engine_core::document::{Document, RecordId};
 use engine_core::level::{Environment, Hierarchy};
-use engine_core::stage::Looks;
+use engine_core::stage::{Changes, EntityContext, Look, Meshes, SceneCache, SceneConsumer, Use, fault_of};
 
-use crate::{AnimationSystem, Look, Scene, SceneEnvironment, Sky, fault_of};
+use crate::effects::Effects;
+use crate::{Scene, SceneEnvironment, Sky};
 
+/// A level's `Environment` components, and the sky of the one in force.
+#[derive(Default)]
+struct Environments {
+    /// The first is in force.
+    all: BTreeMap<RecordId, Environment>,
+    sky: Option<Asset<Sky>>,
+    problem: Option<Diagnostic>,
+}
+
+impl Environments {
+    fn set(&mut self, id: RecordId, environment: Option<Environment>) {
+        match environment {
+            Some(environment) => self.all.insert(id, environment),
+            None => self.all.remove(&id),
+        };
+    }
+
+    /// Starts to load the sky, if it is a new one.
+    fn in_force(&mut self, document: &Document, assets: &mut Assets) -> SceneEnvironment {
+        let first = self.all.first_key_value();
+        let settings = first.map(|(_, settings)| settings.clone()).unwrap_or_default();
+        self.sky = settings.sky.is_set().then(|| assets.load(settings.sky.id));
+        let fault = self.sky.as_ref().and_then(|sky| fault_of(sky, &settings.sky, document, assets));
+        self.problem = fault.map(|fault| Diagnostic { record: first.map(|(id, _)| *id), ..fault });
+        SceneEnvironment { sky: self.sky.as_ref().and_then(Asset::get), settings, is_complete: first.is_some() }
+    }
+}
+
+/// Hands the renderer what each entity draws, with its light, particles and environment.
+struct Drawing<'a> {
+    scene: &'a mut Scene,
+    effects: &'a mut Effects,
+    environments: &'a mut Environments,
+    is_hidden: &'a dyn Fn(&Hierarchy, RecordId) -> bool,
+}
+
+impl SceneConsumer for Drawing<'_> {
+    fn set(&mut self, entity: &mut EntityContext, meshes: &Meshes) {
+        let id = entity.id;
+        if entity.record.is_none() || (self.is_hidden)(entity.hierarchy, id) {
+            self.environments.set(id, None);
+            self.effects.remove(id, self.scene);
+            self.scene.remove(id);
+            return;
+        }
+        self.environments.set(id, entity.component());
+        self.effects.update(entity, self.scene);
+        self.scene.set(id, entity.world_from_local(), meshes.get(Use::DRAWING), entity.component());
+    }
+
+    fn users_of(&self, arrived: &[AssetId]) -> Vec<RecordId> {
+        self.effects.users_of(arrived).collect()
+    }
+
+    fn finish(&mut self, document: &Document, assets: &mut Assets) {
+        self.effects.settle(self.scene);
+        self.scene.set_environment(self.environments.in_force(document, assets));
+    }
+}
+
+/// A level as the renderer draws it.
 #[derive(Default)]
 pub struct LevelScene {
+    /// What to draw. Objects of the caller's own may be added to it.
     pub scene: Scene,
-    pub looks: Looks,
-    pub effects: crate::effects::Effects,
-    /// The first is in force.
-    environments: BTreeMap<RecordId, Environment>,
-    sky: Option<Asset<Sky>>,
-    other_problems: Vec<Diagnostic>,
+    /// The level's particle emitters.
+    pub effects: Effects,
+    cache: SceneCache,
+    environments: Environments,
 }
 
 impl LevelScene {
     /// The whole level, after waiting for its assets.
     pub fn loaded(document: &Document, assets: &mut Assets) -> Self {
-        let (mut hierarchy, mut level, mut actors) =
-            (Hierarchy::new(document), Self::default(), AnimationSystem::default());
-        let mut ids: Vec<_> = document.sorted().into_iter().map(|(id, _)| id).collect();
-        loop {
-            let moved = actors.update(document, &mut hierarchy, assets, &mut level.looks, &ids);
-            level.update(document, &hierarchy, assets, ids.into_iter().chain(moved), |_| false);
-            let arrived = assets.wait();
-            if arrived.is_empty() {
-                level.other_problems.extend(actors.problems);
-                return level;
-            }
-            ids = level.users_of(&arrived, document, assets);
-        }
+        let mut hierarchy = Hierarchy::new(document);
+        let edited = document.sorted().into_iter().map(|(id, _)| id).collect();
+        let changes = Changes { edited, ..Changes::default() };
+        let mut level = Self::default();
+        let (cache, mut drawing) = level.split(&|_, _| false);
+        cache.update_and_wait(document, &mut hierarchy, assets, changes, &mut drawing);
+        level
     }
 
-    /// Catches up with entities that changed, moved, or were hidden or shown.
-    pub fn update(
+    /// Catches up with `changes`, which `hierarchy` has already seen. It waits for nothing.
+    pub fn apply(
         &mut self,
         document: &Document,
-        hierarchy: &Hierarchy,
+        hierarchy: &mut Hierarchy,
         assets: &mut Assets,
-        ids: impl IntoIterator<Item = RecordId>,
-        is_hidden: impl Fn(RecordId) -> bool,
+        changes: Changes,
+        is_hidden: impl Fn(&Hierarchy, RecordId) -> bool,
     ) {
-        for id in ids {
-            let look = self.looks.update(id, document, assets);
-            let shown =
-                document.record(id).filter(|_| !is_hidden(id)).map(|record| (record, hierarchy.world_from_local(id)));
-            match shown.and_then(|(record, _)| record.component()) {
-                Some(environment) => _ = self.environments.insert(id, environment),
-                None => _ = self.environments.remove(&id),
-            }
-            self.effects.update(id, shown.map(|(_, place)| place), document, assets, &mut self.scene);
-            match shown {
-                Some((record, place)) => self.scene.set(id, place, look, record.component()),
-                None => self.scene.remove(id),
-            }
-        }
-        self.effects.settle(&mut self.scene);
-        self.update_environment(document, assets);
-        self.looks.sweep();
+        let (cache, mut drawing) = self.split(&is_hidden);
+        cache.update(document, hierarchy, assets, changes, &mut drawing);
+    }
+
+    fn split<'a>(
+        &'a mut self,
+        is_hidden: &'a dyn Fn(&Hierarchy, RecordId) -> bool,
+    ) -> (&'a mut SceneCache, Drawing<'a>) {
+        let Self { scene, effects, cache, environments } = self;
+        (cache, Drawing { scene, effects, environments, is_hidden })
+    }
+
+    /// Whether geometry is being made in the background. If so, call [`Self::apply`] again soon, even with no changes.
+    pub fn is_busy(&mut self) -> bool {
+        self.cache.looks.is_busy()
+    }
+
+    /// Plays the animators that `plays` picks. Returns whether there are any; if so, [`Self::apply`] shows their poses.
+    pub fn tick_animators(&mut self, seconds: f32, plays: impl Fn(RecordId) -> bool) -> bool {
+        self.cache.tick(seconds, plays)
     }
 
     /// Plays the emitters that `plays` picks. Returns whether there are any.
@@ -73,27 +131,46 @@ impl LevelScene {
         self.effects.tick(seconds, plays, &mut self.scene)
     }
 
+    /// Starts an entity's emitter from the beginning.
     pub fn restart_particles(&mut self, id: RecordId) {
         self.effects.restart(id, &mut self.scene);
     }
 
-    fn update_environment(&mut self, document: &Document, assets: &mut Assets) {
-        let first = self.environments.first_key_value();
-        let settings = first.map(|(_, settings)| settings.clone()).unwrap_or_default();
-        self.sky = settings.sky.is_set().then(|| assets.load(settings.sky.id));
-        let fault = self.sky.as_ref().and_then(|sky| fault_of(sky, &settings.sky, document, assets));
-        self.other_problems =
-            fault.map(|fault| Diagnostic { record: first.map(|(id, _)| *id), ..fault }).into_iter().collect();
-        self.scene.set_environment(SceneEnvironment {
-            sky: self.sky.as_ref().and_then(Asset::get),
-            settings,
-            is_complete: first.is_some(),
-        });
-    }
-
     /// The entities that have an environment and are not hidden. The first is in force.
     pub fn environments(&self) -> impl Iterator<Item = RecordId> {
-        self.environments.keys().copied()
+        self.environments.all.keys().copied()
+    }
+
+    /// What an entity's mesh shows, even while it is hidden.
+    pub fn look(&self, id: RecordId) -> Option<&Arc<Look>> {
+        self.cache.looks.mesh(id)
+    }
+
+    /// Each fault of the assets in use, once, with an entity that it touches.
+    pub fn problems(&self) -> Vec<Diagnostic> {
+        let mut problems: Vec<_> = self.cache.problems().collect();
+        problems.extend(self.environments.problem.clone());
+        problems.extend(self.effects.problems());
+        problems.sort();
+        problems.dedup_by(|a, b| (&a.path, &a.message) == (&b.path, &b.message));
+        problems
+    }
+}
+
+/// The steps of [`LevelScene::apply`] one by one, for a caller that runs an `AnimationSystem` of its own.
+impl LevelScene {
+    /// Catches up with entities that changed, moved, or were hidden or shown.
+    pub fn update(
+        &mut self,
+        document: &Document,
+        hierarchy: &Hierarchy,
+        assets: &mut Assets,
+        ids: Vec<RecordId>,
+        is_hidden: impl Fn(RecordId) -> bool,
+    ) {
+        let is_hidden = |_: &Hierarchy, id| is_hidden(id);
+        let (cache, mut drawing) = self.split(&is_hidden);
+        cache.looks.update(document, hierarchy, assets, ids, &mut drawing);
     }
 
     /// Takes in assets that have arrived or changed. Returns the entities to [`Self::update`].
@@ -101,21 +178,22 @@ impl LevelScene {
         if arrived.is_empty() {
             return Vec::new();
         }
-        self.update_environment(document, assets);
-        self.looks.users_of(arrived, document, assets).into_iter().chain(self.effects.users_of(arrived)).collect()
+        let mut users = self.cache.looks.users_of(arrived, document, assets);
+        users.extend(self.effects.users_of(arrived));
+        users
     }
+}
 
-    /// What an entity's mesh shows, even while it is hidden.
-    pub fn look(&self, id: RecordId) -> Option<&Arc<Look>> {
-        self.looks.mesh(id)
+impl std::ops::Deref for LevelScene {
+    type Target = SceneCache;
+
+    fn deref(&self) -> &SceneCache {
+        &self.cache
     }
+}
 
-    /// Each fault of the assets in use, once, with an entity that it touches.
-    pub fn problems(&self) -> Vec<Diagnostic> {
-        let mut problems: Vec<_> =
-            self.looks.problems().chain(self.other_problems.clone()).chain(self.effects.problems()).collect();
-        problems.sort();
-        problems.dedup_by(|a, b| (&a.path, &a.message) == (&b.path, &b.message));
-        problems
+impl std::ops::DerefMut for LevelScene {
+    fn deref_mut(&mut self) -> &mut SceneCache {
+        &mut self.cache
     }
 }

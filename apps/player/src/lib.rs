@@ -18,20 +18,19 @@ struct Arguments {
     #[arg(default_value = ".")]
     level: PathBuf,
     /// Start from this point of view, with its angles in degrees
-    #[arg(long, value_name = "X,Y,Z,YAW,PITCH", value_parser = camera::Spot::parse, allow_hyphen_values = true)]
-    from: Option<camera::Spot>,
+    #[arg(long, value_name = "X,Y,Z,YAW,PITCH", value_parser = camera::StartPoint::parse, allow_hyphen_values = true)]
+    from: Option<camera::StartPoint>,
     /// Print an entity's position and rotation whenever they change
     #[arg(long, value_name = "NAME")]
     report: Vec<String>,
 }
 
+/// Runs the player with the arguments of this process.
 pub fn main() -> ExitCode {
     let session = session::Session::start(Arguments::parse()).map_err(|problem| problem.to_string());
-    session.and_then(window::run).map_or_else(
-        |cause| {
-            eprintln!("error: {cause}");
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    if let Err(cause) = session.and_then(window::run) {
+        eprintln!("error: {cause}");
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
 }

@@ -8,6 +8,7 @@ use viewport::{Scene, SceneEnvironment, Sky};
 #[derive(Default)]
 pub struct Picture {
     pub scene: Scene,
+    /// The entity whose `Environment` is in force.
     environment: Option<Entity>,
     sky: Option<Asset<Sky>>,
 }
@@ -15,18 +16,31 @@ pub struct Picture {
 impl Picture {
     pub fn update(&mut self, game: &mut Game) {
         for entity in game.take_changes() {
-            match game.world_from_local(entity) {
-                Some(place) => self.scene.set(entity.id(), place, game.look(entity).cloned(), game.get(entity)),
-                None => self.scene.remove(entity.id()),
-            }
-            self.scene.set_particles(entity.id(), None, None);
-            let has_one = |it: &Entity| game.get::<Environment>(*it).is_some();
-            self.environment =
-                self.environment.filter(|it| *it != entity).into_iter().chain(Some(entity).filter(has_one)).min();
+            self.update_entity(game, entity);
         }
-        game.particles()
-            .for_each(|(entity, particles, texture)| self.scene.set_particles(entity.id(), Some(particles), texture));
-        let settings: Environment = self.environment.and_then(|it| game.get(it)).unwrap_or_default();
+        for (entity, particles, texture) in game.particles() {
+            self.scene.set_particles(entity.id(), Some(particles), texture);
+        }
+        self.update_environment(game);
+    }
+
+    fn update_entity(&mut self, game: &Game, entity: Entity) {
+        match game.world_from_local(entity) {
+            Some(place) => self.scene.set(entity.id(), place, game.look(entity).cloned(), game.get(entity)),
+            None => self.scene.remove(entity.id()),
+        }
+        // If it still has an emitter, its particles are set again with the others.
+        self.scene.set_particles(entity.id(), None, None);
+        if self.environment == Some(entity) {
+            self.environment = None;
+        }
+        if game.get::<Environment>(entity).is_some() && self.environment.is_none_or(|other| entity < other) {
+            self.environment = Some(entity);
+        }
+    }
+
+    fn update_environment(&mut self, game: &mut Game) {
+        let settings: Environment = self.environment.and_then(|entity| game.get(entity)).unwrap_or_default();
         self.sky = settings.sky.id.some().map(|id| game.load(id));
         self.scene.set_environment(SceneEnvironment {
             sky: self.sky.as_ref().and_then(Asset::get),

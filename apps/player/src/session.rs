@@ -27,15 +27,15 @@ pub struct Session {
     lag: f32,
     /// The problems that have been printed and are still in force, errors first.
     told: Vec<Diagnostic>,
+    /// For each name given to `--report`, the line that was last printed.
     reported: BTreeMap<String, String>,
 }
 
 fn largest_level(game: &Game, path: &Path) -> Result<PathBuf, Diagnostic> {
-    let levels =
-        game.catalog().entries().filter(|it| it.kind == AssetKind::Level).filter_map(|it| game.catalog().file(it.id));
-    levels
-        .max_by_key(|file| file.metadata().map_or(0, |it| it.len()))
-        .ok_or_else(|| Diagnostic::error(path, "the project has no level; make one with quintet-level"))
+    let levels = game.catalog().entries().filter(|entry| entry.kind == AssetKind::Level);
+    let files = levels.filter_map(|entry| game.catalog().file(entry.id));
+    let largest = files.max_by_key(|file| file.metadata().map_or(0, |metadata| metadata.len()));
+    largest.ok_or_else(|| Diagnostic::error(path, "the project has no level; make one with quintet-level"))
 }
 
 impl Session {
@@ -44,21 +44,23 @@ impl Session {
         let mut game = Game::open(&level)?;
         let level =
             if level.is_dir() { largest_level(&game, &level)? } else { std::path::absolute(&level).unwrap_or(level) };
-        game.watch().unwrap_or_else(|problem| eprintln!("warning: {problem}"));
+        if let Err(problem) = game.watch() {
+            eprintln!("warning: {problem}");
+        }
         game.load_level(&level)?;
-        let view = from
-            .filter(|spot| !spot.place_player(&mut game))
-            .map_or_else(|| View::of(&game), |spot| View::Flying(spot.0));
-        let (input, scripts, told) = Default::default();
-        // The first picture comes after a step, so that scripts have placed the camera.
-        let lag = STEP;
+        let has_placed_player = from.is_some_and(|start| start.place_player(&mut game));
+        let view = match from {
+            Some(start) if !has_placed_player => View::Flying(start.0),
+            _ => View::of(&game),
+        };
         Ok(Self {
             game,
-            input,
+            input: Input::default(),
             view,
-            scripts,
-            lag,
-            told,
+            scripts: Scripts::default(),
+            // The first picture comes after a step, so that scripts have placed the camera.
+            lag: STEP,
+            told: Vec::new(),
             reported: report.into_iter().map(|name| (name, String::new())).collect(),
         })
     }
@@ -72,7 +74,8 @@ impl Session {
             self.lag -= STEP;
             let before = (self.game.level(), self.game.time());
             problems.extend(self.scripts.update(&mut self.game, &self.input, STEP));
-            if (self.game.level(), self.game.time()) != before {
+            let has_loaded_level = (self.game.level(), self.game.time()) != before;
+            if has_loaded_level {
                 self.view = View::of(&self.game);
             }
             self.game.tick(STEP);
@@ -92,7 +95,7 @@ impl Session {
         }
         problems.sort();
         problems.dedup();
-        for problem in problems.iter().filter(|it| self.told.binary_search(it).is_err()) {
+        for problem in problems.iter().filter(|problem| self.told.binary_search(problem).is_err()) {
             _ = writeln!(std::io::stderr(), "{}: {problem}", problem.severity);
         }
         self.told = problems;
@@ -101,13 +104,12 @@ impl Session {
     fn report(&mut self) {
         for (name, last) in &mut self.reported {
             let Some(entity) = self.game.find(name) else { continue };
-            let (position, own) = (
-                self.game.position(entity).unwrap_or_default(),
-                self.game.get::<Transform>(entity).unwrap_or_default(),
-            );
-            let line = format!("{name}: {position:.2} {:.0}", own.rotation);
-            if std::mem::replace(last, line.clone()) != line {
+            let position = self.game.position(entity).unwrap_or_default();
+            let rotation = self.game.get::<Transform>(entity).unwrap_or_default().rotation;
+            let line = format!("{name}: {position:.2} {rotation:.0}");
+            if *last != line {
                 _ = writeln!(std::io::stdout(), "{line}");
+                *last = line;
             }
         }
     }
@@ -115,7 +117,7 @@ impl Session {
     /// A player started from the editor has no terminal, so an error shows here too.
     pub fn title(&self, advice: &str) -> String {
         let level = self.game.level().and_then(|id| self.game.catalog().file(id)).unwrap_or_default();
-        let error = self.told.first().filter(|it| it.severity == Severity::Error).map(Diagnostic::to_string);
+        let error = self.told.first().filter(|problem| problem.severity == Severity::Error).map(Diagnostic::to_string);
         format!(
             "{} - Quintet Player - {}",
             level.file_name().unwrap_or_default().display(),

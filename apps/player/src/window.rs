@@ -13,14 +13,14 @@ use winit::window::{CursorGrabMode, Window, WindowId};
 use crate::picture::Picture;
 use crate::session::Session;
 
-/// For where nothing waits for the display.
+/// Limits the frame rate where presenting does not wait for the display.
 const SHORTEST_FRAME: Duration = Duration::from_millis(6);
 const MAX_PIXELS_IN_SOFTWARE: f32 = 250_000.0;
 
 struct Player {
     session: Session,
     picture: Picture,
-    canvas: RenderTarget,
+    target: RenderTarget,
     window: Option<(GameWindow, Renderer)>,
     title: String,
     last_frame: Instant,
@@ -30,33 +30,42 @@ struct Player {
 
 pub fn run(session: Session) -> Result<(), String> {
     let no_display = |_| "quintet-play cannot open a window: there is no display. Run it on a desktop".to_owned();
-    let (picture, canvas, window, title, has_pointer, failure) = Default::default();
-    let mut player =
-        Player { session, picture, canvas, window, title, last_frame: Instant::now(), has_pointer, failure };
+    let mut player = Player {
+        session,
+        picture: Picture::default(),
+        target: RenderTarget::default(),
+        window: None,
+        title: String::new(),
+        last_frame: Instant::now(),
+        has_pointer: false,
+        failure: None,
+    };
     EventLoop::new().map_err(no_display)?.run_app(&mut player).map_err(|error| error.to_string())?;
-    player.failure.map_or(Ok(()), |cause| Err(format!("quintet-play cannot draw: {cause}")))
+    match player.failure {
+        Some(cause) => Err(format!("quintet-play cannot draw: {cause}")),
+        None => Ok(()),
+    }
 }
 
 impl Player {
     fn frame(&mut self) -> Result<(), GlError> {
         let Some((window, renderer)) = &mut self.window else { return Ok(()) };
-        self.session.advance(std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32());
+        let elapsed = self.last_frame.elapsed();
+        self.last_frame += elapsed;
+        self.session.advance(elapsed.as_secs_f32());
         self.picture.update(&mut self.session.game);
-        let (size, is_slow) = (window.size().as_vec2(), renderer.is_software());
+        let size = window.size().as_vec2();
+        let is_slow = renderer.is_software();
         let shrink = if is_slow { (MAX_PIXELS_IN_SOFTWARE / size.element_product()).sqrt().min(1.0) } else { 1.0 };
         let settings = Settings { antialiasing: !is_slow, shadows: !is_slow, ..Settings::default() };
-        renderer.draw(
-            &mut self.canvas,
-            &self.picture.scene,
-            &self.session.view.camera_view(&self.session.game, size),
-            (size * shrink).as_uvec2(),
-            &settings,
-        )?;
+        let view = self.session.view.camera_view(&self.session.game, size);
+        renderer.draw(&mut self.target, &self.picture.scene, &view, (size * shrink).as_uvec2(), &settings)?;
         let title = self.session.title(if self.has_pointer { "Esc frees the pointer" } else { "click to look around" });
-        if std::mem::replace(&mut self.title, title.clone()) != title {
+        if self.title != title {
             window.set_title(&title);
+            self.title = title;
         }
-        window.present(&self.canvas)
+        window.present(&self.target)
     }
 
     fn capture(&mut self, captures: bool) {
@@ -64,8 +73,19 @@ impl Player {
         // Each system has only one of the two ways.
         let modes: &[_] =
             if captures { &[CursorGrabMode::Locked, CursorGrabMode::Confined] } else { &[CursorGrabMode::None] };
-        self.has_pointer = modes.iter().any(|mode| window.set_cursor_grab(*mode).is_ok()) && captures;
+        let has_worked = modes.iter().any(|mode| window.set_cursor_grab(*mode).is_ok());
+        self.has_pointer = captures && has_worked;
         window.set_cursor_visible(!self.has_pointer);
+    }
+
+    fn key(&mut self, events: &ActiveEventLoop, code: KeyCode, is_down: bool) {
+        let input = &mut self.session.input;
+        let is_command_held = ["ControlLeft", "ControlRight", "SuperLeft"].iter().any(|key| input.held(key));
+        match code {
+            KeyCode::KeyQ if is_command_held => events.exit(),
+            KeyCode::Escape => self.capture(false),
+            _ => input.set_key(&format!("{code:?}"), is_down),
+        }
     }
 
     fn fail(&mut self, events: &ActiveEventLoop, cause: GlError) {
@@ -80,7 +100,10 @@ impl ApplicationHandler for Player {
             .with_title(self.session.title(""))
             .with_inner_size(LogicalSize::new(1280, 720));
         match GameWindow::open(events, attributes) {
-            Ok(opened) => (self.window, self.last_frame) = (Some(opened), Instant::now()),
+            Ok(opened) => {
+                self.window = Some(opened);
+                self.last_frame = Instant::now();
+            }
             Err(cause) => self.fail(events, cause),
         }
     }
@@ -94,16 +117,11 @@ impl ApplicationHandler for Player {
                 input.release_all();
                 self.capture(false);
             }
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => match event.physical_key {
-                PhysicalKey::Code(KeyCode::KeyQ)
-                    if ["ControlLeft", "ControlRight", "SuperLeft"].iter().any(|key| input.held(key)) =>
-                {
-                    events.exit()
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
+                if let PhysicalKey::Code(code) = event.physical_key {
+                    self.key(events, code, event.state.is_pressed());
                 }
-                PhysicalKey::Code(KeyCode::Escape) => self.capture(false),
-                PhysicalKey::Code(code) => input.set_key(&format!("{code:?}"), event.state.is_pressed()),
-                PhysicalKey::Unidentified(_) => {}
-            },
+            }
             WindowEvent::MouseInput { state, .. } if state.is_pressed() && !self.has_pointer => self.capture(true),
             WindowEvent::MouseInput { state, button, .. } => {
                 input.set_key(&format!("Mouse{button:?}"), state.is_pressed())
@@ -114,13 +132,19 @@ impl ApplicationHandler for Player {
             WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(pixels), .. } => {
                 input.add_motion("Wheel", pixels.y as f32 / 50.0)
             }
-            WindowEvent::RedrawRequested => self.frame().unwrap_or_else(|cause| self.fail(events, cause)),
+            WindowEvent::RedrawRequested => {
+                if let Err(cause) = self.frame() {
+                    self.fail(events, cause);
+                }
+            }
             _ => {}
         }
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
-        if let (DeviceEvent::MouseMotion { delta: (x, y) }, true) = (event, self.has_pointer) {
+        if self.has_pointer
+            && let DeviceEvent::MouseMotion { delta: (x, y) } = event
+        {
             self.session.input.add_motion("MouseX", x as f32);
             self.session.input.add_motion("MouseY", y as f32);
         }
@@ -132,10 +156,14 @@ impl ApplicationHandler for Player {
             return events.set_control_flow(ControlFlow::WaitUntil(due));
         }
         events.set_control_flow(ControlFlow::Wait);
-        self.window.iter().for_each(|(window, _)| window.request_redraw());
+        if let Some((window, _)) = &self.window {
+            window.request_redraw();
+        }
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        (self.canvas, self.window) = Default::default();
+        // The target goes first, while the window's GL context still exists.
+        self.target = RenderTarget::default();
+        self.window = None;
     }
 }

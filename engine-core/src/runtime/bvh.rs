@@ -4,47 +4,62 @@ use std::ops::Range;
 
 use crate::Bounds;
 
-const LEAF: usize = 4;
+const MAX_IN_LEAF: usize = 4;
 
+struct Node {
+    bounds: Bounds,
+    /// Empty unless it is a leaf.
+    items: Range<usize>,
+    /// The first node that is not below this one.
+    after: usize,
+}
+
+/// A bounding volume hierarchy.
 #[derive(Default)]
 pub struct Bvh<T> {
     items: Vec<T>,
-    /// Depth first. Each has its items if it is a leaf, and the place of the node after its branch.
-    nodes: Vec<(Bounds, Range<usize>, usize)>,
+    /// Depth first.
+    nodes: Vec<Node>,
 }
 
 impl<T: Copy> Bvh<T> {
     pub fn new(mut boxed: Vec<(Bounds, T)>) -> Self {
         let mut tree = Self { items: Vec::with_capacity(boxed.len()), nodes: Vec::new() };
-        tree.add(&mut boxed);
+        tree.add_branch(&mut boxed);
         tree
     }
 
-    fn add(&mut self, boxed: &mut [(Bounds, T)]) {
-        let (at, first, bounds): (_, _, Bounds) =
-            (self.nodes.len(), self.items.len(), boxed.iter().map(|it| it.0).collect());
-        self.nodes.push((bounds, 0..0, 0));
-        if boxed.len() <= LEAF {
-            self.items.extend(boxed.iter().map(|it| it.1));
-            self.nodes[at].1 = first..self.items.len();
+    fn add_branch(&mut self, boxed: &mut [(Bounds, T)]) {
+        let index = self.nodes.len();
+        let bounds: Bounds = boxed.iter().map(|(bounds, _)| *bounds).collect();
+        self.nodes.push(Node { bounds, items: 0..0, after: 0 });
+        if boxed.len() <= MAX_IN_LEAF {
+            let first = self.items.len();
+            self.items.extend(boxed.iter().map(|(_, item)| *item));
+            self.nodes[index].items = first..self.items.len();
         } else {
-            let (axis, middle) = (bounds.size().max_position(), boxed.len() / 2);
-            boxed.select_nth_unstable_by(middle, |a, b| a.0.center()[axis].total_cmp(&b.0.center()[axis]));
+            let axis = bounds.size().max_position();
+            let middle = boxed.len() / 2;
+            boxed.select_nth_unstable_by(middle, |(a, _), (b, _)| a.center()[axis].total_cmp(&b.center()[axis]));
             let (low, high) = boxed.split_at_mut(middle);
-            self.add(low);
-            self.add(high);
+            self.add_branch(low);
+            self.add_branch(high);
         }
-        self.nodes[at].2 = self.nodes.len();
+        self.nodes[index].after = self.nodes.len();
     }
 
     /// The items in every leaf whose box `reaches` accepts.
     pub fn near(&self, reaches: impl Fn(&Bounds) -> bool) -> impl Iterator<Item = T> {
-        let mut at = 0;
+        let mut index = 0;
         let leaves = std::iter::from_fn(move || {
-            let (bounds, items, after) = self.nodes.get(at)?;
-            let is_reached = reaches(bounds);
-            at = if is_reached { at + 1 } else { *after };
-            Some(if is_reached { &self.items[items.clone()] } else { &[] })
+            let node = self.nodes.get(index)?;
+            if reaches(&node.bounds) {
+                index += 1;
+                Some(&self.items[node.items.clone()])
+            } else {
+                index = node.after;
+                Some(&[])
+            }
         });
         leaves.flatten().copied()
     }

@@ -13,13 +13,21 @@ impl Listing {
         self.0.get(key).into_iter().flatten().copied()
     }
 
-    fn set(&mut self, key: &str, id: RecordId, is_listed: bool) {
-        if is_listed {
-            self.0.entry(key.into()).or_default().insert(id);
-        } else if self.0.get_mut(key).is_some_and(|ids| ids.remove(&id) && ids.is_empty()) {
+    fn insert(&mut self, key: &str, id: RecordId) {
+        self.0.entry(key.into()).or_default().insert(id);
+    }
+
+    fn remove(&mut self, key: &str, id: RecordId) {
+        let Some(ids) = self.0.get_mut(key) else { return };
+        ids.remove(&id);
+        if ids.is_empty() {
             self.0.remove(key);
         }
     }
+}
+
+fn component_names(record: &Record) -> impl Iterator<Item = &str> {
+    record.iter().map(|(name, _)| name.as_str()).filter(|name| !["name", "parent", "order"].contains(name))
 }
 
 #[derive(Default)]
@@ -36,12 +44,18 @@ impl Directory {
     }
 
     pub fn set(&mut self, id: RecordId, record: Option<&Record>) {
-        let old = self.listed.remove(&id);
-        for (record, is_listed) in old.iter().map(|it| (it, false)).chain(record.map(|it| (it, true))) {
-            self.names.set(record.name(), id, is_listed);
-            let components = record.iter().filter(|(name, _)| !["name", "parent", "order"].contains(&name.as_str()));
-            components.for_each(|(name, _)| self.components.set(name, id, is_listed));
+        if let Some(old) = self.listed.remove(&id) {
+            self.names.remove(old.name(), id);
+            for component in component_names(&old) {
+                self.components.remove(component, id);
+            }
         }
-        self.listed.extend(record.map(|record| (id, record.clone())));
+        if let Some(record) = record {
+            self.names.insert(record.name(), id);
+            for component in component_names(record) {
+                self.components.insert(component, id);
+            }
+            self.listed.insert(id, record.clone());
+        }
     }
 }

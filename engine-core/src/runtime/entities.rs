@@ -6,21 +6,23 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
-use super::{Entity, Game, World};
+use super::world::LevelSource;
+use super::{Entity, Game};
+use crate::assets::AssetKind;
 use crate::document::{Record, RecordId, opened, value_from_ron, value_to_ron};
-use crate::level::{MAX_ENTITIES, Prefab, Transform};
+use crate::level::{Instances, MAX_ENTITIES, Prefab, Transform};
 use crate::reflect::{Field, Schema, Value};
 use crate::{Diagnostic, Reflect};
 
 /// `new`, with the fields that only `old` has.
 pub(crate) fn overlaid(old: &Value, new: &Value) -> Value {
     let (Value::Struct(old), Value::Struct(own)) = (old, new) else { return new.clone() };
-    Value::Struct(old.iter().chain(own.iter()).map(|(name, it)| (name.clone(), it.clone())).collect())
+    Value::Struct(old.iter().chain(own.iter()).map(|(name, value)| (name.clone(), value.clone())).collect())
 }
 
 impl Game {
     pub(crate) fn handle(&self, id: RecordId) -> Entity {
-        Entity { id, epoch: self.world.epoch }
+        Entity { id, epoch: self.world.epoch() }
     }
 
     pub(super) fn id_of(&self, entity: Entity) -> Option<RecordId> {
@@ -28,9 +30,13 @@ impl Game {
     }
 
     pub(crate) fn record(&self, entity: Entity) -> Option<&Record> {
-        self.world.document.record(entity.id).filter(|_| entity.epoch == self.world.epoch)
+        if entity.epoch != self.world.epoch() {
+            return None;
+        }
+        self.world.document.record(entity.id)
     }
 
+    /// False once it has been destroyed, or its level has been left.
     pub fn is_alive(&self, entity: Entity) -> bool {
         self.record(entity).is_some()
     }
@@ -43,7 +49,8 @@ impl Game {
     /// In the outliner's order, each parent before its children.
     pub fn entities(&self) -> impl Iterator<Item = Entity> {
         let hierarchy = &self.world.hierarchy;
-        hierarchy.with_descendants(&hierarchy.children(None).collect::<Vec<_>>()).into_iter().map(|id| self.handle(id))
+        let tops: Vec<_> = hierarchy.children(None).collect();
+        hierarchy.with_descendants(&tops).into_iter().map(|id| self.handle(id))
     }
 
     fn in_order(&self, ids: impl Iterator<Item = RecordId>) -> impl Iterator<Item = Entity> {
@@ -65,14 +72,17 @@ impl Game {
         self.having(&self.schema::<T>().about.name).filter_map(|entity| Some((entity, self.get(entity)?)))
     }
 
+    /// As the outliner shows it. It may be empty, and need not be unique.
     pub fn name(&self, entity: Entity) -> Option<&str> {
         self.record(entity).map(Record::name)
     }
 
+    /// `None` for an entity at the top of the level.
     pub fn parent(&self, entity: Entity) -> Option<Entity> {
         self.world.hierarchy.parent(self.id_of(entity)?).map(|id| self.handle(id))
     }
 
+    /// The entities directly below it, in the outliner's order.
     pub fn children(&self, entity: Entity) -> impl Iterator<Item = Entity> {
         self.id_of(entity).into_iter().flat_map(|id| self.world.hierarchy.children(Some(id))).map(|id| self.handle(id))
     }
@@ -89,10 +99,9 @@ impl Game {
     /// The component that is named as `T` is. Fields that the level leaves out have the defaults the editor showed.
     pub fn get<T: Reflect + 'static>(&self, entity: Entity) -> Option<T> {
         let own = self.schema::<T>();
-        match (
-            self.record(entity)?.get(&own.about.name)?,
-            Field::find(self.world.document.format().record().fields(), &own.about.name),
-        ) {
+        let value = self.record(entity)?.get(&own.about.name)?;
+        let declared = Field::find(self.world.document.format().record().fields(), &own.about.name);
+        match (value, declared) {
             (Value::Raw(text), _) => T::from_value(&value_from_ron(text, &own)?),
             (value, Some(declared)) => T::from_value(&declared.schema.filled(value)),
             (value, None) => T::from_value(value),
@@ -102,8 +111,8 @@ impl Game {
     /// Adds or replaces a component. Fields that `T` does not have are kept.
     pub fn set<T: Reflect + 'static>(&mut self, entity: Entity, component: &T) -> bool {
         let own = self.schema::<T>();
-        let (old, new) =
-            (self.record(entity).and_then(|it| it.get(&own.about.name)), own.filled(&component.to_value()));
+        let old = self.record(entity).and_then(|record| record.get(&own.about.name));
+        let new = own.filled(&component.to_value());
         let value = match old {
             // What nothing declares stays as text, which any struct can read.
             Some(old @ Value::Raw(_)) => Value::Raw(value_to_ron(&overlaid(&opened(old), &new), Some(&own)).into()),
@@ -113,13 +122,15 @@ impl Game {
         self.change(entity, |record| record.with(&own.about.name, Some(value)))
     }
 
+    /// Removes the component that is named as `T` is. Returns whether the entity is alive.
     pub fn remove<T: Reflect + 'static>(&mut self, entity: Entity) -> bool {
         let own = self.schema::<T>();
         self.change(entity, |record| record.with(&own.about.name, None))
     }
 
     pub(crate) fn change(&mut self, entity: Entity, change: impl FnOnce(&Record) -> Record) -> bool {
-        let Some((old, new)) = self.record(entity).map(|old| (old, change(old))) else { return false };
+        let Some(old) = self.record(entity) else { return false };
+        let new = change(old);
         if *old != new {
             self.world.document.replace(entity.id, Some(new));
             self.refresh(vec![entity.id]);
@@ -127,31 +138,38 @@ impl Game {
         true
     }
 
+    /// An entity's transform, with those of all above it applied.
     pub fn world_from_local(&self, entity: Entity) -> Option<Affine3A> {
         Some(self.world.hierarchy.world_from_local(self.id_of(entity)?))
     }
 
-    /// In the world.
+    /// Where an entity's origin is in the world.
     pub fn position(&self, entity: Entity) -> Option<Vec3> {
         Some(self.world_from_local(entity)?.translation.into())
     }
 
+    /// Moves an entity to a point in the world. One that is not finite is refused.
     pub fn set_position(&mut self, entity: Entity, world: Vec3) -> bool {
         let local = self.world.hierarchy.world_from_parent(entity.id).inverse().transform_point3(world);
         local.is_finite() && self.change(entity, |record| record.updated(|it: &mut Transform| it.position = local))
     }
 
-    /// As nearly as a transform can, which holds no shear.
+    /// Places an entity in the world, as nearly as a transform can: that holds no shear.
     pub fn set_world_from_local(&mut self, entity: Entity, world_from_local: Affine3A) -> bool {
         let local = self.world.hierarchy.world_from_parent(entity.id).inverse() * world_from_local;
         local.is_finite()
             && self.change(entity, |record| record.updated(|it: &mut Transform| *it = it.fitted_to(&local)))
     }
 
-    /// It stays where it is in the world. A parent that is gone, or would make a cycle, is refused.
+    /// Gives an entity another parent, or none. It stays where it is in the world.
+    ///
+    /// A parent that is gone, or would make a cycle, is refused.
     pub fn set_parent(&mut self, entity: Entity, parent: Option<Entity>) -> bool {
         let is_allowed = parent.is_none_or(|parent| self.is_alive(parent) && !self.is_within(parent, entity));
-        let Some(place) = self.world_from_local(entity).filter(|_| is_allowed) else { return false };
+        if !is_allowed {
+            return false;
+        }
+        let Some(place) = self.world_from_local(entity) else { return false };
         if self.parent(entity) != parent {
             self.change(entity, |record| record.with_place(parent.map(Entity::id), record.order()));
             self.set_world_from_local(entity, place);
@@ -162,35 +180,37 @@ impl Game {
     /// An entity with nothing but a transform, at the top of the level and after its own.
     pub fn spawn(&mut self, name: &str, transform: Transform) -> Entity {
         let id = RecordId::random();
-        self.world
-            .document
-            .replace(id, Some(Record::default().with_name(name).with_place(None, "~").with_component(&transform)));
+        // Siblings sort by their order, and `~` comes after any that a file holds.
+        let record = Record::default().with_name(name).with_place(None, "~").with_component(&transform);
+        self.world.document.replace(id, Some(record));
         self.refresh(vec![id]);
         self.handle(id)
     }
 
     /// An instance of the level at a path from the project's root. Its file stays loaded until the level is left.
     pub fn spawn_prefab(&mut self, path: impl AsRef<Path>, transform: Transform) -> Result<Entity, Diagnostic> {
-        let (asset, level) = self.level_at(path.as_ref())?;
+        let LevelSource { asset, level } = self.level_at(path.as_ref())?;
         if self.world.document.len() + level.document.len() >= MAX_ENTITIES {
             let cause = format!("with one more of it the level would pass the limit of {MAX_ENTITIES} entities");
             return Err(Diagnostic::error(path, cause));
         }
-        let entity = self.spawn(crate::assets::AssetKind::title(&path.as_ref().to_string_lossy()), transform);
+        let entity = self.spawn(AssetKind::title(&path.as_ref().to_string_lossy()), transform);
         self.set(entity, &Prefab { level: asset.id().into(), ..Prefab::default() });
         // Filled in once, so that what the game then does to its entities stays.
-        let (World { document, prefabs, .. }, mut filling) = (&mut self.world, crate::level::Instances::default());
-        filling.update(document, [entity.id]);
-        let supplied = filling.set_prefab(document, asset.id(), Some(level));
-        prefabs.insert(asset.id(), asset);
+        let mut instances = Instances::default();
+        instances.update(&mut self.world.document, [entity.id]);
+        let supplied = instances.set_prefab(&mut self.world.document, asset.id(), Some(level));
+        self.world.prefabs.insert(asset.id(), asset);
         self.refresh(supplied);
         Ok(entity)
     }
 
-    /// With all that is below it.
+    /// Removes an entity, with all that is below it.
     pub fn destroy(&mut self, entity: Entity) -> bool {
         let all = self.world.hierarchy.with_descendants(self.id_of(entity).as_slice());
-        all.iter().for_each(|id| _ = self.world.document.replace(*id, None));
+        for id in &all {
+            self.world.document.replace(*id, None);
+        }
         let was_alive = !all.is_empty();
         self.refresh(all);
         was_alive

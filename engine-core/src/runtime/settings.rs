@@ -1,8 +1,11 @@
+//! The settings that a whole project shares.
+
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Deserialize;
 
+use super::key_names::is_key;
 use crate::assets::PROJECT_FILE;
 use crate::{Diagnostic, text};
 
@@ -27,18 +30,23 @@ pub struct ProjectSettings {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[non_exhaustive]
 pub enum Engine {
+    /// Lights are scaled to look right after Blender's import.
     #[default]
     Blender,
+    /// Lights are scaled for Bevy's default exposure.
     Bevy,
+    /// Lights are scaled to Godot's energy.
     Godot,
     /// One that shows lux and candela with no exposure, as Quintet and three.js do.
     Other,
 }
 
 impl ProjectSettings {
+    /// Reads the file in the folder `root`. An empty one gives the defaults.
     pub fn read(root: &Path) -> Result<Self, Diagnostic> {
         let file = root.join(PROJECT_FILE);
-        if file.metadata().is_ok_and(|it| it.len() == 0) { Ok(Self::default()) } else { text::read_ron(&file) }
+        let is_empty = file.metadata().is_ok_and(|metadata| metadata.len() == 0);
+        if is_empty { Ok(Self::default()) } else { text::read_ron(&file) }
     }
 
     /// One for each binding that names no key, button or motion.
@@ -52,6 +60,6 @@ impl ProjectSettings {
                 format!("no key is named \"{key}\"; names are like W, 1, Space, ShiftLeft, ArrowUp and MouseLeft");
             Diagnostic { line, ..Diagnostic::warning(&file, cause) }
         };
-        bound.filter(|key| !crate::input::is_key(key)).map(warning).collect()
+        bound.filter(|key| !is_key(key)).map(warning).collect()
     }
 }

@@ -12,17 +12,27 @@ pub fn boxes_touch(a: &Bounds, b: &Bounds) -> bool {
 
 /// Distances are in lengths of `direction`.
 pub fn ray_meets_box(origin: Vec3, direction: Vec3, reach: f32, bounds: &Bounds) -> bool {
-    let (slack, inverse) =
-        (bounds.size().max_element() * 1e-5 + 1e-6, direction.map(|it| 1.0 / if it == 0.0 { 1e-30 } else { it }));
+    let slack = bounds.size().max_element() * 1e-5 + 1e-6;
+    let inverse = direction.map(|part| 1.0 / if part == 0.0 { 1e-30 } else { part });
     let [a, b] = [bounds.min - slack, bounds.max + slack].map(|corner| (corner - origin) * inverse);
-    !bounds.is_empty() && a.min(b).max_element().max(0.0) <= a.max(b).min_element().min(reach)
+    let entry = a.min(b).max_element().max(0.0);
+    let exit = a.max(b).min_element().min(reach);
+    !bounds.is_empty() && entry <= exit
 }
 
-/// From either side. The slack keeps a ray from slipping between two neighbours.
+/// The distance to a triangle, from either side, by Möller and Trumbore.
+///
+/// The slack keeps a ray from slipping between two neighbours.
 pub fn ray_meets(origin: Vec3, direction: Vec3, [a, b, c]: Triangle) -> Option<f32> {
-    let (side, other, from) = (b - a, c - a, origin - a);
-    let (across, turn) = (direction.cross(other), from.cross(side));
-    let [u, v, distance] = [from.dot(across), direction.dot(turn), other.dot(turn)].map(|it| it / side.dot(across));
+    let side = b - a;
+    let other_side = c - a;
+    let offset = origin - a;
+    let across = direction.cross(other_side);
+    let turn = offset.cross(side);
+    let determinant = side.dot(across);
+    let u = offset.dot(across) / determinant;
+    let v = direction.dot(turn) / determinant;
+    let distance = other_side.dot(turn) / determinant;
     (u >= -1e-5 && v >= -1e-5 && u + v <= 1.0 + 1e-5 && distance >= 0.0).then_some(distance)
 }
 
@@ -31,12 +41,14 @@ pub fn normal([a, b, c]: Triangle) -> Vec3 {
 }
 
 pub fn nearest_point(point: Vec3, triangle @ [a, b, c]: Triangle) -> Vec3 {
-    let (normal, edges) = (normal(triangle), [(a, b), (b, c), (c, a)]);
+    let normal = normal(triangle);
+    let edges = [(a, b), (b, c), (c, a)];
     if edges.iter().all(|(from, to)| (to - from).cross(point - from).dot(normal) > 0.0) {
         return point - normal * (point - a).dot(normal);
     }
     let on_edges = edges.map(|(from, to)| {
-        from.lerp(to, ((point - from).dot(to - from) / from.distance_squared(to).max(1e-30)).clamp(0.0, 1.0))
+        let share = (point - from).dot(to - from) / from.distance_squared(to).max(1e-30);
+        from.lerp(to, share.clamp(0.0, 1.0))
     });
     on_edges.into_iter().min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point))).unwrap_or(a)
 }
@@ -45,7 +57,8 @@ pub fn nearest_point(point: Vec3, triangle @ [a, b, c]: Triangle) -> Vec3 {
 pub fn touches_unit_box(triangle @ [a, b, c]: Triangle) -> bool {
     let crossed = [b - a, c - b, a - c].into_iter().flat_map(|edge| Vec3::AXES.map(|axis| edge.cross(axis)));
     crossed.chain(Vec3::AXES).chain([normal(triangle)]).all(|axis| {
-        let (along, half) = (Vec3::from(triangle.map(|corner| corner.dot(axis))), axis.abs().element_sum() * 0.5);
+        let along = Vec3::from(triangle.map(|corner| corner.dot(axis)));
+        let half = axis.abs().element_sum() * 0.5;
         along.min_element() <= half && along.max_element() >= -half
     })
 }

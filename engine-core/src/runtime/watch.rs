@@ -1,12 +1,14 @@
 //! Follows the project's files while the game runs.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Game, ProjectSettings, World};
+use super::{Game, ProjectSettings};
 use crate::Diagnostic;
 use crate::assets::{AssetKind, Catalog, Monitor};
-use crate::document::Record;
+use crate::document::{Format, Record};
+use crate::reflect::Value;
 
 /// Gives the files that have changed.
 pub(super) type Watch = Monitor;
@@ -24,6 +26,22 @@ fn dependants(file: &std::path::Path) -> &'static [AssetKind] {
         }
         _ => &[],
     }
+}
+
+/// Applies to the game's record, `now`, the edit that took the file's record from `was` to `saved`.
+fn with_saved_edit(now: &Record, was: &Record, saved: &Record, format: &Format) -> Record {
+    let mut was = was.clone();
+    for component in format.components() {
+        let name = &component.about.name;
+        // A component that both the game and the file have added began, for both, at its defaults.
+        if was.get(name).is_none() && now.get(name).is_some() && saved.get(name).is_some() {
+            was = was.with(name, Some(component.default.clone()));
+        }
+    }
+    let filled = |record: &Record| {
+        format.record().filled(&Value::Struct(record.clone())).as_fields().cloned().unwrap_or_default()
+    };
+    filled(now).patched(&filled(&was), &filled(saved))
 }
 
 impl Game {
@@ -51,10 +69,17 @@ impl Game {
         if touched.is_empty() {
             return;
         }
+        self.reload_project(&touched);
+        self.refresh(Vec::new());
+        self.follow_level();
+    }
+
+    /// Reads the catalog and the settings again, and starts to load what the `touched` files may have changed.
+    fn reload_project(&mut self, touched: &BTreeSet<PathBuf>) {
         let root = self.assets.catalog().root().to_owned();
         let (catalog, problems) = Catalog::read(&root);
-        let (catalog, kinds): (_, BTreeSet<_>) =
-            (Arc::new(catalog), touched.iter().flat_map(|file| dependants(file)).collect());
+        let catalog = Arc::new(catalog);
+        let kinds: BTreeSet<_> = touched.iter().flat_map(|file| dependants(file)).collect();
         self.project_problems = problems;
         match ProjectSettings::read(&root) {
             Ok(settings) => self.settings = settings,
@@ -63,40 +88,36 @@ impl Game {
         self.project_problems.extend(self.settings.warnings(&root));
         // When a file has got another id, any document may need it as a stand-in for the old one.
         let old = self.assets.catalog().clone();
-        let ids_differ = old.entries().any(|it| catalog.at(&it.path).is_some_and(|new| new.id != it.id));
+        let ids_differ = old.entries().any(|entry| catalog.at(&entry.path).is_some_and(|new| new.id != entry.id));
         self.assets.update(catalog.clone(), |id| {
             let Some(entry) = catalog.entry(id) else { return false };
             let is_touched = kinds.contains(&entry.kind) || touched.contains(&root.join(&entry.path));
             is_touched || (ids_differ && entry.kind.format().is_some())
         });
-        self.refresh(Vec::new());
-        self.follow_level();
     }
 
+    /// Takes in the latest version of the level's file, and keeps what the game has changed.
     fn follow_level(&mut self) {
-        let World { source: Some((asset, applied)), document, hierarchy, .. } = &mut self.world else { return };
-        let Some(new) = asset.get().filter(|new| !Arc::ptr_eq(new, applied)) else { return };
-        let mut old = std::mem::replace(applied, new.clone()).document.clone();
-        [&mut old, document].into_iter().for_each(|it| it.set_format(new.document.format().clone()));
-        let (schema, mut changed) = (new.document.format().record(), Vec::new());
-        let filled = |record: &Record| {
-            schema.filled(&crate::reflect::Value::Struct(record.clone())).as_fields().cloned().unwrap_or_default()
-        };
-        for (id, record) in new.document.records().filter(|(id, record)| old.record(*id) != Some(record)) {
-            let edited = old.record(id).map_or(Some(record.clone()), |was| {
-                let now = document.record(id)?;
-                // A component that both the game and the file have added began, for both, at its defaults.
-                let added = new.document.format().components().filter(|it| {
-                    [was, now, record].map(|own| own.get(&it.about.name).is_some()) == [false, true, true]
-                });
-                let was = added.fold(was.clone(), |was, it| was.with(&it.about.name, Some(it.default.clone())));
-                Some(filled(now).patched(&filled(&was), &filled(record)))
-            });
+        let Some(source) = &mut self.world.source else { return };
+        let Some(new) = source.asset.get().filter(|new| !Arc::ptr_eq(new, &source.level)) else { return };
+        let mut old = std::mem::replace(&mut source.level, new.clone()).document.clone();
+        let document = &mut self.world.document;
+        let format = new.document.format();
+        old.set_format(format.clone());
+        document.set_format(format.clone());
+        let mut changed = Vec::new();
+        for (id, saved) in new.document.records().filter(|(id, record)| old.record(*id) != Some(record)) {
+            let edited = match old.record(id) {
+                Some(was) => document.record(id).map(|now| with_saved_edit(now, was, saved, format)),
+                None => Some(saved.clone()),
+            };
             document.replace(id, edited);
             changed.push(id);
         }
         let gone: Vec<_> = old.ids().filter(|id| new.document.record(*id).is_none()).collect();
-        for id in hierarchy.with_descendants(&gone).into_iter().filter(|id| new.document.record(*id).is_none()) {
+        for id in
+            self.world.hierarchy.with_descendants(&gone).into_iter().filter(|id| new.document.record(*id).is_none())
+        {
             document.replace(id, None);
             changed.push(id);
         }

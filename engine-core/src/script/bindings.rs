@@ -6,14 +6,23 @@ use std::rc::Rc;
 use glam::{Affine3A, Vec3};
 use rhai::{Array, Dynamic, Engine, EvalAltResult, Map};
 
-use super::Context;
 use super::guard::Guard;
 use super::values::{from_script, number, to_script};
 use crate::animation::Animator;
+use crate::assets::AssetKind;
 use crate::input::Input;
 use crate::level::Transform;
 use crate::reflect::{Field, Step, Value};
-use crate::runtime::{Entity, Game};
+use crate::runtime::key_names::is_key;
+use crate::runtime::{Entity, Game, overlaid};
+
+/// What the functions that scripts call work on. The game is lent to it for the length of an update.
+pub(super) struct Context {
+    pub game: Game,
+    pub input: Input,
+    /// The level to switch to once every script has run.
+    pub next_level: Option<String>,
+}
 
 type Outcome<T> = Result<T, Box<EvalAltResult>>;
 type Shared = Rc<RefCell<Context>>;
@@ -35,6 +44,9 @@ pub(super) fn register(engine: &mut Engine, context: &Shared, guard: &Guard) {
     vectors(engine);
     input(engine, context);
     entities(engine, context);
+    placement(engine, context);
+    components(engine, context);
+    animation(engine, context);
     world(engine, context, guard.clone());
 }
 
@@ -46,7 +58,8 @@ fn vectors(engine: &mut Engine) {
     for (axis, name) in ["x", "y", "z"].into_iter().enumerate() {
         engine.register_get(name, move |it: &mut Vec3| f64::from(it[axis]));
         engine.register_set(name, move |it: &mut Vec3, to: Dynamic| -> Outcome<()> {
-            Ok(number(&to).map(|to| it[axis] = to)?)
+            it[axis] = number(&to)?;
+            Ok(())
         });
     }
     engine
@@ -80,10 +93,10 @@ fn input(engine: &mut Engine, context: &Shared) {
         let context = context.clone();
         engine.register_fn(function, move |name: &str| -> Outcome<_> {
             let input = &context.borrow().input;
-            let is_known = input.binds(name) || crate::input::is_key(name);
-            Ok(is_known
-                .then(|| read(input, name))
-                .ok_or_else(|| format!("project.ron binds no action or axis named `{name}`, nor is it a key"))?)
+            if !input.binds(name) && !is_key(name) {
+                return Err(format!("project.ron binds no action or axis named `{name}`, nor is it a key").into());
+            }
+            Ok(read(input, name))
         });
     }
 }
@@ -107,7 +120,8 @@ fn component<'a>(game: &'a Game, path: &str) -> Outcome<&'a Field> {
 }
 
 fn get(game: &Game, entity: Entity, path: &str) -> Outcome<Dynamic> {
-    let (record, name) = (game.record(entity).ok_or(GONE)?, &component(game, path)?.about.name);
+    let record = game.record(entity).ok_or(GONE)?;
+    let name = &component(game, path)?.about.name;
     match game.document().format().field(record, path) {
         Some((Some(field), value)) => Ok(to_script(game, &field.schema, &value)),
         _ if record.get(name).is_none() => Ok(Dynamic::UNIT),
@@ -117,7 +131,8 @@ fn get(game: &Game, entity: Entity, path: &str) -> Outcome<Dynamic> {
 
 /// A component that the entity lacks is added. A map sets only the fields that it holds.
 fn set(game: &mut Game, entity: Entity, path: &str, given: &Dynamic) -> Outcome<()> {
-    let (format, own) = (game.document().format().clone(), component(game, path)?);
+    let format = game.document().format().clone();
+    let own = component(game, path)?;
     let record = game.record(entity).ok_or(GONE)?;
     let record = record.with(&own.about.name, Some(own.value_in(record).clone()));
     let field = format
@@ -125,7 +140,7 @@ fn set(game: &mut Game, entity: Entity, path: &str, given: &Dynamic) -> Outcome<
         .and_then(|(field, _)| field)
         .ok_or_else(|| format!("there is no field `{path}`"))?;
     let new = from_script(game, &field.schema, given).map_err(|cause| format!("{path}: {cause}"))?;
-    let change = |old: &Value| crate::runtime::overlaid(old, &new);
+    let change = |old: &Value| overlaid(old, &new);
     let steps: Vec<_> = path.split('.').map(|name| Step::Field(name.into())).collect();
     if let Some(Value::Struct(edited)) = format.record().edited(&Value::Struct(record), &steps, &change) {
         game.change(entity, |_| edited);
@@ -133,13 +148,35 @@ fn set(game: &mut Game, entity: Entity, path: &str, given: &Dynamic) -> Outcome<
     Ok(())
 }
 
-fn optional(given: &Dynamic) -> Outcome<Option<Entity>> {
-    let entity = given.read_lock::<Entity>().map(|it| *it);
-    if entity.is_some() || given.is_unit() {
-        Ok(entity)
-    } else {
-        Err(format!("expected an entity, not `{given}`").into())
+/// An entity, or `()` for none.
+fn optional_entity(given: &Dynamic) -> Outcome<Option<Entity>> {
+    match given.read_lock::<Entity>() {
+        Some(entity) => Ok(Some(*entity)),
+        None if given.is_unit() => Ok(None),
+        None => Err(format!("expected an entity, not `{given}`").into()),
     }
+}
+
+fn set_parent(game: &mut Game, entity: Entity, parent: &Dynamic) -> Outcome<()> {
+    if !game.set_parent(entity, optional_entity(parent)?) {
+        return Err("that parent is gone, or would make a cycle".into());
+    }
+    Ok(())
+}
+
+fn set_position(game: &mut Game, entity: Entity, position: Vec3) -> Outcome<()> {
+    if !game.set_position(entity, position) {
+        return Err("the entity is gone, or the position is not finite".into());
+    }
+    Ok(())
+}
+
+fn set_parameter(game: &mut Game, entity: Entity, name: &str, given: &Dynamic) -> Outcome<()> {
+    let value = given.as_bool().map(f32::from).or_else(|_| number(given))?;
+    if !animator(game, entity)?.set(name, value) {
+        return Err(format!("its graph has no parameter `{name}`").into());
+    }
+    Ok(())
 }
 
 fn listed(entities: impl IntoIterator<Item = Entity>) -> Array {
@@ -155,26 +192,38 @@ fn entities(engine: &mut Engine, context: &Shared) {
         register_get "name" => |game, it: &mut Entity| game.name(*it).ok_or(GONE)?.to_owned();
         register_fn "to_string" => |game, it: Entity| game.name(it).unwrap_or("a destroyed entity").to_owned();
         register_get "parent" => |game, it: &mut Entity| game.parent(*it).map_or(Dynamic::UNIT, Dynamic::from);
-        register_set "parent" => |game, it: &mut Entity, to: Dynamic| game.set_parent(*it, optional(&to)?).then_some(()).ok_or("that parent is gone, or would make a cycle")?;
+        register_set "parent" => |game, it: &mut Entity, to: Dynamic| set_parent(game, *it, &to)?;
+        register_fn "destroy" => |game, it: Entity| { game.destroy(it); };
         register_get "children" => |game, it: &mut Entity| listed(game.children(*it));
+    }
+}
+
+fn placement(engine: &mut Engine, context: &Shared) {
+    with_game! { engine, context;
         register_get "position" => |game, it: &mut Entity| game.position(*it).ok_or(GONE)?;
-        register_set "position" => |game, it: &mut Entity, to: Vec3| game.set_position(*it, to).then_some(()).ok_or("the entity is gone, or the position is not finite")?;
+        register_set "position" => |game, it: &mut Entity, to: Vec3| set_position(game, *it, to)?;
         register_get "rotation" => |game, it: &mut Entity| transform(game, *it)?.rotation;
         register_set "rotation" => |game, it: &mut Entity, to: Vec3| set(game, *it, "Transform.rotation", &Dynamic::from(to))?;
         register_get "scale" => |game, it: &mut Entity| transform(game, *it)?.scale;
         register_set "scale" => |game, it: &mut Entity, to: Vec3| set(game, *it, "Transform.scale", &Dynamic::from(to))?;
         register_fn "to_world" => |game, it: Entity, point: Vec3| place(game, it)?.transform_point3(point);
         register_fn "to_local" => |game, it: Entity, point: Vec3| place(game, it)?.inverse().transform_point3(point);
+    }
+}
+
+fn components(engine: &mut Engine, context: &Shared) {
+    with_game! { engine, context;
         register_fn "has" => |game, it: Entity, name: &str| game.record(it).is_some_and(|record| record.get(name).is_some());
         register_fn "get" => |game, it: Entity, path: &str| get(game, it, path)?;
         register_fn "set" => |game, it: Entity, path: &str, to: Dynamic| set(game, it, path, &to)?;
         register_fn "remove" => |game, it: Entity, name: &str| { game.change(it, |record| record.with(name, None)); };
-        register_fn "destroy" => |game, it: Entity| { game.destroy(it); };
+    }
+}
+
+fn animation(engine: &mut Engine, context: &Shared) {
+    with_game! { engine, context;
         register_fn "fire" => |game, it: Entity| game.fire(it);
-        register_fn "set_parameter" => |game, it: Entity, name: &str, to: Dynamic| {
-            let value = to.as_bool().map(f32::from).or_else(|_| number(&to))?;
-            animator(game, it)?.set(name, value).then_some(()).ok_or_else(|| format!("its graph has no parameter `{name}`"))?
-        };
+        register_fn "set_parameter" => |game, it: Entity, name: &str, to: Dynamic| set_parameter(game, it, name, &to)?;
         register_get "state" => |game, it: &mut Entity| animator(game, *it)?.states().next().unwrap_or_default().to_owned();
         register_get "events" => |game, it: &mut Entity| animator(game, *it)?.events().map(|event| event.name.into()).collect::<Array>();
         register_get "root_motion" => |game, it: &mut Entity| animator(game, *it)?.root_motion().translation;
@@ -182,6 +231,7 @@ fn entities(engine: &mut Engine, context: &Shared) {
     }
 }
 
+/// A ray's hit or a sphere's contact, as a map. The last field is its distance or its depth.
 fn touch(entity: Entity, point: Vec3, normal: Vec3, (name, length): (&str, f32)) -> Dynamic {
     let fields = [
         ("entity", Dynamic::from(entity)),
@@ -194,7 +244,8 @@ fn touch(entity: Entity, point: Vec3, normal: Vec3, (name, length): (&str, f32))
 
 /// Accepts all but an entity and what is below it.
 fn other_than<'a>(game: &'a Game, ignored: &Dynamic) -> Outcome<impl Fn(Entity) -> bool + use<'a>> {
-    optional(ignored).map(|ignored| move |it| ignored.is_none_or(|top| !game.is_within(it, top)))
+    let ignored = optional_entity(ignored)?;
+    Ok(move |entity| ignored.is_none_or(|top| !game.is_within(entity, top)))
 }
 
 fn spawn_prefab(game: &mut Game, guard: &Guard, path: &str, at: Vec3) -> Outcome<Entity> {
@@ -221,13 +272,14 @@ fn world(engine: &mut Engine, context: &Shared, guard: Guard) {
             contacts.into_iter().map(|it| touch(it.entity, it.point, it.normal, ("depth", it.depth))).collect::<Array>()
         };
         register_fn "overlap_box" => |game, center: Vec3, size: Vec3, ignored: Dynamic| {
-            listed(game.overlap_box(Affine3A::from_translation(center) * Affine3A::from_scale(size), other_than(game, &ignored)?))
+            let world_from_box = Affine3A::from_translation(center) * Affine3A::from_scale(size);
+            listed(game.overlap_box(world_from_box, other_than(game, &ignored)?))
         };
     }
     let context = context.clone();
     engine.register_fn("load_level", move |path: &str| -> Outcome<()> {
         let context = &mut *context.borrow_mut();
-        let level = context.game.catalog().at(path).filter(|it| it.kind == crate::assets::AssetKind::Level);
+        let level = context.game.catalog().at(path).filter(|entry| entry.kind == AssetKind::Level);
         context.next_level = Some(level.ok_or_else(|| format!("there is no level at {path}"))?.path.clone());
         Ok(())
     });

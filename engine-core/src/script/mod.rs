@@ -6,32 +6,27 @@ mod bindings;
 mod guard;
 mod memory;
 mod probes;
+mod program;
 mod values;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
-use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, Scope};
+use rhai::{CallFnOptions, Dynamic, Engine, EvalAltResult, Scope};
 
-use self::guard::{Budget, Constants, Failure, Guard, Usage};
-use crate::assets::{Asset, AssetId, Load, Sources};
+use self::bindings::Context;
+use self::guard::{Budget, Guard, Usage};
+pub use self::program::check;
+use self::program::{Compiled, Program};
+use crate::Diagnostic;
+use crate::assets::AssetId;
 use crate::input::Input;
 use crate::runtime::{Entity, Game};
-use crate::{Diagnostic, text};
 
-struct Source(PathBuf, String);
-
-impl Load for Source {
-    fn load(path: &Path, _: &Sources) -> Result<Self, Diagnostic> {
-        let bytes = if path.metadata().is_ok_and(|it| it.len() == 0) { Vec::new() } else { text::read_file(path)? };
-        Ok(Self(path.to_owned(), text::decode(&bytes, path)?.into_owned()))
-    }
-}
-
+/// An engine that can reach no file and cannot block.
 fn sandbox() -> Engine {
     let mut engine = Engine::new();
     engine.set_module_resolver(rhai::module_resolvers::DummyModuleResolver);
@@ -40,120 +35,6 @@ fn sandbox() -> Engine {
         || Err::<(), Box<EvalAltResult>>("a script cannot sleep; count the seconds that `update` is given".into());
     engine.register_fn("sleep", move |_: i64| refuse()).register_fn("sleep", move |_: f64| refuse());
     engine
-}
-
-/// One version of a file.
-struct Compiled {
-    ast: AST,
-    path: PathBuf,
-    has_start: bool,
-    has_update: bool,
-}
-
-impl Compiled {
-    fn new(Source(path, text): &Source) -> Result<Self, Diagnostic> {
-        let ast = probes::compile(text)
-            .map_err(|error| Diagnostic { line: error.1.line(), ..Diagnostic::error(path, error.0) })?;
-        for function in ast.iter_functions() {
-            let cause = match (function.name, function.params.len()) {
-                ("start", 1..) => "it should be `fn start()`",
-                ("update", 0 | 2..) => "it should be `fn update(seconds)`",
-                _ => continue,
-            };
-            let line = text.lines().position(|line| line.contains(&format!("fn {}", function.name)));
-            return Err(Diagnostic { line: line.map(|at| at + 1), ..Diagnostic::error(path, cause) });
-        }
-        let has = |name: &str| ast.iter_functions().any(|function| function.name == name);
-        Ok(Self { has_start: has("start"), has_update: has("update"), ast, path: path.clone() })
-    }
-
-    fn diagnostic(&self, failure: Failure) -> Diagnostic {
-        Diagnostic { line: failure.line, ..Diagnostic::error(&self.path, failure.cause) }
-    }
-}
-
-/// Compiles a script, and runs none of it.
-pub fn check(path: &Path) -> Result<(), Diagnostic> {
-    Compiled::new(&Source::load(path, &Sources::default())?).map(drop)
-}
-
-/// What the functions that scripts call work on. The game is lent to it for the length of an update.
-struct Context {
-    game: Game,
-    input: Input,
-    next_level: Option<String>,
-}
-
-/// A file, and what all the entities that run it share.
-struct Program {
-    asset: Asset<Source>,
-    seen: Option<Result<Arc<Source>, Diagnostic>>,
-    /// The last version that compiled.
-    compiled: Option<Rc<Compiled>>,
-    /// Why the version that was last seen did not.
-    fault: Option<Diagnostic>,
-    /// What came of running the top level of `compiled`. `None` until that has been done.
-    top_level: Option<Result<Constants, Diagnostic>>,
-    constant_bytes: usize,
-    budget: Budget,
-}
-
-impl Program {
-    fn new(asset: Asset<Source>) -> Self {
-        Self {
-            asset,
-            seen: None,
-            compiled: None,
-            fault: None,
-            top_level: None,
-            constant_bytes: 0,
-            budget: Budget::default(),
-        }
-    }
-
-    /// Compiles the file if it has changed. Returns the new error.
-    fn refresh(&mut self, game: &Game) -> Option<Diagnostic> {
-        let id = self.asset.id();
-        let now = match self.asset.problem() {
-            Some(problem) if game.catalog().entry(id).is_some() => Err(problem),
-            Some(_) => Err(game.document().missing(&id.into(), game.catalog())),
-            None => Ok(self.asset.get()?),
-        };
-        if self.seen.as_ref().is_some_and(|seen| seen.as_ref().map(Arc::as_ptr) == now.as_ref().map(Arc::as_ptr)) {
-            return None;
-        }
-        self.seen = Some(now.clone());
-        match now.and_then(|source| Compiled::new(&source)) {
-            Ok(compiled) => {
-                self.compiled = Some(Rc::new(compiled));
-                self.top_level = None;
-                self.fault = None;
-            }
-            Err(fault) => self.fault = Some(fault),
-        }
-        self.fault.clone()
-    }
-
-    /// Runs the statements outside its functions, unless that has been done. Returns the new error.
-    fn run_top_level(&mut self, engine: &Engine, guard: &Guard) -> Option<Diagnostic> {
-        if self.top_level.is_some() {
-            return None;
-        }
-        let compiled = self.compiled.as_ref()?;
-        let constants = Constants::default();
-        let mut usage = Usage::default();
-        let ran = guard.watch(&mut self.budget, &mut usage, &constants, || engine.run_ast(&compiled.ast));
-        let result = ran.map_err(|failure| compiled.diagnostic(failure)).and_then(|()| {
-            memory::size_of_all(constants.borrow().values()).map_err(|cause| Diagnostic::error(&compiled.path, cause))
-        });
-        self.constant_bytes = result.clone().unwrap_or(0);
-        self.top_level = Some(result.clone().map(|_| constants));
-        result.err()
-    }
-
-    fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.fault.iter().chain(self.top_level.as_ref().and_then(|result| result.as_ref().err()))
-    }
 }
 
 /// A script on one entity.
@@ -217,13 +98,19 @@ impl Scripts {
             errors.extend(self.run(entity, id, seconds));
         }
         std::mem::swap(game, &mut self.context.borrow_mut().game);
-        errors.extend(self.context.borrow_mut().next_level.take().and_then(|path| game.load_level(path).err()));
+        let next_level = self.context.borrow_mut().next_level.take();
+        if let Some(path) = next_level {
+            errors.extend(game.load_level(path).err());
+        }
         errors
     }
 
     /// The errors that are in force: of files that do not compile, and of scripts that have stopped.
     pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.programs.values().flat_map(Program::problems).chain(self.running.values().flat_map(|it| &it.failure))
+        self.programs
+            .values()
+            .flat_map(Program::problems)
+            .chain(self.running.values().flat_map(|running| &running.failure))
     }
 
     /// Gets the `used` files ready for a step. Returns the new errors.
@@ -244,7 +131,7 @@ impl Scripts {
         errors
     }
 
-    /// Returns the new error.
+    /// Calls one entity's `start` if it is due, and its `update`. Returns the new error.
     fn run(&mut self, entity: Entity, script: AssetId, seconds: f32) -> Option<Diagnostic> {
         let program = self.programs.get_mut(&script)?;
         let compiled = program.compiled.as_ref()?;

@@ -1,7 +1,7 @@
 //! Components as scripts see them, led by their schemas.
 
 use glam::Vec3;
-use rhai::{Array, Dynamic, Map};
+use rhai::{Array, Dynamic, ImmutableString, Map};
 
 use crate::assets::AssetRef;
 use crate::reflect::{Field, Fields, Kind, Schema, Value, Vector};
@@ -9,19 +9,18 @@ use crate::runtime::{Entity, Game};
 
 pub fn number(value: &Dynamic) -> Result<f32, String> {
     let float = value.as_float().or_else(|_| value.as_int().map(|int| int as f64));
-    float
-        .ok()
-        .map(|it| it as f32)
-        .filter(|it| it.is_finite())
-        .ok_or_else(|| format!("expected a finite number, not `{value}`"))
+    match float {
+        Ok(float) if (float as f32).is_finite() => Ok(float as f32),
+        _ => Err(format!("expected a finite number, not `{value}`")),
+    }
 }
 
 fn map_of(game: &Game, known: &[Field], given: &Fields) -> Dynamic {
-    known
-        .iter()
-        .map(|it| (it.about.name.as_str().into(), to_script(game, &it.schema, it.value_in(given))))
-        .collect::<Map>()
-        .into()
+    let mut map = Map::new();
+    for field in known {
+        map.insert(field.about.name.as_str().into(), to_script(game, &field.schema, field.value_in(given)));
+    }
+    map.into()
 }
 
 pub fn to_script(game: &Game, schema: &Schema, value: &Value) -> Dynamic {
@@ -57,8 +56,30 @@ fn fields_from(game: &Game, known: &[Field], given: &Dynamic) -> Result<Fields, 
     fields.collect()
 }
 
+/// `text` is an asset's path, which may have `#` and the name of a part after it.
+fn asset_from(game: &Game, text: &str) -> Result<AssetRef, String> {
+    let (path, part) = match text.split_once('#') {
+        Some((path, part)) if game.catalog().at(text).is_none() => (path, Some(part.into())),
+        _ => (text, None),
+    };
+    let entry = game.catalog().at(path).ok_or_else(|| format!("there is no asset at {path}"))?;
+    Ok(AssetRef { id: entry.id, part })
+}
+
+/// From a map of a variant's name to its fields. `None` if `given` is no such map.
+fn variant_from(game: &Game, schema: &Schema, given: &Dynamic) -> Result<Option<Value>, String> {
+    let Some(map) = given.read_lock::<Map>() else { return Ok(None) };
+    for (name, fields) in map.iter() {
+        if let Some(variant) = schema.variant(name) {
+            return Ok(Some(variant.value(&fields_from(game, &variant.fields, fields)?)));
+        }
+    }
+    Ok(None)
+}
+
 pub fn from_script(game: &Game, schema: &Schema, given: &Dynamic) -> Result<Value, String> {
-    let (text, items) = (given.read_lock::<rhai::ImmutableString>(), given.read_lock::<Array>());
+    let text = given.read_lock::<ImmutableString>();
+    let items = given.read_lock::<Array>();
     let value = match (&schema.kind, text.as_deref(), items.as_deref()) {
         (Kind::Bool, ..) => given.as_bool().ok().map(Value::Bool),
         (Kind::Int { min, max }, ..) => given.as_int().ok().filter(|int| (min..=max).contains(&int)).map(Value::Int),
@@ -75,30 +96,14 @@ pub fn from_script(game: &Game, schema: &Schema, given: &Dynamic) -> Result<Valu
         }
         (Kind::Record | Kind::Asset | Kind::Option(_), ..) if given.is_unit() => Some(schema.default.clone()),
         (Kind::Record, ..) => given.read_lock::<Entity>().map(|it| Value::Record(it.id())),
-        (Kind::Asset, Some(text), _) => {
-            let (path, part) = text
-                .split_once('#')
-                .filter(|_| game.catalog().at(text).is_none())
-                .map_or((text.as_str(), None), |(path, part)| (path, Some(part.into())));
-            Some(Value::Asset(AssetRef {
-                id: game.catalog().at(path).ok_or_else(|| format!("there is no asset at {path}"))?.id,
-                part,
-            }))
-        }
+        (Kind::Asset, Some(text), _) => Some(Value::Asset(asset_from(game, text)?)),
         (Kind::Option(inner), ..) => Some(Value::Option(Some(from_script(game, inner, given)?.into()))),
         (Kind::List(item), _, Some(items)) => {
             Some(Value::List(items.iter().map(|it| from_script(game, item, it)).collect::<Result<_, _>>()?))
         }
         (Kind::Struct(known), ..) => Some(Value::Struct(fields_from(game, known, given)?)),
         (Kind::Enum(_), Some(name), _) => schema.variant(name).map(|it| it.value(&Fields::default())),
-        (Kind::Enum(_), ..) => {
-            let chosen = given
-                .read_lock::<Map>()
-                .and_then(|map| map.iter().find_map(|(name, fields)| Some((schema.variant(name)?, fields.clone()))));
-            chosen
-                .map(|(variant, fields)| fields_from(game, &variant.fields, &fields).map(|it| variant.value(&it)))
-                .transpose()?
-        }
+        (Kind::Enum(_), ..) => variant_from(game, schema, given)?,
         _ => None,
     };
     value.ok_or_else(|| format!("expected {}, not `{given}`", schema.expectation().replace(" in round brackets", "")))

@@ -1,3 +1,5 @@
+//! A mesh with its materials, ready to draw.
+
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -7,7 +9,9 @@ use crate::level::Facing;
 use crate::material::Surface;
 use crate::model::{Figure, Part};
 
-/// A figure with a surface for each slot. Objects that share one are drawn together.
+/// A mesh with its materials: a [`Figure`], and a [`Surface`] for each of its slots.
+///
+/// Objects that share one are drawn together.
 #[derive(Debug)]
 pub struct Look {
     figure: Arc<Figure>,
@@ -17,18 +21,25 @@ pub struct Look {
     is_on_screen: bool,
 }
 
+/// In the figure's space, whichever way the part is turned to face the camera.
+fn bounds_of(part: &Part) -> Bounds {
+    let positions = part.geometry.used_positions().map(|position| part.figure_from_part.transform_point3(position));
+    match part.facing {
+        Facing::Fixed => positions.collect(),
+        Facing::Camera => Bounds::around(Vec3::ZERO, Vec3::splat(positions.map(Vec3::length).fold(0.0, f32::max))),
+        Facing::Screen { .. } => Bounds::around(Vec3::ZERO, Vec3::ZERO),
+    }
+}
+
 impl Look {
+    /// A figure with its own surfaces.
+    pub fn of(figure: Figure) -> Arc<Self> {
+        Self::new(&Arc::new(figure), |_| None)
+    }
+
     /// `replace` may give a slot another surface than the figure's own.
     pub fn new(figure: &Arc<Figure>, mut replace: impl FnMut(usize) -> Option<Arc<Surface>>) -> Arc<Self> {
         let surfaces = figure.slots.iter().enumerate().map(|(slot, own)| replace(slot).unwrap_or_else(|| own.clone()));
-        let bounds_of = |part: &Part| {
-            let own = part.geometry.used_positions().map(|at| part.figure_from_part.transform_point3(at));
-            match part.facing {
-                Facing::Fixed => own.collect(),
-                Facing::Camera => Bounds::around(Vec3::ZERO, Vec3::splat(own.map(Vec3::length).fold(0.0, f32::max))),
-                Facing::Screen { .. } => Bounds::around(Vec3::ZERO, Vec3::ZERO),
-            }
-        };
         let bounds = figure.reach.unwrap_or_else(|| figure.parts.iter().map(bounds_of).collect());
         let is_on_screen = figure.parts.iter().any(|part| matches!(part.facing, Facing::Screen { .. }));
         Arc::new(Self {
@@ -40,19 +51,24 @@ impl Look {
         })
     }
 
+    /// Both as one, with the slots of `other` after its own.
     pub(super) fn joined(&self, other: &Self) -> Arc<Self> {
-        Self::new(&Arc::new(self.figure.joined(&other.figure)), |slot| self.surfaces.get(slot).cloned())
+        let mut surfaces = self.surfaces.iter().chain(&other.surfaces);
+        Self::new(&Arc::new(self.figure.joined(&other.figure)), |_| surfaces.next().cloned())
     }
 
+    /// Whether both share the very same figure and surfaces.
     pub(super) fn is_like(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.figure, &other.figure)
             && self.surfaces.iter().map(Arc::as_ptr).eq(other.surfaces.iter().map(Arc::as_ptr))
     }
 
+    /// Its geometry, as parts.
     pub fn figure(&self) -> &Arc<Figure> {
         &self.figure
     }
 
+    /// How many its parts have together.
     pub fn triangles(&self) -> usize {
         self.triangles
     }

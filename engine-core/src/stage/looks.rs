@@ -1,207 +1,172 @@
-use std::sync::{Arc, LazyLock};
+//! Runs the geometry systems over the entities that have changed.
 
-use glam::{Vec3, vec4};
+use std::any::Any;
+use std::sync::Arc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Look;
-use super::lettering::TextMeshCache;
+use super::look::Look;
+use super::meshes::Meshes;
+use super::regions::Regions;
+use super::system::{EntityContext, GeometrySystem};
+use super::systems::{self, MeshSystem};
 use crate::Diagnostic;
-use crate::assets::{Asset, AssetId, AssetKind, AssetRef, Assets, Load};
-use crate::document::{Component, Document, RecordId};
-use crate::level::{Blockout, Mesh};
-use crate::material::{LoadedMaterial, Surface};
-use crate::model::{Figure, Model, Shape};
-use crate::reflect::Value;
+use crate::assets::{AssetId, Assets};
+use crate::document::{Document, Record, RecordId};
+use crate::level::Hierarchy;
+use crate::model::Figure;
 
-type MeshKey = (AssetRef, Shape, Vec<AssetRef>);
+/// Keeps something in step with the scene, such as a renderer's objects or the triangles that rays meet.
+pub trait SceneConsumer {
+    /// Takes in an entity that has come, gone, moved or changed, with all its meshes.
+    fn set(&mut self, entity: &mut EntityContext, meshes: &Meshes);
 
-/// Everything shared by the entities whose `Mesh` components are equal.
-#[derive(Default)]
-struct Shared {
-    /// `None` while its model loads.
-    look: Option<Arc<Look>>,
-    models: Vec<Asset<Model>>,
-    materials: Vec<Asset<LoadedMaterial>>,
-    problems: Vec<Diagnostic>,
-    users: FxHashSet<RecordId>,
+    /// The entities to set again, because assets that the consumer itself holds have arrived or changed.
+    fn users_of(&self, _arrived: &[AssetId]) -> Vec<RecordId> {
+        Vec::new()
+    }
+
+    /// Called after the last entity of each update.
+    fn finish(&mut self, _document: &Document, _assets: &mut Assets) {}
 }
 
-/// What each entity's mesh, blockout and text come to.
-#[derive(Default)]
+fn is_read_by(system: &dyn GeometrySystem, record: &Record) -> bool {
+    system.reads().iter().any(|name| record.get(name).is_some())
+}
+
+struct Registered {
+    system: Box<dyn GeometrySystem>,
+    regions: Regions,
+}
+
+/// The geometry systems. It keeps no meshes itself: each consumer keeps those that it uses.
 pub struct Looks {
-    shared: FxHashMap<Arc<MeshKey>, Shared>,
-    keys: FxHashMap<RecordId, Arc<MeshKey>>,
+    systems: Vec<Registered>,
     /// What animated entities show in place of their model at rest.
     poses: FxHashMap<RecordId, Arc<Figure>>,
-    lettering: TextMeshCache,
-    /// Neighbours often have equal meshes, and comparing costs less than decoding.
-    last: Option<(Value, Arc<MeshKey>)>,
-    left: Vec<Arc<MeshKey>>,
+    /// The entities whose background jobs have ended, and which have not been built since.
+    finished: Vec<RecordId>,
+    /// Reused from one entity to the next.
+    meshes: Meshes,
+}
+
+impl Default for Looks {
+    fn default() -> Self {
+        Self::new(systems::all())
+    }
 }
 
 impl Looks {
-    /// Catches up with one entity, and returns all that it shows. A run of these ends with [`Self::sweep`].
-    pub fn update(&mut self, id: RecordId, document: &Document, assets: &mut Assets) -> Option<Arc<Look>> {
-        let record = document.record(id);
-        let key = record.and_then(|record| {
-            let value = record.get(Mesh::NAME)?;
-            if self.last.as_ref().is_none_or(|(known, _)| known != value) {
-                self.last = Some((value.clone(), self.intern(record.component()?, document, assets)));
-            }
-            self.last.as_ref().map(|(_, key)| key.clone())
-        });
-        if self.keys.get(&id) != key.as_ref() {
-            if let Some(old) = self.keys.remove(&id) {
-                let users = self.shared.get_mut(&old).map(|shared| &mut shared.users);
-                self.left.extend(users.is_some_and(|users| users.remove(&id) && users.is_empty()).then_some(old));
-            }
-            if let Some(key) = &key {
-                self.shared.entry(key.clone()).or_default().users.insert(id);
-                self.keys.insert(id, key.clone());
-            }
+    pub(super) fn new(systems: Vec<Box<dyn GeometrySystem>>) -> Self {
+        let register = |system| Registered { system, regions: Regions::default() };
+        Self {
+            systems: systems.into_iter().map(register).collect(),
+            poses: FxHashMap::default(),
+            finished: Vec::new(),
+            meshes: Meshes::default(),
         }
-        let words = self.lettering.update(id, document, assets);
-        let posed = |look: Arc<Look>| {
-            self.poses.get(&id).map_or(look.clone(), |pose| Look::new(pose, |slot| look.surfaces().get(slot).cloned()))
-        };
-        let rough = record?.component::<Blockout>().map(|it| Look::new(&Arc::new(it.figure()), |_| None));
-        let is_hidden = record?.get(Mesh::NAME).and_then(|mesh| mesh.as_fields()?.read("hidden")) == Some(true);
-        let mesh = key.filter(|_| !is_hidden).and_then(|key| self.shared.get(&key)?.look.clone());
-        mesh.map(posed).into_iter().chain(rough).chain(words).reduce(|all, more| all.joined(&more))
     }
 
-    /// Lets go of what has no user left. It comes last, so that a model passed between entities is not loaded again.
-    pub fn sweep(&mut self) {
-        self.last = None;
-        for key in self.left.drain(..) {
-            if self.shared.get(&key).is_some_and(|shared| shared.users.is_empty()) {
-                self.shared.remove(&key);
+    /// Builds the `stale` entities, their neighbours and those whose jobs have ended, once each and by id.
+    pub fn update(
+        &mut self,
+        document: &Document,
+        hierarchy: &Hierarchy,
+        assets: &mut Assets,
+        mut stale: Vec<RecordId>,
+        consumer: &mut impl SceneConsumer,
+    ) {
+        sort_and_dedup(&mut stale);
+        self.collect_jobs(false);
+        let mut dependants = self.move_regions(document, hierarchy, &stale);
+        dependants.append(&mut self.finished);
+        if !dependants.is_empty() {
+            stale.append(&mut dependants);
+            sort_and_dedup(&mut stale);
+        }
+        for id in stale {
+            let record = document.record(id);
+            let pose = self.poses.get(&id);
+            let mut entity = EntityContext { id, record, document, hierarchy, assets, pose, regions: None };
+            for Registered { system, regions } in &mut self.systems {
+                if record.is_some_and(|record| is_read_by(&**system, record)) {
+                    entity.regions = Some(regions);
+                    system.build(&mut entity, &mut self.meshes);
+                } else {
+                    system.forget(id);
+                }
+            }
+            entity.regions = None;
+            consumer.set(&mut entity, &self.meshes);
+            self.meshes.clear();
+        }
+        consumer.finish(document, assets);
+        for registered in &mut self.systems {
+            registered.system.finish();
+        }
+    }
+
+    /// Files each of `stale` under its present regions. Returns the entities that touch an old or a new one.
+    fn move_regions(&mut self, document: &Document, hierarchy: &Hierarchy, stale: &[RecordId]) -> Vec<RecordId> {
+        let mut neighbours = Vec::new();
+        for Registered { system, regions } in &mut self.systems {
+            let Some(region_of) = system.region() else { continue };
+            for &id in stale {
+                let record = document.record(id).filter(|record| is_read_by(&**system, record));
+                let old = regions.set(id, record.map(|record| region_of(record, &hierarchy.world_from_local(id))));
+                for region in old.iter().chain(&regions.get(id)) {
+                    neighbours.extend(regions.touching(region));
+                }
             }
         }
+        neighbours
+    }
+
+    fn collect_jobs(&mut self, waits: bool) {
+        for background in self.systems.iter_mut().filter_map(|registered| registered.system.background()) {
+            self.finished.extend(background.take_finished(waits));
+        }
+    }
+
+    /// Waits for every background job. Returns whether that leaves the next update anything to build.
+    pub(super) fn wait_for_jobs(&mut self) -> bool {
+        self.collect_jobs(true);
+        !self.finished.is_empty()
+    }
+
+    /// Whether a background job is yet to be shown. If so, update again soon, even with no changes.
+    pub fn is_busy(&mut self) -> bool {
+        let mut backgrounds = self.systems.iter_mut().filter_map(|registered| registered.system.background());
+        backgrounds.any(|background| background.is_busy())
     }
 
     /// It shows once the entity is next updated.
     pub(super) fn set_pose(&mut self, id: RecordId, figure: Option<Figure>) {
-        self.poses.remove(&id);
-        self.poses.extend(figure.map(|figure| (id, Arc::new(figure))));
-    }
-
-    fn intern(&mut self, mesh: Mesh, document: &Document, assets: &mut Assets) -> Arc<MeshKey> {
-        let key = (mesh.model, mesh.shape, mesh.materials.0);
-        if let Some((known, _)) = self.shared.get_key_value(&key) {
-            return known.clone();
-        }
-        let (key, mut shared) = (Arc::new(key), Shared::default());
-        shared.resolve(&key, document, assets);
-        self.shared.insert(key.clone(), shared);
-        key
+        match figure {
+            Some(figure) => self.poses.insert(id, Arc::new(figure)),
+            None => self.poses.remove(&id),
+        };
     }
 
     /// Takes in assets that have arrived or changed. Returns the entities to [`Self::update`].
     pub fn users_of(&mut self, arrived: &[AssetId], document: &Document, assets: &mut Assets) -> Vec<RecordId> {
-        let arrived = FxHashSet::from_iter(arrived);
-        let mut users: Vec<_> = self.lettering.users_of(&arrived).collect();
-        for (key, shared) in &mut self.shared {
-            let mut held = shared.models.iter().map(Asset::id).chain(shared.materials.iter().map(Asset::id));
-            if held.any(|id| arrived.contains(&id)) {
-                let before = shared.look.clone();
-                shared.resolve(key, document, assets);
-                match before.filter(|before| shared.look.as_ref().is_some_and(|now| now.is_like(before))) {
-                    Some(same) => shared.look = Some(same),
-                    None => users.extend(&shared.users),
-                }
-            }
-        }
-        users
+        let arrived: FxHashSet<_> = arrived.iter().copied().collect();
+        self.systems.iter_mut().flat_map(|registered| registered.system.users_of(&arrived, document, assets)).collect()
     }
 
-    /// An entity's mesh alone, at rest.
+    /// What an entity's `Mesh` component shows in its rest pose, even if it is hidden.
     pub fn mesh(&self, id: RecordId) -> Option<&Arc<Look>> {
-        self.shared.get(self.keys.get(&id)?)?.look.as_ref()
+        let mut systems = self.systems.iter().map(|registered| &*registered.system as &dyn Any);
+        systems.find_map(|system| system.downcast_ref::<MeshSystem>())?.at_rest(id)
     }
 
-    /// Each fault of the assets in use, with an entity that it touches.
-    pub fn problems(&self) -> impl Iterator<Item = Diagnostic> {
-        let about_user = |shared: &Shared| {
-            let record = shared.users.iter().min().copied();
-            shared.problems.iter().map(|problem| Diagnostic { record, ..problem.clone() }).collect::<Vec<_>>()
-        };
-        self.shared
-            .values()
-            .filter(|shared| !shared.problems.is_empty())
-            .flat_map(about_user)
-            .chain(self.lettering.problems())
+    pub(super) fn problems(&self) -> impl Iterator<Item = Diagnostic> {
+        self.systems.iter().flat_map(|registered| registered.system.problems())
     }
 }
 
-impl Shared {
-    fn resolve(&mut self, (model, shape, materials): &MeshKey, document: &Document, assets: &mut Assets) {
-        let _held_meanwhile = (std::mem::take(&mut self.models), std::mem::take(&mut self.materials));
-        self.problems.clear();
-        let figure = match model.is_set() {
-            true => self.part(model, document, assets, Model::figure, || PLACEHOLDER.clone()),
-            false => Some(shape.figure().clone()),
-        };
-        let mut surface = |material: &AssetRef| match assets.catalog().entry(material.id).map(|entry| entry.kind) {
-            Some(AssetKind::Model) => {
-                self.part(material, document, assets, Model::surface, || PLACEHOLDER.slots[0].clone())
-            }
-            _ => self.material(material, document, assets),
-        };
-        let surfaces: Vec<_> = materials.iter().map(|material| material.is_set().then(|| surface(material))?).collect();
-        self.look = figure.map(|figure| Look::new(&figure, |slot| surfaces.get(slot)?.clone()));
-    }
-
-    /// `None` while it loads.
-    fn material(&mut self, reference: &AssetRef, document: &Document, assets: &mut Assets) -> Option<Arc<Surface>> {
-        let asset = self.materials.push_mut(assets.load(reference.id));
-        let (fault, loaded) = (
-            fault_of(asset, reference, document, assets),
-            asset.get().filter(|_| assets.catalog().entry(reference.id).is_some()),
-        );
-        self.problems.extend(fault.iter().chain(loaded.iter().flat_map(|it| &it.warnings)).cloned());
-        loaded.map(|it| it.surface.clone()).or_else(|| fault.map(|_| PLACEHOLDER.slots[0].clone()))
-    }
-
-    /// `None` while the model loads.
-    fn part<T>(
-        &mut self,
-        reference: &AssetRef,
-        document: &Document,
-        assets: &mut Assets,
-        find: impl for<'a> Fn(&'a Model, &AssetRef) -> Option<&'a Arc<T>>,
-        placeholder: impl Fn() -> Arc<T>,
-    ) -> Option<Arc<T>> {
-        let asset = assets.load::<Model>(reference.id);
-        self.models.push(asset.clone());
-        let fault = fault_of(&asset, reference, document, assets);
-        self.problems.extend(fault.clone());
-        let Some(model) = asset.get().filter(|_| assets.catalog().entry(reference.id).is_some()) else {
-            return fault.map(|_| placeholder());
-        };
-        self.problems.extend(model.warnings.iter().cloned());
-        let found = find(&model, reference).cloned();
-        self.problems.extend(found.is_none().then(|| document.missing(reference, assets.catalog())));
-        found.or_else(|| Some(placeholder()))
-    }
+/// Records that were read from a file lie in memory in this order, so it is the quickest way through many.
+fn sort_and_dedup(ids: &mut Vec<RecordId>) {
+    ids.sort_unstable_by_key(|id| id.0.as_u128());
+    ids.dedup();
 }
-
-/// Why an asset is missing, or why its latest version did not load.
-pub fn fault_of<T: Load>(
-    asset: &Asset<T>,
-    reference: &AssetRef,
-    document: &Document,
-    assets: &Assets,
-) -> Option<Diagnostic> {
-    match assets.catalog().entry(reference.id) {
-        Some(_) => asset.problem(),
-        None => Some(document.missing(reference, assets.catalog())),
-    }
-}
-
-/// A magenta cube, for what is missing or broken.
-static PLACEHOLDER: LazyLock<Arc<Figure>> = LazyLock::new(|| {
-    let (base_color, emission) = (vec4(0.8, 0.02, 0.6, 1.0), Vec3::new(0.2, 0.0, 0.15));
-    let surface = Surface { base_color, emission, ..Surface::default() };
-    Arc::new(Figure::single(Shape::Cube.geometry(), surface))
-});

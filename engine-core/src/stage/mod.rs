@@ -1,10 +1,26 @@
-//! What a level's entities show, for any renderer: caches that follow its changes and hold its assets.
+//! What a level's entities show and are solid with, for any renderer.
+//!
+//! A [`SceneCache`] is fed [`Changes`]. For each entity that they touch, every [`GeometrySystem`] adds meshes tagged
+//! by [`Use`], and a [`SceneConsumer`] takes those of the uses that it wants. The game and the viewport are consumers.
 
-mod actors;
-mod lettering;
+mod animation;
+mod background;
+mod cache;
+mod fault;
 mod look;
 mod looks;
+mod meshes;
+mod regions;
+mod system;
+mod systems;
+#[cfg(test)]
+mod tests;
 
-pub use actors::AnimationSystem;
+pub use animation::AnimationSystem;
+pub use background::{Background, BackgroundWork};
+pub use cache::{Changes, SceneCache};
+pub use fault::fault_of;
 pub use look::Look;
-pub use looks::{Looks, fault_of};
+pub use looks::{Looks, SceneConsumer};
+pub use meshes::{Meshes, Use};
+pub use system::{EntityContext, GeometrySystem, RegionOf};

@@ -3,11 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::{Looks, fault_of};
+use glam::Affine3A;
+
+use super::fault::fault_of;
+use super::looks::Looks;
 use crate::Diagnostic;
 use crate::animation::{Animator, Graph};
 use crate::assets::{Asset, Assets};
-use crate::document::{Document, RecordId};
+use crate::document::{Component, Document, Record, RecordId};
 use crate::level::{self, Attachment, Hierarchy, Mesh};
 use crate::model::Model;
 
@@ -16,22 +19,53 @@ struct Actor {
     animator: Option<Animator>,
 }
 
+impl Actor {
+    /// Its graph, if that has loaded and is for the entity's model, and what is wrong with it.
+    fn playable_graph(
+        &self,
+        id: RecordId,
+        document: &Document,
+        assets: &Assets,
+    ) -> (Option<Arc<Graph>>, Option<Diagnostic>) {
+        let model = document.component::<Mesh>(id).unwrap_or_default().model;
+        match self.graph.get() {
+            Some(graph) if graph.character.model != model => {
+                let cause = "it animates another model than the entity's, so it is not played";
+                (None, assets.catalog().file(self.graph.id()).map(|file| Diagnostic::warning(file, cause)))
+            }
+            graph => (graph, fault_of(&self.graph, &self.graph.id().into(), document, assets)),
+        }
+    }
+}
+
+/// Where a joint is in its model: as `animator` has posed it, or else at rest.
+fn model_from_joint(model: &Model, animator: Option<&Animator>, name: &str) -> Option<Affine3A> {
+    let node = model.nodes.iter().position(|node| node.name == name)?;
+    match animator {
+        Some(animator) => Some(animator.joints()[node]),
+        None => Some(model.model_from_nodes(&model.rest_pose())[node]),
+    }
+}
+
+/// Poses the entities that have an `Animator`, and moves those that have an `Attachment`.
 #[derive(Default)]
 pub struct AnimationSystem {
     actors: BTreeMap<RecordId, Actor>,
     attached: BTreeSet<RecordId>,
+    /// Graphs that cannot be played, and joints that are not there.
     pub problems: Vec<Diagnostic>,
 }
 
 impl AnimationSystem {
-    pub fn ids(&self) -> impl Iterator<Item = RecordId> {
-        self.actors.keys().copied()
+    /// The fields of a record that it reads.
+    const READS: [&str; 4] = [level::Animator::NAME, Attachment::NAME, Mesh::NAME, "parent"];
+
+    /// Whether an edit has changed anything that it reads.
+    pub fn is_affected(old: Option<&Record>, new: Option<&Record>) -> bool {
+        Self::READS.iter().any(|name| old.and_then(|old| old.get(name)) != new.and_then(|new| new.get(name)))
     }
 
-    pub fn get(&self, id: RecordId) -> Option<&Animator> {
-        self.actors.get(&id)?.animator.as_ref()
-    }
-
+    /// An entity's animator, if its graph is playing.
     pub fn animator(&mut self, id: RecordId) -> Option<&mut Animator> {
         self.actors.get_mut(&id)?.animator.as_mut()
     }
@@ -47,13 +81,13 @@ impl AnimationSystem {
     ) -> Vec<RecordId> {
         let mut stale = self.enlist(document, hierarchy, assets, looks, changed);
         self.problems.clear();
-        stale.extend(self.animate(self.ids().collect(), document, assets, looks));
+        stale.extend(self.animate(self.actors.keys().copied().collect(), document, assets, looks));
         stale.extend(self.attach(self.attached.iter().copied().collect(), document, hierarchy, assets));
         stale
     }
 
     /// As [`Self::update`], for the `changed` entities alone and what hangs from them.
-    pub fn update_changed(
+    pub(super) fn update_changed(
         &mut self,
         document: &Document,
         hierarchy: &mut Hierarchy,
@@ -87,16 +121,16 @@ impl AnimationSystem {
         let mut stale = Vec::new();
         for &id in changed {
             let record = document.record(id);
-            let graph = record
-                .filter(|it| it.has::<level::Animator>())
-                .and_then(|it| it.component::<level::Animator>())
-                .filter(|it| it.graph.is_set());
-            if graph.as_ref().map(|it| it.graph.id) != self.actors.get(&id).map(|actor| actor.graph.id()) {
+            let settings = record.and_then(Record::component::<level::Animator>);
+            let graph = settings.filter(|settings| settings.graph.is_set()).map(|settings| settings.graph.id);
+            if graph != self.actors.get(&id).map(|actor| actor.graph.id()) {
                 self.actors.remove(&id);
-                self.actors.extend(graph.map(|it| (id, Actor { graph: assets.load(it.graph.id), animator: None })));
+                if let Some(graph) = graph {
+                    self.actors.insert(id, Actor { graph: assets.load(graph), animator: None });
+                }
                 looks.set_pose(id, None);
             }
-            if record.is_some_and(|it| it.has::<Attachment>()) {
+            if record.is_some_and(Record::has::<Attachment>) {
                 self.attached.insert(id);
             } else if self.attached.remove(&id) {
                 stale.extend(hierarchy.set_socket(id, None));
@@ -117,16 +151,9 @@ impl AnimationSystem {
         let mut stale = Vec::new();
         for id in ids {
             let Some(actor) = self.actors.get_mut(&id) else { continue };
-            let (model, reference) =
-                (document.component::<Mesh>(id).unwrap_or_default().model, actor.graph.id().into());
-            let (graph, mut fault) = (actor.graph.get(), fault_of(&actor.graph, &reference, document, assets));
-            if graph.as_ref().is_some_and(|graph| graph.character.model != model) {
-                fault = assets.catalog().file(reference.id).map(|file| {
-                    Diagnostic::warning(file, "it animates another model than the entity's, so it is not played")
-                });
-            }
+            let (graph, fault) = actor.playable_graph(id, document, assets);
             self.problems.extend(fault.map(|fault| fault.about(id)));
-            match (graph.filter(|graph| graph.character.model == model), &mut actor.animator) {
+            match (graph, &mut actor.animator) {
                 (Some(graph), Some(animator)) if Arc::ptr_eq(&graph, animator.graph()) => continue,
                 (Some(graph), Some(animator)) => animator.switch_graph(graph),
                 (None, None) => continue,
@@ -147,13 +174,16 @@ impl AnimationSystem {
             .filter_map(|(id, actor)| Some((*id, actor.animator.as_mut()?)));
         let mut playing: Vec<_> = playing.collect();
         crate::animation::tick_all(playing.iter_mut().map(|(_, animator)| &mut **animator), seconds);
-        playing.iter().for_each(|(id, animator)| looks.set_pose(*id, Some(animator.figure())));
+        for (id, animator) in &playing {
+            looks.set_pose(*id, Some(animator.figure()));
+        }
         playing.into_iter().map(|(id, _)| id).collect()
     }
 
     /// The model whose joints an entity's children can hang from.
     pub fn model_of(id: RecordId, document: &Document, assets: &mut Assets) -> Option<Arc<Model>> {
-        assets.load::<Model>(document.component::<Mesh>(id).filter(|mesh| mesh.model.is_set())?.model.id).get()
+        let mesh = document.component::<Mesh>(id).filter(|mesh| mesh.model.is_set())?;
+        assets.load::<Model>(mesh.model.id).get()
     }
 
     /// Hangs each of these entities from its joint. Returns the entities that this moved.
@@ -166,17 +196,14 @@ impl AnimationSystem {
     ) -> Vec<RecordId> {
         let mut moved = Vec::new();
         for id in ids {
-            let (name, parent) = (
-                document.component::<Attachment>(id).unwrap_or_default().joint.0,
-                hierarchy.parent(id).unwrap_or_default(),
-            );
+            let name = document.component::<Attachment>(id).unwrap_or_default().joint.0;
+            let parent = hierarchy.parent(id).unwrap_or_default();
             let animator = self.actors.get(&parent).and_then(|actor| actor.animator.as_ref());
-            let model =
-                animator.map(|it| it.graph().model.clone()).or_else(|| Self::model_of(parent, document, assets));
-            let socket = model.as_ref().and_then(|model| {
-                let node = model.nodes.iter().position(|node| node.name == name)?;
-                Some(animator.map_or_else(|| model.model_from_nodes(&model.rest_pose())[node], |it| it.joints()[node]))
-            });
+            let model = match animator {
+                Some(animator) => Some(animator.graph().model.clone()),
+                None => Self::model_of(parent, document, assets),
+            };
+            let socket = model.as_ref().and_then(|model| model_from_joint(model, animator, &name));
             if model.is_some() && socket.is_none() && !name.is_empty() {
                 let file = document
                     .component::<Mesh>(parent)

@@ -1,0 +1,154 @@
+//! One loading of one level: its records, and everything that is derived from them.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::directory::Directory;
+use super::spatial_index::SpatialIndex;
+use crate::assets::{Asset, AssetId, Assets};
+use crate::document::{Document, RecordId};
+use crate::image::Image;
+use crate::level::{self, Hierarchy, ParticleEmitter, ResolvedLevel};
+use crate::particles::{self, Particles};
+use crate::stage::{AnimationSystem, Changes, EntityContext, Look, Meshes, SceneCache, SceneConsumer, Use};
+
+/// Names an entity of one loading of one level. Once that is gone, every use of it gives `None` or `false`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Entity {
+    pub(super) id: RecordId,
+    pub(super) epoch: u32,
+}
+
+impl Entity {
+    /// Its id in the level's file.
+    pub fn id(self) -> RecordId {
+        self.id
+    }
+}
+
+pub(super) struct Emitter {
+    pub particles: Particles,
+    pub texture: Option<Asset<Arc<Image>>>,
+}
+
+/// A level's asset, and one version of it.
+pub(super) struct LevelSource {
+    pub asset: Asset<ResolvedLevel>,
+    pub level: Arc<ResolvedLevel>,
+}
+
+/// What the game keeps of the scene.
+#[derive(Default)]
+pub(super) struct SceneOutput {
+    /// Differs for each loading of a level.
+    pub epoch: u32,
+    pub drawn: FxHashMap<RecordId, Arc<Look>>,
+    pub solids: RefCell<SpatialIndex>,
+    /// Since the game last took them. It may hold entities of earlier levels.
+    pub changes: FxHashSet<Entity>,
+}
+
+impl SceneConsumer for SceneOutput {
+    fn set(&mut self, entity: &mut EntityContext, meshes: &Meshes) {
+        let drawn = meshes.get(Use::DRAWING);
+        let is_solid_as_drawn = meshes.are_same(Use::DRAWING, Use::COLLISION);
+        let solid = if is_solid_as_drawn { drawn.clone() } else { meshes.get(Use::COLLISION) };
+        self.solids.get_mut().set(entity.id, solid, entity.world_from_local());
+        match drawn {
+            Some(look) => self.drawn.insert(entity.id, look),
+            None => self.drawn.remove(&entity.id),
+        };
+        self.changes.insert(Entity { id: entity.id, epoch: self.epoch });
+    }
+}
+
+/// All that goes when another level is loaded.
+pub(super) struct World {
+    /// The version that the entities have come from.
+    pub source: Option<LevelSource>,
+    pub document: Document,
+    pub hierarchy: Hierarchy,
+    pub directory: Directory,
+    /// Keeps the files of spawned prefabs loaded.
+    pub prefabs: FxHashMap<AssetId, Asset<ResolvedLevel>>,
+    pub scene: SceneCache,
+    pub output: SceneOutput,
+    pub emitters: BTreeMap<RecordId, Emitter>,
+    pub scripted: BTreeMap<RecordId, AssetId>,
+}
+
+impl World {
+    /// Nothing is derived from the records until they are given to [`Self::refresh`].
+    pub fn new(document: Document) -> Self {
+        static NEXT_EPOCH: AtomicU32 = AtomicU32::new(0);
+        Self {
+            source: None,
+            document,
+            hierarchy: Hierarchy::default(),
+            directory: Directory::default(),
+            prefabs: FxHashMap::default(),
+            scene: SceneCache::default(),
+            output: SceneOutput { epoch: NEXT_EPOCH.fetch_add(1, Ordering::Relaxed), ..SceneOutput::default() },
+            emitters: BTreeMap::new(),
+            scripted: BTreeMap::new(),
+        }
+    }
+
+    pub fn epoch(&self) -> u32 {
+        self.output.epoch
+    }
+
+    /// Brings every cache up to date with the `changed` records, and waits for the assets that they need.
+    pub fn refresh(&mut self, changed: Vec<RecordId>, assets: &mut Assets) {
+        let mut changes = Changes { touched: self.hierarchy.update(&self.document, &changed), ..Changes::default() };
+        let affects_animation = changed
+            .iter()
+            .any(|id| AnimationSystem::is_affected(self.directory.record(*id), self.document.record(*id)));
+        for &id in &changed {
+            self.directory.set(id, self.document.record(id));
+            self.refresh_emitter(id, assets);
+            self.refresh_script(id);
+        }
+        if affects_animation {
+            changes.edited = changed;
+        } else {
+            changes.touched.extend(changed);
+        }
+        self.scene.update_and_wait(&self.document, &mut self.hierarchy, assets, changes, &mut self.output);
+    }
+
+    /// An emitter carries on unless its settings have changed.
+    fn refresh_emitter(&mut self, id: RecordId, assets: &mut Assets) {
+        let old = self.emitters.remove(&id);
+        let Some(settings) = self.document.component::<ParticleEmitter>(id) else { return };
+        let texture = settings.texture.id.some().map(|texture| assets.load(texture));
+        let particles = match old {
+            Some(old) if *old.particles.settings() == settings => old.particles,
+            _ => Particles::new(settings),
+        };
+        self.emitters.insert(id, Emitter { particles, texture });
+    }
+
+    fn refresh_script(&mut self, id: RecordId) {
+        match self.document.component::<level::Script>(id).and_then(|component| component.script.id.some()) {
+            Some(script) => self.scripted.insert(id, script),
+            None => self.scripted.remove(&id),
+        };
+    }
+
+    /// Advances every animator and emitter.
+    pub fn tick(&mut self, seconds: f32, assets: &mut Assets) {
+        self.scene.tick(seconds, |_| true);
+        self.scene.update(&self.document, &mut self.hierarchy, assets, Changes::default(), &mut self.output);
+        let limit =
+            particles::limit_for_each(self.emitters.values().map(|emitter| emitter.particles.settings().max_count));
+        for (id, emitter) in &mut self.emitters {
+            emitter.particles.set_limit(limit);
+            emitter.particles.step(seconds.into(), &self.hierarchy.world_from_local(*id));
+        }
+    }
+}

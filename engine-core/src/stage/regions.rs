@@ -1,0 +1,103 @@
+//! Finds the boxes that touch a box, among boxes that come, go and move.
+//!
+//! It is a hierarchical hash grid: each box is filed by its centre, in the grid whose cells are just larger than it.
+
+use std::collections::BTreeMap;
+
+use glam::{IVec3, Vec3};
+use rustc_hash::FxHashMap;
+
+use crate::Bounds;
+use crate::document::RecordId;
+
+/// Smaller boxes share the grid of this power of two, in metres.
+const FINEST_GRID: i32 = -2;
+
+type Grid = FxHashMap<IVec3, Vec<RecordId>>;
+
+#[derive(Default)]
+pub(super) struct Regions {
+    boxes: FxHashMap<RecordId, Bounds>,
+    /// By the power of two that is the width of their cells.
+    grids: BTreeMap<i32, Grid>,
+}
+
+fn cell_at(point: Vec3, power: i32) -> IVec3 {
+    (point / 2_f32.powi(power)).floor().as_ivec3()
+}
+
+/// The grid and the cell that a box is filed in.
+fn address_of(region: &Bounds) -> (i32, IVec3) {
+    let power = (region.size().max_element().log2().ceil() as i32).max(FINEST_GRID);
+    (power, cell_at(region.center(), power))
+}
+
+/// The entities of one grid that may touch `region`.
+fn candidates(grid: &Grid, power: i32, region: &Bounds) -> Vec<RecordId> {
+    // A box reaches at most half a cell from its centre. The rest allows for rounding.
+    let margin = 2_f32.powi(power) * 0.51;
+    let low = cell_at(region.min - margin, power);
+    let high = cell_at(region.max + margin, power);
+    let cells_covered = (high.as_dvec3() - low.as_dvec3() + 1.0).element_product();
+    if cells_covered > grid.len() as f64 {
+        return grid.values().flatten().copied().collect();
+    }
+    let mut found = Vec::new();
+    for x in low.x..=high.x {
+        for y in low.y..=high.y {
+            for z in low.z..=high.z {
+                found.extend(grid.get(&IVec3::new(x, y, z)).into_iter().flatten());
+            }
+        }
+    }
+    found
+}
+
+impl Regions {
+    /// Files an entity under a new box, or under none, and returns its old one. An empty or endless box counts as none.
+    pub fn set(&mut self, id: RecordId, region: Option<Bounds>) -> Option<Bounds> {
+        let old = self.remove(id);
+        if let Some(region) = region.filter(|region| !region.is_empty() && region.size().is_finite()) {
+            let (power, cell) = address_of(&region);
+            self.grids.entry(power).or_default().entry(cell).or_default().push(id);
+            self.boxes.insert(id, region);
+        }
+        old
+    }
+
+    fn remove(&mut self, id: RecordId) -> Option<Bounds> {
+        let region = self.boxes.remove(&id)?;
+        let (power, cell) = address_of(&region);
+        let grid = self.grids.get_mut(&power)?;
+        let ids = grid.get_mut(&cell)?;
+        ids.retain(|other| *other != id);
+        if ids.is_empty() {
+            grid.remove(&cell);
+        }
+        Some(region)
+    }
+
+    pub fn get(&self, id: RecordId) -> Option<Bounds> {
+        self.boxes.get(&id).copied()
+    }
+
+    /// In no particular order.
+    pub fn touching(&self, region: &Bounds) -> Vec<RecordId> {
+        let mut found: Vec<_> = self.grids.iter().flat_map(|(power, grid)| candidates(grid, *power, region)).collect();
+        crate::work::count(found.len());
+        found.retain(|id| {
+            let other = &self.boxes[id];
+            other.min.cmple(region.max).all() && region.min.cmple(other.max).all()
+        });
+        found
+    }
+
+    /// The others that touch an entity's box, by id.
+    pub fn neighbours_of(&self, id: RecordId) -> Vec<RecordId> {
+        let Some(region) = self.get(id) else { return Vec::new() };
+        let mut neighbours = self.touching(&region);
+        neighbours.retain(|other| *other != id);
+        neighbours.sort_unstable();
+        neighbours
+    }
+}

@@ -1,0 +1,18 @@
+//! The components that have geometry, one module each.
+
+mod blockout;
+mod mesh;
+mod text;
+
+pub(super) use mesh::MeshSystem;
+
+use super::system::GeometrySystem;
+
+/// Every system. An entity's meshes are joined in this order.
+pub(super) fn all() -> Vec<Box<dyn GeometrySystem>> {
+    vec![
+        Box::new(mesh::MeshSystem::default()),
+        Box::new(blockout::BlockoutSystem),
+        Box::new(text::TextSystem::default()),
+    ]
+}
