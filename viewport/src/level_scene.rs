@@ -146,6 +146,12 @@ impl LevelScene {
         self.cache.looks.mesh(id)
     }
 
+    /// The entities to mark as broken: one for each of [`Self::problems`], and all whose animation has a fault.
+    pub fn broken_entities(&self) -> impl Iterator<Item = RecordId> {
+        let of_animation = self.cache.animation.problems.iter().map(|problem| problem.record);
+        self.problems().into_iter().map(|problem| problem.record).chain(of_animation).flatten()
+    }
+
     /// Each fault of the assets in use, once, with an entity that it touches.
     pub fn problems(&self) -> Vec<Diagnostic> {
         let mut problems: Vec<_> = self.cache.problems().collect();
