@@ -88,7 +88,7 @@ impl LevelScene {
     pub fn loaded(document: &Document, assets: &mut Assets) -> Self {
         let mut hierarchy = Hierarchy::new(document);
         let edited = document.sorted().into_iter().map(|(id, _)| id).collect();
-        let changes = Changes { edited, ..Changes::default() };
+        let changes = Changes { edited, keeps_order: true, ..Changes::default() };
         let mut level = Self::default();
         let (cache, mut drawing) = level.split(&|_, _| false);
         cache.update_and_wait(document, &mut hierarchy, assets, changes, &mut drawing);

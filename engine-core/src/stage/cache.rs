@@ -1,7 +1,7 @@
 //! The one loop that follows a level.
 
 use super::animation::AnimationSystem;
-use super::looks::{Looks, SceneConsumer};
+use super::looks::{Looks, SceneConsumer, sort_and_dedup};
 use crate::Diagnostic;
 use crate::assets::{AssetId, Assets};
 use crate::document::{Document, RecordId};
@@ -17,6 +17,8 @@ pub struct Changes {
     pub touched: Vec<RecordId>,
     /// The assets whose loading has ended.
     pub arrived: Vec<AssetId>,
+    /// Builds entities as they are listed, and not once each by id. A renderer breaks ties of depth by that order.
+    pub keeps_order: bool,
 }
 
 /// A level's animation and geometry, and the assets that they need. Its upkeep follows the size of each change.
@@ -42,7 +44,7 @@ impl SceneCache {
         changes: Changes,
         consumer: &mut impl SceneConsumer,
     ) {
-        let Changes { edited, touched: mut stale, arrived } = changes;
+        let Changes { edited, touched: mut stale, arrived, keeps_order } = changes;
         if !arrived.is_empty() {
             stale.extend(self.looks.users_of(&arrived, document, assets));
             stale.extend(consumer.users_of(&arrived));
@@ -53,12 +55,12 @@ impl SceneCache {
         } else if !edited.is_empty() {
             stale.extend(self.animation.update_changed(document, hierarchy, assets, &mut self.looks, &edited));
         }
-        if stale.is_empty() {
-            stale = edited;
-        } else {
-            stale.extend(edited);
+        let mut all = edited;
+        all.append(&mut stale);
+        if !keeps_order {
+            sort_and_dedup(&mut all);
         }
-        self.looks.update(document, hierarchy, assets, stale, consumer);
+        self.looks.update(document, hierarchy, assets, all, consumer);
     }
 
     /// As [`Self::update`], and then again until every asset has loaded and every background job has ended.
@@ -70,6 +72,7 @@ impl SceneCache {
         mut changes: Changes,
         consumer: &mut impl SceneConsumer,
     ) {
+        let keeps_order = changes.keeps_order;
         loop {
             self.update(document, hierarchy, assets, changes, consumer);
             let arrived = assets.wait();
@@ -77,7 +80,7 @@ impl SceneCache {
             if arrived.is_empty() && !has_results {
                 return;
             }
-            changes = Changes { arrived, ..Changes::default() };
+            changes = Changes { arrived, keeps_order, ..Changes::default() };
         }
     }
 

@@ -67,7 +67,7 @@ impl Looks {
         }
     }
 
-    /// Builds the `stale` entities, their neighbours and those whose jobs have ended, once each and by id.
+    /// Builds the `stale` entities, their neighbours and those whose jobs have ended.
     pub fn update(
         &mut self,
         document: &Document,
@@ -76,7 +76,6 @@ impl Looks {
         mut stale: Vec<RecordId>,
         consumer: &mut impl SceneConsumer,
     ) {
-        sort_and_dedup(&mut stale);
         self.collect_jobs(false);
         let mut dependants = self.move_regions(document, hierarchy, &stale);
         dependants.append(&mut self.finished);
@@ -151,7 +150,8 @@ impl Looks {
     /// Takes in assets that have arrived or changed. Returns the entities to [`Self::update`].
     pub fn users_of(&mut self, arrived: &[AssetId], document: &Document, assets: &mut Assets) -> Vec<RecordId> {
         let arrived: FxHashSet<_> = arrived.iter().copied().collect();
-        self.systems.iter_mut().flat_map(|registered| registered.system.users_of(&arrived, document, assets)).collect()
+        let last_first = self.systems.iter_mut().rev();
+        last_first.flat_map(|registered| registered.system.users_of(&arrived, document, assets)).collect()
     }
 
     /// What an entity's `Mesh` component shows in its rest pose, even if it is hidden.
@@ -166,7 +166,7 @@ impl Looks {
 }
 
 /// Records that were read from a file lie in memory in this order, so it is the quickest way through many.
-fn sort_and_dedup(ids: &mut Vec<RecordId>) {
+pub(super) fn sort_and_dedup(ids: &mut Vec<RecordId>) {
     ids.sort_unstable_by_key(|id| id.0.as_u128());
     ids.dedup();
 }
