@@ -6,8 +6,8 @@ use std::sync::Arc;
 use glam::Vec4;
 use rustc_hash::FxHashMap;
 
-use super::clips::baked::Baked;
-use super::clips::lanes::Layout;
+use super::clips::baked::BakedClip;
+use super::clips::lanes::PoseLayout;
 use super::clips::timing::Timing;
 use super::components::{Character, ParameterKind, Test, Transition};
 use super::space::Space;
@@ -16,14 +16,17 @@ use crate::assets::AssetRef;
 use crate::document::RecordId;
 use crate::model::Model;
 
-/// Shared by all the characters that play it.
+/// An `.anim.ron` file, compiled for playing. All the characters that play it share one.
 #[derive(Debug, Default)]
 pub struct Graph {
+    /// Its choice of model and of root motion.
     pub character: Character,
+    /// The model that it animates. It is empty if none is chosen, or if that could not be loaded.
     pub model: Arc<Model>,
     /// What is wrong with it. It plays all the same, without the faulty parts.
     pub problems: Vec<Diagnostic>,
-    pub(super) layout: Layout,
+    pub(super) layout: PoseLayout,
+    /// The model's rest pose.
     pub(super) rest: Vec<Vec4>,
     pub(super) parameters: Vec<ParameterPlan>,
     /// The first parameter of each name.
@@ -37,7 +40,8 @@ pub struct Graph {
     pub(super) event_names: Vec<String>,
     /// How many spare poses the deepest tree needs.
     pub(super) depth: usize,
-    pub(super) baked: FxHashMap<AssetRef, (Arc<Model>, Arc<Baked>)>,
+    /// Each clip that it plays, with the model that the clip came from.
+    pub(super) baked: FxHashMap<AssetRef, (Arc<Model>, Arc<BakedClip>)>,
 }
 
 #[derive(Debug)]
@@ -49,11 +53,16 @@ pub struct ParameterPlan {
 
 /// A number, times a parameter if there is one.
 #[derive(Clone, Copy, Debug)]
-pub struct Amount(pub f32, pub Option<usize>);
+pub struct Amount {
+    pub factor: f32,
+    pub parameter: Option<usize>,
+}
 
 impl Amount {
-    pub fn of(self, values: &[f32]) -> f32 {
-        (self.0 * self.1.map_or(1.0, |parameter| values[parameter])).clamp(0.0, 1e6)
+    /// `values` are those of the parameters. The result is never negative.
+    pub fn value(self, values: &[f32]) -> f32 {
+        let multiplier = self.parameter.map_or(1.0, |parameter| values[parameter]);
+        (self.factor * multiplier).clamp(0.0, 1e6)
     }
 }
 
@@ -65,37 +74,59 @@ pub struct LayerPlan {
     pub mask: Option<Vec<Vec4>>,
 }
 
+/// A state: either a machine, or a blend tree.
 #[derive(Debug, Default)]
 pub struct StatePlan {
     pub id: RecordId,
     pub name: String,
+    /// The machine that it is in.
     pub parent: Option<usize>,
+    /// Its own speed, times those of the machines around it.
     pub speed: f32,
-    /// Of a machine that has states.
+    /// The state in which a machine starts. `None` for a tree, and for a machine with no states.
     pub entry: Option<usize>,
     pub resumes: bool,
+    /// The root node of its tree.
     pub root: Option<usize>,
     pub nodes: Range<usize>,
     pub sources: Range<usize>,
     /// The transitions that leave it, in order.
     pub exits: Vec<usize>,
-    /// Of a machine: its transitions from any state, in order.
+    /// A machine's transitions from any state, in order.
     pub any_state_exits: Vec<usize>,
-    /// The machines around it from the outside in, and then itself. With each, whether its exit time can be reached from here.
-    pub path: Vec<(usize, bool)>,
+    /// The machines around it from the outside in, and then itself.
+    pub path: Vec<PathStep>,
+}
+
+/// A state, or one of the machines around it.
+#[derive(Clone, Copy, Debug)]
+pub struct PathStep {
+    pub state: usize,
+    /// Whether the exit times of its transitions count. Those of a machine count only in its last state.
+    pub is_at_end: bool,
+}
+
+/// A transition to try.
+#[derive(Clone, Copy)]
+pub struct Candidate {
+    pub transition: usize,
+    /// See [`PathStep::is_at_end`].
+    pub is_at_end: bool,
 }
 
 #[derive(Debug)]
 pub struct TransitionPlan {
     pub id: RecordId,
     pub machine: usize,
+    /// `None` for any state.
     pub from: Option<usize>,
     pub to: usize,
-    /// One of them must hold in full.
+    /// It can fire when all the checks of any one of these hold.
     pub alternatives: Vec<Vec<Check>>,
     pub settings: Transition,
 }
 
+/// One condition of a transition.
 #[derive(Clone, Copy, Debug)]
 pub struct Check {
     /// A check on a parameter that is gone never holds.
@@ -110,19 +141,21 @@ impl Check {
     }
 }
 
+/// A node of a blend tree.
 #[derive(Debug)]
 pub enum Node {
-    /// A lone clip is a space with one sample. Each axis has a parameter and a smoothing time.
+    /// A blendspace. A lone clip is one with a single sample.
     Space {
         id: RecordId,
         space: Space,
-        axes: [(Option<usize>, f32); 2],
+        axes: [AxisPlan; 2],
         sources: Range<usize>,
     },
+    /// Lays its second input over its first.
     Mix {
         inputs: [Option<usize>; 2],
         weight: Amount,
-        way: Way,
+        mode: MixMode,
     },
     Speed {
         input: Option<usize>,
@@ -130,8 +163,15 @@ pub enum Node {
     },
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct AxisPlan {
+    pub parameter: Option<usize>,
+    /// The time constant with which the point follows the parameter, in seconds.
+    pub smoothing: f32,
+}
+
 #[derive(Debug)]
-pub enum Way {
+pub enum MixMode {
     Blend,
     Add,
     Masked(Option<Vec<Vec4>>),
@@ -141,15 +181,22 @@ pub enum Way {
 #[derive(Debug)]
 pub struct Source {
     pub id: RecordId,
-    pub clip: Arc<Baked>,
+    pub clip: Arc<BakedClip>,
     pub speed: f32,
     pub loops: bool,
-    /// If it keeps in phase.
+    /// `None` unless it is a loop that keeps in phase.
     pub timing: Option<Arc<Timing>>,
-    /// Zero for those that move the whole body, and another number for each branch laid over that.
+    /// Zero for clips that move the whole body. Each additive or masked branch laid over those has its own number.
     pub branch: usize,
-    /// Times, and indices of names.
-    pub events: Arc<[(f64, usize)]>,
+    pub events: Arc<[ClipEvent]>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ClipEvent {
+    /// Seconds into the clip.
+    pub time: f64,
+    /// An index into the graph's event names.
+    pub name: usize,
 }
 
 impl Graph {
@@ -159,30 +206,35 @@ impl Graph {
         self.baked.iter().map(|(clip, (model, _))| (clip, model))
     }
 
+    /// A state, and then the machines around it from the inside out.
     pub(super) fn lineage(&self, state: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(state), |state| self.states[*state].parent)
     }
 
-    /// The transitions to try while a state plays, and for each whether its exit time can be reached from there.
+    /// The transitions to try while a state plays.
     ///
     /// Any-state transitions come first, then those of enclosing machines from the outside in, then the state's own.
-    pub(super) fn candidates(&self, state: usize) -> impl Iterator<Item = (usize, bool)> {
+    pub(super) fn candidates(&self, state: usize) -> impl Iterator<Item = Candidate> {
         let path = &self.states[state].path;
-        let any = path.iter().flat_map(|(machine, _)| &self.states[*machine].any_state_exits).map(|exit| (*exit, true));
-        let own = path
+        let from_any_state = path
             .iter()
-            .flat_map(|&(from, is_at_end)| self.states[from].exits.iter().map(move |exit| (*exit, is_at_end)));
-        any.chain(own).inspect(|_| crate::work::count(1))
+            .flat_map(|step| &self.states[step.state].any_state_exits)
+            .map(|&transition| Candidate { transition, is_at_end: true });
+        let from_path = path.iter().flat_map(|&PathStep { state, is_at_end }| {
+            self.states[state].exits.iter().map(move |&transition| Candidate { transition, is_at_end })
+        });
+        from_any_state.chain(from_path).inspect(|_| crate::work::count(1))
     }
 
-    /// Whether a check that holds uses up its parameter.
+    /// Whether a check needs a trigger to be set, and so uses it up when its transition is taken.
     pub(super) fn consumes(&self, check: &Check) -> bool {
-        check.parameter.is_some_and(|it| matches!(self.parameters[it].kind, ParameterKind::Trigger { .. }))
-            && !check.test.holds(0.0, check.value)
+        let Some(parameter) = check.parameter else { return false };
+        let is_trigger = matches!(self.parameters[parameter].kind, ParameterKind::Trigger { .. });
+        is_trigger && !check.test.holds(0.0, check.value)
     }
 
     /// Each parameter's record, name and kind. Its place here is its number.
     pub fn parameters(&self) -> impl Iterator<Item = (RecordId, &str, ParameterKind)> {
-        self.parameters.iter().map(|it| (it.id, it.name.as_str(), it.kind))
+        self.parameters.iter().map(|parameter| (parameter.id, parameter.name.as_str(), parameter.kind))
     }
 }

@@ -8,7 +8,8 @@
 //! let mut hero = Animator::new(Graph::load(file, &Sources::for_project(file))?.into());
 //! hero.set("forward", 1.5);
 //! hero.tick(1.0 / 60.0);
-//! let (step, joints) = (hero.root_motion().translation, hero.joints());
+//! let step = hero.root_motion().translation;
+//! let joints = hero.joints();
 //! # Ok::<(), engine_core::Diagnostic>(())
 //! ```
 
@@ -24,6 +25,7 @@ use std::sync::{Arc, LazyLock};
 pub use animator::{Activity, Animator, Event, Outcome, Snapshot, Taken, Trace, Verdict, tick_all};
 pub use clips::baked::RootMotion;
 pub use graph::Graph;
+#[doc(hidden)]
 pub use space::Space;
 
 use self::components::*;
@@ -34,37 +36,38 @@ use crate::document::{Document, Format, Record, RecordId};
 /// The format of `.anim.ron` files.
 pub fn format() -> Arc<Format> {
     static FORMAT: LazyLock<Arc<Format>> = LazyLock::new(|| {
-        let machines = [
-            Character::schema(),
-            Parameter::schema(),
-            Layer::schema(),
-            State::schema(),
-            Machine::schema(),
-            Transition::schema(),
-        ];
-        let trees = [
-            Clip::schema(),
-            Blendspace::schema(),
-            Sample::schema(),
-            Blend::schema(),
-            Additive::schema(),
-            MaskedBlend::schema(),
-            Speed::schema(),
-        ];
-        let all = machines.into_iter().chain(trees).chain([Timeline::schema(), Place::schema()]);
-        Arc::new(all.fold(Format::new(AssetKind::Graph, 1), Format::with_component))
+        let format = Format::new(AssetKind::Graph, 1)
+            .with_component(Character::schema())
+            .with_component(Parameter::schema())
+            .with_component(Layer::schema())
+            .with_component(State::schema())
+            .with_component(Machine::schema())
+            .with_component(Transition::schema())
+            .with_component(Clip::schema())
+            .with_component(Blendspace::schema())
+            .with_component(Sample::schema())
+            .with_component(Blend::schema())
+            .with_component(Additive::schema())
+            .with_component(MaskedBlend::schema())
+            .with_component(Speed::schema())
+            .with_component(Timeline::schema())
+            .with_component(Place::schema());
+        Arc::new(format)
     });
     FORMAT.clone()
 }
 
 /// A graph with no character yet, and one empty layer.
+#[doc(hidden)]
 pub fn blank() -> Document {
+    let character = Record::default().with_name("Character").with_component(&Character::default());
+    let layer = Record::default()
+        .with_name("Base")
+        .with_place(None, "V")
+        .with_component(&Layer::default())
+        .with_component(&Machine::default());
     let mut document = Document::new(format());
-    document.replace(
-        RecordId::random(),
-        Some(Record::default().with_name("Character").with_component(&Character::default())),
-    );
-    let layer = Record::default().with_name("Base").with_place(None, "V").with_component(&Layer::default());
-    document.replace(RecordId::random(), Some(layer.with_component(&Machine::default())));
+    document.replace(RecordId::random(), Some(character));
+    document.replace(RecordId::random(), Some(layer));
     document
 }

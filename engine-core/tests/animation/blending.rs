@@ -1,4 +1,7 @@
-use engine_core::animation::Animator;
+//! Blending: phase, events, root motion, layers and the nodes of a tree.
+
+use engine_core::animation::{Animator, Graph, RootMotion};
+use engine_core::assets::{Load, Sources};
 use glam::{Vec3, vec3};
 
 use crate::{arm, compiled_for, model, playing, run};
@@ -46,7 +49,8 @@ fn markers_line_up_gaits_that_start_on_other_feet_and_leave_a_lone_clip_at_its_o
     let mut animator = playing(&[&GAITS[..], &timelines].concat());
     for (seconds, walk, run) in [(0.1, 0.1, 0.6), (0.6, 0.7, 0.1), (0.4, 0.1, 0.6)] {
         animator.tick(seconds);
-        assert!((progress(&animator, 3) - walk).abs() < 1e-5 && (progress(&animator, 4) - run).abs() < 1e-5);
+        assert!((progress(&animator, 3) - walk).abs() < 1e-5);
+        assert!((progress(&animator, 4) - run).abs() < 1e-5);
     }
 }
 
@@ -58,10 +62,8 @@ fn events_on_the_first_and_last_frames_fire_once_a_pass_at_any_time_step() {
         (0, false, vec![0.0]),
         (1, false, vec![1.0]),
     ] {
-        let (state, timeline) = (
-            format!("plays walk, loops: {loops}"),
-            format!(r#"Timeline: (clip: "@90#clip/walk", events: [(name: "e", time: {time})])"#),
-        );
+        let state = format!("plays walk, loops: {loops}");
+        let timeline = format!(r#"Timeline: (clip: "@90#clip/walk", events: [(name: "e", time: {time})])"#);
         for rate in [1.0 / 3.5, 2.0, 30.0, 144.0, 1000.0] {
             let (events, _) = run(&mut playing(&[(1, &state), (20, &timeline)]), 3.5, rate);
             assert_eq!(
@@ -111,11 +113,9 @@ fn root_motion_is_the_same_at_any_rate_and_a_fade_adds_no_drift() {
         let (_, before) = run(&mut animator, 1.5, rate);
         animator.set("on", true);
         let total = before + run(&mut animator, 2.5, rate).1;
-        assert!(
-            before.abs_diff_eq(Vec3::Z * 1.5, 1e-4)
-                && total.x == 0.0
-                && animator.joints()[0].translation.length() < 1e-5
-        );
+        assert!(before.abs_diff_eq(Vec3::Z * 1.5, 1e-4));
+        assert_eq!(total.x, 0.0);
+        assert!(animator.joints()[0].translation.length() < 1e-5);
         total.z
     });
     assert!(totals.iter().all(|total| (total - totals[2]).abs() < 2e-3 && (9.0..11.5).contains(total)), "{totals:?}");
@@ -132,17 +132,15 @@ fn a_turning_clip_walks_a_square() {
         ],
     )]);
     let text = fixtures::graph(&[(1, "plays turn")]).replace("root_joint:", "root_turns: true, root_joint:");
-    let (mut animator, mut travel) =
-        (Animator::new(compiled_for(&model(&turning), &text)), engine_core::animation::RootMotion::default());
+    let mut animator = Animator::new(compiled_for(&model(&turning), &text));
+    let mut travel = RootMotion::default();
     for corner in [vec3(0.0, 0.0, 1.0), vec3(1.0, 0.0, 1.0), vec3(1.0, 0.0, 0.0), Vec3::ZERO] {
         for _ in 0..7 {
             animator.tick(1.0 / 7.0);
             travel = travel.then(animator.root_motion());
         }
-        assert!(
-            travel.translation.abs_diff_eq(corner, 1e-3)
-                && animator.joints()[0].abs_diff_eq(glam::Affine3A::IDENTITY, 1e-4)
-        );
+        assert!(travel.translation.abs_diff_eq(corner, 1e-3));
+        assert!(animator.joints()[0].abs_diff_eq(glam::Affine3A::IDENTITY, 1e-4));
     }
 }
 
@@ -160,7 +158,8 @@ fn a_masked_layer_overrides_only_its_joints_and_an_additive_one_adds() {
         (2, r#"parent: "@20", plays walk"#),
     ]);
     added.tick(0.5);
-    assert!(arm(&added).abs_diff_eq(vec3(0.25, -1.0, 0.0), 1e-5) && added.root_motion().translation == Vec3::ZERO);
+    assert!(arm(&added).abs_diff_eq(vec3(0.25, -1.0, 0.0), 1e-5));
+    assert_eq!(added.root_motion().translation, Vec3::ZERO);
 }
 
 #[test]
@@ -212,12 +211,12 @@ fn step_cubic_and_wide_turning_keys_play_as_the_clip_says() {
 
 #[test]
 fn a_cut_clip_from_another_file_plays_by_joint_names() {
-    use engine_core::assets::{Load, Sources};
-
-    let (folder, mut other) = (tempfile::tempdir().unwrap(), fixtures::walker());
+    let folder = tempfile::tempdir().unwrap();
     fixtures::write(folder.path(), "project.ron", "()");
     fixtures::write_asset(folder.path(), "body.gltf", 90, "Model", fixtures::rigged(&[]).to_string());
-    (other["nodes"][0]["name"], other["nodes"][1]["name"]) = ("rig:unknown".into(), "rig:hand".into());
+    let mut other = fixtures::walker();
+    other["nodes"][0]["name"] = "rig:unknown".into();
+    other["nodes"][1]["name"] = "rig:hand".into();
     fixtures::write(folder.path(), "moves.gltf", other.to_string());
     let settings = r#"settings: Some((cuts: [(clip: "walk", name: "middle", start: 0.25, end: 0.75)]))"#;
     fixtures::write(
@@ -230,10 +229,10 @@ fn a_cut_clip_from_another_file_plays_by_joint_names() {
         "a.anim.ron",
         fixtures::graph(&[(1, "plays middle")]).replace("90#clip", "93#clip"),
     );
-    let mut animator =
-        Animator::new(engine_core::animation::Graph::load(&file, &Sources::for_project(&file)).unwrap().into());
+    let mut animator = Animator::new(Graph::load(&file, &Sources::for_project(&file)).unwrap().into());
     animator.tick(0.6);
-    assert!(arm(&animator) == Vec3::ZERO && (animator.joints()[2].translation.x - 0.35).abs() < 1e-5);
+    assert_eq!(arm(&animator), Vec3::ZERO);
+    assert!((animator.joints()[2].translation.x - 0.35).abs() < 1e-5);
 }
 
 #[test]
@@ -247,7 +246,7 @@ fn a_roll_keeps_its_course() {
     let rolling = fixtures::rigged(&[("roll", &[(0, "rotation", "LINEAR", &times, &rotations), forward])]);
     let text = fixtures::graph(&[(1, "plays roll")]).replace("root_joint:", "root_turns: true, root_joint:");
     let mut animator = Animator::new(compiled_for(&model(&rolling), &text));
-    let mut moved = engine_core::animation::RootMotion::default();
+    let mut moved = RootMotion::default();
     for _ in 0..120 {
         animator.tick(1.0 / 60.0);
         moved = moved.then(animator.root_motion());

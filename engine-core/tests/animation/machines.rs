@@ -1,7 +1,10 @@
+//! State machines: transitions, fades, triggers, snapshots and the checks of their logic.
+
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use engine_core::animation::{Animator, Outcome, Trace};
+use engine_core::animation::{Animator, Graph, Outcome, Trace};
+use engine_core::assets::{Load, Sources};
 
 use crate::{arm, compiled_for, model, playing, run, state};
 
@@ -22,11 +25,11 @@ fn a_long_fade_is_interrupted_from_the_visible_pose_again_and_again_with_no_pop(
     assert!(arm(&animator).y.abs() < 1e-3);
     for tick in 0..600 {
         let before = arm(&animator);
-        animator.set("on", tick % 14 >= 7);
+        let is_on = tick % 14 >= 7;
+        animator.set("on", is_on);
         animator.tick(1.0 / 60.0);
-        assert!(
-            arm(&animator).distance(before) < 0.02 && state(&animator) == if tick % 14 >= 7 { "Down" } else { "Up" }
-        );
+        assert!(arm(&animator).distance(before) < 0.02);
+        assert_eq!(state(&animator), if is_on { "Down" } else { "Up" });
     }
 }
 
@@ -63,7 +66,9 @@ fn a_trigger_lives_one_tick_or_its_buffer_and_every_layer_sees_it() {
             (11, r#"parent: "@20", Transition: (from: "@3", to: "@4", conditions: [(parameter: "@83")])"#),
         ]);
         animator.set(name, true);
-        (0..waited).for_each(|_| animator.tick(0.1));
+        for _ in 0..waited {
+            animator.tick(0.1);
+        }
         animator.set("on", true);
         animator.tick(0.1);
         assert_eq!(
@@ -83,14 +88,8 @@ fn any_state_comes_first_then_the_enclosing_machine_then_the_states_own_in_order
         (13, r#"Transition: (to: "@7", "#),
     ];
     for (count, wanted) in [(2, "First"), (3, "Outer"), (4, "Any")] {
-        let transitions = ends.map(|(number, start)| {
-            (
-                number,
-                format!(
-                    r#"{start}conditions: [(parameter: "@81", test: Above, value: 5), (or: true, parameter: "@83")])"#
-                ),
-            )
-        });
+        let conditions = r#"conditions: [(parameter: "@81", test: Above, value: 5), (or: true, parameter: "@83")]"#;
+        let transitions = ends.map(|(number, start)| (number, format!("{start}{conditions})")));
         let mut records = vec![
             (5, "State: (), Machine: ()"),
             (1, r#"parent: "@5", State: ()"#),
@@ -118,8 +117,9 @@ fn an_exit_time_inside_a_tick_is_met_and_the_overshoot_carries_over() {
         (11, r#"Transition: (from: "@2", to: "@3", fade: 0, exit_time: Some(1))"#),
     ]);
     animator.tick(0.9);
-    let taken: Vec<_> = animator.transitions().map(|it| (it.to, (it.delay * 100.0).round())).collect();
-    assert!(taken == [("Still", 25.0), ("Walk", 25.0)] && (arm(&animator).x - 0.65).abs() < 2e-3);
+    let taken: Vec<_> = animator.transitions().map(|taken| (taken.to, (taken.delay * 100.0).round())).collect();
+    assert_eq!(taken, [("Still", 25.0), ("Walk", 25.0)]);
+    assert!((arm(&animator).x - 0.65).abs() < 2e-3);
 }
 
 #[test]
@@ -150,8 +150,9 @@ fn a_snapshot_taken_in_a_fade_and_a_trace_replay_identically() {
     animator.set("on", true);
     run(&mut animator, 2.0, 60.0);
     let saved = ron::from_str(&ron::to_string(animator.snapshot()).unwrap()).unwrap();
-    let (mut twin, mut trace, mut seen) =
-        (Animator::restored(animator.graph().clone(), &saved).unwrap(), Trace::starting_at(&animator), Vec::new());
+    let mut twin = Animator::restored(animator.graph().clone(), &saved).unwrap();
+    let mut trace = Trace::starting_at(&animator);
+    let mut seen = Vec::new();
     for tick in 0..200 {
         assert!(animator.set("on", tick % 50 < 20) && twin.set("on", tick % 50 < 20));
         seen.push(animator.snapshot().clone());
@@ -160,12 +161,9 @@ fn a_snapshot_taken_in_a_fade_and_a_trace_replay_identically() {
         assert_eq!(animator.joints(), twin.joints());
     }
     let mut replayed = Vec::new();
-    assert!(
-        ron::from_str::<Trace>(&trace.to_ron())
-            .unwrap()
-            .replay(animator.graph(), |it, _| replayed.push(it.snapshot().clone()))
-            && replayed == seen
-    );
+    let trace: Trace = ron::from_str(&trace.to_ron()).unwrap();
+    assert!(trace.replay(animator.graph(), |animator, _| replayed.push(animator.snapshot().clone())));
+    assert!(replayed == seen);
     assert!(Animator::restored(playing(&[UP]).graph().clone(), &saved).is_none());
 }
 
@@ -223,12 +221,10 @@ static ALLOCATOR: Counting = Counting;
 
 #[test]
 fn a_tick_of_the_demos_hero_allocates_nothing() {
-    use engine_core::assets::{Load, Sources};
-
     let file = concat!(env!("CARGO_MANIFEST_DIR"), "/../assets/characters/hero.anim.ron").as_ref();
-    let mut hero =
-        Animator::new(engine_core::animation::Graph::load(file, &Sources::for_project(file)).unwrap().into());
-    let (before, mut busy) = (ALLOCATIONS.get(), 0);
+    let mut hero = Animator::new(Graph::load(file, &Sources::for_project(file)).unwrap().into());
+    let before = ALLOCATIONS.get();
+    let mut busy = 0;
     for tick in 0..2000 {
         let inputs = [
             ("forward", (tick as f32 * 0.01).sin() * 4.0),
@@ -242,7 +238,8 @@ fn a_tick_of_the_demos_hero_allocates_nothing() {
         hero.tick(1.0 / 60.0);
         busy += hero.events().count() + hero.transitions().count();
     }
-    assert!(ALLOCATIONS.get() == before && busy > 100);
+    assert_eq!(ALLOCATIONS.get(), before);
+    assert!(busy > 100);
 }
 
 #[test]

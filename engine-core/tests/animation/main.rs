@@ -1,3 +1,5 @@
+//! Plays small graphs on the fixtures' rigs. In their records, `@N` is the id numbered N.
+
 mod blending;
 mod machines;
 mod sizes;
@@ -21,6 +23,7 @@ fn compiled_for(model: &Arc<Model>, text: &str) -> Arc<Graph> {
     Arc::new(Graph::compile(&loaded.document, "test".as_ref(), &mut |_| Some(Ok(model.clone())), None))
 }
 
+/// An animator for the fixtures' walker, whose graph has these records and no errors.
 fn playing(records: &[(u32, &str)]) -> Animator {
     let graph = compiled_for(&model(&fixtures::walker()), &fixtures::graph(records));
     assert!(
@@ -31,17 +34,20 @@ fn playing(records: &[(u32, &str)]) -> Animator {
     Animator::new(graph)
 }
 
+/// Where the arm joint is.
 fn arm(animator: &Animator) -> Vec3 {
     animator.joints()[1].translation.into()
 }
 
+/// The state of each layer, with spaces between.
 fn state(animator: &Animator) -> String {
     animator.states().collect::<Vec<_>>().join(" ")
 }
 
-/// Returns the times of the events, and the distance covered.
+/// Ticks `rate` times a second. Returns the times of the events, and the distance covered.
 fn run(animator: &mut Animator, seconds: f32, rate: f32) -> (Vec<f32>, Vec3) {
-    let (mut events, mut travel) = (Vec::new(), Vec3::ZERO);
+    let mut events = Vec::new();
+    let mut travel = Vec3::ZERO;
     for tick in 0..(seconds * rate).round() as u32 {
         animator.tick(1.0 / rate);
         events.extend(animator.events().map(|event| tick as f32 / rate + event.delay));

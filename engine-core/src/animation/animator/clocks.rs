@@ -4,50 +4,97 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::animation::clips::baked::RootMotion;
-use crate::animation::clips::timing::{self, Timing};
-use crate::animation::graph::{Graph, Node, Source, Way};
+use crate::animation::clips::timing::{self, WeightedLoop};
+use crate::animation::graph::{AxisPlan, Graph, MixMode, Node, Source};
 
-/// What a clip of no length counts as, so that it can be played through.
-const SHORTEST: f64 = 1e-3;
-/// Far above rounding errors, and far below a tick.
+/// The duration that a clip of no length counts as, so that it can be played through.
+const MIN_DURATION: f64 = 1e-3;
+/// A tolerance for comparing times: far above rounding errors, and far below a tick.
 pub const SLACK: f64 = 1e-7;
+/// How often one event of a clip can fire in one step.
+const MAX_PASSES: usize = 64;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct StateClock {
+    /// The phase that its loops share; see [`timing`].
     pub phase: f64,
     /// How many times its heaviest clip has played through.
     pub progress: f64,
-    /// Of a machine: the state it was last in.
+    /// For a machine, the state that it was last in.
     pub last: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SourceClock {
-    /// It goes on counting past the clip's end.
+    /// Seconds into the clip. It goes on counting past the clip's end.
     pub time: f64,
-    /// Within its blendspace, and within its whole state.
+    /// Its weight within its blendspace.
     pub weight: f32,
+    /// Its weight within its whole state.
     pub influence: f32,
+    /// Its own speed, times that of its state and of the nodes above it.
     pub speed: f32,
 }
 
+/// One clock for each of a graph's states, sources and nodes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Clocks {
     pub states: Vec<StateClock>,
     pub sources: Vec<SourceClock>,
-    /// A blendspace's smoothed point, or in X a mix's weight.
+    /// A blendspace's smoothed point. A mix keeps its weight in X.
     pub nodes: Vec<Vec2>,
+}
+
+/// An event that a clip has passed.
+#[derive(Clone, Copy)]
+pub struct Passed {
+    pub source: usize,
+    /// An index into the graph's event names.
+    pub name: usize,
+    /// Seconds into the step.
+    pub delay: f64,
+}
+
+/// What stays the same while one tree is weighed.
+#[derive(Clone, Copy)]
+struct Weighing<'a> {
+    graph: &'a Graph,
+    values: &'a [f32],
+    seconds: Option<f32>,
+}
+
+impl Weighing<'_> {
+    /// Moves a blendspace's point along one axis towards its parameter. Returns its mean position over the tick, so
+    /// that the distance which the character covers does not depend on the tick's length.
+    fn smooth(self, axis: AxisPlan, position: &mut f32) -> f32 {
+        let target = axis.parameter.map_or(0.0, |parameter| self.values[parameter]);
+        let gap = *position - target;
+        let time_constants = match self.seconds {
+            Some(seconds) if axis.smoothing > 0.0 => seconds / axis.smoothing,
+            _ => f32::INFINITY,
+        };
+        *position = target + gap * (-time_constants).exp();
+        let mean_decay = if time_constants > 0.0 { -(-time_constants).exp_m1() / time_constants } else { 1.0 };
+        target + gap * mean_decay
+    }
 }
 
 impl Clocks {
     pub fn new(graph: &Graph) -> Self {
         Self {
-            states: vec![Default::default(); graph.states.len()],
-            sources: vec![Default::default(); graph.sources.len()],
+            states: vec![StateClock::default(); graph.states.len()],
+            sources: vec![SourceClock::default(); graph.sources.len()],
             nodes: vec![Vec2::ZERO; graph.nodes.len()],
         }
     }
 
+    pub fn fits(&self, graph: &Graph) -> bool {
+        self.states.len() == graph.states.len()
+            && self.sources.len() == graph.sources.len()
+            && self.nodes.len() == graph.nodes.len()
+    }
+
+    /// Copies the clocks of one state and its tree from `other`.
     pub fn copy_state(&mut self, other: &Self, graph: &Graph, state: usize) {
         let plan = &graph.states[state];
         self.states[state] = other.states[state];
@@ -57,51 +104,37 @@ impl Clocks {
 
     /// Works out the weights for the next `seconds`. With `None`, smoothing starts over at its target.
     pub fn weigh(&mut self, graph: &Graph, state: usize, values: &[f32], seconds: Option<f32>) {
-        self.weigh_node(graph, graph.states[state].root, values, seconds, (1.0, graph.states[state].speed));
+        let plan = &graph.states[state];
+        self.weigh_node(Weighing { graph, values, seconds }, plan.root, 1.0, plan.speed);
     }
 
-    fn weigh_node(
-        &mut self,
-        graph: &Graph,
-        node: Option<usize>,
-        values: &[f32],
-        seconds: Option<f32>,
-        (influence, speed): (f32, f32),
-    ) {
+    /// `influence` and `speed` are the products of those of the nodes above.
+    fn weigh_node(&mut self, weighing: Weighing, node: Option<usize>, influence: f32, speed: f32) {
         let Some(node) = node else { return };
+        let Weighing { graph, values, .. } = weighing;
         match &graph.nodes[node] {
-            Node::Speed { input, speed: own } => {
-                self.weigh_node(graph, *input, values, seconds, (influence, (speed * own.of(values)).min(1e6)))
+            Node::Speed { input, speed: factor } => {
+                self.weigh_node(weighing, *input, influence, (speed * factor.value(values)).min(1e6));
             }
-            Node::Mix { inputs: [base, other], weight, way } => {
-                let weight = weight.of(values).min(1.0);
+            Node::Mix { inputs: [base, other], weight, mode } => {
+                let weight = weight.value(values).min(1.0);
+                let base_weight = if matches!(mode, MixMode::Blend) { 1.0 - weight } else { 1.0 };
                 self.nodes[node].x = weight;
-                self.weigh_node(
-                    graph,
-                    *base,
-                    values,
-                    seconds,
-                    (influence * if matches!(way, Way::Blend) { 1.0 - weight } else { 1.0 }, speed),
-                );
-                self.weigh_node(graph, *other, values, seconds, (influence * weight, speed));
+                self.weigh_node(weighing, *base, influence * base_weight, speed);
+                self.weigh_node(weighing, *other, influence * weight, speed);
             }
             Node::Space { space, axes, sources, .. } => {
-                // The mean over the tick, so that the distance covered does not depend on its length.
-                let mean = Vec2::from_array(std::array::from_fn(|axis| {
-                    let (target, smoothing) = (axes[axis].0.map_or(0.0, |parameter| values[parameter]), axes[axis].1);
-                    let (gap, lags) = (
-                        self.nodes[node][axis] - target,
-                        seconds.filter(|_| smoothing > 0.0).map_or(f32::INFINITY, |it| it / smoothing),
-                    );
-                    self.nodes[node][axis] = target + gap * (-lags).exp();
-                    target + gap * if lags > 0.0 { -(-lags).exp_m1() / lags } else { 1.0 }
-                }));
+                let point = &mut self.nodes[node];
+                let mean = Vec2::new(weighing.smooth(axes[0], &mut point.x), weighing.smooth(axes[1], &mut point.y));
                 let clocks = &mut self.sources[sources.clone()];
                 for (clock, source) in clocks.iter_mut().zip(&graph.sources[sources.clone()]) {
-                    (clock.weight, clock.influence, clock.speed) = (0.0, 0.0, speed * source.speed);
+                    clock.weight = 0.0;
+                    clock.influence = 0.0;
+                    clock.speed = speed * source.speed;
                 }
                 space.weigh(mean, |sample, weight| {
-                    (clocks[sample].weight, clocks[sample].influence) = (weight, weight * influence)
+                    clocks[sample].weight = weight;
+                    clocks[sample].influence = weight * influence;
                 });
             }
         }
@@ -113,96 +146,126 @@ impl Clocks {
         graph: &'a Graph,
         state: usize,
         scale: f32,
-    ) -> impl Iterator<Item = (&'a Timing, f32, f32)> + Clone {
-        let sources = graph.states[state].sources.clone();
-        sources.filter_map(move |at| {
-            Some((graph.sources[at].timing.as_deref()?, self.sources[at].influence * scale, self.sources[at].speed))
+    ) -> impl Iterator<Item = WeightedLoop<'a>> + Clone {
+        graph.states[state].sources.clone().filter_map(move |index| {
+            let timing = graph.sources[index].timing.as_deref()?;
+            let clock = &self.sources[index];
+            Some(WeightedLoop { timing, weight: clock.influence * scale, speed: clock.speed })
         })
     }
 
-    pub fn heaviest(&self, graph: &Graph, state: usize, counts: impl Fn(&Source) -> bool) -> Option<usize> {
-        let sources = graph.states[state].sources.clone().rev().filter(|at| counts(&graph.sources[*at]));
+    /// The source with the most influence among those of a state that pass `filter`. The first wins a tie.
+    fn heaviest(&self, graph: &Graph, state: usize, filter: impl Fn(&Source) -> bool) -> Option<usize> {
+        let sources = graph.states[state].sources.clone().rev().filter(|index| filter(&graph.sources[*index]));
         sources.max_by(|a, b| self.sources[*a].influence.total_cmp(&self.sources[*b].influence))
     }
 
+    /// The heaviest source that moves the whole body. A state's progress is measured by it.
     pub fn lead(&self, graph: &Graph, state: usize) -> Option<usize> {
         self.heaviest(graph, state, |source| source.branch == 0)
     }
 
+    pub fn lead_loops(&self, graph: &Graph, state: usize) -> bool {
+        self.lead(graph, state).is_some_and(|lead| graph.sources[lead].loops)
+    }
+
+    /// The phase at the first frame of a state's heaviest loop.
+    fn first_phase(&self, graph: &Graph, state: usize) -> Option<f64> {
+        let heaviest = self.heaviest(graph, state, |source| source.timing.is_some())?;
+        Some(graph.sources[heaviest].timing.as_ref()?.start())
+    }
+
     /// Starts a state at `phase`, or else at the first frame of its heaviest loop.
     pub fn start(&mut self, graph: &Graph, state: usize, phase: Option<f64>) {
-        let own = || {
-            graph.sources[self.heaviest(graph, state, |source| source.timing.is_some())?]
-                .timing
-                .as_deref()
-                .map(Timing::start)
-        };
-        let phase = phase.or_else(own).unwrap_or(0.0);
-        for at in graph.states[state].sources.clone() {
-            self.sources[at].time = graph.sources[at].timing.as_ref().map_or(0.0, |timing| timing.time_at(phase));
+        let phase = phase.or_else(|| self.first_phase(graph, state)).unwrap_or(0.0);
+        for index in graph.states[state].sources.clone() {
+            self.sources[index].time = graph.sources[index].timing.as_ref().map_or(0.0, |timing| timing.time_at(phase));
         }
-        let passes = self
-            .lead(graph, state)
-            .map_or(0.0, |lead| self.sources[lead].time / graph.sources[lead].clip.duration.max(SHORTEST));
-        (self.states[state].phase, self.states[state].progress) = (phase, (passes - (passes + SLACK).floor()).max(0.0));
+        let passes = match self.lead(graph, state) {
+            Some(lead) => self.sources[lead].time / pass_length(&graph.sources[lead]),
+            None => 0.0,
+        };
+        self.states[state].phase = phase;
+        self.states[state].progress = (passes - (passes + SLACK).floor()).max(0.0);
     }
 
     pub fn phase_after(&self, graph: &Graph, state: usize, seconds: f64) -> f64 {
-        timing::advanced(self.states[state].phase, seconds, self.loops(graph, state, 1.0))
+        timing::phase_after(self.states[state].phase, seconds, self.loops(graph, state, 1.0))
     }
 
+    /// A source's time after `seconds`, by when its state has reached `phase`.
     fn time_after(&self, graph: &Graph, source: usize, seconds: f64, phase: f64) -> f64 {
         let clock = self.sources[source];
-        graph.sources[source]
-            .timing
-            .as_ref()
-            .map_or(clock.time + seconds * f64::from(clock.speed), |timing| timing.time_at(phase))
+        match &graph.sources[source].timing {
+            Some(timing) => timing.time_at(phase),
+            None => clock.time + seconds * f64::from(clock.speed),
+        }
     }
 
-    /// A state with no clip takes a second to play through.
+    /// A state's progress after `seconds`, by when it has reached `phase`.
     pub fn progress_after(&self, graph: &Graph, state: usize, seconds: f64, phase: f64) -> f64 {
-        let passes = |lead: usize| {
-            (self.time_after(graph, lead, seconds, phase) - self.sources[lead].time)
-                / graph.sources[lead].clip.duration.max(SHORTEST)
+        let passes = match self.lead(graph, state) {
+            Some(lead) => {
+                let played = self.time_after(graph, lead, seconds, phase) - self.sources[lead].time;
+                played / pass_length(&graph.sources[lead])
+            }
+            // A state with no clip takes a second to play through.
+            None => seconds,
         };
-        self.states[state].progress + self.lead(graph, state).map_or(seconds, passes)
+        self.states[state].progress + passes
     }
 
-    /// Moves a state on. `fire` gets each event passed by the heaviest clip of a branch: its source, name and delay.
+    /// Moves a state on by `seconds`, to `phase`, and returns its root motion. `fire` gets each event that the heaviest
+    /// clip of a branch passes.
     pub fn advance(
         &mut self,
         graph: &Graph,
         state: usize,
         seconds: f64,
         phase: f64,
-        mut fire: impl FnMut(usize, usize, f64),
+        mut fire: impl FnMut(Passed),
     ) -> RootMotion {
-        let (mut motion, progress) = (RootMotion::default(), self.progress_after(graph, state, seconds, phase));
-        for at in graph.states[state].sources.clone() {
-            let (source, clock) = (&graph.sources[at], self.sources[at]);
-            let (from, to) = (clock.time, self.time_after(graph, at, seconds, phase));
-            self.sources[at].time = to;
-            if clock.influence > 0.0 && source.branch == 0 {
-                motion = motion.plus(source.clip.travel(from, to, source.loops), clock.influence);
+        let progress = self.progress_after(graph, state, seconds, phase);
+        let mut motion = RootMotion::default();
+        for index in graph.states[state].sources.clone() {
+            let source = &graph.sources[index];
+            let SourceClock { time: from, influence, .. } = self.sources[index];
+            let to = self.time_after(graph, index, seconds, phase);
+            self.sources[index].time = to;
+            if influence > 0.0 && source.branch == 0 {
+                motion = motion.plus(source.clip.travel(from, to, source.loops), influence);
             }
-            if clock.influence > 0.0
+            if influence > 0.0
                 && !source.events.is_empty()
-                && self.heaviest(graph, state, |other| other.branch == source.branch) == Some(at)
+                && self.heaviest(graph, state, |other| other.branch == source.branch) == Some(index)
             {
-                for &(time, name) in source.events.iter() {
-                    // One on the first frame belongs to the pass that starts, and any other to the pass that ends.
-                    let (length, slack) =
-                        (source.clip.duration.max(SHORTEST), if time == 0.0 { -SLACK } else { SLACK });
-                    let [before, after] = [from, to].map(|now| {
-                        ((now - time + slack) / length).floor().min(if source.loops { f64::MAX } else { 0.0 }) as i64
-                    });
-                    for pass in (before + 1..=after).take(64) {
-                        fire(at, name, ((time + pass as f64 * length - from) / (to - from)).clamp(0.0, 1.0) * seconds);
-                    }
-                }
+                pass_events(source, from, to, |name, share| {
+                    fire(Passed { source: index, name, delay: share * seconds })
+                });
             }
         }
-        (self.states[state].phase, self.states[state].progress) = (phase, progress);
+        self.states[state].phase = phase;
+        self.states[state].progress = progress;
         motion
+    }
+}
+
+/// The seconds of a clip's own time in one pass through it.
+fn pass_length(source: &Source) -> f64 {
+    source.clip.duration.max(MIN_DURATION)
+}
+
+/// Gives `visit` the name of each event between two times of a clip, and the share of the way at which it lies.
+fn pass_events(source: &Source, from: f64, to: f64, mut visit: impl FnMut(usize, f64)) {
+    let length = pass_length(source);
+    let last_pass = if source.loops { f64::MAX } else { 0.0 };
+    for event in source.events.iter() {
+        // An event on the first frame belongs to the pass that starts, and any other to the pass that ends.
+        let slack = if event.time == 0.0 { -SLACK } else { SLACK };
+        let latest_pass_at = |time: f64| ((time - event.time + slack) / length).floor().min(last_pass) as i64;
+        for pass in (latest_pass_at(from) + 1..=latest_pass_at(to)).take(MAX_PASSES) {
+            let share = (event.time + pass as f64 * length - from) / (to - from);
+            visit(event.name, share.clamp(0.0, 1.0));
+        }
     }
 }

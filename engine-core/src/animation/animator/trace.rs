@@ -9,32 +9,42 @@ use super::{Animator, Snapshot};
 use crate::animation::Graph;
 use crate::{Diagnostic, text};
 
+/// A recording of an animator's inputs, which the animation editor can open and step through.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Trace {
+    /// Their names, by which the inputs are played on an edited graph.
     parameters: Vec<String>,
     start: Snapshot,
     /// Each tick's length, with the parameters that were set before it.
     ticks: Vec<(f32, Vec<(usize, f32)>)>,
+    /// The [`inputs`] after the last tick.
     #[serde(skip)]
-    known: Vec<(f32, f32)>,
+    last_inputs: Vec<(f32, f32)>,
 }
 
+/// Each parameter's value, with how much longer it stays set if it is a trigger.
 fn inputs(animator: &Animator) -> impl Iterator<Item = (f32, f32)> {
     animator.state.values.iter().copied().zip(animator.state.lives.iter().copied())
 }
 
 impl Trace {
+    /// Begins a recording from the animator's present state.
     pub fn starting_at(animator: &Animator) -> Self {
         let parameters = animator.graph.parameters().map(|(_, name, _)| name.to_owned()).collect();
-        Self { parameters, start: animator.state.clone(), ticks: Vec::new(), known: inputs(animator).collect() }
+        Self { parameters, start: animator.state.clone(), ticks: Vec::new(), last_inputs: inputs(animator).collect() }
     }
 
-    /// Call this in place of [`Animator::tick`].
+    /// Records the parameters that were set since the last tick, and ticks. Call this in place of [`Animator::tick`].
     pub fn tick(&mut self, animator: &mut Animator, seconds: f32) {
-        let changed = inputs(animator).enumerate().filter(|(number, input)| self.known.get(*number) != Some(input));
-        self.ticks.push((seconds, changed.map(|(number, (value, _))| (number, value)).collect()));
+        let mut changes = Vec::new();
+        for (number, (value, life)) in inputs(animator).enumerate() {
+            if self.last_inputs.get(number) != Some(&(value, life)) {
+                changes.push((number, value));
+            }
+        }
+        self.ticks.push((seconds, changes));
         animator.tick(seconds);
-        self.known = inputs(animator).collect();
+        self.last_inputs = inputs(animator).collect();
     }
 
     /// The contents of a `.trace.ron` file.
@@ -42,28 +52,36 @@ impl Trace {
         ron::to_string(self).unwrap_or_default()
     }
 
+    /// Reads a `.trace.ron` file.
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
         text::read_ron(path)
     }
 
-    /// Shows `visit` the animator as it is just before each tick, and that tick's length. Returns whether the graph has
-    /// the shape it had; if not, the inputs are played from its entry states.
+    /// Plays it again. `visit` gets the animator as it is just before each tick, and that tick's length.
+    ///
+    /// Returns whether the graph still has the shape that it had. If not, the inputs are played from its entry states.
     pub fn replay(&self, graph: &Arc<Graph>, mut visit: impl FnMut(&Animator, f32)) -> bool {
         let restored = Animator::restored(graph.clone(), &self.start);
-        let (is_same, mut animator) = (restored.is_some(), restored.unwrap_or_else(|| Animator::new(graph.clone())));
-        self.parameters
-            .iter()
-            .zip(&self.start.values)
-            .filter(|_| !is_same)
-            .for_each(|(name, value)| _ = animator.set(name, *value));
+        let has_same_shape = restored.is_some();
+        let mut animator = restored.unwrap_or_else(|| self.start_from_entry(graph));
         for (seconds, changes) in &self.ticks {
-            changes
-                .iter()
-                .filter_map(|(number, value)| Some((self.parameters.get(*number)?, *value)))
-                .for_each(|(name, value)| _ = animator.set(name, value));
+            for &(number, value) in changes {
+                if let Some(name) = self.parameters.get(number) {
+                    animator.set(name, value);
+                }
+            }
             visit(&animator, *seconds);
             animator.tick(*seconds);
         }
-        is_same
+        has_same_shape
+    }
+
+    /// A new animator, with the parameters as they were when the recording began.
+    fn start_from_entry(&self, graph: &Arc<Graph>) -> Animator {
+        let mut animator = Animator::new(graph.clone());
+        for (name, value) in self.parameters.iter().zip(&self.start.values) {
+            animator.set(name, *value);
+        }
+        animator
     }
 }

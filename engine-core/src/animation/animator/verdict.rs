@@ -3,33 +3,40 @@
 use super::Animator;
 use super::clocks::SLACK;
 use crate::animation::components::Test;
+use crate::animation::graph::{Candidate, TransitionPlan};
 use crate::document::RecordId;
 
+/// What the next tick would do with one transition. See [`Animator::explain`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Verdict {
+    /// Its record in the graph's document.
     pub transition: RecordId,
+    /// Whether it would fire.
     pub outcome: Outcome,
 }
 
+/// That a transition fires, or the reason why it does not.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Outcome {
+    /// It fires.
     Taken,
     /// It would fire, but an earlier one does.
     Outranked,
     /// For each alternative, the first condition that fails: its parameter, test and value, and the parameter's value.
     Conditions(Vec<(RecordId, Test, f32, f32)>),
-    /// The exit time, and how far the state has played.
+    /// Its exit time is not reached. Holds that time, and how far the state has played.
     ExitTime(f32, f32),
     /// Its exit time counts only in the last state of the machine that it leaves.
     MachineNotEnded,
+    /// A fade that cannot be interrupted is still running.
     FadeIsLocked,
     /// It comes from any state, and leads to the one that is playing.
     AlreadyThere,
 }
 
-/// As [`Outcome`], without allocating.
-pub(super) enum Hold {
+/// Why a transition does not fire. It is an [`Outcome`] without the details, which would allocate.
+pub(super) enum Obstacle {
     Conditions,
     ExitTime(f32),
     MachineNotEnded,
@@ -37,85 +44,106 @@ pub(super) enum Hold {
     AlreadyThere,
 }
 
+/// A transition that is about to fire.
+#[derive(Clone, Copy)]
+pub(super) struct Firing {
+    pub transition: usize,
+    /// Which of its alternatives holds.
+    pub alternative: usize,
+    /// Seconds from now.
+    pub delay: f64,
+}
+
 impl Animator {
-    /// How far into the next `seconds` a transition fires, and by which of its alternatives.
-    pub(super) fn judge(
-        &self,
-        layer: usize,
-        (transition, is_at_end): (usize, bool),
-        seconds: f64,
-    ) -> Result<(f64, usize), Hold> {
-        let (graph, playing, plan) = (&*self.graph, &self.state.layers[layer], &self.graph.transitions[transition]);
-        let (state, clocks) = (playing.state, &self.state.clocks);
-        if plan.from.is_none() && !plan.settings.restarts && graph.lineage(state).any(|it| it == plan.to) {
-            return Err(Hold::AlreadyThere);
+    /// Whether a transition fires within the next `seconds`, and when.
+    pub(super) fn judge(&self, layer: usize, candidate: Candidate, seconds: f64) -> Result<Firing, Obstacle> {
+        let Candidate { transition, is_at_end } = candidate;
+        let plan = &self.graph.transitions[transition];
+        let current = self.state.layers[layer].state;
+        if plan.from.is_none() && !plan.settings.restarts && self.graph.lineage(current).any(|state| state == plan.to) {
+            return Err(Obstacle::AlreadyThere);
         }
         let alternative = plan
             .alternatives
             .iter()
             .position(|checks| checks.iter().all(|check| check.holds(&self.state.values)))
-            .ok_or(Hold::Conditions)?;
-        let locked_for = playing.fade.filter(|fade| graph.transitions[fade.transition].settings.locked);
-        let locked_for =
-            locked_for.map_or(0.0, |fade| f64::from(graph.transitions[fade.transition].settings.fade) - fade.elapsed);
-        if locked_for > seconds {
-            return Err(Hold::FadeIsLocked);
+            .ok_or(Obstacle::Conditions)?;
+        let mut delay = self.seconds_locked(layer);
+        if delay > seconds {
+            return Err(Obstacle::FadeIsLocked);
         }
-        let Some(exit) = plan.settings.exit_time else { return Ok((locked_for, alternative)) };
-        if !is_at_end {
-            return Err(Hold::MachineNotEnded);
+        if let Some(exit_time) = plan.settings.exit_time {
+            if !is_at_end {
+                return Err(Obstacle::MachineNotEnded);
+            }
+            let share = self.share_until_exit(layer, exit_time, seconds)?;
+            if share > 0.0 {
+                delay = (share.min(1.0) * seconds).max(delay);
+            }
         }
-        let (before, after) = (
-            clocks.states[state].progress,
-            clocks.progress_after(graph, state, seconds, self.phase_after(layer, seconds)),
-        );
-        let recurs = exit <= 1.0 && clocks.lead(graph, state).is_some_and(|lead| graph.sources[lead].loops);
-        let next = f64::from(exit) + if recurs { (before - f64::from(exit) - SLACK).ceil().max(0.0) } else { 0.0 };
-        match (next - before) / (after - before) {
-            _ if next > after + SLACK => Err(Hold::ExitTime(exit)),
-            share if share > 0.0 => Ok(((share.min(1.0) * seconds).max(locked_for), alternative)),
-            _ => Ok((locked_for, alternative)),
-        }
+        Ok(Firing { transition, alternative, delay })
     }
 
-    /// What a tick of `seconds` would do with each transition that it would try first, layer by layer and in order.
+    /// How long a layer's fade has still to run, if it is locked. Otherwise zero.
+    fn seconds_locked(&self, layer: usize) -> f64 {
+        let Some(fade) = self.state.layers[layer].fade else { return 0.0 };
+        let settings = &self.graph.transitions[fade.transition].settings;
+        if settings.locked { f64::from(settings.fade) - fade.elapsed } else { 0.0 }
+    }
+
+    /// The share of the next `seconds` that passes before a layer's state reaches an exit time. If it is there already,
+    /// that is zero, negative or NaN.
+    fn share_until_exit(&self, layer: usize, exit_time: f32, seconds: f64) -> Result<f64, Obstacle> {
+        let graph = &*self.graph;
+        let clocks = &self.state.clocks;
+        let state = self.state.layers[layer].state;
+        let before = clocks.states[state].progress;
+        let after = clocks.progress_after(graph, state, seconds, self.phase_after(layer, seconds));
+        // In a loop, the exit time comes round again with each pass.
+        let recurs = exit_time <= 1.0 && clocks.lead_loops(graph, state);
+        let passes = if recurs { (before - f64::from(exit_time) - SLACK).ceil().max(0.0) } else { 0.0 };
+        let next_exit = f64::from(exit_time) + passes;
+        if next_exit > after + SLACK {
+            return Err(Obstacle::ExitTime(exit_time));
+        }
+        Ok((next_exit - before) / (after - before))
+    }
+
+    /// What a tick of `seconds` would do with each transition out of the current states, layer by layer and in order.
     pub fn explain(&self, seconds: f32) -> Vec<Verdict> {
-        let (mut ahead, graph, mut verdicts) = (self.clone(), &self.graph, Vec::new());
+        let mut ahead = self.clone();
+        let mut verdicts = Vec::new();
         for (layer, playing) in self.state.layers.iter().enumerate() {
             ahead.weigh(layer, seconds);
-            let (mut is_settled, progress) = (false, self.state.clocks.states[playing.state].progress);
-            for candidate in graph.candidates(playing.state) {
-                let plan = &graph.transitions[candidate.0];
+            let progress = self.state.clocks.states[playing.state].progress;
+            let mut is_settled = false;
+            for candidate in self.graph.candidates(playing.state) {
+                let plan = &self.graph.transitions[candidate.transition];
                 let outcome = match ahead.judge(layer, candidate, seconds.into()) {
-                    Ok(_) if std::mem::replace(&mut is_settled, true) => Outcome::Outranked,
+                    Ok(_) if is_settled => Outcome::Outranked,
                     Ok(_) => Outcome::Taken,
-                    Err(Hold::ExitTime(exit)) => Outcome::ExitTime(exit, progress as f32),
-                    Err(Hold::MachineNotEnded) => Outcome::MachineNotEnded,
-                    Err(Hold::FadeIsLocked) => Outcome::FadeIsLocked,
-                    Err(Hold::AlreadyThere) => Outcome::AlreadyThere,
-                    Err(Hold::Conditions) => {
-                        let failing = plan
-                            .alternatives
-                            .iter()
-                            .filter_map(|checks| checks.iter().find(|check| !check.holds(&self.state.values)));
-                        let (id, value) = (|it: usize| graph.parameters[it].id, |it: usize| self.state.values[it]);
-                        Outcome::Conditions(
-                            failing
-                                .map(|it| {
-                                    (
-                                        it.parameter.map(id).unwrap_or_default(),
-                                        it.test,
-                                        it.value,
-                                        it.parameter.map_or(0.0, value),
-                                    )
-                                })
-                                .collect(),
-                        )
-                    }
+                    Err(Obstacle::ExitTime(exit_time)) => Outcome::ExitTime(exit_time, progress as f32),
+                    Err(Obstacle::MachineNotEnded) => Outcome::MachineNotEnded,
+                    Err(Obstacle::FadeIsLocked) => Outcome::FadeIsLocked,
+                    Err(Obstacle::AlreadyThere) => Outcome::AlreadyThere,
+                    Err(Obstacle::Conditions) => self.failing_conditions(plan),
                 };
+                is_settled |= outcome == Outcome::Taken;
                 verdicts.push(Verdict { transition: plan.id, outcome });
             }
         }
         verdicts
+    }
+
+    fn failing_conditions(&self, plan: &TransitionPlan) -> Outcome {
+        let values = &self.state.values;
+        let mut failing = Vec::new();
+        for checks in &plan.alternatives {
+            let Some(check) = checks.iter().find(|check| !check.holds(values)) else { continue };
+            let parameter = check.parameter.map(|number| self.graph.parameters[number].id).unwrap_or_default();
+            let actual = check.parameter.map_or(0.0, |number| values[number]);
+            failing.push((parameter, check.test, check.value, actual));
+        }
+        Outcome::Conditions(failing)
     }
 }

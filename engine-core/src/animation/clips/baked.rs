@@ -4,9 +4,9 @@ use glam::{Affine3A, Quat, Vec3, Vec4, vec3};
 use serde::{Deserialize, Serialize};
 
 use super::heading::headings;
-use super::lanes::Layout;
+use super::lanes::PoseLayout;
 use crate::geometry::decompose;
-use crate::model::{Clip, Model};
+use crate::model::{Clip, Model, Pose};
 
 /// Above this many rows, which is 64 MiB, frames are left out evenly.
 const MAX_ROWS: usize = 1 << 22;
@@ -14,12 +14,14 @@ const MAX_ROWS: usize = 1 << 22;
 /// A move over the ground, in the character's own axes as they were before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RootMotion {
+    /// Metres, in the XZ plane.
     pub translation: Vec3,
     /// Radians about Y.
     pub turn: f32,
 }
 
 impl RootMotion {
+    /// This move followed by `next`, which starts from where this one ends and faces.
     #[must_use]
     pub fn then(self, next: Self) -> Self {
         Self {
@@ -28,10 +30,12 @@ impl RootMotion {
         }
     }
 
+    /// The move as a transform. Multiply the character's own by it, on the right.
     pub fn to_affine(self) -> Affine3A {
         Affine3A::from_rotation_translation(Quat::from_rotation_y(self.turn), self.translation)
     }
 
+    /// The move that leads from this one to `later`.
     fn until(self, later: Self) -> Self {
         Self {
             translation: Quat::from_rotation_y(-self.turn) * (later.translation - self.translation),
@@ -39,100 +43,147 @@ impl RootMotion {
         }
     }
 
-    pub(crate) fn plus(self, other: Self, weight: f32) -> Self {
+    pub(in crate::animation) fn scaled(self, factor: f32) -> Self {
+        Self::default().plus(self, factor)
+    }
+
+    /// Adds `weight` of another move, as a blend does.
+    pub(in crate::animation) fn plus(self, other: Self, weight: f32) -> Self {
         Self { translation: self.translation + other.translation * weight, turn: self.turn + other.turn * weight }
     }
 }
 
 #[derive(Debug)]
-pub struct Baked {
+pub struct BakedClip {
     pub duration: f64,
     times: Vec<f32>,
+    /// One pose for each of `times`, end to end.
     frames: Vec<Vec4>,
     /// How far the root has come at each frame; empty without root motion.
     travel: Vec<RootMotion>,
 }
 
-impl Baked {
-    /// `root` is the joint that gives root motion, and whether its turns count.
-    pub fn new(clip: &Clip, model: &Model, layout: &Layout, root: Option<(usize, bool)>) -> Self {
-        let (mut times, mut frames, mut travel) = (clip.frame_times(), Vec::new(), Vec::<RootMotion>::new());
-        if times.len() * layout.rows > MAX_ROWS {
-            let count = (MAX_ROWS / layout.rows).max(2);
-            times = (0..count).map(|frame| clip.duration * frame as f32 / (count - 1) as f32).collect();
-        }
-        let pose_at = |time: f32| {
-            let mut pose = model.rest_pose();
-            clip.apply(time, &mut pose);
-            pose
-        };
+/// The joint that gives root motion.
+#[derive(Clone, Copy)]
+pub struct RootJoint {
+    pub node: usize,
+    /// Whether its turn about the vertical is part of the motion.
+    pub turns: bool,
+}
+
+/// A time between two frames.
+struct Between {
+    from: usize,
+    to: usize,
+    /// The share of the way from one to the other.
+    share: f32,
+}
+
+impl BakedClip {
+    pub fn new(clip: &Clip, model: &Model, layout: &PoseLayout, root: Option<RootJoint>) -> Self {
+        let times = frame_times(clip, layout);
         let turns = match root {
-            Some((root, true)) => {
-                let facing = |time: &f32| decompose(&model.model_from_nodes(&pose_at(*time))[root], Vec3::ONE).1;
-                let from_first = facing(&times[0]).inverse();
-                headings(&times.iter().map(|time| facing(time) * from_first).collect::<Vec<_>>())
-            }
+            Some(RootJoint { node, turns: true }) => turns_of(node, clip, model, &times),
             _ => vec![0.0; times.len()],
         };
-        let mut first_place = None;
+        let mut frames = Vec::new();
+        let mut travel = Vec::new();
+        let mut first_position = None;
         for (time, turn) in times.iter().zip(turns) {
-            let mut pose = pose_at(*time);
-            if let Some((root, _)) = root {
-                let placed = model.model_from_nodes(&pose);
-                let place = Vec3::from(placed[root].translation);
-                let first_place = *first_place.get_or_insert(place);
-                let translation = (place - Quat::from_rotation_y(turn) * first_place) * vec3(1.0, 0.0, 1.0);
-                let above = model.nodes[root].parent.map_or(model.model_from_file, |parent| placed[parent]);
-                let in_place = above.inverse()
-                    * travel.push_mut(RootMotion { translation, turn }).to_affine().inverse()
-                    * placed[root];
-                if in_place.is_finite() {
-                    (_, pose.nodes[root].rotation, pose.nodes[root].translation) =
-                        decompose(&in_place, pose.nodes[root].scale);
-                }
+            let mut pose = pose_at(clip, model, *time);
+            if let Some(root) = root {
+                let model_from_nodes = model.model_from_nodes(&pose);
+                let position = Vec3::from(model_from_nodes[root.node].translation);
+                let first_position = *first_position.get_or_insert(position);
+                let translation = (position - Quat::from_rotation_y(turn) * first_position) * vec3(1.0, 0.0, 1.0);
+                let motion = RootMotion { translation, turn };
+                remove_motion(motion, root.node, model, &model_from_nodes, &mut pose);
+                travel.push(motion);
             }
             let mut frame = layout.pack(&pose);
-            if let Some(last) = frames.len().checked_sub(layout.rows) {
-                layout.align(&mut frame, &frames[last..]);
+            if let Some(previous) = frames.len().checked_sub(layout.rows) {
+                layout.align(&mut frame, &frames[previous..]);
             }
             frames.extend(frame);
         }
         Self { duration: clip.duration.into(), times, frames, travel }
     }
 
-    fn span(&self, time: f64) -> (usize, usize, f32) {
+    fn frames_around(&self, time: f64) -> Between {
         let next = self.times.partition_point(|key| f64::from(*key) <= time);
-        let (from, to) = (next.saturating_sub(1), next.min(self.times.len() - 1));
-        (
-            from,
-            to,
-            if from == to { 0.0 } else { (time as f32 - self.times[from]) / (self.times[to] - self.times[from]) },
-        )
+        let from = next.saturating_sub(1);
+        let to = next.min(self.times.len() - 1);
+        let start = self.times[from];
+        let share = if from == to { 0.0 } else { (time as f32 - start) / (self.times[to] - start) };
+        Between { from, to, share }
     }
 
-    pub fn accumulate(&self, layout: &Layout, time: f64, weight: f32, sum: &mut [Vec4]) {
-        let (from, to, share) = self.span(time);
-        layout.accumulate(
-            sum,
-            [from, to].map(|frame| &self.frames[frame * layout.rows..][..layout.rows]),
-            share,
-            weight,
-        );
+    /// Adds `weight` of the pose at `time` to `sum`.
+    pub fn accumulate(&self, layout: &PoseLayout, time: f64, weight: f32, sum: &mut [Vec4]) {
+        let Between { from, to, share } = self.frames_around(time);
+        let frame = |number: usize| &self.frames[number * layout.rows..][..layout.rows];
+        layout.accumulate(sum, [frame(from), frame(to)], share, weight);
     }
 
     fn travel_at(&self, time: f64) -> RootMotion {
-        let (from, to, share) = self.span(time);
-        RootMotion::default().plus(self.travel[from], 1.0 - share).plus(self.travel[to], share)
+        let Between { from, to, share } = self.frames_around(time);
+        self.travel[from].scaled(1.0 - share).plus(self.travel[to], share)
     }
 
-    /// Between two times, which for a loop may be passes apart.
+    /// The root motion between two times, which for a loop may be passes apart.
     pub fn travel(&self, from: f64, to: f64, loops: bool) -> RootMotion {
         if self.travel.is_empty() {
             return RootMotion::default();
         }
-        let [first, last] = [from, to].map(|time| if loops { (time / self.duration).floor() } else { 0.0 });
-        let whole = (0..(last - first).min(1e4) as usize)
-            .fold(RootMotion::default(), |sum, _| sum.then(self.travel_at(self.duration)));
-        self.travel_at(from - first * self.duration).until(whole.then(self.travel_at(to - last * self.duration)))
+        let pass_at = |time: f64| if loops { (time / self.duration).floor() } else { 0.0 };
+        let first_pass = pass_at(from);
+        let last_pass = pass_at(to);
+        let mut whole_passes = RootMotion::default();
+        for _ in 0..(last_pass - first_pass).min(1e4) as usize {
+            whole_passes = whole_passes.then(self.travel_at(self.duration));
+        }
+        let start = self.travel_at(from - first_pass * self.duration);
+        let end = whole_passes.then(self.travel_at(to - last_pass * self.duration));
+        start.until(end)
+    }
+}
+
+/// The clip's own times, or fewer and evenly spaced ones if those would take too much memory.
+fn frame_times(clip: &Clip, layout: &PoseLayout) -> Vec<f32> {
+    let times = clip.frame_times();
+    if times.len() * layout.rows <= MAX_ROWS {
+        return times;
+    }
+    let count = (MAX_ROWS / layout.rows).max(2);
+    (0..count).map(|frame| clip.duration * frame as f32 / (count - 1) as f32).collect()
+}
+
+fn pose_at(clip: &Clip, model: &Model, time: f32) -> Pose {
+    let mut pose = model.rest_pose();
+    clip.apply(time, &mut pose);
+    pose
+}
+
+/// How far a node has turned about the vertical at each of `times`, since the first.
+fn turns_of(node: usize, clip: &Clip, model: &Model, times: &[f32]) -> Vec<f32> {
+    let rotation_at = |time: f32| {
+        let model_from_nodes = model.model_from_nodes(&pose_at(clip, model, time));
+        let (_, rotation, _) = decompose(&model_from_nodes[node], Vec3::ONE);
+        rotation
+    };
+    let from_first = rotation_at(times[0]).inverse();
+    let rotations: Vec<_> = times.iter().map(|time| rotation_at(*time) * from_first).collect();
+    headings(&rotations)
+}
+
+/// Takes `motion` out of the root joint, so that the pose stays in place.
+fn remove_motion(motion: RootMotion, root: usize, model: &Model, model_from_nodes: &[Affine3A], pose: &mut Pose) {
+    let model_from_parent = model.nodes[root].parent.map_or(model.model_from_file, |parent| model_from_nodes[parent]);
+    let parent_from_root = model_from_parent.inverse() * motion.to_affine().inverse() * model_from_nodes[root];
+    if parent_from_root.is_finite() {
+        let joint = &mut pose.nodes[root];
+        let (_, rotation, translation) = decompose(&parent_from_root, joint.scale);
+        joint.rotation = rotation;
+        joint.translation = translation;
     }
 }

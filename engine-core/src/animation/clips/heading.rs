@@ -5,28 +5,31 @@ use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 /// The cosine of the most that a body leans and still counts as upright.
 const UPRIGHT: f32 = 0.5;
 /// An axis whose length along the ground is less than this shows no direction.
-const LEAST_REACH: f32 = 0.2;
+const MIN_REACH: f32 = 0.2;
 
-/// In radians, for each of a joint's rotations since its first frame. It keeps counting past a whole turn.
+/// The heading in radians for each of a joint's rotations, which are relative to its first frame. It keeps counting
+/// past a whole turn.
 pub fn headings(rotations: &[Quat]) -> Vec<f32> {
     let is_upright = rotations.iter().all(|rotation| (*rotation * Vec3::Y).y > UPRIGHT);
     // A twist is undefined upside down, so a roll or a cartwheel is followed by the axis that it turns about.
-    let axis = (!is_upright).then(|| most_level_axis(rotations));
+    let axis = if is_upright { None } else { Some(most_level_axis(rotations)) };
     let mut heading = 0.0;
-    let advance = |rotation: &Quat| {
-        let rest = Quat::from_rotation_y(-heading) * *rotation;
+    let mut headings = Vec::with_capacity(rotations.len());
+    for rotation in rotations {
+        let remainder = Quat::from_rotation_y(-heading) * *rotation;
         heading += match axis {
-            None => 2.0 * (rest.y / rest.w).atan(),
-            Some(axis) => turn_of(axis, rest),
+            None => 2.0 * (remainder.y / remainder.w).atan(),
+            Some(axis) => turn_of(axis, remainder),
         };
-        heading
-    };
-    rotations.iter().map(advance).collect()
+        headings.push(heading);
+    }
+    headings
 }
 
+/// How far `rotation` turns a level axis, seen from above.
 fn turn_of(axis: Vec3, rotation: Quat) -> f32 {
     let turned = (rotation * axis).zx();
-    if turned.length() < LEAST_REACH { 0.0 } else { axis.zx().angle_to(turned) }
+    if turned.length() < MIN_REACH { 0.0 } else { axis.zx().angle_to(turned) }
 }
 
 /// The level direction that the rotations tilt least, by least squares.

@@ -4,74 +4,101 @@ use crate::animation::components::Cue;
 
 /// Keeps a phase that lies on a marker from being taken for one just before it.
 const NUDGE: f64 = 1e-9;
+/// How many markers one step can pass.
+const MAX_SPANS: usize = 10_000;
 
+/// Maps phase to the time of one looping clip.
 #[derive(Clone, Debug)]
 pub struct Timing {
-    /// The markers' times from the one whose name sorts first, and then that one's in the next pass.
+    /// The markers' times over one pass. It starts at the marker whose name sorts first, and ends at that one again.
     knots: Vec<f64>,
     /// How much phase lies between two markers.
     step: f64,
+}
+
+/// The part of a loop between two markers.
+struct Span {
+    /// In the clip's time, which goes on counting from pass to pass.
+    start: f64,
+    length: f64,
+    /// How many spans come before it, from phase zero.
+    number: f64,
+}
+
+/// A loop that is playing in phase with others.
+#[derive(Clone, Copy)]
+pub struct WeightedLoop<'a> {
+    pub timing: &'a Timing,
+    pub weight: f32,
+    pub speed: f32,
 }
 
 impl Timing {
     pub fn new(markers: &[Cue], duration: f64) -> Self {
         let mut markers: Vec<_> = markers
             .iter()
-            .filter(|it| it.time.is_finite())
-            .map(|it| (f64::from(it.time).rem_euclid(duration), &it.name))
+            .filter(|marker| marker.time.is_finite())
+            .map(|marker| (f64::from(marker.time).rem_euclid(duration), &marker.name))
             .collect();
-        markers.sort_by(|a, b| a.0.total_cmp(&b.0));
-        markers.dedup_by(|a, b| a.0 - b.0 < 1e-6);
-        let Some((first, (_, name))) = markers.iter().enumerate().min_by_key(|(_, marker)| marker.1) else {
+        markers.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+        markers.dedup_by(|(later, _), (earlier, _)| *later - *earlier < 1e-6);
+        let Some((first, (_, first_name))) = markers.iter().enumerate().min_by_key(|(_, (_, name))| *name) else {
             return Self { knots: vec![0.0, duration], step: 1.0 };
         };
-        let knot = |at: usize| markers[at % markers.len()].0 + (at / markers.len()) as f64 * duration;
-        let strides = markers.iter().filter(|marker| marker.1 == *name).count();
-        Self { knots: (first..=first + markers.len()).map(knot).collect(), step: strides as f64 / markers.len() as f64 }
+        let count = markers.len();
+        let knot = |index: usize| markers[index % count].0 + (index / count) as f64 * duration;
+        let strides = markers.iter().filter(|(_, name)| name == first_name).count();
+        Self { knots: (first..=first + count).map(knot).collect(), step: strides as f64 / count as f64 }
     }
 
-    /// The time at which the span holding `phase` starts, its length, and its number.
-    fn span(&self, phase: f64) -> (f64, f64, f64) {
-        let (number, count) = ((phase / self.step + NUDGE).floor(), self.knots.len() - 1);
-        let (passes, at) = (number.div_euclid(count as f64), (number.rem_euclid(count as f64) as usize).min(count - 1));
-        (self.knots[at] + passes * (self.knots[count] - self.knots[0]), self.knots[at + 1] - self.knots[at], number)
+    fn span_at(&self, phase: f64) -> Span {
+        let number = (phase / self.step + NUDGE).floor();
+        let count = self.knots.len() - 1;
+        let passes = number.div_euclid(count as f64);
+        let index = (number.rem_euclid(count as f64) as usize).min(count - 1);
+        let duration = self.knots[count] - self.knots[0];
+        Span { start: self.knots[index] + passes * duration, length: self.knots[index + 1] - self.knots[index], number }
     }
 
     pub fn time_at(&self, phase: f64) -> f64 {
-        let (start, length, number) = self.span(phase);
-        start + length * (phase / self.step - number)
+        let span = self.span_at(phase);
+        span.start + span.length * (phase / self.step - span.number)
     }
 
     /// The phase at the clip's first frame.
     pub fn start(&self) -> f64 {
-        let mut spans = (0..self.knots.len()).map(|back| self.span(-(back as f64) * self.step));
-        spans
-            .find(|(start, ..)| *start <= 0.0)
-            .map_or(0.0, |(start, length, number)| (number - start / length) * self.step)
+        for back in 0..self.knots.len() {
+            let span = self.span_at(-(back as f64) * self.step);
+            if span.start <= 0.0 {
+                return (span.number - span.start / span.length) * self.step;
+            }
+        }
+        0.0
     }
 }
 
-/// The phase `seconds` later, for loops given with their weight and speed. Each span takes their weighted mean time.
-pub fn advanced<'a>(
-    mut phase: f64,
-    mut seconds: f64,
-    loops: impl Iterator<Item = (&'a Timing, f32, f32)> + Clone,
-) -> f64 {
-    for _ in 0..10_000 {
-        let (mut total, mut pace, mut next) = (0.0, 0.0, f64::MAX);
-        for (timing, weight, speed) in loops.clone().filter(|(_, weight, _)| *weight > 0.0) {
-            let (_, length, number) = timing.span(phase);
-            (total, next) = (total + f64::from(weight), next.min((number + 1.0) * timing.step));
-            pace += f64::from(weight) * length / timing.step / f64::from(speed);
+/// The phase `seconds` later. Each span takes the weighted mean of the times that the loops would take for it alone.
+pub fn phase_after<'a>(mut phase: f64, mut seconds: f64, loops: impl Iterator<Item = WeightedLoop<'a>> + Clone) -> f64 {
+    for _ in 0..MAX_SPANS {
+        let mut total_weight = 0.0;
+        // The seconds for one unit of phase, times the total weight.
+        let mut pace = 0.0;
+        let mut next_marker = f64::MAX;
+        for WeightedLoop { timing, weight, speed } in loops.clone().filter(|playing| playing.weight > 0.0) {
+            let span = timing.span_at(phase);
+            total_weight += f64::from(weight);
+            pace += f64::from(weight) * span.length / timing.step / f64::from(speed);
+            next_marker = next_marker.min((span.number + 1.0) * timing.step);
         }
-        if total == 0.0 {
+        if total_weight == 0.0 {
             break;
         }
-        let needed = (next - phase) * pace / total;
-        if needed >= seconds {
-            return phase + seconds * total / pace;
+        let seconds_to_marker = (next_marker - phase) * pace / total_weight;
+        if seconds_to_marker >= seconds {
+            return phase + seconds * total_weight / pace;
         }
-        (phase, seconds) = (next, seconds - needed);
+        phase = next_marker;
+        seconds -= seconds_to_marker;
     }
     phase
 }

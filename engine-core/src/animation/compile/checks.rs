@@ -19,25 +19,40 @@ impl TransitionPlan {
     fn is_analysed(&self) -> bool {
         self.settings.conditions.0.len() <= MAX_CONDITIONS
     }
+
+    /// Whether it fires as soon as its conditions hold, and lets another follow at once.
+    fn is_instant(&self) -> bool {
+        let locks = self.settings.locked && self.settings.fade > 0.0;
+        self.settings.exit_time.is_none() && !locks
+    }
+
+    fn can_leave(&self, state: usize) -> bool {
+        match self.from {
+            Some(from) => from == state,
+            None => self.to != state || self.settings.restarts,
+        }
+    }
 }
 
 impl Graph {
-    /// Whether some values pass all of `checks` and fail `failing`. Trying those at and beside each threshold is enough.
+    /// Whether some values of the parameters pass all of `checks` and fail `failing`.
     fn is_possible(&self, checks: &[Check], failing: Option<Check>) -> bool {
-        checks.iter().chain(&failing).all(|first| {
-            let Some(parameter) = first.parameter else { return false };
-            let same = |check: &&Check| check.parameter == Some(parameter);
-            let thresholds = checks.iter().chain(&failing).filter(same).map(|check| check.value).chain([0.0]);
-            let mut values = thresholds.flat_map(|value| match self.parameters[parameter].kind {
-                ParameterKind::Float { .. } => [value.next_down(), value, value.next_up()],
-                ParameterKind::Int { .. } => [value.ceil() - 1.0, value.round(), value.floor() + 1.0],
-                _ => [0.0, 1.0, 1.0],
-            });
-            let passes = |check: &Check, value: f32| check.test.holds(value, check.value);
-            values.any(|value| {
-                checks.iter().filter(same).all(|it| passes(it, value))
-                    && failing.iter().filter(same).all(|it| !passes(it, value))
-            })
+        let has_value = |parameter: usize| self.has_passing_value(parameter, checks, failing);
+        checks.iter().chain(&failing).all(|check| check.parameter.is_some_and(has_value))
+    }
+
+    /// As [`Self::is_possible`], for one parameter. It is enough to try the values at and beside each threshold.
+    fn has_passing_value(&self, parameter: usize, checks: &[Check], failing: Option<Check>) -> bool {
+        let applies = |check: &&Check| check.parameter == Some(parameter);
+        let thresholds = checks.iter().chain(&failing).filter(applies).map(|check| check.value).chain([0.0]);
+        let mut values = thresholds.flat_map(|value| match self.parameters[parameter].kind {
+            ParameterKind::Float { .. } => [value.next_down(), value, value.next_up()],
+            ParameterKind::Int { .. } => [value.ceil() - 1.0, value.round(), value.floor() + 1.0],
+            _ => [0.0, 1.0, 1.0],
+        });
+        values.any(|value| {
+            let passes = |check: &Check| check.test.holds(value, check.value);
+            checks.iter().filter(applies).all(passes) && !failing.iter().filter(applies).any(passes)
         })
     }
 
@@ -56,22 +71,29 @@ impl Graph {
             && later.alternatives.iter().all(|checks| earlier.alternatives.iter().any(|others| implies(checks, others)))
     }
 
+    /// Whether two transitions can hold at once, and so would swap their states every tick.
     fn bounces(&self, there: &TransitionPlan, back: &TransitionPlan) -> bool {
         crate::work::count(1);
-        let is_instant =
-            |it: &TransitionPlan| it.settings.exit_time.is_none() && !(it.settings.locked && it.settings.fade > 0.0);
-        let leaves = |it: &TransitionPlan, state: usize| {
-            it.from.map_or(it.to != state || it.settings.restarts, |from| from == state)
-        };
-        let both = there.alternatives.iter().flat_map(|a| back.alternatives.iter().map(move |b| [&a[..], b].concat()));
-        let mut lasting = both.filter(|checks| !checks.iter().any(|check| self.consumes(check)));
         there.is_analysed()
             && back.is_analysed()
-            && is_instant(there)
-            && is_instant(back)
-            && leaves(back, there.to)
-            && leaves(there, back.to)
-            && lasting.any(|checks| self.is_possible(&checks, None))
+            && there.is_instant()
+            && back.is_instant()
+            && back.can_leave(there.to)
+            && there.can_leave(back.to)
+            && self.can_keep_holding(there, back)
+    }
+
+    /// Whether the conditions of both can hold without a trigger, which would be used up.
+    fn can_keep_holding(&self, first: &TransitionPlan, second: &TransitionPlan) -> bool {
+        for first_checks in &first.alternatives {
+            for second_checks in &second.alternatives {
+                let both = [&first_checks[..], second_checks].concat();
+                if !both.iter().any(|check| self.consumes(check)) && self.is_possible(&both, None) {
+                    return true;
+                }
+            }
+        }
+        false
     }
 
     /// A transition that is tried before this one, and fires whenever it could.
@@ -81,18 +103,18 @@ impl Graph {
         let applies = |rival: &TransitionPlan| {
             rival.from.is_some()
                 || rival.settings.restarts
-                || transition.from.is_none_or(|from| self.lineage(from).all(|it| it != rival.to))
+                || transition.from.is_none_or(|from| self.lineage(from).all(|state| state != rival.to))
         };
         self.candidates(transition.from.unwrap_or(transition.machine))
-            .take_while(|(rival, _)| *rival != index)
+            .take_while(|rival| rival.transition != index)
             .take(MAX_COMPARISONS)
-            .map(|(rival, _)| &self.transitions[rival])
+            .map(|rival| &self.transitions[rival.transition])
             .find(|rival| rival.is_analysed() && applies(rival) && self.shadows(rival, transition))
     }
 
     /// The pairs among the `live` transitions that would swap states every tick.
     fn bouncing_pairs(&self, live: &[usize]) -> Vec<[&TransitionPlan; 2]> {
-        // Each list is in order. An end that is `None` stands for every state.
+        // The transitions by their machine, source and target, each list in order. `None` stands for every state.
         let mut by_ends = FxHashMap::<(usize, Option<usize>, Option<usize>), Vec<usize>>::default();
         for &index in live {
             let plan = &self.transitions[index];
@@ -106,11 +128,15 @@ impl Graph {
             let mut returning = Vec::new();
             for from in [Some(there.to), None] {
                 let all = by_ends.get(&(there.machine, from, there.from)).map_or(&[][..], Vec::as_slice);
-                returning.extend(all[all.partition_point(|other| *other < index)..].iter().take(MAX_COMPARISONS));
+                // A pair is reported on its earlier transition.
+                let first_later = all.partition_point(|other| *other < index);
+                returning.extend(all[first_later..].iter().take(MAX_COMPARISONS));
             }
             returning.sort_unstable();
             let mut returning = returning.into_iter().take(MAX_COMPARISONS).map(|back: usize| &self.transitions[back]);
-            pairs.extend(returning.find(|back| self.bounces(there, back)).map(|back| [there, back]));
+            if let Some(back) = returning.find(|back| self.bounces(there, back)) {
+                pairs.push([there, back]);
+            }
         }
         pairs
     }
@@ -124,20 +150,27 @@ impl Graph {
         let mut reached = vec![false; self.states.len()];
         let mut next: Vec<_> = self.layers.iter().map(|layer| layer.machine).collect();
         while let Some(state) = next.pop() {
-            if !std::mem::replace(&mut reached[state], true) {
+            if !reached[state] {
+                reached[state] = true;
                 next.extend(onward[state].iter().chain(&self.states[state].entry));
             }
         }
-        let unreached =
-            self.states.iter().zip(&reached).filter(|(_, is_reached)| !**is_reached).map(|(state, _)| state);
-        unreached.filter(|state| state.parent.is_some_and(|parent| reached[parent])).map(|state| state.id).collect()
+        let mut unreached = Vec::new();
+        for (index, state) in self.states.iter().enumerate() {
+            if !reached[index] && state.parent.is_some_and(|machine| reached[machine]) {
+                unreached.push(state.id);
+            }
+        }
+        unreached
     }
 }
 
 impl Compiler<'_> {
-    pub fn check(&mut self) {
+    /// Warns of each fault.
+    pub(super) fn check(&mut self) {
         let graph = &self.graph;
         let mut found = Vec::new();
+        // The transitions that can fire.
         let mut live = Vec::new();
         for (index, transition) in graph.transitions.iter().enumerate() {
             if !transition.is_analysed() {

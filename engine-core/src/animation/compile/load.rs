@@ -15,10 +15,12 @@ impl Load for Graph {
     fn load(path: &Path, sources: &Sources) -> Result<Self, Diagnostic> {
         let loaded = Document::read_in(path, &format(), &sources.catalog)?;
         let mut models = FxHashMap::<AssetId, Result<Arc<Model>, Diagnostic>>::default();
-        let mut model = |id: AssetId| {
-            let file = || sources.catalog.file(id).ok_or_else(|| loaded.document.missing(&id.into(), &sources.catalog));
-            Some(models.entry(id).or_insert_with(|| Model::load(&file()?, sources).map(Arc::new)).clone())
+        let load_model = |id: AssetId| {
+            let catalog = &sources.catalog;
+            let file = catalog.file(id).ok_or_else(|| loaded.document.missing(&id.into(), catalog))?;
+            Model::load(&file, sources).map(Arc::new)
         };
+        let mut model = |id: AssetId| Some(models.entry(id).or_insert_with(|| load_model(id)).clone());
         let mut graph = Self::compile(&loaded.document, path, &mut model, None);
         graph.problems.splice(..0, loaded.problems);
         Ok(graph)

@@ -11,39 +11,43 @@ use glam::Vec4;
 use rustc_hash::FxHashMap;
 
 use self::tree::Cues;
-use super::clips::lanes::Layout;
-use super::components::{Character, Layer, Machine, Mask, Parameter, State, Timeline, Transition};
-use super::graph::{Amount, Check, Graph, LayerPlan, ParameterPlan, StatePlan, TransitionPlan};
+use super::clips::lanes::PoseLayout;
+use super::components::{Character, Condition, Layer, Machine, Mask, Parameter, State, Timeline, Transition};
+use super::graph::{Amount, Check, Graph, LayerPlan, ParameterPlan, PathStep, StatePlan, TransitionPlan};
 use crate::assets::{AssetId, AssetRef};
 use crate::document::{Component, Document, RecordId};
 use crate::hierarchy::Hierarchy;
 use crate::model::Model;
 use crate::{Diagnostic, Severity};
 
-/// For machines within machines, and for trees.
-const DEEPEST: usize = 32;
-/// An animator remembers each name of event for each layer.
+/// How deeply machines, and the nodes of a tree, may nest.
+const MAX_DEPTH: usize = 32;
+/// An animator remembers each event name for each layer, so their number needs a limit.
 const MAX_LAYERS: usize = 1000;
 
 /// Gives a model, why it cannot be had, or `None` while it loads.
 pub type Models<'a> = &'a mut dyn FnMut(AssetId) -> Option<Result<Arc<Model>, Diagnostic>>;
 
 struct Compiler<'a> {
-    pub graph: Graph,
-    pub document: &'a Document,
-    pub hierarchy: Hierarchy,
-    pub models: Models<'a>,
-    pub previous: Option<&'a Graph>,
-    pub timelines: FxHashMap<AssetRef, Timeline>,
+    graph: Graph,
+    document: &'a Document,
+    hierarchy: Hierarchy,
+    models: Models<'a>,
+    /// An earlier version of the graph, whose baked clips are used again.
+    previous: Option<&'a Graph>,
+    /// The timelines of the clips that have not been compiled yet.
+    timelines: FxHashMap<AssetRef, Timeline>,
     /// The timelines of the clips that have been compiled.
-    pub cues: FxHashMap<AssetRef, Cues>,
-    pub event_numbers: FxHashMap<String, usize>,
+    cues: FxHashMap<AssetRef, Cues>,
+    event_numbers: FxHashMap<String, usize>,
     parameter_numbers: FxHashMap<RecordId, usize>,
     path: &'a Path,
 }
 
 impl Graph {
-    /// `path` names the file in problems. Clips that `previous` has prepared are used again.
+    /// Compiles a document that is in memory. `path` names the file in problems. Clips that `previous` has baked are
+    /// used again.
+    #[doc(hidden)]
     pub fn compile(document: &Document, path: &Path, models: Models, previous: Option<&Self>) -> Self {
         let mut compiler = Compiler {
             graph: Self::default(),
@@ -71,7 +75,7 @@ impl Graph {
 
     /// Fills in each state's [`StatePlan::path`].
     fn trace_paths(&mut self) {
-        // A machine's exit time is that of a state that nothing inside leads on from, if it has one.
+        // A machine ends in a state that no transition leaves. If it has none, it can end in any state.
         let mut has_end = vec![false; self.states.len()];
         for state in self.states.iter().filter(|state| state.exits.is_empty()) {
             if let Some(machine) = state.parent {
@@ -82,7 +86,7 @@ impl Graph {
             let mut path = Vec::new();
             let mut is_at_end = true;
             for state in self.lineage(index) {
-                path.push((state, is_at_end));
+                path.push(PathStep { state, is_at_end });
                 let plan = &self.states[state];
                 is_at_end &= plan.exits.is_empty() || plan.parent.is_none_or(|machine| !has_end[machine]);
             }
@@ -93,44 +97,53 @@ impl Graph {
 }
 
 impl Compiler<'_> {
-    pub fn children<T: Component>(&self, parent: Option<RecordId>) -> Vec<(RecordId, T)> {
+    fn children<T: Component>(&self, parent: Option<RecordId>) -> Vec<(RecordId, T)> {
         self.hierarchy.children(parent).filter_map(|id| Some((id, self.document.component(id)?))).collect()
     }
 
-    /// A transition is named by its ends, and a node by its state.
-    pub fn name(&self, id: RecordId) -> String {
+    /// A record's name for a message. A transition is named by its ends, and a node by its state.
+    fn name(&self, id: RecordId) -> String {
         let own = |id: RecordId| self.document.record(id).map(|record| record.name()).filter(|name| !name.is_empty());
         match self.document.component::<Transition>(id) {
-            Some(it) => format!("{} → {}", own(it.from).unwrap_or("Any state"), own(it.to).unwrap_or("?")),
+            Some(Transition { from, to, .. }) => {
+                format!("{} → {}", own(from).unwrap_or("Any state"), own(to).unwrap_or("?"))
+            }
             None => self.hierarchy.lineage(id).find_map(own).unwrap_or_default().to_owned(),
         }
     }
 
-    pub fn report(&mut self, severity: Severity, id: RecordId, cause: impl std::fmt::Display) {
-        self.graph.problems.push(Diagnostic {
-            severity,
-            ..Diagnostic::error(self.path, format!("{}: {cause}", self.name(id))).about(id)
-        });
+    fn report(&mut self, severity: Severity, id: RecordId, cause: impl std::fmt::Display) {
+        let problem = Diagnostic::error(self.path, format!("{}: {cause}", self.name(id))).about(id);
+        self.graph.problems.push(Diagnostic { severity, ..problem });
     }
 
-    pub fn model(&mut self, user: RecordId, id: AssetId) -> Option<Arc<Model>> {
-        let describe = |problem: Diagnostic| {
-            format!("{}: {}", problem.path.file_name().unwrap_or_default().display(), problem.message)
-        };
-        (self.models)(id)?.map_err(|problem| self.report(Severity::Error, user, describe(problem))).ok()
+    /// `None` while it loads, or if it cannot be had. Here and below, a fault is reported on the record `user`.
+    fn model(&mut self, user: RecordId, id: AssetId) -> Option<Arc<Model>> {
+        match (self.models)(id)? {
+            Ok(model) => Some(model),
+            Err(problem) => {
+                let file = problem.path.file_name().unwrap_or_default();
+                self.report(Severity::Error, user, format!("{}: {}", file.display(), problem.message));
+                None
+            }
+        }
     }
 
     fn character(&mut self) {
         let (id, character) = self.children::<Character>(None).into_iter().next().unwrap_or_default();
-        self.graph.model =
-            character.model.is_set().then(|| self.model(id, character.model.id)).flatten().unwrap_or_default();
+        if character.model.is_set()
+            && let Some(model) = self.model(id, character.model.id)
+        {
+            self.graph.model = model;
+        }
         let rest = self.graph.model.rest_pose();
-        self.graph.layout = Layout::of(&rest);
+        self.graph.layout = PoseLayout::of(&rest);
         self.graph.rest = self.graph.layout.pack(&rest);
         if !character.root_joint.0.is_empty() {
-            self.joint(id, &character.root_joint.0);
+            self.check_joint(id, &character.root_joint.0);
         }
         self.graph.character = character;
+        // Clips are baked for one model and one choice of root motion.
         self.previous = self
             .previous
             .filter(|old| Arc::ptr_eq(&old.model, &self.graph.model) && old.character == self.graph.character);
@@ -139,7 +152,8 @@ impl Compiler<'_> {
     fn parameters(&mut self) {
         for (number, (id, Parameter { kind })) in self.children(None).into_iter().enumerate() {
             let name = self.name(id);
-            if *self.graph.parameter_numbers.entry(name.clone()).or_insert(number) != number {
+            let first_of_name = *self.graph.parameter_numbers.entry(name.clone()).or_insert(number);
+            if first_of_name != number {
                 self.report(Severity::Error, id, "another parameter has this name");
             }
             self.parameter_numbers.insert(id, number);
@@ -150,11 +164,8 @@ impl Compiler<'_> {
     fn layers(&mut self) {
         for (id, layer) in self.children::<Layer>(None) {
             if self.graph.layers.len() == MAX_LAYERS {
-                self.report(
-                    Severity::Error,
-                    id,
-                    format!("it and those after it pass the limit of {MAX_LAYERS} layers"),
-                );
+                let cause = format!("it and those after it pass the limit of {MAX_LAYERS} layers");
+                self.report(Severity::Error, id, cause);
                 break;
             }
             let machine = self.state(id, None);
@@ -164,20 +175,25 @@ impl Compiler<'_> {
         }
     }
 
-    fn joint(&mut self, user: RecordId, name: &str) -> Option<usize> {
-        let found = self.graph.model.nodes.iter().position(|node| node.name == name);
-        if found.is_none() && !self.graph.model.nodes.is_empty() {
+    fn check_joint(&mut self, user: RecordId, name: &str) {
+        let nodes = &self.graph.model.nodes;
+        if !nodes.is_empty() && nodes.iter().all(|node| node.name != name) {
             self.report(Severity::Error, user, format!("the model has no joint named \"{name}\""));
         }
-        found
     }
 
-    pub fn mask(&mut self, user: RecordId, mask: &Mask) -> Option<Vec<Vec4>> {
-        mask.0.iter().for_each(|entry| _ = self.joint(user, &entry.joint));
-        (!mask.0.is_empty()).then(|| self.graph.layout.mask(&mask.weights(&self.graph.model)))
+    /// `None` for a mask with no entries, which holds nothing back.
+    fn mask(&mut self, user: RecordId, mask: &Mask) -> Option<Vec<Vec4>> {
+        if mask.0.is_empty() {
+            return None;
+        }
+        for entry in &mask.0 {
+            self.check_joint(user, &entry.joint);
+        }
+        Some(self.graph.layout.mask(&mask.weights(&self.graph.model)))
     }
 
-    pub fn parameter(&mut self, user: RecordId, id: RecordId) -> Option<usize> {
+    fn parameter(&mut self, user: RecordId, id: RecordId) -> Option<usize> {
         let found = self.parameter_numbers.get(&id).copied();
         if found.is_none() && id.some().is_some() {
             self.report(Severity::Error, user, "it uses a parameter that has been deleted");
@@ -185,71 +201,90 @@ impl Compiler<'_> {
         found
     }
 
-    pub fn amount(&mut self, user: RecordId, number: f32, parameter: RecordId) -> Amount {
-        Amount(if number.is_finite() { number } else { 0.0 }, self.parameter(user, parameter))
+    fn amount(&mut self, user: RecordId, factor: f32, parameter: RecordId) -> Amount {
+        let factor = if factor.is_finite() { factor } else { 0.0 };
+        Amount { factor, parameter: self.parameter(user, parameter) }
     }
 
+    /// Compiles a state with all that is in it, and returns its index.
     fn state(&mut self, id: RecordId, parent: Option<usize>) -> usize {
-        let (index, state) = (self.graph.states.len(), self.document.component::<State>(id).unwrap_or_default());
+        let index = self.graph.states.len();
+        let state = self.document.component::<State>(id).unwrap_or_default();
         let speed = state.speed.clamp(0.0, 1e6) * parent.map_or(1.0, |parent| self.graph.states[parent].speed);
         self.graph.states.push(StatePlan { id, name: self.name(id), parent, speed, ..StatePlan::default() });
-        match self.document.component::<Machine>(id).or(parent.is_none().then(Machine::default)) {
-            Some(_) if self.graph.lineage(index).count() > DEEPEST => {
-                self.report(Severity::Error, id, format!("machines nest no more than {DEEPEST} deep"))
-            }
-            Some(machine) => self.machine(index, &machine),
-            None => self.tree(index, state.motion),
+        let machine = self.document.component::<Machine>(id);
+        // A layer is a machine even without that component.
+        let is_layer = parent.is_none();
+        if machine.is_none() && !is_layer {
+            self.tree(index, state.motion);
+        } else if self.graph.lineage(index).count() > MAX_DEPTH {
+            self.report(Severity::Error, id, format!("machines nest no more than {MAX_DEPTH} deep"));
+        } else {
+            self.machine(index, &machine.unwrap_or_default());
         }
         index
     }
 
     fn machine(&mut self, index: usize, machine: &Machine) {
         let id = self.graph.states[index].id;
-        let states: Vec<_> = self
-            .children::<State>(Some(id))
-            .into_iter()
-            .map(|(child, _)| (child, self.state(child, Some(index))))
-            .collect();
-        let indices: FxHashMap<_, _> = states.iter().copied().collect();
-        let find = |id: RecordId| indices.get(&id).copied();
-        (self.graph.states[index].entry, self.graph.states[index].resumes) =
-            (find(machine.entry).or(states.first().map(|it| it.1)), machine.resumes);
-        for (id, settings) in self.children::<Transition>(Some(id)) {
-            let (Some(to), from) = (
-                find(settings.to).filter(|_| settings.from.some().is_none() || find(settings.from).is_some()),
-                find(settings.from),
-            ) else {
-                self.report(Severity::Error, id, "one of its states is not in its machine");
-                continue;
-            };
-            let mut alternatives = vec![Vec::new()];
-            for (number, condition) in settings.conditions.0.iter().enumerate() {
-                let check = Check {
-                    parameter: self.parameter(id, condition.parameter),
-                    test: condition.test,
-                    value: condition.value,
-                };
-                match alternatives.last_mut().filter(|_| number == 0 || !condition.or) {
-                    Some(last) => last.push(check),
-                    None => alternatives.push(vec![check]),
-                }
-            }
-            let number = self.graph.transitions.len();
-            match from {
-                Some(from) => self.graph.states[from].exits.push(number),
-                None => self.graph.states[index].any_state_exits.push(number),
-            }
-            self.graph.transitions.push(TransitionPlan { id, machine: index, from, to, alternatives, settings });
+        let mut states = FxHashMap::default();
+        let mut first_state = None;
+        for (child, _) in self.children::<State>(Some(id)) {
+            let state = self.state(child, Some(index));
+            states.insert(child, state);
+            first_state = first_state.or(Some(state));
         }
+        self.graph.states[index].entry = states.get(&machine.entry).copied().or(first_state);
+        self.graph.states[index].resumes = machine.resumes;
+        for (child, settings) in self.children::<Transition>(Some(id)) {
+            self.transition(child, settings, index, &states);
+        }
+    }
+
+    /// `states` are those of its machine.
+    fn transition(&mut self, id: RecordId, settings: Transition, machine: usize, states: &FxHashMap<RecordId, usize>) {
+        let from = states.get(&settings.from).copied();
+        let is_from_any_state = settings.from.some().is_none();
+        let to = match states.get(&settings.to) {
+            Some(&to) if is_from_any_state || from.is_some() => to,
+            _ => {
+                self.report(Severity::Error, id, "one of its states is not in its machine");
+                return;
+            }
+        };
+        let alternatives = self.alternatives(id, &settings.conditions.0);
+        let index = self.graph.transitions.len();
+        match from {
+            Some(from) => self.graph.states[from].exits.push(index),
+            None => self.graph.states[machine].any_state_exits.push(index),
+        }
+        self.graph.transitions.push(TransitionPlan { id, machine, from, to, alternatives, settings });
+    }
+
+    /// Splits conditions at each "or". With no conditions, there is one empty alternative, which always holds.
+    fn alternatives(&mut self, user: RecordId, conditions: &[Condition]) -> Vec<Vec<Check>> {
+        let mut alternatives = Vec::new();
+        let mut checks = Vec::new();
+        for condition in conditions {
+            if condition.or && !checks.is_empty() {
+                alternatives.push(std::mem::take(&mut checks));
+            }
+            let parameter = self.parameter(user, condition.parameter);
+            checks.push(Check { parameter, test: condition.test, value: condition.value });
+        }
+        alternatives.push(checks);
+        alternatives
     }
 }
 
 impl Mask {
-    /// One for each of the model's nodes.
+    /// The weight of each of the model's nodes.
+    #[doc(hidden)]
     pub fn weights(&self, model: &Model) -> Vec<f32> {
         let mut weights = vec![f32::from(self.0.is_empty()); model.nodes.len()];
         // Reversed, so that the first entry for a joint counts.
-        let entries: FxHashMap<&str, f32> = self.0.iter().rev().map(|it| (it.joint.as_str(), it.weight)).collect();
+        let entries: FxHashMap<&str, f32> =
+            self.0.iter().rev().map(|entry| (entry.joint.as_str(), entry.weight)).collect();
         for &index in &model.node_order {
             let node = &model.nodes[index];
             let inherited = weights[node.parent.unwrap_or(index)];

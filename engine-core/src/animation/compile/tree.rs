@@ -2,63 +2,65 @@
 
 use std::sync::Arc;
 
-use super::{Compiler, DEEPEST};
+use super::{Compiler, MAX_DEPTH};
 use crate::Severity;
-use crate::animation::clips::baked::Baked;
+use crate::animation::clips::baked::{BakedClip, RootJoint};
 use crate::animation::clips::timing::Timing;
-use crate::animation::components::{Additive, Blend, Blendspace, Clip, MaskedBlend, Sample, SpaceKind, Speed};
-use crate::animation::graph::{Node, Source, Way};
+use crate::animation::components::{Additive, Axis, Blend, Blendspace, Clip, MaskedBlend, Sample, SpaceKind, Speed};
+use crate::animation::graph::{AxisPlan, ClipEvent, MixMode, Node, Source};
 use crate::animation::space::Space;
 use crate::assets::AssetRef;
-use crate::document::RecordId;
+use crate::document::{Record, RecordId};
+use crate::model::Model;
 
-/// A node that feeds several others is compiled for each, which could multiply without end. This many nodes and clips
-/// may be compiled beyond the one of each that every record can make.
+/// A node that feeds several others is compiled once for each, which could multiply without end. Each record can make
+/// one node and one clip; this many more are allowed.
 const MAX_REPEATS: usize = 20_000;
-/// Triangulating, and weighing polar samples, can take a time that goes by the square of their number.
+/// Triangulating, and weighing polar samples, can take time in the square of their number.
 const MAX_SAMPLES: usize = 1024;
 
 /// A clip's timeline, shared by all the nodes that play the clip.
 #[derive(Clone)]
 pub struct Cues {
-    events: Arc<[(f64, usize)]>,
+    events: Arc<[ClipEvent]>,
     timing: Arc<Timing>,
 }
 
+/// What [`Blend`], [`Additive`] and [`MaskedBlend`] have in common.
+struct Mixer {
+    base: RecordId,
+    other: RecordId,
+    weight: f32,
+    parameter: RecordId,
+    mode: MixMode,
+}
+
 impl Compiler<'_> {
-    pub fn tree(&mut self, state: usize, root: RecordId) {
-        let (nodes, sources) = (self.graph.nodes.len(), self.graph.sources.len());
+    pub(super) fn tree(&mut self, state: usize, root: RecordId) {
+        let first_node = self.graph.nodes.len();
+        let first_source = self.graph.sources.len();
         let root = self.node(root, 0, &mut Vec::new());
         let plan = &mut self.graph.states[state];
-        (plan.root, plan.nodes, plan.sources) =
-            (root, nodes..self.graph.nodes.len(), sources..self.graph.sources.len());
+        plan.root = root;
+        plan.nodes = first_node..self.graph.nodes.len();
+        plan.sources = first_source..self.graph.sources.len();
     }
 
+    /// Compiles a node after its inputs, and returns its index. `above` is the way to it from the root.
     fn node(&mut self, id: RecordId, branch: usize, above: &mut Vec<RecordId>) -> Option<usize> {
         let record = self.document.record(id)?;
         let compiled = self.graph.nodes.len() + self.graph.sources.len();
-        if above.contains(&id) || above.len() > DEEPEST || compiled > self.document.len() * 2 + MAX_REPEATS {
+        if above.contains(&id) || above.len() > MAX_DEPTH || compiled > self.document.len() * 2 + MAX_REPEATS {
             self.report(Severity::Error, id, "its tree feeds into itself, or is too large");
             return None;
         }
         above.push(id);
         self.graph.depth = self.graph.depth.max(above.len() * 2);
-        let mixed = None
-            .or_else(|| record.component().map(|it: Blend| (it.base, it.other, it.weight, it.parameter, Way::Blend)))
-            .or_else(|| record.component().map(|it: Additive| (it.base, it.other, it.weight, it.parameter, Way::Add)))
-            .or_else(|| {
-                record.component().map(|it: MaskedBlend| {
-                    (it.base, it.other, it.weight, it.parameter, Way::Masked(self.mask(id, &it.mask)))
-                })
-            });
-        let node = if let Some((base, other, weight, parameter, way)) = mixed {
+        let node = if let Some(Mixer { base, other, weight, parameter, mode }) = self.mixer(id, record) {
             let base = self.node(base, branch, above);
-            let overlay = if matches!(way, Way::Blend) { branch } else { self.graph.nodes.len() + 1 };
-            Node::Mix {
-                inputs: [base, self.node(other, overlay, above)],
-                weight: self.amount(id, weight, parameter),
-                way,
-            }
+            let other_branch = if matches!(mode, MixMode::Blend) { branch } else { self.graph.nodes.len() + 1 };
+            let other = self.node(other, other_branch, above);
+            Node::Mix { inputs: [base, other], weight: self.amount(id, weight, parameter), mode }
         } else if let Some(Speed { base, speed, parameter }) = record.component() {
             Node::Speed { input: self.node(base, branch, above), speed: self.amount(id, speed, parameter) }
         } else {
@@ -69,49 +71,67 @@ impl Compiler<'_> {
         Some(self.graph.nodes.len() - 1)
     }
 
-    fn space(&mut self, id: RecordId, settings: Option<Blendspace>, branch: usize) -> Node {
-        let mut samples = if settings.is_some() { self.children(Some(id)) } else { vec![(id, Sample::default())] };
-        if samples.len() > MAX_SAMPLES {
-            let cause = format!("its blendspace has {} samples, over the limit of {MAX_SAMPLES}", samples.len());
-            self.report(Severity::Error, id, cause);
-            samples.truncate(MAX_SAMPLES);
+    fn mixer(&mut self, id: RecordId, record: &Record) -> Option<Mixer> {
+        if let Some(Blend { base, other, weight, parameter }) = record.component() {
+            return Some(Mixer { base, other, weight, parameter, mode: MixMode::Blend });
         }
-        let (first, settings) = (self.graph.sources.len(), settings.unwrap_or_default());
-        let places: Vec<_> =
-            samples.into_iter().filter_map(|(id, sample)| self.source(id, branch).map(|()| sample.at)).collect();
-        let space = Space::new(&settings, &places);
-        for twin in space.duplicates() {
-            self.report(
-                Severity::Warning,
-                self.graph.sources[first + twin].id,
-                "two samples lie at one place, so they share its weight",
-            );
+        if let Some(Additive { base, other, weight, parameter }) = record.component() {
+            return Some(Mixer { base, other, weight, parameter, mode: MixMode::Add });
         }
-        let upward = if settings.kind == SpaceKind::Line { RecordId::default() } else { settings.y.parameter };
-        let axes = [(settings.x.parameter, settings.x.smoothing), (upward, settings.y.smoothing)]
-            .map(|(parameter, smoothing)| (self.parameter(id, parameter), smoothing));
-        if places.len() > 1 && axes.iter().all(|(parameter, _)| parameter.is_none()) {
-            self.report(Severity::Warning, id, "no parameter moves this blendspace");
-        }
-        Node::Space { id, space, axes, sources: first..self.graph.sources.len() }
+        let MaskedBlend { base, other, weight, parameter, mask } = record.component()?;
+        Some(Mixer { base, other, weight, parameter, mode: MixMode::Masked(self.mask(id, &mask)) })
     }
 
-    fn source(&mut self, id: RecordId, branch: usize) -> Option<()> {
+    /// Without `settings`, the record is a lone clip, and is its own only sample.
+    fn space(&mut self, id: RecordId, settings: Option<Blendspace>, branch: usize) -> Node {
+        let samples = if settings.is_some() { self.samples(id) } else { vec![(id, Sample::default())] };
+        let settings = settings.unwrap_or_default();
+        let first = self.graph.sources.len();
+        let mut positions = Vec::new();
+        for (sample_id, sample) in samples {
+            if let Some(source) = self.source(sample_id, branch) {
+                self.graph.sources.push(source);
+                positions.push(sample.at);
+            }
+        }
+        let space = Space::new(&settings, &positions);
+        for duplicate in space.duplicates() {
+            let sample_id = self.graph.sources[first + duplicate].id;
+            self.report(Severity::Warning, sample_id, "two samples lie at one place, so they share its weight");
+        }
+        let x = self.axis(id, &settings.x);
+        let y = match settings.kind {
+            SpaceKind::Line => AxisPlan { parameter: None, smoothing: settings.y.smoothing },
+            _ => self.axis(id, &settings.y),
+        };
+        if positions.len() > 1 && x.parameter.is_none() && y.parameter.is_none() {
+            self.report(Severity::Warning, id, "no parameter moves this blendspace");
+        }
+        Node::Space { id, space, axes: [x, y], sources: first..self.graph.sources.len() }
+    }
+
+    fn samples(&mut self, space: RecordId) -> Vec<(RecordId, Sample)> {
+        let mut samples = self.children(Some(space));
+        if samples.len() > MAX_SAMPLES {
+            let cause = format!("its blendspace has {} samples, over the limit of {MAX_SAMPLES}", samples.len());
+            self.report(Severity::Error, space, cause);
+            samples.truncate(MAX_SAMPLES);
+        }
+        samples
+    }
+
+    fn axis(&mut self, user: RecordId, axis: &Axis) -> AxisPlan {
+        AxisPlan { parameter: self.parameter(user, axis.parameter), smoothing: axis.smoothing }
+    }
+
+    fn source(&mut self, id: RecordId, branch: usize) -> Option<Source> {
         let settings: Clip = self.document.component(id)?;
         let clip = self.baked(id, &settings.clip)?;
         let loops = settings.loops && clip.duration > 1e-3;
         let Cues { events, timing } = self.cues_of(&settings.clip, clip.duration);
-        let timing = (loops && settings.synced && branch == 0).then_some(timing);
-        self.graph.sources.push(Source {
-            id,
-            clip,
-            speed: settings.speed.clamp(0.0, 1e6),
-            loops,
-            timing,
-            branch,
-            events,
-        });
-        Some(())
+        let keeps_in_phase = loops && settings.synced && branch == 0;
+        let speed = settings.speed.clamp(0.0, 1e6);
+        Some(Source { id, clip, speed, loops, timing: keeps_in_phase.then_some(timing), branch, events })
     }
 
     fn cues_of(&mut self, clip: &AssetRef, duration: f64) -> Cues {
@@ -125,52 +145,49 @@ impl Compiler<'_> {
                 self.graph.event_names.push(name.clone());
                 self.graph.event_names.len() - 1
             });
-            events.push((f64::from(cue.time).max(0.0).min(duration), *number));
+            events.push(ClipEvent { time: f64::from(cue.time).max(0.0).min(duration), name: *number });
         }
         let cues = Cues { events: events.into(), timing: Timing::new(&timeline.markers, duration).into() };
         self.cues.insert(clip.clone(), cues.clone());
         cues
     }
 
-    fn baked(&mut self, user: RecordId, reference: &AssetRef) -> Option<Arc<Baked>> {
-        if !reference.is_set() || !self.graph.character.model.is_set() {
-            self.report(
-                Severity::Error,
-                user,
-                if reference.is_set() { "the graph has no character to play its clip on" } else { "no clip is chosen" },
-            );
+    /// Bakes a clip, unless this graph or the previous one has done so from the same model.
+    fn baked(&mut self, user: RecordId, reference: &AssetRef) -> Option<Arc<BakedClip>> {
+        if !reference.is_set() {
+            self.report(Severity::Error, user, "no clip is chosen");
             return None;
         }
-        let source = self.model(user, reference.id)?;
+        if !self.graph.character.model.is_set() {
+            self.report(Severity::Error, user, "the graph has no character to play its clip on");
+            return None;
+        }
+        let owner = self.model(user, reference.id)?;
         let known = self.graph.baked.get(reference).or(self.previous.and_then(|old| old.baked.get(reference)));
-        let baked = match known.filter(|(model, _)| Arc::ptr_eq(model, &source)) {
-            Some((_, baked)) => baked.clone(),
-            None => {
-                let (model, character) = (&self.graph.model, &self.graph.character);
-                let name = reference.split_part().map_or("", |(_, name)| name);
-                let Some(clip) = source.clip(reference) else {
-                    self.report(Severity::Error, user, format!("the clip \"{name}\" is missing from its model"));
-                    return None;
-                };
-                let clip =
-                    if reference.id == character.model.id { clip.clone() } else { clip.retargeted(&source, model) };
-                if clip.is_empty() && !model.nodes.is_empty() {
-                    self.report(
-                        Severity::Error,
-                        user,
-                        format!("the clip \"{name}\" moves none of the character's joints"),
-                    );
-                    return None;
-                }
-                let root = model
-                    .nodes
-                    .iter()
-                    .position(|node| node.name == character.root_joint.0)
-                    .map(|root| (root, character.root_turns));
-                Arc::new(Baked::new(&clip, model, &self.graph.layout, root))
-            }
+        let baked = match known {
+            Some((model, baked)) if Arc::ptr_eq(model, &owner) => baked.clone(),
+            _ => Arc::new(self.bake(user, reference, &owner)?),
         };
-        self.graph.baked.insert(reference.clone(), (source, baked.clone()));
+        self.graph.baked.insert(reference.clone(), (owner, baked.clone()));
         Some(baked)
+    }
+
+    /// `owner` is the model whose file holds the clip.
+    fn bake(&mut self, user: RecordId, reference: &AssetRef, owner: &Model) -> Option<BakedClip> {
+        let name = reference.split_part().map_or("", |(_, name)| name);
+        let Some(clip) = owner.clip(reference) else {
+            self.report(Severity::Error, user, format!("the clip \"{name}\" is missing from its model"));
+            return None;
+        };
+        let model = &self.graph.model;
+        let character = &self.graph.character;
+        let clip = if reference.id == character.model.id { clip.clone() } else { clip.retargeted(owner, model) };
+        if clip.is_empty() && !model.nodes.is_empty() {
+            self.report(Severity::Error, user, format!("the clip \"{name}\" moves none of the character's joints"));
+            return None;
+        }
+        let root_node = model.nodes.iter().position(|node| node.name == character.root_joint.0);
+        let root = root_node.map(|node| RootJoint { node, turns: character.root_turns });
+        Some(BakedClip::new(&clip, model, &self.graph.layout, root))
     }
 }

@@ -1,4 +1,6 @@
-//! Johansen's polar gradient bands, with chords for angles: those have no jump behind the character or at rest.
+//! Weights for a polar blendspace, by Johansen's gradient bands.
+//!
+//! Directions are compared by the chord between them. An angle would jump behind the character, and at rest.
 
 use glam::Vec2;
 
@@ -26,6 +28,7 @@ pub struct Polar {
     rest: Option<usize>,
     /// The others, each with its number. They are shuffled, so that [`Self::band`] can stop early.
     moving: Vec<(usize, Velocity)>,
+    /// The speed below which direction counts for less and less.
     fading: f32,
     fastest: f32,
 }
@@ -74,7 +77,8 @@ impl Polar {
         true
     }
 
-    /// Any site that lies between this one and the point makes its band zero. For most, one is found in a few tries.
+    /// A site's weight before normalising. Any site between it and the point makes that zero, and for most sites one is
+    /// found in a few tries.
     fn band(&self, site: usize, own: Velocity, point: Velocity) -> f32 {
         let mut band = 1.0_f32;
         for (_, other) in self.moving.iter().filter(|(other, _)| *other != site) {
