@@ -10,7 +10,7 @@ use super::LoadedFont;
 use super::load::Placed;
 
 const SOFT_HYPHEN: char = '\u{ad}';
-/// Of an em, in a font that has no space.
+/// The width of a space in ems, for a font that has none.
 const SPACE_WIDTH: f32 = 0.3;
 const SPACES_IN_A_TAB: f32 = 4.0;
 
@@ -18,7 +18,7 @@ const SPACES_IN_A_TAB: f32 = 4.0;
 #[derive(Clone, Copy)]
 pub struct Item {
     pub character: char,
-    /// What it is kerned as.
+    /// The code that it is kerned as.
     code: i32,
     pub glyph: Placed,
     /// Where it starts along its line.
@@ -31,11 +31,11 @@ pub struct Item {
 enum Ending {
     Never,
     IfFull,
-    /// With a hyphen.
+    /// As `IfFull`, but a hyphen is added.
     IfFullAtSoftHyphen,
 }
 
-/// Controls, and those of Unicode's default ignorable characters that text really holds. They take no room.
+/// Whether it takes no room: a control, or one of Unicode's default ignorable characters that real text holds.
 fn is_invisible(character: char) -> bool {
     let is_ignorable = matches!(character,
         SOFT_HYPHEN | '\u{34f}' | '\u{61c}' | '\u{180b}'..='\u{180f}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}'
@@ -91,21 +91,30 @@ impl LoadedFont {
         }
     }
 
+    /// `None` for a character that is skipped.
     fn item(&self, character: char) -> Option<Item> {
-        let (code, glyph) = match self.own_glyph(character as i32) {
-            // Icons are often given the codes of controls.
-            _ if is_invisible(character) && (!character.is_control() || character.is_whitespace()) => return None,
-            Some(own) => own,
-            None if is_invisible(character) => return None,
-            None if character.is_whitespace() => {
-                (32, Placed { advance: self.space_width(character), ..Placed::default() })
-            }
-            None => self.own_glyph(self.font.fallback.code()?)?,
-        };
+        let (code, glyph) = self.glyph_for(character)?;
         Some(Item { character, code, glyph, pen: 0.0, ending: Ending::Never })
     }
 
-    /// Each run of the text between two line ends that it holds itself.
+    /// The glyph that shows a character, with the code that it is kerned as.
+    fn glyph_for(&self, character: char) -> Option<(i32, Placed)> {
+        let own = self.own_glyph(character as i32);
+        if is_invisible(character) {
+            // Icons are often given the codes of controls.
+            let may_be_icon = character.is_control() && !character.is_whitespace();
+            return if may_be_icon { own } else { None };
+        }
+        if own.is_some() {
+            return own;
+        }
+        if character.is_whitespace() {
+            return Some((' ' as i32, Placed { advance: self.space_width(character), ..Placed::default() }));
+        }
+        self.own_glyph(self.font.fallback.code()?)
+    }
+
+    /// Splits the text at its own line ends, and marks where else a line may end.
     fn paragraphs(&self, text: &str) -> Vec<Vec<Item>> {
         let mut paragraphs = Vec::new();
         let mut items = Vec::new();
@@ -125,22 +134,29 @@ impl LoadedFont {
         paragraphs
     }
 
+    /// Where `next` would start, if it were added to `line`.
     fn pen_after(&self, line: &[Item], next: &Item, spacing: f32) -> f32 {
         let Some(last) = line.last() else { return 0.0 };
-        last.pen + last.glyph.advance + spacing + self.kerning.get(&[last.code, next.code]).unwrap_or(&0.0)
+        let kerning = self.kerning.get(&[last.code, next.code]).unwrap_or(&0.0);
+        last.pen + last.glyph.advance + spacing + kerning
     }
 
     /// As many of `items` as fit in `room`, up to a place where a line may end. A word that is too long is cut.
     fn first_line(&self, items: &[Item], room: f32, spacing: f32) -> Vec<Item> {
         let hyphen = self.item('-').map_or(0.0, |hyphen| hyphen.glyph.advance);
         let fits = |item: &Item, more: f32| item.pen + item.glyph.advance + more <= room + 1e-3;
-        let may_end =
-            |item: &Item| item.ending == Ending::IfFull || (item.ending != Ending::Never && fits(item, hyphen));
+        let may_end = |item: &Item| match item.ending {
+            Ending::Never => false,
+            Ending::IfFull => true,
+            Ending::IfFullAtSoftHyphen => fits(item, hyphen),
+        };
         let mut line = Vec::<Item>::new();
         for item in items {
             let item = Item { pen: self.pen_after(&line, item, spacing), ..*item };
             if !fits(&item, 0.0) && !is_gap(item.character) && !line.is_empty() {
-                line.truncate(line.iter().rposition(may_end).map_or(line.len(), |last| last + 1));
+                if let Some(last) = line.iter().rposition(may_end) {
+                    line.truncate(last + 1);
+                }
                 break;
             }
             line.push(item);
@@ -148,7 +164,7 @@ impl LoadedFont {
         line
     }
 
-    /// There is at least one. `room` and `spacing` are in the font's pixels.
+    /// The lines of a text, of which there is at least one. `room` and `spacing` are in the font's pixels.
     pub(super) fn lines(&self, text: &str, room: f32, spacing: f32) -> Vec<Vec<Item>> {
         let mut lines = Vec::new();
         for paragraph in self.paragraphs(&composed(text, &|character| self.has(character))) {
@@ -167,12 +183,15 @@ impl LoadedFont {
         lines
     }
 
+    /// Shows a soft hyphen that the line ends at, and drops the spaces at its end.
     fn end_wrapped_line(&self, line: &mut Vec<Item>, spacing: f32) {
         if line.last().is_some_and(|last| last.ending == Ending::IfFullAtSoftHyphen)
             && let Some(hyphen) = self.item('-')
         {
             line.push(Item { pen: self.pen_after(line, &hyphen, spacing), ..hyphen });
         }
-        line.truncate(line.iter().rposition(|item| !is_gap(item.character)).map_or(0, |last| last + 1));
+        while line.last().is_some_and(|last| is_gap(last.character)) {
+            line.pop();
+        }
     }
 }

@@ -8,7 +8,8 @@
 //! let file = "game/fonts/painted.font.ron".as_ref();
 //! let font = LoadedFont::load(file, &Sources::for_project(file))?;
 //! for quad in font.layout(&Text { text: "Hello".into(), ..Text::default() }).quads {
-//!     let (texture, corners, uvs) = (&font.sheets[quad.sheet], quad.corners, quad.uvs);
+//!     let texture = &font.sheets[quad.sheet];
+//!     // Draw `quad.corners` with `quad.uvs` of that texture.
 //! }
 //! # Ok::<(), engine_core::Diagnostic>(())
 //! ```
@@ -44,8 +45,12 @@ use crate::document::{Document, Format, Record, RecordId};
 /// The format of `.font.ron` files.
 pub fn format() -> Arc<Format> {
     static FORMAT: LazyLock<Arc<Format>> = LazyLock::new(|| {
-        let components = [Font::schema(), Bake::schema(), Glyph::schema(), Kerning::schema()];
-        Arc::new(components.into_iter().fold(Format::new(AssetKind::Font, 1), Format::with_component))
+        let format = Format::new(AssetKind::Font, 1)
+            .with_component(Font::schema())
+            .with_component(Bake::schema())
+            .with_component(Glyph::schema())
+            .with_component(Kerning::schema());
+        Arc::new(format)
     });
     FORMAT.clone()
 }
@@ -55,54 +60,69 @@ pub fn format() -> Arc<Format> {
 pub struct FontData {
     /// The record that holds `font`.
     pub id: RecordId,
+    /// The name of that record, or a BMFont file's `face`.
     pub name: String,
+    /// The metrics and pages that all its glyphs share.
     pub font: Font,
-    /// By character, the unassigned last.
+    /// Sorted by character, with the unassigned ones last.
     pub glyphs: Vec<(RecordId, Glyph)>,
+    /// The kerning pairs, sorted by their characters.
     pub pairs: Vec<(RecordId, Kerning)>,
 }
 
 impl FontData {
+    /// Reads the records of a `.font.ron` document.
     pub fn of(document: &Document) -> Self {
-        let own = document.records().filter(|(_, record)| record.has::<Font>()).min_by_key(|(id, _)| *id);
-        let (id, record) = own.map_or((RecordId::ONLY, Record::default()), |(id, record)| (id, record.clone()));
-        let (mut glyphs, mut pairs) =
-            (document.all::<Glyph>().collect::<Vec<_>>(), document.all::<Kerning>().collect::<Vec<_>>());
-        glyphs.sort_by_cached_key(|(id, it)| (it.character.code().unwrap_or(i32::MAX), it.page, it.y, it.x, *id));
-        pairs.sort_by_cached_key(|(id, it)| (it.first.code(), it.second.code(), *id));
-        Self { id, name: record.name().to_owned(), font: record.component().unwrap_or_default(), glyphs, pairs }
+        let mut data = Self { id: RecordId::ONLY, ..Self::default() };
+        let fonts = document.records().filter(|(_, record)| record.has::<Font>());
+        if let Some((id, record)) = fonts.min_by_key(|(id, _)| *id) {
+            data.id = id;
+            data.name = record.name().to_owned();
+            data.font = record.component().unwrap_or_default();
+        }
+        data.glyphs = document.all::<Glyph>().collect();
+        data.glyphs.sort_by_cached_key(|(id, glyph)| {
+            (glyph.character.code().unwrap_or(i32::MAX), glyph.page, glyph.y, glyph.x, *id)
+        });
+        data.pairs = document.all::<Kerning>().collect();
+        data.pairs.sort_by_cached_key(|(id, pair)| (pair.first.code(), pair.second.code(), *id));
+        data
     }
 
+    /// A new `.font.ron` document that holds it.
     pub fn to_document(&self) -> Document {
         let mut document = Document::new(format());
-        let own = Record::default().with_name(&self.name).with_component(&self.font);
-        document.replace(self.id.some().unwrap_or(RecordId::ONLY), Some(own));
-        self.glyphs.iter().for_each(|(id, it)| _ = document.replace(*id, Some(Record::default().with_component(it))));
-        self.pairs.iter().for_each(|(id, it)| _ = document.replace(*id, Some(Record::default().with_component(it))));
+        let font = Record::default().with_name(&self.name).with_component(&self.font);
+        document.replace(self.id.some().unwrap_or(RecordId::ONLY), Some(font));
+        for (id, glyph) in &self.glyphs {
+            document.replace(*id, Some(Record::default().with_component(glyph)));
+        }
+        for (id, pair) in &self.pairs {
+            document.replace(*id, Some(Record::default().with_component(pair)));
+        }
         document
     }
 
+    /// The first glyph for a character. It relies on the order of [`Self::glyphs`].
     pub fn glyph(&self, character: &Letter) -> Option<&(RecordId, Glyph)> {
         let code = character.code()?;
-        let first = self.glyphs.partition_point(|(_, it)| it.character.code().is_some_and(|other| other < code));
-        self.glyphs.get(first).filter(|(_, it)| it.character.code() == Some(code))
+        let first = self.glyphs.partition_point(|(_, glyph)| glyph.character.code().is_some_and(|other| other < code));
+        self.glyphs.get(first).filter(|(_, glyph)| glyph.character.code() == Some(code))
     }
 }
 
-/// The first few, for a message.
+/// Counts characters and lists the first few, for a message.
 #[doc(hidden)]
 pub fn listed(characters: impl ExactSizeIterator<Item = char>) -> String {
-    // The window's own font may lack it too.
-    let label = |character: char| match Letter::from(character).label() {
-        own if character > '\u{52f}' && !own.is_ascii() => format!("{own} (U+{:04X})", character as u32),
-        own => own,
-    };
+    const MAX_LISTED: usize = 24;
     let count = characters.len();
-    let first = characters.take(24).map(label);
-    format!(
-        "{}: {}{}",
-        crate::text::counted(count, "character"),
-        first.collect::<Vec<_>>().join(" "),
-        if count > 24 { " …" } else { "" }
-    )
+    let labels: Vec<_> = characters.take(MAX_LISTED).map(label_for_message).collect();
+    let more = if count > MAX_LISTED { " …" } else { "" };
+    format!("{}: {}{more}", crate::text::counted(count, "character"), labels.join(" "))
+}
+
+fn label_for_message(character: char) -> String {
+    let label = Letter::from(character).label();
+    // Beyond Cyrillic, the window's own font may lack the character too.
+    if character > '\u{52f}' && !label.is_ascii() { format!("{label} (U+{:04X})", character as u32) } else { label }
 }

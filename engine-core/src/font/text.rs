@@ -11,15 +11,19 @@ use crate::model::Facing;
 #[derive(Clone, Debug, PartialEq, Reflect)]
 #[reflect(icon = "text-t")]
 pub struct Text {
+    /// What it says. It can have several lines.
     #[reflect(multiline)]
     pub text: String,
+    /// The font that it is written in.
     #[reflect(asset = Font)]
     pub font: AssetRef,
     /// The em size. The screen counts as 10 m high.
     #[reflect(range = 0.0.., step = 0.005, unit = "m")]
     pub size: f32,
+    /// Multiplies the colours of the font.
     #[reflect(color, label = "Colour")]
     pub color: Vec4,
+    /// Which end of each line lies at the entity's origin.
     pub justify: Justify,
     /// Added between characters.
     #[reflect(label = "Spacing", step = 0.002, unit = "em")]
@@ -30,6 +34,7 @@ pub struct Text {
     /// Breaks lines that are longer than this.
     #[reflect(range = 0.0.., unit = "m")]
     pub wrap: Option<f32>,
+    /// Whether it turns with its entity, faces the camera, or stays on the screen.
     pub facing: Facing,
     /// Lights and shadows fall on it, as on paint.
     pub lit: bool,
@@ -38,10 +43,13 @@ pub struct Text {
 /// Which end of each line lies at the entity's origin.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 pub enum Justify {
+    /// Lines start at the origin.
     Left,
+    /// Lines are centred on the origin.
     #[default]
     #[reflect(label = "Centre")]
     Center,
+    /// Lines end at the origin.
     Right,
 }
 

@@ -26,27 +26,41 @@ const UNICODE: [&str; 4] = ["unicode", "utf-8", "utf8", "utf-16"];
 
 /// The character set that the ids are in, unless they are Unicode's. An unknown one gives its name as the error.
 pub fn of_ids(tags: &[Tag]) -> Result<Option<&'static Encoding>, &str> {
-    let Some(info) = tags.iter().find(|tag| tag.is("info")).filter(|info| !info.is_on("unicode")) else {
+    let Some(info) = tags.iter().find(|tag| tag.is("info")) else { return Ok(None) };
+    let name = info.text("charset").unwrap_or_default().trim();
+    if info.is_on("unicode") || name.is_empty() {
         return Ok(None);
-    };
-    let Some(name) = info.text("charset").map(str::trim).filter(|name| !name.is_empty()) else { return Ok(None) };
+    }
     let mut ids = tags.iter().filter(|tag| tag.is("char")).filter_map(|tag| tag.code("id"));
     // Several writers state a character set, and write Unicode all the same.
     if ids.clone().any(|id| id > 255) {
         return Ok(None);
     }
-    let is_named = |(own, number, _): &(&str, &str, _)| name.eq_ignore_ascii_case(own) || name == *number;
-    let known = CHARSETS.into_iter().find(is_named).map(|(.., encoding)| encoding);
-    match known.or(Encoding::for_label(name.as_bytes()).filter(|it| it.is_single_byte())) {
-        None if ids.any(|id| id > 127) && !UNICODE.iter().any(|own| name.eq_ignore_ascii_case(own)) => Err(name),
-        known => Ok(known),
+    let encoding = named(name);
+    let names_unicode = UNICODE.iter().any(|unicode| name.eq_ignore_ascii_case(unicode));
+    // An unknown character set does no harm while the ids are all ASCII.
+    if encoding.is_none() && !names_unicode && ids.any(|id| id > 127) {
+        return Err(name);
     }
+    Ok(encoding)
+}
+
+/// By Windows' name or number, or else by the web's label for a single-byte encoding.
+fn named(name: &str) -> Option<&'static Encoding> {
+    for (windows_name, number, encoding) in CHARSETS {
+        if name.eq_ignore_ascii_case(windows_name) || name == number {
+            return Some(encoding);
+        }
+    }
+    Encoding::for_label(name.as_bytes()).filter(|encoding| encoding.is_single_byte())
 }
 
 /// The Unicode number of a character's id.
 pub fn to_unicode(id: i32, charset: Option<&'static Encoding>) -> i32 {
-    let Some((charset, byte)) = charset.zip(u8::try_from(id).ok()) else { return id };
-    let letter = charset.decode_without_bom_handling_and_without_replacement(&[byte]).and_then(|it| it.chars().next());
+    let Some(charset) = charset else { return id };
+    let Ok(byte) = u8::try_from(id) else { return id };
+    let letter =
+        charset.decode_without_bom_handling_and_without_replacement(&[byte]).and_then(|text| text.chars().next());
     letter.map_or(id, |letter| letter as i32)
 }
 

@@ -20,7 +20,7 @@ use crate::{Diagnostic, text};
 const MAX_PAGES: f32 = 1024.0;
 
 /// What else goes by the ending `.fnt`, and how its files start.
-const OTHERS: &[(&[u8], &str)] = &[
+const OTHER_FORMATS: &[(&[u8], &str)] = &[
     (b"MZ", "a Windows font library"),
     (b"\0\x02", "a Windows raster font"),
     (b"\0\x03", "a Windows raster font"),
@@ -39,21 +39,36 @@ const OTHERS: &[(&[u8], &str)] = &[
 /// Whether a file that is no other kind of asset should be read as a BMFont.
 pub fn claims(path: &Path) -> bool {
     let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let is_small = || path.metadata().is_ok_and(|it| it.len() < 64 << 20);
-    // Damaged JSON is still known by its keys, so that it is refused for its real fault.
-    let has_keys = |bytes: &[u8]| {
-        let text = String::from_utf8_lossy(bytes);
-        ending == "json" && ["\"lineHeight\"", "\"xadvance\""].iter().any(|key| text.contains(key))
-    };
-    let reads = || text::read_file(path).is_ok_and(|bytes| parse(&bytes, path).is_ok() || has_keys(&bytes));
-    ending == "fnt" || (["xml", "json", "txt", "bin"].contains(&ending.as_str()) && is_small() && reads())
+    if ending == "fnt" {
+        return true;
+    }
+    if !["xml", "json", "txt", "bin"].contains(&ending.as_str()) {
+        return false;
+    }
+    let is_small = path.metadata().is_ok_and(|metadata| metadata.len() < 64 << 20);
+    if !is_small {
+        return false;
+    }
+    let Ok(bytes) = text::read_file(path) else { return false };
+    parse(&bytes, path).is_ok() || (ending == "json" && has_json_keys(&bytes))
 }
 
-/// With text in `encoding`, or as a byte order mark says. Bytes that are not valid in it stay as percent-escapes.
+/// Damaged JSON is still known by its keys, so that it is refused for its real fault.
+fn has_json_keys(bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes);
+    ["\"lineHeight\"", "\"xadvance\""].iter().any(|key| text.contains(key))
+}
+
+/// Reads the tags with their text in `encoding`, or as a byte order mark says. Bytes that are not valid UTF-8 stay as
+/// percent-escapes.
 fn tags_in(bytes: &[u8], encoding: &'static Encoding, path: &Path) -> Result<Vec<Tag>, Diagnostic> {
-    let decode = |bytes: &[u8]| match encoding.decode(bytes) {
-        (_, used, true) if used == UTF_8 => text::escaped(bytes).trim_start_matches('\u{feff}').to_owned(),
-        (text, ..) => text.into_owned(),
+    let decode = |bytes: &[u8]| {
+        let (decoded, used, has_errors) = encoding.decode(bytes);
+        if has_errors && used == UTF_8 {
+            text::escaped(bytes).trim_start_matches('\u{feff}').to_owned()
+        } else {
+            decoded.into_owned()
+        }
     };
     if let Some(rest) = bytes.strip_prefix(b"BMF") {
         return binary::tags(rest, &decode).map_err(|cause| Diagnostic::error(path, cause));
@@ -71,7 +86,7 @@ fn tags_in(bytes: &[u8], encoding: &'static Encoding, path: &Path) -> Result<Vec
 }
 
 fn tags_of(bytes: &[u8], path: &Path) -> Result<Vec<Tag>, Diagnostic> {
-    if let Some((_, what)) = OTHERS.iter().find(|(start, _)| bytes.starts_with(start)) {
+    if let Some((_, what)) = OTHER_FORMATS.iter().find(|(start, _)| bytes.starts_with(start)) {
         return Err(Diagnostic::error(path, format!("this is {what}, not a BMFont file")));
     }
     // The file states its encoding in ASCII, so a first reading finds that.
@@ -89,7 +104,7 @@ fn has_escapes(tag: &Tag) -> bool {
     names.any(|name| percent_encoding::percent_decode_str(name).decode_utf8().is_err())
 }
 
-/// `path` only names the source in diagnostics.
+/// Reads any variant. Also returns the faults that did not stop that. `path` only names the file in those.
 pub fn parse(bytes: &[u8], path: &Path) -> Result<(FontData, Vec<Diagnostic>), Diagnostic> {
     let tags = tags_of(bytes, path)?;
     let none = Tag::default();
@@ -192,6 +207,7 @@ fn font(info: &Tag, common: &Tag, distance: &Tag, glyphs: &Glyphs) -> Font {
     let bottom = |(_, glyph): &(RecordId, Glyph)| glyph.offset.y + glyph.height as f32;
     let line_height =
         common.number("lineHeight").unwrap_or_else(|| glyphs.values().map(bottom).fold(1.0, f32::max)).abs();
+    // These stand on the baseline.
     let standing = "HEIAx0".chars().find_map(|letter| glyphs.get(&(letter as i32))).map(bottom);
     let size = info.number("size").filter(|size| size.abs() >= 1.0);
     let range = distance.number("distanceRange").filter(|range| *range >= 0.1).unwrap_or(4.0);
@@ -226,9 +242,13 @@ fn notes(info: &Tag, common: &Tag) -> Notes {
     }
 }
 
+/// A number that is left out is zero. `None` if one is there and cannot be read.
 fn glyph(tag: &Tag, code: i32, is_packed: bool) -> Option<Glyph> {
-    let number = |key| if tag.text(key).is_some_and(|it| !it.is_empty()) { tag.number(key) } else { Some(0.0) };
-    let whole = |key| number(key).map(|it| it.round() as i32);
+    let number = |key| match tag.text(key) {
+        None | Some("") => Some(0.0),
+        Some(_) => tag.number(key),
+    };
+    let whole = |key| number(key).map(|number| number.round() as i32);
     Some(Glyph {
         character: Letter::from_code(code),
         page: number("page")? as u16,
