@@ -13,10 +13,11 @@ use engine_core::assets::{Asset, AssetId, AssetKind, Assets};
 use engine_core::document::{Document, Record, RecordId};
 use engine_core::level::{Blockout, Camera, Environment, Hierarchy, Light, LightKind, Mesh};
 use engine_core::model::Model;
+use engine_core::stage::Changes;
 use glam::Vec3;
 use rustc_hash::FxHashSet;
 use shell::Workspace;
-use viewport::{AnimationSystem, LevelScene};
+use viewport::LevelScene;
 
 pub use self::marks::Marks;
 use self::marks::is_marked;
@@ -28,7 +29,6 @@ use crate::components;
 pub struct World {
     pub hierarchy: Hierarchy,
     pub level: LevelScene,
-    pub animation: AnimationSystem,
     pub marks: Marks,
     /// The entities that may need an icon: lights, cameras, emitters, and those that neither show nor hold anything.
     pub iconic: BTreeSet<RecordId>,
@@ -45,8 +45,10 @@ pub struct World {
     /// The selected entities that are not below another selected one, in tree order.
     pub tops: Rc<[RecordId]>,
     tops_revisions: (u64, u64),
-    /// Shown, hidden or posed since the last sync.
+    /// Shown or hidden since the last sync.
     toggled: Vec<RecordId>,
+    /// Whether an animator has played since the last sync.
+    has_new_poses: bool,
 }
 
 impl World {
@@ -63,7 +65,8 @@ impl World {
         let arrived = workspace.project.take_arrivals();
         self.prefabs.sync(workspace, &arrived);
         let changed = workspace.take_changes();
-        if !changed.is_empty() || !arrived.is_empty() || !self.toggled.is_empty() {
+        let is_behind = std::mem::take(&mut self.has_new_poses) || self.level.is_busy() || !self.toggled.is_empty();
+        if is_behind || !changed.is_empty() || !arrived.is_empty() {
             self.catch_up(workspace, changed, &arrived);
         }
         let revisions = (workspace.tab.selection.revision(), self.hierarchy.shape_revision());
@@ -83,7 +86,7 @@ impl World {
         let is_selected = |id| self.hierarchy.lineage(id).any(|id| workspace.tab.selection.contains(id));
         let plays = |id| (plays_all || is_selected(id)) && !self.marks.hides(&self.hierarchy, &self.lights, id);
         let seconds = workspace.window.ctx.input(|input| input.stable_dt.min(0.25));
-        self.toggled.extend(self.animation.tick(seconds, plays, &mut self.level.looks));
+        self.has_new_poses |= self.level.tick_animators(seconds, plays);
         if self.level.tick_particles(seconds, plays) {
             workspace.window.ctx.request_repaint();
         }
@@ -97,22 +100,17 @@ impl World {
         // A level that has just been opened has its models load while its tree is built.
         let _loading = if self.revision == 0 { load_models(document, assets) } else { Vec::new() };
         let mut parents: FxHashSet<_> = changed.iter().filter_map(|id| self.hierarchy.parent(*id)).collect();
-        let mut stale = self.hierarchy.update(document, &changed);
+        let mut touched = self.hierarchy.update(document, &changed);
         parents.extend(changed.iter().filter_map(|id| self.hierarchy.parent(*id)));
         self.classify(document, changed.iter().chain(&parents).copied());
-        stale.extend(self.animation.update(document, &mut self.hierarchy, assets, &mut self.level.looks, &changed));
-        stale.extend(changed);
-        stale.extend(self.hierarchy.with_descendants(&std::mem::take(&mut self.toggled)));
-        stale.extend(self.level.users_of(arrived, document, assets));
-        stale.sort_unstable_by_key(|id| id.0.as_u128());
-        stale.dedup();
-        let is_hidden = |id| self.marks.hides(&self.hierarchy, &self.lights, id);
-        self.level.update(document, &self.hierarchy, assets, stale, is_hidden);
+        touched.extend(self.hierarchy.with_descendants(&std::mem::take(&mut self.toggled)));
+        let changes = Changes { edited: changed, touched, arrived: arrived.to_vec(), ..Changes::default() };
+        let is_hidden = |hierarchy: &Hierarchy, id| self.marks.hides(hierarchy, &self.lights, id);
+        self.level.apply(document, &mut self.hierarchy, assets, changes, is_hidden);
         renderer.sweep();
 
-        let problems =
-            [self.level.problems(), self.animation.problems.clone(), self.prefabs.problems(document, assets)];
-        self.broken = problems.iter().flatten().filter_map(|problem| problem.record).collect();
+        self.broken = self.level.broken_entities().collect();
+        self.broken.extend(self.prefabs.problems(document, assets).iter().filter_map(|problem| problem.record));
         self.revision += 1;
         // A panel drawn earlier in this frame has not seen the change.
         ctx.request_repaint();
