@@ -2,6 +2,8 @@
 //!
 //! Start at [`runtime::Game`]. Nothing here opens a window or touches a GPU.
 
+#![warn(missing_docs)]
+
 // The derive names this crate by its public path.
 extern crate self as engine_core;
 
@@ -26,10 +28,10 @@ pub mod reflect;
 pub mod runtime;
 #[doc(hidden)]
 pub mod safe_write;
+#[doc(hidden)]
+pub mod scene;
 #[cfg(feature = "script")]
 pub mod script;
-#[doc(hidden)]
-pub mod stage;
 pub mod text;
 #[doc(hidden)]
 pub mod work;

@@ -121,3 +121,14 @@ fn memory_and_the_disk_list_the_same_files_in_the_same_order() {
     let in_memory = project.in_memory(folder.path());
     assert_eq!(in_memory.walk(folder.path()).files, Disk.walk(folder.path()).files);
 }
+
+#[test]
+fn a_game_opens_a_project_that_is_only_in_memory() {
+    let mut project = project();
+    project.add("project.ron", r#"(player: "Square")"#);
+    let mut game = Game::open_from(Arc::new(project.in_memory(ROOT.as_ref())), ROOT).unwrap();
+    game.load_level("main.level.ron").unwrap();
+    assert_eq!(game.problems(), []);
+    let square = game.find(&game.settings().player).unwrap();
+    assert!(game.look(square).unwrap().surfaces()[0].base_color_map.is_some());
+}

@@ -2,7 +2,7 @@
 
 use authoring::project::Scanner;
 use authoring::rename::Rename;
-use engine_core::level::Light;
+use engine_core::{Reflect, level};
 use serde_json::{Value, json};
 
 use crate::common::quintet;
@@ -10,13 +10,24 @@ use crate::{LEVEL, Project};
 
 const DECLARATIONS: &str = "game.components.ron";
 
+#[derive(Default, Reflect)]
+struct Light {
+    fuel: f32,
+}
+
 fn with_own_light() -> Project {
     let project = Project::new();
-    let declared =
-        fixtures::level(&[(1, r#"name: "Light", Declaration: ()"#), (2, r#"name: "fuel", parent: "@1", Property: ()"#)]);
+    let declared = fixtures::level(&[
+        (1, r#"name: "Light", Declaration: ()"#),
+        (2, r#"name: "fuel", parent: "@1", Property: ()"#),
+    ]);
     project.asset(DECLARATIONS, 60, declared.replace("kind: Level", "kind: Components"));
     project.level(&[(1, r#"name: "Torch", Transform: (), Light: (fuel: 7), Script: (script: "@61")"#)]);
-    project.asset("torch.rhai", 61, "fn update(dt) {}");
+    project.asset(
+        "torch.rhai",
+        61,
+        r#"fn update(seconds) { this.entity.set("Light.fuel", this.entity.get("Light.fuel") - 1.0); }"#,
+    );
     project
 }
 
@@ -32,9 +43,11 @@ fn exports_and_a_game_get_the_projects_component_and_no_light() {
     let gltf = exported(&project, "out/a.gltf");
     assert_eq!((&gltf["nodes"][0]["extras"]["Light"], &gltf["extensions"]), (&json!({ "fuel": 7.0 }), &Value::Null));
 
-    let game = project.play(LEVEL).game;
-    assert_eq!(game.having("Light").count(), 1);
-    assert_eq!(game.all::<Light>().count(), 0);
+    let mut play = project.play(LEVEL);
+    assert_eq!(play.step(), []);
+    assert_eq!(play.game.having("Light").count(), 1);
+    assert_eq!(play.game.all::<level::Light>().count(), 0);
+    assert_eq!(play.game.all::<Light>().map(|(_, light)| light.fuel).collect::<Vec<_>>(), [6.0]);
 }
 
 #[test]

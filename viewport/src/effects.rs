@@ -9,7 +9,7 @@ use engine_core::document::RecordId;
 use engine_core::image::Image;
 use engine_core::level::ParticleEmitter;
 use engine_core::particles::{self, Particles};
-use engine_core::stage::{EntityContext, fault_of};
+use engine_core::scene::{EntityContext, fault_of};
 use glam::Affine3A;
 
 use crate::Scene;

@@ -7,7 +7,7 @@ use engine_core::Diagnostic;
 use engine_core::assets::{Asset, AssetId, Assets};
 use engine_core::document::{Document, RecordId};
 use engine_core::level::{Environment, Hierarchy};
-use engine_core::stage::{Changes, EntityContext, Look, Meshes, SceneCache, SceneConsumer, Use, fault_of};
+use engine_core::scene::{Changes, EntityContext, Look, Meshes, SceneCache, SceneConsumer, Use, fault_of};
 
 use crate::effects::Effects;
 use crate::{Scene, SceneEnvironment, Sky};

@@ -4,6 +4,8 @@
 //!
 //! The `widget` feature adds an egui view, `window` a bare window for a game, and `headless` draws with no window or display.
 
+#![warn(missing_docs)]
+
 mod asset_preview;
 mod camera;
 mod effects;
@@ -19,7 +21,7 @@ mod window;
 
 pub use asset_preview::{AssetPreview, Subject, ball, clip_frame};
 pub use camera::{CameraView, OrbitCamera, Ray};
-pub use engine_core::stage::{AnimationSystem, Look, fault_of};
+pub use engine_core::scene::{AnimationSystem, Look, fault_of};
 pub use gl::GlError;
 pub use level_scene::LevelScene;
 pub use render::{Backdrop, Grid, Hit, Quality, RenderTarget, Renderer, Settings, Stats, ViewMode};

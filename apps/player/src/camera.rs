@@ -70,8 +70,8 @@ pub enum View {
 
 impl View {
     pub fn of(game: &Game) -> Self {
-        match game.having("Camera").next() {
-            Some(camera) => Self::Through(camera),
+        match game.all::<Camera>().next() {
+            Some((camera, _)) => Self::Through(camera),
             None => Self::Flying(overview(game)),
         }
     }

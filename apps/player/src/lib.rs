@@ -27,7 +27,9 @@ struct Arguments {
 
 /// Runs the player with the arguments of this process.
 pub fn main() -> ExitCode {
-    let session = session::Session::start(Arguments::parse()).map_err(|problem| problem.to_string());
+    let arguments = Arguments::parse();
+    logging::start(&logging::user_folder(), "quintet-play");
+    let session = session::Session::start(arguments).map_err(|problem| problem.to_string());
     if let Err(cause) = session.and_then(window::run) {
         eprintln!("error: {cause}");
         return ExitCode::FAILURE;

@@ -11,7 +11,7 @@ use super::{Entity, Game};
 use crate::assets::AssetKind;
 use crate::document::{Record, RecordId, opened, value_from_ron, value_to_ron};
 use crate::level::{Instances, MAX_ENTITIES, Prefab, Transform};
-use crate::reflect::{Field, Schema, Value};
+use crate::reflect::{Field, Name, Schema, Value};
 use crate::{Diagnostic, Reflect};
 
 /// `new`, with the fields that only `old` has.
@@ -64,12 +64,19 @@ impl Game {
 
     /// Those that have the component of this name, in the outliner's order.
     pub fn having<'a>(&'a self, component: &str) -> impl Iterator<Item = Entity> + use<'a> {
-        self.in_order(self.world.directory.components.under(component))
+        self.having_key(self.document().format().key_of(component))
+    }
+
+    /// `key` is as records hold the component; see [`crate::document::Format::key_of`].
+    pub(crate) fn having_key<'a>(&'a self, key: &str) -> impl Iterator<Item = Entity> + use<'a> {
+        self.in_order(self.world.directory.components.under(key))
     }
 
     /// Every `T`, with its entity.
     pub fn all<T: Reflect + 'static>(&self) -> impl Iterator<Item = (Entity, T)> {
-        self.having(&self.schema::<T>().about.name).filter_map(|entity| Some((entity, self.get(entity)?)))
+        let own = self.schema::<T>();
+        let holders = self.having_key(self.document().format().key_of_type(&own));
+        holders.filter_map(|entity| Some((entity, self.get(entity)?)))
     }
 
     /// As the outliner shows it. It may be empty, and need not be unique.
@@ -99,8 +106,10 @@ impl Game {
     /// The component that is named as `T` is. Fields that the level leaves out have the defaults the editor showed.
     pub fn get<T: Reflect + 'static>(&self, entity: Entity) -> Option<T> {
         let own = self.schema::<T>();
-        let value = self.record(entity)?.get(&own.about.name)?;
-        let declared = Field::find(self.world.document.format().record().fields(), &own.about.name);
+        let format = self.document().format();
+        let key = format.key_of_type(&own);
+        let value = self.record(entity)?.get(key)?;
+        let declared = Field::find(format.record().fields(), key);
         match (value, declared) {
             (Value::Raw(text), _) => T::from_value(&value_from_ron(text, &own)?),
             (value, Some(declared)) => T::from_value(&declared.schema.filled(value)),
@@ -111,7 +120,8 @@ impl Game {
     /// Adds or replaces a component. Fields that `T` does not have are kept.
     pub fn set<T: Reflect + 'static>(&mut self, entity: Entity, component: &T) -> bool {
         let own = self.schema::<T>();
-        let old = self.record(entity).and_then(|record| record.get(&own.about.name));
+        let key = Name::new(self.document().format().key_of_type(&own));
+        let old = self.record(entity).and_then(|record| record.get(&key));
         let new = own.filled(&component.to_value());
         let value = match old {
             // What nothing declares stays as text, which any struct can read.
@@ -119,13 +129,14 @@ impl Game {
             Some(old) => overlaid(old, &new),
             None => new,
         };
-        self.change(entity, |record| record.with(&own.about.name, Some(value)))
+        self.change(entity, |record| record.with(&key, Some(value)))
     }
 
     /// Removes the component that is named as `T` is. Returns whether the entity is alive.
     pub fn remove<T: Reflect + 'static>(&mut self, entity: Entity) -> bool {
         let own = self.schema::<T>();
-        self.change(entity, |record| record.with(&own.about.name, None))
+        let key = Name::new(self.document().format().key_of_type(&own));
+        self.change(entity, |record| record.with(&key, None))
     }
 
     pub(crate) fn change(&mut self, entity: Entity, change: impl FnOnce(&Record) -> Record) -> bool {

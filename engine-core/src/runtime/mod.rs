@@ -29,11 +29,12 @@ use crate::Diagnostic;
 use crate::animation::Animator;
 use crate::assets::{self, Asset, AssetId, AssetKind, Assets, Catalog, Load};
 use crate::document::{Document, RecordId};
+use crate::files::{Disk, FileReader};
 use crate::image::Image;
 use crate::level::{self, ResolvedLevel};
 use crate::particles::Particles;
 use crate::reflect::Schema;
-pub use crate::stage::Look;
+pub use crate::scene::Look;
 
 /// A project, and the entities of the level that is playing. It is the game's own copy: nothing is ever written back.
 pub struct Game {
@@ -52,9 +53,15 @@ impl Game {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
         let cause = "not in a project: no project.ron here or above; `quintet new` makes one";
         let root = assets::find_root(path.as_ref()).ok_or_else(|| Diagnostic::error(&path, cause))?;
-        let (catalog, mut project_problems) = Catalog::read(&root);
-        let settings = ProjectSettings::read(&root)?;
-        project_problems.extend(settings.warnings(&root));
+        Self::open_from(Arc::new(Disk), &root)
+    }
+
+    /// As [`Self::open`], but every file comes from `files`, such as a game's own archive. `root` holds `project.ron`.
+    pub fn open_from(files: Arc<dyn FileReader>, root: impl AsRef<Path>) -> Result<Self, Diagnostic> {
+        let root = root.as_ref();
+        let (catalog, mut project_problems) = Catalog::read_from(files, root);
+        let settings = ProjectSettings::read_from(catalog.files(), root)?;
+        project_problems.extend(settings.warnings_from(catalog.files(), root));
         Ok(Self { settings, project_problems, ..Self::over(catalog.into()) })
     }
 
@@ -100,12 +107,12 @@ impl Game {
         let catalog = self.catalog();
         let file = catalog.root().join(path);
         let known = |file: &Path| catalog.at(&catalog.relative(file)?).filter(|entry| entry.kind == AssetKind::Level);
-        let cause = if file.is_file() {
+        let cause = if catalog.files().is_file(&file) {
             "this is not a level of the project; if it is new, run `quintet scan`"
         } else {
             "there is no such level"
         };
-        let entry = known(&file).or_else(|| known(&file.canonicalize().ok()?));
+        let entry = known(&file).or_else(|| known(&catalog.files().real_path(&file)?));
         let id = entry.ok_or_else(|| Diagnostic::error(&file, cause))?.id;
         let asset = self.load::<ResolvedLevel>(id);
         let level = asset.get().ok_or_else(|| asset.problem().unwrap_or(Diagnostic::error(&file, cause)))?;

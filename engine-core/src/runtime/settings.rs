@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::key_names::is_key;
 use crate::assets::PROJECT_FILE;
+use crate::files::{Disk, FileReader};
 use crate::{Diagnostic, text};
 
 /// What `project.ron` holds.
@@ -44,17 +45,25 @@ pub enum Engine {
 impl ProjectSettings {
     /// Reads the file in the folder `root`. An empty one gives the defaults.
     pub fn read(root: &Path) -> Result<Self, Diagnostic> {
+        Self::read_from(&Disk, root)
+    }
+
+    pub(super) fn read_from(files: &dyn FileReader, root: &Path) -> Result<Self, Diagnostic> {
         let file = root.join(PROJECT_FILE);
-        let is_empty = file.metadata().is_ok_and(|metadata| metadata.len() == 0);
-        if is_empty { Ok(Self::default()) } else { text::read_ron(&file) }
+        if files.is_empty_file(&file) { Ok(Self::default()) } else { text::read_ron_from(files, &file) }
     }
 
     /// One for each binding that names no key, button or motion.
     pub fn warnings(&self, root: &Path) -> Vec<Diagnostic> {
+        self.warnings_from(&Disk, root)
+    }
+
+    pub(super) fn warnings_from(&self, files: &dyn FileReader, root: &Path) -> Vec<Diagnostic> {
         let file = root.join(PROJECT_FILE);
         let bound = self.actions.values().flatten().chain(self.axes.values().flat_map(BTreeMap::keys));
         let warning = |key: &String| {
-            let text = std::fs::read_to_string(&file).unwrap_or_default();
+            let bytes = files.read(&file).unwrap_or_default();
+            let text = text::decode(&bytes, &file).unwrap_or_default();
             let line = text.lines().position(|line| line.contains(&format!("\"{key}\""))).map(|at| at + 1);
             let cause =
                 format!("no key is named \"{key}\"; names are like W, 1, Space, ShiftLeft, ArrowUp and MouseLeft");

@@ -11,7 +11,7 @@ use crate::Bounds;
 use crate::document::RecordId;
 use crate::level::Facing;
 use crate::model::Geometry;
-use crate::stage::Look;
+use crate::scene::Look;
 
 struct Solid {
     look: Arc<Look>,

@@ -14,7 +14,7 @@ use crate::document::{Document, RecordId};
 use crate::image::Image;
 use crate::level::{self, Hierarchy, ParticleEmitter, ResolvedLevel};
 use crate::particles::{self, Particles};
-use crate::stage::{AnimationSystem, Changes, EntityContext, Look, Meshes, SceneCache, SceneConsumer, Use};
+use crate::scene::{AnimationSystem, Changes, EntityContext, Look, Meshes, SceneCache, SceneConsumer, Use};
 
 /// Names an entity of one loading of one level. Once that is gone, every use of it gives `None` or `false`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

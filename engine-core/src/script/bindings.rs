@@ -115,16 +115,23 @@ fn animator(game: &mut Game, entity: Entity) -> Outcome<&mut Animator> {
 
 fn component<'a>(game: &'a Game, path: &str) -> Outcome<&'a Field> {
     let name = path.split('.').next().unwrap_or(path);
-    let known = game.document().format().components().find(|it| it.about.name == name);
+    let format = game.document().format();
+    let known = format.components().find(|it| it.about.name == format.key_of(name));
     Ok(known.ok_or_else(|| format!("no component named `{name}` is built in or declared"))?)
+}
+
+/// A dotted path into `component`, as records hold that.
+fn keyed_path(component: &Field, path: &str) -> String {
+    let fields = path.find('.').map_or("", |dot| &path[dot..]);
+    [component.about.name.as_str(), fields].concat()
 }
 
 fn get(game: &Game, entity: Entity, path: &str) -> Outcome<Dynamic> {
     let record = game.record(entity).ok_or(GONE)?;
-    let name = &component(game, path)?.about.name;
-    match game.document().format().field(record, path) {
+    let own = component(game, path)?;
+    match game.document().format().field(record, &keyed_path(own, path)) {
         Some((Some(field), value)) => Ok(to_script(game, &field.schema, &value)),
-        _ if record.get(name).is_none() => Ok(Dynamic::UNIT),
+        _ if record.get(&own.about.name).is_none() => Ok(Dynamic::UNIT),
         _ => Err(format!("there is no field `{path}`").into()),
     }
 }
@@ -135,13 +142,14 @@ fn set(game: &mut Game, entity: Entity, path: &str, given: &Dynamic) -> Outcome<
     let own = component(game, path)?;
     let record = game.record(entity).ok_or(GONE)?;
     let record = record.with(&own.about.name, Some(own.value_in(record).clone()));
+    let keyed = keyed_path(own, path);
     let field = format
-        .field(&record, path)
+        .field(&record, &keyed)
         .and_then(|(field, _)| field)
         .ok_or_else(|| format!("there is no field `{path}`"))?;
     let new = from_script(game, &field.schema, given).map_err(|cause| format!("{path}: {cause}"))?;
     let change = |old: &Value| overlaid(old, &new);
-    let steps: Vec<_> = path.split('.').map(|name| Step::Field(name.into())).collect();
+    let steps: Vec<_> = keyed.split('.').map(|name| Step::Field(name.into())).collect();
     if let Some(Value::Struct(edited)) = format.record().edited(&Value::Struct(record), &steps, &change) {
         game.change(entity, |_| edited);
     }
@@ -261,7 +269,7 @@ fn world(engine: &mut Engine, context: &Shared, guard: Guard) {
     with_game! { engine, context;
         register_fn "time" => |game| game.time();
         register_fn "find" => |game, name: &str| game.find(name).map_or(Dynamic::UNIT, Dynamic::from);
-        register_fn "find_all" => |game, name: &str| listed(game.having(&component(game, name)?.about.name));
+        register_fn "find_all" => |game, name: &str| listed(game.having_key(&component(game, name)?.about.name));
         register_fn "spawn_prefab" => |game, path: &str, at: Vec3| spawn_prefab(game, &guard, path, at)?;
         register_fn "cast_ray" => |game, origin: Vec3, direction: Vec3, reach: Dynamic, ignored: Dynamic| {
             let hit = game.cast_ray(origin, direction, number(&reach)?, other_than(game, &ignored)?);

@@ -18,9 +18,9 @@ pub(super) struct Source {
 }
 
 impl Load for Source {
-    fn load(path: &Path, _: &Sources) -> Result<Self, Diagnostic> {
-        let is_empty = path.metadata().is_ok_and(|metadata| metadata.len() == 0);
-        let bytes = if is_empty { Vec::new() } else { text::read_file(path)? };
+    fn load(path: &Path, sources: &Sources) -> Result<Self, Diagnostic> {
+        let files = sources.files();
+        let bytes = if files.is_empty_file(path) { Vec::new() } else { text::read_file_from(files, path)? };
         Ok(Self { path: path.to_owned(), text: text::decode(&bytes, path)?.into_owned() })
     }
 }

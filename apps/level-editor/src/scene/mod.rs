@@ -13,7 +13,7 @@ use engine_core::assets::{Asset, AssetId, AssetKind, Assets};
 use engine_core::document::{Document, Record, RecordId};
 use engine_core::level::{Blockout, Camera, Environment, Hierarchy, Light, LightKind, Mesh};
 use engine_core::model::Model;
-use engine_core::stage::Changes;
+use engine_core::scene::Changes;
 use glam::Vec3;
 use rustc_hash::FxHashSet;
 use shell::Workspace;

@@ -167,7 +167,13 @@ impl Rename {
     }
 
     /// It is refused if it brings an error, or a problem of the severity `refused`.
-    fn plan_any_name(index: &Index, file: &Path, id: RecordId, new: &str, refused: Severity) -> Result<Planned, Diagnostic> {
+    fn plan_any_name(
+        index: &Index,
+        file: &Path,
+        id: RecordId,
+        new: &str,
+        refused: Severity,
+    ) -> Result<Planned, Diagnostic> {
         let mut own = Document::read(file, &declared::format())?.document;
         let mut lineage: Vec<_> =
             Hierarchy::new(&own).lineage(id).filter_map(|id| Some((id, own.record(id)?.clone()))).collect();
@@ -213,9 +219,8 @@ impl Rename {
         }
         let old_kind = PropertyKind::Entity { with: old.to_owned() };
         declarations.map_records(|record| match record.component::<Property>() {
-            Some(field) if self.renames_component() && field.kind == old_kind => {
-                record.updated(|field: &mut Property| field.kind = PropertyKind::Entity { with: self.new_name().to_owned() })
-            }
+            Some(field) if self.renames_component() && field.kind == old_kind => record
+                .updated(|field: &mut Property| field.kind = PropertyKind::Entity { with: self.new_name().to_owned() }),
             _ => record.clone(),
         });
     }

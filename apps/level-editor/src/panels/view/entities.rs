@@ -16,8 +16,8 @@ const MAX_SELECTED: usize = 16;
 const MAX_ANNOTATED: usize = 400;
 
 pub fn overlay(workspace: &Workspace, world: &World, shows_icons: bool, looking_through: Option<RecordId>) -> Overlay {
-    let document = &mut workspace.tab.document;
-    let selection = &mut workspace.tab.selection;
+    let document = &workspace.tab.document;
+    let selection = &workspace.tab.selection;
     let entity = |id| Some(Entity { id, record: document.record(id)?, document, hierarchy: &world.hierarchy });
     let mut overlay = Overlay::new();
     if selection.len() <= MAX_SELECTED {

@@ -2,7 +2,7 @@
 
 use crate::document::Component;
 use crate::level::Blockout;
-use crate::stage::{EntityContext, GeometrySystem, Look, Meshes, Use};
+use crate::scene::{EntityContext, GeometrySystem, Look, Meshes, Use};
 
 pub struct BlockoutSystem;
 

@@ -8,11 +8,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::Diagnostic;
 use crate::assets::{Asset, AssetId, AssetKind, AssetRef, Assets};
 use crate::document::{Component, Document, RecordId};
-use crate::level::{Blockout, Mesh};
+use crate::level::Mesh;
 use crate::material::{LoadedMaterial, Surface};
 use crate::model::{Figure, Model, Shape};
 use crate::reflect::Value;
-use crate::stage::{EntityContext, GeometrySystem, Look, Meshes, Use, fault_of};
+use crate::scene::{EntityContext, GeometrySystem, Look, Meshes, Use, fault_of};
 
 /// The fields of a `Mesh` that decide its look.
 #[derive(PartialEq, Eq, Hash)]
@@ -92,18 +92,15 @@ impl GeometrySystem for MeshSystem {
             self.keys.insert(entity.id, key.clone());
         }
         let Some(at_rest) = self.shared.get(&key).and_then(|shared| shared.look.as_ref()) else { return };
-        // All that a blockout entity draws is solid. Any other mesh is solid in its rest pose, even if it is hidden.
-        let is_solid_as_drawn = entity.has::<Blockout>();
         if !is_hidden(entity) {
             let drawn = match entity.pose {
                 Some(pose) => Look::new(pose, |slot| at_rest.surfaces().get(slot).cloned()),
                 None => at_rest.clone(),
             };
-            meshes.add(if is_solid_as_drawn { Use::DRAWING | Use::SOLID } else { Use::DRAWING }, drawn);
+            meshes.add(Use::DRAWING, drawn);
         }
-        if !is_solid_as_drawn {
-            meshes.add(Use::SOLID, at_rest.clone());
-        }
+        // It is solid in its rest pose, even if it is hidden.
+        meshes.add(Use::SOLID, at_rest.clone());
     }
 
     fn forget(&mut self, id: RecordId) {

@@ -8,8 +8,8 @@ use crate::Diagnostic;
 use crate::assets::{Asset, AssetId, Assets};
 use crate::document::{Component, Document, RecordId};
 use crate::font::{self, LoadedFont};
-use crate::level::{Blockout, Text};
-use crate::stage::{EntityContext, GeometrySystem, Look, Meshes, Use, fault_of};
+use crate::level::Text;
+use crate::scene::{EntityContext, GeometrySystem, Look, Meshes, Use, fault_of};
 
 /// In all the texts of a level. Each instance of a prefab has its own mesh for them.
 const MAX_CHARACTERS: usize = 5_000_000;
@@ -94,9 +94,7 @@ impl GeometrySystem for TextSystem {
         };
         entry.problems = faults.into_iter().map(|fault| fault.about(entity.id)).collect();
         if let Some(layout) = &entry.layout {
-            // All that a blockout entity draws is solid.
-            let uses = if entity.has::<Blockout>() { Use::DRAWING | Use::SOLID } else { Use::DRAWING };
-            meshes.add(uses, layout.look.clone());
+            meshes.add(Use::DRAWING, layout.look.clone());
         }
         self.entries.insert(entity.id, entry);
     }
