@@ -19,8 +19,9 @@ impl Survey {
         authoring::project::create_demo(&sandbox.outside("demo")).unwrap();
         let mut driver = Driver::<E>::start(&sandbox, None);
         let mut look = |driver: &mut Driver<E>, place: &str| {
-            self.nameless
-                .extend(driver.nameless_controls().into_iter().map(|it| format!("{}, {place}: {it}", E::PROGRAM.name)));
+            for control in driver.nameless_controls() {
+                self.nameless.insert(format!("{}, {place}: {control}", E::PROGRAM.name));
+            }
         };
         look(&mut driver, "the start page");
         driver.workspace().services.renderer.quality = viewport::Quality::Low;
@@ -29,7 +30,7 @@ impl Survey {
         let shape =
             |record: &engine_core::document::Record| record.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>();
         let samples: BTreeMap<_, _> =
-            driver.workspace().tab.document.records().map(|(id, it)| (shape(it), id)).collect();
+            driver.workspace().tab.document.records().map(|(id, record)| (shape(record), id)).collect();
         for id in samples.into_values() {
             driver.workspace().tab.selection.set([id]);
             driver.harness.run_steps(2);

@@ -13,7 +13,8 @@ const STUFFS: [&str; 7] = ["stone", "wood", "iron", "mossy", "broken", "gold", "
 
 /// Textures, a hundred to a folder.
 fn project(assets: usize) -> Sandbox {
-    let (sandbox, picture) = (Sandbox::default(), fixtures::png([200, 120, 40, 255]));
+    let sandbox = Sandbox::default();
+    let picture = fixtures::png([200, 120, 40, 255]);
     for number in 0..assets {
         let name = format!("set {}/{}_{}_{number}.png", number / 100, THINGS[number % 10], STUFFS[number % 7]);
         fixtures::write_asset(&sandbox.project(), &name, number as u32 + 1, "Texture", &picture);
@@ -22,7 +23,8 @@ fn project(assets: usize) -> Sandbox {
 }
 
 pub fn listing() -> Outcome {
-    let (sandbox, quintet) = (project(50_000), std::env::current_exe()?.with_file_name("../quintet"));
+    let sandbox = project(50_000);
+    let quintet = std::env::current_exe()?.with_file_name("../quintet");
     let quintet = authoring::project::resolved(&quintet);
     let cost = |command: &mut Command| {
         typical(7, || assert!(command.stdout(Stdio::null()).status().is_ok_and(|it| it.success())))

@@ -85,14 +85,13 @@ pub fn single_edits() -> Outcome {
 pub fn dragging() -> Outcome {
     let sandbox = Sandbox::default();
     let mut editor = Editor::start(&sandbox, Some(&sandbox.write("cubes.level.ron", fixtures::cubes(10_000, 0))));
-    [(Modifiers::COMMAND, Key::A), (Modifiers::NONE, Key::F)]
-        .into_iter()
-        .for_each(|(held, key)| editor.press(held, key));
+    editor.press(Modifiers::COMMAND, Key::A);
+    editor.press(Modifiers::NONE, Key::F);
     let gizmo = editor.place_of("3D view");
     editor.drag(gizmo, gizmo + egui::vec2(10.0, 0.0));
     let mut frame = |step: u8| {
-        timed(&mut editor, |it| {
-            it.harness.input_mut().events.push(Event::PointerMoved(gizmo + egui::vec2(f32::from(step), 0.0)))
+        timed(&mut editor, |editor| {
+            editor.harness.input_mut().events.push(Event::PointerMoved(gizmo + egui::vec2(f32::from(step), 0.0)))
         })
     };
     let frames: Vec<_> = (11..40).map(&mut frame).collect();

@@ -36,7 +36,8 @@ pub fn wait_for<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
 impl Desktop {
     pub fn start() -> Self {
         static TURN: Mutex<()> = Mutex::new(());
-        let (turn, folder) = (TURN.lock().unwrap_or_else(PoisonError::into_inner), tempfile::tempdir().unwrap());
+        let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+        let folder = tempfile::tempdir().unwrap();
         let mut server = Command::new("Xvfb");
         server.args("-displayfd 1 -screen 0 1600x900x24 -nolisten tcp -noreset -fbdir".split(' ')).arg(folder.path());
         let mut server = server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
@@ -129,7 +130,9 @@ impl Desktop {
     pub fn find(&self, color: [u8; 3], slack: u8, least: i32, is_inside: impl Fn(IVec2) -> bool) -> Option<IVec2> {
         let dump = std::fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
         let header = |word: usize| u32::from_be_bytes(dump[word * 4..][..4].try_into().unwrap()) as usize;
-        let (pixels, width) = (dump[header(0) + header(19) * 12..].as_chunks::<4>().0, header(4) as i32);
+        // An XWD file: a header, a colour map of 12 bytes an entry, and then the pixels.
+        let pixels = dump[header(0) + header(19) * 12..].as_chunks::<4>().0;
+        let width = header(4) as i32;
         let fits = |[b, g, r, _]: [u8; 4]| [r, g, b].into_iter().zip(color).all(|(a, b)| a.abs_diff(b) <= slack);
         let places =
             (0..).zip(pixels).filter(|(_, pixel)| fits(**pixel)).map(|(at, _)| IVec2::new(at % width, at / width));

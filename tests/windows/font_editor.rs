@@ -6,8 +6,10 @@ use crate::desktop::Desktop;
 #[test]
 #[cfg_attr(not(desktop), ignore = "needs Xvfb, xdotool and openbox")]
 fn a_rectangle_is_drawn_and_assigned() {
-    let (mut desktop, cyan) = (Desktop::start(), [0, 255, 255]);
-    let (sheet, mut page) = (desktop.project().join("sheet.png"), image::RgbaImage::new(128, 128));
+    let mut desktop = Desktop::start();
+    let cyan = [0, 255, 255];
+    let sheet = desktop.project().join("sheet.png");
+    let mut page = image::RgbaImage::new(128, 128);
     image::imageops::replace(&mut page, &image::RgbaImage::from_pixel(8, 8, [0, 255, 255, 255].into()), 60, 60);
     page.save(&sheet).unwrap();
     let window = desktop.open(env!("CARGO_BIN_EXE_quintet-font"), &sheet);

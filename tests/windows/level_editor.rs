@@ -36,9 +36,11 @@ fn positions(path: &Path) -> [Vec3; 3] {
 fn pick_drag_undo_save_and_reopen() {
     let mut desktop = Desktop::start();
     let path = two_squares(&desktop.project());
-    let (original, start) = (fs::read(&path).unwrap(), positions(&path));
+    let original = fs::read(&path).unwrap();
+    let start = positions(&path);
     let window = desktop.open(EDITOR, &path);
-    let (left, right) = (desktop.patch(CYAN), desktop.patch(MAGENTA));
+    let left = desktop.patch(CYAN);
+    let right = desktop.patch(MAGENTA);
 
     desktop.click(left);
     desktop.xdo(&format!("mousemove {} {} keydown shift click 1 keyup shift", right.x, right.y));
@@ -72,7 +74,8 @@ fn pick_drag_undo_save_and_reopen() {
 
     desktop.xdo("key Escape");
     desktop.rest(&window);
-    let (shown, saved) = (desktop.patch(CYAN), fs::read(&path).unwrap());
+    let shown = desktop.patch(CYAN);
+    let saved = fs::read(&path).unwrap();
     assert!(shown.y < left.y - 30);
     desktop.quit(&window);
     let window = desktop.open(EDITOR, &path);
@@ -86,8 +89,8 @@ fn pick_drag_undo_save_and_reopen() {
 #[cfg_attr(not(desktop), ignore = "needs Xvfb, xdotool and openbox")]
 fn entities_are_copied_between_two_windows() {
     let mut desktop = Desktop::start();
-    let (source, target) =
-        (two_squares(&desktop.project()), fixtures::write(&desktop.project(), "b.level.ron", fixtures::level(&[])));
+    let source = two_squares(&desktop.project());
+    let target = fixtures::write(&desktop.project(), "b.level.ron", fixtures::level(&[]));
     let first = desktop.open(EDITOR, &source);
     desktop.xdo("key --delay 0 ctrl+a ctrl+c");
     desktop.rest(&first);
