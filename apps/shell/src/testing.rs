@@ -257,7 +257,9 @@ impl<E: Editor> Driver<E> {
     pub fn drag(&mut self, from: Pos2, to: Pos2) {
         self.move_to(from);
         self.button(PointerButton::Primary, true);
-        (1..=3).for_each(|step| self.move_to(from.lerp(to, step as f32 / 3.0)));
+        for step in 1..=3 {
+            self.move_to(from.lerp(to, step as f32 / 3.0));
+        }
     }
 
     pub fn release(&mut self) {
@@ -268,12 +270,13 @@ impl<E: Editor> Driver<E> {
     pub fn copy(&mut self) -> String {
         self.harness.input_mut().events.push(Event::Copy);
         self.harness.step();
-        let commands = self.harness.output().platform_output.commands.iter();
-        commands
-            .filter_map(
-                |command| if let egui::OutputCommand::CopyText(text) = command { Some(text.as_str()) } else { None },
-            )
-            .collect()
+        let mut copied = String::new();
+        for command in &self.harness.output().platform_output.commands {
+            if let egui::OutputCommand::CopyText(text) = command {
+                copied.push_str(text);
+            }
+        }
+        copied
     }
 
     /// As if dropped from the desktop.
@@ -329,16 +332,16 @@ impl<E: Editor> Driver<E> {
     /// Each action's label, with its icon and its first keys.
     pub fn actions(&mut self) -> Vec<(&'static str, &'static str, String)> {
         let window = &self.workspace().window;
-        window.commands.iter().map(|it| (it.label, it.icon, it.keys(&window.ctx))).collect()
+        window.commands.iter().map(|command| (command.label, command.icon, command.keys(&window.ctx))).collect()
     }
 
     /// The controls on screen that a screen reader would have no words for.
     pub fn nameless_controls(&self) -> Vec<String> {
         use egui::accesskit::Role;
         use egui_kittest::kittest::NodeT;
-        let is_worded = |label: String| {
-            label.chars().any(char::is_alphanumeric) && !label.chars().any(|it| ('\u{e000}'..='\u{f8ff}').contains(&it))
-        };
+        // Icons are glyphs in Unicode's private use area.
+        let is_icon = |letter: char| ('\u{e000}'..='\u{f8ff}').contains(&letter);
+        let is_worded = |label: String| label.chars().any(char::is_alphanumeric) && !label.chars().any(is_icon);
         let roles = [
             Role::Button,
             Role::CheckBox,
@@ -360,6 +363,7 @@ impl<E: Editor> Driver<E> {
             .collect()
     }
 
+    /// The labels of the undo steps that are in effect.
     pub fn steps(&mut self) -> Vec<String> {
         let history = self.workspace().tab.document.history();
         history.labels().take(history.position()).map(str::to_owned).collect()

@@ -102,9 +102,13 @@ impl<E> Action<E> {
         self
     }
 
-    pub(crate) fn state(&self, editor: &E, workspace: &Workspace) -> (bool, Option<bool>) {
+    pub(crate) fn is_enabled(&self, editor: &E, workspace: &Workspace) -> bool {
         let applies = workspace.window.is_open || !self.command.needs_open;
-        let is_enabled = applies && self.is_enabled.as_ref().is_none_or(|test| test(editor, workspace));
-        (is_enabled, self.is_checked.as_ref().map(|test| test(editor, workspace)))
+        applies && self.is_enabled.as_ref().is_none_or(|test| test(editor, workspace))
+    }
+
+    /// `None` if it is not a toggle.
+    pub(crate) fn is_checked(&self, editor: &E, workspace: &Workspace) -> Option<bool> {
+        self.is_checked.as_ref().map(|test| test(editor, workspace))
     }
 }

@@ -85,15 +85,15 @@ fn history<E>() -> Vec<Action<E>> {
 fn exports<E>(program: Program) -> Vec<Action<E>> {
     let mut all = Vec::new();
     let endings = program.kind().map_or(&[][..], authoring::export::endings);
-    for (ending, name) in [
+    let formats = [
         (".glb", named("export_as_glb", "Export as GLB…")),
         (".gltf", named("export_as_gltf", "Export as glTF…")),
         (".json", named("export_as_json", "Export as JSON…")),
-    ]
-    .into_iter()
-    .filter(|(it, _)| endings.contains(it))
-    {
-        all.push(Action::new("File", name, icons::EXPORT, move |_, workspace| workspace.export_as(ending)));
+    ];
+    for (ending, name) in formats {
+        if endings.contains(&ending) {
+            all.push(Action::new("File", name, icons::EXPORT, move |_, workspace| workspace.export_as(ending)));
+        }
     }
     if endings.contains(&".glb") {
         let choose = action(
@@ -118,25 +118,28 @@ fn exports<E>(program: Program) -> Vec<Action<E>> {
     all
 }
 
+/// Those that come after the editor's own in their menus.
 pub fn trailing<E>(program: Program, panels: Vec<Tab>) -> Vec<Action<E>> {
-    let panels = panels.into_iter().skip(1).map(|tab| {
-        Action::new("Window", named(tab.id, tab.title), tab.icon, move |_, workspace| {
-            workspace.window.show_panel(tab.id)
-        })
-    });
-    let tabs =
-        [(named("next_tab", "Next tab"), Key::PageDown, 1), (named("previous_tab", "Previous tab"), Key::PageUp, -1)]
-            .map(|(name, key, steps)| {
-                Action::new("Window", name, icons::TABS, move |_, workspace| workspace.step_tabs(steps))
-                    .key(CTRL, key)
-                    .while_typing()
-                    .when(|_, workspace| workspace.documents().count() > 1)
-            });
-    panels
-        .chain(tabs.into_iter().filter(|_| program.blank.is_some()))
-        .chain(window_and_help())
-        .chain(qualities())
-        .collect()
+    let mut all = Vec::new();
+    // The first panel cannot be closed, so it needs no action to show it.
+    for tab in panels.into_iter().skip(1) {
+        let name = named(tab.id, tab.title);
+        all.push(Action::new("Window", name, tab.icon, move |_, workspace| workspace.window.show_panel(tab.id)));
+    }
+    if program.blank.is_some() {
+        all.push(tab_step(named("next_tab", "Next tab"), Key::PageDown, 1));
+        all.push(tab_step(named("previous_tab", "Previous tab"), Key::PageUp, -1));
+    }
+    all.extend(window_and_help());
+    all.extend(qualities());
+    all
+}
+
+fn tab_step<E>(name: ActionName, key: Key, steps: isize) -> Action<E> {
+    Action::new("Window", name, icons::TABS, move |_, workspace| workspace.step_tabs(steps))
+        .key(CTRL, key)
+        .while_typing()
+        .when(|_, workspace| workspace.documents().count() > 1)
 }
 
 fn window_and_help<E>() -> Vec<Action<E>> {
@@ -193,17 +196,18 @@ fn qualities<E>() -> [Action<E>; 4] {
             workspace.services.renderer.quality = quality;
             workspace.services.set_setting("quality", &quality);
         });
-        if quality == Quality::Automatic { action.group() } else { action }
-            .checked(move |_, workspace| workspace.services.renderer.quality == quality)
+        let action = if quality == Quality::Automatic { action.group() } else { action };
+        action.checked(move |_, workspace| workspace.services.renderer.quality == quality)
     })
 }
 
 fn toggle_theme(workspace: &mut Workspace) {
-    workspace.services.prefs.is_light ^= true;
+    workspace.services.prefs.is_light = !workspace.services.prefs.is_light;
     workspace.window.ctx.set_theme(Theme::from_dark_mode(!workspace.services.prefs.is_light));
 }
 
 fn zoom(workspace: &mut Workspace, change: f32) {
-    workspace.services.prefs.zoom = (((workspace.services.prefs.zoom + change) * 10.0).round() / 10.0).clamp(0.5, 3.0);
+    let tenths = ((workspace.services.prefs.zoom + change) * 10.0).round();
+    workspace.services.prefs.zoom = (tenths / 10.0).clamp(0.5, 3.0);
     workspace.window.ctx.set_zoom_factor(workspace.services.prefs.zoom);
 }

@@ -18,13 +18,17 @@ const MODES: [(ViewMode, ActionName, &str, Key); 6] = [
 pub fn view_mode_actions<E: 'static>(get: fn(&E) -> ViewMode, set: fn(&mut E, ViewMode)) -> [Action<E>; 6] {
     MODES.map(|(mode, name, icon, key)| {
         let action = Action::new("View", name, icon, move |editor, _| set(editor, mode)).key(ALT, key);
-        if mode == ViewMode::Lit { action.group() } else { action }.checked(move |editor, _| get(editor) == mode)
+        let action = if mode == ViewMode::Lit { action.group() } else { action };
+        action.checked(move |editor, _| get(editor) == mode)
     })
 }
 
 pub fn view_mode_button(ui: &mut Ui, workspace: &mut Workspace, current: ViewMode) {
-    for (_, name, glyph, _) in MODES.into_iter().filter(|(mode, ..)| *mode == current) {
-        let button = crate::widgets::flat_button(ui, glyph, name.label, "View mode");
-        Popup::menu(&button).show(|ui| MODES.into_iter().for_each(|(_, name, ..)| workspace.menu_item(ui, name.id)));
-    }
+    let Some((_, name, glyph, _)) = MODES.into_iter().find(|(mode, ..)| *mode == current) else { return };
+    let button = crate::widgets::flat_button(ui, glyph, name.label, "View mode");
+    Popup::menu(&button).show(|ui| {
+        for (_, name, ..) in MODES {
+            workspace.menu_item(ui, name.id);
+        }
+    });
 }

@@ -28,8 +28,9 @@ pub fn menus(ui: &mut Ui, workspace: &mut Workspace) {
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let label = (icon(icons::MAGNIFYING_GLASS).weak(), RichText::new("Find a command").weak());
-                let keys = workspace.window.commands.iter().find(|command| command.id == "command_palette");
-                let button = Button::new(label).shortcut_text(keys.map(|it| it.keys(ui.ctx())).unwrap_or_default());
+                let palette = workspace.window.commands.iter().find(|command| command.id == "command_palette");
+                let keys = palette.map(|command| command.keys(ui.ctx())).unwrap_or_default();
+                let button = Button::new(label).shortcut_text(keys);
                 let button = ui.add(button.min_size([200.0, 0.0].into()));
                 widgets::name_widget(&button, egui::WidgetType::Button, "Find a command");
                 if button.clicked() {
@@ -58,12 +59,8 @@ pub fn status<E: Editor>(ui: &mut Ui, workspace: &mut Workspace, editor: &E) {
 }
 
 fn document_state(ui: &mut Ui, workspace: &Workspace) {
-    let project = workspace
-        .project
-        .watched
-        .as_ref()
-        .and_then(|project| project.root().file_name())
-        .map(|name| name.to_string_lossy());
+    let folder = workspace.project.watched.as_ref().and_then(|project| project.root().file_name());
+    let project = folder.map(|name| name.to_string_lossy());
     ui.label(icon(icons::FOLDER).weak());
     ui.weak(project.unwrap_or("No project".into()));
     if workspace.window.program.blank.is_none() {
@@ -71,9 +68,10 @@ fn document_state(ui: &mut Ui, workspace: &Workspace) {
         return;
     }
     ui.weak("›");
-    ui.label(
-        workspace.tab.document.path().map_or_else(|| workspace.file_name(), |path| workspace.project.short_path(path)),
-    );
+    match workspace.tab.document.path() {
+        Some(path) => ui.label(workspace.project.short_path(path)),
+        None => ui.label(workspace.file_name()),
+    };
     if workspace.tab.document.is_read_only() {
         ui.colored_label(theme::palette(ui).warning, "read-only");
     } else if workspace.tab.document.is_dirty() {

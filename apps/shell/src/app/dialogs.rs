@@ -7,7 +7,9 @@ use crate::window::dialogs::{Dialog, Outcome, palette, shortcuts};
 
 pub fn show(ctx: &Context, workspace: &mut Workspace) {
     let Some(mut dialog) = workspace.window.dialogs.pop() else { return };
-    let (depth, id) = (workspace.window.dialogs.len(), Id::new(("dialog", std::mem::discriminant(&dialog))));
+    // Any dialog that this one opens stays above it.
+    let depth = workspace.window.dialogs.len();
+    let id = Id::new(("dialog", std::mem::discriminant(&dialog)));
     let is_palette = matches!(dialog, Dialog::Palette);
     let frame = Frame::popup(&ctx.global_style()).inner_margin(if is_palette { 8 } else { 18 }).corner_radius(8);
     let mut modal = Modal::new(id).frame(frame).backdrop_color(egui::Color32::from_black_alpha(90));

@@ -13,11 +13,17 @@ pub struct Dock {
     shared: SharedPanels,
 }
 
+/// The panels as `wanted` places them, or in the editor's default layout if that cannot be used.
 fn arranged<E: Editor>(wanted: Option<&Layout>) -> DockState<Tab> {
     let attempt = |layout: &Layout| {
-        let (mut state, mut unplaced) = (DockState::new(vec![Tab::default()]), panels::all::<E>());
+        let mut state = DockState::new(vec![Tab::default()]);
+        let mut unplaced = panels::all::<E>();
+        let main_panel = unplaced[0].id;
         layout.build(state.main_surface_mut(), NodeIndex::root(), &mut unplaced)?;
-        unplaced.iter().all(|tab| tab.id != panels::all::<E>()[0].id).then_some(state)
+        if unplaced.iter().any(|tab| tab.id == main_panel) {
+            return None;
+        }
+        Some(state)
     };
     wanted.and_then(attempt).or_else(|| attempt(&E::layout())).unwrap_or_else(|| DockState::new(panels::all::<E>()))
 }
@@ -85,16 +91,17 @@ impl Dock {
             let default = arranged::<E>(None);
             let mates = default.iter_leaves().map(|(_, leaf)| &leaf.tabs).filter(|tabs| tabs.contains(&tab)).flatten();
             let tree = self.state.main_surface_mut();
-            match mates
-                .into_iter()
-                .find_map(|mate| tree.find_tab(mate))
-                .or_else(|| tree.find_tab_from(|other| other.id == panel_ids::PROBLEMS))
-            {
-                Some((node, _)) => tree[node].append_tab(tab),
-                None => _ = tree.split_right(NodeIndex::root(), 0.8, vec![tab]),
+            let beside_mate = mates.into_iter().find_map(|mate| tree.find_tab(mate));
+            let place = beside_mate.or_else(|| tree.find_tab_from(|other| other.id == panel_ids::PROBLEMS));
+            if let Some((node, _)) = place {
+                tree[node].append_tab(tab);
+            } else {
+                tree.split_right(NodeIndex::root(), 0.8, vec![tab]);
             }
         }
-        self.state.find_tab(&tab).into_iter().for_each(|path| _ = self.state.set_active_tab(path));
+        if let Some(path) = self.state.find_tab(&tab) {
+            _ = self.state.set_active_tab(path);
+        }
     }
 }
 

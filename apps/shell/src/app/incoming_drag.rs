@@ -28,7 +28,8 @@ impl IncomingDrag {
         let is_ours = !assets.is_empty()
             && workspace.window.is_open
             && !matches!(&files[..], [only] if workspace.would_open(only));
-        let Some(pos) = is_ours.then(|| self.pointer_in(input, ctx.pixels_per_point())).flatten() else {
+        let pos = if is_ours { self.pointer_in(input, ctx.pixels_per_point()) } else { None };
+        let Some(pos) = pos else {
             if std::mem::take(&mut self.is_offered) {
                 DragAndDrop::clear_payload(ctx);
                 input.events.push(Event::PointerGone);
@@ -45,8 +46,12 @@ impl IncomingDrag {
             self.is_offered = true;
             self.dropped = if is_dropped { files } else { Vec::new() };
         } else if is_dropped {
-            let (button, modifiers) = (PointerButton::Primary, egui::Modifiers::NONE);
-            input.events.push(Event::PointerButton { pos, button, pressed: false, modifiers });
+            input.events.push(Event::PointerButton {
+                pos,
+                button: PointerButton::Primary,
+                pressed: false,
+                modifiers: egui::Modifiers::NONE,
+            });
             self.is_offered = false;
         }
     }
@@ -54,7 +59,9 @@ impl IncomingDrag {
     /// The window gets no pointer events during another's drag, so the desktop is asked.
     fn pointer_in(&mut self, input: &RawInput, pixels_per_point: f32) -> Option<egui::Pos2> {
         let window = input.viewport().inner_rect?;
-        self.pointer = self.pointer.take().or_else(x11::Pointer::connect);
+        if self.pointer.is_none() {
+            self.pointer = x11::Pointer::connect();
+        }
         Some(self.pointer.as_ref()?.position()? / pixels_per_point - window.min.to_vec2())
     }
 }

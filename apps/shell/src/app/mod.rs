@@ -42,15 +42,10 @@ impl<E: Editor> App<E> {
         let mut workspace = Workspace::new(ctx, E::PROGRAM, panels::focus::<E>(), renderer, home);
         theme::install(ctx, workspace.services.prefs.is_light, workspace.services.prefs.zoom);
         workspace.services.renderer.quality = workspace.services.setting("quality");
-        let actions: Vec<_> = [
-            standard::leading(E::PROGRAM),
-            E::actions(),
-            browser::actions::<E>(),
-            standard::trailing(E::PROGRAM, panels::all::<E>()),
-        ]
-        .into_iter()
-        .flatten()
-        .collect();
+        let mut actions = standard::leading(E::PROGRAM);
+        actions.extend(E::actions());
+        actions.extend(browser::actions::<E>());
+        actions.extend(standard::trailing(E::PROGRAM, panels::all::<E>()));
         workspace.window.commands = actions.iter().map(|action| action.command.clone()).collect();
         Self {
             editor: E::new(&mut workspace),
@@ -161,12 +156,10 @@ impl<E: Editor> App<E> {
             }
         });
         dialogs::show(&ctx, &mut self.workspace);
-        self.workspace
-            .window
-            .notices
-            .show(&ctx, self.workspace.window.dialogs.is_empty())
-            .into_iter()
-            .for_each(|label| self.workspace.window.run(label));
+        let window = &mut self.workspace.window;
+        if let Some(action) = window.notices.show(&ctx, window.dialogs.is_empty()) {
+            window.run(action);
+        }
         self.workspace.update_thumbnails();
 
         self.workspace.tab.end_finished_gesture(&ctx);
@@ -174,7 +167,8 @@ impl<E: Editor> App<E> {
         self.run_queued();
         self.workspace.project.keep_checking(&self.workspace.tab);
         self.update_title(&ctx);
-        (self.was_typing, self.had_popup) = (ctx.text_edit_focused(), ctx.any_popup_open());
+        self.was_typing = ctx.text_edit_focused();
+        self.had_popup = ctx.any_popup_open();
         self.was_dragging = ctx.dragged_id().is_some();
         if ctx.input(|input| !input.pointer.any_down()) {
             self.workspace.services.prefs.layout = self.dock.layout().filter(|layout| *layout != E::layout());
@@ -184,7 +178,8 @@ impl<E: Editor> App<E> {
 
     fn read_keys(&mut self, ctx: &egui::Context) {
         let workspace = &mut self.workspace;
-        let (events, is_pressed) = ctx.input(|input| (input.events.clone(), input.pointer.any_down()));
+        let events = ctx.input(|input| input.events.clone());
+        let is_pressed = ctx.input(|input| input.pointer.any_down());
         let is_escape = |event: &Event| matches!(event, Event::Key { key: Key::Escape, pressed: true, .. });
         if events.iter().any(is_escape) {
             workspace.tab.document.cancel_gesture();
@@ -235,16 +230,20 @@ impl<E: Editor> App<E> {
         }
         for id in std::mem::take(&mut self.workspace.window.queued) {
             let action = self.actions.iter().find(|action| action.command.id == id);
-            if let Some(action) = action.filter(|action| action.state(&self.editor, &self.workspace).0) {
+            if let Some(action) = action
+                && action.is_enabled(&self.editor, &self.workspace)
+            {
                 (action.run)(&mut self.editor, &mut self.workspace);
                 self.editor.sync(&mut self.workspace);
             }
         }
         self.workspace.give_keys_to_new_selection();
         for (index, action) in self.actions.iter().enumerate() {
-            let state = action.state(&self.editor, &self.workspace);
+            let is_enabled = action.is_enabled(&self.editor, &self.workspace);
+            let is_checked = action.is_checked(&self.editor, &self.workspace);
             let command = &mut self.workspace.window.commands[index];
-            (command.is_enabled, command.is_checked) = state;
+            command.is_enabled = is_enabled;
+            command.is_checked = is_checked;
         }
     }
 
@@ -274,6 +273,7 @@ impl<E: Editor> App<E> {
         }
     }
 
+    /// Stores the settings and any unsaved work as the window closes.
     pub(crate) fn remember(&mut self) {
         let size = self.workspace.window.ctx.content_rect().size() * self.workspace.window.ctx.zoom_factor();
         self.workspace.services.prefs.window = Some(size.into());

@@ -27,11 +27,15 @@ impl<E: Editor> eframe::App for Window<E> {
     }
 
     fn logic(&mut self, _: &egui::Context, _: &mut eframe::Frame) {
-        self.app.iter_mut().for_each(App::tick);
+        if let Some(app) = &mut self.app {
+            app.tick();
+        }
     }
 
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
-        self.app.iter_mut().for_each(|app| app.show(ui));
+        if let Some(app) = &mut self.app {
+            app.show(ui);
+        }
     }
 
     fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
@@ -39,7 +43,9 @@ impl<E: Editor> eframe::App for Window<E> {
     }
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
-        self.app.take().iter_mut().for_each(App::remember);
+        if let Some(mut app) = self.app.take() {
+            app.remember();
+        }
     }
 }
 
@@ -72,10 +78,10 @@ pub fn run<E: Editor>() -> ExitCode {
 fn advice(error: &eframe::Error) -> String {
     let has_display =
         ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var(name).is_ok_and(|set| !set.is_empty()));
+    if cfg!(target_os = "linux") && !has_display {
+        return "there is no display. Run it on a desktop; `quintet render` draws a picture without one".to_owned();
+    }
     match error {
-        _ if cfg!(target_os = "linux") && !has_display => {
-            "there is no display. Run it on a desktop; `quintet render` draws a picture without one".to_owned()
-        }
         eframe::Error::AppCreation(cause) => cause.to_string(),
         _ => format!("{error}. It needs a desktop with OpenGL 3.3"),
     }

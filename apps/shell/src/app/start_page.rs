@@ -1,3 +1,5 @@
+//! What the window shows while nothing is open.
+
 use egui::{RichText, Ui};
 use engine_core::assets::AssetKind;
 
@@ -8,7 +10,8 @@ use crate::{Workspace, icons};
 const WIDTH: f32 = 660.0;
 
 pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
-    let (colors, page) = (theme::palette(ui), ui.max_rect());
+    let colors = theme::palette(ui);
+    let page = ui.max_rect();
     ui.painter().rect_filled(page, 0.0, colors.panel);
     if let Some(running) = workspace.services.jobs.running.first() {
         return widgets::empty_state(ui, icons::HOURGLASS_MEDIUM, &format!("{}…", running.job.label));
@@ -21,7 +24,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
         });
         ui.add_space(26.0);
         ui.columns(2, |columns| {
-            beginnings(&mut columns[0], workspace);
+            start_buttons(&mut columns[0], workspace);
             recent(&mut columns[1], workspace);
         });
     });
@@ -31,7 +34,7 @@ fn program_icon(workspace: &Workspace) -> &'static str {
     workspace.window.program.kind().map_or(icons::FOLDERS, theme::kind_icon)
 }
 
-fn beginnings(ui: &mut Ui, workspace: &mut Workspace) {
+fn start_buttons(ui: &mut Ui, workspace: &mut Workspace) {
     ui.label(bold("Start").weak());
     let noun = workspace.tab.kind().noun();
     for (action, glyph, text) in [
@@ -65,7 +68,8 @@ fn recent(ui: &mut Ui, workspace: &mut Workspace) {
         ui.weak("What you open will be listed here.");
     }
     for path in files {
-        let (text, folder) = (path.to_string_lossy(), path.parent().unwrap_or(&path).to_string_lossy());
+        let text = path.to_string_lossy();
+        let folder = path.parent().unwrap_or(&path).to_string_lossy();
         let row = Row { detail: &folder, ..Row::new(program_icon(workspace), AssetKind::title(&text)) };
         if row.show(ui).on_hover_text(text.as_ref()).clicked() {
             workspace.open(path.clone());

@@ -22,51 +22,41 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
         let width = (ui.available_width() / tabs.len() as f32 - 3.0).min(190.0);
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
-            tabs.iter()
-                .enumerate()
-                .for_each(|(position, (path, is_dirty))| tab(ui, workspace, position, path, *is_dirty, width));
+            for (position, (path, is_dirty)) in tabs.iter().enumerate() {
+                tab(ui, workspace, position, path, *is_dirty, width);
+            }
         });
     });
 }
 
 fn tab(ui: &mut Ui, workspace: &mut Workspace, position: usize, path: &str, is_dirty: bool, width: f32) {
-    let ((rect, response), colors) = (ui.allocate_exact_size(vec2(width, 24.0), Sense::CLICK), theme::palette(ui));
-    let (is_front, title) = (position == workspace.window.tabs.front, AssetKind::title(path));
+    let (rect, response) = ui.allocate_exact_size(vec2(width, 24.0), Sense::CLICK);
+    let colors = theme::palette(ui);
+    let is_front = position == workspace.window.tabs.front;
+    let title = AssetKind::title(path);
     widgets::name_widget(&response, egui::WidgetType::Button, &format!("Tab {title}"));
-    ui.painter().rect_filled(
-        rect,
-        4.0,
-        if is_front {
-            colors.selected
-        } else if response.hovered() {
-            colors.raised
-        } else {
-            colors.panel
-        },
-    );
-    let (at, glyph) = (rect.left_center() + vec2(14.0, 0.0), theme::kind_icon(workspace.tab.kind()));
-    ui.painter().text(at, Align2::CENTER_CENTER, glyph, theme::icon_font(14.0), colors.weak);
+
+    let fill = if is_front {
+        colors.selected
+    } else if response.hovered() {
+        colors.raised
+    } else {
+        colors.panel
+    };
+    ui.painter().rect_filled(rect, 4.0, fill);
+    let glyph = theme::kind_icon(workspace.tab.kind());
+    let glyph_center = rect.left_center() + vec2(14.0, 0.0);
+    ui.painter().text(glyph_center, Align2::CENTER_CENTER, glyph, theme::icon_font(14.0), colors.weak);
     let text = format!("{title}{}", if is_dirty { "*" } else { "" });
-    widgets::paint_text(
-        ui,
-        rect.shrink2(vec2(26.0, 0.0)),
-        Align2::LEFT_CENTER,
-        &text,
-        if is_front { colors.text } else { colors.weak },
-    );
-    let cross = ui.interact(
-        Rect::from_center_size(rect.right_center() - vec2(13.0, 0.0), vec2(18.0, 18.0)),
-        response.id.with("close"),
-        Sense::CLICK,
-    );
+    let text_color = if is_front { colors.text } else { colors.weak };
+    widgets::paint_text(ui, rect.shrink2(vec2(26.0, 0.0)), Align2::LEFT_CENTER, &text, text_color);
+
+    let cross_rect = Rect::from_center_size(rect.right_center() - vec2(13.0, 0.0), vec2(18.0, 18.0));
+    let cross = ui.interact(cross_rect, response.id.with("close"), Sense::CLICK);
     widgets::name_widget(&cross, egui::WidgetType::Button, &format!("Close {title}"));
-    ui.painter().text(
-        cross.rect.center(),
-        Align2::CENTER_CENTER,
-        icons::X,
-        theme::icon_font(11.0),
-        if cross.hovered() { colors.text } else { colors.weak },
-    );
+    let cross_color = if cross.hovered() { colors.text } else { colors.weak };
+    ui.painter().text(cross.rect.center(), Align2::CENTER_CENTER, icons::X, theme::icon_font(11.0), cross_color);
+
     if cross.clicked() || response.clicked_by(PointerButton::Middle) {
         workspace.switch_to(position);
         workspace.close();

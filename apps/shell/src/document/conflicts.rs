@@ -12,22 +12,22 @@ pub struct Conflicts {
 }
 
 impl Conflicts {
-    /// Returns whether the first has just come.
+    /// Returns whether there are conflicts now, and were none before.
     pub fn update(&mut self, document: &OpenDocument, changed: &[RecordId]) -> bool {
         let holds = |id: &RecordId| {
-            document.record(*id).is_some_and(|it| it.has::<document::Conflicts>() && it.instance().is_none())
+            document
+                .record(*id)
+                .is_some_and(|record| record.has::<document::Conflicts>() && record.instance().is_none())
         };
         let was_clear = self.holders.is_empty();
         self.holders.extend(changed.iter().copied().filter(holds));
         if !changed.is_empty() && !self.holders.is_empty() {
             self.holders.retain(holds);
-            self.listed = self
-                .holders
-                .iter()
-                .flat_map(|id| {
-                    document.component::<document::Conflicts>(*id).unwrap_or_default().0.into_iter().map(|it| (*id, it))
-                })
-                .collect();
+            self.listed.clear();
+            for &id in &self.holders {
+                let conflicts = document.component::<document::Conflicts>(id).unwrap_or_default();
+                self.listed.extend(conflicts.0.into_iter().map(|conflict| (id, conflict)));
+            }
         }
         was_clear && !self.holders.is_empty()
     }

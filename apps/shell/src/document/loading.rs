@@ -25,16 +25,19 @@ pub(crate) fn catalog_of(root: &Path) -> Arc<Catalog> {
 }
 
 pub(crate) fn read(path: &Path, program: Program, recent: &[PathBuf]) -> Result<Incoming, Diagnostic> {
-    let (path, format) = (project::resolved(path), program.untitled().format().clone());
+    let path = project::resolved(path);
     if program.kind() == Some(AssetKind::Font) && authoring::font::is_source(&path) {
         return begin_font(&path, program);
     }
     let catalog = assets::find_root(&path).map(|root| catalog_of(&root));
-    let format = catalog.as_ref().map_or(format, |catalog| program.format_in(catalog));
-    let is_projects = path.is_dir()
+    let format = match &catalog {
+        Some(catalog) => program.format_in(catalog),
+        None => program.untitled().format().clone(),
+    };
+    let means_project = path.is_dir()
         || path.ends_with(assets::PROJECT_FILE)
         || (AssetKind::of(&path) == Some(AssetKind::Components) && format.kind() == AssetKind::Level);
-    if program.blank.is_some() && !is_projects {
+    if program.blank.is_some() && !means_project {
         let (document, problems) = read_document(&path, &format)?;
         return Ok(Incoming::Document(Box::new(document), problems, catalog));
     }
@@ -42,9 +45,10 @@ pub(crate) fn read(path: &Path, program: Program, recent: &[PathBuf]) -> Result<
     let used_last = recent.iter().filter(|file| file.starts_with(&root)).cloned();
     let mut files = used_last.chain([root.join(project::DEMO_LEVEL)]).chain(assets::files_under(&root));
     let file = program.kind().and_then(|kind| files.find(|file| AssetKind::of(file) == Some(kind) && file.is_file()));
-    let opened =
-        file.map(|file| read_document(&file, &format).unwrap_or_else(|problem| (program.untitled(), vec![problem])));
-    let (document, problems) = opened.unwrap_or_else(|| (program.untitled(), Vec::new()));
+    let (document, problems) = match file {
+        Some(file) => read_document(&file, &format).unwrap_or_else(|problem| (program.untitled(), vec![problem])),
+        None => (program.untitled(), Vec::new()),
+    };
     Ok(Incoming::Document(Box::new(document), problems, catalog))
 }
 
@@ -62,10 +66,10 @@ fn begin_font(source: &Path, program: Program) -> Result<Incoming, Diagnostic> {
 }
 
 fn read_document(path: &Path, format: &Arc<Format>) -> Result<(OpenDocument, Vec<Diagnostic>), Diagnostic> {
-    match AssetKind::of(path).filter(|kind| *kind != format.kind()) {
-        Some(kind) => {
-            Err(Diagnostic::error(path, format!("this is a {}, not a {}", kind.noun(), format.kind().noun())))
-        }
-        None => OpenDocument::open(path, format),
+    if let Some(kind) = AssetKind::of(path)
+        && kind != format.kind()
+    {
+        return Err(Diagnostic::error(path, format!("this is a {}, not a {}", kind.noun(), format.kind().noun())));
     }
+    OpenDocument::open(path, format)
 }

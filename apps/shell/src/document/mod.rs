@@ -82,7 +82,7 @@ impl DocumentTab {
     }
 
     pub fn is_eyedropping(&self) -> bool {
-        self.eyedropper.as_ref().is_some_and(|it| it.picked.is_none())
+        self.eyedropper.as_ref().is_some_and(|eyedropper| eyedropper.picked.is_none())
     }
 
     /// Replaces the gesture's last preview. A gesture of another `owner` is committed first.
@@ -120,7 +120,7 @@ impl DocumentTab {
         }
     }
 
-    /// Takes the document's side of steps. What comes back is selected, so that it can be seen.
+    /// Undoes or redoes to `position`, leaving files alone. Records that come back are selected, so that they are seen.
     pub(crate) fn swap_records(&mut self, position: usize) {
         let returned = self.document.go_to(position);
         if !returned.is_empty() {

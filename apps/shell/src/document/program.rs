@@ -1,7 +1,11 @@
 //! What kind of document a program edits.
 
-use engine_core::assets::AssetKind;
-use engine_core::document::Document;
+use std::sync::Arc;
+
+use authoring::OpenDocument;
+use engine_core::assets::{AssetKind, Catalog};
+use engine_core::document::{Document, Format};
+use engine_core::level;
 
 /// The facts about an editor that the shell needs before any document is open.
 #[derive(Clone, Copy)]
@@ -21,16 +25,17 @@ impl Program {
     }
 
     /// The format of its documents, with the components that a project declares if they are levels.
-    pub(crate) fn format_in(
-        &self,
-        catalog: &engine_core::assets::Catalog,
-    ) -> std::sync::Arc<engine_core::document::Format> {
+    pub(crate) fn format_in(&self, catalog: &Catalog) -> Arc<Format> {
         let own = self.untitled().format().clone();
-        if own == engine_core::level::format() { engine_core::level::format_in(catalog) } else { own }
+        if own == level::format() { level::format_in(catalog) } else { own }
     }
 
-    pub(crate) fn untitled(&self) -> authoring::OpenDocument {
-        let unused = || Document::new(engine_core::level::format());
-        authoring::OpenDocument::untitled(self.blank.map_or_else(unused, |blank| blank()))
+    /// A new document. A program that opens projects alone gets an empty level, which it never shows.
+    pub(crate) fn untitled(&self) -> OpenDocument {
+        let document = match self.blank {
+            Some(blank) => blank(),
+            None => Document::new(level::format()),
+        };
+        OpenDocument::untitled(document)
     }
 }

@@ -52,8 +52,11 @@ impl Browser {
     }
 
     pub fn summary(&self) -> String {
-        let selected = Some(self.selected.len()).filter(|count| *count > 0).map(|count| format!(", {count} selected"));
-        format!("·  {}{}", counted(self.listing.items.len(), "item"), selected.unwrap_or_default())
+        let items = counted(self.listing.items.len(), "item");
+        match self.selected.len() {
+            0 => format!("·  {items}"),
+            selected => format!("·  {items}, {selected} selected"),
+        }
     }
 
     pub fn listed(&self) -> Vec<String> {
@@ -84,18 +87,21 @@ impl Browser {
     /// Coming up out of a folder leaves the cursor on it.
     pub fn arrive_at(&mut self, folder: String) {
         let left = std::mem::replace(&mut self.wanted.folder, folder);
-        (self.wanted.search, self.wanted.only_favourites) = (String::new(), false);
+        self.wanted.search.clear();
+        self.wanted.only_favourites = false;
         self.select(child_holding(&self.wanted.folder, &left));
-        let above = std::iter::successors(Some(self.wanted.folder.as_str()), |path| {
-            (!path.is_empty()).then(|| folder_of(path))
-        });
-        self.open_folders.extend(above.skip(1).map(str::to_owned));
+        let mut above = self.wanted.folder.as_str();
+        while !above.is_empty() {
+            above = folder_of(above);
+            self.open_folders.insert(above.to_owned());
+        }
     }
 
     pub fn select(&mut self, paths: impl IntoIterator<Item = String>) {
         self.selected = paths.into_iter().collect();
         self.cursor = self.selected.first().cloned();
-        (self.anchor, self.scrolls_to_cursor) = (self.cursor.clone(), true);
+        self.anchor = self.cursor.clone();
+        self.scrolls_to_cursor = true;
     }
 
     /// Selects those of the current folder's items that are, or hold, any of `paths`.
@@ -107,23 +113,26 @@ impl Browser {
     /// Moves the cursor as a click or an arrow key does.
     pub fn point_at(&mut self, path: &str, held: egui::Modifiers) {
         let position = |path: &str| self.listing.position(path);
-        match self.anchor.as_deref().and_then(position).zip(position(path)).filter(|_| held.shift) {
-            Some((from, to)) => {
-                self.selected =
-                    self.listing.items.range(from.min(to)..from.max(to) + 1).map(|item| item.path.clone()).collect();
+        let ends = self.anchor.as_deref().and_then(position).zip(position(path));
+        if held.shift
+            && let Some((from, to)) = ends
+        {
+            let items = self.listing.items.range(from.min(to)..from.max(to) + 1);
+            self.selected = items.map(|item| item.path.clone()).collect();
+        } else {
+            if !held.command {
+                self.selected.clear();
             }
-            None => {
-                self.selected.retain(|_| held.command);
-                if !self.selected.remove(path) {
-                    self.selected.insert(path.to_owned());
-                }
-                self.anchor = Some(path.to_owned());
+            if !self.selected.remove(path) {
+                self.selected.insert(path.to_owned());
             }
+            self.anchor = Some(path.to_owned());
         }
         self.cursor = Some(path.to_owned());
     }
 }
 
+/// The item directly inside `folder` that is, or holds, `path`.
 fn child_holding(folder: &str, path: &str) -> Option<String> {
     let rest = path.strip_prefix(&joined(folder, "")).filter(|rest| !rest.is_empty() && is_within(path, folder))?;
     Some(joined(folder, rest.split('/').next()?))
@@ -136,7 +145,8 @@ impl OpenProject {
     }
 
     pub(crate) fn update_listing(&mut self) -> Items {
-        let (index, browser) = (self.index(), &mut self.browser);
+        let index = self.index();
+        let browser = &mut self.browser;
         while !browser.folder().is_empty() && !index.files.contains_key(browser.folder()) {
             browser.wanted.folder = folder_of(browser.folder()).to_owned();
         }
@@ -156,7 +166,8 @@ impl OpenProject {
     }
 
     pub(crate) fn are_favourites(&self) -> bool {
-        let (browser, index) = (&self.browser, self.index());
+        let browser = &self.browser;
+        let index = self.index();
         !browser.selected.is_empty()
             && browser.selected.iter().all(|path| browser.favourites.contains(&favourite_key(&index, path)))
     }
@@ -169,6 +180,7 @@ impl OpenProject {
     pub(crate) fn start_renaming(&mut self) {
         let start =
             |path: &str| Renaming { path: path.to_owned(), text: self.typed_name(path).to_owned(), is_new: true };
-        (self.browser.renaming, self.browser.scrolls_to_cursor) = (self.browser.focus().map(start), true);
+        self.browser.renaming = self.browser.focus().map(start);
+        self.browser.scrolls_to_cursor = true;
     }
 }

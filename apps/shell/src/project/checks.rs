@@ -166,8 +166,9 @@ impl OpenProject {
             checks.index = index;
             checks.index_revision += 1;
         }
-        let is_other_tab = std::mem::replace(&mut checks.tab, tab.id) != checks.tab;
+        let is_other_tab = checks.tab != tab.id;
         if is_other_tab {
+            checks.tab = tab.id;
             checks.document = Background::default();
         }
         is_other_project || is_other_tab
@@ -213,7 +214,8 @@ impl OpenProject {
     fn has_editing_paused(&mut self, tab: &DocumentTab) -> bool {
         let now = self.ctx.input(|input| input.time);
         let (revision, since) = &mut self.checks.last_edit;
-        if std::mem::replace(revision, tab.document.revision()) != *revision {
+        if *revision != tab.document.revision() {
+            *revision = tab.document.revision();
             *since = now;
         }
         let left = *since + PAUSE + tab.document.len() as f64 / RECORDS_A_SECOND_OF_PAUSE - now;

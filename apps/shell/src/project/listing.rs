@@ -99,10 +99,13 @@ pub struct Listing {
     searchable: Vec<([Folded; 2], bool)>,
     /// What is listed, in the order of names.
     picked: Vec<u32>,
+    /// Each path's index among all the files.
     places: FxHashMap<String, usize>,
+    /// Each file's position in the list, worked out when first asked for.
     positions: std::cell::OnceCell<Vec<Option<u32>>>,
     index: Arc<Index>,
     favourites: BTreeSet<String>,
+    /// The filters, the sorted column, and whether the order is descending.
     made_for: Option<(Wanted, Column, bool)>,
 }
 
@@ -134,12 +137,19 @@ impl Item {
     }
 
     pub fn icon(&self) -> &'static str {
-        self.asset
-            .map_or(if self.file.is_folder { icons::FOLDER } else { icons::FILE }, |(_, kind)| theme::kind_icon(kind))
+        match self.asset {
+            Some((_, kind)) => theme::kind_icon(kind),
+            None if self.file.is_folder => icons::FOLDER,
+            None => icons::FILE,
+        }
     }
 
     fn noun(&self) -> &'static str {
-        self.asset.map_or(if self.file.is_folder { "folder" } else { "file" }, |(_, kind)| kind.noun())
+        match self.asset {
+            Some((_, kind)) => kind.noun(),
+            None if self.file.is_folder => "folder",
+            None => "file",
+        }
     }
 
     pub fn cell(&self, column: Column) -> String {
@@ -150,7 +160,8 @@ impl Item {
             _ if self.file.is_folder => String::new(),
             Column::Size => size_text(self.file.size),
             Column::Modified => age_text(self.file.modified),
-            Column::UsedBy => self.asset.map(|_| self.users.to_string()).unwrap_or_default(),
+            Column::UsedBy if self.asset.is_some() => self.users.to_string(),
+            Column::UsedBy => String::new(),
         }
     }
 
@@ -168,7 +179,8 @@ impl Item {
 
 /// Sorts as people do: without regard to case, and with "2" before "10".
 fn natural_key(name: &str) -> String {
-    let (mut key, mut rest) = (String::new(), name);
+    let mut key = String::new();
+    let mut rest = name;
     while let Some(start) = rest.find(|letter: char| letter.is_ascii_digit()) {
         let end =
             rest[start..].find(|letter: char| !letter.is_ascii_digit()).map_or(rest.len(), |length| start + length);
@@ -182,7 +194,9 @@ impl Listing {
     pub fn position(&self, path: &str) -> Option<usize> {
         let positions = self.positions.get_or_init(|| {
             let mut positions = vec![None; self.items.all.len()];
-            (0..).zip(&*self.items.order).for_each(|(position, at)| positions[*at as usize] = Some(position));
+            for (position, at) in (0..).zip(&*self.items.order) {
+                positions[*at as usize] = Some(position);
+            }
             positions
         });
         positions[*self.places.get(path)?].map(|position| position as usize)
@@ -203,7 +217,9 @@ impl Listing {
         } else if self.made_for == made_for {
             return false;
         }
-        (self.items.order, self.positions, self.made_for) = (self.pick(wanted, looks), Default::default(), made_for);
+        self.items.order = self.pick(wanted, looks);
+        self.positions = Default::default();
+        self.made_for = made_for;
         true
     }
 
@@ -237,20 +253,26 @@ impl Listing {
     fn pick(&mut self, wanted: &Wanted, looks: Looks) -> Arc<[u32]> {
         /// Fewer are not worth waking another thread for.
         const FEWEST_FOR_A_THREAD: usize = 4096;
-        let (all, searchable, query) = (&*self.items.all, &self.searchable, Query::new(&wanted.search));
-        let (is_wide, has_filter) = (wanted.is_project_wide(), wanted.has_filter());
+        let all = &*self.items.all;
+        let searchable = &self.searchable;
+        let query = Query::new(&wanted.search);
+        let is_wide = wanted.is_project_wide();
+        let has_filter = wanted.has_filter();
         let is_near = |item: &Item| {
-            is_wide
-                || if has_filter {
-                    is_within(folder_of(&item.path), &wanted.folder)
-                } else {
-                    folder_of(&item.path) == wanted.folder
-                }
+            if is_wide {
+                true
+            } else if has_filter {
+                is_within(folder_of(&item.path), &wanted.folder)
+            } else {
+                folder_of(&item.path) == wanted.folder
+            }
         };
         let admits_all = is_wide && !has_filter && !wanted.only_favourites;
         let ranked = |&at: &u32| {
             let ([title, path], is_asset) = &searchable[at as usize];
-            let ((class, length), item) = (query.rank_folded(title, path)?, &all[at as usize]);
+            let (class, length) = query.rank_folded(title, path)?;
+            let item = &all[at as usize];
+            // The better class of match comes first, then assets before other files, then the shorter.
             let rank = (usize::from(class) * 2 + usize::from(!is_asset)) * 256 + length.min(255);
             (admits_all || (is_near(item) && wanted.admits(item))).then_some((rank as u16, at))
         };
@@ -292,6 +314,8 @@ pub fn age_text(modified: u64) -> String {
     let now = std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
     let minutes = (now.saturating_sub(modified / 1_000_000_000) / 60) as usize;
     let units = [(525_960, "year"), (43_830, "month"), (1440, "day"), (60, "hour"), (1, "minute")];
-    let unit = units.into_iter().find(|(length, _)| minutes >= *length);
-    unit.map_or("just now".to_owned(), |(length, noun)| format!("{} ago", counted(minutes / length, noun)))
+    match units.into_iter().find(|(length, _)| minutes >= *length) {
+        Some((length, noun)) => format!("{} ago", counted(minutes / length, noun)),
+        None => "just now".to_owned(),
+    }
 }

@@ -95,8 +95,13 @@ impl OpenProject {
 
     /// From the project's root, if it is in the project.
     pub fn short_path(&self, path: &Path) -> String {
-        let inside = self.watched.as_ref().and_then(|_| self.catalog().relative(path)).filter(|path| !path.is_empty());
-        inside.unwrap_or_else(|| path.display().to_string())
+        if self.watched.is_some()
+            && let Some(inside) = self.catalog().relative(path)
+            && !inside.is_empty()
+        {
+            return inside;
+        }
+        path.display().to_string()
     }
 
     /// The assets that have finished loading since the last call.
@@ -167,7 +172,10 @@ impl OpenProject {
     /// Refuses to replace an asset that is in use, and keeps a copy of any other in the trash.
     pub(crate) fn make_way_for(&self, file: &Path) -> Result<(), Diagnostic> {
         let index = self.index();
-        let Some(path) = index.catalog.relative(file).filter(|_| file.is_file()) else { return Ok(()) };
+        let Some(path) = index.catalog.relative(file) else { return Ok(()) };
+        if !file.is_file() {
+            return Ok(());
+        }
         if let Some(user) = index.dependents(std::slice::from_ref(&path)).first() {
             let cause = format!("{user} uses this file, so it was not replaced; choose another name");
             return Err(Diagnostic::error(file, cause));

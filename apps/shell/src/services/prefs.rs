@@ -80,6 +80,8 @@ impl<W> Services<W> {
     }
 
     pub fn set_setting(&mut self, name: &str, value: &impl Serialize) {
-        self.prefs.settings.extend(ron::to_string(value).ok().map(|text| (name.to_owned(), text)));
+        if let Ok(text) = ron::to_string(value) {
+            self.prefs.settings.insert(name.to_owned(), text);
+        }
     }
 }

@@ -12,8 +12,14 @@ pub struct Notice {
     severity: Option<Severity>,
     pub text: String,
     until: f64,
-    /// A button, and the action that it runs.
-    offer: Option<[&'static str; 2]>,
+    offer: Option<Offer>,
+}
+
+/// A button on a notice.
+struct Offer {
+    label: &'static str,
+    /// The id of the action that it runs.
+    action: &'static str,
 }
 
 #[derive(Default)]
@@ -35,10 +41,10 @@ impl Notices {
     /// One with a button. It stays for a good while.
     pub fn offer(&mut self, ctx: &Context, text: &str, button: &'static str, action: &'static str) {
         self.add(ctx, None, text.to_owned());
-        self.0
-            .last_mut()
-            .into_iter()
-            .for_each(|notice| (notice.until, notice.offer) = (notice.until + 120.0, Some([button, action])));
+        if let Some(notice) = self.0.last_mut() {
+            notice.until += 120.0;
+            notice.offer = Some(Offer { label: button, action });
+        }
     }
 
     /// Drops the errors, which are about what was open.
@@ -48,7 +54,8 @@ impl Notices {
 
     /// They lie under any dialog, so that they never cover its buttons. Returns the action of a button that was clicked.
     pub fn show(&mut self, ctx: &Context, is_on_top: bool) -> Option<&'static str> {
-        let (now, mut action) = (ctx.input(|input| input.time), None);
+        let now = ctx.input(|input| input.time);
+        let mut action = None;
         self.0.retain(|notice| notice.until > now);
         let next = self.0.iter().map(|notice| notice.until).reduce(f64::min)?;
         ctx.request_repaint_after_secs((next - now) as f32);
@@ -69,12 +76,19 @@ impl Notice {
         let (glyph, color) = theme::severity(ui, self.severity);
         let row = ui.horizontal(|ui| {
             ui.label(icon(glyph).color(color));
-            let taken = ui.vertical(|ui| {
+            let body = ui.vertical(|ui| {
                 ui.set_width(300.0);
                 ui.add(Label::new(&self.text).wrap());
-                self.offer.filter(|[button, _]| ui.button(*button).clicked()).map(|[_, id]| *action = Some(id))
+                let Some(offer) = &self.offer else { return false };
+                let is_clicked = ui.button(offer.label).clicked();
+                if is_clicked {
+                    *action = Some(offer.action);
+                }
+                is_clicked
             });
-            !widgets::tool(ui, icons::X, "Dismiss", false).clicked() && taken.inner.is_none()
+            let is_offer_taken = body.inner;
+            let is_dismissed = widgets::tool(ui, icons::X, "Dismiss", false).clicked();
+            !is_dismissed && !is_offer_taken
         });
         row.inner
     }

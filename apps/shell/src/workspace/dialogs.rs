@@ -17,11 +17,11 @@ impl Workspace {
         then: impl FnOnce(&mut Self, AssetRef) + Clone + 'static,
     ) {
         let entries = self.catalog().entries().filter(|entry| kinds.contains(&entry.kind));
-        let choices = entries.map(|it| Choice {
-            value: it.id.into(),
-            icon: crate::theme::kind_icon(it.kind),
-            label: AssetKind::title(&it.path).into(),
-            detail: it.path.clone(),
+        let choices = entries.map(|entry| Choice {
+            value: entry.id.into(),
+            icon: crate::theme::kind_icon(entry.kind),
+            label: AssetKind::title(&entry.path).into(),
+            detail: entry.path.clone(),
         });
         self.window.choose(Pick::new(title, choices.collect(), then));
     }
@@ -53,7 +53,11 @@ impl Workspace {
     }
 
     pub(crate) fn pick_one(&mut self, request: FileRequest, then: impl FnOnce(&mut Self, PathBuf) + 'static) {
-        self.pick(request, |this, mut paths| paths.pop().map_or((), |path| then(this, path)));
+        self.pick(request, |this, mut paths| {
+            if let Some(path) = paths.pop() {
+                then(this, path);
+            }
+        });
     }
 
     pub(crate) fn confirm_replacing(&mut self, path: PathBuf, then: Picked<Self>) {

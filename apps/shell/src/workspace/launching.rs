@@ -11,7 +11,11 @@ use crate::{Workspace, asset_kinds};
 /// Beside this program, or else left for `PATH` to find.
 fn sibling(name: &str) -> std::path::PathBuf {
     let name = format!("{name}{}", std::env::consts::EXE_SUFFIX);
-    std::env::current_exe().map(|own| own.with_file_name(&name)).ok().filter(|it| it.is_file()).unwrap_or(name.into())
+    let beside = std::env::current_exe().map(|own| own.with_file_name(&name));
+    match beside {
+        Ok(file) if file.is_file() => file,
+        _ => name.into(),
+    }
 }
 
 impl Workspace {

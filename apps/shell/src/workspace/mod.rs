@@ -61,8 +61,13 @@ impl Workspace {
 
     /// One undo step. A refusal is shown to the user, and gives `None`.
     pub fn edit<R>(&mut self, label: &str, edit: impl FnOnce(&mut Transaction) -> Result<R, EditError>) -> Option<R> {
-        let result = self.tab.document.transact(label, edit);
-        result.map_err(|refusal| self.window.warn(refusal)).ok()
+        match self.tab.document.transact(label, edit) {
+            Ok(result) => Some(result),
+            Err(refusal) => {
+                self.window.warn(refusal);
+                None
+            }
+        }
     }
 
     /// Shows the effect of a drag or of typing so far; `edit` starts from the values before it began.
@@ -98,7 +103,8 @@ impl Workspace {
     }
 
     pub(crate) fn file_name(&self) -> String {
-        let root = self.project.watched.as_ref().map(Watched::root).filter(|_| self.window.program.blank.is_none());
+        let opens_projects_alone = self.window.program.blank.is_none();
+        let root = if opens_projects_alone { self.project.watched.as_ref().map(Watched::root) } else { None };
         let name = self.tab.document.origin.as_deref().or(self.tab.document.path()).or(root).and_then(Path::file_name);
         name.map_or_else(|| "Untitled".to_owned(), |name| name.to_string_lossy().into_owned())
     }
@@ -114,12 +120,11 @@ impl Workspace {
     /// Gives the waiting field the first of `clicked` that suits it. With none, the wait ends.
     pub fn eyedrop(&mut self, clicked: &[RecordId]) {
         let Some(mut waiting) = self.tab.eyedropper.take() else { return };
-        waiting.picked = clicked.iter().copied().find(|id| {
-            self.tab
-                .document
-                .record(*id)
-                .is_some_and(|it| waiting.component.is_empty() || it.get(&waiting.component).is_some())
-        });
+        let suits = |id: &RecordId| {
+            let Some(record) = self.tab.document.record(*id) else { return false };
+            waiting.component.is_empty() || record.get(&waiting.component).is_some()
+        };
+        waiting.picked = clicked.iter().copied().find(suits);
         match waiting.picked {
             Some(_) => self.tab.eyedropper = Some(waiting),
             None if clicked.is_empty() => {}
@@ -163,6 +168,8 @@ impl Workspace {
     }
 
     pub fn remember_view(&self, view: &impl Serialize) {
-        self.view_file().iter().for_each(|path| prefs::store(path, view));
+        if let Some(file) = self.view_file() {
+            prefs::store(&file, view);
+        }
     }
 }

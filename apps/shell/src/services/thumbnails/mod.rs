@@ -59,9 +59,10 @@ impl Thumbnails {
         let texture = picture.map(upload).or_else(|| self.kept.remove(&order.id)?.texture);
         let now = self.ctx.cumulative_pass_nr();
         self.kept.insert(order.id, Thumbnail { fingerprint: order.fingerprint, texture, last_shown: now });
-        let oldest =
-            self.kept.iter().min_by_key(|(_, kept)| kept.last_shown).filter(|(_, kept)| kept.last_shown + 1 < now);
-        if let Some(id) = oldest.map(|(id, _)| *id).filter(|_| self.kept.len() > MAX_KEPT) {
+        if self.kept.len() > MAX_KEPT
+            && let Some((&id, oldest)) = self.kept.iter().min_by_key(|(_, kept)| kept.last_shown)
+            && oldest.last_shown + 1 < now
+        {
             self.kept.remove(&id);
         }
     }
@@ -87,7 +88,9 @@ impl Thumbnails {
 
     /// Has a thumbnail made and cached once those in view are.
     pub(crate) fn prepare(&mut self, index: &Index, id: AssetId) {
-        self.upcoming.extend(index.fingerprint(id).map(|fingerprint| (id, fingerprint)));
+        if let Some(fingerprint) = index.fingerprint(id) {
+            self.upcoming.push((id, fingerprint));
+        }
     }
 
     /// Called at the end of each frame. `open` is the document in front, and its number of records.
@@ -98,23 +101,21 @@ impl Thumbnails {
         is_loading: bool,
         renderer: &mut Renderer,
     ) {
-        let order = |is_shown| {
-            let (index, pointed_at) = (&index, &self.pointed_at);
-            move |(id, fingerprint)| {
-                let objects = if open.0 == Some(id) { open.1 } else { index.objects(id) };
-                let may_draw = objects <= MAX_OBJECTS_UNASKED || pointed_at.contains(&id);
-                Order { id, fingerprint, is_shown, may_draw, index: Arc::clone(index) }
-            }
+        let (open_id, open_objects) = open;
+        let order = |(id, fingerprint), is_shown| {
+            let objects = if open_id == Some(id) { open_objects } else { index.objects(id) };
+            let may_draw = objects <= MAX_OBJECTS_UNASKED || self.pointed_at.contains(&id);
+            Order { id, fingerprint, is_shown, may_draw, index: Arc::clone(&index) }
         };
-        let mut orders: Vec<_> =
-            self.shown.drain(..).map(order(true)).chain(self.upcoming.drain(..).map(order(false))).collect();
+        let mut orders: Vec<_> = self.shown.drain(..).map(|wish| order(wish, true)).collect();
+        orders.extend(self.upcoming.drain(..).map(|wish| order(wish, false)));
         while let Some((order, outcome)) = self.worker.as_ref().and_then(Worker::take) {
             orders.retain(|other| other.id != order.id);
             self.ctx.request_repaint();
             match outcome {
                 Outcome::Picture(picture) => self.keep(&order, picture),
-                Outcome::Undrawn(portrait) => {
-                    self.keep(&order, order.draw(&portrait, renderer));
+                Outcome::Undrawn(preview) => {
+                    self.keep(&order, order.draw(&preview, renderer));
                     break;
                 }
             }

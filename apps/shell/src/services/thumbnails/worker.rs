@@ -45,7 +45,8 @@ pub struct Worker {
 
 impl Worker {
     pub fn start(ctx: egui::Context) -> Self {
-        let ((orders, inbox), (outbox, outcomes)) = (mpsc::channel(), mpsc::channel());
+        let (orders, inbox) = mpsc::channel();
+        let (outbox, outcomes) = mpsc::channel();
         let deliver = move |order, outcome| {
             _ = outbox.send((order, outcome));
             ctx.request_repaint_after(std::time::Duration::from_millis(60));
@@ -55,7 +56,9 @@ impl Worker {
 
     /// Replaces the orders not yet begun.
     pub fn set_orders(&self, orders: Vec<Order>) {
-        self.orders.as_ref().map(|sender| sender.send(orders));
+        if let Some(sender) = &self.orders {
+            _ = sender.send(orders);
+        }
     }
 
     pub fn take(&self) -> Option<(Order, Outcome)> {
@@ -68,15 +71,21 @@ impl Drop for Worker {
     fn drop(&mut self) {
         self.set_orders(Vec::new());
         self.orders = None;
-        self.thread.take().map(JoinHandle::join);
+        if let Some(thread) = self.thread.take() {
+            _ = thread.join();
+        }
     }
 }
 
 fn work(inbox: &Receiver<Vec<Order>>, deliver: impl Fn(Order, Outcome)) {
     static IMAGES: LazyLock<ImageCache> = LazyLock::new(ImageCache::default);
-    let (mut queue, mut tried, mut pruned) = (VecDeque::new(), FxHashSet::default(), PathBuf::new());
-    // The last portrait is held so that the pieces of a kit decode their shared texture once.
-    let (mut renderer, mut _last, mut just_done) = (None, None, None);
+    let mut queue = VecDeque::new();
+    let mut tried = FxHashSet::default();
+    let mut pruned = PathBuf::new();
+    let mut renderer = None;
+    // The last preview is held so that the pieces of a kit decode their shared texture once.
+    let mut _last_preview = None;
+    let mut just_done = None;
     loop {
         if queue.is_empty() {
             let Ok(orders) = inbox.recv() else { return };
@@ -86,14 +95,16 @@ fn work(inbox: &Receiver<Vec<Order>>, deliver: impl Fn(Order, Outcome)) {
             queue = orders.into();
         }
         let Some(order) = queue.pop_front() else {
-            (_last, just_done) = (None, None);
+            _last_preview = None;
+            just_done = None;
             continue;
         };
         if pruned != order.index.root() {
             pruned = order.index.root().to_owned();
             prune(&order.index);
         }
-        let (is_new, key) = (tried.insert(order.fingerprint), (order.id, order.fingerprint, order.may_draw));
+        let is_new = tried.insert(order.fingerprint);
+        let key = (order.id, order.fingerprint, order.may_draw);
         let is_repeat = order.is_shown && just_done.replace(key) == Some(key);
         if is_repeat || (!order.is_shown && (!is_new || order.cache_file().exists())) {
             continue;
@@ -102,13 +113,15 @@ fn work(inbox: &Receiver<Vec<Order>>, deliver: impl Fn(Order, Outcome)) {
             if let Ok(cached) = image::open(order.cache_file()) {
                 return Some(Outcome::Picture(Some(cached.into_rgba8())));
             }
-            order.may_draw.then_some(())?;
+            if !order.may_draw {
+                return None;
+            }
             let sources = Sources { catalog: order.index.catalog.clone(), images: Some(IMAGES.clone()) };
-            let portrait = Arc::new(AssetPreview::load(&order.index.catalog.file(order.id)?, &sources).ok()?);
-            _last = Some(portrait.clone());
+            let preview = Arc::new(AssetPreview::load(&order.index.catalog.file(order.id)?, &sources).ok()?);
+            _last_preview = Some(preview.clone());
             Some(match renderer.get_or_insert_with(Renderer::headless) {
-                Ok(renderer) => Outcome::Picture(order.draw(&portrait, renderer)),
-                Err(_) => Outcome::Undrawn(portrait),
+                Ok(renderer) => Outcome::Picture(order.draw(&preview, renderer)),
+                Err(_) => Outcome::Undrawn(preview),
             })
         };
         let outcome = catch_unwind(AssertUnwindSafe(make)).ok().flatten().unwrap_or(Outcome::Picture(None));
@@ -124,14 +137,14 @@ impl Order {
     }
 
     /// Draws the picture and caches it.
-    pub fn draw(&self, portrait: &AssetPreview, renderer: &mut Renderer) -> Option<RgbaImage> {
-        let picture = match &portrait.subject {
+    pub fn draw(&self, preview: &AssetPreview, renderer: &mut Renderer) -> Option<RgbaImage> {
+        let picture = match &preview.subject {
             Subject::Image(image) => fitted(image),
-            _ => portrait.draw(renderer, UVec2::splat(SIDE)).ok()?,
+            _ => preview.draw(renderer, UVec2::splat(SIDE)).ok()?,
         };
         let file = self.cache_file();
         if ignored_folder(&self.index.file(".quintet")).is_ok()
-            && file.parent().is_some_and(|it| std::fs::create_dir_all(it).is_ok())
+            && file.parent().is_some_and(|folder| std::fs::create_dir_all(folder).is_ok())
         {
             // A torn file fails to decode, and is drawn again.
             _ = picture.save(file);
@@ -154,8 +167,11 @@ fn fitted(image: &Image) -> RgbaImage {
 fn prune(index: &Index) {
     let current: FxHashSet<_> = index.catalog.entries().filter_map(|entry| index.fingerprint(entry.id)).collect();
     let fingerprint = |file: &Path| u64::from_str_radix(file.file_stem()?.to_str()?, 16).ok();
-    let files = std::fs::read_dir(index.file(CACHE)).into_iter().flatten().flatten().map(|entry| entry.path());
-    files
-        .filter(|file| fingerprint(file).is_some_and(|it| !current.contains(&it)))
-        .for_each(|file| _ = std::fs::remove_file(file));
+    let Ok(entries) = std::fs::read_dir(index.file(CACHE)) else { return };
+    for entry in entries.flatten() {
+        let file = entry.path();
+        if fingerprint(&file).is_some_and(|version| !current.contains(&version)) {
+            _ = std::fs::remove_file(file);
+        }
+    }
 }

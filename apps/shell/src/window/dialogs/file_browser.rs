@@ -28,29 +28,41 @@ impl<W> FileBrowser<W> {
     pub fn new(request: FileRequest, then: Picked<W>) -> Self {
         let typed = if let Purpose::Save(name) = &request.purpose { name.clone() } else { String::new() };
         let start = request.folder.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new(".")).to_owned();
-        let (listing, marked, complaint) = Default::default();
-        let mut browser = Self { request, then: Some(then), listing, marked, typed, complaint, selects_text: true };
+        let mut browser = Self {
+            request,
+            then: Some(then),
+            listing: Vec::new(),
+            marked: BTreeSet::new(),
+            typed,
+            complaint: String::new(),
+            selects_text: true,
+        };
         browser.enter(&start);
         browser
     }
 
     fn enter(&mut self, folder: &Path) {
-        match std::fs::read_dir(folder) {
-            Ok(entries) => {
-                let named = entries
-                    .flatten()
-                    .filter_map(|entry| Some((!entry.path().is_dir(), entry.file_name().into_string().ok()?)));
-                let shown =
-                    named.filter(|(is_file, name)| !name.starts_with('.') && (!is_file || self.request.accepts(name)));
-                self.listing = shown.collect();
-                self.listing.sort_by_cached_key(|(is_file, name)| (*is_file, name.to_lowercase()));
-                self.request.folder = authoring::project::resolved(folder);
-                (self.marked, self.complaint) = Default::default();
-                if !matches!(self.request.purpose, Purpose::Save(_)) {
-                    self.typed.clear();
-                }
+        let entries = match std::fs::read_dir(folder) {
+            Ok(entries) => entries,
+            Err(error) => {
+                self.complaint = Diagnostic::io(folder, "open")(error).to_string();
+                return;
             }
-            Err(error) => self.complaint = Diagnostic::io(folder, "open")(error).to_string(),
+        };
+        self.listing.clear();
+        for entry in entries.flatten() {
+            let Ok(name) = entry.file_name().into_string() else { continue };
+            let is_file = !entry.path().is_dir();
+            if !name.starts_with('.') && (!is_file || self.request.accepts(&name)) {
+                self.listing.push((is_file, name));
+            }
+        }
+        self.listing.sort_by_cached_key(|(is_file, name)| (*is_file, name.to_lowercase()));
+        self.request.folder = authoring::project::resolved(folder);
+        self.marked.clear();
+        self.complaint.clear();
+        if !matches!(self.request.purpose, Purpose::Save(_)) {
+            self.typed.clear();
         }
     }
 
@@ -72,10 +84,8 @@ impl<W> FileBrowser<W> {
         widgets::keep_focus(ui, id, std::mem::take(&mut self.selects_text).then_some(&self.typed));
         let is_folder = self.request.purpose == Purpose::Folder;
         let hint = if is_folder { "A folder's name or path, or nothing for this folder" } else { "A name or a path" };
-        if ui
-            .add(TextEdit::singleline(&mut self.typed).id(id).hint_text(hint).desired_width(f32::INFINITY).margin(5))
-            .changed()
-        {
+        let field = TextEdit::singleline(&mut self.typed).id(id).hint_text(hint).desired_width(f32::INFINITY).margin(5);
+        if ui.add(field).changed() {
             self.marked.clear();
         }
         ui.colored_label(theme::palette(ui).error, &self.complaint);
@@ -124,40 +134,43 @@ impl<W> FileBrowser<W> {
         ui.spacing_mut().item_spacing.y = 0.0;
         let height = (ui.ctx().content_rect().height() - 260.0).clamp(80.0, 340.0);
         let area = ScrollArea::vertical().id_salt(&self.request.folder).auto_shrink(false);
-        area.max_height(height).min_scrolled_height(height).show_rows(
-            ui,
-            ROW_HEIGHT,
-            self.listing.len(),
-            |ui, rows| {
-                for index in rows {
-                    let (is_file, name) = &self.listing[index];
-                    let glyph = if *is_file {
-                        AssetKind::of(name).map_or(icons::FILE, theme::kind_icon)
-                    } else {
-                        icons::FOLDER
-                    };
-                    let is_faint = *is_file && self.request.purpose == Purpose::Folder;
-                    let response =
-                        Row { is_selected: self.marked.contains(&index), is_faint, ..Row::new(glyph, name) }.show(ui);
-                    clicked =
-                        clicked.or((response.clicked() && !is_faint).then_some((index, response.double_clicked())));
+        let area = area.max_height(height).min_scrolled_height(height);
+        area.show_rows(ui, ROW_HEIGHT, self.listing.len(), |ui, rows| {
+            for index in rows {
+                let (is_file, name) = &self.listing[index];
+                let glyph =
+                    if *is_file { AssetKind::of(name).map_or(icons::FILE, theme::kind_icon) } else { icons::FOLDER };
+                let is_faint = *is_file && self.request.purpose == Purpose::Folder;
+                let row = Row { is_selected: self.marked.contains(&index), is_faint, ..Row::new(glyph, name) };
+                let response = row.show(ui);
+                if response.clicked() && !is_faint && clicked.is_none() {
+                    clicked = Some((index, response.double_clicked()));
                 }
-            },
-        );
+            }
+        });
         let Some((index, is_double)) = clicked else { return false };
         let (is_file, name) = self.listing[index].clone();
-        let held = ui.input(|input| input.modifiers);
-        match self.marked.first().copied().filter(|_| self.request.purpose == Purpose::OpenMany) {
-            Some(first) if held.shift => self.marked.extend(first.min(index)..=first.max(index)),
-            Some(_) if held.command => _ = self.marked.remove(&index) || self.marked.insert(index),
-            _ => self.marked = BTreeSet::from([index]),
-        }
+        self.mark(index, ui.input(|input| input.modifiers));
         if is_double && !is_file {
             self.enter(&self.request.folder.join(name));
         } else if is_file || !matches!(self.request.purpose, Purpose::Save(_)) {
             self.typed = if self.marked.len() == 1 { name } else { String::new() };
         }
         is_double && is_file
+    }
+
+    /// Marks a clicked row. Where several files may be chosen, Shift adds a range and Ctrl toggles the row.
+    fn mark(&mut self, index: usize, held: egui::Modifiers) {
+        let takes_many = self.request.purpose == Purpose::OpenMany;
+        match self.marked.first().copied() {
+            Some(first) if takes_many && held.shift => self.marked.extend(first.min(index)..=first.max(index)),
+            Some(_) if takes_many && held.command => {
+                if !self.marked.remove(&index) {
+                    self.marked.insert(index);
+                }
+            }
+            _ => self.marked = BTreeSet::from([index]),
+        }
     }
 
     /// What was chosen, unless the text only leads to another folder or to a complaint.

@@ -52,9 +52,11 @@ impl FileRequest {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         match (&self.purpose, self.suffixes.first()) {
             (Purpose::Save(_), Some(suffix)) if !self.accepts(&name) => {
-                let stem = suffix
-                    .rsplit('.')
-                    .fold(&*name, |name, part| name.strip_suffix(&format!(".{part}")).unwrap_or(name));
+                // A part of the ending that was typed is not doubled: `a.level` becomes `a.level.ron`.
+                let mut stem = &*name;
+                for part in suffix.rsplit('.') {
+                    stem = stem.strip_suffix(&format!(".{part}")).unwrap_or(stem);
+                }
                 path.with_file_name(format!("{stem}{suffix}"))
             }
             _ => path,
@@ -78,7 +80,9 @@ impl FileRequest {
                 Purpose::Save(name) => Vec::from_iter(dialog.set_file_name(name).save_file().await),
             }
         });
-        (!picked.is_empty() || began.elapsed() > TOO_QUICK_TO_CANCEL)
-            .then(|| picked.iter().map(PathBuf::from).collect())
+        if picked.is_empty() && began.elapsed() <= TOO_QUICK_TO_CANCEL {
+            return None;
+        }
+        Some(picked.iter().map(PathBuf::from).collect())
     }
 }

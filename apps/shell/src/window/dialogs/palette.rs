@@ -1,3 +1,5 @@
+//! The command palette: a search among the actions that can run now.
+
 use authoring::search::Query;
 use egui::Ui;
 
@@ -20,8 +22,7 @@ pub fn show<W>(ui: &mut Ui, window: &mut WindowState<W>) -> Outcome {
         };
         found.into_iter().map(choice).collect()
     });
-    if let Some(id) = chosen {
-        window.run(id);
-    }
-    if chosen.is_some() { Outcome::Closed } else { Outcome::Open }
+    let Some(id) = chosen else { return Outcome::Open };
+    window.run(id);
+    Outcome::Closed
 }

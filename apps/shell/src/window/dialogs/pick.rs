@@ -29,18 +29,21 @@ impl<W: 'static> Pick<W> {
         ui.label(bold(&self.title).size(15.0));
         ui.add_space(4.0);
         let chosen = search_list(ui, "Search the choices", |query| {
-            let found = Query::best(self.choices.iter().enumerate(), |(_, it)| query.rank_in(&it.label, &it.detail));
-            let numbered = |(value, it): (usize, &Choice<Then<W>>)| Choice {
+            let found = Query::best(self.choices.iter().enumerate(), |(_, choice)| {
+                query.rank_in(&choice.label, &choice.detail)
+            });
+            let numbered = |(value, choice): (usize, &Choice<Then<W>>)| Choice {
                 value,
-                icon: it.icon,
-                label: it.label.clone(),
-                detail: it.detail.clone(),
+                icon: choice.icon,
+                label: choice.label.clone(),
+                detail: choice.detail.clone(),
             };
             found.into_iter().map(numbered).collect()
         });
         if let Some(index) = chosen {
             (self.choices.remove(index).value)(workspace);
         }
-        if footer(ui, |ui| ui.button("Cancel").clicked()) || chosen.is_some() { Outcome::Closed } else { Outcome::Open }
+        let is_cancelled = footer(ui, |ui| ui.button("Cancel").clicked());
+        if is_cancelled || chosen.is_some() { Outcome::Closed } else { Outcome::Open }
     }
 }

@@ -25,7 +25,9 @@ impl<W> Prompt<W> {
 
     pub fn listing(title: impl ToString, items: &[String]) -> Self {
         let mut lines = items[..items.len().min(MAX_LISTED)].to_vec();
-        lines.extend((items.len() > MAX_LISTED).then(|| format!("and {} more", items.len() - MAX_LISTED)));
+        if items.len() > MAX_LISTED {
+            lines.push(format!("and {} more", items.len() - MAX_LISTED));
+        }
         Self::new(title, lines.join("\n"))
     }
 
@@ -59,10 +61,12 @@ impl<W> Prompt<W> {
         let is_cancelled = footer(ui, |ui| {
             for (index, choice) in self.choices.iter().enumerate() {
                 let is_default = index == 0 && !choice.is_risky;
-                let button = match (is_default, choice.is_risky) {
-                    (true, _) => default_button(ui, &choice.label),
-                    (_, true) => Button::new(RichText::new(&choice.label).color(theme::palette(ui).error)),
-                    _ => Button::new(&choice.label),
+                let button = if is_default {
+                    default_button(ui, &choice.label)
+                } else if choice.is_risky {
+                    Button::new(RichText::new(&choice.label).color(theme::palette(ui).error))
+                } else {
+                    Button::new(&choice.label)
                 };
                 if ui.add(button).clicked() || (is_default && is_entered && ui.is_enabled()) {
                     chosen = Some(index);

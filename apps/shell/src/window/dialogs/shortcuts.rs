@@ -1,3 +1,5 @@
+//! The list of every key and pointer gesture.
+
 use egui::{ScrollArea, Ui};
 
 use super::{Outcome, default_button, footer};
@@ -22,20 +24,18 @@ pub fn show<W>(ui: &mut Ui, window: &WindowState<W>) -> Outcome {
     }
     let gestures = window.program.gestures.iter().map(|(how, what)| (what.to_string(), how.to_string()));
     sections.insert(0, ("Pointer", gestures.collect()));
-    ScrollArea::vertical().max_height(screen.height() - 170.0).min_scrolled_height(screen.height() - 170.0).show(
-        ui,
-        |ui| {
-            ui.spacing_mut().item_spacing = egui::vec2(28.0, 0.0);
-            ui.columns(COLUMNS, |columns| {
-                for (title, lines) in sections {
-                    let shortest = columns.iter_mut().min_by_key(|column| column.min_rect().height() as u32);
-                    if let Some(ui) = shortest {
-                        section(ui, title, &lines);
-                    }
+    let height = screen.height() - 170.0;
+    ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+        ui.spacing_mut().item_spacing = egui::vec2(28.0, 0.0);
+        ui.columns(COLUMNS, |columns| {
+            for (title, lines) in sections {
+                let shortest = columns.iter_mut().min_by_key(|column| column.min_rect().height() as u32);
+                if let Some(ui) = shortest {
+                    section(ui, title, &lines);
                 }
-            });
-        },
-    );
+            }
+        });
+    });
     if footer(ui, |ui| ui.add(default_button(ui, "Close")).clicked()) { Outcome::Closed } else { Outcome::Open }
 }
 

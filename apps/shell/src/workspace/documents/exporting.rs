@@ -63,11 +63,8 @@ impl Workspace {
     }
 
     fn export_to(&mut self, out: PathBuf) {
-        let (Some(file), catalog) =
-            (self.tab.document.path().map(Path::to_owned), self.project.assets.catalog().clone())
-        else {
-            return;
-        };
+        let Some(file) = self.tab.document.path().map(Path::to_owned) else { return };
+        let catalog = self.project.assets.catalog().clone();
         let done = format!("Exported {} from the saved file", self.project.short_path(&out));
         self.queue_job(
             Job::uninterrupted("Exporting", Claim::File(out.clone())),
@@ -98,23 +95,29 @@ impl Workspace {
     }
 
     pub(crate) fn export_saved_file(&mut self) {
-        self.export_on_save().into_iter().for_each(|out| self.export_to(out));
+        if let Some(out) = self.export_on_save() {
+            self.export_to(out);
+        }
     }
 
     pub(crate) fn toggle_export_on_save(&mut self) {
-        let set = |this: &mut Self, out: Option<PathBuf>| {
-            let (mut all, file): (BTreeMap<PathBuf, PathBuf>, _) =
-                (this.services.setting(ON_SAVE), this.tab.document.path().unwrap_or("".as_ref()).to_owned());
-            all.remove(&file);
-            all.extend(out.map(|out| (file, out)));
-            this.services.set_setting(ON_SAVE, &all);
-            this.export_saved_file();
-        };
-        match self.export_on_save() {
-            Some(_) => set(self, None),
-            None => {
-                self.pick_export_and_save(export::endings(self.tab.kind())[0], move |this, out| set(this, Some(out)))
-            }
+        if self.export_on_save().is_some() {
+            self.set_export_on_save(None);
+        } else {
+            let ending = export::endings(self.tab.kind())[0];
+            self.pick_export_and_save(ending, |this, out| this.set_export_on_save(Some(out)));
         }
+    }
+
+    fn set_export_on_save(&mut self, out: Option<PathBuf>) {
+        let mut targets: BTreeMap<PathBuf, PathBuf> = self.services.setting(ON_SAVE);
+        let file = self.tab.document.path().unwrap_or("".as_ref()).to_owned();
+        if let Some(out) = out {
+            targets.insert(file, out);
+        } else {
+            targets.remove(&file);
+        }
+        self.services.set_setting(ON_SAVE, &targets);
+        self.export_saved_file();
     }
 }

@@ -17,23 +17,24 @@ pub(crate) const BMFONT_ENDINGS: &[&str] = &[".fnt", ".xml", ".json"];
 
 impl Workspace {
     pub(crate) fn current_folder(&self) -> PathBuf {
-        let known = self
-            .tab
-            .document
-            .path()
-            .and_then(Path::parent)
-            .map(Path::to_owned)
-            .or_else(|| Some(self.project.watched.as_ref()?.root().to_owned()));
-        known.or_else(|| std::env::current_dir().ok()).unwrap_or_default()
+        if let Some(folder) = self.tab.document.path().and_then(Path::parent) {
+            folder.to_owned()
+        } else if let Some(project) = &self.project.watched {
+            project.root().to_owned()
+        } else {
+            std::env::current_dir().unwrap_or_default()
+        }
     }
 
+    /// Runs `then` once the unsaved changes of the tab in front have been saved or given up.
     fn after_settling_changes(&mut self, then: impl FnOnce(&mut Self) + Clone + 'static) {
         self.when_idle(|this| {
             this.tab.document.commit_gesture();
             if !this.tab.document.is_dirty() {
                 return then(this);
             }
-            let (title, after_saving) = (format!("Save the changes to {}?", this.file_name()), then.clone());
+            let title = format!("Save the changes to {}?", this.file_name());
+            let after_saving = then.clone();
             let prompt = Prompt::new(title, "They will be lost if you do not.");
             this.window.ask(prompt.choice("Save", |this| this.save(after_saving)).risky_choice("Don't save", then));
         });
@@ -96,9 +97,13 @@ impl Workspace {
     pub(crate) fn pick_and_open(&mut self) {
         let request =
             FileRequest::new(format!("Open a {}", self.tab.kind().noun()), Purpose::Open, self.current_folder());
-        let sources = [AssetKind::Texture.suffixes(), AssetKind::Typeface.suffixes(), BMFONT_ENDINGS].concat();
-        let endings =
-            [self.tab.kind().suffixes(), if self.tab.kind() == AssetKind::Font { &sources } else { &[] }].concat();
+        let mut endings = self.tab.kind().suffixes().to_vec();
+        // A font can also be begun from any of its sources.
+        if self.tab.kind() == AssetKind::Font {
+            endings.extend(AssetKind::Texture.suffixes());
+            endings.extend(AssetKind::Typeface.suffixes());
+            endings.extend(BMFONT_ENDINGS);
+        }
         self.pick_one(request.ending_in(&endings), Self::open);
     }
 
@@ -109,10 +114,12 @@ impl Workspace {
     /// The user's own copy, made on first use.
     pub(crate) fn open_demo(&mut self) {
         let folder = self.services.home.data.join("demo");
-        match if folder.join(assets::PROJECT_FILE).exists() { Ok(()) } else { project::create_demo(&folder) } {
-            Ok(()) => self.open(folder),
-            Err(problem) => self.report(&problem),
+        if !folder.join(assets::PROJECT_FILE).exists()
+            && let Err(problem) = project::create_demo(&folder)
+        {
+            return self.report(&problem);
         }
+        self.open(folder);
     }
 
     /// Opens a document, or a project at the document last used in it.
@@ -120,36 +127,48 @@ impl Workspace {
         self.services.recovery.was_given_file = path.is_file();
         let keeps_tabs =
             assets::find_root(&path).as_deref() == self.project.watched.as_ref().map(|project| project.root());
-        self.after_settling_tabs(if keeps_tabs { usize::MAX } else { 0 }, move |this| {
-            let (program, recent) = (this.window.program, this.services.prefs.recent.clone());
-            let label = format!("Opening {}", path.file_name().unwrap_or_default().display());
-            if let Some(tab) = this.tab_of(&project::resolved(&path)) {
-                return this.switch_to(tab);
-            }
-            let revision = this.tab.document.revision();
-            this.services.jobs.start(
-                Job::reading(label, Claim::Everything),
-                move |_| read(&path, program, &recent),
-                move |this, result| match result {
-                    Ok(Incoming::Document(document, ..))
-                        if let Some(tab) = document.path().and_then(|file| this.tab_of(file)) =>
-                    {
-                        this.switch_to(tab)
-                    }
-                    Ok(_)
-                        if !keeps_tabs && this.tab.document.revision() != revision && this.tab.document.is_dirty() =>
-                    {
-                        this.window.warn("Nothing was opened, as this file was edited meanwhile");
-                    }
-                    Ok(incoming) => this.window.incoming = Some(incoming),
-                    Err(problem) => {
-                        this.report(&Diagnostic { message: format!("not opened: {}", problem.message), ..problem })
-                    }
-                },
-            );
-        });
+        // Only a change of project closes tabs, so only then is there any to ask about.
+        let first_to_close = if keeps_tabs { usize::MAX } else { 0 };
+        self.after_settling_tabs(first_to_close, move |this| this.start_opening(path, keeps_tabs));
     }
 
+    fn start_opening(&mut self, path: PathBuf, keeps_tabs: bool) {
+        if let Some(tab) = self.tab_of(&project::resolved(&path)) {
+            return self.switch_to(tab);
+        }
+        let program = self.window.program;
+        let recent = self.services.prefs.recent.clone();
+        let label = format!("Opening {}", path.file_name().unwrap_or_default().display());
+        let revision = self.tab.document.revision();
+        self.services.jobs.start(
+            Job::reading(label, Claim::Everything),
+            move |_| read(&path, program, &recent),
+            move |this, result| {
+                let is_edited = this.tab.document.revision() != revision && this.tab.document.is_dirty();
+                this.finish_opening(result, is_edited && !keeps_tabs);
+            },
+        );
+    }
+
+    fn finish_opening(&mut self, result: Result<Incoming, Diagnostic>, would_lose_edits: bool) {
+        let incoming = match result {
+            Ok(incoming) => incoming,
+            Err(problem) => {
+                return self.report(&Diagnostic { message: format!("not opened: {}", problem.message), ..problem });
+            }
+        };
+        if let Incoming::Document(document, ..) = &incoming
+            && let Some(tab) = document.path().and_then(|file| self.tab_of(file))
+        {
+            self.switch_to(tab);
+        } else if would_lose_edits {
+            self.window.warn("Nothing was opened, as this file was edited meanwhile");
+        } else {
+            self.window.incoming = Some(incoming);
+        }
+    }
+
+    /// Changes which document is in front.
     pub(crate) fn take_in(&mut self, incoming: Incoming) {
         self.window.notices.clear_errors();
         let is_last = self.documents().count() == 1;
@@ -166,9 +185,13 @@ impl Workspace {
             }
             Incoming::Document(document, problems, project) => self.set_only_document(*document, problems, project),
         }
-        let root =
-            self.project.watched.as_ref().map(|project| project.root()).filter(|_| self.window.program.blank.is_none());
-        self.tab.document.path().or(root).iter().for_each(|path| self.services.prefs.add_recent(path));
+        if let Some(path) = self.tab.document.path() {
+            self.services.prefs.add_recent(path);
+        } else if self.window.program.blank.is_none()
+            && let Some(project) = &self.project.watched
+        {
+            self.services.prefs.add_recent(project.root());
+        }
         self.follow_document();
         self.follow_components();
         self.services.recovery.look_again();

@@ -1,8 +1,10 @@
 //! Keeps the open document in step with its file.
 
+use std::path::Path;
+
 use engine_core::Diagnostic;
 use engine_core::assets::AssetKind;
-use engine_core::document::Document;
+use engine_core::document::{Document, Loaded};
 
 use crate::Workspace;
 use crate::document::DiskState;
@@ -11,19 +13,21 @@ use crate::services::jobs::{Claim, Job};
 impl Workspace {
     /// Follows the file if it has moved, and reads it again if it has changed.
     pub(crate) fn follow_document(&mut self) {
-        let (index, Some(mut file)) = (self.project.index(), self.tab.document.path().map(std::path::Path::to_owned))
-        else {
-            return;
-        };
-        if let Some(moved) =
-            self.tab.disk.id.and_then(|id| index.catalog.file(id)).filter(|now| *now != file && !file.exists())
+        let Some(mut file) = self.tab.document.path().map(Path::to_owned) else { return };
+        let index = self.project.index();
+        if let Some(moved) = self.tab.disk.id.and_then(|id| index.catalog.file(id))
+            && moved != file
+            && !file.exists()
         {
             self.services.prefs.recent.retain(|known| *known != file);
             self.services.prefs.add_recent(&moved);
             self.tab.document.follow(moved.clone());
             file = moved;
         }
-        let Some(path) = index.catalog.relative(&file).filter(|_| self.project.watched.is_some()) else { return };
+        if self.project.watched.is_none() {
+            return;
+        }
+        let Some(path) = index.catalog.relative(&file) else { return };
         self.tab.disk.id = index.catalog.at(&path).map(|entry| entry.id).or(self.tab.disk.id);
         let hash = index.hash_of(&path);
         self.tab.document.is_orphaned = !file.exists() && self.tab.document.has_been_saved();
@@ -39,9 +43,13 @@ impl Workspace {
 
     /// Takes in a change on disk, though not in the middle of a drag, which that would cut in two.
     pub(crate) fn catch_up_with_file(&mut self) {
-        let Some(file) = self.tab.document.path().filter(|_| self.is_idle()) else { return };
+        if !self.is_idle() {
+            return;
+        }
+        let Some(file) = self.tab.document.path() else { return };
+        // No watcher covers a file outside the project, so its time of change is polled.
         if self.project.watched.is_none() || self.catalog().relative(file).is_none() {
-            let modified = file.metadata().and_then(|it| it.modified()).ok();
+            let modified = file.metadata().and_then(|metadata| metadata.modified()).ok();
             let known = self.tab.disk.modified.replace(modified);
             self.tab.document.is_orphaned = modified.is_none() && self.tab.document.has_been_saved();
             self.tab.disk.is_due |= modified.is_some() && known.is_some_and(|known| known != modified);
@@ -54,25 +62,28 @@ impl Workspace {
     /// Merges what the file holds into the document, as a step that can be undone. `then` gets the number of conflicts.
     pub(crate) fn read_again(&mut self, then: impl FnOnce(&mut Self, Result<usize, Diagnostic>) + 'static) {
         self.read_file_again(move |this, loaded| {
-            let merged = loaded.and_then(|loaded| match loaded {
-                _ if Some(loaded.hash) == this.tab.document.file_hash() => Ok(0),
-                _ if loaded.is_newer && this.tab.document.is_dirty() => Err(Diagnostic::warning(
-                    this.tab.document.path().unwrap_or("".as_ref()),
-                    "it is now from a newer Quintet",
-                )),
-                _ => {
-                    let (was_dirty, (problems, conflicts)) =
-                        (this.tab.document.is_dirty(), this.tab.document.take_in(loaded));
-                    this.tab.file_problems = problems;
-                    if was_dirty && conflicts == 0 && this.tab.document.is_dirty() {
-                        this.window.tell("A change on disk was merged into your work");
-                    }
-                    Ok(conflicts)
-                }
-            });
+            let merged = loaded.and_then(|loaded| this.merge_loaded(loaded));
             this.tab.disk.problem = merged.clone().err();
             then(this, merged);
         });
+    }
+
+    /// Returns the number of conflicts.
+    fn merge_loaded(&mut self, loaded: Loaded) -> Result<usize, Diagnostic> {
+        if Some(loaded.hash) == self.tab.document.file_hash() {
+            return Ok(0);
+        }
+        let was_dirty = self.tab.document.is_dirty();
+        if loaded.is_newer && was_dirty {
+            let file = self.tab.document.path().unwrap_or("".as_ref());
+            return Err(Diagnostic::warning(file, "it is now from a newer Quintet"));
+        }
+        let (problems, conflicts) = self.tab.document.take_in(loaded);
+        self.tab.file_problems = problems;
+        if was_dirty && conflicts == 0 && self.tab.document.is_dirty() {
+            self.window.tell("A change on disk was merged into your work");
+        }
+        Ok(conflicts)
     }
 
     /// Reads the open levels again by the components that the project declares now.
@@ -82,7 +93,9 @@ impl Workspace {
         }
         let format = self.window.program.format_in(self.catalog());
         if self.documents().any(|document| *document.format() != format) {
-            self.documents_mut().for_each(|document| document.set_format(format.clone()));
+            for document in self.documents_mut() {
+                document.set_format(format.clone());
+            }
             self.project
                 .assets
                 .reload(|id, catalog| catalog.entry(id).is_some_and(|entry| entry.kind == AssetKind::Level));
@@ -100,17 +113,17 @@ impl Workspace {
         }
     }
 
-    fn read_file_again(
-        &mut self,
-        then: impl FnOnce(&mut Self, Result<engine_core::document::Loaded, Diagnostic>) + 'static,
-    ) {
-        let Some(file) = self.tab.document.path().map(std::path::Path::to_owned) else { return };
-        let (format, known) = (self.tab.document.format().clone(), (file.clone(), self.tab.document.file_hash()));
+    /// `then` does not run if the document has been saved or moved meanwhile.
+    fn read_file_again(&mut self, then: impl FnOnce(&mut Self, Result<Loaded, Diagnostic>) + 'static) {
+        let Some(file) = self.tab.document.path().map(Path::to_owned) else { return };
+        let format = self.tab.document.format().clone();
+        let known_file = file.clone();
+        let known_hash = self.tab.document.file_hash();
         self.services.jobs.start(
             Job::reading(format!("Reading {}", self.file_name()), Claim::Document),
             move |_| Document::read(&file, &format),
             move |this, loaded| {
-                if (this.tab.document.path(), this.tab.document.file_hash()) == (Some(&known.0), known.1) {
+                if this.tab.document.path() == Some(&known_file) && this.tab.document.file_hash() == known_hash {
                     then(this, loaded);
                 }
             },

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use authoring::{OpenDocument, SaveError, SaveJob, project};
+use engine_core::Diagnostic;
 use engine_core::assets::{self, AssetKind};
 
 use crate::services::jobs::{Claim, Job};
@@ -14,9 +15,11 @@ impl Workspace {
     /// `then` runs only if all were saved.
     pub(crate) fn save_all(&mut self, first: usize, then: Then) {
         self.when_idle(move |this| {
-            let (front, dirty) =
-                (this.window.tabs.front, this.documents().skip(first).position(OpenDocument::is_dirty));
-            let Some(tab) = dirty.map(|skipped| first + skipped) else { return then(this) };
+            let Some(skipped) = this.documents().skip(first).position(OpenDocument::is_dirty) else {
+                return then(this);
+            };
+            let front = this.window.tabs.front;
+            let tab = first + skipped;
             this.switch_to(tab);
             this.save(move |this| {
                 this.switch_to(front);
@@ -35,28 +38,41 @@ impl Workspace {
 
     pub(crate) fn save_as(&mut self, then: impl FnOnce(&mut Self) + 'static) {
         let name = AssetKind::title(&self.file_name()).to_owned() + self.tab.kind().suffixes()[0];
+        let request = FileRequest::new("Save as", Purpose::Save(name), self.folder_to_save_in());
+        self.pick_one(request.ending_in(self.tab.kind().suffixes()), |this, path| {
+            this.when_idle(move |this| this.save_to(project::resolved(&path), Box::new(then)));
+        });
+    }
+
+    /// An untitled document goes beside the project's others of its kind.
+    fn folder_to_save_in(&self) -> PathBuf {
         let is_sibling = |entry: &&assets::Entry| {
             entry.kind == self.tab.kind() && !project::is_within(&entry.path, authoring::prefab::FOLDER)
         };
-        let sibling = self.catalog().entries().find(is_sibling).filter(|_| self.tab.document.path().is_none());
-        let beside_sibling = sibling.and_then(|entry| Some(self.catalog().file(entry.id)?.parent()?.to_owned()));
-        let request =
-            FileRequest::new("Save as", Purpose::Save(name), beside_sibling.unwrap_or_else(|| self.current_folder()));
-        self.pick_one(request.ending_in(self.tab.kind().suffixes()), |this, path| {
-            this.when_idle(move |this| match project::resolved(&path) {
-                path if this.tab_of(&path).is_some_and(|tab| tab != this.window.tabs.front) => {
-                    this.window.warn("That file is open in another tab")
-                }
-                path if this.tab.document.path() != Some(&path) && this.is_used_by_document(&path) => {
-                    this.window.warn("This document uses that file, so it was not replaced; choose another name")
-                }
-                path if this.tab.document.path() != Some(&path) => match this.project.make_way_for(&path) {
-                    Ok(()) => this.write(path, |job| job, Box::new(then)),
-                    Err(problem) => this.report(&problem),
-                },
-                path => this.write(path, |job| job, Box::new(then)),
-            });
-        });
+        if self.tab.document.path().is_none()
+            && let Some(sibling) = self.catalog().entries().find(is_sibling)
+            && let Some(file) = self.catalog().file(sibling.id)
+            && let Some(folder) = file.parent()
+        {
+            return folder.to_owned();
+        }
+        self.current_folder()
+    }
+
+    /// Saves under a name that the user has chosen, unless that would replace a file that is in use.
+    fn save_to(&mut self, path: PathBuf, then: Then) {
+        if self.tab_of(&path).is_some_and(|tab| tab != self.window.tabs.front) {
+            return self.window.warn("That file is open in another tab");
+        }
+        if self.tab.document.path() != Some(&path) {
+            if self.is_used_by_document(&path) {
+                return self.window.warn("This document uses that file, so it was not replaced; choose another name");
+            }
+            if let Err(problem) = self.project.make_way_for(&path) {
+                return self.report(&problem);
+            }
+        }
+        self.write(path, |job| job, then);
     }
 
     /// At any depth, as a prefab inside a prefab is.
@@ -92,23 +108,29 @@ impl Workspace {
                     then(this);
                 }
                 Err(SaveError::Failed(problem)) => this.report(&problem),
-                Err(SaveError::ChangedOnDisk(_)) => this.read_again(move |this, merged| match merged {
-                    Ok(0) => this.write(path, |job| job, then),
-                    Ok(_) => this.window.warn(
-                        "It was not saved yet. Settle the conflicts, or save again to keep both sides in the file",
-                    ),
-                    Err(problem) => {
-                        let (title, cause) =
-                            (format!("{} was changed by another program", this.file_name()), problem.message);
-                        let prompt =
-                            Prompt::new(title, format!("That cannot be merged: {cause}. Overwriting loses it."))
-                                .choice("Save as…", |this| this.save_as(|_| ()));
-                        this.window
-                            .ask(prompt.risky_choice("Overwrite", |this| this.write(path, SaveJob::overwriting, then)));
-                    }
-                }),
+                Err(SaveError::ChangedOnDisk(_)) => this.merge_and_write(path, then),
             },
         );
+    }
+
+    /// Merges what another program has written to the file, and saves if that leaves no conflict.
+    fn merge_and_write(&mut self, path: PathBuf, then: Then) {
+        self.read_again(move |this, merged| match merged {
+            Ok(0) => this.write(path, |job| job, then),
+            Ok(_) => this
+                .window
+                .warn("It was not saved yet. Settle the conflicts, or save again to keep both sides in the file"),
+            Err(problem) => this.offer_to_overwrite(path, &problem, then),
+        });
+    }
+
+    fn offer_to_overwrite(&mut self, path: PathBuf, problem: &Diagnostic, then: Then) {
+        let title = format!("{} was changed by another program", self.file_name());
+        let text = format!("That cannot be merged: {}. Overwriting loses it.", problem.message);
+        let prompt = Prompt::new(title, text)
+            .choice("Save as…", |this| this.save_as(|_| ()))
+            .risky_choice("Overwrite", |this| this.write(path, SaveJob::overwriting, then));
+        self.window.ask(prompt);
     }
 
     /// Gives a saved file its handle, and follows it if it went to another project.

@@ -25,13 +25,15 @@ impl Workspace {
     pub(crate) fn switch_to(&mut self, tab: usize) {
         self.when_idle(move |this| {
             this.tab.document.commit_gesture();
-            this.window.incoming =
-                (tab != this.window.tabs.front && tab <= this.window.tabs.parked.len()).then_some(Incoming::Tab(tab));
+            let is_other_tab = tab != this.window.tabs.front && tab <= this.window.tabs.parked.len();
+            this.window.incoming = if is_other_tab { Some(Incoming::Tab(tab)) } else { None };
             this.window.ctx.request_repaint();
         });
     }
 
     pub(crate) fn step_tabs(&mut self, steps: isize) {
-        self.switch_to((self.window.tabs.front as isize + steps).rem_euclid(self.documents().count() as isize) as usize);
+        let count = self.documents().count() as isize;
+        let position = (self.window.tabs.front as isize + steps).rem_euclid(count);
+        self.switch_to(position as usize);
     }
 }

@@ -31,10 +31,12 @@ impl Workspace {
 
     /// What Undo (-1) or Redo (1) would take back or do again.
     pub(crate) fn step_label(&self, steps: isize) -> Option<&str> {
-        match steps {
-            _ if self.steps_through_files(steps) => self.project.history.next_label(steps),
-            ..0 => self.tab.document.history().undo_label(),
-            _ => self.tab.document.history().redo_label(),
+        if self.steps_through_files(steps) {
+            self.project.history.next_label(steps)
+        } else if steps < 0 {
+            self.tab.document.history().undo_label()
+        } else {
+            self.tab.document.history().redo_label()
         }
     }
 
@@ -130,12 +132,14 @@ impl Workspace {
         let is_unsaved_user =
             |document: &&OpenDocument| document.is_dirty() && document.used_assets().iter().any(is_going);
         if let Some(user) = self.window.tabs.parked_documents().find(is_unsaved_user) {
-            return Err(refusal(
-                &user.path().map_or("an untitled document".to_owned(), |it| self.project.short_path(it)),
-            ));
+            let name = user.path().map_or("an untitled document".to_owned(), |file| self.project.short_path(file));
+            return Err(refusal(&name));
         }
         let is_edited = |path: &&String| {
-            self.window.tabs.parked_documents().any(|it| it.is_dirty() && it.path() == Some(&index.file(path)))
+            self.window
+                .tabs
+                .parked_documents()
+                .any(|document| document.is_dirty() && document.path() == Some(&index.file(path)))
         };
         if let Some(path) = operation.sources().iter().find(is_edited) {
             return Err(Diagnostic::error(
@@ -157,7 +161,8 @@ impl Workspace {
     /// A step that cannot be undone must not bar all those before it, so the user may pass it by.
     fn refuse_step(&mut self, problem: &Diagnostic, position: usize, steps: isize) {
         let history = self.tab.document.history();
-        let (verb, label) = if steps < 0 { ("undo", history.undo_label()) } else { ("redo", history.redo_label()) };
+        let verb = if steps < 0 { "undo" } else { "redo" };
+        let label = if steps < 0 { history.undo_label() } else { history.redo_label() };
         let title = format!("Cannot {verb} “{}”", label.unwrap_or_default());
         let text = format!("{}: {}.", self.project.short_path(&problem.path), problem.message);
         let serial = history.next_serial(steps);

@@ -28,14 +28,11 @@ impl Workspace {
         self.when_idle(|this| {
             this.in_project(Job::reading("Looking through the levels", Claim::Everything), plan, |this, planned| {
                 if planned.preview.is_empty() {
-                    this.carry_out(planned)
-                } else {
-                    let prompt = Prompt::listing(
-                        format!("{}? Its values are carried over in:", planned.operation.label),
-                        &planned.preview,
-                    );
-                    this.window.ask(prompt.choice("Rename", |this| this.carry_out(planned)));
+                    return this.carry_out(planned);
                 }
+                let title = format!("{}? Its values are carried over in:", planned.operation.label);
+                let prompt = Prompt::listing(title, &planned.preview);
+                this.window.ask(prompt.choice("Rename", |this| this.carry_out(planned)));
             })
         });
     }
@@ -97,6 +94,7 @@ impl Workspace {
                 this.tab.document.adopt_rewrite(&operation);
             });
             this.when_idle(move |this| {
+                // The flag is still set only if the files could not be changed.
                 if std::mem::take(&mut this.project.is_renaming) {
                     this.migrate_documents(&back);
                 }

@@ -47,23 +47,31 @@ impl Workspace {
 
     /// A document of this editor's kind or a project is opened; anything else is imported.
     pub(crate) fn take_dropped(&mut self, paths: Vec<PathBuf>) {
-        match &paths[..] {
-            [path] if self.would_open(path) || (!self.window.is_open && project::root_of(path).is_ok()) => {
-                self.open(path.clone())
-            }
-            _ if let Some(inside) = paths
-                .iter()
-                .map(|file| self.catalog().relative(file))
-                .collect::<Option<Vec<_>>>()
-                .filter(|_| self.project.watched.is_some()) =>
-            {
-                match self.window.program.kind() {
-                    Some(AssetKind::Material) => self.use_textures(inside),
-                    Some(AssetKind::Font) => inside.iter().for_each(|path| self.open_file(path)),
-                    _ => inside.iter().take(1).for_each(|path| self.reveal(path)),
+        if let [path] = &paths[..]
+            && (self.would_open(path) || (!self.window.is_open && project::root_of(path).is_ok()))
+        {
+            return self.open(path.clone());
+        }
+        let inside: Option<Vec<_>> = paths.iter().map(|file| self.catalog().relative(file)).collect();
+        match inside {
+            Some(inside) if self.project.watched.is_some() => self.take_dropped_from_project(inside),
+            _ => self.import(paths),
+        }
+    }
+
+    fn take_dropped_from_project(&mut self, paths: Vec<String>) {
+        match self.window.program.kind() {
+            Some(AssetKind::Material) => self.use_textures(paths),
+            Some(AssetKind::Font) => {
+                for path in &paths {
+                    self.open_file(path);
                 }
             }
-            _ => self.import(paths),
+            _ => {
+                if let Some(first) = paths.first() {
+                    self.reveal(first);
+                }
+            }
         }
     }
 
@@ -104,15 +112,19 @@ impl Workspace {
     }
 
     fn settle_clashes(&mut self, plan: Plan) {
-        plan.problems.iter().for_each(|problem| self.report(problem));
+        for problem in &plan.problems {
+            self.report(problem);
+        }
         let clashes: Vec<_> = plan.clashes().map(|path| self.project.short_path(path)).collect();
         if clashes.is_empty() {
             return self.copy_in(plan, OnClash::KeepExisting);
         }
         let title = format!("{} of the same name would be replaced", counted(clashes.len(), "different file"));
-        let (prompt, same) = (Prompt::listing(title, &clashes), plan.clone());
-        let prompt = prompt.choice("Keep the existing", |this| this.copy_in(plan, OnClash::KeepExisting));
-        self.window.ask(prompt.risky_choice("Replace", |this| this.copy_in(same, OnClash::Replace)));
+        let same_plan = plan.clone();
+        let prompt = Prompt::listing(title, &clashes)
+            .choice("Keep the existing", |this| this.copy_in(plan, OnClash::KeepExisting))
+            .risky_choice("Replace", |this| this.copy_in(same_plan, OnClash::Replace));
+        self.window.ask(prompt);
     }
 
     fn copy_in(&mut self, plan: Plan, on_clash: OnClash) {

@@ -84,15 +84,15 @@ impl Workspace {
     /// Adds a document to the project beside the open one, and opens it.
     pub fn create_beside(&mut self, name: &str, document: &Document) {
         let own = self.tab.document.path().and_then(|file| self.catalog().relative(file)).unwrap_or_default();
-        let path = authoring::project::joined(
-            authoring::project::folder_of(&own),
-            &format!("{name}{}", document.format().kind().suffixes()[0]),
-        );
+        let file_name = format!("{name}{}", document.format().kind().suffixes()[0]);
+        let path = authoring::project::joined(authoring::project::folder_of(&own), &file_name);
         let text = document.to_ron();
         self.operate(
             move |index| Operation::create(index, &path, Some(text.as_bytes())),
             |this, operation| {
-                operation.results.iter().for_each(|path| this.open(this.project.index().file(path)));
+                for path in &operation.results {
+                    this.open(this.project.index().file(path));
+                }
             },
         );
     }

@@ -20,7 +20,7 @@ impl Workspace {
         self.operate_for(|index| Ok((plan(index)?, ())), |this, operation, ()| then(this, operation));
     }
 
-    /// As [`Self::operate`], for a plan that has something to tell.
+    /// As [`Self::operate`], for a plan that also returns a value for `then`.
     pub fn operate_for<T: Send + 'static>(
         &mut self,
         plan: impl FnOnce(&Index) -> Result<(Operation, T), Diagnostic> + Send + 'static,
@@ -36,7 +36,9 @@ impl Workspace {
         then: impl FnOnce(&mut Self, &Operation, T) + 'static,
     ) {
         let began = self.project.history.step_began;
-        let own_step = self.tab.document.history().next_serial(-1).filter(|step| began.is_some_and(|it| *step > it));
+        // The step that the document has gained within `as_one_step`, if any.
+        let own_step =
+            self.tab.document.history().next_serial(-1).filter(|step| began.is_some_and(|began| *step > began));
         self.run_operation(work, move |this, operation, told| {
             let now = History::new_serial();
             then(this, &operation, told);
@@ -84,19 +86,25 @@ impl Workspace {
                 work,
                 move |this, (operation, told)| {
                     drop(under_way);
-                    let browser = &mut this.project.browser;
-                    browser.wanted.folder = operation.destination_of(&folder).unwrap_or(browser.wanted.folder.clone());
-                    let moved =
-                        browser.favourites.iter().map(|key| operation.destination_of(key).unwrap_or(key.clone()));
-                    let favourites = moved.collect();
-                    if !operation.results.is_empty() && this.window.last_clicked_panel != panel_ids::VIEWPORT {
-                        browser.select(operation.results.iter().cloned());
-                    }
-                    this.set_favourites(favourites);
+                    this.follow_operation_in_browser(&operation, &folder);
                     then(this, operation, told);
                 },
             );
         });
+    }
+
+    /// The favourites, and the `folder` that was shown, follow what has moved. What was made is selected.
+    fn follow_operation_in_browser(&mut self, operation: &Operation, folder: &str) {
+        let browser = &mut self.project.browser;
+        if let Some(moved) = operation.destination_of(folder) {
+            browser.wanted.folder = moved;
+        }
+        let favourites =
+            browser.favourites.iter().map(|key| operation.destination_of(key).unwrap_or(key.clone())).collect();
+        if !operation.results.is_empty() && self.window.last_clicked_panel != panel_ids::VIEWPORT {
+            browser.select(operation.results.iter().cloned());
+        }
+        self.set_favourites(favourites);
     }
 
     /// Undo and Redo keep the order in which things were done. They reach an operation only from a panel that changes
@@ -120,7 +128,8 @@ impl Workspace {
         self.when_idle(move |this| {
             let history = &mut this.project.history;
             // A step that can no longer be taken is dropped, so that it does not bar those before it.
-            let Some(entry) = (if steps < 0 { history.done.pop() } else { history.undone.pop() }) else { return };
+            let entry = if steps < 0 { history.done.pop() } else { history.undone.pop() };
+            let Some(entry) = entry else { return };
             let to_run = if steps < 0 { entry.operation.reversed() } else { entry.operation.clone() };
             this.run_operation(
                 |scanner| plan_and_run(scanner, |_| Ok((to_run, ()))),

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use authoring::project::{self, Index, Operation, folder_of, is_within, joined, name_of};
 use engine_core::assets::{AssetId, AssetKind};
-
 use engine_core::text::counted;
 
 use crate::project::listing::{age_text, favourite_key};
@@ -15,6 +14,14 @@ use crate::window::panel_ids;
 use crate::{Pick, Prompt, Workspace, asset_kinds, icons, theme};
 
 const NEW_SCRIPT: &str = "// `this` keeps what you put in it, and `this.entity` has the Script component.\n\nfn start() {\n}\n\nfn update(seconds) {\n}\n";
+
+/// One file's name, or else how many there are.
+fn name_or_count(paths: &[String]) -> String {
+    match paths {
+        [only] => name_of(only).to_owned(),
+        _ => counted(paths.len(), "item"),
+    }
+}
 
 impl Workspace {
     /// Shows a file, selected, in its folder.
@@ -31,13 +38,17 @@ impl Workspace {
     }
 
     pub(crate) fn open_focused_file(&mut self) {
-        self.project.browser.focus().map(str::to_owned).iter().for_each(|path| self.open_file(path));
+        if let Some(path) = self.project.browser.focus().map(str::to_owned) {
+            self.open_file(&path);
+        }
     }
 
     pub(crate) fn open_file(&mut self, path: &str) {
         let index = self.project.index();
+        if index.files.get(path).is_some_and(|file| file.is_folder) {
+            return self.project.browser.go_to(path);
+        }
         match index.catalog.at(path) {
-            _ if index.files.get(path).is_some_and(|file| file.is_folder) => self.project.browser.go_to(path),
             Some(entry)
                 if entry.kind == AssetKind::Components && self.window.program.kind() == Some(AssetKind::Level) =>
             {
@@ -56,11 +67,12 @@ impl Workspace {
     /// A document of this kind, or a folder.
     pub(crate) fn create_file(&mut self, kind: Option<AssetKind>) {
         let name = kind.map_or("New folder".to_owned(), |kind| format!("New {}{}", kind.noun(), kind.suffixes()[0]));
-        let (path, text) = (
-            joined(self.project.browser.folder(), &name),
-            kind.and_then(AssetKind::blank).map(|document| document.to_ron()),
-        );
-        let text = text.or((kind == Some(AssetKind::Script)).then(|| NEW_SCRIPT.to_owned()));
+        let path = joined(self.project.browser.folder(), &name);
+        let text = match kind.and_then(AssetKind::blank) {
+            Some(document) => Some(document.to_ron()),
+            None if kind == Some(AssetKind::Script) => Some(NEW_SCRIPT.to_owned()),
+            None => None,
+        };
         self.operate(
             move |index| Operation::create(index, &path, text.as_deref().map(str::as_bytes)),
             |this, operation| {
@@ -72,7 +84,8 @@ impl Workspace {
 
     pub(crate) fn rename_file(&mut self, path: &str, typed: &str) {
         let ending = &name_of(path)[self.project.typed_name(path).len()..];
-        let (from, name) = (path.to_owned(), format!("{}{ending}", typed.strip_suffix(ending).unwrap_or(typed)));
+        let from = path.to_owned();
+        let name = format!("{}{ending}", typed.strip_suffix(ending).unwrap_or(typed));
         if typed.contains('/') {
             self.window.warn("A name cannot hold a slash");
         } else if name != name_of(path) && !typed.is_empty() {
@@ -89,13 +102,16 @@ impl Workspace {
     }
 
     pub(crate) fn move_files(&mut self, paths: &[String], folder: &str) {
-        let (paths, name, folder) = (paths.to_vec(), self.project.folder_name(folder), folder.to_owned());
+        let paths = paths.to_vec();
+        let name = self.project.folder_name(folder);
+        let folder = folder.to_owned();
         let notice = format!("Moved {} to {name}", counted(paths.len(), "item"));
         self.operate(move |index| Operation::move_into(index, &paths, &folder), |this, _| this.window.tell(notice));
     }
 
     pub(crate) fn pick_folder_and_move(&mut self) {
-        let (paths, root) = (self.project.browser.paths(), String::new());
+        let paths = self.project.browser.paths();
+        let root = String::new();
         let folders = [&root]
             .into_iter()
             .chain(&*self.project.browser.listing.folders)
@@ -113,15 +129,12 @@ impl Workspace {
 
     /// The clipboard gets the files' whole paths, which any program can read.
     pub(crate) fn copy_files(&mut self, is_cut: bool) {
-        let lines: Vec<_> = self
-            .project
-            .browser
-            .selected
-            .iter()
-            .map(|path| self.project.index().file(path).to_string_lossy().into_owned())
-            .collect();
-        self.project.browser.cut = is_cut.then(|| lines.join("\n"));
-        self.window.ctx.copy_text(lines.join("\n"));
+        let index = self.project.index();
+        let selected = self.project.browser.selected.iter();
+        let lines: Vec<_> = selected.map(|path| index.file(path).to_string_lossy().into_owned()).collect();
+        let text = lines.join("\n");
+        self.project.browser.cut = if is_cut { Some(text.clone()) } else { None };
+        self.window.ctx.copy_text(text);
         self.window.tell(format!("{} {}", if is_cut { "Cut" } else { "Copied" }, counted(lines.len(), "item")));
     }
 
@@ -132,12 +145,12 @@ impl Workspace {
             .map(|line| PathBuf::from(line.trim()))
             .filter(|file| file.is_absolute() && file.exists())
             .collect();
-        let (inside, folder) = (
-            files.iter().map(|file| self.catalog().relative(file)).collect::<Option<Vec<_>>>(),
-            self.project.browser.folder().to_owned(),
-        );
+        if files.is_empty() {
+            return self.window.warn("The clipboard holds no files");
+        }
+        let inside: Option<Vec<_>> = files.iter().map(|file| self.catalog().relative(file)).collect();
+        let folder = self.project.browser.folder().to_owned();
         match inside {
-            _ if files.is_empty() => self.window.warn("The clipboard holds no files"),
             Some(paths) if self.project.browser.cut.take() == Some(text) => self.move_files(&paths, &folder),
             Some(paths) => self.operate(move |index| Operation::copy(index, &paths, Some(&folder)), |_, _| ()),
             None => self.import(files),
@@ -163,7 +176,8 @@ impl Workspace {
 
     /// Asks if something would break, or if the selection in the document may have been meant.
     pub(crate) fn delete_files(&mut self) {
-        let (index, paths) = (self.project.index(), self.project.browser.paths());
+        let index = self.project.index();
+        let paths = self.project.browser.paths();
         let going: Vec<_> =
             index.catalog.entries().filter(|entry| paths.iter().any(|path| is_within(&entry.path, path))).collect();
         let mut in_documents = BTreeSet::new();
@@ -180,7 +194,7 @@ impl Workspace {
         if users.is_empty() && self.tab.selection.is_empty() {
             return self.trash(paths, None);
         }
-        let what = if let [only] = &paths[..] { name_of(only).to_owned() } else { counted(paths.len(), "item") };
+        let what = name_or_count(&paths);
         if users.is_empty() {
             let text =
                 format!("To delete the grey selection instead, click the {} tab first.", self.window.focus.main_title);
@@ -191,14 +205,10 @@ impl Workspace {
             Prompt::listing(format!("Deleting {what} would break {}", counted(users.len(), "asset")), &users);
         let is_used =
             |id| in_documents.contains(&id) || index.used_by(id).any(|user| going.iter().all(|entry| entry.id != user));
-        let kinds: Vec<_> = going
-            .iter()
-            .filter(|entry| is_used(entry.id))
-            .map(|entry| entry.kind)
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .collect();
-        if let [kind] = kinds[..] {
+        let kinds: BTreeSet<_> = going.iter().filter(|entry| is_used(entry.id)).map(|entry| entry.kind).collect();
+        if kinds.len() == 1
+            && let Some(&kind) = kinds.first()
+        {
             let paths = paths.clone();
             prompt = prompt
                 .choice(format!("Use another {}…", kind.noun()), move |this| this.pick_replacement(paths, kind));
@@ -210,7 +220,12 @@ impl Workspace {
         let is_going = |id: &AssetId| {
             self.catalog().entry(*id).is_some_and(|entry| paths.iter().any(|path| is_within(&entry.path, path)))
         };
-        if self.window.tabs.parked_documents().any(|it| it.is_dirty() && it.used_assets().iter().any(is_going)) {
+        if self
+            .window
+            .tabs
+            .parked_documents()
+            .any(|document| document.is_dirty() && document.used_assets().iter().any(is_going))
+        {
             let prompt = Prompt::new("Save all tabs first?", "The references of another tab are changed in its file.");
             return self.window.ask(prompt.choice("Save all", move |this| {
                 this.save_all(0, Box::new(move |this| this.pick_replacement(paths, kind)));
@@ -232,10 +247,7 @@ impl Workspace {
     }
 
     fn trash(&mut self, paths: Vec<String>, replacement: Option<AssetId>) {
-        let notice = format!(
-            "Moved {} to the trash",
-            if let [only] = &paths[..] { name_of(only).to_owned() } else { counted(paths.len(), "item") }
-        );
+        let notice = format!("Moved {} to the trash", name_or_count(&paths));
         let plan = move |index: &Index| {
             let new = replacement.and_then(|id| index.catalog.entry(id));
             let ids = new.map(|new| index.replacements(&paths, new)).unwrap_or_default();
@@ -258,26 +270,33 @@ impl Workspace {
     }
 
     pub(crate) fn pick_and_restore(&mut self) {
-        let choice = |it: project::Trashed| Choice {
+        let choice = |trashed: project::Trashed| Choice {
             icon: icons::FILE,
-            label: it.summary(),
-            detail: age_text(it.when),
-            value: it,
+            label: trashed.summary(),
+            detail: age_text(trashed.when),
+            value: trashed,
         };
-        match project::trashed(&self.project.index()).into_iter().map(choice).collect::<Vec<_>>() {
-            none if none.is_empty() => self.window.tell("The trash is empty"),
-            choices => self.window.choose(Pick::new("Restore what?", choices, |this, trashed| {
-                this.operate(
-                    move |index| Operation::restore(index, &trashed),
-                    |this, operation| operation.results.iter().take(1).for_each(|path| this.reveal(path)),
-                );
-            })),
+        let choices: Vec<_> = project::trashed(&self.project.index()).into_iter().map(choice).collect();
+        if choices.is_empty() {
+            return self.window.tell("The trash is empty");
         }
+        self.window.choose(Pick::new("Restore what?", choices, Self::restore));
+    }
+
+    fn restore(&mut self, trashed: project::Trashed) {
+        self.operate(
+            move |index| Operation::restore(index, &trashed),
+            |this, operation| {
+                if let Some(path) = operation.results.first() {
+                    this.reveal(path);
+                }
+            },
+        );
     }
 
     pub(crate) fn empty_trash(&mut self) {
-        let (index, text) =
-            (self.project.index(), "What is in it is deleted for good, and changes to files can no longer be undone.");
+        let index = self.project.index();
+        let text = "What is in it is deleted for good, and changes to files can no longer be undone.";
         self.window.ask(Prompt::new("Empty the trash?", text).risky_choice("Empty the trash", |this| {
             this.in_project(
                 Job::uninterrupted("Emptying the trash", Claim::Everything),

@@ -4,13 +4,19 @@ use std::sync::Arc;
 
 use authoring::project::{Index, Operation, Scanner, folder_of, name_of};
 use engine_core::Diagnostic;
-use engine_core::assets::Catalog;
+use engine_core::assets::{AssetKind, Catalog};
 
 use crate::project::browser::Browser;
 use crate::project::listing::Looks;
 use crate::project::not_followed;
 use crate::services::jobs::{Claim, Job, Progress};
 use crate::{Pick, Prompt, Workspace, icons, widgets};
+
+/// The fingerprint of each file that declares components.
+fn declarations_in(index: &Index) -> Vec<Option<u64>> {
+    let files = index.catalog.entries().filter(|entry| entry.kind == AssetKind::Components);
+    files.map(|entry| index.fingerprint(entry.id)).collect()
+}
 
 impl Workspace {
     pub(crate) fn set_project(&mut self, catalog: Option<Arc<Catalog>>) {
@@ -29,17 +35,15 @@ impl Workspace {
     /// Takes in what has changed on disk.
     pub(crate) fn follow_project(&mut self) {
         self.project.rescan_on_focus();
-        let Some((new, project)) =
-            self.project.watched.as_mut().and_then(|project| Some((project.watcher.latest()?, project)))
-        else {
-            return;
-        };
-        let (old, was_read) =
-            (std::mem::replace(&mut project.index, new.clone()), std::mem::replace(&mut project.is_read, true));
+        let Some(project) = &mut self.project.watched else { return };
+        let Some(new) = project.watcher.latest() else { return };
+        let old = std::mem::replace(&mut project.index, new.clone());
+        let was_read = std::mem::replace(&mut project.is_read, true);
         let faults = new.catalog.entries().map(|entry| (entry.path.clone(), new.faults(&entry.path)));
         project.faults = faults.filter(|(_, faults)| !faults.is_empty()).collect();
-        let gone = old.catalog.entries().filter(|entry| !new.catalog.has(entry.id));
-        gone.for_each(|entry| self.tab.document.learn_asset_path(entry.id, &entry.path));
+        for gone in old.catalog.entries().filter(|entry| !new.catalog.has(entry.id)) {
+            self.tab.document.learn_asset_path(gone.id, &gone.path);
+        }
         let is_repaired = !was_read && old.catalog != new.catalog;
         self.project
             .assets
@@ -47,15 +51,7 @@ impl Workspace {
         if new.choices.iter().any(|choice| old.choices.iter().all(|known| known.id != choice.id)) {
             self.window.warn("It is unclear where a moved asset went. Choose in the Problems panel");
         }
-        let declared = |index: &Index| {
-            index
-                .catalog
-                .entries()
-                .filter(|it| it.kind == engine_core::assets::AssetKind::Components)
-                .map(|it| index.fingerprint(it.id))
-                .collect::<Vec<_>>()
-        };
-        if declared(&old) != declared(&new) {
+        if declarations_in(&old) != declarations_in(&new) {
             self.follow_components();
         }
         self.follow_document();
@@ -69,7 +65,8 @@ impl Workspace {
         then: impl FnOnce(&mut Self, T) + 'static,
     ) {
         let Some(project) = &self.project.watched else { return self.window.warn("No project is open") };
-        let (remote, root) = (project.watcher.remote(), project.root().to_owned());
+        let remote = project.watcher.remote();
+        let root = project.root().to_owned();
         let work = move |progress: &Progress| {
             let progress = progress.clone();
             remote.run(move |scanner| work(scanner, &progress)).unwrap_or_else(|| Err(not_followed(&root)))
