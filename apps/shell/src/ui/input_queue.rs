@@ -44,13 +44,7 @@ pub struct InputQueue {
 impl InputQueue {
     /// Exchanges `events` for those of the next step. Returns whether more are waiting.
     pub fn step(&mut self, events: &mut Vec<Event>, listener: Listener) -> bool {
-        for event in events.drain(..) {
-            // A held key must not pile up and go on acting after it is let go.
-            let is_repeat = matches!(event, Event::Key { pressed: true, .. }) && self.waiting.back() == Some(&event);
-            if !is_repeat {
-                self.waiting.push_back(event);
-            }
-        }
+        self.enqueue(events);
         if listener == Listener::Awaited {
             self.unsettled_frames = FRAMES_TO_OPEN_A_FIELD;
         }
@@ -91,6 +85,16 @@ impl InputQueue {
         !self.waiting.is_empty()
     }
 
+    fn enqueue(&mut self, events: &mut Vec<Event>) {
+        for event in events.drain(..) {
+            // A held key must not pile up and go on acting after it is let go.
+            let is_repeat = matches!(event, Event::Key { pressed: true, .. }) && self.waiting.back() == Some(&event);
+            if !is_repeat {
+                self.waiting.push_back(event);
+            }
+        }
+    }
+
     /// Whether `event` is typing, other than the repeat of a held key or the letter of the key `before` it.
     fn is_new_key(&self, event: &Event, before: Option<&Event>) -> bool {
         match event {
@@ -126,7 +130,8 @@ mod tests {
     use super::{InputQueue, Listener};
 
     fn step_sizes(mut events: Vec<Event>) -> Vec<usize> {
-        let (mut queue, mut sizes) = (InputQueue::default(), Vec::new());
+        let mut queue = InputQueue::default();
+        let mut sizes = Vec::new();
         loop {
             let has_more = queue.step(&mut events, Listener::Widget);
             sizes.push(std::mem::take(&mut events).len());

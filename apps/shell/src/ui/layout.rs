@@ -3,6 +3,9 @@
 use egui_dock::{Node, NodeIndex, Tree};
 use serde::{Deserialize, Serialize};
 
+/// The dock stores its tree in an array that doubles with each level, so a saved layout may only be so deep.
+const MAX_NODES: usize = 1 << 12;
+
 /// An arrangement of panels, named by their ids.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Layout {
@@ -61,16 +64,23 @@ impl Layout {
     pub(crate) fn build(&self, tree: &mut Tree<Tab>, index: NodeIndex, unplaced: &mut Vec<Tab>) -> Option<()> {
         match self {
             Self::Tabs(ids, active) => {
-                let take = |id: &String| Some(unplaced.remove(unplaced.iter().position(|tab| tab.id == panel_id(id))?));
-                tree[index] = Node::leaf_with(ids.iter().map(take).collect::<Option<_>>()?);
+                let take = |id: &String| {
+                    let position = unplaced.iter().position(|tab| tab.id == panel_id(id))?;
+                    Some(unplaced.remove(position))
+                };
+                let tabs = ids.iter().map(take).collect::<Option<_>>()?;
+                tree[index] = Node::leaf_with(tabs);
                 tree.set_active_tab(index, *active).ok()
             }
             Self::Beside(share, halves) | Self::Above(share, halves) => {
                 let side =
                     if matches!(self, Self::Beside(..)) { egui_dock::Split::Right } else { egui_dock::Split::Below };
-                let share = Some(*share).filter(|share| (0.0..=1.0).contains(share) && index.0 < 1 << 12)?;
-                let places = tree.split(index, side, share, Node::leaf(Tab::default()));
-                halves.iter().zip(places).try_for_each(|(half, place)| half.build(tree, place, unplaced))
+                if !(0.0..=1.0).contains(share) || index.0 >= MAX_NODES {
+                    return None;
+                }
+                let [first, second] = tree.split(index, side, *share, Node::leaf(Tab::default()));
+                halves[0].build(tree, first, unplaced)?;
+                halves[1].build(tree, second, unplaced)
             }
         }
     }

@@ -84,7 +84,7 @@ pub fn is_selection_dimmed(ui: &Ui) -> bool {
     ui.data(|data| data.get_temp(egui::Id::new(DIMMED_KEY))).unwrap_or(false)
 }
 
-/// The ground of a selected row or tile: grey unless the keys would act on it.
+/// The background of a selected row or tile: grey unless the keys would act on it.
 pub fn selection_fill(ui: &Ui) -> Color32 {
     if is_selection_dimmed(ui) { palette(ui).button } else { palette(ui).selected }
 }
@@ -149,9 +149,12 @@ pub(crate) fn install(ctx: &Context, is_light: bool, zoom: f32) {
     ctx.set_visuals_of(Theme::Light, visuals(Visuals::light(), &LIGHT));
     ctx.set_theme(Theme::from_dark_mode(!is_light));
     ctx.set_zoom_factor(zoom);
-    ctx.options_mut(|options| (options.zoom_with_keyboard, options.quit_shortcuts) = (false, Vec::new()));
-    // A field must hand over its text on the press, as the click may hide its panel or close its document.
-    ctx.options_mut(|options| options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses);
+    ctx.options_mut(|options| {
+        options.zoom_with_keyboard = false;
+        options.quit_shortcuts = Vec::new();
+        // A field must hand over its text on the press, as the click may hide its panel or close its document.
+        options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses;
+    });
     ctx.all_styles_mut(|style| {
         let sizes = [(TextStyle::Body, TEXT_SIZE), (TextStyle::Button, TEXT_SIZE), (TextStyle::Small, 11.0)];
         style.text_styles.extend(sizes.map(|(name, size)| (name, FontId::proportional(size))));
@@ -177,9 +180,9 @@ fn fonts() -> FontDefinitions {
     let icons = FontData::from_static(egui_phosphor::Variant::Regular.font_bytes());
     let fallbacks = fonts.families[&FontFamily::Proportional].clone();
     let named = |name: &str| FontFamily::Name(name.into());
-    for (name, family, data) in
-        [("inter", FontFamily::Proportional, inter), ("bold", named("bold"), heavy), ("icons", named("icons"), icons)]
-    {
+    let faces =
+        [("inter", FontFamily::Proportional, inter), ("bold", named("bold"), heavy), ("icons", named("icons"), icons)];
+    for (name, family, data) in faces {
         fonts.font_data.insert(name.to_owned(), data.into());
         fonts.families.insert(family, [vec![name.to_owned()], fallbacks.clone()].concat());
     }
@@ -195,8 +198,11 @@ fn visuals(mut visuals: Visuals, colors: &Palette) -> Visuals {
         (&mut widgets.active, colors.selected, colors.accent),
         (&mut widgets.open, colors.hovered, Color32::TRANSPARENT),
     ] {
-        (widget.bg_fill, widget.weak_bg_fill, widget.expansion) = (fill, fill, 0.0);
-        (widget.bg_stroke, widget.fg_stroke) = (Stroke::new(1.0, outline), Stroke::new(1.3, colors.text));
+        widget.bg_fill = fill;
+        widget.weak_bg_fill = fill;
+        widget.expansion = 0.0;
+        widget.bg_stroke = Stroke::new(1.0, outline);
+        widget.fg_stroke = Stroke::new(1.3, colors.text);
         widget.corner_radius = CornerRadius::same(4);
     }
     let shadow = Shadow { offset: [0, 4], blur: 14, spread: 0, color: Color32::from_black_alpha(80) };
@@ -219,14 +225,22 @@ fn visuals(mut visuals: Visuals, colors: &Palette) -> Visuals {
 }
 
 pub(crate) fn dock_style(ui: &Ui) -> egui_dock::Style {
-    let (colors, mut style) = (palette(ui), egui_dock::Style::from_egui(ui.style()));
+    let colors = palette(ui);
+    let mut style = egui_dock::Style::from_egui(ui.style());
     style.main_surface_border_stroke = Stroke::NONE;
-    (style.separator.width, style.separator.extra, style.separator.color_idle) = (3.0, 90.0, colors.base);
-    (style.separator.color_hovered, style.separator.color_dragged) = (colors.accent, colors.accent);
-    (style.tab_bar.bg_fill, style.tab_bar.hline_color, style.tab_bar.height) = (colors.base, colors.panel, 26.0);
+    style.separator.width = 3.0;
+    style.separator.extra = 90.0;
+    style.separator.color_idle = colors.base;
+    style.separator.color_hovered = colors.accent;
+    style.separator.color_dragged = colors.accent;
+    style.tab_bar.bg_fill = colors.base;
+    style.tab_bar.hline_color = colors.panel;
+    style.tab_bar.height = 26.0;
     style.overlay.selection_color = colors.accent.gamma_multiply(0.3);
     let tab = &mut style.tab;
-    (tab.tab_body.inner_margin, tab.tab_body.stroke, tab.tab_body.bg_fill) = (Margin::ZERO, Stroke::NONE, colors.panel);
+    tab.tab_body.inner_margin = Margin::ZERO;
+    tab.tab_body.stroke = Stroke::NONE;
+    tab.tab_body.bg_fill = colors.panel;
     tab.tab_body.corner_radius = CornerRadius::ZERO;
     let look = |bg_fill, text_color| egui_dock::TabInteractionStyle {
         outline_color: bg_fill,
@@ -243,6 +257,7 @@ pub(crate) fn dock_style(ui: &Ui) -> egui_dock::Style {
     ] {
         *state = look(colors.panel, colors.text);
     }
-    (tab.inactive, tab.inactive_with_kb_focus) = (look(colors.base, colors.weak), look(colors.base, colors.text));
+    tab.inactive = look(colors.base, colors.weak);
+    tab.inactive_with_kb_focus = look(colors.base, colors.text);
     style
 }

@@ -17,7 +17,7 @@ use x11rb::{CURRENT_TIME, NONE};
 
 const VERSION: u32 = 5;
 const TICK: Duration = Duration::from_millis(12);
-/// For a target that is busy drawing.
+/// How long to wait for an answer, as the target may be busy drawing.
 const PATIENCE: Duration = Duration::from_secs(10);
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
@@ -57,7 +57,9 @@ impl Pointer {
 /// Offers `files` to the other programs' windows that the pointer passes over, until the button is let go.
 pub fn offer(files: Vec<PathBuf>, is_cancelled: impl Fn() -> bool + Send + 'static) {
     std::thread::spawn(move || {
-        _ = Pointer::connect().map(|pointer| Source::new(pointer, &files)?.follow(is_cancelled))
+        if let Some(pointer) = Pointer::connect() {
+            _ = Source::new(pointer, &files).and_then(|source| source.follow(is_cancelled));
+        }
     });
 }
 
@@ -71,7 +73,8 @@ struct Source {
 
 impl Source {
     fn new(Pointer { connection, root }: Pointer, files: &[PathBuf]) -> Result<Self> {
-        let (atoms, window) = (Atoms::new(&connection)?.reply()?, connection.generate_id()?);
+        let atoms = Atoms::new(&connection)?.reply()?;
+        let window = connection.generate_id()?;
         connection.create_window(0, window, root, 0, 0, 1, 1, 0, WindowClass::INPUT_ONLY, 0, &Default::default())?;
         connection.set_selection_owner(window, atoms.XdndSelection, CURRENT_TIME)?;
         let uri = |file: &PathBuf| format!("file://{}\r\n", percent_encode(file.as_os_str().as_bytes(), ESCAPED));
@@ -79,36 +82,51 @@ impl Source {
     }
 
     fn follow(&self, is_cancelled: impl Fn() -> bool) -> Result<()> {
-        let (atoms, mut target, mut last_place, mut is_accepted) = (self.atoms, None, 0, false);
+        let atoms = self.atoms;
+        let mut target = None;
+        let mut last_place = 0;
+        let mut is_accepted = false;
         let mut cancelled_ticks = 0;
         loop {
             let state = self.connection.query_pointer(self.root)?.reply()?;
-            let (is_held, place) =
-                (state.mask.contains(KeyButMask::BUTTON1), (state.root_x as u32) << 16 | state.root_y as u32);
+            let is_held = state.mask.contains(KeyButMask::BUTTON1);
+            let place = (state.root_x as u32) << 16 | state.root_y as u32;
             cancelled_ticks = if is_held && is_cancelled() { cancelled_ticks + 1 } else { 0 };
             let under = if cancelled_ticks > 1 { None } else { self.foreign_window_under_pointer()? };
             if under != target {
-                target.map(|old| self.send(old, atoms.XdndLeave, [0; 4])).transpose()?;
-                under
-                    .map(|new| self.send(new, atoms.XdndEnter, [VERSION << 24, atoms.UriList, NONE, NONE]))
-                    .transpose()?;
-                (target, last_place) = (under, u32::MAX);
+                if let Some(old) = target {
+                    self.send(old, atoms.XdndLeave, [0; 4])?;
+                }
+                if let Some(new) = under {
+                    self.send(new, atoms.XdndEnter, [VERSION << 24, atoms.UriList, NONE, NONE])?;
+                }
+                target = under;
+                last_place = u32::MAX;
             }
-            if let Some(target) = target.filter(|_| place != last_place) {
+            if let Some(target) = target
+                && place != last_place
+            {
                 self.send(target, atoms.XdndPosition, [0, place, CURRENT_TIME, atoms.XdndActionCopy])?;
                 is_accepted = self.wait_for(atoms.XdndStatus)?.is_some_and(|data| data[1] & 1 == 1);
                 last_place = place;
             }
             self.serve(NONE)?;
-            match target {
-                _ if is_held && cancelled_ticks <= 1 => std::thread::sleep(TICK),
-                Some(target) if is_accepted => {
-                    self.send(target, atoms.XdndDrop, [0, CURRENT_TIME, 0, 0])?;
-                    return self.wait_for(atoms.XdndFinished).map(drop);
-                }
-                _ => return target.map_or(Ok(()), |target| self.send(target, atoms.XdndLeave, [0; 4])),
+            if !is_held || cancelled_ticks > 1 {
+                return self.finish(target, is_accepted);
             }
+            std::thread::sleep(TICK);
         }
+    }
+
+    /// Drops the files on a target that accepts them, and leaves any other.
+    fn finish(&self, target: Option<Window>, is_accepted: bool) -> Result<()> {
+        let Some(target) = target else { return Ok(()) };
+        if !is_accepted {
+            return self.send(target, self.atoms.XdndLeave, [0; 4]);
+        }
+        self.send(target, self.atoms.XdndDrop, [0, CURRENT_TIME, 0, 0])?;
+        self.wait_for(self.atoms.XdndFinished)?;
+        Ok(())
     }
 
     fn foreign_window_under_pointer(&self) -> Result<Option<Window>> {
@@ -123,7 +141,8 @@ impl Source {
                 return Ok(None);
             }
             if number(window, self.atoms.XdndAware)?.is_some() {
-                return Ok((number(window, self.atoms._NET_WM_PID)? != Some(std::process::id())).then_some(window));
+                let is_ours = number(window, self.atoms._NET_WM_PID)? == Some(std::process::id());
+                return Ok(if is_ours { None } else { Some(window) });
             }
         }
     }
@@ -134,7 +153,8 @@ impl Source {
     }
 
     fn wait_for(&self, message: Atom) -> Result<Option<[u32; 5]>> {
-        let (start, mut reply) = (Instant::now(), self.serve(message)?);
+        let start = Instant::now();
+        let mut reply = self.serve(message)?;
         while reply.is_none() && start.elapsed() < PATIENCE {
             std::thread::sleep(TICK / 4);
             reply = self.serve(message)?;
@@ -155,10 +175,8 @@ impl Source {
         Ok(found)
     }
 
-    fn answer(
-        &self,
-        SelectionRequestEvent { time, requestor, selection, target, property, .. }: SelectionRequestEvent,
-    ) -> Result<()> {
+    fn answer(&self, request: SelectionRequestEvent) -> Result<()> {
+        let SelectionRequestEvent { time, requestor, selection, target, property, .. } = request;
         let property = if target == self.atoms.UriList { property } else { NONE };
         if property != NONE {
             self.connection.change_property8(PropMode::REPLACE, requestor, property, target, self.uris.as_bytes())?;

@@ -1,20 +1,26 @@
 //! Sums typed into a number field: + - * / and brackets.
 
-const DEEPEST: usize = 32;
+/// How many brackets and signs may nest, so that no text can overflow the stack.
+const MAX_DEPTH: usize = 32;
 
 /// `None` unless all of `text` is a sum with a finite result.
 pub fn evaluate(text: &str) -> Option<f64> {
     let mut rest = text;
-    sum(&mut rest, 0).filter(|number| number.is_finite() && rest.trim().is_empty())
+    let number = sum(&mut rest, 0)?;
+    if number.is_finite() && rest.trim().is_empty() { Some(number) } else { None }
 }
 
+/// Consumes `sign` if it comes next. Returns whether it did.
 fn take(rest: &mut &str, sign: char) -> bool {
-    rest.trim_start().strip_prefix(sign).map(|after| *rest = after).is_some()
+    let Some(after) = rest.trim_start().strip_prefix(sign) else { return false };
+    *rest = after;
+    true
 }
 
 fn sum(rest: &mut &str, depth: usize) -> Option<f64> {
     let mut total = product(rest, depth)?;
     while rest.trim_start().starts_with(['+', '-']) {
+        // The sign is read as part of the next factor.
         total += product(rest, depth)?;
     }
     Some(total)
@@ -23,28 +29,44 @@ fn sum(rest: &mut &str, depth: usize) -> Option<f64> {
 fn product(rest: &mut &str, depth: usize) -> Option<f64> {
     let mut total = factor(rest, depth)?;
     loop {
-        match () {
-            () if take(rest, '*') => total *= factor(rest, depth)?,
-            () if take(rest, '/') => total /= factor(rest, depth)?,
-            () => return Some(total),
+        if take(rest, '*') {
+            total *= factor(rest, depth)?;
+        } else if take(rest, '/') {
+            total /= factor(rest, depth)?;
+        } else {
+            return Some(total);
         }
     }
 }
 
 fn factor(rest: &mut &str, depth: usize) -> Option<f64> {
-    match () {
-        () if depth > DEEPEST => None,
-        () if take(rest, '+') => factor(rest, depth + 1),
-        () if take(rest, '-') => factor(rest, depth + 1).map(|number| -number),
-        () if take(rest, '(') => sum(rest, depth + 1).filter(|_| take(rest, ')')),
-        () => {
-            let text = rest.trim_start();
-            let (number, end) =
-                (1..=text.len().min(64)).rev().find_map(|end| Some((text.get(..end)?.parse().ok()?, end)))?;
+    if depth > MAX_DEPTH {
+        return None;
+    }
+    if take(rest, '+') {
+        factor(rest, depth + 1)
+    } else if take(rest, '-') {
+        factor(rest, depth + 1).map(|number| -number)
+    } else if take(rest, '(') {
+        let inside = sum(rest, depth + 1)?;
+        take(rest, ')').then_some(inside)
+    } else {
+        literal(rest)
+    }
+}
+
+/// Consumes the longest start of `rest` that is a number.
+fn literal(rest: &mut &str) -> Option<f64> {
+    let text = rest.trim_start();
+    for end in (1..=text.len().min(64)).rev() {
+        if let Some(start) = text.get(..end)
+            && let Ok(number) = start.parse()
+        {
             *rest = &text[end..];
-            Some(number)
+            return Some(number);
         }
     }
+    None
 }
 
 #[cfg(test)]

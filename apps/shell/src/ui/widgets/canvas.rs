@@ -11,19 +11,31 @@ const CHECKER: f32 = 10.0;
 
 #[derive(Default)]
 pub struct ImageCanvas {
-    /// The pixel in the middle, and points to a pixel. `None` keeps the whole image in view.
+    /// The pixel in the middle, and the zoom in points per pixel. `None` keeps the whole image in view.
     view: Option<(Pos2, f32)>,
     rect: Option<Rect>,
     size: Vec2,
 }
 
+/// Where the image is drawn.
+struct Placement {
+    /// The canvas, in the window.
+    rect: Rect,
+    /// The pixel in the middle of the canvas.
+    center: Pos2,
+    zoom: f32,
+}
+
 impl ImageCanvas {
-    /// A texture to show on one, shrunk if the graphics card needs that.
+    /// Uploads an image for a canvas, shrunk if it is too large for the graphics card.
     pub fn texture(ctx: &egui::Context, image: &image::RgbaImage) -> egui::TextureHandle {
         let limit = ctx.input(|input| input.max_texture_side) as u32;
         let is_too_large = image.width().max(image.height()) > limit;
-        let small = is_too_large.then(|| Image::from(image.clone()).shrunk_to(limit, ImageUse::PICTURE));
-        let small = small.flatten().map(|small| small.to_srgb());
+        let small = if is_too_large {
+            Image::from(image.clone()).shrunk_to(limit, ImageUse::PICTURE).map(|small| small.to_srgb())
+        } else {
+            None
+        };
         let shown = small.as_ref().unwrap_or(image);
         let pixels = egui::ColorImage::from_rgba_unmultiplied([shown.width() as usize, shown.height() as usize], shown);
         let options = TextureOptions {
@@ -40,57 +52,63 @@ impl ImageCanvas {
 
     /// Shows a part of the image, in the middle.
     pub fn frame(&mut self, part: Rect) {
-        let zoom = (self.placed().0.size() / part.size().max(Vec2::ONE)).min_elem();
+        let zoom = (self.placement().rect.size() / part.size().max(Vec2::ONE)).min_elem();
         self.view = Some((part.center(), zoom.clamp(0.01, 32.0)));
     }
 
     /// Pans, if need be, until a pixel is in view.
     pub fn reveal(&mut self, pixel: Pos2) {
-        if !self.placed().0.contains(self.to_window(pixel)) {
+        if !self.placement().rect.contains(self.to_window(pixel)) {
             self.view = Some((pixel, self.zoom()));
         }
     }
 
-    fn placed(&self) -> (Rect, Pos2, f32) {
+    fn placement(&self) -> Placement {
         let rect = self.rect.unwrap_or(Rect::ZERO);
-        let fitted = ((self.size / 2.0).to_pos2(), ((rect.size() - vec2(16.0, 16.0)) / self.size).min_elem().max(1e-3));
-        let (center, zoom) = self.view.unwrap_or(fitted);
-        (rect, center, zoom)
+        if let Some((center, zoom)) = self.view {
+            return Placement { rect, center, zoom };
+        }
+        let room = rect.size() - vec2(16.0, 16.0);
+        let zoom = (room / self.size).min_elem().max(1e-3);
+        Placement { rect, center: (self.size / 2.0).to_pos2(), zoom }
     }
 
     pub fn zoom(&self) -> f32 {
-        self.placed().2
+        self.placement().zoom
     }
 
     pub fn to_window(&self, pixel: Pos2) -> Pos2 {
-        let (rect, center, zoom) = self.placed();
+        let Placement { rect, center, zoom } = self.placement();
         rect.center() + (pixel - center) * zoom
     }
 
     pub fn to_image(&self, position: Pos2) -> Pos2 {
-        let (rect, center, zoom) = self.placed();
+        let Placement { rect, center, zoom } = self.placement();
         center + (position - rect.center()) / zoom
     }
 
     /// Takes the rest of `ui`. The wheel zooms; the middle button pans, as does any if `any_button_pans`.
     pub fn show(&mut self, ui: &mut Ui, texture: Option<TextureId>, size: Vec2, any_button_pans: bool) -> Response {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
-        (self.rect, self.size) = (Some(rect), size.max(Vec2::splat(1.0)));
-        let (_, center, zoom) = self.placed();
+        self.rect = Some(rect);
+        self.size = size.max(Vec2::splat(1.0));
+        let Placement { center, zoom, .. } = self.placement();
         let notches = ui.input(viewport::widget::wheel_notches);
-        if let Some(pointer) = response.hover_pos().filter(|_| notches != 0.0) {
+        if let Some(pointer) = response.hover_pos()
+            && notches != 0.0
+        {
             let closer = (zoom * 1.25_f32.powf(notches)).clamp(0.01, 128.0);
             self.view = Some((self.to_image(pointer) - (pointer - rect.center()) / closer, closer));
         } else if response.dragged_by(PointerButton::Middle) || (any_button_pans && response.dragged()) {
             self.view = Some((center - response.drag_delta() / zoom, zoom));
         }
-        let (painter, shown) =
-            (ui.painter_at(rect), Rect::from_min_max(self.to_window(Pos2::ZERO), self.to_window(self.size.to_pos2())));
+        let painter = ui.painter_at(rect);
+        let shown = Rect::from_min_max(self.to_window(Pos2::ZERO), self.to_window(self.size.to_pos2()));
         painter.rect_filled(rect, 0.0, theme::palette(ui).field);
         paint_checker(&ui.painter_at(rect.intersect(shown)), rect);
-        texture.map(|texture| {
-            painter.image(texture, shown, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE)
-        });
+        if let Some(texture) = texture {
+            painter.image(texture, shown, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
+        }
         response
     }
 }

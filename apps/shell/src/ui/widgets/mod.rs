@@ -53,8 +53,10 @@ pub fn field_button(ui: &mut Ui, glyph: &str, text: &str, color: Option<egui::Co
     let colors = theme::palette(ui);
     let outline = if response.hovered() || response.has_focus() { colors.hovered } else { colors.field };
     ui.painter().rect(rect, 4.0, colors.field, (1.0, outline), egui::StrokeKind::Inside);
-    let (at, font) = (rect.left_center() + vec2(6.0, 0.0), theme::icon_font(14.0));
-    let start = ui.painter().text(at, Align2::LEFT_CENTER, glyph, font, color.unwrap_or(colors.accent)).right() + 4.0;
+    let icon_at = rect.left_center() + vec2(6.0, 0.0);
+    let icon_color = color.unwrap_or(colors.accent);
+    let icon_rect = ui.painter().text(icon_at, Align2::LEFT_CENTER, glyph, theme::icon_font(14.0), icon_color);
+    let start = icon_rect.right() + 4.0;
     let space = rect.with_min_x(start).with_max_x(rect.right() - 22.0);
     paint_text(ui, space, Align2::LEFT_CENTER, text, color.unwrap_or(colors.text));
     combo_caret(ui, rect.with_min_x(rect.right() - 30.0), &ui.visuals().widgets.inactive, false);
@@ -74,7 +76,8 @@ pub fn search_box(ui: &mut Ui, id: Id, text: &mut String, hint: &str, width: f32
     let edit = TextEdit::singleline(text).id(id).hint_text(hint).margin(margin);
     let mut response = ui.add_sized([width.max(60.0), theme::ROW_HEIGHT], edit);
     response.ctx.accesskit_node_builder(id, |node| node.set_label(hint));
-    let (rect, weak) = (response.rect, theme::palette(ui).weak);
+    let rect = response.rect;
+    let weak = theme::palette(ui).weak;
     let glyph = |at, glyph| ui.painter().text(at, Align2::CENTER_CENTER, glyph, theme::icon_font(13.0), weak);
     glyph(rect.left_center() + vec2(13.0, 0.0), icons::MAGNIFYING_GLASS);
     if !text.is_empty() {
@@ -116,7 +119,7 @@ pub fn page<R>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> R) -> R {
         .inner
 }
 
-/// The button that a panel is there for.
+/// A highlighted button, for a panel's main action.
 pub fn main_button(ui: &mut Ui, glyph: &str, label: &str) -> Response {
     let response = ui.add(Button::new((icon(glyph), label)).fill(theme::palette(ui).selected));
     name_widget(&response, WidgetType::Button, label);
@@ -150,7 +153,8 @@ pub fn drop_highlight(ui: &Ui, rect: egui::Rect, is_under_pointer: bool) {
 pub fn drag_tag(ui: &Ui, glyph: &str, text: &str) {
     let Some(pointer) = ui.ctx().pointer_latest_pos() else { return };
     let painter = ui.ctx().layer_painter(egui::LayerId::new(egui::Order::Tooltip, Id::new("drag tag")));
-    let (colors, galley) = (theme::palette(ui), painter.layout_job(theme::icon_and_text(glyph, text)));
+    let colors = theme::palette(ui);
+    let galley = painter.layout_job(theme::icon_and_text(glyph, text));
     let rect = egui::Rect::from_min_size(pointer + vec2(22.0, 20.0), galley.size());
     painter.rect(rect.expand2(vec2(7.0, 4.0)), 4.0, colors.raised, (1.0, colors.line), egui::StrokeKind::Inside);
     painter.galley(rect.min, galley, colors.text);

@@ -17,7 +17,7 @@ pub struct Number<'a> {
     pub tint: Option<Color32>,
 }
 
-/// All of a drag or of the typing so far, to apply to each value as it was before.
+/// The whole of a drag, or of the typing so far. It applies to each selected value as that was when the edit began.
 #[derive(Clone, Copy, Debug)]
 pub struct NumberEdit {
     pub owner: Id,
@@ -42,13 +42,20 @@ impl NumberEdit {
             Change::Nothing | Change::Add(0.0) => return old,
             Change::Set(new) => new,
             Change::Multiply(factor) => old * factor,
-            // By way of the shortest decimal, so that 0.1 and 0.2 make 0.3.
-            Change::Add(amount) => {
-                (old as f32).to_string().parse().ok().filter(|_| old.fract() != 0.0).unwrap_or(old) + amount
-            }
+            Change::Add(amount) => shortest_decimal(old) + amount,
         };
-        new.max(self.limits.0).min(self.limits.1) + 0.0
+        let (min, max) = self.limits;
+        // Adding zero turns -0 into 0.
+        new.max(min).min(max) + 0.0
     }
+}
+
+/// The decimal that an `f32` was typed as, so that 0.1 and 0.2 make 0.3. A whole number may not fit one, and is kept.
+fn shortest_decimal(value: f64) -> f64 {
+    if value.fract() == 0.0 {
+        return value;
+    }
+    (value as f32).to_string().parse().unwrap_or(value)
 }
 
 /// At most three decimals, unless that would hide the number altogether.
@@ -57,6 +64,7 @@ pub fn number_text(value: f64) -> String {
     if (rounded == 0.0 && value != 0.0) || value.abs() >= 1e12 { format!("{value:.1e}") } else { rounded.to_string() }
 }
 
+/// A drag or typing that is under way. Only typing has a `text`.
 #[derive(Clone, Default)]
 struct Session {
     before: f64,
@@ -76,7 +84,7 @@ impl Number<'_> {
             if is_typing { self.typed(ui, id, rect, &mut session) } else { self.dragged(ui, id, rect, &mut session) };
         let before = session.as_ref().map_or(self.value, |session| session.before);
         if let Some(session) = session {
-            _ = ui.data_mut(|data| data.insert_temp(id, session));
+            ui.data_mut(|data| data.insert_temp(id, session));
         }
         let most = f64::from(f32::MAX);
         let limits = (self.hints.min.unwrap_or(-most), self.hints.max.unwrap_or(most));
@@ -85,32 +93,45 @@ impl Number<'_> {
 
     fn typed(&self, ui: &mut Ui, id: Id, rect: Rect, session: &mut Option<Session>) -> Option<Change> {
         let kept = session.take().filter(|session| session.text.is_some());
-        let text = session
-            .insert(kept.unwrap_or(Session { before: self.value, ..Session::default() }))
-            .text
-            .get_or_insert_with(|| {
-                let exact = if self.is_whole { self.value.to_string() } else { (self.value as f32).to_string() };
-                let text = if self.is_mixed { String::new() } else { exact };
-                keep_focus(ui, id, Some(&text));
-                text
-            });
+        let session = session.insert(kept.unwrap_or(Session { before: self.value, ..Session::default() }));
+        let text = session.text.get_or_insert_with(|| {
+            let text = self.text_to_edit();
+            keep_focus(ui, id, Some(&text));
+            text
+        });
         let edit = TextEdit::singleline(text).id(id).margin(vec2(5.0, 3.0)).vertical_align(egui::Align::Center);
         let response = ui.place(rect, edit);
+        let change = self.parse(text);
+        if change.is_none() && !text.trim().is_empty() {
+            ui.painter().rect_stroke(rect, 4.0, (1.5, theme::palette(ui).error), egui::StrokeKind::Inside);
+        }
+        let change = change.unwrap_or(Change::Nothing);
+        response.changed().then_some(change)
+    }
+
+    fn text_to_edit(&self) -> String {
+        if self.is_mixed {
+            String::new()
+        } else if self.is_whole {
+            self.value.to_string()
+        } else {
+            (self.value as f32).to_string()
+        }
+    }
+
+    /// Reads a sum, which sets the value, or a sum after `+=`, `-=`, `*=` or `/=`.
+    fn parse(&self, text: &str) -> Option<Change> {
         let typed = text.trim().trim_end_matches(self.hints.unit.as_str()).replace(',', ".");
         let (sign, sum) = typed.split_once('=').unwrap_or(("", &typed));
-        let change = arithmetic::evaluate(sum).and_then(|number| match sign.trim() {
+        let number = arithmetic::evaluate(sum)?;
+        match sign.trim() {
             "" => Some(Change::Set(if self.is_whole { number.round() } else { number })),
             "+" => Some(Change::Add(number)),
             "-" => Some(Change::Add(-number)),
             "*" => Some(Change::Multiply(number)),
             "/" if number != 0.0 => Some(Change::Multiply(number.recip())),
             _ => None,
-        });
-        if change.is_none() && !text.trim().is_empty() {
-            ui.painter().rect_stroke(rect, 4.0, (1.5, theme::palette(ui).error), egui::StrokeKind::Inside);
         }
-        let change = change.unwrap_or(Change::Nothing);
-        response.changed().then_some(change)
     }
 
     fn dragged(&self, ui: &mut Ui, id: Id, rect: Rect, session: &mut Option<Session>) -> Option<Change> {
@@ -131,12 +152,22 @@ impl Number<'_> {
             return None;
         }
         let session = session.insert(kept.unwrap_or(Session { before: self.value, ..Session::default() }));
-        let by_range = self.hints.min.zip(self.hints.max).map(|(min, max)| (max - min) / f64::from(rect.width()));
-        let step = self.hints.step.or(by_range).unwrap_or(if self.is_whole { 0.2 } else { 0.02 });
-        let step = step * if ui.input(|input| input.modifiers.shift) { 0.1 } else { 1.0 };
-        session.dragged += f64::from(response.drag_delta().x) * step;
+        let step = self.drag_step(ui, rect.width());
+        let moved = response.drag_delta().x;
+        session.dragged += f64::from(moved) * step;
+        if moved == 0.0 {
+            return None;
+        }
+        // Rounding to the step's power of ten keeps the number short.
         let grain = if self.is_whole { 1.0 } else { 10_f64.powf(step.abs().max(1e-9).log10().floor()) };
-        (response.drag_delta().x != 0.0).then(|| Change::Add((session.dragged / grain).round() * grain))
+        Some(Change::Add((session.dragged / grain).round() * grain))
+    }
+
+    /// How much one point of dragging adds. Shift makes it finer.
+    fn drag_step(&self, ui: &Ui, width: f32) -> f64 {
+        let by_range = self.hints.min.zip(self.hints.max).map(|(min, max)| (max - min) / f64::from(width));
+        let step = self.hints.step.or(by_range).unwrap_or(if self.is_whole { 0.2 } else { 0.02 });
+        if ui.input(|input| input.modifiers.shift) { step * 0.1 } else { step }
     }
 
     fn with_unit(&self) -> String {
@@ -146,19 +177,19 @@ impl Number<'_> {
 
     fn paint(&self, ui: &Ui, rect: Rect, text: &str, is_hot: bool) {
         let colors = theme::palette(ui);
-        ui.painter().rect(
-            rect,
-            4.0,
-            colors.field,
-            (1.0, if is_hot { colors.hovered } else { colors.field }),
-            egui::StrokeKind::Inside,
-        );
+        let outline = if is_hot { colors.hovered } else { colors.field };
+        ui.painter().rect(rect, 4.0, colors.field, (1.0, outline), egui::StrokeKind::Inside);
         let strip =
             |width: f32, color| ui.painter_at(rect.with_max_x(rect.left() + width)).rect_filled(rect, 4.0, color);
-        if let Some((min, max)) = self.hints.min.zip(self.hints.max).filter(|_| !self.is_mixed) {
-            strip(rect.width() * ((self.value - min) / (max - min)).clamp(0.0, 1.0) as f32, colors.selected);
+        if let Some((min, max)) = self.hints.min.zip(self.hints.max)
+            && !self.is_mixed
+        {
+            let share = ((self.value - min) / (max - min)).clamp(0.0, 1.0) as f32;
+            strip(rect.width() * share, colors.selected);
         }
-        self.tint.into_iter().for_each(|tint| _ = strip(3.0, tint));
+        if let Some(tint) = self.tint {
+            strip(3.0, tint);
+        }
         paint_text(ui, rect.with_min_x(rect.left() + 7.0), Align2::LEFT_CENTER, text, colors.text);
     }
 }

@@ -1,3 +1,5 @@
+//! A line of a list, and the field that renames it.
+
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, Color32, Rect, Response, Sense, Ui, WidgetInfo, WidgetType, vec2};
 
@@ -11,8 +13,9 @@ pub struct Row<'a> {
     pub label: &'a str,
     pub label_color: Option<Color32>,
     pub detail: &'a str,
-    /// Room left free at each end.
+    /// Room left free at the left.
     pub indent: f32,
+    /// Room left free at the right.
     pub reserved: f32,
     pub is_selected: bool,
     pub is_faint: bool,
@@ -23,17 +26,16 @@ pub struct Row<'a> {
 
 impl<'a> Row<'a> {
     pub fn new(icon: &'a str, label: &'a str) -> Self {
-        let (detail, indent, reserved, is_selected, is_faint) = Default::default();
         Self {
             icon,
             icon_color: None,
             label_color: None,
             label,
-            detail,
-            indent,
-            reserved,
-            is_selected,
-            is_faint,
+            detail: "",
+            indent: 0.0,
+            reserved: 0.0,
+            is_selected: false,
+            is_faint: false,
             sense: Sense::CLICK,
             id: None,
         }
@@ -49,20 +51,15 @@ impl<'a> Row<'a> {
             ui.painter().rect_filled(rect.shrink2(vec2(2.0, 0.0)), 3.0, fill);
         }
         let fade = |color: Color32| color.gamma_multiply(if self.is_faint { 0.45 } else { 1.0 });
-        let (at, icon_color) =
-            (rect.left_center() + vec2(self.indent + 15.0, 0.0), self.icon_color.unwrap_or(colors.weak));
+        let at = rect.left_center() + vec2(self.indent + 15.0, 0.0);
+        let icon_color = self.icon_color.unwrap_or(colors.weak);
         ui.painter().text(at, Align2::CENTER_CENTER, self.icon, theme::icon_font(15.0), fade(icon_color));
         let space = self.text_rect(rect);
-        let label =
-            paint_text(ui, space, Align2::LEFT_CENTER, self.label, fade(self.label_color.unwrap_or(colors.text)));
+        let label_color = self.label_color.unwrap_or(colors.text);
+        let label = paint_text(ui, space, Align2::LEFT_CENTER, self.label, fade(label_color));
         if !self.detail.is_empty() && space.right() - label.right() > 40.0 {
-            paint_text(
-                ui,
-                space.with_min_x(label.right() + 14.0),
-                Align2::RIGHT_CENTER,
-                self.detail,
-                fade(colors.weak),
-            );
+            let rest = space.with_min_x(label.right() + 14.0);
+            paint_text(ui, rest, Align2::RIGHT_CENTER, self.detail, fade(colors.weak));
         }
         response
     }
@@ -72,7 +69,7 @@ impl<'a> Row<'a> {
     }
 }
 
-/// A text field over a row, while it is being renamed. Returns whether typing has ended, and then whether to keep it.
+/// A text field over a row that is being renamed. Returns `None` while typing goes on, then whether to keep the text.
 ///
 /// `is_new` stays set until the field has taken the keyboard.
 pub fn rename_field(ui: &mut Ui, rect: Rect, text: &mut String, is_new: &mut bool) -> Option<bool> {

@@ -1,3 +1,5 @@
+//! A list to search and pick from.
+
 use authoring::search::Query;
 use egui::{Key, Modifiers, Popup, PopupCloseBehavior, Response, ScrollArea, Ui};
 
@@ -22,18 +24,20 @@ struct State {
 
 /// A search box over a list, worked by the arrows and Enter or by the pointer. `find` lists what matches, best first.
 pub fn search_list<T>(ui: &mut Ui, hint: &str, find: impl FnOnce(&Query) -> Vec<Choice<T>>) -> Option<T> {
-    let (id, pass) = (ui.id().with("search list"), ui.ctx().cumulative_pass_nr());
+    let id = ui.id().with("search list");
+    let pass = ui.ctx().cumulative_pass_nr();
+    // A list that was not shown in the last pass has been opened anew, and starts empty.
     let kept = ui.data(|data| data.get_temp::<State>(id)).filter(|state| state.last_pass + 1 >= pass);
     let mut state = kept.clone().unwrap_or_default();
     let pressed = |key| ui.is_enabled() && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-    let (step, is_entered) =
-        (isize::from(pressed(Key::ArrowDown)) - isize::from(pressed(Key::ArrowUp)), pressed(Key::Enter));
+    let step = isize::from(pressed(Key::ArrowDown)) - isize::from(pressed(Key::ArrowUp));
+    let is_entered = pressed(Key::Enter);
     keep_focus(ui, id, None);
     let is_retyped = search_box(ui, id, &mut state.text, hint, ui.available_width()).changed() || kept.is_none();
     let mut choices = find(&Query::new(&state.text));
-    state.cursor =
-        if is_retyped { 0 } else { state.cursor.saturating_add_signed(step).min(choices.len().saturating_sub(1)) };
-    let mut chosen = is_entered.then_some(state.cursor).filter(|cursor| *cursor < choices.len());
+    let last = choices.len().saturating_sub(1);
+    state.cursor = if is_retyped { 0 } else { state.cursor.saturating_add_signed(step).min(last) };
+    let mut chosen = if is_entered && state.cursor < choices.len() { Some(state.cursor) } else { None };
 
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.add_space(2.0);
@@ -47,7 +51,8 @@ pub fn search_list<T>(ui: &mut Ui, hint: &str, find: impl FnOnce(&Query) -> Vec<
             Row { is_faint: true, ..Row::new("", "Nothing matches") }.show(ui);
         }
         for (index, Choice { icon, label, detail, .. }) in rows.clone().zip(&choices[rows]) {
-            if (Row { detail, is_selected: index == state.cursor, ..Row::new(icon, label) }).show(ui).clicked() {
+            let row = Row { detail, is_selected: index == state.cursor, ..Row::new(icon, label) };
+            if row.show(ui).clicked() {
                 chosen = Some(index);
             }
         }
@@ -61,10 +66,12 @@ pub fn picker<T>(button: &Response, hint: &str, find: impl FnOnce(&Query) -> Vec
     let popup = Popup::from_toggle_button_response(button).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
     let shown = popup.show(|ui| {
         ui.set_width(button.rect.width().max(320.0));
-        search_list(ui, hint, find).inspect(|_| {
+        let chosen = search_list(ui, hint, find);
+        if chosen.is_some() {
             ui.memory_mut(egui::Memory::stop_text_input);
             ui.close();
-        })
+        }
+        chosen
     });
     shown?.inner
 }
