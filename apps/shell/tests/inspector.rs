@@ -187,7 +187,7 @@ fn differing_values_are_marked_and_an_edit_touches_only_its_field() {
     driver.enter("4");
     assert_eq!(driver.value_of("Courage"), "4");
     assert_eq!(
-        [1, 2].map(|number| guard(&mut driver, number)).map(|it| (it.courage, it.motto)),
+        [1, 2].map(|number| guard(&mut driver, number)).map(|guard| (guard.courage, guard.motto)),
         [(4.0, "A".into()), (4.0, "B".into())]
     );
 }

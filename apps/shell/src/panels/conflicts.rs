@@ -8,17 +8,21 @@ use engine_core::text::counted;
 use crate::{Workspace, icons, theme, widgets};
 
 pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
-    let (all, mut chosen) = (workspace.tab.conflicts.listed.clone(), None);
+    let all = workspace.tab.conflicts.listed.clone();
+    let mut chosen = None;
     if all.is_empty() {
         return widgets::empty_state(ui, icons::GIT_MERGE, "No conflicts. Those of a merge would be listed here.");
     }
     widgets::toolbar(ui, |ui| {
         ui.label(theme::bold(counted(all.len(), "conflict")));
         for (label, side) in [("Keep all mine", Side::Mine), ("Take all theirs", Side::Theirs)] {
-            chosen = ui.button(label).clicked().then_some((0..all.len(), side)).or(chosen.take());
+            if ui.button(label).clicked() {
+                chosen = Some((0..all.len(), side));
+            }
         }
     });
-    ScrollArea::vertical().auto_shrink(false).show_rows(ui, theme::ROW_HEIGHT * 2.0 + 14.0, all.len(), |ui, rows| {
+    let row_height = theme::ROW_HEIGHT * 2.0 + 14.0;
+    ScrollArea::vertical().auto_shrink(false).show_rows(ui, row_height, all.len(), |ui, rows| {
         for (at, (id, conflict)) in rows.clone().zip(&all[rows]) {
             let title = diff::title(&workspace.tab.document, *id).replace('"', "");
             let title = if conflict.field.is_empty() { title } else { format!("{title} › {}", conflict.field) };
@@ -29,22 +33,29 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
             if row.show(ui).clicked() {
                 workspace.tab.selection.set([*id]);
             }
-            widgets::toolbar(ui, |ui| {
-                let size = [(ui.available_width() - 6.0) / 2.0, theme::ROW_HEIGHT];
-                for ((name, side), value) in [("Mine", Side::Mine), ("Theirs", Side::Theirs)]
-                    .into_iter()
-                    .zip(merge::sides(&workspace.tab.document, *id, conflict))
-                {
-                    let button =
-                        ui.add_sized(size, Button::new(format!("{name}: {value}")).truncate()).on_hover_text(value);
-                    chosen = button.clicked().then_some((at..at + 1, side)).or(chosen.take());
-                }
-            });
+            if let Some(side) = side_buttons(ui, merge::sides(&workspace.tab.document, *id, conflict)) {
+                chosen = Some((at..at + 1, side));
+            }
         }
     });
     if let Some((range, side)) = chosen {
-        workspace.edit(if side == Side::Mine { "Keep mine" } else { "Take theirs" }, |tx| {
-            all[range].iter().try_for_each(|(id, it)| merge::settle(tx, *id, it, side))
-        });
+        let label = if side == Side::Mine { "Keep mine" } else { "Take theirs" };
+        workspace
+            .edit(label, |tx| all[range].iter().try_for_each(|(id, conflict)| merge::settle(tx, *id, conflict, side)));
     }
+}
+
+/// A button for each side, showing its value. Returns the side that was clicked.
+fn side_buttons(ui: &mut Ui, [mine, theirs]: [String; 2]) -> Option<Side> {
+    let mut clicked = None;
+    widgets::toolbar(ui, |ui| {
+        let size = [(ui.available_width() - 6.0) / 2.0, theme::ROW_HEIGHT];
+        for (name, side, value) in [("Mine", Side::Mine, mine), ("Theirs", Side::Theirs, theirs)] {
+            let button = Button::new(format!("{name}: {value}")).truncate();
+            if ui.add_sized(size, button).on_hover_text(value).clicked() {
+                clicked = Some(side);
+            }
+        }
+    });
+    clicked
 }

@@ -1,3 +1,5 @@
+//! The History panel: the document's undo steps. A click goes to one.
+
 use egui::{ScrollArea, Ui};
 
 use crate::theme::ROW_HEIGHT;
@@ -5,8 +7,10 @@ use crate::widgets::Row;
 use crate::{Workspace, icons};
 
 pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
-    let (document, mut wanted) = (&workspace.tab.document, None);
-    let (history, current) = (document.history(), document.history().position());
+    let document = &workspace.tab.document;
+    let history = document.history();
+    let current = history.position();
+    let mut wanted = None;
     ui.add_space(4.0);
     ui.spacing_mut().item_spacing.y = 0.0;
     let area = ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true);
@@ -17,7 +21,9 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
             let (icon, detail) = if is_saved { (icons::FLOPPY_DISK, "saved") } else { (icons::DOT_OUTLINE, "") };
             let row =
                 Row { detail, is_selected: position == current, is_faint: position > current, ..Row::new(icon, label) };
-            wanted = wanted.or(row.show(ui).clicked().then_some(position));
+            if row.show(ui).clicked() {
+                wanted.get_or_insert(position);
+            }
         }
     });
     if let Some(position) = wanted {

@@ -1,3 +1,5 @@
+//! The Problems panel: what is wrong in the document and the project. A click goes to the cause.
+
 use egui::{ScrollArea, Ui};
 use engine_core::Diagnostic;
 
@@ -18,7 +20,7 @@ pub fn all_problems<'a>(workspace: &'a Workspace, editor: &'a impl Editor) -> Ve
 }
 
 pub fn show(ui: &mut Ui, workspace: &mut Workspace, editor: &impl Editor) {
-    let (problems, mut clicked) = (all_problems(workspace, editor), None);
+    let problems = all_problems(workspace, editor);
     if problems.is_empty() && workspace.project.checks.is_first_running() {
         return widgets::empty_state(ui, icons::HOURGLASS_MEDIUM, "Checking…");
     }
@@ -27,6 +29,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, editor: &impl Editor) {
     }
     ui.add_space(4.0);
     ui.spacing_mut().item_spacing.y = 0.0;
+    let mut clicked = None;
     ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, problems.len(), |ui, rows| {
         for &problem in &problems[rows] {
             let path = workspace.project.short_path(&problem.path);

@@ -1,5 +1,6 @@
 //! The Assets menu, and the menus of the right button.
 
+use authoring::project::folder_of;
 use egui::{Key, Ui};
 use engine_core::assets::AssetKind;
 
@@ -49,45 +50,36 @@ pub fn actions<E: Editor>() -> Vec<Action<E>> {
 
 fn conversions<E>() -> Vec<Action<E>> {
     vec![
-        action(FROM_TEXTURES, icons::MAGIC_WAND, |this| this.make_materials(this.project.browser.paths())).when(
-            |_, this| {
-                let is_map = |path: &String| {
-                    AssetKind::of(path)
-                        .map_or(this.project.index().files.get(path).is_some_and(|file| file.is_folder), |kind| {
-                            kind == AssetKind::Texture
-                        })
-                };
-                this.project.browser.selected.iter().any(is_map)
-            },
-        ),
-        action(FONT_FROM, icons::TEXT_AA, |this| {
-            this.project
-                .browser
-                .focus()
-                .map(|path| this.project.index().file(path))
-                .into_iter()
-                .for_each(|file| this.open_as(AssetKind::Font, file))
-        })
-        .when(|_, this| {
-            matches!(
-                this.project.browser.focus().and_then(AssetKind::of),
-                Some(AssetKind::Texture | AssetKind::Typeface)
-            )
-        }),
-        action(EXTRACT, icons::EXPORT, |this| {
-            let models: Vec<_> = this
-                .project
-                .browser
-                .selected
-                .iter()
-                .filter_map(|path| this.catalog().at(path))
-                .filter(|it| it.kind == AssetKind::Model)
-                .map(|it| it.id)
-                .collect();
-            this.extract_materials(models, |_, _| ());
-        })
-        .when(|_, this| this.project.browser.focus().and_then(AssetKind::of) == Some(AssetKind::Model)),
+        action(FROM_TEXTURES, icons::MAGIC_WAND, |this| this.make_materials(this.project.browser.paths()))
+            .when(|_, this| this.project.browser.selected.iter().any(|path| is_texture_or_folder(this, path))),
+        action(FONT_FROM, icons::TEXT_AA, make_font)
+            .when(|_, this| matches!(focused_kind(this), Some(AssetKind::Texture | AssetKind::Typeface))),
+        action(EXTRACT, icons::EXPORT, extract_materials).when(|_, this| focused_kind(this) == Some(AssetKind::Model)),
     ]
+}
+
+fn focused_kind(workspace: &Workspace) -> Option<AssetKind> {
+    workspace.project.browser.focus().and_then(AssetKind::of)
+}
+
+fn is_texture_or_folder(workspace: &Workspace, path: &str) -> bool {
+    match AssetKind::of(path) {
+        Some(kind) => kind == AssetKind::Texture,
+        None => workspace.project.index().files.get(path).is_some_and(|file| file.is_folder),
+    }
+}
+
+fn make_font(workspace: &mut Workspace) {
+    if let Some(path) = workspace.project.browser.focus() {
+        let file = workspace.project.index().file(path);
+        workspace.open_as(AssetKind::Font, file);
+    }
+}
+
+fn extract_materials(workspace: &mut Workspace) {
+    let entries = workspace.project.browser.selected.iter().filter_map(|path| workspace.catalog().at(path));
+    let models: Vec<_> = entries.filter(|entry| entry.kind == AssetKind::Model).map(|entry| entry.id).collect();
+    workspace.extract_materials(models, |_, _| ());
 }
 
 fn edits<E>() -> Vec<Action<E>> {
@@ -115,8 +107,11 @@ fn edits<E>() -> Vec<Action<E>> {
         })
         .key(CTRL, Key::A),
         action(named("clear_search_or_selection", "Clear the search or selection"), icons::SELECTION_SLASH, |this| {
-            if std::mem::take(&mut this.project.browser.wanted.search).is_empty() {
-                this.project.browser.selected.clear();
+            let browser = &mut this.project.browser;
+            if browser.wanted.search.is_empty() {
+                browser.selected.clear();
+            } else {
+                browser.wanted.search.clear();
             }
         })
         .key(PLAIN, Key::Escape),
@@ -137,17 +132,19 @@ fn navigation<E>() -> Vec<Action<E>> {
             .key(ALT, Key::ArrowRight)
             .when(|_, this| !this.project.browser.forward.is_empty()),
         action(named("up_folder", "Up a folder"), icons::ARROW_UP, |this| {
-            this.project.browser.go_to(authoring::project::folder_of(&this.project.browser.wanted.folder.clone()))
+            let folder = this.project.browser.wanted.folder.clone();
+            this.project.browser.go_to(folder_of(&folder));
         })
         .key(PLAIN, Key::Backspace)
         .key(ALT, Key::ArrowUp)
         .when(|_, this| !this.project.browser.folder().is_empty()),
         on_files(named("show_in_its_folder", "Show in its folder"), icons::FOLDER_OPEN, |this| {
-            this.project.browser.focus().map(str::to_owned).iter().for_each(|path| this.reveal(path))
+            if let Some(path) = this.project.browser.focus().map(str::to_owned) {
+                this.reveal(&path);
+            }
         }),
         action(named("show_in_file_manager", "Show in the file manager"), icons::DESKTOP, |this| {
-            let folder =
-                this.project.browser.focus().map_or(this.project.browser.folder(), authoring::project::folder_of);
+            let folder = this.project.browser.focus().map_or(this.project.browser.folder(), folder_of);
             this.open_in_system(&this.project.index().file(folder));
         }),
         action(named("restore_from_trash", "Restore from the trash…"), icons::RECYCLE, Workspace::pick_and_restore)
@@ -156,6 +153,7 @@ fn navigation<E>() -> Vec<Action<E>> {
     ]
 }
 
+/// The menu items of these actions, with a line between groups.
 fn groups(ui: &mut Ui, workspace: &mut Workspace, groups: &[&[&'static str]]) {
     ui.set_min_width(220.0);
     for (index, ids) in groups.iter().enumerate() {
@@ -179,7 +177,7 @@ pub fn background_menu(ui: &mut Ui, workspace: &mut Workspace) {
 }
 
 pub fn item_menu(ui: &mut Ui, workspace: &mut Workspace) {
-    let conversions: &[_] = match workspace.project.browser.focus().and_then(AssetKind::of) {
+    let conversions: &[_] = match focused_kind(workspace) {
         Some(AssetKind::Model) => &[EXTRACT.id],
         Some(AssetKind::Texture) => &[FROM_TEXTURES.id, FONT_FROM.id],
         Some(AssetKind::Typeface) => &[FONT_FROM.id],

@@ -13,19 +13,15 @@ pub use actions::actions;
 use egui::{Frame, Ui};
 pub use items::moves_cursor;
 
-use crate::Workspace;
 use crate::window::panel_ids::ASSETS as PANEL;
+use crate::{Workspace, icons, widgets};
 
 /// How long keys wait for a file that is being made or renamed.
 const LONGEST_WAIT_FOR_A_FILE: Duration = Duration::from_secs(15);
 
 pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
     if workspace.project.watched.is_none() {
-        return crate::widgets::empty_state(
-            ui,
-            crate::icons::FOLDER_DASHED,
-            "This file is in no project, so it has no assets.",
-        );
+        return widgets::empty_state(ui, icons::FOLDER_DASHED, "This file is in no project, so it has no assets.");
     }
     let looks = workspace.project.browser.looks;
     toolbar::show(ui, workspace);

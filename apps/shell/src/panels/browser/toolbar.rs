@@ -16,17 +16,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
             workspace.window.tool_button(ui, id);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let looks = &mut workspace.project.browser.looks;
-            looks.is_table |= widgets::tool(ui, icons::LIST, "Table", looks.is_table).clicked();
-            looks.is_table &= !widgets::tool(ui, icons::SQUARES_FOUR, "Grid", !looks.is_table).clicked();
-            if is_roomy {
-                ui.add_space(6.0);
-                ui.spacing_mut().slider_width = 70.0;
-                let slider = Slider::new(&mut looks.tile, 48.0..=SIDE as f32).show_value(false);
-                let response = ui.add_enabled(!looks.is_table, slider).on_hover_text("Thumbnail size");
-                widgets::name_widget(&response, egui::WidgetType::Slider, "Thumbnail size");
-                ui.add_space(6.0);
-            }
+            view_choice(ui, workspace, is_roomy);
             filters(ui, workspace);
             search(ui, workspace, (ui.available_width() * 0.42).min(260.0));
             ui.add_space(4.0);
@@ -38,8 +28,28 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
     });
 }
 
+/// Table or grid and, where there is room, the size of the tiles.
+fn view_choice(ui: &mut Ui, workspace: &mut Workspace, is_roomy: bool) {
+    let looks = &mut workspace.project.browser.looks;
+    if widgets::tool(ui, icons::LIST, "Table", looks.is_table).clicked() {
+        looks.is_table = true;
+    }
+    if widgets::tool(ui, icons::SQUARES_FOUR, "Grid", !looks.is_table).clicked() {
+        looks.is_table = false;
+    }
+    if is_roomy {
+        ui.add_space(6.0);
+        ui.spacing_mut().slider_width = 70.0;
+        let slider = Slider::new(&mut looks.tile, 48.0..=SIDE as f32).show_value(false);
+        let response = ui.add_enabled(!looks.is_table, slider).on_hover_text("Thumbnail size");
+        widgets::name_widget(&response, egui::WidgetType::Slider, "Thumbnail size");
+        ui.add_space(6.0);
+    }
+}
+
 fn search(ui: &mut Ui, workspace: &mut Workspace, width: f32) {
-    let (id, browser) = (egui::Id::new("asset search"), &mut workspace.project.browser);
+    let id = egui::Id::new("asset search");
+    let browser = &mut workspace.project.browser;
     if browser.starts_search && widgets::can_take_keyboard(ui) {
         browser.starts_search = false;
         widgets::keep_focus(ui, id, Some(&browser.wanted.search));
@@ -62,9 +72,14 @@ fn filters(ui: &mut Ui, workspace: &mut Workspace) {
     let button = widgets::tool(ui, icons::FUNNEL, "Filter", wanted.has_filter());
     Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
         for kind in AssetKind::ALL {
-            let (mut is_on, noun) = (wanted.kinds.contains(kind), kind.noun());
+            let mut is_on = wanted.kinds.contains(kind);
+            let noun = kind.noun();
             if ui.checkbox(&mut is_on, format!("{}{}s", noun[..1].to_uppercase(), &noun[1..])).changed() {
-                _ = if is_on { wanted.kinds.insert(*kind) } else { wanted.kinds.remove(kind) };
+                if is_on {
+                    wanted.kinds.insert(*kind);
+                } else {
+                    wanted.kinds.remove(kind);
+                }
             }
         }
         ui.separator();
@@ -72,7 +87,9 @@ fn filters(ui: &mut Ui, workspace: &mut Workspace) {
             .on_hover_text("Assets, apart from levels, that no other refers to");
         ui.checkbox(&mut wanted.only_broken, "Broken").on_hover_text("Assets that cannot be read, or lack something");
         if wanted.has_filter() && widgets::menu_button(ui, icons::X, "Clear the filters").clicked() {
-            (wanted.kinds, wanted.only_unused, wanted.only_broken) = Default::default();
+            wanted.kinds.clear();
+            wanted.only_unused = false;
+            wanted.only_broken = false;
             ui.close();
         }
     });
@@ -83,10 +100,8 @@ fn breadcrumbs(ui: &mut Ui, workspace: &mut Workspace) {
     ui.add_space(4.0);
     let wanted = workspace.project.browser.wanted.clone();
     if wanted.is_project_wide() {
-        let found = engine_core::text::counted(
-            workspace.project.browser.listing.items.len(),
-            if wanted.only_favourites { "favourite" } else { "result" },
-        );
+        let noun = if wanted.only_favourites { "favourite" } else { "result" };
+        let found = engine_core::text::counted(workspace.project.browser.listing.items.len(), noun);
         ui.weak(format!("{found} in the project"));
         return;
     }
@@ -94,6 +109,7 @@ fn breadcrumbs(ui: &mut Ui, workspace: &mut Workspace) {
     for name in wanted.folder.split('/').filter(|name| !name.is_empty()) {
         crumbs.push(joined(&crumbs[crumbs.len() - 1], name));
     }
+    // The outermost folders are left out until the rest fit, by a guess at their width.
     let width =
         |crumbs: &[String]| crumbs.iter().map(|path| name_of(path).len().max(8) as f32 * 6.5 + 26.0).sum::<f32>();
     let first =

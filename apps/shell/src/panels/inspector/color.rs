@@ -34,9 +34,13 @@ fn parse_hex(text: &str) -> Option<([u8; 3], Option<u8>)> {
 
 /// `old` in the colour that `text` names. Without an alpha in the text, it keeps its own.
 fn with_hex(old: &Value, text: &str) -> Value {
-    let (Value::Vector(color), Some((srgb, alpha))) = (old, parse_hex(text)) else { return old.clone() };
+    let Value::Vector(color) = old else { return old.clone() };
+    let Some((srgb, alpha)) = parse_hex(text) else { return old.clone() };
     let [r, g, b] = srgb.map(linear_f32_from_gamma_u8);
-    let a = alpha.map_or(color.get(3).copied().unwrap_or(1.0), |alpha| f32::from(alpha) / 255.0);
+    let a = match alpha {
+        Some(alpha) => f32::from(alpha) / 255.0,
+        None => color.get(3).copied().unwrap_or(1.0),
+    };
     Value::Vector(stored([r, g, b, a], color.len()))
 }
 
@@ -45,7 +49,8 @@ fn hex_field(ui: &mut Ui, form: &mut Form, id: egui::Id, hex: String) {
     let opened_id = id.with("last shown");
     let pass = ui.ctx().cumulative_pass_nr();
     let was_shown = ui.data(|data| data.get_temp::<u64>(opened_id)).is_some_and(|last| last + 1 >= pass);
-    let typed = ui.data(|data| data.get_temp::<String>(id)).filter(|_| ui.memory(|memory| memory.has_focus(id)));
+    let is_typing = ui.memory(|memory| memory.has_focus(id));
+    let typed = if is_typing { ui.data(|data| data.get_temp::<String>(id)) } else { None };
     let mut text = typed.unwrap_or(hex);
     if was_shown || widgets::can_take_keyboard(ui) {
         ui.data_mut(|data| data.insert_temp(opened_id, pass));
@@ -79,25 +84,22 @@ pub fn show(ui: &mut Ui, form: &mut Form, color: Vector) {
         show_color_at(ui.painter(), opaque.gamma_multiply(a), rect.with_min_x(rect.center().x).shrink(2.0));
     }
     let ink = if Rgba::from(opaque).intensity() > 0.3 { Color32::from_black_alpha(190) } else { Color32::WHITE };
-    widgets::paint_text(
-        ui,
-        rect.shrink2(vec2(7.0, 0.0)),
-        Align2::LEFT_CENTER,
-        if form.is_mixed() { "—" } else { &hex },
-        ink,
-    );
+    let text = if form.is_mixed() { "—" } else { &hex };
+    widgets::paint_text(ui, rect.shrink2(vec2(7.0, 0.0)), Align2::LEFT_CENTER, text, ink);
 
     Popup::from_toggle_button_response(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
         // Black and grey have no hue, so the one being picked is kept while it still gives this colour.
         let kept = ui.data(|data| data.get_temp::<Hsva>(button.id)).filter(|kept| rounded(*kept, color.len()) == color);
         let mut hsva = kept.unwrap_or_else(|| Hsva::from_rgba_unmultiplied(r, g, b, a));
         let before = rounded(hsva, color.len());
-        if color_picker_hsva_2d(ui, &mut hsva, if color.len() == 4 { Alpha::OnlyBlend } else { Alpha::Opaque }) {
+        let alpha = if color.len() == 4 { Alpha::OnlyBlend } else { Alpha::Opaque };
+        if color_picker_hsva_2d(ui, &mut hsva, alpha) {
             ui.data_mut(|data| data.insert_temp(button.id, hsva));
         }
         // The picker also reports its own rounding as a change.
-        if rounded(hsva, color.len()) != before {
-            form.set(button.id, Value::Vector(rounded(hsva, color.len())));
+        let after = rounded(hsva, color.len());
+        if after != before {
+            form.set(button.id, Value::Vector(after));
         }
         hex_field(ui, form, button.id.with("hex"), hex);
     });

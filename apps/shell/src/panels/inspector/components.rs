@@ -3,6 +3,7 @@
 use egui::{Align2, Frame, Margin, Popup, Rect, Sense, Ui, vec2};
 use engine_core::document::{Record, RecordId, value_from_ron, value_to_ron};
 use engine_core::reflect::{About, Field, Name, Step, Value};
+use rustc_hash::FxHashSet;
 
 use super::{Form, Inspector, Widgets, values};
 use crate::widgets::{self, menu_button};
@@ -13,14 +14,12 @@ fn set_all(workspace: &mut Workspace, label: &str, ids: &[RecordId], name: &str,
         .edit(label, |tx| ids.iter().try_for_each(|id| tx.change(*id, |record| record.with(name, value.cloned()))));
 }
 
-/// Gives the selection the component in `text`, as another window copied it. Returns whether that is what it was.
+/// Gives the selection the component in `text`, as another window copied it. Returns whether `text` was a component.
 pub fn paste_component(workspace: &mut Workspace, text: &str) -> bool {
     let format = workspace.tab.document.format().clone();
-    let read = |(name, ron): (&str, &str)| {
-        let field = format.components().find(|field| field.about.name == name.trim())?;
-        Some((field, value_from_ron(ron.trim(), &field.schema)?))
-    };
-    let Some((field, value)) = text.split_once(':').and_then(read) else { return false };
+    let Some((name, ron)) = text.split_once(':') else { return false };
+    let Some(field) = format.components().find(|field| field.about.name == name.trim()) else { return false };
+    let Some(value) = value_from_ron(ron.trim(), &field.schema) else { return false };
     let ids: Vec<_> = workspace.tab.selection.ids().collect();
     set_all(workspace, &format!("Paste {}", field.about.label), &ids, &field.about.name, Some(&value));
     true
@@ -37,14 +36,17 @@ impl Inspector {
         widgets: &Widgets,
     ) {
         let format = workspace.tab.document.format().clone();
-        let (field, Some(value)) = (Field::find(format.record().fields(), name), record.get(name)) else { return };
+        let Some(value) = record.get(name) else { return };
+        let field = Field::find(format.record().fields(), name);
         let unknown = About::new(name, name, "No schema describes this, so it is kept as it was written.");
         let about = field.map_or(&unknown, |field| &field.about);
         let glyph = field.map_or(icons::QUESTION, |field| theme::named_icon(&field.schema.icon));
         let is_open = if self.is_fixed {
             heading(ui, about, glyph, true).0
         } else {
-            header(ui, about, glyph, field.is_some(), &mut |ui| self.menu(ui, workspace, ids, about, field, value))
+            heading_with_menu(ui, about, glyph, field.is_some(), &mut |ui| {
+                self.menu(ui, workspace, ids, about, field, value)
+            })
         };
         if !is_open {
             return;
@@ -95,7 +97,8 @@ pub fn show_component(ui: &mut Ui, workspace: &mut Workspace, id: RecordId, name
     let format = workspace.tab.document.format().clone();
     let value = workspace.tab.document.record(id).and_then(|record| record.get(name)).cloned();
     if let Some((field, value)) = Field::find(format.record().fields(), name).zip(value) {
-        let (widgets, mixed) = Default::default();
+        let widgets = Widgets::default();
+        let mixed = FxHashSet::default();
         let mut form = Form::new(workspace, &widgets, &mixed, vec![Step::Field(name.into())]);
         values::contents(ui, &mut form, field, &value);
         form.apply(&[id]);
@@ -108,7 +111,13 @@ pub fn section(ui: &mut Ui, title: &str, glyph: &str) -> bool {
 }
 
 /// Returns whether the section is open.
-fn header(ui: &mut Ui, about: &About, glyph: &str, starts_open: bool, menu: &mut dyn FnMut(&mut Ui)) -> bool {
+fn heading_with_menu(
+    ui: &mut Ui,
+    about: &About,
+    glyph: &str,
+    starts_open: bool,
+    menu: &mut dyn FnMut(&mut Ui),
+) -> bool {
     let (is_open, response) = heading(ui, about, glyph, starts_open);
     let place = Rect::from_center_size(response.rect.right_center() - vec2(18.0, 0.0), vec2(24.0, 22.0));
     let dots =
@@ -118,15 +127,19 @@ fn header(ui: &mut Ui, about: &About, glyph: &str, starts_open: bool, menu: &mut
     is_open
 }
 
+/// The bar that opens and closes a section. Returns whether that is open, and the bar's response.
 fn heading(ui: &mut Ui, about: &About, glyph: &str, starts_open: bool) -> (bool, egui::Response) {
-    let (id, colors) = (egui::Id::new(("component", &about.name)), theme::palette(ui));
+    let id = egui::Id::new(("component", &about.name));
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 26.0));
     let mut response = ui.interact(rect, id, Sense::CLICK);
     widgets::name_widget(&response, egui::WidgetType::CollapsingHeader, &about.label);
-    let is_open = ui.data(|data| data.get_temp(id)).unwrap_or(starts_open) ^ response.clicked();
+    let was_open = ui.data(|data| data.get_temp::<bool>(id)).unwrap_or(starts_open);
+    let is_open = if response.clicked() { !was_open } else { was_open };
     ui.data_mut(|data| data.insert_temp(id, is_open));
 
-    let (painter, at) = (ui.painter(), |x: f32| rect.left_center() + vec2(x, 0.0));
+    let colors = theme::palette(ui);
+    let painter = ui.painter();
+    let at = |x: f32| rect.left_center() + vec2(x, 0.0);
     painter.rect_filled(rect, 0.0, colors.raised);
     let caret = if is_open { icons::CARET_DOWN } else { icons::CARET_RIGHT };
     painter.text(at(13.0), Align2::CENTER_CENTER, caret, theme::icon_font(11.0), colors.weak);

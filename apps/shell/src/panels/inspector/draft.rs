@@ -2,6 +2,7 @@
 
 use egui::{Id, Ui};
 use engine_core::reflect::{Field, Fields, Kind, Reflect, Schema, Value};
+use rustc_hash::FxHashSet;
 
 use super::form::Edit;
 use super::{Form, Widgets, values};
@@ -17,7 +18,8 @@ impl Edit {
 impl Form<'_> {
     /// A form whose rows are laid out by `show`, and whose edit is the caller's to apply.
     pub fn detached(workspace: &mut Workspace, show: impl FnOnce(&mut Form)) -> Option<Edit> {
-        let (widgets, mixed) = (Widgets::default(), Default::default());
+        let widgets = Widgets::default();
+        let mixed = FxHashSet::default();
         let mut form = Form::new(workspace, &widgets, &mixed, Vec::new());
         show(&mut form);
         form.edit
@@ -30,6 +32,7 @@ impl Form<'_> {
     }
 }
 
+/// A struct that is being edited, apart from any document.
 pub struct Draft {
     value: Value,
     /// The widget being dragged or typed in, and the value when that began.
@@ -41,24 +44,28 @@ impl Draft {
         Self { value, gesture: None }
     }
 
-    /// Edits a struct that is the user's own and has no history. Returns whether it changed.
+    /// Edits a struct that has no undo history, such as a preference. Returns whether it changed.
     pub fn edit<T: Reflect + PartialEq>(
         ui: &mut Ui,
         workspace: &mut Workspace,
         typed: &mut T,
         left_out: &[&str],
     ) -> bool {
-        let (mut schema, mut value) = (T::schema(), typed.to_value());
+        let mut schema = T::schema();
+        let mut value = typed.to_value();
         if let Kind::Struct(fields) = &mut schema.kind {
             for field in fields {
                 field.hints.hidden |= left_out.contains(&field.about.name.as_str());
             }
         }
         Self::edit_value(ui, workspace, &schema, &mut value);
-        T::from_value(&value).is_some_and(|new| std::mem::replace(typed, new) != *typed)
+        let Some(new) = T::from_value(&value) else { return false };
+        let has_changed = *typed != new;
+        *typed = new;
+        has_changed
     }
 
-    /// As [`Self::edit`], for a struct that has no type.
+    /// As [`Self::edit`], for a struct that has a schema but no Rust type.
     pub fn edit_value(ui: &mut Ui, workspace: &mut Workspace, schema: &Schema, value: &mut Value) {
         let id = ui.id().with(("draft", &schema.about.name));
         let mut draft = Self { value: value.clone(), gesture: ui.data_mut(|data| data.remove_temp(id)).flatten() };
@@ -75,13 +82,17 @@ impl Draft {
             let (_, before) = self.gesture.insert(kept.unwrap_or((edit.owner, self.value.clone())));
             self.value = edit.applied(schema, before);
         }
-        if ui.input(|input| input.key_pressed(egui::Key::Escape)) {
-            self.value = self.gesture.take().map_or(self.value.clone(), |(_, before)| before);
+        if ui.input(|input| input.key_pressed(egui::Key::Escape))
+            && let Some((_, before)) = self.gesture.take()
+        {
+            self.value = before;
         }
-        let is_under_way = |(owner, _): &(Id, Value)| {
-            ui.ctx().is_being_dragged(*owner)
-                || (ui.memory(|memory| memory.has_focus(*owner)) && ui.ctx().text_edit_focused())
-        };
-        self.gesture.take_if(|gesture| !is_under_way(gesture)).map(|_| self.value.clone())
+        let (owner, _) = self.gesture.as_ref()?;
+        let is_typing = ui.memory(|memory| memory.has_focus(*owner)) && ui.ctx().text_edit_focused();
+        if is_typing || ui.ctx().is_being_dragged(*owner) {
+            return None;
+        }
+        self.gesture = None;
+        Some(self.value.clone())
     }
 }

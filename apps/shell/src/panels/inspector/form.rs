@@ -17,7 +17,7 @@ pub struct Widgets<'a> {
     by_type: Vec<(Name, Widget<'a>)>,
     /// The dotted names of the fields that a prefab instance overrides.
     pub overridden: Vec<String>,
-    /// One of those that the user wants back as the prefab has it, or with `true`, written to the prefab.
+    /// The index in `overridden` that the user chose, and whether to apply it to the prefab or else revert it.
     pub chosen: std::cell::Cell<Option<(usize, bool)>>,
 }
 
@@ -33,11 +33,14 @@ impl<'a> Widgets<'a> {
     }
 
     pub(super) fn find(&self, name: &str) -> Option<&Widget<'a>> {
-        self.by_type.iter().find(|(known, _)| known == name && !name.is_empty()).map(|(_, widget)| widget)
+        if name.is_empty() {
+            return None;
+        }
+        self.by_type.iter().find(|(known, _)| known == name).map(|(_, widget)| widget)
     }
 }
 
-/// All of a drag or of the typing so far.
+/// The whole of a drag, or of the typing so far.
 pub struct Edit {
     pub owner: Id,
     pub label: Name,
@@ -45,6 +48,7 @@ pub struct Edit {
     pub(super) change: Box<dyn Fn(&Value) -> Value>,
 }
 
+/// Lays out rows of fields, and keeps the edit that one of them made.
 pub struct Form<'a> {
     pub workspace: &'a mut Workspace,
     pub(super) widgets: &'a Widgets<'a>,
@@ -139,52 +143,67 @@ impl<'a> Form<'a> {
         default: Option<&Value>,
         widget: impl FnOnce(&mut Ui, &mut Self),
     ) {
-        let (id, colors, width) = (ui.id().with((&self.path, &about.name)), theme::palette(ui), ui.available_width());
+        let id = ui.id().with((&self.path, &about.name));
+        let label_width = (ui.available_width() * 0.32).clamp(64.0, 170.0);
         self.label = about.label.clone();
         let row = UiBuilder::new().id(id).layout(Layout::left_to_right(Align::Min));
         ui.scope_builder(row, |ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
-            let (rect, mut label) =
-                ui.allocate_exact_size(vec2((width * 0.32).clamp(64.0, 170.0), ROW_HEIGHT), Sense::CLICK);
-            let space = rect.with_min_x(rect.left() + self.depth as f32 * 10.0);
-            let names: Option<Vec<_>> = self
-                .path
-                .iter()
-                .map(|step| if let Step::Field(name) = step { Some(name.as_str()) } else { None })
-                .collect();
-            let overridden = names.filter(|_| !self.widgets.overridden.is_empty()).and_then(|names| {
-                self.widgets.overridden.iter().position(|it| names.join(".") == *it || names[..1] == [it])
-            });
-            let color = if self.is_mixed() {
-                colors.warning
-            } else if overridden.is_some() {
-                colors.accent
-            } else {
-                colors.weak.lerp_to_gamma(colors.text, 0.5)
-            };
-            overridden.map(|_| ui.painter().vline(rect.left() - 6.0, rect.y_range(), (3.0, colors.accent)));
-            widgets::paint_text(ui, space, Align2::LEFT_CENTER, &about.label, color);
-            let differs = if self.is_mixed() { "\nThe selected things differ in this." } else { "" };
-            label =
-                label.on_hover_text(format!("{}\n{}{differs}", about.label, about.doc).replace("\n\n", "\n").trim());
+            let overridden = self.override_index();
+            let label = self.row_label(ui, about, label_width, overridden.is_some());
             if let Some(default) = default {
-                Popup::context_menu(&label).show(|ui| {
-                    if widgets::menu_button(ui, icons::ARROW_COUNTER_CLOCKWISE, "Reset").clicked() {
-                        self.set(id, default.clone());
-                    }
-                    for (glyph, label, applies) in [
-                        (icons::ARROW_U_UP_LEFT, "Revert to the prefab", false),
-                        (icons::UPLOAD_SIMPLE, "Apply to the prefab", true),
-                    ] {
-                        if let Some(at) = overridden
-                            && widgets::menu_button(ui, glyph, label).clicked()
-                        {
-                            self.widgets.chosen.set(Some((at, applies)));
-                        }
-                    }
-                });
+                Popup::context_menu(&label).show(|ui| self.label_menu(ui, id, default, overridden));
             }
             widget(ui, self);
         });
+    }
+
+    /// Where the current field, or its whole component, is among those that a prefab instance overrides.
+    fn override_index(&self) -> Option<usize> {
+        if self.widgets.overridden.is_empty() {
+            return None;
+        }
+        let mut names = Vec::new();
+        for step in &self.path {
+            let Step::Field(name) = step else { return None };
+            names.push(name.as_str());
+        }
+        let component = *names.first()?;
+        let dotted = names.join(".");
+        self.widgets.overridden.iter().position(|name| *name == dotted || name == component)
+    }
+
+    fn row_label(&self, ui: &mut Ui, about: &About, width: f32, is_overridden: bool) -> egui::Response {
+        let (rect, label) = ui.allocate_exact_size(vec2(width, ROW_HEIGHT), Sense::CLICK);
+        let colors = theme::palette(ui);
+        let is_mixed = self.is_mixed();
+        let color = if is_mixed {
+            colors.warning
+        } else if is_overridden {
+            colors.accent
+        } else {
+            colors.weak.lerp_to_gamma(colors.text, 0.5)
+        };
+        if is_overridden {
+            ui.painter().vline(rect.left() - 6.0, rect.y_range(), (3.0, colors.accent));
+        }
+        let space = rect.with_min_x(rect.left() + self.depth as f32 * 10.0);
+        widgets::paint_text(ui, space, Align2::LEFT_CENTER, &about.label, color);
+        let differs = if is_mixed { "\nThe selected things differ in this." } else { "" };
+        let tooltip = format!("{}\n{}{differs}", about.label, about.doc).replace("\n\n", "\n");
+        label.on_hover_text(tooltip.trim())
+    }
+
+    fn label_menu(&mut self, ui: &mut Ui, owner: Id, default: &Value, overridden: Option<usize>) {
+        if widgets::menu_button(ui, icons::ARROW_COUNTER_CLOCKWISE, "Reset").clicked() {
+            self.set(owner, default.clone());
+        }
+        let Some(index) = overridden else { return };
+        if widgets::menu_button(ui, icons::ARROW_U_UP_LEFT, "Revert to the prefab").clicked() {
+            self.widgets.chosen.set(Some((index, false)));
+        }
+        if widgets::menu_button(ui, icons::UPLOAD_SIMPLE, "Apply to the prefab").clicked() {
+            self.widgets.chosen.set(Some((index, true)));
+        }
     }
 }

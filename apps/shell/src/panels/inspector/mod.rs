@@ -13,7 +13,7 @@ pub use components::{paste_component, section, show_component};
 pub use draft::Draft;
 use egui::{Frame, Margin, ScrollArea, TextEdit, Ui};
 use engine_core::document::{Record, RecordId};
-use engine_core::reflect::{Name, Step, Value};
+use engine_core::reflect::{Field, Name, Step, Value};
 use engine_core::text::counted;
 pub use form::{Form, Widgets};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -24,9 +24,11 @@ use crate::{Workspace, icons, theme};
 /// How the selected records compare with the active one.
 #[derive(Default)]
 struct Survey {
+    /// Of the document and of the selection, when this was made.
     revisions: Option<(u64, u64)>,
     /// How many have each component.
     counts: FxHashMap<Name, usize>,
+    /// The paths of the values that they differ in.
     mixed: FxHashSet<Vec<Step>>,
 }
 
@@ -34,21 +36,26 @@ struct Survey {
 pub struct Inspector {
     survey: Survey,
     copied: Option<(Name, Value)>,
-    /// Components are what their records are, so none can be added or removed.
+    /// A record's components define what it is, so none can be added or removed.
     is_fixed: bool,
 }
 
 impl Survey {
     fn update(&mut self, workspace: &Workspace, active: &Record) {
-        let (document, selection) = (&workspace.tab.document, &workspace.tab.selection);
+        let document = &workspace.tab.document;
+        let selection = &workspace.tab.selection;
         let revisions = Some((document.revision(), selection.revision()));
         if self.revisions == revisions {
             return;
         }
         *self = Self { revisions, ..Self::default() };
-        let (schema, shown, mut path) = (document.format().record(), Value::Struct(active.clone()), Vec::new());
+        let schema = document.format().record();
+        let shown = Value::Struct(active.clone());
+        let mut path = Vec::new();
         for record in selection.ids().filter_map(|id| document.record(id)) {
-            record.iter().for_each(|(name, _)| *self.counts.entry(name.clone()).or_default() += 1);
+            for (name, _) in record.iter() {
+                *self.counts.entry(name.clone()).or_default() += 1;
+            }
             schema.differences(&shown, &Value::Struct(record.clone()), &mut path, &mut |path| {
                 if !self.mixed.contains(path) {
                     self.mixed.insert(path.to_vec());
@@ -58,11 +65,20 @@ impl Survey {
     }
 }
 
+fn active_record(workspace: &Workspace) -> Option<(RecordId, Record)> {
+    let id = workspace.tab.selection.active()?;
+    let record = workspace.tab.document.record(id)?;
+    Some((id, record.clone()))
+}
+
+fn has_visible_fields(component: &Field) -> bool {
+    component.schema.fields().iter().any(|field| !field.hints.hidden)
+}
+
 impl Inspector {
     /// The selection's name and components. `noun` is what a record is called.
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, noun: &str, widgets: &Widgets) {
-        let Some(record) = workspace.tab.selection.active().and_then(|id| workspace.tab.document.record(id)).cloned()
-        else {
+        let Some((_, record)) = active_record(workspace) else {
             return widgets::empty_state(ui, icons::CURSOR_CLICK, "Select something to see its components.");
         };
         self.survey.update(workspace, &record);
@@ -94,8 +110,8 @@ impl Inspector {
         });
     }
 
-    /// As [`Self::show`], where components are fixed. With a `title` the selection has no name to edit. The components of
-    /// the records in `also` follow the selection's.
+    /// As [`Self::show`], but no component can be added or removed. A `title` takes the place of the name field.
+    /// When one record is selected, the components of the records in `also` follow its own.
     pub fn show_fixed(
         &mut self,
         ui: &mut Ui,
@@ -104,30 +120,31 @@ impl Inspector {
         also: &[RecordId],
         widgets: &Widgets,
     ) {
-        let Some((active, record)) =
-            workspace.tab.selection.active().and_then(|id| Some((id, workspace.tab.document.record(id)?.clone())))
-        else {
-            return;
-        };
+        let Some((active, record)) = active_record(workspace) else { return };
         self.is_fixed = true;
         self.survey.update(workspace, &record);
-        let (ids, format) =
-            (workspace.tab.selection.ids().collect::<Vec<_>>(), workspace.tab.document.format().clone());
+        let ids: Vec<RecordId> = workspace.tab.selection.ids().collect();
+        let format = workspace.tab.document.format().clone();
         if workspace.tab.document.is_read_only() {
             ui.disable();
         }
         ScrollArea::vertical().id_salt(active).auto_shrink(false).show(ui, |ui| {
             Frame::new().inner_margin(Margin::same(8)).show(ui, |ui| match title {
-                Some(title) => _ = ui.label(theme::bold(title)),
+                Some(title) => {
+                    ui.label(theme::bold(title));
+                }
                 None => self.heading(ui, workspace, &record, &ids, "item"),
             });
-            let others = also
-                .iter()
-                .filter(|_| ids.len() == 1)
-                .filter_map(|id| Some((vec![*id], workspace.tab.document.record(*id)?.clone())));
-            for (ids, record) in [(ids.clone(), record)].into_iter().chain(others.collect::<Vec<_>>()) {
-                for field in format.components().filter(|field| field.schema.fields().iter().any(|it| !it.hints.hidden))
-                {
+            let mut shown = vec![(ids.clone(), record)];
+            if ids.len() == 1 {
+                for id in also {
+                    if let Some(other) = workspace.tab.document.record(*id) {
+                        shown.push((vec![*id], other.clone()));
+                    }
+                }
+            }
+            for (ids, record) in shown {
+                for field in format.components().filter(|field| has_visible_fields(field)) {
                     if ids.len() == 1 || self.survey.counts.get(&field.about.name) == Some(&ids.len()) {
                         self.component(ui, workspace, &record, &ids, &field.about.name, widgets);
                     }
@@ -157,16 +174,19 @@ impl Inspector {
         let chosen = widgets::picker(&button, "Search components", |query| {
             let lacking =
                 format.components().filter(|field| self.survey.counts.get(&field.about.name) != Some(&ids.len()));
-            let choices = Query::best(lacking, |field| query.rank(&field.about.label)).into_iter().map(|field| {
-                let (label, detail) = (field.about.label.to_string(), field.about.doc.to_string());
-                Choice { value: field, icon: theme::named_icon(&field.schema.icon), label, detail }
-            });
+            let choices =
+                Query::best(lacking, |field| query.rank(&field.about.label)).into_iter().map(|field| Choice {
+                    value: field,
+                    icon: theme::named_icon(&field.schema.icon),
+                    label: field.about.label.to_string(),
+                    detail: field.about.doc.to_string(),
+                });
             choices.collect()
         });
         if let Some(field) = chosen {
-            let with_it = |old: &Record| old.with(&field.about.name, Some(field.value_in(old).clone()));
+            let with_component = |old: &Record| old.with(&field.about.name, Some(field.value_in(old).clone()));
             workspace.edit(&format!("Add {}", field.about.label), |tx| {
-                ids.iter().try_for_each(|id| tx.change(*id, with_it))
+                ids.iter().try_for_each(|id| tx.change(*id, with_component))
             });
         }
     }

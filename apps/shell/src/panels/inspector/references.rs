@@ -5,7 +5,7 @@ use authoring::search::Query;
 use egui::{DragAndDrop, Ui, WidgetType};
 use engine_core::animation::components::Joint;
 use engine_core::assets::{AssetKind, AssetRef};
-use engine_core::document::RecordId;
+use engine_core::document::{Document, RecordId};
 use engine_core::model::Model;
 use engine_core::reflect::{About, Value};
 
@@ -19,6 +19,7 @@ use crate::{DraggedAssets, Workspace, icons, theme};
 fn candidates(index: &Index, kind: Option<AssetKind>) -> Vec<AssetRef> {
     let whole = index.catalog.entries().filter(|entry| kind.is_none_or(|kind| entry.kind == kind));
     let mut all: Vec<AssetRef> = whole.map(|entry| entry.id.into()).collect();
+    // A model's only mesh is not listed, as it is the same choice as the whole model.
     let (part, least) = match kind {
         Some(AssetKind::Model) => ("mesh", 2),
         Some(AssetKind::Material) => ("material", 1),
@@ -33,30 +34,84 @@ fn candidates(index: &Index, kind: Option<AssetKind>) -> Vec<AssetRef> {
 
 /// The assets pasted while a field's list is open.
 fn pasted_into(field: &egui::Response, workspace: &Workspace) -> Vec<AssetRef> {
-    let text = |event: &egui::Event| if let egui::Event::Paste(text) = event { Some(text.clone()) } else { None };
-    let pasted = field.ctx.input(|input| input.events.iter().find_map(text));
-    let is_open = egui::Popup::is_id_open(&field.ctx, egui::Popup::default_response_id(field));
-    pasted.filter(|_| is_open).map(|text| workspace.project.assets_named_in(&text)).unwrap_or_default()
+    if !egui::Popup::is_id_open(&field.ctx, egui::Popup::default_response_id(field)) {
+        return Vec::new();
+    }
+    let pasted_text = |event: &egui::Event| match event {
+        egui::Event::Paste(text) => Some(text.clone()),
+        _ => None,
+    };
+    match field.ctx.input(|input| input.events.iter().find_map(pasted_text)) {
+        Some(text) => workspace.project.assets_named_in(&text),
+        None => Vec::new(),
+    }
+}
+
+/// The icon of the asset's kind or, if that is unknown, of the kind that the field takes.
+fn asset_icon(workspace: &Workspace, asset: &AssetRef, kind: Option<AssetKind>) -> &'static str {
+    workspace.catalog().kind_of(asset).or(kind).map_or(icons::FILE, theme::kind_icon)
+}
+
+fn asset_path(workspace: &Workspace, asset: &AssetRef) -> Option<String> {
+    workspace.catalog().entry(asset.id).map(|entry| entry.path.clone())
+}
+
+/// What matches `query`, among no asset, which is called `unset`, and the assets of `kind`.
+fn asset_choices(workspace: &Workspace, kind: Option<AssetKind>, unset: &str, query: &Query) -> Vec<Choice<AssetRef>> {
+    let none =
+        Choice { value: AssetRef::default(), icon: icons::PROHIBIT, label: unset.to_owned(), detail: String::new() };
+    let choices = candidates(&workspace.project.index(), kind).into_iter().map(|value| Choice {
+        icon: asset_icon(workspace, &value, kind),
+        label: workspace.asset_name(&value),
+        detail: asset_path(workspace, &value).unwrap_or_default(),
+        value,
+    });
+    Query::best(std::iter::once(none).chain(choices), |choice| query.rank_in(&choice.label, &choice.detail))
+}
+
+fn joint_choices(model: &Model, query: &Query) -> Vec<Choice<String>> {
+    let choice = |value: &str, label: &str| Choice {
+        value: value.to_owned(),
+        icon: icons::BONE,
+        label: label.to_owned(),
+        detail: String::new(),
+    };
+    let joints = model.scene_nodes.iter().map(|node| {
+        let name = &model.nodes[*node].name;
+        choice(name, name)
+    });
+    Query::best(std::iter::once(choice("", "None")).chain(joints), |choice| query.rank(&choice.label))
+}
+
+fn record_choices(document: &Document, component: &str, query: &Query) -> Vec<Choice<RecordId>> {
+    let fitting = document.records().filter(|(_, record)| component.is_empty() || record.get(component).is_some());
+    let mut named: Vec<_> = fitting.map(|(id, record)| (record.name(), id)).collect();
+    named.sort();
+    let all = std::iter::once(("None", RecordId::default())).chain(named);
+    Query::best(all, |(name, _)| query.rank(name))
+        .into_iter()
+        .map(|(name, value)| Choice { value, icon: icons::LINK, label: name.into(), detail: String::new() })
+        .collect()
 }
 
 impl Form<'_> {
     /// An asset's picture. A click opens it in its editor, or shows the texture in the asset panel.
     fn asset_thumbnail(&mut self, ui: &mut Ui, asset: &AssetRef) {
-        let entry =
-            self.workspace.catalog().entry(asset.id).filter(|_| asset.part.is_none() && !self.is_mixed()).cloned();
-        let Some(entry) = entry else { return };
+        if asset.part.is_some() || self.is_mixed() {
+            return;
+        }
+        let Some(entry) = self.workspace.catalog().entry(asset.id).cloned() else { return };
         let preview = asset_kinds::of(entry.kind).preview;
         if preview == FieldPreview::Hidden {
             return;
         }
         let (rect, response) = ui.allocate_exact_size(egui::Vec2::splat(36.0), egui::Sense::CLICK);
         ui.painter().rect_filled(rect, 4.0, theme::palette(ui).field);
-        self.workspace.thumbnail(asset.id).into_iter().for_each(|texture| widgets::paint_texture(ui, rect, texture));
-        let name = format!(
-            "{} {}",
-            if preview == FieldPreview::Reveals { "Show" } else { "Edit" },
-            AssetKind::title(&entry.path)
-        );
+        if let Some(texture) = self.workspace.thumbnail(asset.id) {
+            widgets::paint_texture(ui, rect, texture);
+        }
+        let verb = if preview == FieldPreview::Reveals { "Show" } else { "Edit" };
+        let name = format!("{verb} {}", AssetKind::title(&entry.path));
         widgets::name_widget(&response, WidgetType::Button, &name);
         if response.hovered() {
             widgets::drop_highlight(ui, rect, true);
@@ -71,6 +126,26 @@ impl Form<'_> {
         }
     }
 
+    /// The field that names an asset.
+    fn asset_button(&self, ui: &mut Ui, asset: &AssetRef, kind: Option<AssetKind>, unset: &str) -> egui::Response {
+        let workspace = &*self.workspace;
+        let colors = theme::palette(ui);
+        let icon = asset_icon(workspace, asset, kind);
+        let (icon, text, color) = if self.is_mixed() {
+            (icon, "—".to_owned(), None)
+        } else if workspace.catalog().kind_of(asset).is_some() {
+            (icon, workspace.asset_name(asset), None)
+        } else if asset.is_set() {
+            (icons::WARNING, format!("{} (missing)", workspace.asset_name(asset)), Some(colors.error))
+        } else {
+            (icon, unset.to_owned(), Some(colors.weak))
+        };
+        let button = widgets::field_button(ui, icon, &text, color);
+        let button = button.on_hover_text(asset_path(workspace, asset).unwrap_or(text));
+        widgets::name_widget(&button, WidgetType::ComboBox, &self.label);
+        button
+    }
+
     /// Returns what was picked or dropped on it. `unset` is shown for no asset.
     pub fn asset_picker(
         &mut self,
@@ -80,20 +155,8 @@ impl Form<'_> {
         unset: &str,
     ) -> Option<AssetRef> {
         self.asset_thumbnail(ui, asset);
-        let (workspace, colors) = (&*self.workspace, theme::palette(ui));
-        let glyph =
-            |asset: &AssetRef| workspace.catalog().kind_of(asset).or(kind).map_or(icons::FILE, theme::kind_icon);
-        let (icon, text, color) = match workspace.catalog().kind_of(asset) {
-            _ if self.is_mixed() => (glyph(asset), "—".to_owned(), None),
-            Some(_) => (glyph(asset), workspace.asset_name(asset), None),
-            None if asset.is_set() => {
-                (icons::WARNING, format!("{} (missing)", workspace.asset_name(asset)), Some(colors.error))
-            }
-            None => (glyph(asset), unset.to_owned(), Some(colors.weak)),
-        };
-        let path = |asset: &AssetRef| workspace.catalog().entry(asset.id).map(|entry| entry.path.clone());
-        let button = widgets::field_button(ui, icon, &text, color).on_hover_text(path(asset).unwrap_or(text));
-        widgets::name_widget(&button, WidgetType::ComboBox, &self.label);
+        let button = self.asset_button(ui, asset, kind, unset);
+        let workspace = &*self.workspace;
 
         let fits = |asset: &&AssetRef| kind.is_none() || workspace.catalog().kind_of(asset) == kind;
         let dragged = DragAndDrop::payload::<DraggedAssets>(ui.ctx());
@@ -105,22 +168,9 @@ impl Form<'_> {
             egui::Popup::close_all(ui.ctx());
             return Some(pasted.clone());
         }
-        let picked = widgets::picker(&button, "Search assets to pick", |query| {
-            let none = Choice {
-                value: AssetRef::default(),
-                icon: icons::PROHIBIT,
-                label: unset.to_owned(),
-                detail: String::new(),
-            };
-            let choices = candidates(&workspace.project.index(), kind).into_iter().map(|value| Choice {
-                icon: glyph(&value),
-                label: workspace.asset_name(&value),
-                detail: path(&value).unwrap_or_default(),
-                value,
-            });
-            Query::best(std::iter::once(none).chain(choices), |choice| query.rank_in(&choice.label, &choice.detail))
-        });
-        if let Some(path) = path(asset) {
+        let picked =
+            widgets::picker(&button, "Search assets to pick", |query| asset_choices(workspace, kind, unset, query));
+        if let Some(path) = asset_path(workspace, asset) {
             egui::Popup::context_menu(&button).id(button.id.with("menu")).show(|ui| {
                 if widgets::menu_button(ui, icons::FOLDER_OPEN, "Show in Assets").clicked() {
                     self.workspace.reveal(&path);
@@ -134,25 +184,11 @@ impl Form<'_> {
     pub fn joint_row(&mut self, ui: &mut Ui, about: &About, joint: &Joint, model: &Model) {
         self.row(ui, about, None, |ui, form| {
             let is_lost = !joint.0.is_empty() && model.nodes.iter().all(|node| node.name != joint.0);
-            let button = widgets::field_button(
-                ui,
-                icons::BONE,
-                if joint.0.is_empty() { "None" } else { &joint.0 },
-                is_lost.then(|| theme::palette(ui).error),
-            );
+            let text = if joint.0.is_empty() { "None" } else { &joint.0 };
+            let color = if is_lost { Some(theme::palette(ui).error) } else { None };
+            let button = widgets::field_button(ui, icons::BONE, text, color);
             widgets::name_widget(&button, WidgetType::ComboBox, &about.label);
-            let picked = widgets::picker(&button, "Search joints", |query| {
-                let choice = |value: &str, label: &str| Choice {
-                    value: value.to_owned(),
-                    icon: icons::BONE,
-                    label: label.to_owned(),
-                    detail: String::new(),
-                };
-                let all = [choice("", "None")].into_iter().chain(
-                    model.scene_nodes.iter().map(|node| choice(&model.nodes[*node].name, &model.nodes[*node].name)),
-                );
-                Query::best(all, |choice| query.rank(&choice.label))
-            });
+            let picked = widgets::picker(&button, "Search joints", |query| joint_choices(model, query));
             if let Some(name) = picked {
                 form.change(button.id, move |joint: &mut Joint| joint.0.clone_from(&name));
             }
@@ -160,13 +196,15 @@ impl Form<'_> {
     }
 
     fn eyedropper(&mut self, ui: &mut Ui, component: &str) {
-        let (field, state) = (ui.id(), &mut self.workspace.tab.eyedropper);
-        let is_on = state.as_ref().is_some_and(|it| it.field == field);
-        if widgets::tool(ui, icons::EYEDROPPER, &format!("Pick {} in the level", self.label.to_lowercase()), is_on)
-            .clicked()
-        {
-            *state = (!is_on).then(|| Eyedropper { field, component: component.to_owned(), picked: None });
-        } else if let Some(picked) = state.take_if(|it| is_on && it.picked.is_some()).and_then(|it| it.picked) {
+        let field = ui.id();
+        let state = &mut self.workspace.tab.eyedropper;
+        let is_on = state.as_ref().is_some_and(|eyedropper| eyedropper.field == field);
+        let name = format!("Pick {} in the level", self.label.to_lowercase());
+        if widgets::tool(ui, icons::EYEDROPPER, &name, is_on).clicked() {
+            *state =
+                if is_on { None } else { Some(Eyedropper { field, component: component.to_owned(), picked: None }) };
+        } else if is_on && let Some(picked) = state.as_ref().and_then(|eyedropper| eyedropper.picked) {
+            *state = None;
             self.set(field, Value::Record(picked));
         }
     }
@@ -176,7 +214,8 @@ impl Form<'_> {
         if self.workspace.window.program.kind() == Some(AssetKind::Level) {
             self.eyedropper(ui, component);
         }
-        let (document, colors) = (&self.workspace.tab.document, theme::palette(ui));
+        let document = &self.workspace.tab.document;
+        let colors = theme::palette(ui);
         let (text, color) = match document.record(id) {
             _ if self.is_mixed() => ("—", None),
             Some(record) => (record.name(), None),
@@ -185,20 +224,7 @@ impl Form<'_> {
         };
         let button = widgets::field_button(ui, icons::LINK, text, color);
         widgets::name_widget(&button, WidgetType::ComboBox, &self.label);
-        let picked = widgets::picker(&button, "Search by name", |query| {
-            let mut named: Vec<_> = document
-                .records()
-                .filter(|(_, record)| component.is_empty() || record.get(component).is_some())
-                .map(|(id, record)| (record.name(), id))
-                .collect();
-            named.sort();
-            let found =
-                Query::best([("None", RecordId::default())].into_iter().chain(named), |(name, _)| query.rank(name));
-            found
-                .into_iter()
-                .map(|(name, value)| Choice { value, icon: icons::LINK, label: name.into(), detail: String::new() })
-                .collect()
-        });
+        let picked = widgets::picker(&button, "Search by name", |query| record_choices(document, component, query));
         if let Some(id) = picked {
             self.set(button.id, Value::Record(id));
         }

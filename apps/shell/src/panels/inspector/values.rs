@@ -2,7 +2,7 @@
 
 use egui::{Checkbox, Color32, ComboBox, Popup, PopupCloseBehavior, RichText, TextEdit, Ui, WidgetType};
 use engine_core::document::value_to_ron;
-use engine_core::reflect::{About, Field, Fields, Flag, Hints, Kind, Schema, Step, Value, Variant};
+use engine_core::reflect::{About, Field, Fields, Flag, Hints, Kind, Schema, Step, Value, Variant, Vector};
 use viewport::gizmo::AXIS_COLORS;
 
 use super::{Form, color};
@@ -29,9 +29,11 @@ impl<'a> Shown<'a> {
 
 /// A component's fields, with no row for the component itself.
 pub fn contents(ui: &mut Ui, form: &mut Form, field: &Field, value: &Value) {
-    match value.as_fields().filter(|_| form.widgets.find(&field.schema.about.name).is_none()) {
-        Some(values) => fields(ui, form, field.schema.fields(), values),
-        None => show(ui, form, Shown::field(field, value)),
+    match value.as_fields() {
+        Some(values) if form.widgets.find(&field.schema.about.name).is_none() => {
+            fields(ui, form, field.schema.fields(), values)
+        }
+        _ => show(ui, form, Shown::field(field, value)),
     }
 }
 
@@ -56,8 +58,9 @@ pub fn fields(ui: &mut Ui, form: &mut Form, known: &[Field], values: &Fields) {
 }
 
 fn show(ui: &mut Ui, form: &mut Form, shown: Shown) {
-    let own = form.widgets.find(&shown.schema.about.name).filter(|_| !matches!(shown.value, Value::Raw(_)));
-    if let Some(widget) = own {
+    if let Some(widget) = form.widgets.find(&shown.schema.about.name)
+        && !matches!(shown.value, Value::Raw(_))
+    {
         return widget(ui, form, shown.about, shown.value);
     }
     form.row(ui, shown.about, Some(shown.default), |ui, form| {
@@ -67,7 +70,9 @@ fn show(ui: &mut Ui, form: &mut Form, shown: Shown) {
             ui.set_width(width);
             head(ui, form, shown);
         });
-        shown.item.into_iter().for_each(|(index, count)| item_menu(ui, form, index, count));
+        if let Some((index, count)) = shown.item {
+            item_menu(ui, form, index, count);
+        }
     });
     if !form.differs_in_shape() {
         body(ui, form, shown);
@@ -80,49 +85,54 @@ fn head(ui: &mut Ui, form: &mut Form, shown: Shown) {
     match (&schema.kind, value) {
         (_, Value::Bool(on)) => check_box(ui, form, *on, form.is_mixed(), Value::Bool),
         (Kind::Int { min, max }, Value::Int(int)) => {
-            let (min, max) = (*min, *max);
-            number(ui, form, hints, *int as f64, None, ui.available_width(), Some((min, max)));
+            number(ui, form, hints, *int as f64, None, ui.available_width(), Some((*min, *max)));
         }
         (_, Value::Float(float)) => number(ui, form, hints, (*float).into(), None, ui.available_width(), None),
         (_, Value::Vector(vector)) if hints.color && vector.len() >= 3 => color::show(ui, form, *vector),
-        (_, Value::Vector(vector)) => {
-            let width = (ui.available_width() + 3.0) / vector.len() as f32 - 3.0;
-            for (axis, float) in vector.iter().enumerate() {
-                form.inside(Step::Index(axis), |form| {
-                    number(ui, form, hints, (*float).into(), Some(axis), width, None)
-                });
-            }
-        }
+        (_, Value::Vector(vector)) => axes(ui, form, hints, *vector),
         (Kind::Flags(flags), Value::Text(_)) => flag_set(ui, form, flags, value),
         (_, Value::Text(text)) => text_box(ui, form, text, hints.multiline),
         (_, Value::Asset(asset)) => {
-            let picked = form.asset_picker(ui, asset, hints.asset, "None");
-            if let Some(asset) = picked {
+            if let Some(asset) = form.asset_picker(ui, asset, hints.asset, "None") {
                 form.set(ui.id(), Value::Asset(asset));
             }
         }
         (_, Value::Record(id)) => form.record_picker(ui, *id, &hints.record),
         (Kind::Enum(variants), Value::Variant(name, _)) => variant_choice(ui, form, variants, name),
-        (Kind::Option(inner), Value::Option(content)) => {
-            let some = inner.default.clone();
-            check_box(ui, form, content.is_some(), form.differs_in_shape(), move |on| {
-                Value::Option(on.then(|| some.into()))
-            });
-            if let Some(value) = content.as_deref().filter(|_| !form.differs_in_shape()) {
-                form.inside(Step::Index(0), |form| head(ui, form, Shown { schema: inner, value, ..shown }));
-            }
-        }
+        (Kind::Option(inner), Value::Option(content)) => option_head(ui, form, shown, inner, content.as_deref()),
         (Kind::List(item), Value::List(items)) => list_head(ui, form, &item.default, items.len()),
-        (_, Value::Raw(text)) => {
-            if widgets::tool(ui, icons::ARROW_COUNTER_CLOCKWISE, &format!("Reset {}", form.label), false).clicked() {
-                form.set(ui.id(), shown.default.clone());
-            }
-            let text = RichText::new(&**text).monospace().color(theme::palette(ui).error);
-            ui.add(egui::Label::new(text).truncate().selectable(true))
-                .on_hover_text(format!("This should be {}.", schema.expectation()));
-        }
+        (_, Value::Raw(text)) => unreadable(ui, form, shown, text),
         _ => {}
     }
+}
+
+/// A number for each axis of a vector.
+fn axes(ui: &mut Ui, form: &mut Form, hints: &Hints, vector: Vector) {
+    let width = (ui.available_width() + 3.0) / vector.len() as f32 - 3.0;
+    for (axis, float) in vector.iter().enumerate() {
+        form.inside(Step::Index(axis), |form| number(ui, form, hints, (*float).into(), Some(axis), width, None));
+    }
+}
+
+/// A check box for whether there is a value, and the value beside it.
+fn option_head(ui: &mut Ui, form: &mut Form, shown: Shown, inner: &Schema, content: Option<&Value>) {
+    let is_mixed = form.differs_in_shape();
+    check_box(ui, form, content.is_some(), is_mixed, |on| Value::Option(on.then(|| inner.default.clone().into())));
+    if let Some(value) = content
+        && !is_mixed
+    {
+        form.inside(Step::Index(0), |form| head(ui, form, Shown { schema: inner, value, ..shown }));
+    }
+}
+
+/// A value that does not fit its schema, as it was written, with a button to reset it.
+fn unreadable(ui: &mut Ui, form: &mut Form, shown: Shown, text: &str) {
+    if widgets::tool(ui, icons::ARROW_COUNTER_CLOCKWISE, &format!("Reset {}", form.label), false).clicked() {
+        form.set(ui.id(), shown.default.clone());
+    }
+    let text = RichText::new(text).monospace().color(theme::palette(ui).error);
+    ui.add(egui::Label::new(text).truncate().selectable(true))
+        .on_hover_text(format!("This should be {}.", shown.schema.expectation()));
 }
 
 /// The button that adds an item, and how many there are.
@@ -132,10 +142,8 @@ fn list_head(ui: &mut Ui, form: &mut Form, new_item: &Value, length: usize) {
         form.change_value(ui.id(), move |list| edited_list(list, |items| items.push(new.clone())));
     }
     let count = engine_core::text::counted(length, "item");
-    ui.add_sized(
-        [60.0, theme::ROW_HEIGHT],
-        egui::Label::new(RichText::new(if form.differs_in_shape() { "—" } else { &count }).weak()),
-    );
+    let text = if form.differs_in_shape() { "—" } else { &count };
+    ui.add_sized([60.0, theme::ROW_HEIGHT], egui::Label::new(RichText::new(text).weak()));
 }
 
 /// The rows of a value's parts.
@@ -177,8 +185,9 @@ fn item_menu(ui: &mut Ui, form: &mut Form, index: usize, count: usize) {
         (icons::TRASH, "Remove item", true, |items, index| _ = items.remove(index)),
     ];
     Popup::menu(&button).show(|ui| {
-        for (glyph, label, _, operation) in choices.into_iter().filter(|choice| choice.2) {
-            if widgets::menu_button(ui, glyph, label).clicked() {
+        for (glyph, label, is_possible, operation) in choices {
+            if is_possible && widgets::menu_button(ui, glyph, label).clicked() {
+                // A selected record whose list has another length is left alone.
                 let edit = move |items: &mut Vec<Value>| {
                     if items.len() == count {
                         operation(items, index)
@@ -198,6 +207,7 @@ fn check_box(ui: &mut Ui, form: &mut Form, mut on: bool, is_mixed: bool, value: 
     }
 }
 
+/// `whole` is the range of an integer, and `None` for a float.
 fn number(
     ui: &mut Ui,
     form: &mut Form,
@@ -207,8 +217,10 @@ fn number(
     width: f32,
     whole: Option<(i64, i64)>,
 ) {
-    let name =
-        axis.map_or_else(|| form.label.to_string(), |axis| format!("{} {}", form.label, ["X", "Y", "Z", "W"][axis]));
+    let name = match axis {
+        Some(axis) => format!("{} {}", form.label, ["X", "Y", "Z", "W"][axis]),
+        None => form.label.to_string(),
+    };
     let tint = axis.and_then(|axis| AXIS_COLORS.get(axis)).map(|[r, g, b]| Color32::from_rgb(*r, *g, *b));
     let field = Number { name: &name, value, hints, is_whole: whole.is_some(), is_mixed: form.is_mixed(), tint };
     if let Some(edit) = field.show(ui, width) {
@@ -232,8 +244,10 @@ fn text_box(ui: &mut Ui, form: &mut Form, text: &str, is_multiline: bool) {
 }
 
 fn variant_choice(ui: &mut Ui, form: &mut Form, variants: &[Variant], current: &str) {
-    let current = variants.iter().find(|variant| variant.about.name == current).filter(|_| !form.differs_in_shape());
-    let (id, text) = (ui.id().with("variant"), current.map_or("—", |variant| &variant.about.label));
+    let current =
+        if form.differs_in_shape() { None } else { variants.iter().find(|variant| variant.about.name == current) };
+    let id = ui.id().with("variant");
+    let text = current.map_or("—", |variant| &variant.about.label);
     let combo = ComboBox::from_id_salt(id)
         .selected_text(text)
         .width(ui.available_width())
@@ -276,7 +290,8 @@ fn flag_set(ui: &mut Ui, form: &mut Form, flags: &[Flag], value: &Value) {
         for flag in flags {
             let mut on = is_on(flag);
             if ui.checkbox(&mut on, flag.about.label.as_str()).changed() {
-                let (declared, name) = (flags.to_vec(), flag.about.name.clone());
+                let declared = flags.to_vec();
+                let name = flag.about.name.clone();
                 form.change_value(button.id, move |old| old.with_flag(&declared, &name, on));
             }
         }

@@ -1,8 +1,7 @@
 //! Facts, faults, import settings, parts, and who uses what.
 
-use authoring::project::{File, folder_of};
+use authoring::project::{File, Index, folder_of};
 use egui::{Align2, Sense, Ui, vec2};
-
 use engine_core::assets::{Asset, AssetId, AssetKind, AssetRef, HandleFile};
 use engine_core::image::Pixels;
 use engine_core::model::Model;
@@ -27,42 +26,18 @@ impl Preview {
         portrait: Option<&AssetPreview>,
     ) {
         let index = workspace.project.index();
-        let mut faults: Vec<_> = workspace
-            .project
-            .watched
-            .iter()
-            .filter_map(|project| project.faults.get(path))
-            .flatten()
-            .cloned()
-            .collect();
-        if faults.is_empty() {
-            faults.extend(
-                self.asset
-                    .as_ref()
-                    .and_then(Asset::problem)
-                    .into_iter()
-                    .chain(portrait.iter().flat_map(|it| it.warnings.clone())),
-            );
-        }
-        faults
-            .iter()
-            .take(8)
-            .for_each(|fault| _ = ui.colored_label(theme::severity(ui, Some(fault.severity)).1, &fault.message));
+        self.faults(ui, workspace, path, portrait);
         let mut facts = portrait.map(facts_of).unwrap_or_default();
-        if file.is_folder {
-            let inside: Vec<_> =
-                index.under(path).filter(|(_, file)| !file.is_folder).map(|(_, file)| file.size).collect();
-            facts.push(("Holds", format!("{}, {}", counted(inside.len(), "file"), size_text(inside.iter().sum()))));
-        } else {
-            facts.push(("File", format!("{}, changed {}", size_text(file.size), age_text(file.modified))));
-        }
+        facts.push(size_on_disk(&index, path, file));
         facts.push(("Folder", format!("/{}", folder_of(path))));
         for (name, text) in &facts {
             fact(ui, name, text);
         }
 
         let Some(entry) = index.catalog.at(path) else { return };
-        index.handles.get(path).into_iter().for_each(|handle| self.import_settings(ui, workspace, handle));
+        if let Some(handle) = index.handles.get(path) {
+            self.import_settings(ui, workspace, handle);
+        }
         if let Some(Subject::Model(model)) = portrait.map(|portrait| &portrait.subject) {
             parts(ui, entry.id, model);
         }
@@ -71,6 +46,22 @@ impl Preview {
         for (title, ids) in [("Uses", uses), ("Used by", index.used_by(entry.id).collect())] {
             heading(ui, title);
             asset_rows(ui, workspace, ids);
+        }
+    }
+
+    /// What the project's check found in the file or, failing that, what loading it did.
+    fn faults(&self, ui: &mut Ui, workspace: &Workspace, path: &str, portrait: Option<&AssetPreview>) {
+        let checked = workspace.project.watched.as_ref().and_then(|project| project.faults.get(path));
+        let mut faults: Vec<_> = checked.into_iter().flatten().cloned().collect();
+        if faults.is_empty() {
+            faults.extend(self.asset.as_ref().and_then(Asset::problem));
+            if let Some(portrait) = portrait {
+                faults.extend(portrait.warnings.clone());
+            }
+        }
+        for fault in faults.iter().take(8) {
+            let (_, color) = theme::severity(ui, Some(fault.severity));
+            ui.colored_label(color, &fault.message);
         }
     }
 
@@ -86,17 +77,26 @@ impl Preview {
     }
 }
 
+fn size_on_disk(index: &Index, path: &str, file: &File) -> (&'static str, String) {
+    if !file.is_folder {
+        return ("File", format!("{}, changed {}", size_text(file.size), age_text(file.modified)));
+    }
+    let sizes: Vec<_> = index.under(path).filter(|(_, file)| !file.is_folder).map(|(_, file)| file.size).collect();
+    ("Holds", format!("{}, {}", counted(sizes.len(), "file"), size_text(sizes.iter().sum())))
+}
+
 fn facts_of(portrait: &AssetPreview) -> Vec<(&'static str, String)> {
-    let bounds = Some(portrait.scene.bounds()).filter(|bounds| !bounds.is_empty());
-    let size =
-        bounds.map(|bounds| ("Size", bounds.size().to_array().map(|side| number_text(side.into())).join(" × ") + " m"));
+    let bounds = portrait.scene.bounds();
     let holds = |counts: &[(usize, &str)]| {
         let listed: Vec<_> =
             counts.iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(*count, noun)).collect();
-        [("Holds", if listed.is_empty() { "nothing".to_owned() } else { listed.join(", ") })]
-            .into_iter()
-            .chain(size.clone())
-            .collect()
+        let contents = if listed.is_empty() { "nothing".to_owned() } else { listed.join(", ") };
+        let mut facts = vec![("Holds", contents)];
+        if !bounds.is_empty() {
+            let sides = bounds.size().to_array().map(|side| number_text(side.into()));
+            facts.push(("Size", sides.join(" × ") + " m"));
+        }
+        facts
     };
     let triangles = (portrait.scene.triangles(), "triangle");
     match &portrait.subject {
@@ -112,8 +112,8 @@ fn facts_of(portrait: &AssetPreview) -> Vec<(&'static str, String)> {
 }
 
 fn fact(ui: &mut Ui, name: &str, text: &str) {
-    let ((rect, response), colors) =
-        (ui.allocate_exact_size(vec2(ui.available_width(), 16.0), Sense::hover()), theme::palette(ui));
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 16.0), Sense::hover());
+    let colors = theme::palette(ui);
     widgets::name_widget(&response, egui::WidgetType::Label, &format!("{name}: {text}"));
     widgets::paint_text(ui, rect, Align2::LEFT_CENTER, name, colors.weak);
     widgets::paint_text(ui, rect.with_min_x(rect.left() + 56.0), Align2::LEFT_CENTER, text, colors.text);
@@ -128,32 +128,32 @@ fn heading(ui: &mut Ui, title: &str) {
 fn rows(ui: &mut Ui, count: usize, mut row: impl FnMut(&mut Ui, usize)) {
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        (0..count.min(MAX_ROWS)).for_each(|index| row(ui, index));
+        for index in 0..count.min(MAX_ROWS) {
+            row(ui, index);
+        }
         if count > MAX_ROWS {
             ui.weak(format!("and {} more", count - MAX_ROWS));
         }
     });
 }
 
-/// Each can be dragged on its own, wherever an asset of its kind can.
+/// A model's meshes, materials and clips. Each can be dragged wherever an asset of its kind can.
 fn parts(ui: &mut Ui, id: AssetId, model: &Model) {
     let parts: Vec<_> = model.parts().filter(|(kind, _)| *kind != "node").collect();
     ui.add_space(6.0);
-    egui::CollapsingHeader::new(theme::bold(format!("Parts ({})", parts.len()))).id_salt("parts").show_unindented(
-        ui,
-        |ui| {
-            rows(ui, parts.len(), |ui, index| {
-                let (kind, name) = parts[index];
-                let icon = match kind {
-                    "mesh" => icons::CUBE,
-                    "material" => icons::SPHERE,
-                    _ => icons::FILM_STRIP,
-                };
-                let response = Row { detail: kind, sense: Sense::DRAG, ..Row::new(icon, name) }.show(ui);
-                DraggedAssets::offer_part(ui, &response, AssetRef::part_of(id, kind, name), icon);
-            });
-        },
-    );
+    let title = theme::bold(format!("Parts ({})", parts.len()));
+    egui::CollapsingHeader::new(title).id_salt("parts").show_unindented(ui, |ui| {
+        rows(ui, parts.len(), |ui, index| {
+            let (kind, name) = parts[index];
+            let icon = match kind {
+                "mesh" => icons::CUBE,
+                "material" => icons::SPHERE,
+                _ => icons::FILM_STRIP,
+            };
+            let response = Row { detail: kind, sense: Sense::DRAG, ..Row::new(icon, name) }.show(ui);
+            DraggedAssets::offer_part(ui, &response, AssetRef::part_of(id, kind, name), icon);
+        });
+    });
 }
 
 /// A click shows an asset in the asset panel, and a double click opens it.

@@ -29,8 +29,8 @@ pub struct Preview {
 impl Preview {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let index = workspace.project.index();
-        let Some((path, file)) = workspace.project.browser.focus().and_then(|path| index.files.get_key_value(path))
-        else {
+        let focused = workspace.project.browser.focus();
+        let Some((path, file)) = focused.and_then(|path| index.files.get_key_value(path)) else {
             *self = Self::default();
             return widgets::empty_state(ui, icons::EYE, "Select a file in Assets to see it here.");
         };
@@ -41,8 +41,9 @@ impl Preview {
         widgets::toolbar(ui, |ui| ui.add(egui::Label::new(theme::bold(name_of(path))).truncate()));
         let portrait = self.asset.as_ref().and_then(Asset::get);
         if self.asset.is_some() {
-            let size = vec2(ui.available_width(), (ui.available_height() * 0.45).min(ui.available_width()).max(80.0));
-            let (_, rect) = ui.allocate_space(size);
+            let width = ui.available_width();
+            let height = (ui.available_height() * 0.45).min(width).max(80.0);
+            let (_, rect) = ui.allocate_space(vec2(width, height));
             self.picture(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect)), workspace, portrait.as_ref());
         }
         ScrollArea::vertical().id_salt(path).auto_shrink(false).show(ui, |ui| {

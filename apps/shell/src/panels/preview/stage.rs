@@ -32,12 +32,16 @@ impl Stage {
             self.pose(portrait, model);
         }
         if !self.is_steered {
-            self.view.camera =
-                portrait.framed(glam::vec2(ui.available_width(), ui.available_height()).max(glam::Vec2::ONE));
+            let size = glam::vec2(ui.available_width(), ui.available_height());
+            self.view.camera = portrait.framed(size.max(glam::Vec2::ONE));
         }
         let framed = self.view.camera;
         let (response, at) = self.view.interact_freely(ui);
-        self.is_steered = (self.is_steered || self.view.camera != framed) && !response.double_clicked();
+        if response.double_clicked() {
+            self.is_steered = false;
+        } else if self.view.camera != framed {
+            self.is_steered = true;
+        }
         let scene = self.posed.as_ref().map_or(&portrait.scene, |(scene, ..)| scene);
         self.view.picture.paint(ui, &mut workspace.services.renderer, &at, scene, portrait.settings);
     }
@@ -45,14 +49,16 @@ impl Stage {
     fn transport(&mut self, ui: &mut Ui, model: &Model) {
         let (glyph, name) = if self.is_playing { (icons::PAUSE, "Pause") } else { (icons::PLAY, "Play") };
         if widgets::tool(ui, glyph, name, false).clicked() {
-            self.is_playing ^= true;
+            self.is_playing = !self.is_playing;
             self.clip.get_or_insert_with(|| model.clips[0].name.clone());
         }
         let duration =
             model.clips.iter().find(|clip| Some(&clip.name) == self.clip.as_ref()).map_or(0.0, |clip| clip.duration);
         ui.spacing_mut().slider_width = ui.available_width() * 0.35;
         let scrubbed = ui.add(Slider::new(&mut self.time, 0.0..=duration.max(1e-3)).show_value(false));
-        self.is_playing &= !scrubbed.dragged();
+        if scrubbed.dragged() {
+            self.is_playing = false;
+        }
         let button = widgets::field_button(ui, icons::FILM_STRIP, self.clip.as_deref().unwrap_or("Rest pose"), None);
         widgets::name_widget(&button, egui::WidgetType::ComboBox, "Clip");
         let picked = widgets::picker(&button, "Search clips", |query| {
@@ -66,7 +72,10 @@ impl Stage {
             authoring::search::Query::best([rest].into_iter().chain(clips), |choice| query.rank(&choice.label))
         });
         if let Some(clip) = picked {
-            (self.is_playing, self.clip, self.time, self.posed) = (clip.is_some(), clip, 0.0, None);
+            self.is_playing = clip.is_some();
+            self.clip = clip;
+            self.time = 0.0;
+            self.posed = None;
         } else if self.is_playing && duration > 0.0 {
             self.time = (self.time + ui.input(|input| input.stable_dt.min(0.5))) % duration;
             ui.request_repaint();
@@ -74,11 +83,16 @@ impl Stage {
     }
 
     fn pose(&mut self, portrait: &Arc<AssetPreview>, model: &Model) {
-        if self.posed.as_ref().is_none_or(|(_, source, time)| !Arc::ptr_eq(source, portrait) || *time != self.time) {
-            self.posed =
-                model.clips.iter().find(|clip| Some(&clip.name) == self.clip.as_ref()).map(|clip| {
-                    (Scene::of(viewport::clip_frame(model, clip, self.time).1), portrait.clone(), self.time)
-                });
+        if let Some((_, source, time)) = &self.posed
+            && Arc::ptr_eq(source, portrait)
+            && *time == self.time
+        {
+            return;
         }
+        let clip = model.clips.iter().find(|clip| Some(&clip.name) == self.clip.as_ref());
+        self.posed = clip.map(|clip| {
+            let (_, frame) = viewport::clip_frame(model, clip, self.time);
+            (Scene::of(frame), portrait.clone(), self.time)
+        });
     }
 }
