@@ -1,3 +1,5 @@
+//! The commands in the menus and the palette, with their keys.
+
 use egui::Key;
 use engine_core::animation::components::*;
 use engine_core::document::Component;
@@ -52,7 +54,15 @@ fn active_is<T: Component>(workspace: &Workspace) -> bool {
 }
 
 pub fn all() -> Vec<Action> {
-    [edit(), cues(), graph(), play()].into_iter().flatten().collect()
+    [edit(), cues(), additions(), graph(), play()].into_iter().flatten().collect()
+}
+
+fn is_ordered(_: &AnimationEditor, workspace: &Workspace) -> bool {
+    active_is::<Transition>(workspace) || active_is::<Layer>(workspace) || active_is::<Parameter>(workspace)
+}
+
+fn has_name(_: &AnimationEditor, workspace: &Workspace) -> bool {
+    active_is::<State>(workspace) || active_is::<Layer>(workspace) || active_is::<Parameter>(workspace)
 }
 
 fn edit() -> Vec<Action> {
@@ -60,9 +70,6 @@ fn edit() -> Vec<Action> {
         Action::new("Edit", label, icon, run)
             .acting_on(Subject::Selection)
             .when(|editor, workspace| !editor.selected(workspace).is_empty())
-    };
-    let is_ordered = |_: &AnimationEditor, it: &Workspace| {
-        active_is::<Transition>(it) || active_is::<Layer>(it) || active_is::<Parameter>(it)
     };
     vec![
         action(named("cut", "Cut"), icons::SCISSORS, |editor, workspace| {
@@ -79,7 +86,7 @@ fn edit() -> Vec<Action> {
             editor.canvas.rename(workspace, workspace.tab.selection.active().unwrap_or_default())
         })
         .key(PLAIN, Key::F2)
-        .when(|_, it| active_is::<State>(it) || active_is::<Layer>(it) || active_is::<Parameter>(it)),
+        .when(has_name),
         action(named("move_earlier", "Move earlier"), icons::ARROW_UP, |editor, workspace| {
             editor.reorder(workspace, true)
         })
@@ -116,8 +123,7 @@ fn cues() -> Vec<Action> {
     ]
 }
 
-fn graph() -> Vec<Action> {
-    let action = |label, icon, run: Run| Action::new("Graph", label, icon, run);
+fn additions() -> Vec<Action> {
     let states = NEW_STATES.map(|(label, name, icon, space)| {
         Action::new("Graph", label, icon, move |editor, workspace| {
             editor.add_state(workspace, name, space, name == "Machine")
@@ -130,7 +136,12 @@ fn graph() -> Vec<Action> {
         });
         if name == "float" { action.group() } else { action }
     });
-    let rest = [
+    states.into_iter().chain(parameters).collect()
+}
+
+fn graph() -> Vec<Action> {
+    let action = |label, icon, run: Run| Action::new("Graph", label, icon, run);
+    vec![
         action(named("add_layer", "Add a layer"), icons::STACK, |editor, workspace| {
             editor.add_top(
                 workspace,
@@ -140,9 +151,9 @@ fn graph() -> Vec<Action> {
         }),
         action(named("make_it_entry", "Make it the entry"), icons::SIGN_IN, AnimationEditor::make_entry)
             .acting_on(Subject::Selection)
-            .when(|editor, it| {
-                active_is::<State>(it)
-                    && it.tab.selection.active().and_then(|id| editor.rig.hierarchy.parent(id))
+            .when(|editor, workspace| {
+                active_is::<State>(workspace)
+                    && workspace.tab.selection.active().and_then(|id| editor.rig.hierarchy.parent(id))
                         == Some(editor.canvas.open)
             })
             .group(),
@@ -159,14 +170,13 @@ fn graph() -> Vec<Action> {
         })
         .key(PLAIN, Key::Enter)
         .acting_on(Subject::Selection)
-        .when(|_, it| active_is::<State>(it) || active_is::<Blendspace>(it)),
+        .when(|_, workspace| active_is::<State>(workspace) || active_is::<Blendspace>(workspace)),
         action(named("go_outside", "Go outside"), icons::ARROW_ELBOW_LEFT_UP, |editor, workspace| {
             editor.canvas.leave(workspace, &editor.rig)
         })
         .key(PLAIN, Key::Backspace)
         .when(|editor, _| editor.rig.hierarchy.parent(editor.canvas.open).is_some()),
-    ];
-    states.into_iter().chain(parameters).chain(rest).collect()
+    ]
 }
 
 fn play() -> Vec<Action> {

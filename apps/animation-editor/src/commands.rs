@@ -11,8 +11,12 @@ use crate::{AnimationEditor, deleting, ops};
 pub fn set_character(workspace: &mut Workspace, rig: &Rig, model: &AssetRef) {
     let known = rig.character_record(&workspace.tab.document);
     let id = workspace.edit("Change the character", |tx| {
-        let id = known.map_or_else(|| ops::add(tx, None, Record::default().with_name("Character")), Ok)?;
-        tx.update(id, |it: &mut Character| it.model = model.id.into()).map(|()| id)
+        let id = match known {
+            Some(id) => id,
+            None => ops::add(tx, None, Record::default().with_name("Character"))?,
+        };
+        tx.update(id, |character: &mut Character| character.model = model.id.into())?;
+        Ok(id)
     });
     workspace.tab.selection.set(id);
 }
@@ -25,6 +29,7 @@ impl AnimationEditor {
         )
     }
 
+    /// Adds a parameter or a layer, and starts renaming it.
     pub fn add_top(&mut self, workspace: &mut Workspace, label: &str, record: Record) {
         if let Some(id) = workspace.edit(label, |tx| ops::add(tx, None, record.clone())) {
             workspace.tab.selection.set([id]);
@@ -36,13 +41,23 @@ impl AnimationEditor {
     }
 
     pub fn add_state(&mut self, workspace: &mut Workspace, name: &str, space: Option<SpaceKind>, is_machine: bool) {
-        let (machine, at) = (self.canvas.open, self.canvas.free_place(workspace, &self.rig));
+        let machine = self.canvas.open;
+        let at = self.canvas.free_place(workspace, &self.rig);
         let made = workspace.edit(&format!("Add {}", name.to_lowercase()), |tx| {
-            let motion = space.map(|kind| ops::blendspace(tx, kind)).transpose()?;
+            let motion = match space {
+                Some(kind) => Some(ops::blendspace(tx, kind)?),
+                None => None,
+            };
             let id = ops::add_state(tx, machine, name, at, motion)?;
-            if is_machine { tx.update(id, |_: &mut Machine| ()).map(|()| id) } else { Ok(id) }
+            if is_machine {
+                // An update adds the component if it is missing.
+                tx.update(id, |_: &mut Machine| ())?;
+            }
+            Ok(id)
         });
-        made.into_iter().for_each(|id| self.canvas.rename(workspace, id));
+        if let Some(id) = made {
+            self.canvas.rename(workspace, id);
+        }
     }
 
     pub fn delete(&mut self, workspace: &mut Workspace) {
@@ -62,7 +77,9 @@ impl AnimationEditor {
     }
 
     pub fn paste(&mut self, workspace: &mut Workspace) {
-        workspace.window.take_pasted().into_iter().for_each(|text| self.insert(workspace, "Paste", &text));
+        if let Some(text) = workspace.window.take_pasted() {
+            self.insert(workspace, "Paste", &text);
+        }
     }
 
     fn insert(&self, workspace: &mut Workspace, label: &str, text: &str) {
@@ -72,7 +89,9 @@ impl AnimationEditor {
         let catalog = workspace.project.assets.catalog().clone();
         workspace.tab.document.learn_asset_paths(&copied.document);
         let pasted = workspace.edit(label, |tx| ops::paste(tx, &catalog, copied.document, self.canvas.open));
-        pasted.into_iter().for_each(|ids| workspace.tab.selection.set(ids));
+        if let Some(ids) = pasted {
+            workspace.tab.selection.set(ids);
+        }
     }
 
     pub fn reorder(&mut self, workspace: &mut Workspace, is_earlier: bool) {
@@ -81,24 +100,30 @@ impl AnimationEditor {
     }
 
     pub fn make_entry(&mut self, workspace: &mut Workspace) {
-        let (id, machine) = (workspace.tab.selection.active().unwrap_or_default(), self.canvas.open);
+        let id = workspace.tab.selection.active().unwrap_or_default();
+        let machine = self.canvas.open;
         workspace.edit("Change the entry", |tx| tx.update(machine, |it: &mut Machine| it.entry = id));
     }
 
     pub fn step_back(&mut self) {
         self.player.is_playing = false;
-        self.player.cursor().into_iter().for_each(|tick| self.player.rewind_to(tick.saturating_sub(1)));
+        if let Some(tick) = self.player.cursor() {
+            self.player.rewind_to(tick.saturating_sub(1));
+        }
     }
 
-    /// To the tick in which a transition last fired, or next does.
+    /// Pauses at the previous or the next tick in which a transition fired.
     pub fn seek_transition(&mut self, is_back: bool) {
-        let (from, past) = (self.player.cursor().unwrap_or(0), &self.player.past);
+        let from = self.player.cursor().unwrap_or(0);
+        let past = &self.player.past;
         let found = if is_back {
             (0..from).rfind(|tick| past[*tick].has_transition)
         } else {
             (from + 1..past.len()).find(|tick| past[*tick].has_transition)
         };
         self.player.is_playing = false;
-        found.into_iter().for_each(|tick| self.player.rewind_to(tick));
+        if let Some(tick) = found {
+            self.player.rewind_to(tick);
+        }
     }
 }

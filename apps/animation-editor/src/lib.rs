@@ -58,49 +58,51 @@ impl Editor for AnimationEditor {
             title: "Graph",
             icon: icons::GRAPH,
             edits_selection: true,
-            show: |it, workspace, ui| it.canvas.show(ui, workspace, &it.rig, &mut it.player),
+            show: |editor, workspace, ui| editor.canvas.show(ui, workspace, &editor.rig, &mut editor.player),
         },
         Panel {
             id: "panel.viewport",
             title: "Viewport",
             icon: icons::PERSPECTIVE,
             edits_selection: false,
-            show: |it, workspace, ui| it.view.show(ui, workspace, &it.rig, &mut it.player),
+            show: |editor, workspace, ui| editor.view.show(ui, workspace, &editor.rig, &mut editor.player),
         },
         Panel {
             id: "panel.parameters",
             title: "Parameters",
             icon: icons::FADERS,
             edits_selection: true,
-            show: |it, workspace, ui| panels::show_parameters(ui, workspace, &it.rig, &mut it.player, &mut it.canvas),
+            show: |editor, workspace, ui| {
+                panels::show_parameters(ui, workspace, &editor.rig, &mut editor.player, &mut editor.canvas)
+            },
         },
         Panel {
             id: "panel.clips",
             title: "Clips",
             icon: icons::FILM_STRIP,
             edits_selection: false,
-            show: |it, workspace, ui| it.clips.show(ui, workspace, &it.rig, &mut it.player),
+            show: |editor, workspace, ui| editor.clips.show(ui, workspace, &editor.rig, &mut editor.player),
         },
         Panel {
             id: "panel.inspector",
             title: "Inspector",
             icon: icons::SLIDERS_HORIZONTAL,
             edits_selection: true,
-            show: |it, workspace, ui| panels::show_inspector(ui, workspace, &it.rig, &mut it.inspector),
+            show: |editor, workspace, ui| panels::show_inspector(ui, workspace, &editor.rig, &mut editor.inspector),
         },
         Panel {
             id: "panel.rewind",
             title: "Rewind",
             icon: icons::REWIND,
             edits_selection: false,
-            show: |it, workspace, ui| panels::show_rewind(ui, workspace, &it.rig, &mut it.player),
+            show: |editor, workspace, ui| panels::show_rewind(ui, workspace, &editor.rig, &mut editor.player),
         },
         Panel {
             id: "panel.timeline",
             title: "Timeline",
             icon: icons::FLAG,
             edits_selection: false,
-            show: |it, workspace, ui| it.timeline.show(ui, workspace, &it.rig, &mut it.player),
+            show: |editor, workspace, ui| editor.timeline.show(ui, workspace, &editor.rig, &mut editor.player),
         },
     ];
 
@@ -110,13 +112,8 @@ impl Editor for AnimationEditor {
             0.69,
             Layout::tabs(&["panel.rewind", "panel.timeline", "panel.assets", "panel.problems", "panel.history"]),
         );
-        left.beside(
-            0.16,
-            middle.beside(
-                0.7,
-                Layout::tabs(&["panel.viewport"]).above(0.45, Layout::tabs(&["panel.inspector", "panel.preview"])),
-            ),
-        )
+        let right = Layout::tabs(&["panel.viewport"]).above(0.45, Layout::tabs(&["panel.inspector", "panel.preview"]));
+        left.beside(0.16, middle.beside(0.7, right))
     }
 
     fn actions() -> Vec<Action<Self>> {
@@ -124,12 +121,15 @@ impl Editor for AnimationEditor {
     }
 
     fn new(workspace: &mut Workspace) -> Self {
-        let (rig, clips, timeline, inspector, view) = Default::default();
-        let (player, canvas) = (
-            Player::new(!workspace.services.setting::<bool>("paused")),
-            Canvas::at(workspace.recall_view().unwrap_or_default()),
-        );
-        Self { rig, player, canvas, view, clips, timeline, inspector }
+        Self {
+            rig: Rig::default(),
+            player: Player::new(!workspace.services.setting::<bool>("paused")),
+            canvas: Canvas::at(workspace.recall_view().unwrap_or_default()),
+            view: ViewPanel::default(),
+            clips: ClipsPanel::default(),
+            timeline: TimelinePanel::default(),
+            inspector: Inspector::default(),
+        }
     }
 
     fn sync(&mut self, workspace: &mut Workspace) {

@@ -12,17 +12,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 type Made = Result<RecordId, EditError>;
 
-/// After the other children of `parent`, with a name that none of them has.
+/// Adds `record` after the other children of `parent`, with a name that none of them has.
 pub fn add(tx: &mut Transaction, parent: Option<RecordId>, record: Record) -> Made {
-    let (id, hierarchy) = (RecordId::random(), Hierarchy::new(tx.document()));
-    let (key, name) = (
-        Spot::Inside(parent).keys(tx, &hierarchy, 1)?.remove(0),
-        Names::default().fresh(tx.document(), &hierarchy, parent, record.name()),
-    );
+    let id = RecordId::random();
+    let hierarchy = Hierarchy::new(tx.document());
+    let key = Spot::Inside(parent).keys(tx, &hierarchy, 1)?.remove(0);
+    let name = Names::default().fresh(tx.document(), &hierarchy, parent, record.name());
     tx.insert(id, record.with_name(&name).with_place(parent, &key));
     Ok(id)
 }
 
+/// A record that holds only `component`.
 pub fn with<T: Component>(component: &T) -> Record {
     Record::default().with_component(component)
 }
@@ -34,17 +34,24 @@ pub fn placed(record: Record, at: Vec2) -> Record {
 /// A state that plays `motion`, if there is one.
 pub fn add_state(tx: &mut Transaction, machine: RecordId, name: &str, at: Vec2, motion: Option<Record>) -> Made {
     let state = add(tx, Some(machine), placed(with(&State::default()).with_name(name), at))?;
-    motion.map(|motion| add_node(tx, state, Vec2::ZERO, motion)).transpose().map(|_| state)
+    if let Some(motion) = motion {
+        add_node(tx, state, Vec2::ZERO, motion)?;
+    }
+    Ok(state)
 }
 
 /// The first node of a tree becomes its root.
 pub fn add_node(tx: &mut Transaction, state: RecordId, at: Vec2, node: Record) -> Made {
     let id = add(tx, Some(state), placed(node, at))?;
-    let is_bare = tx.document().component::<State>(state).is_some_and(|it| tx.document().record(it.motion).is_none());
-    if is_bare { tx.update(state, |it: &mut State| it.motion = id).map(|()| id) } else { Ok(id) }
+    let is_bare =
+        tx.document().component::<State>(state).is_some_and(|settings| tx.document().record(settings.motion).is_none());
+    if is_bare {
+        tx.update(state, |settings: &mut State| settings.motion = id)?;
+    }
+    Ok(id)
 }
 
-/// Loops or not, as its name suggests.
+/// A clip node, which loops or plays once as the clip's name suggests.
 pub fn clip(asset: &AssetRef, name: &str) -> Clip {
     let has = |words: &str| words.split(' ').any(|word| name.to_lowercase().contains(word));
     let is_still = has("idle");
@@ -54,7 +61,7 @@ pub fn clip(asset: &AssetRef, name: &str) -> Clip {
     Clip { clip: asset.clone(), loops, synced: !is_still, ..Clip::default() }
 }
 
-/// Bound to the graph's first float parameters, which are made if need be.
+/// A blendspace whose axes are bound to the graph's first float parameters. Missing ones are added.
 pub fn blendspace(tx: &mut Transaction, kind: SpaceKind) -> Result<Record, EditError> {
     let hierarchy = Hierarchy::new(tx.document());
     let is_float =
@@ -64,11 +71,13 @@ pub fn blendspace(tx: &mut Transaction, kind: SpaceKind) -> Result<Record, EditE
     for name in wanted.iter().skip(floats.len()) {
         floats.push(add(tx, None, with(&Parameter::default()).with_name(name))?);
     }
-    floats.sort_by_key(|id| {
-        tx.document().record(*id).is_some_and(|it| it.name() == "forward") && kind != SpaceKind::Line
-    });
-    let axis = |at: usize| Axis {
-        parameter: floats.get(at).copied().filter(|_| at < wanted.len()).unwrap_or_default(),
+    if kind != SpaceKind::Line {
+        // "forward" belongs on the second axis.
+        floats.sort_by_key(|id| tx.document().record(*id).is_some_and(|record| record.name() == "forward"));
+    }
+    floats.truncate(wanted.len());
+    let axis = |index: usize| Axis {
+        parameter: floats.get(index).copied().unwrap_or_default(),
         min: if kind == SpaceKind::Line { 0.0 } else { -4.0 },
         max: 4.0,
         ..Axis::default()
@@ -76,7 +85,8 @@ pub fn blendspace(tx: &mut Transaction, kind: SpaceKind) -> Result<Record, EditE
     Ok(with(&Blendspace { kind, x: axis(0), y: axis(1) }))
 }
 
-/// `from` is unset for any state. With no condition yet it waits for the state's end, as it would otherwise fire at once.
+/// Adds a transition, from any state if `from` is unset. It waits for the state's end, since with no condition it would
+/// fire at once.
 pub fn connect(tx: &mut Transaction, machine: RecordId, from: RecordId, to: RecordId) -> Made {
     add(tx, Some(machine), with(&Transition { from, to, exit_time: Some(1.0), ..Transition::default() }))
 }
@@ -92,7 +102,7 @@ pub fn inputs(record: &Record) -> Vec<(&'static str, &'static str, RecordId)> {
         (Blendspace::NAME, &["x", "y"]),
     ];
     let Some((component, names, values)) =
-        fields.into_iter().find_map(|(it, names)| Some((it, names, record.get(it)?.as_fields()?)))
+        fields.into_iter().find_map(|(component, names)| Some((component, names, record.get(component)?.as_fields()?)))
     else {
         return Vec::new();
     };
@@ -102,42 +112,50 @@ pub fn inputs(record: &Record) -> Vec<(&'static str, &'static str, RecordId)> {
     names.iter().filter(|name| !(is_line && **name == "y")).map(|name| (component, *name, read(name))).collect()
 }
 
+/// Wires `source` to an input of `node`. An unset `source` disconnects it.
 pub fn set_input(
     tx: &mut Transaction,
     node: RecordId,
     (component, field): (&str, &str),
     source: RecordId,
 ) -> Result<(), EditError> {
-    let (mut upstream, mut seen) = (vec![source], FxHashSet::default());
-    while let Some(next) = upstream.pop().filter(|_| component != State::NAME) {
-        if next == node {
-            return Err("A tree cannot feed into itself".into());
-        }
-        upstream.extend(
-            tx.document()
-                .record(next)
-                .filter(|_| seen.insert(next))
-                .map(inputs)
-                .unwrap_or_default()
-                .into_iter()
-                .map(|input| input.2),
-        );
+    if component != State::NAME && depends_on(tx.document(), source, node) {
+        return Err("A tree cannot feed into itself".into());
     }
-    let path = [component, field]
-        .into_iter()
-        .chain((component == Blendspace::NAME).then_some("parameter"))
-        .map(|name| Step::Field(name.into()));
-    tx.edit(node, &path.collect::<Vec<_>>(), &|_| Value::Record(source));
+    let mut path = vec![Step::Field(component.into()), Step::Field(field.into())];
+    if component == Blendspace::NAME {
+        path.push(Step::Field("parameter".into()));
+    }
+    tx.edit(node, &path, &|_| Value::Record(source));
     Ok(())
+}
+
+/// Whether `node` is `target`, or is fed by it through any number of wires.
+fn depends_on(document: &Document, node: RecordId, target: RecordId) -> bool {
+    let mut upstream = vec![node];
+    let mut seen = FxHashSet::default();
+    while let Some(next) = upstream.pop() {
+        if next == target {
+            return true;
+        }
+        if let Some(record) = document.record(next)
+            && seen.insert(next)
+        {
+            upstream.extend(inputs(record).into_iter().map(|(_, _, source)| source));
+        }
+    }
+    false
 }
 
 /// Whether a record goes along with those in `gone`: it is one of them, or a transition that touches one.
 pub fn goes_with(gone: &FxHashSet<RecordId>, id: RecordId, record: &Record) -> bool {
     gone.contains(&id)
-        || record.component::<Transition>().is_some_and(|it| gone.contains(&it.from) || gone.contains(&it.to))
+        || record
+            .component::<Transition>()
+            .is_some_and(|transition| gone.contains(&transition.from) || gone.contains(&transition.to))
 }
 
-/// With what is inside them, the transitions that touch them, and the wires to them.
+/// Deletes records with what is inside them, the transitions that touch them, and the wires to them.
 ///
 /// What uses a deleted parameter goes on naming it. A condition on it then never holds, and each use is a problem to
 /// mend. Dropping the condition would let its transition fire at once.
@@ -172,30 +190,35 @@ pub fn reorder(tx: &mut Transaction, hierarchy: &Hierarchy, id: RecordId, is_ear
             tx.document().component::<Parameter>(id).is_some(),
         )
     };
-    let ((mut before, mut after), is_peer) =
-        (hierarchy.siblings_around(id), |other: &RecordId| group(*other) == group(id));
+    let (mut before, mut after) = hierarchy.siblings_around(id);
+    let is_peer = |other: &RecordId| group(*other) == group(id);
     let spot = if is_earlier { before.find(is_peer).map(Spot::Before) } else { after.find(is_peer).map(Spot::After) };
-    let Some(key) = spot.map(|spot| spot.keys(tx, hierarchy, 1)).transpose()? else { return Ok(()) };
+    let Some(spot) = spot else { return Ok(()) };
+    let key = spot.keys(tx, hierarchy, 1)?;
     tx.change(id, |record| record.with_place(record.parent(), &key[0]))
 }
 
-/// The transitions between the states come along, and the parameters that any of it uses.
+/// The clipboard text for `selected`, with the transitions between its states and the parameters that it uses.
 pub fn to_text(document: &Document, hierarchy: &Hierarchy, catalog: &Catalog, selected: &[RecordId]) -> String {
     let is_between = |id: &RecordId| {
-        document.component::<Transition>(*id).is_some_and(|it| selected.contains(&it.to) && selected.contains(&it.from))
+        document
+            .component::<Transition>(*id)
+            .is_some_and(|transition| selected.contains(&transition.to) && selected.contains(&transition.from))
     };
     let things = selected.iter().copied().filter(|id| document.component::<Transition>(*id).is_none());
     let tops = hierarchy.tops(things.chain(document.ids().filter(is_between)));
     let used = std::cell::RefCell::new(tops.clone());
     let note = |id| {
-        used.borrow_mut().extend(Some(RecordId(id)).filter(|id| document.component::<Parameter>(*id).is_some()));
+        if document.component::<Parameter>(RecordId(id)).is_some() {
+            used.borrow_mut().push(RecordId(id));
+        }
         None
     };
-    hierarchy
-        .with_descendants(&tops)
-        .into_iter()
-        .filter_map(|id| document.record(id))
-        .for_each(|record| _ = record.with_ids(&note));
+    for id in hierarchy.with_descendants(&tops) {
+        if let Some(record) = document.record(id) {
+            _ = record.with_ids(&note);
+        }
+    }
     copy::to_text(document, hierarchy, catalog, &hierarchy.tops(used.into_inner()))
 }
 
@@ -206,35 +229,20 @@ pub fn paste(
     mut copied: Document,
     parent: RecordId,
 ) -> Result<Vec<RecordId>, EditError> {
-    let (inside, mut parameters) = (Hierarchy::new(&copied), FxHashMap::default());
-    let kind = |record: &Record| {
-        [
-            record.has::<State>() || record.has::<Transition>(),
-            record.has::<Sample>(),
-            record.has::<Place>() && !record.has::<State>(),
-        ]
-    };
-    let wanted = tx
-        .document()
-        .record(parent)
-        .map(|it| [it.has::<Machine>(), it.has::<Blendspace>(), it.has::<State>() && !it.has::<Machine>()]);
-    for (id, record) in
-        inside.children(None).filter_map(|id| Some((id, copied.record(id)?.clone()))).collect::<Vec<_>>()
-    {
+    let inside = Hierarchy::new(&copied);
+    let holder = tx.document().record(parent).cloned();
+    let tops: Vec<_> = inside.children(None).filter_map(|id| Some((id, copied.record(id)?.clone()))).collect();
+    let mut parameters = FxHashMap::default();
+    for (id, record) in tops {
         if record.has::<Parameter>() {
-            let same = tx
-                .document()
-                .records()
-                .find(|(_, other)| other.has::<Parameter>() && other.name() == record.name())
-                .map(|(id, _)| id);
-            parameters.insert(id.0, same.map_or_else(|| add(tx, None, record.clone()), Ok)?.0);
+            parameters.insert(id.0, find_or_add_parameter(tx, &record)?.0);
         }
-        match Some(kind(&record)) == wanted {
-            true if record.has::<Place>() => {
-                _ = copied.replace(id, Some(record.updated(|place: &mut Place| place.at += 40.0)))
+        if !holder.as_ref().is_some_and(|holder| belongs_in(&record, holder)) {
+            for left_out in inside.with_descendants(&[id]) {
+                copied.replace(left_out, None);
             }
-            true => {}
-            false => inside.with_descendants(&[id]).into_iter().for_each(|id| _ = copied.replace(id, None)),
+        } else if record.has::<Place>() {
+            copied.replace(id, Some(record.updated(|place: &mut Place| place.at += 40.0)));
         }
     }
     if copied.is_empty() {
@@ -246,25 +254,47 @@ pub fn paste(
     copy::paste(tx, &Hierarchy::new(tx.document()), catalog, &copied, Some(parent))
 }
 
-/// In columns by distance from the entry, each ordered by where its states are reached from.
-pub fn arrange(tx: &mut Transaction, hierarchy: &Hierarchy, machine: RecordId) -> Result<(), EditError> {
-    let (document, children) = (tx.document(), || hierarchy.children(Some(machine)));
+/// States and transitions belong in a machine, samples in a blendspace, and nodes in a state's tree.
+fn belongs_in(record: &Record, holder: &Record) -> bool {
+    let needs_machine = record.has::<State>() || record.has::<Transition>();
+    let needs_tree = record.has::<Place>() && !record.has::<State>();
+    let is_tree = holder.has::<State>() && !holder.has::<Machine>();
+    needs_machine == holder.has::<Machine>()
+        && record.has::<Sample>() == holder.has::<Blendspace>()
+        && needs_tree == is_tree
+}
+
+fn find_or_add_parameter(tx: &mut Transaction, parameter: &Record) -> Made {
+    let is_namesake = |other: &Record| other.has::<Parameter>() && other.name() == parameter.name();
+    let existing = tx.document().records().find(|(_, other)| is_namesake(other)).map(|(id, _)| id);
+    match existing {
+        Some(id) => Ok(id),
+        None => add(tx, None, parameter.clone()),
+    }
+}
+
+/// Groups a machine's states by their distance from the entry, each group in the order that its states are reached.
+fn columns_of(document: &Document, hierarchy: &Hierarchy, machine: RecordId) -> Vec<Vec<RecordId>> {
+    let children = || hierarchy.children(Some(machine));
     let mut left: Vec<_> = children().filter(|id| document.component::<State>(*id).is_some()).collect();
     let transitions: Vec<Transition> = children().filter_map(|id| document.component(id)).collect();
     let entry = document.component::<Machine>(machine).unwrap_or_default().entry;
     left.sort_by_key(|id| *id != entry);
-    let (mut columns, mut depth): (Vec<Vec<RecordId>>, _) = (Vec::new(), 0);
-    let mut next: Vec<_> = left
-        .iter()
-        .take(1)
-        .copied()
-        .chain(transitions.iter().filter(|it| it.from.some().is_none()).map(|it| it.to))
-        .collect();
+    let mut columns: Vec<Vec<RecordId>> = Vec::new();
+    let mut depth = 0;
+    let from_any_state = transitions.iter().filter(|it| it.from.some().is_none()).map(|it| it.to);
+    let mut next: Vec<_> = left.first().copied().into_iter().chain(from_any_state).collect();
     while !left.is_empty() {
-        let column: Vec<_> =
-            next.iter().filter_map(|id| Some(left.remove(left.iter().position(|it| it == id)?))).collect();
+        let mut column = Vec::new();
+        for id in &next {
+            if let Some(index) = left.iter().position(|state| state == id) {
+                column.push(left.remove(index));
+            }
+        }
         if column.is_empty() {
-            (next, depth) = (vec![left[0]], 0);
+            // Nothing leads to the states that are left, so start again from one of them.
+            next = vec![left[0]];
+            depth = 0;
             continue;
         }
         next =
@@ -273,13 +303,24 @@ pub fn arrange(tx: &mut Transaction, hierarchy: &Hierarchy, machine: RecordId) -
         columns[depth].extend(column);
         depth += 1;
     }
+    columns
+}
+
+/// Lays out a machine's states in columns, from the entry onwards.
+pub fn arrange(tx: &mut Transaction, hierarchy: &Hierarchy, machine: RecordId) -> Result<(), EditError> {
+    let columns = columns_of(tx.document(), hierarchy, machine);
     for (across, column) in columns.iter().enumerate() {
-        // Every other column is half a row lower, so that a transition back past one does not run through it.
+        // Every other column is shifted up, so that a transition back past one does not run through it.
         let place = |down: usize| vec2(across as f32 * 260.0, down as f32 * 120.0 + (across % 2) as f32 * -80.0);
-        column.iter().enumerate().try_for_each(|(down, id)| tx.update(*id, |it: &mut Place| it.at = place(down)))?;
+        for (down, id) in column.iter().enumerate() {
+            tx.update(*id, |state: &mut Place| state.at = place(down))?;
+        }
     }
     let plain = Machine::default();
-    tx.update(machine, |it: &mut Machine| (it.entry_at, it.any_at) = (plain.entry_at, plain.any_at))
+    tx.update(machine, |settings: &mut Machine| {
+        settings.entry_at = plain.entry_at;
+        settings.any_at = plain.any_at;
+    })
 }
 
 /// Changes the timeline of `clip`, which is made if there is none. Several become one.

@@ -21,7 +21,7 @@ const MAX_TRACED_TICKS: usize = 10 * 60 * 60;
 /// One tick of the past.
 pub struct Tick {
     graph: Arc<Graph>,
-    /// With that tick's inputs set.
+    /// The animator's state before the tick, with the tick's inputs set.
     before: Snapshot,
     seconds: f32,
     pub time: f64,
@@ -46,25 +46,26 @@ pub struct Player {
     live: Animator,
     /// The tick of the past that is being looked at, and the animator after it.
     rewound: Option<(usize, Animator)>,
+    /// Seconds that have passed and are not yet ticked.
     owed: f32,
+    /// The egui pass that last advanced the preview, so that it advances once in each.
     last_pass: u64,
 }
 
 impl Player {
     pub fn new(is_playing: bool) -> Self {
-        let (past, solo, revision, activity, trace_to_open, rewound, owed, last_pass) = Default::default();
         Self {
             is_playing,
             speed: 1.0,
-            past,
-            solo,
-            revision,
-            activity,
-            trace_to_open,
+            past: VecDeque::new(),
+            solo: None,
+            revision: 0,
+            activity: FxHashMap::default(),
+            trace_to_open: Rc::default(),
             live: Animator::new(Arc::default()),
-            rewound,
-            owed,
-            last_pass,
+            rewound: None,
+            owed: 0.0,
+            last_pass: 0,
         }
     }
 
@@ -93,11 +94,15 @@ impl Player {
             self.open_trace(workspace, &file);
         }
         let pass = workspace.window.ctx.cumulative_pass_nr();
-        if std::mem::replace(&mut self.last_pass, pass) != pass && self.is_playing && !rig.graph.model.nodes.is_empty()
-        {
+        let is_new_pass = self.last_pass != pass;
+        self.last_pass = pass;
+        if is_new_pass && self.is_playing && !rig.graph.model.nodes.is_empty() {
             let seconds = workspace.window.ctx.input(|input| input.stable_dt.min(0.25)) * self.speed;
             match &mut self.solo {
-                Some((_, time)) => (*time, self.revision) = (*time + seconds, self.revision + 1),
+                Some((_, time)) => {
+                    *time += seconds;
+                    self.revision += 1;
+                }
                 None => self.play(seconds),
             }
             workspace.window.ctx.request_repaint();
@@ -115,10 +120,11 @@ impl Player {
     }
 
     fn refresh(&mut self) {
-        (self.activity, self.revision) = (self.shown().activity().into_iter().collect(), self.revision + 1);
+        self.activity = self.shown().activity().into_iter().collect();
+        self.revision += 1;
     }
 
-    /// On through the past if rewound, and otherwise into the future.
+    /// Advances one tick: through the recorded past if rewound, and otherwise live.
     pub fn step(&mut self, seconds: f32) {
         self.solo = None;
         match self.rewound.as_ref().map(|(tick, _)| tick + 1) {
@@ -141,13 +147,15 @@ impl Player {
     pub fn rewind_to(&mut self, tick: usize) {
         if let Some((mut animator, seconds)) = self.before(tick) {
             animator.tick(seconds);
-            (self.rewound, self.solo) = (Some((tick, animator)), None);
+            self.rewound = Some((tick, animator));
+            self.solo = None;
             self.refresh();
         }
     }
 
     pub fn go_live(&mut self) {
-        (self.rewound, self.solo) = (None, None);
+        self.rewound = None;
+        self.solo = None;
         self.refresh();
     }
 
@@ -161,14 +169,14 @@ impl Player {
         past.map_or_else(|| self.live.explain(TICK), |(animator, seconds)| animator.explain(seconds))
     }
 
-    /// As the shown tick saw it, so that a trigger is seen although it was used up.
+    /// The parameters as the shown tick saw them, so that a trigger shows although it was used up.
     pub fn values(&self) -> Vec<(RecordId, f32)> {
         let past = self.rewound.as_ref().and_then(|(tick, _)| self.before(*tick));
         let animator = past.as_ref().map_or(&self.live, |(animator, _)| animator);
         animator.graph().parameters().map(|(id, ..)| id).zip(animator.values().iter().copied()).collect()
     }
 
-    /// While rewound, this drops what came after, and goes on from there.
+    /// Sets a parameter. If rewound, this drops the later ticks and goes on from the one shown.
     pub fn set(&mut self, parameter: RecordId, value: f32) {
         if let Some((tick, mut animator)) = self.rewound.take() {
             self.past.truncate(tick + 1);
@@ -176,7 +184,9 @@ impl Player {
             self.live = animator;
         }
         let number = self.live.graph().parameters().position(|(id, ..)| id == parameter);
-        number.into_iter().for_each(|number| self.live.set_by_number(number, value));
+        if let Some(number) = number {
+            self.live.set_by_number(number, value);
+        }
         self.solo = None;
         if !self.is_playing {
             self.step(TICK);
@@ -186,18 +196,22 @@ impl Player {
     pub fn restart(&mut self) {
         let values = self.values();
         self.live = Animator::new(self.live.graph().clone());
-        values
-            .iter()
-            .enumerate()
-            .filter(|_| self.rewound.is_none())
-            .for_each(|(number, (_, value))| self.live.set_by_number(number, *value));
+        if self.rewound.is_none() {
+            for (number, (_, value)) in values.iter().enumerate() {
+                self.live.set_by_number(number, *value);
+            }
+        }
         self.past.clear();
         self.go_live();
     }
 
     fn open_trace(&mut self, workspace: &mut Workspace, file: &std::path::Path) {
-        let Ok(trace) = Trace::read(file).map_err(|problem| workspace.report(&problem)) else { return };
-        let (mut past, mut last) = (VecDeque::new(), None);
+        let trace = match Trace::read(file) {
+            Ok(trace) => trace,
+            Err(problem) => return workspace.report(&problem),
+        };
+        let mut past = VecDeque::new();
+        let mut last = None;
         let is_same = trace.replay(self.live.graph(), |animator, seconds| {
             past.push_back(record(last.insert(animator.clone()), seconds, past.back()));
             past.drain(..past.len().saturating_sub(MAX_TRACED_TICKS));
@@ -205,13 +219,18 @@ impl Player {
         if !is_same {
             workspace.window.warn("The trace is of another version of the graph, so its inputs are played on this one");
         }
-        (self.past, self.live, self.is_playing, self.rewound) = (past, last.unwrap_or(self.live.clone()), false, None);
+        self.past = past;
+        if let Some(last) = last {
+            self.live = last;
+        }
+        self.is_playing = false;
+        self.rewound = None;
         self.rewind_to(0);
         workspace.window.show_panel("panel.rewind");
     }
 }
 
-/// Ticks `animator`.
+/// Ticks `animator`, and returns what happened for the past.
 fn record(animator: &mut Animator, seconds: f32, last: Option<&Tick>) -> Tick {
     let before = animator.snapshot().clone();
     animator.tick(seconds);

@@ -20,7 +20,8 @@ pub struct Rig {
 
 impl Rig {
     pub fn sync(&mut self, workspace: &mut Workspace) {
-        let (changed, arrived) = (workspace.take_changes(), workspace.project.take_arrivals());
+        let changed = workspace.take_changes();
+        let arrived = workspace.project.take_arrivals();
         if changed.is_empty() && !arrived.iter().any(|id| self.models.contains_key(id)) {
             return;
         }
@@ -32,7 +33,10 @@ impl Rig {
         let mut model = |id: AssetId| {
             let asset: &Asset<Model> = models.entry(id).or_insert_with(|| assets.load(id));
             let fault = viewport::fault_of(asset, &id.into(), document, assets);
-            asset.get().filter(|_| assets.catalog().entry(id).is_some()).map(Ok).or(fault.map(Err))
+            match asset.get() {
+                Some(model) if assets.catalog().entry(id).is_some() => Some(Ok(model)),
+                _ => fault.map(Err),
+            }
         };
         self.graph = Arc::new(Graph::compile(
             document,
@@ -54,7 +58,8 @@ impl Rig {
 
     /// The clip that an asset is, or the only one that a model other than the character holds.
     pub fn clip_in(&self, workspace: &Workspace, asset: &AssetRef) -> Option<AssetRef> {
-        let (index, character) = (workspace.project.index(), &self.graph.character.model);
+        let index = workspace.project.index();
+        let character = &self.graph.character.model;
         let clips: Vec<_> = index.parts(&index.catalog.entry(asset.id)?.path, "clip").collect();
         match (index.catalog.kind_of(asset)?, &clips[..]) {
             (AssetKind::Clip, _) => Some(asset.clone()),
@@ -82,14 +87,9 @@ pub fn clip_of(document: &Document, id: RecordId) -> Option<AssetRef> {
 }
 
 pub fn name(document: &Document, id: RecordId) -> String {
-    match (document.component::<Transition>(id), document.record(id)) {
-        (Some(it), _) => format!(
-            "{} → {}",
-            it.from.some().map_or("Any state".to_owned(), |from| end_name(document, from)),
-            end_name(document, it.to)
-        ),
-        _ => end_name(document, id),
-    }
+    let Some(transition) = document.component::<Transition>(id) else { return end_name(document, id) };
+    let from = transition.from.some().map_or("Any state".to_owned(), |from| end_name(document, from));
+    format!("{from} → {}", end_name(document, transition.to))
 }
 
 fn end_name(document: &Document, id: RecordId) -> String {

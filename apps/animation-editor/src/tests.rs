@@ -53,12 +53,14 @@ fn set(window: &mut Window, label: &str, text: &str) {
 #[test]
 fn a_machine_is_built_with_the_pointer_and_undone_to_the_same_bytes() {
     let (sandbox, mut window) = start(&[]);
-    let (before, canvas) = (window.workspace().tab.document.to_ron(), window.place_of("States"));
+    let before = window.workspace().tab.document.to_ron();
+    let canvas = window.place_of("States");
     for (clip, down) in [("walk", -80.0), ("run", 80.0)] {
         let from = window.place_of(clip);
         drag(&mut window, from, canvas + vec2(120.0, down));
     }
-    let (walk, run) = (window.rect_of("State walk"), window.rect_of("State run"));
+    let walk = window.rect_of("State walk");
+    let run = window.rect_of("State run");
     drag(&mut window, walk.center_bottom(), run.center());
     set(&mut window, "Add a condition", "go");
     drag(&mut window, run.right_center(), run.center());
@@ -79,7 +81,9 @@ fn a_machine_is_built_with_the_pointer_and_undone_to_the_same_bytes() {
             && all::<Clip>(&mut window).len() == 1
             && playing(&mut window) == "walk"
     );
-    (0..window.steps().len()).for_each(|_| window.press(CTRL, Key::Z));
+    for _ in 0..window.steps().len() {
+        window.press(CTRL, Key::Z);
+    }
     assert_eq!(window.workspace().tab.document.to_ron(), before);
     window.press(CTRL, Key::S);
     assert_eq!(fs::read_to_string(sandbox.project().join("walker.anim.ron")).unwrap(), fixtures::graph(&[]));
@@ -89,9 +93,9 @@ fn a_machine_is_built_with_the_pointer_and_undone_to_the_same_bytes() {
 fn previewing_never_dirties_and_renaming_keeps_playing_and_every_reference() {
     let (_sandbox, mut window) = start(TWO_STATES);
     set(&mut window, "Set speed", "1");
-    [Key::Space, Key::Period, Key::Comma, Key::B, Key::End, Key::Space]
-        .into_iter()
-        .for_each(|key| window.press(PLAIN, key));
+    for key in [Key::Space, Key::Period, Key::Comma, Key::B, Key::End, Key::Space] {
+        window.press(PLAIN, key);
+    }
     assert!(window.steps().is_empty() && !window.app().title().contains('*'));
     for (label, name) in [("speed", "pace"), ("State Down", "Low")] {
         window.click(label);
@@ -147,9 +151,12 @@ fn the_node_finder_adds_a_node_and_deleting_one_clears_its_wires() {
     let place = window.place_of("States") + vec2(-60.0, -150.0);
     window.double_click("State Up");
     window.move_to(place);
-    [true, false].into_iter().for_each(|is_down| window.button(PointerButton::Secondary, is_down));
+    for is_down in [true, false] {
+        window.button(PointerButton::Secondary, is_down);
+    }
     window.enter("Additive");
-    let (node, state) = (all::<Additive>(&mut window)[0].0, all::<State>(&mut window)[0].0);
+    let node = all::<Additive>(&mut window)[0].0;
+    let state = all::<State>(&mut window)[0].0;
     let refused =
         window.workspace().tab.document.transact("", |tx| crate::ops::set_input(tx, node, ("Additive", "base"), node));
     assert!(refused.is_err() && window.shows("Added"));
@@ -164,10 +171,13 @@ fn states_paste_into_another_graph_with_their_transitions_and_parameters() {
     window.press(CTRL, Key::A);
     let text = window.copy();
     window.press(CTRL, Key::N);
-    (0..2).for_each(|_| window.send([Event::Paste(text.clone())]));
+    for _ in 0..2 {
+        window.send([Event::Paste(text.clone())]);
+    }
     window.press(PLAIN, Key::L);
-    let (parameters, transitions, places) =
-        (all::<Parameter>(&mut window), all::<Transition>(&mut window), all::<State>(&mut window));
+    let parameters = all::<Parameter>(&mut window);
+    let transitions = all::<Transition>(&mut window);
+    let places = all::<State>(&mut window);
     assert!(
         parameters.len() == 1
             && transitions.len() == 2
@@ -187,14 +197,17 @@ fn an_event_is_added_moved_and_renamed_and_a_mask_is_ticked() {
     window.press(PLAIN, Key::Space);
     window.click("Add event");
     window.press(PLAIN, Key::Enter);
-    let (from, track) = (window.place_of("The event event"), window.rect_of("The clip's time"));
+    let from = window.place_of("The event event");
+    let track = window.rect_of("The clip's time");
     drag(&mut window, from, track.lerp_inside([0.75, 0.4]));
     window.press(PLAIN, Key::F2);
     window.enter("clap");
     assert_eq!(all::<Timeline>(&mut window)[0].1.events, [Cue { name: "clap".into(), time: 0.75 }]);
 
     window.click("Base");
-    ["root", "hand"].into_iter().for_each(|joint| window.click(joint));
+    for joint in ["root", "hand"] {
+        window.click(joint);
+    }
     let model = window.app().editor.rig.graph.model.clone();
     assert_eq!(all::<Layer>(&mut window)[0].1.mask.weights(&model), [1.0, 1.0, 0.0]);
 }

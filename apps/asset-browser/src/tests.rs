@@ -101,9 +101,13 @@ fn creating_renaming_moving_and_duplicating_are_undone_one_by_one() {
     assert_eq!((window.workspace().catalog().entries().count(), window.problems()), (7, vec![]));
     let after = (all(&mut window), window.workspace().catalog().clone());
 
-    (0..6).for_each(|_| window.press(CTRL, Key::Z));
+    for _ in 0..6 {
+        window.press(CTRL, Key::Z);
+    }
     assert_eq!((all(&mut window), window.workspace().catalog().clone()), before);
-    (0..6).for_each(|_| window.press(CTRL, Key::Y));
+    for _ in 0..6 {
+        window.press(CTRL, Key::Y);
+    }
     assert_eq!((all(&mut window), window.workspace().catalog().clone()), after);
     assert!(sandbox.project().join("kit/cellar.level.ron.handle").exists());
 }
@@ -155,7 +159,7 @@ fn an_unclear_move_is_settled_from_the_problems_panel() {
     let model = fs::read(sandbox.project().join("kit/wall 2.gltf")).unwrap();
     fs::remove_file(sandbox.project().join("kit/wall 2.gltf")).unwrap();
     for name in &["east.gltf", "west.gltf"] {
-        _ = sandbox.write(name, &model);
+        sandbox.write(name, &model);
     }
     let mut window = Window::start(&sandbox, Some(&sandbox.project()));
     window.click("Problems");
@@ -188,8 +192,8 @@ fn a_thumbnail_follows_what_its_asset_uses() {
 #[test]
 #[cfg_attr(not(corpus), ignore = "QUINTET_CORPUS is not set")]
 fn both_kits_import_and_every_piece_gets_a_thumbnail() {
-    let (sandbox, kits) =
-        (Sandbox::default(), std::path::PathBuf::from(std::env::var_os("QUINTET_CORPUS").unwrap()).join("kits"));
+    let sandbox = Sandbox::default();
+    let kits = std::path::PathBuf::from(std::env::var_os("QUINTET_CORPUS").unwrap()).join("kits");
     let mut window = Window::start(&sandbox, Some(&sandbox.project()));
     window.drop_files(&[kits]);
     window.click("Filter");
@@ -224,14 +228,17 @@ fn an_import_that_replaces_is_undone_and_a_duplicate_has_its_own_buffer() {
     fixtures::write(&sandbox.outside("kit"), "box.gltf", model.to_string());
     fixtures::write(&sandbox.outside("kit"), "box.bin", [0; 80]);
     fixtures::write(&sandbox.outside("kit"), "paint.png", png([1; 4]));
-    let (before, read) = (window.workspace().project.index(), |name| fs::read(sandbox.project().join(name)).unwrap());
+    let before = window.workspace().project.index();
+    let read = |name| fs::read(sandbox.project().join(name)).unwrap();
     window.drop_files(&[sandbox.outside("kit")]);
     window.click("Replace");
     find(&mut window, "box");
     window.press(CTRL, Key::D);
     let index = window.workspace().project.index();
     assert!(index.companions("kit/box 2.gltf").eq(["kit/box 2.bin"]) && read("kit/paint.png") == png([1; 4]));
-    (0..2).for_each(|_| window.press(CTRL, Key::Z));
+    for _ in 0..2 {
+        window.press(CTRL, Key::Z);
+    }
     assert!(
         window.workspace().project.index().files.keys().eq(before.files.keys())
             && read("kit/paint.png") == png([9, 9, 200, 255])

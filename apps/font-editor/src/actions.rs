@@ -1,3 +1,5 @@
+//! The commands in the menus and the palette, with their keys.
+
 use authoring::font::export::Variant;
 use egui::Key;
 use shell::keys::*;
@@ -39,12 +41,12 @@ fn edit() -> Vec<Action> {
             .on_selection(),
         action(named("delete", "Delete"), icons::TRASH, FontEditor::delete).key(PLAIN, Key::Delete).on_selection(),
         action(named("select_all", "Select all"), icons::SELECTION_ALL, |editor, workspace| {
-            match workspace.window.has_keys("panel.kerning") {
-                true => workspace.tab.selection.set(editor.kerning.listed()),
-                false if workspace.window.has_keys("panel.glyphs") => {
-                    workspace.tab.selection.set(editor.glyphs.listed())
-                }
-                false => workspace.tab.selection.set(editor.model.on_page().map(|(id, _)| *id)),
+            if workspace.window.has_keys("panel.kerning") {
+                workspace.tab.selection.set(editor.kerning.listed());
+            } else if workspace.window.has_keys("panel.glyphs") {
+                workspace.tab.selection.set(editor.glyphs.listed());
+            } else {
+                workspace.tab.selection.set(editor.model.on_page().map(|(id, _)| *id));
             }
         })
         .key(CTRL, Key::A)

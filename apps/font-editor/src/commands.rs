@@ -81,7 +81,8 @@ impl Model {
 
     /// In reading order: the selected boxes if there are several, or else all from the selected one on.
     pub fn run_of_boxes(&self, workspace: &Workspace) -> Vec<RecordId> {
-        let (selection, all) = (&workspace.tab.selection, assign::in_order(&self.data, self.page).into_iter());
+        let selection = &workspace.tab.selection;
+        let all = assign::in_order(&self.data, self.page).into_iter();
         match selection.len() {
             0 => all.collect(),
             1 => all.skip_while(|id| !selection.contains(*id)).collect(),
@@ -118,13 +119,15 @@ impl FontEditor {
             edit(workspace, "Remove the page", |data| {
                 if usize::from(page) < data.font.pages.len() {
                     data.font.pages.remove(page.into());
-                    data.glyphs.retain(|(_, it)| !is_on_page(it));
-                    data.glyphs.iter_mut().for_each(|(_, it)| it.page -= u16::from(it.page > page));
+                    data.glyphs.retain(|(_, glyph)| !is_on_page(glyph));
+                    for (_, glyph) in data.glyphs.iter_mut() {
+                        glyph.page -= u16::from(glyph.page > page);
+                    }
                 }
             });
         };
-        let glyphs = self.model.data.glyphs.iter().filter(|(_, it)| is_on_page(it));
-        let names: Vec<_> = glyphs.map(|(_, it)| it.character.label().to_string()).collect();
+        let glyphs = self.model.data.glyphs.iter().filter(|(_, glyph)| is_on_page(glyph));
+        let names: Vec<_> = glyphs.map(|(_, glyph)| glyph.character.label().to_string()).collect();
         if names.is_empty() {
             return remove(workspace);
         }
@@ -132,25 +135,24 @@ impl FontEditor {
         workspace.window.ask(Prompt::listing(title, &names).risky_choice("Remove", remove));
     }
 
-    /// What a bake made is left out of the next one too.
+    /// Deletes the selected glyphs and pairs. Those that a bake made stay out of the next bake too.
     pub fn delete(&mut self, workspace: &mut Workspace) {
-        let (ids, font) = (
-            workspace.tab.selection.ids().filter(|id| *id != self.model.data.id).collect::<Vec<_>>(),
-            self.model.data.id,
-        );
+        let ids = workspace.tab.selection.ids().filter(|id| *id != self.model.data.id).collect::<Vec<_>>();
+        let font = self.model.data.id;
         workspace.edit("Delete", |tx| {
             for id in ids {
                 let baked = tx
                     .document()
                     .component::<Glyph>(id)
-                    .filter(|it| it.baked.is_some())
-                    .and_then(|it| char::from_u32(it.character.code()? as u32));
+                    .filter(|glyph| glyph.baked.is_some())
+                    .and_then(|glyph| char::from_u32(glyph.character.code()? as u32));
                 if let Some(letter) = baked {
                     bake::leave_out(tx, font, letter)?;
                 }
-                match tx.document().component::<Kerning>(id).filter(|pair| pair.baked.is_some()) {
-                    Some(_) => tx.update(id, |pair: &mut Kerning| pair.amount = 0.0)?,
-                    None => tx.remove(id),
+                if tx.document().component::<Kerning>(id).is_some_and(|pair| pair.baked.is_some()) {
+                    tx.update(id, |pair: &mut Kerning| pair.amount = 0.0)?;
+                } else {
+                    tx.remove(id);
                 }
             }
             Ok(())
@@ -166,7 +168,8 @@ impl FontEditor {
     /// The copies share their originals' pictures, and have no characters yet.
     pub fn duplicate(&mut self, workspace: &mut Workspace) {
         let chosen = workspace.tab.selection.ids().filter_map(|id| workspace.tab.document.component::<Glyph>(id));
-        let copies = chosen.map(|it| Glyph { character: Letter::default(), baked: None, sliced: None, ..it }).collect();
+        let copies =
+            chosen.map(|glyph| Glyph { character: Letter::default(), baked: None, sliced: None, ..glyph }).collect();
         Self::add_glyphs(workspace, "Duplicate", copies);
     }
 
@@ -180,7 +183,7 @@ impl FontEditor {
         workspace
             .window
             .ctx
-            .copy_text(chosen.filter_map(|(_, it)| char::from_u32(it.character.code()? as u32)).collect());
+            .copy_text(chosen.filter_map(|(_, glyph)| char::from_u32(glyph.character.code()? as u32)).collect());
     }
 
     pub fn paste(&mut self, workspace: &mut Workspace) {
@@ -190,7 +193,8 @@ impl FontEditor {
     }
 
     pub fn shift(&mut self, workspace: &mut Workspace, later: bool) {
-        let (ids, model) = (self.model.run_of_boxes(workspace), &self.model);
+        let ids = self.model.run_of_boxes(workspace);
+        let model = &self.model;
         edit(workspace, if later { "Skip a box" } else { "Skip a character" }, |data| {
             model.with_ink(|ink| assign::shift(data, &ids, later, ink))
         });
@@ -200,27 +204,30 @@ impl FontEditor {
     pub fn fit_to_ink(&mut self, workspace: &mut Workspace, grows: bool) {
         let fit = |glyph: &mut Glyph| {
             let Some(Some(sheet)) = self.model.sheets.get(usize::from(glyph.page)) else { return };
-            let inked =
-                glyph.area().intersection(sheet.ink.whole).pixels().find(|at| grows && sheet.ink.at(*at) >= 128);
-            let whole = inked.and_then(|at| sheet.box_at(at)).map_or(glyph.area(), |found| found.union(glyph.area()));
-            sheet.ink.full_extent(whole).into_iter().for_each(|area| glyph.crop_to(area));
+            let mut whole = glyph.area();
+            if grows
+                && let Some(inked) = whole.intersection(sheet.ink.whole).pixels().find(|at| sheet.ink.at(*at) >= 128)
+                && let Some(found) = sheet.box_at(inked)
+            {
+                whole = found.union(whole);
+            }
+            if let Some(area) = sheet.ink.full_extent(whole) {
+                glyph.crop_to(area);
+            }
         };
         workspace.edit(if grows { "Fit to ink" } else { "Shrink to ink" }, each_selected(workspace, fit));
     }
 
     pub fn estimate_metrics(&mut self, workspace: &mut Workspace) {
-        let (inks, data) = (self.model.inks(), &self.model.data);
-        let stand = |glyph: &mut Glyph| {
-            inks.get(usize::from(glyph.page)).into_iter().flatten().for_each(|ink| slice::stand(glyph, ink, data))
+        let inks = self.model.inks();
+        let estimate = |glyph: &mut Glyph| {
+            if !glyph.area().is_empty()
+                && let Some(Some(ink)) = inks.get(usize::from(glyph.page))
+            {
+                slice::stand(glyph, ink, &self.model.data);
+            }
         };
-        workspace.edit(
-            "Estimate offset and advance",
-            each_selected(workspace, |glyph| {
-                if !glyph.area().is_empty() {
-                    stand(glyph)
-                }
-            }),
-        );
+        workspace.edit("Estimate offset and advance", each_selected(workspace, estimate));
     }
 
     pub fn suggest_kerning(&mut self, workspace: &mut Workspace) {
@@ -233,10 +240,8 @@ impl FontEditor {
 
     pub fn repack(&mut self, workspace: &mut Workspace) {
         let index = workspace.project.index();
-        workspace
-            .tab
-            .document
-            .repack(&self.model.cleaned(), &index)
-            .unwrap_or_else(|refusal| workspace.window.warn(refusal));
+        if let Err(refusal) = workspace.tab.document.repack(&self.model.cleaned(), &index) {
+            workspace.window.warn(refusal);
+        }
     }
 }

@@ -56,56 +56,56 @@ impl Editor for FontEditor {
             title: "Atlas",
             icon: icons::SQUARES_FOUR,
             edits_selection: true,
-            show: |it, workspace, ui| it.atlas.show(ui, workspace, &mut it.model),
+            show: |editor, workspace, ui| editor.atlas.show(ui, workspace, &mut editor.model),
         },
         Panel {
             id: "panel.glyphs",
             title: "Glyphs",
             icon: icons::TABLE,
             edits_selection: true,
-            show: |it, workspace, ui| it.glyphs.show(ui, workspace, &it.model),
+            show: |editor, workspace, ui| editor.glyphs.show(ui, workspace, &editor.model),
         },
         Panel {
             id: "panel.kerning",
             title: "Kerning",
             icon: icons::ARROWS_IN_LINE_HORIZONTAL,
             edits_selection: true,
-            show: |it, workspace, ui| it.kerning.show(ui, workspace, &it.model),
+            show: |editor, workspace, ui| editor.kerning.show(ui, workspace, &editor.model),
         },
         Panel {
             id: "panel.sample",
             title: "Sample",
             icon: icons::TEXT_AA,
             edits_selection: false,
-            show: |it, workspace, ui| it.sample.show_flat(ui, workspace, &it.model),
+            show: |editor, workspace, ui| editor.sample.show_flat(ui, workspace, &editor.model),
         },
         Panel {
             id: "panel.viewport",
             title: "Viewport",
             icon: icons::PERSPECTIVE,
             edits_selection: false,
-            show: |it, workspace, ui| it.sample.show_in_space(ui, workspace, &it.model),
+            show: |editor, workspace, ui| editor.sample.show_in_space(ui, workspace, &editor.model),
         },
         Panel {
             id: "panel.slice",
             title: "Slice",
             icon: icons::KNIFE,
             edits_selection: false,
-            show: |it, workspace, ui| it.slicer.show(ui, workspace, &mut it.model),
+            show: |editor, workspace, ui| editor.slicer.show(ui, workspace, &mut editor.model),
         },
         Panel {
             id: "panel.bake",
             title: "Bake",
             icon: icons::FIRE,
             edits_selection: false,
-            show: |it, workspace, ui| panels::show_bake(ui, workspace, &it.model),
+            show: |editor, workspace, ui| panels::show_bake(ui, workspace, &editor.model),
         },
         Panel {
             id: "panel.inspector",
             title: "Inspector",
             icon: icons::SLIDERS_HORIZONTAL,
             edits_selection: true,
-            show: |it, workspace, ui| panels::show_inspector(ui, workspace, &it.model, &mut it.inspector),
+            show: |editor, workspace, ui| panels::show_inspector(ui, workspace, &editor.model, &mut editor.inspector),
         },
     ];
 
@@ -145,8 +145,11 @@ impl Editor for FontEditor {
     }
 
     fn status(&self, workspace: &Workspace) -> String {
-        let (data, selected) = (&self.model.data, Some(workspace.tab.selection.len()).filter(|count| *count > 0));
-        let selected = selected.map(|count| format!("{count} selected  ·  ")).unwrap_or_default();
+        let data = &self.model.data;
+        let selected = match workspace.tab.selection.len() {
+            0 => String::new(),
+            count => format!("{count} selected  ·  "),
+        };
         format!("{selected}{}  ·  {}", counted(data.glyphs.len(), "glyph"), counted(data.pairs.len(), "kerning pair"))
     }
 

@@ -27,12 +27,15 @@ impl Load for Untouched {
     }
 }
 
+/// The pixels of one page.
 pub struct Sheet {
     pub image: Arc<Image>,
     pub cleaned: Arc<RgbaImage>,
     pub ink: Ink,
     pub texture: TextureHandle,
+    /// The boxes around the page's ink, found when first asked for.
     loose: OnceCell<Vec<Area>>,
+    /// The page's settings, the font's field and whether it is packed. If one changes, the sheet is made again.
     made_with: (Page, Field, bool),
 }
 
@@ -48,9 +51,9 @@ impl Sheet {
 #[derive(Default)]
 pub struct Model {
     pub data: FontData,
-    /// One for each page that could be read.
+    /// One for each page, or `None` where its image could not be read.
     pub sheets: Vec<Option<Sheet>>,
-    /// The one that the atlas shows.
+    /// The page that the atlas shows.
     pub page: u16,
     pub problems: Vec<Diagnostic>,
     /// Goes up when anything above changes.
@@ -58,6 +61,7 @@ pub struct Model {
     /// A slicing of that page that has not been applied.
     pub proposal: Option<Sliced>,
     held: Vec<Asset<Untouched>>,
+    /// The revision that `problems` was found for.
     checked: u64,
 }
 
@@ -67,23 +71,14 @@ pub fn file_of(workspace: &Workspace) -> PathBuf {
 
 impl Model {
     pub fn sync(&mut self, workspace: &mut Workspace) {
-        let (is_changed, has_arrivals) =
-            (!workspace.take_changes().is_empty(), !workspace.project.take_arrivals().is_empty());
+        let is_changed = !workspace.take_changes().is_empty();
+        let has_arrivals = !workspace.project.take_arrivals().is_empty();
         if is_changed {
             self.data = FontData::of(&workspace.tab.document);
             self.page = self.page.min(self.data.font.pages.len().saturating_sub(1) as u16);
         }
         if is_changed || has_arrivals {
-            let (mut old, _held_meanwhile) =
-                (std::mem::take(&mut self.sheets).into_iter(), std::mem::take(&mut self.held));
-            self.sheets = self
-                .data
-                .font
-                .pages
-                .clone()
-                .iter()
-                .map(|page| self.sheet(workspace, page, old.next().flatten()))
-                .collect();
+            self.load_sheets(workspace);
             self.revision += 1;
             workspace.window.ctx.request_repaint();
         }
@@ -91,23 +86,37 @@ impl Model {
             && !workspace.tab.document.has_gesture()
             && workspace.project.assets.pending() == 0
         {
-            let file = file_of(workspace);
-            let lost = self.sheets.iter().enumerate().filter(|(_, sheet)| sheet.is_none());
-            let lost = lost.map(|(number, _)| {
-                Diagnostic::warning(
-                    &file,
-                    format!("the image of page {number} is missing; choose one in the inspector"),
-                )
-            });
-            self.problems = lost
-                .chain(self.data.warnings(&file).into_iter().filter(|_| !self.data.glyphs.is_empty()))
-                .chain(check::glyphs(&self.data, &self.inks(), &file))
-                .chain(check::coverage(&self.data, workspace.catalog().root(), &file))
-                .collect();
+            self.problems = self.find_problems(workspace);
             self.checked = self.revision;
         }
     }
 
+    fn load_sheets(&mut self, workspace: &mut Workspace) {
+        let mut old = std::mem::take(&mut self.sheets).into_iter();
+        // Keeps the images loaded until the new sheets hold them.
+        let _held_meanwhile = std::mem::take(&mut self.held);
+        let pages = self.data.font.pages.clone();
+        self.sheets = pages.iter().map(|page| self.sheet(workspace, page, old.next().flatten())).collect();
+    }
+
+    fn find_problems(&self, workspace: &Workspace) -> Vec<Diagnostic> {
+        let file = file_of(workspace);
+        let mut problems = Vec::new();
+        for (number, sheet) in self.sheets.iter().enumerate() {
+            if sheet.is_none() {
+                let message = format!("the image of page {number} is missing; choose one in the inspector");
+                problems.push(Diagnostic::warning(&file, message));
+            }
+        }
+        if !self.data.glyphs.is_empty() {
+            problems.extend(self.data.warnings(&file));
+        }
+        problems.extend(check::glyphs(&self.data, &self.inks(), &file));
+        problems.extend(check::coverage(&self.data, workspace.catalog().root(), &file));
+        problems
+    }
+
+    /// Reads a page, reusing as much of `old` as still holds.
     fn sheet(&mut self, workspace: &mut Workspace, page: &Page, old: Option<Sheet>) -> Option<Sheet> {
         let made_with = (page.clone(), self.data.font.field, self.data.font.notes.packed);
         let same = old
@@ -124,22 +133,23 @@ impl Model {
                 Untouched::load(&page.find(&file_of(workspace), workspace.catalog())?, &Sources::default()).ok()?.0
             }
         };
-        old.filter(|old| Arc::ptr_eq(&old.image, &image) && old.made_with == made_with).or_else(|| {
-            let (cleaned, texture) =
-                (page.cleaned(&image, &self.data.font), ImageCanvas::texture(&workspace.window.ctx, &image.to_srgb()));
-            let mut inked = cleaned.clone();
-            if let Field::Msdf { .. } = made_with.1 {
-                inked.pixels_mut().for_each(|it| it[3] = it[0].min(it[1]).max(it[0].max(it[1]).min(it[2])));
+        if let Some(old) = old
+            && Arc::ptr_eq(&old.image, &image)
+            && old.made_with == made_with
+        {
+            return Some(old);
+        }
+        let cleaned = page.cleaned(&image, &self.data.font);
+        let texture = ImageCanvas::texture(&workspace.window.ctx, &image.to_srgb());
+        let mut inked = cleaned.clone();
+        if let Field::Msdf { .. } = self.data.font.field {
+            // The distance is the median of the three channels.
+            for pixel in inked.pixels_mut() {
+                let [red, green, blue, _] = pixel.0;
+                pixel[3] = red.min(green).max(red.max(green).min(blue));
             }
-            Some(Sheet {
-                ink: Ink::of(&inked),
-                cleaned: cleaned.into(),
-                image,
-                texture,
-                loose: OnceCell::new(),
-                made_with,
-            })
-        })
+        }
+        Some(Sheet { ink: Ink::of(&inked), cleaned: cleaned.into(), image, texture, loose: OnceCell::new(), made_with })
     }
 
     pub fn shown(&self) -> Option<&Sheet> {
@@ -155,7 +165,7 @@ impl Model {
     }
 
     pub fn on_page(&self) -> impl DoubleEndedIterator<Item = &(RecordId, Glyph)> {
-        self.data.glyphs.iter().filter(|(_, it)| it.page == self.page && !it.area().is_empty())
+        self.data.glyphs.iter().filter(|(_, glyph)| glyph.page == self.page && !glyph.area().is_empty())
     }
 
     pub fn bake(&self, workspace: &Workspace) -> Option<Bake> {
@@ -163,7 +173,8 @@ impl Model {
     }
 
     pub fn propose(&mut self, proposal: Option<Sliced>) {
-        (self.proposal, self.revision) = (proposal, self.revision + 1);
+        self.proposal = proposal;
+        self.revision += 1;
     }
 }
 

@@ -83,12 +83,10 @@ fn a_slip_is_mended_by_skipping_and_pasting() {
 #[test]
 fn boxes_and_guides_are_dragged_and_one_letter_changes_alone() {
     let (_sandbox, mut window) = sliced();
-    let (before, text, middle, edge) = (
-        data(&mut window),
-        window.workspace().tab.document.to_ron(),
-        at(&mut window, 27.0, 16.0),
-        at(&mut window, 24.0, 16.0),
-    );
+    let before = data(&mut window);
+    let text = window.workspace().tab.document.to_ron();
+    let middle = at(&mut window, 27.0, 16.0);
+    let edge = at(&mut window, 24.0, 16.0);
     let old = glyph(&mut window, 'V');
     window.click_at(middle);
     drag(&mut window, edge, [-3.0, 0.0]);
@@ -111,7 +109,9 @@ fn boxes_and_guides_are_dragged_and_one_letter_changes_alone() {
     window.press(PLAIN, Key::S);
     window.press(PLAIN, Key::ArrowDown);
     assert_eq!(glyph(&mut window, 'V').area(), Area::new(24, 7, 6, 20));
-    (0..6).for_each(|_| window.press(CTRL, Key::Z));
+    for _ in 0..6 {
+        window.press(CTRL, Key::Z);
+    }
     assert_eq!(window.workspace().tab.document.to_ron(), text);
 }
 
@@ -211,7 +211,8 @@ fn a_save_never_changes_the_page_of_a_copy_that_was_made_after_the_bake() {
     let read = |name: &str| std::fs::read(sandbox.project().join(name)).unwrap();
     window.press(CTRL, Key::S);
     window.wait_until("the page is in the project", |it| it.workspace().catalog().at("round_0.png").is_some());
-    let (id, page) = (data(&mut window).id, read("round_0.png"));
+    let id = data(&mut window).id;
+    let page = read("round_0.png");
     window.workspace().edit("Size", |tx| tx.update(id, |bake: &mut engine_core::font::Bake| bake.size = 64.0));
     window.press(PLAIN, Key::F5);
     sandbox.write("copy.font.ron", read("round.font.ron"));

@@ -1,3 +1,5 @@
+//! The commands in the menus and the palette, with their keys.
+
 use egui::Key;
 use engine_core::material::Material;
 use shell::keys::*;
@@ -24,11 +26,9 @@ pub fn all() -> Vec<Action> {
         .when(|editor, _| editor.live.material.inherits.is_set()),
     ];
     let bodies = BODIES.map(|(shape, label, icon, key)| {
-        Action::new("View", label, icon, move |editor, _| {
-            (editor.stage.body, editor.stage.camera) = (Body::Shape(shape), None)
-        })
-        .checked(move |editor, _| editor.stage.body == Body::Shape(shape))
-        .key(PLAIN, key)
+        Action::new("View", label, icon, move |editor, _| editor.stage.set_body(Body::Shape(shape)))
+            .checked(move |editor, _| editor.stage.body == Body::Shape(shape))
+            .key(PLAIN, key)
     });
     let view = [
         Action::new("View", named("frame_preview", "Frame the preview"), icons::FRAME_CORNERS, |editor, _| {
@@ -46,7 +46,8 @@ pub fn all() -> Vec<Action> {
         .when(|_, workspace| workspace.document_id().is_some())
         .checked(|editor, _| editor.stage.compares),
     ];
-    let modes = shell::view_mode_actions(|it: &MaterialEditor| it.stage.mode, |it, mode| it.stage.mode = mode);
+    let modes =
+        shell::view_mode_actions(|editor: &MaterialEditor| editor.stage.mode, |editor, mode| editor.stage.mode = mode);
     material.into_iter().chain(bodies).chain(view).chain(modes).collect()
 }
 

@@ -12,13 +12,15 @@ use shell::{Workspace, icons, theme, widgets};
 use crate::live::Live;
 use crate::ops;
 
-/// Each field, and whether it has any effect just now.
+/// A title, an icon, and each field's name with whether it has any effect just now.
 type Section = (&'static str, &'static str, Vec<(&'static str, bool)>);
 
-fn sections(it: &Material) -> [Section; 6] {
-    let [metallic, rough, bumpy, occluded] =
-        [&it.metallic_texture, &it.roughness_texture, &it.normal_texture, &it.occlusion_texture].map(AssetRef::is_set);
-    let is_lit = !it.unlit;
+fn sections(material: &Material) -> [Section; 6] {
+    let metallic = material.metallic_texture.is_set();
+    let rough = material.roughness_texture.is_set();
+    let bumpy = material.normal_texture.is_set();
+    let occluded = material.occlusion_texture.is_set();
+    let is_lit = !material.unlit;
     let if_lit = |fields: Vec<(&'static str, bool)>| if is_lit { fields } else { Vec::new() };
     [
         ("Colour", icons::PALETTE, vec![("base_color", true), ("base_color_texture", true), ("unlit", true)]),
@@ -59,7 +61,7 @@ fn sections(it: &Material) -> [Section; 6] {
             icons::LIGHTBULB,
             if_lit(vec![("emission", true), ("emission_strength", true), ("emission_texture", true)]),
         ),
-        transparency(it),
+        transparency(material),
     ]
 }
 
@@ -129,19 +131,18 @@ fn mark_override(ui: &mut Ui, workspace: &mut Workspace, live: &Live, about: &Ab
         1.5,
         theme::palette(ui).accent,
     );
-    let (place, name) = (
-        Rect::from_min_size(row.right_top() - vec2(24.0, 0.0), vec2(24.0, theme::ROW_HEIGHT)),
-        format!("Revert {}", about.label.to_lowercase()),
-    );
+    let place = Rect::from_min_size(row.right_top() - vec2(24.0, 0.0), vec2(24.0, theme::ROW_HEIGHT));
+    let name = format!("Revert {}", about.label.to_lowercase());
     if ui.place(place, |ui: &mut Ui| widgets::tool(ui, icons::ARROW_COUNTER_CLOCKWISE, &name, false)).clicked() {
         ops::revert(workspace, live, &about.name, &about.label);
     }
 }
 
 fn row(ui: &mut Ui, form: &mut Form, live: &Live, field: &Field) {
-    let (Value::Asset(asset), mut picked) = (field.value_in(&live.own), None) else {
+    let Value::Asset(asset) = field.value_in(&live.own) else {
         return form.field(ui, field, &live.own);
     };
+    let mut picked = None;
     let unset = if field.hints.asset == Some(AssetKind::Material) { "Nothing" } else { "None" };
     form.row(ui, &field.about, None, |ui, form| picked = form.asset_picker(ui, asset, field.hints.asset, unset));
     match (field.about.name.as_str(), picked) {
@@ -163,8 +164,8 @@ fn row(ui: &mut Ui, form: &mut Form, live: &Live, field: &Field) {
 /// Fills this one slot. A packed map's name says which channel to take.
 fn set_texture(workspace: &mut Workspace, live: &Live, about: &About, texture: &AssetRef) {
     let named = workspace.catalog().entry(texture.id).and_then(|entry| Some(Role::of(&entry.path)?.0));
-    let (is_gltf, is_unity) =
-        (matches!(named, Some(Role::Orm | Role::MetallicRoughness)), named == Some(Role::MetallicSmoothness));
+    let is_gltf = matches!(named, Some(Role::Orm | Role::MetallicRoughness));
+    let is_unity = named == Some(Role::MetallicSmoothness);
     let role = match about.name.as_str() {
         "normal_texture" if named == Some(Role::NormalDirectX) => {
             return ops::fill(workspace, live, Role::NormalDirectX, texture);

@@ -107,7 +107,7 @@ impl Editor for MaterialEditor {
     fn use_asset(&mut self, workspace: &mut Workspace, asset: &AssetRef) {
         let path = workspace.catalog().entry(asset.id).map(|entry| entry.path.clone()).unwrap_or_default();
         match workspace.catalog().kind_of(asset) {
-            Some(AssetKind::Model) => (self.stage.body, self.stage.camera) = (Body::Model(asset.clone()), None),
+            Some(AssetKind::Model) => self.stage.set_body(Body::Model(asset.clone())),
             Some(AssetKind::Texture) if stage::is_panorama(&path) => self.stage.lighting = Lighting::Panorama(asset.id),
             Some(AssetKind::Texture) => match Role::of(&path).map_or(Role::Color, |(role, _)| role) {
                 Role::Unused => {

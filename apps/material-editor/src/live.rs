@@ -25,14 +25,22 @@ pub struct Live {
 
 impl Default for Live {
     fn default() -> Self {
-        let (record, own, material, surface, parent, textures) = Default::default();
-        Self { record, own, schema: Material::schema(), material, surface, parent, textures }
+        Self {
+            record: RecordId::default(),
+            own: Fields::default(),
+            schema: Material::schema(),
+            material: Material::default(),
+            surface: Arc::default(),
+            parent: None,
+            textures: Vec::new(),
+        }
     }
 }
 
 impl Live {
     pub fn sync(&mut self, workspace: &mut Workspace) {
-        let (changed, arrived) = (workspace.take_changes(), workspace.project.take_arrivals());
+        let changed = workspace.take_changes();
+        let arrived = workspace.project.take_arrivals();
         let held =
             self.parent.iter().map(Asset::id).chain(self.textures.iter().map(Asset::id)).collect::<Vec<AssetId>>();
         if !changed.is_empty() || self.record == RecordId::default() || arrived.iter().any(|id| held.contains(id)) {
@@ -67,7 +75,7 @@ impl Live {
         self.textures = textures;
     }
 
-    /// With what they take on a graphics card, mipmaps included.
+    /// How many textures the material uses, and what they take on a graphics card, mipmaps included.
     pub fn texture_summary(&self) -> String {
         // A texture is held once for each map that uses it.
         let mut textures = self.textures.clone();

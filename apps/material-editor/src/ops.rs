@@ -12,6 +12,7 @@ use shell::Workspace;
 
 use crate::live::Live;
 
+/// Replaces the fields that the file sets itself.
 pub fn change_own(tx: &mut Transaction, id: RecordId, change: impl FnOnce(Fields) -> Value) -> Result<(), EditError> {
     let record = tx.document().record(id).cloned().unwrap_or_default();
     let own = record.get(Material::NAME).and_then(Value::as_fields).cloned().unwrap_or_default();
@@ -19,6 +20,7 @@ pub fn change_own(tx: &mut Transaction, id: RecordId, change: impl FnOnce(Fields
     Ok(())
 }
 
+/// Edits the material as it is shown, inherited values included, and writes the fields that changed.
 pub fn update(workspace: &mut Workspace, live: &Live, label: &str, edit: impl FnOnce(&mut Material)) {
     let mut material = live.material.clone();
     edit(&mut material);
@@ -27,7 +29,8 @@ pub fn update(workspace: &mut Workspace, live: &Live, label: &str, edit: impl Fn
         for (plain, inherited) in Material::schema().fields().iter().zip(live.schema.fields()) {
             let new = plain.value_in(&after);
             if new != plain.value_in(&before) {
-                own = own.with(&plain.about.name, Some(new.clone()).filter(|new| *new != inherited.default));
+                let is_override = *new != inherited.default;
+                own = own.with(&plain.about.name, if is_override { Some(new.clone()) } else { None });
             }
         }
         Value::Struct(own)
@@ -42,8 +45,9 @@ pub fn fill(workspace: &mut Workspace, live: &Live, role: Role, texture: &AssetR
             role.fill(material, texture)
         });
         let settings = workspace.project.import_settings::<TextureSettings>(texture.id);
-        if let Some(settings) =
-            settings.filter(|it| role == Role::NormalDirectX && it.normals != NormalConvention::DirectX)
+        if let Some(settings) = settings
+            && role == Role::NormalDirectX
+            && settings.normals != NormalConvention::DirectX
         {
             workspace
                 .set_import_settings(texture.id, &TextureSettings { normals: NormalConvention::DirectX, ..settings });
@@ -63,7 +67,7 @@ pub fn revert_all(workspace: &mut Workspace, live: &Live) {
     workspace.edit("Revert every override", |tx| change_own(tx, live.record, reverted));
 }
 
-/// With no parent any more, the material keeps its look.
+/// Sets the parent. If `parent` is unset, the inherited values are copied in, so that the material keeps its look.
 pub fn inherit(workspace: &mut Workspace, live: &Live, parent: &AssetRef) {
     if let Some(refusal) = refusal(workspace, parent) {
         return workspace.window.warn(refusal);
@@ -83,17 +87,19 @@ pub fn inherit(workspace: &mut Workspace, live: &Live, parent: &AssetRef) {
     workspace.edit("Change what it inherits", |tx| change_own(tx, live.record, |own| Value::Struct(changed(own))));
 }
 
+/// Why this material cannot inherit from `parent`, if it cannot.
 fn refusal(workspace: &Workspace, parent: &AssetRef) -> Option<String> {
-    let (file, name) = (workspace.catalog().file(parent.id)?, workspace.asset_name(parent));
+    let file = workspace.catalog().file(parent.id)?;
+    let name = workspace.asset_name(parent);
     if parent.part.is_some() {
         return Some(format!("{name} is inside a model; extract it to a file first"));
     }
     match LoadedMaterial::load(&file, &Sources { catalog: workspace.project.assets.catalog().clone(), images: None }) {
         Err(problem) => Some(format!("{name} cannot be inherited from: {}", problem.message)),
         Ok(_) if workspace.document_id() == Some(parent.id) => Some("A material cannot inherit from itself".to_owned()),
-        Ok(loaded) => loaded
-            .ancestors
-            .contains(&workspace.document_id()?)
-            .then(|| format!("{name} inherits from this material, so this cannot inherit from it")),
+        Ok(loaded) if loaded.ancestors.contains(&workspace.document_id()?) => {
+            Some(format!("{name} inherits from this material, so this cannot inherit from it"))
+        }
+        Ok(_) => None,
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use shell::{ActionName, icons, named};
 use viewport::{OrbitCamera, ViewMode};
 
-/// By their place in [`Shape::ALL`].
+/// The built-in bodies: each one's index in [`Shape::ALL`], then its action's name, icon and key.
 pub const BODIES: [(usize, ActionName, &str, Key); 4] = [
     (Shape::Sphere as usize, named("on_sphere", "On a sphere"), icons::SPHERE, Key::Num1),
     (Shape::Cube as usize, named("on_cube", "On a cube"), icons::CUBE, Key::Num2),
@@ -36,7 +36,7 @@ pub enum Lighting {
 pub struct Stage {
     pub body: Body,
     pub lighting: Lighting,
-    /// In degrees.
+    /// How far the light is turned, in degrees.
     pub turn: f32,
     pub exposure: f32,
     pub blur: f32,
@@ -44,6 +44,7 @@ pub struct Stage {
     pub tone_mapping: ToneMapping,
     /// `None` keeps the body in view.
     pub camera: Option<OrbitCamera>,
+    /// Whether the saved version is shown beside the edited one.
     pub compares: bool,
     #[serde(skip)]
     pub mode: ViewMode,
@@ -51,18 +52,25 @@ pub struct Stage {
 
 impl Default for Stage {
     fn default() -> Self {
-        let (lighting, tone_mapping, mode) = Default::default();
         Self {
             body: Body::Shape(BODIES[0].0),
-            lighting,
+            lighting: Lighting::default(),
             turn: 0.0,
             exposure: 0.0,
             blur: 0.2,
-            tone_mapping,
+            tone_mapping: ToneMapping::default(),
             camera: None,
             compares: false,
-            mode,
+            mode: ViewMode::default(),
         }
+    }
+}
+
+impl Stage {
+    /// Shows the material on `body`, and frames it.
+    pub fn set_body(&mut self, body: Body) {
+        self.body = body;
+        self.camera = None;
     }
 }
 

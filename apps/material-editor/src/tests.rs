@@ -32,7 +32,8 @@ fn type_into(window: &mut Window, label: &str, text: &str) {
 fn a_drag_is_one_step_and_looking_changes_nothing() {
     let (sandbox, mut window) = start("base");
     let file = sandbox.project().join("base.material.ron");
-    let (before, place) = (fs::read(&file).unwrap(), window.place_of("Roughness"));
+    let before = fs::read(&file).unwrap();
+    let place = window.place_of("Roughness");
     for key in [Key::Num2, Key::C, Key::Num3] {
         window.press(PLAIN, key);
     }
@@ -139,18 +140,18 @@ fn a_poly_haven_folder_becomes_a_material_in_one_drop() {
     window.drop_files(&[
         std::path::PathBuf::from(std::env::var_os("QUINTET_CORPUS").unwrap()).join("textures/stone_tile_wall")
     ]);
-    let it = shown(&mut window);
+    let material = shown(&mut window);
     let names = [
-        &it.base_color_texture,
-        &it.normal_texture,
-        &it.occlusion_texture,
-        &it.roughness_texture,
-        &it.metallic_texture,
+        &material.base_color_texture,
+        &material.normal_texture,
+        &material.occlusion_texture,
+        &material.roughness_texture,
+        &material.metallic_texture,
     ];
     let names = names.map(|texture| window.workspace().asset_name(texture).replace("stone_tile_wall_", ""));
     assert_eq!(names, ["diff_1k", "nor_gl_1k", "arm_1k", "arm_1k", "arm_1k"]);
     assert_eq!(
-        [it.occlusion_channel, it.roughness_channel, it.metallic_channel],
+        [material.occlusion_channel, material.roughness_channel, material.metallic_channel],
         [Channel::Red, Channel::Green, Channel::Blue]
     );
 }

@@ -17,7 +17,7 @@ use viewport::{Look, OrbitCamera, Scene, SceneEnvironment, Settings, Sky};
 use crate::live::Live;
 use crate::stage::{BODIES, Body, Lighting, Stage, is_panorama};
 
-/// A body in one surface.
+/// The preview's body with one version of the material on it.
 #[derive(Default)]
 struct Exhibit {
     scene: Scene,
@@ -54,25 +54,18 @@ impl Exhibit {
 impl ViewPanel {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, live: &Live, stage: &mut Stage) {
         widgets::toolbar(ui, |ui| toolbar(ui, workspace, stage));
-        let (figure, environment) = (self.figure(workspace, stage), self.environment(workspace, stage));
-        let saved = hold(&mut self.saved_material, workspace, workspace.document_id().filter(|_| stage.compares));
+        let figure = self.figure(workspace, stage);
+        let environment = self.environment(workspace, stage);
+        let saved_id = if stage.compares { workspace.document_id() } else { None };
+        let saved = hold(&mut self.saved_material, workspace, saved_id);
         self.edited.dress(&figure, &live.surface, environment.clone());
 
         let halves = if saved.is_some() { 2.0 } else { 1.0 };
         let size = glam::vec2(ui.available_width() / halves, ui.available_height()).max(glam::Vec2::ONE);
-        let before = stage
-            .camera
-            .filter(|camera| camera.position().is_finite())
-            .unwrap_or_else(|| framing(&self.edited.scene, size));
-        self.view.camera = before;
-        let (response, whole) = self.view.interact_freely(ui);
-        if response.dragged() && ui.input(|input| input.modifiers.command) {
-            (self.view.camera, stage.turn) = (before, (stage.turn + response.drag_delta().x * 0.5).rem_euclid(360.0));
-        } else if self.view.camera != before {
-            stage.camera = Some(self.view.camera);
-        }
+        let (response, whole) = self.navigate(ui, stage, size);
 
-        let (settings, camera) = (Settings { mode: stage.mode, ..Settings::default() }, self.view.camera);
+        let settings = Settings { mode: stage.mode, ..Settings::default() };
+        let camera = self.view.camera;
         let mut paint = |exhibit: &mut Exhibit, rect: Rect, caption: &str| {
             exhibit.picture.paint(
                 ui,
@@ -81,15 +74,7 @@ impl ViewPanel {
                 &exhibit.scene,
                 settings,
             );
-            let at = rect.center_bottom() - vec2(0.0, 10.0);
-            ui.painter().text(
-                at + vec2(1.0, 1.0),
-                Align2::CENTER_BOTTOM,
-                caption,
-                theme::bold_font(),
-                egui::Color32::BLACK,
-            );
-            ui.painter().text(at, Align2::CENTER_BOTTOM, caption, theme::bold_font(), egui::Color32::WHITE);
+            paint_caption(ui, rect, caption);
         };
         match saved {
             Some(saved) => {
@@ -101,6 +86,21 @@ impl ViewPanel {
             None => paint(&mut self.edited, whole.rect, ""),
         }
         accept_drop(ui, &response, workspace);
+    }
+
+    /// A drag moves the camera, or with Ctrl turns the light. `size` is that of one picture.
+    fn navigate(&mut self, ui: &mut Ui, stage: &mut Stage, size: glam::Vec2) -> (Response, Placement) {
+        let kept = stage.camera.filter(|camera| camera.position().is_finite());
+        let before = kept.unwrap_or_else(|| framing(&self.edited.scene, size));
+        self.view.camera = before;
+        let (response, whole) = self.view.interact_freely(ui);
+        if response.dragged() && ui.input(|input| input.modifiers.command) {
+            self.view.camera = before;
+            stage.turn = (stage.turn + response.drag_delta().x * 0.5).rem_euclid(360.0);
+        } else if self.view.camera != before {
+            stage.camera = Some(self.view.camera);
+        }
+        (response, whole)
     }
 
     fn figure(&mut self, workspace: &mut Workspace, stage: &Stage) -> Arc<Figure> {
@@ -116,7 +116,7 @@ impl ViewPanel {
     fn environment(&mut self, workspace: &mut Workspace, stage: &Stage) -> SceneEnvironment {
         let panorama =
             hold(&mut self.sky, workspace, if let Lighting::Panorama(id) = stage.lighting { Some(id) } else { None });
-        let sky = panorama.or_else(|| (stage.lighting == Lighting::Studio).then(|| Sky::studio().clone()));
+        let sky = if stage.lighting == Lighting::Studio { Some(Sky::studio().clone()) } else { panorama };
         let Stage { turn: rotation, exposure, tone_mapping, blur, .. } = *stage;
         let settings = Environment {
             rotation,
@@ -127,6 +127,13 @@ impl ViewPanel {
         };
         SceneEnvironment { settings, is_complete: sky.is_some(), sky }
     }
+}
+
+fn paint_caption(ui: &Ui, picture: Rect, caption: &str) {
+    let at = picture.center_bottom() - vec2(0.0, 10.0);
+    let shadow = at + vec2(1.0, 1.0);
+    ui.painter().text(shadow, Align2::CENTER_BOTTOM, caption, theme::bold_font(), egui::Color32::BLACK);
+    ui.painter().text(at, Align2::CENTER_BOTTOM, caption, theme::bold_font(), egui::Color32::WHITE);
 }
 
 fn framing(scene: &Scene, size: glam::Vec2) -> OrbitCamera {
@@ -151,7 +158,7 @@ fn accept_drop(ui: &Ui, response: &Response, workspace: &mut Workspace) {
     }
 }
 
-/// The project's assets that `fits`, after the `fixed` choices.
+/// The `fixed` choices and the assets whose path `fits`, ranked by `query`.
 fn choices<T>(
     workspace: &Workspace,
     query: &Query,
@@ -181,7 +188,7 @@ fn toolbar(ui: &mut Ui, workspace: &mut Workspace, stage: &mut Stage) {
     if let Some(body) = widgets::picker(&button, "Search models", |query| {
         choices(workspace, query, Vec::new(), is_model, |id| Body::Model(id.into()))
     }) {
-        (stage.body, stage.camera) = (body, None);
+        stage.set_body(body);
     }
     ui.separator();
     let name = if let Lighting::Panorama(id) = stage.lighting {

@@ -67,7 +67,8 @@ impl Canvas {
     }
 
     pub fn frame(&mut self) {
-        (self.states, self.tree) = Default::default();
+        self.states = StateCanvas::default();
+        self.tree = TreeCanvas::default();
     }
 
     pub fn renaming(&mut self) -> &mut Renaming {
@@ -88,7 +89,7 @@ impl Canvas {
         workspace.window.give_keys_to(panel);
     }
 
-    /// A state that is just a blendspace opens on that.
+    /// Shows the inside of `id`. A state whose motion is a blendspace opens that blendspace.
     pub fn enter(&mut self, workspace: &mut Workspace, id: RecordId) {
         let motion = workspace.tab.document.component::<State>(id).map(|state| state.motion);
         self.open =
@@ -96,7 +97,7 @@ impl Canvas {
         workspace.tab.selection.set([self.open]);
     }
 
-    /// Out of a blendspace that is all of its state, it goes past the tree.
+    /// Goes up a level. It skips the tree of a state that holds nothing but the open blendspace.
     pub fn leave(&mut self, workspace: &mut Workspace, rig: &Rig) {
         let parent = rig.hierarchy.parent(self.open).unwrap_or(self.open);
         let is_alone = workspace.tab.document.component::<Blendspace>(self.open).is_some()
@@ -106,7 +107,7 @@ impl Canvas {
         self.open = rig.hierarchy.parent(left).unwrap_or(left);
     }
 
-    /// Under the context menu, or else beside the states there are.
+    /// Where a new state goes: under the context menu, or else beside the others.
     pub fn free_place(&self, workspace: &Workspace, rig: &Rig) -> Vec2 {
         let places =
             rig.children::<engine_core::animation::components::Place>(&workspace.tab.document, Some(self.open));
@@ -135,24 +136,19 @@ impl Canvas {
         ui.shrink_clip_rect(ui.available_rect_before_wrap());
         ui.painter().rect_filled(ui.available_rect_before_wrap(), 0.0, theme::palette(ui).field);
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(ui.available_rect_before_wrap()));
-        match workspace
-            .tab
-            .document
-            .record(self.open)
-            .map(|record| (record.has::<Machine>() || record.has::<Layer>(), record.has::<Blendspace>()))
-        {
-            None => widgets::empty_state(ui, icons::STACK, "Add a layer in the Parameters panel."),
-            Some((true, _)) => self
-                .states
-                .show(ui, workspace, rig, player, self.open, &mut self.renaming)
-                .into_iter()
-                .for_each(|id| self.enter(workspace, id)),
-            Some((_, true)) => self.space.show(ui, workspace, rig, player, self.open),
-            _ => self
-                .tree
-                .show(ui, workspace, rig, player, self.open)
-                .into_iter()
-                .for_each(|id| self.enter(workspace, id)),
+        let Some(open) = workspace.tab.document.record(self.open) else {
+            return widgets::empty_state(ui, icons::STACK, "Add a layer in the Parameters panel.");
+        };
+        let entered = if open.has::<Machine>() || open.has::<Layer>() {
+            self.states.show(ui, workspace, rig, player, self.open, &mut self.renaming)
+        } else if open.has::<Blendspace>() {
+            self.space.show(ui, workspace, rig, player, self.open);
+            None
+        } else {
+            self.tree.show(ui, workspace, rig, player, self.open)
+        };
+        if let Some(id) = entered {
+            self.enter(workspace, id);
         }
     }
 
@@ -176,31 +172,38 @@ impl Canvas {
             }
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ["frame_graph", "arrange_states"].into_iter().for_each(|id| workspace.window.tool_button(ui, id));
+            for id in ["frame_graph", "arrange_states"] {
+                workspace.window.tool_button(ui, id);
+            }
             if workspace.tab.document.component::<Machine>(self.open).is_some() {
-                Popup::menu(&widgets::tool(ui, icons::PLUS, "Add a state", false))
-                    .show(|ui| actions::NEW_STATES.iter().for_each(|(name, ..)| workspace.menu_item(ui, name.id)));
+                Popup::menu(&widgets::tool(ui, icons::PLUS, "Add a state", false)).show(|ui| {
+                    for (name, ..) in actions::NEW_STATES {
+                        workspace.menu_item(ui, name.id);
+                    }
+                });
             }
         });
     }
 }
 
-/// As a state, a sample or a node, whichever `parent` holds.
+/// Adds `clip` as a state, a sample or a node, whichever `parent` holds.
 fn add_clip(workspace: &mut Workspace, parent: RecordId, clip: &AssetRef, at: Vec2) {
-    let (name, holder) =
-        (workspace.asset_name(clip), workspace.tab.document.record(parent).cloned().unwrap_or_default());
+    let name = workspace.asset_name(clip);
+    let holder = workspace.tab.document.record(parent).cloned().unwrap_or_default();
     let record = ops::with(&ops::clip(clip, &name));
     let made = workspace.edit(&format!("Add {name}"), |tx| {
-        match (holder.has::<State>() && !holder.has::<Machine>(), holder.has::<Blendspace>()) {
-            (true, _) => ops::add_node(tx, parent, at, record),
-            (_, true) => ops::add(tx, Some(parent), record.with_component(&Sample { at })),
-            _ => ops::add_state(tx, parent, &name, at, Some(record)),
+        if holder.has::<State>() && !holder.has::<Machine>() {
+            ops::add_node(tx, parent, at, record)
+        } else if holder.has::<Blendspace>() {
+            ops::add(tx, Some(parent), record.with_component(&Sample { at }))
+        } else {
+            ops::add_state(tx, parent, &name, at, Some(record))
         }
     });
     workspace.tab.selection.set(made);
 }
 
-/// Lights up while a clip or a character is dragged, and takes it. `place` turns the pointer into the canvas's own units.
+/// Lights up while a clip or a character is dragged, and takes it. `place` turns the pointer into the canvas's units.
 fn accept_drop(
     ui: &Ui,
     response: &Response,
@@ -211,22 +214,22 @@ fn accept_drop(
 ) {
     let Some(dragged) = DragAndDrop::payload::<DraggedAssets>(ui.ctx()) else { return };
     let clips: Vec<_> = dragged.assets.iter().filter_map(|asset| rig.clip_in(workspace, asset)).collect();
-    let character = dragged
-        .assets
-        .first()
-        .filter(|it| !rig.graph.character.model.is_set() && workspace.catalog().kind_of(it) == Some(AssetKind::Model));
-    let pointer = ui.ctx().pointer_latest_pos().filter(|_| ui.rect_contains_pointer(response.rect));
+    let needs_character = !rig.graph.character.model.is_set();
+    let model = dragged.assets.first().filter(|asset| workspace.catalog().kind_of(asset) == Some(AssetKind::Model));
+    let character = if needs_character { model.or(clips.first()) } else { None };
+    let pointer = if ui.rect_contains_pointer(response.rect) { ui.ctx().pointer_latest_pos() } else { None };
     if !clips.is_empty() || character.is_some() {
         widgets::drop_highlight(ui, response.rect, pointer.is_some());
     }
-    if let Some(pointer) = pointer.filter(|_| ui.input(|input| input.pointer.primary_released())) {
-        character
-            .or(clips.first().filter(|_| !rig.graph.character.model.is_set()))
-            .into_iter()
-            .for_each(|model| commands::set_character(workspace, rig, model));
-        (0..).zip(&clips).for_each(|(row, clip): (u8, _)| {
-            add_clip(workspace, parent, clip, place(pointer + egui::vec2(0.0, 70.0) * f32::from(row)))
-        });
+    if let Some(pointer) = pointer
+        && ui.input(|input| input.pointer.primary_released())
+    {
+        if let Some(model) = character {
+            commands::set_character(workspace, rig, model);
+        }
+        for (row, clip) in clips.iter().enumerate() {
+            add_clip(workspace, parent, clip, place(pointer + egui::vec2(0.0, 70.0) * row as f32));
+        }
     }
 }
 

@@ -56,7 +56,15 @@ impl UserResponseTrait for Open {}
 
 impl Template {
     pub fn label(self) -> &'static str {
-        ["Clip", "1D blendspace", "2D blendspace", "Blend", "Additive", "Masked blend", "Speed"][self as usize]
+        match self {
+            Self::Clip => "Clip",
+            Self::Line => "1D blendspace",
+            Self::Plane => "2D blendspace",
+            Self::Blend => "Blend",
+            Self::Additive => "Additive",
+            Self::Masked => "Masked blend",
+            Self::Speed => "Speed",
+        }
     }
 }
 
@@ -127,12 +135,14 @@ impl NodeDataTrait for Node {
     type ValueType = NoValue;
 
     fn bottom_ui(&self, ui: &mut Ui, _: NodeId, _: &View, (): &mut ()) -> Vec<NodeResponse<Open, Self>> {
-        match self.role {
-            Role::Record(id) if self.opens && ui.button(&self.detail).clicked() => {
+        if self.opens {
+            if let Role::Record(id) = self.role
+                && ui.button(&self.detail).clicked()
+            {
                 return vec![NodeResponse::User(Open(id))];
             }
-            _ if !self.opens && !self.detail.is_empty() => _ = ui.weak(&self.detail),
-            _ => {}
+        } else if !self.detail.is_empty() {
+            ui.weak(&self.detail);
         }
         Vec::new()
     }

@@ -31,10 +31,8 @@ struct Plot {
 impl Plot {
     fn new(area: Rect, settings: &Blendspace) -> Self {
         let min = Vec2::new(settings.x.min, settings.y.min);
-        let (max, room) = (
-            Vec2::new(settings.x.max, settings.y.max).max(min + 1e-3),
-            Rect::from_min_max(area.min + vec2(64.0, 34.0), area.max - vec2(56.0, 62.0)),
-        );
+        let max = Vec2::new(settings.x.max, settings.y.max).max(min + 1e-3);
+        let room = Rect::from_min_max(area.min + vec2(64.0, 34.0), area.max - vec2(56.0, 62.0));
         let size = match settings.kind {
             SpaceKind::Line => vec2(room.width(), 0.0),
             // Directions must look as they are.
@@ -71,7 +69,8 @@ impl SpaceCanvas {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, player: &mut Player, id: RecordId) {
         let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
         let settings: Blendspace = workspace.tab.document.component(id).unwrap_or_default();
-        let (plot, is_free) = (Plot::new(area, &settings), ui.input(|input| input.modifiers.command));
+        let plot = Plot::new(area, &settings);
+        let is_free = ui.input(|input| input.modifiers.command);
         widgets::name_widget(
             &ui.interact(plot.rect, response.id.with("plot"), Sense::hover()),
             egui::WidgetType::Other,
@@ -80,63 +79,25 @@ impl SpaceCanvas {
         self.interact(&response, workspace, rig, player, id, &plot);
         paint_axes(ui, workspace, &plot, &settings);
 
-        let (samples, values) = (rig.children::<Sample>(&workspace.tab.document, Some(id)), player.values());
+        let samples = rig.children::<Sample>(&workspace.tab.document, Some(id));
+        let values = player.values();
         let value = |axis: &Axis| values.iter().find(|(id, _)| *id == axis.parameter).map_or(0.0, |(_, value)| *value);
         let target = Vec2::new(value(&settings.x), value(&settings.y));
         let point = player.activity.get(&id).map_or(target, |it| it.point);
-        let (space, mut weights) =
-            (Space::new(&settings, &samples.iter().map(|(_, it)| it.at).collect::<Vec<_>>()), vec![0.0; samples.len()]);
+        let space = Space::new(&settings, &samples.iter().map(|(_, it)| it.at).collect::<Vec<_>>());
+        let mut weights = vec![0.0; samples.len()];
         space.weigh(point, |sample, weight| weights[sample] = weight);
-        let (painter, colors) = (ui.painter(), theme::palette(ui));
-        space.edges().for_each(|edge| {
-            _ = painter.line_segment(
-                edge.map(|sample| plot.to_window(samples[sample].1.at)),
-                (1.0, colors.weak.gamma_multiply(0.6)),
-            )
-        });
-        for (row, ((sample, it), weight)) in samples.iter().zip(weights).enumerate() {
-            let (place, name) = (
-                plot.to_window(it.at),
-                rig::clip_of(&workspace.tab.document, *sample)
-                    .map_or("No clip".to_owned(), |clip| workspace.asset_name(&clip)),
-            );
-            painter.circle_filled(
-                place,
-                7.0 + weight.sqrt() * 20.0,
-                ACTIVE.gamma_multiply(0.3 * f32::from(weight > 0.0)),
-            );
-            painter.circle(
-                place,
-                6.0,
-                if workspace.tab.selection.contains(*sample) {
-                    theme::selection_line(ui, colors.accent)
-                } else {
-                    colors.text
-                },
-                (1.5, colors.field),
-            );
-            let lift = if plot.is_line { 12.0 + (row % 2) as f32 * 18.0 } else { 9.0 };
-            painter.text(
-                place - vec2(0.0, lift),
-                Align2::CENTER_BOTTOM,
-                &name,
-                FontId::proportional(11.5),
-                colors.text,
-            );
-            if weight > 0.004 {
-                painter.text(
-                    place + vec2(0.0, if plot.is_line { 26.0 } else { 9.0 }),
-                    Align2::CENTER_TOP,
-                    format!("{:.0}%", weight * 100.0),
-                    theme::bold_font(),
-                    ACTIVE,
-                );
-            }
-            let spot =
-                ui.interact(Rect::from_center_size(place, vec2(8.0, 8.0)), response.id.with(sample), Sense::hover());
-            widgets::name_widget(&spot, egui::WidgetType::Label, &format!("Sample {name}, {:.0}%", weight * 100.0));
+        let painter = ui.painter();
+        let colors = theme::palette(ui);
+        for edge in space.edges() {
+            let ends = edge.map(|sample| plot.to_window(samples[sample].1.at));
+            painter.line_segment(ends, (1.0, colors.weak.gamma_multiply(0.6)));
         }
-        let (goal, now) = (plot.rect.clamp(plot.to_window(target)), plot.rect.clamp(plot.to_window(point)));
+        for (row, (sample, weight)) in samples.iter().zip(weights).enumerate() {
+            paint_sample(ui, &response, workspace, &plot, row, sample, weight);
+        }
+        let goal = plot.rect.clamp(plot.to_window(target));
+        let now = plot.rect.clamp(plot.to_window(point));
         painter.circle_stroke(goal, 9.0, (2.0, colors.warning));
         painter.circle_filled(now, 4.0, colors.warning);
         super::accept_drop(ui, &response, workspace, rig, id, |position| {
@@ -168,24 +129,29 @@ impl SpaceCanvas {
         let sample_at = |position: Pos2| {
             samples.iter().rfind(|(_, it)| plot.to_window(it.at).distance(position) < REACH).map(|(id, _)| *id)
         };
-        Popup::context_menu(response)
-            .show(|ui| ["copy", "paste", "delete"].into_iter().for_each(|id| workspace.menu_item(ui, id)));
+        Popup::context_menu(response).show(|ui| {
+            for action in ["copy", "paste", "delete"] {
+                workspace.menu_item(ui, action);
+            }
+        });
         let Some(pointer) = response.interact_pointer_pos() else { return };
         if response.drag_started() || response.clicked() || response.secondary_clicked() {
             self.held = sample_at(origin.unwrap_or(pointer));
             workspace.tab.selection.set([self.held.unwrap_or(id)]);
             response.ctx.memory_mut(egui::Memory::stop_text_input);
         }
-        let (point, is_dragged) = (plot.to_space(pointer), response.dragged_by(PointerButton::Primary));
+        let point = plot.to_space(pointer);
+        let is_dragged = response.dragged_by(PointerButton::Primary);
         match self.held {
             Some(sample) if is_dragged => workspace.gesture(response.id, "Move a sample", |tx| {
                 tx.update(sample, |it: &mut Sample| it.at = snapped(point, &settings, held.command))
             }),
             None if is_dragged || response.clicked() => {
-                let axes = [settings.x.parameter, settings.y.parameter]
-                    .into_iter()
-                    .zip(snapped(point, &settings, true).to_array());
-                axes.take(if plot.is_line { 1 } else { 2 }).for_each(|(parameter, value)| player.set(parameter, value));
+                let point = snapped(point, &settings, true);
+                player.set(settings.x.parameter, point.x);
+                if !plot.is_line {
+                    player.set(settings.y.parameter, point.y);
+                }
             }
             _ => {}
         }
@@ -193,29 +159,20 @@ impl SpaceCanvas {
 }
 
 fn paint_axes(ui: &Ui, workspace: &Workspace, plot: &Plot, settings: &Blendspace) {
-    let (painter, colors, font) = (ui.painter(), theme::palette(ui), FontId::proportional(11.0));
+    let painter = ui.painter();
+    let colors = theme::palette(ui);
+    let font = FontId::proportional(11.0);
     let frame = if plot.is_line { plot.rect.expand2(vec2(0.0, 6.0)) } else { plot.rect };
     painter.rect_filled(frame, 0.0, colors.panel);
-    for (axis, it) in [&settings.x, &settings.y].into_iter().enumerate().take(if plot.is_line { 1 } else { 2 }) {
-        let rough = (plot.max - plot.min)[axis] / 10.0;
-        let step = [1.0, 2.0, 5.0, 10.0]
-            .map(|factor| factor * 10_f32.powf(rough.log10().floor()))
-            .into_iter()
-            .find(|step| *step >= rough)
-            .unwrap_or(rough);
-        for value in ((plot.min[axis] / step).ceil() as i32..=(plot.max[axis] / step).floor() as i32)
-            .take(40)
-            .map(|tick| tick as f32 * step)
-        {
-            let (place, color) = (
-                plot.to_window(Vec2::splat(value)),
-                if value == 0.0 { colors.hovered } else { colors.line.gamma_multiply(0.7) },
-            );
-            _ = if axis == 0 {
-                painter.vline(place.x, frame.y_range(), (1.0, color))
+    for (axis, binding) in [&settings.x, &settings.y].into_iter().enumerate().take(if plot.is_line { 1 } else { 2 }) {
+        for value in grid_values(plot.min[axis], plot.max[axis]) {
+            let place = plot.to_window(Vec2::splat(value));
+            let color = if value == 0.0 { colors.hovered } else { colors.line.gamma_multiply(0.7) };
+            if axis == 0 {
+                painter.vline(place.x, frame.y_range(), (1.0, color));
             } else {
-                painter.hline(frame.x_range(), place.y, (1.0, color))
-            };
+                painter.hline(frame.x_range(), place.y, (1.0, color));
+            }
             let (at, align) = if axis == 0 {
                 (pos2(place.x, frame.bottom() + 5.0), Align2::CENTER_TOP)
             } else {
@@ -223,14 +180,57 @@ fn paint_axes(ui: &Ui, workspace: &Workspace, plot: &Plot, settings: &Blendspace
             };
             painter.text(at, align, number_text(value.into()), font.clone(), colors.weak);
         }
-        let name = Some(it.name.clone())
-            .filter(|name| !name.is_empty())
-            .or(it.parameter.some().map(|id| rig::name(&workspace.tab.document, id)));
+        let name = if binding.name.is_empty() {
+            binding.parameter.some().map_or("no parameter".to_owned(), |id| rig::name(&workspace.tab.document, id))
+        } else {
+            binding.name.clone()
+        };
         let (at, align) = if axis == 0 {
             (frame.right_bottom() + vec2(0.0, 20.0), Align2::RIGHT_TOP)
         } else {
             (frame.left_top() - vec2(8.0, 12.0), Align2::RIGHT_BOTTOM)
         };
-        painter.text(at, align, name.unwrap_or("no parameter".to_owned()), theme::bold_font(), colors.weak);
+        painter.text(at, align, name, theme::bold_font(), colors.weak);
     }
+}
+
+/// About ten round numbers between `min` and `max`.
+fn grid_values(min: f32, max: f32) -> impl Iterator<Item = f32> {
+    let rough = (max - min) / 10.0;
+    let magnitude = 10_f32.powf(rough.log10().floor());
+    let steps = [1.0, 2.0, 5.0, 10.0].map(|factor| factor * magnitude);
+    let step = steps.into_iter().find(|step| *step >= rough).unwrap_or(rough);
+    let first = (min / step).ceil() as i32;
+    let last = (max / step).floor() as i32;
+    (first..=last).take(40).map(move |tick| tick as f32 * step)
+}
+
+/// On a line, the names of odd rows are raised so that neighbours do not overlap.
+fn paint_sample(
+    ui: &Ui,
+    response: &Response,
+    workspace: &Workspace,
+    plot: &Plot,
+    row: usize,
+    (id, sample): &(RecordId, Sample),
+    weight: f32,
+) {
+    let painter = ui.painter();
+    let colors = theme::palette(ui);
+    let place = plot.to_window(sample.at);
+    let clip = rig::clip_of(&workspace.tab.document, *id);
+    let name = clip.map_or("No clip".to_owned(), |clip| workspace.asset_name(&clip));
+    painter.circle_filled(place, 7.0 + weight.sqrt() * 20.0, ACTIVE.gamma_multiply(0.3 * f32::from(weight > 0.0)));
+    let color =
+        if workspace.tab.selection.contains(*id) { theme::selection_line(ui, colors.accent) } else { colors.text };
+    painter.circle(place, 6.0, color, (1.5, colors.field));
+    let lift = if plot.is_line { 12.0 + (row % 2) as f32 * 18.0 } else { 9.0 };
+    painter.text(place - vec2(0.0, lift), Align2::CENTER_BOTTOM, &name, FontId::proportional(11.5), colors.text);
+    let percent = format!("{:.0}%", weight * 100.0);
+    if weight > 0.004 {
+        let below = place + vec2(0.0, if plot.is_line { 26.0 } else { 9.0 });
+        painter.text(below, Align2::CENTER_TOP, &percent, theme::bold_font(), ACTIVE);
+    }
+    let spot = ui.interact(Rect::from_center_size(place, vec2(8.0, 8.0)), response.id.with(id), Sense::hover());
+    widgets::name_widget(&spot, egui::WidgetType::Label, &format!("Sample {name}, {percent}"));
 }

@@ -31,30 +31,27 @@ struct Ports {
     outputs: FxHashMap<OutputId, RecordId>,
 }
 
+/// A node's title, and the line of detail under it.
 fn describe(workspace: &Workspace, rig: &Rig, id: RecordId, record: &Record) -> (String, String) {
     let number = |component: &str, field: &str| {
         number_text(record.get(component).and_then(|it| it.as_fields()?.read::<f32>(field)).unwrap_or(1.0).into())
     };
+    if let Some(node) = record.component::<Clip>() {
+        if !node.clip.is_set() {
+            return (Template::Clip.label().to_owned(), "choose it in the Inspector".to_owned());
+        }
+        return (workspace.asset_name(&node.clip), if node.loops { "loops" } else { "plays once" }.to_owned());
+    }
+    if let Some(space) = record.component::<Blendspace>() {
+        let template = if space.kind == SpaceKind::Line { Template::Line } else { Template::Plane };
+        let samples = engine_core::text::counted(rig.hierarchy.children(Some(id)).count(), "sample");
+        return (template.label().to_owned(), format!("Edit {samples}"));
+    }
     let mixes =
         [(Template::Blend, Blend::NAME), (Template::Additive, Additive::NAME), (Template::Masked, MaskedBlend::NAME)];
-    match (
-        record.component::<Clip>(),
-        record.component::<Blendspace>(),
-        mixes.into_iter().find(|(_, name)| record.get(name).is_some()),
-    ) {
-        (Some(it), ..) if it.clip.is_set() => {
-            (workspace.asset_name(&it.clip), if it.loops { "loops" } else { "plays once" }.to_owned())
-        }
-        (Some(_), ..) => (Template::Clip.label().to_owned(), "choose it in the Inspector".to_owned()),
-        (_, Some(it), _) => {
-            let template = if it.kind == SpaceKind::Line { Template::Line } else { Template::Plane };
-            (
-                template.label().to_owned(),
-                format!("Edit {}", engine_core::text::counted(rig.hierarchy.children(Some(id)).count(), "sample")),
-            )
-        }
-        (.., Some((template, name))) => (template.label().to_owned(), format!("weight {}", number(name, "weight"))),
-        _ => (Template::Speed.label().to_owned(), format!("× {}", number(Speed::NAME, "speed"))),
+    match mixes.into_iter().find(|(_, name)| record.get(name).is_some()) {
+        Some((template, name)) => (template.label().to_owned(), format!("weight {}", number(name, "weight"))),
+        None => (Template::Speed.label().to_owned(), format!("× {}", number(Speed::NAME, "speed"))),
     }
 }
 
@@ -83,8 +80,10 @@ impl TreeCanvas {
         player: &Player,
         state: RecordId,
     ) -> Option<RecordId> {
-        let (area, ports) = (ui.max_rect(), self.rebuild(ui, workspace, rig, player, state));
-        let (zoom, selected) = (self.widget.pan_zoom.zoom, self.widget.selected_nodes.clone());
+        let area = ui.max_rect();
+        let ports = self.rebuild(ui, workspace, rig, player, state);
+        let zoom = self.widget.pan_zoom.zoom;
+        let selected = self.widget.selected_nodes.clone();
         let shown = self.widget.draw_graph_editor(ui, Templates, &mut (), Vec::new());
         let settings: State = workspace.tab.document.component(state).unwrap_or_default();
         let output = self
@@ -105,11 +104,12 @@ impl TreeCanvas {
                 .selection
                 .set(self.widget.selected_nodes.iter().filter_map(|node| self.record_of(*node)).collect::<Vec<_>>());
         }
-        let opened = shown
-            .node_responses
-            .iter()
-            .filter_map(|response| self.apply(ui, workspace, rig, state, &ports, response))
-            .last();
+        let mut opened = None;
+        for response in &shown.node_responses {
+            if let Some(id) = self.apply(ui, workspace, rig, state, &ports, response) {
+                opened = Some(id);
+            }
+        }
         let response = ui.interact(area, ui.id().with("drop"), Sense::hover());
         super::accept_drop(ui, &response, workspace, rig, state, |position| {
             self.to_document(position - self.widget.pan_zoom.pan - area.min.to_vec2())
@@ -164,73 +164,17 @@ impl TreeCanvas {
 
     /// Nodes and ports are added in one order, so they keep their ids from frame to frame.
     fn rebuild(&mut self, ui: &Ui, workspace: &Workspace, rig: &Rig, player: &Player, state: RecordId) -> Ports {
-        let (document, mut view, mut ports) = (&workspace.tab.document, View::new(), Ports::default());
-        let (settings, mut places, mut wires) =
-            (document.component::<State>(state).unwrap_or_default(), Vec::new(), Vec::new());
-        let records =
-            rig.hierarchy.children(Some(state)).chain([state]).filter_map(|id| Some((id, document.record(id)?)));
-        for (id, record) in records {
-            let (role, (label, detail), at) = match id == state {
-                true => (Role::Output, ("Output".to_owned(), String::new()), settings.output_at),
-                false => (
-                    Role::Record(id),
-                    describe(workspace, rig, id, record),
-                    record.component::<Place>().unwrap_or_default().at,
-                ),
-            };
-            let weight = player.activity.get(&id).map_or(0.0, |it| it.weight);
-            let node =
-                view.add_node(label, Node { role, detail, opens: record.has::<Blendspace>(), weight }, |_, _| ());
-            for (component, field, source) in ops::inputs(record) {
-                let (name, port) = port_name(component, field);
-                let input =
-                    view.add_input_param(node, name.to_owned(), port, NoValue, InputParamKind::ConnectionOnly, true);
-                ports.inputs.insert(input, (id, component, field));
-                wires.push((input, source));
-            }
-            ports
-                .outputs
-                .extend((id != state).then(|| (view.add_output_param(node, "Pose".to_owned(), Port::Pose), id)));
-            places.push((node, at));
-        }
-        let numbers: Vec<_> =
-            rig.graph.parameters().filter(|(.., kind)| !matches!(kind, ParameterKind::Trigger { .. })).collect();
-        if !numbers.is_empty() {
-            let node = view.add_node(
-                "Parameters".to_owned(),
-                Node { role: Role::Parameters, detail: String::new(), opens: false, weight: 0.0 },
-                |_, _| (),
-            );
-            ports.outputs.extend(
-                numbers
-                    .into_iter()
-                    .map(|(id, name, _)| (view.add_output_param(node, name.to_owned(), Port::Number), id)),
-            );
-            places.push((node, settings.parameters_at));
-        }
-        for (input, source) in wires {
-            ports
-                .outputs
-                .iter()
-                .filter(|(_, id)| **id == source)
-                .for_each(|(output, _)| view.add_connection(*output, input));
-        }
+        let (view, ports, places) = build_view(workspace, rig, player, state);
         if self.origin.is_none() {
-            let (min, max) = places.iter().fold((Vec2::MAX, Vec2::MIN), |(min, max), (_, at)| {
-                (min.min(*at), max.max(*at + Vec2::new(170.0, 130.0)))
-            });
-            let zoom = (Vec2::new(ui.available_width(), ui.available_height()) / (max - min + 60.0))
-                .min_element()
-                .clamp(0.4, 1.0);
-            self.widget.pan_zoom.zoom = zoom;
-            self.origin =
-                Some((ui.available_size() / 2.0 - egui::Vec2::from(((min + max) / 2.0 * zoom).to_array())).to_pos2());
+            self.fit(ui, &places);
         }
-        let (origin, zoom) = (self.origin.unwrap_or_default(), self.widget.pan_zoom.zoom);
+        let origin = self.origin.unwrap_or_default();
+        let zoom = self.widget.pan_zoom.zoom;
         self.widget.node_positions =
             places.iter().map(|(node, at)| (*node, origin + egui::Vec2::from((*at * zoom).to_array()))).collect();
         self.widget.connection_in_progress.take_if(|(_, port)| view.any_param_type(*port).is_err());
-        (self.widget.node_order, self.widget.graph) = (view.iter_nodes().collect(), view);
+        self.widget.node_order = view.iter_nodes().collect();
+        self.widget.graph = view;
         // The widget has one colour for selected nodes, so they go unmarked while the keys are elsewhere.
         let is_lit = !shell::theme::is_selection_dimmed(ui);
         self.widget.selected_nodes = self
@@ -240,6 +184,21 @@ impl TreeCanvas {
             .filter(|node| is_lit && self.record_of(*node).is_some_and(|id| workspace.tab.selection.contains(id)))
             .collect();
         ports
+    }
+
+    /// Zooms and pans so that every node is in view.
+    fn fit(&mut self, ui: &Ui, places: &[(NodeId, Vec2)]) {
+        let mut min = Vec2::MAX;
+        let mut max = Vec2::MIN;
+        for (_, at) in places {
+            min = min.min(*at);
+            max = max.max(*at + Vec2::new(170.0, 130.0));
+        }
+        let room = Vec2::new(ui.available_width(), ui.available_height());
+        let zoom = (room / (max - min + 60.0)).min_element().clamp(0.4, 1.0);
+        let middle = egui::Vec2::from(((min + max) / 2.0 * zoom).to_array());
+        self.widget.pan_zoom.zoom = zoom;
+        self.origin = Some((ui.available_size() / 2.0 - middle).to_pos2());
     }
 
     fn apply(
@@ -276,11 +235,16 @@ impl TreeCanvas {
                     vec![*node]
                 };
                 workspace.gesture(ui.id(), "Move", |tx| {
-                    group.iter().try_for_each(|node| match self.widget.graph[*node].user_data.role {
-                        Role::Record(id) => tx.update(id, |it: &mut Place| moved(&mut it.at)),
-                        Role::Output => tx.update(state, |it: &mut State| moved(&mut it.output_at)),
-                        _ => tx.update(state, |it: &mut State| moved(&mut it.parameters_at)),
-                    })
+                    for node in &group {
+                        match self.widget.graph[*node].user_data.role {
+                            Role::Record(id) => tx.update(id, |place: &mut Place| moved(&mut place.at))?,
+                            Role::Output => tx.update(state, |settings: &mut State| moved(&mut settings.output_at))?,
+                            Role::Parameters => {
+                                tx.update(state, |settings: &mut State| moved(&mut settings.parameters_at))?
+                            }
+                        }
+                    }
+                    Ok(())
                 });
             }
             _ => {}
@@ -303,4 +267,65 @@ fn add_node(workspace: &mut Workspace, state: RecordId, template: Template, at: 
         ops::add_node(tx, state, at, record)
     });
     workspace.tab.selection.set(made);
+}
+
+/// The widget's graph for a state's tree, with each node's place in the document.
+fn build_view(
+    workspace: &Workspace,
+    rig: &Rig,
+    player: &Player,
+    state: RecordId,
+) -> (View, Ports, Vec<(NodeId, Vec2)>) {
+    let document = &workspace.tab.document;
+    let settings = document.component::<State>(state).unwrap_or_default();
+    let mut view = View::new();
+    let mut ports = Ports::default();
+    let mut places = Vec::new();
+    let mut wires = Vec::new();
+    for id in rig.hierarchy.children(Some(state)).chain([state]) {
+        let Some(record) = document.record(id) else { continue };
+        let is_output = id == state;
+        let role = if is_output { Role::Output } else { Role::Record(id) };
+        let (label, detail) =
+            if is_output { ("Output".to_owned(), String::new()) } else { describe(workspace, rig, id, record) };
+        let weight = player.activity.get(&id).map_or(0.0, |it| it.weight);
+        let node = view.add_node(label, Node { role, detail, opens: record.has::<Blendspace>(), weight }, |_, _| ());
+        for (component, field, source) in ops::inputs(record) {
+            let (name, port) = port_name(component, field);
+            let input =
+                view.add_input_param(node, name.to_owned(), port, NoValue, InputParamKind::ConnectionOnly, true);
+            ports.inputs.insert(input, (id, component, field));
+            wires.push((input, source));
+        }
+        if is_output {
+            places.push((node, settings.output_at));
+        } else {
+            ports.outputs.insert(view.add_output_param(node, "Pose".to_owned(), Port::Pose), id);
+            places.push((node, record.component::<Place>().unwrap_or_default().at));
+        }
+    }
+    if let Some(node) = add_parameters_node(&mut view, &mut ports, rig) {
+        places.push((node, settings.parameters_at));
+    }
+    for (input, source) in wires {
+        for (output, _) in ports.outputs.iter().filter(|(_, id)| **id == source) {
+            view.add_connection(*output, input);
+        }
+    }
+    (view, ports, places)
+}
+
+/// One node with an output for each parameter that is not a trigger, if there are any.
+fn add_parameters_node(view: &mut View, ports: &mut Ports, rig: &Rig) -> Option<NodeId> {
+    let numbers: Vec<_> =
+        rig.graph.parameters().filter(|(.., kind)| !matches!(kind, ParameterKind::Trigger { .. })).collect();
+    if numbers.is_empty() {
+        return None;
+    }
+    let data = Node { role: Role::Parameters, detail: String::new(), opens: false, weight: 0.0 };
+    let node = view.add_node("Parameters".to_owned(), data, |_, _| ());
+    for (id, name, _) in numbers {
+        ports.outputs.insert(view.add_output_param(node, name.to_owned(), Port::Number), id);
+    }
+    Some(node)
 }

@@ -26,8 +26,9 @@ impl ClipsPanel {
                 ui.available_width(),
             )
         });
-        let (index, query, character) =
-            (workspace.project.index(), Query::new(&self.search), rig.graph.character.model.id);
+        let index = workspace.project.index();
+        let query = Query::new(&self.search);
+        let character = rig.graph.character.model.id;
         let mut models: Vec<_> = index.catalog.entries().filter(|entry| entry.kind == AssetKind::Model).collect();
         models.sort_by_key(|entry| entry.id != character);
         let all = models.into_iter().flat_map(|entry| index.parts(&entry.path, "clip").map(move |name| (entry, name)));
@@ -43,10 +44,10 @@ impl ClipsPanel {
         ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, found.len(), |ui, rows| {
             for (entry, name) in &found[rows] {
                 let clip = AssetRef::part_of(entry.id, "clip", name);
-                let (label, is_selected) =
-                    (workspace.asset_name(&clip), player.solo.as_ref().is_some_and(|(solo, _)| *solo == clip));
-                let (detail, id) =
-                    (if entry.id == character { "" } else { AssetKind::title(&entry.path) }, Some(ui.id().with(&clip)));
+                let label = workspace.asset_name(&clip);
+                let is_selected = player.solo.as_ref().is_some_and(|(solo, _)| *solo == clip);
+                let detail = if entry.id == character { "" } else { AssetKind::title(&entry.path) };
+                let id = Some(ui.id().with(&clip));
                 let response = Row {
                     detail,
                     is_selected,
@@ -56,7 +57,8 @@ impl ClipsPanel {
                 }
                 .show(ui);
                 if response.clicked() {
-                    (player.solo, player.revision) = ((!is_selected).then(|| (clip.clone(), 0.0)), player.revision + 1);
+                    player.solo = if is_selected { None } else { Some((clip.clone(), 0.0)) };
+                    player.revision += 1;
                 }
                 DraggedAssets::offer_part(ui, &response, clip, icons::FILM_STRIP);
             }

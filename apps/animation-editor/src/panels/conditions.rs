@@ -47,14 +47,12 @@ pub fn show(ui: &mut Ui, form: &mut Form, about: &About, conditions: &Conditions
         .on_disabled_hover_text("Add a parameter first");
     widgets::name_widget(&button, egui::WidgetType::Button, "Add a condition");
     if let Some((parameter, kind)) = pick_parameter(&button, graph) {
-        let (ids, condition) = (
-            form.workspace.tab.selection.ids().collect::<Vec<_>>(),
-            Condition { parameter, test: tests_for(Some(kind))[0], ..Condition::default() },
-        );
-        let add = |it: &mut Transition| {
+        let ids = form.workspace.tab.selection.ids().collect::<Vec<_>>();
+        let condition = Condition { parameter, test: tests_for(Some(kind))[0], ..Condition::default() };
+        let add = |transition: &mut Transition| {
             // A new transition waits for the end only because it had nothing else to wait for.
-            it.exit_time.take_if(|exit| *exit == 1.0 && it.conditions.0.is_empty());
-            it.conditions.0.push(condition);
+            transition.exit_time.take_if(|exit| *exit == 1.0 && transition.conditions.0.is_empty());
+            transition.conditions.0.push(condition);
         };
         form.workspace.edit("Add a condition", |tx| ids.iter().try_for_each(|id| tx.update(*id, add)));
     }
@@ -63,59 +61,76 @@ pub fn show(ui: &mut Ui, form: &mut Form, about: &About, conditions: &Conditions
 fn line(ui: &mut Ui, form: &mut Form, index: usize, condition: &Condition, graph: &Graph) {
     ui.spacing_mut().item_spacing.x = 3.0;
     form.name_step("conditions");
-    let (kind, name) = (
-        rig::parameter_kind(&form.workspace.tab.document, condition.parameter),
-        rig::name(&form.workspace.tab.document, condition.parameter),
-    );
+    let kind = rig::parameter_kind(&form.workspace.tab.document, condition.parameter);
+    let name = rig::name(&form.workspace.tab.document, condition.parameter);
     let mut change = |owner, edit: Box<dyn Fn(&mut Condition)>| {
-        form.change(owner, move |all: &mut Conditions| all.0.get_mut(index).into_iter().for_each(&edit))
+        form.change(owner, move |all: &mut Conditions| {
+            if let Some(condition) = all.0.get_mut(index) {
+                edit(condition);
+            }
+        })
     };
-    let word = ["if", "and", "or"][if index == 0 { 0 } else { 1 + usize::from(condition.or) }];
-    if ui
-        .add_sized([38.0, theme::ROW_HEIGHT], Button::new(word).frame(index > 0))
-        .on_hover_text("\"And\" binds more tightly than \"or\"")
-        .clicked()
-        && index > 0
-    {
+    if conjunction_button(ui, index, condition) {
         change(ui.id(), Box::new(|it| it.or ^= true));
     }
-    let (tests, has_value) = (tests_for(kind), !matches!(condition.test, Test::IsSet | Test::IsNotSet));
+    let has_value = !matches!(condition.test, Test::IsSet | Test::IsNotSet);
     let field = ui
         .allocate_ui([(ui.available_width() - 126.0).max(50.0), theme::ROW_HEIGHT].into(), |ui| {
             widgets::field_button(ui, kind.map_or(icons::WARNING, parameter_icon), &name, None)
         })
         .inner;
     if let Some((parameter, kind)) = pick_parameter(&field, graph) {
-        change(
-            field.id,
-            Box::new(move |it| {
-                (it.parameter, it.test) = (
-                    parameter,
-                    Some(it.test)
-                        .filter(|test| tests_for(Some(kind)).contains(test))
-                        .unwrap_or(tests_for(Some(kind))[0]),
-                )
-            }),
-        );
+        change(field.id, Box::new(move |condition| set_parameter(condition, parameter, kind)));
     }
     let sign =
         ui.add_sized([if has_value { 32.0 } else { 95.0 }, theme::ROW_HEIGHT], Button::new(condition.test.sign()));
-    if let Some(test) = Popup::menu(&sign)
-        .show(|ui| tests.iter().copied().filter(|test| ui.button(test.sign()).clicked()).last())
-        .and_then(|shown| shown.inner)
-    {
+    if let Some(test) = pick_test(&sign, tests_for(kind)) {
         change(sign.id, Box::new(move |it| it.test = test));
     }
     let is_whole = matches!(kind, Some(ParameterKind::Int { .. }));
-    if let Some(edit) = has_value
-        .then(|| super::number(ui, &format!("Value for {name}"), condition.value, &Hints::default(), is_whole, 60.0))
-        .flatten()
+    if has_value
+        && let Some(edit) =
+            super::number(ui, &format!("Value for {name}"), condition.value, &Hints::default(), is_whole, 60.0)
     {
         change(edit.owner, Box::new(move |it| it.value = edit.apply(it.value.into()) as f32));
     }
     if widgets::tool(ui, icons::X, "Remove the condition", false).clicked() {
         form.change(ui.id(), move |all: &mut Conditions| {
-            all.0 = all.0.iter().enumerate().filter(|(at, _)| *at != index).map(|(_, it)| *it).collect()
+            if index < all.0.len() {
+                all.0.remove(index);
+            }
         });
     }
+}
+
+/// Shows "if", "and" or "or". Returns whether the user switched between the last two.
+fn conjunction_button(ui: &mut Ui, index: usize, condition: &Condition) -> bool {
+    let word = match index {
+        0 => "if",
+        _ if condition.or => "or",
+        _ => "and",
+    };
+    let button = ui.add_sized([38.0, theme::ROW_HEIGHT], Button::new(word).frame(index > 0));
+    button.on_hover_text("\"And\" binds more tightly than \"or\"").clicked() && index > 0
+}
+
+/// Keeps the condition's test if it suits the new parameter.
+fn set_parameter(condition: &mut Condition, parameter: RecordId, kind: ParameterKind) {
+    let tests = tests_for(Some(kind));
+    condition.parameter = parameter;
+    if !tests.contains(&condition.test) {
+        condition.test = tests[0];
+    }
+}
+
+fn pick_test(button: &egui::Response, tests: &[Test]) -> Option<Test> {
+    let mut picked = None;
+    Popup::menu(button).show(|ui| {
+        for test in tests {
+            if ui.button(test.sign()).clicked() {
+                picked = Some(*test);
+            }
+        }
+    });
+    picked
 }

@@ -1,3 +1,5 @@
+//! The selected record's fields, with widgets for conditions, joints and masks.
+
 use egui::{Checkbox, Ui};
 use engine_core::animation::components::{Character, JointWeight, Layer, Mask, Parameter, State, Transition};
 use engine_core::assets::AssetKind;
@@ -18,36 +20,42 @@ pub fn show_inspector(ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, inspect
     let Some((id, record)) =
         workspace.tab.selection.active().and_then(|id| Some((id, workspace.tab.document.record(id)?)))
     else {
-        return match rig.character_record(&workspace.tab.document) {
-            Some(character) => {
-                let mut only_it = authoring::Selection::default();
-                only_it.set([character]);
-                let selection = std::mem::replace(&mut workspace.tab.selection, only_it);
-                Inspector::default().show_fixed(ui, workspace, Some("This graph"), &[], &widgets);
-                workspace.tab.selection = selection;
-            }
-            None => widgets::empty_state(
-                ui,
-                icons::PERSON,
-                &format!("Drop a {} on the graph to animate it.", AssetKind::Model.noun()),
-            ),
-        };
+        return show_character(ui, workspace, rig, &widgets);
     };
-    let title = match rig::clip_of(&workspace.tab.document, id) {
-        _ if record.has::<State>() || record.has::<Layer>() || record.has::<Parameter>() => None,
-        _ if record.has::<Transition>() => Some(rig::name(&workspace.tab.document, id)),
-        _ if record.has::<Character>() => Some("This graph".to_owned()),
-        Some(clip) => Some(workspace.asset_name(&clip)),
-        None => Some(format!("In {}", rig::name(&workspace.tab.document, rig.hierarchy.parent(id).unwrap_or(id)))),
+    let title = if record.has::<State>() || record.has::<Layer>() || record.has::<Parameter>() {
+        None
+    } else if record.has::<Transition>() {
+        Some(rig::name(&workspace.tab.document, id))
+    } else if record.has::<Character>() {
+        Some("This graph".to_owned())
+    } else if let Some(clip) = rig::clip_of(&workspace.tab.document, id) {
+        Some(workspace.asset_name(&clip))
+    } else {
+        Some(format!("In {}", rig::name(&workspace.tab.document, rig.hierarchy.parent(id).unwrap_or(id))))
     };
     let motion: Vec<_> = record.component::<State>().map(|state| state.motion).into_iter().collect();
     inspector.show_fixed(ui, workspace, title.as_deref(), &motion, &widgets);
 }
 
+fn show_character(ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, fields: &Widgets) {
+    let Some(character) = rig.character_record(&workspace.tab.document) else {
+        let text = format!("Drop a {} on the graph to animate it.", AssetKind::Model.noun());
+        return widgets::empty_state(ui, icons::PERSON, &text);
+    };
+    // The inspector shows the selection, so the character stands in for it meanwhile.
+    let mut stand_in = authoring::Selection::default();
+    stand_in.set([character]);
+    let selection = std::mem::replace(&mut workspace.tab.selection, stand_in);
+    Inspector::default().show_fixed(ui, workspace, Some("This graph"), &[], fields);
+    workspace.tab.selection = selection;
+}
+
 /// Sets a joint and all below it, with as few entries as that takes.
 fn set_branch(mask: &mut Mask, names: &[String], weight: f32, inherited: f32) {
     mask.0.retain(|entry| !names.contains(&entry.joint));
-    mask.0.extend((weight != inherited).then(|| JointWeight { joint: names[0].clone(), weight }));
+    if weight != inherited {
+        mask.0.push(JointWeight { joint: names[0].clone(), weight });
+    }
 }
 
 fn joint_tree(ui: &mut Ui, form: &mut Form, about: &About, mask: &Mask, model: &Model) {
@@ -55,19 +63,18 @@ fn joint_tree(ui: &mut Ui, form: &mut Form, about: &About, mask: &Mask, model: &
         ui.weak(if mask.0.is_empty() { "Every joint, until you tick some" } else { "The ticked joints" });
     });
     let weights = if mask.0.is_empty() { vec![0.0; model.nodes.len()] } else { mask.weights(model) };
-    let (lineage, joints) = (
-        |node: usize| std::iter::successors(Some(node), |node| model.nodes[*node].parent),
-        model.joint_nodes().collect::<Vec<_>>(),
-    );
+    let joints: Vec<_> = model.joint_nodes().collect();
     let is_listed = |node: &usize| joints.is_empty() || joints.contains(node);
     let mut rows: Vec<_> = model
         .scene_nodes
         .iter()
         .copied()
         .filter(is_listed)
-        .map(|node| lineage(node).filter(is_listed).collect::<Vec<_>>())
+        .map(|node| lineage(model, node).filter(is_listed).collect::<Vec<_>>())
         .collect();
-    rows.iter_mut().for_each(|path| path.reverse());
+    for path in rows.iter_mut() {
+        path.reverse();
+    }
     rows.sort();
     ui.spacing_mut().item_spacing.y = 1.0;
     for path in rows.into_iter().take(400) {
@@ -75,31 +82,39 @@ fn joint_tree(ui: &mut Ui, form: &mut Form, about: &About, mask: &Mask, model: &
         ui.push_id(node, |ui| {
             ui.horizontal(|ui| {
                 ui.add_space((path.len() - 1).min(14) as f32 * 9.0);
-                let (name, mut is_on) = (&model.nodes[node].name, weights[node] > 0.0);
-                let ticked = ui.add(Checkbox::new(&mut is_on, name)).changed().then(|| (ui.id(), f32::from(is_on)));
-                let (hints, is_entry) = (
-                    Hints { min: Some(0.0), max: Some(1.0), ..Hints::default() },
-                    mask.0.iter().any(|it| it.joint == *name && it.weight > 0.0),
-                );
-                let edit = is_entry
-                    .then(|| super::number(ui, &format!("Weight of {name}"), weights[node], &hints, false, 56.0))
-                    .flatten();
-                if let Some((owner, weight)) = ticked {
-                    let below = (0..model.nodes.len())
-                        .filter(|other| *other != node && lineage(*other).any(|above| above == node));
-                    let names: Vec<_> =
-                        [node].into_iter().chain(below).map(|it| model.nodes[it].name.clone()).collect();
-                    let inherited = model.nodes[node].parent.map_or(0.0, |parent| weights[parent]);
-                    form.change(owner, move |mask: &mut Mask| set_branch(mask, &names, weight, inherited));
-                } else if let Some((edit, name)) = edit.zip(Some(name.clone())) {
-                    form.change(edit.owner, move |mask: &mut Mask| {
-                        mask.0
-                            .iter_mut()
-                            .filter(|it| it.joint == name)
-                            .for_each(|it| it.weight = (edit.apply(it.weight.into()) as f32).max(0.01))
-                    });
-                }
+                joint_row(ui, form, mask, model, &weights, node);
             })
+        });
+    }
+}
+
+/// `node`, then each of its ancestors.
+fn lineage(model: &Model, node: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(node), |node| model.nodes[*node].parent)
+}
+
+/// A joint's checkbox, and its weight if the mask has an entry for it.
+fn joint_row(ui: &mut Ui, form: &mut Form, mask: &Mask, model: &Model, weights: &[f32], node: usize) {
+    let name = &model.nodes[node].name;
+    let mut is_on = weights[node] > 0.0;
+    let is_toggled = ui.add(Checkbox::new(&mut is_on, name)).changed();
+    let mut edit = None;
+    if mask.0.iter().any(|entry| entry.joint == *name && entry.weight > 0.0) {
+        let hints = Hints { min: Some(0.0), max: Some(1.0), ..Hints::default() };
+        edit = super::number(ui, &format!("Weight of {name}"), weights[node], &hints, false, 56.0);
+    }
+    if is_toggled {
+        let is_below = |other: &usize| *other != node && lineage(model, *other).any(|above| above == node);
+        let branch = [node].into_iter().chain((0..model.nodes.len()).filter(is_below));
+        let names: Vec<_> = branch.map(|joint| model.nodes[joint].name.clone()).collect();
+        let inherited = model.nodes[node].parent.map_or(0.0, |parent| weights[parent]);
+        form.change(ui.id(), move |mask: &mut Mask| set_branch(mask, &names, f32::from(is_on), inherited));
+    } else if let Some(edit) = edit {
+        let name = name.clone();
+        form.change(edit.owner, move |mask: &mut Mask| {
+            for entry in mask.0.iter_mut().filter(|entry| entry.joint == name) {
+                entry.weight = (edit.apply(entry.weight.into()) as f32).max(0.01);
+            }
         });
     }
 }

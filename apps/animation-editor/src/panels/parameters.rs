@@ -18,29 +18,32 @@ pub fn show_parameters(ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, player
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         heading(ui, "Parameters", |ui| {
-            Popup::menu(&widgets::tool(ui, icons::PLUS, "Add a parameter", false))
-                .show(|ui| NEW_PARAMETERS.iter().for_each(|(name, ..)| workspace.menu_item(ui, name.id)));
+            Popup::menu(&widgets::tool(ui, icons::PLUS, "Add a parameter", false)).show(|ui| {
+                for (name, ..) in NEW_PARAMETERS {
+                    workspace.menu_item(ui, name.id);
+                }
+            });
         });
         let values = player.values();
         for (id, Parameter { kind }) in rig.children(&workspace.tab.document, None) {
             let rect = row(ui, workspace, canvas, id, parameter_icon(kind), "", CONTROL_WIDTH).rect;
             let place =
                 Rect::from_min_max(rect.right_top() - vec2(CONTROL_WIDTH + 6.0, 0.0), rect.max - vec2(6.0, 0.0));
-            let (value, name) = (
-                values.iter().find(|it| it.0 == id).map_or(0.0, |it| it.1),
-                format!("Set {}", rig::name(&workspace.tab.document, id)),
-            );
+            let value = values.iter().find(|it| it.0 == id).map_or(0.0, |it| it.1);
+            let name = format!("Set {}", rig::name(&workspace.tab.document, id));
             // The control steers the preview, so Delete after it must not take the selected state.
             workspace.window.take_keys_on_press(ui, place);
             let ui = &mut ui.new_child(UiBuilder::new().id(egui::Id::new(("control", id))).max_rect(place));
-            control(ui, kind, value, &name).into_iter().for_each(|value| player.set(id, value));
+            if let Some(value) = control(ui, kind, value, &name) {
+                player.set(id, value);
+            }
         }
         heading(ui, "Layers", |ui| workspace.window.tool_button(ui, "add_layer"));
         let states: Vec<_> = player.shown().states().map(str::to_owned).collect();
         for (number, (id, _)) in rig.children::<Layer>(&workspace.tab.document, None).into_iter().enumerate() {
             let icon =
                 if rig.hierarchy.lineage(canvas.open).last() == Some(id) { icons::CARET_RIGHT } else { icons::STACK };
-            let state = states.get(number).filter(|_| rig.hierarchy.has_children(id));
+            let state = if rig.hierarchy.has_children(id) { states.get(number) } else { None };
             if row(ui, workspace, canvas, id, icon, state.map_or("", String::as_str), 0.0).clicked() {
                 canvas.open = id;
             }
@@ -73,7 +76,9 @@ fn row(
         workspace.tab.selection.set([id]);
     }
     Popup::context_menu(&response).show(|ui| {
-        ["rename", "move_earlier", "move_later", "delete"].into_iter().for_each(|id| workspace.menu_item(ui, id))
+        for id in ["rename", "move_earlier", "move_later", "delete"] {
+            workspace.menu_item(ui, id);
+        }
     });
     canvas.renaming().show(ui, workspace, id, row.text_rect(response.rect));
     response

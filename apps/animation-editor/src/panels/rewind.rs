@@ -1,8 +1,8 @@
 //! The preview's past, and what held each transition back at the tick that is shown.
 
 use egui::{Align2, Color32, Rect, ScrollArea, Sense, Ui, vec2};
-use engine_core::animation::Outcome;
 use engine_core::animation::components::Test;
+use engine_core::animation::{Outcome, Verdict};
 use engine_core::document::Document;
 use shell::widgets::{self, Row, number_text};
 use shell::{Workspace, icons, theme};
@@ -12,70 +12,68 @@ use crate::rig::{self, Rig};
 
 const BAND: f32 = 20.0;
 /// The strip has room for this many ticks before it starts to squeeze them.
-const LEAST_TICKS: usize = 600;
+const MIN_TICKS: usize = 600;
 
 pub fn show_rewind(ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, player: &mut Player) {
-    widgets::toolbar(ui, |ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
-        let actions = [
-            "previous_transition",
-            "step_back",
-            "play_or_pause",
-            "step_on",
-            "next_transition",
-            "back_to_present",
-            "open_trace",
-        ];
-        actions.into_iter().for_each(|id| workspace.window.tool_button(ui, id));
-        ui.add_space(8.0);
-        if let Some(tick) = player.cursor().map(|tick| &player.past[tick]) {
-            let events = if player.is_rewound() && !tick.events.is_empty() {
-                format!("  ·  {}", tick.events.join(", "))
-            } else {
-                String::new()
-            };
-            ui.weak(format!("{:.2} s{}{events}", tick.time, if player.is_rewound() { ", rewound" } else { "" }));
-        }
-    });
+    widgets::toolbar(ui, |ui| toolbar(ui, workspace, player));
     strip(ui, player);
     let verdicts = player.verdicts();
     if verdicts.is_empty() {
-        return widgets::empty_state(
-            ui,
-            icons::ARROW_RIGHT,
-            if rig.graph.model.nodes.is_empty() {
-                "The graph has no character yet."
-            } else {
-                "No transition leads from the states that are playing."
-            },
-        );
+        let text = if rig.graph.model.nodes.is_empty() {
+            "The graph has no character yet."
+        } else {
+            "No transition leads from the states that are playing."
+        };
+        return widgets::empty_state(ui, icons::ARROW_RIGHT, text);
     }
     ui.spacing_mut().item_spacing.y = 0.0;
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        for verdict in verdicts {
-            let (is_taken, colors) = (verdict.outcome == Outcome::Taken, theme::palette(ui));
-            let text = format!(
-                "{}:  {}",
-                rig::name(&workspace.tab.document, verdict.transition),
-                reason(&workspace.tab.document, &verdict.outcome)
-            );
-            let (icon, icon_color) =
-                if is_taken { (icons::CHECK_CIRCLE, Some(colors.accent)) } else { (icons::HAND_PALM, None) };
-            if (Row {
-                icon_color,
-                is_selected: workspace.tab.selection.contains(verdict.transition),
-                ..Row::new(icon, &text)
-            })
-            .show(ui)
-            .clicked()
-            {
-                workspace
-                    .tab
-                    .selection
-                    .set(Some(verdict.transition).filter(|id| workspace.tab.document.record(*id).is_some()));
-            }
+        for verdict in &verdicts {
+            verdict_row(ui, workspace, verdict);
         }
     });
+}
+
+fn toolbar(ui: &mut Ui, workspace: &mut Workspace, player: &Player) {
+    ui.spacing_mut().item_spacing.x = 2.0;
+    for id in [
+        "previous_transition",
+        "step_back",
+        "play_or_pause",
+        "step_on",
+        "next_transition",
+        "back_to_present",
+        "open_trace",
+    ] {
+        workspace.window.tool_button(ui, id);
+    }
+    ui.add_space(8.0);
+    let Some(cursor) = player.cursor() else { return };
+    let tick = &player.past[cursor];
+    let mut text = format!("{:.2} s", tick.time);
+    if player.is_rewound() {
+        text += ", rewound";
+        if !tick.events.is_empty() {
+            text += &format!("  ·  {}", tick.events.join(", "));
+        }
+    }
+    ui.weak(text);
+}
+
+fn verdict_row(ui: &mut Ui, workspace: &mut Workspace, verdict: &Verdict) {
+    let document = &workspace.tab.document;
+    let id = verdict.transition;
+    let text = format!("{}:  {}", rig::name(document, id), reason(document, &verdict.outcome));
+    let (icon, icon_color) = if verdict.outcome == Outcome::Taken {
+        (icons::CHECK_CIRCLE, Some(theme::palette(ui).accent))
+    } else {
+        (icons::HAND_PALM, None)
+    };
+    let row = Row { icon_color, is_selected: workspace.tab.selection.contains(id), ..Row::new(icon, &text) };
+    if row.show(ui).clicked() {
+        let still_exists = document.record(id).is_some();
+        workspace.tab.selection.set(still_exists.then_some(id));
+    }
 }
 
 fn reason(document: &Document, outcome: &Outcome) -> String {
@@ -105,18 +103,24 @@ fn reason(document: &Document, outcome: &Outcome) -> String {
     }
 }
 
+/// The past as a band of states for each layer. Dragging over it rewinds.
 fn strip(ui: &mut Ui, player: &mut Player) {
     let layers = player.past.back().map_or(1, |tick| tick.states.len().max(1));
     let (outer, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), BAND * layers as f32 + 12.0), Sense::CLICK | Sense::DRAG);
     widgets::name_widget(&response, egui::WidgetType::Slider, "The past");
-    let (rect, colors, count) = (outer.shrink2(vec2(8.0, 0.0)), theme::palette(ui), player.past.len());
-    let width = rect.width() / count.max(LEAST_TICKS) as f32;
-    if let Some(pointer) = response.interact_pointer_pos().filter(|_| count > 0) {
+    let rect = outer.shrink2(vec2(8.0, 0.0));
+    let colors = theme::palette(ui);
+    let count = player.past.len();
+    let width = rect.width() / count.max(MIN_TICKS) as f32;
+    if let Some(pointer) = response.interact_pointer_pos()
+        && count > 0
+    {
         player.is_playing = false;
         player.rewind_to((((pointer.x - rect.left()) / width) as usize).min(count - 1));
     }
-    let (painter, x) = (ui.painter(), |tick: usize| rect.left() + tick as f32 * width);
+    let painter = ui.painter();
+    let x = |tick: usize| rect.left() + tick as f32 * width;
     painter.rect_filled(rect, 3.0, colors.field);
     let past = &*player.past.make_contiguous();
     for layer in 0..layers {
@@ -139,8 +143,12 @@ fn strip(ui: &mut Ui, player: &mut Player) {
             start += run.len();
         }
     }
-    (0..count)
-        .filter(|tick| !past[*tick].events.is_empty())
-        .for_each(|tick| _ = painter.circle_filled(egui::pos2(x(tick), rect.bottom() - 6.0), 2.0, colors.warning));
-    player.cursor().map(|tick| painter.vline(x(tick + 1), rect.y_range(), (2.0, colors.text)));
+    for (index, tick) in past.iter().enumerate() {
+        if !tick.events.is_empty() {
+            painter.circle_filled(egui::pos2(x(index), rect.bottom() - 6.0), 2.0, colors.warning);
+        }
+    }
+    if let Some(tick) = player.cursor() {
+        painter.vline(x(tick + 1), rect.y_range(), (2.0, colors.text));
+    }
 }

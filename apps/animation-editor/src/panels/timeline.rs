@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use egui::{Align2, FontId, Popup, Rect, Sense, Ui, pos2, vec2};
-use engine_core::animation::components::{Cue, Timeline};
+use engine_core::animation::components::{Clip, Cue, Timeline};
 use engine_core::assets::{Asset, AssetRef};
 use engine_core::model::{self, Model};
 use shell::{Workspace, icons, theme, widgets};
@@ -95,7 +95,7 @@ impl TimelinePanel {
         workspace.edit(&label, |tx| ops::edit_timeline(tx, clip, |it| edit(lane(it, number)))).is_some()
     }
 
-    /// What is typed next is its name.
+    /// Adds a cue to a lane, and starts renaming it.
     fn add(&mut self, workspace: &mut Workspace, number: usize, time: f32) {
         let index = self.cues(workspace, number).len();
         if self.edit_lane(workspace, number, "Add", |cues| cues.push(Cue { name: LANES[number].2.to_owned(), time })) {
@@ -133,18 +133,7 @@ impl TimelinePanel {
             );
         };
         let duration = source.clip(reference).map_or(0.0, |clip| clip.duration);
-        let playing = player.activity.iter().find(|(id, _)| {
-            workspace
-                .tab
-                .document
-                .component::<engine_core::animation::components::Clip>(**id)
-                .is_some_and(|it| it.clip == *reference)
-        });
-        let now = player
-            .solo
-            .as_ref()
-            .map(|(_, time)| if *time > duration { time % duration.max(1e-3) } else { *time })
-            .or(playing.map(|(_, it)| it.progress * duration));
+        let now = playhead(workspace, player, reference, duration);
 
         let area = ui.available_rect_before_wrap();
         let track = Track {
@@ -164,9 +153,9 @@ impl TimelinePanel {
                 .on_hover_text("A marker and a footstep event where each foot comes down")
                 .clicked()
             {
-                rig.fitted_clip(&source, reference)
-                    .into_iter()
-                    .for_each(|clip| suggest(workspace, &rig.graph.model, &clip, reference));
+                if let Some(clip) = rig.fitted_clip(&source, reference) {
+                    suggest(workspace, &rig.graph.model, &clip, reference);
+                }
             }
         });
         let response = ui.interact(track.rect, ui.id().with("track"), Sense::CLICK | Sense::DRAG);
@@ -178,7 +167,9 @@ impl TimelinePanel {
             }
         }
         self.name_field(ui, workspace, &track);
-        now.map(|now| ui.painter().vline(track.x(now), track.rect.y_range(), (1.5, theme::palette(ui).text)));
+        if let Some(now) = now {
+            ui.painter().vline(track.x(now), track.rect.y_range(), (1.5, theme::palette(ui).text));
+        }
     }
 
     fn scrub(&mut self, response: &egui::Response, workspace: &mut Workspace, player: &mut Player, track: &Track) {
@@ -252,16 +243,18 @@ fn suggest(workspace: &mut Workspace, character: &Arc<Model>, clip: &model::Clip
     if markers.is_empty() {
         return workspace.window.warn("No joint named for a foot is lifted and put down in this clip");
     }
-    let edit = |it: &mut Timeline| {
-        it.events.retain(|event| event.name != "footstep");
-        it.events.extend(markers.iter().map(|marker| Cue { name: "footstep".to_owned(), time: marker.time }));
-        it.markers = markers;
+    let edit = |timeline: &mut Timeline| {
+        timeline.events.retain(|event| event.name != "footstep");
+        timeline.events.extend(markers.iter().map(|marker| Cue { name: "footstep".to_owned(), time: marker.time }));
+        timeline.markers = markers;
     };
     workspace.edit("Suggest footfalls", |tx| ops::edit_timeline(tx, reference, edit));
 }
 
 fn show_frame(player: &mut Player, track: &Track, time: f32) {
-    (player.solo, player.is_playing, player.revision) = (Some((track.clip.clone(), time)), false, player.revision + 1);
+    player.solo = Some((track.clip.clone(), time));
+    player.is_playing = false;
+    player.revision += 1;
 }
 
 fn paint_track(ui: &Ui, track: &Track) {
@@ -293,4 +286,14 @@ fn paint_track(ui: &Ui, track: &Track) {
             colors.weak,
         );
     }
+}
+
+/// The time in `clip` that the preview shows, if it plays that clip.
+fn playhead(workspace: &Workspace, player: &Player, clip: &AssetRef, duration: f32) -> Option<f32> {
+    if let Some((_, time)) = player.solo {
+        return Some(if time > duration { time % duration.max(1e-3) } else { time });
+    }
+    let plays_clip = |id| workspace.tab.document.component::<Clip>(id).is_some_and(|node| node.clip == *clip);
+    let (_, activity) = player.activity.iter().find(|(id, _)| plays_clip(**id))?;
+    Some(activity.progress * duration)
 }

@@ -20,8 +20,9 @@ pub struct ViewPanel {
     pub shows_skeleton: bool,
     view: View,
     scene: Scene,
-    /// In the world.
+    /// Each joint's position in world space.
     joints: Vec<Vec3>,
+    /// The player's revision that the scene shows.
     drawn: u64,
     /// The model that the camera was fitted to, and where the character stood when the camera last followed it.
     framed: Arc<Model>,
@@ -31,29 +32,7 @@ pub struct ViewPanel {
 
 impl ViewPanel {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, player: &mut Player) {
-        widgets::toolbar(ui, |ui| {
-            ui.spacing_mut().item_spacing.x = 2.0;
-            ["play_or_pause", "step_on", "start_over", "skeleton"]
-                .into_iter()
-                .for_each(|id| workspace.window.tool_button(ui, id));
-            let hints =
-                Hints { min: Some(0.05), max: Some(3.0), step: Some(0.01), unit: "×".into(), ..Hints::default() };
-            super::number(ui, "Preview speed", player.speed, &hints, false, 64.0)
-                .into_iter()
-                .for_each(|edit| player.speed = edit.apply(edit.before) as f32);
-            if let Some((clip, _)) = &player.solo
-                && ui
-                    .add(
-                        egui::Button::new((theme::icon(icons::X), workspace.asset_name(clip)))
-                            .truncate()
-                            .selected(true),
-                    )
-                    .on_hover_text("Back to the graph")
-                    .clicked()
-            {
-                player.go_live();
-            }
-        });
+        widgets::toolbar(ui, |ui| toolbar(ui, workspace, player));
         let model = &rig.graph.model;
         if model.nodes.is_empty() {
             return widgets::empty_state(ui, icons::PERSON, "The character shows here.");
@@ -73,7 +52,12 @@ impl ViewPanel {
         let settings = Settings { grid: Some(Grid { spacing: 1.0, axis: 1 }), shadows: false, ..Settings::default() };
         self.view.picture.paint(ui, &mut workspace.services.renderer, &at, &self.scene, settings);
         ui.set_clip_rect(at.rect);
-        self.overlay(ui, &at, model, player);
+        if player.solo.is_none() {
+            paint_trail(ui, &at, player);
+        }
+        if self.shows_skeleton {
+            self.paint_skeleton(ui, &at, model);
+        }
     }
 
     /// Frees the render target, which is made again when next drawn.
@@ -103,64 +87,72 @@ impl ViewPanel {
         self.joints = placed.iter().map(|joint| world_from_model.transform_point3(joint.translation.into())).collect();
         self.scene.set(RecordId::default(), world_from_model, Some(look), None);
         // On its own a clip keeps its root motion, so the camera goes with the joint that has it.
-        let root = rig
-            .graph
-            .model
-            .nodes
-            .iter()
-            .position(|node| node.name == rig.graph.character.root_joint.0)
-            .filter(|_| solo.is_some());
+        let root_joint = &rig.graph.character.root_joint.0;
+        let root =
+            if solo.is_some() { rig.graph.model.nodes.iter().position(|node| node.name == *root_joint) } else { None };
         let place =
             root.and_then(|root| self.joints.get(root)).map_or(player.travel().translation, |joint| joint.with_y(0.0));
-        self.view.camera.target += place - std::mem::replace(&mut self.followed, place);
+        self.view.camera.target += place - self.followed;
+        self.followed = place;
     }
 
-    fn overlay(&self, ui: &Ui, at: &Placement, model: &Model, player: &Player) {
-        let colors = theme::palette(ui);
-        let line = |from: Vec3, to: Vec3, stroke: (f32, Color32)| {
-            _ = at
-                .eye
-                .project_line(from, to)
-                .map(|ends| ui.painter().line_segment(ends.map(|end| at.to_window(end)), stroke))
-        };
-        let recent: Vec<_> =
-            player.past.iter().take(player.cursor().map_or(0, |tick| tick + 1)).rev().take(240).collect();
-        for (age, pair) in recent.windows(2).enumerate().filter(|_| player.solo.is_none()) {
-            line(
-                pair[0].travel.translation,
-                pair[1].travel.translation,
-                (2.0, colors.warning.gamma_multiply(0.6 * (1.0 - age as f32 / 240.0))),
-            );
-        }
-        if let [last, before, ..] = recent[..]
-            && player.solo.is_none()
-        {
-            let speed = last.travel.translation.distance(before.travel.translation)
-                / (last.time - before.time).max(1e-6) as f32;
-            let event = recent
-                .iter()
-                .take(10)
-                .find_map(|tick| tick.events.first())
-                .map_or(String::new(), |name| format!("  ·  {name}"));
-            ui.painter().text(
-                at.rect.left_bottom() + vec2(8.0, -6.0),
-                Align2::LEFT_BOTTOM,
-                format!("{speed:.2} m/s{event}"),
-                theme::text_font(),
-                Color32::WHITE,
-            );
-        }
-        let joints: Vec<_> =
-            model.joint_nodes().filter(|node| self.shows_skeleton && *node < self.joints.len()).collect();
+    fn paint_skeleton(&self, ui: &Ui, at: &Placement, model: &Model) {
+        let joints: Vec<_> = model.joint_nodes().filter(|node| *node < self.joints.len()).collect();
         for &node in &joints {
-            model.nodes[node]
-                .parent
-                .filter(|parent| joints.contains(parent))
-                .into_iter()
-                .for_each(|parent| line(self.joints[parent], self.joints[node], (2.0, Color32::WHITE)));
-            at.eye
-                .project(self.joints[node])
-                .map(|place| ui.painter().circle(at.to_window(place), 3.0, colors.accent, (1.0, Color32::BLACK)));
+            if let Some(parent) = model.nodes[node].parent
+                && joints.contains(&parent)
+            {
+                paint_line(ui, at, self.joints[parent], self.joints[node], (2.0, Color32::WHITE));
+            }
+            if let Some(place) = at.eye.project(self.joints[node]) {
+                ui.painter().circle(at.to_window(place), 3.0, theme::palette(ui).accent, (1.0, Color32::BLACK));
+            }
         }
     }
+}
+
+fn toolbar(ui: &mut Ui, workspace: &mut Workspace, player: &mut Player) {
+    ui.spacing_mut().item_spacing.x = 2.0;
+    for id in ["play_or_pause", "step_on", "start_over", "skeleton"] {
+        workspace.window.tool_button(ui, id);
+    }
+    let hints = Hints { min: Some(0.05), max: Some(3.0), step: Some(0.01), unit: "×".into(), ..Hints::default() };
+    if let Some(edit) = super::number(ui, "Preview speed", player.speed, &hints, false, 64.0) {
+        player.speed = edit.apply(edit.before) as f32;
+    }
+    if let Some((clip, _)) = &player.solo {
+        let button = egui::Button::new((theme::icon(icons::X), workspace.asset_name(clip))).truncate().selected(true);
+        if ui.add(button).on_hover_text("Back to the graph").clicked() {
+            player.go_live();
+        }
+    }
+}
+
+fn paint_line(ui: &Ui, at: &Placement, from: Vec3, to: Vec3, stroke: (f32, Color32)) {
+    if let Some(ends) = at.eye.project_line(from, to) {
+        ui.painter().line_segment(ends.map(|end| at.to_window(end)), stroke);
+    }
+}
+
+/// The path of the root motion, fading with age, and a caption with the speed and the latest event.
+fn paint_trail(ui: &Ui, at: &Placement, player: &Player) {
+    let colors = theme::palette(ui);
+    let played = player.cursor().map_or(0, |tick| tick + 1);
+    let recent: Vec<_> = player.past.iter().take(played).rev().take(240).collect();
+    for (age, pair) in recent.windows(2).enumerate() {
+        let color = colors.warning.gamma_multiply(0.6 * (1.0 - age as f32 / 240.0));
+        paint_line(ui, at, pair[0].travel.translation, pair[1].travel.translation, (2.0, color));
+    }
+    let [last, before, ..] = recent[..] else { return };
+    let distance = last.travel.translation.distance(before.travel.translation);
+    let speed = distance / (last.time - before.time).max(1e-6) as f32;
+    let event = recent.iter().take(10).find_map(|tick| tick.events.first());
+    let event = event.map_or(String::new(), |name| format!("  ·  {name}"));
+    ui.painter().text(
+        at.rect.left_bottom() + vec2(8.0, -6.0),
+        Align2::LEFT_BOTTOM,
+        format!("{speed:.2} m/s{event}"),
+        theme::text_font(),
+        Color32::WHITE,
+    );
 }

@@ -25,13 +25,15 @@ pub enum Drag {
 
 pub fn reshape(glyph: &mut Glyph, [first, last]: Sides, by: IVec2) {
     let old = glyph.area();
-    match first == last {
-        _ if old.is_empty() => {}
-        true => glyph.set_area(Area { min: old.min + by, max: old.max + by }),
-        false => glyph.crop_to(Area {
-            min: (old.min + by * first).min(old.max - 1),
-            max: (old.max + by * last).max(old.min + 1),
-        }),
+    if old.is_empty() {
+        return;
+    }
+    if first == last {
+        glyph.set_area(Area { min: old.min + by, max: old.max + by });
+    } else {
+        let min = (old.min + by * first).min(old.max - 1);
+        let max = (old.max + by * last).max(old.min + 1);
+        glyph.crop_to(Area { min, max });
     }
 }
 
@@ -46,14 +48,16 @@ fn cursor([first, last]: Sides) -> CursorIcon {
 }
 
 fn add_box(workspace: &mut Workspace, model: &Model, area: Area) {
-    let (id, mut glyph) = (RecordId::random(), Glyph { page: model.page, ..Glyph::default() });
+    let id = RecordId::random();
+    let mut glyph = Glyph { page: model.page, ..Glyph::default() };
     glyph.set_area(area);
     let mut data = model.data.clone();
     // The first box tells how large the font is.
     if data.glyphs.is_empty() {
         let height = area.size().y as f32;
-        (data.font.size, data.font.base, data.font.line_height) =
-            ((height / 0.7).round(), (height * 1.1).round(), (height * 1.5).round());
+        data.font.size = (height / 0.7).round();
+        data.font.base = (height * 1.1).round();
+        data.font.line_height = (height * 1.5).round();
     }
     model.with_ink(|ink| slice::stand(&mut glyph, ink, &data));
     data.glyphs.push((id, glyph));
@@ -70,7 +74,10 @@ impl Atlas {
     /// An edge of a selected box, or else any box.
     fn grip(&self, workspace: &Workspace, model: &Model, position: Pos2) -> Option<(RecordId, Sides)> {
         let edges = model.on_page().filter(|(id, _)| workspace.tab.selection.contains(*id)).find_map(|(id, glyph)| {
-            let rect = Some(self.on_screen(glyph.area())).filter(|rect| rect.expand(GRIP).contains(position))?;
+            let rect = self.on_screen(glyph.area());
+            if !rect.expand(GRIP).contains(position) {
+                return None;
+            }
             let inner = rect.shrink(GRIP.min(rect.size().min_elem() / 4.0));
             let beyond = |a: Pos2, b: Pos2| IVec2::from(BVec2::new(a.x < b.x, a.y < b.y));
             let sides = [beyond(position, inner.min), beyond(inner.max, position)];
@@ -79,8 +86,8 @@ impl Atlas {
         let under = || {
             model
                 .on_page()
-                .filter(|(_, it)| it.area().contains(self.pixel(position).floor().as_ivec2()))
-                .min_by_key(|(_, it)| it.area().size().as_i64vec2().element_product())
+                .filter(|(_, glyph)| glyph.area().contains(self.pixel(position).floor().as_ivec2()))
+                .min_by_key(|(_, glyph)| glyph.area().size().as_i64vec2().element_product())
         };
         edges.or_else(|| under().map(|(id, _)| (*id, [IVec2::ONE; 2])))
     }
@@ -94,6 +101,34 @@ impl Atlas {
         }
     }
 
+    /// With Shift or Ctrl held a drag is always a band. The Draw tool reshapes only boxes that are already selected.
+    fn start_drag(&self, workspace: &mut Workspace, grip: Option<(RecordId, Sides)>, adds: bool) -> Drag {
+        let selection = &mut workspace.tab.selection;
+        match grip {
+            Some((id, sides)) if !adds && selection.contains(id) => Drag::Reshape(sides),
+            Some((id, sides)) if !adds && !self.draws => {
+                selection.set([id]);
+                Drag::Reshape(sides)
+            }
+            _ => Drag::Band(Area::default()),
+        }
+    }
+
+    /// `from` and `to` are in the page's pixels.
+    fn update_drag(&mut self, response: &Response, workspace: &mut Workspace, from: Vec2, to: Vec2) {
+        match &mut self.drag {
+            Some(Drag::Band(area)) => {
+                *area = Area { min: from.min(to).round().as_ivec2(), max: from.max(to).round().as_ivec2() }
+            }
+            Some(Drag::Reshape(sides)) => {
+                let label = if sides[0] == sides[1] { "Move boxes" } else { "Resize boxes" };
+                let offset = (to - from).round().as_ivec2();
+                workspace.gesture(response.id, label, each_selected(workspace, |glyph| reshape(glyph, *sides, offset)));
+            }
+            None => {}
+        }
+    }
+
     pub(super) fn follow_pointer(
         &mut self,
         ui: &Ui,
@@ -103,38 +138,32 @@ impl Atlas {
     ) {
         let (pointer, held) = ui.input(|input| (input.pointer.clone(), input.modifiers));
         let Some(now) = pointer.latest_pos() else { return };
-        let (start, adds) = (pointer.press_origin().unwrap_or(now), held.shift || held.command);
-        let grip = self.grip(workspace, model, start).filter(|_| model.proposal.is_none());
+        let start = pointer.press_origin().unwrap_or(now);
+        let adds = held.shift || held.command;
+        let grip = if model.proposal.is_none() { self.grip(workspace, model, start) } else { None };
         if response.hovered() || response.dragged() {
             ui.set_cursor_icon(self.cursor_for(grip, &workspace.tab.selection));
         }
         if response.drag_started_by(PointerButton::Primary) {
-            let grip = grip.filter(|(id, _)| !adds && (!self.draws || workspace.tab.selection.contains(*id)));
-            grip.filter(|(id, _)| !workspace.tab.selection.contains(*id))
-                .into_iter()
-                .for_each(|(id, _)| workspace.tab.selection.set([id]));
-            self.drag = Some(grip.map_or(Drag::Band(Area::default()), |(_, sides)| Drag::Reshape(sides)));
+            self.drag = Some(self.start_drag(workspace, grip, adds));
         }
-        let (from, to) = (self.pixel(start), self.pixel(now));
-        match &mut self.drag {
-            _ if ui.input(|input| input.key_pressed(egui::Key::Escape)) => self.drag = None,
-            Some(Drag::Band(area)) if response.dragged() => {
-                *area = Area { min: from.min(to).round().as_ivec2(), max: from.max(to).round().as_ivec2() }
-            }
-            Some(Drag::Reshape(sides)) if response.dragged() => {
-                let label = if sides[0] == sides[1] { "Move boxes" } else { "Resize boxes" };
-                let offset = (to - from).round().as_ivec2();
-                workspace.gesture(response.id, label, each_selected(workspace, |glyph| reshape(glyph, *sides, offset)));
-            }
-            _ => {}
+        let to = self.pixel(now);
+        if ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+            self.drag = None;
+        } else if response.dragged() {
+            self.update_drag(response, workspace, self.pixel(start), to);
         }
         let mut drawn = None;
-        if let Some(Drag::Band(band)) = self.drag.take_if(|_| !response.dragged()) {
+        if !response.dragged()
+            && let Some(Drag::Band(band)) = self.drag.take()
+        {
             let inside = model.on_page().filter(|(_, it)| !it.area().intersection(band).is_empty()).map(|(id, _)| *id);
-            match (self.draws, adds) {
-                (true, _) => drawn = Some(model.shown().map_or(band, |sheet| band.intersection(sheet.ink.whole))),
-                (_, true) => workspace.tab.selection.add(inside),
-                _ => workspace.tab.selection.set(inside),
+            if self.draws {
+                drawn = Some(model.shown().map_or(band, |sheet| band.intersection(sheet.ink.whole)));
+            } else if adds {
+                workspace.tab.selection.add(inside);
+            } else {
+                workspace.tab.selection.set(inside);
             }
         } else if response.clicked() || response.secondary_clicked() {
             match grip {

@@ -20,6 +20,7 @@ const OWN: Color32 = Color32::from_rgb(96, 214, 160);
 const SHARED: Color32 = Color32::from_rgb(214, 150, 240);
 
 impl Guide {
+    /// The guide's name, tooltip and colour.
     fn about(self) -> (&'static str, &'static str, Color32) {
         match self {
             Self::Pen => ("Pen", "Where the selected glyphs start", OWN),
@@ -36,18 +37,25 @@ impl Guide {
             Self::Pen => workspace.gesture(
                 owner,
                 &label,
-                each_selected(workspace, |it| (it.offset.x, it.advance) = (it.offset.x - by.x, it.advance - by.x)),
+                each_selected(workspace, |glyph| {
+                    glyph.offset.x -= by.x;
+                    glyph.advance -= by.x;
+                }),
             ),
-            Self::Advance => workspace.gesture(owner, &label, each_selected(workspace, |it| it.advance += by.x)),
-            Self::Baseline => workspace.gesture(owner, &label, each_selected(workspace, |it| it.offset.y -= by.y)),
+            Self::Advance => workspace.gesture(owner, &label, each_selected(workspace, |glyph| glyph.advance += by.x)),
+            Self::Baseline => {
+                workspace.gesture(owner, &label, each_selected(workspace, |glyph| glyph.offset.y -= by.y))
+            }
             Self::Bottom => workspace.gesture(owner, &label, |tx| {
                 font::edit(tx, |data| data.font.line_height = (data.font.line_height + by.y).max(1.0))
             }),
             Self::Top => workspace.gesture(owner, &label, |tx| {
                 font::edit(tx, |data| {
-                    (data.font.base, data.font.line_height) =
-                        (data.font.base - by.y, (data.font.line_height - by.y).max(1.0));
-                    data.glyphs.iter_mut().for_each(|(_, it)| it.offset.y -= by.y);
+                    data.font.base -= by.y;
+                    data.font.line_height = (data.font.line_height - by.y).max(1.0);
+                    for (_, glyph) in data.glyphs.iter_mut() {
+                        glyph.offset.y -= by.y;
+                    }
                 })
             }),
         }
@@ -56,17 +64,20 @@ impl Guide {
 
 impl Atlas {
     pub(super) fn guides(&self, ui: &Ui, workspace: &mut Workspace, model: &Model) {
-        let Some((_, glyph)) = active_glyph(workspace)
-            .filter(|(_, it)| it.page == model.page && !it.area().is_empty() && !self.is_typing && !self.draws)
-        else {
+        let Some((_, glyph)) = active_glyph(workspace) else { return };
+        if glyph.page != model.page || glyph.area().is_empty() || self.is_typing || self.draws {
             return;
-        };
-        let (pen, font) = (super::point(glyph.area().min) - vec2(glyph.offset.x, glyph.offset.y), &model.data.font);
+        }
+        let pen = super::point(glyph.area().min) - vec2(glyph.offset.x, glyph.offset.y);
+        let font = &model.data.font;
         let [pen, end, base] = [vec2(0.0, 0.0), vec2(glyph.advance, font.line_height), vec2(0.0, font.base)]
             .map(|step| self.canvas.to_window(pen + step));
         let reach = Rect::from_two_pos(pen, end).union(self.on_screen(glyph.area())).expand(8.0);
-        let (level, upright) =
-            (|y| [pos2(reach.left(), y), pos2(reach.right(), y)], |x| [pos2(x, reach.top()), pos2(x, reach.bottom())]);
+        if !ui.clip_rect().intersects(reach) {
+            return;
+        }
+        let level = |y| [pos2(reach.left(), y), pos2(reach.right(), y)];
+        let upright = |x| [pos2(x, reach.top()), pos2(x, reach.bottom())];
         for (guide, line, tagged, align) in [
             (Guide::Top, level(pen.y), 1, Align2::LEFT_CENTER),
             (Guide::Bottom, level(end.y), 1, Align2::LEFT_CENTER),
@@ -82,9 +93,7 @@ impl Atlas {
             );
             let rect = align.anchor_size(line[tagged], galley.size() + vec2(8.0, 2.0));
             let rect = rect.translate(ui.clip_rect().shrink2(rect.size() / 2.0).clamp(rect.center()) - rect.center());
-            if !ui.clip_rect().intersects(reach) {
-                return;
-            }
+
             ui.painter().line_segment(line, (1.0, color));
             ui.painter().rect_filled(rect, 3.0, color);
             ui.painter().galley(rect.min + vec2(4.0, 1.0), galley, Color32::BLACK);

@@ -18,6 +18,7 @@ use crate::model::{Model, active_glyph, each_selected};
 #[derive(Default)]
 pub struct Atlas {
     pub canvas: ImageCanvas,
+    /// Whether the tool is Draw boxes, and not Select boxes.
     pub draws: bool,
     pub hides_grid: bool,
     pub is_typing: bool,
@@ -36,25 +37,17 @@ impl Atlas {
     }
 
     pub fn frame(&mut self, workspace: &Workspace, model: &Model) {
-        match model
-            .on_page()
-            .filter(|(id, _)| workspace.tab.selection.contains(*id))
-            .map(|(_, it)| it.area())
-            .reduce(Area::union)
-        {
-            Some(area) => self
-                .canvas
-                .frame(Rect::from_min_max(point(area.min), point(area.max)).expand(model.data.font.line_height)),
-            None => self.canvas.fit(),
-        }
+        let selected = model.on_page().filter(|(id, _)| workspace.tab.selection.contains(*id));
+        let Some(area) = selected.map(|(_, glyph)| glyph.area()).reduce(Area::union) else { return self.canvas.fit() };
+        self.canvas.frame(Rect::from_min_max(point(area.min), point(area.max)).expand(model.data.font.line_height));
     }
 
-    /// From the selected box, or else the first that has no character.
+    /// Starts typing characters into boxes: from the selected one, or else from the first that has no character.
     pub fn start_typing(&mut self, workspace: &mut Workspace, model: &Model) {
         let run = model.run_of_boxes(workspace);
         let is_free = |id: &&RecordId| {
             !workspace.tab.selection.is_empty()
-                || model.on_page().any(|(known, it)| known == *id && it.character.0.is_empty())
+                || model.on_page().any(|(known, glyph)| known == *id && glyph.character.0.is_empty())
         };
         workspace.tab.selection.set(run.iter().find(is_free).or(run.first()).copied());
         self.is_typing = true;
@@ -64,22 +57,34 @@ impl Atlas {
         workspace.window.give_keys_to("panel.atlas");
     }
 
-    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, model: &mut Model) {
-        let active = active_glyph(workspace).filter(|(_, it)| !it.area().is_empty());
-        if std::mem::replace(&mut self.revealed, active.as_ref().map(|(id, _)| *id)) != self.revealed
-            && let Some((_, glyph)) = &active
+    /// Brings a glyph into view when it becomes the only one selected.
+    fn reveal_selection(&mut self, workspace: &Workspace, model: &mut Model) {
+        let active = active_glyph(workspace).filter(|(_, glyph)| !glyph.area().is_empty());
+        let id = active.as_ref().map(|(id, _)| *id);
+        if id == self.revealed {
+            return;
+        }
+        self.revealed = id;
+        if let Some((_, glyph)) = &active
             && workspace.tab.selection.len() == 1
             && usize::from(glyph.page) < model.sheets.len()
         {
             model.page = glyph.page;
             self.canvas.reveal(point(glyph.area().min + glyph.area().size() / 2));
         }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, model: &mut Model) {
+        self.reveal_selection(workspace, model);
         widgets::toolbar(ui, |ui| self.toolbar(ui, workspace, model));
         let area = ui.available_rect_before_wrap();
         if let Some(dragged) = egui::DragAndDrop::payload::<DraggedAssets>(ui.ctx())
-            .filter(|_| ui.rect_contains_pointer(area) && ui.input(|input| input.pointer.any_released()))
+            && ui.rect_contains_pointer(area)
+            && ui.input(|input| input.pointer.any_released())
         {
-            dragged.paths().iter().for_each(|path| workspace.use_textures(vec![path.clone()]));
+            for path in dragged.paths() {
+                workspace.use_textures(vec![path.clone()]);
+            }
         }
         if model.sheets.is_empty() {
             return widgets::empty_state(
@@ -92,8 +97,8 @@ impl Atlas {
             .shown()
             .map(|sheet| sheet.ink.whole)
             .or_else(|| model.on_page().map(|(_, it)| it.area()).reduce(Area::union));
-        let (texture, pans) =
-            (model.shown().map(|sheet| sheet.texture.id()), ui.input(|input| input.pointer.secondary_down()));
+        let texture = model.shown().map(|sheet| sheet.texture.id());
+        let pans = ui.input(|input| input.pointer.secondary_down());
         let response = self.canvas.show(ui, texture, point(whole.unwrap_or_default().max).to_vec2(), pans);
         widgets::name_widget(&response, egui::WidgetType::Other, "Page");
         ui.set_clip_rect(response.rect);
@@ -130,8 +135,9 @@ impl Atlas {
                 .icon(widgets::combo_caret)
                 .width(80.0)
                 .show_ui(ui, |ui| {
-                    (0..model.sheets.len() as u16)
-                        .for_each(|page| _ = ui.selectable_value(&mut model.page, page, format!("Page {page}")));
+                    for page in 0..model.sheets.len() as u16 {
+                        ui.selectable_value(&mut model.page, page, format!("Page {page}"));
+                    }
                 });
         }
         if let Some(sheet) = model.shown() {
@@ -142,23 +148,13 @@ impl Atlas {
 
     /// A text field takes the keys, so that dead keys and input methods work.
     fn type_through(&mut self, ui: &mut Ui, workspace: &mut Workspace, model: &Model) {
-        let (id, pressed) =
-            (egui::Id::new("typing"), |key| ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key)));
-        let (is_over, mut steps) = (
-            pressed(Key::Escape) || pressed(Key::Enter),
-            isize::from(pressed(Key::ArrowRight)) - isize::from(pressed(Key::ArrowLeft) || pressed(Key::Backspace)),
-        );
+        let id = egui::Id::new("typing");
+        let pressed = |key| ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key));
+        let is_over = pressed(Key::Escape) || pressed(Key::Enter);
+        let mut steps =
+            isize::from(pressed(Key::ArrowRight)) - isize::from(pressed(Key::ArrowLeft) || pressed(Key::Backspace));
         let mut text = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_default();
-        let preedit = ui.input(|input| {
-            input.events.iter().rev().find_map(|event| {
-                if let egui::Event::Ime(event) = event {
-                    Some(matches!(event, egui::ImeEvent::Preedit { text, .. } if !text.is_empty()))
-                } else {
-                    None
-                }
-            })
-        });
-        let is_composing = preedit.unwrap_or(!text.is_empty());
+        let is_composing = is_composing(ui).unwrap_or(!text.is_empty());
         widgets::keep_focus(ui, id, None);
         let field = ui.add(
             TextEdit::singleline(&mut text)
@@ -176,17 +172,32 @@ impl Atlas {
             steps += text.chars().count() as isize;
         }
         let next = order.get(at.saturating_add_signed(steps));
-        next.filter(|_| steps != 0).into_iter().for_each(|id| workspace.tab.selection.set([*id]));
-        if is_over
-            || next.is_none()
-            || !(workspace.window.last_clicked_is("panel.atlas") || ui.input(|input| !input.pointer.any_pressed()))
+        if let Some(id) = next
+            && steps != 0
         {
+            workspace.tab.selection.set([*id]);
+        }
+        let clicks_elsewhere =
+            !workspace.window.last_clicked_is("panel.atlas") && ui.input(|input| input.pointer.any_pressed());
+        if is_over || next.is_none() || clicks_elsewhere {
             self.is_typing = false;
             field.surrender_focus();
         }
     }
 }
 
+/// Whether an input method is in the middle of a character, if it has said so in this frame.
+fn is_composing(ui: &Ui) -> Option<bool> {
+    ui.input(|input| {
+        input.events.iter().rev().find_map(|event| match event {
+            egui::Event::Ime(egui::ImeEvent::Preedit { text, .. }) => Some(!text.is_empty()),
+            egui::Event::Ime(_) => Some(false),
+            _ => None,
+        })
+    })
+}
+
+/// The arrow keys move the selected boxes, or with Ctrl resize them.
 fn nudge(ui: &Ui, workspace: &mut Workspace) {
     let arrows = [
         (Key::ArrowLeft, IVec2::NEG_X),

@@ -1,3 +1,5 @@
+//! Drawing the pixel grid and the glyphs' boxes.
+
 use egui::{Align2, Color32, Rect, StrokeKind, Ui, vec2};
 use engine_core::font::Glyph;
 use shell::{Workspace, theme};
@@ -14,21 +16,19 @@ const GRID_ZOOM: f32 = 8.0;
 
 impl Atlas {
     pub(super) fn paint(&self, ui: &Ui, workspace: &Workspace, model: &Model) {
-        let (painter, zoom) = (ui.painter(), self.canvas.zoom());
-        if let Some(page) =
-            model.shown().map(|sheet| self.on_screen(sheet.ink.whole)).filter(|_| zoom >= GRID_ZOOM && !self.hides_grid)
+        if let Some(sheet) = model.shown()
+            && self.canvas.zoom() >= GRID_ZOOM
+            && !self.hides_grid
         {
-            let (seen, stroke) = (page.intersect(ui.clip_rect()), (1.0, Color32::from_black_alpha(36)));
-            let lines = |origin: f32, range: egui::Rangef| {
-                (((range.min - origin) / zoom).ceil() as i32..=((range.max - origin) / zoom) as i32)
-                    .map(move |line| origin + line as f32 * zoom)
-            };
-            lines(page.left(), seen.x_range()).for_each(|x| _ = painter.vline(x, seen.y_range(), stroke));
-            lines(page.top(), seen.y_range()).for_each(|y| _ = painter.hline(seen.x_range(), y, stroke));
+            self.paint_grid(ui, self.on_screen(sheet.ink.whole));
         }
         let tint = |glyph: &Glyph, color| if glyph.character.code().is_some() { color } else { UNASSIGNED };
         match &model.proposal {
-            Some(proposal) => proposal.glyphs.iter().for_each(|glyph| self.paint_box(ui, glyph, tint(glyph, PROPOSED))),
+            Some(proposal) => {
+                for glyph in &proposal.glyphs {
+                    self.paint_box(ui, glyph, tint(glyph, PROPOSED));
+                }
+            }
             None => {
                 let (chosen, others): (Vec<_>, Vec<_>) =
                     model.on_page().partition(|(id, _)| workspace.tab.selection.contains(*id));
@@ -42,12 +42,30 @@ impl Atlas {
         }
         if let Some(Drag::Band(area)) = self.drag {
             let color = if self.draws { SELECTED } else { BOX };
-            painter.rect(self.on_screen(area), 0.0, color.gamma_multiply(0.15), (1.0, color), StrokeKind::Inside);
+            ui.painter().rect(self.on_screen(area), 0.0, color.gamma_multiply(0.15), (1.0, color), StrokeKind::Inside);
+        }
+    }
+
+    fn paint_grid(&self, ui: &Ui, page: Rect) {
+        let zoom = self.canvas.zoom();
+        let seen = page.intersect(ui.clip_rect());
+        let stroke = (1.0, Color32::from_black_alpha(36));
+        let lines = |origin: f32, range: egui::Rangef| {
+            let first = ((range.min - origin) / zoom).ceil() as i32;
+            let last = ((range.max - origin) / zoom) as i32;
+            (first..=last).map(move |line| origin + line as f32 * zoom)
+        };
+        for x in lines(page.left(), seen.x_range()) {
+            ui.painter().vline(x, seen.y_range(), stroke);
+        }
+        for y in lines(page.top(), seen.y_range()) {
+            ui.painter().hline(seen.x_range(), y, stroke);
         }
     }
 
     fn paint_box(&self, ui: &Ui, glyph: &Glyph, color: Color32) {
-        let (rect, painter) = (self.on_screen(glyph.area()), ui.painter());
+        let rect = self.on_screen(glyph.area());
+        let painter = ui.painter();
         if glyph.area().is_empty() || !ui.clip_rect().intersects(rect) {
             return;
         }

@@ -1,3 +1,5 @@
+//! The table of glyphs.
+
 use egui::{Align2, Color32, Rect, Ui, pos2, vec2};
 use engine_core::document::RecordId;
 use engine_core::font::Glyph;
@@ -57,30 +59,29 @@ impl GlyphTable {
                 },
             );
         }
-        self.0.show(ui, workspace, &rows, &COLUMNS, |ui, rect, glyph| {
-            let (frame, colors, label) =
-                (rect.with_max_x(rect.left() + rect.height()), theme::palette(ui), glyph.character.label());
-            ui.painter().rect_filled(frame, 3.0, Color32::from_gray(72));
-            if let Some(Some(sheet)) = model.sheets.get(usize::from(glyph.page)).filter(|_| !glyph.area().is_empty()) {
-                let [min, max] = [glyph.area().min, glyph.area().max]
-                    .map(|corner| corner.as_vec2() / sheet.ink.whole.max.as_vec2())
-                    .map(|uv| pos2(uv.x, uv.y));
-                let size = vec2(glyph.width as f32, glyph.height as f32);
-                let fitted = Rect::from_center_size(
-                    frame.center(),
-                    size * (frame.height() - 3.0) / size.max_elem().max(model.data.font.size * 0.7),
-                );
-                ui.painter().image(sheet.texture.id(), fitted, Rect { min, max }, Color32::WHITE);
-            }
-            let color = if glyph.character.code().is_some() { colors.text } else { colors.error };
-            widgets::paint_text(
-                ui,
-                rect.with_min_x(frame.right() + 8.0),
-                Align2::LEFT_CENTER,
-                if glyph.character.0.is_empty() { "none" } else { &label },
-                color,
-            );
-            format!("glyph {label}")
-        });
+        self.0.show(ui, workspace, &rows, &COLUMNS, |ui, rect, glyph| paint_glyph(ui, rect, glyph, model));
     }
+}
+
+/// Paints a glyph's picture and its character. Returns the row's name.
+fn paint_glyph(ui: &Ui, rect: Rect, glyph: &Glyph, model: &Model) -> String {
+    let frame = rect.with_max_x(rect.left() + rect.height());
+    ui.painter().rect_filled(frame, 3.0, Color32::from_gray(72));
+    if let Some(Some(sheet)) = model.sheets.get(usize::from(glyph.page))
+        && !glyph.area().is_empty()
+    {
+        let [min, max] = [glyph.area().min, glyph.area().max]
+            .map(|corner| corner.as_vec2() / sheet.ink.whole.max.as_vec2())
+            .map(|uv| pos2(uv.x, uv.y));
+        let size = vec2(glyph.width as f32, glyph.height as f32);
+        let fitted = size * (frame.height() - 3.0) / size.max_elem().max(model.data.font.size * 0.7);
+        let place = Rect::from_center_size(frame.center(), fitted);
+        ui.painter().image(sheet.texture.id(), place, Rect { min, max }, Color32::WHITE);
+    }
+    let colors = theme::palette(ui);
+    let color = if glyph.character.code().is_some() { colors.text } else { colors.error };
+    let label = glyph.character.label();
+    let text = if glyph.character.0.is_empty() { "none" } else { &label };
+    widgets::paint_text(ui, rect.with_min_x(frame.right() + 8.0), Align2::LEFT_CENTER, text, color);
+    format!("glyph {label}")
 }

@@ -1,3 +1,5 @@
+//! The table of kerning pairs.
+
 use egui::{Align2, Ui};
 use engine_core::document::RecordId;
 use engine_core::font::Kerning;

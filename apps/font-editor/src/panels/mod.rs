@@ -33,7 +33,8 @@ pub fn show_inspector(ui: &mut Ui, workspace: &mut Workspace, model: &Model, ins
 }
 
 fn show_font(ui: &mut Ui, workspace: &mut Workspace, model: &Model) {
-    let (id, mut name) = (model.data.id, model.data.name.clone());
+    let id = model.data.id;
+    let mut name = model.data.name.clone();
     let field = ui
         .add(egui::TextEdit::singleline(&mut name).hint_text("The font's name").desired_width(f32::INFINITY).margin(6));
     field.ctx.accesskit_node_builder(field.id, |node| node.set_label("Name"));
@@ -62,15 +63,17 @@ pub fn show_bake(ui: &mut Ui, workspace: &mut Workspace, model: &Model) {
     widgets::page(ui, |ui| {
         ui.label(theme::bold("Make glyphs from a TTF or OTF"));
         ui.weak("Pick one from the project, or drop its file on the window.");
-        let (about, mut picked) = (About::new("typeface", "", ""), None);
+        let about = About::new("typeface", "", "");
+        let mut picked = None;
         Form::detached(workspace, |form| {
             form.row(ui, &about, None, |ui, form| {
                 picked = form.asset_picker(ui, &Default::default(), Some(AssetKind::Typeface), "None")
             })
         });
-        picked
-            .filter(|it| it.is_set())
-            .into_iter()
-            .for_each(|typeface| commands::use_typeface(workspace, model.data.id, &typeface));
+        if let Some(typeface) = picked
+            && typeface.is_set()
+        {
+            commands::use_typeface(workspace, model.data.id, &typeface);
+        }
     });
 }

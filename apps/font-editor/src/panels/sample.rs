@@ -19,8 +19,9 @@ use crate::model::Model;
 const POINTS_TO_A_METRE: f32 = 100.0;
 const MARGIN: f32 = 16.0;
 
-struct Set {
-    /// What it was made from.
+/// The sample text, laid out and ready to draw.
+struct TextLayout {
+    /// The model's revision and the text that it was made from.
     key: (u64, Text),
     layout: Layout,
     /// Metres to a pixel of the font.
@@ -28,13 +29,38 @@ struct Set {
     scene: Scene,
 }
 
+impl TextLayout {
+    /// The text's top left corner is at the origin. A proposed slicing shows as if it were applied.
+    fn new(model: &Model, text: Text) -> Self {
+        let mut data = model.data.clone();
+        let mut pages = model.cleaned();
+        if let Some((proposal, sheet)) = model.proposal.as_ref().zip(model.shown()) {
+            proposal.apply(&mut data, model.page);
+            let page = usize::from(model.page);
+            pages[page] = Some(data.font.pages[page].cleaned(&sheet.image, &data.font).into());
+        }
+        let font = LoadedFont::new(&data, &pages, |code| {
+            Some(code) == data.font.fallback.code() || code == 32 || text.text.chars().any(|it| it as i32 == code)
+        });
+        let layout = font.layout(&text);
+        let scale = font.scale(&text);
+        let origin = LoadedFont::origin(&text, &layout) * scale;
+        let transform = Affine3A::from_translation(Vec3::new(origin.x, -origin.y, 0.0));
+        let look = Look::new(&Arc::new(font.figure(&text)), |_| None);
+        let mut scene = Scene::default();
+        scene.set(Default::default(), transform, Some(look), None);
+        Self { key: (model.revision, text), layout, scale, scene }
+    }
+}
+
 pub struct Sample {
     pub text: Text,
     is_actual_size: bool,
     is_light: bool,
-    set: Option<Set>,
+    laid_out: Option<TextLayout>,
     flat: Picture,
     view: View,
+    /// Whether the user has moved the camera. Until then it keeps the text in view.
     is_steered: bool,
     /// The pair being kerned, and its amount when the drag began.
     kerned: Option<([i32; 2], f32)>,
@@ -50,8 +76,17 @@ impl Default for Sample {
             justify: Justify::Left,
             ..Text::default()
         };
-        let (set, flat, view, kerned, corner) = Default::default();
-        Self { text, is_actual_size: false, is_light: false, set, flat, view, is_steered: false, kerned, corner }
+        Self {
+            text,
+            is_actual_size: false,
+            is_light: false,
+            laid_out: None,
+            flat: Picture::default(),
+            view: View::default(),
+            is_steered: false,
+            kerned: None,
+            corner: egui::Pos2::ZERO,
+        }
     }
 }
 
@@ -66,30 +101,11 @@ impl Sample {
         workspace.remember_view(&value_to_ron(&self.text.to_value(), Some(&Text::schema())));
     }
 
-    /// The text's top left corner is at the origin.
-    fn set(&mut self, model: &Model, text: Text) -> &Set {
+    /// Lays out `text`, unless neither it nor the font has changed.
+    fn lay_out(&mut self, model: &Model, text: Text) -> &TextLayout {
         let key = (model.revision, text);
-        let kept = self.set.take().filter(|set| set.key == key);
-        self.set.insert(kept.unwrap_or_else(|| {
-            let (mut data, mut pages, text) = (model.data.clone(), model.cleaned(), &key.1);
-            if let Some((proposal, sheet)) = model.proposal.as_ref().zip(model.shown()) {
-                proposal.apply(&mut data, model.page);
-                pages[usize::from(model.page)] =
-                    Some(data.font.pages[usize::from(model.page)].cleaned(&sheet.image, &data.font).into());
-            }
-            let font = LoadedFont::new(&data, &pages, |code| {
-                Some(code) == data.font.fallback.code() || code == 32 || text.text.chars().any(|it| it as i32 == code)
-            });
-            let (layout, scale, mut scene) = (font.layout(text), font.scale(text), Scene::default());
-            let origin = LoadedFont::origin(text, &layout) * scale;
-            scene.set(
-                Default::default(),
-                Affine3A::from_translation(Vec3::new(origin.x, -origin.y, 0.0)),
-                Some(Look::new(&Arc::new(font.figure(text)), |_| None)),
-                None,
-            );
-            Set { key, layout, scale, scene }
-        }))
+        let kept = self.laid_out.take().filter(|laid_out| laid_out.key == key);
+        self.laid_out.insert(kept.unwrap_or_else(|| TextLayout::new(model, key.1)))
     }
 
     fn settings(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
@@ -130,11 +146,11 @@ impl Sample {
         } else {
             self.text.size
         };
-        let (wrap, settings) =
-            (self.text.wrap.unwrap_or((rect.width() - 2.0 * MARGIN) / POINTS_TO_A_METRE), self.picture_settings());
-        let (justify, across) =
-            (self.text.justify, self.set(model, Text { size, wrap: Some(wrap), ..self.text.clone() }));
-        let spare = (wrap - across.layout.size.x * across.scale).max(0.0) * POINTS_TO_A_METRE;
+        let wrap = self.text.wrap.unwrap_or((rect.width() - 2.0 * MARGIN) / POINTS_TO_A_METRE);
+        let settings = self.picture_settings();
+        let justify = self.text.justify;
+        let laid_out = self.lay_out(model, Text { size, wrap: Some(wrap), ..self.text.clone() });
+        let spare = (wrap - laid_out.layout.size.x * laid_out.scale).max(0.0) * POINTS_TO_A_METRE;
         let inset = glam::vec2(MARGIN + (spare * justify as u8 as f32 / 2.0).round(), MARGIN);
         let at = Placement::new(ui, rect, |size| {
             let lens = Camera {
@@ -145,9 +161,9 @@ impl Sample {
             CameraView::through(lens, &Affine3A::from_translation(Vec3::new(middle.x, -middle.y, 1.0)), size)
         });
         self.corner = at.to_window(inset);
-        self.set
-            .iter()
-            .for_each(|set| self.flat.paint(ui, &mut workspace.services.renderer, &at, &set.scene, settings));
+        if let Some(laid_out) = &self.laid_out {
+            self.flat.paint(ui, &mut workspace.services.renderer, &at, &laid_out.scene, settings);
+        }
         ui.set_clip_rect(rect);
         self.switches(ui, rect);
         if model.proposal.is_none() {
@@ -163,20 +179,23 @@ impl Sample {
                 vec2(quad.advance, line_height) * scale,
             )
         };
-        self.set
+        self.laid_out
             .iter()
-            .flat_map(|set| set.layout.quads.iter().map(|quad| (*quad, cell(quad, set.scale * POINTS_TO_A_METRE))))
+            .flat_map(|laid_out| {
+                laid_out.layout.quads.iter().map(|quad| (*quad, cell(quad, laid_out.scale * POINTS_TO_A_METRE)))
+            })
             .collect()
     }
 
     fn kern(&mut self, ui: &Ui, response: &Response, workspace: &mut Workspace, model: &Model) {
-        let (cells, pointer) = (
-            self.cells(model.data.font.line_height),
-            ui.input(|input| input.pointer.press_origin()).or(response.hover_pos()),
-        );
-        let under = pointer
-            .filter(|_| response.hovered() || response.dragged())
-            .and_then(|pointer| cells.iter().rposition(|(_, cell)| cell.contains(pointer)));
+        let cells = self.cells(model.data.font.line_height);
+        let pointer = ui.input(|input| input.pointer.press_origin()).or(response.hover_pos());
+        let under = match pointer {
+            Some(pointer) if response.hovered() || response.dragged() => {
+                cells.iter().rposition(|(_, cell)| cell.contains(pointer))
+            }
+            _ => None,
+        };
         let pair = under
             .and_then(|at| Some([cells.get(at.checked_sub(1)?)?.0, cells[at].0]))
             .filter(|[a, b]| a.line == b.line)
@@ -189,9 +208,13 @@ impl Sample {
                 .selection
                 .set(under.and_then(|at| model.data.glyph(&cells[at].0.character.into())).map(|(id, _)| *id));
         }
-        self.kerned = self.kerned.filter(|_| response.dragged());
-        if let (Some((pair, before)), Some(by), Some(set)) = (self.kerned, response.total_drag_delta(), &self.set) {
-            let amount = before + (by.x / (set.scale * POINTS_TO_A_METRE).max(1e-3)).round();
+        if !response.dragged() {
+            self.kerned = None;
+        }
+        if let (Some((pair, before)), Some(by), Some(laid_out)) =
+            (self.kerned, response.total_drag_delta(), &self.laid_out)
+        {
+            let amount = before + (by.x / (laid_out.scale * POINTS_TO_A_METRE).max(1e-3)).round();
             workspace.gesture(response.id, "Kern", |tx| font::edit(tx, |data| kern::set(data, pair, amount)));
         } else if let Some(at) = under {
             ui.painter().rect_stroke(cells[at].1, 0.0, (1.0, theme::palette(ui).accent), egui::StrokeKind::Inside);
@@ -206,9 +229,11 @@ impl Sample {
 
     pub fn show_in_space(&mut self, ui: &mut Ui, workspace: &mut Workspace, model: &Model) {
         self.settings(ui, workspace);
-        let (bounds, settings) = (self.set(model, self.text.clone()).scene.bounds(), self.picture_settings());
+        let bounds = self.lay_out(model, self.text.clone()).scene.bounds();
+        let settings = self.picture_settings();
         if !self.is_steered {
-            (self.view.camera.yaw, self.view.camera.pitch) = (-0.5, -0.15);
+            self.view.camera.yaw = -0.5;
+            self.view.camera.pitch = -0.15;
             self.view
                 .camera
                 .frame(&bounds, glam::vec2(ui.available_width(), ui.available_height()).max(glam::Vec2::ONE));
@@ -217,8 +242,8 @@ impl Sample {
         let (response, at) = self.view.interact_freely(ui);
         self.is_steered = (self.is_steered || self.view.camera != framed) && !response.double_clicked();
         let settings = Settings { grid: Some(Grid { spacing: 1.0, axis: 2 }), ..settings };
-        self.set
-            .iter()
-            .for_each(|set| self.view.picture.paint(ui, &mut workspace.services.renderer, &at, &set.scene, settings));
+        if let Some(laid_out) = &self.laid_out {
+            self.view.picture.paint(ui, &mut workspace.services.renderer, &at, &laid_out.scene, settings);
+        }
     }
 }

@@ -41,9 +41,11 @@ impl Slicer {
             ui.add_space(4.0);
             ui.horizontal_wrapped(|ui| {
                 Popup::menu(&ui.button("Presets")).show(|ui| {
-                    if let Some((_, characters)) = PRESETS.iter().filter(|(name, _)| ui.button(*name).clicked()).last()
-                    {
-                        (self.how.characters, slices) = (characters.to_string(), true);
+                    for (name, characters) in PRESETS.iter() {
+                        if ui.button(*name).clicked() {
+                            self.how.characters = characters.to_string();
+                            slices = true;
+                        }
                     }
                 });
                 let can_assign = !self.how.characters.is_empty() && model.on_page().next().is_some();
@@ -102,7 +104,7 @@ fn say_what_is_kept(ui: &mut Ui, model: &Model, starts_afresh: bool) {
     }
 }
 
-/// Returns whether a preview was asked for.
+/// The Preview button, or Apply and Cancel with what was found. Returns whether a preview was asked for.
 fn conclusion(ui: &mut Ui, workspace: &mut Workspace, model: &mut Model) -> bool {
     let Some(proposal) = model.proposal.clone() else {
         return widgets::main_button(ui, icons::KNIFE, "Preview a slicing").clicked();
@@ -117,7 +119,8 @@ fn conclusion(ui: &mut Ui, workspace: &mut Workspace, model: &mut Model) -> bool
             model.propose(None);
         }
     });
-    let (found, colors) = (counted(proposal.boxes, "glyph"), theme::palette(ui));
+    let found = counted(proposal.boxes, "glyph");
+    let colors = theme::palette(ui);
     match proposal.expected {
         0 => ui.weak(format!("Found {found}. Paste their characters above, or type them in afterwards.")),
         expected if expected == proposal.boxes => ui.label(format!("Found {found}, one for each character.")),

@@ -17,7 +17,8 @@ pub struct Column<T> {
 
 impl<T: Component> Column<T> {
     fn cell(&self, ui: &mut Ui, workspace: &mut Workspace, (id, item): (RecordId, &T), row: &str) {
-        let (name, hints) = (format!("{} of {row}", self.title), Hints { step: Some(0.2), ..Hints::default() });
+        let name = format!("{} of {row}", self.title);
+        let hints = Hints { step: Some(0.2), ..Hints::default() };
         let field = Number {
             name: &name,
             value: (self.get)(item).into(),
@@ -61,36 +62,32 @@ impl Table {
         let active = workspace.tab.selection.active();
         let is_new = std::mem::replace(&mut self.revealed, active) != active && workspace.tab.selection.len() == 1;
         let to_reveal = self.listed.iter().position(|id| is_new && Some(*id) == active);
-        // A column is never narrower than its title, and the first takes what is left.
-        let even = ((ui.available_width() - 140.0) / columns.len() as f32).clamp(20.0, 90.0);
-        let widths: Vec<_> = columns.iter().map(|it| even.max(it.title.len() as f32 * 7.0 + 6.0)).collect();
-        let first = (ui.available_width() - widths.iter().map(|it| it + 2.0).sum::<f32>() - 12.0).max(30.0);
+        let widths = column_widths(ui.available_width(), columns);
         ui.spacing_mut().item_spacing = vec2(2.0, 0.0);
         ui.visuals_mut().selection.bg_fill = theme::selection_fill(ui);
-        let table = TableBuilder::new(ui)
+        let mut table = TableBuilder::new(ui)
             .sense(Sense::CLICK)
             .auto_shrink(false)
             .min_scrolled_height(0.0)
             .cell_layout(Layout::left_to_right(Align::Center));
-        let table =
-            [first].iter().chain(&widths).fold(table, |table, width| table.column(egui_extras::Column::exact(*width)));
-        let table = to_reveal.into_iter().fold(table, |table, at| table.scroll_to_row(at, None));
+        for width in widths {
+            table = table.column(egui_extras::Column::exact(width));
+        }
+        if let Some(row) = to_reveal {
+            table = table.scroll_to_row(row, None);
+        }
         let table = table.header(ROW - 4.0, |mut row| {
             for title in [""].into_iter().chain(columns.iter().map(|it| it.title)) {
                 row.col(|ui| {
-                    _ = widgets::paint_text(
-                        ui,
-                        ui.max_rect().translate(vec2(4.0, 0.0)),
-                        Align2::LEFT_CENTER,
-                        title,
-                        theme::palette(ui).weak,
-                    )
+                    let rect = ui.max_rect().translate(vec2(4.0, 0.0));
+                    widgets::paint_text(ui, rect, Align2::LEFT_CENTER, title, theme::palette(ui).weak);
                 });
             }
         });
         table.body(|body| {
             body.rows(ROW, rows.len(), |mut row| {
-                let (at, mut name) = (row.index(), String::new());
+                let at = row.index();
+                let mut name = String::new();
                 let (id, item) = rows[at];
                 row.set_selected(workspace.tab.selection.contains(*id));
                 let (_, start) = row.col(|ui| name = head(ui, ui.max_rect().shrink2(vec2(4.0, 1.0)), item));
@@ -106,13 +103,25 @@ impl Table {
     }
 
     fn select(&self, held: egui::Modifiers, workspace: &mut Workspace, at: usize) {
-        match self.listed.iter().position(|id| workspace.tab.selection.active() == Some(*id)).filter(|_| held.shift) {
-            Some(from) => workspace
-                .tab
-                .selection
-                .add(self.listed[from.min(at)..=from.max(at)].iter().copied().chain([self.listed[at]])),
-            None if held.command => workspace.tab.selection.toggle(self.listed[at]),
-            None => workspace.tab.selection.set([self.listed[at]]),
+        let selection = &mut workspace.tab.selection;
+        let clicked = self.listed[at];
+        if held.shift
+            && let Some(from) = self.listed.iter().position(|id| selection.active() == Some(*id))
+        {
+            // The clicked row comes last, so that it becomes the active one.
+            selection.add(self.listed[from.min(at)..=from.max(at)].iter().copied().chain([clicked]));
+        } else if held.command {
+            selection.toggle(clicked);
+        } else {
+            selection.set([clicked]);
         }
     }
+}
+
+/// The width of the rows' heads, then of each column. No column is narrower than its title; the heads take the rest.
+fn column_widths<T>(available: f32, columns: &[Column<T>]) -> Vec<f32> {
+    let even = ((available - 140.0) / columns.len() as f32).clamp(20.0, 90.0);
+    let widths = columns.iter().map(|column| even.max(column.title.len() as f32 * 7.0 + 6.0));
+    let head = (available - widths.clone().map(|width| width + 2.0).sum::<f32>() - 12.0).max(30.0);
+    [head].into_iter().chain(widths).collect()
 }

@@ -25,11 +25,17 @@ enum Node {
     State(RecordId),
 }
 
+impl Node {
+    fn state(self) -> Option<RecordId> {
+        if let Self::State(id) = self { Some(id) } else { None }
+    }
+}
+
 #[derive(Clone)]
 enum Drag {
     Moving(Node),
     Connecting(Node),
-    /// With what was selected before, if that stays.
+    /// Selecting with a box. Holds the earlier selection, if Shift keeps it.
     Boxing(Vec<RecordId>),
 }
 
@@ -57,10 +63,24 @@ impl Picture {
         self.center + Vec2::from(<[f32; 2]>::from(position - self.area.center())) / self.zoom
     }
 
+    fn add_arrows(&mut self, transitions: &[(RecordId, Transition)]) {
+        for (index, (id, transition)) in transitions.iter().enumerate() {
+            let Some(from) = self.rect(transition.from.some().map_or(Node::Any, Node::State)) else { continue };
+            let Some(to) = self.rect(Node::State(transition.to)) else { continue };
+            let same_start = |(_, other): &&(RecordId, Transition)| other.from == transition.from;
+            let earlier = transitions[..index].iter().filter(same_start);
+            let lane = earlier.clone().filter(|(_, other)| other.to == transition.to).count();
+            let has_rivals = transitions.iter().filter(same_start).count() > 1;
+            let order = if has_rivals { Some(earlier.count() + 1) } else { None };
+            self.arrows.push((*id, arrows::path(from, to, lane, self.zoom), order));
+        }
+    }
+
     fn rect(&self, node: Node) -> Option<Rect> {
         self.nodes.iter().find(|(known, _)| *known == node).map(|(_, rect)| *rect)
     }
 
+    /// The topmost node at `position`, and whether that is on its rim.
     fn node_at(&self, position: Pos2) -> Option<(Node, bool)> {
         let found = self.nodes.iter().rfind(|(_, rect)| rect.expand(RIM).contains(position));
         found.map(|(node, rect)| (*node, !rect.shrink(RIM * self.zoom.min(1.0)).contains(position)))
@@ -133,17 +153,7 @@ impl StateCanvas {
             .chain(states)
             .map(|(node, at)| (node, at.clamp(Vec2::splat(-1e6), Vec2::splat(1e6))))
             .collect();
-        let (center, zoom) = *self.view.get_or_insert_with(|| {
-            let (min, max) = places
-                .iter()
-                .fold((Vec2::MAX, Vec2::new(200.0, 0.0)), |(min, max), (_, at)| (min.min(*at), max.max(*at)));
-            (
-                (min + max) / 2.0,
-                (Vec2::new(area.width(), area.height()) / (max - min + Vec2::new(220.0, 160.0)))
-                    .min_element()
-                    .clamp(0.25, 1.0),
-            )
-        });
+        let (center, zoom) = *self.view.get_or_insert_with(|| fitted_view(&places, area));
         let rect = |(node, at): &(Node, Vec2)| {
             let size = if matches!(node, Node::State(_)) { SIZE } else { vec2(104.0, 34.0) };
             (
@@ -156,25 +166,18 @@ impl StateCanvas {
         };
         let mut picture =
             Picture { machine, area, center, zoom, nodes: places.iter().map(rect).collect(), arrows: Vec::new() };
-        let transitions = rig.children::<Transition>(document, Some(machine));
-        for (index, (id, it)) in transitions.iter().enumerate() {
-            let count = |all: &[(RecordId, Transition)], same_end: bool| {
-                all.iter().filter(|(_, other)| other.from == it.from && (!same_end || other.to == it.to)).count()
-            };
-            let ends =
-                picture.rect(it.from.some().map_or(Node::Any, Node::State)).zip(picture.rect(Node::State(it.to)));
-            let order = (count(&transitions, false) > 1).then(|| count(&transitions[..index], false) + 1);
-            picture.arrows.extend(
-                ends.map(|(from, to)| (*id, arrows::path(from, to, count(&transitions[..index], true), zoom), order)),
-            );
-        }
+        picture.add_arrows(&rig.children::<Transition>(document, Some(machine)));
         picture
     }
 
     fn navigate(&mut self, ui: &Ui, response: &Response, picture: &Picture) {
         let notches = ui.input(viewport::widget::wheel_notches);
-        if let Some(pointer) = response.hover_pos().filter(|_| notches != 0.0 && self.drag.is_none()) {
-            let (anchor, zoom) = (picture.to_canvas(pointer), (picture.zoom * 1.15_f32.powf(notches)).clamp(0.2, 2.0));
+        if let Some(pointer) = response.hover_pos()
+            && notches != 0.0
+            && self.drag.is_none()
+        {
+            let anchor = picture.to_canvas(pointer);
+            let zoom = (picture.zoom * 1.15_f32.powf(notches)).clamp(0.2, 2.0);
             self.view = Some((anchor + (picture.center - anchor) * picture.zoom / zoom, zoom));
         } else if response.dragged_by(PointerButton::Middle) || response.dragged_by(PointerButton::Secondary) {
             self.view = Some((
@@ -188,56 +191,50 @@ impl StateCanvas {
         let (origin, pointer, held) = ui.input(|input| {
             (input.pointer.press_origin(), input.pointer.latest_pos().unwrap_or_default(), input.modifiers)
         });
-        if let Some(origin) = origin.filter(|_| response.drag_started_by(PointerButton::Primary)) {
+        if let Some(origin) = origin
+            && response.drag_started_by(PointerButton::Primary)
+        {
             ui.memory_mut(egui::Memory::stop_text_input);
             self.drag = Some(match picture.node_at(origin) {
                 Some((node, true)) => Drag::Connecting(node),
                 Some((node, false)) => Drag::Moving(node),
-                None => Drag::Boxing(workspace.tab.selection.ids().filter(|_| held.shift).collect()),
+                None if held.shift => Drag::Boxing(workspace.tab.selection.ids().collect()),
+                None => Drag::Boxing(Vec::new()),
             });
         }
-        let machine = picture.machine;
-        match (self.drag.take().filter(|_| !ui.input(|input| input.key_pressed(egui::Key::Escape))), origin) {
-            (Some(Drag::Connecting(from)), _) if response.drag_stopped() => match (from, picture.node_at(pointer)) {
-                (Node::Entry, Some((Node::State(to), _))) => {
-                    _ = workspace.edit("Change the entry", |tx| tx.update(machine, |it: &mut Machine| it.entry = to))
-                }
-                (_, Some((Node::State(to), _))) => {
-                    let made = workspace.edit("Add a transition", |tx| {
-                        ops::connect(tx, machine, if let Node::State(id) = from { id } else { RecordId::default() }, to)
-                    });
-                    workspace.tab.selection.set(made);
-                }
-                _ => {}
-            },
-            (Some(drag), Some(origin)) if response.dragged() => {
-                match &drag {
-                    Drag::Moving(node) => move_nodes(
-                        workspace,
-                        response,
-                        machine,
-                        *node,
-                        picture.to_canvas(pointer) - picture.to_canvas(origin),
-                    ),
-                    Drag::Boxing(kept) => {
-                        let touched = picture
-                            .nodes
-                            .iter()
-                            .filter(|(_, rect)| rect.intersects(Rect::from_two_pos(origin, pointer)));
-                        workspace.tab.selection.set(kept.iter().copied().chain(
-                            touched.filter_map(|(node, _)| if let Node::State(id) = node { Some(*id) } else { None }),
-                        ));
-                    }
-                    Drag::Connecting(_) => {}
-                }
-                self.drag = Some(drag);
+        let Some(drag) = self.drag.take() else { return };
+        if ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+            return;
+        }
+        if let Drag::Connecting(from) = drag
+            && response.drag_stopped()
+        {
+            if let Some((Node::State(to), _)) = picture.node_at(pointer) {
+                connect(workspace, picture.machine, from, to);
             }
-            _ => {}
+        } else if let Some(origin) = origin
+            && response.dragged()
+        {
+            match &drag {
+                Drag::Moving(node) => {
+                    let offset = picture.to_canvas(pointer) - picture.to_canvas(origin);
+                    move_nodes(workspace, response, picture.machine, *node, offset);
+                }
+                Drag::Boxing(kept) => {
+                    let band = Rect::from_two_pos(origin, pointer);
+                    let touched = picture.nodes.iter().filter(|(_, rect)| rect.intersects(band));
+                    let states = touched.filter_map(|(node, _)| node.state());
+                    workspace.tab.selection.set(kept.iter().copied().chain(states));
+                }
+                Drag::Connecting(_) => {}
+            }
+            self.drag = Some(drag);
         }
     }
 
     fn click(&mut self, response: &Response, workspace: &mut Workspace, picture: &Picture) {
-        let (position, held) = (response.interact_pointer_pos(), response.ctx.input(|input| input.modifiers));
+        let position = response.interact_pointer_pos();
+        let held = response.ctx.input(|input| input.modifiers);
         let under = position.and_then(|position| picture.record_at(position));
         if !Popup::is_id_open(&response.ctx, Popup::default_response_id(response)) {
             self.menu_place = None;
@@ -248,19 +245,12 @@ impl StateCanvas {
             _ if response.clicked() || response.secondary_clicked() => workspace.tab.selection.set(under),
             _ => {}
         }
-        self.menu_place = position
-            .filter(|_| response.secondary_clicked())
-            .map(|position| picture.to_canvas(position))
-            .or(self.menu_place);
-        Popup::context_menu(response).show(|ui| {
-            let for_selection =
-                ["go_inside", "make_it_entry", "rename", "move_earlier", "move_later", "copy", "duplicate", "delete"];
-            let for_canvas =
-                actions::NEW_STATES.iter().map(|(name, ..)| name.id).chain(["paste", "arrange_states"]).collect();
-            if workspace.tab.selection.is_empty() { for_canvas } else { for_selection.to_vec() }
-                .into_iter()
-                .for_each(|id| workspace.menu_item(ui, id));
-        });
+        if let Some(position) = position
+            && response.secondary_clicked()
+        {
+            self.menu_place = Some(picture.to_canvas(position));
+        }
+        Popup::context_menu(response).show(|ui| context_menu(ui, workspace));
     }
 }
 
@@ -276,6 +266,46 @@ fn move_nodes(workspace: &mut Workspace, response: &Response, machine: RecordId,
     workspace.gesture(response.id, "Move", |tx| match node {
         Node::Entry => tx.update(machine, |it: &mut Machine| moved(&mut it.entry_at)),
         Node::Any => tx.update(machine, |it: &mut Machine| moved(&mut it.any_at)),
-        Node::State(_) => ids.iter().try_for_each(|id| tx.update(*id, |it: &mut Place| moved(&mut it.at))),
+        Node::State(_) => {
+            for id in &ids {
+                tx.update(*id, |place: &mut Place| moved(&mut place.at))?;
+            }
+            Ok(())
+        }
     });
+}
+
+fn context_menu(ui: &mut Ui, workspace: &mut Workspace) {
+    let ids = if workspace.tab.selection.is_empty() {
+        actions::NEW_STATES.iter().map(|(name, ..)| name.id).chain(["paste", "arrange_states"]).collect()
+    } else {
+        vec!["go_inside", "make_it_entry", "rename", "move_earlier", "move_later", "copy", "duplicate", "delete"]
+    };
+    for id in ids {
+        workspace.menu_item(ui, id);
+    }
+}
+
+/// Adds a transition or, from the Entry node, makes `to` the entry.
+fn connect(workspace: &mut Workspace, machine: RecordId, from: Node, to: RecordId) {
+    if from == Node::Entry {
+        workspace.edit("Change the entry", |tx| tx.update(machine, |it: &mut Machine| it.entry = to));
+    } else {
+        let from = from.state().unwrap_or_default();
+        let made = workspace.edit("Add a transition", |tx| ops::connect(tx, machine, from, to));
+        workspace.tab.selection.set(made);
+    }
+}
+
+/// The centre and the zoom that bring every node into `area`.
+fn fitted_view(places: &[(Node, Vec2)], area: Rect) -> (Vec2, f32) {
+    let mut min = Vec2::MAX;
+    let mut max = Vec2::new(200.0, 0.0);
+    for (_, at) in places {
+        min = min.min(*at);
+        max = max.max(*at);
+    }
+    let needed = max - min + Vec2::new(220.0, 160.0);
+    let zoom = (Vec2::new(area.width(), area.height()) / needed).min_element().clamp(0.25, 1.0);
+    ((min + max) / 2.0, zoom)
 }

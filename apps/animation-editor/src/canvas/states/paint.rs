@@ -20,108 +20,122 @@ impl StateCanvas {
         player: &Player,
         picture: &Picture,
     ) {
-        let (painter, colors, zoom) = (ui.painter(), theme::palette(ui), picture.zoom);
-        let fault = |id: RecordId| {
-            let inside =
-                rig.graph.problems.iter().filter(|it| {
-                    it.record.is_some_and(|record| rig.hierarchy.lineage(record).any(|above| above == id))
-                });
-            inside.map(|it| it.severity).min().map(|severity| theme::severity(ui, Some(severity)))
-        };
-        let entry = workspace
-            .tab
-            .document
-            .component::<Machine>(picture.machine)
-            .and_then(|it| picture.rect(Node::State(it.entry)));
-        if let Some(entry) = entry.or(picture.nodes.get(2).map(|node| node.1)) {
-            arrows::paint(
-                painter,
-                &arrows::path(picture.nodes[0].1, entry, 0, 0.0),
-                1.5,
-                ACTIVE.gamma_multiply(0.6),
-                zoom,
-            );
-        }
-        let hovered = response.hover_pos().and_then(|position| picture.record_at(position));
-        for (id, path, order) in &picture.arrows {
-            let (is_selected, playing) = (workspace.tab.selection.contains(*id), player.activity.get(id));
-            let plain =
-                fault(*id).map_or(if hovered == Some(*id) { colors.text } else { colors.weak }, |(_, color)| color);
-            let color =
-                if is_selected { theme::selection_line(ui, colors.accent) } else { playing.map_or(plain, |_| ACTIVE) };
-            arrows::paint(painter, path, if is_selected || playing.is_some() { 2.5 } else { 1.5 }, color, zoom);
-            let middle = arrows::point_along(path, 0.5);
-            widgets::name_widget(
-                &ui.interact(Rect::from_center_size(middle, vec2(8.0, 8.0)), response.id.with(id), Sense::hover()),
-                egui::WidgetType::Label,
-                &rig::name(&workspace.tab.document, *id),
-            );
-            if let Some(order) = order.filter(|_| zoom > 0.5) {
-                painter.circle(middle, 8.0, colors.field, (1.0, color));
-                painter.text(middle, Align2::CENTER_CENTER, order, FontId::proportional(10.5), color);
-            }
-            playing.map(|it| painter.circle_filled(arrows::point_along(path, it.progress), 5.0, ACTIVE));
-        }
-        let pointed = response
-            .hover_pos()
-            .and_then(|position| picture.node_at(position))
-            .filter(|_| !matches!(self.drag, Some(Drag::Moving(_) | Drag::Boxing(_))));
+        paint_entry_arrow(ui, workspace, picture);
+        paint_transitions(ui, response, workspace, rig, player, picture);
+        let is_busy = matches!(self.drag, Some(Drag::Moving(_) | Drag::Boxing(_)));
+        let pointed = if is_busy { None } else { response.hover_pos().and_then(|position| picture.node_at(position)) };
+        let colors = theme::palette(ui);
+        let zoom = picture.zoom;
         for &(node, rect) in &picture.nodes {
-            if let Some((_, is_on_rim)) = pointed.filter(|(it, _)| *it == node) {
-                painter.rect_filled(
-                    rect.expand(RIM * 0.7),
-                    10.0 * zoom,
-                    colors.accent.gamma_multiply(if is_on_rim { 0.6 } else { 0.18 }),
-                );
+            if let Some((pointed, is_on_rim)) = pointed
+                && pointed == node
+            {
+                let glow = colors.accent.gamma_multiply(if is_on_rim { 0.6 } else { 0.18 });
+                ui.painter().rect_filled(rect.expand(RIM * 0.7), 10.0 * zoom, glow);
                 ui.set_cursor_icon(if is_on_rim { CursorIcon::Crosshair } else { CursorIcon::Default });
             }
             match node {
-                Node::State(id) => paint_state(ui, workspace, player, id, rect, zoom, fault(id)),
-                _ => {
-                    let (text, color) =
-                        if node == Node::Entry { ("Entry", ACTIVE) } else { ("Any state", colors.accent) };
-                    painter.rect(
-                        rect,
-                        17.0 * zoom,
-                        colors.field.lerp_to_gamma(color, 0.2),
-                        (1.0, color.gamma_multiply(0.6)),
-                        StrokeKind::Inside,
-                    );
-                    painter.text(
-                        rect.center(),
-                        Align2::CENTER_CENTER,
-                        text,
-                        FontId::proportional(font_size(12.5, zoom)),
-                        colors.text,
-                    );
-                }
+                Node::State(id) => paint_state(ui, workspace, player, id, rect, zoom, fault(ui, rig, id)),
+                Node::Entry => paint_pill(ui, rect, zoom, "Entry", ACTIVE),
+                Node::Any => paint_pill(ui, rect, zoom, "Any state", colors.accent),
             }
         }
-        match (&self.drag, ui.input(|input| input.pointer.press_origin().zip(input.pointer.latest_pos()))) {
-            (Some(Drag::Connecting(_)), Some((from, to))) => {
-                arrows::paint(painter, &[from, to], 2.0, colors.accent, zoom)
+        if let Some((from, to)) = ui.input(|input| input.pointer.press_origin().zip(input.pointer.latest_pos())) {
+            match self.drag {
+                Some(Drag::Connecting(_)) => arrows::paint(ui.painter(), &[from, to], 2.0, colors.accent, zoom),
+                Some(Drag::Boxing(_)) => widgets::selection_box(ui, ui.painter(), Rect::from_two_pos(from, to)),
+                _ => {}
             }
-            (Some(Drag::Boxing(_)), Some((from, to))) => {
-                widgets::selection_box(ui, painter, Rect::from_two_pos(from, to))
-            }
-            _ => {}
         }
-        match (rig.graph.character.model.is_set(), picture.nodes.len() - 2, picture.arrows.len()) {
-            (false, ..) => {
-                crate::canvas::hint(ui, picture.area, "Choose the character's model in the Inspector, or drop it here.")
-            }
-            (_, 0, _) => crate::canvas::hint(
-                ui,
-                picture.area,
-                "Drop a clip here to make a state, or right-click for a blendspace.",
-            ),
-            (_, 2.., 0) => crate::canvas::hint(
-                ui,
-                picture.area,
-                "Drag from the edge of one state to another to make a transition.",
-            ),
-            _ => {}
+        if let Some(text) = next_step(rig, picture) {
+            crate::canvas::hint(ui, picture.area, text);
         }
+    }
+}
+
+/// The icon and the colour of the worst problem in a record or inside it.
+fn fault(ui: &Ui, rig: &Rig, id: RecordId) -> Option<(&'static str, Color32)> {
+    let is_inside = |record| rig.hierarchy.lineage(record).any(|above| above == id);
+    let problems = rig.graph.problems.iter().filter(|problem| problem.record.is_some_and(is_inside));
+    let worst = problems.map(|problem| problem.severity).min()?;
+    Some(theme::severity(ui, Some(worst)))
+}
+
+fn paint_entry_arrow(ui: &Ui, workspace: &Workspace, picture: &Picture) {
+    let machine = workspace.tab.document.component::<Machine>(picture.machine);
+    let entry = machine.and_then(|machine| picture.rect(Node::State(machine.entry)));
+    // The nodes start with Entry and Any state.
+    let first_state = picture.nodes.get(2).map(|(_, rect)| *rect);
+    if let Some(entry) = entry.or(first_state) {
+        let path = arrows::path(picture.nodes[0].1, entry, 0, 0.0);
+        arrows::paint(ui.painter(), &path, 1.5, ACTIVE.gamma_multiply(0.6), picture.zoom);
+    }
+}
+
+fn paint_transitions(
+    ui: &Ui,
+    response: &Response,
+    workspace: &Workspace,
+    rig: &Rig,
+    player: &Player,
+    picture: &Picture,
+) {
+    let painter = ui.painter();
+    let colors = theme::palette(ui);
+    let zoom = picture.zoom;
+    let hovered = response.hover_pos().and_then(|position| picture.record_at(position));
+    for (id, path, order) in &picture.arrows {
+        let is_selected = workspace.tab.selection.contains(*id);
+        let playing = player.activity.get(id);
+        let color = if is_selected {
+            theme::selection_line(ui, colors.accent)
+        } else if playing.is_some() {
+            ACTIVE
+        } else if let Some((_, color)) = fault(ui, rig, *id) {
+            color
+        } else if hovered == Some(*id) {
+            colors.text
+        } else {
+            colors.weak
+        };
+        arrows::paint(painter, path, if is_selected || playing.is_some() { 2.5 } else { 1.5 }, color, zoom);
+        let middle = arrows::point_along(path, 0.5);
+        widgets::name_widget(
+            &ui.interact(Rect::from_center_size(middle, vec2(8.0, 8.0)), response.id.with(id), Sense::hover()),
+            egui::WidgetType::Label,
+            &rig::name(&workspace.tab.document, *id),
+        );
+        if let Some(order) = *order
+            && zoom > 0.5
+        {
+            painter.circle(middle, 8.0, colors.field, (1.0, color));
+            painter.text(middle, Align2::CENTER_CENTER, order, FontId::proportional(10.5), color);
+        }
+        if let Some(playing) = playing {
+            painter.circle_filled(arrows::point_along(path, playing.progress), 5.0, ACTIVE);
+        }
+    }
+}
+
+fn paint_pill(ui: &Ui, rect: Rect, zoom: f32, text: &str, color: Color32) {
+    let colors = theme::palette(ui);
+    let fill = colors.field.lerp_to_gamma(color, 0.2);
+    ui.painter().rect(rect, 17.0 * zoom, fill, (1.0, color.gamma_multiply(0.6)), StrokeKind::Inside);
+    let font = FontId::proportional(font_size(12.5, zoom));
+    ui.painter().text(rect.center(), Align2::CENTER_CENTER, text, font, colors.text);
+}
+
+/// What to do next in a machine that is barely begun.
+fn next_step(rig: &Rig, picture: &Picture) -> Option<&'static str> {
+    let states = picture.nodes.len() - 2;
+    if !rig.graph.character.model.is_set() {
+        Some("Choose the character's model in the Inspector, or drop it here.")
+    } else if states == 0 {
+        Some("Drop a clip here to make a state, or right-click for a blendspace.")
+    } else if states >= 2 && picture.arrows.is_empty() {
+        Some("Drag from the edge of one state to another to make a transition.")
+    } else {
+        None
     }
 }
 
@@ -139,15 +153,10 @@ fn paint_state(
     zoom: f32,
     fault: Option<(&str, Color32)>,
 ) {
-    let (document, colors, painter) = (&workspace.tab.document, theme::palette(ui), ui.painter_at(rect.expand(2.0)));
-    let motion = document.component::<State>(id).and_then(|state| document.record(state.motion));
-    let (glyph, detail) = match (motion, motion.and_then(|it| it.component::<Clip>())) {
-        _ if document.component::<Machine>(id).is_some() => (icons::GRAPH, "Nested machine".to_owned()),
-        (_, Some(it)) => (if it.loops { icons::REPEAT } else { icons::FILM_STRIP }, workspace.asset_name(&it.clip)),
-        (Some(it), _) if it.has::<Blendspace>() => (icons::POLYGON, "Blendspace".to_owned()),
-        (Some(_), _) => (icons::TREE_STRUCTURE, "Blend tree".to_owned()),
-        (None, _) => (icons::CIRCLE_DASHED, "Empty".to_owned()),
-    };
+    let document = &workspace.tab.document;
+    let colors = theme::palette(ui);
+    let painter = ui.painter_at(rect.expand(2.0));
+    let (glyph, detail) = describe_state(workspace, id);
     let playing = player.activity.get(&id).copied().unwrap_or_default();
     let outline = if workspace.tab.selection.contains(id) {
         (2.0, theme::selection_line(ui, colors.accent))
@@ -181,5 +190,21 @@ fn paint_state(
             egui::text::LayoutJob::simple_singleline(text, FontId::proportional(font_size(size, zoom)), color);
         job.wrap = egui::text::TextWrapping::truncate_at_width(rect.width() - 38.0 * zoom);
         painter.galley(rect.min + vec2(33.0, down) * zoom, painter.layout_job(job), color);
+    }
+}
+
+/// The icon and the words for what a state plays.
+fn describe_state(workspace: &Workspace, id: RecordId) -> (&'static str, String) {
+    let document = &workspace.tab.document;
+    if document.component::<Machine>(id).is_some() {
+        return (icons::GRAPH, "Nested machine".to_owned());
+    }
+    let Some(motion) = document.component::<State>(id).and_then(|state| document.record(state.motion)) else {
+        return (icons::CIRCLE_DASHED, "Empty".to_owned());
+    };
+    match motion.component::<Clip>() {
+        Some(clip) => (if clip.loops { icons::REPEAT } else { icons::FILM_STRIP }, workspace.asset_name(&clip.clip)),
+        None if motion.has::<Blendspace>() => (icons::POLYGON, "Blendspace".to_owned()),
+        None => (icons::TREE_STRUCTURE, "Blend tree".to_owned()),
     }
 }
