@@ -149,13 +149,12 @@ impl TimelinePanel {
                     self.add(workspace, number, (now.unwrap_or(0.0) * 1e3).round() / 1e3);
                 }
             }
-            if widgets::menu_button(ui, icons::FOOTPRINTS, "Suggest footfalls")
-                .on_hover_text("A marker and a footstep event where each foot comes down")
-                .clicked()
+            let footfalls = widgets::menu_button(ui, icons::FOOTPRINTS, "Suggest footfalls")
+                .on_hover_text("A marker and a footstep event where each foot comes down");
+            if footfalls.clicked()
+                && let Some(clip) = rig.fitted_clip(&source, reference)
             {
-                if let Some(clip) = rig.fitted_clip(&source, reference) {
-                    suggest(workspace, &rig.graph.model, &clip, reference);
-                }
+                suggest(workspace, &rig.graph.model, &clip, reference);
             }
         });
         let response = ui.interact(track.rect, ui.id().with("track"), Sense::CLICK | Sense::DRAG);
