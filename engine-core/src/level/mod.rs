@@ -5,6 +5,7 @@ mod components;
 mod emitter;
 mod environment;
 mod imported;
+mod layer;
 mod limits;
 #[doc(hidden)]
 pub mod particle_limits;
@@ -19,6 +20,7 @@ pub use components::{Animator, Attachment, MaterialSlots, Mesh, Script};
 pub use emitter::{Blending, ColorStop, Curve, Gradient, ParticleEmitter};
 pub use environment::{Background, Environment, ToneMapping};
 pub use imported::{CustomProperties, ModelNode};
+pub use layer::Layer;
 #[doc(hidden)]
 pub use prefabs::Instances;
 pub(crate) use prefabs::MAX_ENTITIES;
@@ -54,6 +56,7 @@ pub fn format() -> Arc<Format> {
             Prefab::schema(),
             ModelNode::schema(),
             CustomProperties::schema(),
+            Layer::schema(),
         ];
         Arc::new(components.into_iter().fold(Format::new(AssetKind::Level, 1), Format::with_component))
     });

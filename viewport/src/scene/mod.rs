@@ -175,6 +175,12 @@ impl Scene {
         self.object(id).map(|object| object.bounds)
     }
 
+    /// The objects whose boxes touch `region`, each with its box, in no order.
+    pub fn touching(&self, region: &Bounds) -> Vec<(RecordId, Bounds)> {
+        let near = self.octree.near(|cell| cell.touches(region)).into_iter();
+        near.filter_map(|id| Some((id, self.bounds_of(id)?))).filter(|(_, bounds)| bounds.touches(region)).collect()
+    }
+
     /// The box around all objects. Lights and particles do not count.
     pub fn bounds(&self) -> Bounds {
         self.objects.iter().map(|object| object.bounds).collect()

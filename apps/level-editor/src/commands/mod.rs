@@ -4,6 +4,7 @@
 
 pub mod actions;
 mod arrange;
+mod clipboard;
 pub mod edit;
 pub mod materials;
 pub mod prefabs;
