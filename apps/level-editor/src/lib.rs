@@ -12,16 +12,16 @@ mod tools;
 
 use egui::Ui;
 use engine_core::assets::{AssetKind, AssetRef};
-use engine_core::document::{Document, RecordId};
+use engine_core::document::Document;
 use engine_core::level;
 use engine_core::text::counted;
 use shell::inspector::Inspector;
 use shell::{Action, Editor, Layout, Panel, Program, Workspace, icons};
 use viewport::OrbitCamera;
 
-use crate::panels::{Comparison, DeclarationsPanel, Outliner, ViewPanel};
-use crate::scene::{Marks, PartSelection, World};
-use crate::tools::ToolSettings;
+use crate::panels::{Comparison, DeclarationsPanel, LayersPanel, Outliner, ViewPanel};
+use crate::scene::{Marks, World};
+use crate::tools::{ToolMemory, ToolSettings};
 
 pub fn main() -> std::process::ExitCode {
     shell::run::<LevelEditor>()
@@ -29,7 +29,7 @@ pub fn main() -> std::process::ExitCode {
 
 pub struct LevelEditor {
     world: World,
-    parts: PartSelection,
+    memory: ToolMemory,
     tools: ToolSettings,
     view: ViewPanel,
     outliner: Outliner,
@@ -37,8 +37,7 @@ pub struct LevelEditor {
     sides: [ViewPanel; 3],
     declarations: DeclarationsPanel,
     comparison: Comparison,
-    /// The last duplicate's originals and copies.
-    last_copies: Vec<(RecordId, RecordId)>,
+    layers: LayersPanel,
 }
 
 impl Editor for LevelEditor {
@@ -50,7 +49,11 @@ impl Editor for LevelEditor {
             ("Click", "Select"),
             ("Shift+click", "Add to the selection"),
             ("Ctrl+click", "Toggle"),
-            ("Drag", "Select a box"),
+            ("Click again", "Select what is inside a prefab, then what is behind"),
+            ("Drag", "Select what lies wholly in a box"),
+            ("Alt while dragging a box", "Select all that it touches"),
+            ("Shift+drag the gizmo", "Duplicate"),
+            ("Digits, X, Y or Z while dragging", "Type the amount and its axis"),
             ("Right button + W A S D Q E", "Look and fly"),
             ("Wheel while flying", "Flying speed"),
             ("Middle or Alt+left drag", "Orbit"),
@@ -58,8 +61,8 @@ impl Editor for LevelEditor {
             ("Wheel", "Zoom"),
             ("Ctrl while dragging", "Invert snapping"),
             ("Esc while dragging", "Cancel"),
-            ("V held, and drag", "Snap a vertex to another"),
-            ("Click a prefab again", "Select what is inside it"),
+            ("Shift with the stamp", "Place freely, or run walls at any angle"),
+            ("Shift+drag with the brush", "Erase"),
             ("Shift on a path's point", "Move it up and down"),
             ("Right-click a path's point", "Remove it"),
             ("Shift while dragging", "Change a number finely"),
@@ -80,6 +83,13 @@ impl Editor for LevelEditor {
             icon: icons::TREE_VIEW,
             edits_selection: true,
             show: Self::show_outliner,
+        },
+        Panel {
+            id: "panel.layers",
+            title: "Layers",
+            icon: icons::STACK,
+            edits_selection: false,
+            show: |editor, workspace, ui| editor.layers.show(ui, workspace, &mut editor.world),
         },
         Panel {
             id: "panel.inspector",
@@ -105,7 +115,7 @@ impl Editor for LevelEditor {
     ];
 
     fn layout() -> Layout {
-        let top = Layout::tabs(&["panel.outliner"]).beside(0.21, Layout::tabs(&["panel.viewport"]));
+        let top = Layout::tabs(&["panel.outliner", "panel.layers"]).beside(0.21, Layout::tabs(&["panel.viewport"]));
         let main = top.above(0.69, Layout::tabs(&["panel.assets", "panel.components", "panel.problems"]));
         main.beside(
             0.785,
@@ -121,7 +131,7 @@ impl Editor for LevelEditor {
         let (camera, marks): (Option<OrbitCamera>, Marks) = workspace.recall_view().unwrap_or_default();
         Self {
             world: World::new(marks),
-            parts: PartSelection::new(),
+            memory: ToolMemory::default(),
             tools: workspace.services.setting("tools"),
             view: ViewPanel::new(camera),
             outliner: Outliner::default(),
@@ -129,17 +139,20 @@ impl Editor for LevelEditor {
             sides: panels::side_views(),
             declarations: DeclarationsPanel::default(),
             comparison: Comparison::default(),
-            last_copies: Vec::new(),
+            layers: LayersPanel::default(),
         }
     }
 
     fn sync(&mut self, workspace: &mut Workspace) {
         self.world.sync(workspace);
         self.declarations.save_when_done(workspace);
+        self.take_handover(workspace);
+        self.drop_stale_pivot(workspace);
     }
 
     fn park(&mut self) {
         self.world.drop_caches();
+        self.memory.phantoms.clear();
         self.outliner.drop_rows();
         for view in self.sides.iter_mut().chain([&mut self.view]) {
             view.drop_pictures();
@@ -148,6 +161,7 @@ impl Editor for LevelEditor {
 
     fn resume(&mut self, workspace: &mut Workspace) {
         self.tools = workspace.services.setting("tools");
+        self.world.show_surroundings();
     }
 
     fn status(&self, workspace: &Workspace) -> String {
@@ -156,7 +170,8 @@ impl Editor for LevelEditor {
             count => format!("{count} selected  ·  "),
         };
         let triangles = counted(self.world.level.scene.triangles(), "triangle");
-        format!("{selected}{}  ·  {triangles}", counted(workspace.tab.document.len(), "entity"))
+        let entities = counted(workspace.tab.document.len().saturating_sub(self.world.ghosts.len()), "entity");
+        format!("{selected}{entities}  ·  {triangles}")
     }
 
     fn use_asset(&mut self, workspace: &mut Workspace, asset: &AssetRef) {
@@ -172,7 +187,10 @@ impl Editor for LevelEditor {
 
     fn remember(&self, workspace: &mut Workspace) {
         workspace.services.set_setting("tools", &self.tools);
-        workspace.remember_view(&(self.view.camera(), self.world.marks.existing_in(&workspace.tab.document)));
+        workspace.remember_view(&(
+            self.view.camera(),
+            self.world.marks.existing_in(&workspace.tab.document, &self.world.layers),
+        ));
     }
 }
 

@@ -24,6 +24,8 @@ pub enum Shape {
     },
     /// A dashed line from where a move began.
     Trail([Vec3; 2]),
+    /// A distance, with its figure.
+    Dimension([Vec3; 2]),
     /// A dot that can be dragged. One that `adds` a point shows a plus.
     Handle {
         position: Vec3,
@@ -40,7 +42,7 @@ pub enum Shape {
     },
     /// Text beside the pointer.
     Readout(String),
-    /// How to use the tool, at the bottom of a view that has room for it.
+    /// How to use the tool, at the bottom of a view that has room for it. `{id}` stands for the keys of that action.
     Hint(String),
     /// The state of unfinished work, at the bottom of any view.
     Status(String),

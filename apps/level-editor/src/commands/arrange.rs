@@ -10,9 +10,9 @@ use viewport::CameraView;
 use viewport::gizmo::Motion;
 
 use crate::LevelEditor;
-use crate::ops::{create, place, step_label, to_millimetres};
+use crate::ops::{create, place, to_millimetres};
 use crate::scene::World;
-use crate::tools::{STAMP, ToolSettings, TransformDrag, gizmo_frame};
+use crate::tools::STAMP;
 
 /// How finely the ground under something is looked at.
 const SAMPLES: u32 = 3;
@@ -73,26 +73,24 @@ impl LevelEditor {
             self.tools.stamp_turn = (self.tools.stamp_turn + degrees).rem_euclid(360.0);
             return;
         }
-        let ids: Vec<_> = self.movable().into_iter().map(|(id, _)| id).collect();
-        let active = workspace.tab.selection.active().unwrap_or_default();
-        let tools = ToolSettings { is_local: false, ..self.tools };
-        if let Some(frame) = gizmo_frame(&workspace.tab.document, &self.world, &ids, active, &tools) {
-            let drag = TransformDrag::new(&workspace.tab.document, &self.world, &ids, active, frame, &tools);
-            let label = step_label("Turn", &workspace.tab.document, &ids);
-            workspace.edit(&label, |tx| drag.apply(tx, Motion::Turn { axis: Vec3::Y, radians: degrees.to_radians() }));
-        }
+        let turn = Motion::Turn { axis: Vec3::Y, radians: degrees.to_radians() };
+        self.transform(workspace, "Turn", false, |drag, tx| drag.apply(tx, turn));
     }
 
     pub fn can_repeat(&self, workspace: &Workspace) -> bool {
         let is_ready = |(original, copy): &(RecordId, RecordId)| {
             workspace.tab.document.record(*original).is_some() && workspace.tab.selection.contains(*copy)
         };
-        self.last_copies.len() == workspace.tab.selection.len() && self.last_copies.first().is_some_and(is_ready)
+        self.memory.last_copies.len() == workspace.tab.selection.len()
+            && self.memory.last_copies.first().is_some_and(is_ready)
     }
 
     pub fn repeat(&mut self, workspace: &mut Workspace) {
-        if let Some(new) = workspace.edit("Repeat", |tx| place::repeat(tx, &self.world.hierarchy, &self.last_copies)) {
-            self.last_copies = self.last_copies.iter().map(|(_, copy)| *copy).zip(new.iter().copied()).collect();
+        if let Some(new) =
+            workspace.edit("Repeat", |tx| place::repeat(tx, &self.world.hierarchy, &self.memory.last_copies))
+        {
+            self.memory.last_copies =
+                self.memory.last_copies.iter().map(|(_, copy)| *copy).zip(new.iter().copied()).collect();
             workspace.tab.selection.set(new);
         }
     }

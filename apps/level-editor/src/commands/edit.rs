@@ -54,7 +54,7 @@ impl LevelEditor {
     pub fn duplicate(&mut self, workspace: &mut Workspace) {
         let label = self.label("Duplicate", workspace);
         let copies = workspace.edit(&label, |tx| copy::duplicate(tx, &self.world.hierarchy, &self.world.tops));
-        self.last_copies = self.world.tops.iter().copied().zip(copies.clone().unwrap_or_default()).collect();
+        self.memory.last_copies = self.world.tops.iter().copied().zip(copies.clone().unwrap_or_default()).collect();
         if let Some(ids) = copies {
             workspace.tab.selection.set(ids);
         }

@@ -2,15 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use engine_core::document::{Document, RecordId};
+use authoring::OpenDocument;
+use engine_core::document::RecordId;
 use shell::Workspace;
 
 use crate::LevelEditor;
 use crate::ops::create;
 
-/// Those that no prefab supplies.
-fn own_entities(document: &Document) -> impl Iterator<Item = RecordId> {
-    document.records().filter(|(_, record)| record.instance().is_none()).map(|(id, _)| id)
+/// Those that no prefab supplies, and that are no preview.
+fn own_entities(document: &OpenDocument) -> impl Iterator<Item = RecordId> {
+    let has_preview = document.has_preview();
+    let own = document.records().filter(|(_, record)| record.instance().is_none()).map(|(id, _)| id);
+    own.filter(move |id| !has_preview || !document.is_only_previewed(*id))
 }
 
 fn select_if_any(workspace: &mut Workspace, ids: Vec<RecordId>) {
@@ -36,6 +39,7 @@ impl LevelEditor {
             (looks_inside_prefabs || record.instance().is_none())
                 && create::asset_of(record).is_some_and(|asset| wanted.contains(&asset))
                 && self.world.is_touchable(*id)
+                && !self.world.ghosts.contains(id)
         });
         selection.add(same.map(|(id, _)| id));
     }
@@ -89,6 +93,9 @@ impl LevelEditor {
         self.world.isolate(&[]);
         for id in self.world.marks.hidden.clone() {
             self.world.set_hidden(id, false);
+        }
+        for name in self.world.marks.hidden_layers.clone() {
+            self.world.set_layer_hidden(&name, false);
         }
     }
 }

@@ -5,6 +5,10 @@ use engine_core::level::Camera;
 use shell::Workspace;
 
 use crate::LevelEditor;
+use crate::ops::to_millimetres;
+
+/// In metres above the floor.
+const FIRST_SECTION: f32 = 2.5;
 
 impl LevelEditor {
     /// In every pane. With no `ids`, frames the whole level.
@@ -25,6 +29,21 @@ impl LevelEditor {
             Some(_) => None,
             None => self.camera_to_look_through(workspace),
         };
+    }
+
+    /// The first section lies a little above the heads of those who would stand on the selection's floor.
+    pub fn toggle_section(&mut self, _: &mut Workspace) {
+        let selected = self.world.bounds(&self.world.tops);
+        let floor = if selected.is_empty() { 0.0 } else { selected.min.y.round() };
+        self.world.marks.section_height.get_or_insert(floor + FIRST_SECTION);
+        self.world.marks.has_section ^= true;
+    }
+
+    /// By a number of grid steps.
+    pub fn move_section(&mut self, steps: f32) {
+        if let Some(height) = &mut self.world.marks.section_height {
+            *height = to_millimetres(*height + steps * self.tools.steps.grid);
+        }
     }
 
     pub fn restart_particles(&mut self, _: &mut Workspace) {

@@ -63,6 +63,11 @@ impl Handle {
         self.world_from_local.transform_point3(self.local)
     }
 
+    /// The direction that it slides in, if it has one.
+    pub fn world_axis(&self) -> Option<Vec3> {
+        self.axis.map(|axis| self.world_from_local.transform_vector3(axis).normalize())
+    }
+
     pub fn adds(&self) -> bool {
         self.edit.adds()
     }
@@ -78,8 +83,8 @@ impl Handle {
     /// Where in the world the pointer's ray would take it.
     pub fn follow(&self, camera: &CameraView, ray: Ray, is_upright: bool, grid: Option<f32>) -> Option<Vec3> {
         let step = grid.unwrap_or(0.01);
-        match self.axis {
-            Some(axis) => self.slide_along(self.world_from_local.transform_vector3(axis).normalize(), ray, step),
+        match self.world_axis() {
+            Some(axis) => self.slide_along(axis, ray, step),
             None if is_upright => self.slide_along(Vec3::Y, ray, step),
             None if camera.is_orthographic() => self.slide_in_plane(camera.forward(), ray, step),
             None => self.slide_in_plane(Vec3::Y, ray, step),

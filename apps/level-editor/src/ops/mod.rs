@@ -1,6 +1,7 @@
 //! Edits of a level, as functions over a transaction. The hierarchy they are given is the one from before it.
 
 pub mod arrange;
+pub mod array;
 pub mod create;
 mod labels;
 pub mod place;

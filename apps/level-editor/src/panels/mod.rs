@@ -3,7 +3,9 @@
 mod changes;
 mod declarations;
 mod inspector;
+mod layers;
 mod outliner;
+mod row_button;
 mod view;
 
 pub use changes::Comparison;
@@ -11,19 +13,25 @@ pub use declarations::DeclarationsPanel;
 use egui::Ui;
 use engine_core::document::Record;
 pub use inspector::show_inspector;
+pub use layers::LayersPanel;
 pub use outliner::Outliner;
 use shell::{DraggedAssets, Workspace, icons};
 pub use view::{ViewPanel, show_viewport, side_views};
 
 fn context_menu(ui: &mut Ui, workspace: &mut Workspace) {
     ui.set_min_width(200.0);
-    for (glyph, menu) in [(icons::PLUS, "Create"), (icons::ALIGN_LEFT, "Arrange"), (icons::PACKAGE, "Prefab")] {
+    for (glyph, menu) in [
+        (icons::PLUS, "Create"),
+        (icons::ARROWS_OUT_CARDINAL, "Transform"),
+        (icons::ALIGN_LEFT, "Arrange"),
+        (icons::PACKAGE, "Prefab"),
+    ] {
         let button = ui.menu_button((shell::theme::icon(glyph), format!(" {menu}")), |ui| workspace.menu(ui, menu));
         shell::widgets::name_widget(&button.response, egui::WidgetType::Button, menu);
     }
     let groups: [&[&str]; 4] = [
         &["cut", "copy", "paste", "duplicate", "delete", "rename"],
-        &["group", "ungroup", "move_to_top_level"],
+        &["group", "ungroup", "move_to_top_level", "move_to_layer"],
         &["select_parent", "select_children"],
         &["frame_selection", "hide_or_show", "lock_or_unlock"],
     ];

@@ -5,13 +5,13 @@ use super::{Desk, YARD};
 
 impl Desk {
     /// The point on screen that lies `share` of the gizmo's size from `origin`, along `direction`.
-    fn handle(&mut self, origin: Vec3, direction: Vec3, share: f32) -> Pos2 {
+    pub fn handle(&mut self, origin: Vec3, direction: Vec3, share: f32) -> Pos2 {
         let eye = self.editor().view.camera_view();
         let metres_per_point = eye.half_extent(eye.depth_of(origin)).y * 2.0 / eye.size.y;
         self.on_screen(origin + direction * share * 90.0 * metres_per_point)
     }
 
-    fn pull(&mut self, origin: Vec3, from: Vec3, to: Vec3) {
+    pub fn pull(&mut self, origin: Vec3, from: Vec3, to: Vec3) {
         let (from, to) = (self.handle(origin, from, 1.0), self.handle(origin, to, 1.0));
         self.drag(from, to);
     }
@@ -135,7 +135,9 @@ fn clicks_and_boxes_select_at_any_scale_and_are_not_steps() {
         let (from, to) =
             (desk.on_screen(vec3(-3.0, 2.5, 0.0)) - vec2(60.0, 50.0), desk.on_screen(vec3(-3.0, 0.5, 0.0)));
         desk.drag(from, to);
+        desk.hold(Modifiers::ALT);
         desk.release();
+        desk.hold(Modifiers::NONE);
         assert_eq!(desk.selected(), "Cart, Load");
         desk.click_at(from);
         assert_eq!((desk.selected(), desk.steps().len()), (String::new(), 0));

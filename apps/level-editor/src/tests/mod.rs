@@ -3,6 +3,7 @@ mod costs;
 mod editing;
 mod file_steps;
 mod files;
+mod gestures;
 mod gizmo;
 mod materials;
 mod operations;

@@ -1,16 +1,21 @@
 //! The tool chain driven by rays alone, with no window and no renderer.
 
 use authoring::{EditError, OpenDocument, Selection};
-use engine_core::document::{Document, Record, RecordId};
+use engine_core::Bounds;
+use engine_core::assets::AssetRef;
+use engine_core::document::{Document, RecordId};
 use engine_core::level::{self, Blockout, Hierarchy, Transform};
 use glam::{Vec2, Vec3, vec2, vec3};
-use viewport::{CameraView, Hit, OrbitCamera};
+use viewport::{AreaPick, CameraView, Hit, OrbitCamera};
 
 use super::id;
 use crate::ops::create;
 use crate::overlay::Shape;
-use crate::scene::{PartSelection, World};
-use crate::tools::{Context, Edit, Event, Host, Input, Modifiers, Pointer, TOOLS, ToolChain, ToolSettings};
+use crate::scene::World;
+use crate::scene::pieces::Piece;
+use crate::tools::{
+    Context, Edit, Event, Host, Input, Modifiers, Pointer, TOOLS, ToolChain, ToolMemory, ToolSettings, Typed,
+};
 
 /// Its rays meet nothing but the ground.
 struct BareHost {
@@ -51,12 +56,16 @@ impl Host for BareHost {
         None
     }
 
-    fn pick_area(&mut self, _: [Vec2; 2], _: &dyn Fn(RecordId) -> bool) -> Vec<RecordId> {
+    fn pick_area(&mut self, _: [Vec2; 2], _: AreaPick, _: &dyn Fn(RecordId) -> bool) -> Vec<RecordId> {
         Vec::new()
     }
 
-    fn chosen_assets(&self) -> Vec<Record> {
-        vec![create::empty().with_name("Post")]
+    fn chosen_pieces(&mut self) -> Vec<Piece> {
+        vec![Piece { record: create::empty().with_name("Post"), bounds: Bounds::default() }]
+    }
+
+    fn asset_title(&self, _: &AssetRef) -> Option<String> {
+        None
     }
 
     fn is_eyedropping(&self) -> bool {
@@ -70,7 +79,7 @@ impl Host for BareHost {
 struct Bench {
     host: BareHost,
     world: World,
-    parts: PartSelection,
+    memory: ToolMemory,
     settings: ToolSettings,
     chain: ToolChain,
     input: Input,
@@ -93,11 +102,13 @@ impl Bench {
             is_dragging: false,
             is_navigating: false,
             is_drag_and_drop: false,
+            is_current_pane: true,
+            typed: Typed::default(),
         };
         Self {
             host: BareHost { document: OpenDocument::untitled(document), selection },
             world: World::default(),
-            parts: PartSelection::new(),
+            memory: ToolMemory::default(),
             settings: ToolSettings { snaps: true, tool, ..ToolSettings::default() },
             chain: ToolChain::new(TOOLS),
             input,
@@ -108,8 +119,12 @@ impl Bench {
         self.world.hierarchy = Hierarchy::new(&self.host.document);
         self.world.tops = self.world.hierarchy.tops(self.host.selection.ids()).into();
         self.world.revision += 1;
-        let mut cx =
-            Context { host: &mut self.host, world: &self.world, parts: &mut self.parts, settings: &self.settings };
+        let mut cx = Context {
+            host: &mut self.host,
+            world: &self.world,
+            memory: &mut self.memory,
+            settings: &mut self.settings,
+        };
         self.chain.update(&mut cx, &self.input);
         for event in events {
             self.chain.handle(&mut cx, &self.input, *event);
@@ -190,9 +205,9 @@ fn the_ruler_keeps_its_measure_in_the_overlay() {
 fn a_handle_is_a_selected_part_while_it_is_dragged() {
     let mut bench = Bench::new(SLAB, None);
     bench.drag(vec3(2.0, 1.0, 0.0), vec3(4.1, 1.0, 0.0));
-    assert_eq!(bench.parts.iter().map(|part| part.record).collect::<Vec<_>>(), [id(1)]);
+    assert_eq!(bench.memory.parts.iter().map(|part| part.record).collect::<Vec<_>>(), [id(1)]);
     bench.release();
-    assert_eq!((bench.blockout_size(), bench.steps(), bench.parts.len()), (vec3(6.0, 2.0, 4.0), 1, 0));
+    assert_eq!((bench.blockout_size(), bench.steps(), bench.memory.parts.len()), (vec3(6.0, 2.0, 4.0), 1, 0));
 }
 
 #[test]

@@ -3,7 +3,8 @@
 use glam::Vec2;
 
 use super::tool::{Context, Drag, DragEnd, Input, Reply, Tool, ToolEntry};
-use crate::overlay::Overlay;
+use super::typed::{Keystroke, Typing};
+use crate::overlay::{Overlay, Shape};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
@@ -18,6 +19,9 @@ pub enum Event {
     RightClick,
     /// Esc.
     Cancel,
+    /// Enter.
+    Confirm,
+    Key(Keystroke),
 }
 
 pub struct ToolChain {
@@ -27,6 +31,7 @@ pub struct ToolChain {
     drag: Option<Box<dyn Drag>>,
     /// A tool took the latest press. It stays taken after Esc, so that the release selects nothing.
     is_press_taken: bool,
+    typing: Typing,
 }
 
 fn tools_for(entries: &[ToolEntry], chosen: Option<&str>) -> Vec<Box<dyn Tool>> {
@@ -39,7 +44,17 @@ fn tools_for(entries: &[ToolEntry], chosen: Option<&str>) -> Vec<Box<dyn Tool>> 
 
 impl ToolChain {
     pub fn new(entries: &'static [ToolEntry]) -> Self {
-        Self { entries, chosen: None, active: tools_for(entries, None), drag: None, is_press_taken: false }
+        let active = tools_for(entries, None);
+        Self { entries, chosen: None, active, drag: None, is_press_taken: false, typing: Typing::default() }
+    }
+
+    /// Whether digits and the letters of the axes are for a tool, and so are no shortcuts.
+    pub fn takes_typing(&self) -> bool {
+        self.drag.is_some() || self.active.iter().any(|tool| tool.takes_typing())
+    }
+
+    fn with_typed(&self, input: &Input) -> Input {
+        Input { typed: self.typing.typed(), ..*input }
     }
 
     /// Call once a frame, before that frame's events.
@@ -47,6 +62,10 @@ impl ToolChain {
         if self.chosen != cx.settings.tool {
             self.switch_tools(cx);
         }
+        if !self.takes_typing() {
+            self.typing = Typing::default();
+        }
+        let input = &self.with_typed(input);
         for tool in &mut self.active {
             tool.update(cx, input);
         }
@@ -57,8 +76,16 @@ impl ToolChain {
 
     /// Returns whether a tool took the event.
     pub fn handle(&mut self, cx: &mut Context, input: &Input, event: Event) -> bool {
+        let input = &self.with_typed(input);
         match event {
-            Event::Press => {
+            Event::Key(_) | Event::Confirm if !self.takes_typing() => false,
+            Event::Key(key) => {
+                self.typing.take(key);
+                self.update(cx, input);
+                true
+            }
+            Event::Confirm if self.drag.is_some() => self.end_drag(cx, input),
+            Event::Press | Event::Confirm => {
                 self.is_press_taken = self.offer(cx, input, |tool, cx| tool.press(cx, input));
                 self.is_press_taken
             }
@@ -77,12 +104,17 @@ impl ToolChain {
     }
 
     pub fn overlay(&self, input: &Input) -> Overlay {
+        let input = &self.with_typed(input);
         let mut overlay = Overlay::new();
         for tool in self.active.iter().rev() {
             tool.draw(input, &mut overlay);
         }
         if let Some(drag) = &self.drag {
             drag.draw(&mut overlay);
+        }
+        if let Some(text) = self.typing.text() {
+            overlay.retain(|shape| !matches!(shape, Shape::Hint(_) | Shape::Status(_)));
+            overlay.push(Shape::Status(format!("Typed: {text}   Enter confirms")));
         }
         overlay
     }
@@ -92,6 +124,7 @@ impl ToolChain {
         for tool in &mut self.active {
             tool.deactivate(cx);
         }
+        self.typing = Typing::default();
         self.chosen = cx.settings.tool;
         self.active = tools_for(self.entries, self.chosen);
     }
@@ -103,7 +136,10 @@ impl ToolChain {
         for tool in &mut self.active {
             match ask(tool.as_mut(), cx) {
                 Reply::Pass => {}
-                Reply::Taken => return true,
+                Reply::Taken => {
+                    self.typing = Typing::default();
+                    return true;
+                }
                 Reply::Drag(drag) => {
                     self.drag.insert(drag).update(cx, input);
                     return true;
@@ -116,12 +152,14 @@ impl ToolChain {
     fn end_drag(&mut self, cx: &mut Context, input: &Input) -> bool {
         let Some(mut drag) = self.drag.take() else { return false };
         self.is_press_taken = drag.end(cx, input) == DragEnd::Done;
+        self.typing = Typing::default();
         true
     }
 
     fn cancel_drag(&mut self, cx: &mut Context) -> bool {
         let Some(mut drag) = self.drag.take() else { return false };
         drag.cancel(cx);
+        self.typing = Typing::default();
         true
     }
 }

@@ -2,34 +2,37 @@
 //!
 //! The view panel gives a [`ToolChain`] each frame's [`Input`] and [`Event`]s, and paints the overlay that it returns.
 
-mod blockout;
 mod chain;
-mod gizmo;
-mod handles;
+mod create;
 mod ruler;
 mod select;
 mod settings;
-mod stamp;
 mod support;
 mod tool;
-mod vertex_snap;
+mod transform;
+mod typed;
 
 pub use chain::{Event, ToolChain};
-pub use select::{ICON_RADIUS, entity_at, icons_in_view};
+pub use create::stamp::STAMP;
+pub use select::{ICON_RADIUS, entities_along, icons_in_view};
 pub use settings::{Pivot, ToolSettings};
-pub use stamp::STAMP;
-pub use support::{TransformDrag, gizmo_frame, landing_point};
-pub use tool::{Context, Edit, Host, Input, Modifiers, Pointer, ToolEntry};
+pub use support::{Aim, TransformDrag, gizmo_frame, grid, landing_point};
+pub use tool::{Context, Edit, Host, Input, Modifiers, Pointer, ToolEntry, ToolMemory, ToolOption};
+pub use typed::{Keystroke, Typed};
 
 /// Every tool. An event goes to the first active one that takes it, and earlier ones are drawn on top.
 pub const TOOLS: &[ToolEntry] = &[
-    blockout::BOX,
-    blockout::RAMP,
-    blockout::STAIRS,
-    stamp::STAMP,
+    create::blockout::BOX,
+    create::blockout::RAMP,
+    create::blockout::STAIRS,
+    create::stamp::STAMP,
+    create::paint::PAINT,
     ruler::RULER,
-    vertex_snap::VERTEX_SNAP,
-    handles::HANDLES,
-    gizmo::GIZMO,
+    create::array::LINEAR_ARRAY,
+    create::array::RADIAL_ARRAY,
+    transform::pivot::PIVOT,
+    transform::vertex_snap::VERTEX_SNAP,
+    transform::handles::HANDLES,
+    transform::gizmo::GIZMO,
     select::SELECT,
 ];

@@ -1,25 +1,21 @@
 //! Measures between two points, and changes nothing.
 
-use shell::named;
 use std::cell::Cell;
 use std::rc::Rc;
 
 use glam::Vec3;
-use shell::icons;
 use shell::widgets::number_text;
+use shell::{icons, named};
 
-use super::support::{landing_point, nearest_vertex};
+use super::support::vertex_or_landing;
 use super::tool::{Button, Context, Drag, Input, Reply, Tool, ToolEntry};
 use crate::overlay::{Color, Overlay, Shape};
 
 pub const RULER: ToolEntry = ToolEntry {
     id: "ruler",
-    button: Some(Button { name: named("ruler", "Ruler"), icon: icons::RULER, shortcut: "M" }),
+    button: Some(Button::new(named("ruler", "Ruler"), icons::RULER, "M")),
     new: || Box::<RulerTool>::default(),
 };
-
-/// A vertex within this many points takes the place of the point under the pointer.
-const VERTEX_REACH: f32 = 10.0;
 
 /// Shared by the tool and its drag.
 #[derive(Default)]
@@ -32,18 +28,9 @@ struct Ruler {
 #[derive(Default)]
 struct RulerTool(Rc<Ruler>);
 
-fn point_under_pointer(cx: &mut Context, input: &Input) -> Option<Vec3> {
-    let screen = input.free_pointer()?.screen;
-    let hit = cx.host.pick(screen, &|_| false);
-    match hit.and_then(|hit| nearest_vertex(cx.world, [hit.id], &input.camera, screen)) {
-        Some((vertex, distance)) if distance < VERTEX_REACH => Some(vertex),
-        _ => Some(landing_point(&input.camera, screen, hit, cx.snapping(input))),
-    }
-}
-
 impl Tool for RulerTool {
     fn update(&mut self, cx: &mut Context, input: &Input) {
-        self.0.cursor.set(point_under_pointer(cx, input));
+        self.0.cursor.set(vertex_or_landing(cx, input));
     }
 
     fn press(&mut self, _: &mut Context, _: &Input) -> Reply {
@@ -77,9 +64,9 @@ struct RulerDrag {
 }
 
 impl Drag for RulerDrag {
-    fn update(&mut self, _: &mut Context, _: &Input) {
+    fn update(&mut self, _: &mut Context, input: &Input) {
         if let Some(to) = self.ruler.cursor.get() {
-            self.ruler.measured.set(Some([self.from, to]));
+            self.ruler.measured.set(Some([self.from, self.from + input.typed.applied_to(to - self.from)]));
         }
     }
 }

@@ -1,5 +1,7 @@
 //! The user's settings for the tools and the view, which are kept between runs.
 
+use engine_core::document::RecordId;
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use viewport::gizmo::Mode;
 
@@ -11,6 +13,61 @@ pub enum Pivot {
     BoundsCenter,
     Active,
     Individual,
+}
+
+/// A pivot that was put somewhere by hand. It holds for as long as the selection stays.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PlacedPivot {
+    /// The active entity, which carries it along.
+    pub entity: RecordId,
+    /// In that entity's space.
+    pub local: Vec3,
+    /// How many entities were selected.
+    pub selected: usize,
+}
+
+/// What a drag of the stamp lays.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum StampLayout {
+    /// Walls for a piece that has a wall's proportions, and otherwise an area.
+    #[default]
+    Automatic,
+    Area,
+    Walls,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PaintSettings {
+    /// Of the brush, in metres.
+    pub radius: f32,
+    /// The least distance between two props, in metres.
+    pub spacing: f32,
+    /// As [`ToolSettings::scatter`].
+    pub scatter: [f32; 2],
+}
+
+impl Default for PaintSettings {
+    fn default() -> Self {
+        Self { radius: 1.5, spacing: 1.5, scatter: [180.0, 0.0] }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ArraySettings {
+    /// Between the copies of a row, in metres.
+    pub gap: f32,
+    /// How many there are in a ring, with the original.
+    pub count: f32,
+    /// How much of a circle a ring covers, in degrees.
+    pub arc: f32,
+}
+
+impl Default for ArraySettings {
+    fn default() -> Self {
+        Self { gap: 0.0, count: 6.0, arc: 360.0 }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,11 +85,17 @@ pub struct ToolSettings {
     pub mode: Mode,
     pub is_local: bool,
     pub pivot: Pivot,
+    #[serde(skip)]
+    pub placed_pivot: Option<PlacedPivot>,
     pub snaps: bool,
     pub steps: Steps,
     pub shows_grid: bool,
     pub shows_icons: bool,
     pub shows_shadows: bool,
+    pub has_work_light: bool,
+    /// In orthographic views.
+    pub shows_edges: bool,
+    pub shows_distances: bool,
     pub plays_all: bool,
     #[serde(skip)]
     pub is_paused: bool,
@@ -40,12 +103,20 @@ pub struct ToolSettings {
     #[serde(skip)]
     pub tool: Option<&'static str>,
     pub snaps_to_surfaces: bool,
+    pub snaps_to_pieces: bool,
     pub follows_normal: bool,
     /// The most that a stamp is turned, in degrees, and scaled, as a share, either way.
     pub scatter: [f32; 2],
     /// In degrees, before the random turn.
     #[serde(skip)]
     pub stamp_turn: f32,
+    #[serde(skip)]
+    pub stamp_layout: StampLayout,
+    pub paint: PaintSettings,
+    pub array: ArraySettings,
+    /// Of the last blockout that was drawn, in metres. Zero draws a floor, and less reaches down.
+    #[serde(skip)]
+    pub blockout_height: f32,
     pub is_split: bool,
     pub shows_statistics: bool,
     #[serde(skip)]
@@ -58,19 +129,28 @@ impl Default for ToolSettings {
             mode: Mode::default(),
             is_local: false,
             pivot: Pivot::default(),
+            placed_pivot: None,
             snaps: false,
             steps: Steps { grid: 1.0, angle: 15.0, scale: 0.1 },
             shows_grid: true,
             shows_icons: true,
             shows_shadows: true,
+            has_work_light: false,
+            shows_edges: true,
+            shows_distances: true,
             view_mode: viewport::ViewMode::default(),
             plays_all: false,
             is_paused: false,
             tool: None,
             snaps_to_surfaces: false,
+            snaps_to_pieces: true,
             follows_normal: false,
             scatter: [0.0; 2],
             stamp_turn: 0.0,
+            stamp_layout: StampLayout::default(),
+            paint: PaintSettings::default(),
+            array: ArraySettings::default(),
+            blockout_height: 0.0,
             is_split: false,
             shows_statistics: false,
         }

@@ -1,13 +1,16 @@
 //! What a tool is, and what it is given.
 
 use authoring::{EditError, OpenDocument, Selection, Transaction};
-use engine_core::document::{Record, RecordId};
+use engine_core::assets::AssetRef;
+use engine_core::document::RecordId;
 use glam::{Vec2, Vec3};
-use viewport::{CameraView, Hit, Ray};
+use viewport::{AreaPick, CameraView, Hit, Ray};
 
 use super::settings::{Steps, ToolSettings};
+use super::typed::Typed;
 use crate::overlay::Overlay;
-use crate::scene::{PartSelection, World};
+use crate::scene::pieces::Piece;
+use crate::scene::{PartSelection, Phantom, World};
 
 /// A tool's line in [`super::TOOLS`].
 pub struct ToolEntry {
@@ -23,6 +26,37 @@ pub struct Button {
     pub icon: &'static str,
     /// The name of a key, such as `"B"` or `"Shift+B"`.
     pub shortcut: &'static str,
+    pub menu: &'static str,
+    pub is_in_toolbar: bool,
+    /// What the toolbar offers while it is chosen.
+    pub options: &'static [ToolOption],
+}
+
+impl Button {
+    /// In the Tools menu and the toolbar, with no options.
+    pub const fn new(name: shell::ActionName, icon: &'static str, shortcut: &'static str) -> Self {
+        Self { name, icon, shortcut, menu: "Tools", is_in_toolbar: true, options: &[] }
+    }
+}
+
+/// One of a tool's settings. `label` stands in the toolbar, and `name` is the tooltip.
+pub enum ToolOption {
+    Number {
+        label: &'static str,
+        name: &'static str,
+        unit: &'static str,
+        range: [f32; 2],
+        /// How much a dragged point changes it.
+        step: f32,
+        value: fn(&mut ToolSettings) -> &mut f32,
+    },
+    Choice {
+        name: &'static str,
+        /// The icon and label of each.
+        choices: &'static [(&'static str, &'static str)],
+        get: fn(&ToolSettings) -> usize,
+        set: fn(&mut ToolSettings, usize),
+    },
 }
 
 /// Each pane of the viewport has its own instance of a tool, for as long as that is active.
@@ -48,6 +82,11 @@ pub trait Tool {
     /// If no tool takes it, the context menu opens.
     fn right_click(&mut self, _cx: &mut Context, _input: &Input) -> Reply {
         Reply::Pass
+    }
+
+    /// Whether typed numbers are for it while no button is held. Enter then counts as a press.
+    fn takes_typing(&self) -> bool {
+        false
     }
 
     fn draw(&self, _input: &Input, _overlay: &mut Overlay) {}
@@ -106,6 +145,12 @@ impl Pointer {
     pub fn on_plane(&self, point: Vec3, normal: Vec3) -> Option<Vec3> {
         self.ray.distance_to_plane(point, normal).map(|distance| self.ray.at(distance))
     }
+
+    /// How far along the line through `point` the ray passes nearest. `None` if it looks along that line.
+    pub fn along_line(&self, point: Vec3, direction: Vec3) -> Option<f32> {
+        let facing = self.ray.direction.reject_from(direction).try_normalize()?;
+        Some((self.on_plane(point, facing)? - point).dot(direction))
+    }
 }
 
 /// The keys that are held.
@@ -114,7 +159,7 @@ pub struct Modifiers {
     pub shift: bool,
     pub ctrl: bool,
     pub alt: bool,
-    /// V.
+    /// The key that snaps vertices.
     pub vertex_snap: bool,
 }
 
@@ -130,10 +175,14 @@ pub struct Input {
     pub is_button_held: bool,
     /// The press has moved too far to be a click.
     pub is_dragging: bool,
-    /// The latest press moved the camera.
+    /// The press under way, or the one just released, moved the camera.
     pub is_navigating: bool,
     /// Assets or entities are being dragged from a panel.
     pub is_drag_and_drop: bool,
+    /// This is the pane that the pointer was in last.
+    pub is_current_pane: bool,
+    /// What has been typed for the open drag. The chain fills it in.
+    pub typed: Typed,
 }
 
 impl Input {
@@ -156,24 +205,36 @@ pub trait Host {
     /// The whole effect of a drag so far. `edit` starts from the values before the drag.
     fn gesture(&mut self, label: &str, edit: Edit);
     fn warn(&mut self, refusal: EditError);
-    /// The surface seen at `screen`, looking through the entities that `skips` names.
+    /// The surface seen at `screen`, looking through previews and the entities that `skips` names.
     fn pick(&mut self, screen: Vec2, skips: &dyn Fn(RecordId) -> bool) -> Option<Hit>;
     /// The entities whose meshes are in a rectangle.
-    fn pick_area(&mut self, area: [Vec2; 2], skips: &dyn Fn(RecordId) -> bool) -> Vec<RecordId>;
-    /// A new entity for each placeable asset that is selected in the asset panel.
-    fn chosen_assets(&self) -> Vec<Record>;
+    fn pick_area(&mut self, area: [Vec2; 2], how: AreaPick, skips: &dyn Fn(RecordId) -> bool) -> Vec<RecordId>;
+    /// The placeable assets that are selected in the asset panel.
+    fn chosen_pieces(&mut self) -> Vec<Piece>;
+    /// What an entity that shows this asset is first called.
+    fn asset_title(&self, asset: &AssetRef) -> Option<String>;
     /// Whether a field of the inspector is waiting for an entity to be clicked.
     fn is_eyedropping(&self) -> bool;
     /// Offers that field these entities, best first.
     fn eyedrop(&mut self, candidates: &[RecordId]);
 }
 
+/// What the tools of all panes share, for one document.
+#[derive(Default)]
+pub struct ToolMemory {
+    pub parts: PartSelection,
+    /// The last duplicate's originals and copies.
+    pub last_copies: Vec<(RecordId, RecordId)>,
+    /// Shown until a tool changes them.
+    pub phantoms: Vec<Phantom>,
+}
+
 /// What a tool works on.
 pub struct Context<'a> {
     pub host: &'a mut dyn Host,
     pub world: &'a World,
-    pub parts: &'a mut PartSelection,
-    pub settings: &'a ToolSettings,
+    pub memory: &'a mut ToolMemory,
+    pub settings: &'a mut ToolSettings,
 }
 
 impl Context<'_> {

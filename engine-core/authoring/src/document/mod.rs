@@ -207,6 +207,11 @@ impl OpenDocument {
         self.gesture.is_some() && !self.has_gesture()
     }
 
+    /// Whether a record is there only because the preview added it.
+    pub fn is_only_previewed(&self, id: RecordId) -> bool {
+        self.document.record(id).is_some() && self.settled(id).is_none()
+    }
+
     pub fn commit_gesture(&mut self) {
         match self.gesture.take_if(|gesture| !gesture.is_preview) {
             Some(Gesture { label, originals, .. }) => self.history.record(label, originals, &self.document),

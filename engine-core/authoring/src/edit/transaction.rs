@@ -28,6 +28,17 @@ impl Transaction<'_> {
         self.document
     }
 
+    /// Each record that it has touched, as that is now. [`Self::replay`] makes the same changes again.
+    pub fn changes(&self) -> Vec<(RecordId, Option<Record>)> {
+        self.originals.keys().map(|id| (*id, self.document.record(*id).cloned())).collect()
+    }
+
+    pub fn replay(&mut self, changes: &[(RecordId, Option<Record>)]) {
+        for (id, record) in changes {
+            self.replace(*id, record.clone());
+        }
+    }
+
     fn replace(&mut self, id: RecordId, record: Option<Record>) {
         let old = self.document.replace(id, record);
         self.originals.entry(id).or_insert(old);

@@ -2,6 +2,7 @@
 
 mod prefab;
 mod tools;
+mod transform;
 mod view;
 
 use egui::Key;
@@ -10,7 +11,7 @@ use shell::named;
 use shell::{Subject, Workspace, icons};
 
 pub use self::tools::PIVOTS;
-use super::materials;
+use super::{materials, prefabs};
 use crate::ops::create;
 use crate::tools::ToolSettings;
 use crate::{LevelEditor, components};
@@ -24,9 +25,11 @@ pub fn all() -> Vec<Action> {
         declarations(),
         select(),
         creations(),
+        transform::actions(),
         arrange(),
         align(),
         prefab::actions(),
+        in_place(),
         tools::actions(),
         play(),
         view::actions(),
@@ -62,6 +65,7 @@ fn edit() -> Vec<Action> {
         .when(|_, workspace| workspace.tab.selection.len() > 1),
         action(named("move_to_top_level", "Move to the top level"), icons::ARROW_LINE_LEFT, LevelEditor::unparent)
             .when(|editor, _| editor.world.tops.iter().any(|id| editor.world.hierarchy.parent(*id).is_some())),
+        action(named("move_to_layer", "Move to a layer…"), icons::STACK, LevelEditor::choose_layer).key(SHIFT, Key::L),
         action(named("extract_materials", "Extract materials"), icons::EXPORT, |editor, workspace| {
             materials::extract(workspace, &editor.world, &editor.selected_meshes(), None)
         })
@@ -125,13 +129,16 @@ fn select() -> Vec<Action> {
             .group(),
         action(named("show_everything", "Show everything"), icons::EYE, LevelEditor::show_all)
             .key(SHIFT, Key::H)
-            .when(|editor, _| !editor.world.marks.hidden.is_empty() || !editor.world.marks.isolated.is_empty()),
+            .when(|editor, _| editor.world.marks.hides_anything()),
         action(named("isolate", "Isolate"), icons::SELECTION_FOREGROUND, LevelEditor::toggle_isolated)
             .key(PLAIN, Key::I)
             .checked(|editor, _| !editor.world.marks.isolated.is_empty()),
         action(named("lock_or_unlock", "Lock or unlock"), icons::LOCK_SIMPLE, LevelEditor::toggle_locked)
             .key(PLAIN, Key::L)
             .on_selection(),
+        action(named("new_layer", "New layer"), icons::STACK_PLUS, |editor, workspace| {
+            editor.layers.start_new(workspace, &editor.world)
+        }),
     ]
 }
 
@@ -229,6 +236,29 @@ fn align() -> Vec<Action> {
         );
     }
     all
+}
+
+fn in_place() -> Vec<Action> {
+    vec![
+        Action::new(
+            "Prefab",
+            named("edit_prefab_in_place", "Edit in place"),
+            icons::SIGN_IN,
+            LevelEditor::edit_in_place,
+        )
+        .acting_on(Subject::Selection)
+        .when(|_, workspace| prefabs::active_instance(workspace).is_some())
+        .key(SHIFT, Key::O)
+        .group(),
+        Action::new(
+            "Prefab",
+            named("leave_prefab", "Save and go back to the level"),
+            icons::SIGN_OUT,
+            LevelEditor::leave_prefab,
+        )
+        .when(|editor, _| editor.world.surroundings.level.is_some())
+        .key(SHIFT, Key::Escape),
+    ]
 }
 
 fn play() -> Vec<Action> {

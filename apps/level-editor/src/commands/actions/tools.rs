@@ -39,17 +39,19 @@ fn gizmo_modes() -> Vec<Action> {
 /// One for each tool with a button. Choosing a tool again puts it down.
 fn tools() -> Vec<Action> {
     let mut actions = Vec::new();
+    let mut last_menu = None;
     for entry in TOOLS {
         let Some(button) = &entry.button else { continue };
         let tool = Some(entry.id);
-        let mut action = Action::new("Tools", button.name, button.icon, move |editor, _| {
+        let mut action = Action::new(button.menu, button.name, button.icon, move |editor, _| {
             editor.tools.tool = if editor.tools.tool == tool { None } else { tool };
         })
         .checked(move |editor, _| editor.tools.tool == tool);
         if let Some((modifiers, key)) = parse_shortcut(button.shortcut) {
             action = action.key(modifiers, key);
         }
-        actions.push(if actions.is_empty() { action.group() } else { action });
+        let starts_group = last_menu.replace(button.menu) != Some(button.menu);
+        actions.push(if starts_group { action.group() } else { action });
     }
     actions
 }
@@ -67,6 +69,15 @@ fn switches() -> Vec<Action> {
             .key(PLAIN, Key::X)
             .group(),
         switch("Tools", named("snap", "Snap"), icons::MAGNET, |tools| &mut tools.snaps).key(PLAIN, Key::Y),
+        switch("Tools", named("snap_to_neighbours", "Snap to neighbours"), icons::PUZZLE_PIECE, |tools| {
+            &mut tools.snaps_to_pieces
+        }),
+        Action::new("Tools", named("snap_vertices", "Hold to snap a vertex"), icons::DOT_OUTLINE, |_, workspace| {
+            let keys = workspace.window.keys_of("snap_vertices");
+            workspace.window.tell(format!("Hold {keys}, and drag from a vertex of the selection to another"));
+        })
+        .key(PLAIN, Key::V)
+        .held(),
         switch("Tools", named("snap_to_surfaces", "Snap to surfaces"), icons::ARROW_LINE_DOWN, |tools| {
             &mut tools.snaps_to_surfaces
         })
@@ -78,9 +89,16 @@ fn switches() -> Vec<Action> {
 
 fn pivots() -> Vec<Action> {
     let actions = PIVOTS.map(|(pivot, label, icon)| {
-        let action = Action::new("Tools", label, icon, move |editor, _| editor.tools.pivot = pivot)
-            .checked(move |editor, _| editor.tools.pivot == pivot);
+        let action = Action::new("Tools", label, icon, move |editor, _| {
+            editor.tools.pivot = pivot;
+            editor.tools.placed_pivot = None;
+        })
+        .checked(move |editor, _| editor.tools.pivot == pivot && editor.tools.placed_pivot.is_none());
         if pivot == Pivot::Median { action.group() } else { action }
     });
-    actions.into()
+    let reset =
+        Action::new("Transform", named("reset_pivot", "Reset the pivot"), icons::ARROW_U_UP_LEFT, |editor, _| {
+            editor.tools.placed_pivot = None;
+        });
+    actions.into_iter().chain([reset.when(|editor, _| editor.tools.placed_pivot.is_some())]).collect()
 }

@@ -14,7 +14,7 @@ pub fn actions() -> Vec<Action> {
         |editor: &LevelEditor| editor.tools.view_mode,
         |editor, mode| editor.tools.view_mode = mode,
     );
-    [camera(), switches(), compare(), bookmarks(), modes.into()].into_iter().flatten().collect()
+    [camera(), indoors(), switches(), compare(), bookmarks(), modes.into()].into_iter().flatten().collect()
 }
 
 fn camera() -> Vec<Action> {
@@ -49,6 +49,25 @@ fn camera() -> Vec<Action> {
     ]
 }
 
+fn indoors() -> Vec<Action> {
+    let move_section = |label, icon, steps, key| {
+        Action::new("View", label, icon, move |editor, _| editor.move_section(steps))
+            .when(|editor, _| editor.world.marks.has_section)
+            .key(SHIFT, key)
+    };
+    vec![
+        switch("View", named("work_light", "Work light"), icons::FLASHLIGHT, |tools| &mut tools.has_work_light)
+            .key(PLAIN, Key::K)
+            .group(),
+        switch("View", named("edges", "Edges in flat views"), icons::POLYGON, |tools| &mut tools.shows_edges),
+        Action::new("View", named("section", "Section"), icons::SQUARE_SPLIT_VERTICAL, LevelEditor::toggle_section)
+            .checked(|editor, _| editor.world.marks.has_section)
+            .key(PLAIN, Key::C),
+        move_section(named("raise_section", "Raise the section"), icons::ARROW_LINE_UP, 1.0, Key::PageUp),
+        move_section(named("lower_section", "Lower the section"), icons::ARROW_LINE_DOWN, -1.0, Key::PageDown),
+    ]
+}
+
 fn switches() -> Vec<Action> {
     vec![
         switch("View", named("grid", "Grid"), icons::GRID_FOUR, |tools| &mut tools.shows_grid)
@@ -56,6 +75,9 @@ fn switches() -> Vec<Action> {
             .group(),
         switch("View", named("icons", "Icons"), icons::LIGHTBULB, |tools| &mut tools.shows_icons),
         switch("View", named("shadows", "Shadows"), icons::CIRCLE_HALF, |tools| &mut tools.shows_shadows),
+        switch("View", named("distances", "Distances while moving"), icons::ARROWS_HORIZONTAL, |tools| {
+            &mut tools.shows_distances
+        }),
         switch("View", named("split_view", "Split the view"), icons::SQUARES_FOUR, |tools| &mut tools.is_split)
             .key(PLAIN, Key::Num4),
         switch("View", named("statistics", "Statistics"), icons::CHART_BAR, |tools| &mut tools.shows_statistics)
@@ -108,7 +130,7 @@ fn bookmarks() -> Vec<Action> {
         [
             Action::new("Bookmarks", store, icons::BOOKMARK_SIMPLE, move |editor, workspace| {
                 editor.world.marks.bookmarks[slot] = Some(*editor.view.camera_mut());
-                workspace.window.tell(format!("{} comes back to this view", key.name()));
+                workspace.window.tell(format!("{} comes back to this view", workspace.window.keys_of(go.id)));
             })
             .key(SHIFT, key)
             .group(),

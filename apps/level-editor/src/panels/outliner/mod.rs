@@ -3,7 +3,7 @@
 mod dropping;
 mod rows;
 
-use egui::{Align2, DragAndDrop, Id, Key, Modifiers, Popup, Rect, Response, ScrollArea, Sense, TextEdit, Ui, vec2};
+use egui::{DragAndDrop, Id, Key, Modifiers, Popup, Rect, Response, ScrollArea, Sense, TextEdit, Ui, vec2};
 use engine_core::document::RecordId;
 
 use shell::theme::{self, ROW_HEIGHT};
@@ -13,6 +13,7 @@ use shell::{Workspace, icons};
 use self::dropping::DraggedEntities;
 use self::rows::{Line, Rows};
 use super::context_menu;
+use super::row_button::{mark_buttons, row_button};
 use crate::components::{self, RowTint};
 use crate::ops::shown_name;
 use crate::scene::World;
@@ -207,7 +208,7 @@ impl Outliner {
         if has_children && !is_flat {
             self.caret(ui, world, id, &response, rect.left() + row.indent - 3.0, shown_name(&record));
         }
-        mark_buttons(ui, world, id, &response, shown_name(&record));
+        mark_entity(ui, world, id, &response, shown_name(&record));
         self.respond(ui, workspace, world, id, &response);
         if self.renaming.is_some_and(|(renamed, is_new)| renamed == id && (!is_new || widgets::can_take_keyboard(ui))) {
             self.name_field(ui, workspace, id, record.name(), name_rect);
@@ -219,7 +220,7 @@ impl Outliner {
     fn caret(&mut self, ui: &Ui, world: &mut World, id: RecordId, row: &Response, x: f32, name: &str) {
         let is_open = world.marks.expanded.contains(&id);
         let (caret, verb) = if is_open { (icons::CARET_DOWN, "Collapse") } else { (icons::CARET_RIGHT, "Expand") };
-        if small_button(ui, row, x, caret, &format!("{verb} {name}")) {
+        if row_button(ui, row, x, caret, &format!("{verb} {name}")) {
             let holds_shift = ui.input(|input| input.modifiers.shift);
             let branches = if holds_shift { world.hierarchy.with_descendants(&[id]) } else { vec![id] };
             for branch in branches {
@@ -262,29 +263,15 @@ impl Outliner {
     }
 }
 
-/// The eye and the lock, each shown while it is set or the pointer is on the row.
-fn mark_buttons(ui: &Ui, world: &mut World, id: RecordId, row: &Response, name: &str) {
+fn mark_entity(ui: &Ui, world: &mut World, id: RecordId, row: &Response, name: &str) {
     let is_hovered = ui.rect_contains_pointer(row.rect) && !DragAndDrop::has_any_payload(ui.ctx());
-    let button =
-        |inset: f32, glyph, verb| small_button(ui, row, row.rect.right() - inset, glyph, &format!("{verb} {name}"));
-    let is_hidden = world.marks.hidden.contains(&id);
-    let (eye, verb) = if is_hidden { (icons::EYE_SLASH, "Show") } else { (icons::EYE, "Hide") };
-    if (is_hovered || is_hidden) && button(20.0, eye, verb) {
-        world.set_hidden(id, !is_hidden);
+    let was_hidden = world.marks.hidden.contains(&id);
+    let was_locked = world.marks.locked.contains(&id);
+    let [is_hidden, is_locked] = mark_buttons(ui, row, name, [was_hidden, was_locked], is_hovered);
+    if is_hidden != was_hidden {
+        world.set_hidden(id, is_hidden);
     }
-    let is_locked = world.marks.locked.contains(&id);
-    let (lock, verb) = if is_locked { (icons::LOCK_SIMPLE, "Unlock") } else { (icons::LOCK_SIMPLE_OPEN, "Lock") };
-    if (is_hovered || is_locked) && button(40.0, lock, verb) {
-        world.set_locked(id, !is_locked);
+    if is_locked != was_locked {
+        world.set_locked(id, is_locked);
     }
-}
-
-fn small_button(ui: &Ui, row: &Response, x: f32, glyph: &str, name: &str) -> bool {
-    let rect = Rect::from_center_size(egui::pos2(x, row.rect.center().y), vec2(19.0, ROW_HEIGHT));
-    let response = ui.interact(rect, row.id.with(x.to_bits()), Sense::CLICK);
-    widgets::name_widget(&response, egui::WidgetType::Button, name);
-    let color = if response.hovered() { theme::palette(ui).text } else { theme::palette(ui).weak };
-    let size = if [icons::CARET_DOWN, icons::CARET_RIGHT].contains(&glyph) { 11.0 } else { 14.0 };
-    ui.painter().text(rect.center(), Align2::CENTER_CENTER, glyph, theme::icon_font(size), color);
-    response.clicked()
 }

@@ -30,7 +30,7 @@ pub struct Rows {
     branches: FxHashMap<Option<RecordId>, Vec<Branch>>,
     matches: Option<Vec<RecordId>>,
     len: usize,
-    listed: Option<(u64, String)>,
+    listed: Option<((u64, usize), String)>,
 }
 
 fn matching(document: &OpenDocument, hierarchy: &Hierarchy, search: &str) -> Vec<RecordId> {
@@ -54,10 +54,17 @@ fn matching(document: &OpenDocument, hierarchy: &Hierarchy, search: &str) -> Vec
 impl Rows {
     pub fn update(&mut self, document: &OpenDocument, world: &World, search: &str) {
         let revision = if search.is_empty() { world.hierarchy.shape_revision() } else { document.revision() };
+        // A preview that is committed keeps its place in the tree.
+        let revision = (revision, world.ghosts.len());
         if self.listed.as_ref().is_none_or(|listed| (listed.0, listed.1.as_str()) != (revision, search)) {
             self.listed = Some((revision, search.to_owned()));
             self.count_branches(world);
             self.matches = (!search.is_empty()).then(|| matching(document, &world.hierarchy, search));
+            // A tool's preview comes after all else, and has no rows.
+            self.len -= world.hierarchy.children(None).rev().take_while(|id| world.ghosts.contains(id)).count();
+            if let Some(matches) = &mut self.matches {
+                matches.retain(|id| !world.ghosts.contains(id));
+            }
         }
     }
 
@@ -99,6 +106,9 @@ impl Rows {
     pub fn line(&self, hierarchy: &Hierarchy, mut index: usize) -> Option<Line> {
         if let Some(matches) = &self.matches {
             return matches.get(index).map(|id| Line { id: *id, depth: 0 });
+        }
+        if index >= self.len {
+            return None;
         }
         let mut parent = None;
         let mut depth = 0;

@@ -51,7 +51,10 @@ pub fn banner(ui: &Ui, at: &Placement, workspace: &Workspace, id: RecordId) {
         ui,
         at.rect.shrink(14.0),
         Align2::CENTER_TOP,
-        &format!("Looking through {name}. Press 0, or move the view, to leave."),
+        &format!(
+            "Looking through {name}. Press {}, or move the view, to leave.",
+            workspace.window.keys_of("look_through_camera")
+        ),
     );
 }
 

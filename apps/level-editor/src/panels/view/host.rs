@@ -1,14 +1,16 @@
 //! The workspace as the tools of one pane see it.
 
 use authoring::{EditError, OpenDocument, Selection};
-use engine_core::document::{Record, RecordId};
+use engine_core::assets::AssetRef;
+use engine_core::document::RecordId;
 use glam::Vec2;
 use shell::Workspace;
-use viewport::Hit;
 use viewport::widget::Placement;
+use viewport::{AreaPick, Hit};
 
 use crate::ops::create;
 use crate::scene::World;
+use crate::scene::pieces::Piece;
 use crate::tools::{Edit, Host};
 
 pub struct PaneHost<'a> {
@@ -19,6 +21,20 @@ pub struct PaneHost<'a> {
     pub owner: egui::Id,
 }
 
+/// Of the assets selected at once, those that the tools draw from.
+const MAX_CHOSEN: usize = 64;
+
+/// Previews, and objects that are only pictures, are seen through.
+fn is_solid(document: &OpenDocument, world: &World, id: RecordId) -> bool {
+    (document.record(id).is_some() && !world.ghosts.contains(&id)) || world.surroundings.contains(id)
+}
+
+/// `None` if the asset cannot be placed.
+pub fn piece_of(workspace: &mut Workspace, world: &World, asset: &AssetRef) -> Option<Piece> {
+    let record = create::for_asset(&workspace.project.index(), asset)?;
+    Some(world.sizes.borrow_mut().piece(asset, record, &mut workspace.project.assets))
+}
+
 /// What is under `screen`, apart from what `skips` names.
 pub fn hit_at(
     workspace: &mut Workspace,
@@ -27,7 +43,7 @@ pub fn hit_at(
     screen: Vec2,
     skips: impl Fn(RecordId) -> bool,
 ) -> Option<Hit> {
-    let accepts = |id| workspace.tab.document.record(id).is_some() && !skips(id);
+    let accepts = |id| is_solid(&workspace.tab.document, world, id) && !skips(id);
     let hit = workspace.services.renderer.pick(&world.level.scene, &placement.eye, placement.pixels, screen, accepts);
     hit.unwrap_or_else(|error| {
         workspace.window.warn(error);
@@ -68,20 +84,24 @@ impl Host for PaneHost<'_> {
         hit_at(self.workspace, self.world, self.placement, screen, skips)
     }
 
-    fn pick_area(&mut self, area: [Vec2; 2], skips: &dyn Fn(RecordId) -> bool) -> Vec<RecordId> {
+    fn pick_area(&mut self, area: [Vec2; 2], how: AreaPick, skips: &dyn Fn(RecordId) -> bool) -> Vec<RecordId> {
         let workspace = &mut *self.workspace;
         let Placement { eye, pixels, .. } = self.placement;
-        let accepts = |id| workspace.tab.document.record(id).is_some() && !skips(id);
-        let found = workspace.services.renderer.pick_area(&self.world.level.scene, eye, *pixels, area, accepts);
+        let accepts = |id| is_solid(&workspace.tab.document, self.world, id) && !skips(id);
+        let found = workspace.services.renderer.pick_area(&self.world.level.scene, eye, *pixels, area, how, accepts);
         found.unwrap_or_else(|error| {
             workspace.window.warn(error);
             Vec::new()
         })
     }
 
-    fn chosen_assets(&self) -> Vec<Record> {
-        let index = self.workspace.project.index();
-        self.workspace.project.chosen_assets().iter().filter_map(|asset| create::for_asset(&index, asset)).collect()
+    fn chosen_pieces(&mut self) -> Vec<Piece> {
+        let chosen = self.workspace.project.chosen_assets();
+        chosen.iter().filter_map(|asset| piece_of(self.workspace, self.world, asset)).take(MAX_CHOSEN).collect()
+    }
+
+    fn asset_title(&self, asset: &AssetRef) -> Option<String> {
+        Some(create::for_asset(&self.workspace.project.index(), asset)?.name().to_owned())
     }
 
     fn is_eyedropping(&self) -> bool {

@@ -2,6 +2,7 @@
 
 mod asset_drop;
 mod camera_preview;
+mod context_menu;
 mod entities;
 mod host;
 mod input;
@@ -23,8 +24,9 @@ use self::asset_drop::AssetDrop;
 use self::host::{PaneHost, hit_at};
 use self::material_drop::MaterialDrop;
 pub use self::split::{show_viewport, side_views};
-use crate::scene::{PartSelection, World};
-use crate::tools::{Context, Event, Input, TOOLS, ToolChain, ToolSettings, entity_at, landing_point};
+use crate::overlay::Shape;
+use crate::scene::World;
+use crate::tools::{Context, Event, Input, TOOLS, ToolChain, ToolMemory, ToolSettings, entities_along, landing_point};
 
 /// One pane of the viewport.
 pub struct ViewPanel {
@@ -36,6 +38,10 @@ pub struct ViewPanel {
     frames_on_load: bool,
     /// Where the open context menu was called up.
     menu_place: Option<Vec2>,
+    /// What lies there, from front to back.
+    under_menu: Vec<RecordId>,
+    /// The pointer was in this pane last.
+    pub is_current: bool,
     chain: ToolChain,
     asset_drop: AssetDrop,
     material_drop: MaterialDrop,
@@ -59,6 +65,8 @@ impl ViewPanel {
             placement,
             frames_on_load: camera.is_none(),
             menu_place: None,
+            under_menu: Vec::new(),
+            is_current: false,
             chain: ToolChain::new(TOOLS),
             asset_drop: AssetDrop::default(),
             material_drop: MaterialDrop::default(),
@@ -113,8 +121,8 @@ impl ViewPanel {
         ui: &mut Ui,
         workspace: &mut Workspace,
         world: &mut World,
-        parts: &mut PartSelection,
-        tools: &ToolSettings,
+        memory: &mut ToolMemory,
+        tools: &mut ToolSettings,
     ) {
         let before = self.view.camera;
         let (response, placement) = self.view.interact(ui);
@@ -125,13 +133,18 @@ impl ViewPanel {
         if !Popup::is_id_open(&response.ctx, Popup::default_response_id(&response)) {
             self.menu_place = None;
         }
-        let input = input::read(&response, &at, self.view.is_navigating());
+        let snaps_vertices = workspace.window.is_held("snap_vertices");
+        let input = input::read(&response, &at, self.view.is_navigating(), self.is_current, snaps_vertices);
         let mut host = PaneHost { workspace, world, placement: &at, owner: response.id };
-        self.run_tools(&response, &input, &mut Context { host: &mut host, world, parts, settings: tools });
+        self.run_tools(&response, &input, &mut Context { host: &mut host, world, memory, settings: tools });
+        if self.chain.takes_typing() {
+            workspace.window.take_typing();
+        }
+        world.show_phantoms(&memory.phantoms);
         self.asset_drop.update(&response, &at, workspace, world, tools);
         self.material_drop.update(&response, &at, workspace, world);
         if self.menu_place.is_some() {
-            Popup::context_menu(&response).show(|ui| super::context_menu(ui, workspace));
+            Popup::context_menu(&response).show(|ui| context_menu::show(ui, workspace, world, &self.under_menu));
         }
         world.sync(workspace);
         world.level.scene.dim_outlines(shell::theme::is_selection_dimmed(ui));
@@ -159,7 +172,8 @@ impl ViewPanel {
     /// The menu acts on what is under the pointer, so that is selected first.
     fn open_context_menu(&mut self, cx: &mut Context, input: &Input) {
         self.menu_place = input.free_pointer().map(|pointer| pointer.screen);
-        let Some(under) = self.menu_place.and_then(|screen| entity_at(cx, &input.camera, screen)) else { return };
+        self.under_menu = self.menu_place.map_or(Vec::new(), |screen| entities_along(cx, &input.camera, screen));
+        let Some(&under) = self.under_menu.first() else { return };
         if !cx.world.hierarchy.lineage(under).any(|id| cx.host.selection().contains(id)) {
             let clicked = cx.world.clicked(cx.host.document(), cx.host.selection(), under);
             cx.host.selection_mut().set([clicked]);
@@ -177,6 +191,8 @@ impl ViewPanel {
             outlines: true,
             shadows: tools.shows_shadows,
             mode: tools.view_mode,
+            work_light: tools.has_work_light,
+            edges: tools.shows_edges && self.placement.eye.is_orthographic() && self.looking_through.is_none(),
             ..Settings::default()
         }
     }
@@ -191,13 +207,26 @@ impl ViewPanel {
         if tools.shows_icons {
             entities::paint_icons(ui, &at, workspace, world);
         }
-        paint::overlay(ui, &at, &self.chain.overlay(input));
+        let mut overlay = self.chain.overlay(input);
+        for shape in &mut overlay {
+            if let Shape::Hint(text) = shape {
+                *text = with_keys(workspace, text);
+            }
+        }
+        paint::overlay(ui, &at, &overlay);
         self.asset_drop.paint(ui, &at, workspace);
         self.material_drop.paint(ui, &at, workspace);
         match self.looking_through {
             Some(id) => camera_preview::banner(ui, &at, workspace, id),
             None => {
-                camera_preview::show(ui, &at, workspace, world, &mut self.preview, settings);
+                camera_preview::show(
+                    ui,
+                    &at,
+                    workspace,
+                    world,
+                    &mut self.preview,
+                    Settings { edges: false, work_light: false, ..settings },
+                );
                 if paint::is_roomy(&at) {
                     self.view.show_axes(ui, &at);
                 }
@@ -223,7 +252,15 @@ impl ViewPanel {
             _ => {
                 self.looking_through = None;
                 self.placement.eye = self.view.camera.camera_view(size);
+                self.placement.eye.section = world.marks.section();
             }
         }
     }
+}
+
+/// Puts the keys of an action in the place of the last `{id}`.
+fn with_keys(workspace: &Workspace, hint: &str) -> String {
+    let Some((before, rest)) = hint.rsplit_once('{') else { return hint.to_owned() };
+    let Some((id, after)) = rest.split_once('}') else { return hint.to_owned() };
+    format!("{before}{}{after}", workspace.window.keys_of(id))
 }

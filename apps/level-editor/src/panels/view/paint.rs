@@ -9,6 +9,7 @@ use viewport::widget::Placement;
 use crate::overlay::{Color, Shape};
 
 const TOOL_COLOR: Color32 = Color32::from_rgb(255, 226, 92);
+const DIMENSION_COLOR: Color32 = Color32::from_rgb(130, 220, 255);
 const SELECTION_COLOR: Color32 = Color32::from_rgb(255, 176, 64);
 /// Of the gizmo and the handles, while the keys are not for the selection.
 const DIMMED_OPACITY: f32 = 0.3;
@@ -40,6 +41,7 @@ fn paint_shape(ui: &Ui, at: &Placement, shape: &Shape) {
                 ui.painter().extend(egui::Shape::dashed_line(&ends, (1.0, Color32::WHITE), 4.0, 4.0));
             }
         }
+        Shape::Dimension(ends) => dimension(ui, at, *ends),
         Shape::Handle { position, is_lit, adds } => {
             if let Some(center) = project(position) {
                 handle(ui, center, *is_lit, *adds);
@@ -94,6 +96,20 @@ fn arrow(ui: &Ui, at: &Placement, ends: [Vec3; 2], color: Color32) {
     let head = vec![tip, base + back.rot90() * 4.5, base - back.rot90() * 4.5];
     ui.painter().line_segment([from, tip], (1.5, color));
     ui.painter().add(egui::Shape::convex_polygon(head, color, egui::Stroke::NONE));
+}
+
+fn dimension(ui: &Ui, at: &Placement, ends: [Vec3; 2]) {
+    let Some([from, to]) = project_line(at, ends).filter(|[from, to]| from.distance(*to) > 2.0) else { return };
+    let tick = (to - from).normalized().rot90() * 4.0;
+    for (width, color) in [(3.0, Color32::from_black_alpha(130)), (1.2, DIMENSION_COLOR)] {
+        for line in [[from, to], [from - tick, from + tick], [to - tick, to + tick]] {
+            ui.painter().line_segment(line, (width, color));
+        }
+    }
+    // Near its start, since a long one leaves the view.
+    let place = from + (to - from).normalized() * (from.distance(to) * 0.5).min(110.0);
+    let metres = (ends[0].distance(ends[1]) * 100.0).round() / 100.0;
+    tag(ui, place - vec2(0.0, 8.0), Align2::CENTER_BOTTOM, &format!("{} m", widgets::number_text(metres.into())));
 }
 
 fn handle(ui: &Ui, center: Pos2, is_lit: bool, adds: bool) {

@@ -6,10 +6,10 @@ use engine_core::document::{Record, RecordId};
 use crate::ops::{Names, Spot, add_label, create};
 use crate::tools::tool::Context;
 
-/// Entities that are in the document as its preview, and so are drawn like any others.
+/// Entities that are in the document as its preview, and are drawn see-through.
 pub struct Ghost {
     /// Of the first entity. The others' ids are derived from it.
-    pub id: RecordId,
+    id: RecordId,
     /// Where they go among the top-level entities.
     order: String,
     shown: Vec<Record>,
@@ -42,6 +42,9 @@ impl Ghost {
     /// Adds what is shown for good, as one undo step, and selects it.
     pub fn commit(self, cx: &mut Context) {
         let records = &self.shown;
+        if records.is_empty() {
+            return self.discard(cx);
+        }
         cx.host.edit(&add_label(records), &|tx| {
             let mut names = Names::default();
             self.insert(tx, records, |tx, name| names.fresh(tx.document(), &cx.world.hierarchy, None, name))

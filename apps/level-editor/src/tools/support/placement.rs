@@ -2,13 +2,17 @@
 
 use engine_core::document::RecordId;
 use glam::{Vec2, Vec3};
-use viewport::{CameraView, Hit};
+use viewport::{AreaPick, CameraView, Hit};
 
 use crate::ops::snapped;
 use crate::scene::World;
 use crate::tools::settings::Steps;
+use crate::tools::tool::{Context, Input};
 
 const MAX_VERTICES: usize = 500_000;
+
+/// A vertex within this many points takes the place of the point under the pointer.
+const VERTEX_REACH: f32 = 10.0;
 
 /// A surface this near a grid plane counts as lying in it, as the floor tiles of kits are meant to.
 const FLUSH: f32 = 0.11;
@@ -27,6 +31,25 @@ pub fn landing_point(eye: &CameraView, screen: Vec2, hit: Option<Hit>, steps: Op
             axis == across && normal != Vec3::ZERO && (on_grid - point[axis]).abs() > FLUSH.min(grid * 0.25);
         if would_leave_surface { snapped(point[axis], 0.001) } else { on_grid }
     }))
+}
+
+/// The vertex at the pointer, or else where something dropped there would go.
+pub fn vertex_or_landing(cx: &mut Context, input: &Input) -> Option<Vec3> {
+    let screen = input.free_pointer()?.screen;
+    // A corner is as often missed by a little as hit.
+    let near = cx.host.pick_area([screen - VERTEX_REACH, screen + VERTEX_REACH], AreaPick::Touched, &|_| false);
+    if let Some((vertex, distance)) = nearest_vertex(cx.world, near, &input.camera, screen)
+        && distance < VERTEX_REACH
+    {
+        return Some(vertex);
+    }
+    let hit = cx.host.pick(screen, &|_| false);
+    Some(landing_point(&input.camera, screen, hit, cx.snapping(input)))
+}
+
+/// The size in the world of a point on the screen, at `position`.
+pub fn metres_per_point(camera: &CameraView, position: Vec3) -> f32 {
+    (camera.half_extent(camera.depth_of(position)).y * 2.0 / camera.size.y).max(1e-6)
 }
 
 /// The point and normal on the grid's plane, unless that is far off. In a side view the plane faces the camera.
@@ -55,7 +78,7 @@ pub fn nearest_vertex(
             .flat_map(|look| &look.figure().parts)
             .filter(|part| part.deform.is_none());
         parts.flat_map(move |part| {
-            let world_from_part = world.hierarchy.world_from_local(id) * part.figure_from_part;
+            let world_from_part = world.world_from_object(id) * part.figure_from_part;
             part.geometry.positions.iter().map(move |at| world_from_part.transform_point3(*at))
         })
     };
@@ -63,6 +86,7 @@ pub fn nearest_vertex(
         .into_iter()
         .flat_map(vertices_of)
         .take(MAX_VERTICES)
+        .filter(|at| eye.section.is_none_or(|height| at.y <= height))
         .filter_map(|at| Some((at, eye.project(at)?.distance(screen))));
     let cost = |(at, away): &(Vec3, f32)| away + eye.depth_of(*at) / eye.focus * 12.0;
     seen.min_by(|a, b| cost(a).total_cmp(&cost(b)))

@@ -3,9 +3,10 @@
 use authoring::{EditError, Transaction};
 use engine_core::document::{Document, RecordId};
 use engine_core::level::Transform;
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, BVec3, Mat3, Quat, Vec3};
 use viewport::gizmo::{Frame, Motion};
 
+use super::grid;
 use crate::ops::snapped;
 use crate::scene::World;
 use crate::tools::settings::{Pivot, Steps, ToolSettings};
@@ -28,6 +29,7 @@ pub fn gizmo_frame(
         return None;
     }
     let origin = match tools.pivot {
+        _ if let Some(placed) = tools.placed_pivot => world.hierarchy.point_to_world(placed.entity, placed.local),
         Pivot::Median | Pivot::Individual => {
             (ids.iter().map(|id| world.origin(*id).as_dvec3()).sum::<glam::DVec3>() / ids.len() as f64).as_vec3()
         }
@@ -36,6 +38,11 @@ pub fn gizmo_frame(
     };
     let axes = if tools.is_local { axes_of(document, world, active) } else { Quat::IDENTITY };
     origin.is_finite().then_some(Frame { origin, axes })
+}
+
+fn reflection(point: Vec3, normal: Vec3) -> Affine3A {
+    let [x, y, z] = Vec3::AXES.map(|axis| axis.reflect(normal));
+    Affine3A::from_mat3_translation(Mat3::from_cols(x, y, z), point - point.reflect(normal))
 }
 
 struct Target {
@@ -50,8 +57,16 @@ struct Target {
 pub struct TransformDrag {
     targets: Vec<Target>,
     frame: Frame,
-    /// The point that lands on the grid.
+    /// The active entity's origin, which stands on surfaces.
     anchor: Vec3,
+    /// The world's axes along which the entities are on the grid, and so go in steps.
+    aligned: BVec3,
+    /// The point that lands on the grid along the other axes.
+    snap_point: Vec3,
+    /// The pivot is nothing that the user chose, so it may shift to keep things on the grid.
+    has_loose_pivot: bool,
+    /// The grid's step, while snapping is in force.
+    grid: Option<f32>,
     is_local: bool,
     is_individual: bool,
     /// From the bottom of what is moved up to the anchor.
@@ -75,12 +90,17 @@ impl TransformDrag {
             parent_from_world: Some(world.hierarchy.world_from_parent(id).inverse()).filter(Affine3A::is_finite),
         };
         let lift = world.origin(active).y - world.bounds(&[active]).min.y;
+        let is_placed = tools.placed_pivot.is_some();
         Self {
             targets: ids.iter().map(target).collect(),
             frame,
             anchor: world.origin(active),
+            aligned: grid::aligned_axes(document, world, ids, tools.steps.grid),
+            snap_point: if is_placed { frame.origin } else { grid::snap_point(document, world, active) },
+            has_loose_pivot: tools.pivot == Pivot::Median && !is_placed,
+            grid: tools.snapping(false).map(|steps| steps.grid),
             is_local: tools.is_local,
-            is_individual: tools.pivot == Pivot::Individual,
+            is_individual: tools.pivot == Pivot::Individual && !is_placed,
             lift: if lift.is_finite() { lift } else { 0.0 },
         }
     }
@@ -89,11 +109,28 @@ impl TransformDrag {
         self.frame
     }
 
-    /// In world axes a move lands on the grid; in local ones it goes in steps. Unsnapped, it goes by millimetres.
+    pub fn set_grid(&mut self, grid: Option<f32>) {
+        self.grid = grid;
+    }
+
+    /// Makes it move these copies of its entities in their place.
+    pub fn retarget(&mut self, copies: &[RecordId]) {
+        for (target, copy) in self.targets.iter_mut().zip(copies) {
+            target.id = *copy;
+        }
+    }
+
+    /// The frame's axes along which a snapped move goes in steps.
+    pub fn stepping_axes(&self) -> BVec3 {
+        if self.is_local { BVec3::TRUE } else { self.aligned }
+    }
+
+    /// A move puts things on the grid, or goes in steps if they are on it or the axes are local. Unsnapped, it goes by
+    /// millimetres.
     pub fn snapped(&self, motion: Motion, steps: Option<Steps>) -> Motion {
         match (motion, steps) {
             (Motion::Move(offset), Some(Steps { grid, .. })) => {
-                let from = if self.is_local { Vec3::ZERO } else { self.anchor };
+                let from = Vec3::select(self.stepping_axes(), Vec3::ZERO, self.snap_point);
                 let landed = (from + offset).map(|metres| snapped(metres, grid)) - from;
                 Motion::Move(Vec3::select(offset.abs().cmpgt(Vec3::splat(1e-5)), landed, Vec3::ZERO))
             }
@@ -110,13 +147,48 @@ impl TransformDrag {
     }
 
     pub fn apply(&self, tx: &mut Transaction, motion: Motion) -> Result<(), EditError> {
+        let pivot = self.pivot_for(motion);
         for target in &self.targets {
-            let new = self.moved(target, motion);
+            let new = self.moved(target, motion, pivot);
             if new != target.start {
                 tx.update(target.id, |transform| *transform = new)?;
             }
         }
         Ok(())
+    }
+
+    /// Mirrors along one of the frame's axes, about the pivot.
+    pub fn mirror(&self, tx: &mut Transaction, axis: usize) -> Result<(), EditError> {
+        let pivot = match self.grid {
+            Some(grid) if self.has_loose_pivot && !self.is_local && self.aligned.test(axis) => {
+                grid::mirror_point(self.frame.origin, grid)
+            }
+            _ => self.frame.origin,
+        };
+        for target in &self.targets {
+            let Some(parent_from_world) = target.parent_from_world else { continue };
+            let axes = if self.is_individual && self.is_local { target.axes } else { self.frame.axes };
+            let normal = axes * Vec3::AXES[axis];
+            let reflection = reflection(if self.is_individual { target.origin } else { pivot }, normal);
+            let wanted =
+                parent_from_world * reflection * parent_from_world.inverse() * target.start.parent_from_local();
+            // The own axis that lies nearest to the mirror's takes the minus sign, which changes the angles least.
+            let mut flipped = target.start;
+            flipped.scale[(target.axes.inverse() * normal).abs().max_position()] *= -1.0;
+            tx.update(target.id, |transform| *transform = flipped.fitted_to(&wanted))?;
+        }
+        Ok(())
+    }
+
+    fn pivot_for(&self, motion: Motion) -> Vec3 {
+        match (motion, self.grid) {
+            (Motion::Turn { axis, radians }, Some(grid)) if self.has_loose_pivot => {
+                let axis = self.frame.axes * axis;
+                let is_on_grid = (self.aligned | axis.abs().cmpgt(Vec3::splat(0.5))).all();
+                if is_on_grid { grid::turning_point(self.frame.origin, axis, radians, grid) } else { self.frame.origin }
+            }
+            _ => self.frame.origin,
+        }
     }
 
     /// Stands the anchor on a surface. With `tilts`, the first entity's up turns to the normal, and the others with it.
@@ -127,6 +199,7 @@ impl TransformDrag {
         } else {
             (Quat::IDENTITY, Vec3::Y * self.lift * f32::from(normal.y > 0.3))
         };
+        let point = point + self.anchor_off_grid().with_y(0.0).reject_from(normal);
         for target in &self.targets {
             let Some(parent_from_world) = target.parent_from_world else { continue };
             let place =
@@ -139,10 +212,17 @@ impl TransformDrag {
         Ok(())
     }
 
-    fn moved(&self, target: &Target, motion: Motion) -> Transform {
+    /// How far from a crossing of the grid the anchor lies while the entities are on the grid.
+    fn anchor_off_grid(&self) -> Vec3 {
+        let Some(grid) = self.grid else { return Vec3::ZERO };
+        let from = self.anchor - Vec3::select(self.aligned, Vec3::ZERO, self.snap_point);
+        from - from.map(|metres| snapped(metres, grid))
+    }
+
+    fn moved(&self, target: &Target, motion: Motion, pivot: Vec3) -> Transform {
         let Target { start, origin, .. } = *target;
         let Some(parent_from_world) = target.parent_from_world else { return start };
-        let pivot = if self.is_individual { origin } else { self.frame.origin };
+        let pivot = if self.is_individual { origin } else { pivot };
         let axes = if self.is_individual && self.is_local { target.axes } else { self.frame.axes };
         let (new, offset) = match motion {
             Motion::Move(offset) => (start, axes * offset),

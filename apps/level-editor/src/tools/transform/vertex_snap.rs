@@ -1,15 +1,16 @@
-//! With V held, drags a vertex of the selection onto a vertex of something else.
+//! While its key is held, drags a vertex of the selection onto a vertex of something else.
 
 use engine_core::document::RecordId;
 use glam::{Quat, Vec3};
 use rustc_hash::FxHashSet;
+use viewport::AreaPick;
 use viewport::gizmo::{Frame, Motion};
 
-use super::settings::ToolSettings;
-use super::support::{TransformDrag, nearest_vertex};
-use super::tool::{Context, Drag, Input, Reply, Tool, ToolEntry};
 use crate::ops::step_label;
 use crate::overlay::{Overlay, Shape};
+use crate::tools::settings::ToolSettings;
+use crate::tools::support::{TransformDrag, nearest_vertex};
+use crate::tools::tool::{Context, Drag, Input, Reply, Tool, ToolEntry};
 
 pub const VERTEX_SNAP: ToolEntry =
     ToolEntry { id: "vertex_snap", button: None, new: || Box::<VertexSnapTool>::default() };
@@ -72,12 +73,13 @@ impl Drag for VertexDrag {
         let Some(pointer) = input.pointer else { return };
         let camera = &input.camera;
         let is_selected = |id| cx.world.hierarchy.lineage(id).any(|id| self.selected.contains(&id));
-        let near = cx.host.pick_area([pointer.screen - REACH, pointer.screen + REACH], &is_selected);
+        let near = cx.host.pick_area([pointer.screen - REACH, pointer.screen + REACH], AreaPick::Touched, &is_selected);
         let nearest = nearest_vertex(cx.world, near, camera, pointer.screen);
         self.target = nearest.filter(|(_, distance)| *distance < 2.0 * REACH).map(|(vertex, _)| vertex);
         let from = self.transform.frame().origin;
         let to = self.target.unwrap_or_else(|| camera.unproject(pointer.screen, camera.depth_of(from)));
-        cx.host.gesture(&self.label, &|tx| self.transform.apply(tx, Motion::Move(to - from)));
+        let offset = input.typed.applied_to(to - from);
+        cx.host.gesture(&self.label, &|tx| self.transform.apply(tx, Motion::Move(offset)));
     }
 
     fn draw(&self, overlay: &mut Overlay) {

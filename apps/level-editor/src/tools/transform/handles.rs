@@ -1,11 +1,12 @@
 //! Dragging the handles that the selected entity's components offer.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
+use shell::widgets::number_text;
 
-use super::tool::{Context, Drag, DragEnd, Input, Reply, Tool, ToolEntry};
 use crate::components::{self, Handle};
 use crate::overlay::{Overlay, Shape};
 use crate::scene::{Part, RecordPart};
+use crate::tools::tool::{Context, Drag, DragEnd, Input, Pointer, Reply, Tool, ToolEntry};
 
 pub const HANDLES: ToolEntry = ToolEntry { id: "handles", button: None, new: || Box::<HandleTool>::default() };
 
@@ -47,7 +48,7 @@ impl Tool for HandleTool {
         let handles = components::handles(cx.host.document(), record, cx.world.hierarchy.world_from_local(record));
         for (index, handle) in handles.into_iter().enumerate() {
             let part = RecordPart { record, part: Part::Handle(index) };
-            self.shown.push(Shown { part, handle, is_selected: cx.parts.contains(&part) });
+            self.shown.push(Shown { part, handle, is_selected: cx.memory.parts.contains(&part) });
         }
     }
 
@@ -55,9 +56,10 @@ impl Tool for HandleTool {
         let Some((shown, pointer)) = self.pick(input).zip(input.pointer) else { return Reply::Pass };
         // A handle that adds a point is replaced by that point's own, so there is nothing to select.
         if !shown.handle.adds() {
-            cx.parts.insert(shown.part);
+            cx.memory.parts.insert(shown.part);
         }
-        Reply::Drag(Box::new(HandleDrag { part: shown.part, handle: shown.handle.clone(), pressed_at: pointer.screen }))
+        let handle = shown.handle.clone();
+        Reply::Drag(Box::new(HandleDrag { part: shown.part, handle, pressed_at: pointer.screen, offset: None }))
     }
 
     fn right_click(&mut self, cx: &mut Context, input: &Input) -> Reply {
@@ -84,32 +86,53 @@ struct HandleDrag {
     part: RecordPart,
     handle: Handle,
     pressed_at: Vec2,
+    /// `None` until it has moved.
+    offset: Option<Vec3>,
+}
+
+impl HandleDrag {
+    /// A typed number is how far the handle moves, and for one that slides, outwards.
+    fn offset_for(&self, cx: &Context, input: &Input, pointer: Pointer) -> Vec3 {
+        let handle = &self.handle;
+        let is_upright = input.modifiers.shift || input.typed.axis == Some(1);
+        let followed = handle.follow(&input.camera, pointer.ray, is_upright, cx.grid(input));
+        let dragged = followed.map_or(Vec3::ZERO, |to| to - handle.position());
+        match handle.world_axis() {
+            Some(axis) => input.typed.offset(axis).map_or(dragged, |offset| offset.project_onto(axis)),
+            None => input.typed.applied_to(dragged),
+        }
+    }
 }
 
 impl Drag for HandleDrag {
     fn update(&mut self, cx: &mut Context, input: &Input) {
         let Some(pointer) = input.pointer else { return };
         let handle = &self.handle;
-        let target = if pointer.screen != self.pressed_at {
-            let followed = handle.follow(&input.camera, pointer.ray, input.modifiers.shift, cx.grid(input));
-            followed.unwrap_or(handle.position())
-        } else if handle.adds() {
-            handle.position()
-        } else {
+        if pointer.screen != self.pressed_at || self.offset.is_some() || input.typed.has_number() {
+            self.offset = Some(self.offset_for(cx, input, pointer));
+        } else if !handle.adds() {
             return;
-        };
+        }
+        let target = handle.position() + self.offset.unwrap_or_default();
         let label = if handle.adds() { "Add a point" } else { "Drag a handle" };
         cx.host.gesture(label, &|tx| handle.apply(tx, target));
     }
 
     fn end(&mut self, cx: &mut Context, _: &Input) -> DragEnd {
-        cx.parts.remove(&self.part);
+        cx.memory.parts.remove(&self.part);
         cx.host.document_mut().commit_gesture();
         DragEnd::Done
     }
 
     fn cancel(&mut self, cx: &mut Context) {
-        cx.parts.remove(&self.part);
+        cx.memory.parts.remove(&self.part);
         cx.host.document_mut().cancel_gesture();
+    }
+
+    fn draw(&self, overlay: &mut Overlay) {
+        if let Some(offset) = self.offset {
+            let metres = self.handle.world_axis().map_or(offset.length(), |axis| offset.dot(axis));
+            overlay.push(Shape::Readout(format!("{} m", number_text(metres.into()))));
+        }
     }
 }
