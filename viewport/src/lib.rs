@@ -8,10 +8,8 @@
 
 mod asset_preview;
 mod camera;
-mod effects;
 pub mod gizmo;
 mod gl;
-mod level_scene;
 mod render;
 mod scene;
 #[cfg(feature = "widget")]
@@ -23,8 +21,7 @@ pub use asset_preview::{AssetPreview, Subject, ball, clip_frame};
 pub use camera::{CameraView, OrbitCamera, Ray};
 pub use engine_core::scene::{AnimationSystem, Look, fault_of};
 pub use gl::GlError;
-pub use level_scene::LevelScene;
-pub use render::{Backdrop, Grid, Hit, Quality, RenderTarget, Renderer, Settings, Stats, ViewMode};
-pub use scene::{Scene, SceneEnvironment, Sky};
+pub use render::{AreaPick, Backdrop, Grid, Hit, Quality, RenderTarget, Renderer, Settings, Stats, ViewMode};
+pub use scene::{Emphasis, LevelScene, Scene, SceneEnvironment, Sky};
 #[cfg(feature = "window")]
 pub use window::GameWindow;

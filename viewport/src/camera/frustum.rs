@@ -1,7 +1,7 @@
 //! The space that a camera or a light sees, for culling.
 
 use engine_core::Bounds;
-use glam::{Mat4, Vec2, Vec4};
+use glam::{Mat4, Vec2, Vec3, Vec4};
 
 /// Six planes that face inward.
 pub struct Frustum([Vec4; 6]);
@@ -24,6 +24,10 @@ impl Frustum {
 
     pub fn encloses(&self, bounds: &Bounds) -> bool {
         self.has_corner_inside_each_plane(bounds, -0.5)
+    }
+
+    pub fn contains(&self, point: Vec3) -> bool {
+        self.0.iter().all(|plane| plane.dot(point.extend(1.0)) >= 0.0)
     }
 
     /// A `side` of 0.5 tests the corner that is farthest inside each plane, and −0.5 the one farthest outside.

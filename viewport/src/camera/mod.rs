@@ -3,9 +3,11 @@
 mod frustum;
 mod orbit;
 mod ray;
+mod section;
 mod view;
 
 pub(crate) use frustum::Frustum;
 pub use orbit::OrbitCamera;
 pub use ray::Ray;
+pub(crate) use section::Section;
 pub use view::CameraView;

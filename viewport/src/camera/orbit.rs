@@ -60,7 +60,14 @@ impl OrbitCamera {
             Camera { projection: Projection::Perspective { field_of_view: FIELD_OF_VIEW }, near, far: near * 1e5 }
         };
         let size = size.max(Vec2::ONE);
-        CameraView { position: self.position(), orientation: self.orientation(), lens, size, focus: self.distance }
+        CameraView {
+            position: self.position(),
+            orientation: self.orientation(),
+            lens,
+            size,
+            focus: self.distance,
+            section: None,
+        }
     }
 
     /// Swings around the target by a yaw and a pitch. An orthographic view along an axis becomes a perspective one.

@@ -7,6 +7,7 @@ use glam::{Affine3A, Mat4, Quat, Vec2, Vec3, vec2};
 
 use super::frustum::Frustum;
 use super::ray::Ray;
+use super::section::Section;
 
 /// How high the screen counts as, for what is anchored to it.
 const SCREEN_METRES: f32 = 10.0;
@@ -24,6 +25,8 @@ pub struct CameraView {
     pub size: Vec2,
     /// How far ahead the things of interest are. Shadows and the grid are sharpest there.
     pub focus: f32,
+    /// A height in world space. All that is at or above it is cut off, for pictures, shadows and picks alike.
+    pub section: Option<f32>,
 }
 
 impl CameraView {
@@ -41,7 +44,14 @@ impl CameraView {
         };
         let near = camera.near.max(1e-4);
         let lens = Camera { projection, near, far: camera.far.max(near * 1.01) };
-        Self { position: world_from_camera.translation.into(), orientation, lens, size, focus: lens.far.min(15.0) }
+        Self {
+            position: world_from_camera.translation.into(),
+            orientation,
+            lens,
+            size,
+            focus: lens.far.min(15.0),
+            section: None,
+        }
     }
 
     /// The direction that it looks in.
@@ -60,6 +70,10 @@ impl CameraView {
     /// The point straight ahead, at the distance of `focus`.
     pub(crate) fn focus_point(&self) -> Vec3 {
         self.position + self.forward() * self.focus
+    }
+
+    pub(crate) fn section_plane(&self) -> Option<Section> {
+        self.section.and_then(Section::at)
     }
 
     /// Whether its rays are parallel.

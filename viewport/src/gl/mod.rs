@@ -52,6 +52,14 @@ pub enum Depth {
     TestAndWrite,
 }
 
+/// Moves a surface a little along the line of sight, to settle ties with whatever lies in the same plane.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Bias {
+    None,
+    Loses,
+    Wins,
+}
+
 /// The fixed-function state of a draw.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct State {
@@ -59,8 +67,10 @@ pub struct State {
     pub blends: bool,
     pub culls: bool,
     pub is_mirrored: bool,
-    /// Pushed back a little, to lose against whatever lies in the same plane.
-    pub is_receded: bool,
+    pub bias: Bias,
+    pub writes_color: bool,
+    /// The shader writes `gl_ClipDistance[0]`, and that is to cut what is drawn.
+    pub is_clipped: bool,
     /// Only the edges of triangles are drawn.
     pub is_wire: bool,
 }
@@ -72,7 +82,9 @@ impl State {
         blends: true,
         culls: false,
         is_mirrored: false,
-        is_receded: false,
+        bias: Bias::None,
+        writes_color: true,
+        is_clipped: false,
         is_wire: false,
     };
 }
@@ -124,17 +136,24 @@ impl Gl {
         self.switch(glow::DEPTH_TEST, state.depth != Depth::Ignore);
         self.switch(glow::BLEND, state.blends);
         self.switch(glow::CULL_FACE, state.culls);
-        self.switch(glow::POLYGON_OFFSET_FILL, state.is_receded);
+        self.switch(glow::POLYGON_OFFSET_FILL, state.bias != Bias::None);
+        self.switch(glow::CLIP_DISTANCE0, state.is_clipped);
         self.switch(glow::PROGRAM_POINT_SIZE, true);
+        let away = if state.bias == Bias::Wins { -1.0 } else { 1.0 };
+        self.set_color_mask(state.writes_color);
         unsafe {
             self.depth_mask(state.depth == Depth::TestAndWrite);
             self.depth_func(glow::LEQUAL);
             self.polygon_mode(glow::FRONT_AND_BACK, if state.is_wire { glow::LINE } else { glow::FILL });
             self.front_face(if state.is_mirrored { glow::CW } else { glow::CCW });
-            self.polygon_offset(1.5, 16.0);
+            self.polygon_offset(1.5 * away, 16.0 * away);
             self.blend_equation(glow::FUNC_ADD);
             self.blend_func(glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
         }
+    }
+
+    fn set_color_mask(&self, writes: bool) {
+        unsafe { self.color_mask(writes, writes, writes, writes) }
     }
 
     /// Places a picture of `size` with its lower left corner at `origin` in the target.
@@ -159,7 +178,9 @@ impl Gl {
         unsafe { self.clear_buffer_u32_slice(glow::COLOR, 0, &[0; 4]) }
     }
 
+    /// It also opens the colour mask, which would hold back a clear of the colours.
     fn clear_depth_buffer(&self) {
+        self.set_color_mask(true);
         unsafe {
             self.depth_mask(true);
             self.clear_buffer_f32_slice(glow::DEPTH, 0, &[1.0]);

@@ -1,29 +1,47 @@
 //! Groups what is to be drawn, so that draw calls follow the number of distinct meshes and surfaces.
 
+use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use engine_core::level::Facing;
 use engine_core::material::{Alpha, Surface};
 use engine_core::model::{Deform, Geometry};
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, vec4};
 use rustc_hash::FxHashMap;
 
 use super::resources::lod;
-use crate::camera::CameraView;
+use crate::camera::{CameraView, Section};
 use crate::gl::Instance;
-use crate::scene::{Object, Scene};
+use crate::scene::{Emphasis, Object, Scene, is_on_screen};
+
+/// Set in the slot that an id buffer holds, where it shows a cap.
+pub const CAP_FLAG: u32 = 1 << 31;
+
+static CAP_SURFACE: LazyLock<Surface> =
+    LazyLock::new(|| Surface { base_color: vec4(0.085, 0.04, 0.035, 1.0), double_sided: true, ..Surface::default() });
 
 /// One draw call: a geometry with a surface, in one place or many.
 pub struct Batch<'a> {
-    pub geometry: &'a Arc<Geometry>,
+    pub geometry: Cow<'a, Arc<Geometry>>,
     pub surface: &'a Surface,
     pub deform: Option<&'a Arc<Deform>>,
     pub is_mirrored: bool,
+    pub kind: BatchKind,
+    pub emphasis: Emphasis,
     /// The cells a side of the coarse mesh that is drawn in its place, if one is.
     pub lod: Option<u8>,
     /// Among the instances of all the [`Batches`].
     pub instances: Range<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum BatchKind {
+    /// The only kind that a section cuts.
+    InWorld,
+    OnScreen,
+    /// The face that closes an object where a section cuts it.
+    Cap,
 }
 
 /// Some of a scene's objects, in the order to draw them: by [`Phase`], and within a phase by depth.
@@ -46,6 +64,7 @@ enum Phase {
     Opaque,
     CutOut,
     Blended,
+    Ghost,
 }
 
 /// Batches that are equal in this can be one.
@@ -55,6 +74,8 @@ struct BatchKey {
     surface: *const Surface,
     deform: Option<*const Deform>,
     is_mirrored: bool,
+    kind: BatchKind,
+    emphasis: Emphasis,
     lod: Option<u8>,
 }
 
@@ -65,6 +86,9 @@ pub fn pick_id(index: usize) -> u32 {
 
 impl Batch<'_> {
     fn phase(&self) -> Phase {
+        if self.emphasis == Emphasis::Ghost {
+            return Phase::Ghost;
+        }
         match self.surface.alpha {
             Alpha::Opaque => Phase::Opaque,
             Alpha::CutOut(_) => Phase::CutOut,
@@ -74,18 +98,20 @@ impl Batch<'_> {
 
     fn key(&self) -> BatchKey {
         BatchKey {
-            geometry: Arc::as_ptr(self.geometry),
+            geometry: Arc::as_ptr(&self.geometry),
             surface: self.surface,
             deform: self.deform.map(Arc::as_ptr),
             is_mirrored: self.is_mirrored,
+            kind: self.kind,
+            emphasis: self.emphasis,
             lod: self.lod,
         }
     }
 }
 
 impl<'a> Batches<'a> {
-    /// Batches the objects with these indices. Without a view nothing is sorted by depth, and parts that turn to the
-    /// camera are left out.
+    /// Batches the objects with these indices. The view's section removes some, and gives others caps. Without a view
+    /// nothing is sorted by depth, and parts that turn to the camera are left out.
     pub fn new(scene: &'a Scene, objects: impl Iterator<Item = usize>, view: Option<&CameraView>) -> Self {
         Self::with_lod(scene, objects, view, None)
     }
@@ -99,13 +125,27 @@ impl<'a> Batches<'a> {
     ) -> Self {
         let forward = view.map_or(Vec3::ZERO, CameraView::forward);
         let mut builder = Builder { view, forward, lod_rows, ..Builder::default() };
+        let section = view.and_then(CameraView::section_plane);
         for index in objects {
-            builder.add_object(index, &scene.objects[index]);
+            let object = &scene.objects[index];
+            if object.is_removed_by(section) {
+                continue;
+            }
+            builder.add_object(index, object);
+            if let Some(section) = section
+                && section.reaches(&object.bounds)
+            {
+                builder.add_cap(scene, index, section);
+            }
         }
         builder.finish()
     }
 
     pub fn all(&self) -> BatchList<'_> {
+        self.phases(Phase::Opaque, Phase::Ghost)
+    }
+
+    pub fn without_ghosts(&self) -> BatchList<'_> {
         self.phases(Phase::Opaque, Phase::Blended)
     }
 
@@ -124,6 +164,10 @@ impl<'a> Batches<'a> {
 
     pub fn blended(&self) -> BatchList<'_> {
         self.phases(Phase::Blended, Phase::Blended)
+    }
+
+    pub fn ghosts(&self) -> BatchList<'_> {
+        self.phases(Phase::Ghost, Phase::Ghost)
     }
 
     fn phases(&self, first: Phase, last: Phase) -> BatchList<'_> {
@@ -184,22 +228,23 @@ impl<'a> Builder<'a, '_> {
         let pixels_across = self.pixels_across(object);
         for part in &object.look.figure().parts {
             let Some(surface) = object.look.surfaces().get(part.slot) else { continue };
-            let world_from_figure = match (part.facing, self.view) {
-                (Facing::Fixed, _) => object.world_from_figure,
-                (facing, Some(view)) => view.faced(facing, &object.world_from_figure),
+            let world_from_part = match (part.facing, self.view) {
+                (Facing::Fixed, _) => object.world_from_figure * part.figure_from_part,
+                (_, Some(view)) => object.world_from_part(part, view),
                 (_, None) => continue,
             };
-            let world_from_part = world_from_figure * part.figure_from_part;
             let can_be_coarse = part.deform.is_none() && surface.alpha == Alpha::Opaque;
             let lod = match pixels_across {
                 Some(pixels) if can_be_coarse => lod::cells_for(&part.geometry, pixels),
                 _ => None,
             };
             let batch = Batch {
-                geometry: &part.geometry,
+                geometry: Cow::Borrowed(&part.geometry),
                 surface,
                 deform: part.deform.as_ref(),
                 is_mirrored: world_from_part.matrix3.determinant() < 0.0,
+                kind: if is_on_screen(part) { BatchKind::OnScreen } else { BatchKind::InWorld },
+                emphasis: object.emphasis,
                 lod,
                 instances: 0..0,
             };
@@ -213,9 +258,27 @@ impl<'a> Builder<'a, '_> {
         }
     }
 
+    fn add_cap(&mut self, scene: &Scene, index: usize, section: Section) {
+        let object = &scene.objects[index];
+        let Some(cap) = scene.caps.of(object, section) else { return };
+        let batch = Batch {
+            geometry: Cow::Owned(cap.geometry),
+            surface: &CAP_SURFACE,
+            deform: None,
+            is_mirrored: false,
+            kind: BatchKind::Cap,
+            emphasis: object.emphasis,
+            lod: None,
+            instances: 0..0,
+        };
+        let group = self.shared_group(batch, object);
+        let pick = [pick_id(index), cap.slot as u32 | CAP_FLAG];
+        self.groups[group].instances.push(Instance { matrix: object.world_from_figure.to_cols_array(), pick });
+    }
+
     /// A blended part has a group to itself, to be sorted from far to near.
     fn own_group(&mut self, batch: Batch<'a>, world_from_part: &Affine3A) -> usize {
-        let geometry = batch.geometry;
+        let geometry: &Arc<Geometry> = &batch.geometry;
         let center = *self.centers.entry(Arc::as_ptr(geometry)).or_insert_with(|| geometry.bounds().center());
         let order = -self.depth_of(world_from_part.transform_point3(center));
         self.add_group(batch, order)

@@ -15,7 +15,7 @@ pub struct Frame<'a> {
     pub settings: &'a Settings,
     /// The size of the picture.
     pub pixels: UVec2,
-    /// The lights in view. Gathered for the passes of the scene layer only.
+    /// The lights in view. Gathered for the passes of the scene layer only, and not under the work light.
     pub lights: Lights,
     /// The objects in view. Gathered for the passes of the scene layer only.
     pub batches: Batches<'a>,
@@ -38,8 +38,10 @@ impl<'a> Frame<'a> {
     }
 
     pub fn gather_scene(&mut self, gl: &Gl) -> Result<(), GlError> {
-        let has_shadows = self.settings.shadows && self.settings.mode == ViewMode::Lit;
-        self.lights = Lights::gather(gl, self.scene, self.view, self.pixels, has_shadows)?;
+        if !self.settings.work_light {
+            let has_shadows = self.settings.shadows && self.settings.mode == ViewMode::Lit;
+            self.lights = Lights::gather(gl, self.scene, self.view, self.pixels, has_shadows)?;
+        }
         let frustum = self.view.frustum();
         let objects = &self.scene.objects;
         let in_view = (0..objects.len()).filter(|index| objects[*index].is_in(&frustum));

@@ -18,7 +18,7 @@ use std::time::{Duration, Instant};
 
 use glam::UVec2;
 pub use gpu::Stats;
-pub use pick::Hit;
+pub use pick::{AreaPick, Hit};
 pub use render_target::RenderTarget;
 pub use settings::{Backdrop, Grid, Quality, Settings, ViewMode};
 

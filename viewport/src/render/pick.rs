@@ -5,7 +5,7 @@ use glam::{IVec2, UVec2, Vec2, Vec3, ivec2};
 use rustc_hash::FxHashSet;
 
 use super::Renderer;
-use super::batches::{Batches, pick_id};
+use super::batches::{Batches, CAP_FLAG};
 use super::surfaces::{self, Style};
 use crate::camera::CameraView;
 use crate::gl::{Format, Framebuffer, GlError};
@@ -23,8 +23,17 @@ pub struct Hit {
     pub slot: usize,
     /// In world space.
     pub position: Vec3,
-    /// The triangle's normal, on the side that faces the camera.
+    /// The triangle's normal, on the side that faces the camera. Straight up on a section's cap.
     pub normal: Vec3,
+}
+
+/// Which objects a rectangle takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AreaPick {
+    /// Those whose geometry lies wholly inside it, even if others hide them. What a section cuts off does not count.
+    Enclosed,
+    /// Those, and all that are seen in it.
+    Touched,
 }
 
 impl Renderer {
@@ -45,28 +54,41 @@ impl Renderer {
         let pixel_size = view.size / pixels.as_vec2();
         let pixel_center = ((screen / pixel_size).floor() + 0.5) * pixel_size;
         let position = view.unproject(pixel_center, f32::from_bits(depth));
-        Ok(Some(Hit { id: object.id, slot: slot as usize, position, normal: unpack_normal(normal) }))
+        let mut hit = Hit { id: object.id, slot: (slot & !CAP_FLAG) as usize, position, normal: unpack_normal(normal) };
+        if let Some(section) = view.section_plane()
+            && slot & CAP_FLAG != 0
+        {
+            hit.position.y = section.height;
+            hit.normal = Vec3::Y;
+        }
+        Ok(Some(hit))
     }
 
-    /// The objects seen in a rectangle, and those wholly inside it even if others hide them.
+    /// The objects that a rectangle takes, of those that `accepts`. `area` is its top left and bottom right corner.
     pub fn pick_area(
         &mut self,
         scene: &Scene,
         view: &CameraView,
         pixels: UVec2,
         area: [Vec2; 2],
+        kind: AreaPick,
         accepts: impl Fn(RecordId) -> bool,
     ) -> Result<Vec<RecordId>, GlError> {
-        let seen: FxHashSet<u32> =
-            self.read_ids(scene, view, pixels, area, Format::Id, &accepts)?.into_iter().collect();
+        let mut picked = FxHashSet::default();
+        if kind == AreaPick::Touched {
+            let ids = self.read_ids(scene, view, pixels, area, Format::Id, &accepts)?;
+            picked.extend(ids.into_iter().filter_map(|id| Some(id.checked_sub(1)? as usize)));
+        }
         let frustum = view.frustum_through(area);
-        let mut picked = Vec::new();
-        for (index, object) in scene.objects.iter().enumerate() {
-            if seen.contains(&pick_id(index)) || (frustum.encloses(&object.bounds) && accepts(object.id)) {
-                picked.push(object.id);
+        for index in scene.within(&frustum) {
+            let object = &scene.objects[index];
+            if !picked.contains(&index) && accepts(object.id) && object.is_enclosed(&frustum, view) {
+                picked.insert(index);
             }
         }
-        Ok(picked)
+        let mut indices = Vec::from_iter(picked);
+        indices.sort_unstable();
+        Ok(indices.into_iter().filter_map(|index| Some(scene.objects.get(index)?.id)).collect())
     }
 
     /// Draws the pixels of a rectangle of the screen as ids, and reads them back.

@@ -75,6 +75,7 @@ impl RenderTarget {
     }
 
     fn draw_scene(&mut self, gpu: &mut Gpu, mut frame: Frame) -> Result<(), GlError> {
+        frame.scene.caps.sweep();
         gpu.resources.sweep();
         gpu.stats.pictures += 1;
         frame.gather_scene(&gpu.gl)?;

@@ -20,6 +20,11 @@ pub struct Settings {
     pub full_detail: bool,
     /// Which property of the surfaces is shown.
     pub mode: ViewMode,
+    /// Whether an even light takes the place of the scene's lights, shadows, sky and exposure.
+    pub work_light: bool,
+    /// Whether lines mark silhouettes, creases and the boundaries between objects. With them, a flat view that faces
+    /// the grid shows it over the objects.
+    pub edges: bool,
 }
 
 impl Default for Settings {
@@ -32,6 +37,8 @@ impl Default for Settings {
             antialiasing: true,
             full_detail: true,
             mode: ViewMode::Lit,
+            work_light: false,
+            edges: false,
         }
     }
 }

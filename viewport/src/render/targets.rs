@@ -3,6 +3,7 @@
 use glam::{Mat4, UVec2};
 use rustc_hash::FxHashMap;
 
+use crate::camera::Section;
 use crate::gl::{Format, Framebuffer, Gl, GlError};
 
 /// In pixels, of the sun's map and of the spot lights' atlas.
@@ -18,6 +19,10 @@ pub enum Target {
     Scene,
     /// The scene's finished colours.
     Picture,
+    /// The object, depth and normal at each pixel, to find edges by.
+    EdgeIds,
+    /// A copy of the picture, which edge lines take their colours from.
+    WithoutEdges,
     /// Which outlined object covers each pixel.
     OutlineIds,
     /// A copy of the picture with overlays on it, so that the picture itself can be kept.
@@ -28,7 +33,9 @@ impl Target {
     fn size(self, picture: UVec2) -> UVec2 {
         match self {
             Self::SunShadow | Self::SpotShadows => UVec2::splat(SHADOW_MAP_SIDE),
-            Self::Scene | Self::Picture | Self::OutlineIds | Self::Overlaid => picture,
+            Self::Scene | Self::Picture | Self::EdgeIds | Self::WithoutEdges | Self::OutlineIds | Self::Overlaid => {
+                picture
+            }
         }
     }
 
@@ -36,7 +43,8 @@ impl Target {
         match self {
             Self::SunShadow | Self::SpotShadows => Framebuffer::new(gl, Format::Depth, size),
             Self::Scene => Framebuffer::multisampled(gl, size),
-            Self::Picture | Self::Overlaid => Framebuffer::new(gl, Format::Bytes, size),
+            Self::Picture | Self::WithoutEdges | Self::Overlaid => Framebuffer::new(gl, Format::Bytes, size),
+            Self::EdgeIds => Framebuffer::new(gl, Format::Ids, size),
             Self::OutlineIds => Framebuffer::new(gl, Format::Id, size),
         }
     }
@@ -46,6 +54,7 @@ impl Target {
 #[derive(Default)]
 pub struct DrawnShadows {
     pub shape_revision: u64,
+    pub section: Option<Section>,
     /// The `clip_from_world` of each light in it.
     pub views: Vec<Mat4>,
 }

@@ -5,14 +5,27 @@ use std::sync::Arc;
 use engine_core::Bounds;
 use engine_core::document::RecordId;
 use engine_core::image::Image;
-use engine_core::level::{Environment, Light};
+use engine_core::level::{Environment, Facing, Light};
+use engine_core::model::Part;
 use engine_core::particles::Particle;
 use glam::{Affine3A, Mat3, Vec3};
 
 use super::octree::Extent;
 use super::sky::Sky;
 use crate::Look;
-use crate::camera::Frustum;
+use crate::camera::{CameraView, Frustum, Section};
+
+/// How an object is set apart from the others. It can be picked all the same.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Emphasis {
+    /// As a game shows it.
+    #[default]
+    Normal,
+    /// A tool's preview: see-through and tinted. It casts no shadow, and its lights are off.
+    Ghost,
+    /// The surroundings of what is being edited: opaque, but grey and low in contrast.
+    Dimmed,
+}
 
 /// A look, placed in the world.
 #[derive(Debug)]
@@ -22,11 +35,12 @@ pub struct Object {
     pub world_from_figure: Affine3A,
     /// In world space.
     pub bounds: Bounds,
+    pub emphasis: Emphasis,
 }
 
 impl Object {
-    pub fn new(id: RecordId, look: Arc<Look>, world_from_figure: Affine3A) -> Self {
-        Self { id, bounds: look.bounds().transformed(&world_from_figure), look, world_from_figure }
+    pub fn new(id: RecordId, look: Arc<Look>, world_from_figure: Affine3A, emphasis: Emphasis) -> Self {
+        Self { id, bounds: look.bounds().transformed(&world_from_figure), look, world_from_figure, emphasis }
     }
 
     pub(super) fn extent(&self) -> Extent {
@@ -36,6 +50,27 @@ impl Object {
     pub fn is_in(&self, frustum: &Frustum) -> bool {
         frustum.touches(&self.bounds) || self.look.is_on_screen()
     }
+
+    pub fn is_removed_by(&self, section: Option<Section>) -> bool {
+        section.is_some_and(|section| section.removes(&self.bounds)) && !self.look.is_on_screen()
+    }
+
+    pub fn casts_shadow(&self) -> bool {
+        self.emphasis != Emphasis::Ghost
+    }
+
+    /// Where one of its parts is drawn in a view.
+    pub fn world_from_part(&self, part: &Part, view: &CameraView) -> Affine3A {
+        match part.facing {
+            Facing::Fixed => self.world_from_figure * part.figure_from_part,
+            facing => view.faced(facing, &self.world_from_figure) * part.figure_from_part,
+        }
+    }
+}
+
+/// Such a part is not in the world, so no section cuts it.
+pub fn is_on_screen(part: &Part) -> bool {
+    matches!(part.facing, Facing::Screen { .. })
 }
 
 #[derive(Debug, PartialEq)]

@@ -1,25 +1,32 @@
 //! What is drawn: objects, lights, particles and the environment.
 
+mod caps;
 mod contents;
+mod effects;
+mod enclosure;
 mod framing;
+mod level_scene;
 mod octree;
+mod posed;
 mod sky;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-pub use contents::SceneEnvironment;
-pub(crate) use contents::{Object, ParticleBatch, PlacedLight};
+pub use contents::{Emphasis, SceneEnvironment};
+pub(crate) use contents::{Object, ParticleBatch, PlacedLight, is_on_screen};
 use engine_core::Bounds;
 use engine_core::document::RecordId;
 use engine_core::image::Image;
 use engine_core::level::{Blending, Light};
 use engine_core::particles::Particles;
 use glam::{Affine3A, Vec3};
+pub use level_scene::LevelScene;
 use rustc_hash::FxHashMap;
 pub use sky::Sky;
 
+use self::caps::Caps;
 use self::octree::Octree;
 use crate::Look;
 use crate::camera::Frustum;
@@ -30,6 +37,8 @@ pub struct Scene {
     pub(crate) objects: Vec<Object>,
     /// Where each id's object is in `objects`.
     indices: FxHashMap<RecordId, usize>,
+    /// All but the normal ones, whether or not their objects are there.
+    emphases: FxHashMap<RecordId, Emphasis>,
     lights: BTreeMap<RecordId, Vec<PlacedLight>>,
     pub(crate) emitters: BTreeMap<RecordId, ParticleBatch>,
     pub(crate) environment: SceneEnvironment,
@@ -38,9 +47,10 @@ pub struct Scene {
     pub(crate) is_outline_dimmed: bool,
     /// Changes with everything but the outlines.
     pub(crate) revision: u64,
-    /// Changes with the objects alone, since only they cast shadows.
+    /// Changes with the objects that cast shadows, and nothing else.
     pub(crate) shape_revision: u64,
     pub(crate) outline_revision: u64,
+    pub(crate) caps: Caps,
     octree: Octree,
     triangles: usize,
 }
@@ -75,12 +85,36 @@ impl Scene {
         lights.retain(|placed| !placed.light.hidden);
         self.set_lights(id, lights);
         let look = look.filter(|look| !look.bounds().is_empty());
-        self.set_object(id, look.map(|look| Object::new(id, look, world_from_local)));
+        self.set_object(id, look.map(|look| Object::new(id, look, world_from_local, self.emphasis(id))));
     }
 
-    /// Removes the object and the lights of `id`. Its particles stay.
+    /// Removes the object and the lights of `id`. Its particles and its emphasis stay.
     pub fn remove(&mut self, id: RecordId) {
         self.set(id, Affine3A::IDENTITY, None, None);
+    }
+
+    /// Sets how `id` stands out, now and whenever it is set later. [`Emphasis::Normal`] forgets it.
+    pub fn set_emphasis(&mut self, id: RecordId, emphasis: Emphasis) {
+        let old = match emphasis {
+            Emphasis::Normal => self.emphases.remove(&id),
+            _ => self.emphases.insert(id, emphasis),
+        };
+        let old = old.unwrap_or_default();
+        if old == emphasis {
+            return;
+        }
+        self.revision = next_revision();
+        if let Some(index) = self.index_of(id) {
+            self.objects[index].emphasis = emphasis;
+            if old == Emphasis::Ghost || emphasis == Emphasis::Ghost {
+                self.shape_revision = self.revision;
+            }
+        }
+    }
+
+    /// What [`Self::set_emphasis`] last gave `id`.
+    pub fn emphasis(&self, id: RecordId) -> Emphasis {
+        self.emphases.get(&id).copied().unwrap_or_default()
     }
 
     fn set_lights(&mut self, id: RecordId, lights: Vec<PlacedLight>) {
@@ -98,6 +132,7 @@ impl Scene {
     fn set_object(&mut self, id: RecordId, object: Option<Object>) {
         let index = self.index_of(id);
         let old = index.map(|index| &self.objects[index]);
+        let casts_shadow = old.or(object.as_ref()).is_some_and(Object::casts_shadow);
         self.triangles += object.as_ref().map_or(0, |object| object.look.triangles());
         self.triangles -= old.map_or(0, |old| old.look.triangles());
         self.octree.shift(id, old.map(Object::extent), object.as_ref().map(Object::extent));
@@ -123,7 +158,9 @@ impl Scene {
             }
         }
         self.revision = next_revision();
-        self.shape_revision = self.revision;
+        if casts_shadow {
+            self.shape_revision = self.revision;
+        }
     }
 
     /// Shows an emitter's living particles, each as `picture` or else as a soft dot. `None` removes them.
@@ -198,12 +235,13 @@ impl Scene {
 
     /// How many lights shine, with those inside figures.
     pub fn lights(&self) -> usize {
-        self.lights.values().map(Vec::len).sum()
+        self.all_lights().count()
     }
 
     /// In an order that stays the same while the scene does.
     pub(crate) fn all_lights(&self) -> impl Iterator<Item = &PlacedLight> {
-        self.lights.values().flatten()
+        let shining = self.lights.iter().filter(|(id, _)| self.emphasis(**id) != Emphasis::Ghost);
+        shining.flat_map(|(_, lights)| lights)
     }
 
     pub(crate) fn index_of(&self, id: RecordId) -> Option<usize> {

@@ -27,7 +27,7 @@ pub struct Lights {
     pub sun_shadow: Option<SunShadow>,
     /// The `clip_from_world` of each spot light that casts shadows, in the order of their cells in the atlas.
     pub spot_shadows: Vec<Mat4>,
-    environment: SceneEnvironment,
+    pub environment: SceneEnvironment,
     /// `None` if no point or spot light is in view.
     local: Option<LocalTables>,
     tiles_across: u32,

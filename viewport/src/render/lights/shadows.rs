@@ -31,11 +31,12 @@ pub struct SpotShadow {
 impl SunShadow {
     /// `None` if there is nothing near the focus to cast a shadow.
     pub fn fit(scene: &Scene, view: &CameraView, towards_sun: Vec3) -> Option<Self> {
-        if scene.objects.is_empty() {
+        let sun_from_world = look_to_affine3a(Vec3::ZERO, -towards_sun, towards_sun.any_orthonormal_vector());
+        let casters = scene.objects.iter().filter(|object| object.casts_shadow());
+        let all: Bounds = casters.map(|object| object.bounds.transformed(&sun_from_world)).collect();
+        if all.is_empty() {
             return None;
         }
-        let sun_from_world = look_to_affine3a(Vec3::ZERO, -towards_sun, towards_sun.any_orthonormal_vector());
-        let all: Bounds = scene.objects.iter().map(|object| object.bounds.transformed(&sun_from_world)).collect();
         // The reach and the focus go in steps, so that a moving camera seldom needs a new map.
         let reach = (view.focus * 1.5).max(all.radius().min(12.0)).log2().ceil().exp2();
         let focus = sun_from_world.transform_point3(view.focus_point()).truncate();

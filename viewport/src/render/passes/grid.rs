@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::{Layer, Pass};
 use crate::gl::GlError;
-use crate::gl::{Depth, State};
+use crate::gl::{Bias, Depth, State};
 use crate::render::frame::Frame;
 use crate::render::gpu::Gpu;
 use crate::render::shaders::{Shader, ShaderKey};
@@ -39,7 +39,10 @@ fn draw(gpu: &mut Gpu, frame: &Frame, _: &mut Targets) -> Result<(), GlError> {
     program.set("u_reach", distance * 14.0);
     program.set("u_spacing", spacing * 10_f32.powf(level.floor()));
     program.set("u_fade", level.fract());
-    gpu.gl.set_state(State { depth: Depth::Test, is_receded: true, ..State::OVERLAY });
+    // A plan is drawn against its grid, which the floor would hide.
+    let is_plan = frame.settings.edges && view.is_orthographic() && view.forward().dot(normal).abs() > 0.999;
+    let depth = if is_plan { Depth::Ignore } else { Depth::Test };
+    gpu.gl.set_state(State { depth, bias: Bias::Loses, ..State::OVERLAY });
     gpu.quad.draw_quad();
     Ok(())
 }

@@ -6,6 +6,8 @@
 mod blended;
 mod clear;
 mod cut_out;
+mod edges;
+mod ghosts;
 mod grid;
 mod opaque;
 mod outline;
@@ -31,7 +33,11 @@ const PASSES: &[Pass] = &[
     grid::PASS,
     blended::PASS,
     sprites::PASS,
+    ghosts::PASS,
     resolve::PASS,
+    edges::IDS,
+    edges::COPY,
+    edges::TRACE,
     outline::IDS,
     outline::TRACE,
 ];

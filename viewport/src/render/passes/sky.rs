@@ -22,7 +22,7 @@ fn is_needed(frame: &Frame, _: &Targets) -> bool {
 }
 
 fn draw(gpu: &mut Gpu, frame: &Frame, targets: &mut Targets) -> Result<(), GlError> {
-    let environment = &frame.scene.environment;
+    let environment = &frame.lights.environment;
     // The shader shows the sky where the colour's alpha is zero.
     let (color, blur) = match environment.settings.background {
         Background::Sky { blur } => (Vec4::ZERO, blur.clamp(0.0, 1.0)),

@@ -13,12 +13,14 @@ use crate::render::frame::Frame;
 use crate::render::gpu::Gpu;
 use crate::render::shaders::{MapSet, Shader, ShaderKey, units};
 use crate::render::targets::{Target, Targets};
-use crate::scene::ParticleBatch;
+use crate::scene::{Emphasis, ParticleBatch};
 
 pub const PASS: Pass = Pass { layer: Layer::Scene, target: Target::Scene, is_needed, draw };
 
 /// How many times over particles may cover a picture. Drawing them costs what they cover, however few they are.
 const MAX_COVERAGE: f32 = 256.0;
+/// Of the particles of a ghost, or of what is dimmed.
+const FAINT_OPACITY: f32 = 0.35;
 const PICTURE_UNIT: u32 = units::FIRST_MAP;
 const PARTICLES_UNIT: u32 = units::FIRST_MAP + 1;
 
@@ -30,16 +32,26 @@ fn draw(gpu: &mut Gpu, frame: &Frame, _: &mut Targets) -> Result<(), GlError> {
     let frustum = frame.view.frustum();
     let forward = frame.view.forward();
     let depth = |emitter: &ParticleBatch| emitter.bounds.center().dot(forward);
-    let mut emitters: Vec<_> = frame.scene.emitters.values().filter(|it| frustum.touches(&it.bounds)).collect();
-    emitters.sort_by(|a, b| depth(b).total_cmp(&depth(a)));
-    for (emitter, stride) in emitters.iter().zip(strides(&emitters, frame.view)) {
-        draw_emitter(gpu, frame.view, emitter, stride)?;
+    let cut = frame.view.section_plane().map_or(f32::INFINITY, |section| section.cut);
+    let is_seen = |emitter: &ParticleBatch| frustum.touches(&emitter.bounds) && emitter.bounds.min.y < cut;
+    let mut seen: Vec<_> = frame.scene.emitters.iter().filter(|(_, emitter)| is_seen(emitter)).collect();
+    seen.sort_by(|(_, a), (_, b)| depth(b).total_cmp(&depth(a)));
+    let emitters: Vec<_> = seen.iter().map(|(_, emitter)| *emitter).collect();
+    for ((id, emitter), stride) in seen.into_iter().zip(strides(&emitters, frame.view)) {
+        let opacity = if frame.scene.emphasis(*id) == Emphasis::Normal { 1.0 } else { FAINT_OPACITY };
+        draw_emitter(gpu, frame.view, emitter, stride, opacity)?;
     }
     Ok(())
 }
 
 /// Draws one particle in every `stride`.
-fn draw_emitter(gpu: &mut Gpu, view: &CameraView, emitter: &ParticleBatch, stride: usize) -> Result<(), GlError> {
+fn draw_emitter(
+    gpu: &mut Gpu,
+    view: &CameraView,
+    emitter: &ParticleBatch,
+    stride: usize,
+    opacity: f32,
+) -> Result<(), GlError> {
     let drawn = emitter.particles.iter().step_by(stride);
     let mut texels: Vec<_> = drawn.map(|particle| [particle.position.extend(particle.size), particle.color]).collect();
     let count = texels.len();
@@ -48,7 +60,8 @@ fn draw_emitter(gpu: &mut Gpu, view: &CameraView, emitter: &ParticleBatch, strid
         texels.sort_unstable_by(|a, b| b[0].truncate().dot(forward).total_cmp(&a[0].truncate().dot(forward)));
     }
     let particles = Texture::table(&gpu.gl, Format::Floats, texels.into_flattened())?;
-    let mut key = ShaderKey::new(Shader::Sprites);
+    let section = view.section_plane();
+    let mut key = ShaderKey { is_sectioned: section.is_some(), ..ShaderKey::new(Shader::Sprites) };
     if let Some(picture) = &emitter.picture {
         gpu.resources.bind_map(PICTURE_UNIT, &Map::new(picture.clone()), ImageUse::PICTURE)?;
         key.maps = MapSet::of(|kind| kind == MapKind::Color);
@@ -59,9 +72,13 @@ fn draw_emitter(gpu: &mut Gpu, view: &CameraView, emitter: &ParticleBatch, strid
     program.set("u_right", view.right());
     program.set("u_up", view.up());
     program.set("u_covers", f32::from(!emitter.is_additive));
+    program.set("u_opacity", opacity);
+    if let Some(section) = section {
+        program.set("u_cut_height", section.cut);
+    }
     program.set_unit("u_picture", PICTURE_UNIT);
     program.set_unit("u_sprites", PARTICLES_UNIT);
-    gpu.gl.set_state(State { depth: Depth::Test, ..State::OVERLAY });
+    gpu.gl.set_state(State { depth: Depth::Test, is_clipped: key.is_sectioned, ..State::OVERLAY });
     gpu.quad.draw_quads(count);
     gpu.stats.particles += count;
     gpu.stats.draw_calls += 1;

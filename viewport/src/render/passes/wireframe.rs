@@ -14,6 +14,6 @@ fn is_needed(frame: &Frame, _: &Targets) -> bool {
 }
 
 fn draw(gpu: &mut Gpu, frame: &Frame, _: &mut Targets) -> Result<(), GlError> {
-    surfaces::draw(gpu, frame.batches.all(), &Style::WireFaces(frame.view))?;
-    surfaces::draw(gpu, frame.batches.all(), &Style::WireEdges(frame.view))
+    surfaces::draw(gpu, frame.batches.without_ghosts(), &Style::WireFaces(frame.view))?;
+    surfaces::draw(gpu, frame.batches.without_ghosts(), &Style::WireEdges(frame.view))
 }

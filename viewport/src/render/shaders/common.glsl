@@ -7,6 +7,14 @@
 vec2 quad_corner() {
     return vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
 }
+
+uniform float u_cut_height;
+
+void clip_to_section(vec3 position) {
+#ifdef SECTION
+    gl_ClipDistance[0] = u_cut_height - position.y;
+#endif
+}
 #else
 #define VARYING in
 #endif
@@ -16,6 +24,10 @@ const float PI = 3.14159265;
 vec3 to_srgb(vec3 linear) {
     linear = clamp(linear, 0.0, 1.0);
     return mix(1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055, linear * 12.92, step(linear, vec3(0.0031308)));
+}
+
+float luma(vec3 color) {
+    return dot(color, vec3(0.2126, 0.7152, 0.0722));
 }
 
 uniform float u_exposure, u_sky_intensity;
@@ -28,7 +40,7 @@ vec3 tone_mapped(vec3 light) {
 #if defined(TONE_OFF)
     return light;
 #elif defined(TONE_REINHARD)
-    return light / (1.0 + dot(light, vec3(0.2126, 0.7152, 0.0722)));
+    return light / (1.0 + luma(light));
 #elif defined(TONE_ACES)
     // Narkowicz's fit.
     light *= 0.6;

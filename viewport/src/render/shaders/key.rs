@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 use engine_core::level::ToneMapping;
 
 use super::maps::MapSet;
+use crate::scene::Emphasis;
 
 /// A shader and its features. Each feature becomes a `#define`, in [`Self::defines`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -16,6 +17,9 @@ pub struct ShaderKey {
     pub vertices: VertexFeatures,
     pub lights: LightFeatures,
     pub environment: EnvironmentFeatures,
+    pub emphasis: Emphasis,
+    /// What is above a height is clipped.
+    pub is_sectioned: bool,
     /// The colour map is a font's distance field.
     pub is_distance_field: bool,
     /// The surface is ruled in metres, as a blockout is.
@@ -30,6 +34,7 @@ pub enum Shader {
     Surface,
     Sky,
     Grid,
+    Edges,
     Outline,
     Sprites,
 }
@@ -42,6 +47,7 @@ pub enum Output {
     /// The object, its slot, its depth and its normal, as integers.
     Ids,
     Lit,
+    WorkLit,
     Unlit,
     Normals,
     Roughness,
@@ -103,6 +109,7 @@ impl ShaderKey {
         let switches = [
             ("IDS", self.output == Output::Ids),
             ("SHADED", !matches!(self.output, Output::DepthOnly | Output::Ids)),
+            ("WORK_LIGHT", self.output == Output::WorkLit),
             ("UNLIT", self.output == Output::Unlit),
             ("SHOW_NORMALS", self.output == Output::Normals),
             ("SHOW_ROUGHNESS", self.output == Output::Roughness),
@@ -121,6 +128,9 @@ impl ShaderKey {
             ("TONE_ACES", tone_mapping == ToneMapping::Aces),
             ("TONE_REINHARD", tone_mapping == ToneMapping::Reinhard),
             ("TONE_OFF", tone_mapping == ToneMapping::Off),
+            ("GHOST", self.emphasis == Emphasis::Ghost),
+            ("DIMMED", self.emphasis == Emphasis::Dimmed),
+            ("SECTION", self.is_sectioned),
             ("DISTANCE_FIELD", self.is_distance_field),
             ("METRE_GRID", self.has_metre_grid),
             ("PANORAMA", self.shows_panorama),

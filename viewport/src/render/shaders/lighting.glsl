@@ -90,6 +90,18 @@ float sunlit_share(Point point) {
 #endif
 }
 
+// In screen colours. Floors, ceilings and the walls along each axis get a brightness of their own. The head light
+// rounds things off, and is too weak to make two of those alike.
+vec3 work_lit(Point point, vec3 base) {
+    vec3 n = point.normal;
+    float by_axis = dot(n * n, vec3(0.87, n.y > 0.0 ? 1.08 : 0.48, 0.66));
+    // This tells the walls of a room apart when it is turned by 45 degrees.
+    float by_side = 0.03 * (n.x + n.z);
+    float head_light = 0.9 + 0.1 * max(dot(n, point.towards_eye), 0.0);
+    // Even black shows its shape.
+    return to_srgb(mix(base * point.occlusion, vec3(1.0), 0.025)) * (by_axis + by_side) * head_light;
+}
+
 ivec2 cell(int index) {
     return ivec2(index & (ROW - 1), index >> 10);
 }

@@ -55,6 +55,7 @@ fn source(key: &ShaderKey) -> String {
         Shader::Sky => include_str!("sky.glsl"),
         Shader::Sprites => include_str!("sprites.glsl"),
         Shader::Grid => include_str!("grid.glsl"),
+        Shader::Edges => include_str!("edges.glsl"),
         Shader::Outline => include_str!("outline.glsl"),
     };
     let defines: String = key.defines().iter().map(|name| format!("#define {name}\n")).collect();

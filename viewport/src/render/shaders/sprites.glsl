@@ -15,11 +15,13 @@ void main() {
     vec4 place = texelFetch(u_sprites, ivec2(first % row, first / row), 0);
     v_color = texelFetch(u_sprites, ivec2(first % row + 1, first / row), 0);
     v_corner = quad_corner();
-    gl_Position = u_clip_from_world * vec4(place.xyz + (u_right * v_corner.x + u_up * v_corner.y) * place.w * 0.5, 1.0);
+    vec3 position = place.xyz + (u_right * v_corner.x + u_up * v_corner.y) * place.w * 0.5;
+    clip_to_section(position);
+    gl_Position = u_clip_from_world * vec4(position, 1.0);
 }
 #else
 uniform sampler2D u_picture;
-uniform float u_covers;
+uniform float u_covers, u_opacity;
 out vec4 result;
 
 void main() {
@@ -28,6 +30,6 @@ void main() {
 #else
     vec4 color = vec4(v_color.rgb, v_color.a * (1.0 - smoothstep(0.1, 1.0, length(v_corner))));
 #endif
-    result = vec4(to_srgb(color.rgb), u_covers) * clamp(color.a, 0.0, 1.0);
+    result = vec4(to_srgb(color.rgb), u_covers) * (clamp(color.a, 0.0, 1.0) * u_opacity);
 }
 #endif

@@ -41,6 +41,7 @@ void main() {
     v_color = a_color;
     v_pick = a_pick;
     gl_PointSize = 3.0;
+    clip_to_section(v_position);
     gl_Position = u_clip_from_world * vec4(v_position, 1.0);
 }
 #else
@@ -166,11 +167,32 @@ vec3 shaded(vec3 base) {
     float open = dot(texture(u_occlusion_map, placed(u_occlusion_map_uv)), u_occlusion_map_channel);
     point.occlusion = mix(1.0, open, u_occlusion_strength);
 #endif
+#ifdef WORK_LIGHT
+    vec3 emission = u_emission;
+#else
     vec3 emission = u_emission * u_glow;
+#endif
 #ifdef EMISSION_MAP
     emission *= texture(u_emission_map, placed(u_emission_map_uv)).rgb;
 #endif
+#ifdef WORK_LIGHT
+    // Held to a half, so that what glows keeps its shape.
+    emission *= 0.5 / max(1.0, max(emission.r, max(emission.g, emission.b)));
+    return min(work_lit(point, base + emission), 1.0);
+#else
     return to_srgb(tone_mapped(lit(point) + emission));
+#endif
+}
+
+// From a screen colour to one with premultiplied alpha.
+vec4 emphasised(vec3 color) {
+#if defined(GHOST)
+    return vec4(mix(color, vec3(0.40, 0.78, 1.0), 0.38), 1.0) * 0.62;
+#elif defined(DIMMED)
+    return vec4(vec3(0.17, 0.175, 0.19) + 0.33 * luma(color), 1.0);
+#else
+    return vec4(color, 1.0);
+#endif
 }
 #elif defined(IDS)
 out uvec4 result;
@@ -199,16 +221,16 @@ void main() {
     float cover = clamp(base.a, 0.0, 1.0);
 #endif
 #ifdef UNLIT
-    result = vec4(to_srgb(base.rgb), 1.0) * cover;
+    result = emphasised(to_srgb(base.rgb)) * cover;
 #else
-    result = vec4(shaded(base.rgb), 1.0) * cover;
+    result = emphasised(shaded(base.rgb)) * cover;
 #endif
 #elif defined(IDS)
     uvec3 normal = uvec3(face_normal() * 511.0 + 511.5);
     uint depth = floatBitsToUint(dot(v_position - u_eye, u_forward));
     result = uvec4(v_pick, depth, normal.x | normal.y << 10 | normal.z << 20);
 #endif
-#ifdef CUT_OUT
+#if defined(CUT_OUT) || (defined(GHOST) && defined(BLEND))
     if (base.a < u_cut_off) discard;
 #endif
 }

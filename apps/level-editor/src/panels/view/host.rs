@@ -72,7 +72,14 @@ impl Host for PaneHost<'_> {
         let workspace = &mut *self.workspace;
         let Placement { eye, pixels, .. } = self.placement;
         let accepts = |id| workspace.tab.document.record(id).is_some() && !skips(id);
-        let found = workspace.services.renderer.pick_area(&self.world.level.scene, eye, *pixels, area, accepts);
+        let found = workspace.services.renderer.pick_area(
+            &self.world.level.scene,
+            eye,
+            *pixels,
+            area,
+            viewport::AreaPick::Touched,
+            accepts,
+        );
         found.unwrap_or_else(|error| {
             workspace.window.warn(error);
             Vec::new()

@@ -12,7 +12,7 @@ use engine_core::particles::{self, Particles};
 use engine_core::scene::{EntityContext, fault_of};
 use glam::Affine3A;
 
-use crate::Scene;
+use super::Scene;
 
 struct Effect {
     particles: Particles,

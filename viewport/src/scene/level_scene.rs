@@ -9,8 +9,8 @@ use engine_core::document::{Document, RecordId};
 use engine_core::level::{Environment, Hierarchy};
 use engine_core::scene::{Changes, EntityContext, Look, Meshes, SceneCache, SceneConsumer, Use, fault_of};
 
-use crate::effects::Effects;
-use crate::{Scene, SceneEnvironment, Sky};
+use super::effects::Effects;
+use super::{Scene, SceneEnvironment, Sky};
 
 /// A level's `Environment` components, and the sky of the one in force.
 #[derive(Default)]
