@@ -82,15 +82,20 @@ impl AnimationEditor {
         }
     }
 
-    fn insert(&self, workspace: &mut Workspace, label: &str, text: &str) {
+    fn insert(&self, workspace: &mut Workspace, label: &'static str, text: &str) {
         let Ok(copied) = Document::parse(text.as_bytes(), "clipboard".as_ref(), workspace.tab.document.format()) else {
             return workspace.window.warn("The clipboard holds no states, nodes or samples");
         };
-        let catalog = workspace.project.assets.catalog().clone();
-        workspace.tab.document.learn_asset_paths(&copied.document);
-        let pasted = workspace.edit(label, |tx| ops::paste(tx, &catalog, copied.document, self.canvas.open));
-        if let Some(ids) = pasted {
-            workspace.tab.selection.set(ids);
+        let parent = self.canvas.open;
+        let insert = move |workspace: &mut Workspace, copied: Document| {
+            let catalog = workspace.project.assets.catalog().clone();
+            workspace.tab.document.learn_asset_paths(&copied);
+            if let Some(ids) = workspace.edit(label, |tx| ops::paste(tx, &catalog, copied, parent)) {
+                workspace.tab.selection.set(ids);
+            }
+        };
+        if !workspace.paste_from_other_project(text, &copied.document, insert) {
+            insert(workspace, copied.document);
         }
     }
 

@@ -7,6 +7,7 @@ mod app;
 mod asset_kinds;
 mod document;
 mod editor;
+mod keyboard;
 mod panels;
 mod project;
 mod services;

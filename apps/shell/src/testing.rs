@@ -9,9 +9,10 @@ use egui_kittest::kittest::Queryable;
 use viewport::Renderer;
 
 pub use crate::app::App;
+use crate::keyboard::shortcut::is_clipboard_key;
 use crate::services::prefs::Home;
 use crate::window::command::Command;
-use crate::{Editor, Subject, Workspace};
+use crate::{Editor, Workspace};
 
 /// A throwaway project, beside a throwaway home folder.
 pub struct Sandbox(tempfile::TempDir);
@@ -285,22 +286,28 @@ impl<E: Editor> Driver<E> {
         self.settle();
     }
 
-    /// The labels of actions that share an id, a label or a shortcut with an earlier one.
+    /// The labels of actions that share an id or a label with an earlier one, or that have a key which cannot work.
     pub fn clashing_actions(&mut self) -> Vec<&'static str> {
-        let all = &self.workspace().window.commands;
-        // The asset panel's keys come before the window's on purpose. The selection's must not hide any.
-        let place = |command: &Command| command.subject.unwrap_or(Subject::Selection);
-        let can_meet = |a: &Command, b: &Command| place(a) == place(b);
-        let clash = |a: &Command, b: &Command| {
-            a.id == b.id
-                || a.label == b.label
-                || (can_meet(a, b) && a.shortcuts.iter().any(|keys| b.shortcuts.contains(keys)))
+        let window = &self.workspace().window;
+        let has_bad_key = |command: &Command| {
+            command.shortcuts.iter().any(|key| {
+                let is_swallowed = is_clipboard_key(key) && key.modifiers != Modifiers::COMMAND;
+                is_swallowed || !window.rivals(command, key).is_empty()
+            })
         };
-        all.iter()
-            .enumerate()
-            .filter(|(index, a)| all[..*index].iter().any(|b| clash(a, b)))
-            .map(|(_, a)| a.label)
-            .collect()
+        let mut clashing = Vec::new();
+        for (index, command) in window.commands.iter().enumerate() {
+            let is_namesake = |other: &Command| other.id == command.id || other.label == command.label;
+            if has_bad_key(command) || window.commands[..index].iter().any(is_namesake) {
+                clashing.push(command.label);
+            }
+        }
+        clashing
+    }
+
+    /// Each action's id, with its label.
+    pub fn action_ids(&mut self) -> Vec<(&'static str, &'static str)> {
+        self.workspace().window.commands.iter().map(|command| (command.id, command.label)).collect()
     }
 
     /// The title of every panel.

@@ -1,20 +1,29 @@
 //! Moves a camera by the pointer, the wheel and the keys.
 
-use egui::{Key, PointerButton, Response, Ui};
+use egui::{Id, PointerButton, Response, Ui};
 use glam::{Vec2, Vec3};
 
-use super::Placement;
+use super::{Placement, View};
 use crate::camera::OrbitCamera;
 
 const RADIANS_PER_POINT: f32 = 0.006;
-const FLIGHT_KEYS: [(Key, Vec3); 6] = [
-    (Key::W, Vec3::NEG_Z),
-    (Key::S, Vec3::Z),
-    (Key::A, Vec3::NEG_X),
-    (Key::D, Vec3::X),
-    (Key::Q, Vec3::NEG_Y),
-    (Key::E, Vec3::Y),
-];
+
+/// What the flight keys ask for.
+#[derive(Clone, Default)]
+struct Steering {
+    direction: Vec3,
+    /// Their names, for the hint.
+    keys: String,
+}
+
+impl View {
+    /// Says where the flight keys lead in this frame, in the camera's space, and what they are called.
+    ///
+    /// It holds for whichever view the right button is down on.
+    pub fn steer(ctx: &egui::Context, direction: Vec3, keys: String) {
+        ctx.data_mut(|data| data.insert_temp(Id::NULL, Steering { direction, keys }));
+    }
+}
 
 pub struct Navigation {
     /// Metres a second.
@@ -73,18 +82,19 @@ impl Navigation {
         }
         self.has_moved |= wheel != 0.0;
         self.flight_speed = (self.flight_speed * 1.25_f32.powf(wheel)).clamp(0.05, 2000.0);
-        let step = ui.input(flight_step);
+        let steering: Steering = ui.data(|data| data.get_temp(Id::NULL)).unwrap_or_default();
+        let step = ui.input(|input| flight_step(input, steering.direction));
         if step != Vec3::ZERO {
             camera.fly(step * self.flight_speed);
             ui.request_repaint();
         }
         if self.has_moved {
-            self.show_flight_hint(ui, placement);
+            self.show_flight_hint(ui, placement, &steering.keys);
         }
     }
 
-    fn show_flight_hint(&self, ui: &Ui, placement: &Placement) {
-        let text = format!("W A S D, Q E to fly · {:.1} m/s, set by the wheel", self.flight_speed);
+    fn show_flight_hint(&self, ui: &Ui, placement: &Placement, keys: &str) {
+        let text = format!("{keys} to fly · {:.1} m/s, set by the wheel", self.flight_speed);
         let painter = ui.layer_painter(egui::LayerId::new(egui::Order::Foreground, ui.id()));
         let position = placement.rect.center_bottom() - egui::vec2(0.0, 12.0);
         let font = egui::FontId::proportional(12.0);
@@ -93,11 +103,9 @@ impl Navigation {
 }
 
 /// How far the keys move the camera in this frame, at one metre a second.
-fn flight_step(input: &egui::InputState) -> Vec3 {
-    let held = FLIGHT_KEYS.iter().filter(|(key, _)| input.key_down(*key) || input.key_pressed(*key));
-    let direction = held.map(|(_, direction)| *direction).sum::<Vec3>().normalize_or_zero();
+fn flight_step(input: &egui::InputState, direction: Vec3) -> Vec3 {
     let boost = if input.modifiers.shift { 3.0 } else { 1.0 };
-    direction * boost * input.stable_dt.min(0.25)
+    direction.normalize_or_zero() * boost * input.stable_dt.min(0.25)
 }
 
 /// How far the wheel turned in this frame. It is not smoothed, so that one notch costs one picture on a slow renderer.

@@ -48,7 +48,7 @@ pub fn show_bake(ui: &mut Ui, workspace: &mut Workspace, model: &Model) {
     if model.bake(workspace).is_some() {
         widgets::toolbar(ui, |ui| {
             if widgets::main_button(ui, icons::FIRE, "Bake now")
-                .on_hover_text("Manual changes are kept  (F5)")
+                .on_hover_text(workspace.window.with_keys("Manual changes are kept", "bake_font"))
                 .clicked()
             {
                 workspace.window.run("bake_font");

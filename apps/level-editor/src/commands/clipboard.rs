@@ -1,6 +1,7 @@
 //! Cut, copy and paste.
 
 use engine_core::document::Document;
+use engine_core::level::Hierarchy;
 use shell::Workspace;
 
 use crate::LevelEditor;
@@ -25,12 +26,21 @@ impl LevelEditor {
         let Ok(copied) = Document::parse(text.as_bytes(), "clipboard".as_ref(), workspace.tab.document.format()) else {
             return workspace.window.warn("The clipboard holds no entities or component");
         };
-        let copied = copied.document;
-        let catalog = workspace.project.assets.catalog().clone();
-        workspace.tab.document.learn_asset_paths(&copied);
-        let pasted = workspace.edit("Paste", |tx| copy::paste(tx, &self.world.hierarchy, &catalog, &copied, None));
-        if let Some(ids) = pasted {
-            workspace.tab.selection.set(ids);
+        let insert_later = |workspace: &mut Workspace, copied: Document| {
+            let hierarchy = Hierarchy::new(&workspace.tab.document);
+            insert(workspace, &hierarchy, &copied);
+        };
+        if !workspace.paste_from_other_project(&text, &copied.document, insert_later) {
+            insert(workspace, &self.world.hierarchy, &copied.document);
         }
+    }
+}
+
+fn insert(workspace: &mut Workspace, hierarchy: &Hierarchy, copied: &Document) {
+    let catalog = workspace.project.assets.catalog().clone();
+    workspace.tab.document.learn_asset_paths(copied);
+    let pasted = workspace.edit("Paste", |tx| copy::paste(tx, hierarchy, &catalog, copied, None));
+    if let Some(ids) = pasted {
+        workspace.tab.selection.set(ids);
     }
 }

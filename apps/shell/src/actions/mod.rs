@@ -1,11 +1,12 @@
 //! One table of actions feeds the menus, the shortcuts, the palette and the list of keys.
 
+pub(crate) mod flight;
 pub(crate) mod standard;
 pub(crate) mod view_modes;
 
 use egui::{Key, KeyboardShortcut, Modifiers};
 
-use crate::window::command::Command;
+use crate::window::command::{Command, Trigger};
 use crate::{Subject, Workspace};
 
 type Test<E> = Box<dyn Fn(&E, &Workspace) -> bool>;
@@ -45,9 +46,24 @@ impl<E> Action<E> {
         self.command.id
     }
 
+    /// Adds a default key. The user may choose others.
     #[must_use]
     pub fn key(mut self, modifiers: Modifiers, key: Key) -> Self {
-        self.command.shortcuts.push(KeyboardShortcut::new(modifiers, key));
+        self.command.default_shortcuts.push(KeyboardShortcut::new(modifiers, key));
+        self
+    }
+
+    /// Makes it a key to hold, which [`crate::WindowState::is_held`] tells of. It is never run, and is in no menu.
+    #[must_use]
+    pub fn held(mut self) -> Self {
+        self.command.trigger = Trigger::Hold;
+        self
+    }
+
+    /// Makes its keys work only while the panel with this id has them. Menus and the palette run it all the same.
+    #[must_use]
+    pub fn in_panel(mut self, panel: &'static str) -> Self {
+        self.command.panel = Some(panel);
         self
     }
 

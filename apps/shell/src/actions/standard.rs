@@ -5,7 +5,7 @@ use viewport::Quality;
 
 use crate::keys::*;
 use crate::ui::layout::Tab;
-use crate::window::dialogs::Dialog;
+use crate::window::dialogs::{Dialog, Shortcuts};
 use crate::workspace::documents::recovery;
 use crate::{Action, ActionName, Program, Workspace, icons, named};
 
@@ -157,7 +157,6 @@ fn window_and_help<E>() -> Vec<Action<E>> {
         })
         .key(CTRL, Key::Equals)
         .key(CTRL, Key::Plus)
-        .key(CTRL_SHIFT, Key::Plus)
         .always(),
         action("Window", named("smaller_interface", "Smaller interface"), icons::MAGNIFYING_GLASS_MINUS, |workspace| {
             zoom(workspace, -0.1)
@@ -170,8 +169,9 @@ fn window_and_help<E>() -> Vec<Action<E>> {
         .key(CTRL, Key::P)
         .always()
         .while_typing(),
-        action("Help", named("shortcuts", "Shortcuts"), icons::KEYBOARD, |workspace| {
-            workspace.window.dialogs.push(Dialog::Shortcuts)
+        action("Help", named("shortcuts", "Keyboard shortcuts…"), icons::KEYBOARD, |workspace| {
+            workspace.window.reread_key_file();
+            workspace.window.dialogs.push(Dialog::Shortcuts(Shortcuts::default()));
         })
         .key(PLAIN, Key::F1)
         .always(),

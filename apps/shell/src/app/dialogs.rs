@@ -3,7 +3,7 @@
 use egui::{Context, Frame, Id, Modal};
 
 use crate::Workspace;
-use crate::window::dialogs::{Dialog, Outcome, palette, shortcuts};
+use crate::window::dialogs::{Dialog, Outcome, palette};
 
 pub fn show(ctx: &Context, workspace: &mut Workspace) {
     let Some(mut dialog) = workspace.window.dialogs.pop() else { return };
@@ -18,7 +18,7 @@ pub fn show(ctx: &Context, workspace: &mut Workspace) {
     }
     let shown = modal.show(ctx, |ui| match &mut dialog {
         Dialog::Palette => palette::show(ui, &mut workspace.window),
-        Dialog::Shortcuts => shortcuts::show(ui, &workspace.window),
+        Dialog::Shortcuts(shortcuts) => shortcuts.show(ui, &mut workspace.window),
         Dialog::Prompt(prompt) => prompt.show(ui, workspace),
         Dialog::Pick(pick) => pick.show(ui, workspace),
         Dialog::Files(browser) => {
@@ -27,7 +27,7 @@ pub fn show(ctx: &Context, workspace: &mut Workspace) {
         }
     });
     let is_dismissed = match dialog {
-        Dialog::Palette | Dialog::Shortcuts => shown.should_close(),
+        Dialog::Palette | Dialog::Shortcuts(_) => shown.should_close(),
         _ => ctx.input(|input| input.key_pressed(egui::Key::Escape)),
     };
     if shown.inner == Outcome::Open && !is_dismissed {

@@ -4,17 +4,19 @@ mod bars;
 mod dialogs;
 mod dock;
 mod incoming_drag;
+mod key_presses;
 pub(crate) mod native;
 mod start_page;
 mod tab_strip;
 
 use std::collections::BTreeMap;
 
-use egui::{Event, Key, Ui, ViewportCommand};
+use egui::{Event, Ui, ViewportCommand};
 use viewport::Renderer;
 
 use self::dock::Dock;
-use crate::actions::standard;
+use self::key_presses::LastFrame;
+use crate::actions::{flight, standard};
 use crate::document::{Incoming, TabId};
 use crate::panels::{self, browser};
 use crate::services::prefs::{Home, Prefs};
@@ -31,10 +33,7 @@ pub struct App<E: Editor> {
     dock: Dock,
     title: String,
     saved_prefs: Prefs,
-    /// As of the end of the last frame: egui drops focus and closes popups on Esc before this one starts.
-    was_typing: bool,
-    had_popup: bool,
-    was_dragging: bool,
+    last_frame: LastFrame,
 }
 
 impl<E: Editor> App<E> {
@@ -46,7 +45,9 @@ impl<E: Editor> App<E> {
         actions.extend(E::actions());
         actions.extend(browser::actions::<E>());
         actions.extend(standard::trailing(E::PROGRAM, panels::all::<E>()));
+        actions.extend(flight::actions());
         workspace.window.commands = actions.iter().map(|action| action.command.clone()).collect();
+        workspace.window.read_key_file(workspace.services.home.key_file());
         Self {
             editor: E::new(&mut workspace),
             dock: Dock::new::<E>(&workspace),
@@ -56,22 +57,21 @@ impl<E: Editor> App<E> {
             actions,
             input: InputQueue::default(),
             title: String::new(),
-            was_typing: false,
-            had_popup: false,
-            was_dragging: false,
+            last_frame: LastFrame::default(),
         }
     }
 
     /// Exchanges the events that have come for those of the next frame. Returns whether more are waiting.
     pub(crate) fn admit(&mut self, events: &mut Vec<Event>) -> bool {
         let is_held = self.workspace.holds_keys();
-        let listener = if self.was_typing || self.workspace.window.ctx.input(|input| input.pointer.any_down()) {
-            Listener::Widget
-        } else if is_held {
-            Listener::Awaited
-        } else {
-            Listener::Shortcuts
-        };
+        let listener =
+            if self.last_frame.was_typing || self.workspace.window.ctx.input(|input| input.pointer.any_down()) {
+                Listener::Widget
+            } else if is_held {
+                Listener::Awaited
+            } else {
+                Listener::Shortcuts
+            };
         self.input.step(events, listener)
     }
 
@@ -98,7 +98,7 @@ impl<E: Editor> App<E> {
     fn quit_after_typing(&mut self) {
         let ctx = self.workspace.window.ctx.clone();
         // A window that is out of sight draws no panels, and so runs no actions.
-        if self.was_typing && ctx.input(|input| input.viewport().visible()) != Some(false) {
+        if self.last_frame.was_typing && ctx.input(|input| input.viewport().visible()) != Some(false) {
             ctx.memory_mut(egui::Memory::stop_text_input);
             self.workspace.window.run("quit");
         } else {
@@ -132,9 +132,9 @@ impl<E: Editor> App<E> {
 
     pub(crate) fn show(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
-        self.read_keys(&ctx);
+        key_presses::read(&mut self.workspace, self.last_frame);
         // A field hands over its text when it is next drawn, so actions such as Save wait for the panels.
-        if self.was_typing {
+        if self.last_frame.was_typing {
             self.editor.sync(&mut self.workspace);
         } else {
             self.run_queued();
@@ -167,58 +167,10 @@ impl<E: Editor> App<E> {
         self.run_queued();
         self.workspace.project.keep_checking(&self.workspace.tab);
         self.update_title(&ctx);
-        self.was_typing = ctx.text_edit_focused();
-        self.had_popup = ctx.any_popup_open();
-        self.was_dragging = ctx.dragged_id().is_some();
+        self.last_frame = LastFrame::of(&ctx);
         if ctx.input(|input| !input.pointer.any_down()) {
             self.workspace.services.prefs.layout = self.dock.layout().filter(|layout| *layout != E::layout());
             self.save_prefs();
-        }
-    }
-
-    fn read_keys(&mut self, ctx: &egui::Context) {
-        let workspace = &mut self.workspace;
-        let events = ctx.input(|input| input.events.clone());
-        let is_pressed = ctx.input(|input| input.pointer.any_down());
-        let is_escape = |event: &Event| matches!(event, Event::Key { key: Key::Escape, pressed: true, .. });
-        if events.iter().any(is_escape) {
-            workspace.tab.document.cancel_gesture();
-            if workspace.tab.eyedropper.take().is_some() {
-                return;
-            }
-        }
-        // A held button means a drag or a flight, whose keys are its own.
-        if !workspace.window.dialogs.is_empty() || is_pressed {
-            return;
-        }
-        for event in &events {
-            if let Event::Paste(text) = event
-                && !workspace.files_have_keys()
-                && !self.was_typing
-                && let assets @ [_, ..] = &workspace.project.assets_named_in(text)[..]
-            {
-                workspace.window.assets_to_use.extend_from_slice(assets);
-                continue;
-            }
-            let moves_cursor = workspace.files_have_keys() && browser::moves_cursor(event);
-            let Some(command) = workspace.window.command_for_key(event, moves_cursor).cloned() else {
-                if !self.was_typing && !is_escape(event) {
-                    workspace.window.explain_idle_key(event);
-                }
-                continue;
-            };
-            let is_taken = is_escape(event) && (self.had_popup || self.was_dragging);
-            if is_taken || (self.was_typing && !command.works_while_typing) {
-                continue;
-            }
-            if self.was_typing {
-                ctx.memory_mut(egui::Memory::stop_text_input);
-                workspace.tab.document.commit_gesture();
-            }
-            // The key's letter must not land in a field that the action opens.
-            ctx.input_mut(|input| input.events.retain(|event| !matches!(event, Event::Text(_))));
-            workspace.window.run(command.id);
-            workspace.window.pasted = if let Event::Paste(text) = event { Some(text.clone()) } else { None };
         }
     }
 

@@ -21,6 +21,9 @@ impl<E: Editor> eframe::App for Window<E> {
     fn raw_input_hook(&mut self, ctx: &egui::Context, input: &mut egui::RawInput) {
         let Some(app) = &mut self.app else { return };
         self.drag.translate(input, &app.workspace);
+        if input.events.contains(&egui::Event::WindowFocused(true)) {
+            app.workspace.window.keyboard.layout.ask_system();
+        }
         if app.admit(&mut input.events) {
             ctx.request_repaint();
         }
@@ -32,9 +35,17 @@ impl<E: Editor> eframe::App for Window<E> {
         }
     }
 
-    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
-        if let Some(app) = &mut self.app {
-            app.show(ui);
+    fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
+        let Some(app) = &mut self.app else { return };
+        let was_typing = app.last_frame.was_typing;
+        app.show(ui);
+        // A dead key that was no typing would join the next key, which would then arrive by its place and not its letter.
+        let has_pressed = !app.workspace.window.keyboard.presses.is_empty();
+        if has_pressed
+            && !was_typing
+            && let Some(window) = frame.winit_window()
+        {
+            window.reset_dead_keys();
         }
     }
 

@@ -51,6 +51,11 @@ impl Home {
         Self { config: ours(dirs::config_dir()), data: ours(dirs::data_local_dir()), logs: logging::user_folder() }
     }
 
+    /// One for all the editors.
+    pub fn key_file(&self) -> PathBuf {
+        self.config.join("keys.txt")
+    }
+
     fn prefs_file(&self, program: &str) -> PathBuf {
         self.config.join(program).with_extension("ron")
     }

@@ -7,19 +7,10 @@ use std::collections::VecDeque;
 
 use egui::{Event, Key};
 
+use crate::keyboard::shortcut::is_modifier;
+
 /// The most frames that a click or a key takes to open a text field and give it the keyboard.
 const FRAMES_TO_OPEN_A_FIELD: u32 = 3;
-
-const MODIFIER_KEYS: [Key; 8] = [
-    Key::ShiftLeft,
-    Key::ShiftRight,
-    Key::ControlLeft,
-    Key::ControlRight,
-    Key::AltLeft,
-    Key::AltRight,
-    Key::SuperLeft,
-    Key::SuperRight,
-];
 
 /// Who would get a key that came now.
 #[derive(Clone, Copy, PartialEq)]
@@ -98,7 +89,7 @@ impl InputQueue {
     /// Whether `event` is typing, other than the repeat of a held key or the letter of the key `before` it.
     fn is_new_key(&self, event: &Event, before: Option<&Event>) -> bool {
         match event {
-            Event::Key { key, pressed: true, .. } => self.held != Some(*key) && !MODIFIER_KEYS.contains(key),
+            Event::Key { key, pressed: true, .. } => self.held != Some(*key) && !is_modifier(*key),
             Event::Text(_) => !matches!(before, Some(Event::Key { pressed: true, .. })),
             Event::Cut | Event::Copy | Event::Paste(_) | Event::Ime(egui::ImeEvent::Commit(_)) => true,
             _ => false,
@@ -117,7 +108,7 @@ impl InputQueue {
 
 fn may_open_field(event: &Event) -> bool {
     match event {
-        Event::Key { key, pressed, .. } => *pressed && !MODIFIER_KEYS.contains(key),
+        Event::Key { key, pressed, .. } => *pressed && !is_modifier(*key),
         Event::PointerButton { pressed, .. } => !pressed,
         _ => false,
     }

@@ -1,8 +1,10 @@
 //! What the window knows of an action: how it is shown, and which keys run it.
 
-use egui::{Event, Key, KeyboardShortcut, Response, Ui};
+use egui::{KeyboardShortcut, Response, Ui};
+use glam::Vec3;
 
 use super::WindowState;
+use crate::keyboard::shortcut;
 
 pub mod keys {
     use egui::Modifiers;
@@ -26,6 +28,18 @@ pub enum Subject {
     Panel(&'static str),
 }
 
+/// What an action's keys do.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Trigger {
+    /// A press runs it.
+    #[default]
+    Press,
+    /// It is in effect while a key is down.
+    Hold,
+    /// The camera flies this way while the right button and a key are down. The keys name places, not letters.
+    Flight(Vec3),
+}
+
 /// What can be shown of an action without knowing its editor.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Command {
@@ -33,7 +47,12 @@ pub(crate) struct Command {
     pub menu: &'static str,
     pub label: &'static str,
     pub icon: &'static str,
+    /// The keys that it has now.
     pub shortcuts: Vec<KeyboardShortcut>,
+    pub default_shortcuts: Vec<KeyboardShortcut>,
+    pub trigger: Trigger,
+    /// Its keys work only while this panel has them.
+    pub panel: Option<&'static str>,
     pub starts_group: bool,
     pub works_while_typing: bool,
     pub needs_open: bool,
@@ -46,27 +65,22 @@ pub(crate) struct Command {
 }
 
 impl Command {
-    /// Goes by the event's own modifiers, so a chord that is over before the frame starts still counts.
-    pub fn is_triggered_by(&self, event: &Event) -> bool {
-        let (key, modifiers) = match event {
-            Event::Key { key, modifiers, pressed: true, .. } => (*key, *modifiers),
-            Event::Cut => (Key::X, keys::CTRL),
-            Event::Copy => (Key::C, keys::CTRL),
-            Event::Paste(_) => (Key::V, keys::CTRL),
-            _ => return false,
-        };
-        self.shortcuts.iter().any(|shortcut| shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers))
-    }
-
     pub fn keys(&self, ctx: &egui::Context) -> String {
-        self.shortcuts.first().map(|shortcut| shortcut_text(ctx, shortcut)).unwrap_or_default()
+        self.shortcuts.first().map(|key| shortcut::shown(ctx, key)).unwrap_or_default()
     }
-}
 
-/// Punctuation keys are shown as they are printed, not by name.
-pub(crate) fn shortcut_text(ctx: &egui::Context, shortcut: &KeyboardShortcut) -> String {
-    let key = shortcut.logical_key;
-    ctx.format_shortcut(shortcut).replace(key.name(), key.symbol_or_name()).replace("Escape", "Esc")
+    pub fn has_chosen_keys(&self) -> bool {
+        self.shortcuts != self.default_shortcuts
+    }
+
+    /// Whether a menu and the palette list it.
+    pub fn is_runnable(&self) -> bool {
+        self.trigger == Trigger::Press
+    }
+
+    pub fn is_flight(&self) -> bool {
+        matches!(self.trigger, Trigger::Flight(_))
+    }
 }
 
 impl<W> WindowState<W> {
@@ -86,9 +100,7 @@ impl<W> WindowState<W> {
     /// A toolbar's button: the icon alone, with the label and keys as its tooltip.
     pub fn tool_button(&mut self, ui: &mut Ui, id: &'static str) {
         let command = self.command(id);
-        let label = command.label;
-        let keys = command.keys(ui.ctx());
-        let tip = if keys.is_empty() { label.to_owned() } else { format!("{label}  ({keys})") };
+        let tip = self.with_keys(command.label, id);
         let button = crate::widgets::icon_button(command.icon, command.is_checked == Some(true));
         let response = ui.add_enabled(command.is_enabled, button).on_hover_text(&tip).on_disabled_hover_text(&tip);
         self.finish_button(&response, &command);

@@ -4,10 +4,11 @@
 //! does not matter. Selecting something in the document from anywhere else moves them to the main panel.
 
 use authoring::Selection;
-use egui::Event;
+use egui::KeyboardShortcut;
 
 use super::WindowState;
 use super::command::{Command, Subject};
+use crate::keyboard::press::Press;
 
 /// The commands that mean the same in every panel. In a menu they stand for whatever their key does.
 const EDIT_VERBS: [&str; 7] = ["cut", "copy", "paste", "duplicate", "delete", "rename", "select_all"];
@@ -88,22 +89,38 @@ impl<W> WindowState<W> {
         }
     }
 
-    /// The command that a key runs. Those of the panel with the keys come before those of the whole window.
-    /// The latter are left out if the key `is_for_panel`, as an arrow in a list is.
-    pub(crate) fn command_for_key(&self, event: &Event, is_for_panel: bool) -> Option<&Command> {
-        let triggered = || self.commands.iter().filter(|command| command.is_triggered_by(event));
-        let own = triggered().find(|command| command.subject == Some(self.key_subject()));
-        if own.is_some() || is_for_panel {
-            return own;
-        }
-        let general = triggered().find(|command| command.subject.is_none() || self.is_passed_on(command));
-        general.or_else(|| triggered().find(|command| command.id == "find_asset"))
+    /// What must have the keys for those of `command` to work. `None` if anything may.
+    pub(super) fn subject_for_keys(&self, command: &Command) -> Option<Subject> {
+        command.subject.or(command.panel.map(|panel| self.focus.subject_of(panel)))
+    }
+
+    /// Whether the keys of `command` work, given who has the keys.
+    pub(super) fn hears_keys(&self, command: &Command) -> bool {
+        let has_subject = command.subject.is_none_or(|subject| subject == self.key_subject());
+        command.panel.is_none_or(|panel| self.last_clicked_is(panel)) && (has_subject || self.is_passed_on(command))
+    }
+
+    /// The one command that a press runs. Those of the whole window are left out if the key `is_for_panel`, as an arrow
+    /// in a list is.
+    pub(crate) fn command_for_key(&self, press: &Press, is_for_panel: bool) -> Option<&Command> {
+        press.meanings.iter().find_map(|key| self.command_for_shortcut(key, is_for_panel))
+    }
+
+    /// A key that the user chose comes before a default one, and a panel's before the whole window's.
+    fn command_for_shortcut(&self, key: &KeyboardShortcut, is_for_panel: bool) -> Option<&Command> {
+        let is_own = |command: &Command| command.subject == Some(self.key_subject()) || command.panel.is_some();
+        let bound = || self.commands.iter().filter(|command| !command.is_flight() && command.shortcuts.contains(key));
+        let heard = bound().filter(|command| self.hears_keys(command) && (is_own(command) || !is_for_panel));
+        let best = heard.min_by_key(|it| (it.default_shortcuts.contains(key), it.panel.is_none(), !is_own(it)));
+        best.or_else(|| bound().find(|command| command.id == "find_asset"))
     }
 
     /// Says why a key did nothing, if it was meant for a selection that does not have the keys.
-    pub(crate) fn explain_idle_key(&mut self, event: &Event) {
+    pub(crate) fn explain_idle_key(&mut self, press: &Press) {
         let is_meant = |command: &&Command| {
-            command.subject == Some(Subject::Selection) && command.is_enabled && command.is_triggered_by(event)
+            let is_for_selection = command.subject == Some(Subject::Selection) && command.panel.is_none();
+            let has_key = press.meanings.iter().any(|key| command.shortcuts.contains(key));
+            is_for_selection && has_key && command.is_enabled && command.is_runnable()
         };
         if let Some(command) = self.commands.iter().find(is_meant) {
             self.tell(format!("{} is for the selection. Click the {} tab first", command.label, self.focus.main_title));
@@ -121,13 +138,14 @@ impl<W> WindowState<W> {
         command.id == "select_all" && self.commands.iter().all(|other| other.subject != Some(self.key_subject()))
     }
 
-    /// What a menu shows in the place of `command`: itself, the command that has its key now, or itself disabled.
+    /// What a menu shows in the place of `command`: itself, the command that has its default key here, or itself disabled.
     pub(crate) fn as_menu_item(&self, command: Command) -> Command {
         if self.is_in_reach(&command) {
             return command;
         }
         let has_its_key = |other: &&Command| {
-            other.subject == Some(self.key_subject()) && other.shortcuts.first() == command.shortcuts.first()
+            other.subject == Some(self.key_subject())
+                && other.default_shortcuts.first() == command.default_shortcuts.first()
         };
         if EDIT_VERBS.contains(&command.id)
             && let Some(other) = self.commands.iter().find(has_its_key)

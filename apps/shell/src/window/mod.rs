@@ -1,5 +1,6 @@
 //! The state of the window: its commands, who has the keys, and what it is telling or asking the user.
 
+mod bindings;
 pub(crate) mod command;
 pub(crate) mod dialogs;
 pub(crate) mod focus;
@@ -14,6 +15,8 @@ use self::dialogs::{Dialog, Pick, Prompt};
 use self::focus::Focus;
 use self::notices::Notices;
 use crate::document::{Incoming, Program, Tabs};
+use crate::keyboard::Keyboard;
+use crate::keyboard::file::KeyFile;
 
 /// `W` is what a dialog's callback is handed.
 pub struct WindowState<W> {
@@ -30,6 +33,8 @@ pub struct WindowState<W> {
     /// The last one is shown.
     pub(crate) dialogs: Vec<Dialog<W>>,
     pub(crate) commands: Vec<Command>,
+    pub(crate) key_file: KeyFile,
+    pub(crate) keyboard: Keyboard,
     /// The actions to run once the panels are drawn.
     pub(crate) queued: Vec<&'static str>,
     /// The editor is given these before the next action.
@@ -55,6 +60,8 @@ impl<W> WindowState<W> {
             notices: Notices::default(),
             dialogs: Vec::new(),
             commands: Vec::new(),
+            key_file: KeyFile::default(),
+            keyboard: Keyboard::default(),
             queued: Vec::new(),
             assets_to_use: Vec::new(),
             pasted: None,

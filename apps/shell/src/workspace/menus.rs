@@ -24,8 +24,9 @@ impl Workspace {
 
     /// Every action of one menu. A panel's own Delete or Rename shows in the place of the general one.
     pub fn menu(&mut self, ui: &mut Ui, menu: &str) {
-        let is_listed =
-            |command: &&Command| command.menu == menu && !matches!(command.subject, Some(Subject::Panel(_)));
+        let is_listed = |command: &&Command| {
+            command.menu == menu && command.is_runnable() && !matches!(command.subject, Some(Subject::Panel(_)))
+        };
         let items = self.window.commands.iter().filter(is_listed);
         let items: Vec<_> = items.map(|command| (command.id, command.starts_group)).collect();
         ui.set_min_width(200.0);

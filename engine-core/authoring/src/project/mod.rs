@@ -19,6 +19,7 @@ use engine_core::assets::{self, AssetId, AssetKind, Catalog, Entry, HandleFile, 
 use engine_core::{Diagnostic, safe_write};
 pub use index::{Choice, File, Index};
 pub use operations::Operation;
+pub use operations::bringing::{Needs, Transfer, read_other_project};
 pub use scan::Scanner;
 pub(crate) use trash::bin;
 pub use trash::{TRASH, Trashed, copy_to_trash, empty_trash, trashed};

@@ -1,6 +1,7 @@
 //! The settings of one declared component, field or choice.
 
 use authoring::search::Query;
+use egui::style::ScrollAnimation;
 use egui::{Color32, TextEdit, Ui};
 use engine_core::Reflect;
 use engine_core::declared::{Choice, Declaration, Declarations, Property, PropertyKind, Wrapper};
@@ -75,6 +76,9 @@ impl DeclarationsPanel {
         let field =
             ui.add(TextEdit::singleline(&mut text).id(id).desired_width(f32::INFINITY).margin(egui::vec2(6.0, 3.5)));
         field.ctx.accesskit_node_builder(id, |node| node.set_label("Declared name"));
+        if is_new {
+            field.scroll_to_me_animation(None, ScrollAnimation::none());
+        }
         let has_keyboard = ui.memory(|memory| memory.has_focus(id));
         let new = text.trim().replace(' ', "_");
         if has_keyboard || waits {
@@ -99,10 +103,7 @@ impl DeclarationsPanel {
         let mut own = old.clone();
         row(ui, workspace, "Icon", |ui| {
             let mut tint = Color32::from_hex(&own.tint).unwrap_or(crate::components::declared::PLAIN_TINT);
-            if egui::color_picker::color_edit_button_srgba(ui, &mut tint, egui::color_picker::Alpha::Opaque)
-                .on_hover_text("Its colour in the viewport")
-                .changed()
-            {
+            if widgets::color_button(ui, "Tint", &mut tint).on_hover_text("Its colour in the viewport").changed() {
                 own.tint = tint.to_hex()[..7].to_owned();
             }
             let button = widgets::field_button(ui, theme::named_icon(&own.icon), &own.icon, Some(tint));

@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use authoring::project::{Index, Operation};
 use authoring::tree::Spot;
 use authoring::{EditError, OpenDocument, Transaction, merge};
+use egui::style::ScrollAnimation;
 use egui::{Popup, ScrollArea, Ui};
 use engine_core::assets::AssetKind;
 use engine_core::declared::{self, Choice, Declaration, Property, PropertyKind};
@@ -270,7 +271,11 @@ impl DeclarationsPanel {
                     icon_color: declaration.and_then(|declaration| egui::Color32::from_hex(&declaration.tint).ok()),
                     ..Row::new(glyph, record.name())
                 };
-                if row.show(ui).clicked() {
+                let response = row.show(ui);
+                if id == self.chosen && matches!(self.name, Some((_, true))) {
+                    response.scroll_to_me_animation(None, ScrollAnimation::none());
+                }
+                if response.clicked() {
                     self.chosen = id;
                     self.name = None;
                 }

@@ -1,6 +1,6 @@
 //! Colours are stored as linear light and picked as sRGB.
 
-use egui::color_picker::{Alpha, color_picker_hsva_2d, show_color_at};
+use egui::color_picker::show_color_at;
 use egui::ecolor::{Hsva, linear_f32_from_gamma_u8, linear_u8_from_linear_f32};
 use egui::{Align2, Color32, Popup, PopupCloseBehavior, Rgba, Sense, TextEdit, Ui, WidgetType, vec2};
 use engine_core::reflect::{Value, Vector};
@@ -92,11 +92,10 @@ pub fn show(ui: &mut Ui, form: &mut Form, color: Vector) {
         let kept = ui.data(|data| data.get_temp::<Hsva>(button.id)).filter(|kept| rounded(*kept, color.len()) == color);
         let mut hsva = kept.unwrap_or_else(|| Hsva::from_rgba_unmultiplied(r, g, b, a));
         let before = rounded(hsva, color.len());
-        let alpha = if color.len() == 4 { Alpha::OnlyBlend } else { Alpha::Opaque };
-        if color_picker_hsva_2d(ui, &mut hsva, alpha) {
+        if widgets::color_picker(ui, &mut hsva, color.len() == 4) {
             ui.data_mut(|data| data.insert_temp(button.id, hsva));
         }
-        // The picker also reports its own rounding as a change.
+        // A change of hue leaves a grey as it is.
         let after = rounded(hsva, color.len());
         if after != before {
             form.set(button.id, Value::Vector(after));

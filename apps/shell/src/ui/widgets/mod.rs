@@ -2,11 +2,13 @@
 
 mod arithmetic;
 mod canvas;
+mod color_picker;
 mod number;
 mod row;
 mod search_list;
 
 pub use canvas::ImageCanvas;
+pub use color_picker::{color_button, color_picker};
 use egui::text::{CCursor, CCursorRange};
 use egui::{Align2, Button, Frame, Id, Margin, Response, TextEdit, Ui, WidgetInfo, WidgetType, vec2};
 pub use number::{Number, NumberEdit, number_text};

@@ -5,19 +5,20 @@ mod file_request;
 pub mod palette;
 mod pick;
 mod prompt;
-pub mod shortcuts;
+mod shortcuts;
 
 use egui::Ui;
 pub use file_browser::FileBrowser;
 pub use file_request::{FileRequest, Picked, Purpose, TOO_QUICK_TO_CANCEL};
 pub use pick::Pick;
 pub use prompt::Prompt;
+pub use shortcuts::Shortcuts;
 
 type Then<W> = Box<dyn FnOnce(&mut W)>;
 
 pub enum Dialog<W> {
     Palette,
-    Shortcuts,
+    Shortcuts(Shortcuts),
     Prompt(Prompt<W>),
     Pick(Pick<W>),
     Files(FileBrowser<W>),

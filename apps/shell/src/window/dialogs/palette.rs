@@ -12,7 +12,7 @@ pub fn show<W>(ui: &mut Ui, window: &mut WindowState<W>) -> Outcome {
     let ctx = ui.ctx().clone();
     let chosen = search_list(ui, "Type a command", |query| {
         let usable = window.commands.iter().filter(|command| command.is_enabled && window.is_in_reach(command));
-        let commands = usable.filter(|command| command.id != "command_palette");
+        let commands = usable.filter(|command| command.is_runnable() && command.id != "command_palette");
         let found = Query::best(commands, |command| {
             query.rank_in(command.label.trim_end_matches('…'), &format!("{} {}", command.menu, command.label))
         });

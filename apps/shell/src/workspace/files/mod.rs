@@ -5,5 +5,6 @@ mod import_settings;
 mod importing;
 mod new_assets;
 mod operations;
+mod pasting;
 mod selected;
 mod watching;

@@ -1,5 +1,7 @@
 //! Duplicating, and the clipboard. What is copied is a small document, so it pastes into any window or text editor.
 
+use std::path::PathBuf;
+
 use crate::{EditError, Transaction, order};
 use engine_core::assets::{AssetId, Catalog};
 use engine_core::document::{Document, Record, RecordId};
@@ -9,6 +11,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Spot;
 use super::names::Names;
+
+/// Starts the comment that names the project, whose folder follows as a JSON string.
+const ORIGIN: &str = "// Copied from the Quintet project ";
 
 /// New ids for some records. References among them follow; references to anything else stay.
 struct Renumbering {
@@ -72,7 +77,15 @@ pub fn to_text(document: &Document, hierarchy: &Hierarchy, catalog: &Catalog, to
     }
     let path = |id: AssetId| catalog.entry(id).map(|entry| &entry.path).or(document.asset_paths.get(&id)).cloned();
     copy.asset_paths = copy.used_assets().into_iter().filter_map(|id| Some((id, path(id)?))).collect();
-    copy.to_ron()
+    match catalog.root().to_str().filter(|root| !root.is_empty()) {
+        Some(root) => format!("{ORIGIN}{}\n{}", serde_json::Value::from(root), copy.to_ron()),
+        None => copy.to_ron(),
+    }
+}
+
+/// The folder of the project that `text` says it was copied from. Any program could have written that.
+pub fn project_of(text: &str) -> Option<PathBuf> {
+    serde_json::from_str(text.trim_start().lines().next()?.strip_prefix(ORIGIN)?).ok()
 }
 
 /// Adds what was copied after the children of `parent`. An asset from another project is looked for at the same path here.

@@ -1,6 +1,7 @@
 //! Changes to a project's files that can be undone. Nothing is ever deleted or overwritten; it is only moved.
 
 mod adding;
+pub(super) mod bringing;
 mod copying;
 mod deleting;
 mod moving;
