@@ -7,6 +7,7 @@ mod export;
 mod input;
 mod linked;
 mod live;
+mod looks;
 mod manual_names;
 mod runtime;
 mod script_limits;

@@ -9,6 +9,7 @@ mod edits;
 mod fuzzed;
 mod git;
 mod histories;
+mod instances;
 mod kills;
 mod limits;
 mod meaning;

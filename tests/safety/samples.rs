@@ -1,10 +1,15 @@
 //! Every release must open `tests/samples` whole. Those files are never changed; a new format version adds a folder.
+//!
+//! `next` holds what has been added since the last release. Its files join the project in `v1`, and use its assets.
+
+use std::path::PathBuf;
 
 use authoring::project::Scanner;
+use engine_core::animation::Graph;
 use engine_core::assets::{AssetKind, HandleFile, Load, Sources, files_under};
 use engine_core::font::FontData;
 use engine_core::image::{NormalConvention, TextureSettings};
-use engine_core::level::{Light, ResolvedLevel};
+use engine_core::level::{Blockout, Layer, Light, Mesh, ResolvedLevel};
 use engine_core::material::{LoadedMaterial, Material};
 use engine_core::model::ModelSettings;
 use engine_core::reflect::Value;
@@ -12,6 +17,15 @@ use engine_core::runtime::ProjectSettings;
 
 use crate::common::quintet;
 use crate::{id, open, sample, with_samples};
+
+/// A copy of the project, with the files of `next`.
+fn with_all_samples() -> (tempfile::TempDir, PathBuf) {
+    let (folder, root) = with_samples();
+    for file in files_under(&sample("").with_file_name("next")) {
+        std::fs::copy(&file, root.join(file.file_name().unwrap())).unwrap();
+    }
+    (folder, root)
+}
 
 /// Whether anything in it is kept as text because no schema explains it. An override's value and a default are text.
 fn has_unknown(value: &Value) -> bool {
@@ -28,7 +42,8 @@ fn has_unknown(value: &Value) -> bool {
 
 #[test]
 fn every_document_is_understood_whole_and_saves_as_it_was() {
-    for file in files_under(&sample("")).filter(|file| AssetKind::of(file).and_then(AssetKind::format).is_some()) {
+    let (_folder, root) = with_all_samples();
+    for file in files_under(&root).filter(|file| AssetKind::of(file).and_then(AssetKind::format).is_some()) {
         let document = open(&file);
         assert!(document.records().all(|(_, it)| !has_unknown(&Value::Struct(it.clone()))), "{}", file.display());
         assert_eq!(document.to_ron(), std::fs::read_to_string(&file).unwrap());
@@ -37,9 +52,10 @@ fn every_document_is_understood_whole_and_saves_as_it_was() {
 
 #[test]
 fn the_samples_hold_every_component_of_every_kind() {
+    let (_folder, root) = with_all_samples();
     for (kind, format) in AssetKind::ALL.iter().filter_map(|kind| Some((*kind, kind.format()?))) {
         let all: Vec<_> =
-            files_under(&sample("")).filter(|file| AssetKind::of(file) == Some(kind)).map(|it| open(&it)).collect();
+            files_under(&root).filter(|file| AssetKind::of(file) == Some(kind)).map(|it| open(&it)).collect();
         for name in format.components().map(|it| &it.about.name) {
             assert!(all.iter().flat_map(|it| it.records()).any(|(_, it)| it.get(name).is_some()), "{name}");
         }
@@ -48,7 +64,7 @@ fn the_samples_hold_every_component_of_every_kind() {
 
 #[test]
 fn the_project_has_no_problem_and_needs_no_repair() {
-    let (_folder, root) = with_samples();
+    let (_folder, root) = with_all_samples();
     assert_eq!(quintet(&root, &["check", "--json"]).json(), fixtures::json!([]));
     assert_eq!(Scanner::new(&root).repair().1, [""; 0]);
 }
@@ -74,4 +90,17 @@ fn a_game_gets_the_values_that_were_saved() {
     assert_eq!((scale, z_is_up, cuts[0].end, &model.links["ink.png"]), (0.5, true, 0.5, &fixtures::id(908)));
     let TextureSettings { normals, size_limit, .. } = texture.settings();
     assert_eq!((normals, size_limit), (NormalConvention::DirectX, Some(512)));
+}
+
+#[test]
+fn a_game_gets_the_values_of_what_was_added_since() {
+    let (_folder, root) = with_all_samples();
+    let sources = Sources::for_project(&root.join("project.ron"));
+    let level = ResolvedLevel::load(&root.join("hall.level.ron"), &sources).unwrap().document;
+    assert_eq!((level.len(), level.record(id(2).within(id(23))).unwrap().parent()), (4, Some(id(21))));
+    assert_eq!(level.component::<Layer>(id(21)).unwrap().name, "Ground floor");
+    assert!(level.component::<Blockout>(id(21)).is_some_and(|it| it.material.is_set() && it.texture_lock));
+    let graph = Graph::load(&root.join("guard.anim.ron"), &sources).unwrap();
+    assert_eq!(graph.appearance.hidden_meshes.0, ["hand"]);
+    assert_eq!(level.component::<Mesh>(id(22)).unwrap().hidden_meshes, graph.appearance.hidden_meshes);
 }

@@ -221,3 +221,15 @@ fn a_trigger_that_was_fired_while_paused_is_not_blamed() {
     window.settle();
     assert!(window.shows("on is not set") && !window.shows("go is not set"));
 }
+
+#[test]
+fn a_mesh_is_hidden_in_the_preview_as_an_edit_of_the_graph() {
+    let (_sandbox, mut window) = start(TWO_STATES);
+    let before = window.workspace().tab.document.to_ron();
+    window.click("Meshes");
+    window.click("hand");
+    assert_eq!(window.app().editor.rig.graph.appearance.hidden_meshes.0, ["hand"]);
+    assert_eq!(window.steps(), ["Hide hand"]);
+    window.workspace().tab.document.undo();
+    assert_eq!(window.workspace().tab.document.to_ron(), before);
+}

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::Vec4;
 use rustc_hash::FxHashMap;
 
+use super::appearance::Appearance;
 use super::clips::baked::BakedClip;
 use super::clips::lanes::PoseLayout;
 use super::clips::timing::Timing;
@@ -21,6 +22,8 @@ use crate::model::Model;
 pub struct Graph {
     /// Its choice of model and of root motion.
     pub character: Character,
+    /// The meshes that its preview leaves out. A level's entity has a list of its own.
+    pub appearance: Appearance,
     /// The model that it animates. It is empty if none is chosen, or if that could not be loaded.
     pub model: Arc<Model>,
     /// What is wrong with it. It plays all the same, without the faulty parts.

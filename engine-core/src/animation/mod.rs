@@ -14,6 +14,7 @@
 //! ```
 
 mod animator;
+mod appearance;
 mod clips;
 mod compile;
 pub mod components;
@@ -23,6 +24,7 @@ mod space;
 use std::sync::{Arc, LazyLock};
 
 pub use animator::{Activity, Animator, Event, Outcome, Snapshot, Taken, Trace, Verdict, tick_all};
+pub use appearance::Appearance;
 pub use clips::baked::RootMotion;
 pub use graph::Graph;
 #[doc(hidden)]
@@ -38,6 +40,7 @@ pub fn format() -> Arc<Format> {
     static FORMAT: LazyLock<Arc<Format>> = LazyLock::new(|| {
         let format = Format::new(AssetKind::Graph, 1)
             .with_component(Character::schema())
+            .with_component(Appearance::schema())
             .with_component(Parameter::schema())
             .with_component(Layer::schema())
             .with_component(State::schema())

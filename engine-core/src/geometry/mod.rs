@@ -2,6 +2,7 @@
 
 mod bounds;
 mod decompose;
+mod mapping;
 
 pub use bounds::Bounds;
 pub use decompose::decompose;

@@ -29,7 +29,7 @@ struct Node {
 pub struct Hierarchy {
     nodes: FxHashMap<RecordId, Node>,
     children: FxHashMap<Option<RecordId>, Siblings>,
-    /// Entities shown at the top because their named parent cannot hold them.
+    /// Entities whose named parent cannot hold them.
     strays: BTreeSet<RecordId>,
     /// Where within its parent each attached entity hangs.
     sockets: FxHashMap<RecordId, Affine3A>,
@@ -111,7 +111,10 @@ impl Hierarchy {
                 node.named_parent = named_parent;
                 node.order = record.order().into();
             }
-            let mut parent = named_parent.filter(|parent| self.nodes.contains_key(parent));
+            // An override may have moved an entity under one that is gone. It then stays with its instance.
+            let exists = |id: &RecordId| self.nodes.contains_key(id);
+            let mut parent =
+                named_parent.and_then(|named| Some(named).filter(exists).or_else(|| record.instance().filter(exists)));
             // A cycle breaks at its least id, so the result does not depend on the order of changes.
             match parent.and_then(|parent| self.least_in_cycle(id, parent)) {
                 Some(least) if least == id => parent = None,
@@ -173,12 +176,13 @@ impl Hierarchy {
         self.shape_revision
     }
 
-    /// Entities whose parent is missing or is their own descendant. They count as top-level.
+    /// Entities whose parent is missing or is their own descendant. They count as top-level, but one that a prefab
+    /// supplies hangs from its instance while its parent is missing.
     pub fn strays(&self) -> impl Iterator<Item = RecordId> {
         self.strays.iter().copied()
     }
 
-    /// `None` for a top-level entity, a stray, or one that does not exist.
+    /// `None` for an entity that counts as top-level, or that does not exist.
     pub fn parent(&self, id: RecordId) -> Option<RecordId> {
         crate::work::count(1);
         self.nodes.get(&id)?.parent

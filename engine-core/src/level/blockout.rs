@@ -5,14 +5,16 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use glam::{Affine3A, Vec2, Vec3, vec3};
 
 use crate::Reflect;
+use crate::assets::AssetRef;
 use crate::document::Component;
+use crate::geometry::decompose;
 use crate::material::Surface;
 use crate::model::{Figure, Geometry, Part, Shape};
 
 const MAX_STEPS: usize = 64;
 
-/// A box, a ramp or stairs, which wears a grid of the world's metres. It stands on its origin and rises towards −Z.
-#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+/// A box, a ramp or stairs, which wears a material or a grid of metres. It stands on its origin and rises towards −Z.
+#[derive(Clone, Debug, PartialEq, Reflect)]
 #[reflect(icon = "wall")]
 pub struct Blockout {
     /// What fills its size.
@@ -20,8 +22,13 @@ pub struct Blockout {
     /// Its width, height and depth, in metres.
     #[reflect(range = 0.01.., step = 0.02)]
     pub size: Vec3,
+    /// Takes the place of the grid. Its textures repeat every metre, unless it sets a tiling of its own.
+    #[reflect(asset = Material)]
+    pub material: AssetRef,
+    /// The material moves with the shape, as a door's should. Otherwise it lines up with that of its neighbours.
+    pub texture_lock: bool,
     /// The colour under the grid.
-    #[reflect(color, label = "Colour")]
+    #[reflect(color, label = "Colour", unless = "material")]
     pub color: Vec3,
 }
 
@@ -41,7 +48,7 @@ pub enum BlockoutShape {
     },
 }
 
-crate::reflect::defaults!(Blockout { size: Vec3::ONE, color: vec3(0.42, 0.45, 0.5); shape });
+crate::reflect::defaults!(Blockout { size: Vec3::ONE, color: vec3(0.42, 0.45, 0.5); shape, material, texture_lock });
 crate::document::components!(Blockout);
 
 /// In a one-metre cube around the origin.
@@ -77,7 +84,7 @@ fn grid_surface(color: Vec3) -> Arc<Surface> {
 }
 
 impl Blockout {
-    /// What is drawn for it.
+    /// Its shape, wearing the grid.
     ///
     /// Shapes share their geometry, and those of the default colour their surface, so that they are drawn together.
     pub fn figure(&self) -> Figure {
@@ -97,5 +104,27 @@ impl Blockout {
         let has_default_color = self.color == Self::default().color;
         let surface = if has_default_color { DEFAULT_SURFACE.clone() } else { grid_surface(self.color) };
         Figure { parts: vec![part], slots: vec![surface], ..Figure::default() }
+    }
+
+    /// From its own space to the one that its material is fixed in, which is in true metres.
+    pub(crate) fn texture_from_local(&self, world_from_local: &Affine3A) -> Affine3A {
+        if !self.texture_lock {
+            return *world_from_local;
+        }
+        let (scale, ..) = decompose(world_from_local, Vec3::ONE);
+        Affine3A::from_scale(scale) * Affine3A::from_translation(self.size.with_y(0.0) * 0.5)
+    }
+
+    /// Its shape, wearing `surface`.
+    pub(crate) fn textured(&self, surface: Arc<Surface>, texture_from_local: &Affine3A) -> Figure {
+        let mut figure = self.figure();
+        for part in &mut figure.parts {
+            let mut geometry = part.geometry.transformed(&part.figure_from_part);
+            geometry.map_by_the_metre(texture_from_local);
+            part.geometry = Arc::new(geometry);
+            part.figure_from_part = Affine3A::IDENTITY;
+        }
+        figure.slots = vec![surface];
+        figure
     }
 }

@@ -3,7 +3,7 @@
 use crate::Reflect;
 use crate::assets::AssetRef;
 use crate::document::Component;
-use crate::model::{Joint, Shape};
+use crate::model::{HiddenMeshes, Joint, Model, PartMask, Shape};
 
 /// Shows a model, one mesh of a model, or a built-in shape.
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
@@ -20,6 +20,16 @@ pub struct Mesh {
     pub materials: MaterialSlots,
     /// It is not drawn, as a collider is not, but is still exported.
     pub hidden: bool,
+    /// The meshes of a whole model that are left out: not drawn, not hit by rays and not exported.
+    #[reflect(label = "Meshes")]
+    pub hidden_meshes: HiddenMeshes,
+}
+
+impl Mesh {
+    /// The parts of its `model` that it leaves out. `None` if it leaves out none.
+    pub fn mask(&self, model: &Model) -> Option<PartMask> {
+        if self.model.part.is_some() { None } else { self.hidden_meshes.mask(model) }
+    }
 }
 
 /// A material for each slot of a model. An empty slot shows the model's own.

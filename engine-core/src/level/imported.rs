@@ -2,7 +2,7 @@
 
 use crate::Reflect;
 use crate::assets::AssetRef;
-use crate::document::Component;
+use crate::document::{Component, RecordId};
 use crate::model::Extras;
 
 /// Stands for a node of a model, whose clips then move this entity in an export.
@@ -34,6 +34,14 @@ impl CustomProperties {
     /// The object that the text holds. Blank text is an empty object.
     pub fn parse(&self) -> Result<Extras, serde_json::Error> {
         if self.json.trim().is_empty() { Ok(Extras::new()) } else { serde_json::from_str(&self.json) }
+    }
+}
+
+impl ModelNode {
+    /// The id of the node's entity in a level that is made from the model.
+    #[doc(hidden)]
+    pub fn entity(&self) -> RecordId {
+        RecordId::derived(format!("{} {}", self.model.id, self.node).as_bytes())
     }
 }
 

@@ -35,7 +35,7 @@ pub use crate::font::{Justify, Text};
 #[doc(hidden)]
 pub use crate::geometry::decompose;
 pub use crate::hierarchy::{Hierarchy, Transform};
-pub use crate::model::{Camera, Facing, Light, LightKind, Projection};
+pub use crate::model::{Camera, Facing, HiddenMeshes, Light, LightKind, Projection};
 use crate::{Diagnostic, Reflect};
 
 /// The format of `.level.ron` files, with the built-in components.

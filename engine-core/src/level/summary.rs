@@ -71,15 +71,17 @@ impl Summary {
                     Err(problem) => summary.problems.push(problem),
                 }
             }
-            let Some(Mesh { model, shape, .. }) = record.component() else { continue };
-            let figure = if model.is_set() {
-                let missing = || document.missing(&model, catalog);
-                models.get(&model).and_then(|loaded| loaded.figure(&model).ok_or_else(missing))
-            } else {
-                Ok(shape.figure())
-            };
-            match figure {
-                Ok(figure) => summary.add(figure, &world_from_local),
+            let Some(mesh) = record.component::<Mesh>() else { continue };
+            if !mesh.model.is_set() {
+                summary.add(mesh.shape.figure(), &world_from_local);
+                continue;
+            }
+            let shown = models.get(&mesh.model).and_then(|model| {
+                let figure = model.figure(&mesh.model).ok_or_else(|| document.missing(&mesh.model, catalog))?;
+                Ok(mesh.mask(model).map_or_else(|| figure.clone(), |mask| mask.apply(figure).into()))
+            });
+            match shown {
+                Ok(figure) => summary.add(&figure, &world_from_local),
                 Err(problem) => summary.problems.push(problem),
             }
         }

@@ -4,6 +4,7 @@ mod camera;
 mod clip;
 mod deform;
 mod figure;
+mod hiding;
 mod import;
 mod light;
 #[doc(hidden)]
@@ -22,6 +23,7 @@ pub use clip::{Clip, ClipCut};
 pub use deform::{Deform, Deformation};
 pub use figure::{Facing, Figure, Part};
 use glam::{Affine3A, Mat3, Quat, Vec3};
+pub use hiding::{HiddenMeshes, PartMask};
 #[doc(hidden)]
 pub use import::{LUMENS_PER_WATT, split_glb};
 pub use light::{Light, LightKind};

@@ -180,6 +180,13 @@ impl Model {
         Some(&self.skins[skin])
     }
 
+    /// How many parts [`Self::assembled`] makes for a node that is drawn.
+    pub(super) fn part_count(&self, node: &Node) -> usize {
+        let primitives = node.mesh.iter().flat_map(|mesh| &self.meshes[*mesh].primitives);
+        let places = if self.skin_in_use(node).is_some() { 1 } else { node.instances.len().max(1) };
+        primitives.filter(|primitive| !primitive.geometry.indices.is_empty()).count() * places
+    }
+
     /// The default scene as a figure. It is empty unless `placed` has one transform for each node.
     fn assembled<'a>(&self, placed: &[Affine3A], weights: impl Fn(usize) -> &'a [f32], skinning: Skinning) -> Figure {
         let mut figure = Figure::default();

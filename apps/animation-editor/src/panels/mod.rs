@@ -1,6 +1,7 @@
 mod clips;
 mod conditions;
 mod inspector;
+mod meshes;
 mod parameters;
 mod rewind;
 mod timeline;

@@ -32,7 +32,7 @@ pub struct ViewPanel {
 
 impl ViewPanel {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, player: &mut Player) {
-        widgets::toolbar(ui, |ui| toolbar(ui, workspace, player));
+        widgets::toolbar(ui, |ui| toolbar(ui, workspace, rig, player));
         let model = &rig.graph.model;
         if model.nodes.is_empty() {
             return widgets::empty_state(ui, icons::PERSON, "The character shows here.");
@@ -83,6 +83,8 @@ impl ViewPanel {
             ),
             None => (player.shown().joints().to_vec(), Look::new(&Arc::new(player.shown().figure()), |_| None)),
         };
+        let mask = rig.graph.appearance.hidden_meshes.mask(&rig.graph.model);
+        let look = mask.map(|mask| Look::of(mask.apply(look.figure()))).unwrap_or(look);
         let world_from_model = player.travel().to_affine();
         self.joints = placed.iter().map(|joint| world_from_model.transform_point3(joint.translation.into())).collect();
         self.scene.set(RecordId::default(), world_from_model, Some(look), None);
@@ -111,11 +113,12 @@ impl ViewPanel {
     }
 }
 
-fn toolbar(ui: &mut Ui, workspace: &mut Workspace, player: &mut Player) {
+fn toolbar(ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, player: &mut Player) {
     ui.spacing_mut().item_spacing.x = 2.0;
     for id in ["play_or_pause", "step_on", "start_over", "skeleton"] {
         workspace.window.tool_button(ui, id);
     }
+    super::meshes::button(ui, workspace, rig);
     let hints = Hints { min: Some(0.05), max: Some(3.0), step: Some(0.01), unit: "×".into(), ..Hints::default() };
     if let Some(edit) = super::number(ui, "Preview speed", player.speed, &hints, false, 64.0) {
         player.speed = edit.apply(edit.before) as f32;

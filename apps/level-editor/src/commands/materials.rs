@@ -2,14 +2,44 @@
 
 use std::collections::BTreeMap;
 
+use authoring::{EditError, Transaction};
 use engine_core::assets::{AssetId, AssetKind, AssetRef};
-use engine_core::document::RecordId;
-use engine_core::level::{Environment, Mesh};
+use engine_core::document::{Document, Record, RecordId};
+use engine_core::level::{Blockout, Environment, Mesh};
 use shell::Workspace;
 
 use crate::LevelEditor;
 use crate::ops::{Spot, create, step_label};
 use crate::scene::World;
+
+/// A place on an entity that takes a material.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Slot {
+    Mesh(usize),
+    Blockout,
+}
+
+impl Slot {
+    /// Those of its mesh, and then that of its blockout.
+    pub fn all_of(document: &Document, world: &World, id: RecordId) -> impl Iterator<Item = Self> + use<> {
+        let count = world.level.look(id).map_or(0, |look| look.surfaces().len());
+        let has_blockout = document.record(id).is_some_and(Record::has::<Blockout>);
+        (0..count).map(Self::Mesh).chain(has_blockout.then_some(Self::Blockout))
+    }
+
+    /// For a slot of all that an entity draws. `None` if that takes no material, as text does not.
+    pub fn drawn_at(document: &Document, world: &World, id: RecordId, index: usize) -> Option<Self> {
+        let is_mesh_drawn = document.component::<Mesh>(id).is_some_and(|mesh| !mesh.hidden);
+        Self::all_of(document, world, id).filter(|slot| is_mesh_drawn || *slot == Self::Blockout).nth(index)
+    }
+
+    pub fn set(self, tx: &mut Transaction, id: RecordId, material: &AssetRef) -> Result<(), EditError> {
+        match self {
+            Self::Mesh(slot) => tx.update(id, |mesh: &mut Mesh| mesh.materials.set(slot, material.clone())),
+            Self::Blockout => tx.update(id, |blockout: &mut Blockout| blockout.material = material.clone()),
+        }
+    }
+}
 
 /// Makes files of the entities' models' own materials and puts them in the empty slots. Then `edited` is opened.
 pub fn extract(workspace: &mut Workspace, world: &World, ids: &[RecordId], edited: Option<String>) {
@@ -54,14 +84,23 @@ impl LevelEditor {
 
     /// Puts a material in every slot of the selection.
     pub fn assign_material(&self, workspace: &mut Workspace, material: &AssetRef) {
-        let ids = self.selected_meshes();
+        let document = &workspace.tab.document;
+        let mut ids = self.world.hierarchy.with_descendants(&self.world.tops);
+        ids.retain(|id| !self.world.is_locked(*id) && Slot::all_of(document, &self.world, *id).next().is_some());
         if ids.is_empty() {
             return workspace.window.warn("Select what should get the material, or drag it onto a surface");
         }
-        let fill = |id: &RecordId| vec![material.clone(); self.world.own_materials(*id).len()];
-        let label = step_label("Set the materials of", &workspace.tab.document, &ids);
+        let label = step_label("Set the materials of", document, &ids);
         workspace.edit(&label, |tx| {
-            ids.iter().try_for_each(|id| tx.update(*id, |mesh: &mut Mesh| mesh.materials.0 = fill(id)))
+            for id in ids {
+                if let Some(look) = self.world.level.look(id) {
+                    tx.update(id, |mesh: &mut Mesh| mesh.materials.0 = vec![material.clone(); look.surfaces().len()])?;
+                }
+                if tx.document().record(id).is_some_and(Record::has::<Blockout>) {
+                    Slot::Blockout.set(tx, id, material)?;
+                }
+            }
+            Ok(())
         });
     }
 

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use authoring::prefab;
+use authoring::prefab::{self, Extracted};
 use authoring::project::Operation;
 use engine_core::assets::{AssetKind, Entry};
-use engine_core::document::RecordId;
+use engine_core::document::{Record, RecordId};
 use engine_core::level::{Mesh, Override, Prefab};
 use engine_core::model::Model;
 use engine_core::text::counted;
@@ -16,22 +16,51 @@ use crate::LevelEditor;
 use crate::ops::step_label;
 
 pub fn revert(workspace: &mut Workspace, instance: RecordId, overrides: Vec<Override>) {
-    workspace.edit("Revert to the prefab", |tx| prefab::revert(tx, instance, &overrides));
+    let all = workspace.tab.document.component::<Prefab>(instance).unwrap_or_default().overrides.0;
+    let overrides = prefab::with_companions(&all, &overrides);
+    let allowed = prefab::check_revert(&workspace.tab.document, instance, &overrides);
+    workspace.edit("Revert to the prefab", |tx| allowed.and_then(|()| prefab::revert(tx, instance, &overrides)));
 }
 
 /// Writes overrides into the prefab, and then takes them off the instance.
 pub fn apply(workspace: &mut Workspace, instance: RecordId, overrides: Vec<Override>) {
     let plan = prefab::apply(&workspace.tab.document, workspace.tab.document.instances(), instance, &overrides);
-    workspace.operate_for(plan, move |workspace, _, applied| {
-        workspace.edit("Apply to the prefab", |tx| prefab::revert(tx, instance, &applied));
-        match overrides.len() - applied.len() {
-            0 => workspace.window.tell(format!("Saved {} in the prefab", counted(applied.len(), "override"))),
+    workspace.operate_for(plan, move |workspace, _, spent| {
+        workspace.edit("Apply to the prefab", |tx| prefab::revert(tx, instance, &spent));
+        match overrides.iter().filter(|own| !spent.contains(own)).count() {
+            0 => workspace.window.tell(format!("Saved {} in the prefab", counted(overrides.len(), "override"))),
             left => workspace.window.warn(format!(
-                "{} stayed: a prefab cannot refer to what is outside it or gone",
+                "{} stayed: a prefab cannot depend on what is outside it, gone, or moved only in this instance",
                 counted(left, "override")
             )),
         }
     });
+}
+
+/// Writes a new prefab of this name, and puts an instance of it in place of its entities, as one undo step.
+fn save_extracted(workspace: &mut Workspace, extracted: Extracted, name: &str, label: &'static str) {
+    let name = name.trim().replace(|letter: char| !letter.is_alphanumeric() && letter != ' ' && letter != '-', "_");
+    let mut level = extracted.prefab.clone();
+    level.asset_paths.extend(workspace.catalog().entries().map(|entry| (entry.id, entry.path.clone())));
+    let revision = workspace.tab.document.history().position();
+    let mut operation = Operation::named(format!("Create the prefab {name}"));
+    let path = format!("{}/{name}{}", prefab::FOLDER, AssetKind::Level.suffixes()[0]);
+    let plan =
+        move |index: &_| operation.add_asset(index, &path, level.to_ron().as_bytes()).map(|entry| (operation, entry));
+    workspace.operate_for(plan, move |workspace, _, entry| {
+        if workspace.tab.document.history().position() == revision
+            && workspace.edit(label, |tx| extracted.replace(tx, entry.id)).is_some()
+        {
+            workspace.tab.selection.set([extracted.id]);
+        }
+        workspace.reveal(&entry.path);
+        workspace.window.tell(format!("Made {}. T stamps more of it", entry.path));
+    });
+}
+
+/// The instance of the level's own that `id` lies in, or else `id`.
+fn owner(workspace: &Workspace, id: RecordId) -> RecordId {
+    workspace.tab.document.instances().origin(id).map_or(id, |(instance, _)| instance)
 }
 
 pub fn open_active(workspace: &mut Workspace) {
@@ -82,36 +111,28 @@ impl LevelEditor {
                 Err(refusal) => return workspace.window.warn(refusal),
             };
         let name = step_label("", &workspace.tab.document, &tops[..1]);
-        let name = name.trim().replace(|letter: char| !letter.is_alphanumeric() && letter != ' ' && letter != '-', "_");
-        let mut level = extracted.prefab.clone();
-        level.asset_paths.extend(workspace.catalog().entries().map(|entry| (entry.id, entry.path.clone())));
-        let revision = workspace.tab.document.history().position();
-        let mut operation = Operation::named(format!("Create the prefab {name}"));
-        let path = format!("{}/{name}{}", prefab::FOLDER, AssetKind::Level.suffixes()[0]);
-        let plan = move |index: &_| {
-            operation.add_asset(index, &path, level.to_ron().as_bytes()).map(|entry| (operation, entry))
+        save_extracted(workspace, extracted, &name, "Make a prefab");
+    }
+
+    /// It is named after the instance if that has been renamed, and else after its prefab.
+    pub fn make_variant(&mut self, workspace: &mut Workspace) {
+        let id = owner(workspace, workspace.tab.selection.active().unwrap_or_default());
+        let extracted = match prefab::variant(&workspace.tab.document, &self.world.hierarchy, id) {
+            Ok(extracted) => extracted,
+            Err(refusal) => return workspace.window.warn(refusal),
         };
-        workspace.operate_for(plan, move |workspace, _, entry| {
-            if workspace.tab.document.history().position() == revision
-                && workspace.edit("Make a prefab", |tx| extracted.replace(tx, entry.id)).is_some()
-            {
-                workspace.tab.selection.set([extracted.id]);
-            }
-            workspace.reveal(&entry.path);
-            workspace.window.tell(format!("Made {}. T stamps more of it", entry.path));
-        });
+        let base = workspace.asset_name(&workspace.tab.document.component::<Prefab>(id).unwrap_or_default().level);
+        let own = workspace.tab.document.record(id).map_or("", Record::name);
+        let is_renamed = !own.strip_prefix(&base).unwrap_or(own).trim().chars().all(|letter| letter.is_ascii_digit());
+        let name = if is_renamed { own.to_owned() } else { format!("{base} variant") };
+        save_extracted(workspace, extracted, &name, "Make a variant");
     }
 
     pub fn unpack(&mut self, workspace: &mut Workspace) {
-        let owner = |id: RecordId| workspace.tab.document.instances().origin(id).map_or(id, |(instance, _)| instance);
-        let ids: BTreeSet<_> = workspace
-            .tab
-            .selection
-            .ids()
-            .map(owner)
-            .filter(|id| workspace.tab.document.component::<Prefab>(*id).is_some())
-            .collect();
-        let edits: Vec<_> = ids.iter().map(|id| prefab::unpack(&workspace.tab.document, *id)).collect();
+        let owners: BTreeSet<_> = workspace.tab.selection.ids().map(|id| owner(workspace, id)).collect();
+        let is_instance = |id: &RecordId| workspace.tab.document.component::<Prefab>(*id).is_some();
+        let ids: Vec<_> = owners.into_iter().filter(is_instance).collect();
+        let unpack_instances = prefab::unpack(&workspace.tab.document, &ids);
         let models = whole_models(workspace);
         if ids.is_empty() && models.is_empty() {
             return workspace.window.warn("Select an instance of a prefab, or a whole model");
@@ -120,7 +141,7 @@ impl LevelEditor {
             for (id, model, entry) in &models {
                 crate::ops::unpack::model(tx, *id, model, entry)?;
             }
-            edits.into_iter().try_for_each(|edit| edit(tx))
+            unpack_instances(tx)
         });
         workspace.tab.selection.set(ids.into_iter().chain(models.iter().map(|(id, ..)| *id)));
     }

@@ -16,7 +16,7 @@ pub const PREFAB: ComponentEditor = ComponentEditor {
     icon: |_, _| Some(icons::PACKAGE),
     row_tint: Some(RowTint::Geometry),
     has_body: Some(|_| true),
-    // The bar above the inspector lists the overrides instead.
+    // The strip below the inspector lists the overrides instead.
     inspector: |widgets, _| widgets.with(|_, _, _, _: Overrides| ()),
     ..ComponentEditor::PLAIN
 };

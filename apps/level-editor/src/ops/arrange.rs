@@ -1,8 +1,8 @@
 //! Changes to the tree. `tops` never holds an entity along with one above it.
 
-use authoring::{EditError, Transaction};
-use engine_core::document::{Component, RecordId};
-use engine_core::level::{Hierarchy, Transform};
+use authoring::{EditError, Transaction, prefab};
+use engine_core::document::{Component, Document, Record, RecordId};
+use engine_core::level::{Hierarchy, Prefab, Transform};
 use glam::{Affine3A, Vec3};
 use rustc_hash::FxHashSet;
 
@@ -46,13 +46,21 @@ impl Distortion {
 }
 
 pub fn delete(tx: &mut Transaction, hierarchy: &Hierarchy, tops: &[RecordId]) {
-    for id in hierarchy.with_descendants(tops) {
+    for id in prefab::with_dependants(tx.document(), hierarchy, tops) {
         tx.remove(id);
     }
 }
 
-pub fn would_cycle(hierarchy: &Hierarchy, tops: &[RecordId], spot: Spot) -> bool {
-    let above: FxHashSet<_> = spot.parent(hierarchy).into_iter().flat_map(|parent| hierarchy.lineage(parent)).collect();
+/// An entity counts as lying below its instance even if it has been moved out, since it goes when that does.
+pub fn would_cycle(document: &Document, hierarchy: &Hierarchy, tops: &[RecordId], spot: Spot) -> bool {
+    let mut above = FxHashSet::default();
+    let mut next = Vec::from_iter(spot.parent(hierarchy));
+    while let Some(id) = next.pop() {
+        if above.insert(id) {
+            next.extend(hierarchy.parent(id));
+            next.extend(document.record(id).and_then(Record::instance));
+        }
+    }
     tops.iter().any(|id| above.contains(id))
 }
 
@@ -63,7 +71,7 @@ pub fn move_to(
     tops: &[RecordId],
     spot: Spot,
 ) -> Result<Distortion, EditError> {
-    if would_cycle(hierarchy, tops, spot) {
+    if would_cycle(tx.document(), hierarchy, tops, spot) {
         return Err("An entity cannot go inside itself or its own child".into());
     }
     if let [only] = tops
@@ -121,6 +129,9 @@ pub fn ungroup(
     hierarchy: &Hierarchy,
     groups: &[RecordId],
 ) -> Result<(Vec<RecordId>, Distortion), EditError> {
+    if groups.iter().any(|id| tx.document().record(*id).is_some_and(Record::has::<Prefab>)) {
+        return Err("An instance of a prefab is not a group. Unpack it first".into());
+    }
     let mut freed = Vec::new();
     let mut emptied = Vec::new();
     let mut total = Distortion::default();

@@ -4,8 +4,9 @@ use authoring::import::level_from_model;
 use authoring::{EditError, Transaction};
 use engine_core::assets::Entry;
 use engine_core::document::{Component, Document, RecordId};
-use engine_core::level::{Animator, Environment, Light, Mesh};
+use engine_core::level::{Animator, Environment, Light, Mesh, ModelNode};
 use engine_core::model::Model;
+use rustc_hash::FxHashSet;
 
 /// Why the model that an entity shows has to stay whole.
 fn refusal(level: &Document, id: RecordId, model: &Model) -> Option<&'static str> {
@@ -25,7 +26,9 @@ pub fn model(tx: &mut Transaction, id: RecordId, model: &Model, entry: &Entry) -
     if let Some(refusal) = refusal(tx.document(), id, model) {
         return Err(refusal.into());
     }
-    let is_hidden = tx.document().component::<Mesh>(id).is_some_and(|mesh| mesh.hidden);
+    let whole = tx.document().component::<Mesh>(id).unwrap_or_default();
+    let entity_of = |node: &String| ModelNode { model: entry.id.into(), node: node.clone() }.entity();
+    let hidden_parts: FxHashSet<_> = whole.hidden_meshes.0.iter().map(entity_of).collect();
     let brightening = model.exposure.exp2() / Environment::of(tx.document()).unwrap_or_default().exposure_factor();
     let parts = level_from_model(model, entry);
     let own = RecordId::random();
@@ -35,7 +38,10 @@ pub fn model(tx: &mut Transaction, id: RecordId, model: &Model, entry: &Entry) -
         if record.has::<Light>() {
             record = record.updated(|light: &mut Light| light.intensity *= brightening);
         }
-        if is_hidden && record.has::<Mesh>() {
+        if hidden_parts.contains(&part) {
+            // A `hidden` mesh would be solid, which this one was not.
+            record = record.with(Mesh::NAME, None);
+        } else if whole.hidden && record.has::<Mesh>() {
             record = record.updated(|mesh: &mut Mesh| mesh.hidden = true);
         }
         tx.insert(part.within(own), record);

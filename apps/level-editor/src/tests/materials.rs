@@ -1,5 +1,5 @@
 use egui::Key;
-use engine_core::level::{Environment, Mesh};
+use engine_core::level::{Blockout, Environment, Mesh};
 use fixtures::{json, material, png, square, write_asset};
 use glam::vec3;
 use shell::testing::Sandbox;
@@ -147,4 +147,90 @@ fn a_placed_model_is_unpacked_into_its_nodes_and_looks_the_same() {
     assert_eq!((parts, colors(&mut desk)), (vec![true, true], before.0));
     desk.ctrl(Key::Z);
     assert_eq!(desk.workspace().tab.document.to_ron(), before.1);
+}
+
+fn with_wall(components: &str) -> Desk {
+    let sandbox = Sandbox::default();
+    write_asset(
+        &sandbox.project(),
+        "blue.material.ron",
+        8,
+        "Material",
+        material("base_color: (0, 0, 1, 1), unlit: true"),
+    );
+    let wall = format!(r#"name: "Wall", Transform: (), Blockout: (size: (8, 2, 0.2)), {components}"#);
+    Desk::in_sandbox(sandbox, &fixtures::level(&[(1, &wall)]))
+}
+
+#[test]
+fn a_material_dropped_on_blockout_goes_to_that_and_not_to_the_entitys_mesh() {
+    for mesh in ["", "Mesh: ()", "Mesh: (hidden: true)"] {
+        let mut desk = with_wall(mesh);
+        let (from, to) = (desk.place_of("blue"), desk.on_screen(vec3(3.0, 0.5, 0.0)));
+        desk.drag(from, to);
+        desk.release();
+        assert_eq!((colors(&mut desk)[1], desk.steps().len()), ([0, 0, 255, 255], 1), "{mesh}");
+        assert!(!desk.saved().contains("materials"), "{mesh}");
+    }
+}
+
+#[test]
+fn a_material_that_is_used_from_the_assets_goes_to_selected_blockout() {
+    let mut desk = with_wall("");
+    desk.select(&[1]);
+    let material = fixtures::id(8).parse().unwrap();
+    let shell::testing::App { editor, workspace, .. } = desk.app();
+    shell::Editor::use_asset(editor, workspace, &material);
+    assert_eq!(workspace.tab.document.component::<Blockout>(id(1)).unwrap().material, material);
+}
+
+/// Two of a model whose nodes are a sword and a shield, and a cube.
+fn with_knights(first: &str) -> Desk {
+    let (sandbox, mut model) = (Sandbox::default(), square([1.0, 0.0, 0.0]));
+    model["nodes"] = json!([{ "name": "Sword", "mesh": 0 }, { "name": "Shield", "mesh": 0, "translation": [1, 0, 0] }]);
+    model["scenes"][0]["nodes"] = json!([0, 1]);
+    write_asset(&sandbox.project(), "knight.gltf", 7, "Model", model.to_string());
+    let first = format!(r#"Mesh: (model: "@7", hidden_meshes: [{first}])"#);
+    Desk::in_sandbox(sandbox, &fixtures::level(&[(1, &first), (2, r#"Mesh: (model: "@7")"#), (3, "Mesh: ()")]))
+}
+
+fn hidden_meshes(desk: &mut Desk) -> [String; 3] {
+    [1, 2, 3]
+        .map(|number| desk.workspace().tab.document.component::<Mesh>(id(number)).unwrap().hidden_meshes.0.join(" "))
+}
+
+#[test]
+fn a_tick_box_hides_a_mesh_of_each_selected_entity_that_has_the_model() {
+    let mut desk = with_knights(r#""Shield""#);
+    desk.select(&[3, 1, 2]);
+    desk.click("Sword");
+    assert_eq!(hidden_meshes(&mut desk), ["Shield Sword", "Sword", ""]);
+    // It is mixed, so the first click shows it in all.
+    desk.click("Shield");
+    assert_eq!(hidden_meshes(&mut desk), ["Sword", "Sword", ""]);
+    desk.click("Show the listed meshes");
+    assert_eq!(hidden_meshes(&mut desk), ["", "", ""]);
+    assert_eq!(desk.steps(), ["Hide Sword", "Show Shield", "Show meshes"]);
+}
+
+#[test]
+fn a_hidden_mesh_that_the_model_has_lost_is_kept_until_it_is_ticked() {
+    let mut desk = with_knights(r#""Axe""#);
+    desk.select(&[1]);
+    desk.click("Sword");
+    assert_eq!(hidden_meshes(&mut desk)[0], "Axe Sword");
+    desk.click("Axe (not in the model)");
+    assert_eq!(hidden_meshes(&mut desk)[0], "Sword");
+}
+
+#[test]
+fn unpacking_a_model_leaves_its_hidden_meshes_out() {
+    let mut desk = with_knights(r#""Sword""#);
+    desk.select(&[1]);
+    desk.command("Unpack");
+    let has_mesh = ["Sword", "Shield"].map(|name| {
+        let part = desk.named(name)[0];
+        desk.workspace().tab.document.component::<Mesh>(part).is_some()
+    });
+    assert_eq!(has_mesh, [false, true]);
 }

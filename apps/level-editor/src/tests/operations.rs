@@ -80,7 +80,7 @@ fn random_edit(document: &mut OpenDocument, world: &World, made: &mut Made, rand
     let any = random.choice(&all).copied().unwrap_or_default();
     let instance = all.iter().copied().find(|id| document.component::<Prefab>(*id).is_some()).unwrap_or_default();
     let (unpack, overrides) =
-        (prefab::unpack(document, instance), document.component::<Prefab>(instance).unwrap_or_default().overrides.0);
+        (prefab::unpack(document, &[instance]), document.component::<Prefab>(instance).unwrap_or_default().overrides.0);
     let handle = random.choice(
         all.iter()
             .flat_map(|id| components::handles(document, *id, hierarchy.world_from_local(*id)))

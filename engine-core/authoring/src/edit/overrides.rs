@@ -5,7 +5,7 @@
 
 use engine_core::assets::AssetId;
 use engine_core::document::{Component, Document, Format, Record, RecordId};
-use engine_core::level::{Instances, Override, Prefab};
+use engine_core::level::{Instances, Override, Overrides, Prefab};
 
 use rustc_hash::FxHashSet;
 
@@ -34,24 +34,42 @@ pub(crate) fn absorb(
         }
     }
     let format = tx.document.format().clone();
+    let removed: FxHashSet<_> = edits.iter().filter(|(_, new, _)| new.is_none()).map(|(id, ..)| *id).collect();
     for (id, new, old) in edits {
         let still_placed =
             |(instance, _): &(RecordId, RecordId)| tx.document.record(*instance).is_some_and(Record::has::<Prefab>);
-        let Some(((instance, source), pristine)) =
-            instances.origin(id).filter(still_placed).zip(instances.pristine(id))
-        else {
-            continue;
-        };
-        let is_in_place =
-            |new: &Record| ["parent", "order", Prefab::NAME].iter().all(|name| new.get(name) == old.get(name));
-        let new = new
-            .filter(is_in_place)
-            .ok_or("What a prefab holds is changed in the prefab. Open it, or unpack this instance")?;
-        tx.update(instance, |prefab: &mut Prefab| {
-            record_overrides(&mut prefab.overrides.0, &format, source, [&pristine, &old, &new])
-        })?;
+        let Some((instance, source)) = instances.origin(id).filter(still_placed) else { continue };
+        let Some(pristine) = instances.pristine(id) else { continue };
+        match new {
+            None if goes_with_another(&pristine, &old, &removed) => {}
+            None => tx.update(instance, |prefab: &mut Prefab| {
+                record_removal(&mut prefab.overrides, Override::removal(source, pristine.name()));
+            })?,
+            Some(new) if new.get(Prefab::NAME) != old.get(Prefab::NAME) => {
+                return Err(
+                    "Which prefabs a prefab holds is changed in the prefab. Open it, or unpack this instance".into()
+                );
+            }
+            Some(new) => tx.update(instance, |prefab: &mut Prefab| {
+                record_overrides(&mut prefab.overrides.0, &format, source, [&pristine, &old, &new]);
+                prefab.overrides.sort();
+            })?,
+        }
     }
     Ok(())
+}
+
+/// Whether an entity needs no removal of its own, as the one that the prefab has it under is removed too.
+fn goes_with_another(pristine: &Record, old: &Record, removed: &FxHashSet<RecordId>) -> bool {
+    old.parent() == pristine.parent() && old.parent().is_some_and(|parent| removed.contains(&parent))
+}
+
+/// The entity's other overrides stay, for when it comes back. A move does not, as its new parent may be gone by then.
+pub(crate) fn record_removal(overrides: &mut Overrides, removal: Override) {
+    if overrides.0.iter().any(|own| own.entity == removal.entity && own.is_move()) {
+        overrides.0.retain(|own| own.entity != removal.entity || !own.is_placing());
+    }
+    overrides.set([removal]);
 }
 
 fn record_overrides(
@@ -75,7 +93,6 @@ fn record_overrides(
             overrides.push(Override { entity: entity.clone(), name: pristine.name().to_owned(), field, value });
         }
     }
-    overrides.sort_by(|a, b| (&a.entity, &a.field).cmp(&(&b.entity, &b.field)));
 }
 
 /// The instance that holds `id` or is it, and its overrides: all of them for itself, or those of the one entity.

@@ -62,7 +62,7 @@ pub fn level_from_model(model: &Model, entry: &Entry) -> Document {
     let mut document = Document::new(level::format());
     document.asset_paths.insert(entry.id, entry.path.clone());
     let showing = |model: AssetRef| Mesh { model, ..Mesh::default() };
-    let id_of = |node: &str| RecordId::derived(format!("{} {node}", entry.id).as_bytes());
+    let id_of = |node: &str| ModelNode { model: entry.id.into(), node: node.to_owned() }.entity();
     if model.joints > 0 {
         let record = Record::default().with_name(AssetKind::title(&entry.path)).with_place(None, "V");
         let record = record.with_component(&Transform::default()).with_component(&showing(entry.id.into()));

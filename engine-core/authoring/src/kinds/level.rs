@@ -10,7 +10,8 @@ use engine_core::assets::{AssetId, AssetRef, Catalog, Load, Sources};
 use engine_core::document::{Document, RecordId};
 use engine_core::font::{self, FontData};
 use engine_core::level::{
-    Animator, Attachment, CustomProperties, Environment, Light, LightKind, Mesh, ModelNode, ResolvedLevel, Text,
+    Animator, Attachment, CustomProperties, Environment, Hierarchy, Light, LightKind, Mesh, ModelNode, Prefab,
+    ResolvedLevel, Text,
 };
 use engine_core::model::Model;
 
@@ -32,7 +33,38 @@ fn check(file: &Path, document: &Document, catalog: &Arc<Catalog>) -> Result<Liv
     // A prefab that is missing or unreadable is reported by its field, or by its own file.
     problems.retain(|problem| problem.path == file);
     problems.extend(broken_rules(catalog, file, &document));
+    problems.extend(stray_moves(file, &document));
     Ok(LiveFindings { problems, resolved: Some(document) })
+}
+
+/// The entities whose `field`, or what holds that, an instance of the level's own overrides.
+fn overriding(level: &Document, field: &str) -> BTreeSet<RecordId> {
+    let mut ids = BTreeSet::new();
+    for (instance, prefab) in level.all::<Prefab>().filter(|(id, _)| level.suppliers(*id).next().is_none()) {
+        let holder = field.split_once('.').map_or(field, |(component, _)| component);
+        let matching = prefab.overrides.0.iter().filter(|own| own.field == field || own.field == holder);
+        ids.extend(matching.filter_map(|own| own.target(instance)));
+    }
+    ids
+}
+
+/// The moves out of an instance that lead nowhere. Those within one are orphans instead.
+fn stray_moves(file: &Path, level: &Document) -> Vec<Diagnostic> {
+    let moved = overriding(level, "parent");
+    if moved.is_empty() {
+        return Vec::new();
+    }
+    let hierarchy = Hierarchy::new(level);
+    let warning = |id: RecordId| {
+        let name = level.record(id)?.name();
+        let cause = format!("\"{name}\": what it was moved under is missing, or lies below it");
+        Some(Diagnostic::warning(file, cause).about(id))
+    };
+    let is_by_a_move = |stray: &RecordId| {
+        let named_lineage = std::iter::successors(Some(*stray), |id| level.record(*id)?.parent());
+        level.suppliers(*stray).next().is_some() && named_lineage.take(level.len()).any(|id| moved.contains(&id))
+    };
+    hierarchy.strays().filter(is_by_a_move).filter_map(warning).collect()
 }
 
 /// `level` holds what its prefabs supply. A fault inside a prefab is left to that prefab's own check.
@@ -40,11 +72,15 @@ fn broken_rules(catalog: &Arc<Catalog>, file: &Path, level: &Document) -> Vec<Di
     let mut rules =
         Rules { catalog, level, characters: BTreeMap::new(), models: BTreeMap::new(), fonts: BTreeMap::new() };
     let first_environment = level.all::<Environment>().map(|(id, _)| id).min();
+    let hiding_by_override = overriding(level, "Mesh.hidden_meshes");
     let mut problems = Vec::new();
     for (id, record) in level.records() {
         let mut causes = Vec::new();
         if record.has::<Environment>() && Some(id) != first_environment {
             causes.push("a level uses one environment, so this one has no effect".to_owned());
+        }
+        if record.instance().is_none() || hiding_by_override.contains(&id) {
+            causes.extend(rules.lost_meshes(id));
         }
         if record.instance().is_none() {
             causes.extend(rules.inside_out_cone(id));
@@ -92,11 +128,21 @@ impl Rules<'_> {
         (*character.as_ref()? != model).then(|| "its graph animates another model, so it is not played".to_owned())
     }
 
-    /// Whether a model can be read, and has no node of this name.
-    fn lacks_node(&mut self, model: AssetId, name: &str) -> bool {
+    fn model(&mut self, model: AssetId) -> Option<&Model> {
         let catalog = self.catalog;
         let load = || Model::load(&catalog.file(model)?, &Sources { catalog: catalog.clone(), images: None }).ok();
-        let model = self.models.entry(model).or_insert_with(load).as_ref();
+        self.models.entry(model).or_insert_with(load).as_ref()
+    }
+
+    fn lost_meshes(&mut self, id: RecordId) -> Option<String> {
+        let mesh = self.level.component::<Mesh>(id).filter(|mesh| !mesh.hidden_meshes.0.is_empty())?;
+        let lacking = mesh.hidden_meshes.lacking_in(self.model(mesh.model.id)?);
+        (!lacking.is_empty()).then(|| format!("its model has no mesh named \"{}\" to hide", lacking.join("\" or \"")))
+    }
+
+    /// Whether a model can be read, and has no node of this name.
+    fn lacks_node(&mut self, model: AssetId, name: &str) -> bool {
+        let model = self.model(model);
         !name.is_empty() && model.is_some_and(|model| model.nodes.iter().all(|node| node.name != name))
     }
 

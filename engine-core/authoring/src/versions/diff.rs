@@ -4,6 +4,7 @@ use engine_core::animation::components::Transition;
 use engine_core::assets::{AssetId, AssetKind};
 use engine_core::document::{Document, RecordId};
 use engine_core::font::{Font, Glyph, Kerning};
+use engine_core::level::Override;
 use engine_core::reflect::Ron;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -93,6 +94,19 @@ pub fn worded(value: &Ron, documents: &[&Document]) -> String {
     } else {
         line.split('"').map(|piece| named(piece).unwrap_or(piece.into())).collect::<Vec<_>>().join("\"")
     }
+}
+
+/// What an override has done to its entity, such as "removed". `None` if it only sets a field.
+pub fn restructuring_in_words(own: &Override, document: &Document) -> Option<String> {
+    if own.is_removal() {
+        return Some("removed".to_owned());
+    }
+    if !own.is_move() {
+        return own.is_reordering().then(|| "reordered".to_owned());
+    }
+    let Some(parent) = own.new_parent() else { return Some("moved to the top of the level".to_owned()) };
+    let name = document.record(parent).map(|record| record.name()).filter(|name| !name.is_empty());
+    Some(format!("moved under {}", name.unwrap_or("another entity")))
 }
 
 /// One line for each field that changed, or one for the whole record.

@@ -11,6 +11,7 @@ use glam::Vec4;
 use rustc_hash::FxHashMap;
 
 use self::tree::Cues;
+use super::appearance::Appearance;
 use super::clips::lanes::PoseLayout;
 use super::components::{Character, Condition, Layer, Machine, Mask, Parameter, State, Timeline, Transition};
 use super::graph::{Amount, Check, Graph, LayerPlan, ParameterPlan, PathStep, StatePlan, TransitionPlan};
@@ -131,11 +132,16 @@ impl Compiler<'_> {
 
     fn character(&mut self) {
         let (id, character) = self.children::<Character>(None).into_iter().next().unwrap_or_default();
+        let appearance = Appearance::of(self.document);
         if character.model.is_set()
             && let Some(model) = self.model(id, character.model.id)
         {
+            for name in appearance.hidden_meshes.lacking_in(&model) {
+                self.report(Severity::Warning, id, format!("its model has no mesh named \"{name}\" to hide"));
+            }
             self.graph.model = model;
         }
+        self.graph.appearance = appearance;
         let rest = self.graph.model.rest_pose();
         self.graph.layout = PoseLayout::of(&rest);
         self.graph.rest = self.graph.layout.pack(&rest);

@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::overriding::{self, Records};
 use super::{MAX_ENTITIES, ResolvedLevel};
 use crate::Diagnostic;
 use crate::assets::AssetId;
-use crate::document::{Component, Document, Format, Override, Prefab, Record, RecordId};
+use crate::document::{Component, Document, Override, Prefab, Record, RecordId};
 use crate::reflect::Value;
 
 /// One instance of a prefab.
@@ -37,52 +38,71 @@ pub struct Instances {
     troubled: BTreeSet<RecordId>,
 }
 
+// A nested instance supplies nothing itself, as its entities come with the outer prefab. Its overrides are kept as they
+// would be if it were the level's own, so that copying or unpacking it gives the same entities.
 impl ResolvedLevel {
-    /// One of its records as an instance has it, before any override.
-    fn supply(&self, record: &Record, instance: RecordId) -> Record {
+    /// Its record `source` as an instance has it, before any override.
+    fn supply(&self, source: RecordId, original: &Record, instance: RecordId) -> Record {
         let id_in_instance = |id| {
             let id = RecordId(id);
             if self.document.record(id).is_some() { Some(id.within(instance).0) } else { None }
         };
-        let record = record.with_ids(&id_in_instance);
+        let mut record = original.with_ids(&id_in_instance);
+        if let Some(prefab) = original.get(Prefab::NAME) {
+            let id_in_nested = |id: RecordId| {
+                let is_inside = id.halves().0 == source.half();
+                is_inside.then(|| id.moved_to(source.within(instance)).0)
+            };
+            let prefab = prefab.with_ids(&|id| id_in_nested(RecordId(id)).or_else(|| id_in_instance(id)));
+            record = record.with(Prefab::NAME, Some(prefab));
+        }
         // The prefab's top-level entities hang from the instance.
         let parent = record.parent().filter(|parent| parent.halves().0 == instance.half()).unwrap_or(instance);
         let supplier = record.instance().unwrap_or(instance);
         record.with("parent", Some(Value::Record(parent))).with_instance(Some(supplier))
     }
-}
 
-/// `record` with an override applied. `None` if it has no place for that field.
-fn overridden(format: &Format, record: &Record, change: &Override) -> Option<Record> {
-    // A field that its component no longer has would only be kept as unknown text.
-    if let Some((holder, _)) = change.field.rsplit_once('.')
-        && let Some((Some(_known), _)) = format.field(record, holder)
-        && format.field(record, &change.field).is_none()
-    {
-        return None;
-    }
-    format.with_field(record, &change.field, &change.value)
-}
-
-/// Applies an instance's overrides to the records that it supplies. Returns those that found no place.
-fn apply_overrides(
-    format: &Format,
-    instance: RecordId,
-    overrides: Vec<Override>,
-    records: &mut FxHashMap<RecordId, Record>,
-) -> Vec<Override> {
-    let mut orphans = Vec::new();
-    for change in overrides {
-        if let Ok(source) = change.entity.parse::<RecordId>()
-            && let Some(record) = records.get_mut(&source.within(instance))
-            && let Some(new) = overridden(format, record, &change)
+    /// For the entity `id` of `instance`: each nested instance that supplies it, and its id in that one's prefab.
+    fn nested_origins(&self, id: RecordId, instance: RecordId) -> Vec<(RecordId, RecordId)> {
+        let mut origins = Vec::new();
+        let (instance_half, source_half) = id.halves();
+        let Some(mut source) = self.by_half.get(&source_half).copied() else { return origins };
+        if instance_half != instance.half() {
+            return origins;
+        }
+        let mut path = vec![instance];
+        let mut level = self;
+        while let Some((nested, inner)) = level.instances.origin(source)
+            && let Some(prefab) = level.instances.prefab_of(nested)
         {
-            *record = new;
-        } else {
-            orphans.push(change);
+            origins.push((path.iter().rev().fold(nested, |id, outer| id.within(*outer)), inner));
+            path.push(nested);
+            level = prefab;
+            source = inner;
+        }
+        origins
+    }
+
+    /// Adds each override of `instance` to those of the nested instances that supply its entity.
+    fn hand_down<'a>(&self, overrides: impl Iterator<Item = &'a Override>, instance: RecordId, records: &mut Records) {
+        let mut by_nested = FxHashMap::<_, Vec<_>>::default();
+        for change in overrides {
+            let Some(id) = change.target(instance) else { continue };
+            for (nested, inner) in self.nested_origins(id, instance) {
+                let id_in_nested = |other| {
+                    let (_, inner) = self.nested_origins(other, instance).into_iter().find(|(it, _)| *it == nested)?;
+                    Some(inner.within(nested))
+                };
+                let change = Override { entity: inner.to_string(), ..change.with_ids(id_in_nested) };
+                by_nested.entry(nested).or_default().push(change);
+            }
+        }
+        for (nested, changes) in by_nested {
+            if let Some(record) = records.get_mut(&nested) {
+                *record = record.updated(|prefab: &mut Prefab| prefab.overrides.set(changes));
+            }
         }
     }
-    orphans
 }
 
 impl Instances {
@@ -168,8 +188,8 @@ impl Instances {
     /// Notes `id` as an instance, if it is one, and returns the records that it should supply.
     ///
     /// They will replace `old_count` records that the document still holds.
-    fn place(&mut self, document: &Document, id: RecordId, old_count: usize) -> FxHashMap<RecordId, Record> {
-        let mut records = FxHashMap::default();
+    fn place(&mut self, document: &Document, id: RecordId, old_count: usize) -> Records {
+        let mut records = Records::default();
         let Some(value) = document.record(id).and_then(|record| record.get(Prefab::NAME)) else { return records };
         let Prefab { level, overrides } = document.component(id).unwrap_or_default();
         let mut placed = Placed { id, value: value.clone(), asset: level.id, filled_from: None, orphans: Vec::new() };
@@ -177,8 +197,10 @@ impl Instances {
             let fits = document.len() + prefab.document.len() <= MAX_ENTITIES + old_count;
             if fits {
                 let sources = prefab.document.records();
-                records.extend(sources.map(|(source, record)| (source.within(id), prefab.supply(record, id))));
-                placed.orphans = apply_overrides(document.format(), id, overrides.0, &mut records);
+                records.extend(sources.map(|(source, record)| (source.within(id), prefab.supply(source, record, id))));
+                placed.orphans = overriding::apply(document.format(), id, &overrides.0, &mut records);
+                let holds = |change: &&Override| !change.is_move() || !placed.orphans.contains(change);
+                prefab.hand_down(overrides.0.iter().filter(holds), id, &mut records);
                 placed.filled_from = Some(prefab.clone());
             }
             if !fits || !placed.orphans.is_empty() {
@@ -209,20 +231,32 @@ impl Instances {
     pub fn pristine(&self, id: RecordId) -> Option<Record> {
         let (instance, source) = self.origin(id)?;
         let prefab = self.prefab_of(instance)?;
-        Some(prefab.supply(prefab.document.record(source)?, instance))
+        Some(prefab.supply(source, prefab.document.record(source)?, instance))
     }
 
-    /// The overrides whose entity or field is no longer in the prefab.
+    /// The overrides whose entity or field is no longer in the prefab, and the moves that have no place to go to.
     pub fn orphans(&self, instance: RecordId) -> &[Override] {
         self.placed.get(&instance.half()).map_or(&[], |placed| &placed.orphans)
+    }
+
+    fn why_orphaned(&self, instance: RecordId, orphan: &Override) -> String {
+        let Override { field, name, .. } = orphan;
+        let has_entity = orphan.target(instance).and_then(|id| self.origin(id)).is_some();
+        if orphan.is_move() && has_entity {
+            format!("what \"{name}\" was moved under is gone, or now lies below it")
+        } else if orphan.is_removal() || orphan.is_move() || orphan.is_reordering() {
+            format!("the prefab no longer has \"{name}\"")
+        } else {
+            format!("the prefab no longer has {field} of \"{name}\"")
+        }
     }
 
     /// A warning for each orphaned override, and an error for each instance that would not fit. `path` is the level's.
     pub fn problems(&self, path: &Path) -> Vec<Diagnostic> {
         let mut problems = Vec::new();
         for &id in &self.troubled {
-            for Override { field, name, .. } in self.orphans(id) {
-                let cause = format!("an override is orphaned: the prefab no longer has {field} of \"{name}\"");
+            for orphan in self.orphans(id) {
+                let cause = format!("an override is orphaned: {}", self.why_orphaned(id, orphan));
                 problems.push(Diagnostic::warning(path, cause).about(id));
             }
             if self.prefab_of(id).is_none() {

@@ -1,6 +1,7 @@
 //! A level with all its prefabs filled in.
 
 mod instances;
+mod overriding;
 mod resolve;
 
 use std::collections::BTreeSet;

@@ -1,18 +1,17 @@
 //! Models and built-in shapes. Entities whose `Mesh` components are equal share one look.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use glam::{Vec3, vec4};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::held_assets::{HeldAssets, PLACEHOLDER};
 use crate::Diagnostic;
-use crate::assets::{Asset, AssetId, AssetKind, AssetRef, Assets};
+use crate::assets::{AssetId, AssetRef, Assets};
 use crate::document::{Component, Document, RecordId};
 use crate::level::Mesh;
-use crate::material::{LoadedMaterial, Surface};
-use crate::model::{Figure, Model, Shape};
+use crate::model::{Figure, HiddenMeshes, Model, PartMask, Shape};
 use crate::reflect::Value;
-use crate::scene::{EntityContext, GeometrySystem, Look, Meshes, Use, fault_of};
+use crate::scene::{EntityContext, GeometrySystem, Look, Meshes, Use};
 
 /// The fields of a `Mesh` that decide its look.
 #[derive(PartialEq, Eq, Hash)]
@@ -20,6 +19,7 @@ struct MeshKey {
     model: AssetRef,
     shape: Shape,
     materials: Vec<AssetRef>,
+    hidden_meshes: HiddenMeshes,
 }
 
 /// Everything shared by the entities that have one key.
@@ -27,9 +27,8 @@ struct MeshKey {
 struct Shared {
     /// `None` while its model loads.
     look: Option<Arc<Look>>,
-    models: Vec<Asset<Model>>,
-    materials: Vec<Asset<LoadedMaterial>>,
-    problems: Vec<Diagnostic>,
+    mask: Option<PartMask>,
+    held: HeldAssets,
     users: FxHashSet<RecordId>,
 }
 
@@ -62,7 +61,8 @@ impl MeshSystem {
     }
 
     fn intern(&mut self, mesh: Mesh, document: &Document, assets: &mut Assets) -> Arc<MeshKey> {
-        let key = MeshKey { model: mesh.model, shape: mesh.shape, materials: mesh.materials.0 };
+        let hidden_meshes = if mesh.model.part.is_none() { mesh.hidden_meshes } else { HiddenMeshes::default() };
+        let key = MeshKey { model: mesh.model, shape: mesh.shape, materials: mesh.materials.0, hidden_meshes };
         if let Some((known, _)) = self.shared.get_key_value(&key) {
             return known.clone();
         }
@@ -91,10 +91,11 @@ impl GeometrySystem for MeshSystem {
             self.shared.entry(key.clone()).or_default().users.insert(entity.id);
             self.keys.insert(entity.id, key.clone());
         }
-        let Some(at_rest) = self.shared.get(&key).and_then(|shared| shared.look.as_ref()) else { return };
+        let Some(shared) = self.shared.get(&key) else { return };
+        let Some(at_rest) = &shared.look else { return };
         if !is_hidden(entity) {
             let drawn = match entity.pose {
-                Some(pose) => Look::new(pose, |slot| at_rest.surfaces().get(slot).cloned()),
+                Some(pose) => Look::new(&shared.shown_of(pose), |slot| at_rest.surfaces().get(slot).cloned()),
                 None => at_rest.clone(),
             };
             meshes.add(Use::DRAWING, drawn);
@@ -115,7 +116,7 @@ impl GeometrySystem for MeshSystem {
     fn users_of(&mut self, arrived: &FxHashSet<AssetId>, document: &Document, assets: &mut Assets) -> Vec<RecordId> {
         let mut users = Vec::new();
         for (key, shared) in &mut self.shared {
-            if !shared.holds_any(arrived) {
+            if !shared.held.holds_any(arrived) {
                 continue;
             }
             let before = shared.look.clone();
@@ -139,87 +140,33 @@ impl GeometrySystem for MeshSystem {
     }
 
     fn problems(&self) -> Vec<Diagnostic> {
-        let mut problems = Vec::new();
-        for shared in self.shared.values().filter(|shared| !shared.problems.is_empty()) {
-            let record = shared.users.iter().min().copied();
-            problems.extend(shared.problems.iter().map(|problem| Diagnostic { record, ..problem.clone() }));
-        }
-        problems
+        self.shared.values().flat_map(|shared| shared.held.problems_of(&shared.users)).collect()
     }
 }
 
 impl Shared {
-    fn holds_any(&self, ids: &FxHashSet<AssetId>) -> bool {
-        let mut held = self.models.iter().map(Asset::id).chain(self.materials.iter().map(Asset::id));
-        held.any(|id| ids.contains(&id))
-    }
-
     /// Makes the look from the assets as they are now.
     fn resolve(&mut self, key: &MeshKey, document: &Document, assets: &mut Assets) {
         // The old handles keep their assets loaded until the new ones are taken.
-        let _old_models = std::mem::take(&mut self.models);
-        let _old_materials = std::mem::take(&mut self.materials);
-        self.problems.clear();
+        let _old = std::mem::take(&mut self.held);
+        self.mask = None;
         let figure = if key.model.is_set() {
-            self.part_of_model(&key.model, document, assets, Model::figure, &PLACEHOLDER)
+            let find = |model: &Model| {
+                let figure = model.figure(&key.model)?;
+                self.mask = key.hidden_meshes.mask(model);
+                Some(self.mask.as_ref().map_or_else(|| figure.clone(), |mask| Arc::new(mask.apply(figure))))
+            };
+            self.held.part_of_model(&key.model, document, assets, find, &PLACEHOLDER)
         } else {
             Some(key.shape.figure().clone())
         };
-        let surfaces: Vec<_> = key.materials.iter().map(|material| self.surface(material, document, assets)).collect();
+        let surfaces: Vec<_> =
+            key.materials.iter().map(|material| self.held.surface(material, document, assets)).collect();
         self.look = figure.map(|figure| Look::new(&figure, |slot| surfaces.get(slot)?.clone()));
     }
 
-    /// `None` if it is not set, and while it loads.
-    fn surface(&mut self, reference: &AssetRef, document: &Document, assets: &mut Assets) -> Option<Arc<Surface>> {
-        if !reference.is_set() {
-            return None;
-        }
-        let placeholder = &PLACEHOLDER.slots[0];
-        if assets.catalog().entry(reference.id).is_some_and(|entry| entry.kind == AssetKind::Model) {
-            return self.part_of_model(reference, document, assets, Model::surface, placeholder);
-        }
-        let asset = self.materials.push_mut(assets.load(reference.id));
-        let fault = fault_of(asset, reference, document, assets);
-        self.problems.extend(fault.clone());
-        let is_in_project = assets.catalog().entry(reference.id).is_some();
-        match asset.get() {
-            Some(material) if is_in_project => {
-                self.problems.extend(material.warnings.iter().cloned());
-                Some(material.surface.clone())
-            }
-            _ => fault.map(|_| placeholder.clone()),
-        }
-    }
-
-    /// The figure or the surface that `reference` names in a model. `None` while the model loads.
-    fn part_of_model<T>(
-        &mut self,
-        reference: &AssetRef,
-        document: &Document,
-        assets: &mut Assets,
-        find: impl for<'a> Fn(&'a Model, &AssetRef) -> Option<&'a Arc<T>>,
-        placeholder: &Arc<T>,
-    ) -> Option<Arc<T>> {
-        let asset = self.models.push_mut(assets.load(reference.id));
-        let fault = fault_of(asset, reference, document, assets);
-        self.problems.extend(fault.clone());
-        let is_in_project = assets.catalog().entry(reference.id).is_some();
-        let model = match asset.get() {
-            Some(model) if is_in_project => model,
-            _ => return fault.map(|_| placeholder.clone()),
-        };
-        self.problems.extend(model.warnings.iter().cloned());
-        let found = find(&model, reference);
-        if found.is_none() {
-            self.problems.push(document.missing(reference, assets.catalog()));
-        }
-        Some(found.unwrap_or(placeholder).clone())
+    /// `pose` without the hidden meshes.
+    fn shown_of(&self, pose: &Arc<Figure>) -> Arc<Figure> {
+        self.mask.as_ref().map_or_else(|| pose.clone(), |mask| Arc::new(mask.apply(pose)))
     }
 }
-
-/// A magenta cube, for what is missing or broken.
-static PLACEHOLDER: LazyLock<Arc<Figure>> = LazyLock::new(|| {
-    let surface =
-        Surface { base_color: vec4(0.8, 0.02, 0.6, 1.0), emission: Vec3::new(0.2, 0.0, 0.15), ..Surface::default() };
-    Arc::new(Figure::single(Shape::Cube.geometry(), surface))
-});

@@ -1,6 +1,7 @@
 //! The components that have geometry, one module each.
 
 mod blockout;
+mod held_assets;
 mod mesh;
 mod text;
 
@@ -12,7 +13,7 @@ use super::system::GeometrySystem;
 pub(super) fn all() -> Vec<Box<dyn GeometrySystem>> {
     vec![
         Box::new(mesh::MeshSystem::default()),
-        Box::new(blockout::BlockoutSystem),
+        Box::new(blockout::BlockoutSystem::default()),
         Box::new(text::TextSystem::default()),
     ]
 }

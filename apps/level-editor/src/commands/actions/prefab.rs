@@ -29,6 +29,7 @@ pub fn actions() -> Vec<Action> {
         action(named("make_prefab", "Make a prefab"), icons::PACKAGE, LevelEditor::make_prefab)
             .key(PLAIN, Key::P)
             .on_selection(),
+        action(named("make_variant", "Make a variant"), icons::GIT_FORK, LevelEditor::make_variant),
         action(named("open_prefab", "Open the prefab"), icons::ARROW_SQUARE_OUT, |_, workspace| {
             prefabs::open_active(workspace)
         })

@@ -56,7 +56,7 @@ pub fn offer(
     let pointer = ui.ctx().pointer_latest_pos()?;
     let share_down = |rect: Rect| if can_reorder { (pointer.y - rect.top()) / rect.height() } else { 0.5 };
     let spot = hovered.map_or(Spot::Inside(None), |(line, rect)| spot_at(world, line.id, share_down(rect)));
-    let is_refused = is_moving && arrange::would_cycle(&world.hierarchy, &world.tops, spot);
+    let is_refused = is_moving && arrange::would_cycle(&workspace.tab.document, &world.hierarchy, &world.tops, spot);
     match (spot, hovered) {
         _ if is_refused => ui.set_cursor_icon(CursorIcon::NotAllowed),
         (Spot::Before(next_to) | Spot::After(next_to), Some((line, rect))) => {

@@ -3,17 +3,17 @@
 use egui::{DragAndDrop, Response, Ui};
 use engine_core::assets::{AssetKind, AssetRef};
 use engine_core::document::RecordId;
-use engine_core::level::Mesh;
 use shell::{DraggedAssets, Workspace, widgets};
 use viewport::widget::Placement;
 
+use crate::commands::materials::Slot;
 use crate::ops::step_label;
 use crate::scene::World;
 
 #[derive(Default)]
 pub struct MaterialDrop {
     /// The entity and the slot that wear it.
-    target: Option<(RecordId, usize)>,
+    target: Option<(RecordId, Slot)>,
 }
 
 fn dragged_material(workspace: &Workspace) -> Option<AssetRef> {
@@ -22,11 +22,16 @@ fn dragged_material(workspace: &Workspace) -> Option<AssetRef> {
     (workspace.catalog().kind_of(first) == Some(AssetKind::Material)).then(|| first.clone())
 }
 
-/// Dropped on one of the selection, a material goes to the same slot of them all.
-fn wearers(workspace: &Workspace, world: &World, id: RecordId, slot: usize) -> Vec<RecordId> {
-    let mut ids = if workspace.tab.selection.contains(id) { workspace.tab.selection.ids().collect() } else { vec![id] };
-    ids.retain(|id| world.is_touchable(*id) && slot < world.own_materials(*id).len());
-    ids
+/// Dropped on one of the selection, a material goes to the same slot of them all. Blockout counts as a first slot.
+fn wearers(workspace: &Workspace, world: &World, id: RecordId, slot: Slot) -> Vec<(RecordId, Slot)> {
+    let ids = if workspace.tab.selection.contains(id) { workspace.tab.selection.ids().collect() } else { vec![id] };
+    let is_first = matches!(slot, Slot::Mesh(0) | Slot::Blockout);
+    let with_slot = |id: RecordId| {
+        let slots = || Slot::all_of(&workspace.tab.document, world, id);
+        let same = slots().find(|own| *own == slot);
+        Some((id, same.or_else(|| slots().next().filter(|_| is_first))?))
+    };
+    ids.into_iter().filter(|id| world.is_touchable(*id)).filter_map(with_slot).collect()
 }
 
 impl MaterialDrop {
@@ -38,15 +43,17 @@ impl MaterialDrop {
             }
             _ => None,
         };
-        let target = hit.map(|hit| (hit.id, hit.slot)).filter(|(id, _)| world.is_touchable(*id));
+        let hit = hit.filter(|hit| world.is_touchable(hit.id));
+        let target =
+            hit.and_then(|hit| Some((hit.id, Slot::drawn_at(&workspace.tab.document, world, hit.id, hit.slot)?)));
         if target != self.target {
             self.target = target;
             workspace.tab.document.cancel_gesture();
             if let Some(((id, slot), material)) = target.zip(material) {
-                let ids = wearers(workspace, world, id, slot);
+                let wearers = wearers(workspace, world, id, slot);
+                let ids: Vec<_> = wearers.iter().map(|(id, _)| *id).collect();
                 workspace.gesture(response.id, &step_label("Set a material of", &workspace.tab.document, &ids), |tx| {
-                    ids.iter()
-                        .try_for_each(|id| tx.update(*id, |mesh: &mut Mesh| mesh.materials.set(slot, material.clone())))
+                    wearers.iter().try_for_each(|(id, slot)| slot.set(tx, *id, &material))
                 });
             }
         }

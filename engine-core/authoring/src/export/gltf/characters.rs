@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use engine_core::material::Surface;
-use engine_core::model::{MeshUse, Model};
+use engine_core::model::{HiddenMeshes, MeshUse, Model};
 use glam::{Affine3A, Mat4};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::json;
@@ -44,8 +44,14 @@ impl Exporter {
         placed
     }
 
-    /// `surfaces` are by the slots of the model's whole scene.
-    pub(super) fn character(&mut self, parent: usize, model: &Model, surfaces: &[Arc<Surface>]) -> Placed {
+    /// `surfaces` are by the slots of the model's whole scene. A `hidden` mesh is left out, and its node stays.
+    pub(super) fn character(
+        &mut self,
+        parent: usize,
+        model: &Model,
+        surfaces: &[Arc<Surface>],
+        hidden: &HiddenMeshes,
+    ) -> Placed {
         let mut placed = self.model_nodes(parent, model);
         let mut first_slots = FxHashMap::default();
         let mut slots = 0;
@@ -55,11 +61,13 @@ impl Exporter {
             if let Some(used) = model.mesh_of_node(given) {
                 let first = *first_slots.entry(given.mesh).or_insert(slots);
                 slots = slots.max(first + used.mesh.primitives.len());
-                let joints = model.skin_of(given);
-                let skin = (!joints.is_empty()).then(|| (self.skin(joints, &placed), joints.len()));
-                let holder = self.holder(own, "mesh", given.is_hidden);
-                let morphing = self.deformed_mesh(holder, used, surfaces.get(first..).unwrap_or_default(), skin);
-                placed.insert(index, PlacedNode { node: own, morphing });
+                if !hidden.contains(&given.name) {
+                    let joints = model.skin_of(given);
+                    let skin = (!joints.is_empty()).then(|| (self.skin(joints, &placed), joints.len()));
+                    let holder = self.holder(own, "mesh", given.is_hidden);
+                    let morphing = self.deformed_mesh(holder, used, surfaces.get(first..).unwrap_or_default(), skin);
+                    placed.insert(index, PlacedNode { node: own, morphing });
+                }
             }
             self.add_camera_and_light(own, given.camera, model.exposed_light(given));
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use engine_core::assets::{AssetId, AssetKind, AssetRef};
+use engine_core::assets::{AssetId, AssetKind};
 use engine_core::document::{Component, Record};
 use engine_core::level::{Animator, Attachment, CustomProperties, Mesh, ModelNode, Transform};
 use engine_core::model::{Extras, Model};
@@ -118,7 +118,7 @@ impl Exporter {
         let mut mesh_slots = 0;
         if let Some(look) = game.mesh_look(entity).cloned() {
             let holder = self.holder(node, "mesh", mesh.hidden);
-            morphing = self.mesh_of(game, entity, &mesh.model, &look, holder);
+            morphing = self.mesh_of(game, entity, &mesh, &look, holder);
             mesh_slots = if mesh.hidden { 0 } else { look.surfaces().len() };
         }
         if let Some(look) = game.look(entity).filter(|look| look.surfaces().len() > mesh_slots) {
@@ -127,14 +127,8 @@ impl Exporter {
         morphing
     }
 
-    fn mesh_of(
-        &mut self,
-        game: &mut Game,
-        entity: Entity,
-        reference: &AssetRef,
-        look: &Look,
-        node: usize,
-    ) -> Option<Morphing> {
+    fn mesh_of(&mut self, game: &mut Game, entity: Entity, mesh: &Mesh, look: &Look, node: usize) -> Option<Morphing> {
+        let reference = &mesh.model;
         if !reference.is_set() {
             self.still_parts(node, game.name(entity).unwrap_or_default(), look, 0);
             return None;
@@ -144,7 +138,7 @@ impl Exporter {
         let has_attachments = game.children(entity).any(|child| game.get::<Attachment>(child).is_some());
         let is_rigged = has_attachments || game.get::<Animator>(entity).is_some();
         if reference.part.is_none() && (is_rigged || needs_its_nodes(&model)) {
-            let placed = self.character(node, &model, look.surfaces());
+            let placed = self.character(node, &model, look.surfaces(), &mesh.hidden_meshes);
             self.casts.add_character(entity, model, placed);
             return None;
         }

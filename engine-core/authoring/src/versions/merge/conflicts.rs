@@ -11,7 +11,7 @@ use engine_core::{Diagnostic, Reflect, text};
 use super::children_in;
 use super::lists::OVERRIDES;
 use super::sequences::{self, ORDER};
-use crate::diff::worded;
+use crate::diff::{restructuring_in_words, worded};
 use crate::{EditError, Transaction};
 
 /// Those that a document's own records hold, in a fixed order.
@@ -70,6 +70,9 @@ pub fn sides(document: &Document, id: RecordId, conflict: &Conflict) -> [String;
             let read = |list: &Ron| Overrides::from_value(&value_from_ron(&list.0, &Overrides::schema())?);
             let [mine, theirs] = [&conflict.mine, &conflict.theirs].map(|list| read(list).unwrap_or_default().0);
             let said = |it: &Override| {
+                if let Some(words) = restructuring_in_words(it, document) {
+                    return format!("\"{}\" {words}", it.name);
+                }
                 let value = if it.value.0.is_empty() { "removed".to_owned() } else { worded(&it.value, &[document]) };
                 format!("{} of \"{}\" {value}", it.field, it.name)
             };

@@ -21,6 +21,8 @@ pub enum KeyedList {
     Conflicts,
     /// A clip's events or markers, by name.
     Cues,
+    /// A set of names, such as those of hidden meshes.
+    Names,
 }
 
 fn field<'a>(item: &'a Value, name: &str) -> Option<&'a Value> {
@@ -59,6 +61,7 @@ impl KeyedList {
             OVERRIDES => Some(Self::Overrides),
             Conflicts::NAME => Some(Self::Conflicts),
             "Timeline.events" | "Timeline.markers" => Some(Self::Cues),
+            "Mesh.hidden_meshes" | "Appearance.hidden_meshes" => Some(Self::Names),
             _ => None,
         }
     }
@@ -68,6 +71,7 @@ impl KeyedList {
             Self::Overrides => [text(item, "entity"), text(item, "field")],
             Self::Conflicts => [text(item, "field"), value_to_ron(item, None)],
             Self::Cues => [text(item, "name"), String::new()],
+            Self::Names => [item.as_text().unwrap_or_default().to_owned(), String::new()],
         }
     }
 
@@ -93,9 +97,16 @@ impl KeyedList {
         let mut has_clash = false;
         for key in keys {
             let is_their_change = differs(&key) && theirs.get(key) != base.get(key);
-            let is_clash = is_their_change && self.overlaps_any(key, &our_changes);
-            has_clash |= is_clash;
-            let side = if is_their_change && !is_clash { &theirs } else { &ours };
+            let is_contested = is_their_change && self.overlaps_any(key, &our_changes);
+            let takes_theirs = if self == Self::Overrides && key[1] == "order" && our_changes.contains(key) {
+                // A place among siblings is no clash. It goes with the parent, as a record's does.
+                let parent = [key[0].clone(), "parent".to_owned()];
+                is_their_change && ours.get(&parent) == base.get(&parent) && theirs.get(&parent) != base.get(&parent)
+            } else {
+                has_clash |= is_contested;
+                is_their_change && !is_contested
+            };
+            let side = if takes_theirs { &theirs } else { &ours };
             items.extend(side.get(key).into_iter().flatten().copied().cloned());
         }
         if self == Self::Cues {
@@ -104,13 +115,13 @@ impl KeyedList {
         (Value::List(items.into()), has_clash)
     }
 
-    /// An override of a whole component overlaps those of its fields.
+    /// An override of a whole component overlaps those of its fields, and a removal all those of its entity.
     fn overlaps_any(self, key: &Key, others: &BTreeSet<&Key>) -> bool {
         if self != Self::Overrides {
             return others.contains(key);
         }
         let lies_in = |inner: &str, outer: &str| {
-            inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+            outer.is_empty() || inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
         };
         let first_of_entity = [key[0].clone(), String::new()];
         let mut of_entity = others.range::<&Key, _>(&first_of_entity..).take_while(|other| other[0] == key[0]);

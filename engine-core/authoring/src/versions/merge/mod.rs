@@ -2,6 +2,7 @@
 
 mod conflicts;
 mod declarations;
+mod instances;
 mod lists;
 mod sequences;
 mod twins;
@@ -34,6 +35,16 @@ fn references(record: &Record) -> Vec<RecordId> {
         None
     });
     found.into_inner()
+}
+
+/// What the records of `side` name that they did not in `base`.
+fn new_references(base: &Document, side: &Document) -> BTreeSet<RecordId> {
+    let mut targets = BTreeSet::new();
+    for (id, record) in side.records().filter(|(id, record)| base.record(*id) != Some(record)) {
+        let old: FxHashSet<_> = base.record(id).into_iter().flat_map(references).collect();
+        targets.extend(references(record).into_iter().filter(|target| !old.contains(target)));
+    }
+    targets
 }
 
 fn children_in(document: &Document) -> FxHashMap<RecordId, Vec<RecordId>> {
@@ -125,14 +136,7 @@ impl Merge<'_> {
         let base = self.sides[0];
         let mut wanted = BTreeSet::new();
         for side in [self.sides[1], self.sides[2]] {
-            for (id, record) in side.sorted().into_iter().filter(|(id, record)| base.record(*id) != Some(record)) {
-                let old: FxHashSet<_> = base.record(id).into_iter().flat_map(references).collect();
-                wanted.extend(
-                    references(record)
-                        .into_iter()
-                        .filter(|target| !old.contains(target) && side.record(*target).is_some()),
-                );
-            }
+            wanted.extend(new_references(base, side).into_iter().filter(|target| side.record(*target).is_some()));
         }
         wanted.retain(|id| self.merged.record(*id).is_none());
         for id in wanted {
@@ -233,6 +237,7 @@ fn merge_disputing(sides: [&Document; 3], disputed: &[(RecordId, String)]) -> (D
             break;
         }
     }
+    merge.check_instances();
     for (id, field) in disputed {
         merge.dispute(*id, field);
     }

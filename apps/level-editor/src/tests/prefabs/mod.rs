@@ -1,3 +1,6 @@
+mod properties;
+mod restructuring;
+
 use egui::{Key, Modifiers};
 use engine_core::document::RecordId;
 use engine_core::level::{Light, Prefab};
@@ -63,7 +66,7 @@ fn a_click_takes_the_instance_and_the_next_what_is_inside() {
     desk.click_at(place);
     assert_eq!(desk.selected(), "Post");
     desk.key(Key::Delete);
-    assert!(desk.shows("changed in the prefab") && desk.steps().is_empty());
+    assert_eq!(desk.tree(), "Left, Right, -Post, --Bulb");
 }
 
 #[test]
@@ -81,6 +84,17 @@ fn an_override_is_one_instances_until_it_is_applied_and_can_be_reverted() {
         desk.workspace().tab.document.all::<Light>().all(|(_, it)| it.intensity == 10.0)
     });
     assert!(!desk.saved().contains("overrides"));
+}
+
+#[test]
+fn no_field_moves_as_overrides_come_and_go() {
+    let mut desk = street();
+    desk.select_ids(&[id(2).within(id(11))]);
+    let place = desk.rect_of("Intensity");
+    desk.brighten_left_bulb();
+    assert!(desk.shows("1 override") && desk.rect_of("Intensity") == place);
+    desk.click("Revert Light.intensity");
+    assert!(desk.shows("As in its prefab") && desk.rect_of("Intensity") == place);
 }
 
 #[test]

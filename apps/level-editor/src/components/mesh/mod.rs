@@ -1,16 +1,19 @@
-//! Meshes, with a row in the inspector for each material slot.
+//! Meshes, with a row in the inspector for each material slot and for each mesh of a model.
 
-use shell::named;
+mod hiding;
+
 use std::cell::Cell;
 
 use egui::Ui;
 use engine_core::assets::AssetKind;
-use engine_core::level::{MaterialSlots, Mesh};
+use engine_core::level::{HiddenMeshes, MaterialSlots, Mesh};
 use engine_core::model::Shape;
 use engine_core::reflect::About;
 use shell::inspector::{Form, Widgets};
-use shell::{icons, widgets};
+use shell::{Workspace, icons, named, widgets};
+use viewport::AnimationSystem;
 
+use self::hiding::MeshList;
 use super::editor::{ComponentEditor, CreateGroup, CreateItem, Inspected, RowTint};
 use crate::ops::create;
 
@@ -20,7 +23,7 @@ pub const EDITOR: ComponentEditor = ComponentEditor {
     row_tint: Some(RowTint::Geometry),
     has_body: Some(|record| record.component::<Mesh>().is_some_and(|mesh| !mesh.hidden)),
     is_hidden_in_games: |record| record.component::<Mesh>().is_some_and(|mesh| mesh.hidden),
-    inspector: slot_widget,
+    inspector: |widgets, inspected| mesh_list(slot_widget(widgets, inspected), inspected),
     create: &[
         CreateItem {
             name: named("cube", "Cube"),
@@ -72,6 +75,18 @@ fn slot_widget<'a>(widgets: Widgets<'a>, inspected: &mut Inspected<'a, '_>) -> W
     let own = inspected.own_materials;
     let to_edit = is_model.then_some(inspected.slot_to_extract);
     widgets.with(move |ui, form, about, slots| material_slots(ui, form, about, &slots, own, to_edit))
+}
+
+fn mesh_list<'a>(widgets: Widgets<'a>, inspected: &mut Inspected<'a, '_>) -> Widgets<'a> {
+    let Workspace { tab, project, .. } = &mut *inspected.workspace;
+    let reference = tab.document.component::<Mesh>(inspected.id).unwrap_or_default().model;
+    let model = AnimationSystem::model_of(inspected.id, &tab.document, &mut project.assets);
+    let model = model.filter(|_| reference.part.is_none());
+    widgets.with(move |ui, form, about, hidden: HiddenMeshes| {
+        if let Some(model) = &model {
+            MeshList { reference: &reference, model, hidden: &hidden }.show(ui, form, about);
+        }
+    })
 }
 
 /// A row for each slot that the model has, and for any that the level sets beyond those.

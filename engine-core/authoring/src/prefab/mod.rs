@@ -1,0 +1,18 @@
+//! Making a prefab or a variant, unpacking an instance, and reverting or applying its overrides.
+
+mod applying;
+mod extracting;
+mod moved;
+mod reverting;
+mod unpacking;
+
+pub use applying::apply;
+pub use extracting::{Extracted, extract, variant};
+pub use moved::with_dependants;
+pub use reverting::{check_revert, with_companions};
+pub use unpacking::unpack;
+
+pub use crate::edit::overrides::{overrides_of, revert};
+
+/// Where new prefabs go, from the project's root.
+pub const FOLDER: &str = "prefabs";
