@@ -133,6 +133,7 @@ fn in_the_level_editor() {
     let own = [
         ("Viewport", Record),
         ("Outliner", Record),
+        ("Layers", Neither),
         ("Inspector", Record),
         ("Components", Neither),
         ("Changes", Neither),

@@ -10,9 +10,11 @@ mod scene;
 mod tests;
 mod tools;
 
+use std::sync::Arc;
+
 use egui::Ui;
 use engine_core::assets::{AssetKind, AssetRef};
-use engine_core::document::Document;
+use engine_core::document::{Document, Format};
 use engine_core::level;
 use engine_core::text::counted;
 use shell::inspector::Inspector;
@@ -38,6 +40,8 @@ pub struct LevelEditor {
     declarations: DeclarationsPanel,
     comparison: Comparison,
     layers: LayersPanel,
+    /// The format whose declared components the Create menu lists.
+    listed_format: Option<Arc<Format>>,
 }
 
 impl Editor for LevelEditor {
@@ -127,6 +131,12 @@ impl Editor for LevelEditor {
         commands::actions::all()
     }
 
+    fn changed_project_actions(&mut self, workspace: &Workspace) -> Option<Vec<Action<Self>>> {
+        let format = workspace.tab.document.format();
+        let was_listed = self.listed_format.replace(format.clone()).is_some_and(|listed| Arc::ptr_eq(&listed, format));
+        (!was_listed).then(|| commands::actions::declared::actions(format))
+    }
+
     fn new(workspace: &mut Workspace) -> Self {
         let (camera, marks): (Option<OrbitCamera>, Marks) = workspace.recall_view().unwrap_or_default();
         Self {
@@ -140,6 +150,7 @@ impl Editor for LevelEditor {
             declarations: DeclarationsPanel::default(),
             comparison: Comparison::default(),
             layers: LayersPanel::default(),
+            listed_format: None,
         }
     }
 
@@ -161,6 +172,7 @@ impl Editor for LevelEditor {
 
     fn resume(&mut self, workspace: &mut Workspace) {
         self.tools = workspace.services.setting("tools");
+        self.listed_format = None;
         self.world.show_surroundings();
     }
 

@@ -26,6 +26,11 @@ pub trait Editor: Sized + 'static {
 
     fn actions() -> Vec<Action<Self>>;
 
+    /// The actions that depend on the project, whenever they have changed. They take the place of the last ones.
+    fn changed_project_actions(&mut self, _workspace: &Workspace) -> Option<Vec<Action<Self>>> {
+        None
+    }
+
     fn new(workspace: &mut Workspace) -> Self;
 
     /// Brings caches up to date with the document. Called before each panel and action.

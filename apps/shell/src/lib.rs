@@ -20,7 +20,7 @@ mod workspace;
 pub use actions::view_modes::{view_mode_actions, view_mode_button};
 pub use actions::{Action, ActionName, named};
 pub use app::native::run;
-pub use document::{DocumentTab, Program};
+pub use document::{DocumentTab, Program, TabId};
 pub use editor::{Editor, Panel};
 pub use egui_phosphor::regular as icons;
 pub use panels::{asset_rows, inspector};

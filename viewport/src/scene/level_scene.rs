@@ -17,6 +17,8 @@ use super::{Scene, SceneEnvironment, Sky};
 struct Environments {
     /// The first is in force.
     all: BTreeMap<RecordId, Environment>,
+    /// Comes before the level's own.
+    outer: Option<SceneEnvironment>,
     sky: Option<Asset<Sky>>,
     problem: Option<Diagnostic>,
 }
@@ -36,6 +38,9 @@ impl Environments {
         self.sky = settings.sky.is_set().then(|| assets.load(settings.sky.id));
         let fault = self.sky.as_ref().and_then(|sky| fault_of(sky, &settings.sky, document, assets));
         self.problem = fault.map(|fault| Diagnostic { record: first.map(|(id, _)| *id), ..fault });
+        if let Some(outer) = &self.outer {
+            return outer.clone();
+        }
         SceneEnvironment { sky: self.sky.as_ref().and_then(Asset::get), settings, is_complete: first.is_some() }
     }
 }
@@ -114,6 +119,11 @@ impl LevelScene {
     ) -> (&'a mut SceneCache, Drawing<'a>) {
         let Self { scene, effects, cache, environments } = self;
         (cache, Drawing { scene, effects, environments, is_hidden })
+    }
+
+    /// From the next [`Self::apply`] on, shows the level in another's environment, as a prefab is within that level.
+    pub fn set_outer_environment(&mut self, environment: Option<SceneEnvironment>) {
+        self.environments.outer = environment;
     }
 
     /// Whether geometry is being made in the background. If so, call [`Self::apply`] again soon, even with no changes.

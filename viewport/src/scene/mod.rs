@@ -187,6 +187,11 @@ impl Scene {
         }
     }
 
+    /// The sky and its settings.
+    pub fn environment(&self) -> &SceneEnvironment {
+        &self.environment
+    }
+
     /// Chooses the objects that get an outline. The `active` one's is lighter.
     pub fn set_outlined(&mut self, ids: Vec<RecordId>, active: Option<RecordId>) {
         self.outlined = ids;

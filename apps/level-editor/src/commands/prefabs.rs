@@ -14,6 +14,7 @@ use shell::Workspace;
 
 use crate::LevelEditor;
 use crate::ops::step_label;
+use crate::tools::grid;
 
 pub fn revert(workspace: &mut Workspace, instance: RecordId, overrides: Vec<Override>) {
     let all = workspace.tab.document.component::<Prefab>(instance).unwrap_or_default().overrides.0;
@@ -105,6 +106,8 @@ impl LevelEditor {
         let foot = bounds.center().with_y(bounds.min.y);
         let origins = tops.iter().map(|id| self.world.origin(*id));
         let pivot = origins.min_by(|a, b| a.distance(foot).total_cmp(&b.distance(foot)));
+        let pivot = pivot
+            .map(|pivot| grid::origin_near(&workspace.tab.document, &self.world, tops, pivot, self.tools.steps.grid));
         let extracted =
             match prefab::extract(&workspace.tab.document, &self.world.hierarchy, tops, pivot.unwrap_or_default()) {
                 Ok(extracted) => extracted,

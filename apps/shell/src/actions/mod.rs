@@ -4,6 +4,9 @@ pub(crate) mod flight;
 pub(crate) mod standard;
 pub(crate) mod view_modes;
 
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
 use egui::{Key, KeyboardShortcut, Modifiers};
 
 use crate::window::command::{Command, Trigger};
@@ -18,6 +21,20 @@ pub struct ActionName {
     /// Unique in its program. It stays the same when the label or the menu changes.
     pub id: &'static str,
     pub label: &'static str,
+}
+
+impl ActionName {
+    /// A name that comes from the project's files. Each different text is kept until the program ends.
+    pub fn of_project(id: &str, label: &str) -> Self {
+        static TEXTS: Mutex<BTreeSet<&'static str>> = Mutex::new(BTreeSet::new());
+        let mut texts = TEXTS.lock().unwrap_or_else(PoisonError::into_inner);
+        let [id, label] = [id, label].map(|text| {
+            let kept = texts.get(text).copied().unwrap_or_else(|| String::leak(text.to_owned()));
+            texts.insert(kept);
+            kept
+        });
+        Self { id, label }
+    }
 }
 
 pub const fn named(id: &'static str, label: &'static str) -> ActionName {

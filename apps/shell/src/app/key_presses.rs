@@ -1,6 +1,6 @@
 //! Turns the presses of a frame into actions.
 
-use egui::{Event, Key};
+use egui::{Event, Key, KeyboardShortcut};
 
 use crate::Workspace;
 use crate::actions::flight;
@@ -31,9 +31,18 @@ fn is_escape(event: &Event) -> bool {
     matches!(event, Event::Key { key: Key::Escape, pressed: true, .. })
 }
 
+/// Whether a tool that takes a typed number would want it.
+fn is_for_number(press: &Press) -> bool {
+    let KeyboardShortcut { modifiers, logical_key: key } = press.meanings[0];
+    let is_named = matches!(key, Key::X | Key::Y | Key::Z | Key::Backspace | Key::Enter | Key::Minus);
+    let is_digit_or_sign = key.symbol_or_name().parse().is_ok_and(|symbol: char| "0123456789.,+*/".contains(symbol));
+    !modifiers.command && (is_named || is_digit_or_sign)
+}
+
 pub fn read(workspace: &mut Workspace, last: LastFrame) {
     let ctx = workspace.window.ctx.clone();
     let events = ctx.input(|input| input.events.clone());
+    let is_typing_taken = std::mem::take(&mut workspace.window.is_typing_taken);
     let is_button_down = ctx.input(|input| input.pointer.any_down());
     if events.contains(&Event::WindowFocused(true)) {
         workspace.window.reread_key_file();
@@ -53,6 +62,9 @@ pub fn read(workspace: &mut Workspace, last: LastFrame) {
         return;
     }
     for press in workspace.window.keyboard.presses.clone() {
+        if is_typing_taken && is_for_number(&press) {
+            continue;
+        }
         if let Event::Paste(text) = &press.event
             && !workspace.files_have_keys()
             && !last.was_typing

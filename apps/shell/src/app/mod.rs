@@ -29,6 +29,8 @@ pub struct App<E: Editor> {
     /// The editors of the tabs that are not in front.
     parked: BTreeMap<TabId, E>,
     actions: Vec<Action<E>>,
+    /// How many of them every project has. The rest are this one's own.
+    fixed_actions: usize,
     input: InputQueue,
     dock: Dock,
     title: String,
@@ -54,6 +56,7 @@ impl<E: Editor> App<E> {
             saved_prefs: workspace.services.prefs.clone(),
             workspace,
             parked: BTreeMap::new(),
+            fixed_actions: actions.len(),
             actions,
             input: InputQueue::default(),
             title: String::new(),
@@ -190,6 +193,7 @@ impl<E: Editor> App<E> {
             }
         }
         self.workspace.give_keys_to_new_selection();
+        self.follow_project_actions();
         for (index, action) in self.actions.iter().enumerate() {
             let is_enabled = action.is_enabled(&self.editor, &self.workspace);
             let is_checked = action.is_checked(&self.editor, &self.workspace);
@@ -197,6 +201,16 @@ impl<E: Editor> App<E> {
             command.is_enabled = is_enabled;
             command.is_checked = is_checked;
         }
+    }
+
+    fn follow_project_actions(&mut self) {
+        let Some(actions) = self.editor.changed_project_actions(&self.workspace) else { return };
+        let window = &mut self.workspace.window;
+        window.commands.truncate(self.fixed_actions);
+        window.commands.extend(actions.iter().map(|action| action.command.clone()));
+        window.reread_key_file();
+        self.actions.truncate(self.fixed_actions);
+        self.actions.extend(actions);
     }
 
     fn update_title(&mut self, ctx: &egui::Context) {

@@ -16,7 +16,7 @@ pub use self::program::Program;
 pub(crate) use self::tabs::Tabs;
 
 /// Names a tab for as long as it is open, wherever it lies among the others.
-pub(crate) type TabId = u64;
+pub type TabId = u64;
 
 /// A document, with all that goes behind and comes back with its tab.
 pub struct DocumentTab {
@@ -75,6 +75,10 @@ impl DocumentTab {
         self.conflicts = Conflicts::default();
         self.eyedropper = None;
         std::mem::replace(self, new)
+    }
+
+    pub fn id(&self) -> TabId {
+        self.id
     }
 
     pub(crate) fn kind(&self) -> AssetKind {

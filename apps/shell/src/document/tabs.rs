@@ -18,6 +18,12 @@ impl Tabs {
         self.parked.iter().any(|tab| tab.id == id)
     }
 
+    /// Of a parked tab, among all from left to right.
+    pub fn position_of(&self, id: TabId) -> Option<usize> {
+        let index = self.parked.iter().position(|tab| tab.id == id)?;
+        Some(index + usize::from(index >= self.front))
+    }
+
     pub fn drop_parked(&mut self) {
         self.parked.clear();
         self.front = 0;

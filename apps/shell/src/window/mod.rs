@@ -45,6 +45,8 @@ pub struct WindowState<W> {
     pub(crate) last_clicked_panel: &'static str,
     pub(crate) focus: Focus,
     pub(crate) resets_layout: bool,
+    /// A tool took what was typed in the last frame, and will in this one.
+    pub(crate) is_typing_taken: bool,
 }
 
 impl<W> WindowState<W> {
@@ -69,6 +71,7 @@ impl<W> WindowState<W> {
             last_clicked_panel: focus.main_panel(),
             focus,
             resets_layout: false,
+            is_typing_taken: false,
         }
     }
 
@@ -92,6 +95,11 @@ impl<W> WindowState<W> {
             self.ctx.send_viewport_cmd(egui::ViewportCommand::RequestPaste);
         }
         self.pasted.take()
+    }
+
+    /// Leaves digits, signs and the letters of the axes to a tool in the next frame, so that they run no actions.
+    pub fn take_typing(&mut self) {
+        self.is_typing_taken = true;
     }
 
     /// Shows a question.

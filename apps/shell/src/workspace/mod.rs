@@ -6,6 +6,7 @@ mod files;
 mod jobs;
 mod launching;
 mod menus;
+mod returning;
 
 use std::path::{Path, PathBuf};
 
@@ -102,7 +103,7 @@ impl Workspace {
         self.window.notices.add(&self.window.ctx, Some(problem.severity), shown.to_string());
     }
 
-    pub(crate) fn file_name(&self) -> String {
+    pub fn file_name(&self) -> String {
         let opens_projects_alone = self.window.program.blank.is_none();
         let root = if opens_projects_alone { self.project.watched.as_ref().map(Watched::root) } else { None };
         let name = self.tab.document.origin.as_deref().or(self.tab.document.path()).or(root).and_then(Path::file_name);

@@ -1,5 +1,6 @@
 //! The table of actions: each command's menu, label, icon and keys.
 
+pub mod declared;
 mod prefab;
 mod tools;
 mod transform;

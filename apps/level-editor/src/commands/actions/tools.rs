@@ -72,12 +72,9 @@ fn switches() -> Vec<Action> {
         switch("Tools", named("snap_to_neighbours", "Snap to neighbours"), icons::PUZZLE_PIECE, |tools| {
             &mut tools.snaps_to_pieces
         }),
-        Action::new("Tools", named("snap_vertices", "Hold to snap a vertex"), icons::DOT_OUTLINE, |_, workspace| {
-            let keys = workspace.window.keys_of("snap_vertices");
-            workspace.window.tell(format!("Hold {keys}, and drag from a vertex of the selection to another"));
-        })
-        .key(PLAIN, Key::V)
-        .held(),
+        Action::new("Tools", named("snap_vertices", "Snap a vertex to another"), icons::DOT_OUTLINE, |_, _| ())
+            .key(PLAIN, Key::V)
+            .held(),
         switch("Tools", named("snap_to_surfaces", "Snap to surfaces"), icons::ARROW_LINE_DOWN, |tools| {
             &mut tools.snaps_to_surfaces
         })

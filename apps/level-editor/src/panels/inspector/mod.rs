@@ -30,7 +30,7 @@ pub fn show_inspector(ui: &mut Ui, workspace: &mut Workspace, world: &World, ins
         }
         overrides::show(ui, workspace, *instance, overrides, &widgets.chosen);
     }
-    if !world.marks.locked.is_empty() && workspace.tab.selection.ids().any(|id| world.is_locked(id)) {
+    if world.marks.locks_anything() && workspace.tab.selection.ids().any(|id| world.is_locked(id)) {
         widgets::toolbar(ui, |ui| {
             workspace.window.tool_button(ui, "lock_or_unlock");
             ui.weak("Locked. Unlock it to edit it.");

@@ -41,8 +41,7 @@ fn strip(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
 fn in_place_controls(ui: &mut Ui, workspace: &mut Workspace, world: &World) {
     let Some(level) = &world.surroundings.level else { return };
     strip(ui, |ui| {
-        let keys = workspace.window.keys_of("leave_prefab");
-        let name = format!("Save the prefab, and go back ({keys})");
+        let name = workspace.window.with_keys("Save the prefab, and go back", "leave_prefab");
         if widgets::flat_button(ui, icons::ARROW_LEFT, &format!("Save and go back to {}", level.title), &name).clicked()
         {
             workspace.window.run("leave_prefab");

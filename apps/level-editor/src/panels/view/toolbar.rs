@@ -84,9 +84,7 @@ fn option(ui: &mut Ui, option: &ToolOption, tools: &mut ToolSettings) {
 
 fn gizmo_options(ui: &mut Ui, workspace: &mut Workspace, tools: &mut ToolSettings) {
     let (glyph, space) = if tools.is_local { (icons::CUBE_FOCUS, "Local") } else { (icons::GLOBE_SIMPLE, "World") };
-    if widgets::flat_button(ui, glyph, space, &format!("The gizmo's axes ({})", workspace.window.keys_of("local_axes")))
-        .clicked()
-    {
+    if widgets::flat_button(ui, glyph, space, &workspace.window.with_keys("The gizmo's axes", "local_axes")).clicked() {
         tools.is_local = !tools.is_local;
     }
     if let Some((_, label, glyph)) = PIVOTS.into_iter().find(|(pivot, ..)| *pivot == tools.pivot) {

@@ -1,4 +1,5 @@
 use egui::{Key, Modifiers, PointerButton, vec2};
+use engine_core::Reflect;
 use glam::{Vec3, vec3};
 use shell::testing::Sandbox;
 
@@ -220,4 +221,24 @@ fn a_move_shows_the_distance_to_a_neighbour_and_snaps_to_its_edge() {
     desk.drag_arrow(WELL, Vec3::X * -4.3);
     desk.release();
     assert_eq!(desk.origin(3), vec3(-1.37, 0.5, 0.0));
+}
+
+#[derive(Debug, Default, PartialEq, Reflect)]
+struct Door {
+    speed: f32,
+}
+
+#[test]
+fn the_create_menu_follows_the_projects_components_and_names_the_entity() {
+    let mut desk = Desk::with(&[]);
+    let declared = engine_core::declared::document(&[Door::schema()]);
+    fixtures::write_asset(&desk.sandbox.project(), "game.components.ron", 60, "Components", declared.to_ron());
+    desk.wait_until("it is declared", |desk| desk.workspace().tab.document.format().is_component("Door"));
+    for _ in 0..2 {
+        desk.click("Create");
+        desk.click("Door");
+    }
+    let document = &desk.workspace().tab.document;
+    assert!(document.records().all(|(_, record)| record.get("Door").is_some()));
+    assert_eq!(desk.tree(), "Door, Door 2");
 }

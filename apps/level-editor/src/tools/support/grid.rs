@@ -46,6 +46,12 @@ pub fn snap_point(document: &Document, world: &World, id: RecordId) -> Vec3 {
     }
 }
 
+/// An origin for a prefab of `tops`, such that an instance whose origin is on the grid has them on it as they are now.
+pub fn origin_near(document: &Document, world: &World, tops: &[RecordId], point: Vec3, grid: f32) -> Vec3 {
+    let crossing = ((point + TOLERANCE) / grid).floor() * grid;
+    Vec3::select(aligned_axes(document, world, tops, grid), crossing, point)
+}
+
 /// The nearest pivot about which a turn maps the grid onto itself. Only quarter turns about a world axis have one.
 pub fn turning_point(pivot: Vec3, axis: Vec3, radians: f32, grid: f32) -> Vec3 {
     let quarters = radians / std::f32::consts::FRAC_PI_2;

@@ -7,6 +7,7 @@ mod number;
 mod row;
 mod search_list;
 
+pub use arithmetic::evaluate;
 pub use canvas::ImageCanvas;
 pub use color_picker::{color_button, color_picker};
 use egui::text::{CCursor, CCursorRange};

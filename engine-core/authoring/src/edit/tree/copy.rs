@@ -47,19 +47,34 @@ fn to_copy(document: &Document, hierarchy: &Hierarchy, tops: &[RecordId]) -> Vec
 
 /// Each copy goes right after its original. Returns the copies of `tops`.
 pub fn duplicate(tx: &mut Transaction, hierarchy: &Hierarchy, tops: &[RecordId]) -> Result<Vec<RecordId>, EditError> {
-    let new = Renumbering::of(to_copy(tx.document(), hierarchy, tops));
+    Ok(duplicate_times(tx, hierarchy, tops, 1)?.concat())
+}
+
+/// As [`duplicate`], with `times` copies of each. Returns each set of copies of `tops`.
+pub fn duplicate_times(
+    tx: &mut Transaction,
+    hierarchy: &Hierarchy,
+    tops: &[RecordId],
+    times: usize,
+) -> Result<Vec<Vec<RecordId>>, EditError> {
+    let originals = to_copy(tx.document(), hierarchy, tops);
+    let sets: Vec<_> = (0..times).map(|_| Renumbering::of(originals.iter().copied())).collect();
+    for new in &sets {
+        for (old, id) in &new.ids {
+            let record = new.apply(tx.document().record(*old).ok_or("It no longer exists")?);
+            tx.insert(*id, record);
+        }
+    }
     let mut names = Names::default();
-    for (old, id) in &new.ids {
-        let record = new.apply(tx.document().record(*old).ok_or("It no longer exists")?);
-        tx.insert(*id, record);
-    }
     for old in tops {
-        let key = Spot::After(*old).keys(tx, hierarchy, 1)?.remove(0);
         let parent = hierarchy.parent(*old);
-        let name = names.fresh(tx.document(), hierarchy, parent, tx.document().record(*old).map_or("", Record::name));
-        tx.change(new.ids[old], |record| record.with_name(&name).with_place(parent, &key))?;
+        for (new, key) in sets.iter().zip(Spot::After(*old).keys(tx, hierarchy, times)?) {
+            let old_name = tx.document().record(*old).map_or("", Record::name);
+            let name = names.fresh(tx.document(), hierarchy, parent, old_name);
+            tx.change(new.ids[old], |record| record.with_name(&name).with_place(parent, &key))?;
+        }
     }
-    Ok(tops.iter().map(|old| new.ids[old]).collect())
+    Ok(sets.iter().map(|new| tops.iter().map(|old| new.ids[old]).collect()).collect())
 }
 
 /// `tops` and all below them, standing where they stand in the world.
