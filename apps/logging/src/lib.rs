@@ -75,9 +75,11 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         start(folder.path(), "sample");
         std::thread::spawn(|| panic!("out of cheese")).join().unwrap_err();
+        // Background jobs catch their panics.
+        std::panic::catch_unwind(|| panic!("out of bread")).unwrap_err();
         let text = fs::read_to_string(file_in(folder.path(), "sample")).unwrap();
         assert!(text.contains(concat!("sample ", env!("CARGO_PKG_VERSION"))), "{text}");
-        assert!(text.contains("out of cheese"), "{text}");
+        assert!(text.contains("out of cheese") && text.contains("out of bread"), "{text}");
     }
 
     #[test]

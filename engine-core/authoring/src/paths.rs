@@ -3,6 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use engine_core::assets::PROJECT_FILE;
+pub use engine_core::files::normalized;
 
 pub fn name_of(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
@@ -32,24 +33,12 @@ pub fn resolved(path: &Path) -> PathBuf {
     let mut result = PathBuf::new();
     for part in absolute.components() {
         match part {
-            std::path::Component::ParentDir => _ = result.pop(),
+            Component::ParentDir => _ = result.pop(),
             part => result.push(part),
         }
         // Links inside a project stay as they are: that is where the project lists them.
         if !result.ancestors().skip(1).any(|folder| folder.join(PROJECT_FILE).is_file()) {
             result = result.canonicalize().unwrap_or(result);
-        }
-    }
-    result
-}
-
-/// `path` without `.` and `..`, going by its text alone.
-pub fn normalized(path: &Path) -> PathBuf {
-    let mut result = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::ParentDir => _ = result.pop(),
-            part => result.push(part),
         }
     }
     result

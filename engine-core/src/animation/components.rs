@@ -330,57 +330,45 @@ pub struct Sample {
     pub at: Vec2,
 }
 
-/// Goes from one pose to another.
-#[derive(Clone, Debug, PartialEq, Reflect)]
-pub struct Blend {
-    /// The node that plays alone at weight 0.
-    #[reflect(hidden)]
-    pub base: RecordId,
-    /// The node that the weight brings in.
-    #[reflect(hidden)]
-    pub other: RecordId,
-    /// How much of the other pose shows.
-    #[reflect(range = 0.0..=1.0)]
-    pub weight: f32,
-    /// Multiplies the weight.
-    #[reflect(record = "Parameter", label = "Weight by")]
-    pub parameter: RecordId,
+/// Declares a node that mixes two poses. Its own fields follow those that all such nodes have.
+macro_rules! mixer {
+    ($(#[$($attribute:tt)*])* $name:ident { $($own_fields:tt)* }) => {
+        $(#[$($attribute)*])*
+        #[derive(Clone, Debug, PartialEq, Reflect)]
+        pub struct $name {
+            /// The node that plays alone at weight 0.
+            #[reflect(hidden)]
+            pub base: RecordId,
+            /// The node that the weight brings in.
+            #[reflect(hidden)]
+            pub other: RecordId,
+            /// How much of the other pose shows.
+            #[reflect(range = 0.0..=1.0)]
+            pub weight: f32,
+            /// Multiplies the weight.
+            #[reflect(record = "Parameter", label = "Weight by")]
+            pub parameter: RecordId,
+            $($own_fields)*
+        }
+    };
 }
 
-/// Adds how a pose differs from its first frame.
-#[derive(Clone, Debug, PartialEq, Reflect)]
-pub struct Additive {
-    /// The node that plays alone at weight 0.
-    #[reflect(hidden)]
-    pub base: RecordId,
-    /// The node that the weight brings in.
-    #[reflect(hidden)]
-    pub other: RecordId,
-    /// How much of the other pose shows.
-    #[reflect(range = 0.0..=1.0)]
-    pub weight: f32,
-    /// Multiplies the weight.
-    #[reflect(record = "Parameter", label = "Weight by")]
-    pub parameter: RecordId,
+mixer! {
+    /// Goes from one pose to another.
+    Blend {}
 }
 
-/// Plays another pose on some of the joints.
-#[derive(Clone, Debug, PartialEq, Reflect)]
-pub struct MaskedBlend {
-    /// The node that plays alone at weight 0.
-    #[reflect(hidden)]
-    pub base: RecordId,
-    /// The node that the weight brings in.
-    #[reflect(hidden)]
-    pub other: RecordId,
-    /// How much of the other pose shows.
-    #[reflect(range = 0.0..=1.0)]
-    pub weight: f32,
-    /// Multiplies the weight.
-    #[reflect(record = "Parameter", label = "Weight by")]
-    pub parameter: RecordId,
-    /// The joints that the other pose plays on.
-    pub mask: Mask,
+mixer! {
+    /// Adds how a pose differs from its first frame.
+    Additive {}
+}
+
+mixer! {
+    /// Plays another pose on some of the joints.
+    MaskedBlend {
+        /// The joints that the other pose plays on.
+        pub mask: Mask,
+    }
 }
 
 /// Plays another node faster or slower.

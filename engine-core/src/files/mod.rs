@@ -99,15 +99,28 @@ pub trait FileReader: Send + Sync {
     }
 }
 
-/// `path` without each `.`, and without each `..` that follows a name. It does not look at any file.
+/// `path` without each `.`, and without each `..` that follows a name or the root. It does not look at any file.
 pub fn normalized(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for part in path.components() {
         match part {
             Component::CurDir => {}
             Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
+            Component::ParentDir if plain.has_root() => {}
             _ => plain.push(part),
         }
     }
     plain
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_relative_path_keeps_its_way_up_and_an_absolute_one_stops_at_the_root() {
+        for (path, plain) in [("./a/./b/../c", "a/c"), ("a/../../../b", "../../b"), ("/a/../../b", "/b")] {
+            assert_eq!(normalized(path.as_ref()), Path::new(plain));
+        }
+    }
 }

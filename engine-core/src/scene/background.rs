@@ -70,6 +70,7 @@ impl<Input: PartialEq + Send + Sync + 'static, Output: Send + 'static> Backgroun
         let job = move || {
             // Once the entry has let go of the input, nobody wants the result.
             let is_wanted = Arc::strong_count(&input) > 1;
+            // The panic hook reports the message. A result is sent all the same, or the scene would stay busy.
             let output = if is_wanted { catch_unwind(AssertUnwindSafe(|| work(&input))).ok() } else { None };
             _ = sender.send(Finished { id, input, output });
         };
@@ -103,5 +104,26 @@ impl<Input, Output> BackgroundWork for Background<Input, Output> {
             }
         }
         renewed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_job_that_panics_ends_and_the_next_one_runs() {
+        let id = RecordId::default();
+        let mut jobs = Background::default();
+        let halve = |number: &u32| {
+            assert!(number.is_multiple_of(2), "an odd number");
+            number / 2
+        };
+        for (number, half) in [(4, Some(2)), (3, None), (8, Some(4))] {
+            jobs.request(id, number, halve);
+            assert_eq!(jobs.take_finished(true), [id]);
+            assert!(!jobs.is_busy());
+            assert_eq!(jobs.request(id, number, halve).copied(), half);
+        }
     }
 }

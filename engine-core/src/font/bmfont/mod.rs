@@ -37,6 +37,8 @@ const OTHER_FORMATS: &[(&[u8], &str)] = &[
 ];
 
 /// Whether a file that is no other kind of asset should be read as a BMFont.
+///
+/// It reads the disk, since only the tools ask. A game loads a font by its id.
 pub fn claims(path: &Path) -> bool {
     let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     if ending == "fnt" {
