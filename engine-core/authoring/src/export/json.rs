@@ -4,8 +4,13 @@ use engine_core::assets::{AssetId, Catalog};
 use engine_core::document::{Document, Format, Record, opened};
 use engine_core::level::Hierarchy;
 use engine_core::reflect::{Field, Fields, Hints, Kind, Schema, Value};
+use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value as Json, json};
+
+use crate::outputs::{Cancelled, Monitor, Phase};
+
+const RECORDS: Phase = Phase { from: 0.1, to: 0.95 };
 
 /// The shortest decimal that is this `f32`, which widening it would bury in noise.
 pub fn number(float: f32) -> Json {
@@ -82,18 +87,22 @@ pub fn components(record: &Record, format: &Format, catalog: &Catalog, left_out:
 struct Records<'a> {
     document: &'a Document,
     catalog: &'a Catalog,
+    monitor: &'a dyn Monitor,
 }
 
 impl Serialize for Records<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let hierarchy = Hierarchy::new(self.document);
         let ids = hierarchy.with_descendants(&hierarchy.children(None).collect::<Vec<_>>());
-        serializer.collect_seq(ids.into_iter().filter_map(|id| {
-            let record = self.document.record(id)?;
+        let mut list = serializer.serialize_seq(None)?;
+        for (done, &id) in ids.iter().enumerate() {
+            self.monitor.advance(RECORDS.share(done, ids.len())).map_err(|Cancelled| S::Error::custom("cancelled"))?;
+            let Some(record) = self.document.record(id) else { continue };
             let mut json = json!({ "id": id, "name": record.name(), "parent": hierarchy.parent(id) });
             json["components"] = components(record, self.document.format(), self.catalog, &[]).into();
-            Some(json)
-        }))
+            list.serialize_element(&json)?;
+        }
+        list.end()
     }
 }
 
@@ -106,16 +115,19 @@ struct File<'a> {
     records: Records<'a>,
 }
 
-fn file_contents(value: &impl Serialize) -> Vec<u8> {
-    let mut bytes = serde_json::to_vec_pretty(value).expect("all keys are strings, and memory takes every write");
-    bytes.push(b'\n');
-    bytes
-}
-
 /// The contents of a document's `.json` file. `schema` is the name of the file that describes it.
-pub fn document(document: &Document, catalog: &Catalog, schema: &str) -> Vec<u8> {
+pub fn document(
+    document: &Document,
+    catalog: &Catalog,
+    schema: &str,
+    monitor: &dyn Monitor,
+) -> Result<Vec<u8>, Cancelled> {
     let kind = document.format().kind().noun();
-    file_contents(&File { schema, kind, version: 1, records: Records { document, catalog } })
+    let file = File { schema, kind, version: 1, records: Records { document, catalog, monitor } };
+    // All keys are strings, and memory takes every write, so nothing else can fail.
+    let mut bytes = serde_json::to_vec_pretty(&file).or(Err(Cancelled))?;
+    bytes.push(b'\n');
+    Ok(bytes)
 }
 
 fn described_fields<'a>(fields: impl IntoIterator<Item = &'a Field>, are_required: bool) -> Json {
@@ -184,7 +196,7 @@ pub fn schema(format: &Format) -> Vec<u8> {
             "components": described_fields(format.as_written().components(), false),
         },
     });
-    file_contents(&json!({
+    let schema = json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": format!("A Quintet {}", format.kind().noun()),
         "type": "object",
@@ -194,5 +206,6 @@ pub fn schema(format: &Format) -> Vec<u8> {
             "version": { "const": 1 },
             "records": { "type": "array", "items": record },
         },
-    }))
+    });
+    format!("{schema:#}\n").into_bytes()
 }

@@ -17,8 +17,11 @@ use self::earlier::EarlierGltf;
 pub use self::json::number;
 use crate::kinds::{self, Exportable};
 pub use crate::merge::unsettled;
-use crate::outputs::Outputs;
+use crate::outputs::{Monitor, Outputs};
 use crate::paths::real_path;
+
+/// The share of an export that reading its document stands for.
+const READING: f32 = 0.1;
 
 /// How the files that a kind of asset is exported to may end. The first is the usual one.
 pub fn endings(kind: AssetKind) -> &'static [&'static str] {
@@ -32,6 +35,17 @@ pub fn export(
     ending: Option<&str>,
     catalog: Arc<Catalog>,
 ) -> Result<Vec<Diagnostic>, Diagnostic> {
+    export_monitored(file, out, ending, catalog, &|_| ())
+}
+
+/// As [`export`]. If `monitor` cancels it, no file is touched.
+pub fn export_monitored(
+    file: &Path,
+    out: &Path,
+    ending: Option<&str>,
+    catalog: Arc<Catalog>,
+    monitor: &dyn Monitor,
+) -> Result<Vec<Diagnostic>, Diagnostic> {
     let refusal = || Diagnostic::error(file, "this kind of file cannot be exported");
     let kind = AssetKind::of(file).ok_or_else(refusal)?;
     let exporter = kinds::of(kind).exporter.as_ref().ok_or_else(refusal)?;
@@ -43,10 +57,13 @@ pub fn export(
         ));
     };
     let (outputs, companion) = claim(file, out, ending)?;
+    monitor.advance(READING / 4.0)?;
     let Exportable { document, catalog, mut warnings } = (exporter.read)(file, catalog)?;
     warnings.extend(conflicts_in(file, &document, &catalog));
+    monitor.advance(READING)?;
     let files = if ending == ".json" {
-        let data = json::document(&document, &catalog, &companion.file_name().unwrap_or_default().to_string_lossy());
+        let schema_name = companion.file_name().unwrap_or_default().to_string_lossy();
+        let data = json::document(&document, &catalog, &schema_name, monitor)?;
         vec![(companion, json::schema(document.format())), (out.to_owned(), data)]
     } else {
         let mut game = Game::over(catalog.clone());
@@ -57,10 +74,11 @@ pub fn export(
             warnings.push(problem);
             ProjectSettings::default()
         });
-        let exported = gltf::export(&mut game, &settings, file, out, buffer)?;
+        let exported = gltf::export(&mut game, &settings, file, out, buffer, monitor)?;
         warnings.extend(exported.warnings);
         exported.files
     };
+    monitor.commit()?;
     outputs.write(&files)?;
     Ok(warnings)
 }

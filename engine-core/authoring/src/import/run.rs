@@ -9,7 +9,12 @@ use engine_core::{Diagnostic, text};
 
 use super::{Copy, OnClash, Plan};
 use crate::kinds::{self, Importer};
+use crate::outputs::{Monitor, Phase};
 use crate::project::{self, Index, Operation, Scanner, Usage, real_path};
+
+const COMPARING: Phase = Phase { from: 0.0, to: 0.05 };
+const KEEPING_REPLACED: Phase = Phase { from: 0.05, to: 0.1 };
+const COPYING: Phase = Phase { from: 0.1, to: 0.9 };
 
 /// What becomes of one file of the plan.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,36 +33,73 @@ struct Arrival<'a> {
     fate: Fate,
 }
 
+/// The folders that an import makes as it goes. They are removed on drop, unless it has succeeded.
+struct Scaffolding {
+    /// Those that its files need, and that were not there.
+    new_folders: BTreeSet<PathBuf>,
+    /// Holds copies of the files that it replaces.
+    bin: PathBuf,
+    is_kept: bool,
+}
+
+impl Scaffolding {
+    fn new(folders: &BTreeSet<&Path>, bin: &Path) -> Self {
+        let missing = folders.iter().flat_map(|folder| folder.ancestors().take_while(|above| !above.exists()));
+        Self { new_folders: missing.map(Path::to_owned).collect(), bin: bin.to_owned(), is_kept: false }
+    }
+}
+
+impl Drop for Scaffolding {
+    fn drop(&mut self) {
+        if self.is_kept {
+            return;
+        }
+        _ = std::fs::remove_dir_all(&self.bin);
+        // Inner ones go first. One that another program has put a file in stays.
+        for folder in self.new_folders.iter().rev() {
+            _ = std::fs::remove_dir(folder);
+        }
+    }
+}
+
 impl Plan {
-    /// Copies the files and gives the assets handles. `progress` gets the share done. Returns what was done, for undoing.
+    /// Copies the files and gives the assets handles. Returns what was done, for undoing.
+    ///
+    /// If it fails, or `monitor` cancels it, the project is left as it was.
     pub fn run(
         &self,
         scanner: &mut Scanner,
         on_clash: OnClash,
-        progress: impl Fn(f32),
+        monitor: impl Monitor,
     ) -> Result<Operation, Diagnostic> {
         let lock = scanner.lock();
         let index = scanner.survey();
-        let arrivals = self.arrivals(on_clash)?;
+        let arrivals = self.arrivals(on_clash, &monitor)?;
         self.spare_other_assets(&arrivals, &index)?;
         let catalog = catalog_with(&arrivals, &index)?;
-        let operation = self.operation_for(&arrivals, &index)?;
+        let bins = [project::bin(&index)?, project::bin(&index)?];
         let folders: BTreeSet<_> = arrivals.iter().filter_map(|arrival| arrival.target.parent()).collect();
+        // It is dropped after the batch, which empties the folders.
+        let mut scaffolding = Scaffolding::new(&folders, &bins[0]);
+        let operation = self.operation_for(&arrivals, &index, &bins, &monitor)?;
         let mut batch = Batch::tagged("import", folders);
         for (done, arrival) in arrivals.iter().enumerate() {
             arrival.stage(&mut batch, &catalog)?;
-            progress((done + 1) as f32 / arrivals.len() as f32);
+            monitor.advance(COPYING.share(done + 1, arrivals.len()))?;
         }
+        monitor.commit()?;
         batch.commit()?;
+        scaffolding.is_kept = true;
         drop(lock);
         scanner.repair();
         Ok(operation)
     }
 
     /// Looks at each place again, now that the project is locked. Each file comes after those that it may use.
-    fn arrivals(&self, on_clash: OnClash) -> Result<Vec<Arrival<'_>>, Diagnostic> {
+    fn arrivals(&self, on_clash: OnClash, monitor: &dyn Monitor) -> Result<Vec<Arrival<'_>>, Diagnostic> {
         let mut arrivals = Vec::new();
         for (target, copy) in &self.copies {
+            monitor.advance(COMPARING.share(arrivals.len(), self.copies.len()))?;
             let fate = if !target.exists() {
                 Fate::Create
             } else if copy.is_clash && on_clash == OnClash::Replace {
@@ -111,14 +153,21 @@ impl Plan {
     }
 
     /// What undoes the import. Files that are about to be replaced are copied to the trash.
-    fn operation_for(&self, arrivals: &[Arrival], index: &Index) -> Result<Operation, Diagnostic> {
+    fn operation_for(
+        &self,
+        arrivals: &[Arrival],
+        index: &Index,
+        bins: &[PathBuf; 2],
+        monitor: &dyn Monitor,
+    ) -> Result<Operation, Diagnostic> {
         let mut operation = Operation::named(format!("Import {}", text::counted(self.assets.len(), "asset")));
-        let bins: [PathBuf; 2] = [project::bin(index)?, project::bin(index)?];
-        for arrival in arrivals.iter().filter(|it| matches!(it.fate, Fate::Create | Fate::Replace)) {
+        let written = arrivals.iter().filter(|it| matches!(it.fate, Fate::Create | Fate::Replace));
+        for (done, arrival) in written.enumerate() {
+            monitor.advance(KEEPING_REPLACED.share(done, arrivals.len()))?;
             let path = index.catalog.relative(arrival.target).unwrap_or_default();
             let is_in_new_folder = operation.results.iter().any(|new| project::is_within(&path, new));
             if !is_in_new_folder {
-                operation.expect(index, &bins, arrival.target)?;
+                operation.expect(index, bins, arrival.target)?;
             }
         }
         Ok(operation)

@@ -21,12 +21,14 @@ use engine_core::level::Environment;
 use engine_core::material::Surface;
 use engine_core::model::{Extras, Geometry, Model};
 use engine_core::runtime::{Engine, Entity, Game, ProjectSettings};
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use self::lights::Brightness;
 use self::writer::Writer;
+use crate::outputs::{Monitor, Phase};
+
+const ENTITIES: Phase = Phase { from: 0.3, to: 0.6 };
 
 /// Shared things are known by address, so each is held until the end.
 #[derive(Default)]
@@ -68,6 +70,7 @@ pub fn export(
     source: &Path,
     out: &Path,
     buffer: Option<&Path>,
+    monitor: &dyn Monitor,
 ) -> Result<Exported, Diagnostic> {
     let refusal = |cause| Diagnostic::error(out, cause);
     let brightness = Brightness::new(settings.engine, &Environment::of(game.document()).unwrap_or_default());
@@ -75,14 +78,15 @@ pub fn export(
     let mut exporter =
         Exporter { out: Writer::new(buffer.is_none()), brightness, shows_hidden_nodes, ..Exporter::default() };
     let mut tops = Vec::new();
-    for entity in game.entities().collect::<Vec<_>>() {
+    let entities: Vec<_> = game.entities().collect();
+    for (done, &entity) in entities.iter().enumerate() {
+        monitor.advance(ENTITIES.share(done, entities.len()))?;
         tops.extend(exporter.entity(game, entity));
         exporter.out.check_size().map_err(refusal)?;
     }
     exporter.animations(game);
     let Exporter { out: mut writer, pictures, models, warnings, .. } = exporter;
-    for encoded in pictures.all.par_iter().map(pictures::Picture::encode).collect::<Vec<_>>() {
-        let (bytes, media_type) = encoded.map_err(|error| Diagnostic::error(out, error))?;
+    for (bytes, media_type) in pictures.encode_all(out, monitor)? {
         let view = writer.view(&bytes, None);
         writer.add("images", json!({ "bufferView": view, "mimeType": media_type }));
     }

@@ -1,13 +1,21 @@
 //! Textures in the layouts that glTF wants. Each distinct one is made once.
 
+use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
+use engine_core::Diagnostic;
 use engine_core::image::{Image, ImageUse, Pixels, to_bytes};
 use engine_core::material::{Alignment, Map};
 use glam::{Vec2, Vec3, Vec4};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{DynamicImage, RgbaImage};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+
+use crate::outputs::{Monitor, Phase};
+
+const ENCODING: Phase = Phase { from: 0.6, to: 0.95 };
 
 /// A distance field is drawn at this many times its size, since other renderers cannot read one.
 const FIELD_SCALE: u32 = 2;
@@ -25,6 +33,18 @@ impl Pictures {
             self.all.push(picture);
             self.all.len() - 1
         })
+    }
+
+    /// Each one's file and media type, in order. `out` is the file that they are for.
+    pub fn encode_all(&self, out: &Path, monitor: &dyn Monitor) -> Result<Vec<(Vec<u8>, &'static str)>, Diagnostic> {
+        let done = AtomicUsize::new(0);
+        let encode = |picture: &Picture| {
+            monitor.advance(ENCODING.share(done.load(Ordering::Relaxed), self.all.len()))?;
+            let encoded = picture.encode().map_err(|error| Diagnostic::error(out, error));
+            done.fetch_add(1, Ordering::Relaxed);
+            encoded
+        };
+        self.all.par_iter().map(encode).collect()
     }
 }
 
@@ -120,7 +140,7 @@ impl Picture {
     }
 
     /// Its file, and that file's media type.
-    pub fn encode(&self) -> image::ImageResult<(Vec<u8>, &'static str)> {
+    fn encode(&self) -> image::ImageResult<(Vec<u8>, &'static str)> {
         if let Self::Whole(image, Encoding::Color { .. } | Encoding::Data) = self
             && let Some(jpeg) = &image.jpeg
         {
