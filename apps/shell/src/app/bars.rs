@@ -3,7 +3,6 @@
 use egui::{Align, Button, Frame, Layout, Margin, ProgressBar, RichText, Ui};
 use engine_core::text::counted;
 
-use crate::services::jobs::Jobs;
 use crate::theme::{self, icon};
 use crate::window::panel_ids;
 use crate::{Editor, OpenProject, Workspace, icons, panels, widgets};
@@ -47,7 +46,11 @@ pub fn status<E: Editor>(ui: &mut Ui, workspace: &mut Workspace, editor: &E) {
             if workspace.window.is_open {
                 document_state(ui, workspace);
             }
-            activity(ui, &mut workspace.services.jobs, &workspace.project);
+            if workspace.services.jobs.running.is_empty() {
+                reading(ui, &workspace.project);
+            } else {
+                jobs(ui, workspace);
+            }
             if workspace.window.is_open {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     problem_count(ui, workspace, editor);
@@ -79,22 +82,37 @@ fn document_state(ui: &mut Ui, workspace: &Workspace) {
     }
 }
 
-/// Each job with its Cancel, or else what is being read.
-fn activity(ui: &mut Ui, jobs: &mut Jobs<Workspace>, project: &OpenProject) {
+/// Each job, with its progress and its Cancel.
+fn jobs(ui: &mut Ui, workspace: &mut Workspace) {
+    let jobs = &mut workspace.services.jobs;
     let mut cancelled = None;
     for (position, running) in jobs.running.iter().enumerate() {
         let label = &running.job.label;
+        if running.progress.is_cancelled() {
+            under_way(ui, "Stopping", None);
+            continue;
+        }
         under_way(ui, label, running.progress.get());
         if running.can_cancel() && widgets::tool(ui, icons::X, &format!("Cancel: {label}"), false).clicked() {
-            cancelled = Some(position);
+            cancelled = Some((position, format!("{label} was cancelled")));
         }
     }
-    if let Some(position) = cancelled {
-        jobs.cancel(position);
+    if jobs.pending_quit.is_some() {
+        ui.colored_label(theme::palette(ui).warning, "Quitting when done");
+        if ui.small_button("Stay").clicked() {
+            jobs.pending_quit = None;
+        }
+    } else if jobs.is_held_up() {
+        ui.weak("More is waiting for this");
     }
-    if !jobs.running.is_empty() {
-        return;
+    if let Some((position, notice)) = cancelled
+        && jobs.cancel(position)
+    {
+        workspace.window.tell(notice);
     }
+}
+
+fn reading(ui: &mut Ui, project: &OpenProject) {
     if project.is_reading() {
         under_way(ui, "Reading the project", None);
     } else if project.assets.loading() > 0 {

@@ -6,20 +6,28 @@ use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU8, AtomicU32, Ordering};
 use std::sync::mpsc::{self, TryRecvError};
 use std::time::{Duration, Instant};
+
+use authoring::outputs::{Cancelled, Monitor};
 
 type Then<W> = Box<dyn FnOnce(&mut W)>;
 
 /// What a job writes, or must have to itself.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Claim {
+    /// It writes nothing. Its result is for the tab in front, which stays there until the job ends.
     Nothing,
+    /// A file that no tab has open, such as an export. Any tab may be in front when the job ends.
     File(PathBuf),
-    /// The document in front, and its file. No other comes to the front while any job runs.
+    /// The project's scanner, for work that leaves the open documents alone. Any tab may be in front when it ends.
+    Project,
+    /// The document in front, and its file.
     Document,
-    /// For a change of tab, or an operation that may rewrite any file of the project.
+    /// For changing which tab is in front.
+    Tabs,
+    /// For leaving the project, or an operation that may move or rewrite any of its files.
     Everything,
 }
 
@@ -27,9 +35,15 @@ impl Claim {
     fn overlaps(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Everything, _) | (_, Self::Everything) => true,
+            (Self::Tabs, other) | (other, Self::Tabs) => !other.is_background(),
             (Self::Nothing, _) => false,
             _ => self == other,
         }
+    }
+
+    /// Whether its job goes on whichever tab is in front.
+    fn is_background(&self) -> bool {
+        matches!(self, Self::File(_) | Self::Project)
     }
 }
 
@@ -51,7 +65,7 @@ pub struct Job {
 }
 
 impl Job {
-    /// One that writes no file, so that Cancel can simply drop its result.
+    /// One that writes no file, or none before [`Monitor::commit`], so that Cancel can simply drop its result.
     pub fn reading(label: impl ToString, claim: Claim) -> Self {
         Self { label: label.to_string(), claim, on_cancel: OnCancel::Forget }
     }
@@ -67,29 +81,59 @@ impl Job {
     }
 }
 
+// A job leaves the first of these stages for one of the others, and stays there.
+const CANCELLABLE: u8 = 0;
+const CANCELLED: u8 = 1;
+const COMMITTED: u8 = 2;
+
 /// What a job's work and the window tell each other.
 #[derive(Clone)]
 pub struct Progress {
     share: Arc<AtomicU32>,
-    is_cancelled: Arc<AtomicBool>,
+    stage: Arc<AtomicU8>,
     ctx: egui::Context,
 }
 
 impl Progress {
     /// Says what share of the work is done, from 0 to 1.
     pub fn set(&self, share: f32) {
-        self.share.store(share.to_bits(), Ordering::Relaxed);
-        self.ctx.request_repaint_after(Duration::from_millis(100));
+        let earlier = f32::from_bits(self.share.swap(share.to_bits(), Ordering::Relaxed));
+        // It may be called for each of a million entities, and asking for a frame takes egui's lock.
+        let percent = |share: f32| (share * 100.0).ceil() as u32;
+        if percent(share) != percent(earlier) {
+            self.ctx.request_repaint_after(Duration::from_millis(100));
+        }
     }
 
     /// Whether the user has pressed Cancel.
     pub fn is_cancelled(&self) -> bool {
-        self.is_cancelled.load(Ordering::Relaxed)
+        self.stage.load(Ordering::SeqCst) == CANCELLED
+    }
+
+    /// Returns whether the job is now at `stage`.
+    fn enter(&self, stage: u8) -> bool {
+        let earlier = self.stage.compare_exchange(CANCELLABLE, stage, Ordering::SeqCst, Ordering::SeqCst);
+        earlier.is_ok() || earlier == Err(stage)
     }
 
     /// `None` if the job has not said.
     pub(crate) fn get(&self) -> Option<f32> {
         Some(f32::from_bits(self.share.load(Ordering::Relaxed))).filter(|share| *share > 0.0)
+    }
+}
+
+impl Monitor for Progress {
+    fn advance(&self, share: f32) -> Result<(), Cancelled> {
+        if self.is_cancelled() {
+            return Err(Cancelled);
+        }
+        self.set(share);
+        Ok(())
+    }
+
+    fn commit(&self) -> Result<(), Cancelled> {
+        self.ctx.request_repaint();
+        if self.enter(COMMITTED) { Ok(()) } else { Err(Cancelled) }
     }
 }
 
@@ -104,7 +148,12 @@ pub(crate) struct Running<W> {
 
 impl<W> Running<W> {
     pub fn can_cancel(&self) -> bool {
-        self.job.on_cancel != OnCancel::Refuse && !self.progress.is_cancelled()
+        self.job.on_cancel != OnCancel::Refuse && self.progress.stage.load(Ordering::SeqCst) == CANCELLABLE
+    }
+
+    /// Returns whether it is to be forgotten.
+    fn cancel(&self) -> bool {
+        self.can_cancel() && self.progress.enter(CANCELLED) && self.job.on_cancel == OnCancel::Forget
     }
 }
 
@@ -112,6 +161,10 @@ impl<W> Running<W> {
 pub(crate) struct Jobs<W> {
     pub running: Vec<Running<W>>,
     waiting: Vec<(Claim, Then<W>)>,
+    /// While a callback runs: how many of those that wait come before it. What it asks for takes its place in line.
+    turn: Option<usize>,
+    /// The last step of quitting. It runs once no job is left, and holds none up meanwhile.
+    pub pending_quit: Option<Then<W>>,
     /// Keys wait for the jobs to end, but no longer than this.
     holds_keys_until: Option<Instant>,
     ctx: egui::Context,
@@ -119,7 +172,14 @@ pub(crate) struct Jobs<W> {
 
 impl<W: 'static> Jobs<W> {
     pub fn new(ctx: &egui::Context) -> Self {
-        Self { running: Vec::new(), waiting: Vec::new(), holds_keys_until: None, ctx: ctx.clone() }
+        Self {
+            running: Vec::new(),
+            waiting: Vec::new(),
+            turn: None,
+            pending_quit: None,
+            holds_keys_until: None,
+            ctx: ctx.clone(),
+        }
     }
 
     pub fn start<T: Send + 'static>(
@@ -129,7 +189,7 @@ impl<W: 'static> Jobs<W> {
         then: impl FnOnce(&mut W, T) + 'static,
     ) {
         let (sender, receiver) = mpsc::channel();
-        let progress = Progress { share: Arc::default(), is_cancelled: Arc::default(), ctx: self.ctx.clone() };
+        let progress = Progress { share: Arc::default(), stage: Arc::default(), ctx: self.ctx.clone() };
         let shared = progress.clone();
         let label = job.label.clone();
         std::thread::spawn(move || {
@@ -151,20 +211,43 @@ impl<W: 'static> Jobs<W> {
         self.ctx.request_repaint();
     }
 
-    /// `position` is among the running ones.
-    pub fn cancel(&mut self, position: usize) {
-        let running = &self.running[position];
-        running.progress.is_cancelled.store(true, Ordering::Relaxed);
-        if running.job.on_cancel == OnCancel::Forget {
+    /// `position` is among the running ones. Returns whether the job is gone, with no callback to say so.
+    pub fn cancel(&mut self, position: usize) -> bool {
+        let is_forgotten = self.running[position].cancel();
+        if is_forgotten {
             self.running.remove(position);
         }
         self.ctx.request_repaint();
+        is_forgotten
+    }
+
+    /// The labels of the imports and exports that can still be cancelled.
+    pub fn background_labels(&self) -> Vec<String> {
+        let jobs = self.running.iter().filter(|running| running.job.claim.is_background() && running.can_cancel());
+        jobs.map(|running| running.job.label.clone()).collect()
+    }
+
+    /// Cancels the imports and exports, and drops those that wait.
+    pub fn cancel_background(&mut self) {
+        self.running.retain(|running| !(running.job.claim.is_background() && running.cancel()));
+        self.drop_waiting(Claim::is_background);
+    }
+
+    pub fn drop_waiting(&mut self, is_dropped: impl Fn(&Claim) -> bool) {
+        if let Some(turn) = &mut self.turn {
+            *turn -= self.waiting[..*turn].iter().filter(|(claim, _)| is_dropped(claim)).count();
+        }
+        self.waiting.retain(|(claim, _)| !is_dropped(claim));
+    }
+
+    /// Where something that is asked for now goes among those that wait.
+    fn place_in_line(&self) -> usize {
+        self.turn.unwrap_or(self.waiting.len())
     }
 
     /// Whether something with this claim may run now.
     pub fn is_free(&self, claim: &Claim) -> bool {
-        // With nothing running, the caller is a callback whose turn it is, and so comes before those that wait.
-        self.running.is_empty() || self.is_free_after(claim, self.waiting.len())
+        self.is_free_after(claim, self.place_in_line())
     }
 
     /// Whether neither a running job nor one of the first `waiters` is in the way.
@@ -175,13 +258,33 @@ impl<W: 'static> Jobs<W> {
     }
 
     pub fn wait(&mut self, claim: Claim, then: Then<W>) {
-        self.waiting.push((claim, then));
+        self.waiting.insert(self.place_in_line(), (claim, then));
+        if let Some(turn) = &mut self.turn {
+            *turn += 1;
+        }
+        self.ctx.request_repaint();
     }
 
-    /// The first of those that wait whose turn has come.
+    /// Whether something waits for an import or an export, and so may wait long.
+    pub fn is_held_up(&self) -> bool {
+        let mut background = self.running.iter().map(|running| &running.job.claim).filter(|it| it.is_background());
+        background.any(|claim| self.waiting.iter().any(|(wanted, _)| wanted.overlaps(claim)))
+    }
+
+    /// The first of those that wait whose turn has come. That turn lasts until the next, or [`Self::end_turn`].
     pub fn take_ready(&mut self) -> Option<Then<W>> {
         let ready = (0..self.waiting.len()).find(|at| self.is_free_after(&self.waiting[*at].0, *at))?;
+        self.turn = Some(ready);
         Some(self.waiting.remove(ready).1)
+    }
+
+    /// For the callback of a job that has ended, which comes before all that wait.
+    pub fn begin_first_turn(&mut self) {
+        self.turn = Some(0);
+    }
+
+    pub fn end_turn(&mut self) {
+        self.turn = None;
     }
 
     pub fn take_ended(&mut self) -> Vec<Ending<W>> {

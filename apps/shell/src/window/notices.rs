@@ -1,5 +1,7 @@
 //! Short messages that block nothing. The worse the news, the longer it stays.
 
+use std::path::Path;
+
 use egui::{Align2, Context, Frame, Id, Label, Order, vec2};
 use engine_core::Severity;
 
@@ -18,8 +20,13 @@ pub struct Notice {
 /// A button on a notice.
 struct Offer {
     label: &'static str,
-    /// The id of the action that it runs.
-    action: &'static str,
+    effect: Effect,
+}
+
+enum Effect {
+    /// Runs the action with this id.
+    Run(&'static str),
+    Copy(String),
 }
 
 #[derive(Default)]
@@ -40,10 +47,24 @@ impl Notices {
 
     /// One with a button. It stays for a good while.
     pub fn offer(&mut self, ctx: &Context, text: &str, button: &'static str, action: &'static str) {
-        self.add(ctx, None, text.to_owned());
+        self.add_with_offer(ctx, text.to_owned(), Offer { label: button, effect: Effect::Run(action) });
+    }
+
+    /// One that ends in a path, with a button that copies it.
+    pub fn show_path(&mut self, ctx: &Context, text: &str, path: &Path) {
+        let path = path.display().to_string();
+        self.add_with_offer(
+            ctx,
+            format!("{text} {path}"),
+            Offer { label: "Copy the path", effect: Effect::Copy(path) },
+        );
+    }
+
+    fn add_with_offer(&mut self, ctx: &Context, text: String, offer: Offer) {
+        self.add(ctx, None, text);
         if let Some(notice) = self.0.last_mut() {
             notice.until += 120.0;
-            notice.offer = Some(Offer { label: button, action });
+            notice.offer = Some(offer);
         }
     }
 
@@ -82,7 +103,10 @@ impl Notice {
                 let Some(offer) = &self.offer else { return false };
                 let is_clicked = ui.button(offer.label).clicked();
                 if is_clicked {
-                    *action = Some(offer.action);
+                    match &offer.effect {
+                        Effect::Run(id) => *action = Some(*id),
+                        Effect::Copy(text) => ui.ctx().copy_text(text.clone()),
+                    }
                 }
                 is_clicked
             });

@@ -1,21 +1,37 @@
 //! Starts other programs on a file. Nothing more ever passes between them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use engine_core::Diagnostic;
 use engine_core::assets::{AssetId, AssetKind};
 
+use crate::services::jobs::Claim;
 use crate::{Workspace, asset_kinds};
 
 /// Beside this program, or else left for `PATH` to find.
-fn sibling(name: &str) -> std::path::PathBuf {
+fn sibling(name: &str) -> PathBuf {
     let name = format!("{name}{}", std::env::consts::EXE_SUFFIX);
     let beside = std::env::current_exe().map(|own| own.with_file_name(&name));
     match beside {
         Ok(file) if file.is_file() => file,
         _ => name.into(),
     }
+}
+
+/// The program that opens a file as the desktop would.
+fn system_opener() -> &'static Path {
+    Path::new(match std::env::consts::OS {
+        "windows" => "explorer",
+        "macos" => "open",
+        _ => "xdg-open",
+    })
+}
+
+fn launch(program: &Path, file: &Path, more: &[String]) -> std::io::Result<()> {
+    let mut child = Command::new(program).arg(file).args(more).stdin(Stdio::null()).stdout(Stdio::null()).spawn()?;
+    std::thread::spawn(move || child.wait());
+    Ok(())
 }
 
 impl Workspace {
@@ -28,7 +44,7 @@ impl Workspace {
     }
 
     /// Opens a file in the editor of `kind`, which may be this one.
-    pub(crate) fn open_as(&mut self, kind: AssetKind, file: std::path::PathBuf) {
+    pub(crate) fn open_as(&mut self, kind: AssetKind, file: PathBuf) {
         match asset_kinds::of(kind).editor {
             Some(name) if self.window.program.kind() != Some(kind) => self.start(&sibling(name), &file, &[]),
             _ => self.open(file),
@@ -37,40 +53,49 @@ impl Workspace {
 
     /// Saves everything, and starts the player on the open level.
     pub fn play(&mut self, arguments: Vec<String>) {
-        let start = move |this: &mut Self| {
-            this.when_idle(move |this| match this.tab.document.path().map(Path::to_owned) {
-                Some(file) if this.document_id().is_some() => this.start(&sibling("quintet-play"), &file, &arguments),
-                _ => this.window.warn("Only a level in a project can be played. Save it in one"),
-            })
-        };
-        self.save(move |this| this.save_all(0, Box::new(start)));
+        self.save(move |this| {
+            let file = this.tab.document.path().map(Path::to_owned).unwrap_or_default();
+            this.save_all(0, Box::new(|this| this.start_player(file, arguments)));
+        });
+    }
+
+    fn is_in_project(&self, file: &Path) -> bool {
+        self.catalog().relative(file).is_some_and(|path| self.catalog().at(&path).is_some())
+    }
+
+    fn start_player(&mut self, file: PathBuf, arguments: Vec<String>) {
+        // A level that has just been saved for the first time is still being entered in the project.
+        let claim = if self.is_in_project(&file) { Claim::Document } else { Claim::Project };
+        self.when_free(claim, move |this| {
+            if this.is_in_project(&file) {
+                this.start(&sibling("quintet-play"), &file, &arguments);
+            } else {
+                this.window.warn("Only a level in a project can be played. Save it in one");
+            }
+        });
     }
 
     /// Opens a file or a folder as the desktop would.
     pub(crate) fn open_in_system(&mut self, file: &Path) {
-        let opener = match std::env::consts::OS {
-            "windows" => "explorer",
-            "macos" => "open",
-            _ => "xdg-open",
-        };
-        self.start(opener.as_ref(), file, &[]);
+        self.start(system_opener(), file, &[]);
     }
 
+    /// It always says where the log is, since an opener that starts may still find no viewer.
     pub(crate) fn show_log(&mut self) {
         let file = logging::file_in(&self.services.home.logs, self.window.program.name);
-        if file.exists() {
-            self.open_in_system(&file);
-        } else {
-            self.window.warn(format!("No log has been written to {}", file.display()));
+        if !file.exists() {
+            return self.window.warn(format!("No log has been written to {}", file.display()));
         }
+        let text = match launch(system_opener(), &file, &[]) {
+            Ok(()) => "The log is at".to_owned(),
+            Err(_) => format!("{} could not be started. The log is at", system_opener().display()),
+        };
+        self.window.notices.show_path(&self.window.ctx, &text, &file);
     }
 
     fn start(&mut self, program: &Path, file: &Path, more: &[String]) {
-        match Command::new(program).arg(file).args(more).stdin(Stdio::null()).stdout(Stdio::null()).spawn() {
-            Ok(mut child) => {
-                std::thread::spawn(move || child.wait());
-                self.window.tell(format!("Opening {}", file.file_name().unwrap_or_default().display()));
-            }
+        match launch(program, file, more) {
+            Ok(()) => self.window.tell(format!("Opening {}", file.file_name().unwrap_or_default().display())),
             Err(error) => {
                 self.report(&Diagnostic::error(file, format!("{} could not be started: {error}", program.display())))
             }

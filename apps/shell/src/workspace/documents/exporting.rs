@@ -1,22 +1,17 @@
 //! Exporting the open document, on request or with every save.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use authoring::export;
 use authoring::project::Operation;
 use engine_core::Diagnostic;
-use engine_core::assets::AssetKind;
 use engine_core::runtime::{Engine, ProjectSettings};
 use engine_core::text::counted;
 
-use crate::services::jobs::{Claim, Job};
+use crate::services::jobs::{Claim, Job, Progress};
 use crate::widgets::Choice;
 use crate::window::dialogs::{FileRequest, Purpose};
 use crate::{Pick, Workspace, icons};
-
-/// For each document, where it is exported when it is saved.
-const ON_SAVE: &str = "export on save";
 
 const ENGINES: [(Engine, &str); 4] = [
     (Engine::Blender, "Blender"),
@@ -41,13 +36,39 @@ fn with_warnings(done: &str, warnings: &[Diagnostic]) -> String {
 impl Workspace {
     /// Asks where to write a file that is named after the document.
     pub fn pick_export(&mut self, ending: &'static str, then: impl FnOnce(&mut Self, PathBuf) + 'static) {
-        let name = format!("{}{ending}", AssetKind::title(&self.file_name()));
-        let folder = self.services.setting::<Option<PathBuf>>("export to").unwrap_or_else(|| self.current_folder());
+        let (folder, name) = self.proposed_export(ending);
         let endings = [&[ending], export::endings(self.tab.kind())].concat();
-        self.pick_one(FileRequest::new("Export", Purpose::Save(name), folder).ending_in(&endings), |this, file| {
-            this.services.set_setting("export to", &file.parent());
-            then(this, file);
+        let tab = self.tab.id;
+        self.pick_one(FileRequest::new("Export", Purpose::Save(name), folder).ending_in(&endings), move |this, out| {
+            this.in_tab(tab, |this| {
+                this.remember_export(&out);
+                then(this, out);
+            });
         });
+    }
+
+    /// Runs an export in the background, with its progress and Cancel. `work` returns warnings.
+    ///
+    /// It must write nothing before [`authoring::outputs::Monitor::commit`] has succeeded.
+    pub fn queue_export(
+        &mut self,
+        out: PathBuf,
+        done: String,
+        work: impl FnOnce(&Path, &Progress) -> Result<Vec<Diagnostic>, Diagnostic> + Send + 'static,
+    ) {
+        let label = format!("Exporting {}", out.file_name().unwrap_or_default().display());
+        let claim = Claim::File(out.clone());
+        // One that has not begun would only be written over.
+        self.services.jobs.drop_waiting(|other| *other == claim);
+        self.queue_job(
+            Job::reading(label, claim),
+            move |progress| work(&out, progress),
+            move |this, result| match result {
+                Ok(warnings) if warnings.is_empty() => this.window.tell(done),
+                Ok(warnings) => this.window.warn(with_warnings(&done, &warnings)),
+                Err(problem) => this.report_failed_job(&problem),
+            },
+        );
     }
 
     pub(crate) fn export_as(&mut self, ending: &'static str) {
@@ -66,15 +87,9 @@ impl Workspace {
         let Some(file) = self.tab.document.path().map(Path::to_owned) else { return };
         let catalog = self.project.assets.catalog().clone();
         let done = format!("Exported {} from the saved file", self.project.short_path(&out));
-        self.queue_job(
-            Job::uninterrupted("Exporting", Claim::File(out.clone())),
-            move |_| export::export(&file, &out, None, catalog),
-            move |this, result| match result {
-                Ok(warnings) if warnings.is_empty() => this.window.tell(done),
-                Ok(warnings) => this.window.warn(with_warnings(&done, &warnings)),
-                Err(problem) => this.report(&problem),
-            },
-        );
+        self.queue_export(out, done, move |out, progress| {
+            export::export_monitored(&file, out, None, catalog, progress)
+        });
     }
 
     /// Asks which engine the project's glTF exports are for.
@@ -90,10 +105,6 @@ impl Workspace {
         self.window.choose(Pick::new("Make exported lights look right in", ENGINES.map(choice).into(), set));
     }
 
-    pub(crate) fn export_on_save(&self) -> Option<PathBuf> {
-        self.services.setting::<BTreeMap<PathBuf, PathBuf>>(ON_SAVE).remove(self.tab.document.path()?)
-    }
-
     pub(crate) fn export_saved_file(&mut self) {
         if let Some(out) = self.export_on_save() {
             self.export_to(out);
@@ -105,19 +116,10 @@ impl Workspace {
             self.set_export_on_save(None);
         } else {
             let ending = export::endings(self.tab.kind())[0];
-            self.pick_export_and_save(ending, |this, out| this.set_export_on_save(Some(out)));
+            self.pick_export_and_save(ending, |this, out| {
+                this.set_export_on_save(Some(out));
+                this.export_saved_file();
+            });
         }
-    }
-
-    fn set_export_on_save(&mut self, out: Option<PathBuf>) {
-        let mut targets: BTreeMap<PathBuf, PathBuf> = self.services.setting(ON_SAVE);
-        let file = self.tab.document.path().unwrap_or("".as_ref()).to_owned();
-        if let Some(out) = out {
-            targets.insert(file, out);
-        } else {
-            targets.remove(&file);
-        }
-        self.services.set_setting(ON_SAVE, &targets);
-        self.export_saved_file();
     }
 }

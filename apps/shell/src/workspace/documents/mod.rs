@@ -1,6 +1,8 @@
 //! What happens to a document between opening and closing it.
 
 mod baking;
+mod closing;
+mod export_places;
 mod exporting;
 pub mod opening;
 pub mod recovery;

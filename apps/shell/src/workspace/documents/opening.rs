@@ -1,4 +1,4 @@
-//! New, open and close. Each asks before it drops unsaved work.
+//! New and Open, and changing which document is in front.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -7,11 +7,12 @@ use authoring::{OpenDocument, project};
 use engine_core::Diagnostic;
 use engine_core::assets::{self, AssetKind, Catalog};
 
+use super::closing::Discarded;
+use crate::Workspace;
 use crate::document::Incoming;
 use crate::document::loading::{catalog_of, read};
 use crate::services::jobs::{Claim, Job};
 use crate::window::dialogs::{FileRequest, Purpose};
-use crate::{Prompt, Workspace};
 
 pub(crate) const BMFONT_ENDINGS: &[&str] = &[".fnt", ".xml", ".json"];
 
@@ -26,34 +27,8 @@ impl Workspace {
         }
     }
 
-    /// Runs `then` once the unsaved changes of the tab in front have been saved or given up.
-    fn after_settling_changes(&mut self, then: impl FnOnce(&mut Self) + Clone + 'static) {
-        self.when_idle(|this| {
-            this.tab.document.commit_gesture();
-            if !this.tab.document.is_dirty() {
-                return then(this);
-            }
-            let title = format!("Save the changes to {}?", this.file_name());
-            let after_saving = then.clone();
-            let prompt = Prompt::new(title, "They will be lost if you do not.");
-            this.window.ask(prompt.choice("Save", |this| this.save(after_saving)).risky_choice("Don't save", then));
-        });
-    }
-
-    /// Asks about each tab with unsaved changes, from `first` on.
-    fn after_settling_tabs(&mut self, first: usize, then: impl FnOnce(&mut Self) + Clone + 'static) {
-        self.when_idle(move |this| {
-            this.tab.document.commit_gesture();
-            let Some(skipped) = this.documents().skip(first).position(OpenDocument::is_dirty) else {
-                return then(this);
-            };
-            this.switch_to(first + skipped);
-            this.after_settling_changes(move |this| this.after_settling_tabs(first + skipped + 1, then));
-        });
-    }
-
     pub(crate) fn new_document(&mut self) {
-        self.when_idle(|this| {
+        self.when_free(Claim::Tabs, |this| {
             this.tab.document.commit_gesture();
             let project = this.project.watched.as_ref().map(|_| this.project.assets.catalog().clone());
             this.window.incoming =
@@ -66,21 +41,6 @@ impl Workspace {
         self.pick_one(request, |this, folder| match project::create(&folder) {
             Ok(()) => this.open(folder),
             Err(problem) => this.report(&problem),
-        });
-    }
-
-    pub(crate) fn close(&mut self) {
-        self.after_settling_changes(|this| this.window.incoming = Some(Incoming::Closing));
-    }
-
-    pub(crate) fn quit(&mut self) {
-        self.after_settling_tabs(0, |this| {
-            // A job that was waited for has asked something, which must be answered first.
-            if !this.window.dialogs.is_empty() {
-                return;
-            }
-            this.window.may_quit = true;
-            this.window.ctx.send_viewport_cmd(egui::ViewportCommand::Close);
         });
     }
 
@@ -128,11 +88,17 @@ impl Workspace {
         let keeps_tabs =
             assets::find_root(&path).as_deref() == self.project.watched.as_ref().map(|project| project.root());
         // Only a change of project closes tabs, so only then is there any to ask about.
-        let first_to_close = if keeps_tabs { usize::MAX } else { 0 };
-        self.after_settling_tabs(first_to_close, move |this| this.start_opening(path, keeps_tabs));
+        if keeps_tabs {
+            self.when_free(Claim::Tabs, |this| this.start_opening(path, Claim::Tabs));
+        } else {
+            self.after_settling_tabs(Claim::Everything, Discarded::default(), |this, _| {
+                this.start_opening(path, Claim::Everything);
+            });
+        }
     }
 
-    fn start_opening(&mut self, path: PathBuf, keeps_tabs: bool) {
+    fn start_opening(&mut self, path: PathBuf, claim: Claim) {
+        self.tab.document.commit_gesture();
         if let Some(tab) = self.tab_of(&project::resolved(&path)) {
             return self.switch_to(tab);
         }
@@ -140,14 +106,15 @@ impl Workspace {
         let recent = self.services.prefs.recent.clone();
         let label = format!("Opening {}", path.file_name().unwrap_or_default().display());
         let revision = self.tab.document.revision();
-        self.services.jobs.start(
-            Job::reading(label, Claim::Everything),
-            move |_| read(&path, program, &recent),
-            move |this, result| {
+        let closes_tabs = claim == Claim::Everything;
+        let finish = move |this: &mut Self, result| {
+            // A job that began meanwhile is for the tab that is still in front.
+            this.when_free(Claim::Tabs, move |this| {
                 let is_edited = this.tab.document.revision() != revision && this.tab.document.is_dirty();
-                this.finish_opening(result, is_edited && !keeps_tabs);
-            },
-        );
+                this.finish_opening(result, is_edited && closes_tabs);
+            });
+        };
+        self.services.jobs.start(Job::reading(label, claim), move |_| read(&path, program, &recent), finish);
     }
 
     fn finish_opening(&mut self, result: Result<Incoming, Diagnostic>, would_lose_edits: bool) {

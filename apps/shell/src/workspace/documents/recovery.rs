@@ -85,10 +85,10 @@ impl Workspace {
     /// Takes one leftover of the open project at a time, or on the start page any.
     pub(crate) fn recover(&mut self) {
         // Once it has been saved or built on, it is ordinary work.
-        if self.is_idle() && !self.has_recovered_work() {
+        if self.is_free(&Claim::Tabs) && !self.has_recovered_work() {
             self.window.notices.0.retain(|notice| notice.text != NOTICE);
         }
-        if self.services.recovery.has_looked || !self.is_idle() {
+        if self.services.recovery.has_looked || !self.is_free(&Claim::Tabs) {
             return;
         }
         let Some(kind) = self.window.program.kind() else { return };

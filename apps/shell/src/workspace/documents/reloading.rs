@@ -21,6 +21,7 @@ impl Workspace {
         {
             self.services.prefs.recent.retain(|known| *known != file);
             self.services.prefs.add_recent(&moved);
+            self.carry_export_places(&file, &moved);
             self.tab.document.follow(moved.clone());
             file = moved;
         }
@@ -43,7 +44,7 @@ impl Workspace {
 
     /// Takes in a change on disk, though not in the middle of a drag, which that would cut in two.
     pub(crate) fn catch_up_with_file(&mut self) {
-        if !self.is_idle() {
+        if !self.is_free(&Claim::Tabs) {
             return;
         }
         let Some(file) = self.tab.document.path() else { return };

@@ -14,7 +14,7 @@ use crate::{Prompt, Workspace};
 impl Workspace {
     /// `then` runs only if all were saved.
     pub(crate) fn save_all(&mut self, first: usize, then: Then) {
-        self.when_idle(move |this| {
+        self.when_free(Claim::Tabs, move |this| {
             let Some(skipped) = this.documents().skip(first).position(OpenDocument::is_dirty) else {
                 return then(this);
             };
@@ -39,9 +39,18 @@ impl Workspace {
     pub(crate) fn save_as(&mut self, then: impl FnOnce(&mut Self) + 'static) {
         let name = AssetKind::title(&self.file_name()).to_owned() + self.tab.kind().suffixes()[0];
         let request = FileRequest::new("Save as", Purpose::Save(name), self.folder_to_save_in());
-        self.pick_one(request.ending_in(self.tab.kind().suffixes()), |this, path| {
-            this.when_idle(move |this| this.save_to(project::resolved(&path), Box::new(then)));
+        let tab = self.tab.id;
+        self.pick_one(request.ending_in(self.tab.kind().suffixes()), move |this, path| {
+            let path = project::resolved(&path);
+            let claim = if this.other_project_of(&path).is_some() { Claim::Everything } else { Claim::Document };
+            this.in_tab(tab, |this| this.when_free(claim, |this| this.save_to(path, Box::new(then))));
         });
+    }
+
+    /// The root of the project that `path` lies in, unless that is the open one.
+    fn other_project_of(&self, path: &Path) -> Option<PathBuf> {
+        let open = self.project.watched.as_ref().map(|project| project.root());
+        assets::find_root(path).filter(|root| Some(root.as_path()) != open)
     }
 
     /// An untitled document goes beside the project's others of its kind.
@@ -135,13 +144,13 @@ impl Workspace {
 
     /// Gives a saved file its handle, and follows it if it went to another project.
     fn enter_in_project(&mut self, path: &Path) {
+        if let Some(root) = self.other_project_of(path) {
+            return self.switch_project(root);
+        }
         match assets::find_root(path) {
-            Some(root) if self.project.watched.as_ref().is_none_or(|project| project.root() != root) => {
-                self.switch_project(root)
-            }
             Some(_) if self.catalog().relative(path).is_some_and(|path| self.catalog().at(&path).is_none()) => {
                 self.in_project(
-                    Job::uninterrupted("Entering it in the project", Claim::Everything),
+                    Job::uninterrupted("Entering it in the project", Claim::Project),
                     |_, _| Ok(()),
                     |_, ()| (),
                 );

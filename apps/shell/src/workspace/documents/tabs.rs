@@ -5,13 +5,19 @@ use std::path::Path;
 use authoring::OpenDocument;
 
 use crate::Workspace;
-use crate::document::Incoming;
+use crate::document::{DocumentTab, Incoming};
+use crate::services::jobs::Claim;
 
 impl Workspace {
+    /// From left to right.
+    pub(crate) fn tabs(&self) -> impl Iterator<Item = &DocumentTab> {
+        let (before, after) = self.window.tabs.parked.split_at(self.window.tabs.front);
+        before.iter().chain([&self.tab]).chain(after)
+    }
+
     /// In the order of their tabs.
     pub(crate) fn documents(&self) -> impl Iterator<Item = &OpenDocument> {
-        let (before, after) = self.window.tabs.parked.split_at(self.window.tabs.front);
-        before.iter().map(|tab| &tab.document).chain([&self.tab.document]).chain(after.iter().map(|tab| &tab.document))
+        self.tabs().map(|tab| &tab.document)
     }
 
     pub(crate) fn documents_mut(&mut self) -> impl Iterator<Item = &mut OpenDocument> {
@@ -23,7 +29,7 @@ impl Workspace {
     }
 
     pub(crate) fn switch_to(&mut self, tab: usize) {
-        self.when_idle(move |this| {
+        self.when_free(Claim::Tabs, move |this| {
             this.tab.document.commit_gesture();
             let is_other_tab = tab != this.window.tabs.front && tab <= this.window.tabs.parked.len();
             this.window.incoming = if is_other_tab { Some(Incoming::Tab(tab)) } else { None };

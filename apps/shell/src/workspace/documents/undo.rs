@@ -9,6 +9,7 @@ use authoring::{FileChange, OpenDocument};
 use engine_core::Diagnostic;
 use engine_core::assets::AssetId;
 
+use crate::services::jobs::Claim;
 use crate::{Prompt, Workspace};
 
 impl Workspace {
@@ -177,6 +178,20 @@ impl Workspace {
 
     /// After a save, takes away the files of undone steps that only the old save needed.
     pub(crate) fn clear_leftovers(&mut self) {
+        if self.tab.document.history().leftovers().is_empty() {
+            return;
+        }
+        let tab = self.tab.id;
+        let revision = self.tab.document.revision();
+        // The window would stand still while an import has the scanner. After an edit, the next save does it.
+        self.when_free(Claim::Project, move |this| {
+            if this.tab.id == tab && this.tab.document.revision() == revision {
+                this.remove_leftover_files();
+            }
+        });
+    }
+
+    fn remove_leftover_files(&mut self) {
         for (serial, done) in self.tab.document.history().leftovers().to_vec() {
             let cleared = self.scanned_index().and_then(|index| {
                 let operation = done.reversed();

@@ -3,35 +3,16 @@
 use std::path::PathBuf;
 
 use authoring::import::{OnClash, Plan};
-use authoring::project::{self, Operation, Scanner};
-use engine_core::Diagnostic;
+use authoring::project::{self, Scanner};
 use engine_core::assets::AssetKind;
 use engine_core::text::counted;
 
+use crate::document::TabId;
 use crate::services::jobs::{Claim, Job, Progress};
 use crate::window::dialogs::{FileRequest, Purpose};
 use crate::window::panel_ids;
 use crate::workspace::documents::opening::BMFONT_ENDINGS;
 use crate::{Prompt, Workspace};
-
-/// `None` if it was cancelled, and all that had been copied is taken away again.
-fn copy_unless_cancelled(
-    plan: Plan,
-    on_clash: OnClash,
-    scanner: &mut Scanner,
-    report: impl Fn(f32),
-    is_cancelled: impl Fn() -> bool,
-) -> Result<Option<Operation>, Diagnostic> {
-    if is_cancelled() {
-        return Ok(None);
-    }
-    let operation = plan.run(scanner, on_clash, report)?;
-    if is_cancelled() {
-        operation.reversed().run(scanner)?;
-        return Ok(None);
-    }
-    Ok(Some(operation))
-}
 
 impl Workspace {
     pub(crate) fn pick_and_import(&mut self, is_folder: bool) {
@@ -84,13 +65,18 @@ impl Workspace {
 
     /// Into the folder that the asset panel shows.
     pub(crate) fn import(&mut self, sources: Vec<PathBuf>) {
-        self.when_idle(|this| {
+        let tab = self.tab.id;
+        let folder = self.project.browser.folder().to_owned();
+        self.when_free(Claim::Project, move |this| {
             let Some(project) = &this.project.watched else { return this.offer_project(sources) };
-            let into = project.root().join(this.project.browser.folder());
-            this.in_project(
-                Job::reading("Checking the files to import", Claim::Everything),
-                move |scanner, _| Ok(Plan::new(&sources, &into, &scanner.survey())),
-                Self::settle_clashes,
+            let into = project.root().join(folder);
+            this.with_remote(
+                Job::reading("Checking the files to import", Claim::Project),
+                move |remote, _| {
+                    let index = remote.run(|scanner| scanner.survey())?;
+                    Some(Ok(Plan::new(&sources, &into, &index)))
+                },
+                move |this, plan| this.settle_clashes(plan, tab),
             );
         });
     }
@@ -111,70 +97,54 @@ impl Workspace {
         }));
     }
 
-    fn settle_clashes(&mut self, plan: Plan) {
+    fn settle_clashes(&mut self, plan: Plan, tab: TabId) {
         for problem in &plan.problems {
             self.report(problem);
         }
         let clashes: Vec<_> = plan.clashes().map(|path| self.project.short_path(path)).collect();
         if clashes.is_empty() {
-            return self.copy_in(plan, OnClash::KeepExisting);
+            return self.copy_in(plan, OnClash::KeepExisting, tab);
         }
         let title = format!("{} of the same name would be replaced", counted(clashes.len(), "different file"));
         let same_plan = plan.clone();
         let prompt = Prompt::listing(title, &clashes)
-            .choice("Keep the existing", |this| this.copy_in(plan, OnClash::KeepExisting))
-            .risky_choice("Replace", |this| this.copy_in(same_plan, OnClash::Replace));
+            .choice("Keep the existing", move |this| this.copy_in(plan, OnClash::KeepExisting, tab))
+            .risky_choice("Replace", move |this| this.copy_in(same_plan, OnClash::Replace, tab));
         self.window.ask(prompt);
     }
 
-    fn copy_in(&mut self, plan: Plan, on_clash: OnClash) {
+    /// `tab` was in front when the import was asked for.
+    fn copy_in(&mut self, plan: Plan, on_clash: OnClash, tab: TabId) {
         let imported: Vec<_> = plan.assets.iter().map(|file| self.project.short_path(file)).collect();
-        let work = move |scanner: &mut _, progress: &Progress| {
-            copy_unless_cancelled(plan, on_clash, scanner, |share| progress.set(share), || progress.is_cancelled())
+        // A save must not come between the copy that is kept of a document and its replacement.
+        let is_document = |file: &std::path::Path| AssetKind::of(file) == Some(self.tab.kind());
+        let replaces_document = on_clash == OnClash::Replace && plan.clashes().any(is_document);
+        let claim = if replaces_document { Claim::Everything } else { Claim::Project };
+        let work = move |scanner: &mut Scanner, progress: &Progress| match plan.run(scanner, on_clash, progress.clone())
+        {
+            Err(_) if progress.is_cancelled() => Ok(None),
+            result => result.map(Some),
         };
-        self.in_project(Job::stoppable("Importing", Claim::Everything), work, move |this, operation| {
+        self.in_project(Job::stoppable("Importing", claim), work, move |this, operation| {
             let Some(operation) = operation else { return this.window.tell("Nothing was imported") };
             this.project.history.record(operation);
-            if this.window.program.kind() == Some(AssetKind::Material)
-                && imported.iter().all(|path| AssetKind::of(path) == Some(AssetKind::Texture))
-            {
-                this.use_textures(imported.clone());
-            } else if let (Some(AssetKind::Font), [only]) = (this.window.program.kind(), &imported[..]) {
-                this.open_file(only);
-            }
             this.window.tell(format!("Imported {}", counted(imported.len(), "asset")));
             this.project.browser.select_holders_of(&imported);
             this.window.show_panel(panel_ids::ASSETS);
+            this.when_free(Claim::Document, move |this| {
+                if this.tab.id == tab {
+                    this.use_imported(imported);
+                }
+            });
         });
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use std::cell::Cell;
-
-    use super::*;
-    use crate::testing::Sandbox;
-
-    #[test]
-    fn an_import_that_is_cancelled_halfway_leaves_no_file() {
-        let sandbox = Sandbox::default();
-        let sources = ["a.png", "b.png"].map(|name| sandbox.outside(name));
-        for (shade, source) in (1..).zip(&sources) {
-            std::fs::write(source, fixtures::png([shade; 4])).unwrap();
+    fn use_imported(&mut self, imported: Vec<String>) {
+        let are_textures = imported.iter().all(|path| AssetKind::of(path) == Some(AssetKind::Texture));
+        match (self.window.program.kind(), &imported[..]) {
+            (Some(AssetKind::Material), _) if are_textures => self.use_textures(imported),
+            (Some(AssetKind::Font), [only]) => self.open_file(only),
+            _ => {}
         }
-        let mut scanner = Scanner::new(&sandbox.project());
-        let before = scanner.survey();
-        let plan = Plan::new(&sources, &sandbox.project(), &before);
-        let is_cancelled = Cell::new(false);
-        let copied = copy_unless_cancelled(
-            plan,
-            OnClash::KeepExisting,
-            &mut scanner,
-            |_| is_cancelled.set(true),
-            || is_cancelled.get(),
-        );
-        assert!(is_cancelled.get() && copied.unwrap().is_none());
-        assert!(scanner.survey().files.keys().eq(before.files.keys()));
     }
 }

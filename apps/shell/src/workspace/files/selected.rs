@@ -299,7 +299,7 @@ impl Workspace {
         let text = "What is in it is deleted for good, and changes to files can no longer be undone.";
         self.window.ask(Prompt::new("Empty the trash?", text).risky_choice("Empty the trash", |this| {
             this.in_project(
-                Job::uninterrupted("Emptying the trash", Claim::Everything),
+                Job::uninterrupted("Emptying the trash", Claim::Project),
                 move |_, _| project::empty_trash(&index),
                 |this, ()| this.project.history = Default::default(),
             );

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use authoring::project::{Index, Operation, Scanner, folder_of, name_of};
+use authoring::project::{Index, Operation, Remote, Scanner, folder_of, name_of};
 use engine_core::Diagnostic;
 use engine_core::assets::{AssetKind, Catalog};
 
@@ -64,19 +64,35 @@ impl Workspace {
         work: impl FnOnce(&mut Scanner, &Progress) -> Result<T, Diagnostic> + Send + 'static,
         then: impl FnOnce(&mut Self, T) + 'static,
     ) {
-        let Some(project) = &self.project.watched else { return self.window.warn("No project is open") };
-        let remote = project.watcher.remote();
-        let root = project.root().to_owned();
-        let work = move |progress: &Progress| {
-            let progress = progress.clone();
-            remote.run(move |scanner| work(scanner, &progress)).unwrap_or_else(|| Err(not_followed(&root)))
-        };
-        self.services.jobs.start(job, work, |this, result| {
-            this.follow_project();
-            match result {
-                Ok(result) => then(this, result),
-                Err(problem) => this.report(&problem),
-            }
+        self.with_remote(
+            job,
+            |remote, progress| {
+                let progress = progress.clone();
+                remote.run(move |scanner| work(scanner, &progress))
+            },
+            then,
+        );
+    }
+
+    /// As [`Self::in_project`], for `work` that needs the scanner for only a part. It gives `None` if that is gone.
+    pub(super) fn with_remote<T: Send + 'static>(
+        &mut self,
+        job: Job,
+        work: impl FnOnce(&Remote, &Progress) -> Option<Result<T, Diagnostic>> + Send + 'static,
+        then: impl FnOnce(&mut Self, T) + 'static,
+    ) {
+        self.when_free(job.claim.clone(), |this| {
+            let Some(project) = &this.project.watched else { return this.window.warn("No project is open") };
+            let remote = project.watcher.remote();
+            let root = project.root().to_owned();
+            let work = move |progress: &Progress| work(&remote, progress).unwrap_or_else(|| Err(not_followed(&root)));
+            this.services.jobs.start(job, work, |this, result| {
+                this.follow_project();
+                match result {
+                    Ok(result) => then(this, result),
+                    Err(problem) => this.report_failed_job(&problem),
+                }
+            });
         });
     }
 
@@ -103,7 +119,7 @@ impl Workspace {
                 }
                 chosen => scanner.settle(&choice, chosen.as_deref()).map(drop),
             };
-            this.in_project(Job::uninterrupted("Repairing", Claim::Everything), settle, |_, ()| ());
+            this.in_project(Job::uninterrupted("Repairing", Claim::Project), settle, |_, ()| ());
         }));
     }
 
