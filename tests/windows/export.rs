@@ -14,7 +14,7 @@ fn export_on_every_save_follows_the_level() {
         desktop.xdo(line);
         desktop.rest(&editor);
     }
-    let out = desktop.project().join("a.glb");
+    let out = desktop.project().with_file_name("a.glb");
     let holds = |triangles| Model::load_untextured(&out).ok().filter(|it| it.scene.triangles() == triangles);
     wait_for("the first export", || holds(12));
     desktop.xdo("key ctrl+a ctrl+d");

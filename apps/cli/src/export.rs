@@ -56,7 +56,7 @@ pub fn run(Arguments { file, output, format }: &Arguments) -> Result<(), Failure
         data = FontData::of(&font);
         unsaved = font.generated.of_all(&data, &index);
     }
-    warn(&export::export(&data, file, &catalog, &unsaved, output, variant)?);
+    warn(&export::export(&data, file, &catalog, &unsaved, output, variant, &|_| ())?);
     Ok(())
 }
 

@@ -47,19 +47,9 @@ fn export_to(workspace: &mut Workspace, variant: Variant, out: PathBuf) {
         workspace.report(&warning);
     }
     let done = format!("Exported {}", workspace.project.short_path(&out));
-    workspace.queue_job(
-        shell::Job::uninterrupted("Exporting", shell::Claim::File(out.clone())),
-        move |_| export::export(&data, &file, &index.catalog, &unsaved, &out, variant),
-        |workspace, result| match result {
-            Ok(warnings) => {
-                workspace.window.tell(done);
-                for warning in &warnings {
-                    workspace.report(warning);
-                }
-            }
-            Err(problem) => workspace.report(&problem),
-        },
-    );
+    workspace.queue_export(out, done, move |out, progress| {
+        export::export(&data, &file, &index.catalog, &unsaved, out, variant, progress)
+    });
 }
 
 pub fn pick_text_to_cover(workspace: &mut Workspace) {

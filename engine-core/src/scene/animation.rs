@@ -47,6 +47,15 @@ fn model_from_joint(model: &Model, animator: Option<&Animator>, name: &str) -> O
     }
 }
 
+/// Which of the animated and attached entities an update looks at.
+#[derive(Clone, Copy)]
+pub(super) enum Scope {
+    /// For when a graph may have loaded, or a pose has changed.
+    All,
+    /// The changed entities, and what hangs from them.
+    Changed,
+}
+
 /// Poses the entities that have an `Animator`, and moves those that have an `Attachment`.
 #[derive(Default)]
 pub struct AnimationSystem {
@@ -71,32 +80,44 @@ impl AnimationSystem {
     }
 
     /// Catches up with `changed` entities and with loaded graphs. Returns the entities whose look or place has changed.
-    pub fn update(
+    pub(super) fn update(
         &mut self,
         document: &Document,
         hierarchy: &mut Hierarchy,
         assets: &mut Assets,
         looks: &mut Looks,
         changed: &[RecordId],
+        scope: Scope,
     ) -> Vec<RecordId> {
-        let mut stale = self.enlist(document, hierarchy, assets, looks, changed);
-        self.problems.clear();
-        stale.extend(self.animate(self.actors.keys().copied().collect(), document, assets, looks));
-        stale.extend(self.attach(self.attached.iter().copied().collect(), document, hierarchy, assets));
+        let mut stale = Vec::new();
+        for &id in changed {
+            let record = document.record(id);
+            self.enlist_actor(id, record, assets, looks);
+            if record.is_some_and(Record::has::<Attachment>) {
+                self.attached.insert(id);
+            } else if self.attached.remove(&id) {
+                stale.extend(hierarchy.set_socket(id, None));
+            }
+        }
+        let (actors, attached) = match scope {
+            Scope::All => {
+                self.problems.clear();
+                (self.actors.keys().copied().collect(), self.attached.clone())
+            }
+            Scope::Changed => self.reset_around(changed, hierarchy),
+        };
+        stale.extend(self.animate(actors, document, assets, looks));
+        stale.extend(self.attach(attached, document, hierarchy, assets));
         stale
     }
 
-    /// As [`Self::update`], for the `changed` entities alone and what hangs from them.
-    pub(super) fn update_changed(
+    /// Returns the actors and the attached entities that `changed` bears on, and drops their problems.
+    fn reset_around(
         &mut self,
-        document: &Document,
-        hierarchy: &mut Hierarchy,
-        assets: &mut Assets,
-        looks: &mut Looks,
         changed: &[RecordId],
-    ) -> Vec<RecordId> {
-        let mut stale = self.enlist(document, hierarchy, assets, looks, changed);
-        let actors: BTreeSet<_> = changed.iter().copied().filter(|id| self.actors.contains_key(id)).collect();
+        hierarchy: &Hierarchy,
+    ) -> (BTreeSet<RecordId>, BTreeSet<RecordId>) {
+        let actors = changed.iter().copied().filter(|id| self.actors.contains_key(id)).collect();
         let children = changed.iter().flat_map(|id| hierarchy.children(Some(*id)));
         let attached: BTreeSet<_> =
             changed.iter().copied().chain(children).filter(|id| self.attached.contains(id)).collect();
@@ -104,39 +125,20 @@ impl AnimationSystem {
             let renewed: BTreeSet<_> = changed.iter().chain(&attached).collect();
             self.problems.retain(|problem| problem.record.is_none_or(|id| !renewed.contains(&id)));
         }
-        stale.extend(self.animate(actors, document, assets, looks));
-        stale.extend(self.attach(attached, document, hierarchy, assets));
-        stale
+        (actors, attached)
     }
 
-    /// Notes which of the `changed` entities are animated or attached. Returns the entities that this moved.
-    fn enlist(
-        &mut self,
-        document: &Document,
-        hierarchy: &mut Hierarchy,
-        assets: &mut Assets,
-        looks: &mut Looks,
-        changed: &[RecordId],
-    ) -> Vec<RecordId> {
-        let mut stale = Vec::new();
-        for &id in changed {
-            let record = document.record(id);
-            let settings = record.and_then(Record::component::<level::Animator>);
-            let graph = settings.filter(|settings| settings.graph.is_set()).map(|settings| settings.graph.id);
-            if graph != self.actors.get(&id).map(|actor| actor.graph.id()) {
-                self.actors.remove(&id);
-                if let Some(graph) = graph {
-                    self.actors.insert(id, Actor { graph: assets.load(graph), animator: None });
-                }
-                looks.set_pose(id, None);
+    /// Notes which graph an entity plays, if any.
+    fn enlist_actor(&mut self, id: RecordId, record: Option<&Record>, assets: &mut Assets, looks: &mut Looks) {
+        let settings = record.and_then(Record::component::<level::Animator>);
+        let graph = settings.filter(|settings| settings.graph.is_set()).map(|settings| settings.graph.id);
+        if graph != self.actors.get(&id).map(|actor| actor.graph.id()) {
+            self.actors.remove(&id);
+            if let Some(graph) = graph {
+                self.actors.insert(id, Actor { graph: assets.load(graph), animator: None });
             }
-            if record.is_some_and(Record::has::<Attachment>) {
-                self.attached.insert(id);
-            } else if self.attached.remove(&id) {
-                stale.extend(hierarchy.set_socket(id, None));
-            }
+            looks.set_pose(id, None);
         }
-        stale
     }
 
     /// Gives each of these actors an animator for the latest version of its graph. Returns those whose look has changed.

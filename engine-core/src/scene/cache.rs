@@ -1,6 +1,6 @@
 //! The one loop that follows a level.
 
-use super::animation::AnimationSystem;
+use super::animation::{AnimationSystem, Scope};
 use super::looks::{Looks, SceneConsumer, sort_and_dedup};
 use crate::Diagnostic;
 use crate::assets::{AssetId, Assets};
@@ -49,11 +49,11 @@ impl SceneCache {
             stale.extend(self.looks.users_of(&arrived, document, assets));
             stale.extend(consumer.users_of(&arrived));
         }
-        if self.posed.is_some() || !arrived.is_empty() {
+        let reviews_all = self.posed.is_some() || !arrived.is_empty();
+        if reviews_all || !edited.is_empty() {
             stale.extend(self.posed.take().unwrap_or_default());
-            stale.extend(self.animation.update(document, hierarchy, assets, &mut self.looks, &edited));
-        } else if !edited.is_empty() {
-            stale.extend(self.animation.update_changed(document, hierarchy, assets, &mut self.looks, &edited));
+            let scope = if reviews_all { Scope::All } else { Scope::Changed };
+            stale.extend(self.animation.update(document, hierarchy, assets, &mut self.looks, &edited, scope));
         }
         let mut all = edited;
         all.append(&mut stale);

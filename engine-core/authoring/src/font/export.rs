@@ -11,8 +11,10 @@ use glam::{UVec2, Vec4};
 use serde_json::{Value, json};
 
 use super::variants::{binary, tagged};
-use crate::outputs::{Maker, Outputs};
+use crate::outputs::{Maker, Monitor, Outputs, Phase};
 use crate::project::{pages_of_bmfont, real_path};
+
+const PAGES: Phase = Phase { from: 0.05, to: 0.9 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Variant {
@@ -113,6 +115,7 @@ pub fn export(
     unsaved: &[Option<std::sync::Arc<[u8]>>],
     out: &Path,
     variant: Variant,
+    monitor: &dyn Monitor,
 ) -> Result<Vec<Diagnostic>, Diagnostic> {
     let originals: Vec<_> = data.font.pages.iter().map(|page| page.find(source, catalog)).collect();
     let mut outputs = Outputs::made_from(originals.iter().flatten().cloned().chain([source.to_owned()]));
@@ -121,6 +124,7 @@ pub fn export(
     warnings.extend(super::check::coverage(data, catalog.root(), source));
     let mut images = Vec::new();
     for (number, (page, file)) in data.font.pages.iter().zip(&originals).enumerate() {
+        monitor.advance(PAGES.share(number, originals.len()))?;
         let bytes = match unsaved.get(number) {
             Some(Some(bytes)) => Some(bytes.to_vec()),
             _ => file.as_ref().and_then(|file| text::read_file(file).ok()),
@@ -149,6 +153,7 @@ pub fn export(
         _ => tagged(&described, variant == Variant::Xml).into_bytes(),
     };
     let pages = files.into_iter().zip(images).filter_map(|(file, image)| Some((file, image?.png)));
+    monitor.commit()?;
     outputs.write(&pages.chain([(out.to_owned(), bytes)]).collect::<Vec<_>>())?;
     Ok(warnings)
 }

@@ -24,6 +24,7 @@ pub use self::texture_set::Role;
 use crate::gltf_links::relinked;
 pub use crate::gltf_links::{glb, uri_of};
 use crate::kinds::{self, Importer};
+use crate::outputs::{Cancelled, Monitor, Phase};
 use crate::paths::normalized;
 use crate::project::{self, Index};
 
@@ -82,11 +83,24 @@ fn fault_of_needed(file: &Path, is_texture: bool) -> Option<String> {
 impl Plan {
     /// Reads and checks `sources`. `into` is an absolute folder in the project. A source folder keeps its name.
     pub fn new(sources: &[PathBuf], into: &Path, index: &Index) -> Self {
+        Self::monitored(sources, into, index, &|_| ()).unwrap_or_default()
+    }
+
+    /// As [`Self::new`], unless `monitor` cancels it.
+    pub fn monitored(
+        sources: &[PathBuf],
+        into: &Path,
+        index: &Index,
+        monitor: &dyn Monitor,
+    ) -> Result<Self, Cancelled> {
         let textures = index.catalog.entries().filter(|entry| entry.kind == AssetKind::Texture);
         let textures =
             textures.filter_map(|entry| Some((index.hash_of(&entry.path)?, index.file(&entry.path)))).collect();
         let mut plan = Self { textures, ..Self::default() };
-        for source in sources {
+        for (number, source) in sources.iter().enumerate() {
+            let share = |done: usize| done as f32 / sources.len() as f32;
+            let phase = Phase { from: share(number), to: share(number + 1) };
+            monitor.advance(phase.from)?;
             let source = project::resolved(source);
             let base = source.parent().unwrap_or(&source);
             if source.is_dir() {
@@ -95,8 +109,9 @@ impl Plan {
                 let mut files: Vec<_> = assets::files_under(&source).filter(|file| !is_bookkeeping(file)).collect();
                 // Models first: they decide which textures are shared.
                 files.sort_by_key(|file| AssetKind::of(file) != Some(AssetKind::Model));
-                for file in files {
-                    plan.add_wanted(&file, &source, &into.join(source.strip_prefix(base).unwrap_or(&source)));
+                for (done, file) in files.iter().enumerate() {
+                    monitor.advance(phase.share(done, files.len()))?;
+                    plan.add_wanted(file, &source, &into.join(source.strip_prefix(base).unwrap_or(&source)));
                 }
             } else if source.exists() && AssetKind::of(&source).is_none() && !engine_core::font::bmfont::claims(&source)
             {
@@ -105,7 +120,7 @@ impl Plan {
                 plan.add_wanted(&source, base, into);
             }
         }
-        plan
+        Ok(plan)
     }
 
     fn add_wanted(&mut self, file: &Path, from: &Path, to: &Path) {

@@ -72,9 +72,9 @@ impl Workspace {
             let into = project.root().join(folder);
             this.with_remote(
                 Job::reading("Checking the files to import", Claim::Project),
-                move |remote, _| {
+                move |remote, progress| {
                     let index = remote.run(|scanner| scanner.survey())?;
-                    Some(Ok(Plan::new(&sources, &into, &index)))
+                    Some(Plan::monitored(&sources, &into, &index, progress).map_err(Into::into))
                 },
                 move |this, plan| this.settle_clashes(plan, tab),
             );
