@@ -15,7 +15,7 @@ use crate::camera::{CameraView, Section};
 use crate::gl::Instance;
 use crate::scene::{Emphasis, Object, Scene, is_on_screen};
 
-/// Set in the slot that an id buffer holds, where it shows a cap.
+/// Set in the slot that an id buffer holds, where it shows a cap. `edges.glsl` has the same constant.
 pub const CAP_FLAG: u32 = 1 << 31;
 
 static CAP_SURFACE: LazyLock<Surface> =

@@ -1,6 +1,6 @@
 //! An editor's ground grid: one quad around what the camera looks at, whose shader draws the lines.
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 
 use super::{Layer, Pass};
 use crate::gl::GlError;
@@ -14,6 +14,9 @@ pub const PASS: Pass = Pass { layer: Layer::Scene, target: Target::Scene, is_nee
 
 /// The finest lines start to fade when they come this close on screen.
 const CROWDED_PIXELS: f32 = 45.0;
+const TINT: Vec4 = Vec4::new(0.85, 0.85, 0.85, 1.0);
+/// Blue and stronger, to show on a pale floor and not be taken for edges.
+const PLAN_TINT: Vec4 = Vec4::new(0.25, 0.62, 0.92, 2.6);
 
 fn is_needed(frame: &Frame, _: &Targets) -> bool {
     frame.settings.grid.is_some()
@@ -41,6 +44,7 @@ fn draw(gpu: &mut Gpu, frame: &Frame, _: &mut Targets) -> Result<(), GlError> {
     program.set("u_fade", level.fract());
     // A plan is drawn against its grid, which the floor would hide.
     let is_plan = frame.settings.edges && view.is_orthographic() && view.forward().dot(normal).abs() > 0.999;
+    program.set("u_tint", if is_plan { PLAN_TINT } else { TINT });
     let depth = if is_plan { Depth::Ignore } else { Depth::Test };
     gpu.gl.set_state(State { depth, bias: Bias::Loses, ..State::OVERLAY });
     gpu.quad.draw_quad();

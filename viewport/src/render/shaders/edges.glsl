@@ -19,8 +19,12 @@ const float CREASE_COSINE = 0.766;
 // Creases are fainter, so that a piece's detail does not drown its outline.
 const float CREASE_STRENGTH = 0.5;
 
+// `batches.rs` has the same constant.
+const uint CAP_FLAG = 1u << 31;
+
 struct Seen {
     uint object;
+    bool is_cap;
     // The position is measured from the eye.
     vec3 position, normal;
     float pixel_size;
@@ -33,7 +37,7 @@ Seen seen_at(vec2 offset) {
     float spread = mix(depth, 1.0, u_orthographic);
     vec3 position = u_axes * vec3((pixel - u_pixels * 0.5) * spread, depth);
     vec3 normal = vec3(ivec3(uvec3(texel.w, texel.w >> 10, texel.w >> 20) & 1023u)) / 511.0 - 1.0;
-    return Seen(texel.x, position, normal, u_pixel_size * spread);
+    return Seen(texel.x, (texel.y & CAP_FLAG) != 0u, position, normal, u_pixel_size * spread);
 }
 
 float strength_between(Seen a, Seen b) {
@@ -43,7 +47,9 @@ float strength_between(Seen a, Seen b) {
     float step_strength = clamp(rise / a.pixel_size * 0.5 - 0.5, 0.0, 1.0);
     float crease_strength = dot(a.normal, b.normal) < CREASE_COSINE ? CREASE_STRENGTH : 0.0;
     float within_object = a.object == 0u ? 0.0 : max(step_strength, crease_strength);
-    return a.object == b.object ? within_object : 1.0;
+    // Caps that overlap lie in one plane. Unless they are seen face on, rounding picks the nearer anew at each pixel.
+    bool is_tie = a.is_cap && b.is_cap && u_axes[2].y * u_orthographic > -0.9999;
+    return a.object == b.object || is_tie ? within_object : 1.0;
 }
 
 void main() {

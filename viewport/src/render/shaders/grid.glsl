@@ -3,6 +3,8 @@
 uniform mat4 u_clip_from_world;
 uniform vec3 u_u, u_v;
 uniform vec2 u_center;
+// The colour of the plain lines, and a factor on their opacity.
+uniform vec4 u_tint;
 uniform float u_reach, u_spacing, u_fade;
 VARYING vec2 v_place;
 
@@ -32,7 +34,7 @@ void main() {
     float coarse = lines(u_spacing * 10.0, pixel) * mix(0.18, 0.10, u_fade);
     vec2 away = abs(v_place) / pixel;
     vec4 axis = away.y < away.x ? axis_line(u_u, away.y) : axis_line(u_v, away.x);
-    color = axis + vec4(vec3(0.85), 1.0) * max(fine, coarse) * (1.0 - axis.a);
+    color = axis + vec4(u_tint.rgb, 1.0) * (max(fine, coarse) * u_tint.a) * (1.0 - axis.a);
     color *= 1.0 - smoothstep(0.15, 1.0, distance(v_place, u_center) / u_reach);
 }
 #endif

@@ -187,9 +187,9 @@ vec3 shaded(vec3 base) {
 // From a screen colour to one with premultiplied alpha.
 vec4 emphasised(vec3 color) {
 #if defined(GHOST)
-    return vec4(mix(color, vec3(0.40, 0.78, 1.0), 0.38), 1.0) * 0.62;
+    return vec4(mix(color, vec3(0.40, 0.78, 1.0), 0.42), 1.0) * 0.66;
 #elif defined(DIMMED)
-    return vec4(vec3(0.17, 0.175, 0.19) + 0.33 * luma(color), 1.0);
+    return vec4(vec3(0.15, 0.155, 0.17) + 0.42 * luma(color), 1.0);
 #else
     return vec4(color, 1.0);
 #endif

@@ -15,6 +15,9 @@ const STEPS: f32 = 262_144.0;
 /// Closing gaps costs the square of their number.
 const MAX_GAPS: usize = 4096;
 
+/// A bridge back along the face that it leaves encloses nothing, so it counts as this many times as long.
+const TURNING_BACK_COST: f64 = 2.0;
+
 /// From its start to its end. Seen from above, what is solid lies to its left.
 pub type Segment = [IVec2; 2];
 
@@ -97,7 +100,13 @@ impl Contour {
         if ends.len() > MAX_GAPS {
             return None;
         }
-        let gap = |from: IVec2, to: IVec2| from.as_dvec2().distance_squared(to.as_dvec2()) as u64;
+        let headings: FxHashMap<_, _> =
+            self.segments.iter().map(|[start, end]| (*end, (end.as_dvec2() - start.as_dvec2()).normalize())).collect();
+        let gap = |end: IVec2, start: IVec2| {
+            let bridge = start.as_dvec2() - end.as_dvec2();
+            let turns_back = bridge.dot(headings[&end]) < -0.99 * bridge.length();
+            (bridge.length() * if turns_back { TURNING_BACK_COST } else { 1.0 }) as u64
+        };
         // The narrowest gaps are the surest, so they choose first.
         ends.sort_by_cached_key(|end| starts.iter().map(|start| gap(*end, *start)).min());
         let mut segments = self.segments.clone();

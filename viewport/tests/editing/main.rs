@@ -1,0 +1,9 @@
+//! What an editor adds to a picture, and how it picks.
+
+mod area;
+mod edges;
+mod emphasis;
+mod gizmo;
+mod section;
+mod stage;
+mod work_light;
