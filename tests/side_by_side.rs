@@ -9,6 +9,8 @@ use shell::testing::{Driver, Sandbox};
 struct Survey {
     /// By label, the icons and keys that an action has.
     actions: BTreeMap<&'static str, BTreeSet<(&'static str, String)>>,
+    /// By id. The file of keys knows an action by that alone, so an id means the same in every editor.
+    labels: BTreeMap<&'static str, &'static str>,
     nameless: BTreeSet<String>,
 }
 
@@ -38,6 +40,10 @@ impl Survey {
         }
         driver.workspace().tab.selection.clear();
         driver.visit_panels(&mut look);
+        assert_eq!(driver.clashing_actions(), [""; 0], "{}", E::PROGRAM.name);
+        for (id, label) in driver.action_ids() {
+            assert_eq!(*self.labels.entry(id).or_insert(label), label, "{id}");
+        }
         for (label, icon, keys) in driver.actions() {
             self.actions.entry(label).or_default().insert((icon, keys));
         }

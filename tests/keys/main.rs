@@ -5,6 +5,7 @@ mod font;
 mod level;
 mod panels;
 mod problems;
+mod rebinding;
 
 use std::path::Path;
 

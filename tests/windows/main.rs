@@ -4,6 +4,7 @@ mod asset_browser;
 mod desktop;
 mod export;
 mod font_editor;
+mod layouts;
 mod level_editor;
 mod player;
 mod recovery;

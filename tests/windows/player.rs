@@ -54,9 +54,11 @@ fn keys_walk_the_hero_to_the_gate_which_opens() {
     game.wait_until("the jump", "Hero", |it| it[1] > 1.3);
     assert!(game.reports("Left leaf").iter().all(|it| it[4] == 0.0));
 
-    desktop.xdo("keydown w");
+    // The keycode of a US W, which is marked Z there.
+    assert!(desktop.command("setxkbmap").arg("fr").status().unwrap().success());
+    desktop.xdo("keydown 25");
     game.wait_until("the hero to pass the gate", "Hero", |it| it[2] < 9.5);
-    desktop.xdo("keyup w");
+    desktop.xdo("keyup 25");
     game.wait_until("the gate to open", "Left leaf", |it| it[4] == 90.0);
     desktop.quit(&game.window);
 }
@@ -92,11 +94,13 @@ fn the_pointer_is_captured_and_freed_focus_releases_keys_and_saves_show() {
 
     paint("1, 0, 1");
     desktop.patch([255, 0, 255]);
-    desktop.xdo("keydown w");
+    // The keycode of a US W, which is marked Z there.
+    assert!(desktop.command("setxkbmap").arg("fr").status().unwrap().success());
+    desktop.xdo("keydown 25");
     game.wait_until("the key", "Hero", |it| it[0] == 1.0);
     desktop.xdo(&format!("windowminimize {}", game.window.id));
     game.wait_until("the key to be let go", "Hero", |it| it[0] == 0.0 && it[2] == 1.0);
-    desktop.xdo("keyup w");
+    desktop.xdo("keyup 25");
 
     fixtures::write(&project, "hero.rhai", "\nfn start() { throw \"no more\"; }");
     game.wait_for_title(&desktop, "hero.rhai:2: no more");

@@ -145,3 +145,39 @@ fn the_outliner_finds_entities_by_component() {
     desk.enter("t:guard");
     assert!(desk.selected() == "Sentry" && !desk.shows("Well"));
 }
+
+#[test]
+fn a_new_fields_name_and_row_come_into_view() {
+    let mut desk = with_guard();
+    desk.click("Components");
+    desk.click("sight");
+    let name_at = desk.place_of("Declared name");
+    desk.move_to(name_at);
+    let (unit, phase) = (egui::MouseWheelUnit::Point, egui::TouchPhase::Move);
+    desk.send([egui::Event::MouseWheel { unit, phase, delta: egui::vec2(0.0, -400.0), modifiers: Default::default() }]);
+    desk.harness.run_steps(30);
+    assert!(desk.place_of("Declared name").y < name_at.y - 40.0);
+    for name in ["a", "b", "c", "d", "e", "last"] {
+        desk.click("Field");
+        assert!(desk.place_of("Declared name").distance(name_at) < 12.0);
+        desk.enter(name);
+    }
+    let status_bar = desk.rect_of("yard.level.ron");
+    assert!(desk.rect_of("last").bottom() < status_bar.top());
+}
+
+#[test]
+fn a_colour_is_picked_with_no_stray_button() {
+    let mut desk = with_guard();
+    desk.click("Components");
+    desk.click("Guard");
+    desk.click("Tint");
+    assert!(!desk.shows("U8") && desk.nameless_controls().is_empty());
+    let hue = desk.rect_of("Hue");
+    let shades = desk.rect_of("Saturation and value");
+    desk.drag(shades.center(), shades.right_top() + egui::vec2(20.0, -20.0));
+    desk.release();
+    desk.click_at(hue.center());
+    let file = desk.sandbox.project().join("game.components.ron");
+    desk.wait_until("it is saved", |_| std::fs::read_to_string(&file).unwrap().contains("#00ffff"));
+}

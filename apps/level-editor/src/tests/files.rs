@@ -1,7 +1,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use egui::{Key, Modifiers};
+use egui::{Event, Key, Modifiers};
+use engine_core::assets::AssetRef;
+use engine_core::{Reflect, declared};
 use shell::testing::{Driver, Sandbox};
 
 use super::{Desk, YARD};
@@ -237,4 +239,167 @@ fn a_comparison_lists_changes_and_shows_what_was_removed_or_moved_where_it_was()
     assert_eq!(desk.editor().world.level.scene.triangles(), (3 + 2) * 12);
     desk.command("Stop comparing");
     assert!(desk.editor().world.level.scene.triangles() == 3 * 12 && desk.steps().is_empty());
+}
+
+#[derive(Default, Reflect)]
+struct Loot {
+    gold: f32,
+    icon: AssetRef,
+}
+
+#[derive(Default, Reflect)]
+struct Trap {
+    damage: f32,
+}
+
+#[derive(Default, Reflect)]
+struct Unused {
+    size: f32,
+}
+
+/// A room that places a chest, which uses something of every kind, and the clipboard's text for that room.
+fn copied_room() -> (Sandbox, String) {
+    let sandbox = Sandbox::default();
+    let root = sandbox.project();
+    let mut model = fixtures::textured_square("wood.png");
+    model["buffers"][0]["uri"] = "chest.bin".into();
+    sandbox.write("kit/chest.bin", [0; 80]);
+    fixtures::write_asset(&root, "kit/chest.gltf", 50, "Model", model.to_string());
+    fixtures::write_asset(&root, "kit/wood.png", 51, "Texture", fixtures::png([1; 4]));
+    fixtures::write_asset(&root, "kit/gold.png", 52, "Texture", fixtures::png([2; 4]));
+    fixtures::write_asset(&root, "kit/spare.png", 53, "Texture", fixtures::png([3; 4]));
+    fixtures::write_asset(
+        &root,
+        "gold.material.ron",
+        54,
+        "Material",
+        fixtures::material(r#"base_color_texture: "@52""#),
+    );
+    fixtures::write_asset(&root, "open.rhai", 55, "Script", "fn start() {}");
+    let components = declared::document(&[Loot::schema(), Trap::schema(), Unused::schema()]);
+    fixtures::write_asset(&root, "game.components.ron", 56, "Components", components.to_ron());
+    let chest = r#"name: "Chest", Mesh: (model: "@50", materials: ["@54"]), Script: (script: "@55"), Trap: ()"#;
+    fixtures::write_asset(&root, "props/chest.level.ron", 57, "Level", fixtures::level(&[(1, chest)]));
+    let room = r#"name: "Room", Prefab: (level: "@57"), Loot: (gold: 3, icon: "@52")"#;
+    let mut desk = Desk::in_sandbox(sandbox, &fixtures::level(&[(9, room)]));
+    desk.select(&[9]);
+    let text = desk.copy();
+    (desk.sandbox, text)
+}
+
+/// Each file of a project that is not hidden, with its bytes.
+fn contents(root: &Path) -> Vec<(PathBuf, Vec<u8>)> {
+    let files = engine_core::assets::entries_under(root).map(|found| found.entry.path().to_owned());
+    let mut all: Vec<_> = files.map(|file| (file.clone(), fs::read(file).unwrap_or_default())).collect();
+    all.sort();
+    all
+}
+
+fn declared_names(desk: &mut Desk) -> Vec<&'static str> {
+    let format = desk.workspace().tab.document.format().clone();
+    let is_declared = |name: &&str| format.components().any(|component| component.about.name == *name);
+    ["Loot", "Trap", "Unused"].into_iter().filter(is_declared).collect()
+}
+
+#[test]
+fn a_paste_from_another_project_brings_all_that_it_uses_as_one_step() {
+    let (source, text) = copied_room();
+    let source_before = contents(&source.project());
+    let mut desk = Desk::with(YARD);
+    let before = contents(&desk.sandbox.project());
+    desk.send([Event::Paste(text.clone())]);
+    assert!(desk.shows("Bring along 7 files (") && desk.shows("and 2 components?"));
+    desk.click("Cancel");
+    assert!(desk.steps().is_empty() && contents(&desk.sandbox.project()) == before);
+
+    desk.send([Event::Paste(text.clone())]);
+    desk.click("Bring them along");
+    assert_eq!((desk.steps(), desk.named("Chest").len()), (vec!["Paste".to_owned()], 1));
+    assert_eq!(declared_names(&mut desk), ["Loot", "Trap"]);
+    assert_eq!(desk.problems(), [""; 0]);
+    assert_eq!(desk.workspace().catalog().at("kit/chest.gltf").unwrap().id.0, super::id(50).0);
+    let after = contents(&desk.sandbox.project());
+
+    desk.send([Event::Paste(text)]);
+    assert!(desk.named("Chest").len() == 2 && contents(&desk.sandbox.project()) == after);
+    desk.ctrl(Key::Z);
+    desk.ctrl(Key::Z);
+    assert!(desk.named("Room").is_empty() && contents(&desk.sandbox.project()) == before);
+    desk.ctrl(Key::Y);
+    assert!(desk.named("Chest").len() == 1 && contents(&desk.sandbox.project()) == after);
+    assert!(desk.saved().contains("gold: 3.0") && contents(&source.project()) == source_before);
+}
+
+#[test]
+fn bringing_reuses_an_identical_file_and_never_replaces_a_different_one() {
+    let (_source, text) = copied_room();
+    let sandbox = Sandbox::default();
+    let root = sandbox.project();
+    fixtures::write_asset(&root, "mine/same.png", 70, "Texture", fixtures::png([2; 4]));
+    fixtures::write_asset(&root, "kit/wood.png", 71, "Texture", fixtures::png([9; 4]));
+    fixtures::write_asset(
+        &root,
+        "own.components.ron",
+        72,
+        "Components",
+        declared::document(&[Trap::schema()]).to_ron(),
+    );
+    sandbox.write("kit/chest.bin", [7; 80]);
+    let mut desk = Desk::in_sandbox(sandbox, &fixtures::level(YARD));
+    let before = contents(&root);
+    desk.send([Event::Paste(text.clone())]);
+    assert!(desk.shows("Bring along 6 files (") && desk.shows("and 1 component?"));
+    desk.click("Bring them along");
+    let after = contents(&root);
+    assert!(before.iter().all(|file| after.contains(file) || file.0.ends_with("own.components.ron")));
+    let index = desk.workspace().project.index();
+    let links: Vec<_> = index.handles["kit/chest.gltf"].links.values().cloned().collect();
+    assert_eq!(links, ["kit/chest 2.bin".to_owned(), fixtures::id(51)]);
+    assert_eq!(index.catalog.at("kit/wood 2.png").unwrap().id.0, super::id(51).0);
+    assert!(fs::read_to_string(root.join("gold.material.ron")).unwrap().contains(&fixtures::id(70)));
+    assert_eq!((declared_names(&mut desk), desk.problems()), (vec!["Loot", "Trap"], vec![]));
+
+    // The reused picture has another id here, so this looks again, and finds nothing to bring.
+    desk.send([Event::Paste(text)]);
+    assert!(desk.named("Chest").len() == 2 && contents(&root) == after);
+    assert_eq!(desk.problems(), [""; 0]);
+    desk.ctrl(Key::Z);
+    desk.ctrl(Key::Z);
+    assert!(contents(&root) == before);
+}
+
+#[test]
+fn a_paste_works_without_the_assets_and_without_their_project() {
+    let (source, text) = copied_room();
+    let mut desk = Desk::with(YARD);
+    let before = contents(&desk.sandbox.project());
+    desk.send([Event::Paste(text.clone())]);
+    desk.click("Paste without them");
+    // What is left is a folder of the same files, but no project.
+    fs::remove_file(source.project().join("project.ron")).unwrap();
+    desk.send([Event::Paste(text)]);
+    assert!(desk.shows("is gone, or on another machine"));
+    assert!(desk.steps() == ["Paste", "Paste"] && contents(&desk.sandbox.project()) == before);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_paste_reaches_no_file_outside_the_two_projects() {
+    use std::os::unix::fs::symlink;
+    let (source, text) = copied_room();
+    let private = fixtures::write(&source.outside("private"), "notes.rhai", "// Private");
+    fs::remove_file(source.project().join("open.rhai")).unwrap();
+    symlink(&private, source.project().join("open.rhai")).unwrap();
+    let sandbox = Sandbox::default();
+    let elsewhere = sandbox.outside("elsewhere");
+    fs::create_dir(&elsewhere).unwrap();
+    symlink(&elsewhere, sandbox.project().join("props")).unwrap();
+    let mut desk = Desk::in_sandbox(sandbox, &fixtures::level(YARD));
+    desk.send([Event::Paste(text.replace("kit/gold.png", "../private/notes.rhai"))]);
+    assert!(desk.shows("open.rhai (it links to a place outside that project)"));
+    desk.click("Bring them along");
+    let root = desk.sandbox.project();
+    assert!(root.join("chest.level.ron").is_file() && root.join("kit/gold.png").is_file());
+    assert!(contents(&root).iter().all(|(_, bytes)| bytes != b"// Private"));
+    assert!(elsewhere.read_dir().unwrap().next().is_none() && !desk.sandbox.outside("private").exists());
 }
