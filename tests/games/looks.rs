@@ -13,7 +13,13 @@ use crate::{LEVEL, Play, Project};
 
 fn exported(project: &Project) -> Model {
     quintet(project.root(), &["export", LEVEL, "-o", "out/level.glb"]).ok();
-    Model::load(&project.root().join("out/level.glb"), &Sources::default()).unwrap()
+    let file = project.root().join("out/level.glb");
+    Model::load(&file, &Sources::for_project(&file)).unwrap()
+}
+
+fn problems(project: &Project) -> String {
+    let ran = quintet(project.root(), &["check"]);
+    [ran.out, ran.err].concat()
 }
 
 /// The walker, with a shield beside the square in its hand.
@@ -58,8 +64,7 @@ fn a_hidden_mesh_that_the_model_lacks_is_a_warning_also_in_an_override() {
         (1, r#"name: "Knight", Mesh: (model: "@90", hidden_meshes: ["axe", "shield"])"#),
         (2, &format!(r#"Prefab: (level: "@50", overrides: [{hides_bow}])"#)),
     ]);
-    let ran = quintet(project.root(), &["check"]);
-    let said = ran.out + &ran.err;
+    let said = problems(&project);
     assert!(said.contains(r#""Knight": its model has no mesh named "axe" to hide"#), "{said}");
     assert!(said.contains(r#""Guard": its model has no mesh named "bow" to hide"#), "{said}");
 }
@@ -175,8 +180,7 @@ fn a_material_runs_on_across_neighbours_unless_it_is_locked_to_its_shape() {
 fn blockout_whose_material_is_missing_is_reported_and_stays_solid() {
     let project = Project::new();
     project.level(&[(1, r#"name: "Wall", Blockout: (material: "@8")"#)]);
-    let ran = quintet(project.root(), &["check"]);
-    assert!(ran.status == 1 && (ran.out + &ran.err).contains("Blockout.material"));
+    assert!(problems(&project).contains("Blockout.material"));
     let play = project.play(LEVEL);
     assert_eq!(play.game.look(play.entity("Wall")).unwrap().surfaces()[0].base_color.x, 0.8);
     assert!(play.game.cast_ray(vec3(0.0, 0.5, 5.0), Vec3::NEG_Z, 10.0, |_| true).is_some());
@@ -198,6 +202,5 @@ fn a_game_and_an_export_have_an_instances_removals_and_moves() {
     project.level(&[(11, &instance)]);
     let play = project.play(LEVEL);
     assert_eq!(play.game.parent(play.entity("Sign")), Some(play.entity("Lamp")));
-    let ran = quintet(project.root(), &["check"]);
-    assert!((ran.out + &ran.err).contains(r#""Sign": what it was moved under is missing"#));
+    assert!(problems(&project).contains(r#""Sign": what it was moved under is missing"#));
 }

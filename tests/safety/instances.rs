@@ -21,7 +21,7 @@ fn inner(entity: u32) -> String {
 }
 
 fn moved(entity: u32, parent: &str, order: &str) -> String {
-    field(entity, "order", &format!("{order:?}")) + &field(entity, "parent", parent)
+    [field(entity, "order", &format!("{order:?}")), field(entity, "parent", parent)].concat()
 }
 
 /// An instance, and the level's own entity 12 under `parent`.
@@ -42,10 +42,10 @@ fn merged(ours: &Document, theirs: &Document) -> (Document, Vec<String>) {
 
 #[test]
 fn removals_and_moves_of_different_entities_merge_cleanly() {
-    let ours = removal(1) + &moved(2, &inner(5), "a");
-    let theirs = moved(3, "\"@12\"", "b") + &removal(4);
+    let ours = [removal(1), moved(2, &inner(5), "a")].concat();
+    let theirs = [moved(3, "\"@12\"", "b"), removal(4)].concat();
     let (result, said) = merged(&instance(&ours), &instance(&theirs));
-    assert_eq!((contents(&result), said), (contents(&instance(&(ours + &theirs))), Vec::new()));
+    assert_eq!((contents(&result), said), (contents(&instance(&[ours, theirs].concat())), Vec::new()));
 }
 
 #[test]

@@ -146,7 +146,7 @@ fn a_variant_looks_as_its_instance_did_follows_its_base_and_keeps_references() {
         tx.change(id(12), |it| it.with("Switch", link(left_bulb())))?;
         tx.change(left_bulb(), |it| it.with("Wire", link(id(12))))
     });
-    let before = desk.workspace().tab.document.to_ron();
+    let before = desk.saved();
     desk.select(&[11]);
     desk.command("Make a variant");
     desk.wait_for_count(8);
@@ -163,5 +163,5 @@ fn a_variant_looks_as_its_instance_did_follows_its_base_and_keeps_references() {
     let file = desk.sandbox.project().join("prefabs/Left.level.ron");
     assert!(file.exists());
     desk.ctrl(Key::Z);
-    assert!(!file.exists() && desk.workspace().tab.document.to_ron() == before);
+    assert_eq!((file.exists(), desk.workspace().tab.document.to_ron()), (false, before));
 }
