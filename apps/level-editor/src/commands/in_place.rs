@@ -13,13 +13,23 @@ use viewport::OrbitCamera;
 
 use super::prefabs::active_instance;
 use crate::LevelEditor;
+use crate::ops::to_millimetres;
 use crate::scene::{Bystander, OuterLevel, Surroundings};
 
 /// What one tab's editor leaves for that of the tab which is coming to the front.
 #[derive(Clone)]
 enum Handover {
-    Entering { from: TabId, prefab: PathBuf, camera: OrbitCamera, surroundings: Surroundings },
-    Leaving { to: TabId, camera: OrbitCamera },
+    Entering {
+        from: TabId,
+        prefab: PathBuf,
+        camera: OrbitCamera,
+        section: Option<f32>,
+        surroundings: Box<Surroundings>,
+    },
+    Leaving {
+        to: TabId,
+        camera: OrbitCamera,
+    },
 }
 
 fn handover_id() -> Id {
@@ -86,8 +96,15 @@ impl LevelEditor {
         };
         let surroundings =
             Surroundings { level: Some(level), ..self.bystanders(workspace, instance, prefab_from_level) };
+        let surroundings = Box::new(surroundings);
+        let origin = self.world.origin(instance);
+        let section =
+            self.world.marks.section().map(|height| prefab_from_level.transform_point3(origin.with_y(height)).y);
         let camera = carried(*self.view.camera_mut(), prefab_from_level);
-        leave(workspace, Handover::Entering { from: workspace.tab.id(), prefab: file.clone(), camera, surroundings });
+        leave(
+            workspace,
+            Handover::Entering { from: workspace.tab.id(), prefab: file.clone(), camera, section, surroundings },
+        );
         workspace.open(file);
     }
 
@@ -104,11 +121,13 @@ impl LevelEditor {
         let waiting = workspace.window.ctx.data(|data| data.get_temp::<Arc<Handover>>(handover_id()));
         let tab = &workspace.tab;
         match waiting.as_deref() {
-            Some(Handover::Entering { from, prefab, camera, surroundings })
+            Some(Handover::Entering { from, prefab, camera, section, surroundings })
                 if *from != tab.id() && tab.document.path() == Some(prefab) =>
             {
                 *self.view.camera_mut() = *camera;
-                self.world.set_surroundings(surroundings.clone());
+                self.world.marks.has_section = section.is_some();
+                self.world.marks.section_height = section.map(to_millimetres);
+                self.world.set_surroundings(Surroundings::clone(surroundings));
             }
             Some(Handover::Leaving { to, camera }) if *to == tab.id() => *self.view.camera_mut() = *camera,
             _ => return,

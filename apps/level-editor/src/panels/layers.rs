@@ -51,8 +51,10 @@ impl LayersPanel {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, world: &mut World) {
         self.unfilled.retain(|name| world.layers.count(name) == 0);
         widgets::toolbar(ui, |ui| {
-            workspace.window.tool_button(ui, "new_layer");
-            ui.weak(if workspace.tab.selection.is_empty() { "New layer" } else { "New layer from the selection" });
+            let text = if workspace.tab.selection.is_empty() { "New layer" } else { "New layer from the selection" };
+            if widgets::menu_button(ui, icons::PLUS, text).clicked() {
+                workspace.window.run("new_layer");
+            }
         });
         let names = self.names(world);
         if names.is_empty() {

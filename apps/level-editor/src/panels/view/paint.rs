@@ -1,6 +1,8 @@
 //! Paints overlays with egui.
 
-use egui::{Align2, Color32, CursorIcon, Pos2, Rect, Ui, vec2};
+use std::sync::Arc;
+
+use egui::{Align2, Color32, CursorIcon, Galley, Pos2, Rect, Ui, vec2};
 use glam::Vec3;
 use shell::{theme, widgets};
 use viewport::gizmo::Gizmo;
@@ -17,16 +19,19 @@ const DIMMED_OPACITY: f32 = 0.3;
 pub fn overlay(ui: &mut Ui, at: &Placement, shapes: &[Shape]) {
     let opacity = ui.opacity();
     let is_dimmed = theme::is_selection_dimmed(ui);
+    let readout = shapes.iter().find_map(|shape| if let Shape::Readout(text) = shape { Some(text) } else { None });
+    let mut taken = Vec::from_iter(readout.map(|text| readout_place(ui, at, text).0));
     for shape in shapes {
         if is_dimmed && matches!(shape, Shape::Gizmo(_) | Shape::Handle { .. }) {
             ui.multiply_opacity(DIMMED_OPACITY);
         }
-        paint_shape(ui, at, shape);
+        paint_shape(ui, at, shape, &mut taken);
         ui.set_opacity(opacity);
     }
 }
 
-fn paint_shape(ui: &Ui, at: &Placement, shape: &Shape) {
+/// `taken` holds the places of figures that others must not cover.
+fn paint_shape(ui: &Ui, at: &Placement, shape: &Shape, taken: &mut Vec<Rect>) {
     let project = |position: &Vec3| at.eye.project(*position).map(|screen| at.to_window(screen));
     match shape {
         Shape::Lines { segments, width, color } => {
@@ -41,7 +46,7 @@ fn paint_shape(ui: &Ui, at: &Placement, shape: &Shape) {
                 ui.painter().extend(egui::Shape::dashed_line(&ends, (1.0, Color32::WHITE), 4.0, 4.0));
             }
         }
-        Shape::Dimension(ends) => dimension(ui, at, *ends),
+        Shape::Dimension(ends) => dimension(ui, at, *ends, taken),
         Shape::Handle { position, is_lit, adds } => {
             if let Some(center) = project(position) {
                 handle(ui, center, *is_lit, *adds);
@@ -98,7 +103,7 @@ fn arrow(ui: &Ui, at: &Placement, ends: [Vec3; 2], color: Color32) {
     ui.painter().add(egui::Shape::convex_polygon(head, color, egui::Stroke::NONE));
 }
 
-fn dimension(ui: &Ui, at: &Placement, ends: [Vec3; 2]) {
+fn dimension(ui: &Ui, at: &Placement, ends: [Vec3; 2], taken: &mut Vec<Rect>) {
     let Some([from, to]) = project_line(at, ends).filter(|[from, to]| from.distance(*to) > 2.0) else { return };
     let tick = (to - from).normalized().rot90() * 4.0;
     for (width, color) in [(3.0, Color32::from_black_alpha(130)), (1.2, DIMENSION_COLOR)] {
@@ -109,7 +114,13 @@ fn dimension(ui: &Ui, at: &Placement, ends: [Vec3; 2]) {
     // Near its start, since a long one leaves the view.
     let place = from + (to - from).normalized() * (from.distance(to) * 0.5).min(110.0);
     let metres = (ends[0].distance(ends[1]) * 100.0).round() / 100.0;
-    tag(ui, place - vec2(0.0, 8.0), Align2::CENTER_BOTTOM, &format!("{} m", widgets::number_text(metres.into())));
+    let text = format!("{} m", widgets::number_text(metres.into()));
+    let mut plate = Rect::from_center_size(place - vec2(0.0, 14.0), vec2(60.0, 24.0));
+    while taken.iter().any(|other| other.intersects(plate)) {
+        plate = plate.translate(vec2(0.0, 6.0));
+    }
+    taken.push(plate);
+    tag(ui, plate.center(), Align2::CENTER_CENTER, &text);
 }
 
 fn handle(ui: &Ui, center: Pos2, is_lit: bool, adds: bool) {
@@ -139,13 +150,19 @@ fn gizmo(ui: &Ui, at: &Placement, gizmo: &Gizmo) {
     ui.painter().add(mesh);
 }
 
-fn readout(ui: &Ui, at: &Placement, text: &str) {
+/// Its plate, beside the pointer and within the view, and its text.
+fn readout_place(ui: &Ui, at: &Placement, text: &str) -> (Rect, Arc<Galley>) {
     let galley = ui.painter().layout_no_wrap(text.to_owned(), theme::text_font(), Color32::WHITE);
     let near_pointer = ui.ctx().pointer_latest_pos().unwrap_or(at.rect.center()) + vec2(22.0, -22.0);
     let room = at.rect.shrink(14.0).with_max_x(at.rect.right() - galley.size().x - 14.0);
     let rect = Align2::LEFT_CENTER.anchor_size(near_pointer.min(room.max).max(room.min), galley.size());
-    ui.painter().rect_filled(rect.expand2(vec2(8.0, 5.0)), 5.0, Color32::from_black_alpha(200));
-    ui.painter().galley(rect.min, galley, Color32::WHITE);
+    (rect.expand2(vec2(8.0, 5.0)), galley)
+}
+
+fn readout(ui: &Ui, at: &Placement, text: &str) {
+    let (plate, galley) = readout_place(ui, at, text);
+    ui.painter().rect_filled(plate, 5.0, Color32::from_black_alpha(200));
+    ui.painter().galley(plate.center() - galley.size() * 0.5, galley, Color32::WHITE);
     ui.ctx().accesskit_node_builder(ui.id().with("readout"), |node| node.set_label(text));
 }
 

@@ -234,10 +234,9 @@ fn the_create_menu_follows_the_projects_components_and_names_the_entity() {
     let declared = engine_core::declared::document(&[Door::schema()]);
     fixtures::write_asset(&desk.sandbox.project(), "game.components.ron", 60, "Components", declared.to_ron());
     desk.wait_until("it is declared", |desk| desk.workspace().tab.document.format().is_component("Door"));
-    for _ in 0..2 {
-        desk.click("Create");
-        desk.click("Door");
-    }
+    desk.click("Create");
+    desk.click("Door");
+    desk.command("Door");
     let document = &desk.workspace().tab.document;
     assert!(document.records().all(|(_, record)| record.get("Door").is_some()));
     assert_eq!(desk.tree(), "Door, Door 2");

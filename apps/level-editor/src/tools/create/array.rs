@@ -11,7 +11,7 @@ use crate::ops::{array, snapped, step_label, to_millimetres};
 use crate::overlay::{Color, Overlay, Shape, circle};
 use crate::scene::Phantom;
 use crate::tools::support::neighbours::Neighbours;
-use crate::tools::support::{gizmo_frame, vertex_or_landing};
+use crate::tools::support::{gizmo_frame, landing_point};
 use crate::tools::tool::{Button, Context, Input, Pointer, Reply, Tool, ToolEntry, ToolOption};
 
 pub const LINEAR_ARRAY: ToolEntry = ToolEntry {
@@ -169,7 +169,9 @@ impl Tool for ArrayTool {
         if !input.is_current_pane {
             return;
         }
-        if let Some((pointer, point)) = input.free_pointer().zip(vertex_or_landing(cx, input)) {
+        if let Some(pointer) = input.free_pointer() {
+            let hit = cx.host.pick(pointer.screen, &|_| false);
+            let point = landing_point(&input.camera, pointer.screen, hit, cx.snapping(input));
             self.target = Some(Target { pointer, point });
         }
         self.plan = self.target.and_then(|target| (self.planner)(cx, input, &tops, target));

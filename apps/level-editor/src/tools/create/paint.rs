@@ -14,7 +14,7 @@ use shell::{icons, named};
 use crate::ops::{create, to_millimetres};
 use crate::overlay::{Color, Overlay, Shape, circle};
 use crate::scene::pieces::{Form, Piece};
-use crate::tools::support::{Ghost, Scatter, landing_point};
+use crate::tools::support::{Ghost, Scatter, landing_point, metres_per_point};
 use crate::tools::tool::{Button, Context, Drag, DragEnd, Input, Reply, Tool, ToolEntry, ToolOption};
 
 pub const PAINT: ToolEntry = ToolEntry {
@@ -158,21 +158,25 @@ impl Tool for PaintTool {
 /// Turns the pointer's path into dabs of the brush, however fast it moves.
 #[derive(Default)]
 struct Path {
-    last: Option<Vec3>,
+    last: Option<Vec2>,
 }
 
 impl Path {
-    /// The dabs on the way to `center`, `step` metres apart.
-    fn advance(&mut self, center: Vec3, step: f32) -> Vec<Vec3> {
+    /// The points on the ground on the way to the pointer, about `step` metres apart.
+    fn advance(&mut self, cx: &mut Context, input: &Input, palette: &Palette, step: f32) -> Vec<Vec3> {
+        let Some(pointer) = input.free_pointer() else { return Vec::new() };
+        let center = palette.ground_at(cx, input, pointer.screen).0;
         let Some(last) = self.last else {
-            self.last = Some(center);
+            self.last = Some(pointer.screen);
             return vec![center];
         };
-        let count = ((last.distance(center) / step) as usize).min(MAX_TRIES);
+        let metres = last.distance(pointer.screen) * metres_per_point(&input.camera, center);
+        let count = ((metres / step) as usize).min(MAX_TRIES);
         if count > 0 {
-            self.last = Some(center);
+            self.last = Some(pointer.screen);
         }
-        (1..=count).map(|index| last.lerp(center, index as f32 / count as f32)).collect()
+        let screens = (1..=count).map(|index| last.lerp(pointer.screen, index as f32 / count as f32));
+        screens.map(|screen| palette.ground_at(cx, input, screen).0).collect()
     }
 }
 
@@ -226,10 +230,8 @@ fn meets_wall(cx: &Context, piece: &Piece, point: Vec3) -> bool {
 
 impl Drag for Stroke {
     fn update(&mut self, cx: &mut Context, input: &Input) {
-        let Some(pointer) = input.free_pointer() else { return };
         let paint = cx.settings.paint;
-        let center = self.palette.ground_at(cx, input, pointer.screen).0;
-        let dabs = self.path.advance(center, (paint.spacing * 0.2).max(paint.radius * 0.25));
+        let dabs = self.path.advance(cx, input, &self.palette, (paint.spacing * 0.2).max(paint.radius * 0.25));
         let room = (paint.radius / paint.spacing).powi(2) * 4.0;
         let tries = (room.ceil() as usize).clamp(1, MAX_TRIES / dabs.len().max(1));
         for dab in dabs {
@@ -270,9 +272,8 @@ impl Drag for Eraser {
     fn update(&mut self, cx: &mut Context, input: &Input) {
         let Some(pointer) = input.free_pointer() else { return };
         let radius = cx.settings.paint.radius.max(0.25);
-        let center = self.palette.ground_at(cx, input, pointer.screen).0;
         let pointed = cx.host.pick(pointer.screen, &|_| false).and_then(|hit| self.palette.owner_of(cx, hit.id));
-        let dabs = self.path.advance(center, radius * 0.25);
+        let dabs = self.path.advance(cx, input, &self.palette, radius * 0.25);
         // A click erases what it is on, but holding still does not go on to what was behind that.
         let mut found = if dabs.is_empty() { Vec::new() } else { Vec::from_iter(pointed) };
         found.extend(dabs.into_iter().flat_map(|dab| self.palette.placed_near(cx, dab, radius)));

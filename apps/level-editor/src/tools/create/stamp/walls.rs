@@ -12,9 +12,11 @@ use super::kit::{Kit, Laid, MAX_PIECES, typed_counts};
 use crate::ops::{snapped, to_millimetres};
 use crate::scene::World;
 use crate::scene::pieces::{Form, Piece, PlacedPiece, long_axis, wall_ends};
-use crate::tools::support::{Aim, Scatter};
+use crate::tools::support::{Aim, Scatter, metres_per_point};
 use crate::tools::tool::{Context, Input, Pointer};
 
+/// How near to a joint a run has to start to snap to it, in points. From close by, it is a share of a wall's length.
+const CORNER_REACH: f32 = 16.0;
 const HINT: &str = "Drag across for a room. Shift gives any angle. Type how many, as in X 4 Z 3. Esc cancels";
 
 fn heading(direction: Vec3) -> f32 {
@@ -27,7 +29,7 @@ pub fn starting_corner(aim: &Aim, wall_length: f32) -> Vec3 {
     if !aim.settings.snaps_to_pieces {
         return point;
     }
-    let reach = (wall_length * 0.25).min(1.0);
+    let reach = (CORNER_REACH * metres_per_point(aim.camera, point)).clamp(wall_length * 0.3, wall_length * 0.5);
     // The grid may have rounded the point away from what the pointer is nearest to.
     let pointed = Aim { steps: None, ..*aim }.floor_point();
     let near = aim.world.objects_touching(&Bounds::around(pointed, Vec3::new(reach, 0.3, reach)));
