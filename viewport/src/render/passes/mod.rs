@@ -3,20 +3,17 @@
 //! A pass finds its target bound, and sets all the other state that it needs. So it can be moved, or left out,
 //! without breaking the next. Passes hand things on only through targets.
 
+mod aids;
 mod blended;
 mod clear;
 mod cut_out;
-mod edges;
-mod ghosts;
-mod grid;
 mod opaque;
-mod outline;
 mod resolve;
 mod shadows;
 mod sky;
 mod sprites;
-mod wireframe;
 
+use self::aids::{edges, ghosts, grid, outline, wireframe};
 use super::frame::Frame;
 use super::gpu::Gpu;
 use super::targets::{Target, Targets};

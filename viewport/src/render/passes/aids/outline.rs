@@ -3,12 +3,12 @@
 use engine_core::Bounds;
 use glam::{UVec2, Vec2, vec2};
 
-use super::{Layer, Pass};
 use crate::gl::GlError;
 use crate::gl::State;
 use crate::render::batches::pick_id;
 use crate::render::frame::Frame;
 use crate::render::gpu::Gpu;
+use crate::render::passes::{Layer, Pass};
 use crate::render::shaders::{Shader, ShaderKey, units};
 use crate::render::surfaces::{self, Style};
 use crate::render::targets::{Target, Targets};

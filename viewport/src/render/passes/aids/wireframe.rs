@@ -1,9 +1,9 @@
 //! The wireframe view, in place of the shaded passes: dark faces that hide what is behind them, and then their edges.
 
-use super::{Layer, Pass};
 use crate::gl::GlError;
 use crate::render::frame::Frame;
 use crate::render::gpu::Gpu;
+use crate::render::passes::{Layer, Pass};
 use crate::render::surfaces::{self, Style};
 use crate::render::targets::{Target, Targets};
 

@@ -1,9 +1,9 @@
 //! A tool's previews, see-through. Their depth goes first, so that only their nearest surface shows.
 
-use super::{Layer, Pass};
 use crate::gl::GlError;
 use crate::render::frame::Frame;
 use crate::render::gpu::Gpu;
+use crate::render::passes::{Layer, Pass};
 use crate::render::surfaces::{self, Shading, Style};
 use crate::render::targets::{Target, Targets};
 

@@ -4,10 +4,10 @@
 
 use glam::Mat3;
 
-use super::{Layer, Pass};
 use crate::gl::{GlError, State};
 use crate::render::frame::Frame;
 use crate::render::gpu::Gpu;
+use crate::render::passes::{Layer, Pass};
 use crate::render::shaders::{Shader, ShaderKey, units};
 use crate::render::surfaces::{self, Style};
 use crate::render::targets::{Target, Targets};

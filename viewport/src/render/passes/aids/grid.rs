@@ -2,11 +2,11 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::{Layer, Pass};
 use crate::gl::GlError;
 use crate::gl::{Bias, Depth, State};
 use crate::render::frame::Frame;
 use crate::render::gpu::Gpu;
+use crate::render::passes::{Layer, Pass};
 use crate::render::shaders::{Shader, ShaderKey};
 use crate::render::targets::{Target, Targets};
 
