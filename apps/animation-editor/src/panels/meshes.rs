@@ -1,7 +1,7 @@
 //! Chooses which of the character's meshes the preview shows.
 
 use authoring::search::Query;
-use egui::{Popup, PopupCloseBehavior, Ui};
+use egui::{Popup, PopupCloseBehavior, RectAlign, Ui};
 use engine_core::animation::Appearance;
 use shell::widgets::{self, Choice};
 use shell::{Workspace, icons};
@@ -13,7 +13,8 @@ pub fn button(ui: &mut Ui, workspace: &mut Workspace, rig: &Rig) {
     let hidden = &rig.graph.appearance.hidden_meshes;
     let button = widgets::tool(ui, icons::EYE, "Meshes", !hidden.0.is_empty());
     let popup = Popup::from_toggle_button_response(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
-    let shown = popup.show(|ui| {
+    // Beside the panel, so that it does not cover the character.
+    let shown = popup.anchor(ui.max_rect()).align(RectAlign::LEFT_START).gap(10.0).show(|ui| {
         ui.set_width(280.0);
         widgets::search_list(ui, "Search meshes", |query| choices(rig, query))
     });

@@ -123,7 +123,8 @@ impl LevelEditor {
         };
         let base = workspace.asset_name(&workspace.tab.document.component::<Prefab>(id).unwrap_or_default().level);
         let own = workspace.tab.document.record(id).map_or("", Record::name);
-        let is_renamed = !own.strip_prefix(&base).unwrap_or(own).trim().chars().all(|letter| letter.is_ascii_digit());
+        let stem = |name: &str| name.trim_end_matches(|letter: char| letter.is_ascii_digit()).trim().to_lowercase();
+        let is_renamed = !stem(own).is_empty() && stem(own) != stem(&base);
         let name = if is_renamed { own.to_owned() } else { format!("{base} variant") };
         save_extracted(workspace, extracted, &name, "Make a variant");
     }

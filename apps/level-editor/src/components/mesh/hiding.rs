@@ -33,6 +33,25 @@ fn set_hidden(workspace: &mut Workspace, model: &AssetRef, names: &[&str], is_hi
     });
 }
 
+/// A row of exactly the height that the list counts on.
+fn centered_row<R>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> R) -> R {
+    let size = egui::vec2(ui.available_width(), ROW_HEIGHT);
+    let row = ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
+        ui.set_min_height(ROW_HEIGHT);
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+        add(ui)
+    });
+    row.inner
+}
+
+/// Returns whether to hide the listed meshes or to show them, if either was asked for.
+fn buttons(ui: &mut Ui, summary: String) -> Option<bool> {
+    let shows = widgets::tool(ui, icons::EYE, "Show the listed meshes", false).clicked();
+    let hides = widgets::tool(ui, icons::EYE_SLASH, "Hide the listed meshes", false).clicked();
+    ui.weak(summary);
+    (shows || hides).then_some(hides)
+}
+
 /// The meshes of the active entity's model.
 pub struct MeshList<'a> {
     pub reference: &'a AssetRef,
@@ -50,22 +69,12 @@ impl MeshList<'_> {
         let count = names.len();
         let hidden_count = self.hidden.0.len() - lacking.len();
         names.extend(&lacking);
-        let height = names.len().min(MAX_ROWS) as f32 * ROW_HEIGHT;
+        // Half a row shows that there are more.
+        let height = (names.len() as f32).min(MAX_ROWS as f32 + 0.5) * ROW_HEIGHT;
+        let summary = format!("{} of {count} shown", count.saturating_sub(hidden_count));
         let mut hides_listed = None;
         form.row(ui, about, Some(&HiddenMeshes::default().to_value()), |ui, _| {
-            for (glyph, name, hides) in
-                [(icons::EYE, "Show the listed meshes", false), (icons::EYE_SLASH, "Hide the listed meshes", true)]
-            {
-                if widgets::tool(ui, glyph, name, false).clicked() {
-                    hides_listed = Some(hides);
-                }
-            }
-            ui.add(
-                egui::Label::new(
-                    RichText::new(format!("{} of {count} shown", count.saturating_sub(hidden_count))).weak(),
-                )
-                .truncate(),
-            );
+            hides_listed = centered_row(ui, |ui| buttons(ui, summary));
         });
         if names.len() > MAX_ROWS {
             let query = self.search_box(ui);
@@ -104,13 +113,7 @@ impl MeshList<'_> {
                 RichText::new(*name)
             };
             let mut is_shown = !is_hidden && !is_mixed;
-            let size = egui::vec2(ui.available_width(), ROW_HEIGHT);
-            let row = ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                ui.set_min_height(ROW_HEIGHT);
-                ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
-                ui.add(Checkbox::new(&mut is_shown, text).indeterminate(is_mixed))
-            });
-            if row.inner.changed() {
+            if centered_row(ui, |ui| ui.add(Checkbox::new(&mut is_shown, text).indeterminate(is_mixed))).changed() {
                 set_hidden(form.workspace, self.reference, &[name], !is_shown);
             }
         }

@@ -12,8 +12,8 @@ use shell::theme::ROW_HEIGHT;
 use shell::widgets::{self, Row};
 use shell::{Workspace, icons};
 
-/// The toolbar and three rows.
-const HEIGHT: f32 = ROW_HEIGHT * 4.0 + 16.0;
+/// The toolbar, three rows, and half of the next to show that the list scrolls.
+const HEIGHT: f32 = ROW_HEIGHT * 4.5 + 12.0;
 
 /// An index into the overrides, and whether to apply that one or else revert it.
 type Chosen = Cell<Option<(usize, bool)>>;
@@ -23,7 +23,8 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, instance: RecordId, override
     // A move has one row, for both the parent and the place among its children.
     let moved: FxHashSet<_> = overrides.iter().filter(|own| own.is_move()).map(|own| &own.entity).collect();
     let is_listed = |own: &Override| !own.is_reordering() || !moved.contains(&own.entity);
-    let listed: Vec<_> = overrides.iter().enumerate().filter(|(_, own)| is_listed(own)).collect();
+    let mut listed: Vec<_> = overrides.iter().enumerate().filter(|(_, own)| is_listed(own)).collect();
+    listed.sort_by_key(|(_, own)| !(own.is_removal() || own.is_move() || own.is_reordering()));
     let strip = Panel::bottom("overrides").frame(Frame::new()).resizable(true);
     strip.default_size(HEIGHT).min_size(HEIGHT - ROW_HEIGHT * 2.0).show(ui, |ui| {
         widgets::toolbar(ui, |ui| {
