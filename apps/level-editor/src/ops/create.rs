@@ -2,6 +2,7 @@
 
 use authoring::project::Index;
 use authoring::{EditError, Transaction};
+use engine_core::animation::{self, Appearance};
 use engine_core::assets::{AssetKind, AssetRef};
 use engine_core::document::{Document, Record, RecordId};
 use engine_core::level::{
@@ -144,7 +145,11 @@ pub fn for_asset(index: &Index, asset: &AssetRef) -> Option<Record> {
             if index.catalog.kind_of(&model)? != AssetKind::Model {
                 return None;
             }
-            Some(for_asset(index, &model)?.with_name(title).with_component(&Animator { graph: asset.clone() }))
+            let graph = Document::read(&index.file(&entry.path), &animation::format());
+            let appearance = graph.map(|graph| Appearance::of(&graph.document)).unwrap_or_default();
+            let record =
+                for_asset(index, &model)?.updated(|mesh: &mut Mesh| mesh.hidden_meshes = appearance.hidden_meshes);
+            Some(record.with_name(title).with_component(&Animator { graph: asset.clone() }))
         }
         AssetKind::Level => Some(named(title).with_component(&Prefab { level: asset.clone(), ..Prefab::default() })),
         AssetKind::Script => Some(named(title).with_component(&Script { script: asset.clone() })),

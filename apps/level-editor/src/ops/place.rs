@@ -94,9 +94,9 @@ pub fn replace(
 fn lift_out_of_instances(tx: &mut Transaction, ids: &[RecordId]) -> Result<(), EditError> {
     let hierarchy = Hierarchy::new(tx.document());
     let instances: FxHashMap<_, _> = ids.iter().map(|id| (id.half(), *id)).collect();
-    let own_records = tx.document().records().filter(|(_, record)| record.instance().is_none());
+    let others = tx.document().records().filter(|(id, _)| !instances.contains_key(&id.halves().0));
     let hung: Vec<_> =
-        own_records.filter_map(|(id, record)| Some((id, *instances.get(&record.parent()?.halves().0)?))).collect();
+        others.filter_map(|(id, record)| Some((id, *instances.get(&record.parent()?.halves().0)?))).collect();
     for (id, instance) in hung {
         tx.change(id, |record| record.with_place(Some(instance), record.order()))?;
         Distortion::default().fit(tx, id, hierarchy.world_from_local(instance), hierarchy.world_from_local(id))?;
