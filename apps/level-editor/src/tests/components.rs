@@ -169,6 +169,7 @@ fn a_new_fields_name_and_row_come_into_view() {
 #[test]
 fn a_colour_is_picked_with_no_stray_button() {
     let mut desk = with_guard();
+    desk.select(&[]);
     desk.click("Components");
     desk.click("Guard");
     desk.click("Tint");

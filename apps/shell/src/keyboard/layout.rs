@@ -25,9 +25,10 @@ impl KeyLayout {
         let Some(letter) = text.filter(|letter| letter.is_alphabetic()) else { return };
         if let Some(key) = Key::from_name(&letter.to_string()) {
             self.is_other_alphabet = false;
-            self.letters.insert(place, key);
             // Most layouts exchange letters in pairs, and a wrong guess lasts only until that key is pressed.
-            self.letters.entry(key).or_insert(place);
+            let former_place = self.letters.iter().find(|(_, label)| **label == key).map_or(key, |(other, _)| *other);
+            self.letters.insert(former_place, self.label_at(place));
+            self.letters.insert(place, key);
         } else if letter > LAST_LATIN_LETTER {
             self.is_other_alphabet = true;
             self.letters.clear();
