@@ -32,9 +32,12 @@ impl Typist {
         assert!(desktop.command("setxkbmap").arg(layout).status().unwrap().success());
         let project = desktop.project();
         fixtures::write(project.parent().unwrap(), ".config/quintet/keys.txt", "duplicate = 4\n");
-        fixtures::write_asset(&project, "cyan.gltf", 50, "Model", fixtures::square([0.0, 1.0, 1.0]).to_string());
-        let records = [(1, r#"name: "Cart", Mesh: (model: "@50")"#), (2, r#"name: "Load", parent: "@1""#)];
-        let level = fixtures::write(&project, "yard.level.ron", fixtures::level(&records));
+        fixtures::write_asset(&project, "kit/cyan.gltf", 50, "Model", fixtures::square([0.0, 1.0, 1.0]).to_string());
+        let records = [
+            (1, r#"name: "Cart", Transform: (scale: (5, 5, 5)), Mesh: (model: "@50")"#),
+            (2, r#"name: "Load", parent: "@1""#),
+        ];
+        let level = fixtures::write(&project, "levels/yard.level.ron", fixtures::level(&records));
         let window = desktop.open(EDITOR, &level);
         desktop.click(desktop.patch(CYAN));
         desktop.rest(&window);
