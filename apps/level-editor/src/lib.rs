@@ -58,7 +58,7 @@ impl Editor for LevelEditor {
             ("Alt while dragging a box", "Select all that it touches"),
             ("Shift+drag the gizmo", "Duplicate"),
             ("Digits, X, Y or Z while dragging", "Type the amount and its axis"),
-            ("Right button + W A S D Q E", "Look and fly"),
+            ("Right button", "Look and fly"),
             ("Wheel while flying", "Flying speed"),
             ("Middle or Alt+left drag", "Orbit"),
             ("The same with Shift", "Pan"),

@@ -89,9 +89,7 @@ impl LevelEditor {
         if let Some(new) =
             workspace.edit("Repeat", |tx| place::repeat(tx, &self.world.hierarchy, &self.memory.last_copies))
         {
-            self.memory.last_copies =
-                self.memory.last_copies.iter().map(|(_, copy)| *copy).zip(new.iter().copied()).collect();
-            workspace.tab.selection.set(new);
+            self.select_copies(workspace, new);
         }
     }
 

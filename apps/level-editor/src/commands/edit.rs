@@ -54,10 +54,15 @@ impl LevelEditor {
     pub fn duplicate(&mut self, workspace: &mut Workspace) {
         let label = self.label("Duplicate", workspace);
         let copies = workspace.edit(&label, |tx| copy::duplicate(tx, &self.world.hierarchy, &self.world.tops));
-        self.memory.last_copies = self.world.tops.iter().copied().zip(copies.clone().unwrap_or_default()).collect();
-        if let Some(ids) = copies {
-            workspace.tab.selection.set(ids);
+        if let Some(copies) = copies {
+            self.select_copies(workspace, copies);
         }
+    }
+
+    /// They are what Repeat goes on from.
+    pub fn select_copies(&mut self, workspace: &mut Workspace, copies: copy::Copies) {
+        workspace.tab.selection.set(copies.iter().map(|(_, copy)| *copy));
+        self.memory.last_copies = copies;
     }
 
     pub fn group(&mut self, workspace: &mut Workspace) {

@@ -7,7 +7,6 @@ use egui::Id;
 use engine_core::document::RecordId;
 use engine_core::level::Light;
 use glam::{Affine3A, Vec3};
-use rustc_hash::FxHashSet;
 use shell::{TabId, Workspace};
 use viewport::OrbitCamera;
 
@@ -55,11 +54,6 @@ impl LevelEditor {
     /// All that is seen but what `instance` supplies, in the space of its prefab.
     fn bystanders(&self, workspace: &Workspace, instance: RecordId, prefab_from_level: Affine3A) -> Surroundings {
         let document = &workspace.tab.document;
-        let is_supplied = |id: &RecordId| {
-            std::iter::successors(Some(*id), |id| document.record(*id)?.instance()).skip(1).any(|id| id == instance)
-        };
-        let supplied: FxHashSet<_> =
-            self.world.hierarchy.with_descendants(&[instance]).into_iter().filter(is_supplied).collect();
         let mut surroundings = Surroundings::default();
         let mut add = |id: RecordId, light: Option<Light>| {
             let look = self.world.level.scene.look(id).cloned();
@@ -70,7 +64,8 @@ impl LevelEditor {
             }
         };
         for (id, record) in document.records() {
-            if !supplied.contains(&id) && !self.world.is_hidden(id) && !self.world.ghosts.contains(&id) {
+            let is_supplied = document.suppliers(id).any(|supplier| supplier == instance);
+            if !is_supplied && !self.world.is_hidden(id) && !self.world.ghosts.contains(&id) {
                 add(id, record.component());
             }
         }

@@ -25,10 +25,10 @@ pub fn add_copies(
     }
     let sets = copy::duplicate_times(tx, hierarchy, tops, motions.len())?;
     for (copies, motion) in sets.iter().zip(motions) {
-        for (copy, original) in copies.iter().zip(tops) {
+        for (original, copy) in copies {
             let wanted = *motion * hierarchy.world_from_local(*original);
             Distortion::default().fit(tx, *copy, hierarchy.world_from_parent(*original), wanted)?;
         }
     }
-    Ok(sets.concat())
+    Ok(sets.into_iter().flatten().map(|(_, copy)| copy).collect())
 }

@@ -56,10 +56,11 @@ pub fn repeat(
     tx: &mut Transaction,
     hierarchy: &Hierarchy,
     pairs: &[(RecordId, RecordId)],
-) -> Result<Vec<RecordId>, EditError> {
+) -> Result<copy::Copies, EditError> {
+    let originals: FxHashMap<_, _> = pairs.iter().map(|(original, copy)| (*copy, *original)).collect();
     let new = copy::duplicate(tx, hierarchy, &pairs.iter().map(|(_, copy)| *copy).collect::<Vec<_>>())?;
-    for (id, (original, copy)) in new.iter().zip(pairs) {
-        let [from, to]: [Affine3A; 2] = [original, copy].map(|id| hierarchy.world_from_local(*id));
+    for (copy, id) in &new {
+        let [from, to]: [Affine3A; 2] = [originals[copy], *copy].map(|id| hierarchy.world_from_local(id));
         Distortion::default().fit(tx, *id, hierarchy.world_from_parent(*copy), to * from.inverse() * to)?;
     }
     Ok(new)

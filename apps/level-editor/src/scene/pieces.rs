@@ -138,8 +138,9 @@ pub fn wall_ends(bounds: Bounds) -> [Vec3; 2] {
 }
 
 struct Measured {
-    /// `None` once an asset has arrived that may change it.
-    bounds: Option<Bounds>,
+    piece: Piece,
+    /// An asset has arrived that may change it.
+    is_stale: bool,
     /// These keep the assets loaded.
     _level: LevelScene,
     _prefab: Option<Asset<ResolvedLevel>>,
@@ -150,20 +151,22 @@ struct Measured {
 pub struct PieceSizes(FxHashMap<AssetRef, Measured>);
 
 impl PieceSizes {
-    /// `record` is the entity that shows `asset`.
-    pub fn piece(&mut self, asset: &AssetRef, record: Record, assets: &mut Assets) -> Piece {
-        if let Some(bounds) = self.0.get(asset).and_then(|measured| measured.bounds) {
-            return Piece { record, bounds };
+    /// `record` makes the entity that shows `asset`, if it can be placed.
+    pub fn piece(
+        &mut self,
+        asset: &AssetRef,
+        record: impl FnOnce() -> Option<Record>,
+        assets: &mut Assets,
+    ) -> Option<Piece> {
+        if self.0.get(asset).is_none_or(|measured| measured.is_stale) {
+            self.0.insert(asset.clone(), measure(record()?, assets));
         }
-        let measured = measure(&record, assets);
-        let bounds = measured.bounds.unwrap_or_default();
-        self.0.insert(asset.clone(), measured);
-        Piece { record, bounds }
+        self.0.get(asset).map(|measured| measured.piece.clone())
     }
 
     pub fn mark_stale(&mut self) {
         for measured in self.0.values_mut() {
-            measured.bounds = None;
+            measured.is_stale = true;
         }
     }
 
@@ -173,7 +176,7 @@ impl PieceSizes {
     }
 }
 
-fn measure(record: &Record, assets: &mut Assets) -> Measured {
+fn measure(record: Record, assets: &mut Assets) -> Measured {
     let prefab = record.component::<Prefab>().map(|prefab| assets.load::<ResolvedLevel>(prefab.level.id));
     let resolved = prefab.as_ref().and_then(Asset::get);
     let mut alone = Document::new(level::format());
@@ -182,5 +185,5 @@ fn measure(record: &Record, assets: &mut Assets) -> Measured {
     let changes = Changes { edited: document.ids().collect(), ..Changes::default() };
     let mut level = LevelScene::default();
     level.apply(document, &mut Hierarchy::new(document), assets, changes, |_, _| false);
-    Measured { bounds: Some(level.scene.bounds()), _level: level, _prefab: prefab }
+    Measured { piece: Piece { record, bounds: level.scene.bounds() }, is_stale: false, _level: level, _prefab: prefab }
 }

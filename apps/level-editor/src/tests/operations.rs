@@ -196,7 +196,7 @@ fn a_turn_under_a_mirrored_parent_goes_the_way_of_the_drag() {
 #[test]
 fn references_inside_a_duplicate_follow_it_even_in_unknown_components() {
     let (mut document, world) = open(&[(1, "Door: (key: \"@2\", alarm: \"@3\")"), (2, "parent: \"@1\""), (3, "")]);
-    let copy = document.transact("Copy", |tx| copy::duplicate(tx, &world.hierarchy, &[id(1)])).unwrap()[0];
+    let copy = document.transact("Copy", |tx| copy::duplicate(tx, &world.hierarchy, &[id(1)])).unwrap()[0].1;
     let key = Hierarchy::new(&document).children(Some(copy)).next().unwrap();
     assert!(document.to_ron().contains(&format!("(key: \"{key}\", alarm: \"{}\")", id(3))));
 }

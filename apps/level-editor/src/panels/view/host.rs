@@ -31,8 +31,8 @@ fn is_solid(document: &OpenDocument, world: &World, id: RecordId) -> bool {
 
 /// `None` if the asset cannot be placed.
 pub fn piece_of(workspace: &mut Workspace, world: &World, asset: &AssetRef) -> Option<Piece> {
-    let record = create::for_asset(&workspace.project.index(), asset)?;
-    Some(world.sizes.borrow_mut().piece(asset, record, &mut workspace.project.assets))
+    let index = workspace.project.index();
+    world.sizes.borrow_mut().piece(asset, || create::for_asset(&index, asset), &mut workspace.project.assets)
 }
 
 /// What is under `screen`, apart from what `skips` names.

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::f32::consts::TAU;
 
+use authoring::prefab;
 use engine_core::Bounds;
 use engine_core::assets::AssetRef;
 use engine_core::document::{Record, RecordId};
@@ -280,7 +281,7 @@ impl Drag for Eraser {
         let before = self.count;
         for id in found {
             if !self.erased.contains(&id) && cx.world.locked_among(&[id]).is_none() {
-                self.erased.extend(cx.world.hierarchy.with_descendants(&[id]));
+                self.erased.extend(prefab::with_dependants(cx.host.document(), &cx.world.hierarchy, &[id]));
                 self.count += 1;
             }
         }

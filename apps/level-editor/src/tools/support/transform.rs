@@ -4,6 +4,7 @@ use authoring::{EditError, Transaction};
 use engine_core::document::{Document, RecordId};
 use engine_core::level::Transform;
 use glam::{Affine3A, BVec3, Mat3, Quat, Vec3};
+use rustc_hash::FxHashMap;
 use viewport::gizmo::{Frame, Motion};
 
 use super::grid;
@@ -114,9 +115,11 @@ impl TransformDrag {
     }
 
     /// Makes it move these copies of its entities in their place.
-    pub fn retarget(&mut self, copies: &[RecordId]) {
-        for (target, copy) in self.targets.iter_mut().zip(copies) {
-            target.id = *copy;
+    pub fn retarget(&mut self, pairs: &[(RecordId, RecordId)]) {
+        let copies: FxHashMap<_, _> = pairs.iter().copied().collect();
+        self.targets.retain(|target| copies.contains_key(&target.id));
+        for target in &mut self.targets {
+            target.id = copies[&target.id];
         }
     }
 

@@ -28,8 +28,7 @@ const EDGE_REACH: f32 = 8.0;
 struct Duplicate {
     /// What adds them. Each update of the gesture does that again, so that they keep their ids and names.
     changes: Vec<(RecordId, Option<Record>)>,
-    /// Each original with its copy.
-    pairs: Vec<(RecordId, RecordId)>,
+    pairs: copy::Copies,
     /// To go back to if the drag is cancelled.
     selected_before: Selection,
     pivot_before: Option<PlacedPivot>,
@@ -201,8 +200,8 @@ impl GizmoDrag {
             made.replace(Some((copies, tx.changes())));
             Ok(())
         });
-        let Some((copies, changes)) = made.into_inner() else { return };
-        let pairs: Vec<_> = self.tops.iter().copied().zip(copies.iter().copied()).collect();
+        let Some((pairs, changes)) = made.into_inner() else { return };
+        let copies: Vec<_> = pairs.iter().map(|(_, copy)| *copy).collect();
         let selected_before = cx.host.selection().clone();
         let active = pairs.iter().find(|(original, _)| Some(*original) == selected_before.active());
         let active_copy = active.map(|(_, copy)| *copy);
@@ -213,7 +212,7 @@ impl GizmoDrag {
             selected: copies.len(),
             ..pivot
         });
-        self.transform.retarget(&copies);
+        self.transform.retarget(&pairs);
         self.moved = copies.into_iter().collect();
         self.duplicate = Some(Duplicate { changes, pairs, selected_before, pivot_before });
     }

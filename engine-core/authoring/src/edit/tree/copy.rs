@@ -45,18 +45,22 @@ fn to_copy(document: &Document, hierarchy: &Hierarchy, tops: &[RecordId]) -> Vec
         .collect()
 }
 
-/// Each copy goes right after its original. Returns the copies of `tops`.
-pub fn duplicate(tx: &mut Transaction, hierarchy: &Hierarchy, tops: &[RecordId]) -> Result<Vec<RecordId>, EditError> {
+/// Originals, each with its copy.
+pub type Copies = Vec<(RecordId, RecordId)>;
+
+/// Each copy goes right after its original. An entity that has been moved out of an instance among `tops` comes with the
+/// copy of that, and is not listed.
+pub fn duplicate(tx: &mut Transaction, hierarchy: &Hierarchy, tops: &[RecordId]) -> Result<Copies, EditError> {
     Ok(duplicate_times(tx, hierarchy, tops, 1)?.concat())
 }
 
-/// As [`duplicate`], with `times` copies of each. Returns each set of copies of `tops`.
+/// As [`duplicate`], with `times` copies of each.
 pub fn duplicate_times(
     tx: &mut Transaction,
     hierarchy: &Hierarchy,
     tops: &[RecordId],
     times: usize,
-) -> Result<Vec<Vec<RecordId>>, EditError> {
+) -> Result<Vec<Copies>, EditError> {
     let originals = to_copy(tx.document(), hierarchy, tops);
     let sets: Vec<_> = (0..times).map(|_| Renumbering::of(originals.iter().copied())).collect();
     for new in &sets {
@@ -65,8 +69,9 @@ pub fn duplicate_times(
             tx.insert(*id, record);
         }
     }
+    let tops: Vec<_> = tops.iter().filter(|id| sets.iter().all(|new| new.ids.contains_key(*id))).collect();
     let mut names = Names::default();
-    for old in tops {
+    for &old in &tops {
         let parent = hierarchy.parent(*old);
         for (new, key) in sets.iter().zip(Spot::After(*old).keys(tx, hierarchy, times)?) {
             let old_name = tx.document().record(*old).map_or("", Record::name);
@@ -74,7 +79,7 @@ pub fn duplicate_times(
             tx.change(new.ids[old], |record| record.with_name(&name).with_place(parent, &key))?;
         }
     }
-    Ok(sets.iter().map(|new| tops.iter().map(|old| new.ids[old]).collect()).collect())
+    Ok(sets.iter().map(|new| tops.iter().map(|&old| (*old, new.ids[old])).collect()).collect())
 }
 
 /// `tops` and all below them, standing where they stand in the world.
@@ -84,7 +89,7 @@ pub fn to_text(document: &Document, hierarchy: &Hierarchy, catalog: &Catalog, to
         copy.replace(id, document.record(id).map(|record| record.with_instance(None)));
     }
     for (&id, key) in tops.iter().zip(order::sequence("V", tops.len())) {
-        let Some(mut record) = document.record(id).cloned() else { continue };
+        let Some(mut record) = copy.record(id).cloned() else { continue };
         if hierarchy.world_from_parent(id) != Affine3A::IDENTITY {
             record = record.updated(|own: &mut Transform| *own = own.fitted_to(&hierarchy.world_from_local(id)));
         }
