@@ -40,7 +40,7 @@ pub struct Handle {
     world_from_local: Affine3A,
     /// In the entity's space.
     pub local: Vec3,
-    /// What it slides along, in the entity's space. With none it moves level, or with Shift up and down.
+    /// What it slides along, in the entity's space. With none it slides horizontally, or with Shift vertically.
     pub axis: Option<Vec3>,
     edit: Rc<dyn HandleEdit>,
 }

@@ -7,8 +7,8 @@ use std::rc::Rc;
 use authoring::{OpenDocument, Selection};
 use engine_core::Bounds;
 use engine_core::assets::{Asset, AssetId, AssetKind, Assets};
-use engine_core::document::{Document, Record, RecordId};
-use engine_core::level::{Blockout, Camera, Environment, Hierarchy, Layer, Light, LightKind, Mesh};
+use engine_core::document::{Document, Format, Record, RecordId};
+use engine_core::level::{Camera, Environment, Hierarchy, Layer, Light, LightKind};
 use engine_core::model::Model;
 use engine_core::scene::Changes;
 use glam::{Affine3A, Vec3};
@@ -160,7 +160,7 @@ impl World {
             set_member(&mut self.cameras, id, record.is_some_and(Record::has::<Camera>));
             set_member(&mut self.iconic, id, record.is_some_and(needs_icon));
             set_member(&mut self.annotated, id, is_annotated);
-            set_member(&mut self.lights, id, record.is_some_and(only_gives_light));
+            set_member(&mut self.lights, id, record.is_some_and(|record| only_gives_light(format, record)));
             if self.layers.set(id, record.and_then(layer_of)) {
                 self.toggled.push(id);
             }
@@ -247,9 +247,8 @@ fn layer_of(record: &Record) -> Option<String> {
     record.component::<Layer>().map(|layer| layer.name).filter(|name| !name.is_empty())
 }
 
-fn only_gives_light(record: &Record) -> bool {
-    let is_solid = || record.component::<Mesh>().is_some_and(|mesh| !mesh.hidden) || record.has::<Blockout>();
-    (record.has::<Light>() || record.has::<Environment>()) && !is_solid()
+fn only_gives_light(format: &Format, record: &Record) -> bool {
+    (record.has::<Light>() || record.has::<Environment>()) && !components::has_body(format, record)
 }
 
 fn load_models(document: &Document, assets: &mut Assets) -> Vec<Asset<Model>> {

@@ -14,6 +14,7 @@ use crate::scene::{PartSelection, Phantom, World};
 
 /// A tool's line in [`super::TOOLS`].
 pub struct ToolEntry {
+    /// Unique among tools. Keys are bound by the id in the button's name, not by this one.
     pub id: &'static str,
     /// A tool with a button is active while it is chosen. Those without are active while none is.
     pub button: Option<Button>,
@@ -24,7 +25,7 @@ pub struct ToolEntry {
 pub struct Button {
     pub name: shell::ActionName,
     pub icon: &'static str,
-    /// The name of a key, such as `"B"` or `"Shift+B"`.
+    /// A key that no other action has, alone or with Shift: `"B"` or `"Shift+B"`. Empty for none.
     pub shortcut: &'static str,
     pub menu: &'static str,
     pub is_in_toolbar: bool,

@@ -125,7 +125,10 @@ fn under_way(ui: &mut Ui, label: &str, share: Option<f32>) {
     ui.label(icon(icons::HOURGLASS_MEDIUM).color(theme::palette(ui).accent));
     ui.label(format!("{label}…"));
     if let Some(share) = share {
-        ui.add(ProgressBar::new(share).desired_width(140.0).desired_height(6.0).fill(theme::palette(ui).accent));
+        let accent = theme::palette(ui).accent;
+        // The track takes this colour, which is otherwise too near the bar's own.
+        ui.visuals_mut().extreme_bg_color = accent.gamma_multiply(0.25);
+        ui.add(ProgressBar::new(share).desired_width(140.0).desired_height(6.0).fill(accent));
     }
 }
 

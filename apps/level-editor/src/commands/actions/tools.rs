@@ -99,3 +99,11 @@ fn pivots() -> Vec<Action> {
         });
     actions.into_iter().chain([reset.when(|editor, _| editor.tools.placed_pivot.is_some())]).collect()
 }
+
+#[cfg(test)]
+#[test]
+fn every_tool_names_a_real_key_or_none() {
+    for button in TOOLS.iter().filter_map(|entry| entry.button.as_ref()) {
+        assert!(button.shortcut.is_empty() || parse_shortcut(button.shortcut).is_some(), "{}", button.shortcut);
+    }
+}

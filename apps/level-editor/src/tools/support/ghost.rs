@@ -31,7 +31,7 @@ impl Ghost {
         Some(Self { id, order, shown: Vec::new() })
     }
 
-    /// Makes `records` the preview. They are not numbered, since that looks at every sibling.
+    /// Makes `records` the preview. Their names get numbers only on commit, since finding a free one looks at every sibling.
     pub fn show(&mut self, cx: &mut Context, records: Vec<Record>) {
         if self.shown != records {
             _ = cx.host.document_mut().preview(|tx| self.insert(tx, &records, |_, name| name.to_owned()));
