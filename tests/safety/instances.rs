@@ -104,3 +104,36 @@ fn hidden_meshes_merge_by_name() {
     assert_eq!(result.component::<Mesh>(id(1)).unwrap().hidden_meshes.0, ["bow", "cape"]);
     assert_eq!(conflicts, []);
 }
+
+#[test]
+fn what_hangs_inside_an_instance_is_a_conflict_if_the_other_side_takes_its_parent_away() {
+    let placed = |fields: &str, own: &str| level(&[(11, fields), (12, own)]);
+    let of_lamp = r#"Prefab: (level: "@50")"#;
+    let hanging = format!("parent: {}", inner(1));
+    let base = placed(of_lamp, "");
+    let hung = placed(of_lamp, &hanging);
+    let overridden = placed(&format!(r#"Prefab: (level: "@50", overrides: [{}])"#, removal(1)), "");
+    let deleted = level(&[(12, "")]);
+    let unpacked = placed("", "");
+    let variant = placed(r#"Prefab: (level: "@51")"#, "");
+    let under_own = placed(&format!(r#"parent: "@12", {of_lamp}"#), "");
+    let renamed = placed(of_lamp, &format!(r#"name: "Cup", {hanging}"#));
+    let emptied = level(&[(11, &format!(r#"Prefab: (level: "@50", overrides: [{}])"#, removal(1)))]);
+    for (case, (base, editor, other)) in [
+        (&base, &hung, &deleted),
+        (&base, &hung, &unpacked),
+        (&base, &hung, &variant),
+        (&base, &overridden, &variant),
+        (&base, &hung, &under_own),
+        (&hung, &renamed, &emptied),
+        (&hung, &renamed, &level(&[])),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let (result, conflicts) = merge::merge(base, editor, other);
+        assert!(!conflicts.is_empty(), "case {case}");
+        assert_eq!(contents(&settled(&result, Side::Mine)), contents(editor), "case {case}");
+        assert!(!merge::merge(base, other, editor).1.is_empty(), "case {case}");
+    }
+}

@@ -60,6 +60,7 @@ fn keys_walk_the_hero_to_the_gate_which_opens() {
     game.wait_until("the hero to pass the gate", "Hero", |it| it[2] < 9.5);
     desktop.xdo("keyup 25");
     game.wait_until("the gate to open", "Left leaf", |it| it[4] == 90.0);
+    assert!(desktop.command("setxkbmap").arg("us").status().unwrap().success());
     desktop.quit(&game.window);
 }
 

@@ -219,7 +219,7 @@ pub fn to_text(document: &Document, hierarchy: &Hierarchy, catalog: &Catalog, se
             _ = record.with_ids(&note);
         }
     }
-    copy::to_text(document, hierarchy, catalog, &hierarchy.tops(used.into_inner()))
+    copy::to_text(document, &Default::default(), hierarchy, catalog, &hierarchy.tops(used.into_inner()))
 }
 
 /// Parameters are matched by name, and added where there is none. What does not belong in `parent` is left out.

@@ -159,6 +159,7 @@ impl Editor for LevelEditor {
         self.declarations.save_when_done(workspace);
         self.take_handover(workspace);
         self.drop_stale_pivot(workspace);
+        self.end_tool_from_assets(workspace);
     }
 
     fn park(&mut self) {

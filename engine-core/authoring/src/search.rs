@@ -35,6 +35,7 @@ impl Folded {
 
 /// A search as typed. Letter case is ignored, and words may come in any order.
 pub struct Query {
+    pub typed: String,
     whole: Folded,
     /// Empty if there is only one.
     words: Vec<String>,
@@ -51,7 +52,7 @@ impl Query {
     pub fn new(text: &str) -> Self {
         let whole = Folded::new(text.trim());
         let words = whole.text.split(' ').filter(|word| !word.is_empty() && word.len() < whole.text.len());
-        Self { words: words.map(str::to_owned).collect(), whole }
+        Self { typed: text.to_owned(), words: words.map(str::to_owned).collect(), whole }
     }
 
     pub fn is_empty(&self) -> bool {

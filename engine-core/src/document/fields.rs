@@ -162,7 +162,7 @@ impl Format {
         changed
     }
 
-    fn retyping_as_written<'a>(&'a self, old: &'a Self) -> impl Fn(&Record) -> Record + 'a {
+    pub(super) fn retyping_as_written<'a>(&'a self, old: &'a Self) -> impl Fn(&Record) -> Record + 'a {
         let changed = self.changed_since(old);
         let has_former_names = self.has_former_names();
         move |record| {

@@ -184,6 +184,12 @@ impl Format {
         self.shadowing.as_ref().map_or(key, |shadowing| shadowing.name_of(key))
     }
 
+    /// Whether the two give the names of the same built-in components to declared ones.
+    #[doc(hidden)]
+    pub fn shadows_as(&self, other: &Self) -> bool {
+        self.shadowing.as_ref().map(|it| &it.aliases) == other.shadowing.as_ref().map(|it| &it.aliases)
+    }
+
     /// This format, with each component under its name in files.
     #[doc(hidden)]
     pub fn as_written(&self) -> &Self {
@@ -211,6 +217,14 @@ impl Format {
 }
 
 impl Document {
+    /// As [`Self::set_format`], for another project's format: a built-in component stays built-in, and a declared one
+    /// declared, whatever files call them in either project.
+    #[doc(hidden)]
+    pub fn carry_over_to(&mut self, format: &Arc<Format>) {
+        let old = std::mem::replace(&mut self.format, format.clone());
+        self.map_records(format.retyping_as_written(&old));
+    }
+
     /// A copy with the names that files use, if those differ from its keys.
     pub(super) fn written_differently(&self) -> Option<Self> {
         let mut copy = Self { format: self.format.written_differently()?.clone(), ..self.clone() };

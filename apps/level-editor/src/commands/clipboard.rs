@@ -9,7 +9,9 @@ use crate::ops::copy;
 
 impl LevelEditor {
     pub fn copy(&mut self, workspace: &mut Workspace) {
-        let text = copy::to_text(&workspace.tab.document, &self.world.hierarchy, workspace.catalog(), &self.world.tops);
+        let document = &workspace.tab.document;
+        let text =
+            copy::to_text(document, document.instances(), &self.world.hierarchy, workspace.catalog(), &self.world.tops);
         workspace.window.ctx.copy_text(text);
     }
 

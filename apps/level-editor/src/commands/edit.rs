@@ -10,13 +10,25 @@ use crate::ops::arrange::{self, Distortion};
 use crate::ops::{Spot, add_label, copy, create, shown_name, step_label};
 use crate::scene::World;
 
-fn warn_of(workspace: &mut Workspace, distortion: Distortion) {
+pub fn warn_of(workspace: &mut Workspace, distortion: Distortion) {
     if let Some(warning) = distortion.warning() {
         workspace.window.warn(warning);
     }
 }
 
+/// Warns and returns true if any of `ids` is locked.
+pub fn refuses_locked(workspace: &mut Workspace, world: &World, ids: &[RecordId]) -> bool {
+    let locked = ids.iter().find(|id| world.is_locked(**id)).and_then(|id| workspace.tab.document.record(*id));
+    if let Some(record) = locked {
+        workspace.window.warn(format!("{} is locked, so nothing was changed", shown_name(record)));
+    }
+    locked.is_some()
+}
+
 pub fn move_to(workspace: &mut Workspace, world: &World, tops: &[RecordId], spot: Spot) {
+    if refuses_locked(workspace, world, tops) {
+        return;
+    }
     let stays_in_parent = tops.iter().all(|id| world.hierarchy.parent(*id) == spot.parent(&world.hierarchy));
     let label = step_label(if stays_in_parent { "Reorder" } else { "Reparent" }, &workspace.tab.document, tops);
     let moved = workspace.edit(&label, |tx| arrange::move_to(tx, &world.hierarchy, tops, spot));
@@ -41,8 +53,8 @@ impl LevelEditor {
     }
 
     pub fn delete(&mut self, workspace: &mut Workspace) {
-        if let Some(locked) = self.world.locked_among(&self.world.tops).and_then(|id| workspace.tab.document.record(id))
-        {
+        let document = &workspace.tab.document;
+        if let Some(locked) = self.world.locked_among(document, &self.world.tops).and_then(|id| document.record(id)) {
             return workspace.window.warn(format!("{} is locked, so nothing was deleted", shown_name(locked)));
         }
         workspace.edit(&self.label("Delete", workspace), |tx| {
@@ -66,6 +78,9 @@ impl LevelEditor {
     }
 
     pub fn group(&mut self, workspace: &mut Workspace) {
+        if refuses_locked(workspace, &self.world, &self.world.tops) {
+            return;
+        }
         let label = self.label("Group", workspace);
         if let Some((group, distortion)) =
             workspace.edit(&label, |tx| arrange::group(tx, &self.world.hierarchy, &self.world.tops))
@@ -76,6 +91,9 @@ impl LevelEditor {
     }
 
     pub fn ungroup(&mut self, workspace: &mut Workspace) {
+        if refuses_locked(workspace, &self.world, &self.world.tops) {
+            return;
+        }
         let label = self.label("Ungroup", workspace);
         if let Some((freed, distortion)) =
             workspace.edit(&label, |tx| arrange::ungroup(tx, &self.world.hierarchy, &self.world.tops))
@@ -101,6 +119,9 @@ impl LevelEditor {
     /// Gives the active entity the place and direction of the view, and keeps its scale.
     pub fn align_to_view(&mut self, workspace: &mut Workspace) {
         let Some(id) = workspace.tab.selection.active() else { return };
+        if refuses_locked(workspace, &self.world, &[id]) {
+            return;
+        }
         let eye = self.view.camera_view();
         let hierarchy = &self.world.hierarchy;
         let mut distortion = Distortion::default();

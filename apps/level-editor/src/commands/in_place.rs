@@ -101,6 +101,11 @@ impl LevelEditor {
             Handover::Entering { from: workspace.tab.id(), prefab: file.clone(), camera, section, surroundings },
         );
         workspace.open(file);
+        if prefab_from_level.matrix3.determinant() < 0.0 {
+            workspace
+                .window
+                .tell("This instance is mirrored. The prefab shows as it is, so the level around it is mirrored");
+        }
     }
 
     /// The level shows the change as it does any that is saved in one of its prefabs.

@@ -61,15 +61,14 @@ impl LevelEditor {
         choices.push(choice(Destination::New, icons::PLUS, "A new layer", String::new()));
         choices.push(choice(Destination::Nowhere, icons::X, "No layer", String::new()));
         let ids = self.world.tops.clone();
-        workspace.window.choose(Pick::new(
-            "Move to a layer",
-            choices,
-            move |workspace, destination| match destination {
-                Destination::Layer(name) => move_to(workspace, &ids, Some(&name)),
-                Destination::New => workspace.window.run("new_layer"),
-                Destination::Nowhere => move_to(workspace, &ids, None),
-            },
-        ));
+        let same_ids = ids.clone();
+        let pick = Pick::new("Move to a layer", choices, move |workspace, destination| match destination {
+            Destination::Layer(name) => move_to(workspace, &ids, Some(&name)),
+            Destination::New => workspace.window.run("new_layer"),
+            Destination::Nowhere => move_to(workspace, &ids, None),
+        });
+        let to_new = move |workspace: &mut Workspace, name: &str| move_to(workspace, &same_ids, Some(name));
+        workspace.window.choose(pick.or_new_name("A new layer", to_new));
     }
 }
 

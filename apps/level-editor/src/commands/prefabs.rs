@@ -10,8 +10,9 @@ use engine_core::document::{Record, RecordId};
 use engine_core::level::{Mesh, Override, Prefab};
 use engine_core::model::Model;
 use engine_core::text::counted;
-use shell::Workspace;
+use shell::{Prompt, Workspace};
 
+use super::edit::refuses_locked;
 use crate::LevelEditor;
 use crate::ops::step_label;
 use crate::tools::grid;
@@ -31,7 +32,7 @@ pub fn apply(workspace: &mut Workspace, instance: RecordId, overrides: Vec<Overr
         match overrides.iter().filter(|own| !spent.contains(own)).count() {
             0 => workspace.window.tell(format!("Saved {} in the prefab", counted(overrides.len(), "override"))),
             left => workspace.window.warn(format!(
-                "{} stayed: a prefab cannot depend on what is outside it, gone, or moved only in this instance",
+                "{} stayed: a prefab cannot depend on what is outside it, gone or moved only here, nor lose a parent",
                 counted(left, "override")
             )),
         }
@@ -57,6 +58,21 @@ fn save_extracted(workspace: &mut Workspace, extracted: Extracted, name: &str, l
         workspace.reveal(&entry.path);
         workspace.window.tell(format!("Made {}. T stamps more of it", entry.path));
     });
+}
+
+/// For an edit that gives entities new ids. Other levels that place this one know its entities by the old ones.
+fn ask_if_placed(workspace: &mut Workspace, edit: impl FnOnce(&mut Workspace) + 'static) {
+    let index = workspace.project.index();
+    let own = workspace.tab.document.path().and_then(|file| index.catalog.at(&index.catalog.relative(file)?));
+    let users = own.into_iter().flat_map(|own| index.used_by(own.id)).filter_map(|id| index.catalog.entry(id));
+    let levels: Vec<_> = users.filter(|user| user.kind == AssetKind::Level).map(|user| user.path.clone()).collect();
+    if levels.is_empty() {
+        return edit(workspace);
+    }
+    let prompt = Prompt::listing("Other levels place this one", &levels).with_note(
+        "Whatever they have changed, removed or added in these entities will come loose, and be listed in Problems.",
+    );
+    workspace.window.ask(prompt.risky_choice("Go on", edit));
 }
 
 /// The instance of the level's own that `id` lies in, or else `id`.
@@ -101,6 +117,9 @@ fn whole_models(workspace: &mut Workspace) -> Vec<(RecordId, Arc<Model>, Entry)>
 
 impl LevelEditor {
     pub fn make_prefab(&mut self, workspace: &mut Workspace) {
+        if refuses_locked(workspace, &self.world, &self.world.tops) {
+            return;
+        }
         let tops = &self.world.tops;
         let bounds = self.world.bounds(tops);
         let foot = bounds.center().with_y(bounds.min.y);
@@ -114,11 +133,14 @@ impl LevelEditor {
                 Err(refusal) => return workspace.window.warn(refusal),
             };
         let name = step_label("", &workspace.tab.document, &tops[..1]);
-        save_extracted(workspace, extracted, &name, "Make a prefab");
+        ask_if_placed(workspace, move |workspace| save_extracted(workspace, extracted, &name, "Make a prefab"));
     }
 
     /// It is named after the instance if that has been renamed, and else after its prefab.
     pub fn make_variant(&mut self, workspace: &mut Workspace) {
+        if refuses_locked(workspace, &self.world, &self.world.tops) {
+            return;
+        }
         let id = owner(workspace, workspace.tab.selection.active().unwrap_or_default());
         let extracted = match prefab::variant(&workspace.tab.document, &self.world.hierarchy, id) {
             Ok(extracted) => extracted,
@@ -129,10 +151,13 @@ impl LevelEditor {
         let stem = |name: &str| name.trim_end_matches(|letter: char| letter.is_ascii_digit()).trim().to_lowercase();
         let is_renamed = !stem(own).is_empty() && stem(own) != stem(&base);
         let name = if is_renamed { own.to_owned() } else { format!("{base} variant") };
-        save_extracted(workspace, extracted, &name, "Make a variant");
+        ask_if_placed(workspace, move |workspace| save_extracted(workspace, extracted, &name, "Make a variant"));
     }
 
     pub fn unpack(&mut self, workspace: &mut Workspace) {
+        if refuses_locked(workspace, &self.world, &self.world.tops) {
+            return;
+        }
         let owners: BTreeSet<_> = workspace.tab.selection.ids().map(|id| owner(workspace, id)).collect();
         let is_instance = |id: &RecordId| workspace.tab.document.component::<Prefab>(*id).is_some();
         let ids: Vec<_> = owners.into_iter().filter(is_instance).collect();
@@ -141,12 +166,16 @@ impl LevelEditor {
         if ids.is_empty() && models.is_empty() {
             return workspace.window.warn("Select an instance of a prefab, or a whole model");
         }
-        workspace.edit("Unpack", |tx| {
-            for (id, model, entry) in &models {
-                crate::ops::unpack::model(tx, *id, model, entry)?;
-            }
-            unpack_instances(tx)
-        });
-        workspace.tab.selection.set(ids.into_iter().chain(models.iter().map(|(id, ..)| *id)));
+        let keeps_ids = ids.is_empty();
+        let unpack_all = move |workspace: &mut Workspace| {
+            workspace.edit("Unpack", |tx| {
+                for (id, model, entry) in &models {
+                    crate::ops::unpack::model(tx, *id, model, entry)?;
+                }
+                unpack_instances(tx)
+            });
+            workspace.tab.selection.set(ids.into_iter().chain(models.iter().map(|(id, ..)| *id)));
+        };
+        if keeps_ids { unpack_all(workspace) } else { ask_if_placed(workspace, unpack_all) }
     }
 }

@@ -30,6 +30,13 @@ impl LevelEditor {
         }
     }
 
+    /// Choosing what to stamp gives Assets the keys, and Esc must still end the tool.
+    pub fn end_tool_from_assets(&mut self, workspace: &Workspace) {
+        if workspace.files_have_keys() && workspace.window.ctx.input(|input| input.key_pressed(egui::Key::Escape)) {
+            self.tools.tool = None;
+        }
+    }
+
     pub fn select_same(&mut self, workspace: &mut Workspace) {
         let document = &mut workspace.tab.document;
         let selection = &mut workspace.tab.selection;

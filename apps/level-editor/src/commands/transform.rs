@@ -6,6 +6,7 @@ use shell::Workspace;
 use viewport::CameraView;
 use viewport::gizmo::Motion;
 
+use super::edit::warn_of;
 use crate::LevelEditor;
 use crate::ops::step_label;
 use crate::tools::{ToolSettings, TransformDrag, gizmo_frame};
@@ -27,20 +28,20 @@ fn nudge_axes(camera: &CameraView) -> [Vec3; 3] {
 
 impl LevelEditor {
     /// One undo step that transforms the selection about the gizmo's pivot, in the world's axes or the gizmo's.
-    pub fn transform(
+    pub fn transform<R>(
         &self,
         workspace: &mut Workspace,
         verb: &str,
         follows_gizmo: bool,
-        edit: impl FnOnce(&TransformDrag, &mut Transaction) -> Result<(), EditError>,
-    ) {
+        edit: impl FnOnce(&TransformDrag, &mut Transaction) -> Result<R, EditError>,
+    ) -> Option<R> {
         let ids: Vec<_> = self.world.movable().collect();
         let document = &workspace.tab.document;
         let active = workspace.tab.selection.active().unwrap_or_default();
         let tools = ToolSettings { is_local: follows_gizmo && self.tools.is_local, ..self.tools };
-        let Some(frame) = gizmo_frame(document, &self.world, &ids, active, &tools) else { return };
+        let frame = gizmo_frame(document, &self.world, &ids, active, &tools)?;
         let drag = TransformDrag::new(document, &self.world, &ids, active, frame, &tools);
-        workspace.edit(&step_label(verb, document, &ids), |tx| edit(&drag, tx));
+        workspace.edit(&step_label(verb, document, &ids), |tx| edit(&drag, tx))
     }
 
     /// By one grid step. `direction` is in terms of the keys: X for right, Y for up and Z for Page Up.
@@ -48,11 +49,16 @@ impl LevelEditor {
         let pane = self.sides.iter().find(|pane| self.tools.is_split && pane.is_current).unwrap_or(&self.view);
         let [right, up, out] = nudge_axes(&pane.camera_view());
         let offset = (right * direction.x + up * direction.y + out * direction.z) * self.tools.steps.grid;
-        self.transform(workspace, "Nudge", false, |drag, tx| drag.apply(tx, Motion::Move(offset)));
+        let steps = self.tools.snapping(false);
+        self.transform(workspace, "Nudge", false, |drag, tx| {
+            let motion = Motion::Move(offset);
+            drag.apply(tx, if steps.is_some() { drag.snapped(motion, steps) } else { motion })
+        });
     }
 
     pub fn mirror(&mut self, workspace: &mut Workspace, axis: usize) {
-        self.transform(workspace, "Mirror", true, |drag, tx| drag.mirror(tx, axis));
+        let distortion = self.transform(workspace, "Mirror", true, |drag, tx| drag.mirror(tx, axis));
+        warn_of(workspace, distortion.unwrap_or_default());
     }
 
     /// A placed pivot is for the selection that it was placed for.

@@ -17,18 +17,19 @@ pub fn add_copies(
     hierarchy: &Hierarchy,
     tops: &[RecordId],
     motions: &[Affine3A],
-) -> Result<Vec<RecordId>, EditError> {
+) -> Result<(Vec<RecordId>, Distortion), EditError> {
     let count = hierarchy.with_descendants(tops).len() * motions.len();
     if count > MAX_ENTITIES {
         let [asked, most] = [count, MAX_ENTITIES].map(|count| engine_core::text::counted(count, "entity"));
         return Err(EditError(format!("That array would add {asked}, and one can add at most {most}")));
     }
     let sets = copy::duplicate_times(tx, hierarchy, tops, motions.len())?;
+    let mut distortion = Distortion::default();
     for (copies, motion) in sets.iter().zip(motions) {
         for (original, copy) in copies {
             let wanted = *motion * hierarchy.world_from_local(*original);
-            Distortion::default().fit(tx, *copy, hierarchy.world_from_parent(*original), wanted)?;
+            distortion.fit(tx, *copy, hierarchy.world_from_parent(*original), wanted)?;
         }
     }
-    Ok(sets.into_iter().flatten().map(|(_, copy)| copy).collect())
+    Ok((sets.into_iter().flatten().map(|(_, copy)| copy).collect(), distortion))
 }

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use engine_core::document::RecordId;
+use authoring::prefab::with_dependants;
+use engine_core::document::{Document, RecordId};
 
 use super::world::{World, set_member};
 
@@ -34,12 +35,12 @@ impl World {
         self.tops.iter().copied().filter(|id| self.is_touchable(*id))
     }
 
-    /// A locked entity that is one of `tops`, or above or below one.
-    pub fn locked_among(&self, tops: &[RecordId]) -> Option<RecordId> {
+    /// A locked entity that would go if `tops` were deleted.
+    pub fn locked_among(&self, document: &Document, tops: &[RecordId]) -> Option<RecordId> {
         if !self.marks.locks_anything() {
             return None;
         }
-        self.hierarchy.with_descendants(tops).into_iter().find(|id| self.is_locked(*id))
+        with_dependants(document, &self.hierarchy, tops).into_iter().filter(|id| self.is_locked(*id)).min()
     }
 
     /// With none, everything is shown again.

@@ -84,7 +84,8 @@ fn a_dropped_file_is_imported_and_dragged_onto_the_surface_under_the_pointer() {
     desk.move_to(top_of_well);
     desk.release();
     let placed = desk.workspace().tab.selection.active().unwrap();
-    assert!(desk.editor().world.origin(placed).abs_diff_eq(vec3(3.0, 1.0, 0.0), 0.05));
+    // It stands on the well, and its origin is in its middle.
+    assert!(desk.editor().world.origin(placed).abs_diff_eq(vec3(3.0, 1.5, 0.0), 0.05));
     assert_eq!((desk.selected(), desk.steps()), ("sign".into(), vec!["Add sign".to_owned()]));
 }
 

@@ -403,3 +403,33 @@ fn a_paste_reaches_no_file_outside_the_two_projects() {
     assert!(contents(&root).iter().all(|(_, bytes)| bytes != b"// Private"));
     assert!(elsewhere.read_dir().unwrap().next().is_none() && !desk.sandbox.outside("private").exists());
 }
+
+#[derive(Default, engine_core::Reflect)]
+struct Light {
+    fuel: f32,
+}
+
+#[test]
+fn a_paste_keeps_built_in_components_built_in_where_one_project_declares_their_name() {
+    let declaring = |text: &str| {
+        let sandbox = Sandbox::default();
+        let components = declared::document(&[Light::schema()]).to_ron();
+        fixtures::write_asset(&sandbox.project(), "game.components.ron", 56, "Components", components);
+        Desk::in_sandbox(sandbox, &fixtures::level(&[(1, text)]))
+    };
+    let shines = |desk: &mut Desk, name: &str| {
+        let id = desk.named(name)[0];
+        desk.workspace().tab.document.component::<engine_core::level::Light>(id).map(|light| light.intensity)
+    };
+    let mut plain = Desk::with(&[(1, r#"name: "Lamp", Light: (intensity: 7)"#)]);
+    let mut game = declaring(r#"name: "Torch", Light: (fuel: 9), BuiltInLight: (intensity: 3)"#);
+    let [lamp, torch] = [&mut plain, &mut game].map(|desk| {
+        desk.select(&[1]);
+        desk.copy()
+    });
+    game.send([Event::Paste(lamp)]);
+    assert_eq!(shines(&mut game, "Lamp"), Some(7.0));
+    plain.send([Event::Paste(torch)]);
+    assert_eq!(shines(&mut plain, "Torch"), Some(3.0));
+    assert!(plain.shows("a built-in component has that name here") && plain.saved().contains("fuel: 9"));
+}

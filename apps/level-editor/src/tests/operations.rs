@@ -70,7 +70,7 @@ fn random_edit(document: &mut OpenDocument, world: &World, made: &mut Made, rand
     });
     let amount = vec3(random.f32(), random.f32(), random.f32()) * 2.0;
     let (drag, motion) = random_drag(document, world, &tops, amount, random);
-    let copied = copy::to_text(document, hierarchy, &Default::default(), &tops);
+    let copied = copy::to_text(document, document.instances(), hierarchy, &Default::default(), &tops);
     let copied = Document::parse(copied.as_bytes(), "a".as_ref(), &level::format()).unwrap().document;
     let choice = if all.len() > 80 { 0 } else { random.u8(..20) };
     if choice == 19 {

@@ -85,6 +85,8 @@ impl ToolChain {
                 true
             }
             Event::Confirm if self.drag.is_some() => self.end_drag(cx, input),
+            // That Enter has ended a field of the toolbar.
+            Event::Confirm if input.pointer.is_none() && self.typing.text().is_none() => false,
             Event::Press | Event::Confirm => {
                 self.is_press_taken = self.offer(cx, input, |tool, cx| tool.press(cx, input));
                 self.is_press_taken

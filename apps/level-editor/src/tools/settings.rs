@@ -58,6 +58,8 @@ impl Default for PaintSettings {
 pub struct ArraySettings {
     /// Between the copies of a row, in metres.
     pub gap: f32,
+    /// A typed count shares out the way to the pointer, in place of keeping the gap.
+    pub spreads: bool,
     /// How many there are in a ring, with the original.
     pub count: f32,
     /// How much of a circle a ring covers, in degrees.
@@ -66,7 +68,7 @@ pub struct ArraySettings {
 
 impl Default for ArraySettings {
     fn default() -> Self {
-        Self { gap: 0.0, count: 6.0, arc: 360.0 }
+        Self { gap: 0.0, spreads: false, count: 6.0, arc: 360.0 }
     }
 }
 

@@ -110,7 +110,7 @@ impl Workspace {
         name.map_or_else(|| "Untitled".to_owned(), |name| name.to_string_lossy().into_owned())
     }
 
-    pub(crate) fn files_have_keys(&self) -> bool {
+    pub fn files_have_keys(&self) -> bool {
         self.project.watched.is_some() && self.window.key_subject() == Subject::Files
     }
 

@@ -175,12 +175,10 @@ impl OpenDocument {
         }
         self.cancel_gesture();
         let mut originals = Originals::default();
-        let result = edit(&mut Transaction { document: &mut self.document, originals: &mut originals });
-        let absorbed = overrides::absorb(
-            &mut Transaction { document: &mut self.document, originals: &mut originals },
-            &self.instances,
-            &self.containers,
-        );
+        let mut tx =
+            Transaction { document: &mut self.document, originals: &mut originals, instances: &self.instances };
+        let result = edit(&mut tx);
+        let absorbed = overrides::absorb(&mut tx, &self.containers);
         let result = result.and_then(|result| absorbed.map(|()| result));
         self.touch(originals.keys().copied());
         self.gesture = Some(Gesture { label: label.to_owned(), originals, is_preview: false });

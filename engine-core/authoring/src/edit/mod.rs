@@ -1,5 +1,6 @@
 //! Changing a document's records: transactions, and the edits that every editor makes with them.
 
+pub mod moved;
 pub mod order;
 pub mod overrides;
 mod selection;

@@ -5,7 +5,7 @@
 
 use engine_core::assets::AssetId;
 use engine_core::document::{Component, Document, Format, Record, RecordId};
-use engine_core::level::{Instances, Override, Overrides, Prefab};
+use engine_core::level::{Instances, Override, Overrides, Prefab, Transform};
 
 use rustc_hash::FxHashSet;
 
@@ -14,11 +14,9 @@ use crate::{EditError, Transaction};
 /// Takes back what `tx` did to supplied entities, and writes it as overrides on their instances.
 ///
 /// `containers` are the levels that may not be placed.
-pub(crate) fn absorb(
-    tx: &mut Transaction,
-    instances: &Instances,
-    containers: &FxHashSet<AssetId>,
-) -> Result<(), EditError> {
+pub(crate) fn absorb(tx: &mut Transaction, containers: &FxHashSet<AssetId>) -> Result<(), EditError> {
+    absorb_stand_ins(tx)?;
+    let instances = tx.instances;
     let supplied = tx.originals.extract_if(|_, old| old.as_ref().is_some_and(|old| old.instance().is_some()));
     let edits: Vec<_> =
         supplied.filter_map(|(id, old)| Some((id, tx.document.replace(id, old.clone()), old?))).collect();
@@ -55,6 +53,24 @@ pub(crate) fn absorb(
                 prefab.overrides.sort();
             })?,
         }
+    }
+    Ok(())
+}
+
+/// A new instance supplies nothing until the transaction ends. So that a copy of a moved-out entity can be placed meanwhile,
+/// a record stands in for it. This takes those out again, and keeps where they were put.
+fn absorb_stand_ins(tx: &mut Transaction) -> Result<(), EditError> {
+    let instance_of = |id: &RecordId| tx.document.record(*id)?.instance().filter(|it| it.half() == id.halves().0);
+    let stand_ins: Vec<_> = tx.originals.extract_if(|id, old| old.is_none() && instance_of(id).is_some()).collect();
+    for (id, _) in stand_ins {
+        let Some(record) = tx.document.replace(id, None) else { continue };
+        let Some(instance) = record.instance() else { continue };
+        let value = tx.document.format().field_ron(&record, Transform::NAME);
+        tx.update(instance, |prefab: &mut Prefab| {
+            let moved = prefab.overrides.0.iter().find(|own| own.is_move() && own.target(instance) == Some(id));
+            let placed = moved.map(|own| Override { field: Transform::NAME.into(), value, ..own.clone() });
+            prefab.overrides.set(placed);
+        })?;
     }
     Ok(())
 }

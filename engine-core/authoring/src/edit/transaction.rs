@@ -1,4 +1,5 @@
 use engine_core::document::{Component, Document, Record, RecordId};
+use engine_core::level::Instances;
 use engine_core::reflect::{Step, Value};
 use rustc_hash::FxHashMap;
 
@@ -20,6 +21,8 @@ pub(crate) type Originals = FxHashMap<RecordId, Option<Record>>;
 pub struct Transaction<'a> {
     pub(crate) document: &'a mut Document,
     pub(crate) originals: &'a mut Originals,
+    /// As they were before it began.
+    pub(crate) instances: &'a Instances,
 }
 
 impl Transaction<'_> {

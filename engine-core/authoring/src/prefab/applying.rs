@@ -10,8 +10,8 @@ use engine_core::level::{Hierarchy, Instances, Override, Prefab, ResolvedLevel};
 use engine_core::reflect::Ron;
 use rustc_hash::FxHashSet;
 
-use super::moved::with_dependants;
 use super::reverting::with_companions;
+use crate::edit::moved::with_dependants;
 use crate::project::{Index, Operation};
 use crate::{EditError, OpenDocument, Transaction};
 
@@ -40,6 +40,19 @@ fn translated(document: &Document, instances: &Instances, instance: RecordId, ow
     Some(Edit { own: own.clone(), source: own.entity.parse().ok()?, value })
 }
 
+/// The entities that the level has put something under in any instance of this one's prefab, by their ids in this one.
+fn parents_in_any_instance(document: &Document, instances: &Instances, instance: RecordId) -> Vec<RecordId> {
+    let prefab_of = |id| instances.prefab_of(id).map(Arc::as_ptr);
+    let mut parents = Vec::new();
+    for (id, record) in document.records() {
+        let Some((holder, source)) = record.parent().and_then(|parent| instances.origin(parent)) else { continue };
+        if prefab_of(holder) == prefab_of(instance) && id.halves().0 != holder.half() {
+            parents.push(source.within(instance));
+        }
+    }
+    parents
+}
+
 /// The edits for those of `chosen` that can be applied. `all` are the instance's overrides.
 fn edits_for(
     document: &Document,
@@ -56,9 +69,10 @@ fn edits_for(
     let wanted = with_companions(all, &wanted);
     let mut edits: Vec<_> = wanted.iter().filter_map(|own| translated(document, instances, instance, own)).collect();
     let staying: Vec<_> = moves.filter(|own| edits.iter().all(|edit| edit.own != **own)).collect();
-    // A removal would take along what only this instance has moved out of the way.
+    // A removal would take along what only this instance has moved out of the way, and what holds the level's own entities.
+    let moved = staying.iter().filter_map(|own| own.target(instance)).filter(|id| document.record(*id).is_some());
     let mut needed = FxHashSet::default();
-    for id in staying.iter().filter_map(|own| own.target(instance)).filter(|id| document.record(*id).is_some()) {
+    for id in moved.chain(parents_in_any_instance(document, instances, instance)) {
         let mut above = Some(id);
         while let Some(id) = above.filter(|id| needed.insert(*id)) {
             above = instances.pristine(id).and_then(|record| record.parent());

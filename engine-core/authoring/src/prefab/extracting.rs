@@ -6,7 +6,7 @@ use engine_core::level::{Hierarchy, Override, Overrides, Prefab, Transform};
 use glam::Vec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::moved::supplied_elsewhere;
+use crate::edit::moved::supplied_elsewhere;
 use crate::{EditError, OpenDocument, Transaction, order};
 
 /// Some entities as a level of their own, and the instance that is to take their place.

@@ -11,7 +11,7 @@ use super::{MAX_ENTITIES, ResolvedLevel};
 use crate::Diagnostic;
 use crate::assets::AssetId;
 use crate::document::{Component, Document, Override, Prefab, Record, RecordId};
-use crate::reflect::Value;
+use crate::reflect::{Ron, Value};
 
 /// One instance of a prefab.
 #[derive(Debug)]
@@ -54,7 +54,12 @@ impl ResolvedLevel {
                 is_inside.then(|| id.moved_to(source.within(instance)).0)
             };
             let prefab = prefab.with_ids(&|id| id_in_nested(RecordId(id)).or_else(|| id_in_instance(id)));
-            record = record.with(Prefab::NAME, Some(prefab));
+            record = record.with(Prefab::NAME, Some(prefab)).updated(|nested: &mut Prefab| {
+                // What the prefab moved to its own top hangs from the instance too.
+                for own in nested.overrides.0.iter_mut().filter(|own| own.is_move() && own.new_parent().is_none()) {
+                    own.value = Ron(format!("\"{instance}\"").into());
+                }
+            });
         }
         // The prefab's top-level entities hang from the instance.
         let parent = record.parent().filter(|parent| parent.halves().0 == instance.half()).unwrap_or(instance);
@@ -220,6 +225,14 @@ impl Instances {
         let placed = self.placed.get(&instance_half)?;
         let source = placed.filled_from.as_ref()?.by_half.get(&source_half)?;
         Some((placed.id, *source))
+    }
+
+    /// The id that an entity of a nested instance would have if that instance were the document's own.
+    pub fn id_in_nested(&self, id: RecordId, nested: RecordId) -> Option<RecordId> {
+        let placed = self.placed.get(&id.halves().0)?;
+        let origins = placed.filled_from.as_ref()?.nested_origins(id, placed.id);
+        let (_, inner) = origins.into_iter().find(|(holder, _)| *holder == nested)?;
+        Some(inner.within(nested))
     }
 
     /// The prefab that an instance is filled from. `None` while it is empty.

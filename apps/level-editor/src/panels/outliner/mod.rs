@@ -81,7 +81,8 @@ impl Outliner {
         } else {
             ui.spacing_mut().item_spacing.y = 0.0;
             // One row more, to drop on at the very end.
-            ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, self.rows.len() + 1, |ui, range| {
+            let list = ScrollArea::vertical().id_salt(workspace.tab.id()).auto_shrink(false);
+            list.show_rows(ui, ROW_HEIGHT, self.rows.len() + 1, |ui, range| {
                 if let Some(index) = to_reveal.and_then(|id| self.rows.index_of(&world.hierarchy, id)) {
                     let top = ui.cursor().top() + (index as f32 - range.start as f32) * ROW_HEIGHT;
                     ui.scroll_to_rect(Rect::from_x_y_ranges(area.x_range(), top..=top + ROW_HEIGHT), None);

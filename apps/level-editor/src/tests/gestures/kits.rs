@@ -192,3 +192,46 @@ fn painted_props_keep_their_spacing_and_out_of_walls_and_only_they_are_erased() 
     desk.drag_between(vec3(-8.0, 0.0, 1.0), vec3(8.0, 0.0, 1.0));
     assert_eq!((desk.tree(), desk.steps().len()), ("wall".into(), steps + 1));
 }
+
+#[test]
+fn a_second_room_gets_its_own_corners_where_it_meets_the_first() {
+    let mut desk = with_kit(&[]);
+    desk.click("wall");
+    desk.hold(Modifiers::COMMAND);
+    desk.click("corner");
+    desk.hold(Modifiers::NONE);
+    desk.keys(&[Key::T, Key::Y]);
+    desk.drag_between(vec3(-8.0, 0.0, -4.0), vec3(0.0, 0.0, 4.0));
+    desk.drag_between(vec3(8.0, 0.0, 4.0), vec3(0.0, 0.0, -4.0));
+    let world = &desk.editor().world;
+    for z in [-4.0, 4.0] {
+        assert_eq!(world.objects_touching(&Bounds::around(vec3(1.2, 1.0, z), Vec3::ZERO)).count(), 1);
+    }
+}
+
+#[test]
+fn a_roof_that_starts_on_a_wall_lies_over_the_floor() {
+    let mut desk = with_kit(&[NORTH_WALL, (2, r#"Transform: (position: (0, 0, 2)), Mesh: (model: "@73")"#)]);
+    desk.stamp("tile");
+    desk.click_world(vec3(-1.3, 4.0, 0.1));
+    assert_eq!(desk.origins()[2], vec3(0.0, 4.0, 2.0));
+}
+
+#[test]
+fn esc_ends_the_stamp_while_assets_has_the_keys() {
+    let mut desk = with_kit(&[]);
+    desk.stamp("tile");
+    desk.click("wall");
+    desk.key(Key::Escape);
+    assert_eq!(desk.editor().tools.tool, None);
+}
+
+#[test]
+fn a_name_typed_into_the_list_of_layers_makes_that_layer() {
+    let mut desk = with_kit(&[NORTH_WALL]);
+    desk.select(&[1]);
+    desk.press(Modifiers::SHIFT, Key::L);
+    desk.send([egui::Event::Text("Roof".into())]);
+    desk.key(Key::Enter);
+    assert_eq!(desk.editor().world.layers.count("Roof"), 1);
+}

@@ -1,12 +1,13 @@
 //! Removing and moving what an instance holds, and making a variant of it.
 
-use egui::{Event, Key};
-use engine_core::document::RecordId;
-use engine_core::level::Prefab;
+use egui::{Event, Key, Modifiers};
+use engine_core::document::{Record, RecordId};
+use engine_core::level::{Hierarchy, Prefab, Transform};
 use engine_core::reflect::Value;
-use glam::vec3;
+use glam::{Affine3A, Vec3, vec3};
 
 use super::{Desk, LAMP, id, street};
+use crate::ops::array;
 
 const WHOLE: &str = "Left, -Post, --Bulb, Right, -Post, --Bulb";
 
@@ -164,4 +165,127 @@ fn a_variant_looks_as_its_instance_did_follows_its_base_and_keeps_references() {
     assert!(file.exists());
     desk.ctrl(Key::Z);
     assert_eq!((file.exists(), desk.workspace().tab.document.to_ron()), (false, before));
+}
+
+impl Desk {
+    /// Adds an entity of the level's own, a metre above `parent`.
+    fn hang_cup_on(&mut self, parent: RecordId) {
+        let cup = Record::default().with_name("Cup").with_place(Some(parent), "z");
+        self.workspace().edit("Add", |tx| {
+            tx.insert(id(20), cup.with_component(&Transform::at(Vec3::Y)));
+            Ok(())
+        });
+        self.settle();
+    }
+
+    fn places_of(&mut self, name: &str) -> Vec<Vec3> {
+        self.named(name).into_iter().map(|id| self.editor().world.origin(id)).collect()
+    }
+
+    fn cut_and_paste(&mut self, id: RecordId) {
+        self.select_ids(&[id]);
+        let text = self.copy();
+        self.key(Key::Delete);
+        self.send([Event::Paste(text)]);
+        self.settle();
+    }
+
+    /// Makes the street a prefab. Returns its instance, and the left lamp and that one's bulb in there.
+    fn nest(&mut self) -> [RecordId; 3] {
+        self.select(&[11, 12]);
+        self.key(Key::P);
+        self.wait_for_count(7);
+        let named = self.named("Left");
+        [named[0], named[1], self.named("Bulb")[0]]
+    }
+}
+
+#[test]
+fn cutting_an_instance_keeps_what_hangs_on_an_entity_that_was_moved_out_of_it() {
+    let mut desk = street();
+    desk.hang_cup_on(left_bulb());
+    desk.select_ids(&[left_bulb()]);
+    desk.command("Move to the top level");
+    desk.cut_and_paste(id(11));
+    assert_eq!(desk.places_of("Cup"), [vec3(-3.0, 3.5, 0.0)]);
+}
+
+#[test]
+fn what_hangs_in_a_nested_instance_follows_its_copy() {
+    let mut desk = street();
+    let [_, lamp, bulb] = desk.nest();
+    desk.hang_cup_on(bulb);
+    desk.select_ids(&[lamp]);
+    desk.ctrl(Key::D);
+    desk.wait_for_count(12);
+    assert_eq!(desk.tree().matches("--Post, ---Bulb, ----Cup").count(), 2, "{}", desk.tree());
+    desk.ctrl(Key::Z);
+    desk.cut_and_paste(lamp);
+    desk.wait_for_count(8);
+    assert_eq!(desk.places_of("Cup"), [vec3(-3.0, 3.5, 0.0)]);
+}
+
+#[test]
+fn an_array_moves_the_copies_of_an_entity_that_was_moved_out_of_its_instance() {
+    let mut desk = street();
+    desk.select_ids(&[left_bulb()]);
+    desk.command("Move to the top level");
+    let before = desk.saved();
+    let hierarchy = Hierarchy::new(&desk.workspace().tab.document);
+    let motions = [1.0, 2.0].map(|z| Affine3A::from_translation(Vec3::Z * z));
+    desk.workspace().edit("Array", |tx| array::add_copies(tx, &hierarchy, &[id(11), left_bulb()], &motions));
+    desk.settle();
+    let places = desk.places_of("Bulb");
+    assert!([0.0, 1.0, 2.0].iter().all(|z| places.contains(&vec3(-3.0, 2.5, *z))), "{places:?}");
+    desk.ctrl(Key::Z);
+    assert_eq!((desk.saved(), desk.workspace().tab.document.len()), (before, 6));
+}
+
+#[test]
+fn unpacking_keeps_what_the_prefab_moved_to_its_top_under_the_instance() {
+    let mut desk = street();
+    let [street, _, bulb] = desk.nest();
+    desk.put_under(bulb, street);
+    desk.select_ids(&[street]);
+    desk.command("Apply the overrides");
+    desk.wait_until("it is applied", |desk| {
+        desk.workspace().tab.document.component::<Prefab>(street).is_some_and(|it| it.overrides.0.is_empty())
+    });
+    desk.wait_until("it is followed", |desk| desk.app().editor.world.hierarchy.parent(bulb) == Some(street));
+    let before = (desk.tree(), desk.places_of("Bulb"));
+    desk.select_ids(&[street]);
+    desk.command("Unpack");
+    desk.wait_for_count(7);
+    assert_eq!((desk.tree(), desk.places_of("Bulb")), before);
+}
+
+#[test]
+fn a_removal_is_not_applied_while_another_instance_holds_something_there() {
+    let mut desk = street();
+    desk.hang_cup_on(id(2).within(id(12)));
+    desk.delete(left_post());
+    desk.select(&[11]);
+    desk.command("Apply the overrides");
+    assert!(desk.shows("1 override stayed"));
+    assert_eq!(desk.places_of("Cup"), [vec3(3.0, 3.5, 0.0)]);
+}
+
+#[test]
+fn no_command_changes_what_is_locked() {
+    let mut desk = street();
+    desk.hang_cup_on(left_bulb());
+    desk.select_ids(&[left_bulb()]);
+    desk.command("Move to the top level");
+    desk.editor().world.set_locked(id(20), true);
+    desk.editor().world.set_locked(id(12), true);
+    let before = desk.saved();
+    desk.delete(id(11));
+    desk.select(&[20]);
+    desk.command("Move to the top level");
+    desk.ctrl(Key::G);
+    desk.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::F);
+    desk.select(&[12]);
+    desk.command("Unpack");
+    desk.command("Make a variant");
+    assert_eq!(desk.saved(), before);
 }

@@ -19,14 +19,22 @@ pub const LINEAR_ARRAY: ToolEntry = ToolEntry {
     button: Some(Button {
         menu: "Transform",
         is_in_toolbar: false,
-        options: &[ToolOption::Number {
-            label: "Gap",
-            name: "Gap between the copies",
-            unit: "m",
-            range: [-1000.0, 1000.0],
-            step: 0.02,
-            value: |settings| &mut settings.array.gap,
-        }],
+        options: &[
+            ToolOption::Choice {
+                name: "What a typed count does",
+                choices: &[(icons::DOTS_THREE, "Keep the gap"), (icons::ARROWS_HORIZONTAL, "Spread to the pointer")],
+                get: |settings| usize::from(settings.array.spreads),
+                set: |settings, index| settings.array.spreads = index == 1,
+            },
+            ToolOption::Number {
+                label: "Gap",
+                name: "Gap between the copies",
+                unit: "m",
+                range: [-1000.0, 1000.0],
+                step: 0.02,
+                value: |settings| &mut settings.array.gap,
+            },
+        ],
         ..Button::new(named("linear_array", "Linear array"), icons::DOTS_THREE, "J")
     }),
     new: || Box::new(ArrayTool::new(plan_row, "Point where the row ends")),
@@ -104,6 +112,8 @@ fn plan_row(cx: &Context, input: &Input, tops: &[RecordId], target: Target) -> O
     };
     let typed = input.typed.number();
     let count = typed.map_or((reach.abs() / pitch).max(1.0) + 1.0, f32::abs).round().min(MAX_COUNT);
+    let is_spread = cx.settings.array.spreads && typed.is_some() && count > 1.0;
+    let pitch = if is_spread { snapped(reach.abs(), cx.grid(input).unwrap_or(0.001)) / (count - 1.0) } else { pitch };
     let step = direction * pitch.copysign(reach) * typed.unwrap_or(1.0).signum();
     Some(Plan {
         motions: (1..count as usize).map(|index| Affine3A::from_translation(step * index as f32)).collect(),
@@ -185,12 +195,16 @@ impl Tool for ArrayTool {
     fn press(&mut self, cx: &mut Context, _: &Input) -> Reply {
         let Some(plan) = self.plan.take_if(|plan| !plan.motions.is_empty()) else { return Reply::Pass };
         let tops: Vec<_> = cx.world.movable().collect();
-        let added = RefCell::new(Vec::new());
+        let added = RefCell::default();
         cx.host.edit(&step_label("Make an array of", cx.host.document(), &tops), &|tx| {
             added.replace(array::add_copies(tx, &cx.world.hierarchy, &tops, &plan.motions)?);
             Ok(())
         });
-        cx.host.selection_mut().add(added.into_inner());
+        let (copies, distortion) = added.into_inner();
+        cx.host.selection_mut().add(copies);
+        if let Some(warning) = distortion.warning() {
+            cx.host.warn(warning.into());
+        }
         cx.memory.phantoms.clear();
         cx.settings.tool = None;
         Reply::Taken

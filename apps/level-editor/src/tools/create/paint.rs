@@ -280,7 +280,7 @@ impl Drag for Eraser {
         found.extend(dabs.into_iter().flat_map(|dab| self.palette.placed_near(cx, dab, radius)));
         let before = self.count;
         for id in found {
-            if !self.erased.contains(&id) && cx.world.locked_among(&[id]).is_none() {
+            if !self.erased.contains(&id) && cx.world.locked_among(cx.host.document(), &[id]).is_none() {
                 self.erased.extend(prefab::with_dependants(cx.host.document(), &cx.world.hierarchy, &[id]));
                 self.count += 1;
             }

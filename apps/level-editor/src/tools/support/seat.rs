@@ -105,12 +105,25 @@ impl Aim<'_> {
             (Form::Prop, Some(outward)) => return self.mounted(piece, outward, yaw),
             (Form::Wall, _) | (Form::Tile, Some(_)) => seat.position = self.floor_point(),
             (Form::Prop, None) => seat.position = self.landing() + piece.lift(),
-            (Form::Tile, None) => {}
+            (Form::Tile, None) => seat.position = self.roof_position(piece, seat).unwrap_or(seat.position),
         }
         if self.settings.snaps_to_pieces && !piece.bounds.is_empty() {
             seat.position += self.edge_snap(piece, form, seat).unwrap_or_default();
         }
         seat
+    }
+
+    /// For a tile on top of a wall: over the floor that lies at the wall's foot, from the nearest corner of a tile there.
+    fn roof_position(&self, piece: &Piece, seat: Seat) -> Option<Vec3> {
+        let wall = self.under().filter(|under| under.form() == Form::Wall && self.settings.snaps_to_pieces)?;
+        let foot = self.hit?.position.with_y(wall.base());
+        let near = self.world.objects_touching(&Bounds::around(foot, Vec3::new(1.0, 0.3, 1.0)));
+        let tiles = near.filter(|(id, _)| self.world.piece(*id).is_some_and(|other| other.form() == Form::Tile));
+        let distance = |tile: &Bounds| tile.center().distance(foot);
+        let floor = tiles.map(|(_, bounds)| bounds).min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+        let roof = piece.extent().transformed(&Affine3A::from_quat(seat.orientation));
+        let position = Vec3::select(foot.cmplt(floor.center()), floor.min - roof.min, floor.max - roof.max);
+        Some(position.map(to_millimetres).with_y(seat.position.y))
     }
 
     /// The place of the wall or tile under the pointer, if `piece` would fill the same.
@@ -172,7 +185,10 @@ impl Aim<'_> {
         // A banner's origin is on the floor beneath it.
         let is_origin_outside = piece.extent().min.y > 0.01 || piece.extent().max.y < -0.01;
         let lift = if is_origin_outside { -piece.extent().center().y } else { 0.0 };
-        let position = (on_wall - outward * back + Vec3::Y * lift).map(to_millimetres);
+        // One that hangs well in front of its origin was made to have that in the wall's middle, clear of its stones.
+        let wall = self.under().filter(|under| under.form() == Form::Wall && back > 0.1);
+        let depth = wall.map_or(back, |wall| back.min((on_wall - wall.ends()[0]).dot(outward).max(back - 0.2)));
+        let position = (on_wall - outward * depth + Vec3::Y * lift).map(to_millimetres);
         Seat { position, orientation, fit: Fit::Mounted(outward) }
     }
 

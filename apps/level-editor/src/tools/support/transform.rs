@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use viewport::gizmo::{Frame, Motion};
 
 use super::grid;
+use crate::ops::arrange::Distortion;
 use crate::ops::snapped;
 use crate::scene::World;
 use crate::tools::settings::{Pivot, Steps, ToolSettings};
@@ -161,7 +162,8 @@ impl TransformDrag {
     }
 
     /// Mirrors along one of the frame's axes, about the pivot.
-    pub fn mirror(&self, tx: &mut Transaction, axis: usize) -> Result<(), EditError> {
+    pub fn mirror(&self, tx: &mut Transaction, axis: usize) -> Result<Distortion, EditError> {
+        let mut distortion = Distortion::default();
         let pivot = match self.grid {
             Some(grid) if self.has_loose_pivot && !self.is_local && self.aligned.test(axis) => {
                 grid::mirror_point(self.frame.origin, grid)
@@ -178,9 +180,11 @@ impl TransformDrag {
             // The own axis that lies nearest to the mirror's takes the minus sign, which changes the angles least.
             let mut flipped = target.start;
             flipped.scale[(target.axes.inverse() * normal).abs().max_position()] *= -1.0;
-            tx.update(target.id, |transform| *transform = flipped.fitted_to(&wanted))?;
+            let new = flipped.fitted_to(&wanted);
+            distortion.sheared += usize::from(!new.matches(&wanted));
+            tx.update(target.id, |transform| *transform = new)?;
         }
-        Ok(())
+        Ok(distortion)
     }
 
     fn pivot_for(&self, motion: Motion) -> Vec3 {

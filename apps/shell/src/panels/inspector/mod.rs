@@ -102,7 +102,7 @@ impl Inspector {
             }
             Frame::new().inner_margin(Margin::same(8)).show(ui, |ui| {
                 if !partial.is_empty() {
-                    let names: Vec<&str> = partial.iter().map(|name| name.as_str()).collect();
+                    let names: Vec<&str> = partial.iter().map(|name| format.name_in_files(name)).collect();
                     ui.weak(format!("Only some have: {}", names.join(", ")));
                 }
                 self.add_button(ui, workspace, &ids);

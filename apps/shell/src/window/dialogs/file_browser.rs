@@ -183,6 +183,9 @@ impl<W> FileBrowser<W> {
             authoring::project::resolved(&in_home.unwrap_or_else(|| self.request.folder.join(self.typed.trim())));
         match self.request.purpose {
             Purpose::Folder => return Some(vec![path]),
+            Purpose::OpenMany if self.typed.trim().is_empty() => {
+                self.complaint = "Select some files. For a whole folder, use File › Import a folder".into();
+            }
             _ if path.is_dir() => {
                 self.typed.clear();
                 self.enter(&path);

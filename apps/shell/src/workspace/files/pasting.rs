@@ -28,20 +28,20 @@ impl Paste {
         if workspace.tab.id != self.tab {
             return workspace.window.warn("Another document has come to the front, so nothing was pasted");
         }
-        match Document::parse(self.text.as_bytes(), "clipboard".as_ref(), workspace.tab.document.format()) {
-            Ok(mut copied) => {
-                if let Some(transfer) = transfer {
-                    transfer.redirect(&mut copied.document);
-                }
-                (self.insert)(workspace, copied.document);
-            }
+        let format = workspace.tab.document.format();
+        let copied = match transfer {
+            Some(transfer) => transfer.read(&self.text, format),
+            None => Document::parse(self.text.as_bytes(), "clipboard".as_ref(), format).map(|it| it.document),
+        };
+        match copied {
+            Ok(copied) => (self.insert)(workspace, copied),
             Err(problem) => workspace.report(&problem),
         }
     }
 }
 
 impl Workspace {
-    /// Takes over a paste whose `text` needs what only another project has. Returns whether it did.
+    /// Takes over a paste whose `text` comes from another project. Returns whether it did.
     ///
     /// `copied` is the text as read. `insert` gets the records to add, unless the user cancels.
     pub fn paste_from_other_project(
@@ -54,24 +54,24 @@ impl Workspace {
         if self.project.watched.is_none() || root == self.catalog().root() {
             return false;
         }
-        let needs = Needs::of(copied, self.catalog());
-        if needs.is_empty() {
-            return false;
-        }
+        let lacks_something = !Needs::of(copied, self.catalog()).is_empty();
         let paste = Paste { text: text.into(), tab: self.tab.id, insert: Rc::new(insert) };
-        self.look_in_other_project(root, needs, paste);
+        self.look_in_other_project(root, lacks_something, paste);
         true
     }
 
-    fn look_in_other_project(&mut self, root: PathBuf, needs: Needs, paste: Paste) {
+    fn look_in_other_project(&mut self, root: PathBuf, lacks_something: bool, paste: Paste) {
         let index = self.project.index();
-        let look = move |_: &_| Transfer::plan(read_other_project(&root)?.into(), &index, needs);
+        let text = paste.text.to_string();
+        let format = self.tab.document.format().clone();
+        let look = move |_: &_| Transfer::for_paste(read_other_project(&root)?.into(), &index, &text, &format);
         self.spawn("Looking for what the pasted items use", look, move |this, transfer| match transfer {
             Ok(transfer) if transfer.is_empty() => {
                 paste.finish(this, Some(&transfer));
                 this.tell_what_is_left_out(&transfer);
             }
             Ok(transfer) => this.ask_to_bring(transfer, paste),
+            Err(_) if !lacks_something => paste.finish(this, None),
             Err(problem) => {
                 paste.finish(this, None);
                 let cause = format!("{}: {}", problem.path.display(), problem.message);
@@ -104,9 +104,10 @@ impl Workspace {
             prompt = prompt.with_note(&format!("These cannot be brought: {}.", listed(&transfer.left_out)));
         }
         let bare = paste.clone();
+        let names_only = transfer.without_assets();
         let prompt = prompt
             .choice("Bring them along", |this| this.bring_and_paste(transfer, paste))
-            .choice("Paste without them", move |this| bare.finish(this, None));
+            .choice("Paste without them", move |this| bare.finish(this, Some(&names_only)));
         self.window.ask(prompt);
     }
 

@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use crate::{EditError, Transaction, order};
 use engine_core::assets::{AssetId, Catalog};
 use engine_core::document::{Document, Record, RecordId};
-use engine_core::level::{Hierarchy, Transform};
+use engine_core::level::{Hierarchy, Instances, Transform};
 use glam::Affine3A;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Spot;
 use super::names::Names;
+use crate::edit::moved::with_dependants;
 
 /// Starts the comment that names the project, whose folder follows as a JSON string.
 const ORIGIN: &str = "// Copied from the Quintet project ";
@@ -29,27 +30,53 @@ impl Renumbering {
         Self { ids, instances }
     }
 
+    fn id_for(&self, old: RecordId) -> Option<RecordId> {
+        let in_instance = || Some(old.moved_to(*self.instances.get(&old.halves().0)?));
+        self.ids.get(&old).copied().or_else(in_instance)
+    }
+
     fn apply(&self, record: &Record) -> Record {
-        let in_instance = |id: RecordId| self.instances.get(&id.halves().0).map(|instance| id.moved_to(*instance));
-        record
-            .with_ids(&|id| self.ids.get(&RecordId(id)).copied().or_else(|| in_instance(RecordId(id))).map(|new| new.0))
+        record.with_ids(&|id| Some(self.id_for(RecordId(id))?.0))
     }
 }
 
-/// `tops` and all below them, but for what the instances among those will supply again.
-fn to_copy(document: &Document, hierarchy: &Hierarchy, tops: &[RecordId]) -> Vec<RecordId> {
-    let all = hierarchy.with_descendants(tops);
-    let among: FxHashSet<_> = all.iter().copied().collect();
-    all.into_iter()
-        .filter(|id| document.record(*id).and_then(Record::instance).is_none_or(|instance| !among.contains(&instance)))
-        .collect()
+/// What is copied of a document: all that deleting the same tops would take, but for what the instances among that will
+/// supply again.
+struct Originals<'a> {
+    document: &'a Document,
+    instances: &'a Instances,
+    ids: FxHashSet<RecordId>,
+}
+
+impl<'a> Originals<'a> {
+    fn of(document: &'a Document, instances: &'a Instances, hierarchy: &Hierarchy, tops: &[RecordId]) -> Self {
+        let all = with_dependants(document, hierarchy, tops);
+        let is_supplied_again = |id: RecordId| document.suppliers(id).any(|supplier| all.contains(&supplier));
+        let ids = all.iter().copied().filter(|id| !is_supplied_again(*id)).collect();
+        Self { document, instances, ids }
+    }
+
+    /// The copied instance that supplies `id`, and the id that this would have if that instance were the level's own.
+    fn holder_of(&self, id: RecordId) -> Option<(RecordId, RecordId)> {
+        let holder = self.document.suppliers(id).find(|supplier| self.ids.contains(supplier))?;
+        Some((holder, self.instances.id_in_nested(id, holder).unwrap_or(id)))
+    }
+
+    /// The record of `id` as the level's own. The copy of a nested instance is that too, so references into it change.
+    fn record(&self, id: RecordId) -> Option<Record> {
+        let record = self.document.record(id)?.with_instance(None);
+        Some(record.with_ids(&|other| Some(self.holder_of(RecordId(other))?.1.0)))
+    }
+
+    fn records(&self) -> Vec<(RecordId, Record)> {
+        self.ids.iter().filter_map(|id| Some((*id, self.record(*id)?))).collect()
+    }
 }
 
 /// Originals, each with its copy.
 pub type Copies = Vec<(RecordId, RecordId)>;
 
-/// Each copy goes right after its original. An entity that has been moved out of an instance among `tops` comes with the
-/// copy of that, and is not listed.
+/// Each copy goes right after its original.
 pub fn duplicate(tx: &mut Transaction, hierarchy: &Hierarchy, tops: &[RecordId]) -> Result<Copies, EditError> {
     Ok(duplicate_times(tx, hierarchy, tops, 1)?.concat())
 }
@@ -61,17 +88,27 @@ pub fn duplicate_times(
     tops: &[RecordId],
     times: usize,
 ) -> Result<Vec<Copies>, EditError> {
-    let originals = to_copy(tx.document(), hierarchy, tops);
-    let sets: Vec<_> = (0..times).map(|_| Renumbering::of(originals.iter().copied())).collect();
+    let originals = Originals::of(tx.document(), tx.instances, hierarchy, tops);
+    let records = originals.records();
+    let own_tops: Vec<_> = tops.iter().copied().filter(|id| originals.ids.contains(id)).collect();
+    let moved_out: Vec<_> =
+        tops.iter().filter_map(|id| Some((*id, originals.holder_of(*id)?, originals.record(*id)?))).collect();
+    let sets: Vec<_> = (0..times).map(|_| Renumbering::of(records.iter().map(|(id, _)| *id))).collect();
+    let mut all_copies = Vec::new();
     for new in &sets {
-        for (old, id) in &new.ids {
-            let record = new.apply(tx.document().record(*old).ok_or("It no longer exists")?);
-            tx.insert(*id, record);
+        for (old, record) in &records {
+            tx.insert(new.ids[old], new.apply(record));
         }
+        let mut copies: Copies = own_tops.iter().map(|old| (*old, new.ids[old])).collect();
+        for (old, (holder, id_as_own), record) in &moved_out {
+            let copy = id_as_own.moved_to(new.ids[holder]);
+            tx.insert(copy, new.apply(record).with_instance(Some(new.ids[holder])));
+            copies.push((*old, copy));
+        }
+        all_copies.push(copies);
     }
-    let tops: Vec<_> = tops.iter().filter(|id| sets.iter().all(|new| new.ids.contains_key(*id))).collect();
     let mut names = Names::default();
-    for &old in &tops {
+    for old in &own_tops {
         let parent = hierarchy.parent(*old);
         for (new, key) in sets.iter().zip(Spot::After(*old).keys(tx, hierarchy, times)?) {
             let old_name = tx.document().record(*old).map_or("", Record::name);
@@ -79,21 +116,27 @@ pub fn duplicate_times(
             tx.change(new.ids[old], |record| record.with_name(&name).with_place(parent, &key))?;
         }
     }
-    Ok(sets.iter().map(|new| tops.iter().map(|&old| (*old, new.ids[old])).collect()).collect())
+    Ok(all_copies)
 }
 
 /// `tops` and all below them, standing where they stand in the world.
-pub fn to_text(document: &Document, hierarchy: &Hierarchy, catalog: &Catalog, tops: &[RecordId]) -> String {
+pub fn to_text(
+    document: &Document,
+    instances: &Instances,
+    hierarchy: &Hierarchy,
+    catalog: &Catalog,
+    tops: &[RecordId],
+) -> String {
     let mut copy = Document::new(document.format().clone());
-    for id in to_copy(document, hierarchy, tops) {
-        copy.replace(id, document.record(id).map(|record| record.with_instance(None)));
+    for (id, record) in Originals::of(document, instances, hierarchy, tops).records() {
+        copy.replace(id, Some(record));
     }
     for (&id, key) in tops.iter().zip(order::sequence("V", tops.len())) {
         let Some(mut record) = copy.record(id).cloned() else { continue };
         if hierarchy.world_from_parent(id) != Affine3A::IDENTITY {
             record = record.updated(|own: &mut Transform| *own = own.fitted_to(&hierarchy.world_from_local(id)));
         }
-        copy.replace(id, Some(record.with_place(None, &key).with_instance(None)));
+        copy.replace(id, Some(record.with_place(None, &key)));
     }
     let path = |id: AssetId| catalog.entry(id).map(|entry| &entry.path).or(document.asset_paths.get(&id)).cloned();
     copy.asset_paths = copy.used_assets().into_iter().filter_map(|id| Some((id, path(id)?))).collect();

@@ -12,7 +12,7 @@ mod values;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use engine_core::document::{Component, Conflict, Conflicts, Document, Record, RecordId, Side};
+use engine_core::document::{Component, Conflict, Conflicts, Document, Prefab, Record, RecordId, Side};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::conflicts::{conflicts, describe, settle, sides, unsettled};
@@ -25,6 +25,8 @@ struct Merge<'a> {
     sides: [&'a Document; 3],
     merged: Document,
     found: Vec<(RecordId, Conflict)>,
+    /// The instances of all three, by the half of their id that is part of their entities' ids.
+    instances: FxHashMap<u64, RecordId>,
 }
 
 /// The records that a record names, as its parent or in any field.
@@ -47,15 +49,28 @@ fn new_references(base: &Document, side: &Document) -> BTreeSet<RecordId> {
     targets
 }
 
+/// By the half of their id that is part of their entities' ids.
+fn instances_in(document: &Document) -> impl Iterator<Item = (u64, RecordId)> {
+    document.records().filter(|(_, record)| record.has::<Prefab>()).map(|(id, _)| (id.half(), id))
+}
+
+/// What hangs from an entity of an instance that is not filled in counts as that instance's child.
 fn children_in(document: &Document) -> FxHashMap<RecordId, Vec<RecordId>> {
+    let instances: FxHashMap<_, _> = instances_in(document).collect();
     let mut children = FxHashMap::<_, Vec<_>>::default();
     for (id, parent) in document.sorted().into_iter().filter_map(|(id, record)| Some((id, record.parent()?))) {
-        children.entry(parent).or_default().push(id);
+        let holder = if document.record(parent).is_none() { instances.get(&parent.halves().0) } else { None };
+        children.entry(*holder.unwrap_or(&parent)).or_default().push(id);
     }
     children
 }
 
 impl Merge<'_> {
+    /// The record that stands for `id` in a file: its instance, if one supplies it.
+    fn holder_of(&self, id: RecordId) -> RecordId {
+        self.instances.get(&id.halves().0).copied().unwrap_or(id)
+    }
+
     fn differ(&mut self, id: RecordId, field: String, records: [&Record; 2]) {
         let [mine, theirs] = records.map(|record| self.merged.format().field_ron(record, &field));
         self.found.push((id, Conflict { field, mine, theirs, deleted_in: None }));
@@ -136,7 +151,8 @@ impl Merge<'_> {
         let base = self.sides[0];
         let mut wanted = BTreeSet::new();
         for side in [self.sides[1], self.sides[2]] {
-            wanted.extend(new_references(base, side).into_iter().filter(|target| side.record(*target).is_some()));
+            let targets = new_references(base, side).into_iter().map(|target| self.holder_of(target));
+            wanted.extend(targets.filter(|target| side.record(*target).is_some()));
         }
         wanted.retain(|id| self.merged.record(*id).is_none());
         for id in wanted {
@@ -149,13 +165,13 @@ impl Merge<'_> {
             .merged
             .sorted()
             .into_iter()
-            .filter_map(|(_, record)| record.parent())
+            .filter_map(|(_, record)| Some(self.holder_of(record.parent()?)))
             .filter(|id| self.merged.record(*id).is_none())
             .collect();
         while let Some(id) = lacking.pop() {
             // One that a side had lost already is that side's own fault.
             if self.merged.record(id).is_none() && self.keep(id).is_some() {
-                lacking.extend(self.merged.record(id).and_then(Record::parent));
+                lacking.extend(self.merged.record(id).and_then(Record::parent).map(|above| self.holder_of(above)));
             }
         }
     }
@@ -218,7 +234,9 @@ pub fn merge(base: &Document, ours: &Document, theirs: &Document) -> (Document, 
 fn merge_disputing(sides: [&Document; 3], disputed: &[(RecordId, String)]) -> (Document, Vec<(RecordId, Conflict)>) {
     let twins = twins::find(sides);
     let [base, ours, theirs] = &twins::united(sides, &twins);
-    let mut merge = Merge { sides: [base, ours, theirs], merged: Document::clone(ours), found: Vec::new() };
+    let sides = [base, ours, theirs].map(|side| -> &Document { side });
+    let instances = sides.into_iter().flat_map(instances_in).collect();
+    let mut merge = Merge { sides, merged: Document::clone(ours), found: Vec::new(), instances };
     merge.merged.merge_margins(base, theirs);
     let gone = base.ids().filter(|id| theirs.record(*id).is_none());
     let differing = theirs.sorted().into_iter().filter(|(id, record)| base.record(*id) != Some(record));

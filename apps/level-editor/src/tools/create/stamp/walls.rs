@@ -135,11 +135,16 @@ impl Builder<'_> {
     /// `inward` points between the corner's two sides.
     fn corner(&mut self, position: Vec3, inward: Vec3) {
         let Some(piece) = &self.kit.corner else { return };
-        if self.standing_at(position).any(|other| other.form() == Form::Prop && other.origin.distance(position) < 0.1) {
-            return;
-        }
         let legs = legs_of(piece);
         let yaw = if legs == Vec3::ZERO { 0.0 } else { snapped(heading(inward) - heading(legs), FRAC_PI_2) };
+        // An L of the next room turns another way, and would leave this room's side open.
+        let is_the_same = |other: PlacedPiece| {
+            let turns_alike = legs == Vec3::ZERO || (other.yaw - yaw).cos() > 0.9;
+            other.form() == Form::Prop && other.origin.distance(position) < 0.1 && turns_alike
+        };
+        if self.standing_at(position).any(is_the_same) {
+            return;
+        }
         self.records.push(Scatter::default().place(piece, position, Quat::from_rotation_y(yaw)));
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use engine_core::assets::{AssetId, AssetKind, Catalog};
-use engine_core::document::Document;
+use engine_core::document::{Document, Format};
 use engine_core::level::Prefab;
 use engine_core::reflect::Field;
 
@@ -29,6 +29,18 @@ impl Needs {
         let last_paths: Vec<_> = missing.filter_map(|id| Some((id, copied.asset_paths.get(&id)?.clone()))).collect();
         let assets = last_paths.iter().map(|(id, _)| Need::Asset(*id));
         Self { all: assets.chain(unknown_components(copied)).collect(), last_paths }
+    }
+
+    /// Adds the components of `copied` that its own format and that of the other project declare differently.
+    pub(super) fn add_clashes(&mut self, copied: &Document, other: &Format) {
+        for field in copied.format().record().fields() {
+            let name = &field.about.name;
+            let differs =
+                Field::find(other.record().fields(), name).is_some_and(|its| its.schema.kind != field.schema.kind);
+            if differs && copied.records().any(|(_, record)| record.get(name).is_some()) {
+                self.all.push(Need::Component(name.to_string()));
+            }
+        }
     }
 
     pub fn is_empty(&self) -> bool {

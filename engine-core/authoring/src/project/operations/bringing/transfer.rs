@@ -30,6 +30,8 @@ pub(super) struct Parcel {
 
 pub struct Transfer {
     source: Arc<Index>,
+    /// The formats of levels there and here.
+    formats: [Arc<Format>; 2],
     needs: Needs,
     /// Each comes after those that it uses.
     pub(super) parcels: Vec<Parcel>,
@@ -42,23 +44,44 @@ pub struct Transfer {
     pub left_out: Vec<String>,
 }
 
+/// Reads what was copied in a project whose levels have the format `there`, for a document of the format `here`.
+fn read_copied(text: &str, there: &Arc<Format>, here: &Arc<Format>) -> Result<Document, Diagnostic> {
+    // A name may mean a built-in component in one project, and a declared one in the other.
+    let format = if here.kind() == there.kind() && !here.shadows_as(there) { there } else { here };
+    let mut copied = Document::parse(text.as_bytes(), "clipboard".as_ref(), format)?.document;
+    if format != here {
+        copied.carry_over_to(here);
+    }
+    Ok(copied)
+}
+
 impl Transfer {
+    /// Plans to paste `text`, which was copied in `source`, into a document of this format.
+    pub fn for_paste(source: Arc<Index>, index: &Index, text: &str, format: &Arc<Format>) -> Result<Self, Diagnostic> {
+        let there = level::format_in(&source.catalog);
+        let copied = read_copied(text, &there, format)?;
+        let mut needs = Needs::of(&copied, &index.catalog);
+        if format.kind() == there.kind() {
+            needs.add_clashes(&copied, &there);
+        }
+        Self::plan(source, index, needs)
+    }
+
+    /// What was copied, as a document of this format that refers to the assets here.
+    pub fn read(&self, text: &str, format: &Arc<Format>) -> Result<Document, Diagnostic> {
+        let mut copied = read_copied(text, &self.formats[0], format)?;
+        self.redirect(&mut copied);
+        Ok(copied)
+    }
+
     /// Plans to meet `needs` in the project of `index`. Nothing is written.
     pub fn plan(source: Arc<Index>, index: &Index, needs: Needs) -> Result<Self, Diagnostic> {
-        let transfer = Self {
-            source: source.clone(),
-            needs,
-            parcels: Vec::new(),
-            declarations: Vec::new(),
-            renumbering: Renumbering::new(),
-            paths: BTreeMap::new(),
-            left_out: Vec::new(),
-        };
+        let formats = [&source.catalog, &index.catalog].map(|catalog| level::format_in(catalog));
+        let transfer = Self::empty(source.clone(), formats, needs);
         let mut planner = Planner {
             transfer,
             source: &source,
             index,
-            format: level::format_in(&index.catalog),
             declared: source::declarations(&source),
             taken: Vec::new(),
             promised: BTreeSet::new(),
@@ -70,6 +93,24 @@ impl Transfer {
             }
         }
         Ok(planner.transfer)
+    }
+
+    /// The same paste with nothing brought.
+    pub fn without_assets(&self) -> Self {
+        Self::empty(self.source.clone(), self.formats.clone(), self.needs.clone())
+    }
+
+    fn empty(source: Arc<Index>, formats: [Arc<Format>; 2], needs: Needs) -> Self {
+        Self {
+            source,
+            formats,
+            needs,
+            parcels: Vec::new(),
+            declarations: Vec::new(),
+            renumbering: Renumbering::new(),
+            paths: BTreeMap::new(),
+            left_out: Vec::new(),
+        }
     }
 
     pub fn plan_again(self, index: &Index) -> Result<Self, Diagnostic> {
@@ -109,6 +150,15 @@ impl Transfer {
     pub(super) fn bytes_of(&self, path: &str) -> Result<Vec<u8>, Diagnostic> {
         let file = self.source.file(path);
         source::size_if_allowed(&self.source, path).map_err(|cause| Diagnostic::error(&file, cause))?;
+        let [there, here] = &self.formats;
+        if AssetKind::of(path) == Some(AssetKind::Level) && !here.shadows_as(there) {
+            let mut loaded = Document::read(&file, there)?;
+            if !loaded.is_newer {
+                loaded.document.carry_over_to(here);
+                self.redirect(&mut loaded.document);
+                return Ok(loaded.document.to_ron().into_bytes());
+            }
+        }
         match with_references(&self.source, path, &self.renumbering, &self.paths) {
             Some(bytes) => Ok(bytes),
             None => std::fs::read(&file).map_err(Diagnostic::io(&file, "read")),
@@ -119,9 +169,8 @@ impl Transfer {
 struct Planner<'a> {
     transfer: Transfer,
     source: &'a Index,
-    /// The project that things are brought to, and the format of its levels.
+    /// The project that things are brought to.
     index: &'a Index,
-    format: Arc<Format>,
     declared: BTreeMap<String, Declared>,
     /// The paths that the parcels go to.
     taken: Vec<String>,
@@ -163,9 +212,11 @@ impl Planner<'_> {
                 }
                 assets.extend(self.source.uses(entry.id).into_iter().map(|asset| asset.id));
                 assets.extend(self.handle_of(entry).links.values().filter_map(|link| link.parse::<AssetId>().ok()));
+                let [there, here] = &self.transfer.formats;
                 if entry.kind == AssetKind::Level
-                    && let Ok(loaded) = Document::read(&self.source.file(&entry.path), &self.format)
+                    && let Ok(mut loaded) = Document::read(&self.source.file(&entry.path), there)
                 {
+                    loaded.document.carry_over_to(here);
                     components = unknown_components(&loaded.document);
                 }
             }
@@ -195,10 +246,18 @@ impl Planner<'_> {
     }
 
     fn add_component(&mut self, name: &str) {
+        let [there, here] = self.transfer.formats.clone();
+        let declaration = format!("the declaration of {}", there.name_in_files(name));
+        if Field::find(here.record().fields(), name).is_some() {
+            return self.leave_out(&declaration, "this project has a different one");
+        }
+        if there.name_in_files(name) != name {
+            return self.leave_out(&declaration, "a built-in component has that name here");
+        }
         let Some(declared) = self.declared.get(name) else {
             return self.leave_out(name, "that project does not declare it");
         };
-        let is_known = Field::find(self.format.record().fields(), &declared.name).is_some();
+        let is_known = Field::find(here.record().fields(), &declared.name).is_some();
         if !is_known && self.transfer.declarations.iter().all(|other| other.name != declared.name) {
             self.transfer.declarations.push(declared.clone());
         }

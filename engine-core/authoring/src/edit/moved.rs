@@ -7,7 +7,7 @@ use engine_core::level::{Hierarchy, Prefab};
 use rustc_hash::FxHashSet;
 
 /// The entities that instances among `ids` supply, but that are not among them.
-pub(super) fn supplied_elsewhere(
+pub(crate) fn supplied_elsewhere(
     document: &Document,
     hierarchy: &Hierarchy,
     ids: &FxHashSet<RecordId>,
