@@ -1,0 +1,6 @@
+//! Seeded properties of solids, their edits, shapes and surfaces.
+
+mod edits;
+mod patches;
+mod shapes;
+mod support;
