@@ -4,6 +4,8 @@ use glam::DVec3;
 
 /// Points nearer than this, in metres, are one point, and a point this near a plane is on it.
 pub const TOLERANCE: f64 = 1e-6;
+/// Faces this near each other are in contact. It is wide enough for the rounding of an `f32` position within 128 m.
+pub const GAP: f64 = 2e-5;
 /// Solids whose boxes are this near affect each other.
 pub const REACH: f64 = 1e-3;
 /// The most faces of one solid.

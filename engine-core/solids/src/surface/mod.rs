@@ -1,62 +1,50 @@
 //! What shows of one brush among its neighbours. All solids are in one space.
+//!
+//! Each face is worked out alone. The solids around it are cut by its plane (`section`). The edges of the face and of
+//! those sections are followed, and the stretches with something to see on just one side are the outline of what shows
+//! (`outline`). That is filled with triangles (`triangulate`).
+//!
+//! Brushes agree on what they share without seeing each other's results, by two rules that look only at the solids at
+//! one point. An edge has a vertex wherever it enters or leaves a solid, so there are no T-junctions. A vertex is put
+//! where three of the planes there meet, always the same three, so there are no cracks (`vicinity`).
 
+mod line;
+mod outline;
+mod section;
 mod smooth;
+mod tree;
+mod triangulate;
+mod types;
+mod vicinity;
 
-use glam::DVec3;
-
+use self::outline::Tracer;
 pub use self::smooth::smooth_normals;
-pub use crate::precision::REACH;
+pub use self::types::{Brush, Facet, Source};
+use self::vicinity::Vicinity;
+pub use crate::precision::{GAP, REACH};
 use crate::solid::Solid;
-
-/// A solid and its part in the level.
-pub struct Brush<'a, T> {
-    /// Its shape before any cut.
-    pub solid: &'a Solid<T>,
-    /// Of two coincident faces that face the same way, that of the higher rank shows. No two are equal.
-    pub rank: u128,
-    /// Opaque, drawn and static. A brush that does not hide is not hidden either, and is only carved.
-    pub hides: bool,
-    /// Indices into the cutters, of those that carve this brush, in an order that all brushes agree on.
-    pub cutters: &'a [usize],
-}
-
-/// The face that a facet is part of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Source {
-    /// A face of the brush.
-    Own {
-        /// Its index in the brush's solid.
-        face: usize,
-    },
-    /// The wall of a cut.
-    Cutter {
-        /// An index into the cutters.
-        cutter: usize,
-        /// Its index in that cutter.
-        face: usize,
-    },
-}
-
-/// What shows of one face.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Facet {
-    /// The face, which gives it a material.
-    pub source: Source,
-    /// The way it faces, which for the wall of a cut is into the cutter.
-    pub normal: DVec3,
-    /// `as_vec3` gives the same bits for a vertex that two brushes share.
-    pub positions: Vec<DVec3>,
-    /// Anticlockwise seen from the front.
-    pub triangles: Vec<[u32; 3]>,
-}
 
 /// `neighbours` are the other brushes whose boxes touch this one's. `cutters` must hold every cutter that carves
 /// the brush or one of the neighbours and whose box touches this brush's; more do no harm.
-pub fn visible<T>(brush: &Brush<T>, _neighbours: &[Brush<T>], _cutters: &[&Solid<T>]) -> Vec<Facet> {
-    let whole = |(face, plane): (usize, crate::Plane)| {
-        let positions: Vec<_> = brush.solid.corners(face).collect();
-        let triangles = (2..positions.len() as u32).map(|corner| [0, corner - 1, corner]).collect();
-        Facet { source: Source::Own { face }, normal: plane.normal, positions, triangles }
-    };
-    brush.solid.planes().enumerate().map(whole).collect()
+///
+/// The result does not depend on the order of the neighbours.
+pub fn visible<T>(brush: &Brush<T>, neighbours: &[Brush<T>], cutters: &[&Solid<T>]) -> Vec<Facet> {
+    let vicinity = Vicinity::new(brush, neighbours, cutters);
+    let mut tracer = Tracer::new(&vicinity);
+    let mut facets = Vec::new();
+    let mut corners = Vec::new();
+    for (face, plane) in brush.solid.planes().enumerate() {
+        corners.clear();
+        corners.extend(brush.solid.corners(face));
+        facets.extend(tracer.facet(Source::Own { face }, None, plane, &corners));
+    }
+    for (turn, cutter) in vicinity.own_cutters() {
+        for (face, plane) in cutters[cutter].planes().enumerate() {
+            corners.clear();
+            corners.extend(cutters[cutter].corners(face));
+            corners.reverse();
+            facets.extend(tracer.facet(Source::Cutter { cutter, face }, Some(turn), plane.flipped(), &corners));
+        }
+    }
+    facets
 }
