@@ -36,6 +36,12 @@ impl Bounds {
     /// Whether they overlap or are within `surface::REACH` of each other.
     #[inline]
     pub fn touches(&self, other: &Self) -> bool {
-        (self.min - other.max).max(other.min - self.max).max_element() <= REACH
+        (self.min - other.max).cmple(DVec3::splat(REACH)).all()
+            && (other.min - self.max).cmple(DVec3::splat(REACH)).all()
+    }
+
+    #[inline]
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        (0..3).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
     }
 }

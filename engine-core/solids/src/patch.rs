@@ -33,7 +33,9 @@ pub struct Mesh {
 }
 
 /// `points` are row after row, `columns` in each; both counts are odd, from 3 to 129. The front is where
-/// (along a row) x (from row to row) points. The mesh strays at most `error` metres from the curve, in at most 16 steps a section.
+/// (along a row) x (from row to row) points.
+///
+/// The mesh strays at most `error` metres from the curve, in at most 16 steps a section.
 pub fn tessellate(points: &[ControlPoint], columns: usize, error: f64) -> Result<Mesh, Error> {
     let is_side = |count: usize| (3..=MAX_SIDE).contains(&count) && count % 2 == 1;
     if !is_side(columns) || !points.len().is_multiple_of(columns) || !is_side(points.len() / columns) {

@@ -6,6 +6,8 @@ use glam::DVec3;
 pub const TOLERANCE: f64 = 1e-6;
 /// Faces this near each other are in contact. It is wide enough for the rounding of an `f32` position within 128 m.
 pub const GAP: f64 = 2e-5;
+/// Lengths below this are errors of the sums, and never details.
+pub(crate) const NOISE: f64 = 1e-9;
 /// Solids whose boxes are this near affect each other.
 pub const REACH: f64 = 1e-3;
 /// The most faces of one solid.

@@ -124,7 +124,7 @@ fn square_cut(ring: &[DVec2]) -> Option<(usize, DVec2)> {
     [before, after].into_iter().filter_map(carry_on).min_by(nearer)
 }
 
-/// The way from the first corner to another that best halves its angle. It adds no points, so the pieces stay on the grid.
+/// The way from the first corner to another that best halves its angle. Its ends are on the grid already.
 fn diagonal(ring: &[DVec2]) -> Option<(usize, DVec2)> {
     let [before, start, after] = corner(ring, 0);
     let inward = (start - before).normalize() + (start - after).normalize();

@@ -6,14 +6,17 @@ use std::ops::Range;
 use glam::DVec3;
 
 use super::{Face, Solid, around};
+use crate::bounds::Bounds;
 use crate::error::Error;
 use crate::plane::Plane;
-use crate::precision::{MAX_COORDINATE, MAX_FACES, TOLERANCE, tidy_point};
+use crate::precision::{MAX_COORDINATE, MAX_FACES, NOISE, TOLERANCE, tidy_point};
 
 /// Redundant planes count too, and two solids that are intersected bring twice the faces.
 const MAX_PLANES: usize = 4 * MAX_FACES;
 /// Half the size of the box that the planes are cut from.
 const START: f64 = 4.0 * MAX_COORDINATE;
+/// An edge shorter than this may be the work of rounding.
+const SUSPECT_EDGE: f64 = 1e-3;
 /// The faces of a box, from -X to +Z. Bit 0, 1 or 2 of a corner says that it is at the high end of X, Y or Z.
 const BOX_FACES: [[usize; 4]; 6] = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
 
@@ -26,7 +29,7 @@ impl<T> Solid<T> {
         }
         let normalized = sides.iter().map(|(plane, _)| Plane::new(plane.normal, plane.distance));
         let planes = normalized.collect::<Option<Vec<_>>>().ok_or(Error::NotFinite)?;
-        let block = Block::carve(&planes)?;
+        let block = Block::of(&planes)?;
         if block.faces.len() > MAX_FACES {
             return Err(Error::TooManyFaces);
         }
@@ -47,24 +50,58 @@ struct Block {
 }
 
 impl Block {
-    fn carve(planes: &[Plane]) -> Result<Self, Error> {
+    fn of(planes: &[Plane]) -> Result<Self, Error> {
         let is_far = planes.iter().any(|plane| plane.distance.abs() > 2.0 * MAX_COORDINATE);
-        // Vertices at the very edge of the tolerance can tear the rim of a cut. A finer one sees them clearly.
-        let mut result = Err(Error::NotConvex);
-        for tolerance in [TOLERANCE, TOLERANCE / 8.0, TOLERANCE / 100.0, TOLERANCE * 8.0] {
-            result = Self::carve_within(planes, tolerance);
-            if !matches!(result, Err(Error::NotConvex)) {
-                break;
-            }
+        let block = match Self::carve(planes, Bounds::of([DVec3::ZERO]).grown(START)) {
+            Err(Error::Open | Error::Empty) if is_far => return Err(Error::TooFar),
+            result => result?,
+        };
+        if block.edge_within(SUSPECT_EDGE).is_none() && block.fits(planes) {
+            return Ok(block);
         }
-        match result {
-            Err(Error::Open | Error::Empty) if is_far => Err(Error::TooFar),
-            result => result,
+        // Where nearly parallel faces meet, the digits lost on the huge box can shift a vertex or split it in two.
+        let bounds = Bounds::of(block.corners.iter().map(|corner| block.vertices[*corner]));
+        let mut block = Self::carve(planes, bounds.grown(1.0)).unwrap_or(block);
+        while let Some(edge) = block.edge_within(TOLERANCE) {
+            block.weld(edge);
         }
+        Ok(block)
     }
 
-    fn carve_within(planes: &[Plane], tolerance: f64) -> Result<Self, Error> {
-        let mut block = Self::box_of(planes, tolerance)?;
+    /// Whether every corner is on the plane of its face.
+    fn fits(&self, planes: &[Plane]) -> bool {
+        self.faces.iter().all(|(plane, corners)| {
+            let is_on = |at: &usize| plane.is_some_and(|plane| planes[plane].height(self.vertices[*at]).abs() <= NOISE);
+            self.corners[corners.clone()].iter().all(is_on)
+        })
+    }
+
+    /// An edge that is no longer than `length`.
+    fn edge_within(&self, length: f64) -> Option<[usize; 2]> {
+        let mut edges = self.faces.iter().flat_map(|(_, corners)| around(&self.corners[corners.clone()]));
+        edges.find(|[a, b]| self.vertices[*a].distance_squared(self.vertices[*b]) <= length * length)
+    }
+
+    fn weld(&mut self, [kept, lost]: [usize; 2]) {
+        let old = std::mem::take(&mut self.corners);
+        self.faces.retain_mut(|(_, corners)| {
+            let ring: Vec<_> = old[corners.clone()].iter().map(|at| if *at == lost { kept } else { *at }).collect();
+            let ring: Vec<_> = around(&ring).filter(|[from, to]| from != to).map(|[from, _]| from).collect();
+            *corners = self.corners.len()..self.corners.len() + ring.len();
+            self.corners.extend(ring);
+            corners.len() >= 3
+        });
+    }
+
+    fn carve(planes: &[Plane], start: Bounds) -> Result<Self, Error> {
+        // Vertices at the very edge of the tolerance can tear the rim of a cut. Another one sees them clearly.
+        let tolerances = [TOLERANCE, TOLERANCE / 8.0, TOLERANCE / 100.0, TOLERANCE * 8.0];
+        let mut attempts = tolerances.into_iter().map(|tolerance| Self::carve_within(planes, start, tolerance));
+        attempts.find(|result| !matches!(result, Err(Error::NotConvex))).unwrap_or(Err(Error::NotConvex))
+    }
+
+    fn carve_within(planes: &[Plane], start: Bounds, tolerance: f64) -> Result<Self, Error> {
+        let mut block = Self::box_of(planes, start, tolerance)?;
         let mut knife = Knife::default();
         for (index, plane) in planes.iter().enumerate() {
             if plane.axis().is_none() {
@@ -78,9 +115,9 @@ impl Block {
     }
 
     /// The box that the planes along the axes leave.
-    fn box_of(planes: &[Plane], tolerance: f64) -> Result<Self, Error> {
+    fn box_of(planes: &[Plane], start: Bounds, tolerance: f64) -> Result<Self, Error> {
         let mut sources = [None; 6];
-        let mut distances = [START; 6];
+        let mut distances = [-start.min.x, start.max.x, -start.min.y, start.max.y, -start.min.z, start.max.z];
         for (index, plane) in planes.iter().enumerate() {
             let Some(axis) = plane.axis() else { continue };
             let side = 2 * axis + usize::from(plane.normal[axis] > 0.0);
@@ -143,7 +180,7 @@ fn refine<'a>(vertex: DVec3, planes: impl Iterator<Item = &'a Plane> + Clone) ->
         + c.normal.cross(a.normal) * b.height(vertex)
         + edge * c.height(vertex);
     let refined = vertex - step / c.normal.dot(edge);
-    if refined.distance(vertex) < TOLERANCE && miss(refined) < miss(vertex) { refined } else { vertex }
+    if refined.distance(vertex) < TOLERANCE / 4.0 && miss(refined) < miss(vertex) { refined } else { vertex }
 }
 
 /// The working space of a cut.

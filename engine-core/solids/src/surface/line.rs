@@ -1,8 +1,8 @@
 //! Where an edge on a face passes through a solid.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3Swizzles};
 
-use super::section::Contact;
+use super::section::{Contact, lies_flat};
 use crate::bounds::Bounds;
 use crate::plane::Plane;
 use crate::precision::{GAP, REACH};
@@ -22,26 +22,35 @@ pub struct Line {
     ends: [DVec3; 2],
     pub length: f64,
     direction: DVec3,
+    is_along_axis: bool,
+    /// Grown by the reach.
     bounds: Bounds,
 }
 
 impl Line {
     pub fn new(ends: [DVec3; 2]) -> Option<Self> {
         let length = ends[0].distance(ends[1]);
-        (length > 0.0).then(|| Self { ends, length, direction: (ends[1] - ends[0]) / length, bounds: Bounds::of(ends) })
+        let direction = (ends[1] - ends[0]) / length;
+        let is_along_axis = direction.abs().max_element() == 1.0;
+        (length > 0.0).then(|| Self { ends, length, direction, is_along_axis, bounds: Bounds::of(ends).grown(REACH) })
     }
 
     pub fn at(&self, distance: f64) -> DVec3 {
         if distance == self.length { self.ends[1] } else { self.ends[0] + self.direction * distance }
     }
 
+    /// Whether it may come within reach of a box.
+    #[inline]
     pub fn nears(&self, bounds: &Bounds) -> bool {
-        // The second test keeps a long slanting line from finding all that is in its box.
+        self.bounds.overlaps(bounds) && (self.is_along_axis || self.crosses(bounds))
+    }
+
+    /// Keeps a long slanting line from finding all that is in its box.
+    fn crosses(&self, bounds: &Bounds) -> bool {
         let size = bounds.size() / 2.0 + REACH;
         let slant = self.direction.abs();
-        let room = DVec3::new(size.y, size.z, size.x) * DVec3::new(slant.z, slant.x, slant.y)
-            + DVec3::new(size.z, size.x, size.y) * DVec3::new(slant.y, slant.z, slant.x);
-        self.bounds.touches(bounds) && (bounds.center() - self.ends[0]).cross(self.direction).abs().cmple(room).all()
+        let room = size.yzx() * slant.zxy() + size.zxy() * slant.yzx();
+        (bounds.center() - self.ends[0]).cross(self.direction).abs().cmple(room).all()
     }
 
     /// The stretch that is near a box.
@@ -71,18 +80,23 @@ impl Line {
         let mut passage = Passage { body, span: near, sides: [contact.in_front || contact.behind; 2] };
         for plane in planes {
             let [start, end] = ends.map(|point| plane.height(point));
-            if start.min(end) > GAP {
+            if start < -GAP && end < -GAP {
+                continue;
+            }
+            if start > GAP && end > GAP {
                 return None;
             }
-            if start.max(end) > GAP {
-                let crossing = near[0] + (near[1] - near[0]) * (start / (start - end)).clamp(0.0, 1.0);
-                if start > end {
+            if lies_flat([start, end], near[1] - near[0]) {
+                if !contact.is_flat(face, plane) {
+                    passage.sides[usize::from(plane.normal.dot(left) < 0.0)] = false;
+                }
+            } else if start.max(end) > 0.0 {
+                let crossing = near[0] + (near[1] - near[0]) * (start / (start - end));
+                if start >= end {
                     passage.span[0] = passage.span[0].max(crossing);
                 } else {
                     passage.span[1] = passage.span[1].min(crossing);
                 }
-            } else if start.min(end) >= -GAP && !contact.is_flat(face, plane) {
-                passage.sides[usize::from(plane.normal.dot(left) < 0.0)] = false;
             }
         }
         Some(passage)

@@ -7,11 +7,16 @@
 //! Brushes agree on what they share without seeing each other's results, by two rules that look only at the solids at
 //! one point. An edge has a vertex wherever it enters or leaves a solid, so there are no T-junctions. A vertex is put
 //! where three of the planes there meet, always the same three, so there are no cracks (`vicinity`).
+//!
+//! The surface is closed wherever faces either meet to within rounding, or stay well apart. Where they miss each other
+//! by about a [`GAP`], some count as meeting and others do not, and that can leave cracks of about that width.
 
+mod cover;
 mod line;
 mod outline;
 mod section;
 mod smooth;
+mod stitch;
 mod tree;
 mod triangulate;
 mod types;

@@ -2,14 +2,15 @@
 
 use glam::DVec3;
 
+use super::cover::Cover;
 use super::line::{Line, Passage};
-use super::section::{Contact, Section};
+use super::section::Section;
 use super::triangulate::triangulate;
 use super::types::{Facet, Source};
 use super::vicinity::{OWN, Role, Vicinity, Welder};
 use crate::bounds::Bounds;
 use crate::plane::Plane;
-use crate::precision::GAP;
+use crate::precision::{GAP, NOISE};
 use crate::solid::around;
 
 const LEFT: usize = 0;
@@ -20,20 +21,17 @@ pub struct Tracer<'a> {
     vicinity: &'a Vicinity<'a>,
     welder: Welder,
     section: Section,
-    plane: Plane,
-    /// If the face is the wall of a cut, that cutter's turn.
-    turn: Option<usize>,
-    /// How each body meets the face, and the bodies for which that is set.
-    contacts: Vec<Contact>,
-    touching: Vec<usize>,
+    cover: Cover<'a>,
     /// The edges of the sections that are inside the face, each with its body.
     inner_edges: Vec<([DVec3; 2], usize)>,
     /// Has what shows on its left.
     outline: Vec<[DVec3; 2]>,
+    /// The result of the last search for bodies.
     found: Vec<usize>,
     passages: Vec<Passage>,
     /// The distances along a line at which it has a vertex.
     stops: Vec<f64>,
+    /// The passages that hold the stretch that is being traced.
     open: Vec<Passage>,
 }
 
@@ -43,10 +41,7 @@ impl<'a> Tracer<'a> {
             vicinity,
             welder: Welder::default(),
             section: Section::default(),
-            plane: vicinity.planes_of(OWN)[0],
-            turn: None,
-            contacts: vec![Contact::default(); vicinity.bodies.len()],
-            touching: Vec::new(),
+            cover: Cover::new(vicinity),
             inner_edges: Vec::new(),
             outline: Vec::new(),
             found: Vec::new(),
@@ -58,8 +53,7 @@ impl<'a> Tracer<'a> {
 
     /// What shows of a face. `turn` is that of its cutter, if it is the wall of a cut.
     pub fn facet(&mut self, source: Source, turn: Option<usize>, plane: Plane, corners: &[DVec3]) -> Option<Facet> {
-        self.plane = plane;
-        self.turn = turn;
+        self.cover.start(plane, turn);
         let wall;
         let mut corners = corners;
         if turn.is_some() {
@@ -72,90 +66,51 @@ impl<'a> Tracer<'a> {
             self.trace(edge, OWN);
         }
         while let Some((edge, body)) = self.inner_edges.pop() {
-            self.trace(edge, body);
+            if !around(corners).any(|side| runs_along(edge, side)) {
+                self.trace(edge, body);
+            }
         }
-        let (positions, triangles) = triangulate(&self.outline, plane.normal, |point| self.shows_at(point, corners));
+        let (positions, triangles) =
+            triangulate(&self.outline, plane.normal, |point| self.cover.shows_at(point, corners));
         (!triangles.is_empty()).then_some(Facet { source, normal: plane.normal, positions, triangles })
     }
 
     fn within_own_brush(&mut self, corners: &[DVec3]) -> Option<Vec<DVec3>> {
-        let contact = self.section.take(corners, &self.plane, self.vicinity.planes_of(OWN))?;
+        let contact = self.section.take(corners, &self.cover.plane, self.vicinity.planes_of(OWN))?;
         (contact.in_front && contact.behind).then(|| self.section.corners.iter().map(|corner| corner.point).collect())
     }
 
     /// `None` if one body hides the whole face.
     fn find_contacts(&mut self, corners: &[DVec3]) -> Option<()> {
-        for body in self.touching.drain(..) {
-            self.contacts[body] = Contact::default();
-        }
         self.inner_edges.clear();
-        let bounds = Bounds::of(corners.iter().copied());
-        self.vicinity.tree.find(|other| other.touches(&bounds), &mut self.found);
+        let bounds = Bounds::of(corners.iter().copied()).grown(GAP);
+        self.vicinity.tree.find(|other| other.overlaps(&bounds), &mut self.found);
         for body in self.found.iter().copied().filter(|body| *body != OWN) {
-            let Some(contact) = self.section.take(corners, &self.plane, self.vicinity.planes_of(body)) else {
+            let Some(contact) = self.section.take(corners, &self.cover.plane, self.vicinity.planes_of(body)) else {
                 continue;
             };
             let role = self.vicinity.bodies[body].role;
             if matches!(role, Role::Neighbour { outranks: false, .. }) && !contact.in_front {
                 continue;
             }
-            self.contacts[body] = contact;
-            self.touching.push(body);
+            self.cover.add(body, contact);
             let known = self.inner_edges.len();
-            let inner = around(&self.section.corners).filter(|[from, _]| from.starts_inner_edge);
+            let inner = around(&self.section.corners).filter(|[from, _]| from.cut_by.is_some());
             self.inner_edges.extend(inner.map(|edge| (edge.map(|corner| corner.point), body)));
-            if self.inner_edges.len() == known && self.always_hides(body) {
+            if self.inner_edges.len() == known && self.cover.always_hides(body) {
                 return None;
             }
         }
         Some(())
     }
 
-    /// Whether a body hides its section whatever else is there.
-    fn always_hides(&self, body: usize) -> bool {
-        let is_carved = matches!(self.vicinity.bodies[body].role, Role::Neighbour { cutters: [_, ..], .. });
-        !is_carved && !self.shows_among([body].into_iter())
-    }
-
-    /// Whether a point of the face shows, if it is in the sections of just these bodies.
-    fn shows_among(&self, bodies: impl Iterator<Item = usize> + Clone) -> bool {
-        let role_of = |body: usize| self.vicinity.bodies[body].role;
-        let fills = |body: usize, side: fn(&Contact) -> bool| {
-            let carves = |other: usize| side(&self.contacts[other]) && role_of(body).is_carved_by(role_of(other));
-            side(&self.contacts[body]) && !bodies.clone().any(carves)
-        };
-        let hides = |body: usize| match role_of(body) {
-            Role::Own | Role::Cutter { turn: None, .. } => false,
-            Role::Neighbour { outranks, .. } => {
-                fills(body, |contact| contact.in_front) || (outranks && fills(body, |contact| contact.behind))
-            }
-            Role::Cutter { turn, .. } => {
-                let shows_its_own_wall = self.turn.is_some() && turn > self.turn && self.contacts[body].in_front;
-                self.contacts[body].behind || shows_its_own_wall
-            }
-        };
-        !bodies.clone().any(hides)
-    }
-
-    /// Whether a point on the plane shows, without the help of the outline.
-    fn shows_at(&self, point: DVec3, corners: &[DVec3]) -> bool {
-        let holds = |body: &usize| {
-            let contact = &self.contacts[*body];
-            let is_behind = |plane: &Plane| plane.height(point) <= 0.0 || contact.is_flat(&self.plane, plane);
-            self.vicinity.planes_of(*body).iter().all(is_behind)
-        };
-        let point_bounds = Bounds::of([point]);
-        let mut bodies = Vec::new();
-        self.vicinity.tree.find(|bounds| bounds.touches(&point_bounds), &mut bodies);
-        bodies.retain(holds);
-        let is_on_face = around(corners).all(|[a, b]| (b - a).cross(point - a).dot(self.plane.normal) >= 0.0);
-        is_on_face && self.shows_among(bodies.iter().copied())
-    }
-
     /// Adds to the outline the stretches of an edge that have something to see on just one side.
-    fn trace(&mut self, edge: [DVec3; 2], body: usize) -> Option<()> {
-        let line = Line::new(edge)?;
-        self.find_passages(&line)?;
+    /// It is an edge of the section of `body`, or of the face if that is the own brush.
+    fn trace(&mut self, edge: [DVec3; 2], body: usize) {
+        let Some(line) = Line::new(edge) else { return };
+        if self.find_passages(&line).is_none() {
+            return;
+        }
         self.find_stops(&line);
         self.open.clear();
         self.passages.sort_unstable_by(|a, b| b.span[0].total_cmp(&a.span[0]));
@@ -166,14 +121,17 @@ impl<'a> Tracer<'a> {
                 self.open.push(passage);
             }
             self.open.retain(|passage| passage.span[1] >= middle);
-            let shows = |side: usize| self.shows_among(self.open.iter().filter(|it| it.sides[side]).map(|it| it.body));
+            let shows =
+                |side: usize| self.cover.shows_among(self.open.iter().filter(|it| it.sides[side]).map(|it| it.body));
             let shows_left = shows(LEFT);
-            if shows_left != (body != OWN && shows(RIGHT)) && self.matters(body) {
+            let shows_right = body != OWN && shows(RIGHT);
+            if shows_left != shows_right && self.matters(body) {
                 let [from, to] = stretch.map(|distance| self.welder.vertex(self.vicinity, line.at(distance)));
-                self.outline.push(if shows_left { [from, to] } else { [to, from] });
+                if from != to {
+                    self.outline.push(if shows_left { [from, to] } else { [to, from] });
+                }
             }
         }
-        Some(())
     }
 
     /// Whether a body acts on the stretch that is being traced. The corners of a cutter that does not are no vertices.
@@ -190,8 +148,11 @@ impl<'a> Tracer<'a> {
         for body in self.found.iter().copied().filter(|body| *body != OWN) {
             let bounds = &self.vicinity.bodies[body].bounds;
             let planes = self.vicinity.planes_of(body);
-            let Some(passage) = line.passage(body, bounds, planes, &self.plane, &self.contacts[body]) else { continue };
-            if passage.span == [0.0, line.length] && passage.sides == [true; 2] && self.always_hides(body) {
+            let Some(passage) = line.passage(body, bounds, planes, &self.cover.plane, &self.cover.contacts[body])
+            else {
+                continue;
+            };
+            if passage.span == [0.0, line.length] && passage.sides == [true; 2] && self.cover.always_hides(body) {
                 return None;
             }
             self.passages.push(passage);
@@ -204,19 +165,27 @@ impl<'a> Tracer<'a> {
         self.stops.clear();
         for passage in &self.passages {
             let is_cutter = matches!(self.vicinity.bodies[passage.body].role, Role::Cutter { .. });
-            let is_sure = !is_cutter && passage.span[0] < passage.span[1];
-            for stop in passage.span.into_iter().filter(|stop| *stop > GAP && *stop < line.length - GAP) {
-                if !is_sure {
+            for stop in passage.span.into_iter().filter(|stop| *stop > NOISE && *stop < line.length - NOISE) {
+                if !self.vicinity.holds(passage.body, line.at(stop), GAP) {
+                    continue;
+                }
+                if is_cutter {
                     self.vicinity.bodies_at(line.at(stop), &mut self.found);
                 }
-                if is_sure || self.found.contains(&passage.body) {
+                if !is_cutter || self.found.contains(&passage.body) {
                     self.stops.push(stop);
                 }
             }
         }
         self.stops.push(0.0);
         self.stops.sort_unstable_by(f64::total_cmp);
-        self.stops.dedup_by(|later, earlier| *later - *earlier <= GAP / 2.0);
+        self.stops.dedup_by(|later, earlier| *later - *earlier <= NOISE);
         self.stops.push(line.length);
     }
+}
+
+/// Whether an edge is in contact with the line of a side.
+fn runs_along(edge: [DVec3; 2], [from, to]: [DVec3; 2]) -> bool {
+    let side = to - from;
+    edge.iter().all(|end| (end - from).cross(side).length_squared() < GAP * GAP * side.length_squared())
 }

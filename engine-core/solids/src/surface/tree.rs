@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::bounds::Bounds;
 
-const LEAF_SIZE: usize = 8;
+const LEAF_SIZE: usize = 12;
 
 struct Node {
     bounds: Bounds,

@@ -1,8 +1,9 @@
 //! Fills an outline with triangles, and adds no vertices.
 
 use glam::{DVec2, DVec3};
-use spade::handles::FixedVertexHandle;
 use spade::{ConstrainedDelaunayTriangulation, HasPosition, Point2, Triangulation};
+
+use super::stitch::stitch;
 
 type Delaunay = ConstrainedDelaunayTriangulation<Vertex>;
 
@@ -21,8 +22,8 @@ impl HasPosition for Vertex {
 
 /// The positions and triangles of what lies to the left of the edges, which may come in any order and more than once.
 ///
-/// Details about the size of the tolerance can leave an outline open. Then `shows` is asked about each triangle, so
-/// that the fault stays as small as its cause.
+/// Details about the size of the tolerance can leave an outline open or crossed. Then `shows` is asked about each
+/// triangle, so that the fault stays as small as its cause.
 pub fn triangulate(
     outline: &[[DVec3; 2]],
     normal: DVec3,
@@ -60,15 +61,20 @@ fn numbered(outline: &[[DVec3; 2]]) -> (Vec<DVec3>, Vec<[usize; 2]>) {
     }
     edges.sort_unstable();
     edges.dedup();
-    let lone = edges.iter().copied().filter(|[from, to]| edges.binary_search(&[*to, *from]).is_err());
-    (positions, lone.collect())
+    let is_lone = |[from, to]: &[usize; 2]| edges.binary_search(&[*to, *from]).is_err();
+    if edges.iter().all(is_lone) {
+        return (positions, edges);
+    }
+    let lone = edges.iter().copied().filter(is_lone).map(|edge| edge.map(|end| positions[end]));
+    numbered(&lone.collect::<Vec<_>>())
 }
 
-/// As seen along the axis that is nearest the normal, from the front.
+/// As seen along the axis that is nearest the normal, from the front. A slight shear takes the corners of rectangles
+/// off their circles, which spares the Delaunay test its slow exact sums.
 fn flattened(positions: &[DVec3], normal: DVec3) -> Vec<DVec2> {
     let axis = normal.abs().max_position();
     let [x, y] = if normal[axis] > 0.0 { [1, 2] } else { [2, 1] }.map(|step| (axis + step) % 3);
-    positions.iter().map(|position| DVec2::new(position[x], position[y])).collect()
+    positions.iter().map(|position| DVec2::new(position[x] + position[y] / 64.0, position[y])).collect()
 }
 
 /// The quick way, for an outline that is one ring and turns clearly left at every vertex.
@@ -94,35 +100,23 @@ fn fan(points: &[DVec2], edges: &[[usize; 2]]) -> Option<Vec<[usize; 3]>> {
 }
 
 fn delaunay(points: &[DVec2], edges: &[[usize; 2]], shows: &dyn Fn([usize; 3]) -> bool) -> Vec<[usize; 3]> {
-    let mut balance = vec![0; points.len()];
-    let mut is_used = vec![false; points.len()];
-    for [from, to] in edges {
-        balance[*from] += 1;
-        balance[*to] -= 1;
-        is_used[*from] = true;
-        is_used[*to] = true;
-    }
-    let mut place = vec![0; points.len()];
-    let mut vertices = Vec::with_capacity(points.len());
-    for index in (0..points.len()).filter(|index| is_used[*index]) {
-        place[index] = vertices.len();
-        vertices.push(Vertex { point: points[index], index });
-    }
-    let constraints = edges.iter().map(|edge| edge.map(|end| place[end])).collect();
-    let Ok(mesh) = Delaunay::try_bulk_load_cdt(vertices, constraints, |_| {}) else { return Vec::new() };
-    let inside = if balance.iter().all(|count| *count == 0) { flood(&mesh, edges) } else { None };
+    let vertices = points.iter().enumerate().map(|(index, point)| Vertex { point: *point, index }).collect();
+    let Ok(mesh) = Delaunay::try_bulk_load_cdt(vertices, edges.to_vec(), |_| {}) else { return Vec::new() };
     let triangles = mesh.inner_faces().map(|face| (face.index(), face.vertices().map(|vertex| vertex.data().index)));
-    let is_inside =
-        |(face, triangle): &(usize, [usize; 3])| inside.as_ref().map_or_else(|| shows(*triangle), |it| it[*face]);
-    triangles.filter(is_inside).map(|(_, triangle)| triangle).collect()
+    if let Some(inside) = flood(&mesh, edges) {
+        return triangles.filter(|(face, _)| inside[*face]).map(|(_, triangle)| triangle).collect();
+    }
+    let mut triangles: Vec<_> = triangles.map(|(_, triangle)| triangle).filter(|triangle| shows(*triangle)).collect();
+    stitch(&mut triangles, points, edges);
+    triangles
 }
 
 /// Whether each face of the mesh is inside the outline. `None` if the outline has no one inside.
 fn flood(mesh: &Delaunay, edges: &[[usize; 2]]) -> Option<Vec<bool>> {
-    let index_of = |vertex: FixedVertexHandle| mesh.vertex(vertex).data().index;
-    let is_outline = |ends: [FixedVertexHandle; 2]| edges.binary_search(&ends.map(index_of)).is_ok();
-    let constraints = mesh.directed_edges().filter(|edge| edge.is_constraint_edge());
-    let borders: Vec<_> = constraints.filter(|edge| is_outline([edge.from().fix(), edge.to().fix()])).collect();
+    let constraints = mesh.undirected_edges().filter(|edge| edge.is_constraint_edge()).map(|edge| edge.as_directed());
+    let borders = constraints.flat_map(|edge| [edge, edge.rev()]);
+    let borders: Vec<_> =
+        borders.filter(|edge| edges.binary_search(&edge.vertices().map(|end| end.data().index)).is_ok()).collect();
     if borders.len() != edges.len() {
         return None;
     }

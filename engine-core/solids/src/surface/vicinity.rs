@@ -1,6 +1,5 @@
 //! The solids around one brush, and where they put a vertex.
 
-use std::cmp::Ordering;
 use std::ops::Range;
 
 use glam::DVec3;
@@ -10,11 +9,14 @@ use super::tree::Tree;
 use super::types::Brush;
 use crate::bounds::Bounds;
 use crate::plane::Plane;
-use crate::precision::{GAP, tidy_point};
+use crate::precision::{GAP, TOLERANCE, tidy_point};
 use crate::solid::Solid;
 
 /// Planes this near a vertex pass through it. Faces that are in contact see it up to a `GAP` apart.
-const VERTEX_RADIUS: f64 = 2.0 * GAP;
+const VERTEX_RADIUS: f64 = 5.0 * GAP;
+
+/// Planes that cross at a very shallow angle can meet far from a point that is near them all.
+const MAX_SHIFT: f64 = 0.1;
 
 /// The index of the own brush among the bodies.
 pub const OWN: usize = 0;
@@ -26,6 +28,7 @@ pub enum Role<'a> {
     Neighbour {
         outranks: bool,
         cutters: &'a [usize],
+        is_sorted: bool,
     },
     /// `turn` is its place among the cutters of the own brush, if it is one.
     Cutter {
@@ -50,6 +53,9 @@ impl Role<'_> {
     pub fn is_carved_by(self, other: Self) -> bool {
         match (self, other) {
             (Self::Own, Role::Cutter { turn, .. }) => turn.is_some(),
+            (Self::Neighbour { cutters, is_sorted: true, .. }, Role::Cutter { index, .. }) => {
+                cutters.binary_search(&index).is_ok()
+            }
             (Self::Neighbour { cutters, .. }, Role::Cutter { index, .. }) => cutters.contains(&index),
             _ => false,
         }
@@ -69,7 +75,11 @@ impl<'a> Vicinity<'a> {
         };
         add(brush.solid, Role::Own);
         for other in neighbours.iter().filter(|other| brush.hides && other.hides) {
-            add(other.solid, Role::Neighbour { outranks: other.rank > brush.rank, cutters: other.cutters });
+            let outranks = other.rank > brush.rank;
+            add(
+                other.solid,
+                Role::Neighbour { outranks, cutters: other.cutters, is_sorted: other.cutters.is_sorted() },
+            );
         }
         let turns: FxHashMap<_, _> = brush.cutters.iter().zip(0..).collect();
         for (index, cutter) in cutters.iter().enumerate() {
@@ -98,13 +108,18 @@ impl<'a> Vicinity<'a> {
         &self.planes[self.bodies[body].planes.clone()]
     }
 
+    /// Whether the point is in the body, or within `radius` of it.
+    pub fn holds(&self, body: usize, point: DVec3, radius: f64) -> bool {
+        self.bodies[body].bounds.overlaps(&surroundings(point))
+            && self.planes_of(body).iter().all(|plane| plane.height(point) <= radius)
+    }
+
     /// Replaces `found` with the bodies at a point. A cutter counts only where it carves one of the others, because
     /// only there do all brushes know of it.
     pub fn bodies_at(&self, point: DVec3, found: &mut Vec<usize>) {
-        let is_near =
-            |bounds: &Bounds| (bounds.min - point).max(point - bounds.max).max_element() <= 2.0 * VERTEX_RADIUS;
-        self.tree.find(is_near, found);
-        found.retain(|body| self.planes_of(*body).iter().all(|plane| plane.height(point) <= VERTEX_RADIUS));
+        let near = surroundings(point);
+        self.tree.find(|bounds| bounds.overlaps(&near), found);
+        found.retain(|body| self.holds(*body, point, VERTEX_RADIUS));
         for at in (0..found.len()).rev() {
             let role = self.bodies[found[at]].role;
             let carves = |other: &usize| self.bodies[*other].role.is_carved_by(role);
@@ -113,6 +128,11 @@ impl<'a> Vicinity<'a> {
             }
         }
     }
+}
+
+/// A body whose box is outside this is not at the point, however sharp its tip.
+fn surroundings(point: DVec3) -> Bounds {
+    Bounds { min: point, max: point }.grown(2.0 * VERTEX_RADIUS)
 }
 
 /// Turns a point that one face has worked out into the vertex that every face works out there.
@@ -144,11 +164,19 @@ impl Welder {
 
     fn meeting_near(&mut self, vicinity: &Vicinity, point: DVec3) -> DVec3 {
         vicinity.bodies_at(point, &mut self.bodies);
+        if self.bodies.len() == 1 {
+            return tidy_point(point);
+        }
         self.planes.clear();
         for body in &self.bodies {
-            self.planes.extend(vicinity.planes_of(*body).iter().filter(|plane| plane.height(point) >= -VERTEX_RADIUS));
+            // The many faces of a small round solid are all near each other's corners.
+            let planes = vicinity.planes_of(*body);
+            let detail = 4.0 * vicinity.bodies[*body].bounds.size().min_element() / planes.len().pow(2) as f64;
+            self.planes.extend(
+                planes.iter().filter(|plane| plane.height(point) >= -detail.clamp(2.0 * TOLERANCE, VERTEX_RADIUS)),
+            );
         }
-        let is_near = |meeting: &DVec3| meeting.distance(point) < 1000.0 * GAP;
+        let is_near = |meeting: &DVec3| meeting.distance(point) < MAX_SHIFT;
         tidy_point(meeting_of(&self.planes).filter(is_near).unwrap_or(point))
     }
 }
@@ -166,8 +194,14 @@ fn meeting_of(planes: &[Plane]) -> Option<DVec3> {
 
 fn best(planes: &[Plane], score: impl Fn(DVec3) -> f64) -> Option<&Plane> {
     let bits = |plane: &Plane| (plane.distance.to_bits(), plane.normal.to_array().map(f64::to_bits));
-    let compare = |a: &(f64, &Plane), b: &(f64, &Plane)| -> Ordering {
-        a.0.total_cmp(&b.0).then_with(|| bits(a.1).cmp(&bits(b.1)))
-    };
-    planes.iter().map(|plane| (score(plane.normal), plane)).max_by(compare).map(|(_, plane)| plane)
+    let mut best = planes.first()?;
+    let mut best_score = score(best.normal);
+    for plane in &planes[1..] {
+        let score = score(plane.normal);
+        if score > best_score || (score == best_score && bits(plane) > bits(best)) {
+            best = plane;
+            best_score = score;
+        }
+    }
+    Some(best)
 }

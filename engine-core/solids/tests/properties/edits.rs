@@ -2,7 +2,7 @@ use std::f64::consts::{PI, TAU};
 
 use fastrand::Rng;
 use glam::{DAffine3, DVec3};
-use solids::{Error, Plane, Solid};
+use solids::{Edge, Error, Plane, Solid};
 
 use crate::support::*;
 
@@ -91,6 +91,23 @@ fn a_hull_holds_its_points_and_ignores_those_that_are_nearly_on_a_face() {
         assert!(points.iter().all(|at| hull.planes().all(|plane| plane.height(*at) < 1e-5)), "seed {seed}");
         assert!((hull.volume() - 8.0).abs() < 1e-3);
         assert!(noise > 1e-8 || hull.faces().len() == 6);
+    }
+}
+
+#[test]
+fn a_hull_of_many_faces_has_only_the_vertices_that_it_was_given() {
+    for seed in 0..3000 {
+        let mut rng = Rng::with_seed(seed);
+        let points: Vec<_> = (0..20).map(|_| point(&mut rng) * 2.0 + 100.0).collect();
+        let hull = Solid::hull(&points, |_| ()).unwrap();
+        // Where two faces are nearly one, a vertex can slide along the fold within the tolerance.
+        let fold =
+            |edge: &Edge| hull.faces()[edge.faces[0]].plane.normal.distance(hull.faces()[edge.faces[1]].plane.normal);
+        if hull.edges().iter().any(|edge| fold(edge) < 1e-4) {
+            continue;
+        }
+        let given = points.iter().filter(|point| hull.vertices().iter().any(|at| at.distance(**point) < 1e-6));
+        assert_eq!(given.count(), hull.vertices().len(), "seed {seed}");
     }
 }
 

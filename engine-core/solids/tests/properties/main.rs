@@ -4,3 +4,4 @@ mod edits;
 mod patches;
 mod shapes;
 mod support;
+mod surfaces;

@@ -1,6 +1,6 @@
 use fastrand::Rng;
 use glam::{DAffine3, DQuat, DVec3};
-use solids::{Bounds, Solid, TOLERANCE, shapes};
+use solids::{Bounds, Edge, Solid, TOLERANCE, shapes};
 
 pub fn cuboid(min: [f64; 3], max: [f64; 3]) -> Solid<()> {
     shapes::cuboid(Bounds { min: min.into(), max: max.into() }).unwrap()
@@ -61,6 +61,8 @@ pub fn assert_valid<T>(solid: &Solid<T>) {
         assert!(solid.corners(index).all(|corner| plane.height(corner).abs() <= 10.0 * TOLERANCE));
         assert!(solid.vertices().iter().all(|vertex| plane.height(*vertex) <= 10.0 * TOLERANCE));
     }
+    let length = |edge: &Edge| solid.vertices()[edge.vertices[0]].distance(solid.vertices()[edge.vertices[1]]);
+    assert!(solid.edges().iter().all(|edge| length(edge) > TOLERANCE / 10.0));
     assert!(solid.volume() > 0.0);
     assert_near(Solid::from_planes(solid.planes().map(|plane| (plane, ()))).unwrap().volume(), solid.volume());
 }
