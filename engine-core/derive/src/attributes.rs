@@ -16,6 +16,7 @@ pub struct Attributes {
     pub tint: String,
     pub default: Option<Expr>,
     pub flags: bool,
+    pub one_line: bool,
     pub skip: bool,
 }
 
@@ -50,8 +51,9 @@ impl Attributes {
             }
             "default" => self.default = Some(meta.value()?.parse()?),
             "flags" => self.flags = true,
+            "one_line" => self.one_line = true,
             "skip" => self.skip = true,
-            "color" | "multiline" | "hidden" => self.hints.push(quote!(hints.#key = true;)),
+            "color" | "multiline" | "hidden" | "or_texture" => self.hints.push(quote!(hints.#key = true;)),
             "unit" | "unless" | "record" => {
                 let value = text()?;
                 self.hints.push(quote!(hints.#key = #value.into();));

@@ -39,6 +39,7 @@ fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
     let about = attributes.about(&ident.unraw().to_string());
     let icon = &attributes.icon;
     let tint = &attributes.tint;
+    let is_one_line = attributes.one_line;
     let (generics, arguments, bounds) = input.generics.split_for_impl();
     Ok(quote! {
         const _: () = {
@@ -47,7 +48,8 @@ fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
             #[allow(unused)]
             impl #generics r::Reflect for #ident #arguments #bounds {
                 fn schema() -> r::Schema {
-                    r::Schema { about: #about, icon: #icon.into(), tint: #tint.into(), ..r::Schema::of::<Self>({ #kind }) }
+                    let plain = r::Schema::of::<Self>({ #kind });
+                    r::Schema { about: #about, icon: #icon.into(), tint: #tint.into(), is_one_line: #is_one_line, ..plain }
                 }
                 fn to_value(&self) -> r::Value { #to_value }
                 fn from_value(value: &r::Value) -> ::core::option::Option<Self> { #from_value }

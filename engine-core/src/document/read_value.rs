@@ -52,8 +52,19 @@ pub struct ValueSeed<'a, 'de> {
     pub misfits: Option<&'a Misfits<'de>>,
 }
 
-fn finite<E: de::Error>(float: f32) -> Result<f32, E> {
-    if float.is_finite() { Ok(float) } else { Err(E::custom("expected a finite number")) }
+fn finite<T: Copy + Into<f64>, E: de::Error>(float: T) -> Result<T, E> {
+    if float.into().is_finite() { Ok(float) } else { Err(E::custom("expected a finite number")) }
+}
+
+fn read_numbers<'de, T, A>(numbers: &mut [T], mut items: A) -> Result<(), A::Error>
+where
+    T: Copy + Into<f64> + Deserialize<'de>,
+    A: SeqAccess<'de>,
+{
+    for number in numbers {
+        *number = finite(items.next_element()?.ok_or_else(|| de::Error::custom("too few numbers"))?)?;
+    }
+    Ok(())
 }
 
 impl<'de> DeserializeSeed<'de> for ValueSeed<'_, 'de> {
@@ -67,9 +78,10 @@ impl<'de> DeserializeSeed<'de> for ValueSeed<'_, 'de> {
                 _ => Err(de::Error::custom("out of range")),
             },
             Kind::Float => finite(f32::deserialize(input)?).map(Value::Float),
+            Kind::Double => finite(f64::deserialize(input)?).map(Value::Double),
             Kind::Text | Kind::Flags(_) | Kind::Record | Kind::Asset => input.deserialize_str(self),
             Kind::Raw => <&RawValue>::deserialize(input).map(|raw| Value::Raw(raw.trim().get_ron().into())),
-            Kind::Vector(len) => input.deserialize_tuple(*len, self),
+            Kind::Vector(len) | Kind::Doubles(len) => input.deserialize_tuple(*len, self),
             Kind::Option(_) => input.deserialize_option(self),
             Kind::List(_) => input.deserialize_seq(self),
             Kind::Struct(fields) => {
@@ -115,10 +127,13 @@ impl<'de> Visitor<'de> for ValueSeed<'_, 'de> {
             }
             Kind::Vector(len) => {
                 let mut vector = Vector::new(&[0.0; 4][..(*len).min(4)]);
-                for float in vector.iter_mut() {
-                    *float = finite(items.next_element()?.ok_or_else(|| de::Error::custom("too few numbers"))?)?;
-                }
+                read_numbers(&mut vector, items)?;
                 Ok(Value::Vector(vector))
+            }
+            Kind::Doubles(len) => {
+                let doubles = &mut [0.0; 4][..(*len).min(4)];
+                read_numbers(doubles, items)?;
+                Ok(Value::Doubles(doubles.into()))
             }
             _ => Err(de::Error::custom("unexpected list")),
         }

@@ -64,6 +64,8 @@ pub fn value_to_ron(value: &Value, schema: Option<&Schema>) -> String {
 struct Writer {
     text: String,
     depth: usize,
+    /// It is inside a value that is written on one line.
+    is_in_line: bool,
 }
 
 impl Writer {
@@ -111,8 +113,14 @@ impl Writer {
         Ok(())
     }
 
-    /// Starts an indented line.
+    /// Starts an indented line. Within a value that takes one line, it only leaves a space after a comma.
     fn line(&mut self) -> &mut String {
+        if self.is_in_line {
+            if self.text.ends_with(',') {
+                self.text.push(' ');
+            }
+            return &mut self.text;
+        }
         self.text.push('\n');
         for _ in 0..self.depth {
             self.text.push_str("    ");
@@ -128,6 +136,9 @@ impl Writer {
     /// Always on a line of its own, so that a first field or item adds one line and changes none.
     fn close(&mut self, bracket: &str) {
         self.depth -= 1;
+        if self.is_in_line && self.text.ends_with(',') {
+            self.text.pop();
+        }
         self.line().push_str(bracket);
     }
 
@@ -167,6 +178,8 @@ impl Writer {
             Value::Bool(on) => write!(self.text, "{on}")?,
             Value::Int(int) => write!(self.text, "{int}")?,
             Value::Float(float) => write!(self.text, "{float:?}")?,
+            Value::Double(double) => write!(self.text, "{double:?}")?,
+            Value::Doubles(doubles) => self.inline(doubles.iter().map(|double| (Value::Double(*double), None)))?,
             Value::Text(text) => self.quoted(text)?,
             Value::Record(id) => write!(self.text, "\"{id}\"")?,
             Value::Asset(asset) => self.quoted(&asset.to_string())?,
@@ -186,7 +199,12 @@ impl Writer {
                 }
                 self.close("]");
             }
-            Value::Struct(fields) => self.block(fields, schema.map_or(&[], Schema::fields))?,
+            Value::Struct(fields) => {
+                let was_in_line = self.is_in_line;
+                self.is_in_line |= schema.is_some_and(|schema| schema.is_one_line);
+                self.block(fields, schema.map_or(&[], Schema::fields))?;
+                self.is_in_line = was_in_line;
+            }
             Value::Variant(name, fields) => self.variant(name, fields, schema)?,
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! `Reflect` for the types that others are built from.
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{DVec2, DVec3, DVec4, Vec2, Vec3, Vec4};
 
 use super::{Kind, Name, Reflect, Schema, Value, Vector};
 use crate::id::{AssetRef, RecordId};
@@ -39,11 +39,20 @@ macro_rules! reflect_vectors {
     )*};
 }
 
+macro_rules! reflect_doubles {
+    ($($type:ty: $len:literal),*) => {$(
+        reflect!($type, Kind::Doubles($len), |this| Value::Doubles(this.to_array().into()),
+            Value::Doubles(doubles) => (doubles.len() == $len).then(|| <$type>::from_slice(doubles)));
+    )*};
+}
+
 reflect_integers!(i8, i16, i32, u8, u16, u32);
 reflect_vectors!(Vec2: 2, Vec3: 3, Vec4: 4);
+reflect_doubles!(DVec2: 2, DVec3: 3, DVec4: 4);
 reflect!(i64, Kind::Int { min: i64::MIN, max: i64::MAX }, |this| Value::Int(*this), Value::Int(int) => Some(*int));
 reflect!(bool, Kind::Bool, |this| Value::Bool(*this), Value::Bool(on) => Some(*on));
 reflect!(f32, Kind::Float, |this| Value::Float(*this), Value::Float(float) => Some(*float));
+reflect!(f64, Kind::Double, |this| Value::Double(*this), Value::Double(double) => Some(*double));
 reflect!(String, Kind::Text, |this| Value::Text(this.into()), Value::Text(text) => Some(text.to_string()));
 reflect!(Name, Kind::Text, |this| Value::Text(this.clone()), Value::Text(text) => Some(text.clone()));
 reflect!(RecordId, Kind::Record, |this| Value::Record(*this), Value::Record(id) => Some(*id));

@@ -47,12 +47,14 @@ pub type Name = smol_str::SmolStr;
 /// | `formerly = "…"` | anything | A name that it had before, which levels may still use. It may be repeated |
 /// | `icon = "…"` | a type | A Phosphor icon's name, such as `"lightbulb"` |
 /// | `tint = "#rrggbb"` | a type | The colour of that icon, and of what its fields draw |
+/// | `one_line` | a struct | Files hold all its fields on one line |
 /// | `draw = Radius` | a field | Shows it in the level editor's viewport; see [`Draw`] |
 /// | `flags` | a `bitflags!` type | A set of check boxes, saved as `"A \| B"` |
 /// | `range = a..=b`, `range = a..` | a field | Limits for numbers; two limits make a slider |
 /// | `step = n`, `unit = "…"` | a field | Change per dragged pixel; the unit shown |
 /// | `color`, `multiline` | a field | A linear RGB or RGBA vector; a text box |
 /// | `asset = Kind` | a field | What an `AssetRef` accepts |
+/// | `or_texture` | a field | It accepts a texture too |
 /// | `unless = "field"` | a field | Shown only while that sibling has its default |
 /// | `record = "Component"` | a field | What a `RecordId` accepts |
 /// | `hidden` | a field | Saved, but not shown |

@@ -68,6 +68,12 @@ impl Schema {
                 vector[*axis] = new;
                 Value::Vector(vector)
             }
+            (Step::Index(axis), _, Value::Doubles(doubles)) => {
+                let Value::Double(new) = change(&Value::Double(*doubles.get(*axis)?)) else { return None };
+                let mut doubles = doubles.to_vec();
+                doubles[*axis] = new;
+                Value::Doubles(doubles.into())
+            }
             _ => return None,
         })
     }
@@ -102,6 +108,11 @@ impl Schema {
             (_, Value::Vector(left), Value::Vector(right)) => {
                 for (axis, (a, b)) in left.iter().zip(right.iter()).enumerate() {
                     descend(Step::Index(axis), self, &Value::Float(*a), &Value::Float(*b));
+                }
+            }
+            (_, Value::Doubles(left), Value::Doubles(right)) => {
+                for (axis, (a, b)) in left.iter().zip(right.iter()).enumerate() {
+                    descend(Step::Index(axis), self, &Value::Double(*a), &Value::Double(*b));
                 }
             }
             _ => report(path),

@@ -62,6 +62,8 @@ pub struct Schema {
     pub icon: Name,
     /// The colour of its icon and its lines in the viewport, as `#rrggbb`.
     pub tint: Name,
+    /// Files hold all its fields on one line.
+    pub is_one_line: bool,
     /// What its values hold.
     pub kind: Kind,
     /// The value that a new one has.
@@ -82,6 +84,10 @@ pub enum Kind {
     },
     /// A finite `f32`.
     Float,
+    /// A finite `f64`.
+    Double,
+    /// Two to four of those.
+    Doubles(usize),
     /// A string.
     Text,
     /// Two to four floats.
@@ -138,6 +144,8 @@ pub struct Hints {
     pub multiline: bool,
     /// The only kind that an asset reference accepts.
     pub asset: Option<AssetKind>,
+    /// A texture will do in place of that kind.
+    pub or_texture: bool,
     /// The name of a sibling field. This one is shown only while that has its default.
     pub unless: Name,
     /// The component that a referred record must have.
@@ -192,7 +200,14 @@ impl Schema {
 
     /// A schema with no name, icon or tint.
     pub fn unnamed(kind: Kind, default: Value) -> Self {
-        Self { about: About::default(), icon: Name::default(), tint: Name::default(), kind, default }
+        Self {
+            about: About::default(),
+            icon: Name::default(),
+            tint: Name::default(),
+            is_one_line: false,
+            kind,
+            default,
+        }
     }
 
     /// A struct's fields; none for any other kind.
@@ -222,9 +237,9 @@ impl Schema {
         match &self.kind {
             Kind::Bool => "true or false".into(),
             Kind::Int { min, max } => format!("a whole number from {min} to {max}"),
-            Kind::Float => "a finite number".into(),
+            Kind::Float | Kind::Double => "a finite number".into(),
             Kind::Text | Kind::Flags(_) => "text in quotes".into(),
-            Kind::Vector(len) => format!("{len} finite numbers in round brackets"),
+            Kind::Vector(len) | Kind::Doubles(len) => format!("{len} finite numbers in round brackets"),
             Kind::Record | Kind::Asset => "an id in quotes".into(),
             Kind::Option(inner) => format!("None or {}", inner.expectation()),
             Kind::List(item) => format!("a list in square brackets, each item {}", item.expectation()),

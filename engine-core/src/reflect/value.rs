@@ -16,6 +16,10 @@ pub enum Value {
     Int(i64),
     /// A number. Files hold only finite ones.
     Float(f32),
+    /// A number in double precision. Files hold only finite ones.
+    Double(f64),
+    /// Two to four of those, such as a plane.
+    Doubles(Arc<[f64]>),
     /// Text, or a set of flags as `"A | B"`.
     Text(Name),
     /// A point, a direction, a size or a colour.

@@ -15,6 +15,11 @@ pub fn number(value: &Dynamic) -> Result<f32, String> {
     }
 }
 
+fn double(value: &Dynamic) -> Result<f64, String> {
+    let float = value.as_float().or_else(|_| value.as_int().map(|int| int as f64));
+    float.ok().filter(|float| float.is_finite()).ok_or_else(|| format!("expected a finite number, not `{value}`"))
+}
+
 fn map_of(game: &Game, known: &[Field], given: &Fields) -> Dynamic {
     let mut map = Map::new();
     for field in known {
@@ -28,6 +33,9 @@ pub fn to_script(game: &Game, schema: &Schema, value: &Value) -> Dynamic {
         (_, Value::Bool(on)) => (*on).into(),
         (_, Value::Int(int)) => (*int).into(),
         (_, Value::Float(float)) => f64::from(*float).into(),
+        (_, Value::Double(double)) => (*double).into(),
+        // A script's vectors are not doubles, so they would round these.
+        (_, Value::Doubles(doubles)) => doubles.iter().map(|it| (*it).into()).collect::<Array>().into(),
         (Kind::Flags(_), _) => value.flag_names().into_iter().flatten().map(Into::into).collect::<Array>().into(),
         (_, Value::Text(text)) => text.as_str().into(),
         (_, Value::Vector(vector)) if vector.len() == 3 => Dynamic::from(Vec3::from_slice(vector)),
@@ -84,6 +92,10 @@ pub fn from_script(game: &Game, schema: &Schema, given: &Dynamic) -> Result<Valu
         (Kind::Bool, ..) => given.as_bool().ok().map(Value::Bool),
         (Kind::Int { min, max }, ..) => given.as_int().ok().filter(|int| (min..=max).contains(&int)).map(Value::Int),
         (Kind::Float, ..) => Some(Value::Float(number(given)?)),
+        (Kind::Double, ..) => Some(Value::Double(double(given)?)),
+        (Kind::Doubles(len), _, Some(items)) if items.len() == *len => {
+            Some(Value::Doubles(items.iter().map(double).collect::<Result<_, _>>()?))
+        }
         (Kind::Text, Some(text), _) => Some(Value::Text(text.as_str().into())),
         (Kind::Flags(_), _, Some(names)) => {
             Some(Value::Text(names.iter().map(Dynamic::to_string).collect::<Vec<_>>().join(" | ").into()))

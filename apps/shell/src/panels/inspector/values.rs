@@ -2,7 +2,7 @@
 
 use egui::{Checkbox, Color32, ComboBox, Popup, PopupCloseBehavior, RichText, TextEdit, Ui, WidgetType};
 use engine_core::document::value_to_ron;
-use engine_core::reflect::{About, Field, Fields, Flag, Hints, Kind, Schema, Step, Value, Variant, Vector};
+use engine_core::reflect::{About, Field, Fields, Flag, Hints, Kind, Schema, Step, Value, Variant};
 use viewport::gizmo::AXIS_COLORS;
 
 use super::{Form, color};
@@ -89,7 +89,9 @@ fn head(ui: &mut Ui, form: &mut Form, shown: Shown) {
         }
         (_, Value::Float(float)) => number(ui, form, hints, (*float).into(), None, ui.available_width(), None),
         (_, Value::Vector(vector)) if hints.color && vector.len() >= 3 => color::show(ui, form, *vector),
-        (_, Value::Vector(vector)) => axes(ui, form, hints, *vector),
+        (_, Value::Vector(vector)) => axes(ui, form, hints, vector),
+        (_, Value::Double(double)) => number(ui, form, hints, *double, None, ui.available_width(), None),
+        (_, Value::Doubles(doubles)) => axes(ui, form, hints, doubles),
         (Kind::Flags(flags), Value::Text(_)) => flag_set(ui, form, flags, value),
         (_, Value::Text(text)) => text_box(ui, form, text, hints.multiline),
         (_, Value::Asset(asset)) => {
@@ -107,7 +109,7 @@ fn head(ui: &mut Ui, form: &mut Form, shown: Shown) {
 }
 
 /// A number for each axis of a vector.
-fn axes(ui: &mut Ui, form: &mut Form, hints: &Hints, vector: Vector) {
+fn axes(ui: &mut Ui, form: &mut Form, hints: &Hints, vector: &[impl Copy + Into<f64>]) {
     let width = (ui.available_width() + 3.0) / vector.len() as f32 - 3.0;
     for (axis, float) in vector.iter().enumerate() {
         form.inside(Step::Index(axis), |form| number(ui, form, hints, (*float).into(), Some(axis), width, None));
@@ -227,6 +229,7 @@ fn number(
         form.change_value(edit.owner, move |old| match (old, whole) {
             (Value::Int(old), Some((min, max))) => Value::Int((edit.apply(*old as f64).round() as i64).clamp(min, max)),
             (Value::Float(old), _) => Value::Float(edit.apply((*old).into()) as f32),
+            (Value::Double(old), _) => Value::Double(edit.apply(*old)),
             _ => old.clone(),
         });
     }

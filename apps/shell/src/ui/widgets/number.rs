@@ -50,12 +50,16 @@ impl NumberEdit {
     }
 }
 
-/// The decimal that an `f32` was typed as, so that 0.1 and 0.2 make 0.3. A whole number may not fit one, and is kept.
+/// The decimal that an `f32` was typed as, so that 0.1 and 0.2 make 0.3. A whole number or a double is kept.
 fn shortest_decimal(value: f64) -> f64 {
-    if value.fract() == 0.0 {
+    if value.fract() == 0.0 || !fits_f32(value) {
         return value;
     }
     (value as f32).to_string().parse().unwrap_or(value)
+}
+
+fn fits_f32(value: f64) -> bool {
+    f64::from(value as f32) == value
 }
 
 /// At most three decimals, unless that would hide the number altogether.
@@ -112,7 +116,7 @@ impl Number<'_> {
     fn text_to_edit(&self) -> String {
         if self.is_mixed {
             String::new()
-        } else if self.is_whole {
+        } else if self.is_whole || !fits_f32(self.value) {
             self.value.to_string()
         } else {
             (self.value as f32).to_string()

@@ -44,9 +44,9 @@ impl<'a> Walk<'a> {
             (_, Value::Float(number)) => out_of_range(*number, hints),
             (_, Value::Int(number)) => out_of_range(*number as f32, hints),
             (_, Value::Vector(vector)) => vector.iter().find_map(|number| out_of_range(*number, hints)),
-            (_, Value::Asset(asset)) if asset.is_set() => {
-                self.lacks(asset).or_else(|| self.wrong_kind(asset, hints.asset?))
-            }
+            (_, Value::Double(number)) => out_of_range(*number as f32, hints),
+            (_, Value::Doubles(numbers)) => numbers.iter().find_map(|number| out_of_range(*number as f32, hints)),
+            (_, Value::Asset(asset)) if asset.is_set() => self.lacks(asset).or_else(|| self.wrong_kind(asset, hints)),
             (_, Value::Record(id)) if id.some().is_some() && self.names != ["parent"] => self.wrong_entity(*id, hints),
             (Kind::Option(inner), Value::Option(Some(value))) => return self.value(inner, hints, value),
             (Kind::List(item), Value::List(items)) => {
@@ -83,9 +83,12 @@ impl<'a> Walk<'a> {
         lacks_component.then(|| format!("\"{}\" has no {}", record.name(), hints.record))
     }
 
-    fn wrong_kind(&self, asset: &AssetRef, wanted: AssetKind) -> Option<String> {
+    fn wrong_kind(&self, asset: &AssetRef, hints: &Hints) -> Option<String> {
+        let wanted = hints.asset?;
         let path = &self.index.catalog.entry(asset.id)?.path;
-        (self.index.catalog.kind_of(asset) != Some(wanted)).then(|| format!("{path} is not a {}", wanted.noun()))
+        let kind = self.index.catalog.kind_of(asset);
+        let fits = kind == Some(wanted) || (hints.or_texture && kind == Some(AssetKind::Texture));
+        (!fits).then(|| format!("{path} is not a {}", wanted.noun()))
     }
 }
 
