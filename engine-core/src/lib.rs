@@ -40,6 +40,7 @@ pub use diagnostic::{Diagnostic, Severity};
 pub use geometry::Bounds;
 pub use glam;
 pub use reflect::Reflect;
+pub use solids;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/games.md")]

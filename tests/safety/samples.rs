@@ -9,7 +9,7 @@ use engine_core::animation::Graph;
 use engine_core::assets::{AssetKind, HandleFile, Load, Sources, files_under};
 use engine_core::font::FontData;
 use engine_core::image::{NormalConvention, TextureSettings};
-use engine_core::level::{Blockout, Layer, Light, Mesh, ResolvedLevel};
+use engine_core::level::{Blockout, Brush, BrushRole, Layer, Light, Mesh, Patch, ResolvedLevel};
 use engine_core::material::{LoadedMaterial, Material};
 use engine_core::model::ModelSettings;
 use engine_core::reflect::Value;
@@ -103,4 +103,16 @@ fn a_game_gets_the_values_of_what_was_added_since() {
     let graph = Graph::load(&root.join("guard.anim.ron"), &sources).unwrap();
     assert_eq!(graph.appearance.hidden_meshes.0, ["hand"]);
     assert_eq!(level.component::<Mesh>(id(22)).unwrap().hidden_meshes, graph.appearance.hidden_meshes);
+}
+
+#[test]
+fn a_game_gets_the_brushes_that_were_saved() {
+    let (_folder, root) = with_all_samples();
+    let cellar = open(&root.join("cellar.level.ron"));
+    let ramp: Brush = cellar.component(id(31)).unwrap();
+    assert!((ramp.solid().unwrap().volume() - 4.000000002).abs() < 1e-12);
+    assert_eq!(ramp.faces[2].uv.at([1.0, -1.0, -1.0].into()).to_array(), [-0.5, 1.25]);
+    assert_eq!((ramp.faces[4].uv.counts_texels, ramp.faces[4].value), (true, 3));
+    assert_eq!(cellar.component::<Brush>(id(32)).unwrap().role, BrushRole::Cut);
+    assert!(!cellar.component::<Patch>(id(33)).unwrap().mesh().unwrap().triangles.is_empty());
 }

@@ -137,20 +137,29 @@ fn font(file: &Path) -> Result<Value, Diagnostic> {
 
 fn level(file: &Path) -> Result<Value, Diagnostic> {
     let (document, catalog) = read_level(file)?;
-    let Summary { entities, triangles, bounds, components, problems } = Summary::of(&document, &catalog);
-    warn(&problems);
+    let summary = Summary::of(&document, &catalog);
+    warn(&summary.problems);
     let strays =
         engine_core::level::Hierarchy::new(&document).strays().filter_map(|id| document.record(id)).collect::<Vec<_>>();
     let cause = |name: &str| format!("the parent of \"{name}\" is missing or is its own child");
     warn(&strays.iter().map(|record| Diagnostic::warning(file, cause(record.name()))).collect::<Vec<_>>());
-    Ok(json!({ "entities": entities, "triangles": triangles, "bounds": corners(bounds), "components": components }))
+    Ok(json!({
+        "entities": summary.entities,
+        "triangles": summary.triangles,
+        "bounds": corners(summary.bounds),
+        "components": summary.components,
+        "brushes": summary.brushes,
+        "patches": summary.patches,
+        "brush_volume": (summary.brush_volume * 1e6).round() / 1e6,
+        "brush_bounds": corners(summary.brush_bounds),
+    }))
 }
 
 fn worded(name: &str, fact: &Value) -> String {
     let lines = |lines: Vec<String>| if lines.is_empty() { "none".to_owned() } else { lines.join(", ") };
     match (name, fact) {
         (_, Value::Null) => "none".to_owned(),
-        ("bounds", _) => format!("{} to {}", fact[0], fact[1]).replace(',', ", "),
+        ("bounds" | "brush_bounds", _) => format!("{} to {}", fact[0], fact[1]).replace(',', ", "),
         (_, Value::Array(clips)) => {
             let clip =
                 |clip: &Value| format!("{} ({} s)", clip["name"].as_str().unwrap_or("unnamed"), clip["duration"]);

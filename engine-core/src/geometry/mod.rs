@@ -82,6 +82,20 @@ impl Geometry {
         moved
     }
 
+    /// Adds all of `other`, which must have the same attributes unless this is empty, and takes its topology.
+    pub fn append(&mut self, other: &Self) {
+        let first = self.positions.len() as u32;
+        self.topology = other.topology;
+        self.indices.extend(other.indices.iter().map(|index| first + index));
+        self.positions.extend(&other.positions);
+        self.normals.extend(&other.normals);
+        self.tangents.extend(&other.tangents);
+        self.colors.extend(&other.colors);
+        for (own, more) in self.uvs.iter_mut().zip(&other.uvs) {
+            own.extend(more);
+        }
+    }
+
     /// Adds a flat convex face. Each corner is a position and a UV, counter-clockwise from outside.
     pub fn add_face(&mut self, corners: &[(Vec3, Vec2)]) {
         let [(start, _), _, _, ..] = *corners else { return };

@@ -5,11 +5,11 @@ mod transform;
 
 use std::collections::BTreeSet;
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, DAffine3, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::siblings::Siblings;
-pub use self::transform::Transform;
+pub use self::transform::{Transform, as_typed};
 use crate::document::{Document, RecordId};
 use crate::reflect::Name;
 
@@ -277,6 +277,20 @@ impl Hierarchy {
     /// From an entity's own space to the world. The identity for an entity that does not exist.
     pub fn world_from_local(&self, id: RecordId) -> Affine3A {
         self.nodes.get(&id).map_or(Affine3A::IDENTITY, |node| node.world_from_local)
+    }
+
+    /// The same in doubles, from the transforms as they were typed. It walks up the tree each time.
+    pub fn exact_world_from_local(&self, document: &Document, id: RecordId) -> DAffine3 {
+        let mut world_from_local = DAffine3::IDENTITY;
+        for above in self.lineage(id) {
+            if let Some(transform) = document.component::<Transform>(above) {
+                world_from_local = transform.exact_parent_from_local() * world_from_local;
+            }
+            if let Some(socket) = self.sockets.get(&above) {
+                world_from_local = socket.as_daffine3() * world_from_local;
+            }
+        }
+        world_from_local
     }
 
     /// From the space that an entity's [`Transform`] is in to the world. That is its parent's, or its socket's.

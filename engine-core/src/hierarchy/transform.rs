@@ -1,6 +1,6 @@
 //! An entity's position, rotation and scale, kept as a person would type them.
 
-use glam::{Affine3A, EulerRot, Quat, Vec3};
+use glam::{Affine3A, DAffine3, DMat3, DVec3, EulerRot, Quat, Vec3};
 
 use crate::Reflect;
 use crate::document::Component;
@@ -44,6 +44,16 @@ impl Transform {
     /// The matrix that scales, then turns, then moves.
     pub fn parent_from_local(&self) -> Affine3A {
         Affine3A::from_scale_rotation_translation(self.scale, self.orientation(), self.position)
+    }
+
+    /// The same in doubles, from the numbers as they were typed. It is exact at quarter turns.
+    pub fn exact_parent_from_local(&self) -> DAffine3 {
+        let [(sin_x, cos_x), (sin_y, cos_y), (sin_z, cos_z)] = as_typed(self.rotation).to_array().map(sin_cos);
+        let about_x = DMat3::from_cols_array(&[1.0, 0.0, 0.0, 0.0, cos_x, sin_x, 0.0, -sin_x, cos_x]);
+        let about_y = DMat3::from_cols_array(&[cos_y, 0.0, -sin_y, 0.0, 1.0, 0.0, sin_y, 0.0, cos_y]);
+        let about_z = DMat3::from_cols_array(&[cos_z, sin_z, 0.0, -sin_z, cos_z, 0.0, 0.0, 0.0, 1.0]);
+        let matrix3 = about_y * about_x * about_z * DMat3::from_diagonal(as_typed(self.scale));
+        DAffine3 { matrix3, translation: as_typed(self.position) }
     }
 
     /// With a computed position, cleared of rounding noise. An axis that has not moved stays as typed.
@@ -98,6 +108,32 @@ impl Transform {
     }
 }
 
+/// A number that is a multiple of one part in this many may be a point of a halved grid, and is kept exactly.
+const FINEST_GRID: f64 = 256.0;
+
+/// The doubles that three floats stand for, so that 0.1 is not 0.10000000149.
+pub fn as_typed(floats: Vec3) -> DVec3 {
+    DVec3::from_array(floats.to_array().map(|float| {
+        let wide = f64::from(float);
+        let mut decimals = [1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7].map(|scale| (wide * scale).round() / scale).into_iter();
+        let shortest = decimals.find(|decimal| *decimal as f32 == float).unwrap_or(wide);
+        let is_short = (shortest * 100.0).round() / 100.0 == shortest;
+        if !is_short && (wide * FINEST_GRID).fract() == 0.0 { wide } else { shortest }
+    }))
+}
+
+/// The sine and the cosine of an angle in degrees.
+fn sin_cos(degrees: f64) -> (f64, f64) {
+    let quarters = (degrees / 90.0).round();
+    let (sin, cos) = (degrees - quarters * 90.0).to_radians().sin_cos();
+    match quarters.rem_euclid(4.0) as u8 {
+        0 => (sin, cos),
+        1 => (cos, -sin),
+        2 => (-sin, -cos),
+        _ => (-cos, sin),
+    }
+}
+
 /// Rounds each axis of `new` to a multiple of `grain`, unless it is `old` but for noise, or not finite.
 fn settle(new: Vec3, old: Vec3, grain: f64) -> Vec3 {
     Vec3::from_array(std::array::from_fn(|axis| settle_axis(f64::from(new[axis]), old[axis], grain)))
@@ -110,7 +146,8 @@ fn settle_axis(new: f64, old: f32, grain: f64) -> f32 {
     }
     let rounded = |grain: f64| (new / grain).round() * grain;
     let coarse = rounded(grain * 100.0);
-    let settled = if (coarse - new).abs() <= noise * 2.0 { coarse } else { rounded(grain) };
+    let fine = if (new * FINEST_GRID).fract() == 0.0 { new } else { rounded(grain) };
+    let settled = if (coarse - new).abs() <= noise * 2.0 { coarse } else { fine };
     // Adding zero turns −0 into 0.
     settled as f32 + 0.0
 }

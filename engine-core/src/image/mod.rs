@@ -8,7 +8,7 @@ pub mod srgb;
 
 use std::sync::Arc;
 
-use glam::Vec4;
+use glam::{UVec2, Vec4};
 use image::metadata::Orientation;
 
 pub use self::cache::ImageCache;
@@ -67,6 +67,8 @@ pub struct Image {
     pub width: u32,
     /// The number of rows.
     pub height: u32,
+    /// Its width and height before any limit in its import settings shrank it.
+    pub size_in_file: UVec2,
     /// Four values for each pixel.
     pub pixels: Pixels,
     /// The JPEG file that holds just these pixels, so that an export need not encode them again.
@@ -100,7 +102,7 @@ impl From<image::RgbaImage> for Image {
 impl Image {
     /// An image of these pixels, of which there must be `width` times `height`.
     pub fn new(width: u32, height: u32, pixels: Pixels) -> Self {
-        Self { width, height, pixels, jpeg: None }
+        Self { width, height, size_in_file: UVec2::new(width, height), pixels, jpeg: None }
     }
 
     /// Decodes PNG, JPEG, TGA, BMP, WebP or HDR, going by the content and not by a file's name.
@@ -169,7 +171,9 @@ impl Image {
     }
 
     fn with_settings(self, settings: &TextureSettings, usage: ImageUse) -> Self {
+        let size_in_file = self.size_in_file;
         let mut image = settings.size_limit.and_then(|limit| self.shrunk_to(limit, usage)).unwrap_or(self);
+        image.size_in_file = size_in_file;
         if let (Pixels::Bytes(bytes), NormalConvention::DirectX) = (&mut image.pixels, settings.normals) {
             for pixel in bytes.chunks_mut(4) {
                 // Green is mirrored about 128, which is flat.

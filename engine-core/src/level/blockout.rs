@@ -2,13 +2,16 @@
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use glam::{Affine3A, Vec2, Vec3, vec3};
+use glam::{Affine3A, DAffine3, DMat3, DVec3, Vec2, Vec3};
+use solids::{Solid, shapes};
 
+use super::brush::{Brush, BrushFace, UvMapping};
 use crate::Reflect;
 use crate::assets::AssetRef;
 use crate::document::Component;
 use crate::geometry::decompose;
-use crate::material::Surface;
+use crate::hierarchy::as_typed;
+use crate::material::{GRID_COLOR, Surface};
 use crate::model::{Figure, Geometry, Part, Shape};
 
 const MAX_STEPS: usize = 64;
@@ -48,7 +51,7 @@ pub enum BlockoutShape {
     },
 }
 
-crate::reflect::defaults!(Blockout { size: Vec3::ONE, color: vec3(0.42, 0.45, 0.5); shape, material, texture_lock });
+crate::reflect::defaults!(Blockout { size: Vec3::ONE, color: GRID_COLOR; shape, material, texture_lock });
 crate::document::components!(Blockout);
 
 /// In a one-metre cube around the origin.
@@ -83,7 +86,42 @@ fn grid_surface(color: Vec3) -> Arc<Surface> {
     })
 }
 
+/// What [`Geometry::map_by_the_metre`] gives a face. On a floor it follows the one of `axes` that is nearest to X.
+fn mapping_by_the_metre(normal: DVec3, axes: DMat3) -> UvMapping {
+    let aligned = UvMapping::aligned(normal);
+    if DVec3::Y.cross(normal).length() > 1e-3 {
+        return aligned;
+    }
+    let edges = DVec3::AXES.map(|axis| (axes * axis).normalize_or_zero().reject_from_normalized(normal));
+    let nearest = edges.into_iter().max_by(|a, b| a.x.abs().total_cmp(&b.x.abs())).unwrap_or(DVec3::X);
+    let u = (nearest * nearest.x.signum()).normalize_or(DVec3::X);
+    UvMapping { u, v: u.cross(normal), ..aligned }
+}
+
 impl Blockout {
+    /// Its shape as the solids of brushes, in the world, with its material lying as it does now.
+    pub fn solids(&self, world_from_local: DAffine3) -> Result<Vec<Solid<BrushFace>>, solids::Error> {
+        let size = as_typed(self.size);
+        let corner = size.with_y(0.0) * -0.5;
+        let shape = match self.shape {
+            BlockoutShape::Box => shapes::Shape::Box,
+            BlockoutShape::Ramp => shapes::Shape::Wedge,
+            BlockoutShape::Stairs { .. } => shapes::Shape::Stairs { steps: self.steps() },
+        };
+        let rounded = Affine3A::from_cols_array(&world_from_local.to_cols_array().map(|number| number as f32));
+        let locked = self.texture_from_local(&rounded).as_daffine3();
+        let texture_from_local = if self.texture_lock { locked } else { world_from_local };
+        let textured = |solid: &Solid<()>| {
+            let mapped = solid.transformed(texture_from_local)?.map(|face| BrushFace {
+                material: self.material.clone(),
+                uv: mapping_by_the_metre(face.plane.normal, texture_from_local.matrix3),
+                ..BrushFace::on(face.plane)
+            });
+            Brush::transform_solid(&mapped, world_from_local * texture_from_local.inverse())
+        };
+        shape.solids(solids::Bounds { min: corner, max: corner + size })?.iter().map(textured).collect()
+    }
+
     /// Its shape, wearing the grid.
     ///
     /// Shapes share their geometry, and those of the default colour their surface, so that they are drawn together.
@@ -93,8 +131,8 @@ impl Blockout {
         let geometry = match self.shape {
             BlockoutShape::Box => &Shape::Cube.figure().parts[0].geometry,
             BlockoutShape::Ramp => &Shape::Ramp.figure().parts[0].geometry,
-            BlockoutShape::Stairs { rise } => {
-                let steps = ((self.size.y / rise).round() as usize).clamp(1, MAX_STEPS);
+            BlockoutShape::Stairs { .. } => {
+                let steps = self.steps();
                 STAIRS[steps - 1].get_or_init(|| Arc::new(stairs(steps)))
             }
         };
@@ -104,6 +142,12 @@ impl Blockout {
         let has_default_color = self.color == Self::default().color;
         let surface = if has_default_color { DEFAULT_SURFACE.clone() } else { grid_surface(self.color) };
         Figure { parts: vec![part], slots: vec![surface], ..Figure::default() }
+    }
+
+    /// How many steps it has. Any shape but stairs has one.
+    fn steps(&self) -> usize {
+        let BlockoutShape::Stairs { rise } = self.shape else { return 1 };
+        ((self.size.y / rise).round() as usize).clamp(1, MAX_STEPS)
     }
 
     /// From its own space to the one that its material is fixed in, which is in true metres.

@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
-use super::{ParticleEmitter, Text, particle_limits};
+use rayon::prelude::*;
+
+use super::{Brush, ParticleEmitter, Patch, Text, particle_limits};
 use crate::Diagnostic;
-use crate::document::Document;
+use crate::document::{Document, Record, RecordId};
 
 /// `document` has its prefabs filled in.
 pub fn warnings(document: &Document, path: &Path) -> Vec<Diagnostic> {
@@ -16,7 +18,21 @@ pub fn warnings(document: &Document, path: &Path) -> Vec<Diagnostic> {
             warnings.push(Diagnostic::warning(path, cause).about(id));
         }
     }
+    warnings.extend(shapeless(document, path));
     warnings
+}
+
+/// The brushes and patches that show nothing. Those inside a prefab are left to that prefab's own file.
+fn shapeless(document: &Document, path: &Path) -> Vec<Diagnostic> {
+    let is_checked = |record: &Record| (record.has::<Brush>() || record.has::<Patch>()) && record.instance().is_none();
+    let mut records: Vec<_> = document.records().filter(|(_, record)| is_checked(record)).collect();
+    records.sort_unstable_by_key(|(id, _)| id.0.as_u128());
+    let warning = |(id, record): (RecordId, &Record)| {
+        let of_brush = record.component::<Brush>().and_then(|brush| Some(("brush", brush.shape().err()?)));
+        let (noun, error) = of_brush.or_else(|| Some(("patch", record.component::<Patch>()?.mesh().err()?)))?;
+        Some(Diagnostic::warning(path, format!("\"{}\": its {noun} is left out, as {error}", record.name())).about(id))
+    };
+    records.into_par_iter().filter_map(warning).collect()
 }
 
 fn too_many_particles(document: &Document, path: &Path) -> Option<Diagnostic> {

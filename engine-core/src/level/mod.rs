@@ -1,6 +1,7 @@
 //! Levels: entities in a hierarchy, each with components.
 
 mod blockout;
+mod brush;
 mod components;
 mod emitter;
 mod environment;
@@ -16,6 +17,7 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 pub use blockout::{Blockout, BlockoutShape};
+pub use brush::{Brush, BrushFace, BrushRole, Movable, Patch, PatchPoint, UvMapping, cuts_that_carve};
 pub use components::{Animator, Attachment, MaterialSlots, Mesh, Script};
 pub use emitter::{Blending, ColorStop, Curve, Gradient, ParticleEmitter};
 pub use environment::{Background, Environment, ToneMapping};
@@ -34,6 +36,8 @@ pub use crate::document::{Override, Overrides, Prefab};
 pub use crate::font::{Justify, Text};
 #[doc(hidden)]
 pub use crate::geometry::decompose;
+#[doc(hidden)]
+pub use crate::hierarchy::as_typed;
 pub use crate::hierarchy::{Hierarchy, Transform};
 pub use crate::model::{Camera, Facing, HiddenMeshes, Light, LightKind, Projection};
 use crate::{Diagnostic, Reflect};
@@ -57,6 +61,9 @@ pub fn format() -> Arc<Format> {
             ModelNode::schema(),
             CustomProperties::schema(),
             Layer::schema(),
+            Brush::schema(),
+            Patch::schema(),
+            Movable::schema(),
         ];
         Arc::new(components.into_iter().fold(Format::new(AssetKind::Level, 1), Format::with_component))
     });

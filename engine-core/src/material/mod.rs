@@ -17,6 +17,7 @@ pub use placing::{Filter, MapPlacing, UvSet};
 #[doc(hidden)]
 pub use sampling::Alignment;
 pub(crate) use specular::SpecularGlossiness;
+pub(crate) use surface::GRID_COLOR;
 pub use surface::{Alpha, Channel, Extras, Map, MapKind, Mipmaps, Sampler, Surface, Wrap};
 
 use crate::Reflect;

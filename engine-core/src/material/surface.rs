@@ -7,6 +7,9 @@ use glam::{Affine2, Vec3, Vec4};
 use crate::Reflect;
 use crate::image::{Image, ImageUse};
 
+/// The colour under the grid of metres, unless another is chosen.
+pub(crate) const GRID_COLOR: Vec3 = Vec3::new(0.42, 0.45, 0.5);
+
 /// Custom properties, which glTF calls extras.
 pub type Extras = serde_json::Map<String, serde_json::Value>;
 
@@ -56,6 +59,9 @@ pub struct Surface {
     pub distance_range: Option<f32>,
     /// A grid is drawn on it, with a line at each whole metre of the world.
     pub has_grid: bool,
+    /// It only marks, in the level editor, something that a game does not draw.
+    #[doc(hidden)]
+    pub is_editing_aid: bool,
     /// The custom properties that it has in its model.
     pub extras: Extras,
 }
@@ -84,6 +90,7 @@ impl Default for Surface {
             unlit: false,
             distance_range: None,
             has_grid: false,
+            is_editing_aid: false,
             extras: Extras::new(),
         }
     }

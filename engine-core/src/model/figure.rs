@@ -21,7 +21,7 @@ pub struct Figure {
     pub slots: Vec<Arc<Surface>>,
     /// Its lights, each with its transform in the figure's space.
     pub lights: Vec<(Affine3A, Light)>,
-    /// A conservative bounding box, if its parts are left for a renderer to skin and morph.
+    /// A conservative bounding box, if its parts are left for a renderer to skin and morph, or are part of a brush.
     pub reach: Option<Bounds>,
 }
 
@@ -43,14 +43,18 @@ pub struct Part {
 impl Figure {
     /// A figure of one geometry with one material.
     pub fn single(geometry: Geometry, surface: Surface) -> Self {
-        let part = Part {
-            geometry: Arc::new(geometry),
-            figure_from_part: Affine3A::IDENTITY,
-            slot: 0,
-            deform: None,
-            facing: Facing::Fixed,
-        };
-        Self { parts: vec![part], slots: vec![Arc::new(surface)], ..Self::default() }
+        Self::of_pieces(vec![(Arc::new(surface), geometry)], Affine3A::IDENTITY)
+    }
+
+    /// A figure with a slot and a part for each piece, all placed alike.
+    pub(crate) fn of_pieces(pieces: Vec<(Arc<Surface>, Geometry)>, figure_from_part: Affine3A) -> Self {
+        let mut figure = Self::default();
+        for (slot, (surface, geometry)) in pieces.into_iter().enumerate() {
+            let geometry = Arc::new(geometry);
+            figure.parts.push(Part { geometry, figure_from_part, slot, deform: None, facing: Facing::Fixed });
+            figure.slots.push(surface);
+        }
+        figure
     }
 
     /// One figure that draws both, with the slots of `other` after its own.

@@ -1,5 +1,6 @@
 //! The front door for a game: a project, and one level of it that is playing.
 
+mod brushes;
 mod bvh;
 mod directory;
 mod entities;
@@ -34,7 +35,7 @@ use crate::image::Image;
 use crate::level::{self, ResolvedLevel};
 use crate::particles::Particles;
 use crate::reflect::Schema;
-pub use crate::scene::Look;
+pub use crate::scene::{BrushMesh, Look};
 
 /// A project, and the entities of the level that is playing. It is the game's own copy: nothing is ever written back.
 pub struct Game {
@@ -167,7 +168,7 @@ impl Game {
         changes
     }
 
-    /// What an entity shows: its mesh in its present pose, its blockout and its text, with materials and textures.
+    /// What an entity shows: its mesh in its present pose, its blockout, its text, and what is seen of its brush or patch.
     pub fn look(&self, entity: Entity) -> Option<&Arc<Look>> {
         self.world.output.drawn.get(&self.id_of(entity)?)
     }

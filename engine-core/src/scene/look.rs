@@ -1,5 +1,6 @@
 //! A mesh with its materials, ready to draw.
 
+use std::fmt;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -19,6 +20,18 @@ pub struct Look {
     bounds: Bounds,
     triangles: usize,
     is_on_screen: bool,
+    is_brushwork: bool,
+    closer: Option<Closer>,
+}
+
+/// Makes the closed figure that a look shows only part of.
+#[derive(Clone)]
+struct Closer(Arc<dyn Fn() -> Figure + Send + Sync>);
+
+impl fmt::Debug for Closer {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("Closer")
+    }
 }
 
 /// In the figure's space, whichever way the part is turned to face the camera.
@@ -38,23 +51,57 @@ impl Look {
     }
 
     /// `replace` may give a slot another surface than the figure's own.
-    pub fn new(figure: &Arc<Figure>, mut replace: impl FnMut(usize) -> Option<Arc<Surface>>) -> Arc<Self> {
+    pub fn new(figure: &Arc<Figure>, replace: impl FnMut(usize) -> Option<Arc<Surface>>) -> Arc<Self> {
+        Arc::new(Self::with_surfaces(figure, replace))
+    }
+
+    fn with_surfaces(figure: &Arc<Figure>, mut replace: impl FnMut(usize) -> Option<Arc<Surface>>) -> Self {
         let surfaces = figure.slots.iter().enumerate().map(|(slot, own)| replace(slot).unwrap_or_else(|| own.clone()));
         let bounds = figure.reach.unwrap_or_else(|| figure.parts.iter().map(bounds_of).collect());
         let is_on_screen = figure.parts.iter().any(|part| matches!(part.facing, Facing::Screen { .. }));
-        Arc::new(Self {
+        Self {
             figure: figure.clone(),
             surfaces: surfaces.collect(),
             bounds,
             triangles: figure.triangles(),
             is_on_screen,
-        })
+            is_brushwork: false,
+            closer: None,
+        }
+    }
+
+    /// The look of a brush or a patch.
+    pub(super) fn brushwork(figure: Figure) -> Self {
+        Self { is_brushwork: true, ..Self::with_surfaces(&Arc::new(figure), |_| None) }
+    }
+
+    /// With what [`Self::closed`] gives, which is made only if it is asked for.
+    pub(super) fn closed_by(self, closer: impl Fn() -> Figure + Send + Sync + 'static) -> Self {
+        Self { closer: Some(Closer(Arc::new(closer))), ..self }
     }
 
     /// Both as one, with the slots of `other` after its own.
-    pub(super) fn joined(&self, other: &Self) -> Arc<Self> {
+    pub(super) fn joined(self: &Arc<Self>, other: &Arc<Self>) -> Arc<Self> {
         let mut surfaces = self.surfaces.iter().chain(&other.surfaces);
-        Self::new(&Arc::new(self.figure.joined(&other.figure)), |_| surfaces.next().cloned())
+        let mut both = Self::with_surfaces(&Arc::new(self.figure.joined(&other.figure)), |_| surfaces.next().cloned());
+        both.is_brushwork = self.is_brushwork && other.is_brushwork;
+        if self.closer.is_some() || other.closer.is_some() {
+            let first = self.clone();
+            let second = other.clone();
+            both = both.closed_by(move || first.closed().figure.joined(&second.closed().figure));
+        }
+        Arc::new(both)
+    }
+
+    /// The solid that it is the outside of, for a section to cut. That of a brush has its hidden faces too.
+    #[doc(hidden)]
+    pub fn closed(self: &Arc<Self>) -> Arc<Self> {
+        self.closer.as_ref().map_or_else(|| self.clone(), |closer| Self::of(closer.0()))
+    }
+
+    /// Whether it is only a brush or a patch. Each has geometry of its own, so a renderer should merge them.
+    pub fn is_brushwork(&self) -> bool {
+        self.is_brushwork
     }
 
     /// Whether both share the very same figure and surfaces.

@@ -1,15 +1,15 @@
 //! Runs the geometry systems over the entities that have changed.
 
 use std::any::Any;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::look::Look;
 use super::meshes::Meshes;
 use super::regions::Regions;
-use super::system::{EntityContext, GeometrySystem};
-use super::systems::{self, MeshSystem};
+use super::system::{EntityContext, GeometrySystem, LevelContext};
+use super::systems::{self, Brushes, MeshSystem};
 use crate::Diagnostic;
 use crate::assets::{AssetId, Assets};
 use crate::document::{Document, Record, RecordId};
@@ -20,6 +20,12 @@ use crate::model::Figure;
 pub trait SceneConsumer {
     /// Takes in an entity that has come, gone, moved or changed, with all its meshes.
     fn set(&mut self, entity: &mut EntityContext, meshes: &Meshes);
+
+    /// Whether it does not show an entity as a game would, as an editor hides one or previews it. Then that entity
+    /// must hide no part of another.
+    fn is_left_out(&self, _hierarchy: &Hierarchy, _id: RecordId) -> bool {
+        false
+    }
 
     /// The entities to set again, because assets that the consumer itself holds have arrived or changed.
     fn users_of(&self, _arrived: &[AssetId]) -> Vec<RecordId> {
@@ -78,6 +84,11 @@ impl Looks {
     ) {
         self.collect_jobs(false);
         let mut dependants = self.move_regions(document, hierarchy, &stale);
+        let is_left_out = |id| consumer.is_left_out(hierarchy, id);
+        let mut level = LevelContext { document, hierarchy, assets, is_left_out: &is_left_out };
+        for registered in &mut self.systems {
+            dependants.extend(registered.system.prepare(&mut level, &stale));
+        }
         dependants.append(&mut self.finished);
         if !dependants.is_empty() {
             stale.append(&mut dependants);
@@ -156,8 +167,17 @@ impl Looks {
 
     /// What an entity's `Mesh` component shows in its rest pose, even if it is hidden.
     pub fn mesh(&self, id: RecordId) -> Option<&Arc<Look>> {
-        let mut systems = self.systems.iter().map(|registered| &*registered.system as &dyn Any);
-        systems.find_map(|system| system.downcast_ref::<MeshSystem>())?.at_rest(id)
+        self.system::<MeshSystem>()?.at_rest(id)
+    }
+
+    /// The level's brushes and patches, as of the last update.
+    pub fn brushes(&self) -> &Brushes {
+        static NONE: LazyLock<Brushes> = LazyLock::new(Brushes::default);
+        self.system::<Brushes>().unwrap_or_else(|| &NONE)
+    }
+
+    fn system<T: GeometrySystem>(&self) -> Option<&T> {
+        self.systems.iter().find_map(|registered| (&*registered.system as &dyn Any).downcast_ref())
     }
 
     pub(super) fn problems(&self) -> impl Iterator<Item = Diagnostic> {

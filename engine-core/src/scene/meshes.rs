@@ -14,6 +14,8 @@ bitflags::bitflags! {
         const COLLISION = 1 << 1;
         /// Characters walk on it and around it.
         const NAVIGATION = 1 << 2;
+        /// The level editor shows it, and nothing else does.
+        const EDITING = 1 << 3;
         /// Both collision and navigation.
         const SOLID = Self::COLLISION.bits() | Self::NAVIGATION.bits();
     }
@@ -31,9 +33,9 @@ impl Meshes {
         self.tagged.push((uses, look));
     }
 
-    /// The meshes of one use, joined in the order that they were added.
+    /// The meshes that have any of these uses, joined in the order that they were added.
     pub fn get(&self, wanted: Use) -> Option<Arc<Look>> {
-        let matching = self.tagged.iter().filter(|(uses, _)| uses.contains(wanted));
+        let matching = self.tagged.iter().filter(|(uses, _)| uses.intersects(wanted));
         matching.map(|(_, look)| look.clone()).reduce(|all, more| all.joined(&more))
     }
 

@@ -11,6 +11,7 @@ mod look;
 mod looks;
 mod meshes;
 mod regions;
+mod summary;
 mod system;
 mod systems;
 #[cfg(test)]
@@ -23,4 +24,5 @@ pub use fault::fault_of;
 pub use look::Look;
 pub use looks::{Looks, SceneConsumer};
 pub use meshes::{Meshes, Use};
-pub use system::{EntityContext, GeometrySystem, RegionOf};
+pub use system::{EntityContext, GeometrySystem, LevelContext, RegionOf};
+pub use systems::{BrushMesh, Brushes, FaceHit, texture_size};

@@ -13,7 +13,8 @@ use crate::document::RecordId;
 /// Smaller boxes share the grid of this power of two, in metres.
 const FINEST_GRID: i32 = -2;
 
-type Grid = FxHashMap<IVec3, Vec<RecordId>>;
+type Filed = (RecordId, Bounds);
+type Grid = FxHashMap<IVec3, Vec<Filed>>;
 
 #[derive(Default)]
 pub(super) struct Regions {
@@ -32,25 +33,17 @@ fn address_of(region: &Bounds) -> (i32, IVec3) {
     (power, cell_at(region.center(), power))
 }
 
-/// The entities of one grid that may touch `region`.
-fn candidates(grid: &Grid, power: i32, region: &Bounds) -> Vec<RecordId> {
+/// The cells of one grid whose entities may touch `region`.
+fn cells_near<'a>(grid: &'a Grid, power: i32, region: &Bounds) -> impl Iterator<Item = &'a Vec<Filed>> + use<'a> {
     // A box reaches at most half a cell from its centre. The rest allows for rounding.
     let margin = 2_f32.powi(power) * 0.51;
     let low = cell_at(region.min - margin, power);
     let high = cell_at(region.max + margin, power);
     let cells_covered = (high.as_dvec3() - low.as_dvec3() + 1.0).element_product();
-    if cells_covered > grid.len() as f64 {
-        return grid.values().flatten().copied().collect();
-    }
-    let mut found = Vec::new();
-    for x in low.x..=high.x {
-        for y in low.y..=high.y {
-            for z in low.z..=high.z {
-                found.extend(grid.get(&IVec3::new(x, y, z)).into_iter().flatten());
-            }
-        }
-    }
-    found
+    let takes_all = cells_covered > grid.len() as f64;
+    let row = move |x, y| (low.z..=high.z).filter_map(move |z| grid.get(&IVec3::new(x, y, z)));
+    let covered = (low.x..=high.x).flat_map(move |x| (low.y..=high.y).flat_map(move |y| row(x, y)));
+    takes_all.then(|| grid.values()).into_iter().flatten().chain((!takes_all).then_some(covered).into_iter().flatten())
 }
 
 impl Regions {
@@ -59,7 +52,7 @@ impl Regions {
         let old = self.remove(id);
         if let Some(region) = region.filter(|region| !region.is_empty() && region.size().is_finite()) {
             let (power, cell) = address_of(&region);
-            self.grids.entry(power).or_default().entry(cell).or_default().push(id);
+            self.grids.entry(power).or_default().entry(cell).or_default().push((id, region));
             self.boxes.insert(id, region);
         }
         old
@@ -70,7 +63,7 @@ impl Regions {
         let (power, cell) = address_of(&region);
         let grid = self.grids.get_mut(&power)?;
         let ids = grid.get_mut(&cell)?;
-        ids.retain(|other| *other != id);
+        ids.retain(|(other, _)| *other != id);
         if ids.is_empty() {
             grid.remove(&cell);
         }
@@ -81,15 +74,19 @@ impl Regions {
         self.boxes.get(&id).copied()
     }
 
+    fn find<'a>(&'a self, region: &'a Bounds) -> impl Iterator<Item = RecordId> + use<'a> {
+        let near = self.grids.iter().flat_map(|(power, grid)| cells_near(grid, *power, region)).flatten();
+        near.inspect(|_| crate::work::count(1)).filter(|(_, other)| other.touches(region)).map(|(id, _)| *id)
+    }
+
     /// In no particular order.
     pub fn touching(&self, region: &Bounds) -> Vec<RecordId> {
-        let mut found: Vec<_> = self.grids.iter().flat_map(|(power, grid)| candidates(grid, *power, region)).collect();
-        crate::work::count(found.len());
-        found.retain(|id| {
-            let other = &self.boxes[id];
-            other.min.cmple(region.max).all() && region.min.cmple(other.max).all()
-        });
-        found
+        self.find(region).collect()
+    }
+
+    /// As [`Self::touching`]. `None` if there are more than `most`, which it tells without finding them all.
+    pub fn touching_at_most(&self, region: &Bounds, most: usize) -> Option<Vec<RecordId>> {
+        Some(Vec::from_iter(self.find(region).take(most + 1))).filter(|found| found.len() <= most)
     }
 
     /// The others that touch an entity's box, by id.

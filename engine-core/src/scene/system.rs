@@ -55,6 +55,18 @@ impl EntityContext<'_> {
     }
 }
 
+/// The level that is being brought up to date.
+pub struct LevelContext<'a> {
+    /// The level, with its prefabs filled in.
+    pub document: &'a Document,
+    /// Where every entity is now.
+    pub hierarchy: &'a Hierarchy,
+    /// An asset stays loaded for as long as somebody keeps its handle.
+    pub assets: &'a mut Assets,
+    /// See [`SceneConsumer::is_left_out`](super::SceneConsumer::is_left_out).
+    pub is_left_out: &'a dyn Fn(RecordId) -> bool,
+}
+
 /// Gives the box, in the world, within which an entity affects others of its system and is affected by them.
 pub type RegionOf = fn(record: &Record, world_from_local: &Affine3A) -> Bounds;
 
@@ -62,6 +74,12 @@ pub type RegionOf = fn(record: &Record, world_from_local: &Affine3A) -> Bounds;
 pub trait GeometrySystem: Any + Send + Sync {
     /// The names of its components. It builds only the entities that have one of them.
     fn reads(&self) -> &'static [&'static str];
+
+    /// Called before the first entity of each update, with all that have changed, so that it can work on them together.
+    /// Returns other entities to build too.
+    fn prepare(&mut self, _level: &mut LevelContext, _stale: &[RecordId]) -> Vec<RecordId> {
+        Vec::new()
+    }
 
     /// Adds the entity's meshes. It is called again whenever the entity changes, moves or is posed.
     fn build(&mut self, entity: &mut EntityContext, meshes: &mut Meshes);

@@ -283,6 +283,13 @@ fn world(engine: &mut Engine, context: &Shared, guard: Guard) {
             let world_from_box = Affine3A::from_translation(center) * Affine3A::from_scale(size);
             listed(game.overlap_box(world_from_box, other_than(game, &ignored)?))
         };
+        register_fn "triggers_at" => |game, point: Vec3| listed(game.triggers_at(point));
+        register_fn "triggers_in_sphere" => |game, center: Vec3, radius: Dynamic| {
+            listed(game.triggers_in_sphere(center, number(&radius)?))
+        };
+        register_fn "triggers_in_box" => |game, center: Vec3, size: Vec3| {
+            listed(game.triggers_in_box(Affine3A::from_translation(center) * Affine3A::from_scale(size)))
+        };
     }
     let context = context.clone();
     engine.register_fn("load_level", move |path: &str| -> Outcome<()> {

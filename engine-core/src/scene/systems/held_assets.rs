@@ -2,13 +2,14 @@
 
 use std::sync::{Arc, LazyLock};
 
-use glam::{Vec3, vec4};
+use glam::{Vec3, Vec4, vec4};
 use rustc_hash::FxHashSet;
 
 use crate::Diagnostic;
 use crate::assets::{Asset, AssetId, AssetKind, AssetRef, Assets};
 use crate::document::{Document, RecordId};
-use crate::material::{LoadedMaterial, Surface};
+use crate::image::Image;
+use crate::material::{Alpha, LoadedMaterial, Map, Surface};
 use crate::model::{Figure, Model, Shape};
 use crate::scene::fault_of;
 
@@ -16,13 +17,14 @@ use crate::scene::fault_of;
 pub struct HeldAssets {
     models: Vec<Asset<Model>>,
     materials: Vec<Asset<LoadedMaterial>>,
+    images: Vec<Asset<Arc<Image>>>,
     problems: Vec<Diagnostic>,
 }
 
 impl HeldAssets {
     pub fn holds_any(&self, ids: &FxHashSet<AssetId>) -> bool {
-        let mut held = self.models.iter().map(Asset::id).chain(self.materials.iter().map(Asset::id));
-        held.any(|id| ids.contains(&id))
+        let held = self.models.iter().map(Asset::id).chain(self.materials.iter().map(Asset::id));
+        held.chain(self.images.iter().map(Asset::id)).any(|id| ids.contains(&id))
     }
 
     /// Each fault, as one of the first of `users`.
@@ -52,6 +54,31 @@ impl HeldAssets {
             }
             _ => fault.map(|_| placeholder.clone()),
         }
+    }
+
+    /// As [`Self::surface`], but a texture will do. It becomes a matt surface, with holes where it is clear.
+    pub fn surface_or_texture(
+        &mut self,
+        reference: &AssetRef,
+        document: &Document,
+        assets: &mut Assets,
+    ) -> Option<Arc<Surface>> {
+        let texture = assets.catalog().entry(reference.id).filter(|entry| entry.kind == AssetKind::Texture);
+        let Some(name) = texture.map(|entry| AssetKind::title(&entry.path).to_owned()) else {
+            return self.surface(reference, document, assets);
+        };
+        let asset = self.images.push_mut(assets.load(reference.id));
+        self.problems.extend(asset.problem());
+        let Some(image) = asset.get() else { return asset.problem().map(|_| PLACEHOLDER.slots[0].clone()) };
+        let has_holes = image.byte_pixels().iter().any(|[.., alpha]| *alpha < 128);
+        Some(Arc::new(Surface {
+            name,
+            base_color: Vec4::ONE,
+            base_color_map: Some(Map::new(Arc::clone(&image))),
+            roughness: 0.9,
+            alpha: if has_holes { Alpha::CutOut(0.5) } else { Alpha::Opaque },
+            ..Surface::default()
+        }))
     }
 
     /// The figure or the surface that `reference` names in a model. `None` while the model loads.

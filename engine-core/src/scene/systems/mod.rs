@@ -1,10 +1,12 @@
 //! The components that have geometry, one module each.
 
 mod blockout;
+mod brushes;
 mod held_assets;
 mod mesh;
 mod text;
 
+pub use brushes::{BrushMesh, Brushes, FaceHit, texture_size};
 pub(super) use mesh::MeshSystem;
 
 use super::system::GeometrySystem;
@@ -15,5 +17,6 @@ pub(super) fn all() -> Vec<Box<dyn GeometrySystem>> {
         Box::new(mesh::MeshSystem::default()),
         Box::new(blockout::BlockoutSystem::default()),
         Box::new(text::TextSystem::default()),
+        Box::new(Brushes::default()),
     ]
 }

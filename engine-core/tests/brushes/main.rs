@@ -1,0 +1,7 @@
+//! Brushes in files, and what the scene makes of them.
+
+mod cuts;
+mod faces;
+mod files;
+mod incremental;
+mod stage;
