@@ -1,6 +1,7 @@
 //! Groups what is to be drawn, so that draw calls follow the number of distinct meshes and surfaces.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
@@ -13,7 +14,7 @@ use rustc_hash::FxHashMap;
 use super::resources::lod;
 use crate::camera::{CameraView, Section};
 use crate::gl::Instance;
-use crate::scene::{Emphasis, Object, Scene, is_on_screen};
+use crate::scene::{Cluster, Emphasis, Object, Scene, is_merged, is_on_screen, pick_id};
 
 /// Set in the slot that an id buffer holds, where it shows a cap. `edges.glsl` has the same constant.
 pub const CAP_FLAG: u32 = 1 << 31;
@@ -79,9 +80,21 @@ struct BatchKey {
     lod: Option<u8>,
 }
 
-/// What an id buffer holds for the object at this index. Zero is left for no object.
-pub fn pick_id(index: usize) -> u32 {
-    index as u32 + 1
+/// How closely batches keep to the objects that are asked for.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Extent {
+    #[default]
+    Exact,
+    /// They may have more. Those are out of view, and spare the splitting of a cluster.
+    AtLeast,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Options {
+    pub extent: Extent,
+    /// The picture's height, if what is small in it is to be made coarse.
+    pub lod_rows: Option<u32>,
+    pub omits_editing_aids: bool,
 }
 
 impl Batch<'_> {
@@ -112,31 +125,42 @@ impl Batch<'_> {
 impl<'a> Batches<'a> {
     /// Batches the objects with these indices. The view's section removes some, and gives others caps. Without a view
     /// nothing is sorted by depth, and parts that turn to the camera are left out.
-    pub fn new(scene: &'a Scene, objects: impl Iterator<Item = usize>, view: Option<&CameraView>) -> Self {
-        Self::with_lod(scene, objects, view, None)
-    }
-
-    /// With the picture's height in `lod_rows`, what is small in it is made coarse.
-    pub fn with_lod(
+    pub fn new(
         scene: &'a Scene,
         objects: impl Iterator<Item = usize>,
         view: Option<&CameraView>,
-        lod_rows: Option<u32>,
+        extent: Extent,
+    ) -> Self {
+        Self::with_options(scene, objects, view, Options { extent, ..Options::default() })
+    }
+
+    pub fn with_options(
+        scene: &'a Scene,
+        objects: impl Iterator<Item = usize>,
+        view: Option<&CameraView>,
+        options: Options,
     ) -> Self {
         let forward = view.map_or(Vec3::ZERO, CameraView::forward);
-        let mut builder = Builder { view, forward, lod_rows, ..Builder::default() };
+        let mut builder = Builder { view, forward, options, ..Builder::default() };
         let section = view.and_then(CameraView::section_plane);
+        let mut clustered: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
         for index in objects {
             let object = &scene.objects[index];
             if object.is_removed_by(section) {
                 continue;
             }
-            builder.add_object(index, object);
+            match object.cluster {
+                Some(cluster) => clustered.entry(cluster).or_default().push(index),
+                None => builder.add_object(index, object, |_| true),
+            }
             if let Some(section) = section
                 && section.reaches(&object.bounds)
             {
                 builder.add_cap(scene, index, section);
             }
+        }
+        for (cluster, wanted) in clustered {
+            builder.add_members(scene, scene.clusters.get(cluster), &wanted);
         }
         builder.finish()
     }
@@ -205,7 +229,7 @@ struct Builder<'a, 'view> {
     view: Option<&'view CameraView>,
     /// The view's, worked out once.
     forward: Vec3,
-    lod_rows: Option<u32>,
+    options: Options,
     groups: Vec<Group<'a>>,
     /// The index of each group that takes more instances.
     shared_groups: FxHashMap<BatchKey, usize>,
@@ -219,21 +243,60 @@ impl<'a> Builder<'a, '_> {
 
     /// The most pixels that an object can be across. `None` where all is drawn in full detail.
     fn pixels_across(&self, object: &Object) -> Option<f32> {
-        let rows = self.lod_rows? as f32;
+        let rows = self.options.lod_rows? as f32;
         let nearest = self.depth_of(object.bounds.center()) - object.bounds.radius();
         Some(object.bounds.size().max_element() * rows / (2.0 * self.view?.half_extent(nearest).y))
     }
 
-    fn add_object(&mut self, index: usize, object: &'a Object) {
+    fn omits(&self, surface: &Surface) -> bool {
+        surface.is_editing_aid && self.options.omits_editing_aids
+    }
+
+    /// Adds the objects with the indices in `wanted`, as their whole cluster if that will do.
+    fn add_members(&mut self, scene: &'a Scene, cluster: &'a Cluster, wanted: &[usize]) {
+        let is_whole = self.options.extent == Extent::AtLeast || wanted.len() == cluster.members.len();
+        let merged = is_whole.then(|| cluster.merged(&scene.objects));
+        if merged.is_none_or(|merged| merged.lacks_parts) {
+            for &index in wanted {
+                self.add_object(index, &scene.objects[index], |surface| !is_whole || !is_merged(surface));
+            }
+        }
+        let Some(merged) = merged else { return };
+        let depth = self.depth_of(merged.bounds.center());
+        for (surface, geometry) in &merged.parts {
+            if self.omits(surface) {
+                continue;
+            }
+            let batch = Batch {
+                geometry: Cow::Borrowed(geometry),
+                surface,
+                deform: None,
+                is_mirrored: false,
+                kind: BatchKind::InWorld,
+                emphasis: cluster.emphasis(),
+                lod: None,
+                instances: 0..0,
+            };
+            let order = if batch.phase() == Phase::Blended { -depth } else { depth };
+            let group = self.add_group(batch, order);
+            self.groups[group].instances.push(Instance { matrix: Affine3A::IDENTITY.to_cols_array(), pick: [0, 0] });
+        }
+    }
+
+    /// Adds those of its parts whose surface `takes` picks.
+    fn add_object(&mut self, index: usize, object: &'a Object, takes: impl Fn(&Surface) -> bool) {
         let pixels_across = self.pixels_across(object);
         for part in &object.look.figure().parts {
             let Some(surface) = object.look.surfaces().get(part.slot) else { continue };
+            if !takes(surface) || self.omits(surface) {
+                continue;
+            }
             let world_from_part = match (part.facing, self.view) {
                 (Facing::Fixed, _) => object.world_from_figure * part.figure_from_part,
                 (_, Some(view)) => object.world_from_part(part, view),
                 (_, None) => continue,
             };
-            let can_be_coarse = part.deform.is_none() && surface.alpha == Alpha::Opaque;
+            let can_be_coarse = part.deform.is_none() && surface.alpha == Alpha::Opaque && !object.look.is_brushwork();
             let lod = match pixels_across {
                 Some(pixels) if can_be_coarse => lod::cells_for(&part.geometry, pixels),
                 _ => None,

@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 
-use super::batches::Batches;
+use super::batches::{Batches, Extent, Options};
 use super::lights::Lights;
 use super::settings::{Settings, ViewMode};
 use crate::camera::CameraView;
@@ -45,7 +45,7 @@ impl<'a> Frame<'a> {
         let frustum = self.view.frustum();
         let objects = &self.scene.objects;
         let in_view = (0..objects.len()).filter(|index| objects[*index].is_in(&frustum));
-        self.batches = self.batch(in_view);
+        self.batches = self.batch(in_view, Extent::AtLeast);
         Ok(())
     }
 
@@ -59,9 +59,10 @@ impl<'a> Frame<'a> {
     }
 
     /// Batches the objects with these indices, at the detail that the settings ask for.
-    pub fn batch(&self, objects: impl Iterator<Item = usize>) -> Batches<'a> {
+    pub fn batch(&self, objects: impl Iterator<Item = usize>, extent: Extent) -> Batches<'a> {
         let lod_rows = if self.settings.full_detail { None } else { Some(self.pixels.y) };
-        Batches::with_lod(self.scene, objects, Some(self.view), lod_rows)
+        let options = Options { extent, lod_rows, omits_editing_aids: !self.settings.editing_aids };
+        Batches::with_options(self.scene, objects, Some(self.view), options)
     }
 
     pub fn is_wireframe(&self) -> bool {

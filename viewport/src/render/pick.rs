@@ -5,7 +5,7 @@ use glam::{IVec2, UVec2, Vec2, Vec3, ivec2};
 use rustc_hash::FxHashSet;
 
 use super::Renderer;
-use super::batches::{Batches, CAP_FLAG};
+use super::batches::{Batches, CAP_FLAG, Extent};
 use super::surfaces::{self, Style};
 use crate::camera::CameraView;
 use crate::gl::{Format, Framebuffer, GlError};
@@ -109,7 +109,7 @@ impl Renderer {
         }
         let frustum = view.frustum_through([start - MARGIN, end + MARGIN].map(|pixel| pixel.as_vec2() * pixel_size));
         let near = scene.within(&frustum).into_iter().filter(|index| accepts(scene.objects[*index].id));
-        let batches = Batches::new(scene, near, Some(view));
+        let batches = Batches::new(scene, near, Some(view), Extent::Exact);
         let gpu = &mut self.gpu;
         let words = Framebuffer::new(&gpu.gl, format, (end - start).as_uvec2()).and_then(|framebuffer| {
             gpu.gl.clear_depth_and_ids();

@@ -25,6 +25,8 @@ pub struct Settings {
     /// Whether lines mark silhouettes, creases and the boundaries between objects. With them, a flat view that faces
     /// the grid shows it over the objects.
     pub edges: bool,
+    /// Whether the cuts, triggers and undrawn faces of a level that is being edited are shown.
+    pub editing_aids: bool,
 }
 
 impl Default for Settings {
@@ -39,6 +41,7 @@ impl Default for Settings {
             mode: ViewMode::Lit,
             work_light: false,
             edges: false,
+            editing_aids: true,
         }
     }
 }

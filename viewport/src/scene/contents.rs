@@ -36,11 +36,21 @@ pub struct Object {
     /// In world space.
     pub bounds: Bounds,
     pub emphasis: Emphasis,
+    /// Its last change moved it, and left its look as it was.
+    pub has_moved: bool,
+    /// The cluster that it is merged into.
+    pub cluster: Option<usize>,
+}
+
+/// What an id buffer holds for the object at this index. Zero is left for no object.
+pub fn pick_id(index: usize) -> u32 {
+    index as u32 + 1
 }
 
 impl Object {
     pub fn new(id: RecordId, look: Arc<Look>, world_from_figure: Affine3A, emphasis: Emphasis) -> Self {
-        Self { id, bounds: look.bounds().transformed(&world_from_figure), look, world_from_figure, emphasis }
+        let bounds = look.bounds().transformed(&world_from_figure);
+        Self { id, look, world_from_figure, bounds, emphasis, has_moved: false, cluster: None }
     }
 
     pub(super) fn extent(&self) -> Extent {

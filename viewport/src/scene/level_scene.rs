@@ -7,10 +7,10 @@ use engine_core::Diagnostic;
 use engine_core::assets::{Asset, AssetId, Assets};
 use engine_core::document::{Document, RecordId};
 use engine_core::level::{Environment, Hierarchy};
-use engine_core::scene::{Changes, EntityContext, Look, Meshes, SceneCache, SceneConsumer, Use, fault_of};
+use engine_core::scene::{Brushes, Changes, EntityContext, Look, Meshes, SceneCache, SceneConsumer, Use, fault_of};
 
 use super::effects::Effects;
-use super::{Scene, SceneEnvironment, Sky};
+use super::{Emphasis, Scene, SceneEnvironment, Sky};
 
 /// A level's `Environment` components, and the sky of the one in force.
 #[derive(Default)]
@@ -51,6 +51,7 @@ struct Drawing<'a> {
     effects: &'a mut Effects,
     environments: &'a mut Environments,
     is_hidden: &'a dyn Fn(&Hierarchy, RecordId) -> bool,
+    shown: Use,
 }
 
 impl SceneConsumer for Drawing<'_> {
@@ -64,7 +65,11 @@ impl SceneConsumer for Drawing<'_> {
         }
         self.environments.set(id, entity.component());
         self.effects.update(entity, self.scene);
-        self.scene.set(id, entity.world_from_local(), meshes.get(Use::DRAWING), entity.component());
+        self.scene.set(id, entity.world_from_local(), meshes.get(self.shown), entity.component());
+    }
+
+    fn is_left_out(&self, hierarchy: &Hierarchy, id: RecordId) -> bool {
+        (self.is_hidden)(hierarchy, id) || self.scene.emphasis(id) == Emphasis::Ghost
     }
 
     fn users_of(&self, arrived: &[AssetId]) -> Vec<RecordId> {
@@ -89,18 +94,20 @@ pub struct LevelScene {
 }
 
 impl LevelScene {
-    /// The whole level, after waiting for its assets.
+    /// The whole level as a game shows it, after waiting for its assets.
     pub fn loaded(document: &Document, assets: &mut Assets) -> Self {
         let mut hierarchy = Hierarchy::new(document);
         let edited = document.sorted().into_iter().map(|(id, _)| id).collect();
         let changes = Changes { edited, keeps_order: true, ..Changes::default() };
         let mut level = Self::default();
-        let (cache, mut drawing) = level.split(&|_, _| false);
+        let (cache, mut drawing) = level.split(&|_, _| false, Use::DRAWING);
         cache.update_and_wait(document, &mut hierarchy, assets, changes, &mut drawing);
         level
     }
 
     /// Catches up with `changes`, which `hierarchy` has already seen. It waits for nothing.
+    ///
+    /// This is for an editor, so cuts, triggers and undrawn faces become objects too.
     pub fn apply(
         &mut self,
         document: &Document,
@@ -109,16 +116,17 @@ impl LevelScene {
         changes: Changes,
         is_hidden: impl Fn(&Hierarchy, RecordId) -> bool,
     ) {
-        let (cache, mut drawing) = self.split(&is_hidden);
+        let (cache, mut drawing) = self.split(&is_hidden, Use::DRAWING | Use::EDITING);
         cache.update(document, hierarchy, assets, changes, &mut drawing);
     }
 
     fn split<'a>(
         &'a mut self,
         is_hidden: &'a dyn Fn(&Hierarchy, RecordId) -> bool,
+        shown: Use,
     ) -> (&'a mut SceneCache, Drawing<'a>) {
         let Self { scene, effects, cache, environments } = self;
-        (cache, Drawing { scene, effects, environments, is_hidden })
+        (cache, Drawing { scene, effects, environments, is_hidden, shown })
     }
 
     /// From the next [`Self::apply`] on, shows the level in another's environment, as a prefab is within that level.
@@ -154,6 +162,11 @@ impl LevelScene {
     /// What an entity's mesh shows, even while it is hidden.
     pub fn look(&self, id: RecordId) -> Option<&Arc<Look>> {
         self.cache.looks.mesh(id)
+    }
+
+    /// The level's brushes and patches, also those that are hidden.
+    pub fn brushes(&self) -> &Brushes {
+        self.cache.looks.brushes()
     }
 
     /// The entities to mark as broken: one for each of [`Self::problems`], and all whose animation has a fault.

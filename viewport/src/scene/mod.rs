@@ -6,6 +6,7 @@ mod effects;
 mod enclosure;
 mod framing;
 mod level_scene;
+mod merging;
 mod octree;
 mod posed;
 mod sky;
@@ -15,7 +16,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use contents::{Emphasis, SceneEnvironment};
-pub(crate) use contents::{Object, ParticleBatch, PlacedLight, is_on_screen};
+pub(crate) use contents::{Object, ParticleBatch, PlacedLight, is_on_screen, pick_id};
 use engine_core::Bounds;
 use engine_core::document::RecordId;
 use engine_core::image::Image;
@@ -23,10 +24,12 @@ use engine_core::level::{Blending, Light};
 use engine_core::particles::Particles;
 use glam::{Affine3A, Vec3};
 pub use level_scene::LevelScene;
+pub(crate) use merging::{Cluster, is_merged};
 use rustc_hash::FxHashMap;
 pub use sky::Sky;
 
 use self::caps::Caps;
+use self::merging::Clusters;
 use self::octree::Octree;
 use crate::Look;
 use crate::camera::Frustum;
@@ -51,6 +54,7 @@ pub struct Scene {
     pub(crate) shape_revision: u64,
     pub(crate) outline_revision: u64,
     pub(crate) caps: Caps,
+    pub(crate) clusters: Clusters,
     octree: Octree,
     triangles: usize,
 }
@@ -105,7 +109,10 @@ impl Scene {
         }
         self.revision = next_revision();
         if let Some(index) = self.index_of(id) {
-            self.objects[index].emphasis = emphasis;
+            let object = &mut self.objects[index];
+            self.clusters.remove(index, object);
+            object.emphasis = emphasis;
+            self.clusters.add(index, object);
             if old == Emphasis::Ghost || emphasis == Emphasis::Ghost {
                 self.shape_revision = self.revision;
             }
@@ -140,20 +147,27 @@ impl Scene {
             (None, None) => return,
             (Some(index), Some(new)) => {
                 let old = &mut self.objects[index];
-                if Arc::ptr_eq(&old.look, &new.look) && old.world_from_figure == new.world_from_figure {
+                let has_same_look = Arc::ptr_eq(&old.look, &new.look);
+                if has_same_look && old.world_from_figure == new.world_from_figure {
                     return;
                 }
-                *old = new;
+                self.clusters.remove(index, old);
+                *old = Object { has_moved: has_same_look, ..new };
+                self.clusters.add(index, old);
             }
             (None, Some(new)) => {
-                self.indices.insert(id, self.objects.len());
-                self.objects.push(new);
+                let index = self.objects.len();
+                self.indices.insert(id, index);
+                self.clusters.add(index, self.objects.push_mut(new));
             }
             (Some(index), None) => {
-                self.objects.swap_remove(index);
+                self.clusters.remove(index, &mut self.objects.swap_remove(index));
                 self.indices.remove(&id);
-                if let Some(moved) = self.objects.get(index) {
+                let last = self.objects.len();
+                if let Some(moved) = self.objects.get_mut(index) {
                     self.indices.insert(moved.id, index);
+                    self.clusters.remove(last, moved);
+                    self.clusters.add(index, moved);
                 }
             }
         }

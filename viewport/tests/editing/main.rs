@@ -1,6 +1,7 @@
 //! What an editor adds to a picture, and how it picks.
 
 mod area;
+mod brushes;
 mod edges;
 mod emphasis;
 mod gizmo;

@@ -5,7 +5,7 @@ use glam::Mat4;
 use super::{Layer, Pass};
 use crate::camera::Frustum;
 use crate::gl::GlError;
-use crate::render::batches::Batches;
+use crate::render::batches::{Batches, Extent};
 use crate::render::frame::Frame;
 use crate::render::gpu::Gpu;
 use crate::render::lights::shadows;
@@ -53,7 +53,7 @@ fn draw_casters(gpu: &mut Gpu, frame: &Frame, clip_from_world: Mat4) -> Result<(
         let object = &objects[*index];
         frustum.touches(&object.bounds) && object.casts_shadow() && !object.is_removed_by(section)
     });
-    let batches = Batches::new(frame.scene, casters, None);
+    let batches = Batches::new(frame.scene, casters, None, Extent::AtLeast);
     surfaces::draw(gpu, batches.solid(), &Style::Shadow { clip_from_world, section })
 }
 

@@ -39,7 +39,8 @@ void main() {
     v_more_uvs = vec4(a_uv2, a_uv3);
 #endif
     v_color = a_color;
-    v_pick = a_pick;
+    // Merged brushes have no id of their own, but one at each vertex.
+    v_pick = a_pick.x == 0u ? uvec2(a_uv3) : a_pick;
     gl_PointSize = 3.0;
     clip_to_section(v_position);
     gl_Position = u_clip_from_world * vec4(v_position, 1.0);

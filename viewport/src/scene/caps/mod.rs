@@ -58,7 +58,7 @@ impl Caps {
         let last_picture = cache.pictures;
         let entry = cache.entries.entry(key).or_insert_with(|| {
             let plane = Plane::new(up, height, &object.look.bounds());
-            let cap = plane.and_then(|plane| build(&object.look, &plane));
+            let cap = plane.and_then(|plane| build(&object.look.closed(), &plane));
             Entry { look: Arc::downgrade(&object.look), cap, last_picture }
         });
         entry.last_picture = last_picture;

@@ -5,13 +5,14 @@ use glam::{UVec2, Vec2, vec2};
 
 use crate::gl::GlError;
 use crate::gl::State;
-use crate::render::batches::pick_id;
+use crate::render::batches::Extent;
 use crate::render::frame::Frame;
 use crate::render::gpu::Gpu;
 use crate::render::passes::{Layer, Pass};
 use crate::render::shaders::{Shader, ShaderKey, units};
 use crate::render::surfaces::{self, Style};
 use crate::render::targets::{Target, Targets};
+use crate::scene::pick_id;
 
 pub const IDS: Pass = Pass { layer: Layer::Overlay, target: Target::OutlineIds, is_needed, draw: draw_ids };
 pub const TRACE: Pass = Pass { layer: Layer::Overlay, target: Target::Overlaid, is_needed, draw: trace };
@@ -25,7 +26,7 @@ fn is_needed(frame: &Frame, _: &Targets) -> bool {
 
 fn draw_ids(gpu: &mut Gpu, frame: &Frame, _: &mut Targets) -> Result<(), GlError> {
     gpu.gl.clear_depth_and_ids();
-    let batches = frame.batch(frame.outlined.iter().copied());
+    let batches = frame.batch(frame.outlined.iter().copied(), Extent::Exact);
     surfaces::draw(gpu, batches.all(), &Style::Ids(frame.view))
 }
 
