@@ -9,14 +9,14 @@ use shell::testing::{Driver, Sandbox};
 
 use crate::{Outcome, compare, median, seconds};
 
-type Editor = Driver<LevelEditor>;
+pub type Editor = Driver<LevelEditor>;
 
-fn id(number: u32) -> RecordId {
+pub fn id(number: u32) -> RecordId {
     fixtures::id(number).parse().unwrap_or_default()
 }
 
 /// The seconds of a step and the frame after it: without the drawing, and the drawing.
-fn timed(editor: &mut Editor, step: impl FnOnce(&mut Editor)) -> [f64; 2] {
+pub fn timed(editor: &mut Editor, step: impl FnOnce(&mut Editor)) -> [f64; 2] {
     let before = editor.workspace().services.renderer.time_drawing();
     let whole = seconds(|| {
         step(editor);
@@ -26,7 +26,7 @@ fn timed(editor: &mut Editor, step: impl FnOnce(&mut Editor)) -> [f64; 2] {
     [whole - drawing, drawing]
 }
 
-fn edit(editor: &mut Editor, change: impl FnOnce(&mut Transaction) -> Result<(), authoring::EditError>) {
+pub fn edit(editor: &mut Editor, change: impl FnOnce(&mut Transaction) -> Result<(), authoring::EditError>) {
     editor.workspace().edit("Edit", change).expect("a valid edit");
 }
 

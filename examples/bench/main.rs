@@ -4,6 +4,7 @@
 
 mod animation;
 mod assets;
+mod brushes;
 mod editing;
 mod effects;
 mod scaling;
@@ -14,9 +15,10 @@ type Outcome = Result<(), Box<dyn std::error::Error>>;
 
 type Benchmark = (&'static str, fn() -> Outcome);
 
-const ALL: [Benchmark; 8] = [
+const ALL: [Benchmark; 9] = [
     ("editing", editing::single_edits),
     ("dragging", editing::dragging),
+    ("brushes", brushes::run),
     ("scaling", scaling::run),
     ("animation", animation::run),
     ("particles", effects::particles),

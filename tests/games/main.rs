@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod brushes;
 mod demo;
 mod export;
 mod input;

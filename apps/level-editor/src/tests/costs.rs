@@ -1,7 +1,10 @@
 //! Work follows the change and not the level, by the count of records and objects that are looked at.
 
+use std::sync::Arc;
+
+use authoring::{EditError, Transaction};
 use egui::Key;
-use engine_core::level::Transform;
+use engine_core::level::{Brush, Transform};
 use engine_core::work;
 use glam::Vec3;
 use shell::testing::Sandbox;
@@ -48,5 +51,34 @@ fn one_edit_a_pick_and_a_frame_cost_no_more_than_double_in_a_level_a_hundred_tim
         for ((name, small), (_, large)) in costs(1000, group).into_iter().zip(costs(100_000, group)) {
             assert!(small > 0 && large <= 2 * small, "{name} in groups of {group}: {small} and {large}");
         }
+    }
+}
+
+/// What a step of dragging a face of a wall costs, and one of dragging the live cut in it.
+fn brush_costs(brushes: u32) -> [usize; 2] {
+    let mut desk = Desk::in_sandbox(Sandbox::default(), &fixtures::brush_rooms(brushes));
+    let wall = fixtures::inner_room(brushes) + 1;
+    let cut = wall + 3;
+    desk.select(&[cut]);
+    desk.key(Key::F);
+    let push = |brush: &mut Brush| *brush = brush.with_solid(&brush.solid().unwrap().move_faces(&[4], 0.1).unwrap());
+    let slide = |transform: &mut Transform| transform.position.x += 0.25;
+    let mut cost = |edit: &dyn Fn(&mut Transaction) -> Result<(), EditError>| {
+        let look = desk.editor().world.level.scene.look(id(wall)).cloned().unwrap();
+        let before = work::done();
+        desk.workspace().edit("Drag", edit).unwrap();
+        desk.harness.run_steps(2);
+        let cost = work::done() - before;
+        assert!(!Arc::ptr_eq(&look, desk.editor().world.level.scene.look(id(wall)).unwrap()));
+        cost
+    };
+    [cost(&|tx| tx.update(id(wall), push)), cost(&|tx| tx.update(id(cut), slide))]
+}
+
+#[test]
+#[cfg_attr(not(debug_assertions), ignore = "work is counted in debug builds")]
+fn dragging_a_face_or_a_live_cut_costs_no_more_than_double_among_a_hundred_times_as_many_brushes() {
+    for (small, large) in brush_costs(500).into_iter().zip(brush_costs(50_000)) {
+        assert!(small > 0 && large <= 2 * small, "{small} and {large}");
     }
 }

@@ -1,6 +1,8 @@
 //! Documents as plain data, with every default filled in, and the JSON Schema that describes it.
 
-use engine_core::assets::{AssetId, Catalog};
+use std::sync::Arc;
+
+use engine_core::assets::{AssetId, AssetKind, Catalog};
 use engine_core::document::{Document, Format, Record, opened};
 use engine_core::level::Hierarchy;
 use engine_core::reflect::{Field, Fields, Hints, Kind, Schema, Value};
@@ -8,6 +10,7 @@ use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value as Json, json};
 
+use super::json_meshes::{self, BrushMesh};
 use crate::outputs::{Cancelled, Monitor, Phase};
 
 const RECORDS: Phase = Phase { from: 0.1, to: 0.95 };
@@ -41,6 +44,8 @@ fn value(schema: Option<&Schema>, given: &Value, catalog: &Catalog) -> Json {
         Value::Bool(on) => on.into(),
         Value::Int(int) => int.into(),
         Value::Float(float) => number(float),
+        Value::Double(double) => double.into(),
+        Value::Doubles(doubles) => doubles.iter().copied().collect(),
         Value::Text(_) if schema.is_some_and(|it| matches!(it.kind, Kind::Flags(_))) => {
             given.flag_names().into_iter().flatten().collect()
         }
@@ -113,17 +118,20 @@ struct File<'a> {
     kind: &'a str,
     version: u32,
     records: Records<'a>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    brush_meshes: Vec<BrushMesh>,
 }
 
 /// The contents of a document's `.json` file. `schema` is the name of the file that describes it.
 pub fn document(
     document: &Document,
-    catalog: &Catalog,
+    catalog: &Arc<Catalog>,
     schema: &str,
     monitor: &dyn Monitor,
 ) -> Result<Vec<u8>, Cancelled> {
     let kind = document.format().kind().noun();
-    let file = File { schema, kind, version: 1, records: Records { document, catalog, monitor } };
+    let brush_meshes = json_meshes::of(document, catalog);
+    let file = File { schema, kind, version: 1, records: Records { document, catalog, monitor }, brush_meshes };
     // All keys are strings, and memory takes every write, so nothing else can fail.
     let mut bytes = serde_json::to_vec_pretty(&file).or(Err(Cancelled))?;
     bytes.push(b'\n');
@@ -164,9 +172,11 @@ fn described(schema: &Schema, hints: &Hints) -> Json {
     match &schema.kind {
         Kind::Bool => json!({ "type": "boolean" }),
         Kind::Int { .. } => limited("integer"),
-        Kind::Float => limited("number"),
+        Kind::Float | Kind::Double => limited("number"),
         Kind::Text => json!({ "type": "string" }),
-        Kind::Vector(len) => json!({ "type": "array", "items": limited("number"), "minItems": len, "maxItems": len }),
+        Kind::Vector(len) | Kind::Doubles(len) => {
+            json!({ "type": "array", "items": limited("number"), "minItems": len, "maxItems": len })
+        }
         Kind::Record => json!({ "type": ["string", "null"], "format": "uuid" }),
         Kind::Asset => json!({ "type": ["string", "null"] }),
         Kind::Option(inner) => json!({ "anyOf": [{ "type": "null" }, described(inner, hints)] }),
@@ -196,7 +206,7 @@ pub fn schema(format: &Format) -> Vec<u8> {
             "components": described_fields(format.as_written().components(), false),
         },
     });
-    let schema = json!({
+    let mut schema = json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": format!("A Quintet {}", format.kind().noun()),
         "type": "object",
@@ -207,5 +217,8 @@ pub fn schema(format: &Format) -> Vec<u8> {
             "records": { "type": "array", "items": record },
         },
     });
+    if format.kind() == AssetKind::Level {
+        schema["properties"]["brush_meshes"] = json_meshes::schema();
+    }
     format!("{schema:#}\n").into_bytes()
 }

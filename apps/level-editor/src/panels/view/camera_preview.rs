@@ -32,7 +32,7 @@ pub fn show(
         &mut workspace.services.renderer,
         &inset,
         &world.level.scene,
-        Settings { grid: None, outlines: false, ..settings },
+        Settings { grid: None, outlines: false, editing_aids: false, ..settings },
     );
     ui.painter().rect_stroke(inset.rect, 2.0, (2.0, theme::palette(ui).base), egui::StrokeKind::Outside);
     let name = workspace.tab.document.record(id).map_or("", shown_name);

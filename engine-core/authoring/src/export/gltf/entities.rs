@@ -1,10 +1,11 @@
 //! An entity as a node, with what it shows.
 
+use std::ops::RangeBounds;
 use std::sync::Arc;
 
 use engine_core::assets::{AssetId, AssetKind};
 use engine_core::document::{Component, Record};
-use engine_core::level::{Animator, Attachment, CustomProperties, Mesh, ModelNode, Transform};
+use engine_core::level::{Animator, Attachment, Brush, CustomProperties, Mesh, ModelNode, Patch, Transform};
 use engine_core::model::{Extras, Model};
 use engine_core::runtime::{Entity, Game, Look};
 use glam::Affine3A;
@@ -16,7 +17,7 @@ use super::nodes::{node, node_at};
 use crate::export::json::components;
 
 /// The components that glTF has a form of its own for.
-const CONVERTED: [&str; 5] = ["Transform", "Mesh", "Light", "Camera", ModelNode::NAME];
+const CONVERTED: [&str; 7] = ["Transform", "Mesh", "Light", "Camera", ModelNode::NAME, Brush::NAME, Patch::NAME];
 
 /// Its components, its id, and its custom properties. Those stay inside their component only if a name is taken.
 fn extras_of(record: &Record, entity: Entity, game: &Game) -> Extras {
@@ -80,6 +81,7 @@ impl Exporter {
         let nodes = self.entity_nodes(&record, unpacked.as_ref().map(|(_, model, index)| (&**model, *index)));
         self.set_extras(nodes.own, extras_of(&record, entity, game));
         let morphing = self.all_that_it_shows(game, entity, &record, nodes.own);
+        self.brushes_of(game, entity, nodes.own);
         self.add_camera_and_light(nodes.own, record.component(), record.component());
         if let Some((id, model, index)) = unpacked {
             self.casts.add_unpacked(entity, id, &model, index, PlacedNode { node: nodes.moving, morphing });
@@ -121,8 +123,8 @@ impl Exporter {
             morphing = self.mesh_of(game, entity, &mesh, &look, holder);
             mesh_slots = if mesh.hidden { 0 } else { look.surfaces().len() };
         }
-        if let Some(look) = game.look(entity).filter(|look| look.surfaces().len() > mesh_slots) {
-            self.still_parts(node, record.name(), look, mesh_slots);
+        if let Some(look) = game.look(entity) {
+            self.still_parts(node, record.name(), look, mesh_slots..look.surfaces().len() - game.brush_slots(entity));
         }
         morphing
     }
@@ -130,7 +132,7 @@ impl Exporter {
     fn mesh_of(&mut self, game: &mut Game, entity: Entity, mesh: &Mesh, look: &Look, node: usize) -> Option<Morphing> {
         let reference = &mesh.model;
         if !reference.is_set() {
-            self.still_parts(node, game.name(entity).unwrap_or_default(), look, 0);
+            self.still_parts(node, game.name(entity).unwrap_or_default(), look, ..);
             return None;
         }
         // The placeholder of a missing model is left out.
@@ -147,7 +149,7 @@ impl Exporter {
             return self.deformed_mesh(holder, part, look.surfaces(), None);
         }
         let title = game.catalog().entry(reference.id).map(|entry| AssetKind::title(&entry.path));
-        self.still_parts(node, reference.split_part().map(|(_, part)| part).or(title).unwrap_or_default(), look, 0);
+        self.still_parts(node, reference.split_part().map(|(_, part)| part).or(title).unwrap_or_default(), look, ..);
         for (place, light) in &look.figure().lights {
             let holder = self.child(node, &format!("{} light", title.unwrap_or_default()), place);
             self.add_camera_and_light(holder, None, Some(*light));
@@ -155,9 +157,9 @@ impl Exporter {
         None
     }
 
-    /// The parts from `first_slot` on. Those that lie together make one mesh.
-    fn still_parts(&mut self, node: usize, name: &str, look: &Look, first_slot: usize) {
-        let parts: Vec<_> = look.figure().parts.iter().filter(|part| part.slot >= first_slot).collect();
+    /// The parts in `slots`. Those that lie together make one mesh.
+    pub(super) fn still_parts(&mut self, node: usize, name: &str, look: &Look, slots: impl RangeBounds<usize>) {
+        let parts: Vec<_> = look.figure().parts.iter().filter(|part| slots.contains(&part.slot)).collect();
         for group in parts.chunk_by(|a, b| a.figure_from_part == b.figure_from_part) {
             let place = group[0].figure_from_part;
             // A node cannot hold shear, so that goes into the vertices.

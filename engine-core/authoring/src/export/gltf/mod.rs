@@ -1,5 +1,6 @@
 //! A level as glTF: a node for each entity.
 
+mod brushes;
 mod characters;
 mod clips;
 mod entities;
@@ -47,6 +48,7 @@ struct Exporter {
     /// The entity that was added last and those above it, from the top down, each with its node.
     lineage: Vec<(Entity, usize)>,
     casts: clips::Casts,
+    brushwork: brushes::Brushwork,
     /// What glTF cannot hold as it is.
     warnings: BTreeSet<String>,
 }
@@ -77,8 +79,10 @@ pub fn export(
     let shows_hidden_nodes = matches!(settings.engine, Engine::Blender | Engine::Bevy);
     let mut exporter =
         Exporter { out: Writer::new(buffer.is_none()), brightness, shows_hidden_nodes, ..Exporter::default() };
-    let mut tops = Vec::new();
-    let entities: Vec<_> = game.entities().collect();
+    exporter.brushwork = brushes::Brushwork::of(game);
+    let mut tops = Vec::from_iter(exporter.static_brushes());
+    exporter.out.check_size().map_err(refusal)?;
+    let entities: Vec<_> = game.entities().filter(|entity| !exporter.brushwork.absorbs(*entity)).collect();
     for (done, &entity) in entities.iter().enumerate() {
         monitor.advance(ENTITIES.share(done, entities.len()))?;
         tops.extend(exporter.entity(game, entity));
