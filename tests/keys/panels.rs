@@ -135,6 +135,7 @@ fn in_the_level_editor() {
         ("Outliner", Record),
         ("Layers", Neither),
         ("Inspector", Record),
+        ("Faces", Record),
         ("Components", Neither),
         ("Changes", Neither),
     ];

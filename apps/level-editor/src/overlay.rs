@@ -18,6 +18,11 @@ pub enum Shape {
         width: f32,
         color: Color,
     },
+    /// Filled. It is flat and convex.
+    Polygon {
+        corners: Vec<Vec3>,
+        color: Color,
+    },
     Arrow {
         ends: [Vec3; 2],
         color: Color,

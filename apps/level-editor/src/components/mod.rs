@@ -1,12 +1,15 @@
 //! How each component shows in the editor: its icon, handles, overlay, inspector widgets and Create items.
 
 mod blockout;
+mod brush;
 mod camera;
 pub mod declared;
 mod editor;
 mod handle;
 mod light;
 mod mesh;
+mod patch;
+mod rows;
 mod simple;
 
 use editor::{ComponentEditor, ViewportIcon};
@@ -30,6 +33,8 @@ const EDITORS: &[ComponentEditor] = &[
     mesh::EDITOR,
     simple::TEXT,
     blockout::EDITOR,
+    brush::EDITOR,
+    patch::EDITOR,
     simple::PARTICLES,
     simple::SCRIPT,
     simple::ATTACHMENT,

@@ -2,6 +2,7 @@
 
 mod changes;
 mod declarations;
+mod faces;
 mod inspector;
 mod layers;
 mod outliner;
@@ -12,6 +13,7 @@ pub use changes::Comparison;
 pub use declarations::DeclarationsPanel;
 use egui::Ui;
 use engine_core::document::Record;
+pub use faces::{FacesPanel, show_faces};
 pub use inspector::show_inspector;
 pub use layers::LayersPanel;
 pub use outliner::Outliner;
@@ -24,6 +26,8 @@ fn context_menu(ui: &mut Ui, workspace: &mut Workspace) {
         (icons::PLUS, "Create"),
         (icons::ARROWS_OUT_CARDINAL, "Transform"),
         (icons::ALIGN_LEFT, "Arrange"),
+        (icons::CHECKERBOARD, "Faces"),
+        (icons::CUBE, "Brush"),
         (icons::PACKAGE, "Prefab"),
     ] {
         let button = ui.menu_button((shell::theme::icon(glyph), format!(" {menu}")), |ui| workspace.menu(ui, menu));

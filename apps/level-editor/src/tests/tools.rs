@@ -1,12 +1,15 @@
 //! The tool chain driven by rays alone, with no window and no renderer.
 
+use std::sync::Arc;
+
 use authoring::{EditError, OpenDocument, Selection};
 use engine_core::Bounds;
-use engine_core::assets::AssetRef;
+use engine_core::assets::{AssetRef, Assets};
 use engine_core::document::{Document, RecordId};
 use engine_core::level::{self, Blockout, Hierarchy, Transform};
+use engine_core::scene::Brushes;
 use glam::{Vec2, Vec3, vec2, vec3};
-use viewport::{AreaPick, CameraView, Hit, OrbitCamera};
+use viewport::{AreaPick, CameraView, Hit, LevelScene, OrbitCamera};
 
 use super::id;
 use crate::ops::create;
@@ -17,10 +20,11 @@ use crate::tools::{
     Context, Edit, Event, Host, Input, Modifiers, Pointer, TOOLS, ToolChain, ToolMemory, ToolSettings, Typed,
 };
 
-/// Its rays meet nothing but the ground.
-struct BareHost {
-    document: OpenDocument,
-    selection: Selection,
+/// Its rays meet nothing but brushes and the ground.
+pub(super) struct BareHost {
+    pub document: OpenDocument,
+    pub selection: Selection,
+    camera: CameraView,
 }
 
 impl Host for BareHost {
@@ -52,8 +56,13 @@ impl Host for BareHost {
         panic!("{refusal}");
     }
 
-    fn pick(&mut self, _: Vec2, _: &dyn Fn(RecordId) -> bool) -> Option<Hit> {
-        None
+    fn pick(&mut self, screen: Vec2, skips: &dyn Fn(RecordId) -> bool) -> Option<Hit> {
+        let brushes = Brushes::of(&self.document, &Hierarchy::new(&self.document), Arc::default());
+        let ray = self.camera.ray(screen);
+        let offered = self.document.ids().filter(|id| !skips(*id) && !self.document.is_only_previewed(*id));
+        let hits = offered.filter_map(|id| Some((id, brushes.face_at(id, ray.origin.into(), ray.direction.into())?)));
+        let (id, hit) = hits.min_by(|a, b| a.1.distance.total_cmp(&b.1.distance))?;
+        Some(Hit { id, slot: 0, position: hit.point.as_vec3(), normal: hit.normal.as_vec3() })
     }
 
     fn pick_area(&mut self, _: [Vec2; 2], _: AreaPick, _: &dyn Fn(RecordId) -> bool) -> Vec<RecordId> {
@@ -76,18 +85,18 @@ impl Host for BareHost {
 }
 
 /// A chain with snapping on, and a pointer that is aimed at points in the world.
-struct Bench {
-    host: BareHost,
-    world: World,
-    memory: ToolMemory,
-    settings: ToolSettings,
-    chain: ToolChain,
-    input: Input,
+pub(super) struct Bench {
+    pub host: BareHost,
+    pub world: World,
+    pub memory: ToolMemory,
+    pub settings: ToolSettings,
+    pub chain: ToolChain,
+    pub input: Input,
 }
 
 impl Bench {
     /// All of `records` are selected.
-    fn new(records: &[(u32, &str)], tool: Option<&'static str>) -> Self {
+    pub fn new(records: &[(u32, &str)], tool: Option<&'static str>) -> Self {
         let text = fixtures::level(records);
         let document = Document::parse(text.as_bytes(), "a".as_ref(), &level::format()).unwrap().document;
         let mut selection = Selection::default();
@@ -106,7 +115,7 @@ impl Bench {
             typed: Typed::default(),
         };
         Self {
-            host: BareHost { document: OpenDocument::untitled(document), selection },
+            host: BareHost { document: OpenDocument::untitled(document), selection, camera },
             world: World::default(),
             memory: ToolMemory::default(),
             settings: ToolSettings { snaps: true, tool, ..ToolSettings::default() },
@@ -115,8 +124,10 @@ impl Bench {
         }
     }
 
-    fn frame(&mut self, events: &[Event]) {
+    pub fn frame(&mut self, events: &[Event]) {
         self.world.hierarchy = Hierarchy::new(&self.host.document);
+        self.world.level = LevelScene::loaded(&self.host.document, &mut Assets::new(Arc::default()));
+        self.host.camera = self.input.camera;
         self.world.tops = self.world.hierarchy.tops(self.host.selection.ids()).into();
         self.world.revision += 1;
         let mut cx = Context {
@@ -131,7 +142,7 @@ impl Bench {
         }
     }
 
-    fn aim(&mut self, point: Vec3) {
+    pub fn aim(&mut self, point: Vec3) {
         let camera = self.input.camera;
         self.input.pointer = Some(Pointer::at(&camera, camera.project(point).unwrap()));
         self.input.is_dragging = self.input.is_button_held;
@@ -139,19 +150,19 @@ impl Bench {
     }
 
     /// Leaves the button down.
-    fn drag(&mut self, from: Vec3, to: Vec3) {
+    pub fn drag(&mut self, from: Vec3, to: Vec3) {
         self.aim(from);
         self.frame(&[Event::Press]);
         self.input.is_button_held = true;
         self.aim(to);
     }
 
-    fn release(&mut self) {
+    pub fn release(&mut self) {
         self.input.is_button_held = false;
         self.frame(&[Event::Release]);
     }
 
-    fn steps(&self) -> usize {
+    pub fn steps(&self) -> usize {
         self.host.document.history().position()
     }
 

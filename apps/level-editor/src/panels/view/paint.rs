@@ -40,6 +40,7 @@ fn paint_shape(ui: &Ui, at: &Placement, shape: &Shape, taken: &mut Vec<Rect>) {
                 ui.painter().line_segment(ends, (*width, color));
             }
         }
+        Shape::Polygon { corners, color } => polygon(ui, at, corners, resolve(ui, *color)),
         Shape::Arrow { ends, color } => arrow(ui, at, *ends, resolve(ui, *color)),
         Shape::Trail(ends) => {
             if let Some(ends) = project_line(at, *ends) {
@@ -90,6 +91,20 @@ fn resolve(ui: &Ui, color: Color) -> Color32 {
 
 fn project_line(at: &Placement, [from, to]: [Vec3; 2]) -> Option<[Pos2; 2]> {
     at.eye.project_line(from, to).map(|ends| ends.map(|end| at.to_window(end)))
+}
+
+/// Its edges are not feathered, so polygons that meet show no seam. What is behind the camera is cut off.
+fn polygon(ui: &Ui, at: &Placement, corners: &[Vec3], color: Color32) {
+    let mut mesh = egui::Mesh::default();
+    for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+        for end in project_line(at, [*from, *to]).into_iter().flatten() {
+            mesh.colored_vertex(end, color);
+        }
+    }
+    for last in 2..mesh.vertices.len() as u32 {
+        mesh.add_triangle(0, last - 1, last);
+    }
+    ui.painter().add(mesh);
 }
 
 /// It stops short of its end, where there may be an icon.

@@ -56,11 +56,17 @@ fn asset_path(workspace: &Workspace, asset: &AssetRef) -> Option<String> {
     workspace.catalog().entry(asset.id).map(|entry| entry.path.clone())
 }
 
-/// What matches `query`, among no asset, which is called `unset`, and the assets of `kind`.
-fn asset_choices(workspace: &Workspace, kind: Option<AssetKind>, unset: &str, query: &Query) -> Vec<Choice<AssetRef>> {
+/// What matches `query`, among no asset, which is called `unset`, and the assets of `kinds`.
+fn asset_choices(workspace: &Workspace, kinds: &[AssetKind], unset: &str, query: &Query) -> Vec<Choice<AssetRef>> {
+    let index = workspace.project.index();
+    let kind = kinds.first().copied();
+    let mut assets = candidates(&index, kind);
+    for other in kinds.iter().skip(1) {
+        assets.extend(candidates(&index, Some(*other)));
+    }
     let none =
         Choice { value: AssetRef::default(), icon: icons::PROHIBIT, label: unset.to_owned(), detail: String::new() };
-    let choices = candidates(&workspace.project.index(), kind).into_iter().map(|value| Choice {
+    let choices = assets.into_iter().map(|value| Choice {
         icon: asset_icon(workspace, &value, kind),
         label: workspace.asset_name(&value),
         detail: asset_path(workspace, &value).unwrap_or_default(),
@@ -154,11 +160,24 @@ impl Form<'_> {
         kind: Option<AssetKind>,
         unset: &str,
     ) -> Option<AssetRef> {
+        self.asset_picker_of(ui, asset, kind.as_slice(), unset)
+    }
+
+    /// As [`Self::asset_picker`], for a field that takes any of `kinds`. With none it takes every kind.
+    pub fn asset_picker_of(
+        &mut self,
+        ui: &mut Ui,
+        asset: &AssetRef,
+        kinds: &[AssetKind],
+        unset: &str,
+    ) -> Option<AssetRef> {
         self.asset_thumbnail(ui, asset);
-        let button = self.asset_button(ui, asset, kind, unset);
+        let button = self.asset_button(ui, asset, kinds.first().copied(), unset);
         let workspace = &*self.workspace;
 
-        let fits = |asset: &&AssetRef| kind.is_none() || workspace.catalog().kind_of(asset) == kind;
+        let fits = |asset: &&AssetRef| {
+            kinds.is_empty() || workspace.catalog().kind_of(asset).is_some_and(|kind| kinds.contains(&kind))
+        };
         let dragged = DragAndDrop::payload::<DraggedAssets>(ui.ctx());
         if let Some(offered) = dragged.as_ref().and_then(|dragged| dragged.assets.iter().find(fits)) {
             widgets::drop_highlight(ui, button.rect, button.contains_pointer());
@@ -169,7 +188,7 @@ impl Form<'_> {
             return Some(pasted.clone());
         }
         let picked =
-            widgets::picker(&button, "Search assets to pick", |query| asset_choices(workspace, kind, unset, query));
+            widgets::picker(&button, "Search assets to pick", |query| asset_choices(workspace, kinds, unset, query));
         if let Some(path) = asset_path(workspace, asset) {
             egui::Popup::context_menu(&button).id(button.id.with("menu")).show(|ui| {
                 if widgets::menu_button(ui, icons::FOLDER_OPEN, "Show in Assets").clicked() {

@@ -1,0 +1,144 @@
+//! A material or a texture dragged over the view. It is already on the surface under the pointer, as a gesture.
+
+mod faces;
+
+use egui::{Align2, DragAndDrop, Response, Ui, vec2};
+use engine_core::assets::{AssetKind, AssetRef};
+use engine_core::document::RecordId;
+use engine_core::text::counted;
+use shell::{DraggedAssets, Workspace, widgets};
+use viewport::widget::Placement;
+
+use self::faces::Spread;
+use super::host::PaneHost;
+use super::paint;
+use crate::commands::materials::Slot;
+use crate::ops::faces::{FaceId, FaceMaterial, FaceSpace, TextureFiles, is_face_material};
+use crate::ops::step_label;
+use crate::scene::World;
+use crate::tools::{ToolMemory, pick_past_volumes};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Target {
+    Slot(RecordId, Slot),
+    Face(FaceId, Spread),
+}
+
+#[derive(Default)]
+pub struct MaterialDrop {
+    /// What wears it.
+    target: Option<Target>,
+    /// Kept for as long as the drag lasts, so that each file is read once.
+    files: Option<TextureFiles>,
+}
+
+fn dragged_material(workspace: &Workspace) -> Option<AssetRef> {
+    let dragged = DragAndDrop::payload::<DraggedAssets>(&workspace.window.ctx)?;
+    let first = dragged.assets.first()?;
+    is_face_material(workspace.catalog(), first).then(|| first.clone())
+}
+
+/// Dropped on one of the selection, a material goes to the same slot of them all. Blockout counts as a first slot.
+fn wearers(workspace: &Workspace, world: &World, id: RecordId, slot: Slot) -> Vec<(RecordId, Slot)> {
+    let ids = if workspace.tab.selection.contains(id) { workspace.tab.selection.ids().collect() } else { vec![id] };
+    let is_first = matches!(slot, Slot::Mesh(0) | Slot::Blockout);
+    let with_slot = |id: RecordId| {
+        let slots = || Slot::all_of(&workspace.tab.document, world, id);
+        let same = slots().find(|own| *own == slot);
+        Some((id, same.or_else(|| slots().next().filter(|_| is_first))?))
+    };
+    ids.into_iter().filter(|id| world.is_touchable(*id)).filter_map(with_slot).collect()
+}
+
+/// Only brushes and patches take a texture.
+fn target_under(host: &mut PaneHost, material: &AssetRef) -> Option<Target> {
+    let ctx = host.workspace.window.ctx.clone();
+    let screen = host.placement.to_view(ctx.pointer_latest_pos()?);
+    let hit = pick_past_volumes(host, screen, &|_| false)?;
+    let PaneHost { workspace, world, placement, .. } = host;
+    if !world.is_touchable(hit.id) {
+        return None;
+    }
+    let slot = Slot::drawn_at(&workspace.tab.document, world, hit.id, hit.slot);
+    if slot.is_none_or(|slot| slot == Slot::Patch)
+        && let Some(face) = world.face_at(hit.id, placement.eye.ray(screen))
+    {
+        return Some(Target::Face(face, Spread::of(ctx.input(|input| input.modifiers))));
+    }
+    let is_texture = workspace.catalog().kind_of(material) == Some(AssetKind::Texture);
+    slot.filter(|slot| !is_texture || *slot == Slot::Patch).map(|slot| Target::Slot(hit.id, slot))
+}
+
+impl MaterialDrop {
+    pub fn update(
+        &mut self,
+        response: &Response,
+        at: &Placement,
+        workspace: &mut Workspace,
+        world: &World,
+        memory: &mut ToolMemory,
+    ) {
+        let material = dragged_material(workspace);
+        let mut host = PaneHost { workspace, world, placement: at, owner: response.id };
+        let target = match &material {
+            Some(material) if response.contains_pointer() => target_under(&mut host, material),
+            _ => None,
+        };
+        if target != self.target {
+            self.target = target;
+            host.workspace.tab.document.cancel_gesture();
+            if let Some(material) = &material {
+                self.preview(&mut host, memory, material);
+            }
+        }
+        let Some(material) = material else {
+            self.files = None;
+            return;
+        };
+        if response.ctx.input(|input| input.pointer.primary_released())
+            && let Some(target) = self.target.take()
+        {
+            DragAndDrop::clear_payload(&response.ctx);
+            match target {
+                Target::Slot(id, _) if !workspace.tab.selection.contains(id) => workspace.tab.selection.set([id]),
+                Target::Slot(..) => {}
+                Target::Face(..) => memory.material = FaceMaterial::read(&material, self.files(workspace)),
+            }
+        }
+    }
+
+    fn files(&mut self, workspace: &Workspace) -> &TextureFiles {
+        self.files.get_or_insert_with(|| TextureFiles::new(workspace.project.assets.catalog()))
+    }
+
+    fn preview(&mut self, host: &mut PaneHost, memory: &ToolMemory, material: &AssetRef) {
+        let PaneHost { workspace, world, owner, .. } = host;
+        match self.target {
+            Some(Target::Slot(id, slot)) => {
+                let wearers = wearers(workspace, world, id, slot);
+                let ids: Vec<_> = wearers.iter().map(|(id, _)| *id).collect();
+                workspace.gesture(*owner, &step_label("Set a material of", &workspace.tab.document, &ids), |tx| {
+                    wearers.iter().try_for_each(|(id, slot)| slot.set(tx, *id, material))
+                });
+            }
+            Some(Target::Face(under, spread)) => {
+                let faces = spread.faces(workspace, world, &memory.faces, under);
+                let files = self.files(workspace);
+                let space = FaceSpace { sizes: files, ..world.face_space() };
+                let label = format!("Set the material of {}", counted(faces.len(), "face"));
+                workspace
+                    .gesture(*owner, &label, |tx| FaceMaterial::read(material, files).put_on_faces(tx, space, &faces));
+            }
+            None => {}
+        }
+    }
+
+    pub fn paint(&self, ui: &Ui, at: &Placement, workspace: &Workspace) {
+        if dragged_material(workspace).is_some() {
+            widgets::drop_highlight(ui, at.rect, self.target.is_some());
+        }
+        if matches!(self.target, Some(Target::Face(..))) && paint::is_roomy(at) {
+            paint::tag(ui, at.rect.center_top() + vec2(0.0, 14.0), Align2::CENTER_TOP, Spread::HINT);
+        }
+    }
+}
