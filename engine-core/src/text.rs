@@ -155,7 +155,7 @@ pub fn counted(count: usize, noun: &str) -> String {
     let number = groups.join(",");
     match noun.strip_suffix('y') {
         Some(stem) if !stem.ends_with(['a', 'e', 'o']) => format!("{number} {stem}ies"),
-        None if noun.ends_with("sh") => format!("{number} {noun}es"),
+        None if noun.ends_with("sh") || noun.ends_with("ch") => format!("{number} {noun}es"),
         _ => format!("{number} {noun}s"),
     }
 }

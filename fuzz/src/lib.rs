@@ -1,5 +1,7 @@
 //! What must hold for any bytes at all. The fuzz targets call these, and so does `tests/safety`.
 
+pub mod quake;
+
 use std::path::Path;
 
 use engine_core::assets::{Load, Sources};

@@ -20,7 +20,7 @@ pub struct Arguments {
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// Without it, the output's ending decides
-    #[arg(long, value_name = "F", value_parser = [&["glb", "gltf", "json"][..], &Variant::ALL.map(|(_, name)| name)].concat())]
+    #[arg(long, value_name = "F", value_parser = [&["glb", "gltf", "json", "map"][..], &Variant::ALL.map(|(_, name)| name)].concat())]
     format: Option<String>,
 }
 

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use authoring::import::{OnClash, Plan};
+use authoring::maps::Units;
 use authoring::project;
 use engine_core::Diagnostic;
 
@@ -18,6 +19,9 @@ pub struct Arguments {
     /// Also write STEM.level.ron for each model, with an entity for each node
     #[arg(long)]
     level: bool,
+    /// How many of a map's units make a metre
+    #[arg(long, value_name = "N", default_value_t)]
+    units: Units,
     /// Replace files that are in the way
     #[arg(long)]
     overwrite: bool,
@@ -33,7 +37,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     }
     let mut scanner = project::Scanner::new(&root);
     let index = scanner.survey();
-    let mut plan = Plan::new(&arguments.sources, &into, &index);
+    let mut plan =
+        Plan::monitored(&arguments.sources, &into, arguments.units, &index, &|_| ()).map_err(Diagnostic::from)?;
     report(&plan.problems);
     if arguments.level {
         plan.add_levels(&index)?;

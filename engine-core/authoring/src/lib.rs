@@ -1,7 +1,7 @@
 //! What only Quintet's tools need: transactions, history, safe saving, projects and import.
 //!
 //! The layers, each of which uses only those before it: `paths`, `edit`, `versions`, `glyphs`, `kinds`, `project`,
-//! `outputs` and `document`, and then `font`, `prefab`, `import` and `export`.
+//! `outputs` and `document`, and then `font`, `prefab`, `maps`, `import` and `export`.
 
 mod document;
 mod edit;
@@ -12,6 +12,7 @@ mod gltf_links;
 mod glyphs;
 pub mod import;
 mod kinds;
+pub mod maps;
 pub mod outputs;
 mod paths;
 pub mod prefab;

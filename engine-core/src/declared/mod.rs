@@ -23,7 +23,7 @@ use std::sync::{Arc, LazyLock};
 
 pub use from_schemas::{document, write};
 #[doc(hidden)]
-pub use to_schemas::Declarations;
+pub use to_schemas::{Declarations, MAX_SIBLINGS, is_name};
 
 use crate::Reflect;
 use crate::assets::AssetKind;

@@ -12,13 +12,13 @@ use crate::{Diagnostic, Reflect};
 /// Values nest no deeper than RON is read.
 const MAX_DEPTH: usize = 16;
 /// Of one file's components, one component's fields, or one field's variants. Names are looked up one by one.
-const MAX_SIBLINGS: usize = 2000;
+pub const MAX_SIBLINGS: usize = 2000;
 
 /// Words that mean something in RON.
 const RESERVED: [&str; 6] = ["true", "false", "Some", "None", "inf", "NaN"];
 
 /// Whether RON can hold it as a field's or a variant's name.
-fn is_name(name: &str) -> bool {
+pub fn is_name(name: &str) -> bool {
     let is_word = name.starts_with(|letter: char| letter.is_ascii_alphabetic() || letter == '_')
         && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
     is_word && !RESERVED.contains(&name)

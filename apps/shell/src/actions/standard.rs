@@ -89,11 +89,16 @@ fn exports<E>(program: Program) -> Vec<Action<E>> {
         (".glb", named("export_as_glb", "Export as GLB…")),
         (".gltf", named("export_as_gltf", "Export as glTF…")),
         (".json", named("export_as_json", "Export as JSON…")),
+        (".map", named("export_as_map", "Export as Quake map…")),
     ];
     for (ending, name) in formats {
         if endings.contains(&ending) {
             all.push(Action::new("File", name, icons::EXPORT, move |_, workspace| workspace.export_as(ending)));
         }
+    }
+    if endings.contains(&".map") {
+        let name = named("scale_of_imported_maps", "Scale of imported maps…");
+        all.push(action("File", name, icons::RULER, Workspace::choose_map_units));
     }
     if endings.contains(&".glb") {
         let choose = action(

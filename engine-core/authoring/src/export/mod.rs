@@ -1,8 +1,10 @@
-//! Levels as glTF, and levels, materials and graphs as JSON, for other engines.
+//! Levels as glTF or as maps, and levels, materials and graphs as JSON, for other engines.
 
 mod earlier;
 mod gltf;
 mod json;
+mod json_meshes;
+mod map;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -65,6 +67,10 @@ pub fn export_monitored(
         let schema_name = companion.file_name().unwrap_or_default().to_string_lossy();
         let data = json::document(&document, &catalog, &schema_name, monitor)?;
         vec![(companion, json::schema(document.format())), (out.to_owned(), data)]
+    } else if ending == ".map" {
+        let (bytes, left_out) = map::export(&document, file, &catalog);
+        warnings.extend(left_out);
+        vec![(out.to_owned(), bytes)]
     } else {
         let mut game = Game::over(catalog.clone());
         game.show(document.clone());
@@ -108,6 +114,10 @@ fn conflicts_in(file: &Path, resolved: &Document, catalog: &Catalog) -> Vec<Diag
 /// Claims `out`, and returns the name of the file that goes with it: a schema or a buffer. A `.glb` has none.
 fn claim(source: &Path, out: &Path, ending: &str) -> Result<(Outputs, PathBuf), Diagnostic> {
     let mut outputs = Outputs::made_from([source.to_owned()]);
+    if ending == ".map" {
+        map::claim(&mut outputs, out)?;
+        return Ok((outputs, PathBuf::new()));
+    }
     let earlier = EarlierGltf::read(out);
     outputs
         .claim(out, || earlier.as_ref().map_or_else(|| earlier::json_maker(out), |earlier| earlier.maker(source)))?;

@@ -4,8 +4,8 @@
 
 mod bmfont;
 mod level;
+mod map;
 mod materials;
-
 mod run;
 mod texture_set;
 
@@ -24,6 +24,7 @@ pub use self::texture_set::Role;
 use crate::gltf_links::relinked;
 pub use crate::gltf_links::{glb, uri_of};
 use crate::kinds::{self, Importer};
+use crate::maps::{self, Units};
 use crate::outputs::{Cancelled, Monitor, Phase};
 use crate::paths::normalized;
 use crate::project::{self, Index};
@@ -35,12 +36,14 @@ pub enum OnClash {
     KeepExisting,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 struct Copy {
     source: PathBuf,
     /// In place of the source's bytes: a model whose links had to change, or a document that is made from the source.
     relinked: Option<Vec<u8>>,
     is_clash: bool,
+    /// A placeholder that an earlier import left in its place, and that goes without asking.
+    supersedes: Option<Vec<u8>>,
     /// The id that another file of the plan knows it by.
     id: Option<AssetId>,
     /// Where each file that a model names will be.
@@ -54,6 +57,7 @@ pub struct Plan {
     textures: BTreeMap<u64, PathBuf>,
     /// Sources that are not copied, since the project has the same texture already.
     shared: BTreeMap<PathBuf, PathBuf>,
+    maps: Vec<map::WaitingMap>,
     /// Where the assets that were asked for will be, without what they merely need.
     pub assets: Vec<PathBuf>,
     /// An error means that one source is left out. The others can still be imported.
@@ -65,6 +69,11 @@ impl Copy {
         let read = || std::fs::read(&self.source).map_err(Diagnostic::io(&self.source, "read"));
         self.relinked.clone().map_or_else(read, Ok)
     }
+}
+
+/// Whether a file is no asset, but becomes one when it is imported.
+pub fn is_converted(file: &Path) -> bool {
+    engine_core::font::bmfont::claims(file) || maps::claims(file)
 }
 
 /// Why a file that a model names cannot come along.
@@ -83,13 +92,14 @@ fn fault_of_needed(file: &Path, is_texture: bool) -> Option<String> {
 impl Plan {
     /// Reads and checks `sources`. `into` is an absolute folder in the project. A source folder keeps its name.
     pub fn new(sources: &[PathBuf], into: &Path, index: &Index) -> Self {
-        Self::monitored(sources, into, index, &|_| ()).unwrap_or_default()
+        Self::monitored(sources, into, Units::default(), index, &|_| ()).unwrap_or_default()
     }
 
-    /// As [`Self::new`], unless `monitor` cancels it.
+    /// As [`Self::new`], unless `monitor` cancels it. `units` is the scale of any maps.
     pub fn monitored(
         sources: &[PathBuf],
         into: &Path,
+        units: Units,
         index: &Index,
         monitor: &dyn Monitor,
     ) -> Result<Self, Cancelled> {
@@ -113,13 +123,13 @@ impl Plan {
                     monitor.advance(phase.share(done, files.len()))?;
                     plan.add_wanted(file, &source, &into.join(source.strip_prefix(base).unwrap_or(&source)));
                 }
-            } else if source.exists() && AssetKind::of(&source).is_none() && !engine_core::font::bmfont::claims(&source)
-            {
+            } else if source.exists() && AssetKind::of(&source).is_none() && !is_converted(&source) {
                 plan.problems.push(Diagnostic::error(&source, "this kind of file cannot be imported"));
             } else {
                 plan.add_wanted(&source, base, into);
             }
         }
+        plan.add_waiting_maps(units, index);
         Ok(plan)
     }
 
@@ -156,13 +166,14 @@ impl Plan {
                 self.add_used_assets(&document, file, to)?;
             }
             None if engine_core::font::bmfont::claims(file) => return self.add_bmfont(file, &target),
+            None if maps::claims(file) => return self.add_map_file(file, &target),
             _ => self.copy(file, &target, None)?,
         }
         Ok(target)
     }
 
     fn copy(&mut self, source: &Path, target: &Path, relinked: Option<Vec<u8>>) -> Result<(), Diagnostic> {
-        let mut copy = Copy { source: source.to_owned(), relinked, is_clash: false, id: None, links: BTreeMap::new() };
+        let mut copy = Copy { source: source.to_owned(), relinked, ..Copy::default() };
         if let Some(other) = self.copies.get(target) {
             let is_same = other.source == source || other.bytes()? == copy.bytes()?;
             let cause = format!("it would land on the same name as {}", other.source.display());

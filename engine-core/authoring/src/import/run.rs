@@ -102,6 +102,8 @@ impl Plan {
             monitor.advance(COMPARING.share(arrivals.len(), self.copies.len()))?;
             let fate = if !target.exists() {
                 Fate::Create
+            } else if copy.supersedes.is_some() && copy.supersedes == std::fs::read(target).ok() {
+                if copy.supersedes == copy.relinked { Fate::Present } else { Fate::Replace }
             } else if copy.is_clash && on_clash == OnClash::Replace {
                 Fate::Replace
             } else if copy.is_clash {

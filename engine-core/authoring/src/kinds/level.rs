@@ -18,7 +18,7 @@ use engine_core::model::Model;
 use super::{Checks, DOCUMENT, Dependence, Exportable, Exporter, LiveFindings, Support};
 
 pub const SUPPORT: Support = Support {
-    exporter: Some(Exporter { endings: &[".glb", ".gltf", ".json"], read: with_prefabs }),
+    exporter: Some(Exporter { endings: &[".glb", ".gltf", ".json", ".map"], read: with_prefabs }),
     checks: Checks { live: check, depend_on: Dependence::Declarations, ..Checks::NONE },
     ..DOCUMENT
 };

@@ -5,10 +5,13 @@ use std::sync::Arc;
 
 use super::{Class, ClassKind, MAX_INHERITANCE, MAX_PARTS, Property};
 
+/// The index of a class, and what is wrong with it.
+pub type Fault = (usize, String);
+
 /// The classes that entities can have, each with all its keys, and a warning for each base that is of no use.
 ///
-/// A later class takes the place of an earlier one of the same name. Each warning comes with its class's index.
-pub fn with_inherited(classes: &[Class]) -> Result<(Vec<Class>, Vec<(usize, String)>), String> {
+/// A later class takes the place of an earlier one of the same name.
+pub fn with_inherited(classes: &[Class]) -> Result<(Vec<Class>, Vec<Fault>), String> {
     let mut tree = Tree { classes, by_name: BTreeMap::new(), states: Vec::new(), warnings: Vec::new(), parts: 0 };
     tree.states.resize(classes.len(), State::Waiting);
     for (index, class) in classes.iter().enumerate() {
@@ -37,7 +40,7 @@ struct Tree<'a> {
     classes: &'a [Class],
     by_name: BTreeMap<String, Vec<usize>>,
     states: Vec<State>,
-    warnings: Vec<(usize, String)>,
+    warnings: Vec<Fault>,
     parts: usize,
 }
 

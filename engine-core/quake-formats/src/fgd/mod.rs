@@ -6,7 +6,7 @@ mod tokens;
 
 use std::sync::Arc;
 
-pub use self::inheritance::with_inherited;
+pub use self::inheritance::{Fault, with_inherited};
 pub use self::read::read;
 use crate::Problem;
 

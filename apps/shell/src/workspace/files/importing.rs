@@ -3,22 +3,40 @@
 use std::path::PathBuf;
 
 use authoring::import::{OnClash, Plan};
+use authoring::maps::{self, Units};
 use authoring::project::{self, Scanner};
 use engine_core::assets::AssetKind;
 use engine_core::text::counted;
 
 use crate::document::TabId;
 use crate::services::jobs::{Claim, Job, Progress};
+use crate::widgets::Choice;
 use crate::window::dialogs::{FileRequest, Purpose};
 use crate::window::panel_ids;
 use crate::workspace::documents::opening::BMFONT_ENDINGS;
-use crate::{Prompt, Workspace};
+use crate::{Pick, Prompt, Workspace, icons};
+
+const MAP_UNITS: &str = "map units";
+const SCALES: [(&str, &str); 7] = [
+    ("1", "A unit is a metre"),
+    ("16", ""),
+    ("32", "Quake, and most games built in TrenchBroom"),
+    ("39.37", "A unit is an inch, as in Half-Life and Doom 3"),
+    ("64", ""),
+    ("100", "A unit is a centimetre"),
+    ("128", ""),
+];
 
 impl Workspace {
     pub(crate) fn pick_and_import(&mut self, is_folder: bool) {
         let purpose = if is_folder { Purpose::Folder } else { Purpose::OpenMany };
-        let suffixes: Vec<_> =
-            AssetKind::ALL.iter().flat_map(|kind| kind.suffixes()).chain(BMFONT_ENDINGS).copied().collect();
+        let suffixes: Vec<_> = AssetKind::ALL
+            .iter()
+            .flat_map(|kind| kind.suffixes())
+            .chain(BMFONT_ENDINGS)
+            .chain(&maps::ENDINGS)
+            .copied()
+            .collect();
         let start = self.services.setting::<Option<PathBuf>>("import from").unwrap_or_else(|| self.current_folder());
         self.pick(FileRequest::new("Import", purpose, start).ending_in(&suffixes), |this, sources| {
             this.services.set_setting("import from", &sources.first().and_then(|source| source.parent()));
@@ -35,7 +53,9 @@ impl Workspace {
         }
         let inside: Option<Vec<_>> = paths.iter().map(|file| self.catalog().relative(file)).collect();
         match inside {
-            Some(inside) if self.project.watched.is_some() => self.take_dropped_from_project(inside),
+            Some(inside) if self.project.watched.is_some() && !paths.iter().any(|path| maps::claims(path)) => {
+                self.take_dropped_from_project(inside)
+            }
             _ => self.import(paths),
         }
     }
@@ -70,15 +90,31 @@ impl Workspace {
         self.when_free(Claim::Project, move |this| {
             let Some(project) = &this.project.watched else { return this.offer_project(sources) };
             let into = project.root().join(folder);
+            let units = this.map_units();
             this.with_remote(
                 Job::reading("Checking the files to import", Claim::Project),
                 move |remote, progress| {
                     let index = remote.run(|scanner| scanner.survey())?;
-                    Some(Plan::monitored(&sources, &into, &index, progress).map_err(Into::into))
+                    Some(Plan::monitored(&sources, &into, units, &index, progress).map_err(Into::into))
                 },
                 move |this, plan| this.settle_clashes(plan, tab),
             );
         });
+    }
+
+    fn map_units(&self) -> Units {
+        self.services.setting::<String>(MAP_UNITS).parse().unwrap_or_default()
+    }
+
+    /// Asks how many units of the maps that are imported from now on make a metre.
+    pub(crate) fn choose_map_units(&mut self) {
+        let current = self.map_units().to_string();
+        let choice = |(value, usual_in): (&'static str, &str)| {
+            let icon = if value == current { icons::CHECK } else { icons::RULER };
+            Choice { value, icon, label: format!("{value} units"), detail: usual_in.to_owned() }
+        };
+        let set = |this: &mut Self, units: &str| this.services.set_setting(MAP_UNITS, &units);
+        self.window.choose(Pick::new("A metre in an imported map is", SCALES.map(choice).into(), set));
     }
 
     fn offer_project(&mut self, sources: Vec<PathBuf>) {
@@ -116,6 +152,7 @@ impl Workspace {
     /// `tab` was in front when the import was asked for.
     fn copy_in(&mut self, plan: Plan, on_clash: OnClash, tab: TabId) {
         let imported: Vec<_> = plan.assets.iter().map(|file| self.project.short_path(file)).collect();
+        let is_from_map = plan.has_maps();
         // A save must not come between the copy that is kept of a document and its replacement.
         let is_document = |file: &std::path::Path| AssetKind::of(file) == Some(self.tab.kind());
         let replaces_document = on_clash == OnClash::Replace && plan.clashes().any(is_document);
@@ -133,17 +170,18 @@ impl Workspace {
             this.window.show_panel(panel_ids::ASSETS);
             this.when_free(Claim::Document, move |this| {
                 if this.tab.id == tab {
-                    this.use_imported(imported);
+                    this.use_imported(imported, is_from_map);
                 }
             });
         });
     }
 
-    fn use_imported(&mut self, imported: Vec<String>) {
+    fn use_imported(&mut self, imported: Vec<String>, is_from_map: bool) {
         let are_textures = imported.iter().all(|path| AssetKind::of(path) == Some(AssetKind::Texture));
         match (self.window.program.kind(), &imported[..]) {
             (Some(AssetKind::Material), _) if are_textures => self.use_textures(imported),
             (Some(AssetKind::Font), [only]) => self.open_file(only),
+            (Some(AssetKind::Level), [only]) if is_from_map => self.open_file(only),
             _ => {}
         }
     }

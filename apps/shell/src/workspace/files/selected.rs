@@ -59,7 +59,7 @@ impl Workspace {
             Some(entry) if self.window.program.blank.is_some() && entry.kind != AssetKind::Script => {
                 self.window.assets_to_use.push(entry.id.into())
             }
-            None if engine_core::font::bmfont::claims(&index.file(path)) => self.import(vec![index.file(path)]),
+            None if authoring::import::is_converted(&index.file(path)) => self.import(vec![index.file(path)]),
             _ => self.open_in_system(&index.file(path)),
         }
     }
