@@ -185,6 +185,20 @@ fn check_takes_a_texture_on_a_face_and_names_a_brush_with_no_volume() {
 }
 
 #[test]
+fn a_diff_names_only_the_faces_that_changed() {
+    let project = Project::new();
+    for (name, height) in [("a.level.ron", 1.0), ("b.level.ron", 2.5)] {
+        let wall = at("Wall", 0.0, &brush([[0.0; 3], [1.0, height, 1.0]], "", ""));
+        fixtures::write(project.root(), name, fixtures::level(&[(1, &wall)]));
+    }
+    let said = quintet(project.root(), &["diff", "a.level.ron", "b.level.ron"]).out;
+    assert_eq!(
+        said.trim(),
+        "changed \"Wall\", Brush.faces: (plane: (0.0, 1.0, 0.0, 1.0)) → (plane: (0.0, 1.0, 0.0, 2.5))"
+    );
+}
+
+#[test]
 fn two_people_who_edit_different_brushes_merge_cleanly_and_one_brush_is_never_mixed() {
     use engine_core::document::Document;
     use engine_core::level::{self, Brush};

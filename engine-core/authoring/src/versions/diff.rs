@@ -6,6 +6,7 @@ use engine_core::document::{Document, RecordId};
 use engine_core::font::{Font, Glyph, Kerning};
 use engine_core::level::Override;
 use engine_core::reflect::Ron;
+use rustc_hash::FxHashSet;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Change {
@@ -109,13 +110,26 @@ pub fn restructuring_in_words(own: &Override, document: &Document) -> Option<Str
     Some(format!("moved under {}", name.unwrap_or("another entity")))
 }
 
+/// Lists with an item a line, of which only the items that differ are worth reading.
+const LONG_LISTS: [&str; 2] = ["Brush.faces", "Patch.points"];
+
+fn lines_not_in(list: &Ron, other: &Ron) -> Ron {
+    let others: FxHashSet<_> = other.0.lines().collect();
+    let own: Vec<_> = list.0.lines().filter(|line| !others.contains(line)).collect();
+    Ron(own.join("\n").trim_end_matches(',').into())
+}
+
 /// One line for each field that changed, or one for the whole record.
 pub fn lines(old: &Document, new: &Document, id: RecordId, change: &Change) -> Vec<String> {
-    let said = |document: &Document, field: &str| {
-        worded(
-            &document.record(id).map(|record| new.format().field_ron(record, field)).unwrap_or_default(),
-            &[new, old],
-        )
+    let ron = |document: &Document, field: &str| {
+        document.record(id).map(|record| new.format().field_ron(record, field)).unwrap_or_default()
+    };
+    let said = |document: &Document, other: &Document, field: &str| {
+        let mut value = ron(document, field);
+        if LONG_LISTS.contains(&field) {
+            value = lines_not_in(&value, &ron(other, field));
+        }
+        worded(&value, &[new, old])
     };
     let under = |document: &Document| {
         document
@@ -131,7 +145,12 @@ pub fn lines(old: &Document, new: &Document, id: RecordId, change: &Change) -> V
         Change::Changed(fields) => {
             let line = |field: &String| match field.as_str() {
                 "order" => fields.iter().all(|it| it != "parent").then(|| format!("reordered {}", title(new, id))),
-                _ => Some(format!("changed {}, {field}: {} → {}", title(new, id), said(old, field), said(new, field))),
+                _ => Some(format!(
+                    "changed {}, {field}: {} → {}",
+                    title(new, id),
+                    said(old, new, field),
+                    said(new, old, field)
+                )),
             };
             fields.iter().filter_map(line).collect()
         }
