@@ -21,7 +21,8 @@ use shell::inspector::Inspector;
 use shell::{Action, Editor, Layout, Panel, Program, Workspace, icons};
 use viewport::OrbitCamera;
 
-use crate::panels::{Comparison, DeclarationsPanel, LayersPanel, Outliner, ViewPanel};
+use crate::commands::faces::FaceWatch;
+use crate::panels::{Comparison, DeclarationsPanel, FacesPanel, LayersPanel, Outliner, ViewPanel};
 use crate::scene::{Marks, World};
 use crate::tools::{ToolMemory, ToolSettings};
 
@@ -40,6 +41,8 @@ pub struct LevelEditor {
     declarations: DeclarationsPanel,
     comparison: Comparison,
     layers: LayersPanel,
+    faces_panel: FacesPanel,
+    face_watch: FaceWatch,
     /// The format whose declared components the Create menu lists.
     listed_format: Option<Arc<Format>>,
 }
@@ -67,6 +70,13 @@ impl Editor for LevelEditor {
             ("Esc while dragging", "Cancel"),
             ("Shift with the stamp", "Place freely, or run walls at any angle"),
             ("Shift+drag with the brush", "Erase"),
+            ("Shift+drag a selected brush", "Move the face"),
+            ("The same with Ctrl", "Extrude it into a new brush"),
+            ("Shift while dragging a vertex", "Move it up and down"),
+            ("Ctrl+Shift+click a brush", "Select a face"),
+            ("Alt+click a face", "Wrap the selected face's texture onto it"),
+            ("Ctrl+drag over faces", "Wrap a texture along them"),
+            ("Shift while dropping a material", "Put it on the whole brush"),
             ("Shift on a path's point", "Move it up and down"),
             ("Right-click a path's point", "Remove it"),
             ("Shift while dragging", "Change a number finely"),
@@ -103,6 +113,13 @@ impl Editor for LevelEditor {
             show: Self::show_inspector,
         },
         Panel {
+            id: "panel.faces",
+            title: "Faces",
+            icon: icons::CHECKERBOARD,
+            edits_selection: true,
+            show: panels::show_faces,
+        },
+        Panel {
             id: "panel.components",
             title: "Components",
             icon: icons::PUZZLE_PIECE,
@@ -123,7 +140,8 @@ impl Editor for LevelEditor {
         let main = top.above(0.69, Layout::tabs(&["panel.assets", "panel.components", "panel.problems"]));
         main.beside(
             0.785,
-            Layout::tabs(&["panel.inspector", "panel.preview"]).above(0.8, Layout::tabs(&["panel.history"])),
+            Layout::tabs(&["panel.inspector", "panel.faces", "panel.preview"])
+                .above(0.8, Layout::tabs(&["panel.history"])),
         )
     }
 
@@ -150,6 +168,8 @@ impl Editor for LevelEditor {
             declarations: DeclarationsPanel::default(),
             comparison: Comparison::default(),
             layers: LayersPanel::default(),
+            faces_panel: FacesPanel::default(),
+            face_watch: FaceWatch::default(),
             listed_format: None,
         }
     }
@@ -159,6 +179,7 @@ impl Editor for LevelEditor {
         self.declarations.save_when_done(workspace);
         self.take_handover(workspace);
         self.drop_stale_pivot(workspace);
+        self.follow_faces(workspace);
     }
 
     fn park(&mut self) {
@@ -178,7 +199,8 @@ impl Editor for LevelEditor {
 
     fn status(&self, workspace: &Workspace) -> String {
         let selected = match workspace.tab.selection.len() {
-            0 => String::new(),
+            0 if self.memory.faces.is_empty() => String::new(),
+            0 => format!("{} selected  ·  ", counted(self.memory.faces.len(), "face")),
             count => format!("{count} selected  ·  "),
         };
         let triangles = counted(self.world.level.scene.triangles(), "triangle");

@@ -4,8 +4,10 @@
 
 pub mod actions;
 mod arrange;
+mod brushes;
 mod clipboard;
 pub mod edit;
+pub mod faces;
 mod in_place;
 pub mod layers;
 pub mod materials;

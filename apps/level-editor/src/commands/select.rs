@@ -23,9 +23,9 @@ fn select_if_any(workspace: &mut Workspace, ids: Vec<RecordId>) {
 }
 
 impl LevelEditor {
-    /// Puts down the chosen tool, or if there is none clears the selection.
+    /// Lets go of vertices or a clip point. With none it puts down the chosen tool, or else clears the selection.
     pub fn deselect(&mut self, workspace: &mut Workspace) {
-        if self.tools.tool.take().is_none() {
+        if !self.deselect_points() && self.tools.tool.take().is_none() {
             workspace.tab.selection.clear();
         }
     }

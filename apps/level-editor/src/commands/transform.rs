@@ -45,9 +45,16 @@ impl LevelEditor {
 
     /// By one grid step. `direction` is in terms of the keys: X for right, Y for up and Z for Page Up.
     pub fn nudge(&mut self, workspace: &mut Workspace, direction: Vec3) {
+        if !self.memory.faces.is_empty() {
+            return self.nudge_texture(workspace, direction);
+        }
         let pane = self.sides.iter().find(|pane| self.tools.is_split && pane.is_current).unwrap_or(&self.view);
         let [right, up, out] = nudge_axes(&pane.camera_view());
-        let offset = (right * direction.x + up * direction.y + out * direction.z) * self.tools.steps.grid;
+        let heading = right * direction.x + up * direction.y + out * direction.z;
+        if self.has_vertices() {
+            return self.nudge_vertices(workspace, heading);
+        }
+        let offset = heading * self.tools.steps.grid;
         self.transform(workspace, "Nudge", false, |drag, tx| drag.apply(tx, Motion::Move(offset)));
     }
 

@@ -1,5 +1,7 @@
 //! Everything derived from the level, kept up to date from its change sets, and the user's own marks on it.
 
+mod brushes;
+pub mod faces;
 mod layers;
 mod marking;
 mod marks;
@@ -8,6 +10,7 @@ mod phantoms;
 pub mod pieces;
 mod prefabs;
 mod surroundings;
+pub mod turns;
 mod world;
 
 pub use marks::Marks;

@@ -8,7 +8,7 @@ use authoring::{OpenDocument, Selection};
 use engine_core::Bounds;
 use engine_core::assets::{Asset, AssetId, AssetKind, Assets};
 use engine_core::document::{Document, Record, RecordId};
-use engine_core::level::{Blockout, Camera, Environment, Hierarchy, Layer, Light, LightKind, Mesh};
+use engine_core::level::{Blockout, Brush, Camera, Environment, Hierarchy, Layer, Light, LightKind, Mesh};
 use engine_core::model::Model;
 use engine_core::scene::Changes;
 use glam::{Affine3A, Vec3};
@@ -22,6 +22,7 @@ use super::phantoms::{Phantom, Phantoms};
 use super::pieces::{PieceSizes, PlacedPiece};
 use super::prefabs::PrefabLoader;
 use super::surroundings::Surroundings;
+use super::turns::Turns;
 use crate::components;
 
 #[derive(Default)]
@@ -42,6 +43,7 @@ pub struct World {
     phantoms: Phantoms,
     pub surroundings: Surroundings,
     pub sizes: RefCell<PieceSizes>,
+    pub turns: Turns,
     prefabs: PrefabLoader,
     /// The entities with an asset that could not be loaded, also inside a prefab.
     pub broken: FxHashSet<RecordId>,
@@ -248,7 +250,8 @@ fn layer_of(record: &Record) -> Option<String> {
 }
 
 fn only_gives_light(record: &Record) -> bool {
-    let is_solid = || record.component::<Mesh>().is_some_and(|mesh| !mesh.hidden) || record.has::<Blockout>();
+    let has_shape = || record.has::<Blockout>() || record.has::<Brush>();
+    let is_solid = || record.component::<Mesh>().is_some_and(|mesh| !mesh.hidden) || has_shape();
     (record.has::<Light>() || record.has::<Environment>()) && !is_solid()
 }
 

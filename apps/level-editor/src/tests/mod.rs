@@ -1,6 +1,8 @@
+mod brushes;
 mod components;
 mod costs;
 mod editing;
+mod faces;
 mod file_steps;
 mod files;
 mod gestures;

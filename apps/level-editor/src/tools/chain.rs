@@ -85,7 +85,11 @@ impl ToolChain {
                 true
             }
             Event::Confirm if self.drag.is_some() => self.end_drag(cx, input),
-            Event::Press | Event::Confirm => {
+            Event::Confirm => {
+                self.is_press_taken = self.offer(cx, input, |tool, cx| tool.confirm(cx, input));
+                self.is_press_taken
+            }
+            Event::Press => {
                 self.is_press_taken = self.offer(cx, input, |tool, cx| tool.press(cx, input));
                 self.is_press_taken
             }

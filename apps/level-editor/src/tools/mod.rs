@@ -2,8 +2,10 @@
 //!
 //! The view panel gives a [`ToolChain`] each frame's [`Input`] and [`Event`]s, and paints the overlay that it returns.
 
+pub mod brush;
 mod chain;
 mod create;
+mod faces;
 mod ruler;
 mod select;
 mod settings;
@@ -14,8 +16,9 @@ mod typed;
 
 pub use chain::{Event, ToolChain};
 pub use create::stamp::STAMP;
+pub use faces::{FACES, pick_past_volumes};
 pub use select::{ICON_RADIUS, entities_along, icons_in_view};
-pub use settings::{Pivot, ToolSettings};
+pub use settings::{BrushShape, Pivot, ToolSettings};
 pub use support::{Aim, TransformDrag, gizmo_frame, grid, landing_point};
 pub use tool::{Context, Edit, Host, Input, Modifiers, Pointer, ToolEntry, ToolMemory, ToolOption};
 pub use typed::{Keystroke, Typed};
@@ -28,11 +31,23 @@ pub const TOOLS: &[ToolEntry] = &[
     create::stamp::STAMP,
     create::paint::PAINT,
     ruler::RULER,
+    faces::FACES,
+    brush::DRAW,
+    brush::ROOM,
+    brush::CUT,
+    brush::OUTLINE,
+    brush::FACE_DRAG,
+    brush::VERTICES,
+    brush::BEVEL,
+    brush::SHEAR,
+    brush::CLIP,
     create::array::LINEAR_ARRAY,
     create::array::RADIAL_ARRAY,
     transform::pivot::PIVOT,
     transform::vertex_snap::VERTEX_SNAP,
     transform::handles::HANDLES,
     transform::gizmo::GIZMO,
+    faces::FACE_CLICK,
+    brush::FACE_DRAG_WITH_SHIFT,
     select::SELECT,
 ];

@@ -5,6 +5,8 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use viewport::gizmo::Mode;
 
+use crate::ops::brushes::clip::Kept;
+
 /// What things turn and scale about.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Pivot {
@@ -70,6 +72,87 @@ impl Default for ArraySettings {
     }
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum BrushShape {
+    #[default]
+    Box,
+    Wedge,
+    Cylinder,
+    Cone,
+    Sphere,
+    Arch,
+    Pipe,
+    Stairs,
+    SpiralStairs,
+}
+
+impl BrushShape {
+    pub const ALL: [Self; 9] = [
+        Self::Box,
+        Self::Wedge,
+        Self::Cylinder,
+        Self::Cone,
+        Self::Sphere,
+        Self::Arch,
+        Self::Pipe,
+        Self::Stairs,
+        Self::SpiralStairs,
+    ];
+
+    pub fn is_round(self) -> bool {
+        matches!(self, Self::Cylinder | Self::Cone | Self::Sphere | Self::Arch | Self::Pipe)
+    }
+}
+
+/// Lengths are in metres.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct BrushSettings {
+    #[serde(skip)]
+    pub shape: BrushShape,
+    #[serde(skip)]
+    pub cut_shape: BrushShape,
+    #[serde(skip)]
+    pub room_shape: BrushShape,
+    /// Of the last brush that was drawn. Zero draws a floor, and less reaches down.
+    #[serde(skip)]
+    pub height: f32,
+    pub room_height: f32,
+    pub has_ceiling: bool,
+    /// Of a whole circle.
+    pub sides: u32,
+    /// Of the walls of a room, an arch or a pipe.
+    pub thickness: f32,
+    /// Of one step.
+    pub rise: f32,
+    /// Of spiral stairs, in degrees.
+    pub turn: f32,
+    pub bevel_segments: u32,
+    #[serde(skip)]
+    pub kept: Kept,
+    pub has_been_used: bool,
+}
+
+impl Default for BrushSettings {
+    fn default() -> Self {
+        Self {
+            shape: BrushShape::Box,
+            cut_shape: BrushShape::Box,
+            room_shape: BrushShape::Box,
+            height: 0.0,
+            room_height: 3.0,
+            has_ceiling: true,
+            sides: 16,
+            thickness: 0.25,
+            rise: 0.2,
+            turn: 360.0,
+            bevel_segments: 1,
+            kept: Kept::default(),
+            has_been_used: false,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Steps {
     /// In metres.
@@ -114,6 +197,7 @@ pub struct ToolSettings {
     pub stamp_layout: StampLayout,
     pub paint: PaintSettings,
     pub array: ArraySettings,
+    pub brush: BrushSettings,
     /// Of the last blockout that was drawn, in metres. Zero draws a floor, and less reaches down.
     #[serde(skip)]
     pub blockout_height: f32,
@@ -150,6 +234,7 @@ impl Default for ToolSettings {
             stamp_layout: StampLayout::default(),
             paint: PaintSettings::default(),
             array: ArraySettings::default(),
+            brush: BrushSettings::default(),
             blockout_height: 0.0,
             is_split: false,
             shows_statistics: false,

@@ -8,7 +8,11 @@ use viewport::{AreaPick, CameraView, Hit, Ray};
 
 use super::settings::{Steps, ToolSettings};
 use super::typed::Typed;
+use crate::ops::brushes::clip::ClipPoint;
+use crate::ops::brushes::vertices::VertexSet;
+use crate::ops::faces::FaceMaterial;
 use crate::overlay::Overlay;
+use crate::scene::faces::FaceSelection;
 use crate::scene::pieces::Piece;
 use crate::scene::{PartSelection, Phantom, World};
 
@@ -24,7 +28,7 @@ pub struct ToolEntry {
 pub struct Button {
     pub name: shell::ActionName,
     pub icon: &'static str,
-    /// The name of a key, such as `"B"` or `"Shift+B"`.
+    /// The name of a key, such as `"B"`, `"Shift+B"` or `"Ctrl+B"`.
     pub shortcut: &'static str,
     pub menu: &'static str,
     pub is_in_toolbar: bool,
@@ -57,6 +61,14 @@ pub enum ToolOption {
         get: fn(&ToolSettings) -> usize,
         set: fn(&mut ToolSettings, usize),
     },
+    Count {
+        label: &'static str,
+        name: &'static str,
+        range: [u32; 2],
+        value: fn(&mut ToolSettings) -> &mut u32,
+    },
+    /// One that only some settings have a use for.
+    When(fn(&ToolSettings) -> bool, &'static Self),
 }
 
 /// Each pane of the viewport has its own instance of a tool, for as long as that is active.
@@ -84,9 +96,14 @@ pub trait Tool {
         Reply::Pass
     }
 
-    /// Whether typed numbers are for it while no button is held. Enter then counts as a press.
+    /// Whether typed numbers are for it while no button is held.
     fn takes_typing(&self) -> bool {
         false
+    }
+
+    /// Enter was pressed while it takes typing.
+    fn confirm(&mut self, cx: &mut Context, input: &Input) -> Reply {
+        self.press(cx, input)
     }
 
     fn draw(&self, _input: &Input, _overlay: &mut Overlay) {}
@@ -227,6 +244,12 @@ pub struct ToolMemory {
     pub last_copies: Vec<(RecordId, RecordId)>,
     /// Shown until a tool changes them.
     pub phantoms: Vec<Phantom>,
+    /// The material or texture that new brushes get.
+    pub material: FaceMaterial,
+    pub faces: FaceSelection,
+    /// Those of the selected brushes that are selected themselves.
+    pub vertices: VertexSet,
+    pub clip_points: Vec<ClipPoint>,
 }
 
 /// What a tool works on.

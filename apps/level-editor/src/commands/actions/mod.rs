@@ -1,6 +1,8 @@
 //! The table of actions: each command's menu, label, icon and keys.
 
+mod brush;
 pub mod declared;
+mod faces;
 mod prefab;
 mod tools;
 mod transform;
@@ -29,6 +31,8 @@ pub fn all() -> Vec<Action> {
         transform::actions(),
         arrange(),
         align(),
+        brush::actions(),
+        faces::actions(),
         prefab::actions(),
         in_place(),
         tools::actions(),
@@ -44,10 +48,13 @@ fn edit() -> Vec<Action> {
     let action = |label, icon, run: Run| Action::new("Edit", label, icon, run).on_selection();
     vec![
         action(named("cut", "Cut"), icons::SCISSORS, LevelEditor::cut).key(CTRL, Key::X).group(),
-        action(named("copy", "Copy"), icons::COPY, LevelEditor::copy).key(CTRL, Key::C),
+        action(named("copy", "Copy"), icons::COPY, LevelEditor::copy)
+            .key(CTRL, Key::C)
+            .when(LevelEditor::has_selection),
+        action(named("copy_as_map_text", "Copy as map text"), icons::MAP_TRIFOLD, LevelEditor::copy_as_map_text),
         action(named("paste", "Paste"), icons::CLIPBOARD, LevelEditor::paste).key(CTRL, Key::V).when(|_, _| true),
         action(named("duplicate", "Duplicate"), icons::COPY_SIMPLE, LevelEditor::duplicate).key(CTRL, Key::D),
-        action(named("delete", "Delete"), icons::TRASH, LevelEditor::delete)
+        action(named("delete", "Delete"), icons::TRASH, LevelEditor::delete_innermost)
             .key(PLAIN, Key::Delete)
             .key(PLAIN, Key::Backspace),
         action(named("rename", "Rename"), icons::PENCIL_SIMPLE, |editor, workspace| {

@@ -17,7 +17,10 @@ pub const PIVOTS: [(Pivot, shell::ActionName, &str); 4] = [
 ];
 
 pub fn actions() -> Vec<Action> {
-    [gizmo_modes(), tools(), switches(), pivots()].into_iter().flatten().collect()
+    [gizmo_modes(), choosers(|menu| !["Brush", "Faces"].contains(&menu)), switches(), pivots()]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 fn gizmo_modes() -> Vec<Action> {
@@ -36,12 +39,12 @@ fn gizmo_modes() -> Vec<Action> {
     ]
 }
 
-/// One for each tool with a button. Choosing a tool again puts it down.
-fn tools() -> Vec<Action> {
+/// One for each tool with a button in one of these menus. Choosing a tool again puts it down.
+pub fn choosers(is_listed: fn(&str) -> bool) -> Vec<Action> {
     let mut actions = Vec::new();
     let mut last_menu = None;
     for entry in TOOLS {
-        let Some(button) = &entry.button else { continue };
+        let Some(button) = entry.button.as_ref().filter(|button| is_listed(button.menu)) else { continue };
         let tool = Some(entry.id);
         let mut action = Action::new(button.menu, button.name, button.icon, move |editor, _| {
             editor.tools.tool = if editor.tools.tool == tool { None } else { tool };
@@ -57,8 +60,8 @@ fn tools() -> Vec<Action> {
 }
 
 fn parse_shortcut(shortcut: &str) -> Option<(egui::Modifiers, Key)> {
-    match shortcut.strip_prefix("Shift+") {
-        Some(name) => Some((SHIFT, Key::from_name(name)?)),
+    match shortcut.split_once('+') {
+        Some((modifier, name)) => Some((if modifier == "Ctrl" { CTRL } else { SHIFT }, Key::from_name(name)?)),
         None => Some((PLAIN, Key::from_name(shortcut)?)),
     }
 }

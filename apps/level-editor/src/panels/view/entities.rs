@@ -9,6 +9,7 @@ use super::paint;
 use crate::components::{self, Entity, declared};
 use crate::overlay::Overlay;
 use crate::scene::World;
+use crate::tools::brush::selected_edges;
 use crate::tools::{ICON_RADIUS, icons_in_view};
 
 /// With more selected than this, their overlays would only be clutter.
@@ -19,7 +20,7 @@ pub fn overlay(workspace: &Workspace, world: &World, shows_icons: bool, looking_
     let document = &workspace.tab.document;
     let selection = &workspace.tab.selection;
     let entity = |id| Some(Entity { id, record: document.record(id)?, document, hierarchy: &world.hierarchy });
-    let mut overlay = Overlay::new();
+    let mut overlay = Overlay::from_iter(selected_edges(world));
     if selection.len() <= MAX_SELECTED {
         let selected = selection.ids().filter(|id| !world.is_hidden(*id) && Some(*id) != looking_through);
         for entity in selected.filter_map(entity) {

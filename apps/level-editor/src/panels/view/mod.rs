@@ -142,7 +142,7 @@ impl ViewPanel {
         }
         world.show_phantoms(&memory.phantoms);
         self.asset_drop.update(&response, &at, workspace, world, tools);
-        self.material_drop.update(&response, &at, workspace, world);
+        self.material_drop.update(&response, &at, workspace, world, memory);
         if self.menu_place.is_some() {
             Popup::context_menu(&response).show(|ui| context_menu::show(ui, workspace, world, &self.under_menu));
         }
@@ -174,7 +174,7 @@ impl ViewPanel {
         self.menu_place = input.free_pointer().map(|pointer| pointer.screen);
         self.under_menu = self.menu_place.map_or(Vec::new(), |screen| entities_along(cx, &input.camera, screen));
         let Some(&under) = self.under_menu.first() else { return };
-        if !cx.world.hierarchy.lineage(under).any(|id| cx.host.selection().contains(id)) {
+        if cx.memory.faces.is_empty() && !cx.world.hierarchy.lineage(under).any(|id| cx.host.selection().contains(id)) {
             let clicked = cx.world.clicked(cx.host.document(), cx.host.selection(), under);
             cx.host.selection_mut().set([clicked]);
         }
@@ -193,6 +193,7 @@ impl ViewPanel {
             mode: tools.view_mode,
             work_light: tools.has_work_light,
             edges: tools.shows_edges && self.placement.eye.is_orthographic() && self.looking_through.is_none(),
+            editing_aids: self.looking_through.is_none(),
             ..Settings::default()
         }
     }
@@ -258,9 +259,9 @@ impl ViewPanel {
     }
 }
 
-/// Puts the keys of an action in the place of the last `{id}`.
+/// Puts the keys of an action in the place of each `{id}`.
 fn with_keys(workspace: &Workspace, hint: &str) -> String {
     let Some((before, rest)) = hint.rsplit_once('{') else { return hint.to_owned() };
     let Some((id, after)) = rest.split_once('}') else { return hint.to_owned() };
-    format!("{before}{}{after}", workspace.window.keys_of(id))
+    format!("{}{}{after}", with_keys(workspace, before), workspace.window.keys_of(id))
 }

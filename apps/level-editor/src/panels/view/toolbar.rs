@@ -11,11 +11,7 @@ use crate::tools::{TOOLS, ToolOption, ToolSettings};
 pub fn show(ui: &mut Ui, workspace: &mut Workspace, tools: &mut ToolSettings) {
     widgets::toolbar(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
-        let buttons = TOOLS.iter().filter_map(|entry| entry.button.as_ref());
-        let buttons = buttons.filter(|button| button.is_in_toolbar).map(|button| button.name.id);
-        for id in ["move", "rotate", "scale"].into_iter().chain(buttons) {
-            workspace.window.tool_button(ui, id);
-        }
+        tool_buttons(ui, workspace, tools);
         ui.separator();
         let chosen = TOOLS.iter().find(|entry| Some(entry.id) == tools.tool).and_then(|entry| entry.button.as_ref());
         let options = chosen.map_or(&[][..], |button| button.options);
@@ -58,6 +54,23 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, tools: &mut ToolSettings) {
     });
 }
 
+fn tool_buttons(ui: &mut Ui, workspace: &mut Workspace, tools: &ToolSettings) {
+    let buttons = || TOOLS.iter().filter_map(|entry| Some((entry.id, entry.button.as_ref()?)));
+    let shown = buttons().filter(|(_, button)| button.is_in_toolbar).map(|(_, button)| button.name.id);
+    for id in ["move", "rotate", "scale"].into_iter().chain(shown) {
+        workspace.window.tool_button(ui, id);
+    }
+    // The other brush tools share one button, which shows the one that is chosen.
+    let of_brushes = || buttons().filter(|(_, button)| button.menu == "Brush" && !button.is_in_toolbar);
+    let chosen = of_brushes().find(|(id, _)| Some(*id) == tools.tool);
+    let glyph = chosen.map_or(icons::CARET_DOWN, |(_, button)| button.icon);
+    Popup::menu(&widgets::tool(ui, glyph, "More brush tools", chosen.is_some())).show(|ui| {
+        for (_, button) in of_brushes() {
+            workspace.menu_item(ui, button.name.id);
+        }
+    });
+}
+
 fn option(ui: &mut Ui, option: &ToolOption, tools: &mut ToolSettings) {
     match *option {
         ToolOption::Number { label, name, unit, range: [min, max], step, value } => {
@@ -69,6 +82,16 @@ fn option(ui: &mut Ui, option: &ToolOption, tools: &mut ToolSettings) {
             number(ui, name, value, hints);
             *value = value.min(max);
         }
+        ToolOption::Count { label, name, range: [min, max], value } => {
+            ui.weak(label);
+            let hints = Hints { min: Some(min.into()), step: Some(0.1), ..Hints::default() };
+            let value = value(tools);
+            if let Some(count) = edited_number(ui, name, (*value).into(), &hints, true) {
+                *value = (count.round() as u32).clamp(min, max);
+            }
+        }
+        ToolOption::When(applies, inner) if applies(tools) => self::option(ui, inner, tools),
+        ToolOption::When(..) => {}
         ToolOption::Choice { name, choices, get, set } => {
             let (glyph, label) = choices[get(tools)];
             Popup::menu(&widgets::flat_button(ui, glyph, label, name)).show(|ui| {
@@ -104,12 +127,16 @@ fn step(ui: &mut Ui, name: &str, value: &mut f32, unit: &str, per_point: f64) {
 }
 
 pub fn number(ui: &mut Ui, name: &str, value: &mut f32, hints: Hints) {
-    let field = Number { name, value: (*value).into(), hints: &hints, is_whole: false, is_mixed: false, tint: None };
-    let shown = ui.scope(|ui| field.show(ui, 48.0));
-    if let Some(edit) = shown.inner {
-        *value = edit.apply(edit.before) as f32;
+    if let Some(edited) = edited_number(ui, name, (*value).into(), &hints, false) {
+        *value = edited as f32;
     }
+}
+
+fn edited_number(ui: &mut Ui, name: &str, value: f64, hints: &Hints, is_whole: bool) -> Option<f64> {
+    let field = Number { name, value, hints, is_whole, is_mixed: false, tint: None };
+    let shown = ui.scope(|ui| field.show(ui, if is_whole { 32.0 } else { 48.0 }));
     if shown.response.contains_pointer() && !ui.input(|input| input.pointer.any_down()) {
         shown.response.on_hover_text(name);
     }
+    shown.inner.map(|edit| edit.apply(edit.before))
 }

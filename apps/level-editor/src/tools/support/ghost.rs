@@ -39,17 +39,29 @@ impl Ghost {
         }
     }
 
+    /// As [`Self::show`], for one entity with `members` below it.
+    pub fn show_group(&mut self, cx: &mut Context, top: Record, members: Vec<Record>) {
+        let placed = members.iter().map(|member| member.with_place(Some(self.id), ""));
+        self.show(cx, [top].into_iter().chain(placed).collect());
+    }
+
+    /// Of the first entity.
+    pub fn id(&self) -> RecordId {
+        self.id
+    }
+
     /// Adds what is shown for good, as one undo step, and selects it.
     pub fn commit(self, cx: &mut Context) {
         let records = &self.shown;
         if records.is_empty() {
             return self.discard(cx);
         }
-        cx.host.edit(&add_label(records), &|tx| {
+        let tops = &records[..records.partition_point(|record| record.parent().is_none())];
+        cx.host.edit(&add_label(tops), &|tx| {
             let mut names = Names::default();
             self.insert(tx, records, |tx, name| names.fresh(tx.document(), &cx.world.hierarchy, None, name))
         });
-        cx.host.selection_mut().set((0..records.len()).map(|index| self.id_of(index)));
+        cx.host.selection_mut().set((0..tops.len()).map(|index| self.id_of(index)));
     }
 
     pub fn discard(self, cx: &mut Context) {
@@ -70,8 +82,8 @@ impl Ghost {
     ) -> Result<(), EditError> {
         let keys = authoring::order::sequence(&self.order, records.len());
         for (index, (record, key)) in records.iter().zip(keys).enumerate() {
-            let name = name_for(tx, record.name());
-            tx.insert(self.id_of(index), record.with_name(&name).with_place(None, &key));
+            let name = if record.parent().is_none() { name_for(tx, record.name()) } else { record.name().to_owned() };
+            tx.insert(self.id_of(index), record.with_name(&name).with_place(record.parent(), &key));
         }
         Ok(())
     }

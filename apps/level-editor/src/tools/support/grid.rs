@@ -1,7 +1,7 @@
 //! What is on the grid stays on it. An entity is on the grid along an axis if its origin or a side of its box is.
 
 use engine_core::document::{Document, RecordId};
-use engine_core::level::Blockout;
+use engine_core::level::{Blockout, Brush};
 use glam::{BVec3, Vec3};
 
 use crate::ops::snapped;
@@ -14,16 +14,16 @@ fn lies_on_grid(point: Vec3, grid: f32) -> BVec3 {
     (point - point.map(|metres| snapped(metres, grid))).abs().cmplt(Vec3::splat(TOLERANCE))
 }
 
-/// Blockout is drawn by its faces, and its origin is only their middle.
+/// Blockout and brushes are drawn by their faces, and their origin is only the middle of those.
 fn goes_by_faces(document: &Document, id: RecordId) -> bool {
-    document.record(id).is_some_and(|record| record.has::<Blockout>())
+    document.record(id).is_some_and(|record| record.has::<Blockout>() || record.has::<Brush>())
 }
 
 /// The world's axes along which any of `tops`, or anything below them, is on the grid.
 pub fn aligned_axes(document: &Document, world: &World, tops: &[RecordId], grid: f32) -> BVec3 {
     let mut aligned = BVec3::FALSE;
     for id in world.hierarchy.with_descendants(tops) {
-        let bounds = world.level.scene.bounds_of(id);
+        let bounds = world.full_bounds_of(id);
         if let Some(bounds) = bounds {
             aligned |= lies_on_grid(bounds.min, grid) | lies_on_grid(bounds.max, grid);
         }
@@ -40,7 +40,7 @@ pub fn aligned_axes(document: &Document, world: &World, tops: &[RecordId], grid:
 
 /// The point of an entity that a snapped move puts on the grid, if it is off it.
 pub fn snap_point(document: &Document, world: &World, id: RecordId) -> Vec3 {
-    match world.level.scene.bounds_of(id) {
+    match world.full_bounds_of(id) {
         Some(bounds) if goes_by_faces(document, id) => bounds.min,
         _ => world.origin(id),
     }

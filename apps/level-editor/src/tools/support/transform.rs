@@ -2,14 +2,15 @@
 
 use authoring::{EditError, Transaction};
 use engine_core::document::{Document, RecordId};
-use engine_core::level::Transform;
-use glam::{Affine3A, BVec3, Mat3, Quat, Vec3};
+use engine_core::level::{Transform, as_typed};
+use glam::{Affine3A, BVec3, DAffine3, DQuat, DVec3, Mat3, Quat, Vec3};
 use rustc_hash::FxHashMap;
 use viewport::gizmo::{Frame, Motion};
 
 use super::grid;
-use crate::ops::snapped;
+use crate::ops::{rounded_to, snapped};
 use crate::scene::World;
+use crate::scene::turns::{ExactPose, Turns};
 use crate::tools::settings::{Pivot, Steps, ToolSettings};
 
 /// The directions of an entity's own axes, without the flip that a negative scale gives them.
@@ -32,7 +33,7 @@ pub fn gizmo_frame(
     let origin = match tools.pivot {
         _ if let Some(placed) = tools.placed_pivot => world.hierarchy.point_to_world(placed.entity, placed.local),
         Pivot::Median | Pivot::Individual => {
-            (ids.iter().map(|id| world.origin(*id).as_dvec3()).sum::<glam::DVec3>() / ids.len() as f64).as_vec3()
+            (ids.iter().map(|id| world.origin(*id).as_dvec3()).sum::<DVec3>() / ids.len() as f64).as_vec3()
         }
         Pivot::BoundsCenter => world.bounds(ids).center(),
         Pivot::Active => world.origin(active),
@@ -53,11 +54,74 @@ struct Target {
     axes: Quat,
     /// `None` under a parent scaled to nothing, where no move could be stored.
     parent_from_world: Option<Affine3A>,
+    /// What turns are worked out from.
+    pose: ExactPose,
+    exact_world_from_parent: DAffine3,
+}
+
+impl Target {
+    fn new(document: &Document, world: &World, id: RecordId) -> Self {
+        let hierarchy = &world.hierarchy;
+        let start = document.component(id).unwrap_or_default();
+        let world_from_parent = hierarchy.world_from_parent(id);
+        // An attached entity hangs from a socket, which has no exact place.
+        let plain_parent =
+            hierarchy.parent(id).filter(|parent| hierarchy.world_from_local(*parent) == world_from_parent);
+        Self {
+            id,
+            start,
+            origin: world.origin(id),
+            axes: axes_of(document, world, id),
+            parent_from_world: Some(world_from_parent.inverse()).filter(Affine3A::is_finite),
+            pose: world.turns.pose_of(id, start),
+            exact_world_from_parent: plain_parent
+                .map_or(world_from_parent.as_daffine3(), |parent| hierarchy.exact_world_from_local(document, parent)),
+        }
+    }
+
+    /// Where a point of its own space lies in the world.
+    fn exact_point(&self, local: Vec3) -> DVec3 {
+        let in_parent = self.pose.position + self.pose.orientation * (as_typed(self.start.scale) * as_typed(local));
+        self.exact_world_from_parent.transform_point3(in_parent)
+    }
+
+    fn turned(&self, pivot: DVec3, world_axis: DVec3, radians: f64) -> ExactPose {
+        let parent_from_world = self.exact_world_from_parent.inverse();
+        // A mirrored parent reverses the sense of a turn.
+        let sense = parent_from_world.matrix3.determinant().signum();
+        let own_axis = parent_from_world.transform_vector3(world_axis).normalize_or(DVec3::Y);
+        let arm = self.exact_point(Vec3::ZERO) - pivot;
+        let offset = DQuat::from_axis_angle(world_axis, radians) * arm - arm;
+        let orientation = DQuat::from_axis_angle(own_axis, radians * sense) * self.pose.orientation;
+        self.pose.turned_to(self.pose.position + parent_from_world.transform_vector3(offset), orientation.normalize())
+    }
+}
+
+/// The point that `origin` was rounded from, if it is one that the `targets` carry along as they turn.
+fn exact_pivot(targets: &[Target], active: RecordId, origin: Vec3, tools: &ToolSettings) -> DVec3 {
+    let point_of = |id, local| targets.iter().find(|target| target.id == id).map(|target| target.exact_point(local));
+    let carried = match tools.pivot {
+        _ if let Some(placed) = tools.placed_pivot => point_of(placed.entity, placed.local),
+        Pivot::Active => point_of(active, Vec3::ZERO),
+        _ => Some(targets.iter().map(|target| target.exact_point(Vec3::ZERO)).sum::<DVec3>() / targets.len() as f64),
+    };
+    let rounding = 1e-4 + origin.abs().max_element() * 1e-6;
+    carried.filter(|point| point.as_vec3().abs_diff_eq(origin, rounding)).unwrap_or(as_typed(origin))
+}
+
+/// A float holds few round angles exactly.
+fn exact_angle(radians: f32) -> f64 {
+    let degrees = f64::from(radians).to_degrees();
+    let round = rounded_to(degrees, 1e-3);
+    if (round - degrees).abs() < 1e-4 { round.to_radians() } else { radians.into() }
 }
 
 pub struct TransformDrag {
     targets: Vec<Target>,
+    turns: Turns,
     frame: Frame,
+    /// The frame's origin.
+    exact_pivot: DVec3,
     /// The active entity's origin, which stands on surfaces.
     anchor: Vec3,
     /// The world's axes along which the entities are on the grid, and so go in steps.
@@ -83,17 +147,13 @@ impl TransformDrag {
         frame: Frame,
         tools: &ToolSettings,
     ) -> Self {
-        let target = |&id: &RecordId| Target {
-            id,
-            start: document.component(id).unwrap_or_default(),
-            origin: world.origin(id),
-            axes: axes_of(document, world, id),
-            parent_from_world: Some(world.hierarchy.world_from_parent(id).inverse()).filter(Affine3A::is_finite),
-        };
+        let targets: Vec<_> = ids.iter().map(|id| Target::new(document, world, *id)).collect();
         let lift = world.origin(active).y - world.bounds(&[active]).min.y;
         let is_placed = tools.placed_pivot.is_some();
         Self {
-            targets: ids.iter().map(target).collect(),
+            exact_pivot: exact_pivot(&targets, active, frame.origin, tools),
+            targets,
+            turns: world.turns.clone(),
             frame,
             anchor: world.origin(active),
             aligned: grid::aligned_axes(document, world, ids, tools.steps.grid),
@@ -222,6 +282,17 @@ impl TransformDrag {
         from - from.map(|metres| snapped(metres, grid))
     }
 
+    fn turned(&self, target: &Target, pivot: Vec3, world_axis: Vec3, radians: f32) -> Transform {
+        let pivot = match pivot {
+            _ if self.is_individual => target.exact_point(Vec3::ZERO),
+            _ if pivot == self.frame.origin => self.exact_pivot,
+            _ => as_typed(pivot),
+        };
+        let pose = target.turned(pivot, world_axis.as_dvec3().normalize_or(DVec3::Y), exact_angle(radians));
+        self.turns.note(target.id, target.pose, pose);
+        pose.stored
+    }
+
     fn moved(&self, target: &Target, motion: Motion, pivot: Vec3) -> Transform {
         let Target { start, origin, .. } = *target;
         let Some(parent_from_world) = target.parent_from_world else { return start };
@@ -229,14 +300,7 @@ impl TransformDrag {
         let axes = if self.is_individual && self.is_local { target.axes } else { self.frame.axes };
         let (new, offset) = match motion {
             Motion::Move(offset) => (start, axes * offset),
-            Motion::Turn { axis, radians } => {
-                let world_axis = axes * axis;
-                // A mirrored parent reverses the sense of a turn.
-                let sense = parent_from_world.matrix3.determinant().signum();
-                let own_axis = parent_from_world.transform_vector3(world_axis).normalize_or(Vec3::Y);
-                let turned = start.turned_to(Quat::from_axis_angle(own_axis, radians * sense) * start.orientation());
-                (turned, Quat::from_axis_angle(world_axis, radians) * (origin - pivot) - (origin - pivot))
-            }
+            Motion::Turn { axis, radians } => return self.turned(target, pivot, axes * axis, radians),
             Motion::Scale(factors) => {
                 // How much each of its own axes is stretched. Lengths are positive, so no sign can flip.
                 let stretch = Vec3::AXES.map(|own| (factors * (axes.inverse() * target.axes * own)).length());
