@@ -10,7 +10,8 @@ use crate::ops::faces::UvEdit;
 use crate::ops::faces::uv::Side;
 
 pub fn actions() -> Vec<Action> {
-    [selecting(), materials(), fitting(), aligning(), turning(), roles()].into_iter().flatten().collect()
+    let tool = super::tools::choosers(|menu| menu == "Faces");
+    [selecting(), tool, materials(), fitting(), aligning(), turning(), roles()].into_iter().flatten().collect()
 }
 
 fn on_faces(action: Action) -> Action {
@@ -66,7 +67,8 @@ fn materials() -> Vec<Action> {
             icons::PAINT_BUCKET,
             LevelEditor::apply_material,
         )
-        .key(SHIFT, Key::M),
+        .key(SHIFT, Key::M)
+        .group(),
         on_faces(Action::new(
             "Faces",
             named("toggle_undrawn_faces", "Draw the faces, or not"),

@@ -122,9 +122,11 @@ fn set_number(
 }
 
 fn action_buttons(ui: &mut Ui, workspace: &mut Workspace, ids: &[&'static str]) {
-    for id in ids {
-        workspace.window.tool_button(ui, id);
-    }
+    ui.horizontal(|ui| {
+        for id in ids {
+            workspace.window.tool_button(ui, id);
+        }
+    });
 }
 
 pub fn buttons(ui: &mut Ui, workspace: &mut Workspace, fitting: &mut Fitting) {

@@ -239,8 +239,8 @@ fn paint_handles(painter: &Painter, plan: &Plan, uv: &UvMapping, pivot: DVec3, l
     let center = plan.to_window(pivot);
     let color_of = |grip, plain| if lit == Some(grip) { HANDLE_COLOR } else { plain };
     let shadow = Color32::from_black_alpha(150);
-    painter.circle_stroke(center, RING - 0.75, (3.0, shadow));
-    painter.circle_stroke(center, RING, (1.5, color_of(Grip::Turn, axis_color(2))));
+    painter.circle_stroke(center, RING - 1.0, (3.5, shadow));
+    painter.circle_stroke(center, RING, (1.5, color_of(Grip::Turn, Color32::WHITE)));
     for (grip, offset) in plan.scale_handles(uv) {
         let color = color_of(grip, if let Grip::Scale(axis) = grip { axis_color(axis) } else { Color32::WHITE });
         if grip != Grip::ScaleEvenly {

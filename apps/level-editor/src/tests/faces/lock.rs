@@ -1,7 +1,6 @@
 //! Texture lock: every corner of every face keeps its UV, whatever moves the brush.
 
 use egui::Key;
-use engine_core::level::Transform;
 use viewport::gizmo::Motion;
 
 use super::*;
@@ -47,16 +46,12 @@ fn it_holds_under_the_gizmo_mirrors_parenting_prefabs_and_arrays() {
     let mut desk = desk();
     let expected = corner_uvs(&mut desk).remove(0);
     type Step = (&'static str, fn(&mut Desk));
-    let steps: [Step; 10] = [
+    let steps: [Step; 11] = [
         ("a move", |desk| gizmo(desk, Motion::Move(vec3(0.3, 0.7, -1.1)))),
         ("a quarter turn", |desk| desk.key(Key::Q)),
         ("a mirror", |desk| desk.press(Modifiers::SHIFT, Key::X)),
-        ("a stretch and a tilt", |desk| {
-            let tilt = |it: &mut Transform| {
-                *it = Transform { rotation: vec3(20.0, 5.0, 0.0), scale: it.scale * vec3(2.0, 1.0, 0.5), ..*it }
-            };
-            desk.workspace().edit("Tilt", |tx| tx.update(id(1), tilt));
-        }),
+        ("a tilt", |desk| gizmo(desk, Motion::Turn { axis: vec3(0.6, 0.0, 0.8), radians: 0.4 })),
+        ("a stretch", |desk| gizmo(desk, Motion::Scale(vec3(2.0, 1.0, 0.5)))),
         ("parenting", |desk| {
             let app = desk.app();
             move_to(&mut app.workspace, &app.editor.world, &[id(1)], Spot::Inside(Some(id(2))));

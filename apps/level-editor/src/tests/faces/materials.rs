@@ -8,7 +8,8 @@ use super::*;
 fn color_at(desk: &mut Desk, point: Vec3) -> [u8; 4] {
     let shell::testing::App { editor, workspace, .. } = desk.app();
     let camera = editor.view.camera_view();
-    let picture = workspace.services.renderer.image(&editor.world.level.scene, &camera, &Default::default()).unwrap();
+    let settings = viewport::Settings { editing_aids: false, ..Default::default() };
+    let picture = workspace.services.renderer.image(&editor.world.level.scene, &camera, &settings).unwrap();
     let at = camera.project(point).unwrap();
     picture.get_pixel(at.x as u32, at.y as u32).0
 }
@@ -73,7 +74,30 @@ fn a_texture_on_a_face_is_drawn_and_is_a_reference_like_any() {
     desk.key(Key::F2);
     desk.enter("lichen");
     desk.wait_until("it is renamed", |it| it.workspace().asset_name(&asset(MOSS)) == "lichen");
+    drag_asset(&mut desk, "blue", ON_LEFT);
+    desk.release();
     assert!(desk.saved().contains("lichen.png") && desk.problems().is_empty(), "{:?}", desk.problems());
+    let out = desk.sandbox.outside("room.glb");
+    desk.command("Export as GLB");
+    desk.enter(&out.to_string_lossy());
+    desk.wait_until("it is exported", |_| out.exists());
+    let exported = String::from_utf8_lossy(&std::fs::read(out).unwrap()).into_owned();
+    assert!(exported.contains("lichen") && exported.contains("baseColorTexture"));
+}
+
+#[test]
+fn a_new_brush_gets_the_asset_panels_choice() {
+    let mut desk = desk_with(&[]);
+    desk.click("plank");
+    desk.click_tab("Viewport");
+    desk.key(Key::A);
+    desk.drag_between(vec3(-2.0, 0.0, -1.0), vec3(2.0, 0.0, 1.0));
+    let above = desk.on_screen(vec3(2.0, 2.0, 1.0));
+    desk.move_to(above);
+    desk.click_at(above);
+    let faces = desk.faces_wearing(PLANK);
+    assert_eq!(faces.len(), 6);
+    assert_eq!(face_in(&desk.workspace().tab.document, faces[0]).uv.v.length(), 0.5);
 }
 
 #[test]

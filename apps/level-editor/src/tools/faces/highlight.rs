@@ -11,6 +11,7 @@ use crate::scene::World;
 
 /// Of a larger selection, only so many are drawn.
 const MAX_DRAWN: usize = 10_000;
+const EDGE: Color = Color::Rgba([0, 0, 0, 130]);
 
 pub struct Style {
     /// Light enough to judge the texture under it.
@@ -76,6 +77,8 @@ impl Highlight {
             }
         }
         overlay.push(Shape::Lines { segments: back, width: style.width * 0.3, color: style.outline });
+        // A dark edge keeps it clear against any texture.
+        overlay.push(Shape::Lines { segments: front.clone(), width: style.width * 1.8, color: EDGE });
         overlay.push(Shape::Lines { segments: front, width: style.width, color: style.outline });
     }
 }

@@ -24,7 +24,7 @@ pub const FACES: ToolEntry = ToolEntry {
 /// The way to a face while no tool is chosen.
 pub const FACE_CLICK: ToolEntry = ToolEntry { id: "face_click", button: None, new: || Box::new(FaceClick) };
 
-const SELECTED: Style = Style { tint: Color::Rgba([34, 20, 4, 34]), outline: Color::Selection, width: 2.5 };
+const SELECTED: Style = Style { tint: Color::Rgba([26, 15, 3, 22]), outline: Color::Selection, width: 2.5 };
 const HOVERED: Style = Style { tint: Color::Rgba([10, 10, 10, 10]), outline: Color::Rgba([200; 4]), width: 1.2 };
 /// A click this many points from the last is one on the same spot.
 const SAME_SPOT: f32 = 4.0;
