@@ -45,10 +45,17 @@ fn import_copies_what_a_model_needs_and_unpacks_its_nodes() {
     let level = "game/new/place/sign.v2.level.ron";
     let facts = quintet(folder.path(), &["info", level, "--json"]).json();
     let components = json!({ "Mesh": 1, "Transform": 2 });
-    assert_eq!(
-        facts,
-        json!({ "entities": 2, "triangles": 2, "bounds": [[1.0, -1.0, 0.0], [3.0, 1.0, 0.0]], "components": components })
-    );
+    let wanted = json!({
+        "entities": 2,
+        "triangles": 2,
+        "bounds": [[1.0, -1.0, 0.0], [3.0, 1.0, 0.0]],
+        "components": components,
+        "brushes": 0,
+        "patches": 0,
+        "brush_volume": 0.0,
+        "brush_bounds": null,
+    });
+    assert_eq!(facts, wanted);
     quintet(folder.path(), &["render", level, "-o", "out.png", "--size", "64x64"]).ok();
     assert_eq!(image::open(folder.path().join("out.png")).unwrap().to_rgb8().get_pixel(32, 32).0, [255, 0, 0]);
     assert!(folder.path().join("game/new/place/röd.png.handle").exists());

@@ -5,7 +5,7 @@ use engine_core::document::{Document, RecordId};
 use engine_core::level::{self, Hierarchy};
 use engine_core::scene::Changes;
 use fixtures::brush;
-use viewport::{LevelScene, Scene};
+use viewport::{Emphasis, LevelScene, Scene};
 
 use crate::stage::Stage;
 
@@ -74,4 +74,32 @@ fn merged_brushes_keep_their_own_edges_and_leave_no_trace_when_they_go() {
     stage.scene.remove(id(1));
     assert_eq!((stage.color_at([-2.3, 0.0, 2.3]), stage.id_at([2.0, 0.0, 2.0])), ([0; 3], Some(id(2))));
     assert_ne!(stage.color_at([2.3, 0.0, 2.3]), [0; 3]);
+}
+
+#[test]
+fn a_section_caps_a_brush_whose_sides_are_hidden_and_leaves_a_trigger_open() {
+    let buried = brush([[-1.0, 0.0, -1.0], [1.0, 3.0, 1.0]], "", "");
+    let around = brush([[-2.0, 0.0, -2.0], [2.0, 2.0, 2.0]], "", "");
+    let trigger = brush([[3.0, 0.0, 3.0], [4.0, 2.0, 4.0]], "role: Trigger,", "");
+    let mut stage = Stage::new();
+    stage.scene = as_edited(&fixtures::level(&[(1, &buried), (2, &around), (3, &trigger)]));
+    stage.scene.remove(id(2));
+    stage.view.section = Some(1.0);
+    assert_eq!(stage.pick_at([0.3, 1.0, 0.3]).map(|hit| (hit.id, hit.position.y)), Some((id(1), 1.0)));
+    assert_eq!(stage.id_at([3.5, 1.0, 3.5]), None);
+}
+
+#[test]
+fn a_hidden_brush_and_a_ghost_leave_no_hole_in_their_neighbours() {
+    let document = parsed(&slabs());
+    let triangles_of_first = |is_hidden: bool, emphasis: Emphasis| {
+        let changes = Changes { edited: document.ids().collect(), ..Changes::default() };
+        let assets = &mut Assets::new(Default::default());
+        let mut level = LevelScene::default();
+        level.scene.set_emphasis(id(2), emphasis);
+        level.apply(&document, &mut Hierarchy::new(&document), assets, changes, |_, it| is_hidden && it == id(2));
+        level.scene.look(id(1)).unwrap().triangles()
+    };
+    assert_eq!(triangles_of_first(false, Emphasis::Normal), 10);
+    assert_eq!([triangles_of_first(true, Emphasis::Normal), triangles_of_first(false, Emphasis::Ghost)], [12, 12]);
 }
