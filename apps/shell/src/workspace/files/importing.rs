@@ -111,10 +111,10 @@ impl Workspace {
         let current = self.map_units().to_string();
         let choice = |(value, usual_in): (&'static str, &str)| {
             let icon = if value == current { icons::CHECK } else { icons::RULER };
-            Choice { value, icon, label: format!("{value} units"), detail: usual_in.to_owned() }
+            Choice { value, icon, label: value.to_owned(), detail: usual_in.to_owned() }
         };
         let set = |this: &mut Self, units: &str| this.services.set_setting(MAP_UNITS, &units);
-        self.window.choose(Pick::new("A metre in an imported map is", SCALES.map(choice).into(), set));
+        self.window.choose(Pick::new("Units in a metre of an imported map", SCALES.map(choice).into(), set));
     }
 
     fn offer_project(&mut self, sources: Vec<PathBuf>) {
