@@ -11,6 +11,7 @@ pub fn actions() -> Vec<Action> {
     let nudge = |label, icon, direction, key| {
         Action::new("Transform", label, icon, move |editor, workspace| editor.nudge(workspace, direction))
             .on_selection()
+            .when(crate::LevelEditor::has_selection)
             .in_panel("panel.viewport")
             .key(PLAIN, key)
     };

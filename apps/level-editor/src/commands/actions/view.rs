@@ -25,7 +25,7 @@ fn camera() -> Vec<Action> {
     };
     vec![
         action(named("frame_selection", "Frame the selection"), icons::FRAME_CORNERS, |editor, _| {
-            editor.frame(&editor.world.tops.clone())
+            editor.frame(&[&editor.world.tops[..], &editor.memory.faces.brushes()].concat())
         })
         .key(PLAIN, Key::F),
         action(named("frame_everything", "Frame everything"), icons::CORNERS_OUT, |editor, _| editor.frame(&[]))

@@ -129,13 +129,13 @@ impl FacesTool {
 
     fn hint(&self, held: Modifiers) -> &'static str {
         if held.alt && self.has_faces {
-            "Click a face to wrap the selected one's texture onto it. With Shift it is projected; with Ctrl only the material goes"
+            "Click to wrap the texture on. Shift projects it; Ctrl gives only the material"
         } else if held.ctrl && !held.shift {
             "Drag from a face to wrap its texture along others. A click toggles a face"
         } else if self.has_faces {
-            "Click again for the brush, then the flat surface. Alt+click and Ctrl+drag wrap a texture. Arrows nudge it"
+            "Click again for more. Alt+click or Ctrl+drag wraps a texture, and arrows nudge it"
         } else {
-            "Click or drag over faces; Shift adds. A material that is chosen in Assets goes on them with {apply_material}"
+            "Click or drag over faces; Shift adds. {apply_material} applies the material chosen in Assets"
         }
     }
 }
