@@ -160,10 +160,11 @@ fn any_text_stays_text() {
 }
 
 #[test]
-fn what_is_written_is_read_back_and_patches_are_hidden_from_compilers() {
+fn what_is_written_is_read_back_and_patches_and_flags_are_hidden_from_compilers() {
     let map = world(&format!("{{\n{FLOOR} \"a b\" 3 5 30 0.3 -2 1 2 3\n}}\n{PATCH}"));
     let written = map::write(&map);
     assert!(written.lines().all(|line| line.starts_with("//") || !line.contains("patchDef")));
+    assert!(written.contains(" //quintet 1 2 3\n"), "{written}");
     let again = map::read(written.as_bytes()).unwrap();
     assert_eq!(again.entities[0].patches[0].points, map.entities[0].patches[0].points);
     let [before, after] = [&map, &again].map(|map| &map.entities[0].brushes[0].faces[0]);

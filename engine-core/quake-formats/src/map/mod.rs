@@ -24,7 +24,7 @@ pub const MAX_KEYS: usize = 4096;
 /// The most control points along a patch's side.
 pub const MAX_PATCH_SIDE: usize = 129;
 
-/// Starts a line that compilers take for a comment, and that [`read`] takes for part of the map.
+/// Starts what compilers take for a comment, and what [`read`] takes for part of the map.
 const KEPT: &str = "//quintet ";
 
 #[derive(Clone, Debug, Default, PartialEq)]

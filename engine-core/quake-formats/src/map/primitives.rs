@@ -129,6 +129,7 @@ fn valve_axes(scanner: &mut Scanner) -> Result<Projection, Problem> {
 /// Hexen 2 has one number there, which means nothing. Daikatana adds a colour, and later games add words.
 fn surface(scanner: &mut Scanner) -> Surface {
     let mut numbers = Vec::new();
+    scanner.take_kept();
     while scanner.peek_in_line().is_some_and(|byte| !b"({}".contains(&byte)) && !scanner.is_at_comment() {
         match scanner.number() {
             Ok(number) => numbers.push(number),

@@ -61,6 +61,13 @@ impl<'a> Scanner<'a> {
         self.byte()
     }
 
+    /// Takes the mark that hides the rest of this line from compilers, if it comes next.
+    pub fn take_kept(&mut self) {
+        if self.peek_in_line().is_some() && self.is_at(KEPT) {
+            self.at += KEPT.len();
+        }
+    }
+
     pub fn is_at_comment(&self) -> bool {
         ["//", "/*", ";"].iter().any(|start| self.rest().starts_with(start))
     }

@@ -1,6 +1,6 @@
 //! Writes a map in the Valve 220 dialect.
 //!
-//! What `qbsp` would refuse is written in comments that [`super::read`] reads back: patches, and keys that are too long.
+//! What `qbsp` would refuse is written in comments that [`super::read`] reads back: patches, surface flags and long keys.
 
 use std::fmt::{self, Write};
 
@@ -32,13 +32,11 @@ fn quoted_value(key: &str, value: &str) -> String {
 }
 
 fn write_map(text: &mut String, map: &Map) -> fmt::Result {
-    let mut faces = map.entities.iter().flat_map(|entity| &entity.brushes).flat_map(|brush| &brush.faces);
-    let has_surfaces = faces.any(|face| face.surface != Surface::default());
     let game = if map.game.is_empty() { "Generic" } else { &map.game };
     writeln!(text, "// Game: {}", game.replace(char::is_control, " "))?;
     let format = match game {
         "Quake 3" => "Quake3 (Valve)",
-        _ if has_surfaces || game == "Quake 2" => "Quake2 (Valve)",
+        "Quake 2" => "Quake2 (Valve)",
         _ => "Valve",
     };
     writeln!(text, "// Format: {format}")?;
@@ -90,7 +88,7 @@ fn write_face(text: &mut String, face: &Face) -> fmt::Result {
     }
     write!(text, " 0 {} {}", scales[0], scales[1])?;
     if face.surface != Surface::default() {
-        write!(text, " {}", surface_numbers(face.surface))?;
+        write!(text, " {KEPT}{}", surface_numbers(face.surface))?;
     }
     writeln!(text)
 }

@@ -6,7 +6,7 @@ use engine_core::document::RecordId;
 use engine_core::level::Light;
 use engine_core::text::{counted, listed};
 use glam::{DAffine3, DVec3};
-use quake_formats::map::{self, Brush, Entity, Patch};
+use quake_formats::map::{self, Brush, Entity, Patch, Surface};
 use rustc_hash::FxHashMap;
 
 use crate::maps::keys::angles::Angles;
@@ -201,6 +201,14 @@ fn kept_as_comments(entities: &[Entity]) -> Vec<String> {
     let patches: usize = entities.iter().map(|entity| entity.patches.len()).sum();
     if patches > 0 {
         warnings.push(format!("qbsp takes no curves, so the map holds {} {KEPT}", counted(patches, "patch")));
+    }
+    let faces = entities.iter().flat_map(|entity| &entity.brushes).flat_map(|brush| &brush.faces);
+    let flagged = faces.filter(|face| face.surface != Surface::default()).count();
+    if flagged > 0 {
+        warnings.push(format!(
+            "qbsp takes no surface flags, so the map holds those of {} {KEPT}",
+            counted(flagged, "face")
+        ));
     }
     let keys = entities.iter().flat_map(|entity| &entity.keys).filter(|(key, value)| !map::is_compilable(key, value));
     let names: BTreeSet<_> = keys.map(|(key, _)| format!("{key:.60?}")).collect();
