@@ -18,7 +18,7 @@ fn on_selection(name: shell::ActionName, icon: &'static str, run: Run) -> Action
     Action::new("Brush", name, icon, run).on_selection()
 }
 
-/// Each takes up the drawing tool with one shape.
+/// Each takes up the drawing tool with one shape. They are in the Create menu, since this one has no room for them.
 fn shapes() -> Vec<Action> {
     let names = [
         named("draw_brush_box", "Box brush"),
@@ -32,7 +32,7 @@ fn shapes() -> Vec<Action> {
         named("draw_brush_spiral_stairs", "Spiral stairs of brushes"),
     ];
     let action = |(name, shape): (_, BrushShape)| {
-        let action = Action::new("Brush", name, SHAPES[shape as usize].0, move |editor, _| {
+        let action = Action::new("Create", name, SHAPES[shape as usize].0, move |editor, _| {
             editor.tools.brush.shape = shape;
             editor.tools.tool = Some(DRAW.id);
         });

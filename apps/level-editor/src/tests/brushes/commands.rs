@@ -187,6 +187,13 @@ fn a_brush_in_a_prefab_is_reshaped_by_an_override_and_a_cut_goes_beside_the_inst
     desk.drag_between(vec3(0.0, 0.1, 0.0), vec3(1.0, 2.0, 0.0));
     assert_eq!(desk.tree(), "Instance, -Wall, Cut");
     assert!(desk.is_open(inner, 0.5, 1.0));
+    desk.command("Apply the cuts");
+    assert_eq!((desk.tree(), desk.volume()), ("Instance, -Wall, -Wall, -Wall".into(), 7.0));
+    desk.workspace().tab.document.go_to(0);
+    desk.select_ids(&[inner]);
+    desk.keys(&[Key::Minus; 3]);
+    desk.press(CTRL_SHIFT, Key::K);
+    assert_eq!((desk.boxes().len(), desk.volume()), (6, 6.0 - 3.75 * 2.75 * 0.25));
 }
 
 /// The work of a whole drag of the top of a wall, and of one that extrudes it.

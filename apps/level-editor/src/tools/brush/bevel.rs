@@ -5,7 +5,8 @@ use std::rc::Rc;
 use glam::DVec3;
 use shell::{icons, named};
 
-use super::support::{Progress, button, metres_text, show_reshaped, snapped_move};
+use super::following::{Progress, metres_text, show_reshaped, snapped_move};
+use super::support::button;
 use super::vertices::{Grip, VertexTool};
 use crate::ops::brushes::PlacedBrush;
 use crate::ops::brushes::vertices::{VertexSet, bevelled, edges_among};

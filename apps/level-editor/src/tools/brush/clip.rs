@@ -5,8 +5,9 @@ use std::rc::Rc;
 use glam::{DVec3, Vec2};
 use shell::{icons, named};
 
+use super::following::offset_text;
 use super::pick::{face_on_ray, place_near, plane_of_face, surface_hit};
-use super::support::{SelectedBrushes, button, draw_face, edge_lines, offset_text, start_snapping};
+use super::support::{SelectedBrushes, button, draw_face, edge_lines, start_snapping};
 use crate::ops::brushes::clip::{Clip, ClipPoint, Kept};
 use crate::ops::brushes::{PlacedBrush, bounds_of};
 use crate::ops::{exact, rounded_to};

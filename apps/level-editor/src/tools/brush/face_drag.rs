@@ -8,10 +8,9 @@ use engine_core::solids::{Error, Plane};
 use glam::{DVec3, Vec2};
 use shell::{icons, named};
 
+use super::following::{Progress, metres_text, show_reshaped, snapped_move};
 use super::pick::{FacePoint, face_to_drag};
-use super::support::{
-    Progress, SelectedBrushes, button, draw_face, metres_text, show_reshaped, snapped_move, start_snapping,
-};
+use super::support::{SelectedBrushes, button, draw_face, start_snapping};
 use crate::ops::brushes::{Piece, PlacedBrush, Reshaped, WorldSolid, refusal, write_all};
 use crate::ops::exact;
 use crate::overlay::{Overlay, Shape};
@@ -135,7 +134,8 @@ impl Tool for FaceDragTool {
 
     fn start_drag(&mut self, cx: &mut Context, input: &Input, origin: Vec2) -> Reply {
         let pressed_at = Pointer::at(&input.camera, origin);
-        match input.free_pointer().and_then(|_| self.grip_at(cx, input, pressed_at)) {
+        let grip = if input.is_navigating { None } else { self.grip_at(cx, input, pressed_at) };
+        match grip {
             Some(grip) => Reply::Drag(Box::new(FaceDrag::new(cx, grip, pressed_at, input.modifiers.ctrl))),
             None => self.select.as_mut().map_or(Reply::Pass, |select| select.start_drag(cx, input, origin)),
         }

@@ -4,6 +4,7 @@ mod bevel;
 mod clip;
 mod draw;
 mod face_drag;
+mod following;
 mod pick;
 mod shear;
 mod support;

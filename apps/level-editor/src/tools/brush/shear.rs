@@ -8,11 +8,9 @@ use engine_core::solids::{Bounds, Error};
 use glam::{DAffine3, DMat3, DVec3, Vec2};
 use shell::{icons, named};
 
+use super::following::{Progress, Travel, offset_text, show_reshaped, snapped_offset};
 use super::pick::{FacePoint, face_to_drag};
-use super::support::{
-    Progress, SelectedBrushes, Travel, button, draw_face, edge_lines, offset_text, show_reshaped, snapped_offset,
-    start_snapping,
-};
+use super::support::{SelectedBrushes, button, draw_face, edge_lines, start_snapping};
 use crate::ops::brushes::{PlacedBrush, Reshaped, WorldSolid, bounds_of};
 use crate::overlay::{Color, Overlay, Shape};
 use crate::tools::select::SELECT;
@@ -50,7 +48,8 @@ impl Tool for ShearTool {
 
     fn start_drag(&mut self, cx: &mut Context, input: &Input, origin: Vec2) -> Reply {
         let pressed_at = Pointer::at(&input.camera, origin);
-        let Some((cage, side)) = input.free_pointer().and_then(|_| self.side_at(input, pressed_at)) else {
+        let side = if input.is_navigating { None } else { self.side_at(input, pressed_at) };
+        let Some((cage, side)) = side else {
             return self.select.start_drag(cx, input, origin);
         };
         let normal = cage.faces()[side.face].plane.normal;

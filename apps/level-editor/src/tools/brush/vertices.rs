@@ -6,10 +6,9 @@ use glam::{DVec3, Vec2};
 use shell::{icons, named};
 use viewport::CameraView;
 
+use super::following::{Progress, Travel, offset_text, show_reshaped, snapped_offset};
 use super::pick::{edge_near, place_near};
-use super::support::{
-    Progress, SelectedBrushes, Travel, button, offset_text, show_reshaped, snapped_offset, start_snapping,
-};
+use super::support::{SelectedBrushes, button, start_snapping};
 use crate::ops::brushes::PlacedBrush;
 use crate::ops::brushes::vertices::{self, VertexSet};
 use crate::ops::exact;

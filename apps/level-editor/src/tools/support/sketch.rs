@@ -110,6 +110,10 @@ pub trait Sketched {
 
     /// How to begin in the perspective, and how to go on once the base is drawn.
     fn hints(&self) -> [&'static str; 2];
+
+    fn hint_from_above(&self) -> Option<&'static str> {
+        None
+    }
 }
 
 /// The stage at which the pointer or a typed number sets a height.
@@ -236,7 +240,9 @@ impl Tool for SketchTool {
             (Some(Unfinished { refusal: Some(reason), .. }), _) => reason,
             (Some(Unfinished { raising: Some(_), .. }), _) => how_to_raise,
             (Some(_), _) => "Type its size, as in X 4 Z 2 Y 3",
-            (None, Some(1)) => "Drag its outline. It gets the height in the toolbar",
+            (None, Some(1)) => {
+                self.kind.hint_from_above().unwrap_or("Drag its outline. It gets the height in the toolbar")
+            }
             (None, Some(_)) => "Drag its outline",
             (None, None) => how_to_begin,
         };

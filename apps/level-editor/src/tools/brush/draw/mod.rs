@@ -168,13 +168,17 @@ impl Sketched for Kind {
         ghost.commit(cx);
     }
 
+    fn hint_from_above(&self) -> Option<&'static str> {
+        (*self == Self::Cut).then_some("Drag on a floor or a roof to cut through it")
+    }
+
     fn hints(&self) -> [&'static str; 2] {
         match self {
             Self::Solid => ["Drag its base on the grid or on any face", "Raise it or type its height, and click"],
             Self::Room => ["Drag around the outside of its walls", "Raise it or type its height, and click"],
             Self::Cut => [
                 "Drag on a wall to cut through it. Let go with Shift to choose the depth",
-                "Push it in or type its height, negative for inward, and click",
+                "Push it in, and click. A typed depth is negative",
             ],
         }
     }

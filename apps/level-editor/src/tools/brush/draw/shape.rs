@@ -50,6 +50,7 @@ fn stance_of(shape: BrushShape, sketch: &Sketch) -> Stance {
     let across = DVec3::AXES[sketch.plane.across];
     let outward = across * sketch.plane.outward;
     let is_on_floor = sketch.plane.across == 1;
+    let level_axis = 2 - sketch.plane.across;
     let upright = |ahead| Stance { up: DVec3::Y, ahead };
     match shape {
         BrushShape::Box | BrushShape::Sphere => upright(DVec3::NEG_Z),
@@ -61,9 +62,7 @@ fn stance_of(shape: BrushShape, sketch: &Sketch) -> Stance {
         BrushShape::Arch => upright(across),
         // Stairs rise the way the drag went, or up to the wall that they are drawn on.
         _ if is_on_floor => upright(sketch.heading()),
-        _ if sketch.is_in_flat_view => {
-            upright(sketch.with_height(0.0).heading().reject_from(across).normalize_or(across.cross(DVec3::Y)))
-        }
+        _ if sketch.is_in_flat_view => upright(DVec3::AXES[level_axis] * sketch.reach[level_axis].signum()),
         _ => upright(-outward),
     }
 }
