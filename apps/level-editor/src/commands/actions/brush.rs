@@ -1,4 +1,4 @@
-//! The Brush menu.
+//! The Brush and Shapes menus.
 
 use egui::Key;
 use shell::keys::*;
@@ -18,7 +18,7 @@ fn on_selection(name: shell::ActionName, icon: &'static str, run: Run) -> Action
     Action::new("Brush", name, icon, run).on_selection()
 }
 
-/// Each takes up the drawing tool with one shape. They are in the Create menu, since this one has no room for them.
+/// Each takes up the drawing tool with one shape. With these, the Brush menu would not fit a small window.
 fn shapes() -> Vec<Action> {
     let names = [
         named("draw_brush_box", "Box brush"),
@@ -32,11 +32,10 @@ fn shapes() -> Vec<Action> {
         named("draw_brush_spiral_stairs", "Spiral stairs of brushes"),
     ];
     let action = |(name, shape): (_, BrushShape)| {
-        let action = Action::new("Create", name, SHAPES[shape as usize].0, move |editor, _| {
+        Action::new("Shapes", name, SHAPES[shape as usize].0, move |editor, _| {
             editor.tools.brush.shape = shape;
             editor.tools.tool = Some(DRAW.id);
-        });
-        if shape == BrushShape::Box { action.group() } else { action }
+        })
     };
     names.into_iter().zip(BrushShape::ALL).map(action).collect()
 }

@@ -233,7 +233,9 @@ fn the_create_menu_follows_the_projects_components_and_names_the_entity() {
     let mut desk = Desk::with(&[]);
     let declared = engine_core::declared::document(&[Door::schema()]);
     fixtures::write_asset(&desk.sandbox.project(), "game.components.ron", 60, "Components", declared.to_ron());
-    desk.wait_until("it is declared", |desk| desk.workspace().tab.document.format().is_component("Door"));
+    desk.wait_until("it is declared", |desk| {
+        desk.workspace().tab.document.format().components().any(|field| &*field.about.name == "Door")
+    });
     desk.click("Create");
     desk.click("Door");
     desk.command("Door");
