@@ -22,6 +22,7 @@ use super::phantoms::{Phantom, Phantoms};
 use super::pieces::{PieceSizes, PlacedPiece};
 use super::prefabs::PrefabLoader;
 use super::surroundings::Surroundings;
+use super::turns::Turns;
 use crate::components;
 
 #[derive(Default)]
@@ -42,6 +43,7 @@ pub struct World {
     phantoms: Phantoms,
     pub surroundings: Surroundings,
     pub sizes: RefCell<PieceSizes>,
+    pub turns: Turns,
     prefabs: PrefabLoader,
     /// The entities with an asset that could not be loaded, also inside a prefab.
     pub broken: FxHashSet<RecordId>,

@@ -192,7 +192,11 @@ impl Tool for ArrayTool {
         self.plan.is_some()
     }
 
-    fn press(&mut self, cx: &mut Context, _: &Input) -> Reply {
+    fn press(&mut self, cx: &mut Context, input: &Input) -> Reply {
+        // Such an Enter has ended a field of the toolbar.
+        if input.pointer.is_none() && !input.typed.has_number() {
+            return Reply::Pass;
+        }
         let Some(plan) = self.plan.take_if(|plan| !plan.motions.is_empty()) else { return Reply::Pass };
         let tops: Vec<_> = cx.world.movable().collect();
         let added = RefCell::default();
