@@ -92,7 +92,8 @@ mod tests {
 
     #[test]
     fn a_press_means_its_label_its_digit_or_its_place() {
-        let (plain, shift) = (Modifiers::NONE, Modifiers::SHIFT);
+        let plain = Modifiers::NONE;
+        let shift = Modifiers::SHIFT;
         let cases = [
             // US
             (Key::Exclamationmark, Key::Num1, shift, '!', "Shift+1, Exclamationmark, Shift+Exclamationmark"),

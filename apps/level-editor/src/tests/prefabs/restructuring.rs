@@ -195,8 +195,9 @@ impl Desk {
         self.select(&[11, 12]);
         self.key(Key::P);
         self.wait_for_count(7);
-        let named = self.named("Left");
-        [named[0], named[1], self.named("Bulb")[0]]
+        let bulb = self.named("Bulb")[0];
+        let above: Vec<_> = self.editor().world.hierarchy.lineage(bulb).collect();
+        [above[3], above[2], bulb]
     }
 }
 
