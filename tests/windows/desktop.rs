@@ -77,7 +77,11 @@ impl Desktop {
         let child = command.spawn().unwrap();
         let process = child.id();
         self.children.push(child);
-        let find = || self.xdo(&format!("search --onlyvisible --pid {process}")).lines().last().map(str::to_owned);
+        let find = || {
+            // A message to the window manager, in case it has gone to sleep on the request to show the window.
+            self.xdo("set_desktop 0");
+            self.xdo(&format!("search --onlyvisible --pid {process}")).lines().last().map(str::to_owned)
+        };
         let window = Window { id: wait_for("a window", find), process };
         wait_for("the file to open", || self.title(&window).starts_with(path.file_name()?.to_str()?).then_some(()));
         window

@@ -15,7 +15,10 @@ use crate::ops::step_label;
 const SMOOTH_ANGLE: f32 = 50.0;
 
 fn set_role(tx: &mut Transaction, ids: &[RecordId], role: BrushRole) -> Result<(), EditError> {
-    ids.iter().try_for_each(|id| tx.update(*id, |brush: &mut Brush| brush.role = role))
+    for id in ids {
+        tx.update(*id, |brush: &mut Brush| brush.role = role)?;
+    }
+    Ok(())
 }
 
 /// A brush that has the component already keeps its values.
@@ -23,8 +26,10 @@ fn make_triggers(workspace: &mut Workspace, ids: &[RecordId], component: Option<
     workspace.edit(&step_label("Make a trigger of", &workspace.tab.document, ids), |tx| {
         set_role(tx, ids, BrushRole::Trigger)?;
         let Some(field) = component else { return Ok(()) };
-        ids.iter()
-            .try_for_each(|id| tx.change(*id, |old| old.with(&field.about.name, Some(field.value_in(old).clone()))))
+        for id in ids {
+            tx.change(*id, |old| old.with(&field.about.name, Some(field.value_in(old).clone())))?;
+        }
+        Ok(())
     });
     // The component's fields are what one fills in next.
     workspace.tab.selection.set(ids.iter().copied());
@@ -79,7 +84,10 @@ impl LevelEditor {
         let (verb, angle) =
             if smooths { ("Smooth the shading of", SMOOTH_ANGLE) } else { ("Flatten the shading of", 0.0) };
         workspace.edit(&step_label(verb, &workspace.tab.document, &ids), |tx| {
-            ids.iter().try_for_each(|id| tx.update(*id, |brush: &mut Brush| brush.smoothing = angle))
+            for id in &ids {
+                tx.update(*id, |brush: &mut Brush| brush.smoothing = angle)?;
+            }
+            Ok(())
         });
     }
 }
