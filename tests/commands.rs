@@ -20,6 +20,8 @@ fn new_refuses_an_existing_project_and_wrong_usage_is_status_two() {
 fn the_demo_is_whole_canonical_and_renders() {
     let folder = tempfile::tempdir().unwrap();
     quintet(folder.path(), &["new", "demo", "--demo"]).ok();
+    let crypt = quintet(folder.path(), &["info", "demo/levels/crypt.level.ron", "--json"]).json();
+    assert!(crypt["brushes"].as_u64().unwrap() > 100 && crypt["triangles"].as_u64().unwrap() > 2000);
     let level = "demo/levels/courtyard.level.ron";
     let facts = quintet(folder.path(), &["info", level, "--json"]).json();
     assert!(facts["entities"].as_u64().unwrap() > 100 && facts["components"]["Camera"] == 1);

@@ -131,6 +131,7 @@ impl World {
         // A level that has just been opened has its models load while its tree is built.
         let _loading = if self.revision == 0 { load_models(document, assets) } else { Vec::new() };
         let mut parents: FxHashSet<_> = changed.iter().filter_map(|id| self.hierarchy.parent(*id)).collect();
+        self.isolate_new(document, &changed);
         let mut touched = self.hierarchy.update(document, &changed);
         parents.extend(changed.iter().filter_map(|id| self.hierarchy.parent(*id)));
         self.classify(document, changed.iter().chain(&parents).copied());
@@ -146,6 +147,16 @@ impl World {
         self.revision += 1;
         // A panel drawn earlier in this frame has not seen the change.
         ctx.request_repaint();
+    }
+
+    /// What is made during an isolation joins it, or it could not be seen. Call before the hierarchy is updated.
+    fn isolate_new(&mut self, document: &Document, changed: &[RecordId]) {
+        if self.marks.isolated.is_empty() {
+            return;
+        }
+        let is_own = |id: RecordId| document.record(id).is_some_and(|record| record.instance().is_none());
+        let new = changed.iter().copied().filter(|id| is_own(*id) && self.hierarchy.place_of(*id).is_none());
+        self.marks.isolated.extend(new);
     }
 
     /// Brings the sets of cameras, lights, layers, and entities with icons or annotations up to date for `ids`.

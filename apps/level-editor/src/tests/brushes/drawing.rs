@@ -133,6 +133,8 @@ fn a_room_has_its_floor_and_ceiling_on_the_grid_and_its_walls_inside_the_drag() 
         bench.frame(&[Event::Press]);
         assert_eq!((bench.whole_box(), bench.brushes().len()), ([[-2.0, -0.25, -2.0], [2.0, top, 2.0]], count));
         assert_eq!(bench.volume(), 16.0 * (top + 0.25) - 3.5 * 3.5 * 3.0);
+        let named = |start: &str| bench.host.document.records().filter(|(_, it)| it.name().starts_with(start)).count();
+        assert_eq!(["Floor", "Wall", "Ceiling"].map(named), [1, 4, usize::from(has_ceiling)]);
     }
 }
 
@@ -180,7 +182,7 @@ fn with_shift_a_cut_is_as_deep_as_it_is_pushed_and_an_arch_is_one_opening() {
     bench.pull([-1.0, 0.1, 0.0], [1.0, 2.0, 0.0]);
     bench.input.modifiers.shift = true;
     bench.release();
-    bench.raise_to("-0.2");
+    bench.raise_to("0.2");
     let cut = &bench.brushes()[1].solid;
     assert_eq!((box_around([cut]), bench.brushes().len()), ([[-1.0, 0.0, -0.2], [1.0, 2.0, 0.0]], 2));
     assert!(has_vertex(cut, [0.0, 2.0, 0.0]) && has_vertex(cut, [1.0, 1.0, 0.0]));

@@ -100,3 +100,14 @@ fn a_prefab_is_edited_where_it_stands_and_the_level_around_it_is_only_a_picture(
     assert!(std::fs::read_to_string(file).unwrap().matches("Mesh").count() == 1 && desk.steps().is_empty());
     assert_eq!(desk.editor().world.level.scene.triangles(), 24);
 }
+
+#[test]
+fn what_is_made_during_an_isolation_can_be_seen() {
+    let mut desk = Desk::with(crate::tests::YARD);
+    desk.select(&[1]);
+    desk.key(Key::I);
+    desk.ctrl(Key::D);
+    let copy = desk.workspace().tab.selection.active().unwrap();
+    let well = desk.named("Well")[0];
+    assert!(!desk.editor().world.is_hidden(copy) && desk.editor().world.is_hidden(well));
+}

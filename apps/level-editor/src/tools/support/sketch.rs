@@ -103,6 +103,11 @@ pub trait Sketched {
         false
     }
 
+    /// Whether a typed number is a depth into the plane.
+    fn goes_inward(&self) -> bool {
+        false
+    }
+
     /// Returns the size that is shown, or why there is no such shape.
     fn show(&self, cx: &mut Context, sketch: &Sketch, ghost: &mut Ghost) -> Result<DVec3, String>;
 
@@ -165,7 +170,8 @@ impl Unfinished {
         let Sketch { plane, reach, .. } = self.sketch.with_height(0.0);
         self.sketch.step = exact_grid(cx, input).unwrap_or(FREE_STEP);
         if let Some(height) = raising.height(input, &plane, plane.anchor + reach, self.sketch.step) {
-            self.sketch = self.sketch.with_height(height);
+            let is_depth = kind.goes_inward() && input.typed.has_number();
+            self.sketch = self.sketch.with_height(if is_depth { -height.abs() } else { height });
         }
         self.show(cx, kind);
     }

@@ -67,6 +67,9 @@ fn hex_field(ui: &mut Ui, form: &mut Form, id: egui::Id, hex: String) {
         let typed = text.clone();
         form.change_value(id, move |old| with_hex(old, &typed));
     }
+    if field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) && parse_hex(&text).is_some() {
+        ui.close();
+    }
     ui.data_mut(|data| data.insert_temp(id, text));
 }
 

@@ -7,6 +7,7 @@ mod shape;
 mod through;
 
 use authoring::EditError;
+use engine_core::document::Record;
 use engine_core::level::{Brush, BrushRole};
 use engine_core::solids::Error;
 use glam::{DAffine3, DVec3};
@@ -17,7 +18,7 @@ pub use self::outline::OUTLINE;
 use self::through::depth_through;
 use super::support::{button, start_snapping};
 use crate::ops::brushes::create::{NewBrushes, Template};
-use crate::ops::brushes::{WorldSolid, cuts, refusal};
+use crate::ops::brushes::{WorldSolid, bounds_of, cuts, refusal};
 use crate::ops::{Spot, create, exact};
 use crate::tools::settings::BrushShape;
 use crate::tools::support::Ghost;
@@ -63,6 +64,23 @@ enum Kind {
     Cut,
 }
 
+fn name_parts_of_room(members: &mut [Record], solids: &[WorldSolid]) {
+    let room = bounds_of(solids);
+    let mut walls = 0;
+    for (member, solid) in members.iter_mut().zip(solids) {
+        let part = solid.bounds();
+        let name = if part.max.y < room.center().y {
+            "Floor".to_owned()
+        } else if part.min.y > room.center().y {
+            "Ceiling".to_owned()
+        } else {
+            walls += 1;
+            format!("Wall {walls}")
+        };
+        *member = member.with_name(&name);
+    }
+}
+
 impl Kind {
     fn shape(self, cx: &Context) -> BrushShape {
         match self {
@@ -101,7 +119,12 @@ impl Kind {
         };
         let smoothing = if shape.is_round() { SMOOTHING } else { 0.0 };
         let brush = Brush { role: self.role(), smoothing, ..Brush::default() };
-        Template { name, brush, grid: exact(cx.settings.steps.grid) }.records(solids, world_from_parent)
+        let mut new =
+            Template { name, brush, grid: exact(cx.settings.steps.grid) }.records(solids, world_from_parent)?;
+        if self == Self::Room {
+            name_parts_of_room(&mut new.members, solids);
+        }
+        Ok(new)
     }
 
     /// A cut goes last in the innermost group that holds all that it carves.
@@ -151,6 +174,10 @@ impl Sketched for Kind {
         *self == Self::Cut && !input.modifiers.shift && depth_through(cx, sketch).is_some()
     }
 
+    fn goes_inward(&self) -> bool {
+        *self == Self::Cut
+    }
+
     fn show(&self, cx: &mut Context, sketch: &Sketch, ghost: &mut Ghost) -> Result<DVec3, String> {
         let solids = self.solids(cx, sketch).map_err(|error| refusal(error).0)?;
         let NewBrushes { top, members } = self.records(cx, &solids, DAffine3::IDENTITY).map_err(|error| error.0)?;
@@ -178,7 +205,7 @@ impl Sketched for Kind {
             Self::Room => ["Drag around the outside of its walls", "Raise it or type its height, and click"],
             Self::Cut => [
                 "Drag on a wall to cut through it. Let go with Shift to choose the depth",
-                "Push it in, and click. A typed depth is negative",
+                "Push it in or type its depth, and click",
             ],
         }
     }
