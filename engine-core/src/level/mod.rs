@@ -17,7 +17,9 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 pub use blockout::{Blockout, BlockoutShape};
-pub use brush::{Brush, BrushFace, BrushRole, Movable, Patch, PatchPoint, UvMapping, cuts_that_carve};
+pub use brush::{
+    Brush, BrushFace, BrushRole, CutsOutside, Movable, Patch, PatchPoint, UvMapping, cuts_that_carve, lets_cuts_out,
+};
 pub use components::{Animator, Attachment, MaterialSlots, Mesh, Script};
 pub use emitter::{Blending, ColorStop, Curve, Gradient, ParticleEmitter};
 pub use environment::{Background, Environment, ToneMapping};
@@ -64,6 +66,7 @@ pub fn format() -> Arc<Format> {
             Brush::schema(),
             Patch::schema(),
             Movable::schema(),
+            CutsOutside::schema(),
         ];
         Arc::new(components.into_iter().fold(Format::new(AssetKind::Level, 1), Format::with_component))
     });

@@ -2,7 +2,7 @@
 
 use engine_core::document::Record;
 use engine_core::glam::{DVec3, Vec3};
-use engine_core::level::{Brush, BrushRole, Movable, Prefab, Transform};
+use engine_core::level::{Brush, BrushRole, CutsOutside, Movable, Prefab, Transform};
 use engine_core::scene::Use;
 
 use crate::stage::{Stage, cuboid, id, in_role, record};
@@ -42,10 +42,14 @@ fn a_cut_carves_what_comes_before_it_for_as_long_as_it_is_there() {
 }
 
 #[test]
-fn a_cut_stays_within_its_group_unless_that_is_a_prefab_instance() {
+fn a_cut_stays_within_its_group_unless_that_lets_it_out() {
     let mut stage = Stage::new([Record::default(), under(1, record(&wall())), Record::default(), under(3, doorway())]);
     assert_eq!(stage.area(2), WHOLE);
     stage.change(3, |group| group.with_component(&Prefab::default()));
+    assert_eq!(stage.area(2), CUT);
+    stage.set(3, Some(Record::default()));
+    assert_eq!(stage.area(2), WHOLE);
+    stage.change(3, |group| group.with_component(&CutsOutside {}));
     assert_eq!(stage.area(2), CUT);
     stage.set(3, Some(Record::default()));
     assert_eq!(stage.area(2), WHOLE);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use engine_core::document::Record;
 use engine_core::glam::Vec3;
-use engine_core::level::{Brush, BrushRole, Movable, Prefab, Transform};
+use engine_core::level::{Brush, BrushRole, CutsOutside, Movable, Prefab, Transform};
 use fastrand::Rng;
 
 use crate::stage::{Stage, cuboid, id, record};
@@ -50,8 +50,13 @@ fn edit_at_random(stage: &mut Stage, rng: &mut Rng) {
         7 => {
             let group = rng.u32(1..=GROUPS);
             let plain = stage.document.record(id(group)).cloned().unwrap_or_default();
-            let plain = plain.with("Movable", None).with("Prefab", None);
-            let kinds = [plain.with_component(&Movable {}), plain.with_component(&Prefab::default()), plain];
+            let plain = plain.with("Movable", None).with("Prefab", None).with("CutsOutside", None);
+            let kinds = [
+                plain.with_component(&Movable {}),
+                plain.with_component(&Prefab::default()),
+                plain.with_component(&CutsOutside {}),
+                plain,
+            ];
             stage.set(group, rng.choice(kinds));
         }
         8 => stage.toggle_hidden(brush),

@@ -7,11 +7,26 @@ use shell::Workspace;
 
 use crate::LevelEditor;
 use crate::ops::arrange::{self, Distortion};
+use crate::ops::brushes::scope::Overlaps;
 use crate::ops::{Spot, add_label, copy, create, shown_name, step_label};
 use crate::scene::World;
 
 pub fn warn_of(workspace: &mut Workspace, distortion: Distortion) {
     if let Some(warning) = distortion.warning() {
+        workspace.window.warn(warning);
+    }
+}
+
+/// Those in which `tops` or anything below them takes part.
+pub fn cut_overlaps(workspace: &Workspace, world: &World, tops: &[RecordId]) -> Overlaps {
+    let ids = world.hierarchy.with_descendants(tops).into_iter();
+    let mut pairs: Vec<_> = ids.flat_map(|id| world.level.brushes().cut_overlaps(id)).collect();
+    pairs.retain(|(cut, brush)| !world.ghosts.contains(cut) && !world.ghosts.contains(brush));
+    Overlaps::new(&workspace.tab.document, &world.hierarchy, pairs)
+}
+
+fn warn_of_changed_cuts(workspace: &mut Workspace, before: &Overlaps) {
+    if let Some(warning) = before.warning(&workspace.tab.document) {
         workspace.window.warn(warning);
     }
 }
@@ -31,8 +46,10 @@ pub fn move_to(workspace: &mut Workspace, world: &World, tops: &[RecordId], spot
     }
     let stays_in_parent = tops.iter().all(|id| world.hierarchy.parent(*id) == spot.parent(&world.hierarchy));
     let label = step_label(if stays_in_parent { "Reorder" } else { "Reparent" }, &workspace.tab.document, tops);
+    let overlaps = cut_overlaps(workspace, world, tops);
     let moved = workspace.edit(&label, |tx| arrange::move_to(tx, &world.hierarchy, tops, spot));
     warn_of(workspace, moved.unwrap_or_default());
+    warn_of_changed_cuts(workspace, &overlaps);
 }
 
 pub fn add(workspace: &mut Workspace, world: &World, spot: Spot, records: &[Record]) {
@@ -82,11 +99,14 @@ impl LevelEditor {
             return;
         }
         let label = self.label("Group", workspace);
+        let overlaps = cut_overlaps(workspace, &self.world, &self.world.tops);
+        let seat = overlaps.best_seat(&workspace.tab.document, &self.world.tops, false).map(|(seat, _)| seat);
         if let Some((group, distortion)) =
-            workspace.edit(&label, |tx| arrange::group(tx, &self.world.hierarchy, &self.world.tops))
+            workspace.edit(&label, |tx| arrange::group(tx, &self.world.hierarchy, &self.world.tops, seat))
         {
             workspace.tab.selection.set([group]);
             warn_of(workspace, distortion);
+            warn_of_changed_cuts(workspace, &overlaps);
         }
     }
 
@@ -95,11 +115,13 @@ impl LevelEditor {
             return;
         }
         let label = self.label("Ungroup", workspace);
+        let overlaps = cut_overlaps(workspace, &self.world, &self.world.tops);
         if let Some((freed, distortion)) =
             workspace.edit(&label, |tx| arrange::ungroup(tx, &self.world.hierarchy, &self.world.tops))
         {
             workspace.tab.selection.set(freed);
             warn_of(workspace, distortion);
+            warn_of_changed_cuts(workspace, &overlaps);
         }
     }
 

@@ -7,13 +7,14 @@ use authoring::prefab::{self, Extracted};
 use authoring::project::Operation;
 use engine_core::assets::{AssetKind, Entry};
 use engine_core::document::{Record, RecordId};
-use engine_core::level::{Mesh, Override, Prefab};
+use engine_core::level::{CutsOutside, Mesh, Override, Prefab};
 use engine_core::model::Model;
 use engine_core::text::counted;
 use shell::{Prompt, Workspace};
 
-use super::edit::refuses_locked;
+use super::edit::{cut_overlaps, refuses_locked};
 use crate::LevelEditor;
+use crate::ops::brushes::scope::has_cut_reaching_out;
 use crate::ops::step_label;
 use crate::tools::grid;
 
@@ -127,13 +128,22 @@ impl LevelEditor {
         let pivot = origins.min_by(|a, b| a.distance(foot).total_cmp(&b.distance(foot)));
         let pivot = pivot
             .map(|pivot| grid::origin_near(&workspace.tab.document, &self.world, tops, pivot, self.tools.steps.grid));
+        let document = &workspace.tab.document;
+        let Some((seat, warning)) = cut_overlaps(workspace, &self.world, tops).best_seat(document, tops, true) else {
+            return workspace.window.warn("Nothing is selected");
+        };
         let extracted =
-            match prefab::extract(&workspace.tab.document, &self.world.hierarchy, tops, pivot.unwrap_or_default()) {
+            match prefab::extract(document, &self.world.hierarchy, tops, seat.member, pivot.unwrap_or_default()) {
                 Ok(extracted) => extracted,
                 Err(refusal) => return workspace.window.warn(refusal),
             };
         let name = step_label("", &workspace.tab.document, &tops[..1]);
-        ask_if_placed(workspace, move |workspace| save_extracted(workspace, extracted, &name, "Make a prefab"));
+        ask_if_placed(workspace, move |workspace| {
+            save_extracted(workspace, extracted, &name, "Make a prefab");
+            if let Some(warning) = warning {
+                workspace.window.warn(warning);
+            }
+        });
     }
 
     /// It is named after the instance if that has been renamed, and else after its prefab.
@@ -166,11 +176,16 @@ impl LevelEditor {
         if ids.is_empty() && models.is_empty() {
             return workspace.window.warn("Select an instance of a prefab, or a whole model");
         }
+        let mut cutting = ids.clone();
+        cutting.retain(|id| has_cut_reaching_out(&workspace.tab.document, &self.world.hierarchy, *id));
         let keeps_ids = ids.is_empty();
         let unpack_all = move |workspace: &mut Workspace| {
             workspace.edit("Unpack", |tx| {
                 for (id, model, entry) in &models {
                     crate::ops::unpack::model(tx, *id, model, entry)?;
+                }
+                for id in &cutting {
+                    tx.change(*id, |record| record.with_component(&CutsOutside {}))?;
                 }
                 unpack_instances(tx)
             });

@@ -2,7 +2,7 @@
 
 use authoring::{EditError, Transaction, prefab};
 use engine_core::document::{Component, Document, Record, RecordId};
-use engine_core::level::{Hierarchy, Prefab, Transform};
+use engine_core::level::{CutsOutside, Hierarchy, Prefab, Transform};
 use glam::{Affine3A, Vec3};
 use rustc_hash::FxHashSet;
 
@@ -104,21 +104,34 @@ fn adopt(
     Ok(distortion)
 }
 
-/// Puts `tops` under a new entity at their middle.
+/// Where in the tree a new parent of some entities goes.
+#[derive(Clone, Copy, Debug)]
+pub struct Seat {
+    /// The one whose place it takes.
+    pub member: RecordId,
+    pub lets_cuts_out: bool,
+}
+
+/// Puts `tops` under a new entity at their middle. Without a `seat` it takes the place of the first.
 pub fn group(
     tx: &mut Transaction,
     hierarchy: &Hierarchy,
     tops: &[RecordId],
+    seat: Option<Seat>,
 ) -> Result<(RecordId, Distortion), EditError> {
     let first = *tops.first().ok_or("Nothing is selected")?;
+    let seat = seat.unwrap_or(Seat { member: first, lets_cuts_out: false });
     let origins = tops.iter().map(|id| hierarchy.point_to_world(*id, Vec3::ZERO));
     let mean = origins.clone().sum::<Vec3>() / tops.len() as f32;
     // On a member, so that snapping the group keeps its members on the grid.
     let middle = origins.min_by(|a, b| a.distance(mean).total_cmp(&b.distance(mean))).unwrap_or(mean);
-    let world_from_parent = hierarchy.world_from_parent(first);
+    let world_from_parent = hierarchy.world_from_parent(seat.member);
     let transform = Transform::at(world_from_parent.inverse().transform_point3(middle));
-    let record = create::empty().with_name("Group").with_component(&transform);
-    let group = create::insert(tx, hierarchy, Spot::Before(first), &[record])?[0];
+    let mut record = create::empty().with_name("Group").with_component(&transform);
+    if seat.lets_cuts_out {
+        record = record.with_component(&CutsOutside {});
+    }
+    let group = create::insert(tx, hierarchy, Spot::Before(seat.member), &[record])?[0];
     let children = tops.iter().copied().zip(authoring::order::sequence("V", tops.len()));
     Ok((group, adopt(tx, hierarchy, children, Some(group), world_from_parent * transform.parent_from_local())?))
 }
@@ -143,7 +156,9 @@ pub fn ungroup(
         freed.extend(children);
         let document = tx.document();
         let mut names = document.record(group).into_iter().flat_map(|record| record.iter().map(|(name, _)| name));
-        if names.all(|name| name == Transform::NAME || !document.format().is_component(name)) {
+        if names
+            .all(|name| name == Transform::NAME || name == CutsOutside::NAME || !document.format().is_component(name))
+        {
             emptied.push(group);
         }
     }

@@ -28,7 +28,8 @@ fn open(records: &[(u32, &str)]) -> (OpenDocument, World) {
 type Made = Vec<(AssetId, Arc<ResolvedLevel>)>;
 
 fn make_prefab(document: &mut OpenDocument, world: &World, tops: &[RecordId], made: &mut Made) {
-    let Ok(extracted) = prefab::extract(document, &world.hierarchy, tops, Vec3::ONE) else { return };
+    let seat = tops.last().copied().unwrap_or_default();
+    let Ok(extracted) = prefab::extract(document, &world.hierarchy, tops, seat, Vec3::ONE) else { return };
     let level = ResolvedLevel::of(extracted.prefab.stored(), "a".as_ref(), &Default::default()).unwrap();
     let (asset, level) = made.push_mut((AssetId::random(), level.into()));
     document.set_prefab(*asset, Some(level.clone()));
@@ -94,7 +95,7 @@ fn random_edit(document: &mut OpenDocument, world: &World, made: &mut Made, rand
         1 => create::insert(tx, hierarchy, spot, &[create::spot_light(), create::empty()]).map(drop),
         2 => copy::duplicate(tx, hierarchy, &tops).map(drop),
         3 => copy::paste(tx, hierarchy, &Default::default(), &copied, None).map(drop),
-        4 => arrange::group(tx, hierarchy, &tops).map(drop),
+        4 => arrange::group(tx, hierarchy, &tops, None).map(drop),
         5 => arrange::ungroup(tx, hierarchy, &tops).map(drop),
         6 => arrange::move_to(tx, hierarchy, &tops, spot).map(drop),
         7 => place::align(tx, hierarchy, &boxes, 1, 0.5),

@@ -31,20 +31,22 @@ fn check_whole(document: &Document, hierarchy: &Hierarchy, taken: &FxHashSet<Rec
     }
 }
 
-/// The prefab's origin is that of the one entity, or else `pivot`.
+/// The prefab's origin is that of the one entity, or else `pivot`. The instance takes the place of `seat` in the tree.
 pub fn extract(
     document: &Document,
     hierarchy: &Hierarchy,
     tops: &[RecordId],
+    seat: RecordId,
     pivot: Vec3,
 ) -> Result<Extracted, EditError> {
     let first = tops.first().and_then(|id| document.record(*id)).ok_or("Nothing is selected")?;
+    let seated = document.record(seat).ok_or("It no longer exists")?;
     if tops.iter().any(|id| document.record(*id).is_some_and(|record| record.instance().is_some())) {
         return Err("That is part of a prefab already. Unpack its instance first".into());
     }
     let taken: FxHashSet<_> = hierarchy.with_descendants(tops).into_iter().collect();
     check_whole(document, hierarchy, &taken)?;
-    let world_from_parent = hierarchy.world_from_parent(tops[0]);
+    let world_from_parent = hierarchy.world_from_parent(seat);
     let own = if tops.len() == 1 {
         first.component().unwrap_or_default()
     } else {
@@ -66,7 +68,7 @@ pub fn extract(
         prefab.replace(*top, prefab.record(*top).map(|record| record.updated(placed).with_place(None, &key)));
     }
     let instance =
-        Record::default().with_name(first.name()).with_place(first.parent(), first.order()).with_component(&own);
+        Record::default().with_name(first.name()).with_place(seated.parent(), seated.order()).with_component(&own);
     let sources = taken.into_iter().map(|id| (id, id)).collect();
     Ok(Extracted { prefab, id: RecordId::random(), instance, sources }.cut_from(document))
 }

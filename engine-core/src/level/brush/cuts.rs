@@ -4,17 +4,30 @@ use solids::Solid;
 
 use super::face::BrushFace;
 use super::uv::UvMapping;
-use crate::document::{Document, Prefab, Record, RecordId};
+use crate::Reflect;
+use crate::document::{Component, Document, Prefab, Record, RecordId};
 use crate::hierarchy::Hierarchy;
 
-/// The entity within which a cut carves: its parent, passing over prefab instances. `None` is the whole level.
+/// The live cuts in this group also carve what comes before it. A doorway that is grouped with its frame needs that.
+#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(icon = "door-open")]
+pub struct CutsOutside {}
+
+crate::document::components!(CutsOutside);
+
+/// Whether the cuts in an entity count as being in its parent. That is so for a prefab instance and for [`CutsOutside`].
+pub fn lets_cuts_out(record: &Record) -> bool {
+    record.has::<Prefab>() || record.has::<CutsOutside>()
+}
+
+/// The entity within which a cut carves: the nearest above it that keeps it in. `None` is the whole level.
 fn scope_of(document: &Document, hierarchy: &Hierarchy, cut: RecordId) -> Option<RecordId> {
-    hierarchy.lineage(cut).skip(1).find(|above| !document.record(*above).is_some_and(Record::has::<Prefab>))
+    hierarchy.lineage(cut).skip(1).find(|above| !document.record(*above).is_some_and(lets_cuts_out))
 }
 
 /// Those of `cuts` that carve `brush` if they meet it, in the outliner's order. It looks at neither shapes nor roles.
 ///
-/// A cut carves what comes before it in its group. One at the top of a prefab counts as being in its instance's group.
+/// A cut carves what comes before it in its group, and further up for as long as each group [`lets_cuts_out`].
 pub fn cuts_that_carve(
     document: &Document,
     hierarchy: &Hierarchy,

@@ -12,7 +12,7 @@ mod tidy;
 mod uv;
 
 pub use component::{Brush, BrushRole, Movable};
-pub use cuts::cuts_that_carve;
+pub use cuts::{CutsOutside, cuts_that_carve, lets_cuts_out};
 pub use face::BrushFace;
 pub use patch::{Patch, PatchPoint};
 pub use uv::UvMapping;

@@ -123,15 +123,21 @@ impl LevelEditor {
         let group = cuts::group_around(document, hierarchy, &carved, accepts);
         edit_and_select(workspace, "Make a live cut", |tx| {
             cuts::move_to_end(tx, hierarchy, &moved, group)?;
-            ids.iter().try_for_each(|id| cuts::set_role(tx, *id, BrushRole::Cut))?;
+            for id in &ids {
+                cuts::set_role(tx, *id, BrushRole::Cut)?;
+            }
             Ok(ids)
         });
     }
 
     pub fn make_solid(&mut self, workspace: &mut Workspace) {
         let Some(brushes) = self.brushes_to_edit(workspace) else { return };
-        workspace
-            .edit("Make solid", |tx| brushes.iter().try_for_each(|it| cuts::set_role(tx, it.id, BrushRole::Solid)));
+        workspace.edit("Make solid", |tx| {
+            for brush in &brushes {
+                cuts::set_role(tx, brush.id, BrushRole::Solid)?;
+            }
+            Ok(())
+        });
     }
 
     /// The selected cuts. If there are none, those that carve the selected brushes.
@@ -173,7 +179,11 @@ impl LevelEditor {
             return workspace.window.warn("Select blockout that is neither hidden nor locked");
         }
         let label = step_label("Convert", document, &ids);
-        workspace
-            .edit(&label, |tx| ids.iter().try_for_each(|id| create::convert_blockout(tx, &self.world.hierarchy, *id)));
+        workspace.edit(&label, |tx| {
+            for id in &ids {
+                create::convert_blockout(tx, &self.world.hierarchy, *id)?;
+            }
+            Ok(())
+        });
     }
 }

@@ -7,6 +7,7 @@ use engine_core::solids::{Error, Plane};
 use glam::DVec3;
 
 use super::looks::realigned;
+use super::pieces::referred_in;
 use super::placed::{PlacedBrush, WorldSolid};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,12 +80,13 @@ impl Clip {
 
     /// Returns the brushes that are left.
     pub fn apply(&self, tx: &mut Transaction, hierarchy: &Hierarchy) -> Result<Vec<RecordId>, EditError> {
+        let referred = referred_in(tx.document());
         let mut left = Vec::new();
         for Clipped { brush, kept, dropped } in &self.brushes {
             if kept.len() == 1 && dropped.is_none() {
                 left.push(brush.id);
             } else {
-                left.extend(brush.replace_with(tx, hierarchy, kept)?);
+                left.extend(brush.replace_with(tx, hierarchy, &referred, kept)?);
             }
         }
         Ok(left)

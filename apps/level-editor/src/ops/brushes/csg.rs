@@ -7,6 +7,7 @@ use engine_core::solids::{Error, Solid};
 
 use super::create::fill;
 use super::looks::{realigned, seen_from_behind};
+use super::pieces::{Referred, referred_in};
 use super::placed::{PlacedBrush, WorldSolid, refusal};
 
 /// The most pieces that a subtraction may leave of one brush.
@@ -33,6 +34,7 @@ pub fn subtract(
     carvings: &[Carving],
     cutters: &[PlacedBrush],
 ) -> Result<Vec<RecordId>, EditError> {
+    let referred = referred_in(tx.document());
     let mut left = Vec::new();
     for Carving { brush, cutters } in carvings {
         let mut pieces = vec![brush.solid.clone()];
@@ -44,10 +46,10 @@ pub fn subtract(
                 return Err(EditError(format!("That would break a brush into more than {MAX_PIECES} pieces")));
             }
         }
-        left.extend(brush.replace_with(tx, hierarchy, &pieces)?);
+        left.extend(brush.replace_with(tx, hierarchy, &referred, &pieces)?);
     }
     for cutter in cutters {
-        cutter.remove(tx, hierarchy)?;
+        cutter.remove(tx, hierarchy, &referred)?;
     }
     Ok(left)
 }
@@ -68,13 +70,15 @@ pub fn intersect(tx: &mut Transaction, hierarchy: &Hierarchy, brushes: &[PlacedB
 /// Leaves the smallest convex brush that holds all of them.
 pub fn merge(tx: &mut Transaction, hierarchy: &Hierarchy, brushes: &[PlacedBrush]) -> Result<RecordId, EditError> {
     let [first, others @ ..] = brushes else { return Err("Select two or more brushes".into()) };
-    if others.iter().any(|other| other.is_cut() != first.is_cut()) {
-        return Err("A live cut cannot be merged with a solid brush".into());
+    if let Some(other) = others.iter().find(|other| other.role != first.role) {
+        let reason = format!("Brushes with the roles {:?} and {:?} cannot be merged", first.role, other.role);
+        return Err(EditError(reason));
     }
     let hull = Solid::merge(brushes.iter().map(|brush| &brush.solid)).map_err(refusal)?;
     combine(tx, hierarchy, first, others, &realigned(&hull, 1.0))
 }
 
+/// What referred to one of the `others` that goes refers to `kept` afterwards.
 fn combine(
     tx: &mut Transaction,
     hierarchy: &Hierarchy,
@@ -83,8 +87,15 @@ fn combine(
     solid: &WorldSolid,
 ) -> Result<RecordId, EditError> {
     kept.write(tx, solid)?;
+    let mut referred = referred_in(tx.document());
+    let going: Referred = others.iter().filter(|other| other.is_bare).map(|other| other.id).collect();
+    if !going.is_disjoint(&referred) {
+        tx.replace_ids(&|id| going.contains(&RecordId(id)).then_some(kept.id.0));
+        // The references that a prefab supplies are still there.
+        referred = referred_in(tx.document());
+    }
     for other in others {
-        other.remove(tx, hierarchy)?;
+        other.remove(tx, hierarchy, &referred)?;
     }
     Ok(kept.id)
 }

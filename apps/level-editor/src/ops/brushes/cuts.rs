@@ -6,7 +6,7 @@ use engine_core::level::{Brush, BrushRole, Hierarchy, Prefab, Transform};
 use glam::DAffine3;
 
 use super::looks::seen_from_behind;
-use super::pieces::remove_emptied_groups;
+use super::pieces::{referred_in, remove_emptied_groups};
 use super::placed::{PlacedBrush, with_solid};
 use crate::ops::{Spot, arrange};
 
@@ -46,12 +46,13 @@ pub fn move_to_end(
     let ids: Vec<_> = brushes.iter().map(|brush| brush.id).collect();
     arrange::move_to(tx, hierarchy, &ids, Spot::Inside(group))?;
     let world_from_group = world_from_group(tx.document(), hierarchy, group);
+    let referred = referred_in(tx.document());
     // A transform is rounded and holds no shear. The planes make up for both.
     for brush in brushes {
         let record = tx.document().record(brush.id).ok_or("It no longer exists")?;
         let transform: Transform = record.component().unwrap_or_default();
         tx.insert(brush.id, with_solid(record, world_from_group * transform.exact_parent_from_local(), &brush.solid)?);
-        remove_emptied_groups(tx, hierarchy, brush.id);
+        remove_emptied_groups(tx, hierarchy, &referred, brush.id);
     }
     Ok(())
 }

@@ -7,6 +7,7 @@ pub mod cuts;
 mod looks;
 mod pieces;
 mod placed;
+pub mod scope;
 pub mod shapes;
 pub mod vertices;
 

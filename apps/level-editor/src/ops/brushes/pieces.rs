@@ -1,12 +1,34 @@
 //! Turning one brush into several, or into none.
 
+use std::cell::RefCell;
+
 use authoring::{EditError, Transaction};
-use engine_core::document::{Component, Record, RecordId};
-use engine_core::level::{Brush, Hierarchy, Layer, Transform};
+use engine_core::document::{Component, Document, Record, RecordId};
+use engine_core::level::{Brush, Hierarchy, Layer, Patch, Transform};
 use glam::DAffine3;
+use rustc_hash::FxHashSet;
 
 use super::placed::{ORIGIN_GRID, PlacedBrush, WorldSolid, centred, has_only};
 use crate::ops::Spot;
+
+/// The entities that a component refers to, as a door does to its trigger.
+pub type Referred = FxHashSet<RecordId>;
+
+pub(super) fn referred_in(document: &Document) -> Referred {
+    // These refer to no entity, and are most of a level.
+    let skipped = [Transform::NAME, Brush::NAME, Patch::NAME];
+    let referred = RefCell::new(Referred::default());
+    let note = |id| {
+        referred.borrow_mut().insert(RecordId(id));
+        None
+    };
+    for (name, value) in document.records().flat_map(|(_, record)| record.iter()) {
+        if !skipped.contains(&name.as_str()) && document.format().is_component(name) {
+            _ = value.with_ids(&note);
+        }
+    }
+    referred.into_inner()
+}
 
 /// The place in the tree of a brush that is about to be added.
 pub struct Piece {
@@ -23,9 +45,14 @@ impl Piece {
 }
 
 impl PlacedBrush {
+    /// Whether it is more than a brush, as a door is, or has children.
+    fn holds_its_pieces(&self) -> bool {
+        !self.is_cut() && !self.is_bare
+    }
+
     /// Makes room for more brushes like it, which the same cuts carve.
     ///
-    /// They follow it among its siblings. If it is more than a brush, such as a door, they go below it and move with it.
+    /// They follow it among its siblings, or else go below it and move with it.
     pub fn new_pieces(
         &self,
         tx: &mut Transaction,
@@ -33,12 +60,14 @@ impl PlacedBrush {
         count: usize,
     ) -> Result<Vec<Piece>, EditError> {
         let source = tx.document().record(self.id).ok_or("It no longer exists")?;
-        let is_holder = !self.is_cut() && !has_only(tx.document(), source, &[Brush::NAME]);
+        let is_holder = self.holds_its_pieces();
         let mut like = Record::default().with_name(source.name()).with_component(&Transform::default());
         for name in [Brush::NAME, Layer::NAME] {
             like = like.with(name, source.get(name).cloned());
         }
-        let spot = if is_holder { Spot::Inside(Some(self.id)) } else { Spot::After(self.id) };
+        // Before its children, so that cuts among those carve the pieces too.
+        let below = hierarchy.children(Some(self.id)).next().map_or(Spot::Inside(Some(self.id)), Spot::Before);
+        let spot = if is_holder { below } else { Spot::After(self.id) };
         let world_from_parent = if is_holder { self.world_from_local } else { self.world_from_parent };
         let piece = |key: String| Piece {
             id: RecordId::random(),
@@ -53,15 +82,19 @@ impl PlacedBrush {
         &self,
         tx: &mut Transaction,
         hierarchy: &Hierarchy,
+        referred: &Referred,
         solids: &[WorldSolid],
     ) -> Result<Vec<RecordId>, EditError> {
         let Some((first, others)) = solids.split_first() else {
-            self.remove(tx, hierarchy)?;
+            self.remove(tx, hierarchy, referred)?;
             return Ok(Vec::new());
         };
-        self.write(tx, first)?;
         let mut ids = vec![self.id];
-        if !others.is_empty() {
+        if others.is_empty() {
+            self.write(tx, first)?;
+        } else {
+            // A branch that has moved the whole brush then conflicts in a merge, and does not move this piece alone.
+            self.write_with_new_origin(tx, first)?;
             for (piece, solid) in self.new_pieces(tx, hierarchy, others.len())?.iter().zip(others) {
                 piece.write(tx, solid)?;
                 ids.push(piece.id);
@@ -70,24 +103,24 @@ impl PlacedBrush {
         Ok(ids)
     }
 
-    /// An entity that is more than a brush stays, without one. A plain group goes with its last member.
-    pub fn remove(&self, tx: &mut Transaction, hierarchy: &Hierarchy) -> Result<(), EditError> {
-        if !self.is_bare {
+    /// An entity that is more than a brush, or is referred to, stays without one. A plain group goes with its last member.
+    pub fn remove(&self, tx: &mut Transaction, hierarchy: &Hierarchy, referred: &Referred) -> Result<(), EditError> {
+        if !self.is_bare || referred.contains(&self.id) {
             return tx.change(self.id, |record| record.with(Brush::NAME, None));
         }
         tx.remove(self.id);
-        remove_emptied_groups(tx, hierarchy, self.id);
+        remove_emptied_groups(tx, hierarchy, referred, self.id);
         Ok(())
     }
 }
 
-/// Removes the plain groups that `id` has been taken out of, if nothing is left in them.
-pub(super) fn remove_emptied_groups(tx: &mut Transaction, hierarchy: &Hierarchy, id: RecordId) {
+/// Removes the plain groups that `id` has been taken out of, if nothing is left in them or refers to them.
+pub(super) fn remove_emptied_groups(tx: &mut Transaction, hierarchy: &Hierarchy, referred: &Referred, id: RecordId) {
     for group in hierarchy.lineage(id).skip(1) {
         let document = tx.document();
         let is_plain = document.record(group).is_some_and(|record| has_only(document, record, &[]));
         let is_still_in = |id| document.record(id).is_some_and(|record| record.parent() == Some(group));
-        if !is_plain || hierarchy.children(Some(group)).rev().any(is_still_in) {
+        if !is_plain || referred.contains(&group) || hierarchy.children(Some(group)).rev().any(is_still_in) {
             break;
         }
         tx.remove(group);

@@ -2,7 +2,7 @@
 
 use authoring::{EditError, Transaction};
 use engine_core::document::{Component, Document, Record, RecordId};
-use engine_core::level::{Brush, BrushFace, BrushRole, Hierarchy, Layer, Transform};
+use engine_core::level::{Brush, BrushFace, BrushRole, CutsOutside, Hierarchy, Layer, Transform};
 use engine_core::solids::{Bounds, Error, Solid};
 use glam::{DAffine3, DVec3};
 
@@ -84,11 +84,27 @@ impl PlacedBrush {
         tx.insert(self.id, new);
         Ok(())
     }
+
+    /// As [`Self::write`], but a bare brush always gets another origin.
+    pub(super) fn write_with_new_origin(&self, tx: &mut Transaction, solid: &WorldSolid) -> Result<(), EditError> {
+        let old = tx.document().record(self.id).ok_or("It no longer exists")?;
+        let bounds = solid.bounds();
+        let mut origins = [origin_within(bounds, ORIGIN_GRID), bounds.min, bounds.max].into_iter();
+        match origins.find(|origin| origin.distance(self.world_from_local.translation) > 1e-3) {
+            Some(origin) if self.is_bare && old.instance().is_none() => {
+                let new = with_origin(old, self.world_from_parent, solid, origin)?;
+                tx.insert(self.id, new);
+                Ok(())
+            }
+            _ => self.write(tx, solid),
+        }
+    }
 }
 
-/// Whether an entity has no components but its place, its layer and `others`.
+/// Whether an entity has no components but its place, its layer, the reach of its cuts and `others`.
 pub(super) fn has_only(document: &Document, record: &Record, others: &[&str]) -> bool {
-    let is_listed = |name: &str| name == Transform::NAME || name == Layer::NAME || others.contains(&name);
+    let is_listed =
+        |name: &str| [Transform::NAME, Layer::NAME, CutsOutside::NAME].contains(&name) || others.contains(&name);
     record.iter().all(|(name, _)| is_listed(name) || !document.format().is_component(name))
 }
 
@@ -105,7 +121,16 @@ pub(super) fn centred(
     solid: &WorldSolid,
     grid: f64,
 ) -> Result<Record, EditError> {
-    let position = world_from_parent.inverse().transform_point3(origin_within(solid.bounds(), grid));
+    with_origin(record, world_from_parent, solid, origin_within(solid.bounds(), grid))
+}
+
+fn with_origin(
+    record: &Record,
+    world_from_parent: DAffine3,
+    solid: &WorldSolid,
+    origin: DVec3,
+) -> Result<Record, EditError> {
+    let position = world_from_parent.inverse().transform_point3(origin);
     let transform = record.component::<Transform>().unwrap_or_default().moved_to(position.as_vec3());
     let moved = record.updated(|stored: &mut Transform| *stored = transform);
     with_solid(&moved, world_from_parent * transform.exact_parent_from_local(), solid)

@@ -12,7 +12,7 @@ use crate::tests::{Desk, id};
 const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 impl Desk {
-    fn of_brushes(records: &[(u32, String)]) -> Self {
+    pub(super) fn of_brushes(records: &[(u32, String)]) -> Self {
         Self::with(&records.iter().map(|(number, text)| (*number, text.as_str())).collect::<Vec<_>>())
     }
 
@@ -25,7 +25,7 @@ impl Desk {
     }
 
     /// Whether a ray along −Z passes the brush.
-    fn is_open(&mut self, brush: RecordId, x: f64, y: f64) -> bool {
+    pub(super) fn is_open(&mut self, brush: RecordId, x: f64, y: f64) -> bool {
         self.editor().world.level.brushes().face_at(brush, DVec3::new(x, y, 9.0), DVec3::NEG_Z).is_none()
     }
 }

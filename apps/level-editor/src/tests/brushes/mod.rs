@@ -3,6 +3,7 @@
 mod commands;
 mod drawing;
 mod reshaping;
+mod restructuring;
 mod turning;
 
 use engine_core::document::Document;

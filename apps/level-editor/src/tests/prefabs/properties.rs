@@ -113,7 +113,7 @@ fn rearrange(document: &mut OpenDocument, random: &mut Rng) {
                 arrange::delete(tx, &hierarchy, deleted);
                 Ok(())
             }
-            1 => arrange::group(tx, &hierarchy, &[top]).map(drop),
+            1 => arrange::group(tx, &hierarchy, &[top], None).map(drop),
             2 => tx.update(top, |light: &mut Light| light.intensity += 1.0),
             _ => arrange::move_to(tx, &hierarchy, &[top], spot).map(drop),
         })

@@ -7,7 +7,7 @@ use glam::{Affine3A, DAffine3};
 use rustc_hash::FxHashMap;
 
 use crate::document::{Record, RecordId};
-use crate::level::{Animator, Attachment, Movable, Prefab, Script, Transform};
+use crate::level::{Animator, Attachment, Movable, Script, Transform, lets_cuts_out};
 use crate::scene::LevelContext;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,14 +36,14 @@ impl Frame {
 #[derive(Clone, Copy, PartialEq)]
 struct Traits {
     is_body: bool,
-    is_instance: bool,
+    lets_cuts_out: bool,
 }
 
 impl Traits {
     fn of(record: &Record) -> Self {
         let is_body =
             record.has::<Movable>() || record.has::<Script>() || record.has::<Animator>() || record.has::<Attachment>();
-        Self { is_body, is_instance: record.has::<Prefab>() }
+        Self { is_body, lets_cuts_out: lets_cuts_out(record) }
     }
 }
 

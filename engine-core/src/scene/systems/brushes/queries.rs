@@ -116,6 +116,21 @@ impl Brushes {
         found
     }
 
+    /// Each cut and carvable brush that share a volume, of which `id` is one. Their places in the tree do not count.
+    pub fn cut_overlaps(&self, id: RecordId) -> Vec<(RecordId, RecordId)> {
+        let Some((placed, region)) = self.brushes.get(&id).zip(self.regions.get(id)) else { return Vec::new() };
+        let mut pairs: Vec<_> = if placed.is_cut() {
+            self.regions.touching(&region).into_iter().map(|brush| (id, brush)).collect()
+        } else {
+            self.cuts.touching(&region).into_iter().map(|cut| (cut, id)).collect()
+        };
+        pairs.retain(|(cut, brush)| {
+            self.brushes[brush].is_carved()
+                && self.world_shape(*cut).zip(self.world_shape(*brush)).is_some_and(|(cut, brush)| cut.overlaps(&brush))
+        });
+        pairs
+    }
+
     /// The triggers whose boxes touch `bounds`, each with its shape, in no order.
     pub(crate) fn triggers_near(&self, bounds: &Bounds) -> impl Iterator<Item = (RecordId, Solid<usize>)> {
         self.triggers.touching(bounds).into_iter().filter_map(|id| Some((id, self.world_shape(id)?)))
