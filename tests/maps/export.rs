@@ -132,4 +132,20 @@ fn an_export_replaces_its_own_map_but_not_an_editors() {
     }
     desk.run(&["export", Desk::LEVEL, "-o", "art/maps/a.map"]).fails_saying(&["another program"]);
     assert_eq!(desk.text("art/maps/a.map"), text);
+    let own = desk.text("game/out.map");
+    let others = [
+        (format!("iwmap 4\n{text}"), "another program"),
+        (own.replace("wall", "rock"), "edited"),
+        (own.clone() + text.as_str(), "edited"),
+    ];
+    for (other, words) in others {
+        desk.write("out.map", &other);
+        desk.run(&["export", Desk::LEVEL, "-o", "out.map"]).fails_saying(&[words]);
+        assert_eq!(desk.text("out.map"), other);
+    }
+    for replaceable in [own.replace('\n', "\r\n"), String::new()] {
+        desk.write("out.map", replaceable);
+        desk.export();
+        assert_eq!(desk.text("out.map"), own);
+    }
 }

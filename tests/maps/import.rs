@@ -72,7 +72,10 @@ fn groups_and_layers_become_parents_and_every_key_is_kept() {
     assert_eq!(named(&level, "Cellar").1.component::<Layer>().unwrap().name, "Cellar");
     assert_eq!(properties(&named(&level, "worldspawn").1)["message"], "Say \"hi\"\nthen go");
     let (item, record) = named(&level, "item");
-    assert_eq!(properties(&record), json!({ "classname": "item", "angle": "180", "a": ["1", "2"] }));
+    assert_eq!(
+        properties(&record),
+        json!({ "classname": "item", "angle": "180", "a": ["1", "2"], "_quintet_facing": "180 0 0" })
+    );
     let world_from_item = hierarchy.world_from_local(item);
     assert_eq!(Vec3::from(world_from_item.translation), vec3(1.0, 3.0, -2.0));
     assert!(world_from_item.transform_vector3(Vec3::NEG_Z).abs_diff_eq(Vec3::NEG_X, 1e-6));

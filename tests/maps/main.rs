@@ -5,6 +5,7 @@ mod clipboard;
 mod common;
 mod corpus;
 mod definitions;
+mod edits;
 mod export;
 mod import;
 mod same;

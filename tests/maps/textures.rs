@@ -57,7 +57,27 @@ fn a_placeholder_gives_way_to_its_texture_but_an_edited_material_stays() {
     assert_eq!(desk.text("game/materials/floor.material.ron"), edited);
     assert_eq!(desk.text(Desk::LEVEL), level);
     desk.write("art/maps/a.wad", wad("wall", 1));
-    desk.import(&text, &[]).fails_saying(&["wall.png", "--overwrite"]);
+    for options in [&[][..], &["--overwrite"]] {
+        desk.import(&text, options).ok();
+        assert_eq!(first_pixel(&surface(&desk, "wall")), [235, 235, 235, 255]);
+    }
+    for name in ["game/materials/wall.material.ron", "game/textures/wall.png"] {
+        std::fs::remove_file(desk.path(name)).unwrap();
+    }
+    desk.import(&text, &[]).ok();
+    assert_ne!(first_pixel(&surface(&desk, "wall")), [235, 235, 235, 255]);
+}
+
+#[test]
+fn two_copies_of_a_project_import_a_texture_alike() {
+    let [first, second] = ["wall", "floor"].map(|other| {
+        let desk = Desk::new();
+        desk.write("art/maps/a.wad", wad("rock", 15));
+        desk.import(entity("worldspawn", "", &cube(&[other, "rock"])), &[]).ok();
+        ["materials/rock.material.ron", "materials/rock.material.ron.handle", "textures/rock.png.handle"]
+            .map(|name| desk.text(&format!("game/{name}")))
+    });
+    assert_eq!(first, second);
 }
 
 #[test]

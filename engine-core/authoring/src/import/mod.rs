@@ -46,6 +46,8 @@ struct Copy {
     supersedes: Option<Vec<u8>>,
     /// The id that another file of the plan knows it by.
     id: Option<AssetId>,
+    /// A new id comes from its path, so that two branches that each import it agree.
+    has_id_by_path: bool,
     /// Where each file that a model names will be.
     links: BTreeMap<String, PathBuf>,
 }

@@ -237,8 +237,10 @@ impl Copy {
             return Ok(text::read_ron::<HandleFile>(&handle_path)?.id);
         }
         let foreign = self.foreign_handle(AssetKind::of(target)).map(|handle| handle.id);
-        let lost = catalog.relative(target).and_then(|path| index.lost_at(&path));
-        let free = [self.id, foreign, lost].into_iter().flatten().find(|id| !catalog.has(*id));
+        let path = catalog.relative(target);
+        let lost = path.as_ref().and_then(|path| index.lost_at(path));
+        let by_path = if self.has_id_by_path { path.map(|path| AssetId::derived(path.as_bytes())) } else { None };
+        let free = [self.id, foreign, lost, by_path].into_iter().flatten().find(|id| !catalog.has(*id));
         Ok(free.unwrap_or_else(AssetId::random))
     }
 

@@ -107,6 +107,7 @@ impl<'a> MaterialPlanner<'a> {
         let path = self.catalog.relative(place).ok_or_else(unusable)?;
         let entry = match self.plan.copies.get_mut(place) {
             Some(copy) => {
+                copy.has_id_by_path = true;
                 let id = copy.id.map_or_else(|| copy.id_at(place, self.index, &self.catalog), Ok)?;
                 copy.id = Some(id);
                 Entry { id, path, kind: AssetKind::of(place).ok_or_else(unusable)? }
@@ -123,13 +124,16 @@ impl<'a> MaterialPlanner<'a> {
 
     fn plain(&mut self, texture: &str, finish: Finish) -> Result<AssetId, Diagnostic> {
         let place = self.place(MATERIALS, texture, ".material.ron");
+        let placeholder = self.text_of(&base_material(texture, finish));
+        let is_placeholder = |file: &Path| std::fs::read(file).is_ok_and(|bytes| bytes == placeholder);
+        if place.exists() && !is_placeholder(&place) {
+            return self.id_at(&place);
+        }
         let picture = self.pictures.find(texture);
         let is_from_outside = match &picture {
             Some(Picture::Files(files)) => !files[&Role::Color].starts_with(self.index.root()),
             other => other.is_some(),
         };
-        let placeholder = self.text_of(&base_material(texture, finish));
-        let is_placeholder = |file: &Path| std::fs::read(file).is_ok_and(|bytes| bytes == placeholder);
         let elsewhere =
             self.in_project.get(AssetKind::Material, texture).filter(|_| !place.exists() && !is_from_outside);
         if let Some(entry) = elsewhere {
@@ -139,7 +143,7 @@ impl<'a> MaterialPlanner<'a> {
             }
         }
         let mut material = base_material(texture, finish);
-        if !self.add_pictures(texture, picture, &mut material)? && (!place.exists() || is_placeholder(&place)) {
+        if !self.add_pictures(texture, picture, &mut material)? {
             self.missing.insert(texture.to_owned());
         }
         self.add_material(&place, &material, &placeholder)

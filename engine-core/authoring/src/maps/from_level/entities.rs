@@ -9,15 +9,19 @@ use glam::{DAffine3, DVec3};
 use quake_formats::map::{self, Brush, Entity, Patch, Surface};
 use rustc_hash::FxHashMap;
 
-use crate::maps::keys::angles::Angles;
+use crate::maps::keys::angles::{self, Angles};
 use crate::maps::keys::lights::Photometry;
 use crate::maps::keys::{self, Keys, Targets, WORLD, links};
-use crate::maps::space::Units;
+use crate::maps::tools::{self, Family};
 
 const ID: &str = "_tb_id";
 const TYPE: &str = "_tb_type";
 const LAYER: &str = "_tb_layer";
 const GROUP: &str = "_tb_group";
+/// The class of an entity that only marks a place.
+pub const MARKER: &str = "info_notnull";
+pub const TRIGGER: &str = "trigger_multiple";
+pub const PASSABLE: &str = "func_illusionary";
 
 /// What a brush needs around it that is in no entity with a class.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,6 +46,10 @@ pub struct Pending {
     pub is_container: bool,
     /// It is left out if it ends up empty.
     pub is_optional: bool,
+    /// Its record is `Movable`.
+    pub is_movable: bool,
+    /// Its class says only that it is movable.
+    pub is_classless: bool,
     pub brushes: Vec<Brush>,
     pub patches: Vec<Patch>,
 }
@@ -56,16 +64,26 @@ impl Pending {
         self.patches.extend(patch);
     }
 
-    fn has_shapes(&self) -> bool {
+    pub fn has_shapes(&self) -> bool {
         !self.brushes.is_empty() || !self.patches.is_empty()
     }
 
+    /// Whether a brush entity's `origin` is a point among its brushes. Otherwise the game shifts them by it.
+    fn has_pivot(&self, family: Family) -> bool {
+        let mut faces = self.brushes.iter().flat_map(|brush| &brush.faces);
+        let is_given = self.keys.vector("origin").is_some_and(|origin| origin != DVec3::ZERO);
+        (is_given && matches!(family, Family::Quake2 | Family::Quake3))
+            || faces.any(|face| tools::marks_origin(&face.texture, face.surface.contents))
+    }
+
     /// A brush entity has an origin only if it came with one.
-    fn write_origin(&mut self, units: Units) {
+    fn write_origin(&mut self, Photometry { family, units }: Photometry) {
         const SAME_PLACE: f64 = 2e-3;
         let position = self.world_from_local.translation;
         let is_due = match self.keys.vector("origin") {
-            Some(origin) if self.has_shapes() => !units.to_level(origin).abs_diff_eq(position, SAME_PLACE),
+            Some(origin) if self.has_shapes() => {
+                self.has_pivot(family) && !units.to_level(origin).abs_diff_eq(position, SAME_PLACE)
+            }
             Some(origin) => !units.to_level(origin).abs_diff_eq(position, SAME_PLACE / 10.0),
             None => !self.has_shapes() && position != DVec3::ZERO,
         };
@@ -121,9 +139,9 @@ impl Entities {
     pub fn wrapper(&mut self, holder: usize, kind: Holder) -> usize {
         let keys = match kind {
             Holder::Plain => return holder,
-            Holder::Trigger => Keys::of_class("trigger_multiple"),
+            Holder::Trigger => Keys::of_class(TRIGGER),
             _ if let Some(index) = self.wrappers.get(&(holder, kind)) => return *index,
-            Holder::Passable => Keys::of_class("func_illusionary"),
+            Holder::Passable => Keys::of_class(PASSABLE),
             Holder::Smooth(degrees) => {
                 let mut keys = Keys::of_class("func_group");
                 keys.set("_phong", "1");
@@ -138,7 +156,7 @@ impl Entities {
 
     pub fn finish(mut self, photometry: Photometry, warnings: &mut Vec<String>) -> Vec<Entity> {
         self.all[Self::WORLD].keys.set("mapversion", "220");
-        self.write_places(photometry);
+        self.write_places(photometry, warnings);
         self.write_holders();
         let mut is_kept: Vec<_> = self.all.iter().map(|entity| !entity.is_optional || entity.has_shapes()).collect();
         for (index, entity) in self.all.iter().enumerate().rev() {
@@ -155,19 +173,28 @@ impl Entities {
         entities
     }
 
-    fn write_places(&mut self, photometry: Photometry) {
+    fn write_places(&mut self, photometry: Photometry, warnings: &mut Vec<String>) {
         let is_placed = |entity: &&mut Pending| !entity.is_container && !entity.is_optional;
         for entity in self.all[1..].iter_mut().filter(is_placed) {
-            entity.write_origin(photometry.units);
+            entity.write_origin(photometry);
         }
         let targets = Targets::among(self.all.iter().map(|entity| &entity.keys));
+        let mut hidden = 0;
         for entity in self.all[1..].iter_mut().filter(is_placed) {
             let angles = Angles::of_axes(entity.world_from_local.matrix3);
             match &entity.light {
-                Some(light) => photometry.write(light, angles, targets.aim(&entity.keys), &mut entity.keys),
-                None if !entity.has_shapes() => angles.write(&mut entity.keys),
-                None => {}
+                Some(light) => {
+                    entity.is_optional = !photometry.write(light, angles, targets.aim(&entity.keys), &mut entity.keys);
+                    hidden += usize::from(entity.is_optional);
+                }
+                None if entity.has_shapes() => {
+                    angles::turn_direction(entity.world_from_local.matrix3, &mut entity.keys)
+                }
+                None => angles.write(&mut entity.keys),
             }
+        }
+        if hidden > 0 {
+            warnings.push(format!("the map goes without {}", counted(hidden, "hidden light")));
         }
     }
 

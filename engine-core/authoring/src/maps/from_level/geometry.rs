@@ -31,6 +31,8 @@ pub struct Shapes {
     pub is_liquid: bool,
     /// Its own textures make it neither drawn nor solid, as a hint's do.
     pub is_compiler_tool: bool,
+    /// Its textures and its entity's class give it its role.
+    pub is_told: bool,
 }
 
 pub struct Geometry<'a> {
@@ -71,9 +73,9 @@ impl<'a> Geometry<'a> {
             let purposes: Vec<_> = brush.faces.iter().map(|face| self.purpose(face)).collect();
             shapes.is_liquid = purposes.contains(&Purpose::Liquid);
             shapes.is_compiler_tool = tools::role("", &purposes) == BrushRole::Trigger;
-            let is_told = tools::role(class, &purposes) == brush.role;
+            shapes.is_told = tools::role(class, &purposes) == brush.role;
             for piece in self.pieces(id, &brush, world_from_local)? {
-                self.add_solid(&piece, brush.role, is_told, &mut shapes.brushes)?;
+                self.add_solid(&piece, brush.role, shapes.is_told, &mut shapes.brushes)?;
             }
         }
         if let Some(blockout) = record.component::<Blockout>() {
@@ -87,6 +89,11 @@ impl<'a> Geometry<'a> {
             shapes.patch = Some(self.patch(&patch, world_from_local)?);
         }
         Ok(shapes)
+    }
+
+    /// The role that a brush would have in an entity of `class`, with its own textures.
+    pub fn role_in(&self, class: &str, brush: &Brush) -> BrushRole {
+        tools::role(class, &Vec::from_iter(brush.faces.iter().map(|face| self.purpose(face))))
     }
 
     /// What live cuts leave of a brush, in the world.

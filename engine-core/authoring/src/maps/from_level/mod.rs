@@ -18,7 +18,7 @@ use quake_formats::Encoding;
 use quake_formats::map::Map;
 use rustc_hash::FxHashMap;
 
-use self::entities::{Entities, Holder, Pending};
+use self::entities::{Entities, Holder, MARKER, PASSABLE, Pending, TRIGGER};
 use self::geometry::Geometry;
 use super::keys::angles::Angles;
 use super::keys::declared::Classes;
@@ -35,8 +35,6 @@ const LEFT_OUT: [(&str, &str); 5] = [
     (ParticleEmitter::NAME, "particle emitter"),
     (Script::NAME, "script"),
 ];
-/// The class of an entity that only marks a place.
-const MARKER: &str = "info_notnull";
 
 /// The keys that a record holds. `name_of` gives what another entity is called in them.
 fn keys_of(level: &Document, record: &Record, name_of: &mut dyn FnMut(RecordId) -> String) -> Keys {
@@ -87,6 +85,7 @@ pub fn convert(
         names: FxHashMap::default(),
         unique_names: UniqueNames::default(),
         left_out: BTreeMap::new(),
+        detached: 0,
         warnings: Vec::new(),
     };
     let mut waiting: Vec<_> = tops.iter().rev().map(|top| (*top, Context::above(level, hierarchy, *top))).collect();
@@ -134,6 +133,8 @@ struct Walk<'a> {
     names: FxHashMap<RecordId, String>,
     unique_names: UniqueNames,
     left_out: BTreeMap<&'static str, usize>,
+    /// How many brushes had to leave a movable entity to keep their roles.
+    detached: usize,
     warnings: Vec<String>,
 }
 
@@ -160,11 +161,40 @@ impl Walk<'_> {
             self.add_light(Some(id), record, keys, context);
             self.add_shapes(id, record, context);
             return context;
+        } else if let Some(keys) = self.keys_for_role(record, &keys) {
+            // The class is for this brush alone, and not for those below it.
+            let mut own = context;
+            self.add_entity(id, record, keys, &mut own);
+            self.add_parts(id, record, own);
+            return context;
         } else {
             self.add_entity(id, record, keys, &mut context);
         }
         self.add_parts(id, record, context);
         context
+    }
+
+    /// The keys of a trigger or a passable brush that has some, if only a class of ours gives it that role.
+    fn keys_for_role(&mut self, record: &Record, keys: &Keys) -> Option<Keys> {
+        if keys.0.is_empty() {
+            return None;
+        }
+        let brush = record.component::<Brush>()?;
+        let class = match brush.role {
+            BrushRole::Trigger if keys.class().is_empty() => TRIGGER,
+            BrushRole::Passable if self.geometry.role_in(keys.class(), &brush) != brush.role => PASSABLE,
+            _ => return None,
+        };
+        let mut keys = Keys::custom(record).unwrap_or_default();
+        if !keys.class().is_empty() {
+            let cause = format!("its class is {}, so the game decides whether it is passable", keys.class());
+            self.warnings.push(format!("\"{}\": {cause}", record.name()));
+            return None;
+        }
+        keys.set_class(class);
+        let level = self.level;
+        Classes::add_keys(level.format(), record, &mut keys, &mut |target| self.name_of(target));
+        Some(keys)
     }
 
     /// A map has one world. Any further one adds the keys that the first lacks.
@@ -207,8 +237,10 @@ impl Walk<'_> {
     fn add_entity(&mut self, id: RecordId, record: &Record, mut keys: Keys, context: &mut Context) {
         let has_contents = self.hierarchy.has_children(id);
         let has_shape = geometry::has_shape(record);
-        if keys.class().is_empty() && record.has::<Movable>() && context.owner.is_none() && (has_contents || has_shape)
-        {
+        let is_movable = record.has::<Movable>();
+        let is_classless =
+            keys.class().is_empty() && is_movable && context.owner.is_none() && (has_contents || has_shape);
+        if is_classless {
             keys.set_class("func_wall");
         }
         let is_group = keys.class() == "func_group" && keys.get("_tb_type").is_some();
@@ -229,7 +261,8 @@ impl Walk<'_> {
             keys.set_class(MARKER);
         }
         keys.note_name(record.name());
-        context.owner = Some(self.entities.add(Pending::new(Some(id), keys, context.world_from_local, context.holder)));
+        let entity = Pending::new(Some(id), keys, context.world_from_local, context.holder);
+        context.owner = Some(self.entities.add(Pending { is_movable, is_classless, ..entity }));
     }
 
     fn add_parts(&mut self, id: RecordId, record: &Record, context: Context) {
@@ -241,7 +274,11 @@ impl Walk<'_> {
 
     fn add_light(&mut self, id: Option<RecordId>, record: &Record, mut keys: Keys, context: Context) {
         let light: Light = record.component().unwrap_or_default();
-        if keys.0.is_empty() && light.kind == LightKind::Sun && self.sun.is_none() {
+        let is_plain_sun = keys.0.is_empty() && light.kind == LightKind::Sun;
+        if is_plain_sun && light.hidden {
+            return;
+        }
+        if is_plain_sun && self.sun.is_none() {
             self.sun = Some((light, Angles::of_axes(context.world_from_local.matrix3)));
             return;
         }
@@ -270,23 +307,58 @@ impl Walk<'_> {
             BrushRole::Solid if smoothing > 0.0 => Holder::Smooth(smoothing.round() as u8),
             _ => Holder::Plain,
         };
-        let owner = match context.owner {
-            Some(owner) if !tools::is_movable(class) && wrapper == Holder::Trigger => self.entities.all[owner].holder,
-            Some(owner) => return self.entities.all[owner].add_shapes(shapes.brushes, shapes.patch),
-            None => context.holder,
-        };
-        let index = self.entities.wrapper(owner, wrapper);
+        if let Some(owner) = context.owner.map(|owner| &mut self.entities.all[owner]) {
+            let is_own_class = owner.source == Some(id) && !owner.is_classless;
+            let stays = match wrapper {
+                _ if shapes.is_told => true,
+                Holder::Trigger => tools::is_movable(owner.keys.class()) && (is_own_class || !owner.is_movable),
+                Holder::Passable => is_own_class,
+                Holder::Plain | Holder::Smooth(_) => true,
+            };
+            if stays {
+                return owner.add_shapes(shapes.brushes, shapes.patch);
+            }
+            self.detached += usize::from(owner.is_movable);
+        }
+        let index = self.entities.wrapper(context.holder, wrapper);
+        if wrapper == Holder::Trigger {
+            self.entities.all[index].source = Some(id);
+        }
         self.entities.all[index].add_shapes(shapes.brushes, shapes.patch);
     }
 
+    /// Deals with the movable entities that have ended up with no brush.
+    fn settle_empty_entities(&mut self) {
+        let mut empty = Vec::new();
+        for entity in self.entities.all.iter_mut().filter(|entity| entity.is_movable && !entity.has_shapes()) {
+            let Some(record) = entity.source.and_then(|id| self.level.record(id)) else { continue };
+            if entity.is_classless {
+                entity.keys.set_class(MARKER);
+                entity.is_optional = !entity.keys.says_more();
+            } else if entity.keys.class() != MARKER && !record.has::<Mesh>() {
+                empty.push(format!("\"{}\"", record.name()));
+            }
+        }
+        if !empty.is_empty() {
+            self.warnings.push(format!("there is no brush in {}, which a game may refuse", listed(empty)));
+        }
+    }
+
     fn finish(&mut self) {
-        if let Some((light, angles)) = &self.sun {
-            lights::write_sun(light, *angles, &mut self.entities.all[Entities::WORLD].keys);
+        let world = &mut self.entities.all[Entities::WORLD].keys;
+        match &self.sun {
+            Some((light, angles)) => lights::write_sun(light, *angles, world),
+            None => lights::remove_sun(world),
         }
         for entity in &mut self.entities.all {
             if let Some(name) = entity.source.and_then(|id| self.names.remove(&id)) {
                 entity.keys.set("targetname", name);
             }
+        }
+        self.settle_empty_entities();
+        if self.detached > 0 {
+            let count = counted(self.detached, "trigger or passable brush");
+            self.warnings.push(format!("a movable entity is solid throughout, so {count} will not move with one"));
         }
         // What is referred to, and has no entity of its own, gets one.
         for (id, name) in BTreeMap::from_iter(self.names.drain()) {

@@ -3,9 +3,13 @@
 use glam::{DMat3, DQuat, DVec3, EulerRot};
 
 use super::{Keys, spaced};
+use crate::maps::space::{y_up, z_up};
 
 const UP: f64 = -1.0;
 const DOWN: f64 = -2.0;
+const FACING_KEYS: [&str; 4] = ["angle", "angles", "mangle", "pitch"];
+/// The yaw, pitch and roll that an import gave the entity.
+const NOTE: &str = "_quintet_facing";
 
 /// In degrees.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -84,9 +88,30 @@ impl Angles {
         ((self.yaw * 100.0).round() / 100.0).rem_euclid(360.0)
     }
 
-    /// Writes itself in the key that the entity uses, unless that says so already.
+    /// Notes that an imported entity faces this way.
+    pub fn note(self, keys: &mut Keys) {
+        if self != Self::default() || has_facing(keys) {
+            keys.set(NOTE, spaced([self.yaw, self.pitch, self.roll], 6));
+        }
+    }
+
+    pub fn noted(keys: &Keys) -> Option<Self> {
+        keys.vector(NOTE).map(Self::of_light)
+    }
+
+    /// Whether an entity that faces this way has been turned from what its keys say. If not, it is they that were edited.
+    pub fn overrules(self, keys: &Keys) -> bool {
+        let is_unturned = match Self::noted(keys) {
+            Some(noted) => self.matches(noted),
+            // It was imported with no angle, or made here.
+            None => has_facing(keys) && (self.matches(Self::default()) || self.matches(Self::of_axes(DMat3::IDENTITY))),
+        };
+        !is_unturned && !self.matches(Self::of(keys))
+    }
+
+    /// Writes itself in the key that the entity uses, if it has been turned.
     pub fn write(self, keys: &mut Keys) {
-        if self.matches(Self::of(keys)) {
+        if !self.overrules(keys) {
             return;
         }
         let is_light = keys.class().starts_with("light");
@@ -103,5 +128,34 @@ impl Angles {
                 key => keys.set(key.unwrap_or("angles"), spaced([-self.pitch, yaw, self.roll], 2)),
             }
         }
+    }
+}
+
+fn has_facing(keys: &Keys) -> bool {
+    FACING_KEYS.iter().any(|key| keys.get(key).is_some())
+}
+
+/// A brush entity's angle is the way that it moves or pushes, which turns with its brushes. `axes` are its own in the level.
+pub fn turn_direction(axes: DMat3, keys: &mut Keys) {
+    let always_moves = matches!(keys.class(), "func_door" | "func_door_secret" | "func_button");
+    // To a trigger, 0 is no direction at all.
+    let is_trigger = keys.class().starts_with("trigger");
+    let turned = |yaw: f64| {
+        let old = DVec3::new(yaw.to_radians().cos(), yaw.to_radians().sin(), 0.0);
+        let new = z_up(axes * y_up(old)).with_z(0.0).try_normalize()?;
+        (!new.abs_diff_eq(old, 1e-4)).then(|| Angles::towards(new).rounded_yaw())
+    };
+    if always_moves && let Some(angles) = keys.vector("angles") {
+        if let Some(yaw) = turned(angles.y) {
+            keys.set("angles", spaced(angles.with_y(yaw).to_array(), 2));
+        }
+        return;
+    }
+    let Some(old) = keys.number("angle").or(always_moves.then_some(0.0)) else { return };
+    if old == UP || old == DOWN || (is_trigger && old == 0.0) {
+        return;
+    }
+    if let Some(yaw) = turned(old) {
+        keys.set("angle", spaced([if is_trigger && yaw == 0.0 { 360.0 } else { yaw }], 2));
     }
 }

@@ -1,10 +1,12 @@
 //! Between keys and the fields of a component that a project declares.
 
+use std::collections::BTreeMap;
+
 use engine_core::document::{Format, Record, RecordId, value_from_ron, value_to_ron};
 use engine_core::image::srgb;
 use engine_core::level;
 use engine_core::reflect::{About, Field, Fields, Flag, Kind, Name, Schema, Value, Variant, Vector};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{CLASS, Keys, numbers_in, spaced};
 
@@ -14,7 +16,24 @@ pub const SPELLING: &str = "In a map: ";
 pub const BYTES: &str = "0 to 255";
 
 /// The components that a project declares, each by the class that it stands for.
-pub struct Classes<'a>(FxHashMap<String, &'a Field>);
+pub struct Classes<'a> {
+    by_name: FxHashMap<String, Class<'a>>,
+    /// The `targetname`s that a reference may give.
+    targets: FxHashSet<String>,
+}
+
+#[derive(Clone, Copy)]
+struct Class<'a> {
+    /// Its place among the declarations.
+    rank: usize,
+    name: &'a str,
+    component: &'a Field,
+}
+
+/// What a reference to the entity with this `targetname` holds, until that has its id.
+pub fn stand_in(targetname: &str) -> RecordId {
+    RecordId::derived(format!("targetname {targetname}").as_bytes())
+}
 
 fn declared_in(format: &Format) -> impl Iterator<Item = &Field> {
     format.components().skip(level::format().components().count())
@@ -30,41 +49,81 @@ fn spelling(about: &About) -> Option<&str> {
 }
 
 impl<'a> Classes<'a> {
-    pub fn of(format: &'a Format) -> Self {
-        let names = || declared_in(format).map(|component| (format.name_in_files(&component.about.name), component));
-        let loosely = names().map(|(name, component)| (plain(name), component));
-        Self(loosely.chain(names().map(|(name, component)| (name.to_owned(), component))).collect())
+    pub fn of(format: &'a Format, targets: FxHashSet<String>) -> Self {
+        let class = |(rank, component): (usize, &'a Field)| Class {
+            rank,
+            name: format.name_in_files(&component.about.name),
+            component,
+        };
+        let classes: Vec<_> = declared_in(format).enumerate().map(class).collect();
+        let loosely = classes.iter().map(|class| (plain(class.name), *class));
+        Self { by_name: loosely.chain(classes.iter().map(|class| (class.name.to_owned(), *class))).collect(), targets }
     }
 
-    /// Moves keys into the component of their class, if there is one. Returns those that do not fit their fields.
+    /// Moves keys into the component of their class, and into those that they name. Returns those that do not fit their fields.
     pub fn take_fields(&self, keys: &mut Keys, record: &mut Record) -> Vec<String> {
-        let Some(component) = self.0.get(keys.class()).or(self.0.get(&plain(keys.class()))) else { return Vec::new() };
+        let own = self.by_name.get(keys.class()).or(self.by_name.get(&plain(keys.class())));
+        let mut misfits = own.map_or_else(Vec::new, |own| self.take_component(own.component, "", keys, record));
+        let mut further: BTreeMap<_, _> =
+            keys.0.iter().filter_map(|(key, value)| self.named_by(key, value)).map(|it| (it.rank, it)).collect();
+        if let Some(own) = own {
+            further.remove(&own.rank);
+            // An export takes the first component for the class.
+            if keys.class() == own.component.about.name && further.keys().all(|rank| *rank > own.rank) {
+                keys.remove(CLASS);
+            }
+        }
+        for Class { name, component, .. } in further.into_values() {
+            if keys.get(name) == Some("1") {
+                keys.remove(name);
+            }
+            misfits.extend(self.take_component(component, &format!("{name}."), keys, record));
+        }
+        misfits
+    }
+
+    /// The further component that a key belongs to. One in lower case, such as `light`, needs a field to be told from a plain key.
+    fn named_by(&self, key: &str, value: &str) -> Option<Class<'a>> {
+        let name = key.split_once('.').map_or(key, |(name, _)| name);
+        let is_telling = name != key || (value == "1" && name.contains(char::is_uppercase));
+        self.by_name.get(name).copied().filter(|class| is_telling && class.name == name)
+    }
+
+    fn take_component(&self, component: &Field, prefix: &str, keys: &mut Keys, record: &mut Record) -> Vec<String> {
         let mut misfits = Vec::new();
         let mut fields = Vec::new();
         for field in component.schema.fields().iter().filter(|field| field.about.name != CLASS) {
             let name = &field.about.name;
-            let Some(text) = keys.get(name) else {
+            let key = format!("{prefix}{name}");
+            let Some(text) = keys.get(&key) else {
                 // In a map, flags that are not given are off.
                 if has_flags_on(field) {
                     fields.push((name.clone(), Value::Text(Name::default())));
                 }
                 continue;
             };
-            let Some(value) = value_of(text, field) else {
-                misfits.push(name.to_string());
+            let Some(value) = self.reference(text, &field.schema).or_else(|| value_of(text, field)) else {
+                misfits.push(key);
                 continue;
             };
-            let is_repeated = keys.0.iter().filter(|(key, _)| key == name).count() > 1;
+            let is_repeated = keys.0.iter().filter(|(other, _)| *other == key).count() > 1;
             if !is_repeated {
-                keys.remove(name);
+                keys.remove(&key);
             }
             fields.push((name.clone(), value));
         }
-        if keys.class() == component.about.name {
-            keys.remove(CLASS);
-        }
         *record = record.with(&component.about.name, Some(Value::Struct(fields.into_iter().collect())));
         misfits
+    }
+
+    /// `None` unless the field refers to an entity, and the text names one or is empty.
+    fn reference(&self, text: &str, schema: &Schema) -> Option<Value> {
+        match &schema.kind {
+            Kind::Record if text.is_empty() => Some(Value::Record(RecordId::default())),
+            Kind::Record if self.targets.contains(text) => Some(Value::Record(stand_in(text))),
+            Kind::Option(inner) if !text.is_empty() => Some(Value::Option(Some(self.reference(text, inner)?.into()))),
+            _ => None,
+        }
     }
 
     /// Adds the keys of a record's declared components. One of those is its class, and the others' keys begin with their names.

@@ -26,6 +26,10 @@ const MAX_REACH: f64 = 1024.0;
 /// Less than this does not show.
 const FAINT: f64 = 8.0;
 const DEFAULT_CONE: f64 = 40.0;
+/// Among a light's `spawnflags`.
+const STARTS_OFF: u32 = 1;
+/// The `Light` that an import gave the entity, or the sun that it gave the world.
+const NOTE: &str = "_quintet_light";
 
 /// How a map's lights are measured.
 #[derive(Clone, Copy)]
@@ -54,9 +58,7 @@ impl Photometry {
     pub fn light(self, keys: &Keys, aim: Option<DVec3>) -> Light {
         let value = value_of(keys);
         let color = color_of(keys, &["_color", "color", "light_color", "_light"]);
-        let starts_off = self.family != Family::Quake3
-            && keys.get("targetname").is_some()
-            && keys.number("spawnflags").is_some_and(|flags| flags as u32 & 1 != 0);
+        let starts_off = self.can_be_switched(keys) && spawnflags(keys) & STARTS_OFF != 0;
         // A light with `_surface` is only a pattern for the faces that have that texture.
         let hidden = starts_off || value <= 0.0 || keys.get("_surface").is_some();
         if keys.class() == "light_environment" || keys.number("_sun").is_some_and(|sun| sun != 0.0) {
@@ -113,22 +115,40 @@ impl Photometry {
         }
     }
 
-    /// Writes the keys of a light that faces as `angles` say, unless they give that light already.
-    pub fn write(self, light: &Light, angles: Angles, aim: Option<DVec3>, keys: &mut Keys) {
-        let old = self.light(keys, aim);
+    fn can_be_switched(self, keys: &Keys) -> bool {
+        self.family != Family::Quake3 && keys.get("targetname").is_some()
+    }
+
+    /// Writes the keys for what has been changed about a light that faces as `angles` say.
+    ///
+    /// Returns false if it has been hidden, and the keys cannot say that.
+    pub fn write(self, light: &Light, angles: Angles, aim: Option<DVec3>, keys: &mut Keys) -> bool {
+        let old = noted(keys).unwrap_or_else(|| self.light(keys, aim));
         if old.color != light.color {
             keys.set("_color", color_text(light.color));
         }
-        if old.kind != light.kind || old.intensity != light.intensity {
+        let is_shown_again = old.hidden && !light.hidden;
+        if old.kind != light.kind || old.intensity != light.intensity || (is_shown_again && value_of(keys) < 0.0) {
             self.write_strength(light, keys);
         }
+        let has_lost_target = keys.get("target").is_some() && self.cone(keys, aim).is_none();
         match light.kind {
+            LightKind::Point { .. } if matches!(old.kind, LightKind::Point { .. }) => {}
             LightKind::Point { .. } => keys.remove("mangle"),
-            _ if aim.is_none() && (old.kind != light.kind || !angles.matches(Angles::of(keys))) => {
-                keys.set("mangle", angles.mangle());
-            }
+            _ if aim.is_some() => {}
+            LightKind::Spot { .. } if has_lost_target => keys.set("mangle", angles.mangle()),
+            _ if old.kind != light.kind || angles.overrules(keys) => keys.set("mangle", angles.mangle()),
             _ => {}
         }
+        if old.hidden == light.hidden {
+            return true;
+        }
+        if !self.can_be_switched(keys) {
+            return !light.hidden;
+        }
+        let flags = if light.hidden { spawnflags(keys) | STARTS_OFF } else { spawnflags(keys) & !STARTS_OFF };
+        keys.set("spawnflags", flags.to_string());
+        true
     }
 
     fn write_strength(self, light: &Light, keys: &mut Keys) {
@@ -164,15 +184,54 @@ pub fn sun_of(world: &Keys) -> Option<(Light, Angles)> {
     Some((sun(value, color_of(world, &["_sunlight_color"])), mangle.map_or(Angles::DOWN, Angles::of_light)))
 }
 
-/// Writes a `worldspawn`'s sun, unless it has that one already.
+/// Writes what has been changed about a `worldspawn`'s sun.
 pub fn write_sun(light: &Light, angles: Angles, world: &mut Keys) {
-    if sun_of(world).is_some_and(|(old, old_angles)| old == *light && old_angles.matches(angles)) {
-        return;
+    let imported = noted(world).map(|old| (old, Angles::noted(world).unwrap_or_default()));
+    let old = imported.or_else(|| sun_of(world));
+    if old.as_ref().is_none_or(|(old, _)| old.intensity != light.intensity) {
+        world.set("_sunlight", spaced([f64::from(light.intensity) / PI * FULL], 2));
     }
-    world.remove("_sunlight_mangle");
-    world.set("_sunlight", spaced([f64::from(light.intensity) / PI * FULL], 2));
-    world.set("_sunlight_color", color_text(light.color));
-    world.set("_sun_mangle", angles.mangle());
+    if old.as_ref().is_none_or(|(old, _)| old.color != light.color) {
+        world.set("_sunlight_color", color_text(light.color));
+    }
+    if old.is_none_or(|(_, old)| !old.matches(angles)) {
+        world.remove("_sunlight_mangle");
+        world.set("_sun_mangle", angles.mangle());
+    }
+}
+
+/// For a level in which no sun shines. A key that was typed in, and never had a sun, stays.
+pub fn remove_sun(world: &mut Keys) {
+    if noted(world).is_some() {
+        world.remove("_sunlight");
+    }
+}
+
+/// Notes what an import has made of the keys.
+pub fn note(light: &Light, keys: &mut Keys) {
+    let mut numbers = vec![f32::from(u8::from(light.hidden)), light.intensity];
+    numbers.extend(light.color.to_array());
+    match light.kind {
+        LightKind::Sun => {}
+        LightKind::Point { range } => numbers.push(range),
+        LightKind::Spot { range, inner_angle, outer_angle } => numbers.extend([range, inner_angle, outer_angle]),
+    }
+    keys.set(NOTE, numbers.iter().map(f32::to_string).collect::<Vec<_>>().join(" "));
+}
+
+fn noted(keys: &Keys) -> Option<Light> {
+    let numbers: Vec<f32> = keys.get(NOTE)?.split(' ').map_while(|word| word.parse().ok()).collect();
+    let (&[hidden, intensity, red, green, blue], shape) = numbers.split_first_chunk::<5>()?;
+    let kind = match *shape {
+        [range] => LightKind::Point { range },
+        [range, inner_angle, outer_angle] => LightKind::Spot { range, inner_angle, outer_angle },
+        _ => LightKind::Sun,
+    };
+    Some(Light { kind, color: Vec3::new(red, green, blue), intensity, hidden: hidden != 0.0, ..Light::default() })
+}
+
+fn spawnflags(keys: &Keys) -> u32 {
+    keys.number("spawnflags").unwrap_or_default() as u32
 }
 
 fn sun(value: f64, color: Vec3) -> Light {

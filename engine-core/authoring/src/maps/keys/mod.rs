@@ -1,7 +1,8 @@
 //! An entity's keys, and the components that hold them.
 //!
 //! A key is held by the component that the project declares for its class, or else by `CustomProperties`. Those that a
-//! `Transform` or a `Light` stands for are kept as well, and are written anew only once that has been changed.
+//! `Transform` or a `Light` stands for are kept as well, and are written anew only once that has been changed. To tell,
+//! an import notes what it made of them.
 
 pub mod angles;
 pub mod declared;
@@ -82,6 +83,11 @@ impl Keys {
         if !name.is_empty() && name != self.plain_name() {
             self.set(NAME, name);
         }
+    }
+
+    /// Whether there are any but for the class and the name.
+    pub fn says_more(&self) -> bool {
+        self.0.iter().any(|(key, _)| key != CLASS && key != NAME)
     }
 
     pub fn remove(&mut self, key: &str) {

@@ -17,7 +17,7 @@ pub use self::geometry::{Finish, Materials, loose_faces};
 use self::geometry::{Painter, Shape};
 use self::outline::{Node, NodeKind, Outline};
 use super::keys::angles::Angles;
-use super::keys::declared::Classes;
+use super::keys::declared::{self, Classes};
 use super::keys::lights::{self, Photometry};
 use super::keys::{self, Keys, Targets, links};
 use super::space::Units;
@@ -43,17 +43,22 @@ pub fn convert(map: &Map, settings: &Settings, materials: Materials) -> (Documen
     let family = Family::of(map);
     let mut painter = Painter { family, units: settings.units, materials, warnings: map.warnings.clone() };
     let outline = Outline::of(map, &mut painter);
+    let entities = outline.nodes.iter().filter(|node| node.kind != NodeKind::World);
+    let targetnames = entities.filter_map(|node| node.keys.get("targetname")).map(str::to_owned).collect();
     let mut builder = Builder {
         settings,
         photometry: Photometry { family, units: settings.units },
-        classes: Classes::of(settings.format),
+        classes: Classes::of(settings.format, targetnames),
         targets: Targets::among(outline.nodes.iter().map(|node| &node.keys)),
         document: Document::new(settings.format.clone()),
         warnings: painter.warnings,
         repeats: FxHashMap::default(),
         misfits: BTreeSet::new(),
+        entities: Vec::new(),
+        named: FxHashMap::default(),
     };
     builder.add_all(map, &outline);
+    builder.resolve_references();
     (builder.document, builder.warnings)
 }
 
@@ -93,6 +98,10 @@ struct Builder<'a> {
     repeats: FxHashMap<RecordId, usize>,
     /// The classes and keys that have been warned of.
     misfits: BTreeSet<(String, String)>,
+    /// The records that hold keys.
+    entities: Vec<RecordId>,
+    /// The first entity with each `targetname`, by what stands in for it.
+    named: FxHashMap<RecordId, RecordId>,
 }
 
 impl Builder<'_> {
@@ -104,7 +113,7 @@ impl Builder<'_> {
             let mut keys = node.keys.clone();
             if Some(index) == outline.world && !self.settings.is_fragment {
                 self.note_source(map, &mut keys);
-                self.add_sky(&keys, outline);
+                self.add_sky(&mut keys, outline);
             }
             let is_dissolved = self.settings.is_fragment && node.kind == NodeKind::World;
             let own = if is_dissolved { parent } else { self.add_entity(node, keys, parent, &order) };
@@ -136,12 +145,14 @@ impl Builder<'_> {
         }
     }
 
-    fn add_sky(&mut self, world: &Keys, outline: &Outline) {
+    fn add_sky(&mut self, world: &mut Keys, outline: &Outline) {
         let has_lights = outline.nodes.iter().any(|node| lights::is_light(node.keys.class()));
         let record = Record::default().with_name("Environment").with_place(None, "T");
         let record = record.with_component(&Transform::default());
         self.add("environment", record.with_component(&self.photometry.environment(has_lights)));
         if let Some((light, angles)) = lights::sun_of(world) {
+            lights::note(&light, world);
+            angles.note(world);
             let transform = Transform { rotation: angles.rotation().as_vec3(), ..Transform::default() };
             let record = Record::default().with_name("Sun").with_place(None, "U");
             self.add("sun", record.with_component(&transform).with_component(&light));
@@ -171,6 +182,7 @@ impl Builder<'_> {
             (NodeKind::World | NodeKind::Layer, _) => Transform::default(),
             (NodeKind::Point, _) => {
                 let angles = aim.map_or_else(|| Angles::of(&keys), Angles::towards);
+                angles.note(&mut keys);
                 Transform { rotation: angles.rotation().as_vec3(), ..parent.point(node.center) }
             }
             (_, Some(pivot)) => parent.grid_point(pivot, FINE_GRID),
@@ -184,7 +196,9 @@ impl Builder<'_> {
             NodeKind::Group => links::note_origin(&mut keys, origin),
             NodeKind::Brushes if tools::is_movable(keys.class()) => record = record.with_component(&Movable {}),
             NodeKind::Point if lights::is_light(keys.class()) => {
-                record = record.with_component(&self.photometry.light(&keys, aim));
+                let light = self.photometry.light(&keys, aim);
+                lights::note(&light, &mut keys);
+                record = record.with_component(&light);
             }
             _ => {}
         }
@@ -194,7 +208,27 @@ impl Builder<'_> {
             keys.remove("origin");
         }
         self.store(keys, &mut record, node.line);
-        Parent { id: Some(self.add(&identity, record)), origin }
+        let id = self.add(&identity, record);
+        self.entities.push(id);
+        if let Some(name) = node.keys.get("targetname") {
+            self.named.entry(declared::stand_in(name)).or_insert(id);
+        }
+        Parent { id: Some(id), origin }
+    }
+
+    fn resolve_references(&mut self) {
+        let real = |stand_in| self.named.get(&RecordId(stand_in)).map(|id| id.0);
+        for id in &self.entities {
+            let Some(record) = self.document.record(*id) else { continue };
+            let mut resolved = record.clone();
+            for (name, value) in record.iter() {
+                let new = value.with_ids(&real);
+                if new != *value {
+                    resolved = resolved.with(name, Some(new));
+                }
+            }
+            self.document.replace(*id, Some(resolved));
+        }
     }
 
     fn store(&mut self, keys: Keys, record: &mut Record, line: usize) {

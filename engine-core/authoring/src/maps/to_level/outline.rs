@@ -1,5 +1,6 @@
 //! A map's entities as a tree. TrenchBroom stores its groups and layers as entities, which the others name.
 
+use engine_core::text::UniqueNames;
 use glam::DVec3;
 use quake_formats::map::Map;
 use rustc_hash::FxHashMap;
@@ -50,6 +51,11 @@ pub struct Outline {
 impl Outline {
     pub fn of(map: &Map, painter: &mut Painter) -> Self {
         let mut nodes: Vec<_> = map.entities.iter().map(|entity| node(entity, painter)).collect();
+        // In a level, layers of one name are one layer.
+        let mut layer_names = UniqueNames::default();
+        for layer in nodes.iter_mut().filter(|node| node.kind == NodeKind::Layer) {
+            layer.given_name = layer_names.next(&layer.name(), "Layer");
+        }
         let parents = parents(&nodes);
         let mut tops = Vec::new();
         for (index, parent) in parents.into_iter().enumerate() {
