@@ -8,7 +8,7 @@ use authoring::{OpenDocument, Selection};
 use engine_core::Bounds;
 use engine_core::assets::{Asset, AssetId, AssetKind, Assets};
 use engine_core::document::{Document, Format, Record, RecordId};
-use engine_core::level::{Camera, Environment, Hierarchy, Layer, Light, LightKind};
+use engine_core::level::{Brush, Camera, Environment, Hierarchy, Layer, Light, LightKind};
 use engine_core::model::Model;
 use engine_core::scene::Changes;
 use glam::{Affine3A, Vec3};
@@ -51,6 +51,8 @@ pub struct World {
     pub revision: u64,
     /// The selected entities that are not below another selected one, in tree order.
     pub tops: Rc<[RecordId]>,
+    /// Whether one of `tops` is a brush or a group. Many actions ask this in each frame.
+    pub tops_may_have_brushes: bool,
     tops_revisions: (u64, u64),
     /// Shown or hidden since the last sync.
     pub(super) toggled: Vec<RecordId>,
@@ -95,6 +97,9 @@ impl World {
             self.sizes.get_mut().mark_stale();
         }
         let changed = workspace.take_changes();
+        let document = &workspace.tab.document;
+        let has_new_brush = changed.iter().any(|id| is_brush(document, *id) && workspace.tab.selection.contains(*id));
+        self.tops_may_have_brushes |= has_new_brush;
         let is_behind = std::mem::take(&mut self.has_new_poses) || self.level.is_busy() || !self.toggled.is_empty();
         if is_behind || !changed.is_empty() || !arrived.is_empty() {
             self.catch_up(workspace, changed, &arrived);
@@ -103,6 +108,8 @@ impl World {
         if self.tops_revisions != revisions {
             self.tops_revisions = revisions;
             self.tops = self.hierarchy.tops(workspace.tab.selection.ids()).into();
+            self.tops_may_have_brushes =
+                self.tops.iter().any(|id| self.hierarchy.has_children(*id) || is_brush(&workspace.tab.document, *id));
             self.level
                 .scene
                 .set_outlined(self.hierarchy.with_descendants(&self.tops), workspace.tab.selection.active());
@@ -254,6 +261,10 @@ pub(super) fn set_member(set: &mut BTreeSet<RecordId>, id: RecordId, is_member: 
     } else {
         set.remove(&id);
     }
+}
+
+fn is_brush(document: &Document, id: RecordId) -> bool {
+    document.record(id).is_some_and(Record::has::<Brush>)
 }
 
 fn layer_of(record: &Record) -> Option<String> {

@@ -28,13 +28,8 @@ impl LevelEditor {
         !workspace.tab.selection.is_empty() || !self.memory.faces.is_empty()
     }
 
-    /// Quick enough for each frame, so a group counts whatever it holds.
-    pub fn may_have_faces(&self, workspace: &Workspace) -> bool {
-        let may_be_brush = |id: &RecordId| {
-            self.world.hierarchy.has_children(*id)
-                || workspace.tab.document.record(*id).is_some_and(Record::has::<Brush>)
-        };
-        !self.memory.faces.is_empty() || self.world.tops.iter().any(may_be_brush)
+    pub fn may_have_faces(&self, _: &Workspace) -> bool {
+        !self.memory.faces.is_empty() || self.world.tops_may_have_brushes
     }
 
     /// The brushes of the selected faces, or else those at and below the selection.
