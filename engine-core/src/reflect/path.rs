@@ -93,8 +93,12 @@ impl Schema {
                 if a.as_variant().map(|(name, _)| name) == b.as_variant().map(|(name, _)| name) =>
             {
                 for field in self.fields_of(a) {
-                    let step = Step::Field(field.about.name.clone());
-                    descend(step, &field.schema, field.value_in(left), field.value_in(right));
+                    let a = field.value_in(left);
+                    let b = field.value_in(right);
+                    // Most of a record's components are absent from both, and then these are one default.
+                    if !std::ptr::eq(a, b) {
+                        descend(Step::Field(field.about.name.clone()), &field.schema, a, b);
+                    }
                 }
             }
             (Kind::List(item), Value::List(left), Value::List(right)) if left.len() == right.len() => {
