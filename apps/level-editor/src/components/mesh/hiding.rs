@@ -27,9 +27,10 @@ fn set_hidden(workspace: &mut Workspace, model: &AssetRef, names: &[&str], is_hi
     let label = if let [name] = names { format!("{verb} {name}") } else { format!("{verb} meshes") };
     let entities = showing(workspace, model);
     workspace.edit(&label, |tx| {
-        entities
-            .iter()
-            .try_for_each(|(id, _)| tx.update(*id, |mesh: &mut Mesh| mesh.hidden_meshes.set(names, is_hidden)))
+        for (id, _) in &entities {
+            tx.update(*id, |mesh: &mut Mesh| mesh.hidden_meshes.set(names, is_hidden))?;
+        }
+        Ok(())
     });
 }
 

@@ -81,7 +81,7 @@ fn mesh_list<'a>(widgets: Widgets<'a>, inspected: &mut Inspected<'a, '_>) -> Wid
     let Workspace { tab, project, .. } = &mut *inspected.workspace;
     let reference = tab.document.component::<Mesh>(inspected.id).unwrap_or_default().model;
     let model = AnimationSystem::model_of(inspected.id, &tab.document, &mut project.assets);
-    let model = model.filter(|_| reference.part.is_none());
+    let model = if reference.part.is_none() { model } else { None };
     widgets.with(move |ui, form, about, hidden: HiddenMeshes| {
         if let Some(model) = &model {
             MeshList { reference: &reference, model, hidden: &hidden }.show(ui, form, about);

@@ -72,7 +72,9 @@ fn show_row(ui: &mut Ui, workspace: &mut Workspace, instance: RecordId, own: &Ov
     let is_faint = target.is_none() && !is_orphan && !own.is_removal();
     let row = Row { detail, reserved: 50.0, icon_color, is_faint, ..Row::new(glyph, &label) }.show(ui);
     let row = row.on_hover_text(if detail.is_empty() { label.clone() } else { format!("{label}: {detail}") });
-    if let Some(id) = target.filter(|_| row.clicked()) {
+    if row.clicked()
+        && let Some(id) = target
+    {
         workspace.tab.selection.set([id]);
     }
     let buttons = row.rect.with_min_x(row.rect.right() - 58.0);

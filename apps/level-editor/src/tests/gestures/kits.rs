@@ -31,6 +31,16 @@ fn with_kit(records: &[(u32, &str)]) -> Desk {
     desk
 }
 
+fn stamping_walls_and_corners() -> Desk {
+    let mut desk = with_kit(&[]);
+    desk.click("wall");
+    desk.hold(Modifiers::COMMAND);
+    desk.click("corner");
+    desk.hold(Modifiers::NONE);
+    desk.keys(&[Key::T, Key::Y]);
+    desk
+}
+
 impl Desk {
     /// Each top-level entity's origin, and the way that it faces.
     fn stances(&mut self) -> Vec<[Vec3; 2]> {
@@ -99,12 +109,7 @@ fn a_room_faces_inwards_and_shares_a_wall_with_the_next() {
 
 #[test]
 fn a_corner_piece_chosen_with_walls_closes_the_room() {
-    let mut desk = with_kit(&[]);
-    desk.click("wall");
-    desk.hold(Modifiers::COMMAND);
-    desk.click("corner");
-    desk.hold(Modifiers::NONE);
-    desk.keys(&[Key::T, Key::Y]);
+    let mut desk = stamping_walls_and_corners();
     desk.drag_between(vec3(4.0, 0.0, -4.0), vec3(-4.0, 0.0, 4.0));
     let all = desk.top_level();
     let bounds = desk.editor().world.bounds(&all);
@@ -195,12 +200,7 @@ fn painted_props_keep_their_spacing_and_out_of_walls_and_only_they_are_erased() 
 
 #[test]
 fn a_second_room_gets_its_own_corners_where_it_meets_the_first() {
-    let mut desk = with_kit(&[]);
-    desk.click("wall");
-    desk.hold(Modifiers::COMMAND);
-    desk.click("corner");
-    desk.hold(Modifiers::NONE);
-    desk.keys(&[Key::T, Key::Y]);
+    let mut desk = stamping_walls_and_corners();
     desk.drag_between(vec3(-8.0, 0.0, -4.0), vec3(0.0, 0.0, 4.0));
     desk.drag_between(vec3(8.0, 0.0, 4.0), vec3(0.0, 0.0, -4.0));
     let world = &desk.editor().world;

@@ -45,7 +45,8 @@ fn wearers(workspace: &Workspace, world: &World, id: RecordId, slot: Slot) -> Ve
     let with_slot = |id: RecordId| {
         let slots = || Slot::all_of(&workspace.tab.document, world, id);
         let same = slots().find(|own| *own == slot);
-        Some((id, same.or_else(|| slots().next().filter(|_| is_first))?))
+        let fallback = if is_first { slots().next() } else { None };
+        Some((id, same.or(fallback)?))
     };
     ids.into_iter().filter(|id| world.is_touchable(*id)).filter_map(with_slot).collect()
 }
@@ -118,7 +119,10 @@ impl MaterialDrop {
                 let wearers = wearers(workspace, world, id, slot);
                 let ids: Vec<_> = wearers.iter().map(|(id, _)| *id).collect();
                 workspace.gesture(*owner, &step_label("Set a material of", &workspace.tab.document, &ids), |tx| {
-                    wearers.iter().try_for_each(|(id, slot)| slot.set(tx, *id, material))
+                    for (id, slot) in &wearers {
+                        slot.set(tx, *id, material)?;
+                    }
+                    Ok(())
                 });
             }
             Some(Target::Face(under, spread)) => {

@@ -161,7 +161,9 @@ impl Tool for StampTool {
         if preview.is_fixed {
             return;
         }
-        if let Some(under) = preview.under.filter(|_| self.replaced.is_some()) {
+        if self.replaced.is_some()
+            && let Some(under) = preview.under
+        {
             let world_from_piece = Affine3A::from_rotation_translation(Quat::from_rotation_y(under.yaw), under.origin);
             let segments = box_edges(under.bounds, world_from_piece).collect();
             overlay.push(Shape::Lines { segments, width: 1.5, color: Color::Tool });
