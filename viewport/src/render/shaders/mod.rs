@@ -47,17 +47,27 @@ impl Programs {
     }
 }
 
+// TEMPORARY: reads shaders from the folder that QUINTET_SHADERS names.
+macro_rules! glsl {
+    ($file:literal) => {
+        match std::env::var("QUINTET_SHADERS") {
+            Ok(folder) => std::fs::read_to_string(format!("{folder}/{}", $file)).unwrap(),
+            Err(_) => include_str!($file).to_owned(),
+        }
+    };
+}
+
 fn source(key: &ShaderKey) -> String {
     let body = match key.shader {
         Shader::Surface => {
-            concat!(include_str!("lighting.glsl"), include_str!("deform.glsl"), include_str!("surface.glsl"))
+            [glsl!("lighting.glsl"), glsl!("deform.glsl"), glsl!("surface.glsl")].concat()
         }
-        Shader::Sky => include_str!("sky.glsl"),
-        Shader::Sprites => include_str!("sprites.glsl"),
-        Shader::Grid => include_str!("grid.glsl"),
-        Shader::Edges => include_str!("edges.glsl"),
-        Shader::Outline => include_str!("outline.glsl"),
+        Shader::Sky => glsl!("sky.glsl"),
+        Shader::Sprites => glsl!("sprites.glsl"),
+        Shader::Grid => glsl!("grid.glsl"),
+        Shader::Edges => glsl!("edges.glsl"),
+        Shader::Outline => glsl!("outline.glsl"),
     };
     let defines: String = key.defines().iter().map(|name| format!("#define {name}\n")).collect();
-    [&defines, include_str!("common.glsl"), body].concat()
+    [defines, glsl!("common.glsl"), body].concat()
 }
