@@ -11,13 +11,13 @@ use rustc_hash::FxHashMap;
 
 use crate::gl::{Gl, GlError, Program};
 
-/// Which texture goes on which unit. OpenGL 3.3 promises a shader stage sixteen textures at once.
+/// Which texture goes on which unit. OpenGL 3.3 promises 48 units, of which one shader stage may read sixteen.
 pub mod units {
     /// Making any texture replaces what is bound here.
     pub const SCRATCH: u32 = 0;
     /// A surface's maps take one unit each, from here up.
     pub const FIRST_MAP: u32 = 1;
-    pub const SUN_SHADOW: u32 = FIRST_MAP + super::maps::MAP_SLOTS.len() as u32;
+    pub const SUN_SHADOW: u32 = FIRST_MAP + 16;
     pub const LIGHTS: u32 = SUN_SHADOW + 1;
     pub const TILES: u32 = LIGHTS + 1;
     pub const SPOT_SHADOWS: u32 = TILES + 1;
@@ -59,9 +59,7 @@ macro_rules! glsl {
 
 fn source(key: &ShaderKey) -> String {
     let body = match key.shader {
-        Shader::Surface => {
-            [glsl!("lighting.glsl"), glsl!("deform.glsl"), glsl!("surface.glsl")].concat()
-        }
+        Shader::Surface => surface_source(),
         Shader::Sky => glsl!("sky.glsl"),
         Shader::Sprites => glsl!("sprites.glsl"),
         Shader::Grid => glsl!("grid.glsl"),
@@ -70,4 +68,22 @@ fn source(key: &ShaderKey) -> String {
     };
     let defines: String = key.defines().iter().map(|name| format!("#define {name}\n")).collect();
     [defines, glsl!("common.glsl"), body].concat()
+}
+
+/// Each file may use what those before it declare.
+fn surface_source() -> String {
+    [
+        glsl!("surface/deform.glsl"),
+        glsl!("surface/vertex.glsl"),
+        glsl!("surface/material.glsl"),
+        glsl!("lighting/brdf.glsl"),
+        glsl!("lighting/ambient.glsl"),
+        glsl!("lighting/suns.glsl"),
+        glsl!("lighting/local_lights.glsl"),
+        glsl!("lighting/lit.glsl"),
+        glsl!("surface/aids.glsl"),
+        glsl!("surface/output.glsl"),
+        glsl!("surface/fragment.glsl"),
+    ]
+    .concat()
 }
