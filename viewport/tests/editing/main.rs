@@ -6,5 +6,6 @@ mod edges;
 mod emphasis;
 mod gizmo;
 mod section;
+#[path = "../stage/mod.rs"]
 mod stage;
 mod work_light;

@@ -1,4 +1,5 @@
 //! A scene, a view of it and a renderer, asked about by places in the world.
+#![allow(dead_code, reason = "each test program uses a part of it")]
 
 use std::sync::Arc;
 
@@ -19,7 +20,7 @@ pub struct Stage {
     pub view: CameraView,
     pub settings: Settings,
     /// Kept between pictures, so that a stale one would show.
-    target: RenderTarget,
+    pub target: RenderTarget,
 }
 
 impl Stage {
