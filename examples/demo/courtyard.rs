@@ -26,11 +26,11 @@ impl Builder<'_> {
 
     fn lamp(&mut self, x: f32, z: f32) {
         let light = Light {
-            hidden: false,
             kind: LightKind::Point { range: 4.5 },
             color: vec3(1.0, 0.55, 0.2),
             intensity: 7.0,
             shadows: false,
+            ..Light::default()
         };
         let post = self.place("lamp_post", x, z, 0.0);
         self.under(post, |level| {
@@ -170,8 +170,7 @@ impl Builder<'_> {
 
 pub fn level(catalog: &Catalog) -> Document {
     let mut level = Builder::new(catalog);
-    let sun =
-        Light { hidden: false, kind: LightKind::Sun, color: vec3(1.0, 0.84, 0.62), intensity: 3.4, shadows: true };
+    let sun = Light { kind: LightKind::Sun, color: vec3(1.0, 0.84, 0.62), intensity: 3.4, ..Light::default() };
     let aimed = |position, pitch, yaw| Transform { rotation: vec3(pitch, yaw, 0.0), ..Transform::at(position) };
     level.add("Sun", aimed(vec3(0.0, 14.0, 8.0), -36.0, -12.0), Record::default().with_component(&sun));
     let camera = level.add(

@@ -104,11 +104,11 @@ fn torch(catalog: &Catalog) -> Document {
         ..ParticleEmitter::default()
     };
     let light = Light {
-        hidden: false,
         kind: LightKind::Point { range: 3.5 },
         color: vec3(1.0, 0.5, 0.15),
         intensity: 3.0,
         shadows: false,
+        ..Light::default()
     };
     level.place("torch", 0.0, 0.0, 0.0);
     level.add("Flame", Transform::at(Vec3::Y * 0.68), Record::default().with_component(&light).with_component(&fire));

@@ -184,11 +184,11 @@ fn a_hundred_point_lights_each_light_their_own_spot() {
         (0..100).map(|index| vec3((index % 10) as f32 * 0.1 - 0.45, 0.03, (index / 10) as f32 * 0.1 - 0.45)).collect();
     for (index, place) in places.iter().enumerate() {
         let light = Light {
-            hidden: false,
             kind: LightKind::Point { range: 0.06 },
             color: Vec3::AXES[index % 3],
             intensity: 0.004,
             shadows: false,
+            ..Light::default()
         };
         floor.set(RecordId::random(), Affine3A::from_translation(*place), None, Some(light));
     }
@@ -216,11 +216,11 @@ fn spot_lights_cast_shadows_only_when_they_say_so() {
         );
         for (x, color) in [(-0.3, Vec3::Y), (0.3, Vec3::X)] {
             let light = Light {
-                hidden: false,
                 kind: LightKind::Spot { range: 5.0, inner_angle: 50.0, outer_angle: 55.0 },
                 color,
                 intensity: 3.0,
                 shadows,
+                ..Light::default()
             };
             floor.set(
                 RecordId::random(),

@@ -101,7 +101,7 @@ impl PlacedLight {
 
     /// Multiplied by its intensity.
     pub fn color(&self) -> Vec3 {
-        self.light.color * self.light.intensity.max(0.0)
+        self.light.emitted_color() * self.light.intensity.max(0.0)
     }
 }
 

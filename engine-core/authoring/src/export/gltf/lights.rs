@@ -61,10 +61,11 @@ impl Brightness {
                 ("spot", range, Some(cone(inner_angle, outer_angle)))
             }
         };
-        let excess = light.color.max_element().max(1.0);
+        let color = light.emitted_color();
+        let excess = color.max_element().max(1.0);
         json!({
             "type": kind,
-            "color": numbers((light.color.max(Vec3::ZERO) / excess).to_array()),
+            "color": numbers((color.max(Vec3::ZERO) / excess).to_array()),
             "intensity": number(light.intensity.max(0.0) * excess * self.factor(light.kind)),
             "range": (range > 0.0).then(|| number(range)),
             "spot": cone,

@@ -75,7 +75,7 @@ impl Photometry {
             }
             None => LightKind::Point { range },
         };
-        Light { kind, color, intensity, shadows: true, hidden }
+        Light { kind, color, intensity, hidden, ..Light::default() }
     }
 
     /// How far it reaches, a distance within that, and its value at that distance.
@@ -123,6 +123,7 @@ impl Photometry {
     ///
     /// Returns false if it has been hidden, and the keys cannot say that.
     pub fn write(self, light: &Light, angles: Angles, aim: Option<DVec3>, keys: &mut Keys) -> bool {
+        let light = &without_temperature(light);
         let old = noted(keys).unwrap_or_else(|| self.light(keys, aim));
         if old.color != light.color {
             keys.set("_color", color_text(light.color));
@@ -186,6 +187,7 @@ pub fn sun_of(world: &Keys) -> Option<(Light, Angles)> {
 
 /// Writes what has been changed about a `worldspawn`'s sun.
 pub fn write_sun(light: &Light, angles: Angles, world: &mut Keys) {
+    let light = &without_temperature(light);
     let imported = noted(world).map(|old| (old, Angles::noted(world).unwrap_or_default()));
     let old = imported.or_else(|| sun_of(world));
     if old.as_ref().is_none_or(|(old, _)| old.intensity != light.intensity) {
@@ -198,6 +200,17 @@ pub fn write_sun(light: &Light, angles: Angles, world: &mut Keys) {
         world.remove("_sunlight_mangle");
         world.set("_sun_mangle", angles.mangle());
     }
+}
+
+/// The same light with its temperature worked into its colour and intensity, which are all that a map has.
+fn without_temperature(light: &Light) -> Light {
+    let color = light.emitted_color();
+    if color == light.color {
+        return *light;
+    }
+    let excess = color.max_element().max(1.0);
+    let temperature = Light::default().temperature;
+    Light { color: color / excess, intensity: light.intensity * excess, temperature, ..*light }
 }
 
 /// For a level in which no sun shines. A key that was typed in, and never had a sun, stays.

@@ -95,6 +95,7 @@ fn light(source: &Source, given: &ufbx::Light) -> Light {
         intensity: finite_or(given.intensity as f32 * unit, 0.0).max(0.0),
         shadows: given.cast_shadows,
         hidden: !given.cast_light,
+        ..Light::default()
     }
 }
 
