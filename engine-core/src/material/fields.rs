@@ -1,14 +1,11 @@
 //! A material's fields. Their doc comments are the inspector's tooltips.
 
-use std::sync::Arc;
-
 use glam::{Vec2, Vec3, Vec4};
 
-use super::{Alpha, Channel, Filter, Map, MapKind, MapPlacing, Surface, UvSet, Wrap};
+use super::{Channel, Filter, MapPlacing, Mapping, UvSet, Wrap};
 use crate::Reflect;
 use crate::assets::AssetRef;
 use crate::document::Component;
-use crate::image::{Image, ImageUse};
 
 /// A metallic-roughness material, as in glTF. Each texture multiplies its number or colour.
 #[derive(Clone, Debug, PartialEq, Reflect)]
@@ -55,6 +52,32 @@ pub struct Material {
     #[reflect(label = "Bump strength", step = 0.01)]
     pub normal_strength: f32,
 
+    /// Gives the other maps depth, by parallax. White lies on the surface, and black deepest below it.
+    #[reflect(asset = Texture, label = "Height map")]
+    pub height_texture: AssetRef,
+    /// The channel of the height map that is read. Red suits a grey image.
+    #[reflect(label = "Height in")]
+    pub height_channel: Channel,
+    /// How deep black lies, as a share of one repeat. 0.03 is 3 cm on a texture that covers a metre.
+    #[reflect(range = 0.0..=0.2, step = 0.001, label = "Depth")]
+    pub parallax_depth: f32,
+
+    /// Fine grain over the base colour. Middle grey changes nothing, darker darkens and lighter lightens.
+    #[reflect(asset = Texture, label = "Detail colour")]
+    pub detail_color_texture: AssetRef,
+    /// How much of the detail colour applies.
+    #[reflect(range = 0.0..=1.0, label = "Detail amount")]
+    pub detail_color_strength: f32,
+    /// Fine bumps on top of those of the normal map.
+    #[reflect(asset = Texture, label = "Detail normals")]
+    pub detail_normal_texture: AssetRef,
+    /// How steep the fine bumps are.
+    #[reflect(label = "Detail bumps", step = 0.01)]
+    pub detail_normal_strength: f32,
+    /// How many times the detail maps repeat within one repeat of the others.
+    #[reflect(step = 0.05)]
+    pub detail_tiling: Vec2,
+
     /// Darkens the light of the sky in creases.
     #[reflect(asset = Texture, label = "Occlusion map")]
     pub occlusion_texture: AssetRef,
@@ -78,7 +101,92 @@ pub struct Material {
     #[reflect(asset = Texture, label = "Emission map")]
     pub emission_texture: AssetRef,
 
-    /// Whether it is solid, has holes, or is see-through.
+    /// How much light passes through, tinted by the base colour. 1 is glass or water. Reflections stay as strong.
+    #[reflect(range = 0.0..=1.0)]
+    pub transmission: f32,
+    /// Bright where light passes through. It multiplies Transmission.
+    #[reflect(asset = Texture, label = "Transmission map")]
+    pub transmission_texture: AssetRef,
+    /// glTF has it in red.
+    #[reflect(label = "Transmission in")]
+    pub transmission_channel: Channel,
+    /// How far light travels inside, before the object is scaled. 0 is a thin sheet, which bends and absorbs nothing.
+    #[reflect(range = 0.0.., step = 0.005, unit = "m")]
+    pub thickness: f32,
+    /// Bright where it is thick. It multiplies Thickness.
+    #[reflect(asset = Texture, label = "Thickness map")]
+    pub thickness_texture: AssetRef,
+    /// glTF has it in green.
+    #[reflect(label = "Thickness in")]
+    pub thickness_channel: Channel,
+    /// The colour that white light turns into on its way through. White absorbs nothing.
+    #[reflect(color, label = "Inner colour")]
+    pub attenuation_color: Vec3,
+    /// How far light travels inside until it has the inner colour.
+    #[reflect(range = 0.0001.., step = 0.01, unit = "m", label = "Colour distance")]
+    pub attenuation_distance: f32,
+
+    /// The index of refraction: how much it bends and reflects light. Water has 1.33, glass 1.5 and diamond 2.42.
+    #[reflect(range = 1.0.., step = 0.005, label = "IOR")]
+    pub ior: f32,
+    /// How strongly a non-metal reflects. 0 turns its reflections off.
+    #[reflect(range = 0.0..=1.0)]
+    pub specular: f32,
+    /// Bright where it reflects. It multiplies Specular.
+    #[reflect(asset = Texture, label = "Specular map")]
+    pub specular_texture: AssetRef,
+    /// glTF has it in alpha. Red suits a grey image.
+    #[reflect(label = "Specular in")]
+    pub specular_channel: Channel,
+    /// Tints what a non-metal reflects when it is seen head on.
+    #[reflect(color, label = "Specular tint")]
+    pub specular_color: Vec3,
+    /// Read as sRGB. It multiplies the specular tint.
+    #[reflect(asset = Texture, label = "Tint map")]
+    pub specular_color_texture: AssetRef,
+
+    /// A clear layer on top, with reflections of its own, as on car paint or varnished wood.
+    #[reflect(range = 0.0..=1.0)]
+    pub clearcoat: f32,
+    /// Bright where it is coated. It multiplies Clearcoat.
+    #[reflect(asset = Texture, label = "Coat map")]
+    pub clearcoat_texture: AssetRef,
+    /// glTF has it in red.
+    #[reflect(label = "Coat in")]
+    pub clearcoat_channel: Channel,
+    /// 0 is a polished coat, and 1 a matt one.
+    #[reflect(range = 0.0..=1.0, label = "Coat roughness")]
+    pub clearcoat_roughness: f32,
+    /// Bright where the coat is matt. It multiplies Coat roughness.
+    #[reflect(asset = Texture, label = "Coat rough map")]
+    pub clearcoat_roughness_texture: AssetRef,
+    /// glTF has it in green.
+    #[reflect(label = "Coat rough in")]
+    pub clearcoat_roughness_channel: Channel,
+    /// The coat's own bumps. Without them it lies smooth over those of the normal map.
+    #[reflect(asset = Texture, label = "Coat normals")]
+    pub clearcoat_normal_texture: AssetRef,
+    /// How steep the coat's bumps are.
+    #[reflect(label = "Coat bumps", step = 0.01)]
+    pub clearcoat_normal_strength: f32,
+
+    /// The soft shine of fibres toward the edges, as on velvet. Black turns it off.
+    #[reflect(color, label = "Sheen")]
+    pub sheen_color: Vec3,
+    /// Read as sRGB. It multiplies Sheen.
+    #[reflect(asset = Texture, label = "Sheen map")]
+    pub sheen_color_texture: AssetRef,
+    /// Low keeps the sheen to the edges, and high spreads it like dust.
+    #[reflect(range = 0.0..=1.0)]
+    pub sheen_roughness: f32,
+    /// Bright where the sheen spreads. It multiplies Sheen roughness.
+    #[reflect(asset = Texture, label = "Sheen rough map")]
+    pub sheen_roughness_texture: AssetRef,
+    /// glTF has it in alpha. Red suits a grey image.
+    #[reflect(label = "Sheen rough in")]
+    pub sheen_roughness_channel: Channel,
+
+    /// Whether it is solid, has holes, fades, or adds its light.
     #[reflect(label = "Alpha")]
     pub alpha_mode: AlphaMode,
     /// Where opacity is below this, there is a hole.
@@ -96,7 +204,12 @@ pub struct Material {
     /// Shows the base colour as it is, whatever the light.
     pub unlit: bool,
 
-    /// How many times the textures repeat.
+    /// Whether the textures follow the model's UVs, or are cast on from three sides.
+    pub mapping: Mapping,
+    /// How sharply one side's texture gives way to the next.
+    #[reflect(range = 1.0..=32.0, label = "Sharpness")]
+    pub triplanar_sharpness: f32,
+    /// How many times the textures repeat. With triplanar mapping, how many times in a metre.
     #[reflect(label = "Tiling", step = 0.02)]
     pub uv_tiling: Vec2,
     /// Slides the textures. 1 is a whole repeat.
@@ -130,8 +243,10 @@ pub enum AlphaMode {
     /// Solid or a hole, as for leaves and fences.
     #[reflect(label = "Cut-out")]
     CutOut,
-    /// See-through, as for glass and water.
+    /// Fades, reflections and all, as for smoke and ghosts. Glass uses Transmission instead.
     Blend,
+    /// Adds its light to what is behind, as for flames and holograms. Black is invisible.
+    Additive,
 }
 
 impl Component for Material {
@@ -154,6 +269,14 @@ impl Default for Material {
             roughness_is_gloss: false,
             normal_texture: none(),
             normal_strength: 1.0,
+            height_texture: none(),
+            height_channel: Channel::Red,
+            parallax_depth: 0.03,
+            detail_color_texture: none(),
+            detail_color_strength: 1.0,
+            detail_normal_texture: none(),
+            detail_normal_strength: 1.0,
+            detail_tiling: Vec2::splat(8.0),
             occlusion_texture: none(),
             occlusion_channel: Channel::Red,
             occlusion_strength: 1.0,
@@ -161,12 +284,41 @@ impl Default for Material {
             emission: Vec3::ZERO,
             emission_strength: 1.0,
             emission_texture: none(),
+            transmission: 0.0,
+            transmission_texture: none(),
+            transmission_channel: Channel::Red,
+            thickness: 0.0,
+            thickness_texture: none(),
+            thickness_channel: Channel::Green,
+            attenuation_color: Vec3::ONE,
+            attenuation_distance: 1.0,
+            ior: 1.5,
+            specular: 1.0,
+            specular_texture: none(),
+            specular_channel: Channel::Red,
+            specular_color: Vec3::ONE,
+            specular_color_texture: none(),
+            clearcoat: 0.0,
+            clearcoat_texture: none(),
+            clearcoat_channel: Channel::Red,
+            clearcoat_roughness: 0.0,
+            clearcoat_roughness_texture: none(),
+            clearcoat_roughness_channel: Channel::Green,
+            clearcoat_normal_texture: none(),
+            clearcoat_normal_strength: 1.0,
+            sheen_color: Vec3::ZERO,
+            sheen_color_texture: none(),
+            sheen_roughness: 0.5,
+            sheen_roughness_texture: none(),
+            sheen_roughness_channel: Channel::Red,
             alpha_mode: AlphaMode::Opaque,
             alpha_cut_off: 0.5,
             opacity_texture: none(),
             opacity_channel: Channel::Red,
             double_sided: false,
             unlit: false,
+            mapping: Mapping::Uv,
+            triplanar_sharpness: 4.0,
             uv_tiling: Vec2::ONE,
             uv_offset: Vec2::ZERO,
             uv_rotation: 0.0,
@@ -175,76 +327,6 @@ impl Default for Material {
             wrap_u: Wrap::Repeat,
             wrap_v: Wrap::Repeat,
             own_placings: Vec::new(),
-        }
-    }
-}
-
-impl Material {
-    /// How one of its maps is placed: by its item in `own_placings`, or else as the rest are.
-    pub fn placing(&self, map: MapKind) -> MapPlacing {
-        if let Some(own) = self.own_placings.iter().find(|own| own.map == map) {
-            return *own;
-        }
-        let shared = MapPlacing {
-            map,
-            tiling: self.uv_tiling,
-            offset: self.uv_offset,
-            rotation: self.uv_rotation,
-            uv_set: self.uv_set,
-            filter: self.filter,
-            wrap_u: self.wrap_u,
-            wrap_v: self.wrap_v,
-        };
-        if map == MapKind::Occlusion && self.occlusion_is_baked {
-            return MapPlacing {
-                tiling: Vec2::ONE,
-                offset: Vec2::ZERO,
-                rotation: 0.0,
-                uv_set: UvSet::Second,
-                ..shared
-            };
-        }
-        shared
-    }
-
-    /// The surface that draws this material.
-    ///
-    /// `image` is asked for each texture that is set. One that it does not give is left out.
-    pub fn surface(&self, name: &str, mut image: impl FnMut(&AssetRef, ImageUse) -> Option<Arc<Image>>) -> Surface {
-        let alpha = match self.alpha_mode {
-            AlphaMode::Opaque => Alpha::Opaque,
-            AlphaMode::CutOut => Alpha::CutOut(self.alpha_cut_off),
-            AlphaMode::Blend => Alpha::Blend,
-        };
-        let mut map = |kind: MapKind, texture: &AssetRef, channel: Channel| {
-            if !texture.is_set() {
-                return None;
-            }
-            let placing = self.placing(kind);
-            let sampler = placing.sampler();
-            let image = image(texture, kind.image_use(alpha, sampler))?;
-            Some(Map { image, channel, uv_set: placing.uv_set as usize, transform: placing.transform(), sampler })
-        };
-        Surface {
-            name: name.to_owned(),
-            base_color: self.base_color,
-            base_color_map: map(MapKind::Color, &self.base_color_texture, Channel::Red),
-            metallic: self.metallic.clamp(0.0, 1.0),
-            metallic_map: map(MapKind::Metallic, &self.metallic_texture, self.metallic_channel),
-            roughness: self.roughness.clamp(0.0, 1.0),
-            roughness_map: map(MapKind::Roughness, &self.roughness_texture, self.roughness_channel),
-            is_gloss: self.roughness_is_gloss,
-            opacity_map: map(MapKind::Opacity, &self.opacity_texture, self.opacity_channel),
-            normal_map: map(MapKind::Normal, &self.normal_texture, Channel::Red),
-            normal_strength: self.normal_strength,
-            occlusion_map: map(MapKind::Occlusion, &self.occlusion_texture, self.occlusion_channel),
-            occlusion_strength: self.occlusion_strength,
-            emission: self.emission * self.emission_strength,
-            emission_map: map(MapKind::Emission, &self.emission_texture, Channel::Red),
-            alpha,
-            double_sided: self.double_sided,
-            unlit: self.unlit,
-            ..Surface::default()
         }
     }
 }

@@ -1,10 +1,12 @@
 //! Materials: what a `.material.ron` file holds, and the surface that it loads as.
 
 mod bump;
+mod convert;
 mod fields;
 mod load;
 mod placing;
 mod sampling;
+mod slots;
 mod specular;
 mod surface;
 
@@ -18,7 +20,7 @@ pub use placing::{Filter, MapPlacing, UvSet};
 pub use sampling::Alignment;
 pub(crate) use specular::SpecularGlossiness;
 pub(crate) use surface::GRID_COLOR;
-pub use surface::{Alpha, Channel, Extras, Map, MapKind, Mipmaps, Sampler, Surface, Wrap};
+pub use surface::{Alpha, Channel, Extras, Map, MapKind, Mapping, Mipmaps, Sampler, Surface, Wrap};
 
 use crate::Reflect;
 use crate::assets::AssetKind;

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use engine_core::Bounds;
-use engine_core::material::{Alpha, Surface};
+use engine_core::material::Surface;
 use engine_core::model::{Geometry, Part, Topology};
 use glam::{Affine3A, IVec3, Vec2};
 use rustc_hash::FxHashMap;
@@ -19,7 +19,7 @@ const PICK_UV_SET: usize = 3;
 
 /// Whether a brush's part with this surface is drawn with its cluster. Glass is not, since it must be sorted.
 pub fn is_merged(surface: &Surface) -> bool {
-    (surface.alpha != Alpha::Blend || surface.is_editing_aid)
+    (!surface.is_see_through() || surface.is_editing_aid)
         && surface.maps().all(|(_, map)| map.uv_set != PICK_UV_SET)
 }
 

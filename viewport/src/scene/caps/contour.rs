@@ -136,9 +136,9 @@ impl Contour {
 /// Glass, leaves and billboards are not.
 fn is_solid(part: &Part, surface: &Surface) -> bool {
     let has_solid_surface = match surface.alpha {
-        Alpha::Opaque => true,
+        Alpha::Opaque => !surface.transmits(),
         Alpha::CutOut(_) => !surface.double_sided,
-        Alpha::Blend => false,
+        Alpha::Blend | Alpha::Additive => false,
     };
     has_solid_surface && part.geometry.topology == Topology::Triangles && part.facing == Facing::Fixed
 }

@@ -138,7 +138,9 @@ impl Brushes {
         let mut surfaces = faces.filter(|face| !face.undrawn).map(|face| self.surface_of(placed, face)).peekable();
         let first = *surfaces.peek()?;
         match placed.brush.role {
-            BrushRole::Solid => surfaces.all(|surface| surface.alpha == Alpha::Opaque).then_some(Medium::Opaque),
+            BrushRole::Solid => {
+                surfaces.all(|surface| surface.alpha == Alpha::Opaque && !surface.transmits()).then_some(Medium::Opaque)
+            }
             BrushRole::Passable if !matches!(first.alpha, Alpha::CutOut(_)) => {
                 surfaces.all(|surface| Arc::ptr_eq(surface, first)).then_some(Medium::Liquid(Arc::as_ptr(first).addr()))
             }
