@@ -8,6 +8,7 @@ mod brushes;
 mod editing;
 mod effects;
 mod scaling;
+mod shadows;
 
 use std::time::Instant;
 
@@ -15,11 +16,12 @@ type Outcome = Result<(), Box<dyn std::error::Error>>;
 
 type Benchmark = (&'static str, fn() -> Outcome);
 
-const ALL: [Benchmark; 9] = [
+const ALL: [Benchmark; 10] = [
     ("editing", editing::single_edits),
     ("dragging", editing::dragging),
     ("brushes", brushes::run),
     ("scaling", scaling::run),
+    ("shadows", shadows::run),
     ("animation", animation::run),
     ("particles", effects::particles),
     ("fonts", effects::fonts),

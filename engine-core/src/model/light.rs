@@ -62,6 +62,16 @@ impl Light {
         let scale = color.dot(LUMINANCE) / tinted.dot(LUMINANCE);
         if scale.is_finite() { tinted * scale } else { color }
     }
+
+    /// The radius that an automatic [`Self::size`] has where no lamp is around the light. Zero for a sun.
+    pub fn least_automatic_size(&self) -> f32 {
+        match self.kind {
+            LightKind::Sun => 0.0,
+            LightKind::Point { range } => (range * 0.01).clamp(0.0, 0.05),
+            // Spot lights are often sunk into a ceiling.
+            LightKind::Spot { range, .. } => (range * 0.01).clamp(0.0, 0.1),
+        }
+    }
 }
 
 /// The linear sRGB colour of a black body, by Krystek's fit to the Planckian locus.

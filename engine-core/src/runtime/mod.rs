@@ -7,7 +7,8 @@ mod entities;
 pub(crate) mod key_names;
 mod queries;
 mod settings;
-mod shapes;
+#[doc(hidden)]
+pub mod shapes;
 mod spatial_index;
 #[cfg(feature = "watch")]
 mod watch;

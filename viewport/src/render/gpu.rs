@@ -21,6 +21,10 @@ pub struct Stats {
     pub textures: usize,
     /// The lights that the last picture lacks, because too many overlap there.
     pub lights_left_out: usize,
+    /// Shadow maps drawn: one for the sun or a spot light, and up to six for a point light.
+    pub shadow_faces: usize,
+    /// The memory that the shadow maps of point and spot lights take now.
+    pub shadow_bytes: usize,
 }
 
 /// The context, and the objects in it that all views share.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use engine_core::Bounds;
 use engine_core::document::RecordId;
 use engine_core::image::Image;
-use engine_core::level::{Environment, Facing, Light};
+use engine_core::level::{Environment, Facing, Light, LightKind};
 use engine_core::model::Part;
 use engine_core::particles::Particle;
 use glam::{Affine3A, Mat3, Vec3};
@@ -40,6 +40,8 @@ pub struct Object {
     pub has_moved: bool,
     /// The cluster that it is merged into.
     pub cluster: Option<usize>,
+    /// No other object has it, nor this one once it has moved or changed its look.
+    pub revision: u64,
 }
 
 /// What an id buffer holds for the object at this index. Zero is left for no object.
@@ -48,9 +50,9 @@ pub fn pick_id(index: usize) -> u32 {
 }
 
 impl Object {
-    pub fn new(id: RecordId, look: Arc<Look>, world_from_figure: Affine3A, emphasis: Emphasis) -> Self {
+    pub fn new(id: RecordId, look: Arc<Look>, world_from_figure: Affine3A, emphasis: Emphasis, revision: u64) -> Self {
         let bounds = look.bounds().transformed(&world_from_figure);
-        Self { id, look, world_from_figure, bounds, emphasis, has_moved: false, cluster: None }
+        Self { id, look, world_from_figure, bounds, emphasis, has_moved: false, cluster: None, revision }
     }
 
     pub(super) fn extent(&self) -> Extent {
@@ -69,6 +71,13 @@ impl Object {
         self.emphasis != Emphasis::Ghost
     }
 
+    /// Probes leave out what a game does not show, and characters, which do not stay where they are.
+    pub fn is_in_captures(&self) -> bool {
+        let is_aid = self.look.surfaces().iter().all(|surface| surface.is_editing_aid);
+        let is_deformed = self.look.figure().parts.iter().any(|part| part.deform.is_some());
+        !(self.emphasis == Emphasis::Ghost || self.look.is_on_screen() || is_aid || is_deformed)
+    }
+
     /// Where one of its parts is drawn in a view.
     pub fn world_from_part(&self, part: &Part, view: &CameraView) -> Affine3A {
         match part.facing {
@@ -83,13 +92,39 @@ pub fn is_on_screen(part: &Part) -> bool {
     matches!(part.facing, Facing::Screen { .. })
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct PlacedLight {
     pub world_from_light: Affine3A,
     pub light: Light,
+    /// Its shadow maps are kept by this address, for as long as this lives.
+    pub shadow_token: Arc<()>,
 }
 
 impl PlacedLight {
+    pub fn new(world_from_light: Affine3A, light: Light) -> Self {
+        Self { world_from_light, light, shadow_token: Arc::default() }
+    }
+
+    /// Whether the same shadow maps serve both. They do for a light that only flickers, or a bulb that only turns.
+    pub fn casts_like(&self, other: &Self) -> bool {
+        let is_bulb = matches!(self.light.kind, LightKind::Point { .. });
+        self.position() == other.position()
+            && (is_bulb || self.direction() == other.direction())
+            && self.light.kind == other.light.kind
+            && self.light.size == other.light.size
+            && self.light.shadows == other.light.shadows
+    }
+
+    /// Zero for a sun.
+    pub fn range(&self) -> f32 {
+        self.light.kind.range().unwrap_or(0.0)
+    }
+
+    /// The box around its range.
+    pub fn reach(&self) -> Bounds {
+        Bounds::around(self.position(), Vec3::splat(self.range()))
+    }
+
     pub fn position(&self) -> Vec3 {
         self.world_from_light.translation.into()
     }
@@ -111,6 +146,8 @@ pub struct ParticleBatch {
     pub particles: Vec<Particle>,
     pub picture: Option<Arc<Image>>,
     pub is_additive: bool,
+    /// As the emitter's field.
+    pub glow: f32,
     pub bounds: Bounds,
 }
 
@@ -128,6 +165,15 @@ pub struct SceneEnvironment {
 impl SceneEnvironment {
     pub(crate) fn sky_from_world(&self) -> Mat3 {
         Mat3::from_rotation_y(-self.settings.rotation.to_radians())
+    }
+
+    /// Whether surfaces have the same radiance in both.
+    pub(super) fn lights_like(&self, other: &Self) -> bool {
+        let light = |it: &Self| {
+            let Environment { intensity, glow, rotation, .. } = it.settings;
+            (it.sky.as_ref().map(Arc::as_ptr), it.is_complete, intensity, glow, rotation)
+        };
+        light(self) == light(other)
     }
 
     /// Skies are compared by address.

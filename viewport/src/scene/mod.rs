@@ -9,6 +9,8 @@ mod level_scene;
 mod merging;
 mod octree;
 mod posed;
+mod probes;
+mod shape_log;
 mod sky;
 
 use std::collections::BTreeMap;
@@ -25,18 +27,23 @@ use engine_core::particles::Particles;
 use glam::{Affine3A, Vec3};
 pub use level_scene::LevelScene;
 pub(crate) use merging::{Cluster, is_merged};
+pub use probes::{BakedProbes, Probes};
+pub(crate) use probes::{MappedProbe, PlacedProbe, ProbeMap};
 use rustc_hash::FxHashMap;
 pub use sky::Sky;
 
 use self::caps::Caps;
 use self::merging::Clusters;
 use self::octree::Octree;
+use self::shape_log::ShapeLog;
 use crate::Look;
 use crate::camera::Frustum;
 
 /// What is drawn. It is kept between frames, and changed one object at a time.
 #[derive(Debug, Default)]
 pub struct Scene {
+    /// Its reflection probes.
+    pub probes: Probes,
     pub(crate) objects: Vec<Object>,
     /// Where each id's object is in `objects`.
     indices: FxHashMap<RecordId, usize>,
@@ -52,6 +59,7 @@ pub struct Scene {
     pub(crate) revision: u64,
     /// Changes with the objects that cast shadows, and nothing else.
     pub(crate) shape_revision: u64,
+    pub(crate) shape_log: ShapeLog,
     pub(crate) outline_revision: u64,
     pub(crate) caps: Caps,
     pub(crate) clusters: Clusters,
@@ -81,19 +89,20 @@ impl Scene {
         }
         let mut lights = Vec::new();
         if let Some(light) = light {
-            lights.push(PlacedLight { world_from_light: world_from_local, light });
+            lights.push(PlacedLight::new(world_from_local, light));
         }
         for &(figure_from_light, light) in look.iter().flat_map(|look| &look.figure().lights) {
-            lights.push(PlacedLight { world_from_light: world_from_local * figure_from_light, light });
+            lights.push(PlacedLight::new(world_from_local * figure_from_light, light));
         }
         lights.retain(|placed| !placed.light.hidden);
         self.set_lights(id, lights);
         let look = look.filter(|look| !look.bounds().is_empty());
-        self.set_object(id, look.map(|look| Object::new(id, look, world_from_local, self.emphasis(id))));
+        self.set_object(id, look.map(|look| Object::new(id, look, world_from_local, self.emphasis(id), next_revision())));
     }
 
-    /// Removes the object and the lights of `id`. Its particles and its emphasis stay.
+    /// Removes the object, the lights and the probe of `id`. Its particles and its emphasis stay.
     pub fn remove(&mut self, id: RecordId) {
+        self.probes.set(id, Affine3A::IDENTITY, None);
         self.set(id, Affine3A::IDENTITY, None, None);
     }
 
@@ -108,6 +117,9 @@ impl Scene {
             return;
         }
         self.revision = next_revision();
+        if self.indices.contains_key(&id) || self.lights.contains_key(&id) {
+            self.probes.disturb(&self.bounds_of(id).unwrap_or_default());
+        }
         if let Some(index) = self.index_of(id) {
             let object = &mut self.objects[index];
             self.clusters.remove(index, object);
@@ -115,6 +127,7 @@ impl Scene {
             self.clusters.add(index, object);
             if old == Emphasis::Ghost || emphasis == Emphasis::Ghost {
                 self.shape_revision = self.revision;
+                self.shape_log.note(self.revision, object.bounds);
             }
         }
     }
@@ -124,9 +137,20 @@ impl Scene {
         self.emphases.get(&id).copied().unwrap_or_default()
     }
 
-    fn set_lights(&mut self, id: RecordId, lights: Vec<PlacedLight>) {
-        if self.lights.get(&id).map_or(&[][..], Vec::as_slice) == lights {
+    fn set_lights(&mut self, id: RecordId, mut lights: Vec<PlacedLight>) {
+        let old_lights = self.lights.get(&id).map_or(&[][..], Vec::as_slice);
+        if old_lights == lights {
             return;
+        }
+        if self.emphasis(id) != Emphasis::Ghost {
+            for light in old_lights.iter().chain(&lights) {
+                self.probes.disturb_by(light);
+            }
+        }
+        for (new, old) in lights.iter_mut().zip(old_lights) {
+            if new.casts_like(old) {
+                new.shadow_token = old.shadow_token.clone();
+            }
         }
         if lights.is_empty() {
             self.lights.remove(&id);
@@ -140,6 +164,8 @@ impl Scene {
         let index = self.index_of(id);
         let old = index.map(|index| &self.objects[index]);
         let casts_shadow = old.or(object.as_ref()).is_some_and(Object::casts_shadow);
+        let is_captured = old.into_iter().chain(&object).any(Object::is_in_captures);
+        let touched = [old, object.as_ref()].map(|object| object.map(|object| object.bounds));
         self.triangles += object.as_ref().map_or(0, |object| object.look.triangles());
         self.triangles -= old.map_or(0, |old| old.look.triangles());
         self.octree.shift(id, old.map(Object::extent), object.as_ref().map(Object::extent));
@@ -172,8 +198,16 @@ impl Scene {
             }
         }
         self.revision = next_revision();
+        if is_captured {
+            for bounds in touched.iter().flatten() {
+                self.probes.disturb(bounds);
+            }
+        }
         if casts_shadow {
             self.shape_revision = self.revision;
+            for bounds in touched.into_iter().flatten() {
+                self.shape_log.note(self.revision, bounds);
+            }
         }
     }
 
@@ -189,12 +223,16 @@ impl Scene {
         }
         let bounds = living.iter().map(|it| Bounds::around(it.position, Vec3::splat(it.size))).collect();
         let is_additive = particles.settings().blending == Blending::Additive;
-        self.emitters.insert(id, ParticleBatch { particles: living, picture, is_additive, bounds });
+        let glow = particles.settings().glow;
+        self.emitters.insert(id, ParticleBatch { particles: living, picture, is_additive, glow, bounds });
         self.revision = next_revision();
     }
 
     /// Replaces the sky and its settings. Setting the same again causes no new picture.
     pub fn set_environment(&mut self, new: SceneEnvironment) {
+        if !self.environment.lights_like(&new) {
+            self.probes.disturb_all();
+        }
         if !self.environment.is_same(&new) {
             self.environment = new;
             self.revision = next_revision();
@@ -224,6 +262,11 @@ impl Scene {
     /// What `id` shows.
     pub fn look(&self, id: RecordId) -> Option<&Arc<Look>> {
         self.object(id).map(|object| &object.look)
+    }
+
+    /// Whether `id` shows something that probes see.
+    pub fn is_in_captures(&self, id: RecordId) -> bool {
+        self.object(id).is_some_and(Object::is_in_captures)
     }
 
     /// The box of an object, in world space. That of a turned object is a little larger than need be.
@@ -275,7 +318,7 @@ impl Scene {
         indices
     }
 
-    fn object(&self, id: RecordId) -> Option<&Object> {
+    pub(crate) fn object(&self, id: RecordId) -> Option<&Object> {
         self.objects.get(self.index_of(id)?)
     }
 }

@@ -4,10 +4,13 @@ use std::rc::Rc;
 
 use authoring::{EditError, Transaction};
 use engine_core::document::RecordId;
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 use viewport::{CameraView, Ray};
 
 use crate::ops::{snapped, to_millimetres};
+
+/// In points, how much room a handle that yields to the gizmo leaves around the entity's origin.
+const GIZMO_ROOM: f32 = 20.0;
 
 /// What dragging a handle does to its component.
 pub trait HandleEdit {
@@ -17,6 +20,26 @@ pub trait HandleEdit {
     /// Whether it snaps onto the world's grid. Otherwise it goes in steps from where it began.
     fn lands_on_grid(&self) -> bool {
         false
+    }
+
+    /// Whether the grid has any say in where it goes. If not, it goes by centimetres.
+    fn snaps(&self) -> bool {
+        true
+    }
+
+    /// Whether its place is in metres, whatever the entity's scale.
+    fn ignores_scale(&self) -> bool {
+        false
+    }
+
+    /// Whether it is left out while it would cover the entity's origin, where the gizmo is.
+    fn yields_to_gizmo(&self) -> bool {
+        false
+    }
+
+    /// What is shown while it is dragged to `to`, if not the distance that it has moved.
+    fn readout(&self, _handle: &Handle, _to: Vec3) -> Option<String> {
+        None
     }
 
     /// Whether pressing it adds a point.
@@ -55,7 +78,11 @@ impl Handle {
         Self { id: RecordId::default(), world_from_local: Affine3A::IDENTITY, local, axis, edit: Rc::new(edit) }
     }
 
-    pub(super) fn placed(self, id: RecordId, world_from_local: Affine3A) -> Self {
+    pub(super) fn placed(self, id: RecordId, mut world_from_local: Affine3A) -> Self {
+        if self.edit.ignores_scale() {
+            let pose = CameraView::through(Default::default(), &world_from_local, Vec2::ONE);
+            world_from_local = Affine3A::from_rotation_translation(pose.orientation, pose.position);
+        }
         Self { id, world_from_local, ..self }
     }
 
@@ -66,6 +93,20 @@ impl Handle {
     /// The direction that it slides in, if it has one.
     pub fn world_axis(&self) -> Option<Vec3> {
         self.axis.map(|axis| self.world_from_local.transform_vector3(axis).normalize())
+    }
+
+    pub fn is_shown(&self, camera: &CameraView) -> bool {
+        if !self.edit.yields_to_gizmo() {
+            return true;
+        }
+        let origin = camera.project(self.world_from_local.translation.into());
+        let places = origin.zip(camera.project(self.position()));
+        places.is_none_or(|(origin, own)| origin.distance(own) > GIZMO_ROOM)
+    }
+
+    /// What to show while it is dragged to a point in the world, if not the distance that it has moved.
+    pub fn readout(&self, to: Vec3) -> Option<String> {
+        self.edit.readout(self, self.world_from_local.inverse().transform_point3(to))
     }
 
     pub fn adds(&self) -> bool {
@@ -82,7 +123,10 @@ impl Handle {
 
     /// Where in the world the pointer's ray would take it.
     pub fn follow(&self, camera: &CameraView, ray: Ray, is_upright: bool, grid: Option<f32>) -> Option<Vec3> {
-        let step = grid.unwrap_or(0.01);
+        let step = match grid {
+            Some(step) if self.edit.snaps() => step,
+            _ => 0.01,
+        };
         match self.world_axis() {
             Some(axis) => self.slide_along(axis, ray, step),
             None if is_upright => self.slide_along(Vec3::Y, ray, step),

@@ -7,6 +7,7 @@ mod file_steps;
 mod files;
 mod gestures;
 mod gizmo;
+mod lights;
 mod materials;
 mod operations;
 mod outliner;

@@ -4,12 +4,12 @@ use engine_core::Bounds;
 use engine_core::level::LightKind;
 use glam::{Vec3, Vec4};
 
+use super::shadows::{ShadowMap, single_face_right};
 use crate::camera::CameraView;
 use crate::scene::{PlacedLight, Scene};
 
-pub struct LocalLight {
-    /// Among all the scene's lights.
-    pub index: usize,
+pub struct LocalLight<'a> {
+    pub placed: &'a PlacedLight,
     position: Vec3,
     direction: Vec3,
     color: Vec3,
@@ -22,13 +22,13 @@ pub struct LocalLight {
     pub sphere_radius: f32,
 }
 
-impl LocalLight {
+impl<'a> LocalLight<'a> {
     /// `None` for a sun.
-    fn new(index: usize, placed: &PlacedLight) -> Option<Self> {
+    fn new(placed: &'a PlacedLight) -> Option<Self> {
         let (LightKind::Point { range } | LightKind::Spot { range, .. }) = placed.light.kind else { return None };
         let position = placed.position();
         let mut local = Self {
-            index,
+            placed,
             position,
             direction: placed.direction(),
             color: placed.color(),
@@ -56,23 +56,27 @@ impl LocalLight {
         self.color.max_element() * (self.sphere_radius / self.sphere_center.distance(view.position)).min(1.0).powi(2)
     }
 
-    /// As the shader reads it. A negative range says that a shadow's matrix follows.
-    pub fn texels(&self, casts_shadow: bool) -> [Vec4; 3] {
-        [
-            self.position.extend(if casts_shadow { -self.range } else { self.range }),
-            self.color.extend(self.cone_scale),
-            self.direction.extend(self.cone_offset),
-        ]
+    /// As the shader reads it. A negative range says that shadow maps follow, after a texel that counts them.
+    pub fn texels(&self, maps: &[ShadowMap]) -> Vec<Vec4> {
+        let mut texels = vec![
+            self.position.extend(if maps.is_empty() { self.range } else { -self.range }),
+            self.color.extend(self.placed.light.size.unwrap_or(0.0).max(0.0)),
+            (self.direction * self.cone_scale).extend(self.cone_offset),
+        ];
+        if !maps.is_empty() {
+            texels.push(single_face_right(self.placed).unwrap_or(Vec3::ZERO).extend(maps.len() as f32));
+            texels.extend(maps.iter().map(ShadowMap::texel));
+        }
+        texels
     }
 }
 
 /// The most important first.
-pub fn in_view(scene: &Scene, view: &CameraView) -> Vec<LocalLight> {
+pub fn in_view<'a>(scene: &'a Scene, view: &CameraView) -> Vec<LocalLight<'a>> {
     let frustum = view.frustum();
     let mut lights: Vec<_> = scene
         .all_lights()
-        .enumerate()
-        .filter_map(|(index, placed)| LocalLight::new(index, placed))
+        .filter_map(LocalLight::new)
         .filter(|light| light.range > 0.0)
         .filter(|light| frustum.touches(&Bounds::around(light.sphere_center, Vec3::splat(light.sphere_radius))))
         .collect();

@@ -5,12 +5,13 @@ pub mod shadows;
 mod tiles;
 
 use engine_core::level::LightKind;
-use glam::{Mat4, UVec2, Vec3, Vec4, vec3};
+use glam::{UVec2, Vec3, Vec4, vec3};
 
-use self::shadows::SunShadow;
+use self::shadows::{Budget, ShadowMap, SunShadow};
 use self::tiles::Tiles;
 use super::resources::Resources;
-use super::shaders::{EnvironmentFeatures, LightFeatures, ToneCurve, units};
+use super::resources::shadow_atlas::ShadowAtlas;
+use super::shaders::{EnvironmentFeatures, LightFeatures, units};
 use super::targets::{Target, Targets};
 use crate::camera::CameraView;
 use crate::gl::{Format, Gl, GlError, Program, Texture};
@@ -25,8 +26,8 @@ pub struct Lights {
     sun_colors: Vec<Vec3>,
     /// Only the first sun can cast one.
     pub sun_shadow: Option<SunShadow>,
-    /// The `clip_from_world` of each spot light that casts shadows, in the order of their cells in the atlas.
-    pub spot_shadows: Vec<Mat4>,
+    /// Those of the point and spot lights in view.
+    pub shadow_maps: Vec<ShadowMap>,
     pub environment: SceneEnvironment,
     /// `None` if no point or spot light is in view.
     local: Option<LocalTables>,
@@ -37,7 +38,7 @@ pub struct Lights {
 
 /// The point and spot lights, as the shader reads them.
 struct LocalTables {
-    /// Three texels for each light, and four more if it casts a shadow.
+    /// Three texels for each light, and two or three more if it casts a shadow.
     lights: Texture,
     /// As [`Tiles::flattened`] lays them out.
     tiles: Texture,
@@ -50,12 +51,13 @@ struct Sun {
 }
 
 impl Lights {
+    /// Without an atlas to keep their maps in, no lights cast shadows.
     pub fn gather(
         gl: &Gl,
         scene: &Scene,
         view: &CameraView,
         pixels: UVec2,
-        has_shadows: bool,
+        atlas: Option<&mut ShadowAtlas>,
     ) -> Result<Self, GlError> {
         let suns = suns(scene);
         let mut lights = Self {
@@ -64,10 +66,10 @@ impl Lights {
             environment: scene.environment.clone(),
             ..Self::default()
         };
-        if has_shadows && suns[0].casts_shadow {
+        if atlas.is_some() && suns[0].casts_shadow {
             lights.sun_shadow = SunShadow::fit(scene, view, suns[0].towards);
         }
-        lights.gather_local(gl, scene, view, pixels, has_shadows)?;
+        lights.gather_local(gl, scene, view, pixels, atlas)?;
         Ok(lights)
     }
 
@@ -77,9 +79,9 @@ impl Lights {
         scene: &Scene,
         view: &CameraView,
         pixels: UVec2,
-        has_shadows: bool,
+        mut atlas: Option<&mut ShadowAtlas>,
     ) -> Result<(), GlError> {
-        let casters = if has_shadows { shadows::nearest_spots(scene, view) } else { Vec::new() };
+        let budget = Budget::new(scene, view);
         let mut tiles = Tiles::new(pixels);
         let mut texels = Vec::<Vec4>::new();
         for light in local::in_view(scene, view) {
@@ -87,13 +89,13 @@ impl Lights {
                 self.left_out += 1;
                 continue;
             }
-            let caster = casters.iter().find(|caster| caster.light == light.index);
-            texels.extend(light.texels(caster.is_some()));
-            if let Some(caster) = caster {
-                let atlas_from_world = shadows::atlas_from_clip(self.spot_shadows.len()) * caster.clip_from_world;
-                texels.extend(atlas_from_world.to_cols_array_2d().map(Vec4::from));
-                self.spot_shadows.push(caster.clip_from_world);
+            let first_map = self.shadow_maps.len();
+            if let Some(atlas) = &mut atlas {
+                for share in budget.shares(light.placed) {
+                    self.shadow_maps.push(ShadowMap::claim(atlas, light.placed, share));
+                }
             }
+            texels.extend(light.texels(&self.shadow_maps[first_map..]));
         }
         self.tiles_across = tiles.across();
         if !texels.is_empty() {
@@ -109,15 +111,13 @@ impl Lights {
         LightFeatures {
             has_sun_shadow: self.sun_shadow.is_some(),
             has_local_lights: self.local.is_some(),
-            has_spot_shadows: !self.spot_shadows.is_empty(),
+            has_local_shadows: !self.shadow_maps.is_empty(),
+            writes_distance: false,
         }
     }
 
     pub fn environment_features(&self) -> EnvironmentFeatures {
-        EnvironmentFeatures {
-            has_sky_map: self.environment.sky.is_some(),
-            tone_curve: ToneCurve(self.environment.settings.tone_mapping),
-        }
+        EnvironmentFeatures { has_sky_map: self.environment.sky.is_some() }
     }
 
     /// Binds the textures that lighting reads.
@@ -126,7 +126,7 @@ impl Lights {
             resources.bind_sky(units::SKY, sky)?;
         }
         targets.bind_texture(Target::SunShadow, units::SUN_SHADOW);
-        targets.bind_texture(Target::SpotShadows, units::SPOT_SHADOWS);
+        resources.shadow_atlas.bind_texture(units::SHADOW_ATLAS);
         if let Some(tables) = &self.local {
             tables.lights.bind(units::LIGHTS, None);
             tables.tiles.bind(units::TILES, None);
@@ -147,10 +147,9 @@ impl Lights {
         program.set("u_tiles_across", self.tiles_across as i32);
         program.set_unit("u_lights", units::LIGHTS);
         program.set_unit("u_tiles", units::TILES);
-        program.set_unit("u_spot_shadows", units::SPOT_SHADOWS);
+        program.set_unit("u_shadow_atlas", units::SHADOW_ATLAS);
 
         let SceneEnvironment { settings, sky, .. } = &self.environment;
-        program.set("u_exposure", settings.exposure_factor());
         program.set("u_glow", settings.glow.max(0.0));
         program.set("u_sky_intensity", settings.intensity.max(0.0));
         program.set("u_sky_from_world", self.environment.sky_from_world());

@@ -3,16 +3,19 @@
 mod deform;
 mod images;
 pub mod lod;
+pub mod shadow_atlas;
 
 use std::collections::hash_map::Entry;
 use std::hash::Hash;
 use std::sync::{Arc, Weak};
 
+use engine_core::Bounds;
 use engine_core::image::{Image, ImageUse};
 use engine_core::material::{self, Map};
 use engine_core::model::{Deform, Deformation, Geometry};
 use rustc_hash::FxHashMap;
 
+use self::shadow_atlas::ShadowAtlas;
 use super::shaders::units;
 use crate::gl::{Gl, GlError, Mesh, Program, Sampler, Texture};
 use crate::scene::Sky;
@@ -21,10 +24,12 @@ pub struct Resources {
     gl: Gl,
     is_anisotropic: bool,
     meshes: Cache<Geometry, MeshVariant, UploadedMesh>,
+    bounds: Cache<Geometry, (), Bounds>,
     deformations: Cache<Deformation, (), Texture>,
     skies: Cache<Sky, (), Texture>,
     textures: Cache<Image, ImageUse, Texture>,
     samplers: FxHashMap<material::Sampler, Sampler>,
+    pub shadow_atlas: ShadowAtlas,
 }
 
 pub struct UploadedMesh {
@@ -75,10 +80,12 @@ impl Resources {
             gl: gl.clone(),
             is_anisotropic,
             meshes: Cache::new(),
+            bounds: Cache::new(),
             deformations: Cache::new(),
             skies: Cache::new(),
             textures: Cache::new(),
             samplers: FxHashMap::default(),
+            shadow_atlas: ShadowAtlas::default(),
         }
     }
 
@@ -96,6 +103,18 @@ impl Resources {
         self.skies.sweep();
         self.meshes.sweep();
         self.textures.sweep();
+        self.bounds.sweep();
+        self.shadow_atlas.sweep();
+    }
+
+    /// Frees at once the mesh of a geometry that was made for one draw.
+    pub fn forget_mesh(&mut self, geometry: &Arc<Geometry>) {
+        self.meshes.entries.remove(&(Arc::as_ptr(geometry), MeshVariant::Unchanged));
+    }
+
+    /// Measured once for each geometry.
+    pub fn bounds_of(&mut self, geometry: &Arc<Geometry>) -> Bounds {
+        self.bounds.get_or_upload(geometry, (), || Ok(geometry.bounds())).copied().unwrap_or_default()
     }
 
     /// With `lod` the mesh is a coarse one. Otherwise, with `tangent_uv_set`, a geometry that has no tangents gets them.

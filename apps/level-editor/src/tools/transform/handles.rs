@@ -47,6 +47,9 @@ impl Tool for HandleTool {
         }
         let handles = components::handles(cx.host.document(), record, cx.world.hierarchy.world_from_local(record));
         for (index, handle) in handles.into_iter().enumerate() {
+            if !handle.is_shown(&input.camera) {
+                continue;
+            }
             let part = RecordPart { record, part: Part::Handle(index) };
             self.shown.push(Shown { part, handle, is_selected: cx.memory.parts.contains(&part) });
         }
@@ -132,7 +135,8 @@ impl Drag for HandleDrag {
     fn draw(&self, overlay: &mut Overlay) {
         if let Some(offset) = self.offset {
             let metres = self.handle.world_axis().map_or(offset.length(), |axis| offset.dot(axis));
-            overlay.push(Shape::Readout(format!("{} m", number_text(metres.into()))));
+            let own = self.handle.readout(self.handle.position() + offset);
+            overlay.push(Shape::Readout(own.unwrap_or_else(|| format!("{} m", number_text(metres.into())))));
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use egui::{Align, Align2, Id, Layout, Popup, Sense, Ui, UiBuilder, vec2};
 use engine_core::Reflect;
-use engine_core::document::RecordId;
+use engine_core::document::{Component, RecordId};
 use engine_core::reflect::{About, Name, Step, Value};
 use rustc_hash::FxHashSet;
 
@@ -11,24 +11,37 @@ use crate::{Workspace, icons, widgets};
 
 type Widget<'a> = Box<dyn Fn(&mut Ui, &mut Form, &About, &Value) + 'a>;
 
-/// A program's own widgets, chosen by type.
+/// A program's own widgets, chosen by type or by field.
 #[derive(Default)]
 pub struct Widgets<'a> {
     by_type: Vec<(Name, Widget<'a>)>,
+    by_path: Vec<([Step; 2], Widget<'a>)>,
     /// The dotted names of the fields that a prefab instance overrides.
     pub overridden: Vec<String>,
     /// The index in `overridden` that the user chose, and whether to apply it to the prefab or else revert it.
     pub chosen: std::cell::Cell<Option<(usize, bool)>>,
 }
 
+fn untyped<'a, T: Reflect>(widget: impl Fn(&mut Ui, &mut Form, &About, T) + 'a) -> Widget<'a> {
+    Box::new(move |ui, form, about, value| widget(ui, form, about, T::from_value(value).unwrap_or_default()))
+}
+
 impl<'a> Widgets<'a> {
     /// `widget` shows every `T`, as rows of the form, and edits it with [`Form::change`].
     #[must_use]
     pub fn with<T: Reflect>(mut self, widget: impl Fn(&mut Ui, &mut Form, &About, T) + 'a) -> Self {
-        let typed = move |ui: &mut Ui, form: &mut Form, about: &About, value: &Value| {
-            widget(ui, form, about, T::from_value(value).unwrap_or_default());
-        };
-        self.by_type.push((T::schema().about.name, Box::new(typed)));
+        self.by_type.push((T::schema().about.name, untyped(widget)));
+        self
+    }
+
+    /// As [`Self::with`], for one field of a component alone.
+    #[must_use]
+    pub fn with_field<C: Component, T: Reflect>(
+        mut self,
+        field: &str,
+        widget: impl Fn(&mut Ui, &mut Form, &About, T) + 'a,
+    ) -> Self {
+        self.by_path.push(([Step::Field(C::NAME.into()), Step::Field(field.into())], untyped(widget)));
         self
     }
 
@@ -79,6 +92,12 @@ impl<'a> Form<'a> {
                 Ok(())
             });
         }
+    }
+
+    /// The program's own widget for the value being shown, whose type has this name.
+    pub(super) fn own_widget(&self, type_name: &str) -> Option<&'a Widget<'a>> {
+        let for_field = self.widgets.by_path.iter().find(|(path, _)| self.path == path);
+        for_field.map(|(_, widget)| widget).or_else(|| self.widgets.find(type_name))
     }
 
     /// Whether the selected records differ in the value being shown, or in any part of it.

@@ -63,13 +63,22 @@ impl Brightness {
         };
         let color = light.emitted_color();
         let excess = color.max_element().max(1.0);
-        json!({
+        let mut written = json!({
             "type": kind,
             "color": numbers((color.max(Vec3::ZERO) / excess).to_array()),
             "intensity": number(light.intensity.max(0.0) * excess * self.factor(light.kind)),
             "range": (range > 0.0).then(|| number(range)),
             "spot": cone,
-        })
+        });
+        if !light.shadows {
+            written["extras"]["shadows"] = false.into();
+        }
+        if let Some(size) = light.size
+            && light.kind != LightKind::Sun
+        {
+            written["extras"]["size"] = json!(number(size.max(0.0)));
+        }
+        written
     }
 }
 

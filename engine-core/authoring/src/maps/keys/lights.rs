@@ -46,7 +46,7 @@ pub fn is_light(class: &str) -> bool {
 impl Photometry {
     pub fn environment(self, has_lights: bool) -> Environment {
         // No wall keeps the sky's light out, so at full strength it would drown the map's own.
-        let sky = Environment { intensity: if has_lights { 0.7 } else { 1.0 }, ..Environment::default() };
+        let sky = Environment { intensity: if has_lights { 0.7 } else { 1.0 }, ..Environment::with_effects() };
         if !matches!(self.family, Family::Quake | Family::Quake2) {
             return sky;
         }

@@ -7,11 +7,25 @@ const int ROW = 1024;
 uniform int u_tiles_across;
 uniform sampler2D u_lights;
 uniform usampler2D u_tiles;
-uniform sampler2DShadow u_spot_shadows;
 
 ivec2 cell(int index) {
     return ivec2(index & (ROW - 1), index >> 10);
 }
+
+#ifdef LOCAL_SHADOWS
+// The share of a light that its maps let through. It has two while it changes between resolutions.
+float lit_share(int first_texel, vec3 ray, vec3 face, vec3 cone) {
+    vec4 right_and_count = texelFetch(u_lights, cell(first_texel), 0);
+    vec3 axis = unit_or(cone, vec3(0.0));
+    float share = 1.0;
+    for (int number = 1; number <= int(right_and_count.w); number++) {
+        vec4 map = texelFetch(u_lights, cell(first_texel + number), 0);
+        share -= map.w * (1.0 - unblocked_share(ray, face, axis, right_and_count.xyz, map.xyz));
+    }
+    // Rounding must not let a trace of a strong light through a wall.
+    return share < 1e-5 ? 0.0 : share;
+}
+#endif
 
 // The radiance that a point sends to the eye from point and spot lights.
 vec3 from_local_lights(Point point) {
@@ -29,18 +43,17 @@ vec3 from_local_lights(Point point) {
         if (reached >= 1.0) continue;
         vec4 color = texelFetch(u_lights, cell(first + 1), 0);
         vec4 cone = texelFetch(u_lights, cell(first + 2), 0);
-        towards *= inversesqrt(squared);
-        float inside = clamp(dot(cone.xyz, -towards) * color.w + cone.w, 0.0, 1.0);
+        float nearness = inversesqrt(squared);
+        towards *= nearness;
+        float inside = clamp(cone.w - dot(cone.xyz, towards), 0.0, 1.0);
         float share = inside * inside * (1.0 - reached * reached) / squared;
-#ifdef SPOT_SHADOWS
-        if (place.w < 0.0 && share > 0.0) {
-            mat4 atlas_from_world = mat4(texelFetch(u_lights, cell(first + 3), 0), texelFetch(u_lights, cell(first + 4), 0),
-                texelFetch(u_lights, cell(first + 5), 0), texelFetch(u_lights, cell(first + 6), 0));
-            vec4 seen = atlas_from_world * vec4(point.position + (point.face + towards * 0.5) * sqrt(squared) * 0.008, 1.0);
-            share *= unshadowed(u_spot_shadows, seen.xyz / seen.w);
-        }
+#ifdef LOCAL_SHADOWS
+        bool is_turned_away = max(dot(point.normal, towards), dot(point.face, towards)) <= 0.0;
+        if (share == 0.0 || is_turned_away) continue;
+        if (place.w < 0.0) share *= lit_share(first + 3, point.position - place.xyz, point.face, cone.xyz);
+        if (share == 0.0) continue;
 #endif
-        light += color.rgb * reflected(point, towards) * share;
+        light += color.rgb * reflected(point, towards, min(color.w * nearness, 1.0)) * share;
     }
 #endif
     return light;

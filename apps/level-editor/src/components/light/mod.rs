@@ -1,4 +1,7 @@
-//! Lights, which show their direction and reach.
+//! Lights, which show their direction, reach and size.
+
+mod handles;
+mod inspector;
 
 use egui::{Color32, Rgba};
 use engine_core::document::{Format, Record};
@@ -19,7 +22,9 @@ pub const EDITOR: ComponentEditor = ComponentEditor {
     row_tint: Some(RowTint::Light),
     viewport_icon: ViewportIcon::Always,
     is_hidden_in_games: |record| record.component::<Light>().is_some_and(|light| light.hidden),
+    handles: handles::all,
     overlay: draw_reach,
+    inspector: inspector::widgets,
     create: &[
         CreateItem {
             name: named("sun", "Sun"),
@@ -55,7 +60,8 @@ fn icon(_: &Format, record: &Record) -> Option<&'static str> {
 }
 
 fn icon_color(_: &Format, record: &Record) -> Option<Color32> {
-    let paler = record.component::<Light>()?.color.lerp(Vec3::ONE, 0.25);
+    let color = record.component::<Light>()?.emitted_color();
+    let paler = (color / color.max_element().max(1.0)).lerp(Vec3::ONE, 0.25);
     Some(Rgba::from_rgb(paler.x, paler.y, paler.z).into())
 }
 
@@ -64,6 +70,16 @@ fn draw_reach(entity: &Entity, overlay: &mut Overlay) {
     // A light points the way a camera in its place would look.
     let view = CameraView::through(Default::default(), &entity.hierarchy.world_from_local(entity.id), Vec2::ONE);
     overlay.push(Shape::Lines { segments: reach_lines(light.kind, &view), width: 1.0, color: Color::Selection });
+    if light.kind != LightKind::Sun {
+        let size = light.size.unwrap_or(light.least_automatic_size());
+        overlay.push(Shape::Lines { segments: sphere_lines(size, &view), width: 1.0, color: Color::Selection });
+    }
+}
+
+fn sphere_lines(radius: f32, view: &CameraView) -> Vec<[Vec3; 2]> {
+    let [right, up, back] = Vec3::AXES.map(|axis| view.orientation * axis * radius);
+    let planes = [(right, up), (up, back), (back, right)];
+    planes.into_iter().flat_map(|(a, b)| circle(view.position, a, b, 64)).collect()
 }
 
 fn reach_lines(kind: LightKind, view: &CameraView) -> Vec<[Vec3; 2]> {
@@ -74,10 +90,7 @@ fn reach_lines(kind: LightKind, view: &CameraView) -> Vec<[Vec3; 2]> {
             let rays = circle(center, right * 0.3, up * 0.3, 8).map(|[start, _]| [start, start - back * 2.0]);
             circle(center, right * 0.3, up * 0.3, 24).chain(rays).collect()
         }
-        LightKind::Point { range } => [(right, up), (up, back), (back, right)]
-            .into_iter()
-            .flat_map(|(a, b)| circle(center, a * range, b * range, 64))
-            .collect(),
+        LightKind::Point { range } => sphere_lines(range, view),
         LightKind::Spot { range, inner_angle, outer_angle } => {
             let rim = |angle: f32, sides| {
                 let (sin, cos) = angle.to_radians().sin_cos();
