@@ -42,7 +42,7 @@ impl Contents {
     /// The table.
     fn of(kind: AssetKind) -> Self {
         match kind {
-            AssetKind::Level => Self::document(|| Document::new(level::format())).extended_by(level::format_in),
+            AssetKind::Level => Self::document(level::blank).extended_by(level::format_in),
             AssetKind::Model => Self::imported(ModelSettings::schema),
             AssetKind::Material => Self::document(|| Material::default().to_document()),
             AssetKind::Texture => Self::imported(TextureSettings::schema),

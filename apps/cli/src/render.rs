@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
-use authoring::outputs::Outputs;
-use authoring::picture;
+use authoring::picture::{self, Picture};
 use engine_core::Diagnostic;
 use engine_core::assets::{Load, Sources};
 use glam::UVec2;
-use viewport::{AssetPreview, Renderer};
+use viewport::{AssetPreview, NamedCamera, Renderer};
 
 use crate::{Failure, kind_of, unknown_kind, warn};
 
@@ -16,9 +15,12 @@ const LONGEST_SIDE: u32 = 8192;
 #[derive(clap::Args)]
 pub struct Arguments {
     file: PathBuf,
-    /// The PNG file to write
-    #[arg(short, long, value_name = "OUT.png")]
+    /// The .png to write, or an .hdr for linear radiance before exposure, effects and tone mapping
+    #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+    /// Look through this camera of the level or model. Where names are doubled, give PARENT/NAME or its id
+    #[arg(long, value_name = "NAME")]
+    camera: Option<String>,
     /// In pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     size: UVec2,
@@ -31,23 +33,26 @@ pub fn size(text: &str) -> Result<UVec2, String> {
     sides.ok_or_else(|| format!("expected a width and a height from 1 to {LONGEST_SIDE}, such as 1280x720"))
 }
 
-pub fn run(Arguments { file, output, size }: &Arguments) -> Result<(), Failure> {
-    if !output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-        return Err(Diagnostic::error(output, "the picture is a PNG, so its name should end in .png").into());
-    }
-    let mut outputs = Outputs::made_from([file.clone()]);
-    outputs.claim(output, || picture::maker(output, file))?;
+pub fn run(Arguments { file, output, camera, size }: &Arguments) -> Result<(), Failure> {
+    let outputs = picture::claim(output, file)?;
     let sources = match kind_of(file).ok_or_else(|| unknown_kind(file))?.format() {
         Some(_) => Sources::for_project(file),
         None => Sources::for_file(file),
     };
     let preview = AssetPreview::load(file, &sources)?;
     warn(&preview.warnings);
+    let camera = camera.as_ref().map(|name| preview.camera_named(name)).transpose();
+    let camera = camera.map_err(|cause| Diagnostic::error(file, cause))?;
+    let (view, settings) = preview.shot(camera.map(NamedCamera::view), *size);
     let mut renderer = Renderer::headless().map_err(|error| Diagnostic::error(file, error))?;
-    let pixels = preview.draw(&mut renderer, *size).map_err(|error| Diagnostic::error(file, error))?;
+    let drawn = if picture::holds_radiance(output) {
+        renderer.radiance(&preview.scene, &view, &settings).map(Picture::Radiance)
+    } else {
+        renderer.image(&preview.scene, &view, &settings).map(Picture::Screen)
+    };
+    let drawn = drawn.map_err(|error| Diagnostic::error(file, error))?;
     if let left_out @ 1.. = renderer.stats().lights_left_out {
         warn(&[Diagnostic::warning(file, format!("too many lights overlap, so the faintest {left_out} are left out"))]);
     }
-    let png = picture::encode(&pixels, file).map_err(|error| Diagnostic::error(output, error))?;
-    Ok(outputs.write(&[(output.clone(), png)])?)
+    Ok(outputs.write(&[(output.clone(), picture::encode(&drawn, output, file)?)])?)
 }

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use egui::Ui;
 use engine_core::assets::{AssetKind, AssetRef};
-use engine_core::document::{Document, Format};
+use engine_core::document::Format;
 use engine_core::level;
 use engine_core::text::counted;
 use shell::inspector::Inspector;
@@ -51,7 +51,7 @@ impl Editor for LevelEditor {
     const PROGRAM: Program = Program {
         name: "quintet-level",
         title: "Quintet Level Editor",
-        blank: Some(|| Document::new(level::format())),
+        blank: Some(level::blank),
         gestures: &[
             ("Click", "Select"),
             ("Shift+click", "Add to the selection"),

@@ -62,6 +62,10 @@ pub struct ParticleEmitter {
     pub texture: AssetRef,
     /// How particles mix with what is behind them.
     pub blending: Blending,
+    /// Above 0, particles give off light, this many times their colour, which is exposed and can bloom. At 0 they are
+    /// painted over the picture in their own colours.
+    #[reflect(range = 0.0.., step = 0.02)]
+    pub glow: f32,
     /// The same seed gives the same particles.
     pub seed: u32,
 }
@@ -144,6 +148,7 @@ impl Default for ParticleEmitter {
             color_over_life: Gradient(vec![opaque, faded]),
             texture: AssetRef::default(),
             blending: Blending::default(),
+            glow: 0.0,
             seed: 0,
         }
     }

@@ -18,7 +18,7 @@ use std::rc::Rc;
 use std::sync::{Arc, Once};
 
 pub use errors::{ErrorLog, GlError};
-pub use framebuffer::Framebuffer;
+pub use framebuffer::{Framebuffer, Layout};
 use glam::{IVec2, UVec2, Vec4};
 use glow::HasContext;
 pub use mesh::{Buffer, Instance, Mesh};
@@ -65,6 +65,10 @@ pub enum Bias {
 pub struct State {
     pub depth: Depth,
     pub blends: bool,
+    /// When it blends, the shader's second output says how much of each of the target's colours is covered up.
+    pub tints: bool,
+    /// When it blends, the target's alpha is covered up, and gains none of the source's.
+    pub only_lowers_alpha: bool,
     pub culls: bool,
     pub is_mirrored: bool,
     pub bias: Bias,
@@ -80,6 +84,8 @@ impl State {
     pub const OVERLAY: Self = Self {
         depth: Depth::Ignore,
         blends: true,
+        tints: false,
+        only_lowers_alpha: false,
         culls: false,
         is_mirrored: false,
         bias: Bias::None,
@@ -87,6 +93,9 @@ impl State {
         is_clipped: false,
         is_wire: false,
     };
+
+    /// In place of whatever is there.
+    pub const REPLACE: Self = Self { blends: false, ..Self::OVERLAY };
 }
 
 /// Only for a process's first context, as any others are for thumbnails and the like.
@@ -128,6 +137,11 @@ impl Gl {
         unsafe { self.get_parameter_i32(glow::MAX_TEXTURE_SIZE) as u32 }
     }
 
+    /// How many textures a fragment shader may read.
+    pub fn max_textures(&self) -> usize {
+        unsafe { self.get_parameter_i32(glow::MAX_TEXTURE_IMAGE_UNITS) as usize }
+    }
+
     fn switch(&self, capability: u32, on: bool) {
         unsafe { if on { self.enable(capability) } else { self.disable(capability) } }
     }
@@ -140,6 +154,8 @@ impl Gl {
         self.switch(glow::CLIP_DISTANCE0, state.is_clipped);
         self.switch(glow::PROGRAM_POINT_SIZE, true);
         let away = if state.bias == Bias::Wins { -1.0 } else { 1.0 };
+        let kept_color = if state.tints { glow::ONE_MINUS_SRC1_COLOR } else { glow::ONE_MINUS_SRC_ALPHA };
+        let added_alpha = if state.only_lowers_alpha { glow::ZERO } else { glow::ONE };
         self.set_color_mask(state.writes_color);
         unsafe {
             self.depth_mask(state.depth == Depth::TestAndWrite);
@@ -148,7 +164,7 @@ impl Gl {
             self.front_face(if state.is_mirrored { glow::CW } else { glow::CCW });
             self.polygon_offset(1.5 * away, 16.0 * away);
             self.blend_equation(glow::FUNC_ADD);
-            self.blend_func(glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
+            self.blend_func_separate(glow::ONE, kept_color, added_alpha, glow::ONE_MINUS_SRC_ALPHA);
         }
     }
 
@@ -170,6 +186,11 @@ impl Gl {
     pub fn clear_to_color(&self, color: Vec4) {
         self.clear_depth_buffer();
         unsafe { self.clear_buffer_f32_slice(glow::COLOR, 0, color.as_ref()) }
+    }
+
+    /// Clears the second texture of a target that has one.
+    pub fn clear_coverage(&self) {
+        unsafe { self.clear_buffer_f32_slice(glow::COLOR, 1, &[0.0; 4]) }
     }
 
     /// Clears the depth of a target, and its ids to zero if it has any.

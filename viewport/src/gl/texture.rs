@@ -6,9 +6,10 @@ use glow::{HasContext, PixelUnpackData};
 
 use super::{Gl, GlError};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Format {
     /// RGBA bytes, read as they are.
+    #[default]
     Bytes,
     /// RGBA bytes, turned from sRGB to linear when read.
     Srgb,
@@ -21,6 +22,8 @@ pub enum Format {
     /// Four integers a pixel.
     Ids,
     Depth,
+    /// Depth in sixteen bits.
+    ShortDepth,
 }
 
 /// A format in OpenGL's terms.
@@ -34,6 +37,10 @@ pub(super) struct FormatDescription {
 }
 
 impl Format {
+    pub(super) fn is_depth(self) -> bool {
+        matches!(self, Self::Depth | Self::ShortDepth)
+    }
+
     pub(super) fn describe(self) -> FormatDescription {
         let (internal, layout, data_type, pixel_bytes) = match self {
             Self::Bytes => (glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE, 4),
@@ -43,6 +50,7 @@ impl Format {
             Self::Id => (glow::R32UI, glow::RED_INTEGER, glow::UNSIGNED_INT, 4),
             Self::Ids => (glow::RGBA32UI, glow::RGBA_INTEGER, glow::UNSIGNED_INT, 16),
             Self::Depth => (glow::DEPTH_COMPONENT24, glow::DEPTH_COMPONENT, glow::UNSIGNED_INT, 4),
+            Self::ShortDepth => (glow::DEPTH_COMPONENT16, glow::DEPTH_COMPONENT, glow::UNSIGNED_SHORT, 2),
         };
         FormatDescription { internal, layout, data_type, pixel_bytes }
     }
@@ -51,11 +59,14 @@ impl Format {
 /// The width of a [`Texture::table`]. `lighting.glsl` has the same constant.
 const TABLE_ROW: usize = 1024;
 
+/// For each pixel, with antialiasing. `post/scene.glsl` has the same constant.
+pub(super) const SAMPLES: i32 = 4;
+
 pub struct Texture {
     gl: Gl,
     pub(super) name: glow::Texture,
     pub(super) format: Format,
-    kind: u32,
+    pub(super) kind: u32,
 }
 
 impl Texture {
@@ -66,16 +77,34 @@ impl Texture {
         }
         let texture = Self { gl: gl.clone(), name: unsafe { gl.create_texture() }?, format, kind: glow::TEXTURE_2D };
         texture.set_level(glow::TEXTURE_2D, 0, size, data);
-        let filter = if format == Format::Depth { glow::LINEAR } else { glow::NEAREST };
+        let filter = if format.is_depth() { glow::LINEAR } else { glow::NEAREST };
         let set = |key: u32, value: u32| unsafe { gl.tex_parameter_i32(glow::TEXTURE_2D, key, value as i32) };
         set(glow::TEXTURE_MIN_FILTER, filter);
         set(glow::TEXTURE_MAG_FILTER, filter);
         set(glow::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE);
         set(glow::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE);
-        if format == Format::Depth {
+        if format.is_depth() {
             set(glow::TEXTURE_COMPARE_MODE, glow::COMPARE_REF_TO_TEXTURE);
         }
         Ok(texture)
+    }
+
+    /// With four samples a pixel, in the same places as those of a multisampled depth buffer.
+    pub(super) fn multisampled(gl: &Gl, format: Format, size: UVec2) -> Result<Self, GlError> {
+        let kind = glow::TEXTURE_2D_MULTISAMPLE;
+        let texture = Self { gl: gl.clone(), name: unsafe { gl.create_texture() }?, format, kind };
+        let IVec2 { x, y } = size.as_ivec2();
+        texture.bind(0, None);
+        unsafe { gl.tex_image_2d_multisample(kind, SAMPLES, format.describe().internal as i32, x, y, true) };
+        Ok(texture)
+    }
+
+    /// From now on it is filtered, also without a sampler.
+    pub(super) fn filter_linearly(&self) {
+        self.bind(0, None);
+        for key in [glow::TEXTURE_MIN_FILTER, glow::TEXTURE_MAG_FILTER] {
+            unsafe { self.gl.tex_parameter_i32(self.kind, key, glow::LINEAR as i32) };
+        }
     }
 
     /// A list that a shader reads by index, one item a texel.
@@ -117,6 +146,20 @@ impl Texture {
 
     pub fn set_mipmap(&self, level: i32, size: UVec2, data: &[u8]) {
         self.set_level(glow::TEXTURE_2D, level, size, Some(data));
+    }
+
+    /// Replaces a rectangle of texels.
+    pub fn set_region(&self, origin: UVec2, size: UVec2, data: &[u8]) {
+        let FormatDescription { layout, data_type, pixel_bytes, .. } = self.format.describe();
+        // The driver would read past the end of data that is too short.
+        if data.len() < size.x as usize * size.y as usize * pixel_bytes {
+            return;
+        }
+        let IVec2 { x, y } = origin.as_ivec2();
+        let IVec2 { x: width, y: height } = size.as_ivec2();
+        let data = PixelUnpackData::Slice(Some(data));
+        self.bind(0, None);
+        unsafe { self.gl.tex_sub_image_2d(glow::TEXTURE_2D, 0, x, y, width, height, layout, data_type, data) }
     }
 
     pub fn make_mipmaps(&self) {

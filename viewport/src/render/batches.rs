@@ -11,6 +11,7 @@ use engine_core::model::{Deform, Geometry};
 use glam::{Affine3A, Vec3, vec4};
 use rustc_hash::FxHashMap;
 
+use super::material;
 use super::resources::lod;
 use crate::camera::{CameraView, Section};
 use crate::gl::Instance;
@@ -23,6 +24,7 @@ static CAP_SURFACE: LazyLock<Surface> =
     LazyLock::new(|| Surface { base_color: vec4(0.085, 0.04, 0.035, 1.0), double_sided: true, ..Surface::default() });
 
 /// One draw call: a geometry with a surface, in one place or many.
+#[derive(Clone)]
 pub struct Batch<'a> {
     pub geometry: Cow<'a, Arc<Geometry>>,
     pub surface: &'a Surface,
@@ -64,7 +66,11 @@ pub struct BatchList<'a> {
 enum Phase {
     Opaque,
     CutOut,
+    Glass,
+    Decal,
     Blended,
+    /// Blended after tone mapping.
+    Aid,
     Ghost,
 }
 
@@ -97,15 +103,35 @@ pub struct Options {
     pub omits_editing_aids: bool,
 }
 
+impl Phase {
+    fn is_far_to_near(self) -> bool {
+        matches!(self, Self::Blended | Self::Aid)
+    }
+}
+
 impl Batch<'_> {
+    /// Whether it is no part of the lit world, so that effects leave it alone.
+    pub fn is_aid(&self) -> bool {
+        self.emphasis != Emphasis::Normal || self.kind != BatchKind::InWorld || self.surface.is_editing_aid
+    }
+
+    pub fn is_drawn_after_tone_mapping(&self) -> bool {
+        self.phase() >= Phase::Aid
+    }
+
     fn phase(&self) -> Phase {
         if self.emphasis == Emphasis::Ghost {
             return Phase::Ghost;
         }
+        if self.is_aid() && self.surface.is_see_through() {
+            return Phase::Aid;
+        }
         match self.surface.alpha {
+            _ if self.surface.decal_order.is_some() => Phase::Decal,
+            _ if material::is_glass(self.surface) => Phase::Glass,
             Alpha::Opaque => Phase::Opaque,
             Alpha::CutOut(_) => Phase::CutOut,
-            Alpha::Blend => Phase::Blended,
+            Alpha::Blend | Alpha::Additive => Phase::Blended,
         }
     }
 
@@ -165,12 +191,22 @@ impl<'a> Batches<'a> {
         builder.finish()
     }
 
+    /// Adds one instance of a batch, to be drawn last. Only [`Self::all`] is of use after that.
+    pub fn push(&mut self, batch: &Batch<'a>, instance: Instance) {
+        let start = self.instances.len();
+        self.instances.push(instance);
+        match self.batches.last_mut() {
+            Some(last) if last.key() == batch.key() => last.instances.end = start + 1,
+            _ => self.batches.push(Batch { instances: start..start + 1, ..batch.clone() }),
+        }
+    }
+
     pub fn all(&self) -> BatchList<'_> {
         self.phases(Phase::Opaque, Phase::Ghost)
     }
 
     pub fn without_ghosts(&self) -> BatchList<'_> {
-        self.phases(Phase::Opaque, Phase::Blended)
+        self.phases(Phase::Opaque, Phase::Aid)
     }
 
     pub fn opaque(&self) -> BatchList<'_> {
@@ -186,8 +222,32 @@ impl<'a> Batches<'a> {
         self.phases(Phase::Opaque, Phase::CutOut)
     }
 
+    /// The solid ones, and glass, which may have solid parts.
+    pub fn casters(&self) -> BatchList<'_> {
+        self.phases(Phase::Opaque, Phase::Glass)
+    }
+
+    /// In no useful order.
+    pub fn glass(&self) -> BatchList<'_> {
+        self.phases(Phase::Glass, Phase::Glass)
+    }
+
+    /// Each of their instances, with its batch.
+    pub fn glass_and_blended(&self) -> impl Iterator<Item = (&Batch<'a>, Instance)> {
+        let batches = self.batches.iter().filter(|batch| matches!(batch.phase(), Phase::Glass | Phase::Blended));
+        batches.flat_map(|batch| self.instances[batch.instances.clone()].iter().map(move |instance| (batch, *instance)))
+    }
+
+    pub fn decals(&self) -> BatchList<'_> {
+        self.phases(Phase::Decal, Phase::Decal)
+    }
+
     pub fn blended(&self) -> BatchList<'_> {
         self.phases(Phase::Blended, Phase::Blended)
+    }
+
+    pub fn aids(&self) -> BatchList<'_> {
+        self.phases(Phase::Aid, Phase::Aid)
     }
 
     pub fn ghosts(&self) -> BatchList<'_> {
@@ -277,7 +337,7 @@ impl<'a> Builder<'a, '_> {
                 lod: None,
                 instances: 0..0,
             };
-            let order = if batch.phase() == Phase::Blended { -depth } else { depth };
+            let order = if batch.phase().is_far_to_near() { -depth } else { depth };
             let group = self.add_group(batch, order);
             self.groups[group].instances.push(Instance { matrix: Affine3A::IDENTITY.to_cols_array(), pick: [0, 0] });
         }
@@ -311,10 +371,11 @@ impl<'a> Builder<'a, '_> {
                 lod,
                 instances: 0..0,
             };
-            let group = if batch.phase() == Phase::Blended && self.view.is_some() {
-                self.own_group(batch, &world_from_part)
-            } else {
-                self.shared_group(batch, object)
+            let group = match batch.phase() {
+                phase if phase.is_far_to_near() && self.view.is_some() => self.own_group(batch, &world_from_part),
+                // Decals of one order must not change places as the view moves.
+                Phase::Decal => self.add_group(batch, index as f32),
+                _ => self.shared_group(batch, object),
             };
             let pick = [pick_id(index), part.slot as u32];
             self.groups[group].instances.push(Instance { matrix: world_from_part.to_cols_array(), pick });
@@ -364,7 +425,8 @@ impl<'a> Builder<'a, '_> {
 
     /// Sorts the groups, and joins neighbours that draw alike.
     fn finish(mut self) -> Batches<'a> {
-        self.groups.sort_by(|a, b| a.batch.phase().cmp(&b.batch.phase()).then(a.order.total_cmp(&b.order)));
+        let rank = |group: &Group| (group.batch.phase(), group.batch.surface.decal_order);
+        self.groups.sort_by(|a, b| rank(a).cmp(&rank(b)).then(a.order.total_cmp(&b.order)));
         let mut batches: Vec<Batch> = Vec::with_capacity(self.groups.len());
         let mut instances = Vec::new();
         for group in self.groups {

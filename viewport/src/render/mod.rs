@@ -1,9 +1,12 @@
 //! Draws scenes. `passes` lists the steps of a picture in order; the other modules are what those steps work with.
 
 mod batches;
+mod effects;
 mod frame;
+mod glass;
 mod gpu;
 mod lights;
+mod material;
 mod passes;
 mod pick;
 mod render_target;
@@ -62,7 +65,12 @@ impl Renderer {
     /// The work done so far, and the resources held now.
     pub fn stats(&self) -> Stats {
         let resources = &self.gpu.resources;
-        Stats { meshes: resources.mesh_count(), textures: resources.texture_count(), ..self.gpu.stats }
+        Stats {
+            meshes: resources.mesh_count(),
+            textures: resources.texture_count(),
+            shadow_bytes: resources.shadow_atlas.bytes(),
+            ..self.gpu.stats
+        }
     }
 
     /// How long all drawing so far has kept this thread busy. A graphics card's own time is not counted.
@@ -109,5 +117,17 @@ impl Renderer {
         let mut target = RenderTarget::default();
         self.draw(&mut target, scene, view, view.size.as_uvec2(), settings)?;
         Ok(target.to_image())
+    }
+
+    /// As [`Self::image`], but in linear radiance, before exposure, effects and tone mapping.
+    pub fn radiance(
+        &mut self,
+        scene: &Scene,
+        view: &CameraView,
+        settings: &Settings,
+    ) -> Result<image::Rgba32FImage, GlError> {
+        let mut target = RenderTarget::default();
+        self.draw(&mut target, scene, view, view.size.as_uvec2(), &Settings { linear: true, ..*settings })?;
+        Ok(target.to_radiance())
     }
 }

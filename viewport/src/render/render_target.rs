@@ -39,6 +39,15 @@ impl RenderTarget {
         image::RgbaImage::from_raw(picture.size.x, picture.size.y, bytes).unwrap_or_default()
     }
 
+    /// The picture as linear radiance with premultiplied alpha; empty unless it was drawn with [`Settings::linear`].
+    pub fn to_radiance(&self) -> image::Rgba32FImage {
+        let Some(picture) = self.targets.get(Target::Radiance) else { return image::Rgba32FImage::default() };
+        let words = picture.read();
+        let rows_from_top = words.chunks(picture.size.x as usize * 4).rev();
+        let floats = rows_from_top.flatten().copied().map(f32::from_bits).collect();
+        image::Rgba32FImage::from_raw(picture.size.x, picture.size.y, floats).unwrap_or_default()
+    }
+
     pub(crate) fn finished(&self) -> Option<&Framebuffer> {
         self.targets.get(if self.has_overlays { Target::Overlaid } else { Target::Picture })
     }
@@ -58,6 +67,7 @@ impl RenderTarget {
         pixels: UVec2,
         settings: &Settings,
     ) -> Result<(), GlError> {
+        let settings = &settings.without_conflicts();
         // This comes first, so that a size that is too large is refused before any work is done for it.
         self.targets.prepare(&gpu.gl, Target::Picture, pixels)?;
         let wanted = Some(DrawnScene { revision: scene.revision, view: *view, pixels, settings: *settings });
@@ -78,8 +88,10 @@ impl RenderTarget {
         frame.scene.caps.sweep();
         gpu.resources.sweep();
         gpu.stats.pictures += 1;
-        frame.gather_scene(&gpu.gl)?;
+        frame.gather_scene(&gpu.gl, &mut gpu.resources.shadow_atlas)?;
+        frame.plan_glass(&mut gpu.resources);
         gpu.stats.lights_left_out = frame.lights.left_out;
+        self.targets.set_scene_layout(frame.effects.layout);
         passes::run(Layer::Scene, gpu, &frame, &mut self.targets)
     }
 

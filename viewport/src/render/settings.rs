@@ -27,6 +27,13 @@ pub struct Settings {
     pub edges: bool,
     /// Whether the cuts, triggers and undrawn faces of a level that is being edited are shown.
     pub editing_aids: bool,
+    /// Whether the level's bloom, ambient occlusion, fog and colour grading are shown.
+    pub effects: bool,
+    /// When off, the other effects are shown without this one, which costs the most.
+    pub ambient_occlusion: bool,
+    /// Whether the picture is of radiance, for [`RenderTarget::to_radiance`](crate::RenderTarget::to_radiance). It then
+    /// has no exposure, effects, tone mapping, editing aids or other view modes.
+    pub linear: bool,
 }
 
 impl Default for Settings {
@@ -42,7 +49,25 @@ impl Default for Settings {
             work_light: false,
             edges: false,
             editing_aids: true,
+            effects: true,
+            ambient_occlusion: true,
+            linear: false,
         }
+    }
+}
+
+impl Settings {
+    /// Whether surfaces are shown under the scene's own lights.
+    pub(super) fn shows_light(&self) -> bool {
+        self.mode == ViewMode::Lit && !self.work_light
+    }
+
+    /// Without what a picture of radiance cannot show, if it is one.
+    pub(super) fn without_conflicts(&self) -> Self {
+        if !self.linear {
+            return *self;
+        }
+        Self { grid: None, outlines: false, mode: ViewMode::Lit, work_light: false, edges: false, ..*self }
     }
 }
 
@@ -70,9 +95,9 @@ pub enum Quality {
     /// High on a graphics card. In software, medium, or low for a heavy scene.
     #[default]
     Automatic,
-    /// No shadows or antialiasing, coarser meshes far away, and half the resolution while things move.
+    /// No shadows, ambient occlusion or antialiasing, coarser meshes far away, and half the resolution while things move.
     Low,
-    /// While things move: no antialiasing, and a resolution that the renderer keeps up with.
+    /// While things move: no antialiasing or ambient occlusion, and a resolution that the renderer keeps up with.
     Medium,
     /// Everything, always.
     High,

@@ -1,24 +1,24 @@
 //! Draws batches with the surface shader: for a picture, an id buffer or a shadow map.
 
-use engine_core::image::ImageUse;
-use engine_core::material::{Alpha, Map, MapKind, Surface};
-use engine_core::model::{Geometry, Topology};
-use glam::{Mat3, Mat4, Vec4};
+use engine_core::material::{Alpha, MapKind, Mapping};
+use engine_core::model::Topology;
+use glam::{Mat4, Vec4};
 
 use super::batches::{Batch, BatchKind, BatchList};
+use super::effects::Effects;
 use super::frame::Frame;
 use super::gpu::Gpu;
 use super::lights::Lights;
-use super::resources::Resources;
+use super::material::{self, ChosenMaps};
 use super::settings::ViewMode;
-use super::shaders::{AlphaMode, MapSet, Output, Shader, ShaderKey};
-use super::targets::Targets;
+use super::shaders::{AlphaMode, ColorFeatures, Glass, MaterialFeatures, Output, Shader, ShaderKey, units};
+use super::targets::{Target, Targets};
 use crate::camera::{CameraView, Section};
 use crate::gl::{Bias, Depth, GlError, Program, State};
 use crate::scene::Emphasis;
 
-/// A blended surface can be picked where it is at least this opaque.
-const FAINTEST_PICKED: f32 = 0.02;
+/// A blended surface counts as solid where it is at least this opaque.
+const FAINTEST_SOLID: f32 = 0.9;
 const WIRE_FACE_COLOR: Vec4 = Vec4::new(0.035, 0.04, 0.05, 1.0);
 const WIRE_EDGE_COLOR: Vec4 = Vec4::new(0.55, 0.62, 0.72, 1.0);
 
@@ -30,10 +30,14 @@ pub enum Style<'a> {
     WireFaces(&'a CameraView),
     WireEdges(&'a CameraView),
     Ids(&'a CameraView),
+    /// Depth alone, where blended surfaces hide nearly all that is behind them.
+    SolidParts(&'a CameraView),
     /// Depth alone, through a light's `clip_from_world`.
     Shadow {
         clip_from_world: Mat4,
         section: Option<Section>,
+        /// The position and size of a point or spot light. The depth is then the distance from it.
+        source: Option<Vec4>,
     },
 }
 
@@ -41,20 +45,35 @@ pub enum Style<'a> {
 pub struct Shading<'a> {
     view: &'a CameraView,
     lights: &'a Lights,
+    effects: &'a Effects,
     mode: ViewMode,
     has_work_light: bool,
+    has_clear_backdrop: bool,
+    /// Near the middle of the picture. An orthographic view has that of the perspective which frames its focus alike.
+    pixels_per_radian: f32,
 }
 
 impl<'a> Shading<'a> {
     pub fn of(frame: &'a Frame) -> Self {
         let settings = frame.settings;
-        Self { view: frame.view, lights: &frame.lights, mode: settings.mode, has_work_light: settings.work_light }
+        let focus = frame.view.focus.max(1e-6);
+        let pixels_per_radian = frame.pixels.y as f32 * focus / (2.0 * frame.view.half_extent(focus).y);
+        Self {
+            view: frame.view,
+            lights: &frame.lights,
+            effects: &frame.effects,
+            mode: settings.mode,
+            has_work_light: settings.work_light,
+            has_clear_backdrop: frame.has_clear_backdrop(),
+            pixels_per_radian,
+        }
     }
 }
 
 /// Draws batches with their materials, under the frame's lights and in its view mode.
 pub fn draw_shaded(gpu: &mut Gpu, frame: &Frame, targets: &Targets, list: BatchList) -> Result<(), GlError> {
     frame.lights.bind(&mut gpu.resources, targets)?;
+    targets.bind_texture(Target::Occlusion, units::OCCLUSION);
     draw(gpu, list, &Style::Shaded(Shading::of(frame)))
 }
 
@@ -63,16 +82,17 @@ pub fn draw(gpu: &mut Gpu, list: BatchList, style: &Style) -> Result<(), GlError
     gpu.instances.set_instances(list.instances);
     // The programs that already have the uniforms which all batches share.
     let mut prepared = Vec::new();
+    let max_textures = gpu.gl.max_textures();
     for batch in list.batches {
-        if batch.kind == BatchKind::Cap && matches!(style, Style::WireEdges(_)) {
+        if style.omits(batch) {
             continue;
         }
-        let mut key = style.key(batch);
+        let (mut key, maps) = style.variant(batch, max_textures);
         let mut tangent_uv_set = None;
-        if let Some(normal_map) = tangent_space_map(&key, batch.surface) {
+        if let Some(normal_map) = material::tangent_space_map(&key, batch.surface) {
             // Making tangents splits vertices, which a deformation would no longer fit.
             if batch.deform.is_none() {
-                tangent_uv_set = Some(uv_set(normal_map, &batch.geometry));
+                tangent_uv_set = Some(material::uv_set(normal_map, &batch.geometry));
             }
             key.vertices.has_tangents = gpu.resources.mesh(&batch.geometry, tangent_uv_set, batch.lod)?.has_tangents;
         }
@@ -81,14 +101,18 @@ pub fn draw(gpu: &mut Gpu, list: BatchList, style: &Style) -> Result<(), GlError
             prepared.push(key);
             style.set_shared_uniforms(program);
         }
-        bind_maps(&mut gpu.resources, program, key.maps, batch)?;
-        set_material_uniforms(program, batch.surface, style.base_color(batch));
+        maps.bind(&mut gpu.resources, program)?;
+        material::set_factors(program, batch.surface, &key);
+        program.set("u_base_color", style.base_color(batch));
+        if matches!(style, Style::SolidParts(_)) {
+            program.set("u_cut_off", FAINTEST_SOLID);
+        }
         // The pose's texture must live until the batch is drawn.
         let _pose = match batch.deform {
             Some(deform) => Some(gpu.resources.bind_deform(program, deform, batch.geometry.positions.len())?),
             None => None,
         };
-        gpu.gl.set_state(style.state(batch));
+        gpu.gl.set_state(style.state(batch, &key));
         let uploaded = gpu.resources.mesh(&batch.geometry, tangent_uv_set, batch.lod)?;
         uploaded.mesh.draw(&gpu.instances, list.instances_of(batch));
         gpu.stats.draw_calls += 1;
@@ -98,7 +122,36 @@ pub fn draw(gpu: &mut Gpu, list: BatchList, style: &Style) -> Result<(), GlError
 }
 
 impl Style<'_> {
-    /// Complete but for tangents, which depend on the uploaded mesh.
+    fn omits(&self, batch: &Batch) -> bool {
+        match self {
+            Self::WireEdges(_) => batch.kind == BatchKind::Cap,
+            Self::Shadow { .. } => !material::casts_shadow(batch.surface),
+            Self::SolidParts(_) => !has_solid_parts(batch.surface),
+            _ => false,
+        }
+    }
+
+    /// The key is complete but for tangents, which depend on the uploaded mesh.
+    fn variant<'a>(&self, batch: &Batch<'a>, max_textures: usize) -> (ShaderKey, ChosenMaps<'a>) {
+        let mut key = self.key(batch);
+        if matches!(self, Self::WireFaces(_) | Self::WireEdges(_)) {
+            return (key, ChosenMaps::default());
+        }
+        let is_read = |kind| material::is_read(kind, &key, batch.surface);
+        let maps = ChosenMaps::new(batch.surface, &batch.geometry, max_textures - key.lighting_textures(), is_read);
+        key.maps = maps.set;
+        key.vertices.has_more_uvs = maps.need_more_uvs();
+        if !maps.is_empty() {
+            key.material.mapping = batch.surface.mapping;
+        }
+        let is_shaded = !matches!(key.output, Output::DepthOnly | Output::Ids | Output::Unlit);
+        if is_shaded || key.material.mapping != Mapping::Uv || key.maps.contains(MapKind::Height) {
+            key.vertices.has_normals = !batch.geometry.normals.is_empty();
+        }
+        (key, maps)
+    }
+
+    /// All that does not depend on the maps.
     fn key(&self, batch: &Batch) -> ShaderKey {
         let mut key = match self {
             Self::Shaded(shading) | Self::ShadedDepth(shading) => shaded_key(batch, shading),
@@ -106,10 +159,14 @@ impl Style<'_> {
                 ShaderKey { output: Output::Unlit, emphasis: batch.emphasis, ..ShaderKey::new(Shader::Surface) }
             }
             Self::Ids(_) => ShaderKey { output: Output::Ids, ..silhouette_key(batch) },
-            Self::Shadow { .. } => silhouette_key(batch),
+            Self::Shadow { .. } if material::is_glass(batch.surface) => {
+                let material = MaterialFeatures { glass: Glass::Veil, ..MaterialFeatures::default() };
+                ShaderKey { material, ..silhouette_key(batch) }
+            }
+            Self::Shadow { .. } | Self::SolidParts(_) => silhouette_key(batch),
         };
-        key.vertices.has_more_uvs = batch.surface.maps().any(|(_, map)| uv_set(map, &batch.geometry) > 1);
         key.vertices.is_deformed = batch.deform.is_some();
+        key.lights.writes_distance = matches!(self, Self::Shadow { source: Some(_), .. });
         key.is_sectioned = self.cuts(batch);
         key
     }
@@ -117,7 +174,9 @@ impl Style<'_> {
     fn section(&self) -> Option<Section> {
         match self {
             Self::Shaded(shading) | Self::ShadedDepth(shading) => shading.view.section_plane(),
-            Self::WireFaces(view) | Self::WireEdges(view) | Self::Ids(view) => view.section_plane(),
+            Self::WireFaces(view) | Self::WireEdges(view) | Self::Ids(view) | Self::SolidParts(view) => {
+                view.section_plane()
+            }
             Self::Shadow { section, .. } => *section,
         }
     }
@@ -126,21 +185,32 @@ impl Style<'_> {
         batch.kind == BatchKind::InWorld && self.section().is_some()
     }
 
-    fn state(&self, batch: &Batch) -> State {
+    fn state(&self, batch: &Batch, key: &ShaderKey) -> State {
         let is_ghost = batch.emphasis == Emphasis::Ghost;
-        let blends = matches!(self, Self::Shaded(_)) && (is_ghost || batch.surface.alpha == Alpha::Blend);
+        let glass = key.material.glass;
+        let is_see_through = is_ghost || batch.surface.alpha.blends() || matches!(glass, Glass::Veil | Glass::Tinting);
+        let blends = matches!(self, Self::Shaded(_)) && is_see_through;
+        // A volume's far side would absorb the light a second time.
+        let is_one_sided = !batch.surface.double_sided || (glass == Glass::Tinting && key.material.has_volume);
         let bias = match self {
             Self::Shadow { .. } | Self::WireFaces(_) => Bias::Loses,
-            _ if is_ghost => Bias::Wins,
+            _ if is_ghost || batch.surface.decal_order.is_some() => Bias::Wins,
             _ => Bias::None,
         };
+        let depth = match batch.kind {
+            _ if !blends || glass == Glass::Refracting => Depth::TestAndWrite,
+            BatchKind::OnScreen => Depth::Ignore,
+            _ => Depth::Test,
+        };
         State {
-            depth: if blends { Depth::Test } else { Depth::TestAndWrite },
+            depth,
             blends,
-            culls: !batch.surface.double_sided && !matches!(self, Self::Shadow { .. }),
+            tints: glass == Glass::Tinting,
+            only_lowers_alpha: key.is_unlit_in_scene(),
+            culls: is_one_sided && !matches!(self, Self::Shadow { .. }),
             is_mirrored: batch.is_mirrored,
             bias,
-            writes_color: !matches!(self, Self::ShadedDepth(_)),
+            writes_color: !matches!(self, Self::ShadedDepth(_) | Self::SolidParts(_)),
             is_clipped: self.cuts(batch),
             is_wire: matches!(self, Self::WireEdges(_)),
         }
@@ -159,9 +229,18 @@ impl Style<'_> {
             Self::Shaded(shading) | Self::ShadedDepth(shading) => {
                 set_view_uniforms(program, shading.view);
                 shading.lights.set_uniforms(program);
+                shading.effects.set_uniforms(program);
+                program.set_unit("u_behind", units::BEHIND);
+                program.set_unit("u_behind_depth", units::BEHIND_DEPTH);
+                program.set("u_pixels_per_radian", shading.pixels_per_radian);
             }
-            Self::WireFaces(view) | Self::WireEdges(view) | Self::Ids(view) => set_view_uniforms(program, view),
-            Self::Shadow { clip_from_world, .. } => program.set("u_clip_from_world", *clip_from_world),
+            Self::WireFaces(view) | Self::WireEdges(view) | Self::Ids(view) | Self::SolidParts(view) => {
+                set_view_uniforms(program, view)
+            }
+            Self::Shadow { clip_from_world, source, .. } => {
+                program.set("u_clip_from_world", *clip_from_world);
+                program.set("u_light_source", source.unwrap_or_default());
+            }
         }
         if let Some(section) = self.section() {
             program.set("u_cut_height", section.cut);
@@ -172,7 +251,6 @@ impl Style<'_> {
 /// The features that give a surface its base colour and alpha.
 fn base_color_key(Batch { geometry, surface, .. }: &Batch) -> ShaderKey {
     let mut key = ShaderKey::new(Shader::Surface);
-    key.maps = MapSet::of(|kind| matches!(kind, MapKind::Color | MapKind::Opacity) && surface.map(kind).is_some());
     key.vertices.has_colors = !geometry.colors.is_empty();
     key.is_distance_field = surface.distance_range.is_some();
     key
@@ -182,29 +260,58 @@ fn base_color_key(Batch { geometry, surface, .. }: &Batch) -> ShaderKey {
 fn silhouette_key(batch: &Batch) -> ShaderKey {
     match batch.surface.alpha {
         Alpha::Opaque => ShaderKey::new(Shader::Surface),
-        Alpha::CutOut(_) | Alpha::Blend => ShaderKey { alpha: AlphaMode::CutOut, ..base_color_key(batch) },
+        Alpha::CutOut(_) | Alpha::Blend | Alpha::Additive => {
+            ShaderKey { alpha: AlphaMode::CutOut, ..base_color_key(batch) }
+        }
     }
 }
 
 fn shaded_key(batch: &Batch, shading: &Shading) -> ShaderKey {
     let mut key = base_color_key(batch);
     key.output = shaded_output(batch, shading);
+    key.color = color_features(batch, key.output, shading.effects);
     key.emphasis = batch.emphasis;
     key.has_metre_grid = batch.surface.has_grid;
     key.alpha = match batch.surface.alpha {
         Alpha::Opaque => AlphaMode::Opaque,
         Alpha::CutOut(_) => AlphaMode::CutOut,
         Alpha::Blend => AlphaMode::Blend,
+        Alpha::Additive => AlphaMode::Additive,
     };
-    if key.output != Output::Unlit {
-        key.maps = MapSet::of(|kind| batch.surface.map(kind).is_some());
-        key.vertices.has_normals = !batch.geometry.normals.is_empty();
-    }
+    key.material = material::features(batch.surface, key.output, glass(batch, key.output, shading));
     if key.output == Output::Lit {
         key.lights = shading.lights.features();
         key.environment = shading.lights.environment_features();
     }
     key
+}
+
+fn color_features(batch: &Batch, output: Output, effects: &Effects) -> ColorFeatures {
+    if batch.is_drawn_after_tone_mapping() {
+        effects.aid_on_screen()
+    } else if batch.is_aid() {
+        effects.aid_in_scene()
+    } else {
+        ColorFeatures { has_occlusion: output == Output::Lit && effects.occlusion.is_some(), ..effects.in_scene() }
+    }
+}
+
+fn glass(batch: &Batch, output: Output, shading: &Shading) -> Glass {
+    if !material::is_glass(batch.surface) || batch.emphasis == Emphasis::Ghost {
+        return Glass::None;
+    }
+    match output {
+        Output::Lit if batch.is_aid() => Glass::Veil,
+        Output::Lit if material::refracts(batch.surface, shading.has_clear_backdrop) => Glass::Refracting,
+        Output::Lit => Glass::Tinting,
+        Output::WorkLit | Output::Unlit => Glass::Veil,
+        // The views of normals, roughness and UVs are there to show the surface itself.
+        _ => Glass::None,
+    }
+}
+
+fn has_solid_parts(surface: &Surface) -> bool {
+    surface.alpha == Alpha::Blend && surface.base_color.w >= FAINTEST_SOLID && !surface.transmits()
 }
 
 fn shaded_output(batch: &Batch, shading: &Shading) -> Output {
@@ -226,51 +333,9 @@ fn shaded_output(batch: &Batch, shading: &Shading) -> Output {
     }
 }
 
-/// The normal map, if this variant reads it and has vertex normals to pair tangents with.
-fn tangent_space_map<'a>(key: &ShaderKey, surface: &'a Surface) -> Option<&'a Map> {
-    if key.vertices.has_normals && key.maps.contains(MapKind::Normal) { surface.normal_map.as_ref() } else { None }
-}
-
-/// The UV set that a map is read with. A geometry that lacks the map's own has to use its first.
-fn uv_set(map: &Map, geometry: &Geometry) -> usize {
-    if geometry.uvs.get(map.uv_set).is_some_and(|uvs| !uvs.is_empty()) { map.uv_set } else { 0 }
-}
-
-fn bind_maps(resources: &mut Resources, program: &Program, maps: MapSet, batch: &Batch) -> Result<(), GlError> {
-    let surface = batch.surface;
-    for (unit, slot) in maps.slots() {
-        let Some(map) = surface.map(slot.kind) else { continue };
-        let usage = match surface.distance_range {
-            Some(_) => ImageUse::DATA,
-            None => slot.kind.image_use(surface.alpha, map.sampler),
-        };
-        resources.bind_map(unit, map, usage)?;
-        // The corner that an affine matrix leaves free holds the UV set.
-        let mut transform = Mat3::from(map.transform);
-        transform.z_axis.z = uv_set(map, &batch.geometry) as f32;
-        program.set_unit(slot.sampler_uniform, unit);
-        program.set(slot.transform_uniform, transform);
-        program.set(slot.channel_uniform, Vec4::AXES[map.channel as usize]);
-    }
-    Ok(())
-}
-
 fn set_view_uniforms(program: &Program, view: &CameraView) {
     program.set("u_clip_from_world", view.clip_from_world());
     program.set("u_eye", view.position);
     program.set("u_forward", view.forward());
     program.set("u_orthographic", f32::from(view.is_orthographic()));
-}
-
-fn set_material_uniforms(program: &Program, surface: &Surface, base_color: Vec4) {
-    let cut_off = if let Alpha::CutOut(cut_off) = surface.alpha { cut_off } else { FAINTEST_PICKED };
-    program.set("u_base_color", base_color);
-    program.set("u_cut_off", cut_off);
-    program.set("u_is_gloss", f32::from(surface.is_gloss));
-    program.set("u_metallic", surface.metallic);
-    program.set("u_roughness", surface.roughness);
-    program.set("u_normal_strength", surface.normal_strength);
-    program.set("u_emission", surface.emission);
-    program.set("u_occlusion_strength", surface.occlusion_strength);
-    program.set("u_distance_range", surface.distance_range.unwrap_or(1.0));
 }

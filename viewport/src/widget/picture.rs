@@ -46,6 +46,7 @@ impl Picture {
         }
         if quality == Quality::Low || !is_fine {
             settings.antialiasing = false;
+            settings.ambient_occlusion = false;
         }
         let scale = if self.is_in_motion && !is_fine { scale_in_motion(quality, at) } else { 1.0 };
         let pixels = (at.pixels.as_vec2() * scale).as_uvec2();

@@ -5,6 +5,7 @@ use authoring::{EditError, Transaction};
 use engine_core::animation::{self, Appearance};
 use engine_core::assets::{AssetKind, AssetRef};
 use engine_core::document::{Document, Record, RecordId};
+pub use engine_core::level::starter::{environment, sun};
 use engine_core::level::{
     Animator, Blending, Camera, ColorStop, Curve, Environment, Gradient, Hierarchy, Light, LightKind, Mesh,
     ParticleEmitter, Prefab, Script, Text, Transform,
@@ -27,11 +28,6 @@ pub fn shape(name: &str, shape: Shape) -> Record {
         .with_component(&Mesh { shape, ..Mesh::default() })
 }
 
-pub fn sun() -> Record {
-    let light = Light { kind: LightKind::Sun, intensity: 3.0, ..Light::default() };
-    entity("Sun", 4.0, vec3(-50.0, -30.0, 0.0)).with_component(&light)
-}
-
 pub fn point_light() -> Record {
     entity("Point light", 1.5, Vec3::ZERO).with_component(&Light::default())
 }
@@ -52,10 +48,6 @@ pub fn exposed_for(level: &Document, record: &Record) -> Record {
     }
     let exposure = Environment::of(level).unwrap_or_default().exposure_factor();
     record.updated(|light: &mut Light| light.intensity = (light.intensity / exposure * 100.0).round() / 100.0)
-}
-
-pub fn environment() -> Record {
-    entity("Environment", 6.0, Vec3::ZERO).with_component(&Environment::default())
 }
 
 pub fn text(font: AssetRef) -> Record {
@@ -88,6 +80,7 @@ pub fn fire() -> Record {
             (1.0, [0.5, 0.03, 0.0, 0.0]),
         ]),
         blending: Blending::Additive,
+        glow: 2.0,
         ..ParticleEmitter::default()
     };
     let light = Light { color: vec3(1.0, 0.5, 0.15), intensity: 5.0, ..Light::default() };

@@ -177,6 +177,8 @@ pub struct ToolSettings {
     pub shows_grid: bool,
     pub shows_icons: bool,
     pub shows_shadows: bool,
+    /// Bloom, ambient occlusion, fog and colour grading.
+    pub shows_effects: bool,
     pub has_work_light: bool,
     /// In orthographic views.
     pub shows_edges: bool,
@@ -221,6 +223,7 @@ impl Default for ToolSettings {
             shows_grid: true,
             shows_icons: true,
             shows_shadows: true,
+            shows_effects: true,
             has_work_light: false,
             shows_edges: true,
             shows_distances: true,

@@ -110,7 +110,7 @@ pub fn level_from_model(model: &Model, entry: &Entry) -> Document {
 /// The sky and what glows look as they would with no exposure.
 fn environment(exposure: f32) -> Environment {
     let brightening = ((-exposure).exp2() * 100.0).round() / 100.0;
-    Environment { exposure, intensity: brightening, glow: brightening, ..Environment::default() }
+    Environment { exposure, intensity: brightening, glow: brightening, ..Environment::with_effects() }
 }
 
 fn custom_properties(node: &Node) -> Option<CustomProperties> {

@@ -7,31 +7,47 @@ mod aids;
 mod blended;
 mod clear;
 mod cut_out;
+mod decals;
+mod glass;
 mod opaque;
-mod resolve;
+mod post;
 mod shadows;
 mod sky;
 mod sprites;
 
-use self::aids::{edges, ghosts, grid, outline, wireframe};
+use self::aids::{edges, grid, outline, see_through, wireframe};
+use self::post::{bloom, occlusion, resolve, tone_mapping};
 use super::frame::Frame;
 use super::gpu::Gpu;
 use super::targets::{Target, Targets};
 use crate::gl::GlError;
 
 const PASSES: &[Pass] = &[
-    shadows::SPOTS,
     shadows::SUN,
+    occlusion::IDS,
+    occlusion::MEASURE,
+    occlusion::BLUR_ACROSS,
+    occlusion::BLUR_UP,
     clear::PASS,
     opaque::PASS,
     cut_out::PASS,
     wireframe::PASS,
     sky::PASS,
-    grid::PASS,
+    decals::PASS,
+    glass::PASS,
     blended::PASS,
-    sprites::PASS,
-    ghosts::PASS,
-    resolve::PASS,
+    sprites::GLOWING,
+    resolve::RADIANCE,
+    bloom::SOURCE,
+    bloom::BLUR,
+    tone_mapping::PASS,
+    tone_mapping::DEPTH,
+    grid::COVER,
+    grid::PASS,
+    sprites::PAINTED,
+    see_through::AIDS,
+    see_through::GHOSTS,
+    resolve::PICTURE,
     edges::IDS,
     edges::COPY,
     edges::TRACE,
@@ -64,15 +80,15 @@ pub fn any_needed(layer: Layer, frame: &Frame, targets: &Targets) -> bool {
 
 /// Draws the passes of a layer that are needed.
 pub fn run(layer: Layer, gpu: &mut Gpu, frame: &Frame, targets: &mut Targets) -> Result<(), GlError> {
+    // All views share the atlas, so it is no target of this one.
+    if layer == Layer::Scene {
+        shadows::refresh_atlas(gpu, frame)?;
+    }
     for pass in PASSES {
         if pass.layer != layer || !(pass.is_needed)(frame, targets) {
             continue;
         }
-        let target = match pass.target {
-            Target::Scene if !frame.settings.antialiasing => Target::Picture,
-            target => target,
-        };
-        targets.prepare(&gpu.gl, target, frame.pixels)?.bind();
+        targets.prepare(&gpu.gl, frame.stand_in(pass.target), frame.pixels)?.bind();
         (pass.draw)(gpu, frame, targets)?;
     }
     Ok(())

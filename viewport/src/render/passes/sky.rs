@@ -3,7 +3,7 @@
 use engine_core::image::ImageUse;
 use engine_core::level::Background;
 use engine_core::material::{Map, Wrap};
-use glam::{Mat3, Vec2, Vec3, Vec4};
+use glam::{Mat3, Vec2, Vec3};
 
 use super::{Layer, Pass};
 use crate::camera::CameraView;
@@ -12,7 +12,7 @@ use crate::gl::{Depth, State};
 use crate::render::frame::Frame;
 use crate::render::gpu::Gpu;
 use crate::render::settings::Backdrop;
-use crate::render::shaders::{Shader, ShaderKey, units};
+use crate::render::shaders::{Output, Shader, ShaderKey, units};
 use crate::render::targets::{Target, Targets};
 
 pub const PASS: Pass = Pass { layer: Layer::Scene, target: Target::Scene, is_needed, draw };
@@ -23,12 +23,17 @@ fn is_needed(frame: &Frame, _: &Targets) -> bool {
 
 fn draw(gpu: &mut Gpu, frame: &Frame, targets: &mut Targets) -> Result<(), GlError> {
     let environment = &frame.lights.environment;
-    // The shader shows the sky where the colour's alpha is zero.
     let (color, blur) = match environment.settings.background {
-        Background::Sky { blur } => (Vec4::ZERO, blur.clamp(0.0, 1.0)),
-        Background::Color { color } => (color.extend(1.0), 1.0),
+        Background::Sky { blur } => (None, blur.clamp(0.0, 1.0)),
+        Background::Color { color } => (Some(color), 1.0),
     };
-    let mut key = ShaderKey { environment: frame.lights.environment_features(), ..ShaderKey::new(Shader::Sky) };
+    let mut key = ShaderKey {
+        output: Output::Lit,
+        color: frame.effects.in_scene(),
+        environment: frame.lights.environment_features(),
+        has_flat_background: color.is_some(),
+        ..ShaderKey::new(Shader::Sky)
+    };
     // The cube map is too coarse to be seen sharp.
     if let Some(sky) = &environment.sky
         && blur == 0.0
@@ -41,8 +46,10 @@ fn draw(gpu: &mut Gpu, frame: &Frame, targets: &mut Targets) -> Result<(), GlErr
     frame.lights.bind(&mut gpu.resources, targets)?;
     let program = gpu.programs.bind(key)?;
     frame.lights.set_uniforms(program);
+    frame.effects.set_uniforms(program);
     program.set("u_rays", rays(frame.view));
-    program.set("u_color", color);
+    program.set("u_color", color.unwrap_or_default());
+    program.set("u_painted_gain", (frame.effects.exposure * environment.settings.intensity.max(0.0)).powf(1.0 / 2.2));
     program.set("u_blur", blur);
     program.set_unit("u_panorama", units::FIRST_MAP);
     gpu.gl.set_state(State { depth: Depth::Test, blends: false, ..State::OVERLAY });

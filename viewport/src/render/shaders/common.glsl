@@ -20,38 +20,37 @@ void clip_to_section(vec3 position) {
 #endif
 
 const float PI = 3.14159265;
+// The scene's alpha where it shows what no effect may touch.
+const float AID_MARK = -0.25;
 
 vec3 to_srgb(vec3 linear) {
     linear = clamp(linear, 0.0, 1.0);
     return mix(1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055, linear * 12.92, step(linear, vec3(0.0031308)));
 }
 
+vec3 from_srgb(vec3 srgb) {
+    srgb = max(srgb, 0.0);
+    return mix(pow((srgb + 0.055) / 1.055, vec3(2.4)), srgb / 12.92, step(srgb, vec3(0.04045)));
+}
+
+// The surface shader packs a normal into ten bits an axis.
+vec3 unpacked_normal(uint bits) {
+    return vec3(ivec3(uvec3(bits, bits >> 10, bits >> 20) & 1023u)) / 511.0 - 1.0;
+}
+
+float largest(vec3 color) {
+    return max(color.r, max(color.g, color.b));
+}
+
 float luma(vec3 color) {
     return dot(color, vec3(0.2126, 0.7152, 0.0722));
 }
 
-uniform float u_exposure, u_sky_intensity;
+uniform float u_sky_intensity;
 uniform mat3 u_sky_from_world;
 uniform samplerCube u_sky;
-const float LAST_SKY_LEVEL = 5.0;
 
-vec3 tone_mapped(vec3 light) {
-    light *= u_exposure;
-#if defined(TONE_OFF)
-    return light;
-#elif defined(TONE_REINHARD)
-    return light / (1.0 + luma(light));
-#elif defined(TONE_ACES)
-    // Narkowicz's fit.
-    light *= 0.6;
-    return light * (2.51 * light + 0.03) / (light * (2.43 * light + 0.59) + 0.14);
-#else
-    // Khronos PBR Neutral: base colours come out as they went in, and highlights roll off to white.
-    const float KNEE = 0.76;
-    float darkest = min(light.r, min(light.g, light.b));
-    light -= darkest < 0.08 ? darkest * (1.0 - darkest / 0.16) : 0.04;
-    float peak = max(KNEE, max(light.r, max(light.g, light.b)));
-    float eased = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
-    return mix(vec3(eased), light * eased / peak, 1.0 / (1.0 + 0.15 * (peak - eased)));
-#endif
+// The level of a blurred panorama that is for this roughness. `scene/sky` has the inverse.
+float blur_level(float roughness) {
+    return clamp(6.3463 * sqrt(roughness) - 1.3463, 0.0, 5.0);
 }

@@ -36,7 +36,7 @@ Seen seen_at(vec2 offset) {
     float depth = uintBitsToFloat(texel.z);
     float spread = mix(depth, 1.0, u_orthographic);
     vec3 position = u_axes * vec3((pixel - u_pixels * 0.5) * spread, depth);
-    vec3 normal = vec3(ivec3(uvec3(texel.w, texel.w >> 10, texel.w >> 20) & 1023u)) / 511.0 - 1.0;
+    vec3 normal = unpacked_normal(texel.w);
     return Seen(texel.x, (texel.y & CAP_FLAG) != 0u, position, normal, u_pixel_size * spread);
 }
 

@@ -1,9 +1,8 @@
 //! What tells one compiled variant of a shader from another.
 
-use std::hash::{Hash, Hasher};
+use engine_core::material::Mapping;
 
-use engine_core::level::ToneMapping;
-
+use super::color_features::{ColorFeatures, Encoding};
 use super::maps::MapSet;
 use crate::scene::Emphasis;
 
@@ -12,8 +11,10 @@ use crate::scene::Emphasis;
 pub struct ShaderKey {
     pub shader: Shader,
     pub output: Output,
+    pub color: ColorFeatures,
     pub alpha: AlphaMode,
     pub maps: MapSet,
+    pub material: MaterialFeatures,
     pub vertices: VertexFeatures,
     pub lights: LightFeatures,
     pub environment: EnvironmentFeatures,
@@ -26,6 +27,8 @@ pub struct ShaderKey {
     pub has_metre_grid: bool,
     /// The sky is read from its panorama, which is sharper than its cube map.
     pub shows_panorama: bool,
+    /// One colour is shown in the sky's place.
+    pub has_flat_background: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -37,6 +40,12 @@ pub enum Shader {
     Edges,
     Outline,
     Sprites,
+    ToneMapping,
+    SceneCopy,
+    BloomSource,
+    BloomBlur,
+    Occlusion,
+    OcclusionBlur,
 }
 
 /// What the surface shader writes.
@@ -60,6 +69,33 @@ pub enum AlphaMode {
     Opaque,
     CutOut,
     Blend,
+    Additive,
+}
+
+/// What a material has beyond glTF's core.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct MaterialFeatures {
+    pub mapping: Mapping,
+    /// Its dielectric reflects otherwise than one with an index of refraction of 1.5.
+    pub has_specular: bool,
+    pub has_clearcoat: bool,
+    pub has_sheen: bool,
+    pub glass: Glass,
+    pub has_volume: bool,
+}
+
+/// How a surface that transmits light is drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Glass {
+    /// As any other.
+    #[default]
+    None,
+    /// With no light to reflect: as a veil, or in a shadow map as a hole.
+    Veil,
+    /// It multiplies the picture by its colour as it blends.
+    Tinting,
+    /// It reads what is behind it from a copy of the picture.
+    Refracting,
 }
 
 /// What vertices bring, besides a position and two UV sets.
@@ -78,24 +114,15 @@ pub struct VertexFeatures {
 pub struct LightFeatures {
     pub has_sun_shadow: bool,
     pub has_local_lights: bool,
-    pub has_spot_shadows: bool,
+    pub has_local_shadows: bool,
+    /// The depth that it writes is its distance from a point or spot light.
+    pub writes_distance: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct EnvironmentFeatures {
     /// The sky is a cube map, and not the built-in formula.
     pub has_sky_map: bool,
-    pub tone_curve: ToneCurve,
-}
-
-/// A tone mapping that can be hashed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct ToneCurve(pub ToneMapping);
-
-impl Hash for ToneCurve {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        std::mem::discriminant(&self.0).hash(state);
-    }
 }
 
 impl ShaderKey {
@@ -104,8 +131,12 @@ impl ShaderKey {
         Self { shader, ..Self::default() }
     }
 
+    /// Whether it draws into the scene's light what the tone curve is to leave alone.
+    pub fn is_unlit_in_scene(&self) -> bool {
+        self.output == Output::Unlit && self.color.encoding == Encoding::Exposed
+    }
+
     pub fn defines(&self) -> Vec<&'static str> {
-        let tone_mapping = self.environment.tone_curve.0;
         let switches = [
             ("IDS", self.output == Output::Ids),
             ("SHADED", !matches!(self.output, Output::DepthOnly | Output::Ids)),
@@ -115,7 +146,18 @@ impl ShaderKey {
             ("SHOW_ROUGHNESS", self.output == Output::Roughness),
             ("SHOW_UVS", self.output == Output::UvChecker),
             ("CUT_OUT", self.alpha == AlphaMode::CutOut),
-            ("BLEND", self.alpha == AlphaMode::Blend),
+            ("BLEND", matches!(self.alpha, AlphaMode::Blend | AlphaMode::Additive)),
+            ("ADDITIVE", self.alpha == AlphaMode::Additive),
+            ("TRIPLANAR", self.material.mapping != Mapping::Uv),
+            ("OBJECT_TRIPLANAR", self.material.mapping == Mapping::ObjectTriplanar),
+            ("SPECULAR", self.material.has_specular),
+            ("CLEARCOAT", self.material.has_clearcoat),
+            ("SHEEN", self.material.has_sheen),
+            ("TRANSMISSION", self.material.glass != Glass::None),
+            ("GLASS", matches!(self.material.glass, Glass::Tinting | Glass::Refracting)),
+            ("TINTING", self.material.glass == Glass::Tinting),
+            ("VOLUME", self.material.has_volume),
+            ("REFRACTION", self.material.glass == Glass::Refracting),
             ("NORMALS", self.vertices.has_normals),
             ("TANGENTS", self.vertices.has_tangents),
             ("COLORS", self.vertices.has_colors),
@@ -123,19 +165,34 @@ impl ShaderKey {
             ("DEFORMED", self.vertices.is_deformed),
             ("SUN_SHADOW", self.lights.has_sun_shadow),
             ("LOCAL_LIGHTS", self.lights.has_local_lights),
-            ("SPOT_SHADOWS", self.lights.has_spot_shadows),
+            ("LOCAL_SHADOWS", self.lights.has_local_shadows),
+            ("LIGHT_DISTANCE", self.lights.writes_distance),
             ("SKY_MAP", self.environment.has_sky_map),
-            ("TONE_ACES", tone_mapping == ToneMapping::Aces),
-            ("TONE_REINHARD", tone_mapping == ToneMapping::Reinhard),
-            ("TONE_OFF", tone_mapping == ToneMapping::Off),
             ("GHOST", self.emphasis == Emphasis::Ghost),
             ("DIMMED", self.emphasis == Emphasis::Dimmed),
             ("SECTION", self.is_sectioned),
             ("DISTANCE_FIELD", self.is_distance_field),
             ("METRE_GRID", self.has_metre_grid),
             ("PANORAMA", self.shows_panorama),
+            ("FLAT_BACKGROUND", self.has_flat_background),
         ];
-        let switched_on = switches.into_iter().filter(|(_, is_on)| *is_on).map(|(name, _)| name);
-        switched_on.chain(self.maps.slots().map(|(_, slot)| slot.define)).collect()
+        switches.into_iter().chain(self.color.switches()).filter(|(_, is_on)| *is_on).map(|(name, _)| name).collect()
+    }
+
+    /// How many textures the surface shader's fragment stage reads besides the material's.
+    pub fn lighting_textures(&self) -> usize {
+        let textures = [
+            self.lights.has_sun_shadow,
+            // Their table, and that of the tiles.
+            self.lights.has_local_lights,
+            self.lights.has_local_lights,
+            self.lights.has_local_shadows,
+            self.environment.has_sky_map,
+            self.color.has_occlusion,
+            // The copy of the picture, and that of its depth.
+            self.material.glass == Glass::Refracting,
+            self.material.glass == Glass::Refracting && self.material.has_volume,
+        ];
+        textures.into_iter().map(usize::from).sum()
     }
 }

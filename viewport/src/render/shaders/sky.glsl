@@ -9,27 +9,37 @@ void main() {
     gl_Position = vec4(quad_corner(), 1.0, 1.0);
 }
 #else
-uniform vec4 u_color;
-uniform float u_blur;
+uniform vec3 u_color;
+// The gain is what the exposure and the sky's intensity do to screen colours.
+uniform float u_blur, u_painted_gain;
 uniform sampler2D u_panorama;
-out vec4 color;
 
-vec3 seen(vec3 ray) {
-#if defined(PANORAMA)
-    vec2 uv = vec2(atan(ray.x, -ray.z) / (2.0 * PI) + 0.5, acos(clamp(ray.y, -1.0, 1.0)) / PI);
-    return to_srgb(tone_mapped(min(textureLod(u_panorama, uv, 0.0).rgb, 6e4) * u_sky_intensity));
-#elif defined(SKY_MAP)
-    return to_srgb(tone_mapped(textureLod(u_sky, ray, u_blur * LAST_SKY_LEVEL).rgb * u_sky_intensity));
-#else
-    // The built-in sky is painted in screen colours, with a dark ground that overlays stand out on.
+// The built-in sky is painted in screen colours, with a dark ground that overlays stand out on.
+vec3 painted(vec3 ray) {
     vec3 above = mix(vec3(0.70, 0.75, 0.82), vec3(0.27, 0.42, 0.66), sqrt(clamp(ray.y * 1.4, 0.0, 1.0)));
     vec3 below = mix(vec3(0.36, 0.39, 0.44), vec3(0.165, 0.175, 0.20), sqrt(clamp(-ray.y * 2.0, 0.0, 1.0)));
     float haze = 0.035 + u_blur;
-    return mix(below, above, smoothstep(-haze, haze, ray.y + 0.015)) * pow(u_exposure * u_sky_intensity, 1.0 / 2.2);
+    vec3 color = mix(below, above, smoothstep(-haze, haze, ray.y + 0.015));
+#ifdef RADIANCE
+    return from_srgb(color) * u_sky_intensity;
+#else
+    return from_srgb(min(color * u_painted_gain, 1.0));
 #endif
 }
 
 void main() {
-    color = vec4(u_color.a > 0.0 ? to_srgb(u_color.rgb) : seen(u_sky_from_world * normalize(v_ray)), 1.0);
+    vec3 direction = normalize(v_ray);
+    vec3 ray = u_sky_from_world * direction;
+    float fog = fog_on_sky(direction);
+#if defined(FLAT_BACKGROUND)
+    write_exposed(min(u_color, 1.0), 0.0, fog, 1.0);
+#elif defined(PANORAMA)
+    vec2 uv = vec2(atan(ray.x, -ray.z) / (2.0 * PI) + 0.5, acos(clamp(ray.y, -1.0, 1.0)) / PI);
+    write_exposed(min(textureLod(u_panorama, uv, 0.0).rgb, 6e4) * u_sky_intensity * u_exposure, 1.0, fog, 1.0);
+#elif defined(SKY_MAP)
+    write_exposed(textureLod(u_sky, ray, blur_level(u_blur)).rgb * u_sky_intensity * u_exposure, 1.0, fog, 1.0);
+#else
+    write_exposed(painted(ray), 0.0, fog, 1.0);
+#endif
 }
 #endif

@@ -1,6 +1,7 @@
 // Particles: one instance of a quad for each.
 
 VARYING vec2 v_corner;
+VARYING vec3 v_position;
 flat VARYING vec4 v_color;
 
 #ifdef VERTEX
@@ -15,14 +16,13 @@ void main() {
     vec4 place = texelFetch(u_sprites, ivec2(first % row, first / row), 0);
     v_color = texelFetch(u_sprites, ivec2(first % row + 1, first / row), 0);
     v_corner = quad_corner();
-    vec3 position = place.xyz + (u_right * v_corner.x + u_up * v_corner.y) * place.w * 0.5;
-    clip_to_section(position);
-    gl_Position = u_clip_from_world * vec4(position, 1.0);
+    v_position = place.xyz + (u_right * v_corner.x + u_up * v_corner.y) * place.w * 0.5;
+    clip_to_section(v_position);
+    gl_Position = u_clip_from_world * vec4(v_position, 1.0);
 }
 #else
 uniform sampler2D u_picture;
-uniform float u_covers, u_opacity;
-out vec4 result;
+uniform float u_glow, u_opacity;
 
 void main() {
 #ifdef BASE_COLOR_MAP
@@ -30,6 +30,11 @@ void main() {
 #else
     vec4 color = vec4(v_color.rgb, v_color.a * (1.0 - smoothstep(0.1, 1.0, length(v_corner))));
 #endif
-    result = vec4(to_srgb(color.rgb), u_covers) * (clamp(color.a, 0.0, 1.0) * u_opacity);
+    float cover = clamp(color.a, 0.0, 1.0) * u_opacity;
+#ifdef UNLIT
+    write_unlit(color.rgb, v_position, cover);
+#else
+    write_radiance(color.rgb * u_glow, v_position, cover);
+#endif
 }
 #endif

@@ -46,6 +46,9 @@ fn camera() -> Vec<Action> {
         .key(PLAIN, Key::Num0)
         .when(|editor, workspace| editor.camera_to_look_through(workspace).is_some())
         .checked(|editor, _| editor.view.looking_through.is_some()),
+        action(named("save_picture", "Save a picture of the view…"), icons::IMAGE, |editor, workspace| {
+            workspace.save_picture_of_level(editor.view.camera_view())
+        }),
     ]
 }
 
@@ -75,6 +78,7 @@ fn switches() -> Vec<Action> {
             .group(),
         switch("View", named("icons", "Icons"), icons::LIGHTBULB, |tools| &mut tools.shows_icons),
         switch("View", named("shadows", "Shadows"), icons::CIRCLE_HALF, |tools| &mut tools.shows_shadows),
+        switch("View", named("effects", "Effects"), icons::SPARKLE, |tools| &mut tools.shows_effects),
         switch("View", named("distances", "Distances while moving"), icons::ARROWS_HORIZONTAL, |tools| {
             &mut tools.shows_distances
         }),

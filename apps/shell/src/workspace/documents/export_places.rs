@@ -27,7 +27,7 @@ impl Workspace {
     }
 
     /// The folder and the name to propose.
-    pub(super) fn proposed_export(&self, ending: &str) -> (PathBuf, String) {
+    pub(crate) fn proposed_export(&self, ending: &str) -> (PathBuf, String) {
         let mut earlier: Vec<LastExport> = self.services.setting(LAST);
         earlier.retain(|last| last.out.parent().is_some_and(Path::is_dir));
         let own = earlier.iter().find(|last| Some(last.document.as_path()) == self.tab.document.path());

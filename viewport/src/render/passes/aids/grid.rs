@@ -8,9 +8,13 @@ use crate::render::frame::Frame;
 use crate::render::gpu::Gpu;
 use crate::render::passes::{Layer, Pass};
 use crate::render::shaders::{Shader, ShaderKey};
+use crate::render::surfaces::{self, Style};
 use crate::render::targets::{Target, Targets};
 
-pub const PASS: Pass = Pass { layer: Layer::Scene, target: Target::Scene, is_needed, draw };
+pub const PASS: Pass = Pass { layer: Layer::Scene, target: Target::Screen, is_needed, draw };
+/// The grid comes after blended surfaces, which have no depth. This lets their solid parts, such as letters, hide it.
+pub const COVER: Pass =
+    Pass { layer: Layer::Scene, target: Target::Screen, is_needed: is_cover_needed, draw: draw_cover };
 
 /// The finest lines start to fade when they come this close on screen.
 const CROWDED_PIXELS: f32 = 45.0;
@@ -20,6 +24,14 @@ const PLAN_TINT: Vec4 = Vec4::new(0.25, 0.62, 0.92, 2.6);
 
 fn is_needed(frame: &Frame, _: &Targets) -> bool {
     frame.settings.grid.is_some()
+}
+
+fn is_cover_needed(frame: &Frame, targets: &Targets) -> bool {
+    is_needed(frame, targets) && !frame.batches.blended().is_empty()
+}
+
+fn draw_cover(gpu: &mut Gpu, frame: &Frame, _: &mut Targets) -> Result<(), GlError> {
+    surfaces::draw(gpu, frame.batches.blended(), &Style::SolidParts(frame.view))
 }
 
 fn draw(gpu: &mut Gpu, frame: &Frame, _: &mut Targets) -> Result<(), GlError> {

@@ -1,7 +1,7 @@
 //! The passes that only an editor asks for.
 
 pub mod edges;
-pub mod ghosts;
 pub mod grid;
 pub mod outline;
+pub mod see_through;
 pub mod wireframe;

@@ -1,7 +1,6 @@
 //! Outlines around the selected objects, also where others hide them: their ids are drawn, and the edges traced.
 
 use engine_core::Bounds;
-use glam::{UVec2, Vec2, vec2};
 
 use crate::gl::GlError;
 use crate::gl::State;
@@ -34,7 +33,8 @@ fn trace(gpu: &mut Gpu, frame: &Frame, targets: &mut Targets) -> Result<(), GlEr
     let scene = frame.scene;
     let width = (frame.pixels.y as f32 / frame.view.size.y * LINE_WIDTH).round().max(1.0);
     let active = scene.active.and_then(|id| scene.index_of(id)).map_or(0, pick_id);
-    gpu.gl.set_scissor(covered_pixels(frame, width));
+    let bounds: Bounds = frame.outlined.iter().map(|index| scene.objects[*index].bounds).collect();
+    gpu.gl.set_scissor(frame.pixels_around(&bounds, width));
     gpu.gl.set_state(State::OVERLAY);
     targets.bind_texture(Target::OutlineIds, units::SCRATCH);
     let program = gpu.programs.bind(ShaderKey::new(Shader::Outline))?;
@@ -44,14 +44,4 @@ fn trace(gpu: &mut Gpu, frame: &Frame, targets: &mut Targets) -> Result<(), GlEr
     program.set("u_dimmed", i32::from(scene.is_outline_dimmed));
     gpu.quad.draw_quad();
     Ok(())
-}
-
-/// The lower left and upper right corner of the part of the picture that outlines of this width can touch.
-fn covered_pixels(frame: &Frame, width: f32) -> [UVec2; 2] {
-    let pixels = frame.pixels.as_vec2();
-    let bounds: Bounds = frame.outlined.iter().map(|index| frame.scene.objects[*index].bounds).collect();
-    let [min, max] = frame.view.project_bounds(&bounds).map(|corner| corner / frame.view.size * pixels);
-    let lower_left = vec2(min.x, pixels.y - max.y) - width - 1.0;
-    let upper_right = vec2(max.x, pixels.y - min.y) + width + 1.0;
-    [lower_left, upper_right].map(|corner| corner.clamp(Vec2::ZERO, pixels).as_uvec2())
 }
