@@ -1,7 +1,8 @@
 //! The demo's material files and their textures, which tile.
 
+use authoring::presets::Preset;
 use engine_core::Diagnostic;
-use engine_core::assets::{AssetRef, Catalog};
+use engine_core::assets::{AssetId, AssetRef, Catalog};
 use engine_core::material::{Channel, Material};
 use glam::{IVec2, Vec2, Vec3, vec2, vec3};
 use image::{Rgb, RgbImage};
@@ -56,6 +57,25 @@ fn turf(at: Vec2) -> (Vec3, f32) {
     (vec3(0.86, 0.9, 0.84) + vec3(0.2, 0.1, 0.04) * patch + 0.13 * blades, blades * 1.3)
 }
 
+/// How far the mortar lies behind the bricks' faces, in pixels.
+const JOINT_DEPTH: f32 = 5.0;
+
+/// Eight courses of four bricks, in running bond.
+fn brick(at: Vec2) -> (Vec3, f32) {
+    let counts = vec2(4.0, 8.0);
+    let course = (at.y * counts.y).floor();
+    let place = at * counts + vec2(course * 0.5, 0.0);
+    let within = place.fract_gl();
+    let to_edge = (within.min(1.0 - within) / counts).min_element() * SIDE as f32;
+    let chipped = to_edge + fractal_noise(at, Vec2::splat(24.0), 2) * 1.5;
+    let face = ((chipped - 1.5) / 2.5).clamp(0.0, 1.0);
+    let firing = noise(place.floor() / counts, counts);
+    let mottle = fractal_noise(at, Vec2::splat(16.0), 3);
+    let clay = vec3(0.62, 0.38, 0.29) * (1.0 + 0.14 * firing + 0.12 * mottle);
+    let mortar = vec3(0.47, 0.44, 0.4) * (1.0 + 0.1 * mottle);
+    (mortar.lerp(clay, face), face * JOINT_DEPTH * (0.86 + 0.08 * firing + 0.06 * mottle))
+}
+
 fn texture(catalog: &mut Catalog, path: &str, pixel: impl Fn(Vec2) -> Vec3) -> Result<AssetRef, Diagnostic> {
     // In steps of four, which halves the size of the files.
     let bytes = |x: u32, y: u32| {
@@ -81,12 +101,26 @@ pub fn path(name: &str) -> String {
     format!("materials/{}.material.ron", name.to_lowercase())
 }
 
+fn write(catalog: &mut Catalog, name: &str, material: &Material) -> Result<AssetId, Diagnostic> {
+    let mut document = material.to_document();
+    document.asset_paths.extend(catalog.entries().map(|entry| (entry.id, entry.path.clone())));
+    crate::write(catalog, &path(name), document.to_ron().as_bytes())
+}
+
+fn brickwork(catalog: &mut Catalog) -> Result<Material, Diagnostic> {
+    let height = |at| Vec3::splat(brick(at).1 / JOINT_DEPTH);
+    Ok(Material {
+        height_texture: texture(catalog, "textures/brick_height.png", height)?,
+        parallax_depth: JOINT_DEPTH / SIDE as f32,
+        roughness: 0.85,
+        ..textured(catalog, "brick", brick, 2.0)?
+    })
+}
+
 pub fn write_all(catalog: &mut Catalog) -> Result<(), Diagnostic> {
     let save = |catalog: &mut Catalog, substance: Substance, material: Material| {
         let material = Material { base_color: substance.color(), roughness: substance.roughness(), ..material };
-        let mut document = material.to_document();
-        document.asset_paths.extend(catalog.entries().map(|entry| (entry.id, entry.path.clone())));
-        crate::write(catalog, &path(&format!("{substance:?}")), document.to_ron().as_bytes())
+        write(catalog, &format!("{substance:?}"), &material)
     };
     let stone = textured(catalog, "stone", stone, 2.0)?;
     let polished =
@@ -105,5 +139,8 @@ pub fn write_all(catalog: &mut Catalog) -> Result<(), Diagnostic> {
         let material = textured(catalog, name, pattern, metres)?;
         save(catalog, substance, material)?;
     }
+    let brickwork = brickwork(catalog)?;
+    write(catalog, "brick", &brickwork)?;
+    write(catalog, "clear_glass", &Preset::Glass.material())?;
     Ok(())
 }

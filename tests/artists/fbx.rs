@@ -32,6 +32,41 @@ fn opacity_is_read_in_each_programs_way() {
 }
 
 #[test]
+fn the_layers_of_a_standard_surface_are_read() {
+    let own = [
+        ("Maya|transmission", "1"),
+        ("Maya|transmissionColor", "0.5,1,0.75"),
+        ("Maya|specularIOR", "1.33"),
+        ("Maya|specular", "0.5"),
+        ("Maya|coat", "0.8"),
+        ("Maya|coatRoughness", "0.1"),
+        ("Maya|sheen", "0.5"),
+        ("Maya|sheenColor", "1,0,0"),
+    ];
+    let (mut fbx, node, _) = triangle("");
+    let body = format!("ShadingModel: \"unknown\"\n{}", properties(&own));
+    let material = fbx.add("Material", "Material::Glass", "", &body, Some(node));
+    let shader = fbx.add(
+        "Implementation",
+        "Implementation::Glass",
+        "",
+        &properties(&[("RenderAPI", "\"ARNOLD_SHADER_ID\"")]),
+        None,
+    );
+    fbx.connect(material, shader);
+    let entry = |(name, _): &(&str, &str)| {
+        format!("Entry: \"{name}\", \"FbxPropertyEntry\", \"{}\", \"FbxSemanticEntry\"\n", &name[5..])
+    };
+    fbx.add("BindingTable", "BindingTable::root", "", &own.iter().map(entry).collect::<String>(), Some(shader));
+    let model = Studio::new().model("a.fbx", fbx.text());
+    let glass = &model.materials[0];
+    assert_near(&[glass.transmission, glass.ior, glass.specular], &[1.0, 1.33, 0.5]);
+    assert_near(&[glass.clearcoat, glass.clearcoat_roughness], &[0.8, 0.1]);
+    assert_eq!([glass.base_color.truncate(), glass.sheen_color], [Vec3::new(0.5, 1.0, 0.75), Vec3::X * 0.5]);
+    assert!(warnings(&model).is_empty(), "{:?}", warnings(&model));
+}
+
+#[test]
 fn a_texture_is_found_nearby_and_lies_on_its_own_uv_set() {
     let uvs = |number, name, values: [f32; 6]| layer("UV", number, name, &array("UV", &values));
     let (mut fbx, node, _) = triangle(&(uvs(0, "map1", [0.0; 6]) + &*uvs(1, "light", [0.0, 0.0, 3.0, 0.0, 0.0, 1.0])));

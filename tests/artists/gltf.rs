@@ -108,14 +108,14 @@ fn an_unpacked_model_keeps_its_clips_and_a_pointer_moves_a_node() {
 #[test]
 fn an_extension_that_is_not_understood_is_named_on_import_in_check_and_on_export() {
     let mut model = fixtures::square([1.0; 3]);
-    model["extensionsUsed"] = json!(["KHR_materials_transmission"]);
-    model["materials"][0]["extensions"] = json!({ "KHR_materials_transmission": { "transmissionFactor": 1 } });
+    model["extensionsUsed"] = json!(["KHR_materials_iridescence"]);
+    model["materials"][0]["extensions"] = json!({ "KHR_materials_iridescence": { "iridescenceFactor": 1 } });
     let studio = Studio::new();
     studio.write("a.gltf", model.to_string());
     let imported = studio.run(&["import", "a.gltf", "--into", "game", "--level"]).ok().err;
     let checked = studio.run(&["check", "game", "--json"]).ok().out;
     for said in [imported, checked, studio.export("game/a.level.ron").warnings] {
-        assert_eq!(said.matches("KHR_materials_transmission").count(), 1, "{said}");
+        assert_eq!(said.matches("KHR_materials_iridescence").count(), 1, "{said}");
     }
 }
 

@@ -7,8 +7,10 @@ mod fbx;
 mod fbx_text;
 mod gltf;
 mod images;
+mod materials;
 mod names;
 mod obj;
+mod variants;
 
 use std::path::{Path, PathBuf};
 

@@ -49,6 +49,36 @@ fn each_map_keeps_its_own_image_and_options() {
 }
 
 #[test]
+fn what_exporters_write_into_every_material_makes_no_glass() {
+    for statements in
+        ["illum 4\nTf 1 1 1\nNi 1", "illum 2\nTf 1 1 1\nNi 1.5\nd 1", "Ni 1.45\nKs 0.5 0.5 0.5\nPs 0\nPc 0"]
+    {
+        let surface = exported(statements);
+        assert_eq!([surface.transmission, surface.ior, surface.clearcoat], [0.0, 1.5, 0.0], "{statements}");
+        assert_eq!([surface.specular_color, surface.sheen_color], [Vec3::ONE, Vec3::ZERO], "{statements}");
+    }
+}
+
+#[test]
+fn glass_coats_and_sheen_are_read() {
+    let glass = exported("illum 7\nKd 0 0 0\nTf 0.5 1 0.75\nNi 1.33\nd 0.1");
+    assert_near(&[glass.transmission, glass.ior], &[1.0, 1.33]);
+    assert_eq!((glass.base_color.to_array(), glass.alpha), ([0.5, 1.0, 0.75, 1.0], Alpha::Opaque));
+
+    let paint = exported("Pc 0.8\nPcr 0.1\nPs 0.25");
+    assert_near(&[paint.clearcoat, paint.clearcoat_roughness, paint.sheen_color.z], &[0.8, 0.1, 0.25]);
+    let velvet = exported("map_Ps paint.png");
+    assert_eq!(velvet.sheen_color, Vec3::ONE);
+    assert_eq!(velvet.sheen_color_map.as_ref().unwrap().image.byte_pixels()[0], [255, 0, 0, 255]);
+
+    let studio = Studio::new();
+    studio.write("a.mtl", "# Blender 4.2 MTL File\nnewmtl A\nKd 0.5 0.5 0.5\nNi 1.45\nTf 0.8 0.8 0.8\nillum 2\n");
+    let model = studio.model("a.obj", format!("mtllib a.mtl\n{TRIANGLE}usemtl A\nf 1 2 3\n"));
+    let glass = &model.materials[0];
+    assert_near(&[glass.transmission, glass.ior, glass.base_color.x], &[0.8, 1.45, 0.5]);
+}
+
+#[test]
 fn roughness_is_stated_or_follows_from_the_exponent() {
     assert_near(&[exported("Ns 250").roughness, exported("Ns 250\nPr 0.2").roughness], &[0.5, 0.2]);
 }

@@ -11,7 +11,7 @@ use engine_core::document::Document;
 use engine_core::font::FontData;
 use engine_core::image::Image;
 use engine_core::level::Summary;
-use engine_core::material::LoadedMaterial;
+use engine_core::material::{AlphaMode, LoadedMaterial, MapKind, Material};
 use engine_core::model::Model;
 use engine_core::{Bounds, Diagnostic};
 use glam::Affine3A;
@@ -69,7 +69,28 @@ fn material(file: &Path) -> Result<Value, Diagnostic> {
     material.fields.with("inherits", None).visit_references(&mut |asset, _| textures.extend(path(asset.id)));
     warn(&material.warnings);
     let inherits: Vec<_> = material.ancestors.iter().filter_map(|id| path(*id)).collect();
-    Ok(json!({ "inherits": inherits, "textures": textures }))
+    let features = features(&Material::from_fields(&material.fields));
+    Ok(json!({ "inherits": inherits, "textures": textures, "features": features }))
+}
+
+/// What a material asks of an engine beyond metal and roughness.
+fn features(material: &Material) -> Vec<&'static str> {
+    let plain = Material::default();
+    let has = |kind| material.texture(kind).is_set();
+    let has_specular_factor = material.specular != plain.specular || material.specular_color != plain.specular_color;
+    let all = [
+        ("transmission", material.transmission > 0.0),
+        ("volume", material.transmission > 0.0 && material.thickness > 0.0),
+        ("ior", material.ior != plain.ior),
+        ("specular", has_specular_factor || has(MapKind::Specular) || has(MapKind::SpecularColor)),
+        ("clearcoat", material.clearcoat > 0.0),
+        ("sheen", material.sheen_color != plain.sheen_color),
+        ("parallax", has(MapKind::Height) && material.parallax_depth > 0.0),
+        ("detail", has(MapKind::DetailColor) || has(MapKind::DetailNormal)),
+        ("additive", material.alpha_mode == AlphaMode::Additive),
+        ("triplanar", material.mapping != plain.mapping),
+    ];
+    all.into_iter().filter(|(_, is_used)| *is_used).map(|(name, _)| name).collect()
 }
 
 fn graph(file: &Path) -> Result<Value, Diagnostic> {
@@ -114,6 +135,7 @@ fn model(file: &Path) -> Result<Value, Diagnostic> {
         "triangles": model.scene.triangles(),
         "bounds": corners(model.scene.exact_bounds(&Affine3A::IDENTITY)),
         "materials": model.materials.len(),
+        "variants": model.variants,
         "joints": model.joints,
         "clips": clips.collect::<Vec<_>>(),
     }))

@@ -1,8 +1,9 @@
 //! What only Quintet's tools need: transactions, history, safe saving, projects and import.
 //!
 //! The layers, each of which uses only those before it: `paths`, `edit`, `versions`, `glyphs`, `kinds`, `project`,
-//! `outputs` and `document`, and then `font`, `prefab`, `maps`, `import` and `export`.
+//! `outputs` and `document`, and then `bakes`, `font`, `prefab`, `presets`, `maps`, `import` and `export`.
 
+pub mod bakes;
 mod document;
 mod edit;
 pub mod export;
@@ -16,6 +17,7 @@ pub mod maps;
 pub mod outputs;
 mod paths;
 pub mod prefab;
+pub mod presets;
 pub mod project;
 pub mod search;
 mod versions;

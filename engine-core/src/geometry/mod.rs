@@ -1,10 +1,12 @@
 //! Vertices, boxes and matrices, with no notion of files or materials.
 
 mod bounds;
+mod bvh;
 mod decompose;
 mod mapping;
 
 pub use bounds::Bounds;
+pub(crate) use bvh::Bvh;
 pub use decompose::decompose;
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
@@ -39,6 +41,11 @@ pub struct Geometry {
     pub colors: Vec<Vec4>,
 }
 
+/// The value at each of the indices in `sources`. An empty attribute stays empty.
+pub(crate) fn picked<T: Copy>(values: &[T], sources: &[usize]) -> Vec<T> {
+    sources.iter().filter_map(|source| values.get(*source).copied()).collect()
+}
+
 impl Geometry {
     /// How many sets of texture coordinates a geometry can have.
     pub const UV_SETS: usize = 4;
@@ -46,6 +53,12 @@ impl Geometry {
     /// How many triangles it has: none if it is points or lines.
     pub fn triangles(&self) -> usize {
         if self.topology == Topology::Triangles { self.indices.len() / 3 } else { 0 }
+    }
+
+    /// The vertices of one triangle. `None` if it names one that is not there.
+    pub(crate) fn triangle(&self, triangle: usize) -> Option<[usize; 3]> {
+        let corners = self.indices.as_chunks().0.get(triangle)?.map(|index| index as usize);
+        corners.iter().all(|corner| *corner < self.positions.len()).then_some(corners)
     }
 
     /// The position for each index, so a shared vertex comes several times and an unused one never.
@@ -80,6 +93,21 @@ impl Geometry {
             }
         }
         moved
+    }
+
+    /// A geometry with no indices yet, whose vertices are copies of those at `sources`.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_vertices(&self, sources: &[usize]) -> Self {
+        Self {
+            topology: self.topology,
+            indices: Vec::new(),
+            positions: picked(&self.positions, sources),
+            normals: picked(&self.normals, sources),
+            tangents: picked(&self.tangents, sources),
+            uvs: self.uvs.each_ref().map(|set| picked(set, sources)),
+            colors: picked(&self.colors, sources),
+        }
     }
 
     /// Adds all of `other`, which must have the same attributes unless this is empty, and takes its topology.

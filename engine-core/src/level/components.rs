@@ -3,7 +3,7 @@
 use crate::Reflect;
 use crate::assets::AssetRef;
 use crate::document::Component;
-use crate::model::{HiddenMeshes, Joint, Model, PartMask, Shape};
+use crate::model::{HiddenMeshes, Joint, MaterialVariant, Model, PartMask, Shape};
 
 /// Shows a model, one mesh of a model, or a built-in shape.
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
@@ -15,6 +15,8 @@ pub struct Mesh {
     /// A built-in shape, one metre across.
     #[reflect(unless = "model")]
     pub shape: Shape,
+    /// One of the sets of materials that the model comes with.
+    pub variant: MaterialVariant,
     /// A material for each slot. An empty slot shows the model's own.
     #[reflect(asset = Material)]
     pub materials: MaterialSlots,

@@ -3,6 +3,7 @@
 mod blockout;
 mod brush;
 mod components;
+mod decal;
 mod emitter;
 mod environment;
 mod imported;
@@ -11,6 +12,9 @@ mod limits;
 #[doc(hidden)]
 pub mod particle_limits;
 mod prefabs;
+mod probe;
+#[doc(hidden)]
+pub mod starter;
 mod summary;
 
 use std::path::Path;
@@ -21,19 +25,21 @@ pub use brush::{
     Brush, BrushFace, BrushRole, CutsOutside, Movable, Patch, PatchPoint, UvMapping, cuts_that_carve, lets_cuts_out,
 };
 pub use components::{Animator, Attachment, MaterialSlots, Mesh, Script};
+pub use decal::{Decal, NoDecals};
 pub use emitter::{Blending, ColorStop, Curve, Gradient, ParticleEmitter};
-pub use environment::{Background, Environment, ToneMapping};
+pub use environment::{AmbientOcclusion, Background, Bloom, ColorGrading, Environment, Fog, ToneMapping};
 pub use imported::{CustomProperties, ModelNode};
 pub use layer::Layer;
 #[doc(hidden)]
 pub use prefabs::Instances;
 pub(crate) use prefabs::MAX_ENTITIES;
 pub use prefabs::ResolvedLevel;
+pub use probe::ReflectionProbe;
 pub use summary::Summary;
 
 use crate::assets::{AssetKind, Catalog};
 use crate::declared::Declarations;
-use crate::document::{Document, Format};
+use crate::document::{Document, Format, RecordId};
 pub use crate::document::{Override, Overrides, Prefab};
 pub use crate::font::{Justify, Text};
 #[doc(hidden)]
@@ -41,7 +47,7 @@ pub use crate::geometry::decompose;
 #[doc(hidden)]
 pub use crate::hierarchy::as_typed;
 pub use crate::hierarchy::{Hierarchy, Transform};
-pub use crate::model::{Camera, Facing, HiddenMeshes, Light, LightKind, Projection};
+pub use crate::model::{Camera, Facing, HiddenMeshes, Light, LightKind, MaterialVariant, Projection};
 use crate::{Diagnostic, Reflect};
 
 /// The format of `.level.ron` files, with the built-in components.
@@ -67,10 +73,21 @@ pub fn format() -> Arc<Format> {
             Patch::schema(),
             Movable::schema(),
             CutsOutside::schema(),
+            ReflectionProbe::schema(),
+            Decal::schema(),
+            NoDecals::schema(),
         ];
         Arc::new(components.into_iter().fold(Format::new(AssetKind::Level, 1), Format::with_component))
     });
     FORMAT.clone()
+}
+
+/// What a new level holds: a sun and an environment.
+pub fn blank() -> Document {
+    let mut level = Document::new(format());
+    level.replace(RecordId::random(), Some(starter::sun().with_place(None, "T")));
+    level.replace(RecordId::random(), Some(starter::environment().with_place(None, "U")));
+    level
 }
 
 /// As [`format`], with the components that a project declares.

@@ -10,7 +10,7 @@ use crate::image::{Image, ImageUse};
 /// The colour under the grid of metres, unless another is chosen.
 pub(crate) const GRID_COLOR: Vec3 = Vec3::new(0.42, 0.45, 0.5);
 /// The limits of lengths inside a volume, which keep a shader's quotients finite.
-const MIN_DISTANCE: f32 = 1e-6;
+const MIN_DISTANCE: f32 = 1e-4;
 const MAX_DISTANCE: f32 = 1e9;
 const MAX_SPECULAR_COLOR: f32 = 1e6;
 
@@ -131,69 +131,39 @@ pub struct Surface {
     pub extras: Extras,
 }
 
-/// A light grey that is neither shiny nor metal.
-impl Default for Surface {
-    fn default() -> Self {
-        Self {
-            name: String::new(),
-            base_color: Vec4::new(0.6, 0.6, 0.6, 1.0),
-            base_color_map: None,
-            metallic: 0.0,
-            roughness: 0.7,
-            metallic_map: None,
-            roughness_map: None,
-            is_gloss: false,
-            opacity_map: None,
-            normal_map: None,
-            normal_strength: 1.0,
-            occlusion_map: None,
-            occlusion_strength: 1.0,
-            emission: Vec3::ZERO,
-            emission_map: None,
-            transmission: 0.0,
-            transmission_map: None,
-            thickness: 0.0,
-            thickness_map: None,
-            attenuation_color: Vec3::ONE,
-            attenuation_distance: 1.0,
-            ior: 1.5,
-            specular: 1.0,
-            specular_map: None,
-            specular_color: Vec3::ONE,
-            specular_color_map: None,
-            clearcoat: 0.0,
-            clearcoat_map: None,
-            clearcoat_roughness: 0.0,
-            clearcoat_roughness_map: None,
-            clearcoat_normal_map: None,
-            clearcoat_normal_strength: 1.0,
-            sheen_color: Vec3::ZERO,
-            sheen_color_map: None,
-            sheen_roughness: 0.5,
-            sheen_roughness_map: None,
-            height_map: None,
-            parallax_depth: 0.03,
-            detail_color_map: None,
-            detail_color_strength: 1.0,
-            detail_normal_map: None,
-            detail_normal_strength: 1.0,
-            mapping: Mapping::Uv,
-            triplanar_sharpness: 4.0,
-            alpha: Alpha::Opaque,
-            double_sided: false,
-            unlit: false,
-            distance_range: None,
-            has_grid: false,
-            is_editing_aid: false,
-            decal_order: None,
-            extras: Extras::new(),
-        }
+// A light grey that is neither shiny nor metal.
+crate::reflect::defaults! {
+    Surface {
+        base_color: Vec4::new(0.6, 0.6, 0.6, 1.0),
+        roughness: 0.7,
+        normal_strength: 1.0,
+        occlusion_strength: 1.0,
+        attenuation_color: Vec3::ONE,
+        attenuation_distance: 1.0,
+        ior: 1.5,
+        specular: 1.0,
+        specular_color: Vec3::ONE,
+        clearcoat_normal_strength: 1.0,
+        sheen_roughness: 0.5,
+        parallax_depth: 0.03,
+        detail_color_strength: 1.0,
+        detail_normal_strength: 1.0,
+        triplanar_sharpness: 4.0,
+        alpha: Alpha::Opaque;
+        name, base_color_map, metallic, metallic_map, roughness_map, is_gloss, opacity_map, normal_map, occlusion_map,
+        emission, emission_map, transmission, transmission_map, thickness, thickness_map, specular_map,
+        specular_color_map, clearcoat, clearcoat_map, clearcoat_roughness, clearcoat_roughness_map,
+        clearcoat_normal_map, sheen_color, sheen_color_map, sheen_roughness_map, height_map, detail_color_map,
+        detail_normal_map, mapping, double_sided, unlit, distance_range, has_grid, is_editing_aid, decal_order, extras
     }
 }
 
 impl Surface {
     /// The highest index of refraction. It reflects nearly everything, and stands for glTF's infinite one.
     pub const MAX_IOR: f32 = 1000.0;
+    /// The key in a glTF material's extras under which an export keeps what glTF cannot say.
+    #[doc(hidden)]
+    pub const OWN_EXTRAS: &str = "quintet";
     /// The linear value of middle grey in sRGB, at which a detail colour map changes nothing.
     pub const NEUTRAL_DETAIL: f32 = 0.215_860_5;
 
@@ -380,6 +350,11 @@ impl MapKind {
     /// Whether it holds colours, in sRGB, rather than numbers.
     pub fn is_color(self) -> bool {
         matches!(self, Self::Color | Self::Emission | Self::SpecularColor | Self::SheenColor | Self::DetailColor)
+    }
+
+    /// Whether it holds normals in tangent space.
+    pub fn is_normal(self) -> bool {
+        matches!(self, Self::Normal | Self::ClearcoatNormal | Self::DetailNormal)
     }
 
     /// Whether it is one of the two maps that repeat more finely than the rest.

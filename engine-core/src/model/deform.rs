@@ -1,5 +1,6 @@
 //! Morphing and skinning.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, Mat3, Mat4, Vec3};
@@ -60,6 +61,8 @@ pub struct Primitive {
     pub geometry: Arc<Geometry>,
     /// Its material.
     pub surface: Arc<Surface>,
+    /// The material that it has instead in a variant. Both are indices into the model's lists.
+    pub variant_materials: BTreeMap<usize, usize>,
     /// Its morph targets and skin weights.
     pub deformation: Arc<Deformation>,
     /// Measured when first needed.
@@ -87,7 +90,13 @@ pub struct Deform {
 
 impl Primitive {
     pub(super) fn new(geometry: Geometry, surface: Arc<Surface>, deformation: Deformation) -> Self {
-        Self { geometry: geometry.into(), surface, deformation: deformation.into(), bind_bounds: OnceLock::new() }
+        Self {
+            geometry: geometry.into(),
+            surface,
+            variant_materials: BTreeMap::new(),
+            deformation: deformation.into(),
+            bind_bounds: OnceLock::new(),
+        }
     }
 
     /// A box that holds it under `joints`, with morph weights from 0 to 1.

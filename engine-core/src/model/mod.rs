@@ -1,14 +1,15 @@
 //! Models: what a glTF, OBJ or FBX file holds, decoded and posed at rest.
 
 mod camera;
+mod choices;
 mod clip;
 mod deform;
 mod figure;
-mod hiding;
 mod import;
 mod light;
 #[doc(hidden)]
 pub mod link;
+mod material_links;
 mod pose;
 mod shapes;
 
@@ -17,16 +18,17 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 pub use camera::{Camera, Projection};
+pub use choices::{HiddenMeshes, MaterialVariant, PartMask};
 #[doc(hidden)]
 pub use clip::{Channel, Interpolation, Property};
 pub use clip::{Clip, ClipCut};
 pub use deform::{Deform, Deformation};
 pub use figure::{Facing, Figure, Part};
 use glam::{Affine3A, Mat3, Quat, Vec3};
-pub use hiding::{HiddenMeshes, PartMask};
 #[doc(hidden)]
 pub use import::{LUMENS_PER_WATT, split_glb};
 pub use light::{Light, LightKind};
+pub use material_links::{MaterialLink, MaterialSlot};
 pub use pose::Pose;
 pub use shapes::Shape;
 
@@ -56,11 +58,14 @@ pub struct ModelSettings {
     pub linear_vertex_colors: bool,
     /// Trims clips, or splits them into parts.
     pub cuts: Vec<ClipCut>,
+    /// The material files that are used in place of its own materials.
+    #[reflect(hidden)]
+    pub materials: Vec<MaterialLink>,
 }
 
 impl Default for ModelSettings {
     fn default() -> Self {
-        Self { scale: 1.0, z_is_up: false, linear_vertex_colors: false, cuts: Vec::new() }
+        Self { scale: 1.0, z_is_up: false, linear_vertex_colors: false, cuts: Vec::new(), materials: Vec::new() }
     }
 }
 
@@ -77,8 +82,12 @@ pub struct Model {
     pub scene_nodes: Vec<usize>,
     /// The meshes, which several nodes may share.
     pub meshes: Vec<Mesh>,
-    /// The materials, with their textures.
+    /// The materials, with their textures. Where the import settings name a file for one, this holds the file's look.
     pub materials: Vec<Arc<Surface>>,
+    /// One for each of `materials`, and one more if some faces have no material.
+    pub material_slots: Vec<MaterialSlot>,
+    /// The names of its material variants. [`Self::variant_figure`] shows one.
+    pub variants: Vec<String>,
     /// How many nodes are joints of some skin.
     pub joints: usize,
     /// The animations, with the cuts of the import settings applied.

@@ -41,8 +41,11 @@ pub fn model(tx: &mut Transaction, id: RecordId, model: &Model, entry: &Entry) -
         if hidden_parts.contains(&part) {
             // A `hidden` mesh would be solid, which this one was not.
             record = record.with(Mesh::NAME, None);
-        } else if whole.hidden && record.has::<Mesh>() {
-            record = record.updated(|mesh: &mut Mesh| mesh.hidden = true);
+        } else if record.has::<Mesh>() {
+            record = record.updated(|mesh: &mut Mesh| {
+                mesh.hidden |= whole.hidden;
+                mesh.variant = whole.variant.clone();
+            });
         }
         tx.insert(part.within(own), record);
     }

@@ -68,12 +68,30 @@ fn extracted_materials_look_the_same_and_are_not_made_twice() {
     for _ in 0..2 {
         desk.select(&[1]);
         desk.command("Extract materials");
-        let mesh: Mesh = desk.workspace().tab.document.component(id(1)).unwrap();
-        let names: Vec<_> = mesh.materials.0.iter().map(|slot| desk.workspace().asset_name(slot)).collect();
-        assert_eq!((names, colors(&mut desk)), (vec!["Paint".to_owned(), "Moss_old".to_owned()], before));
-        assert_eq!(desk.workspace().project.index().under("materials").count(), 3);
+        let index = desk.workspace().project.index();
+        let files: Vec<_> = index.material_links("kit/pair.gltf").into_iter().map(|(_, link)| link.path).collect();
+        assert_eq!(files, ["materials/pair/Moss_old.material.ron", "materials/pair/Paint.material.ron"]);
+        assert_eq!((index.under("materials/pair").count(), colors(&mut desk)), (3, before));
+        assert_eq!(desk.steps(), ["Extract materials"]);
         desk.ctrl(Key::Z);
     }
+}
+
+#[test]
+fn a_tinted_extracted_material_shows_on_the_model_unless_the_entity_has_its_own() {
+    let mut desk = with_pair();
+    desk.select(&[1]);
+    desk.command("Extract materials");
+    assert!(desk.shows("Edit material 1") && !desk.shows("Extract and edit"));
+    desk.sandbox.write("materials/pair/Paint.material.ron", material("unlit: true"));
+    desk.wait_until("the saved change shows", |driver| {
+        driver.app().editor.world.level.look(id(1)).unwrap().surfaces()[0].base_color.y == 1.0
+    });
+    assert_eq!(colors(&mut desk), [[255; 4], [0, 150, 0, 255]]);
+    let blue = fixtures::id(8).parse::<engine_core::assets::AssetId>().unwrap();
+    desk.workspace().edit("Paint", |tx| tx.update(id(1), |mesh: &mut Mesh| mesh.materials.set(0, blue.into())));
+    desk.settle();
+    assert_eq!(colors(&mut desk)[0], [0, 0, 255, 255]);
 }
 
 #[test]
@@ -112,7 +130,7 @@ fn an_extracted_material_keeps_how_each_map_lies() {
     let mut desk = Desk::in_sandbox(sandbox, &fixtures::level(&[(1, r#"Mesh: (model: "@7")"#)]));
     desk.select(&[1]);
     desk.command("Extract materials");
-    assert!(desk.workspace().tab.document.component::<Mesh>(id(1)).unwrap().materials.0[0].is_set());
+    assert_eq!(desk.workspace().project.index().material_links("wall.gltf").len(), 1);
     let surface = desk.app().editor.world.level.look(id(1)).unwrap().surfaces()[0].clone();
     assert_eq!(surface.maps().map(|(_, map)| map.transform.matrix2.x_axis.x).collect::<Vec<_>>(), [1.0, 8.0]);
 }
@@ -211,6 +229,24 @@ fn a_tick_box_hides_a_mesh_of_each_selected_entity_that_has_the_model() {
     desk.click("Show the listed meshes");
     assert_eq!(hidden_meshes(&mut desk), ["", "", ""]);
     assert_eq!(desk.steps(), ["Hide Sword", "Show Shield", "Show meshes"]);
+}
+
+#[test]
+fn a_variant_is_chosen_for_each_selected_entity_whose_model_has_it() {
+    let sandbox = Sandbox::default();
+    write_asset(&sandbox.project(), "shoe.gltf", 7, "Model", fixtures::square_with_variants().to_string());
+    write_asset(&sandbox.project(), "plain.gltf", 8, "Model", square([1.0; 3]).to_string());
+    let shoe = r#"Mesh: (model: "@7")"#;
+    let mut desk = Desk::in_sandbox(sandbox, &fixtures::level(&[(1, shoe), (2, shoe), (3, r#"Mesh: (model: "@8")"#)]));
+    desk.select(&[3]);
+    assert!(!desk.shows("Material variant"));
+    desk.select(&[3, 1, 2]);
+    desk.click("Material variant");
+    desk.click("Sea");
+    let variants =
+        [1, 2, 3].map(|number| desk.workspace().tab.document.component::<Mesh>(id(number)).unwrap().variant.0);
+    assert_eq!(variants, ["Sea", "Sea", ""]);
+    assert_eq!(desk.steps(), ["Change variant"]);
 }
 
 #[test]

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use engine_core::Diagnostic;
 use engine_core::animation::{self, components::Character};
 use engine_core::assets::{AssetId, AssetRef, Catalog, Load, Sources};
+use engine_core::bake::{self, Bake};
 use engine_core::document::{Document, RecordId};
 use engine_core::font::{self, FontData};
 use engine_core::level::{
@@ -34,6 +35,7 @@ fn check(file: &Path, document: &Document, catalog: &Arc<Catalog>) -> Result<Liv
     problems.retain(|problem| problem.path == file);
     problems.extend(broken_rules(catalog, file, &document));
     problems.extend(stray_moves(file, &document));
+    problems.extend(bake::KINDS.iter().filter_map(|kind| Bake::of(kind, file, catalog)?.problem(&document, file)));
     Ok(LiveFindings { problems, resolved: Some(document) })
 }
 
@@ -73,6 +75,8 @@ fn broken_rules(catalog: &Arc<Catalog>, file: &Path, level: &Document) -> Vec<Di
         Rules { catalog, level, characters: BTreeMap::new(), models: BTreeMap::new(), fonts: BTreeMap::new() };
     let first_environment = level.all::<Environment>().map(|(id, _)| id).min();
     let hiding_by_override = overriding(level, "Mesh.hidden_meshes");
+    let mut varied_by_override = overriding(level, "Mesh.variant");
+    varied_by_override.extend(overriding(level, "Mesh.model"));
     let mut problems = Vec::new();
     for (id, record) in level.records() {
         let mut causes = Vec::new();
@@ -81,6 +85,9 @@ fn broken_rules(catalog: &Arc<Catalog>, file: &Path, level: &Document) -> Vec<Di
         }
         if record.instance().is_none() || hiding_by_override.contains(&id) {
             causes.extend(rules.lost_meshes(id));
+        }
+        if record.instance().is_none() || varied_by_override.contains(&id) {
+            causes.extend(rules.lost_variant(id));
         }
         if record.instance().is_none() {
             causes.extend(rules.inside_out_cone(id));
@@ -138,6 +145,12 @@ impl Rules<'_> {
         let mesh = self.level.component::<Mesh>(id).filter(|mesh| !mesh.hidden_meshes.0.is_empty())?;
         let lacking = mesh.hidden_meshes.lacking_in(self.model(mesh.model.id)?);
         (!lacking.is_empty()).then(|| format!("its model has no mesh named \"{}\" to hide", lacking.join("\" or \"")))
+    }
+
+    fn lost_variant(&mut self, id: RecordId) -> Option<String> {
+        let mesh = self.level.component::<Mesh>(id).filter(|mesh| !mesh.variant.0.is_empty())?;
+        let is_lacking = mesh.variant.is_lacking_in(self.model(mesh.model.id)?);
+        is_lacking.then(|| format!("its model has no material variant named \"{}\"", mesh.variant.0))
     }
 
     /// Whether a model can be read, and has no node of this name.

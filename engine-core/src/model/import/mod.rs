@@ -18,26 +18,40 @@ use crate::assets::{HandleFile, Load, Sources};
 
 impl Load for Model {
     fn load(path: &Path, sources: &Sources) -> Result<Self, Diagnostic> {
+        Self::read(path, sources, true)
+    }
+}
+
+impl Model {
+    /// Loads it without the material files that its import settings name.
+    #[doc(hidden)]
+    pub fn load_with_own_materials(path: &Path, sources: &Sources) -> Result<Self, Diagnostic> {
+        Self::read(path, sources, false)
+    }
+
+    fn read(path: &Path, sources: &Sources, uses_material_files: bool) -> Result<Self, Diagnostic> {
         let handle = HandleFile::read_from(sources.files(), path);
         let settings: ModelSettings = handle.as_ref().map(HandleFile::settings).unwrap_or_default();
         let links = Links::new(path, handle, sources);
         let mut model =
             if fbx_obj::reads(path) { fbx_obj::read(path, &links, &settings) } else { gltf::read(path, &links) }?;
         links.finish(&mut model);
+        model.find_material_slots();
+        if uses_material_files {
+            model.use_material_files(&settings.materials, path, sources);
+        }
         model.complete_morph_weights();
         model.finish_lights();
         model.model_from_file = settings.model_from_file();
         model.joints = model.joint_nodes().collect::<FxHashSet<_>>().len();
         for primitive in model.meshes.iter_mut().flat_map(|mesh| &mut mesh.primitives) {
-            primitive.add_missing_tangents();
+            primitive.add_missing_tangents(&model.materials);
         }
         model.cut_clips(&settings.cuts, path);
         model.build_figures();
         Ok(model)
     }
-}
 
-impl Model {
     /// Gives each node one weight for each morph target of its mesh.
     fn complete_morph_weights(&mut self) {
         for node in &mut self.nodes {

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use glam::Vec4;
 use rustc_hash::FxHashMap;
 
-use crate::geometry::{Geometry, Topology};
+use crate::geometry::{Geometry, Topology, picked};
+use crate::material::Surface;
 use crate::model::deform::Primitive;
 
 /// A geometry as the generator reads it, and the tangent that it gives each corner of each triangle.
@@ -49,11 +50,6 @@ impl bevy_mikktspace::Geometry for Corners<'_> {
     }
 }
 
-/// The value at each of the indices in `sources`. An empty attribute stays empty.
-fn picked<T: Copy>(values: &[T], sources: &[usize]) -> Vec<T> {
-    sources.iter().filter_map(|source| values.get(*source).copied()).collect()
-}
-
 impl Geometry {
     /// A copy with MikkTSpace tangents for one UV set. `None` if it lacks triangles, normals or that set.
     pub fn with_tangents(&self, uv_set: usize) -> Option<Self> {
@@ -78,15 +74,7 @@ impl Geometry {
             })
         };
         let indices = self.indices.iter().zip(&corners.tangents).map(weld).collect();
-        let geometry = Self {
-            topology: self.topology,
-            indices,
-            positions: picked(&self.positions, &sources),
-            normals: picked(&self.normals, &sources),
-            tangents,
-            uvs: self.uvs.each_ref().map(|set| picked(set, &sources)),
-            colors: picked(&self.colors, &sources),
-        };
+        let geometry = Self { indices, tangents, ..self.with_vertices(&sources) };
         Some((geometry, sources))
     }
 
@@ -104,13 +92,16 @@ impl Geometry {
 }
 
 impl Primitive {
-    /// Generates tangents if it has a normal map and the file gave none.
-    pub(super) fn add_missing_tangents(&mut self) {
-        let Some(normal_map) = &self.surface.normal_map else { return };
+    /// Generates tangents if the file gave none, and it has a normal map in any variant. `materials` are the model's.
+    pub(super) fn add_missing_tangents(&mut self, materials: &[Arc<Surface>]) {
+        let of_variants = self.variant_materials.values().map(|material| &materials[*material]);
+        let maps = [&self.surface].into_iter().chain(of_variants).flat_map(|surface| surface.maps());
+        let uv_set = maps.filter(|(kind, _)| kind.is_normal()).map(|(_, map)| map.uv_set).next();
+        let Some(uv_set) = uv_set else { return };
         if !self.geometry.tangents.is_empty() {
             return;
         }
-        let Some((geometry, sources)) = self.geometry.split_by_tangent(normal_map.uv_set) else { return };
+        let Some((geometry, sources)) = self.geometry.split_by_tangent(uv_set) else { return };
         self.geometry = Arc::new(geometry);
         // Vertices were split and renumbered, so their morphs and skin weights must follow.
         let deformation = Arc::make_mut(&mut self.deformation);

@@ -9,7 +9,7 @@ use crate::Diagnostic;
 use crate::assets::{AssetId, AssetRef, Assets};
 use crate::document::{Component, Document, RecordId};
 use crate::level::Mesh;
-use crate::model::{Figure, HiddenMeshes, Model, PartMask, Shape};
+use crate::model::{Figure, HiddenMeshes, MaterialVariant, Model, PartMask, Shape};
 use crate::reflect::Value;
 use crate::scene::{EntityContext, GeometrySystem, Look, Meshes, Use};
 
@@ -18,6 +18,7 @@ use crate::scene::{EntityContext, GeometrySystem, Look, Meshes, Use};
 struct MeshKey {
     model: AssetRef,
     shape: Shape,
+    variant: MaterialVariant,
     materials: Vec<AssetRef>,
     hidden_meshes: HiddenMeshes,
 }
@@ -62,7 +63,8 @@ impl MeshSystem {
 
     fn intern(&mut self, mesh: Mesh, document: &Document, assets: &mut Assets) -> Arc<MeshKey> {
         let hidden_meshes = if mesh.model.part.is_none() { mesh.hidden_meshes } else { HiddenMeshes::default() };
-        let key = MeshKey { model: mesh.model, shape: mesh.shape, materials: mesh.materials.0, hidden_meshes };
+        let Mesh { model, shape, variant, materials, .. } = mesh;
+        let key = MeshKey { model, shape, variant, materials: materials.0, hidden_meshes };
         if let Some((known, _)) = self.shared.get_key_value(&key) {
             return known.clone();
         }
@@ -98,7 +100,8 @@ impl GeometrySystem for MeshSystem {
                 Some(pose) => Look::new(&shared.shown_of(pose), |slot| at_rest.surfaces().get(slot).cloned()),
                 None => at_rest.clone(),
             };
-            meshes.add(Use::DRAWING, drawn);
+            let decals = if entity.pose.is_none() { Use::DECALS } else { Use::empty() };
+            meshes.add(Use::DRAWING | decals, drawn);
         }
         // It is solid in its rest pose, even if it is hidden.
         meshes.add(Use::SOLID, at_rest.clone());
@@ -152,9 +155,9 @@ impl Shared {
         self.mask = None;
         let figure = if key.model.is_set() {
             let find = |model: &Model| {
-                let figure = model.figure(&key.model)?;
+                let figure = model.variant_figure(&key.model, &key.variant)?;
                 self.mask = key.hidden_meshes.mask(model);
-                Some(self.mask.as_ref().map_or_else(|| figure.clone(), |mask| Arc::new(mask.apply(figure))))
+                Some(self.mask.as_ref().map_or_else(|| figure.clone(), |mask| Arc::new(mask.apply(&figure))))
             };
             self.held.part_of_model(&key.model, document, assets, find, &PLACEHOLDER)
         } else {

@@ -1,11 +1,12 @@
 //! Meshes, with a row in the inspector for each material slot and for each mesh of a model.
 
 mod hiding;
+mod variant;
 
 use std::cell::Cell;
 
 use egui::Ui;
-use engine_core::assets::AssetKind;
+use engine_core::assets::{AssetKind, AssetRef};
 use engine_core::level::{HiddenMeshes, MaterialSlots, Mesh};
 use engine_core::model::Shape;
 use engine_core::reflect::About;
@@ -14,6 +15,7 @@ use shell::{Workspace, icons, named, widgets};
 use viewport::AnimationSystem;
 
 use self::hiding::MeshList;
+use self::variant::variant_widget;
 use super::editor::{ComponentEditor, CreateGroup, CreateItem, Inspected, RowTint};
 use crate::ops::create;
 
@@ -23,7 +25,10 @@ pub const EDITOR: ComponentEditor = ComponentEditor {
     row_tint: Some(RowTint::Geometry),
     has_body: Some(|record| record.component::<Mesh>().is_some_and(|mesh| !mesh.hidden)),
     is_hidden_in_games: |record| record.component::<Mesh>().is_some_and(|mesh| mesh.hidden),
-    inspector: |widgets, inspected| mesh_list(slot_widget(widgets, inspected), inspected),
+    inspector: |widgets, inspected| {
+        let widgets = variant_widget(widgets, inspected);
+        mesh_list(slot_widget(widgets, inspected), inspected)
+    },
     create: &[
         CreateItem {
             name: named("cube", "Cube"),
@@ -70,11 +75,33 @@ const MAX_SLOTS: usize = 64;
 const MAX_SLOTS_UNASKED: usize = 4;
 
 fn slot_widget<'a>(widgets: Widgets<'a>, inspected: &mut Inspected<'a, '_>) -> Widgets<'a> {
-    let is_model =
-        inspected.workspace.tab.document.component::<Mesh>(inspected.id).is_some_and(|mesh| mesh.model.is_set());
-    let own = inspected.own_materials;
-    let to_edit = is_model.then_some(inspected.slot_to_extract);
-    widgets.with(move |ui, form, about, slots| material_slots(ui, form, about, &slots, own, to_edit))
+    let model = inspected.workspace.tab.document.component::<Mesh>(inspected.id).unwrap_or_default().model;
+    let own = model_materials(inspected.workspace, &model, inspected.own_materials);
+    let to_edit = model.is_set().then_some(inspected.slot_to_extract);
+    widgets.with(move |ui, form, about, slots| material_slots(ui, form, about, &slots, &own, to_edit))
+}
+
+/// What a slot shows while the entity sets nothing in it.
+struct ModelMaterial {
+    label: String,
+    /// The model uses a material file for it.
+    is_file: bool,
+}
+
+/// `names` holds the name of the model's own material for each slot.
+fn model_materials(workspace: &Workspace, model: &AssetRef, names: &[String]) -> Vec<ModelMaterial> {
+    let path = workspace.catalog().entry(model.id).map_or("", |entry| &entry.path);
+    let links = workspace.project.index().material_links(path);
+    let described = |name: &String| match links.iter().find(|(slot, link)| slot.is_some() && link.name == *name) {
+        Some((_, link)) => {
+            ModelMaterial { label: format!("{} (the model's)", AssetKind::title(&link.path)), is_file: true }
+        }
+        None if name.is_empty() => ModelMaterial { label: "Its own".to_owned(), is_file: false },
+        None => ModelMaterial { label: format!("{name} (its own)"), is_file: false },
+    };
+    let mut all: Vec<_> = names.iter().take(MAX_SLOTS).map(described).collect();
+    all.resize_with(names.len(), || ModelMaterial { label: String::new(), is_file: false });
+    all
 }
 
 fn mesh_list<'a>(widgets: Widgets<'a>, inspected: &mut Inspected<'a, '_>) -> Widgets<'a> {
@@ -95,7 +122,7 @@ fn material_slots(
     form: &mut Form,
     about: &About,
     slots: &MaterialSlots,
-    own: &[String],
+    own: &[ModelMaterial],
     to_edit: Option<&Cell<Option<usize>>>,
 ) {
     let count = own.len().max(slots.0.len());
@@ -104,21 +131,19 @@ fn material_slots(
     }
     for slot in 0..count.min(MAX_SLOTS) {
         let label = if count == 1 { "Material".to_owned() } else { format!("Material {}", slot + 1) };
-        let unset = own
-            .get(slot)
-            .filter(|name| !name.is_empty())
-            .map_or_else(|| "Its own".to_owned(), |name| format!("{name} (its own)"));
+        let unset = own.get(slot).map_or("Its own", |own| &own.label);
+        let verb = if own.get(slot).is_some_and(|own| own.is_file) { "Edit" } else { "Extract and edit" };
         form.row(ui, &About::new(&label, &label, &about.doc), None, |ui, form| {
             let current = slots.0.get(slot).cloned().unwrap_or_default();
             if let Some(to_edit) = to_edit
                 && !current.is_set()
                 && !form.is_mixed()
-                && widgets::tool(ui, icons::PENCIL_SIMPLE, &format!("Extract and edit {}", label.to_lowercase()), false)
+                && widgets::tool(ui, icons::PENCIL_SIMPLE, &format!("{verb} {}", label.to_lowercase()), false)
                     .clicked()
             {
                 to_edit.set(Some(slot));
             }
-            if let Some(picked) = form.asset_picker(ui, &current, Some(AssetKind::Material), &unset) {
+            if let Some(picked) = form.asset_picker(ui, &current, Some(AssetKind::Material), unset) {
                 form.change(ui.id(), move |slots: &mut MaterialSlots| slots.set(slot, picked.clone()));
             }
         });

@@ -8,7 +8,7 @@ use engine_core::model::Model;
 use engine_core::text::counted;
 use viewport::{AssetPreview, Subject};
 
-use super::Preview;
+use super::{Preview, model_materials};
 use crate::inspector::Draft;
 use crate::project::listing::{age_text, size_text};
 use crate::widgets::{self, Row, number_text};
@@ -35,6 +35,7 @@ impl Preview {
         }
 
         let Some(entry) = index.catalog.at(path) else { return };
+        model_materials::show(ui, workspace, entry);
         if let Some(handle) = index.handles.get(path) {
             self.import_settings(ui, workspace, handle);
         }
@@ -100,7 +101,9 @@ fn facts_of(portrait: &AssetPreview) -> Vec<(&'static str, String)> {
     };
     let triangles = (portrait.scene.triangles(), "triangle");
     match &portrait.subject {
-        Subject::Model(model) => holds(&[triangles, (model.joints, "joint"), (model.clips.len(), "clip")]),
+        Subject::Model(model) => {
+            holds(&[triangles, (model.joints, "joint"), (model.clips.len(), "clip"), (model.variants.len(), "variant")])
+        }
         Subject::Level { entities } => holds(&[(*entities, "entity"), triangles]),
         Subject::Image(image) => {
             let range = if matches!(image.pixels, Pixels::Floats(_)) { ", HDR" } else { "" };

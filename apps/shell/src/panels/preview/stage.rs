@@ -1,11 +1,12 @@
-//! A model or a level to orbit, and a model's clips to play.
+//! A model or a level to orbit, and a model's clips to play and material variants to try.
 
 use std::sync::Arc;
 
 use egui::{Slider, Ui};
-use engine_core::model::Model;
+use engine_core::assets::AssetRef;
+use engine_core::model::{MaterialVariant, Model};
 use viewport::widget::View;
-use viewport::{AssetPreview, Scene, Subject};
+use viewport::{AssetPreview, Look, Scene, Subject};
 
 use crate::widgets::{self, Choice};
 use crate::{Workspace, icons};
@@ -18,17 +19,25 @@ pub struct Stage {
     clip: Option<String>,
     time: f32,
     is_playing: bool,
-    /// The scene in the clip's pose, and what it was made from.
+    variant: MaterialVariant,
+    /// The scene in the clip's pose and the variant's materials, and what it was made from.
     posed: Option<(Scene, Arc<AssetPreview>, f32)>,
+}
+
+fn bottom_bar(ui: &mut Ui, name: &str, add: impl FnOnce(&mut Ui)) {
+    let bar = egui::Panel::bottom(ui.id().with(name)).frame(egui::Frame::new()).show_separator_line(false);
+    bar.show(ui, |ui| widgets::toolbar(ui, add));
 }
 
 impl Stage {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, portrait: &Arc<AssetPreview>) {
-        if let Subject::Model(model) = &portrait.subject
-            && !model.clips.is_empty()
-        {
-            let bar = egui::Panel::bottom(ui.id().with("clips")).frame(egui::Frame::new()).show_separator_line(false);
-            bar.show(ui, |ui| widgets::toolbar(ui, |ui| self.transport(ui, model)));
+        if let Subject::Model(model) = &portrait.subject {
+            if !model.clips.is_empty() {
+                bottom_bar(ui, "clips", |ui| self.transport(ui, model));
+            }
+            if !model.variants.is_empty() {
+                bottom_bar(ui, "variants", |ui| self.variants(ui, model));
+            }
             self.pose(portrait, model);
         }
         if !self.is_steered {
@@ -44,6 +53,13 @@ impl Stage {
         }
         let scene = self.posed.as_ref().map_or(&portrait.scene, |(scene, ..)| scene);
         self.view.picture.paint(ui, &mut workspace.services.renderer, &at, scene, portrait.settings);
+    }
+
+    fn variants(&mut self, ui: &mut Ui, model: &Model) {
+        if let Some(chosen) = widgets::variant_dropdown(ui, model, Some(&self.variant)) {
+            self.variant = chosen;
+            self.posed = None;
+        }
     }
 
     fn transport(&mut self, ui: &mut Ui, model: &Model) {
@@ -90,9 +106,14 @@ impl Stage {
             return;
         }
         let clip = model.clips.iter().find(|clip| Some(&clip.name) == self.clip.as_ref());
-        self.posed = clip.map(|clip| {
-            let (_, frame) = viewport::clip_frame(model, clip, self.time);
-            (Scene::of(frame), portrait.clone(), self.time)
-        });
+        if clip.is_none() && self.variant.0.is_empty() {
+            self.posed = None;
+            return;
+        }
+        let Some(at_rest) = model.variant_figure(&AssetRef::default(), &self.variant) else { return };
+        let frame = clip.map(|clip| viewport::clip_frame(model, clip, self.time).1);
+        let figure = frame.as_ref().map_or(&at_rest, |frame| frame.figure());
+        let look = Look::new(figure, |slot| at_rest.slots.get(slot).cloned());
+        self.posed = Some((Scene::of(look), portrait.clone(), self.time));
     }
 }

@@ -3,18 +3,23 @@
 mod arithmetic;
 mod canvas;
 mod color_picker;
+mod dropdown;
 mod number;
 mod row;
 mod search_list;
+mod variant;
 
 pub use arithmetic::evaluate;
 pub use canvas::ImageCanvas;
 pub use color_picker::{color_button, color_picker};
+pub(crate) use dropdown::take_dropdown_keys;
+pub use dropdown::{Item, check_list, dropdown, dropdown_field};
 use egui::text::{CCursor, CCursorRange};
 use egui::{Align2, Button, Frame, Id, Margin, Response, TextEdit, Ui, WidgetInfo, WidgetType, vec2};
 pub use number::{Number, NumberEdit, number_text};
 pub use row::{Row, paint_text, rename_field};
 pub use search_list::{Choice, picker, search_list};
+pub use variant::variant_dropdown;
 
 use crate::icons;
 use crate::theme::{self, icon};
@@ -45,7 +50,7 @@ pub fn menu_button(ui: &mut Ui, glyph: &str, label: &str) -> Response {
     response
 }
 
-pub fn combo_caret(ui: &Ui, rect: egui::Rect, _: &egui::style::WidgetVisuals, _: bool) {
+fn combo_caret(ui: &Ui, rect: egui::Rect) {
     let color = theme::palette(ui).weak;
     ui.painter().text(rect.center(), Align2::CENTER_CENTER, icons::CARET_DOWN, theme::icon_font(11.0), color);
 }
@@ -62,7 +67,7 @@ pub fn field_button(ui: &mut Ui, glyph: &str, text: &str, color: Option<egui::Co
     let start = icon_rect.right() + 4.0;
     let space = rect.with_min_x(start).with_max_x(rect.right() - 22.0);
     paint_text(ui, space, Align2::LEFT_CENTER, text, color.unwrap_or(colors.text));
-    combo_caret(ui, rect.with_min_x(rect.right() - 30.0), &ui.visuals().widgets.inactive, false);
+    combo_caret(ui, rect.with_min_x(rect.right() - 30.0));
     response
 }
 

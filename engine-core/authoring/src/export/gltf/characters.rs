@@ -55,6 +55,7 @@ impl Exporter {
         let mut placed = self.model_nodes(parent, model);
         let mut first_slots = FxHashMap::default();
         let mut slots = 0;
+        let at_rest = model.model_from_nodes(&model.rest_pose());
         for &index in &model.scene_nodes {
             let given = &model.nodes[index];
             let own = placed[&index].node;
@@ -65,7 +66,8 @@ impl Exporter {
                     let joints = model.skin_of(given);
                     let skin = (!joints.is_empty()).then(|| (self.skin(joints, &placed), joints.len()));
                     let holder = self.holder(own, "mesh", given.is_hidden);
-                    let morphing = self.deformed_mesh(holder, used, surfaces.get(first..).unwrap_or_default(), skin);
+                    let own_surfaces = surfaces.get(first..).unwrap_or_default();
+                    let morphing = self.deformed_mesh(holder, used, own_surfaces, skin, &at_rest[index]);
                     placed.insert(index, PlacedNode { node: own, morphing });
                 }
             }
@@ -75,12 +77,15 @@ impl Exporter {
     }
 
     /// Puts a mesh on `node`, or on a child of it for each instance. `surfaces` are by its primitives.
+    ///
+    /// `entity_from_node` is where the node lies at rest.
     pub(super) fn deformed_mesh(
         &mut self,
         node: usize,
         MeshUse { mesh, weights, instances }: MeshUse,
         surfaces: &[Arc<Surface>],
         skin: Option<SkinUse>,
+        entity_from_node: &Affine3A,
     ) -> Option<Morphing> {
         let joints = skin.map_or(0, |(_, joints)| joints);
         let mut pieces = Vec::new();
@@ -90,7 +95,7 @@ impl Exporter {
         }
         let mut morph_names = mesh.morph_names.clone();
         morph_names.resize(weights.len(), String::new());
-        let index = self.mesh(&mesh.name, &pieces, &morph_names)?;
+        let index = self.mesh(&mesh.name, &pieces, &morph_names, entity_from_node)?;
         let contents = json!({ "mesh": index, "weights": numbers(weights), "skin": skin.map(|(skin, _)| skin) });
         if instances.is_empty() || skin.is_some() {
             self.extend(node, contents);

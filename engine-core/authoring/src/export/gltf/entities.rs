@@ -73,6 +73,7 @@ impl Exporter {
         let parent = game.parent(entity);
         let parent_node = self.return_to(parent);
         let record = game.document().record(entity.id())?.clone();
+        self.world_from_entity = game.world_from_local(entity).unwrap_or_default();
         let unpacked = record.component::<ModelNode>().and_then(|link| {
             let model = self.model(game, link.model.id.some()?)?;
             let index = model.nodes.iter().position(|node| node.name == link.node)?;
@@ -139,6 +140,9 @@ impl Exporter {
         let model = self.model(game, reference.id).filter(|model| model.figure(reference).is_some())?;
         let has_attachments = game.children(entity).any(|child| game.get::<Attachment>(child).is_some());
         let is_rigged = has_attachments || game.get::<Animator>(entity).is_some();
+        if self.keeps_variants {
+            self.add_variants(&model);
+        }
         if reference.part.is_none() && (is_rigged || needs_its_nodes(&model)) {
             let placed = self.character(node, &model, look.surfaces(), &mesh.hidden_meshes);
             self.casts.add_character(entity, model, placed);
@@ -146,7 +150,7 @@ impl Exporter {
         }
         if let Some(part) = model.mesh_use(reference).filter(|part| !part.weights.is_empty()) {
             let holder = self.import_settings(node, &model);
-            return self.deformed_mesh(holder, part, look.surfaces(), None);
+            return self.deformed_mesh(holder, part, look.surfaces(), None, &model.model_from_file);
         }
         let title = game.catalog().entry(reference.id).map(|entry| AssetKind::title(&entry.path));
         self.still_parts(node, reference.split_part().map(|(_, part)| part).or(title).unwrap_or_default(), look, ..);
@@ -174,8 +178,8 @@ impl Exporter {
                 .zip(&geometries)
                 .map(|(part, geometry)| (geometry, &look.surfaces()[part.slot], None))
                 .collect();
-            let mesh = self.mesh(name, &pieces, &[]);
             let place = if is_sheared { Affine3A::IDENTITY } else { place };
+            let mesh = self.mesh(name, &pieces, &[], &place);
             let is_alone = group.len() == parts.len() && self.out.node(node).get("mesh").is_none();
             let holder = if is_alone && place == Affine3A::IDENTITY {
                 node

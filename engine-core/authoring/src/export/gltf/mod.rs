@@ -22,10 +22,12 @@ use engine_core::level::Environment;
 use engine_core::material::Surface;
 use engine_core::model::{Extras, Geometry, Model};
 use engine_core::runtime::{Engine, Entity, Game, ProjectSettings};
+use glam::Affine3A;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use self::lights::Brightness;
+use self::meshes::GeometryKey;
 use self::writer::Writer;
 use crate::outputs::{Monitor, Phase};
 
@@ -38,8 +40,16 @@ struct Exporter {
     brightness: Brightness,
     /// The engine does not read `KHR_node_visibility`, so what is hidden must also have no size and no light.
     shows_hidden_nodes: bool,
-    meshes: FxHashMap<Vec<(usize, usize, Option<usize>)>, usize>,
-    geometries: FxHashMap<(usize, Option<usize>), (Arc<Geometry>, Value)>,
+    /// By the geometry and the material of each primitive.
+    meshes: FxHashMap<Vec<(GeometryKey, usize)>, usize>,
+    geometries: FxHashMap<GeometryKey, (Arc<Geometry>, Value)>,
+    projections: meshes::Projections,
+    /// Where the entity that is being written lies.
+    world_from_entity: Affine3A,
+    /// A model is exported by itself, and so keeps all its material variants.
+    keeps_variants: bool,
+    /// By the geometry of their primitive.
+    variants: FxHashMap<usize, Arc<meshes::Mappings>>,
     materials: FxHashMap<usize, (Arc<Surface>, (usize, usize))>,
     pictures: pictures::Pictures,
     binds: FxHashMap<usize, usize>,
@@ -79,6 +89,7 @@ pub fn export(
     let shows_hidden_nodes = matches!(settings.engine, Engine::Blender | Engine::Bevy);
     let mut exporter =
         Exporter { out: Writer::new(buffer.is_none()), brightness, shows_hidden_nodes, ..Exporter::default() };
+    exporter.keeps_variants = AssetKind::of(source) == Some(AssetKind::Model);
     exporter.brushwork = brushes::Brushwork::of(game);
     let mut tops = Vec::from_iter(exporter.static_brushes());
     exporter.out.check_size().map_err(refusal)?;

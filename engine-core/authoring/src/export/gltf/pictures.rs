@@ -75,7 +75,12 @@ pub enum Encoding {
 pub enum Packing {
     ColorAndOpacity { scale: f32 },
     RoughnessAndMetallic { is_gloss: bool },
-    Occlusion,
+    /// One map's numbers, in red, green and blue.
+    Grey,
+    /// One map's numbers, in alpha.
+    Alpha,
+    /// A colour and an opacity, such that blending gives nearly what adding would.
+    BrightnessAsOpacity,
 }
 
 impl Packing {
@@ -90,14 +95,22 @@ impl Packing {
                 let roughness = number(first).map_or(1.0, |value| if is_gloss { 1.0 - value } else { value });
                 to_bytes(Vec4::new(1.0, roughness, number(second).unwrap_or(1.0), 1.0), false)
             }
-            Self::Occlusion => to_bytes(Vec3::splat(number(first).unwrap_or(1.0)).extend(1.0), false),
+            Self::Grey => to_bytes(Vec3::splat(number(first).unwrap_or(1.0)).extend(1.0), false),
+            Self::Alpha => to_bytes(Vec3::ONE.extend(number(first).unwrap_or(1.0)), false),
+            Self::BrightnessAsOpacity => {
+                let color = first.map_or(Vec4::ONE, |map| map.sample(uv, true));
+                let brightness = color.truncate().max_element().max(f32::MIN_POSITIVE);
+                let opacity = brightness.min(1.0) * color.w * number(second).unwrap_or(1.0);
+                to_bytes((color / brightness).with_w(opacity), true)
+            }
         }
     }
 }
 
 fn from_floats(image: &Image, scale: f32, is_color: bool) -> RgbaImage {
     RgbaImage::from_fn(image.width, image.height, |x, y| {
-        to_bytes((image.texel(x, y, is_color) / scale).with_w(1.0), is_color).into()
+        let texel = image.texel(x, y, is_color);
+        to_bytes((texel / scale).with_w(texel.w), is_color).into()
     })
 }
 

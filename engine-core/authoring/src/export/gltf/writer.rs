@@ -16,6 +16,9 @@ const UNSIGNED_SHORT: u32 = 5123;
 const UNSIGNED_INT: u32 = 5125;
 const FLOAT: u32 = 5126;
 
+/// The lists that lie inside an extension, each with that extension's name.
+const EXTENSION_LISTS: [(&str, &str); 2] = [("KHR_lights_punctual", "lights"), ("KHR_materials_variants", "variants")];
+
 /// A GLB's header, and that of its JSON chunk.
 const GLB_HEAD: usize = 20;
 const CHUNK_HEAD: usize = 8;
@@ -152,13 +155,16 @@ impl Writer {
         if !self.extensions.is_empty() {
             json.field("extensionsUsed", &json!(self.extensions));
         }
-        if let Some(lights) = self.lists.remove("lights") {
+        if EXTENSION_LISTS.iter().any(|(_, list)| self.lists.contains_key(list)) {
             json.key("extensions");
             json.open(b'{');
-            json.key("KHR_lights_punctual");
-            json.open(b'{');
-            json.list("lights", lights);
-            json.close(b'}');
+            for (extension, list) in EXTENSION_LISTS {
+                let Some(items) = self.lists.remove(list) else { continue };
+                json.key(extension);
+                json.open(b'{');
+                json.list(list, items);
+                json.close(b'}');
+            }
             json.close(b'}');
         }
         json.field("scene", &0.into());

@@ -41,7 +41,12 @@ objects! {
         extensions: RootExtensions,
     }
     struct Asset { version: String, generator: Value, copyright: Value, extras: Value, }
-    struct RootExtensions { #[serde(rename = "KHR_lights_punctual")] punctual: Lights, }
+    struct RootExtensions {
+        #[serde(rename = "KHR_lights_punctual")] punctual: Lights,
+        #[serde(rename = "KHR_materials_variants")] variants: Variants,
+    }
+    struct Variants { variants: Vec<Variant>, }
+    struct Variant { name: Option<String>, }
     struct Lights { lights: Vec<Light>, }
     struct Light {
         r#type: String,
@@ -86,7 +91,12 @@ objects! {
         targets: Vec<Attributes>,
         extensions: PrimitiveExtensions,
     }
-    struct PrimitiveExtensions { #[serde(rename = "KHR_draco_mesh_compression")] draco: Option<Value>, }
+    struct PrimitiveExtensions {
+        #[serde(rename = "KHR_draco_mesh_compression")] draco: Option<Value>,
+        #[serde(rename = "KHR_materials_variants")] variants: VariantMappings,
+    }
+    struct VariantMappings { mappings: Vec<VariantMapping>, }
+    struct VariantMapping { material: usize, variants: Vec<usize>, }
     struct Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize>, }
     struct Animation { name: Option<String>, samplers: Vec<Keys>, channels: Vec<Channel>, }
     struct Keys { input: usize, output: usize, interpolation: String, }
@@ -118,7 +128,50 @@ objects! {
         #[serde(rename = "KHR_materials_unlit")] unlit: Option<serde::de::IgnoredAny>,
         #[serde(rename = "KHR_materials_emissive_strength")] emission: Emission,
         #[serde(rename = "KHR_materials_pbrSpecularGlossiness")] glossy: Option<Glossy>,
+        #[serde(rename = "KHR_materials_transmission")] transmission: Transmission,
+        #[serde(rename = "KHR_materials_volume")] volume: Volume,
+        #[serde(rename = "KHR_materials_ior")] ior: Ior,
+        #[serde(rename = "KHR_materials_specular")] specular: Specular,
+        #[serde(rename = "KHR_materials_clearcoat")] clearcoat: Clearcoat,
+        #[serde(rename = "KHR_materials_sheen")] sheen: Option<Sheen>,
     }
+    struct Transmission { transmission_factor: f32, transmission_texture: Option<TextureUse>, }
+    struct Volume {
+        thickness_factor: f32,
+        thickness_texture: Option<TextureUse>,
+        attenuation_distance: Option<f32>,
+        attenuation_color: Option<Vec3>,
+    }
+    struct Ior { ior: Option<f32>, }
+    struct Specular {
+        specular_factor: Option<f32>,
+        specular_texture: Option<TextureUse>,
+        specular_color_factor: Option<Vec3>,
+        specular_color_texture: Option<TextureUse>,
+    }
+    struct Clearcoat {
+        clearcoat_factor: f32,
+        clearcoat_texture: Option<TextureUse>,
+        clearcoat_roughness_factor: f32,
+        clearcoat_roughness_texture: Option<TextureUse>,
+        clearcoat_normal_texture: Option<TextureUse>,
+    }
+    struct Sheen {
+        sheen_color_factor: Vec3,
+        sheen_color_texture: Option<TextureUse>,
+        sheen_roughness_factor: f32,
+        sheen_roughness_texture: Option<TextureUse>,
+    }
+    struct OwnExtras {
+        height_texture: Option<TextureUse>,
+        parallax_depth: Option<f32>,
+        detail_color_texture: Option<TextureUse>,
+        detail_normal_texture: Option<TextureUse>,
+        normal_texture_is_stand_in: bool,
+        additive: Option<Pbr>,
+        triplanar: Option<Triplanar>,
+    }
+    struct Triplanar { space: String, sharpness: Option<f32>, }
     struct Emission { emissive_strength: Option<f32>, }
     struct Glossy {
         diffuse_factor: Option<Vec4>,
@@ -136,7 +189,11 @@ objects! {
     struct TextureUseExtensions { #[serde(rename = "KHR_texture_transform")] transform: UvTransform, }
     struct UvTransform { offset: Vec2, rotation: f32, scale: Option<Vec2>, tex_coord: Option<usize>, }
     struct Texture { source: Option<usize>, sampler: Option<usize>, extensions: TextureExtensions, }
-    struct TextureExtensions { #[serde(rename = "EXT_texture_webp")] webp: Source, }
+    struct TextureExtensions {
+        #[serde(rename = "EXT_texture_webp")] webp: Source,
+        #[serde(rename = "KHR_texture_basisu")] basis: Source,
+        #[serde(rename = "MSFT_texture_dds")] dds: Source,
+    }
     struct Source { source: Option<usize>, }
     struct Image { uri: Option<String>, buffer_view: Option<usize>, }
     struct Sampler { mag_filter: u32, min_filter: u32, wrap_s: u32, wrap_t: u32, }

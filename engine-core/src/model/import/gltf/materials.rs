@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::data::Data;
 use super::json::{self, TextureUse};
+use super::layers::{self, Maps, strength};
 use crate::image::{Image, ImageUse};
 use crate::material::{Alpha, Channel, Map, MapKind, Mipmaps, Sampler, SpecularGlossiness, Surface, Wrap};
 use crate::model::{Geometry, unique_names};
@@ -70,7 +71,11 @@ fn surface(root: &json::Root, material: &json::Material, images: Images) -> Surf
         _ => Alpha::Opaque,
     };
     let map = |kind: MapKind, used: &Option<TextureUse>| map(root, used.as_ref()?, kind, alpha, images);
-    let strength = |used: &Option<TextureUse>| used.as_ref().and_then(|used| used.strength).unwrap_or(1.0);
+    let surface = layers::with_extensions(metallic_roughness(material, alpha, &map), &material.extensions, &map);
+    layers::with_own_extras(surface, &map).clamped()
+}
+
+fn metallic_roughness(material: &json::Material, alpha: Alpha, map: Maps) -> Surface {
     let pbr = &material.pbr_metallic_roughness;
     let extensions = &material.extensions;
     let packed = map(MapKind::Roughness, &pbr.metallic_roughness_texture);
@@ -112,7 +117,8 @@ fn map(root: &json::Root, used: &TextureUse, kind: MapKind, alpha: Alpha, images
     let texture = root.textures.get(used.index)?;
     let uv = &used.extensions.transform;
     let sampler = texture.sampler.and_then(|index| root.samplers.get(index)).map(sampler).unwrap_or_default();
-    let source = texture.extensions.webp.source.or(texture.source)?;
+    let json::TextureExtensions { webp, basis, dds } = &texture.extensions;
+    let source = webp.source.or(basis.source).or(dds.source).or(texture.source)?;
     let uv_set = uv.tex_coord.unwrap_or(used.tex_coord);
     Some(Map {
         image: images(source, kind.image_use(alpha, sampler))?,

@@ -3,10 +3,12 @@
 mod clips;
 mod data;
 mod json;
+mod layers;
 mod left_out;
 mod materials;
 mod nodes;
 mod primitive;
+mod variants;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -98,6 +100,7 @@ fn build(data: &Data) -> Result<Model, String> {
         skins: root.skins.iter().map(|given| skin(data, given)).collect::<Result<_, _>>()?,
         clips: clips::read(data)?,
         materials,
+        variants: variants::names(root),
         copyright: credit(&root.asset),
         extras: default_scene.map(|scene| json::extras(&scene.extras)).unwrap_or_default(),
         ..Model::default()
@@ -168,7 +171,8 @@ fn primitives(data: &Data, mesh: &json::Mesh, materials: &[Arc<Surface>]) -> Res
             None => plain_surface(),
         };
         let (geometry, deformation) = primitive::read(data, given)?;
-        primitives.push(Primitive::new(geometry, surface, deformation));
+        let variant_materials = variants::materials_of(data, given);
+        primitives.push(Primitive { variant_materials, ..Primitive::new(geometry, surface, deformation) });
     }
     Ok(primitives)
 }

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Figure, Model, Node};
 use crate::Reflect;
+use crate::model::{Figure, Model, Node};
 
 /// The meshes of a model that are left out, each by the name of the node that shows it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Reflect)]

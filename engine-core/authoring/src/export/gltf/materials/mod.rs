@@ -1,5 +1,8 @@
 //! Materials, with their maps in glTF's channels.
 
+mod extensions;
+mod extras;
+
 use std::sync::Arc;
 
 use engine_core::material::{Alignment, Alpha, Channel, Map, Mipmaps, Sampler, Surface};
@@ -112,17 +115,28 @@ impl Exporter {
         )
     }
 
-    fn normals(&mut self, surface: &Surface) -> Option<Value> {
-        let mut texture = self.whole_texture(surface.normal_map.as_ref()?, Encoding::Data);
-        texture["scale"] = number(surface.normal_strength);
+    fn normal_texture(&mut self, map: &Option<Map>, strength: f32) -> Option<Value> {
+        let mut texture = self.whole_texture(map.as_ref()?, Encoding::Data);
+        texture["scale"] = number(strength);
         Some(texture)
     }
 
+    fn color_texture(&mut self, map: &Option<Map>) -> Option<Value> {
+        Some(self.whole_texture(map.as_ref()?, Encoding::Color { scale: 1.0 }))
+    }
+
+    /// A texture that has the map's numbers in `channel`.
+    fn channel_texture(&mut self, surface: &Surface, map: &Option<Map>, channel: Channel) -> Option<Value> {
+        let own = map.as_ref()?;
+        if own.channel == channel {
+            return Some(self.whole_texture(own, Encoding::Data));
+        }
+        let packing = if channel == Channel::Alpha { Packing::Alpha } else { Packing::Grey };
+        Some(self.packed_texture(surface, [map, &None], packing))
+    }
+
     fn occlusion(&mut self, surface: &Surface) -> Option<Value> {
-        let mut texture = match surface.occlusion_map.as_ref()? {
-            map if map.channel == Channel::Red => self.whole_texture(map, Encoding::Data),
-            _ => self.packed_texture(surface, [&surface.occlusion_map, &None], Packing::Occlusion),
-        };
+        let mut texture = self.channel_texture(surface, &surface.occlusion_map, Channel::Red)?;
         texture["strength"] = number(surface.occlusion_strength.clamp(0.0, 1.0));
         Some(texture)
     }
@@ -132,13 +146,23 @@ impl Exporter {
         if let Some((_, known)) = self.materials.get(&Arc::as_ptr(surface).addr()) {
             return *known;
         }
+        let mut material = self.core_material(surface);
+        self.add_own_extras(&mut material, surface);
+        let uv_sets = surface.maps().map(|(_, map)| map.uv_set + 1).max().unwrap_or(0);
+        let made = (self.out.share("materials", material), uv_sets);
+        self.materials.insert(Arc::as_ptr(surface).addr(), (surface.clone(), made));
+        made
+    }
+
+    /// All that glTF and its extensions can say.
+    fn core_material(&mut self, surface: &Surface) -> Value {
         let (base_texture, base_color) = self.base_color(surface);
         let (emission_texture, emission) = self.emission(surface);
         let strength = emission.max_element().max(1.0);
         let (mode, cut_off) = match surface.alpha {
             Alpha::Opaque => (None, None),
             Alpha::CutOut(cut_off) => (Some("MASK"), Some(number(cut_off.max(0.0)))),
-            Alpha::Blend => (Some("BLEND"), None),
+            Alpha::Blend | Alpha::Additive => (Some("BLEND"), None),
         };
         let mut material = json!({
             "name": surface.name,
@@ -149,7 +173,7 @@ impl Exporter {
                 "roughnessFactor": number(surface.roughness.clamp(0.0, 1.0)),
                 "metallicRoughnessTexture": self.metallic_roughness(surface),
             },
-            "normalTexture": self.normals(surface),
+            "normalTexture": self.normal_texture(&surface.normal_map, surface.normal_strength),
             "occlusionTexture": self.occlusion(surface),
             "emissiveTexture": emission_texture,
             "emissiveFactor": (emission != Vec3::ZERO).then(|| numbers((emission / strength).to_array())),
@@ -158,20 +182,10 @@ impl Exporter {
             "doubleSided": surface.double_sided.then_some(true),
             "extras": surface.extras,
         });
-        let extension = if surface.unlit {
-            Some(("KHR_materials_unlit", json!({})))
-        } else if strength > 1.0 {
-            Some(("KHR_materials_emissive_strength", json!({ "emissiveStrength": number(strength) })))
-        } else {
-            None
-        };
-        if let Some((name, value)) = extension {
+        for (name, value) in self.material_extensions(surface, strength) {
             material["extensions"][name] = value;
             self.out.extensions.insert(name);
         }
-        let uv_sets = surface.maps().map(|(_, map)| map.uv_set + 1).max().unwrap_or(0);
-        let made = (self.out.share("materials", material), uv_sets);
-        self.materials.insert(Arc::as_ptr(surface).addr(), (surface.clone(), made));
-        made
+        material
     }
 }

@@ -1,14 +1,22 @@
 //! Meshes, each geometry written once.
 
+mod triplanar;
+mod variants;
+
 use std::sync::Arc;
 
 use engine_core::material::Surface;
 use engine_core::model::{Deformation, Geometry};
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Affine3A, Vec2, Vec3, Vec4};
 use serde_json::{Value, json};
 
+pub use self::triplanar::Projections;
+pub use self::variants::Mappings;
 use super::Exporter;
 use super::writer::{INDICES, VERTICES, Writer, pruned};
+
+/// A geometry's address, and how many joints its skin has.
+pub type GeometryKey = (usize, Option<usize>);
 
 /// With how many joints its skin has, if it is to be deformed.
 pub type Piece<'a> = (&'a Arc<Geometry>, &'a Arc<Surface>, Option<(&'a Deformation, usize)>);
@@ -112,39 +120,76 @@ fn fill_uv_sets(out: &mut Writer, attributes: &mut Value, geometry: &Geometry, w
     }
 }
 
+/// A piece as it is written.
+struct Prepared<'a> {
+    geometry: Arc<Geometry>,
+    material: usize,
+    /// How many UV sets its material needs.
+    uv_sets: usize,
+    deformed: Option<(&'a Deformation, usize)>,
+    mappings: Option<Arc<Mappings>>,
+}
+
+impl Prepared<'_> {
+    fn geometry_key(&self) -> GeometryKey {
+        (Arc::as_ptr(&self.geometry).addr(), self.deformed.map(|(_, joints)| joints))
+    }
+}
+
 impl Exporter {
     /// `None` if there is nothing to draw. `morph_names` has one for each morph target, which may be empty.
-    pub(super) fn mesh(&mut self, name: &str, pieces: &[Piece], morph_names: &[String]) -> Option<usize> {
-        let morphs = morph_names.len();
+    ///
+    /// `place` is where the mesh lies in the entity that is being written.
+    pub(super) fn mesh(
+        &mut self,
+        name: &str,
+        pieces: &[Piece],
+        morph_names: &[String],
+        place: &Affine3A,
+    ) -> Option<usize> {
         let drawn = pieces.iter().filter(|(geometry, ..)| !geometry.indices.is_empty());
-        let pieces: Vec<_> =
-            drawn.map(|&(geometry, surface, deformed)| (geometry, self.material(surface), deformed)).collect();
-        let key: Vec<_> = pieces
-            .iter()
-            .map(|(geometry, material, deformed)| (Arc::as_ptr(geometry).addr(), material.0, deformed.map(|it| it.1)))
-            .collect();
+        let pieces: Vec<_> = drawn.map(|piece| self.prepared(*piece, place)).collect();
+        let key: Vec<_> = pieces.iter().map(|piece| (piece.geometry_key(), piece.material)).collect();
         if key.is_empty() || self.meshes.contains_key(&key) {
             return self.meshes.get(&key).copied();
         }
-        let out = &mut self.out;
-        let primitives =
-            pieces.into_iter().zip(&key).map(|((geometry, (material, uv_sets), deformed), (address, _, joints))| {
-                let (_, shared) = self.geometries.entry((*address, *joints)).or_insert_with(|| {
-                    let mut own = primitive(out, geometry);
-                    if let Some(deformed) = deformed {
-                        deform(out, &mut own, geometry, deformed, morphs);
-                    }
-                    (geometry.clone(), own)
-                });
-                fill_uv_sets(out, &mut shared["attributes"], geometry, uv_sets);
-                let mut own = shared.clone();
-                own["material"] = material.into();
-                pruned(own)
-            });
-        let mut mesh = json!({ "name": name, "primitives": primitives.collect::<Value>() });
+        let primitives: Value = pieces.iter().map(|piece| self.primitive_of(piece, morph_names.len())).collect();
+        let mut mesh = json!({ "name": name, "primitives": primitives });
         if morph_names.iter().any(|name| !name.is_empty()) {
             mesh["extras"] = json!({ "targetNames": morph_names });
         }
         Some(*self.meshes.entry(key).or_insert(self.out.add("meshes", mesh)))
+    }
+
+    fn prepared<'a>(&mut self, (geometry, surface, deformed): Piece<'a>, place: &Affine3A) -> Prepared<'a> {
+        let (material, uv_sets) = self.material(surface);
+        let mappings = self.mappings_of(geometry);
+        // Skin weights and morphs go by vertex, so a geometry that has them stays as it is.
+        let geometry = if deformed.is_some_and(|(deformation, _)| !deformation.is_empty()) {
+            geometry.clone()
+        } else {
+            self.projections.fitted(geometry, surface, &(self.world_from_entity * *place))
+        };
+        Prepared { geometry, material, uv_sets, deformed, mappings }
+    }
+
+    fn primitive_of(&mut self, piece: &Prepared, morphs: usize) -> Value {
+        let Prepared { geometry, mappings, .. } = piece;
+        let out = &mut self.out;
+        let (_, shared) = self.geometries.entry(piece.geometry_key()).or_insert_with(|| {
+            let mut own = primitive(out, geometry);
+            if let Some(deformed) = piece.deformed {
+                deform(out, &mut own, geometry, deformed, morphs);
+            }
+            (geometry.clone(), own)
+        });
+        let uv_sets = mappings.as_ref().map_or(0, |mappings| mappings.uv_sets).max(piece.uv_sets);
+        fill_uv_sets(out, &mut shared["attributes"], geometry, uv_sets);
+        let mut own = shared.clone();
+        own["material"] = piece.material.into();
+        if let Some(mappings) = mappings {
+            own["extensions"] = mappings.extensions.clone();
+        }
+        pruned(own)
     }
 }

@@ -1,5 +1,7 @@
 //! The materials of FBX and MTL files, as metallic-roughness surfaces.
 
+mod layers;
+
 use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
@@ -140,8 +142,9 @@ impl<'a> Reader<'a> {
             roughness.channel = textures.roughness.and_then(stated_channel).unwrap_or(Channel::Green);
         }
         self.add_color_and_opacity(&mut surface, &textures);
+        self.add_layers(&mut surface);
         self.note_what_is_left_out(&textures);
-        surface
+        surface.clamped()
     }
 
     fn add_color_and_opacity(&self, surface: &mut Surface, textures: &Textures) {
@@ -227,26 +230,16 @@ impl<'a> Reader<'a> {
     fn note_what_is_left_out(&self, textures: &Textures) {
         let left_out = &self.source.links.left_out;
         let Textures { color, opacity, roughness, gloss, metallic, bump, occlusion, emission } = *textures;
-        let used = [color, opacity, roughness.or(gloss), metallic, bump, occlusion, emission];
+        let mut used = vec![color, opacity, roughness.or(gloss), metallic, bump, occlusion, emission];
+        used.extend(self.layer_textures().into_iter().map(|(_, texture)| Some(texture)));
         for slot in &self.given.textures {
             if !used.iter().any(|used| is_same_file(*used, Some(&slot.texture))) {
                 let prefix = if self.source.obj.is_some() { "map_" } else { "" };
                 left_out.note(format!("{prefix}{} textures", slot.material_prop));
             }
         }
-        let pbr = &self.given.pbr;
-        // ufbx gives an MTL file a weight of 1 wherever it has the colour, which most exporters always write.
-        let is_physical = !self.is_classic() && self.source.obj.is_none();
-        let layers = [
-            ("transmission", &pbr.transmission_factor, is_physical),
-            ("sheen", &pbr.sheen_factor, is_physical),
-            ("subsurface scattering", &pbr.subsurface_factor, is_physical),
-            ("clear coat", &pbr.coat_factor, true),
-        ];
-        for (name, weight, counts) in layers {
-            if counts && amount(weight).is_some_and(|weight| weight > 0.0) {
-                left_out.note(name);
-            }
+        if self.is_layered() && amount(&self.given.pbr.subsurface_factor).is_some_and(|weight| weight > 0.0) {
+            left_out.note("subsurface scattering");
         }
     }
 }
