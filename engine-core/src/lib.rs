@@ -9,6 +9,7 @@ extern crate self as engine_core;
 
 pub mod animation;
 pub mod assets;
+pub mod bake;
 pub mod declared;
 mod diagnostic;
 pub mod document;

@@ -1,5 +1,6 @@
 //! What a game uses: the runtime, input, scripts and exports.
 
+mod bakes;
 mod brushes;
 #[path = "../common/mod.rs"]
 mod common;

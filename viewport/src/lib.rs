@@ -17,11 +17,11 @@ pub mod widget;
 #[cfg(feature = "window")]
 mod window;
 
-pub use asset_preview::{AssetPreview, Subject, ball, clip_frame};
+pub use asset_preview::{AssetPreview, NamedCamera, Subject, ball, clip_frame};
 pub use camera::{CameraView, OrbitCamera, Ray};
 pub use engine_core::scene::{AnimationSystem, Look, fault_of};
 pub use gl::GlError;
 pub use render::{AreaPick, Backdrop, Grid, Hit, Quality, RenderTarget, Renderer, Settings, Stats, ViewMode};
-pub use scene::{Emphasis, LevelScene, Scene, SceneEnvironment, Sky};
+pub use scene::{BakedProbes, Emphasis, LevelScene, Probes, Scene, SceneEnvironment, Sky};
 #[cfg(feature = "window")]
 pub use window::GameWindow;

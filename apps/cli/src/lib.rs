@@ -1,6 +1,7 @@
 //! The `quintet` command. It needs no window or display.
 
 mod animate;
+mod bake;
 mod export;
 mod font;
 mod import;
@@ -53,8 +54,10 @@ enum Command {
     Pose(animate::Pose),
     /// Plays an animation graph, and tells its transitions, events and root motion
     Simulate(animate::Simulate),
-    /// Draws an asset, framed and lit
+    /// Draws an asset, framed and lit, or through one of its cameras
     Render(render::Arguments),
+    /// Brings a level's baked reflection probes up to date
+    Bake(bake::Arguments),
     /// Writes an asset in a format that other programs read
     Export(export::Arguments),
     /// Tells what has changed between two versions of a document, by entity and field
@@ -105,6 +108,7 @@ pub fn main() -> ExitCode {
         Command::Pose(arguments) => arguments.run(),
         Command::Simulate(arguments) => arguments.run(),
         Command::Render(arguments) => render::run(&arguments),
+        Command::Bake(arguments) => bake::run(&arguments),
         Command::Export(arguments) => export::run(&arguments),
         Command::Font(command) => command.run(),
         Command::Completions { shell } => {

@@ -1,9 +1,11 @@
 //! Keeps the renderer's scene in step with the game.
 
+use std::sync::Arc;
+
 use engine_core::assets::Asset;
 use engine_core::level::Environment;
 use engine_core::runtime::{Entity, Game};
-use viewport::{Scene, SceneEnvironment, Sky};
+use viewport::{BakedProbes, GlError, Renderer, Scene, SceneEnvironment, Sky};
 
 #[derive(Default)]
 pub struct Picture {
@@ -11,6 +13,9 @@ pub struct Picture {
     /// The entity whose `Environment` is in force.
     environment: Option<Entity>,
     sky: Option<Asset<Sky>>,
+    /// It is loaded again when the level is saved.
+    bake: Option<Asset<BakedProbes>>,
+    used_bake: Option<Arc<BakedProbes>>,
 }
 
 impl Picture {
@@ -24,9 +29,30 @@ impl Picture {
         self.update_environment(game);
     }
 
+    /// Gives probes their maps when they come, and when the level is saved. They do not follow what moves.
+    pub fn update_probes(&mut self, game: &mut Game, renderer: &mut Renderer) -> Result<(), GlError> {
+        if self.scene.probes.is_empty() {
+            return Ok(());
+        }
+        self.bake = game.level().map(|level| game.load(level));
+        let bake = self.bake.as_ref().and_then(Asset::get);
+        let is_new = bake.as_ref().map(Arc::as_ptr) != self.used_bake.as_ref().map(Arc::as_ptr);
+        self.used_bake = bake;
+        if is_new || self.scene.probes.lacks_maps() {
+            if let Some(bake) = &self.used_bake {
+                self.scene.probes.use_baked(bake);
+            }
+            renderer.capture_probes(&self.scene)?;
+        }
+        Ok(())
+    }
+
     fn update_entity(&mut self, game: &Game, entity: Entity) {
         match game.world_from_local(entity) {
-            Some(place) => self.scene.set(entity.id(), place, game.look(entity).cloned(), game.get(entity)),
+            Some(place) => {
+                self.scene.set(entity.id(), place, game.look(entity).cloned(), game.get(entity));
+                self.scene.probes.set(entity.id(), place, game.get(entity));
+            }
             None => self.scene.remove(entity.id()),
         }
         // If it still has an emitter, its particles are set again with the others.

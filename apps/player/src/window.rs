@@ -54,6 +54,7 @@ impl Player {
         self.last_frame += elapsed;
         self.session.advance(elapsed.as_secs_f32());
         self.picture.update(&mut self.session.game);
+        self.picture.update_probes(&mut self.session.game, renderer)?;
         let size = window.size().as_vec2();
         let is_slow = renderer.is_software();
         let shrink = if is_slow { (MAX_PIXELS_IN_SOFTWARE / size.element_product()).sqrt().min(1.0) } else { 1.0 };

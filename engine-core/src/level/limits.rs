@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::{Brush, ParticleEmitter, Patch, Text, particle_limits};
+use super::{Brush, ParticleEmitter, Patch, ReflectionProbe, Text, particle_limits};
 use crate::Diagnostic;
 use crate::document::{Document, Record, RecordId};
 
@@ -19,6 +19,7 @@ pub fn warnings(document: &Document, path: &Path) -> Vec<Diagnostic> {
         }
     }
     warnings.extend(shapeless(document, path));
+    warnings.extend(too_many_probes(document, path));
     warnings
 }
 
@@ -45,4 +46,11 @@ fn too_many_particles(document: &Document, path: &Path) -> Option<Diagnostic> {
     let most = particle_limits::MAX_IN_LEVEL;
     let cause = format!("its emitters ask for {total} particles, over the limit of {most}; each shows at most {limit}");
     Some(Diagnostic::warning(path, cause))
+}
+
+fn too_many_probes(document: &Document, path: &Path) -> Option<Diagnostic> {
+    let count = document.records().filter(|(_, record)| record.has::<ReflectionProbe>()).count();
+    let most = ReflectionProbe::MAX_IN_LEVEL;
+    let cause = format!("it has {count} reflection probes; those over the limit of {most} have no effect");
+    (count > most).then(|| Diagnostic::warning(path, cause))
 }

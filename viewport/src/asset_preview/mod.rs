@@ -18,7 +18,7 @@ use engine_core::material::{Alpha, LoadedMaterial, Map, Sampler, Surface, Wrap};
 use engine_core::model::{Clip, Figure, Geometry, Model, Shape};
 use glam::{Affine3A, UVec2, Vec2, Vec3, Vec4, vec3, vec4};
 
-use crate::{Backdrop, CameraView, GlError, LevelScene, Look, OrbitCamera, Renderer, Scene, Settings};
+use crate::{Backdrop, BakedProbes, CameraView, GlError, LevelScene, Look, OrbitCamera, Renderer, Scene, Settings};
 
 /// A scene that shows one asset, for a thumbnail, a preview panel or `quintet render`.
 pub struct AssetPreview {
@@ -90,7 +90,11 @@ impl Load for AssetPreview {
     fn load(path: &Path, sources: &Sources) -> Result<Self, Diagnostic> {
         match AssetKind::of(path) {
             Some(AssetKind::Model) => Model::load(path, sources).map(Self::of_model),
-            Some(AssetKind::Level) => ResolvedLevel::load(path, sources).map(|level| Self::of_level(level, sources)),
+            Some(AssetKind::Level) => {
+                let mut preview = Self::of_level(ResolvedLevel::load(path, sources)?, sources);
+                preview.scene.probes.use_baked(&BakedProbes::load(path, sources)?);
+                Ok(preview)
+            }
             Some(AssetKind::Material) => LoadedMaterial::load(path, sources).map(Self::of_material),
             Some(AssetKind::Graph) => Graph::load(path, sources).map(Self::of_graph),
             Some(AssetKind::Texture) => {

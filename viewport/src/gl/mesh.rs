@@ -23,6 +23,18 @@ impl Buffer {
         }
     }
 
+    /// The contents of a uniform block.
+    pub fn of_uniforms(gl: &Gl, bytes: &[u8]) -> Result<Self, GlError> {
+        let buffer = Self::new(gl)?;
+        buffer.fill(glow::UNIFORM_BUFFER, bytes, glow::STREAM_DRAW);
+        Ok(buffer)
+    }
+
+    /// Binds it where a shader's uniform block reads from, unless that is told otherwise.
+    pub fn bind_uniforms(&self) {
+        unsafe { self.gl.bind_buffer_base(glow::UNIFORM_BUFFER, 0, Some(self.name)) }
+    }
+
     pub fn set_instances(&self, instances: &[Instance]) {
         self.fill(glow::ARRAY_BUFFER, cast_slice(instances), glow::STREAM_DRAW);
     }

@@ -9,13 +9,14 @@ use super::effects::Effects;
 use super::glass::{GlassPlan, Picture};
 use super::lights::Lights;
 use super::resources::Resources;
+use super::probes::{ProbeAtlas, ProbeLighting};
 use super::resources::shadow_atlas::ShadowAtlas;
 use super::settings::{Backdrop, Settings, ViewMode};
 use super::shaders::Encoding;
 use super::targets::Target;
 use crate::camera::CameraView;
 use crate::gl::{Gl, GlError};
-use crate::scene::{Emphasis, ParticleBatch, Scene};
+use crate::scene::{Emphasis, Object, ParticleBatch, Scene};
 
 pub struct Frame<'a> {
     pub scene: &'a Scene,
@@ -57,7 +58,8 @@ impl<'a> Frame<'a> {
         }
         let frustum = self.view.frustum();
         let objects = &self.scene.objects;
-        let in_view = (0..objects.len()).filter(|index| objects[*index].is_in(&frustum));
+        let is_shown = |object: &Object| !self.settings.is_probe_capture || object.is_in_captures();
+        let in_view = (0..objects.len()).filter(|index| objects[*index].is_in(&frustum) && is_shown(&objects[*index]));
         self.batches = self.batch(in_view, Extent::AtLeast);
         Ok(())
     }
@@ -79,6 +81,15 @@ impl<'a> Frame<'a> {
 
     pub fn has_clear_backdrop(&self) -> bool {
         matches!(self.settings.backdrop, Backdrop::Color(color) if color.w < 1.0)
+    }
+
+    /// Call it after [`Self::gather_scene`].
+    pub fn gather_probes(&mut self, gl: &Gl, atlas: &mut ProbeAtlas) -> Result<(), GlError> {
+        if self.settings.shows_light() {
+            let probes = self.scene.probes.lighting(self.settings.is_probe_capture);
+            self.lights.probes = ProbeLighting::of(gl, atlas, &probes)?;
+        }
+        Ok(())
     }
 
     pub fn gather_overlays(&mut self) {

@@ -13,6 +13,10 @@ pub struct Stats {
     pub draw_calls: usize,
     /// The parts of objects in all those batches.
     pub instances: usize,
+    /// Copies of the picture that were made for glass to refract.
+    pub glass_copies: usize,
+    /// The pictures that were drawn to capture probes.
+    pub probe_faces: usize,
     /// Particles drawn.
     pub particles: usize,
     /// Meshes on the GPU now.

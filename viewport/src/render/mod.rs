@@ -1,6 +1,7 @@
 //! Draws scenes. `passes` lists the steps of a picture in order; the other modules are what those steps work with.
 
 mod batches;
+mod capture;
 mod effects;
 mod frame;
 mod glass;
@@ -9,6 +10,7 @@ mod lights;
 mod material;
 mod passes;
 mod pick;
+mod probes;
 mod render_target;
 mod resources;
 mod settings;
@@ -35,6 +37,8 @@ pub struct Renderer {
     /// What the views in a window ask for. [`Self::draw`] itself goes by its settings alone.
     pub quality: Quality,
     gpu: Gpu,
+    /// Kept while probes are being captured.
+    capture_target: RenderTarget,
     is_software: bool,
     time_drawing: Duration,
 }
@@ -54,7 +58,7 @@ impl Renderer {
     pub(crate) fn on(gl: Gl) -> Result<Self, GlError> {
         let is_software = gl.is_software();
         let gpu = Gpu::new(gl, !is_software)?;
-        Ok(Self { quality: Quality::Automatic, gpu, is_software, time_drawing: Duration::ZERO })
+        Ok(Self { quality: Quality::Automatic, gpu, capture_target: RenderTarget::default(), is_software, time_drawing: Duration::ZERO })
     }
 
     /// Whether the processor does the drawing, so that views should ask for less.
@@ -107,13 +111,14 @@ impl Renderer {
         result
     }
 
-    /// Draws a picture of `view.size` pixels, and reads it back.
+    /// Draws a picture of `view.size` pixels, and reads it back. It captures outdated probes first.
     pub fn image(
         &mut self,
         scene: &Scene,
         view: &CameraView,
         settings: &Settings,
     ) -> Result<image::RgbaImage, GlError> {
+        self.capture_probes(scene)?;
         let mut target = RenderTarget::default();
         self.draw(&mut target, scene, view, view.size.as_uvec2(), settings)?;
         Ok(target.to_image())
@@ -126,6 +131,7 @@ impl Renderer {
         view: &CameraView,
         settings: &Settings,
     ) -> Result<image::Rgba32FImage, GlError> {
+        self.capture_probes(scene)?;
         let mut target = RenderTarget::default();
         self.draw(&mut target, scene, view, view.size.as_uvec2(), &Settings { linear: true, ..*settings })?;
         Ok(target.to_radiance())

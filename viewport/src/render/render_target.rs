@@ -24,6 +24,7 @@ pub struct RenderTarget {
 #[derive(Clone, Copy, PartialEq)]
 struct DrawnScene {
     revision: u64,
+    probe_revision: u64,
     view: CameraView,
     pixels: UVec2,
     settings: Settings,
@@ -70,7 +71,7 @@ impl RenderTarget {
         let settings = &settings.without_conflicts();
         // This comes first, so that a size that is too large is refused before any work is done for it.
         self.targets.prepare(&gpu.gl, Target::Picture, pixels)?;
-        let wanted = Some(DrawnScene { revision: scene.revision, view: *view, pixels, settings: *settings });
+        let wanted = Some(DrawnScene { revision: scene.revision, probe_revision: scene.probes.revision(), view: *view, pixels, settings: *settings });
         if self.drawn_scene != wanted {
             self.drawn_scene = None;
             self.drawn_outline_revision = None;
@@ -90,6 +91,7 @@ impl RenderTarget {
         gpu.stats.pictures += 1;
         frame.gather_scene(&gpu.gl, &mut gpu.resources.shadow_atlas)?;
         frame.plan_glass(&mut gpu.resources);
+        frame.gather_probes(&gpu.gl, &mut gpu.resources.probe_atlas)?;
         gpu.stats.lights_left_out = frame.lights.left_out;
         self.targets.set_scene_layout(frame.effects.layout);
         passes::run(Layer::Scene, gpu, &frame, &mut self.targets)

@@ -34,6 +34,8 @@ pub struct Settings {
     /// Whether the picture is of radiance, for [`RenderTarget::to_radiance`](crate::RenderTarget::to_radiance). It then
     /// has no exposure, effects, tone mapping, editing aids or other view modes.
     pub linear: bool,
+    /// Whether the picture is a face of a probe. Only the renderer sets this.
+    pub is_probe_capture: bool,
 }
 
 impl Default for Settings {
@@ -52,13 +54,14 @@ impl Default for Settings {
             effects: true,
             ambient_occlusion: true,
             linear: false,
+            is_probe_capture: false,
         }
     }
 }
 
 impl Settings {
     /// Whether surfaces are shown under the scene's own lights.
-    pub(super) fn shows_light(&self) -> bool {
+    pub(crate) fn shows_light(&self) -> bool {
         self.mode == ViewMode::Lit && !self.work_light
     }
 

@@ -65,6 +65,8 @@ impl SceneConsumer for Drawing<'_> {
         }
         self.environments.set(id, entity.component());
         self.effects.update(entity, self.scene);
+        let probe = if self.scene.emphasis(id) == Emphasis::Ghost { None } else { entity.component() };
+        self.scene.probes.set(id, entity.world_from_local(), probe);
         self.scene.set(id, entity.world_from_local(), meshes.get(self.shown), entity.component());
     }
 
@@ -96,12 +98,16 @@ pub struct LevelScene {
 impl LevelScene {
     /// The whole level as a game shows it, after waiting for its assets.
     pub fn loaded(document: &Document, assets: &mut Assets) -> Self {
-        let mut hierarchy = Hierarchy::new(document);
+        Self::loaded_with(document, &mut Hierarchy::new(document), assets)
+    }
+
+    /// As [`Self::loaded`]. Afterwards `hierarchy` knows where attachments are.
+    pub(crate) fn loaded_with(document: &Document, hierarchy: &mut Hierarchy, assets: &mut Assets) -> Self {
         let edited = document.sorted().into_iter().map(|(id, _)| id).collect();
         let changes = Changes { edited, keeps_order: true, ..Changes::default() };
         let mut level = Self::default();
         let (cache, mut drawing) = level.split(&|_, _| false, Use::DRAWING);
-        cache.update_and_wait(document, &mut hierarchy, assets, changes, &mut drawing);
+        cache.update_and_wait(document, hierarchy, assets, changes, &mut drawing);
         level
     }
 

@@ -35,6 +35,10 @@ pub struct Picture {
 impl Picture {
     /// Draws the scene if it has changed, and shows it. The renderer's quality may turn some of `settings` off.
     pub fn paint(&mut self, ui: &Ui, renderer: &mut Renderer, at: &Placement, scene: &Scene, mut settings: Settings) {
+        let is_dragging = ui.input(|input| input.pointer.any_down());
+        if settings.shows_light() && !is_dragging && renderer.capture_probes_gradually(scene) {
+            ui.request_repaint();
+        }
         let quality = resolve_quality(renderer, scene);
         if quality != Quality::High {
             self.track_motion(ui, scene, at);

@@ -1,6 +1,10 @@
 //! Light, shadows, materials and effects, checked against what physics and the formats say.
 
 mod darkroom;
+mod effects;
+mod pipeline;
+mod probes;
 mod lights;
+mod materials;
 #[path = "../stage/mod.rs"]
 mod stage;

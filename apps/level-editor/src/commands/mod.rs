@@ -12,6 +12,7 @@ mod in_place;
 pub mod layers;
 pub mod materials;
 pub mod prefabs;
+mod probes;
 mod select;
 mod transform;
 mod view;

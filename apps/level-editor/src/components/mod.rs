@@ -3,12 +3,14 @@
 mod blockout;
 mod brush;
 mod camera;
+mod decal;
 pub mod declared;
 mod editor;
 mod handle;
 mod light;
 mod mesh;
 mod patch;
+mod probe;
 mod rows;
 mod simple;
 
@@ -35,6 +37,8 @@ const EDITORS: &[ComponentEditor] = &[
     blockout::EDITOR,
     brush::EDITOR,
     patch::EDITOR,
+    probe::EDITOR,
+    decal::EDITOR,
     simple::PARTICLES,
     simple::SCRIPT,
     simple::ATTACHMENT,

@@ -4,9 +4,11 @@ pub mod arrange;
 pub mod array;
 pub mod brushes;
 pub mod create;
+pub mod decal;
 pub mod faces;
 mod labels;
 pub mod place;
+pub mod probe;
 pub mod unpack;
 
 pub use authoring::tree::{Names, Spot, copy};

@@ -1,5 +1,6 @@
 //! Everything derived from the level, kept up to date from its change sets, and the user's own marks on it.
 
+mod baked_probes;
 mod brushes;
 pub mod faces;
 mod layers;

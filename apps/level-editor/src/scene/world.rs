@@ -8,7 +8,7 @@ use authoring::{OpenDocument, Selection};
 use engine_core::Bounds;
 use engine_core::assets::{Asset, AssetId, AssetKind, Assets};
 use engine_core::document::{Document, Format, Record, RecordId};
-use engine_core::level::{Brush, Camera, Environment, Hierarchy, Layer, Light, LightKind};
+use engine_core::level::{Brush, Camera, Environment, Hierarchy, Layer, Light, LightKind, ReflectionProbe};
 use engine_core::model::Model;
 use engine_core::scene::Changes;
 use glam::{Affine3A, Vec3};
@@ -16,6 +16,7 @@ use rustc_hash::FxHashSet;
 use shell::Workspace;
 use viewport::{Emphasis, LevelScene};
 
+use super::baked_probes::BakeLoader;
 use super::layers::Layers;
 use super::marks::Marks;
 use super::phantoms::{Phantom, Phantoms};
@@ -35,7 +36,7 @@ pub struct World {
     /// Those with a game's component that has an icon or draws something.
     pub annotated: BTreeSet<RecordId>,
     pub cameras: BTreeSet<RecordId>,
-    /// Lights and environments that show nothing themselves.
+    /// Lights, probes and environments that show nothing themselves.
     pub(super) lights: BTreeSet<RecordId>,
     pub layers: Layers,
     /// The entities that are only a tool's preview, with what their prefabs supply.
@@ -45,6 +46,7 @@ pub struct World {
     pub sizes: RefCell<PieceSizes>,
     pub turns: Turns,
     prefabs: PrefabLoader,
+    bake: BakeLoader,
     /// The entities with an asset that could not be loaded, also inside a prefab.
     pub broken: FxHashSet<RecordId>,
     /// Goes up when anything here changes.
@@ -104,6 +106,7 @@ impl World {
         if is_behind || !changed.is_empty() || !arrived.is_empty() {
             self.catch_up(workspace, changed, &arrived);
         }
+        self.bake.sync(workspace, &mut self.level);
         let revisions = (workspace.tab.selection.revision(), self.hierarchy.shape_revision());
         if self.tops_revisions != revisions {
             self.tops_revisions = revisions;
@@ -232,15 +235,21 @@ impl World {
         }
     }
 
+    /// Whether all that it shows is a decal, which nothing is placed on or against.
+    pub fn is_decal(&self, id: RecordId) -> bool {
+        self.level.scene.look(id).is_some_and(|look| look.is_decal())
+    }
+
     /// `None` if it shows nothing, or is tilted.
     pub fn piece(&self, id: RecordId) -> Option<PlacedPiece> {
         PlacedPiece::new(id, self.level.scene.look(id)?.bounds(), self.world_from_object(id))
     }
 
-    /// The objects whose boxes touch `region`, apart from previews.
+    /// The objects whose boxes touch `region`, apart from previews and decals.
     pub fn objects_touching(&self, region: &Bounds) -> impl Iterator<Item = (RecordId, Bounds)> + use<'_> {
         let is_real = |id: RecordId| self.hierarchy.place_of(id).is_some() || self.surroundings.contains(id);
-        self.level.scene.touching(region).into_iter().filter(move |(id, _)| is_real(*id) && !self.ghosts.contains(id))
+        let counts = move |id: RecordId| is_real(id) && !self.ghosts.contains(&id) && !self.is_decal(id);
+        self.level.scene.touching(region).into_iter().filter(move |(id, _)| counts(*id))
     }
 
     pub fn origin(&self, id: RecordId) -> Vec3 {
@@ -272,7 +281,8 @@ fn layer_of(record: &Record) -> Option<String> {
 }
 
 fn only_gives_light(format: &Format, record: &Record) -> bool {
-    (record.has::<Light>() || record.has::<Environment>()) && !components::has_body(format, record)
+    let gives_light = record.has::<Light>() || record.has::<Environment>() || record.has::<ReflectionProbe>();
+    gives_light && !components::has_body(format, record)
 }
 
 fn load_models(document: &Document, assets: &mut Assets) -> Vec<Asset<Model>> {

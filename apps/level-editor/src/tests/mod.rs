@@ -11,8 +11,10 @@ mod lights;
 mod materials;
 mod operations;
 mod outliner;
+mod pictures;
 mod placement;
 mod prefabs;
+mod probes;
 mod tools;
 
 use std::path::PathBuf;

@@ -1,11 +1,14 @@
 //! The Problems panel: what is wrong in the document and the project. A click goes to the cause.
 
-use egui::{ScrollArea, Ui};
+use egui::{Button, Rect, ScrollArea, Ui, UiBuilder};
 use engine_core::Diagnostic;
+use engine_core::bake::Bake;
 
 use crate::theme::{self, ROW_HEIGHT};
 use crate::widgets::{self, Row};
 use crate::{Editor, Workspace, icons};
+
+const BUTTON_WIDTH: f32 = 64.0;
 
 /// What `quintet check` would list if the open document were saved.
 pub fn all_problems<'a>(workspace: &'a Workspace, editor: &'a impl Editor) -> Vec<&'a Diagnostic> {
@@ -30,6 +33,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, editor: &impl Editor) {
     ui.add_space(4.0);
     ui.spacing_mut().item_spacing.y = 0.0;
     let mut clicked = None;
+    let mut to_bake = None;
     ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, problems.len(), |ui, rows| {
         for &problem in &problems[rows] {
             let path = workspace.project.short_path(&problem.path);
@@ -39,19 +43,34 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, editor: &impl Editor) {
             }
             let record = problem.record.and_then(|id| workspace.tab.document.record(id));
             let (icon, color) = theme::severity(ui, Some(problem.severity));
+            let offers_bake = Bake::would_mend(problem);
             let row = Row {
+                reserved: if offers_bake { BUTTON_WIDTH } else { 0.0 },
                 icon_color: Some(color),
                 detail: record.map_or("", |record| record.name()),
                 ..Row::new(icon, &text)
             };
-            if row.show(ui).on_hover_text(&text).clicked() {
+            let response = row.show(ui).on_hover_text(&text);
+            if response.clicked() {
                 clicked = Some((record.and(problem.record), path));
+            }
+            if offers_bake && bake_button(ui, response.rect) {
+                to_bake = Some(problem.path.clone());
             }
         }
     });
+    if let Some(level) = to_bake {
+        workspace.bake_level_at(level);
+    }
     match clicked {
         Some((Some(id), _)) => workspace.tab.selection.set([id]),
         Some((None, path)) => workspace.attend_to(&path),
         None => {}
     }
+}
+
+/// At the right end of a row. Returns whether it was clicked.
+fn bake_button(ui: &mut Ui, row: Rect) -> bool {
+    let place = row.with_min_x(row.right() - BUTTON_WIDTH).shrink2(egui::vec2(4.0, 1.0));
+    ui.new_child(UiBuilder::new().max_rect(place)).put(place, Button::new("Bake").small()).clicked()
 }

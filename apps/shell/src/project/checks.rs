@@ -136,6 +136,11 @@ impl OpenProject {
         checks.document.is_done(&self.document_state(tab)) && checks.project.is_done(&checks.index_revision)
     }
 
+    /// For when a file has changed that the index does not follow, such as a bake.
+    pub(crate) fn check_again(&mut self) {
+        self.checks.index_revision += 1;
+    }
+
     /// Takes in the checks that have ended, and starts those that are due.
     pub(crate) fn keep_checking(&mut self, tab: &DocumentTab) {
         let is_outdated = self.follow_index_and_tab(tab);

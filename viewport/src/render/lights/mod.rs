@@ -9,6 +9,7 @@ use glam::{UVec2, Vec3, Vec4, vec3};
 
 use self::shadows::{Budget, ShadowMap, SunShadow};
 use self::tiles::Tiles;
+use super::probes::ProbeLighting;
 use super::resources::Resources;
 use super::resources::shadow_atlas::ShadowAtlas;
 use super::shaders::{EnvironmentFeatures, LightFeatures, units};
@@ -29,6 +30,7 @@ pub struct Lights {
     /// Those of the point and spot lights in view.
     pub shadow_maps: Vec<ShadowMap>,
     pub environment: SceneEnvironment,
+    pub probes: Option<ProbeLighting>,
     /// `None` if no point or spot light is in view.
     local: Option<LocalTables>,
     tiles_across: u32,
@@ -113,6 +115,7 @@ impl Lights {
             has_local_lights: self.local.is_some(),
             has_local_shadows: !self.shadow_maps.is_empty(),
             writes_distance: false,
+            has_probes: self.probes.is_some(),
         }
     }
 
@@ -127,6 +130,9 @@ impl Lights {
         }
         targets.bind_texture(Target::SunShadow, units::SUN_SHADOW);
         resources.shadow_atlas.bind_texture(units::SHADOW_ATLAS);
+        if let Some(probes) = &self.probes {
+            probes.bind();
+        }
         if let Some(tables) = &self.local {
             tables.lights.bind(units::LIGHTS, None);
             tables.tiles.bind(units::TILES, None);
@@ -154,8 +160,11 @@ impl Lights {
         program.set("u_sky_intensity", settings.intensity.max(0.0));
         program.set("u_sky_from_world", self.environment.sky_from_world());
         program.set_unit("u_sky", units::SKY);
+        program.set_unit("u_probe_atlas", units::PROBES);
         if let Some(sky) = sky {
-            program.set("u_sky_diffuse", sky.diffuse.as_slice());
+            program.set("u_sky_diffuse", sky.diffuse.harmonics.as_slice());
+            program.set("u_towards_sky_sun", sky.diffuse.towards_sun);
+            program.set("u_sky_sun_color", sky.diffuse.sun_color);
         }
     }
 }

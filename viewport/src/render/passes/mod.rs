@@ -15,7 +15,7 @@ mod shadows;
 mod sky;
 mod sprites;
 
-use self::aids::{edges, grid, outline, see_through, wireframe};
+use self::aids::{edges, grid, outline, probe_balls, see_through, wireframe};
 use self::post::{bloom, occlusion, resolve, tone_mapping};
 use super::frame::Frame;
 use super::gpu::Gpu;
@@ -53,6 +53,7 @@ const PASSES: &[Pass] = &[
     edges::TRACE,
     outline::IDS,
     outline::TRACE,
+    probe_balls::PASS,
 ];
 
 /// The parts of a picture that go out of date separately.

@@ -24,6 +24,8 @@ fn is_needed(frame: &Frame, _: &Targets) -> bool {
 fn draw(gpu: &mut Gpu, frame: &Frame, targets: &mut Targets) -> Result<(), GlError> {
     let environment = &frame.lights.environment;
     let (color, blur) = match environment.settings.background {
+        // A capture wants the light itself. Any blur chooses the cube map, which no small sun slips through.
+        _ if frame.settings.is_probe_capture => (None, f32::EPSILON),
         Background::Sky { blur } => (None, blur.clamp(0.0, 1.0)),
         Background::Color { color } => (Some(color), 1.0),
     };
@@ -51,6 +53,7 @@ fn draw(gpu: &mut Gpu, frame: &Frame, targets: &mut Targets) -> Result<(), GlErr
     program.set("u_color", color.unwrap_or_default());
     program.set("u_painted_gain", (frame.effects.exposure * environment.settings.intensity.max(0.0)).powf(1.0 / 2.2));
     program.set("u_blur", blur);
+    program.set("u_is_capture", i32::from(frame.settings.is_probe_capture));
     program.set_unit("u_panorama", units::FIRST_MAP);
     gpu.gl.set_state(State { depth: Depth::Test, blends: false, ..State::OVERLAY });
     gpu.quad.draw_quad();

@@ -66,6 +66,9 @@ fn draw_painted(gpu: &mut Gpu, frame: &Frame, _: &mut Targets) -> Result<(), GlE
 
 /// From far to near.
 pub fn in_view<'a>(frame: &Frame<'a>) -> Vec<SeenEmitter<'a>> {
+    if frame.settings.is_probe_capture {
+        return Vec::new();
+    }
     let frustum = frame.view.frustum();
     let forward = frame.view.forward();
     let depth = |emitter: &ParticleBatch| emitter.bounds.center().dot(forward);

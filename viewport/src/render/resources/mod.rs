@@ -17,6 +17,7 @@ use rustc_hash::FxHashMap;
 
 use self::shadow_atlas::ShadowAtlas;
 use super::shaders::units;
+use super::probes::ProbeAtlas;
 use crate::gl::{Gl, GlError, Mesh, Program, Sampler, Texture};
 use crate::scene::Sky;
 
@@ -30,6 +31,7 @@ pub struct Resources {
     textures: Cache<Image, ImageUse, Texture>,
     samplers: FxHashMap<material::Sampler, Sampler>,
     pub shadow_atlas: ShadowAtlas,
+    pub probe_atlas: ProbeAtlas,
 }
 
 pub struct UploadedMesh {
@@ -79,6 +81,7 @@ impl Resources {
         Self {
             gl: gl.clone(),
             is_anisotropic,
+            probe_atlas: ProbeAtlas::default(),
             meshes: Cache::new(),
             bounds: Cache::new(),
             deformations: Cache::new(),

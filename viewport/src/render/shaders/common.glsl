@@ -54,3 +54,10 @@ uniform samplerCube u_sky;
 float blur_level(float roughness) {
     return clamp(6.3463 * sqrt(roughness) - 1.3463, 0.0, 5.0);
 }
+
+// The light of the built-in sky. It is a formula, which costs a software renderer far less than a cube map.
+vec3 built_in_sky(vec3 direction, float roughness) {
+    float blur = 0.02 + roughness * 1.28;
+    vec3 above = mix(vec3(0.70, 0.72, 0.76), vec3(0.44, 0.54, 0.74), clamp(direction.y, 0.0, 1.0));
+    return mix(vec3(0.20, 0.185, 0.17), above, smoothstep(-blur, blur, direction.y));
+}

@@ -8,11 +8,13 @@ use crate::scene::Emphasis;
 
 /// A shader and its features. Each feature becomes a `#define`, in [`Self::defines`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(test, derive(arbitrary::Arbitrary))]
 pub struct ShaderKey {
     pub shader: Shader,
     pub output: Output,
     pub color: ColorFeatures,
     pub alpha: AlphaMode,
+    #[cfg_attr(test, arbitrary(default))]
     pub maps: MapSet,
     pub material: MaterialFeatures,
     pub vertices: VertexFeatures,
@@ -32,6 +34,7 @@ pub struct ShaderKey {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(test, derive(arbitrary::Arbitrary))]
 pub enum Shader {
     #[default]
     Surface,
@@ -39,6 +42,7 @@ pub enum Shader {
     Grid,
     Edges,
     Outline,
+    ProbeBall,
     Sprites,
     ToneMapping,
     SceneCopy,
@@ -50,6 +54,7 @@ pub enum Shader {
 
 /// What the surface shader writes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(test, derive(arbitrary::Arbitrary))]
 pub enum Output {
     #[default]
     DepthOnly,
@@ -64,6 +69,7 @@ pub enum Output {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(test, derive(arbitrary::Arbitrary))]
 pub enum AlphaMode {
     #[default]
     Opaque,
@@ -74,7 +80,9 @@ pub enum AlphaMode {
 
 /// What a material has beyond glTF's core.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(test, derive(arbitrary::Arbitrary))]
 pub struct MaterialFeatures {
+    #[cfg_attr(test, arbitrary(default))]
     pub mapping: Mapping,
     /// Its dielectric reflects otherwise than one with an index of refraction of 1.5.
     pub has_specular: bool,
@@ -86,6 +94,7 @@ pub struct MaterialFeatures {
 
 /// How a surface that transmits light is drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(test, derive(arbitrary::Arbitrary))]
 pub enum Glass {
     /// As any other.
     #[default]
@@ -100,6 +109,7 @@ pub enum Glass {
 
 /// What vertices bring, besides a position and two UV sets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(test, derive(arbitrary::Arbitrary))]
 pub struct VertexFeatures {
     pub has_normals: bool,
     pub has_tangents: bool,
@@ -111,15 +121,18 @@ pub struct VertexFeatures {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(test, derive(arbitrary::Arbitrary))]
 pub struct LightFeatures {
     pub has_sun_shadow: bool,
     pub has_local_lights: bool,
     pub has_local_shadows: bool,
+    pub has_probes: bool,
     /// The depth that it writes is its distance from a point or spot light.
     pub writes_distance: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(test, derive(arbitrary::Arbitrary))]
 pub struct EnvironmentFeatures {
     /// The sky is a cube map, and not the built-in formula.
     pub has_sky_map: bool,
@@ -164,6 +177,7 @@ impl ShaderKey {
             ("MORE_UVS", self.vertices.has_more_uvs),
             ("DEFORMED", self.vertices.is_deformed),
             ("SUN_SHADOW", self.lights.has_sun_shadow),
+            ("PROBES", self.lights.has_probes || self.shader == Shader::ProbeBall),
             ("LOCAL_LIGHTS", self.lights.has_local_lights),
             ("LOCAL_SHADOWS", self.lights.has_local_shadows),
             ("LIGHT_DISTANCE", self.lights.writes_distance),
@@ -187,6 +201,7 @@ impl ShaderKey {
             self.lights.has_local_lights,
             self.lights.has_local_lights,
             self.lights.has_local_shadows,
+            self.lights.has_probes,
             self.environment.has_sky_map,
             self.color.has_occlusion,
             // The copy of the picture, and that of its depth.

@@ -3,6 +3,8 @@
 mod color_features;
 mod key;
 mod maps;
+#[cfg(test)]
+mod tests;
 
 use std::collections::hash_map::Entry;
 
@@ -28,6 +30,7 @@ pub mod units {
     pub const POSE: u32 = DEFORMATION + 1;
     pub const BEHIND: u32 = 41;
     pub const BEHIND_DEPTH: u32 = BEHIND + 1;
+    pub const PROBES: u32 = 39;
     pub const OCCLUSION: u32 = 40;
 }
 
@@ -70,8 +73,9 @@ fn source(key: &ShaderKey) -> String {
         Shader::Grid => glsl!("grid.glsl"),
         Shader::Edges => glsl!("edges.glsl"),
         Shader::Outline => glsl!("outline.glsl"),
+        Shader::ProbeBall => [glsl!("color/tone.glsl"), glsl!("lighting/probes.glsl"), glsl!("lighting/probe_ball.glsl")].concat(),
         Shader::ToneMapping => [scene_reader_source(), glsl!("post/tone_mapping.glsl")].concat(),
-        Shader::SceneCopy => scene_reader_source() + &glsl!("post/scene_copy.glsl"),
+        Shader::SceneCopy => [scene_reader_source(), glsl!("post/scene_copy.glsl")].concat(),
         Shader::BloomSource => [scene_reader_source(), glsl!("post/bloom_source.glsl")].concat(),
         Shader::BloomBlur => [glsl!("post/quad.glsl"), glsl!("post/bloom_blur.glsl")].concat(),
         Shader::Occlusion => [glsl!("post/quad.glsl"), glsl!("post/occlusion.glsl")].concat(),
@@ -102,6 +106,7 @@ fn surface_source() -> String {
         glsl!("lighting/lobes.glsl"),
         glsl!("lighting/brdf.glsl"),
         glsl!("lighting/sky_light.glsl"),
+        glsl!("lighting/probes.glsl"),
         glsl!("lighting/ambient.glsl"),
         glsl!("lighting/suns.glsl"),
         glsl!("lighting/local_shadows.glsl"),

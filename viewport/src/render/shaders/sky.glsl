@@ -13,6 +13,7 @@ uniform vec3 u_color;
 // The gain is what the exposure and the sky's intensity do to screen colours.
 uniform float u_blur, u_painted_gain;
 uniform sampler2D u_panorama;
+uniform bool u_is_capture;
 
 // The built-in sky is painted in screen colours, with a dark ground that overlays stand out on.
 vec3 painted(vec3 ray) {
@@ -21,7 +22,8 @@ vec3 painted(vec3 ray) {
     float haze = 0.035 + u_blur;
     vec3 color = mix(below, above, smoothstep(-haze, haze, ray.y + 0.015));
 #ifdef RADIANCE
-    return from_srgb(color) * u_sky_intensity;
+    // A probe wants the sky that lights the level.
+    return (u_is_capture ? built_in_sky(ray, 0.0) : from_srgb(color)) * u_sky_intensity;
 #else
     return from_srgb(min(color * u_painted_gain, 1.0));
 #endif

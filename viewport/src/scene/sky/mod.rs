@@ -1,5 +1,7 @@
 //! Image-based lighting. The work is done on the processor as a sky loads, so that no window waits for it.
 
+mod beam_tree;
+mod diffuse;
 mod panorama;
 mod prefilter;
 
@@ -11,17 +13,23 @@ use engine_core::assets::{Load, Sources};
 use engine_core::image::{Image, Pixels};
 use glam::{Vec2, Vec3, Vec4, vec2, vec3};
 
-use self::panorama::{Panorama, direction_at, pixel_uv};
+use self::beam_tree::BeamTree;
+use self::diffuse::Diffuse;
+use self::panorama::{Beam, Panorama};
+pub(super) use self::panorama::{direction_at, pixel_uv};
 
-/// Level N of the cube map is for a roughness of N / (LEVELS - 1). The shader has the last one as a constant.
+/// How many blurs a panorama gets. [`roughness_of`] says what each is for.
 const LEVELS: usize = 6;
+/// What the sharpest level stands for. No surface is drawn smoother.
+const MIRROR_ROUGHNESS: f32 = 0.045;
+/// The width of the grid that the other levels are blurred from.
+const BEAMS_ACROSS: usize = 512;
 
 /// A panorama made ready to light a scene: its diffuse light, and a cube map blurred for each roughness.
 #[derive(Debug)]
 pub struct Sky {
     pub(crate) panorama: Arc<Image>,
-    /// The light that a white surface reflects, as factors of 1, y, z, x, xy, yz, 3z²−1, xz and x²−y².
-    pub(crate) diffuse: [Vec3; 9],
+    pub(crate) diffuse: Diffuse,
     /// Each level's six faces, in OpenGL's order.
     pub(crate) levels: Vec<Vec<Vec4>>,
 }
@@ -38,18 +46,8 @@ impl Sky {
 
     fn new(image: Arc<Image>) -> Self {
         let mipmaps = mipmaps(&image);
-        let beams = |width: usize| mipmaps.iter().rfind(|it| it.width >= width).unwrap_or(&mipmaps[0]).beams(width);
-        let coarse_beams = beams(64);
-        let level = |level: usize| {
-            let side = Self::CUBE_SIDE >> level;
-            let alpha2 = (level as f32 / (LEVELS - 1) as f32).powi(4);
-            match level {
-                0 => prefilter::sharp(&mipmaps[0], side),
-                1 | 2 => prefilter::sampled(&mipmaps, side, alpha2),
-                _ => prefilter::summed(&coarse_beams, side, alpha2),
-            }
-        };
-        Self { diffuse: prefilter::harmonics(&beams(128)), levels: (0..LEVELS).map(level).collect(), panorama: image }
+        let levels = levels(&mipmaps, BEAMS_ACROSS, |level| prefilter::cube_directions(Self::CUBE_SIDE >> level));
+        Self { diffuse: Diffuse::of(beams(&mipmaps, 128)), levels, panorama: image }
     }
 
     /// A sky from a formula, which gives the linear light seen in each direction.
@@ -66,6 +64,31 @@ impl Sky {
         static STUDIO: LazyLock<Arc<Sky>> = LazyLock::new(|| Arc::new(Sky::from_fn(studio_light)));
         &STUDIO
     }
+}
+
+/// A panorama blurred for each roughness, along the directions that a level's texels have.
+pub(super) fn prefiltered(image: &Image, directions_of: impl Fn(usize) -> Vec<Vec3>) -> Vec<Vec<Vec4>> {
+    let beams_across = (image.height as usize).next_power_of_two().clamp(64, BEAMS_ACROSS);
+    levels(&mipmaps(image), beams_across, directions_of)
+}
+
+fn levels(mipmaps: &[Panorama], beams_across: usize, directions_of: impl Fn(usize) -> Vec<Vec3>) -> Vec<Vec<Vec4>> {
+    let beams = BeamTree::new(&beams(mipmaps, beams_across), beams_across);
+    let level = |level: usize| match level {
+        0 => prefilter::sharp(&mipmaps[0], &directions_of(level)),
+        _ => prefilter::blurred(&beams, &directions_of(level), roughness_of(level)),
+    };
+    (0..LEVELS).map(level).collect()
+}
+
+/// The levels lie closer among low roughnesses, where a blur changes fastest. `common.glsl` has the inverse.
+fn roughness_of(level: usize) -> f32 {
+    let smoothest = MIRROR_ROUGHNESS.sqrt();
+    (smoothest + (1.0 - smoothest) * level as f32 / (LEVELS - 1) as f32).powi(2)
+}
+
+fn beams(mipmaps: &[Panorama], width: usize) -> Vec<Beam> {
+    mipmaps.iter().rfind(|it| it.width >= width).unwrap_or(&mipmaps[0]).beams(width)
 }
 
 /// Ever smaller copies of a panorama, from the smallest that is sharp enough for the cube map.

@@ -15,6 +15,7 @@ mod toolbar;
 use egui::{CursorIcon, Popup, Response, Ui};
 use engine_core::Bounds;
 use engine_core::document::RecordId;
+use engine_core::level::Transform;
 use glam::{UVec2, Vec2, Vec3};
 use shell::Workspace;
 use viewport::widget::{Picture, Placement, View};
@@ -24,9 +25,10 @@ use self::asset_drop::AssetDrop;
 use self::host::{PaneHost, hit_at};
 use self::material_drop::MaterialDrop;
 pub use self::split::{show_viewport, side_views};
+use crate::ops::decal;
 use crate::overlay::Shape;
 use crate::scene::World;
-use crate::tools::{Context, Event, Input, TOOLS, ToolChain, ToolMemory, ToolSettings, entities_along, landing_point};
+use crate::tools::{Context, Event, Input, TOOLS, ToolChain, ToolMemory, ToolSettings, entities_along, landing_point, pick_past_volumes};
 
 /// One pane of the viewport.
 pub struct ViewPanel {
@@ -111,9 +113,27 @@ impl ViewPanel {
 
     /// Where a new entity goes: under the context menu, or else in the middle of the view.
     pub fn spawn_point(&self, workspace: &mut Workspace, world: &World, tools: &ToolSettings) -> Vec3 {
-        let screen = self.menu_place.unwrap_or(self.camera_view().size * 0.5);
-        let hit = hit_at(workspace, world, &self.placement, screen, |_| false);
-        landing_point(&self.camera_view(), screen, hit, tools.snapping(false))
+        let hit = self.spawn_surface(workspace, world);
+        landing_point(&self.camera_view(), self.spawn_place(), hit, tools.snapping(false))
+    }
+
+    /// What is seen there.
+    pub fn spawn_surface(&self, workspace: &mut Workspace, world: &World) -> Option<viewport::Hit> {
+        hit_at(workspace, world, &self.placement, self.spawn_place(), |_| false)
+    }
+
+    fn spawn_place(&self) -> glam::Vec2 {
+        self.menu_place.unwrap_or(self.camera_view().size * 0.5)
+    }
+
+    /// As [`Self::spawn_point`], for a decal. It faces the surface there, or else the ground.
+    pub fn decal_place(&self, workspace: &mut Workspace, world: &World) -> Transform {
+        let eye = self.camera_view();
+        let screen = self.menu_place.unwrap_or(eye.size * 0.5);
+        let mut host = PaneHost { workspace, world, placement: &self.placement, owner: egui::Id::NULL };
+        let hit = pick_past_volumes(&mut host, screen, &|_| false);
+        let normal = hit.map_or(Vec3::Y, |hit| hit.normal);
+        decal::place_on(landing_point(&eye, screen, hit, None), normal, eye.orientation * Vec3::X)
     }
 
     fn show(
@@ -190,6 +210,7 @@ impl ViewPanel {
             grid: shows_grid.then_some(Grid { spacing: tools.steps.grid, axis }),
             outlines: true,
             shadows: tools.shows_shadows,
+            effects: tools.shows_effects,
             mode: tools.view_mode,
             work_light: tools.has_work_light,
             edges: tools.shows_edges && self.placement.eye.is_orthographic() && self.looking_through.is_none(),

@@ -1,10 +1,13 @@
 //! What is done to the project's files.
 
+mod bakes;
 mod declarations;
 mod import_settings;
 mod importing;
+mod model_materials;
 mod new_assets;
 mod operations;
 mod pasting;
+mod pictures;
 mod selected;
 mod watching;

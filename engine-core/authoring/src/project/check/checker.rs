@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 use engine_core::assets::AssetKind;
+use engine_core::bake::{self, Bake};
 use engine_core::{Diagnostic, safe_write, text};
 use rayon::prelude::*;
 
@@ -49,9 +50,16 @@ impl Surroundings {
             Dependence::PlainFiles => self.plain_files.to_string(),
             Dependence::Nothing => String::new(),
         };
-        let all = (env!("CARGO_PKG_VERSION"), path, index.fingerprint(entry.id)?, index.faults(path), beyond);
+        let bakes = if entry.kind == AssetKind::Level { states_of_bakes(index, path) } else { Vec::new() };
+        let all = (env!("CARGO_PKG_VERSION"), path, index.fingerprint(entry.id)?, index.faults(path), beyond, bakes);
         Some(text::content_hash(format!("{all:?}").as_bytes()))
     }
+}
+
+/// Bakes are hidden files, so the index knows nothing of them.
+fn states_of_bakes(index: &Index, level: &str) -> Vec<u64> {
+    let file = index.file(level);
+    bake::KINDS.iter().filter_map(|kind| Some(Bake::of(kind, &file, &index.catalog)?.state())).collect()
 }
 
 impl Checker {

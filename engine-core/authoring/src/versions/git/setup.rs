@@ -19,6 +19,9 @@ const DRIVER_ARGUMENTS: &str = " merge --path=%P -- %O %A %B || { [ $? = 1 ] || 
 /// As version 0.1 registered it.
 const FIRST_DRIVER_ARGUMENTS: &str = " merge %O %A %B --path %P";
 
+/// For the folder of bakes. A merge keeps our side of each file, which is then stale if it no longer fits.
+pub const BAKE_ATTRIBUTES: &str = "*/** -text merge=quintet-bake\n*.hdr -diff\n";
+
 /// Adds to a project's `.gitattributes` and `.gitignore` whatever they lack.
 pub fn write_rules(root: &Path) -> Result<(), Diagnostic> {
     let documents = AssetKind::ALL.iter().filter(|kind| kind.format().is_some());
@@ -53,6 +56,8 @@ pub fn register(root: &Path, program: &str) -> Result<(), Diagnostic> {
     let settings = [
         ("merge.quintet.name", "Quintet documents, by record and field".to_owned()),
         (DRIVER, format!("{}{DRIVER_ARGUMENTS}", program.replace('%', "%%"))),
+        ("merge.quintet-bake.name", "Quintet bakes, which are never merged".to_owned()),
+        ("merge.quintet-bake.driver", "true".to_owned()),
         ("diff.quintet.command", format!("{program} git-diff")),
     ];
     for (key, value) in &settings {

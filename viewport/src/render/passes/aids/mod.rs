@@ -3,5 +3,6 @@
 pub mod edges;
 pub mod grid;
 pub mod outline;
+pub mod probe_balls;
 pub mod see_through;
 pub mod wireframe;

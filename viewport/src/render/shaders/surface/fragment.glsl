@@ -1,34 +1,23 @@
 // Meshes, as colours, as ids or as depth alone. `key.rs` lists the defines.
 
 #ifdef FRAGMENT
+const float GLASS_VEIL = 0.35;
+// `render/material` has the same constant.
+const float MOSTLY_GLASS = 0.5;
+
 #ifdef SHADED
 uniform float u_glow;
 
-vec3 seen_face() {
-#ifdef NORMALS
-    return unit_or(gl_FrontFacing ? v_normal : -v_normal, -u_forward);
-#else
-    return face_normal();
-#endif
-}
-
-Point point_of(Material material, vec3 face) {
-    Point point;
-    point.position = v_position;
-    point.towards_eye = mix(normalize(u_eye - v_position), -u_forward, u_orthographic);
-    point.face = face;
-    point.normal = material.normal;
-    point.roughness = clamp(material.roughness, 0.045, 1.0);
-    point.diffuse = material.color * (1.0 - material.metallic);
-    point.reflectance = mix(vec3(0.04), material.color, material.metallic);
-    point.occlusion = material.occlusion;
-    return point;
-}
-
 void write_shaded(vec3 color, float cover) {
     vec3 face = seen_face();
+#ifdef PROBES
+    find_probes(v_position, face);
+#endif
     Material material = material_at(color, face);
     Point point = point_of(material, face);
+#ifdef OCCLUSION_BUFFER
+    point.occlusion = min(point.occlusion, screen_occlusion(dot(v_position - u_eye, u_forward)));
+#endif
 #if defined(SHOW_NORMALS)
     write_screen_color(point.normal * 0.5 + 0.5, cover);
 #elif defined(SHOW_ROUGHNESS)
@@ -41,7 +30,12 @@ void write_shaded(vec3 color, float cover) {
     emission *= 0.5 / max(1.0, max(emission.r, max(emission.g, emission.b)));
     write_screen_color(min(work_lit(point, material.color + emission), 1.0), cover);
 #else
-    write_radiance(lit(point) + material.emission * u_glow, v_position, cover);
+    vec3 radiance = lit(point) + material.emission * (u_glow * point.under_coat);
+#ifdef GLASS
+    write_glass(point, material, radiance, cover);
+#else
+    write_radiance(radiance, v_position, cover);
+#endif
 #endif
 }
 #elif defined(IDS)
@@ -49,6 +43,9 @@ out uvec4 result;
 #endif
 
 void main() {
+#ifdef HEIGHT_MAP
+    parallax_shift = parallax(HEIGHT_MAP);
+#endif
     vec4 base = base_color();
 #ifdef SHADED
 #ifdef METRE_GRID
@@ -59,8 +56,12 @@ void main() {
 #else
     float cover = clamp(base.a, 0.0, 1.0);
 #endif
+#if defined(TRANSMISSION) && !defined(GLASS)
+    // With no light to reflect, glass is shown as a veil.
+    cover *= mix(1.0, GLASS_VEIL, glass_share());
+#endif
 #ifdef UNLIT
-    write_screen_color(to_srgb(base.rgb), cover);
+    write_unlit(base.rgb, v_position, cover);
 #else
     write_shaded(base.rgb, cover);
 #endif
@@ -68,6 +69,12 @@ void main() {
     uvec3 normal = uvec3(face_normal() * 511.0 + 511.5);
     uint depth = floatBitsToUint(dot(v_position - u_eye, u_forward));
     result = uvec4(v_pick, depth, normal.x | normal.y << 10 | normal.z << 20);
+#endif
+#if defined(TRANSMISSION) && !defined(SHADED)
+    if (glass_share() > MOSTLY_GLASS) discard;
+#endif
+#ifdef LIGHT_DISTANCE
+    write_light_distance(v_position);
 #endif
 #if defined(CUT_OUT) || (defined(GHOST) && defined(BLEND))
     if (base.a < u_cut_off) discard;
