@@ -6,10 +6,12 @@ mod export;
 mod fbx;
 mod fbx_text;
 mod gltf;
+mod gpu_images;
 mod images;
 mod materials;
 mod names;
 mod obj;
+mod pictures;
 mod variants;
 
 use std::path::{Path, PathBuf};

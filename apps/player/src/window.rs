@@ -58,7 +58,8 @@ impl Player {
         let size = window.size().as_vec2();
         let is_slow = renderer.is_software();
         let shrink = if is_slow { (MAX_PIXELS_IN_SOFTWARE / size.element_product()).sqrt().min(1.0) } else { 1.0 };
-        let settings = Settings { antialiasing: !is_slow, shadows: !is_slow, ..Settings::default() };
+        let settings =
+            Settings { antialiasing: !is_slow, shadows: !is_slow, ambient_occlusion: !is_slow, ..Settings::default() };
         let view = self.session.view.camera_view(&self.session.game, size);
         renderer.draw(&mut self.target, &self.picture.scene, &view, (size * shrink).as_uvec2(), &settings)?;
         let title = self.session.title(if self.has_pointer { "Esc frees the pointer" } else { "click to look around" });

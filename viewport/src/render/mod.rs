@@ -32,6 +32,9 @@ use crate::camera::CameraView;
 use crate::gl::{Gl, GlError};
 use crate::scene::Scene;
 
+/// In pixels. Four samples of four floats for each come to 2 GiB, which is as large as drivers make a texture.
+const MAX_ANTIALIASED_RADIANCE: f32 = 8192.0 * 4096.0;
+
 /// Draws and picks. It holds what views share: shaders, and the meshes and textures in use.
 pub struct Renderer {
     /// What the views in a window ask for. [`Self::draw`] itself goes by its settings alone.
@@ -133,7 +136,9 @@ impl Renderer {
     ) -> Result<image::Rgba32FImage, GlError> {
         self.capture_probes(scene)?;
         let mut target = RenderTarget::default();
-        self.draw(&mut target, scene, view, view.size.as_uvec2(), &Settings { linear: true, ..*settings })?;
+        let antialiasing = settings.antialiasing && view.size.element_product() <= MAX_ANTIALIASED_RADIANCE;
+        let settings = Settings { linear: true, antialiasing, ..*settings };
+        self.draw(&mut target, scene, view, view.size.as_uvec2(), &settings)?;
         Ok(target.to_radiance())
     }
 }

@@ -12,6 +12,13 @@ use viewport::{Look, SceneEnvironment};
 use crate::stage::Stage;
 
 impl Stage {
+    /// The linear light that the picture has where it shows `point`.
+    pub fn radiance_at(&mut self, point: Vec3) -> Vec3 {
+        let pixel = self.view.project(point).unwrap().as_uvec2();
+        let radiance = self.renderer.radiance(&self.scene, &self.view, &self.settings).unwrap();
+        Vec3::from_slice(&radiance.get_pixel(pixel.x, pixel.y).0)
+    }
+
     /// With no sun, no light from the sky and no tone mapping.
     pub fn dark() -> Self {
         let mut stage = Self::new();

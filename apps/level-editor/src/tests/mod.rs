@@ -1,6 +1,7 @@
 mod brushes;
 mod components;
 mod costs;
+mod decals;
 mod editing;
 mod faces;
 mod file_steps;

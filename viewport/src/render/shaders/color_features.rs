@@ -4,6 +4,7 @@ use engine_core::level::ToneMapping;
 
 /// What a target's colours mean.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(test, derive(arbitrary::Arbitrary))]
 pub enum Encoding {
     /// sRGB, with premultiplied alpha.
     #[default]
@@ -15,9 +16,11 @@ pub enum Encoding {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(test, derive(arbitrary::Arbitrary))]
 pub struct ColorFeatures {
     pub encoding: Encoding,
     /// Left at its default by a variant that maps no tones.
+    #[cfg_attr(test, arbitrary(default))]
     pub tone_mapping: ToneMapping,
     /// It finishes its colour itself, and marks it so that effects leave it alone.
     pub is_aid: bool,

@@ -3,6 +3,7 @@
 use authoring::project::folder_of;
 use egui::{Key, Ui};
 use engine_core::assets::AssetKind;
+use viewport::AssetPreview;
 
 use crate::keys::*;
 use crate::{Action, ActionName, Editor, Subject, Workspace, icons, named, theme};
@@ -18,6 +19,7 @@ const DOCUMENTS: [(ActionName, AssetKind); 5] = [
 const FROM_TEXTURES: ActionName = named("make_material_from_textures", "Make a material from textures");
 const FONT_FROM: ActionName = named("make_font_from_it", "Make a font from it");
 const EXTRACT: ActionName = named("extract_models_materials", "Extract the model's materials");
+const SAVE_PICTURE: ActionName = named("save_picture_of_file", "Save a picture of the file…");
 
 fn action<E>(name: ActionName, icon: &'static str, run: impl Fn(&mut Workspace) + 'static) -> Action<E> {
     let run = move |_: &mut E, workspace: &mut Workspace| {
@@ -52,6 +54,8 @@ fn conversions<E>() -> Vec<Action<E>> {
     vec![
         action(FROM_TEXTURES, icons::MAGIC_WAND, |this| this.make_materials(this.project.browser.paths()))
             .when(|_, this| this.project.browser.selected.iter().any(|path| is_texture_or_folder(this, path))),
+        action(SAVE_PICTURE, icons::IMAGE, Workspace::save_picture_of_file)
+            .when(|_, this| focused_kind(this).is_some_and(AssetPreview::can_show)),
         action(FONT_FROM, icons::TEXT_AA, make_font)
             .when(|_, this| matches!(focused_kind(this), Some(AssetKind::Texture | AssetKind::Typeface))),
         action(EXTRACT, icons::EXPORT, extract_materials).when(|_, this| focused_kind(this) == Some(AssetKind::Model)),
@@ -79,7 +83,7 @@ fn make_font(workspace: &mut Workspace) {
 fn extract_materials(workspace: &mut Workspace) {
     let entries = workspace.project.browser.selected.iter().filter_map(|path| workspace.catalog().at(path));
     let models: Vec<_> = entries.filter(|entry| entry.kind == AssetKind::Model).map(|entry| entry.id).collect();
-    workspace.extract_materials(models, |_, _| ());
+    workspace.extract_materials(models, None);
 }
 
 fn edits<E>() -> Vec<Action<E>> {

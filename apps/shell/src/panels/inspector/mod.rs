@@ -9,10 +9,11 @@ mod references;
 mod values;
 
 use authoring::search::Query;
-pub use components::{paste_component, section, show_component};
+pub use components::{optional_section, paste_component, section, show_component};
 pub use draft::Draft;
 use egui::{Frame, Margin, ScrollArea, TextEdit, Ui};
-use engine_core::document::{Record, RecordId};
+use engine_core::document::{Component, Record, RecordId};
+use engine_core::level::Environment;
 use engine_core::reflect::{Field, Name, Step, Value};
 use engine_core::text::counted;
 pub use form::{Form, Widgets};
@@ -184,7 +185,12 @@ impl Inspector {
             choices.collect()
         });
         if let Some(field) = chosen {
-            let with_component = |old: &Record| old.with(&field.about.name, Some(field.value_in(old).clone()));
+            let with_component = |old: &Record| {
+                if field.about.name == Environment::NAME && !old.has::<Environment>() {
+                    return old.with_component(&Environment::with_effects());
+                }
+                old.with(&field.about.name, Some(field.value_in(old).clone()))
+            };
             workspace.edit(&format!("Add {}", field.about.label), |tx| {
                 ids.iter().try_for_each(|id| tx.change(*id, with_component))
             });

@@ -15,7 +15,8 @@ float screen_occlusion(float depth) {
         vec2 at = floor(place) + vec2(corner & 1, corner >> 1);
         vec4 texel = texelFetch(u_occlusion_buffer, clamp(ivec2(at), ivec2(0), last), 0);
         vec2 nearness = 1.01 - abs(place - at);
-        float likeness = max(1.0 - abs(texel.y - depth) / (texel.z * 2.0), 0.0);
+        float apart = min(abs(texel.y - depth) / texel.z, 1e3);
+        float likeness = 1.0 / (1.0 + apart * apart * apart * apart);
         sum += vec2(texel.x, 1.0) * (nearness.x * nearness.y * likeness);
     }
     return pow(max(sum.x / sum.y, 1e-4), u_occlusion_power);

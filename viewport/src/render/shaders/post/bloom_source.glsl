@@ -13,6 +13,7 @@ void main() {
             sum += scattered(scene_sample(pixel, index));
         }
     }
-    result = vec4(sum / float(4 * SAMPLES), 1.0);
+    // The glow may fall on black or on white.
+    result = vec4(hue_kept(sum / float(4 * SAMPLES), 0.6), 1.0);
 }
 #endif

@@ -13,8 +13,8 @@ uniform float u_orthographic, u_radius;
 out vec4 result;
 
 const int SLICES = 2;
-const int STEPS = 4;
-// Each texel of a block of four by four looks other ways, and the blur takes in exactly one block.
+const int STEPS = 6;
+// Each texel of a block of four by four looks other ways, and the blur weighs them all alike.
 const int PATTERN[16] = int[](0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5);
 
 struct Centre {
@@ -40,7 +40,7 @@ float horizon(Centre centre, vec2 direction, float flat_angle, float offset) {
         uvec4 ids = texelFetch(u_ids, texel, 0);
         vec3 apart = position_of(texel, ids) - centre.position;
         float metres = max(length(apart), 1e-9);
-        float nearness = clamp(2.0 - 2.0 * metres / centre.radius, 0.0, 1.0);
+        float nearness = clamp(2.5 - 2.5 * metres / centre.radius, 0.0, 1.0);
         // A texel lies a little off the slice, so a flat surface would shade itself.
         float rise = clamp(dot(apart, centre.normal) / metres * 8.0 - 0.8, 0.0, 1.0);
         float weight = ids.x == 0u ? 0.0 : nearness * rise;

@@ -20,6 +20,15 @@ float aid_share(vec4 texel) {
     return clamp(texel.a / AID_MARK, 0.0, 1.0);
 }
 
+// Mixed with white in linear light, a colour drifts towards its strongest primary: orange turns pink. This makes up for
+// that by raising the middle channel, at the same luminance. An `amount` of 1 suits a colour that is nearly all white.
+vec3 hue_kept(vec3 light, float amount) {
+    float least = min(light.r, min(light.g, light.b));
+    float range = max(largest(light) - least, 1e-9);
+    vec3 raised = least + range * pow(max((light - least) / range, 1e-20), vec3(mix(1.0, 1.0 / 2.2, amount)));
+    return raised * (luma(light) / max(luma(raised), 1e-9));
+}
+
 // The part of a sample's light that bloom can scatter. It starts smoothly at the threshold.
 vec3 scattered(vec4 texel) {
     // Past this it grows ever more slowly, so that one sparkling sample does not flash.

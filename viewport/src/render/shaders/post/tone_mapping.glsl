@@ -12,7 +12,12 @@ vec3 screen_color(vec4 texel, vec3 glow) {
     float lit_share = max(texel.a, 0.0);
 #ifdef BLOOM
     glow *= 1.0 - aid_share(texel);
-    light += glow - scattered(texel) * u_bloom_strength;
+    light -= scattered(texel) * u_bloom_strength;
+#if !defined(TONE_ACES) && !defined(TONE_REINHARD) && !defined(TONE_OFF)
+    // Neutral and AgX fade what glows to white, and it should stay the colour of its halo.
+    light = hue_kept(light, 1.0 - 1.0 / max(largest(light), 1.0));
+#endif
+    light += glow;
     lit_share = mix(lit_share, 1.0, min(luma(glow) / max(luma(light), 1e-9), 1.0));
 #endif
     // What is brighter than the screen has had light added to it.
