@@ -8,6 +8,7 @@ use engine_core::assets::{Load, Sources};
 use engine_core::document::Document;
 use engine_core::font::{self, FontData};
 use engine_core::glam::Affine3A;
+use engine_core::image::{Image, Pixels};
 use engine_core::level::Hierarchy;
 use engine_core::model::Model;
 
@@ -41,6 +42,23 @@ pub fn bmfont(bytes: &[u8]) {
     assert_eq!(again.glyphs.len(), data.glyphs.len());
     assert_eq!(again.pairs.len(), data.pairs.len());
     font::LoadedFont::new(&again, &[], |_| true);
+}
+
+/// An image that decodes has the size that its header gave, and only finite light.
+pub fn image(bytes: &[u8]) {
+    // Larger ones only take longer.
+    const MAX_PIXELS: u32 = 1 << 16;
+    let Ok((width, height)) = Image::size_of(bytes) else { return };
+    if width * height > MAX_PIXELS {
+        return;
+    }
+    let Ok(image) = Image::decode(bytes) else { return };
+    assert_eq!((image.width, image.height), (width, height));
+    let values = (width * height * 4) as usize;
+    match image.pixels {
+        Pixels::Bytes(bytes) => assert_eq!(bytes.len(), values),
+        Pixels::Floats(floats) => assert!(floats.len() == values && floats.iter().all(|light| light.is_finite())),
+    }
 }
 
 /// A model that loads names only vertices that it has, and can be posed by each of its clips.

@@ -120,6 +120,9 @@ fn damaged_files_keep_the_promises_of_the_fuzz_targets() {
     let fgd = "@BaseClass = a [ b(flags) = [ 1 : \"c\" : 1 ] ] @PointClass base(a) = d : \"e\" [ f(float) : : 1 ]";
     cases.push((fgd.into(), fuzzed::quake::fgd));
     cases.push(([&b"WAD2\x01\0\0\0\x0c\0\0\0"[..], &[0; 12], &[0x44], &[0; 40]].concat(), fuzzed::quake::wad));
+    cases.push((fixtures::Dds::dxgi(98, [5, 5]).file(&[0x40; 64]), fuzzed::image));
+    cases.push((include_bytes!("../artists/files/etc1s.ktx2").into(), fuzzed::image));
+    cases.push((include_bytes!("../artists/files/uastc.ktx2").into(), fuzzed::image));
     cases.extend(DOCUMENTS.map(|name| (fs::read(sample(name)).unwrap(), fuzzed::document as fn(&[u8]))));
     let mut random = fastrand::Rng::with_seed(1);
     for (whole, check) in cases {

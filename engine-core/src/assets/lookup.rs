@@ -9,7 +9,7 @@ use crate::text;
 /// Where artists and asset stores keep a model's textures: beside it, or beside its folder.
 const TEXTURE_FOLDERS: [&str; 8] = ["textures", "texture", "tex", "maps", "images", "materials", "sourceimages", "img"];
 /// Images that are not read. A pack often holds a copy in a format that is.
-const SOURCE_IMAGES: [&str; 5] = ["psd", "tif", "tiff", "dds", "exr"];
+const SOURCE_IMAGES: [&str; 4] = ["psd", "tif", "tiff", "ktx"];
 
 /// The file that `uri` names from `folder`. Percent-escapes, backslashes, letter case and Unicode's normal form are
 /// forgiven, and an image is looked for nearby. If nothing is there, where it should have been.

@@ -24,9 +24,9 @@ pub struct Sources {
 }
 
 impl Sources {
-    /// For loading one file on its own. Its project is read only if its handle links to something.
+    /// For loading one file on its own. Its project is read only if its handle may name other files.
     pub fn for_file(path: &Path) -> Self {
-        let has_links = || HandleFile::of(path).is_some_and(|handle| !handle.links.is_empty());
+        let has_links = || HandleFile::of(path).is_some_and(|handle| handle.may_refer_to_files());
         match super::find_root(path) {
             Some(root) if has_links() => Self::textured(Catalog::read(&root).0),
             _ => Self::textured(Catalog::default()),
@@ -57,7 +57,7 @@ impl Sources {
     }
 
     /// A texture file with its import settings, even where models are loaded without textures.
-    pub(super) fn read_image(&self, path: &Path, usage: ImageUse) -> Result<Arc<Image>, Diagnostic> {
+    pub fn read_image(&self, path: &Path, usage: ImageUse) -> Result<Arc<Image>, Diagnostic> {
         let settings = HandleFile::read_from(self.files(), path).map(|handle| handle.settings()).unwrap_or_default();
         let bytes = text::read_file_from(self.files(), path)?;
         let cache = self.images.clone().unwrap_or_default();

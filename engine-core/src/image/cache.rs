@@ -15,6 +15,8 @@ use crate::text;
 pub struct ImageCache {
     by_content: Arc<Mutex<FxHashMap<Key, Decoded>>>,
     by_file: Arc<Mutex<LastGood>>,
+    /// Kept only for a caller that asks for it.
+    embedded: Option<Arc<Mutex<Embedded>>>,
 }
 
 /// All that decides an image's pixels.
@@ -24,6 +26,8 @@ struct Key {
     settings: TextureSettings,
     /// Whether an EXIF orientation was applied.
     is_turned: bool,
+    /// Whether linear bytes were made sRGB, as a colour's are.
+    is_recoded: bool,
     /// Only shrinking depends on what an image is for.
     shrunk_for: Option<ImageUse>,
 }
@@ -32,6 +36,8 @@ struct Key {
 type Decoded = Arc<Mutex<Weak<Image>>>;
 /// The image last read from each file, which stands in if the file becomes unreadable.
 type LastGood = FxHashMap<(PathBuf, ImageUse), Weak<Image>>;
+/// Each image that has no file of its own, with the bytes that it was decoded from.
+type Embedded = Vec<(Weak<Image>, Arc<[u8]>)>;
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -40,7 +46,24 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl ImageCache {
     /// Decodes an image that has no file of its own, and so no import settings.
     pub(crate) fn decode(&self, bytes: &[u8], usage: ImageUse) -> Result<Arc<Image>, String> {
-        self.decode_with(bytes, &TextureSettings::default(), usage)
+        let image = self.decode_with(bytes, &TextureSettings::default(), usage)?;
+        if let Some(embedded) = &self.embedded {
+            locked(embedded).push((Arc::downgrade(&image), bytes.into()));
+        }
+        Ok(image)
+    }
+
+    /// A cache that can give [`Self::embedded_bytes`].
+    #[doc(hidden)]
+    pub fn keeping_embedded_bytes() -> Self {
+        Self { embedded: Some(Arc::default()), ..Self::default() }
+    }
+
+    /// The bytes inside a model that `image` was decoded from.
+    #[doc(hidden)]
+    pub fn embedded_bytes(&self, image: &Arc<Image>) -> Option<Arc<[u8]>> {
+        let embedded = locked(self.embedded.as_ref()?);
+        embedded.iter().find(|(known, _)| known.as_ptr() == Arc::as_ptr(image)).map(|(_, bytes)| bytes.clone())
     }
 
     /// Notes that `image` was read from `path`.
@@ -74,7 +97,9 @@ impl ImageCache {
         if usage.is_in_model {
             header.orientation = Orientation::NoTransforms;
         }
+        let is_recoded = header.has_linear_bytes && usage.is_color;
         let key = Key {
+            is_recoded,
             hash: text::content_hash(bytes),
             settings: settings.clone(),
             is_turned: header.orientation != Orientation::NoTransforms,
@@ -86,7 +111,11 @@ impl ImageCache {
         if let Some(image) = shared.upgrade() {
             return Ok(image);
         }
-        let image = Arc::new(header.decode(bytes)?.with_settings(settings, usage));
+        let mut decoded = header.decode(bytes)?;
+        if is_recoded {
+            decoded.pixels.encode_as_srgb();
+        }
+        let image = Arc::new(decoded.with_settings(settings, usage));
         *shared = Arc::downgrade(&image);
         Ok(image)
     }

@@ -6,10 +6,8 @@ use image::codecs::hdr::HdrDecoder;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult};
 
-use super::{Image, Pixels};
-
-const MAX_SIDE: u32 = 16_384;
-const MAX_DECODED_BYTES: u64 = 2 << 30;
+use super::limits::{self, MAX_DECODED_BYTES, MAX_SIDE};
+use super::{Image, Pixels, gpu, open_exr};
 
 /// `None` for bytes with no known signature, which is what a TGA file has.
 fn format_of(bytes: &[u8]) -> Option<ImageFormat> {
@@ -41,12 +39,15 @@ fn open(bytes: &[u8]) -> ImageResult<Box<dyn ImageDecoder + '_>> {
 
 /// The error in words for the user.
 fn cause_of(error: ImageError, bytes: &[u8]) -> String {
+    if bytes.starts_with(b"\xABKTX 11") {
+        return "this is a KTX 1 file; save it as KTX2".to_owned();
+    }
     if format_of(bytes).is_none() {
-        return "this is not a PNG, JPEG, TGA, BMP, WebP or HDR image".to_owned();
+        return "this is not a PNG, JPEG, TGA, BMP, WebP, HDR, EXR, KTX2 or DDS image".to_owned();
     }
     match error {
-        ImageError::Limits(_) => format!("the image is over the limit of {MAX_SIDE} pixels a side, or 2 GiB decoded"),
-        error => format!("the image is damaged: {error}"),
+        ImageError::Limits(_) => limits::too_large(),
+        error => limits::damaged(error),
     }
 }
 
@@ -92,20 +93,44 @@ pub struct Header {
     /// The width and height as stored, before `orientation` is applied.
     pub size: (u32, u32),
     pub orientation: Orientation,
+    pub is_panorama: bool,
+    /// It says that its bytes are linear light, which few formats can.
+    pub has_linear_bytes: bool,
     /// A JPEG file that any other program will read as we do.
     is_plain_jpeg: bool,
 }
 
 impl Header {
+    fn of_size(size: (u32, u32), is_float: bool) -> Self {
+        let is_panorama = is_float && size.0 == size.1 * 2;
+        Self {
+            size,
+            orientation: Orientation::NoTransforms,
+            is_panorama,
+            has_linear_bytes: false,
+            is_plain_jpeg: false,
+        }
+    }
+
     pub fn read(bytes: &[u8]) -> Result<Self, String> {
+        if open_exr::claims(bytes) {
+            return Ok(Self::of_size(open_exr::size_of(bytes)?, true));
+        }
+        if let Some(texture) = gpu::open(bytes).transpose()? {
+            let mut header = Self::of_size(texture.size(), texture.is_float());
+            header.is_panorama |= texture.is_cube;
+            header.has_linear_bytes = texture.is_linear && !texture.is_float();
+            return Ok(header);
+        }
         let mut decoder = open(bytes).map_err(|error| cause_of(error, bytes))?;
         let jpeg = JpegFacts::of(bytes);
         if jpeg.as_ref().is_some_and(|jpeg| jpeg.is_cut_off) {
-            return Err("the image is damaged: the file is cut off".to_owned());
+            return Err(limits::cut_off());
         }
         let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
         let is_plain_jpeg = jpeg.is_some_and(|jpeg| !jpeg.is_cmyk) && orientation == Orientation::NoTransforms;
-        Ok(Self { size: decoder.dimensions(), orientation, is_plain_jpeg })
+        let is_panorama = format_of(bytes) == Some(ImageFormat::Hdr);
+        Ok(Self { size: decoder.dimensions(), orientation, is_panorama, has_linear_bytes: false, is_plain_jpeg })
     }
 
     /// The width and height after `orientation` is applied.
@@ -120,6 +145,12 @@ impl Header {
 
     /// The pixels of the file that this is the header of, turned by [`Self::orientation`].
     pub fn decode(&self, bytes: &[u8]) -> Result<Image, String> {
+        if open_exr::claims(bytes) {
+            return open_exr::decode(bytes);
+        }
+        if let Some(texture) = gpu::open(bytes) {
+            return texture?.decode();
+        }
         let mut decoded = open(bytes).and_then(DynamicImage::from_decoder).map_err(|error| cause_of(error, bytes))?;
         decoded.apply_orientation(self.orientation);
         let width = decoded.width();

@@ -1,7 +1,11 @@
 //! Decoded images, shared by content.
 
+mod adjust;
 mod cache;
 mod decode;
+mod gpu;
+mod limits;
+mod open_exr;
 mod resize;
 #[doc(hidden)]
 pub mod srgb;
@@ -80,7 +84,7 @@ pub struct Image {
 pub enum Pixels {
     /// Eight bits a channel.
     Bytes(Vec<u8>),
-    /// Linear light, from an HDR file.
+    /// Linear light, from an HDR or EXR file or a texture of floats.
     Floats(Vec<f32>),
 }
 
@@ -105,7 +109,9 @@ impl Image {
         Self { width, height, size_in_file: UVec2::new(width, height), pixels, jpeg: None }
     }
 
-    /// Decodes PNG, JPEG, TGA, BMP, WebP or HDR, going by the content and not by a file's name.
+    /// Decodes PNG, JPEG, TGA, BMP, WebP, HDR, EXR, KTX2 or DDS, going by the content and not by a file's name.
+    ///
+    /// A cube map becomes a panorama.
     pub fn decode(bytes: &[u8]) -> Result<Self, String> {
         Header::read(bytes)?.decode(bytes)
     }
@@ -113,6 +119,11 @@ impl Image {
     /// The width and height of the image in a file's bytes, read from its header alone.
     pub fn size_of(bytes: &[u8]) -> Result<(u32, u32), String> {
         Header::read(bytes).map(|header| header.upright_size())
+    }
+
+    /// Whether a file holds a sky, by its header: an HDR file, a cube map, or floats twice as wide as they are high.
+    pub fn is_panorama(bytes: &[u8]) -> Result<bool, String> {
+        Header::read(bytes).map(|header| header.is_panorama)
     }
 
     /// Whether a file asks, by its EXIF orientation, to be turned or mirrored.
@@ -145,7 +156,10 @@ impl Image {
 
     /// Whether any pixel is less than opaque. It may read them all.
     pub fn has_alpha(&self) -> bool {
-        self.byte_pixels().iter().any(|pixel| pixel[3] < u8::MAX)
+        match &self.pixels {
+            Pixels::Bytes(bytes) => bytes.chunks(4).any(|pixel| pixel[3] < u8::MAX),
+            Pixels::Floats(floats) => floats.chunks(4).any(|pixel| pixel[3] < 1.0),
+        }
     }
 
     /// Its greatest value, and at least 1.
@@ -164,7 +178,11 @@ impl Image {
         let bytes = match &self.pixels {
             Pixels::Bytes(bytes) => bytes.clone(),
             Pixels::Floats(floats) => {
-                floats.chunks(4).flat_map(|pixel| [shown(pixel[0]), shown(pixel[1]), shown(pixel[2]), 255]).collect()
+                let alpha = |pixel: &[f32]| (pixel[3] * 255.0).round() as u8;
+                floats
+                    .chunks(4)
+                    .flat_map(|pixel| [shown(pixel[0]), shown(pixel[1]), shown(pixel[2]), alpha(pixel)])
+                    .collect()
             }
         };
         image::RgbaImage::from_raw(self.width, self.height, bytes).unwrap_or_default()
@@ -174,11 +192,8 @@ impl Image {
         let size_in_file = self.size_in_file;
         let mut image = settings.size_limit.and_then(|limit| self.shrunk_to(limit, usage)).unwrap_or(self);
         image.size_in_file = size_in_file;
-        if let (Pixels::Bytes(bytes), NormalConvention::DirectX) = (&mut image.pixels, settings.normals) {
-            for pixel in bytes.chunks_mut(4) {
-                // Green is mirrored about 128, which is flat.
-                pixel[1] = (255 - pixel[1]).saturating_add(1);
-            }
+        if settings.normals == NormalConvention::DirectX {
+            image.pixels.invert_green();
             image.jpeg = None;
         }
         image

@@ -66,7 +66,7 @@ naming! {
         Level: "level", [".level.ron"];
         Model: "model", [".glb", ".gltf", ".obj", ".fbx"];
         Material: "material", [".material.ron"];
-        Texture: "texture", [".png", ".jpg", ".jpeg", ".tga", ".bmp", ".webp", ".hdr"];
+        Texture: "texture", [".png", ".jpg", ".jpeg", ".tga", ".bmp", ".webp", ".hdr", ".exr", ".ktx2", ".dds"];
         Graph: "graph", [".anim.ron"];
         Font: "font", [".font.ron"];
         Typeface: "typeface", [".ttf", ".otf"];

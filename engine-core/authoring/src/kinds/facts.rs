@@ -6,6 +6,7 @@ use std::path::Path;
 use engine_core::assets::{AssetId, AssetKind, AssetRef, Sources};
 use engine_core::document::Document;
 use engine_core::level::Prefab;
+use engine_core::model::MaterialSlot;
 use engine_core::{Diagnostic, text};
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +16,8 @@ use super::Source;
 #[serde(default)]
 pub struct Facts {
     pub hash: String,
-    /// What a document refers to. Ids in data that no schema explains may be records, so they are only `mentions`.
+    /// What a document or a model's settings refer to. Ids in data that no schema explains may be records,
+    /// so they are only `mentions`.
     pub uses: BTreeSet<AssetRef>,
     pub mentions: BTreeSet<AssetId>,
     /// The levels that a level places.
@@ -25,8 +27,11 @@ pub struct Facts {
     /// The files that a model names, and the parts that it has.
     pub uris: Vec<String>,
     pub parts: BTreeSet<String>,
+    pub material_slots: Vec<MaterialSlot>,
     /// A document's records, or the parts of a model's scene.
     pub objects: usize,
+    /// A texture that is a sky.
+    pub is_panorama: bool,
     /// Why it cannot be read.
     pub fault: Option<(Option<usize>, String)>,
 }

@@ -11,7 +11,10 @@ use super::{Checks, Importer, PLAIN_FILE, Support};
 use crate::glyphs::bake;
 
 pub const TEXTURE: Support = Support {
-    facts: |_, source| Image::size_of(source.bytes).map(drop).map_err(|cause| Diagnostic::error(source.file, cause)),
+    facts: |facts, source| {
+        facts.is_panorama = Image::is_panorama(source.bytes).map_err(|cause| Diagnostic::error(source.file, cause))?;
+        Ok(())
+    },
     importer: Importer::Alone(decode_texture),
     checks: Checks {
         load: |file, _, _| Arc::<Image>::load(file, &Sources::default()).map(|_| Vec::new()),

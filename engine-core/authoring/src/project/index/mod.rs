@@ -3,6 +3,7 @@
 //! Paths are from the root, with forward slashes. The root itself is "".
 
 pub(super) mod matching;
+mod material_links;
 pub(super) mod model_links;
 pub(super) mod references;
 pub(super) mod stand_ins;
@@ -158,6 +159,11 @@ impl Index {
         self.facts.get(self.path_of(id)).map_or(0, |facts| facts.objects)
     }
 
+    /// Whether the texture at `path` is a sky. See [`Image::is_panorama`](engine_core::image::Image::is_panorama).
+    pub fn is_panorama(&self, path: &str) -> bool {
+        self.facts.get(path).is_some_and(|facts| facts.is_panorama)
+    }
+
     /// The hash of the bytes of the asset at `path`.
     pub fn hash_of(&self, path: &str) -> Option<u64> {
         u64::from_str_radix(&self.facts.get(path)?.hash, 16).ok()
@@ -217,6 +223,11 @@ impl Index {
             handle.path.clear();
             handle.hash.clear();
             handle.links.clear();
+            material_links::edit_links(handle, |links| {
+                for link in links {
+                    link.path.clear();
+                }
+            });
         }
         let companions: Vec<_> = self.companions(path).map(|file| self.files.get(file)).collect();
         let all = (self.facts.get(path).map(|facts| (&facts.hash, &facts.fault)), settings, companions);
