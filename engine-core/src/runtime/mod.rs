@@ -1,7 +1,6 @@
 //! The front door for a game: a project, and one level of it that is playing.
 
 mod brushes;
-mod bvh;
 mod directory;
 mod entities;
 pub(crate) mod key_names;

@@ -5,10 +5,10 @@ use std::sync::{Arc, Weak};
 use glam::Affine3A;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::bvh::Bvh;
 use super::shapes::Triangle;
 use crate::Bounds;
 use crate::document::RecordId;
+use crate::geometry::Bvh;
 use crate::level::Facing;
 use crate::model::Geometry;
 use crate::scene::Look;

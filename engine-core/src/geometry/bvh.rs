@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::Bounds;
+use super::Bounds;
 
 const MAX_IN_LEAF: usize = 4;
 
