@@ -4,6 +4,7 @@ mod bakes;
 mod brushes;
 #[path = "../common/mod.rs"]
 mod common;
+mod decals;
 mod demo;
 mod export;
 mod input;

@@ -1,11 +1,16 @@
 //! The one loop that follows a level.
 
+use std::sync::Arc;
+
 use super::animation::{AnimationSystem, Scope};
+use super::look::Look;
 use super::looks::{Looks, SceneConsumer, sort_and_dedup};
+use super::meshes::Meshes;
+use super::system::EntityContext;
 use crate::Diagnostic;
-use crate::assets::{AssetId, Assets};
+use crate::assets::{AssetId, Assets, Catalog};
 use crate::document::{Document, RecordId};
-use crate::level::Hierarchy;
+use crate::level::{Decal, Hierarchy};
 
 /// What has happened to a level since the last update. An entity may be listed more than once.
 #[derive(Default)]
@@ -30,6 +35,26 @@ pub struct SceneCache {
     pub animation: AnimationSystem,
     /// The entities posed by ticks since the last update. `None` if there has been no tick.
     posed: Option<Vec<RecordId>>,
+}
+
+/// For a scene that is built only to ask its systems.
+struct Unseen;
+
+impl SceneConsumer for Unseen {
+    fn set(&mut self, _: &mut EntityContext, _: &Meshes) {}
+}
+
+/// The meshes of a whole level's decals, by id, after waiting for its assets. Prefabs must be filled in already.
+pub fn decal_meshes(document: &Document, catalog: Arc<Catalog>) -> Vec<(RecordId, Arc<Look>)> {
+    if !document.records().any(|(_, record)| record.has::<Decal>()) {
+        return Vec::new();
+    }
+    let mut scene = SceneCache::default();
+    let changes = Changes { edited: document.ids().collect(), ..Changes::default() };
+    scene.update_and_wait(document, &mut Hierarchy::new(document), &mut Assets::new(catalog), changes, &mut Unseen);
+    let mut meshes: Vec<_> = scene.looks.decals().map(|(id, look)| (id, look.clone())).collect();
+    meshes.sort_unstable_by_key(|(id, _)| *id);
+    meshes
 }
 
 impl SceneCache {

@@ -104,6 +104,11 @@ impl Look {
         self.is_brushwork
     }
 
+    /// Whether it is only a decal, which lies on other things and is no surface of its own.
+    pub fn is_decal(&self) -> bool {
+        matches!(&self.surfaces[..], [only] if only.decal_order.is_some())
+    }
+
     /// Whether both share the very same figure and surfaces.
     pub(super) fn is_like(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.figure, &other.figure)

@@ -9,7 +9,7 @@ use super::look::Look;
 use super::meshes::Meshes;
 use super::regions::Regions;
 use super::system::{EntityContext, GeometrySystem, LevelContext};
-use super::systems::{self, Brushes, MeshSystem};
+use super::systems::{self, Brushes, DecalSystem, MeshSystem};
 use crate::Diagnostic;
 use crate::assets::{AssetId, Assets};
 use crate::document::{Document, Record, RecordId};
@@ -90,10 +90,9 @@ impl Looks {
             dependants.extend(registered.system.prepare(&mut level, &stale));
         }
         dependants.append(&mut self.finished);
-        if !dependants.is_empty() {
-            stale.append(&mut dependants);
-            sort_and_dedup(&mut stale);
-        }
+        add_sorted(&mut stale, dependants);
+        let outdated = self.show_to_observers(&mut level, &stale);
+        add_sorted(&mut stale, outdated);
         for id in stale {
             let record = document.record(id);
             let pose = self.poses.get(&id);
@@ -113,6 +112,36 @@ impl Looks {
         consumer.finish(document, assets);
         for registered in &mut self.systems {
             registered.system.finish();
+        }
+    }
+
+    /// Lets each observer see the meshes that it wants. Returns the entities that they ask to have built again.
+    fn show_to_observers(&mut self, level: &mut LevelContext, stale: &[RecordId]) -> Vec<RecordId> {
+        let mut outdated = Vec::new();
+        for index in 0..self.systems.len() {
+            let wanted = self.systems[index].system.observer().map(|observer| observer.wanted(level, stale));
+            for id in wanted.unwrap_or_default() {
+                self.build_observed(level, id);
+                if let Some(observer) = self.systems[index].system.observer() {
+                    outdated.extend(observer.observe(level, id, &self.meshes));
+                }
+                self.meshes.clear();
+            }
+        }
+        outdated
+    }
+
+    /// Fills `self.meshes` from the systems that observe nothing.
+    fn build_observed(&mut self, level: &mut LevelContext, id: RecordId) {
+        let LevelContext { document, hierarchy, assets, .. } = level;
+        let Some(record) = document.record(id) else { return };
+        let pose = self.poses.get(&id);
+        let mut entity = EntityContext { id, record: Some(record), document, hierarchy, assets, pose, regions: None };
+        for Registered { system, regions } in &mut self.systems {
+            if system.observer().is_none() && is_read_by(&**system, record) {
+                entity.regions = Some(regions);
+                system.build(&mut entity, &mut self.meshes);
+            }
         }
     }
 
@@ -176,12 +205,25 @@ impl Looks {
         self.system::<Brushes>().unwrap_or_else(|| &NONE)
     }
 
+    /// The mesh of each decal that lies on something, in its entity's space and in no particular order.
+    pub fn decals(&self) -> impl Iterator<Item = (RecordId, &Arc<Look>)> {
+        self.system::<DecalSystem>().into_iter().flat_map(DecalSystem::looks)
+    }
+
     fn system<T: GeometrySystem>(&self) -> Option<&T> {
         self.systems.iter().find_map(|registered| (&*registered.system as &dyn Any).downcast_ref())
     }
 
     pub(super) fn problems(&self) -> impl Iterator<Item = Diagnostic> {
         self.systems.iter().flat_map(|registered| registered.system.problems())
+    }
+}
+
+/// With nothing to add, `ids` keep their order.
+fn add_sorted(ids: &mut Vec<RecordId>, mut more: Vec<RecordId>) {
+    if !more.is_empty() {
+        ids.append(&mut more);
+        sort_and_dedup(ids);
     }
 }
 

@@ -16,6 +16,8 @@ bitflags::bitflags! {
         const NAVIGATION = 1 << 2;
         /// The level editor shows it, and nothing else does.
         const EDITING = 1 << 3;
+        /// Decals lie on it.
+        const DECALS = 1 << 4;
         /// Both collision and navigation.
         const SOLID = Self::COLLISION.bits() | Self::NAVIGATION.bits();
     }

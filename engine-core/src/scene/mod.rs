@@ -19,10 +19,10 @@ mod tests;
 
 pub use animation::AnimationSystem;
 pub use background::{Background, BackgroundWork};
-pub use cache::{Changes, SceneCache};
+pub use cache::{Changes, SceneCache, decal_meshes};
 pub use fault::fault_of;
 pub use look::Look;
 pub use looks::{Looks, SceneConsumer};
 pub use meshes::{Meshes, Use};
-pub use system::{EntityContext, GeometrySystem, LevelContext, RegionOf};
+pub use system::{EntityContext, GeometrySystem, LevelContext, Observer, RegionOf};
 pub use systems::{BrushMesh, Brushes, FaceHit, texture_size};

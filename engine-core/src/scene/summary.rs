@@ -3,6 +3,7 @@
 use glam::Affine3A;
 use rustc_hash::FxHashMap;
 
+use super::cache::decal_meshes;
 use super::systems::Brushes;
 use crate::Diagnostic;
 use crate::assets::{AssetId, AssetRef, Catalog, Load, Sources};
@@ -72,6 +73,9 @@ impl Summary {
         }
         if document.records().any(|(_, record)| record.has::<Brush>() || record.has::<Patch>()) {
             summary.add_brushes(&Brushes::of(document, &hierarchy, sources.catalog.clone()), &hierarchy);
+        }
+        for (id, look) in decal_meshes(document, sources.catalog.clone()) {
+            summary.add(look.figure(), &hierarchy.world_from_local(id));
         }
         summary.problems.sort();
         summary.problems.dedup();

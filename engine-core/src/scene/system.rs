@@ -70,6 +70,15 @@ pub struct LevelContext<'a> {
 /// Gives the box, in the world, within which an entity affects others of its system and is affected by them.
 pub type RegionOf = fn(record: &Record, world_from_local: &Affine3A) -> Bounds;
 
+/// The side of a system that builds on what the others yield, as decals do.
+pub trait Observer {
+    /// The entities whose meshes it must see, now that `stale` have changed. None, if it has nothing to build.
+    fn wanted(&mut self, level: &LevelContext, stale: &[RecordId]) -> Vec<RecordId>;
+
+    /// Takes in what the systems that observe nothing yield for one of those. Returns entities to build again.
+    fn observe(&mut self, level: &LevelContext, id: RecordId, meshes: &Meshes) -> Vec<RecordId>;
+}
+
 /// Turns components into meshes. Only [`Self::reads`] and [`Self::build`] are required.
 pub trait GeometrySystem: Any + Send + Sync {
     /// The names of its components. It builds only the entities that have one of them.
@@ -96,6 +105,11 @@ pub trait GeometrySystem: Any + Send + Sync {
 
     /// Its [`Background`](super::Background), if it has one. An entity is built again when its job ends.
     fn background(&mut self) -> Option<&mut dyn BackgroundWork> {
+        None
+    }
+
+    /// Its [`Observer`], if it has one. That sees every change before any entity of this system is built.
+    fn observer(&mut self) -> Option<&mut dyn Observer> {
         None
     }
 

@@ -27,7 +27,8 @@ fn floor_under(workspace: &mut Workspace, world: &World, bounds: Bounds) -> f32 
     let document = &mut workspace.tab.document;
     let selection = &mut workspace.tab.selection;
     let renderer = &mut workspace.services.renderer;
-    let accepts = |id| document.record(id).is_some() && !world.hierarchy.lineage(id).any(|id| selection.contains(id));
+    let is_selected = |id| world.hierarchy.lineage(id).any(|id| selection.contains(id));
+    let accepts = |id| document.record(id).is_some() && !is_selected(id) && !world.is_decal(id);
     let heights = (0..SAMPLES * SAMPLES).filter_map(|sample| {
         let screen = (UVec2::new(sample % SAMPLES, sample / SAMPLES).as_vec2() + 0.5) / SAMPLES as f32 * size;
         let hit = renderer.pick(&world.level.scene, &camera, UVec2::splat(SAMPLES), screen, accepts).ok()??;

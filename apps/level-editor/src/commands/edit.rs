@@ -1,7 +1,7 @@
 //! Adding, removing, duplicating and reparenting entities.
 
 use engine_core::document::{Record, RecordId};
-use engine_core::level::Transform;
+use engine_core::level::{Decal, Transform};
 use glam::Affine3A;
 use shell::Workspace;
 
@@ -65,8 +65,12 @@ impl LevelEditor {
     }
 
     pub fn create(&mut self, workspace: &mut Workspace, record: Record) {
-        let point = self.view.spawn_point(workspace, &self.world, &self.tools);
-        add(workspace, &self.world, Spot::Inside(None), &[create::shifted(&record, point)]);
+        let placed = if record.has::<Decal>() {
+            record.with_component(&self.view.decal_place(workspace, &self.world))
+        } else {
+            create::shifted(&record, self.view.spawn_point(workspace, &self.world, &self.tools))
+        };
+        add(workspace, &self.world, Spot::Inside(None), &[placed]);
     }
 
     pub fn delete(&mut self, workspace: &mut Workspace) {

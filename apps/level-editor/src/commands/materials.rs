@@ -1,11 +1,11 @@
 //! Materials and the environment: assigning, extracting and editing them.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use authoring::{EditError, Transaction};
-use engine_core::assets::{AssetId, AssetKind, AssetRef};
+use engine_core::assets::{AssetKind, AssetRef};
 use engine_core::document::{Document, Record, RecordId};
-use engine_core::level::{Blockout, Environment, Mesh, Patch};
+use engine_core::level::{Blockout, Decal, Environment, Mesh, Patch};
 use engine_core::text::counted;
 use shell::Workspace;
 
@@ -22,16 +22,25 @@ const NOTHING_FOR_TEXTURE: &str =
 pub enum Slot {
     Mesh(usize),
     Blockout,
+    Decal,
     Patch,
 }
 
 impl Slot {
-    /// Those of its mesh, and then those of its blockout and its patch.
+    /// Those of its mesh, and then those of its blockout, its decal and its patch.
     pub fn all_of(document: &Document, world: &World, id: RecordId) -> impl Iterator<Item = Self> + use<> {
         let count = world.level.look(id).map_or(0, |look| look.surfaces().len());
-        let has_blockout = document.record(id).is_some_and(Record::has::<Blockout>);
-        let has_patch = document.record(id).is_some_and(Record::has::<Patch>);
-        (0..count).map(Self::Mesh).chain(has_blockout.then_some(Self::Blockout)).chain(has_patch.then_some(Self::Patch))
+        let record = document.record(id);
+        let others = [
+            record.is_some_and(Record::has::<Blockout>).then_some(Self::Blockout),
+            record.is_some_and(Record::has::<Decal>).then_some(Self::Decal),
+            record.is_some_and(Record::has::<Patch>).then_some(Self::Patch),
+        ];
+        (0..count).map(Self::Mesh).chain(others.into_iter().flatten())
+    }
+
+    pub fn takes_texture(self) -> bool {
+        matches!(self, Self::Decal | Self::Patch)
     }
 
     /// For a slot of all that an entity draws. `None` if that takes no material, as text does not.
@@ -44,43 +53,17 @@ impl Slot {
         match self {
             Self::Mesh(slot) => tx.update(id, |mesh: &mut Mesh| mesh.materials.set(slot, material.clone())),
             Self::Blockout => tx.update(id, |blockout: &mut Blockout| blockout.material = material.clone()),
+            Self::Decal => tx.update(id, |decal: &mut Decal| decal.material = material.clone()),
             Self::Patch => tx.update(id, |patch| set_patch_material(patch, material)),
         }
     }
 }
 
-/// Makes files of the entities' models' own materials and puts them in the empty slots. Then `edited` is opened.
-pub fn extract(workspace: &mut Workspace, world: &World, ids: &[RecordId], edited: Option<String>) {
-    let mut by_model = BTreeMap::<AssetId, Vec<(RecordId, Vec<String>)>>::new();
-    for &id in ids {
-        if let Some(mesh) = workspace.tab.document.component::<Mesh>(id)
-            && mesh.model.is_set()
-        {
-            by_model.entry(mesh.model.id).or_default().push((id, world.own_materials(id)));
-        }
-    }
-    workspace.extract_materials(by_model.keys().copied().collect(), move |workspace, files| {
-        workspace.edit("Extract materials", |tx| {
-            for (model, users) in &by_model {
-                for (id, names) in users {
-                    tx.update(*id, |mesh| fill_empty_slots(mesh, names, &files[model]))?;
-                }
-            }
-            Ok(())
-        });
-        for file in files.values().filter_map(|files| files.get(edited.as_ref()?)) {
-            workspace.open_in_editor(*file);
-        }
-    });
-}
-
-/// `names` holds the name of the model's own material for each slot.
-fn fill_empty_slots(mesh: &mut Mesh, names: &[String], files: &BTreeMap<String, AssetId>) {
-    for (slot, file) in names.iter().enumerate().filter_map(|(slot, name)| Some((slot, files.get(name)?))) {
-        if !mesh.materials.0.get(slot).is_some_and(AssetRef::is_set) {
-            mesh.materials.set(slot, (*file).into());
-        }
-    }
+/// Makes files of the own materials of the entities' models. The one named `edited` is then opened.
+pub fn extract(workspace: &mut Workspace, ids: &[RecordId], edited: Option<String>) {
+    let meshes = ids.iter().filter_map(|id| workspace.tab.document.component::<Mesh>(*id));
+    let models: BTreeSet<_> = meshes.filter(|mesh| mesh.model.is_set()).map(|mesh| mesh.model.id).collect();
+    workspace.extract_materials(models.into_iter().collect(), edited);
 }
 
 impl LevelEditor {
@@ -92,13 +75,16 @@ impl LevelEditor {
 
     /// Puts a material on the faces in hand and in every slot of the selection. New brushes get it too.
     ///
-    /// A texture goes only on faces and patches.
+    /// A texture goes only on faces, patches and decals. A decal below what is selected keeps its picture.
     pub fn assign_material(&mut self, workspace: &mut Workspace, material: &AssetRef) {
         let files = TextureFiles::new(workspace.project.assets.catalog());
         self.memory.material = FaceMaterial::read(material, &files);
         let is_texture = workspace.catalog().kind_of(material) == Some(AssetKind::Texture);
         let document = &workspace.tab.document;
-        let slots = |id| Slot::all_of(document, &self.world, id).filter(|slot| !is_texture || *slot == Slot::Patch);
+        let takes = |id, slot: Slot| {
+            (!is_texture || slot.takes_texture()) && (slot != Slot::Decal || workspace.tab.selection.contains(id))
+        };
+        let slots = |id| Slot::all_of(document, &self.world, id).filter(move |slot| takes(id, *slot));
         let mut ids = self.world.hierarchy.with_descendants(&self.world.tops);
         ids.retain(|id| !self.world.is_locked(*id) && slots(*id).next().is_some());
         let faces = self.faces_in_hand(workspace);
@@ -159,7 +145,7 @@ impl LevelEditor {
 
     /// A panorama becomes the sky.
     pub fn use_texture(&mut self, workspace: &mut Workspace, texture: &AssetRef) {
-        if is_face_material(workspace.catalog(), texture) {
+        if is_face_material(&workspace.project.index(), texture) {
             return self.assign_material(workspace, texture);
         }
         self.show_environment(workspace);

@@ -3,7 +3,7 @@
 use authoring::{EditError, Transaction};
 use engine_core::Bounds;
 use engine_core::document::{Component, Record, RecordId};
-use engine_core::level::{Animator, Blockout, Brush, Hierarchy, Mesh, Patch, Prefab, Transform};
+use engine_core::level::{Animator, Blockout, Brush, Decal, Hierarchy, Mesh, Patch, Prefab, Transform};
 use glam::{Affine3A, Vec3};
 use rustc_hash::FxHashMap;
 
@@ -77,7 +77,7 @@ pub fn replace(
     for id in ids {
         tx.change(*id, |old| {
             let mut new = old.clone();
-            for name in [Mesh::NAME, Prefab::NAME, Blockout::NAME, Brush::NAME, Patch::NAME, Animator::NAME] {
+            for name in [Mesh::NAME, Prefab::NAME, Blockout::NAME, Brush::NAME, Patch::NAME, Decal::NAME, Animator::NAME] {
                 new = new.with(name, like.get(name).cloned());
             }
             match old_name(old).and_then(|name| old.name().strip_prefix(&name)) {

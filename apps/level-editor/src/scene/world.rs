@@ -227,6 +227,12 @@ impl World {
         self.iconic.iter().any(|id| document.component::<Light>(*id).is_some_and(|light| light.kind == LightKind::Sun))
     }
 
+    /// Whether it holds more than suns and environments, as a new level does not.
+    pub fn has_something_to_see(&self, document: &Document) -> bool {
+        let is_lamp = |id| document.component::<Light>(id).is_some_and(|light| light.kind != LightKind::Sun);
+        document.ids().any(|id| !self.lights.contains(&id) || is_lamp(id))
+    }
+
     /// The place of an object of the scene, which is an entity's or one of the surroundings.
     pub fn world_from_object(&self, id: RecordId) -> Affine3A {
         match self.surroundings.bystanders.get(&id) {

@@ -191,7 +191,7 @@ fn entity_behind(cx: &mut Context, camera: &CameraView, screen: Vec2, passed: &[
     let near = icons.filter(|(id, distance)| *distance <= ICON_RADIUS && !passed.contains(id));
     match near.min_by(|a, b| a.1.total_cmp(&b.1)) {
         Some((id, _)) => Some(id),
-        None => cx.host.pick(screen, &|id| cx.world.is_locked(id) || passed.contains(&id)).map(|hit| hit.id),
+        None => cx.host.pick_entity(screen, &|id| cx.world.is_locked(id) || passed.contains(&id)),
     }
 }
 

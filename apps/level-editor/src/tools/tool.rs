@@ -223,8 +223,12 @@ pub trait Host {
     /// The whole effect of a drag so far. `edit` starts from the values before the drag.
     fn gesture(&mut self, label: &str, edit: Edit);
     fn warn(&mut self, refusal: EditError);
-    /// The surface seen at `screen`, looking through previews and the entities that `skips` names.
+    /// The surface seen at `screen`, looking through previews, decals and the entities that `skips` names.
     fn pick(&mut self, screen: Vec2, skips: &dyn Fn(RecordId) -> bool) -> Option<Hit>;
+    /// As [`Self::pick`], but it meets decals too.
+    fn pick_entity(&mut self, screen: Vec2, skips: &dyn Fn(RecordId) -> bool) -> Option<RecordId> {
+        self.pick(screen, skips).map(|hit| hit.id)
+    }
     /// The entities whose meshes are in a rectangle.
     fn pick_area(&mut self, area: [Vec2; 2], how: AreaPick, skips: &dyn Fn(RecordId) -> bool) -> Vec<RecordId>;
     /// The placeable assets that are selected in the asset panel.

@@ -10,7 +10,8 @@ use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value as Json, json};
 
-use super::json_meshes::{self, BrushMesh};
+use super::json_meshes::{self, BrushMesh, DecalMesh};
+use super::json_models::{self, ModelMaterial};
 use crate::outputs::{Cancelled, Monitor, Phase};
 
 const RECORDS: Phase = Phase { from: 0.1, to: 0.95 };
@@ -120,6 +121,10 @@ struct File<'a> {
     records: Records<'a>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     brush_meshes: Vec<BrushMesh>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    decal_meshes: Vec<DecalMesh>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    model_materials: Vec<ModelMaterial>,
 }
 
 /// The contents of a document's `.json` file. `schema` is the name of the file that describes it.
@@ -131,7 +136,10 @@ pub fn document(
 ) -> Result<Vec<u8>, Cancelled> {
     let kind = document.format().kind().noun();
     let brush_meshes = json_meshes::of(document, catalog);
-    let file = File { schema, kind, version: 1, records: Records { document, catalog, monitor }, brush_meshes };
+    let decal_meshes = json_meshes::decals_of(document, catalog);
+    let model_materials = json_models::of(document, catalog);
+    let records = Records { document, catalog, monitor };
+    let file = File { schema, kind, version: 1, records, model_materials, brush_meshes, decal_meshes };
     // All keys are strings, and memory takes every write, so nothing else can fail.
     let mut bytes = serde_json::to_vec_pretty(&file).or(Err(Cancelled))?;
     bytes.push(b'\n');
@@ -219,6 +227,8 @@ pub fn schema(format: &Format) -> Vec<u8> {
     });
     if format.kind() == AssetKind::Level {
         schema["properties"]["brush_meshes"] = json_meshes::schema();
+        schema["properties"]["decal_meshes"] = json_meshes::decal_schema();
+        schema["properties"]["model_materials"] = json_models::schema();
     }
     format!("{schema:#}\n").into_bytes()
 }

@@ -5,30 +5,12 @@ use std::sync::Arc;
 use glam::Affine3A;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::held_assets::HeldAssets;
+use super::worn::WornMaterials;
 use crate::Diagnostic;
-use crate::assets::{AssetId, AssetRef, Assets};
+use crate::assets::{AssetId, Assets};
 use crate::document::{Component, Document, RecordId};
 use crate::level::Blockout;
-use crate::material::Surface;
 use crate::scene::{EntityContext, GeometrySystem, Look, Meshes, Use};
-
-/// A material, and the entities that wear it.
-#[derive(Default)]
-struct Material {
-    held: HeldAssets,
-    /// `None` while it loads.
-    surface: Option<Arc<Surface>>,
-    users: FxHashSet<RecordId>,
-}
-
-impl Material {
-    fn resolve(&mut self, reference: &AssetRef, document: &Document, assets: &mut Assets) {
-        // The old handles keep their assets loaded until the new ones are taken.
-        let _old = std::mem::take(&mut self.held);
-        self.surface = self.held.surface(reference, document, assets);
-    }
-}
 
 /// An entity's last look, and what that was made from.
 struct Textured {
@@ -40,10 +22,8 @@ struct Textured {
 
 #[derive(Default)]
 pub struct BlockoutSystem {
-    materials: FxHashMap<AssetRef, Material>,
+    materials: WornMaterials,
     textured: FxHashMap<RecordId, Textured>,
-    /// The materials that have lost their last user in this update.
-    unused: Vec<AssetRef>,
 }
 
 impl BlockoutSystem {
@@ -57,14 +37,8 @@ impl BlockoutSystem {
         {
             return last.look.clone();
         }
-        self.forget(entity.id);
-        let material = self.materials.entry(blockout.material.clone()).or_insert_with(|| {
-            let mut material = Material::default();
-            material.resolve(&blockout.material, entity.document, entity.assets);
-            material
-        });
-        material.users.insert(entity.id);
-        let look = material.surface.clone().map(|surface| Look::of(blockout.textured(surface, &texture_from_local)));
+        let surface = self.materials.put_on(entity, &blockout.material);
+        let look = surface.map(|surface| Look::of(blockout.textured(surface, &texture_from_local)));
         self.textured
             .insert(entity.id, Textured { blockout: blockout.clone(), texture_from_local, look: look.clone() });
         look
@@ -81,30 +55,22 @@ impl GeometrySystem for BlockoutSystem {
         let plain = Look::of(blockout.figure());
         if !blockout.material.is_set() {
             self.forget(entity.id);
-            return meshes.add(Use::DRAWING | Use::SOLID, plain);
+            return meshes.add(Use::DRAWING | Use::DECALS | Use::SOLID, plain);
         }
-        meshes.add(Use::DRAWING, self.textured_look(entity, &blockout).unwrap_or_else(|| plain.clone()));
+        let drawn = self.textured_look(entity, &blockout).unwrap_or_else(|| plain.clone());
+        meshes.add(Use::DRAWING | Use::DECALS, drawn);
         // Rays need no UVs, so they share one tree of triangles for each shape.
         meshes.add(Use::SOLID, plain);
     }
 
     fn forget(&mut self, id: RecordId) {
-        let Some(Textured { blockout, .. }) = self.textured.remove(&id) else { return };
-        let Some(material) = self.materials.get_mut(&blockout.material) else { return };
-        material.users.remove(&id);
-        if material.users.is_empty() {
-            self.unused.push(blockout.material);
+        if self.textured.remove(&id).is_some() {
+            self.materials.take_off(id);
         }
     }
 
     fn users_of(&mut self, arrived: &FxHashSet<AssetId>, document: &Document, assets: &mut Assets) -> Vec<RecordId> {
-        let mut users = Vec::new();
-        for (reference, material) in &mut self.materials {
-            if material.held.holds_any(arrived) {
-                material.resolve(reference, document, assets);
-                users.extend(&material.users);
-            }
-        }
+        let users = self.materials.reload(arrived, document, assets);
         for id in &users {
             self.textured.entry(*id).and_modify(|textured| textured.look = None);
         }
@@ -112,14 +78,10 @@ impl GeometrySystem for BlockoutSystem {
     }
 
     fn finish(&mut self) {
-        for reference in self.unused.drain(..) {
-            if self.materials.get(&reference).is_some_and(|material| material.users.is_empty()) {
-                self.materials.remove(&reference);
-            }
-        }
+        self.materials.drop_unused();
     }
 
     fn problems(&self) -> Vec<Diagnostic> {
-        self.materials.values().flat_map(|material| material.held.problems_of(&material.users)).collect()
+        self.materials.problems().collect()
     }
 }

@@ -2,11 +2,14 @@
 
 mod blockout;
 mod brushes;
+mod decals;
 mod held_assets;
 mod mesh;
 mod text;
+mod worn;
 
 pub use brushes::{BrushMesh, Brushes, FaceHit, texture_size};
+pub(super) use decals::DecalSystem;
 pub(super) use mesh::MeshSystem;
 
 use super::system::GeometrySystem;
@@ -17,6 +20,7 @@ pub(super) fn all() -> Vec<Box<dyn GeometrySystem>> {
         Box::new(mesh::MeshSystem::default()),
         Box::new(blockout::BlockoutSystem::default()),
         Box::new(text::TextSystem::default()),
+        Box::new(DecalSystem::default()),
         Box::new(Brushes::default()),
     ]
 }

@@ -18,7 +18,7 @@ pub struct FaceWatch {
 /// The one material or texture that is selected in the asset panel.
 fn chosen_material(workspace: &Workspace) -> Option<AssetRef> {
     match &workspace.project.chosen_assets()[..] {
-        [only] if is_face_material(workspace.catalog(), only) => Some(only.clone()),
+        [only] if is_face_material(&workspace.project.index(), only) => Some(only.clone()),
         _ => None,
     }
 }

@@ -1,7 +1,8 @@
 //! Putting a material or a texture on faces.
 
+use authoring::project::Index;
 use authoring::{EditError, Transaction};
-use engine_core::assets::{AssetKind, AssetRef, Catalog};
+use engine_core::assets::{AssetKind, AssetRef};
 use engine_core::level::{BrushFace, Patch, UvMapping};
 use engine_core::reflect::Name;
 use glam::{DVec2, UVec2, dvec2};
@@ -17,8 +18,9 @@ pub const MATERIAL_KINDS: &[AssetKind] = &[AssetKind::Material, AssetKind::Textu
 const MAX_MAP_TEXTURE: u32 = 512;
 
 /// A panorama is the sky's.
-pub fn is_face_material(catalog: &Catalog, asset: &AssetRef) -> bool {
-    let is_panorama = catalog.entry(asset.id).is_some_and(|entry| entry.path.to_lowercase().ends_with(".hdr"));
+pub fn is_face_material(index: &Index, asset: &AssetRef) -> bool {
+    let catalog = &index.catalog;
+    let is_panorama = catalog.entry(asset.id).is_some_and(|entry| index.is_panorama(&entry.path));
     !is_panorama && catalog.kind_of(asset).is_some_and(|kind| MATERIAL_KINDS.contains(&kind))
 }
 

@@ -35,8 +35,19 @@ pub fn piece_of(workspace: &mut Workspace, world: &World, asset: &AssetRef) -> O
     world.sizes.borrow_mut().piece(asset, || create::for_asset(&index, asset), &mut workspace.project.assets)
 }
 
-/// What is under `screen`, apart from what `skips` names.
+/// The surface under `screen`, apart from what `skips` names.
 pub fn hit_at(
+    workspace: &mut Workspace,
+    world: &World,
+    placement: &Placement,
+    screen: Vec2,
+    skips: impl Fn(RecordId) -> bool,
+) -> Option<Hit> {
+    anything_at(workspace, world, placement, screen, |id| world.is_decal(id) || skips(id))
+}
+
+/// As [`hit_at`], with decals.
+fn anything_at(
     workspace: &mut Workspace,
     world: &World,
     placement: &Placement,
@@ -82,6 +93,10 @@ impl Host for PaneHost<'_> {
 
     fn pick(&mut self, screen: Vec2, skips: &dyn Fn(RecordId) -> bool) -> Option<Hit> {
         hit_at(self.workspace, self.world, self.placement, screen, skips)
+    }
+
+    fn pick_entity(&mut self, screen: Vec2, skips: &dyn Fn(RecordId) -> bool) -> Option<RecordId> {
+        anything_at(self.workspace, self.world, self.placement, screen, skips).map(|hit| hit.id)
     }
 
     fn pick_area(&mut self, area: [Vec2; 2], how: AreaPick, skips: &dyn Fn(RecordId) -> bool) -> Vec<RecordId> {

@@ -266,7 +266,9 @@ impl ViewPanel {
                 camera.stand_at(eye);
             }
         } else if self.frames_on_load {
-            self.frame(world, &[]);
+            if world.has_something_to_see(&workspace.tab.document) {
+                self.frame(world, &[]);
+            }
             self.frames_on_load = workspace.project.assets.pending() > 0;
         }
         match through {

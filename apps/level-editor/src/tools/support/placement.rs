@@ -84,6 +84,7 @@ pub fn nearest_vertex(
     };
     let seen = ids
         .into_iter()
+        .filter(|id| !world.is_decal(*id))
         .flat_map(vertices_of)
         .take(MAX_VERTICES)
         .filter(|at| eye.section.is_none_or(|height| at.y <= height))

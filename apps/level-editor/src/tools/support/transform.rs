@@ -2,14 +2,14 @@
 
 use authoring::{EditError, Transaction};
 use engine_core::document::{Document, RecordId};
-use engine_core::level::{Transform, as_typed};
+use engine_core::level::{Decal, Transform, as_typed};
 use glam::{Affine3A, BVec3, DAffine3, DQuat, DVec3, Mat3, Quat, Vec3};
 use rustc_hash::FxHashMap;
 use viewport::gizmo::{Frame, Motion};
 
 use super::grid;
 use crate::ops::arrange::Distortion;
-use crate::ops::{rounded_to, snapped};
+use crate::ops::{decal, rounded_to, snapped};
 use crate::scene::World;
 use crate::scene::turns::{ExactPose, Turns};
 use crate::tools::settings::{Pivot, Steps, ToolSettings};
@@ -137,6 +137,8 @@ pub struct TransformDrag {
     is_individual: bool,
     /// From the bottom of what is moved up to the anchor.
     lift: f32,
+    /// Only one decal is moved, which turns to face each surface that it lands on.
+    is_decal: bool,
 }
 
 impl TransformDrag {
@@ -163,6 +165,7 @@ impl TransformDrag {
             grid: tools.snapping(false).map(|steps| steps.grid),
             is_local: tools.is_local,
             is_individual: tools.pivot == Pivot::Individual && !is_placed,
+            is_decal: ids.len() == 1 && document.component::<Decal>(active).is_some(),
             lift: if lift.is_finite() { lift } else { 0.0 },
         }
     }
@@ -260,8 +263,11 @@ impl TransformDrag {
 
     /// Stands the anchor on a surface. With `tilts`, the first entity's up turns to the normal, and the others with it.
     pub fn land(&self, tx: &mut Transaction, point: Vec3, normal: Vec3, tilts: bool) -> Result<(), EditError> {
-        let up = self.targets.first().map_or(Vec3::Y, |first| first.axes * Vec3::Y);
-        let (turn, lift) = if tilts {
+        let axes = self.targets.first().map_or(Quat::IDENTITY, |first| first.axes);
+        let up = axes * Vec3::Y;
+        let (turn, lift) = if self.is_decal {
+            (decal::turn_onto(axes, normal), Vec3::ZERO)
+        } else if tilts {
             (Quat::from_rotation_arc(up, normal), normal * self.lift * up.y.max(0.0))
         } else {
             (Quat::IDENTITY, Vec3::Y * self.lift * f32::from(normal.y > 0.3))

@@ -63,14 +63,14 @@ impl GeometrySystem for Brushes {
         if let Some(placed) = self.brushes.get(&entity.id) {
             let solid = if placed.brush.role.is_solid() { Use::SOLID } else { Use::empty() };
             if let Some(look) = &placed.dressed.drawn {
-                meshes.add(Use::DRAWING | solid, look.clone());
+                meshes.add(Use::DRAWING | Use::DECALS | solid, look.clone());
             }
             if let Some(look) = &placed.dressed.undrawn {
                 meshes.add(Use::EDITING | solid, look.clone());
             }
         }
         if let Some(patch) = self.patches.get(&entity.id) {
-            let shown = if patch.is_drawn { Use::DRAWING } else { Use::EDITING };
+            let shown = if patch.is_drawn { Use::DRAWING | Use::DECALS } else { Use::EDITING };
             meshes.add(shown | Use::SOLID, patch.look.clone());
         }
     }

@@ -18,7 +18,7 @@ pub enum Spread {
 }
 
 impl Spread {
-    pub const HINT: &str = "Hold Shift for the whole brush, or Ctrl for the flat surface";
+    pub const HINT: &str = "Hold Shift for the whole brush, Ctrl for the flat surface, or Alt for a decal";
 
     pub fn of(held: Modifiers) -> Self {
         if held.shift {
