@@ -136,6 +136,21 @@ fn meshes_and_textures_are_shared_and_materials_lights_and_cameras_are_as_edited
 }
 
 #[test]
+fn a_light_is_exported_in_the_colour_of_its_temperature_with_its_size() {
+    use engine_core::glam::Vec3;
+
+    let project = Project::new();
+    project.level(&[(1, r#"name: "Candle", Light: (temperature: 1900, intensity: 2, size: Some(0.25), shadows: false)"#)]);
+    let gltf = exported(&project, LEVEL, "gltf");
+    let light = &gltf["extensions"]["KHR_lights_punctual"]["lights"][0];
+    let color = Vec3::from([0, 1, 2].map(|channel| light["color"][channel].as_f64().unwrap() as f32));
+    assert!(color.x == 1.0 && (0.2..0.3).contains(&color.y) && color.z < 0.01, "{color}");
+    let luminance = color.dot(Vec3::new(0.2126, 0.7152, 0.0722)) * light["intensity"].as_f64().unwrap() as f32;
+    assert!((luminance - 2.0 * 683.0).abs() < 0.5, "{luminance}");
+    assert_eq!(light["extras"], json!({ "shadows": false, "size": 0.25 }));
+}
+
+#[test]
 fn json_has_paths_and_every_default_and_fits_its_schema() {
     let project = Project::demo();
     let [level, graph, material] =

@@ -238,7 +238,7 @@ fn types_that_gained_fields_are_built_as_the_changelog_says() {
     let _ = Font { size: 32.0, ..Default::default() };
     let _ = Glyph { advance: 8.0, ..Default::default() };
     let _ = Mesh { model: AssetRef::default(), ..Default::default() };
-    let _ = Light { intensity: 2.0, ..Default::default() };
+    let _ = Light { intensity: 2.0, ..Default::default() }.emitted_color();
     let _ = Environment { exposure: 1.0, ..Default::default() };
     let _ = Surface { roughness: 0.25, ..Default::default() };
 

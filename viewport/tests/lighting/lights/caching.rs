@@ -146,3 +146,21 @@ fn the_atlas_is_as_small_as_the_lights_allow_and_goes_with_them() {
     stage.renderer.sweep();
     assert_eq!(stage.renderer.stats().shadow_bytes, 0);
 }
+
+#[test]
+fn a_walk_past_more_lights_than_the_atlas_keeps_leaves_no_wrong_map() {
+    let walk = |stops: &[f32]| {
+        let mut stage = dungeon(24, 1);
+        let start = stage.view.position;
+        for x in stops {
+            stage.view.position = start + Vec3::X * *x;
+            stage.view.size = Vec2::splat(400.0);
+            stage.picture();
+        }
+        (stage.picture(), stage.renderer.stats().shadow_faces)
+    };
+    let (fresh, _) = walk(&[-36.0]);
+    let (returned, _) = walk(&[-36.0, -18.0, 0.0, 18.0, 36.0, -36.0]);
+    assert!(difference(&fresh, &returned) <= 1);
+    assert_eq!(walk(&[0.0, 4.0]).1, walk(&[0.0, 4.0, 0.0, 4.0]).1);
+}

@@ -1,9 +1,12 @@
 //! A light's size, and the lamps that an automatic size shines through.
 
-use engine_core::level::Light;
+use engine_core::assets::Assets;
+use engine_core::document::Document;
+use engine_core::level::{self, Light};
 use engine_core::material::Surface;
 use engine_core::model::Shape;
 use glam::{Affine3A, Vec3};
+use viewport::LevelScene;
 
 use super::{block, brightness, bulb, floor, hang};
 use crate::darkroom::made_of;
@@ -99,4 +102,23 @@ fn a_size_that_is_set_is_a_ball_within_which_nothing_casts_a_shadow() {
         assert_eq!(brightness(&mut stage, OPEN_FLOOR) > 100, shines, "{size}");
         assert_eq!(brightness(&mut stage, BEHIND_WALL), 0, "{size}");
     }
+}
+
+#[test]
+fn a_bulb_in_a_brush_of_a_saved_level_shines_and_a_brush_wall_blocks_it_but_a_trigger_does_not() {
+    let brush = |corners, fields| fixtures::brush(corners, fields, "");
+    let text = fixtures::level(&[
+        (1, &brush([[-5.0, -1.0, -5.0], [5.0, 0.0, 5.0]], "")),
+        (2, &brush([[0.5, 0.0, -4.0], [0.6, 4.0, 4.0]], "")),
+        (3, &brush([[-0.2, 1.8, -0.2], [0.2, 2.2, 0.2]], "")),
+        (4, &brush([[-1.2, 0.0, -4.0], [-1.0, 4.0, 4.0]], "role: Trigger,")),
+        (5, "Transform: (position: (0, 2, 0)), Light: (intensity: 60)"),
+        (6, "Environment: (intensity: 0)"),
+    ]);
+    let document = Document::parse(text.as_bytes(), "a.level.ron".as_ref(), &level::format()).unwrap().document;
+    let mut stage = Stage::new();
+    stage.scene = LevelScene::loaded(&document, &mut Assets::new(Default::default())).scene;
+    assert_shines_but_not_through_the_wall(&mut stage, "brush");
+    // The brushes that a face sees are one draw call.
+    assert!(stage.renderer.stats().draw_calls <= 6 + 1);
 }

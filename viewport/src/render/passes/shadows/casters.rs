@@ -14,6 +14,7 @@ use crate::camera::Section;
 use crate::gl::{GlError, Instance};
 use crate::render::batches::{Batch, BatchKind, BatchList};
 use crate::render::gpu::Gpu;
+use crate::render::material;
 use crate::render::resources::Resources;
 use crate::render::surfaces::{self, Style};
 use crate::scene::{Emphasis, Object, PlacedLight, Scene};
@@ -51,7 +52,7 @@ pub fn near<'a>(
         let cut = section.filter(|section| section.reaches(&object.bounds)).map(|section| section.cut.to_bits());
         for (number, part) in object.look.figure().parts.iter().enumerate() {
             let Some(surface) = object.look.surfaces().get(part.slot) else { continue };
-            if part.facing != Facing::Fixed || surface.is_see_through() {
+            if part.facing != Facing::Fixed || !material::casts_shadow(surface) {
                 continue;
             }
             let world_from_part = object.world_from_figure * part.figure_from_part;
@@ -79,10 +80,14 @@ pub fn stamp(casters: &[&Caster]) -> u64 {
 }
 
 impl Caster<'_> {
+    fn is_opaque(&self) -> bool {
+        self.surface.alpha == Alpha::Opaque && !self.surface.transmits()
+    }
+
     /// Whether it can be drawn as one mesh with others like it.
     fn is_plain_brushwork(&self) -> bool {
         self.object.look.is_brushwork()
-            && self.surface.alpha == Alpha::Opaque
+            && self.is_opaque()
             && self.part.geometry.topology == Topology::Triangles
     }
 
@@ -96,7 +101,7 @@ impl Caster<'_> {
 
     /// Casters that are equal in this are one draw call. An opaque surface makes no difference to a shadow.
     fn batch_key(&self) -> (*const Geometry, *const Surface, usize) {
-        let surface = if self.surface.alpha == Alpha::Opaque { &OPAQUE } else { self.surface };
+        let surface = if self.is_opaque() { &OPAQUE } else { self.surface };
         let deform = self.part.deform.as_ref().map_or(0, |deform| Arc::as_ptr(deform).addr());
         (Arc::as_ptr(&self.part.geometry), surface, deform)
     }

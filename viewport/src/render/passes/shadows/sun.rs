@@ -35,7 +35,7 @@ fn draw(gpu: &mut Gpu, frame: &Frame, targets: &mut Targets) -> Result<(), GlErr
         frustum.touches(&object.bounds) && object.casts_shadow() && !object.is_removed_by(section)
     });
     let batches = Batches::new(frame.scene, casters, None, Extent::AtLeast);
-    surfaces::draw(gpu, batches.solid(), &Style::Shadow { clip_from_world, section, source: None })?;
+    surfaces::draw(gpu, batches.casters(), &Style::Shadow { clip_from_world, section, source: None })?;
     targets.drawn_sun_shadow = wanted;
     Ok(())
 }

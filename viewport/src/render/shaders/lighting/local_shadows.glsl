@@ -19,7 +19,11 @@ void write_light_distance(vec3 position) {
 #endif
 
 #ifdef LOCAL_SHADOWS
+// In texels.
 const float SHADOW_BORDER = 2.0;
+// In metres.
+const float LONGEST_STEP = 0.02;
+const float DEPTH_ROUNDING = 2.0 / 65535.0;
 
 uniform sampler2DShadow u_shadow_atlas;
 
@@ -38,7 +42,7 @@ float filtered_shadow(vec2 place, float depth) {
         + high_weight.x * textureLod(u_shadow_atlas, vec3(high.x, high.y, depth), 0.0);
     float share = (low_weight.y * below + high_weight.y * above) / 16.0;
     // The outer texels can see a slanted wall farther off than the floor just behind it. So they alone light nothing.
-    return smoothstep(0.25, 1.0, share);
+    return max(share - 0.25, 0.0) / 0.75;
 }
 
 // Where a direction meets a cube: the place on a face from -1 to 1, and that face's column and row.
@@ -58,15 +62,19 @@ float unblocked_share(vec3 ray, vec3 face, vec3 axis, vec3 right, vec3 map) {
     float half_side = map.z * 0.5 - SHADOW_BORDER;
     vec3 size = abs(ray);
     float half_width = is_cube ? max(size.x, max(size.y, size.z)) : dot(ray, axis) / max(length(right), 1e-6);
-    float cosine = dot(face, normalize(ray));
+    float cosine = dot(face, unit_or(ray, face));
     float sine = sqrt(max(1.0 - cosine * cosine, 0.0));
-    // The point is lifted off its surface until the whole filter clears that. Moving it towards the light instead
-    // would carry it through walls, and part shadows from what casts them.
-    ray += face * (half_width / half_side * (2.2 * sine + 0.2));
+    float texel = half_width / half_side;
+    // The point is lifted off its surface until the whole filter clears that.
+    ray += face * (texel * (2.2 * sine + 0.2));
+    // A step towards the light clears the other wall of a corner. A long one would go through walls.
+    ray -= unit_or(ray, face) * min(1.5 * texel, LONGEST_STEP);
     vec2 across = vec2(dot(ray, right), dot(ray, cross(axis, right))) / max(dot(ray, axis), 1e-6);
     vec4 place = is_cube ? cube_place(ray) : vec4(clamp(across, -1.0, 1.0), 0.0, 0.0);
-    float two_steps = 2.0 / 65535.0;
-    return filtered_shadow(map.xy + (place.zw + 0.5) * map.z + place.xy * half_side, shadow_depth(ray) - two_steps);
+    float depth = shadow_depth(ray) - DEPTH_ROUNDING;
+    // A normal map can turn a pixel to a light that its face is turned from. The lift may carry that past an edge.
+    float facing = clamp(1.0 - 20.0 * cosine, 0.0, 1.0);
+    return facing * filtered_shadow(map.xy + (place.zw + 0.5) * map.z + place.xy * half_side, depth);
 }
 #endif
 #endif
