@@ -6,13 +6,30 @@ use shell::keys::*;
 use shell::named;
 use shell::{Workspace, icons};
 
-use crate::MaterialEditor;
 use crate::stage::{BODIES, Body};
+use crate::{MaterialEditor, presets};
 
 type Action = shell::Action<MaterialEditor>;
 
 pub fn all() -> Vec<Action> {
-    let material = [
+    material_actions().into_iter().chain(view_actions()).collect()
+}
+
+fn material_actions() -> Vec<Action> {
+    vec![
+        Action::new(
+            "Material",
+            named("new_from_preset", "New material from a preset…"),
+            icons::SWATCHES,
+            |_, workspace| presets::ask_and_create(workspace),
+        )
+        .when(|_, workspace| presets::has_project(workspace)),
+        Action::new(
+            "Material",
+            named("apply_preset", "Apply a preset…"),
+            icons::PAINT_BRUSH_HOUSEHOLD,
+            |editor, workspace| presets::ask_and_apply(workspace, &editor.live),
+        ),
         Action::new("Material", named("make_variant", "Make a variant"), icons::GIT_FORK, |_, workspace| {
             make_variant(workspace)
         })
@@ -24,10 +41,13 @@ pub fn all() -> Vec<Action> {
             |editor, workspace| crate::ops::revert_all(workspace, &editor.live),
         )
         .when(|editor, _| editor.live.material.inherits.is_set()),
-    ];
+    ]
+}
+
+fn view_actions() -> Vec<Action> {
     let bodies = BODIES.map(|(shape, label, icon, key)| {
-        Action::new("View", label, icon, move |editor, _| editor.stage.set_body(Body::Shape(shape)))
-            .checked(move |editor, _| editor.stage.body == Body::Shape(shape))
+        Action::new("View", label, icon, move |editor, _| editor.subject.choose(&mut editor.stage, Body::Shape(shape)))
+            .checked(move |editor, _| editor.subject.body(&editor.stage) == Body::Shape(shape))
             .key(PLAIN, key)
     });
     let view = [
@@ -48,7 +68,7 @@ pub fn all() -> Vec<Action> {
     ];
     let modes =
         shell::view_mode_actions(|editor: &MaterialEditor| editor.stage.mode, |editor, mode| editor.stage.mode = mode);
-    material.into_iter().chain(bodies).chain(view).chain(modes).collect()
+    bodies.into_iter().chain(view).chain(modes).collect()
 }
 
 fn make_variant(workspace: &mut Workspace) {

@@ -2,13 +2,14 @@
 
 mod actions;
 mod inspector;
+mod lineage;
 mod live;
 mod ops;
+mod presets;
 mod stage;
+mod subject;
 #[cfg(test)]
 mod tests;
-#[cfg(test)]
-mod undo_tests;
 mod view;
 
 use authoring::import::Role;
@@ -19,6 +20,7 @@ use shell::{Action, Editor, Layout, Panel, Program, Workspace, icons, widgets};
 
 use crate::live::Live;
 use crate::stage::{Body, Lighting, Stage};
+use crate::subject::Subject;
 use crate::view::ViewPanel;
 
 pub fn main() -> std::process::ExitCode {
@@ -28,6 +30,7 @@ pub fn main() -> std::process::ExitCode {
 pub struct MaterialEditor {
     live: Live,
     stage: Stage,
+    subject: Subject,
     view: ViewPanel,
 }
 
@@ -53,7 +56,9 @@ impl Editor for MaterialEditor {
             title: "Viewport",
             icon: icons::PERSPECTIVE,
             edits_selection: false,
-            show: |editor, workspace, ui| editor.view.show(ui, workspace, &editor.live, &mut editor.stage),
+            show: |editor, workspace, ui| {
+                editor.view.show(ui, workspace, &mut editor.live, &mut editor.stage, &mut editor.subject)
+            },
         },
         Panel {
             id: "panel.inspector",
@@ -84,11 +89,17 @@ impl Editor for MaterialEditor {
     }
 
     fn new(workspace: &mut Workspace) -> Self {
-        Self { live: Live::default(), stage: workspace.services.setting("stage"), view: ViewPanel::default() }
+        Self {
+            live: Live::default(),
+            stage: workspace.services.setting("stage"),
+            subject: Subject::default(),
+            view: ViewPanel::default(),
+        }
     }
 
     fn sync(&mut self, workspace: &mut Workspace) {
         self.live.sync(workspace);
+        self.subject.sync(workspace, &self.live.line);
     }
 
     fn park(&mut self) {
@@ -107,12 +118,14 @@ impl Editor for MaterialEditor {
     fn use_asset(&mut self, workspace: &mut Workspace, asset: &AssetRef) {
         let path = workspace.catalog().entry(asset.id).map(|entry| entry.path.clone()).unwrap_or_default();
         match workspace.catalog().kind_of(asset) {
-            Some(AssetKind::Model) => self.stage.set_body(Body::Model(asset.clone())),
-            Some(AssetKind::Texture) if stage::is_panorama(&path) => self.stage.lighting = Lighting::Panorama(asset.id),
+            Some(AssetKind::Model) => self.subject.choose(&mut self.stage, Body::Model(asset.clone())),
+            Some(AssetKind::Texture) if workspace.project.index().is_panorama(&path) => {
+                self.stage.lighting = Lighting::Panorama(asset.id)
+            }
             Some(AssetKind::Texture) => match Role::of(&path).map_or(Role::Color, |(role, _)| role) {
-                Role::Unused => {
-                    workspace.window.warn("By its name this is a height or specular map, which no slot takes")
-                }
+                Role::Unused => workspace
+                    .window
+                    .warn("By its name this is a map that no slot takes. Drop it on a slot to use it there"),
                 role => ops::fill(workspace, &self.live, role, asset),
             },
             Some(AssetKind::Material) if asset.part.is_none() => workspace.open(workspace.project.index().file(&path)),
@@ -129,7 +142,7 @@ fn show_users(ui: &mut Ui, workspace: &mut Workspace) {
     let users: Vec<_> =
         workspace.document_id().map(|id| workspace.project.index().used_by(id).collect()).unwrap_or_default();
     if users.is_empty() {
-        return widgets::empty_state(ui, icons::LINK_BREAK, "No level or variant uses this material.");
+        return widgets::empty_state(ui, icons::LINK_BREAK, "No level, model or variant uses this material.");
     }
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| shell::asset_rows(ui, workspace, users));
 }

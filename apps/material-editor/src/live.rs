@@ -1,15 +1,36 @@
 //! The material as it is being edited: its fields over the inherited ones, and its textures.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use engine_core::Reflect;
-use engine_core::assets::{Asset, AssetId, AssetRef};
+use engine_core::assets::{Asset, AssetId, Assets};
 use engine_core::document::RecordId;
 use engine_core::image::Image;
-use engine_core::material::{LoadedMaterial, Material, Surface};
+use engine_core::material::{Material, Surface};
 use engine_core::reflect::{Fields, Kind, Schema};
 use engine_core::text::counted;
 use shell::Workspace;
+
+use crate::lineage::{Lineage, merged, parent_of};
+
+/// A surface, and the handles that keep its textures loaded.
+struct Textured {
+    surface: Arc<Surface>,
+    textures: Vec<Asset<Arc<Image>>>,
+}
+
+impl Textured {
+    fn of(material: &Material, assets: &mut Assets) -> Self {
+        let mut textures: Vec<Asset<Arc<Image>>> = Vec::new();
+        let surface = material.surface("", |reference, usage| {
+            let texture = textures.push_mut(assets.load_image(reference.id, usage));
+            texture.get().map(|image| Arc::clone(&*image))
+        });
+        textures.sort_by_key(Asset::id);
+        Self { surface: Arc::new(surface), textures }
+    }
+}
 
 pub struct Live {
     pub record: RecordId,
@@ -19,8 +40,13 @@ pub struct Live {
     pub schema: Schema,
     pub material: Material,
     pub surface: Arc<Surface>,
-    parent: Option<Asset<LoadedMaterial>>,
+    /// This material, if it is in a project, and then what it inherits from.
+    pub line: Vec<AssetId>,
     textures: Vec<Asset<Arc<Image>>>,
+    lineage: Lineage,
+    /// The other materials that the preview has asked for. `None` for one that no open tab affects.
+    others: BTreeMap<AssetId, Option<Textured>>,
+    document_id: Option<AssetId>,
 }
 
 impl Default for Live {
@@ -31,34 +57,37 @@ impl Default for Live {
             schema: Material::schema(),
             material: Material::default(),
             surface: Arc::default(),
-            parent: None,
+            line: Vec::new(),
             textures: Vec::new(),
+            lineage: Lineage::default(),
+            others: BTreeMap::new(),
+            document_id: None,
         }
     }
 }
 
 impl Live {
     pub fn sync(&mut self, workspace: &mut Workspace) {
-        let changed = workspace.take_changes();
+        let is_edited = !workspace.take_changes().is_empty();
         let arrived = workspace.project.take_arrivals();
-        let held =
-            self.parent.iter().map(Asset::id).chain(self.textures.iter().map(Asset::id)).collect::<Vec<AssetId>>();
-        if !changed.is_empty() || self.record == RecordId::default() || arrived.iter().any(|id| held.contains(id)) {
-            self.update(&workspace.tab.document, &mut workspace.project.assets);
+        let of_others = self.others.values().flatten().flat_map(|other| &other.textures);
+        let has_arrivals = self.textures.iter().chain(of_others).any(|texture| arrived.contains(&texture.id()));
+        let has_new_parents = self.lineage.follow(workspace);
+        let is_new = self.record == RecordId::default() || self.document_id != workspace.document_id();
+        if is_edited || has_arrivals || has_new_parents || is_new {
+            self.update(workspace);
             workspace.window.ctx.request_repaint();
         }
     }
 
-    fn update(&mut self, document: &authoring::OpenDocument, assets: &mut engine_core::assets::Assets) {
-        (self.record, self.own) = Material::own_fields(document);
-        let inherits = self.own.read::<AssetRef>("inherits").filter(AssetRef::is_set);
-        self.parent = inherits.as_ref().map(|parent| assets.load(parent.id));
-        let inherited = self
-            .parent
-            .as_ref()
-            .and_then(Asset::get)
-            .map(|parent| parent.fields.with("inherits", None))
-            .unwrap_or_default();
+    fn update(&mut self, workspace: &mut Workspace) {
+        (self.record, self.own) = Material::own_fields(&workspace.tab.document);
+        self.document_id = workspace.document_id();
+        let mut ancestors = self.lineage.line_from(workspace, &parent_of(&self.own));
+        // In a circle, the line comes back to this material.
+        ancestors.retain(|ancestor| Some(ancestor.id) != self.document_id);
+        self.line = self.document_id.into_iter().chain(ancestors.iter().map(|ancestor| ancestor.id)).collect();
+        let inherited = merged(&ancestors).with("inherits", None);
         self.schema = Material::schema();
         if let Kind::Struct(fields) = &mut self.schema.kind {
             for field in fields {
@@ -66,13 +95,23 @@ impl Live {
             }
         }
         self.material = Material::from_fields(&Material::overridden(&inherited, &self.own));
-        let mut textures: Vec<Asset<Arc<Image>>> = Vec::new();
-        self.surface = Arc::new(self.material.surface("", |reference, usage| {
-            let texture = textures.push_mut(assets.load_image(reference.id, usage));
-            texture.get().map(|image| Arc::clone(&*image))
-        }));
-        textures.sort_by_key(Asset::id);
-        self.textures = textures;
+        let textured = Textured::of(&self.material, &mut workspace.project.assets);
+        self.surface = textured.surface;
+        self.textures = textured.textures;
+        // Each old one keeps its textures loaded until the new one has taken them.
+        for (id, _old) in std::mem::take(&mut self.others) {
+            self.unsaved_surface(workspace, id);
+        }
+    }
+
+    /// How another material looks with the edits in this window. `None` if those leave it as it is saved.
+    pub fn unsaved_surface(&mut self, workspace: &mut Workspace, id: AssetId) -> Option<Arc<Surface>> {
+        let other = self.others.entry(id).or_insert_with(|| {
+            let line = self.lineage.line_from(workspace, &id.into());
+            let is_affected = line.iter().any(|ancestor| ancestor.is_open);
+            is_affected.then(|| Textured::of(&Material::from_fields(&merged(&line)), &mut workspace.project.assets))
+        });
+        other.as_ref().map(|other| other.surface.clone())
     }
 
     /// How many textures the material uses, and what they take on a graphics card, mipmaps included.

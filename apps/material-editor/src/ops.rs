@@ -6,10 +6,11 @@ use engine_core::Reflect;
 use engine_core::assets::{AssetRef, Load, Sources};
 use engine_core::document::{Component, RecordId};
 use engine_core::image::{NormalConvention, TextureSettings};
-use engine_core::material::{LoadedMaterial, Material};
-use engine_core::reflect::{Fields, Value};
+use engine_core::material::{Channel, LoadedMaterial, MapKind, Material};
+use engine_core::reflect::{Fields, Schema, Value};
 use shell::Workspace;
 
+use crate::lineage::Lineage;
 use crate::live::Live;
 
 /// Replaces the fields that the file sets itself.
@@ -20,39 +21,79 @@ pub fn change_own(tx: &mut Transaction, id: RecordId, change: impl FnOnce(Fields
     Ok(())
 }
 
-/// Edits the material as it is shown, inherited values included, and writes the fields that changed.
-pub fn update(workspace: &mut Workspace, live: &Live, label: &str, edit: impl FnOnce(&mut Material)) {
-    let mut material = live.material.clone();
-    edit(&mut material);
-    let [before, after] = [&live.material, &material].map(|it| it.to_value().as_fields().cloned().unwrap_or_default());
-    let changed = |mut own: Fields| {
-        for (plain, inherited) in Material::schema().fields().iter().zip(live.schema.fields()) {
-            let new = plain.value_in(&after);
-            if new != plain.value_in(&before) {
-                let is_override = *new != inherited.default;
-                own = own.with(&plain.about.name, if is_override { Some(new.clone()) } else { None });
+/// The material as it was shown when an edit began.
+#[derive(Clone)]
+pub struct Basis {
+    pub material: Material,
+    record: RecordId,
+    /// Its defaults are the inherited values.
+    schema: Schema,
+}
+
+impl Basis {
+    pub fn of(live: &Live) -> Self {
+        Self { material: live.material.clone(), record: live.record, schema: live.schema.clone() }
+    }
+
+    /// Writes the fields in which `new` differs, as one undo step.
+    pub fn write(&self, workspace: &mut Workspace, label: &str, new: &Material) {
+        let [before, after] = [&self.material, new].map(|it| it.to_value().as_fields().cloned().unwrap_or_default());
+        let changed = |mut own: Fields| {
+            for (plain, inherited) in Material::schema().fields().iter().zip(self.schema.fields()) {
+                let new = plain.value_in(&after);
+                if new != plain.value_in(&before) {
+                    let is_override = *new != inherited.default;
+                    own = own.with(&plain.about.name, if is_override { Some(new.clone()) } else { None });
+                }
             }
-        }
-        Value::Struct(own)
-    };
-    workspace.edit(label, |tx| change_own(tx, live.record, changed));
+            Value::Struct(own)
+        };
+        workspace.edit(label, |tx| change_own(tx, self.record, changed));
+    }
 }
 
 /// Puts a texture in the slots of `role`.
 pub fn fill(workspace: &mut Workspace, live: &Live, role: Role, texture: &AssetRef) {
+    let mut material = live.material.clone();
+    role.fill(&mut material, texture);
+    let label = format!("Use {}", workspace.asset_name(texture));
     workspace.as_one_step(|workspace| {
-        update(workspace, live, &format!("Use {}", workspace.asset_name(texture)), |material| {
-            role.fill(material, texture)
-        });
-        let settings = workspace.project.import_settings::<TextureSettings>(texture.id);
-        if let Some(settings) = settings
-            && role == Role::NormalDirectX
-            && settings.normals != NormalConvention::DirectX
-        {
-            workspace
-                .set_import_settings(texture.id, &TextureSettings { normals: NormalConvention::DirectX, ..settings });
+        Basis::of(live).write(workspace, &label, &material);
+        if role == Role::NormalDirectX {
+            mark_as_direct_x(workspace, texture);
         }
     });
+}
+
+/// Fills one slot. A packed map's name says which channel to take.
+pub fn fill_slot(workspace: &mut Workspace, live: &Live, kind: MapKind, texture: &AssetRef, label: &str) {
+    let named = workspace.catalog().entry(texture.id).and_then(|entry| Some(Role::of(&entry.path)?.0));
+    let is_gltf = matches!(named, Some(Role::Orm | Role::MetallicRoughness));
+    let is_unity = named == Some(Role::MetallicSmoothness);
+    let is_gloss = kind == MapKind::Roughness && (is_unity || named == Some(Role::Gloss));
+    let role = if is_gloss { Role::Gloss } else { Role::for_map(kind) };
+    let mut material = live.material.clone();
+    role.fill(&mut material, texture);
+    match kind {
+        MapKind::Roughness if is_gltf => material.roughness_channel = Channel::Green,
+        MapKind::Roughness if is_unity => material.roughness_channel = Channel::Alpha,
+        MapKind::Metallic if is_gltf => material.metallic_channel = Channel::Blue,
+        _ => {}
+    }
+    workspace.as_one_step(|workspace| {
+        Basis::of(live).write(workspace, label, &material);
+        if kind.is_normal() && named == Some(Role::NormalDirectX) {
+            mark_as_direct_x(workspace, texture);
+        }
+    });
+}
+
+fn mark_as_direct_x(workspace: &mut Workspace, texture: &AssetRef) {
+    if let Some(settings) = workspace.project.import_settings::<TextureSettings>(texture.id)
+        && settings.normals != NormalConvention::DirectX
+    {
+        workspace.set_import_settings(texture.id, &TextureSettings { normals: NormalConvention::DirectX, ..settings });
+    }
 }
 
 pub fn revert(workspace: &mut Workspace, live: &Live, name: &str, label: &str) {
@@ -97,9 +138,11 @@ fn refusal(workspace: &Workspace, parent: &AssetRef) -> Option<String> {
     match LoadedMaterial::load(&file, &Sources { catalog: workspace.project.assets.catalog().clone(), images: None }) {
         Err(problem) => Some(format!("{name} cannot be inherited from: {}", problem.message)),
         Ok(_) if workspace.document_id() == Some(parent.id) => Some("A material cannot inherit from itself".to_owned()),
-        Ok(loaded) if loaded.ancestors.contains(&workspace.document_id()?) => {
-            Some(format!("{name} inherits from this material, so this cannot inherit from it"))
+        Ok(loaded) => {
+            let own = workspace.document_id()?;
+            let with_unsaved_edits = Lineage::default().line_from(workspace, parent);
+            let is_circle = loaded.ancestors.contains(&own) || with_unsaved_edits.iter().any(|it| it.id == own);
+            is_circle.then(|| format!("{name} inherits from this material, so this cannot inherit from it"))
         }
-        Ok(_) => None,
     }
 }

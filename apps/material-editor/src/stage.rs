@@ -1,6 +1,7 @@
 //! What the material is shown on, and in what light. It is the user's own, and never in the material.
 
 use egui::Key;
+use engine_core::Reflect;
 use engine_core::assets::{AssetId, AssetRef};
 use engine_core::level::ToneMapping;
 use engine_core::model::Shape;
@@ -34,16 +35,23 @@ pub enum Lighting {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Stage {
+    /// The one chosen last.
     pub body: Body,
     pub lighting: Lighting,
     /// How far the light is turned, in degrees.
     pub turn: f32,
     pub exposure: f32,
     pub blur: f32,
-    #[serde(skip)]
-    pub tone_mapping: ToneMapping,
+    /// The name of a [`ToneMapping`].
+    pub tone_mapping: String,
+    pub bloom: bool,
+    pub occlusion: bool,
+    /// Whether there are checks behind a material that is see-through.
+    pub backdrop: bool,
     /// `None` keeps the body in view.
     pub camera: Option<OrbitCamera>,
+    /// The body that the camera is for.
+    framed: Option<Body>,
     /// Whether the saved version is shown beside the edited one.
     pub compares: bool,
     #[serde(skip)]
@@ -58,8 +66,12 @@ impl Default for Stage {
             turn: 0.0,
             exposure: 0.0,
             blur: 0.2,
-            tone_mapping: ToneMapping::default(),
+            tone_mapping: String::new(),
+            bloom: true,
+            occlusion: true,
+            backdrop: true,
             camera: None,
+            framed: None,
             compares: false,
             mode: ViewMode::default(),
         }
@@ -67,13 +79,16 @@ impl Default for Stage {
 }
 
 impl Stage {
-    /// Shows the material on `body`, and frames it.
-    pub fn set_body(&mut self, body: Body) {
-        self.body = body;
-        self.camera = None;
+    /// Drops a camera that was set for another body.
+    pub fn frame_if_new(&mut self, body: &Body) {
+        if self.framed.as_ref() != Some(body) {
+            self.framed = Some(body.clone());
+            self.camera = None;
+        }
     }
-}
 
-pub fn is_panorama(path: &str) -> bool {
-    path.to_lowercase().ends_with(".hdr")
+    pub fn tone_mapping(&self) -> ToneMapping {
+        let value = ToneMapping::schema().variant(&self.tone_mapping).map(|variant| variant.value(&Default::default()));
+        value.and_then(|value| ToneMapping::from_value(&value)).unwrap_or_default()
+    }
 }

@@ -64,6 +64,11 @@ impl HandleFile {
         given.unwrap_or_else(|| schema.default.clone())
     }
 
+    /// Whether it may name other files: it has links, or import settings that are not the default.
+    pub(super) fn may_refer_to_files(&self) -> bool {
+        !self.links.is_empty() || self.settings.is_some()
+    }
+
     /// Sets the import settings. Default ones are not stored.
     pub fn set_settings_value(&mut self, schema: &Schema, value: &Value) {
         if *value == schema.default {

@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use super::{Game, ProjectSettings};
 use crate::Diagnostic;
-use crate::assets::{AssetKind, Catalog, Monitor};
+use crate::assets::{AssetId, AssetKind, Catalog, HandleFile, Monitor};
 use crate::document::{Format, Record};
+use crate::model::{Model, ModelSettings};
 use crate::reflect::Value;
 
 /// Gives the files that have changed.
@@ -89,11 +90,21 @@ impl Game {
         // When a file has got another id, any document may need it as a stand-in for the old one.
         let old = self.assets.catalog().clone();
         let ids_differ = old.entries().any(|entry| catalog.at(&entry.path).is_some_and(|new| new.id != entry.id));
+        let models = if kinds.contains(&AssetKind::Material) { self.models_with_material_files() } else { Vec::new() };
         self.assets.update(catalog.clone(), |id| {
             let Some(entry) = catalog.entry(id) else { return false };
             let is_touched = kinds.contains(&entry.kind) || touched.contains(&root.join(&entry.path));
-            is_touched || (ids_differ && entry.kind.format().is_some())
+            is_touched || models.contains(&id) || (ids_differ && entry.kind.format().is_some())
         });
+    }
+
+    /// The loaded models whose import settings name a material file, whether that is there or not.
+    fn models_with_material_files(&self) -> Vec<AssetId> {
+        let has_links = |id: &AssetId| {
+            let handle = self.catalog().file(*id).and_then(|file| HandleFile::of(&file));
+            handle.is_some_and(|handle| !handle.settings::<ModelSettings>().materials.is_empty())
+        };
+        self.assets.held::<Model>().map(|(id, _)| id).filter(has_links).collect()
     }
 
     /// Takes in the latest version of the level's file, and keeps what the game has changed.

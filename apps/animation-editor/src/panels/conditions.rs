@@ -1,7 +1,7 @@
 //! A transition's conditions, a line each.
 
 use authoring::search::Query;
-use egui::{Button, Popup, Ui};
+use egui::{Button, Ui};
 use engine_core::animation::Graph;
 use engine_core::animation::components::{Condition, Conditions, ParameterKind, Test, Transition};
 use engine_core::document::RecordId;
@@ -84,7 +84,7 @@ fn line(ui: &mut Ui, form: &mut Form, index: usize, condition: &Condition, graph
     }
     let sign =
         ui.add_sized([if has_value { 32.0 } else { 95.0 }, theme::ROW_HEIGHT], Button::new(condition.test.sign()));
-    if let Some(test) = pick_test(&sign, tests_for(kind)) {
+    if let Some(test) = pick_test(&sign, tests_for(kind), condition.test) {
         change(sign.id, Box::new(move |it| it.test = test));
     }
     let is_whole = matches!(kind, Some(ParameterKind::Int { .. }));
@@ -123,14 +123,8 @@ fn set_parameter(condition: &mut Condition, parameter: RecordId, kind: Parameter
     }
 }
 
-fn pick_test(button: &egui::Response, tests: &[Test]) -> Option<Test> {
-    let mut picked = None;
-    Popup::menu(button).show(|ui| {
-        for test in tests {
-            if ui.button(test.sign()).clicked() {
-                picked = Some(*test);
-            }
-        }
-    });
-    picked
+fn pick_test(button: &egui::Response, tests: &[Test], current: Test) -> Option<Test> {
+    let items: Vec<_> = tests.iter().map(|test| widgets::Item::new(test.sign())).collect();
+    let picked = widgets::dropdown(button, &items, tests.iter().position(|test| *test == current))?;
+    Some(tests[picked])
 }

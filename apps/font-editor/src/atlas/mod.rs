@@ -129,16 +129,12 @@ impl Atlas {
             return self.type_through(ui, workspace, model);
         }
         if model.sheets.len() > 1 {
-            let page = model.page;
-            egui::ComboBox::from_id_salt("page")
-                .selected_text(format!("Page {page}"))
-                .icon(widgets::combo_caret)
-                .width(80.0)
-                .show_ui(ui, |ui| {
-                    for page in 0..model.sheets.len() as u16 {
-                        ui.selectable_value(&mut model.page, page, format!("Page {page}"));
-                    }
-                });
+            let labels: Vec<_> = (0..model.sheets.len()).map(|page| format!("Page {page}")).collect();
+            let items: Vec<_> = labels.iter().map(|label| widgets::Item::new(label)).collect();
+            let field = |ui: &mut Ui| widgets::dropdown_field(ui, "Page", &items, Some(model.page.into()));
+            if let Some(page) = ui.allocate_ui([90.0, shell::theme::ROW_HEIGHT].into(), field).inner {
+                model.page = page as u16;
+            }
         }
         if let Some(sheet) = model.shown() {
             let text = format!("{} × {}  ·  {:.0}%", sheet.image.width, sheet.image.height, self.canvas.zoom() * 100.0);

@@ -210,7 +210,8 @@ fn materials_extracted_from_several_models_go_in_one_step() {
     desk.select(&[1, 2]);
     desk.command("Extract materials");
     let after = desk.on_disk();
-    assert_eq!((desk.workspace().project.index().under("materials").count(), desk.steps().len()), (2, 1));
+    let index = desk.workspace().project.index();
+    assert_eq!((index.under("materials").filter(|(_, file)| !file.is_folder).count(), desk.steps().len()), (2, 1));
     desk.ctrl(Key::Z);
     assert!(desk.on_disk() == before && !desk.workspace().tab.document.is_dirty());
     desk.ctrl(Key::Y);

@@ -1,9 +1,10 @@
 //! The choice of view mode, for any editor with a 3D view.
 
-use egui::{Key, Popup, Ui};
+use egui::{Key, Ui};
 use viewport::ViewMode;
 
 use crate::keys::ALT;
+use crate::widgets::{self, Item};
 use crate::{Action, ActionName, Workspace, icons, named};
 
 const MODES: [(ViewMode, ActionName, &str, Key); 6] = [
@@ -24,11 +25,13 @@ pub fn view_mode_actions<E: 'static>(get: fn(&E) -> ViewMode, set: fn(&mut E, Vi
 }
 
 pub fn view_mode_button(ui: &mut Ui, workspace: &mut Workspace, current: ViewMode) {
-    let Some((_, name, glyph, _)) = MODES.into_iter().find(|(mode, ..)| *mode == current) else { return };
-    let button = crate::widgets::flat_button(ui, glyph, name.label, "View mode");
-    Popup::menu(&button).show(|ui| {
-        for (_, name, ..) in MODES {
-            workspace.menu_item(ui, name.id);
-        }
-    });
+    let Some(index) = MODES.iter().position(|(mode, ..)| *mode == current) else { return };
+    let keys = MODES.map(|(_, name, ..)| workspace.window.keys_of(name.id));
+    let modes = MODES.iter().zip(&keys);
+    let items: Vec<_> =
+        modes.map(|((_, name, icon, _), keys)| Item { icon, shortcut: keys, ..Item::new(name.label) }).collect();
+    let button = widgets::flat_button(ui, items[index].icon, items[index].label, "View mode");
+    if let Some(chosen) = widgets::dropdown(&button, &items, Some(index)) {
+        workspace.window.run(MODES[chosen].1.id);
+    }
 }

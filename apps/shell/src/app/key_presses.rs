@@ -41,6 +41,7 @@ fn is_for_number(press: &Press) -> bool {
 
 pub fn read(workspace: &mut Workspace, last: LastFrame) {
     let ctx = workspace.window.ctx.clone();
+    crate::widgets::take_dropdown_keys(&ctx);
     let events = ctx.input(|input| input.events.clone());
     let is_typing_taken = std::mem::take(&mut workspace.window.is_typing_taken);
     let is_button_down = ctx.input(|input| input.pointer.any_down());

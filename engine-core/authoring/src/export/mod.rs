@@ -4,6 +4,7 @@ mod earlier;
 mod gltf;
 mod json;
 mod json_meshes;
+mod json_models;
 mod map;
 
 use std::collections::BTreeSet;

@@ -3,13 +3,14 @@
 //! A plan is made first, so that nothing is written until clashes with existing files are settled.
 
 mod bmfont;
+mod extraction;
 mod level;
 mod map;
 mod materials;
 mod run;
 mod texture_set;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use engine_core::assets::{self, AssetId, AssetKind, Catalog, Load, PROJECT_FILE, Sources};
@@ -18,8 +19,9 @@ use engine_core::image::Image;
 use engine_core::model::Model;
 use engine_core::{Diagnostic, Severity, text};
 
+pub use self::extraction::extract_materials;
 pub use self::level::level_from_model;
-pub use self::materials::{extract_materials, materials_from_textures};
+pub use self::materials::materials_from_textures;
 pub use self::texture_set::Role;
 use crate::gltf_links::relinked;
 pub use crate::gltf_links::{glb, uri_of};
@@ -165,7 +167,7 @@ impl Plan {
             Some(Importer::Document) if let Some(format) = kind.and_then(AssetKind::format) => {
                 let document = Document::read(file, &format)?.document;
                 self.copy(file, &target, None)?;
-                self.add_used_assets(&document, file, to)?;
+                self.add_used_assets(document.used_assets(), file, to)?;
             }
             None if engine_core::font::bmfont::claims(file) => return self.add_bmfont(file, &target),
             None if maps::claims(file) => return self.add_map_file(file, &target),
@@ -211,7 +213,8 @@ impl Plan {
         }
         self.copy(file, target, relinked(file, folder, &links)?)?;
         self.copies.entry(target.to_owned()).and_modify(|copy| copy.links = links);
-        Ok(())
+        let materials: BTreeSet<_> = model.material_slots.iter().filter_map(|slot| slot.file).collect();
+        if materials.is_empty() { Ok(()) } else { self.add_used_assets(materials, file, to) }
     }
 
     /// Where the same picture is or will be; `own` if this is the first.
@@ -224,11 +227,11 @@ impl Plan {
         place
     }
 
-    /// A document from another project brings its assets, at their paths in that project.
-    fn add_used_assets(&mut self, document: &Document, file: &Path, to: &Path) -> Result<(), Diagnostic> {
+    /// A file from another project brings the assets that it uses, at their paths in that project.
+    fn add_used_assets(&mut self, used: BTreeSet<AssetId>, file: &Path, to: &Path) -> Result<(), Diagnostic> {
         let Some(root) = assets::find_root(file).filter(|root| !to.starts_with(root)) else { return Ok(()) };
         let (catalog, _) = Catalog::read(&root);
-        for asset in document.used_assets().into_iter().filter_map(|id| catalog.file(id)) {
+        for asset in used.into_iter().filter_map(|id| catalog.file(id)) {
             if !self.copies.values().any(|copy| copy.source == asset) {
                 self.add(&asset, &root, to)?;
             }

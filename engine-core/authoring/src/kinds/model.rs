@@ -4,10 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use engine_core::Diagnostic;
-use engine_core::assets::{AssetId, AssetKind, Catalog, Entry, Load, Sources};
+use engine_core::assets::{AssetId, AssetKind, Catalog, Entry, HandleFile, Load, Sources};
 use engine_core::document::{Document, Record, RecordId};
 use engine_core::level::{self, Mesh};
-use engine_core::model::Model;
+use engine_core::model::{Model, ModelSettings};
 
 use super::{Checks, Exportable, Exporter, Facts, Importer, PLAIN_FILE, Source, Support};
 use crate::paths::resolved;
@@ -21,9 +21,15 @@ pub const SUPPORT: Support = Support {
 };
 
 fn facts(facts: &mut Facts, source: &Source) -> Result<(), Diagnostic> {
-    let model = Model::load(source.file, source.sources)?;
+    let settings: ModelSettings = HandleFile::of(source.file).map(|handle| handle.settings()).unwrap_or_default();
+    for link in settings.materials.into_iter().filter(|link| link.file.is_set()) {
+        facts.last_paths.insert(link.file.id, link.path);
+        facts.uses.insert(link.file);
+    }
+    let model = Model::load_with_own_materials(source.file, source.sources)?;
     facts.parts = model.parts().map(|(kind, name)| format!("{kind}/{name}")).collect();
     facts.objects = model.scene.parts.len();
+    facts.material_slots = model.material_slots;
     facts.uris = model.files.into_keys().collect();
     Ok(())
 }

@@ -43,7 +43,6 @@ pub fn show_inspector(ui: &mut Ui, workspace: &mut Workspace, world: &World, ins
         command(workspace, instance, vec![overrides[index].clone()]);
     }
     if let Some(slot) = slot_to_extract.get() {
-        let selected: Vec<_> = workspace.tab.selection.ids().collect();
-        materials::extract(workspace, world, &selected, own_materials.get(slot).cloned());
+        materials::extract(workspace, &[active], own_materials.get(slot).cloned());
     }
 }

@@ -2,7 +2,7 @@
 
 use egui::{Align, Layout, Popup, Ui};
 use engine_core::reflect::Hints;
-use shell::widgets::{self, Number};
+use shell::widgets::{self, Item, Number};
 use shell::{Workspace, icons};
 
 use crate::commands::actions::PIVOTS;
@@ -94,13 +94,11 @@ fn option(ui: &mut Ui, option: &ToolOption, tools: &mut ToolSettings) {
         ToolOption::When(..) => {}
         ToolOption::Choice { name, choices, get, set } => {
             let (glyph, label) = choices[get(tools)];
-            Popup::menu(&widgets::flat_button(ui, glyph, label, name)).show(|ui| {
-                for (index, (glyph, label)) in choices.iter().enumerate() {
-                    if widgets::menu_button(ui, glyph, label).clicked() {
-                        set(tools, index);
-                    }
-                }
-            });
+            let button = widgets::flat_button(ui, glyph, label, name);
+            let items: Vec<_> = choices.iter().map(|(icon, label)| Item { icon, ..Item::new(label) }).collect();
+            if let Some(index) = widgets::dropdown(&button, &items, Some(get(tools))) {
+                set(tools, index);
+            }
         }
     }
 }

@@ -110,6 +110,22 @@ pub fn section(ui: &mut Ui, title: &str, glyph: &str) -> bool {
     heading(ui, &About::new(title, title, ""), glyph, true).0
 }
 
+/// As [`section`], for one that is folded until it is used or opened. A folded one that is in use has a dot.
+pub fn optional_section(ui: &mut Ui, about: &About, glyph: &str, is_used: bool) -> bool {
+    let was_used = egui::Id::new(("section in use", &about.name));
+    ui.data_mut(|data| {
+        if is_used && data.get_temp(was_used) != Some(true) {
+            data.insert_temp(egui::Id::new(("component", &about.name)), true);
+        }
+        data.insert_temp(was_used, is_used);
+    });
+    let (is_open, response) = heading(ui, about, glyph, false);
+    if is_used && !is_open {
+        ui.painter().circle_filled(response.rect.right_center() - vec2(16.0, 0.0), 3.0, theme::palette(ui).accent);
+    }
+    is_open
+}
+
 /// Returns whether the section is open.
 fn heading_with_menu(
     ui: &mut Ui,

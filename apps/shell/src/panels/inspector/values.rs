@@ -1,12 +1,12 @@
 //! A widget for each kind of value.
 
-use egui::{Checkbox, Color32, ComboBox, Popup, PopupCloseBehavior, RichText, TextEdit, Ui, WidgetType};
+use egui::{Checkbox, Color32, Popup, RichText, TextEdit, Ui, WidgetType};
 use engine_core::document::value_to_ron;
 use engine_core::reflect::{About, Field, Fields, Flag, Hints, Kind, Schema, Step, Value, Variant};
 use viewport::gizmo::AXIS_COLORS;
 
 use super::{Form, color};
-use crate::widgets::{self, Number, name_widget};
+use crate::widgets::{self, Item, Number, name_widget};
 use crate::{icons, theme};
 
 /// A value and all that describes it.
@@ -58,7 +58,7 @@ pub fn fields(ui: &mut Ui, form: &mut Form, known: &[Field], values: &Fields) {
 }
 
 fn show(ui: &mut Ui, form: &mut Form, shown: Shown) {
-    if let Some(widget) = form.widgets.find(&shown.schema.about.name)
+    if let Some(widget) = form.own_widget(&shown.schema.about.name)
         && !matches!(shown.value, Value::Raw(_))
     {
         return widget(ui, form, shown.about, shown.value);
@@ -247,28 +247,14 @@ fn text_box(ui: &mut Ui, form: &mut Form, text: &str, is_multiline: bool) {
 }
 
 fn variant_choice(ui: &mut Ui, form: &mut Form, variants: &[Variant], current: &str) {
-    let current =
-        if form.differs_in_shape() { None } else { variants.iter().find(|variant| variant.about.name == current) };
-    let id = ui.id().with("variant");
-    let text = current.map_or("—", |variant| &variant.about.label);
-    let combo = ComboBox::from_id_salt(id)
-        .selected_text(text)
-        .width(ui.available_width())
-        .truncate()
-        .icon(widgets::combo_caret);
-    let shown = combo.show_ui(ui, |ui| {
-        for variant in variants {
-            let mut response = ui.selectable_label(current == Some(variant), variant.about.label.as_str());
-            if !variant.about.doc.is_empty() {
-                response = response.on_hover_text(variant.about.doc.as_str());
-            }
-            if response.clicked() {
-                let variant = variant.clone();
-                form.change_value(id, move |old| switched(old, &variant));
-            }
-        }
-    });
-    shown.response.ctx.accesskit_node_builder(shown.response.id, |node| node.set_label(form.label.as_str()));
+    let position = variants.iter().position(|variant| variant.about.name == current);
+    let current = if form.differs_in_shape() { None } else { position };
+    let abouts = variants.iter().map(|variant| &variant.about);
+    let items: Vec<_> = abouts.map(|about| Item { tooltip: &about.doc, ..Item::new(&about.label) }).collect();
+    if let Some(index) = widgets::dropdown_field(ui, &form.label, &items, current) {
+        let variant = variants[index].clone();
+        form.change_value(ui.id().with("variant"), move |old| switched(old, &variant));
+    }
 }
 
 /// Keeps the fields that both variants have, as a light keeps its range from point to spot.
@@ -289,14 +275,10 @@ fn flag_set(ui: &mut Ui, form: &mut Form, flags: &[Flag], value: &Value) {
     let text = if labels.is_empty() { "None".to_owned() } else { labels.join(", ") };
     let button = widgets::field_button(ui, "", if form.is_mixed() { "—" } else { &text }, None);
     name_widget(&button, WidgetType::ComboBox, &form.label);
-    Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
-        for flag in flags {
-            let mut on = is_on(flag);
-            if ui.checkbox(&mut on, flag.about.label.as_str()).changed() {
-                let declared = flags.to_vec();
-                let name = flag.about.name.clone();
-                form.change_value(button.id, move |old| old.with_flag(&declared, &name, on));
-            }
-        }
-    });
+    let choices: Vec<_> = flags.iter().map(|flag| (flag.about.label.as_str(), is_on(flag))).collect();
+    if let Some(index) = widgets::check_list(&button, &choices) {
+        let on = !is_on(&flags[index]);
+        let declared = flags.to_vec();
+        form.change_value(button.id, move |old| old.with_flag(&declared, &declared[index].about.name, on));
+    }
 }

@@ -1,6 +1,7 @@
 //! The Preview panel: the file selected in the asset panel, and all that is known of it.
 
 mod details;
+mod model_materials;
 mod stage;
 mod texture;
 

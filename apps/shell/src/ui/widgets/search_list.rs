@@ -30,7 +30,12 @@ pub fn search_list<T>(ui: &mut Ui, hint: &str, find: impl FnOnce(&Query) -> Vec<
     let kept = ui.data(|data| data.get_temp::<State>(id)).filter(|state| state.last_pass + 1 >= pass);
     let mut state = kept.clone().unwrap_or_default();
     let pressed = |key| ui.is_enabled() && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-    let step = isize::from(pressed(Key::ArrowDown)) - isize::from(pressed(Key::ArrowUp));
+    let signed = |back, on| isize::from(pressed(on)) - isize::from(pressed(back));
+    let mut step = signed(Key::ArrowUp, Key::ArrowDown) + signed(Key::PageUp, Key::PageDown) * MAX_ROWS as isize;
+    // Once there is text, Home and End move in that.
+    if state.text.is_empty() {
+        step = step.saturating_add(signed(Key::Home, Key::End) * isize::MAX);
+    }
     let is_entered = pressed(Key::Enter);
     keep_focus(ui, id, None);
     let is_retyped = search_box(ui, id, &mut state.text, hint, ui.available_width()).changed() || kept.is_none();

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use authoring::OpenDocument;
+use engine_core::assets::AssetId;
 
 use crate::Workspace;
 use crate::document::{DocumentTab, Incoming};
@@ -18,6 +19,14 @@ impl Workspace {
     /// In the order of their tabs.
     pub(crate) fn documents(&self) -> impl Iterator<Item = &OpenDocument> {
         self.tabs().map(|tab| &tab.document)
+    }
+
+    /// The documents of this window, the one in front included, that are in the project and have unsaved changes.
+    pub fn unsaved_documents(&self) -> impl Iterator<Item = (AssetId, &OpenDocument)> {
+        self.documents().filter(|document| document.is_dirty()).filter_map(|document| {
+            let path = self.catalog().relative(document.path()?)?;
+            Some((self.catalog().at(&path)?.id, document))
+        })
     }
 
     pub(crate) fn documents_mut(&mut self) -> impl Iterator<Item = &mut OpenDocument> {

@@ -1,37 +1,12 @@
 //! Adds materials and documents to the project.
 
-use std::collections::BTreeMap;
-
-use authoring::import::{Role, extract_materials, materials_from_textures};
-use authoring::project::{Operation, Scanner};
-use engine_core::Diagnostic;
-use engine_core::assets::{AssetId, AssetKind};
+use authoring::import::{Role, materials_from_textures};
+use authoring::project::Operation;
+use engine_core::assets::AssetKind;
 use engine_core::document::Document;
 use engine_core::text::counted;
 
 use crate::Workspace;
-
-/// For each model, the file of each of its materials by name.
-type ExtractedMaterials = BTreeMap<AssetId, BTreeMap<String, AssetId>>;
-
-/// Each model is planned once the last one's files are there, so that they share textures. All are done, or none.
-fn extract_from_each(scanner: &mut Scanner, models: &[AssetId]) -> Result<(Operation, ExtractedMaterials), Diagnostic> {
-    let mut all = Operation::named("Extract materials");
-    let mut made = ExtractedMaterials::new();
-    let mut index = scanner.repair().0;
-    let result = models.iter().try_for_each(|model| {
-        let (operation, files) = extract_materials(&index, *model)?;
-        index = operation.run(scanner)?;
-        all.append(operation);
-        made.insert(*model, files);
-        Ok(())
-    });
-    if let Err(problem) = result {
-        all.reversed().run(scanner)?;
-        return Err(problem);
-    }
-    Ok((all, made))
-}
 
 impl Workspace {
     /// One texture goes to the editor. More, or a folder, become materials of their own.
@@ -58,25 +33,6 @@ impl Workspace {
                 } else if let Some(path) = files.first().and_then(|file| this.catalog().relative(file)) {
                     this.reveal(&path);
                 }
-            },
-        );
-    }
-
-    /// Makes files of the models' own materials. An edit that `then` makes is part of the same undo step.
-    pub fn extract_materials(
-        &mut self,
-        models: Vec<AssetId>,
-        then: impl FnOnce(&mut Self, ExtractedMaterials) + 'static,
-    ) {
-        self.operate_with(
-            move |scanner| extract_from_each(scanner, &models),
-            |this, operation, made| {
-                let new =
-                    operation.results.iter().filter(|path| AssetKind::of(path) == Some(AssetKind::Material)).count();
-                if new > 0 {
-                    this.window.tell(format!("Extracted {} to materials/", counted(new, "material")));
-                }
-                then(this, made);
             },
         );
     }

@@ -64,6 +64,23 @@ impl Workspace {
         );
     }
 
+    /// Runs `work` as a step that Undo reaches from the panel that has the keys: among the files, or in the document.
+    pub(crate) fn operate_where_keys_are<T: Send + 'static>(
+        &mut self,
+        work: impl FnOnce(&mut Scanner) -> Result<(Operation, T), Diagnostic> + Send + 'static,
+        then: impl FnOnce(&mut Self, &Operation, T) + 'static,
+    ) {
+        let is_among_files = self.files_have_keys() || self.window.program.blank.is_none() || !self.window.is_open;
+        self.run_operation(work, move |this, operation, told| {
+            if is_among_files {
+                this.project.history.record(operation.clone());
+            } else if !operation.is_empty() {
+                this.tab.document.record_files(&operation.label, FileChange::Operation(operation.clone()));
+            }
+            then(this, &operation, told);
+        });
+    }
+
     /// An operation that `actions` begins after an edit of the document joins that edit's undo step.
     pub fn as_one_step(&mut self, actions: impl FnOnce(&mut Self)) {
         self.tab.document.commit_gesture();

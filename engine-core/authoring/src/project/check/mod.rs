@@ -182,6 +182,8 @@ fn settings_problems(index: &Index, path: &str) -> Vec<Diagnostic> {
     let value = handle.settings_value(&schema);
     let mut walk = Walk::new(index);
     walk.value(&schema, &Hints::default(), &value);
+    // A missing or unfit material file is reported as a fault of the model itself.
+    walk.faults.retain(|(names, _)| names != &["materials", "file"]);
     let unread = value
         .as_fields()
         .into_iter()

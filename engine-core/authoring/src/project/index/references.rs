@@ -6,6 +6,7 @@ use engine_core::assets::{AssetId, AssetKind, HandleFile};
 use engine_core::document::Document;
 
 use super::Index;
+use super::material_links::edit_links;
 
 /// The new id for each old one.
 pub type Renumbering = BTreeMap<AssetId, AssetId>;
@@ -16,6 +17,11 @@ pub(in crate::project) fn relink(handle: &mut HandleFile, renumbering: &Renumber
             *link = new.to_string();
         }
     }
+    edit_links(handle, |links| {
+        for link in links {
+            link.file.id = renumbering.get(&link.file.id).copied().unwrap_or(link.file.id);
+        }
+    });
 }
 
 /// The document at `path` with references exchanged; `None` if it has none of them or cannot safely be written.

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use engine_core::assets::{AssetId, AssetKind, Entry, HandleFile, handle_path};
 use engine_core::{Diagnostic, safe_write, text};
+use rustc_hash::FxHashSet;
 
 use super::{Operation, free_path};
 use crate::kinds::hash_text;
-use crate::paths::name_of;
+use crate::paths::{folder_of, name_of};
 use crate::project::index::Index;
 use crate::project::steps::{self, Step};
 use crate::project::trash::{bin, stage_copy};
@@ -15,13 +16,23 @@ use crate::project::trash::{bin, stage_copy};
 impl Operation {
     /// Adds a new asset, whose id other new files can refer to. One that already holds these bytes is used instead.
     pub fn add_asset(&mut self, index: &Index, wanted: &str, contents: &[u8]) -> Result<Entry, Diagnostic> {
-        let path = free_path(index, wanted, &self.results);
+        let is_texture = AssetKind::of(wanted) == Some(AssetKind::Texture);
+        let suits = |twin: &Entry| is_texture || name_of(&twin.path).starts_with(AssetKind::title(wanted));
+        self.add_asset_or_twin(index, wanted, contents, suits)
+    }
+
+    /// As [`Self::add_asset`]. Of the assets that hold these bytes, only one that `suits` is used instead.
+    pub fn add_asset_or_twin(
+        &mut self,
+        index: &Index,
+        wanted: &str,
+        contents: &[u8],
+        suits: impl Fn(&Entry) -> bool,
+    ) -> Result<Entry, Diagnostic> {
+        let path = self.free_path_in_any_case(index, wanted);
         let hash = text::content_hash(contents);
         let kind = AssetKind::of(&path).ok_or_else(|| Diagnostic::error(&path, "this is not a kind of asset"))?;
-        let is_twin = |entry: &&Entry| {
-            index.hash_of(&entry.path) == Some(hash)
-                && (kind == AssetKind::Texture || name_of(&entry.path).starts_with(AssetKind::title(wanted)))
-        };
+        let is_twin = |entry: &&Entry| index.hash_of(&entry.path) == Some(hash) && suits(entry);
         if let Some(twin) = index.catalog.entries().find(is_twin) {
             return Ok(twin.clone());
         }
@@ -37,6 +48,20 @@ impl Operation {
         let entry = Entry { id: handle.id, path, kind };
         self.added.push((entry.clone(), hash));
         Ok(entry)
+    }
+
+    /// Names that differ only in case would be one file on Windows and macOS.
+    fn free_path_in_any_case(&self, index: &Index, wanted: &str) -> String {
+        let beside = index.under(folder_of(wanted)).map(|(path, _)| path);
+        let known: FxHashSet<_> = beside.chain(&self.results).map(|path| text::folded(path)).collect();
+        let mut passed = Vec::new();
+        loop {
+            let path = free_path(index, wanted, &passed);
+            if !known.contains(&text::folded(&path)) {
+                return path;
+            }
+            passed.push(path);
+        }
     }
 
     /// Adds a file or folder that the caller is about to write, so that it can be undone. What is there goes to the trash.

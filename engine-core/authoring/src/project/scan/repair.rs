@@ -271,6 +271,7 @@ impl<'a> Mender<'a> {
             let old = &self.index.handles[&entry.path];
             let mut handle = old.clone();
             handle.links = wanted_links(self.index, &entry.path, old);
+            self.index.renew_material_links(&entry.path, &mut handle);
             handle.path.clone_from(&entry.path);
             // Only a handle that is up to date leads a model past a namesake of its companion.
             let needs_hash = old.hash != self.index.facts[&entry.path].hash

@@ -1,3 +1,8 @@
+mod models;
+mod panels;
+mod undo;
+mod variants;
+
 use std::fs;
 
 use egui::{Key, vec2};
