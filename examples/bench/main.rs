@@ -7,6 +7,7 @@ mod assets;
 mod brushes;
 mod editing;
 mod effects;
+mod lighting;
 mod scaling;
 mod shadows;
 
@@ -16,12 +17,13 @@ type Outcome = Result<(), Box<dyn std::error::Error>>;
 
 type Benchmark = (&'static str, fn() -> Outcome);
 
-const ALL: [Benchmark; 10] = [
+const ALL: [Benchmark; 11] = [
     ("editing", editing::single_edits),
     ("dragging", editing::dragging),
     ("brushes", brushes::run),
     ("scaling", scaling::run),
     ("shadows", shadows::run),
+    ("lighting", lighting::run),
     ("animation", animation::run),
     ("particles", effects::particles),
     ("fonts", effects::fonts),

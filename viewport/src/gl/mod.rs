@@ -23,6 +23,8 @@ use glam::{IVec2, UVec2, Vec4};
 use glow::HasContext;
 pub use mesh::{Buffer, Instance, Mesh};
 pub use program::Program;
+#[cfg(test)]
+pub use program::Stage;
 pub use texture::{Format, Sampler, Texture};
 #[cfg(feature = "window")]
 pub use window::WindowContext;

@@ -6,6 +6,26 @@ use rustc_hash::FxHashMap;
 
 use super::{Gl, GlError};
 
+#[derive(Clone, Copy)]
+pub enum Stage {
+    Vertex,
+    Fragment,
+}
+
+impl Stage {
+    pub fn define(self) -> &'static str {
+        match self {
+            Self::Vertex => "VERTEX",
+            Self::Fragment => "FRAGMENT",
+        }
+    }
+
+    /// What the driver is given for this stage of `source`.
+    pub fn text(self, source: &str) -> String {
+        format!("#version 330 core\n#define {}\n{source}", self.define())
+    }
+}
+
 pub struct Program {
     gl: Gl,
     name: glow::Program,
@@ -19,9 +39,9 @@ impl Program {
         let mut program = Self { gl: gl.clone(), name, uniforms: FxHashMap::default() };
         let mut log = String::new();
         unsafe {
-            for (kind, stage) in [(glow::VERTEX_SHADER, "VERTEX"), (glow::FRAGMENT_SHADER, "FRAGMENT")] {
+            for (kind, stage) in [(glow::VERTEX_SHADER, Stage::Vertex), (glow::FRAGMENT_SHADER, Stage::Fragment)] {
                 let shader = gl.create_shader(kind)?;
-                gl.shader_source(shader, &format!("#version 330 core\n#define {stage}\n{source}"));
+                gl.shader_source(shader, &stage.text(source));
                 gl.compile_shader(shader);
                 log += &gl.get_shader_info_log(shader);
                 gl.attach_shader(name, shader);
@@ -87,5 +107,6 @@ uniforms! {
     Vec4 => |value| uniform_4_f32_slice(value.as_ref());
     &[Vec3] => |values| uniform_3_f32_slice(bytemuck::cast_slice(values));
     Mat3 => |value| uniform_matrix_3_f32_slice(false, value.as_ref());
+    &[Mat3] => |values| uniform_matrix_3_f32_slice(false, bytemuck::cast_slice(values));
     Mat4 => |value| uniform_matrix_4_f32_slice(false, value.as_ref());
 }

@@ -17,6 +17,7 @@ use crate::camera::{CameraView, Frustum, Section};
 
 /// How an object is set apart from the others. It can be picked all the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(test, derive(arbitrary::Arbitrary))]
 pub enum Emphasis {
     /// As a game shows it.
     #[default]
@@ -47,6 +48,10 @@ pub struct Object {
 /// What an id buffer holds for the object at this index. Zero is left for no object.
 pub fn pick_id(index: usize) -> u32 {
     index as u32 + 1
+}
+
+pub fn index_of_pick_id(id: u32) -> Option<usize> {
+    (id as usize).checked_sub(1)
 }
 
 impl Object {
