@@ -102,3 +102,15 @@ fn effects_reach_a_game_with_every_field() {
     assert!(environment["fog"]["density"] == 0.5 && environment["fog"]["falloff"] == 1.0);
     assert!(environment["ambient_occlusion"].is_null());
 }
+
+#[test]
+fn a_bright_material_glows_in_its_own_colour() {
+    let studio = Studio::new();
+    studio.asset("lava.material.ron", 51, fixtures::material("emission: (1, 0.0908, 0), emission_strength: 20"));
+    let picture = studio.render("game/lava.material.ron");
+    // In the ball, and just outside it.
+    for [red, green, blue, _] in [48, 3].map(|x| picture.get_pixel(x, 48).0.map(i32::from)) {
+        let hue = 60 * (green - blue) / (red - blue);
+        assert!(red > 150 && (15..35).contains(&hue), "{red} {green} {blue}");
+    }
+}

@@ -96,7 +96,8 @@ fn blended_surfaces_are_drawn_from_far_to_near() {
     let mut renderer = Renderer::headless().unwrap();
     let [red, blue] =
         [Vec4::X, Vec4::Z].map(|color| look(Shape::Plane, Surface { alpha: Alpha::Blend, ..unlit(color.with_w(0.5)) }));
-    for (red_height, expected) in [(0.5, [128, 0, 64]), (-0.5, [64, 0, 128])] {
+    // A half and a quarter of the light are 188 and 137 in sRGB.
+    for (red_height, expected) in [(0.5, [188, 0, 137]), (-0.5, [137, 0, 188])] {
         let mut scene = Scene::default();
         put(&mut scene, &red, Vec3::Y * red_height, Vec3::ONE);
         put(&mut scene, &blue, Vec3::ZERO, Vec3::ONE);

@@ -13,12 +13,15 @@ use engine_core::assets::{AssetKind, Assets, Catalog, Load, Sources};
 use engine_core::document::Document;
 use engine_core::font::LoadedFont;
 use engine_core::image::{Image, ImageUse};
-use engine_core::level::{Hierarchy, ResolvedLevel, Text};
+use engine_core::level::{Environment, Hierarchy, ResolvedLevel, Text};
 use engine_core::material::{Alpha, LoadedMaterial, Map, Sampler, Surface, Wrap};
 use engine_core::model::{Clip, Figure, Geometry, Model, Shape};
 use glam::{Affine3A, UVec2, Vec2, Vec3, Vec4, vec3, vec4};
 
-use crate::{Backdrop, BakedProbes, CameraView, GlError, LevelScene, Look, OrbitCamera, Renderer, Scene, Settings};
+use crate::{
+    Backdrop, BakedProbes, CameraView, GlError, LevelScene, Look, OrbitCamera, Renderer, Scene, SceneEnvironment,
+    Settings,
+};
 
 /// A scene that shows one asset, for a thumbnail, a preview panel or `quintet render`.
 pub struct AssetPreview {
@@ -147,7 +150,11 @@ impl AssetPreview {
 
     fn of_material(material: LoadedMaterial) -> Self {
         let look = Look::new(ball(), |_| Some(material.surface.clone()));
-        Self { warnings: material.warnings, ..Self::of_figure(look) }
+        let mut preview = Self::of_figure(look);
+        // A ball has no corners, so occlusion would only take time.
+        let settings = Environment { ambient_occlusion: None, ..Environment::with_effects() };
+        preview.scene.set_environment(SceneEnvironment { settings, ..SceneEnvironment::default() });
+        Self { warnings: material.warnings, ..preview }
     }
 
     fn of_graph(graph: Graph) -> Self {

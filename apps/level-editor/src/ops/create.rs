@@ -41,13 +41,20 @@ pub fn spot_light() -> Record {
     })
 }
 
-/// `record`, with any light that it has as bright as it would look in a level with no exposure.
+/// `record`, with any light or glow that it has as bright as it would look in a level with no exposure.
 pub fn exposed_for(level: &Document, record: &Record) -> Record {
-    if !record.has::<Light>() {
-        return record.clone();
+    let environment = Environment::of(level).unwrap_or_default();
+    let exposure = environment.exposure_factor();
+    let mut record = record.clone();
+    if record.has::<Light>() {
+        record = record.updated(|light: &mut Light| {
+            light.intensity = (light.intensity / exposure * 100.0).round() / 100.0;
+        });
     }
-    let exposure = Environment::of(level).unwrap_or_default().exposure_factor();
-    record.updated(|light: &mut Light| light.intensity = (light.intensity / exposure * 100.0).round() / 100.0)
+    if record.has::<ParticleEmitter>() && environment.glow > 0.0 {
+        record = record.updated(|emitter: &mut ParticleEmitter| emitter.glow /= exposure * environment.glow);
+    }
+    record
 }
 
 pub fn text(font: AssetRef) -> Record {

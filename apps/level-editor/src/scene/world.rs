@@ -16,12 +16,11 @@ use rustc_hash::FxHashSet;
 use shell::Workspace;
 use viewport::{Emphasis, LevelScene};
 
-use super::baked_probes::BakeLoader;
 use super::layers::Layers;
+use super::loaders::{BakeLoader, PrefabLoader};
 use super::marks::Marks;
 use super::phantoms::{Phantom, Phantoms};
 use super::pieces::{PieceSizes, PlacedPiece};
-use super::prefabs::PrefabLoader;
 use super::surroundings::Surroundings;
 use super::turns::Turns;
 use crate::components;

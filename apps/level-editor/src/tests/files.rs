@@ -39,7 +39,7 @@ fn unsaved_work_is_dropped_only_when_the_user_says_so() {
     assert_eq!(desk.tree(), "Cart, -Load");
 
     desk.ctrl(Key::N);
-    assert!(desk.app().title().starts_with("Untitled -") && desk.tree().is_empty());
+    assert!(desk.app().title().starts_with("Untitled -") && desk.tree() == "Sun, Environment");
     desk.command("Cube");
     desk.ctrl(Key::O);
     desk.enter("yard.level.ron");
@@ -207,7 +207,7 @@ fn the_start_page_recovers_an_untitled_level_and_one_whose_file_was_deleted() {
     desk.command("Cube");
     let mut desk = restarted(desk, |_| None);
     desk.click("Tab Untitled");
-    assert_eq!(desk.tree(), "Cube");
+    assert_eq!(desk.tree(), "Sun, Environment, Cube");
     desk.click("Tab yard");
     assert!(desk.tree() == "Cart, -Load" && desk.saved().contains("Load"));
 }

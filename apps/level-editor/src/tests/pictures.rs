@@ -1,6 +1,6 @@
-//! New levels, the switch for effects, and saving pictures.
+//! What new things start with, and saving pictures.
 
-use engine_core::level::Environment;
+use engine_core::level::{Environment, ParticleEmitter};
 use shell::testing::{Driver, Sandbox};
 
 use super::Desk;
@@ -12,6 +12,8 @@ fn new_levels_and_new_environments_have_effects_and_saved_ones_gain_none() {
     let mut driver = Driver::<LevelEditor>::start(&sandbox, None);
     let document = &driver.workspace().tab.document;
     assert!(Environment::of(document) == Some(Environment::with_effects()) && !document.is_dirty());
+    driver.press(egui::Modifiers::COMMAND, egui::Key::N);
+    assert_eq!(driver.app().editor.view.camera_mut().target, viewport::OrbitCamera::default().target);
 
     let mut desk = Desk::with(&[(1, "Environment: ()")]);
     assert_eq!(Environment::of(&desk.workspace().tab.document), Some(Environment::default()));
@@ -46,4 +48,14 @@ fn a_picture_is_saved_through_the_camera_and_with_unsaved_work() {
     desk.select(&[3]);
     desk.key(egui::Key::Delete);
     assert_eq!(save(&mut desk, "empty.hdr").get_pixel(128, 128).0, [0.0, 0.5, 0.0]);
+}
+
+#[test]
+fn a_new_fire_glows_as_brightly_at_any_exposure() {
+    let glow = |environment: &str| {
+        let mut desk = Desk::with(&[(1, environment)]);
+        desk.command("Fire");
+        desk.workspace().tab.document.all::<ParticleEmitter>().next().unwrap().1.glow
+    };
+    assert_eq!(["Environment: ()", "Environment: (exposure: -3, glow: 2)"].map(glow), [2.0, 8.0]);
 }
