@@ -3,7 +3,7 @@
 use engine_core::Bounds;
 use engine_core::level::{Camera, Facing, Projection};
 use glam::camera::rh::proj::opengl;
-use glam::{Affine3A, Mat4, Quat, Vec2, Vec3, vec2};
+use glam::{Affine3A, Mat4, Quat, UVec2, Vec2, Vec3, vec2};
 
 use super::frustum::Frustum;
 use super::ray::Ray;
@@ -150,6 +150,15 @@ impl CameraView {
             max = max.max(screen);
         }
         [min, max]
+    }
+
+    /// The lower left and upper right corner of what a box covers in a picture of `pixels`, with a margin.
+    pub(crate) fn pixels_around(&self, bounds: &Bounds, pixels: UVec2, margin: f32) -> [UVec2; 2] {
+        let pixels = pixels.as_vec2();
+        let [min, max] = self.project_bounds(bounds).map(|corner| corner / self.size * pixels);
+        let lower_left = Vec2::new(min.x, pixels.y - max.y) - margin - 1.0;
+        let upper_right = Vec2::new(max.x, pixels.y - min.y) + margin + 1.0;
+        [lower_left, upper_right].map(|corner| corner.clamp(Vec2::ZERO, pixels).as_uvec2())
     }
 
     /// The ray through a screen position, starting at the near plane.

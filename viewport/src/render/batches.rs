@@ -20,6 +20,9 @@ use crate::scene::{Cluster, Emphasis, Object, Scene, is_merged, is_on_screen, pi
 /// Set in the slot that an id buffer holds, where it shows a cap. `edges.glsl` has the same constant.
 pub const CAP_FLAG: u32 = 1 << 31;
 
+/// The largest prime that a float holds exactly, with every number below it.
+const PRIME_IN_A_FLOAT: u128 = 16_777_213;
+
 static CAP_SURFACE: LazyLock<Surface> =
     LazyLock::new(|| Surface { base_color: vec4(0.085, 0.04, 0.035, 1.0), double_sided: true, ..Surface::default() });
 
@@ -373,8 +376,8 @@ impl<'a> Builder<'a, '_> {
             };
             let group = match batch.phase() {
                 phase if phase.is_far_to_near() && self.view.is_some() => self.own_group(batch, &world_from_part),
-                // Decals of one order must not change places as the view moves.
-                Phase::Decal => self.add_group(batch, index as f32),
+                // Decals of one order go by their ids, which no view and no edit changes.
+                Phase::Decal => self.add_group(batch, (object.id.0.as_u128() % PRIME_IN_A_FLOAT) as f32),
                 _ => self.shared_group(batch, object),
             };
             let pick = [pick_id(index), part.slot as u32];

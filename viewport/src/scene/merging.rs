@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use engine_core::Bounds;
-use engine_core::material::Surface;
+use engine_core::material::{Mapping, Surface};
 use engine_core::model::{Geometry, Part, Topology};
 use glam::{Affine3A, IVec3, Vec2};
 use rustc_hash::FxHashMap;
@@ -14,12 +14,14 @@ use super::contents::{Emphasis, Object, pick_id};
 const CELL_SIZE: f32 = 32.0;
 /// The most objects in a cluster, which bounds the cost of merging it again after one of them changes.
 const MAX_MEMBERS: usize = 256;
-/// The UV set in which each merged vertex has its pick id and its slot. `surface.glsl` reads it.
+/// The UV set in which each merged vertex has its pick id and its slot. `surface/vertex.glsl` reads it.
 const PICK_UV_SET: usize = 3;
 
 /// Whether a brush's part with this surface is drawn with its cluster. Glass is not, since it must be sorted.
+/// Nor is one whose maps are cast in its own space.
 pub fn is_merged(surface: &Surface) -> bool {
     (!surface.is_see_through() || surface.is_editing_aid)
+        && surface.mapping != Mapping::ObjectTriplanar
         && surface.maps().all(|(_, map)| map.uv_set != PICK_UV_SET)
 }
 

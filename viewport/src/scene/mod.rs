@@ -18,7 +18,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use contents::{Emphasis, SceneEnvironment};
-pub(crate) use contents::{Object, ParticleBatch, PlacedLight, is_on_screen, pick_id};
+pub(crate) use contents::{Object, ParticleBatch, PlacedLight, index_of_pick_id, is_on_screen, pick_id};
 use engine_core::Bounds;
 use engine_core::document::RecordId;
 use engine_core::image::Image;

@@ -1,4 +1,5 @@
 //! Translucent surfaces, from far to near, over everything solid and the backdrop.
+//! Where glass is in view, its pass draws them instead.
 
 use super::{Layer, Pass};
 use crate::gl::GlError;
@@ -10,7 +11,7 @@ use crate::render::targets::{Target, Targets};
 pub const PASS: Pass = Pass { layer: Layer::Scene, target: Target::Scene, is_needed, draw };
 
 fn is_needed(frame: &Frame, _: &Targets) -> bool {
-    !frame.is_wireframe() && !frame.batches.blended().is_empty()
+    !frame.is_wireframe() && frame.glass.layers.is_empty() && !frame.batches.blended().is_empty()
 }
 
 fn draw(gpu: &mut Gpu, frame: &Frame, targets: &mut Targets) -> Result<(), GlError> {

@@ -28,10 +28,10 @@ pub mod units {
     pub const SKY: u32 = SHADOW_ATLAS + 1;
     pub const DEFORMATION: u32 = SKY + 1;
     pub const POSE: u32 = DEFORMATION + 1;
-    pub const BEHIND: u32 = 41;
+    pub const PROBES: u32 = POSE + 1;
+    pub const OCCLUSION: u32 = PROBES + 1;
+    pub const BEHIND: u32 = OCCLUSION + 1;
     pub const BEHIND_DEPTH: u32 = BEHIND + 1;
-    pub const PROBES: u32 = 39;
-    pub const OCCLUSION: u32 = 40;
 }
 
 pub struct Programs {

@@ -137,7 +137,7 @@ impl Contour {
 fn is_solid(part: &Part, surface: &Surface) -> bool {
     let has_solid_surface = match surface.alpha {
         Alpha::Opaque => !surface.transmits(),
-        Alpha::CutOut(_) => !surface.double_sided,
+        Alpha::CutOut(_) => !surface.double_sided && !surface.transmits(),
         Alpha::Blend | Alpha::Additive => false,
     };
     has_solid_surface && part.geometry.topology == Topology::Triangles && part.facing == Facing::Fixed

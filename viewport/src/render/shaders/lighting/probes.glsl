@@ -38,12 +38,20 @@ ivec4 near_probes = ivec4(0);
 vec4 near_probe_shares = vec4(0.0);
 float sky_share = 1.0;
 
+// The piece of a surface that a pixel covers.
+struct Footprint {
+    vec3 position, face, across, up;
+};
+
 // 1 inside the box, and less and less outside it.
-float probe_weight(int probe, vec3 position, vec3 face) {
-    vec3 facing = vec4(face, 0.0) * u_probes[probe].box_from_world;
-    vec3 place = vec4(position, 1.0) * u_probes[probe].box_from_world + facing * PROBE_SKIN;
+float probe_weight(int probe, Footprint pixel) {
+    mat3x4 box_from_world = u_probes[probe].box_from_world;
+    vec3 facing = vec4(pixel.face, 0.0) * box_from_world;
+    vec3 place = vec4(pixel.position, 1.0) * box_from_world + facing * PROBE_SKIN;
+    // With antialiasing, a pixel in a room's corner is shaded at its middle, which may lie behind the other wall.
+    vec3 slack = 0.5 * (abs(vec4(pixel.across, 0.0) * box_from_world) + abs(vec4(pixel.up, 0.0) * box_from_world));
     vec4 half_size = u_probes[probe].half_size;
-    vec3 outside = max(abs(place) - half_size.xyz, 0.0);
+    vec3 outside = max(abs(place) - slack - half_size.xyz, 0.0);
     // A surface that turns its back on the box, as the top of a roof does, gets none of the fade.
     vec3 turned_away = smoothstep(0.1, 0.6, facing * sign(place));
     vec3 fade = mix(vec3(max(half_size.w, PROBE_SKIN)), vec3(PROBE_SKIN), turned_away);
@@ -51,8 +59,8 @@ float probe_weight(int probe, vec3 position, vec3 face) {
 }
 
 // Each takes what it can of the share that is left. So where two fade into each other, no sky shows between them.
-void offer_probe(int probe, vec3 position, vec3 face) {
-    float share = min(probe_weight(probe, position, face), sky_share);
+void offer_probe(int probe, Footprint pixel) {
+    float share = min(probe_weight(probe, pixel), sky_share);
     if (share <= 0.0) return;
     sky_share -= share;
     if (near_probe_count < MAX_NEAR_PROBES) {
@@ -69,11 +77,12 @@ int lowest_bit(uint bits) {
 
 // Call it once for a pixel, before any ambient light is asked for.
 void find_probes(vec3 position, vec3 face) {
+    Footprint pixel = Footprint(position, face, dFdx(position), dFdy(position));
     ivec3 slab = ivec3(clamp((position - u_first_slab.xyz) * u_slabs_per_metre.xyz, 0.0, float(PROBE_SLABS - 1)));
     uvec4 near = u_slabs[slab.x] & u_slabs[PROBE_SLABS + slab.y] & u_slabs[2 * PROBE_SLABS + slab.z];
     while (near != uvec4(0u) && sky_share > 0.0) {
         int word = near.x != 0u ? 0 : near.y != 0u ? 1 : near.z != 0u ? 2 : 3;
-        offer_probe(word * 32 + lowest_bit(near[word]), position, face);
+        offer_probe(word * 32 + lowest_bit(near[word]), pixel);
         near[word] &= near[word] - 1u;
     }
 }

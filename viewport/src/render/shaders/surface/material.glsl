@@ -1,109 +1,162 @@
 // What a material gives at a point.
 
 #ifdef FRAGMENT
-uniform vec3 u_eye, u_forward, u_emission;
+// Middle grey in sRGB. `Surface::NEUTRAL_DETAIL` is the same.
+const float NEUTRAL_DETAIL = 0.2158605;
+
 uniform vec4 u_base_color;
-uniform float u_orthographic, u_cut_off, u_metallic, u_roughness, u_normal_strength, u_occlusion_strength;
-uniform float u_is_gloss, u_distance_range;
-uniform sampler2D u_base_color_map, u_metallic_map, u_roughness_map, u_normal_map;
-uniform sampler2D u_occlusion_map, u_emission_map, u_opacity_map;
-uniform mat3 u_base_color_map_uv, u_metallic_map_uv, u_roughness_map_uv, u_normal_map_uv;
-uniform mat3 u_occlusion_map_uv, u_emission_map_uv, u_opacity_map_uv;
-uniform vec4 u_metallic_map_channel, u_roughness_map_channel, u_occlusion_map_channel, u_opacity_map_channel;
+uniform vec3 u_emission, u_specular_color, u_sheen_color;
+uniform float u_cut_off, u_distance_range, u_metallic, u_roughness, u_is_gloss, u_occlusion_strength;
+uniform float u_normal_strength, u_detail_color_strength, u_detail_normal_strength;
+uniform float u_ior, u_specular, u_transmission, u_thickness;
+uniform float u_clearcoat, u_clearcoat_roughness, u_clearcoat_normal_strength, u_sheen_roughness;
 
-// The last element of `transform` picks the UV set.
-vec2 placed(mat3 transform) {
-#ifdef MORE_UVS
-    vec4 sets = transform[2][2] < 1.5 ? v_uvs : v_more_uvs;
-    vec2 uv = mix(sets.xy, sets.zw, mod(transform[2][2], 2.0));
-#else
-    vec2 uv = mix(v_uvs.xy, v_uvs.zw, transform[2][2]);
-#endif
-    return (transform * vec3(uv, 1.0)).xy;
-}
+// As glTF defines them. Those of a layer are set only in a variant that has it.
+struct Material {
+    vec3 color, normal, emission;
+    float metallic, roughness, occlusion;
+    float ior, specular;
+    vec3 specular_color;
+    float transmission, thickness;
+    float clearcoat, clearcoat_roughness;
+    vec3 clearcoat_normal;
+    vec3 sheen_color;
+    float sheen_roughness;
+};
 
-vec3 unit_or(vec3 vector, vec3 otherwise) {
-    float squared = dot(vector, vector);
-    return squared > 1e-36 ? vector * inversesqrt(squared) : otherwise;
+// How much of the pixel a glyph covers, from a font's distance field.
+float glyph_cover(sampler2D image, mat3 placing) {
+    vec3 distances = texture(image, v_uvs.xy).rgb;
+    float median = max(min(distances.r, distances.g), min(max(distances.r, distances.g), distances.b));
+    vec2 texels = fwidth(v_uvs.xy) * vec2(textureSize(image, 0));
+    return clamp((median - 0.5) * max(2.0 * u_distance_range / (texels.x + texels.y + 1e-9), 1.0) + 0.5, 0.0, 1.0);
 }
 
 vec4 base_color() {
     vec4 color = u_base_color;
-#if defined(DISTANCE_FIELD)
-    vec3 distances = texture(u_base_color_map, v_uvs.xy).rgb;
-    float median = max(min(distances.r, distances.g), min(max(distances.r, distances.g), distances.b));
-    vec2 texels = fwidth(v_uvs.xy) * vec2(textureSize(u_base_color_map, 0));
-    color.a *= clamp((median - 0.5) * max(2.0 * u_distance_range / (texels.x + texels.y + 1e-9), 1.0) + 0.5, 0.0, 1.0);
+#if defined(BASE_COLOR_MAP) && defined(DISTANCE_FIELD)
+    color.a *= glyph_cover(BASE_COLOR_MAP);
 #elif defined(BASE_COLOR_MAP)
-    color *= texture(u_base_color_map, placed(u_base_color_map_uv));
+    color *= read(BASE_COLOR_MAP);
 #endif
 #ifdef OPACITY_MAP
-    color.a *= dot(texture(u_opacity_map, placed(u_opacity_map_uv)), u_opacity_map_channel);
+    color.a *= read(OPACITY_MAP)[OPACITY_MAP_CHANNEL];
 #endif
 #ifdef COLORS
     color *= v_color;
 #endif
+#ifdef DETAIL_COLOR_MAP
+    vec3 detail = mix(vec3(1.0), read(DETAIL_COLOR_MAP).rgb / NEUTRAL_DETAIL, u_detail_color_strength);
+    color.rgb = min(color.rgb * detail, 1.0);
+#endif
     return color;
 }
 
-vec3 face_normal() {
-    return unit_or(cross(dFdx(v_position), dFdy(v_position)), -u_forward);
-}
-
-vec3 bumped(vec3 normal, float side) {
+vec3 bumped(vec3 face) {
+#if defined(NORMAL_MAP) || defined(DETAIL_NORMAL_MAP)
+    vec3 normal = face;
 #ifdef NORMAL_MAP
-    vec2 uv = placed(u_normal_map_uv);
-    normal *= side;
-#ifdef TANGENTS
-    vec3 tangent = unit_or(v_tangent.xyz - normal * dot(normal, v_tangent.xyz), vec3(0.0));
-    vec3 bitangent = cross(normal, tangent) * sign(v_tangent.w);
-    // The map may lie turned or mirrored on the UVs that the tangents follow.
-    mat2 uv_from_map = inverse(mat2(u_normal_map_uv));
-    mat2x3 frame = mat2x3(tangent, -bitangent);
-    tangent = unit_or(frame * uv_from_map[0], tangent);
-    bitangent = unit_or(frame * -uv_from_map[1], bitangent);
-#else
-    vec3 across = cross(dFdy(v_position), normal);
-    vec3 along = cross(normal, dFdx(v_position));
-    float turn = sign(dot(dFdx(v_position), across));
-    vec3 tangent = unit_or(across * dFdx(uv.x) + along * dFdy(uv.x), vec3(0.0)) * turn;
-    // V runs down the image, and a normal map's green points up it.
-    vec3 bitangent = unit_or(across * dFdx(uv.y) + along * dFdy(uv.y), vec3(0.0)) * -turn;
+    normal += read_tilt(NORMAL_MAP, face) * u_normal_strength;
 #endif
-    vec3 bump = (texture(u_normal_map, uv).xyz * 255.0 - 128.0) * vec3(vec2(u_normal_strength), 1.0);
-    return unit_or(mat3(tangent, bitangent, normal) * bump, normal) * side;
+#ifdef DETAIL_NORMAL_MAP
+    normal += read_tilt(DETAIL_NORMAL_MAP, face) * u_detail_normal_strength;
+#endif
+    return unit_or(normal, face);
 #else
-    return normal;
+    return face;
 #endif
 }
 
-struct Material {
-    vec3 color, normal, emission;
-    float metallic, roughness, occlusion;
-};
+float metallic() {
+#ifdef METALLIC_MAP
+    return u_metallic * read(METALLIC_MAP)[METALLIC_MAP_CHANNEL];
+#else
+    return u_metallic;
+#endif
+}
+
+float transmission() {
+#ifdef TRANSMISSION_MAP
+    return u_transmission * read(TRANSMISSION_MAP)[TRANSMISSION_MAP_CHANNEL];
+#elif defined(TRANSMISSION)
+    return u_transmission;
+#else
+    return 0.0;
+#endif
+}
+
+// How much of the surface is glass, from 0 to 1. Metal lets no light through.
+float glass_share() {
+    return clamp(transmission() * (1.0 - metallic()), 0.0, 1.0);
+}
+
+void read_dielectric(inout Material material) {
+#ifdef SPECULAR
+    material.ior = u_ior;
+    material.specular = u_specular;
+    material.specular_color = u_specular_color;
+#else
+    material.ior = 1.5;
+    material.specular = 1.0;
+    material.specular_color = vec3(1.0);
+#endif
+#ifdef SPECULAR_MAP
+    material.specular *= read(SPECULAR_MAP)[SPECULAR_MAP_CHANNEL];
+#endif
+#ifdef SPECULAR_COLOR_MAP
+    material.specular_color *= read(SPECULAR_COLOR_MAP).rgb;
+#endif
+    material.transmission = transmission();
+    material.thickness = u_thickness;
+#ifdef THICKNESS_MAP
+    material.thickness *= read(THICKNESS_MAP)[THICKNESS_MAP_CHANNEL];
+#endif
+}
+
+void read_layers(inout Material material, vec3 face) {
+    material.clearcoat = u_clearcoat;
+#ifdef CLEARCOAT_MAP
+    material.clearcoat *= read(CLEARCOAT_MAP)[CLEARCOAT_MAP_CHANNEL];
+#endif
+    material.clearcoat_roughness = u_clearcoat_roughness;
+#ifdef CLEARCOAT_ROUGHNESS_MAP
+    material.clearcoat_roughness *= read(CLEARCOAT_ROUGHNESS_MAP)[CLEARCOAT_ROUGHNESS_MAP_CHANNEL];
+#endif
+    material.clearcoat_normal = face;
+#ifdef CLEARCOAT_NORMAL_MAP
+    vec3 tilt = read_tilt(CLEARCOAT_NORMAL_MAP, face) * u_clearcoat_normal_strength;
+    material.clearcoat_normal = unit_or(face + tilt, face);
+#endif
+    material.sheen_color = u_sheen_color;
+#ifdef SHEEN_COLOR_MAP
+    material.sheen_color *= read(SHEEN_COLOR_MAP).rgb;
+#endif
+    material.sheen_roughness = u_sheen_roughness;
+#ifdef SHEEN_ROUGHNESS_MAP
+    material.sheen_roughness *= read(SHEEN_ROUGHNESS_MAP)[SHEEN_ROUGHNESS_MAP_CHANNEL];
+#endif
+}
 
 // `face` is the mesh's own normal, on the side that is seen.
 Material material_at(vec3 color, vec3 face) {
     Material material;
     material.color = color;
-    material.normal = bumped(face, gl_FrontFacing ? 1.0 : -1.0);
+    material.normal = bumped(face);
+    material.metallic = metallic();
     material.roughness = u_roughness;
 #ifdef ROUGHNESS_MAP
-    material.roughness *= abs(u_is_gloss - dot(texture(u_roughness_map, placed(u_roughness_map_uv)), u_roughness_map_channel));
-#endif
-    material.metallic = u_metallic;
-#ifdef METALLIC_MAP
-    material.metallic *= dot(texture(u_metallic_map, placed(u_metallic_map_uv)), u_metallic_map_channel);
+    material.roughness *= abs(u_is_gloss - read(ROUGHNESS_MAP)[ROUGHNESS_MAP_CHANNEL]);
 #endif
     material.occlusion = 1.0;
 #ifdef OCCLUSION_MAP
-    float open = dot(texture(u_occlusion_map, placed(u_occlusion_map_uv)), u_occlusion_map_channel);
-    material.occlusion = mix(1.0, open, u_occlusion_strength);
+    material.occlusion = mix(1.0, read(OCCLUSION_MAP)[OCCLUSION_MAP_CHANNEL], u_occlusion_strength);
 #endif
     material.emission = u_emission;
 #ifdef EMISSION_MAP
-    material.emission *= texture(u_emission_map, placed(u_emission_map_uv)).rgb;
+    material.emission *= read(EMISSION_MAP).rgb;
 #endif
+    read_dielectric(material);
+    read_layers(material, face);
     return material;
 }
 #endif

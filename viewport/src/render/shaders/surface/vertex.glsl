@@ -7,6 +7,16 @@ flat VARYING uvec2 v_pick;
 #ifdef MORE_UVS
 VARYING vec4 v_more_uvs;
 #endif
+#ifdef OBJECT_TRIPLANAR
+// Along the object's axes, in metres, and before any posing.
+VARYING vec3 v_cast_position, v_cast_normal;
+#else
+#define v_cast_position v_position
+#define v_cast_normal v_normal
+#endif
+#ifdef VOLUME
+flat VARYING mat3 v_mesh_from_world;
+#endif
 
 #ifdef VERTEX
 layout(location = 0) in vec3 a_position;
@@ -37,6 +47,14 @@ void main() {
     v_uvs = vec4(a_uv0, a_uv1);
 #ifdef MORE_UVS
     v_more_uvs = vec4(a_uv2, a_uv3);
+#endif
+#ifdef OBJECT_TRIPLANAR
+    vec3 scale = vec3(length(a_world[0]), length(a_world[1]), length(a_world[2]));
+    v_cast_position = a_position * scale;
+    v_cast_normal = a_normal / max(scale, 1e-12);
+#endif
+#ifdef VOLUME
+    v_mesh_from_world = transpose(cofactors) / max(abs(dot(a_world[0], cofactors[0])), 1e-30);
 #endif
     v_color = a_color;
     // Merged brushes have no id of their own, but one at each vertex.
