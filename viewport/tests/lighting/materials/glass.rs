@@ -172,22 +172,6 @@ fn a_clear_pane_lets_a_clear_backdrop_show_and_a_coloured_one_keeps_its_colour()
 }
 
 #[test]
-fn ripples_seen_at_a_low_angle_reflect_nothing_from_under_the_surface() {
-    let mut stage = Stage::under(Sky::from_fn(|towards| if towards.x > 0.0 { Vec3::X } else { Vec3::Y }));
-    stage.sheet(unlit(Vec3::ZERO), -9.0, 40.0);
-    let away = Some(map(&[[60, 128, 230, 255]]));
-    let water = Surface { normal_map: away.clone(), ..clear_glass() };
-    let paint = Surface { base_color: Vec4::W, specular: 0.0, clearcoat: 1.0, clearcoat_normal_map: away, ..white() };
-    for surface in [water, paint] {
-        // It faces the green half of the sky.
-        let sheet = stage.tilted_sheet(surface, 0.0, 8.0, 80.0);
-        let found = stage.radiance_at(Vec3::ZERO);
-        assert!(found.x < 0.001 && found.y > 0.04, "{found}");
-        stage.clear(sheet);
-    }
-}
-
-#[test]
 fn glass_casts_a_shadow_only_where_it_is_mostly_opaque() {
     for kind in [LightKind::Sun, LightKind::Point { range: 100.0 }] {
         let mut stage = Stage::dark();

@@ -50,14 +50,6 @@ vec3 halfway_to(Point point, vec3 towards_light) {
     return sum * inversesqrt(max(dot(sum, sum), 1e-20));
 }
 
-// A steep bump seen at a low angle would reflect what is under the surface. This turns it until it reflects what is as
-// far above, as a second bounce would.
-vec3 reflecting_outwards(Point point, vec3 normal) {
-    vec3 mirrored = reflect(-point.towards_eye, normal);
-    float height = dot(mirrored, point.face);
-    return height < 0.0 ? unit_or(point.towards_eye + mirrored - 2.0 * height * point.face, point.face) : normal;
-}
-
 // The share of ambient light that the whole coat would reflect.
 float coat_albedo(Point point) {
     return ggx_albedo(ggx_integrals(seen_cosine(point, point.coat_normal), point.coat_roughness), vec3(0.04), 1.0).r;
@@ -85,9 +77,6 @@ Point point_of(Material material, vec3 face) {
     point.towards_eye = towards_eye();
     point.face = face;
     point.normal = material.normal;
-#if defined(GLASS) && (defined(NORMAL_MAP) || defined(DETAIL_NORMAL_MAP))
-    point.normal = reflecting_outwards(point, point.normal);
-#endif
     point.color = material.color;
     point.metallic = material.metallic;
     point.roughness = clamp(material.roughness, MIN_ROUGHNESS, 1.0);
