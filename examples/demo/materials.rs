@@ -1,11 +1,11 @@
-//! The demo's material files and their textures, which tile.
+//! The demo's material files and their textures, which tile, and its decals' pictures.
 
 use authoring::presets::Preset;
 use engine_core::Diagnostic;
 use engine_core::assets::{AssetId, AssetRef, Catalog};
 use engine_core::material::{Channel, Material};
 use glam::{IVec2, Vec2, Vec3, vec2, vec3};
-use image::{Rgb, RgbImage};
+use image::{DynamicImage, Rgb, RgbImage, Rgba, RgbaImage};
 
 use crate::substance::Substance;
 
@@ -71,8 +71,8 @@ fn brick(at: Vec2) -> (Vec3, f32) {
     let face = ((chipped - 1.5) / 2.5).clamp(0.0, 1.0);
     let firing = noise(place.floor() / counts, counts);
     let mottle = fractal_noise(at, Vec2::splat(16.0), 3);
-    let clay = vec3(0.62, 0.38, 0.29) * (1.0 + 0.14 * firing + 0.12 * mottle);
-    let mortar = vec3(0.47, 0.44, 0.4) * (1.0 + 0.1 * mottle);
+    let clay = vec3(0.72, 0.52, 0.41) * (1.0 + 0.14 * firing + 0.12 * mottle);
+    let mortar = vec3(0.52, 0.49, 0.45) * (1.0 + 0.1 * mottle);
     (mortar.lerp(clay, face), face * JOINT_DEPTH * (0.86 + 0.08 * firing + 0.06 * mottle))
 }
 
@@ -82,11 +82,39 @@ fn texture(catalog: &mut Catalog, path: &str, pixel: impl Fn(Vec2) -> Vec3) -> R
         let color = pixel(vec2(x as f32, y as f32) / SIDE as f32);
         Rgb(color.to_array().map(|amount| (amount * 64.0).round().min(63.0) as u8 * 4))
     };
+    write_png(catalog, path, RgbImage::from_fn(SIDE, SIDE, bytes).into())
+}
+
+fn write_png(catalog: &mut Catalog, path: &str, picture: DynamicImage) -> Result<AssetRef, Diagnostic> {
     let mut png = std::io::Cursor::new(Vec::new());
-    RgbImage::from_fn(SIDE, SIDE, bytes)
-        .write_to(&mut png, image::ImageFormat::Png)
-        .map_err(|error| Diagnostic::error(path, error))?;
+    picture.write_to(&mut png, image::ImageFormat::Png).map_err(|error| Diagnostic::error(path, error))?;
     crate::write(catalog, path, png.get_ref()).map(AssetRef::from)
+}
+
+/// A ragged patch.
+fn stain(at: Vec2) -> f32 {
+    let inside = 0.75 - at.distance(Vec2::splat(0.5)) * 2.0;
+    (inside + fractal_noise(at, Vec2::splat(7.0), 5) * 0.4) * 4.0
+}
+
+/// A sun in a ring, in worn paint.
+fn seal(at: Vec2) -> f32 {
+    let from_centre = (at - 0.5) * 2.0;
+    let radius = from_centre.length();
+    let ray = ((from_centre.to_angle() / std::f32::consts::TAU * 12.0).rem_euclid(1.0) - 0.5).abs() * 2.0;
+    let sun = (0.42 + 0.33 * ray - radius).min((radius - 0.32).abs() - 0.03);
+    let ring = 0.05 - (radius - 0.88).abs();
+    let wear = 1.0 + fractal_noise(at, Vec2::splat(12.0), 4) * 1.2;
+    (sun.max(ring) * 60.0).clamp(0.0, 1.0) * wear
+}
+
+/// White, so that a decal's tint gives it its colour.
+fn decal_picture(catalog: &mut Catalog, name: &str, cover: fn(Vec2) -> f32) -> Result<AssetRef, Diagnostic> {
+    let pixel = |x: u32, y: u32| {
+        let alpha = (cover(vec2(x as f32, y as f32) / SIDE as f32).clamp(0.0, 1.0) * 51.0).round() as u8 * 5;
+        Rgba([255, 255, 255, alpha])
+    };
+    write_png(catalog, &format!("textures/{name}.png"), RgbaImage::from_fn(SIDE, SIDE, pixel).into())
 }
 
 fn textured(catalog: &mut Catalog, name: &str, pattern: Pattern, metres: f32) -> Result<Material, Diagnostic> {
@@ -139,8 +167,11 @@ pub fn write_all(catalog: &mut Catalog) -> Result<(), Diagnostic> {
         let material = textured(catalog, name, pattern, metres)?;
         save(catalog, substance, material)?;
     }
+    decal_picture(catalog, "stain", stain)?;
+    decal_picture(catalog, "seal", seal)?;
     let brickwork = brickwork(catalog)?;
     write(catalog, "brick", &brickwork)?;
-    write(catalog, "clear_glass", &Preset::Glass.material())?;
+    // It is for a solid sphere, which is a metre across before it is scaled.
+    write(catalog, "clear_glass", &Material { thickness: 0.8, ..Preset::Glass.material() })?;
     Ok(())
 }

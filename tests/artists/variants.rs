@@ -1,7 +1,7 @@
 //! The material variants of glTF models.
 
 use engine_core::assets::AssetRef;
-use engine_core::level::{MaterialVariant, Mesh};
+use engine_core::level::MaterialVariant;
 use engine_core::model::Model;
 use engine_core::runtime::Game;
 use serde_json::{Value, json};
@@ -58,19 +58,15 @@ fn a_level_is_exported_with_what_each_placement_chose() {
 }
 
 #[test]
-fn a_game_draws_the_variant_and_can_change_it() {
+fn a_game_draws_the_variant_and_a_script_can_change_it() {
     let studio = studio();
-    studio.asset(
-        "main.level.ron",
-        70,
-        fixtures::level(&[(1, r#"name: "Shoe", Mesh: (model: "@50", variant: "Sea")"#)]),
-    );
+    studio.asset("dye.rhai", 60, r#"fn update(seconds) { this.entity.set("Mesh.variant", "Rust"); }"#);
+    let shoe = r#"name: "Shoe", Mesh: (model: "@50", variant: "Sea"), Script: (script: "@60")"#;
+    studio.asset("main.level.ron", 70, fixtures::level(&[(1, shoe)]));
     let mut game = Game::open(studio.path("game")).unwrap();
     game.load_level("main.level.ron").unwrap();
     let shoe = game.find("Shoe").unwrap();
     assert_eq!(game.look(shoe).unwrap().surfaces()[0].name, "Blue");
-    let mesh = Mesh { variant: MaterialVariant("Rust".into()), ..game.get(shoe).unwrap() };
-    game.set(shoe, &mesh);
     game.tick(0.1);
     assert_eq!(game.look(shoe).unwrap().surfaces()[0].name, "Red");
 }
@@ -87,7 +83,7 @@ fn check_names_a_variant_that_the_model_lacks() {
     let records = [(2, r#"name: "Shoe", Mesh: (model: "@50", variant: "Sky")"#), (3, overriding)];
     studio.asset("main.level.ron", 70, fixtures::level(&records));
     let ran = studio.run(&["check", "game"]);
-    let said = ran.out + &ran.err;
+    let said = [ran.out, ran.err].concat();
     assert_eq!(said.matches("no material variant").count(), 2, "{said}");
     assert!(said.contains(r#""Shoe": its model has no material variant named "Sky""#), "{said}");
     assert!(said.contains(r#""Inner": its model has no material variant named "Moss""#), "{said}");

@@ -3,14 +3,14 @@
 use std::f32::consts::TAU;
 
 use engine_core::Diagnostic;
-use engine_core::assets::Entry;
+use engine_core::assets::{AssetRef, Entry};
 use engine_core::image::to_bytes;
 use engine_core::material::{AlphaMode, MapKind, Mapping, Material};
 use glam::{Vec2, Vec3, vec2, vec3, vec4};
 use image::RgbaImage;
 
 use crate::glyphs::packing::png;
-use crate::project::{Index, Operation, joined};
+use crate::project::{Index, Operation, joined, name_of};
 
 /// A kind of stuff, as the numbers that make a material look like it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,7 +121,7 @@ impl Preset {
 
     /// Gives water its ripples, unless `material` has a normal map. Returns the textures that it now uses.
     ///
-    /// They are written into `folder`, unless the project has them already.
+    /// They are written into `folder`, unless the project has them already. Any other preset takes them off again.
     pub fn add_textures(
         self,
         operation: &mut Operation,
@@ -129,25 +129,46 @@ impl Preset {
         folder: &str,
         material: &mut Material,
     ) -> Result<Vec<Entry>, Diagnostic> {
-        if self != Self::Water || material.normal_texture.is_set() {
+        if self != Self::Water {
+            remove_ripples(material, index);
             return Ok(Vec::new());
         }
-        if MapKind::ALL.iter().all(|kind| !material.texture(*kind).is_set()) {
+        if material.normal_texture.is_set() {
+            return Ok(Vec::new());
+        }
+        if is_untextured(material) {
             // The ripples then have one size on a pond of any size.
             material.mapping = Mapping::WorldTriplanar;
             material.uv_tiling = Vec2::splat(0.5);
         }
-        let entry = operation.add_asset(index, &joined(folder, "ripples_normal.png"), &png(&ripples()))?;
+        let entry = operation.add_asset(index, &joined(folder, RIPPLES_FILE), &png(&ripples()))?;
         material.normal_texture = entry.id.into();
         Ok(vec![entry])
     }
 }
 
+fn is_untextured(material: &Material) -> bool {
+    MapKind::ALL.iter().all(|kind| !material.texture(*kind).is_set())
+}
+
+fn remove_ripples(material: &mut Material, index: &Index) {
+    let normal_map = index.catalog.entry(material.normal_texture.id);
+    if normal_map.is_none_or(|entry| name_of(&entry.path) != RIPPLES_FILE) {
+        return;
+    }
+    material.normal_texture = AssetRef::default();
+    if is_untextured(material) {
+        material.mapping = Mapping::Uv;
+        material.uv_tiling = Vec2::ONE;
+    }
+}
+
+const RIPPLES_FILE: &str = "ripples_normal.png";
 /// The side of the ripples' normal map, in pixels.
 const RIPPLES_SIDE: u32 = 256;
 const WAVES: u32 = 40;
 /// The greatest slope of the longest wave.
-const STEEPNESS: f32 = 0.05;
+const STEEPNESS: f32 = 0.03;
 
 /// A wave that fits the texture a whole number of times, so that it tiles.
 struct Wave {

@@ -60,6 +60,38 @@ pub enum Filter {
     Pixelated,
     /// Sharp pixels at any distance, with no mipmaps.
     Nearest,
+    /// Any other mix, as a model's file may ask for.
+    Custom {
+        /// Shows the pixels close up.
+        #[reflect(label = "Sharp near")]
+        nearest_when_magnified: bool,
+        /// Takes one pixel from afar, instead of a blend of four.
+        #[reflect(label = "Sharp far")]
+        nearest_when_minified: bool,
+        /// How smaller copies of the texture are used from afar.
+        mipmaps: Mipmaps,
+    },
+}
+
+impl Filter {
+    fn of(sampler: Sampler) -> Self {
+        let Sampler { nearest_when_magnified, nearest_when_minified, mipmaps, wrap } = sampler;
+        let named = [Self::Smooth, Self::Pixelated, Self::Nearest].into_iter().find(|it| it.sampler(wrap) == sampler);
+        named.unwrap_or(Self::Custom { nearest_when_magnified, nearest_when_minified, mipmaps })
+    }
+
+    fn sampler(self, wrap: [Wrap; 2]) -> Sampler {
+        let smooth = Sampler { wrap, ..Sampler::default() };
+        let pixelated = Sampler { nearest_when_magnified: true, ..smooth };
+        match self {
+            Self::Smooth => smooth,
+            Self::Pixelated => pixelated,
+            Self::Nearest => Sampler { nearest_when_minified: true, mipmaps: Mipmaps::Unused, ..pixelated },
+            Self::Custom { nearest_when_magnified, nearest_when_minified, mipmaps } => {
+                Sampler { wrap, nearest_when_magnified, nearest_when_minified, mipmaps }
+            }
+        }
+    }
 }
 
 impl MapPlacing {
@@ -69,13 +101,6 @@ impl MapPlacing {
         let (scale, angle, offset) = map.transform.to_scale_angle_translation();
         // Adding zero turns −0 into 0.
         let rounded = |vector: Vec2| (vector * 1e5).round() / 1e5 + 0.0;
-        let filter = if !map.sampler.nearest_when_magnified {
-            Filter::Smooth
-        } else if map.sampler.mipmaps == Mipmaps::Unused {
-            Filter::Nearest
-        } else {
-            Filter::Pixelated
-        };
         let sets = [UvSet::First, UvSet::Second, UvSet::Third, UvSet::Fourth];
         Self {
             map: kind,
@@ -83,7 +108,7 @@ impl MapPlacing {
             offset: rounded(offset),
             rotation: (-angle.to_degrees() * 1e3).round() / 1e3 + 0.0,
             uv_set: sets.get(map.uv_set).copied().unwrap_or_default(),
-            filter,
+            filter: Filter::of(map.sampler),
             wrap_u: map.sampler.wrap[0],
             wrap_v: map.sampler.wrap[1],
         }
@@ -96,11 +121,6 @@ impl MapPlacing {
 
     /// Its wrapping and filtering, as a renderer takes them.
     pub(super) fn sampler(&self) -> Sampler {
-        Sampler {
-            wrap: [self.wrap_u, self.wrap_v],
-            nearest_when_magnified: self.filter != Filter::Smooth,
-            nearest_when_minified: self.filter == Filter::Nearest,
-            mipmaps: if self.filter == Filter::Nearest { Mipmaps::Unused } else { Mipmaps::Blended },
-        }
+        self.filter.sampler([self.wrap_u, self.wrap_v])
     }
 }

@@ -455,7 +455,7 @@ pub enum Wrap {
 }
 
 /// How a sampler chooses among mipmap levels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
 pub enum Mipmaps {
     /// It blends the two nearest levels.
     #[default]
