@@ -90,6 +90,21 @@ fn one_channel_is_grey_and_two_are_a_normal() {
 }
 
 #[test]
+fn plain_pixels_go_by_their_masks_and_grey_ones_by_their_size() {
+    let masked = |flags: u32, bits: u32, masks: [u32; 4], data: &[u8]| {
+        let mut file = Dds::legacy([0; 4], [1, 1]).file(data);
+        file[80..108].copy_from_slice(bytemuck::cast_slice(&[&[flags, 0, bits][..], &masks].concat()));
+        pixels(&file)[0]
+    };
+    let bgra = [0xFF_0000, 0xFF00, 0xFF, 0xFF00_0000];
+    assert_eq!(masked(0x41, 32, bgra, &[1, 2, 3, 4]), [3, 2, 1, 4]);
+    assert_eq!(masked(0x40, 32, bgra, &[1, 2, 3, 0]), [3, 2, 1, 255]);
+    assert_eq!(masked(0x40, 16, [0xF800, 0x7E0, 0x1F, 0], &[0xE0, 0x07]), GREEN);
+    assert_eq!(masked(0x2_0000, 8, [0xFF00_0000, 0, 0, 0], &[7]), [7, 7, 7, 255]);
+    assert_eq!(masked(0x2_0001, 16, [0xFF, 0xFF, 0xFF, 0xFF00_0000], &[7, 9]), [7, 7, 7, 9]);
+}
+
+#[test]
 fn floats_keep_light_above_one_and_lose_what_is_no_number() {
     let floats: Vec<_> = [40.0, f32::NAN, f32::INFINITY, 1.0].into_iter().flat_map(f32::to_le_bytes).collect();
     assert_eq!(light(&Dds::dxgi(2, [1, 1]).file(&floats), 0, 0), [40.0, 0.0, 65_504.0, 1.0]);
@@ -211,7 +226,7 @@ fn models_take_them_and_an_export_holds_png() {
         let export = studio.there_and_back("square.gltf", model.to_string());
         assert_eq!((export.warnings.as_str(), &export.json["images"][0]["mimeType"]), ("", &json!("image/png")));
         assert_eq!(export.model.materials[0].base_color_map.as_ref().unwrap().image.byte_pixels(), pixels(file));
-        assert_eq!(studio.run(&["info", name]).json()["width"], Image::size_of(file).unwrap().0);
+        assert_eq!(studio.run(&["info", name, "--json"]).json()["width"], Image::size_of(file).unwrap().0);
     }
 
     let studio = Studio::new();

@@ -76,5 +76,5 @@ fn exports_and_info_hold_its_triangles() {
     assert_eq!([&mesh["entity"], &mesh["material"]], [&json!(fixtures::id(2)), &json!("sign.material.ron")]);
     assert_eq!(mesh["colors"].as_array().unwrap()[..4], [1.0, 1.0, 1.0, 0.5]);
     let triangles = mesh["indices"].as_array().unwrap().len() / 3;
-    assert_eq!(quintet(project.root(), &["info", LEVEL]).json()["triangles"], 12 + triangles);
+    assert_eq!(quintet(project.root(), &["info", LEVEL, "--json"]).json()["triangles"], 12 + triangles);
 }

@@ -144,7 +144,13 @@ fn masked_format(words: &Words) -> Result<Format, String> {
     let bits = words[BIT_COUNT];
     let [red, green, blue, alpha] = std::array::from_fn(|channel| words[MASKS + channel]);
     let alpha = if flags & HAS_ALPHA != 0 { alpha } else { 0 };
-    let masks = if flags & IS_LUMINANCE != 0 { [red, 0, 0, alpha] } else { [red, green, blue, alpha] };
+    // Pillow writes masks that lie beyond a grey pixel's bits.
+    let masks = match (flags & IS_LUMINANCE != 0, bits) {
+        (true, 8) if alpha == 0 => [0xFF, 0, 0, 0],
+        (true, 16) if alpha != 0 => [0xFF, 0, 0, 0xFF00],
+        (true, _) => [red, 0, 0, alpha],
+        (false, _) => [red, green, blue, alpha],
+    };
     let layout = match (flags & IS_SIGNED != 0, bits, red) {
         (true, 16, 0xFF) => Layout::Channels(2, Number::I8),
         (true, 32, 0xFF) => Layout::Channels(4, Number::I8),
