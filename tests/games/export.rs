@@ -140,7 +140,7 @@ fn a_light_is_exported_in_the_colour_of_its_temperature_with_its_size() {
     use engine_core::glam::Vec3;
 
     let project = Project::new();
-    project.level(&[(1, r#"name: "Candle", Light: (temperature: 1900, intensity: 2, size: Some(0.25), shadows: false)"#)]);
+    project.level(&[(1, "Light: (temperature: 1900, intensity: 2, size: Some(0.25), shadows: false)")]);
     let gltf = exported(&project, LEVEL, "gltf");
     let light = &gltf["extensions"]["KHR_lights_punctual"]["lights"][0];
     let color = Vec3::from([0, 1, 2].map(|channel| light["color"][channel].as_f64().unwrap() as f32));

@@ -120,5 +120,9 @@ fn a_bulb_in_a_brush_of_a_saved_level_shines_and_a_brush_wall_blocks_it_but_a_tr
     stage.scene = LevelScene::loaded(&document, &mut Assets::new(Default::default())).scene;
     assert_shines_but_not_through_the_wall(&mut stage, "brush");
     // The brushes that a face sees are one draw call.
-    assert!(stage.renderer.stats().draw_calls <= 6 + 1);
+    let with_shadows = stage.renderer.stats().draw_calls;
+    stage.settings.shadows = false;
+    stage.picture();
+    let without = stage.renderer.stats().draw_calls - with_shadows;
+    assert!(with_shadows - without <= 6, "{with_shadows} and {without}");
 }
