@@ -1,15 +1,14 @@
 //! Everything derived from the level, kept up to date from its change sets, and the user's own marks on it.
 
-mod baked_probes;
 mod brushes;
 pub mod faces;
 mod layers;
+mod loaders;
 mod marking;
 mod marks;
 mod parts;
 mod phantoms;
 pub mod pieces;
-mod prefabs;
 mod surroundings;
 pub mod turns;
 mod world;

@@ -6,6 +6,7 @@ use std::sync::mpsc::{self, Receiver, TryRecvError};
 
 use authoring::project::Index;
 use authoring::project::check::{self, Checker};
+use engine_core::bake::Bake;
 use engine_core::document::RecordId;
 use engine_core::{Diagnostic, text};
 use rustc_hash::FxHashSet;
@@ -113,6 +114,14 @@ impl Checks {
         !self.has_checked_project
     }
 
+    /// Checks again if a bake is, or may soon be, listed as stale. The index does not follow bakes.
+    pub fn look_at_bakes_again(&mut self) {
+        let is_running = self.document.running.is_some() || self.project.running.is_some();
+        if is_running || self.listed.iter().any(Bake::would_mend) {
+            self.index_revision += 1;
+        }
+    }
+
     #[cfg(feature = "testing")]
     pub fn is_running(&self) -> bool {
         self.document.running.is_some() || self.project.running.is_some()
@@ -134,11 +143,6 @@ impl OpenProject {
     pub(crate) fn is_checked(&self, tab: &DocumentTab) -> bool {
         let checks = &self.checks;
         checks.document.is_done(&self.document_state(tab)) && checks.project.is_done(&checks.index_revision)
-    }
-
-    /// For when a file has changed that the index does not follow, such as a bake.
-    pub(crate) fn check_again(&mut self) {
-        self.checks.index_revision += 1;
     }
 
     /// Takes in the checks that have ended, and starts those that are due.

@@ -132,10 +132,11 @@ impl OpenProject {
     pub(crate) fn rescan_on_focus(&mut self) {
         let Some(project) = &mut self.watched else { return };
         let has_focus = self.ctx.input(|input| input.focused);
-        if has_focus && !project.had_focus {
+        let had_focus = std::mem::replace(&mut project.had_focus, has_focus);
+        if has_focus && !had_focus {
             project.watcher.rescan();
+            self.checks.look_at_bakes_again();
         }
-        project.had_focus = has_focus;
     }
 
     /// Runs `work` with the project to itself, and waits, so that no edit can come between `work` and what follows from it.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::{Arc, Weak};
 
-use glam::{UVec2, uvec2};
+use glam::{UVec2, Vec4, uvec2};
 
 use crate::gl::{Format, Gl, GlError, Texture};
 use crate::scene::ProbeMap;
@@ -67,6 +67,11 @@ impl ProbeAtlas {
         let size = uvec2(count.min(MAX_COLUMNS) as u32, count.div_ceil(MAX_COLUMNS) as u32) * CELL;
         let texture = Rc::new(Texture::new(gl, Format::HalfFloats, size, None)?);
         texture.filter_linearly();
+        // Filtering reads past a level's rim, and even a weight of zero would spread a NaN that a driver left there.
+        let zeros = vec![Vec4::ZERO; CELL.element_product() as usize];
+        for cell in 0..count {
+            texture.set_region(cell_origin(cell), CELL, bytemuck::cast_slice(&zeros));
+        }
         self.texture = Some(texture.clone());
         self.cells.resize_with(count, Weak::new);
         Ok(texture)

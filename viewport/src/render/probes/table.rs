@@ -12,8 +12,8 @@ use crate::scene::PlacedProbe;
 
 /// The shader has the same constant.
 const SLABS: usize = 64;
-/// In metres. The shader fades a probe over at least a part of this.
-const MARGIN: f32 = 0.1;
+/// In metres. The shader lets a probe reach half a pixel beyond its fade.
+const MARGIN: f32 = 0.5;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]

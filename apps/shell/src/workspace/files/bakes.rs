@@ -77,6 +77,6 @@ impl Workspace {
             Ok(report) => self.window.tell(report.summary()),
             Err(problem) => self.report_failed_job(&problem),
         }
-        self.project.check_again();
+        self.project.checks.look_at_bakes_again();
     }
 }
