@@ -56,7 +56,7 @@ impl Format {
     }
 }
 
-/// The width of a [`Texture::table`]. `lighting.glsl` has the same constant.
+/// The width of a [`Texture::table`]. `local_lights.glsl` has the same constant.
 const TABLE_ROW: usize = 1024;
 
 /// For each pixel, with antialiasing. `post/scene.glsl` has the same constant.
@@ -100,7 +100,7 @@ impl Texture {
     }
 
     /// From now on it is filtered, also without a sampler.
-    pub(super) fn filter_linearly(&self) {
+    pub fn filter_linearly(&self) {
         self.bind(0, None);
         for key in [glow::TEXTURE_MIN_FILTER, glow::TEXTURE_MAG_FILTER] {
             unsafe { self.gl.tex_parameter_i32(self.kind, key, glow::LINEAR as i32) };

@@ -12,7 +12,7 @@ pub struct Settings {
     pub grid: Option<Grid>,
     /// Whether the objects given to [`Scene::set_outlined`](crate::Scene::set_outlined) get their outlines.
     pub outlines: bool,
-    /// Whether the sun and spot lights may cast shadows.
+    /// Whether lights may cast shadows.
     pub shadows: bool,
     /// Whether each pixel takes four samples.
     pub antialiasing: bool,
