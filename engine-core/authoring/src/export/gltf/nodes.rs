@@ -81,7 +81,7 @@ impl Exporter {
             let holder = self.holder(node, "light", light.hidden);
             let mut written = self.brightness.light(light);
             if light.hidden && self.shows_hidden_nodes {
-                written["extras"] = json!({ "intensity": std::mem::replace(&mut written["intensity"], 0.into()) });
+                written["extras"]["intensity"] = std::mem::replace(&mut written["intensity"], 0.into());
             }
             let index = self.out.add("lights", written);
             self.set_extension(holder, "KHR_lights_punctual", json!({ "light": index }));

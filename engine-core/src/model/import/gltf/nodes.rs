@@ -120,7 +120,10 @@ fn light(given: &json::Light) -> Light {
         },
         _ => LightKind::Point { range },
     };
-    Light { kind, color: given.color.unwrap_or(Vec3::ONE), intensity, ..Light::default() }
+    // glTF has neither of these, so an export puts them in the extras.
+    let shadows = given.extras["shadows"].as_bool().unwrap_or(true);
+    let size = given.extras["size"].as_f64().map(|size| size as f32).filter(|size| (0.0..f32::MAX).contains(size));
+    Light { kind, color: given.color.unwrap_or(Vec3::ONE), intensity, shadows, size, ..Light::default() }
 }
 
 fn camera(given: &json::Camera) -> Option<Camera> {

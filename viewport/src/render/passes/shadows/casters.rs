@@ -86,9 +86,7 @@ impl Caster<'_> {
 
     /// Whether it can be drawn as one mesh with others like it.
     fn is_plain_brushwork(&self) -> bool {
-        self.object.look.is_brushwork()
-            && self.is_opaque()
-            && self.part.geometry.topology == Topology::Triangles
+        self.object.look.is_brushwork() && self.is_opaque() && self.part.geometry.topology == Topology::Triangles
     }
 
     /// The corners of its triangles in the world, as they are before any posing.
