@@ -71,7 +71,13 @@ impl RenderTarget {
         let settings = &settings.without_conflicts();
         // This comes first, so that a size that is too large is refused before any work is done for it.
         self.targets.prepare(&gpu.gl, Target::Picture, pixels)?;
-        let wanted = Some(DrawnScene { revision: scene.revision, probe_revision: scene.probes.revision(), view: *view, pixels, settings: *settings });
+        let wanted = Some(DrawnScene {
+            revision: scene.revision,
+            probe_revision: scene.probes.revision(),
+            view: *view,
+            pixels,
+            settings: *settings,
+        });
         if self.drawn_scene != wanted {
             self.drawn_scene = None;
             self.drawn_outline_revision = None;

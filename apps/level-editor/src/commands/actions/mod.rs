@@ -75,7 +75,7 @@ fn edit() -> Vec<Action> {
             .when(|editor, _| editor.world.tops.iter().any(|id| editor.world.hierarchy.parent(*id).is_some())),
         action(named("move_to_layer", "Move to a layer…"), icons::STACK, LevelEditor::choose_layer).key(SHIFT, Key::L),
         action(named("extract_materials", "Extract materials"), icons::EXPORT, |editor, workspace| {
-            materials::extract(workspace, &editor.selected_meshes(), None)
+            materials::extract(workspace, &editor.selected_meshes())
         })
         .group(),
         action(named("align_to_view", "Align to the view"), icons::CROSSHAIR, LevelEditor::align_to_view)
@@ -279,8 +279,10 @@ fn play() -> Vec<Action> {
         Action::new("Game", named("play_from_here", "Play from here"), icons::PLAY_CIRCLE, LevelEditor::play_from_here)
             .key(SHIFT, Key::F5)
             .while_typing(),
-        Action::new("Game", named("bake_level", "Bake reflection probes"), icons::OVEN, |_, workspace| workspace.bake_level())
-            .group(),
+        Action::new("Game", named("bake_level", "Bake reflection probes"), icons::OVEN, |_, workspace| {
+            workspace.bake_level()
+        })
+        .group(),
     ]
 }
 

@@ -14,7 +14,7 @@ use engine_core::Diagnostic;
 pub use self::history::{contents, revisions};
 pub use self::merging::{declarations_of_merge, with_markers};
 pub use self::patch::FileChange;
-pub use self::setup::{driver_problem, register, renew_driver, write_rules};
+pub use self::setup::{BAKE_ATTRIBUTES, driver_problem, register, renew_driver, write_rules};
 
 fn run(folder: &Path, arguments: &[impl AsRef<OsStr>]) -> Result<Output, Diagnostic> {
     let mut command = Command::new("git");
