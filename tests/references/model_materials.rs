@@ -1,16 +1,18 @@
 //! A model keeps the material files that stand for its own.
 
 use std::fs;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use authoring::import::extract_materials;
 use authoring::project::{Operation, Scanner, Transfer, read_other_project};
-use engine_core::assets::{Load, Sources};
+use engine_core::assets::{AssetKind, Load, Sources, files_under};
 use engine_core::model::Model;
 use engine_core::runtime::Game;
 use fixtures::{Value, json, material};
 
 use crate::Project;
+use crate::common::corpus;
 
 /// A model of squares. Each is the name of its node, the name of its material, and that material's red.
 fn squares(all: &[(&str, &str, f32)]) -> String {
@@ -132,6 +134,26 @@ fn faces_with_no_material_can_have_a_file_too() {
 }
 
 #[test]
+fn every_filter_of_gltf_survives_extraction() {
+    let mut model = fixtures::textured_square(&fixtures::data_uri(&fixtures::png([9, 9, 9, 255])));
+    model["textures"][0]["sampler"] = json!(0);
+    for magnified in [9728, 9729] {
+        for minified in [9728, 9729, 9984, 9985, 9986, 9987] {
+            model["samplers"] = json!([{ "magFilter": magnified, "minFilter": minified }]);
+            let project = Project::with_model(model.to_string());
+            let sampler = || {
+                let file = project.at("kit/chest.gltf");
+                let model = Model::load(&file, &Sources::for_file(&file)).unwrap();
+                (model.material_slots[0].file.is_some(), model.materials[0].base_color_map.as_ref().unwrap().sampler)
+            };
+            let (_, own) = sampler();
+            project.extract();
+            assert_eq!(sampler(), (true, own));
+        }
+    }
+}
+
+#[test]
 fn extraction_is_undone_whole_and_spares_what_was_edited() {
     let project = Project::with_model(squares(&[("Lid", "Wood", 0.25), ("Lock", "wood", 0.5)]));
     let before = project.all_bytes();
@@ -242,4 +264,33 @@ fn exports_and_a_running_game_use_the_files() {
         std::thread::sleep(Duration::from_millis(5));
         game.tick(0.01);
     }
+}
+
+#[test]
+#[cfg_attr(not(corpus), ignore = "QUINTET_CORPUS is not set")]
+fn extracting_real_models_changes_no_pixel() {
+    let is_model = |file: &PathBuf| AssetKind::of(file) == Some(AssetKind::Model);
+    let mut changed = Vec::new();
+    for (folder, step) in [("gltf", 1), ("materials", 1), ("other-formats", 3)] {
+        let mut sources: Vec<_> = files_under(&corpus().join(folder)).filter(is_model).collect();
+        sources.sort();
+        for source in sources.iter().step_by(step) {
+            let project = Project::new();
+            project.run(&["import", source.to_str().unwrap(), "--into", "."]).ok();
+            let name = source.file_name().unwrap().to_str().unwrap();
+            let picture = |output: &str| {
+                project.run(&["render", name, "-o", output, "--size", "96x96"]).ok();
+                fs::read(project.at(output)).unwrap()
+            };
+            let before = picture("../before.png");
+            project.operate(|index| Ok(extract_materials(index, project.id(name))?.0));
+            let model = Model::load(&project.at(name), &Sources::for_file(&project.at(name)).untextured()).unwrap();
+            assert!(model.material_slots.iter().all(|slot| slot.file.is_some()), "{name}");
+            assert!(project.problems().iter().all(|it| !it.starts_with("error")), "{name}: {:?}", project.problems());
+            if picture("../after.png") != before {
+                changed.push(name.to_owned());
+            }
+        }
+    }
+    assert_eq!(changed, [""; 0]);
 }

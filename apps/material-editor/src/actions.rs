@@ -56,6 +56,10 @@ fn view_actions() -> Vec<Action> {
         })
         .key(PLAIN, Key::F)
         .group(),
+        Action::new("View", named("frame_slot", "Frame the slot"), icons::CROSSHAIR, |editor, _| {
+            editor.stage.camera = editor.view.camera_for_slot()
+        })
+        .key(SHIFT, Key::F),
         Action::new(
             "View",
             named("compare_with_saved_version", "Compare with the saved version"),

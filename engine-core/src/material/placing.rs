@@ -1,6 +1,6 @@
 //! How a material's map lies on a surface.
 
-use glam::{Affine2, Vec2};
+use glam::{Affine2, Mat2, Vec2};
 
 use super::{Map, MapKind, Mipmaps, Sampler, Wrap};
 use crate::Reflect;
@@ -94,19 +94,39 @@ impl Filter {
     }
 }
 
+fn matrix_of(tiling: Vec2, rotation: f32) -> Mat2 {
+    Mat2::from_scale_angle(tiling, -rotation.to_radians())
+}
+
+/// The tiling and the rotation that give `matrix` most nearly. Of several, round numbers are preferred.
+fn tiling_and_rotation(matrix: Mat2) -> (Vec2, f32) {
+    if matrix.x_axis.y == 0.0 && matrix.y_axis.x == 0.0 {
+        return (Vec2::new(matrix.x_axis.x, matrix.y_axis.y), 0.0);
+    }
+    let (scale, angle, _) = Affine2::from_mat2(matrix).to_scale_angle_translation();
+    let degrees = -angle.to_degrees();
+    let tilings = [(scale * 1e5).round() / 1e5, scale];
+    let rotations = [(degrees * 1e3).round() / 1e3, degrees, degrees.next_up(), degrees.next_down()];
+    let error = |(tiling, rotation): &(Vec2, f32)| {
+        let difference = matrix_of(*tiling, *rotation) - matrix;
+        difference.x_axis.length_squared() + difference.y_axis.length_squared()
+    };
+    let pairs = tilings.into_iter().flat_map(|tiling| rotations.map(|rotation| (tiling, rotation)));
+    pairs.min_by(|a, b| error(a).total_cmp(&error(b))).unwrap_or((scale, degrees))
+}
+
 impl MapPlacing {
-    /// The placing that describes `map`, in numbers that are cleared of rounding noise.
+    /// The placing that describes `map`.
     #[doc(hidden)]
     pub fn of(kind: MapKind, map: &Map) -> Self {
-        let (scale, angle, offset) = map.transform.to_scale_angle_translation();
-        // Adding zero turns −0 into 0.
-        let rounded = |vector: Vec2| (vector * 1e5).round() / 1e5 + 0.0;
+        let (tiling, rotation) = tiling_and_rotation(map.transform.matrix2);
         let sets = [UvSet::First, UvSet::Second, UvSet::Third, UvSet::Fourth];
         Self {
             map: kind,
-            tiling: rounded(scale),
-            offset: rounded(offset),
-            rotation: (-angle.to_degrees() * 1e3).round() / 1e3 + 0.0,
+            tiling,
+            // Adding zero turns −0 into 0.
+            offset: map.transform.translation + 0.0,
+            rotation: rotation + 0.0,
             uv_set: sets.get(map.uv_set).copied().unwrap_or_default(),
             filter: Filter::of(map.sampler),
             wrap_u: map.sampler.wrap[0],
@@ -116,7 +136,7 @@ impl MapPlacing {
 
     /// From the geometry's UVs to the image's.
     pub(super) fn transform(&self) -> Affine2 {
-        Affine2::from_scale_angle_translation(self.tiling, -self.rotation.to_radians(), self.offset)
+        Affine2::from_mat2_translation(matrix_of(self.tiling, self.rotation), self.offset)
     }
 
     /// Its wrapping and filtering, as a renderer takes them.

@@ -59,11 +59,11 @@ impl Slot {
     }
 }
 
-/// Makes files of the own materials of the entities' models. The one named `edited` is then opened.
-pub fn extract(workspace: &mut Workspace, ids: &[RecordId], edited: Option<String>) {
+/// Makes files of the own materials of the entities' models.
+pub fn extract(workspace: &mut Workspace, ids: &[RecordId]) {
     let meshes = ids.iter().filter_map(|id| workspace.tab.document.component::<Mesh>(*id));
     let models: BTreeSet<_> = meshes.filter(|mesh| mesh.model.is_set()).map(|mesh| mesh.model.id).collect();
-    workspace.extract_materials(models.into_iter().collect(), edited);
+    workspace.extract_materials(models.into_iter().collect());
 }
 
 impl LevelEditor {

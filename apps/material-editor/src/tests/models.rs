@@ -69,6 +69,9 @@ fn a_material_is_tried_on_one_slot_and_then_used_for_it() {
     window.click("Slot: Every slot");
     window.click("Iron");
     assert_eq!(roughness(&mut window), [0.25, 0.125]);
+    window.press(SHIFT, Key::F);
+    let target = window.app().editor.stage.camera.unwrap().target;
+    assert!((target.x - 1.0).abs() < (target.x - 0.5).abs(), "{target} is nearer the model's middle than the slot's");
     window.click("Use for Iron wherever the model is placed");
     assert_eq!(files_of(&mut window, "chest.gltf"), ["Iron: gold.material.ron"]);
     window.press(CTRL, Key::Z);
@@ -79,7 +82,7 @@ fn a_material_is_tried_on_one_slot_and_then_used_for_it() {
 fn a_material_of_a_variant_is_previewed_in_that_variant() {
     let (_sandbox, mut window) = start();
     let sofa = fixtures::id(9).parse().unwrap();
-    window.workspace().extract_materials(vec![sofa], Some("Blue".to_owned()));
+    window.workspace().edit_model_material(sofa, "Blue".to_owned());
     window.settle();
     type_into(&mut window, "Roughness", "0.5");
     assert_eq!(roughness(&mut window), [0.5]);
@@ -100,4 +103,15 @@ fn a_models_details_set_share_and_clear_its_files() {
     assert!(files_of(&mut window, "chest.gltf").is_empty());
     window.press(CTRL, Key::Z);
     assert_eq!(files_of(&mut window, "chest.gltf"), ["Wood: gold.material.ron"]);
+}
+
+#[test]
+fn extracting_in_a_models_details_brings_the_inspector_back() {
+    let (sandbox, mut window) = start();
+    window.click("chest");
+    window.click_tab("Preview");
+    window.click("Extract to files");
+    assert!(window.shows("Base colour") && window.shows("Slot: Wood"));
+    window.press(CTRL, Key::Z);
+    assert!(files_of(&mut window, "chest.gltf").is_empty() && !sandbox.project().join("materials").exists());
 }

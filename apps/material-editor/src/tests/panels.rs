@@ -65,6 +65,18 @@ fn a_preset_is_one_step_with_its_texture_and_unfolds_its_section() {
 }
 
 #[test]
+fn another_preset_takes_the_ripples_of_water_off_again() {
+    let (_sandbox, mut window) = start("base");
+    for preset in ["Water", "Car paint"] {
+        window.click("Preset");
+        window.click(preset);
+    }
+    let paint = shown(&mut window);
+    assert!(paint.clearcoat == 1.0 && !paint.normal_texture.is_set());
+    assert_eq!(paint.mapping, Material::default().mapping);
+}
+
+#[test]
 fn every_field_has_a_row() {
     let mut names = vec!["inherits"];
     for transmission in [0.0, 1.0] {

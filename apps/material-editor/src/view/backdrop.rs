@@ -19,7 +19,7 @@ fn checks() -> Image {
     for y in 0..side {
         for x in 0..side {
             let is_light = (x / PIXELS_PER_SQUARE + y / PIXELS_PER_SQUARE).is_multiple_of(2);
-            bytes.extend(if is_light { [186, 186, 186, 255] } else { [72, 72, 72, 255] });
+            bytes.extend(if is_light { [150, 150, 150, 255] } else { [88, 88, 88, 255] });
         }
     }
     Image::new(side, side, Pixels::Bytes(bytes))

@@ -15,7 +15,7 @@ use engine_core::material::LoadedMaterial;
 use engine_core::model::Model;
 use shell::{DraggedAssets, Workspace, theme, widgets};
 use viewport::widget::{Placement, View};
-use viewport::{OrbitCamera, Scene, SceneEnvironment, Settings, Sky};
+use viewport::{Look, OrbitCamera, Scene, SceneEnvironment, Settings, Sky};
 
 use self::exhibit::Exhibit;
 use self::wearer::Wearer;
@@ -30,6 +30,8 @@ const OCCLUSION_REACH: f32 = 0.3;
 pub struct ViewPanel {
     view: View,
     wearer: Option<Wearer>,
+    /// Of one picture, when it was last drawn.
+    size: glam::Vec2,
     pub edited: Exhibit,
     saved: Exhibit,
     model: Option<Asset<Model>>,
@@ -95,6 +97,7 @@ impl ViewPanel {
     fn paint(&mut self, ui: &mut Ui, workspace: &mut Workspace, stage: &mut Stage, compares: bool) {
         let halves = if compares { 2.0 } else { 1.0 };
         let size = glam::vec2(ui.available_width() / halves, ui.available_height()).max(glam::Vec2::ONE);
+        self.size = size;
         let (response, whole) = self.navigate(ui, stage, size);
 
         let settings = Settings { mode: stage.mode, ..Settings::default() };
@@ -117,6 +120,12 @@ impl ViewPanel {
             paint(&mut self.edited, whole.rect, "");
         }
         accept_drop(ui, &response, workspace);
+    }
+
+    /// A camera that frames the parts which show the material. `None` if there are none.
+    pub fn camera_for_slot(&self) -> Option<OrbitCamera> {
+        let figure = Some(self.wearer.as_ref()?.dressed_parts()).filter(|figure| !figure.parts.is_empty())?;
+        Some(framing(&Scene::of(Look::of(figure)), self.size))
     }
 
     /// A drag moves the camera, or with Ctrl turns the light. `size` is that of one picture.

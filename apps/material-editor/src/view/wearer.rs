@@ -45,15 +45,24 @@ impl Wearer {
             && self.slots.as_ref() == slots
     }
 
+    fn takes(&self, own: &Surface) -> bool {
+        self.slots.as_ref().is_none_or(|names| names.contains(&own.name))
+    }
+
+    /// The parts that take the material, without the rest.
+    pub fn dressed_parts(&self) -> Figure {
+        let parts = self.figure.parts.iter().filter(|part| self.takes(&self.figure.slots[part.slot]));
+        Figure { parts: parts.cloned().collect(), slots: self.figure.slots.clone(), ..Figure::default() }
+    }
+
     /// What each slot is drawn with: `material`, or else what `other` gives for the slot's own.
     pub fn surfaces(
         &self,
         material: &Arc<Surface>,
         mut other: impl FnMut(&Surface) -> Option<Arc<Surface>>,
     ) -> Vec<Arc<Surface>> {
-        let worn = |own: &Arc<Surface>| match &self.slots {
-            Some(names) if !names.contains(&own.name) => other(own).unwrap_or_else(|| own.clone()),
-            _ => material.clone(),
+        let worn = |own: &Arc<Surface>| {
+            if self.takes(own) { material.clone() } else { other(own).unwrap_or_else(|| own.clone()) }
         };
         self.figure.slots.iter().map(worn).collect()
     }

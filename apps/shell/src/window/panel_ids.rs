@@ -8,5 +8,7 @@ pub const CONFLICTS: &str = "panel.conflicts";
 
 /// An editor's 3D view, if it has one.
 pub const VIEWPORT: &str = "panel.viewport";
+/// An editor's fields.
+pub const INSPECTOR: &str = "panel.inspector";
 /// The level editor's panel of declared components.
 pub const COMPONENTS: &str = "panel.components";

@@ -6,7 +6,6 @@ mod slots;
 use std::path::Path;
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub use self::slots::{MaterialLink, MaterialSlot};
@@ -37,20 +36,14 @@ impl Model {
         if links.is_empty() || sources.catalog.root().as_os_str().is_empty() {
             return;
         }
-        let mut wanted = Vec::new();
-        for (link, slot) in links.iter().zip(MaterialLink::slots_of(links, &self.material_slots)) {
-            match slot {
-                Some(slot) => wanted.push((link, slot)),
-                None => {
-                    let cause = format!("it no longer has the material \"{}\" that {} is for", link.name, link.path);
-                    self.warnings.push(Diagnostic::warning(path, cause));
-                }
-            }
-        }
-        let loaded: Vec<_> = wanted.par_iter().map(|(link, slot)| (*slot, load_linked(link, path, sources))).collect();
         let mut surfaces = FxHashMap::default();
-        for (slot, result) in loaded {
-            match result {
+        for (link, slot) in links.iter().zip(MaterialLink::slots_of(links, &self.material_slots)) {
+            let Some(slot) = slot else {
+                let cause = format!("it no longer has the material \"{}\" that {} is for", link.name, link.path);
+                self.warnings.push(Diagnostic::warning(path, cause));
+                continue;
+            };
+            match load_linked(link, path, sources) {
                 Ok((entry, material)) => {
                     self.material_slots[slot].file = Some(entry.id);
                     self.warnings.extend(material.warnings);

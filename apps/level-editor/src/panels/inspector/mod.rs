@@ -5,10 +5,11 @@ mod overrides;
 use std::cell::Cell;
 
 use egui::Ui;
+use engine_core::level::Mesh;
 use shell::inspector::Inspector;
 use shell::{Workspace, widgets};
 
-use crate::commands::{materials, prefabs};
+use crate::commands::prefabs;
 use crate::components::{self, Inspected};
 use crate::scene::World;
 
@@ -42,7 +43,9 @@ pub fn show_inspector(ui: &mut Ui, workspace: &mut Workspace, world: &World, ins
         let command = if applies { prefabs::apply } else { prefabs::revert };
         command(workspace, instance, vec![overrides[index].clone()]);
     }
-    if let Some(slot) = slot_to_extract.get() {
-        materials::extract(workspace, &[active], own_materials.get(slot).cloned());
+    if let Some(name) = slot_to_extract.get().and_then(|slot| own_materials.get(slot))
+        && let Some(mesh) = workspace.tab.document.component::<Mesh>(active)
+    {
+        workspace.edit_model_material(mesh.model.id, name.clone());
     }
 }

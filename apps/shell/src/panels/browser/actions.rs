@@ -83,7 +83,7 @@ fn make_font(workspace: &mut Workspace) {
 fn extract_materials(workspace: &mut Workspace) {
     let entries = workspace.project.browser.selected.iter().filter_map(|path| workspace.catalog().at(path));
     let models: Vec<_> = entries.filter(|entry| entry.kind == AssetKind::Model).map(|entry| entry.id).collect();
-    workspace.extract_materials(models, None);
+    workspace.extract_materials(models);
 }
 
 fn edits<E>() -> Vec<Action<E>> {

@@ -11,6 +11,7 @@ use crate::{Workspace, icons, theme, widgets};
 
 /// A model with more is a whole scene. The rest are reached by searching.
 const MAX_ROWS: usize = 40;
+const MENU_WIDTH: f32 = 28.0;
 
 const ABOUT: &str = "The file that this material is drawn with, wherever the model is placed.";
 
@@ -35,10 +36,19 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, model: &Entry) {
         return;
     }
     ui.add_space(8.0);
-    ui.label(theme::bold("Materials"));
+    let header = egui::CollapsingHeader::new(theme::bold(format!("Materials ({})", slots.len())));
+    header.id_salt("materials").default_open(true).show_unindented(ui, |ui| {
+        rows(ui, workspace, model, slots);
+        for link in lost {
+            lost_row(ui, workspace, model, link.name);
+        }
+    });
+}
+
+fn rows(ui: &mut Ui, workspace: &mut Workspace, model: &Entry, mut slots: Vec<Slot>) {
     let has_own = slots.iter().any(|slot| workspace.catalog().entry(slot.file.id).is_none());
     if has_own && widgets::menu_button(ui, icons::EXPORT, "Extract to files").clicked() {
-        workspace.extract_materials(vec![model.id], None);
+        workspace.extract_materials(vec![model.id]);
     }
     if slots.len() > MAX_ROWS {
         narrow_by_search(ui, &mut slots);
@@ -51,14 +61,17 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, model: &Entry) {
     if slots.len() > MAX_ROWS {
         ui.weak(format!("and {} more", slots.len() - MAX_ROWS));
     }
-    for link in lost {
-        ui.horizontal(|ui| {
-            if widgets::tool(ui, icons::LINK_BREAK, &format!("Forget the file for {}", link.name), false).clicked() {
-                workspace.set_model_material(vec![model.id], link.name.clone(), &AssetRef::default());
-            }
-            ui.colored_label(theme::palette(ui).warning, format!("{} is gone from the model", link.name));
-        });
-    }
+}
+
+/// For a file whose material the model no longer has.
+fn lost_row(ui: &mut Ui, workspace: &mut Workspace, model: &Entry, name: String) {
+    ui.horizontal(|ui| {
+        let button = widgets::tool(ui, icons::LINK_BREAK, &format!("Forget the file for {name}"), false);
+        ui.colored_label(theme::palette(ui).warning, format!("{name} is gone from the model"));
+        if button.clicked() {
+            workspace.set_model_material(vec![model.id], name, &AssetRef::default());
+        }
+    });
 }
 
 fn narrow_by_search(ui: &mut Ui, slots: &mut Vec<Slot>) {
@@ -72,7 +85,7 @@ fn narrow_by_search(ui: &mut Ui, slots: &mut Vec<Slot>) {
 
 fn row(ui: &mut Ui, form: &mut Form, model: &Entry, slot: &Slot) {
     form.row(ui, &About::new(slot.name, slot.name, ABOUT), None, |ui, form| {
-        let width = (ui.available_width() - theme::ROW_HEIGHT - 3.0).max(20.0);
+        let width = (ui.available_width() - MENU_WIDTH).max(20.0);
         let picker = ui.allocate_ui([width, theme::ROW_HEIGHT].into(), |ui| {
             form.asset_picker(ui, &slot.file, Some(AssetKind::Material), "Its own")
         });
@@ -87,7 +100,7 @@ fn row(ui: &mut Ui, form: &mut Form, model: &Entry, slot: &Slot) {
 fn menu(ui: &mut Ui, workspace: &mut Workspace, model: &Entry, slot: &Slot) {
     let name = slot.name.to_owned();
     if widgets::menu_button(ui, icons::PENCIL_SIMPLE, "Edit as a file").clicked() {
-        workspace.extract_materials(vec![model.id], Some(name.clone()));
+        workspace.edit_model_material(model.id, name.clone());
     }
     if !slot.file.is_set() {
         return;

@@ -7,6 +7,7 @@ use engine_core::assets::{AssetId, AssetKind, AssetRef, Entry};
 use engine_core::text::counted;
 
 use crate::Workspace;
+use crate::window::panel_ids;
 
 const EXTRACT: &str = "Extract materials";
 
@@ -47,28 +48,45 @@ fn set_file(index: &Index, models: &[AssetId], name: String, file: Option<Entry>
 }
 
 impl Workspace {
-    /// Makes files of the models' own materials, which they then use, and shows them in Assets.
-    ///
-    /// The material named `edited` is opened, or else the first of a single model.
-    pub fn extract_materials(&mut self, models: Vec<AssetId>, edited: Option<String>) {
+    /// Makes files of the models' own materials, which they then use, and shows them. A single model's first is opened.
+    pub fn extract_materials(&mut self, models: Vec<AssetId>) {
         let is_single = models.len() == 1;
         let work = move |scanner: &mut Scanner| extract_from_each(scanner, &models);
         self.operate_where_keys_are(work, move |this, operation, made| {
             this.tell_of_extraction(operation, &made, is_single);
-            let opened = match &edited {
-                Some(edited) => made.iter().find(|(name, _)| name == edited),
-                None if is_single => made.first(),
-                None => None,
-            };
-            let shown = opened.or(made.first()).and_then(|(_, id)| this.catalog().entry(*id));
-            let Some(path) = shown.map(|entry| entry.path.clone()) else { return };
-            if edited.is_none() {
-                this.reveal(&path);
-            }
-            if opened.is_some() {
-                this.open_file(&path);
+            let Some(first) = made.first().and_then(|(_, id)| this.catalog().entry(*id)).cloned() else { return };
+            this.reveal(&first.path);
+            if is_single {
+                this.open_material(first.id);
             }
         });
+    }
+
+    /// Opens the file that stands for the material called `name`. If there is none, the model's are extracted first.
+    pub fn edit_model_material(&mut self, model: AssetId, name: String) {
+        let index = self.project.index();
+        let links = index.catalog.entry(model).map(|model| index.material_links(&model.path)).unwrap_or_default();
+        let link = links.iter().find(|(slot, link)| slot.is_some() && link.name == name);
+        if let Some(file) = link.and_then(|(_, link)| link.entry(&index.catalog)) {
+            return self.open_material(file.id);
+        }
+        let work = move |scanner: &mut Scanner| extract_from_each(scanner, &[model]);
+        self.operate_where_keys_are(work, move |this, operation, made| {
+            this.tell_of_extraction(operation, &made, true);
+            if let Some((_, file)) = made.iter().find(|(own, _)| *own == name) {
+                this.open_material(*file);
+            }
+        });
+    }
+
+    fn open_material(&mut self, id: AssetId) {
+        let Some(file) = self.catalog().file(id) else { return };
+        // Preview covers the inspector. Assets keeps the keys, so that Undo still reaches the files.
+        if self.window.program.kind() == Some(AssetKind::Material) && self.window.last_clicked_is(panel_ids::PREVIEW) {
+            self.window.show_panel(panel_ids::INSPECTOR);
+            self.window.give_keys_to(panel_ids::ASSETS);
+        }
+        self.open_as(AssetKind::Material, file);
     }
 
     fn tell_of_extraction(&mut self, operation: &Operation, made: &Extracted, is_single: bool) {
