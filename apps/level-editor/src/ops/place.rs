@@ -77,7 +77,9 @@ pub fn replace(
     for id in ids {
         tx.change(*id, |old| {
             let mut new = old.clone();
-            for name in [Mesh::NAME, Prefab::NAME, Blockout::NAME, Brush::NAME, Patch::NAME, Decal::NAME, Animator::NAME] {
+            for name in
+                [Mesh::NAME, Prefab::NAME, Blockout::NAME, Brush::NAME, Patch::NAME, Decal::NAME, Animator::NAME]
+            {
                 new = new.with(name, like.get(name).cloned());
             }
             match old_name(old).and_then(|name| old.name().strip_prefix(&name)) {

@@ -28,7 +28,9 @@ pub use self::split::{show_viewport, side_views};
 use crate::ops::decal;
 use crate::overlay::Shape;
 use crate::scene::World;
-use crate::tools::{Context, Event, Input, TOOLS, ToolChain, ToolMemory, ToolSettings, entities_along, landing_point, pick_past_volumes};
+use crate::tools::{
+    Context, Event, Input, TOOLS, ToolChain, ToolMemory, ToolSettings, entities_along, landing_point, pick_past_volumes,
+};
 
 /// One pane of the viewport.
 pub struct ViewPanel {
