@@ -147,7 +147,7 @@ fn a_light_is_exported_in_the_colour_of_its_temperature_with_its_size() {
     assert!(color.x == 1.0 && (0.2..0.3).contains(&color.y) && color.z < 0.01, "{color}");
     let luminance = color.dot(Vec3::new(0.2126, 0.7152, 0.0722)) * light["intensity"].as_f64().unwrap() as f32;
     assert!((luminance - 2.0 * 683.0).abs() < 0.5, "{luminance}");
-    assert_eq!(light["extras"], json!({ "shadows": false, "size": 0.25 }));
+    assert_eq!(light["extras"]["quintet_light"], json!({ "shadows": false, "size": 0.25 }));
 }
 
 #[test]

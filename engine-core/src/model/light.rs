@@ -50,6 +50,10 @@ impl Default for Light {
 }
 
 impl Light {
+    /// The key, among a glTF light's extras, for the fields that glTF has no place for.
+    #[doc(hidden)]
+    pub const GLTF_EXTRAS: &str = "quintet_light";
+
     /// The linear colour that it shines with: [`Self::color`] at [`Self::temperature`].
     ///
     /// It has the luminance of `color`, so a channel may be above one.

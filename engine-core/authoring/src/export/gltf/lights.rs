@@ -71,12 +71,12 @@ impl Brightness {
             "spot": cone,
         });
         if !light.shadows {
-            written["extras"]["shadows"] = false.into();
+            written["extras"][Light::GLTF_EXTRAS]["shadows"] = false.into();
         }
         if let Some(size) = light.size
             && light.kind != LightKind::Sun
         {
-            written["extras"]["size"] = json!(number(size.max(0.0)));
+            written["extras"][Light::GLTF_EXTRAS]["size"] = json!(number(size.max(0.0)));
         }
         written
     }

@@ -51,6 +51,7 @@ fn node(data: &Data, given: &json::Node, name: String) -> Result<Node, String> {
     ];
     let mut extras: Extras = all_extras.into_iter().flatten().flat_map(json::extras).collect();
     extras.shift_remove("targetNames");
+    extras.shift_remove(Light::GLTF_EXTRAS);
     Ok(Node {
         name,
         given_name: given.name.clone().unwrap_or_default(),
@@ -121,8 +122,9 @@ fn light(given: &json::Light) -> Light {
         _ => LightKind::Point { range },
     };
     // glTF has neither of these, so an export puts them in the extras.
-    let shadows = given.extras["shadows"].as_bool().unwrap_or(true);
-    let size = given.extras["size"].as_f64().map(|size| size as f32).filter(|size| (0.0..f32::MAX).contains(size));
+    let own = &given.extras[Light::GLTF_EXTRAS];
+    let shadows = own["shadows"].as_bool().unwrap_or(true);
+    let size = own["size"].as_f64().map(|size| size as f32).filter(|size| (0.0..f32::MAX).contains(size));
     Light { kind, color: given.color.unwrap_or(Vec3::ONE), intensity, shadows, size, ..Light::default() }
 }
 
