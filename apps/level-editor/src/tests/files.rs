@@ -49,7 +49,7 @@ fn unsaved_work_is_dropped_only_when_the_user_says_so() {
     desk.workspace().open(other.project());
     desk.settle();
     desk.click("Save");
-    assert!(desk.tree() == "Cube" && !fs::read_to_string(&desk.path).unwrap().contains("Well"));
+    assert!(desk.tree() == "Sun, Environment, Cube" && !fs::read_to_string(&desk.path).unwrap().contains("Well"));
     desk.click("Don't save");
     assert!(desk.app().title().starts_with("Untitled -") && !desk.shows("Tab yard"));
 }
