@@ -1,9 +1,11 @@
 //! The material variants of glTF models.
 
 use engine_core::assets::AssetRef;
+use engine_core::input::Input;
 use engine_core::level::MaterialVariant;
 use engine_core::model::Model;
 use engine_core::runtime::Game;
+use engine_core::script::Scripts;
 use serde_json::{Value, json};
 
 use crate::{Studio, warnings};
@@ -67,6 +69,7 @@ fn a_game_draws_the_variant_and_a_script_can_change_it() {
     game.load_level("main.level.ron").unwrap();
     let shoe = game.find("Shoe").unwrap();
     assert_eq!(game.look(shoe).unwrap().surfaces()[0].name, "Blue");
+    assert_eq!(Scripts::default().update(&mut game, &Input::default(), 0.1), []);
     game.tick(0.1);
     assert_eq!(game.look(shoe).unwrap().surfaces()[0].name, "Red");
 }
