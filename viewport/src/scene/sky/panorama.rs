@@ -50,10 +50,17 @@ impl Panorama {
     pub fn halved(&self) -> Self {
         let width = self.width.div_ceil(2);
         let height = self.height.div_ceil(2);
+        // A row nearer to a pole covers less of the sphere.
+        let share_of_lower = |row: usize| {
+            let [upper, lower] = [0.5, 1.5].map(|down| ((row as f32 * 2.0 + down) / self.height as f32 * PI).sin());
+            lower.max(0.0) / (upper + lower.max(0.0))
+        };
+        let shares: Vec<f32> = (0..height).map(share_of_lower).collect();
         let mean = |index: usize| {
             let x = (index % width * 2) as isize;
             let y = (index / width * 2) as isize;
-            (self.at(x, y) + self.at(x + 1, y) + self.at(x, y + 1) + self.at(x + 1, y + 1)) * 0.25
+            let row = |y| self.at(x, y).midpoint(self.at(x + 1, y));
+            row(y).lerp(row(y + 1), shares[index / width])
         };
         Self { width, height, light: (0..width * height).map(mean).collect() }
     }

@@ -32,6 +32,18 @@ fn radiance(stage: &mut Stage, surface: &Surface, degrees: f32) -> Vec3 {
     radiance
 }
 
+/// GGX's density times the cosine, up to a factor, for an eye along the normal and light at this angle to it.
+fn lobe(angle: f32, roughness: f32) -> f32 {
+    angle.cos() / ((angle / 2.0).cos().powi(2) * (roughness.powi(4) - 1.0) + 1.0).powi(2)
+}
+
+/// Its integral. White metal reflects all the light, so its lobe is scaled by this.
+fn whole_lobe(roughness: f32) -> f32 {
+    let step = PI / 2000.0;
+    let angles = (0..1000).map(|index| (index as f32 + 0.5) * step);
+    angles.map(|angle| lobe(angle, roughness) * TAU * angle.sin() * step).sum()
+}
+
 #[test]
 fn a_sun_in_the_sky_lights_by_the_cosine_and_leaves_its_far_side_dark() {
     let towards_sun = normal(100.0);
@@ -50,12 +62,10 @@ fn the_highlight_of_a_sun_in_the_sky_falls_off_as_ggx_does() {
         // The panorama's pixels make the sun larger or smaller from place to place.
         let strength = radiance(&mut stage, &Surface { specular: 0.0, ..white() }, degrees).x;
         for roughness in [0.28_f32, 0.47] {
-            let alpha2 = roughness.powi(4);
-            let aligned = (degrees / 2.0).to_radians().cos();
-            let expected = strength * alpha2 / (aligned * aligned * (alpha2 - 1.0) + 1.0).powi(2) / 4.0;
+            let expected = strength * PI * lobe(degrees.to_radians(), roughness) / whole_lobe(roughness);
             let found = radiance(&mut stage, &Surface { metallic: 1.0, roughness, ..white() }, 0.0).x;
-            // The formula is for a sun with no size and for light that bounces once.
-            assert!((found / expected - 1.0).abs() < 0.2, "{roughness} {degrees}: {found}, not {expected}");
+            // The formula is for a sun with no size.
+            assert!((found / expected - 1.0).abs() < 0.15, "{roughness} {degrees}: {found}, not {expected}");
         }
     }
 }
