@@ -106,7 +106,8 @@ impl ImageCache {
             shrunk_for: settings.size_limit.map(|_| ImageUse { is_in_model: false, ..usage }),
         };
         let entry = locked(&self.by_content).entry(key).or_default().clone();
-        // Held while decoding, so that a second thread with the same bytes waits and shares.
+        // Held while decoding, so that a second thread with the same bytes waits and shares. Nothing below may use
+        // rayon: a worker that waits takes on other jobs, and one of those could ask for this lock.
         let mut shared = locked(&entry);
         if let Some(image) = shared.upgrade() {
             return Ok(image);

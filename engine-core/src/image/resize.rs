@@ -1,7 +1,6 @@
 //! Resizing in linear light.
 
 use glam::Vec4;
-use rayon::prelude::*;
 
 use super::{Image, ImageUse, Pixels, to_bytes};
 
@@ -36,10 +35,10 @@ impl Image {
         let height = height.max(1);
         let columns = taps(self.width, width, usage.is_nearest);
         let rows = taps(self.height, height, usage.is_nearest);
-        let lights = rows.par_iter().flat_map_iter(|row| columns.iter().map(|column| self.mean(column, row, usage)));
+        let lights = rows.iter().flat_map(|row| columns.iter().map(|column| self.mean(column, row, usage)));
         let pixels = match self.pixels {
-            Pixels::Bytes(_) => Pixels::Bytes(lights.flat_map_iter(|light| to_bytes(light, usage.is_color)).collect()),
-            Pixels::Floats(_) => Pixels::Floats(lights.flat_map_iter(|light| light.to_array()).collect()),
+            Pixels::Bytes(_) => Pixels::Bytes(lights.flat_map(|light| to_bytes(light, usage.is_color)).collect()),
+            Pixels::Floats(_) => Pixels::Floats(lights.flat_map(|light| light.to_array()).collect()),
         };
         Self::new(width, height, pixels)
     }

@@ -61,7 +61,13 @@ impl Renderer {
     pub(crate) fn on(gl: Gl) -> Result<Self, GlError> {
         let is_software = gl.is_software();
         let gpu = Gpu::new(gl, !is_software)?;
-        Ok(Self { quality: Quality::Automatic, gpu, capture_target: RenderTarget::default(), is_software, time_drawing: Duration::ZERO })
+        Ok(Self {
+            quality: Quality::Automatic,
+            gpu,
+            capture_target: RenderTarget::default(),
+            is_software,
+            time_drawing: Duration::ZERO,
+        })
     }
 
     /// Whether the processor does the drawing, so that views should ask for less.

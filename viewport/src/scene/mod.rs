@@ -97,7 +97,10 @@ impl Scene {
         lights.retain(|placed| !placed.light.hidden);
         self.set_lights(id, lights);
         let look = look.filter(|look| !look.bounds().is_empty());
-        self.set_object(id, look.map(|look| Object::new(id, look, world_from_local, self.emphasis(id), next_revision())));
+        self.set_object(
+            id,
+            look.map(|look| Object::new(id, look, world_from_local, self.emphasis(id), next_revision())),
+        );
     }
 
     /// Removes the object, the lights and the probe of `id`. Its particles and its emphasis stay.

@@ -3,9 +3,9 @@
 mod darkroom;
 mod decals;
 mod effects;
-mod pipeline;
-mod probes;
 mod lights;
 mod materials;
+mod pipeline;
+mod probes;
 #[path = "../stage/mod.rs"]
 mod stage;

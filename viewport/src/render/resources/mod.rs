@@ -16,8 +16,8 @@ use engine_core::model::{Deform, Deformation, Geometry};
 use rustc_hash::FxHashMap;
 
 use self::shadow_atlas::ShadowAtlas;
-use super::shaders::units;
 use super::probes::ProbeAtlas;
+use super::shaders::units;
 use crate::gl::{Gl, GlError, Mesh, Program, Sampler, Texture};
 use crate::scene::Sky;
 

@@ -3,6 +3,7 @@
 mod color_features;
 mod key;
 mod maps;
+mod sources;
 #[cfg(test)]
 mod tests;
 
@@ -55,68 +56,7 @@ impl Programs {
     }
 }
 
-// TEMPORARY: reads shaders from the folder that QUINTET_SHADERS names.
-macro_rules! glsl {
-    ($file:literal) => {
-        match std::env::var("QUINTET_SHADERS") {
-            Ok(folder) => std::fs::read_to_string(format!("{folder}/{}", $file)).unwrap(),
-            Err(_) => include_str!($file).to_owned(),
-        }
-    };
-}
-
 fn source(key: &ShaderKey) -> String {
-    let body = match key.shader {
-        Shader::Surface => surface_source(),
-        Shader::Sky => [output_source(), glsl!("sky.glsl")].concat(),
-        Shader::Sprites => [output_source(), glsl!("sprites.glsl")].concat(),
-        Shader::Grid => glsl!("grid.glsl"),
-        Shader::Edges => glsl!("edges.glsl"),
-        Shader::Outline => glsl!("outline.glsl"),
-        Shader::ProbeBall => [glsl!("color/tone.glsl"), glsl!("lighting/probes.glsl"), glsl!("lighting/probe_ball.glsl")].concat(),
-        Shader::ToneMapping => [scene_reader_source(), glsl!("post/tone_mapping.glsl")].concat(),
-        Shader::SceneCopy => [scene_reader_source(), glsl!("post/scene_copy.glsl")].concat(),
-        Shader::BloomSource => [scene_reader_source(), glsl!("post/bloom_source.glsl")].concat(),
-        Shader::BloomBlur => [glsl!("post/quad.glsl"), glsl!("post/bloom_blur.glsl")].concat(),
-        Shader::Occlusion => [glsl!("post/quad.glsl"), glsl!("post/occlusion.glsl")].concat(),
-        Shader::OcclusionBlur => [glsl!("post/quad.glsl"), glsl!("post/occlusion_blur.glsl")].concat(),
-    };
     let defines: String = key.defines().iter().map(|name| format!("#define {name}\n")).collect();
-    [defines, key.maps.declarations(), glsl!("common.glsl"), body].concat()
-}
-
-/// What a shader needs to write the colours of the scene.
-fn output_source() -> String {
-    [glsl!("color/tone.glsl"), glsl!("color/fog.glsl"), glsl!("color/output.glsl")].concat()
-}
-
-/// What a pass over the whole picture needs to read them.
-fn scene_reader_source() -> String {
-    [glsl!("post/quad.glsl"), glsl!("color/tone.glsl"), glsl!("post/scene.glsl")].concat()
-}
-
-/// Each file may use what those before it declare.
-fn surface_source() -> String {
-    [
-        glsl!("surface/deform.glsl"),
-        glsl!("surface/vertex.glsl"),
-        glsl!("surface/maps.glsl"),
-        glsl!("surface/parallax.glsl"),
-        glsl!("surface/material.glsl"),
-        glsl!("lighting/lobes.glsl"),
-        glsl!("lighting/brdf.glsl"),
-        glsl!("lighting/sky_light.glsl"),
-        glsl!("lighting/probes.glsl"),
-        glsl!("lighting/ambient.glsl"),
-        glsl!("lighting/suns.glsl"),
-        glsl!("lighting/local_shadows.glsl"),
-        glsl!("lighting/local_lights.glsl"),
-        glsl!("lighting/lit.glsl"),
-        glsl!("surface/aids.glsl"),
-        glsl!("lighting/screen_occlusion.glsl"),
-        output_source(),
-        glsl!("surface/glass.glsl"),
-        glsl!("surface/fragment.glsl"),
-    ]
-    .concat()
+    [defines, key.maps.declarations(), sources::of(key.shader)].concat()
 }

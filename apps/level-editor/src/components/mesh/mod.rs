@@ -138,8 +138,7 @@ fn material_slots(
             if let Some(to_edit) = to_edit
                 && !current.is_set()
                 && !form.is_mixed()
-                && widgets::tool(ui, icons::PENCIL_SIMPLE, &format!("{verb} {}", label.to_lowercase()), false)
-                    .clicked()
+                && widgets::tool(ui, icons::PENCIL_SIMPLE, &format!("{verb} {}", label.to_lowercase()), false).clicked()
             {
                 to_edit.set(Some(slot));
             }

@@ -73,8 +73,12 @@ pub enum Encoding {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Packing {
-    ColorAndOpacity { scale: f32 },
-    RoughnessAndMetallic { is_gloss: bool },
+    ColorAndOpacity {
+        scale: f32,
+    },
+    RoughnessAndMetallic {
+        is_gloss: bool,
+    },
     /// One map's numbers, in red, green and blue.
     Grey,
     /// One map's numbers, in alpha.
