@@ -8,7 +8,7 @@ use serde_json::Value;
 
 fn layer(name: &str) -> usize {
     match name {
-        "engine-core-derive" | "fixtures" | "logging" | "quake-formats" | "solids" => 0,
+        "engine-core-derive" | "fixtures" | "logging" | "physics" | "quake-formats" | "solids" => 0,
         "engine-core" => 1,
         "authoring" | "viewport" => 2,
         "shell" => 3,
@@ -53,6 +53,13 @@ fn the_lower_layers_and_the_command_link_no_window_toolkit() {
         assert!(linked.contains("engine-core"));
         assert!(banned.iter().all(|name| !linked.contains(*name)), "{package} links one of {banned:?}");
     }
+}
+
+#[test]
+fn a_game_links_physics_only_if_it_asks() {
+    let is_physics = |name: &String| ["physics", "rapier3d", "parry3d"].contains(&name.as_str());
+    assert!(!linked("engine-core").iter().any(is_physics));
+    assert!(linked("engine-core --features physics").contains("rapier3d"));
 }
 
 #[test]
