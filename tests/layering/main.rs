@@ -8,7 +8,7 @@ use serde_json::Value;
 
 fn layer(name: &str) -> usize {
     match name {
-        "engine-core-derive" | "fixtures" | "logging" | "physics" | "quake-formats" | "solids" => 0,
+        "engine-core-derive" | "fixtures" | "logging" | "navmesh" | "physics" | "quake-formats" | "solids" => 0,
         "engine-core" => 1,
         "authoring" | "viewport" => 2,
         "shell" => 3,

@@ -1,0 +1,6 @@
+mod ground;
+mod refusals;
+mod scene;
+mod soundness;
+mod updates;
+mod ways;
