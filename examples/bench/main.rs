@@ -8,6 +8,7 @@ mod brushes;
 mod editing;
 mod effects;
 mod lighting;
+mod navigation;
 mod scaling;
 mod shadows;
 
@@ -17,13 +18,14 @@ type Outcome = Result<(), Box<dyn std::error::Error>>;
 
 type Benchmark = (&'static str, fn() -> Outcome);
 
-const ALL: [Benchmark; 11] = [
+const ALL: [Benchmark; 12] = [
     ("editing", editing::single_edits),
     ("dragging", editing::dragging),
     ("brushes", brushes::run),
     ("scaling", scaling::run),
     ("shadows", shadows::run),
     ("lighting", lighting::run),
+    ("navigation", navigation::run),
     ("animation", animation::run),
     ("particles", effects::particles),
     ("fonts", effects::fonts),
