@@ -1,11 +1,11 @@
 //! A* over portals and links. Walked lengths are as seen from above.
 
-use glam::{Vec2, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::frontier::{Frontier, Move, Visit};
 use super::funnel::{Funnel, Funnels};
 use crate::graph::link::Spot;
-use crate::graph::{Exit, NavGraph};
+use crate::graph::{Exit, NavGraph, plan};
 
 /// What one search is after.
 struct Aim<'a> {
@@ -89,7 +89,8 @@ impl AStar {
         self.frontier.begin(aim.goal_gate() as usize + 1);
         self.funnels.clear();
         aim.turning = self.mark_way_into_dead_end(&aim);
-        let (node, funnel) = (aim.graph.node_of(from.polygon), self.funnels.begin(from.position.xz(), 0.0));
+        let (node, funnel) =
+            (aim.graph.node_of(from.polygon), self.funnels.begin(clear_of_edges(aim.graph, from), 0.0));
         self.frontier.visits.push(Visit { by: Move::Start, node, funnel, previous: 0, gate: 0, estimate: 0.0 });
         let mut index = 0;
         loop {
@@ -208,4 +209,11 @@ impl AStar {
             self.frontier.offer(visit, ends);
         }
     }
+}
+
+/// A spot moved a hair towards the middle of its polygon. From a point on a portal, its left and right hang on rounding.
+fn clear_of_edges(graph: &NavGraph, spot: Spot) -> Vec2 {
+    let (tile, polygon) = graph.polygon_of(graph.node_of(spot.polygon));
+    let inward: Vec3 = tile.corners(polygon).map(|corner| corner - spot.position).sum();
+    spot.position.xz() + inward.xz().normalize_or_zero() * (4.0 * plan::tolerance(spot.position))
 }
