@@ -16,14 +16,12 @@ use crate::body::{Body, BodyId, Motion};
 use crate::convert::{from_pose, from_vector, to_pose, to_vector};
 use crate::pose::Pose;
 
-/// Of wood, in kilograms a cubic metre.
-const DENSITY: f32 = 500.0;
+/// Of a body with no mass of its own: that of wood, in kilograms a cubic metre.
+pub const DENSITY: f32 = 500.0;
 /// How near a dynamic body must come, beyond what it covers in a step. A blow may speed it up within one.
 const MARGIN: f32 = 0.5;
 /// Stands in for the resistance to rolling, without which a ball would never stop.
 const ANGULAR_DAMPING: f32 = 0.3;
-/// In radians a second. At rapier's own 0.5, what is slowly tipping over falls asleep.
-const SLEEP_SPIN: f32 = 0.1;
 
 #[derive(Default)]
 pub(crate) struct Dynamics {
@@ -69,9 +67,7 @@ impl Dynamics {
             Motion::Moved => RigidBodyBuilder::kinematic_position_based(),
             Motion::Dynamic => RigidBodyBuilder::dynamic().angular_damping(ANGULAR_DAMPING).ccd_enabled(true),
         };
-        let mut rigid = builder.pose(to_pose(body.pose)).build();
-        rigid.activation_mut().angular_threshold = SLEEP_SPIN;
-        let handle = self.world.insert_body(rigid);
+        let handle = self.world.insert_body(builder.pose(to_pose(body.pose)));
         for collider in colliders(body) {
             self.world.insert_collider(collider, Some(handle));
         }
@@ -185,6 +181,8 @@ impl Dynamics {
             self.insert_surroundings(id, seconds, bodies);
         }
         self.world.integration_parameters.dt = seconds;
+        // With contacts merged, bodies on a bumpy mesh rock for ever.
+        self.world.integration_parameters.contact_clustering = false;
         self.world.step();
         let moved = |&id: &BodyId| {
             let pose = from_pose(self.dynamic(id)?.position());

@@ -20,6 +20,7 @@ mod world;
 
 pub use body::{Body, BodyId, Layers, Motion};
 pub use character::{Character, Ground};
+pub use dynamics::DENSITY;
 pub use pose::Pose;
 pub use settle::{Outcome, Settled, settle};
 pub use shape::{Geometry, Mesh, Part, Shape, convex_decomposition, convex_hull};

@@ -11,7 +11,6 @@ use crate::pose::Pose;
 use crate::sweep::{self, Filter};
 use crate::world::World;
 
-const STEPS_A_SECOND: u16 = 120;
 const MAX_SECONDS: u16 = 30;
 /// The places tried for a body that starts inside another.
 const MAX_TRIES: u16 = 600;
@@ -63,13 +62,17 @@ pub fn settle(bodies: &[Body], keep_going: &mut dyn FnMut(f32) -> bool) -> Optio
         if !keep_going(PARTING * falling.len() as f32 / results.len() as f32) {
             return None;
         }
-        falling.push((place, heap.add_clear(body, bounds, falling.len())));
+        let id = heap.add_clear(body, bounds, falling.len());
+        let size = bounds.size().max_element().max(0.01);
+        falling.push(Falling { place, id, size, last_pose: None, is_still: false });
     }
-    heap.run(&mut falling, keep_going)?;
-    for (place, id) in falling {
-        let pose = heap.world.pose(id)?;
-        results[place].pose = Pose { position: pose.position + origin, ..pose };
-        results[place].outcome = if heap.world.dynamics.is_awake(id) { Outcome::StillMoving } else { Outcome::Rested };
+    // Finer steps land more exactly. A large heap of large things does without.
+    let steps_a_second = if smallest < 0.3 || falling.len() <= 50 { 120 } else { 60 };
+    heap.run(&mut falling, steps_a_second, keep_going)?;
+    for one in falling {
+        let pose = heap.world.pose(one.id)?;
+        results[one.place].pose = Pose { position: pose.position + origin, ..pose };
+        results[one.place].outcome = if heap.has_rested(&one) { Outcome::Rested } else { Outcome::StillMoving };
     }
     Some(results)
 }
@@ -80,6 +83,16 @@ fn checked(body: &Body, origin: Vec3) -> Option<(Body, Bounds)> {
     let body = Body { pose, ..body.clone() };
     let bounds = body.bounds()?;
     Some((body, bounds))
+}
+
+/// A body that is being dropped.
+struct Falling {
+    /// Among the results.
+    place: usize,
+    id: BodyId,
+    size: f32,
+    last_pose: Option<Pose>,
+    is_still: bool,
 }
 
 #[derive(Default)]
@@ -127,36 +140,49 @@ impl Heap {
         self.world.add(body)
     }
 
-    /// Steps until all sleep. Those that fall below everything are taken out of `falling`.
-    fn run(&mut self, falling: &mut Vec<(usize, BodyId)>, keep_going: &mut dyn FnMut(f32) -> bool) -> Option<()> {
-        let mut progress = PARTING;
-        for step in 0..MAX_SECONDS * STEPS_A_SECOND {
-            let seconds = f32::from(step) / f32::from(STEPS_A_SECOND);
-            let is_lost =
-                |world: &World, id| world.bodies().bounds(id).zip(self.bottom).is_none_or(|(a, b)| a.max.y < b - 1.0);
-            let lost: Vec<_> = falling.extract_if(.., |(_, id)| is_lost(&self.world, *id)).collect();
-            for (_, id) in lost {
-                self.world.remove(id);
+    /// Steps until all rest. Those that fall below everything are taken out of `falling`.
+    fn run(&mut self, falling: &mut Vec<Falling>, rate: u16, keep_going: &mut dyn FnMut(f32) -> bool) -> Option<()> {
+        for step in 0..MAX_SECONDS * rate {
+            let seconds = f32::from(step) / f32::from(rate);
+            let lost: Vec<Falling> = falling.extract_if(.., |one| self.is_lost(one.id)).collect();
+            for one in lost {
+                self.world.remove(one.id);
             }
-            if !falling.iter().any(|(_, id)| self.world.dynamics.is_awake(*id)) {
+            if step % (rate / 2) == 0 {
+                for one in falling.iter_mut() {
+                    self.review(one, seconds);
+                }
+            }
+            if falling.iter().all(|one| self.has_rested(one)) {
                 break;
             }
             // Most heaps rest within a few seconds.
-            progress = progress.max(seconds / (seconds + 2.0));
-            if !keep_going(progress) {
+            if !keep_going(PARTING.max(seconds / (seconds + 2.0))) {
                 return None;
             }
-            // Ever more drag on spin, so that round things stay near the heap and all rocking ends.
-            if step % STEPS_A_SECOND == 0 {
-                for &(_, id) in falling.iter() {
-                    // Small things tumble faster.
-                    let size = self.world.bodies().bounds(id).map_or(1.0, |bounds| bounds.size().max_element());
-                    self.world.dynamics.set_damping(id, 0.1, (2.0 + seconds) / size.sqrt());
-                }
-            }
-            self.world.step(1.0 / f32::from(STEPS_A_SECOND));
+            self.world.step(1.0 / f32::from(rate));
         }
         Some(())
+    }
+
+    fn is_lost(&self, id: BodyId) -> bool {
+        let bounds = self.world.bodies().bounds(id);
+        bounds.zip(self.bottom).is_none_or(|(bounds, bottom)| bounds.max.y < bottom - 1.0)
+    }
+
+    fn has_rested(&self, one: &Falling) -> bool {
+        one.is_still || !self.world.dynamics.is_awake(one.id)
+    }
+
+    /// Notes whether a body has got anywhere since last time. One that only trembles would never fall asleep.
+    fn review(&mut self, one: &mut Falling, seconds: f32) {
+        let Some(pose) = self.world.pose(one.id) else { return };
+        one.is_still = one.last_pose.replace(pose).is_some_and(|last| {
+            last.position.distance(pose.position) < 0.005 * one.size.min(2.0)
+                && last.rotation.angle_between(pose.rotation) < 0.01
+        });
+        // Growing drag on spin keeps round things near the heap. Small things tumble faster.
+        self.world.dynamics.set_damping(one.id, 0.1, (2.0 + seconds.min(6.0)) / one.size.sqrt());
     }
 }
 

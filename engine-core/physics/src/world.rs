@@ -7,7 +7,7 @@ use glam::Vec3;
 use crate::bodies::Bodies;
 use crate::body::{Body, BodyId, Layers, Motion};
 use crate::bounds::MAX_COORDINATE;
-use crate::character::{Character, Controller, Ground, Push, Surroundings};
+use crate::character::{self, Character, Controller, Ground, Push, Surroundings};
 use crate::dynamics::Dynamics;
 use crate::pose::Pose;
 use crate::sweep::{self, Filter, Hit};
@@ -237,6 +237,12 @@ impl World {
     ) -> Option<Hit> {
         let motion = direction.normalize_or_zero() * max_distance.clamp(0.0, 4.0 * MAX_COORDINATE);
         sweep::cast(&self.bodies, Filter { layers, ignore }, origin, motion, radius)
+    }
+
+    /// The solid bodies and characters that a character at `feet` would be inside or pressed into.
+    pub fn overlap_character(&self, character: Character, feet: Vec3) -> Vec<BodyId> {
+        let Some(pose) = Pose::at(feet).checked() else { return Vec::new() };
+        character::overlapped(character, &self.bodies, pose.position).into_iter().collect()
     }
 
     /// What was inside a trigger after the last step.

@@ -183,6 +183,8 @@ impl Controller {
     fn gather(&self, filter: Filter, around: &Surroundings, travel: f32) -> Obstacles {
         let margin = travel + self.character.step_height + self.character.radius * 1.2;
         let region = self.character.capsule().bounds(self.feet.as_vec3()).grown(margin);
+        let climb = Vec3::Y * travel * self.character.max_slope.to_radians().tan();
+        let region = region.swept(climb).swept(-climb);
         Obstacles::gather(around.bodies, filter, self.feet, |bounds| bounds.touches(region))
     }
 

@@ -38,6 +38,13 @@ impl Terrain<'_> {
     }
 }
 
+/// The bodies that a character at `feet` would be inside or pressed into.
+pub(crate) fn overlapped(character: Character, bodies: &Bodies, feet: Vec3) -> BTreeSet<BodyId> {
+    let character = &character.checked();
+    let filter = Filter { layers: character.layers, ignore: None };
+    Escape { character, bodies, filter }.stuck_in(feet.as_dvec3(), 5.0 * SLOP)
+}
+
 pub(super) struct Escape<'a> {
     pub character: &'a Character,
     pub bodies: &'a Bodies,

@@ -9,4 +9,5 @@ mod walking;
 
 pub use controller::Ground;
 pub(crate) use controller::{Controller, Push, Surroundings};
+pub(crate) use escape::overlapped;
 pub use settings::Character;

@@ -15,7 +15,7 @@ pub struct Character {
     pub radius: f32,
     /// The highest step that it walks up, and the deepest that it walks down without falling.
     pub step_height: f32,
-    /// The steepest slope that it can stand on, in degrees.
+    /// The steepest slope that it can stand on, in degrees. At most 85 counts.
     pub max_slope: f32,
     /// How hard it pushes dynamic bodies, in newtons.
     pub push_force: f32,
@@ -36,10 +36,10 @@ impl Character {
             let value = if value.is_nan() { default } else { value };
             value.clamp(min, max)
         };
-        let height = within(self.height, default.height, 0.04, 100.0);
+        let height = within(self.height, default.height, 0.02, 100.0);
         Self {
             height,
-            radius: within(self.radius, default.radius, 0.02, height / 2.0),
+            radius: within(self.radius, default.radius, 0.01, height / 2.0),
             step_height: within(self.step_height, default.step_height, 0.0, height),
             max_slope: within(self.max_slope, default.max_slope, 0.0, 85.0),
             push_force: within(self.push_force, default.push_force, 0.0, 1e9),

@@ -34,6 +34,16 @@ impl Mesh {
         self.triangles[triangle].map(|index| self.vertices[index as usize])
     }
 
+    /// Whether each edge is run along as often one way as the other, around a volume.
+    pub(crate) fn is_closed(&self) -> bool {
+        let is_whole = self.triangles.as_flattened().iter().all(|index| (*index as usize) < self.vertices.len());
+        let mut edges: Vec<_> = self.triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]).collect();
+        let mut reversed: Vec<_> = edges.iter().map(|&(from, to)| (to, from)).collect();
+        edges.sort_unstable();
+        reversed.sort_unstable();
+        is_whole && edges == reversed && self.volume() > 0.0
+    }
+
     /// The volume inside, if the mesh is closed.
     pub fn volume(&self) -> f32 {
         let Some(&apex) = self.vertices.first() else { return 0.0 };

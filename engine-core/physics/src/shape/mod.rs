@@ -29,6 +29,8 @@ pub struct Shape(Arc<Shared>);
 struct Shared {
     geometry: Geometry,
     bounds: Option<Bounds>,
+    /// Of any geometry but a mesh.
+    triangles: OnceLock<Mesh>,
     surface: OnceLock<Surface>,
     hull_surface: OnceLock<Surface>,
     rigid: Mutex<RigidShapes>,
@@ -40,6 +42,7 @@ impl Shape {
         Self(Arc::new(Shared {
             bounds: geometry.bounds(),
             geometry,
+            triangles: OnceLock::new(),
             surface: OnceLock::new(),
             hull_surface: OnceLock::new(),
             rigid: Mutex::default(),
@@ -48,6 +51,27 @@ impl Shape {
 
     pub fn geometry(&self) -> &Geometry {
         &self.0.geometry
+    }
+
+    /// The same for its clones and for no other shape, for as long as one of them lives.
+    pub fn id(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
+    /// Its surface, whatever its kind. That of a sphere or a capsule lies just inside it.
+    pub fn triangles(&self) -> &Mesh {
+        match self.geometry() {
+            Geometry::Mesh(mesh) => mesh,
+            convex => self.0.triangles.get_or_init(|| convex.triangles()),
+        }
+    }
+
+    /// Whether its surface has no holes and faces outwards. For a mesh, each call looks at every triangle.
+    pub fn is_closed(&self) -> bool {
+        match self.geometry() {
+            Geometry::Mesh(mesh) => mesh.is_closed(),
+            _ => true,
+        }
     }
 
     /// The triangles. `is_filled` asks for a shape with an inside, so a mesh gives its hull's.

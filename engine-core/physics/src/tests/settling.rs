@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::stage::*;
-use crate::{Body, Geometry, Motion, Outcome, Pose, Settled, settle};
+use crate::{Body, Geometry, Mesh, Motion, Outcome, Pose, Settled, settle};
 
 fn settled(bodies: &[Body]) -> Vec<Settled> {
     settle(bodies, &mut |_| true).unwrap()
@@ -35,6 +35,24 @@ fn what_rests_already_stays_and_what_is_sunk_comes_straight_up() {
     for (one, end) in settled(&bodies).iter().zip(ends) {
         assert!(one.pose.position.abs_diff_eq(end.into(), 0.01) && one.pose.rotation.w > 0.9999, "{one:?}");
     }
+}
+
+#[test]
+fn a_heap_on_a_bumpy_mesh_rests_within_a_few_seconds() {
+    let mut ground = Mesh::default();
+    for row in 0..48_u8 {
+        let (x, y) = (f32::from(row) / 4.0 - 6.0, 0.01 * (f32::from(row) * 5.0).sin());
+        ground.vertices.extend([Vec3::new(x, y, -6.0), Vec3::new(x, y, 6.0)]);
+    }
+    ground.triangles = (0..94).map(|first| [first, first + 1, first + 2]).collect();
+    let bodies: Vec<Body> = std::iter::repeat_n(dynamic_cube(Vec3::Y, 0.5), 30).chain([mesh_body(ground)]).collect();
+    let mut steps = 0;
+    let mut count = |_| {
+        steps += 1;
+        true
+    };
+    let heap = settle(&bodies, &mut count).unwrap();
+    assert!(steps < 6 * 120 && heap.iter().all(|one| one.outcome == Outcome::Rested), "{steps}");
 }
 
 #[test]
