@@ -190,7 +190,7 @@ impl Controller {
 
     fn terrain<'a>(&'a self, obstacles: &'a Obstacles) -> Terrain<'a> {
         let relative = |Ground { body, point, normal }| Footing { body, point: point - self.feet.as_vec3(), normal };
-        Terrain { character: &self.character, obstacles, footing: self.ground.map(relative) }
+        Terrain { character: &self.character, obstacles, footing: self.ground.map(relative), is_climbing: false }
     }
 
     fn stand_on(&mut self, Footing { body, point, normal }: Footing) {

@@ -94,7 +94,7 @@ impl Escape<'_> {
         if obstacles.contacts(capsule, Vec3::ZERO, 0.0).any(|contact| contact.is_pierced) {
             return None;
         }
-        let terrain = Terrain { character: self.character, obstacles: &obstacles, footing: None };
+        let terrain = Terrain { character: self.character, obstacles: &obstacles, footing: None, is_climbing: false };
         let pushed = terrain.push_out(Vec3::ZERO, |_| SLOP, |_| true);
         if !self.stuck_in(feet + pushed.as_dvec3(), 2.0 * SLOP).is_empty() {
             return None;

@@ -38,6 +38,8 @@ pub(super) struct Terrain<'a> {
     pub obstacles: &'a Obstacles,
     /// Where it stood last, unless it is in the air.
     pub footing: Option<Footing>,
+    /// Whether it is trying to step up.
+    pub is_climbing: bool,
 }
 
 impl Terrain<'_> {
@@ -67,29 +69,34 @@ impl Terrain<'_> {
 
     fn is_step(&self, contact: &Contact) -> bool {
         let Some(outwards) = contact.normal.with_y(0.0).try_normalize() else { return false };
-        let Some(top) = self.top(contact.point, -outwards) else { return false };
+        let Some((top, is_level)) = self.top(contact.point, -outwards) else { return false };
         let lowest = top - self.character.step_height - STEP_TOLERANCE;
+        // Out of a narrow gap, or a hole in a grate, there is no ground before the step.
+        if self.is_climbing && is_level && self.footing.is_some_and(|footing| footing.point.y >= lowest) {
+            return true;
+        }
         PROBES.iter().any(|probe| {
             let place = contact.point + outwards * (probe * self.character.radius);
             self.surface(place, top + SLOP, lowest).is_some_and(|(_, is_level)| is_level)
         })
     }
 
-    /// The height at which what was touched at `point` levels out, or falls away again as a rail does.
-    fn top(&self, point: Vec3, inwards: Vec3) -> Option<f32> {
+    /// The height at which what was touched at `point` levels out, or falls away again as a rail does, and whether
+    /// it levels out.
+    fn top(&self, point: Vec3, inwards: Vec3) -> Option<(f32, bool)> {
         let highest = point.y + self.character.step_height + STEP_TOLERANCE;
         let mut top = point.y;
         for probe in PROBES {
             let place = point + inwards * (probe * self.character.radius);
             let Some((height, is_level)) = self.surface(place, point.y + self.character.height, top - SLOP) else {
-                return Some(top);
+                return Some((top, false));
             };
             if height > highest {
                 return None;
             }
             // A slope above a step is no part of its height.
             if is_level {
-                return Some(if probe == PROBES[0] { top } else { top.max(height) });
+                return Some((if probe == PROBES[0] { top } else { top.max(height) }, true));
             }
             top = top.max(height);
         }

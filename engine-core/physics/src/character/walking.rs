@@ -42,8 +42,9 @@ impl Terrain<'_> {
         }
         let length = motion.length();
         let progress = |walked: &Walked| (walked.feet - from).dot(motion) / length;
+        let climbing = Self { is_climbing: true, ..*self };
         for share in LIFTS {
-            let lifted = self.stride_lifted(from, motion, share * (self.character.step_height + STEP_TOLERANCE));
+            let lifted = climbing.stride_lifted(from, motion, share * (self.character.step_height + STEP_TOLERANCE));
             let is_held = lifted.footing.is_some_and(|footing| is_firm(footing.body) || lifted.feet.y <= from.y + SLOP);
             if is_held && progress(&lifted) > progress(&best) + EPSILON.max(0.01 * length) {
                 best = lifted;

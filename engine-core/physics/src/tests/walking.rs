@@ -148,6 +148,26 @@ fn steeper_slopes_are_neither_climbed_nor_jumped_up() {
 }
 
 #[test]
+fn it_walks_out_of_a_gap_that_it_has_sunk_into() {
+    for width in [0.2, 0.55, 0.66] {
+        for speed in [0.3, 4.0] {
+            let sides = [
+                cuboid([-20.0, -9.0, -5.0], [-width / 2.0, 0.0, 5.0]),
+                cuboid([width / 2.0, -9.0, -5.0], [20.0, 0.0, 5.0]),
+            ];
+            let mut stage = Stage::new(Pose::IDENTITY, sides, [0.0; 3]);
+            assert!(stage.run(Vec3::ZERO, 60).end().y < -0.01 && stage.is_grounded());
+            let track = stage.run(Vec3::X * speed, 120);
+            assert!(
+                track.slowest(Vec3::X) > 0.97 * speed && track.end().y.abs() < 0.001,
+                "{width}, {speed}: {}",
+                track.end()
+            );
+        }
+    }
+}
+
+#[test]
 fn it_can_jump_out_from_between_two_steep_slopes() {
     let side = |x: f32| mesh_body(prism(&[[0.0, 0.0], [x, 3.0], [x, 0.0]], [-5.0, 5.0]));
     let mut stage = Stage::new(Pose::IDENTITY, [side(1.5), side(-1.5)], [0.3, 3.0, 0.0]);
