@@ -1,4 +1,4 @@
-// Swings an entity with a Door component open while a Walker is in its trigger.
+// Swings an entity with a Door component open while a Character is in its trigger.
 
 fn start() {
     if !("shut" in this) {
@@ -16,8 +16,8 @@ fn update(seconds) {
     let leaf = this.entity;
     let door = leaf.get("Door");
     let wanted = this.shut;
-    for walker in find_all("Walker") {
-        if door.trigger != () && is_inside(door.trigger, walker.position) {
+    for character in find_all("Character") {
+        if door.trigger != () && is_inside(door.trigger, character.position) {
             wanted = this.shut + door.swing;
         }
     }

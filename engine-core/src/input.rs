@@ -2,14 +2,19 @@
 //!
 //! A key is named by its place on the keyboard, as in the W3C's `code` without `Key` or `Digit`: `W`, `1`, `Space`,
 //! `ShiftLeft`, `ArrowUp`. Buttons are `MouseLeft`, `MouseRight` and `MouseMiddle`. `MouseX`, `MouseY` and `Wheel` are
-//! motions. Names that start with `Gamepad` are left for a game to feed. Letter case does not count.
+//! motions. A gamepad's are in [`GAMEPAD_NAMES`]. Letter case does not count.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::runtime::ProjectSettings;
+pub use crate::runtime::key_names::GAMEPAD_NAMES;
 use crate::runtime::key_names::normalized;
 
-/// The state of the keys and the mouse, read by the names that the project binds.
+/// A stick or a trigger goes down as a key past the first of these, and comes up below the second.
+const PRESS_DEPTH: f32 = 0.5;
+const RELEASE_DEPTH: f32 = 0.4;
+
+/// The state of the keys, the mouse and gamepads, read by the names that the project binds.
 #[derive(Clone, Debug, Default)]
 pub struct Input {
     actions: BTreeMap<String, Vec<String>>,
@@ -18,6 +23,7 @@ pub struct Input {
     pressed: BTreeSet<String>,
     released: BTreeSet<String>,
     motions: BTreeMap<String, f32>,
+    analogs: BTreeMap<String, f32>,
 }
 
 impl Input {
@@ -25,6 +31,17 @@ impl Input {
     pub fn bind(&mut self, settings: &ProjectSettings) {
         self.actions = settings.actions.clone();
         self.axes = settings.axes.clone();
+    }
+
+    /// Binds an action that the project does not.
+    pub fn bind_default_action(&mut self, name: &str, keys: &[&str]) {
+        self.actions.entry(name.to_owned()).or_insert_with(|| keys.iter().map(|key| (*key).to_owned()).collect());
+    }
+
+    /// Binds an axis that the project does not.
+    pub fn bind_default_axis(&mut self, name: &str, values: &[(&str, f32)]) {
+        let bound = || values.iter().map(|(key, value)| ((*key).to_owned(), *value)).collect();
+        self.axes.entry(name.to_owned()).or_insert_with(bound);
     }
 
     /// Takes in a press or a release of a key or a button. A key's repeats are ignored.
@@ -41,8 +58,20 @@ impl Input {
         *self.motions.entry(normalized(motion)).or_default() += amount;
     }
 
+    /// Takes in where a stick or a trigger is, from −1 to 1, until the next call. Past half way it is also a held key.
+    pub fn set_analog(&mut self, name: &str, value: f32) {
+        let value = if value.is_nan() { 0.0 } else { value.clamp(-1.0, 1.0) };
+        self.analogs.insert(normalized(name), value);
+        if value.abs() > PRESS_DEPTH {
+            self.set_key(name, true);
+        } else if value.abs() < RELEASE_DEPTH {
+            self.set_key(name, false);
+        }
+    }
+
     /// For when the window loses the keyboard.
     pub fn release_all(&mut self) {
+        self.analogs.clear();
         self.released.append(&mut self.down);
     }
 
@@ -81,12 +110,34 @@ impl Input {
         self.any_of(action, &self.released) && !self.any_of(action, &self.down)
     }
 
-    /// The sum of its keys' values, from −1 to 1, and of its motions times theirs.
+    /// The sum of its keys' and sticks' values, and of its motions times theirs.
+    ///
+    /// Keys and sticks together stay within ±1, or within the value of a stick that has a greater one.
     pub fn axis(&self, name: &str) -> f32 {
-        let motion = |name: &str| self.motions.get(&normalized(name)).copied().unwrap_or(0.0);
-        let Some(bound) = self.axes.get(name) else { return motion(name) + f32::from(self.held(name)) };
-        let is_held = |key: &str| self.down.contains(&normalized(key)) || self.pressed.contains(&normalized(key));
-        let keys: f32 = bound.iter().filter(|(key, _)| is_held(key)).map(|(_, value)| value).sum();
-        keys.clamp(-1.0, 1.0) + bound.iter().map(|(name, value)| motion(name) * value).sum::<f32>()
+        let Some(bound) = self.axes.get(name) else {
+            let analog = self.analogs.get(&normalized(name)).copied();
+            return self.motion(name) + analog.unwrap_or_else(|| self.held(name).into());
+        };
+        let mut held = 0.0;
+        let mut limit = 1.0_f32;
+        for (key, value) in bound {
+            let key = normalized(key);
+            if let Some(position) = self.analogs.get(&key).filter(|position| **position != 0.0) {
+                held += position * value;
+                limit = limit.max(value.abs());
+            } else if !self.analogs.contains_key(&key) && (self.down.contains(&key) || self.pressed.contains(&key)) {
+                held += value;
+            }
+        }
+        held.clamp(-limit, limit) + self.motion(name)
+    }
+
+    /// The part of an axis that comes from motions. A camera can show it at once, before a step takes it in.
+    pub fn motion(&self, name: &str) -> f32 {
+        let amount = |name: &str| self.motions.get(&normalized(name)).copied().unwrap_or(0.0);
+        match self.axes.get(name) {
+            Some(bound) => bound.iter().map(|(motion, value)| amount(motion) * value).sum(),
+            None => amount(name),
+        }
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use encoding_rs::UTF_8;
+use encoding_rs::{Encoding, UTF_8, UTF_16LE};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::DeserializeOwned;
 use unicode_normalization::UnicodeNormalization;
@@ -51,6 +51,22 @@ pub fn decode<'a>(bytes: &'a [u8], path: &Path) -> Result<Cow<'a, str>, Diagnost
         return Err(Diagnostic::error(path, cause).at_line(before.split('\n').count()));
     }
     Ok(with_plain_line_ends(text))
+}
+
+/// Edits a file's text with its line ends as they are, and keeps its byte order mark and its encoding.
+#[doc(hidden)]
+pub fn edit_in_own_encoding(bytes: &[u8], edit: impl FnOnce(&str) -> Option<String>) -> Option<Vec<u8>> {
+    let (encoding, mark_length) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+    let (mark, body) = bytes.split_at(mark_length);
+    let text = edit(&encoding.decode_without_bom_handling_and_without_replacement(body)?)?;
+    let mut edited = mark.to_vec();
+    if encoding == UTF_8 {
+        edited.extend(text.bytes());
+    } else {
+        let to_bytes = if encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
+        edited.extend(text.encode_utf16().flat_map(to_bytes));
+    }
+    Some(edited)
 }
 
 pub(crate) fn refuse_binary(text: &str, path: &Path) -> Result<(), Diagnostic> {

@@ -41,6 +41,7 @@ impl Builder<'_> {
     fn hero(&mut self, camera: RecordId) {
         let hero = self.place("hero", 4.0, 13.7, 180.0);
         self.set_component(hero, &level::Animator { graph: self.asset(crate::locomotion::GRAPH) });
+        self.set_component(hero, &level::Character::default());
         self.set_component(hero, &Walker { camera, hint: self.asset(gameplay::HINT), ..Walker::default() });
         self.set_component(hero, &level::Script { script: self.asset(gameplay::WALKER) });
         self.set_component(hero, &gameplay::dust());

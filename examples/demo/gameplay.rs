@@ -15,6 +15,7 @@ pub const GATE: &str = "prefabs/gate.level.ron";
 pub const HINT: &str = "prefabs/hint.level.ron";
 pub const WALKER: &str = "scripts/walker.rhai";
 const DOOR: &str = "scripts/door.rhai";
+const GUARD: &str = "scripts/guard.rhai";
 
 /// Swings open while someone is in its trigger.
 #[derive(Reflect)]
@@ -37,21 +38,38 @@ struct Trigger {
     size: Vec3,
 }
 
-/// A character that the keys and the mouse move.
+/// A character that the keys, the mouse or a gamepad move.
 #[derive(Reflect)]
 #[reflect(icon = "game-controller", tint = "#7cc4ff")]
 pub struct Walker {
     /// It is kept behind the character.
     #[reflect(record = "Camera")]
     pub camera: RecordId,
-    /// How near it comes to a wall.
-    #[reflect(range = 0.0.., step = 0.01, unit = "m", draw = Radius)]
-    pub radius: f32,
-    #[reflect(range = 0.0..=10.0, unit = "m/s")]
-    pub jump: f32,
+    #[reflect(range = 0.0..=5.0, unit = "m")]
+    pub jump_height: f32,
     /// A prefab that is shown for the first seconds of play.
     #[reflect(asset = Level)]
     pub hint: AssetRef,
+}
+
+/// The round that a guard walks, by the navigation mesh.
+#[derive(Reflect)]
+#[reflect(icon = "path", tint = "#f0a5ff")]
+struct Patrol {
+    /// After the last, he goes to the first again.
+    #[reflect(draw = Path)]
+    stops: Vec<Vec3>,
+    #[reflect(range = 0.0..=4.0, unit = "m/s")]
+    speed: f32,
+    /// How long he waits at each stop.
+    #[reflect(range = 0.0.., step = 0.02, unit = "s")]
+    pause: f32,
+}
+
+impl Default for Patrol {
+    fn default() -> Self {
+        Self { stops: Vec::new(), speed: 1.5, pause: 1.5 }
+    }
 }
 
 impl Default for Door {
@@ -68,7 +86,7 @@ impl Default for Trigger {
 
 impl Default for Walker {
     fn default() -> Self {
-        Self { camera: RecordId::default(), radius: 0.3, jump: 3.6, hint: AssetRef::default() }
+        Self { camera: RecordId::default(), jump_height: 0.66, hint: AssetRef::default() }
     }
 }
 
@@ -164,10 +182,11 @@ pub fn dust() -> ParticleEmitter {
 }
 
 pub fn write_all(catalog: &mut Catalog) -> Result<(), Diagnostic> {
-    let components = declared::document(&[Door::schema(), Trigger::schema(), Walker::schema()]);
+    let components = declared::document(&[Door::schema(), Trigger::schema(), Walker::schema(), Patrol::schema()]);
     crate::save(catalog, "game.components.ron", components)?;
     crate::write(catalog, DOOR, include_bytes!("../../assets/scripts/door.rhai"))?;
     crate::write(catalog, WALKER, include_bytes!("../../assets/scripts/walker.rhai"))?;
+    crate::write(catalog, GUARD, include_bytes!("../../assets/scripts/guard.rhai"))?;
     let torch = torch(catalog);
     crate::save(catalog, TORCH, torch)?;
     let gate = gate(catalog);

@@ -76,3 +76,29 @@ fn check_finds_a_misspelt_key_and_a_broken_project_file() {
     let ran = quintet(project.root(), &["check"]);
     assert!(ran.status == 1 && [ran.out, ran.err].concat().contains("project.ron:2"));
 }
+
+#[test]
+fn a_stick_adds_to_keys_within_one_unless_its_own_value_is_greater() {
+    let mut input = bound_input();
+    input.set_analog("GamepadLeftY", 0.25);
+    input.set_analog("GamepadRightX", -1.0);
+    input.end_step();
+    assert_eq!(["forward", "turn", "GamepadLeftY"].map(|it| input.axis(it)), [0.25, -3.0, 0.25]);
+    input.set_key("W", true);
+    assert_eq!(input.axis("forward"), 1.0);
+    input.release_all();
+    input.end_step();
+    assert_eq!(["forward", "turn"].map(|it| input.axis(it)), [0.0; 2]);
+}
+
+#[test]
+fn a_trigger_is_a_key_that_does_not_flicker_at_half_way() {
+    let mut input = bound_input();
+    let seen = [0.45, 0.55, 0.45, 0.55, 0.3].map(|depth| {
+        input.end_step();
+        input.set_analog("GamepadRightTrigger", depth);
+        states(&input, "run")
+    });
+    let held = [false, true, false];
+    assert_eq!(seen, [[false; 3], [true, true, false], held, held, [false, false, true]]);
+}

@@ -24,8 +24,14 @@ enum Reaches {
 }
 use Reaches::{File, Neither, Record};
 
-const SHARED: [(&str, Reaches); 5] =
-    [("Assets", File), ("Preview", File), ("Problems", Neither), ("History", Neither), ("Conflicts", Neither)];
+const SHARED: [(&str, Reaches); 6] = [
+    ("Assets", File),
+    ("Preview", File),
+    ("Problems", Neither),
+    ("Project settings", Neither),
+    ("History", Neither),
+    ("Conflicts", Neither),
+];
 
 /// Ways to change a selection that every editor has.
 fn ways() -> Vec<(&'static str, Vec<Event>)> {

@@ -146,3 +146,26 @@ fn lights_have_their_reach_colour_and_aim() {
     assert!((3.0..3.3).contains(&sun.intensity) && aim.abs_diff_eq(Vec3::NEG_Y, 1e-6));
     same::assert_same(&map::read(text.as_bytes()).unwrap(), &desk.export().0);
 }
+
+#[test]
+fn a_player_start_stands_on_the_floor_and_goes_back_out_at_the_height_of_a_players_origin() {
+    use engine_core::level::{PlayerStart, Transform};
+    let desk = Desk::new();
+    let start = entity("info_player_start", "origin=32 16 88; angle=90", "");
+    let text = [entity("worldspawn", "", &cube(&["stone"])), start].concat();
+    desk.import(&text, &[]).ok();
+    let (_, start) = named(&desk.level(), "info_player_start");
+    let place: Transform = start.component().unwrap();
+    assert!(start.has::<PlayerStart>());
+    assert_eq!((place.position, place.rotation), (Vec3::new(1.0, 2.0, -0.5), Vec3::ZERO));
+    same::assert_same(&map::read(text.as_bytes()).unwrap(), &desk.export().0);
+
+    // As Create makes one.
+    let made = engine_core::document::Record::default().with_name("Gate").with_component(&PlayerStart {});
+    desk.edit("info_player_start", |_| made.with_component(&Transform::at(Vec3::new(0.5, 2.0, -1.0))));
+    let (map, _) = desk.export();
+    let keys = &crate::of_class(&map, "info_player_start").keys;
+    for pair in [("origin", "16 32 88"), ("angle", "90"), ("_name", "Gate")] {
+        assert!(keys.iter().any(|(key, value)| (key.as_str(), value.as_str()) == pair), "{keys:?}");
+    }
+}

@@ -127,3 +127,19 @@ fn f5_saves_the_level_and_plays_it() {
     desktop.xdo(&format!("windowactivate --sync {player} key ctrl+q"));
     wait_for("the player to close", || find().is_none().then_some(()));
 }
+
+#[test]
+#[cfg_attr(not(desktop), ignore = "needs Xvfb, xdotool and openbox")]
+fn keys_walk_and_fly_the_walker_in_a_level_with_no_player() {
+    let mut desktop = Desktop::start();
+    let records = [(1, "Transform: (position: (0, -1, 0)), Blockout: (size: (200, 1, 200))"), (2, "PlayerStart: ()")];
+    let level = fixtures::write_asset(&desktop.project(), "a.level.ron", 70, "Level", fixtures::level(&records));
+    let game = Playing::start(&mut desktop, &level, &["--report=Walker"]);
+    game.wait_until("the first step", "Walker", |it| it[..3] == [0.0; 3]);
+    desktop.xdo("keydown w");
+    game.wait_until("the walk", "Walker", |it| it[2] < -2.0 && it[1].abs() < 0.02);
+    desktop.xdo("keyup w key f keydown e");
+    game.wait_until("the flight", "Walker", |it| it[1] > 2.0);
+    desktop.xdo("keyup e");
+    desktop.quit(&game.window);
+}

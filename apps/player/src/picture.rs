@@ -10,8 +10,6 @@ use viewport::{BakedProbes, GlError, Renderer, Scene, SceneEnvironment, Sky};
 #[derive(Default)]
 pub struct Picture {
     pub scene: Scene,
-    /// The entity whose `Environment` is in force.
-    environment: Option<Entity>,
     sky: Option<Asset<Sky>>,
     /// It is loaded again when the level is saved.
     bake: Option<Asset<BakedProbes>>,
@@ -57,21 +55,41 @@ impl Picture {
         }
         // If it still has an emitter, its particles are set again with the others.
         self.scene.set_particles(entity.id(), None, None);
-        if self.environment == Some(entity) {
-            self.environment = None;
-        }
-        if game.get::<Environment>(entity).is_some() && self.environment.is_none_or(|other| entity < other) {
-            self.environment = Some(entity);
-        }
     }
 
     fn update_environment(&mut self, game: &mut Game) {
-        let settings: Environment = self.environment.and_then(|entity| game.get(entity)).unwrap_or_default();
+        let candidates = game.all::<Environment>().map(|(entity, _)| entity.id());
+        let used = Environment::in_force(game.document(), candidates);
+        let settings: Environment = used.and_then(|id| game.document().component(id)).unwrap_or_default();
         self.sky = settings.sky.id.some().map(|id| game.load(id));
         self.scene.set_environment(SceneEnvironment {
             sky: self.sky.as_ref().and_then(Asset::get),
             settings,
-            is_complete: self.environment.is_some(),
+            is_complete: used.is_some(),
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use engine_core::assets::Catalog;
+    use engine_core::level::{self, Transform};
+
+    use super::*;
+
+    #[test]
+    fn another_environment_takes_over_when_the_one_in_force_goes() {
+        let mut game = Game::over(Arc::new(Catalog::default()));
+        game.show(level::blank());
+        let spare = game.spawn("Spare", Transform::default());
+        game.set(spare, &Environment { exposure: 2.0, ..Environment::default() });
+        let mut picture = Picture::default();
+        picture.update(&mut game);
+        let first = picture.scene.environment().settings.clone();
+        let (used, _) = game.all::<Environment>().find(|(_, settings)| *settings == first).unwrap();
+        game.destroy(used);
+        picture.update(&mut game);
+        assert_eq!(Some(&picture.scene.environment().settings), Environment::of(game.document()).as_ref());
+        assert!(picture.scene.environment().is_complete);
     }
 }

@@ -6,13 +6,17 @@ use std::path::{Path, PathBuf};
 
 use engine_core::assets::AssetKind;
 use engine_core::input::Input;
-use engine_core::level::Transform;
-use engine_core::runtime::Game;
+use engine_core::level::{Camera, Transform};
+use engine_core::runtime::{Entity, Game};
 use engine_core::script::Scripts;
 use engine_core::{Diagnostic, Severity};
+use glam::{Affine3A, Vec2};
+use viewport::CameraView;
 
-use crate::Arguments;
+use crate::arguments::Arguments;
 use crate::camera::View;
+use crate::start::{OwnPlayer, Sources, Start, named_player};
+use crate::walk::{WalkTest, controls};
 
 const STEP: f32 = 1.0 / 60.0;
 /// After a longer frame than this, the game slows down and does not try to catch up.
@@ -21,7 +25,12 @@ const LONGEST_FRAME: f32 = 0.25;
 pub struct Session {
     pub game: Game,
     pub input: Input,
-    pub view: View,
+    pub(crate) view: View,
+    /// Where the level that is playing was begun.
+    start: Start,
+    may_add_walker: bool,
+    /// No step of this level has been taken yet.
+    is_new_level: bool,
     scripts: Scripts,
     /// The time that no step has covered yet.
     lag: f32,
@@ -38,8 +47,14 @@ fn largest_level(game: &Game, path: &Path) -> Result<PathBuf, Diagnostic> {
     largest.ok_or_else(|| Diagnostic::error(path, "the project has no level; make one with quintet-level"))
 }
 
+fn first_camera(game: &Game) -> Option<(Entity, Affine3A)> {
+    let (camera, _) = game.all::<Camera>().next()?;
+    Some((camera, game.world_from_local(camera)?))
+}
+
 impl Session {
-    pub fn start(Arguments { level, from, report }: Arguments) -> Result<Self, Diagnostic> {
+    pub fn start(arguments: Arguments) -> Result<Self, Diagnostic> {
+        let Arguments { level, from, start, or_from, fly, no_walker, report, .. } = arguments;
         level.metadata().map_err(Diagnostic::io(&level, "open"))?;
         let mut game = Game::open(&level)?;
         let level =
@@ -48,42 +63,121 @@ impl Session {
             eprintln!("warning: {problem}");
         }
         game.load_level(&level)?;
-        let has_placed_player = from.is_some_and(|start| start.place_player(&mut game));
-        let view = match from {
-            Some(start) if !has_placed_player => View::Flying(start.0),
-            _ => View::of(&game),
-        };
-        Ok(Self {
+        let start = Start { from, chosen: start, camera: or_from };
+        if let Some(name) = &start.chosen
+            && start.chosen_entity(&game).is_none()
+        {
+            return Err(Diagnostic::error(level, format!("it has no Player start named \"{name}\"")));
+        }
+        let mut session = Self {
             game,
             input: Input::default(),
-            view,
+            view: View::Flying(Transform::default()),
+            start,
+            may_add_walker: !no_walker,
+            is_new_level: true,
             scripts: Scripts::default(),
             // The first picture comes after a step, so that scripts have placed the camera.
             lag: STEP,
             told: Vec::new(),
             reported: report.into_iter().map(|name| (name, String::new())).collect(),
-        })
+        };
+        session.begin_level(fly);
+        Ok(session)
+    }
+
+    /// Puts the level's own player at the start, or else a walker.
+    fn begin_level(&mut self, flies: bool) {
+        self.is_new_level = true;
+        let view = match (OwnPlayer::find(&self.game, None), self.start.from) {
+            (Some(OwnPlayer::Entity(player)), _) => {
+                self.start.move_own_player(&mut self.game, player);
+                View::of(&self.game)
+            }
+            (Some(OwnPlayer::Scripted), None) => View::of(&self.game),
+            (_, Some(from)) if !self.may_add_walker => View::Flying(from.0),
+            (_, None) if !self.may_add_walker => View::of(&self.game),
+            _ => {
+                let mut test = WalkTest::begin(&mut self.game, self.start.clone(), flies);
+                if let Some(last) = self.view.walk_test() {
+                    test.continue_from(last);
+                }
+                View::Walking(test.into())
+            }
+        };
+        self.view = view;
     }
 
     /// Takes as many fixed steps as fit in the time that has passed.
     pub fn advance(&mut self, seconds: f32) {
         self.input.bind(self.game.settings());
+        controls::bind_defaults(&mut self.input);
         self.lag += seconds.min(LONGEST_FRAME);
         let mut problems = Vec::new();
         while self.lag >= STEP {
             self.lag -= STEP;
-            let before = (self.game.level(), self.game.time());
-            problems.extend(self.scripts.update(&mut self.game, &self.input, STEP));
-            let has_loaded_level = (self.game.level(), self.game.time()) != before;
-            if has_loaded_level {
-                self.view = View::of(&self.game);
-            }
+            problems.extend(self.run_scripts());
+            self.view.before_tick(&mut self.game, &self.input, STEP);
             self.game.tick(STEP);
-            self.view.step(&self.game, &self.input, STEP);
+            self.view.after_tick(&mut self.game, STEP);
             self.input.end_step();
+        }
+        if let View::Walking(test) = &mut self.view {
+            test.frame(&self.game, &self.input, self.lag / STEP, seconds);
         }
         self.tell(problems);
         self.report();
+    }
+
+    fn run_scripts(&mut self) -> Vec<Diagnostic> {
+        let is_first_step = std::mem::take(&mut self.is_new_level);
+        let camera = if is_first_step { first_camera(&self.game) } else { None };
+        let (level, time) = (self.game.level(), self.game.time());
+        let walker = self.view.walk_test().map(|test| test.walker);
+        let problems = self.scripts.update(&mut self.game, &self.input, STEP);
+        if self.game.level() != level {
+            self.start = Start::default();
+        }
+        if (self.game.level(), self.game.time()) != (level, time) {
+            self.begin_level(false);
+        } else if let Some(walker) = walker {
+            let own = if is_first_step {
+                self.own_player_after_first_step(walker, camera)
+            } else {
+                named_player(&self.game, Some(walker)).map(OwnPlayer::Entity)
+            };
+            self.give_way(walker, own);
+        }
+        problems
+    }
+
+    /// Scripts may have spawned a player, or moved the camera from where it `was`.
+    fn own_player_after_first_step(&self, walker: Entity, was: Option<(Entity, Affine3A)>) -> Option<OwnPlayer> {
+        let has_moved_camera = was != first_camera(&self.game) && !Sources::of(&self.game).look_for_walker();
+        OwnPlayer::find(&self.game, Some(walker)).or(has_moved_camera.then_some(OwnPlayer::Scripted))
+    }
+
+    /// Takes the walker away if the level has turned out to have a player of its own.
+    fn give_way(&mut self, walker: Entity, own: Option<OwnPlayer>) {
+        match own {
+            Some(OwnPlayer::Entity(player)) => {
+                self.game.destroy(walker);
+                self.start.move_own_player(&mut self.game, player);
+            }
+            Some(OwnPlayer::Scripted) if self.start.from.is_none() => _ = self.game.destroy(walker),
+            _ => return,
+        }
+        self.view = View::of(&self.game);
+    }
+
+    /// What the last [`Self::advance`] left to be seen, in a picture of this size.
+    pub fn camera_view(&self, size: Vec2) -> CameraView {
+        self.view.camera_view(&self.game, size)
+    }
+
+    /// The words that the walk test shows now.
+    pub fn hint(&self) -> Option<String> {
+        self.view.walk_test()?.hint(&self.game)
     }
 
     /// Prints each problem once, for as long as it lasts.

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use viewport::{GameWindow, GlError, RenderTarget, Renderer, Settings};
+use viewport::{GameWindow, GlError, RenderTarget, Renderer};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{DeviceEvent, DeviceId, MouseScrollDelta, WindowEvent};
@@ -10,34 +10,44 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::{CursorGrabMode, Window, WindowId};
 
+use crate::gamepads::Gamepads;
+use crate::overlay::Overlay;
 use crate::picture::Picture;
+use crate::quality::{Governor, Quality};
 use crate::session::Session;
 
 /// Limits the frame rate where presenting does not wait for the display.
 const SHORTEST_FRAME: Duration = Duration::from_millis(6);
-const MAX_PIXELS_IN_SOFTWARE: f32 = 250_000.0;
 
 struct Player {
     session: Session,
     picture: Picture,
+    overlay: Overlay,
+    governor: Governor,
+    gamepads: Option<Gamepads>,
     target: RenderTarget,
     window: Option<(GameWindow, Renderer)>,
     title: String,
     last_frame: Instant,
     has_pointer: bool,
+    has_focus: bool,
     failure: Option<GlError>,
 }
 
-pub fn run(session: Session) -> Result<(), String> {
+pub fn run(session: Session, quality: Quality) -> Result<(), String> {
     let no_display = |_| "quintet-play cannot open a window: there is no display. Run it on a desktop".to_owned();
     let mut player = Player {
         session,
         picture: Picture::default(),
+        overlay: Overlay::default(),
+        governor: Governor::new(quality),
+        gamepads: Gamepads::open(),
         target: RenderTarget::default(),
         window: None,
         title: String::new(),
         last_frame: Instant::now(),
         has_pointer: false,
+        has_focus: true,
         failure: None,
     };
     EventLoop::new().map_err(no_display)?.run_app(&mut player).map_err(|error| error.to_string())?;
@@ -52,17 +62,20 @@ impl Player {
         let Some((window, renderer)) = &mut self.window else { return Ok(()) };
         let elapsed = self.last_frame.elapsed();
         self.last_frame += elapsed;
+        if let Some(gamepads) = &mut self.gamepads {
+            gamepads.poll(self.has_focus.then_some(&mut self.session.input));
+        }
         self.session.advance(elapsed.as_secs_f32());
         self.picture.update(&mut self.session.game);
         self.picture.update_probes(&mut self.session.game, renderer)?;
+        self.overlay.update(&mut self.picture.scene, &self.session.game, self.session.view.walk_test());
         let size = window.size().as_vec2();
-        let is_slow = renderer.is_software();
-        let shrink = if is_slow { (MAX_PIXELS_IN_SOFTWARE / size.element_product()).sqrt().min(1.0) } else { 1.0 };
-        let settings =
-            Settings { antialiasing: !is_slow, shadows: !is_slow, ambient_occlusion: !is_slow, ..Settings::default() };
-        let view = self.session.view.camera_view(&self.session.game, size);
-        renderer.draw(&mut self.target, &self.picture.scene, &view, (size * shrink).as_uvec2(), &settings)?;
-        let title = self.session.title(if self.has_pointer { "Esc frees the pointer" } else { "click to look around" });
+        let (pixels, settings) = self.governor.choose(size, renderer.is_software(), elapsed.as_secs_f32());
+        let view = self.session.camera_view(size);
+        renderer.draw(&mut self.target, &self.picture.scene, &view, pixels, &settings)?;
+        let advice = if self.has_pointer { "Esc frees the pointer" } else { "click to look around" };
+        let notice = if self.governor.has_dropped_shadows() { " - shadows are off, to stay playable" } else { "" };
+        let title = self.session.title(advice) + notice;
         if self.title != title {
             window.set_title(&title);
             self.title = title;
@@ -114,9 +127,13 @@ impl ApplicationHandler for Player {
         let input = &mut self.session.input;
         match event {
             WindowEvent::CloseRequested => events.exit(),
-            WindowEvent::Focused(true) => self.session.game.rescan(),
+            WindowEvent::Focused(true) => {
+                self.has_focus = true;
+                self.session.game.rescan();
+            }
             WindowEvent::Focused(false) => {
                 input.release_all();
+                self.has_focus = false;
                 self.capture(false);
             }
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {

@@ -25,6 +25,7 @@ pub use prefab::{Override, Overrides, Prefab};
 pub use read::Loaded;
 pub use read_value::value_from_ron;
 pub(crate) use shadowing::{FormatBuilder, NameHolder};
+pub(crate) use spelling::suggestion;
 pub use write::value_to_ron;
 
 use crate::id::AssetId;

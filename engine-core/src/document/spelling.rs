@@ -10,7 +10,7 @@ use crate::Diagnostic;
 use crate::reflect::{Field, Fields, Value};
 
 /// The warning for a name that is one of `known` but for letter case or, if it is long enough, one slip.
-fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+pub(crate) fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
     let allowed_slips = usize::from(name.len() > 4);
     let is_near = |known: &&str| strsim::osa_distance(&name.to_lowercase(), &known.to_lowercase()) <= allowed_slips;
     let meant = known.into_iter().find(is_near)?;

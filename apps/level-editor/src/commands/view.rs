@@ -1,7 +1,8 @@
 //! The commands that move the view or start the game. None changes the level.
 
-use engine_core::document::RecordId;
-use engine_core::level::Camera;
+use engine_core::document::{Record, RecordId};
+use engine_core::level::{Camera, PlayerStart};
+use glam::Vec3;
 use shell::Workspace;
 
 use crate::LevelEditor;
@@ -9,6 +10,8 @@ use crate::ops::to_millimetres;
 
 /// In metres above the floor.
 const FIRST_SECTION: f32 = 2.5;
+/// A line of sight that falls less than this in a metre meets a section too far off to count.
+const MIN_DOWNWARD_LOOK: f32 = -0.05;
 
 impl LevelEditor {
     /// In every pane. With no `ids`, frames the whole level.
@@ -52,10 +55,37 @@ impl LevelEditor {
         }
     }
 
+    pub fn play(&mut self, workspace: &mut Workspace) {
+        workspace.play(self.play_arguments(workspace));
+    }
+
     pub fn play_from_here(&mut self, workspace: &mut Workspace) {
+        workspace.play(vec![format!("--from={}", self.viewpoint())]);
+    }
+
+    /// They name the selected Player start, and give the camera for a level that has none.
+    pub(crate) fn play_arguments(&self, workspace: &Workspace) -> Vec<String> {
+        let selection = &workspace.tab.selection;
+        let is_start = |id: &RecordId| workspace.tab.document.record(*id).is_some_and(Record::has::<PlayerStart>);
+        let start = selection.active().into_iter().chain(selection.ids()).find(is_start);
+        let mut arguments = vec![format!("--or-from={}", self.viewpoint())];
+        arguments.extend(start.map(|id| format!("--start={id}")));
+        arguments
+    }
+
+    /// The camera, as the player takes it. From above a section it is brought down into the rooms that it sees.
+    fn viewpoint(&self) -> String {
         let camera = self.view.camera_view();
-        let [x, y, z] = camera.position.to_array();
+        let direction = camera.orientation * Vec3::NEG_Z;
+        let mut position = camera.position;
+        if let Some(section) = self.world.marks.section()
+            && position.y > section
+            && direction.y < MIN_DOWNWARD_LOOK
+        {
+            position += direction * (section - position.y) / direction.y;
+        }
+        let [x, y, z] = position.to_array();
         let (yaw, pitch, _) = camera.orientation.to_euler(glam::EulerRot::YXZ);
-        workspace.play(vec![format!("--from={x},{y},{z},{},{}", yaw.to_degrees(), pitch.to_degrees())]);
+        format!("{x},{y},{z},{},{}", yaw.to_degrees(), pitch.to_degrees())
     }
 }

@@ -92,7 +92,9 @@ impl Dock {
             let mates = default.iter_leaves().map(|(_, leaf)| &leaf.tabs).filter(|tabs| tabs.contains(&tab)).flatten();
             let tree = self.state.main_surface_mut();
             let beside_mate = mates.into_iter().find_map(|mate| tree.find_tab(mate));
-            let place = beside_mate.or_else(|| tree.find_tab_from(|other| other.id == panel_ids::PROBLEMS));
+            // The settings' form needs a tall place.
+            let is_host = |other: &Tab| other.id == panel_ids::PROBLEMS && tab.id != panel_ids::SETTINGS;
+            let place = beside_mate.or_else(|| tree.find_tab_from(is_host));
             if let Some((node, _)) = place {
                 tree[node].append_tab(tab);
             } else {

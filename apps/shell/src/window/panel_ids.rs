@@ -3,6 +3,7 @@
 pub const ASSETS: &str = "panel.assets";
 pub const PREVIEW: &str = "panel.preview";
 pub const PROBLEMS: &str = "panel.problems";
+pub const SETTINGS: &str = "panel.project_settings";
 pub const HISTORY: &str = "panel.history";
 pub const CONFLICTS: &str = "panel.conflicts";
 

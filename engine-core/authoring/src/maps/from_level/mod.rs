@@ -9,8 +9,8 @@ use std::sync::Arc;
 use engine_core::assets::Catalog;
 use engine_core::document::{Component, Document, Record, RecordId};
 use engine_core::level::{
-    Brush, BrushRole, Camera, Hierarchy, Layer, Light, LightKind, Mesh, Movable, ParticleEmitter, Script, Text,
-    Transform,
+    Brush, BrushRole, Camera, Hierarchy, Layer, Light, LightKind, Mesh, Movable, ParticleEmitter, PlayerStart, Script,
+    Text, Transform,
 };
 use engine_core::text::{UniqueNames, counted, listed};
 use glam::DAffine3;
@@ -237,6 +237,9 @@ impl Walk<'_> {
     fn add_entity(&mut self, id: RecordId, record: &Record, mut keys: Keys, context: &mut Context) {
         let has_contents = self.hierarchy.has_children(id);
         let has_shape = geometry::has_shape(record);
+        if record.has::<PlayerStart>() && self.add_player_start(id, record, &keys, context) {
+            return;
+        }
         let is_movable = record.has::<Movable>();
         let is_classless =
             keys.class().is_empty() && is_movable && context.owner.is_none() && (has_contents || has_shape);
@@ -263,6 +266,20 @@ impl Walk<'_> {
         keys.note_name(record.name());
         let entity = Pending::new(Some(id), keys, context.world_from_local, context.holder);
         context.owner = Some(self.entities.add(Pending { is_movable, is_classless, ..entity }));
+    }
+
+    /// It is a point, which takes none of the brushes below it. Returns false if its class is not a player's.
+    fn add_player_start(&mut self, id: RecordId, record: &Record, keys: &Keys, context: &Context) -> bool {
+        let mut keys = keys.clone();
+        if keys.class().is_empty() {
+            keys.set_class(keys::PLAYER_START);
+        } else if keys.class() != keys::PLAYER_START {
+            return false;
+        }
+        keys.note_name(record.name());
+        let lift = DAffine3::from_translation(self.geometry.units.to_level(keys::PLAYER_ORIGIN));
+        self.entities.add(Pending::new(Some(id), keys, lift * context.world_from_local, context.holder));
+        true
     }
 
     fn add_parts(&mut self, id: RecordId, record: &Record, context: Context) {

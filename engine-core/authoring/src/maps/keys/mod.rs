@@ -18,6 +18,9 @@ use serde_json::Value;
 
 pub const CLASS: &str = "classname";
 pub const WORLD: &str = "worldspawn";
+pub const PLAYER_START: &str = "info_player_start";
+/// In map units. The Quake games put a player's origin this far above the feet, where a Player start stands.
+pub const PLAYER_ORIGIN: DVec3 = DVec3::new(0.0, 0.0, 24.0);
 /// Holds an entity's name, where its other keys do not give that.
 pub const NAME: &str = "_name";
 pub const ORIGIN_DECIMALS: i32 = 3;

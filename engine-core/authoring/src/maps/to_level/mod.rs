@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use engine_core::document::{Document, Format, Record, RecordId};
-use engine_core::level::{Layer, Movable, Transform};
+use engine_core::level::{Layer, Movable, PlayerStart, Transform};
 use glam::DVec3;
 use quake_formats::map::Map;
 use quake_formats::{Encoding, Problem};
@@ -178,12 +178,14 @@ impl Builder<'_> {
             _ => format!("{} {}", keys.class(), (node.center * 1e3).as_i64vec3()),
         };
         let aim = if lights::is_light(keys.class()) { self.targets.aim(&keys) } else { None };
+        let is_start = node.kind == NodeKind::Point && keys.class() == keys::PLAYER_START;
+        let above_feet = if is_start { self.settings.units.to_level(keys::PLAYER_ORIGIN) } else { DVec3::ZERO };
         let transform = match (node.kind, node.pivot) {
             (NodeKind::World | NodeKind::Layer, _) => Transform::default(),
             (NodeKind::Point, _) => {
                 let angles = aim.map_or_else(|| Angles::of(&keys), Angles::towards);
                 angles.note(&mut keys);
-                Transform { rotation: angles.rotation().as_vec3(), ..parent.point(node.center) }
+                Transform { rotation: angles.rotation().as_vec3(), ..parent.point(node.center - above_feet) }
             }
             (_, Some(pivot)) => parent.grid_point(pivot, FINE_GRID),
             (_, None) => parent.grid_point(node.center, GRID),
@@ -195,6 +197,7 @@ impl Builder<'_> {
             NodeKind::Layer => record = record.with_component(&Layer { name: node.name() }),
             NodeKind::Group => links::note_origin(&mut keys, origin),
             NodeKind::Brushes if tools::is_movable(keys.class()) => record = record.with_component(&Movable {}),
+            NodeKind::Point if is_start => record = record.with_component(&PlayerStart {}),
             NodeKind::Point if lights::is_light(keys.class()) => {
                 let light = self.photometry.light(&keys, aim);
                 lights::note(&light, &mut keys);
@@ -203,8 +206,8 @@ impl Builder<'_> {
             _ => {}
         }
         // An origin that an export would spell the same is left to the transform.
-        let spelt = keys::spaced(self.settings.units.to_map(origin).to_array(), keys::ORIGIN_DECIMALS);
-        if node.kind == NodeKind::Point && origin != DVec3::ZERO && keys.get("origin") == Some(&spelt) {
+        let spelt = keys::spaced(self.settings.units.to_map(origin + above_feet).to_array(), keys::ORIGIN_DECIMALS);
+        if node.kind == NodeKind::Point && origin + above_feet != DVec3::ZERO && keys.get("origin") == Some(&spelt) {
             keys.remove("origin");
         }
         self.store(keys, &mut record, node.line);
