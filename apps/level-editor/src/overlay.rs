@@ -8,6 +8,10 @@ use engine_core::Bounds;
 use glam::{Affine3A, Vec2, Vec3};
 use viewport::gizmo::Gizmo;
 
+const ARC_SEGMENTS: u8 = 12;
+/// In metres.
+const ARROWHEAD: f32 = 0.18;
+
 /// Painted in order, so later shapes cover earlier ones.
 pub type Overlay = Vec<Shape>;
 
@@ -71,6 +75,25 @@ pub fn circle(center: Vec3, right: Vec3, up: Vec3, sides: usize) -> impl Iterato
         center + right * cos + up * sin
     };
     (0..sides).map(move |index| [point(index), point(index + 1)])
+}
+
+/// The segments of a parabola between two points. It clears the ledge of the higher one.
+pub fn arc(from: Vec3, to: Vec3) -> Vec<[Vec3; 2]> {
+    let span = (to - from).with_y(0.0).length();
+    let rise = (to.y - from.y).abs();
+    let bulge = (span * 0.15).min(2.0) + rise.min(span * 4.0) * 0.4;
+    let point = |index: u8| {
+        let share = f32::from(index) / f32::from(ARC_SEGMENTS);
+        from.lerp(to, share) + Vec3::Y * bulge * 4.0 * share * (1.0 - share)
+    };
+    (0..ARC_SEGMENTS).map(|index| [point(index), point(index + 1)]).collect()
+}
+
+/// The barbs at the end of a segment.
+pub fn arrowhead([from, tip]: [Vec3; 2]) -> [[Vec3; 2]; 4] {
+    let back = (from - tip).normalize_or(Vec3::Y);
+    let (right, up) = back.any_orthonormal_pair();
+    [right, -right, up, -up].map(|side| [tip, tip + (back + side * 0.35) * ARROWHEAD])
 }
 
 pub fn box_edges(bounds: Bounds, world_from_local: Affine3A) -> impl Iterator<Item = [Vec3; 2]> {

@@ -125,7 +125,8 @@ impl<T: Load> AnySlot for Slot<T> {
 pub struct Assets {
     catalog: Arc<Catalog>,
     slots: FxHashMap<SlotKey, Weak<dyn AnySlot>>,
-    images: ImageCache,
+    /// `None` if models and materials are loaded without their textures.
+    images: Option<ImageCache>,
     /// Each load sends its asset's id as it ends.
     sender: mpsc::Sender<AssetId>,
     finished: mpsc::Receiver<AssetId>,
@@ -141,7 +142,7 @@ impl Assets {
         Self {
             catalog,
             slots: FxHashMap::default(),
-            images: ImageCache::default(),
+            images: Some(ImageCache::default()),
             sender,
             finished,
             pending: 0,
@@ -154,6 +155,12 @@ impl Assets {
     #[must_use]
     pub fn waking(self, wake: impl Fn() + Send + Sync + 'static) -> Self {
         Self { wake: Arc::new(wake), ..self }
+    }
+
+    /// For when only shapes matter: models and materials are loaded without their textures, which is much quicker.
+    #[must_use]
+    pub fn untextured(self) -> Self {
+        Self { images: None, ..self }
     }
 
     /// What ids are looked up in.
@@ -212,7 +219,7 @@ impl Assets {
 
     fn start(&mut self, id: AssetId, slot: Arc<dyn AnySlot>) {
         let file = self.catalog.file(id).ok_or_else(|| Diagnostic::error(self.catalog.root(), "an asset is missing"));
-        let work = slot.prepare(file, Sources { catalog: self.catalog.clone(), images: Some(self.images.clone()) });
+        let work = slot.prepare(file, Sources { catalog: self.catalog.clone(), images: self.images.clone() });
         let sender = self.sender.clone();
         let wake = self.wake.clone();
         let loading = self.loading.clone();

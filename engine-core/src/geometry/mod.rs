@@ -4,6 +4,8 @@ mod bounds;
 mod bvh;
 mod decompose;
 mod mapping;
+#[doc(hidden)]
+pub mod shapes;
 
 pub use bounds::Bounds;
 pub(crate) use bvh::Bvh;

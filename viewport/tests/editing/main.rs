@@ -2,6 +2,7 @@
 
 mod area;
 mod brushes;
+mod diagrams;
 mod edges;
 mod emphasis;
 mod gizmo;

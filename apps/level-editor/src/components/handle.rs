@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use authoring::{EditError, Transaction};
 use engine_core::document::RecordId;
+use engine_core::level::Transform;
 use glam::{Affine3A, Vec2, Vec3};
 use viewport::{CameraView, Ray};
 
@@ -148,6 +149,20 @@ impl Handle {
         let is_world_axis = axis.abs().max_element() > 0.999;
         let zero = if is_world_axis && self.edit.lands_on_grid() { 0.0 } else { start.dot(axis) };
         Some(start + axis * (snapped(along - zero, step) + zero - start.dot(axis)))
+    }
+
+    /// For the handle on a face of a box around the entity: changes `size` so that the face comes to `to`, and moves
+    /// the entity so that the opposite face stays. Returns that move, in the entity's space.
+    pub fn move_face(&self, tx: &mut Transaction, size: &mut Vec3, to: Vec3) -> Result<Vec3, EditError> {
+        let side = self.axis.unwrap_or_default();
+        let axis = side.abs().max_position();
+        let old = size[axis];
+        size[axis] = to_millimetres((old + (to - self.local).dot(side)).max(0.01));
+        let shift = side * (size[axis] - old) * 0.5;
+        tx.update(self.id, |transform: &mut Transform| {
+            *transform = transform.moved_to(transform.parent_from_local().transform_point3(shift));
+        })?;
+        Ok(shift)
     }
 
     /// Moves it to a point in the world.

@@ -3,7 +3,7 @@
 use authoring::{EditError, Transaction};
 use engine_core::Bounds;
 use engine_core::document::{Format, Record};
-use engine_core::level::{ReflectionProbe, Transform};
+use engine_core::level::ReflectionProbe;
 use glam::{Vec3, vec3};
 use shell::icons;
 
@@ -55,21 +55,15 @@ struct MoveFace;
 
 impl HandleEdit for MoveFace {
     fn apply(&self, tx: &mut Transaction, handle: &Handle, to: Vec3) -> Result<(), EditError> {
-        let side = handle.axis.unwrap_or_default();
-        let axis = side.abs().max_position();
-        let old = tx.document().component::<ReflectionProbe>(handle.id).unwrap_or_default().size[axis];
-        let new = to_millimetres((old + (to - handle.local).dot(side)).max(0.01));
-        // The opposite face stays where it is, and so does a capture point that has been placed.
-        let shift = side * (new - old) * 0.5;
+        let mut size = tx.document().component::<ReflectionProbe>(handle.id).unwrap_or_default().size;
+        let shift = handle.move_face(tx, &mut size, to)?;
         tx.update(handle.id, |probe: &mut ReflectionProbe| {
-            probe.size[axis] = new;
+            probe.size = size;
+            // A capture point that has been placed stays where it is.
             if probe.capture_point != Vec3::ZERO {
                 let half_size = probe.size.abs() * 0.5;
                 probe.capture_point = (probe.capture_point - shift).clamp(-half_size, half_size).map(to_millimetres);
             }
-        })?;
-        tx.update(handle.id, |transform: &mut Transform| {
-            *transform = transform.moved_to(transform.parent_from_local().transform_point3(shift));
         })
     }
 

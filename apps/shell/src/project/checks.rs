@@ -212,8 +212,9 @@ impl OpenProject {
         } else if self.has_editing_paused(tab) {
             let document = engine_core::document::Document::clone(&tab.document);
             let file = state.file.clone().unwrap_or("Untitled".into());
+            let checker = self.checks.checker.clone();
             let work = move || DocumentProblems {
-                problems: check::document_problems(&index, &file, &document.stored()),
+                problems: checker.unsaved(&index, &file, &document.stored()),
                 is_from_file: false,
             };
             self.checks.document.start(&self.ctx, state, work);

@@ -15,8 +15,9 @@ mod shadows;
 mod sky;
 mod sprites;
 
-use self::aids::{edges, grid, outline, probe_balls, see_through, wireframe};
+use self::aids::{diagrams, edges, grid, outline, probe_balls, see_through, wireframe};
 use self::post::{bloom, occlusion, resolve, tone_mapping};
+pub(super) use self::shadows::size_like_automatic;
 use super::frame::Frame;
 use super::gpu::Gpu;
 use super::targets::{Target, Targets};
@@ -44,6 +45,7 @@ const PASSES: &[Pass] = &[
     tone_mapping::DEPTH,
     grid::COVER,
     grid::PASS,
+    diagrams::PASS,
     sprites::PAINTED,
     see_through::AIDS,
     see_through::GHOSTS,

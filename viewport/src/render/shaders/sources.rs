@@ -44,6 +44,7 @@ pub fn of(shader: Shader) -> String {
         Shader::Sky => &[OUTPUT, &[include_str!("sky.glsl")]],
         Shader::Sprites => &[OUTPUT, &[include_str!("sprites.glsl")]],
         Shader::Grid => &[&[include_str!("grid.glsl")]],
+        Shader::Diagram => &[&[include_str!("diagram.glsl")]],
         Shader::Edges => &[&[include_str!("edges.glsl")]],
         Shader::Outline => &[&[include_str!("outline.glsl")]],
         Shader::ProbeBall => &[&[TONE, PROBES, include_str!("lighting/probe_ball.glsl")]],

@@ -6,9 +6,12 @@ use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 use engine_core::assets::AssetKind;
 use engine_core::bake::{self, Bake};
+use engine_core::document::Document;
+use engine_core::runtime::ProjectSettings;
 use engine_core::{Diagnostic, safe_write, text};
 use rayon::prelude::*;
 
+use super::navigation::{self, KeptMesh};
 use crate::kinds::{self, Dependence};
 use crate::project::Index;
 
@@ -16,11 +19,13 @@ use crate::project::Index;
 pub struct Checker {
     known: Mutex<BTreeMap<u64, Vec<Diagnostic>>>,
     recalled: Once,
+    /// Of the level that was last checked on its own.
+    mesh: Mutex<KeptMesh>,
 }
 
 impl Default for Checker {
     fn default() -> Self {
-        Self { known: Mutex::default(), recalled: Once::new() }
+        Self { known: Mutex::default(), recalled: Once::new(), mesh: Mutex::default() }
     }
 }
 
@@ -29,6 +34,9 @@ struct Surroundings {
     declarations: Vec<Option<u64>>,
     /// A font reads pages and texts that are not assets.
     plain_files: u64,
+    /// Who must be able to reach what a level marks.
+    navigation: String,
+    collision_layers: Option<Vec<String>>,
 }
 
 impl Surroundings {
@@ -39,6 +47,8 @@ impl Surroundings {
         Self {
             declarations: declarations.map(|entry| index.fingerprint(entry.id)).collect(),
             plain_files: text::content_hash(format!("{plain_files:?}").as_bytes()),
+            navigation: navigation::settings_key(index),
+            collision_layers: ProjectSettings::read(index.root()).ok().map(|settings| settings.collision_layers),
         }
     }
 
@@ -51,7 +61,10 @@ impl Surroundings {
             Dependence::Nothing => String::new(),
         };
         let bakes = if entry.kind == AssetKind::Level { states_of_bakes(index, path) } else { Vec::new() };
-        let all = (env!("CARGO_PKG_VERSION"), path, index.fingerprint(entry.id)?, index.faults(path), beyond, bakes);
+        let reach = (entry.kind == AssetKind::Level).then(|| (&self.navigation, navigation::is_prefab(index, path)));
+        let layers = matches!(entry.kind, AssetKind::Level | AssetKind::Model).then_some(&self.collision_layers);
+        let own = (path, index.fingerprint(entry.id)?, index.faults(path));
+        let all = (env!("CARGO_PKG_VERSION"), own, beyond, bakes, reach, layers);
         Some(text::content_hash(format!("{all:?}").as_bytes()))
     }
 }
@@ -65,7 +78,21 @@ fn states_of_bakes(index: &Index, level: &str) -> Vec<u64> {
 impl Checker {
     /// The problems of the asset at `path`.
     pub fn one_asset(&self, index: &Index, path: &str) -> Vec<Diagnostic> {
-        self.problems(index, path, Surroundings::of(index).key(index, path))
+        self.with_mesh(|mesh| self.problems(index, path, Surroundings::of(index).key(index, path), mesh))
+    }
+
+    /// The problems of a document that would be saved at `file`, without their lines.
+    pub fn unsaved(&self, index: &Index, file: &Path, document: &Document) -> Vec<Diagnostic> {
+        self.with_mesh(|mesh| super::document_problems(index, file, document, mesh))
+    }
+
+    /// The lock is not held meanwhile, so no check waits for another.
+    fn with_mesh(&self, check: impl FnOnce(&mut KeptMesh) -> Vec<Diagnostic>) -> Vec<Diagnostic> {
+        let kept = || self.mesh.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut mesh = kept().take();
+        let problems = check(&mut mesh);
+        *kept() = mesh;
+        problems
     }
 
     /// The problems of every asset. What is known of their earlier versions is dropped.
@@ -74,7 +101,7 @@ impl Checker {
         let keyed: Vec<_> = index.facts.keys().map(|path| (path, surroundings.key(index, path))).collect();
         let current: BTreeSet<u64> = keyed.iter().filter_map(|(_, key)| *key).collect();
         self.known().retain(|key, _| current.contains(key));
-        keyed.into_par_iter().flat_map_iter(|(path, key)| self.problems(index, path, key)).collect()
+        keyed.into_par_iter().flat_map_iter(|(path, key)| self.problems(index, path, key, &mut None)).collect()
     }
 
     /// Takes in what [`Self::remember`] wrote, on the first call. A missing or damaged file only costs time.
@@ -103,12 +130,12 @@ impl Checker {
         self.known.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn problems(&self, index: &Index, path: &str, key: Option<u64>) -> Vec<Diagnostic> {
+    fn problems(&self, index: &Index, path: &str, key: Option<u64>, mesh: &mut KeptMesh) -> Vec<Diagnostic> {
         if let Some(known) = key.and_then(|key| self.known().get(&key).cloned()) {
             return known;
         }
         engine_core::work::count(1);
-        let problems = super::asset_problems(index, path).unwrap_or_else(|problem| vec![problem]);
+        let problems = super::asset_problems(index, path, mesh).unwrap_or_else(|problem| vec![problem]);
         if let Some(key) = key
             && is_as_indexed(index, path)
         {

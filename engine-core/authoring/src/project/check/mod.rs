@@ -2,6 +2,7 @@
 
 mod checker;
 mod fields;
+mod navigation;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -14,6 +15,7 @@ use engine_core::{Diagnostic, text};
 
 pub use self::checker::Checker;
 use self::fields::{Fault, Walk};
+use self::navigation::KeptMesh;
 use super::index::matching;
 use super::{Index, Scanner};
 use crate::kinds::{self, Checked};
@@ -45,6 +47,7 @@ pub fn project_problems(index: &Index) -> Vec<Diagnostic> {
     problems.extend(handle_problems(index));
     problems.extend(crate::git::driver_problem(index.root()));
     let settings = engine_core::runtime::ProjectSettings::read(index.root());
+    problems.extend(settings.iter().flat_map(|settings| navigation::agent_problems(settings, index.root())));
     problems.extend(settings.map_or_else(|problem| vec![problem], |it| it.warnings(index.root())));
     let mut by_folded_path = BTreeMap::new();
     for path in index.files.keys() {
@@ -80,8 +83,8 @@ fn handle_problems(index: &Index) -> Vec<Diagnostic> {
 /// What is wrong with the records of a document that would be saved at `file`.
 ///
 /// It leaves out line numbers, and the checks of a graph's logic and a font's pages and glyphs, which their editors run.
-pub fn document_problems(index: &Index, file: &Path, document: &Document) -> Vec<Diagnostic> {
-    match RecordProblems::of(index, file, document) {
+fn document_problems(index: &Index, file: &Path, document: &Document, mesh: &mut KeptMesh) -> Vec<Diagnostic> {
+    match RecordProblems::of(index, file, document, mesh) {
         Ok(mut found) => {
             if let Some(field) = kinds::of(document.format().kind()).checks.field_written_on_save {
                 found.of_fields.retain(|(_, (names, _))| names != field);
@@ -92,7 +95,7 @@ pub fn document_problems(index: &Index, file: &Path, document: &Document) -> Vec
     }
 }
 
-fn asset_problems(index: &Index, path: &str) -> Result<Vec<Diagnostic>, Diagnostic> {
+fn asset_problems(index: &Index, path: &str, mesh: &mut KeptMesh) -> Result<Vec<Diagnostic>, Diagnostic> {
     let Some(kind) = AssetKind::of(path) else { return Ok(Vec::new()) };
     let checks = &kinds::of(kind).checks;
     let file = index.file(path);
@@ -107,7 +110,7 @@ fn asset_problems(index: &Index, path: &str) -> Result<Vec<Diagnostic>, Diagnost
     let bytes = text::read_file(&file)?;
     let loaded = Document::parse(&bytes, &file, &format)?;
     let document = loaded.document;
-    let mut found = RecordProblems::of(index, &file, &document)?;
+    let mut found = RecordProblems::of(index, &file, &document, mesh)?;
     found.others.extend(of_loading);
     found.others.extend(loaded.problems);
     let faulty: Vec<_> = found.of_fields.iter().map(|(id, _)| *id).collect();
@@ -127,10 +130,13 @@ struct RecordProblems {
 }
 
 impl RecordProblems {
-    fn of(index: &Index, file: &Path, document: &Document) -> Result<Self, Diagnostic> {
+    fn of(index: &Index, file: &Path, document: &Document, mesh: &mut KeptMesh) -> Result<Self, Diagnostic> {
         let live = (kinds::of(document.format().kind()).checks.live)(file, document, &index.catalog)?;
         let mut found = Self { of_fields: Vec::new(), others: live.problems };
         let entities = live.resolved.as_ref();
+        if let Some(level) = entities.filter(|level| level.format().kind() == AssetKind::Level) {
+            found.others.extend(navigation::level_problems(index, file, level, mesh));
+        }
         for (id, conflict) in crate::merge::conflicts(document) {
             found.others.push(Diagnostic::error(file, crate::merge::describe(document, id, &conflict)).about(id));
         }

@@ -1,5 +1,6 @@
 //! The passes that only an editor asks for.
 
+pub mod diagrams;
 pub mod edges;
 pub mod grid;
 pub mod outline;
