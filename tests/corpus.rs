@@ -177,3 +177,27 @@ fn skinning_and_morphing_while_drawing_give_the_picture_and_the_picks_of_moved_v
     }
     assert!(count > 5);
 }
+
+#[test]
+#[cfg_attr(not(corpus), ignore = "QUINTET_CORPUS is not set")]
+fn paths_agree_with_detour_on_what_is_reachable_and_are_no_longer() {
+    for (name, pairs) in &expected("navigation") {
+        let folder = with_project();
+        let source = corpus().join("navigation").join(name);
+        quintet(folder.path(), &["import", source.to_str().unwrap(), "--into", "game", "--level"]).ok();
+        let level = format!("game/{}.level.ron", Path::new(name).file_stem().unwrap().display());
+        for pair in pairs.as_array().unwrap() {
+            let [from, to] =
+                ["from", "to"].map(|end| format!("--{end}={},{},{}", pair[end][0], pair[end][1], pair[end][2]));
+            let found =
+                quintet(folder.path(), &["path", &level, &from, &to, "--agent", "0.6,2,0.9,45", "--json"]).json();
+            let points: Option<Vec<glam::DVec3>> = serde_json::from_value(found["points"].clone()).unwrap();
+            assert_eq!(points.is_some(), pair["length"].is_number(), "{name}: {pair}");
+            if let Some(points) = points {
+                let length: f64 = points.windows(2).map(|step| (step[1] - step[0]).with_y(0.0).length()).sum();
+                let ratio = length / pair["length"].as_f64().unwrap();
+                assert!((0.94..=1.05).contains(&ratio), "{name}: {length} for {pair}");
+            }
+        }
+    }
+}

@@ -2,6 +2,7 @@
 
 mod bakes;
 mod brushes;
+mod colliders;
 #[path = "../common/mod.rs"]
 mod common;
 mod decals;
@@ -12,11 +13,17 @@ mod linked;
 mod live;
 mod looks;
 mod manual_names;
+mod navigation;
+mod path_command;
+mod physics;
 mod runtime;
 mod script_limits;
 mod scripts;
+mod settings;
 mod shadowing;
 mod sizes;
+#[cfg(feature = "editors")]
+mod walking;
 
 use std::path::{Path, PathBuf};
 

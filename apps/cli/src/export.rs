@@ -11,7 +11,10 @@ use engine_core::assets::{AssetKind, Sources};
 use engine_core::document::Document;
 use engine_core::font::{Bake, FontData};
 
+use crate::agent::{self, Agent};
 use crate::{Failure, kind_of, warn};
+
+const FORMATS: [&str; 7] = ["glb", "gltf", "json", "map", "nav.json", "navmesh", "nav.obj"];
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -20,13 +23,21 @@ pub struct Arguments {
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// Without it, the output's ending decides
-    #[arg(long, value_name = "F", value_parser = [&["glb", "gltf", "json", "map"][..], &Variant::ALL.map(|(_, name)| name)].concat())]
+    #[arg(long, value_name = "F", value_parser = [&FORMATS[..], &Variant::ALL.map(|(_, name)| name)].concat())]
     format: Option<String>,
+    /// For a navigation mesh: one of the project's agents, or the size of one that only walks. Without it, all
+    #[arg(long, value_name = agent::VALUE_NAME, value_parser = Agent::parse, allow_hyphen_values = true)]
+    agent: Option<Agent>,
 }
 
-pub fn run(Arguments { file, output, format }: &Arguments) -> Result<(), Failure> {
+pub fn run(Arguments { file, output, format, agent }: &Arguments) -> Result<(), Failure> {
     file.metadata().map_err(Diagnostic::io(file, "read"))?;
     let catalog = Sources::for_project(file).catalog;
+    if let Some(agent) = agent {
+        let agent = agent.settings(file, &catalog)?;
+        warn(&authoring::export::export_for_agent(file, output, format.as_deref(), catalog, agent)?);
+        return Ok(());
+    }
     if kind_of(file) != Some(AssetKind::Font) {
         warn(&authoring::export::export(file, output, format.as_deref(), catalog)?);
         return Ok(());

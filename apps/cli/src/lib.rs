@@ -1,5 +1,6 @@
 //! The `quintet` command. It needs no window or display.
 
+mod agent;
 mod animate;
 mod bake;
 mod export;
@@ -8,6 +9,7 @@ mod import;
 mod info;
 mod manage;
 mod merge;
+mod path;
 mod render;
 mod versions;
 
@@ -58,6 +60,8 @@ enum Command {
     Render(render::Arguments),
     /// Brings a level's baked reflection probes up to date
     Bake(bake::Arguments),
+    /// Finds the way between two points of a level
+    Path(path::Arguments),
     /// Writes an asset in a format that other programs read
     Export(export::Arguments),
     /// Tells what has changed between two versions of a document, by entity and field
@@ -109,6 +113,7 @@ pub fn main() -> ExitCode {
         Command::Simulate(arguments) => arguments.run(),
         Command::Render(arguments) => render::run(&arguments),
         Command::Bake(arguments) => bake::run(&arguments),
+        Command::Path(arguments) => arguments.run(),
         Command::Export(arguments) => export::run(&arguments),
         Command::Font(command) => command.run(),
         Command::Completions { shell } => {

@@ -433,3 +433,20 @@ fn a_paste_keeps_built_in_components_built_in_where_one_project_declares_their_n
     assert_eq!(shines(&mut plain, "Torch"), Some(3.0));
     assert!(plain.shows("a built-in component has that name here") && plain.saved().contains("fuel: 9"));
 }
+
+#[test]
+fn navigation_is_exported_from_the_menu_and_the_next_export_is_named_after_it() {
+    let mut desk = Desk::with(YARD);
+    desk.command("Cube");
+    let folder = desk.sandbox.outside("exports");
+    fs::create_dir_all(&folder).unwrap();
+    desk.command("Export navigation");
+    desk.enter("Polygons");
+    desk.enter(&folder.join("ways").to_string_lossy());
+    desk.wait_until("it is written", |_| folder.join("ways.nav.json").exists());
+    assert!(fs::read_to_string(folder.join("ways.nav.json")).unwrap().contains(r#""neighbours":["#));
+    desk.command("Export navigation");
+    desk.enter("Detour");
+    desk.key(Key::Enter);
+    desk.wait_until("it is written", |_| folder.join("ways.navmesh").exists());
+}

@@ -6,6 +6,7 @@ use viewport::Quality;
 use crate::keys::*;
 use crate::ui::layout::Tab;
 use crate::window::dialogs::{Dialog, Shortcuts};
+use crate::window::panel_ids;
 use crate::workspace::documents::recovery;
 use crate::{Action, ActionName, Program, Workspace, icons, named};
 
@@ -96,6 +97,10 @@ fn exports<E>(program: Program) -> Vec<Action<E>> {
             all.push(Action::new("File", name, icons::EXPORT, move |_, workspace| workspace.export_as(ending)));
         }
     }
+    if endings.contains(&".navmesh") {
+        let name = named("export_navigation", "Export navigation…");
+        all.push(action("File", name, icons::EXPORT, Workspace::export_navigation));
+    }
     if endings.contains(&".map") {
         let name = named("scale_of_imported_maps", "Scale of imported maps…");
         all.push(action("File", name, icons::RULER, Workspace::choose_map_units));
@@ -129,7 +134,8 @@ pub fn trailing<E>(program: Program, panels: Vec<Tab>) -> Vec<Action<E>> {
     // The first panel cannot be closed, so it needs no action to show it.
     for tab in panels.into_iter().skip(1) {
         let name = named(tab.id, tab.title);
-        all.push(Action::new("Window", name, tab.icon, move |_, workspace| workspace.window.show_panel(tab.id)));
+        let menu = if tab.id == panel_ids::SETTINGS { "File" } else { "Window" };
+        all.push(Action::new(menu, name, tab.icon, move |_, workspace| workspace.window.show_panel(tab.id)));
     }
     if program.blank.is_some() {
         all.push(tab_step(named("next_tab", "Next tab"), Key::PageDown, 1));

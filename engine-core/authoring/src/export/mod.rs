@@ -1,11 +1,15 @@
-//! Levels as glTF or as maps, and levels, materials and graphs as JSON, for other engines.
+//! Levels as glTF, as maps or as navigation meshes, and levels, materials and graphs as JSON, for other engines.
 
+mod colliders;
 mod earlier;
 mod gltf;
 mod json;
+mod json_colliders;
 mod json_meshes;
 mod json_models;
 mod map;
+mod navigation;
+mod numbers;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -13,12 +17,13 @@ use std::sync::Arc;
 
 use engine_core::assets::{AssetKind, Catalog, PROJECT_FILE};
 use engine_core::document::Document;
-use engine_core::runtime::{Game, ProjectSettings};
+use engine_core::navigation::{AgentSettings, LevelNavigation};
+use engine_core::runtime::{ExportedColliders, Game, ProjectSettings};
 use engine_core::{Diagnostic, Severity};
 
 use self::earlier::EarlierGltf;
-pub use self::json::number;
-use crate::kinds::{self, Exportable};
+pub use self::numbers::number;
+use crate::kinds::{self, Exportable, Exporter};
 pub use crate::merge::unsettled;
 use crate::outputs::{Monitor, Outputs};
 use crate::paths::real_path;
@@ -29,6 +34,12 @@ const READING: f32 = 0.1;
 /// How the files that a kind of asset is exported to may end. The first is the usual one.
 pub fn endings(kind: AssetKind) -> &'static [&'static str] {
     kinds::of(kind).exporter.as_ref().map_or(&[], |exporter| exporter.endings)
+}
+
+/// Which of a kind's endings a name has. `.nav.json` wins over `.json`.
+pub fn ending_of(kind: AssetKind, name: &str) -> Option<&'static str> {
+    let name = name.to_ascii_lowercase();
+    endings(kind).iter().copied().filter(|ending| name.ends_with(ending)).max_by_key(|ending| ending.len())
 }
 
 /// Writes `file` to `out` in the format that `ending` names, or else its own ending does. Returns warnings.
@@ -49,38 +60,40 @@ pub fn export_monitored(
     catalog: Arc<Catalog>,
     monitor: &dyn Monitor,
 ) -> Result<Vec<Diagnostic>, Diagnostic> {
-    let refusal = || Diagnostic::error(file, "this kind of file cannot be exported");
-    let kind = AssetKind::of(file).ok_or_else(refusal)?;
-    let exporter = kinds::of(kind).exporter.as_ref().ok_or_else(refusal)?;
-    let name = ending.map_or(out.to_string_lossy().to_lowercase(), |ending| format!(".{ending}"));
-    let Some(&ending) = exporter.endings.iter().find(|ending| name.ends_with(**ending)) else {
-        return Err(Diagnostic::error(
-            out,
-            format!("a {} is exported as {}", kind.noun(), exporter.endings.join(", ")),
-        ));
-    };
+    let (kind, exporter, ending) = choose_format(file, out, ending)?;
+    if let Some(form) = navigation::Form::of(ending) {
+        let export = navigation::Export::claim(file, out, form, project_settings(&catalog)?.agents_or_walker())?;
+        return write_navigation(export, file, exporter, catalog, monitor);
+    }
     let (outputs, companion) = claim(file, out, ending)?;
     monitor.advance(READING / 4.0)?;
     let Exportable { document, catalog, mut warnings } = (exporter.read)(file, catalog)?;
     warnings.extend(conflicts_in(file, &document, &catalog));
     monitor.advance(READING)?;
+    let mut settings = ProjectSettings::default();
+    if document.format().kind() == AssetKind::Level {
+        match project_settings(&catalog) {
+            Ok(own) => settings = own,
+            Err(problem) => warnings.push(Diagnostic { severity: Severity::Warning, ..problem }),
+        }
+    }
+    // A model by itself is no level to walk in.
+    if kind == AssetKind::Model && settings.exported_colliders == ExportedColliders::All {
+        settings.exported_colliders = ExportedColliders::Chosen;
+    }
     let files = if ending == ".json" {
         let schema_name = companion.file_name().unwrap_or_default().to_string_lossy();
-        let data = json::document(&document, &catalog, &schema_name, monitor)?;
+        let data = json::document(&document, &catalog, &settings, &schema_name, monitor)?;
         vec![(companion, json::schema(document.format())), (out.to_owned(), data)]
     } else if ending == ".map" {
         let (bytes, left_out) = map::export(&document, file, &catalog);
         warnings.extend(left_out);
         vec![(out.to_owned(), bytes)]
     } else {
-        let mut game = Game::over(catalog.clone());
+        let mut game = Game::over(catalog.clone()).with_settings(settings.clone());
         game.show(document.clone());
         warnings.extend(game.problems());
         let buffer = (ending == ".gltf").then_some(companion.as_path());
-        let settings = settings_of(&catalog).unwrap_or_else(|problem| {
-            warnings.push(problem);
-            ProjectSettings::default()
-        });
         let exported = gltf::export(&mut game, &settings, file, out, buffer, monitor)?;
         warnings.extend(exported.warnings);
         exported.files
@@ -90,11 +103,57 @@ pub fn export_monitored(
     Ok(warnings)
 }
 
-fn settings_of(catalog: &Catalog) -> Result<ProjectSettings, Diagnostic> {
+/// As [`export`], for the navigation mesh of one agent in place of all the project's.
+pub fn export_for_agent(
+    file: &Path,
+    out: &Path,
+    ending: Option<&str>,
+    catalog: Arc<Catalog>,
+    agent: AgentSettings,
+) -> Result<Vec<Diagnostic>, Diagnostic> {
+    let (_, exporter, ending) = choose_format(file, out, ending)?;
+    let refusal = || Diagnostic::error(out, "only a level's .nav.json, .navmesh or .nav.obj is for an agent");
+    let form = navigation::Form::of(ending).ok_or_else(refusal)?;
+    let export = navigation::Export::claim(file, out, form, vec![agent])?;
+    write_navigation(export, file, exporter, catalog, &|_| ())
+}
+
+/// The kind of `file`, its exporter, and the ending that names the format.
+fn choose_format(
+    file: &Path,
+    out: &Path,
+    ending: Option<&str>,
+) -> Result<(AssetKind, &'static Exporter, &'static str), Diagnostic> {
+    let refusal = || Diagnostic::error(file, "this kind of file cannot be exported");
+    let kind = AssetKind::of(file).ok_or_else(refusal)?;
+    let exporter = kinds::of(kind).exporter.as_ref().ok_or_else(refusal)?;
+    let name = ending.map_or(out.to_string_lossy().to_lowercase(), |ending| format!(".{ending}"));
+    let ending = ending_of(kind, &name).ok_or_else(|| {
+        Diagnostic::error(out, format!("a {} is exported as {}", kind.noun(), exporter.endings.join(", ")))
+    })?;
+    Ok((kind, exporter, ending))
+}
+
+fn write_navigation(
+    export: navigation::Export,
+    file: &Path,
+    exporter: &Exporter,
+    catalog: Arc<Catalog>,
+    monitor: &dyn Monitor,
+) -> Result<Vec<Diagnostic>, Diagnostic> {
+    let Exportable { document, catalog, mut warnings } = (exporter.read)(file, catalog)?;
+    warnings.extend(conflicts_in(file, &document, &catalog));
+    monitor.advance(READING)?;
+    warnings.extend(export.write(&LevelNavigation::load(&document, catalog, file), monitor)?);
+    Ok(warnings)
+}
+
+/// The settings of the project that a catalog is of. Outside a project they are the defaults.
+pub fn project_settings(catalog: &Catalog) -> Result<ProjectSettings, Diagnostic> {
     if catalog.root().as_os_str().is_empty() || !catalog.root().join(PROJECT_FILE).exists() {
         return Ok(ProjectSettings::default());
     }
-    ProjectSettings::read(catalog.root()).map_err(|problem| Diagnostic { severity: Severity::Warning, ..problem })
+    ProjectSettings::read(catalog.root())
 }
 
 /// In `file`, and in the documents that it uses at any depth. `resolved` is what is exported from it.

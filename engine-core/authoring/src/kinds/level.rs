@@ -16,10 +16,14 @@ use engine_core::level::{
 };
 use engine_core::model::Model;
 
+use super::colliders::ColliderRules;
 use super::{Checks, DOCUMENT, Dependence, Exportable, Exporter, LiveFindings, Support};
 
 pub const SUPPORT: Support = Support {
-    exporter: Some(Exporter { endings: &[".glb", ".gltf", ".json", ".map"], read: with_prefabs }),
+    exporter: Some(Exporter {
+        endings: &[".glb", ".gltf", ".json", ".map", ".nav.json", ".navmesh", ".nav.obj"],
+        read: with_prefabs,
+    }),
     checks: Checks { live: check, depend_on: Dependence::Declarations, ..Checks::NONE },
     ..DOCUMENT
 };
@@ -69,25 +73,43 @@ fn stray_moves(file: &Path, level: &Document) -> Vec<Diagnostic> {
     hierarchy.strays().filter(is_by_a_move).filter_map(warning).collect()
 }
 
+/// An entity's name, and whose it is.
+fn described(level: &Document, id: RecordId) -> String {
+    let name = |id| level.record(id).map_or("", |record| record.name());
+    match level.suppliers(id).last() {
+        Some(instance) => format!("\"{}\" of the instance \"{}\"", name(id), name(instance)),
+        None => format!("its own \"{}\"", name(id)),
+    }
+}
+
 /// `level` holds what its prefabs supply. A fault inside a prefab is left to that prefab's own check.
 fn broken_rules(catalog: &Arc<Catalog>, file: &Path, level: &Document) -> Vec<Diagnostic> {
     let mut rules =
         Rules { catalog, level, characters: BTreeMap::new(), models: BTreeMap::new(), fonts: BTreeMap::new() };
-    let first_environment = level.all::<Environment>().map(|(id, _)| id).min();
+    let used_environment = Environment::in_force(level, level.all::<Environment>().map(|(id, _)| id));
     let hiding_by_override = overriding(level, "Mesh.hidden_meshes");
     let mut varied_by_override = overriding(level, "Mesh.variant");
     varied_by_override.extend(overriding(level, "Mesh.model"));
+    let colliders = ColliderRules::new(catalog.root());
+    let collider_fields = ["shape", "trigger", "motion", "layer", "ignores"].map(|field| format!("Collider.{field}"));
+    let colliding_by_override: BTreeSet<_> =
+        collider_fields.iter().flat_map(|field| overriding(level, field)).collect();
     let mut problems = Vec::new();
     for (id, record) in level.records() {
         let mut causes = Vec::new();
-        if record.has::<Environment>() && Some(id) != first_environment {
-            causes.push("a level uses one environment, so this one has no effect".to_owned());
+        if record.has::<Environment>()
+            && let Some(used) = used_environment.filter(|used| *used != id)
+        {
+            causes.push(format!("this environment has no effect, as the level uses {}", described(level, used)));
         }
         if record.instance().is_none() || hiding_by_override.contains(&id) {
             causes.extend(rules.lost_meshes(id));
         }
         if record.instance().is_none() || varied_by_override.contains(&id) {
             causes.extend(rules.lost_variant(id));
+        }
+        if record.instance().is_none() || colliding_by_override.contains(&id) {
+            causes.extend(colliders.of_entity(level, id));
         }
         if record.instance().is_none() {
             causes.extend(rules.inside_out_cone(id));

@@ -35,7 +35,12 @@ impl Workspace {
             && let Some(folder) = own.out.parent()
             && let Some(stem) = own.out.file_stem()
         {
-            return (folder.to_owned(), format!("{}{ending}", stem.display()));
+            let name = own.out.file_name().unwrap_or_default().to_string_lossy();
+            let stem = match authoring::export::ending_of(self.tab.kind(), &name) {
+                Some(last_ending) => name[..name.len() - last_ending.len()].into(),
+                None => stem.to_string_lossy(),
+            };
+            return (folder.to_owned(), format!("{stem}{ending}"));
         }
         (self.first_export_folder(&earlier), format!("{}{ending}", AssetKind::title(&self.file_name())))
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use authoring::export;
 use authoring::project::Operation;
 use engine_core::Diagnostic;
-use engine_core::runtime::{Engine, ProjectSettings};
+use engine_core::runtime::Engine;
 use engine_core::text::counted;
 
 use crate::services::jobs::{Claim, Job, Progress};
@@ -19,6 +19,9 @@ const ENGINES: [(Engine, &str); 4] = [
     (Engine::Godot, "Godot"),
     (Engine::Other, "Another engine, with no exposure"),
 ];
+
+const NAVIGATION_FORMS: [(&str, &str); 3] =
+    [(".nav.json", "Polygons with neighbours"), (".navmesh", "Tiles for Detour"), (".nav.obj", "A model to look at")];
 
 /// Some faults arise only in exporting, so Problems does not have them.
 fn with_warnings(done: &str, warnings: &[Diagnostic]) -> String {
@@ -75,6 +78,17 @@ impl Workspace {
         self.pick_export_and_save(ending, Self::export_to);
     }
 
+    /// Asks which form the level's navigation meshes are to have, and exports them.
+    pub(crate) fn export_navigation(&mut self) {
+        let choice = |(ending, label): (&'static str, &str)| Choice {
+            value: ending,
+            icon: icons::EXPORT,
+            label: label.to_owned(),
+            detail: ending.to_owned(),
+        };
+        self.window.choose(Pick::new("Export navigation as", NAVIGATION_FORMS.map(choice).into(), Self::export_as));
+    }
+
     /// It is the file that is exported, so the document is saved. Cancelling the dialog leaves its file alone.
     fn pick_export_and_save(&mut self, ending: &'static str, then: impl FnOnce(&mut Self, PathBuf) + 'static) {
         if self.tab.document.path().is_none() {
@@ -94,7 +108,7 @@ impl Workspace {
 
     /// Asks which engine the project's glTF exports are for.
     pub(crate) fn choose_engine(&mut self) {
-        let current = ProjectSettings::read(self.catalog().root()).unwrap_or_default().engine;
+        let current = self.project.settings().engine;
         let choice = |(value, label): (Engine, &str)| {
             let icon = if value == current { icons::CHECK } else { icons::EXPORT };
             Choice { value, icon, label: label.to_owned(), detail: String::new() }
