@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod companions;
+mod environments;
 mod model_materials;
 mod stand_ins;
 #[cfg(unix)]

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use authoring::import::extract_materials;
 use authoring::project::{Operation, Scanner, Transfer, read_other_project};
 use engine_core::assets::{AssetKind, Load, Sources, files_under};
+use engine_core::material::Alpha;
 use engine_core::model::Model;
 use engine_core::runtime::Game;
 use fixtures::{Value, json, material};
@@ -76,14 +77,16 @@ fn chest() -> Project {
 
 #[test]
 fn files_follow_their_materials_through_exports_with_or_without_a_scan() {
-    let exports: [(&[_], &[f32]); 5] = [
+    let exports: [(&[_], &[f32]); 6] = [
         (&[("Lock", "Iron", 0.5), ("Strap", "Hide", 0.75), ("Lid", "Wood", 0.25)], &[2.0, 0.0, 1.0]),
         // The names decide, though each now has the other's look and place.
         (&[("Lid", "Iron", 0.25), ("Lock", "Wood", 0.5)], &[2.0, 1.0]),
         // Renamed, and known by the look.
         (&[("Hasp", "Steel", 0.5), ("Top", "Oak", 0.25)], &[2.0, 1.0]),
-        // Renamed and repainted, and known by the place.
-        (&[("Lock", "Steel", 0.0), ("Lid", "Oak", 1.0)], &[2.0, 1.0]),
+        // Numbered anew and repainted, and known by the place.
+        (&[("Lock", "Iron.001", 0.0), ("Lid", "Wood.001", 1.0)], &[2.0, 1.0]),
+        // With another name and another look, it is another material.
+        (&[("Lock", "Rubber", 0.0), ("Lid", "Wood", 0.25)], &[0.0, 1.0]),
         (&[("Lid", "Wood", 0.25), ("Strap", "Hide", 0.75)], &[1.0, 0.0]),
     ];
     for (export, greens) in exports {
@@ -97,10 +100,105 @@ fn files_follow_their_materials_through_exports_with_or_without_a_scan() {
     }
 }
 
+/// White squares that differ only in their textures. Each is the name of its material, and the URI of its image.
+fn textured_squares(all: [(&str, &str); 2]) -> String {
+    let mut model: Value = serde_json::from_str(&squares(&[("Lid", all[0].0, 1.0), ("Lock", all[1].0, 1.0)])).unwrap();
+    model["images"] = json!([{ "uri": all[0].1 }, { "uri": all[1].1 }]);
+    model["textures"] = json!([{ "source": 0 }, { "source": 1 }]);
+    for index in 0..2 {
+        model["materials"][index]["pbrMetallicRoughness"]["baseColorTexture"] = json!({ "index": index });
+    }
+    model.to_string()
+}
+
+#[test]
+fn textures_tell_renamed_materials_apart() {
+    let images = [1, 2, 3].map(|shade| fixtures::png([shade, 0, 0, 255]));
+    let embedded = images.each_ref().map(|image| fixtures::data_uri(image));
+    for [wood, iron, rubber] in [embedded.each_ref().map(String::as_str), ["1.png", "2.png", "3.png"]] {
+        let swapped = [("Steel", iron), ("Oak", wood)];
+        let replaced = [("Wood", wood), ("Rubber", rubber)];
+        for (export, greens) in [(swapped, [2.0, 1.0]), (replaced, [1.0, 0.0])] {
+            let project = Project::with_model(textured_squares([("Wood", wood), ("Iron", iron)]));
+            for (number, image) in (1..).zip(&images) {
+                project.write(&format!("kit/{number}.png"), image);
+            }
+            project.extract();
+            project.tint(&["Wood", "Iron"]);
+            project.write("kit/chest.gltf", textured_squares(export));
+            assert_eq!(project.greens(), greens);
+            project.scan();
+            assert_eq!(project.greens(), greens);
+            let has_lost_one = project.problems().iter().any(|it| it.contains("no longer has the material \"Iron\""));
+            assert_eq!(has_lost_one, export == replaced);
+        }
+    }
+}
+
+#[test]
+fn a_deleted_handle_comes_back_whole_or_the_scan_says_what_is_lost() {
+    let project = chest();
+    let handle = "kit/chest.gltf.handle";
+    let settings = || project.read(handle).split_once("settings:").unwrap().1.to_owned();
+    let before = settings();
+    fs::remove_file(project.at(handle)).unwrap();
+    assert!(!project.scan().contains("are lost"));
+    assert_eq!((settings(), project.greens()), (before, vec![1.0, 2.0]));
+
+    let named = format!("assets: {{{:?}: \"kit/chest.gltf\"}}, records:", fixtures::id(7));
+    project.write("yard.level.ron", project.read("yard.level.ron").replace("records:", &named));
+    fs::remove_file(project.at(handle)).unwrap();
+    fs::remove_dir_all(project.at(".quintet")).unwrap();
+    assert!(project.scan().contains("links to material files of kit/chest.gltf are lost"));
+}
+
+#[test]
+fn files_that_are_imported_with_their_model_or_before_it_come_once() {
+    let source = chest();
+    let paths = [source.at("kit"), source.at("materials"), source.at("")];
+    let [kit, materials, whole] = paths.each_ref().map(|path| path.to_str().unwrap());
+    let orders: [&[&[&str]]; 4] = [&[&[kit, materials]], &[&[materials, kit]], &[&[materials], &[kit]], &[&[whole]]];
+    for imports in orders {
+        let project = Project::new();
+        for sources in imports {
+            project.run(&[&["import", "--into", "props"][..], *sources].concat()).ok();
+        }
+        let index = Scanner::new(&project.at("")).survey();
+        let of_kind = |kind| index.catalog.entries().filter(move |entry| entry.kind == kind);
+        assert_eq!(of_kind(AssetKind::Material).count(), 2, "{imports:?}");
+        assert_eq!(project.greens_of(&of_kind(AssetKind::Model).next().unwrap().path), [1.0, 2.0]);
+    }
+}
+
+#[test]
+fn numbers_beyond_a_files_ranges_are_extracted_as_valid_ones() {
+    let mut model = fixtures::textured_square(&fixtures::data_uri(&fixtures::png([9, 9, 9, 255])));
+    let paint = &mut model["materials"][0];
+    paint["alphaMode"] = json!("MASK");
+    paint["alphaCutoff"] = json!(2.0);
+    paint["occlusionTexture"] = json!({ "index": 0, "strength": 3.0 });
+    paint["emissiveFactor"] = json!([1.0, 0.5, 0.0]);
+    paint["extensions"] = json!({
+        "KHR_materials_ior": { "ior": 0.0 },
+        "KHR_materials_transmission": { "transmissionFactor": 1.0 },
+        "KHR_materials_volume": { "thicknessFactor": 1e30, "attenuationDistance": 1e-9 },
+        "KHR_materials_specular": { "specularColorFactor": [40.0, 1.0, 0.0] },
+        "KHR_materials_emissive_strength": { "emissiveStrength": 1e30 },
+    });
+    let project = Project::with_model(model.to_string());
+    project.extract();
+    assert_eq!(project.problems(), Vec::<String>::new());
+    let file = project.at("kit/chest.gltf");
+    let model = Model::load(&file, &Sources::for_file(&file)).unwrap();
+    assert!(model.material_slots[0].file.is_some());
+    // It is still all one hole.
+    assert_eq!((model.materials[0].alpha, model.materials[0].base_color.w), (Alpha::CutOut(1.0), 0.5));
+}
+
 #[test]
 fn a_scan_keeps_up_with_changes_that_come_one_at_a_time() {
     let project = chest();
-    for export in [("Lid", "Oak", 0.25), ("Top", "Oak", 1.0), ("Top", "Ash", 0.0)] {
+    for export in [("Lid", "Oak", 0.25), ("Top", "Oak", 1.0), ("Top", "Ash", 1.0)] {
         project.write("kit/chest.gltf", squares(&[("Lock", "Iron", 0.5), export]));
         project.scan();
     }

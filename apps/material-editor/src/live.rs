@@ -7,9 +7,10 @@ use engine_core::Reflect;
 use engine_core::assets::{Asset, AssetId, Assets};
 use engine_core::document::RecordId;
 use engine_core::image::Image;
-use engine_core::material::{Material, Surface};
+use engine_core::material::{ColorParts, Material, Surface};
 use engine_core::reflect::{Fields, Kind, Schema};
 use engine_core::text::counted;
+use glam::Vec4;
 use shell::Workspace;
 
 use crate::lineage::{Lineage, merged, parent_of};
@@ -38,6 +39,8 @@ pub struct Live {
     pub own: Fields,
     /// The schema with the inherited values as defaults, so that setting a field to that ends its override.
     pub schema: Schema,
+    /// The base colour, were the file to set no part of it.
+    pub inherited_color: Vec4,
     pub material: Material,
     pub surface: Arc<Surface>,
     /// This material, if it is in a project, and then what it inherits from.
@@ -55,6 +58,7 @@ impl Default for Live {
             record: RecordId::default(),
             own: Fields::default(),
             schema: Material::schema(),
+            inherited_color: Vec4::ONE,
             material: Material::default(),
             surface: Arc::default(),
             line: Vec::new(),
@@ -87,7 +91,8 @@ impl Live {
         // In a circle, the line comes back to this material.
         ancestors.retain(|ancestor| Some(ancestor.id) != self.document_id);
         self.line = self.document_id.into_iter().chain(ancestors.iter().map(|ancestor| ancestor.id)).collect();
-        let inherited = merged(&ancestors).with("inherits", None);
+        let inherited = ColorParts::joined(&merged(&ancestors).with("inherits", None), Vec4::ONE);
+        self.inherited_color = ColorParts::of(&inherited).over(Vec4::ONE);
         self.schema = Material::schema();
         if let Kind::Struct(fields) = &mut self.schema.kind {
             for field in fields {

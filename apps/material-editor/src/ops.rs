@@ -6,11 +6,12 @@ use engine_core::Reflect;
 use engine_core::assets::{AssetRef, Load, Sources};
 use engine_core::document::{Component, RecordId};
 use engine_core::image::{NormalConvention, TextureSettings};
-use engine_core::material::{Channel, LoadedMaterial, MapKind, Material};
+use engine_core::material::{Channel, ColorParts, LoadedMaterial, MapKind, Material};
 use engine_core::reflect::{Fields, Schema, Value};
+use glam::Vec4;
 use shell::Workspace;
 
-use crate::lineage::Lineage;
+use crate::lineage::{Lineage, parent_of};
 use crate::live::Live;
 
 /// Replaces the fields that the file sets itself.
@@ -21,6 +22,25 @@ pub fn change_own(tx: &mut Transaction, id: RecordId, change: impl FnOnce(Fields
     Ok(())
 }
 
+/// Changes `own` by an edit that knows the base colour only as a whole. A variant keeps just the halves that differ.
+pub fn with_whole_color(own: &Fields, inherited: Vec4, change: impl FnOnce(Fields) -> Value) -> Value {
+    let before = ColorParts::joined(own, inherited);
+    let changed = change(before.clone());
+    let Some(after) = changed.as_fields().filter(|_| parent_of(own).is_set()) else { return changed };
+    if after.get(ColorParts::BOTH) == before.get(ColorParts::BOTH) {
+        let names = [ColorParts::BOTH, ColorParts::COLOR, ColorParts::OPACITY];
+        return Value::Struct(names.iter().fold(after.clone(), |all, name| all.with(name, own.get(name).cloned())));
+    }
+    Value::Struct(differing(ColorParts::of(after), inherited).written_in(after))
+}
+
+fn differing(parts: ColorParts, inherited: Vec4) -> ColorParts {
+    ColorParts {
+        color: parts.color.filter(|color| *color != inherited.truncate()),
+        opacity: parts.opacity.filter(|opacity| *opacity != inherited.w),
+    }
+}
+
 /// The material as it was shown when an edit began.
 #[derive(Clone)]
 pub struct Basis {
@@ -28,11 +48,17 @@ pub struct Basis {
     record: RecordId,
     /// Its defaults are the inherited values.
     schema: Schema,
+    inherited_color: Vec4,
 }
 
 impl Basis {
     pub fn of(live: &Live) -> Self {
-        Self { material: live.material.clone(), record: live.record, schema: live.schema.clone() }
+        Self {
+            material: live.material.clone(),
+            record: live.record,
+            schema: live.schema.clone(),
+            inherited_color: live.inherited_color,
+        }
     }
 
     /// Writes the fields in which `new` differs, as one undo step.
@@ -48,7 +74,8 @@ impl Basis {
             }
             Value::Struct(own)
         };
-        workspace.edit(label, |tx| change_own(tx, self.record, changed));
+        workspace
+            .edit(label, |tx| change_own(tx, self.record, |own| with_whole_color(&own, self.inherited_color, changed)));
     }
 }
 
@@ -97,14 +124,23 @@ fn mark_as_direct_x(workspace: &mut Workspace, texture: &AssetRef) {
 }
 
 pub fn revert(workspace: &mut Workspace, live: &Live, name: &str, label: &str) {
-    workspace.edit(&format!("Revert {}", label.to_lowercase()), |tx| {
-        change_own(tx, live.record, |own| Value::Struct(own.with(name, None)))
-    });
+    let reverted = |own: Fields| {
+        let parts = differing(ColorParts::of(&own), live.inherited_color);
+        Value::Struct(match name {
+            ColorParts::BOTH => ColorParts { color: None, ..parts }.written_in(&own),
+            ColorParts::OPACITY => ColorParts { opacity: None, ..parts }.written_in(&own),
+            _ => own.with(name, None),
+        })
+    };
+    workspace.edit(&format!("Revert {}", label.to_lowercase()), |tx| change_own(tx, live.record, reverted));
 }
 
 pub fn revert_all(workspace: &mut Workspace, live: &Live) {
     let known = live.schema.fields().iter().filter(|field| field.about.name != "inherits");
-    let reverted = |own: Fields| Value::Struct(known.fold(own, |own, field| own.with(&field.about.name, None)));
+    let reverted = |own: Fields| {
+        let own = ColorParts::default().written_in(&own);
+        Value::Struct(known.fold(own, |own, field| own.with(&field.about.name, None)))
+    };
     workspace.edit("Revert every override", |tx| change_own(tx, live.record, reverted));
 }
 

@@ -39,22 +39,18 @@ pub fn ask_and_apply(workspace: &mut Workspace, live: &Live) {
     workspace.window.choose(Pick::new("Apply a preset", choices(), then));
 }
 
-/// Adds a material beside the open one, and opens it.
+/// Adds a material to the folder that Assets shows, and opens it.
 fn create(workspace: &mut Workspace, preset: Preset) {
-    let folder = own_folder(workspace);
-    workspace.operate_for(
-        move |index| {
-            let mut operation = Operation::named(format!("Create {}", preset.label()));
-            let mut material = preset.material();
-            let textures = preset.add_textures(&mut operation, index, &folder, &mut material)?;
-            let mut document = material.to_document();
-            document.asset_paths.extend(textures.into_iter().map(|entry| (entry.id, entry.path)));
-            let path = joined(&folder, &format!("{}{}", preset.label(), AssetKind::Material.suffixes()[0]));
-            let entry = operation.add_asset_or_twin(index, &path, document.to_ron().as_bytes(), |_| false)?;
-            Ok((operation, index.file(&entry.path)))
-        },
-        |workspace, _, file| workspace.open(file),
-    );
+    workspace.create_in_shown_folder(move |index, folder| {
+        let mut operation = Operation::named(format!("Create {}", preset.label()));
+        let mut material = preset.material();
+        let textures = preset.add_textures(&mut operation, index, folder, &mut material)?;
+        let mut document = material.to_document();
+        document.asset_paths.extend(textures.into_iter().map(|entry| (entry.id, entry.path)));
+        let path = joined(folder, &format!("{}{}", preset.label(), AssetKind::Material.suffixes()[0]));
+        let entry = operation.add_asset_or_twin(index, &path, document.to_ron().as_bytes(), |_| false)?;
+        Ok((operation, entry.path))
+    });
 }
 
 /// One undo step, which also takes away any texture that the preset brought.

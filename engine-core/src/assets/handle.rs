@@ -65,7 +65,8 @@ impl HandleFile {
     }
 
     /// Whether it may name other files: it has links, or import settings that are not the default.
-    pub(super) fn may_refer_to_files(&self) -> bool {
+    #[doc(hidden)]
+    pub fn may_refer_to_files(&self) -> bool {
         !self.links.is_empty() || self.settings.is_some()
     }
 

@@ -2,6 +2,7 @@
 
 mod blockout;
 mod brush;
+mod character;
 mod components;
 mod decal;
 mod emitter;
@@ -9,8 +10,10 @@ mod environment;
 mod imported;
 mod layer;
 mod limits;
+mod navigation;
 #[doc(hidden)]
 pub mod particle_limits;
+mod player_start;
 mod prefabs;
 mod probe;
 #[doc(hidden)]
@@ -24,16 +27,19 @@ pub use blockout::{Blockout, BlockoutShape};
 pub use brush::{
     Brush, BrushFace, BrushRole, CutsOutside, Movable, Patch, PatchPoint, UvMapping, cuts_that_carve, lets_cuts_out,
 };
+pub use character::{Character, CharacterSize};
 pub use components::{Animator, Attachment, MaterialSlots, Mesh, Script};
 pub use decal::{Decal, NoDecals};
 pub use emitter::{Blending, ColorStop, Curve, Gradient, ParticleEmitter};
 pub use environment::{AmbientOcclusion, Background, Bloom, ColorGrading, Environment, Fog, ToneMapping};
 pub use imported::{CustomProperties, ModelNode};
 pub use layer::Layer;
+pub use navigation::{MustBeReachable, NavigationEffect, NavigationLink, NavigationVolume};
+pub use player_start::PlayerStart;
 #[doc(hidden)]
 pub use prefabs::Instances;
 pub(crate) use prefabs::MAX_ENTITIES;
-pub use prefabs::ResolvedLevel;
+pub use prefabs::{NotInInstances, ResolvedLevel};
 pub use probe::ReflectionProbe;
 pub use summary::Summary;
 
@@ -47,6 +53,7 @@ pub use crate::geometry::decompose;
 #[doc(hidden)]
 pub use crate::hierarchy::as_typed;
 pub use crate::hierarchy::{Hierarchy, Transform};
+pub use crate::model::{BoxSize, CapsuleSize, Collider, ColliderMotion, ColliderShape, CollisionLayer, SphereSize};
 pub use crate::model::{Camera, Facing, HiddenMeshes, Light, LightKind, MaterialVariant, Projection};
 use crate::{Diagnostic, Reflect};
 
@@ -76,17 +83,25 @@ pub fn format() -> Arc<Format> {
             ReflectionProbe::schema(),
             Decal::schema(),
             NoDecals::schema(),
+            PlayerStart::schema(),
+            Collider::schema(),
+            Character::schema(),
+            NavigationVolume::schema(),
+            NavigationLink::schema(),
+            MustBeReachable::schema(),
+            NotInInstances::schema(),
         ];
         Arc::new(components.into_iter().fold(Format::new(AssetKind::Level, 1), Format::with_component))
     });
     FORMAT.clone()
 }
 
-/// What a new level holds: a sun and an environment.
+/// What a new level holds: a sun and an environment. They do not light another level that it is placed in.
 pub fn blank() -> Document {
     let mut level = Document::new(format());
-    level.replace(RecordId::random(), Some(starter::sun().with_place(None, "T")));
-    level.replace(RecordId::random(), Some(starter::environment().with_place(None, "U")));
+    for (record, order) in [(starter::sun(), "T"), (starter::environment(), "U")] {
+        level.replace(RecordId::random(), Some(record.with_component(&NotInInstances {}).with_place(None, order)));
+    }
     level
 }
 

@@ -2,9 +2,13 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::{Alpha, AlphaMode, Map, MapKind, MapPlacing, Material, Surface, UvSet};
+use crate::Reflect;
 use crate::assets::AssetRef;
 use crate::image::{Image, ImageUse};
+use crate::reflect::Value;
 
 impl Material {
     /// The surface that draws this material.
@@ -80,11 +84,25 @@ impl Material {
             material.set_channel(kind, map.channel);
         }
         material.place_maps(surface);
-        Ok(material)
+        Ok(material.within_ranges())
+    }
+
+    /// With each number in the range that a file allows. A model's may lie beyond that.
+    fn within_ranges(&self) -> Self {
+        let mut fields = self.to_value().as_fields().cloned().unwrap_or_default();
+        for field in Self::schema().fields() {
+            let Value::Float(number) = *field.value_in(&fields) else { continue };
+            let least = field.hints.min.map_or(f32::MIN, |min| min as f32);
+            let most = field.hints.max.map_or(f32::MAX, |max| max as f32);
+            let fitted = (!number.is_nan()).then(|| Value::Float(number.clamp(least, most)));
+            fields = fields.with(&field.about.name, fitted);
+        }
+        Self::from_value(&Value::Struct(fields)).unwrap_or_default()
     }
 
     fn untextured(surface: &Surface) -> Self {
-        let glow = surface.emission.max_element().max(1.0);
+        let emission = surface.emission.min(Vec3::MAX);
+        let glow = emission.max_element().max(1.0);
         let mut material = Self {
             base_color: surface.base_color,
             metallic: surface.metallic,
@@ -111,7 +129,7 @@ impl Material {
             double_sided: surface.double_sided,
             unlit: surface.unlit,
             roughness_is_gloss: surface.is_gloss,
-            emission: surface.emission / glow,
+            emission: emission / glow,
             emission_strength: glow,
             ..Self::default()
         };
@@ -119,7 +137,10 @@ impl Material {
             Alpha::Opaque => {}
             Alpha::CutOut(cut_off) => {
                 material.alpha_mode = AlphaMode::CutOut;
-                material.alpha_cut_off = cut_off;
+                // glTF allows a cut-off above 1. Scaling it and the opacity alike leaves the same holes.
+                let scale = cut_off.max(1.0);
+                material.alpha_cut_off = cut_off / scale;
+                material.base_color.w /= scale;
             }
             Alpha::Blend => material.alpha_mode = AlphaMode::Blend,
             Alpha::Additive => material.alpha_mode = AlphaMode::Additive,

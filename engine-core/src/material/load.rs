@@ -13,7 +13,7 @@ use crate::reflect::Fields;
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct LoadedMaterial {
-    /// Every field that it or an ancestor sets.
+    /// Every field that it or an ancestor sets. [`Material::from_fields`] reads them.
     pub fields: Fields,
     /// What it inherits from, nearest first.
     pub ancestors: Vec<AssetId>,

@@ -1,6 +1,7 @@
 //! Materials: what a `.material.ron` file holds, and the surface that it loads as.
 
 mod bump;
+mod color_parts;
 mod convert;
 mod fields;
 mod load;
@@ -12,7 +13,11 @@ mod surface;
 
 use std::sync::{Arc, LazyLock};
 
+use glam::Vec4;
+
 pub(crate) use bump::normals_from_heights;
+#[doc(hidden)]
+pub use color_parts::ColorParts;
 pub use fields::{AlphaMode, Material};
 pub use load::LoadedMaterial;
 pub use placing::{Filter, MapPlacing, UvSet};
@@ -33,6 +38,7 @@ pub fn format() -> Arc<Format> {
         let mut schema = Material::schema();
         // A field that is there overrides the inherited one, even if it holds the default.
         if let Kind::Struct(fields) = &mut schema.kind {
+            fields.extend(ColorParts::fields());
             for field in fields {
                 field.optional = true;
             }
@@ -64,6 +70,9 @@ impl Material {
     #[doc(hidden)]
     pub fn overridden(inherited: &Fields, own: &Fields) -> Fields {
         let mut fields = inherited.clone();
+        if own.read::<Vec4>(ColorParts::BOTH).is_some() {
+            fields = ColorParts::default().written_in(&fields);
+        }
         for (name, value) in own.iter() {
             if !matches!(value, Value::Raw(_)) {
                 fields = fields.with(name, Some(value.clone()));
@@ -74,6 +83,6 @@ impl Material {
 
     /// The material with these fields, such as [`LoadedMaterial::fields`]. The others take their defaults.
     pub fn from_fields(fields: &Fields) -> Self {
-        Self::from_value(&Value::Struct(fields.clone())).unwrap_or_default()
+        Self::from_value(&Value::Struct(ColorParts::joined(fields, Vec4::ONE))).unwrap_or_default()
     }
 }

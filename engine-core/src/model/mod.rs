@@ -3,6 +3,7 @@
 mod camera;
 mod choices;
 mod clip;
+mod collision;
 mod deform;
 mod figure;
 mod import;
@@ -22,6 +23,9 @@ pub use choices::{HiddenMeshes, MaterialVariant, PartMask};
 #[doc(hidden)]
 pub use clip::{Channel, Interpolation, Property};
 pub use clip::{Clip, ClipCut};
+pub use collision::{BoxSize, CapsuleSize, Collider, ColliderMotion, ColliderShape, CollisionLayer, SphereSize};
+#[doc(hidden)]
+pub use collision::{CollisionMesh, MeshShape, ModelCollision, NodePhysics, NodeShape, PlacedMesh, ShapeSource};
 pub use deform::{Deform, Deformation};
 pub use figure::{Facing, Figure, Part};
 use glam::{Affine3A, Mat3, Quat, Vec3};
@@ -56,6 +60,11 @@ pub struct ModelSettings {
     /// For an FBX or OBJ file whose vertex colours are not sRGB, and so look too dark.
     #[reflect(label = "Linear colours")]
     pub linear_vertex_colors: bool,
+    /// Meshes named like UCX_Door, Door-col or Door-colonly are what it collides as. Only those with -col are drawn.
+    #[reflect(label = "Collision by name")]
+    pub collision_names: bool,
+    /// Every placement has this, unless it has a collider of its own.
+    pub collider: Option<Collider>,
     /// Trims clips, or splits them into parts.
     pub cuts: Vec<ClipCut>,
     /// The material files that are used in place of its own materials.
@@ -63,11 +72,10 @@ pub struct ModelSettings {
     pub materials: Vec<MaterialLink>,
 }
 
-impl Default for ModelSettings {
-    fn default() -> Self {
-        Self { scale: 1.0, z_is_up: false, linear_vertex_colors: false, cuts: Vec::new(), materials: Vec::new() }
-    }
-}
+crate::reflect::defaults!(ModelSettings {
+    scale: 1.0;
+    z_is_up, linear_vertex_colors, collision_names, collider, cuts, materials
+});
 
 /// A loaded glTF, OBJ or FBX file: a tree of nodes, with meshes, materials, skins and clips.
 ///
@@ -102,7 +110,14 @@ pub struct Model {
     pub copyright: String,
     /// The custom properties of its default scene.
     pub extras: Extras,
+    /// That of the import settings.
+    pub collider: Option<Collider>,
+    /// The meshes that are named for collision, if the import settings honour such names.
+    #[doc(hidden)]
+    pub collision_meshes: Vec<CollisionMesh>,
     skins: Vec<Skin>,
+    /// For each of `materials`, a hash of the textures that it names, or 0. It needs no image to be decoded.
+    texture_marks: Vec<u64>,
     /// Every node, parents first.
     pub(crate) node_order: Vec<usize>,
     /// Faults that did not stop it from loading, such as a missing texture.
@@ -136,6 +151,9 @@ pub struct Node {
     pub is_hidden: bool,
     /// Its custom properties, with those of its mesh, light and camera.
     pub extras: Extras,
+    /// What a glTF file's physics extensions say of it.
+    #[doc(hidden)]
+    pub physics: Option<Box<NodePhysics>>,
     /// An index into the model's skins.
     skin: Option<usize>,
     /// Its weight at rest for each morph target of its mesh.
@@ -241,6 +259,12 @@ impl Model {
 }
 
 impl ModelSettings {
+    /// What a model gets when it comes into a project. The defaults are those of handles that were saved earlier.
+    #[doc(hidden)]
+    pub fn for_new_model() -> Self {
+        Self { collision_names: true, ..Self::default() }
+    }
+
     /// What these settings do to the file's positions.
     pub fn model_from_file(&self) -> Affine3A {
         let upright = if self.z_is_up { Mat3::from_cols(Vec3::X, Vec3::NEG_Z, Vec3::Y) } else { Mat3::IDENTITY };

@@ -21,7 +21,8 @@ mod targets;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use glam::UVec2;
+use engine_core::level::Light;
+use glam::{Affine3A, UVec2};
 pub use gpu::Stats;
 pub use pick::{AreaPick, Hit};
 pub use render_target::RenderTarget;
@@ -30,7 +31,7 @@ pub use settings::{Backdrop, Grid, Quality, Settings, ViewMode};
 use self::gpu::Gpu;
 use crate::camera::CameraView;
 use crate::gl::{Gl, GlError};
-use crate::scene::Scene;
+use crate::scene::{PlacedLight, Scene};
 
 /// In pixels. Four samples of four floats for each come to 2 GiB, which is as large as drivers make a texture.
 const MAX_ANTIALIASED_RADIANCE: f32 = 8192.0 * 4096.0;
@@ -73,6 +74,11 @@ impl Renderer {
     /// Whether the processor does the drawing, so that views should ask for less.
     pub fn is_software(&self) -> bool {
         self.is_software
+    }
+
+    /// The [`Light::size`] that lets a light out of the lamp around it, as an automatic one does.
+    pub fn size_like_automatic(&mut self, scene: &Scene, world_from_light: Affine3A, light: Light) -> f32 {
+        passes::size_like_automatic(&mut self.gpu, scene, &PlacedLight::new(world_from_light, light))
     }
 
     /// The work done so far, and the resources held now.

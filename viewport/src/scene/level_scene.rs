@@ -6,8 +6,10 @@ use std::sync::Arc;
 use engine_core::Diagnostic;
 use engine_core::assets::{Asset, AssetId, Assets};
 use engine_core::document::{Document, RecordId};
-use engine_core::level::{Environment, Hierarchy};
-use engine_core::scene::{Brushes, Changes, EntityContext, Look, Meshes, SceneCache, SceneConsumer, Use, fault_of};
+use engine_core::level::{Environment, Hierarchy, NotInInstances};
+use engine_core::scene::{
+    Brushes, Changes, EntityContext, Look, Looks, Meshes, SceneCache, SceneConsumer, Use, fault_of,
+};
 
 use super::effects::Effects;
 use super::{Emphasis, Scene, SceneEnvironment, Sky};
@@ -15,8 +17,9 @@ use super::{Emphasis, Scene, SceneEnvironment, Sky};
 /// A level's `Environment` components, and the sky of the one in force.
 #[derive(Default)]
 struct Environments {
-    /// The first is in force.
     all: BTreeMap<RecordId, Environment>,
+    /// The entity whose environment is in force.
+    used: Option<RecordId>,
     /// Comes before the level's own.
     outer: Option<SceneEnvironment>,
     sky: Option<Asset<Sky>>,
@@ -33,15 +36,15 @@ impl Environments {
 
     /// Starts to load the sky, if it is a new one.
     fn in_force(&mut self, document: &Document, assets: &mut Assets) -> SceneEnvironment {
-        let first = self.all.first_key_value();
-        let settings = first.map(|(_, settings)| settings.clone()).unwrap_or_default();
+        self.used = Environment::in_force(document, self.all.keys().copied());
+        let settings = self.used.map(|id| self.all[&id].clone()).unwrap_or_default();
         self.sky = settings.sky.is_set().then(|| assets.load(settings.sky.id));
         let fault = self.sky.as_ref().and_then(|sky| fault_of(sky, &settings.sky, document, assets));
-        self.problem = fault.map(|fault| Diagnostic { record: first.map(|(id, _)| *id), ..fault });
+        self.problem = fault.map(|fault| Diagnostic { record: self.used, ..fault });
         if let Some(outer) = &self.outer {
             return outer.clone();
         }
-        SceneEnvironment { sky: self.sky.as_ref().and_then(Asset::get), settings, is_complete: first.is_some() }
+        SceneEnvironment { sky: self.sky.as_ref().and_then(Asset::get), settings, is_complete: self.used.is_some() }
     }
 }
 
@@ -67,7 +70,10 @@ impl SceneConsumer for Drawing<'_> {
         self.effects.update(entity, self.scene);
         let probe = if self.scene.emphasis(id) == Emphasis::Ghost { None } else { entity.component() };
         self.scene.probes.set(id, entity.world_from_local(), probe);
-        self.scene.set(id, entity.world_from_local(), meshes.get(self.shown), entity.component());
+        // A prefab that is shown within a level is lit as its instance is.
+        let is_left_out = self.environments.outer.is_some() && entity.component::<NotInInstances>().is_some();
+        let light = if is_left_out { None } else { entity.component() };
+        self.scene.set(id, entity.world_from_local(), meshes.get(self.shown), light);
     }
 
     fn is_left_out(&self, hierarchy: &Hierarchy, id: RecordId) -> bool {
@@ -160,14 +166,19 @@ impl LevelScene {
         self.effects.restart(id, &mut self.scene);
     }
 
-    /// The entities that have an environment and are not hidden. The first is in force.
-    pub fn environments(&self) -> impl Iterator<Item = RecordId> {
-        self.environments.all.keys().copied()
+    /// The entity whose environment is in force, of those that are not hidden.
+    pub fn environment(&self) -> Option<RecordId> {
+        self.environments.used
     }
 
     /// What an entity's mesh shows, even while it is hidden.
     pub fn look(&self, id: RecordId) -> Option<&Arc<Look>> {
         self.cache.looks.mesh(id)
+    }
+
+    /// The geometry of every entity, hidden or not, from which colliders are made.
+    pub fn looks(&self) -> &Looks {
+        &self.cache.looks
     }
 
     /// The level's brushes and patches, also those that are hidden.

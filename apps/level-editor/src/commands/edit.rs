@@ -67,6 +67,10 @@ impl LevelEditor {
     pub fn create(&mut self, workspace: &mut Workspace, record: Record) {
         let placed = if record.has::<Decal>() {
             record.with_component(&self.view.decal_place(workspace, &self.world))
+        } else if create::floats(&record) {
+            let transform: Transform = record.component().unwrap_or_default();
+            let place = self.view.floating_point(workspace, &self.world, &self.tools, transform.position);
+            record.with_component(&transform.moved_to(place))
         } else {
             create::shifted(&record, self.view.spawn_point(workspace, &self.world, &self.tools))
         };

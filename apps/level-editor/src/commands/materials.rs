@@ -121,8 +121,7 @@ impl LevelEditor {
 
     /// Selects the level's environment, which is made if there is none.
     pub fn show_environment(&mut self, workspace: &mut Workspace) {
-        let first = self.world.level.environments().next();
-        match first {
+        match self.world.level.environment() {
             Some(id) => workspace.tab.selection.set([id]),
             None => {
                 let mut records = vec![create::environment()];

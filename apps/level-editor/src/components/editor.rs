@@ -5,6 +5,7 @@ use std::cell::Cell;
 use egui::Color32;
 use engine_core::document::{Document, Format, Record, RecordId};
 use engine_core::level::Hierarchy;
+use engine_core::runtime::ProjectSettings;
 use shell::Workspace;
 use shell::inspector::Widgets;
 
@@ -73,6 +74,7 @@ pub struct Entity<'a> {
     pub record: &'a Record,
     pub document: &'a Document,
     pub hierarchy: &'a Hierarchy,
+    pub settings: &'a ProjectSettings,
 }
 
 /// The entity in the inspector.
@@ -80,6 +82,7 @@ pub struct Inspected<'a, 'w> {
     pub id: RecordId,
     pub workspace: &'w mut Workspace,
     pub hierarchy: &'w Hierarchy,
+    pub scene: &'a viewport::Scene,
     /// The names of its model's own materials, slot by slot.
     pub own_materials: &'a [String],
     /// Set by a widget to have that slot's material extracted and opened.
@@ -102,5 +105,7 @@ pub struct CreateItem {
 pub enum CreateGroup {
     Shapes,
     Lights,
+    Collision,
+    Navigation,
     Other,
 }

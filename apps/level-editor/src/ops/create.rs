@@ -8,7 +8,7 @@ use engine_core::document::{Document, Record, RecordId};
 pub use engine_core::level::starter::{environment, sun};
 use engine_core::level::{
     Animator, Blending, Camera, ColorStop, Curve, Environment, Gradient, Hierarchy, Light, LightKind, Mesh,
-    ParticleEmitter, Prefab, Script, Text, Transform,
+    NavigationEffect, NavigationLink, NavigationVolume, ParticleEmitter, PlayerStart, Prefab, Script, Text, Transform,
 };
 use engine_core::model::Shape;
 use glam::{Vec3, vec2, vec3};
@@ -26,6 +26,16 @@ pub fn empty() -> Record {
 pub fn shape(name: &str, shape: Shape) -> Record {
     entity(name, if shape == Shape::Plane { 0.0 } else { 0.5 }, Vec3::ZERO)
         .with_component(&Mesh { shape, ..Mesh::default() })
+}
+
+/// It stands on the surface that it is put on.
+pub fn navigation_volume(name: &str, effect: NavigationEffect) -> Record {
+    let volume = NavigationVolume { effect, ..NavigationVolume::default() };
+    entity(name, volume.size.y * 0.5, Vec3::ZERO).with_component(&volume)
+}
+
+pub fn navigation_link() -> Record {
+    entity("Navigation link", 0.0, Vec3::ZERO).with_component(&NavigationLink::default())
 }
 
 pub fn point_light() -> Record {
@@ -121,6 +131,10 @@ pub fn asset_of(record: &Record) -> Option<AssetRef> {
     asset.is_set().then_some(asset)
 }
 
+pub fn player_start() -> Record {
+    entity("Player start", 0.0, Vec3::ZERO).with_component(&PlayerStart {})
+}
+
 pub fn camera() -> Record {
     entity("Camera", 1.7, Vec3::ZERO).with_component(&Camera::default())
 }
@@ -162,6 +176,12 @@ pub fn for_asset(index: &Index, asset: &AssetRef) -> Option<Record> {
 pub fn shifted(record: &Record, offset: Vec3) -> Record {
     let transform: Transform = record.component().unwrap_or_default();
     record.with_component(&transform.moved_to(transform.position + offset))
+}
+
+/// Whether a new entity hangs in the air above its surface, rather than standing on that.
+pub fn floats(record: &Record) -> bool {
+    let is_lamp = record.component::<Light>().is_some_and(|light| light.kind != LightKind::Sun);
+    is_lamp || record.has::<Camera>() || record.has::<Text>()
 }
 
 /// Adds `records` at `spot`, each with a name of its own.

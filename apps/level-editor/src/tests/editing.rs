@@ -193,3 +193,15 @@ fn a_selected_character_plays_and_what_it_holds_follows_its_joint() {
     let (held, shown) = (desk.origin(2), desk.editor().world.level.scene.bounds_of(super::id(1)).unwrap().center());
     assert!(held.x > 0.1 && held.abs_diff_eq(shown + Vec3::Y, 1e-5) && !desk.workspace().tab.document.is_dirty());
 }
+
+#[test]
+fn no_tools_options_widen_the_viewport() {
+    let mut desk = Desk::with(&[]);
+    let before = desk.editor().view.placement.rect;
+    for entry in crate::tools::TOOLS.iter().filter(|entry| entry.button.is_some()) {
+        desk.editor().tools.tool = Some(entry.id);
+        desk.move_to(before.center());
+        desk.settle();
+        assert_eq!(desk.editor().view.placement.rect, before);
+    }
+}

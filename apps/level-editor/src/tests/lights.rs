@@ -72,3 +72,29 @@ fn the_inspector_offers_only_what_does_something() {
     desk.ctrl(egui::Key::Z);
     assert_eq!(desk.workspace().tab.document.component::<Light>(id(3)).unwrap().size, None);
 }
+
+#[test]
+fn a_size_that_stops_being_automatic_still_takes_in_the_lamp() {
+    let mut desk = Desk::with(&[
+        (1, "Transform: (), Light: ()"),
+        (2, "Transform: (scale: (0.5, 0.5, 0.5)), Mesh: (shape: Sphere)"),
+    ]);
+    desk.select(&[1]);
+    desk.click("Automatic");
+    let size = desk.workspace().tab.document.component::<Light>(id(1)).unwrap().size.unwrap();
+    assert!(size > 0.25 && size < 0.35, "{size}");
+}
+
+#[test]
+fn a_new_light_is_in_view_however_close_the_camera_is() {
+    let mut desk = Desk::with(&[(1, "Transform: (position: (0.4, 0.3, 0.4), scale: (0.2, 0.6, 0.2)), Mesh: ()")]);
+    desk.select(&[1]);
+    desk.key(egui::Key::F);
+    for name in ["Point light", "Spot light"] {
+        desk.command(name);
+        let light = desk.named(name)[0];
+        let place = desk.editor().world.origin(light);
+        let on_screen = desk.on_screen(place);
+        assert!(desk.editor().view.placement.rect.contains(on_screen), "{name} is at {place}");
+    }
+}

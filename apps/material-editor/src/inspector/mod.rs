@@ -7,7 +7,7 @@ use egui::{Frame, Margin, Rect, ScrollArea, Ui, UiBuilder, vec2};
 use engine_core::Reflect;
 use engine_core::assets::{AssetKind, AssetRef};
 use engine_core::image::{NormalConvention, TextureSettings};
-use engine_core::material::MapKind;
+use engine_core::material::{AlphaMode, ColorParts, MapKind};
 use engine_core::reflect::{About, Field, Fields, Hints, Step, Value};
 use glam::Vec4;
 use shell::inspector::{Form, optional_section, section};
@@ -38,13 +38,22 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, live: &Live) {
     });
     if let Some(edit) = edit {
         workspace.gesture(edit.owner, &format!("Change {}", edit.label.to_lowercase()), |tx| {
-            ops::change_own(tx, live.record, |own| edit.applied(&live.schema, &Value::Struct(own)))
+            let applied = |own| edit.applied(&live.schema, &Value::Struct(own));
+            ops::change_own(tx, live.record, |own| ops::with_whole_color(&own, live.inherited_color, applied))
         });
     }
 }
 
 fn is_overridden(live: &Live, name: &str) -> bool {
-    live.material.inherits.is_set() && name != "inherits" && live.own.get(name).is_some()
+    let is_set = match name {
+        "inherits" => false,
+        ColorParts::BOTH => ColorParts::of(&live.own).color.is_some(),
+        // Every whole base colour sets it, which is not worth a row where opacity has no effect.
+        OPACITY if live.material.alpha_mode == AlphaMode::Opaque => live.own.get(OPACITY).is_some(),
+        OPACITY => ColorParts::of(&live.own).opacity.is_some(),
+        _ => live.own.get(name).is_some(),
+    };
+    is_set && live.material.inherits.is_set()
 }
 
 /// `changed` holds the fields that differ from those of a new material. An override shows even if it has no effect.
@@ -82,10 +91,9 @@ fn marked_row(ui: &mut Ui, form: &mut Form, live: &Live, name: &str) {
         None if name == OPACITY => opacity_row(ui, form, live),
         None => {}
     });
-    if let Some(field) = field
-        && is_overridden(live, name)
-    {
-        mark_override(ui, form.workspace, live, &field.about, shown.response.rect.with_max_x(space.right()));
+    if is_overridden(live, name) {
+        let about = field.map_or_else(about_opacity, |field| field.about.clone());
+        mark_override(ui, form.workspace, live, &about, shown.response.rect.with_max_x(space.right()));
     }
 }
 
@@ -101,8 +109,12 @@ fn preset_row(ui: &mut Ui, form: &mut Form, live: &Live) {
     });
 }
 
+fn about_opacity() -> About {
+    About::new(OPACITY, "Opacity", "0 is invisible. It is the alpha of the base colour.")
+}
+
 fn opacity_row(ui: &mut Ui, form: &mut Form, live: &Live) {
-    let about = About::new(OPACITY, "Opacity", "0 is invisible. It is the alpha of the base colour.");
+    let about = about_opacity();
     let hints = Hints { min: Some(0.0), max: Some(1.0), ..Hints::default() };
     let value = live.material.base_color.w.into();
     let slider = Number { name: "Opacity", value, hints: &hints, is_whole: false, is_mixed: false, tint: None };
@@ -130,7 +142,7 @@ fn mark_override(ui: &mut Ui, workspace: &mut Workspace, live: &Live, about: &Ab
 
 fn row(ui: &mut Ui, form: &mut Form, live: &Live, field: &Field) {
     let Value::Asset(asset) = field.value_in(&live.own) else {
-        return form.field(ui, field, &live.own);
+        return form.field(ui, field, &ColorParts::joined(&live.own, live.inherited_color));
     };
     let mut picked = None;
     let unset = if field.hints.asset == Some(AssetKind::Material) { "Nothing" } else { "None" };

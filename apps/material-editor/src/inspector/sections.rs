@@ -4,8 +4,8 @@ use engine_core::material::{AlphaMode, MapKind, Mapping, Material};
 use glam::Vec3;
 use shell::icons;
 
-/// The row for the alpha of the base colour. It is no field of its own.
-pub const OPACITY: &str = "opacity";
+/// The row for the alpha of the base colour.
+pub const OPACITY: &str = engine_core::material::ColorParts::OPACITY;
 
 /// Each field's name, and whether it has an effect.
 pub type Rows = Vec<(&'static str, bool)>;

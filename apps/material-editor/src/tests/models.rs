@@ -115,3 +115,24 @@ fn extracting_in_a_models_details_brings_the_inspector_back() {
     window.press(CTRL, Key::Z);
     assert!(files_of(&mut window, "chest.gltf").is_empty() && !sandbox.project().join("materials").exists());
 }
+
+#[test]
+fn an_extraction_is_in_history_and_its_undoing_closes_its_tab() {
+    for is_only_tab in [false, true] {
+        let (_sandbox, mut window) = start();
+        window.click("chest");
+        window.command("Extract the model's materials");
+        if is_only_tab {
+            window.click("Tab gold");
+            window.press(CTRL, Key::W);
+        }
+        window.click_tab("History");
+        assert!(window.shows("Extract materials"));
+        window.click_tab("Assets");
+        window.press(CTRL, Key::Z);
+        assert!(!window.app().title().starts_with("Wood") && !window.shows("Tab Wood"));
+        assert!(window.problems().is_empty() && files_of(&mut window, "chest.gltf").is_empty());
+        window.click("Extract materials");
+        assert_eq!(files_of(&mut window, "chest.gltf").len(), 2);
+    }
+}

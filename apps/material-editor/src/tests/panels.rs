@@ -107,3 +107,14 @@ fn the_preview_has_effects_that_can_be_switched_and_checks_behind_glass() {
     window.command("Make a variant");
     assert_eq!(state(&mut window), (false, true, ToneMapping::AgX, true));
 }
+
+#[test]
+fn a_preset_is_made_in_the_folder_that_assets_shows_and_named_there() {
+    let (sandbox, mut window) = start("base");
+    window.double_click("maps");
+    window.command("New material from a preset…");
+    window.enter("Glass");
+    window.enter("Pane");
+    assert!(sandbox.project().join("maps/Pane.material.ron").exists());
+    assert!(window.app().title().starts_with("Pane.material.ron -"));
+}

@@ -1,6 +1,8 @@
 //! Variants and the unsaved edits of what they inherit from.
 
 use egui::Key;
+use engine_core::assets::{Load, Sources};
+use engine_core::material::LoadedMaterial;
 use fixtures::{material, write_asset};
 use shell::keys::*;
 
@@ -43,4 +45,32 @@ fn a_circle_through_unsaved_edits_is_refused() {
     window.click("Tab base");
     type_into(&mut window, "Inherits", "Cloth");
     assert!(window.shows("Cloth inherits from this material") && !shown(&mut window).inherits.is_set());
+}
+
+#[test]
+fn colour_and_opacity_are_inherited_and_reverted_apart() {
+    let (sandbox, mut window) = start("child");
+    let paint_parent = |window: &mut Window, color: &str, wanted: [f32; 4]| {
+        sandbox.write("base.material.ron", material(&format!("base_color: ({color}), alpha_mode: Blend")));
+        window.wait_until("the parent's change shows", |window| shown(window).base_color.to_array() == wanted);
+    };
+    paint_parent(&mut window, "1, 0, 0, 1", [1.0, 0.0, 0.0, 1.0]);
+    type_into(&mut window, "Opacity", "0.25");
+    assert!(window.shows("Revert opacity") && !window.shows("Revert base colour"));
+    paint_parent(&mut window, "0, 1, 0, 0.5", [0.0, 1.0, 0.0, 0.25]);
+
+    type_into(&mut window, "Base colour", "#0000ff");
+    window.click("Revert opacity");
+    assert!(!window.shows("Revert opacity") && window.shows("Revert base colour"));
+    paint_parent(&mut window, "0, 1, 0, 0.75", [0.0, 0.0, 1.0, 0.75]);
+
+    window.press(CTRL, Key::S);
+    for (own, wanted) in
+        [("opacity: 0.5", [0.0, 0.0, 1.0, 0.5]), ("", [0.0, 0.0, 1.0, 0.75]), ("base_color: (1, 1, 1, 1)", [1.0; 4])]
+    {
+        let fields = material(&format!(r#"inherits: "@2", {own}"#));
+        let file = write_asset(&sandbox.project(), "grandchild.material.ron", 4, "Material", fields);
+        let loaded = LoadedMaterial::load(&file, &Sources::for_project(&file)).unwrap();
+        assert_eq!(loaded.surface.base_color.to_array(), wanted, "{own}");
+    }
 }

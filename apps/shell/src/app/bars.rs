@@ -7,6 +7,9 @@ use crate::theme::{self, icon};
 use crate::window::panel_ids;
 use crate::{Editor, OpenProject, Workspace, icons, panels, widgets};
 
+/// In points: a menu's frame, and a gap below it.
+const MENU_MARGIN: f32 = 28.0;
+
 fn bar(ui: &Ui) -> Frame {
     Frame::new().fill(theme::palette(ui).base).inner_margin(Margin::symmetric(8, 2))
 }
@@ -23,7 +26,10 @@ pub fn menus(ui: &mut Ui, workspace: &mut Workspace) {
             ui.spacing_mut().button_padding.x = 8.0;
             ui.spacing_mut().item_spacing.x = 0.0;
             for menu in menus {
-                ui.menu_button(menu, |ui| workspace.menu(ui, menu));
+                // One that is too long scrolls, and so stays below its title.
+                let room = ui.ctx().content_rect().bottom() - ui.max_rect().bottom() - MENU_MARGIN;
+                let area = egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room);
+                ui.menu_button(menu, |ui| area.show(ui, |ui| workspace.menu(ui, menu)));
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let label = (icon(icons::MAGNIFYING_GLASS).weak(), RichText::new("Find a command").weak());

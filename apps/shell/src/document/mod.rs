@@ -31,6 +31,8 @@ pub struct DocumentTab {
     gesture_owner: Option<egui::Id>,
     /// The gesture is typing, and not a drag.
     is_gesture_typed: bool,
+    /// The making of its file has been undone, so the next document takes its place.
+    pub(crate) is_obsolete: bool,
 }
 
 /// What is known of the document's file.
@@ -66,6 +68,7 @@ impl DocumentTab {
             eyedropper: None,
             gesture_owner: None,
             is_gesture_typed: false,
+            is_obsolete: false,
         }
     }
 

@@ -29,6 +29,11 @@ impl Tabs {
         self.front = 0;
     }
 
+    pub fn close_parked(&mut self, is_closed: impl Fn(&DocumentTab) -> bool) {
+        self.front -= self.parked[..self.front].iter().filter(|tab| is_closed(tab)).count();
+        self.parked.retain(|tab| !is_closed(tab));
+    }
+
     pub fn parked_documents(&self) -> impl Iterator<Item = &OpenDocument> {
         self.parked.iter().map(|tab| &tab.document)
     }
@@ -50,7 +55,8 @@ impl Tabs {
     pub fn add(&mut self, front: &mut DocumentTab, document: OpenDocument, file_problems: Vec<Diagnostic>) {
         self.last_id += 1;
         let old = front.exchange(DocumentTab::new(self.last_id, document, file_problems));
-        if old.document.path().is_some() || old.document.history().labels().len() > 0 {
+        let has_content = old.document.path().is_some() || old.document.history().labels().len() > 0;
+        if has_content && (!old.is_obsolete || old.document.has_unsaved_edits()) {
             self.parked.insert(self.front, old);
             self.front += 1;
         }

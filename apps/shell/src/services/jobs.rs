@@ -14,6 +14,9 @@ use authoring::outputs::{Cancelled, Monitor};
 
 type Then<W> = Box<dyn FnOnce(&mut W)>;
 
+/// How long keys wait for a file that is being made or renamed.
+pub const LONGEST_WAIT_FOR_A_FILE: Duration = Duration::from_secs(15);
+
 /// What a job writes, or must have to itself.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Claim {

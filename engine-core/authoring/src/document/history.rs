@@ -48,6 +48,11 @@ impl History {
         self.steps.iter().map(|step| step.label.as_str())
     }
 
+    /// Of each step, in the order of [`Self::labels`].
+    pub fn serials(&self) -> impl Iterator<Item = u64> {
+        self.steps.iter().map(|step| step.serial)
+    }
+
     pub fn position(&self) -> usize {
         self.position
     }

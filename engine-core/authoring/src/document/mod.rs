@@ -132,7 +132,12 @@ impl OpenDocument {
     }
 
     pub fn is_dirty(&self) -> bool {
-        !self.is_saved_at(self.history.position())
+        self.is_orphaned || self.has_unsaved_edits()
+    }
+
+    /// Whether it differs from its last save, even if that file is gone.
+    pub fn has_unsaved_edits(&self) -> bool {
+        self.history.state_at(self.history.position()) != self.saved.as_ref().map_or(0, |saved| saved.state)
     }
 
     /// Goes up with every change, so that views know when to look again.

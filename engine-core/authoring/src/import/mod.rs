@@ -5,6 +5,7 @@
 mod bmfont;
 mod extraction;
 mod level;
+mod level_colliders;
 mod map;
 mod materials;
 mod run;
@@ -54,6 +55,16 @@ struct Copy {
     links: BTreeMap<String, PathBuf>,
 }
 
+/// The assets that a file of another project refers to by their ids.
+#[derive(Clone, Debug)]
+struct UsedAssets {
+    ids: BTreeSet<AssetId>,
+    /// Of that project.
+    root: PathBuf,
+    /// The folder that stands for `root` here.
+    to: PathBuf,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
     copies: BTreeMap<PathBuf, Copy>,
@@ -62,6 +73,8 @@ pub struct Plan {
     /// Sources that are not copied, since the project has the same texture already.
     shared: BTreeMap<PathBuf, PathBuf>,
     maps: Vec<map::WaitingMap>,
+    /// They wait until all that was asked for has its place, so that none comes twice.
+    used: Vec<UsedAssets>,
     /// Where the assets that were asked for will be, without what they merely need.
     pub assets: Vec<PathBuf>,
     /// An error means that one source is left out. The others can still be imported.
@@ -133,6 +146,7 @@ impl Plan {
                 plan.add_wanted(&source, base, into);
             }
         }
+        plan.add_used_assets(index);
         plan.add_waiting_maps(units, index);
         Ok(plan)
     }
@@ -167,7 +181,7 @@ impl Plan {
             Some(Importer::Document) if let Some(format) = kind.and_then(AssetKind::format) => {
                 let document = Document::read(file, &format)?.document;
                 self.copy(file, &target, None)?;
-                self.add_used_assets(document.used_assets(), file, to)?;
+                self.note_used_assets(document.used_assets(), file, to);
             }
             None if engine_core::font::bmfont::claims(file) => return self.add_bmfont(file, &target),
             None if maps::claims(file) => return self.add_map_file(file, &target),
@@ -214,7 +228,8 @@ impl Plan {
         self.copy(file, target, relinked(file, folder, &links)?)?;
         self.copies.entry(target.to_owned()).and_modify(|copy| copy.links = links);
         let materials: BTreeSet<_> = model.material_slots.iter().filter_map(|slot| slot.file).collect();
-        if materials.is_empty() { Ok(()) } else { self.add_used_assets(materials, file, to) }
+        self.note_used_assets(materials, file, to);
+        Ok(())
     }
 
     /// Where the same picture is or will be; `own` if this is the first.
@@ -227,16 +242,34 @@ impl Plan {
         place
     }
 
+    fn note_used_assets(&mut self, ids: BTreeSet<AssetId>, file: &Path, to: &Path) {
+        if !ids.is_empty()
+            && let Some(root) = assets::find_root(file).filter(|root| !to.starts_with(root))
+        {
+            self.used.push(UsedAssets { ids, root, to: to.to_owned() });
+        }
+    }
+
     /// A file from another project brings the assets that it uses, at their paths in that project.
-    fn add_used_assets(&mut self, used: BTreeSet<AssetId>, file: &Path, to: &Path) -> Result<(), Diagnostic> {
-        let Some(root) = assets::find_root(file).filter(|root| !to.starts_with(root)) else { return Ok(()) };
-        let (catalog, _) = Catalog::read(&root);
-        for asset in used.into_iter().filter_map(|id| catalog.file(id)) {
-            if !self.copies.values().any(|copy| copy.source == asset) {
-                self.add(&asset, &root, to)?;
+    fn add_used_assets(&mut self, index: &Index) {
+        let mut catalogs = BTreeMap::new();
+        while !self.used.is_empty() {
+            for UsedAssets { ids, root, to } in std::mem::take(&mut self.used) {
+                let catalog = catalogs.entry(root.clone()).or_insert_with(|| Catalog::read(&root).0);
+                for entry in ids.into_iter().filter_map(|id| catalog.entry(id)) {
+                    let source = root.join(&entry.path);
+                    let is_planned = self.copies.values().any(|copy| copy.source == source);
+                    // The id leads to the one that the project has, so nothing would use a second.
+                    let is_elsewhere = index.catalog.file(entry.id).is_some_and(|own| own != to.join(&entry.path));
+                    if !is_planned
+                        && !is_elsewhere
+                        && let Err(problem) = self.add(&source, &root, &to)
+                    {
+                        self.problems.push(problem);
+                    }
+                }
             }
         }
-        Ok(())
     }
 
     pub fn has_errors(&self) -> bool {

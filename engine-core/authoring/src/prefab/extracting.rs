@@ -2,7 +2,7 @@
 
 use engine_core::assets::AssetId;
 use engine_core::document::{Component, Document, Record, RecordId};
-use engine_core::level::{Hierarchy, Override, Overrides, Prefab, Transform};
+use engine_core::level::{Hierarchy, NotInInstances, Override, Overrides, Prefab, Transform};
 use glam::Vec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -55,7 +55,8 @@ pub fn extract(
     let prefab_from_world = (world_from_parent * own.parent_from_local()).inverse();
     let mut prefab = Document::new(document.format().clone());
     for id in &taken {
-        prefab.replace(*id, document.record(*id).cloned());
+        // The instance takes their place, so it must supply them all.
+        prefab.replace(*id, document.record(*id).map(|record| record.with(NotInInstances::NAME, None)));
     }
     for (top, key) in tops.iter().zip(order::sequence("V", tops.len())) {
         let placed = |old: &mut Transform| {

@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use crate::Reflect;
 use crate::assets::AssetRef;
-use crate::document::{Component, Document};
+use crate::document::{Component, Document, RecordId};
 
 /// The sky that lights the level, and how light becomes a picture. A level uses one.
 #[derive(Clone, Debug, PartialEq, Reflect)]
@@ -111,9 +111,14 @@ impl Environment {
         Self { bloom: Some(Bloom::default()), ambient_occlusion: Some(AmbientOcclusion::default()), ..Self::default() }
     }
 
-    /// The one that a level uses: of several, that of the entity with the least id.
+    /// The one that a level uses. Its own comes before any that a prefab supplies.
     pub fn of(level: &Document) -> Option<Self> {
-        level.all::<Self>().min_by_key(|(id, _)| *id).map(|(_, environment)| environment)
+        level.component(Self::in_force(level, level.all::<Self>().map(|(id, _)| id))?)
+    }
+
+    /// Which of these entities with an environment a level uses: the one inside the fewest prefabs, then the least id.
+    pub fn in_force(level: &Document, entities: impl IntoIterator<Item = RecordId>) -> Option<RecordId> {
+        entities.into_iter().min_by_key(|id| (level.suppliers(*id).count(), *id))
     }
 
     /// What its exposure multiplies light by.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::left_out::NotInInstances;
 use super::overriding::{self, Records};
 use super::{MAX_ENTITIES, ResolvedLevel};
 use crate::Diagnostic;
@@ -41,6 +42,15 @@ pub struct Instances {
 // A nested instance supplies nothing itself, as its entities come with the outer prefab. Its overrides are kept as they
 // would be if it were the level's own, so that copying or unpacking it gives the same entities.
 impl ResolvedLevel {
+    /// The records that an instance of it gets.
+    fn shared_records(&self) -> impl Iterator<Item = (RecordId, &Record)> {
+        let left_out = self.left_out.get_or_init(|| {
+            let marked: Vec<_> = self.document.all::<NotInInstances>().map(|(id, _)| id).collect();
+            overriding::with_all_below(&marked, &self.document)
+        });
+        self.document.records().filter(|(id, _)| !left_out.contains(id))
+    }
+
     /// Its record `source` as an instance has it, before any override.
     fn supply(&self, source: RecordId, original: &Record, instance: RecordId) -> Record {
         let id_in_instance = |id| {
@@ -201,7 +211,7 @@ impl Instances {
         if let Some(prefab) = self.prefabs.get(&level.id) {
             let fits = document.len() + prefab.document.len() <= MAX_ENTITIES + old_count;
             if fits {
-                let sources = prefab.document.records();
+                let sources = prefab.shared_records();
                 records.extend(sources.map(|(source, record)| (source.within(id), prefab.supply(source, record, id))));
                 placed.orphans = overriding::apply(document.format(), id, &overrides.0, &mut records);
                 let holds = |change: &&Override| !change.is_move() || !placed.orphans.contains(change);

@@ -1,13 +1,16 @@
 //! A level with all its prefabs filled in.
 
 mod instances;
+mod left_out;
 mod overriding;
 mod resolve;
 
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
 pub use instances::Instances;
-use rustc_hash::FxHashMap;
+pub use left_out::NotInInstances;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Diagnostic;
 use crate::assets::AssetId;
@@ -31,4 +34,6 @@ pub struct ResolvedLevel {
     pub instances: Instances,
     /// Each record's id, by its [`RecordId::half`].
     by_half: FxHashMap<u64, RecordId>,
+    /// The records that its instances do not get. They are found when the first is filled.
+    left_out: OnceLock<FxHashSet<RecordId>>,
 }

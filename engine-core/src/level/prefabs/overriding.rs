@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::document::{Format, Override, Record, RecordId};
+use crate::document::{Document, Format, Override, Record, RecordId};
 
 /// What one instance supplies, by id.
 pub(super) type Records = FxHashMap<RecordId, Record>;
@@ -69,7 +69,7 @@ fn restructure(instance: RecordId, removed: &[RecordId], mut moves: Moves, recor
     let mut orphans = Vec::new();
     // An entity that goes back to its parent in the prefab may break another move in turn.
     loop {
-        let gone = with_dependants(removed, &moves, records);
+        let gone = with_dependants(removed, &moves, records.iter().map(|(id, record)| (*id, record)));
         let broken: Vec<_> = moves.extract_if(.., |id, _| !has_place(*id, instance, &gone, records)).collect();
         if broken.is_empty() {
             records.retain(|id, _| !gone.contains(id));
@@ -82,17 +82,26 @@ fn restructure(instance: RecordId, removed: &[RecordId], mut moves: Moves, recor
     }
 }
 
+/// The `tops`, with what lies below them in `document` and what they supply.
+pub(super) fn with_all_below(tops: &[RecordId], document: &Document) -> FxHashSet<RecordId> {
+    with_dependants(tops, &Moves::new(), document.records())
+}
+
 /// The `removed` entities, with what the prefab has below them and what they supply themselves.
-fn with_dependants(removed: &[RecordId], moves: &Moves, records: &Records) -> FxHashSet<RecordId> {
+fn with_dependants<'a>(
+    removed: &[RecordId],
+    moves: &Moves,
+    records: impl Iterator<Item = (RecordId, &'a Record)>,
+) -> FxHashSet<RecordId> {
     let mut gone = FxHashSet::default();
     if removed.is_empty() {
         return gone;
     }
     let mut dependants = FxHashMap::<_, Vec<_>>::default();
     for (id, record) in records {
-        let parent = record.parent().filter(|_| !moves.contains_key(id));
+        let parent = record.parent().filter(|_| !moves.contains_key(&id));
         for holder in parent.into_iter().chain(record.instance()) {
-            dependants.entry(holder).or_default().push(*id);
+            dependants.entry(holder).or_default().push(id);
         }
     }
     let mut next = removed.to_vec();

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
@@ -124,6 +124,7 @@ impl ResolvedLevel {
         }
         Self {
             by_half: document.ids().map(|id| (id.half(), id)).collect(),
+            left_out: OnceLock::new(),
             document,
             problems: Vec::new(),
             prefabs,

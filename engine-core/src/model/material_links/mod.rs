@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+pub(super) use self::slots::mark_of_image_file;
 pub use self::slots::{MaterialLink, MaterialSlot};
 use super::Model;
 use crate::Diagnostic;

@@ -11,10 +11,21 @@ use crate::material::Surface;
 use crate::model::{Geometry, Model};
 use crate::text::{UniqueNames, content_hash};
 
-/// How many marks a slot has: its numbers and colours, the shape of its faces, and its place among the nodes.
-pub(super) const MARKS: usize = 3;
-/// Stands for a mark that several slots share, and that so tells nothing.
-pub(super) const NO_MARK: &str = "-";
+/// A hash by which a slot is known, in the order in which they are written.
+#[derive(Clone, Copy)]
+pub(super) enum Mark {
+    /// Its numbers and colours, with its textures.
+    Look,
+    /// The shape of its faces.
+    Shape,
+    /// Its place among the nodes.
+    Place,
+    Textures,
+}
+
+const MARKS: usize = 4;
+/// Comes before a mark that several slots share, and stands alone for one that the slot lacks.
+pub(super) const NOT_ITS_OWN: &str = "-";
 
 /// A material file that is used in place of one of a model's own materials.
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
@@ -59,9 +70,15 @@ fn hash_of(value: impl std::fmt::Debug) -> u64 {
     content_hash(format!("{value:?}").as_bytes())
 }
 
-/// It leaves out the textures, as a model is also loaded without those.
-fn look_of(surface: &Surface) -> u64 {
-    hash_of((surface.base_color.to_array(), surface.metallic, surface.roughness, surface.emission.to_array()))
+/// `textures` stands for the maps, which a model that is loaded without images lacks.
+fn look_of(surface: &Surface, textures: u64) -> u64 {
+    let numbers = (surface.base_color.to_array(), surface.metallic, surface.roughness, surface.emission.to_array());
+    hash_of(numbers).wrapping_add(textures)
+}
+
+/// What a texture in a file of its own is known by. Its folder does not count.
+pub(in crate::model) fn mark_of_image_file(name: &str) -> u64 {
+    content_hash(name.rsplit(['/', '\\']).next().unwrap_or(name).as_bytes())
 }
 
 /// It does not depend on the order of the vertices.
@@ -70,15 +87,16 @@ fn shape_of(geometry: &Geometry) -> u64 {
     hash_of((geometry.indices.len(), bounds.min.to_array(), bounds.max.to_array()))
 }
 
-/// Each slot's marks as text, without those that are not its own alone.
+/// Each slot's marks as text.
 fn spelled(marks: &[[u64; MARKS]]) -> Vec<String> {
     let mut counts = FxHashMap::<(usize, u64), usize>::default();
     for mark in marks.iter().flat_map(|own| own.iter().copied().enumerate()) {
         *counts.entry(mark).or_default() += 1;
     }
-    let word = |(kind, mark): (usize, u64)| {
-        let is_telling = mark != 0 && counts[&(kind, mark)] == 1;
-        if is_telling { format!("{:08x}", mark as u32) } else { NO_MARK.to_owned() }
+    let word = |(kind, mark): (usize, u64)| match (mark, counts[&(kind, mark)]) {
+        (0, _) => NOT_ITS_OWN.to_owned(),
+        (_, 1) => format!("{:08x}", mark as u32),
+        _ => format!("{NOT_ITS_OWN}{:08x}", mark as u32),
     };
     marks.iter().map(|own| own.iter().copied().enumerate().map(word).collect::<Vec<_>>().join(" ")).collect()
 }
@@ -105,7 +123,12 @@ impl Model {
     /// The marks are sums, so that the order of meshes and nodes does not count.
     fn marks_of(&self, surfaces: &[Arc<Surface>]) -> Vec<[u64; MARKS]> {
         let slots: FxHashMap<_, _> = surfaces.iter().map(Arc::as_ptr).zip(0..).collect();
-        let mut marks: Vec<_> = surfaces.iter().map(|surface| [look_of(surface), 0, 0]).collect();
+        let textures = self.texture_marks.iter().copied().chain(std::iter::repeat(0));
+        let mut marks: Vec<_> = surfaces
+            .iter()
+            .zip(textures)
+            .map(|(surface, textures)| [look_of(surface, textures), 0, 0, textures])
+            .collect();
         let mut shapes = FxHashMap::default();
         for (mesh, nodes) in self.meshes.iter().zip(self.nodes_of_meshes()) {
             for (index, primitive) in mesh.primitives.iter().enumerate() {
@@ -115,7 +138,7 @@ impl Model {
                 let of_variants = variants.map(|(variant, slot)| (*slot, self.variants.get(*variant)));
                 let usual = slots.get(&Arc::as_ptr(&primitive.surface)).map(|slot| (*slot, None));
                 for (slot, variant) in of_variants.chain(usual) {
-                    let [_, shape, place] = &mut marks[slot];
+                    let [_, shape, place, _] = &mut marks[slot];
                     *shape = shape.wrapping_add(own_shape);
                     *place = place.wrapping_add(hash_of((nodes, index, mesh.primitives.len(), variant)));
                 }

@@ -17,7 +17,10 @@ pub fn widgets<'a>(widgets: Widgets<'a>, inspected: &mut Inspected<'a, '_>) -> W
     let document = &inspected.workspace.tab.document;
     let Some(light) = document.component::<Light>(inspected.id) else { return widgets };
     if light.kind != LightKind::Sun {
-        return widgets.with_field::<Light, _>("size", move |ui, form, _, size| size_row(ui, form, size, light));
+        let scene = inspected.scene;
+        let place = inspected.hierarchy.world_from_local(inspected.id);
+        let in_force = move |form: &mut Form| form.workspace.services.renderer.size_like_automatic(scene, place, light);
+        return widgets.with_field::<Light, _>("size", move |ui, form, _, size| size_row(ui, form, size, in_force));
     }
     let widgets = widgets.with_field::<Light, Option<f32>>("size", |_, _, _, _| ());
     let Some(name) = overruling_sun(document, inspected.id) else { return widgets };
@@ -35,14 +38,15 @@ fn overruling_sun(document: &Document, id: RecordId) -> Option<String> {
     Some(if name.is_empty() { "another sun".into() } else { name.into() })
 }
 
-fn size_row(ui: &mut Ui, form: &mut Form, size: Option<f32>, light: Light) {
+/// `in_force` gives the size to start from when it stops being automatic.
+fn size_row(ui: &mut Ui, form: &mut Form, size: Option<f32>, in_force: impl Fn(&mut Form) -> f32) {
     static SCHEMA: LazyLock<Schema> = LazyLock::new(Light::schema);
     let Some(field) = Field::find(SCHEMA.fields(), "size") else { return };
     form.row(ui, &field.about, Some(&field.default), |ui, form| {
         let mut is_automatic = size.is_none();
         let response = ui.checkbox(&mut is_automatic, "Automatic");
         if response.changed() {
-            let chosen = (!is_automatic).then_some(light.least_automatic_size());
+            let chosen = (!is_automatic).then(|| in_force(form));
             form.change(response.id, move |size: &mut Option<f32>| *size = chosen);
         }
         if let Some(radius) = size {

@@ -1,5 +1,6 @@
 //! The shell's inspector with the components' own widgets, between a bar for a lock and a list of a prefab's overrides.
 
+mod collision;
 mod overrides;
 
 use std::cell::Cell;
@@ -17,13 +18,16 @@ pub fn show_inspector(ui: &mut Ui, workspace: &mut Workspace, world: &World, ins
     let active = workspace.tab.selection.active().unwrap_or_default();
     let own_materials = world.own_materials(active);
     let slot_to_extract = Cell::new(None);
+    let collision = |ui: &mut Ui, workspace: &mut Workspace| collision::show(ui, workspace, world);
     let mut widgets = components::widgets(&mut Inspected {
         id: active,
         workspace,
         hierarchy: &world.hierarchy,
+        scene: &world.level.scene,
         own_materials: &own_materials,
         slot_to_extract: &slot_to_extract,
     });
+    widgets.footer = Some(&collision);
     let in_prefab = if workspace.tab.selection.len() == 1 { prefabs::active_overrides(workspace) } else { None };
     if let Some((instance, overrides)) = &in_prefab {
         if *instance != active {

@@ -2,6 +2,7 @@
 
 mod asset_drop;
 mod camera_preview;
+mod colliders;
 mod context_menu;
 mod entities;
 mod host;
@@ -19,7 +20,7 @@ use engine_core::level::Transform;
 use glam::{UVec2, Vec2, Vec3};
 use shell::Workspace;
 use viewport::widget::{Picture, Placement, View};
-use viewport::{CameraView, Grid, OrbitCamera, Settings};
+use viewport::{CameraView, Grid, OrbitCamera, Settings, ViewMode};
 
 use self::asset_drop::AssetDrop;
 use self::host::{PaneHost, hit_at};
@@ -28,6 +29,7 @@ pub use self::split::{show_viewport, side_views};
 use crate::ops::decal;
 use crate::overlay::Shape;
 use crate::scene::World;
+use crate::scene::navigation::MeasuredPath;
 use crate::tools::{
     Context, Event, Input, TOOLS, ToolChain, ToolMemory, ToolSettings, entities_along, landing_point, pick_past_volumes,
 };
@@ -119,6 +121,18 @@ impl ViewPanel {
         landing_point(&self.camera_view(), self.spawn_place(), hit, tools.snapping(false))
     }
 
+    /// As [`Self::spawn_point`] and `lift` beyond it, for what floats. It is lifted no further than it can be seen.
+    pub fn floating_point(&self, workspace: &mut Workspace, world: &World, tools: &ToolSettings, lift: Vec3) -> Vec3 {
+        let eye = self.camera_view();
+        let hit = self.spawn_surface(workspace, world);
+        let [snapped, exact] =
+            [tools.snapping(false), None].map(|steps| landing_point(&eye, self.spawn_place(), hit, steps));
+        let margin = eye.size * 0.05;
+        let is_seen = |point: &Vec3| eye.project(*point).is_some_and(|at| at == at.clamp(margin, eye.size - margin));
+        let lifted = |base: Vec3| [1.0, 0.5, 0.2, 0.1].map(|share| base + lift * share);
+        lifted(snapped).into_iter().chain(lifted(exact)).find(is_seen).unwrap_or(exact + lift * 0.1)
+    }
+
     /// What is seen there.
     pub fn spawn_surface(&self, workspace: &mut Workspace, world: &World) -> Option<viewport::Hit> {
         hit_at(workspace, world, &self.placement, self.spawn_place(), |_| false)
@@ -169,9 +183,10 @@ impl ViewPanel {
             Popup::context_menu(&response).show(|ui| context_menu::show(ui, workspace, world, &self.under_menu));
         }
         world.sync(workspace);
-        world.level.scene.dim_outlines(shell::theme::is_selection_dimmed(ui));
+        world.shown_scene_mut().dim_outlines(shell::theme::is_selection_dimmed(ui));
 
-        self.paint(ui, workspace, world, tools, &input);
+        memory.path.update(world.navigation.outcome(), world.navigation.revision);
+        self.paint(ui, workspace, world, tools, &input, &memory.path);
         if workspace.tab.is_eyedropping() && response.hovered() {
             ui.set_cursor_icon(CursorIcon::Crosshair);
         }
@@ -221,16 +236,28 @@ impl ViewPanel {
         }
     }
 
-    fn paint(&mut self, ui: &mut Ui, workspace: &mut Workspace, world: &World, tools: &ToolSettings, input: &Input) {
+    fn paint(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        world: &World,
+        tools: &ToolSettings,
+        input: &Input,
+        path: &MeasuredPath,
+    ) {
         let at = self.placement;
         let settings = self.render_settings(tools);
-        self.view.picture.paint(ui, &mut workspace.services.renderer, &at, &world.level.scene, settings);
+        let for_colliders = Settings { mode: ViewMode::Lit, work_light: true, edges: true, ..settings };
+        let shown = if world.collider_view.is_some() { for_colliders } else { settings };
+        self.view.picture.paint(ui, &mut workspace.services.renderer, &at, world.shown_scene(), shown);
 
         ui.set_clip_rect(at.rect);
+        colliders::paint_outlines(ui, &at, world);
         paint::overlay(ui, &at, &entities::overlay(workspace, world, tools.shows_icons, self.looking_through));
         if tools.shows_icons {
             entities::paint_icons(ui, &at, workspace, world);
         }
+        paint::overlay(ui, &at, &path.overlay());
         let mut overlay = self.chain.overlay(input);
         for shape in &mut overlay {
             if let Shape::Hint(text) = shape {

@@ -2,11 +2,15 @@
 
 use egui::{Align, Layout, Popup, Ui};
 use engine_core::reflect::Hints;
+use shell::theme::ROW_HEIGHT;
 use shell::widgets::{self, Item, Number};
 use shell::{Workspace, icons};
 
 use crate::commands::actions::PIVOTS;
 use crate::tools::{TOOLS, ToolOption, ToolSettings};
+
+/// In points: the four buttons of snapping, the grid step and Play.
+const ROOM_FOR_SNAPPING: f32 = 185.0;
 
 pub fn show(ui: &mut Ui, workspace: &mut Workspace, tools: &mut ToolSettings) {
     widgets::toolbar(ui, |ui| {
@@ -22,19 +26,26 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, tools: &mut ToolSettings) {
             gizmo_options(ui, workspace, tools);
         }
         ui.separator();
-        for id in ["snap_to_surfaces", "follow_normal", "snap_to_neighbours", "snap"] {
-            workspace.window.tool_button(ui, id);
+        // These are in the menus too, so they give way to a tool's own options.
+        if ui.available_width() > ROOM_FOR_SNAPPING {
+            for id in ["snap_to_surfaces", "follow_normal", "snap_to_neighbours"] {
+                workspace.window.tool_button(ui, id);
+            }
         }
+        workspace.window.tool_button(ui, "snap");
         step(ui, "Grid step", &mut tools.steps.grid, "m", 0.01);
         // A tool's own options need the room.
         if options.is_empty() {
             step(ui, "Angle step", &mut tools.steps.angle, "°", 0.25);
             step(ui, "Scale step", &mut tools.steps.scale, "×", 0.01);
         }
+        if ui.available_width() < ROW_HEIGHT {
+            return workspace.window.tool_button(ui, "play");
+        }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             workspace.window.tool_button(ui, "play");
             if ui.available_width() > 80.0 {
-                shell::view_mode_button(ui, workspace, tools.view_mode);
+                shell::view_mode_button(ui, workspace, &["colliders"]);
             }
             for id in [
                 "split_view",

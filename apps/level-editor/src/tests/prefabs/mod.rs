@@ -1,3 +1,4 @@
+mod lighting;
 mod properties;
 mod restructuring;
 

@@ -6,6 +6,7 @@ use engine_core::assets::AssetKind;
 use viewport::AssetPreview;
 
 use crate::keys::*;
+use crate::services::jobs::LONGEST_WAIT_FOR_A_FILE;
 use crate::{Action, ActionName, Editor, Subject, Workspace, icons, named, theme};
 
 const DOCUMENTS: [(ActionName, AssetKind); 5] = [
@@ -39,7 +40,7 @@ fn on_files<E>(name: ActionName, icon: &'static str, run: fn(&mut Workspace)) ->
 /// Makes a document of this kind, or a folder. What is typed next is its name.
 fn create(workspace: &mut Workspace, kind: Option<AssetKind>) {
     workspace.create_file(kind);
-    workspace.services.jobs.hold_keys_for(super::LONGEST_WAIT_FOR_A_FILE);
+    workspace.services.jobs.hold_keys_for(LONGEST_WAIT_FOR_A_FILE);
 }
 
 pub fn actions<E: Editor>() -> Vec<Action<E>> {

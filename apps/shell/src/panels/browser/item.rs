@@ -7,6 +7,7 @@ use egui::{Align, Align2, DragAndDrop, Popup, Rect, Response, Sense, Ui, WidgetI
 use super::actions;
 use super::columns::columns;
 use crate::project::listing::{Column, Item};
+use crate::services::jobs::LONGEST_WAIT_FOR_A_FILE;
 use crate::theme::{self, ROW_HEIGHT};
 use crate::ui::drag::x11;
 use crate::{DraggedAssets, Workspace, icons, widgets};
@@ -146,7 +147,7 @@ fn rename_box(ui: &mut Ui, workspace: &mut Workspace, rect: Rect) {
         None => workspace.project.browser.renaming = Some(renaming),
         Some(true) => {
             workspace.rename_file(&renaming.path, renaming.text.trim());
-            workspace.services.jobs.hold_keys_for(super::LONGEST_WAIT_FOR_A_FILE);
+            workspace.services.jobs.hold_keys_for(LONGEST_WAIT_FOR_A_FILE);
         }
         Some(false) => {}
     }

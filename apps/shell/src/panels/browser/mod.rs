@@ -7,17 +7,12 @@ mod items;
 mod toolbar;
 mod tree;
 
-use std::time::Duration;
-
 pub use actions::actions;
 use egui::{Frame, Ui};
 pub use items::moves_cursor;
 
 use crate::window::panel_ids::ASSETS as PANEL;
 use crate::{Workspace, icons, widgets};
-
-/// How long keys wait for a file that is being made or renamed.
-const LONGEST_WAIT_FOR_A_FILE: Duration = Duration::from_secs(15);
 
 pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
     if workspace.project.watched.is_none() {

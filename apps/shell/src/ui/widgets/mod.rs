@@ -74,7 +74,16 @@ pub fn field_button(ui: &mut Ui, glyph: &str, text: &str, color: Option<egui::Co
 /// The strip of tools at the top of a panel.
 pub fn toolbar<R>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> R) -> R {
     let frame = Frame::new().inner_margin(Margin::symmetric(6, 5));
-    let inner = frame.show(ui, |ui| ui.horizontal(add).inner).inner;
+    let area = egui::ScrollArea::horizontal()
+        .id_salt(ui.next_auto_id())
+        .auto_shrink([false, true])
+        .scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden);
+    // What does not fit is reached with the wheel, and does not widen the panel.
+    let scrolled = |ui: &mut Ui| {
+        ui.style_mut().always_scroll_the_only_direction = true;
+        area.show(ui, |ui| ui.horizontal(add).inner).inner
+    };
+    let inner = frame.show(ui, scrolled).inner;
     ui.add_space(-ui.spacing().item_spacing.y);
     inner
 }

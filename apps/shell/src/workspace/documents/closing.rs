@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use authoring::project::is_within;
+
 use crate::document::{DocumentTab, Incoming, TabId};
 use crate::services::jobs::Claim;
 use crate::workspace::Then;
@@ -74,6 +76,34 @@ impl Workspace {
                 // It may have been edited while it was being saved.
                 None => this.close(),
             });
+        });
+    }
+
+    /// Closes the tabs of the files that an undone step had `made`, unless they have unsaved changes.
+    pub(crate) fn close_tabs_of_undone(&mut self, made: &[String]) {
+        let index = self.project.index();
+        let is_undone = |tab: &DocumentTab| {
+            let Some(path) = tab.document.path().and_then(|file| index.catalog.relative(file)) else { return false };
+            let has_moved = tab.disk.id.is_some_and(|id| index.catalog.entry(id).is_some());
+            let is_gone = !has_moved && !index.files.contains_key(&path);
+            is_gone && !tab.document.has_unsaved_edits() && made.iter().any(|made| is_within(&path, made))
+        };
+        self.window.tabs.close_parked(is_undone);
+        if !is_undone(&self.tab) {
+            return;
+        }
+        let tab = self.tab.id;
+        self.when_free(Claim::Tabs, move |this| {
+            if this.tab.id != tab || this.tab.document.has_unsaved_edits() {
+                return;
+            }
+            if this.window.tabs.parked.is_empty() {
+                // Closing the last tab would close the project too.
+                this.tab.is_obsolete = true;
+                this.new_document();
+            } else {
+                this.window.incoming = Some(Incoming::Closing);
+            }
         });
     }
 

@@ -103,6 +103,10 @@ impl Workspace {
         let operation = self.project.with_scanner(move |scanner| operation.run(scanner).map(|_| operation))?;
         self.tab.swap_one_step(steps);
         self.tab.document.adopt_rewrite(&operation);
+        if steps < 0 {
+            self.follow_project();
+            self.close_tabs_of_undone(&done.results);
+        }
         Ok(())
     }
 

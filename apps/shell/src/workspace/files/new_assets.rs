@@ -1,12 +1,14 @@
 //! Adds materials and documents to the project.
 
 use authoring::import::{Role, materials_from_textures};
-use authoring::project::Operation;
+use authoring::project::{Index, Operation};
+use engine_core::Diagnostic;
 use engine_core::assets::AssetKind;
 use engine_core::document::Document;
 use engine_core::text::counted;
 
 use crate::Workspace;
+use crate::services::jobs::LONGEST_WAIT_FOR_A_FILE;
 
 impl Workspace {
     /// One texture goes to the editor. More, or a folder, become materials of their own.
@@ -35,6 +37,25 @@ impl Workspace {
                 }
             },
         );
+    }
+
+    /// Opens the document that `plan` makes in the folder that Assets shows. What is typed next is its name.
+    ///
+    /// `plan` is given that folder, and returns the document's path.
+    pub fn create_in_shown_folder(
+        &mut self,
+        plan: impl FnOnce(&Index, &str) -> Result<(Operation, String), Diagnostic> + Send + 'static,
+    ) {
+        let folder = self.project.browser.folder().to_owned();
+        self.operate_for(
+            move |index| plan(index, &folder),
+            |this, _, path| {
+                this.open(this.project.index().file(&path));
+                this.reveal(&path);
+                this.project.start_renaming();
+            },
+        );
+        self.services.jobs.hold_keys_for(LONGEST_WAIT_FOR_A_FILE);
     }
 
     /// Adds a document to the project beside the open one, and opens it.

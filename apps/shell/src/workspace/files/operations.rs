@@ -138,7 +138,18 @@ impl Workspace {
             Some(FileChange::Operation(own)) => entry.operation.builds_on(own),
             _ => false,
         };
-        is_next && (is_in_the_way || self.files_have_keys() || self.window.last_clicked_is(panel_ids::COMPONENTS))
+        let edits_files = [panel_ids::COMPONENTS, panel_ids::SETTINGS].contains(&self.window.last_clicked_panel);
+        is_next && (is_in_the_way || self.files_have_keys() || edits_files)
+    }
+
+    /// Undoes or redoes operations on files until `position` of them are in effect.
+    pub(crate) fn go_to_in_file_history(&mut self, position: usize) {
+        self.when_idle(move |this| {
+            let done = this.project.history.done.len();
+            for _ in 0..position.abs_diff(done) {
+                this.step_file_history(if position < done { -1 } else { 1 });
+            }
+        });
     }
 
     pub(crate) fn step_file_history(&mut self, steps: isize) {
@@ -153,6 +164,9 @@ impl Workspace {
                 move |this, _, ()| {
                     let verb = if steps < 0 { "Undone" } else { "Done again" };
                     this.window.tell(format!("{verb}: {}", entry.operation.label));
+                    if steps < 0 {
+                        this.close_tabs_of_undone(&entry.operation.results);
+                    }
                     let history = &mut this.project.history;
                     if steps < 0 { history.undone.push(entry) } else { history.done.push(entry) }
                 },

@@ -14,7 +14,7 @@ pub struct Lost {
     /// What it is known to have held.
     hashes: Vec<String>,
     /// If not, it was deleted with its handle, and a name alone proves nothing.
-    left_its_handle: bool,
+    pub left_its_handle: bool,
 }
 
 #[derive(Default)]

@@ -19,7 +19,7 @@ use crate::kinds::Facts;
 use crate::paths::folder_of;
 use engine_core::document::Document;
 
-const CACHE_FILE: &str = ".quintet/index-4.json";
+const CACHE_FILE: &str = ".quintet/index-5.json";
 /// A file this new could change again without its time changing, on a file system with a coarse clock.
 const TOO_NEW_TO_TRUST: Duration = Duration::from_secs(2);
 
@@ -42,6 +42,8 @@ pub(in crate::project) struct Cache {
     facts: BTreeMap<String, CachedFacts>,
     /// Each asset's path and hash at the last repair.
     pub last_seen: BTreeMap<AssetId, (String, String)>,
+    /// The text of the handle that each of those had then, if it held import settings or links.
+    last_handles: BTreeMap<AssetId, String>,
 }
 
 pub struct Scanner {

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use engine_core::assets::{AssetId, AssetKind, HandleFile, handle_path};
 use engine_core::{Diagnostic, safe_write, text};
 
-use super::Scanner;
+use super::{Cache, Scanner};
+use crate::kinds;
 use crate::paths::{folder_of, is_within, joined};
 use crate::project::index::matching::{self, Findings, shared_tail};
 use crate::project::index::model_links::{is_companion, passes_over_a_namesake, wanted_link, wanted_links};
@@ -23,6 +24,15 @@ struct Mender<'a> {
     /// The old and new path of each asset that was found to have moved.
     moves: BTreeMap<String, String>,
     has_written: bool,
+}
+
+/// What the handle of such an asset can hold, other than its id.
+fn settings_in_words(kind: AssetKind) -> Option<&'static str> {
+    match kind {
+        AssetKind::Model => Some("import settings and links to material files"),
+        AssetKind::Texture => Some("import settings"),
+        _ => None,
+    }
 }
 
 impl Scanner {
@@ -72,7 +82,7 @@ impl Scanner {
             let findings = matching::examine(&index, &self.cache.last_seen);
             let mut mender = Mender { notes, ..Mender::new(&index) };
             if round == 0 {
-                mender.give_ids(&findings);
+                mender.give_ids(&findings, &self.cache);
             } else {
                 mender.update_handles(&findings.choices);
             }
@@ -104,7 +114,12 @@ impl Scanner {
         self.cache.last_seen.retain(|id, (path, _)| is_wanted(*id) || index.handles.contains_key(path));
         for entry in index.catalog.entries().filter(|entry| !is_in_question(entry.id)) {
             self.cache.last_seen.insert(entry.id, (entry.path.clone(), index.facts[&entry.path].hash.clone()));
+            match index.handles.get(&entry.path).filter(|handle| handle.may_refer_to_files()) {
+                Some(handle) => self.cache.last_handles.insert(entry.id, handle.to_ron()),
+                None => self.cache.last_handles.remove(&entry.id),
+            };
         }
+        self.cache.last_handles.retain(|id, _| self.cache.last_seen.contains_key(id));
     }
 
     /// Answers each question that is settled by knowing that `from` became `to`. Returns how many there were.
@@ -132,7 +147,7 @@ impl Scanner {
             let own =
                 index.handles.get(path).or(index.handles.get(&choice.old_path).filter(|handle| handle.id == choice.id));
             if chosen == Some(path) {
-                mender.write(path, choice.id, own);
+                mender.write(path, choice.id, own.or(self.cache.last_handle(choice.id).as_ref()));
             } else if !is_contested(path) && own.is_none_or(|handle| handle.id == choice.id) {
                 mender.write(path, AssetId::random(), index.handles.get(path));
             }
@@ -143,6 +158,13 @@ impl Scanner {
             Some(problem) => Err(problem),
             None => Ok(self.repair_locked().0),
         }
+    }
+}
+
+impl Cache {
+    /// The handle that an asset had at the last repair, if that held import settings or links.
+    fn last_handle(&self, id: AssetId) -> Option<HandleFile> {
+        text::parse_ron(self.last_handles.get(&id)?.as_bytes(), "".as_ref()).ok()
     }
 }
 
@@ -174,7 +196,7 @@ impl<'a> Mender<'a> {
     /// Writes the handle of the asset at `path`, with the settings and links of `like`.
     fn write(&mut self, path: &str, id: AssetId, like: Option<&HandleFile>) {
         let Some(kind) = AssetKind::of(path) else { return };
-        let mut handle = like.cloned().unwrap_or_else(|| HandleFile::new(id, String::new(), kind));
+        let mut handle = like.cloned().unwrap_or_else(|| kinds::first_handle(id, String::new(), kind));
         // Once the handle shows the new path, nothing tells which companions came along.
         if let Some(old) = like.filter(|old| old.path != path) {
             for (uri, link) in handle.links.iter_mut().filter(|(_, link)| is_companion(link)) {
@@ -210,9 +232,11 @@ impl<'a> Mender<'a> {
         }
     }
 
-    fn give_ids(&mut self, findings: &Findings) {
+    fn give_ids(&mut self, findings: &Findings, cache: &Cache) {
         for (lost, path) in &findings.found {
-            self.write(path, lost.handle.id, Some(&lost.handle));
+            let id = lost.handle.id;
+            let remembered = if lost.left_its_handle { None } else { cache.last_handle(id) };
+            self.write(path, id, Some(remembered.as_ref().unwrap_or(&lost.handle)));
             self.remove_stray(&lost.path);
             self.moves.insert(lost.path.clone(), path.clone());
             self.notes.push(if lost.path == *path {
@@ -220,6 +244,10 @@ impl<'a> Mender<'a> {
             } else {
                 format!("moved {} to {path}", lost.path)
             });
+            let is_known = lost.left_its_handle || cache.last_seen.contains_key(&id);
+            if !is_known && let Some(settings) = settings_in_words(lost.handle.kind) {
+                self.notes.push(format!("any {settings} of {path} are lost; version control may have its old handle"));
+            }
         }
         for path in &findings.new {
             self.write(path, AssetId::random(), None);

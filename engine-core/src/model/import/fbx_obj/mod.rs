@@ -101,6 +101,7 @@ fn build(source: &Source) -> Model {
     let mut model = Model { nodes: nodes::read(source, &mut meshes), ..Model::default() };
     model.meshes = meshes.all;
     model.materials = materials;
+    model.texture_marks = source.scene.materials.iter().map(|material| textures::mark_of_all(material)).collect();
     // ufbx lists each node after its parent.
     model.node_order = (0..model.nodes.len()).collect();
     model.scene_nodes = model.node_order.clone();

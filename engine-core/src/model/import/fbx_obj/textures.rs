@@ -6,6 +6,7 @@ use super::{Source, name_of, obj_names, property, vector};
 use crate::image::ImageUse;
 use crate::material::{Channel, Map, Sampler, Wrap};
 use crate::model::Geometry;
+use crate::model::material_links::mark_of_image_file;
 use crate::text;
 
 /// The texture that names a file. In a layered or shader texture that is the first one inside.
@@ -18,6 +19,12 @@ pub fn file_name(texture: &ufbx::Texture) -> String {
     let names = [&texture.raw_relative_filename, &texture.raw_absolute_filename];
     let name = names.into_iter().find(|name| !name.is_empty()).map(|name| text::escaped(name)).unwrap_or_default();
     obj_names::restored(name.trim_matches('"'))
+}
+
+/// A hash of the textures that a material names.
+pub fn mark_of_all(material: &ufbx::Material) -> u64 {
+    let marks = material.textures.iter().map(|slot| mark_of_image_file(&file_name(&slot.texture)));
+    marks.fold(0, u64::wrapping_add)
 }
 
 /// The channel that an MTL file says to read.

@@ -1,6 +1,6 @@
 //! Materials and the images they use.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -12,7 +12,9 @@ use super::json::{self, TextureUse};
 use super::layers::{self, Maps, strength};
 use crate::image::{Image, ImageUse};
 use crate::material::{Alpha, Channel, Map, MapKind, Mipmaps, Sampler, SpecularGlossiness, Surface, Wrap};
+use crate::model::material_links::mark_of_image_file;
 use crate::model::{Geometry, unique_names};
+use crate::text::content_hash;
 
 // A sampler's wrapping and filters, by OpenGL's numbers.
 const CLAMP_TO_EDGE: u32 = 33071;
@@ -43,6 +45,29 @@ pub fn read(data: &Data) -> Vec<Arc<Surface>> {
     let names = unique_names(root.materials.iter().map(|material| material.name.as_deref()), "Material");
     let named = |(material, name)| Arc::new(Surface { name, ..surface(root, material, &image) });
     root.materials.iter().zip(names).map(named).collect()
+}
+
+/// For each material, a hash of the images that it names.
+pub fn texture_marks(data: &Data) -> Vec<u64> {
+    let images: Vec<_> = data.root.images.iter().map(|image| mark_of_image(data, image)).collect();
+    let mark_of_material = |material| {
+        let sum = Cell::new(0_u64);
+        surface(data.root, material, &|index, _| {
+            sum.set(sum.get().wrapping_add(*images.get(index)?));
+            None
+        });
+        sum.get()
+    };
+    data.root.materials.iter().map(mark_of_material).collect()
+}
+
+fn mark_of_image(data: &Data, image: &json::Image) -> u64 {
+    match (image.buffer_view, &image.uri) {
+        (Some(view), _) => data.view(view).map_or(0, content_hash),
+        (None, Some(uri)) if uri.starts_with("data:") => content_hash(uri.as_bytes()),
+        (None, Some(uri)) => mark_of_image_file(uri),
+        (None, None) => 0,
+    }
 }
 
 fn decode(data: &Data, index: usize, usage: ImageUse) -> Option<Arc<Image>> {

@@ -7,6 +7,7 @@ mod layers;
 mod left_out;
 mod materials;
 mod nodes;
+mod physics;
 mod primitive;
 mod variants;
 
@@ -100,6 +101,7 @@ fn build(data: &Data) -> Result<Model, String> {
         skins: root.skins.iter().map(|given| skin(data, given)).collect::<Result<_, _>>()?,
         clips: clips::read(data)?,
         materials,
+        texture_marks: materials::texture_marks(data),
         variants: variants::names(root),
         copyright: credit(&root.asset),
         extras: default_scene.map(|scene| json::extras(&scene.extras)).unwrap_or_default(),

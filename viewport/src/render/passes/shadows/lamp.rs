@@ -22,6 +22,8 @@ const RAYS: usize = 64;
 const MAX_OPEN_RAYS: usize = 3;
 /// A bulb, its glass and a shade.
 const MAX_LAYERS: usize = 3;
+/// Takes in a casing's own thickness, and the corners between the rays.
+const MARGIN: f32 = 1.2;
 
 /// Whether a caster is, or belongs to, a lamp that holds the light at `position`.
 pub fn holds_light(caster: &Caster, position: Vec3) -> bool {
@@ -81,6 +83,17 @@ pub fn radius_of_casing(casters: &[&Caster], position: Vec3, least: f32) -> f32 
     radius
 }
 
+/// The radius, in whole centimetres, that takes in `lamp` in nearly every direction. A handle or a post reaches beyond.
+pub fn radius_of_lamp(lamp: &[&Caster], position: Vec3) -> f32 {
+    let all = lamp.iter().flat_map(|caster| caster.triangles());
+    let triangles: Vec<Triangle> = all.map(|corners| corners.map(|corner| corner - position)).collect();
+    let last_hit =
+        |direction| triangles.iter().filter_map(|it| ray_meets(Vec3::ZERO, direction, *it)).fold(0.0, f32::max);
+    let mut reaches: Vec<f32> = (0..RAYS).map(spiral_direction).map(last_hit).collect();
+    reaches.sort_by(|a, b| b.total_cmp(a));
+    (reaches[MAX_OPEN_RAYS] * MARGIN * 100.0).ceil() / 100.0
+}
+
 /// `None` if what lies beyond `inner` lets the light out. The light is at the origin.
 fn radius_of_layer(triangles: &[Triangle], inner: f32) -> Option<f32> {
     let mut open_rays = 0;
@@ -98,8 +111,7 @@ fn radius_of_layer(triangles: &[Triangle], inner: f32) -> Option<f32> {
             None => open_rays += 1,
         }
     }
-    // The margin takes in the casing's own thickness.
-    Some(radius * 1.2)
+    Some(radius * MARGIN)
 }
 
 /// One of [`RAYS`] directions that are spread evenly over the sphere.

@@ -11,7 +11,7 @@ use crate::render::gpu::Gpu;
 use crate::render::lights::shadows::{Face, ShadowMap};
 use crate::render::resources::shadow_atlas::MapContents;
 use crate::render::surfaces::Style;
-use crate::scene::PlacedLight;
+use crate::scene::{PlacedLight, Scene};
 
 /// Brings the maps that a picture uses up to date.
 pub fn refresh_atlas(gpu: &mut Gpu, frame: &Frame) -> Result<(), GlError> {
@@ -63,6 +63,15 @@ fn draw_stale_faces(gpu: &mut Gpu, frame: &Frame, map: &ShadowMap, contents: &mu
         *drawn = stamp;
     }
     Ok(())
+}
+
+/// The size that lets a light out of its lamp as an automatic one does.
+pub fn size_like_automatic(gpu: &mut Gpu, scene: &Scene, light: &PlacedLight) -> f32 {
+    let position = light.position();
+    let casters = casters::near(scene, light, None, &mut gpu.resources);
+    let (own, others): (Vec<&Caster>, Vec<&Caster>) = casters.iter().partition(|it| lamp::holds_light(it, position));
+    let of_casing = lamp::radius_of_casing(&others, position, light.light.least_automatic_size());
+    lamp::radius_of_lamp(&own, position).max((of_casing * 1000.0).round() / 1000.0)
 }
 
 /// Worked out again only when something close to the light has changed.

@@ -6,4 +6,5 @@ mod local;
 mod sun;
 
 pub(super) use local::refresh_atlas;
+pub(in crate::render) use local::size_like_automatic;
 pub(super) use sun::SUN;
