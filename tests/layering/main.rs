@@ -63,6 +63,12 @@ fn a_game_links_physics_only_if_it_asks() {
 }
 
 #[test]
+fn a_game_links_navigation_only_if_it_asks() {
+    assert!(!linked("engine-core --features physics,script,watch").contains("navmesh"));
+    assert!(linked("engine-core --features navigation").contains("navmesh"));
+}
+
+#[test]
 fn the_player_needs_nothing_of_the_editors() {
     let linked = linked("player");
     assert!(linked.contains("engine-core") && linked.contains("viewport"));

@@ -22,6 +22,6 @@ pub use camera::{CameraView, OrbitCamera, Ray};
 pub use engine_core::scene::{AnimationSystem, Look, fault_of};
 pub use gl::GlError;
 pub use render::{AreaPick, Backdrop, Grid, Hit, Quality, RenderTarget, Renderer, Settings, Stats, ViewMode};
-pub use scene::{BakedProbes, Emphasis, LevelScene, Probes, Scene, SceneEnvironment, Sky};
+pub use scene::{BakedProbes, DiagramPart, Emphasis, LevelScene, Probes, Scene, SceneEnvironment, Sky};
 #[cfg(feature = "window")]
 pub use window::GameWindow;

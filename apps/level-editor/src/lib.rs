@@ -22,6 +22,7 @@ use shell::{Action, Editor, Layout, Panel, Program, Workspace, icons};
 use viewport::OrbitCamera;
 
 use crate::commands::faces::FaceWatch;
+use crate::commands::settle::Settling;
 use crate::panels::{Comparison, DeclarationsPanel, FacesPanel, LayersPanel, Outliner, ViewPanel};
 use crate::scene::{Marks, World};
 use crate::tools::{ToolMemory, ToolSettings};
@@ -43,6 +44,7 @@ pub struct LevelEditor {
     layers: LayersPanel,
     faces_panel: FacesPanel,
     face_watch: FaceWatch,
+    settling: Settling,
     /// The format whose declared components the Create menu lists.
     listed_format: Option<Arc<Format>>,
 }
@@ -170,22 +172,29 @@ impl Editor for LevelEditor {
             layers: LayersPanel::default(),
             faces_panel: FacesPanel::default(),
             face_watch: FaceWatch::default(),
+            settling: Settling::default(),
             listed_format: None,
         }
     }
 
     fn sync(&mut self, workspace: &mut Workspace) {
+        self.world.show_colliders(self.tools.shows_colliders, &workspace.tab.selection);
         self.world.sync(workspace);
+        if self.finish_settling(workspace) {
+            self.world.sync(workspace);
+        }
         self.declarations.save_when_done(workspace);
         self.take_handover(workspace);
         self.drop_stale_pivot(workspace);
         self.end_tool_from_assets(workspace);
         self.follow_faces(workspace);
+        self.follow_navigation(workspace);
     }
 
     fn park(&mut self) {
         self.world.drop_caches();
         self.memory.phantoms.clear();
+        self.memory.path.forget_result();
         self.outliner.drop_rows();
         for view in self.sides.iter_mut().chain([&mut self.view]) {
             view.drop_pictures();
@@ -206,7 +215,8 @@ impl Editor for LevelEditor {
         };
         let triangles = counted(self.world.level.scene.triangles(), "triangle");
         let entities = counted(workspace.tab.document.len().saturating_sub(self.world.ghosts.len()), "entity");
-        format!("{selected}{entities}  ·  {triangles}")
+        let progress = self.world.navigation.progress().map_or_else(String::new, |text| format!("{text}  ·  "));
+        format!("{progress}{selected}{entities}  ·  {triangles}")
     }
 
     fn use_asset(&mut self, workspace: &mut Workspace, asset: &AssetRef) {
@@ -230,6 +240,11 @@ impl Editor for LevelEditor {
 }
 
 impl LevelEditor {
+    fn follow_navigation(&mut self, workspace: &Workspace) {
+        let is_shown = self.tools.shows_navigation || tools::tool_shows_navigation(self.tools.tool);
+        self.world.follow_navigation(workspace, is_shown || self.memory.path.ends.is_some(), is_shown);
+    }
+
     fn show_outliner(&mut self, workspace: &mut Workspace, ui: &mut Ui) {
         self.outliner.show(ui, workspace, &mut self.world);
     }

@@ -130,7 +130,11 @@ impl<'a> Frame<'a> {
 
     fn has_aids_in_world(&self) -> bool {
         let mut batches = self.batches.aids().batches.iter().chain(self.batches.ghosts().batches);
-        self.is_for_screen() && batches.any(|batch| batch.kind != BatchKind::OnScreen)
+        self.has_diagrams() || (self.is_for_screen() && batches.any(|batch| batch.kind != BatchKind::OnScreen))
+    }
+
+    pub fn has_diagrams(&self) -> bool {
+        self.is_for_screen() && self.settings.editing_aids && !self.scene.diagrams.is_empty()
     }
 
     /// Whether an emitter's particles are drawn into the scene's light. The others are painted on after tone mapping.

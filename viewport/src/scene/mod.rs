@@ -2,6 +2,7 @@
 
 mod caps;
 mod contents;
+mod diagram;
 mod effects;
 mod enclosure;
 mod framing;
@@ -19,6 +20,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use contents::{Emphasis, SceneEnvironment};
 pub(crate) use contents::{Object, ParticleBatch, PlacedLight, index_of_pick_id, is_on_screen, pick_id};
+pub use diagram::DiagramPart;
 use engine_core::Bounds;
 use engine_core::document::RecordId;
 use engine_core::image::Image;
@@ -51,6 +53,7 @@ pub struct Scene {
     emphases: FxHashMap<RecordId, Emphasis>,
     lights: BTreeMap<RecordId, Vec<PlacedLight>>,
     pub(crate) emitters: BTreeMap<RecordId, ParticleBatch>,
+    pub(crate) diagrams: BTreeMap<&'static str, Vec<DiagramPart>>,
     pub(crate) environment: SceneEnvironment,
     pub(crate) outlined: Vec<RecordId>,
     pub(crate) active: Option<RecordId>,
@@ -229,6 +232,24 @@ impl Scene {
         let glow = particles.settings().glow;
         self.emitters.insert(id, ParticleBatch { particles: living, picture, is_additive, glow, bounds });
         self.revision = next_revision();
+    }
+
+    /// Replaces the diagram of this name. Its parts are drawn in order, and with none it is gone.
+    pub fn set_diagram(&mut self, name: &'static str, parts: Vec<DiagramPart>) {
+        if self.diagram(name) == parts {
+            return;
+        }
+        if parts.is_empty() {
+            self.diagrams.remove(name);
+        } else {
+            self.diagrams.insert(name, parts);
+        }
+        self.revision = next_revision();
+    }
+
+    /// The parts of the diagram of this name.
+    pub fn diagram(&self, name: &str) -> &[DiagramPart] {
+        self.diagrams.get(name).map_or(&[], Vec::as_slice)
     }
 
     /// Replaces the sky and its settings. Setting the same again causes no new picture.

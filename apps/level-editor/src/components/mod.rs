@@ -3,13 +3,16 @@
 mod blockout;
 mod brush;
 mod camera;
+mod collider;
 mod decal;
 pub mod declared;
 mod editor;
 mod handle;
 mod light;
 mod mesh;
+mod navigation;
 mod patch;
+mod player_start;
 mod probe;
 mod rows;
 mod simple;
@@ -18,6 +21,7 @@ use editor::{ComponentEditor, ViewportIcon};
 pub use editor::{CreateItem, Entity, Inspected, RowTint};
 use egui::Color32;
 use engine_core::document::{Document, Format, Record, RecordId};
+use engine_core::level::ColliderShape;
 use glam::Affine3A;
 pub use handle::Handle;
 use shell::icons;
@@ -28,7 +32,9 @@ use crate::overlay::Overlay;
 /// An entity takes its icon from the first of its components here.
 const EDITORS: &[ComponentEditor] = &[
     simple::PREFAB,
+    player_start::EDITOR,
     declared::EDITOR,
+    collider::EDITOR,
     simple::ENVIRONMENT,
     camera::EDITOR,
     light::EDITOR,
@@ -42,6 +48,9 @@ const EDITORS: &[ComponentEditor] = &[
     simple::PARTICLES,
     simple::SCRIPT,
     simple::ATTACHMENT,
+    navigation::VOLUME,
+    navigation::LINK,
+    navigation::MARK,
 ];
 
 fn editors_of(format: &Format, record: &Record) -> impl DoubleEndedIterator<Item = &'static ComponentEditor> {
@@ -93,6 +102,14 @@ pub fn handles(document: &Document, id: RecordId, world_from_local: Affine3A) ->
     let format = document.format();
     let handles = editors_of(format, record).rev().flat_map(|editor| (editor.handles)(format, record));
     handles.map(|handle| handle.placed(id, world_from_local)).collect()
+}
+
+/// Those of a collider that is kept fitted, and so has no size in its record. `fitted` has the size that it comes to.
+pub fn fitted_collider_handles(fitted: ColliderShape, id: RecordId, world_from_local: Affine3A) -> Vec<Handle> {
+    if !world_from_local.inverse().is_finite() {
+        return Vec::new();
+    }
+    collider::handles_of(fitted).into_iter().map(|handle| handle.placed(id, world_from_local)).collect()
 }
 
 pub fn draw_selected(entity: &Entity, overlay: &mut Overlay) {

@@ -5,6 +5,7 @@ mod declarations;
 mod faces;
 mod inspector;
 mod layers;
+mod navigation;
 mod outliner;
 mod row_button;
 mod view;
@@ -28,14 +29,16 @@ fn context_menu(ui: &mut Ui, workspace: &mut Workspace) {
         (icons::ALIGN_LEFT, "Arrange"),
         (icons::CHECKERBOARD, "Faces"),
         (icons::CUBE, "Brush"),
+        (icons::BOUNDING_BOX, "Collision"),
         (icons::PACKAGE, "Prefab"),
     ] {
         let button = ui.menu_button((shell::theme::icon(glyph), format!(" {menu}")), |ui| workspace.menu(ui, menu));
         shell::widgets::name_widget(&button.response, egui::WidgetType::Button, menu);
     }
-    let groups: [&[&str]; 4] = [
+    let groups: [&[&str]; 5] = [
         &["cut", "copy", "paste", "duplicate", "delete", "rename"],
-        &["group", "ungroup", "move_to_top_level", "move_to_layer"],
+        &["group", "ungroup", "move_to_top_level", "move_to_layer", "must_be_reachable"],
+        &["settle"],
         &["select_parent", "select_children"],
         &["frame_selection", "hide_or_show", "lock_or_unlock"],
     ];

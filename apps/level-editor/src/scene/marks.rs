@@ -24,6 +24,8 @@ pub struct Marks {
     /// Where the section was last, in metres.
     pub section_height: Option<f32>,
     pub has_section: bool,
+    /// The name of the agent whose navigation mesh is shown. Empty stands for the first.
+    pub navigation_agent: String,
 }
 
 impl Marks {

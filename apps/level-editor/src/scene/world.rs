@@ -7,6 +7,7 @@ use std::rc::Rc;
 use authoring::{OpenDocument, Selection};
 use engine_core::Bounds;
 use engine_core::assets::{Asset, AssetId, AssetKind, Assets};
+use engine_core::collision::{Colliders, LayerNames};
 use engine_core::document::{Document, Format, Record, RecordId};
 use engine_core::level::{Brush, Camera, Environment, Hierarchy, Layer, Light, LightKind, ReflectionProbe};
 use engine_core::model::Model;
@@ -14,11 +15,13 @@ use engine_core::scene::Changes;
 use glam::{Affine3A, Vec3};
 use rustc_hash::FxHashSet;
 use shell::Workspace;
-use viewport::{Emphasis, LevelScene};
+use viewport::{Emphasis, LevelScene, Scene};
 
+use super::colliders::{self, ColliderView, SelectedColliders};
 use super::layers::Layers;
 use super::loaders::{BakeLoader, PrefabLoader};
 use super::marks::Marks;
+use super::navigation::{self, Navigation};
 use super::phantoms::{Phantom, Phantoms};
 use super::pieces::{PieceSizes, PlacedPiece};
 use super::surroundings::Surroundings;
@@ -44,6 +47,12 @@ pub struct World {
     pub surroundings: Surroundings,
     pub sizes: RefCell<PieceSizes>,
     pub turns: Turns,
+    /// Current only after [`Self::update_colliders`].
+    pub colliders: Colliders,
+    pub selected_colliders: SelectedColliders,
+    /// There while the view mode is on.
+    pub collider_view: Option<ColliderView>,
+    pub navigation: Navigation,
     prefabs: PrefabLoader,
     bake: BakeLoader,
     /// The entities with an asset that could not be loaded, also inside a prefab.
@@ -77,6 +86,7 @@ impl World {
     pub fn set_surroundings(&mut self, surroundings: Surroundings) {
         self.surroundings.remove_from(&mut self.level.scene);
         self.surroundings = surroundings;
+        self.collider_view = None;
         self.show_surroundings();
     }
 
@@ -89,6 +99,29 @@ impl World {
 
     pub fn show_phantoms(&mut self, phantoms: &[Phantom]) {
         self.phantoms.show(&mut self.level.scene, phantoms);
+        if let Some(view) = &mut self.collider_view {
+            view.phantoms.show(&mut view.scene, phantoms);
+        }
+    }
+
+    /// Turns the view of colliders on or off. The next sync fills it.
+    pub fn show_colliders(&mut self, is_shown: bool, selection: &Selection) {
+        if !is_shown {
+            self.collider_view = None;
+        } else if self.collider_view.is_none() {
+            let view = self.collider_view.insert(ColliderView::default());
+            view.select(&self.hierarchy.with_descendants(&self.tops), selection.active());
+            self.surroundings.add_to(&mut view.scene);
+        }
+    }
+
+    /// What the viewport draws, and what a click selects in.
+    pub fn shown_scene(&self) -> &Scene {
+        self.collider_view.as_ref().map_or(&self.level.scene, |view| &view.scene)
+    }
+
+    pub fn shown_scene_mut(&mut self) -> &mut Scene {
+        self.collider_view.as_mut().map_or(&mut self.level.scene, |view| &mut view.scene)
     }
 
     pub fn sync(&mut self, workspace: &mut Workspace) {
@@ -112,12 +145,73 @@ impl World {
             self.tops = self.hierarchy.tops(workspace.tab.selection.ids()).into();
             self.tops_may_have_brushes =
                 self.tops.iter().any(|id| self.hierarchy.has_children(*id) || is_brush(&workspace.tab.document, *id));
-            self.level
-                .scene
-                .set_outlined(self.hierarchy.with_descendants(&self.tops), workspace.tab.selection.active());
+            self.outline(workspace.tab.selection.active());
             self.revision += 1;
             workspace.window.ctx.request_repaint();
         }
+        self.follow_colliders(workspace);
+    }
+
+    fn outline(&mut self, active: Option<RecordId>) {
+        let all = self.hierarchy.with_descendants(&self.tops);
+        self.selected_colliders.select(&all, &self.tops, active);
+        if let Some(view) = &mut self.collider_view {
+            view.select(&all, active);
+        }
+        self.level.scene.set_outlined(all, active);
+    }
+
+    fn follow_colliders(&mut self, workspace: &Workspace) {
+        let document = &workspace.tab.document;
+        let ctx = &workspace.window.ctx;
+        let layers = LayerNames::new(&workspace.project.settings().collision_layers);
+        if layers != *self.colliders.layers() {
+            self.colliders.set_layers(layers);
+            self.revision += 1;
+        }
+        if self.selected_colliders.is_due(self.revision) {
+            self.selected_colliders.update(&mut self.colliders, document, &self.hierarchy, &self.level, ctx);
+        }
+        let Some(view) = &mut self.collider_view else { return };
+        self.colliders.update(document, &self.hierarchy, self.level.looks());
+        let level = colliders::Level {
+            hierarchy: &self.hierarchy,
+            colliders: &self.colliders,
+            drawn: &self.level.scene,
+            ghosts: &self.ghosts,
+            is_hidden: &|id| self.marks.hides(&self.hierarchy, &self.layers, &self.lights, id),
+        };
+        view.update(&level, ctx);
+    }
+
+    /// Colliders cost nothing until this is first called. Call it after a sync.
+    pub fn update_colliders(&mut self, document: &Document) {
+        self.colliders.update(document, &self.hierarchy, self.level.looks());
+    }
+
+    /// Keeps the navigation mesh current while it `is_needed`, and in the picture while it `is_shown`.
+    pub fn follow_navigation(&mut self, workspace: &Workspace, is_needed: bool, is_shown: bool) {
+        self.navigation.is_needed = is_needed;
+        if is_needed {
+            self.update_navigation(workspace);
+        } else {
+            self.navigation.cancel();
+        }
+        self.navigation.show_in(&mut self.level.scene, is_shown);
+    }
+
+    fn update_navigation(&mut self, workspace: &Workspace) {
+        let ctx = &workspace.window.ctx;
+        self.navigation.follow_settings(workspace.project.settings());
+        let agent = self.navigation.agent(&self.marks.navigation_agent);
+        self.navigation.poll(&agent, ctx);
+        if !self.navigation.is_due(self.revision, &agent) || workspace.project.assets.pending() > 0 {
+            return;
+        }
+        let document = &workspace.tab.document;
+        self.update_colliders(document);
+        let Self { hierarchy, colliders, ghosts, .. } = self;
+        self.navigation.start(&navigation::Level { document, hierarchy, colliders, ghosts }, self.revision, agent, ctx);
     }
 
     /// Plays the selected characters and emitters, or all. They stay in their places, and the level is not changed.
@@ -145,7 +239,13 @@ impl World {
         parents.extend(changed.iter().filter_map(|id| self.hierarchy.parent(*id)));
         self.classify(document, changed.iter().chain(&parents).copied());
         self.follow_preview(document, &changed);
+        self.navigation.note(&changed);
+        self.navigation.note(&touched);
         touched.extend(self.hierarchy.with_descendants(&std::mem::take(&mut self.toggled)));
+        if let Some(view) = &mut self.collider_view {
+            view.note(&changed);
+            view.note(&touched);
+        }
         let changes = Changes { edited: changed, touched, arrived: arrived.to_vec(), ..Changes::default() };
         let is_hidden = |hierarchy: &Hierarchy, id| self.marks.hides(hierarchy, &self.layers, &self.lights, id);
         self.level.apply(document, &mut self.hierarchy, assets, changes, is_hidden);

@@ -1,4 +1,5 @@
 mod brushes;
+mod colliders;
 mod components;
 mod costs;
 mod decals;
@@ -10,6 +11,7 @@ mod gestures;
 mod gizmo;
 mod lights;
 mod materials;
+mod navigation;
 mod operations;
 mod outliner;
 mod pictures;
@@ -17,6 +19,7 @@ mod placement;
 mod prefabs;
 mod probes;
 mod tools;
+mod walking;
 
 use std::path::PathBuf;
 

@@ -66,12 +66,11 @@ fn the_mesh_costs_nothing_until_it_is_shown_and_an_edit_redraws_only_its_tiles()
     let kept = after.iter().filter(|part| before.contains(part)).count();
     assert!(kept > after.len() / 2 && kept < after.len(), "{kept} of {}", after.len());
 
-    let pictures = desk.workspace().services.renderer.stats().pictures;
     let revision = desk.editor().world.navigation.revision;
     desk.workspace().edit("Rename", |tx| tx.change(id(2), |record| record.with_name("Screen")));
     desk.wait_for_navigation();
     assert_eq!(desk.editor().world.navigation.revision, revision);
-    assert_eq!(desk.workspace().services.renderer.stats().pictures, pictures);
+    assert!(desk.navigation_parts() == after);
 
     desk.command("Navigation mesh");
     assert_eq!(desk.navigation_parts(), []);

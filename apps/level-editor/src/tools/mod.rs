@@ -6,6 +6,7 @@ pub mod brush;
 mod chain;
 mod create;
 mod faces;
+mod navigation;
 mod ruler;
 mod select;
 mod settings;
@@ -17,6 +18,7 @@ mod typed;
 pub use chain::{Event, ToolChain};
 pub use create::stamp::STAMP;
 pub use faces::{FACES, pick_past_volumes};
+pub use navigation::shows_mesh as tool_shows_navigation;
 pub use select::{ICON_RADIUS, entities_along, icons_in_view};
 pub use settings::{BrushShape, Pivot, ToolSettings};
 pub use support::{Aim, TransformDrag, gizmo_frame, grid, landing_point};
@@ -31,6 +33,8 @@ pub const TOOLS: &[ToolEntry] = &[
     create::stamp::STAMP,
     create::paint::PAINT,
     ruler::RULER,
+    navigation::PATH,
+    navigation::LINK,
     faces::FACES,
     brush::DRAW,
     brush::ROOM,

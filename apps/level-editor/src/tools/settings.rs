@@ -183,6 +183,7 @@ pub struct ToolSettings {
     /// In orthographic views.
     pub shows_edges: bool,
     pub shows_distances: bool,
+    pub shows_navigation: bool,
     pub plays_all: bool,
     #[serde(skip)]
     pub is_paused: bool,
@@ -209,6 +210,9 @@ pub struct ToolSettings {
     pub shows_statistics: bool,
     #[serde(skip)]
     pub view_mode: viewport::ViewMode,
+    /// It takes the place of the view mode.
+    #[serde(skip)]
+    pub shows_colliders: bool,
 }
 
 impl Default for ToolSettings {
@@ -227,7 +231,9 @@ impl Default for ToolSettings {
             has_work_light: false,
             shows_edges: true,
             shows_distances: true,
+            shows_navigation: false,
             view_mode: viewport::ViewMode::default(),
+            shows_colliders: false,
             plays_all: false,
             is_paused: false,
             tool: None,

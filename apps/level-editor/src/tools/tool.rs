@@ -13,6 +13,7 @@ use crate::ops::brushes::vertices::VertexSet;
 use crate::ops::faces::FaceMaterial;
 use crate::overlay::Overlay;
 use crate::scene::faces::FaceSelection;
+use crate::scene::navigation::MeasuredPath;
 use crate::scene::pieces::Piece;
 use crate::scene::{PartSelection, Phantom, World};
 
@@ -255,6 +256,7 @@ pub struct ToolMemory {
     /// Those of the selected brushes that are selected themselves.
     pub vertices: VertexSet,
     pub clip_points: Vec<ClipPoint>,
+    pub path: MeasuredPath,
 }
 
 /// What a tool works on.

@@ -40,6 +40,7 @@ pub enum Shader {
     Surface,
     Sky,
     Grid,
+    Diagram,
     Edges,
     Outline,
     ProbeBall,

@@ -1,8 +1,10 @@
 //! The table of actions: each command's menu, label, icon and keys.
 
 mod brush;
+mod colliders;
 pub mod declared;
 mod faces;
+mod navigation;
 mod prefab;
 mod tools;
 mod transform;
@@ -33,11 +35,13 @@ pub fn all() -> Vec<Action> {
         align(),
         brush::actions(),
         faces::actions(),
+        colliders::actions(),
         prefab::actions(),
         in_place(),
         tools::actions(),
         play(),
         view::actions(),
+        navigation::actions(),
     ]
     .into_iter()
     .flatten()
@@ -184,6 +188,9 @@ fn arrange() -> Vec<Action> {
     vec![
         action(named("drop_to_floor", "Drop to the floor"), icons::ARROW_LINE_DOWN, LevelEditor::drop_to_floor)
             .key(PLAIN, Key::End),
+        action(named("settle", "Settle"), icons::ARROW_FAT_LINES_DOWN, LevelEditor::settle)
+            .key(SHIFT, Key::End)
+            .when(|editor, workspace| !workspace.tab.selection.is_empty() && !editor.settling.is_under_way()),
         action(
             named("repeat_last_duplicate", "Repeat the last duplicate"),
             icons::DOTS_THREE_OUTLINE,
@@ -273,7 +280,7 @@ fn in_place() -> Vec<Action> {
 
 fn play() -> Vec<Action> {
     vec![
-        Action::new("Game", named("play", "Play"), icons::PLAY, |_, workspace| workspace.play(Vec::new()))
+        Action::new("Game", named("play", "Play"), icons::PLAY, LevelEditor::play)
             .key(PLAIN, Key::F5)
             .while_typing(),
         Action::new("Game", named("play_from_here", "Play from here"), icons::PLAY_CIRCLE, LevelEditor::play_from_here)

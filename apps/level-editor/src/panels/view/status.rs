@@ -6,7 +6,8 @@ use engine_core::text::counted;
 use shell::{Workspace, icons, widgets};
 use viewport::Stats;
 
-use super::{paint, toolbar};
+use super::{colliders, paint, toolbar};
+use crate::panels::navigation;
 use crate::scene::World;
 use crate::tools::ToolSettings;
 
@@ -29,6 +30,12 @@ pub fn show(
     let mut corner = ui.new_child(UiBuilder::new().max_rect(rect.shrink(8.0)).id_salt("modes"));
     in_place_controls(&mut corner, workspace, world);
     section_controls(&mut corner, workspace, world);
+    if let Some(view) = &world.collider_view {
+        strip(&mut corner, |ui| colliders::legend(ui, workspace, view));
+    }
+    if world.navigation.is_needed {
+        strip(&mut corner, |ui| navigation::controls(ui, workspace, world));
+    }
     statistics(ui, corner.cursor().min, workspace, world, tools, before);
     particle_controls(ui, rect, workspace, world);
 }

@@ -57,6 +57,9 @@ impl MeasuredPath {
         let mut overlay = Overlay::new();
         match &self.path {
             Some(path) => {
+                // From where each end was put to where it is on the mesh.
+                overlay.extend(path.points.first().map(|first| Shape::Trail([from, first.position])));
+                overlay.extend(path.points.last().map(|last| Shape::Trail([last.position, to])));
                 let segments = segments(path);
                 overlay.push(Shape::Lines { segments: segments.clone(), width: 5.0, color: EDGE_COLOR });
                 overlay.push(Shape::Lines { segments, width: 2.5, color: Color::Tool });
