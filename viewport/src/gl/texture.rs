@@ -37,6 +37,12 @@ pub(super) struct FormatDescription {
 }
 
 impl Format {
+    /// The smaller of the two kinds of floats that holds all of `values`. A sun or a lamp in physical units needs the larger.
+    pub fn floats_for(values: impl IntoIterator<Item = f32>) -> Self {
+        const MAX_HALF: f32 = 65_504.0;
+        if values.into_iter().any(|value| value > MAX_HALF) { Self::Floats } else { Self::HalfFloats }
+    }
+
     pub(super) fn is_depth(self) -> bool {
         matches!(self, Self::Depth | Self::ShortDepth)
     }
@@ -117,7 +123,8 @@ impl Texture {
     /// A filtered cube map of light. Each level holds six faces, half as wide as those before.
     pub fn cube(gl: &Gl, side: u32, levels: &[Vec<Vec4>]) -> Result<Self, GlError> {
         let kind = glow::TEXTURE_CUBE_MAP;
-        let texture = Self { gl: gl.clone(), name: unsafe { gl.create_texture() }?, format: Format::HalfFloats, kind };
+        let format = Format::floats_for(levels.iter().flatten().map(|light| light.max_element()));
+        let texture = Self { gl: gl.clone(), name: unsafe { gl.create_texture() }?, format, kind };
         for (level, faces) in (0..).zip(levels) {
             for (face, light) in (glow::TEXTURE_CUBE_MAP_POSITIVE_X..).zip(faces.chunks(faces.len() / 6)) {
                 texture.set_level(face, level, UVec2::splat(side >> level), Some(bytemuck::cast_slice(light)));

@@ -57,6 +57,8 @@ fn a_bright_orange_glows_orange_at_any_resolution() {
     for halo in halos {
         assert!(halo[0][0].abs_diff(red) <= 10 && halo[1][0].abs_diff(far) <= 10, "{halos:?}");
     }
+    let core @ [red, green, blue] = stage.color_at([0.0; 3]);
+    assert!(red > 250 && (160..210).contains(&green) && blue < 150, "the source is orange too: {core:?}");
 }
 
 #[test]

@@ -284,3 +284,15 @@ fn a_view_captures_what_is_outdated_bit_by_bit_and_then_rests() {
     faces_until_rest(&mut stage);
     assert_eq!(stage.color_at([1.0, 0.0, 0.0]), [0; 3]);
 }
+
+#[test]
+fn a_probe_holds_light_past_the_range_of_half_floats() {
+    let [dim, bright] = [1.0, 1e6].map(|emission| {
+        let mut stage = Stage::dark();
+        add_room(&mut stage, &matt(0.5, emission), Affine3A::IDENTITY);
+        add_room_probe(&mut stage, Affine3A::IDENTITY);
+        on_floor(&mut stage, 0.0) / emission
+    });
+    assert!(dim > 1.5);
+    assert_near(bright, dim);
+}

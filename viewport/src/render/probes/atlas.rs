@@ -18,6 +18,7 @@ const MAX_CELLS: usize = 256;
 #[derive(Default)]
 pub struct ProbeAtlas {
     texture: Option<Rc<Texture>>,
+    format: Format,
     /// A cell is free once its map has no user.
     cells: Vec<Weak<ProbeMap>>,
 }
@@ -36,9 +37,11 @@ impl ProbeAtlas {
     pub fn hold(&mut self, gl: &Gl, maps: &[&Arc<ProbeMap>]) -> Result<(Rc<Texture>, Vec<UVec2>), GlError> {
         let missing = maps.iter().filter(|map| self.cell_of(map).is_none()).count();
         let used = self.cells.iter().filter(|cell| cell.strong_count() > 0).count();
+        let format = Format::floats_for(maps.iter().map(|map| map.brightest));
+        let holds_their_light = self.format == format || self.format == Format::Floats;
         let texture = match &self.texture {
-            Some(texture) if used + missing <= self.cells.len() => texture.clone(),
-            _ => self.start_anew(gl, used + missing)?,
+            Some(texture) if holds_their_light && used + missing <= self.cells.len() => texture.clone(),
+            _ => self.start_anew(gl, used + missing, format)?,
         };
         let mut origins = Vec::new();
         for map in maps {
@@ -61,11 +64,11 @@ impl ProbeAtlas {
     }
 
     /// With an empty texture. The maps of other scenes come back when those are drawn.
-    fn start_anew(&mut self, gl: &Gl, wanted: usize) -> Result<Rc<Texture>, GlError> {
-        *self = Self::default();
+    fn start_anew(&mut self, gl: &Gl, wanted: usize, format: Format) -> Result<Rc<Texture>, GlError> {
+        *self = Self { format, ..Self::default() };
         let count = wanted.next_power_of_two().min(MAX_CELLS);
         let size = uvec2(count.min(MAX_COLUMNS) as u32, count.div_ceil(MAX_COLUMNS) as u32) * CELL;
-        let texture = Rc::new(Texture::new(gl, Format::HalfFloats, size, None)?);
+        let texture = Rc::new(Texture::new(gl, format, size, None)?);
         texture.filter_linearly();
         // Filtering reads past a level's rim, and even a weight of zero would spread a NaN that a driver left there.
         let zeros = vec![Vec4::ZERO; CELL.element_product() as usize];

@@ -9,10 +9,10 @@ use crate::gl::{Format, Gl, GlError, Texture};
 pub fn upload(gl: &Gl, image: &Image, usage: ImageUse) -> Result<Texture, GlError> {
     let shrunk = image.shrunk_to(gl.max_side(), usage);
     let image = shrunk.as_ref().unwrap_or(image);
-    let format = match image.pixels {
+    let format = match &image.pixels {
         Pixels::Bytes(_) if usage.is_color => Format::Srgb,
         Pixels::Bytes(_) => Format::Bytes,
-        Pixels::Floats(_) => Format::HalfFloats,
+        Pixels::Floats(floats) => Format::floats_for(floats.iter().copied()),
     };
     let texture = Texture::new(gl, format, uvec2(image.width, image.height), Some(bytes_of(image)))?;
     if usage.has_coverage && image.has_alpha() {

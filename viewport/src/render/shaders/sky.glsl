@@ -37,7 +37,7 @@ void main() {
     write_exposed(min(u_color, 1.0), 0.0, fog, 1.0);
 #elif defined(PANORAMA)
     vec2 uv = vec2(atan(ray.x, -ray.z) / (2.0 * PI) + 0.5, acos(clamp(ray.y, -1.0, 1.0)) / PI);
-    write_exposed(min(textureLod(u_panorama, uv, 0.0).rgb, 6e4) * u_sky_intensity * u_exposure, 1.0, fog, 1.0);
+    write_exposed(textureLod(u_panorama, uv, 0.0).rgb * u_sky_intensity * u_exposure, 1.0, fog, 1.0);
 #elif defined(SKY_MAP)
     write_exposed(textureLod(u_sky, ray, blur_level(u_blur)).rgb * u_sky_intensity * u_exposure, 1.0, fog, 1.0);
 #else

@@ -16,6 +16,8 @@ pub struct ProbeMap {
     pub side: usize,
     /// From a mirror's to that of a roughness of 1. That lobe is the cosine's, so the last is the diffuse light too.
     pub levels: Vec<Vec<Vec4>>,
+    /// The largest number in them.
+    pub brightest: f32,
 }
 
 impl ProbeMap {
@@ -23,7 +25,9 @@ impl ProbeMap {
 
     pub fn of(panorama: &Image) -> Self {
         let side = (panorama.height as usize).clamp(MIN_SIDE, Self::MAX_SIDE);
-        Self { side, levels: prefiltered(panorama, |level| directions(side_at(side, level))) }
+        let levels = prefiltered(panorama, |level| directions(side_at(side, level)));
+        let brightest = levels.iter().flatten().map(|light| light.max_element()).fold(0.0, f32::max);
+        Self { side, levels, brightest }
     }
 
     /// No light at all.

@@ -5,8 +5,8 @@ use std::f32::consts::{PI, TAU};
 use engine_core::image::Image;
 use glam::{Vec2, Vec3, vec2, vec3};
 
-/// What half floats hold.
-const BRIGHTEST: f32 = 60_000.0;
+/// Far above the sun's disc in nits, and low enough for sums and squares to stay finite.
+const BRIGHTEST: f32 = 1e12;
 
 pub struct Panorama {
     pub width: usize,

@@ -204,3 +204,15 @@ fn glass_is_picked_and_is_a_veil_in_the_views_that_have_no_light() {
     stage.settings.work_light = true;
     assert_eq!(stage.color_at([0.0; 3]), [255, 89, 89]);
 }
+
+#[test]
+fn radiance_past_the_range_of_half_floats_comes_through_glass() {
+    let light = vec3(4e6, 1e6, 2e5);
+    let mut stage = Stage::dark();
+    stage.sheet(Surface { emission: light, ..white() }, -5.0, 40.0);
+    for glass in kinds(Vec3::ONE) {
+        let pane = stage.sheet(glass, 0.0, 8.0);
+        assert_near(stage.radiance_at(Vec3::ZERO) / light, Vec3::ONE, 0.01);
+        stage.clear(pane);
+    }
+}

@@ -69,3 +69,14 @@ fn the_highlight_of_a_sun_in_the_sky_falls_off_as_ggx_does() {
         }
     }
 }
+
+#[test]
+fn a_sky_past_the_range_of_half_floats_keeps_its_light_and_hue() {
+    let light = vec3(4e6, 1e6, 2e5);
+    let mut stage = Stage::under(Sky::from_fn(|_| light));
+    stage.settings.backdrop = viewport::Backdrop::Sky;
+    assert_near(stage.radiance_at(Vec3::ZERO) / light, Vec3::ONE, 0.01);
+    for surface in [Surface { specular: 0.0, ..white() }, Surface { metallic: 1.0, roughness: 0.3, ..white() }] {
+        assert_near(radiance(&mut stage, &surface, 0.0) / light, Vec3::ONE, 0.01);
+    }
+}

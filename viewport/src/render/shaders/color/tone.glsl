@@ -4,11 +4,17 @@
 // Khronos PBR Neutral: base colours come out as they went in, and highlights roll off to white.
 vec3 neutral(vec3 light) {
     const float KNEE = 0.76;
+#ifdef BLOOM
+    // The halo shows how bright a thing is, so it can keep more of its colour.
+    const float FADE_TO_WHITE = 0.02;
+#else
+    const float FADE_TO_WHITE = 0.15;
+#endif
     float darkest = min(light.r, min(light.g, light.b));
     light -= darkest < 0.08 ? darkest * (1.0 - darkest / 0.16) : 0.04;
     float top = max(KNEE, largest(light));
     float eased = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (top + 1.0 - 2.0 * KNEE);
-    return mix(vec3(eased), light * (eased / top), 1.0 / (1.0 + 0.15 * (top - eased)));
+    return mix(vec3(eased), light * (eased / top), 1.0 / (1.0 + FADE_TO_WHITE * (top - eased)));
 }
 
 // Narkowicz's fit.

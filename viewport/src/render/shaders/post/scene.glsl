@@ -12,7 +12,8 @@ uniform float u_bloom_threshold;
 
 // Many layers of added light can come to infinity.
 vec4 scene_sample(ivec2 pixel, int index) {
-    return min(texelFetch(u_scene, pixel, index), 6e4);
+    vec4 texel = texelFetch(u_scene, pixel, index);
+    return mix(texel, vec4(6e4), isinf(texel));
 }
 
 // How much of a sample shows an editing aid, which effects leave alone.
