@@ -101,3 +101,13 @@ fn only_a_jpeg_that_any_engine_reads_is_kept_for_export() {
     assert!(Image::decode(&cmyk.concat()).unwrap().jpeg.is_none());
     assert!(Image::decode(&jpeg(8, 8)).unwrap().jpeg.is_some());
 }
+
+#[test]
+fn a_radiance_file_with_no_pixels_or_with_its_rows_upwards_says_so() {
+    let refusal = |size: &str| {
+        let header = format!("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n{size}\n");
+        Image::decode(&[header.as_bytes(), &[128; 4]].concat()).unwrap_err().to_string()
+    };
+    assert!(refusal("-Y 0 +X 0").contains("it has no pixels"));
+    assert!(refusal("+Y 1 +X 1").contains("this kind of image cannot be read"));
+}

@@ -47,6 +47,7 @@ fn cause_of(error: ImageError, bytes: &[u8]) -> String {
     }
     match error {
         ImageError::Limits(_) => limits::too_large(),
+        ImageError::Unsupported(cause) => format!("this kind of image cannot be read: {cause}"),
         error => limits::damaged(error),
     }
 }
@@ -123,6 +124,8 @@ impl Header {
             return Ok(header);
         }
         let mut decoder = open(bytes).map_err(|error| cause_of(error, bytes))?;
+        let (width, height) = decoder.dimensions();
+        limits::check_size(width.into(), height.into(), false)?;
         let jpeg = JpegFacts::of(bytes);
         if jpeg.as_ref().is_some_and(|jpeg| jpeg.is_cut_off) {
             return Err(limits::cut_off());
@@ -130,7 +133,7 @@ impl Header {
         let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
         let is_plain_jpeg = jpeg.is_some_and(|jpeg| !jpeg.is_cmyk) && orientation == Orientation::NoTransforms;
         let is_panorama = format_of(bytes) == Some(ImageFormat::Hdr);
-        Ok(Self { size: decoder.dimensions(), orientation, is_panorama, has_linear_bytes: false, is_plain_jpeg })
+        Ok(Self { size: (width, height), orientation, is_panorama, has_linear_bytes: false, is_plain_jpeg })
     }
 
     /// The width and height after `orientation` is applied.
