@@ -9,6 +9,7 @@ use authoring::OpenDocument;
 use authoring::project::{Operation, Scanner};
 use authoring::rename::Rename;
 use engine_core::assets::{AssetKind, Catalog};
+use engine_core::document::Document;
 use fastrand::Rng;
 
 use crate::common::quintet;
@@ -41,9 +42,20 @@ fn run_and_kill(test: &str, seed: u64, path: &Path) -> Vec<String> {
     steps
 }
 
+/// A new document, whose records have the same ids in every process.
+fn untitled(file: &Path) -> OpenDocument {
+    let blank = AssetKind::of(file).unwrap().blank().unwrap();
+    let mut records: Vec<_> = blank.records().map(|(_, record)| record.clone()).collect();
+    records.sort_by(|a, b| a.name().cmp(b.name()));
+    let mut document = Document::new(blank.format().clone());
+    for (number, record) in (1..).zip(records) {
+        document.replace(id(number), Some(record));
+    }
+    OpenDocument::untitled(document)
+}
+
 fn open_and_recover(file: &Path) -> OpenDocument {
-    let untitled = || OpenDocument::untitled(AssetKind::of(file).unwrap().blank().unwrap());
-    recovered(if file.exists() { open(file) } else { untitled() }, &file.with_file_name(".journals"))
+    recovered(if file.exists() { open(file) } else { untitled(file) }, &file.with_file_name(".journals"))
 }
 
 fn edit_or_undo(document: &mut OpenDocument, random: &mut Rng) {

@@ -200,3 +200,17 @@ fn a_journal_that_cannot_be_read_is_reported() {
     let (leftovers, problems) = recovery::survey(folder.path(), AssetKind::Level);
     assert!(leftovers.is_empty() && problems[0].message.starts_with("cannot recover the unsaved work"));
 }
+
+#[test]
+fn a_new_level_comes_back_with_its_own_sun_and_not_that_of_the_next_window() {
+    let folder = tempfile::tempdir().unwrap();
+    let new_level = || OpenDocument::untitled(AssetKind::Level.blank().unwrap());
+    let mut document = new_level();
+    let mut random = Rng::with_seed(2);
+    for _ in 0..5 {
+        edit(&mut document, &mut random);
+        journal(&mut document, folder.path());
+    }
+    let unsaved = crash(document, folder.path());
+    assert_eq!(contents(&recovered(new_level(), folder.path())), unsaved);
+}
