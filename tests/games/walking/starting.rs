@@ -64,6 +64,16 @@ fn from_a_camera_anywhere_the_walker_lands_on_the_floor_of_the_room() {
 }
 
 #[test]
+fn a_roof_seen_from_afar_gives_the_room_below_but_a_bridge_is_stood_on() {
+    let roof = (15, "Transform: (position: (0, 3, 0)), Blockout: (size: (20, 0.2, 20))");
+    let room = [&[FLOOR, roof], &WALLS[..]].concat();
+    assert_at(Walk::with(&room, from_editor("0,23.2,20,0,-45")).feet(), [0.0; 3]);
+    assert_at(Walk::with(&room, from_editor("2,15,2,0,-45")).feet(), [2.0, 0.0, 2.0]);
+    assert_at(Walk::with(&room, from_editor("2,5,2,0,0")).feet(), [2.0, 3.2, 2.0]);
+    assert_at(Walk::with(&[FLOOR, roof], from_editor("2,15,2,0,-45")).feet(), [2.0, 3.2, 2.0]);
+}
+
+#[test]
 fn with_nothing_to_stand_on_the_walker_flies_and_says_why() {
     for level in [&[CAMERA][..], &[START]] {
         let mut walk = Walk::of(level);

@@ -19,6 +19,8 @@ const MAX_SURFACES: usize = 32;
 const MAX_PIECES: usize = 64;
 /// Where a point has no room, rings of these sizes around it are tried, in the walker's radii.
 const RINGS: [f32; 3] = [1.5, 3.0, 6.0];
+/// In the walker's heights. From nearer than this, a roof is taken to be where the designer wants to stand.
+const CLOSE_UP: f32 = 2.0;
 
 #[derive(Clone, Copy)]
 struct Hit {
@@ -41,7 +43,25 @@ impl<'a> Landing<'a> {
 
     /// The ground beneath a camera, or else the floor that it looks at, or else the floor nearest to its line of sight.
     pub fn find(&self, view: Viewpoint) -> Option<Vec3> {
-        self.beneath(view.0.position).or_else(|| self.in_sight(view)).or_else(|| self.near_sight(view))
+        let camera = view.0.position;
+        let feet = self.beneath(camera).or_else(|| self.in_sight(view)).or_else(|| self.near_sight(view))?;
+        let is_meant = feet.distance(camera) < CLOSE_UP * self.walker.height;
+        if is_meant { Some(feet) } else { self.under_roof(feet).or(Some(feet)) }
+    }
+
+    /// The floor of the room below, if these feet are on its roof.
+    fn under_roof(&self, feet: Vec3) -> Option<Vec3> {
+        if self.is_walled_in(feet) {
+            return None;
+        }
+        let mut floors = self.hits(feet, Vec3::NEG_Y).filter_map(|hit| self.at_or_beside(hit));
+        floors.find(|floor| floor.y < feet.y - self.walker.height).filter(|floor| self.is_walled_in(*floor))
+    }
+
+    /// Doors and windows may leave a few directions open.
+    fn is_walled_in(&self, feet: Vec3) -> bool {
+        let head = feet + Vec3::Y * (self.walker.height - self.walker.radius);
+        ring(Vec3::ZERO, 1.0, 8).filter(|way| self.hits(head, *way).next().is_some()).count() >= 6
     }
 
     fn beneath(&self, point: Vec3) -> Option<Vec3> {

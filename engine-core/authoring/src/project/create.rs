@@ -15,6 +15,10 @@ pub const DEMO_LEVEL: &str = "levels/courtyard.level.ron";
 
 /// Makes `folder` a project. Files already in it are left as they are.
 pub fn create(folder: &Path) -> Result<(), Diagnostic> {
+    create_with(folder, include_bytes!("new_project.ron"))
+}
+
+fn create_with(folder: &Path, settings: &[u8]) -> Result<(), Diagnostic> {
     if let Some(outer) = assets::find_root(folder).filter(|root| *root != resolved(folder)) {
         return Err(Diagnostic::error(
             folder,
@@ -26,14 +30,14 @@ pub fn create(folder: &Path) -> Result<(), Diagnostic> {
         let inner = inner.parent().unwrap_or(&inner).display();
         return Err(Diagnostic::error(folder, format!("it holds the project {inner}, and projects cannot nest")));
     }
-    if !safe_write::create(&folder.join(PROJECT_FILE), include_bytes!("new_project.ron"))? {
+    if !safe_write::create(&folder.join(PROJECT_FILE), settings)? {
         return Err(Diagnostic::error(folder, "this is already a project"));
     }
     crate::git::write_rules(folder)
 }
 
 pub fn create_demo(folder: &Path) -> Result<(), Diagnostic> {
-    create(folder)?;
+    create_with(folder, include_bytes!("../../../../assets/project.ron"))?;
     let mut entries: Vec<&DirEntry> = DEMO.entries().iter().collect();
     while let Some(entry) = entries.pop() {
         match entry {
