@@ -280,9 +280,7 @@ fn in_place() -> Vec<Action> {
 
 fn play() -> Vec<Action> {
     vec![
-        Action::new("Game", named("play", "Play"), icons::PLAY, LevelEditor::play)
-            .key(PLAIN, Key::F5)
-            .while_typing(),
+        Action::new("Game", named("play", "Play"), icons::PLAY, LevelEditor::play).key(PLAIN, Key::F5).while_typing(),
         Action::new("Game", named("play_from_here", "Play from here"), icons::PLAY_CIRCLE, LevelEditor::play_from_here)
             .key(SHIFT, Key::F5)
             .while_typing(),
