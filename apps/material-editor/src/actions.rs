@@ -70,8 +70,10 @@ fn view_actions() -> Vec<Action> {
         .when(|_, workspace| workspace.document_id().is_some())
         .checked(|editor, _| editor.stage.compares),
     ];
-    let modes =
-        shell::view_mode_actions(|editor: &MaterialEditor| editor.stage.mode, |editor, mode| editor.stage.mode = mode);
+    let modes = shell::view_mode_actions(
+        |editor: &MaterialEditor| Some(editor.stage.mode),
+        |editor, mode| editor.stage.mode = mode,
+    );
     bodies.into_iter().chain(view).chain(modes).collect()
 }
 

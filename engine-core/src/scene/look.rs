@@ -71,7 +71,8 @@ impl Look {
     }
 
     /// The look of a brush or a patch.
-    pub(super) fn brushwork(figure: Figure) -> Self {
+    #[doc(hidden)]
+    pub fn brushwork(figure: Figure) -> Self {
         Self { is_brushwork: true, ..Self::with_surfaces(&Arc::new(figure), |_| None) }
     }
 

@@ -3,6 +3,7 @@
 pub mod arrange;
 pub mod array;
 pub mod brushes;
+pub mod colliders;
 pub mod create;
 pub mod decal;
 pub mod faces;

@@ -218,7 +218,7 @@ fn entities_in(cx: &mut Context, camera: &CameraView, area: [Vec2; 2], how: Area
     if how == AreaPick::Enclosed {
         let sticks_out = |id: RecordId| {
             let is_seen = |bounds: Bounds| camera.section.is_none_or(|height| bounds.min.y < height);
-            cx.world.level.scene.bounds_of(id).is_some_and(is_seen) && !inside.contains(&id)
+            cx.world.shown_scene().bounds_of(id).is_some_and(is_seen) && !inside.contains(&id)
         };
         let is_instance = |id: RecordId| document.record(id).is_some_and(Record::has::<Prefab>);
         found

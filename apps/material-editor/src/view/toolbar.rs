@@ -117,7 +117,7 @@ pub fn light_and_picture(ui: &mut Ui, workspace: &mut Workspace, stage: &mut Sta
         for id in ["compare_with_saved_version", "frame_preview"] {
             workspace.window.tool_button(ui, id);
         }
-        shell::view_mode_button(ui, workspace, stage.mode);
+        shell::view_mode_button(ui, workspace, &[]);
     });
 }
 

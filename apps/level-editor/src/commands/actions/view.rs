@@ -11,10 +11,16 @@ use crate::LevelEditor;
 
 pub fn actions() -> Vec<Action> {
     let modes = shell::view_mode_actions(
-        |editor: &LevelEditor| editor.tools.view_mode,
-        |editor, mode| editor.tools.view_mode = mode,
+        |editor: &LevelEditor| (!editor.tools.shows_colliders).then_some(editor.tools.view_mode),
+        |editor, mode| {
+            editor.tools.view_mode = mode;
+            editor.tools.shows_colliders = false;
+        },
     );
-    [camera(), indoors(), switches(), compare(), bookmarks(), modes.into()].into_iter().flatten().collect()
+    let colliders =
+        switch("View", named("colliders", "Colliders"), icons::BOUNDING_BOX, |tools| &mut tools.shows_colliders);
+    let modes = modes.into_iter().chain([colliders.key(ALT, Key::Num7)]).collect();
+    [camera(), indoors(), switches(), compare(), bookmarks(), modes].into_iter().flatten().collect()
 }
 
 fn camera() -> Vec<Action> {

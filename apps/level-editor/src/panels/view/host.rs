@@ -6,7 +6,7 @@ use engine_core::document::RecordId;
 use glam::Vec2;
 use shell::Workspace;
 use viewport::widget::Placement;
-use viewport::{AreaPick, Hit};
+use viewport::{AreaPick, Hit, Scene};
 
 use crate::ops::create;
 use crate::scene::World;
@@ -43,19 +43,20 @@ pub fn hit_at(
     screen: Vec2,
     skips: impl Fn(RecordId) -> bool,
 ) -> Option<Hit> {
-    anything_at(workspace, world, placement, screen, |id| world.is_decal(id) || skips(id))
+    anything_at(workspace, world, &world.level.scene, placement, screen, |id| world.is_decal(id) || skips(id))
 }
 
-/// As [`hit_at`], with decals.
+/// As [`hit_at`], with decals, and in either of the world's scenes.
 fn anything_at(
     workspace: &mut Workspace,
     world: &World,
+    scene: &Scene,
     placement: &Placement,
     screen: Vec2,
     skips: impl Fn(RecordId) -> bool,
 ) -> Option<Hit> {
     let accepts = |id| is_solid(&workspace.tab.document, world, id) && !skips(id);
-    let hit = workspace.services.renderer.pick(&world.level.scene, &placement.eye, placement.pixels, screen, accepts);
+    let hit = workspace.services.renderer.pick(scene, &placement.eye, placement.pixels, screen, accepts);
     hit.unwrap_or_else(|error| {
         workspace.window.warn(error);
         None
@@ -96,14 +97,15 @@ impl Host for PaneHost<'_> {
     }
 
     fn pick_entity(&mut self, screen: Vec2, skips: &dyn Fn(RecordId) -> bool) -> Option<RecordId> {
-        anything_at(self.workspace, self.world, self.placement, screen, skips).map(|hit| hit.id)
+        anything_at(self.workspace, self.world, self.world.shown_scene(), self.placement, screen, skips)
+            .map(|hit| hit.id)
     }
 
     fn pick_area(&mut self, area: [Vec2; 2], how: AreaPick, skips: &dyn Fn(RecordId) -> bool) -> Vec<RecordId> {
         let workspace = &mut *self.workspace;
         let Placement { eye, pixels, .. } = self.placement;
         let accepts = |id| is_solid(&workspace.tab.document, self.world, id) && !skips(id);
-        let found = workspace.services.renderer.pick_area(&self.world.level.scene, eye, *pixels, area, how, accepts);
+        let found = workspace.services.renderer.pick_area(self.world.shown_scene(), eye, *pixels, area, how, accepts);
         found.unwrap_or_else(|error| {
             workspace.window.warn(error);
             Vec::new()

@@ -45,7 +45,11 @@ impl Tool for HandleTool {
         if selection.len() > 1 || !cx.world.is_touchable(record) || input.modifiers.vertex_snap {
             return;
         }
-        let handles = components::handles(cx.host.document(), record, cx.world.hierarchy.world_from_local(record));
+        let place = cx.world.hierarchy.world_from_local(record);
+        let mut handles = components::handles(cx.host.document(), record, place);
+        if let Some(fitted) = cx.world.selected_colliders.fitted() {
+            handles.extend(components::fitted_collider_handles(fitted, record, place));
+        }
         for (index, handle) in handles.into_iter().enumerate() {
             if !handle.is_shown(&input.camera) {
                 continue;

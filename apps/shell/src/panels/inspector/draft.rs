@@ -18,9 +18,12 @@ impl Edit {
 impl Form<'_> {
     /// A form whose rows are laid out by `show`, and whose edit is the caller's to apply.
     pub fn detached(workspace: &mut Workspace, show: impl FnOnce(&mut Form)) -> Option<Edit> {
-        let widgets = Widgets::default();
+        Self::detached_with(workspace, &Widgets::default(), show)
+    }
+
+    fn detached_with(workspace: &mut Workspace, widgets: &Widgets, show: impl FnOnce(&mut Form)) -> Option<Edit> {
         let mixed = FxHashSet::default();
-        let mut form = Form::new(workspace, &widgets, &mixed, Vec::new());
+        let mut form = Form::new(workspace, widgets, &mixed, Vec::new());
         show(&mut form);
         form.edit
     }
@@ -42,6 +45,16 @@ pub struct Draft {
 impl Draft {
     pub fn new(value: Value) -> Self {
         Self { value, gesture: None }
+    }
+
+    /// As it stands, also in the middle of an edit.
+    pub fn value(&self) -> &Value {
+        &self.value
+    }
+
+    /// Whether a drag or some typing is under way.
+    pub fn is_being_edited(&self) -> bool {
+        self.gesture.is_some()
     }
 
     /// Edits a struct that has no undo history, such as a preference. Returns whether it changed.
@@ -76,8 +89,20 @@ impl Draft {
 
     /// Returns the value when an edit has ended.
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, schema: &Schema) -> Option<Value> {
+        self.show_with(ui, workspace, schema, &Widgets::default())
+    }
+
+    /// As [`Self::show`], with widgets of the caller's own.
+    pub fn show_with(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        schema: &Schema,
+        widgets: &Widgets,
+    ) -> Option<Value> {
         let given = self.value.as_fields().cloned().unwrap_or_default();
-        if let Some(edit) = Form::detached(workspace, |form| values::fields(ui, form, schema.fields(), &given)) {
+        let rows = |form: &mut Form| values::fields(ui, form, schema.fields(), &given);
+        if let Some(edit) = Form::detached_with(workspace, widgets, rows) {
             let kept = self.gesture.take().filter(|(owner, _)| *owner == edit.owner);
             let (_, before) = self.gesture.insert(kept.unwrap_or((edit.owner, self.value.clone())));
             self.value = edit.applied(schema, before);

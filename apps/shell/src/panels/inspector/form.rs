@@ -10,12 +10,15 @@ use crate::theme::{self, ROW_HEIGHT};
 use crate::{Workspace, icons, widgets};
 
 type Widget<'a> = Box<dyn Fn(&mut Ui, &mut Form, &About, &Value) + 'a>;
+type Footer<'a> = &'a dyn Fn(&mut Ui, &mut Workspace);
 
 /// A program's own widgets, chosen by type or by field.
 #[derive(Default)]
 pub struct Widgets<'a> {
     by_type: Vec<(Name, Widget<'a>)>,
     by_path: Vec<([Step; 2], Widget<'a>)>,
+    /// What is shown below the components.
+    pub footer: Option<Footer<'a>>,
     /// The dotted names of the fields that a prefab instance overrides.
     pub overridden: Vec<String>,
     /// The index in `overridden` that the user chose, and whether to apply it to the prefab or else revert it.

@@ -1,5 +1,6 @@
 //! Shows and edits the selected records, wholly from their schemas.
 
+mod collider;
 mod color;
 mod components;
 mod curves;
@@ -9,6 +10,7 @@ mod references;
 mod values;
 
 use authoring::search::Query;
+pub use collider::collider_rows;
 pub use components::{optional_section, paste_component, section, show_component};
 pub use draft::Draft;
 use egui::{Frame, Margin, ScrollArea, TextEdit, Ui};
@@ -105,6 +107,9 @@ impl Inspector {
                 if !partial.is_empty() {
                     let names: Vec<&str> = partial.iter().map(|name| format.name_in_files(name)).collect();
                     ui.weak(format!("Only some have: {}", names.join(", ")));
+                }
+                if let Some(footer) = widgets.footer {
+                    footer(ui, workspace);
                 }
                 self.add_button(ui, workspace, &ids);
             });

@@ -157,7 +157,12 @@ fn body(ui: &mut Ui, form: &mut Form, shown: Shown) {
             form.indented(|form| fields(ui, form, known, values));
         }
         (Kind::Option(schema), Value::Option(Some(value))) => {
-            form.inside(Step::Index(0), |form| body(ui, form, Shown { schema, value, ..shown }));
+            form.inside(Step::Index(0), |form| match form.widgets.find(&schema.about.name) {
+                Some(widget) if matches!(**value, Value::Struct(_)) => {
+                    form.indented(|form| widget(ui, form, shown.about, value));
+                }
+                _ => body(ui, form, Shown { schema, value, ..shown }),
+            });
         }
         (Kind::List(schema), Value::List(items)) => form.indented(|form| {
             for (index, value) in items.iter().enumerate() {

@@ -8,7 +8,7 @@ use engine_core::model::Model;
 use engine_core::text::counted;
 use viewport::{AssetPreview, Subject};
 
-use super::{Preview, model_materials};
+use super::{Preview, model_collider, model_materials};
 use crate::inspector::Draft;
 use crate::project::listing::{age_text, size_text};
 use crate::widgets::{self, Row, number_text};
@@ -37,7 +37,7 @@ impl Preview {
         let Some(entry) = index.catalog.at(path) else { return };
         model_materials::show(ui, workspace, entry);
         if let Some(handle) = index.handles.get(path) {
-            self.import_settings(ui, workspace, handle);
+            self.import_settings(ui, workspace, handle, portrait);
         }
         if let Some(Subject::Model(model)) = portrait.map(|portrait| &portrait.subject) {
             parts(ui, entry.id, model);
@@ -66,13 +66,20 @@ impl Preview {
         }
     }
 
-    fn import_settings(&mut self, ui: &mut Ui, workspace: &mut Workspace, handle: &HandleFile) {
+    fn import_settings(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        handle: &HandleFile,
+        portrait: Option<&AssetPreview>,
+    ) {
         let Some(schema) = handle.kind.settings() else { return };
         let saved = handle.settings_value(&schema);
         let kept = self.settings.take().filter(|(known, _)| *known == saved);
         let (saved, draft) = self.settings.insert(kept.unwrap_or((saved.clone(), Draft::new(saved))));
         heading(ui, "Import settings");
-        if let Some(finished) = draft.show(ui, workspace, &schema).filter(|value| value != saved) {
+        let widgets = model_collider::widgets(portrait.map(|portrait| portrait.scene.bounds()).unwrap_or_default());
+        if let Some(finished) = draft.show_with(ui, workspace, &schema, &widgets).filter(|value| value != saved) {
             workspace.set_settings_value(handle.id, finished);
         }
     }

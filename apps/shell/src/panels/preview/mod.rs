@@ -1,6 +1,7 @@
 //! The Preview panel: the file selected in the asset panel, and all that is known of it.
 
 mod details;
+mod model_collider;
 mod model_materials;
 mod stage;
 mod texture;
@@ -9,10 +10,13 @@ use std::sync::Arc;
 
 use authoring::project::name_of;
 use egui::{Frame, Margin, ScrollArea, Ui, vec2};
+use engine_core::Reflect;
 use engine_core::assets::Asset;
+use engine_core::model::ModelSettings;
 use viewport::{AssetPreview, Subject};
 
 pub use self::details::asset_rows;
+use self::model_collider::ModelCollider;
 use self::stage::Stage;
 use self::texture::TextureView;
 use crate::inspector::Draft;
@@ -22,6 +26,7 @@ use crate::{Workspace, icons, theme, widgets};
 pub struct Preview {
     asset: Option<Asset<AssetPreview>>,
     stage: Stage,
+    collider: ModelCollider,
     texture: TextureView,
     /// The import settings as saved, and as edited.
     settings: Option<(engine_core::reflect::Value, Draft)>,
@@ -57,7 +62,14 @@ impl Preview {
     fn picture(&mut self, ui: &mut Ui, workspace: &mut Workspace, portrait: Option<&Arc<AssetPreview>>) {
         match portrait.map(|portrait| (portrait, &portrait.subject)) {
             Some((_, Subject::Image(image))) => self.texture.show(ui, image),
-            Some((portrait, _)) => self.stage.show(ui, workspace, portrait),
+            Some((portrait, subject)) => {
+                let at = self.stage.show(ui, workspace, portrait);
+                if let (Some(asset), Subject::Model(model)) = (&self.asset, subject) {
+                    let edited = self.settings.as_ref().and_then(|(_, draft)| ModelSettings::from_value(draft.value()));
+                    self.collider.follow(workspace, asset.id(), model);
+                    self.collider.paint(ui, &at, edited.and_then(|settings| Some(settings.collider?.shape)));
+                }
+            }
             None if self.asset.as_ref().and_then(Asset::problem).is_some() => {
                 widgets::empty_state(ui, icons::WARNING, "It cannot be shown.")
             }

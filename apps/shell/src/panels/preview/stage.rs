@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{Slider, Ui};
 use engine_core::assets::AssetRef;
 use engine_core::model::{MaterialVariant, Model};
-use viewport::widget::View;
+use viewport::widget::{Placement, View};
 use viewport::{AssetPreview, Look, Scene, Subject};
 
 use crate::widgets::{self, Choice};
@@ -30,7 +30,7 @@ fn bottom_bar(ui: &mut Ui, name: &str, add: impl FnOnce(&mut Ui)) {
 }
 
 impl Stage {
-    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, portrait: &Arc<AssetPreview>) {
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, portrait: &Arc<AssetPreview>) -> Placement {
         if let Subject::Model(model) = &portrait.subject {
             if !model.clips.is_empty() {
                 bottom_bar(ui, "clips", |ui| self.transport(ui, model));
@@ -53,6 +53,7 @@ impl Stage {
         }
         let scene = self.posed.as_ref().map_or(&portrait.scene, |(scene, ..)| scene);
         self.view.picture.paint(ui, &mut workspace.services.renderer, &at, scene, portrait.settings);
+        at
     }
 
     fn variants(&mut self, ui: &mut Ui, model: &Model) {
