@@ -48,7 +48,8 @@ fn keys_walk_the_hero_to_the_gate_which_opens() {
     let mut desktop = Desktop::start();
     let demo = desktop.project().with_file_name("demo");
     authoring::project::create_demo(&demo).unwrap();
-    let game = Playing::start(&mut desktop, &demo.join(DEMO_LEVEL), &["--report=Hero", "--report=Left leaf"]);
+    let arguments = ["--report=Hero", "--report=Left leaf", "--quality=low"];
+    let game = Playing::start(&mut desktop, &demo.join(DEMO_LEVEL), &arguments);
     game.wait_until("the first step", "Hero", |it| it[2] > 13.0);
     desktop.xdo("key space");
     game.wait_until("the jump", "Hero", |it| it[1] > 1.3);
