@@ -10,6 +10,8 @@ extern crate self as engine_core;
 pub mod animation;
 pub mod assets;
 pub mod bake;
+#[cfg(feature = "colliders")]
+pub mod collision;
 pub mod declared;
 mod diagnostic;
 pub mod document;
@@ -24,8 +26,11 @@ mod kinds;
 pub mod level;
 pub mod material;
 pub mod model;
+pub mod navigation;
 pub mod particles;
 pub mod reflect;
+#[doc(hidden)]
+pub mod ron_outline;
 pub mod runtime;
 #[doc(hidden)]
 pub mod safe_write;

@@ -19,6 +19,7 @@ mod paths;
 pub mod prefab;
 pub mod presets;
 pub mod project;
+mod ron_editing;
 pub mod search;
 mod versions;
 

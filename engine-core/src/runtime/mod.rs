@@ -1,13 +1,18 @@
 //! The front door for a game: a project, and one level of it that is playing.
 
+mod agents;
 mod brushes;
+#[cfg(feature = "colliders")]
+mod colliders;
 mod directory;
 mod entities;
 pub(crate) mod key_names;
+#[cfg(feature = "navigation")]
+mod paths;
+#[cfg(feature = "physics")]
+mod physics;
 mod queries;
 mod settings;
-#[doc(hidden)]
-pub mod shapes;
 mod spatial_index;
 #[cfg(feature = "watch")]
 mod watch;
@@ -20,9 +25,11 @@ use std::sync::Arc;
 
 #[cfg(feature = "script")]
 pub(crate) use entities::overlaid;
+#[cfg(feature = "physics")]
+pub use physics::{ColliderHit, Ground, TriggerEvent};
 pub use queries::{Contact, RayHit};
 use rustc_hash::FxHashMap;
-pub use settings::{Engine, ProjectSettings};
+pub use settings::{Engine, ExportedColliders, ProjectSettings, WalkerSettings, WalkerView};
 pub use world::Entity;
 use world::{LevelSource, World};
 
@@ -31,6 +38,8 @@ use crate::animation::Animator;
 use crate::assets::{self, Asset, AssetId, AssetKind, Assets, Catalog, Load};
 use crate::document::{Document, RecordId};
 use crate::files::{Disk, FileReader};
+#[doc(hidden)]
+pub use crate::geometry::shapes;
 use crate::image::Image;
 use crate::level::{self, ResolvedLevel};
 use crate::particles::Particles;
@@ -42,6 +51,8 @@ pub struct Game {
     assets: Assets,
     settings: ProjectSettings,
     world: World,
+    #[cfg(feature = "physics")]
+    physics: physics::Physics,
     time: f64,
     schemas: RefCell<FxHashMap<TypeId, Arc<Schema>>>,
     project_problems: Vec<Diagnostic>,
@@ -73,12 +84,21 @@ impl Game {
             assets: Assets::new(catalog),
             settings: ProjectSettings::default(),
             world: World::new(Document::new(level::format())),
+            #[cfg(feature = "physics")]
+            physics: physics::Physics::default(),
             time: 0.0,
             schemas: RefCell::default(),
             project_problems: Vec::new(),
             #[cfg(feature = "watch")]
             watch: None,
         }
+    }
+
+    /// With settings that have been read already.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_settings(self, settings: ProjectSettings) -> Self {
+        Self { settings, ..self }
     }
 
     /// What `project.ron` holds.
@@ -139,6 +159,8 @@ impl Game {
         let mut changes = std::mem::take(&mut old.output.changes);
         changes.extend(old.document.ids().map(|id| Entity { id, epoch: old.epoch() }));
         self.world.output.changes = changes;
+        #[cfg(feature = "physics")]
+        self.reset_physics();
         self.time = 0.0;
         self.refresh(self.world.document.ids().collect());
     }
@@ -148,12 +170,14 @@ impl Game {
         self.world.refresh(changed, &mut self.assets);
     }
 
-    /// Advances every animator and emitter. Root motion is reported, not applied.
+    /// Advances every animator and emitter, and then physics if that feature is on. Root motion is reported, not applied.
     pub fn tick(&mut self, seconds: f32) {
         #[cfg(feature = "watch")]
         self.follow_files();
         self.time += f64::from(seconds);
         self.world.tick(seconds, &mut self.assets);
+        #[cfg(feature = "physics")]
+        self.tick_physics(seconds);
     }
 
     /// The seconds ticked since the level was loaded.
@@ -209,6 +233,8 @@ impl Game {
         }
         all.extend(self.world.scene.problems());
         all.extend(self.world.emitters.values().filter_map(|emitter| emitter.texture.as_ref()?.problem()));
+        #[cfg(feature = "navigation")]
+        all.extend(self.navigation_problems());
         all.sort();
         all.dedup_by(|a, b| (&a.path, &a.message) == (&b.path, &b.message));
         all

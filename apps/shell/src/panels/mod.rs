@@ -6,22 +6,25 @@ mod history;
 pub mod inspector;
 mod preview;
 mod problems;
+mod project_settings;
 
 use egui::Ui;
 pub use preview::asset_rows;
 pub use problems::all_problems;
 
 use self::preview::Preview;
+use self::project_settings::SettingsForm;
 use crate::ui::layout::Tab;
 use crate::window::focus::Focus;
 use crate::window::panel_ids;
 use crate::{Editor, Subject, Workspace, icons};
 
 /// Every program has these.
-const FOR_PROJECTS: [Tab; 3] = [
+const FOR_PROJECTS: [Tab; 4] = [
     Tab { id: panel_ids::ASSETS, title: "Assets", icon: icons::FOLDER },
     Tab { id: panel_ids::PREVIEW, title: "Preview", icon: icons::EYE },
     Tab { id: panel_ids::PROBLEMS, title: "Problems", icon: icons::WARNING },
+    Tab { id: panel_ids::SETTINGS, title: "Project settings", icon: icons::GEAR_SIX },
 ];
 /// A program that edits documents has these too.
 const FOR_DOCUMENTS: [Tab; 2] = [
@@ -39,7 +42,9 @@ pub fn all<E: Editor>() -> Vec<Tab> {
 /// What the keys act on in each of a program's panels.
 pub fn focus<E: Editor>() -> Focus {
     let subject_of = |id: &'static str| {
-        if E::PROGRAM.blank.is_none() || [panel_ids::ASSETS, panel_ids::PREVIEW].contains(&id) {
+        if id == panel_ids::SETTINGS {
+            Subject::Panel(id)
+        } else if E::PROGRAM.blank.is_none() || [panel_ids::ASSETS, panel_ids::PREVIEW].contains(&id) {
             Subject::Files
         } else if E::PANELS.iter().any(|panel| panel.id == id && panel.edits_selection) {
             Subject::Selection
@@ -54,6 +59,7 @@ pub fn focus<E: Editor>() -> Focus {
 #[derive(Default)]
 pub struct SharedPanels {
     preview: Preview,
+    settings: SettingsForm,
 }
 
 impl SharedPanels {
@@ -61,6 +67,7 @@ impl SharedPanels {
         match id {
             panel_ids::ASSETS => browser::show(ui, workspace),
             panel_ids::PREVIEW => self.preview.show(ui, workspace),
+            panel_ids::SETTINGS => self.settings.show(ui, workspace),
             panel_ids::HISTORY => history::show(ui, workspace),
             panel_ids::CONFLICTS => conflicts::show(ui, workspace),
             _ => problems::show(ui, workspace, editor),

@@ -13,6 +13,7 @@ use std::time::Duration;
 use authoring::project::{Index, Scanner, Watcher};
 use engine_core::assets::{AssetId, AssetRef, Assets, Catalog, HandleFile};
 use engine_core::reflect::Value;
+use engine_core::runtime::ProjectSettings;
 use engine_core::{Diagnostic, Reflect};
 
 use self::browser::Browser;
@@ -32,6 +33,9 @@ pub struct OpenProject {
     pub(crate) checks: Checks,
     /// A declared component or field is being renamed in the project's files.
     pub(crate) is_renaming: bool,
+    settings: Arc<ProjectSettings>,
+    /// Why `project.ron` cannot be read, while that is so.
+    pub(crate) settings_error: Option<Diagnostic>,
     last_arrival: f64,
     /// The user's own folder for data, outside any project.
     user_data: PathBuf,
@@ -76,6 +80,8 @@ impl OpenProject {
             history: FileHistory::default(),
             checks: Checks::default(),
             is_renaming: false,
+            settings: Arc::default(),
+            settings_error: None,
             last_arrival: 0.0,
             user_data,
             ctx: ctx.clone(),
@@ -87,6 +93,23 @@ impl OpenProject {
         self.assets.set_catalog(catalog.clone().unwrap_or_default());
         self.watched = catalog.map(|catalog| Watched::start(self.ctx.clone(), catalog));
         self.history = FileHistory::default();
+        self.settings = Arc::default();
+        self.read_settings();
+    }
+
+    /// What `project.ron` held when it could last be read. The `Arc` is new only when they have changed.
+    pub fn settings(&self) -> &Arc<ProjectSettings> {
+        &self.settings
+    }
+
+    pub(crate) fn read_settings(&mut self) {
+        self.settings_error = None;
+        let Some(project) = &self.watched else { return };
+        match ProjectSettings::read(project.root()) {
+            Ok(settings) if settings == *self.settings => {}
+            Ok(settings) => self.settings = Arc::new(settings),
+            Err(problem) => self.settings_error = Some(problem),
+        }
     }
 
     pub fn catalog(&self) -> &Catalog {

@@ -41,6 +41,7 @@ impl Workspace {
         let was_read = std::mem::replace(&mut project.is_read, true);
         let faults = new.catalog.entries().map(|entry| (entry.path.clone(), new.faults(&entry.path)));
         project.faults = faults.filter(|(_, faults)| !faults.is_empty()).collect();
+        self.project.read_settings();
         for gone in old.catalog.entries().filter(|entry| !new.catalog.has(entry.id)) {
             self.tab.document.learn_asset_path(gone.id, &gone.path);
         }
