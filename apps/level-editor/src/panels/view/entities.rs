@@ -19,7 +19,9 @@ const MAX_ANNOTATED: usize = 400;
 pub fn overlay(workspace: &Workspace, world: &World, shows_icons: bool, looking_through: Option<RecordId>) -> Overlay {
     let document = &workspace.tab.document;
     let selection = &workspace.tab.selection;
-    let entity = |id| Some(Entity { id, record: document.record(id)?, document, hierarchy: &world.hierarchy });
+    let settings = workspace.project.settings();
+    let entity =
+        |id| Some(Entity { id, record: document.record(id)?, document, settings, hierarchy: &world.hierarchy });
     let mut overlay = Overlay::from_iter(selected_edges(world));
     if selection.len() <= MAX_SELECTED {
         let selected = selection.ids().filter(|id| !world.is_hidden(*id) && Some(*id) != looking_through);
