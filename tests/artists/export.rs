@@ -32,7 +32,7 @@ fn a_mesh_and_a_light_get_a_node_each() {
     let export = Studio::new().export_level(&[(1, r#"name: "Torch", Mesh: (), Light: ()"#)]);
     let torch = export.node("Torch");
     let light = export.node("Torch light");
-    assert!(torch["mesh"].is_u64() && torch.get("extensions").is_none());
+    assert!(torch["mesh"].is_u64() && torch["extensions"].as_object().unwrap().keys().eq(["OMI_physics_body"]));
     assert_eq!(light["extensions"], json!({ "KHR_lights_punctual": { "light": 0 } }));
 }
 

@@ -127,7 +127,9 @@ fn exported(project: &Project, ending: &str) -> Value {
 
 #[test]
 fn gltf_has_a_mesh_for_each_body_and_hidden_ones_for_what_is_not_drawn() {
-    let file = exported(&yard(), "gltf");
+    let project = yard();
+    fixtures::write(project.root(), "project.ron", "(kind: Project, version: 1, exported_colliders: None)");
+    let file = exported(&project, "gltf");
     let index = |value: &Value| value.as_u64().unwrap() as usize;
     let describe = |node: &Value| {
         let primitives = node.get("mesh").map(|mesh| file["meshes"][index(mesh)]["primitives"].as_array().unwrap());

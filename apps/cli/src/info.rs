@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use authoring::export::number;
 use engine_core::assets::{AssetKind, Load, Sources};
+use engine_core::collision::{Colliders, LayerNames, Motion};
 use engine_core::declared::{self, Declaration};
 use engine_core::document::Document;
 use engine_core::font::FontData;
@@ -137,6 +138,7 @@ fn model(file: &Path) -> Result<Value, Diagnostic> {
         "materials": model.materials.len(),
         "variants": model.variants,
         "joints": model.joints,
+        "collision_meshes": model.collision_meshes.len(),
         "clips": clips.collect::<Vec<_>>(),
     }))
 }
@@ -174,7 +176,20 @@ fn level(file: &Path) -> Result<Value, Diagnostic> {
         "patches": summary.patches,
         "brush_volume": (summary.brush_volume * 1e6).round() / 1e6,
         "brush_bounds": corners(summary.brush_bounds),
+        "colliders": collider_counts(&Colliders::of(&document, Arc::new(catalog), LayerNames::default())),
     }))
+}
+
+/// A dynamic body counts once, however many entities it is made of.
+fn collider_counts(colliders: &Colliders) -> Value {
+    let solid =
+        |motion| colliders.iter().filter(|(id, it)| it.body == *id && !it.trigger && it.motion == motion).count();
+    json!({
+        "static": solid(Motion::Static),
+        "moved": solid(Motion::Moved),
+        "dynamic": solid(Motion::Dynamic),
+        "trigger": colliders.iter().filter(|(_, collider)| collider.trigger).count(),
+    })
 }
 
 fn worded(name: &str, fact: &Value) -> String {

@@ -145,7 +145,7 @@ impl Blockout {
     }
 
     /// How many steps it has. Any shape but stairs has one.
-    fn steps(&self) -> usize {
+    pub(crate) fn steps(&self) -> usize {
         let BlockoutShape::Stairs { rise } = self.shape else { return 1 };
         ((self.size.y / rise).round() as usize).clamp(1, MAX_STEPS)
     }

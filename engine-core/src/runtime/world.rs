@@ -66,6 +66,16 @@ impl SceneConsumer for SceneOutput {
     }
 }
 
+/// The meshes that have been asked for, and what they are built from.
+#[cfg(feature = "navigation")]
+#[derive(Default)]
+pub(super) struct Navigation {
+    pub reader: crate::navigation::SourceReader,
+    pub sources: crate::navigation::Sources,
+    pub meshes: Vec<crate::navigation::AgentMesh>,
+    pub search: navmesh::Search,
+}
+
 /// All that goes when another level is loaded.
 pub(super) struct World {
     /// The version that the entities have come from.
@@ -77,6 +87,11 @@ pub(super) struct World {
     pub prefabs: FxHashMap<AssetId, Asset<ResolvedLevel>>,
     pub scene: SceneCache,
     pub output: SceneOutput,
+    /// Brought up to date when it is asked for.
+    #[cfg(feature = "colliders")]
+    pub colliders: RefCell<crate::collision::Colliders>,
+    #[cfg(feature = "navigation")]
+    pub navigation: RefCell<Navigation>,
     pub emitters: BTreeMap<RecordId, Emitter>,
     pub scripted: BTreeMap<RecordId, AssetId>,
 }
@@ -93,6 +108,10 @@ impl World {
             prefabs: FxHashMap::default(),
             scene: SceneCache::default(),
             output: SceneOutput { epoch: NEXT_EPOCH.fetch_add(1, Ordering::Relaxed), ..SceneOutput::default() },
+            #[cfg(feature = "colliders")]
+            colliders: RefCell::default(),
+            #[cfg(feature = "navigation")]
+            navigation: RefCell::default(),
             emitters: BTreeMap::new(),
             scripted: BTreeMap::new(),
         }
@@ -105,6 +124,10 @@ impl World {
     /// Brings every cache up to date with the `changed` records, and waits for the assets that they need.
     pub fn refresh(&mut self, changed: Vec<RecordId>, assets: &mut Assets) {
         let mut changes = Changes { touched: self.hierarchy.update(&self.document, &changed), ..Changes::default() };
+        #[cfg(feature = "navigation")]
+        for ids in [&changed, &changes.touched] {
+            self.navigation.get_mut().reader.note(ids);
+        }
         let affects_animation = changed
             .iter()
             .any(|id| AnimationSystem::is_affected(self.directory.record(*id), self.document.record(*id)));

@@ -38,7 +38,7 @@ pub struct SceneCache {
 }
 
 /// For a scene that is built only to ask its systems.
-struct Unseen;
+pub(crate) struct Unseen;
 
 impl SceneConsumer for Unseen {
     fn set(&mut self, _: &mut EntityContext, _: &Meshes) {}

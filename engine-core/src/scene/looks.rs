@@ -1,7 +1,7 @@
 //! Runs the geometry systems over the entities that have changed.
 
 use std::any::Any;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -9,7 +9,7 @@ use super::look::Look;
 use super::meshes::Meshes;
 use super::regions::Regions;
 use super::system::{EntityContext, GeometrySystem, LevelContext};
-use super::systems::{self, Brushes, DecalSystem, MeshSystem};
+use super::systems::{self, Brushes, DecalSystem, MeshSource, MeshSystem};
 use crate::Diagnostic;
 use crate::assets::{AssetId, Assets};
 use crate::document::{Document, Record, RecordId};
@@ -54,6 +54,8 @@ pub struct Looks {
     finished: Vec<RecordId>,
     /// Reused from one entity to the next.
     meshes: Meshes,
+    /// The entities that have been built since they were last taken. `None` until somebody asks.
+    rebuilt: Mutex<Option<FxHashSet<RecordId>>>,
 }
 
 impl Default for Looks {
@@ -70,6 +72,7 @@ impl Looks {
             poses: FxHashMap::default(),
             finished: Vec::new(),
             meshes: Meshes::default(),
+            rebuilt: Mutex::default(),
         }
     }
 
@@ -93,6 +96,9 @@ impl Looks {
         add_sorted(&mut stale, dependants);
         let outdated = self.show_to_observers(&mut level, &stale);
         add_sorted(&mut stale, outdated);
+        if let Some(rebuilt) = self.rebuilt.get_mut().unwrap_or_else(PoisonError::into_inner) {
+            rebuilt.extend(&stale);
+        }
         for id in stale {
             let record = document.record(id);
             let pose = self.poses.get(&id);
@@ -197,6 +203,16 @@ impl Looks {
     /// What an entity's `Mesh` component shows in its rest pose, even if it is hidden.
     pub fn mesh(&self, id: RecordId) -> Option<&Arc<Look>> {
         self.system::<MeshSystem>()?.at_rest(id)
+    }
+
+    /// Where that look comes from. `None` while its model loads, and if that is missing.
+    pub fn mesh_source(&self, id: RecordId) -> Option<&MeshSource> {
+        self.system::<MeshSystem>()?.source(id)
+    }
+
+    /// The entities that have been built or removed since the last call. The first call starts the log, and gives `None`.
+    pub fn take_rebuilt(&self) -> Option<FxHashSet<RecordId>> {
+        self.rebuilt.lock().unwrap_or_else(PoisonError::into_inner).replace(FxHashSet::default())
     }
 
     /// The level's brushes and patches, as of the last update.

@@ -19,10 +19,12 @@ mod tests;
 
 pub use animation::AnimationSystem;
 pub use background::{Background, BackgroundWork};
+#[cfg(feature = "colliders")]
+pub(crate) use cache::Unseen;
 pub use cache::{Changes, SceneCache, decal_meshes};
 pub use fault::fault_of;
 pub use look::Look;
 pub use looks::{Looks, SceneConsumer};
 pub use meshes::{Meshes, Use};
 pub use system::{EntityContext, GeometrySystem, LevelContext, Observer, RegionOf};
-pub use systems::{BrushMesh, Brushes, FaceHit, texture_size};
+pub use systems::{BrushMesh, BrushSolid, Brushes, FaceHit, MeshSource, texture_size};

@@ -6,24 +6,18 @@ use engine_core::assets::{AssetId, AssetKind, Catalog};
 use engine_core::document::{Document, Format, Record, opened};
 use engine_core::level::Hierarchy;
 use engine_core::reflect::{Field, Fields, Hints, Kind, Schema, Value};
+use engine_core::runtime::ProjectSettings;
 use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value as Json, json};
 
+use super::json_colliders::{self, LevelColliders};
 use super::json_meshes::{self, BrushMesh, DecalMesh};
 use super::json_models::{self, ModelMaterial};
+use super::numbers::{number, numbers};
 use crate::outputs::{Cancelled, Monitor, Phase};
 
 const RECORDS: Phase = Phase { from: 0.1, to: 0.95 };
-
-/// The shortest decimal that is this `f32`, which widening it would bury in noise.
-pub fn number(float: f32) -> Json {
-    (float + 0.0).to_string().parse::<f64>().ok().filter(|it| it.is_finite()).unwrap_or(0.0).into()
-}
-
-pub fn numbers(floats: impl AsRef<[f32]>) -> Json {
-    floats.as_ref().iter().copied().map(number).collect()
-}
 
 fn object(known: &[Field], given: &Fields, catalog: &Catalog) -> Json {
     let unknown = given
@@ -125,12 +119,15 @@ struct File<'a> {
     decal_meshes: Vec<DecalMesh>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     model_materials: Vec<ModelMaterial>,
+    #[serde(flatten)]
+    colliders: LevelColliders,
 }
 
 /// The contents of a document's `.json` file. `schema` is the name of the file that describes it.
 pub fn document(
     document: &Document,
     catalog: &Arc<Catalog>,
+    settings: &ProjectSettings,
     schema: &str,
     monitor: &dyn Monitor,
 ) -> Result<Vec<u8>, Cancelled> {
@@ -138,8 +135,9 @@ pub fn document(
     let brush_meshes = json_meshes::of(document, catalog);
     let decal_meshes = json_meshes::decals_of(document, catalog);
     let model_materials = json_models::of(document, catalog);
+    let colliders = LevelColliders::of(document, catalog, settings);
     let records = Records { document, catalog, monitor };
-    let file = File { schema, kind, version: 1, records, model_materials, brush_meshes, decal_meshes };
+    let file = File { schema, kind, version: 1, records, model_materials, brush_meshes, decal_meshes, colliders };
     // All keys are strings, and memory takes every write, so nothing else can fail.
     let mut bytes = serde_json::to_vec_pretty(&file).or(Err(Cancelled))?;
     bytes.push(b'\n');
@@ -229,6 +227,7 @@ pub fn schema(format: &Format) -> Vec<u8> {
         schema["properties"]["brush_meshes"] = json_meshes::schema();
         schema["properties"]["decal_meshes"] = json_meshes::decal_schema();
         schema["properties"]["model_materials"] = json_models::schema();
+        json_colliders::describe_in(&mut schema["properties"]);
     }
     format!("{schema:#}\n").into_bytes()
 }

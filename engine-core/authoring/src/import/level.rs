@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use engine_core::Diagnostic;
-use engine_core::assets::{AssetKind, AssetRef, Catalog, Entry, HandleFile, Load, Sources};
+use engine_core::assets::{AssetKind, AssetRef, Catalog, Entry, HandleFile, Sources};
 use engine_core::document::{Document, Record, RecordId};
 use engine_core::level::{self, CustomProperties, Environment, Mesh, ModelNode, Transform};
 use engine_core::model::{Clip, Model, ModelSettings, Node};
 
 use super::Plan;
+use super::level_colliders::ColliderUnpacker;
 use crate::order;
 use crate::project::Index;
 
@@ -46,11 +47,10 @@ impl Plan {
         let entry = Entry { id: copy.id_at(model, index, catalog)?, path, kind: AssetKind::Model };
         copy.id = Some(entry.id);
         catalog.insert(entry.clone());
-        let mut loaded = Model::load(&copy.source, &Sources::for_file(&copy.source).untextured())?;
         // A model that is imported again keeps the settings that it has in the project.
-        if let Some(handle) = HandleFile::of(model) {
-            loaded.model_from_file = handle.settings::<ModelSettings>().model_from_file();
-        }
+        let handle = HandleFile::of(model).or_else(|| copy.foreign_handle(Some(AssetKind::Model)));
+        let settings = handle.map_or_else(ModelSettings::for_new_model, |handle| handle.settings());
+        let loaded = Model::load_with_settings(&copy.source, &Sources::for_file(&copy.source).untextured(), settings)?;
         Ok(level_from_model(&loaded, &entry))
     }
 }
@@ -71,9 +71,14 @@ pub fn level_from_model(model: &Model, entry: &Entry) -> Document {
     }
     let mut ids = vec![None; model.nodes.len()];
     let moved: BTreeSet<_> = model.clips.iter().flat_map(Clip::moved_nodes).collect();
+    let colliders = ColliderUnpacker::new(model, entry.id);
+    let parents: BTreeSet<_> = model.nodes.iter().filter_map(|node| node.parent).collect();
     for (&index, order) in model.scene_nodes.iter().zip(order::sequence("V", model.scene_nodes.len())) {
         let node = &model.nodes[index];
-        let mesh = node.mesh.map(|mesh| &model.meshes[mesh]);
+        if colliders.is_brought(index) && !parents.contains(&index) {
+            continue;
+        }
+        let mesh = node.mesh.filter(|_| !colliders.is_brought(index)).map(|mesh| &model.meshes[mesh]);
         let name =
             if node.given_name.is_empty() { mesh.map_or(&node.name, |mesh| &mesh.name) } else { &node.given_name };
         let mut record = Record::default().with_name(name).with_component(&transform(node, model));
@@ -97,7 +102,11 @@ pub fn level_from_model(model: &Model, entry: &Entry) -> Document {
         }
         let id = id_of(&node.name);
         ids[index] = Some(id);
+        let (record, shapes) = colliders.equip(index, record);
         document.replace(id, Some(record));
+        for (shape, order) in shapes.iter().zip(["T", "U"]) {
+            document.replace(id_of(&format!("{}#{order}", node.name)), Some(shape.with_place(Some(id), order)));
+        }
     }
     if model.exposure != 0.0 {
         let record = Record::default().with_name("Environment").with_place(None, "U");

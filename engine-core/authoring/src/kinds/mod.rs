@@ -2,6 +2,7 @@
 //!
 //! Each kind has one [`Support`], and [`of`] is the table of them.
 
+mod colliders;
 mod components;
 mod facts;
 mod font;
@@ -15,7 +16,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use engine_core::Diagnostic;
-use engine_core::assets::{AssetKind, Catalog, Sources};
+use engine_core::assets::{AssetId, AssetKind, Catalog, HandleFile, Sources};
 use engine_core::document::{Document, RecordId};
 
 pub use self::facts::{Facts, hash_text};
@@ -37,6 +38,13 @@ pub fn of(kind: AssetKind) -> &'static Support {
     }
 }
 
+/// The handle of an asset that is new to a project.
+pub fn first_handle(id: AssetId, path: String, kind: AssetKind) -> HandleFile {
+    let mut handle = HandleFile::new(id, path, kind);
+    (of(kind).first_settings)(&mut handle);
+    handle
+}
+
 /// Lists the files that the file at a path names by their paths.
 type NamedFiles = fn(&Path, &Catalog) -> Vec<PathBuf>;
 type Problems = Result<Vec<Diagnostic>, Diagnostic>;
@@ -47,6 +55,8 @@ pub struct Support {
     /// The files that it needs and that its facts do not show. No output may replace them.
     pub unindexed_files: NamedFiles,
     pub importer: Importer,
+    /// Gives a new handle the import settings that differ from the defaults.
+    pub first_settings: fn(&mut HandleFile),
     pub exporter: Option<Exporter>,
     pub checks: Checks,
 }
@@ -137,6 +147,7 @@ const PLAIN_FILE: Support = Support {
     facts: |_, _| Ok(()),
     unindexed_files: |_, _| Vec::new(),
     importer: Importer::Alone(|_| Ok(())),
+    first_settings: |_| (),
     exporter: None,
     checks: Checks::NONE,
 };

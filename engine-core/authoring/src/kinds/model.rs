@@ -3,22 +3,28 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use engine_core::Diagnostic;
 use engine_core::assets::{AssetId, AssetKind, Catalog, Entry, HandleFile, Load, Sources};
 use engine_core::document::{Document, Record, RecordId};
 use engine_core::level::{self, Mesh};
 use engine_core::model::{Model, ModelSettings};
+use engine_core::{Diagnostic, Reflect};
 
+use super::colliders::ColliderRules;
 use super::{Checks, Exportable, Exporter, Facts, Importer, PLAIN_FILE, Source, Support};
 use crate::paths::resolved;
 
 pub const SUPPORT: Support = Support {
     facts,
     importer: Importer::Model,
+    first_settings,
     exporter: Some(Exporter { endings: &[".glb", ".gltf", ".json"], read: as_level }),
     checks: Checks { load, ..Checks::NONE },
     ..PLAIN_FILE
 };
+
+fn first_settings(handle: &mut HandleFile) {
+    handle.set_settings_value(&ModelSettings::schema(), &ModelSettings::for_new_model().to_value());
+}
 
 fn facts(facts: &mut Facts, source: &Source) -> Result<(), Diagnostic> {
     let settings: ModelSettings = HandleFile::of(source.file).map(|handle| handle.settings()).unwrap_or_default();
@@ -39,7 +45,10 @@ fn load(file: &Path, sources: &Sources, is_faulty: bool) -> Result<Vec<Diagnosti
     if is_faulty {
         return Ok(Vec::new());
     }
-    Ok(Model::load(file, sources)?.warnings)
+    let Model { mut warnings, collider, .. } = Model::load(file, sources)?;
+    let causes = collider.iter().flat_map(|collider| ColliderRules::new(sources.catalog.root()).of_collider(collider));
+    warnings.extend(causes.map(|cause| Diagnostic::warning(file, cause)));
+    Ok(warnings)
 }
 
 /// A level of one entity that shows the model.

@@ -51,7 +51,7 @@ pub fn adopt(catalog: &mut Catalog, file: &Path, id: AssetId) -> Result<AssetId,
 
 /// The first handle of an asset that holds `contents`.
 pub(crate) fn new_handle(entry: &Entry, contents: &[u8]) -> HandleFile {
-    let mut handle = HandleFile::new(entry.id, entry.path.clone(), entry.kind);
+    let mut handle = crate::kinds::first_handle(entry.id, entry.path.clone(), entry.kind);
     handle.hash = crate::kinds::hash_text(contents);
     handle
 }

@@ -18,7 +18,7 @@ use crate::assets::{HandleFile, Load, Sources};
 
 impl Load for Model {
     fn load(path: &Path, sources: &Sources) -> Result<Self, Diagnostic> {
-        Self::read(path, sources, true)
+        Self::read(path, sources, true, None)
     }
 }
 
@@ -26,12 +26,23 @@ impl Model {
     /// Loads it without the material files that its import settings name.
     #[doc(hidden)]
     pub fn load_with_own_materials(path: &Path, sources: &Sources) -> Result<Self, Diagnostic> {
-        Self::read(path, sources, false)
+        Self::read(path, sources, false, None)
     }
 
-    fn read(path: &Path, sources: &Sources, uses_material_files: bool) -> Result<Self, Diagnostic> {
+    /// As [`Self::load_with_own_materials`], with other settings than those of its handle.
+    #[doc(hidden)]
+    pub fn load_with_settings(path: &Path, sources: &Sources, settings: ModelSettings) -> Result<Self, Diagnostic> {
+        Self::read(path, sources, false, Some(settings))
+    }
+
+    fn read(
+        path: &Path,
+        sources: &Sources,
+        uses_material_files: bool,
+        settings: Option<ModelSettings>,
+    ) -> Result<Self, Diagnostic> {
         let handle = HandleFile::read_from(sources.files(), path);
-        let settings: ModelSettings = handle.as_ref().map(HandleFile::settings).unwrap_or_default();
+        let settings = settings.or_else(|| handle.as_ref().map(HandleFile::settings)).unwrap_or_default();
         let links = Links::new(path, handle, sources);
         let mut model =
             if fbx_obj::reads(path) { fbx_obj::read(path, &links, &settings) } else { gltf::read(path, &links) }?;
@@ -48,6 +59,10 @@ impl Model {
             primitive.add_missing_tangents(&model.materials);
         }
         model.cut_clips(&settings.cuts, path);
+        model.collider = settings.collider;
+        if settings.collision_names {
+            model.find_collision_meshes();
+        }
         model.build_figures();
         Ok(model)
     }

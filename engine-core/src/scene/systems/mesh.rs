@@ -9,7 +9,7 @@ use crate::Diagnostic;
 use crate::assets::{AssetId, AssetRef, Assets};
 use crate::document::{Component, Document, RecordId};
 use crate::level::Mesh;
-use crate::model::{Figure, HiddenMeshes, MaterialVariant, Model, PartMask, Shape};
+use crate::model::{Figure, HiddenMeshes, MaterialVariant, Model, ModelCollision, PartMask, Shape};
 use crate::reflect::Value;
 use crate::scene::{EntityContext, GeometrySystem, Look, Meshes, Use};
 
@@ -23,12 +23,22 @@ struct MeshKey {
     hidden_meshes: HiddenMeshes,
 }
 
+/// Where the look of a `Mesh` comes from.
+pub enum MeshSource {
+    /// A built-in shape.
+    BuiltIn(Shape),
+    /// A model, with what it says about collision.
+    Model(Arc<ModelCollision>),
+}
+
 /// Everything shared by the entities that have one key.
 #[derive(Default)]
 struct Shared {
     /// `None` while its model loads.
     look: Option<Arc<Look>>,
     mask: Option<PartMask>,
+    /// `None` while its model loads, and if that is missing.
+    source: Option<MeshSource>,
     held: HeldAssets,
     users: FxHashSet<RecordId>,
 }
@@ -47,6 +57,10 @@ impl MeshSystem {
     /// An entity's mesh in its rest pose, even if it is hidden.
     pub fn at_rest(&self, id: RecordId) -> Option<&Arc<Look>> {
         self.shared.get(self.keys.get(&id)?)?.look.as_ref()
+    }
+
+    pub fn source(&self, id: RecordId) -> Option<&MeshSource> {
+        self.shared.get(self.keys.get(&id)?)?.source.as_ref()
     }
 
     fn key_of(&mut self, entity: &mut EntityContext) -> Option<Arc<MeshKey>> {
@@ -153,14 +167,17 @@ impl Shared {
         // The old handles keep their assets loaded until the new ones are taken.
         let _old = std::mem::take(&mut self.held);
         self.mask = None;
+        self.source = None;
         let figure = if key.model.is_set() {
             let find = |model: &Model| {
                 let figure = model.variant_figure(&key.model, &key.variant)?;
                 self.mask = key.hidden_meshes.mask(model);
+                self.source = Some(MeshSource::Model(Arc::new(model.collision(&key.model, &key.hidden_meshes))));
                 Some(self.mask.as_ref().map_or_else(|| figure.clone(), |mask| Arc::new(mask.apply(&figure))))
             };
             self.held.part_of_model(&key.model, document, assets, find, &PLACEHOLDER)
         } else {
+            self.source = Some(MeshSource::BuiltIn(key.shape));
             Some(key.shape.figure().clone())
         };
         let surfaces: Vec<_> =

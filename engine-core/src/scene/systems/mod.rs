@@ -8,8 +8,9 @@ mod mesh;
 mod text;
 mod worn;
 
-pub use brushes::{BrushMesh, Brushes, FaceHit, texture_size};
+pub use brushes::{BrushMesh, BrushSolid, Brushes, FaceHit, texture_size};
 pub(super) use decals::DecalSystem;
+pub use mesh::MeshSource;
 pub(super) use mesh::MeshSystem;
 
 use super::system::GeometrySystem;

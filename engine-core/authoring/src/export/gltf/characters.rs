@@ -11,7 +11,7 @@ use serde_json::json;
 use super::Exporter;
 use super::clips::{Morphing, Placed, PlacedNode};
 use super::nodes::node;
-use crate::export::json::numbers;
+use crate::export::numbers::numbers;
 
 /// A skin's index in the file, and how many joints it has.
 pub type SkinUse = (usize, usize);
@@ -53,6 +53,7 @@ impl Exporter {
         hidden: &HiddenMeshes,
     ) -> Placed {
         let mut placed = self.model_nodes(parent, model);
+        let as_shapes = self.physics.nodes_written_as_shapes(model);
         let mut first_slots = FxHashMap::default();
         let mut slots = 0;
         let at_rest = model.model_from_nodes(&model.rest_pose());
@@ -62,7 +63,7 @@ impl Exporter {
             if let Some(used) = model.mesh_of_node(given) {
                 let first = *first_slots.entry(given.mesh).or_insert(slots);
                 slots = slots.max(first + used.mesh.primitives.len());
-                if !hidden.contains(&given.name) {
+                if !hidden.contains(&given.name) && !as_shapes.contains(&index) {
                     let joints = model.skin_of(given);
                     let skin = (!joints.is_empty()).then(|| (self.skin(joints, &placed), joints.len()));
                     let holder = self.holder(own, "mesh", given.is_hidden);

@@ -61,8 +61,9 @@ impl Exporter {
     }
 
     /// Closes the nodes of all but `parent` and the entities above it, which alone can gain children. Returns its node.
-    fn return_to(&mut self, parent: Option<Entity>) -> Option<usize> {
+    pub(super) fn return_to(&mut self, parent: Option<Entity>) -> Option<usize> {
         while let Some((_, node)) = self.lineage.pop_if(|(entity, _)| Some(*entity) != parent) {
+            self.finish_colliders_of(node);
             self.out.close_nodes_from(node);
         }
         self.lineage.last().map(|(_, node)| *node)
@@ -84,6 +85,7 @@ impl Exporter {
         let morphing = self.all_that_it_shows(game, entity, &record, nodes.own);
         self.brushes_of(game, entity, nodes.own);
         self.add_camera_and_light(nodes.own, record.component(), record.component());
+        self.colliders_of(game, entity, nodes.own, nodes.own..self.out.node_count());
         if let Some((id, model, index)) = unpacked {
             self.casts.add_unpacked(entity, id, &model, index, PlacedNode { node: nodes.moving, morphing });
         }
@@ -119,7 +121,8 @@ impl Exporter {
         let mesh = record.component::<Mesh>().unwrap_or_default();
         let mut morphing = None;
         let mut mesh_slots = 0;
-        if let Some(look) = game.mesh_look(entity).cloned() {
+        let is_only_a_shape = mesh.hidden && self.is_collision_mesh(game, &mesh.model);
+        if let Some(look) = game.mesh_look(entity).filter(|_| !is_only_a_shape).cloned() {
             let holder = self.holder(node, "mesh", mesh.hidden);
             morphing = self.mesh_of(game, entity, &mesh, &look, holder);
             mesh_slots = if mesh.hidden { 0 } else { look.surfaces().len() };

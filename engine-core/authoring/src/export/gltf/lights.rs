@@ -8,7 +8,7 @@ use engine_core::runtime::Engine;
 use glam::Vec3;
 use serde_json::{Value, json};
 
-use crate::export::json::{number, numbers};
+use crate::export::numbers::{number, numbers};
 
 /// Bevy's default camera has an EV100 of 9.7, and so divides light by 1.2 × 2^9.7.
 const BEVY_EXPOSURE: f32 = 998.1;

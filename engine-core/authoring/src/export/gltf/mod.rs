@@ -3,6 +3,7 @@
 mod brushes;
 mod characters;
 mod clips;
+mod colliders;
 mod entities;
 mod lights;
 mod materials;
@@ -29,6 +30,7 @@ use serde_json::{Value, json};
 use self::lights::Brightness;
 use self::meshes::GeometryKey;
 use self::writer::Writer;
+use crate::export::colliders::ColliderSet;
 use crate::outputs::{Monitor, Phase};
 
 const ENTITIES: Phase = Phase { from: 0.3, to: 0.6 };
@@ -59,6 +61,7 @@ struct Exporter {
     lineage: Vec<(Entity, usize)>,
     casts: clips::Casts,
     brushwork: brushes::Brushwork,
+    physics: colliders::Physics,
     /// What glTF cannot hold as it is.
     warnings: BTreeSet<String>,
 }
@@ -91,14 +94,22 @@ pub fn export(
         Exporter { out: Writer::new(buffer.is_none()), brightness, shows_hidden_nodes, ..Exporter::default() };
     exporter.keeps_variants = AssetKind::of(source) == Some(AssetKind::Model);
     exporter.brushwork = brushes::Brushwork::of(game);
+    let colliders = ColliderSet::new(&game.take_colliders(), settings.exported_colliders);
+    exporter.physics = colliders::Physics::new(colliders, settings.engine == Engine::Godot);
     let mut tops = Vec::from_iter(exporter.static_brushes());
     exporter.out.check_size().map_err(refusal)?;
-    let entities: Vec<_> = game.entities().filter(|entity| !exporter.brushwork.absorbs(*entity)).collect();
+    let entities: Vec<_> = game.entities().collect();
     for (done, &entity) in entities.iter().enumerate() {
         monitor.advance(ENTITIES.share(done, entities.len()))?;
-        tops.extend(exporter.entity(game, entity));
+        if exporter.brushwork.absorbs(entity) {
+            exporter.colliders_of_absorbed(game, entity);
+        } else {
+            tops.extend(exporter.entity(game, entity));
+        }
         exporter.out.check_size().map_err(refusal)?;
     }
+    exporter.return_to(None);
+    tops.extend(exporter.loose_colliders());
     exporter.animations(game);
     let Exporter { out: mut writer, pictures, models, warnings, .. } = exporter;
     for (bytes, media_type) in pictures.encode_all(out, monitor)? {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::writer::pruned;
 use super::{Exporter, lights};
-use crate::export::json::numbers;
+use crate::export::numbers::numbers;
 
 pub fn unit(rotation: Quat) -> Quat {
     Vec4::from(rotation).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4)

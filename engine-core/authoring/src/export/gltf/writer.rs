@@ -16,8 +16,13 @@ const UNSIGNED_SHORT: u32 = 5123;
 const UNSIGNED_INT: u32 = 5125;
 const FLOAT: u32 = 5126;
 
-/// The lists that lie inside an extension, each with that extension's name.
-const EXTENSION_LISTS: [(&str, &str); 2] = [("KHR_lights_punctual", "lights"), ("KHR_materials_variants", "variants")];
+/// Each extension that has lists inside it, with their names.
+const EXTENSION_LISTS: [(&str, &[&str]); 4] = [
+    ("KHR_lights_punctual", &["lights"]),
+    ("KHR_materials_variants", &["variants"]),
+    ("OMI_physics_body", &["collisionFilters", "physicsMaterials"]),
+    ("OMI_physics_shape", &["shapes"]),
+];
 
 /// A GLB's header, and that of its JSON chunk.
 const GLB_HEAD: usize = 20;
@@ -98,6 +103,10 @@ impl Writer {
         index
     }
 
+    pub fn node_count(&self) -> usize {
+        self.lists.get("nodes").map_or(0, Vec::len)
+    }
+
     pub fn node(&mut self, index: usize) -> &mut Value {
         self.open_nodes.get_mut(&index).expect("a node stays open while those below it are added")
     }
@@ -155,14 +164,17 @@ impl Writer {
         if !self.extensions.is_empty() {
             json.field("extensionsUsed", &json!(self.extensions));
         }
-        if EXTENSION_LISTS.iter().any(|(_, list)| self.lists.contains_key(list)) {
+        let is_in_use = |(_, lists): &(&str, &[&str])| lists.iter().any(|list| self.lists.contains_key(list));
+        let with_lists: Vec<_> = EXTENSION_LISTS.into_iter().filter(is_in_use).collect();
+        if !with_lists.is_empty() {
             json.key("extensions");
             json.open(b'{');
-            for (extension, list) in EXTENSION_LISTS {
-                let Some(items) = self.lists.remove(list) else { continue };
+            for (extension, lists) in with_lists {
                 json.key(extension);
                 json.open(b'{');
-                json.list(list, items);
+                for (list, items) in lists.iter().filter_map(|list| self.lists.remove_entry(list)) {
+                    json.list(list, items);
+                }
                 json.close(b'}');
             }
             json.close(b'}');

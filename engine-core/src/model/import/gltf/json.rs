@@ -44,6 +44,10 @@ objects! {
     struct RootExtensions {
         #[serde(rename = "KHR_lights_punctual")] punctual: Lights,
         #[serde(rename = "KHR_materials_variants")] variants: Variants,
+        #[serde(rename = "OMI_physics_shape")] omi_shapes: Value,
+        #[serde(rename = "OMI_physics_body")] omi_bodies: Value,
+        #[serde(rename = "KHR_implicit_shapes")] khronos_shapes: Value,
+        #[serde(rename = "KHR_physics_rigid_bodies")] khronos_bodies: Value,
     }
     struct Variants { variants: Vec<Variant>, }
     struct Variant { name: Option<String>, }
@@ -78,6 +82,8 @@ objects! {
         #[serde(rename = "KHR_lights_punctual")] punctual: Option<NodeLight>,
         #[serde(rename = "EXT_mesh_gpu_instancing")] instancing: Option<Instancing>,
         #[serde(rename = "KHR_node_visibility")] visibility: Visibility,
+        #[serde(rename = "OMI_physics_body")] omi_body: Option<Value>,
+        #[serde(rename = "KHR_physics_rigid_bodies")] khronos_body: Option<Value>,
     }
     struct Visibility { visible: Option<bool>, }
     struct NodeLight { light: usize, }

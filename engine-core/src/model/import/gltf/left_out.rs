@@ -13,6 +13,7 @@ const UNDERSTOOD: &[&str] = &[
     // Only for a node's pose. Each channel that points at something else is noted by itself.
     "KHR_animation_pointer",
     "KHR_draco_mesh_compression",
+    "KHR_implicit_shapes",
     "KHR_lights_punctual",
     "KHR_materials_clearcoat",
     "KHR_materials_emissive_strength",
@@ -27,9 +28,12 @@ const UNDERSTOOD: &[&str] = &[
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
     "KHR_node_visibility",
+    "KHR_physics_rigid_bodies",
     "KHR_texture_basisu",
     "KHR_texture_transform",
     "MSFT_texture_dds",
+    "OMI_physics_body",
+    "OMI_physics_shape",
 ];
 
 fn is_read(attribute: &str) -> bool {
@@ -56,6 +60,9 @@ pub fn note(root: &json::Root, scene_nodes: &[usize], left_out: &LeftOut) {
         for attribute in morphed.filter(|attribute| attribute.contains('_')) {
             left_out.note(format!("morphs of {attribute}"));
         }
+    }
+    if root.extensions.khronos_bodies.get("physicsJoints").is_some() {
+        left_out.note("physics joints");
     }
     let shown: FxHashSet<_> = scene_nodes.iter().collect();
     if root.scenes.iter().flat_map(|scene| &scene.nodes).any(|node| !shown.contains(node)) {

@@ -4,8 +4,9 @@ use glam::{Affine3A, Quat, Vec3, Vec4};
 
 use super::data::Data;
 use super::json::{self, item};
+use super::physics;
 use crate::geometry::decompose;
-use crate::model::{Camera, Extras, Light, LightKind, Node, Projection, unique_names};
+use crate::model::{Camera, Collider, Extras, Light, LightKind, Node, Projection, unique_names};
 
 pub fn read(data: &Data) -> Result<Vec<Node>, String> {
     let root = data.root;
@@ -52,6 +53,7 @@ fn node(data: &Data, given: &json::Node, name: String) -> Result<Node, String> {
     let mut extras: Extras = all_extras.into_iter().flatten().flat_map(json::extras).collect();
     extras.shift_remove("targetNames");
     extras.shift_remove(Light::GLTF_EXTRAS);
+    extras.shift_remove(Collider::GLTF_EXTRAS);
     Ok(Node {
         name,
         given_name: given.name.clone().unwrap_or_default(),
@@ -68,6 +70,7 @@ fn node(data: &Data, given: &json::Node, name: String) -> Result<Node, String> {
         camera: own_camera.and_then(camera),
         is_hidden,
         extras,
+        physics: physics::read(root, given),
     })
 }
 

@@ -35,8 +35,7 @@ fn look_of(placed: &PlacedBrush, pieces: Vec<(Arc<Surface>, Geometry)>) -> Look 
 /// Makes the carved brush with none of its faces hidden.
 fn closer(placed: &PlacedBrush) -> impl Fn() -> Figure + Send + Sync + use<> {
     let shape = placed.shape.clone();
-    let own = placed.carved.cutters.iter().filter(|cutter| placed.cuts.contains(&cutter.id));
-    let cutters: Vec<_> = own.map(|cutter| cutter.shape.clone()).collect();
+    let cutters = placed.own_cutters();
     let figure_from_part = placed.frame.figure_from_part();
     move || {
         let all = Vec::from_iter(0..cutters.len());

@@ -7,7 +7,9 @@ use glam::{Affine3A, DAffine3};
 use rustc_hash::FxHashMap;
 
 use crate::document::{Record, RecordId};
-use crate::level::{Animator, Attachment, Movable, Script, Transform, lets_cuts_out};
+use crate::level::{
+    Animator, Attachment, Character, Collider, ColliderMotion, Movable, Script, Transform, lets_cuts_out,
+};
 use crate::scene::LevelContext;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,8 +43,11 @@ struct Traits {
 
 impl Traits {
     fn of(record: &Record) -> Self {
-        let is_body =
+        let is_moved =
             record.has::<Movable>() || record.has::<Script>() || record.has::<Animator>() || record.has::<Attachment>();
+        let motion = record.component::<Collider>().map(|collider| collider.motion);
+        let is_simulated = matches!(motion, Some(ColliderMotion::Moved | ColliderMotion::Dynamic));
+        let is_body = is_moved || is_simulated || record.has::<Character>();
         Self { is_body, lets_cuts_out: lets_cuts_out(record) }
     }
 }

@@ -4,6 +4,7 @@
 //! around them, and `dressing` gives those their materials. Each step skips a brush whose inputs are as they were.
 
 mod carving;
+mod collision;
 mod dressing;
 mod frames;
 mod materials;
@@ -15,6 +16,7 @@ mod state;
 mod system;
 mod volumes;
 
+pub use collision::BrushSolid;
 pub use materials::texture_size;
 pub use merged::BrushMesh;
 pub use queries::FaceHit;

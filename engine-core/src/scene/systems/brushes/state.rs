@@ -117,6 +117,12 @@ impl PlacedBrush {
         self.brush.role.is_drawn() && self.brush.smoothing > 0.0
     }
 
+    /// The shapes of the cuts that carve it, in its body's space.
+    pub fn own_cutters(&self) -> Vec<Arc<Solid<usize>>> {
+        let own = self.carved.cutters.iter().filter(|cutter| self.cuts.contains(&cutter.id));
+        own.map(|cutter| cutter.shape.clone()).collect()
+    }
+
     /// Its shape in its body's space, with what is on each face.
     pub fn solid(&self) -> Solid<BrushFace> {
         self.shape.map(|face| self.brush.faces[face.data].transformed(self.frame.body_from_local))

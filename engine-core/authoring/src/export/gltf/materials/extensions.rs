@@ -5,7 +5,7 @@ use glam::Vec3;
 use serde_json::{Value, json};
 
 use crate::export::gltf::Exporter;
-use crate::export::json::{number, numbers};
+use crate::export::numbers::{number, numbers};
 
 fn volume(exporter: &mut Exporter, surface: &Surface) -> Option<Value> {
     let absorbs = surface.attenuation_color != Vec3::ONE;

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use crate::export::gltf::Exporter;
 use crate::export::gltf::pictures::Packing;
 use crate::export::gltf::writer::pruned;
-use crate::export::json::{number, numbers};
+use crate::export::numbers::{number, numbers};
 
 static FLAT_NORMALS: LazyLock<Arc<Image>> =
     LazyLock::new(|| Arc::new(RgbaImage::from_pixel(1, 1, [128, 128, 255, 255].into()).into()));

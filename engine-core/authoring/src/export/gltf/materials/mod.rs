@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::Exporter;
 use super::pictures::{Encoding, Packing, Picture};
-use crate::export::json::{number, numbers};
+use crate::export::numbers::{number, numbers};
 
 /// The numbers are OpenGL's.
 fn sampler(own: &Sampler) -> Value {
