@@ -56,6 +56,7 @@ fn import_copies_what_a_model_needs_and_unpacks_its_nodes() {
         "patches": 0,
         "brush_volume": 0.0,
         "brush_bounds": null,
+        "colliders": { "static": 1, "moved": 0, "dynamic": 0, "trigger": 0 },
     });
     assert_eq!(facts, wanted);
     quintet(folder.path(), &["render", level, "-o", "out.png", "--size", "64x64"]).ok();

@@ -284,7 +284,7 @@ fn check_finds_bad_import_settings_and_a_circle_of_materials() {
     write(
         &game.at(""),
         &format!("{MODEL}.handle"),
-        handle.replace("kind: Model,", "kind: Model, settings: Some((scale: -5, z_upp: true)),"),
+        handle.replace("collision_names: true,", "scale: -5, z_upp: true,"),
     );
     fixtures::write_asset(&game.at(""), "a.material.ron", 1, "Material", fixtures::material(r#"inherits: "@2""#));
     fixtures::write_asset(&game.at(""), "b.material.ron", 2, "Material", fixtures::material(r#"inherits: "@1""#));
