@@ -41,7 +41,8 @@ pub struct CharacterSize {
 
 impl Default for CharacterSize {
     fn default() -> Self {
-        Self { height: 1.8, radius: 0.3, step_height: 0.35, max_slope: 45.0 }
+        // Stairs in low-poly kits rise half a metre, and those in Quake maps up to 0.5625 m.
+        Self { height: 1.8, radius: 0.3, step_height: 0.6, max_slope: 45.0 }
     }
 }
 

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use crate::Reflect;
+use crate::level::CharacterSize;
 
 /// The size of those who find their way by one navigation mesh, and how they leave the ground.
 #[derive(Clone, Debug, PartialEq, Deserialize, Reflect)]
@@ -42,12 +43,13 @@ pub struct AgentSettings {
 
 impl Default for AgentSettings {
     fn default() -> Self {
+        let CharacterSize { height, radius, step_height, max_slope } = CharacterSize::default();
         Self {
             name: "agent".to_owned(),
-            height: 1.8,
-            radius: 0.3,
-            step_height: 0.35,
-            max_slope: 45.0,
+            height,
+            radius,
+            step_height,
+            max_slope,
             speed: 4.0,
             jump_height: 0.0,
             jump_distance: 0.0,

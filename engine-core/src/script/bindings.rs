@@ -24,10 +24,10 @@ pub(super) struct Context {
     pub next_level: Option<String>,
 }
 
-type Outcome<T> = Result<T, Box<EvalAltResult>>;
-type Shared = Rc<RefCell<Context>>;
+pub(super) type Outcome<T> = Result<T, Box<EvalAltResult>>;
+pub(super) type Shared = Rc<RefCell<Context>>;
 
-const GONE: &str = "the entity is gone; `.alive` tells beforehand";
+pub(super) const GONE: &str = "the entity is gone; `.alive` tells beforehand";
 
 /// Registers closures whose first parameter stands for the lent game.
 macro_rules! with_game {
@@ -39,6 +39,8 @@ macro_rules! with_game {
         });
     })*};
 }
+#[cfg(feature = "physics")]
+pub(super) use with_game;
 
 pub(super) fn register(engine: &mut Engine, context: &Shared, guard: &Guard) {
     vectors(engine);
@@ -157,7 +159,7 @@ fn set(game: &mut Game, entity: Entity, path: &str, given: &Dynamic) -> Outcome<
 }
 
 /// An entity, or `()` for none.
-fn optional_entity(given: &Dynamic) -> Outcome<Option<Entity>> {
+pub(super) fn optional_entity(given: &Dynamic) -> Outcome<Option<Entity>> {
     match given.read_lock::<Entity>() {
         Some(entity) => Ok(Some(*entity)),
         None if given.is_unit() => Ok(None),
@@ -187,7 +189,7 @@ fn set_parameter(game: &mut Game, entity: Entity, name: &str, given: &Dynamic) -
     Ok(())
 }
 
-fn listed(entities: impl IntoIterator<Item = Entity>) -> Array {
+pub(super) fn listed(entities: impl IntoIterator<Item = Entity>) -> Array {
     entities.into_iter().map(Dynamic::from).collect()
 }
 
@@ -240,7 +242,7 @@ fn animation(engine: &mut Engine, context: &Shared) {
 }
 
 /// A ray's hit or a sphere's contact, as a map. The last field is its distance or its depth.
-fn touch(entity: Entity, point: Vec3, normal: Vec3, (name, length): (&str, f32)) -> Dynamic {
+pub(super) fn touch(entity: Entity, point: Vec3, normal: Vec3, (name, length): (&str, f32)) -> Dynamic {
     let fields = [
         ("entity", Dynamic::from(entity)),
         ("point", Dynamic::from(point)),

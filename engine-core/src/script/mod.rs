@@ -5,9 +5,15 @@
 mod bindings;
 mod guard;
 mod memory;
+#[cfg(feature = "navigation")]
+mod paths;
+#[cfg(feature = "physics")]
+mod physics;
 mod probes;
 mod program;
 mod values;
+#[cfg(feature = "physics")]
+mod visitors;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -44,12 +50,21 @@ struct Running {
     this: Dynamic,
     usage: Usage,
     failure: Option<Diagnostic>,
+    #[cfg(feature = "physics")]
+    visitors: visitors::Visitors,
 }
 
 impl Running {
     fn new(entity: Entity) -> Self {
         let this = rhai::Map::from([("entity".into(), Dynamic::from(entity))]);
-        Self { started: None, this: this.into(), usage: Usage::default(), failure: None }
+        Self {
+            started: None,
+            this: this.into(),
+            usage: Usage::default(),
+            failure: None,
+            #[cfg(feature = "physics")]
+            visitors: visitors::Visitors::default(),
+        }
     }
 }
 
@@ -74,6 +89,10 @@ impl Default for Scripts {
         let mut engine = sandbox();
         let guard = Guard::install(&mut engine);
         bindings::register(&mut engine, &context, &guard);
+        #[cfg(feature = "navigation")]
+        paths::register(&mut engine, &context);
+        #[cfg(feature = "physics")]
+        physics::register(&mut engine, &context);
         Self { engine, guard, context, epoch: None, programs: BTreeMap::new(), running: BTreeMap::new() }
     }
 }
@@ -131,7 +150,7 @@ impl Scripts {
         errors
     }
 
-    /// Calls one entity's `start` if it is due, and its `update`. Returns the new error.
+    /// Calls one entity's `start`, `on_enter` and `on_leave` if they are due, and its `update`. Returns the new error.
     fn run(&mut self, entity: Entity, script: AssetId, seconds: f32) -> Option<Diagnostic> {
         let program = self.programs.get_mut(&script)?;
         let compiled = program.compiled.as_ref()?;
@@ -140,6 +159,8 @@ impl Scripts {
             return None;
         }
         let running = self.running.entry(entity).or_insert_with(|| Running::new(entity));
+        #[cfg(feature = "physics")]
+        let visits = running.visitors.update(&self.context.borrow().game, entity);
         let is_new = running.started.replace(compiled.clone()).is_none_or(|old| !Rc::ptr_eq(&old, compiled));
         if is_new {
             running.failure = None;
@@ -158,7 +179,14 @@ impl Scripts {
         if is_new && compiled.has_start {
             result = call("start", Vec::new());
         }
-        if result.is_ok() && compiled.has_update {
+        #[cfg(feature = "physics")]
+        for (name, other) in visits {
+            if result.is_ok() && compiled.has_function(name, 1) && self.context.borrow().game.is_alive(entity) {
+                result = call(name, vec![Dynamic::from(other)]);
+            }
+        }
+        // A pickup destroys itself as it is entered.
+        if result.is_ok() && compiled.has_update && self.context.borrow().game.is_alive(entity) {
             result = call("update", vec![f64::from(seconds).into()]);
         }
         let failure = result.err()?;

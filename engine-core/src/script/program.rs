@@ -50,6 +50,11 @@ impl Compiled {
         Ok(Self { has_start: has("start"), has_update: has("update"), ast, path: path.clone() })
     }
 
+    #[cfg(feature = "physics")]
+    pub fn has_function(&self, name: &str, parameters: usize) -> bool {
+        self.ast.iter_functions().any(|function| function.name == name && function.params.len() == parameters)
+    }
+
     pub fn diagnostic(&self, failure: Failure) -> Diagnostic {
         Diagnostic { line: failure.line, ..Diagnostic::error(&self.path, failure.cause) }
     }

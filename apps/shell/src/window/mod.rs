@@ -5,7 +5,7 @@ pub(crate) mod command;
 pub(crate) mod dialogs;
 pub(crate) mod focus;
 mod notices;
-pub(crate) mod panel_ids;
+pub mod panel_ids;
 
 use engine_core::Severity;
 use engine_core::assets::AssetRef;

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use crate::Reflect;
+use crate::level::CharacterSize;
 
 /// The size and pace of the player. The walk test, characters and navigation go by these, so make them match your game's.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Reflect)]
@@ -52,11 +53,12 @@ pub enum WalkerView {
 
 impl Default for WalkerSettings {
     fn default() -> Self {
+        let CharacterSize { height, radius, step_height, max_slope } = CharacterSize::default();
         Self {
-            height: 1.8,
-            radius: 0.3,
-            step_height: 0.35,
-            max_slope: 45.0,
+            height,
+            radius,
+            step_height,
+            max_slope,
             speed: 4.0,
             run_speed: 7.0,
             jump_height: 1.0,
