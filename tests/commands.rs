@@ -170,3 +170,11 @@ fn an_fbx_character_poses_as_its_gltf_twin_does() {
     let gltf = bounds("assets/characters/hero.glb", "Run");
     assert!((0..2).all(|corner| fbx[corner].abs_diff_eq(gltf[corner], 1e-3)), "{fbx:?}");
 }
+
+#[test]
+fn a_new_project_spells_out_the_default_walker() {
+    let folder = tempfile::tempdir().unwrap();
+    quintet(folder.path(), &["new", "game"]).ok();
+    let settings = engine_core::runtime::ProjectSettings::read(&folder.path().join("game")).unwrap();
+    assert_eq!(settings.walker, engine_core::runtime::WalkerSettings::default());
+}

@@ -88,12 +88,7 @@ pub fn level_from_model(model: &Model, entry: &Entry) -> Document {
             record = record
                 .with_component(&Mesh { hidden: node.is_hidden, ..showing(AssetRef::part_of(entry.id, kind, name)) });
         }
-        if let Some(light) = &node.light {
-            record = record.with_component(light);
-        }
-        if let Some(camera) = &node.camera {
-            record = record.with_component(camera);
-        }
+        record = with_light_and_camera(record, node);
         if moved.contains(&index) {
             record = record.with_component(&ModelNode { model: entry.id.into(), node: node.name.clone() });
         }
@@ -114,6 +109,16 @@ pub fn level_from_model(model: &Model, entry: &Entry) -> Document {
         document.replace(id_of(""), Some(record));
     }
     document
+}
+
+fn with_light_and_camera(mut record: Record, node: &Node) -> Record {
+    if let Some(light) = &node.light {
+        record = record.with_component(light);
+    }
+    if let Some(camera) = &node.camera {
+        record = record.with_component(camera);
+    }
+    record
 }
 
 /// The sky and what glows look as they would with no exposure.
