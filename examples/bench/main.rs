@@ -7,6 +7,7 @@ mod assets;
 mod brushes;
 mod editing;
 mod effects;
+mod jumps;
 mod lighting;
 mod navigation;
 mod scaling;
@@ -18,7 +19,7 @@ type Outcome = Result<(), Box<dyn std::error::Error>>;
 
 type Benchmark = (&'static str, fn() -> Outcome);
 
-const ALL: [Benchmark; 12] = [
+const ALL: [Benchmark; 13] = [
     ("editing", editing::single_edits),
     ("dragging", editing::dragging),
     ("brushes", brushes::run),
@@ -26,6 +27,7 @@ const ALL: [Benchmark; 12] = [
     ("shadows", shadows::run),
     ("lighting", lighting::run),
     ("navigation", navigation::run),
+    ("jumps", jumps::run),
     ("animation", animation::run),
     ("particles", effects::particles),
     ("fonts", effects::fonts),

@@ -76,7 +76,7 @@ fn room(random: &mut fastrand::Rng) -> Vec<(usize, f32, f32, f32)> {
 }
 
 /// 200 rooms.
-fn kit_level() -> Result<Vec<Piece>, Failure> {
+pub fn kit_level() -> Result<Vec<Piece>, Failure> {
     let models = MODELS.into_iter().map(|(name, size)| model(name, size)).collect::<Result<Vec<_>, _>>()?;
     let mut random = fastrand::Rng::with_seed(1);
     let mut pieces = Vec::new();
