@@ -241,6 +241,36 @@ fn marks_need_a_start_on_the_ground_except_in_a_prefab() {
 }
 
 #[test]
+fn a_start_in_a_wall_or_over_a_reversed_floor_is_the_warning() {
+    let chest = marked(block("Chest", [8.0, 0.0, 0.0], [9.0, 1.0, 1.0]));
+    let beside = |other: &str| problems(&hall("", true, &[START, &chest, other]));
+    for half_width in [0.05, 0.5, 3.0] {
+        let rock = block("Rock", [-5.0 - half_width, 0.0, -2.0], [-5.0 + half_width, 4.0, 2.0]);
+        assert_eq!(
+            beside(&rock),
+            [r#""Start": the player has no room to start here, as something solid is in the way"#]
+        );
+    }
+    assert_eq!(beside(&block("Rock", [-7.0, 0.0, -2.0], [-5.3, 4.0, 2.0])), [""; 0]);
+    assert_eq!(beside(&block("Roof", [-7.0, 2.0, -2.0], [-3.0, 3.0, 2.0])), [""; 0]);
+
+    let start = r#"name: "Start", Transform: (position: (0, 0, 40)), PlayerStart: ()"#;
+    let floor = "Transform: (position: (0, 0, 40), rotation: (180, 0, 0), scale: (9, 1, 9)), Mesh: (shape: Plane)";
+    let found = problems(&hall("", true, &[start, &chest, floor]));
+    assert!(found.len() == 1 && found[0].ends_with("the triangles below it face down"), "{found:?}");
+}
+
+#[test]
+fn a_collider_of_any_excessive_size_is_named() {
+    let chest = marked(block("Chest", [8.0, 0.0, 0.0], [9.0, 1.0, 1.0]));
+    for size in ["1e7", "1e30"] {
+        let vast = format!(r#"name: "Vast", Collider: (shape: Box(custom: Some((size: (1, 9, {size})))))"#);
+        let found = problems(&hall("", true, &[START, &chest, &vast]));
+        assert!(found.iter().any(|it| it.starts_with(r#""Vast": navigation leaves it out"#)), "{found:?}");
+    }
+}
+
+#[test]
 fn check_lists_unsound_agents_and_unknown_names() {
     let agents = r#"agents: [(name: "a"), (name: "a"), (name: "walker"), (name: "b", cell_size: Some(0))]"#;
     let project = hall(agents, true, &[r#"name: "Gate", NavigationVolume: (agents: ["c"])"#]);

@@ -89,6 +89,24 @@ fn items_keep_their_text_as_others_come_go_and_move() {
 }
 
 #[test]
+fn an_items_comments_move_and_go_with_it() {
+    let guard = "  // The guard.\n  (name: \"guard\"), // slow\n";
+    let wolf = "  /* The\n\n wolf. */\n  (name: \"wolf\") /* low */, /* grey */ // fast\n";
+    let rat = "  (name: \"rat\"),\n";
+    let listing = |items: &[&str]| format!("(agents: [ // All.\n  // Ours.\n\n{}])", items.concat());
+    let text = listing(&[guard, wolf, rat]);
+    assert_eq!(changed(&text, |it| it.agents.swap(0, 1)), listing(&[wolf, guard, rat]));
+    assert_eq!(changed(&text, |it| it.agents.swap(1, 2)), listing(&[guard, rat, wolf]));
+    assert_eq!(changed(&text, |it| _ = it.agents.remove(0)), listing(&[wolf, rat]));
+    assert_eq!(changed(&text, |it| _ = it.agents.remove(1)), listing(&[guard, rat]));
+
+    let layers = "(collision_layers: [\"A\", /* b */ \"B\" // last\n])";
+    let swapped = "(collision_layers: [/* b */ \"B\", // last\n \"A\"\n])";
+    assert_eq!(changed(layers, |it| it.collision_layers.swap(0, 1)), swapped);
+    assert_eq!(changed(layers, |it| _ = it.collision_layers.pop()), "(collision_layers: [\"A\"\n])");
+}
+
+#[test]
 fn any_run_of_changes_reads_back_in_any_layout() {
     let layouts = ["()", "(agents:[],walker:(),collision_layers:[\"a\"])", "(\r  walker: ( // Ours.\r  )\r)"];
     let mut random = fastrand::Rng::with_seed(7);

@@ -129,6 +129,10 @@ fn walk<E: Editor>(sandbox: &Sandbox, open: &str, record: Option<RecordId>, own:
     for panel in Driver::<E>::panels() {
         let row = own.iter().chain(&SHARED).find(|(title, _)| *title == panel);
         walk.check_panel(panel, row.unwrap_or_else(|| panic!("{panel} is not in the table")).1);
+        if panel == "Project settings" {
+            // Its tab may push others out of sight.
+            walk.window.close_tab(panel);
+        }
     }
 }
 

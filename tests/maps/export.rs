@@ -149,3 +149,17 @@ fn an_export_replaces_its_own_map_but_not_an_editors() {
         assert_eq!(desk.text("out.map"), own);
     }
 }
+
+#[test]
+fn colliders_and_navigation_are_left_out_with_a_warning() {
+    let desk = Desk::new();
+    let records = [
+        (1, "Blockout: (), Collider: (shape: None)"),
+        (2, "Collider: (shape: Box(custom: Some((size: (1, 2, 3)))))"),
+        (3, "NavigationVolume: ()"),
+        (4, "NavigationLink: ()"),
+    ];
+    desk.write(Desk::LEVEL, level(&records));
+    let (_, warnings) = desk.export();
+    assert!(warnings.contains("2 colliders, 1 navigation link and 1 navigation volume"), "{warnings}");
+}

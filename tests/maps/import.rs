@@ -169,3 +169,24 @@ fn a_player_start_stands_on_the_floor_and_goes_back_out_at_the_height_of_a_playe
         assert!(keys.iter().any(|(key, value)| (key.as_str(), value.as_str()) == pair), "{keys:?}");
     }
 }
+
+#[test]
+fn a_wall_that_never_moves_blocks_paths_and_is_exported_without_a_warning() {
+    for (class, keys, blocks) in [
+        ("func_wall", "", true),
+        ("func_static", "", true),
+        ("func_detail", "", true),
+        ("func_wall", "spawnflags=3", false),
+        ("func_illusionary", "", false),
+        ("func_door", "", false),
+    ] {
+        let desk = Desk::new();
+        let floor = entity("worldspawn", "", &brush([-320, -96, -32], [320, 96, 0], &["wall"]));
+        let wall = entity(class, keys, &brush([-16, -128, 0], [16, 128, 128], &["wall"]));
+        desk.import(floor + wall.as_str(), &[]).ok();
+        let ran = desk.run(&["path", Desk::LEVEL, "--from=-4,0,0", "--to=4,0,0"]);
+        assert_eq!(ran.out.contains("8.00 m"), !blocks, "{class} {keys}: {}{}", ran.out, ran.err);
+        let (map, warnings) = desk.export();
+        assert_eq!((map.entities[1].class(), warnings.as_str()), (class, ""));
+    }
+}

@@ -327,6 +327,15 @@ impl<E: Editor> Driver<E> {
         self.click_at(buttons.last().expect("a tab").rect().center());
     }
 
+    /// Closes a panel by the menu of its tab.
+    pub fn close_tab(&mut self, title: &str) {
+        self.click_tab(title);
+        self.button(PointerButton::Secondary, true);
+        self.button(PointerButton::Secondary, false);
+        self.click("Close panel");
+        self.settle();
+    }
+
     /// Brings each panel forward in turn, and has a look at it.
     pub fn visit_panels(&mut self, mut look: impl FnMut(&mut Self, &str)) {
         for tab in crate::panels::all::<E>() {

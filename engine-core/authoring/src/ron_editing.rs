@@ -1,5 +1,7 @@
 //! Changes values in a RON text that a person has typed, and leaves every other byte of it alone.
 
+use std::ops::Range;
+
 use engine_core::document::value_to_ron;
 use engine_core::reflect::{Field, Kind, Schema, Step, Value};
 use engine_core::ron_outline::{Entry, Node};
@@ -28,11 +30,54 @@ fn indent_before(text: &str, at: usize) -> Option<&str> {
     before.trim_start_matches(BLANKS).is_empty().then_some(before)
 }
 
-/// Where the line ends, if nothing but blanks and a line comment is left of it.
+/// Where the line ends, if nothing but blanks and comments is left of it.
 fn end_of_bare_line(text: &str, at: usize) -> Option<usize> {
     let length = text[at..].find(LINE_ENDS)?;
-    let rest = text[at..at + length].trim_start_matches(BLANKS);
+    let mut rest = text[at..at + length].trim_start_matches(BLANKS);
+    while let Some(comment) = rest.strip_prefix("/*") {
+        let (_, after) = comment.split_once("*/").filter(|(inside, _)| !inside.contains("/*"))?;
+        rest = after.trim_start_matches(BLANKS);
+    }
     (rest.is_empty() || rest.starts_with("//")).then_some(at + length)
+}
+
+/// The text that belongs to an item of a list.
+struct ItemText {
+    /// The comments before it, its value, and what follows up to its comma.
+    body: Range<usize>,
+    /// The rest of its line, after its comma. Empty unless it `ends_line`.
+    tail: Range<usize>,
+    ends_line: bool,
+}
+
+impl ItemText {
+    fn of(text: &str, list: &Node, index: usize) -> Option<Self> {
+        let entry = list.entries.get(index)?;
+        let previous_end = list.entries[..index].last().map_or(list.bracket? + 1, Entry::end);
+        let gap_start = end_of_bare_line(text, previous_end).unwrap_or(previous_end);
+        let comments = adjoining_comments(text.get(gap_start..entry.start)?);
+        let line_end = end_of_bare_line(text, entry.end());
+        Some(Self {
+            body: entry.start - comments.len()..entry.comma.unwrap_or(entry.end()),
+            tail: entry.end()..line_end.unwrap_or(entry.end()),
+            ends_line: line_end.is_some(),
+        })
+    }
+}
+
+/// The end of the gap before an item, from the first comment that no empty line parts from the item.
+fn adjoining_comments(gap: &str) -> &str {
+    let mut start = 0;
+    let mut read = 0;
+    for line in gap.split_inclusive('\n') {
+        read += line.len();
+        // An empty line within a block comment parts nothing.
+        let is_in_block = gap[..read].matches("/*").count() > gap[..read].matches("*/").count();
+        if line.ends_with('\n') && line.trim().is_empty() && !is_in_block {
+            start = read;
+        }
+    }
+    gap[start..].trim_start()
 }
 
 fn joined(path: &[Step], step: Step) -> Vec<Step> {
@@ -110,33 +155,40 @@ impl Editor {
         Some(())
     }
 
+    /// The commas stay where they are, since the last item may have none.
     fn swap_with_next(&mut self, path: &[Step], index: usize) -> Option<()> {
         let root = Node::of(&self.text);
-        let [first, second] = root.at(path)?.entries.get(index..)?.first_chunk()?;
-        let (first, second) = (first.value.span.clone(), second.value.span.clone());
-        let between = first.end..second.start;
-        let whole = first.start..second.end;
-        let swapped = [second, between, first].map(|span| &self.text[span]).concat();
-        self.text.replace_range(whole, &swapped);
+        let list = root.at(path)?;
+        let first = ItemText::of(&self.text, list, index)?;
+        let second = ItemText::of(&self.text, list, index + 1)?;
+        let old = self.text.clone();
+        // From the back, so that the offsets hold.
+        for (place, item) in [(&second, &first), (&first, &second)] {
+            let mut tail = old[item.tail.clone()].to_owned();
+            if !place.ends_line && !tail.trim().is_empty() {
+                tail.push_str(self.line_end);
+            }
+            self.text.replace_range(place.tail.clone(), &tail);
+            self.text.replace_range(place.body.clone(), &old[item.body.clone()]);
+        }
         Some(())
     }
 
-    fn remove(&mut self, node: &Node, index: usize) -> Option<()> {
-        let entry = node.entries.get(index)?;
+    fn remove(&mut self, list: &Node, index: usize) -> Option<()> {
         let text = &self.text;
-        let span = match (indent_before(text, entry.start), end_of_bare_line(text, entry.end())) {
-            (Some(indent), Some(end)) => {
-                let line_end = if text[end..].starts_with("\r\n") { 2 } else { 1 };
-                entry.start - indent.len()..end + line_end
-            }
-            _ if entry.comma.is_some() => {
-                entry.start..text.len() - text[entry.end()..].trim_start_matches(BLANKS).len()
-            }
+        let item = ItemText::of(text, list, index)?;
+        let (start, end) = (item.body.start, item.tail.end);
+        let before = text[..start].trim_end_matches(BLANKS);
+        let span = if item.ends_line && indent_before(text, start).is_some() {
+            let line_end = if text[end..].starts_with("\r\n") { 2 } else { 1 };
+            before.len()..end + line_end
+        } else if list.entries[index].comma.is_none() {
             // The last on a line takes the comma before it along.
-            _ => {
-                let before = text[..entry.start].trim_end_matches(BLANKS);
-                before.strip_suffix(',').map_or(entry.start, str::len)..entry.end()
-            }
+            before.strip_suffix(',').map_or(start, str::len)..end
+        } else if item.ends_line {
+            before.len()..end
+        } else {
+            start..text.len() - text[end..].trim_start_matches(BLANKS).len()
         };
         self.text.replace_range(span, "");
         Some(())

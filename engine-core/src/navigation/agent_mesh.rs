@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 use navmesh::{Builder, DrawnLink, Error, Key, Linker, NavGraph, Piece, Progress, TriangleMesh, Volume};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::agent::AgentSettings;
 use super::source::{Source, Sources, entity_of, owner_of};
-use crate::collision::{EntityCollider, Part, Shape};
+use crate::collision::{EntityCollider, Geometry, Part, Shape};
 use crate::document::RecordId;
 
 /// An entity that navigation cannot take as it is.
@@ -42,6 +42,20 @@ impl ShapeMeshes {
     fn drop_unused(&mut self) {
         self.known.retain(|_, (_, mesh)| Arc::strong_count(mesh) > 1);
     }
+}
+
+/// Refuses a shape that is too large to have been given triangles, which the builder would take for nothing.
+fn check_size(geometry: &Geometry, transform: Affine3A) -> Result<(), Error> {
+    let corners = match geometry {
+        Geometry::Box { half_extents } => vec![*half_extents],
+        Geometry::Sphere { radius } => vec![Vec3::X * *radius],
+        Geometry::Capsule { height, .. } => vec![Vec3::Y * *height / 2.0],
+        Geometry::Hull(corners) => corners.clone(),
+        Geometry::Mesh(_) => Vec::new(),
+    };
+    let mut placed = corners.into_iter().map(|corner| transform.transform_point3(corner));
+    let far = placed.find(|corner| corner.abs().max_element() > navmesh::limits::MAX_COORDINATE);
+    far.map_or(Ok(()), |corner| Err(Error::TooFar(corner.to_array())))
 }
 
 /// One agent's mesh. It is told which entities have changed, and builds again only the tiles that those touch.
@@ -163,6 +177,9 @@ impl AgentMesh {
     fn set_piece(&mut self, key: Key, part: &Part, world_from_local: Affine3A) -> Result<(), Error> {
         let mesh = self.shapes.of(&part.shape)?;
         let transform = world_from_local * part.transform;
+        if mesh.triangles().is_empty() {
+            check_size(part.shape.geometry(), transform)?;
+        }
         self.builder.set_piece(key, Piece { mesh, transform, is_solid: part.shape.is_closed() })
     }
 

@@ -11,11 +11,11 @@ use super::agent::AgentSettings;
 use super::agent_mesh::{AgentMesh, Fault};
 use super::reach::{ReachTest, Target};
 use super::source::{SourceReader, Sources, owner_of};
-use super::start::{find_start, landing_spot, may_be_start};
+use super::start::{find_start, is_over_reversed_floor, is_walled_in, landing_spot, may_be_start};
 use crate::assets::{Assets, Catalog};
 use crate::collision::Colliders;
 use crate::document::{Document, RecordId};
-use crate::level::{Hierarchy, MustBeReachable};
+use crate::level::{Hierarchy, MustBeReachable, PlayerStart};
 use crate::scene::{Changes, EntityContext, Meshes, SceneCache, SceneConsumer, Use};
 use crate::{Bounds, Diagnostic};
 
@@ -133,8 +133,19 @@ impl LevelNavigation {
         let mesh = &*kept.insert(mesh);
         let warning =
             |entity, cause: &str| Fault { entity, cause: cause.to_owned() }.in_level(&self.file, &self.document);
-        let Some(spot) = landing_spot(&graph, self.origin(start)) else {
-            warnings.push(warning(start, "the player has no ground to start on, so nothing can be reached"));
+        let feet = self.origin(start);
+        // The origin of a project's own player need not be at its feet.
+        let marks_feet = self.document.record(start).is_some_and(|record| record.has::<PlayerStart>());
+        if marks_feet && is_walled_in(mesh, &self.colliders, feet, &self.hierarchy.with_descendants(&[start])) {
+            warnings.push(warning(start, "the player has no room to start here, as something solid is in the way"));
+            return Ok(warnings);
+        }
+        let Some(spot) = landing_spot(&graph, feet) else {
+            let mut cause = "the player has no ground to start on, so nothing can be reached".to_owned();
+            if is_over_reversed_floor(mesh, feet) {
+                cause += ": the triangles below it face down";
+            }
+            warnings.push(warning(start, &cause));
             return Ok(warnings);
         };
         let reachable = graph.reachable_from(spot);

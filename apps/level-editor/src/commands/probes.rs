@@ -39,7 +39,7 @@ impl LevelEditor {
     }
 
     fn point_in_room(&self, workspace: &mut Workspace) -> Vec3 {
-        match self.view.spawn_surface(workspace, &self.world) {
+        match self.view.spawn_surface(workspace, &self.world, &self.tools) {
             Some(hit) => hit.position + hit.normal * CLEARANCE,
             None => self.view.spawn_point(workspace, &self.world, &self.tools) + Vec3::Y * CLEARANCE,
         }

@@ -54,6 +54,29 @@ fn a_player_start_is_created_and_play_begins_at_the_selected_one() {
 }
 
 #[test]
+fn a_player_start_made_over_a_cut_wall_stands_on_the_floor_beside_it() {
+    let floor = "Transform: (position: (0, -0.2, 0)), Blockout: (size: (40, 0.2, 40))";
+    let mut desk = Desk::with(&[(1, floor), (2, "Transform: (), Blockout: (size: (3, 4, 30))")]);
+    desk.keys(&[Key::Num7, Key::C]);
+    desk.command("Player start");
+    let document = &desk.workspace().tab.document;
+    let (start, _) = document.all::<PlayerStart>().next().unwrap();
+    let feet = document.component::<Transform>(start).unwrap().position;
+    assert!(feet.y.abs() < 0.01 && (1.8..5.0).contains(&feet.x.abs()), "{feet}");
+}
+
+#[test]
+fn the_form_opens_beside_the_inspector_and_the_menu_of_its_tab_closes_it() {
+    let mut desk = with_settings_open(&[]);
+    let [inspector, settings] = ["Inspector", "Project settings"].map(|title| desk.rect_of(title));
+    assert!((settings.left_top() - inspector.right_top()).length() < 5.0, "{inspector} {settings}");
+    desk.close_tab("Project settings");
+    assert!(!desk.shows("Step height"));
+    desk.command("Project settings");
+    assert!(desk.shows("Step height"));
+}
+
+#[test]
 fn the_form_changes_one_line_which_the_overlay_follows_and_undo_takes_back() {
     let mut desk = with_settings_open(&[(1, "Transform: (scale: (3, 3, 3)), PlayerStart: ()")]);
     assert!(overlay_size(&mut desk, id(1)).abs_diff_eq(Vec3::new(0.6, 2.0, 0.6), 1e-4));

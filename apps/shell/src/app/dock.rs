@@ -1,7 +1,7 @@
 //! Panels as tabs that can be dragged into any arrangement.
 
 use egui::{Ui, WidgetText};
-use egui_dock::{DockArea, DockState, NodeIndex, TabViewer};
+use egui_dock::{DockArea, DockState, NodeIndex, NodePath, TabIndex, TabViewer};
 
 use crate::panels::{self, SharedPanels};
 use crate::ui::layout::Tab;
@@ -48,7 +48,12 @@ impl Dock {
         self.follow_pointer(ui, workspace);
         let area = DockArea::new(&mut self.state).style(theme::dock_style(ui));
         let area = area.show_leaf_close_all_buttons(false).show_leaf_collapse_buttons(false).show_close_buttons(false);
-        area.show_inside(ui, &mut Viewer { editor, workspace, shared: &mut self.shared });
+        let mut viewer = Viewer { editor, workspace, shared: &mut self.shared, closed: None };
+        area.show_inside(ui, &mut viewer);
+        if let Some(path) = viewer.closed.and_then(|tab| self.state.find_tab(&tab)) {
+            self.state.remove_tab(path);
+            ui.ctx().request_repaint();
+        }
         self.outline_panel_with_keys(ui, workspace);
     }
 
@@ -92,11 +97,17 @@ impl Dock {
             let mates = default.iter_leaves().map(|(_, leaf)| &leaf.tabs).filter(|tabs| tabs.contains(&tab)).flatten();
             let tree = self.state.main_surface_mut();
             let beside_mate = mates.into_iter().find_map(|mate| tree.find_tab(mate));
-            // The settings' form needs a tall place.
-            let is_host = |other: &Tab| other.id == panel_ids::PROBLEMS && tab.id != panel_ids::SETTINGS;
-            let place = beside_mate.or_else(|| tree.find_tab_from(is_host));
-            if let Some((node, _)) = place {
-                tree[node].append_tab(tab);
+            // The settings' form needs a tall place, as the Inspector does.
+            let is_settings = tab.id == panel_ids::SETTINGS;
+            let host = if is_settings { panel_ids::INSPECTOR } else { panel_ids::PROBLEMS };
+            let place = beside_mate.or_else(|| tree.find_tab_from(|other| other.id == host));
+            if let Some((node, index)) = place {
+                if is_settings {
+                    // At the end of a narrow bar, its tab would be out of sight.
+                    tree[node].insert_tab(TabIndex(index.0 + 1), tab);
+                } else {
+                    tree[node].append_tab(tab);
+                }
             } else {
                 tree.split_right(NodeIndex::root(), 0.8, vec![tab]);
             }
@@ -111,6 +122,7 @@ struct Viewer<'a, E> {
     editor: &'a mut E,
     workspace: &'a mut Workspace,
     shared: &'a mut SharedPanels,
+    closed: Option<Tab>,
 }
 
 impl<E: Editor> TabViewer for Viewer<'_, E> {
@@ -138,6 +150,14 @@ impl<E: Editor> TabViewer for Viewer<'_, E> {
         crate::widgets::name_widget(response, egui::WidgetType::Button, tab.title);
         if response.clicked() {
             self.workspace.window.give_keys_to(tab.id);
+        }
+    }
+
+    /// The dock offers its own Close only where tabs have close buttons.
+    fn context_menu(&mut self, ui: &mut Ui, tab: &mut Tab, _: NodePath) {
+        if ui.add_enabled(self.is_closeable(tab), egui::Button::new("Close panel")).clicked() {
+            self.closed = Some(*tab);
+            ui.close();
         }
     }
 

@@ -48,7 +48,7 @@ impl ColliderKind {
     /// A trigger has the green of trigger brushes.
     pub fn color(self) -> Color32 {
         match self {
-            Self::Static => Color32::from_rgb(135, 185, 235),
+            Self::Static => Color32::from_gray(190),
             Self::Moved => Color32::from_rgb(240, 220, 95),
             Self::Dynamic => Color32::from_rgb(240, 105, 135),
             Self::Trigger => Color32::from_rgb(90, 243, 137),

@@ -1,6 +1,6 @@
 //! What a map's texture names, flags and classes say about a brush: whether it is drawn, solid or moved.
 
-use engine_core::level::BrushRole;
+use engine_core::level::{BrushRole, Collider, ColliderMotion};
 use quake_formats::map::{Map, Surface};
 
 /// TrenchBroom's name for a face with no texture.
@@ -171,6 +171,19 @@ pub fn role(class: &str, faces: &[Purpose]) -> BrushRole {
 /// Whether the game keeps the brushes of this class apart from the world's. Compilers fold the others into it.
 pub fn is_movable(class: &str) -> bool {
     !matches!(class, "" | "worldspawn" | "func_group") && !class.starts_with("func_detail")
+}
+
+/// Whether an entity that the game keeps apart from the world stays where it is, and solid.
+pub fn is_stationary(class: &str, spawnflags: Option<&str>) -> bool {
+    /// With these, Quake 2 has a `func_wall` come and go.
+    const SWITCHED: u32 = 0b111;
+    let flags: u32 = spawnflags.and_then(|flags| flags.parse().ok()).unwrap_or(0);
+    class == "func_static" || (class == "func_wall" && flags & SWITCHED == 0)
+}
+
+/// What makes such an entity count for navigation, though it is `Movable`.
+pub fn stationary_collider() -> Collider {
+    Collider { motion: ColliderMotion::Static, ..Default::default() }
 }
 
 /// Whether a brush with this face marks the point that its entity turns about.

@@ -1,10 +1,11 @@
 //! Whether an agent's body fits along a jump, among the triangles that the mesh was built from.
 //!
 //! The body goes up to the higher end's level, across, and down. It clears nothing higher than a step above that level,
-//! so a railing stops it.
+//! so a railing stops it. Over a gap it also needs the headroom to rise.
 
 use glam::{Affine3A, Vec3};
 
+use super::jumps::Apex;
 use crate::build::Builder;
 use crate::input::{Effect, TriangleMesh};
 use crate::settings::Settings;
@@ -55,6 +56,17 @@ impl<'a> Obstacles<'a> {
         let level = from.y.max(to.y);
         let span = (to - from).with_y(0.0);
         self.room(from.midpoint(to), span, [span.length() / 2.0, self.half_width()], [level, level])
+    }
+
+    /// Whether the body can rise to the top of its arc. The ends are not asked, so a lintel over a ledge does no harm.
+    pub fn has_headroom(&mut self, high: Vec3, low: Vec3, apex: Apex) -> bool {
+        let forward = (low - high).with_y(0.0).normalize_or_zero();
+        [0.0_f32, -0.5, 0.5].into_iter().all(|offset| {
+            let centre = high + forward * (apex.along + offset * apex.run);
+            let feet = high.y + apex.rise * (1.0 - offset * offset);
+            let room = self.room(centre, forward, [apex.run / 4.0, self.half_width()], [high.y, feet]);
+            self.is_empty(&room)
+        })
     }
 
     /// Whether the way up or down is clear, over the lower end.

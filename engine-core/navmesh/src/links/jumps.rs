@@ -26,6 +26,16 @@ impl Jumps {
     }
 }
 
+/// The top of a jump's arc, in metres from the link's higher end.
+#[derive(Debug, Clone, Copy)]
+pub struct Apex {
+    /// As seen from above.
+    pub along: f32,
+    /// The part of `along` that is in the air.
+    pub run: f32,
+    pub rise: f32,
+}
+
 /// The rules that links are found by, for one agent on one grid.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Rules {
@@ -61,6 +71,20 @@ impl Rules {
         // On a parabola, a ledge as high as its top is met halfway.
         let range = self.jumps.distance * (1.0 + (1.0 - rise / self.jumps.height).max(0.0).sqrt()) / 2.0;
         rise <= self.jumps.height + SLACK && self.jumps.height > 0.0 && gap <= range.max(self.margin())
+    }
+
+    /// The top of the lowest arc that crosses `span` to ground that is `fall` lower. `None` if it need not rise.
+    pub fn apex(&self, span: f32, fall: f32) -> Option<Apex> {
+        let Jumps { distance, height, .. } = self.jumps;
+        let gap = span - 2.0 * self.margin();
+        if gap <= 0.0 || distance <= 0.0 || height <= 0.0 {
+            return None;
+        }
+        // Times are in units of the ascent of a full jump, in which the agent covers half of its distance.
+        let flight = 2.0 * gap / distance;
+        let ascent = ((flight * flight - fall / height) / (2.0 * flight)).min(1.0);
+        let run = ascent * distance / 2.0;
+        (ascent > 0.0).then_some(Apex { along: self.margin() + run, run, rise: height * ascent * ascent })
     }
 
     /// The most that the ends of a link may differ in height.

@@ -39,7 +39,8 @@ struct Finder<'a> {
 /// `graph` is that of the builder's mesh, with no links.
 pub fn find(tile: u32, graph: &NavGraph, builder: &Builder, rules: &Rules, search: &mut AStar) -> Vec<Link> {
     let agent = rules.settings.agent;
-    let around = Vec3::splat(rules.max_span() + agent.radius).with_y(rules.max_rise() + agent.height);
+    let around =
+        Vec3::splat(rules.max_span() + agent.radius).with_y(rules.max_rise() + rules.jumps.height + agent.height);
     let bounds = graph.mesh().tile(tile);
     let obstacles = Obstacles::between(builder, bounds.min - around, bounds.max + around);
     let mut finder = Finder { graph, rules, obstacles, search, links: Vec::new() };
@@ -180,7 +181,9 @@ impl Finder<'_> {
         if is_served(&link, &self.links, self.graph, self.rules, self.search) {
             return Outcome::Reached;
         }
-        if !self.obstacles.is_clear_across(from.position, to.position) {
+        if !self.obstacles.is_clear_across(from.position, to.position)
+            || !self.has_headroom(from.position, to.position, span)
+        {
             return Outcome::Pointless;
         }
         if !self.obstacles.is_clear_upright(from.position, to.position) {
@@ -188,6 +191,11 @@ impl Finder<'_> {
         }
         self.links.push(link);
         Outcome::Reached
+    }
+
+    fn has_headroom(&mut self, a: Vec3, b: Vec3, span: f32) -> bool {
+        let (high, low) = if a.y >= b.y { (a, b) } else { (b, a) };
+        self.rules.apex(span, high.y - low.y).is_none_or(|apex| self.obstacles.has_headroom(high, low, apex))
     }
 
     /// The link that the agent's figures allow. One that goes both ways starts at its higher end.

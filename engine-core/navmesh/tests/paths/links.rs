@@ -90,6 +90,22 @@ fn no_link_passes_a_wall_a_railing_a_low_roof_or_a_blocked_volume() {
 }
 
 #[test]
+fn a_wider_gap_needs_more_headroom_unless_the_far_side_is_lower() {
+    for (width, rise, ceiling, is_linked) in [
+        (1.9, 0.0, 1.85, false),
+        (1.9, 0.0, 2.2, false),
+        (1.9, 0.0, 2.8, true),
+        (0.8, 0.0, 2.2, true),
+        (1.2, -2.0, 1.85, true),
+    ] {
+        let mut level = gap(width, rise);
+        level.block([-7.0, ceiling, -7.0], [9.0, 9.0, 7.0]);
+        let way = path(&level.linked(JUMPS, &[]), WEST, [width + 3.0, rise, 0.0]);
+        assert_eq!(way.is_some(), is_linked, "{width} wide and {rise} up, under {ceiling}");
+    }
+}
+
+#[test]
 fn a_break_in_a_railing_gets_its_link() {
     let mut level = gap(0.0, -2.0);
     level.block([-0.05, 0.0, -6.0], [0.0, 1.0, 2.0]);

@@ -2,6 +2,7 @@
 
 mod asset_drop;
 mod camera_preview;
+mod caps;
 mod colliders;
 mod context_menu;
 mod entities;
@@ -117,14 +118,14 @@ impl ViewPanel {
 
     /// Where a new entity goes: under the context menu, or else in the middle of the view.
     pub fn spawn_point(&self, workspace: &mut Workspace, world: &World, tools: &ToolSettings) -> Vec3 {
-        let hit = self.spawn_surface(workspace, world);
+        let hit = self.spawn_surface(workspace, world, tools);
         landing_point(&self.camera_view(), self.spawn_place(), hit, tools.snapping(false))
     }
 
     /// As [`Self::spawn_point`] and `lift` beyond it, for what floats. It is lifted no further than it can be seen.
     pub fn floating_point(&self, workspace: &mut Workspace, world: &World, tools: &ToolSettings, lift: Vec3) -> Vec3 {
         let eye = self.camera_view();
-        let hit = self.spawn_surface(workspace, world);
+        let hit = self.spawn_surface(workspace, world, tools);
         let [snapped, exact] =
             [tools.snapping(false), None].map(|steps| landing_point(&eye, self.spawn_place(), hit, steps));
         let margin = eye.size * 0.05;
@@ -133,9 +134,15 @@ impl ViewPanel {
         lifted(snapped).into_iter().chain(lifted(exact)).find(is_seen).unwrap_or(exact + lift * 0.1)
     }
 
-    /// What is seen there.
-    pub fn spawn_surface(&self, workspace: &mut Workspace, world: &World) -> Option<viewport::Hit> {
-        hit_at(workspace, world, &self.placement, self.spawn_place(), |_| false)
+    /// What is seen there, or the floor beside it if that is a section's cap.
+    pub fn spawn_surface(
+        &self,
+        workspace: &mut Workspace,
+        world: &World,
+        tools: &ToolSettings,
+    ) -> Option<viewport::Hit> {
+        let hit = hit_at(workspace, world, &self.placement, self.spawn_place(), |_| false)?;
+        Some(caps::step_off(workspace, world, &self.placement, tools, hit))
     }
 
     fn spawn_place(&self) -> glam::Vec2 {

@@ -15,6 +15,8 @@ const DIMENSION_COLOR: Color32 = Color32::from_rgb(130, 220, 255);
 const SELECTION_COLOR: Color32 = Color32::from_rgb(255, 176, 64);
 /// Of the gizmo and the handles, while the keys are not for the selection.
 const DIMMED_OPACITY: f32 = 0.3;
+/// What the axis widget and its caption take of the view's top right corner.
+const AXES_SIZE: egui::Vec2 = vec2(112.0, 130.0);
 
 pub fn overlay(ui: &mut Ui, at: &Placement, shapes: &[Shape]) {
     let opacity = ui.opacity();
@@ -65,7 +67,7 @@ fn paint_shape(ui: &Ui, at: &Placement, shape: &Shape, taken: &mut Vec<Rect>) {
         }
         Shape::Label { position, text } => {
             if let Some(place) = project(position) {
-                tag(ui, place - vec2(0.0, 12.0), Align2::CENTER_BOTTOM, text);
+                label(ui, at, place, text);
             }
         }
         Shape::Readout(text) => readout(ui, at, text),
@@ -179,6 +181,19 @@ fn readout(ui: &Ui, at: &Placement, text: &str) {
     ui.painter().rect_filled(plate, 5.0, Color32::from_black_alpha(200));
     ui.painter().galley(plate.center() - galley.size() * 0.5, galley, Color32::WHITE);
     ui.ctx().accesskit_node_builder(ui.id().with("readout"), |node| node.set_label(text));
+}
+
+/// Above `place`, but within the view, and below the axis widget if it would run under it.
+fn label(ui: &Ui, at: &Placement, place: Pos2, text: &str) {
+    let size = ui.painter().layout_no_wrap(text.to_owned(), theme::text_font(), Color32::WHITE).size();
+    let room = at.rect.shrink(10.0);
+    let above = place - vec2(size.x * 0.5, size.y + 12.0);
+    let mut corner = above.min(room.max - size).max(room.min);
+    let axes = Align2::RIGHT_TOP.anchor_size(at.rect.right_top(), AXES_SIZE);
+    if is_roomy(at) && axes.intersects(Rect::from_min_size(corner, size)) {
+        corner.y = axes.bottom().max(place.y + 12.0);
+    }
+    tag(ui, corner, Align2::LEFT_TOP, text);
 }
 
 /// White text on a dark plate.

@@ -47,7 +47,7 @@ pub fn draw(graph: &NavGraph, mesh: &AgentMesh, is_reached: impl Fn(PolygonId) -
             Effect::Cost(cost) => color_of_cost(cost),
         };
         let edges = box_edges(Bounds::around(Vec3::ZERO, Vec3::splat(0.5)), volume.transform);
-        parts.extend(part(Topology::Lines, edges.flatten().collect(), color, 0.8));
+        parts.extend(part(Topology::Lines, edges.flatten().collect(), color, 1.0).map(DiagramPart::bold));
     }
     parts
 }

@@ -9,8 +9,8 @@ use std::sync::Arc;
 use engine_core::assets::Catalog;
 use engine_core::document::{Component, Document, Record, RecordId};
 use engine_core::level::{
-    Brush, BrushRole, Camera, Hierarchy, Layer, Light, LightKind, Mesh, Movable, ParticleEmitter, PlayerStart, Script,
-    Text, Transform,
+    Brush, BrushRole, Camera, Collider, Hierarchy, Layer, Light, LightKind, Mesh, Movable, NavigationLink,
+    NavigationVolume, ParticleEmitter, PlayerStart, Script, Text, Transform,
 };
 use engine_core::text::{UniqueNames, counted, listed};
 use glam::DAffine3;
@@ -28,12 +28,14 @@ use super::space::Units;
 use super::tools::{self, Family};
 
 /// The components that a map has no form for, and what messages call them.
-const LEFT_OUT: [(&str, &str); 5] = [
+const LEFT_OUT: [(&str, &str); 7] = [
     (Mesh::NAME, "mesh"),
     (Text::NAME, "text"),
     (Camera::NAME, "camera"),
     (ParticleEmitter::NAME, "particle emitter"),
     (Script::NAME, "script"),
+    (NavigationVolume::NAME, "navigation volume"),
+    (NavigationLink::NAME, "navigation link"),
 ];
 
 /// The keys that a record holds. `name_of` gives what another entity is called in them.
@@ -41,6 +43,12 @@ fn keys_of(level: &Document, record: &Record, name_of: &mut dyn FnMut(RecordId) 
     let mut keys = Keys::custom(record).unwrap_or_default();
     Classes::add_keys(level.format(), record, &mut keys, name_of);
     keys
+}
+
+/// Whether a collider says no more than the entity's class does.
+fn is_implied(collider: &Collider, keys: &Keys) -> bool {
+    let stays = !tools::is_movable(keys.class()) || tools::is_stationary(keys.class(), keys.get("spawnflags"));
+    stays && *collider == tools::stationary_collider()
 }
 
 /// What a level tells of the map that it came from.
@@ -145,7 +153,7 @@ impl Walk<'_> {
         let mut context = Context { world_from_local: above.world_from_local * own.exact_parent_from_local(), ..above };
         let level = self.level;
         let mut keys = keys_of(level, record, &mut |target| self.name_of(target));
-        self.note_left_out(record);
+        self.note_left_out(record, &keys);
         if let Some(layer) = record.component::<Layer>().filter(|_| context.owner.is_none()) {
             let is_only_layer = keys.get("_tb_type") == Some("_tb_layer");
             let own_keys = if is_only_layer { std::mem::take(&mut keys) } else { Keys::default() };
@@ -221,11 +229,14 @@ impl Walk<'_> {
         self.names.entry(id).or_insert_with(name).clone()
     }
 
-    fn note_left_out(&mut self, record: &Record) {
+    fn note_left_out(&mut self, record: &Record, keys: &Keys) {
         for (component, noun) in LEFT_OUT {
             if record.get(component).is_some() {
                 *self.left_out.entry(noun).or_default() += 1;
             }
+        }
+        if record.component().is_some_and(|collider| !is_implied(&collider, keys)) {
+            *self.left_out.entry("collider").or_default() += 1;
         }
         if let Err(error) = Keys::custom(record) {
             let cause = format!("its custom properties are left out, since they are not a JSON object: {error}");

@@ -87,6 +87,15 @@ impl Parent {
     }
 }
 
+/// A wall that never moves is `Movable` too, since that keeps its faces apart from the world's.
+fn as_movable(record: Record, keys: &Keys) -> Record {
+    let record = record.with_component(&Movable {});
+    if tools::is_stationary(keys.class(), keys.get("spawnflags")) {
+        return record.with_component(&tools::stationary_collider());
+    }
+    record
+}
+
 struct Builder<'a> {
     settings: &'a Settings<'a>,
     photometry: Photometry,
@@ -196,7 +205,7 @@ impl Builder<'_> {
         match node.kind {
             NodeKind::Layer => record = record.with_component(&Layer { name: node.name() }),
             NodeKind::Group => links::note_origin(&mut keys, origin),
-            NodeKind::Brushes if tools::is_movable(keys.class()) => record = record.with_component(&Movable {}),
+            NodeKind::Brushes if tools::is_movable(keys.class()) => record = as_movable(record, &keys),
             NodeKind::Point if is_start => record = record.with_component(&PlayerStart {}),
             NodeKind::Point if lights::is_light(keys.class()) => {
                 let light = self.photometry.light(&keys, aim);
