@@ -95,12 +95,16 @@ fn jobs(ui: &mut Ui, workspace: &mut Workspace) {
     for (position, running) in jobs.running.iter().enumerate() {
         let label = &running.job.label;
         if running.progress.is_cancelled() {
-            under_way(ui, "Stopping", None);
+            under_way(ui, "Stopping");
             continue;
         }
-        under_way(ui, label, running.progress.get());
+        under_way(ui, label);
+        // Before the bar, which comes a moment later and would push it from under the pointer.
         if running.can_cancel() && widgets::tool(ui, icons::X, &format!("Cancel: {label}"), false).clicked() {
             cancelled = Some((position, format!("{label} was cancelled")));
+        }
+        if let Some(share) = running.progress.get() {
+            progress_bar(ui, share);
         }
     }
     if jobs.pending_quit.is_some() {
@@ -120,22 +124,23 @@ fn jobs(ui: &mut Ui, workspace: &mut Workspace) {
 
 fn reading(ui: &mut Ui, project: &OpenProject) {
     if project.is_reading() {
-        under_way(ui, "Reading the project", None);
+        under_way(ui, "Reading the project");
     } else if project.assets.loading() > 0 {
-        under_way(ui, &format!("Loading {}", counted(project.assets.loading(), "asset")), None);
+        under_way(ui, &format!("Loading {}", counted(project.assets.loading(), "asset")));
     }
 }
 
-fn under_way(ui: &mut Ui, label: &str, share: Option<f32>) {
+fn under_way(ui: &mut Ui, label: &str) {
     ui.add_space(12.0);
     ui.label(icon(icons::HOURGLASS_MEDIUM).color(theme::palette(ui).accent));
     ui.label(format!("{label}…"));
-    if let Some(share) = share {
-        let accent = theme::palette(ui).accent;
-        // The track takes this colour, which is otherwise too near the bar's own.
-        ui.visuals_mut().extreme_bg_color = accent.gamma_multiply(0.25);
-        ui.add(ProgressBar::new(share).desired_width(140.0).desired_height(6.0).fill(accent));
-    }
+}
+
+fn progress_bar(ui: &mut Ui, share: f32) {
+    let accent = theme::palette(ui).accent;
+    // The track takes this colour, which is otherwise too near the bar's own.
+    ui.visuals_mut().extreme_bg_color = accent.gamma_multiply(0.25);
+    ui.add(ProgressBar::new(share).desired_width(140.0).desired_height(6.0).fill(accent));
 }
 
 fn problem_count<E: Editor>(ui: &mut Ui, workspace: &mut Workspace, editor: &E) {
