@@ -57,7 +57,7 @@ fn every_editor_lists_just_what_check_does() {
     }
     let (sandbox, _) = faulty();
     let expected = checked(&sandbox);
-    let faults = ["Script.script", "inner angle", "`position`", "paw", "one environment", "another model"];
+    let faults = ["Script.script", "inner angle", "`position`", "paw", "environment has no effect", "another model"];
     for fault in faults.into_iter().chain(["lift.rhai", "torn.png", "other.level.ron", "a.anim.ron"]) {
         assert!(expected.iter().any(|problem| problem.contains(fault)), "{fault} is not in {expected:#?}");
     }
