@@ -34,6 +34,23 @@ fn the_demo_is_whole_canonical_and_renders() {
 }
 
 #[test]
+fn build_says_what_it_wrote_from_any_folder_and_names_what_is_broken() {
+    let folder = with_project();
+    let root = folder.path().join("game");
+    fixtures::write_asset(&root, "art/a.png", 1, "Texture", fixtures::png([1; 4]));
+    let first = quintet(folder.path(), &["build", "game", "-o", "out"]).ok();
+    assert_eq!((&*first.out, &*first.err), ("Built 1 asset into out: wrote 3 files.\n", ""));
+    let second = quintet(&root.join("art"), &["build", "-o", "../../out", "--json"]).json();
+    assert_eq!((&second["assets"], &second["built"], &second["written"]), (&json!(1), &json!([]), &json!([])));
+
+    write(&root, "art/a.png", "No image");
+    quintet(folder.path(), &["build", "game", "-o", "out"]).fails_saying(&["a.png", "failed with 1 error"]);
+    quintet(folder.path(), &["build", "game", "-o", "game", "--watch"]).fails_saying(&["the project itself"]);
+    quintet(folder.path(), &["build", "-o", "out"]).fails_saying(&["not in a project"]);
+    assert_eq!(quintet(folder.path(), &["build", "game"]).status, 2);
+}
+
+#[test]
 fn import_copies_what_a_model_needs_and_unpacks_its_nodes() {
     let folder = with_project();
     let mut model = fixtures::textured_square("../shared%20maps/r%C3%B6d.png");
@@ -177,4 +194,30 @@ fn a_new_project_spells_out_the_default_walker() {
     quintet(folder.path(), &["new", "game"]).ok();
     let settings = engine_core::runtime::ProjectSettings::read(&folder.path().join("game")).unwrap();
     assert_eq!(settings.walker, engine_core::runtime::WalkerSettings::default());
+}
+
+#[test]
+fn codegen_writes_each_language_once_and_refuses_wrong_usage_and_other_files() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| quintet(folder.path(), &arguments.split(' ').collect::<Vec<_>>());
+    run("new demo --demo").ok();
+    for (options, file, line) in [
+        ("--lang c", "types.inc", "} game_Door;"),
+        ("--namespace My.Game", "Types.cs", "namespace My.Game"),
+        ("--lang rust", "src/types.rs", "pub struct Door {"),
+    ] {
+        let command = format!("codegen demo {options} -o {file}");
+        assert!(run(&command).ok().out.starts_with(&format!("Wrote {file}: ")));
+        assert!(fs::read_to_string(folder.path().join(file)).unwrap().contains(line));
+        assert_eq!(run(&command).ok().out, format!("{file} is up to date\n"));
+    }
+    for usage in ["-o a.txt", "-o a.h --lang go", "-o a.h --namespace a.b", "--lang c"] {
+        assert_eq!(run(&format!("codegen demo {usage}")).status, 2, "{usage}");
+    }
+    write(folder.path(), "main.h", "int main(void);");
+    run("codegen demo -o main.h").fails_saying(&["main.h", "did not generate"]);
+    run("codegen -o a.h").fails_saying(&["not in a project"]);
+    write(folder.path(), "demo/game.components.ron", "(");
+    run("codegen demo -o a.h").fails_saying(&["game.components.ron"]);
+    assert!(!folder.path().join("a.h").exists());
 }

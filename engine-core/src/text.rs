@@ -191,6 +191,19 @@ pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
     }
 }
 
+/// `text` on one line, with an escape such as `\u{202e}` for each character that would hide or reorder what is read.
+#[doc(hidden)]
+pub fn visible(text: &str) -> String {
+    const PLAIN: [char; 3] = ['"', '\'', '\\'];
+    let mut shown = String::new();
+    for piece in text.split_inclusive(PLAIN) {
+        let body = piece.trim_end_matches(PLAIN);
+        shown.extend(body.escape_debug());
+        shown.push_str(&piece[body.len()..]);
+    }
+    shown
+}
+
 /// Hands out names that all differ.
 #[doc(hidden)]
 #[derive(Default)]

@@ -2,11 +2,12 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{Attribute, Expr, ExprLit, ExprRange, Ident, Lit, LitStr, Meta, meta::ParseNestedMeta};
+use syn::{Attribute, Expr, ExprLit, ExprRange, Ident, Lit, LitStr, Meta, ext::IdentExt, meta::ParseNestedMeta};
 
 /// What is written above a type, a variant or a field.
 #[derive(Default)]
 pub struct Attributes {
+    name: Option<String>,
     doc: String,
     label: String,
     formerly: Vec<String>,
@@ -41,6 +42,7 @@ impl Attributes {
         let key = meta.path.require_ident()?;
         let text = || -> syn::Result<String> { Ok(meta.value()?.parse::<LitStr>()?.value()) };
         match key.to_string().as_str() {
+            "name" => self.name = Some(text()?),
             "label" => self.label = text()?,
             "formerly" => self.formerly.push(text()?),
             "icon" => self.icon = text()?,
@@ -78,6 +80,11 @@ impl Attributes {
             _ => return Err(meta.error("unknown reflect attribute")),
         }
         Ok(())
+    }
+
+    /// What files call the type, variant or field that the source calls `ident`.
+    pub fn name(&self, ident: &Ident) -> String {
+        self.name.clone().unwrap_or_else(|| ident.unraw().to_string())
     }
 
     /// An expression that builds an `About`.

@@ -7,7 +7,7 @@ mod attributes;
 use attributes::Attributes;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
-use syn::{Data, DataEnum, DeriveInput, Fields, ext::IdentExt, parse_macro_input};
+use syn::{Data, DataEnum, DeriveInput, Fields, parse_macro_input};
 
 /// Describes a struct or an enum with a schema, and converts it to and from a `Value`.
 #[proc_macro_derive(Reflect, attributes(reflect))]
@@ -36,7 +36,7 @@ fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
         Data::Union(_) => return Err(syn::Error::new_spanned(input, "a union cannot be reflected")),
     };
     let ident = &input.ident;
-    let about = attributes.about(&ident.unraw().to_string());
+    let about = attributes.about(&attributes.name(ident));
     let icon = &attributes.icon;
     let tint = &attributes.tint;
     let is_one_line = attributes.one_line;
@@ -87,7 +87,7 @@ fn structure(fields: &Fields) -> syn::Result<Bodies> {
             continue;
         }
         let Some(ident) = &field.ident else { continue };
-        let name = ident.unraw().to_string();
+        let name = attributes.name(ident);
         descriptions.push(attributes.field(&name, &quote!(default.#ident)));
         written.push(quote!((#name, r::Reflect::to_value(&self.#ident), r::Reflect::to_value(&default.#ident))));
         read.push(quote!(if let Some(found) = fields.read(#name) { typed.#ident = found; }));
@@ -116,7 +116,7 @@ fn variant_fields(fields: &Fields) -> syn::Result<VariantFields> {
     for (index, (field, member)) in fields.iter().zip(fields.members()).enumerate() {
         let attributes = Attributes::parse(&field.attrs)?;
         let key = match &field.ident {
-            Some(ident) => ident.unraw().to_string(),
+            Some(ident) => attributes.name(ident),
             None => index.to_string(),
         };
         let ty = &field.ty;
@@ -141,8 +141,9 @@ fn enumeration(data: &DataEnum) -> syn::Result<Bodies> {
     let mut number = quote!(0i64);
     for variant in &data.variants {
         let ident = &variant.ident;
-        let name = ident.unraw().to_string();
-        let about = Attributes::parse(&variant.attrs)?.about(&name);
+        let attributes = Attributes::parse(&variant.attrs)?;
+        let name = attributes.name(ident);
+        let about = attributes.about(&name);
         if let Some((_, explicit)) = &variant.discriminant {
             number = quote!((#explicit) as i64);
         }

@@ -43,6 +43,7 @@ pub type Name = smol_str::SmolStr;
 ///
 /// | Attribute | On | Meaning |
 /// |---|---|---|
+/// | `name = "…"` | anything but a tuple's field | Its name in files, if not the one in the source |
 /// | `label = "…"` | anything | The name shown, if not the one in the source |
 /// | `formerly = "…"` | anything | A name that it had before, which levels may still use. It may be repeated |
 /// | `icon = "…"` | a type | A Phosphor icon's name, such as `"lightbulb"` |
