@@ -148,6 +148,7 @@ fn in_the_level_editor() {
         ("Faces", Record),
         ("Components", Neither),
         ("Changes", Neither),
+        ("Game output", Neither),
     ];
     walk::<LevelEditor>(&sandbox, "a.level.ron", Some(id(1)), &own);
 }

@@ -34,4 +34,4 @@ pub use ui::{theme, widgets};
 pub use window::WindowState;
 pub use window::command::{Subject, keys};
 pub use window::panel_ids;
-pub use workspace::{Pick, Prompt, Workspace};
+pub use workspace::{Pick, PlayRequest, Prompt, Workspace};

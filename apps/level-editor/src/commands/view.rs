@@ -3,7 +3,7 @@
 use engine_core::document::{Record, RecordId};
 use engine_core::level::{Camera, PlayerStart};
 use glam::Vec3;
-use shell::Workspace;
+use shell::{PlayRequest, Workspace};
 
 use crate::LevelEditor;
 use crate::ops::to_millimetres;
@@ -55,26 +55,20 @@ impl LevelEditor {
         }
     }
 
-    pub fn play(&mut self, workspace: &mut Workspace) {
-        workspace.play(self.play_arguments(workspace));
-    }
-
-    pub fn play_from_here(&mut self, workspace: &mut Workspace) {
-        workspace.play(vec![format!("--from={}", self.viewpoint())]);
-    }
-
-    /// They name the selected Player start, and give the camera for a level that has none.
-    pub(crate) fn play_arguments(&self, workspace: &Workspace) -> Vec<String> {
+    /// It names the selected Player start, and gives the camera for a level that has none.
+    pub(crate) fn play_request(&self, workspace: &Workspace) -> PlayRequest {
         let selection = &workspace.tab.selection;
         let is_start = |id: &RecordId| workspace.tab.document.record(*id).is_some_and(Record::has::<PlayerStart>);
-        let start = selection.active().into_iter().chain(selection.ids()).find(is_start);
-        let mut arguments = vec![format!("--or-from={}", self.viewpoint())];
-        arguments.extend(start.map(|id| format!("--start={id}")));
-        arguments
+        PlayRequest {
+            camera_position: self.viewpoint(),
+            camera_orientation: self.view.camera_view().orientation,
+            start: selection.active().into_iter().chain(selection.ids()).find(is_start),
+            ..PlayRequest::default()
+        }
     }
 
-    /// The camera, as the player takes it. From above a section it is brought down into the rooms that it sees.
-    fn viewpoint(&self) -> String {
+    /// Where the camera is. From above a section it is brought down into the rooms that it sees.
+    fn viewpoint(&self) -> Vec3 {
         let camera = self.view.camera_view();
         let direction = camera.orientation * Vec3::NEG_Z;
         let mut position = camera.position;
@@ -84,8 +78,6 @@ impl LevelEditor {
         {
             position += direction * (section - position.y) / direction.y;
         }
-        let [x, y, z] = position.to_array();
-        let (yaw, pitch, _) = camera.orientation.to_euler(glam::EulerRot::YXZ);
-        format!("{x},{y},{z},{},{}", yaw.to_degrees(), pitch.to_degrees())
+        position
     }
 }

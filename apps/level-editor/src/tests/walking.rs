@@ -46,7 +46,7 @@ fn a_player_start_is_created_and_play_begins_at_the_selected_one() {
     let (start, _) = desk.workspace().tab.document.all::<PlayerStart>().next().unwrap();
     let arguments = |desk: &mut Desk| {
         let app = desk.app();
-        app.editor.play_arguments(&app.workspace)
+        app.editor.play_request(&app.workspace).player_arguments()
     };
     assert_eq!(arguments(&mut desk)[1], format!("--start={start}"));
     desk.select(&[1]);

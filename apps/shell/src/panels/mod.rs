@@ -2,6 +2,7 @@
 
 pub(crate) mod browser;
 mod conflicts;
+mod game_output;
 mod history;
 pub mod inspector;
 mod preview;
@@ -9,6 +10,7 @@ mod problems;
 mod project_settings;
 
 use egui::Ui;
+use engine_core::assets::AssetKind;
 pub use preview::asset_rows;
 pub use problems::all_problems;
 
@@ -31,12 +33,15 @@ const FOR_DOCUMENTS: [Tab; 2] = [
     Tab { id: panel_ids::HISTORY, title: "History", icon: icons::CLOCK_COUNTER_CLOCKWISE },
     Tab { id: panel_ids::CONFLICTS, title: "Conflicts", icon: icons::GIT_MERGE },
 ];
+/// A program that edits levels can play them.
+const FOR_LEVELS: [Tab; 1] = [Tab { id: panel_ids::GAME_OUTPUT, title: "Game output", icon: icons::TERMINAL_WINDOW }];
 
 /// Each of a program's panels. The first cannot be closed.
 pub fn all<E: Editor>() -> Vec<Tab> {
     let own = E::PANELS.iter().map(|panel| Tab { id: panel.id, title: panel.title, icon: panel.icon });
     let for_documents: &[Tab] = if E::PROGRAM.blank.is_some() { &FOR_DOCUMENTS } else { &[] };
-    own.chain(FOR_PROJECTS).chain(for_documents.iter().copied()).collect()
+    let for_levels: &[Tab] = if E::PROGRAM.kind() == Some(AssetKind::Level) { &FOR_LEVELS } else { &[] };
+    own.chain(FOR_PROJECTS).chain(for_documents.iter().chain(for_levels).copied()).collect()
 }
 
 /// What the keys act on in each of a program's panels.
@@ -68,6 +73,7 @@ impl SharedPanels {
             panel_ids::ASSETS => browser::show(ui, workspace),
             panel_ids::PREVIEW => self.preview.show(ui, workspace),
             panel_ids::SETTINGS => self.settings.show(ui, workspace),
+            panel_ids::GAME_OUTPUT => game_output::show(ui, workspace),
             panel_ids::HISTORY => history::show(ui, workspace),
             panel_ids::CONFLICTS => conflicts::show(ui, workspace),
             _ => problems::show(ui, workspace, editor),

@@ -1,5 +1,6 @@
 //! What works for the window whichever document and project are open.
 
+pub(crate) mod game;
 pub(crate) mod jobs;
 pub(crate) mod prefs;
 mod recovery;
@@ -7,6 +8,7 @@ pub(crate) mod thumbnails;
 
 use viewport::Renderer;
 
+use self::game::Games;
 use self::jobs::Jobs;
 use self::prefs::{Home, Prefs};
 use self::recovery::Recovery;
@@ -16,6 +18,7 @@ use self::thumbnails::Thumbnails;
 pub struct Services<W> {
     pub renderer: Renderer,
     pub(crate) jobs: Jobs<W>,
+    pub(crate) games: Games,
     pub(crate) thumbnails: Thumbnails,
     pub(crate) home: Home,
     pub(crate) prefs: Prefs,
@@ -27,6 +30,7 @@ impl<W: 'static> Services<W> {
         Self {
             renderer,
             jobs: Jobs::new(ctx),
+            games: Games::default(),
             thumbnails: Thumbnails::new(ctx),
             prefs: home.prefs(program),
             home,

@@ -5,6 +5,7 @@ pub const PREVIEW: &str = "panel.preview";
 pub const PROBLEMS: &str = "panel.problems";
 pub const SETTINGS: &str = "panel.project_settings";
 pub const HISTORY: &str = "panel.history";
+pub const GAME_OUTPUT: &str = "panel.game_output";
 pub const CONFLICTS: &str = "panel.conflicts";
 
 /// An editor's 3D view, if it has one.

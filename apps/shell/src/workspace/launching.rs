@@ -6,11 +6,10 @@ use std::process::{Command, Stdio};
 use engine_core::Diagnostic;
 use engine_core::assets::{AssetId, AssetKind};
 
-use crate::services::jobs::Claim;
 use crate::{Workspace, asset_kinds};
 
 /// Beside this program, or else left for `PATH` to find.
-fn sibling(name: &str) -> PathBuf {
+pub(super) fn sibling(name: &str) -> PathBuf {
     let name = format!("{name}{}", std::env::consts::EXE_SUFFIX);
     let beside = std::env::current_exe().map(|own| own.with_file_name(&name));
     match beside {
@@ -28,8 +27,8 @@ fn system_opener() -> &'static Path {
     })
 }
 
-fn launch(program: &Path, file: &Path, more: &[String]) -> std::io::Result<()> {
-    let mut child = Command::new(program).arg(file).args(more).stdin(Stdio::null()).stdout(Stdio::null()).spawn()?;
+fn launch(program: &Path, file: &Path) -> std::io::Result<()> {
+    let mut child = Command::new(program).arg(file).stdin(Stdio::null()).stdout(Stdio::null()).spawn()?;
     std::thread::spawn(move || child.wait());
     Ok(())
 }
@@ -39,45 +38,21 @@ impl Workspace {
     pub fn open_in_editor(&mut self, id: AssetId) {
         let editor = self.catalog().entry(id).and_then(|entry| asset_kinds::of(entry.kind).editor);
         if let Some((name, file)) = editor.zip(self.catalog().file(id)) {
-            self.start(&sibling(name), &file, &[]);
+            self.start(&sibling(name), &file);
         }
     }
 
     /// Opens a file in the editor of `kind`, which may be this one.
     pub(crate) fn open_as(&mut self, kind: AssetKind, file: PathBuf) {
         match asset_kinds::of(kind).editor {
-            Some(name) if self.window.program.kind() != Some(kind) => self.start(&sibling(name), &file, &[]),
+            Some(name) if self.window.program.kind() != Some(kind) => self.start(&sibling(name), &file),
             _ => self.open(file),
         }
     }
 
-    /// Saves everything, and starts the player on the open level.
-    pub fn play(&mut self, arguments: Vec<String>) {
-        self.save(move |this| {
-            let file = this.tab.document.path().map(Path::to_owned).unwrap_or_default();
-            this.save_all(0, Box::new(|this| this.start_player(file, arguments)));
-        });
-    }
-
-    fn is_in_project(&self, file: &Path) -> bool {
-        self.catalog().relative(file).is_some_and(|path| self.catalog().at(&path).is_some())
-    }
-
-    fn start_player(&mut self, file: PathBuf, arguments: Vec<String>) {
-        // A level that has just been saved for the first time is still being entered in the project.
-        let claim = if self.is_in_project(&file) { Claim::Document } else { Claim::Project };
-        self.when_free(claim, move |this| {
-            if this.is_in_project(&file) {
-                this.start(&sibling("quintet-play"), &file, &arguments);
-            } else {
-                this.window.warn("Only a level in a project can be played. Save it in one");
-            }
-        });
-    }
-
     /// Opens a file or a folder as the desktop would.
     pub(crate) fn open_in_system(&mut self, file: &Path) {
-        self.start(system_opener(), file, &[]);
+        self.start(system_opener(), file);
     }
 
     /// It always says where the log is, since an opener that starts may still find no viewer.
@@ -86,15 +61,15 @@ impl Workspace {
         if !file.exists() {
             return self.window.warn(format!("No log has been written to {}", file.display()));
         }
-        let text = match launch(system_opener(), &file, &[]) {
+        let text = match launch(system_opener(), &file) {
             Ok(()) => "The log is at".to_owned(),
             Err(_) => format!("{} could not be started. The log is at", system_opener().display()),
         };
         self.window.notices.show_path(&self.window.ctx, &text, &file);
     }
 
-    fn start(&mut self, program: &Path, file: &Path, more: &[String]) {
-        match launch(program, file, more) {
+    fn start(&mut self, program: &Path, file: &Path) {
+        match launch(program, file) {
             Ok(()) => self.window.tell(format!("Opening {}", file.file_name().unwrap_or_default().display())),
             Err(error) => {
                 self.report(&Diagnostic::error(file, format!("{} could not be started: {error}", program.display())))

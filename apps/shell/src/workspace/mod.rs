@@ -3,9 +3,11 @@
 mod dialogs;
 pub(crate) mod documents;
 mod files;
+mod generating;
 mod jobs;
 mod launching;
 mod menus;
+mod playing;
 mod returning;
 
 use std::path::{Path, PathBuf};
@@ -18,6 +20,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use viewport::Renderer;
 
+pub use self::playing::PlayRequest;
 use crate::Subject;
 use crate::document::{DocumentTab, Program};
 use crate::project::{OpenProject, Watched};

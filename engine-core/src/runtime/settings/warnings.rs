@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::ProjectSettings;
+use super::{PlayCommand, ProjectSettings};
 use crate::assets::PROJECT_FILE;
 use crate::document::suggestion;
 use crate::files::{Disk, FileReader};
@@ -53,6 +53,9 @@ impl ProjectSettings {
         let mut faults = misspelt_settings(&Node::of(&text), &Self::schema());
         faults.extend(self.walker_faults());
         faults.extend(self.layer_faults());
+        if let Err(cause) = PlayCommand::parse(&self.play) {
+            faults.push(("play".to_owned(), cause));
+        }
         for (setting, cause) in faults {
             warnings.push(warning(ron_outline::line_of(&text, &setting), cause));
         }

@@ -13,7 +13,7 @@ mod view;
 use egui::Key;
 use shell::keys::*;
 use shell::named;
-use shell::{Subject, Workspace, icons};
+use shell::{PlayRequest, Subject, Workspace, icons};
 
 pub use self::tools::PIVOTS;
 use super::{materials, prefabs};
@@ -279,11 +279,23 @@ fn in_place() -> Vec<Action> {
 }
 
 fn play() -> Vec<Action> {
+    let play = |name, icon, modifiers, options: PlayRequest| {
+        let run = move |editor: &mut LevelEditor, workspace: &mut Workspace| {
+            let PlayRequest { is_from_here, is_walk_test, .. } = options;
+            workspace.play(PlayRequest { is_from_here, is_walk_test, ..editor.play_request(workspace) });
+        };
+        Action::new("Game", name, icon, run).key(modifiers, Key::F5).while_typing()
+    };
+    let game = PlayRequest::default();
+    let walk = PlayRequest { is_walk_test: true, ..game };
+    let from_here = |options| PlayRequest { is_from_here: true, ..options };
     vec![
-        Action::new("Game", named("play", "Play"), icons::PLAY, LevelEditor::play).key(PLAIN, Key::F5).while_typing(),
-        Action::new("Game", named("play_from_here", "Play from here"), icons::PLAY_CIRCLE, LevelEditor::play_from_here)
-            .key(SHIFT, Key::F5)
-            .while_typing(),
+        play(named("play", "Play"), icons::PLAY, PLAIN, game),
+        play(named("play_from_here", "Play from here"), icons::PLAY_CIRCLE, SHIFT, from_here(game)),
+        play(named("walk_test", "Walk test"), icons::FOOTPRINTS, CTRL, walk),
+        play(named("walk_test_from_here", "Walk test from here"), icons::FOOTPRINTS, CTRL_SHIFT, from_here(walk)),
+        Action::new("Game", named("stop_game", "Stop the game"), icons::STOP, |_, workspace| workspace.stop_game())
+            .when(|_, workspace| workspace.is_game_running()),
         Action::new("Game", named("bake_level", "Bake reflection probes"), icons::OVEN, |_, workspace| {
             workspace.bake_level()
         })

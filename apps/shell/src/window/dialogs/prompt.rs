@@ -1,14 +1,16 @@
-use egui::{Button, Key, RichText, Ui};
+use egui::{Button, Frame, Key, RichText, ScrollArea, Ui};
 
 use super::{Outcome, Then, default_button, footer};
 use crate::theme::{self, bold};
 
 const MAX_LISTED: usize = 8;
+const MAX_CODE_HEIGHT: f32 = 360.0;
 
 /// A question. It always has Cancel; Enter takes the first choice, unless that is a risky one.
 pub struct Prompt<W> {
     title: String,
     text: String,
+    code: Option<String>,
     choices: Vec<Choice<W>>,
 }
 
@@ -20,7 +22,7 @@ struct Choice<W> {
 
 impl<W> Prompt<W> {
     pub fn new(title: impl ToString, text: impl ToString) -> Self {
-        Self { title: title.to_string(), text: text.to_string(), choices: Vec::new() }
+        Self { title: title.to_string(), text: text.to_string(), code: None, choices: Vec::new() }
     }
 
     pub fn listing(title: impl ToString, items: &[String]) -> Self {
@@ -35,6 +37,12 @@ impl<W> Prompt<W> {
     #[must_use]
     pub fn with_note(self, note: &str) -> Self {
         Self { text: format!("{}\n\n{note}", self.text), ..self }
+    }
+
+    /// Adds a box above the text, for something that must be read letter by letter.
+    #[must_use]
+    pub fn with_code(self, code: String) -> Self {
+        Self { code: Some(code), ..self }
     }
 
     #[must_use]
@@ -54,6 +62,9 @@ impl<W> Prompt<W> {
         ui.set_width(440.0);
         ui.label(bold(&self.title).size(15.0));
         ui.add_space(4.0);
+        if let Some(code) = &self.code {
+            code_box(ui, code);
+        }
         ui.label(&self.text);
         let is_entered =
             ui.input(|input| input.key_pressed(Key::Enter)) && ui.memory(|memory| memory.focused().is_none());
@@ -79,4 +90,14 @@ impl<W> Prompt<W> {
         }
         if is_cancelled || chosen.is_some() { Outcome::Closed } else { Outcome::Open }
     }
+}
+
+fn code_box(ui: &mut Ui, code: &str) {
+    Frame::new().fill(theme::palette(ui).field).corner_radius(4).inner_margin(8).show(ui, |ui| {
+        // A bar that floats shows only under the pointer, and would hide that there is more to read.
+        ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
+        let area = ScrollArea::vertical().max_height(MAX_CODE_HEIGHT).min_scrolled_height(MAX_CODE_HEIGHT);
+        area.auto_shrink([false, true]).show(ui, |ui| ui.label(RichText::new(code).monospace()));
+    });
+    ui.add_space(4.0);
 }

@@ -53,6 +53,11 @@ impl Workspace {
         if let Some(folder) = neighbour.and_then(|last| last.out.parent()) {
             return folder.to_owned();
         }
+        self.folder_outside(root)
+    }
+
+    /// The first place to propose for what is made from the project at `root`.
+    pub(crate) fn folder_outside(&self, root: &Path) -> PathBuf {
         // The demo lies among the program's own data, where nobody would look for an export.
         if root.starts_with(authoring::project::resolved(&self.services.home.data))
             && let Some(home) = dirs::home_dir()
@@ -60,6 +65,11 @@ impl Workspace {
             return home;
         }
         root.parent().unwrap_or(root).to_owned()
+    }
+
+    /// Where to propose a file that is made from the whole project.
+    pub(crate) fn folder_outside_project(&self) -> PathBuf {
+        self.first_export_folder(&[])
     }
 
     pub(super) fn remember_export(&mut self, out: &Path) {

@@ -1,0 +1,307 @@
+//! Play with a project's own command, and Generate code, as a user meets them. The games are shell scripts.
+
+#![cfg(unix)]
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use egui::{Key, Modifiers};
+use engine_core::assets::AssetRef;
+use engine_core::document::Document;
+use engine_core::runtime::ProjectSettings;
+use glam::{Quat, vec3};
+use shell::testing::{Driver, Sandbox};
+use shell::{Action, Editor, Layout, Panel, PlayRequest, Program, Workspace, named};
+
+const QUESTION: &str = "Run this project's command?";
+/// Only a shell would make anything else of it.
+const LEVEL: &str = "-a $(touch hacked); 'b' {project}.level.ron";
+
+struct Plain;
+
+impl Editor for Plain {
+    const PROGRAM: Program = Program {
+        name: "plain",
+        title: "Plain",
+        blank: Some(|| Document::new(engine_core::level::format())),
+        gestures: &[],
+    };
+    const PANELS: &'static [Panel<Self>] =
+        &[Panel { id: "panel.main", title: "Main", icon: "", edits_selection: true, show: |_, _, _| () }];
+
+    fn layout() -> Layout {
+        Layout::tabs(&["panel.main", shell::panel_ids::PROBLEMS])
+    }
+
+    fn actions() -> Vec<Action<Self>> {
+        let request = PlayRequest {
+            camera_position: vec3(1.5, -2.0, 3.0),
+            camera_orientation: Quat::IDENTITY,
+            is_from_here: true,
+            ..PlayRequest::default()
+        };
+        let play = Action::new("Game", named("play", "Play"), "", move |_, workspace| workspace.play(request));
+        vec![play.key(Modifiers::NONE, Key::F5)]
+    }
+
+    fn new(_: &mut Workspace) -> Self {
+        Self
+    }
+
+    fn sync(&mut self, _: &mut Workspace) {}
+
+    fn status(&self, _: &Workspace) -> String {
+        String::new()
+    }
+
+    fn use_asset(&mut self, _: &mut Workspace, _: &AssetRef) {}
+
+    fn remember(&self, _: &mut Workspace) {}
+}
+
+type Window = Driver<Plain>;
+
+fn set_command(sandbox: &Sandbox, command: &str) {
+    sandbox.write("project.ron", format!("(\n    play: {command:?},\n)\n"));
+}
+
+fn open(sandbox: &Sandbox) -> Window {
+    let level = fixtures::write_asset(&sandbox.project(), LEVEL, 70, "Level", fixtures::level(&[(1, "")]));
+    Driver::start(sandbox, Some(&level))
+}
+
+fn play(window: &mut Window) {
+    window.press(Modifiers::NONE, Key::F5);
+}
+
+/// A window in which `script` has been allowed and started.
+fn playing(script: &str, arguments: &str) -> (Sandbox, Window) {
+    let sandbox = Sandbox::default();
+    sandbox.write("game.sh", script);
+    set_command(&sandbox, &format!("sh game.sh {arguments}"));
+    let mut window = open(&sandbox);
+    play(&mut window);
+    window.click("Run it");
+    (sandbox, window)
+}
+
+fn wait_to_see(window: &mut Window, text: &str) {
+    window.wait_until(&format!("the window shows {text}"), |window| window.shows(text));
+}
+
+fn wait_for_end(window: &mut Window) {
+    window.wait_until("the game is over", |window| !window.workspace().is_game_running());
+    window.settle();
+}
+
+fn wait_for_file(file: &Path) {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !file.exists() {
+        assert!(Instant::now() < deadline, "{} never came", file.display());
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+fn copied(window: &mut Window) -> String {
+    let mut text = String::new();
+    for event in shell::testing::click(window.place_of("Copy the output")) {
+        window.harness.input_mut().events.push(event);
+        window.harness.step();
+        for command in &window.harness.output().platform_output.commands {
+            if let egui::OutputCommand::CopyText(copied) = command {
+                text.push_str(copied);
+            }
+        }
+    }
+    text
+}
+
+#[test]
+fn nothing_runs_until_this_user_has_allowed_this_command_in_this_project() {
+    let sandbox = Sandbox::default();
+    let ran = sandbox.outside("ran");
+    set_command(&sandbox, "touch ../ran");
+    let mut window = open(&sandbox);
+    assert!(!window.shows(QUESTION));
+    play(&mut window);
+    assert!(window.shows(QUESTION) && window.shows("touch ../ran"));
+    window.press(Modifiers::NONE, Key::Enter);
+    assert!(window.shows(QUESTION));
+    window.click("Cancel");
+    assert!(!window.workspace().is_game_running() && !ran.exists());
+
+    let files = window.workspace().project.index().files.len();
+    play(&mut window);
+    // What was shown is what runs.
+    set_command(&sandbox, "touch ../other");
+    window.click("Run it");
+    wait_to_see(&mut window, "Ended with status 0");
+    assert!(ran.exists() && !sandbox.outside("other").exists());
+    assert_eq!(window.workspace().project.index().files.len(), files);
+    play(&mut window);
+    assert!(window.shows(QUESTION) && window.shows("touch ../other"));
+    window.stop();
+
+    std::fs::remove_file(&ran).unwrap();
+    set_command(&sandbox, "touch ../ran");
+    let mut window = open(&sandbox);
+    assert!(!ran.exists());
+    play(&mut window);
+    wait_for_file(&ran);
+    window.stop();
+
+    std::fs::rename(sandbox.project(), sandbox.outside("copy")).unwrap();
+    let mut window = Window::start(&sandbox, Some(&sandbox.outside("copy").join(LEVEL)));
+    play(&mut window);
+    assert!(window.shows(QUESTION));
+}
+
+#[test]
+fn the_question_shows_what_a_command_would_hide() {
+    let sandbox = Sandbox::default();
+    set_command(&sandbox, "echo \u{202e}hs.a\u{200b}\n\u{1b}[8m C:\\é");
+    let mut window = open(&sandbox);
+    play(&mut window);
+    assert!(window.shows(r"echo \u{202e}hs.a\u{200b}\n\u{1b}[8m C:\é"));
+}
+
+#[test]
+fn each_placeholder_stays_one_argument_and_the_game_runs_in_the_projects_folder() {
+    let arguments = r#"{level} --file={level_file} {project} "a  b" '' {start} {camera} {position} {direction}
+        {yaw}/{pitch} {from_here} '{"json": 1}' {""level} $HOME C:\games '&&'"#;
+    let (sandbox, mut window) = playing("pwd -P; printf '<%s>\\n' \"$@\"", arguments);
+    wait_for_end(&mut window);
+    let root = sandbox.project().display().to_string();
+    let expected = format!(
+        "{root}\n<./{LEVEL}>\n<--file={root}/{LEVEL}>\n<{root}>\n<a  b>\n<>\n<>\n<1.5,-2,3,0,0>\n<1.5,-2,3>\n<0,0,-1>\n\
+         <0/0>\n<1>\n<{{\"json\": 1}}>\n<{{level}}>\n<$HOME>\n<C:\\games>\n<&&>\n"
+    );
+    assert_eq!(copied(&mut window), expected);
+}
+
+#[test]
+fn a_command_that_cannot_work_is_told_of_by_play_and_by_problems() {
+    let sandbox = Sandbox::default();
+    let mut window = open(&sandbox);
+    let long = "a".repeat(2001);
+    for (command, cause) in [
+        ("game {levl}", "has {levl}, which is not known"),
+        ("game \"a", "never closed"),
+        ("make && ./game", "`&&` cannot work"),
+        (&long, "limit of 2000"),
+    ] {
+        set_command(&sandbox, command);
+        let warnings = ProjectSettings::read(&sandbox.project()).unwrap().warnings(&sandbox.project());
+        assert!(warnings[0].message.contains(cause) && warnings[0].line == Some(2), "{warnings:?}");
+        play(&mut window);
+        assert!(window.shows(cause) && !window.shows(QUESTION), "{cause}");
+    }
+    set_command(&sandbox, "bin/absent");
+    play(&mut window);
+    window.click("Run it");
+    assert!(window.shows("bin/absent: cannot start it: no such file"));
+}
+
+#[test]
+fn output_is_live_and_plain_and_ends_with_the_status() {
+    // Like any program in C, sed holds its lines back unless it writes to a terminal.
+    let script = r#"
+        printf '\033[1;31mred\033[0m \033]0;title\007caf\351\n10%%\r100%%\r\na\tb\342\200\256\n'
+        echo error >&2
+        { echo waiting; until [ -e go ]; do sleep 0.02; done; } | sed s/w/W/
+        printf unfinished
+        exit 3"#;
+    let (sandbox, mut window) = playing(script, "");
+    wait_to_see(&mut window, "Waiting");
+    assert!(window.shows("Running") && window.nameless_controls().is_empty());
+    assert_eq!(copied(&mut window), "red caf\u{fffd}\n100%\na    b\\u{202e}\nerror\nWaiting\n");
+    window.click("Clear the output");
+    sandbox.write("go", "now");
+    wait_for_end(&mut window);
+    assert!(window.shows("The game failed. Ended with status 3"));
+    assert_eq!(copied(&mut window), "unfinished\n");
+}
+
+#[test]
+fn a_flood_of_output_keeps_only_its_end() {
+    let (_sandbox, mut window) = playing("seq 50000; yes € | head -n 2000 | tr -d '\\n'; kill -SEGV $$", "");
+    wait_for_end(&mut window);
+    let text = copied(&mut window);
+    assert!(text.lines().count() == 5001 && text.lines().all(|line| line.len() <= 1003));
+    assert!(text.contains("\n50000\n€") && text.matches('€').count() == 2000);
+    assert!(window.shows("earlier lines dropped") && window.shows("Ended by signal 11"));
+}
+
+#[test]
+fn playing_again_ends_the_game_before_it_starts_the_next() {
+    let script = "trap 'echo ended >> ../log; exit 1' TERM; echo began >> ../log; echo Ready $(wc -l < ../log)
+        while [ -e game.sh ]; do sleep 0.02; done";
+    let (sandbox, mut window) = playing(script, "");
+    wait_to_see(&mut window, "Ready 1");
+    play(&mut window);
+    wait_to_see(&mut window, "Ready 3");
+    assert!(!window.shows("Ready 1"));
+    window.click("Stop");
+    wait_to_see(&mut window, "Stopped");
+    assert_eq!(std::fs::read_to_string(sandbox.outside("log")).unwrap(), "began\nended\nbegan\nended\n");
+    assert!(!window.shows("The game failed"));
+}
+
+#[test]
+fn stop_ends_a_stubborn_game_that_a_script_has_left_behind() {
+    let script = "(trap '' TERM; echo Ready; while [ -e game.sh ]; do sleep 0.02; done; touch ../survived) &";
+    let (sandbox, mut window) = playing(script, "");
+    wait_to_see(&mut window, "Ready");
+    wait_to_see(&mut window, "Ended with status 0");
+    window.click("Stop");
+    wait_to_see(&mut window, "Stopped");
+    std::fs::remove_file(sandbox.project().join("game.sh")).unwrap();
+    std::thread::sleep(Duration::from_millis(200));
+    assert!(!sandbox.outside("survived").exists());
+}
+
+/// The editor of the next test, which needs a process that can end.
+#[test]
+#[ignore = "it is run by another test"]
+fn an_editor_that_plays_and_quits() {
+    let Ok(folder) = std::env::var("GAME_FOLDER") else { return };
+    let script = "cd \"$1\"; echo Ready; while [ -e wait ]; do sleep 0.02; done; seq 100000 && echo more && touch done";
+    let (_sandbox, mut window) = playing(script, &format!("'{folder}'"));
+    wait_to_see(&mut window, "Ready");
+}
+
+#[test]
+fn a_game_can_still_print_after_the_editor_has_quit() {
+    let sandbox = Sandbox::default();
+    let wait = sandbox.write("wait", "for the editor");
+    let mut editor = std::process::Command::new(std::env::current_exe().unwrap());
+    editor.args(["--ignored", "an_editor_that_plays_and_quits"]).env("GAME_FOLDER", sandbox.project());
+    assert!(editor.output().unwrap().status.success());
+    std::fs::remove_file(wait).unwrap();
+    wait_for_file(&sandbox.project().join("done"));
+}
+
+#[test]
+fn the_command_is_set_in_the_projects_settings() {
+    let sandbox = Sandbox::default();
+    let mut window = open(&sandbox);
+    window.command("Project settings");
+    window.click("Play command");
+    window.enter("echo {level}");
+    assert_eq!(ProjectSettings::read(&sandbox.project()).unwrap().play, "echo {level}");
+    play(&mut window);
+    assert!(window.shows(QUESTION));
+}
+
+#[test]
+fn code_is_generated_from_the_menu_beside_the_project() {
+    let sandbox = Sandbox::default();
+    let declarations = fixtures::level(&[(1, r#"name: "Door", Declaration: ()"#)]).replace("Level", "Components");
+    fixtures::write_asset(&sandbox.project(), "game.components.ron", 71, "Components", declarations);
+    let mut window = open(&sandbox);
+    window.command("Generate code");
+    window.enter("C#");
+    window.press(Modifiers::NONE, Key::Enter);
+    assert!(window.shows("Generated"));
+    assert!(std::fs::read_to_string(sandbox.outside("GameData.cs")).unwrap().contains("class Door"));
+}
