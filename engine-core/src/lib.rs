@@ -10,6 +10,7 @@ extern crate self as engine_core;
 pub mod animation;
 pub mod assets;
 pub mod bake;
+pub mod built;
 #[cfg(feature = "colliders")]
 pub mod collision;
 pub mod declared;
@@ -22,6 +23,7 @@ mod hierarchy;
 mod id;
 pub mod image;
 pub mod input;
+pub mod json;
 mod kinds;
 pub mod level;
 pub mod material;

@@ -5,10 +5,13 @@
 mod animation;
 mod assets;
 mod brushes;
+mod building;
 mod editing;
 mod effects;
 mod jumps;
+mod kits;
 mod lighting;
+mod loading;
 mod navigation;
 mod scaling;
 mod shadows;
@@ -19,15 +22,17 @@ type Outcome = Result<(), Box<dyn std::error::Error>>;
 
 type Benchmark = (&'static str, fn() -> Outcome);
 
-const ALL: [Benchmark; 13] = [
+const ALL: [Benchmark; 15] = [
     ("editing", editing::single_edits),
     ("dragging", editing::dragging),
     ("brushes", brushes::run),
     ("scaling", scaling::run),
+    ("loading", loading::run),
     ("shadows", shadows::run),
     ("lighting", lighting::run),
     ("navigation", navigation::run),
     ("jumps", jumps::run),
+    ("building", building::run),
     ("animation", animation::run),
     ("particles", effects::particles),
     ("fonts", effects::fonts),

@@ -1,5 +1,6 @@
 //! What must hold for any bytes at all. The fuzz targets call these, and so does `tests/safety`.
 
+pub mod built;
 pub mod quake;
 
 use std::path::Path;

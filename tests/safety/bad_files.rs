@@ -124,6 +124,10 @@ fn damaged_files_keep_the_promises_of_the_fuzz_targets() {
     cases.push((include_bytes!("../artists/files/etc1s.ktx2").into(), fuzzed::image));
     cases.push((include_bytes!("../artists/files/uastc.ktx2").into(), fuzzed::image));
     cases.extend(DOCUMENTS.map(|name| (fs::read(sample(name)).unwrap(), fuzzed::document as fn(&[u8]))));
+    let cubes =
+        Document::parse(fixtures::cubes(3, 0).as_bytes(), "cubes".as_ref(), &engine_core::level::format()).unwrap();
+    cases.push((engine_core::built::pack(&cubes.document), fuzzed::built::packed));
+    cases.push((engine_core::built::Manifest::new(Default::default()).to_bytes(), fuzzed::built::manifest));
     let mut random = fastrand::Rng::with_seed(1);
     for (whole, check) in cases {
         for _ in 0..300 {

@@ -11,7 +11,7 @@ use crate::start::Viewpoint;
 #[derive(Default, Parser)]
 #[command(name = "quintet-play", version)]
 pub struct Arguments {
-    /// A level, or a project to play its largest level
+    /// A level, or a project or a built folder to play its largest level
     #[arg(default_value = ".")]
     pub level: PathBuf,
     /// Start from this point of view, with its angles in degrees

@@ -43,8 +43,17 @@ pub struct Session {
 fn largest_level(game: &Game, path: &Path) -> Result<PathBuf, Diagnostic> {
     let levels = game.catalog().entries().filter(|entry| entry.kind == AssetKind::Level);
     let files = levels.filter_map(|entry| game.catalog().file(entry.id));
-    let largest = files.max_by_key(|file| file.metadata().map_or(0, |metadata| metadata.len()));
+    let largest = files.max_by_key(|file| game.catalog().stored_file(file).metadata().map_or(0, |it| it.len()));
     largest.ok_or_else(|| Diagnostic::error(path, "the project has no level; make one with quintet-level"))
+}
+
+/// A level of a build may be named as it is in the project, though no such file is there.
+fn open(level: &Path) -> Result<Game, Diagnostic> {
+    let game = Game::open(level);
+    if !game.as_ref().is_ok_and(|game| game.manifest().is_some()) {
+        level.metadata().map_err(Diagnostic::io(level, "open"))?;
+    }
+    game
 }
 
 fn first_camera(game: &Game) -> Option<(Entity, Affine3A)> {
@@ -55,8 +64,7 @@ fn first_camera(game: &Game) -> Option<(Entity, Affine3A)> {
 impl Session {
     pub fn start(arguments: Arguments) -> Result<Self, Diagnostic> {
         let Arguments { level, from, start, or_from, fly, no_walker, report, .. } = arguments;
-        level.metadata().map_err(Diagnostic::io(&level, "open"))?;
-        let mut game = Game::open(&level)?;
+        let mut game = open(&level)?;
         let level =
             if level.is_dir() { largest_level(&game, &level)? } else { std::path::absolute(&level).unwrap_or(level) };
         if let Err(problem) = game.watch() {

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{AssetId, AssetKind, AssetRef, Found, HandleFile, handle_path};
+use crate::built::{BuiltAsset, BuiltFolder, Manifest};
 use crate::files::{Disk, FileReader};
 use crate::{Diagnostic, text};
 
@@ -42,13 +43,41 @@ pub struct Entry {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Catalog {
     root: PathBuf,
-    by_path: BTreeMap<String, Entry>,
-    paths: FxHashMap<AssetId, String>,
+    by_path: Arc<BTreeMap<String, Entry>>,
+    paths: Arc<FxHashMap<AssetId, String>>,
     /// For an id that no asset has, the path of the asset that is used in its place.
     stand_ins: FxHashMap<AssetId, String>,
     /// Each second way into a folder, and the path under which that folder is listed.
     second_ways: Vec<(PathBuf, PathBuf)>,
     reader: Reader,
+    tracing: Tracing,
+    /// Set for a build. It is the reader too.
+    built: Option<Arc<BuiltFolder>>,
+}
+
+/// Hears of all that is asked of a catalog, and so learns what a result was made from.
+#[doc(hidden)]
+pub trait Tracer: FileReader {
+    /// An asset was looked for by its id.
+    fn note_id(&self, id: AssetId);
+    /// An asset was looked for by its path.
+    fn note_path(&self, path: &str);
+}
+
+/// It makes no difference to what a catalog holds.
+#[derive(Clone, Default)]
+struct Tracing(Option<Arc<dyn Tracer>>);
+
+impl PartialEq for Tracing {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl fmt::Debug for Tracing {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(if self.0.is_some() { "Traced" } else { "Untraced" })
+    }
 }
 
 /// A game's own reader, or none for the disk.
@@ -104,6 +133,47 @@ impl Catalog {
         Self { reader: Reader(Some(files)), ..Self::empty(root.to_owned()) }.filled(&|_| true)
     }
 
+    /// The same assets, read through `tracer`. It costs little, however many there are.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn traced(&self, tracer: Arc<dyn Tracer>) -> Self {
+        Self { reader: Reader(Some(tracer.clone())), tracing: Tracing(Some(tracer)), ..self.clone() }
+    }
+
+    /// The assets of the build in the folder `root`. They have the paths that they have in their project.
+    pub fn of_build(manifest: Manifest, files: Arc<dyn FileReader>, root: &Path) -> Self {
+        let mut catalog = Self::empty(root.to_owned());
+        for BuiltAsset { id, kind, source, .. } in &manifest.assets {
+            catalog.insert(Entry { id: *id, path: source.clone(), kind: *kind });
+        }
+        let folder = Arc::new(BuiltFolder::new(manifest, files, root));
+        Self { reader: Reader(Some(folder.clone())), built: Some(folder), ..catalog }
+    }
+
+    /// What a build holds. `None` for a project.
+    pub fn manifest(&self) -> Option<&Manifest> {
+        self.built.as_ref().map(|folder| &folder.manifest)
+    }
+
+    pub(crate) fn built_folder(&self) -> Option<&BuiltFolder> {
+        self.built.as_deref()
+    }
+
+    /// In a build, the asset that [`Self::file`] gives this path for.
+    pub(crate) fn built_asset(&self, path: &Path) -> Option<&BuiltAsset> {
+        self.built.as_ref()?.asset(path)
+    }
+
+    /// The file that holds the asset that [`Self::file`] gives this path for. Only in a build is that another.
+    pub fn stored_file(&self, path: &Path) -> PathBuf {
+        self.built_asset(path).map_or_else(|| path.to_owned(), |asset| self.root.join(&asset.path))
+    }
+
+    /// The same project, listed again through the same reader.
+    pub(crate) fn read_again(&self) -> (Self, Vec<Diagnostic>) {
+        Self { reader: self.reader.clone(), ..Self::empty(self.root.clone()) }.filled(&|_| true)
+    }
+
     /// What its assets are read through.
     pub fn files(&self) -> &dyn FileReader {
         self.reader.0.as_deref().unwrap_or(&Disk)
@@ -153,8 +223,8 @@ impl Catalog {
 
     /// Lists one more asset. No file is read or written.
     pub fn insert(&mut self, entry: Entry) {
-        self.paths.insert(entry.id, entry.path.clone());
-        self.by_path.insert(entry.path.clone(), entry);
+        Arc::make_mut(&mut self.paths).insert(entry.id, entry.path.clone());
+        Arc::make_mut(&mut self.by_path).insert(entry.path.clone(), entry);
     }
 
     /// If a walk found a second way into a folder, [`Self::relative`] follows it from now on.
@@ -177,8 +247,15 @@ impl Catalog {
         self.stand_ins.iter().map(|(id, path)| (*id, path))
     }
 
+    fn note_id(&self, id: AssetId) {
+        if let Some(tracer) = &self.tracing.0 {
+            tracer.note_id(id);
+        }
+    }
+
     /// Whether an asset has this id as its own.
     pub fn has(&self, id: AssetId) -> bool {
+        self.note_id(id);
         self.paths.contains_key(&id)
     }
 
@@ -189,6 +266,7 @@ impl Catalog {
 
     /// The asset that has this id, or else the one that stands in for it.
     pub fn entry(&self, id: AssetId) -> Option<&Entry> {
+        self.note_id(id);
         self.by_path.get(self.paths.get(&id).or_else(|| self.stand_ins.get(&id))?)
     }
 
@@ -212,6 +290,9 @@ impl Catalog {
 
     /// The asset at a path from the root.
     pub fn at(&self, path: &str) -> Option<&Entry> {
+        if let Some(tracer) = &self.tracing.0 {
+            tracer.note_path(path);
+        }
         self.by_path.get(path)
     }
 
@@ -220,7 +301,7 @@ impl Catalog {
         self.by_path.values()
     }
 
-    /// The path to read an asset from: the root, and its entry's path.
+    /// The path to load an asset by: the root, and its entry's path. To read it, see [`Self::stored_file`].
     pub fn file(&self, id: AssetId) -> Option<PathBuf> {
         self.entry(id).map(|entry| self.root.join(&entry.path))
     }

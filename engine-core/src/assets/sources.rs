@@ -4,13 +4,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Catalog, HandleFile};
+use crate::built::BuiltFolder;
 use crate::files::FileReader;
 use crate::image::{Image, ImageCache, ImageUse};
 use crate::{Diagnostic, text};
 
 /// A type that an asset's file can be loaded as.
 pub trait Load: Sized + Send + Sync + 'static {
-    /// Reads `path`, and all that it needs, through [`Sources::files`].
+    /// Reads `path`, and all that it needs, through [`Sources::files`]. In a build, see [`Catalog::stored_file`].
     fn load(path: &Path, sources: &Sources) -> Result<Self, Diagnostic>;
 }
 
@@ -58,10 +59,24 @@ impl Sources {
 
     /// A texture file with its import settings, even where models are loaded without textures.
     pub fn read_image(&self, path: &Path, usage: ImageUse) -> Result<Arc<Image>, Diagnostic> {
+        if let Some(folder) = self.catalog.built_folder() {
+            return self.read_built_image(folder, path, usage);
+        }
         let settings = HandleFile::read_from(self.files(), path).map(|handle| handle.settings()).unwrap_or_default();
         let bytes = text::read_file_from(self.files(), path)?;
         let cache = self.images.clone().unwrap_or_default();
         cache.decode_with(&bytes, &settings, usage).map_err(|cause| Diagnostic::error(path, cause))
+    }
+
+    /// `path` is a texture's source, or an image's own file. The manifest's hash tells if it is already decoded.
+    fn read_built_image(&self, folder: &BuiltFolder, path: &Path, usage: ImageUse) -> Result<Arc<Image>, Diagnostic> {
+        let file = self.catalog.stored_file(path);
+        let listed = folder.listed(&file).map_err(Diagnostic::io(&file, "read"))?;
+        let cache = self.images.clone().unwrap_or_default();
+        cache.get_or_load(&listed.hash, listed.original_size, usage, || {
+            let bytes = text::read_file_from(folder, &file)?;
+            cache.decode_built(&bytes, listed.original_size, usage).map_err(|cause| Diagnostic::error(&file, cause))
+        })
     }
 
     /// A texture for a model or a material, if textures are wanted. If it cannot be read, the version still in use

@@ -7,8 +7,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{AssetId, AssetRef, Catalog};
-use crate::Diagnostic;
 use crate::document::{Document, Format, Loaded};
+use crate::{Diagnostic, built, text};
 
 /// The warning that `document` uses the asset at `path` as a stand-in. A path alone does not prove it the right one.
 #[doc(hidden)]
@@ -19,11 +19,35 @@ pub fn stand_in_warning(document: &Path, path: &str) -> Diagnostic {
 
 impl Document {
     /// Reads a project's document that will not be saved: references to lost ids go to their stand-ins.
+    ///
+    /// In a build it reads the document's packed file.
     pub fn read_in(path: &Path, format: &Arc<Format>, catalog: &Catalog) -> Result<Loaded, Diagnostic> {
-        let mut loaded = Self::read_from(catalog.files(), path, format)?;
+        let mut loaded = Self::read_stored(path, format, catalog)?;
         let warnings = loaded.document.use_stand_ins(path, catalog);
         loaded.problems.extend(warnings);
         Ok(loaded)
+    }
+
+    /// As [`Self::read_in`], for a document that another uses. Of its faults, only those of stand-ins are returned.
+    pub(crate) fn read_used(
+        path: &Path,
+        format: &Arc<Format>,
+        catalog: &Catalog,
+    ) -> Result<(Self, Vec<Diagnostic>), Diagnostic> {
+        let mut document = Self::read_stored(path, format, catalog)?.document;
+        let warnings = document.use_stand_ins(path, catalog);
+        Ok((document, warnings))
+    }
+
+    fn read_stored(path: &Path, format: &Arc<Format>, catalog: &Catalog) -> Result<Loaded, Diagnostic> {
+        let Some(asset) = catalog.built_asset(path) else { return Self::read_from(catalog.files(), path, format) };
+        let Some(packed) = asset.packed.as_ref().filter(|_| asset.kind == format.kind()) else {
+            return Err(Diagnostic::error(path, format!("the build does not hold it as a {}", format.kind().noun())));
+        };
+        let file = catalog.root().join(packed);
+        let bytes = text::read_file_from(catalog.files(), &file)?;
+        let document = built::unpack(&bytes, &file, format)?;
+        Ok(Loaded { document, problems: Vec::new(), is_newer: false, hash: text::content_hash(&bytes) })
     }
 
     /// Points references to lost ids at their stand-ins, and returns a warning for each. `path` is the document's.

@@ -7,11 +7,12 @@ use image::Rgb;
 use image::codecs::hdr::HdrEncoder;
 
 use super::stored::{Bake, Files, Kind, Stored};
-use crate::Diagnostic;
 use crate::assets::{Load, Sources};
+use crate::built::BuiltAsset;
 use crate::document::RecordId;
 use crate::image::Image;
 use crate::level::ResolvedLevel;
+use crate::{Diagnostic, text};
 
 /// Reflection probes.
 pub const PROBES: Kind = Kind {
@@ -66,6 +67,17 @@ impl ProbeBake {
         };
         Self { panoramas: files.iter().filter_map(decoded).collect() }
     }
+
+    /// A build holds only a bake that was fresh.
+    fn built(level: &BuiltAsset, sources: &Sources) -> Result<Self, Diagnostic> {
+        let mut bake = Self::default();
+        for (id, path) in &level.probes {
+            let file = sources.catalog.root().join(path);
+            let bytes = text::read_file_from(sources.files(), &file)?;
+            bake.panoramas.insert(*id, Image::decode(&bytes).map_err(|cause| Diagnostic::error(&file, cause))?);
+        }
+        Ok(bake)
+    }
 }
 
 fn encoded(panorama: &Image) -> Result<Vec<u8>, String> {
@@ -79,6 +91,9 @@ fn encoded(panorama: &Image) -> Result<Vec<u8>, String> {
 
 impl Load for ProbeBake {
     fn load(path: &Path, sources: &Sources) -> Result<Self, Diagnostic> {
+        if let Some(level) = sources.catalog.built_asset(path) {
+            return Self::built(level, sources);
+        }
         let Some(bake) = Bake::of(&PROBES, path, &sources.catalog).filter(Bake::exists) else {
             return Ok(Self::default());
         };

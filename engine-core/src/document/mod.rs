@@ -229,6 +229,11 @@ impl Document {
         }
     }
 
+    /// Makes room for this many more records.
+    pub(crate) fn reserve(&mut self, count: usize) {
+        self.records.reserve(count);
+    }
+
     /// What its records are read and written by.
     pub fn format(&self) -> &Arc<Format> {
         &self.format
@@ -294,6 +299,12 @@ impl Document {
     pub fn record(&self, id: RecordId) -> Option<&Record> {
         crate::work::count(1);
         self.records.get(&id)
+    }
+
+    /// The record with this id, to change it where it lies.
+    #[doc(hidden)]
+    pub fn record_mut(&mut self, id: RecordId) -> Option<&mut Record> {
+        self.records.get_mut(&id)
     }
 
     /// A typed copy of one record's component.

@@ -208,13 +208,20 @@ impl FontData {
 
     fn load_page(&self, number: usize, path: &Path, sources: &Sources) -> Result<Arc<RgbaImage>, Diagnostic> {
         let page = &self.font.pages[number];
-        let Some(file) = page.find(path, &sources.catalog) else {
+        let catalog = &sources.catalog;
+        let built = catalog.built_asset(path);
+        let file = match built {
+            Some(font) => font.pages.get(number).map(|file| catalog.root().join(file)),
+            None => page.find(path, catalog),
+        };
+        let Some(file) = file else {
             let name = if page.file.is_empty() { String::new() } else { format!(", {},", page.file) };
             return Err(Diagnostic::warning(path, format!("the image of page {number}{name} is missing")));
         };
         let bytes = text::read_file_from(sources.files(), &file)?;
         let image = Image::decode(&bytes).map_err(|cause| Diagnostic::warning(&file, cause))?;
-        Ok(Arc::new(page.cleaned(&image, &self.font)))
+        // A build has cleaned its pages.
+        Ok(Arc::new(if built.is_some() { image.to_srgb() } else { page.cleaned(&image, &self.font) }))
     }
 
     /// The faults that can be found without reading its pages.

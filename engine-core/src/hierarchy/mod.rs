@@ -45,10 +45,43 @@ impl PartialEq for Hierarchy {
 impl Hierarchy {
     /// Builds the tree of all a document's records.
     pub fn new(document: &Document) -> Self {
+        if let Some(hierarchy) = Self::without_strays(document) {
+            return hierarchy;
+        }
         let ids: Vec<_> = document.sorted().into_iter().map(|(id, _)| id).collect();
         let mut hierarchy = Self::default();
         hierarchy.update(document, &ids);
         hierarchy
+    }
+
+    /// Builds the whole tree from the top down, which is much quicker. `None` if that does not reach every record.
+    fn without_strays(document: &Document) -> Option<Self> {
+        let mut families = FxHashMap::<_, Vec<_>>::default();
+        for (id, record) in document.sorted() {
+            let transform = record.component::<Transform>().unwrap_or_default();
+            families.entry(record.parent()).or_default().push((Name::new(record.order()), id, transform));
+        }
+        let mut hierarchy = Self { shape_revision: u64::from(!document.is_empty()), ..Self::default() };
+        hierarchy.nodes.reserve(document.len());
+        let mut parents = vec![None];
+        while let Some(parent) = parents.pop() {
+            let Some(family) = families.remove(&parent) else { continue };
+            let world_from_parent = parent.map_or(Affine3A::IDENTITY, |parent| hierarchy.world_from_local(parent));
+            let mut keys = Vec::with_capacity(family.len());
+            for (order, id, transform) in family {
+                let parent_from_local = transform.parent_from_local();
+                let world_from_local = world_from_parent * parent_from_local;
+                keys.push((order.clone(), id));
+                hierarchy
+                    .nodes
+                    .insert(id, Node { named_parent: parent, parent, order, parent_from_local, world_from_local });
+                if families.contains_key(&Some(id)) {
+                    parents.push(Some(id));
+                }
+            }
+            hierarchy.children.insert(parent, Siblings::of(keys));
+        }
+        families.is_empty().then_some(hierarchy)
     }
 
     /// Catches up with the `changed` records. Returns the entities whose place in the world was recomputed.
@@ -302,11 +335,50 @@ impl Hierarchy {
     /// Hangs an entity from a place within its parent, such as a joint. Returns the entities that this moved.
     #[doc(hidden)]
     pub fn set_socket(&mut self, id: RecordId, socket: Option<Affine3A>) -> Vec<RecordId> {
+        let mut moved = Vec::new();
+        self.move_socket(id, socket, &mut moved);
+        moved.into_iter().map(|(id, _)| id).collect()
+    }
+
+    /// As [`Self::set_socket`]. `moved` is as for [`Self::set_local`].
+    pub(crate) fn move_socket(
+        &mut self,
+        id: RecordId,
+        socket: Option<Affine3A>,
+        moved: &mut Vec<(RecordId, Affine3A)>,
+    ) {
         let old = match socket {
             Some(socket) => self.sockets.insert(id, socket),
             None => self.sockets.remove(&id),
         };
-        if old == socket { Vec::new() } else { self.propagate(&FxHashSet::from_iter([id])) }
+        if old != socket {
+            self.propagate_from(id, moved);
+        }
+    }
+
+    /// Catches up with a change of one entity's transform alone. Adds each entity that this moves to `moved`, with where
+    /// in the world it was, and allocates nothing else.
+    #[doc(hidden)]
+    pub fn set_local(&mut self, id: RecordId, parent_from_local: Affine3A, moved: &mut Vec<(RecordId, Affine3A)>) {
+        if let Some(node) = self.nodes.get_mut(&id)
+            && std::mem::replace(&mut node.parent_from_local, parent_from_local) != parent_from_local
+        {
+            self.propagate_from(id, moved);
+        }
+    }
+
+    /// The end of `moved` serves as the queue of those still to do.
+    fn propagate_from(&mut self, top: RecordId, moved: &mut Vec<(RecordId, Affine3A)>) {
+        let mut next = moved.len();
+        moved.extend(self.nodes.get(&top).map(|node| (top, node.world_from_local)));
+        while let Some(&(id, _)) = moved.get(next) {
+            let world_from_parent = self.world_from_parent(id);
+            if let Some(node) = self.nodes.get_mut(&id) {
+                node.world_from_local = world_from_parent * node.parent_from_local;
+            }
+            moved.extend(self.children(Some(id)).map(|child| (child, self.world_from_local(child))));
+            next += 1;
+        }
     }
 
     /// From the world to an entity's own space. `None` where a scale of zero has flattened that.

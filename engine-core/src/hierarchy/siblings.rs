@@ -24,6 +24,12 @@ fn ids<'a>(keys: impl DoubleEndedIterator<Item = &'a Key>) -> impl DoubleEndedIt
 }
 
 impl Siblings {
+    /// Of keys that all differ, in any order.
+    pub fn of(mut keys: Vec<Key>) -> Self {
+        keys.sort_unstable();
+        Self(keys.chunks(LONGEST_RUN).map(<[Key]>::to_vec).collect())
+    }
+
     /// The run and the place in it where `key` is or would go.
     fn find(&self, key: &Key) -> (usize, Result<usize, usize>) {
         let run = self.0.partition_point(|run| run[0] <= *key).saturating_sub(1);

@@ -3,8 +3,9 @@
 use glam::{Affine3A, DAffine3, DMat3, DVec3, EulerRot, Quat, Vec3};
 
 use crate::Reflect;
-use crate::document::Component;
+use crate::document::{Component, Record};
 use crate::geometry::decompose;
+use crate::reflect::Value;
 
 /// Where an entity is, relative to its parent.
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
@@ -33,6 +34,21 @@ impl Transform {
     /// At `position`, neither turned nor scaled.
     pub fn at(position: Vec3) -> Self {
         Self::default().moved_to(position)
+    }
+
+    /// Makes it a record's transform. It allocates nothing if the record is not shared, and holds each field that changes.
+    #[doc(hidden)]
+    pub fn write_to(self, record: &mut Record) {
+        if let Some(Value::Struct(fields)) = record.get_mut(Self::NAME) {
+            for (name, vector) in [("position", self.position), ("rotation", self.rotation), ("scale", self.scale)] {
+                if let Some(stored) = fields.get_mut(name) {
+                    *stored = vector.to_value();
+                }
+            }
+        }
+        if record.component() != Some(self) {
+            *record = record.updated(|stored: &mut Self| *stored = self);
+        }
     }
 
     /// Its rotation as a quaternion.
@@ -78,13 +94,13 @@ impl Transform {
     pub fn turned_to(self, orientation: Quat) -> Self {
         let (y, x, z) = orientation.as_dquat().normalize().to_euler(EulerRot::YXZ);
         let direct = glam::dvec3(x, y, z).map(f64::to_degrees).as_vec3();
-        let mut choices = vec![direct, Vec3::new(180.0 - direct.x, direct.y + 180.0, direct.z + 180.0)];
+        let mut choices = [direct, Vec3::new(180.0 - direct.x, direct.y + 180.0, direct.z + 180.0)];
         if (direct.x.abs() - 90.0).abs() < 0.03 {
             // Looking straight up or down, Y and Z turn about one axis, so Z may stay as it is.
             let x = 90_f32.copysign(direct.x);
             let z = self.rotation.z;
             let rest = orientation * Self { rotation: Vec3::new(x, 0.0, z), ..self }.orientation().inverse();
-            choices = vec![Vec3::new(x, (2.0 * rest.y.atan2(rest.w)).to_degrees(), z)];
+            choices = [Vec3::new(x, (2.0 * rest.y.atan2(rest.w)).to_degrees(), z); 2];
         }
         let unwound = choices.into_iter().map(|angles| angles + ((self.rotation - angles) / 360.0).round() * 360.0);
         let distance = |angles: &Vec3| (*angles - self.rotation).abs().element_sum();

@@ -70,8 +70,8 @@ fn inherit(
             return Err(Diagnostic::error(path, cause));
         }
         ancestors.push(parent.id);
-        let mut ancestor = Document::read_from(sources.files(), &file, &super::format())?.document;
-        warnings.extend(ancestor.use_stand_ins(&file, catalog));
+        let (ancestor, stand_ins) = Document::read_used(&file, &super::format(), catalog)?;
+        warnings.extend(stand_ins);
         let (_, inherited) = Material::own_fields(&ancestor);
         document.asset_paths.extend(ancestor.asset_paths);
         parent = parent_of(&inherited);

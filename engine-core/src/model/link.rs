@@ -6,11 +6,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
+use percent_encoding::percent_decode_str;
 
 use crate::assets::lookup::resolve_in;
 pub use crate::assets::lookup::{any_spelling, resolve};
 use crate::assets::{HandleFile, Sources};
-use crate::files::{Disk, FileReader};
+use crate::files::{Disk, FileReader, normalized};
 use crate::image::{Image, ImageUse};
 use crate::{Diagnostic, text};
 
@@ -93,6 +94,10 @@ impl<'a> Links<'a> {
 
     /// A file is looked for where the model's handle says, and then where the model itself does.
     fn locate(&self, uri: &str) -> Option<PathBuf> {
+        // A build names its files exactly.
+        if self.sources.catalog.manifest().is_some() && !uri.starts_with("data:") {
+            return Some(normalized(&self.folder.join(&*percent_decode_str(uri).decode_utf8_lossy())));
+        }
         let named = resolve_in(self.files(), self.folder, uri)?;
         match self.recorded(uri, &named) {
             Some(recorded) if self.files().is_file(&recorded) => Some(recorded),

@@ -87,9 +87,25 @@ impl Fields {
         differing.map(|(name, value, _)| (Name::new_static(name), value)).collect()
     }
 
+    /// From pairs whose names rise strictly.
+    pub(crate) fn from_sorted(pairs: Arc<[(Name, Value)]>) -> Self {
+        Self(pairs)
+    }
+
+    /// Its address, if it is one of several that share their values. Equal addresses mean equal values while it lives.
+    pub(crate) fn shared_address(&self) -> Option<usize> {
+        (Arc::strong_count(&self.0) > 1).then(|| Arc::as_ptr(&self.0).addr())
+    }
+
     /// The value stored under `name`. Defaults are not filled in.
     pub fn get(&self, name: &str) -> Option<&Value> {
         self.0.iter().find(|(key, _)| key == name).map(|(_, value)| value)
+    }
+
+    /// As [`Self::get`], to change it. The fields are copied first if they are shared.
+    pub(crate) fn get_mut(&mut self, name: &str) -> Option<&mut Value> {
+        let index = self.0.iter().position(|(key, _)| key == name)?;
+        Some(&mut Arc::make_mut(&mut self.0)[index].1)
     }
 
     /// The value under `name` as a `T`. `None` if it is absent or has another type.

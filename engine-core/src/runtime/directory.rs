@@ -1,5 +1,7 @@
 //! Which entities have each name and each component, so that a search costs what it finds.
 
+use std::cell::OnceCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::document::{Record, RecordId};
@@ -31,31 +33,73 @@ fn component_names(record: &Record) -> impl Iterator<Item = &str> {
 }
 
 #[derive(Default)]
+struct Listings {
+    names: Listing,
+    components: Listing,
+}
+
+impl Listings {
+    fn insert(&mut self, id: RecordId, record: &Record) {
+        self.names.insert(record.name(), id);
+        for component in component_names(record) {
+            self.components.insert(component, id);
+        }
+    }
+
+    fn remove(&mut self, id: RecordId, record: &Record) {
+        self.names.remove(record.name(), id);
+        for component in component_names(record) {
+            self.components.remove(component, id);
+        }
+    }
+}
+
+#[derive(Default)]
 pub struct Directory {
     listed: FxHashMap<RecordId, Record>,
-    pub names: Listing,
-    pub components: Listing,
+    /// Made by the first search.
+    listings: OnceCell<Listings>,
 }
 
 impl Directory {
+    pub fn reserve(&mut self, entities: usize) {
+        self.listed.reserve(entities);
+    }
+
+    fn listings(&self) -> &Listings {
+        self.listings.get_or_init(|| {
+            let mut listings = Listings::default();
+            for (id, record) in &self.listed {
+                listings.insert(*id, record);
+            }
+            listings
+        })
+    }
+
+    pub fn names(&self) -> &Listing {
+        &self.listings().names
+    }
+
+    pub fn components(&self) -> &Listing {
+        &self.listings().components
+    }
+
     /// As it was last listed.
     pub fn record(&self, id: RecordId) -> Option<&Record> {
         self.listed.get(&id)
     }
 
     pub fn set(&mut self, id: RecordId, record: Option<&Record>) {
-        if let Some(old) = self.listed.remove(&id) {
-            self.names.remove(old.name(), id);
-            for component in component_names(&old) {
-                self.components.remove(component, id);
-            }
+        let old = match record {
+            Some(record) => self.listed.insert(id, record.clone()),
+            None => self.listed.remove(&id),
+        };
+        let Some(listings) = self.listings.get_mut() else { return };
+        if let Some(old) = old {
+            listings.remove(id, &old);
         }
         if let Some(record) = record {
-            self.names.insert(record.name(), id);
-            for component in component_names(record) {
-                self.components.insert(component, id);
-            }
-            self.listed.insert(id, record.clone());
+            listings.insert(id, record);
         }
     }
 }

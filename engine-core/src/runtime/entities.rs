@@ -59,7 +59,7 @@ impl Game {
 
     /// The first of this name, in the outliner's order.
     pub fn find(&self, name: &str) -> Option<Entity> {
-        self.in_order(self.world.directory.names.under(name)).next()
+        self.in_order(self.world.directory.names().under(name)).next()
     }
 
     /// Those that have the component of this name, in the outliner's order.
@@ -69,7 +69,7 @@ impl Game {
 
     /// `key` is as records hold the component; see [`crate::document::Format::key_of`].
     pub(crate) fn having_key<'a>(&'a self, key: &str) -> impl Iterator<Item = Entity> + use<'a> {
-        self.in_order(self.world.directory.components.under(key))
+        self.in_order(self.world.directory.components().under(key))
     }
 
     /// Every `T`, with its entity.
@@ -139,7 +139,9 @@ impl Game {
         self.change(entity, |record| record.with(&key, None))
     }
 
-    pub(crate) fn change(&mut self, entity: Entity, change: impl FnOnce(&Record) -> Record) -> bool {
+    /// Replaces an entity's record. Returns whether it is alive.
+    #[doc(hidden)]
+    pub fn change(&mut self, entity: Entity, change: impl FnOnce(&Record) -> Record) -> bool {
         let Some(old) = self.record(entity) else { return false };
         let new = change(old);
         if *old != new {
@@ -159,17 +161,29 @@ impl Game {
         Some(self.world_from_local(entity)?.translation.into())
     }
 
+    /// As [`Self::set`], but quicker. It allocates nothing for an entity whose meshes can move as they are.
+    pub fn set_transform(&mut self, entity: Entity, transform: Transform) -> bool {
+        self.edit_transform(entity, |_| transform)
+    }
+
+    fn edit_transform(&mut self, entity: Entity, edit: impl FnOnce(Transform) -> Transform) -> bool {
+        let Some(record) = self.record(entity) else { return false };
+        let transform = edit(record.component().unwrap_or_default());
+        self.world.place(entity.id, transform);
+        self.world.show_moves(Vec::new(), &mut self.assets);
+        true
+    }
+
     /// Moves an entity to a point in the world. One that is not finite is refused.
     pub fn set_position(&mut self, entity: Entity, world: Vec3) -> bool {
         let local = self.world.hierarchy.world_from_parent(entity.id).inverse().transform_point3(world);
-        local.is_finite() && self.change(entity, |record| record.updated(|it: &mut Transform| it.position = local))
+        local.is_finite() && self.edit_transform(entity, |old| Transform { position: local, ..old })
     }
 
     /// Places an entity in the world, as nearly as a transform can: that holds no shear.
     pub fn set_world_from_local(&mut self, entity: Entity, world_from_local: Affine3A) -> bool {
         let local = self.world.hierarchy.world_from_parent(entity.id).inverse() * world_from_local;
-        local.is_finite()
-            && self.change(entity, |record| record.updated(|it: &mut Transform| *it = it.fitted_to(&local)))
+        local.is_finite() && self.edit_transform(entity, |old| old.fitted_to(&local))
     }
 
     /// Gives an entity another parent, or none. It stays where it is in the world.

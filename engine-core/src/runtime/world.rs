@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use glam::Affine3A;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::directory::Directory;
@@ -13,8 +14,8 @@ use crate::assets::{Asset, AssetId, Assets};
 use crate::document::{Document, RecordId};
 use crate::image::Image;
 use crate::level::{self, Hierarchy, ParticleEmitter, ResolvedLevel};
-use crate::particles::{self, Particles};
-use crate::scene::{AnimationSystem, Changes, EntityContext, Look, Meshes, SceneCache, SceneConsumer, Use};
+use crate::particles::Particles;
+use crate::scene::{AnimationSystem, Changes, EntityContext, Look, Meshes, Preloaded, SceneCache, SceneConsumer, Use};
 
 /// Names an entity of one loading of one level. Once that is gone, every use of it gives `None` or `false`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -50,6 +51,14 @@ pub(super) struct SceneOutput {
     pub solids: RefCell<SpatialIndex>,
     /// Since the game last took them. It may hold entities of earlier levels.
     pub changes: FxHashSet<Entity>,
+}
+
+impl SceneOutput {
+    fn reserve(&mut self, entities: usize) {
+        self.drawn.reserve(entities);
+        self.changes.reserve(entities);
+        self.solids.get_mut().reserve(entities);
+    }
 }
 
 impl SceneConsumer for SceneOutput {
@@ -94,10 +103,12 @@ pub(super) struct World {
     pub navigation: RefCell<Navigation>,
     pub emitters: BTreeMap<RecordId, Emitter>,
     pub scripted: BTreeMap<RecordId, AssetId>,
+    /// What a tick has moved and not yet shown, each with where it was.
+    pub moved: Vec<(RecordId, Affine3A)>,
 }
 
 impl World {
-    /// Nothing is derived from the records until they are given to [`Self::refresh`].
+    /// Nothing is derived from the records until [`Self::load`] is called.
     pub fn new(document: Document) -> Self {
         static NEXT_EPOCH: AtomicU32 = AtomicU32::new(0);
         Self {
@@ -114,11 +125,47 @@ impl World {
             navigation: RefCell::default(),
             emitters: BTreeMap::new(),
             scripted: BTreeMap::new(),
+            moved: Vec::new(),
         }
     }
 
     pub fn epoch(&self) -> u32 {
         self.output.epoch
+    }
+
+    /// Derives everything from the records of a new world, and waits for the assets that they need.
+    pub fn load(&mut self, assets: &mut Assets) {
+        // With its assets there beforehand, each entity is built only once.
+        let mut preloaded = Preloaded::default();
+        let mut changes = Changes::default();
+        let mut active = Vec::new();
+        self.directory.reserve(self.document.len());
+        // A large level does not fit the processor's cache, so this is one pass, in the order of memory.
+        for (id, record) in self.document.sorted() {
+            preloaded.add(record, assets);
+            self.directory.set(id, Some(record));
+            if record.has::<ParticleEmitter>() || record.has::<level::Script>() {
+                active.push(id);
+            }
+            if AnimationSystem::acts_on(record) {
+                changes.edited.push(id);
+            } else {
+                changes.touched.push(id);
+            }
+        }
+        for id in active {
+            self.refresh_emitter(id, assets);
+            self.refresh_script(id);
+        }
+        self.hierarchy = Hierarchy::new(&self.document);
+        #[cfg(feature = "navigation")]
+        for ids in [&changes.edited, &changes.touched] {
+            self.navigation.get_mut().reader.note(ids);
+        }
+        self.output.reserve(self.document.len());
+        assets.wait();
+        self.scene.update_and_wait(&self.document, &mut self.hierarchy, assets, changes, &mut self.output);
+        drop(preloaded);
     }
 
     /// Brings every cache up to date with the `changed` records, and waits for the assets that they need.
@@ -161,17 +208,5 @@ impl World {
             Some(script) => self.scripted.insert(id, script),
             None => self.scripted.remove(&id),
         };
-    }
-
-    /// Advances every animator and emitter.
-    pub fn tick(&mut self, seconds: f32, assets: &mut Assets) {
-        self.scene.tick(seconds, |_| true);
-        self.scene.update(&self.document, &mut self.hierarchy, assets, Changes::default(), &mut self.output);
-        let limit =
-            particles::limit_for_each(self.emitters.values().map(|emitter| emitter.particles.settings().max_count));
-        for (id, emitter) in &mut self.emitters {
-            emitter.particles.set_limit(limit);
-            emitter.particles.step(seconds.into(), &self.hierarchy.world_from_local(*id));
-        }
     }
 }

@@ -20,6 +20,7 @@ pub(super) struct Source {
 impl Load for Source {
     fn load(path: &Path, sources: &Sources) -> Result<Self, Diagnostic> {
         let files = sources.files();
+        let path = &sources.catalog.stored_file(path);
         let bytes = if files.is_empty_file(path) { Vec::new() } else { text::read_file_from(files, path)? };
         Ok(Self { path: path.to_owned(), text: text::decode(&bytes, path)?.into_owned() })
     }

@@ -50,7 +50,8 @@ pub struct Sources(BTreeMap<AssetId, String>);
 impl Sources {
     pub fn of(game: &Game) -> Self {
         let read = |id| {
-            let bytes = text::read_file_from(game.catalog().files(), &game.catalog().file(id)?).ok()?;
+            let catalog = game.catalog();
+            let bytes = text::read_file_from(catalog.files(), &catalog.stored_file(&catalog.file(id)?)).ok()?;
             let source = text::decode(&bytes, "".as_ref()).ok()?;
             Some(source.lines().filter_map(|line| line.split("//").next()).collect())
         };

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use engine_core::assets::{AssetId, AssetKind, Catalog};
-use engine_core::document::{Document, Format, Record, opened};
+use engine_core::assets::{AssetKind, Catalog};
+use engine_core::document::{Document, Format};
 use engine_core::level::Hierarchy;
-use engine_core::reflect::{Field, Fields, Hints, Kind, Schema, Value};
+use engine_core::reflect::{Field, Hints, Kind, Schema};
 use engine_core::runtime::ProjectSettings;
 use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
@@ -14,74 +14,9 @@ use serde_json::{Map, Value as Json, json};
 use super::json_colliders::{self, LevelColliders};
 use super::json_meshes::{self, BrushMesh, DecalMesh};
 use super::json_models::{self, ModelMaterial};
-use super::numbers::{number, numbers};
 use crate::outputs::{Cancelled, Monitor, Phase};
 
 const RECORDS: Phase = Phase { from: 0.1, to: 0.95 };
-
-fn object(known: &[Field], given: &Fields, catalog: &Catalog) -> Json {
-    let unknown = given
-        .iter()
-        .filter(|(name, _)| Field::find(known, name).is_none())
-        .map(|(name, it)| (name.to_string(), value(None, it, catalog)));
-    known
-        .iter()
-        .map(|field| (field.about.name.to_string(), value(Some(&field.schema), field.value_in(given), catalog)))
-        .chain(unknown)
-        .collect()
-}
-
-fn value(schema: Option<&Schema>, given: &Value, catalog: &Catalog) -> Json {
-    let inner = schema
-        .and_then(|it| if let Kind::List(inner) | Kind::Option(inner) = &it.kind { Some(&**inner) } else { None });
-    let known = schema.map_or(&[][..], |it| it.fields_of(given));
-    match opened(given) {
-        Value::Bool(on) => on.into(),
-        Value::Int(int) => int.into(),
-        Value::Float(float) => number(float),
-        Value::Double(double) => double.into(),
-        Value::Doubles(doubles) => doubles.iter().copied().collect(),
-        Value::Text(_) if schema.is_some_and(|it| matches!(it.kind, Kind::Flags(_))) => {
-            given.flag_names().into_iter().flatten().collect()
-        }
-        Value::Text(text) => text.as_str().into(),
-        Value::Vector(vector) => numbers(&*vector),
-        Value::Record(id) => id.some().map(|id| id.to_string()).into(),
-        Value::Asset(asset) => catalog.path_of(&asset).into(),
-        Value::Option(content) => content.map(|it| value(inner, &it, catalog)).into(),
-        Value::List(items) => items.iter().map(|it| value(inner, it, catalog)).collect(),
-        Value::Struct(fields) => object(known, &fields, catalog),
-        Value::Variant(name, fields) if fields.is_empty() => name.as_str().into(),
-        Value::Variant(name, fields) => json!({ name.as_str(): object(known, &fields, catalog) }),
-        Value::Raw(text) => unexplained(&text, catalog),
-    }
-}
-
-/// RON's own value type drops the names of variants, so what has one stays text.
-fn unexplained(text: &str, catalog: &Catalog) -> Json {
-    let has_name = text.starts_with(char::is_uppercase) && !text.starts_with("Some") && text != "None";
-    if has_name {
-        return text.into();
-    }
-    let read = ron::from_str::<ron::Value>(text).ok().and_then(|value| serde_json::to_value(value).ok());
-    let path = |read: &Json| Some(catalog.entry(read.as_str()?.parse::<AssetId>().ok()?)?.path.as_str().into());
-    read.map_or(text.into(), |read| path(&read).unwrap_or(read))
-}
-
-/// A record's components, apart from `left_out`. A prefab's overrides have been applied, so they are left out too.
-pub fn components(record: &Record, format: &Format, catalog: &Catalog, left_out: &[&str]) -> Map<String, Json> {
-    let own = record.iter().filter(|(name, _)| format.is_component(name) && !left_out.contains(&name.as_str()));
-    let mut all: Map<_, _> = own
-        .map(|(name, it)| {
-            let schema = Field::find(format.record().fields(), name).map(|field| &field.schema);
-            (format.name_in_files(name).to_owned(), value(schema, it, catalog))
-        })
-        .collect();
-    if let Some(prefab) = all.get_mut(format.name_in_files("Prefab")).and_then(Json::as_object_mut) {
-        prefab.remove("overrides");
-    }
-    all
-}
 
 /// Makes each record's JSON only as it is written. A tree of them all would take many times the memory of the level.
 struct Records<'a> {
@@ -97,10 +32,9 @@ impl Serialize for Records<'_> {
         let mut list = serializer.serialize_seq(None)?;
         for (done, &id) in ids.iter().enumerate() {
             self.monitor.advance(RECORDS.share(done, ids.len())).map_err(|Cancelled| S::Error::custom("cancelled"))?;
-            let Some(record) = self.document.record(id) else { continue };
-            let mut json = json!({ "id": id, "name": record.name(), "parent": hierarchy.parent(id) });
-            json["components"] = components(record, self.document.format(), self.catalog, &[]).into();
-            list.serialize_element(&json)?;
+            if let Some(record) = engine_core::json::record(id, self.document, &hierarchy, self.catalog) {
+                list.serialize_element(&record)?;
+            }
         }
         list.end()
     }

@@ -42,6 +42,11 @@ pub struct Instances {
 // A nested instance supplies nothing itself, as its entities come with the outer prefab. Its overrides are kept as they
 // would be if it were the level's own, so that copying or unpacking it gives the same entities.
 impl ResolvedLevel {
+    /// Its record whose id has this [`RecordId::half`].
+    fn id_with_half(&self, half: u64) -> Option<RecordId> {
+        self.by_half.get_or_init(|| self.document.ids().map(|id| (id.half(), id)).collect()).get(&half).copied()
+    }
+
     /// The records that an instance of it gets.
     fn shared_records(&self) -> impl Iterator<Item = (RecordId, &Record)> {
         let left_out = self.left_out.get_or_init(|| {
@@ -81,7 +86,7 @@ impl ResolvedLevel {
     fn nested_origins(&self, id: RecordId, instance: RecordId) -> Vec<(RecordId, RecordId)> {
         let mut origins = Vec::new();
         let (instance_half, source_half) = id.halves();
-        let Some(mut source) = self.by_half.get(&source_half).copied() else { return origins };
+        let Some(mut source) = self.id_with_half(source_half) else { return origins };
         if instance_half != instance.half() {
             return origins;
         }
@@ -233,8 +238,8 @@ impl Instances {
     pub fn origin(&self, id: RecordId) -> Option<(RecordId, RecordId)> {
         let (instance_half, source_half) = id.halves();
         let placed = self.placed.get(&instance_half)?;
-        let source = placed.filled_from.as_ref()?.by_half.get(&source_half)?;
-        Some((placed.id, *source))
+        let source = placed.filled_from.as_ref()?.id_with_half(source_half)?;
+        Some((placed.id, source))
     }
 
     /// The id that an entity of a nested instance would have if that instance were the document's own.

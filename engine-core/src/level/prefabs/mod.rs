@@ -32,8 +32,8 @@ pub struct ResolvedLevel {
     /// Which instance supplied what.
     #[doc(hidden)]
     pub instances: Instances,
-    /// Each record's id, by its [`RecordId::half`].
-    by_half: FxHashMap<u64, RecordId>,
+    /// Each record's id, by its [`RecordId::half`]. Only a level that is placed in another needs them.
+    by_half: OnceLock<FxHashMap<u64, RecordId>>,
     /// The records that its instances do not get. They are found when the first is filled.
     left_out: OnceLock<FxHashSet<RecordId>>,
 }

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{Instances, MAX_ENTITIES, ResolvedLevel};
 use crate::Diagnostic;
 use crate::assets::{AssetId, AssetKind, Catalog, HandleFile, Load, Sources};
+use crate::built::BuiltAsset;
 use crate::document::{Document, Format, Prefab};
 use crate::level::{format_in, limits};
 
@@ -63,14 +64,14 @@ impl Reader<'_> {
         let file = self.catalog.root().join(&entry.path);
         // If it cannot be read, this size stays, so that it is tried and reported only once.
         self.sizes.insert(asset, 0);
-        let mut loaded = Document::read_from(self.catalog.files(), &file, &self.format)?;
-        self.problems.extend(loaded.document.use_stand_ins(&file, self.catalog));
+        let (document, stand_ins) = Document::read_used(&file, &self.format, self.catalog)?;
+        self.problems.extend(stand_ins);
         self.sizes.remove(&asset);
         self.open.push(asset);
-        let size = self.size_of(&loaded.document, &file);
+        let size = self.size_of(&document, &file);
         self.open.pop();
         self.sizes.insert(asset, size);
-        self.read.push((asset, loaded.document));
+        self.read.push((asset, document));
         Ok(size)
     }
 }
@@ -122,20 +123,27 @@ impl ResolvedLevel {
             }
             instances.set_prefab(&mut document, asset, prefab.cloned());
         }
-        Self {
-            by_half: document.ids().map(|id| (id.half(), id)).collect(),
-            left_out: OnceLock::new(),
-            document,
-            problems: Vec::new(),
-            prefabs,
-            instances,
-        }
+        Self::new(document, prefabs, instances)
+    }
+
+    fn new(document: Document, prefabs: BTreeSet<AssetId>, instances: Instances) -> Self {
+        Self { document, problems: Vec::new(), prefabs, instances, by_half: OnceLock::new(), left_out: OnceLock::new() }
+    }
+
+    /// A level of a build, whose prefabs are filled in already.
+    fn built(document: Document, asset: &BuiltAsset, catalog: &Catalog) -> Self {
+        let used = asset.uses.iter().filter_map(|source| catalog.at(source));
+        let prefabs = used.filter(|entry| entry.kind == AssetKind::Level).map(|entry| entry.id).collect();
+        Self::new(document, prefabs, Instances::default())
     }
 }
 
 impl Load for ResolvedLevel {
     fn load(path: &Path, sources: &Sources) -> Result<Self, Diagnostic> {
         let loaded = Document::read_in(path, &format_in(&sources.catalog), &sources.catalog)?;
+        if let Some(asset) = sources.catalog.built_asset(path) {
+            return Ok(Self::built(loaded.document, asset, &sources.catalog));
+        }
         let mut level = Self::of(loaded.document, path, &sources.catalog)?;
         level.problems.extend(loaded.problems);
         Ok(level)

@@ -41,26 +41,32 @@ impl Model {
         uses_material_files: bool,
         settings: Option<ModelSettings>,
     ) -> Result<Self, Diagnostic> {
-        let handle = HandleFile::read_from(sources.files(), path);
+        let is_built = sources.catalog.manifest().is_some();
+        let path = &sources.catalog.stored_file(path);
+        let handle = if is_built { None } else { HandleFile::read_from(sources.files(), path) };
         let settings = settings.or_else(|| handle.as_ref().map(HandleFile::settings)).unwrap_or_default();
         let links = Links::new(path, handle, sources);
         let mut model =
             if fbx_obj::reads(path) { fbx_obj::read(path, &links, &settings) } else { gltf::read(path, &links) }?;
         links.finish(&mut model);
         model.find_material_slots();
+        if !is_built {
+            model.mark_material_slots();
+        }
         if uses_material_files {
             model.use_material_files(&settings.materials, path, sources);
         }
         model.complete_morph_weights();
         model.finish_lights();
-        model.model_from_file = settings.model_from_file();
+        // A built model comes with the settings that it was built with.
+        model.model_from_file = settings.model_from_file() * model.model_from_file;
         model.joints = model.joint_nodes().collect::<FxHashSet<_>>().len();
         for primitive in model.meshes.iter_mut().flat_map(|mesh| &mut mesh.primitives) {
             primitive.add_missing_tangents(&model.materials);
         }
         model.cut_clips(&settings.cuts, path);
-        model.collider = settings.collider;
-        if settings.collision_names {
+        model.collider = settings.collider.or(model.collider.take());
+        if settings.collision_names || model.has_collision_names {
             model.find_collision_meshes();
         }
         model.build_figures();

@@ -112,11 +112,18 @@ impl Model {
 
     /// Lists the slots, from the materials and meshes as the file has them.
     pub(in crate::model) fn find_material_slots(&mut self) {
-        let surfaces = self.slot_surfaces();
-        let marks = spelled(&self.marks_of(&surfaces));
         let mut names = UniqueNames::default();
-        for (surface, marks) in surfaces.iter().zip(marks) {
-            self.material_slots.push(MaterialSlot { name: names.next(&surface.name, "Material"), marks, file: None });
+        for surface in self.slot_surfaces() {
+            let name = names.next(&surface.name, "Material");
+            self.material_slots.push(MaterialSlot { name, ..MaterialSlot::default() });
+        }
+    }
+
+    /// Gives the slots their marks. A built model needs none, as it is never linked or exported again.
+    pub(in crate::model) fn mark_material_slots(&mut self) {
+        let marks = spelled(&self.marks_of(&self.slot_surfaces()));
+        for (slot, marks) in self.material_slots.iter_mut().zip(marks) {
+            slot.marks = marks;
         }
     }
 

@@ -1,5 +1,7 @@
 //! The settings that a whole project shares.
 
+mod build;
+mod play_command;
 mod ranges;
 mod walker;
 mod warnings;
@@ -7,13 +9,19 @@ mod warnings;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+pub use build::{BuildSettings, BuiltNavigation, BuiltTextures};
+pub use play_command::{Placeholder, PlayCommand};
 use serde::Deserialize;
 pub use walker::{WalkerSettings, WalkerView};
 
-use crate::assets::PROJECT_FILE;
+use crate::assets::{Catalog, PROJECT_FILE};
 use crate::files::{Disk, FileReader};
 use crate::navigation::AgentSettings;
-use crate::{Diagnostic, Reflect, ron_outline, text};
+use crate::{Diagnostic, Reflect, json, ron_outline, text};
+
+/// The rows of the form that a build's manifest holds. The others are for the tools.
+const FOR_GAMES: [&str; 7] =
+    ["player", "walker", "agents", "collision_layers", "exported_colliders", "engine", "copyright"];
 
 /// What `project.ron` holds. Each field that is not skipped is a row of the editors' Project settings.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Reflect)]
@@ -22,6 +30,9 @@ use crate::{Diagnostic, Reflect, ron_outline, text};
 pub struct ProjectSettings {
     /// The name of the entity that is played. A level without it gets the walk test's walker.
     pub player: String,
+    /// Your own game, which Play then runs in the project's folder, as in: ../build/game {level} --from {camera}
+    #[reflect(label = "Play command")]
+    pub play: String,
     /// The keys and buttons of each action.
     #[reflect(skip)]
     pub actions: BTreeMap<String, Vec<String>>,
@@ -40,6 +51,8 @@ pub struct ProjectSettings {
     pub engine: Engine,
     /// Written into glTF exports.
     pub copyright: String,
+    /// What a build holds, and in which formats.
+    pub build: BuildSettings,
 }
 
 /// Which of a level's colliders an export holds.
@@ -82,6 +95,33 @@ impl ProjectSettings {
         Self::parse(&bytes, &file)
     }
 
+    /// What a game needs of them, as a build's manifest holds it.
+    pub fn to_json(&self) -> serde_json::Value {
+        let all = json::write(&Self::schema(), &self.to_value(), &Catalog::default());
+        let mut json: serde_json::Value = FOR_GAMES.into_iter().map(|name| (name, all[name].clone())).collect();
+        json["actions"] = self.actions.iter().map(|(name, keys)| (name, keys.clone())).collect();
+        let weights = |keys: &BTreeMap<String, f32>| -> serde_json::Value {
+            keys.iter().map(|(key, weight)| (key, json::number(*weight))).collect()
+        };
+        json["axes"] = self.axes.iter().map(|(name, keys)| (name, weights(keys))).collect();
+        json
+    }
+
+    /// The reverse of [`Self::to_json`]. `file` only names the source in diagnostics.
+    pub(super) fn from_json(json: &serde_json::Value, file: &Path) -> Result<Self, Diagnostic> {
+        let damaged = |cause: String| Diagnostic::error(file, format!("its settings are damaged: {cause}"));
+        let settings = Self::deserialize(json).map_err(|error| damaged(error.to_string()))?;
+        match settings.first_misfit() {
+            Some((name, cause)) => Err(damaged(format!("`{name}` {cause}"))),
+            None => Ok(settings),
+        }
+    }
+
+    /// The name of the first setting that is out of its range, and why.
+    fn first_misfit(&self) -> Option<(String, String)> {
+        ranges::first_misfit(Self::schema().fields(), self.to_value().as_fields()?)
+    }
+
     /// As [`Self::read`], from the file's bytes.
     #[doc(hidden)]
     pub fn parse(bytes: &[u8], file: &Path) -> Result<Self, Diagnostic> {
@@ -89,8 +129,7 @@ impl ProjectSettings {
             return Ok(Self::default());
         }
         let settings: Self = text::parse_ron(bytes, file)?;
-        let values = settings.to_value().as_fields().cloned().unwrap_or_default();
-        let Some((name, cause)) = ranges::first_misfit(Self::schema().fields(), &values) else { return Ok(settings) };
+        let Some((name, cause)) = settings.first_misfit() else { return Ok(settings) };
         let line = ron_outline::line_of(&text::decode(bytes, file)?, &name);
         Err(Diagnostic { line, ..Diagnostic::error(file, format!("`{name}` {cause}")) })
     }

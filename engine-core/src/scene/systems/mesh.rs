@@ -10,7 +10,7 @@ use crate::assets::{AssetId, AssetRef, Assets};
 use crate::document::{Component, Document, RecordId};
 use crate::level::Mesh;
 use crate::model::{Figure, HiddenMeshes, MaterialVariant, Model, ModelCollision, PartMask, Shape};
-use crate::reflect::Value;
+use crate::reflect::{Fields, Value};
 use crate::scene::{EntityContext, GeometrySystem, Look, Meshes, Use};
 
 /// The fields of a `Mesh` that decide its look.
@@ -49,6 +49,8 @@ pub struct MeshSystem {
     keys: FxHashMap<RecordId, Arc<MeshKey>>,
     /// The last component that was decoded. The next is often equal, and comparing costs less than decoding.
     last: Option<(Value, Arc<MeshKey>)>,
+    /// The components of this update that several records share, as in a prefab or a build, by their addresses.
+    by_address: FxHashMap<usize, (Value, Arc<MeshKey>)>,
     /// The keys that have lost their last user in this update.
     unused: Vec<Arc<MeshKey>>,
 }
@@ -59,12 +61,20 @@ impl MeshSystem {
         self.shared.get(self.keys.get(&id)?)?.look.as_ref()
     }
 
+    pub fn mask(&self, id: RecordId) -> Option<&PartMask> {
+        self.shared.get(self.keys.get(&id)?)?.mask.as_ref()
+    }
+
     pub fn source(&self, id: RecordId) -> Option<&MeshSource> {
         self.shared.get(self.keys.get(&id)?)?.source.as_ref()
     }
 
     fn key_of(&mut self, entity: &mut EntityContext) -> Option<Arc<MeshKey>> {
         let value = entity.record?.get(Mesh::NAME)?;
+        let address = value.as_fields().and_then(Fields::shared_address);
+        if let Some((_, key)) = address.and_then(|address| self.by_address.get(&address)) {
+            return Some(key.clone());
+        }
         if let Some((known, key)) = &self.last
             && known == value
         {
@@ -72,7 +82,18 @@ impl MeshSystem {
         }
         let key = self.intern(entity.component()?, entity.document, entity.assets);
         self.last = Some((value.clone(), key.clone()));
+        if let Some(address) = address {
+            self.by_address.insert(address, (value.clone(), key.clone()));
+        }
         Some(key)
+    }
+
+    fn remove_user(&mut self, id: RecordId, key: Arc<MeshKey>) {
+        let Some(shared) = self.shared.get_mut(&key) else { return };
+        shared.users.remove(&id);
+        if shared.users.is_empty() {
+            self.unused.push(key);
+        }
     }
 
     fn intern(&mut self, mesh: Mesh, document: &Document, assets: &mut Assets) -> Arc<MeshKey> {
@@ -100,14 +121,21 @@ impl GeometrySystem for MeshSystem {
         &[Mesh::NAME]
     }
 
+    fn depends_on_place(&self) -> bool {
+        false
+    }
+
     fn build(&mut self, entity: &mut EntityContext, meshes: &mut Meshes) {
         let Some(key) = self.key_of(entity) else { return self.forget(entity.id) };
-        if self.keys.get(&entity.id) != Some(&key) {
-            self.forget(entity.id);
-            self.shared.entry(key.clone()).or_default().users.insert(entity.id);
-            self.keys.insert(entity.id, key.clone());
+        let old_key = self.keys.insert(entity.id, key.clone());
+        let is_new_user = old_key.as_ref() != Some(&key);
+        if is_new_user && let Some(old_key) = old_key {
+            self.remove_user(entity.id, old_key);
         }
-        let Some(shared) = self.shared.get(&key) else { return };
+        let Some(shared) = self.shared.get_mut(&key) else { return };
+        if is_new_user {
+            shared.users.insert(entity.id);
+        }
         let Some(at_rest) = &shared.look else { return };
         if !is_hidden(entity) {
             let drawn = match entity.pose {
@@ -122,11 +150,8 @@ impl GeometrySystem for MeshSystem {
     }
 
     fn forget(&mut self, id: RecordId) {
-        let Some(key) = self.keys.remove(&id) else { return };
-        let Some(shared) = self.shared.get_mut(&key) else { return };
-        shared.users.remove(&id);
-        if shared.users.is_empty() {
-            self.unused.push(key);
+        if let Some(key) = self.keys.remove(&id) {
+            self.remove_user(id, key);
         }
     }
 
@@ -149,6 +174,7 @@ impl GeometrySystem for MeshSystem {
     /// Frees what has no user. That waits until now, so that a model passed between entities is not loaded again.
     fn finish(&mut self) {
         self.last = None;
+        self.by_address.clear();
         for key in self.unused.drain(..) {
             if self.shared.get(&key).is_some_and(|shared| shared.users.is_empty()) {
                 self.shared.remove(&key);

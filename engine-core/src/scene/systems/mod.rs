@@ -5,6 +5,7 @@ mod brushes;
 mod decals;
 mod held_assets;
 mod mesh;
+mod preload;
 mod text;
 mod worn;
 
@@ -12,6 +13,7 @@ pub use brushes::{BrushMesh, BrushSolid, Brushes, FaceHit, texture_size};
 pub(super) use decals::DecalSystem;
 pub use mesh::MeshSource;
 pub(super) use mesh::MeshSystem;
+pub(crate) use preload::Preloaded;
 
 use super::system::GeometrySystem;
 

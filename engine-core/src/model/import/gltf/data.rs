@@ -21,6 +21,8 @@ const INT: u32 = 5124;
 const UNSIGNED_INT: u32 = 5125;
 const FLOAT: u32 = 5126;
 
+const PAST_THE_END: &str = "an accessor reaches past the end of its data";
+
 type LazyBytes = OnceLock<Result<Vec<u8>, String>>;
 
 /// A glTF file's JSON, and the binary data that it refers to.
@@ -51,6 +53,10 @@ pub struct Numbers {
 }
 
 impl Numbers {
+    pub fn indices(&self) -> Vec<u32> {
+        self.values.iter().map(|index| *index as u32).collect()
+    }
+
     /// Each element as `N` floats. Any it lacks are 1, which suits alpha.
     pub fn elements<const N: usize, T: From<[f32; N]>>(&self) -> Vec<T> {
         let element = |given: &[f64]| std::array::from_fn(|index| given.get(index).map_or(1.0, |value| *value as f32));
@@ -75,10 +81,7 @@ impl Layout {
             (UNSIGNED_BYTE, &[a]) => (a.into(), 255.0),
             (SHORT, &[a, b]) => (i16::from_le_bytes([a, b]).into(), 32767.0),
             (UNSIGNED_SHORT, &[a, b]) => (u16::from_le_bytes([a, b]).into(), 65535.0),
-            (FLOAT, &[a, b, c, d]) => {
-                let float = f32::from_le_bytes([a, b, c, d]);
-                return if float.is_finite() { float.into() } else { 0.0 };
-            }
+            (FLOAT, &[a, b, c, d]) => return finite_float([a, b, c, d]).into(),
             (_, &[a, b, c, d]) => (u32::from_le_bytes([a, b, c, d]).into(), u32::MAX.into()),
             _ => (0.0, 1.0),
         };
@@ -91,12 +94,30 @@ impl Layout {
         let element_size = size * self.width;
         let stride = stride.max(element_size);
         let length = count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(element_size));
-        let bytes = slice(bytes, offset, length).ok_or("an accessor reaches past the end of its data")?;
+        let bytes = slice(bytes, offset, length).ok_or(PAST_THE_END)?;
         let mut values = Vec::with_capacity(count * self.width);
         for element in bytes.chunks(stride) {
             values.extend(element[..element_size].chunks_exact(size).map(|component| self.number(component)));
         }
         Ok(Numbers { values, width: self.width })
+    }
+}
+
+#[inline]
+fn finite_float(bytes: [u8; 4]) -> f32 {
+    let float = f32::from_le_bytes(bytes);
+    if float.is_finite() { float } else { 0.0 }
+}
+
+/// How many numbers each of its elements has.
+fn width_of(accessor: &json::Accessor) -> Option<usize> {
+    match accessor.r#type.as_str() {
+        "SCALAR" => Some(1),
+        "VEC2" => Some(2),
+        "VEC3" => Some(3),
+        "VEC4" => Some(4),
+        "MAT4" => Some(16),
+        _ => None,
     }
 }
 
@@ -159,22 +180,45 @@ impl<'a> Data<'a> {
 
     /// The elements of an accessor that a file may leave out. Empty if it does.
     pub fn elements<const N: usize, T: From<[f32; N]>>(&self, accessor: Option<usize>) -> Result<Vec<T>, String> {
-        match accessor {
-            Some(index) => Ok(self.accessor(index)?.elements()),
-            None => Ok(Vec::new()),
+        let Some(index) = accessor else { return Ok(Vec::new()) };
+        let Some(bytes) = self.plain_bytes(index, FLOAT, N)? else { return Ok(self.accessor(index)?.elements()) };
+        let (floats, _) = bytes.as_chunks();
+        let (elements, _) = floats.as_chunks::<N>();
+        Ok(elements.iter().map(|element| element.map(finite_float).into()).collect())
+    }
+
+    /// The numbers of an accessor of indices.
+    pub fn indices(&self, index: usize) -> Result<Vec<u32>, String> {
+        if let Some(bytes) = self.plain_bytes(index, UNSIGNED_SHORT, 1)? {
+            return Ok(bytes.as_chunks().0.iter().map(|short| u16::from_le_bytes(*short).into()).collect());
         }
+        if let Some(bytes) = self.plain_bytes(index, UNSIGNED_INT, 1)? {
+            return Ok(bytes.as_chunks().0.iter().map(|int| u32::from_le_bytes(*int)).collect());
+        }
+        Ok(self.accessor(index)?.indices())
+    }
+
+    /// An accessor's bytes, if they hold just such elements side by side, as most do. That is quicker to read.
+    fn plain_bytes(&self, index: usize, component_type: u32, width: usize) -> Result<Option<&[u8]>, String> {
+        let accessor = item(&self.root.accessors, index, "accessor")?;
+        let is_plain = !accessor.normalized && accessor.sparse.is_none();
+        if !is_plain || accessor.component_type != component_type || width_of(accessor) != Some(width) {
+            return Ok(None);
+        }
+        let Some(view) = accessor.buffer_view else { return Ok(None) };
+        let bytes = self.view(view)?;
+        let element_size = Layout { component_type, normalized: false, width }.component_size()? * width;
+        if self.root.buffer_views[view].byte_stride > element_size {
+            return Ok(None);
+        }
+        self.spend(accessor.count, width * size_of::<f32>())?;
+        slice(bytes, accessor.byte_offset, accessor.count * element_size).map(Some).ok_or_else(|| PAST_THE_END.into())
     }
 
     pub fn accessor(&self, index: usize) -> Result<Numbers, String> {
         let accessor = item(&self.root.accessors, index, "accessor")?;
-        let width = match accessor.r#type.as_str() {
-            "SCALAR" => 1,
-            "VEC2" => 2,
-            "VEC3" => 3,
-            "VEC4" => 4,
-            "MAT4" => 16,
-            other => return Err(format!("accessor {index} has the unexpected type \"{other}\"")),
-        };
+        let unexpected = || format!("accessor {index} has the unexpected type \"{}\"", accessor.r#type);
+        let width = width_of(accessor).ok_or_else(unexpected)?;
         let layout = Layout { component_type: accessor.component_type, normalized: accessor.normalized, width };
         let mut numbers = match accessor.buffer_view {
             Some(view) => {

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use draco_gltf::{DracoPrimitiveContract, DracoPrimitiveExtension, JsonValue};
 use glam::{Vec3, Vec4};
+use serde::Deserialize;
 
 use super::data::{Data, Layout, Numbers};
 use super::json::{self, item};
 use crate::model::deform::Deformation;
-use crate::model::{Geometry, Topology};
+use crate::model::{BuiltModel, Geometry, Lod, Topology};
 
 /// Where a primitive's attributes come from: its accessors, or a Draco stream in their place.
 struct Source<'a> {
@@ -31,20 +32,18 @@ const TRIANGLE_STRIP: u32 = 5;
 const TRIANGLE_FAN: u32 = 6;
 
 impl Source<'_> {
-    /// The numbers of an attribute, or of [`INDICES`]. `None` if the primitive lacks it.
-    fn take(&mut self, name: &str) -> Result<Option<Numbers>, String> {
+    /// The elements of an attribute. `None` if the primitive lacks it.
+    fn take<const N: usize, T: From<[f32; N]>>(&mut self, name: &str) -> Result<Option<Vec<T>>, String> {
         if let Some(numbers) = self.unpacked.remove(name) {
-            return Ok(Some(numbers));
+            return Ok(Some(numbers.elements()));
         }
-        let index = if name == INDICES { self.primitive.indices } else { self.primitive.attributes.get(name).copied() };
-        let Some(index) = index else { return Ok(None) };
-        self.data.accessor(index).map(Some)
+        let Some(&accessor) = self.primitive.attributes.get(name) else { return Ok(None) };
+        self.data.elements(Some(accessor)).map(Some)
     }
 
     /// An attribute's element for each of `count` vertices. Empty if the primitive lacks it.
     fn attribute<const N: usize, T: From<[f32; N]>>(&mut self, name: &str, count: usize) -> Result<Vec<T>, String> {
-        let Some(numbers) = self.take(name)? else { return Ok(Vec::new()) };
-        let mut elements = numbers.elements();
+        let Some(mut elements) = self.take(name)? else { return Ok(Vec::new()) };
         if elements.len() < count {
             return Err(format!("{name} has fewer elements than POSITION"));
         }
@@ -54,19 +53,29 @@ impl Source<'_> {
 
     /// The primitive's indices as a plain list, for `count` vertices.
     fn indices(&mut self, count: usize) -> Result<(Topology, Vec<u32>), String> {
-        let order: Vec<u32> = match self.take(INDICES)? {
-            Some(indices) => indices.values.iter().map(|index| *index as u32).collect(),
-            None => (0..count as u32).collect(),
+        let order = match (self.unpacked.remove(INDICES), self.primitive.indices) {
+            (Some(numbers), _) => checked_indices(numbers.indices(), count)?,
+            (None, Some(accessor)) => checked_indices(self.data.indices(accessor)?, count)?,
+            (None, None) => (0..count as u32).collect(),
         };
-        if let Some(index) = order.iter().find(|index| **index as usize >= count) {
-            return Err(format!("an index names vertex {index} of only {count}"));
-        }
         let mode = match self.primitive.mode.unwrap_or(TRIANGLES) {
             // Draco gives a plain list even for a strip.
             TRIANGLE_STRIP if self.primitive.extensions.draco.is_some() => TRIANGLES,
             mode => mode,
         };
         as_list(mode, order)
+    }
+
+    /// The levels of detail that a build gave it, for `count` vertices.
+    fn lods(&self, count: usize) -> Result<Vec<Lod>, String> {
+        let Some(given) = self.primitive.extras.get(BuiltModel::LODS_KEY) else { return Ok(Vec::new()) };
+        let given = Vec::<json::Lod>::deserialize(given).map_err(|error| format!("its LODs are damaged: {error}"))?;
+        let mut lods = Vec::new();
+        for json::Lod { indices, error } in given {
+            let (_, indices) = as_list(TRIANGLES, checked_indices(self.data.indices(indices)?, count)?)?;
+            lods.push(Lod { indices, error });
+        }
+        Ok(lods)
     }
 
     /// The primitive's morph targets and skin weights, for `count` vertices.
@@ -123,8 +132,7 @@ pub fn read(data: &Data, primitive: &json::Primitive) -> Result<(Geometry, Defor
     if let Some(extension) = &primitive.extensions.draco {
         source.unpack_draco(extension)?;
     }
-    let Some(positions) = source.take("POSITION")? else { return Ok((Geometry::default(), Deformation::default())) };
-    let positions: Vec<Vec3> = positions.elements();
+    let Some(positions) = source.take::<3, Vec3>("POSITION")? else { return Ok(Default::default()) };
     let count = positions.len();
     let (topology, indices) = source.indices(count)?;
     let mut uvs: [_; Geometry::UV_SETS] = Default::default();
@@ -139,8 +147,16 @@ pub fn read(data: &Data, primitive: &json::Primitive) -> Result<(Geometry, Defor
         tangents: source.attribute("TANGENT", count)?,
         uvs,
         colors: source.attribute("COLOR_0", count)?,
+        lods: if topology == Topology::Triangles { source.lods(count)? } else { Vec::new() },
     };
     Ok((geometry, source.deformation(count)?))
+}
+
+fn checked_indices(indices: Vec<u32>, vertex_count: usize) -> Result<Vec<u32>, String> {
+    match indices.iter().find(|index| **index as usize >= vertex_count) {
+        Some(index) => Err(format!("an index names vertex {index} of only {vertex_count}")),
+        None => Ok(indices),
+    }
 }
 
 /// Unrolls strips, loops and fans, and drops an unfinished last line or triangle.
