@@ -3,6 +3,8 @@
 mod agent;
 mod animate;
 mod bake;
+mod build;
+mod codegen;
 mod export;
 mod font;
 mod import;
@@ -64,6 +66,10 @@ enum Command {
     Path(path::Arguments),
     /// Writes an asset in a format that other programs read
     Export(export::Arguments),
+    /// Writes a whole project as a game wants it, and rewrites only what has changed
+    Build(build::Arguments),
+    /// Writes C, C# or Rust types for the project's components, and constants for its animation graphs
+    Codegen(codegen::Arguments),
     /// Tells what has changed between two versions of a document, by entity and field
     Diff(versions::Diff),
     /// Merges two versions of a document that came from one base
@@ -115,6 +121,8 @@ pub fn main() -> ExitCode {
         Command::Bake(arguments) => bake::run(&arguments),
         Command::Path(arguments) => arguments.run(),
         Command::Export(arguments) => export::run(&arguments),
+        Command::Build(arguments) => arguments.run(),
+        Command::Codegen(arguments) => arguments.run(),
         Command::Font(command) => command.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();

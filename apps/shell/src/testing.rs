@@ -79,8 +79,12 @@ pub struct Driver<E: Editor> {
 
 impl<E: Editor> Driver<E> {
     pub fn start(sandbox: &Sandbox, path: Option<&Path>) -> Self {
-        let home =
-            Home { config: sandbox.outside("config"), data: sandbox.outside("data"), logs: sandbox.outside("logs") };
+        let home = Home {
+            config: sandbox.outside("config"),
+            data: sandbox.outside("data"),
+            logs: sandbox.outside("logs"),
+            build_caches: Some(sandbox.outside("caches")),
+        };
         let show = move |ui: &mut egui::Ui, app: &mut Option<App<E>>| match app {
             Some(app) => {
                 app.tick();

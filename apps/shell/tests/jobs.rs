@@ -395,3 +395,29 @@ fn a_layout_saved_with_titles_still_loads() {
     driver.stop();
     assert!(std::fs::read_to_string(sandbox.outside("config/plain.ron")).unwrap().contains("panel.conflicts"));
 }
+
+#[test]
+fn a_build_saves_first_remembers_its_folder_and_can_follow_every_save() {
+    let (sandbox, mut driver) = start();
+    let out = sandbox.outside("out");
+    let is_built = |text: &str| std::fs::read_to_string(out.join("a.level.json")).is_ok_and(|it| it.contains(text));
+    edit(&mut driver);
+    command(&mut driver, "Build project into");
+    enter(&mut driver, &sandbox.project().to_string_lossy());
+    step_until(&mut driver, |driver| driver.shows("this is the project itself"));
+    command(&mut driver, "Build project into");
+    enter(&mut driver, &out.to_string_lossy());
+    step_until(&mut driver, |driver| driver.shows("Built 1 asset"));
+    assert!(is_built("Edited"));
+
+    sandbox.write("broken.rhai", "fn (");
+    command(&mut driver, "Build on every save");
+    step_until(&mut driver, |driver| driver.shows("The folder still holds the last build"));
+    press(&mut driver, "Show Problems");
+    sandbox.write("broken.rhai", "fn mended() {}");
+    step_until(&mut driver, |_| out.join("broken.rhai").exists());
+    let id = fixtures::id(1).parse().unwrap();
+    driver.workspace().edit("Rename", |tx| tx.change(id, |record| record.with_name("Saved again")));
+    send(&mut driver, chord(Modifiers::COMMAND, Key::S));
+    step_until(&mut driver, |_| is_built("Saved again"));
+}

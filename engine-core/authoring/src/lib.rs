@@ -1,9 +1,11 @@
 //! What only Quintet's tools need: transactions, history, safe saving, projects and import.
 //!
 //! The layers, each of which uses only those before it: `paths`, `edit`, `versions`, `glyphs`, `kinds`, `project`,
-//! `outputs` and `document`, and then `bakes`, `font`, `prefab`, `presets`, `maps`, `import` and `export`.
+//! `outputs` and `document`, and then `bakes`, `font`, `prefab`, `presets`, `maps`, `import`, `export` and `build`.
 
 pub mod bakes;
+pub mod build;
+pub mod codegen;
 mod document;
 mod edit;
 pub mod export;
@@ -21,6 +23,7 @@ pub mod presets;
 pub mod project;
 mod ron_editing;
 pub mod search;
+pub mod simulation;
 mod versions;
 
 pub use document::{FileChange, Generated, History, OpenDocument, SaveError, SaveJob, Saved, recovery};

@@ -18,6 +18,7 @@ mod appearance;
 mod clips;
 mod compile;
 pub mod components;
+mod flat;
 mod graph;
 mod space;
 

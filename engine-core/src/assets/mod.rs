@@ -9,7 +9,7 @@ mod sources;
 mod stand_in;
 mod store;
 
-pub use catalog::{Catalog, Entry, PROJECT_FILE, find_root};
+pub use catalog::{Catalog, Entry, PROJECT_FILE, Tracer, find_root};
 pub use handle::{HandleFile, handle_path};
 #[cfg(feature = "watch")]
 pub(crate) use monitor::Monitor;
@@ -17,6 +17,6 @@ pub use sources::{Load, Sources};
 pub use stand_in::stand_in_warning;
 pub use store::{Asset, Assets, WeakAsset};
 
-pub use crate::files::walk::{Found, entries_under, files_under, is_hidden, rescan_interval};
+pub use crate::files::walk::{BUILD_STAGE, Found, entries_under, files_under, is_build_folder, is_hidden, rescan_interval};
 pub use crate::id::{AssetId, AssetRef};
 pub use crate::reflect::AssetKind;

@@ -1,11 +1,16 @@
 //! Lists a project's files. Symbolic links are followed, but each folder is entered only once.
 
 use std::collections::hash_map::Entry;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 use walkdir::{DirEntry, WalkDir};
+
+/// The folder in which a build gathers its files. It is there from before the first of them until the manifest is.
+#[doc(hidden)]
+pub const BUILD_STAGE: &str = ".quintet-build";
 
 /// A file or folder that a walk came to.
 #[doc(hidden)]
@@ -30,6 +35,21 @@ struct Walk {
 #[doc(hidden)]
 pub fn is_hidden(path: &Path) -> bool {
     path.iter().any(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+/// Whether `quintet build` writes to this folder. What lies in such a one is no part of a project.
+#[doc(hidden)]
+pub fn is_build_folder(folder: &Path) -> bool {
+    if folder.join(BUILD_STAGE).is_dir() {
+        return true;
+    }
+    let manifest = folder.join("manifest.json");
+    let mut start = Vec::new();
+    if manifest.is_file() {
+        _ = std::fs::File::open(manifest).and_then(|file| file.take(64).read_to_end(&mut start));
+    }
+    start.retain(|byte| !byte.is_ascii_whitespace());
+    start.starts_with(br#"{"kind":"build","#)
 }
 
 /// How long a watcher waits before it looks unprompted, if its last look took `cost`.
@@ -78,7 +98,7 @@ impl Iterator for Walk {
                 return Some(Found { entry, listed_at: None });
             }
             let is_folder = entry.file_type().is_dir();
-            if is_hidden(entry.file_name().as_ref()) {
+            if is_hidden(entry.file_name().as_ref()) || is_folder && is_build_folder(entry.path()) {
                 if is_folder {
                     self.entries.skip_current_dir();
                 }
@@ -93,7 +113,7 @@ impl Iterator for Walk {
     }
 }
 
-/// `folder` and all under it in name order, without hidden things.
+/// `folder` and all under it in name order, without hidden things and builds.
 #[doc(hidden)]
 pub fn entries_under(folder: &Path) -> impl Iterator<Item = Found> + use<> {
     // Siblings differ only in their names, and whole paths compare without being split.

@@ -19,6 +19,8 @@ pub fn leading<E>(program: Program) -> Vec<Action<E>> {
     let mut all = files(program);
     all.extend(history());
     all.extend(exports(program));
+    all.push(generate_code());
+    all.extend(builds());
     if program.blank.is_none() {
         let for_documents = ["new", "open", "save", "save_as", "save_all", recovery::DISCARD];
         all.retain(|action| !for_documents.contains(&action.id()));
@@ -126,6 +128,31 @@ fn exports<E>(program: Program) -> Vec<Action<E>> {
         );
     }
     all
+}
+
+fn builds<E>() -> Vec<Action<E>> {
+    let all = [
+        action("File", named("build_project", "Build project"), icons::PACKAGE, Workspace::build_project).group(),
+        action(
+            "File",
+            named("build_project_into", "Build project into…"),
+            icons::PACKAGE,
+            Workspace::build_project_into,
+        ),
+        action(
+            "File",
+            named("build_on_every_save", "Build on every save"),
+            icons::REPEAT,
+            Workspace::toggle_build_on_save,
+        )
+        .checked(|_, workspace| workspace.is_kept_built()),
+    ];
+    all.map(|action| action.when(|_, workspace| workspace.project.watched.is_some())).into()
+}
+
+fn generate_code<E>() -> Action<E> {
+    action("File", named("generate_code", "Generate code…"), icons::CODE, Workspace::choose_code_language)
+        .when(|_, workspace| workspace.project.watched.is_some())
 }
 
 /// Those that come after the editor's own in their menus.

@@ -236,6 +236,10 @@ impl<W: 'static> Jobs<W> {
         self.drop_waiting(Claim::is_background);
     }
 
+    pub fn has_waiting(&self, claim: &Claim) -> bool {
+        self.waiting.iter().any(|(wanted, _)| wanted == claim)
+    }
+
     pub fn drop_waiting(&mut self, is_dropped: impl Fn(&Claim) -> bool) {
         if let Some(turn) = &mut self.turn {
             *turn -= self.waiting[..*turn].iter().filter(|(claim, _)| is_dropped(claim)).count();

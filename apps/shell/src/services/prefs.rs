@@ -17,6 +17,7 @@ pub struct Home {
     pub config: PathBuf,
     pub data: PathBuf,
     pub logs: PathBuf,
+    pub build_caches: Option<PathBuf>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -48,7 +49,12 @@ impl Prefs {
 impl Home {
     pub fn of_user() -> Self {
         let ours = |folder: Option<PathBuf>| folder.unwrap_or_else(std::env::temp_dir).join("quintet");
-        Self { config: ours(dirs::config_dir()), data: ours(dirs::data_local_dir()), logs: logging::user_folder() }
+        Self {
+            config: ours(dirs::config_dir()),
+            data: ours(dirs::data_local_dir()),
+            logs: logging::user_folder(),
+            build_caches: authoring::build::user_caches(),
+        }
     }
 
     /// One for all the editors.

@@ -30,7 +30,11 @@ impl LevelColliders {
             return Self::default();
         }
         let colliders = Colliders::of(document, catalog.clone(), LayerNames::new(&settings.collision_layers));
-        let mut all = Self { set: ColliderSet::new(&colliders, settings.exported_colliders), ..Self::default() };
+        Self::new(&colliders, settings.exported_colliders)
+    }
+
+    pub fn new(colliders: &Colliders, wanted: ExportedColliders) -> Self {
+        let mut all = Self { set: ColliderSet::new(colliders, wanted), ..Self::default() };
         for part in all.set.entities.values().flat_map(|collider| collider.parts()) {
             all.indices.entry(part.shape.id()).or_insert_with(|| {
                 all.shapes.push(part.shape.clone());
@@ -40,12 +44,18 @@ impl LevelColliders {
         all
     }
 
-    fn item(&self, id: RecordId) -> Json {
+    /// The placements of one thing share a collider, whose fields are worked out once.
+    fn items(&self) -> impl Iterator<Item = ColliderItem> {
+        let mut known = FxHashMap::default();
+        self.set.entities.iter().map(move |(&entity, collider)| {
+            let fields = known.entry(Arc::as_ptr(collider)).or_insert_with(|| Arc::new(self.fields_of(entity)));
+            ColliderItem { entity, fields: Arc::clone(fields) }
+        })
+    }
+
+    fn fields_of(&self, id: RecordId) -> Json {
         let collider = &self.set.entities[&id];
-        let mut item = json!({ "entity": id });
-        if let (Json::Object(item), Json::Object(settings)) = (&mut item, self.set.settings_of(collider)) {
-            item.extend(settings);
-        }
+        let mut item = self.set.settings_of(collider);
         item["mass"] = self.set.weight_of(id).map(|weight| number(weight.mass)).into();
         let parts = collider.parts();
         let placed = parts.iter().map(|part| {
@@ -65,6 +75,13 @@ impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for List<F> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.0())
     }
+}
+
+#[derive(Serialize)]
+struct ColliderItem {
+    entity: RecordId,
+    #[serde(flatten)]
+    fields: Arc<Json>,
 }
 
 #[derive(Serialize)]
@@ -91,7 +108,7 @@ impl Serialize for LevelColliders {
         let mut fields = serializer.serialize_map(None)?;
         if !self.set.entities.is_empty() {
             fields.serialize_entry("collision_layers", self.set.layers.names())?;
-            fields.serialize_entry("colliders", &List(|| self.set.entities.keys().map(|id| self.item(*id))))?;
+            fields.serialize_entry("colliders", &List(|| self.items()))?;
             fields.serialize_entry("collider_shapes", &List(|| self.shapes.iter().map(shape_item)))?;
         }
         fields.end()

@@ -8,7 +8,7 @@ mod json_colliders;
 mod json_meshes;
 mod json_models;
 mod map;
-mod navigation;
+pub(crate) mod navigation;
 mod numbers;
 
 use std::collections::BTreeSet;
@@ -22,6 +22,9 @@ use engine_core::runtime::{ExportedColliders, Game, ProjectSettings};
 use engine_core::{Diagnostic, Severity};
 
 use self::earlier::EarlierGltf;
+pub(crate) use self::gltf::{BuiltGlb, Encoding, Form, Packing, Picture, png_of};
+pub(crate) use self::json::schema as json_schema;
+pub(crate) use self::json_colliders::LevelColliders;
 pub use self::numbers::number;
 use crate::kinds::{self, Exportable, Exporter};
 pub use crate::merge::unsettled;

@@ -96,7 +96,7 @@ impl<'a> Export<'a> {
     }
 }
 
-type AgentGraph<'a> = (&'a AgentSettings, Arc<NavGraph>);
+pub type AgentGraph<'a> = (&'a AgentSettings, Arc<NavGraph>);
 
 fn maker(file: &Path, level: &Path) -> Maker {
     // An export may be larger than the files that Quintet opens.
@@ -112,12 +112,16 @@ fn maker(file: &Path, level: &Path) -> Maker {
 }
 
 /// An agent's name as part of a file's name, or as an OBJ object's.
-fn plain_name(agent: &AgentSettings) -> String {
+pub fn plain_name(agent: &AgentSettings) -> String {
     let name = if agent.name.is_empty() { "agent" } else { &agent.name };
     name.replace(|character: char| !character.is_alphanumeric() && character != '-', "_")
 }
 
-fn to_detour(level: &Path, meshes: &[AgentGraph], warnings: &mut Vec<Diagnostic>) -> Result<Vec<Vec<u8>>, Diagnostic> {
+pub fn to_detour(
+    level: &Path,
+    meshes: &[AgentGraph],
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Vec<Vec<u8>>, Diagnostic> {
     let mut contents = Vec::new();
     for (agent, graph) in meshes {
         let file = graph.to_detour().map_err(|error| Diagnostic::error(level, agent.refusal(&error)))?;
@@ -136,7 +140,7 @@ fn to_detour(level: &Path, meshes: &[AgentGraph], warnings: &mut Vec<Diagnostic>
     Ok(contents)
 }
 
-fn to_json(meshes: &[AgentGraph]) -> Vec<u8> {
+pub fn to_json(meshes: &[AgentGraph]) -> Vec<u8> {
     let agents: Json = meshes.iter().map(|(agent, graph)| agent_json(agent, graph)).collect();
     format!("{JSON_SIGNATURE}\"version\":1,\"agents\":{agents}}}\n").into_bytes()
 }

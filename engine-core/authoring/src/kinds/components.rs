@@ -7,9 +7,11 @@ use engine_core::Diagnostic;
 use engine_core::declared::{self, Declarations};
 use engine_core::document::{Document, Record, RecordId};
 
-use super::{Checked, Checks, DOCUMENT, Dependence, Support};
+use super::{Builder, BuiltForm, BuiltWhen, Checked, Checks, DOCUMENT, Dependence, Support};
 
 pub const SUPPORT: Support = Support {
+    // Every level is read by them.
+    builder: Builder { form: BuiltForm::Document, when: BuiltWhen::Always },
     checks: Checks { saved: declaration_problems, depend_on: Dependence::Declarations, ..Checks::NONE },
     ..DOCUMENT
 };

@@ -7,12 +7,13 @@ use engine_core::assets::Catalog;
 use engine_core::document::Document;
 use engine_core::font::{self, Bake, FontData};
 
-use super::{Checked, Checks, DOCUMENT, Dependence, Support};
+use super::{Builder, BuiltForm, Checked, Checks, DOCUMENT, Dependence, Support};
 use crate::glyphs::slice::Ink;
 use crate::glyphs::{bake, check};
 
 pub const SUPPORT: Support = Support {
     unindexed_files: files_of_font,
+    builder: Builder::of(BuiltForm::Font),
     checks: Checks {
         saved: font_problems,
         // A page that has just been baked is no asset until the font is saved.

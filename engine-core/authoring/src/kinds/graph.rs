@@ -8,10 +8,11 @@ use engine_core::animation::{self, Graph};
 use engine_core::assets::{Catalog, Load};
 use engine_core::document::Document;
 
-use super::{Checked, Checks, DOCUMENT, Exportable, Exporter, Support};
+use super::{Builder, BuiltForm, Checked, Checks, DOCUMENT, Exportable, Exporter, Support};
 
 pub const SUPPORT: Support = Support {
     exporter: Some(Exporter { endings: &[".json"], read }),
+    builder: Builder::of(BuiltForm::Graph),
     checks: Checks { saved: logic_problems, ..Checks::NONE },
     ..DOCUMENT
 };

@@ -17,13 +17,14 @@ use engine_core::level::{
 use engine_core::model::Model;
 
 use super::colliders::ColliderRules;
-use super::{Checks, DOCUMENT, Dependence, Exportable, Exporter, LiveFindings, Support};
+use super::{Builder, BuiltForm, Checks, DOCUMENT, Dependence, Exportable, Exporter, LiveFindings, Support};
 
 pub const SUPPORT: Support = Support {
     exporter: Some(Exporter {
         endings: &[".glb", ".gltf", ".json", ".map", ".nav.json", ".navmesh", ".nav.obj"],
         read: with_prefabs,
     }),
+    builder: Builder::of(BuiltForm::Level),
     checks: Checks { live: check, depend_on: Dependence::Declarations, ..Checks::NONE },
     ..DOCUMENT
 };

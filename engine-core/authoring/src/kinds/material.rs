@@ -8,11 +8,12 @@ use engine_core::assets::{Catalog, Load, Sources};
 use engine_core::document::Document;
 use engine_core::material::{self, LoadedMaterial, Material};
 
-use super::{Checks, DOCUMENT, Exportable, Exporter, Support};
+use super::{Builder, BuiltForm, Checks, DOCUMENT, Exportable, Exporter, Support};
 use crate::merge::unsettled;
 
 pub const SUPPORT: Support = Support {
     exporter: Some(Exporter { endings: &[".json"], read: with_inherited_fields }),
+    builder: Builder::of(BuiltForm::Material),
     checks: Checks { load: |file, sources, _| LoadedMaterial::load(file, sources).map(|_| Vec::new()), ..Checks::NONE },
     ..DOCUMENT
 };

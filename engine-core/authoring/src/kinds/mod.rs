@@ -1,4 +1,4 @@
-//! What the tools do with each kind of asset: index it, import it, export it and check it.
+//! What the tools do with each kind of asset: index it, import it, export it, build it and check it.
 //!
 //! Each kind has one [`Support`], and [`of`] is the table of them.
 
@@ -58,6 +58,7 @@ pub struct Support {
     /// Gives a new handle the import settings that differ from the defaults.
     pub first_settings: fn(&mut HandleFile),
     pub exporter: Option<Exporter>,
+    pub builder: Builder,
     pub checks: Checks,
 }
 
@@ -84,6 +85,52 @@ pub struct Exporter {
     /// How the exported files may end. The first is the usual one.
     pub endings: &'static [&'static str],
     pub read: fn(&Path, Arc<Catalog>) -> Result<Exportable, Diagnostic>,
+}
+
+/// How an asset reaches a game, in `quintet build`.
+#[derive(Clone, Copy)]
+pub struct Builder {
+    pub form: BuiltForm,
+    pub when: BuiltWhen,
+}
+
+/// What is written for an asset.
+#[derive(Clone, Copy, PartialEq)]
+pub enum BuiltForm {
+    /// The file as it is.
+    Copy,
+    /// The same, and the assets whose paths are in its strings are built too.
+    Script,
+    /// Its records, as JSON and packed.
+    Document,
+    /// A document with its prefabs filled in, and its geometry, colliders, navigation and bakes.
+    Level,
+    /// A document with what it inherits.
+    Material,
+    /// A document with its compiled lists.
+    Graph,
+    /// A document with its pages.
+    Font,
+    /// A `.glb` with its import settings applied.
+    Model,
+    /// An image in the project's format.
+    Texture,
+}
+
+/// When an asset that no other uses is built.
+#[derive(Clone, Copy)]
+pub enum BuiltWhen {
+    Always,
+    /// Unless the project chooses some assets, and not this one.
+    Chosen,
+    /// Only if the project names this very file.
+    Used,
+}
+
+impl Builder {
+    const fn of(form: BuiltForm) -> Self {
+        Self { form, when: BuiltWhen::Chosen }
+    }
 }
 
 /// An asset as a document that can be written as JSON or, if it is a level, as glTF.
@@ -149,8 +196,14 @@ const PLAIN_FILE: Support = Support {
     importer: Importer::Alone(|_| Ok(())),
     first_settings: |_| (),
     exporter: None,
+    builder: Builder::of(BuiltForm::Copy),
     checks: Checks::NONE,
 };
 
 /// What a row starts from, for a kind that is edited as a document.
-const DOCUMENT: Support = Support { facts: Facts::read_document, importer: Importer::Document, ..PLAIN_FILE };
+const DOCUMENT: Support = Support {
+    facts: Facts::read_document,
+    importer: Importer::Document,
+    builder: Builder::of(BuiltForm::Document),
+    ..PLAIN_FILE
+};

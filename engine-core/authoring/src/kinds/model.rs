@@ -10,7 +10,7 @@ use engine_core::model::{Model, ModelSettings};
 use engine_core::{Diagnostic, Reflect};
 
 use super::colliders::ColliderRules;
-use super::{Checks, Exportable, Exporter, Facts, Importer, PLAIN_FILE, Source, Support};
+use super::{Builder, BuiltForm, Checks, Exportable, Exporter, Facts, Importer, PLAIN_FILE, Source, Support};
 use crate::paths::resolved;
 
 pub const SUPPORT: Support = Support {
@@ -18,6 +18,7 @@ pub const SUPPORT: Support = Support {
     importer: Importer::Model,
     first_settings,
     exporter: Some(Exporter { endings: &[".glb", ".gltf", ".json"], read: as_level }),
+    builder: Builder::of(BuiltForm::Model),
     checks: Checks { load, ..Checks::NONE },
     ..PLAIN_FILE
 };

@@ -7,7 +7,7 @@ use engine_core::assets::{Load, Sources};
 use engine_core::image::Image;
 use engine_core::{Diagnostic, text};
 
-use super::{Checks, Importer, PLAIN_FILE, Support};
+use super::{Builder, BuiltForm, BuiltWhen, Checks, Importer, PLAIN_FILE, Support};
 use crate::glyphs::bake;
 
 pub const TEXTURE: Support = Support {
@@ -16,6 +16,7 @@ pub const TEXTURE: Support = Support {
         Ok(())
     },
     importer: Importer::Alone(decode_texture),
+    builder: Builder::of(BuiltForm::Texture),
     checks: Checks {
         load: |file, _, _| Arc::<Image>::load(file, &Sources::default()).map(|_| Vec::new()),
         ..Checks::NONE
@@ -26,10 +27,16 @@ pub const TEXTURE: Support = Support {
 pub const TYPEFACE: Support = Support {
     facts: |_, source| check_typeface(source.file, source.bytes),
     importer: Importer::Alone(|file| check_typeface(file, &text::read_file(file)?)),
+    // A game draws with the fonts that are baked from it.
+    builder: Builder { form: BuiltForm::Copy, when: BuiltWhen::Used },
     ..PLAIN_FILE
 };
 
-pub const SCRIPT: Support = Support { facts: |_, source| engine_core::script::check(source.file), ..PLAIN_FILE };
+pub const SCRIPT: Support = Support {
+    facts: |_, source| engine_core::script::check(source.file),
+    builder: Builder::of(BuiltForm::Script),
+    ..PLAIN_FILE
+};
 
 fn decode_texture(file: &Path) -> Result<(), Diagnostic> {
     Image::decode(&text::read_file(file)?).map_err(|cause| Diagnostic::error(file, cause))?;

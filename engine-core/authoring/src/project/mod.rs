@@ -24,6 +24,7 @@ pub use scan::Scanner;
 pub(crate) use trash::bin;
 pub use trash::{TRASH, Trashed, copy_to_trash, empty_trash, trashed};
 pub use usage::{Usage, pages_of_bmfont};
+pub(crate) use watch::subscribe;
 pub use watch::{Remote, Watcher};
 
 pub use crate::paths::{folder_of, is_within, joined, name_of, real_path, resolved};

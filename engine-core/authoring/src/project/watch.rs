@@ -45,7 +45,7 @@ impl Watcher {
         let root = root.to_owned();
         let hints = messages.clone();
         std::thread::spawn(move || {
-            let _events = subscribe(&root, hints);
+            let _events = subscribe(&root, move || _ = hints.send(Message::Hint));
             let mut last = None;
             follow(&root, &inbox, |index| {
                 if last.as_deref() != Some(&index) {
@@ -90,7 +90,8 @@ impl Drop for Watcher {
     }
 }
 
-fn subscribe(root: &Path, hints: Sender<Message>) -> Option<notify::RecommendedWatcher> {
+/// Calls `hint` whenever the system reports a change in the project, until the result is dropped.
+pub(crate) fn subscribe(root: &Path, hint: impl Fn() + Send + 'static) -> Option<notify::RecommendedWatcher> {
     let base = root.to_owned();
     let is_hidden = move |path: &PathBuf| path.strip_prefix(&base).is_ok_and(is_hidden);
     let on_event = move |event: notify::Result<notify::Event>| {
@@ -98,7 +99,7 @@ fn subscribe(root: &Path, hints: Sender<Message>) -> Option<notify::RecommendedW
             event.kind.is_access() || (!event.paths.is_empty() && event.paths.iter().all(&is_hidden))
         });
         if !is_harmless {
-            _ = hints.send(Message::Hint);
+            hint();
         }
     };
     let mut watcher = notify::recommended_watcher(on_event).ok()?;

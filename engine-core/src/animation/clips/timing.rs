@@ -51,6 +51,14 @@ impl Timing {
         Self { knots: (first..=first + count).map(knot).collect(), step: strides as f64 / count as f64 }
     }
 
+    pub fn knots(&self) -> &[f64] {
+        &self.knots
+    }
+
+    pub fn step(&self) -> f64 {
+        self.step
+    }
+
     fn span_at(&self, phase: f64) -> Span {
         let number = (phase / self.step + NUDGE).floor();
         let count = self.knots.len() - 1;

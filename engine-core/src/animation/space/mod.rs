@@ -3,6 +3,7 @@
 mod polar;
 
 use glam::Vec2;
+use serde::Serialize;
 use spade::{DelaunayTriangulation, Point2, Triangulation};
 
 use self::polar::Polar;
@@ -24,10 +25,20 @@ pub struct Space {
 }
 
 /// A position at which one or more samples lie. They share its weight.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 struct Site {
     position: Vec2,
     samples: Vec<usize>,
+}
+
+/// A [`Space`] as plain data.
+#[derive(Serialize)]
+pub(super) struct FlatSpace<'a> {
+    polar: bool,
+    scale: Vec2,
+    sites: &'a [Site],
+    triangles: &'a [[usize; 3]],
+    edges: &'a [[usize; 2]],
 }
 
 /// The point of an edge that is nearest to some other point.
@@ -85,6 +96,11 @@ impl Space {
     pub fn edges(&self) -> impl Iterator<Item = [usize; 2]> {
         let edges = if self.polar.is_some() { &[][..] } else { &self.edges };
         edges.iter().map(|edge| edge.map(|site| self.sites[site].samples[0]))
+    }
+
+    pub(super) fn flat(&self) -> FlatSpace<'_> {
+        let Self { polar, scale, sites, triangles, edges } = self;
+        FlatSpace { polar: polar.is_some(), scale: *scale, sites, triangles, edges }
     }
 
     /// The samples that lie on an earlier one.

@@ -67,11 +67,6 @@ impl Workspace {
         root.parent().unwrap_or(root).to_owned()
     }
 
-    /// Where to propose a file that is made from the whole project.
-    pub(crate) fn folder_outside_project(&self) -> PathBuf {
-        self.first_export_folder(&[])
-    }
-
     pub(super) fn remember_export(&mut self, out: &Path) {
         let document = self.export_key();
         let mut all: Vec<LastExport> = self.services.setting(LAST);

@@ -78,5 +78,6 @@ impl Workspace {
             Err(problem) => self.report_failed_job(&problem),
         }
         self.project.checks.look_at_bakes_again();
+        self.keep_built();
     }
 }

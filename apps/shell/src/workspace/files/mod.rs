@@ -1,6 +1,7 @@
 //! What is done to the project's files.
 
 mod bakes;
+mod building;
 mod declarations;
 mod import_settings;
 mod importing;

@@ -56,6 +56,7 @@ impl Workspace {
             self.follow_components();
         }
         self.follow_document();
+        self.keep_built();
     }
 
     /// Runs `work` in the background with the project to itself. `then` sees the project as it is afterwards.

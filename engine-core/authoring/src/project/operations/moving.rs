@@ -4,6 +4,7 @@ use std::path::Path;
 
 use engine_core::Diagnostic;
 use engine_core::assets::{AssetKind, handle_path};
+use engine_core::runtime::ProjectSettings;
 
 use super::{Operation, refuse_project_file, with_companions};
 use crate::paths::{folder_of, is_within, joined, name_of};
@@ -49,11 +50,26 @@ impl Operation {
             self.results.push(to);
         }
         self.update_model_handles(index)?;
+        self.update_built_paths(index);
         for (from, to) in self.sources.clone().iter().zip(self.results.clone()) {
             self.rename_with_handle(index.file(from), index.file(&to));
         }
         self.steps.extend(symlinks::retargeting(index, &self.steps));
         Ok(())
+    }
+
+    /// Has `build.only` follow what moves. If `project.ron` cannot be changed, the next build names the stale path.
+    fn update_built_paths(&mut self, index: &Index) {
+        let Ok(old) = ProjectSettings::read(index.root()) else { return };
+        let mut new = old.clone();
+        for path in &mut new.build.only {
+            if let Some(moved) = self.destination_of(path.trim_start_matches("./")) {
+                *path = moved;
+            }
+        }
+        if let Ok(change) = Self::change_settings(index, &old, &new) {
+            self.steps.extend(change.steps);
+        }
     }
 
     /// Tells each model where its companions go, and makes sure that it keeps its files among any namesakes.

@@ -1,0 +1,44 @@
+//! A font, and its pages with the glyphs on a transparent ground.
+
+use engine_core::font::{FontData, Page};
+use engine_core::{Diagnostic, Severity};
+use image::RgbaImage;
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+
+use super::document;
+use super::json_file::JsonFile;
+use crate::build::job::Job;
+use crate::glyphs::bake;
+use crate::paths::name_of;
+
+/// It uses no other asset: the typeface and the textures that it was made from have done their part.
+pub fn build(job: &Job) -> Result<(), Diagnostic> {
+    let source = document::read(job)?;
+    let mut data = FontData::of(&source);
+    job.report(data.warnings(&job.file));
+    if bake::is_due(&source) {
+        let cause = "its settings have changed since it was baked; open and save it, or run `quintet font bake`";
+        job.report([Diagnostic::warning(&job.file, cause)]);
+    }
+    let mut pages = Vec::new();
+    for (number, page) in data.load_pages(&job.file, &job.sources).into_iter().enumerate() {
+        match page {
+            Ok(pixels) => {
+                let bytes = encoded(&pixels).map_err(|cause| Diagnostic::error(&job.file, cause))?;
+                pages.push(job.write_beside(&format!(".{number}.png"), &bytes)?);
+            }
+            Err(problem) => job.report([Diagnostic { severity: Severity::Error, ..problem }]),
+        }
+    }
+    document::write_packed(job, &source)?;
+    data.font.pages = pages.iter().map(|path| Page { file: name_of(path).to_owned(), ..Page::default() }).collect();
+    job.describe(|asset| asset.pages = pages);
+    job.write(&JsonFile::of(&data.to_document(), job).finish())
+}
+
+fn encoded(pixels: &RgbaImage) -> image::ImageResult<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let encoder = PngEncoder::new_with_quality(&mut bytes, CompressionType::Level(2), FilterType::Adaptive);
+    pixels.write_with_encoder(encoder)?;
+    Ok(bytes)
+}

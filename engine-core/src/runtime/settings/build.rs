@@ -1,0 +1,61 @@
+//! What `quintet build` makes of a project.
+
+use serde::Deserialize;
+
+use crate::Reflect;
+
+/// What a build holds, and in which formats.
+#[derive(Clone, Debug, PartialEq, Deserialize, Reflect)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct BuildSettings {
+    /// The paths of levels, other assets or folders. Only what they reach is built. With none, everything is.
+    pub only: Vec<String>,
+    /// Gives meshes simpler versions, to be drawn from afar.
+    #[reflect(label = "Mesh LODs")]
+    pub mesh_lods: bool,
+    /// Compresses vertices and indices. A loader then needs meshoptimizer's decoder.
+    pub meshopt: bool,
+    /// The format of images.
+    pub textures: BuiltTextures,
+    /// Gives each KTX2 image all its smaller sizes.
+    pub mipmaps: bool,
+    /// Merges the meshes of a level that never move, by material and cell, so that they take few draw calls.
+    pub merge_static: bool,
+    /// The side of the cubes that geometry is merged within.
+    #[reflect(range = 1.0.., unit = "m")]
+    pub merge_cell: f32,
+    /// Which levels get navigation meshes.
+    pub navigation: BuiltNavigation,
+}
+
+crate::reflect::defaults! {
+    BuildSettings { mipmaps: true, merge_cell: 32.0; only, mesh_lods, meshopt, textures, merge_static, navigation }
+}
+
+/// The format of a build's images.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Reflect)]
+pub enum BuiltTextures {
+    /// PNG. A JPEG stays as it is.
+    #[default]
+    #[reflect(label = "PNG and JPEG")]
+    Png,
+    /// KTX2 with plain pixels.
+    #[reflect(label = "KTX2")]
+    Ktx2,
+    /// KTX2 with BCn blocks, which stay compressed on the GPU.
+    #[reflect(label = "KTX2 with BCn")]
+    Bcn,
+}
+
+/// Which of a build's levels get navigation meshes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Reflect)]
+pub enum BuiltNavigation {
+    /// Those with a navigation component and, if the project lists agents, those with a place for the player.
+    #[default]
+    Auto,
+    /// Every level that has ground to stand on.
+    Always,
+    /// None.
+    Never,
+}
