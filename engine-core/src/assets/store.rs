@@ -163,6 +163,13 @@ impl Assets {
         Self { images: None, ..self }
     }
 
+    /// Decodes its images through a cache that others share.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_images(self, images: ImageCache) -> Self {
+        Self { images: Some(images), ..self }
+    }
+
     /// What ids are looked up in.
     pub fn catalog(&self) -> &Arc<Catalog> {
         &self.catalog

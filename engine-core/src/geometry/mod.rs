@@ -41,6 +41,17 @@ pub struct Geometry {
     pub uvs: [Vec<Vec2>; Geometry::UV_SETS],
     /// Vertex colours, as linear RGBA. They multiply the base colour.
     pub colors: Vec<Vec4>,
+    /// Its levels of detail, from fine to coarse. Only a model that was built with `mesh_lods` has any.
+    pub lods: Vec<Lod>,
+}
+
+/// A level of detail: fewer triangles over the same vertices, to draw from afar in place of [`Geometry::indices`].
+#[derive(Clone, Debug, Default)]
+pub struct Lod {
+    /// Three vertices for each triangle.
+    pub indices: Vec<u32>,
+    /// About how far it lies from the full surface, in the units of the positions.
+    pub error: f32,
 }
 
 /// The value at each of the indices in `sources`. An empty attribute stays empty.
@@ -73,7 +84,7 @@ impl Geometry {
         self.used_positions().collect()
     }
 
-    /// A copy with `transform` applied to its vertices. Mirrored triangles still face outward.
+    /// A copy with `transform` applied to its vertices. Mirrored triangles still face outward. It has no LODs.
     #[must_use]
     pub fn transformed(&self, transform: &Affine3A) -> Self {
         let normal_matrix = transform.matrix3.inverse().transpose();
@@ -94,6 +105,7 @@ impl Geometry {
                 corners.swap(1, 2);
             }
         }
+        moved.lods.clear();
         moved
     }
 
@@ -109,6 +121,7 @@ impl Geometry {
             tangents: picked(&self.tangents, sources),
             uvs: self.uvs.each_ref().map(|set| picked(set, sources)),
             colors: picked(&self.colors, sources),
+            lods: Vec::new(),
         }
     }
 
@@ -116,6 +129,7 @@ impl Geometry {
     pub fn append(&mut self, other: &Self) {
         let first = self.positions.len() as u32;
         self.topology = other.topology;
+        self.lods.clear();
         self.indices.extend(other.indices.iter().map(|index| first + index));
         self.positions.extend(&other.positions);
         self.normals.extend(&other.normals);

@@ -95,6 +95,7 @@ pub struct Header {
     pub size: (u32, u32),
     pub orientation: Orientation,
     pub is_panorama: bool,
+    pub is_float: bool,
     /// It says that its bytes are linear light, which few formats can.
     pub has_linear_bytes: bool,
     /// A JPEG file that any other program will read as we do.
@@ -108,6 +109,7 @@ impl Header {
             size,
             orientation: Orientation::NoTransforms,
             is_panorama,
+            is_float,
             has_linear_bytes: false,
             is_plain_jpeg: false,
         }
@@ -132,8 +134,8 @@ impl Header {
         }
         let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
         let is_plain_jpeg = jpeg.is_some_and(|jpeg| !jpeg.is_cmyk) && orientation == Orientation::NoTransforms;
-        let is_panorama = format_of(bytes) == Some(ImageFormat::Hdr);
-        Ok(Self { size: (width, height), orientation, is_panorama, has_linear_bytes: false, is_plain_jpeg })
+        let is_hdr = format_of(bytes) == Some(ImageFormat::Hdr);
+        Ok(Self { orientation, is_panorama: is_hdr, is_plain_jpeg, ..Self::of_size((width, height), is_hdr) })
     }
 
     /// The width and height after `orientation` is applied.

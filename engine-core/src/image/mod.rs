@@ -6,6 +6,7 @@ mod decode;
 mod gpu;
 mod limits;
 mod open_exr;
+mod origin;
 mod resize;
 #[doc(hidden)]
 pub mod srgb;
@@ -17,6 +18,8 @@ use image::metadata::Orientation;
 
 pub use self::cache::ImageCache;
 use self::decode::Header;
+#[doc(hidden)]
+pub use self::origin::ImageOrigin;
 use crate::Reflect;
 
 /// A texture's import settings, kept in its handle.
@@ -27,6 +30,9 @@ pub struct TextureSettings {
     /// Shrinks the image on loading, until its longer side is no more than this. The file stays as it is.
     #[reflect(range = 1.., unit = "px")]
     pub size_limit: Option<u32>,
+    /// A build that compresses textures as BCn leaves this one's pixels exact. For icons, lookup tables and the like.
+    #[reflect(label = "Never compress")]
+    pub uncompressed: bool,
 }
 
 /// Which way the green of a normal map points.
@@ -77,6 +83,9 @@ pub struct Image {
     pub pixels: Pixels,
     /// The JPEG file that holds just these pixels, so that an export need not encode them again.
     pub jpeg: Option<Arc<[u8]>>,
+    /// Set if it came through an [`ImageCache`].
+    #[doc(hidden)]
+    pub origin: Option<ImageOrigin>,
 }
 
 /// RGBA, top row first. Whether bytes are sRGB or linear depends on what the image is used for.
@@ -106,7 +115,7 @@ impl From<image::RgbaImage> for Image {
 impl Image {
     /// An image of these pixels, of which there must be `width` times `height`.
     pub fn new(width: u32, height: u32, pixels: Pixels) -> Self {
-        Self { width, height, size_in_file: UVec2::new(width, height), pixels, jpeg: None }
+        Self { width, height, size_in_file: UVec2::new(width, height), pixels, jpeg: None, origin: None }
     }
 
     /// Decodes PNG, JPEG, TGA, BMP, WebP, HDR, EXR, KTX2 or DDS, going by the content and not by a file's name.
@@ -124,6 +133,12 @@ impl Image {
     /// Whether a file holds a sky, by its header: an HDR file, a cube map, or floats twice as wide as they are high.
     pub fn is_panorama(bytes: &[u8]) -> Result<bool, String> {
         Header::read(bytes).map(|header| header.is_panorama)
+    }
+
+    /// Whether a file's pixels are floats, by its header.
+    #[doc(hidden)]
+    pub fn holds_floats(bytes: &[u8]) -> bool {
+        Header::read(bytes).is_ok_and(|header| header.is_float)
     }
 
     /// Whether a file asks, by its EXIF orientation, to be turned or mirrored.

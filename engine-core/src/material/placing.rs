@@ -140,7 +140,7 @@ impl MapPlacing {
     }
 
     /// Its wrapping and filtering, as a renderer takes them.
-    pub(super) fn sampler(&self) -> Sampler {
+    pub fn sampler(&self) -> Sampler {
         self.filter.sampler([self.wrap_u, self.wrap_v])
     }
 }

@@ -1,5 +1,6 @@
 //! Models: what a glTF, OBJ or FBX file holds, decoded and posed at rest.
 
+mod built;
 mod camera;
 mod choices;
 mod clip;
@@ -12,12 +13,16 @@ mod light;
 pub mod link;
 mod material_links;
 mod pose;
+mod repose;
 mod shapes;
+mod skeleton;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
+#[doc(hidden)]
+pub use built::BuiltModel;
 pub use camera::{Camera, Projection};
 pub use choices::{HiddenMeshes, MaterialVariant, PartMask};
 #[doc(hidden)]
@@ -35,10 +40,11 @@ pub use light::{Light, LightKind};
 pub use material_links::{MaterialLink, MaterialSlot};
 pub use pose::Pose;
 pub use shapes::Shape;
+pub use skeleton::SkeletonJoint;
 
 use self::deform::{Primitive, Skin};
 use crate::assets::{AssetRef, Load, Sources};
-pub use crate::geometry::{Geometry, Topology};
+pub use crate::geometry::{Geometry, Lod, Topology};
 pub use crate::material::Extras;
 use crate::material::Surface;
 use crate::text::UniqueNames;
@@ -115,6 +121,8 @@ pub struct Model {
     /// The meshes that are named for collision, if the import settings honour such names.
     #[doc(hidden)]
     pub collision_meshes: Vec<CollisionMesh>,
+    /// A built model says so itself, as it has no import settings.
+    has_collision_names: bool,
     skins: Vec<Skin>,
     /// For each of `materials`, a hash of the textures that it names, or 0. It needs no image to be decoded.
     texture_marks: Vec<u64>,
@@ -176,7 +184,8 @@ pub struct Mesh {
     /// The name of each morph target. Empty if they have no names.
     pub morph_names: Vec<String>,
     /// The default weight of each morph target.
-    weights: Vec<f32>,
+    #[doc(hidden)]
+    pub weights: Vec<f32>,
 }
 
 /// A mesh as one node shows it.

@@ -165,6 +165,12 @@ impl Model {
         self.skins.iter().flat_map(|skin| &skin.0).map(|(node, _)| *node)
     }
 
+    /// Each skin's joints, as [`Self::skin_of`] gives them.
+    #[doc(hidden)]
+    pub fn skins(&self) -> impl Iterator<Item = &[(usize, Mat4)]> {
+        self.skins.iter().map(|skin| &skin.0[..])
+    }
+
     /// The joints that move a node's mesh: each one's node, and its inverse bind matrix.
     #[doc(hidden)]
     pub fn skin_of(&self, node: &Node) -> &[(usize, Mat4)] {

@@ -108,6 +108,16 @@ impl Channel {
         from.slerp(to, span.share).normalize()
     }
 
+    /// Whether it is straight or stepped, with rising times from 0 to `duration` and rotations of unit length.
+    pub(super) fn is_valid_within(&self, duration: f32) -> bool {
+        let is_unit = |rotation: &[f32; 4]| Quat::from_array(*rotation).is_normalized();
+        self.interpolation != Interpolation::Cubic
+            && self.values.len() == self.times.len() * self.width
+            && self.times.is_sorted_by(|a, b| a < b)
+            && self.times.iter().all(|time| (0.0..=duration).contains(time))
+            && (self.property != Property::Rotation || self.values.as_chunks().0.iter().all(is_unit))
+    }
+
     /// A channel with a key at each of `times`, which count from `start` in this one.
     pub(super) fn resampled(&self, start: f32, times: Vec<f32>, interpolation: Interpolation) -> Self {
         let mut values = Vec::new();

@@ -103,12 +103,25 @@ impl Clip {
         self.channels.iter().map(|channel| self.trimmed(channel))
     }
 
+    /// As [`Self::trimmed_channels`], but a channel that is fit for glTF as it is keeps its very keys.
+    #[doc(hidden)]
+    pub fn exact_channels(&self) -> impl Iterator<Item = Channel> {
+        let ends_with_a_key = self.channels.iter().any(|channel| channel.times.last() == Some(&self.duration));
+        let is_whole = self.start == 0.0 && ends_with_a_key;
+        self.channels.iter().map(move |channel| {
+            if is_whole && channel.is_valid_within(self.duration) { channel.clone() } else { self.trimmed(channel) }
+        })
+    }
+
     fn trimmed(&self, channel: &Channel) -> Channel {
         if channel.interpolation != Interpolation::Cubic {
             let own_times = channel.times.iter().map(|time| (time - self.start).clamp(0.0, self.duration));
             // A key at the very end keeps the clip's length, if it closes with a hold.
             let times = sorted_and_distinct(own_times.chain([self.duration]).collect());
-            return channel.resampled(self.start, times, channel.interpolation);
+            // Taking the start from a key's time and adding it again can land just before that key.
+            let is_cut_step = channel.interpolation == Interpolation::Step && self.start > 0.0;
+            let margin = if is_cut_step { (self.start + self.duration) * 4.0 * f32::EPSILON } else { 0.0 };
+            return channel.resampled(self.start + margin, times, channel.interpolation);
         }
         let is_whole = self.start == 0.0 && channel.times.iter().all(|time| (0.0..=self.duration).contains(time));
         if is_whole && channel.times.len() > 1 && channel.times.is_sorted_by(|a, b| a < b) {

@@ -109,7 +109,7 @@ impl Exporter {
         None
     }
 
-    fn skin(&mut self, joints: &[(usize, Mat4)], placed: &Placed) -> usize {
+    pub(super) fn skin(&mut self, joints: &[(usize, Mat4)], placed: &Placed) -> usize {
         let mut seen = FxHashSet::default();
         let mut nodes = Vec::new();
         let binds = *self.binds.entry(joints.as_ptr().addr()).or_insert_with(|| {

@@ -29,6 +29,15 @@ pub struct Morphing {
     pub targets: usize,
 }
 
+/// The lists of one animation.
+#[derive(Default)]
+pub struct Keyed {
+    pub channels: Vec<Value>,
+    pub samplers: Vec<Value>,
+    /// The time of its last key.
+    pub end: f32,
+}
+
 /// One set of nodes for a model's clips to move: a character, or the entities of one unpacked model.
 struct Cast {
     /// The first, which its clips are named after.
@@ -106,22 +115,28 @@ impl Exporter {
     }
 
     fn animation(&mut self, name: &str, clip: &Clip, placed: &Placed) {
-        let mut samplers = Vec::new();
-        let mut channels = Vec::new();
-        let mut seen = FxHashSet::default();
-        let all: Vec<_> = clip.trimmed_channels().collect();
-        // Of two channels for one property, the last counts.
-        for channel in all.into_iter().rev() {
-            let Some(node) = placed.get(&channel.node).and_then(|placed| target_of(&channel, placed)) else { continue };
-            let path = ["translation", "rotation", "scale", "weights"][channel.property as usize];
-            if seen.insert((node, path)) {
-                channels.push(json!({ "sampler": samplers.len(), "target": { "node": node, "path": path } }));
-                samplers.push(self.sampler(channel));
-            }
-        }
+        let Keyed { channels, samplers, .. } = self.keyed(clip.trimmed_channels().collect(), placed);
         if !channels.is_empty() {
             self.out.add("animations", json!({ "name": name, "channels": channels, "samplers": samplers }));
         }
+    }
+
+    /// Writes the keys of those channels that move something in the file.
+    pub(super) fn keyed(&mut self, channels: Vec<Channel>, placed: &Placed) -> Keyed {
+        let mut keyed = Keyed::default();
+        let mut seen = FxHashSet::default();
+        // Of two channels for one property, the last counts.
+        for channel in channels.into_iter().rev() {
+            let Some(node) = placed.get(&channel.node).and_then(|placed| target_of(&channel, placed)) else { continue };
+            let path = ["translation", "rotation", "scale", "weights"][channel.property as usize];
+            if seen.insert((node, path)) {
+                let target = json!({ "node": node, "path": path });
+                keyed.end = channel.times.iter().copied().fold(keyed.end, f32::max);
+                keyed.channels.push(json!({ "sampler": keyed.samplers.len(), "target": target }));
+                keyed.samplers.push(self.sampler(channel));
+            }
+        }
+        keyed
     }
 
     fn sampler(&mut self, Channel { property, interpolation, width, times, mut values, .. }: Channel) -> Value {

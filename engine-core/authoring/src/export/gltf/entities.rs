@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use engine_core::assets::{AssetId, AssetKind};
 use engine_core::document::{Component, Record};
+use engine_core::json::components;
 use engine_core::level::{Animator, Attachment, Brush, CustomProperties, Mesh, ModelNode, Patch, Transform};
 use engine_core::model::{Extras, Model};
 use engine_core::runtime::{Entity, Game, Look};
@@ -14,7 +15,6 @@ use serde_json::json;
 use super::Exporter;
 use super::clips::{Morphing, PlacedNode};
 use super::nodes::{node, node_at};
-use crate::export::json::components;
 
 /// The components that glTF has a form of its own for.
 const CONVERTED: [&str; 7] = ["Transform", "Mesh", "Light", "Camera", ModelNode::NAME, Brush::NAME, Patch::NAME];

@@ -36,6 +36,9 @@ fn snapped_to_one(factor: f32) -> f32 {
 }
 
 impl Brightness {
+    /// Lights and emission keep their values.
+    pub const UNCHANGED: Self = Self { engine: Engine::Other, exposure: 1.0, glow: 1.0 };
+
     pub fn new(engine: Engine, environment: &Environment) -> Self {
         let exposure = environment.exposure_factor();
         Self { engine, exposure, glow: snapped_to_one(environment.glow.max(0.0) * exposure) }

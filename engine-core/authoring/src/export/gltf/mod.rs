@@ -1,6 +1,7 @@
 //! A level as glTF: a node for each entity.
 
 mod brushes;
+mod built;
 mod characters;
 mod clips;
 mod colliders;
@@ -8,6 +9,7 @@ mod entities;
 mod lights;
 mod materials;
 mod meshes;
+mod meshopt;
 mod nodes;
 mod pictures;
 mod text;
@@ -27,8 +29,10 @@ use glam::Affine3A;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
+pub use self::built::{BuiltGlb, Form};
 use self::lights::Brightness;
 use self::meshes::GeometryKey;
+pub use self::pictures::{Encoding, Packing, Picture, png_of};
 use self::writer::Writer;
 use crate::export::colliders::ColliderSet;
 use crate::outputs::{Monitor, Phase};
@@ -54,6 +58,8 @@ struct Exporter {
     variants: FxHashMap<usize, Arc<meshes::Mappings>>,
     materials: FxHashMap<usize, (Arc<Surface>, (usize, usize))>,
     pictures: pictures::Pictures,
+    /// The images will be KTX2 files, which only an extension may name.
+    has_ktx2_images: bool,
     binds: FxHashMap<usize, usize>,
     keys: FxHashMap<(u128, usize), usize>,
     models: BTreeMap<AssetId, Option<Arc<Model>>>,
@@ -123,10 +129,8 @@ pub fn export(
         scene["extras"] = extras.into();
     }
     writer.add("scenes", scene);
-    if !writer.bytes.is_empty() {
-        let uri = buffer.map(|file| crate::gltf_links::uri_of(&file.file_name().unwrap_or_default().to_string_lossy()));
-        writer.add("buffers", json!({ "byteLength": writer.bytes.len(), "uri": uri }));
-    }
+    let uri = buffer.map(|file| crate::gltf_links::uri_of(&file.file_name().unwrap_or_default().to_string_lossy()));
+    writer.add_buffers(uri);
     let mut files = match buffer {
         None => vec![(out.to_owned(), writer.into_glb().map_err(refusal)?)],
         Some(buffer) => {

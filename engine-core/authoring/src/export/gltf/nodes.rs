@@ -66,7 +66,7 @@ impl Exporter {
         holder
     }
 
-    fn set_extension(&mut self, node: usize, name: &'static str, value: Value) {
+    pub(super) fn set_extension(&mut self, node: usize, name: &'static str, value: Value) {
         self.out.extensions.insert(name);
         self.out.node(node)["extensions"][name] = value;
     }

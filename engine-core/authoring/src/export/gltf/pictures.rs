@@ -29,7 +29,8 @@ pub struct Pictures {
 impl Pictures {
     /// Returns its index, after adding it if it is new.
     pub fn share(&mut self, picture: Picture) -> usize {
-        *self.indices.entry(picture.key()).or_insert_with(|| {
+        let address = |image: &Arc<Image>| Arc::as_ptr(image).addr() as u64;
+        *self.indices.entry(picture.key(address)).or_insert_with(|| {
             self.all.push(picture);
             self.all.len() - 1
         })
@@ -128,21 +129,31 @@ fn from_field(image: &Image, range: f32) -> RgbaImage {
 }
 
 impl Picture {
-    /// The same for two that have the same pixels. An image is known by its address.
-    fn key(&self) -> String {
+    /// The image that it is, if no pixel of that changes.
+    pub fn unchanged_image(&self) -> Option<&Arc<Image>> {
         match self {
             Self::Whole(image, Encoding::Color { .. } | Encoding::Data) if matches!(image.pixels, Pixels::Bytes(_)) => {
-                format!("{:p}", Arc::as_ptr(image))
+                Some(image)
             }
-            Self::Whole(image, encoding) => format!("{:p} {encoding:?}", Arc::as_ptr(image)),
+            _ => None,
+        }
+    }
+
+    /// The same for two that have the same pixels. `identify` tells one image from another.
+    pub fn key(&self, identify: impl Fn(&Arc<Image>) -> u64) -> String {
+        if let Some(image) = self.unchanged_image() {
+            return identify(image).to_string();
+        }
+        match self {
+            Self::Whole(image, encoding) => format!("{} {encoding:?}", identify(image)),
             Self::Packed { alignment, has_maps, packing } => {
-                let layer = |map: &Map| (Arc::as_ptr(&map.image), map.channel, map.transform, map.sampler);
+                let layer = |map: &Map| (identify(&map.image), map.channel, map.transform, map.sampler);
                 format!("{:?} {has_maps:?} {packing:?}", alignment.layers.iter().map(layer).collect::<Vec<_>>())
             }
         }
     }
 
-    fn pixels(&self) -> RgbaImage {
+    pub fn pixels(&self) -> RgbaImage {
         match self {
             Self::Whole(image, Encoding::Field { range }) => from_field(image, *range),
             Self::Whole(image, _) if matches!(image.pixels, Pixels::Bytes(_)) => image.to_srgb(),
@@ -158,21 +169,19 @@ impl Picture {
 
     /// Its file, and that file's media type.
     fn encode(&self) -> image::ImageResult<(Vec<u8>, &'static str)> {
-        if let Self::Whole(image, Encoding::Color { .. } | Encoding::Data) = self
-            && let Some(jpeg) = &image.jpeg
-        {
+        if let Some(jpeg) = self.unchanged_image().and_then(|image| image.jpeg.as_ref()) {
             return Ok((jpeg.to_vec(), "image/jpeg"));
         }
-        let pixels = self.pixels();
-        let is_opaque = pixels.pixels().all(|pixel| pixel[3] == 255);
-        let picture =
-            if is_opaque { DynamicImage::from(pixels).into_rgb8().into() } else { DynamicImage::from(pixels) };
-        let mut bytes = Vec::new();
-        picture.write_with_encoder(PngEncoder::new_with_quality(
-            &mut bytes,
-            CompressionType::Level(2),
-            FilterType::Adaptive,
-        ))?;
-        Ok((bytes, "image/png"))
+        Ok((png_of(self.pixels())?, "image/png"))
     }
+}
+
+/// It has alpha only if some pixel needs that.
+pub fn png_of(pixels: RgbaImage) -> image::ImageResult<Vec<u8>> {
+    let is_opaque = pixels.pixels().all(|pixel| pixel[3] == 255);
+    let picture = if is_opaque { DynamicImage::from(pixels).into_rgb8().into() } else { DynamicImage::from(pixels) };
+    let mut bytes = Vec::new();
+    let encoder = PngEncoder::new_with_quality(&mut bytes, CompressionType::Level(2), FilterType::Adaptive);
+    picture.write_with_encoder(encoder)?;
+    Ok(bytes)
 }

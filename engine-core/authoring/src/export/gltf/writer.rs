@@ -2,14 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use engine_core::model::Topology;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
+use super::meshopt::{self, Contents};
 use super::text::{JsonText, text_of};
 use crate::export::earlier::GENERATOR;
 
 pub const VERTICES: Option<u32> = Some(34962);
-pub const INDICES: Option<u32> = Some(34963);
+const INDICES: Option<u32> = Some(34963);
 
 // The types of an accessor's components.
 const UNSIGNED_SHORT: u32 = 5123;
@@ -28,6 +30,35 @@ const EXTENSION_LISTS: [(&str, &[&str]); 4] = [
 const GLB_HEAD: usize = 20;
 const CHUNK_HEAD: usize = 8;
 
+type AccessorKey = (u128, usize, u32, Option<u32>);
+
+/// The numbers of an accessor.
+struct Numbers<'a> {
+    contents: Contents<'a>,
+    bytes: &'a [u8],
+    component_type: u32,
+    /// How many make one element.
+    width: usize,
+    target: Option<u32>,
+}
+
+impl Numbers<'_> {
+    fn stride(&self) -> usize {
+        self.width * if self.component_type == UNSIGNED_SHORT { 2 } else { 4 }
+    }
+
+    fn count(&self) -> usize {
+        self.bytes.len() / self.stride()
+    }
+
+    /// glTF wants the limits of positions and of key times, which are the floats of odd width.
+    fn limit(&self, pick: fn(f32, f32) -> f32) -> Option<Vec<Option<f32>>> {
+        let Contents::Floats(floats) = self.contents else { return None };
+        let of_component = |at: usize| floats.iter().copied().skip(at).step_by(self.width).reduce(pick);
+        (self.width % 2 == 1).then(|| (0..self.width).map(of_component).collect())
+    }
+}
+
 /// Items are kept as text. As trees they would take many times the memory of the level.
 #[derive(Default)]
 pub struct Writer {
@@ -39,8 +70,14 @@ pub struct Writer {
     /// The nodes that can still be changed, by index.
     open_nodes: BTreeMap<usize, Value>,
     pub bytes: Vec<u8>,
+    /// For a build: each accessor by the hash of its data, its width, its component type and its target.
+    accessors: Option<FxHashMap<AccessorKey, usize>>,
+    /// Set if views are compressed: the length of the buffer that they are decoded into.
+    decoded_length: Option<usize>,
     pub extensions: BTreeSet<&'static str>,
+    required_extensions: BTreeSet<&'static str>,
     pub copyright: String,
+    pub asset_extras: Value,
 }
 
 /// The length of a GLB that holds this much JSON and binary data, if its header can state it.
@@ -69,6 +106,17 @@ pub fn pruned(mut value: Value) -> Value {
 impl Writer {
     pub fn new(is_binary: bool) -> Self {
         Self { is_binary, ..Self::default() }
+    }
+
+    /// For a `.glb` that holds equal numbers only once.
+    pub fn for_build(is_compressed: bool) -> Self {
+        Self { accessors: Some(FxHashMap::default()), decoded_length: is_compressed.then_some(0), ..Self::new(true) }
+    }
+
+    /// Notes an extension without which the file cannot be read.
+    pub fn require(&mut self, extension: &'static str) {
+        self.extensions.insert(extension);
+        self.required_extensions.insert(extension);
     }
 
     /// Returns its index.
@@ -160,9 +208,14 @@ impl Writer {
         let mut json = JsonText::after(vec![0; room], !self.is_binary);
         json.open(b'{');
         let copyright = Some(&self.copyright).filter(|copyright| !copyright.is_empty());
-        json.field("asset", &pruned(json!({ "version": "2.0", "generator": GENERATOR, "copyright": copyright })));
+        let asset =
+            json!({ "version": "2.0", "generator": GENERATOR, "copyright": copyright, "extras": self.asset_extras });
+        json.field("asset", &pruned(asset));
         if !self.extensions.is_empty() {
             json.field("extensionsUsed", &json!(self.extensions));
+        }
+        if !self.required_extensions.is_empty() {
+            json.field("extensionsRequired", &json!(self.required_extensions));
         }
         let is_in_use = |(_, lists): &(&str, &[&str])| lists.iter().any(|list| self.lists.contains_key(list));
         let with_lists: Vec<_> = EXTENSION_LISTS.into_iter().filter(is_in_use).collect();
@@ -194,40 +247,114 @@ impl Writer {
         }
     }
 
-    pub fn view(&mut self, bytes: &[u8], target: Option<u32>) -> usize {
-        let view = json!({ "buffer": 0, "byteOffset": self.bytes.len(), "byteLength": bytes.len(), "target": target });
+    /// Call it once, after the last view. A `.glb` has no `uri`.
+    pub fn add_buffers(&mut self, uri: Option<String>) {
+        if !self.bytes.is_empty() {
+            self.add("buffers", json!({ "byteLength": self.bytes.len(), "uri": uri }));
+        }
+        if let Some(length) = self.decoded_length.filter(|length| *length > 0) {
+            let extensions = json!({ meshopt::EXTENSION: { "fallback": true } });
+            self.add("buffers", json!({ "byteLength": length, "extensions": extensions }));
+            self.require(meshopt::EXTENSION);
+        }
+    }
+
+    /// Returns where in the buffer they start.
+    fn append(&mut self, bytes: &[u8]) -> usize {
+        let offset = self.bytes.len();
         self.bytes.extend(bytes);
         self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
+        offset
+    }
+
+    pub fn view(&mut self, bytes: &[u8], target: Option<u32>) -> usize {
+        let offset = self.append(bytes);
+        let view = json!({ "buffer": 0, "byteOffset": offset, "byteLength": bytes.len(), "target": target });
         self.add("bufferViews", view)
     }
 
-    pub fn whole_numbers<T: bytemuck::Pod>(&mut self, numbers: &[T], width: usize, target: Option<u32>) -> usize {
-        let view = self.view(bytemuck::cast_slice(numbers), target);
-        let kind = if size_of::<T>() == 2 { UNSIGNED_SHORT } else { UNSIGNED_INT };
-        let count = numbers.len() / width;
-        self.add(
-            "accessors",
-            json!({ "bufferView": view, "componentType": kind, "type": type_of(width), "count": count }),
-        )
+    /// `None` if views are not compressed, or this one would gain nothing.
+    fn compressed_view(&mut self, numbers: &Numbers) -> Option<usize> {
+        let decoded_offset = self.decoded_length?;
+        let stream = meshopt::compress(numbers.contents, numbers.bytes, numbers.stride())?;
+        self.decoded_length = Some(decoded_offset + numbers.bytes.len().next_multiple_of(4));
+        let compressed = json!({
+            "buffer": 0,
+            "byteOffset": self.append(&stream.bytes),
+            "byteLength": stream.bytes.len(),
+            "byteStride": numbers.stride(),
+            "count": numbers.count(),
+            "mode": stream.mode,
+            "filter": stream.filter,
+        });
+        let view = json!({
+            "buffer": 1,
+            "byteOffset": decoded_offset,
+            "byteLength": numbers.bytes.len(),
+            "target": numbers.target,
+            "extensions": { meshopt::EXTENSION: compressed },
+        });
+        Some(self.add("bufferViews", view))
+    }
+
+    fn accessor(&mut self, numbers: &Numbers) -> usize {
+        let Some(known) = &self.accessors else { return self.new_accessor(numbers) };
+        // The codec for triangles turns their corners, so points and lines must not share their indices.
+        let width = if matches!(numbers.contents, Contents::Triangles(_)) { 3 } else { numbers.width };
+        let key = (engine_core::text::long_hash(numbers.bytes), width, numbers.component_type, numbers.target);
+        if let Some(index) = known.get(&key) {
+            return *index;
+        }
+        let index = self.new_accessor(numbers);
+        self.accessors.get_or_insert_default().insert(key, index);
+        index
+    }
+
+    fn new_accessor(&mut self, numbers: &Numbers) -> usize {
+        let view = self.compressed_view(numbers).unwrap_or_else(|| self.view(numbers.bytes, numbers.target));
+        let accessor = json!({
+            "bufferView": view,
+            "componentType": numbers.component_type,
+            "type": type_of(numbers.width),
+            "count": numbers.count(),
+            "min": numbers.limit(f32::min),
+            "max": numbers.limit(f32::max),
+        });
+        self.add("accessors", accessor)
+    }
+
+    /// They take 16 bits each if there are few enough vertices.
+    pub fn indices(&mut self, indices: &[u32], topology: Topology, vertex_count: usize) -> usize {
+        let is_triangles = topology == Topology::Triangles;
+        let contents = if is_triangles { Contents::Triangles(indices) } else { Contents::Indices(indices) };
+        let bytes = bytemuck::cast_slice(indices);
+        let long = Numbers { contents, bytes, component_type: UNSIGNED_INT, width: 1, target: INDICES };
+        if vertex_count >= usize::from(u16::MAX) {
+            return self.accessor(&long);
+        }
+        let short: Vec<_> = indices.iter().map(|index| *index as u16).collect();
+        self.accessor(&Numbers { bytes: bytemuck::cast_slice(&short), component_type: UNSIGNED_SHORT, ..long })
+    }
+
+    /// Four for each vertex.
+    pub fn joints(&mut self, joints: &[u16]) -> usize {
+        let bytes = bytemuck::cast_slice(joints);
+        let contents = Contents::Integers;
+        self.accessor(&Numbers { contents, bytes, component_type: UNSIGNED_SHORT, width: 4, target: VERTICES })
     }
 
     pub fn floats(&mut self, floats: impl IntoIterator<Item = f32>, width: usize, target: Option<u32>) -> usize {
         let floats: Vec<f32> = floats.into_iter().map(|float| if float.is_finite() { float } else { 0.0 }).collect();
-        let limit = |pick: fn(f32, f32) -> f32| {
-            (0..width).map(|at| floats.iter().copied().skip(at).step_by(width).reduce(pick)).collect::<Vec<_>>()
-        };
-        let view = self.view(bytemuck::cast_slice(&floats), target);
-        // glTF wants the limits of positions and of key times, which are the ones of odd width.
-        let has_limits = width % 2 == 1;
-        let accessor = json!({
-            "bufferView": view,
-            "componentType": FLOAT,
-            "type": type_of(width),
-            "count": floats.len() / width,
-            "min": has_limits.then(|| limit(f32::min)),
-            "max": has_limits.then(|| limit(f32::max)),
-        });
-        self.add("accessors", accessor)
+        let bytes = bytemuck::cast_slice(&floats);
+        self.accessor(&Numbers { contents: Contents::Floats(&floats), bytes, component_type: FLOAT, width, target })
+    }
+
+    /// A vertex attribute. If views are compressed, it keeps only `fraction_bits` after the point.
+    pub fn rough_attribute(&mut self, mut floats: Vec<f32>, width: usize, fraction_bits: u32) -> usize {
+        if self.decoded_length.is_some() {
+            meshopt::round(&mut floats, fraction_bits);
+        }
+        self.floats(floats, width, VERTICES)
     }
 }
 

@@ -96,7 +96,9 @@ objects! {
         mode: Option<u32>,
         targets: Vec<Attributes>,
         extensions: PrimitiveExtensions,
+        extras: Value,
     }
+    struct Lod { indices: usize, error: f32, }
     struct PrimitiveExtensions {
         #[serde(rename = "KHR_draco_mesh_compression")] draco: Option<Value>,
         #[serde(rename = "KHR_materials_variants")] variants: VariantMappings,
@@ -199,6 +201,7 @@ objects! {
         #[serde(rename = "EXT_texture_webp")] webp: Source,
         #[serde(rename = "KHR_texture_basisu")] basis: Source,
         #[serde(rename = "MSFT_texture_dds")] dds: Source,
+        #[serde(rename = "QUINTET_texture_ktx2")] ktx2: Source,
     }
     struct Source { source: Option<usize>, }
     struct Image { uri: Option<String>, buffer_view: Option<usize>, }

@@ -34,6 +34,7 @@ const UNDERSTOOD: &[&str] = &[
     "MSFT_texture_dds",
     "OMI_physics_body",
     "OMI_physics_shape",
+    "QUINTET_texture_ktx2",
 ];
 
 fn is_read(attribute: &str) -> bool {

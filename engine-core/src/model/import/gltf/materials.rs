@@ -142,8 +142,8 @@ fn map(root: &json::Root, used: &TextureUse, kind: MapKind, alpha: Alpha, images
     let texture = root.textures.get(used.index)?;
     let uv = &used.extensions.transform;
     let sampler = texture.sampler.and_then(|index| root.samplers.get(index)).map(sampler).unwrap_or_default();
-    let json::TextureExtensions { webp, basis, dds } = &texture.extensions;
-    let source = webp.source.or(basis.source).or(dds.source).or(texture.source)?;
+    let json::TextureExtensions { webp, basis, dds, ktx2 } = &texture.extensions;
+    let source = webp.source.or(basis.source).or(dds.source).or(ktx2.source).or(texture.source)?;
     let uv_set = uv.tex_coord.unwrap_or(used.tex_coord);
     Some(Map {
         image: images(source, kind.image_use(alpha, sampler))?,

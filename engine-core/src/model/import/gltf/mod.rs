@@ -14,7 +14,8 @@ mod variants;
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::Mat4;
+use glam::{Affine3A, Mat4};
+use serde::Deserialize;
 
 use self::data::Data;
 use self::json::item;
@@ -22,7 +23,7 @@ use super::exposure;
 use crate::material::Surface;
 use crate::model::deform::{Primitive, Skin};
 use crate::model::link::Links;
-use crate::model::{Mesh, Model, Part, plain_surface, unique_names};
+use crate::model::{BuiltModel, Mesh, Model, Part, plain_surface, unique_names};
 use crate::{Diagnostic, text};
 
 /// The JSON and the binary chunk of a `.glb`. Any other file is all JSON.
@@ -113,8 +114,23 @@ fn build(data: &Data) -> Result<Model, String> {
     let is_in_blender_units = generator.contains("Blender") || generator == "Quintet";
     model.exposure = exposure::exposure_for(&model.nodes, is_in_blender_units);
     left_out::note(root, &model.scene_nodes, &data.links.left_out);
+    // Another program may keep these extras, and renumber what they refer to.
+    if generator == "Quintet" {
+        restore_if_built(root, &mut model)?;
+    }
     spend_on_figures(data, &model)?;
     Ok(model)
+}
+
+fn restore_if_built(root: &json::Root, model: &mut Model) -> Result<(), String> {
+    let Some(given) = root.asset.extras.get(BuiltModel::KEY) else { return Ok(()) };
+    let built =
+        BuiltModel::deserialize(given).map_err(|error| format!("its {} is damaged: {error}", BuiltModel::KEY))?;
+    let matrix = match built.root_node {
+        Some(index) => item(&root.nodes, index, "node")?.matrix,
+        None => None,
+    };
+    built.restore(model, matrix.map_or(Affine3A::IDENTITY, Affine3A::from_mat4))
 }
 
 /// Lists all nodes, and those of the default scene, parents first.

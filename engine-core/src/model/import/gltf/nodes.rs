@@ -124,11 +124,12 @@ fn light(given: &json::Light) -> Light {
         },
         _ => LightKind::Point { range },
     };
-    // glTF has neither of these, so an export puts them in the extras.
+    // glTF has none of these, so an export puts them in the extras.
     let own = &given.extras[Light::GLTF_EXTRAS];
     let shadows = own["shadows"].as_bool().unwrap_or(true);
     let size = own["size"].as_f64().map(|size| size as f32).filter(|size| (0.0..f32::MAX).contains(size));
-    Light { kind, color: given.color.unwrap_or(Vec3::ONE), intensity, shadows, size, ..Light::default() }
+    let hidden = own["hidden"] == true;
+    Light { kind, color: given.color.unwrap_or(Vec3::ONE), intensity, shadows, size, hidden, ..Light::default() }
 }
 
 fn camera(given: &json::Camera) -> Option<Camera> {

@@ -2,12 +2,13 @@
 
 use engine_core::collision::{Geometry, Mesh, Part, Shape};
 use engine_core::level::Transform;
+use engine_core::model::Topology;
 use glam::{Affine3A, Vec3};
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use crate::export::colliders::{described, scales_evenly};
-use crate::export::gltf::writer::{INDICES, VERTICES, Writer};
+use crate::export::gltf::writer::{VERTICES, Writer};
 use crate::export::numbers::{number, numbers};
 
 const SHAPE: &str = "OMI_physics_shape";
@@ -44,11 +45,7 @@ fn add_mesh(out: &mut Writer, mesh: &Mesh, transform: &Affine3A) -> usize {
     let positions = out.floats(positions, 3, VERTICES);
     let is_mirrored = transform.matrix3.determinant() < 0.0;
     let corners = mesh.triangles.iter().flat_map(|&[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] });
-    let indices = if mesh.vertices.len() < usize::from(u16::MAX) {
-        out.whole_numbers(&Vec::from_iter(corners.map(|corner| corner as u16)), 1, INDICES)
-    } else {
-        out.whole_numbers(&Vec::from_iter(corners), 1, INDICES)
-    };
+    let indices = out.indices(&Vec::from_iter(corners), Topology::Triangles, mesh.vertices.len());
     let primitive = json!({ "attributes": { "POSITION": positions }, "indices": indices });
     out.add("meshes", json!({ "name": "Collider", "primitives": [primitive] }))
 }

@@ -13,6 +13,9 @@ use super::Exporter;
 use super::pictures::{Encoding, Packing, Picture};
 use crate::export::numbers::{number, numbers};
 
+/// As `KHR_texture_basisu`, which allows only Basis Universal, but for plain pixels and BCn.
+const KTX2_EXTENSION: &str = "QUINTET_texture_ktx2";
+
 /// The numbers are OpenGL's.
 fn sampler(own: &Sampler) -> Value {
     let [wrap_s, wrap_t] = own.wrap.map(|wrap| [10497, 33648, 33071][wrap as usize]);
@@ -44,7 +47,13 @@ impl Exporter {
     /// `picture`, lying as `map` does.
     fn texture(&mut self, map: &Map, picture: Picture) -> Value {
         let source = self.pictures.share(picture);
-        let texture = json!({ "source": source, "sampler": self.out.share("samplers", sampler(&map.sampler)) });
+        let sampler = self.out.share("samplers", sampler(&map.sampler));
+        let texture = if self.has_ktx2_images {
+            self.out.require(KTX2_EXTENSION);
+            json!({ "sampler": sampler, "extensions": { KTX2_EXTENSION: { "source": source } } })
+        } else {
+            json!({ "source": source, "sampler": sampler })
+        };
         let mut used = json!({ "index": self.out.share("textures", texture), "texCoord": map.uv_set });
         if !map.transform.abs_diff_eq(Affine2::IDENTITY, 1e-7) {
             used["extensions"] = json!({ "KHR_texture_transform": texture_transform(&map.transform) });

@@ -6,14 +6,20 @@ mod variants;
 use std::sync::Arc;
 
 use engine_core::material::Surface;
-use engine_core::model::{Deformation, Geometry};
+use engine_core::model::{BuiltModel, Deformation, Geometry, Lod};
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 use serde_json::{Value, json};
 
 pub use self::triplanar::Projections;
 pub use self::variants::Mappings;
 use super::Exporter;
-use super::writer::{INDICES, VERTICES, Writer, pruned};
+use super::writer::{VERTICES, Writer, pruned};
+use crate::export::numbers::number;
+
+/// What compression keeps of a direction or a colour, in bits after the point. A normal turns by up to 0.03°.
+const UNIT_BITS: u32 = 11;
+/// What it keeps of a UV: a quarter of a pixel, in a texture of 8,192.
+const UV_BITS: u32 = 14;
 
 /// A geometry's address, and how many joints its skin has.
 pub type GeometryKey = (usize, Option<usize>);
@@ -34,19 +40,21 @@ fn primitive(out: &mut Writer, geometry: &Geometry) -> Value {
     let optional: [(_, Vec<f32>, _); 3] =
         [("NORMAL", normals.collect(), 3), ("TANGENT", tangents.collect(), 4), ("COLOR_0", colors.collect(), 4)];
     for (name, floats, width) in optional.into_iter().filter(|(_, floats, _)| !floats.is_empty()) {
-        attributes[name] = out.floats(floats, width, VERTICES).into();
+        attributes[name] = out.rough_attribute(floats, width, UNIT_BITS).into();
     }
     for (set, uvs) in geometry.uvs.iter().enumerate().filter(|(_, uvs)| !uvs.is_empty()) {
-        attributes[format!("TEXCOORD_{set}")] = out.floats(uvs.iter().flat_map(Vec2::to_array), 2, VERTICES).into();
+        let floats = uvs.iter().flat_map(Vec2::to_array).collect();
+        attributes[format!("TEXCOORD_{set}")] = out.rough_attribute(floats, 2, UV_BITS).into();
     }
-    let indices = if geometry.positions.len() < usize::from(u16::MAX) {
-        let short: Vec<_> = geometry.indices.iter().map(|index| *index as u16).collect();
-        out.whole_numbers(&short, 1, INDICES)
-    } else {
-        out.whole_numbers(&geometry.indices, 1, INDICES)
-    };
+    let mut write_indices = |indices: &[u32]| out.indices(indices, geometry.topology, geometry.positions.len());
+    let indices = write_indices(&geometry.indices);
     let mode = [0, 1, 4][geometry.topology as usize];
-    json!({ "attributes": attributes, "indices": indices, "mode": mode })
+    let mut primitive = json!({ "attributes": attributes, "indices": indices, "mode": mode });
+    if !geometry.lods.is_empty() {
+        let lod = |lod: &Lod| json!({ "indices": write_indices(&lod.indices), "error": number(lod.error) });
+        primitive["extras"][BuiltModel::LODS_KEY] = geometry.lods.iter().map(lod).collect();
+    }
+    primitive
 }
 
 /// Each joint once, the strongest first, with weights that add up to one.
@@ -84,7 +92,7 @@ fn deform(
     let all: Vec<_> = (0..skinned_vertices).map(|vertex| influences_of(deformation, vertex, joints)).collect();
     for set in 0..all.first().map_or(0, |it| it.len() / 4) {
         let (joints, weights): (Vec<u16>, Vec<f32>) = all.iter().flat_map(|it| &it[set * 4..][..4]).copied().unzip();
-        primitive["attributes"][format!("JOINTS_{set}")] = out.whole_numbers(&joints, 4, VERTICES).into();
+        primitive["attributes"][format!("JOINTS_{set}")] = out.joints(&joints).into();
         primitive["attributes"][format!("WEIGHTS_{set}")] = out.floats(weights, 4, VERTICES).into();
     }
     let target = |morph: usize| {
@@ -159,6 +167,18 @@ impl Exporter {
             mesh["extras"] = json!({ "targetNames": morph_names });
         }
         Some(*self.meshes.entry(key).or_insert(self.out.add("meshes", mesh)))
+    }
+
+    /// A primitive that keeps its own UVs under a triplanar material, since an entity may give it another.
+    pub(super) fn unprojected_primitive(&mut self, (geometry, surface, deformed): Piece, morphs: usize) -> Value {
+        let (material, uv_sets) = self.material(surface);
+        let mappings = self.mappings_of(geometry);
+        self.primitive_of(&Prepared { geometry: geometry.clone(), material, uv_sets, deformed, mappings }, morphs)
+    }
+
+    /// A primitive with no material.
+    pub(super) fn bare_primitive(&mut self, geometry: &Geometry) -> Value {
+        primitive(&mut self.out, geometry)
     }
 
     fn prepared<'a>(&mut self, (geometry, surface, deformed): Piece<'a>, place: &Affine3A) -> Prepared<'a> {
