@@ -229,9 +229,9 @@ impl Document {
         }
     }
 
-    /// Makes room for this many more records.
-    pub(crate) fn reserve(&mut self, count: usize) {
-        self.records.reserve(count);
+    /// A document of these records, of which prefabs may have supplied any.
+    pub(crate) fn of_records(format: Arc<Format>, records: FxHashMap<RecordId, Record>) -> Self {
+        Self { records, may_have_supplied: true, ..Self::new(format) }
     }
 
     /// What its records are read and written by.

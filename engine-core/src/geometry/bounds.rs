@@ -1,6 +1,6 @@
 //! Axis-aligned bounding boxes.
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec3A};
 
 /// An axis-aligned box. The default is empty, and grows as things are added.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,7 +74,14 @@ impl Bounds {
 
 impl FromIterator<Vec3> for Bounds {
     fn from_iter<I: IntoIterator<Item = Vec3>>(points: I) -> Self {
-        points.into_iter().map(|point| Self { min: point, max: point }).collect()
+        // This visits every vertex of a level, and `Vec3A` compares three axes at once.
+        let mut min = Vec3A::INFINITY;
+        let mut max = Vec3A::NEG_INFINITY;
+        for point in points.into_iter().map(Vec3A::from) {
+            min = min.min(point);
+            max = max.max(point);
+        }
+        Self { min: min.into(), max: max.into() }
     }
 }
 

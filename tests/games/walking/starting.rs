@@ -164,3 +164,15 @@ fn saves_of_the_level_and_of_the_settings_reach_the_walker_where_it_is() {
     walk.tap("B");
     assert_at(walk.feet(), [5.0, 0.0, 1.0]);
 }
+
+#[test]
+fn a_build_is_played_by_its_folder_or_by_either_name_of_a_level() {
+    let project = project_with(&[FLOOR, START]);
+    let built = tempfile::tempdir().unwrap();
+    authoring::build::build(project.root(), built.path()).unwrap();
+    drop(project);
+    for name in ["", LEVEL, "main.level.json"] {
+        let session = Session::start(Arguments { level: built.path().join(name), ..Arguments::default() }).unwrap();
+        assert!(session.game.find("Floor").is_some(), "{name}");
+    }
+}

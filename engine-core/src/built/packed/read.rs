@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use uuid::Uuid;
 
 use super::{MAGIC, VERSION, tag};
@@ -33,8 +34,7 @@ fn read_document(mut input: Input, format: &Arc<Format>) -> Option<Document> {
     if !names.is_sorted_by(|first, second| first < second) {
         return None;
     }
-    let mut document = Document::new(format.clone());
-    document.asset_paths.extend(input.list(|input| Some((AssetId(input.id()?), input.text()?.to_owned())))?);
+    let asset_paths = input.list(|input| Some((AssetId(input.id()?), input.text()?.to_owned())))?;
     let mut decoder = Decoder::new(&names, &[]);
     let shared = input.list(|input| decoder.value(input, 1))?;
     let blocks = input.list(Input::counted_bytes)?;
@@ -43,13 +43,15 @@ fn read_document(mut input: Input, format: &Arc<Format>) -> Option<Document> {
     }
     let read_block = |block: &[u8]| Decoder::new(&names, &shared).block(Input(block));
     let blocks: Vec<_> = blocks.into_par_iter().map(read_block).collect::<Option<_>>()?;
-    document.reserve(blocks.iter().map(Vec::len).sum());
-    for (id, record) in blocks.into_iter().flatten() {
-        let is_repeated = document.replace(id, Some(record)).is_some();
-        if is_repeated {
-            return None;
-        }
+    let count = blocks.iter().map(Vec::len).sum();
+    let mut records = FxHashMap::with_capacity_and_hasher(count, FxBuildHasher);
+    records.extend(blocks.into_iter().flatten());
+    let has_repeated_ids = records.len() != count;
+    if has_repeated_ids {
+        return None;
     }
+    let mut document = Document::of_records(format.clone(), records);
+    document.asset_paths.extend(asset_paths);
     Some(document)
 }
 

@@ -7,6 +7,7 @@ use engine_core::assets::AssetKind;
 use engine_core::bake::{Bake, Fingerprint, PROBES, ProbeBake};
 use engine_core::font::LoadedFont;
 use engine_core::image::{Image, Pixels};
+use engine_core::input::Input;
 use engine_core::level::{Text, Transform};
 use engine_core::runtime::Game;
 use engine_core::script::Scripts;
@@ -43,12 +44,15 @@ fn assert_fonts(games: &mut [Game; 2]) {
     }
 }
 
-/// Where each of the level's own entities is, once its scripts have run for a while.
+/// Where each of the level's own entities is, once its scripts have run for a while with a key held.
 fn places_after_playing(game: &mut Game) -> Vec<Option<Vec3>> {
     let entities: Vec<_> = game.entities().collect();
     let mut scripts = Scripts::default();
+    let mut input = Input::default();
+    input.bind(game.settings());
+    input.set_key("W", true);
     for _ in 0..10 {
-        assert_eq!(scripts.update(game, &Default::default(), 0.1).len(), 0);
+        assert_eq!(scripts.update(game, &input, 0.1), []);
         game.tick(0.1);
     }
     entities.into_iter().map(|entity| game.position(entity)).collect()

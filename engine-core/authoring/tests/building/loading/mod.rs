@@ -153,6 +153,21 @@ fn scripts_whose_names_differ_only_in_case_stay_apart() {
 }
 
 #[test]
+fn a_build_with_every_option_loads() {
+    let project = with_squares();
+    let options = "(build: (mesh_lods: true, meshopt: true, textures: Bcn, merge_static: true))";
+    fixtures::write(&project.root, "project.ron", options);
+    let [source, built] = project.games();
+    assert!(built.manifest().unwrap().asset("art/50% é.png").unwrap().path.ends_with(".ktx2"));
+    assert_eq!(built.problems(), []);
+    assert_eq!(built.document().sorted(), source.document().sorted());
+    let [own, other] = [&source, &built].map(|game| game.look(game.find("One").unwrap()).unwrap());
+    assert_eq!((other.triangles(), other.bounds()), (own.triangles(), own.bounds()));
+    let texel = other.surfaces()[0].base_color_map.as_ref().unwrap().image.texel(0, 0, true);
+    assert!(texel.abs_diff_eq(glam::vec4(1.0, 0.0, 0.0, 1.0), 0.02), "{texel}");
+}
+
+#[test]
 fn a_damaged_file_of_a_build_is_named() {
     let project = with_squares();
     project.build();
