@@ -81,7 +81,9 @@ pub fn member(name: &str, role: Role, is_reserved: IsReserved) -> String {
     if (is_identifier || is_phrase) && !is_reserved(role, &marked) {
         return marked;
     }
-    hashed(&[name])
+    let identifier = hashed(&[name]);
+    // A component of the same name has the same hash.
+    if is_reserved(role, &identifier) { identifier + "_" } else { identifier }
 }
 
 /// How the words of one name in a path begin.

@@ -38,14 +38,15 @@ fn cpp_reads_the_same_even_with_short_enums() {
 fn keywords_macros_and_the_headers_own_names_compile() {
     let project = with_every_name(
         "int auto restrict _Bool class new this template and not co_await typeof asm bool stdin errno linux unix I EOF \
-         NULL BUFSIZ complex st_mtime sa_handler int64_t far small interface IN rad1 offsetof main json json_type vec3 \
+         NULL BUFSIZ complex st_mtime sa_handler int64_t far small interface IN THIS rad1 offsetof main json json_type vec3 \
          float text list_text default_Holder free read get kind fields value items count has_value unused_ memory_ \
          GAME_CONSTANT game_Holder STATE PATH a_STATE_b __LINE__ _ __ a__b a_ x_x12345678",
     );
     project.write("names.h", &project.code(Language::C, None));
     let system =
         ["complex", "errno", "iso646", "math", "signal", "sys/stat"].map(|name| format!("#include <{name}.h>\n"));
-    let windows = "#define far\n#define IN\n#define small char\n#define interface struct\n#define rad1 0x420\n";
+    let windows =
+        "#define far\n#define IN\n#define THIS_ ,\n#define small char\n#define interface struct\n#define rad1 0x420\n";
     project.write("names.c", &format!("{}{windows}#include \"names.h\"\n", system.concat()));
     project.write("names.cpp", "#include <errno.h>\n#include \"names.h\"\n");
     project.run(&format!("cc -std=gnu99 {WARNINGS} -fsyntax-only names.c"));

@@ -110,7 +110,8 @@ pub fn with_every_name(words: &str) -> Project {
     let each = |indent: &str, component: &str| -> String {
         words.iter().map(|word| format!("{indent}{word} {component}\n")).collect()
     };
-    let mut outline = each("", "Declaration: ()");
+    let with_namesake = |word: &&str| format!("{word} Declaration: ()\n  {word} Property: ()\n");
+    let mut outline: String = words.iter().map(with_namesake).collect();
     outline += "Holder Declaration: ()\n";
     outline += &each("  ", "Property: (kind: Flags)");
     outline += "  plain Property: (kind: Enum)\n";

@@ -44,7 +44,7 @@ pub fn integer(number: i64) -> String {
     match number {
         i64::MIN => "INT64_MIN".to_owned(),
         _ if i32::try_from(number).is_ok() => number.to_string(),
-        ..0 => format!("-INT64_C({})", -number),
+        _ if number < 0 => format!("-INT64_C({})", -number),
         _ => format!("INT64_C({number})"),
     }
 }

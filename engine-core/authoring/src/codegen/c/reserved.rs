@@ -11,12 +11,13 @@ const KEYWORDS: &str = "alignas alignof and and_eq asm auto bitand bitor bool br
     switch template this thread_local throw true try typedef typeid typename typeof typeof_unqual union unsigned using
     virtual void volatile while xor xor_eq";
 
-/// The lower-case macros without arguments that come with compilers, libc, POSIX, `windows.h` and Qt.
+/// Macros without arguments from compilers, libc, POSIX, `windows.h` and Qt, which no rule below covers.
 const MACROS: &str = "i386 linux mips sparc sun unix
     complex errno imaginary math_errhandling noreturn stderr stdin stdout
     d_fileno h_addr h_errno sched_priority st_atime st_ctime st_mtime
     abnormal_termination cdecl daylight environ exception_code exception_info far hyper interface near pascal small
     s_addr s_host s_imp s_impno s_lh s_net sys_errlist sys_nerr timezone tzname cbNDRContext ctlFirst ctlLast pshHelp
+    tag_inner_PROPVARIANT THIS_
     emit foreach forever signals slots";
 
 /// Whole families of such macros begin with these.
@@ -47,7 +48,7 @@ fn is_reserved_field(prefix: &str, identifier: &str) -> bool {
         return true;
     }
     if identifier.ends_with('_') {
-        return false;
+        return is_among(MACROS, identifier);
     }
     let without_number = identifier.trim_end_matches(|letter: char| letter.is_ascii_digit());
     let is_control = without_number != identifier && is_among(CONTROLS, without_number);
