@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use egui::{Key, Modifiers};
 use engine_core::assets::AssetRef;
 use engine_core::document::Document;
-use engine_core::runtime::ProjectSettings;
+use engine_core::runtime::{PlayCommand, ProjectSettings};
 use glam::{Quat, vec3};
 use shell::testing::{Driver, Sandbox};
 use shell::{Action, Editor, Layout, Panel, PlayRequest, Program, Workspace, named};
@@ -279,6 +279,44 @@ fn a_game_can_still_print_after_the_editor_has_quit() {
     assert!(editor.output().unwrap().status.success());
     std::fs::remove_file(wait).unwrap();
     wait_for_file(&sandbox.project().join("done"));
+}
+
+#[test]
+fn a_project_that_is_built_on_every_save_is_played_only_once_it_is_built() {
+    let sandbox = Sandbox::default();
+    set_command(&sandbox, "grep -rq Edited ../out");
+    let mut window = open(&sandbox);
+    window.command("Build on every save");
+    window.enter(&sandbox.outside("out").to_string_lossy());
+    let id = fixtures::id(1).parse().unwrap();
+    play(&mut window);
+    window.click("Run it");
+    wait_to_see(&mut window, "Ended with status 1");
+    window.workspace().edit("Rename", |tx| tx.change(id, |record| record.with_name("Edited")));
+    play(&mut window);
+    wait_for_end(&mut window);
+    assert!(window.shows("Ended with status 0"));
+
+    fixtures::write_asset(&sandbox.project(), "broken.rhai", 71, "Script", "fn (");
+    play(&mut window);
+    assert!(window.shows("The folder still holds the last build") && !window.workspace().is_game_running());
+}
+
+#[test]
+fn no_value_changes_how_any_line_is_split() {
+    let mut random = fastrand::Rng::with_seed(22);
+    let pieces = ["{level}", "{", "}", "level", " ", "\n", "\"", "'", "\\", "é", "&", "\0"];
+    let mut checked = 0;
+    for _ in 0..5000 {
+        let line: String = (0..random.usize(..12)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+        let Ok(Some(command)) = PlayCommand::parse(&line) else { continue };
+        let odd = "a 'b\" {level}";
+        let plain = command.filled(|_| "X".into());
+        let expected = plain.iter().map(|word| word.to_string_lossy().replace('X', odd).into());
+        assert_eq!(command.filled(|_| odd.into()), Vec::<std::ffi::OsString>::from_iter(expected), "{line}");
+        checked += 1;
+    }
+    assert!(checked > 1000);
 }
 
 #[test]

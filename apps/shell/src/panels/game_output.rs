@@ -20,7 +20,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
 
 /// Returns whether Stop was clicked.
 fn tools(ui: &mut Ui, run: &GameRun) -> bool {
-    let stop = ui.add_enabled_ui(!run.is_over(), |ui| widgets::tool(ui, icons::STOP, "Stop", false)).inner;
+    let stop = ui.add_enabled_ui(!run.is_over(), |ui| widgets::tool(ui, icons::STOP_CIRCLE, "Stop", false)).inner;
     if widgets::tool(ui, icons::COPY, "Copy the output", false).clicked() {
         let text = run.state().output.text();
         ui.ctx().copy_text(text);
@@ -44,6 +44,12 @@ fn lines(ui: &mut Ui, run: &GameRun) {
     ui.spacing_mut().item_spacing.y = 2.0;
     let row_height = ui.text_style_height(&TextStyle::Monospace);
     let count = run.state().output.line_count();
+    // The area follows its end a frame late.
+    let id = ui.id().with("line count");
+    if ui.data(|data| data.get_temp(id)) != Some(count) {
+        ui.data_mut(|data| data.insert_temp(id, count));
+        ui.request_repaint();
+    }
     let area = ScrollArea::both().auto_shrink(false).stick_to_bottom(true);
     area.show_rows(ui, row_height, count, |ui, rows| {
         // The game waits while the lock is held, so that is not kept for the layout.

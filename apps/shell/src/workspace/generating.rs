@@ -36,7 +36,7 @@ impl Workspace {
         let last = self.services.setting::<LastFiles>(LAST_FILES).remove(&key);
         let proposed = last.filter(|file| file.parent().is_some_and(Path::is_dir)).unwrap_or_else(|| {
             let stem = if language == Language::CSharp { "GameData" } else { "game_data" };
-            self.folder_outside_project().join(format!("{stem}{}", language.endings()[0]))
+            self.folder_outside(&root).join(format!("{stem}{}", language.endings()[0]))
         });
         let name = proposed.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let request = FileRequest::new("Generate code", Purpose::Save(name), proposed.with_file_name(""));

@@ -165,9 +165,12 @@ impl Workspace {
         self.window.ask(prompt);
     }
 
+    /// It may read the built folder, which must then hold what has just been saved.
     fn start_own_game(&mut self, launch: Launch) {
-        self.window.show_panel(panel_ids::GAME_OUTPUT);
-        self.restart_game(launch);
+        self.after_building(|this| {
+            this.window.show_panel(panel_ids::GAME_OUTPUT);
+            this.restart_game(launch);
+        });
     }
 
     fn start_player(&mut self, playable: &Playable) {

@@ -294,8 +294,10 @@ fn play() -> Vec<Action> {
         play(named("play_from_here", "Play from here"), icons::PLAY_CIRCLE, SHIFT, from_here(game)),
         play(named("walk_test", "Walk test"), icons::FOOTPRINTS, CTRL, walk),
         play(named("walk_test_from_here", "Walk test from here"), icons::FOOTPRINTS, CTRL_SHIFT, from_here(walk)),
-        Action::new("Game", named("stop_game", "Stop the game"), icons::STOP, |_, workspace| workspace.stop_game())
-            .when(|_, workspace| workspace.is_game_running()),
+        Action::new("Game", named("stop_game", "Stop the game"), icons::STOP_CIRCLE, |_, workspace| {
+            workspace.stop_game()
+        })
+        .when(|_, workspace| workspace.is_game_running()),
         Action::new("Game", named("bake_level", "Bake reflection probes"), icons::OVEN, |_, workspace| {
             workspace.bake_level()
         })
