@@ -83,6 +83,7 @@ impl<E: Editor> App<E> {
         let workspace = &mut self.workspace;
         workspace.follow_project();
         workspace.finish_jobs();
+        workspace.follow_game();
         if let Some(incoming) = workspace.window.incoming.take() {
             self.change_document(incoming);
         }
