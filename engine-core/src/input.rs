@@ -29,8 +29,10 @@ pub struct Input {
 impl Input {
     /// Takes the project's actions and axes, in place of any earlier ones.
     pub fn bind(&mut self, settings: &ProjectSettings) {
-        self.actions = settings.actions.clone();
-        self.axes = settings.axes.clone();
+        if self.actions != settings.actions || self.axes != settings.axes {
+            self.actions = settings.actions.clone();
+            self.axes = settings.axes.clone();
+        }
     }
 
     /// Binds an action that the project does not.

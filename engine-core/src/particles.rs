@@ -49,11 +49,25 @@ struct Slots {
 }
 
 impl Slots {
+    /// Every array but `births`.
+    fn floats(&mut self) -> impl Iterator<Item = &mut Vec<f32>> {
+        let vectors = self.starts.iter_mut().chain(&mut self.velocities).chain(&mut self.positions);
+        vectors.chain([&mut self.lifetimes, &mut self.sizes, &mut self.opacities, &mut self.ages])
+    }
+
     fn resize(&mut self, length: usize) {
         self.births.resize(length, 0.0);
-        let vectors = self.starts.iter_mut().chain(&mut self.velocities).chain(&mut self.positions);
-        for array in vectors.chain([&mut self.lifetimes, &mut self.sizes, &mut self.opacities, &mut self.ages]) {
+        for array in self.floats() {
             array.resize(length, 0.0);
+        }
+    }
+
+    fn make_room_for(&mut self, total: usize) {
+        if self.births.capacity() < total {
+            self.births.reserve_exact(total - self.births.len());
+            for array in self.floats() {
+                array.reserve_exact(total - array.len());
+            }
         }
     }
 
@@ -104,7 +118,10 @@ impl Particles {
 
     /// Starts it from the beginning.
     pub fn fire(&mut self) {
-        *self = Self { time: Some(0.0), limit: self.limit, ..Self::new(self.settings.clone()) };
+        self.time = Some(0.0);
+        self.born = 0;
+        self.end = 0.0;
+        self.slots.resize(0);
     }
 
     /// Thins it out to what [`limit_for_each`] gives. Returns whether that changed it; if so it is empty until its next step.
@@ -155,8 +172,14 @@ impl Particles {
         (self.capacity().max(1), longest_life.max(1e-3))
     }
 
+    /// Allocates all that it will need. The first step does so otherwise.
+    pub fn reserve(&mut self) {
+        self.slots.make_room_for(self.capacity() as usize);
+    }
+
     /// Advances it. Those born in this step start from `world_from_local`, and stay behind if the emitter then moves.
     pub fn step(&mut self, seconds: f64, world_from_local: &Affine3A) {
+        self.reserve();
         let Some(before) = self.time else { return };
         let time = before + if seconds.is_finite() { seconds.max(0.0) } else { 0.0 };
         let (together, period) = self.rhythm();

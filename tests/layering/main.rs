@@ -11,7 +11,7 @@ fn layer(name: &str) -> usize {
         "engine-core-derive" | "fixtures" | "logging" | "navmesh" | "physics" | "quake-formats" | "solids" => 0,
         "engine-core" => 1,
         "authoring" | "viewport" => 2,
-        "shell" => 3,
+        "capi" | "shell" => 3,
         "quintet" => 5,
         _app => 4,
     }
@@ -46,9 +46,8 @@ fn dependencies_point_down_and_never_sideways() {
 fn the_lower_layers_and_the_command_link_no_window_toolkit() {
     let toolkits = ["egui", "eframe", "winit", "glutin-winit", "x11rb", "wayland-client"];
     let graphics = [&toolkits[..], &["glow", "glutin", "wgpu"]].concat();
-    for (package, banned) in
-        [("engine-core --all-features", &graphics[..]), ("authoring", &graphics), ("cli", &toolkits)]
-    {
+    let windowless = ["engine-core --all-features", "authoring", "capi"].map(|package| (package, &graphics[..]));
+    for (package, banned) in windowless.into_iter().chain([("cli", &toolkits[..])]) {
         let linked = linked(package);
         assert!(linked.contains("engine-core"));
         assert!(banned.iter().all(|name| !linked.contains(*name)), "{package} links one of {banned:?}");
@@ -66,6 +65,11 @@ fn a_game_links_physics_only_if_it_asks() {
 fn a_game_links_navigation_only_if_it_asks() {
     assert!(!linked("engine-core --features physics,script,watch").contains("navmesh"));
     assert!(linked("engine-core --features navigation").contains("navmesh"));
+}
+
+#[test]
+fn the_c_library_needs_nothing_of_the_tools() {
+    assert!(["authoring", "viewport", "cbindgen"].iter().all(|name| !linked("capi").contains(*name)));
 }
 
 #[test]

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use authoring::outputs::{Maker, Outputs};
-use engine_core::animation::{Animator, Graph, RootMotion, Trace};
+use authoring::simulation::Simulation;
+use engine_core::animation::{Graph, Trace};
 use engine_core::assets::{Load, Sources};
 use engine_core::model::Model;
 use engine_core::{Diagnostic, Severity};
@@ -14,8 +15,6 @@ use crate::{Failure, report, say, warn};
 
 const MAX_TICKS: f64 = 1e8;
 const MAX_TRACED_TICKS: f64 = 5e6;
-/// Of transitions and events together.
-const MAX_REPORTED: usize = 1_000_000;
 
 fn number(text: &str) -> Result<f64, String> {
     text.parse().ok().filter(|number: &f64| number.abs() < 1e30).ok_or_else(|| "expected a number".to_owned())
@@ -105,15 +104,6 @@ fn setting(text: &str) -> Result<(f64, String, f64), String> {
     Ok((span(time)?, name.to_owned(), value.parse::<bool>().map(f64::from).or_else(|_| number(value))?))
 }
 
-/// What happened while a graph played.
-#[derive(Default)]
-struct Playback {
-    transitions: Vec<Value>,
-    events: Vec<Value>,
-    travel: RootMotion,
-    trace: Option<Trace>,
-}
-
 impl Simulate {
     pub fn run(&self) -> Result<(), Failure> {
         let graph = Arc::new(Graph::load(&self.graph, &Sources::for_project(&self.graph).untextured())?);
@@ -126,17 +116,21 @@ impl Simulate {
         if let Some(file) = &self.trace {
             outputs.claim(file, || if Trace::read(file).is_ok() { Maker::Quintet } else { Maker::Unknown })?;
         }
-        let Playback { transitions, events, travel, trace } = self.play(graph)?;
-        if let Some((file, trace)) = self.trace.clone().zip(trace) {
+        let simulation = Simulation {
+            seconds: self.seconds,
+            rate: self.rate,
+            settings: self.set.clone(),
+            is_traced: self.trace.is_some(),
+        };
+        let played = simulation.play(graph).map_err(|cause| Diagnostic::error(&self.graph, cause))?;
+        if let Some((file, trace)) = self.trace.clone().zip(played.trace.as_ref()) {
             outputs.write(&[(file, trace.to_ron().into_bytes())])?;
         }
         if self.json {
-            let root_motion = travel.translation.to_array();
-            let all = json!({ "transitions": transitions, "events": events, "root_motion": root_motion });
-            say(format_args!("{all:#}"));
+            say(format_args!("{:#}", played.to_json()));
         } else {
-            print_timeline(&transitions, &events);
-            say(format_args!("root motion: {:.3} m", travel.translation));
+            print_timeline(&played.transitions, &played.events);
+            say(format_args!("root motion: {:.3} m", played.travel.translation));
         }
         Ok(())
     }
@@ -152,41 +146,6 @@ impl Simulate {
             return Err(Diagnostic::error(&self.graph, format!("that would be over {max_ticks} ticks")));
         }
         Ok(())
-    }
-
-    fn play(&self, graph: Arc<Graph>) -> Result<Playback, Diagnostic> {
-        let mut animator = Animator::new(graph);
-        let mut settings = self.set.clone();
-        settings.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let mut settings = settings.into_iter().peekable();
-        let mut played = Playback::default();
-        if self.trace.is_some() {
-            played.trace = Some(Trace::starting_at(&animator));
-        }
-        for tick in 0..(self.seconds * self.rate - 1e-6).ceil() as u64 {
-            let start = tick as f64 / self.rate;
-            while let Some((_, name, value)) = settings.next_if(|(time, ..)| *time <= start + 1e-9) {
-                animator.set(&name, value);
-            }
-            let length = (self.seconds - start).min(1.0 / self.rate) as f32;
-            match &mut played.trace {
-                Some(trace) => trace.tick(&mut animator, length),
-                None => animator.tick(length),
-            }
-            let time = |delay: f32| ((start + f64::from(delay)) * 1e6).round() / 1e6;
-            for taken in animator.transitions() {
-                played.transitions.push(json!({ "time": time(taken.delay), "from": taken.from, "to": taken.to }));
-            }
-            for event in animator.events() {
-                played.events.push(json!({ "time": time(event.delay), "name": event.name }));
-            }
-            if played.transitions.len() + played.events.len() > MAX_REPORTED {
-                let cause = format!("after {start:.0} s it passes the limit of {MAX_REPORTED} transitions and events");
-                return Err(Diagnostic::error(&self.graph, cause));
-            }
-            played.travel = played.travel.then(animator.root_motion());
-        }
-        Ok(played)
     }
 }
 

@@ -3,6 +3,7 @@
 use glam::Affine3A;
 use rapier3d::parry::query;
 use rapier3d::parry::shape::SharedShape;
+use smallvec::SmallVec;
 
 use crate::bounds::Bounds;
 use crate::convert::to_pose;
@@ -112,7 +113,7 @@ impl Body {
     /// Whether the two reach at least `depth` into each other.
     pub(crate) fn overlaps(&self, other: &Self, depth: f32) -> bool {
         // Relative to this body, so that it is as exact far from the origin.
-        let in_common_space = |body: &Self| -> Vec<_> {
+        let in_common_space = |body: &Self| -> SmallVec<[_; 8]> {
             let pose = to_pose(Pose { position: body.pose.position - self.pose.position, ..body.pose });
             body.rigid_parts().map(|(part_pose, shape)| (pose * to_pose(part_pose), shape)).collect()
         };

@@ -9,6 +9,7 @@ mod bounds;
 mod character;
 mod convert;
 mod dynamics;
+mod pool;
 mod pose;
 mod settle;
 mod shape;

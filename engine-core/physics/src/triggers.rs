@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use smallvec::SmallVec;
+
 use crate::bodies::Bodies;
 use crate::body::{Body, BodyId, Motion};
 
@@ -17,7 +19,8 @@ pub struct TriggerEvent {
 pub(crate) struct Triggers {
     /// For each body, the pairs of a trigger and its visitor that it is one of.
     pairs: BTreeMap<BodyId, BTreeSet<Pair>>,
-    changed: BTreeSet<BodyId>,
+    /// One may be listed several times.
+    changed: Vec<BodyId>,
     pub events: Vec<TriggerEvent>,
 }
 
@@ -27,6 +30,9 @@ struct Pair {
     other: BodyId,
 }
 
+/// In order.
+type Pairs = SmallVec<[Pair; 8]>;
+
 fn is_visitor(body: &Body) -> bool {
     !body.trigger && body.motion != Motion::Static
 }
@@ -34,7 +40,7 @@ fn is_visitor(body: &Body) -> bool {
 impl Triggers {
     /// Notes that a body has come, gone or moved.
     pub fn touch(&mut self, id: BodyId) {
-        self.changed.insert(id);
+        self.changed.push(id);
     }
 
     pub fn inside(&self, trigger: BodyId) -> Vec<BodyId> {
@@ -43,16 +49,20 @@ impl Triggers {
     }
 
     pub fn update(&mut self, bodies: &Bodies) {
-        for id in std::mem::take(&mut self.changed) {
-            let before = self.pairs.get(&id).cloned().unwrap_or_default();
+        let mut changed = std::mem::take(&mut self.changed);
+        changed.sort_unstable();
+        changed.dedup();
+        for id in changed.drain(..) {
+            let before: Pairs = self.pairs.get(&id).into_iter().flatten().copied().collect();
             let now = pairs_of(id, bodies).unwrap_or_default();
-            for &pair in before.difference(&now) {
+            for &pair in before.iter().filter(|pair| now.binary_search(pair).is_err()) {
                 self.record(pair, false);
             }
-            for &pair in now.difference(&before) {
+            for &pair in now.iter().filter(|pair| before.binary_search(pair).is_err()) {
                 self.record(pair, true);
             }
         }
+        self.changed = changed;
     }
 
     fn record(&mut self, pair: Pair, entered: bool) {
@@ -71,9 +81,9 @@ impl Triggers {
     }
 }
 
-fn pairs_of(id: BodyId, bodies: &Bodies) -> Option<BTreeSet<Pair>> {
+fn pairs_of(id: BodyId, bodies: &Bodies) -> Option<Pairs> {
     let body = bodies.get(id).filter(|body| body.trigger || is_visitor(body))?;
-    let mut pairs = BTreeSet::new();
+    let mut pairs = Pairs::new();
     for (near_id, near) in bodies.near(bodies.bounds(id)?) {
         let (pair, trigger, other) = if body.trigger {
             (Pair { trigger: id, other: near_id }, body, near)
@@ -81,8 +91,9 @@ fn pairs_of(id: BodyId, bodies: &Bodies) -> Option<BTreeSet<Pair>> {
             (Pair { trigger: near_id, other: id }, near, body)
         };
         if trigger.trigger && is_visitor(other) && trigger.layers.meets(other.layers) && other.overlaps(trigger, 0.0) {
-            pairs.insert(pair);
+            pairs.push(pair);
         }
     }
+    pairs.sort_unstable();
     Some(pairs)
 }

@@ -1,6 +1,7 @@
 //! A world of bodies and characters, and the order of a step.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Bound;
 
 use glam::Vec3;
 
@@ -29,7 +30,8 @@ pub struct World {
     targets: BTreeMap<BodyId, Pose>,
     /// How fast moved bodies went in the last step.
     velocities: BTreeMap<BodyId, Vec3>,
-    moved: BTreeSet<BodyId>,
+    /// In order, and each once, but for during a step.
+    moved: Vec<BodyId>,
     gravity: Vec3,
 }
 
@@ -62,7 +64,7 @@ impl World {
             characters: BTreeMap::new(),
             targets: BTreeMap::new(),
             velocities: BTreeMap::new(),
-            moved: BTreeSet::new(),
+            moved: Vec::new(),
             gravity: Vec3::NEG_Y * 9.81,
         }
     }
@@ -101,7 +103,9 @@ impl World {
         self.depart(id);
         self.bodies.remove(id);
         self.characters.remove(&id);
-        self.moved.remove(&id);
+        if let Ok(place) = self.moved.binary_search(&id) {
+            self.moved.remove(place);
+        }
         self.triggers.touch(id);
     }
 
@@ -256,8 +260,8 @@ impl World {
     }
 
     /// The dynamic bodies and characters that have moved since the last call.
-    pub fn take_moved(&mut self) -> Vec<BodyId> {
-        std::mem::take(&mut self.moved).into_iter().collect()
+    pub fn take_moved(&mut self) -> impl Iterator<Item = BodyId> {
+        self.moved.drain(..)
     }
 
     /// Advances by up to a second: moved bodies first, then dynamic ones, then characters, then triggers.
@@ -280,17 +284,20 @@ impl World {
             }
             self.substep(seconds / f32::from(count), moving);
         }
+        self.moved.sort_unstable();
+        self.moved.dedup();
     }
 
     fn substep(&mut self, seconds: f32, mut moving: BTreeSet<BodyId>) {
         for (id, pose) in self.dynamics.step(seconds, &self.bodies) {
             self.place(id, pose);
-            self.moved.insert(id);
+            self.moved.push(id);
             moving.insert(id);
         }
-        let characters: Vec<BodyId> = self.characters.keys().copied().collect();
-        for id in characters {
+        let mut after = Bound::Unbounded;
+        while let Some((&id, _)) = self.characters.range((after, Bound::Unbounded)).next() {
             self.step_character(id, seconds, &moving);
+            after = Bound::Excluded(id);
         }
         self.triggers.update(&self.bodies);
     }
@@ -312,7 +319,7 @@ impl World {
             // With a velocity in the simulation, it would push with no limit to its force.
             self.dynamics.teleport(id, Pose::at(after.position));
             self.place(id, Pose::at(after.position));
-            self.moved.insert(id);
+            self.moved.push(id);
         }
         self.push(&pushes, max_impulse);
     }

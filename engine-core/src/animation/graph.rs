@@ -1,6 +1,7 @@
 //! A graph compiled for playing. Everything refers to everything else by index.
 
 use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::Vec4;
@@ -14,7 +15,7 @@ use super::components::{Character, ParameterKind, Test, Transition};
 use super::space::Space;
 use crate::Diagnostic;
 use crate::assets::AssetRef;
-use crate::document::RecordId;
+use crate::document::{Document, RecordId};
 use crate::model::Model;
 
 /// An `.anim.ron` file, compiled for playing. All the characters that play it share one.
@@ -45,6 +46,8 @@ pub struct Graph {
     pub(super) depth: usize,
     /// Each clip that it plays, with the model that the clip came from.
     pub(super) baked: FxHashMap<AssetRef, (Arc<Model>, Arc<BakedClip>)>,
+    /// What it was compiled from, and the file that problems name.
+    pub(super) source: Option<(Document, PathBuf)>,
 }
 
 #[derive(Debug)]
@@ -234,6 +237,22 @@ impl Graph {
         let Some(parameter) = check.parameter else { return false };
         let is_trigger = matches!(self.parameters[parameter].kind, ParameterKind::Trigger { .. });
         is_trigger && !check.test.holds(0.0, check.value)
+    }
+
+    /// The name of each state, with each machine before the states in it. A layer counts as a machine.
+    pub fn state_names(&self) -> impl Iterator<Item = &str> {
+        self.states.iter().map(|state| state.name.as_str())
+    }
+
+    /// The name of each event that its clips can give.
+    pub fn event_names(&self) -> &[String] {
+        &self.event_names
+    }
+
+    /// A parameter's place in [`Self::parameters`].
+    #[inline]
+    pub fn parameter_number(&self, name: &str) -> Option<usize> {
+        self.parameter_numbers.get(name).copied()
     }
 
     /// Each parameter's record, name and kind. Its place here is its number.

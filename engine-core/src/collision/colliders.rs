@@ -60,6 +60,11 @@ impl Colliders {
         self.entities.iter().map(|(id, collider)| (*id, collider))
     }
 
+    /// Whether a collider can change when this entity moves.
+    pub(crate) fn depends_on_place_of(&self, id: RecordId) -> bool {
+        self.entities.contains_key(&id) || self.fitted_above.contains_key(&id)
+    }
+
     /// The entities that make up a dynamic body, with itself, by id. For any other entity there are none.
     pub fn members(&self, body: RecordId) -> Vec<RecordId> {
         self.members.get(&body).into_iter().flatten().copied().collect()

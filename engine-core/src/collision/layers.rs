@@ -20,13 +20,19 @@ impl LayerNames {
 
     /// From the project's `collision_layers`. Blank and repeated names are left out, as are those past the limit.
     pub fn new(listed: &[String]) -> Self {
-        let mut names = vec![CollisionLayer::DEFAULT.to_owned()];
-        for name in listed {
-            if !name.is_empty() && !names.contains(name) && names.len() < CollisionLayer::MAX {
-                names.push(name.clone());
-            }
-        }
-        Self(names)
+        Self(Self::kept_of(listed).map(str::to_owned).collect())
+    }
+
+    fn kept_of(listed: &[String]) -> impl Iterator<Item = &str> {
+        let is_new =
+            |(index, name): &(usize, &String)| *name != CollisionLayer::DEFAULT && !listed[..*index].contains(name);
+        let own = listed.iter().enumerate().filter(|(_, name)| !name.is_empty()).filter(is_new);
+        std::iter::once(CollisionLayer::DEFAULT).chain(own.map(|(_, name)| name.as_str())).take(CollisionLayer::MAX)
+    }
+
+    /// Whether it is what [`Self::new`] would give. It allocates nothing.
+    pub(crate) fn is_from(&self, listed: &[String]) -> bool {
+        self.0.iter().eq(Self::kept_of(listed))
     }
 
     /// By their bits.

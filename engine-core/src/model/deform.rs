@@ -78,7 +78,7 @@ pub(super) struct BindBounds {
 }
 
 /// What a renderer does to one geometry to show a pose: first the morphs, then the skin.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Deform {
     /// The geometry's morph targets and skin weights.
     pub deformation: Arc<Deformation>,

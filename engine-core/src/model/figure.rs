@@ -13,7 +13,7 @@ use crate::material::Surface;
 /// A renderable: a flat list of submeshes, with their material slots and lights.
 ///
 /// It may be a whole model, one of its meshes, a built-in shape or a text. Many entities can share one.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Figure {
     /// Its submeshes.
     pub parts: Vec<Part>,

@@ -17,7 +17,9 @@ impl Game {
         let world = &self.world;
         // While an earlier answer is held, the game cannot have changed.
         if let Ok(mut colliders) = world.colliders.try_borrow_mut() {
-            colliders.set_layers(LayerNames::new(&self.settings.collision_layers));
+            if !colliders.layers().is_from(&self.settings.collision_layers) {
+                colliders.set_layers(LayerNames::new(&self.settings.collision_layers));
+            }
             colliders.update(&world.document, &world.hierarchy, &world.scene.looks);
         }
         world.colliders.borrow()

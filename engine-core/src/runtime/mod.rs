@@ -6,16 +6,18 @@ mod brushes;
 mod colliders;
 mod directory;
 mod entities;
+mod json;
 pub(crate) mod key_names;
+mod opening;
 #[cfg(feature = "navigation")]
 mod paths;
 #[cfg(feature = "physics")]
 mod physics;
+mod playing;
 mod queries;
+mod reload;
 mod settings;
 mod spatial_index;
-#[cfg(feature = "watch")]
-mod watch;
 mod world;
 
 use std::any::TypeId;
@@ -29,24 +31,28 @@ pub(crate) use entities::overlaid;
 pub use physics::{ColliderHit, Ground, TriggerEvent};
 pub use queries::{Contact, RayHit};
 use rustc_hash::FxHashMap;
+pub use settings::{BuildSettings, BuiltNavigation, BuiltTextures};
 pub use settings::{Engine, ExportedColliders, ProjectSettings, WalkerSettings, WalkerView};
+#[doc(hidden)]
+pub use settings::{Placeholder, PlayCommand};
 pub use world::Entity;
-use world::{LevelSource, World};
+use world::World;
 
 use crate::Diagnostic;
 use crate::animation::Animator;
-use crate::assets::{self, Asset, AssetId, AssetKind, Assets, Catalog, Load};
+use crate::assets::{Asset, AssetId, Assets, Catalog, Load};
 use crate::document::{Document, RecordId};
-use crate::files::{Disk, FileReader};
 #[doc(hidden)]
 pub use crate::geometry::shapes;
 use crate::image::Image;
-use crate::level::{self, ResolvedLevel};
+use crate::level;
 use crate::particles::Particles;
 use crate::reflect::Schema;
 pub use crate::scene::{BrushMesh, Look};
 
-/// A project, and the entities of the level that is playing. It is the game's own copy: nothing is ever written back.
+/// A project or its build, and the entities of the level that is playing.
+///
+/// It is the game's own copy: nothing is ever written back.
 pub struct Game {
     assets: Assets,
     settings: ProjectSettings,
@@ -56,27 +62,10 @@ pub struct Game {
     time: f64,
     schemas: RefCell<FxHashMap<TypeId, Arc<Schema>>>,
     project_problems: Vec<Diagnostic>,
-    #[cfg(feature = "watch")]
-    watch: Option<watch::Watch>,
+    reloading: reload::Reloading,
 }
 
 impl Game {
-    /// Opens the project that `path` lies in, with no level yet. It writes nothing.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
-        let cause = "not in a project: no project.ron here or above; `quintet new` makes one";
-        let root = assets::find_root(path.as_ref()).ok_or_else(|| Diagnostic::error(&path, cause))?;
-        Self::open_from(Arc::new(Disk), &root)
-    }
-
-    /// As [`Self::open`], but every file comes from `files`, such as a game's own archive. `root` holds `project.ron`.
-    pub fn open_from(files: Arc<dyn FileReader>, root: impl AsRef<Path>) -> Result<Self, Diagnostic> {
-        let root = root.as_ref();
-        let (catalog, mut project_problems) = Catalog::read_from(files, root);
-        let settings = ProjectSettings::read_from(catalog.files(), root)?;
-        project_problems.extend(settings.warnings_from(catalog.files(), root));
-        Ok(Self { settings, project_problems, ..Self::over(catalog.into()) })
-    }
-
     /// A game on a catalog that has been read already, with the default settings.
     #[doc(hidden)]
     pub fn over(catalog: Arc<Catalog>) -> Self {
@@ -89,8 +78,7 @@ impl Game {
             time: 0.0,
             schemas: RefCell::default(),
             project_problems: Vec::new(),
-            #[cfg(feature = "watch")]
-            watch: None,
+            reloading: reload::Reloading::default(),
         }
     }
 
@@ -99,6 +87,13 @@ impl Game {
     #[must_use]
     pub fn with_settings(self, settings: ProjectSettings) -> Self {
         Self { settings, ..self }
+    }
+
+    /// Decodes its images through a cache that others share.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_images(self, images: crate::image::ImageCache) -> Self {
+        Self { assets: self.assets.with_images(images), ..self }
     }
 
     /// What `project.ron` holds.
@@ -123,23 +118,6 @@ impl Game {
         asset
     }
 
-    /// Loads the level at a path from the project's root.
-    fn level_at(&mut self, path: &Path) -> Result<LevelSource, Diagnostic> {
-        let catalog = self.catalog();
-        let file = catalog.root().join(path);
-        let known = |file: &Path| catalog.at(&catalog.relative(file)?).filter(|entry| entry.kind == AssetKind::Level);
-        let cause = if catalog.files().is_file(&file) {
-            "this is not a level of the project; if it is new, run `quintet scan`"
-        } else {
-            "there is no such level"
-        };
-        let entry = known(&file).or_else(|| known(&catalog.files().real_path(&file)?));
-        let id = entry.ok_or_else(|| Diagnostic::error(&file, cause))?.id;
-        let asset = self.load::<ResolvedLevel>(id);
-        let level = asset.get().ok_or_else(|| asset.problem().unwrap_or(Diagnostic::error(&file, cause)))?;
-        Ok(LevelSource { asset, level })
-    }
-
     /// Switches to the level at a path from the project's root, with its prefabs filled in.
     ///
     /// Its assets load as one batch, on every core. Those of the last level that it does not use are then freed. On an
@@ -162,7 +140,7 @@ impl Game {
         #[cfg(feature = "physics")]
         self.reset_physics();
         self.time = 0.0;
-        self.refresh(self.world.document.ids().collect());
+        self.world.load(&mut self.assets);
     }
 
     /// Brings every cache up to date with the `changed` records, and waits for the assets that they need.
@@ -187,9 +165,25 @@ impl Game {
 
     /// The entities that have come, gone, moved or changed since the last call, for a renderer to catch up with.
     pub fn take_changes(&mut self) -> Vec<Entity> {
-        let mut changes: Vec<_> = self.world.output.changes.drain().collect();
-        changes.sort_unstable_by_key(|entity| (entity.epoch, entity.id));
+        let mut changes = Vec::new();
+        self.take_changes_into(&mut changes);
         changes
+    }
+
+    /// As [`Self::take_changes`], in place of what a list of your own held, so that it allocates nothing.
+    pub fn take_changes_into(&mut self, changes: &mut Vec<Entity>) {
+        const ROOM_KEPT: usize = 1024;
+        let pending = &mut self.world.output.changes;
+        changes.clear();
+        if pending.is_empty() {
+            return;
+        }
+        changes.extend(pending.drain());
+        changes.sort_unstable_by_key(|entity| (entity.epoch, entity.id));
+        // Emptying a table costs as much as its room, which after loading is that of the whole level.
+        if pending.capacity() > 16 * changes.len().max(ROOM_KEPT) {
+            pending.shrink_to(ROOM_KEPT);
+        }
     }
 
     /// What an entity shows: its mesh in its present pose, its blockout, its text, and what is seen of its brush or patch.
@@ -213,6 +207,13 @@ impl Game {
             let texture = emitter.texture.as_ref().and_then(Asset::get);
             (self.handle(*id), &emitter.particles, texture.as_deref().cloned())
         })
+    }
+
+    /// One emitter's particles, and their picture if they have one.
+    pub fn emitter(&mut self, entity: Entity) -> Option<(&mut Particles, Option<Arc<Image>>)> {
+        let id = self.id_of(entity)?;
+        let emitter = self.world.emitters.get_mut(&id)?;
+        Some((&mut emitter.particles, emitter.texture.as_ref().and_then(Asset::get).as_deref().cloned()))
     }
 
     /// Starts the emitters of an entity and of all below it afresh.

@@ -64,6 +64,11 @@ pub(super) struct SpatialIndex {
 }
 
 impl SpatialIndex {
+    pub fn reserve(&mut self, entities: usize) {
+        self.solids.reserve(entities);
+        self.loose.reserve(entities);
+    }
+
     pub fn set(&mut self, id: RecordId, look: Option<Arc<Look>>, world_from_local: Affine3A) {
         let bounds = look.as_ref().map(|look| look.bounds().transformed(&world_from_local));
         let old = match look.zip(bounds) {
@@ -71,6 +76,14 @@ impl SpatialIndex {
             None => self.solids.remove(&id),
         };
         if old.map(|old| old.bounds) != bounds {
+            self.loose.insert(id);
+        }
+    }
+
+    pub fn move_to(&mut self, id: RecordId, world_from_local: Affine3A) {
+        if let Some(solid) = self.solids.get_mut(&id) {
+            solid.world_from_local = world_from_local;
+            solid.bounds = solid.look.bounds().transformed(&world_from_local);
             self.loose.insert(id);
         }
     }

@@ -8,7 +8,7 @@ use glam::Affine3A;
 use super::fault::fault_of;
 use super::looks::Looks;
 use crate::Diagnostic;
-use crate::animation::{Animator, Graph};
+use crate::animation::{Animator, Graph, tick_all};
 use crate::assets::{Asset, Assets};
 use crate::document::{Component, Document, Record, RecordId};
 use crate::level::{self, Attachment, Hierarchy, Mesh};
@@ -17,6 +17,8 @@ use crate::model::Model;
 struct Actor {
     graph: Asset<Graph>,
     animator: Option<Animator>,
+    /// It has played on since the geometry systems were given its pose.
+    is_ahead: bool,
 }
 
 impl Actor {
@@ -47,6 +49,11 @@ fn model_from_joint(model: &Model, animator: Option<&Animator>, name: &str) -> O
     }
 }
 
+/// That of an `Attachment`, without the copy that decoding it would make.
+fn joint_name(record: &Record) -> Option<&str> {
+    record.get(Attachment::NAME)?.as_fields()?.get("joint")?.as_text()
+}
+
 /// Which of the animated and attached entities an update looks at.
 #[derive(Clone, Copy)]
 pub(super) enum Scope {
@@ -68,6 +75,11 @@ pub struct AnimationSystem {
 impl AnimationSystem {
     /// The fields of a record that it reads.
     const READS: [&str; 4] = [level::Animator::NAME, Attachment::NAME, Mesh::NAME, "parent"];
+
+    /// Whether it poses or moves an entity.
+    pub fn acts_on(record: &Record) -> bool {
+        record.has::<level::Animator>() || record.has::<Attachment>()
+    }
 
     /// Whether an edit has changed anything that it reads.
     pub fn is_affected(old: Option<&Record>, new: Option<&Record>) -> bool {
@@ -135,7 +147,7 @@ impl AnimationSystem {
         if graph != self.actors.get(&id).map(|actor| actor.graph.id()) {
             self.actors.remove(&id);
             if let Some(graph) = graph {
-                self.actors.insert(id, Actor { graph: assets.load(graph), animator: None });
+                self.actors.insert(id, Actor { graph: assets.load(graph), animator: None, is_ahead: false });
             }
             looks.set_pose(id, None);
         }
@@ -175,11 +187,49 @@ impl AnimationSystem {
             .filter(|(id, _)| plays(**id))
             .filter_map(|(id, actor)| Some((*id, actor.animator.as_mut()?)));
         let mut playing: Vec<_> = playing.collect();
-        crate::animation::tick_all(playing.iter_mut().map(|(_, animator)| &mut **animator), seconds);
+        tick_all(playing.iter_mut().map(|(_, animator)| &mut **animator), seconds);
         for (id, animator) in &playing {
             looks.set_pose(*id, Some(animator.figure()));
         }
         playing.into_iter().map(|(id, _)| id).collect()
+    }
+
+    /// Plays every animator, and leaves it to the caller to show their poses.
+    pub(crate) fn advance(&mut self, seconds: f32) {
+        for actor in self.actors.values_mut() {
+            actor.is_ahead = true;
+        }
+        tick_all(self.actors.values_mut().filter_map(|actor| actor.animator.as_mut()), seconds);
+    }
+
+    pub(crate) fn animators(&self) -> impl Iterator<Item = (RecordId, &Animator)> {
+        self.actors.iter().filter_map(|(id, actor)| Some((*id, actor.animator.as_ref()?)))
+    }
+
+    /// Gives the geometry systems the poses that [`Self::advance`] has led to, for entities that are about to be built.
+    pub(super) fn catch_up_poses(&mut self, ids: &[RecordId], looks: &mut Looks) {
+        for id in ids {
+            if let Some(actor) = self.actors.get_mut(id)
+                && std::mem::take(&mut actor.is_ahead)
+            {
+                looks.set_pose(*id, actor.animator.as_ref().map(Animator::figure));
+            }
+        }
+    }
+
+    /// Has what hangs from animated joints follow them. `moved` is as for [`Hierarchy::set_local`].
+    pub(crate) fn move_sockets(
+        &self,
+        document: &Document,
+        hierarchy: &mut Hierarchy,
+        moved: &mut Vec<(RecordId, Affine3A)>,
+    ) {
+        for &id in &self.attached {
+            let actor = hierarchy.parent(id).and_then(|parent| self.actors.get(&parent));
+            let Some(animator) = actor.and_then(|actor| actor.animator.as_ref()) else { continue };
+            let name = document.record(id).and_then(joint_name).unwrap_or_default();
+            hierarchy.move_socket(id, model_from_joint(&animator.graph().model, Some(animator), name), moved);
+        }
     }
 
     /// The model whose joints an entity's children can hang from.

@@ -85,6 +85,7 @@ impl SceneCache {
         if !keeps_order {
             sort_and_dedup(&mut all);
         }
+        self.animation.catch_up_poses(&all, &mut self.looks);
         self.looks.update(document, hierarchy, assets, all, consumer);
     }
 

@@ -6,14 +6,15 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use crate::Bounds;
+use crate::animation::Animator;
 use crate::level::Facing;
 use crate::material::Surface;
-use crate::model::{Figure, Part};
+use crate::model::{Figure, Part, PartMask};
 
 /// A mesh with its materials: a [`Figure`], and a [`Surface`] for each of its slots.
 ///
 /// Objects that share one are drawn together.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Look {
     figure: Arc<Figure>,
     surfaces: Vec<Arc<Surface>>,
@@ -79,6 +80,15 @@ impl Look {
     /// With what [`Self::closed`] gives, which is made only if it is asked for.
     pub(super) fn closed_by(self, closer: impl Fn() -> Figure + Send + Sync + 'static) -> Self {
         Self { closer: Some(Closer(Arc::new(closer))), ..self }
+    }
+
+    /// Takes an animator's present pose, if it shows an earlier one through `mask`. Returns whether it did.
+    pub(crate) fn repose(&mut self, animator: &Animator, mask: Option<&PartMask>) -> bool {
+        let figure = Arc::make_mut(&mut self.figure);
+        let morph_weights = |node| animator.morph_weights(node);
+        let is_posed = animator.graph().model.repose(figure, mask, animator.joints(), morph_weights).is_some();
+        self.bounds = figure.reach.unwrap_or(self.bounds);
+        is_posed
     }
 
     /// Both as one, with the slots of `other` after its own.

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
+use glam::Affine3A;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::look::Look;
@@ -14,7 +15,7 @@ use crate::Diagnostic;
 use crate::assets::{AssetId, Assets};
 use crate::document::{Document, Record, RecordId};
 use crate::level::Hierarchy;
-use crate::model::Figure;
+use crate::model::{Figure, PartMask};
 
 /// Keeps something in step with the scene, such as a renderer's objects or the triangles that rays meet.
 pub trait SceneConsumer {
@@ -203,6 +204,37 @@ impl Looks {
     /// What an entity's `Mesh` component shows in its rest pose, even if it is hidden.
     pub fn mesh(&self, id: RecordId) -> Option<&Arc<Look>> {
         self.system::<MeshSystem>()?.at_rest(id)
+    }
+
+    /// The parts of its model that an entity's `Mesh` leaves out.
+    pub(crate) fn mask(&self, id: RecordId) -> Option<&PartMask> {
+        self.system::<MeshSystem>()?.mask(id)
+    }
+
+    fn readers_of<'a>(&'a self, record: &'a Record) -> impl Iterator<Item = &'a dyn GeometrySystem> {
+        self.systems.iter().map(|registered| &*registered.system).filter(|system| is_read_by(*system, record))
+    }
+
+    /// Whether an entity has no geometry but that of its `Mesh`.
+    pub(crate) fn shows_only_mesh(&self, record: &Record) -> bool {
+        self.readers_of(record).all(|system| (system as &dyn Any).is::<MeshSystem>())
+    }
+
+    /// Takes in that an entity has moved, if that changes no mesh. Otherwise it returns false, and the entity is stale.
+    pub(crate) fn move_whole(&mut self, id: RecordId, record: &Record, world_from_local: Affine3A) -> bool {
+        if self.readers_of(record).any(|system| system.depends_on_place()) {
+            return false;
+        }
+        let mut systems = self.systems.iter_mut().map(|registered| &mut *registered.system as &mut dyn Any);
+        let decals = systems.find_map(|system| system.downcast_mut::<DecalSystem>());
+        decals.is_none_or(|decals| decals.move_receiver(id, world_from_local))
+    }
+
+    /// Has [`Self::take_rebuilt`] list an entity that has only moved.
+    pub fn log_as_rebuilt(&mut self, id: RecordId) {
+        if let Some(rebuilt) = self.rebuilt.get_mut().unwrap_or_else(PoisonError::into_inner) {
+            rebuilt.insert(id);
+        }
     }
 
     /// Where that look comes from. `None` while its model loads, and if that is missing.

@@ -79,6 +79,10 @@ impl Regions {
         near.inspect(|_| crate::work::count(1)).filter(|(_, other)| other.touches(region)).map(|(id, _)| *id)
     }
 
+    pub fn any_touches(&self, region: &Bounds) -> bool {
+        self.find(region).next().is_some()
+    }
+
     /// In no particular order.
     pub fn touching(&self, region: &Bounds) -> Vec<RecordId> {
         self.find(region).collect()

@@ -93,6 +93,11 @@ pub trait GeometrySystem: Any + Send + Sync {
     /// Adds the entity's meshes. It is called again whenever the entity changes, moves or is posed.
     fn build(&mut self, entity: &mut EntityContext, meshes: &mut Meshes);
 
+    /// Whether what it builds can differ with where the entity is. If not, a game's tick moves it without building it.
+    fn depends_on_place(&self) -> bool {
+        true
+    }
+
     /// Drops what it keeps for an entity that has none of its components, or is gone.
     fn forget(&mut self, _id: RecordId) {}
 

@@ -1,6 +1,7 @@
 //! Plays small graphs on the fixtures' rigs. In their records, `@N` is the id numbered N.
 
 mod blending;
+mod in_level;
 mod machines;
 mod sizes;
 mod spaces;

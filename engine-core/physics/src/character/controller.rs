@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use glam::{DVec3, Quat, Vec3};
+use smallvec::SmallVec;
 
 use super::escape::Escape;
 use super::footing::{Footing, Terrain};
 use super::settings::Character;
-use super::sliding::clip;
+use super::sliding::{Walls, clip};
 use crate::bodies::Bodies;
 use crate::body::{Body, BodyId};
 use crate::pose::Pose;
@@ -155,7 +156,7 @@ impl Controller {
         self.ground_velocity = Vec3::ZERO;
     }
 
-    pub fn step(&mut self, id: BodyId, around: &Surroundings) -> Vec<Push> {
+    pub fn step(&mut self, id: BodyId, around: &Surroundings) -> SmallVec<[Push; 16]> {
         let filter = Filter { layers: self.character.layers, ignore: Some(id) };
         let start = self.feet;
         self.ride(filter, around);
@@ -174,7 +175,7 @@ impl Controller {
         let push =
             |wall: &Contact| Push { body: wall.body, direction: -wall.normal, speed: -wall.normal.dot(self.wish) };
         let pushes = walls.iter().map(push).collect();
-        let normals: Vec<Vec3> = walls.iter().map(|wall| wall.normal).collect();
+        let normals: SmallVec<[Vec3; 16]> = walls.iter().map(|wall| wall.normal).collect();
         self.momentum = clip(self.momentum.with_y(0.0), &normals).with_y(self.momentum.y);
         pushes
     }
@@ -247,7 +248,7 @@ impl Controller {
     }
 
     /// A step on the ground. Returns the motion made, and the walls met.
-    fn stroll(&mut self, obstacles: &Obstacles, around: &Surroundings) -> (Vec3, Vec<Contact>) {
+    fn stroll(&mut self, obstacles: &Obstacles, around: &Surroundings) -> (Vec3, Walls) {
         self.momentum = self.momentum.with_y(0.0).move_towards(Vec3::ZERO, BRAKING * around.seconds);
         let motion = (self.wish + self.momentum) * around.seconds;
         let is_firm = |body| (around.mass)(body).is_none_or(|mass| mass >= MIN_FIRM_MASS);
@@ -260,7 +261,7 @@ impl Controller {
     }
 
     /// A step in the air. Returns the motion made, and the walls met.
-    fn fly(&mut self, obstacles: &Obstacles, around: &Surroundings) -> (Vec3, Vec<Contact>) {
+    fn fly(&mut self, obstacles: &Obstacles, around: &Surroundings) -> (Vec3, Walls) {
         let speed = (self.momentum.y - around.gravity * around.seconds).clamp(-MAX_FALL_SPEED, MAX_SPEED);
         // The mean of the two speeds makes a jump as high at any frame rate.
         let rise = (self.momentum.y + speed) / 2.0 * around.seconds;

@@ -4,6 +4,7 @@
 //! told apart by looking to either side of the contact: a step has level ground on both, within the step height.
 
 use glam::Vec3;
+use smallvec::SmallVec;
 
 use super::settings::Character;
 use crate::body::BodyId;
@@ -56,7 +57,7 @@ impl Terrain<'_> {
     /// What holds up a character at `feet`, and how far it has sunk into that.
     pub fn support(&self, feet: Vec3) -> Option<(Footing, f32)> {
         let touching = self.obstacles.contacts(self.character.capsule(), feet, SLOP);
-        let mut below: Vec<Contact> = touching.filter(|contact| contact.normal.y > 0.02).collect();
+        let mut below: SmallVec<[Contact; 32]> = touching.filter(|contact| contact.normal.y > 0.02).collect();
         below.sort_by(|a, b| (a.gap / a.normal.y).total_cmp(&(b.gap / b.normal.y)));
         if let Some(contact) = below.iter().find(|contact| self.is_walkable(contact)) {
             let normal = if contact.is_on_edge { Vec3::Y } else { contact.normal };

@@ -1,6 +1,7 @@
 //! Sweep and slide: moving a capsule as far as it can go, along whatever it meets.
 
 use glam::Vec3;
+use smallvec::SmallVec;
 
 use super::footing::{Footing, Terrain};
 use crate::body::BodyId;
@@ -9,11 +10,14 @@ use crate::sweep::{Contact, EPSILON, SLOP};
 /// The surfaces that one move may meet.
 const MAX_SLIDES: usize = 6;
 
+/// Only a step that meets very many allocates.
+pub(super) type Walls = SmallVec<[Contact; 16]>;
+
 /// The end of a level move.
 pub(super) struct Slid {
     pub feet: Vec3,
     /// What was in the way, each with a level normal.
-    pub walls: Vec<Contact>,
+    pub walls: Walls,
 }
 
 /// The end of a move downwards.
@@ -36,7 +40,7 @@ pub(super) fn clip(motion: Vec3, normals: &[Vec3]) -> Vec3 {
 
 /// The planes that a moving capsule is up against.
 #[derive(Default)]
-struct Planes(Vec<Vec3>);
+struct Planes(SmallVec<[Vec3; 2 * MAX_SLIDES]>);
 
 impl Planes {
     fn add(&mut self, normal: Vec3, travelled: Vec3) {
@@ -76,7 +80,7 @@ impl Terrain<'_> {
 
     /// Moves level, and up gentle slopes with no loss of pace. All else acts as an upright wall, so it gives no height.
     pub fn slide_level(&self, mut feet: Vec3, mut wanted: Vec3) -> Slid {
-        let mut walls = Vec::new();
+        let mut walls = Walls::new();
         let mut planes = Planes::default();
         // The rise of the slope underfoot, for each metre along X and Z.
         let mut gradient = Vec3::ZERO;

@@ -3,9 +3,9 @@
 use glam::Vec3;
 
 use super::footing::{Footing, STEP_TOLERANCE, Terrain};
-use super::sliding::Slid;
+use super::sliding::{Slid, Walls};
 use crate::body::BodyId;
-use crate::sweep::{Contact, EPSILON, SLOP};
+use crate::sweep::{EPSILON, SLOP};
 
 /// The longest stride, in radii. A longer one could span two steps.
 const STRIDE: f32 = 0.25;
@@ -18,14 +18,14 @@ pub(super) struct Walked {
     pub feet: Vec3,
     /// `None` if it has walked off an edge.
     pub footing: Option<Footing>,
-    pub walls: Vec<Contact>,
+    pub walls: Walls,
 }
 
 impl Terrain<'_> {
     /// Makes a level motion over the ground. It steps only onto the bodies that `is_firm` names.
     pub fn walk(mut self, mut feet: Vec3, motion: Vec3, is_firm: &dyn Fn(BodyId) -> bool) -> Walked {
         let strides = (motion.length() / (STRIDE * self.character.radius)).ceil().clamp(1.0, MAX_STRIDES);
-        let mut walls = Vec::new();
+        let mut walls = Walls::new();
         for _ in 0..strides as usize {
             let mut stride = self.stride(feet, motion / strides, is_firm);
             feet = stride.feet;

@@ -12,6 +12,7 @@ pub(crate) use obstacle::{Capsule, Contact};
 use crate::bodies::Bodies;
 use crate::body::{Body, BodyId, Layers};
 use crate::bounds::{Bounds, MAX_COORDINATE};
+use crate::pool::{Pool, Pooled};
 
 /// A capsule passes whatever it would graze by less than this. That is why the joins of tiles do not catch it.
 pub(crate) const SLOP: f32 = 0.002;
@@ -40,12 +41,14 @@ impl Filter {
 }
 
 /// The convex pieces of the bodies in a region, relative to an origin.
-pub(crate) struct Obstacles(Vec<Obstacle>);
+pub(crate) struct Obstacles(Pooled<Obstacle>);
+
+thread_local!(static SPARE_OBSTACLES: Pool<Obstacle> = const { Pool::new(Vec::new()) });
 
 impl Obstacles {
     /// `is_near` is asked about boxes in the world.
     pub fn gather(bodies: &Bodies, filter: Filter, origin: DVec3, is_near: impl Fn(Bounds) -> bool) -> Self {
-        let mut obstacles = Vec::new();
+        let mut obstacles = Pooled::new(&SPARE_OBSTACLES);
         for (id, body) in bodies.matching(&is_near).filter(|(id, body)| filter.takes(*id, body)) {
             let placement = body.pose.to_affine();
             let relative = DAffine3::from_translation(-origin) * body.pose.to_double();

@@ -34,10 +34,10 @@ fn a_body_falls_rests_and_falls_again_when_its_support_goes() {
     run(&mut world, 60);
     assert!((world.velocity(cube).y + 9.81).abs() < 0.01);
     run(&mut world, 180);
-    assert_eq!(world.take_moved(), [cube]);
+    assert_eq!(Vec::from_iter(world.take_moved()), [cube]);
     assert!((world.pose(cube).unwrap().position.y - 3.5).abs() < 0.005);
     run(&mut world, 10);
-    assert_eq!(world.take_moved(), []);
+    assert_eq!(Vec::from_iter(world.take_moved()), []);
     world.remove(table);
     run(&mut world, 120);
     assert!((world.pose(cube).unwrap().position.y - 0.5).abs() < 0.005);

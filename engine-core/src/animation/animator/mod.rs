@@ -13,7 +13,7 @@ mod verdict;
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec4};
+use glam::{Affine3A, Quat, Vec3, Vec4};
 
 pub use self::activity::Activity;
 use self::events::FiredEvent;
@@ -59,6 +59,8 @@ struct TakenTransition {
 pub struct Event<'a> {
     /// As the timeline has it.
     pub name: &'a str,
+    /// Its place in [`Graph::event_names`].
+    pub number: usize,
     /// Seconds into the tick.
     pub delay: f32,
 }
@@ -73,15 +75,26 @@ pub struct Taken<'a> {
     pub from: &'a str,
     /// The name of the state that plays after it.
     pub to: &'a str,
+    /// The place of `from` in [`Graph::state_names`].
+    pub from_number: usize,
+    /// That of `to`.
+    pub to_number: usize,
     /// Seconds into the tick.
     pub delay: f32,
 }
 
-/// Ticks each animator, on all cores if there are enough of them to repay that.
+/// Ticks each animator, on all cores if there are enough of them to repay that. Otherwise it allocates nothing.
 pub fn tick_all<'a>(animators: impl IntoIterator<Item = &'a mut Animator>, seconds: f32) {
     use rayon::prelude::*;
     const MIN_PER_THREAD: usize = 32;
-    let all: Vec<_> = animators.into_iter().collect();
+    let animators = animators.into_iter();
+    if animators.size_hint().1.is_some_and(|most| most < 2 * MIN_PER_THREAD) {
+        for animator in animators {
+            animator.tick(seconds);
+        }
+        return;
+    }
+    let all: Vec<_> = animators.collect();
     all.into_par_iter().with_min_len(MIN_PER_THREAD).for_each(|animator| animator.tick(seconds));
 }
 
@@ -125,7 +138,7 @@ impl Animator {
     /// Sets a parameter, and returns whether the graph has one of this name. For a bool or a trigger, any number but
     /// zero is `true`.
     pub fn set(&mut self, name: &str, value: impl Into<f64>) -> bool {
-        let Some(&number) = self.graph.parameter_numbers.get(name) else { return false };
+        let Some(number) = self.graph.parameter_number(name) else { return false };
         self.set_by_number(number, value.into() as f32);
         true
     }
@@ -192,7 +205,8 @@ impl Animator {
 
     /// The events of the last tick, in order of time.
     pub fn events(&self) -> impl Iterator<Item = Event<'_>> {
-        self.events.iter().map(|&FiredEvent { name, delay }| Event { name: &self.graph.event_names[name], delay })
+        let names = &self.graph.event_names;
+        self.events.iter().map(|&FiredEvent { name: number, delay }| Event { name: &names[number], number, delay })
     }
 
     /// The transitions of the last tick, layer by layer.
@@ -202,6 +216,8 @@ impl Animator {
             transition: self.graph.transitions[taken.transition].id,
             from: name(taken.from),
             to: name(taken.to),
+            from_number: taken.from,
+            to_number: taken.to,
             delay: taken.delay,
         })
     }
@@ -209,6 +225,16 @@ impl Animator {
     /// The name of the state that each layer is in.
     pub fn states(&self) -> impl Iterator<Item = &str> {
         self.state.layers.iter().map(|layer| self.graph.states[layer.state].name.as_str())
+    }
+
+    /// The same states, by their places in [`Graph::state_names`].
+    pub fn state_numbers(&self) -> impl Iterator<Item = usize> {
+        self.state.layers.iter().map(|layer| layer.state)
+    }
+
+    /// The translation, rotation and scale of each of the model's nodes, relative to its parent.
+    pub fn local_pose(&self) -> impl Iterator<Item = (Vec3, Quat, Vec3)> {
+        (0..self.joints.len()).map(|node| self.graph.layout.local_transform(&self.pose, node))
     }
 
     /// Where each of the model's nodes is, in the model's space.

@@ -36,6 +36,13 @@ impl Trace {
 
     /// Records the parameters that were set since the last tick, and ticks. Call this in place of [`Animator::tick`].
     pub fn tick(&mut self, animator: &mut Animator, seconds: f32) {
+        self.before_tick(animator, seconds);
+        animator.tick(seconds);
+        self.after_tick(animator);
+    }
+
+    /// The first half of [`Self::tick`], for an animator that something else ticks, as a game does.
+    pub fn before_tick(&mut self, animator: &Animator, seconds: f32) {
         let mut changes = Vec::new();
         for (number, (value, life)) in inputs(animator).enumerate() {
             if self.last_inputs.get(number) != Some(&(value, life)) {
@@ -43,7 +50,10 @@ impl Trace {
             }
         }
         self.ticks.push((seconds, changes));
-        animator.tick(seconds);
+    }
+
+    /// The second half.
+    pub fn after_tick(&mut self, animator: &Animator) {
         self.last_inputs = inputs(animator).collect();
     }
 

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use glam::{Affine3A, Mat4, Vec3A, Vec4};
+use glam::{Affine3A, Mat4, Quat, Vec3, Vec3A, Vec4};
 
 use crate::model::{Model, Pose};
 
@@ -100,6 +100,11 @@ impl PoseLayout {
             }
         }
         rows
+    }
+
+    pub fn local_transform(&self, pose: &[Vec4], node: usize) -> (Vec3, Quat, Vec3) {
+        let [tx, ty, tz, x, y, z, w, sx, sy, sz] = self.split(pose).0[node / 4].map(|row| row[node % 4]);
+        (Vec3::new(tx, ty, tz), Quat::from_xyzw(x, y, z, w), Vec3::new(sx, sy, sz))
     }
 
     pub fn morph_weights<'a>(&self, pose: &'a [Vec4], node: usize) -> &'a [f32] {

@@ -43,6 +43,8 @@ struct Compiler<'a> {
     event_numbers: FxHashMap<String, usize>,
     parameter_numbers: FxHashMap<RecordId, usize>,
     path: &'a Path,
+    /// What it is to animate in place of its own model.
+    skeleton: Option<Arc<Model>>,
 }
 
 impl Graph {
@@ -50,8 +52,30 @@ impl Graph {
     /// used again.
     #[doc(hidden)]
     pub fn compile(document: &Document, path: &Path, models: Models, previous: Option<&Self>) -> Self {
+        Self::compile_for(None, document, path, models, previous)
+    }
+
+    /// The same graph for another skeleton, such as a game's own. Its clips play on the joints of the same names.
+    #[must_use]
+    pub fn for_skeleton(&self, skeleton: Arc<Model>) -> Self {
+        let Some((document, path)) = &self.source else { return Self::default() };
+        let mut models = |id: AssetId| {
+            let holder = self.clips().find(|(clip, _)| clip.id == id).map(|(_, model)| model.clone());
+            Some(holder.ok_or_else(|| Diagnostic::error(path, "a model of its clips could not be used")))
+        };
+        Self::compile_for(Some(skeleton), document, path, &mut models, None)
+    }
+
+    fn compile_for(
+        skeleton: Option<Arc<Model>>,
+        document: &Document,
+        path: &Path,
+        models: Models,
+        previous: Option<&Self>,
+    ) -> Self {
         let mut compiler = Compiler {
-            graph: Self::default(),
+            graph: Self { source: Some((document.clone(), path.to_owned())), ..Self::default() },
+            skeleton,
             document,
             hierarchy: Hierarchy::new(document),
             models,
@@ -133,7 +157,9 @@ impl Compiler<'_> {
     fn character(&mut self) {
         let (id, character) = self.children::<Character>(None).into_iter().next().unwrap_or_default();
         let appearance = Appearance::of(self.document);
-        if character.model.is_set()
+        if let Some(skeleton) = &self.skeleton {
+            self.graph.model = skeleton.clone();
+        } else if character.model.is_set()
             && let Some(model) = self.model(id, character.model.id)
         {
             for name in appearance.hidden_meshes.lacking_in(&model) {

@@ -181,7 +181,8 @@ impl Compiler<'_> {
         };
         let model = &self.graph.model;
         let character = &self.graph.character;
-        let clip = if reference.id == character.model.id { clip.clone() } else { clip.retargeted(owner, model) };
+        let is_own = reference.id == character.model.id && self.skeleton.is_none();
+        let clip = if is_own { clip.clone() } else { clip.retargeted(owner, model) };
         if clip.is_empty() && !model.nodes.is_empty() {
             self.report(Severity::Error, user, format!("the clip \"{name}\" moves none of the character's joints"));
             return None;

@@ -56,9 +56,14 @@ pub struct PartMask {
 }
 
 impl PartMask {
+    /// Whether it leaves out the part of this number.
+    pub(crate) fn hides(&self, part: usize) -> bool {
+        self.is_hidden.get(part) == Some(&true)
+    }
+
     /// `scene` without these parts. It keeps every slot, so that materials stay where they are.
     pub fn apply(&self, scene: &Figure) -> Figure {
-        let shown = scene.parts.iter().enumerate().filter(|(index, _)| self.is_hidden.get(*index) != Some(&true));
+        let shown = scene.parts.iter().enumerate().filter(|(index, _)| !self.hides(*index));
         let parts: Vec<_> = shown.map(|(_, part)| part.clone()).collect();
         let reach = scene.reach.filter(|_| !parts.is_empty());
         Figure { parts, slots: scene.slots.clone(), lights: scene.lights.clone(), reach }

@@ -20,7 +20,7 @@ use super::settings::WalkerSettings;
 use super::{Entity, Game};
 use crate::collision::LayerNames;
 use crate::document::RecordId;
-use crate::level::{Character, Transform};
+use crate::level::Character;
 
 /// What a character stands on.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,6 +51,8 @@ pub struct ColliderHit {
 pub(super) struct Physics {
     simulation: RefCell<Option<Simulation>>,
     events: Vec<TriggerEvent>,
+    /// What the last step moved, each after how deep it lies in the tree. It is kept for its memory.
+    moved: Vec<(usize, RecordId)>,
 }
 
 impl Game {
@@ -86,7 +88,8 @@ impl Game {
         self.is_character(entity) || is_dynamic()
     }
 
-    pub(crate) fn is_character(&self, entity: Entity) -> bool {
+    /// Whether an entity has a `Character`.
+    pub fn is_character(&self, entity: Entity) -> bool {
         self.record(entity).is_some_and(|record| record.has::<Character>())
     }
 
@@ -193,32 +196,26 @@ impl Game {
     }
 
     pub(super) fn tick_physics(&mut self, seconds: f32) {
-        let mut simulation = self.simulation();
-        simulation.follow_characters(&self.world, &self.colliders(), &self.settings.walker);
-        let (moved, events) = simulation.step(seconds, &self.world);
-        drop(simulation);
-        self.physics.events = events;
+        self.simulation().follow_characters(&self.world, &self.colliders(), &self.settings.walker);
+        let Physics { simulation, events, moved } = &mut self.physics;
+        let Some(simulation) = simulation.get_mut() else { return };
+        let world = &mut self.world;
+        simulation.step(seconds, world, events);
+        moved.clear();
+        simulation.take_moved(|id| moved.push((world.hierarchy.lineage(id).count(), id)));
         // A transform is relative to its parent's, so parents go first.
-        let depth = |id: &RecordId| self.world.hierarchy.lineage(*id).count();
-        let mut by_depth: Vec<(usize, RecordId)> = moved.into_iter().map(|id| (depth(&id), id)).collect();
-        by_depth.sort_unstable();
-        for siblings in by_depth.chunk_by(|a, b| a.0 == b.0) {
-            self.write_back(siblings.iter().map(|(_, id)| *id).collect());
-        }
-    }
-
-    /// Gives entities the places that the simulation has for them.
-    fn write_back(&mut self, ids: Vec<RecordId>) {
-        let Some(simulation) = self.physics.simulation.get_mut() else { return };
-        for &id in &ids {
-            let Some(transform) = simulation.take_transform(id, &self.world) else { continue };
-            let record =
-                self.world.document.record(id).map(|record| record.updated(|it: &mut Transform| *it = transform));
-            self.world.document.replace(id, record);
-        }
-        self.world.refresh(ids.clone(), &mut self.assets);
-        for id in ids {
-            simulation.note_placement(id, &self.world);
+        moved.sort_unstable();
+        moved.dedup();
+        for siblings in moved.chunk_by(|a, b| a.0 == b.0) {
+            for &(_, id) in siblings {
+                if let Some(transform) = simulation.take_transform(id, world) {
+                    world.place(id, transform);
+                }
+            }
+            world.show_moves(Vec::new(), &mut self.assets);
+            for &(_, id) in siblings {
+                simulation.note_placement(id, world);
+            }
         }
     }
 }

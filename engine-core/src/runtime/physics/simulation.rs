@@ -1,7 +1,5 @@
 //! A world of the physics crate that follows a level.
 
-use std::collections::BTreeSet;
-
 use glam::Vec3;
 use physics::BodyId;
 use rustc_hash::FxHashMap;
@@ -24,6 +22,8 @@ pub(super) struct Simulation {
     characters: Characters,
     /// A removed body stays here until the step that reports what it has left.
     entities: FxHashMap<BodyId, RecordId>,
+    /// Empty, and kept for its memory.
+    spare_ids: Vec<RecordId>,
 }
 
 impl Simulation {
@@ -43,11 +43,15 @@ impl Simulation {
     }
 
     pub fn follow_characters(&mut self, level: &World, colliders: &Colliders, walker: &WalkerSettings) {
-        let present = level.directory.components.under(Character::NAME);
-        let ids: BTreeSet<RecordId> = present.chain(self.characters.keys().copied()).collect();
-        for id in ids {
+        let present = level.directory.components().under(Character::NAME);
+        let mut ids = std::mem::take(&mut self.spare_ids);
+        ids.extend(present.chain(self.characters.keys().copied()));
+        ids.sort_unstable();
+        ids.dedup();
+        for id in ids.drain(..) {
             self.follow_character(id, level, colliders, walker);
         }
+        self.spare_ids = ids;
     }
 
     /// Takes in that an entity has become a character, has changed as one, or is one no more.
@@ -76,11 +80,11 @@ impl Simulation {
         self.follow_colliders(level, colliders, walker);
     }
 
-    /// Returns the entities whose transforms must follow their bodies, and what has entered and left triggers.
-    pub fn step(&mut self, seconds: f32, level: &World) -> (BTreeSet<RecordId>, Vec<TriggerEvent>) {
+    /// Fills `events` with what has entered and left triggers.
+    pub fn step(&mut self, seconds: f32, level: &World, events: &mut Vec<TriggerEvent>) {
         self.physics.step(seconds);
         self.bodies.tick += 1;
-        let mut events = Vec::new();
+        events.clear();
         for event in self.physics.take_events() {
             if let (Some(trigger), Some(other)) = (self.entity_of(event.trigger), self.entity_of(event.other)) {
                 events.extend(self.visits.record(trigger, other, event.entered, level));
@@ -89,9 +93,14 @@ impl Simulation {
         for body in self.bodies.removed.drain(..) {
             self.entities.remove(&body);
         }
-        let mut moved: BTreeSet<RecordId> = self.bodies.dragged.drain(..).collect();
-        moved.extend(self.physics.take_moved().into_iter().filter_map(|body| self.entity_of(body)));
-        (moved, events)
+    }
+
+    /// Visits the entities whose transforms must follow their bodies. One may come twice.
+    pub fn take_moved(&mut self, mut visit: impl FnMut(RecordId)) {
+        let of_bodies = self.physics.take_moved().filter_map(|body| self.entities.get(&body).copied());
+        for id in self.bodies.dragged.drain(..).chain(of_bodies) {
+            visit(id);
+        }
     }
 
     /// The transform that puts an entity where the simulation has it.

@@ -76,6 +76,10 @@ impl GeometrySystem for TextSystem {
         &[Text::NAME]
     }
 
+    fn depends_on_place(&self) -> bool {
+        false
+    }
+
     fn build(&mut self, entity: &mut EntityContext, meshes: &mut Meshes) {
         let old = self.take(entity.id);
         let Some(text) = entity.component::<Text>().filter(|text| text.font.is_set()) else { return };

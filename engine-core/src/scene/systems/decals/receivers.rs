@@ -3,7 +3,7 @@
 use std::sync::{Arc, Weak};
 
 use glam::Affine3A;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::projector::{Placing, Projector};
 use crate::Bounds;
@@ -19,6 +19,12 @@ const MAX_WITHOUT_TREE: usize = 256;
 pub struct Receiver {
     pub look: Arc<Look>,
     pub world_from_local: Affine3A,
+}
+
+impl Receiver {
+    fn region(&self) -> Bounds {
+        self.look.bounds().transformed(&self.world_from_local)
+    }
 }
 
 /// Trees of triangles, by the address of their geometry. The weak pointer keeps that from being used again.
@@ -48,6 +54,8 @@ impl Trees {
 pub struct Receivers {
     all: FxHashMap<RecordId, Receiver>,
     regions: Regions,
+    /// Those that have moved since they were filed in `regions`.
+    unfiled: FxHashSet<RecordId>,
     trees: Trees,
 }
 
@@ -60,7 +68,7 @@ impl Receivers {
         {
             return [None; 2];
         }
-        let region = receiver.as_ref().map(|receiver| receiver.look.bounds().transformed(&receiver.world_from_local));
+        let region = receiver.as_ref().map(Receiver::region);
         match receiver {
             Some(receiver) => self.all.insert(id, receiver),
             None => self.all.remove(&id),
@@ -68,8 +76,23 @@ impl Receivers {
         [self.regions.set(id, region), self.regions.get(id)]
     }
 
+    /// Moves an entity, unless it leaves or enters one of the `decals`. Returns whether it did.
+    pub fn move_clear_of(&mut self, decals: &Regions, id: RecordId, world_from_local: Affine3A) -> bool {
+        let Some(receiver) = self.all.get_mut(&id) else { return true };
+        let moved = Receiver { look: receiver.look.clone(), world_from_local };
+        if decals.any_touches(&receiver.region()) || decals.any_touches(&moved.region()) {
+            return false;
+        }
+        *receiver = moved;
+        self.unfiled.insert(id);
+        true
+    }
+
     /// Gives `projector` the triangles of all that touches `region`, in an order that no earlier change affects.
     pub fn offer(&mut self, region: &Bounds, projector: &mut Projector) {
+        for id in self.unfiled.drain() {
+            self.regions.set(id, self.all.get(&id).map(Receiver::region));
+        }
         let mut ids = self.regions.touching(region);
         ids.sort_unstable();
         for Receiver { look, world_from_local } in ids.iter().filter_map(|id| self.all.get(id)) {

@@ -69,6 +69,11 @@ impl DecalSystem {
         self.built.iter().filter_map(|(id, built)| Some((*id, built.look.as_ref()?)))
     }
 
+    /// Takes in that an entity has moved, unless that changes a decal. Returns whether it did.
+    pub fn move_receiver(&mut self, id: RecordId, world_from_local: Affine3A) -> bool {
+        self.receivers.as_mut().is_none_or(|receivers| receivers.move_clear_of(&self.regions, id, world_from_local))
+    }
+
     /// `None` while its material loads.
     fn surface_of(&mut self, entity: &mut EntityContext, decal: &Decal) -> Option<Arc<Surface>> {
         let material = if decal.material.is_set() {

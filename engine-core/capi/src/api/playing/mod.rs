@@ -1,0 +1,7 @@
+//! What works in a level, and also alone.
+
+pub mod animators;
+pub mod graphs;
+pub mod particles;
+pub mod poses;
+pub mod text;
