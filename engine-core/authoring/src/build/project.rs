@@ -79,15 +79,17 @@ impl Project {
 
     /// The assets that are built whether or not another uses them. An error is about a path in `build.only`.
     pub fn roots(&self) -> (Vec<&Entry>, Vec<Diagnostic>) {
-        let only: Vec<_> = self.settings.build.only.iter().map(|path| chosen_path(path)).collect();
+        let listed = || self.settings.build.only.iter().map(|path| chosen_path(path));
+        // A row that has just been added in the form is empty, and must not stand for the whole project.
+        let only: Vec<_> = listed().filter(|path| !path.is_empty()).collect();
         let is_root = |entry: &&Entry| match kinds::of(entry.kind).builder.when {
             BuiltWhen::Always => true,
             BuiltWhen::Chosen => only.is_empty() || only.iter().any(|path| is_within(&entry.path, path)),
             BuiltWhen::Used => only.contains(&entry.path.as_str()),
         };
         let mut errors = Vec::new();
-        for (index, path) in only.iter().enumerate() {
-            if !self.catalog.entries().any(|entry| is_within(&entry.path, path)) {
+        for (index, path) in listed().enumerate() {
+            if !path.is_empty() && !self.catalog.entries().any(|entry| is_within(&entry.path, path)) {
                 let line = ProjectSettings::line_of(&self.files.root, &format!("build.only.{index}"));
                 let error = Diagnostic::error(self.files.root.join(PROJECT_FILE), self.why_not_found(path));
                 errors.push(Diagnostic { line, ..error });

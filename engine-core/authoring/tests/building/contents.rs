@@ -198,7 +198,7 @@ fn only_what_the_chosen_levels_reach_is_built_and_the_choice_follows_a_rename() 
     let script = r#"fn start() { let quote = '"'; // "prefabs/unused.level.ron"
         print("prefabs/spark.level.ron"); print("prefabs/" + quote + ".level.ron"); }"#;
     sample.write("scripts/sign.rhai", script);
-    sample.set_settings(&format!("\n    build: (only: [\"{LEVEL}\"]), // Shipped.\n"));
+    sample.set_settings(&format!("\n    build: (only: [\"\", \"./{LEVEL}\"]), // Shipped.\n"));
     let report = sample.build();
     assert_eq!(report.assets, everything + 2);
     assert!(sample.built_sources().iter().all(|source| !source.contains("unused")));
@@ -206,7 +206,7 @@ fn only_what_the_chosen_levels_reach_is_built_and_the_choice_follows_a_rename() 
 
     let mut scanner = Scanner::new(&sample.root);
     Operation::rename(&scanner.survey(), "levels", "maps").unwrap().run(&mut scanner).unwrap();
-    assert_eq!(ProjectSettings::read(&sample.root).unwrap().build.only, ["maps/main.level.ron"]);
+    assert_eq!(ProjectSettings::read(&sample.root).unwrap().build.only, ["", "maps/main.level.ron"]);
     assert!(fs::read_to_string(sample.root.join("project.ron")).unwrap().contains("// Shipped."));
     assert!(sample.build().removed.contains(&LEVEL_JSON.to_owned()));
 
