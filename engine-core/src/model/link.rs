@@ -62,6 +62,7 @@ pub(super) struct Links<'a> {
     /// The file that each URI led to.
     used: Mutex<BTreeMap<String, PathBuf>>,
     warnings: Mutex<Vec<Diagnostic>>,
+    unread: Mutex<Vec<Diagnostic>>,
     pub left_out: LeftOut,
 }
 
@@ -74,6 +75,7 @@ impl<'a> Links<'a> {
             sources,
             used: Mutex::default(),
             warnings: Mutex::default(),
+            unread: Mutex::default(),
             left_out: LeftOut::default(),
         }
     }
@@ -169,7 +171,7 @@ impl<'a> Links<'a> {
             return match self.read(uri) {
                 Ok(bytes) => self.embedded_image(&bytes, "an embedded image", usage),
                 Err(cause) => {
-                    self.warn(cause);
+                    self.warn_of_unread(cause);
                     None
                 }
             };
@@ -178,7 +180,7 @@ impl<'a> Links<'a> {
         match problem {
             // Its last good version stands in.
             Some(problem) if image.is_some() => locked(&self.warnings).push(problem),
-            Some(problem) => self.warn(format!("{uri}: {}", problem.message)),
+            Some(problem) => self.warn_of_unread(format!("{uri}: {}", problem.message)),
             None => {}
         }
         image
@@ -193,7 +195,7 @@ impl<'a> Links<'a> {
         match decoded {
             Ok(image) => image,
             Err(cause) => {
-                self.warn(format!("{name}: {cause}"));
+                self.warn_of_unread(format!("{name}: {cause}"));
                 None
             }
         }
@@ -204,9 +206,16 @@ impl<'a> Links<'a> {
         locked(&self.warnings).push(Diagnostic::warning(self.model, cause));
     }
 
+    /// As [`Self::warn`], for a file or an image that is missing or damaged.
+    pub fn warn_of_unread(&self, cause: String) {
+        locked(&self.unread).push(Diagnostic::warning(self.model, &cause));
+        self.warn(cause);
+    }
+
     /// Gives `model` the warnings, and the list of files that it uses.
     pub fn finish(self, model: &mut super::Model) {
         model.warnings = std::mem::take(&mut locked(&self.warnings));
+        model.unread = std::mem::take(&mut locked(&self.unread));
         model.warnings.sort();
         model.warnings.dedup();
         let left_out = std::mem::take(&mut *locked(&self.left_out.0));

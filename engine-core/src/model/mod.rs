@@ -130,6 +130,9 @@ pub struct Model {
     pub(crate) node_order: Vec<usize>,
     /// Faults that did not stop it from loading, such as a missing texture.
     pub warnings: Vec<Diagnostic>,
+    /// Those of the warnings that are about a missing or damaged file or image.
+    #[doc(hidden)]
+    pub unread: Vec<Diagnostic>,
 }
 
 /// A node of a model's tree: a transform that may carry a mesh, a light or a camera, or be a joint.

@@ -50,7 +50,10 @@ impl Model {
                     self.warnings.extend(material.warnings);
                     surfaces.insert(slot, material.surface);
                 }
-                Err(problem) => self.warnings.push(problem),
+                Err(problem) => {
+                    self.unread.push(problem.clone());
+                    self.warnings.push(problem);
+                }
             }
         }
         self.exchange_surfaces(surfaces);

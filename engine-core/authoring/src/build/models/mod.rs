@@ -46,11 +46,10 @@ pub fn build(job: &Job) -> Result<(), Diagnostic> {
     job.write(&finish(job, glb, uris)?)
 }
 
-/// An editor shows a model without a file that it names and that cannot be read. A build must not ship it so.
+/// An editor shows a model without a file or an image that cannot be read. A build must not ship it so.
 fn report_warnings(job: &Job, model: &Model) {
     for warning in &model.warnings {
-        let is_about_file = model.files.keys().any(|uri| warning.message.starts_with(&format!("{uri}: ")));
-        let severity = if is_about_file { Severity::Error } else { warning.severity };
+        let severity = if model.unread.contains(warning) { Severity::Error } else { warning.severity };
         job.report([Diagnostic { severity, ..warning.clone() }]);
     }
 }

@@ -200,3 +200,23 @@ fn damaged_notes_in_a_built_model_are_an_error() {
         assert_eq!(model.posed(&pose).triangles(), if count < 3 { 0 } else { 2 });
     }
 }
+
+#[test]
+fn a_model_that_lacks_an_image_or_a_material_file_fails_the_build() {
+    let lost_link = format!(r#"materials: [(file: "{}", path: "gone.material.ron", name: "Paint")]"#, id(9));
+    let cut_off = &png([0; 4])[..40];
+    let cases = [
+        (textured_square(&data_uri(cut_off)), "", "damaged"),
+        (textured_square("gone.png"), "", "gone.png"),
+        (square([1.0; 3]), lost_link.as_str(), "gone.material.ron"),
+    ];
+    for (model, settings, cause) in cases {
+        let mut site = Site::new();
+        site.add("good.png", png([0; 4]));
+        site.build("");
+        site.add_with("tile.gltf", settings, model.to_string());
+        let errors = authoring::build::build(&site.root(), &site.out()).unwrap_err();
+        let error = errors[0].to_string();
+        assert!(error.contains("tile.gltf") && error.contains(cause), "{error}");
+    }
+}

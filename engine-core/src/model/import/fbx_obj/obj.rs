@@ -102,7 +102,7 @@ impl ObjText {
             match links.read(name).and_then(decode) {
                 Ok(library) => self.add_library(name, &library),
                 Err(cause) => {
-                    links.warn(cause);
+                    links.warn_of_unread(cause);
                     are_whole = false;
                 }
             }

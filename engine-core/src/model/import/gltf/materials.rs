@@ -83,7 +83,7 @@ fn decode(data: &Data, index: usize, usage: ImageUse) -> Option<Arc<Image>> {
     match bytes {
         Ok(bytes) => data.links.embedded_image(bytes, &name, usage),
         Err(cause) => {
-            data.links.warn(format!("{name}: {cause}"));
+            data.links.warn_of_unread(format!("{name}: {cause}"));
             None
         }
     }
