@@ -80,7 +80,8 @@ impl Handle {
 
     #[inline]
     pub fn as_kind(self, kind: Kind) -> Self {
-        Self((kind as u64) << KIND_SHIFT | self.0 % (1 << KIND_SHIFT))
+        let rest = self.0 % (1 << KIND_SHIFT);
+        Self((kind as u64) << KIND_SHIFT | rest)
     }
 
     #[inline]

@@ -73,14 +73,16 @@ fn type_names(source: &str) -> Vec<String> {
 }
 
 fn declarations(source: &str, scratch: &Path) -> String {
-    let mut config = Config::default();
-    config.language = Language::C;
-    config.style = Style::Type;
-    config.no_includes = true;
-    config.usize_is_size_t = true;
-    config.line_length = 120;
-    config.tab_width = 4;
-    config.documentation_style = DocumentationStyle::C99;
+    let mut config = Config {
+        language: Language::C,
+        style: Style::Type,
+        no_includes: true,
+        usize_is_size_t: true,
+        line_length: 120,
+        tab_width: 4,
+        documentation_style: DocumentationStyle::C99,
+        ..Config::default()
+    };
     config.export.include = type_names(source);
     fs::write(scratch, as_c_sees_it(source)).unwrap();
     let mut text = Vec::new();
