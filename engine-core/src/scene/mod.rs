@@ -27,4 +27,5 @@ pub use look::Look;
 pub use looks::{Looks, SceneConsumer};
 pub use meshes::{Meshes, Use};
 pub use system::{EntityContext, GeometrySystem, LevelContext, Observer, RegionOf};
+pub(crate) use systems::Preloaded;
 pub use systems::{BrushMesh, BrushSolid, Brushes, FaceHit, MeshSource, texture_size};
