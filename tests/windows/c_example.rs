@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use authoring::project::{self, DEMO_LEVEL};
 use image::RgbImage;
 
-use crate::desktop::Desktop;
+use crate::desktop::{Desktop, wait_for};
 
 const SOURCE: &str = env!("CARGO_MANIFEST_DIR");
 const STRICT: &str = "-Wall -Wextra -pedantic -Werror -fsanitize=address,undefined -fno-sanitize-recover=all";
@@ -56,6 +56,13 @@ fn share_that_differs(first: &RgbImage, second: &RgbImage) -> f32 {
     differing.count() as f32 / first.pixels().len() as f32
 }
 
+/// Writes the manual's first sample in a language into the prefix.
+fn save_sample(language: &str, name: &str) {
+    let manual = std::fs::read_to_string(format!("{SOURCE}/docs/games.md")).unwrap();
+    let (_, sample) = manual.split_once(&format!("```{language}\n")).unwrap();
+    std::fs::write(PREFIX.join(name), sample.split_once("```").unwrap().0).unwrap();
+}
+
 fn demo(desktop: &Desktop) -> PathBuf {
     let demo = desktop.project().with_file_name("demo");
     project::create_demo(&demo).unwrap();
@@ -63,7 +70,7 @@ fn demo(desktop: &Desktop) -> PathBuf {
 }
 
 #[test]
-#[cfg_attr(not(desktop), ignore = "needs Xvfb, xdotool and openbox")]
+#[cfg_attr(not(all(desktop, c_toolchain)), ignore = "needs a virtual desktop, CMake and GLFW")]
 fn both_levels_look_as_expected_from_the_project_and_from_its_build() {
     let desktop = Desktop::start();
     let demo = demo(&desktop);
@@ -84,23 +91,25 @@ fn both_levels_look_as_expected_from_the_project_and_from_its_build() {
 }
 
 #[test]
-#[cfg_attr(not(desktop), ignore = "needs Xvfb, xdotool and openbox")]
+#[cfg_attr(not(all(desktop, c_toolchain)), ignore = "needs a virtual desktop, CMake and GLFW")]
 fn a_saved_material_shows_in_the_running_game() {
     let mut desktop = Desktop::start();
     let demo = demo(&desktop);
     // From the first frame on, its title is the level's path.
     desktop.show(&mut game(&desktop, &demo, DEMO_LEVEL), Path::new("levels"));
-    assert_eq!(desktop.find([0, 255, 0], 0, 300, |_| true), None);
+    // The meadow's vertex colours darken it a little.
+    let green_patch = || desktop.find([0, 245, 0], 10, 300, |_| true);
+    assert_eq!(green_patch(), None);
 
     let green = r#"(kind: Material, version: 1, records: {
         "00000000-0000-4000-8000-000000000001": (Material: (base_color: (0, 1, 0, 1), unlit: true)),
     })"#;
     std::fs::write(demo.join("materials/grass.material.ron"), green).unwrap();
-    desktop.patch([0, 255, 0]);
+    wait_for("the green meadow", green_patch);
 }
 
 #[test]
-#[cfg_attr(not(desktop), ignore = "needs cmake, pkg-config and GLFW")]
+#[cfg_attr(not(c_toolchain), ignore = "needs pkg-config")]
 fn the_static_library_exports_only_its_own_names_and_links_by_pkg_config() {
     let archive = PREFIX.join("lib/libquintet.a");
     let names = succeed(Command::new("nm").args(["--extern-only", "--defined-only", "-j"]).arg(&archive));
@@ -110,12 +119,22 @@ fn the_static_library_exports_only_its_own_names_and_links_by_pkg_config() {
     let mut pkg_config = Command::new("pkg-config");
     pkg_config.args(["--static", "--cflags", "--libs", "quintet"]).env("PKG_CONFIG_PATH", PREFIX.join("lib/pkgconfig"));
     let flags = succeed(&mut pkg_config).replace("-lquintet", "-l:libquintet.a");
-    let manual = std::fs::read_to_string(format!("{SOURCE}/docs/games.md")).unwrap();
-    let (_, sample) = manual.split_once("```c\n").unwrap();
-    std::fs::write(PREFIX.join("sample.c"), sample.split_once("```").unwrap().0).unwrap();
+    save_sample("c", "sample.c");
     let mut compiler = Command::new("cc");
     compiler.current_dir(&*PREFIX).args(["-std=c99", "sample.c", "-o", "sample"]);
     succeed(compiler.args(STRICT.split(' ')).args(flags.split_whitespace()));
     let printed = succeed(Command::new(PREFIX.join("sample")).current_dir(SOURCE));
     assert!(printed.contains("Left leaf swings 90") && printed.contains("footstep"), "{printed}");
+}
+
+#[test]
+#[cfg_attr(not(c_toolchain), ignore = "needs Mono")]
+fn the_manuals_c_sharp_reads_a_component_from_the_shared_library() {
+    save_sample("csharp", "Sample.cs");
+    let mut quintet = Command::new(env!("CARGO_BIN_EXE_quintet"));
+    succeed(quintet.current_dir(SOURCE).args(["codegen", "assets", "--lang", "cs", "-o"]).arg(PREFIX.join("Data.cs")));
+    succeed(Command::new("mcs").current_dir(&*PREFIX).args(["Sample.cs", "Data.cs"]));
+    let mut mono = Command::new("mono");
+    mono.current_dir(SOURCE).arg(PREFIX.join("Sample.exe")).env("LD_LIBRARY_PATH", PREFIX.join("lib"));
+    assert_eq!(succeed(&mut mono), "90\n");
 }

@@ -10,7 +10,7 @@ fn export_on_every_save_follows_the_level() {
     let records = [(1, r#"name: "Crate", Mesh: ()"#)];
     let level = fixtures::write_asset(&desktop.project(), "a.level.ron", 70, "Level", fixtures::level(&records));
     let editor = desktop.open(EDITOR, &level);
-    for line in ["key ctrl+p", "key e v e r y space s a v e", "key Return", "key Return"] {
+    for line in ["key ctrl+p", "key e x p o r t space e v e r y", "key Return", "key Return"] {
         desktop.xdo(line);
         desktop.rest(&editor);
     }
