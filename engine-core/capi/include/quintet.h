@@ -313,7 +313,8 @@ quintet_status quintet_watch(quintet_game game);
 quintet_status quintet_rescan(quintet_game game);
 
 // Takes in at once what has been saved or built again, through whichever reader the game has, and tells whether anything
-// had. For a built folder it reads the manifest, and then what differs. For a project it reads every file in use.
+// had. For a built folder it reads the manifest, and then what differs. For a project it compares the files in use:
+// by size and time on the disk, and by their bytes with your own reader. A broken file keeps its last good version.
 //
 // Changes the game.
 // Threads: any, one at a time for each game.

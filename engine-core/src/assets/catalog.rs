@@ -8,6 +8,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::last_good::LastGood;
 use super::{AssetId, AssetKind, AssetRef, Found, HandleFile, handle_path};
 use crate::built::{BuiltAsset, BuiltFolder, Manifest};
 use crate::files::{Disk, FileReader};
@@ -53,6 +54,8 @@ pub struct Catalog {
     tracing: Tracing,
     /// Set for a build. It is the reader too.
     built: Option<Arc<BuiltFolder>>,
+    /// Set for the project of a running game.
+    last_good: Option<LastGood>,
 }
 
 /// Hears of all that is asked of a catalog, and so learns what a result was made from.
@@ -169,9 +172,42 @@ impl Catalog {
         self.built_asset(path).map_or_else(|| path.to_owned(), |asset| self.root.join(&asset.path))
     }
 
+    /// From now on, what is loaded with it makes do with the last good version of a file that breaks.
+    pub(crate) fn keeping_last_good(self) -> Self {
+        Self { last_good: Some(LastGood::default()), ..self }
+    }
+
+    pub(crate) fn last_good(&self) -> Option<&LastGood> {
+        self.last_good.as_ref()
+    }
+
+    /// If last good versions are kept: those, and the id of the asset at `file`.
+    pub(crate) fn last_good_at(&self, file: &Path) -> Option<(&LastGood, AssetId)> {
+        Some((self.last_good()?, self.at(&self.relative(file)?)?.id))
+    }
+
     /// The same project, listed again through the same reader.
+    ///
+    /// An asset stays listed until both its file and its handle are gone. Git and many editors remove a file just
+    /// before they write it.
     pub(crate) fn read_again(&self) -> (Self, Vec<Diagnostic>) {
-        Self { reader: self.reader.clone(), ..Self::empty(self.root.clone()) }.filled(&|_| true)
+        let empty = Self::empty(self.root.clone());
+        let empty = Self { reader: self.reader.clone(), last_good: self.last_good.clone(), ..empty };
+        let (mut catalog, mut problems) = empty.filled(&|_| true);
+        for entry in self.entries() {
+            if catalog.has(entry.id) || catalog.at(&entry.path).is_some() {
+                continue;
+            }
+            let file = self.root.join(&entry.path);
+            let has_handle = self.files().exists(&handle_path(&file));
+            if has_handle {
+                catalog.insert(entry.clone());
+            } else if self.files().exists(&file) {
+                problems.push(Diagnostic::warning(file, "its handle is missing; run `quintet scan`"));
+                catalog.insert(entry.clone());
+            }
+        }
+        (catalog, problems)
     }
 
     /// What its assets are read through.

@@ -2,6 +2,7 @@
 
 mod catalog;
 mod handle;
+mod last_good;
 pub(crate) mod lookup;
 #[cfg(feature = "watch")]
 mod monitor;
@@ -17,6 +18,8 @@ pub use sources::{Load, Sources};
 pub use stand_in::stand_in_warning;
 pub use store::{Asset, Assets, WeakAsset};
 
-pub use crate::files::walk::{BUILD_STAGE, Found, entries_under, files_under, is_build_folder, is_hidden, rescan_interval};
+pub use crate::files::walk::{
+    BUILD_RECORD, BUILD_STAGE, Found, entries_under, files_under, is_build_folder, is_hidden, rescan_interval,
+};
 pub use crate::id::{AssetId, AssetRef};
 pub use crate::reflect::AssetKind;

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{AssetId, AssetRef, Catalog};
+use super::{AssetId, AssetRef, Catalog, handle_path};
 use crate::document::{Document, Format, Loaded};
 use crate::{Diagnostic, built, text};
 
@@ -15,6 +15,16 @@ use crate::{Diagnostic, built, text};
 pub fn stand_in_warning(document: &Path, path: &str) -> Diagnostic {
     let message = format!("it refers to {path} by an id that no asset has, so the file now at that path is used");
     Diagnostic::warning(document, message)
+}
+
+/// Why no asset is at `file`.
+fn absence(file: &Path, catalog: &Catalog) -> Diagnostic {
+    let lacks_only_a_handle = catalog.files().is_file(file) && !catalog.files().exists(&handle_path(file));
+    if lacks_only_a_handle && catalog.manifest().is_none() {
+        Diagnostic::error(file, "it has no handle; run `quintet scan`")
+    } else {
+        Diagnostic::error(file, "the file is missing")
+    }
 }
 
 impl Document {
@@ -28,15 +38,51 @@ impl Document {
         Ok(loaded)
     }
 
-    /// As [`Self::read_in`], for a document that another uses. Of its faults, only those of stand-ins are returned.
+    /// As [`Self::read_in`], but a running game gets the last good version of a file that cannot be read. The cause is
+    /// then among its problems.
+    pub(crate) fn read_or_last_good(
+        path: &Path,
+        format: &Arc<Format>,
+        catalog: &Catalog,
+    ) -> Result<Loaded, Diagnostic> {
+        let (mut loaded, fault) = Self::stored_or_last_good(path, format, catalog)?;
+        let warnings = loaded.document.use_stand_ins(path, catalog);
+        loaded.problems.extend(fault.into_iter().chain(warnings));
+        Ok(loaded)
+    }
+
+    /// As [`Self::read_or_last_good`], for a document that another uses. The faults inside it are not returned.
     pub(crate) fn read_used(
         path: &Path,
         format: &Arc<Format>,
         catalog: &Catalog,
     ) -> Result<(Self, Vec<Diagnostic>), Diagnostic> {
-        let mut document = Self::read_stored(path, format, catalog)?.document;
-        let warnings = document.use_stand_ins(path, catalog);
-        Ok((document, warnings))
+        let (Loaded { mut document, .. }, fault) = Self::stored_or_last_good(path, format, catalog)?;
+        let mut problems = document.use_stand_ins(path, catalog);
+        problems.extend(fault);
+        Ok((document, problems))
+    }
+
+    /// With the last good version comes the reason why the file could not be read.
+    fn stored_or_last_good(
+        path: &Path,
+        format: &Arc<Format>,
+        catalog: &Catalog,
+    ) -> Result<(Loaded, Option<Diagnostic>), Diagnostic> {
+        let read = Self::read_stored(path, format, catalog);
+        let Some((last_good, id)) = catalog.last_good_at(path) else { return Ok((read?, None)) };
+        match read {
+            Ok(loaded) => {
+                last_good.keep_document(id, loaded.document.clone());
+                Ok((loaded, None))
+            }
+            Err(fault) => {
+                let kept = last_good.document(id).filter(|kept| kept.format().kind() == format.kind());
+                let Some(mut document) = kept else { return Err(fault) };
+                document.set_format(format.clone());
+                Ok((Loaded { document, problems: Vec::new(), is_newer: false, hash: 0 }, Some(fault)))
+            }
+        }
     }
 
     fn read_stored(path: &Path, format: &Arc<Format>, catalog: &Catalog) -> Result<Loaded, Diagnostic> {
@@ -78,7 +124,7 @@ impl Document {
                 Diagnostic::error(file, format!("it has no {kind} named \"{name}\""))
             }
             (Some(file), None, _) => Diagnostic::error(file, "this kind of asset cannot be used here"),
-            (None, _, Some(path)) => Diagnostic::error(catalog.root().join(path), "the file is missing"),
+            (None, _, Some(path)) => absence(&catalog.root().join(path), catalog),
             (None, _, None) => Diagnostic::error(catalog.root(), format!("no asset has the id {}", asset.id)),
         }
     }

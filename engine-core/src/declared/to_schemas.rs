@@ -74,7 +74,7 @@ impl<'a> Declarations<'a> {
             let file = catalog.root().join(&entry.path);
             let read = match unsaved {
                 Some((path, document)) if path == file => Ok(document.clone()),
-                _ => Document::read_in(&file, &super::format(), catalog).map(|loaded| loaded.document),
+                _ => Document::read_or_last_good(&file, &super::format(), catalog).map(|loaded| loaded.document),
             };
             match read {
                 Ok(document) => {

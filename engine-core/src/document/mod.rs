@@ -25,6 +25,8 @@ pub use prefab::{Override, Overrides, Prefab};
 pub use read::Loaded;
 pub use read_value::value_from_ron;
 pub(crate) use shadowing::{FormatBuilder, NameHolder};
+#[doc(hidden)]
+pub use spelling::near_name;
 pub(crate) use spelling::suggestion;
 pub use write::value_to_ron;
 

@@ -9,11 +9,16 @@ use super::{Document, Record, RecordId};
 use crate::Diagnostic;
 use crate::reflect::{Field, Fields, Value};
 
-/// The warning for a name that is one of `known` but for letter case or, if it is long enough, one slip.
-pub(crate) fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+/// The one of `known` that `name` is but for letter case or, if it is long enough, one slip.
+pub fn near_name<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let allowed_slips = usize::from(name.len() > 4);
     let is_near = |known: &&str| strsim::osa_distance(&name.to_lowercase(), &known.to_lowercase()) <= allowed_slips;
-    let meant = known.into_iter().find(is_near)?;
+    known.into_iter().find(is_near)
+}
+
+/// The warning for a name that has a [`near_name`].
+pub(crate) fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let meant = near_name(name, known)?;
     Some(format!("`{name}` is not known, so it has no effect; is `{meant}` meant?"))
 }
 

@@ -26,7 +26,7 @@ pub struct LoadedMaterial {
 impl Load for LoadedMaterial {
     fn load(path: &Path, sources: &Sources) -> Result<Self, Diagnostic> {
         let catalog = &sources.catalog;
-        let loaded = Document::read_in(path, &super::format(), catalog)?;
+        let loaded = Document::read_or_last_good(path, &super::format(), catalog)?;
         let mut document = loaded.document;
         let mut warnings = loaded.problems;
         let (fields, ancestors) = inherit(&mut document, path, sources, &mut warnings)?;

@@ -126,6 +126,7 @@ impl Game {
         let source = self.level_at(path.as_ref())?;
         self.show(source.level.document.clone());
         self.world.source = Some(source);
+        self.forget_unused_versions();
         Ok(())
     }
 

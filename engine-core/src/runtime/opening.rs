@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::reload::Recorder;
+use super::reload::{Recorder, declaration_errors};
 use super::world::LevelSource;
 use super::{Game, ProjectSettings};
 use crate::Diagnostic;
@@ -29,7 +29,7 @@ impl Game {
             return Self::open_build(Arc::new(Disk), &folder);
         }
         if let Some(root) = assets::find_root(path) {
-            return Self::open_project(Arc::new(Disk), &root);
+            return Self::open_project(Recorder::of_disk(), &root);
         }
         if path.join(MANIFEST_FILE).exists() {
             return Self::open_build(Arc::new(Disk), path);
@@ -45,17 +45,19 @@ impl Game {
         if !files.exists(&root.join(PROJECT_FILE)) && files.exists(&root.join(MANIFEST_FILE)) {
             return Self::open_build(files, root);
         }
-        let recorder = Arc::new(Recorder::new(files));
-        let mut game = Self::open_project(recorder.clone(), root)?;
-        game.reloading.recorder = Some(recorder);
-        Ok(game)
+        Self::open_project(Recorder::new(files), root)
     }
 
-    fn open_project(files: Arc<dyn FileReader>, root: &Path) -> Result<Self, Diagnostic> {
-        let (catalog, mut project_problems) = Catalog::read_from(files, root);
+    fn open_project(recorder: Recorder, root: &Path) -> Result<Self, Diagnostic> {
+        let recorder = Arc::new(recorder);
+        let (catalog, mut project_problems) = Catalog::read_from(recorder.clone(), root);
+        let catalog = catalog.keeping_last_good();
         let settings = ProjectSettings::read_from(catalog.files(), root)?;
         project_problems.extend(settings.warnings_from(catalog.files(), root));
-        Ok(Self { settings, project_problems, ..Self::over(catalog.into()) })
+        project_problems.extend(declaration_errors(&catalog));
+        let mut game = Self { settings, project_problems, ..Self::over(catalog.into()) };
+        game.reloading.recorder = Some(recorder);
+        Ok(game)
     }
 
     fn open_build(files: Arc<dyn FileReader>, root: &Path) -> Result<Self, Diagnostic> {

@@ -129,3 +129,13 @@ fn flags_are_an_array_of_their_names() {
     let misfit = read(json!(["UP"])).unwrap_err();
     assert_eq!(misfit.to_string(), "the value has no flag \"UP\"; its flags are LEFT and RIGHT");
 }
+
+#[test]
+fn a_double_comes_back_from_text_to_its_last_digit() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..1000 {
+        let double = random.f64() * 100.0;
+        let text = serde_json::Value::from(double).to_string();
+        assert_eq!(serde_json::from_str::<serde_json::Value>(&text).unwrap().as_f64(), Some(double));
+    }
+}

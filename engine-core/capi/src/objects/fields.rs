@@ -1,7 +1,7 @@
 //! Components, and what is in them, by dotted paths.
 
 use engine_core::assets::Catalog;
-use engine_core::document::opened;
+use engine_core::document::{near_name, opened};
 use engine_core::reflect::{Field, Kind, Schema, Step, Value};
 use engine_core::runtime::{Entity, Game};
 use engine_core::{Reflect, json};
@@ -100,14 +100,32 @@ impl<'a> Found<'a> {
     /// Follows the rest of its path, after the component's name.
     fn follow(mut self, mut note: impl FnMut(Step)) -> Outcome<Self> {
         let path = self.path;
+        let mut followed = component_of(path).len();
         for name in path.split('.').skip(1) {
-            let why =
-                if self.value == Value::Option(None) { "what would hold it is not set" } else { "it is not there" };
-            let missing = || Failure::not_found(format!("`{path}` ends before \"{name}\": {why}"));
+            let missing = || Failure::not_found(format!("`{}` {}", &path[..followed], self.lack_of(name)));
             self = self.part(name, &mut note).ok_or_else(missing)?;
+            followed += name.len() + 1;
         }
         Ok(self)
     }
+
+    /// Why it has no part of this name, to follow its own name.
+    fn lack_of(&self, name: &str) -> String {
+        let schema = opened_option(self.schema, &self.value).map(|(inner, _)| inner).or(self.schema);
+        match self.content() {
+            Value::Option(None) => format!("is not set, so it has no `{name}`"),
+            Value::List(items) => format!("has no item `{name}`; its length is {}", items.len()),
+            holder => {
+                let known = schema.map_or(&[][..], |schema| schema.fields_of(holder));
+                format!("has no field `{name}`{}", hint(name, known.iter().map(|field| field.about.name.as_str())))
+            }
+        }
+    }
+}
+
+/// What to add to a message about an unknown name, if that is nearly a known one.
+fn hint<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
+    near_name(name, known).map_or_else(String::new, |meant| format!("; is `{meant}` meant?"))
 }
 
 fn component_of(path: &str) -> &str {
@@ -132,7 +150,10 @@ pub fn has(game: &Game, entity: Entity, component: &str) -> bool {
 pub fn find<'a>(game: &'a Game, entity: Entity, path: &'a str) -> Outcome<Found<'a>> {
     let component = component_of(path);
     let (_, field, value) = stored(game, entity, component);
-    let value = value.ok_or_else(|| Failure::not_found(format!("the entity has no component \"{component}\"")))?;
+    let value = value.ok_or_else(|| {
+        let hint = hint(component, game.component_names(entity));
+        Failure::not_found(format!("the entity has no component \"{component}\"{hint}"))
+    })?;
     let found = Found { path, schema: field.map(|field| &field.schema), value: value.clone() }.follow(drop)?;
     Ok(Found { value: understood(found.value, game.catalog()), ..found })
 }
@@ -142,7 +163,9 @@ pub fn set(game: &mut Game, entity: Entity, path: &str, json: &Json) -> Outcome<
     let (key, field, old) = stored(game, entity, component);
     let Some(field) = field.filter(|_| path != component) else {
         if field.is_none() && old.is_none() {
-            return Err(Failure::not_found(format!("no component \"{component}\" is built in or declared")));
+            let format = game.document().format();
+            let hint = hint(component, format.components().map(|known| format.name_in_files(&known.about.name)));
+            return Err(Failure::not_found(format!("no component \"{component}\" is built in or declared{hint}")));
         }
         let nested = path.rsplit('.').take(path.matches('.').count());
         let fields = nested.fold(json.clone(), |inner, name| Json::from_iter([(name, inner)]));

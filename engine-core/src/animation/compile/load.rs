@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::Diagnostic;
 use crate::animation::{Graph, format};
-use crate::assets::{AssetId, Load, Sources};
+use crate::assets::{AssetId, AssetKind, Load, Sources};
 use crate::document::Document;
 use crate::model::Model;
 
@@ -23,6 +23,15 @@ impl Load for Graph {
         let mut model = |id: AssetId| Some(models.entry(id).or_insert_with(|| load_model(id)).clone());
         let mut graph = Self::compile(&loaded.document, path, &mut model, None);
         graph.problems.splice(..0, loaded.problems);
+        if let Some((last_good, own)) = sources.catalog.last_good_at(path) {
+            let is_model = |id: &AssetId| sources.catalog.entry(*id).is_some_and(|it| it.kind == AssetKind::Model);
+            match models.into_iter().filter(|(id, _)| is_model(id)).filter_map(|(_, model)| model.err()).min() {
+                // The store then keeps the version that has the model's clips.
+                Some(fault) if last_good.was_whole(own) => return Err(fault),
+                Some(_) => {}
+                None => last_good.note_whole(own),
+            }
+        }
         Ok(graph)
     }
 }

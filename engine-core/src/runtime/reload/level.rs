@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::document::{Format, Record};
-use crate::reflect::Value;
+use crate::document::{Document, Format, Record, RecordId};
+use crate::reflect::{Field, Fields, Value};
 use crate::runtime::Game;
 
 /// Applies to the game's record, `now`, the edit that took the file's record from `was` to `saved`.
@@ -19,7 +19,38 @@ fn with_saved_edit(now: &Record, was: &Record, saved: &Record, format: &Format) 
     let filled = |record: &Record| {
         format.record().filled(&Value::Struct(record.clone())).as_fields().cloned().unwrap_or_default()
     };
-    filled(now).patched(&filled(&was), &filled(saved))
+    let edited = filled(now).patched(&filled(&was), &filled(saved));
+    without_unset_defaults(&edited, format.record().fields(), [now, &was, saved])
+}
+
+/// Leaves out again each default that neither the game nor the file has set, so that it follows its declaration.
+fn without_unset_defaults(edited: &Fields, known: &[Field], versions: [&Fields; 3]) -> Fields {
+    let none = Fields::default();
+    let mut result = edited.clone();
+    for field in known {
+        let name = &field.about.name;
+        let Some(value) = edited.get(name) else { continue };
+        let [now, was, saved] = versions.map(|fields| fields.get(name));
+        let is_set = saved.is_some() || (now.is_some() && now != was);
+        if !is_set && !field.optional && *value == field.schema.filled(&field.default) {
+            result = result.with(name, None);
+        } else if let Value::Struct(inner) = value {
+            let versions = [now, was, saved].map(|value| value.and_then(Value::as_fields).unwrap_or(&none));
+            let inner = without_unset_defaults(inner, field.schema.fields(), versions);
+            result = result.with(name, Some(Value::Struct(inner)));
+        }
+    }
+    result
+}
+
+/// Gives `document` another format, and returns the records that this changes.
+fn reformat(document: &mut Document, format: &Arc<Format>) -> Vec<RecordId> {
+    if document.format() == format {
+        return Vec::new();
+    }
+    let before = document.clone();
+    document.set_format(format.clone());
+    document.records().filter(|(id, record)| before.record(*id) != Some(record)).map(|(id, _)| id).collect()
 }
 
 impl Game {
@@ -31,8 +62,7 @@ impl Game {
         let document = &mut self.world.document;
         let format = new.document.format();
         old.set_format(format.clone());
-        document.set_format(format.clone());
-        let mut changed = Vec::new();
+        let mut changed = reformat(document, format);
         for (id, saved) in new.document.records().filter(|(id, record)| old.record(*id) != Some(record)) {
             let edited = match old.record(id) {
                 Some(was) => document.record(id).map(|now| with_saved_edit(now, was, saved, format)),
@@ -48,6 +78,8 @@ impl Game {
             document.replace(id, None);
             changed.push(id);
         }
+        changed.sort_unstable();
+        changed.dedup();
         self.refresh(changed);
     }
 }

@@ -4,12 +4,15 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::recorder::Recorder;
-use crate::Diagnostic;
+use crate::animation::Graph;
 use crate::assets::{AssetId, AssetKind, Catalog, HandleFile};
-use crate::files::{Disk, normalized};
+use crate::declared::{self, Declarations};
+use crate::document::Document;
+use crate::files::normalized;
+use crate::level::ResolvedLevel;
 use crate::model::{Model, ModelSettings};
 use crate::runtime::{Game, ProjectSettings};
+use crate::{Diagnostic, Severity};
 
 /// The kinds of asset that may be made from a file of this kind.
 fn dependants(file: &Path) -> &'static [AssetKind] {
@@ -31,19 +34,28 @@ fn without_handle(file: PathBuf) -> PathBuf {
     if file.extension() == Some("handle".as_ref()) { file.with_extension("") } else { file }
 }
 
+/// What is wrong with a project's `.components.ron` files.
+pub fn declaration_errors(catalog: &Catalog) -> Vec<Diagnostic> {
+    let (_, mut problems) = Declarations::of_project(catalog, None);
+    for entry in catalog.entries().filter(|entry| entry.kind == AssetKind::Components) {
+        match Document::read_in(&catalog.root().join(&entry.path), &declared::format(), catalog) {
+            Ok(loaded) => problems.extend(loaded.problems),
+            Err(problem) => problems.push(problem),
+        }
+    }
+    problems.retain(|problem| problem.severity == Severity::Error);
+    problems
+}
+
 impl Game {
     /// Starts to load what differs from when it was read, and returns whether anything does.
     pub(super) fn reload_recorded(&mut self) -> bool {
         let old = self.catalog().clone();
-        let Some(recorder) = self.reloading.recorder.clone() else {
-            // There is nothing to compare with yet.
-            let recorder = Arc::new(Recorder::new(Arc::new(Disk)));
-            self.reloading.recorder = Some(recorder.clone());
-            let all = old.entries().map(|entry| old.root().join(&entry.path));
-            self.reload_project(Catalog::read_from(recorder, old.root()), all);
-            return true;
-        };
+        let Some(recorder) = &self.reloading.recorder else { return false };
         let changed = recorder.changed_files();
+        if changed.is_empty() && recorder.lists_the_same(old.root()) {
+            return false;
+        }
         let (catalog, problems) = old.read_again();
         if changed.is_empty() && catalog == *old {
             return false;
@@ -71,6 +83,7 @@ impl Game {
             Err(problem) => self.project_problems.push(problem),
         }
         self.project_problems.extend(self.settings.warnings_from(catalog.files(), &root));
+        self.project_problems.extend(declaration_errors(&catalog));
         // When a file has got another id, any document may need it as a stand-in for the old one.
         let old = self.assets.catalog().clone();
         let ids_differ = old.entries().any(|entry| catalog.at(&entry.path).is_some_and(|new| new.id != entry.id));
@@ -78,7 +91,24 @@ impl Game {
         self.assets.update(catalog.clone(), |id| {
             let Some(entry) = catalog.entry(id) else { return false };
             let is_touched = kinds.contains(&entry.kind) || touched.contains(&normalized(&root.join(&entry.path)));
-            is_touched || models.contains(&id) || (ids_differ && entry.kind.format().is_some())
+            let is_document = entry.kind.format().is_some();
+            let is_stale = is_touched || models.contains(&id) || (ids_differ && is_document);
+            // Without its handle, a model or a texture would lose its import settings.
+            is_stale && (is_document || HandleFile::read_from(catalog.files(), &root.join(&entry.path)).is_some())
+        });
+    }
+
+    /// Frees the last good versions of the prefabs and graphs that nothing loaded uses. Other documents are small.
+    pub(in crate::runtime) fn forget_unused_versions(&self) {
+        let catalog = self.catalog();
+        let Some(last_good) = catalog.last_good() else { return };
+        let mut used: BTreeSet<_> = self.assets.held::<Graph>().map(|(id, _)| id).collect();
+        for (_, level) in self.assets.held::<ResolvedLevel>() {
+            used.extend(&level.prefabs);
+        }
+        last_good.retain(|id| match catalog.entry(id).map(|entry| entry.kind) {
+            Some(AssetKind::Level | AssetKind::Graph) => used.contains(&id),
+            kind => kind.is_some(),
         });
     }
 

@@ -21,15 +21,18 @@ impl Game {
 
     pub(in crate::runtime) fn follow_files(&mut self) {
         let Some(monitor) = &self.reloading.monitor else { return };
-        let changed: Vec<_> = monitor.changed_files().collect();
+        let mut changed: Vec<_> = monitor.changed_files().collect();
         if changed.is_empty() {
             return;
         }
         if self.manifest().is_some() {
             self.reload();
         } else {
-            self.reload_project(self.catalog().read_again(), changed);
-            self.show_reloaded();
+            // The recorder catches up too, or the next reload would take the same files in again.
+            changed.extend(self.reloading.recorder.iter().flat_map(|recorder| recorder.changed_files()));
+            let before = self.catalog().clone();
+            self.reload_project(before.read_again(), changed);
+            self.show_reloaded(&before);
         }
     }
 }

@@ -1,6 +1,8 @@
 //! A game gets the same from a build as from its project.
 
+mod broken_files;
 mod demo;
+mod redeclaring;
 mod reloading;
 mod same;
 

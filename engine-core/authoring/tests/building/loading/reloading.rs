@@ -1,7 +1,7 @@
 //! What is saved or built shows in a game that is running.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use engine_core::level::Transform;
 use engine_core::runtime::{Game, Look};
@@ -112,5 +112,33 @@ fn a_project_on_the_disk_is_reloaded_on_request() {
         project.asset("art/50% é.png", 71, fixtures::png(color_now));
         assert!(game.reload() && !game.reload());
         assert_eq!(color(&game, "Two"), color_now);
+    }
+}
+
+#[test]
+fn an_untouched_project_has_nothing_to_reload() {
+    let project = with_squares();
+    let mut game = play(Game::open(&project.root).unwrap(), LEVEL);
+    game.take_changes();
+    assert!(!game.reload());
+    fixtures::write(&project.root, "notes.txt", "not an asset");
+    assert!(!game.reload());
+    assert_eq!(game.take_changes(), []);
+}
+
+#[test]
+fn a_file_with_the_same_size_and_time_is_read_again_only_if_it_is_young() {
+    let project = with_squares();
+    let hour = Duration::from_secs(3600);
+    for (time, is_read) in [(SystemTime::now() - hour, false), (SystemTime::now() + hour, true)] {
+        let save = |roughness: &str| {
+            project.asset("paint.material.ron", 74, fixtures::material(roughness));
+            let file = std::fs::File::options().write(true).open(project.root.join("paint.material.ron")).unwrap();
+            file.set_modified(time).unwrap();
+        };
+        save("roughness: 0.25");
+        let mut game = play(Game::open(&project.root).unwrap(), LEVEL);
+        save("roughness: 0.75");
+        assert_eq!(game.reload(), is_read);
     }
 }

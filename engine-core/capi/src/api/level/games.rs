@@ -232,7 +232,8 @@ pub extern "C" fn quintet_rescan(game: quintet_game) -> quintet_status {
 }
 
 /// Takes in at once what has been saved or built again, through whichever reader the game has, and tells whether anything
-/// had. For a built folder it reads the manifest, and then what differs. For a project it reads every file in use.
+/// had. For a built folder it reads the manifest, and then what differs. For a project it compares the files in use:
+/// by size and time on the disk, and by their bytes with your own reader. A broken file keeps its last good version.
 ///
 /// Changes the game.
 #[unsafe(no_mangle)]

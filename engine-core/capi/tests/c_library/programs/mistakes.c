@@ -84,7 +84,9 @@ static void names(quintet_game game, quintet_entity hero) {
     FAILS(quintet_find(game, NULL, &found), QUINTET_BAD_ARGUMENT, "`name` is NULL");
     FAILS(quintet_find_path(game, "cat", vec3(0, 0, 0), vec3(1, 0, 0), NULL, 0, &count), QUINTET_NOT_FOUND, "guard");
     FAILS(quintet_get_number(game, hero, "Door.swing", &number), QUINTET_NOT_FOUND, "no component \"Door\"");
-    FAILS(quintet_get_number(game, hero, "Walker.sped", &number), QUINTET_NOT_FOUND, "sped");
+    FAILS(quintet_get_number(game, hero, "Walker.sped", &number), QUINTET_NOT_FOUND, "`Walker` has no field `sped`");
+    FAILS(quintet_set_number(game, hero, "Walker.jump_heigt", 1), QUINTET_NOT_FOUND, "; is `jump_height` meant?");
+    FAILS(quintet_get_number(game, hero, "Wolker.speed", &number), QUINTET_NOT_FOUND, "; is `Walker` meant?");
     FAILS(quintet_get_number(game, hero, "Walker.camera", &number), QUINTET_BAD_ARGUMENT, "is not a number");
     FAILS(quintet_set_number(game, hero, "Wolker.speed", 1), QUINTET_NOT_FOUND, "Wolker");
     FAILS(quintet_set_text(game, hero, "parent", "x"), QUINTET_NOT_FOUND, "parent");
