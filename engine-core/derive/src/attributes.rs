@@ -56,7 +56,7 @@ impl Attributes {
             "one_line" => self.one_line = true,
             "skip" => self.skip = true,
             "color" | "multiline" | "hidden" | "or_texture" => self.hints.push(quote!(hints.#key = true;)),
-            "unit" | "unless" | "record" => {
+            "unit" | "unless" | "record" | "placeholder" => {
                 let value = text()?;
                 self.hints.push(quote!(hints.#key = #value.into();));
             }

@@ -54,6 +54,7 @@ pub type Name = smol_str::SmolStr;
 /// | `range = a..=b`, `range = a..` | a field | Limits for numbers; two limits make a slider |
 /// | `step = n`, `unit = "…"` | a field | Change per dragged pixel; the unit shown |
 /// | `color`, `multiline` | a field | A linear RGB or RGBA vector; a text box |
+/// | `placeholder = "…"` | a field | Shown faintly while its text is empty |
 /// | `asset = Kind` | a field | What an `AssetRef` accepts |
 /// | `or_texture` | a field | It accepts a texture too |
 /// | `unless = "field"` | a field | Shown only while that sibling has its default |

@@ -28,10 +28,13 @@ impl About {
         Self { formerly: names.iter().map(Name::new).collect(), ..self }
     }
 
-    /// The one of `all` that has this name, or else that once had it.
+    /// The one of `all` that has this name, or else the only one that once had it.
     pub(crate) fn find_by_any_name<'a, T>(all: &'a [T], about: fn(&T) -> &Self, name: &str) -> Option<&'a T> {
         let had_it = |item: &&T| about(item).formerly.iter().any(|former| former == name);
-        all.iter().find(|item| about(item).name == name).or_else(|| all.iter().find(had_it))
+        all.iter().find(|item| about(item).name == name).or_else(|| {
+            let mut bearers = all.iter().filter(had_it);
+            bearers.next().filter(|_| bearers.next().is_none())
+        })
     }
 }
 
@@ -142,6 +145,8 @@ pub struct Hints {
     pub color: bool,
     /// The text is edited in a box of several lines.
     pub multiline: bool,
+    /// Shown faintly while the text is empty, to say what belongs there.
+    pub placeholder: Name,
     /// The only kind that an asset reference accepts.
     pub asset: Option<AssetKind>,
     /// A texture will do in place of that kind.

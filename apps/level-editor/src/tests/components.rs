@@ -1,6 +1,6 @@
 use egui::Key;
-use engine_core::Reflect;
-use engine_core::document::RecordId;
+use engine_core::document::{Document, Record, RecordId};
+use engine_core::{Reflect, declared};
 use glam::{Vec3, vec3};
 use shell::testing::Sandbox;
 
@@ -36,7 +36,7 @@ fn with_guard() -> Desk {
         "game.components.ron",
         60,
         "Components",
-        engine_core::declared::document(&[Guard::schema()]).to_ron(),
+        declared::document(&[Guard::schema()]).to_ron(),
     );
     fixtures::write_asset(&sandbox.project(), "other.level.ron", 61, "Level", fixtures::level(&[GUARD]));
     let mut desk = Desk::in_sandbox(sandbox, &fixtures::level(&[YARD[2], GUARD]));
@@ -105,7 +105,7 @@ fn renaming_carries_values_in_every_level_and_in_unsaved_work() {
     desk.click("Components");
     for (old, new) in [("sight", "view"), ("Angry", "Cross")] {
         let (file, record) =
-            (desk.sandbox.project().join("game.components.ron"), engine_core::declared::document(&[Guard::schema()]));
+            (desk.sandbox.project().join("game.components.ron"), declared::document(&[Guard::schema()]));
         let id = record.records().find(|(_, it)| it.name() == old).unwrap().0;
         desk.workspace().rename_declared(file, id, new.into());
         desk.settle();
@@ -122,17 +122,17 @@ fn renaming_carries_values_in_every_level_and_in_unsaved_work() {
 fn data_whose_schema_is_gone_is_kept_and_is_typed_again_when_that_returns() {
     let mut desk = with_guard();
     let (file, before) = (desk.sandbox.project().join("game.components.ron"), desk.guard());
-    let declared = std::fs::read(&file).unwrap();
+    let original = std::fs::read(&file).unwrap();
     let count = |desk: &mut shell::testing::Driver<_>| {
         crate::components::declared::all(desk.workspace().tab.document.format()).count()
     };
-    desk.sandbox.write("game.components.ron", engine_core::declared::document(&[]).to_ron());
+    desk.sandbox.write("game.components.ron", declared::document(&[]).to_ron());
     desk.wait_until("it is gone", |desk| count(desk) == 0);
     desk.select(&[3]);
     desk.key(Key::Delete);
     desk.select(&[4]);
     assert!(desk.shows("Guard") && desk.saved().contains("mood: Angry"));
-    desk.sandbox.write("game.components.ron", declared);
+    desk.sandbox.write("game.components.ron", original);
     desk.wait_until("it is back", |desk| count(desk) == 1);
     assert_eq!(desk.guard(), before);
 }
@@ -181,4 +181,85 @@ fn a_colour_is_picked_with_no_stray_button() {
     desk.click_at(hue.center());
     let file = desk.sandbox.project().join("game.components.ron");
     desk.wait_until("it is saved", |_| std::fs::read_to_string(&file).unwrap().contains("#00ffff"));
+}
+
+/// Each declaration's name and former names, in the order of the alphabet.
+fn declared_names(desk: &Desk) -> Vec<String> {
+    let file = desk.sandbox.project().join("game.components.ron");
+    let document = Document::read(&file, &declared::format()).unwrap().document;
+    let described = |(_, record): (RecordId, &Record)| format!("{}{:?}", record.name(), declared::former_names(record));
+    let mut names: Vec<_> = document.records().map(described).collect();
+    names.sort();
+    names
+}
+
+fn with_new_pickup() -> Desk {
+    let mut desk = Desk::with(YARD);
+    desk.click("Components");
+    desk.click("Component");
+    desk.enter("Pickup");
+    desk
+}
+
+#[test]
+fn an_offered_name_that_nothing_used_does_not_become_a_former_one() {
+    let mut desk = with_new_pickup();
+    for name in ["amount", "target", "sort"] {
+        desk.click("Field");
+        desk.enter(name);
+    }
+    desk.click("Type");
+    desk.click("Enum");
+    desk.click("First");
+    desk.key(Key::F2);
+    desk.enter("Gold");
+    desk.click("Pickup");
+    desk.click("Field");
+    desk.key(Key::Enter);
+    assert_eq!(declared_names(&desk), ["Gold[]", "Pickup[]", "amount[]", "field1[]", "sort[]", "target[]"]);
+    assert_eq!(desk.problems(), [""; 0]);
+}
+
+#[test]
+fn an_offered_name_that_a_level_used_is_remembered_and_is_not_offered_again() {
+    let mut desk = with_new_pickup();
+    desk.click("Field");
+    desk.key(Key::Enter);
+    let user = fixtures::level(&[(1, "Pickup: (field1: 7)")]);
+    fixtures::write_asset(&desk.sandbox.project(), "other.level.ron", 61, "Level", user);
+    desk.click("field1");
+    desk.key(Key::F2);
+    desk.enter("amount");
+    desk.click("Rename");
+    desk.click("Field");
+    desk.key(Key::Enter);
+    assert_eq!(declared_names(&desk), ["Pickup[]", r#"amount["field1"]"#, "field2[]"]);
+}
+
+#[test]
+fn a_former_name_of_two_fields_is_a_problem_and_gives_its_value_to_neither() {
+    let sandbox = Sandbox::default();
+    let declarations = fixtures::level(&[
+        (1, r#"name: "Pickup", Declaration: ()"#),
+        (2, r#"name: "amount", parent: "@1", order: "A", Property: (formerly: ["field1"])"#),
+        (3, r#"name: "weight", parent: "@1", order: "B", Property: (formerly: ["field1", "mass"])"#),
+    ]);
+    let declarations = declarations.replace("kind: Level", "kind: Components");
+    fixtures::write_asset(&sandbox.project(), "game.components.ron", 60, "Components", declarations);
+    let mut desk = Desk::in_sandbox(sandbox, &fixtures::level(&[(4, "Pickup: (field1: 7, mass: 2)")]));
+    let text = desk.workspace().tab.document.to_ron();
+    assert!(text.contains("field1: 7") && text.contains("weight: 2.0") && !text.contains("amount"), "{text}");
+    let problems = desk.problems();
+    assert!(problems.iter().any(|it| it.contains("amount and weight were each named field1")), "{problems:?}");
+}
+
+#[test]
+fn every_type_of_field_is_in_view_when_the_list_opens() {
+    let mut desk = with_new_pickup();
+    desk.click("Field");
+    desk.enter("target");
+    desk.click("Type");
+    desk.click("Entity");
+    let file = desk.sandbox.project().join("game.components.ron");
+    assert!(std::fs::read_to_string(file).unwrap().contains("kind: Entity"));
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use engine_core::Diagnostic;
 use engine_core::declared::{self, Declarations};
-use engine_core::document::{Document, Record, RecordId};
+use engine_core::document::{Document, RecordId};
+use engine_core::{Diagnostic, text};
 
 use super::{Builder, BuiltForm, BuiltWhen, Checked, Checks, DOCUMENT, Dependence, Support};
 
@@ -23,19 +23,29 @@ fn declaration_problems(checked: &Checked) -> Result<Vec<Diagnostic>, Diagnostic
     Ok(problems)
 }
 
-/// A warning for each declaration whose name is a sibling's former one, as a hand edit can leave it.
+/// Warnings of each former name that a sibling has now, or that several siblings have had.
 pub fn reused_names(declarations: &Document, file: &Path) -> Vec<Diagnostic> {
-    let mut bearers = BTreeMap::new();
-    for (_, record) in declarations.records() {
-        for former in declared::former_names(record) {
-            bearers.insert((record.parent(), former), record.name());
+    let records = declarations.sorted();
+    let mut bearers = BTreeMap::<_, BTreeMap<&str, RecordId>>::new();
+    for (id, record) in &records {
+        for former in declared::former_names(record).into_iter().filter(|former| former != record.name()) {
+            bearers.entry((record.parent(), former)).or_default().insert(record.name(), *id);
         }
     }
-    let warning = |(id, record): (RecordId, &Record)| {
+    let mut warnings = Vec::new();
+    for (id, record) in &records {
         let name = record.name();
-        let other = bearers.get(&(record.parent(), name.to_owned())).filter(|other| **other != name)?;
+        let Some(others) = bearers.remove(&(record.parent(), name.to_owned())) else { continue };
+        let Some(other) = others.keys().next() else { continue };
         let cause = format!("{other} was named {name}, so a level from before that gives its values to the wrong one");
-        Some(Diagnostic::warning(file, format!("{cause}; rename {name}")).about(id))
-    };
-    declarations.records().filter_map(warning).collect()
+        warnings.push(Diagnostic::warning(file, format!("{cause}; rename {name}")).about(*id));
+    }
+    for ((_, former), sharers) in bearers {
+        let Some(second) = sharers.values().nth(1) else { continue };
+        let names = text::listed(sharers.keys().copied());
+        let cause = format!("{names} were each named {former}, so none gets a level's values under that name");
+        let remedy = "keep it in the `formerly` of one at most";
+        warnings.push(Diagnostic::warning(file, format!("{cause}; {remedy}")).about(*second));
+    }
+    warnings
 }

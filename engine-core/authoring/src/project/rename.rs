@@ -1,16 +1,20 @@
 //! Renames a declared component, field, variant or flag, and carries its values over in every level.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use engine_core::assets::AssetKind;
-use engine_core::declared::{self, Choice, Declarations, Property, PropertyKind};
+use engine_core::declared::{self, Choice, Declaration, Declarations, Property, PropertyKind};
 use engine_core::document::{Document, Format, Record, RecordId, value_from_ron, value_to_ron};
 use engine_core::level::{Hierarchy, Override, Prefab};
 use engine_core::reflect::{Field, Fields, Kind, Ron, Schema, Value};
 use engine_core::{Diagnostic, Severity, text};
 
 use crate::project::{Index, Operation};
+
+/// The name that a new enum's or set's first choice is offered.
+pub const FIRST_CHOICE: &str = "First";
 
 #[derive(Clone)]
 pub struct Rename {
@@ -61,6 +65,46 @@ fn former_bearer<'a>(declarations: &'a Document, id: RecordId, name: &str) -> Op
     let mut siblings = declarations.records().filter(|(other, record)| *other != id && record.parent() == parent);
     let had_it = |record: &Record| declared::former_names(record).iter().any(|former| former == name);
     siblings.find(|(_, record)| had_it(record)).map(|(_, record)| record.name())
+}
+
+/// With a number after it, it is what a new component, field or choice is called until its maker names it.
+fn offered_stem(record: &Record) -> &'static str {
+    if record.has::<Declaration>() {
+        "Component"
+    } else if record.has::<Property>() {
+        "field"
+    } else {
+        "Choice"
+    }
+}
+
+fn has_offered_name(record: &Record) -> bool {
+    let number = record.name().strip_prefix(offered_stem(record));
+    number.is_some_and(|number| number.parse::<u32>().is_ok())
+        || (record.has::<Choice>() && record.name() == FIRST_CHOICE)
+}
+
+/// A name for the declaration `new`, that none of `siblings` and no component of `levels` has or has had.
+pub fn offered_name(new: &Record, siblings: &[&Record], levels: &Format) -> String {
+    let mut taken = BTreeSet::new();
+    for sibling in siblings {
+        taken.insert(sibling.name().to_owned());
+        taken.extend(declared::former_names(sibling));
+    }
+    for component in levels.components() {
+        taken.insert(component.about.name.to_string());
+        taken.extend(component.about.formerly.iter().map(ToString::to_string));
+    }
+    let stem = offered_stem(new);
+    (1..).map(|number| format!("{stem}{number}")).find(|name| !taken.contains(name)).unwrap_or_default()
+}
+
+fn forget_name(declarations: &mut Document, id: RecordId, name: &str) {
+    let Some(record) = declarations.record(id) else { return };
+    let mut names = declared::former_names(record);
+    names.retain(|former| former != name);
+    let forgetful = declared::with_former_names(record, names);
+    declarations.replace(id, Some(forgetful));
 }
 
 /// The schema that lies at the end of a path of fields and variants.
@@ -204,6 +248,11 @@ impl Rename {
 
         let mut operation = Operation::named(format!("Rename {old} to {new}"));
         let preview = rename.carry_levels(index, &mut operation)?;
+        // It was never meant as a name, and the next new declaration is offered it again.
+        if preview.is_empty() && lineage.last().is_some_and(|(_, record)| has_offered_name(record)) {
+            forget_name(&mut own, id, &old);
+            rename.format = Declarations::of_project(&index.catalog, Some((file, &own))).0.into();
+        }
         operation.set_document(index, file.to_owned(), own)?;
         Ok(Planned { rename, operation, preview })
     }

@@ -1,5 +1,6 @@
 //! The settings of one declared component, field or choice.
 
+use authoring::rename::FIRST_CHOICE;
 use authoring::search::Query;
 use egui::style::ScrollAnimation;
 use egui::{Color32, TextEdit, Ui};
@@ -180,7 +181,10 @@ impl DeclarationsPanel {
             {
                 tx.insert(
                     RecordId::random(),
-                    Record::default().with_name("First").with_place(Some(id), "V").with_component(&Choice::default()),
+                    Record::default()
+                        .with_name(FIRST_CHOICE)
+                        .with_place(Some(id), "V")
+                        .with_component(&Choice::default()),
                 );
             }
             Ok(())

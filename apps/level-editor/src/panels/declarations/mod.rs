@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use authoring::project::{Index, Operation};
 use authoring::tree::Spot;
-use authoring::{EditError, OpenDocument, Transaction, merge};
+use authoring::{EditError, OpenDocument, Transaction, merge, rename};
 use egui::style::ScrollAnimation;
 use egui::{Popup, ScrollArea, Ui};
 use engine_core::assets::AssetKind;
@@ -125,19 +125,15 @@ impl DeclarationsPanel {
         workspace.operate(plan, |_, _| ());
     }
 
-    fn add<T: Component>(&mut self, workspace: &mut Workspace, parent: Option<RecordId>, stem: &str) {
+    fn add<T: Component>(&mut self, workspace: &mut Workspace, parent: Option<RecordId>) {
         let id = RecordId::random();
         let format = workspace.tab.document.format().clone();
         self.edit(workspace, |tx, hierarchy| {
-            let is_taken = |name: &String| {
-                hierarchy
-                    .children(parent)
-                    .any(|id| tx.document().record(id).is_some_and(|sibling| sibling.name() == name))
-                    || format.components().any(|component| component.about.name == name)
-            };
-            let name = (1..).map(|number| format!("{stem}{number}")).find(|name| !is_taken(name)).unwrap_or_default();
+            let new = Record::default().with_component(&T::default());
+            let siblings: Vec<_> = hierarchy.children(parent).filter_map(|id| tx.document().record(id)).collect();
+            let name = rename::offered_name(&new, &siblings, &format);
             let key = Spot::Inside(parent).keys(tx, hierarchy, 1)?.remove(0);
-            tx.insert(id, Record::default().with_name(&name).with_place(parent, &key).with_component(&T::default()));
+            tx.insert(id, new.with_name(&name).with_place(parent, &key));
             Ok(())
         });
         self.chosen = id;
@@ -214,13 +210,13 @@ impl DeclarationsPanel {
             ui.add_enabled_ui(is_enabled, |ui| widgets::menu_button(ui, icons::PLUS, label)).inner.clicked()
         };
         if button(ui, true, "Component") {
-            self.add::<Declaration>(workspace, None, "Component");
+            self.add::<Declaration>(workspace, None);
         }
         if button(ui, field_parent.is_some(), "Field") {
-            self.add::<Property>(workspace, field_parent, "field");
+            self.add::<Property>(workspace, field_parent);
         }
         if choice_parent.is_some() && button(ui, true, "Choice") {
-            self.add::<Choice>(workspace, choice_parent, "Choice");
+            self.add::<Choice>(workspace, choice_parent);
         }
         Popup::menu(&widgets::tool(ui, icons::DOTS_THREE, "More", false)).show(|ui| {
             for (glyph, label, is_up) in [(icons::ARROW_UP, "Move up", true), (icons::ARROW_DOWN, "Move down", false)] {
