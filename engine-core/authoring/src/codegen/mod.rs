@@ -119,6 +119,14 @@ pub fn generate(root: &Path, target: &Target) -> Result<Generated, Vec<Diagnosti
     })
 }
 
+/// Generates `file` again as it was before, unless it is gone or is no longer ours. Returns whether it changed.
+pub fn refresh(root: &Path, file: &Path) -> Result<bool, Vec<Diagnostic>> {
+    let is_generated = earlier_output(file).is_ok_and(|code| !code.is_empty());
+    let Some(language) = Language::of_file(file).filter(|_| is_generated) else { return Ok(false) };
+    let generated = generate(root, &Target::as_before(language, file))?;
+    generated.write(file, &|_| ()).map_err(|problem| vec![problem])
+}
+
 impl Generated {
     /// Returns whether the file changed. One that holds this code already keeps its time, so nothing is compiled again.
     pub fn write(&self, file: &Path, monitor: &dyn Monitor) -> Result<bool, Diagnostic> {

@@ -47,6 +47,20 @@ pub fn is_plain(name: &str) -> bool {
         && !name.rsplit_once("_x").is_some_and(|(_, digits)| is_hash(digits))
 }
 
+fn starts_with_digit(name: &str) -> bool {
+    name.starts_with(|letter: char| letter.is_ascii_digit())
+}
+
+/// Whether it is plain, or would be if it did not start with a digit.
+fn is_plain_after_prefix(name: &str) -> bool {
+    if starts_with_digit(name) { is_plain(&format!("n{name}")) } else { is_plain(name) }
+}
+
+/// An identifier without the underscore that only its first digit needed.
+pub fn after_prefix(identifier: &str) -> &str {
+    identifier.strip_prefix('_').filter(|rest| starts_with_digit(rest)).unwrap_or(identifier)
+}
+
 fn is_number(name: &str) -> bool {
     (1..=MAX_LENGTH).contains(&name.len()) && name.bytes().all(|digit| digit.is_ascii_digit())
 }
@@ -66,7 +80,7 @@ fn hashed(path: &[&str]) -> String {
 
 /// For a field, a choice or a constant.
 pub fn member(name: &str, role: Role, is_reserved: IsReserved) -> String {
-    if is_number(name) {
+    if is_number(name) || (starts_with_digit(name) && is_plain_after_prefix(name)) {
         return format!("_{name}");
     }
     // The keys that maps have for their compiler start with an underscore.
@@ -76,6 +90,9 @@ pub fn member(name: &str, role: Role, is_reserved: IsReserved) -> String {
         return name.to_owned();
     }
     let joined = name.replace(' ', "_");
+    if starts_with_digit(name) && !name.contains('_') && is_plain_after_prefix(&joined) {
+        return format!("_{joined}_");
+    }
     let is_phrase = !name.contains('_') && is_plain(&joined) && !is_reserved(role, &joined);
     let marked = format!("{joined}_");
     if (is_identifier || is_phrase) && !is_reserved(role, &marked) {
@@ -138,13 +155,17 @@ pub fn of_graph(path: &str, is_reserved: IsReserved) -> String {
     let mut identifier = String::new();
     for letter in names.join("/").chars() {
         match identifier.chars().last() {
+            // A digit has no case to show that another name begins, and cannot begin an identifier.
+            None | Some('/') if letter.is_ascii_digit() => identifier.extend(['_', letter]),
             None | Some('/') => identifier.push(letter.to_ascii_uppercase()),
             Some('_') => identifier.push(letter.to_ascii_lowercase()),
             _ => identifier.push(letter),
         }
     }
     let identifier = identifier.replace('/', "_");
-    if names.iter().all(|name| is_plain(name)) && is_plain(&identifier) && !is_reserved(Role::Graph, &identifier) {
+    let is_whole_plain = is_plain_after_prefix(&after_prefix(&identifier).replace("__", "_"));
+    if names.iter().all(|name| is_plain_after_prefix(name)) && is_whole_plain && !is_reserved(Role::Graph, &identifier)
+    {
         return identifier;
     }
     hashed(&names)

@@ -133,3 +133,18 @@ fn a_namespace_is_checked_and_is_found_again_in_the_file() {
         assert!(codegen::generate(&project.root(), &target).unwrap().code == code);
     }
 }
+
+#[test]
+fn refreshing_keeps_the_namespace_and_leaves_other_files_alone() {
+    let project = Project::declaring(DOOR);
+    let file = project.outside("types.h");
+    let refresh = || codegen::refresh(&project.root(), &file).unwrap();
+    assert!(!refresh() && !file.exists());
+    project.write("types.h", "/* Mine. */");
+    assert!(!refresh());
+    project.write("types.h", &project.code(Language::C, Some("mine")));
+    assert!(!refresh());
+    project.add("game.components.ron", 91, "Components", declarations(&DOOR.replace("swing", "angle")));
+    assert!(refresh());
+    assert!(std::fs::read_to_string(&file).unwrap() == project.code(Language::C, Some("mine")));
+}

@@ -64,3 +64,23 @@ fn no_text_of_the_projects_brings_a_control_or_a_bidi_character_into_code() {
     assert!(!codes["rust"].contains("```") && !codes["rust"].contains("-  "));
     assert!(!codes["c"].contains("??") && !codes["c"].contains("\\\n"));
 }
+
+#[test]
+fn a_name_that_starts_with_a_digit_needs_no_hash() {
+    let project = Project::declaring("");
+    let states = graph(&["2H_Melee_Idle", "2H Melee Idle", "2", "_2", "_2H_Melee_Idle", "2H_Melee_Idle_"]);
+    for (number, path) in (1..).zip(["man", "2h", "men/2h", "men_2h"]) {
+        project.add(&format!("{path}.anim.ron"), number, "Graph", states.clone());
+    }
+    let [c, csharp, rust] = Language::ALL.map(|language| project.code(language, None));
+    for graph in ["Man", "2h", "Men__2h", "Men_2h"] {
+        for state in [r#"2H_Melee_Idle "2H_Melee_Idle""#, r#"2H_Melee_Idle_ "2H Melee Idle""#, r#"2 "2""#] {
+            assert!(c.contains(&format!("#define GAME_{graph}_STATE_{state}")), "{graph} {state}");
+        }
+    }
+    let macros: Vec<_> = c.lines().filter(|line| line.contains("_STATE_")).map(|line| line.split(' ').nth(1)).collect();
+    assert_eq!(BTreeSet::from_iter(macros).len(), 4 * 6);
+    assert!(csharp.contains(r#" _2H_Melee_Idle = "2H_Melee_Idle""#) && csharp.contains("class _2h"));
+    assert!(rust.contains(r#" _2H_Melee_Idle: &str = "2H_Melee_Idle""#) && rust.contains("mod _2h"));
+    assert!([c, csharp, rust].iter().all(|code| !code.contains("_again")));
+}

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::literals::{Initializers, constant_declaration, declaration, integer, stem};
 use crate::codegen::code::{Code, doc_lines};
 use crate::codegen::model::{Choice, Definition, Graph, Member, Shape, Type};
+use crate::codegen::names::after_prefix;
 
 /// Each line is a comment of its own, so no backslash comes before a line end.
 pub fn print_comment(code: &mut Code, doc: &str) {
@@ -147,7 +148,7 @@ impl Types<'_, '_> {
     }
 
     pub fn graph(&mut self, graph: &Graph) {
-        let start = format!("#define {}_{}", self.prefix.to_ascii_uppercase(), graph.identifier);
+        let start = format!("#define {}_{}", self.prefix.to_ascii_uppercase(), after_prefix(&graph.identifier));
         self.code.gap();
         let path = self.initializers.string(self.code, &graph.path);
         self.code.line(format_args!("{start}_PATH {path}"));
@@ -156,7 +157,7 @@ impl Types<'_, '_> {
             for constant in constants {
                 let name = self.initializers.string(self.code, &constant.name);
                 let note = if constant.doc.is_empty() { String::new() } else { format!(" /* {} */", constant.doc) };
-                self.code.line(format_args!("{start}_{word}_{} {name}{note}", constant.identifier));
+                self.code.line(format_args!("{start}_{word}_{} {name}{note}", after_prefix(&constant.identifier)));
             }
         }
     }

@@ -502,7 +502,7 @@ mod generated {
             pub mod states {
                 pub const n_xc3b16900: &str = "*/\"??/\\";
                 pub const _2: &str = "2";
-                pub const n2nd_xe35b29c6: &str = "2nd";
+                pub const _2nd: &str = "2nd";
                 pub const Idle: &str = "Idle";
                 pub const Jump_start_: &str = "Jump start";
                 pub const Jump_start: &str = "Jump_start";
@@ -515,7 +515,7 @@ mod generated {
             pub mod events {
                 pub const n_xc3b16900: &str = "*/\"??/\\";
                 pub const _2: &str = "2";
-                pub const n2nd_xe35b29c6: &str = "2nd";
+                pub const _2nd: &str = "2nd";
                 pub const Idle: &str = "Idle";
                 pub const Jump_start_: &str = "Jump start";
                 pub const Jump_start: &str = "Jump_start";
