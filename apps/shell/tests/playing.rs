@@ -6,6 +6,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
 use engine_core::assets::AssetRef;
 use engine_core::document::Document;
 use engine_core::runtime::{PlayCommand, ProjectSettings};
@@ -342,4 +343,145 @@ fn code_is_generated_from_the_menu_beside_the_project() {
     window.press(Modifiers::NONE, Key::Enter);
     assert!(window.shows("Generated"));
     assert!(std::fs::read_to_string(sandbox.outside("GameData.cs")).unwrap().contains("class Door"));
+}
+
+fn declare_door(sandbox: &Sandbox, field: &str) {
+    let field = format!(r#"name: "{field}", parent: "@1", Property: ()"#);
+    let records = fixtures::level(&[(1, r#"name: "Door", Declaration: ()"#), (2, &field)]);
+    fixtures::write_asset(
+        &sandbox.project(),
+        "game.components.ron",
+        71,
+        "Components",
+        records.replace("Level", "Components"),
+    );
+}
+
+fn build_into_out(sandbox: &Sandbox, window: &mut Window) {
+    window.command("Build project into");
+    window.enter(&sandbox.outside("out").to_string_lossy());
+}
+
+fn rename_entity(window: &mut Window, name: &str) {
+    let id = fixtures::id(1).parse().unwrap();
+    window.workspace().edit("Rename", |tx| tx.change(id, |record| record.with_name(name)));
+}
+
+#[test]
+fn generated_code_is_brought_up_to_date_by_play_and_by_every_build() {
+    const NOTICE: &str = "GameData.cs was generated again";
+    let sandbox = Sandbox::default();
+    let has_field = |name: &str| {
+        std::fs::read_to_string(sandbox.outside("GameData.cs")).unwrap().contains(&format!("float {name}"))
+    };
+    declare_door(&sandbox, "swing");
+    set_command(&sandbox, "grep -q 'float angle' ../GameData.cs");
+    let mut window = open(&sandbox);
+    window.command("Generate code");
+    window.enter("C#");
+    window.press(Modifiers::NONE, Key::Enter);
+    play(&mut window);
+    window.click("Run it");
+    wait_to_see(&mut window, "Ended with status 1");
+    assert!(!window.shows(NOTICE));
+
+    declare_door(&sandbox, "angle");
+    play(&mut window);
+    wait_to_see(&mut window, "Ended with status 0");
+    assert!(window.shows(NOTICE));
+    declare_door(&sandbox, "reach");
+    build_into_out(&sandbox, &mut window);
+    assert!(has_field("reach"));
+    window.command("Build on every save");
+    declare_door(&sandbox, "width");
+    window.wait_until("the code follows", |_| has_field("width"));
+}
+
+#[test]
+fn play_asks_for_the_build_folder_once_and_always_plays_a_fresh_build() {
+    let sandbox = Sandbox::default();
+    set_command(&sandbox, "grep -rhoE --include=*.json Name[0-9] {build}");
+    let mut window = open(&sandbox);
+    rename_entity(&mut window, "Name1");
+    play(&mut window);
+    window.click("Run it");
+    assert!(window.shows("Choose a folder for the build") && !window.workspace().is_game_running());
+    window.enter(&sandbox.outside("out").to_string_lossy());
+    wait_for_end(&mut window);
+    assert_eq!(copied(&mut window), "Name1\n");
+    rename_entity(&mut window, "Name2");
+    window.click("Play again");
+    wait_for_end(&mut window);
+    assert_eq!(copied(&mut window), "Name2\n");
+    window.stop();
+
+    // Another editor has preferences of its own.
+    std::fs::remove_dir_all(sandbox.outside("config")).unwrap();
+    set_command(&sandbox, "grep -rhoE --include=*.json Name[0-9] ../out");
+    let mut window = open(&sandbox);
+    rename_entity(&mut window, "Name3");
+    play(&mut window);
+    window.click("Run it");
+    wait_for_end(&mut window);
+    assert_eq!(copied(&mut window), "Name3\n");
+}
+
+#[test]
+fn problems_lists_each_cause_of_a_failed_build_once_and_until_it_is_mended() {
+    let sandbox = Sandbox::default();
+    sandbox.write("project.ron", r#"(build: (only: ["room"]))"#);
+    let mut window = open(&sandbox);
+    let before = window.problems();
+    assert!(matches!(&before[..], [only] if only.contains(r#"`build.only` names "room""#)), "{before:?}");
+    build_into_out(&sandbox, &mut window);
+    window.click("Show Problems");
+    assert_eq!(window.problems(), before);
+    sandbox.write("project.ron", "()");
+    window.wait_until("it is mended", |window| window.problems().is_empty());
+
+    let in_the_way = fixtures::write(&sandbox.outside("out"), "level.schema.json", "mine");
+    window.command("Build project");
+    window.click("Show Problems");
+    rename_entity(&mut window, "Edited");
+    let problems = window.problems();
+    assert!(matches!(&problems[..], [only] if only.contains("level.schema.json")), "{problems:?}");
+    assert!(window.shows("1 problem") && !window.shows("Nothing is wrong"));
+    std::fs::remove_file(in_the_way).unwrap();
+    window.command("Build project");
+    assert_eq!(window.problems(), [""; 0]);
+}
+
+#[test]
+fn a_build_that_a_save_sets_off_shows_only_in_the_status_bar() {
+    let sandbox = Sandbox::default();
+    let mut window = open(&sandbox);
+    window.click("Build");
+    window.click_at(window.harness.get_by_label_contains("Build on every save").rect().center());
+    window.enter(&sandbox.outside("out").to_string_lossy());
+    window.click("Dismiss");
+    rename_entity(&mut window, "Edited");
+    window.press(Modifiers::COMMAND, Key::S);
+    wait_to_see(&mut window, "Last build changed 3 files");
+    assert!(!window.shows("Built "));
+}
+
+#[test]
+fn the_settings_say_what_to_type_and_no_label_is_cut() {
+    let sandbox = Sandbox::default();
+    sandbox.write("project.ron", r#"(build: (only: [""]))"#);
+    let mut window = open(&sandbox);
+    window.harness.set_size(egui::vec2(1300.0, 1400.0));
+    window.command("Project settings");
+    let mut whole_texts = Vec::new();
+    for clipped in &window.harness.output().shapes {
+        if let egui::Shape::Text(text) = &clipped.shape
+            && !text.galley.elided
+        {
+            whole_texts.push(text.galley.text().to_owned());
+        }
+    }
+    for expected in ["Exported colliders", "Engine for glTF", "Asset path", "../game {build} {level}"] {
+        assert!(whole_texts.iter().any(|text| text.starts_with(expected)), "{expected}: {whole_texts:?}");
+    }
+    assert!(window.rect_of("Play command").width() > window.rect_of("Player").width() + 100.0);
 }

@@ -19,8 +19,6 @@ pub fn leading<E>(program: Program) -> Vec<Action<E>> {
     let mut all = files(program);
     all.extend(history());
     all.extend(exports(program));
-    all.push(generate_code());
-    all.extend(builds());
     if program.blank.is_none() {
         let for_documents = ["new", "open", "save", "save_as", "save_all", recovery::DISCARD];
         all.retain(|action| !for_documents.contains(&action.id()));
@@ -132,32 +130,28 @@ fn exports<E>(program: Program) -> Vec<Action<E>> {
 
 fn builds<E>() -> Vec<Action<E>> {
     let all = [
-        action("File", named("build_project", "Build project"), icons::PACKAGE, Workspace::build_project).group(),
+        action("Build", named("build_project", "Build project"), icons::PACKAGE, Workspace::build_project),
         action(
-            "File",
+            "Build",
             named("build_project_into", "Build project into…"),
             icons::PACKAGE,
             Workspace::build_project_into,
         ),
         action(
-            "File",
+            "Build",
             named("build_on_every_save", "Build on every save"),
             icons::REPEAT,
             Workspace::toggle_build_on_save,
         )
         .checked(|_, workspace| workspace.is_kept_built()),
+        action("Build", named("generate_code", "Generate code…"), icons::CODE, Workspace::choose_code_language).group(),
     ];
     all.map(|action| action.when(|_, workspace| workspace.project.watched.is_some())).into()
 }
 
-fn generate_code<E>() -> Action<E> {
-    action("File", named("generate_code", "Generate code…"), icons::CODE, Workspace::choose_code_language)
-        .when(|_, workspace| workspace.project.watched.is_some())
-}
-
 /// Those that come after the editor's own in their menus.
 pub fn trailing<E>(program: Program, panels: Vec<Tab>) -> Vec<Action<E>> {
-    let mut all = Vec::new();
+    let mut all = builds();
     // The first panel cannot be closed, so it needs no action to show it.
     for tab in panels.into_iter().skip(1) {
         let name = named(tab.id, tab.title);

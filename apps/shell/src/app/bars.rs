@@ -53,7 +53,7 @@ pub fn status<E: Editor>(ui: &mut Ui, workspace: &mut Workspace, editor: &E) {
                 document_state(ui, workspace);
             }
             if workspace.services.jobs.running.is_empty() {
-                reading(ui, &workspace.project);
+                project_state(ui, &workspace.project);
             } else {
                 jobs(ui, workspace);
             }
@@ -122,11 +122,15 @@ fn jobs(ui: &mut Ui, workspace: &mut Workspace) {
     }
 }
 
-fn reading(ui: &mut Ui, project: &OpenProject) {
+fn project_state(ui: &mut Ui, project: &OpenProject) {
     if project.is_reading() {
         under_way(ui, "Reading the project");
     } else if project.assets.loading() > 0 {
         under_way(ui, &format!("Loading {}", counted(project.assets.loading(), "asset")));
+    } else if let Some(status) = &project.build_status {
+        ui.add_space(12.0);
+        ui.label(icon(icons::PACKAGE).weak());
+        ui.weak(status);
     }
 }
 

@@ -11,8 +11,14 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
         let advice = "What the game prints shows here. To play your own, give its command in the project's settings.";
         return widgets::empty_state(ui, icons::TERMINAL_WINDOW, advice);
     };
-    let is_stopped = widgets::toolbar(ui, |ui| tools(ui, run));
+    let (is_replayed, is_stopped) = widgets::toolbar(ui, |ui| {
+        let is_replayed = widgets::tool(ui, icons::PLAY, "Play again", false).clicked();
+        (is_replayed, tools(ui, run))
+    });
     Frame::new().inner_margin(Margin::symmetric(8, 2)).show(ui, |ui| lines(ui, run));
+    if is_replayed {
+        workspace.play_again();
+    }
     if is_stopped {
         workspace.stop_game();
     }

@@ -10,7 +10,7 @@ use crate::{Editor, Workspace, icons};
 
 const BUTTON_WIDTH: f32 = 64.0;
 
-/// What `quintet check` would list if the open document were saved.
+/// What `quintet check` would list if the open document were saved, and whatever else stopped the last build.
 pub fn all_problems<'a>(workspace: &'a Workspace, editor: &'a impl Editor) -> Vec<&'a Diagnostic> {
     let mut all = Vec::from_iter(&workspace.tab.disk.problem);
     if !workspace.project.checks.is_from_file() {
@@ -18,6 +18,7 @@ pub fn all_problems<'a>(workspace: &'a Workspace, editor: &'a impl Editor) -> Ve
         all.extend(&workspace.tab.file_problems);
         all.extend(editor.problems().iter().filter(is_unlisted));
     }
+    all.extend(&workspace.project.checks.of_build);
     all.extend(&workspace.project.checks.listed);
     all
 }

@@ -1,13 +1,18 @@
 //! The form for `project.ron`. Its rows come from the schema of `ProjectSettings`.
 
 use authoring::project::Operation;
-use egui::{Frame, Margin, ScrollArea, Ui};
+use egui::{Frame, Key, Margin, ScrollArea, TextEdit, Ui};
 use engine_core::assets::PROJECT_FILE;
+use engine_core::reflect::About;
 use engine_core::runtime::ProjectSettings;
 use engine_core::{Diagnostic, Reflect};
 
-use super::inspector::Draft;
+use super::inspector::{Draft, Form, Widgets};
 use crate::{Workspace, icons, theme, widgets};
+
+/// In points: enough for the longest label.
+const LABEL_WIDTH: f32 = 116.0;
+const PLAY_EXAMPLE: &str = "../game {build} {level} --from {camera}";
 
 pub struct SettingsForm {
     /// What the next edit starts from: the file's settings, with the edits that are on their way to it.
@@ -54,7 +59,8 @@ impl SettingsForm {
             ui.weak("Mend the file to change its settings here.");
             return;
         }
-        let Some(finished) = self.draft.show(ui, workspace, &ProjectSettings::schema()) else { return };
+        let own = Widgets::default().with_label_width(LABEL_WIDTH).with_draft_field("play", play_command);
+        let Some(finished) = self.draft.show_with(ui, workspace, &ProjectSettings::schema(), &own) else { return };
         let Some(new) = ProjectSettings::from_value(&finished) else { return };
         let old = std::mem::replace(&mut self.base, new.clone());
         if old.to_value() != new.to_value() {
@@ -63,6 +69,20 @@ impl SettingsForm {
                 |workspace, _| workspace.export_saved_file(),
             );
         }
+    }
+}
+
+/// Below its label and as wide as the panel. A long command wraps, but Enter still ends the typing.
+fn play_command(ui: &mut Ui, form: &mut Form, about: &About, mut line: String) {
+    form.row(ui, about, Some(&String::new().to_value()), |_, _| ());
+    let edit = TextEdit::multiline(&mut line).desired_rows(1).return_key(None).hint_text(PLAY_EXAMPLE);
+    let field = ui.add(edit.desired_width(f32::INFINITY).margin(egui::vec2(6.0, 3.5)));
+    field.ctx.accesskit_node_builder(field.id, |node| node.set_label(about.label.as_str()));
+    if field.changed() {
+        form.change(field.id, move |command: &mut String| command.clone_from(&line));
+    }
+    if field.has_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
+        field.surrender_focus();
     }
 }
 

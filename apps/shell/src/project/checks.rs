@@ -8,7 +8,7 @@ use authoring::project::Index;
 use authoring::project::check::{self, Checker};
 use engine_core::bake::Bake;
 use engine_core::document::RecordId;
-use engine_core::{Diagnostic, text};
+use engine_core::{Diagnostic, Severity, text};
 use rustc_hash::FxHashSet;
 
 use super::OpenProject;
@@ -106,6 +106,8 @@ pub(crate) struct Checks {
     /// The open document's first, and errors before warnings.
     pub listed: Vec<Diagnostic>,
     faulty_records: FxHashSet<RecordId>,
+    /// Why the last build failed, as far as no check has found that too.
+    pub of_build: Vec<Diagnostic>,
 }
 
 impl Checks {
@@ -120,6 +122,16 @@ impl Checks {
         if is_running || self.listed.iter().any(Bake::would_mend) {
             self.index_revision += 1;
         }
+    }
+
+    /// Leaves a file in which a check has found an error to the checks, which see at once when it is mended.
+    fn drop_known_build_errors(&mut self) {
+        if self.of_build.is_empty() {
+            return;
+        }
+        let errors = self.listed.iter().filter(|problem| problem.severity == Severity::Error);
+        let faulty_files: FxHashSet<_> = errors.map(|error| &error.path).collect();
+        self.of_build.retain(|error| !faulty_files.contains(&error.path));
     }
 
     #[cfg(feature = "testing")]
@@ -154,7 +166,10 @@ impl OpenProject {
         if is_outdated || has_document_news || has_project_news {
             self.list_problems(tab);
         }
-        if self.is_checked(tab) || self.is_reading() || self.assets.loading() > 0 {
+        if self.is_checked(tab) {
+            return self.checks.drop_known_build_errors();
+        }
+        if self.is_reading() || self.assets.loading() > 0 {
             return;
         }
         self.check_document(tab);

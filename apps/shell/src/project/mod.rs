@@ -36,6 +36,8 @@ pub struct OpenProject {
     settings: Arc<ProjectSettings>,
     /// Why `project.ron` cannot be read, while that is so.
     pub(crate) settings_error: Option<Diagnostic>,
+    /// What the status bar says of the last build, if that succeeded.
+    pub(crate) build_status: Option<String>,
     last_arrival: f64,
     /// The user's own folder for data, outside any project.
     user_data: PathBuf,
@@ -82,6 +84,7 @@ impl OpenProject {
             is_renaming: false,
             settings: Arc::default(),
             settings_error: None,
+            build_status: None,
             last_arrival: 0.0,
             user_data,
             ctx: ctx.clone(),
@@ -93,6 +96,7 @@ impl OpenProject {
         self.assets.set_catalog(catalog.clone().unwrap_or_default());
         self.watched = catalog.map(|catalog| Watched::start(self.ctx.clone(), catalog));
         self.history = FileHistory::default();
+        self.build_status = None;
         self.settings = Arc::default();
         self.read_settings();
     }

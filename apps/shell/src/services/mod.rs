@@ -1,6 +1,7 @@
 //! What works for the window whichever document and project are open.
 
 pub(crate) mod game;
+pub(crate) mod game_places;
 pub(crate) mod jobs;
 pub(crate) mod prefs;
 mod recovery;

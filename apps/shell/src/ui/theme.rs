@@ -165,6 +165,9 @@ pub(crate) fn install(ctx: &Context, is_light: bool, zoom: f32) {
         style.spacing.menu_margin = Margin::same(5);
         style.spacing.slider_width = 200.0;
         style.spacing.tooltip_width = 320.0;
+        // A bar that showed only under the pointer would hide that there is more to see.
+        style.spacing.scroll.dormant_handle_opacity = 0.4;
+        style.spacing.scroll.floating_width = 3.0;
         style.interaction.selectable_labels = false;
         // Every step of an animation is a whole frame, which a software renderer feels.
         style.animation_time = 0.0;

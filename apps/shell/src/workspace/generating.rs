@@ -1,6 +1,5 @@
 //! Writes the code that `quintet codegen` does.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use authoring::codegen::{self, Language, Target};
@@ -10,11 +9,6 @@ use crate::services::jobs::Claim;
 use crate::widgets::Choice;
 use crate::window::dialogs::{FileRequest, Purpose};
 use crate::{Pick, Workspace, icons};
-
-/// For each project and language, the file that its code last went to.
-const LAST_FILES: &str = "generated code";
-
-type LastFiles = BTreeMap<(PathBuf, String), PathBuf>;
 
 const LANGUAGES: [(Language, &str); 3] =
     [(Language::C, "C and C++"), (Language::CSharp, "C#"), (Language::Rust, "Rust")];
@@ -32,8 +26,7 @@ impl Workspace {
 
     fn pick_code_file(&mut self, language: Language) {
         let root = self.catalog().root().to_owned();
-        let key = (root.clone(), language.name().to_owned());
-        let last = self.services.setting::<LastFiles>(LAST_FILES).remove(&key);
+        let last = self.game_places().read().code_files.remove(language.name());
         let proposed = last.filter(|file| file.parent().is_some_and(Path::is_dir)).unwrap_or_else(|| {
             let stem = if language == Language::CSharp { "GameData" } else { "game_data" };
             self.folder_outside(&root).join(format!("{stem}{}", language.endings()[0]))
@@ -41,9 +34,6 @@ impl Workspace {
         let name = proposed.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let request = FileRequest::new("Generate code", Purpose::Save(name), proposed.with_file_name(""));
         self.pick_one(request.ending_in(language.endings()), move |this, out| {
-            let mut last_files: LastFiles = this.services.setting(LAST_FILES);
-            last_files.insert(key, out.clone());
-            this.services.set_setting(LAST_FILES, &last_files);
             // It is the files that are read.
             let document = &this.tab.document;
             if this.tab.kind() == AssetKind::Graph && document.path().is_some() && document.is_dirty() {
@@ -57,10 +47,12 @@ impl Workspace {
     fn generate_code(&mut self, root: PathBuf, language: Language, out: PathBuf) {
         self.when_free(Claim::Project, move |this| {
             let done = format!("Generated {}", this.project.short_path(&out));
+            let places = this.game_places();
             this.queue_export(out, done, move |out, progress| {
                 let target = Target::as_before(language, out);
                 let generated = codegen::generate(&root, &target).map_err(|mut problems| problems.remove(0))?;
                 generated.write(out, progress)?;
+                places.change(|places| _ = places.code_files.insert(language.name().to_owned(), out.to_owned()));
                 Ok(generated.warnings)
             });
         });

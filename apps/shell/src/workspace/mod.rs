@@ -20,7 +20,6 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use viewport::Renderer;
 
-pub use self::playing::PlayRequest;
 use crate::Subject;
 use crate::document::{DocumentTab, Program};
 use crate::project::{OpenProject, Watched};

@@ -4,56 +4,17 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use engine_core::assets::PROJECT_FILE;
-use engine_core::document::RecordId;
 use engine_core::runtime::{Placeholder, PlayCommand, ProjectSettings};
 use engine_core::{Diagnostic, text};
-use glam::{EulerRot, Quat, Vec3};
+use glam::Vec3;
 
 use super::launching::sibling;
 use crate::services::game::consent::Consent;
+use crate::services::game::request::{PlayRequest, numbers};
 use crate::services::game::{GameRun, Launch};
 use crate::services::jobs::Claim;
 use crate::window::panel_ids;
 use crate::{Prompt, Workspace};
-
-/// What an editor knows of where a game should begin.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct PlayRequest {
-    pub camera_position: Vec3,
-    pub camera_orientation: Quat,
-    /// The selected Player start.
-    pub start: Option<RecordId>,
-    /// The game is to begin at the camera, whatever the level says.
-    pub is_from_here: bool,
-    /// Quintet's player is wanted even if the project names a game.
-    pub is_walk_test: bool,
-}
-
-/// With a comma between each two, and no negative zero.
-fn numbers(numbers: &[f32]) -> String {
-    numbers.iter().map(|number| (number + 0.0).to_string()).collect::<Vec<_>>().join(",")
-}
-
-impl PlayRequest {
-    fn yaw_and_pitch(&self) -> [f32; 2] {
-        let (yaw, pitch, _) = self.camera_orientation.to_euler(EulerRot::YXZ);
-        [yaw, pitch].map(f32::to_degrees)
-    }
-
-    fn camera(&self) -> String {
-        format!("{},{}", numbers(&self.camera_position.to_array()), numbers(&self.yaw_and_pitch()))
-    }
-
-    /// What Quintet's player is given after the level.
-    pub fn player_arguments(&self) -> Vec<String> {
-        if self.is_from_here {
-            return vec![format!("--from={}", self.camera())];
-        }
-        let mut arguments = vec![format!("--or-from={}", self.camera())];
-        arguments.extend(self.start.map(|id| format!("--start={id}")));
-        arguments
-    }
-}
 
 /// A level that is ready to be played.
 #[derive(Clone)]
@@ -61,6 +22,8 @@ struct Playable {
     root: PathBuf,
     /// From the root.
     level: String,
+    /// Known once the project has been built for this run.
+    build_folder: Option<PathBuf>,
     request: PlayRequest,
 }
 
@@ -73,6 +36,7 @@ impl Playable {
             Placeholder::Level => self.level.as_str().into(),
             Placeholder::LevelFile => self.root.join(&self.level).into(),
             Placeholder::Project => self.root.clone().into(),
+            Placeholder::Build => self.build_folder.clone().unwrap_or_default().into(),
             Placeholder::Camera => request.camera().into(),
             Placeholder::Position => numbers(&request.camera_position.to_array()).into(),
             Placeholder::Direction => numbers(&(request.camera_orientation * Vec3::NEG_Z).to_array()).into(),
@@ -104,6 +68,12 @@ impl Workspace {
         });
     }
 
+    /// As the last Play, with the same level and from the same place.
+    pub(crate) fn play_again(&mut self) {
+        let Some((file, request)) = self.services.games.last_played.clone() else { return };
+        self.save_all(0, Box::new(move |this| this.play_when_entered(file, request)));
+    }
+
     fn path_in_project(&self, file: &Path) -> Option<String> {
         self.catalog().relative(file).filter(|path| self.catalog().at(path).is_some())
     }
@@ -115,7 +85,8 @@ impl Workspace {
             let Some(level) = this.path_in_project(&file) else {
                 return this.window.warn("Only a level in a project can be played. Save it in one");
             };
-            let playable = Playable { root: this.catalog().root().to_owned(), level, request };
+            this.services.games.last_played = Some((file, request));
+            let playable = Playable { root: this.catalog().root().to_owned(), level, build_folder: None, request };
             if request.is_walk_test {
                 this.start_player(&playable);
             } else if let Err(problem) = this.play_as_project_says(playable) {
@@ -138,25 +109,26 @@ impl Workspace {
         };
         let consent = Consent::new(&self.services.home.data, root, &line);
         if consent.is_given() {
-            self.start_own_game(playable.in_game(&command));
+            self.start_own_game(command, playable);
         } else {
-            self.ask_to_run(&line, playable.in_game(&command), consent, playable);
+            self.ask_to_run(&line, command, consent, playable);
         }
         Ok(())
     }
 
     /// Enter does not answer it, so keys that were meant for the editor cannot.
-    fn ask_to_run(&mut self, line: &str, launch: Launch, consent: Consent, playable: Playable) {
+    fn ask_to_run(&mut self, line: &str, command: PlayCommand, consent: Consent, playable: Playable) {
         let folder = text::visible(&playable.root.to_string_lossy());
         let question = format!(
             "It comes from {PROJECT_FILE}, runs in {folder}, and can do all that you can. \
              Run it only if you trust this project. You are asked again if the command changes."
         );
+        let in_game = playable.clone();
         let run = move |this: &mut Self| {
             if let Err(problem) = consent.give() {
                 this.report(&problem);
             }
-            this.start_own_game(launch);
+            this.start_own_game(command, in_game);
         };
         let prompt = Prompt::new("Run this project's command?", question)
             .with_code(text::visible(line))
@@ -165,12 +137,21 @@ impl Workspace {
         self.window.ask(prompt);
     }
 
-    /// It may read the built folder, which must then hold what has just been saved.
-    fn start_own_game(&mut self, launch: Launch) {
-        self.after_building(|this| {
-            this.window.show_panel(panel_ids::GAME_OUTPUT);
-            this.restart_game(launch);
-        });
+    /// It may compile the generated code and read the built folder, which must hold what has just been saved.
+    fn start_own_game(&mut self, command: PlayCommand, playable: Playable) {
+        let needs_folder = command.has(Placeholder::Build);
+        let build_and_start = move |this: &mut Self| {
+            let launch = Playable { build_folder: this.build_folder(), ..playable }.in_game(&command);
+            this.after_building(|this| {
+                this.window.show_panel(panel_ids::GAME_OUTPUT);
+                this.restart_game(launch);
+            });
+        };
+        if needs_folder {
+            self.with_build_folder(build_and_start);
+        } else {
+            build_and_start(self);
+        }
     }
 
     fn start_player(&mut self, playable: &Playable) {

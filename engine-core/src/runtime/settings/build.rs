@@ -10,6 +10,7 @@ use crate::Reflect;
 #[non_exhaustive]
 pub struct BuildSettings {
     /// The paths of levels, other assets or folders. Only what they reach is built. With none, everything is.
+    #[reflect(placeholder = "Asset path")]
     pub only: Vec<String>,
     /// Gives meshes simpler versions, to be drawn from afar.
     #[reflect(label = "Mesh LODs")]
@@ -27,6 +28,13 @@ pub struct BuildSettings {
     pub merge_cell: f32,
     /// Which levels get navigation meshes.
     pub navigation: BuiltNavigation,
+}
+
+impl BuildSettings {
+    /// Each row of `only`, as a catalog writes paths. One that has just been added in the form is empty.
+    pub fn chosen_paths(&self) -> impl Iterator<Item = &str> {
+        self.only.iter().map(|path| path.trim_start_matches("./").trim_end_matches('/'))
+    }
 }
 
 crate::reflect::defaults! {

@@ -30,7 +30,7 @@ const FOR_GAMES: [&str; 7] =
 pub struct ProjectSettings {
     /// The name of the entity that is played. A level without it gets the walk test's walker.
     pub player: String,
-    /// Your own game, which Play then runs in the project's folder, as in: ../build/game {level} --from {camera}
+    /// Your own game, which Play then runs in the project's folder, as in: ../game {build} {level} --from {camera}
     #[reflect(label = "Play command")]
     pub play: String,
     /// The keys and buttons of each action.
@@ -47,7 +47,8 @@ pub struct ProjectSettings {
     pub collision_layers: Vec<String>,
     /// Which colliders go into glTF and JSON.
     pub exported_colliders: ExportedColliders,
-    /// What glTF exports are for.
+    /// Only for glTF exports, whose lights are scaled to look right in it.
+    #[reflect(label = "Engine for glTF")]
     pub engine: Engine,
     /// Written into glTF exports.
     pub copyright: String,

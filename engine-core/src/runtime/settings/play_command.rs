@@ -19,6 +19,8 @@ pub enum Placeholder {
     LevelFile,
     /// The project's folder.
     Project,
+    /// The folder that this user builds the project into.
+    Build,
     /// `X,Y,Z,YAW,PITCH`, as the player's `--from` takes it.
     Camera,
     /// The camera's `X,Y,Z`.
@@ -35,10 +37,11 @@ pub enum Placeholder {
     FromHere,
 }
 
-const PLACEHOLDERS: [(&str, Placeholder); 10] = [
+const PLACEHOLDERS: [(&str, Placeholder); 11] = [
     ("level", Placeholder::Level),
     ("level_file", Placeholder::LevelFile),
     ("project", Placeholder::Project),
+    ("build", Placeholder::Build),
     ("camera", Placeholder::Camera),
     ("position", Placeholder::Position),
     ("direction", Placeholder::Direction),
@@ -78,6 +81,11 @@ impl PlayCommand {
             rest = after.trim_ascii_start();
         }
         if words.is_empty() { Ok(None) } else { Ok(Some(Self { words })) }
+    }
+
+    /// Whether it is anywhere in the command.
+    pub fn has(&self, placeholder: Placeholder) -> bool {
+        self.words.iter().flatten().any(|piece| matches!(piece, Piece::Placeholder(own) if *own == placeholder))
     }
 
     /// The program, and then each argument.

@@ -16,7 +16,9 @@ type Footer<'a> = &'a dyn Fn(&mut Ui, &mut Workspace);
 #[derive(Default)]
 pub struct Widgets<'a> {
     by_type: Vec<(Name, Widget<'a>)>,
-    by_path: Vec<([Step; 2], Widget<'a>)>,
+    by_path: Vec<(Vec<Step>, Widget<'a>)>,
+    /// In points, for a form whose labels need more than their usual share.
+    min_label_width: f32,
     /// What is shown below the components.
     pub footer: Option<Footer<'a>>,
     /// The dotted names of the fields that a prefab instance overrides.
@@ -44,8 +46,25 @@ impl<'a> Widgets<'a> {
         field: &str,
         widget: impl Fn(&mut Ui, &mut Form, &About, T) + 'a,
     ) -> Self {
-        self.by_path.push(([Step::Field(C::NAME.into()), Step::Field(field.into())], untyped(widget)));
+        self.by_path.push((vec![Step::Field(C::NAME.into()), Step::Field(field.into())], untyped(widget)));
         self
+    }
+
+    /// As [`Self::with`], for one field of a struct that is edited as a draft.
+    #[must_use]
+    pub fn with_draft_field<T: Reflect>(
+        mut self,
+        field: &str,
+        widget: impl Fn(&mut Ui, &mut Form, &About, T) + 'a,
+    ) -> Self {
+        self.by_path.push((vec![Step::Field(field.into())], untyped(widget)));
+        self
+    }
+
+    /// Gives labels this many points, or half of a row if that is less.
+    #[must_use]
+    pub fn with_label_width(self, min_label_width: f32) -> Self {
+        Self { min_label_width, ..self }
     }
 
     pub(super) fn find(&self, name: &str) -> Option<&Widget<'a>> {
@@ -99,7 +118,7 @@ impl<'a> Form<'a> {
 
     /// The program's own widget for the value being shown, whose type has this name.
     pub(super) fn own_widget(&self, type_name: &str) -> Option<&'a Widget<'a>> {
-        let for_field = self.widgets.by_path.iter().find(|(path, _)| self.path == path);
+        let for_field = self.widgets.by_path.iter().find(|(path, _)| self.path == *path);
         for_field.map(|(_, widget)| widget).or_else(|| self.widgets.find(type_name))
     }
 
@@ -166,7 +185,8 @@ impl<'a> Form<'a> {
         widget: impl FnOnce(&mut Ui, &mut Self),
     ) {
         let id = ui.id().with((&self.path, &about.name));
-        let label_width = (ui.available_width() * 0.32).clamp(64.0, 170.0);
+        let least_width = self.widgets.min_label_width.min(ui.available_width() / 2.0);
+        let label_width = (ui.available_width() * 0.32).clamp(64.0, 170.0).max(least_width);
         self.label = about.label.clone();
         let row = UiBuilder::new().id(id).layout(Layout::left_to_right(Align::Min));
         ui.scope_builder(row, |ui| {

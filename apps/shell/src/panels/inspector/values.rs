@@ -93,7 +93,7 @@ fn head(ui: &mut Ui, form: &mut Form, shown: Shown) {
         (_, Value::Double(double)) => number(ui, form, hints, *double, None, ui.available_width(), None),
         (_, Value::Doubles(doubles)) => axes(ui, form, hints, doubles),
         (Kind::Flags(flags), Value::Text(_)) => flag_set(ui, form, flags, value),
-        (_, Value::Text(text)) => text_box(ui, form, text, hints.multiline),
+        (_, Value::Text(text)) => text_box(ui, form, text, hints),
         (_, Value::Asset(asset)) => {
             if let Some(asset) = form.asset_picker(ui, asset, hints.asset, "None") {
                 form.set(ui.id(), Value::Asset(asset));
@@ -240,10 +240,11 @@ fn number(
     }
 }
 
-fn text_box(ui: &mut Ui, form: &mut Form, text: &str, is_multiline: bool) {
-    let (mut text, hint) = if form.is_mixed() { (String::new(), "—") } else { (text.to_owned(), "") };
+fn text_box(ui: &mut Ui, form: &mut Form, text: &str, hints: &Hints) {
+    let (mut text, hint) =
+        if form.is_mixed() { (String::new(), "—") } else { (text.to_owned(), hints.placeholder.as_str()) };
     let edit =
-        if is_multiline { TextEdit::multiline(&mut text).desired_rows(3) } else { TextEdit::singleline(&mut text) };
+        if hints.multiline { TextEdit::multiline(&mut text).desired_rows(3) } else { TextEdit::singleline(&mut text) };
     let response = ui.add(edit.hint_text(hint).desired_width(f32::INFINITY).margin(egui::vec2(6.0, 3.5)));
     response.ctx.accesskit_node_builder(response.id, |node| node.set_label(form.label.as_str()));
     if response.changed() {

@@ -4,6 +4,7 @@ pub(crate) mod consent;
 mod output;
 #[cfg(not(unix))]
 mod portable;
+pub(crate) mod request;
 #[cfg(unix)]
 mod unix;
 
@@ -20,6 +21,7 @@ use engine_core::text;
 pub(crate) use self::output::Output;
 #[cfg(not(unix))]
 use self::portable::Process;
+use self::request::PlayRequest;
 #[cfg(unix)]
 use self::unix::Process;
 
@@ -186,4 +188,6 @@ pub struct Games {
     pub current: Option<GameRun>,
     /// Starts once that is over.
     pub next: Option<Launch>,
+    /// The level's file, and where it was played from.
+    pub last_played: Option<(PathBuf, PlayRequest)>,
 }

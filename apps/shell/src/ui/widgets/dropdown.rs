@@ -5,8 +5,12 @@ use egui::{Button, Context, Event, Id, Key, Popup, PopupCloseBehavior, Response,
 use crate::icons;
 use crate::theme::{ROW_HEIGHT, icon};
 
-/// How many rows show at once, and so how far Page up and Page down go.
+/// How far Page up and Page down go.
 const PAGE: usize = 14;
+/// How many rows show at once, if the window has room.
+const MAX_ROWS: f32 = 24.0;
+/// In points: a list's frame, and a gap to the window's edge.
+const LIST_MARGIN: f32 = 24.0;
 
 /// One choice in a dropdown.
 #[derive(Clone, Copy, Default)]
@@ -165,6 +169,15 @@ pub fn check_list(button: &Response, choices: &[(&str, bool)]) -> Option<usize> 
     show(button, &items, None, true)
 }
 
+/// Of a list that opens below or above `button`. It ends in the middle of a row, which shows that more follow.
+fn greatest_height(ui: &Ui, button: &Response) -> f32 {
+    let window = ui.ctx().content_rect();
+    let room = (window.bottom() - button.rect.bottom()).max(button.rect.top() - window.top()) - LIST_MARGIN;
+    let row = ROW_HEIGHT + ui.spacing().item_spacing.y;
+    let whole_rows = (room / row - 0.5).floor().clamp(1.0, MAX_ROWS);
+    (whole_rows + 0.5) * row
+}
+
 fn show(button: &Response, items: &[Item], current: Option<usize>, stays_open: bool) -> Option<usize> {
     let ctx = &button.ctx;
     let id = Popup::default_response_id(button);
@@ -184,7 +197,8 @@ fn show(button: &Response, items: &[Item], current: Option<usize>, stays_open: b
     let closing = if stays_open { PopupCloseBehavior::CloseOnClickOutside } else { PopupCloseBehavior::CloseOnClick };
     let shown = Popup::menu(button).width(button.rect.width()).close_behavior(closing).show(|ui| {
         ui.set_min_width(ui.available_width());
-        let area = ScrollArea::vertical().max_height(PAGE as f32 * (ROW_HEIGHT + ui.spacing().item_spacing.y));
+        let height = greatest_height(ui, button);
+        let area = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
         let clicked = area.show(ui, |ui| rows(ui, items, &mut cursor, must_scroll)).inner;
         if !ui.is_sizing_pass() {
             ui.data_mut(|data| data.insert_temp(id, cursor));

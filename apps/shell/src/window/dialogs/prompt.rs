@@ -94,7 +94,7 @@ impl<W> Prompt<W> {
 
 fn code_box(ui: &mut Ui, code: &str) {
     Frame::new().fill(theme::palette(ui).field).corner_radius(4).inner_margin(8).show(ui, |ui| {
-        // A bar that floats shows only under the pointer, and would hide that there is more to read.
+        // A bar that floats is too easily missed, where all must be read.
         ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
         let area = ScrollArea::vertical().max_height(MAX_CODE_HEIGHT).min_scrolled_height(MAX_CODE_HEIGHT);
         area.auto_shrink([false, true]).show(ui, |ui| ui.label(RichText::new(code).monospace()));
