@@ -2,7 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use engine_core::assets::PROJECT_FILE;
+use engine_core::Diagnostic;
+use engine_core::assets::{PROJECT_FILE, is_build_folder};
 pub use engine_core::files::normalized;
 
 pub fn name_of(path: &str) -> &str {
@@ -42,6 +43,23 @@ pub fn resolved(path: &Path) -> PathBuf {
         }
     }
     result
+}
+
+/// Refuses a place for a source file, or for a folder of those, if it lies in a build.
+///
+/// A project does not look in there, and people delete such a folder without a thought.
+pub fn refuse_built_place(place: &Path) -> Result<(), Diagnostic> {
+    let as_named = resolved(place);
+    let behind_links = as_named.ancestors().find_map(|above| above.canonicalize().ok()).unwrap_or_default();
+    for path in [&as_named, &behind_links] {
+        let mut folders = path.ancestors().take_while(|folder| !folder.join(PROJECT_FILE).is_file());
+        if let Some(build) = folders.find(|folder| is_build_folder(folder)) {
+            let build = build.display();
+            let cause = format!("{build} is a built folder, which is no part of a project; choose another place");
+            return Err(Diagnostic::error(place, cause));
+        }
+    }
+    Ok(())
 }
 
 /// The way from `folder` to `target`. Both are absolute and [`normalized`].

@@ -12,6 +12,10 @@ use walkdir::{DirEntry, WalkDir};
 #[doc(hidden)]
 pub const BUILD_STAGE: &str = ".quintet-build";
 
+/// The list of the files that a build wrote. It marks the folder as built, even if the manifest is lost.
+#[doc(hidden)]
+pub const BUILD_RECORD: &str = ".quintet-files";
+
 /// A file or folder that a walk came to.
 #[doc(hidden)]
 pub struct Found {
@@ -40,7 +44,7 @@ pub fn is_hidden(path: &Path) -> bool {
 /// Whether `quintet build` writes to this folder. What lies in such a one is no part of a project.
 #[doc(hidden)]
 pub fn is_build_folder(folder: &Path) -> bool {
-    if folder.join(BUILD_STAGE).is_dir() {
+    if folder.join(BUILD_RECORD).is_file() || folder.join(BUILD_STAGE).is_dir() {
         return true;
     }
     let manifest = folder.join("manifest.json");

@@ -193,8 +193,8 @@ impl Session<'_> {
         let hashes = &self.files.hashes;
         let output = &self.folder.path;
         self.cache.is_usable
-            && !self.folder.was_interrupted()
-            && self.files.still_give(answers)
+            && self.folder.was_finished(files)
+            && self.files.are_unchanged(answers)
             && files.par_iter().all(|(path, contents)| hashes.of(&output.join(path)) == Some(contents.hash))
     }
 }

@@ -3,8 +3,8 @@
 //! The file has two lines of JSON. A build with nothing to do reads only the first.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::io::Write;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -54,6 +54,8 @@ struct Heading {
 pub struct Cache {
     file: Option<PathBuf>,
     heading: Heading,
+    /// The file, where its second line starts, until that is needed.
+    unread: Option<BufReader<File>>,
     /// The second line.
     products: Vec<u8>,
     /// It is of this project, and from this version of the program.
@@ -67,13 +69,21 @@ impl Cache {
     }
 
     pub fn read(file: Option<PathBuf>, root: &Path) -> Self {
-        let mut first_line = file.as_ref().and_then(|file| fs::read(file).ok()).unwrap_or_default();
-        let mut values = serde_json::Deserializer::from_slice(&first_line).into_iter::<Heading>();
-        let heading = values.next().and_then(Result::ok).unwrap_or_default();
-        let length = values.byte_offset();
-        let products = first_line.split_off(length);
+        let opened = file.as_ref().and_then(|file| File::open(file).ok());
+        let mut unread = opened.map(|opened| BufReader::with_capacity(64 << 10, opened));
+        let mut first_line = String::new();
+        if let Some(reader) = &mut unread {
+            _ = reader.read_line(&mut first_line);
+        }
+        let heading: Heading = serde_json::from_str(&first_line).unwrap_or_default();
         let is_usable = heading.program == PROGRAM && heading.root == root;
-        Self { file, heading, products, is_usable }
+        Self { file, heading, unread, products: Vec::new(), is_usable }
+    }
+
+    fn read_second_line(&mut self) {
+        if let Some(mut reader) = self.unread.take() {
+            _ = reader.read_to_end(&mut self.products);
+        }
     }
 
     pub fn take_hashes(&mut self) -> KnownHashes {
@@ -84,7 +94,8 @@ impl Cache {
         &self.heading.summary
     }
 
-    pub fn products(&self) -> Products {
+    pub fn products(&mut self) -> Products {
+        self.read_second_line();
         if self.is_usable { serde_json::from_slice(&self.products).unwrap_or_default() } else { Products::default() }
     }
 
@@ -93,12 +104,14 @@ impl Cache {
             return;
         }
         self.heading = Heading { program: PROGRAM.to_owned(), root: root.to_owned(), summary, ..Heading::default() };
-        self.products = vec![b'\n'];
+        self.unread = None;
+        self.products.clear();
         _ = serde_json::to_writer(&mut self.products, products);
     }
 
     /// A cache that cannot be written only makes the next build slower.
     pub fn store(mut self, hashes: KnownHashes) {
+        self.read_second_line();
         self.heading.hashes = hashes;
         if let Some(file) = &self.file {
             _ = self.write(file);
@@ -113,6 +126,7 @@ impl Cache {
         }
         let mut temporary = tempfile::Builder::new().suffix(".json").tempfile_in(folder)?;
         temporary.write_all(&serde_json::to_vec(&self.heading)?)?;
+        temporary.write_all(b"\n")?;
         temporary.write_all(&self.products)?;
         temporary.persist(file)?;
         Ok(())

@@ -28,6 +28,8 @@ pub struct Context<'a> {
     pub earlier_shared: &'a Files,
     /// Those of this one. One that is still being made has no contents yet.
     pub shared: Mutex<BTreeMap<String, Option<Contents>>>,
+    /// The files of the assets that a reference takes for another kind.
+    pub misused: Mutex<BTreeSet<PathBuf>>,
     pub is_cancelled: &'a (dyn Fn() -> bool + Sync),
 }
 
@@ -150,6 +152,11 @@ impl<'a> Job<'a> {
     pub fn note_texture_use(&self, id: AssetId, usage: TextureUse) {
         self.note_use(id);
         locked(&self.product).texture_uses.entry(id).and_modify(|all| *all = all.merged(usage)).or_insert(usage);
+    }
+
+    /// Notes that the asset takes another for the wrong kind. That one is then not blamed for failing to load as such.
+    pub fn note_misuse(&self, id: AssetId) {
+        locked(&self.context.misused).extend(self.sources.catalog.file(id));
     }
 
     /// The main file of another asset, which this one then uses.

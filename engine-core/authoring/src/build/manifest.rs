@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use engine_core::built::{BuiltFile, MANIFEST_FILE, Manifest};
 use engine_core::{Diagnostic, level, text};
 
-use super::assets::LEVEL_SCHEMA;
+use super::assets::{LEVEL_SCHEMA, level_schema};
 use super::cache::Products;
 use super::names::folders_above;
 use super::output::{Files, Stage};
@@ -16,7 +16,7 @@ pub fn write(project: &Project, products: &Products, stage: &Stage) -> Result<Fi
     refuse_clashes(project, products)?;
     let mut files = products.shared_files.clone();
     files.extend(products.assets.values().flat_map(|product| product.own_files.clone()));
-    let schema = crate::export::json_schema(&level::format_in(&project.catalog));
+    let schema = level_schema(&level::format_in(&project.catalog));
     files.insert(LEVEL_SCHEMA.to_owned(), stage.put(LEVEL_SCHEMA, &schema)?);
 
     let mut manifest = Manifest::new(project.settings.to_json());

@@ -13,6 +13,7 @@ use super::names::Names;
 use super::tracking::{SourceFiles, Trace, hash_of_debug};
 use crate::kinds::{self, BuiltWhen};
 use crate::paths::is_within;
+use crate::project::check::unfound_build_paths;
 
 /// What a job can ask about the project, other than what its files hold.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -79,37 +80,15 @@ impl Project {
 
     /// The assets that are built whether or not another uses them. An error is about a path in `build.only`.
     pub fn roots(&self) -> (Vec<&Entry>, Vec<Diagnostic>) {
-        let listed = || self.settings.build.only.iter().map(|path| chosen_path(path));
         // A row that has just been added in the form is empty, and must not stand for the whole project.
-        let only: Vec<_> = listed().filter(|path| !path.is_empty()).collect();
+        let only: Vec<_> = self.settings.build.chosen_paths().filter(|path| !path.is_empty()).collect();
         let is_root = |entry: &&Entry| match kinds::of(entry.kind).builder.when {
             BuiltWhen::Always => true,
             BuiltWhen::Chosen => only.is_empty() || only.iter().any(|path| is_within(&entry.path, path)),
             BuiltWhen::Used => only.contains(&entry.path.as_str()),
         };
-        let mut errors = Vec::new();
-        for (index, path) in listed().enumerate() {
-            if !path.is_empty() && !self.catalog.entries().any(|entry| is_within(&entry.path, path)) {
-                let line = ProjectSettings::line_of(&self.files.root, &format!("build.only.{index}"));
-                let error = Diagnostic::error(self.files.root.join(PROJECT_FILE), self.why_not_found(path));
-                errors.push(Diagnostic { line, ..error });
-            }
-        }
+        let assets: Vec<_> = self.catalog.entries().map(|entry| entry.path.as_str()).collect();
+        let errors = unfound_build_paths(&self.settings, &self.files.root, &assets);
         (self.catalog.entries().filter(is_root).collect(), errors)
     }
-
-    fn why_not_found(&self, path: &str) -> String {
-        let cause = format!("`build.only` names \"{path}\", where there is no asset");
-        let title = text::folded(AssetKind::title(path));
-        let mut entries = self.catalog.entries();
-        match entries.find(|entry| text::folded(AssetKind::title(&entry.path)) == title) {
-            Some(namesake) => format!("{cause}; did you mean \"{}\"?", namesake.path),
-            None => cause,
-        }
-    }
-}
-
-/// A path of `build.only`, in the catalog's form.
-fn chosen_path(typed: &str) -> &str {
-    typed.trim_start_matches("./").trim_end_matches('/')
 }

@@ -30,6 +30,8 @@ pub struct Outcome {
     /// The sources of the assets whose jobs ran.
     pub built: Vec<String>,
     pub errors: Vec<Diagnostic>,
+    /// Those that jobs have met in other files than their own, until they join the rest.
+    errors_of_used: Vec<Diagnostic>,
 }
 
 struct Scheduler<'a> {
@@ -52,6 +54,7 @@ pub fn run(project: &Project, roots: Vec<&Entry>, earlier: &Products, stage: &St
         images: ImageCache::for_build(),
         earlier_shared: &earlier.shared_files,
         shared: Mutex::default(),
+        misused: Mutex::default(),
         is_cancelled: &is_cancelled,
     };
     let settings = AssetKind::ALL.iter().map(|kind| (*kind, settings_for(*kind, project))).collect();
@@ -62,6 +65,9 @@ pub fn run(project: &Project, roots: Vec<&Entry>, earlier: &Products, stage: &St
     let shared = std::mem::take(&mut *locked(&scheduler.context.shared));
     outcome.products.shared_files = shared.into_iter().filter_map(|(path, contents)| Some((path, contents?))).collect();
     outcome.built.sort();
+    let misused = locked(&scheduler.context.misused);
+    outcome.errors_of_used.retain(|error| !misused.contains(&error.path));
+    outcome.errors.append(&mut outcome.errors_of_used);
     outcome
 }
 
@@ -144,11 +150,14 @@ impl Scheduler<'_> {
         // Whatever stopped a job, its files are not all there.
         let failure = result.err().map(|problem| Diagnostic { severity: engine_core::Severity::Error, ..problem });
         job.report(failure);
+        let file = job.file.clone();
         let (product, errors) = job.finish();
+        let (own, of_used): (Vec<_>, Vec<_>) = errors.into_iter().partition(|error| error.path == file);
         let mut outcome = locked(&self.outcome);
         outcome.products.assets.insert(entry.path.clone(), product);
         outcome.built.push(entry.path.clone());
-        outcome.errors.extend(errors);
+        outcome.errors.extend(own);
+        outcome.errors_of_used.extend(of_used);
     }
 
     /// The last build's product, if its job would do the same again and its files are still in place.

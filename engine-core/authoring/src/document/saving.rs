@@ -11,6 +11,7 @@ use super::pages::{PageFile, would_change_another_font};
 use super::{OpenDocument, Saved};
 use crate::edit::Originals;
 use crate::merge;
+use crate::paths::refuse_built_place;
 use crate::recovery::Written;
 
 /// The state of a file that holds none of the history's.
@@ -160,6 +161,9 @@ impl SaveJob {
         }
         if self.is_read_only {
             return Err(Diagnostic::error(self.path, "it is from a newer Quintet, so saving could lose data").into());
+        }
+        if !self.path.exists() {
+            refuse_built_place(&self.path)?;
         }
         let text = self.document.to_ron();
         let mut batch = safe_write::Batch::default();

@@ -134,8 +134,8 @@ fn described(schema: &Schema, hints: &Hints) -> Json {
     }
 }
 
-/// The contents of the `.schema.json` file for documents of a format.
-pub fn schema(format: &Format) -> Vec<u8> {
+/// Describes what an export and a build both write: the records, and a level's colliders.
+pub fn shared_schema(format: &Format) -> Json {
     let record = json!({
         "type": "object",
         "required": ["id", "name", "parent", "components"],
@@ -158,10 +158,18 @@ pub fn schema(format: &Format) -> Vec<u8> {
         },
     });
     if format.kind() == AssetKind::Level {
+        json_colliders::describe_in(&mut schema["properties"]);
+    }
+    schema
+}
+
+/// The contents of the `.schema.json` file for documents of a format.
+pub fn schema(format: &Format) -> Vec<u8> {
+    let mut schema = shared_schema(format);
+    if format.kind() == AssetKind::Level {
         schema["properties"]["brush_meshes"] = json_meshes::schema();
         schema["properties"]["decal_meshes"] = json_meshes::decal_schema();
         schema["properties"]["model_materials"] = json_models::schema();
-        json_colliders::describe_in(&mut schema["properties"]);
     }
     format!("{schema:#}\n").into_bytes()
 }

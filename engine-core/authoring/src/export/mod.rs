@@ -23,7 +23,7 @@ use engine_core::{Diagnostic, Severity};
 
 use self::earlier::EarlierGltf;
 pub(crate) use self::gltf::{BuiltGlb, Encoding, Form, Packing, Picture, png_of};
-pub(crate) use self::json::schema as json_schema;
+pub(crate) use self::json::shared_schema;
 pub(crate) use self::json_colliders::LevelColliders;
 pub use self::numbers::number;
 use crate::kinds::{self, Exportable, Exporter};

@@ -29,7 +29,7 @@ pub use crate::gltf_links::{glb, uri_of};
 use crate::kinds::{self, Importer};
 use crate::maps::{self, Units};
 use crate::outputs::{Cancelled, Monitor, Phase};
-use crate::paths::normalized;
+use crate::paths::{normalized, refuse_built_place};
 use crate::project::{self, Index};
 
 /// What to do where a different file is already in the way.
@@ -120,6 +120,9 @@ impl Plan {
         index: &Index,
         monitor: &dyn Monitor,
     ) -> Result<Self, Cancelled> {
+        if let Err(problem) = refuse_built_place(into) {
+            return Ok(Self { problems: vec![problem], ..Self::default() });
+        }
         let textures = index.catalog.entries().filter(|entry| entry.kind == AssetKind::Texture);
         let textures =
             textures.filter_map(|entry| Some((index.hash_of(&entry.path)?, index.file(&entry.path)))).collect();

@@ -10,6 +10,7 @@ use engine_core::{Diagnostic, text};
 use super::{Copy, OnClash, Plan};
 use crate::kinds::{self, Importer};
 use crate::outputs::{Monitor, Phase};
+use crate::paths::refuse_built_place;
 use crate::project::{self, Index, Operation, Scanner, Usage, real_path};
 
 const COMPARING: Phase = Phase { from: 0.0, to: 0.05 };
@@ -77,8 +78,9 @@ impl Plan {
         let arrivals = self.arrivals(on_clash, &monitor)?;
         self.spare_other_assets(&arrivals, &index)?;
         let catalog = catalog_with(&arrivals, &index)?;
-        let bins = [project::bin(&index)?, project::bin(&index)?];
         let folders: BTreeSet<_> = arrivals.iter().filter_map(|arrival| arrival.target.parent()).collect();
+        folders.iter().copied().try_for_each(refuse_built_place)?;
+        let bins = [project::bin(&index)?, project::bin(&index)?];
         // It is dropped after the batch, which empties the folders.
         let mut scaffolding = Scaffolding::new(&folders, &bins[0]);
         let operation = self.operation_for(&arrivals, &index, &bins, &monitor)?;

@@ -15,6 +15,7 @@ use engine_core::safe_write::Batch;
 
 pub(crate) use self::monitor::Phase;
 pub use self::monitor::{Cancelled, Monitor};
+use crate::paths::refuse_built_place;
 use crate::project::{Usage, real_path};
 
 /// Who made the file that is in an output's place, as far as its contents tell.
@@ -52,6 +53,10 @@ impl Outputs {
 
     /// Claims the file that the user named. `maker` is asked only if a file is there.
     pub fn claim(&mut self, file: &Path, maker: impl FnOnce() -> Maker) -> Result<(), Diagnostic> {
+        // An export can be made again, but a merged document is a source.
+        if AssetKind::of(file).and_then(AssetKind::format).is_some() && !file.exists() {
+            refuse_built_place(file)?;
+        }
         let refusal = if is_bookkeeping(file) || is_bookkeeping(&real_path(file)) {
             Some("this name belongs to the project's own records".to_owned())
         } else if file.is_file() {

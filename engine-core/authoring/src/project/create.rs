@@ -6,7 +6,7 @@ use engine_core::assets::{self, PROJECT_FILE};
 use engine_core::{Diagnostic, safe_write};
 use include_dir::{Dir, DirEntry, include_dir};
 
-use crate::paths::resolved;
+use crate::paths::{refuse_built_place, resolved};
 
 static DEMO: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../assets");
 
@@ -25,6 +25,7 @@ fn create_with(folder: &Path, settings: &[u8]) -> Result<(), Diagnostic> {
             format!("it is inside the project {}, and projects cannot nest", outer.display()),
         ));
     }
+    refuse_built_place(folder)?;
     let is_inner_project = |file: &PathBuf| file.ends_with(PROJECT_FILE) && *file != folder.join(PROJECT_FILE);
     if let Some(inner) = assets::files_under(folder).find(is_inner_project) {
         let inner = inner.parent().unwrap_or(&inner).display();

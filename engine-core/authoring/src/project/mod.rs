@@ -41,6 +41,7 @@ pub fn adopt(catalog: &mut Catalog, file: &Path, id: AssetId) -> Result<AssetId,
     let kind = AssetKind::of(file).ok_or_else(|| Diagnostic::error(file, "this is not a kind of asset"))?;
     let handle_path = assets::handle_path(file);
     if !handle_path.exists() {
+        crate::paths::refuse_built_place(file)?;
         let contents = std::fs::read(file).map_err(Diagnostic::io(file, "read"))?;
         let handle = new_handle(&Entry { id, path: path.clone(), kind }, &contents);
         safe_write::create(&handle_path, handle.to_ron().as_bytes())?;

@@ -28,7 +28,9 @@ fn the_manifest_lists_every_file_with_its_hash_and_what_uses_what() {
     assert_eq!(differences(&project, &tree(&sample.root)), NONE);
 
     let mut on_disk = serde_json::Map::new();
-    for (path, bytes) in tree(&sample.out).into_iter().filter(|(path, _)| path != "manifest.json") {
+    for (path, bytes) in
+        tree(&sample.out).into_iter().filter(|(path, _)| !["manifest.json", ".quintet-files"].contains(&path.as_str()))
+    {
         let Some(bytes) = bytes else { continue };
         on_disk.insert(path, json!({ "hash": format!("{:016x}", text::content_hash(&bytes)), "bytes": bytes.len() }));
     }
@@ -78,6 +80,23 @@ fn a_level_has_its_prefabs_filled_in_and_its_own_geometry_shares_its_images() {
     let fuller = sample.json(LEVEL_JSON);
     assert_eq!(items(&fuller["colliders"]).len(), items(&level["colliders"]).len() + 2);
     assert_eq!(items(&fuller["collider_shapes"]).iter().filter(|it| it["type"] == "TriangleMesh").count(), meshes);
+}
+
+#[test]
+fn the_schema_describes_every_field_of_a_level() {
+    let sample = Sample::new();
+    sample.set_settings("build: (merge_static: true)");
+    sample.build();
+    let level = sample.json(LEVEL_JSON);
+    let schema = sample.json("level.schema.json");
+    let keys = |object: &Json| -> Vec<String> {
+        let mut keys: Vec<_> = object.as_object().unwrap().keys().filter(|key| *key != "$schema").cloned().collect();
+        keys.sort();
+        keys
+    };
+    assert_eq!(keys(&schema["properties"]), keys(&level));
+    assert_eq!(keys(&schema["properties"]["records"]["items"]["properties"]), keys(record(&level, "Bulb")));
+    assert!(items(&schema["required"]).iter().all(|name| level.get(name.as_str().unwrap()).is_some()));
 }
 
 #[test]
@@ -213,6 +232,8 @@ fn only_what_the_chosen_levels_reach_is_built_and_the_choice_follows_a_rename() 
     sample.set_settings(&format!("\n    build: (only: [\"{LEVEL}\"]),\n"));
     let cause = r#"names "levels/main.level.ron", where there is no asset; did you mean "maps/main.level.ron"?"#;
     assert_eq!(sample.errors(), [format!("project.ron:2: `build.only` {cause}")]);
+    let (_, problems) = authoring::project::check(&mut scanner);
+    assert!(problems.contains(&sample.try_build().unwrap_err()[0]), "{problems:?}");
 }
 
 #[test]

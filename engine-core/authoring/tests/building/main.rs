@@ -2,7 +2,9 @@
 
 mod changes;
 mod contents;
+mod inside;
 mod loading;
 mod packing;
+mod references;
 mod safety;
 mod sample;

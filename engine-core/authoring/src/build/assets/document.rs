@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 
 use engine_core::assets::{AssetId, AssetKind};
 use engine_core::document::{Document, Record, RecordId};
+use engine_core::level::Hierarchy;
 use engine_core::reflect::Value;
 use engine_core::{Diagnostic, built};
 
 use crate::build::job::Job;
 use crate::merge;
+use crate::project::check::WrongReferences;
 
 /// Reads the job's document, and reports what is wrong in its text.
 pub fn read(job: &Job) -> Result<Document, Diagnostic> {
@@ -35,8 +37,27 @@ pub fn report_of_used(job: &Job, problems: impl IntoIterator<Item = Diagnostic>)
     job.report(problems.into_iter().filter(is_there));
 }
 
-/// Notes each asset that a document refers to, and reports those that are missing.
+/// Notes each asset that a document refers to, and reports those that are missing or of the wrong kind.
 pub fn note_references(job: &Job, document: &Document) {
+    note_assets(job, document);
+    report_wrong_references(job, document, None);
+}
+
+/// As [`note_references`], and warns of the references to entities that lead nowhere.
+pub fn note_references_of_level(job: &Job, level: &Document, hierarchy: &Hierarchy) {
+    note_assets(job, level);
+    report_wrong_references(job, level, Some(hierarchy));
+}
+
+fn report_wrong_references(job: &Job, document: &Document, hierarchy: Option<&Hierarchy>) {
+    let wrong = WrongReferences::of(document, hierarchy, &job.file, &job.sources.catalog);
+    job.report(wrong.problems);
+    for asset in wrong.misused {
+        job.note_misuse(asset);
+    }
+}
+
+fn note_assets(job: &Job, document: &Document) {
     // For each asset, whether any reference to it is certain, and the first record that has one.
     let mut users = BTreeMap::<AssetId, Option<RecordId>>::new();
     for (id, record) in document.records() {

@@ -13,7 +13,7 @@ use engine_core::material::{LoadedMaterial, Material};
 use engine_core::runtime::{BuildSettings, ProjectSettings};
 
 use self::json_file::JsonFile;
-pub use self::level::LEVEL_SCHEMA;
+pub use self::level::{LEVEL_SCHEMA, level_schema};
 use super::job::Job;
 use super::names::split_extension;
 use super::{models, textures};

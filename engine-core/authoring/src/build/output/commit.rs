@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::path::{Component, Path, PathBuf};
 
+use engine_core::assets::BUILD_RECORD;
 use engine_core::built::{BuiltFile, MANIFEST_FILE, Manifest};
 use engine_core::{Diagnostic, safe_write, text};
 use serde::Deserialize;
@@ -26,7 +27,7 @@ pub struct Committed {
 
 /// The files in the folder that are a build's own.
 struct Owned {
-    /// Those that the manifest lists. One that has been altered is still written over.
+    /// Those that the manifest or the record lists. One that has been altered is still written over.
     listed: BTreeSet<String>,
     written: Written,
 }
@@ -36,12 +37,26 @@ fn is_plain(path: &str) -> bool {
     !path.is_empty() && Path::new(path).components().all(|part| matches!(part, Component::Normal(_)))
 }
 
+fn list_of(files: &Files) -> Written {
+    files.iter().map(|(path, contents)| (path.clone(), contents.hash)).collect()
+}
+
+/// The journal or the record. One that is lost or damaged lists nothing.
+fn read_list(file: &Path) -> Written {
+    serde_json::from_slice(&text::read_file(file).unwrap_or_default()).unwrap_or_default()
+}
+
+/// Whether the record in the folder lists just these files.
+pub(super) fn has_record_of(output: &Path, files: &Files) -> bool {
+    read_list(&output.join(BUILD_RECORD)) == list_of(files)
+}
+
 impl Stage {
     fn owned(&self, remembered: &Files) -> Owned {
-        let journal = fs::read(self.folder().join(JOURNAL)).unwrap_or_default();
-        let mut written: Written = serde_json::from_slice(&journal).unwrap_or_default();
-        written.extend(remembered.iter().map(|(path, contents)| (path.clone(), contents.hash)));
-        let mut listed = BTreeSet::new();
+        let mut written = read_list(&self.output.join(BUILD_RECORD));
+        let mut listed: BTreeSet<_> = written.iter().map(|(path, _)| text::folded(path)).collect();
+        written.extend(read_list(&self.folder().join(JOURNAL)));
+        written.extend(list_of(remembered));
         let manifest = text::read_file(&self.output.join(MANIFEST_FILE)).unwrap_or_default();
         if let Some(files) = listed_files(&manifest) {
             listed.extend(files.iter().map(|(path, _)| text::folded(path)));
@@ -118,11 +133,19 @@ impl Stage {
         }
         monitor.commit().map_err(|cancelled| vec![cancelled.into()])?;
         if !(waiting.is_empty() && unwanted.is_empty()) {
-            self.write_journal(&owned, files).map_err(|problem| vec![problem])?;
+            let all = &owned.written | &list_of(files);
+            self.write_list(&all, &self.folder().join(JOURNAL)).map_err(|problem| vec![problem])?;
         }
         self.remove(&obstacles, &mut committed);
         committed.written = self.place(waiting, files).map_err(|problem| vec![problem])?;
         self.remove(&unwanted, &mut committed);
+        if !has_record_of(&self.output, files) {
+            self.write_list(&list_of(files), &self.output.join(BUILD_RECORD)).map_err(|problem| vec![problem])?;
+            // It changes with every manifest, which is no news.
+            if committed.written.is_empty() {
+                committed.written.push(BUILD_RECORD.to_owned());
+            }
+        }
         _ = fs::remove_file(self.folder().join(JOURNAL));
         Ok(committed)
     }
@@ -159,13 +182,10 @@ impl Stage {
         Ok(obstacles)
     }
 
-    fn write_journal(&self, owned: &Owned, files: &Files) -> Result<(), Diagnostic> {
-        let new = files.iter().map(|(path, contents)| (path.clone(), contents.hash));
-        let all: Written = owned.written.iter().cloned().chain(new).collect();
-        let journal = self.folder().join(JOURNAL);
+    fn write_list(&self, list: &Written, file: &Path) -> Result<(), Diagnostic> {
         // Lists of text and numbers cannot fail.
-        let bytes = serde_json::to_vec(&all).unwrap_or_default();
-        self.write(&bytes).and_then(|file| fs::rename(file, &journal)).map_err(Diagnostic::io(&journal, "write"))
+        let bytes = serde_json::to_vec(list).unwrap_or_default();
+        self.write(&bytes).and_then(|staged| fs::rename(staged, file)).map_err(Diagnostic::io(file, "write"))
     }
 
     /// New files come before those that replace others, which may refer to them, and the manifest comes last.

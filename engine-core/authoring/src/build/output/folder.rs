@@ -8,12 +8,17 @@ use std::time::Duration;
 use engine_core::Diagnostic;
 use engine_core::assets::{self, BUILD_STAGE, PROJECT_FILE};
 
-use super::stage::Stage;
+use super::commit::has_record_of;
+use super::stage::{Files, Stage};
 use crate::build::tracking::FileHashes;
 use crate::outputs::Monitor;
 use crate::paths::{real_path, resolved};
 
 const LOCK_RETRY: Duration = Duration::from_millis(30);
+
+/// Where the editors and the demo keep sources, at the top of a project.
+const SOURCE_FOLDERS: [&str; 9] =
+    ["animations", "characters", "fonts", "levels", "materials", "models", "prefabs", "scripts", "textures"];
 
 /// No other build can use it until it is dropped.
 pub struct OutputFolder {
@@ -61,15 +66,7 @@ impl OutputFolder {
         if stage.symlink_metadata().is_ok_and(|found| !found.is_dir()) {
             return Err(Diagnostic::error(stage, "a build needs this name for a folder, so nothing was written"));
         }
-        // A project does not look inside a build, so those files would drop out of it.
-        if let Some(root) = assets::find_root(path)
-            && path.strip_prefix(root).is_ok_and(|inside| !assets::is_hidden(inside))
-            && assets::files_under(path).next().is_some()
-            && !assets::is_build_folder(path)
-        {
-            return Err(holds_project_files(path));
-        }
-        Ok(())
+        if assets::is_build_folder(path) { Ok(()) } else { refuse_source_folder(path) }
     }
 
     /// Refuses it if one of the project's `assets` lies in it by way of a link.
@@ -82,9 +79,9 @@ impl OutputFolder {
         if is_linked { Err(holds_project_files(&self.path)) } else { Ok(()) }
     }
 
-    /// Whether a build was killed, and has left its stage.
-    pub fn was_interrupted(&self) -> bool {
-        self.path.join(BUILD_STAGE).exists()
+    /// Whether a build has left its record of `files`, and not its stage, as one that was killed does.
+    pub fn was_finished(&self, files: &Files) -> bool {
+        has_record_of(&self.path, files) && !self.path.join(BUILD_STAGE).exists()
     }
 
     pub fn stage(&self, hashes: Arc<FileHashes>) -> Stage {
@@ -102,6 +99,20 @@ impl Drop for OutputFolder {
 
 fn holds_project_files(folder: &Path) -> Diagnostic {
     Diagnostic::error(folder, "it holds files of a project, so nothing was written; choose a new or an empty folder")
+}
+
+/// A project does not look inside a build, so the files that are or will be in the folder would drop out of it.
+fn refuse_source_folder(folder: &Path) -> Result<(), Diagnostic> {
+    let inside = assets::find_root(folder).and_then(|root| folder.strip_prefix(root).ok());
+    let Some(inside) = inside.filter(|inside| !assets::is_hidden(inside)) else { return Ok(()) };
+    if assets::files_under(folder).next().is_some() {
+        return Err(holds_project_files(folder));
+    }
+    if let Some(name) = SOURCE_FOLDERS.iter().find(|name| inside.as_os_str().eq_ignore_ascii_case(name)) {
+        let cause = format!("this is where a project keeps its own {name}, so nothing was written");
+        return Err(Diagnostic::error(folder, format!("{cause}; choose another name, such as data")));
+    }
+    Ok(())
 }
 
 fn refuse_project(folder: &Path, root: &Path) -> Result<(), Diagnostic> {

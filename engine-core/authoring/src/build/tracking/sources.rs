@@ -114,6 +114,11 @@ impl SourceFiles {
         present == *answer
     }
 
+    /// As [`Self::still_give`], for all the questions of a build. Each comes once, so no answer is kept.
+    pub fn are_unchanged(&self, answers: &Answers) -> bool {
+        answers.0.par_iter().all(|(path, question, answer)| self.answer(path.as_ref(), *question) == *answer)
+    }
+
     /// Whether each question still has the same answer.
     pub fn still_give(&self, answers: &Answers) -> bool {
         answers.0.par_iter().all(|answer| self.holds(answer))

@@ -1,5 +1,6 @@
 //! Finds what is wrong in a project, and changes nothing. `quintet check` and the Problems panel both list this.
 
+mod build_settings;
 mod checker;
 mod fields;
 mod navigation;
@@ -7,14 +8,15 @@ mod navigation;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use engine_core::assets::{AssetKind, Sources, handle_path};
+use engine_core::assets::{AssetId, AssetKind, Catalog, Sources, handle_path};
 use engine_core::document::{Document, RecordId};
 use engine_core::level::Hierarchy;
 use engine_core::reflect::{Hints, Value};
-use engine_core::{Diagnostic, text};
+use engine_core::{Diagnostic, Severity, text};
 
+pub(crate) use self::build_settings::unfound_build_paths;
 pub use self::checker::Checker;
-use self::fields::{Fault, Walk};
+use self::fields::{Fault, FaultKind, Walk};
 use self::navigation::KeptMesh;
 use super::index::matching;
 use super::{Index, Scanner};
@@ -48,6 +50,8 @@ pub fn project_problems(index: &Index) -> Vec<Diagnostic> {
     problems.extend(crate::git::driver_problem(index.root()));
     let settings = engine_core::runtime::ProjectSettings::read(index.root());
     problems.extend(settings.iter().flat_map(|settings| navigation::agent_problems(settings, index.root())));
+    let assets: Vec<_> = index.facts.keys().map(String::as_str).collect();
+    problems.extend(settings.iter().flat_map(|settings| unfound_build_paths(settings, index.root(), &assets)));
     problems.extend(settings.map_or_else(|problem| vec![problem], |it| it.warnings(index.root())));
     let mut by_folded_path = BTreeMap::new();
     for path in index.files.keys() {
@@ -87,7 +91,7 @@ fn document_problems(index: &Index, file: &Path, document: &Document, mesh: &mut
     match RecordProblems::of(index, file, document, mesh) {
         Ok(mut found) => {
             if let Some(field) = kinds::of(document.format().kind()).checks.field_written_on_save {
-                found.of_fields.retain(|(_, (names, _))| names != field);
+                found.of_fields.retain(|(_, fault)| fault.names != field);
             }
             found.described(file, document, "")
         }
@@ -123,6 +127,57 @@ fn asset_problems(index: &Index, path: &str, mesh: &mut KeptMesh) -> Result<Vec<
     Ok(found.described(&file, &document, &text::decode(&bytes, &file)?))
 }
 
+/// The references of a document that lead to the wrong thing.
+pub(crate) struct WrongReferences {
+    /// An error for each asset of the wrong kind, and a warning for each wrong entity, as a game can do without that.
+    pub problems: Vec<Diagnostic>,
+    /// The assets that are taken for another kind.
+    pub misused: Vec<AssetId>,
+}
+
+impl WrongReferences {
+    /// The part of a check that a build makes too. A level has its prefabs filled in, and comes with its `hierarchy`.
+    pub fn of(document: &Document, hierarchy: Option<&Hierarchy>, file: &Path, catalog: &Catalog) -> Self {
+        let mut misused = Vec::new();
+        let mut of_assets = Vec::new();
+        let mut of_entities = Vec::new();
+        let mut walk = Walk::without_index(catalog, hierarchy.map(|_| document));
+        let hints = Hints::default();
+        for (id, record) in document.records() {
+            walk.value(document.format().record(), &hints, &Value::Struct(record.clone()));
+            for fault in walk.faults.drain(..) {
+                match fault.kind {
+                    FaultKind::WrongKind(asset) => {
+                        misused.push(asset);
+                        of_assets.push((id, fault));
+                    }
+                    FaultKind::WrongEntity => of_entities.push((id, fault)),
+                    FaultKind::BadValue | FaultKind::MissingAsset => {}
+                }
+            }
+        }
+        of_entities.extend(hierarchy.into_iter().flat_map(Hierarchy::strays).map(|id| (id, stray_parent())));
+        // Those of a prefab's entities are listed with that prefab.
+        of_entities.retain(|(id, _)| document.suppliers(*id).next().is_none());
+        if of_assets.is_empty() && of_entities.is_empty() {
+            return Self { problems: Vec::new(), misused };
+        }
+        let bytes = text::read_file_from(catalog.files(), file).unwrap_or_default();
+        let text = text::decode(&bytes, file).unwrap_or_default();
+        let described = |of_fields| RecordProblems { of_fields, others: Vec::new() }.described(file, document, &text);
+        let mut problems = described(of_assets);
+        for problem in described(of_entities) {
+            problems.push(Diagnostic { severity: Severity::Warning, ..problem });
+        }
+        Self { problems, misused }
+    }
+}
+
+fn stray_parent() -> Fault {
+    let cause = "it is missing, or is the entity's own child".to_owned();
+    Fault { names: vec!["parent".to_owned()], cause, kind: FaultKind::WrongEntity }
+}
+
 /// What is wrong in a document, before the lines are known.
 struct RecordProblems {
     of_fields: Vec<(RecordId, Fault)>,
@@ -146,8 +201,7 @@ impl RecordProblems {
             found.of_fields.extend(walk.faults.into_iter().map(|fault| (id, fault)));
         }
         for id in Hierarchy::new(entities.unwrap_or(document)).strays().filter(|id| document.record(*id).is_some()) {
-            let cause = "it is missing, or is the entity's own child".to_owned();
-            found.of_fields.push((id, (vec!["parent".to_owned()], cause)));
+            found.of_fields.push((id, stray_parent()));
         }
         Ok(found)
     }
@@ -167,7 +221,7 @@ impl RecordProblems {
         for problem in &mut problems {
             problem.line = problem.line.or_else(|| Some(starts.get(&problem.record?)? + 1));
         }
-        for (id, (names, cause)) in self.of_fields {
+        for (id, Fault { names, cause, .. }) in self.of_fields {
             let find = |from: usize, name: &String| {
                 (from..lines.len()).find(|at| lines[*at].contains(&format!("{name}:"))).unwrap_or(from)
             };
@@ -189,18 +243,19 @@ fn settings_problems(index: &Index, path: &str) -> Vec<Diagnostic> {
     let mut walk = Walk::new(index);
     walk.value(&schema, &Hints::default(), &value);
     // A missing or unfit material file is reported as a fault of the model itself.
-    walk.faults.retain(|(names, _)| names != &["materials", "file"]);
+    walk.faults.retain(|fault| fault.names != ["materials", "file"]);
     let unread = value
         .as_fields()
         .into_iter()
         .flat_map(|fields| fields.iter())
         .filter(|(_, value)| matches!(value, Value::Raw(_)));
-    walk.faults.extend(
-        unread.map(|(name, _)| (vec![name.to_string()], "this is not a setting, or not a value for it".to_owned())),
-    );
+    for (name, _) in unread {
+        let cause = "this is not a setting, or not a value for it".to_owned();
+        walk.faults.push(Fault { names: vec![name.to_string()], cause, kind: FaultKind::BadValue });
+    }
     walk.faults
         .into_iter()
-        .map(|(names, cause)| {
+        .map(|Fault { names, cause, .. }| {
             Diagnostic::error(handle_path(&index.file(path)), format!("{}: {cause}", names.join(".")))
         })
         .collect()

@@ -180,14 +180,22 @@ impl Index {
         let Some(entry) = self.catalog.entry(asset.id) else {
             let by_handle = self.handles.iter().find(|(_, handle)| handle.id == asset.id).map(|(path, _)| path);
             let last = by_handle.or_else(|| self.facts.values().find_map(|facts| facts.last_paths.get(&asset.id)));
-            return Some(
-                last.map_or_else(|| format!("no asset has the id {}", asset.id), |path| format!("{path} is missing")),
-            );
+            return Some(last.map_or_else(|| format!("no asset has the id {}", asset.id), |path| self.absence(path)));
         };
         let facts = self.facts.get(&entry.path)?;
         let (kind, name) = asset.split_part()?;
         let is_there = facts.fault.is_some() || kind == "node" || facts.parts.contains(asset.part.as_deref()?);
         (!is_there).then(|| format!("{} has no {kind} named \"{name}\"", entry.path))
+    }
+
+    /// Why the asset that was last at `path` is not found.
+    pub(in crate::project) fn absence(&self, path: &str) -> String {
+        let lacks_only_a_handle = self.facts.contains_key(path) && !self.handles.contains_key(path);
+        if lacks_only_a_handle {
+            format!("{path} has no handle; run `quintet scan`")
+        } else {
+            format!("{path} is missing")
+        }
     }
 
     /// What is wrong with the asset at `path`: that it cannot be read, or what it needs and lacks.

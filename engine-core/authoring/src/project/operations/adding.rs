@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Operation, free_path};
 use crate::kinds::hash_text;
-use crate::paths::{folder_of, name_of};
+use crate::paths::{folder_of, name_of, refuse_built_place};
 use crate::project::index::Index;
 use crate::project::steps::{self, Step};
 use crate::project::trash::{bin, stage_copy};
@@ -36,6 +36,7 @@ impl Operation {
         if let Some(twin) = index.catalog.entries().find(is_twin) {
             return Ok(twin.clone());
         }
+        refuse_built_place(&index.file(&path))?;
         let bin = bin(index)?;
         let mut handle = HandleFile::new(AssetId::random(), path.clone(), kind);
         handle.hash = hash_text(contents);
@@ -81,6 +82,7 @@ impl Operation {
     /// A new file with these contents, or a new folder.
     pub fn create(index: &Index, wanted: &str, contents: Option<&[u8]>) -> Result<Self, Diagnostic> {
         let path = free_path(index, wanted, &[]);
+        refuse_built_place(&index.file(&path))?;
         let bin = bin(index)?;
         let mut operation = Self::new("Create", std::slice::from_ref(&path));
         let staged = bin.join(&path);

@@ -8,7 +8,7 @@ use engine_core::{Diagnostic, safe_write};
 
 use super::{Operation, free_path, refuse_project_file};
 use crate::kinds::hash_text;
-use crate::paths::{folder_of, joined, name_of};
+use crate::paths::{folder_of, joined, name_of, refuse_built_place};
 use crate::project::index::Index;
 use crate::project::index::model_links::{is_companion, passes_over_a_namesake};
 use crate::project::trash::{bin, stage_copy};
@@ -22,6 +22,7 @@ impl Operation {
             refuse_project_file(index, path)?;
             let target =
                 free_path(index, &joined(folder.unwrap_or(folder_of(path)), name_of(path)), &operation.results);
+            refuse_built_place(&index.file(&target))?;
             let inside = index.under(path).map(|(inner, _)| inner.as_str());
             for source in std::iter::once(path.as_str()).chain(inside) {
                 let from = index.file(source);

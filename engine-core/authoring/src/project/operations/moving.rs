@@ -7,7 +7,7 @@ use engine_core::assets::{AssetKind, handle_path};
 use engine_core::runtime::ProjectSettings;
 
 use super::{Operation, refuse_project_file, with_companions};
-use crate::paths::{folder_of, is_within, joined, name_of};
+use crate::paths::{folder_of, is_within, joined, name_of, refuse_built_place};
 use crate::project::index::Index;
 use crate::project::index::model_links::is_companion;
 use crate::project::steps::symlinks;
@@ -99,6 +99,7 @@ impl Operation {
 
 fn refuse_bad_move(index: &Index, from: &str, to: &str) -> Result<(), Diagnostic> {
     refuse_project_file(index, from)?;
+    refuse_built_place(&index.file(to))?;
     let is_bad_name = |name: &str| {
         name.is_empty()
             || name.starts_with('.')

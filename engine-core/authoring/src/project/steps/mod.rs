@@ -3,12 +3,14 @@
 
 pub(super) mod symlinks;
 
+use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
 use engine_core::{Diagnostic, safe_write, text};
 use serde::{Deserialize, Serialize};
 
 use super::trash::TRASH;
+use crate::paths::refuse_built_place;
 
 const PENDING: &str = ".quintet/pending";
 
@@ -120,6 +122,7 @@ enum Note {
 /// Takes all the steps or, as far as the disk allows, none.
 pub(in crate::project) fn take(steps: &[Step], root: &Path) -> Result<(), Diagnostic> {
     finish(root)?;
+    refuse_moves_into_builds(steps)?;
     let mut done = 0;
     let result = write_down(steps, root).and_then(|()| {
         for step in steps {
@@ -135,6 +138,17 @@ pub(in crate::project) fn take(steps: &[Step], root: &Path) -> Result<(), Diagno
     }
     forget_notes(root);
     result
+}
+
+/// A folder may have been built into since the steps were planned, as when a deletion is undone.
+fn refuse_moves_into_builds(steps: &[Step]) -> Result<(), Diagnostic> {
+    let mut folders = BTreeSet::new();
+    for step in steps {
+        if let Step::Rename { to, .. } = step {
+            folders.extend(to.parent());
+        }
+    }
+    folders.into_iter().try_for_each(refuse_built_place)
 }
 
 /// Writes the notes from which [`finish`] can take the steps.

@@ -3,6 +3,7 @@
 mod geometry;
 mod merging;
 mod navigation;
+mod schema;
 
 use std::collections::BTreeMap;
 
@@ -15,13 +16,11 @@ use engine_core::level::{Hierarchy, ResolvedLevel};
 use engine_core::runtime::ExportedColliders;
 use engine_core::scene::{Changes, EntityContext, Meshes, SceneCache, SceneConsumer};
 
+pub use self::schema::{LEVEL_SCHEMA, level_schema};
 use super::document;
 use super::json_file::JsonFile;
 use crate::build::job::Job;
 use crate::export::LevelColliders;
-
-/// The JSON Schema of all the levels of a build.
-pub const LEVEL_SCHEMA: &str = "level.schema.json";
 
 /// For a scene that is only asked for its colliders and its problems.
 struct Unseen;
@@ -34,8 +33,8 @@ pub fn build(job: &Job) -> Result<(), Diagnostic> {
     let own = document::read(job)?;
     let ResolvedLevel { document: level, problems, .. } = ResolvedLevel::of(own, &job.file, &job.sources.catalog)?;
     document::report_of_used(job, problems);
-    document::note_references(job, &level);
     let mut hierarchy = Hierarchy::new(&level);
+    document::note_references_of_level(job, &level, &hierarchy);
     let colliders = check_and_collide(job, &level, &mut hierarchy);
     if job.has_failed() {
         return Ok(());
