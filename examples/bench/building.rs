@@ -32,7 +32,9 @@ pub fn run() -> Outcome {
     let root = project.path().join("kits");
     kits::create(&Path::new(&corpus).join("kits"), &root)?;
 
-    let (mut full, mut unchanged, mut edited) = (Vec::new(), Vec::new(), Vec::new());
+    let mut full = Vec::new();
+    let mut unchanged = Vec::new();
+    let mut edited = Vec::new();
     let mut report = Report::default();
     for round in 0..ROUNDS {
         let folder = tempfile::tempdir()?;

@@ -32,7 +32,8 @@ fn corpus(path: &str) -> Option<PathBuf> {
 
 /// The triangles of an OBJ file just as they are written, which is how Recast's demo reads them.
 fn read_obj(file: &Path) -> Result<Piece, Failure> {
-    let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
+    let mut vertices = Vec::new();
+    let mut triangles = Vec::new();
     for line in std::fs::read_to_string(file)?.lines() {
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             ["v", x, y, z, ..] => vertices.push(vec3(x.parse()?, y.parse()?, z.parse()?)),

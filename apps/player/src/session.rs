@@ -140,7 +140,8 @@ impl Session {
     fn run_scripts(&mut self) -> Vec<Diagnostic> {
         let is_first_step = std::mem::take(&mut self.is_new_level);
         let camera = if is_first_step { first_camera(&self.game) } else { None };
-        let (level, time) = (self.game.level(), self.game.time());
+        let level = self.game.level();
+        let time = self.game.time();
         let walker = self.view.walk_test().map(|test| test.walker);
         let problems = self.scripts.update(&mut self.game, &self.input, STEP);
         if self.game.level() != level {

@@ -135,9 +135,11 @@ impl Editor {
     /// Items keep their text, with its comments and unknown fields, when others come and go or two change places.
     fn patch_list(&mut self, path: &[Step], item: &Schema, old: &[Value], new: &[Value]) -> Option<()> {
         let start = old.iter().zip(new).take_while(|(old, new)| old == new).count();
-        let (old, new) = (&old[start..], &new[start..]);
+        let old = &old[start..];
+        let new = &new[start..];
         let same_at_end = old.iter().rev().zip(new.iter().rev()).take_while(|(old, new)| old == new).count();
-        let (old, new) = (&old[..old.len() - same_at_end], &new[..new.len() - same_at_end]);
+        let old = &old[..old.len() - same_at_end];
+        let new = &new[..new.len() - same_at_end];
         if let ([first, second], [new_first, new_second]) = (old, new)
             && (first, second) == (new_second, new_first)
         {
@@ -177,7 +179,8 @@ impl Editor {
     fn remove(&mut self, list: &Node, index: usize) -> Option<()> {
         let text = &self.text;
         let item = ItemText::of(text, list, index)?;
-        let (start, end) = (item.body.start, item.tail.end);
+        let start = item.body.start;
+        let end = item.tail.end;
         let before = text[..start].trim_end_matches(BLANKS);
         let span = if item.ends_line && indent_before(text, start).is_some() {
             let line_end = if text[end..].starts_with("\r\n") { 2 } else { 1 };

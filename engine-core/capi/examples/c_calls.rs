@@ -137,8 +137,11 @@ impl Games {
 
 fn level(games: &mut Games) {
     let ((c_hero, hero), (c_camera, camera)) = (games.find(c"Hero"), games.find(c"Camera"));
-    let (game, rust) = (games.c, &mut games.rust);
-    let (changes, mut changed, mut count) = (buffer(), Vec::new(), 0);
+    let game = games.c;
+    let rust = &mut games.rust;
+    let changes = buffer();
+    let mut changed = Vec::new();
+    let mut count = 0;
     let c_tick = || {
         c!(quintet_tick(game, STEP));
         c!(quintet_take_changes(game, changes, ROOM, &mut count));
@@ -147,7 +150,8 @@ fn level(games: &mut Games) {
         rust.tick(STEP);
         rust.take_changes_into(&mut changed);
     });
-    let (mut c_steps, mut steps) = ((0..8_u8).cycle(), (0..8_u8).cycle());
+    let mut c_steps = (0..8_u8).cycle();
+    let mut steps = (0..8_u8).cycle();
     let place = |step: Option<u8>| vec3(step.unwrap().into(), 2.0, 3.0);
     let c_move = || c!(quintet_set_position(game, c_camera, place(c_steps.next()).into()));
     compare("Move an entity", c_move, || _ = black_box(rust.set_position(camera, place(steps.next()))));
@@ -159,12 +163,15 @@ fn level(games: &mut Games) {
 }
 
 fn queries(games: &Games) {
-    let (game, rust) = (games.c, &games.rust);
-    let (origin, direction) = (vec3(4.0, 1.5, 16.0), vec3(-0.2, -0.1, -1.0));
+    let game = games.c;
+    let rust = &games.rust;
+    let origin = vec3(4.0, 1.5, 16.0);
+    let direction = vec3(-0.2, -0.1, -1.0);
     let hit = buffer();
     let c_cast = || c!(quintet_cast_ray(game, origin.into(), direction.into(), 50.0, 0, hit));
     compare("Cast a ray", c_cast, || _ = black_box(rust.cast_ray(black_box(origin), direction, 50.0, |_| true)));
-    let (from, to) = (vec3(4.0, 1.0, 13.7), vec3(0.0, 2.0, 0.0));
+    let from = vec3(4.0, 1.0, 13.7);
+    let to = vec3(0.0, 2.0, 0.0);
     assert!(rust.find_path("", from, to).unwrap().is_some());
     let points = buffer();
     let c_find = || c!(quintet_find_path(game, null(), from.into(), to.into(), points, ROOM, &mut 0));
@@ -173,7 +180,8 @@ fn queries(games: &Games) {
 
 fn animation(games: &mut Games) {
     let path = c"characters/hero.anim.ron";
-    let (mut graph, mut animator) = (0, 0);
+    let mut graph = 0;
+    let mut animator = 0;
     c!(quintet_load_graph(games.c, path.as_ptr(), &mut graph));
     c!(quintet_create_animator(graph, &mut animator));
     let mut rust = Animator::new(games.load::<Graph>(path));
@@ -182,7 +190,8 @@ fn animation(games: &mut Games) {
     let number = rust.graph().parameter_number("forward").unwrap();
     let c_set = || c!(quintet_animator_set_by_number(animator, number as u32, 3.0));
     compare("Set a parameter by its number", c_set, || black_box(&mut rust).set_by_number(black_box(number), 3.0));
-    let (c_matrices, mut matrices) = (buffer(), Vec::new());
+    let c_matrices = buffer();
+    let mut matrices = Vec::new();
     let c_tick = || {
         c!(quintet_animator_tick(animator, STEP));
         c!(quintet_animator_matrices(animator, c_matrices, ROOM, &mut 0));
@@ -199,7 +208,8 @@ fn particles_and_text(games: &mut Games) {
     let mut emitter = 0;
     c!(quintet_create_emitter(0, c"{}".as_ptr(), &mut emitter));
     let mut rust = Particles::new(ParticleEmitter::default());
-    let (c_living, mut living) = (buffer(), Vec::new());
+    let c_living = buffer();
+    let mut living = Vec::new();
     let c_tick = || {
         c!(quintet_emitter_tick(emitter, STEP, null()));
         c!(quintet_emitter_particles(emitter, c_living, ROOM, &mut 0));
@@ -210,8 +220,10 @@ fn particles_and_text(games: &mut Games) {
         living.extend(rust.living());
         black_box(&living);
     });
-    let (path, words) = (c"fonts/rounded.font.ron", c"The quick brown fox jumps over the lazy dog.");
-    let (mut font, glyphs) = (0, buffer());
+    let path = c"fonts/rounded.font.ron";
+    let words = c"The quick brown fox jumps over the lazy dog.";
+    let mut font = 0;
+    let glyphs = buffer();
     c!(quintet_load_font(games.c, path.as_ptr(), &mut font));
     let rust = games.load::<LoadedFont>(path);
     let text = Text { text: words.to_str().unwrap().to_owned(), ..Text::default() };

@@ -114,7 +114,8 @@ impl NavMesh {
         let changed: FxHashSet<TileCoord> = changes.iter().map(|(coord, _)| *coord).collect();
         let mut slots: Vec<Slot> = self.slots.iter().filter(|slot| !changed.contains(&slot.coord)).cloned().collect();
         for tile in changes.into_iter().filter_map(|(_, tile)| tile) {
-            let (coord, tile) = (tile.coord, Arc::new(tile));
+            let coord = tile.coord;
+            let tile = Arc::new(tile);
             slots.push(Slot { coord, tile, seams: Arc::default(), beside: [None; 4], first_polygon: 0 });
         }
         slots.sort_by_key(|slot| slot.coord);

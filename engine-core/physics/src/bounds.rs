@@ -59,16 +59,19 @@ impl Bounds {
 
     /// Whether a ray meets the box within `length`.
     pub fn is_on_ray(self, origin: Vec3, direction: Vec3, length: f32) -> bool {
-        let (mut enter, mut leave) = (0.0_f32, length);
+        let mut enter = 0.0_f32;
+        let mut leave = length;
         for axis in 0..3 {
-            let (low, high) = (self.min[axis] - origin[axis], self.max[axis] - origin[axis]);
+            let low = self.min[axis] - origin[axis];
+            let high = self.max[axis] - origin[axis];
             if direction[axis] == 0.0 {
                 if low > 0.0 || high < 0.0 {
                     return false;
                 }
                 continue;
             }
-            let (first, second) = (low / direction[axis], high / direction[axis]);
+            let first = low / direction[axis];
+            let second = high / direction[axis];
             enter = enter.max(first.min(second));
             leave = leave.min(first.max(second));
         }

@@ -89,7 +89,8 @@ impl World {
 
     /// Gives a body other shapes or properties. It keeps its velocity, and stays inside the triggers that it touches.
     pub fn replace(&mut self, id: BodyId, body: Body) {
-        let (linear, angular) = (self.dynamics.velocity(id), self.dynamics.angular_velocity(id));
+        let linear = self.dynamics.velocity(id);
+        let angular = self.dynamics.angular_velocity(id);
         self.depart(id);
         self.characters.remove(&id);
         self.bodies.replace(id, checked(body));
@@ -314,7 +315,8 @@ impl World {
         let around = Surroundings { bodies: &self.bodies, moving, mass: &mass, gravity: -self.gravity.y, seconds };
         let before = character.pose();
         let pushes = character.step(id, &around);
-        let (after, max_impulse) = (character.pose(), character.character.push_force * seconds);
+        let after = character.pose();
+        let max_impulse = character.character.push_force * seconds;
         if after != before {
             // With a velocity in the simulation, it would push with no limit to its force.
             self.dynamics.teleport(id, Pose::at(after.position));

@@ -29,7 +29,8 @@ fn change_something(game: &mut Game, random: &mut fastrand::Rng) {
     let place = Transform::at(vec3(random.i8(-3..3).into(), random.i8(-3..3).into(), 0.0));
     match random.u8(..13) {
         0..=2 => {
-            let (shape, motion) = (shapes[random.usize(..4)], motions[random.usize(..3)]);
+            let shape = shapes[random.usize(..4)];
+            let motion = motions[random.usize(..3)];
             game.set(entity, &Collider { shape, motion, trigger: random.u8(..5) == 0, ..Collider::default() })
         }
         3 => game.remove::<Collider>(entity),

@@ -54,7 +54,8 @@ fn a_drifting_stick_does_nothing_and_a_pushed_one_walks_at_its_share_of_the_pace
 
 #[test]
 fn unplugging_a_gamepad_lets_go_of_what_it_alone_held() {
-    let (pads, input) = (&mut Pads::default(), &mut Input::default());
+    let pads = &mut Pads::default();
+    let input = &mut Input::default();
     for number in [0, 1] {
         send(pads, number, EventType::Connected, input);
         send(pads, number, EventType::ButtonPressed(Button::South, code()), input);

@@ -34,8 +34,11 @@ fn draw_walker(entity: &Entity, overlay: &mut Overlay) {
     let place = entity.hierarchy.world_from_local(entity.id);
     let feet = Vec3::from(place.translation);
     let forward = -Vec3::from(place.z_axis).with_y(0.0).normalize_or(Vec3::Z);
-    let (ahead, right, up) = (forward * radius, forward.cross(Vec3::Y) * radius, Vec3::Y * radius);
-    let (low, high) = (feet + up, feet + Vec3::Y * height - up);
+    let ahead = forward * radius;
+    let right = forward.cross(Vec3::Y) * radius;
+    let up = Vec3::Y * radius;
+    let low = feet + up;
+    let high = feet + Vec3::Y * height - up;
     let mut segments = Vec::new();
     for (center, outward) in [(low, -up), (high, up)] {
         segments.extend(circle(center, right, ahead, SIDES));

@@ -90,5 +90,8 @@ pub fn fit(tx: &mut Transaction, hierarchy: &Hierarchy, looks: &Looks, ids: &[Re
 }
 
 pub fn remove(tx: &mut Transaction, ids: &[RecordId]) -> Result<(), EditError> {
-    ids.iter().try_for_each(|id| tx.change(*id, |record| record.with(Collider::NAME, None)))
+    for id in ids {
+        tx.change(*id, |record| record.with(Collider::NAME, None))?;
+    }
+    Ok(())
 }

@@ -77,7 +77,8 @@ impl<'a> Landing<'a> {
     }
 
     fn near_sight(&self, view: Viewpoint) -> Option<Vec3> {
-        let (origin, direction) = (view.0.position, view.direction());
+        let origin = view.0.position;
+        let direction = view.direction();
         let off_sight = |bounds: &Bounds| {
             let nearest = origin + direction * (bounds.center() - origin).dot(direction).max(0.0);
             nearest.distance(nearest.clamp(bounds.min, bounds.max))

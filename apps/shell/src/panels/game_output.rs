@@ -35,7 +35,9 @@ fn tools(ui: &mut Ui, run: &GameRun) -> bool {
         run.state().output = Output::default();
     }
     let state = run.state();
-    let (summary, has_failed, dropped_count) = (state.summary(), state.has_failed(), state.output.dropped_count);
+    let summary = state.summary();
+    let has_failed = state.has_failed();
+    let dropped_count = state.output.dropped_count;
     drop(state);
     let colors = theme::palette(ui);
     ui.colored_label(if has_failed { colors.error } else { colors.text }, summary);

@@ -79,7 +79,9 @@ impl Plan {
         self.spare_other_assets(&arrivals, &index)?;
         let catalog = catalog_with(&arrivals, &index)?;
         let folders: BTreeSet<_> = arrivals.iter().filter_map(|arrival| arrival.target.parent()).collect();
-        folders.iter().copied().try_for_each(refuse_built_place)?;
+        for folder in &folders {
+            refuse_built_place(folder)?;
+        }
         let bins = [project::bin(&index)?, project::bin(&index)?];
         // It is dropped after the batch, which empties the folders.
         let mut scaffolding = Scaffolding::new(&folders, &bins[0]);

@@ -21,7 +21,8 @@ fn errors(project: &Project) -> String {
 
 #[test]
 fn copies_of_a_project_give_the_same_code() {
-    let (first, second) = (Project::sample(), Project::sample());
+    let first = Project::sample();
+    let second = Project::sample();
     for language in Language::ALL {
         assert!(first.code(language, None) == second.code(language, None));
     }

@@ -27,7 +27,8 @@ fn declaring_more_renames_nothing_even_if_it_comes_first_and_differs_only_in_spe
     after.add("a/hero.anim.ron", 3, "Graph", graph(&[]));
     after.add("z_hero.anim.ron", 4, "Graph", graph(&[]));
     for language in Language::ALL {
-        let (old, new) = (before.code(language, None), after.code(language, None));
+        let old = before.code(language, None);
+        let new = after.code(language, None);
         assert_eq!(Vec::from_iter(lines_of(&old).difference(&lines_of(&new))), [&""; 0], "{language:?}");
         assert!(!new.contains("_again"), "{language:?}");
     }

@@ -19,7 +19,8 @@ fn summary(level: &str) -> String {
     let looks: Vec<_> = game.entities().filter_map(|entity| game.look(entity)).collect();
     let triangles: usize = looks.iter().map(|look| look.triangles()).sum();
     let lights = game.all::<Light>().count() + looks.iter().map(|look| look.figure().lights.len()).sum::<usize>();
-    let (entities, emitters) = (game.entities().count(), game.particles().count());
+    let entities = game.entities().count();
+    let emitters = game.particles().count();
     let sky = Environment::of(game.document()).unwrap_or_default().intensity;
     format!("{level}: {entities} entities, {triangles} triangles, {lights} lights, {emitters} emitters, sky {sky:.3}\n")
 }

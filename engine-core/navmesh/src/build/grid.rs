@@ -47,7 +47,8 @@ impl Grid {
 
     /// The cell across a side of another, if the grid reaches that far.
     pub fn cell_beside(&self, x: i32, z: i32, side: Side) -> Option<usize> {
-        let (x, z) = (x + side.step().0, z + side.step().1);
+        let x = x + side.step().0;
+        let z = z + side.step().1;
         let range = 0..self.size;
         (range.contains(&x) && range.contains(&z)).then(|| self.cell(x, z))
     }

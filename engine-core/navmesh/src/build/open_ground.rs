@@ -8,7 +8,9 @@ use crate::settings::SLACK;
 
 /// The height of the floor, if there is just one and every triangle is level and covers the whole grid.
 pub fn height<'a>(grid: &Grid, shares: impl Iterator<Item = &'a Share>) -> Option<f32> {
-    let (mut top, mut highest_floor, mut lowest_floor) = (f32::MIN, f32::MIN, f32::MAX);
+    let mut top = f32::MIN;
+    let mut highest_floor = f32::MIN;
+    let mut lowest_floor = f32::MAX;
     for [a, b, c] in shares.flat_map(|share| share.in_grid(grid)) {
         let is_level = (a.y - b.y).abs() < SLACK && (a.y - c.y).abs() < SLACK;
         if !is_level {

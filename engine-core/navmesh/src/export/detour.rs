@@ -35,7 +35,8 @@ impl NavGraph {
         let most_polygons = tiles.iter().map(DetourTile::polygon_count).max().unwrap_or(0);
         let most_vertices = tiles.iter().map(DetourTile::vertex_count).max().unwrap_or(0);
         let [max_tiles, max_polygons] = [tiles.len(), most_polygons].map(|count| count.next_power_of_two() as u32);
-        let (tile_bits, polygon_bits) = (max_tiles.ilog2(), max_polygons.ilog2());
+        let tile_bits = max_tiles.ilog2();
+        let polygon_bits = max_polygons.ilog2();
         if tile_bits + polygon_bits > REFERENCE_BITS || most_polygons.max(most_vertices) >= u16::MAX.into() {
             return Err(Error::TooLargeForDetour { tiles: tiles.len(), polygons: most_polygons });
         }

@@ -127,8 +127,10 @@ impl DetourTile<'_> {
 
     /// A `dtMeshHeader`.
     fn write_header(&self, graph: &NavGraph, bytes: &mut Bytes) {
-        let (tile, settings) = (self.tile, graph.mesh().settings());
-        let (layer, user_id) = (0, 0);
+        let tile = self.tile;
+        let settings = graph.mesh().settings();
+        let layer = 0;
+        let user_id = 0;
         bytes.u32s(&[MAGIC, VERSION, tile.coord.x as u32, tile.coord.z as u32, layer, user_id]);
         let ground = tile.polygons.len();
         let tree_nodes = 2 * ground - 1;

@@ -77,7 +77,8 @@ impl NavGraph {
     }
 
     pub(super) fn surface_bounds(&self, node: u32) -> [Vec3A; 2] {
-        let (mut min, mut max) = (Vec3A::MAX, Vec3A::MIN);
+        let mut min = Vec3A::MAX;
+        let mut max = Vec3A::MIN;
         self.visit_surface_vertices(node, |vertex| {
             min = min.min(vertex.into());
             max = max.max(vertex.into());
@@ -92,7 +93,8 @@ impl NavGraph {
             return low.y;
         }
         let (tile, polygon) = self.polygon_of(node);
-        let (corners, added) = (polygon.vertices(), added_vertices(tile, polygon));
+        let corners = polygon.vertices();
+        let added = added_vertices(tile, polygon);
         let offset = |index: u8| match corners.get(index as usize) {
             Some(&corner) => tile.vertices[corner as usize] - point.with_y(0.0),
             None => added[index as usize - corners.len()] - point.with_y(0.0),
@@ -109,7 +111,8 @@ impl NavGraph {
                 }
             }
         }
-        let (weights, heights) = (best.0.max(Vec3::ZERO), best.1);
+        let weights = best.0.max(Vec3::ZERO);
+        let heights = best.1;
         if weights == Vec3::ZERO { low.y } else { weights.dot(heights) / weights.element_sum() }
     }
 }

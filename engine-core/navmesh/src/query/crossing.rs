@@ -15,7 +15,9 @@ impl Crossing {
     /// By Snell's law for small angles. It is exact if the rates are equal, or if that beyond is zero.
     pub fn quick_point(&self) -> Vec2 {
         let [start, end] = self.portal;
-        let (along, from, to) = (end - start, self.from - start, self.to - start);
+        let along = end - start;
+        let from = self.from - start;
+        let to = self.to - start;
         let pull_of_from = along.perp_dot(to).abs() * self.rate + f32::EPSILON;
         let pull_of_to = along.perp_dot(from).abs() * self.rate_beyond;
         let reach = from.dot(along) * pull_of_from + to.dot(along) * pull_of_to;
@@ -25,7 +27,8 @@ impl Crossing {
     /// The cheapest point, found by halving the portal this many times.
     pub fn best_point(&self, halvings: usize) -> Vec2 {
         let [start, end] = self.portal;
-        let (mut low, mut high) = (0.0, 1.0);
+        let mut low = 0.0;
+        let mut high = 1.0;
         for _ in 0..halvings {
             let middle = (low + high) / 2.0;
             let point = start.lerp(end, middle);

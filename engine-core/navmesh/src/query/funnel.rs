@@ -107,7 +107,8 @@ impl Funnels {
     /// The funnel to the next portal.
     #[inline]
     pub fn through(&mut self, mut funnel: Funnel, exit: &Exit, rate: f32) -> Funnel {
-        let (left, right) = (exit.left.xz(), exit.right.xz());
+        let left = exit.left.xz();
+        let right = exit.right.xz();
         if left != self.corner(funnel.left).position {
             let mut before = self.last_on_left(funnel, left);
             if before == funnel.apex {

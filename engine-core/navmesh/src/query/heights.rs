@@ -109,7 +109,8 @@ impl Profile {
             // With none, the line leaves by a vertex.
             if exit > 0 {
                 let corner = |place: usize| self.vertices[[c, a, b, c, a][place] as usize];
-                let (start, end) = (corner(exit), corner(exit + 1));
+                let start = corner(exit);
+                let end = corner(exit + 1);
                 add(start.lerp(end, start.z / (start.z - end.z)));
             }
         }
@@ -120,7 +121,8 @@ impl Profile {
         let mut anchor = Sample { distance: 0.0, height: first_height };
         let mut previous = anchor;
         // The slopes from the anchor that pass near enough to every sample since.
-        let (mut least, mut most) = (f32::MIN, f32::MAX);
+        let mut least = f32::MIN;
+        let mut most = f32::MAX;
         for &sample in &self.samples {
             if sample.distance <= previous.distance {
                 continue;
@@ -131,7 +133,8 @@ impl Profile {
                 anchor = previous;
                 (least, most) = (f32::MIN, f32::MAX);
             }
-            let (rise, run) = (sample.height - anchor.height, sample.distance - anchor.distance);
+            let rise = sample.height - anchor.height;
+            let run = sample.distance - anchor.distance;
             least = least.max((rise - allowed) / run);
             most = most.min((rise + allowed) / run);
             previous = sample;

@@ -76,7 +76,8 @@ impl NavGraph {
     /// The cheapest way between two spots of this graph.
     pub fn path_between(&self, from: Spot, to: Spot, search: &mut Search) -> Option<Path> {
         search.a_star.clear();
-        let (start, goal) = (self.island(from.polygon), self.island(to.polygon));
+        let start = self.island(from.polygon);
+        let goal = self.island(to.polygon);
         if start != goal && !search.flood.run(self, start, Some(goal)) {
             return None;
         }
@@ -153,7 +154,8 @@ impl Search {
             });
             if let Move::Departure(departure) = *ending {
                 let departure = &graph.departures[departure as usize];
-                let (position, link) = (departure.to.position, Some(departure.link));
+                let position = departure.to.position;
+                let link = Some(departure.link);
                 points.push(Waypoint { position, travel: departure.travel, link });
             }
         }

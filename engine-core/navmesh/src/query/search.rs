@@ -22,7 +22,8 @@ struct Aim<'a> {
 
 impl<'a> Aim<'a> {
     fn at(graph: &'a NavGraph, goal: Spot) -> Self {
-        let (goal, goal_node) = (goal.position.xz(), graph.node_of(goal.polygon));
+        let goal_node = graph.node_of(goal.polygon);
+        let goal = goal.position.xz();
         Self {
             graph,
             goal,
@@ -174,9 +175,11 @@ impl AStar {
     /// several: for a brief crossing, for a long one, the nearest point, and the portal's ends.
     fn change_ground(&mut self, aim: &Aim, exit: &Exit, visit: Visit, rate: f32) {
         let next_rate = aim.rate(exit.to);
-        let (left, right) = (exit.left.xz(), exit.right.xz());
+        let left = exit.left.xz();
+        let right = exit.right.xz();
         let crossing = |rate_beyond| self.funnels.crossing(visit.funnel, exit, aim.goal, rate, rate_beyond);
-        let (brief, nearest) = (crossing(rate).quick_point(), crossing(0.0).quick_point());
+        let brief = crossing(rate).quick_point();
+        let nearest = crossing(0.0).quick_point();
         let long = crossing(next_rate).best_point(6);
         for point in [brief, long, nearest, left, right] {
             let cost = self.funnels.cost_to(visit.funnel, point, rate);
@@ -193,7 +196,8 @@ impl AStar {
         }
         let departure = &aim.graph.departures[index as usize];
         let cost = self.funnels.cost_to(funnel, departure.from.position.xz(), rate) + departure.cost;
-        let (node, arrival) = (aim.graph.node_of(departure.to.polygon), departure.to.position.xz());
+        let node = aim.graph.node_of(departure.to.polygon);
+        let arrival = departure.to.position.xz();
         let funnel = self.funnels.begin(arrival, cost);
         let estimate = cost + aim.least_cost_from(arrival);
         self.offer(

@@ -54,7 +54,8 @@ fn a_detour_file_has_the_layout_that_detour_reads() {
     assert!(DetourFile::is_own(&file.bytes));
     let (header, mut rest) = file.bytes.split_at(40);
     assert_eq!((&header[..4], word(header, 1), word(header, 2)), (&b"TESM"[..], 1, 36));
-    let (max_tiles, max_polygons) = (word(header, 8), word(header, 9));
+    let max_tiles = word(header, 8);
+    let max_polygons = word(header, 9);
     let costs = &file.bytes[file.bytes.len() - 264..];
     assert_eq!([0, 1, 2, 3].map(|area| number(costs, area)), [2.0, 1.0, 4.0, 10.0]);
 

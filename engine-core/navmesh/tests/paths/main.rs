@@ -20,7 +20,8 @@ struct Level {
 }
 
 fn between(min: [f32; 3], max: [f32; 3]) -> Affine3A {
-    let (min, max) = (Vec3::from(min), Vec3::from(max));
+    let min = Vec3::from(min);
+    let max = Vec3::from(max);
     Affine3A::from_scale_rotation_translation(max - min, Quat::IDENTITY, min.midpoint(max))
 }
 

@@ -12,7 +12,8 @@ fn a_path_over_open_ground_is_one_line_however_many_tiles_it_crosses() {
         // Half of the ends lie on the sides and corners of tiles.
         let mut along =
             || if round % 2 == 0 { random.f32() * 110.0 - 55.0 } else { random.i32(-8..=8) as f32 * tile / 2.0 };
-        let (from, to) = ([along(), 0.0, along()], [along(), 0.0, along()]);
+        let from = [along(), 0.0, along()];
+        let to = [along(), 0.0, along()];
         let found = path(&graph, from, to).unwrap();
         assert!((found.length() - Vec3::from(from).distance(to.into())).abs() < 0.001, "{found:?}");
         assert!(round % 2 == 1 || found.points.len() == 2, "{found:?}");
@@ -114,12 +115,14 @@ fn a_path_follows_stairs_up_and_down() {
 fn a_long_maze_is_solved_and_a_sealed_room_needs_no_search() {
     let mut level = Level::with_floor(30.0);
     for row in 0..39 {
-        let (x, shift) = (row as f32 * 1.5 - 28.5, if row % 2 == 0 { 2.0 } else { -2.0 });
+        let x = row as f32 * 1.5 - 28.5;
+        let shift = if row % 2 == 0 { 2.0 } else { -2.0 };
         level.block([x - 0.1, 0.0, shift - 30.0], [x + 0.1, 3.0, shift + 30.0]);
     }
     level.block([40.0, -0.5, 0.0], [44.0, 0.0, 4.0]);
     let graph = level.walking();
-    let (start, mut search) = (Vec3::new(-29.3, 0.0, 0.0), Search::default());
+    let start = Vec3::new(-29.3, 0.0, 0.0);
+    let mut search = Search::default();
     let found = graph.path(start, Vec3::new(29.3, 0.0, 0.0), &mut search).unwrap();
     assert!((2190.0..2270.0).contains(&found.length()), "{}", found.length());
     assert!(search.visits() > 150);

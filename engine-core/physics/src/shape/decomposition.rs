@@ -33,7 +33,8 @@ pub fn convex_decomposition(vertices: &[Vec3], triangles: &[[u32; 3]], max_hulls
 
 fn cut(mesh: &Mesh, max_hulls: usize) -> Vec<Mesh> {
     let Some(bounds) = Bounds::of(mesh.vertices.iter().copied()) else { return Vec::new() };
-    let (centre, size) = (bounds.centre(), bounds.size().max_element());
+    let centre = bounds.centre();
+    let size = bounds.size().max_element();
     let points: Vec<_> = mesh.vertices.iter().map(|&vertex| to_vector((vertex - centre) / size)).collect();
     // It makes up to twice as many pieces as it is told to.
     let parameters = VHACDParameters {

@@ -139,7 +139,8 @@ impl Triangle {
 
     /// The points of a segment and of the triangle that are nearest to each other.
     fn closest_points(&self, [from, to]: [Vec3; 2]) -> [Vec3; 2] {
-        let (from_height, to_height) = (self.plane.height(from), self.plane.height(to));
+        let from_height = self.plane.height(from);
+        let to_height = self.plane.height(to);
         let nearest_to_plane = if from_height * to_height < 0.0 {
             from.lerp(to, from_height / (from_height - to_height))
         } else if from_height.abs() <= to_height.abs() {

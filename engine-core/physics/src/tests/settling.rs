@@ -41,7 +41,8 @@ fn what_rests_already_stays_and_what_is_sunk_comes_straight_up() {
 fn a_heap_on_a_bumpy_mesh_rests_within_a_few_seconds() {
     let mut ground = Mesh::default();
     for row in 0..48_u8 {
-        let (x, y) = (f32::from(row) / 4.0 - 6.0, 0.01 * (f32::from(row) * 5.0).sin());
+        let x = f32::from(row) / 4.0 - 6.0;
+        let y = 0.01 * (f32::from(row) * 5.0).sin();
         ground.vertices.extend([Vec3::new(x, y, -6.0), Vec3::new(x, y, 6.0)]);
     }
     ground.triangles = (0..94).map(|first| [first, first + 1, first + 2]).collect();

@@ -7,7 +7,8 @@ use crate::{Body, BodyId, Character, Geometry, Mesh, Motion, Part, Pose, World, 
 pub const TICK: f32 = 1.0 / 60.0;
 
 pub fn cuboid(min: [f32; 3], max: [f32; 3]) -> Body {
-    let (min, max) = (Vec3::from(min), Vec3::from(max));
+    let min = Vec3::from(min);
+    let max = Vec3::from(max);
     let parts = vec![Geometry::Box { half_extents: (max - min) / 2.0 }.into()];
     Body { parts, pose: Pose::at((min + max) / 2.0), ..Body::default() }
 }

@@ -8,7 +8,8 @@ use crate::{Body, Character, Geometry, Layers, Mesh, Part, Pose};
 /// Eight steps from X = 0, and a landing.
 fn stairs(rise: f32, run: f32, bevel: f32) -> Vec<Body> {
     let step = |index: u8| {
-        let (x, y) = (f32::from(index) * run, f32::from(index + 1) * rise);
+        let x = f32::from(index) * run;
+        let y = f32::from(index + 1) * rise;
         mesh_body(prism(&[[x, 0.0], [x, y - bevel], [x + bevel / 2.0, y], [40.0, y], [40.0, 0.0]], [-30.0, 30.0]))
     };
     (0..8).map(step).chain([floor()]).collect()
@@ -88,7 +89,8 @@ fn a_drop_is_a_fall_and_not_a_snap() {
 fn it_slides_along_a_wall_of_pieces_and_rests_in_corners() {
     for place in places() {
         let piece = |index: u8| {
-            let (x, proud) = (f32::from(index), f32::from(index % 2) * 0.001);
+            let x = f32::from(index);
+            let proud = f32::from(index % 2) * 0.001;
             mesh_body(box_mesh([x, 0.0, 1.0 - proud], [x + 0.999, 3.0, 2.0]))
         };
         let mut stage = Stage::new(place, (0..20).map(piece).chain([floor()]), [0.5, 0.0, 0.64]);

@@ -85,7 +85,8 @@ impl Bodies {
             }
             return;
         };
-        let (motion, placement) = (body.motion, Placement::of(id, level));
+        let motion = body.motion;
+        let placement = Placement::of(id, level);
         let body = match self.tracked.get(&id) {
             Some(tracked) => {
                 physics.replace(tracked.body, body);

@@ -69,9 +69,10 @@ impl LevelEditor {
         let ids = |all: &[&Landed]| all.iter().map(|landed| landed.start.id).collect::<Vec<_>>();
         let label = step_label("Settle", &workspace.tab.document, &ids(&moved));
         workspace.edit(&label, |tx| {
-            moved
-                .iter()
-                .try_for_each(|landed| tx.update(landed.start.id, |old: &mut Transform| *old = landed.transform))
+            for landed in &moved {
+                tx.update(landed.start.id, |old: &mut Transform| *old = landed.transform)?;
+            }
+            Ok(())
         });
 
         let restless: Vec<_> = moved.iter().copied().filter(|landed| landed.outcome == Outcome::StillMoving).collect();

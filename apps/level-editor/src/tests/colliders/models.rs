@@ -47,7 +47,8 @@ fn the_import_settings_fit_a_collider_and_the_preview_shows_it() {
     desk.wait_until("it is outlined", |driver| driver.shows("The outline of a static collider"));
     let settings = desk.place_of("Folder: /");
     desk.move_to(settings);
-    let (unit, delta) = (egui::MouseWheelUnit::Point, settings - desk.place_of("Fit"));
+    let unit = egui::MouseWheelUnit::Point;
+    let delta = settings - desk.place_of("Fit");
     desk.send([egui::Event::MouseWheel { unit, delta, phase: egui::TouchPhase::Move, modifiers: Default::default() }]);
     desk.harness.run_steps(30);
     desk.click("Fit");

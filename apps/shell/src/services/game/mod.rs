@@ -82,11 +82,13 @@ impl GameRun {
         let (process, output) = Process::spawn(command)?;
         let shared = Shared::default();
         let reader = std::thread::spawn({
-            let (shared, ctx) = (shared.clone(), ctx.clone());
+            let shared = shared.clone();
+            let ctx = ctx.clone();
             move || collect(output, &shared, &ctx)
         });
         std::thread::spawn({
-            let (shared, ctx) = (shared.clone(), ctx.clone());
+            let shared = shared.clone();
+            let ctx = ctx.clone();
             move || supervise(process, &reader, &shared, &ctx)
         });
         Ok(Self { command: launch.shown(), is_end_known: false, shared })

@@ -22,7 +22,8 @@ pub struct Process {
 
 /// The end to read and the end to write.
 fn terminal() -> io::Result<(OwnedFd, OwnedFd)> {
-    let (mut reading, mut writing) = (0, 0);
+    let mut reading = 0;
+    let mut writing = 0;
     // SAFETY: The first two pointers are valid, and the others may be null.
     if unsafe { libc::openpty(&raw mut reading, &raw mut writing, null_mut(), null_mut(), null_mut()) } != 0 {
         return Err(io::Error::last_os_error());

@@ -148,7 +148,10 @@ fn refuse_moves_into_builds(steps: &[Step]) -> Result<(), Diagnostic> {
             folders.extend(to.parent());
         }
     }
-    folders.into_iter().try_for_each(refuse_built_place)
+    for folder in folders {
+        refuse_built_place(folder)?;
+    }
+    Ok(())
 }
 
 /// Writes the notes from which [`finish`] can take the steps.

@@ -33,7 +33,8 @@ pub fn assert_models(source: &Model, built: &Model, likeness: Likeness, name: &s
         let name = format!("{name}: {}", own.name);
         assert_eq!(own.duration, other.duration, "{name}");
         for share in [0.0, 0.37, 1.0] {
-            let (mut pose, mut built_pose) = (source.rest_pose(), built.rest_pose());
+            let mut pose = source.rest_pose();
+            let mut built_pose = built.rest_pose();
             own.apply(own.duration * share, &mut pose);
             other.apply(own.duration * share, &mut built_pose);
             for (a, b) in source.model_from_nodes(&pose).iter().zip(built.model_from_nodes(&built_pose)) {

@@ -27,7 +27,9 @@ fn add_accessor(model: &mut Value, bytes: &[u8], component_type: u32, kind: &str
 
 /// A square metre of ground with no indices, whose halves have their own UVs. `morph` gives a target's heights.
 fn ground(height: fn(Vec2) -> f32, morph: fn(Vec2) -> f32) -> Value {
-    let (mut positions, mut uvs, mut offsets) = (Vec::new(), Vec::new(), Vec::new());
+    let mut positions = Vec::new();
+    let mut uvs = Vec::new();
+    let mut offsets = Vec::new();
     for (x, z) in (0..SIDE * SIDE).map(|cell| (cell % SIDE, cell / SIDE)) {
         for (right, down) in [(0, 0), (0, 1), (1, 0), (1, 0), (0, 1), (1, 1)] {
             let at = vec2((x + right) as f32, (z + down) as f32) / SIDE as f32;

@@ -109,7 +109,9 @@ pub extern "C" fn quintet_parts(
     list(out, capacity, count, |out| {
         let mut session = GAMES.take(game)?;
         let tracked = session.entities.get(entity)?;
-        let (own, world_from_local, brush_slots) = (tracked.entity, tracked.world_from_local, tracked.brush_slots);
+        let own = tracked.entity;
+        let world_from_local = tracked.world_from_local;
+        let brush_slots = tracked.brush_slots;
         let (game, resources) = session.game_and_resources();
         let Some(look) = game.look(own) else { return Ok(()) };
         let first_brush_slot = look.surfaces().len().saturating_sub(brush_slots);
@@ -133,7 +135,8 @@ pub extern "C" fn quintet_rest_parts(
     list(out, capacity, count, |out| {
         let mut session = GAMES.take(game)?;
         let tracked = session.entities.get(entity)?;
-        let (own, world_from_local) = (tracked.entity, tracked.world_from_local);
+        let own = tracked.entity;
+        let world_from_local = tracked.world_from_local;
         let (game, resources) = session.game_and_resources();
         let Some(look) = game.mesh_look(own) else { return Ok(()) };
         let placing = Placing { look, entity, world_from_local, first_brush_slot: usize::MAX };

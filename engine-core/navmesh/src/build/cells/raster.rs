@@ -101,7 +101,8 @@ impl<'a> Rasterizer<'a> {
         let per_width = (right.x - left.x).recip();
         let point_at = |x: i32| left + (right - left) * ((x as f32 - left.x) * per_width).clamp(0.0, 1.0);
         for x in touched(left.x, right.x, self.grid.size) {
-            let (from, to) = (point_at(x), point_at(x + 1));
+            let from = point_at(x);
+            let to = point_at(x + 1);
             let (min, max) = &mut self.boxes[x as usize];
             *min = min.min(from).min(to);
             *max = max.max(from).max(to);

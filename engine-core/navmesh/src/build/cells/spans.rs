@@ -134,9 +134,11 @@ impl Spans {
     /// Pairs off the spans of two neighbouring cells, so that every link has one that leads back.
     #[inline]
     fn link(&mut self, cell: usize, beside: usize, side: Side, grid: &Grid) {
-        let (mut ours, mut theirs) = (self.in_cell(cell), self.in_cell(beside));
+        let mut ours = self.in_cell(cell);
+        let mut theirs = self.in_cell(beside);
         while ours.start < ours.end && theirs.start < theirs.end {
-            let (a, b) = (&self.all[ours.start], &self.all[theirs.start]);
+            let a = &self.all[ours.start];
+            let b = &self.all[theirs.start];
             let headroom = lesser(a.ceiling, b.ceiling) - greater(a.floor, b.floor);
             if (a.floor - b.floor).abs() <= grid.step && headroom >= grid.headroom {
                 self.all[ours.start].links[side as usize] = theirs.start as u32;
@@ -164,7 +166,8 @@ impl Spans {
     }
 
     fn is_stepped_over(&self, span: usize, axis: Side, grid: &Grid) -> bool {
-        let (mut low, mut high) = (self[span].floor, self[span].floor);
+        let mut low = self[span].floor;
+        let mut high = self[span].floor;
         let mut cells_left = grid.radius.round() as i32 + 1;
         for side in [axis, axis.opposite()] {
             let mut at = span;

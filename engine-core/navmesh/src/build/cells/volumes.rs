@@ -39,7 +39,8 @@ pub fn apply(volume: &Volume, grid: &Grid, spans: &mut Spans) {
 
 /// Whether a line segment touches a box around the origin.
 fn crosses_box(start: Vec3A, along: Vec3A, half_size: Vec3A) -> bool {
-    let (mut enters, mut leaves) = (0.0f32, 1.0f32);
+    let mut enters = 0.0f32;
+    let mut leaves = 1.0f32;
     for axis in 0..3 {
         if along[axis] == 0.0 {
             if start[axis].abs() > half_size[axis] {

@@ -63,8 +63,10 @@ impl<'a> Ground<'a> {
 
     /// The height at a point of the tile, blended from those of the four nearest cells that are in the region.
     pub fn height_at(&self, point: Vec3) -> Option<f32> {
-        let (x, z) = ((point.x - 0.5) as i32, (point.z - 0.5) as i32);
-        let (mut sum, mut weights) = (0.0, 0.0);
+        let x = (point.x - 0.5) as i32;
+        let z = (point.z - 0.5) as i32;
+        let mut sum = 0.0;
+        let mut weights = 0.0;
         for (x, z) in [(x, z), (x + 1, z), (x, z + 1), (x + 1, z + 1)] {
             let floor = self.floor(x, z);
             if !floor.is_nan() {
@@ -78,7 +80,8 @@ impl<'a> Ground<'a> {
 
     /// Whether the floors in and around a cell pass through a height, so that a surface there only rounds off a step.
     pub fn reaches(&self, x: i32, z: i32, height: f32) -> bool {
-        let (mut is_above, mut is_below) = (false, false);
+        let mut is_above = false;
+        let mut is_below = false;
         for z in z - 1..=z + 1 {
             for x in x - 1..=x + 1 {
                 is_above |= self.floor(x, z) >= height;

@@ -51,7 +51,8 @@ pub fn cover(spans: &Spans, grid: &Grid) -> Result<Option<Tile>, Error> {
 
 /// The tile that is one square of plain, level ground, which goes on past every side.
 pub fn square(height: f32, grid: &Grid) -> Result<Option<Tile>, Error> {
-    let (near, far) = (grid.border, grid.size - grid.border);
+    let near = grid.border;
+    let far = grid.size - grid.border;
     let corners = [(near, near), (near, far), (far, far), (far, near)].map(|(x, z)| Corner { x, z, height });
     let mut assembly = Assembly::new(grid);
     for side in Side::ALL {

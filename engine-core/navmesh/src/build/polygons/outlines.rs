@@ -135,7 +135,8 @@ impl Tracer<'_> {
     /// Walks round with a hand on the region's edge, and gives the start of each cell's edge with what is beyond it.
     fn follow(&mut self, start: usize, region: u32) -> Vec<(Corner, Beyond)> {
         let mut edges = Vec::new();
-        let (mut span, mut side) = (start, Side::NegX);
+        let mut span = start;
+        let mut side = Side::NegX;
         loop {
             let beside = self.spans.walkable_beside(span, side);
             match beside.map(|beside| (beside, self.regions.of(beside))) {
@@ -160,7 +161,8 @@ impl Tracer<'_> {
     /// The corner where a span's side begins. It is halfway up the floors around it, which is exact on a slope.
     fn start_of_edge(&self, span: usize, side: Side) -> Corner {
         let spans = self.spans;
-        let (mut low, mut high) = (spans[span].floor, spans[span].floor);
+        let mut low = spans[span].floor;
+        let mut high = spans[span].floor;
         for (first, second) in [(side, side.turned(3)), (side.turned(3), side)] {
             let beside = spans[span].link(first);
             let diagonal = beside.and_then(|beside| spans[beside].link(second));

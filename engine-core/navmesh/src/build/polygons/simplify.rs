@@ -71,13 +71,15 @@ fn straighten(chain: &mut Chain, grid: &Grid) {
 
 /// The corner to split a stretch at, and how many times its tolerance the stretch is off.
 fn furthest(corners: &[Corner], (first, last): (usize, usize), tolerance: &Tolerance) -> Option<(usize, f32)> {
-    let (from, to) = (corners[first], corners[last]);
+    let from = corners[first];
+    let to = corners[last];
     let length_squared = from.distance_squared(to);
     let length = (length_squared.max(1) as f32).sqrt();
     let mut sideways = (first, 0.0);
     let mut upwards = (first, 0.0);
     for (index, &corner) in corners.iter().enumerate().take(last).skip(first + 1) {
-        let (left, along) = (corner.left_of(from, to), corner.along(from, to));
+        let left = corner.left_of(from, to);
+        let along = corner.along(from, to);
         let distance = if along <= 0 {
             (corner.distance_squared(from) as f32).sqrt()
         } else if along >= length_squared {
@@ -119,7 +121,8 @@ fn faults(outlines: &Outlines, region: usize) -> Vec<Segment> {
         if area == 0 || (area < 0) != ring.is_hole {
             faulty.extend(&segments);
         }
-        let (first, count) = (all.len(), segments.len());
+        let first = all.len();
+        let count = segments.len();
         all.extend(segments.into_iter().zip(0..).map(|(segment, at)| (segment, first + at, first + (at + 1) % count)));
     }
 

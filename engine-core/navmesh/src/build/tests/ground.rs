@@ -70,7 +70,8 @@ fn rolling_ground_is_followed_near_the_origin_and_far_from_it() {
         let mesh = mesh_of([moved(terrain(100, 0.25, height), Affine3A::from_translation(offset))]);
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..400 {
-            let (x, z) = (between(&mut random, 0.5, 24.5), between(&mut random, 0.5, 24.5));
+            let x = between(&mut random, 0.5, 24.5);
+            let z = between(&mut random, 0.5, 24.5);
             let found = heights_at(&mesh, offset.x + x, offset.z + z);
             assert!((found[0] - offset.y - height(x, z)).abs() < 0.13, "{found:?} at {x}, {z}");
         }

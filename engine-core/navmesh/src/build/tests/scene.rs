@@ -28,7 +28,8 @@ pub fn volume(min: [f32; 3], max: [f32; 3], effect: Effect) -> Volume {
 pub fn terrain(squares: u32, spacing: f32, height: impl Fn(f32, f32) -> f32) -> Piece {
     let row = squares + 1;
     let point = |index: u32| {
-        let (x, z) = ((index % row) as f32 * spacing, (index / row) as f32 * spacing);
+        let x = (index % row) as f32 * spacing;
+        let z = (index / row) as f32 * spacing;
         vec3(x, height(x, z), z)
     };
     let triangles = (0..squares * row)

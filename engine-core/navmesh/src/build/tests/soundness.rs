@@ -10,7 +10,8 @@ fn area([a, b, c]: [Vec3; 3]) -> f32 {
 }
 
 fn check_shape(mesh: &NavMesh, id: PolygonId) {
-    let (tile, polygon) = (mesh.tile(id.tile), mesh.polygon(id));
+    let tile = mesh.tile(id.tile);
+    let polygon = mesh.polygon(id);
     let corners: Vec<Vec3> = tile.corners(polygon).collect();
     let count = corners.len();
     assert!((3..=6).contains(&count));
@@ -60,7 +61,8 @@ fn polygons_are_convex_and_joined_both_ways() {
 
 #[test]
 fn seams_between_tiles_are_closed() {
-    let (mut length, mut joined) = (0.0, 0.0);
+    let mut length = 0.0;
+    let mut joined = 0.0;
     for seed in 0..40 {
         let mesh = random_mesh(seed, |settings| settings);
         let flat_length = |[from, to]: [Vec3; 2]| f64::from(from.xz().distance(to.xz()));

@@ -65,7 +65,8 @@ fn an_updated_mesh_equals_a_rebuilt_one() {
 /// A square of floor tiles of 4 m, with a wall on each. The first piece is a wall that stands where four tiles meet.
 fn kit(side: usize) -> Builder {
     let pieces = (0..side * side).flat_map(|at| {
-        let (x, z) = (4.0 * (at % side) as f32 - 2.0, 4.0 * (at / side) as f32);
+        let x = 4.0 * (at % side) as f32 - 2.0;
+        let z = 4.0 * (at / side) as f32;
         [block([x, 0.0, z], [x + 3.0, 3.0, z + 0.3]), block([x, -0.2, z - 2.0], [x + 4.0, 0.0, z + 2.0])]
     });
     builder_of(Settings::default(), pieces)
@@ -133,7 +134,8 @@ fn open_ground_needs_no_cells_and_joins_the_rest() {
         portals.sort();
         portals
     };
-    let (quick, full) = (builder.mesh(), in_cells.mesh());
+    let quick = builder.mesh();
+    let full = in_cells.mesh();
     assert_eq!(quick.polygon_count(), full.polygon_count());
     for id in quick.polygon_ids() {
         assert_eq!(outline(quick, id), outline(full, id));

@@ -108,7 +108,8 @@ fn a_spiral_within_one_tile_is_climbed_to_the_top() {
 #[test]
 fn the_mesh_keeps_about_a_radius_from_walls() {
     let settings = Settings::default();
-    let (radius, cell) = (settings.agent.radius, settings.cell_size);
+    let radius = settings.agent.radius;
+    let cell = settings.cell_size;
     for index in 0..16 {
         let placing =
             Affine3A::from_translation(Vec3::X * 0.017 * index as f32) * Affine3A::from_rotation_y(index as f32);
