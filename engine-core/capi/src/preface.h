@@ -29,17 +29,18 @@
  *     the game, or the font or emitter that the image came with, is gone. Upload or copy it before then.
  *   - Names and paths that come as `const char *` last for ever, unless their function says otherwise.
  *
- * LISTS go into your own buffers, as `out`, `capacity` and `count`. The count is that of the whole list, even if it does
- * not fit, which is QUINTET_SHORT_BUFFER. With NULL and 0 you ask only for the count.
+ * LISTS go into your own buffers, as `out`, `capacity` and `count`. The count is that of the whole list, even if it
+ * does not fit, which is QUINTET_SHORT_BUFFER. With NULL and 0 you ask only for the count.
  *
- * TEXT is UTF-8 and ends in a NUL. It goes into your buffers as lists do. Its `length` leaves out the NUL, and may be NULL.
+ * TEXT is UTF-8 and ends in a NUL. It goes into your buffers as lists do. Its `length` leaves out the NUL, and may be
+ * NULL.
  *
  * THREADS. Any thread may use an object, but only one at a time: a call on one that is in use returns QUINTET_BUSY at
- * once. Different objects can be used at the same time, so animators that you created can tick on as many threads as you
- * like. Loading and building use a pool with a worker thread for each core.
+ * once. Different objects can be used at the same time, so animators that you created can tick on as many threads as
+ * you like. Loading and building use a pool with a worker thread for each core.
  *
- * LATER VERSIONS add functions, add values to enums, and put new fields in the place of `reserved`. No struct changes its
- * size. Set a struct that you pass in to zero before you fill it.
+ * LATER VERSIONS add functions, add values to enums, and put new fields in the place of `reserved`. No struct changes
+ * its size. Set a struct that you pass in to zero before you fill it.
  */
 
 #ifndef QUINTET_H
