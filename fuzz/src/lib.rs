@@ -71,6 +71,15 @@ pub fn model(bytes: &[u8]) {
         Some(b';' | b'K') => "fuzzed.fbx",
         _ => "fuzzed.obj",
     };
+    model_named(name, bytes);
+}
+
+/// As [`model`], for a motion capture.
+pub fn bvh(bytes: &[u8]) {
+    model_named("fuzzed.bvh", bytes);
+}
+
+fn model_named(name: &str, bytes: &[u8]) {
     let folder = tempfile::tempdir().expect("a temporary folder");
     let path = folder.path().join(name);
     std::fs::write(&path, bytes).expect("a writable folder");
@@ -82,6 +91,7 @@ pub fn model(bytes: &[u8]) {
         let mut pose = model.rest_pose();
         clip.apply(clip.duration / 2.0, &mut pose);
         model.posed(&pose).exact_bounds(&Affine3A::IDENTITY);
+        model.bones(&model.model_from_nodes(&pose));
         // Trimming is lazy, and must not panic.
         for _channel in clip.trimmed_channels() {}
     }

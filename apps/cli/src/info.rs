@@ -15,7 +15,6 @@ use engine_core::level::Summary;
 use engine_core::material::{AlphaMode, LoadedMaterial, MapKind, Material};
 use engine_core::model::Model;
 use engine_core::{Bounds, Diagnostic};
-use glam::Affine3A;
 use serde_json::{Value, json};
 
 use crate::{Failure, kind_of, read_level, say, unknown_kind, warn};
@@ -134,7 +133,7 @@ fn model(file: &Path) -> Result<Value, Diagnostic> {
     let clips = model.clips.iter().map(|clip| json!({ "name": clip.given_name, "duration": number(clip.duration) }));
     Ok(json!({
         "triangles": model.scene.triangles(),
-        "bounds": corners(model.scene.exact_bounds(&Affine3A::IDENTITY)),
+        "bounds": corners(model.bounds()),
         "materials": model.materials.len(),
         "variants": model.variants,
         "joints": model.joints,

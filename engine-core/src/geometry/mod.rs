@@ -3,6 +3,7 @@
 mod bounds;
 mod bvh;
 mod decompose;
+mod heading;
 mod mapping;
 #[doc(hidden)]
 pub mod shapes;
@@ -11,6 +12,7 @@ pub use bounds::Bounds;
 pub(crate) use bvh::Bvh;
 pub use decompose::decompose;
 use glam::{Affine3A, Vec2, Vec3, Vec4};
+pub(crate) use heading::headings;
 
 /// What a geometry's indices describe.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -203,7 +203,12 @@ impl<'a> Links<'a> {
 
     /// Records a fault that does not stop the model from loading.
     pub fn warn(&self, cause: String) {
-        locked(&self.warnings).push(Diagnostic::warning(self.model, cause));
+        self.report(Diagnostic::warning(self.model, cause));
+    }
+
+    /// As [`Self::warn`], for a warning that names its line.
+    pub fn report(&self, warning: Diagnostic) {
+        locked(&self.warnings).push(warning);
     }
 
     /// As [`Self::warn`], for a file or an image that is missing or damaged.

@@ -1,4 +1,4 @@
-//! Models: what a glTF, OBJ or FBX file holds, decoded and posed at rest.
+//! Models: what a glTF, OBJ, FBX or BVH file holds, decoded and posed at rest.
 
 mod built;
 mod camera;
@@ -34,6 +34,7 @@ pub use collision::{CollisionMesh, MeshShape, ModelCollision, NodePhysics, NodeS
 pub use deform::{Deform, Deformation};
 pub use figure::{Facing, Figure, Part};
 use glam::{Affine3A, Mat3, Quat, Vec3};
+pub use import::{BvhFirstFrame, BvhSettings, BvhUnits, BvhUp};
 #[doc(hidden)]
 pub use import::{LUMENS_PER_WATT, split_glb};
 pub use light::{Light, LightKind};
@@ -71,6 +72,9 @@ pub struct ModelSettings {
     pub collision_names: bool,
     /// Every placement has this, unless it has a collider of its own.
     pub collider: Option<Collider>,
+    /// What a BVH file does not say of itself.
+    #[reflect(label = "BVH")]
+    pub bvh: BvhSettings,
     /// Trims clips, or splits them into parts.
     pub cuts: Vec<ClipCut>,
     /// The material files that are used in place of its own materials.
@@ -80,10 +84,10 @@ pub struct ModelSettings {
 
 crate::reflect::defaults!(ModelSettings {
     scale: 1.0;
-    z_is_up, linear_vertex_colors, collision_names, collider, cuts, materials
+    z_is_up, linear_vertex_colors, collision_names, collider, bvh, cuts, materials
 });
 
-/// A loaded glTF, OBJ or FBX file: a tree of nodes, with meshes, materials, skins and clips.
+/// A loaded glTF, OBJ, FBX or BVH file: a tree of nodes, with meshes, materials, skins and clips.
 ///
 /// Its lists are in file order. Names are made unique within each list, as references go by name.
 #[derive(Debug, Default)]
@@ -102,7 +106,7 @@ pub struct Model {
     pub material_slots: Vec<MaterialSlot>,
     /// The names of its material variants. [`Self::variant_figure`] shows one.
     pub variants: Vec<String>,
-    /// How many nodes are joints of some skin.
+    /// How many nodes are joints: of some skin, or of a skeleton that has no mesh.
     pub joints: usize,
     /// The animations, with the cuts of the import settings applied.
     pub clips: Vec<Clip>,
@@ -112,6 +116,8 @@ pub struct Model {
     pub model_from_file: Affine3A,
     /// The exposure, in stops, that its nodes' lights are meant to be seen at. Its figures' lights have it applied.
     pub exposure: f32,
+    /// How a BVH file was read, with a guess in the place of each `Auto`. `None` for other formats.
+    pub bvh: Option<BvhSettings>,
     /// The credit that the file gives its maker. It may be empty.
     pub copyright: String,
     /// The custom properties of its default scene.

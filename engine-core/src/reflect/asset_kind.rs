@@ -14,7 +14,7 @@ use super::Reflect;
 pub enum AssetKind {
     /// A level, which can also be placed in another as a prefab.
     Level,
-    /// A glTF, OBJ or FBX model.
+    /// A glTF, OBJ or FBX model, or a BVH capture.
     #[default]
     Model,
     /// The colours and textures of a surface.
@@ -64,7 +64,7 @@ macro_rules! naming {
 naming! {
     files {
         Level: "level", [".level.ron"];
-        Model: "model", [".glb", ".gltf", ".obj", ".fbx"];
+        Model: "model", [".glb", ".gltf", ".obj", ".fbx", ".bvh"];
         Material: "material", [".material.ron"];
         Texture: "texture", [".png", ".jpg", ".jpeg", ".tga", ".bmp", ".webp", ".hdr", ".exr", ".ktx2", ".dds"];
         Graph: "graph", [".anim.ron"];

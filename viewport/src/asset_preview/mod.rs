@@ -116,8 +116,20 @@ pub fn clip_frame(model: &Model, clip: &Clip, time: f32) -> (Vec<Affine3A>, Arc<
     let mut pose = model.rest_pose();
     clip.apply(time, &mut pose);
     let placed = model.model_from_nodes(&pose);
-    let figure = model.for_renderer(&placed, |node| pose.morph_weights(node));
+    let figure = if model.is_only_skeleton() {
+        model.bones(&placed)
+    } else {
+        model.for_renderer(&placed, |node| pose.morph_weights(node))
+    };
     (placed, Look::of(figure))
+}
+
+/// The bones of a model that has no meshes. It is halfway through its first clip, as captures all look alike at rest.
+fn skeleton_look(model: &Model) -> Arc<Look> {
+    match model.clips.first() {
+        Some(clip) => clip_frame(model, clip, clip.duration / 2.0).1,
+        None => Look::of(model.bones(&model.model_from_nodes(&model.rest_pose()))),
+    }
 }
 
 impl AssetPreview {
@@ -128,7 +140,8 @@ impl AssetPreview {
     }
 
     fn of_model(model: Model) -> Self {
-        let preview = Self::of_figure(Look::new(&model.scene, |_| None));
+        let look = if model.is_only_skeleton() { skeleton_look(&model) } else { Look::new(&model.scene, |_| None) };
+        let preview = Self::of_figure(look);
         let cameras = cameras::of_model(&model);
         Self { cameras, warnings: model.warnings.clone(), subject: Subject::Model(model.into()), ..preview }
     }
@@ -159,7 +172,9 @@ impl AssetPreview {
 
     fn of_graph(graph: Graph) -> Self {
         let animator = Animator::new(Arc::new(graph));
-        Self { warnings: animator.graph().problems.clone(), ..Self::of_figure(Look::of(animator.figure())) }
+        let model = &animator.graph().model;
+        let figure = if model.is_only_skeleton() { model.bones(animator.joints()) } else { animator.figure() };
+        Self { warnings: animator.graph().problems.clone(), ..Self::of_figure(Look::of(figure)) }
     }
 
     /// Seen from the default direction, on a grey backdrop.

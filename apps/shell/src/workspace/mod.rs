@@ -142,9 +142,11 @@ impl Workspace {
             self.catalog().entry(asset.id).map(|entry| &entry.path).or(self.tab.document.asset_paths.get(&asset.id));
         let title = path.map_or("Unknown asset", |path| AssetKind::title(path));
         match asset.split_part() {
-            // Mixamo gives every clip the same name, so there the file's tells more.
-            None | Some(("clip", "mixamo.com")) => title.to_owned(),
-            Some(("clip", name)) => name.to_owned(),
+            None => title.to_owned(),
+            Some(("clip", name)) => {
+                let index = self.project.index();
+                engine_core::model::Clip::label(title, name, index.parts(path.map_or("", String::as_str), "clip"))
+            }
             Some((_, part)) => format!("{title} › {part}"),
         }
     }

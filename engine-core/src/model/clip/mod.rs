@@ -1,6 +1,7 @@
 //! A model's animations, as its file has them.
 
 mod channel;
+mod label;
 mod retarget;
 
 use std::path::Path;
@@ -21,6 +22,8 @@ pub struct Clip {
     pub given_name: Option<String>,
     /// In seconds: the time of the last key, or the length that an FBX take states.
     pub duration: f32,
+    /// Its difference from the rest pose is what additive nodes and layers add. Other clips differ from their first frame.
+    pub is_additive: bool,
     /// Where in its channels it starts, if it was cut from a longer one.
     pub(super) start: f32,
     pub(super) channels: Arc<[Channel]>,
@@ -52,6 +55,7 @@ impl ClipCut {
             given_name: Some(name.clone()),
             start,
             duration: end - start,
+            is_additive: whole.is_additive,
             channels: whole.channels.clone(),
         }
     }
@@ -76,6 +80,15 @@ impl Model {
 }
 
 impl Clip {
+    /// The key among a glTF animation's extras for what glTF cannot say of a clip.
+    #[doc(hidden)]
+    pub const GLTF_EXTRAS: &str = "quintet";
+
+    /// A clip of these channels, whose times count from its start.
+    pub(crate) fn new(name: String, duration: f32, channels: Vec<Channel>) -> Self {
+        Self { given_name: Some(name.clone()), name, duration, is_additive: false, start: 0.0, channels: channels.into() }
+    }
+
     /// Sets what this clip animates to its value at `time`, which is clamped. The rest of `pose` is left alone.
     pub fn apply(&self, time: f32, pose: &mut Pose) {
         let time = self.start + time.max(0.0).min(self.duration);

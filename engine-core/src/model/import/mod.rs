@@ -1,5 +1,6 @@
-//! Turns a glTF, OBJ or FBX file into a [`Model`].
+//! Turns a glTF, OBJ, FBX or BVH file into a [`Model`].
 
+mod bvh;
 mod exposure;
 mod fbx_obj;
 mod gltf;
@@ -7,6 +8,7 @@ mod tangents;
 
 use std::path::Path;
 
+pub use bvh::{BvhFirstFrame, BvhSettings, BvhUnits, BvhUp};
 pub use exposure::LUMENS_PER_WATT;
 pub use gltf::split_glb;
 use rustc_hash::FxHashSet;
@@ -46,9 +48,15 @@ impl Model {
         let handle = if is_built { None } else { HandleFile::read_from(sources.files(), path) };
         let settings = settings.or_else(|| handle.as_ref().map(HandleFile::settings)).unwrap_or_default();
         let links = Links::new(path, handle, sources);
-        let mut model =
-            if fbx_obj::reads(path) { fbx_obj::read(path, &links, &settings) } else { gltf::read(path, &links) }?;
+        let mut model = if fbx_obj::reads(path) {
+            fbx_obj::read(path, &links, &settings)?
+        } else if bvh::reads(path) {
+            bvh::read(path, &links, &settings)?
+        } else {
+            gltf::read(path, &links)?
+        };
         links.finish(&mut model);
+        model.find_bare_joints();
         model.find_material_slots();
         if !is_built {
             model.mark_material_slots();

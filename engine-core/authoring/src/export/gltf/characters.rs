@@ -74,7 +74,19 @@ impl Exporter {
             }
             self.add_camera_and_light(own, given.camera, model.exposed_light(given));
         }
+        if model.is_only_skeleton() {
+            self.bare_skins(model, &placed);
+        }
         placed
+    }
+
+    /// A skin that no mesh uses is what tells other programs that nodes are a skeleton.
+    fn bare_skins(&mut self, model: &Model, placed: &Placed) {
+        for joints in model.skins() {
+            if !joints.is_empty() && joints.iter().all(|(node, _)| placed.contains_key(node)) {
+                self.skin(joints, placed);
+            }
+        }
     }
 
     /// Puts a mesh on `node`, or on a child of it for each instance. `surfaces` are by its primitives.

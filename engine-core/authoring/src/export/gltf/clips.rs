@@ -117,7 +117,10 @@ impl Exporter {
     fn animation(&mut self, name: &str, clip: &Clip, placed: &Placed) {
         let Keyed { channels, samplers, .. } = self.keyed(clip.trimmed_channels().collect(), placed);
         if !channels.is_empty() {
-            self.out.add("animations", json!({ "name": name, "channels": channels, "samplers": samplers }));
+            self.out.add(
+                "animations",
+                json!({ "name": name, "channels": channels, "samplers": samplers, "extras": extras_of(clip) }),
+            );
         }
     }
 
@@ -155,6 +158,11 @@ impl Exporter {
         let key = (engine_core::text::long_hash(bytemuck::cast_slice(&floats)), width);
         *self.keys.entry(key).or_insert_with(|| self.out.floats(floats, width, None))
     }
+}
+
+/// What glTF has no field for.
+pub(super) fn extras_of(clip: &Clip) -> Option<Value> {
+    clip.is_additive.then(|| json!({ Clip::GLTF_EXTRAS: { "additive": true } }))
 }
 
 fn target_of(channel: &Channel, placed: &PlacedNode) -> Option<usize> {

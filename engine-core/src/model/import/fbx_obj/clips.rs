@@ -32,7 +32,7 @@ pub fn read(source: &Source) -> Result<Vec<Clip>, Box<ufbx::Error>> {
         take.note_unsupported_properties(&weight_properties, &source.links.left_out);
         if !channels.is_empty() {
             let duration = (take.range.end - take.range.start) as f32;
-            clips.push(Clip { given_name: Some(name.clone()), name, duration, start: 0.0, channels: channels.into() });
+            clips.push(Clip::new(name, duration, channels));
         }
     }
     Ok(clips)

@@ -92,6 +92,9 @@ pub fn read(path: &Path, links: &Links, settings: &ModelSettings) -> Result<Mode
     let mut model = build(&source);
     model.clips = clips::read(&source).map_err(|error| invalid(&error.description))?;
     deformers::add_skins(&scene, &mut model);
+    if model.meshes.is_empty() {
+        model.make_joints(scene.nodes.iter().filter(|node| node.bone.is_some()).filter_map(|node| node_index(node)));
+    }
     Ok(model)
 }
 

@@ -23,7 +23,8 @@ fn clip(data: &Data, animation: &json::Animation, name: String) -> Result<Clip, 
         }
     }
     let duration = times.iter().flatten().copied().fold(0.0, f32::max);
-    Ok(Clip { name, given_name: animation.name.clone(), duration, start: 0.0, channels: channels.into() })
+    let is_additive = animation.extras[Clip::GLTF_EXTRAS]["additive"] == true;
+    Ok(Clip { given_name: animation.name.clone(), is_additive, ..Clip::new(name, duration, channels) })
 }
 
 fn floats(data: &Data, accessor: usize) -> Result<Vec<f32>, String> {

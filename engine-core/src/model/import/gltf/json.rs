@@ -106,7 +106,7 @@ objects! {
     struct VariantMappings { mappings: Vec<VariantMapping>, }
     struct VariantMapping { material: usize, variants: Vec<usize>, }
     struct Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize>, }
-    struct Animation { name: Option<String>, samplers: Vec<Keys>, channels: Vec<Channel>, }
+    struct Animation { name: Option<String>, samplers: Vec<Keys>, channels: Vec<Channel>, extras: Value, }
     struct Keys { input: usize, output: usize, interpolation: String, }
     struct Channel { sampler: usize, target: Target, }
     struct Target { node: Option<usize>, path: String, extensions: TargetExtensions, }

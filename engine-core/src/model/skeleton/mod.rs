@@ -1,5 +1,7 @@
 //! A model that is only a skeleton, such as a game's own.
 
+mod bones;
+
 use glam::{Quat, Vec3};
 use rustc_hash::FxHashSet;
 
