@@ -29,6 +29,13 @@ impl<T: Copy> Bvh<T> {
         tree
     }
 
+    /// Builds it anew in the memory that it has.
+    pub fn rebuild(&mut self, boxed: &mut [(Bounds, T)]) {
+        self.items.clear();
+        self.nodes.clear();
+        self.add_branch(boxed);
+    }
+
     fn add_branch(&mut self, boxed: &mut [(Bounds, T)]) {
         let index = self.nodes.len();
         let bounds: Bounds = boxed.iter().map(|(bounds, _)| *bounds).collect();

@@ -6,6 +6,7 @@ mod brushes;
 mod colliders;
 mod directory;
 mod entities;
+mod footing;
 mod json;
 pub(crate) mod key_names;
 mod opening;
@@ -35,6 +36,8 @@ pub use settings::{BuildSettings, BuiltNavigation, BuiltTextures};
 pub use settings::{Engine, ExportedColliders, ProjectSettings, WalkerSettings, WalkerView};
 #[doc(hidden)]
 pub use settings::{Placeholder, PlayCommand};
+#[doc(hidden)]
+pub use spatial_index::SpatialIndex;
 pub use world::Entity;
 use world::World;
 
@@ -150,6 +153,8 @@ impl Game {
     }
 
     /// Advances every animator and emitter, and then physics if that feature is on. Root motion is reported, not applied.
+    ///
+    /// An animator with IK, feet, look-at or springs comes last, and is first given its place and its ground.
     pub fn tick(&mut self, seconds: f32) {
         #[cfg(feature = "watch")]
         self.follow_files();
@@ -157,6 +162,7 @@ impl Game {
         self.world.tick(seconds, &mut self.assets);
         #[cfg(feature = "physics")]
         self.tick_physics(seconds);
+        self.tick_placed_animators(seconds);
     }
 
     /// The seconds ticked since the level was loaded.

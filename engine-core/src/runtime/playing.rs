@@ -7,6 +7,7 @@ use std::sync::Arc;
 use glam::Affine3A;
 
 use super::world::{Entity, World};
+use crate::animation::Animator;
 use crate::assets::Assets;
 use crate::document::RecordId;
 use crate::level::Transform;
@@ -14,12 +15,9 @@ use crate::particles;
 use crate::scene::Changes;
 
 impl World {
-    /// Advances every animator and emitter.
+    /// Advances every emitter, and the animators that need no place.
     pub fn tick(&mut self, seconds: f32, assets: &mut Assets) {
-        self.scene.animation.advance(seconds);
-        let unposed = self.show_poses();
-        self.scene.animation.move_sockets(&self.document, &mut self.hierarchy, &mut self.moved);
-        self.show_moves(unposed, assets);
+        self.play_animators(seconds, assets, |animator| !animator.graph().needs_place());
         let limit =
             particles::limit_for_each(self.emitters.values().map(|emitter| emitter.particles.settings().max_count));
         for (id, emitter) in &mut self.emitters {
@@ -28,11 +26,19 @@ impl World {
         }
     }
 
+    /// Advances the animators that `plays` picks, and shows their poses.
+    pub fn play_animators(&mut self, seconds: f32, assets: &mut Assets, plays: fn(&Animator) -> bool) {
+        self.scene.animation.advance(seconds, plays);
+        let unposed = self.show_poses(plays);
+        self.scene.animation.move_sockets(&self.document, &mut self.hierarchy, &mut self.moved);
+        self.show_moves(unposed, assets);
+    }
+
     /// Returns the animated entities that must be built again to show their poses.
-    fn show_poses(&mut self) -> Vec<RecordId> {
+    fn show_poses(&mut self, has_played: fn(&Animator) -> bool) -> Vec<RecordId> {
         let looks = &self.scene.looks;
         let mut unposed = Vec::new();
-        for (id, animator) in self.scene.animation.animators() {
+        for (id, animator) in self.scene.animation.animators().filter(|(_, animator)| has_played(animator)) {
             self.output.changes.insert(Entity { id, epoch: self.output.epoch });
             let (Some(look), Some(record)) = (self.output.drawn.get_mut(&id), self.document.record(id)) else {
                 continue;

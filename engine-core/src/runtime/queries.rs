@@ -1,6 +1,5 @@
 //! Rays and overlaps, against the triangles of the scene's collision meshes.
 
-use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use glam::{Affine3A, Vec3};
@@ -49,30 +48,9 @@ impl Game {
         accepts: impl Fn(Entity) -> bool,
     ) -> Option<RayHit> {
         let direction = direction.try_normalize()?;
-        // Each hit shortens the ray, so that what lies behind it is passed over.
-        let reach = &Cell::new(reach);
-        let test_in = |space: &Affine3A| {
-            let origin = space.transform_point3(origin);
-            let direction = space.transform_vector3(direction);
-            move |bounds: &Bounds| shapes::ray_meets_box(origin, direction, reach.get(), bounds)
-        };
-        let mut nearest = None;
-        let try_triangle = |id, triangle| {
-            if let Some(distance) = shapes::ray_meets(origin, direction, triangle)
-                && distance <= reach.get()
-            {
-                reach.set(distance);
-                let normal = shapes::normal(triangle);
-                nearest = Some(RayHit {
-                    entity: self.handle(id),
-                    point: origin + direction * distance,
-                    normal: normal * -normal.dot(direction).signum(),
-                    distance,
-                });
-            }
-        };
-        self.world.output.solids.borrow_mut().visit(test_in, |id| accepts(self.handle(id)), try_triangle);
-        nearest
+        let mut solids = self.world.output.solids.borrow_mut();
+        let (id, distance, normal) = solids.cast_ray(origin, direction, reach, |id| accepts(self.handle(id)))?;
+        Some(RayHit { entity: self.handle(id), point: origin + direction * distance, normal, distance })
     }
 
     fn visit_near(&self, around: Bounds, accepts: impl Fn(Entity) -> bool, visit: impl FnMut(RecordId, Triangle)) {

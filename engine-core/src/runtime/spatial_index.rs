@@ -1,11 +1,12 @@
 //! Finds the triangles near a shape, among a level's collision meshes.
 
+use std::cell::Cell;
 use std::sync::{Arc, Weak};
 
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::shapes::Triangle;
+use super::shapes::{self, Triangle};
 use crate::Bounds;
 use crate::document::RecordId;
 use crate::geometry::Bvh;
@@ -55,20 +56,23 @@ fn triangle(geometry: &Geometry, number: usize) -> Triangle {
 
 /// Trees are built when a query first needs them.
 #[derive(Default)]
-pub(super) struct SpatialIndex {
+pub struct SpatialIndex {
     solids: FxHashMap<RecordId, Solid>,
     tree: Bvh<RecordId>,
     /// Changed since the tree was built, and so looked at one by one.
     loose: FxHashSet<RecordId>,
     triangles: TriangleTrees,
+    /// What the tree was last built from. It is kept for its memory.
+    boxed: Vec<(Bounds, RecordId)>,
 }
 
 impl SpatialIndex {
-    pub fn reserve(&mut self, entities: usize) {
+    pub(super) fn reserve(&mut self, entities: usize) {
         self.solids.reserve(entities);
         self.loose.reserve(entities);
     }
 
+    /// Adds an entity, changes it, or with no look takes it out.
     pub fn set(&mut self, id: RecordId, look: Option<Arc<Look>>, world_from_local: Affine3A) {
         let bounds = look.as_ref().map(|look| look.bounds().transformed(&world_from_local));
         let old = match look.zip(bounds) {
@@ -80,7 +84,7 @@ impl SpatialIndex {
         }
     }
 
-    pub fn move_to(&mut self, id: RecordId, world_from_local: Affine3A) {
+    pub(super) fn move_to(&mut self, id: RecordId, world_from_local: Affine3A) {
         if let Some(solid) = self.solids.get_mut(&id) {
             solid.world_from_local = world_from_local;
             solid.bounds = solid.look.bounds().transformed(&world_from_local);
@@ -90,16 +94,46 @@ impl SpatialIndex {
 
     fn rebuild_if_worn(&mut self) {
         if self.loose.len() > 64 + self.solids.len() / 16 {
-            self.tree = Bvh::new(self.solids.iter().map(|(id, solid)| (solid.bounds, *id)).collect());
+            self.boxed.clear();
+            self.boxed.extend(self.solids.iter().map(|(id, solid)| (solid.bounds, *id)));
+            self.tree.rebuild(&mut self.boxed);
             self.loose.clear();
         }
+    }
+
+    /// The first entity that a ray meets, how far away, and the normal on the ray's side. `direction` has length 1.
+    pub fn cast_ray(
+        &mut self,
+        origin: Vec3,
+        direction: Vec3,
+        reach: f32,
+        accepts: impl Fn(RecordId) -> bool,
+    ) -> Option<(RecordId, f32, Vec3)> {
+        // Each hit shortens the ray, so that what lies behind it is passed over.
+        let reach = &Cell::new(reach);
+        let test_in = |space: &Affine3A| {
+            let origin = space.transform_point3(origin);
+            let direction = space.transform_vector3(direction);
+            move |bounds: &Bounds| shapes::ray_meets_box(origin, direction, reach.get(), bounds)
+        };
+        let mut nearest = None;
+        self.visit(test_in, accepts, |id, triangle| {
+            if let Some(distance) = shapes::ray_meets(origin, direction, triangle)
+                && distance <= reach.get()
+            {
+                reach.set(distance);
+                let normal = shapes::normal(triangle);
+                nearest = Some((id, distance, normal * -normal.dot(direction).signum()));
+            }
+        });
+        nearest
     }
 
     /// Visits each triangle near a shape, in the world.
     ///
     /// `test_in` is given the transform from the world to some space. It returns a test of whether the shape reaches a
     /// box in that space.
-    pub fn visit<F: Fn(&Bounds) -> bool>(
+    pub(super) fn visit<F: Fn(&Bounds) -> bool>(
         &mut self,
         test_in: impl Fn(&Affine3A) -> F,
         accepts: impl Fn(RecordId) -> bool,

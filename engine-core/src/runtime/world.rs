@@ -105,6 +105,8 @@ pub(super) struct World {
     pub scripted: BTreeMap<RecordId, AssetId>,
     /// What a tick has moved and not yet shown, each with where it was.
     pub moved: Vec<(RecordId, Affine3A)>,
+    /// Those that the last tick gave their places. It is kept for its memory.
+    pub placed_animators: Vec<RecordId>,
 }
 
 impl World {
@@ -126,6 +128,7 @@ impl World {
             emitters: BTreeMap::new(),
             scripted: BTreeMap::new(),
             moved: Vec::new(),
+            placed_animators: Vec::new(),
         }
     }
 

@@ -11,10 +11,18 @@ use crate::Diagnostic;
 use crate::animation::{Animator, Graph, tick_all};
 use crate::assets::{Asset, Assets};
 use crate::document::{Component, Document, Record, RecordId};
-use crate::level::{self, Attachment, Hierarchy, Mesh};
+use crate::level::{self, Attachment, Collider, ColliderShape, Hierarchy, Mesh};
 use crate::model::Model;
+use crate::reflect::Value;
+
+/// The order among its siblings of an entity that a game has spawned. It sorts after any that a file holds.
+pub(crate) const SPAWNED_ORDER: &str = "~";
+/// No prefab is deeper than this. It ends a cycle of parents.
+const MAX_SPAWN_DEPTH: usize = 256;
 
 struct Actor {
+    /// For its random pickers.
+    seed: u64,
     graph: Asset<Graph>,
     animator: Option<Animator>,
     /// It has played on since the geometry systems were given its pose.
@@ -68,6 +76,8 @@ pub(super) enum Scope {
 pub struct AnimationSystem {
     actors: BTreeMap<RecordId, Actor>,
     attached: BTreeSet<RecordId>,
+    /// How many actors a game has spawned.
+    spawned: u64,
     /// Graphs that cannot be played, and joints that are not there.
     pub problems: Vec<Diagnostic>,
 }
@@ -104,7 +114,7 @@ impl AnimationSystem {
         let mut stale = Vec::new();
         for &id in changed {
             let record = document.record(id);
-            self.enlist_actor(id, record, assets, looks);
+            self.enlist_actor(id, document, assets, looks);
             if record.is_some_and(Record::has::<Attachment>) {
                 self.attached.insert(id);
             } else if self.attached.remove(&id) {
@@ -140,14 +150,25 @@ impl AnimationSystem {
         (actors, attached)
     }
 
+    /// Each actor has a seed of its own, which is the same in every run. A spawned entity's id is not, so those are counted.
+    fn seed_for(&mut self, id: RecordId, document: &Document) -> u64 {
+        let lineage = std::iter::successors(document.record(id), |record| document.record(record.parent()?));
+        if lineage.take(MAX_SPAWN_DEPTH).any(|record| record.order() == SPAWNED_ORDER) {
+            self.spawned += 1;
+            return self.spawned;
+        }
+        id.as_seed()
+    }
+
     /// Notes which graph an entity plays, if any.
-    fn enlist_actor(&mut self, id: RecordId, record: Option<&Record>, assets: &mut Assets, looks: &mut Looks) {
-        let settings = record.and_then(Record::component::<level::Animator>);
+    fn enlist_actor(&mut self, id: RecordId, document: &Document, assets: &mut Assets, looks: &mut Looks) {
+        let settings = document.component::<level::Animator>(id);
         let graph = settings.filter(|settings| settings.graph.is_set()).map(|settings| settings.graph.id);
         if graph != self.actors.get(&id).map(|actor| actor.graph.id()) {
             self.actors.remove(&id);
             if let Some(graph) = graph {
-                self.actors.insert(id, Actor { graph: assets.load(graph), animator: None, is_ahead: false });
+                let seed = self.seed_for(id, document);
+                self.actors.insert(id, Actor { seed, graph: assets.load(graph), animator: None, is_ahead: false });
             }
             looks.set_pose(id, None);
         }
@@ -171,7 +192,7 @@ impl AnimationSystem {
                 (Some(graph), Some(animator)) if Arc::ptr_eq(&graph, animator.graph()) => continue,
                 (Some(graph), Some(animator)) => animator.switch_graph(graph),
                 (None, None) => continue,
-                (graph, animator) => *animator = graph.map(Animator::new),
+                (graph, animator) => *animator = graph.map(|graph| Animator::seeded(graph, actor.seed)),
             }
             looks.set_pose(id, actor.animator.as_ref().map(Animator::figure));
             stale.push(id);
@@ -194,12 +215,37 @@ impl AnimationSystem {
         playing.into_iter().map(|(id, _)| id).collect()
     }
 
-    /// Plays every animator, and leaves it to the caller to show their poses.
-    pub(crate) fn advance(&mut self, seconds: f32) {
+    /// The animators that need to be told where their characters are.
+    pub fn placed_animators(&mut self) -> impl Iterator<Item = (RecordId, &mut Animator)> {
+        let all = self.actors.iter_mut().filter_map(|(id, actor)| Some((*id, actor.animator.as_mut()?)));
+        all.filter(|(_, animator)| animator.graph().needs_place())
+    }
+
+    /// Whether the feet of `character` may stand on an entity. They pass through characters and what those carry,
+    /// through triggers, and through what has no collider.
+    pub fn is_ground(document: &Document, hierarchy: &Hierarchy, id: RecordId, character: RecordId) -> bool {
+        let mut collider = None;
+        for above in hierarchy.lineage(id) {
+            let Some(record) = document.record(above) else { continue };
+            let is_posed = record.has::<Attachment>() || (above == id && record.has::<level::Animator>());
+            if above == character || is_posed || record.has::<level::Character>() {
+                return false;
+            }
+            collider = collider.or(record.get(Collider::NAME).and_then(Value::as_fields));
+        }
+        // Decoding the whole collider would copy the names of its layers.
+        collider.is_none_or(|fields| {
+            fields.read("trigger") != Some(true) && fields.read("shape") != Some(ColliderShape::None)
+        })
+    }
+
+    /// Plays the animators that `plays` picks, and leaves it to the caller to show their poses.
+    pub(crate) fn advance(&mut self, seconds: f32, plays: fn(&Animator) -> bool) {
         for actor in self.actors.values_mut() {
             actor.is_ahead = true;
         }
-        tick_all(self.actors.values_mut().filter_map(|actor| actor.animator.as_mut()), seconds);
+        let animators = self.actors.values_mut().filter_map(|actor| actor.animator.as_mut());
+        tick_all(animators.filter(|animator| plays(animator)), seconds);
     }
 
     pub(crate) fn animators(&self) -> impl Iterator<Item = (RecordId, &Animator)> {

@@ -39,7 +39,6 @@ macro_rules! with_game {
         });
     })*};
 }
-#[cfg(feature = "physics")]
 pub(super) use with_game;
 
 pub(super) fn register(engine: &mut Engine, context: &Shared, guard: &Guard) {
@@ -111,7 +110,7 @@ fn place(game: &Game, entity: Entity) -> Outcome<Affine3A> {
     Ok(game.world_from_local(entity).ok_or(GONE)?)
 }
 
-fn animator(game: &mut Game, entity: Entity) -> Outcome<&mut Animator> {
+pub(super) fn animator(game: &mut Game, entity: Entity) -> Outcome<&mut Animator> {
     Ok(game.animator(entity).ok_or("the entity has no Animator that plays")?)
 }
 
@@ -182,9 +181,14 @@ fn set_position(game: &mut Game, entity: Entity, position: Vec3) -> Outcome<()> 
 }
 
 fn set_parameter(game: &mut Game, entity: Entity, name: &str, given: &Dynamic) -> Outcome<()> {
-    let value = given.as_bool().map(f32::from).or_else(|_| number(given))?;
-    if !animator(game, entity)?.set(name, value) {
-        return Err(format!("its graph has no parameter `{name}`").into());
+    let animator = animator(game, entity)?;
+    let place =
+        animator.graph().parameter_number(name).ok_or_else(|| format!("its graph has no parameter `{name}`"))?;
+    if animator.vector(place).is_some() {
+        let vector = given.clone().try_cast::<Vec3>().filter(|vector| vector.is_finite());
+        animator.set_vector_by_number(place, vector.ok_or_else(|| format!("`{name}` takes a finite vec3"))?);
+    } else {
+        animator.set_by_number(place, given.as_bool().map(f32::from).or_else(|_| number(given))?);
     }
     Ok(())
 }

@@ -8,10 +8,11 @@ use engine_core::assets::{Asset, AssetId, Assets};
 use engine_core::document::{Document, RecordId};
 use engine_core::level::{Environment, Hierarchy, NotInInstances};
 use engine_core::scene::{
-    Brushes, Changes, EntityContext, Look, Looks, Meshes, SceneCache, SceneConsumer, Use, fault_of,
+    AnimationSystem, Brushes, Changes, EntityContext, Look, Looks, Meshes, SceneCache, SceneConsumer, Use, fault_of,
 };
 
 use super::effects::Effects;
+use super::ground::GroundFinder;
 use super::{Emphasis, Scene, SceneEnvironment, Sky};
 
 /// A level's `Environment` components, and the sky of the one in force.
@@ -98,6 +99,7 @@ pub struct LevelScene {
     /// The level's particle emitters.
     pub effects: Effects,
     cache: SceneCache,
+    ground: GroundFinder,
     environments: Environments,
 }
 
@@ -137,7 +139,7 @@ impl LevelScene {
         is_hidden: &'a dyn Fn(&Hierarchy, RecordId) -> bool,
         shown: Use,
     ) -> (&'a mut SceneCache, Drawing<'a>) {
-        let Self { scene, effects, cache, environments } = self;
+        let Self { scene, effects, cache, environments, .. } = self;
         (cache, Drawing { scene, effects, environments, is_hidden, shown })
     }
 
@@ -152,7 +154,22 @@ impl LevelScene {
     }
 
     /// Plays the animators that `plays` picks. Returns whether there are any; if so, [`Self::apply`] shows their poses.
-    pub fn tick_animators(&mut self, seconds: f32, plays: impl Fn(RecordId) -> bool) -> bool {
+    pub fn tick_animators(
+        &mut self,
+        seconds: f32,
+        document: &Document,
+        hierarchy: &Hierarchy,
+        plays: impl Fn(RecordId) -> bool,
+    ) -> bool {
+        let brushes = self.cache.looks.brushes();
+        for (character, animator) in self.cache.animation.placed_animators().filter(|(id, _)| plays(*id)) {
+            let is_ground = |id| {
+                brushes.role_of(id).is_none_or(|role| role.is_solid())
+                    && AnimationSystem::is_ground(document, hierarchy, id, character)
+            };
+            animator.set_place(hierarchy.world_from_local(character));
+            animator.find_ground(|ray| self.ground.cast(ray, &self.scene, hierarchy, is_ground));
+        }
         self.cache.tick(seconds, plays)
     }
 

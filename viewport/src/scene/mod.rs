@@ -6,6 +6,7 @@ mod diagram;
 mod effects;
 mod enclosure;
 mod framing;
+mod ground;
 mod level_scene;
 mod merging;
 mod octree;

@@ -220,7 +220,7 @@ impl World {
         let is_hidden = |id| self.marks.hides(&self.hierarchy, &self.layers, &self.lights, id);
         let plays = |id| (plays_all || is_selected(id)) && !is_hidden(id);
         let seconds = workspace.window.ctx.input(|input| input.stable_dt.min(0.25));
-        self.has_new_poses |= self.level.tick_animators(seconds, plays);
+        self.has_new_poses |= self.level.tick_animators(seconds, &workspace.tab.document, &self.hierarchy, plays);
         if self.level.tick_particles(seconds, plays) {
             workspace.window.ctx.request_repaint();
         }

@@ -169,7 +169,43 @@ static void play_alone(quintet_game game) {
     printf("alone: %ld\n", made);
 }
 
+// One puppet is the level's, and walks off the edge of the ground. The other is told all by hand.
+static void play_targets(const char *project) {
+    quintet_game game = open_level(project, "yard.level.ron");
+    quintet_entity puppet = named(game, "Puppet");
+    quintet_graph graph;
+    quintet_animator animator;
+    OK(quintet_load_graph(game, "puppet.anim.ron", &graph));
+    OK(quintet_create_animator(graph, &animator));
+    for (int tick = 0; tick < 360; tick++) {
+        quintet_mat4 place = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 5, 0, (float)(tick % 120) * 0.02f, 1}};
+        quintet_ground_ray rays[4];
+        size_t count;
+        if (tick == 120) {
+            CHECK(take_allocations() > 0);
+        }
+        OK(quintet_set_world_matrix(game, puppet, &place));
+        OK(quintet_tick(game, STEP));
+        OK(quintet_animator_set(animator, "weight", tick % 50 == 0 ? 3 : 1));
+        OK(quintet_animator_set_vector(animator, "spot", vec3(5, 1, (float)tick * 0.01f)));
+        OK(quintet_animator_set_place(animator, &place));
+        OK(quintet_animator_ground_rays(animator, BUFFER(rays), &count));
+        for (uint32_t i = 0; i < count; i++) {
+            quintet_ground_hit hit = {{rays[i].origin.x, 0.05f * (float)i, rays[i].origin.z}, {0, 1, 0}};
+            OK(quintet_animator_set_ground(animator, i, &hit));
+        }
+        OK(quintet_animator_tick(animator, STEP));
+    }
+    long made = take_allocations();
+    printf("targets: %ld\n", made);
+    OK(quintet_close(game));
+}
+
 int main(int argc, char **argv) {
+    if (argc == 3 && !strcmp(argv[2], "targets")) {
+        play_targets(argv[1]);
+        return 0;
+    }
     quintet_game game;
     CHECK(argc == 2);
     OK(quintet_open(argv[1], &game));

@@ -1,0 +1,155 @@
+//! Feet on the ground. The puppet's ankles are 8 cm above its soles.
+
+use glam::Quat;
+
+use super::*;
+
+const FEET: &str = "GroundFeet: ()";
+
+fn stand(animator: &mut Animator, position: Vec3, ground: impl Fn(Vec3) -> (f32, Vec3)) {
+    animator.set_place(Affine3A::from_translation(position));
+    find_ground(animator, ground);
+    animator.tick(STEP);
+}
+
+#[test]
+fn soles_lie_on_a_slope_whichever_way_the_character_faces() {
+    let ground = slope(25.0);
+    let (_, normal) = ground(Vec3::ZERO);
+    for model in puppets() {
+        let mut animator = modified(&model, "stand", FEET);
+        for tick in 0..100 {
+            let turn = Quat::from_rotation_y(tick as f32 * 0.07);
+            let position = vec3(tick as f32 * 0.05, 0.0, 0.0);
+            animator.set_place(Affine3A::from_rotation_translation(turn, position.with_y(ground(position).0)));
+            find_ground(&mut animator, ground);
+            animator.tick(STEP);
+            for (joint, height) in [("LeftFoot", 0.08), ("RightFoot", 0.08), ("LeftToeBase", 0.02)] {
+                assert!((in_world(&animator, joint).dot(normal) - height).abs() < 2e-4, "{joint} {tick}");
+            }
+            assert_near(turn * carried(&animator, "RightFoot", Vec3::Y), normal, 1e-3);
+            assert_whole(&animator);
+        }
+    }
+}
+
+#[test]
+fn a_raised_foot_keeps_its_lift_and_the_pelvis_follows_the_lower_one() {
+    let model = puppet();
+    let lift = at(&Animator::new(graph_of(&model, "lift", &[])), "LeftFoot").y;
+    assert!(lift > 0.25);
+    let mut animator = modified(&model, "lift", FEET);
+    stand(&mut animator, Vec3::ZERO, |point| (if point.x > 0.0 { 0.1 } else { -0.2 }, Vec3::Y));
+    assert!((at(&animator, "LeftFoot").y - (lift + 0.1)).abs() < 1e-4);
+    assert_near(at(&animator, "RightFoot"), vec3(-0.1, -0.12, 0.0), 1e-4);
+    assert_near(at(&animator, "Hips"), vec3(0.0, 0.8, 0.0), 1e-5);
+    assert_near(at(&animator, "Head"), vec3(0.0, 1.4, 0.0), 1e-5);
+}
+
+#[test]
+fn the_tilt_stops_at_its_limit() {
+    let mut animator = modified(&puppet(), "stand", "GroundFeet: (max_tilt: 15)");
+    stand(&mut animator, Vec3::ZERO, slope(40.0));
+    assert!((degrees_between(carried(&animator, "LeftFoot", Vec3::Y), Vec3::Y) - 15.0).abs() < 0.01);
+}
+
+#[test]
+fn stairs_do_not_pop_and_the_feet_come_to_rest_on_them() {
+    let mut animator = modified(&puppet(), "stand", FEET);
+    let mut last: Option<[Vec3; 2]> = None;
+    for tick in 0..260_u16 {
+        // The character itself jumps up by a whole step, as its origin crosses each edge.
+        let position = Vec3::Z * (0.01 + f32::from(tick.min(200)) * 0.011);
+        stand(&mut animator, position.with_y(stairs(position).0), stairs);
+        let now = ["LeftFoot", "Hips"].map(|joint| in_world(&animator, joint));
+        for (now, last) in now.iter().zip(last.unwrap_or(now)) {
+            assert!((now.y - last.y).abs() < 0.035, "{tick}: {last} to {now}");
+        }
+        last = Some(now);
+    }
+    assert!((in_world(&animator, "LeftFoot").y - (7.0 * 0.18 + 0.08)).abs() < 1e-4);
+}
+
+#[test]
+fn toes_stay_out_of_the_next_step() {
+    let mut animator = modified(&puppet(), "stand", FEET);
+    stand(&mut animator, Vec3::Z * 0.2, stairs);
+    assert!((in_world(&animator, "LeftToeBase").y - 0.2).abs() < 1e-4);
+}
+
+#[test]
+fn feet_do_not_sink_into_a_lift() {
+    let mut animator = modified(&puppet(), "stand", FEET);
+    for tick in 0..40 {
+        let height = tick as f32 * 3.0 * STEP;
+        stand(&mut animator, Vec3::Y * height, |_| (height, Vec3::Y));
+    }
+    assert!((at(&animator, "LeftFoot").y - 0.08).abs() < 1e-4);
+}
+
+#[test]
+fn with_level_ground_or_none_or_one_past_the_step_limit_the_clip_plays_untouched() {
+    let model = puppet();
+    let plain = Animator::new(graph_of(&model, "lift", &[]));
+    let mut animator = modified(&model, "lift", "GroundFeet: (max_step: Some(0.3))");
+    stand(&mut animator, Vec3::ZERO, slope(0.0));
+    assert_eq!(animator.joints(), plain.joints());
+    animator.find_ground(|_| Some(GroundHit { point: Vec3::Y * -0.31, normal: Vec3::Y }));
+    animator.tick(STEP);
+    assert_eq!(animator.joints(), plain.joints());
+
+    for _ in 0..60 {
+        stand(&mut animator, Vec3::ZERO, slope(30.0));
+    }
+    let lowered = at(&animator, "Hips").y;
+    animator.find_ground(|_| None);
+    animator.tick(STEP);
+    assert!(lowered < 0.95 && (at(&animator, "Hips").y - lowered).abs() < 0.01);
+    tick_for(&mut animator, 60);
+    assert_eq!(animator.joints(), plain.joints());
+}
+
+#[test]
+fn any_number_of_legs_follow_the_ground() {
+    let legs = r#"GroundFeet: (legs: [(foot: "LeftFoot"), (foot: "RightFoot"), (foot: "TailA"),
+        (upper: "LeftArm", lower: "LeftForeArm", foot: "LeftHand")], max_tilt: 0)"#;
+    let mut animator = modified(&puppet(), "stand", legs);
+    stand(&mut animator, Vec3::ZERO, |point| (if point.z < -0.5 { -0.1 } else { 0.0 }, Vec3::Y));
+    assert_eq!(animator.ground_rays().len(), 7);
+    assert_near(at(&animator, "TailA"), vec3(0.1, 0.9, -0.7), 1e-4);
+    assert_near(at(&animator, "RightFoot"), vec3(-0.1, 0.08, 0.0), 1e-4);
+    assert!(at(&animator, "LeftHand").y > 1.44);
+}
+
+#[test]
+fn feet_that_hang_from_the_root_go_with_their_legs() {
+    let mut gltf = fixtures::puppet(0, [1.0; 3]);
+    let nodes = gltf["nodes"].as_array_mut().unwrap();
+    for (name, x) in [("LeftFoot", 0.1), ("RightFoot", -0.1)] {
+        let foot = nodes.iter().position(|node| node["name"] == name).unwrap();
+        nodes[foot - 1]["children"] = fixtures::json!([]);
+        nodes[foot]["translation"] = fixtures::json!([x, 0.08, 0.0]);
+        nodes[1]["children"].as_array_mut().unwrap().push(foot.into());
+    }
+    let mut animator = modified(&model(&gltf), "stand", FEET);
+    stand(&mut animator, Vec3::ZERO, |point| (point.x, Vec3::Y));
+    assert_near(at(&animator, "LeftFoot"), vec3(0.1, 0.18, 0.0), 1e-4);
+    assert_near(at(&animator, "RightFoot"), vec3(-0.1, -0.02, 0.0), 1e-4);
+    assert!((at(&animator, "LeftFoot").distance(at(&animator, "LeftLeg")) - 0.44).abs() < 1e-4);
+}
+
+#[test]
+fn smoothing_is_the_same_at_any_rate() {
+    let heights = [30, 240].map(|rate| {
+        let mut animator = modified(&puppet(), "stand", FEET);
+        stand(&mut animator, Vec3::ZERO, slope(0.0));
+        find_ground(&mut animator, |_| (-0.2, Vec3::Y));
+        for _ in 0..rate / 10 {
+            animator.tick(1.0 / rate as f32);
+        }
+        at(&animator, "Hips").y
+    });
+    // A critically damped spring has (1 + x) / e^x of its way left, where x is 2 × 0.1 s / 0.08 s.
+    let expected = 0.8 + 0.2 * 3.5 * (-2.5_f32).exp();
+    assert!(heights.iter().all(|height| (height - expected).abs() < 1e-4), "{heights:?}");
+}
