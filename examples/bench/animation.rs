@@ -1,22 +1,24 @@
-//! One pose, and a crowd. The character is the corpus's Knight, or without a corpus the demo's hero.
+//! One pose, the solvers of IK, and a crowd. The character is the corpus's Knight, or without a corpus the demo's hero.
 
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use engine_core::animation::components::{Blendspace, Character, Clip, Layer, Sample, State, Transition};
+use engine_core::animation::solvers::{Aim, TwoBone};
 use engine_core::animation::{self, Animator, Graph};
 use engine_core::assets::{AssetId, AssetRef, files_under};
 use engine_core::document::{Document, Record, RecordId};
 use engine_core::model::Model;
-use glam::vec2;
+use engine_core::model::rig::{Bone, Rig, Side};
+use glam::{Vec3A, vec2, vec3a};
 
-use crate::{Outcome, compare, median, seconds, typical};
+use crate::{Outcome, compare, median, seconds, shown, typical};
 
 const TICK: f32 = 1.0 / 60.0;
 
 /// Each state is a blendspace of three clips, and fades into the next near its end.
-fn graph(model: &Arc<Model>, clips: &[&engine_core::model::Clip], layers: usize, states: usize) -> Arc<Graph> {
+fn graph(model: &Arc<Model>, clips: &[&engine_core::model::Clip], layers: usize, states: usize) -> Graph {
     let asset = AssetId::random();
     let mut document = Document::new(animation::format());
     let mut add = |id: RecordId, parent: Option<RecordId>, record: Record| {
@@ -57,7 +59,7 @@ fn graph(model: &Arc<Model>, clips: &[&engine_core::model::Clip], layers: usize,
             }
         }
     }
-    Arc::new(Graph::compile(&document, "bench".as_ref(), &mut |_| Some(Ok(model.clone())), None))
+    Graph::compile(&document, "bench".as_ref(), &mut |_| Some(Ok(model.clone())), None)
 }
 
 fn character() -> Option<PathBuf> {
@@ -73,31 +75,66 @@ pub fn run() -> Outcome {
     };
     let clips = [named("idle")?, named("walk")?, named("run")?];
     one_pose(&model, &clips);
-    crowd(&graph(&model, &clips, 2, 3))
+    solvers(&model, &clips)?;
+    crowd(&graph(&model, &clips, 2, 3).into())
 }
 
-/// The typical seconds of one call of `work`, which is given a time within a clip.
-fn seconds_per_tick(work: &mut dyn FnMut(f32)) -> f64 {
-    let total = typical(9, || {
-        for tick in 0..10_000 {
-            work((tick % 48) as f32 * TICK);
+/// The typical seconds of one call of `work`, which is given the call's number. Short rounds are seldom interrupted.
+fn seconds_per_call(calls: usize, mut work: impl FnMut(usize)) -> f64 {
+    let total = typical(201, || {
+        for call in 0..calls {
+            work(call);
         }
     });
-    total / 1e4
+    total / calls as f64
+}
+
+fn seconds_per_tick(graph: Graph) -> f64 {
+    let mut animator = Animator::new(graph.into());
+    seconds_per_call(480, |_| black_box(&mut animator).tick(TICK))
 }
 
 fn one_pose(model: &Arc<Model>, clips: &[&engine_core::model::Clip]) {
-    let mut animator = Animator::new(graph(model, clips, 1, 1));
     let mut pose = model.rest_pose();
     // The baseline does less: it blends nothing.
-    let plain = seconds_per_tick(&mut |time| {
+    let plain = seconds_per_call(48, |tick| {
         for clip in clips {
-            clip.apply(time, &mut pose);
+            clip.apply(tick as f32 * TICK, &mut pose);
         }
         black_box(model.model_from_nodes(&pose));
     });
-    let ours = seconds_per_tick(&mut |_| black_box(&mut animator).tick(TICK));
+    let ours = seconds_per_tick(graph(model, clips, 1, 1));
     compare(&format!("A pose of {} nodes from three clips", model.nodes.len()), ours, "sampling key by key", plain);
+    let mut narrow = graph(model, clips, 1, 1);
+    narrow.use_baseline_instructions();
+    compare("The same, with this processor's vectors", ours, "with the baseline's", seconds_per_tick(narrow));
+}
+
+/// Each takes joints in the model's space and a target, and gives corrections in the joints' own axes.
+fn solvers(model: &Arc<Model>, clips: &[&engine_core::model::Clip]) -> Outcome {
+    let animator = Animator::new(graph(model, clips, 1, 1).into());
+    let rig = Rig::of(model);
+    let [upper, lower, end] = rig.leg(Side::Left).ok_or("the leg is missing")?.map(|node| &animator.joints()[node]);
+    let head = &animator.joints()[rig.node(Bone::Head).ok_or("the head is missing")?];
+    let targets: [Vec3A; 64] = std::array::from_fn(|index| {
+        let angle = index as f32;
+        vec3a(0.2 + 0.1 * angle.cos(), 0.25 + 0.05 * (2.0 * angle).sin(), 0.15 * angle.sin())
+    });
+
+    let pole = Some(upper.translation + Vec3A::Z);
+    let limb = TwoBone { upper, lower, end, target: Vec3A::ZERO, pole, fold: Vec3A::Z, softness: 0.0, weight: 1.0 };
+    let two_bone = seconds_per_call(6400, |call| {
+        black_box(black_box(&TwoBone { target: targets[call % 64], ..limb }).solve());
+    });
+    println!("{:<44} {:>10}", "Two-bone IK with a pole", shown(two_bone));
+
+    let forward = head.matrix3.z_axis;
+    let gaze = Aim { joint: head, eye: head.translation, forward, up: Vec3A::Y, target: Vec3A::ZERO, weight: 1.0 };
+    let aim = seconds_per_call(6400, |call| {
+        black_box(black_box(&Aim { target: targets[call % 64] + vec3a(0.0, 1.0, 2.0), ..gaze }).solve());
+    });
+    println!("{:<44} {:>10}", "Aiming one joint", shown(aim));
+    Ok(())
 }
 
 fn crowd(graph: &Arc<Graph>) -> Outcome {

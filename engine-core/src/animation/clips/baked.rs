@@ -1,11 +1,12 @@
 //! A clip as whole poses at the times of its keys, so that sampling is one search and one pass over two frames.
 
-use glam::{Affine3A, Quat, Vec3, Vec4, vec3};
+use glam::{Affine3A, Quat, Vec3, vec3};
 use serde::{Deserialize, Serialize};
 
-use super::heading::headings;
+use super::frame_times::{Between, FrameTimes};
+use super::frames::{Frames, Sample};
 use super::lanes::PoseLayout;
-use crate::geometry::decompose;
+use crate::geometry::{decompose, headings};
 use crate::model::{Clip, Model, Pose};
 
 /// Above this many rows, which is 64 MiB, frames are left out evenly.
@@ -56,9 +57,12 @@ impl RootMotion {
 #[derive(Debug)]
 pub struct BakedClip {
     pub duration: f64,
-    times: Vec<f32>,
-    /// One pose for each of `times`, end to end.
-    frames: Vec<Vec4>,
+    pub is_additive: bool,
+    times: FrameTimes,
+    /// One pose for each of `times`.
+    frames: Frames,
+    /// The rest pose, if what this adds to another pose is its difference from that and not from its first frame.
+    rest: Option<Frames>,
     /// How far the root has come at each frame; empty without root motion.
     travel: Vec<RootMotion>,
 }
@@ -71,14 +75,6 @@ pub struct RootJoint {
     pub turns: bool,
 }
 
-/// A time between two frames.
-struct Between {
-    from: usize,
-    to: usize,
-    /// The share of the way from one to the other.
-    share: f32,
-}
-
 impl BakedClip {
     pub fn new(clip: &Clip, model: &Model, layout: &PoseLayout, root: Option<RootJoint>) -> Self {
         let times = frame_times(clip, layout);
@@ -86,10 +82,9 @@ impl BakedClip {
             Some(RootJoint { node, turns: true }) => turns_of(node, clip, model, &times),
             _ => vec![0.0; times.len()],
         };
-        let mut frames = Vec::new();
         let mut travel = Vec::new();
         let mut first_position = None;
-        for (time, turn) in times.iter().zip(turns) {
+        let poses = times.iter().zip(turns).map(|(time, turn)| {
             let mut pose = pose_at(clip, model, *time);
             if let Some(root) = root {
                 let model_from_nodes = model.model_from_nodes(&pose);
@@ -100,33 +95,32 @@ impl BakedClip {
                 remove_motion(motion, root.node, model, &model_from_nodes, &mut pose);
                 travel.push(motion);
             }
-            let mut frame = layout.pack(&pose);
-            if let Some(previous) = frames.len().checked_sub(layout.rows) {
-                layout.align(&mut frame, &frames[previous..]);
-            }
-            frames.extend(frame);
+            layout.pack(&pose)
+        });
+        let frames = Frames::new(layout, poses);
+        // A single pose never differs from its first frame.
+        let adds_to_rest = clip.is_additive || clip.duration == 0.0;
+        let rest = if adds_to_rest { Some(Frames::new(layout, [layout.pack(&model.rest_pose())])) } else { None };
+        let times = FrameTimes::new(times);
+        Self { duration: clip.duration.into(), is_additive: clip.is_additive, times, frames, rest, travel }
+    }
+
+    /// The pose at `time`, for [`PoseLayout::sum`].
+    pub fn sample(&self, time: f64, weight: f32) -> Sample<'_> {
+        let Between { from, to, share } = self.times.around(time);
+        Sample { frames: &self.frames, from, to, share, weight }
+    }
+
+    /// The pose that its difference is taken from, when it is added to another.
+    pub fn reference(&self, weight: f32) -> Sample<'_> {
+        match &self.rest {
+            Some(frames) => Sample { frames, from: 0, to: 0, share: 0.0, weight },
+            None => self.sample(0.0, weight),
         }
-        Self { duration: clip.duration.into(), times, frames, travel }
-    }
-
-    fn frames_around(&self, time: f64) -> Between {
-        let next = self.times.partition_point(|key| f64::from(*key) <= time);
-        let from = next.saturating_sub(1);
-        let to = next.min(self.times.len() - 1);
-        let start = self.times[from];
-        let share = if from == to { 0.0 } else { (time as f32 - start) / (self.times[to] - start) };
-        Between { from, to, share }
-    }
-
-    /// Adds `weight` of the pose at `time` to `sum`.
-    pub fn accumulate(&self, layout: &PoseLayout, time: f64, weight: f32, sum: &mut [Vec4]) {
-        let Between { from, to, share } = self.frames_around(time);
-        let frame = |number: usize| &self.frames[number * layout.rows..][..layout.rows];
-        layout.accumulate(sum, [frame(from), frame(to)], share, weight);
     }
 
     fn travel_at(&self, time: f64) -> RootMotion {
-        let Between { from, to, share } = self.frames_around(time);
+        let Between { from, to, share } = self.times.around(time);
         self.travel[from].scaled(1.0 - share).plus(self.travel[to], share)
     }
 

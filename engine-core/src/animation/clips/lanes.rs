@@ -5,26 +5,72 @@
 
 use std::ops::Range;
 
-use glam::{Affine3A, Mat4, Quat, Vec3, Vec3A, Vec4};
+use fearless_simd::Level;
+use glam::{Affine3A, Quat, Vec3, Vec4};
 
 use crate::model::{Model, Pose};
 
 const GROUP_ROWS: usize = 10;
+const TRANSLATION_ROWS: Range<usize> = 0..3;
 const ROTATION_ROWS: Range<usize> = 3..7;
+pub(super) const SCALE_ROWS: Range<usize> = 7..10;
+/// Numbers that are smaller than these are packed as zero.
+const TRANSLATION_NOISE: f32 = 1e-12;
+const ROTATION_NOISE: f32 = 1e-7;
 
 /// The transforms of four joints.
-type Group = [Vec4; GROUP_ROWS];
+pub(super) type Group = [Vec4; GROUP_ROWS];
+/// The X, Y and Z of four scales.
+pub(super) type Scales = [Vec4; 3];
 /// The X, Y, Z and W of four quaternions.
 type Rotations = [Vec4; 4];
 
 /// Where one model's joints and morph weights are in a pose.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct PoseLayout {
     groups: usize,
     /// The length of a pose.
     pub rows: usize,
     /// Where each node's morph weights are among those of all nodes.
     morphs: Vec<Range<usize>>,
+    /// Those of each group.
+    pub(super) rest_scales: Vec<Scales>,
+    /// The nodes that have no parent.
+    pub(super) roots: Vec<usize>,
+    /// The others, by depth. Neighbours then seldom wait for each other's matrices.
+    pub(super) links: Vec<Link>,
+    /// The vector instructions that sample clips and place joints.
+    pub level: Level,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Link {
+    pub node: u32,
+    pub parent: u32,
+}
+
+impl Default for PoseLayout {
+    fn default() -> Self {
+        Self::of(&Model::default())
+    }
+}
+
+/// One node's numbers in the rows of its group, from `first_row` on.
+fn read_lane<const N: usize>(pose: &[Vec4], node: usize, first_row: usize) -> [f32; N] {
+    let rows = &pose[node / 4 * GROUP_ROWS + first_row..][..N];
+    std::array::from_fn(|row| rows[row].as_ref()[node % 4])
+}
+
+fn write_lane<const N: usize>(pose: &mut [Vec4], node: usize, first_row: usize, numbers: [f32; N]) {
+    let rows = &mut pose[node / 4 * GROUP_ROWS + first_row..][..N];
+    for (row, number) in rows.iter_mut().zip(numbers) {
+        row.as_mut()[node % 4] = number;
+    }
+}
+
+/// Exporters write 1e-20 and the like for zero. Products of those are subnormal, and take a processor many times as long.
+fn without_noise<const N: usize>(numbers: [f32; N], noise: f32) -> [f32; N] {
+    numbers.map(|number| if number.abs() < noise { 0.0 } else { number })
 }
 
 fn rotations(group: &Group) -> Rotations {
@@ -51,24 +97,43 @@ fn product([x, y, z, w]: Rotations, [a, b, c, d]: Rotations) -> Rotations {
 }
 
 impl PoseLayout {
-    pub fn of(rest: &Pose) -> Self {
-        let groups = rest.nodes.len().div_ceil(4);
-        let mut morphs = Vec::with_capacity(rest.nodes.len());
+    pub fn of(model: &Model) -> Self {
+        let groups = model.nodes.len().div_ceil(4);
+        let mut morphs = Vec::with_capacity(model.nodes.len());
         let mut total = 0;
-        for node in &rest.nodes {
+        for node in &model.nodes {
             morphs.push(total..total + node.weights.len());
             total += node.weights.len();
         }
-        Self { groups, rows: groups * GROUP_ROWS + total.div_ceil(4), morphs }
+        let mut roots = Vec::new();
+        let mut links = Vec::new();
+        let mut depths = vec![0; model.nodes.len()];
+        for &node in &model.node_order {
+            let Some(parent) = model.nodes[node].parent else {
+                roots.push(node);
+                continue;
+            };
+            depths[node] = depths[parent] + 1;
+            links.push(Link { node: node as u32, parent: parent as u32 });
+        }
+        links.sort_by_key(|link| depths[link.node as usize]);
+        let mut rest_scales = vec![[Vec4::ZERO; 3]; groups];
+        for (index, node) in model.nodes.iter().enumerate() {
+            for (row, number) in rest_scales[index / 4].iter_mut().zip(node.scale.to_array()) {
+                row[index % 4] = number;
+            }
+        }
+        let rows = groups * GROUP_ROWS + total.div_ceil(4);
+        Self { groups, rows, morphs, rest_scales, roots, links, level: Level::new() }
     }
 
     /// A pose's groups of joints, and its rows of morph weights.
-    fn split<'a>(&self, pose: &'a [Vec4]) -> (&'a [Group], &'a [Vec4]) {
+    pub(super) fn split<'a>(&self, pose: &'a [Vec4]) -> (&'a [Group], &'a [Vec4]) {
         let (joints, morphs) = pose.split_at(self.groups * GROUP_ROWS);
         (joints.as_chunks().0, morphs)
     }
 
-    fn split_mut<'a>(&self, pose: &'a mut [Vec4]) -> (&'a mut [Group], &'a mut [Vec4]) {
+    pub(super) fn split_mut<'a>(&self, pose: &'a mut [Vec4]) -> (&'a mut [Group], &'a mut [Vec4]) {
         let (joints, morphs) = pose.split_at_mut(self.groups * GROUP_ROWS);
         (joints.as_chunks_mut().0, morphs)
     }
@@ -77,8 +142,9 @@ impl PoseLayout {
         let mut rows = vec![Vec4::ZERO; self.rows];
         let (groups, morphs) = self.split_mut(&mut rows);
         for (index, (node, places)) in pose.nodes.iter().zip(&self.morphs).enumerate() {
-            let numbers =
-                node.translation.to_array().into_iter().chain(node.rotation.to_array()).chain(node.scale.to_array());
+            let translation = without_noise(node.translation.to_array(), TRANSLATION_NOISE);
+            let rotation = without_noise(node.rotation.to_array(), ROTATION_NOISE);
+            let numbers = translation.into_iter().chain(rotation).chain(node.scale.to_array());
             for (row, number) in groups[index / 4].iter_mut().zip(numbers) {
                 row[index % 4] = number;
             }
@@ -107,6 +173,29 @@ impl PoseLayout {
         (Vec3::new(tx, ty, tz), Quat::from_xyzw(x, y, z, w), Vec3::new(sx, sy, sz))
     }
 
+    pub fn translation(&self, pose: &[Vec4], node: usize) -> Vec3 {
+        Vec3::from_array(read_lane(pose, node, TRANSLATION_ROWS.start))
+    }
+
+    pub fn rotation(&self, pose: &[Vec4], node: usize) -> Quat {
+        Quat::from_array(read_lane(pose, node, ROTATION_ROWS.start))
+    }
+
+    pub fn set_translation(&self, pose: &mut [Vec4], node: usize, translation: Vec3) {
+        write_lane(pose, node, TRANSLATION_ROWS.start, translation.to_array());
+    }
+
+    pub fn set_rotation(&self, pose: &mut [Vec4], node: usize, rotation: Quat) {
+        write_lane(pose, node, ROTATION_ROWS.start, rotation.to_array());
+    }
+
+    /// Places one node, from its parent's entry in `joints`.
+    pub fn place_joint(&self, pose: &[Vec4], model: &Model, node: usize, joints: &mut [Affine3A]) {
+        let (translation, rotation, scale) = self.local_transform(pose, node);
+        let model_from_parent = model.nodes[node].parent.map_or(model.model_from_file, |parent| joints[parent]);
+        joints[node] = model_from_parent * Affine3A::from_scale_rotation_translation(scale, rotation, translation);
+    }
+
     pub fn morph_weights<'a>(&self, pose: &'a [Vec4], node: usize) -> &'a [f32] {
         let Some(places) = self.morphs.get(node) else { return &[] };
         let (_, morphs) = self.split(pose);
@@ -120,25 +209,6 @@ impl PoseLayout {
             for row in &mut group[ROTATION_ROWS] {
                 *row *= sign;
             }
-        }
-    }
-
-    /// Adds `weight` of the pose between two aligned frames. [`Self::normalize`] finishes the sum.
-    pub fn accumulate(&self, sum: &mut [Vec4], [from, to]: [&[Vec4]; 2], share: f32, weight: f32) {
-        let (groups, morphs) = self.split_mut(sum);
-        let (from_groups, from_morphs) = self.split(from);
-        let (to_groups, to_morphs) = self.split(to);
-        for ((sum, from), to) in groups.iter_mut().zip(from_groups).zip(to_groups) {
-            let between: Group = std::array::from_fn(|row| from[row] + (to[row] - from[row]) * share);
-            let weight = Vec4::splat(weight);
-            // A quaternion and its negative are the same rotation. The sum needs the one that is nearer to it.
-            let signed_weight = weight.copysign(dot(&rotations(sum), &rotations(&between)));
-            for row in 0..GROUP_ROWS {
-                sum[row] += between[row] * if ROTATION_ROWS.contains(&row) { signed_weight } else { weight };
-            }
-        }
-        for ((sum, from), to) in morphs.iter_mut().zip(from_morphs).zip(to_morphs) {
-            *sum += from.lerp(*to, share) * weight;
         }
     }
 
@@ -211,44 +281,5 @@ impl PoseLayout {
             group[ROTATION_ROWS].copy_from_slice(&rotation);
         };
         self.combine(pose, difference, weight, mask, joints, |own, other, share| own + other * share);
-    }
-
-    /// Fills `joints`, one for each of the model's nodes.
-    pub fn to_model_space(&self, pose: &[Vec4], model: &Model, joints: &mut [Affine3A]) {
-        let (groups, _) = self.split(pose);
-        for (group, four_joints) in groups.iter().zip(joints.chunks_mut(4)) {
-            write_transforms(group, four_joints);
-        }
-        for &node in &model.node_order {
-            let model_from_parent = model.nodes[node].parent.map_or(model.model_from_file, |parent| joints[parent]);
-            joints[node] = model_from_parent * joints[node];
-        }
-    }
-}
-
-/// Writes the matrix of each of a group's joints, relative to its parent.
-#[inline]
-fn write_transforms(group: &Group, joints: &mut [Affine3A]) {
-    let [tx, ty, tz, x, y, z, w, sx, sy, sz] = *group;
-    // Twice the products of the quaternions' parts, of which a rotation matrix is made.
-    let xx = x * (x + x);
-    let yy = y * (y + y);
-    let zz = z * (z + z);
-    let xy = x * (y + y);
-    let xz = x * (z + z);
-    let yz = y * (z + z);
-    let wx = w * (x + x);
-    let wy = w * (y + y);
-    let wz = w * (z + z);
-    let by_joint = |a: Vec4, b: Vec4, c: Vec4| Mat4::from_cols(a, b, c, Vec4::ZERO).transpose();
-    let columns = [
-        by_joint((1.0 - yy - zz) * sx, (xy + wz) * sx, (xz - wy) * sx),
-        by_joint((xy - wz) * sy, (1.0 - xx - zz) * sy, (yz + wx) * sy),
-        by_joint((xz + wy) * sz, (yz - wx) * sz, (1.0 - xx - yy) * sz),
-        by_joint(tx, ty, tz),
-    ];
-    for (lane, joint) in joints.iter_mut().enumerate() {
-        let [x_axis, y_axis, z_axis, translation] = columns.map(|column| Vec3A::from_vec4(column.col(lane)));
-        *joint = Affine3A::from_cols(x_axis, y_axis, z_axis, translation);
     }
 }

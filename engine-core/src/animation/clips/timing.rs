@@ -33,6 +33,18 @@ pub struct WeightedLoop<'a> {
     pub speed: f32,
 }
 
+/// As `f64::floor`, which is a call into the C library on x86 processors before SSE 4.1, and so in a default build.
+fn floor(number: f64) -> i64 {
+    let towards_zero = number as i64;
+    towards_zero.saturating_sub(i64::from(towards_zero as f64 > number))
+}
+
+/// How far into its pass a loop is. `f64::rem_euclid` gives the same, but takes longer the more passes have gone by.
+pub fn time_in_pass(time: f64, duration: f64) -> f64 {
+    let remainder = time - floor(time / duration) as f64 * duration;
+    if remainder < 0.0 { remainder + duration } else { remainder }
+}
+
 impl Timing {
     pub fn new(markers: &[Cue], duration: f64) -> Self {
         let mut markers: Vec<_> = markers
@@ -60,17 +72,32 @@ impl Timing {
     }
 
     fn span_at(&self, phase: f64) -> Span {
-        let number = (phase / self.step + NUDGE).floor();
+        let number = floor(phase / self.step + NUDGE);
         let count = self.knots.len() - 1;
-        let passes = number.div_euclid(count as f64);
-        let index = (number.rem_euclid(count as f64) as usize).min(count - 1);
+        let passes = number.div_euclid(count as i64) as f64;
+        let index = number.rem_euclid(count as i64) as usize;
         let duration = self.knots[count] - self.knots[0];
-        Span { start: self.knots[index] + passes * duration, length: self.knots[index + 1] - self.knots[index], number }
+        Span {
+            start: self.knots[index] + passes * duration,
+            length: self.knots[index + 1] - self.knots[index],
+            number: number as f64,
+        }
     }
 
     pub fn time_at(&self, phase: f64) -> f64 {
         let span = self.span_at(phase);
         span.start + span.length * (phase / self.step - span.number)
+    }
+
+    /// The phase at a time of the clip. It is the inverse of [`Self::time_at`].
+    pub fn phase_at(&self, time: f64) -> f64 {
+        let count = self.knots.len() - 1;
+        let duration = self.knots[count] - self.knots[0];
+        let passes = ((time - self.knots[0]) / duration).floor();
+        let within = time - passes * duration;
+        let index = self.knots.partition_point(|knot| *knot <= within).clamp(1, count) - 1;
+        let share = (within - self.knots[index]) / (self.knots[index + 1] - self.knots[index]);
+        (passes * count as f64 + index as f64 + share) * self.step
     }
 
     /// The phase at the clip's first frame.
