@@ -160,6 +160,17 @@ pub fn long_hash(bytes: &[u8]) -> u128 {
     xxhash_rust::xxh3::xxh3_128(bytes)
 }
 
+/// A number of bytes, rounded: "512 B", "3.7 MB".
+#[doc(hidden)]
+pub fn size_text(bytes: u64) -> String {
+    match bytes as f64 {
+        ..1e3 => format!("{bytes} B"),
+        size @ ..1e6 => format!("{:.0} kB", size / 1e3),
+        size @ ..1e9 => format!("{:.1} MB", size / 1e6),
+        size => format!("{:.1} GB", size / 1e9),
+    }
+}
+
 /// A count with its noun: "1 entity", "2,500 entities".
 #[doc(hidden)]
 pub fn counted(count: usize, noun: &str) -> String {

@@ -57,8 +57,9 @@ impl Arguments {
 }
 
 fn to_json(report: &Report) -> serde_json::Value {
-    let Report { assets, files, bytes, built, written, removed, .. } = report;
+    let Report { assets, files, bytes, clips, built, written, removed, .. } = report;
     serde_json::json!({
-        "assets": assets, "files": files, "bytes": bytes, "built": built, "written": written, "removed": removed,
+        "assets": assets, "files": files, "bytes": bytes, "clips": clips.count, "clip_bytes": clips.bytes,
+        "built": built, "written": written, "removed": removed,
     })
 }

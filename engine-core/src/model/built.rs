@@ -3,7 +3,8 @@
 use glam::Affine3A;
 use serde::{Deserialize, Serialize};
 
-use super::{Collider, Model};
+use super::rig::RigSettings;
+use super::{Channel, Collider, Model, Property};
 use crate::assets::Catalog;
 use crate::{Reflect, json};
 
@@ -27,10 +28,14 @@ pub struct BuiltModel {
     pub empty_primitives: Vec<(usize, usize)>,
     /// The meshes that have no primitives, and are written likewise.
     pub empty_meshes: Vec<usize>,
+    /// A node, a glTF path, and the clips whose channel for that was left out, as it only holds the value at rest.
+    pub rest_channels: Vec<(usize, String, Vec<usize>)>,
     /// Meshes are taken for colliders by their names.
     pub collision_names: bool,
     /// The collider of the import settings.
     pub collider: Option<serde_json::Value>,
+    /// The rig of the import settings, after the bones that the source itself declares.
+    pub rig: Option<serde_json::Value>,
 }
 
 impl BuiltModel {
@@ -46,9 +51,24 @@ impl BuiltModel {
         self.collider = model.collider.as_ref().map(as_json);
     }
 
+    /// Notes what is known of the skeleton of `model` beyond its names and its shape.
+    pub fn note_rig(&mut self, model: &Model) {
+        let mut rig = RigSettings { bones: Vec::new(), chains: model.rig_settings.chains.clone() };
+        for (bone, node) in &model.declared_bones {
+            rig.set(*bone, &model.nodes[*node].name);
+        }
+        for choice in &model.rig_settings.bones {
+            rig.set(choice.bone, &choice.joint.0);
+        }
+        if rig != RigSettings::default() {
+            self.rig = Some(json::write(&RigSettings::schema(), &rig.to_value(), &Catalog::default()));
+        }
+    }
+
     /// Undoes what the build did to fit glTF. `model_from_file` is the matrix of the root node.
     pub(super) fn restore(self, model: &mut Model, model_from_file: Affine3A) -> Result<(), String> {
         let damaged = || format!("its {} names what the file does not hold", Self::KEY);
+        self.restore_rest_channels(model).ok_or_else(damaged)?;
         self.remove_added_nodes(model).ok_or_else(damaged)?;
         self.restore_nodes(model).ok_or_else(damaged)?;
         self.empty_the_stand_ins(model).ok_or_else(damaged)?;
@@ -59,11 +79,40 @@ impl BuiltModel {
             let value = json::read(&Collider::schema(), given, &Catalog::default()).ok();
             model.collider = Some(value.and_then(|value| Collider::from_value(&value)).ok_or_else(damaged)?);
         }
+        if let Some(given) = &self.rig {
+            let value = json::read(&RigSettings::schema(), given, &Catalog::default()).ok();
+            model.rig_settings = value.and_then(|value| RigSettings::from_value(&value)).ok_or_else(damaged)?;
+        }
         model.has_collision_names = self.collision_names;
         model.model_from_file = model_from_file;
         // Its lights have the exposure applied.
         model.exposure = 0.0;
         Ok(())
+    }
+
+    /// They count when a clip plays on another model, whose rest pose differs.
+    fn restore_rest_channels(&self, model: &mut Model) -> Option<()> {
+        let mut restored = vec![Vec::new(); model.clips.len()];
+        for (index, path, clips) in &self.rest_channels {
+            let node = model.nodes.get(*index)?;
+            let at_rest: [(Property, &[f32]); 3] = [
+                (Property::Translation, &node.translation.to_array()),
+                (Property::Rotation, &node.rotation.to_array()),
+                (Property::Scale, &node.scale.to_array()),
+            ];
+            let (property, value) = at_rest.into_iter().find(|(property, _)| property.gltf_path() == path)?;
+            for &clip in clips {
+                let duration = model.clips.get(clip)?.duration;
+                restored[clip].push(Channel::constant(*index, property, value, duration));
+            }
+        }
+        for (clip, mut channels) in model.clips.iter_mut().zip(restored) {
+            if !channels.is_empty() {
+                channels.extend_from_slice(&clip.channels);
+                clip.channels = channels.into();
+            }
+        }
+        Some(())
     }
 
     fn remove_added_nodes(&self, model: &mut Model) -> Option<()> {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use authoring::project::{File, Index, folder_of, is_within, name_of};
 use authoring::search::{Folded, Query};
 use engine_core::assets::{AssetId, AssetKind};
-use engine_core::text::counted;
+use engine_core::text::{counted, size_text};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -297,15 +297,6 @@ impl Listing {
             found.sort_by_key(|(rank, _)| *rank);
         }
         found.into_iter().map(|(_, at)| at).collect()
-    }
-}
-
-pub fn size_text(bytes: u64) -> String {
-    match bytes as f64 {
-        ..1e3 => format!("{bytes} B"),
-        size @ ..1e6 => format!("{:.0} kB", size / 1e3),
-        size @ ..1e9 => format!("{:.1} MB", size / 1e6),
-        size => format!("{:.1} GB", size / 1e9),
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use engine_core::text::counted;
+use engine_core::text::{counted, size_text};
 use engine_core::{Diagnostic, Severity};
 use rayon::prelude::*;
 
@@ -12,6 +12,7 @@ use super::output::OutputFolder;
 use super::project::Project;
 use super::tracking::{Answers, FileHashes, SourceFiles, Trace};
 use super::{assets, manifest, schedule};
+use crate::export::ClipSizes;
 use crate::outputs::Monitor;
 use crate::paths::real_path;
 use crate::project::check::put_in_order;
@@ -23,6 +24,8 @@ pub struct Report {
     pub assets: usize,
     pub files: usize,
     pub bytes: u64,
+    /// The clips in all those files.
+    pub clips: ClipSizes,
     /// The assets that were built anew. One may have come out as it was, and so not have been written.
     pub built: Vec<String>,
     pub written: Vec<String>,
@@ -36,6 +39,7 @@ impl Report {
             assets: summary.assets,
             files: summary.files.len(),
             bytes: summary.files.values().map(|contents| contents.bytes).sum(),
+            clips: summary.clips,
             warnings: summary.warnings.iter().map(Diagnostic::from).collect(),
             ..Self::default()
         }
@@ -56,7 +60,18 @@ impl Report {
             0 => String::new(),
             count => format!(", and removed {}", counted(count, "file")),
         };
-        format!("Built {assets} into {folder}: wrote {written}{removed}")
+        let clips = match self.clips {
+            ClipSizes { count: 0, .. } => String::new(),
+            ClipSizes { count, bytes } => {
+                format!(
+                    ". It takes {}, with {} for {}",
+                    size_text(self.bytes),
+                    size_text(bytes),
+                    counted(count, "clip")
+                )
+            }
+        };
+        format!("Built {assets} into {folder}: wrote {written}{removed}{clips}")
     }
 }
 
@@ -162,7 +177,9 @@ impl Builder {
             Err(errors)
         };
         let mut answers = trace.answers();
+        let mut clips = ClipSizes::default();
         for product in products.assets.values() {
+            clips += product.clips;
             answers.extend(&product.answers);
             warnings.extend(product.warnings.iter().map(Diagnostic::from));
         }
@@ -174,7 +191,7 @@ impl Builder {
 
         put_in_order(&mut warnings);
         let warnings = warnings.iter().map(Into::into).collect();
-        let summary = Summary { answers, files: built_files, assets: products.assets.len(), warnings };
+        let summary = Summary { answers, files: built_files, assets: products.assets.len(), clips, warnings };
         let mut report = Report::of(&summary);
         report.built = outcome.built;
         report.written = committed.written;

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::output::Files;
 use super::product::{Product, Warning};
 use super::tracking::{Answers, KnownHashes};
+use crate::export::ClipSizes;
 
 /// Differs for any two versions of the code that builds.
 const PROGRAM: &str = env!("QUINTET_SOURCE_HASH");
@@ -33,6 +34,7 @@ pub struct Summary {
     /// With the manifest.
     pub files: Files,
     pub assets: usize,
+    pub clips: ClipSizes,
     pub warnings: Vec<Warning>,
 }
 

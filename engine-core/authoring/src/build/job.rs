@@ -16,6 +16,7 @@ use super::product::Product;
 use super::project::{Lookup, Project};
 use super::texture_use::TextureUse;
 use super::tracking::{Trace, locked};
+use crate::export::ClipSizes;
 use crate::gltf_links::uri_of;
 use crate::paths::folder_of;
 
@@ -139,6 +140,11 @@ impl<'a> Job<'a> {
     /// Notes the size that one of its images has in the project, where that is larger.
     pub fn set_original_size(&self, path: &str, size: [u32; 2]) {
         locked(&self.product).original_sizes.insert(path.to_owned(), size);
+    }
+
+    /// Counts the clips of one of its files.
+    pub fn note_clips(&self, sizes: ClipSizes) {
+        locked(&self.product).clips += sizes;
     }
 
     /// Notes that the asset refers to another, which is then built too.

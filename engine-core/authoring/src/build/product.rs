@@ -12,6 +12,7 @@ use super::output::Files;
 use super::project::Lookup;
 use super::texture_use::TextureUse;
 use super::tracking::Answers;
+use crate::export::ClipSizes;
 
 /// What an asset was built from, and what came of it. The next build takes it over if the former is the same.
 #[derive(Clone, Serialize, Deserialize)]
@@ -30,6 +31,7 @@ pub struct Product {
     pub original_sizes: BTreeMap<String, [u32; 2]>,
     pub uses: BTreeSet<AssetId>,
     pub texture_uses: BTreeMap<AssetId, TextureUse>,
+    pub clips: ClipSizes,
     pub warnings: Vec<Warning>,
 }
 
@@ -45,6 +47,7 @@ impl Product {
             original_sizes: BTreeMap::new(),
             uses: BTreeSet::new(),
             texture_uses: BTreeMap::new(),
+            clips: ClipSizes::default(),
             warnings: Vec::new(),
         }
     }

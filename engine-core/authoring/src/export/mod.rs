@@ -10,6 +10,7 @@ mod json_models;
 mod map;
 pub(crate) mod navigation;
 mod numbers;
+mod retarget;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -22,10 +23,12 @@ use engine_core::runtime::{ExportedColliders, Game, ProjectSettings};
 use engine_core::{Diagnostic, Severity};
 
 use self::earlier::EarlierGltf;
+pub use self::gltf::ClipSizes;
 pub(crate) use self::gltf::{BuiltGlb, Encoding, Form, Packing, Picture, png_of};
 pub(crate) use self::json::shared_schema;
 pub(crate) use self::json_colliders::LevelColliders;
 pub use self::numbers::number;
+pub use self::retarget::retarget;
 use crate::kinds::{self, Exportable, Exporter};
 pub use crate::merge::unsettled;
 use crate::outputs::{Monitor, Outputs};

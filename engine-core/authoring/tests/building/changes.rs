@@ -127,6 +127,8 @@ fn random_settings(random: &mut fastrand::Rng, level: &str) -> String {
     let options = [
         "mesh_lods: true".to_owned(),
         "meshopt: true".to_owned(),
+        "packed_clips: true".to_owned(),
+        "clip_error_mm: 5".to_owned(),
         "textures: Ktx2".to_owned(),
         "mipmaps: false".to_owned(),
         "merge_static: true".to_owned(),

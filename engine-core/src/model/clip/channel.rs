@@ -21,6 +21,13 @@ pub enum Property {
     Weights,
 }
 
+impl Property {
+    /// What glTF calls it.
+    pub fn gltf_path(self) -> &'static str {
+        ["translation", "rotation", "scale", "weights"][self as usize]
+    }
+}
+
 /// How a channel gets from one key to the next.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Interpolation {
@@ -65,6 +72,13 @@ impl Span {
 }
 
 impl Channel {
+    /// One that holds `value` through a clip. It has a key at each end, as some loaders pass over a lone key.
+    pub fn constant(node: usize, property: Property, value: &[f32], duration: f32) -> Self {
+        let times = if duration > 0.0 { vec![0.0, duration] } else { vec![0.0] };
+        let values = value.repeat(times.len());
+        Self { node, property, interpolation: Interpolation::Linear, width: value.len(), times, values }
+    }
+
     /// The keys on either side of `time`. Outside the keys, both are the nearest one.
     pub(super) fn span(&self, time: f32) -> Span {
         let next = self.times.partition_point(|key| *key <= time);

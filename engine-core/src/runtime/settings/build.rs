@@ -15,8 +15,13 @@ pub struct BuildSettings {
     /// Gives meshes simpler versions, to be drawn from afar.
     #[reflect(label = "Mesh LODs")]
     pub mesh_lods: bool,
-    /// Compresses vertices and indices. A loader then needs meshoptimizer's decoder.
+    /// Compresses vertices, indices and keys. A loader then needs meshoptimizer's decoder.
     pub meshopt: bool,
+    /// How far compressing a clip may move any point of its model's skin. Zero keeps every key as it is.
+    #[reflect(label = "Clip error", range = 0.0..=100.0, step = 0.01, unit = "mm")]
+    pub clip_error_mm: f32,
+    /// Stores clips in Quintet's own compact form. A loader then needs Quintet's library, or a decoder for that.
+    pub packed_clips: bool,
     /// The format of images.
     pub textures: BuiltTextures,
     /// Gives each KTX2 image all its smaller sizes.
@@ -38,7 +43,10 @@ impl BuildSettings {
 }
 
 crate::reflect::defaults! {
-    BuildSettings { mipmaps: true, merge_cell: 32.0; only, mesh_lods, meshopt, textures, merge_static, navigation }
+    BuildSettings {
+        clip_error_mm: 0.1, mipmaps: true, merge_cell: 32.0;
+        only, mesh_lods, meshopt, packed_clips, textures, merge_static, navigation
+    }
 }
 
 /// The format of a build's images.

@@ -5,16 +5,18 @@ use egui::{Align2, Sense, Ui, vec2};
 use engine_core::assets::{Asset, AssetId, AssetKind, AssetRef, HandleFile};
 use engine_core::image::Pixels;
 use engine_core::model::Model;
-use engine_core::text::counted;
+use engine_core::text::{counted, size_text};
 use viewport::{AssetPreview, Subject};
 
 use super::{Preview, model_collider, model_materials};
 use crate::inspector::Draft;
-use crate::project::listing::{age_text, size_text};
+use crate::project::listing::age_text;
 use crate::widgets::{self, Row, number_text};
 use crate::{DraggedAssets, Workspace, icons, theme};
 
 const MAX_ROWS: usize = 200;
+/// The import settings that are about meshes.
+const NOT_FOR_BVH: [&str; 3] = ["linear_vertex_colors", "collision_names", "collider"];
 
 impl Preview {
     pub(super) fn details(
@@ -78,7 +80,13 @@ impl Preview {
         let kept = self.settings.take().filter(|(known, _)| *known == saved);
         let (saved, draft) = self.settings.insert(kept.unwrap_or((saved.clone(), Draft::new(saved))));
         heading(ui, "Import settings");
-        let widgets = model_collider::widgets(portrait.map(|portrait| portrait.scene.bounds()).unwrap_or_default());
+        let mut widgets = model_collider::widgets(portrait.map(|portrait| portrait.scene.bounds()).unwrap_or_default());
+        if let Some(Subject::Model(model)) = portrait.map(|portrait| &portrait.subject) {
+            widgets = widgets.with_pickers_for(model).with_label_width(96.0);
+        }
+        let is_bvh =
+            workspace.catalog().entry(handle.id).is_some_and(|entry| entry.path.to_lowercase().ends_with(".bvh"));
+        let schema = schema.hiding(if is_bvh { &NOT_FOR_BVH } else { &["bvh"] });
         if let Some(finished) = draft.show_with(ui, workspace, &schema, &widgets).filter(|value| value != saved) {
             workspace.set_settings_value(handle.id, finished);
         }
@@ -94,7 +102,10 @@ fn size_on_disk(index: &Index, path: &str, file: &File) -> (&'static str, String
 }
 
 fn facts_of(portrait: &AssetPreview) -> Vec<(&'static str, String)> {
-    let bounds = portrait.scene.bounds();
+    let bounds = match &portrait.subject {
+        Subject::Model(model) if model.is_only_skeleton() => model.bounds(),
+        _ => portrait.scene.bounds(),
+    };
     let holds = |counts: &[(usize, &str)]| {
         let listed: Vec<_> =
             counts.iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(*count, noun)).collect();
@@ -109,7 +120,11 @@ fn facts_of(portrait: &AssetPreview) -> Vec<(&'static str, String)> {
     let triangles = (portrait.scene.triangles(), "triangle");
     match &portrait.subject {
         Subject::Model(model) => {
-            holds(&[triangles, (model.joints, "joint"), (model.clips.len(), "clip"), (model.variants.len(), "variant")])
+            let triangles = (model.scene.triangles(), "triangle");
+            let variants = (model.variants.len(), "variant");
+            let mut facts = holds(&[triangles, (model.joints, "joint"), (model.clips.len(), "clip"), variants]);
+            facts.extend(model.bvh.map(|read_as| ("Read as", read_as.to_string())));
+            facts
         }
         Subject::Level { entities } => holds(&[(*entities, "entity"), triangles]),
         Subject::Image(image) => {
@@ -161,7 +176,7 @@ fn parts(ui: &mut Ui, id: AssetId, model: &Model) {
                 _ => icons::FILM_STRIP,
             };
             let response = Row { detail: kind, sense: Sense::DRAG, ..Row::new(icon, name) }.show(ui);
-            DraggedAssets::offer_part(ui, &response, AssetRef::part_of(id, kind, name), icon);
+            DraggedAssets::offer_parts(ui, &response, vec![AssetRef::part_of(id, kind, name)], icon, name);
         });
     });
 }

@@ -6,10 +6,9 @@ use std::rc::Rc;
 use authoring::project::{Needs, Operation, Transfer, read_other_project};
 use authoring::tree::copy;
 use engine_core::document::Document;
-use engine_core::text::{counted, listed};
+use engine_core::text::{counted, listed, size_text};
 
 use crate::document::TabId;
-use crate::project::listing::size_text;
 use crate::{Prompt, Workspace};
 
 type Insert = Rc<dyn Fn(&mut Workspace, Document)>;

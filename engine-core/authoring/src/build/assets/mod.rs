@@ -54,6 +54,10 @@ pub fn settings_for(kind: AssetKind, all: &ProjectSettings) -> ProjectSettings {
         settings.build.merge_cell = defaults.merge_cell;
         settings.build.navigation = defaults.navigation;
     }
+    if !matches!(kind, AssetKind::Model | AssetKind::Graph) {
+        settings.build.clip_error_mm = 0.0;
+        settings.build.packed_clips = false;
+    }
     settings
 }
 
@@ -115,5 +119,8 @@ fn graph(job: &Job) -> Result<(), Diagnostic> {
     document::write_packed(job, &document)?;
     let mut file = JsonFile::of(&document, job);
     file.field("compiled", &graph.flat(&job.sources.catalog));
+    if let Some(path) = models::write_retargeted_clips(job, &graph)? {
+        file.field("retargeted_clips", &path);
+    }
     job.write(&file.finish())
 }

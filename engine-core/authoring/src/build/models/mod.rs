@@ -3,6 +3,7 @@
 mod images;
 mod lods;
 mod ordering;
+mod retargeted;
 
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
@@ -14,6 +15,7 @@ use engine_core::{Diagnostic, Severity};
 use glam::Affine3A;
 use rustc_hash::FxHashMap;
 
+pub use self::retargeted::write_retargeted_clips;
 use super::job::Job;
 use super::names::split_extension;
 use crate::export::{BuiltGlb, Form};
@@ -65,10 +67,16 @@ pub fn write_scene(job: &Job, nodes: &[SceneNode]) -> Result<Vec<u8>, Diagnostic
 }
 
 fn form_of(settings: &BuildSettings) -> Form {
-    Form { meshopt: settings.meshopt, ktx2: settings.textures != BuiltTextures::Png }
+    Form {
+        meshopt: settings.meshopt,
+        ktx2: settings.textures != BuiltTextures::Png,
+        clip_error: settings.clip_error_mm / 1000.0,
+        packed_clips: settings.packed_clips,
+    }
 }
 
 fn finish(job: &Job, glb: BuiltGlb, uris: Vec<String>) -> Result<Vec<u8>, Diagnostic> {
+    job.note_clips(glb.clip_sizes);
     job.report(glb.warnings().iter().map(|cause| Diagnostic::warning(&job.file, cause)));
     glb.finish(AssetKind::title(&job.entry.path), uris).map_err(|cause| Diagnostic::error(&job.file, cause))
 }

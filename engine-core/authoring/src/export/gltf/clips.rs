@@ -31,11 +31,9 @@ pub struct Morphing {
 
 /// The lists of one animation.
 #[derive(Default)]
-pub struct Keyed {
-    pub channels: Vec<Value>,
-    pub samplers: Vec<Value>,
-    /// The time of its last key.
-    pub end: f32,
+struct Keyed {
+    channels: Vec<Value>,
+    samplers: Vec<Value>,
 }
 
 /// One set of nodes for a model's clips to move: a character, or the entities of one unpacked model.
@@ -81,12 +79,12 @@ impl Casts {
 }
 
 /// The clips that an entity's graph takes from other files, each named after its file.
-fn borrowed_clips(game: &mut Game, entity: Entity, model: &Model) -> Vec<Clip> {
+fn borrowed_clips(game: &mut Game, entity: Entity) -> Vec<Clip> {
     let Some(graph) = game.animator(entity).map(|animator| animator.graph().clone()) else { return Vec::new() };
     let mut clips = Vec::new();
-    for (reference, source) in graph.clips().filter(|(clip, _)| clip.id != graph.character.model.id) {
-        if let Some((clip, entry)) = source.clip(reference).zip(game.catalog().entry(reference.id)) {
-            let mut own = clip.retargeted(source, model);
+    for borrowed in graph.borrowed_clips() {
+        if let Some(entry) = game.catalog().entry(borrowed.source.id) {
+            let mut own = borrowed.clip;
             own.name = format!("{} {}", AssetKind::title(&entry.path), own.name);
             clips.push(own);
         }
@@ -99,7 +97,7 @@ impl Exporter {
     pub(super) fn animations(&mut self, game: &mut Game) {
         let mut playing = Vec::new();
         for cast in std::mem::take(&mut self.casts).all {
-            let clips = [cast.model.clips.clone(), borrowed_clips(game, cast.entity, &cast.model)].concat();
+            let clips = [cast.model.clips.clone(), borrowed_clips(game, cast.entity)].concat();
             if !clips.is_empty() {
                 playing.push((cast, clips));
             }
@@ -115,7 +113,7 @@ impl Exporter {
     }
 
     fn animation(&mut self, name: &str, clip: &Clip, placed: &Placed) {
-        let Keyed { channels, samplers, .. } = self.keyed(clip.trimmed_channels().collect(), placed);
+        let Keyed { channels, samplers } = self.keyed(clip.trimmed_channels().collect(), placed);
         if !channels.is_empty() {
             self.out.add(
                 "animations",
@@ -125,16 +123,15 @@ impl Exporter {
     }
 
     /// Writes the keys of those channels that move something in the file.
-    pub(super) fn keyed(&mut self, channels: Vec<Channel>, placed: &Placed) -> Keyed {
+    fn keyed(&mut self, channels: Vec<Channel>, placed: &Placed) -> Keyed {
         let mut keyed = Keyed::default();
         let mut seen = FxHashSet::default();
         // Of two channels for one property, the last counts.
         for channel in channels.into_iter().rev() {
             let Some(node) = placed.get(&channel.node).and_then(|placed| target_of(&channel, placed)) else { continue };
-            let path = ["translation", "rotation", "scale", "weights"][channel.property as usize];
+            let path = channel.property.gltf_path();
             if seen.insert((node, path)) {
                 let target = json!({ "node": node, "path": path });
-                keyed.end = channel.times.iter().copied().fold(keyed.end, f32::max);
                 keyed.channels.push(json!({ "sampler": keyed.samplers.len(), "target": target }));
                 keyed.samplers.push(self.sampler(channel));
             }

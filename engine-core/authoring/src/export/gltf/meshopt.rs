@@ -16,6 +16,8 @@ const MAX_FRACTION_BITS: u32 = 16;
 #[derive(Clone, Copy)]
 pub enum Contents<'a> {
     Floats(&'a [f32]),
+    /// Floats, as [`exponential`] gives them.
+    Exponential(&'a [u32]),
     /// Whole numbers for each vertex.
     Integers,
     Triangles(&'a [u32]),
@@ -36,6 +38,7 @@ pub fn compress(contents: Contents, bytes: &[u8], stride: usize) -> Option<Strea
     let vertex_encoding = VertexEncoding::new(0, 0).ok()?;
     let fixed_point = match contents {
         Contents::Floats(floats) => as_fixed_point(floats),
+        Contents::Exponential(words) => Some(words.to_vec()),
         _ => None,
     };
     let (mode, encoded) = match contents {
@@ -45,7 +48,7 @@ pub fn compress(contents: Contents, bytes: &[u8], stride: usize) -> Option<Strea
         Contents::Indices(indices) => {
             ("INDICES", codec::encode_index_sequence(indices, IndexEncoding::DEFAULT, workspace))
         }
-        Contents::Floats(_) | Contents::Integers => {
+        Contents::Floats(_) | Contents::Exponential(_) | Contents::Integers => {
             let data = fixed_point.as_deref().map_or(bytes, bytemuck::cast_slice);
             ("ATTRIBUTES", codec::encode_vertex_buffer(data, data.len() / stride, stride, vertex_encoding, workspace))
         }
@@ -73,7 +76,12 @@ fn as_fixed_point(floats: &[f32]) -> Option<Vec<u32>> {
         multiples.push(multiple as i32);
     }
     let unused_bits = multiples.iter().map(|multiple| multiple.trailing_zeros()).fold(MAX_FRACTION_BITS, u32::min);
-    let exponent = unused_bits.wrapping_sub(MAX_FRACTION_BITS) << MANTISSA_BITS;
-    let mantissa = |multiple: i32| (multiple >> unused_bits).cast_unsigned() & ((1 << MANTISSA_BITS) - 1);
-    Some(multiples.into_iter().map(|multiple| exponent | mantissa(multiple)).collect())
+    let multiples: Vec<_> = multiples.into_iter().map(|multiple| multiple >> unused_bits).collect();
+    Some(exponential(unused_bits.cast_signed() - MAX_FRACTION_BITS.cast_signed(), &multiples))
+}
+
+/// Multiples of two to the power of `exponent`, in the form of the exponential filter.
+pub fn exponential(exponent: i32, multiples: &[i32]) -> Vec<u32> {
+    let mantissa = |multiple: i32| multiple.cast_unsigned() & ((1 << MANTISSA_BITS) - 1);
+    multiples.iter().map(|multiple| (exponent.cast_unsigned() << MANTISSA_BITS) | mantissa(*multiple)).collect()
 }

@@ -29,7 +29,7 @@ use glam::Affine3A;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
-pub use self::built::{BuiltGlb, Form};
+pub use self::built::{BuiltGlb, ClipSizes, Form};
 use self::lights::Brightness;
 use self::meshes::GeometryKey;
 pub use self::pictures::{Encoding, Packing, Picture, png_of};

@@ -16,7 +16,7 @@ const INDICES: Option<u32> = Some(34963);
 // The types of an accessor's components.
 const UNSIGNED_SHORT: u32 = 5123;
 const UNSIGNED_INT: u32 = 5125;
-const FLOAT: u32 = 5126;
+pub const FLOAT: u32 = 5126;
 
 /// Each extension that has lists inside it, with their names.
 const EXTENSION_LISTS: [(&str, &[&str]); 4] = [
@@ -152,7 +152,16 @@ impl Writer {
     }
 
     pub fn node_count(&self) -> usize {
-        self.lists.get("nodes").map_or(0, Vec::len)
+        self.count("nodes")
+    }
+
+    pub fn count(&self, list: &str) -> usize {
+        self.lists.get(list).map_or(0, Vec::len)
+    }
+
+    /// The bytes of all its items and buffer views so far, with a comma for each item.
+    pub fn size(&self) -> usize {
+        self.text_length + self.lists.values().map(Vec::len).sum::<usize>() + self.bytes.len()
     }
 
     pub fn node(&mut self, index: usize) -> &mut Value {
@@ -297,6 +306,13 @@ impl Writer {
         Some(self.add("bufferViews", view))
     }
 
+    /// A view for several accessors to share.
+    pub fn view_of_floats(&mut self, floats: &[f32], width: usize, contents: Contents) -> usize {
+        let bytes = bytemuck::cast_slice(floats);
+        let numbers = Numbers { contents, bytes, component_type: FLOAT, width, target: None };
+        self.compressed_view(&numbers).unwrap_or_else(|| self.view(bytes, None))
+    }
+
     fn accessor(&mut self, numbers: &Numbers) -> usize {
         let Some(known) = &self.accessors else { return self.new_accessor(numbers) };
         // The codec for triangles turns their corners, so points and lines must not share their indices.
@@ -358,7 +374,7 @@ impl Writer {
     }
 }
 
-fn type_of(width: usize) -> &'static str {
+pub fn type_of(width: usize) -> &'static str {
     ["SCALAR", "VEC2", "VEC3", "VEC4", "MAT4"][width.min(5) - 1]
 }
 

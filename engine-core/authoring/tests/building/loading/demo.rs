@@ -58,12 +58,48 @@ fn places_after_playing(game: &mut Game) -> Vec<Option<Vec3>> {
     entities.into_iter().map(|entity| game.position(entity)).collect()
 }
 
-#[test]
-fn the_demo_is_the_same_from_its_build() {
+/// The demo, built with these fields of the build settings.
+fn built_demo(options: &str) -> Project {
     let project = Project::new();
     std::fs::remove_dir_all(&project.root).unwrap();
     authoring::project::create_demo(&project.root).unwrap();
+    let settings = std::fs::read_to_string(project.root.join("project.ron")).unwrap();
+    let with_options = settings.replacen("version: 1,", &format!("version: 1, build: ({options}),"), 1);
+    fixtures::write(&project.root, "project.ron", with_options);
     project.build();
+    project
+}
+
+#[test]
+fn with_compressed_clips_the_hero_keeps_within_their_error() {
+    for options in ["navigation: Never", "navigation: Never, packed_clips: true"] {
+        let project = built_demo(options);
+        let [mut source, mut built] = [&project.root, &project.out].map(|folder| {
+            let mut game = play(Game::open(folder).unwrap(), "levels/courtyard.level.ron");
+            let hero = game.find("Hero").unwrap();
+            game.animator(hero).unwrap().clone()
+        });
+        let parameters = source.values().len();
+        for tick in 0..600 {
+            for animator in [&mut source, &mut built] {
+                if tick % 40 == 0 {
+                    animator.set_by_number(tick / 40 % parameters, 1.0);
+                }
+                animator.tick(1.0 / 71.0);
+            }
+            assert!(built.events().eq(source.events()) && built.transitions().eq(source.transitions()));
+            assert!(built.root_motion().translation.distance(source.root_motion().translation) < 1e-4);
+            for (own, other) in source.joints().iter().zip(built.joints()) {
+                let stray = own.transform_point3(Vec3::splat(0.5)).distance(other.transform_point3(Vec3::splat(0.5)));
+                assert!(stray < 1e-4, "{options}: {stray} m at tick {tick}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_demo_is_the_same_from_its_build() {
+    let project = built_demo("clip_error_mm: 0");
     let open = |level| [&project.root, &project.out].map(|folder| play(Game::open(folder).unwrap(), level));
 
     let [source, built] = open("levels/crypt.level.ron");

@@ -1,6 +1,7 @@
 //! Built models and textures, against the sources that they come from.
 
 mod alike;
+mod clips;
 mod meshes;
 mod models;
 mod textures;

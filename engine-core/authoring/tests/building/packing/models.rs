@@ -18,8 +18,10 @@ fn corpus() -> PathBuf {
 fn the_demos_models_survive() {
     let site = Site::new();
     authoring::project::create_demo(&site.root()).unwrap();
-    assert!(site.assert_models_survive("navigation: Never", Likeness::Exact) > 20);
+    assert!(site.assert_models_survive("navigation: Never, clip_error_mm: 0", Likeness::Exact) > 20);
     site.assert_models_survive("navigation: Never, meshopt: true, mesh_lods: true", Likeness::Reordered);
+    site.assert_models_survive("navigation: Never, packed_clips: true", Likeness::Reordered);
+    site.assert_models_survive("navigation: Never, packed_clips: true, clip_error_mm: 0", Likeness::Exact);
 }
 
 #[test]
@@ -29,7 +31,7 @@ fn every_model_of_the_corpus_survives() {
     for folder in ["gltf", "kits", "materials", "other-formats", "rigs"] {
         site.add_folder(&corpus().join(folder), folder, "");
     }
-    assert!(site.assert_models_survive("", Likeness::Exact) > 340);
+    assert!(site.assert_models_survive("clip_error_mm: 0", Likeness::Exact) > 340);
 }
 
 #[test]
@@ -164,7 +166,7 @@ fn a_built_model_takes_new_import_settings_on_top_of_its_own() {
 }
 
 /// Loads `json`, with the binary chunk of `glb`.
-fn load_changed(folder: &Path, glb: &[u8], mut json: fixtures::Value) -> Result<Model, engine_core::Diagnostic> {
+pub fn load_changed(folder: &Path, glb: &[u8], mut json: fixtures::Value) -> Result<Model, engine_core::Diagnostic> {
     json["buffers"][0]["uri"] = data_uri(engine_core::model::split_glb(glb).unwrap().1).into();
     Model::load(&fixtures::write(folder, "changed.gltf", json.to_string()), &Sources::default())
 }
@@ -184,6 +186,9 @@ fn damaged_notes_in_a_built_model_are_an_error() {
         ("empty_primitives", json!([[0, 1]])),
         ("empty_meshes", json!([1])),
         ("collider", json!({ "shape": 4 })),
+        ("rest_channels", json!([[9, "scale", [0]]])),
+        ("rest_channels", json!([[0, "weights", [0]]])),
+        ("rest_channels", json!([[0, "scale", [99]]])),
         ("node_count", json!("three")),
     ];
     for (field, value) in damages {

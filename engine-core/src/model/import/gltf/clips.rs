@@ -2,7 +2,7 @@
 
 use super::data::Data;
 use super::json::{self, item};
-use crate::model::clip::{Channel, Interpolation, Property};
+use crate::model::clip::{Channel, Interpolation, Property, packed};
 use crate::model::{Clip, unique_names};
 
 /// A channel that cannot be played is left out, with a warning.
@@ -14,7 +14,7 @@ pub fn read(data: &Data) -> Result<Vec<Clip>, String> {
 
 fn clip(data: &Data, animation: &json::Animation, name: String) -> Result<Clip, String> {
     let times = animation.samplers.iter().map(|keys| floats(data, keys.input)).collect::<Result<Vec<_>, _>>()?;
-    let mut channels = Vec::new();
+    let mut channels = packed_channels(data, animation).map_err(|cause| format!("clip \"{name}\": {cause}"))?;
     for given in &animation.channels {
         match channel(data, animation, &times, given) {
             Ok(Some(channel)) => channels.push(channel),
@@ -25,6 +25,13 @@ fn clip(data: &Data, animation: &json::Animation, name: String) -> Result<Clip, 
     let duration = times.iter().flatten().copied().fold(0.0, f32::max);
     let is_additive = animation.extras[Clip::GLTF_EXTRAS]["additive"] == true;
     Ok(Clip { given_name: animation.name.clone(), is_additive, ..Clip::new(name, duration, channels) })
+}
+
+/// Those that a build has packed. Most files have none.
+fn packed_channels(data: &Data, animation: &json::Animation) -> Result<Vec<Channel>, String> {
+    let Some(extension) = animation.extensions.get(packed::EXTENSION) else { return Ok(Vec::new()) };
+    let view = extension["bufferView"].as_u64().ok_or("its packed keys name no buffer view")?;
+    packed::read(data.view(view as usize)?, &|count, size| data.spend(count, size))
 }
 
 fn floats(data: &Data, accessor: usize) -> Result<Vec<f32>, String> {

@@ -48,6 +48,9 @@ objects! {
         #[serde(rename = "OMI_physics_body")] omi_bodies: Value,
         #[serde(rename = "KHR_implicit_shapes")] khronos_shapes: Value,
         #[serde(rename = "KHR_physics_rigid_bodies")] khronos_bodies: Value,
+        #[serde(rename = "VRM")] vrm_0: Value,
+        #[serde(rename = "VRMC_vrm")] vrm_1: Value,
+        #[serde(rename = "VRMC_vrm_animation")] vrm_animation: Value,
     }
     struct Variants { variants: Vec<Variant>, }
     struct Variant { name: Option<String>, }
@@ -106,7 +109,7 @@ objects! {
     struct VariantMappings { mappings: Vec<VariantMapping>, }
     struct VariantMapping { material: usize, variants: Vec<usize>, }
     struct Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize>, }
-    struct Animation { name: Option<String>, samplers: Vec<Keys>, channels: Vec<Channel>, extras: Value, }
+    struct Animation { name: Option<String>, samplers: Vec<Keys>, channels: Vec<Channel>, extensions: Value, extras: Value, }
     struct Keys { input: usize, output: usize, interpolation: String, }
     struct Channel { sampler: usize, target: Target, }
     struct Target { node: Option<usize>, path: String, extensions: TargetExtensions, }

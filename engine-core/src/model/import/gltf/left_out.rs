@@ -34,6 +34,7 @@ const UNDERSTOOD: &[&str] = &[
     "MSFT_texture_dds",
     "OMI_physics_body",
     "OMI_physics_shape",
+    "QUINTET_packed_clips",
     "QUINTET_texture_ktx2",
 ];
 

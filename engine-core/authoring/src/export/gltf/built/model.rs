@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use engine_core::model::{BuiltModel, Clip, Deformation, Geometry, Model};
+use engine_core::model::{BuiltModel, Deformation, Geometry, Model};
 use glam::Vec3;
 use serde_json::{Value, json};
 
-use super::{BuiltGlb, Form};
+use super::{BuiltGlb, ClipSizes, Form, clips};
 use crate::export::gltf::Exporter;
-use crate::export::gltf::clips::Placed;
+use crate::export::gltf::nodes::node;
 use crate::export::numbers::numbers;
 
 impl BuiltGlb {
@@ -17,18 +17,36 @@ impl BuiltGlb {
         let exporter = &mut glb.exporter;
         let mut built = BuiltModel::default();
         built.note_collision(model);
+        built.note_rig(model);
         exporter.model_materials(model, &mut built);
         exporter.add_variants(model);
         exporter.model_meshes(model, &mut built);
-        let placed = exporter.all_nodes(model, &mut built);
-        glb.tops = exporter.scene_of(model, &mut built);
-        for clip in &model.clips {
-            exporter.whole_clip(clip, &placed);
-        }
-        exporter.out.copyright.clone_from(&model.copyright);
-        exporter.out.asset_extras = json!({ BuiltModel::KEY: without_empty_fields(json!(built)) });
+        exporter.all_nodes(model, &mut built);
+        glb.add_scene_and_clips(model, form, built);
         glb.scene_extras = model.extras.clone().into();
         glb
+    }
+
+    /// A model's nodes and clips alone. The clips are still compressed by what that does to its skin.
+    pub fn of_clips(model: &Model, form: Form) -> Self {
+        let mut glb = Self::new(form);
+        for given in &model.nodes {
+            glb.exporter.out.add_node(node(&given.name, given.translation, given.rotation, given.scale));
+        }
+        glb.add_scene_and_clips(model, form, BuiltModel { node_count: model.nodes.len(), ..BuiltModel::default() });
+        glb
+    }
+
+    fn add_scene_and_clips(&mut self, model: &Model, form: Form, mut built: BuiltModel) {
+        let exporter = &mut self.exporter;
+        self.tops = exporter.scene_of(model, &mut built);
+        let size_before = exporter.out.size();
+        clips::write(&mut exporter.out, model, form.clip_error, form.clip_storage(), &mut built);
+        let notes = if built.rest_channels.is_empty() { 0 } else { json!(built.rest_channels).to_string().len() };
+        let bytes = exporter.out.size() - size_before + notes;
+        self.clip_sizes = ClipSizes { count: model.clips.len(), bytes: bytes as u64 };
+        exporter.out.copyright.clone_from(&model.copyright);
+        exporter.out.asset_extras = json!({ BuiltModel::KEY: without_empty_fields(json!(built)) });
     }
 }
 
@@ -93,20 +111,5 @@ impl Exporter {
             });
             self.out.add("meshes", written);
         }
-    }
-
-    fn whole_clip(&mut self, clip: &Clip, placed: &Placed) {
-        let mut keyed = self.keyed(clip.exact_channels().collect(), placed);
-        // A clip lasts until its last key, and must have a channel.
-        if keyed.channels.is_empty() || keyed.end < clip.duration {
-            let input = self.out.floats([clip.duration], 1, None);
-            let output = self.out.floats([0.0; 3], 3, None);
-            if keyed.channels.is_empty() {
-                keyed.channels.push(json!({ "sampler": 0, "target": { "path": "translation" } }));
-            }
-            keyed.samplers.push(json!({ "input": input, "output": output }));
-        }
-        let animation = json!({ "name": clip.name, "channels": keyed.channels, "samplers": keyed.samplers });
-        self.out.add("animations", animation);
     }
 }

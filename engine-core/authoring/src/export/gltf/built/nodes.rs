@@ -60,7 +60,7 @@ fn has_skin_with_several_roots(model: &Model) -> bool {
 
 impl Exporter {
     /// Writes each node at its own index, without its children.
-    pub(super) fn all_nodes(&mut self, model: &Model, built: &mut BuiltModel) -> Placed {
+    pub(super) fn all_nodes(&mut self, model: &Model, built: &mut BuiltModel) {
         let mut placed = Placed::default();
         built.node_count = model.nodes.len();
         for (given, is_hidden_branch) in model.nodes.iter().zip(hidden_branches(model)) {
@@ -80,7 +80,6 @@ impl Exporter {
             placed.insert(index, PlacedNode { node: index, morphing: Some(morphing) });
         }
         self.all_skins(model, &placed);
-        placed
     }
 
     /// Its mesh, camera and light.
