@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use engine_core::animation::Graph;
-use engine_core::animation::components::{Character, Clip, Parameter, State, Transition};
+use engine_core::animation::components::{Character, Clip, Follows, Parameter, State, Transition};
+use engine_core::animation::reuse::Original;
 use engine_core::assets::{Asset, AssetId, AssetKind, AssetRef};
 use engine_core::document::{Component, Document, RecordId};
 use engine_core::level::Hierarchy;
+use engine_core::model::retarget::Retargeter;
 use engine_core::model::{self, Model};
 use rustc_hash::FxHashMap;
 use shell::Workspace;
@@ -16,19 +18,28 @@ pub struct Rig {
     pub hierarchy: Hierarchy,
     pub graph: Arc<Graph>,
     models: FxHashMap<AssetId, Asset<Model>>,
+    /// The graph that this one follows.
+    original: Option<Asset<Original>>,
 }
 
 impl Rig {
     pub fn sync(&mut self, workspace: &mut Workspace) {
         let changed = workspace.take_changes();
         let arrived = workspace.project.take_arrivals();
-        if changed.is_empty() && !arrived.iter().any(|id| self.models.contains_key(id)) {
+        let is_needed =
+            |id: &AssetId| self.models.contains_key(id) || self.original.as_ref().is_some_and(|it| it.id() == *id);
+        if changed.is_empty() && !arrived.iter().any(is_needed) {
             return;
         }
         let document = &mut workspace.tab.document;
         let assets = &mut workspace.project.assets;
         let ctx = &workspace.window.ctx;
         self.hierarchy.update(document, &changed);
+        let followed = Follows::of(document).map(|(_, follows)| follows.graph);
+        self.original = followed.as_ref().map(|graph| assets.load(graph.id));
+        let original = followed.zip(self.original.as_ref()).and_then(|(graph, asset)| {
+            viewport::fault_of(asset, &graph, document, assets).map(Err).or(asset.get().map(Ok))
+        });
         let mut models = FxHashMap::default();
         let mut model = |id: AssetId| {
             let asset: &Asset<Model> = models.entry(id).or_insert_with(|| assets.load(id));
@@ -38,14 +49,24 @@ impl Rig {
                 _ => fault.map(Err),
             }
         };
-        self.graph = Arc::new(Graph::compile(
-            document,
-            document.path().unwrap_or("Untitled".as_ref()),
-            &mut model,
-            Some(&self.graph),
-        ));
+        let path = document.path().unwrap_or("Untitled".as_ref());
+        let previous = Some(&*self.graph);
+        self.graph = Arc::new(match &original {
+            Some(original) => Graph::compile_following(document, original.as_deref(), path, &mut model, previous),
+            None => Graph::compile(document, path, &mut model, previous),
+        });
         self.models = models;
         ctx.request_repaint();
+    }
+
+    /// A model that the graph needs, once it has loaded.
+    pub fn model(&self, id: AssetId) -> Option<Arc<Model>> {
+        self.models.get(&id)?.get()
+    }
+
+    /// The graph that this one follows, if that can be read.
+    pub fn original(&self) -> Option<Arc<Original>> {
+        self.original.as_ref().filter(|asset| asset.problem().is_none())?.get()
     }
 
     pub fn children<T: Component>(&self, document: &Document, parent: Option<RecordId>) -> Vec<(RecordId, T)> {
@@ -70,13 +91,11 @@ impl Rig {
 
     /// `source` holds the clip, which is returned fitted to the character.
     pub fn fitted_clip(&self, source: &Model, clip: &AssetRef) -> Option<model::Clip> {
-        source.clip(clip).map(|found| {
-            if clip.id == self.graph.character.model.id {
-                found.clone()
-            } else {
-                found.retargeted(source, &self.graph.model)
-            }
-        })
+        let found = source.clip(clip)?;
+        if clip.id == self.graph.character.model.id {
+            return Some(found.clone());
+        }
+        Some(Retargeter::new(source, &self.graph.model).ok()?.clip(found))
     }
 }
 

@@ -4,7 +4,7 @@ use egui::Ui;
 use engine_core::Diagnostic;
 use engine_core::assets::AssetRef;
 
-use crate::{Action, Layout, Program, Workspace};
+use crate::{Action, ActionName, Layout, Program, Workspace};
 
 pub struct Panel<E> {
     /// Begins with `panel.`. Saved layouts hold it, so it stays the same when the title changes.
@@ -45,6 +45,11 @@ pub trait Editor: Sized + 'static {
     /// What `quintet check` will find only once the document is saved, as it needs the loaded assets.
     fn problems(&self) -> &[Diagnostic] {
         &[]
+    }
+
+    /// The action that leads on from a problem. It runs with the problem's record selected.
+    fn remedy(&self, _workspace: &Workspace, _problem: &Diagnostic) -> Option<ActionName> {
+        None
     }
 
     /// Figures for the status bar.

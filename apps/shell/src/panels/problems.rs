@@ -8,7 +8,8 @@ use crate::theme::{self, ROW_HEIGHT};
 use crate::widgets::{self, Row};
 use crate::{Editor, Workspace, icons};
 
-const BUTTON_WIDTH: f32 = 64.0;
+const BAKE_WIDTH: f32 = 64.0;
+const REMEDY_WIDTH: f32 = 116.0;
 
 /// What `quintet check` would list if the open document were saved, and whatever else stopped the last build.
 pub fn all_problems<'a>(workspace: &'a Workspace, editor: &'a impl Editor) -> Vec<&'a Diagnostic> {
@@ -35,6 +36,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, editor: &impl Editor) {
     ui.spacing_mut().item_spacing.y = 0.0;
     let mut clicked = None;
     let mut to_bake = None;
+    let mut to_run = None;
     ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, problems.len(), |ui, rows| {
         for &problem in &problems[rows] {
             let path = workspace.project.short_path(&problem.path);
@@ -45,17 +47,25 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, editor: &impl Editor) {
             let record = problem.record.and_then(|id| workspace.tab.document.record(id));
             let (icon, color) = theme::severity(ui, Some(problem.severity));
             let offers_bake = Bake::would_mend(problem);
+            let remedy = editor.remedy(workspace, problem);
+            let reserved = match remedy {
+                Some(_) => REMEDY_WIDTH,
+                None if offers_bake => BAKE_WIDTH,
+                None => 0.0,
+            };
             let row = Row {
-                reserved: if offers_bake { BUTTON_WIDTH } else { 0.0 },
+                reserved,
                 icon_color: Some(color),
                 detail: record.map_or("", |record| record.name()),
                 ..Row::new(icon, &text)
             };
             let response = row.show(ui).on_hover_text(&text);
-            if response.clicked() {
+            let takes_remedy = remedy.is_some_and(|remedy| row_button(ui, response.rect, remedy.label, REMEDY_WIDTH));
+            if response.clicked() || takes_remedy {
                 clicked = Some((record.and(problem.record), path));
+                to_run = remedy;
             }
-            if offers_bake && bake_button(ui, response.rect) {
+            if offers_bake && row_button(ui, response.rect, "Bake", BAKE_WIDTH) {
                 to_bake = Some(problem.path.clone());
             }
         }
@@ -68,10 +78,13 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, editor: &impl Editor) {
         Some((None, path)) => workspace.attend_to(&path),
         None => {}
     }
+    if let Some(remedy) = to_run {
+        workspace.window.run(remedy.id);
+    }
 }
 
 /// At the right end of a row. Returns whether it was clicked.
-fn bake_button(ui: &mut Ui, row: Rect) -> bool {
-    let place = row.with_min_x(row.right() - BUTTON_WIDTH).shrink2(egui::vec2(4.0, 1.0));
-    ui.new_child(UiBuilder::new().max_rect(place)).put(place, Button::new("Bake").small()).clicked()
+fn row_button(ui: &mut Ui, row: Rect, label: &str, width: f32) -> bool {
+    let place = row.with_min_x(row.right() - width).shrink2(egui::vec2(4.0, 1.0));
+    ui.new_child(UiBuilder::new().max_rect(place)).put(place, Button::new(label).small()).clicked()
 }

@@ -4,8 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use engine_core::Diagnostic;
+use engine_core::animation::components::Follows;
 use engine_core::animation::{self, Graph};
-use engine_core::assets::{Catalog, Load};
+use engine_core::assets::{Catalog, Load, Sources};
 use engine_core::document::Document;
 
 use super::{Builder, BuiltForm, Checked, Checks, DOCUMENT, Exportable, Exporter, Support};
@@ -19,7 +20,13 @@ pub const SUPPORT: Support = Support {
 
 fn read(file: &Path, catalog: Arc<Catalog>) -> Result<Exportable, Diagnostic> {
     let loaded = Document::read_in(file, &animation::format(), &catalog)?;
-    Ok(Exportable { document: loaded.document, catalog, warnings: loaded.problems })
+    if Follows::of(&loaded.document).is_none() {
+        return Ok(Exportable { document: loaded.document, catalog, warnings: loaded.problems });
+    }
+    // An engine that reads the export gets all that the graph plays.
+    let graph = Graph::load(file, &Sources { catalog: catalog.clone(), images: None })?;
+    let document = graph.document().cloned().unwrap_or(loaded.document);
+    Ok(Exportable { document, catalog, warnings: graph.problems })
 }
 
 fn logic_problems(checked: &Checked) -> Result<Vec<Diagnostic>, Diagnostic> {

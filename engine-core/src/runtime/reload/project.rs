@@ -88,11 +88,14 @@ impl Game {
         let old = self.assets.catalog().clone();
         let ids_differ = old.entries().any(|entry| catalog.at(&entry.path).is_some_and(|new| new.id != entry.id));
         let models = if kinds.contains(&AssetKind::Material) { self.models_with_material_files() } else { Vec::new() };
+        let followers = self.graphs_following(|original| {
+            catalog.file(original).is_none_or(|file| touched.contains(&normalized(&file)))
+        });
         self.assets.update(catalog.clone(), |id| {
             let Some(entry) = catalog.entry(id) else { return false };
             let is_touched = kinds.contains(&entry.kind) || touched.contains(&normalized(&root.join(&entry.path)));
             let is_document = entry.kind.format().is_some();
-            let is_stale = is_touched || models.contains(&id) || (ids_differ && is_document);
+            let is_stale = is_touched || models.contains(&id) || followers.contains(&id) || (ids_differ && is_document);
             // Without its handle, a model or a texture would lose its import settings.
             is_stale && (is_document || HandleFile::read_from(catalog.files(), &root.join(&entry.path)).is_some())
         });
@@ -103,6 +106,7 @@ impl Game {
         let catalog = self.catalog();
         let Some(last_good) = catalog.last_good() else { return };
         let mut used: BTreeSet<_> = self.assets.held::<Graph>().map(|(id, _)| id).collect();
+        used.extend(self.assets.held::<Graph>().filter_map(|(_, graph)| graph.original()));
         for (_, level) in self.assets.held::<ResolvedLevel>() {
             used.extend(&level.prefabs);
         }
@@ -110,6 +114,12 @@ impl Game {
             Some(AssetKind::Level | AssetKind::Graph) => used.contains(&id),
             kind => kind.is_some(),
         });
+    }
+
+    /// The loaded graphs that follow one which `is_meant` picks.
+    fn graphs_following(&self, is_meant: impl Fn(AssetId) -> bool) -> Vec<AssetId> {
+        let followers = self.assets.held::<Graph>().filter(|(_, graph)| graph.original().is_some_and(&is_meant));
+        followers.map(|(id, _)| id).collect()
     }
 
     /// The loaded models whose import settings name a material file, whether that is there or not.

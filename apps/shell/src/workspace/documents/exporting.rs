@@ -50,6 +50,13 @@ impl Workspace {
         });
     }
 
+    /// Asks where to write a file that is made from other assets than the document.
+    pub fn pick_output(&mut self, name: &str, ending: &'static str, then: impl FnOnce(&mut Self, PathBuf) + 'static) {
+        let (folder, _) = self.proposed_export(ending);
+        let purpose = Purpose::Save(format!("{name}{ending}"));
+        self.pick_one(FileRequest::new("Export", purpose, folder).ending_in(&[ending]), then);
+    }
+
     /// Runs an export in the background, with its progress and Cancel. `work` returns warnings.
     ///
     /// It must write nothing before [`authoring::outputs::Monitor::commit`] has succeeded.

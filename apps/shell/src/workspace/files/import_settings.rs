@@ -22,25 +22,41 @@ impl Workspace {
         }
     }
 
+    /// Makes `change` to the import settings as they are on disk by then, so that nobody else's change is lost.
+    ///
+    /// It becomes one of the document's steps, unless it changes nothing.
+    pub fn change_import_settings<T: Reflect>(
+        &mut self,
+        label: &'static str,
+        id: AssetId,
+        change: impl FnOnce(&mut T) + Send + 'static,
+    ) {
+        self.change_settings_of_each(label, vec![(id, change)], |settings, change| change(settings));
+    }
+
+    /// As [`Self::change_import_settings`], for several assets in one step. `change` is given what comes with each.
+    pub fn change_settings_of_each<T: Reflect, D: Send + 'static>(
+        &mut self,
+        label: &'static str,
+        assets: Vec<(AssetId, D)>,
+        change: impl Fn(&mut T, D) + Send + 'static,
+    ) {
+        self.operate_as_step(label, move |index| {
+            let mut operation = Operation::named(label);
+            for (id, detail) in assets {
+                patch_settings(&mut operation, index, id, |settings| change(settings, detail))?;
+            }
+            Ok(operation)
+        });
+    }
+
     /// Gives each model a collider. An edit of the document that `then` makes is one undo step with that.
     pub fn set_model_colliders(&mut self, colliders: Vec<(AssetId, Collider)>, then: impl FnOnce(&mut Self) + 'static) {
         let plan = move |index: &Index| {
             let mut operation = Operation::named("Set the collider of a model");
             for (id, collider) in colliders {
-                let Some(old) = index.catalog.entry(id).and_then(|entry| index.handles.get(&entry.path)) else {
-                    return Err(Diagnostic::error(index.root(), "the model is not in the project"));
-                };
-                let schema = ModelSettings::schema();
-                let settings: ModelSettings = old.settings();
-                let wanted = ModelSettings { collider: Some(collider), ..settings.clone() };
-                let mut handle = old.clone();
-                handle.set_settings_value(
-                    &schema,
-                    &old.settings_value(&schema).patched(&settings.to_value(), &wanted.to_value()),
-                );
-                if wanted != settings {
-                    operation.set_handle(index, &handle)?;
-                }
+                let set_collider = |settings: &mut ModelSettings| settings.collider = Some(collider);
+                patch_settings(&mut operation, index, id, set_collider)?;
             }
             Ok(operation)
         };
@@ -59,4 +75,27 @@ impl Workspace {
             self.operate(move |index| Operation::change_handle(index, &handle), |_, _| ());
         }
     }
+}
+
+/// Adds rewriting an asset's handle to `operation`. Fields that `change` leaves alone stay as they are written.
+fn patch_settings<T: Reflect>(
+    operation: &mut Operation,
+    index: &Index,
+    id: AssetId,
+    change: impl FnOnce(&mut T),
+) -> Result<(), Diagnostic> {
+    let Some(old) = index.catalog.entry(id).and_then(|entry| index.handles.get(&entry.path)) else {
+        return Err(Diagnostic::error(index.root(), "the model is not in the project"));
+    };
+    let mut settings: T = old.settings();
+    let before = settings.to_value();
+    change(&mut settings);
+    let after = settings.to_value();
+    if after == before {
+        return Ok(());
+    }
+    let schema = T::schema();
+    let mut handle = old.clone();
+    handle.set_settings_value(&schema, &old.settings_value(&schema).patched(&before, &after));
+    operation.set_handle(index, &handle)
 }

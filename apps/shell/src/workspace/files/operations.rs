@@ -60,7 +60,11 @@ impl Workspace {
     ) {
         self.run_operation(
             |scanner| plan_and_run(scanner, |index| Ok((plan(index)?, ()))),
-            move |this, operation, ()| this.tab.document.record_files(label, FileChange::Operation(operation)),
+            move |this, operation, ()| {
+                if !operation.is_empty() {
+                    this.tab.document.record_files(label, FileChange::Operation(operation));
+                }
+            },
         );
     }
 

@@ -1,0 +1,69 @@
+//! The preview's ground. It has no end, and rises along +Z, where characters face.
+
+use engine_core::animation::{GroundHit, GroundRay, RootMotion};
+use glam::{Affine3A, Vec3};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum GroundShape {
+    #[default]
+    Flat,
+    Slope,
+    Stairs,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ground {
+    pub shape: GroundShape,
+    /// The slope's angle. Below zero it falls.
+    pub degrees: f32,
+    /// The height of each stair, in metres. Below zero they lead down.
+    pub rise: f32,
+    /// The depth of each stair, in metres.
+    pub tread: f32,
+}
+
+impl Default for Ground {
+    fn default() -> Self {
+        Self { shape: GroundShape::Flat, degrees: 20.0, rise: 0.16, tread: 0.36 }
+    }
+}
+
+impl Ground {
+    /// How much it rises in a metre, on average.
+    pub fn gradient(&self) -> f32 {
+        match self.shape {
+            GroundShape::Flat => 0.0,
+            GroundShape::Slope => self.degrees.to_radians().tan(),
+            GroundShape::Stairs => self.rise / self.tread,
+        }
+    }
+
+    /// The point of the surface that is above or below `point`.
+    pub fn surface_at(&self, point: Vec3) -> Vec3 {
+        match self.shape {
+            GroundShape::Stairs => point.with_y((point.z / self.tread).round() * self.rise),
+            _ => self.ramp_at(point),
+        }
+    }
+
+    /// As [`Self::surface_at`], but on stairs it is on a ramp through the middle of each tread.
+    pub fn ramp_at(&self, point: Vec3) -> Vec3 {
+        point.with_y(point.z * self.gradient())
+    }
+
+    pub fn ramp_normal(&self) -> Vec3 {
+        Vec3::new(0.0, 1.0, -self.gradient()).normalize()
+    }
+
+    /// Where a character stands after `travel`. It glides up stairs, as a game's controller does.
+    pub fn place_after(&self, travel: RootMotion) -> Affine3A {
+        RootMotion { translation: self.ramp_at(travel.translation), ..travel }.to_affine()
+    }
+
+    /// The character is always upright here, so its rays go straight down.
+    pub fn hit(&self, ray: GroundRay) -> Option<GroundHit> {
+        let point = self.surface_at(ray.origin);
+        let normal = if self.shape == GroundShape::Stairs { Vec3::Y } else { self.ramp_normal() };
+        (0.0..=ray.length).contains(&(ray.origin.y - point.y)).then_some(GroundHit { point, normal })
+    }
+}

@@ -1,0 +1,100 @@
+//! Frames those in the preview, and follows them.
+
+use engine_core::assets::AssetId;
+use glam::{Vec2, Vec3};
+use viewport::OrbitCamera;
+
+use super::cast::Cast;
+use crate::ground::{Ground, GroundShape};
+
+/// Seconds for the camera to go two thirds of the way to a character that was dragged.
+const CATCH_UP: f32 = 0.5;
+/// A clip on its own may sway by this share of the character's size before the camera goes along.
+const SLACK: f32 = 0.12;
+/// The camera stays this share of the character's size above a slope or stairs.
+const CLEARANCE: f32 = 0.3;
+/// Radians. From here a slope is seen in profile, and a little from below.
+const YAW_FOR_SLOPES: f32 = 1.75;
+
+#[derive(Default)]
+pub struct Follower {
+    /// The models that the camera was fitted to.
+    framed: Vec<(AssetId, usize)>,
+    shape: GroundShape,
+    /// The point on the ground that the camera goes with.
+    followed: Vec3,
+    /// How far that is behind a character that was dragged.
+    lag: Vec3,
+    /// From the character to the middle of the picture.
+    aside: Vec3,
+}
+
+/// To the left of the picture, and level.
+pub fn left_of(camera: &OrbitCamera) -> Vec3 {
+    camera.orientation() * Vec3::NEG_X
+}
+
+impl Follower {
+    /// The next update frames the cast anew.
+    pub fn forget_framing(&mut self) {
+        self.framed.clear();
+    }
+
+    /// Fits the cast into a picture of `size`, if it has changed. The direction of view stays, but for a new ground.
+    pub fn frame(&mut self, camera: &mut OrbitCamera, cast: &Cast, ground: &Ground, size: Vec2) {
+        if self.shape == GroundShape::Flat && ground.shape != GroundShape::Flat {
+            camera.yaw = YAW_FOR_SLOPES;
+        }
+        self.shape = ground.shape;
+        let shown: Vec<_> = cast.actors().map(|actor| (actor.asset, actor.model.nodes.len())).collect();
+        if shown == self.framed {
+            return;
+        }
+        self.framed = shown;
+        let half_view = OrbitCamera { distance: 1.0, ..*camera }.camera_view(size).half_extent(1.0);
+        let for_both = cast.gap() * 1.08 / half_view.x;
+        camera.distance = for_both.max(cast.size() * 2.0);
+        camera.target = cast.footing + Vec3::Y * cast.bounds.center().y;
+        self.followed = cast.footing;
+        self.lag = Vec3::ZERO;
+        self.aside = Vec3::ZERO;
+    }
+
+    /// While the character `is_dragged`, the camera trails it, so that holding it off centre carries it on and on.
+    pub fn follow(&mut self, camera: &mut OrbitCamera, cast: &Cast, is_dragged: bool, seconds: f32) {
+        if is_dragged {
+            self.lag = cast.footing - self.followed;
+        }
+        self.lag *= (-seconds / CATCH_UP).exp();
+        if self.lag.length() < cast.size() * 1e-3 {
+            self.lag = Vec3::ZERO;
+        }
+        let slack = if cast.solo.is_some() { cast.size() * SLACK } else { 0.0 };
+        let goal = cast.footing - self.lag;
+        let followed = goal + (self.followed - goal).clamp_length_max(slack);
+        let aside = left_of(camera) * cast.gap() / 2.0;
+        let shift = (followed - self.followed) + (aside - self.aside);
+        // Rounding must not keep a still picture from resting.
+        if shift.length() > cast.size() * 1e-5 {
+            camera.target += shift;
+            self.followed = followed;
+            self.aside = aside;
+        }
+    }
+
+    pub fn is_catching_up(&self) -> bool {
+        self.lag != Vec3::ZERO
+    }
+}
+
+/// Tilts the camera until the ground no longer hides the character.
+pub fn keep_above(camera: &mut OrbitCamera, ground: &Ground, size: f32) {
+    const STEP: f32 = 0.01;
+    const STEEPEST: f32 = -1.5;
+    if ground.shape == GroundShape::Flat {
+        return;
+    }
+    while camera.pitch > STEEPEST && camera.position().y < ground.ramp_at(camera.position()).y + size * CLEARANCE {
+        camera.pitch -= STEP;
+    }
+}
