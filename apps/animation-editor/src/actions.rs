@@ -7,34 +7,60 @@ use shell::keys::*;
 use shell::named;
 use shell::{Subject, Workspace, icons};
 
+use crate::ops::NodeKind;
 use crate::player::TICK;
 use crate::{AnimationEditor, ops};
 
 type Action = shell::Action<AnimationEditor>;
 type Run = fn(&mut AnimationEditor, &mut Workspace);
 
-pub const NEW_STATES: [(shell::ActionName, &str, &str, Option<SpaceKind>); 5] = [
+/// Each with the state's first name, an icon, and the node that it plays.
+pub const NEW_STATES: [(shell::ActionName, &str, &str, Option<NodeKind>); 7] = [
     (named("add_empty_state", "Add an empty state"), "State", icons::RECTANGLE, None),
-    (named("add_1d_blendspace", "Add a 1D blendspace"), "Blend", icons::LINE_SEGMENT, Some(SpaceKind::Line)),
-    (named("add_2d_blendspace", "Add a 2D blendspace"), "Blend", icons::POLYGON, Some(SpaceKind::Triangulated)),
+    (named("add_1d_blendspace", "Add a 1D blendspace"), "Blend", icons::LINE_SEGMENT, space(SpaceKind::Line)),
+    (named("add_2d_blendspace", "Add a 2D blendspace"), "Blend", icons::POLYGON, space(SpaceKind::Triangulated)),
     (
         named("add_directional_blendspace", "Add a directional blendspace"),
         "Move",
         icons::COMPASS,
-        Some(SpaceKind::Polar),
+        space(SpaceKind::Polar),
+    ),
+    (named("add_random_picker", "Add a random picker"), "Random", icons::SHUFFLE, Some(NodeKind::RandomPicker)),
+    (
+        named("add_sequence_picker", "Add a sequence picker"),
+        "Sequence",
+        icons::LIST_NUMBERS,
+        Some(NodeKind::SequencePicker),
     ),
     (named("add_nested_machine", "Add a nested machine"), "Machine", icons::GRAPH, None),
 ];
 
-pub const NEW_PARAMETERS: [(shell::ActionName, &str, ParameterKind); 4] = [
+const fn space(kind: SpaceKind) -> Option<NodeKind> {
+    Some(NodeKind::Space(kind))
+}
+
+pub const NEW_PARAMETERS: [(shell::ActionName, &str, ParameterKind); 5] = [
     (named("add_float", "Add a float"), "float", ParameterKind::Float { initial: 0.0 }),
     (named("add_int", "Add an int"), "int", ParameterKind::Int { initial: 0 }),
     (named("add_bool", "Add a bool"), "bool", ParameterKind::Bool { initial: false }),
     (named("add_trigger", "Add a trigger"), "trigger", ParameterKind::Trigger { buffer: 0.0 }),
+    (
+        named("add_vector", "Add a vector"),
+        "vector",
+        ParameterKind::Vector { initial: glam::Vec3::new(0.0, 1.0, 0.5), space: VectorSpace::Model },
+    ),
 ];
 
-pub const DELETE_CUE: shell::ActionName = named("delete_event_or_marker", "Delete the event or marker");
-pub const RENAME_CUE: shell::ActionName = named("rename_event_or_marker", "Rename the event or marker");
+/// These act on the whole character.
+pub const NEW_MODIFIERS: [(shell::ActionName, NodeKind); 4] = [
+    (named("add_feet_on_ground", "Add feet on ground"), NodeKind::GroundFeet),
+    (named("add_two_bone_ik", "Add two-bone IK"), NodeKind::TwoBoneIk),
+    (named("add_look_at", "Add look-at"), NodeKind::LookAt),
+    (named("add_springs", "Add springs"), NodeKind::Springs),
+];
+
+pub const DELETE_CUE: shell::ActionName = named("delete_event_or_marker", "Delete from the timeline");
+pub const RENAME_CUE: shell::ActionName = named("rename_event_or_marker", "Rename in the timeline");
 
 pub fn parameter_icon(kind: ParameterKind) -> &'static str {
     match kind {
@@ -42,6 +68,7 @@ pub fn parameter_icon(kind: ParameterKind) -> &'static str {
         ParameterKind::Int { .. } => icons::HASH,
         ParameterKind::Bool { .. } => icons::TOGGLE_RIGHT,
         ParameterKind::Trigger { .. } => icons::LIGHTNING,
+        ParameterKind::Vector { .. } => icons::CROSSHAIR,
     }
 }
 
@@ -54,15 +81,22 @@ fn active_is<T: Component>(workspace: &Workspace) -> bool {
 }
 
 pub fn all() -> Vec<Action> {
-    [edit(), cues(), additions(), graph(), play()].into_iter().flatten().collect()
+    [edit(), cues(), additions(), graph(), nesting(), play()].into_iter().flatten().collect()
+}
+
+/// Whether the active record is a layer, a parameter or a modifier of the whole character.
+fn is_in_a_list(workspace: &Workspace) -> bool {
+    let record = workspace.tab.selection.active().and_then(|id| workspace.tab.document.record(id));
+    let is_modifier = record.is_some_and(|record| record.parent().is_none() && NodeKind::of(record).is_some());
+    is_modifier || active_is::<Layer>(workspace) || active_is::<Parameter>(workspace)
 }
 
 fn is_ordered(_: &AnimationEditor, workspace: &Workspace) -> bool {
-    active_is::<Transition>(workspace) || active_is::<Layer>(workspace) || active_is::<Parameter>(workspace)
+    active_is::<Transition>(workspace) || active_is::<Choice>(workspace) || is_in_a_list(workspace)
 }
 
 fn has_name(_: &AnimationEditor, workspace: &Workspace) -> bool {
-    active_is::<State>(workspace) || active_is::<Layer>(workspace) || active_is::<Parameter>(workspace)
+    active_is::<State>(workspace) || is_in_a_list(workspace)
 }
 
 fn edit() -> Vec<Action> {
@@ -114,7 +148,7 @@ fn cues() -> Vec<Action> {
     let action = |label, icon, run: Run| {
         Action::new("Edit", label, icon, run)
             .acting_on(Subject::Panel("panel.timeline"))
-            .when(|editor, workspace| editor.timeline.chosen_cue(workspace).is_some())
+            .when(|editor, workspace| editor.timeline.has_choice(workspace))
     };
     vec![
         action(DELETE_CUE, icons::TRASH, |editor, workspace| editor.timeline.delete(workspace)).key(PLAIN, Key::Delete),
@@ -124,9 +158,9 @@ fn cues() -> Vec<Action> {
 }
 
 fn additions() -> Vec<Action> {
-    let states = NEW_STATES.map(|(label, name, icon, space)| {
+    let states = NEW_STATES.map(|(label, name, icon, motion)| {
         Action::new("Graph", label, icon, move |editor, workspace| {
-            editor.add_state(workspace, name, space, name == "Machine")
+            editor.add_state(workspace, name, motion, name == "Machine")
         })
         .when(in_machine)
     });
@@ -136,7 +170,30 @@ fn additions() -> Vec<Action> {
         });
         if name == "float" { action.group() } else { action }
     });
-    states.into_iter().chain(parameters).collect()
+    let modifiers = NEW_MODIFIERS.map(|(called, kind)| {
+        let action = Action::new("Graph", called, kind.icon(), move |editor, workspace| {
+            editor.add_modifier(workspace, called.label, kind)
+        });
+        if kind == NodeKind::GroundFeet { action.group() } else { action }
+    });
+    states.into_iter().chain(parameters).chain(modifiers).collect()
+}
+
+fn nesting() -> Vec<Action> {
+    let action = |label, icon, run: Run| {
+        Action::new("Graph", label, icon, run).acting_on(Subject::Selection).when(AnimationEditor::has_states_selected)
+    };
+    vec![
+        action(named("group_into_machine", "Group into a machine"), icons::BOUNDING_BOX, AnimationEditor::group)
+            .key(CTRL, Key::G)
+            .group(),
+        action(named("move_into_machine", "Move into a machine…"), icons::FOLDER_PLUS, AnimationEditor::move_in),
+        action(named("move_out_of_machine", "Move out of this machine"), icons::SIGN_OUT, AnimationEditor::move_out)
+            .key(CTRL_SHIFT, Key::G)
+            .when(|editor, workspace| {
+                editor.has_states_selected(workspace) && editor.rig.hierarchy.parent(editor.canvas.open).is_some()
+            }),
+    ]
 }
 
 fn graph() -> Vec<Action> {
@@ -170,7 +227,10 @@ fn graph() -> Vec<Action> {
         })
         .key(PLAIN, Key::Enter)
         .acting_on(Subject::Selection)
-        .when(|_, workspace| active_is::<State>(workspace) || active_is::<Blendspace>(workspace)),
+        .when(|_, workspace| {
+            let holder = workspace.tab.selection.active().and_then(|id| ops::Holder::of(&workspace.tab.document, id));
+            holder.is_some() && !active_is::<Layer>(workspace)
+        }),
         action(named("go_outside", "Go outside"), icons::ARROW_ELBOW_LEFT_UP, |editor, workspace| {
             editor.canvas.leave(workspace, &editor.rig)
         })
@@ -194,11 +254,11 @@ fn play() -> Vec<Action> {
             editor.player.step(TICK);
         })
         .key(PLAIN, Key::Period),
-        action(named("previous_transition", "Previous transition"), icons::SKIP_BACK, |editor, _| {
+        action(named("previous_transition", "Previous transition or trigger"), icons::SKIP_BACK, |editor, _| {
             editor.seek_transition(true)
         })
         .key(PLAIN, Key::PageUp),
-        action(named("next_transition", "Next transition"), icons::SKIP_FORWARD, |editor, _| {
+        action(named("next_transition", "Next transition or trigger"), icons::SKIP_FORWARD, |editor, _| {
             editor.seek_transition(false)
         })
         .key(PLAIN, Key::PageDown),
@@ -206,7 +266,7 @@ fn play() -> Vec<Action> {
             editor.player.go_live()
         })
         .key(PLAIN, Key::End)
-        .when(|editor, _| editor.player.is_rewound() || editor.player.solo.is_some()),
+        .when(|editor, _| editor.player.is_rewound() || editor.player.is_staged() || editor.player.solo.is_some()),
         action(named("start_over", "Start over"), icons::ARROW_COUNTER_CLOCKWISE, |editor, _| editor.player.restart())
             .key(PLAIN, Key::Home),
         action(named("skeleton", "Skeleton"), icons::BONE, |editor, _| editor.view.shows_skeleton ^= true)

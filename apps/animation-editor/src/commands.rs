@@ -1,24 +1,43 @@
 //! What the actions do.
 
 use engine_core::animation::components::*;
-use engine_core::assets::AssetRef;
 use engine_core::document::{Document, Record, RecordId};
-use shell::Workspace;
+use engine_core::text::counted;
+use shell::{Pick, Workspace};
 
-use crate::rig::Rig;
-use crate::{AnimationEditor, deleting, ops};
+use crate::ops::{Destination, Holder, NodeKind};
+use crate::rig;
+use crate::{AnimationEditor, deleting, labels, ops};
 
-pub fn set_character(workspace: &mut Workspace, rig: &Rig, model: &AssetRef) {
-    let known = rig.character_record(&workspace.tab.document);
-    let id = workspace.edit("Change the character", |tx| {
-        let id = match known {
-            Some(id) => id,
-            None => ops::add(tx, None, Record::default().with_name("Character"))?,
-        };
-        tx.update(id, |character: &mut Character| character.model = model.id.into())?;
-        Ok(id)
-    });
-    workspace.tab.selection.set(id);
+/// The selected states of `machine`.
+pub fn selected_states(workspace: &Workspace, machine: RecordId) -> Vec<RecordId> {
+    let is_own_state = |record: &Record| record.has::<State>() && record.parent() == Some(machine);
+    workspace.tab.selection.ids().filter(|id| workspace.tab.document.record(*id).is_some_and(is_own_state)).collect()
+}
+
+/// Moves states into another machine, and says what came of it, since they are then out of sight.
+pub fn move_states(workspace: &mut Workspace, states: &[RecordId], target: RecordId) {
+    let document = &workspace.tab.document;
+    let what = if let [only] = states { rig::name(document, *only) } else { counted(states.len(), "state") };
+    let target_name = rig::name(document, target);
+    if let Some(mut notes) =
+        workspace.edit(&format!("Move into {target_name}"), |tx| ops::move_states(tx, states, target))
+    {
+        notes.insert(0, format!("Moved {what} into {target_name}"));
+        workspace.window.tell(notes.join(". "));
+        workspace.tab.selection.clear();
+    }
+}
+
+/// A layer lies at the top, and so does a modifier unless a tree is open. Anything else goes into what is open.
+fn parent_for(document: &Document, open: RecordId, copied: &Document) -> Option<RecordId> {
+    let is_tree = Holder::of(document, open) == Some(Holder::Tree);
+    let lies_at_top = |record: &Record| {
+        let is_modifier = NodeKind::of(record).is_some_and(NodeKind::is_modifier);
+        record.has::<Layer>() || record.has::<Parameter>() || (is_modifier && !is_tree)
+    };
+    let mut tops = copied.records().map(|(_, record)| record).filter(|record| record.parent().is_none());
+    if tops.all(lies_at_top) { None } else { Some(open) }
 }
 
 impl AnimationEditor {
@@ -40,12 +59,19 @@ impl AnimationEditor {
         }
     }
 
-    pub fn add_state(&mut self, workspace: &mut Workspace, name: &str, space: Option<SpaceKind>, is_machine: bool) {
+    pub fn add_modifier(&mut self, workspace: &mut Workspace, label: &str, kind: NodeKind) {
+        if let Some(id) = workspace.edit(label, |tx| ops::add_modifier(tx, &self.rig.graph, kind)) {
+            workspace.tab.selection.set([id]);
+            workspace.window.show_panel("panel.inspector");
+        }
+    }
+
+    pub fn add_state(&mut self, workspace: &mut Workspace, name: &str, motion: Option<NodeKind>, is_machine: bool) {
         let machine = self.canvas.open;
-        let at = self.canvas.free_place(workspace, &self.rig);
+        let at = self.canvas.free_place(workspace);
         let made = workspace.edit(&format!("Add {}", name.to_lowercase()), |tx| {
-            let motion = match space {
-                Some(kind) => Some(ops::blendspace(tx, kind)?),
+            let motion = match motion {
+                Some(kind) => Some(kind.record(tx, &self.rig.graph)?),
                 None => None,
             };
             let id = ops::add_state(tx, machine, name, at, motion)?;
@@ -73,29 +99,52 @@ impl AnimationEditor {
     }
 
     pub fn duplicate(&mut self, workspace: &mut Workspace) {
-        self.insert(workspace, "Duplicate", &self.copied(workspace));
+        let parent = self.selected(workspace).first().and_then(|id| self.rig.hierarchy.parent(*id));
+        let text = self.copied(workspace);
+        insert(workspace, "Duplicate", &text, |_, _| Destination { parent, at: None });
     }
 
     pub fn paste(&mut self, workspace: &mut Workspace) {
-        if let Some(text) = workspace.window.take_pasted() {
-            self.insert(workspace, "Paste", &text);
+        let Some(text) = workspace.window.take_pasted() else { return };
+        insert(workspace, "Paste", &text, |document, copied| Destination {
+            parent: parent_for(document, self.canvas.open, copied),
+            at: self.canvas.pointer(),
+        });
+    }
+
+    pub fn has_states_selected(&self, workspace: &Workspace) -> bool {
+        !selected_states(workspace, self.canvas.open).is_empty()
+    }
+
+    pub fn group(&mut self, workspace: &mut Workspace) {
+        let states = self.rig.hierarchy.in_tree_order(selected_states(workspace, self.canvas.open));
+        if let Some(machine) = workspace.edit("Group into a machine", |tx| ops::group_states(tx, &states)) {
+            self.canvas.rename(workspace, machine);
         }
     }
 
-    fn insert(&self, workspace: &mut Workspace, label: &'static str, text: &str) {
-        let Ok(copied) = Document::parse(text.as_bytes(), "clipboard".as_ref(), workspace.tab.document.format()) else {
-            return workspace.window.warn("The clipboard holds no states, nodes or samples");
+    /// Asks which of the layer's machines the selected states go into.
+    pub fn move_in(&mut self, workspace: &mut Workspace) {
+        let open = self.canvas.open;
+        let states = selected_states(workspace, open);
+        let document = &workspace.tab.document;
+        let can_take_them = |id: RecordId| {
+            let is_moved = self.rig.hierarchy.lineage(id).any(|above| states.contains(&above));
+            id != open && !is_moved && document.component::<Machine>(id).is_some()
         };
-        let parent = self.canvas.open;
-        let insert = move |workspace: &mut Workspace, copied: Document| {
-            let catalog = workspace.project.assets.catalog().clone();
-            workspace.tab.document.learn_asset_paths(&copied);
-            if let Some(ids) = workspace.edit(label, |tx| ops::paste(tx, &catalog, copied, parent)) {
-                workspace.tab.selection.set(ids);
-            }
-        };
-        if !workspace.paste_from_other_project(text, &copied.document, insert) {
-            insert(workspace, copied.document);
+        let mut choices = labels::state_choices(document, &self.rig.hierarchy, open);
+        choices.retain(|choice| can_take_them(choice.value));
+        if choices.is_empty() {
+            return workspace.window.tell("This layer has no other nested machine. Group into a machine makes one");
+        }
+        let then = move |workspace: &mut Workspace, target| move_states(workspace, &states, target);
+        workspace.window.choose(Pick::new("Move into which machine?", choices, then));
+    }
+
+    pub fn move_out(&mut self, workspace: &mut Workspace) {
+        if let Some(outer) = self.rig.hierarchy.parent(self.canvas.open) {
+            let states = selected_states(workspace, self.canvas.open);
+            move_states(workspace, &states, outer);
         }
     }
 
@@ -117,18 +166,38 @@ impl AnimationEditor {
         }
     }
 
-    /// Pauses at the previous or the next tick in which a transition fired.
+    /// Pauses at the previous or the next tick in which a transition fired, or a trigger was set, taken or dropped.
     pub fn seek_transition(&mut self, is_back: bool) {
         let from = self.player.cursor().unwrap_or(0);
         let past = &self.player.past;
-        let found = if is_back {
-            (0..from).rfind(|tick| past[*tick].has_transition)
-        } else {
-            (from + 1..past.len()).find(|tick| past[*tick].has_transition)
-        };
+        let is_stop = |tick: &usize| past[*tick].has_transition || !past[*tick].triggers.is_empty();
+        let found = if is_back { (0..from).rfind(is_stop) } else { (from + 1..past.len()).find(is_stop) };
         self.player.is_playing = false;
         if let Some(tick) = found {
             self.player.rewind_to(tick);
         }
+    }
+}
+
+/// Adds what `text` holds, and selects it. `destination` is given the open document and the copied one.
+fn insert(
+    workspace: &mut Workspace,
+    label: &'static str,
+    text: &str,
+    destination: impl FnOnce(&Document, &Document) -> Destination,
+) {
+    let Ok(copied) = Document::parse(text.as_bytes(), "clipboard".as_ref(), workspace.tab.document.format()) else {
+        return workspace.window.warn("The clipboard holds no states, nodes or samples");
+    };
+    let destination = destination(&workspace.tab.document, &copied.document);
+    let insert = move |workspace: &mut Workspace, copied: Document| {
+        let catalog = workspace.project.assets.catalog().clone();
+        workspace.tab.document.learn_asset_paths(&copied);
+        if let Some(ids) = workspace.edit(label, |tx| ops::paste(tx, &catalog, copied, destination)) {
+            workspace.tab.selection.set(ids);
+        }
+    };
+    if !workspace.paste_from_other_project(text, &copied.document, insert) {
+        insert(workspace, copied.document);
     }
 }

@@ -11,7 +11,7 @@ use shell::widgets::Choice;
 use shell::{Pick, Prompt, Workspace};
 
 use crate::actions::parameter_icon;
-use crate::ops;
+use crate::ops::{self, NodeKind};
 use crate::rig::{self, Rig};
 
 const CONSEQUENCE: &str = "A condition on a deleted parameter never holds. Problems lists each use until it is mended.";
@@ -59,6 +59,10 @@ fn describe(document: &Document, id: RecordId, record: &Record) -> String {
         format!("the weight of the layer {}", rig::name(document, id))
     } else if record.has::<Blendspace>() {
         format!("a blendspace in {holder}")
+    } else if record.parent().is_none() {
+        format!("{holder}, on the whole character")
+    } else if let Some(kind) = NodeKind::of(record) {
+        format!("the node {} in {holder}", kind.label())
     } else {
         format!("a node in {holder}")
     }

@@ -2,24 +2,34 @@
 
 mod actions;
 mod canvas;
+mod clip_actions;
 mod commands;
 mod deleting;
+mod ground;
+mod labels;
+mod muting;
 mod ops;
 mod panels;
 mod player;
+mod preview_actions;
+mod retarget;
+mod reuse;
 mod rig;
 #[cfg(test)]
 mod tests;
+mod view;
 
 use engine_core::Diagnostic;
 use engine_core::assets::{AssetKind, AssetRef};
-use shell::inspector::Inspector;
-use shell::{Action, Editor, Layout, Panel, Program, Workspace, icons};
+use shell::{Action, ActionName, Editor, Layout, Panel, Program, Workspace, icons};
 
 use crate::canvas::Canvas;
-use crate::panels::{ClipsPanel, TimelinePanel, ViewPanel};
+use crate::panels::{ClipsPanel, InspectorPanel, TimelinePanel};
 use crate::player::Player;
+use crate::retarget::RetargetPanel;
+use crate::reuse::Dropped;
 use crate::rig::Rig;
+use crate::view::ViewPanel;
 
 pub fn main() -> std::process::ExitCode {
     shell::run::<AnimationEditor>()
@@ -30,9 +40,30 @@ pub struct AnimationEditor {
     player: Player,
     canvas: Canvas,
     view: ViewPanel,
+    retarget: RetargetPanel,
     clips: ClipsPanel,
     timeline: TimelinePanel,
-    inspector: Inspector,
+    inspector: InspectorPanel,
+}
+
+/// For the tests in `tests/animating`.
+#[doc(hidden)]
+impl AnimationEditor {
+    pub fn rig(&self) -> &Rig {
+        &self.rig
+    }
+
+    pub fn clips(&self) -> &ClipsPanel {
+        &self.clips
+    }
+
+    pub fn view(&self) -> &ViewPanel {
+        &self.view
+    }
+
+    pub fn player(&mut self) -> &mut Player {
+        &mut self.player
+    }
 }
 
 impl Editor for AnimationEditor {
@@ -42,13 +73,18 @@ impl Editor for AnimationEditor {
         blank: Some(engine_core::animation::blank),
         gestures: &[
             ("Drop a clip", "Make a state, node or sample"),
+            ("Drop a clip on a state, node or sample", "Replace its clip"),
             ("Drag from a state's edge", "Make a transition"),
+            ("Drag an arrow", "Move its nearer end"),
+            ("Drag a state onto a machine or a breadcrumb", "Move it in or out"),
             ("Double-click", "Open a state"),
             ("Drag", "Move, or select a box"),
             ("Middle drag; wheel", "Pan; zoom"),
             ("Right-click in a tree", "Find a node"),
             ("Drag in a blendspace", "Move the preview point"),
-            ("Ctrl while dragging a sample", "No snapping"),
+            ("Ctrl while dragging a sample or a fade", "No snapping"),
+            ("Drop a model on the viewport", "Put the graph on that character"),
+            ("Drag a handle in the viewport", "Move a target, or the character"),
         ],
     };
 
@@ -58,14 +94,29 @@ impl Editor for AnimationEditor {
             title: "Graph",
             icon: icons::GRAPH,
             edits_selection: true,
-            show: |editor, workspace, ui| editor.canvas.show(ui, workspace, &editor.rig, &mut editor.player),
+            show: |editor, workspace, ui| {
+                if reuse::only_follows(&workspace.tab.document, editor.canvas.open) {
+                    reuse::show_follower(ui, workspace, &editor.rig, &mut editor.player);
+                } else {
+                    editor.canvas.show(ui, workspace, &editor.rig, &mut editor.player);
+                }
+            },
+        },
+        Panel {
+            id: "panel.retarget",
+            title: "Retarget",
+            icon: icons::PERSON_ARMS_SPREAD,
+            edits_selection: false,
+            show: |editor, workspace, ui| editor.retarget.show(ui, workspace, &editor.rig, &mut editor.player),
         },
         Panel {
             id: "panel.viewport",
             title: "Viewport",
             icon: icons::PERSPECTIVE,
             edits_selection: false,
-            show: |editor, workspace, ui| editor.view.show(ui, workspace, &editor.rig, &mut editor.player),
+            show: |editor, workspace, ui| {
+                editor.view.show(ui, workspace, &editor.rig, &mut editor.player, &mut editor.retarget)
+            },
         },
         Panel {
             id: "panel.parameters",
@@ -88,7 +139,14 @@ impl Editor for AnimationEditor {
             title: "Inspector",
             icon: icons::SLIDERS_HORIZONTAL,
             edits_selection: true,
-            show: |editor, workspace, ui| panels::show_inspector(ui, workspace, &editor.rig, &mut editor.inspector),
+            show: |editor, workspace, ui| editor.inspector.show(ui, workspace, &editor.rig, &mut editor.player),
+        },
+        Panel {
+            id: panels::clips::SETTINGS_PANEL,
+            title: "Clip settings",
+            icon: icons::GEAR,
+            edits_selection: false,
+            show: |editor, workspace, ui| editor.clips.show_settings(ui, workspace, &editor.rig, &mut editor.player),
         },
         Panel {
             id: "panel.rewind",
@@ -108,16 +166,16 @@ impl Editor for AnimationEditor {
 
     fn layout() -> Layout {
         let left = Layout::tabs(&["panel.parameters"]).above(0.45, Layout::tabs(&["panel.clips"]));
-        let middle = Layout::tabs(&["panel.graph"]).above(
+        let middle = Layout::tabs(&["panel.graph", "panel.retarget"]).above(
             0.69,
             Layout::tabs(&["panel.rewind", "panel.timeline", "panel.assets", "panel.problems", "panel.history"]),
         );
-        let right = Layout::tabs(&["panel.viewport"]).above(0.45, Layout::tabs(&["panel.inspector", "panel.preview"]));
+        let right = Layout::tabs(&["panel.viewport"]).above(0.45, Layout::tabs(&["panel.inspector", "panel.clip_settings", "panel.preview"]));
         left.beside(0.16, middle.beside(0.7, right))
     }
 
     fn actions() -> Vec<Action<Self>> {
-        actions::all()
+        actions::all().into_iter().chain(clip_actions::all()).chain(preview_actions::all()).collect()
     }
 
     fn new(workspace: &mut Workspace) -> Self {
@@ -126,9 +184,10 @@ impl Editor for AnimationEditor {
             player: Player::new(!workspace.services.setting::<bool>("paused")),
             canvas: Canvas::at(workspace.recall_view().unwrap_or_default()),
             view: ViewPanel::default(),
+            retarget: RetargetPanel::default(),
             clips: ClipsPanel::default(),
             timeline: TimelinePanel::default(),
-            inspector: Inspector::default(),
+            inspector: InspectorPanel::default(),
         }
     }
 
@@ -136,6 +195,7 @@ impl Editor for AnimationEditor {
         self.rig.sync(workspace);
         self.canvas.settle(workspace, &self.rig);
         self.player.sync(workspace, &self.rig);
+        self.inspector.sync(workspace, &mut self.player);
     }
 
     fn park(&mut self) {
@@ -146,14 +206,22 @@ impl Editor for AnimationEditor {
         &self.rig.graph.problems
     }
 
+    fn remedy(&self, _: &Workspace, problem: &Diagnostic) -> Option<ActionName> {
+        retarget::is_about_map(&self.rig, problem).then_some(retarget::MAP_JOINTS)
+    }
+
     fn status(&self, _: &Workspace) -> String {
         self.player.shown().states().collect::<Vec<_>>().join("  ·  ")
     }
 
     fn use_asset(&mut self, workspace: &mut Workspace, asset: &AssetRef) {
         match (workspace.catalog().kind_of(asset), self.rig.clip_in(workspace, asset)) {
-            (_, Some(clip)) => self.canvas.add_clip(workspace, &self.rig, &clip),
-            (Some(AssetKind::Model), None) => commands::set_character(workspace, &self.rig, asset),
+            (_, Some(clip)) => self.canvas.add_clips(workspace, &[clip]),
+            (Some(AssetKind::Model), None) => {
+                if let Some(effect) = Dropped::of(workspace, &self.rig, asset) {
+                    effect.apply(workspace, &self.rig, &mut self.player);
+                }
+            }
             _ => workspace.window.warn("Only models and their clips have a use in a graph"),
         }
     }

@@ -157,10 +157,11 @@ fn the_node_finder_adds_a_node_and_deleting_one_clears_its_wires() {
     window.enter("Additive");
     let node = all::<Additive>(&mut window)[0].0;
     let state = all::<State>(&mut window)[0].0;
-    let refused =
-        window.workspace().tab.document.transact("", |tx| crate::ops::set_input(tx, node, ("Additive", "base"), node));
+    let mut first_input = |id| crate::ops::inputs(window.workspace().tab.document.record(id).unwrap())[0].0;
+    let [base, motion] = [node, state].map(&mut first_input);
+    let refused = window.workspace().tab.document.transact("", |tx| crate::ops::set_input(tx, node, base, node));
     assert!(refused.is_err() && window.shows("Added"));
-    window.workspace().edit("Connect", |tx| crate::ops::set_input(tx, state, ("State", "motion"), node));
+    window.workspace().edit("Connect", |tx| crate::ops::set_input(tx, state, motion, node));
     window.press(PLAIN, Key::Delete);
     assert_eq!(all::<State>(&mut window)[0].1.motion, RecordId::default());
 }
@@ -202,7 +203,7 @@ fn an_event_is_added_moved_and_renamed_and_a_mask_is_ticked() {
     drag(&mut window, from, track.lerp_inside([0.75, 0.4]));
     window.press(PLAIN, Key::F2);
     window.enter("clap");
-    assert_eq!(all::<Timeline>(&mut window)[0].1.events, [Cue { name: "clap".into(), time: 0.75 }]);
+    assert_eq!(all::<Timeline>(&mut window)[0].1.events, [Cue { name: "clap".into(), time: 0.75 }.into()]);
 
     window.click("Base");
     for joint in ["root", "hand"] {

@@ -8,7 +8,7 @@ use glam::Vec2;
 use shell::widgets::{self, number_text};
 use shell::{Workspace, theme};
 
-use super::states::ACTIVE;
+use super::{ACTIVE, drops};
 use crate::player::Player;
 use crate::rig::{self, Rig};
 
@@ -18,6 +18,8 @@ const REACH: f32 = 12.0;
 pub struct SpaceCanvas {
     /// The sample that is being dragged.
     held: Option<RecordId>,
+    /// Where a pasted sample would go.
+    pub pointer: Option<Vec2>,
 }
 
 /// The plotted range, and where it is in the window.
@@ -47,6 +49,12 @@ impl Plot {
     fn to_window(&self, point: Vec2) -> Pos2 {
         let share = (point - self.min) / (self.max - self.min);
         pos2(self.rect.left() + share.x * self.rect.width(), self.rect.bottom() - share.y * self.rect.height())
+    }
+
+    /// The topmost sample in reach of `position`, and where it is.
+    fn sample_at(&self, samples: &[(RecordId, Sample)], position: Pos2) -> Option<(RecordId, Rect)> {
+        let (id, sample) = samples.iter().rfind(|(_, it)| self.to_window(it.at).distance(position) < REACH)?;
+        Some((*id, Rect::from_pos(self.to_window(sample.at)).expand(8.0)))
     }
 
     fn to_space(&self, position: Pos2) -> Vec2 {
@@ -100,18 +108,16 @@ impl SpaceCanvas {
         let now = plot.rect.clamp(plot.to_window(point));
         painter.circle_stroke(goal, 9.0, (2.0, colors.warning));
         painter.circle_filled(now, 4.0, colors.warning);
-        super::accept_drop(ui, &response, workspace, rig, id, |position| {
-            snapped(plot.to_space(position), &settings, is_free)
+        let place = |position| snapped(plot.to_space(position), &settings, is_free);
+        drops::accept(ui, area, workspace, rig, id, |position| drops::Spot {
+            at: place(position),
+            under: plot.sample_at(&samples, position),
         });
-        super::hint(
-            ui,
-            area,
-            if samples.is_empty() {
-                "Drop clips here to place samples."
-            } else {
-                "Drag a sample to move it, or anywhere else to steer the preview."
-            },
-        );
+        if !Popup::is_id_open(ui.ctx(), Popup::default_response_id(&response)) {
+            self.pointer = response.hover_pos().map(place);
+        }
+        let hint = "Drag a sample to move it, or anywhere else to steer the preview.";
+        super::hint(ui, area, if samples.is_empty() { "Drop clips here to place samples." } else { hint });
     }
 
     fn interact(
@@ -126,9 +132,6 @@ impl SpaceCanvas {
         let settings: Blendspace = workspace.tab.document.component(id).unwrap_or_default();
         let (origin, held) = response.ctx.input(|input| (input.pointer.press_origin(), input.modifiers));
         let samples = rig.children::<Sample>(&workspace.tab.document, Some(id));
-        let sample_at = |position: Pos2| {
-            samples.iter().rfind(|(_, it)| plot.to_window(it.at).distance(position) < REACH).map(|(id, _)| *id)
-        };
         Popup::context_menu(response).show(|ui| {
             for action in ["copy", "paste", "delete"] {
                 workspace.menu_item(ui, action);
@@ -136,7 +139,7 @@ impl SpaceCanvas {
         });
         let Some(pointer) = response.interact_pointer_pos() else { return };
         if response.drag_started() || response.clicked() || response.secondary_clicked() {
-            self.held = sample_at(origin.unwrap_or(pointer));
+            self.held = plot.sample_at(&samples, origin.unwrap_or(pointer)).map(|(id, _)| id);
             workspace.tab.selection.set([self.held.unwrap_or(id)]);
             response.ctx.memory_mut(egui::Memory::stop_text_input);
         }

@@ -1,18 +1,14 @@
-mod clips;
-mod conditions;
+pub mod clips;
 mod inspector;
-mod meshes;
 mod parameters;
 mod rewind;
 mod timeline;
-mod view;
 
 pub use clips::ClipsPanel;
-pub use inspector::show_inspector;
+pub use inspector::InspectorPanel;
 pub use parameters::show_parameters;
 pub use rewind::show_rewind;
 pub use timeline::TimelinePanel;
-pub use view::ViewPanel;
 
 fn number(
     ui: &mut egui::Ui,

@@ -1,54 +1,180 @@
-//! The parameters with the preview's controls, and the layers.
+//! The parameters with the preview's controls, the layers, and the modifiers of the whole character.
 
-use egui::{Align, Layout, Popup, Rect, Response, ScrollArea, Ui, UiBuilder, vec2};
-use engine_core::animation::components::{Layer, Parameter, ParameterKind};
+use egui::{Align, Button, Layout, Popup, Rect, Response, ScrollArea, Ui, UiBuilder, vec2};
+use engine_core::animation::components::{Layer, ParameterKind};
 use engine_core::document::RecordId;
 use engine_core::reflect::Hints;
-use shell::widgets::{self, Row};
+use shell::theme::ROW_HEIGHT;
+use shell::widgets::{self, Number, Row};
 use shell::{Workspace, icons, theme};
+use viewport::gizmo::AXIS_COLORS;
 
-use crate::actions::{NEW_PARAMETERS, parameter_icon};
+use crate::actions::{NEW_MODIFIERS, NEW_PARAMETERS, parameter_icon};
 use crate::canvas::Canvas;
+use crate::muting::Switch;
+use crate::ops::NodeKind;
 use crate::player::Player;
 use crate::rig::{self, Rig};
 
 const CONTROL_WIDTH: f32 = 78.0;
+const SWITCHES_WIDTH: f32 = 2.0 * ROW_HEIGHT + 2.0;
 
 pub fn show_parameters(ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, player: &mut Player, canvas: &mut Canvas) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        heading(ui, "Parameters", |ui| {
-            Popup::menu(&widgets::tool(ui, icons::PLUS, "Add a parameter", false)).show(|ui| {
-                for (name, ..) in NEW_PARAMETERS {
-                    workspace.menu_item(ui, name.id);
-                }
-            });
-        });
-        let values = player.values();
-        for (id, Parameter { kind }) in rig.children(&workspace.tab.document, None) {
-            let rect = row(ui, workspace, canvas, id, parameter_icon(kind), "", CONTROL_WIDTH).rect;
-            let place =
-                Rect::from_min_max(rect.right_top() - vec2(CONTROL_WIDTH + 6.0, 0.0), rect.max - vec2(6.0, 0.0));
-            let value = values.iter().find(|it| it.0 == id).map_or(0.0, |it| it.1);
-            let name = format!("Set {}", rig::name(&workspace.tab.document, id));
-            // The control steers the preview, so Delete after it must not take the selected state.
-            workspace.window.take_keys_on_press(ui, place);
-            let ui = &mut ui.new_child(UiBuilder::new().id(egui::Id::new(("control", id))).max_rect(place));
-            if let Some(value) = control(ui, kind, value, &name) {
-                player.set(id, value);
-            }
-        }
-        heading(ui, "Layers", |ui| workspace.window.tool_button(ui, "add_layer"));
-        let states: Vec<_> = player.shown().states().map(str::to_owned).collect();
-        for (number, (id, _)) in rig.children::<Layer>(&workspace.tab.document, None).into_iter().enumerate() {
-            let icon =
-                if rig.hierarchy.lineage(canvas.open).last() == Some(id) { icons::CARET_RIGHT } else { icons::STACK };
-            let state = if rig.hierarchy.has_children(id) { states.get(number) } else { None };
-            if row(ui, workspace, canvas, id, icon, state.map_or("", String::as_str), 0.0).clicked() {
-                canvas.open = id;
-            }
-        }
+        let mut lists = Lists { workspace, rig, player, canvas };
+        lists.parameters(ui);
+        lists.layers(ui);
+        lists.modifiers(ui);
     });
+}
+
+struct Lists<'a> {
+    workspace: &'a mut Workspace,
+    rig: &'a Rig,
+    player: &'a mut Player,
+    canvas: &'a mut Canvas,
+}
+
+impl Lists<'_> {
+    fn parameters(&mut self, ui: &mut Ui) {
+        heading(ui, "Parameters", |ui| self.add_menu(ui, "Add a parameter", &NEW_PARAMETERS.map(|it| it.0.id)));
+        let values = self.player.values();
+        for (number, (id, name, kind)) in self.rig.graph.parameters().enumerate() {
+            let is_vector = matches!(kind, ParameterKind::Vector { .. });
+            let reserved = if is_vector { 0.0 } else { CONTROL_WIDTH };
+            let rect = self.row(ui, id, Row { reserved, ..Row::new(parameter_icon(kind), name) }).rect;
+            if is_vector {
+                self.vector(ui, id, number, name);
+                continue;
+            }
+            let value = values.iter().find(|it| it.0 == id).map_or(0.0, |it| it.1);
+            let ui = &mut self.controls(ui, id, right_end(rect, CONTROL_WIDTH));
+            if let Some(value) = control(ui, kind, value, &format!("Set {name}")) {
+                self.player.set(id, value);
+            }
+        }
+    }
+
+    /// Its three numbers have a line of their own.
+    fn vector(&mut self, ui: &mut Ui, id: RecordId, number: usize, name: &str) {
+        let (_, line) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
+        let place = right_end(line, line.width() - 34.0);
+        let ui = &mut self.controls(ui, id, place);
+        let vector = self.player.shown().vector(number).unwrap_or_default();
+        let hints = Hints { step: Some(0.01), ..Hints::default() };
+        for (axis, letter) in ["X", "Y", "Z"].into_iter().enumerate() {
+            let [red, green, blue] = AXIS_COLORS[axis];
+            let field = Number {
+                name: &format!("Set {name} {letter}"),
+                value: vector[axis].into(),
+                hints: &hints,
+                is_whole: false,
+                is_mixed: false,
+                tint: Some(egui::Color32::from_rgb(red, green, blue)),
+            };
+            if let Some(edit) = field.show(ui, (place.width() - 4.0) / 3.0) {
+                let mut changed = vector;
+                changed[axis] = edit.apply(edit.before) as f32;
+                self.player.set_vector(id, changed);
+            }
+        }
+    }
+
+    fn layers(&mut self, ui: &mut Ui) {
+        heading(ui, "Layers", |ui| self.workspace.window.tool_button(ui, "add_layer"));
+        let shown = self.player.shown();
+        let playing: Vec<_> = shown.layer_ids().zip(shown.states().map(str::to_owned)).collect();
+        let left_out = self.player.muting().left_out(shown);
+        let open_layer = self.rig.hierarchy.lineage(self.canvas.open).last();
+        for (id, _) in self.rig.children::<Layer>(&self.workspace.tab.document, None) {
+            let name = rig::name(&self.workspace.tab.document, id);
+            let number = playing.iter().position(|(layer, _)| *layer == id);
+            let state = number.map_or("", |number| &playing[number].1);
+            let row = Row {
+                detail: if self.rig.hierarchy.has_children(id) { state } else { "" },
+                reserved: SWITCHES_WIDTH,
+                is_faint: number.is_some_and(|number| left_out.contains(&number)),
+                ..Row::new(if open_layer == Some(id) { icons::CARET_RIGHT } else { icons::STACK }, &name)
+            };
+            let response = self.row(ui, id, row);
+            if response.clicked() {
+                self.canvas.open = id;
+            }
+            let ui = &mut self.controls(ui, id, right_end(response.rect, SWITCHES_WIDTH));
+            self.switches(ui, id, &name);
+        }
+    }
+
+    fn switches(&mut self, ui: &mut Ui, layer: RecordId, name: &str) {
+        ui.spacing_mut().button_padding.x = 2.0;
+        for (switch, verb, effect) in [
+            (Switch::Solo, "Solo", "The preview shows only the solo layers"),
+            (Switch::Mute, "Mute", "The preview leaves this layer out"),
+        ] {
+            let button = Button::selectable(self.player.muting().is_on(layer, switch), &verb[..1]);
+            let response = ui.add_sized([ROW_HEIGHT; 2], button).on_hover_text(format!("{verb}. {effect}"));
+            widgets::name_widget(&response, egui::WidgetType::Button, &format!("{verb} {name}"));
+            if response.clicked() {
+                self.player.toggle_layer(layer, switch);
+            }
+        }
+    }
+
+    /// In the order in which they act.
+    fn modifiers(&mut self, ui: &mut Ui) {
+        heading(ui, "Whole character", |ui| self.add_menu(ui, "Add a modifier", &NEW_MODIFIERS.map(|it| it.0.id)));
+        let mut is_empty = true;
+        for id in self.rig.hierarchy.children(None) {
+            let Some(kind) = self.workspace.tab.document.record(id).and_then(NodeKind::of) else { continue };
+            let name = rig::name(&self.workspace.tab.document, id);
+            let problems = self.rig.graph.problems.iter().filter(|problem| problem.record == Some(id));
+            let fault = problems.map(|problem| problem.severity).min().map(|worst| theme::severity(ui, Some(worst)));
+            let (icon, icon_color) = fault.unzip();
+            self.row(ui, id, Row { icon_color, ..Row::new(icon.unwrap_or(kind.icon()), &name) });
+            is_empty = false;
+        }
+        if is_empty {
+            Row { is_faint: true, indent: -18.0, ..Row::new("", "IK, feet, look-at and springs") }.show(ui);
+        }
+    }
+
+    fn add_menu(&mut self, ui: &mut Ui, name: &str, actions: &[&'static str]) {
+        Popup::menu(&widgets::tool(ui, icons::PLUS, name, false)).show(|ui| {
+            for action in actions {
+                self.workspace.menu_item(ui, action);
+            }
+        });
+    }
+
+    /// Room for controls that steer the preview, so that Delete after one of them must not take the selected state.
+    fn controls(&mut self, ui: &mut Ui, id: RecordId, place: Rect) -> Ui {
+        self.workspace.window.take_keys_on_press(ui, place);
+        let builder = UiBuilder::new().id(egui::Id::new(("control", id))).max_rect(place);
+        let mut ui = ui.new_child(builder.layout(Layout::left_to_right(Align::Min)));
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui
+    }
+
+    fn row(&mut self, ui: &mut Ui, id: RecordId, row: Row) -> Response {
+        let response = Row { is_selected: self.workspace.tab.selection.contains(id), ..row }.show(ui);
+        if self.workspace.tab.document.record(id).is_none() {
+            // It is of the graph that this one follows.
+            return response;
+        }
+        if response.double_clicked() {
+            self.canvas.rename(self.workspace, id);
+        } else if response.clicked() || response.secondary_clicked() {
+            self.workspace.tab.selection.set([id]);
+        }
+        Popup::context_menu(&response).show(|ui| {
+            for action in ["rename", "move_earlier", "move_later", "delete"] {
+                self.workspace.menu_item(ui, action);
+            }
+        });
+        self.canvas.renaming().show(ui, self.workspace, id, row.text_rect(response.rect));
+        response
+    }
 }
 
 fn heading(ui: &mut Ui, title: &str, button: impl FnOnce(&mut Ui)) {
@@ -58,35 +184,13 @@ fn heading(ui: &mut Ui, title: &str, button: impl FnOnce(&mut Ui)) {
     });
 }
 
-fn row(
-    ui: &mut Ui,
-    workspace: &mut Workspace,
-    canvas: &mut Canvas,
-    id: RecordId,
-    icon: &str,
-    detail: &str,
-    reserved: f32,
-) -> Response {
-    let name = rig::name(&workspace.tab.document, id);
-    let row = Row { detail, reserved, is_selected: workspace.tab.selection.contains(id), ..Row::new(icon, &name) };
-    let response = row.show(ui);
-    if response.double_clicked() {
-        canvas.rename(workspace, id);
-    } else if response.clicked() || response.secondary_clicked() {
-        workspace.tab.selection.set([id]);
-    }
-    Popup::context_menu(&response).show(|ui| {
-        for id in ["rename", "move_earlier", "move_later", "delete"] {
-            workspace.menu_item(ui, id);
-        }
-    });
-    canvas.renaming().show(ui, workspace, id, row.text_rect(response.rect));
-    response
+fn right_end(row: Rect, width: f32) -> Rect {
+    Rect::from_min_max(row.right_top() - vec2(width + 6.0, 0.0), row.max - vec2(6.0, 0.0))
 }
 
 fn control(ui: &mut Ui, kind: ParameterKind, value: f32, name: &str) -> Option<f32> {
     let button = |ui: &mut Ui, text: &str| {
-        let response = ui.add_sized([CONTROL_WIDTH, theme::ROW_HEIGHT], egui::Button::new(text).selected(value != 0.0));
+        let response = ui.add_sized([CONTROL_WIDTH, ROW_HEIGHT], Button::new(text).selected(value != 0.0));
         widgets::name_widget(&response, egui::WidgetType::Button, name);
         response.clicked()
     };

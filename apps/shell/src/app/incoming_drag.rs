@@ -34,6 +34,10 @@ impl IncomingDrag {
                 DragAndDrop::clear_payload(ctx);
                 input.events.push(Event::PointerGone);
             }
+            // So that files which must be imported first still land where they were dropped.
+            if is_dropped && let Some(pos) = self.pointer_in(input, ctx.pixels_per_point()) {
+                input.events.push(Event::PointerMoved(pos));
+            }
             return;
         };
         input.dropped_files.clear();

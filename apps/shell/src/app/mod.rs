@@ -136,6 +136,7 @@ impl<E: Editor> App<E> {
 
     pub(crate) fn show(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
+        crate::widgets::set_frame_rate(&ctx, self.workspace.project.settings().frame_rate);
         key_presses::read(&mut self.workspace, self.last_frame);
         // A field hands over its text when it is next drawn, so actions such as Save wait for the panels.
         if self.last_frame.was_typing {
@@ -159,6 +160,7 @@ impl<E: Editor> App<E> {
                 start_page::show(ui, &mut self.workspace)
             }
         });
+        self.workspace.window.dropped = None;
         dialogs::show(&ctx, &mut self.workspace);
         let window = &mut self.workspace.window;
         if let Some(action) = window.notices.show(&ctx, window.dialogs.is_empty()) {

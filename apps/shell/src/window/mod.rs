@@ -18,6 +18,12 @@ use crate::document::{Incoming, Program, Tabs};
 use crate::keyboard::Keyboard;
 use crate::keyboard::file::KeyFile;
 
+/// Files that were dropped from the desktop, and are assets by now.
+pub struct DroppedAssets {
+    pub assets: Vec<AssetRef>,
+    pub place: egui::Pos2,
+}
+
 /// `W` is what a dialog's callback is handed.
 pub struct WindowState<W> {
     pub ctx: egui::Context,
@@ -39,6 +45,8 @@ pub struct WindowState<W> {
     pub(crate) queued: Vec<&'static str>,
     /// The editor is given these before the next action.
     pub(crate) assets_to_use: Vec<AssetRef>,
+    /// The panels have one frame in which to take it.
+    pub(crate) dropped: Option<DroppedAssets>,
     pub(crate) pasted: Option<String>,
     pub(crate) panel_to_show: Option<&'static str>,
     /// The panel that has the keys.
@@ -66,6 +74,7 @@ impl<W> WindowState<W> {
             keyboard: Keyboard::default(),
             queued: Vec::new(),
             assets_to_use: Vec::new(),
+            dropped: None,
             pasted: None,
             panel_to_show: None,
             last_clicked_panel: focus.main_panel(),
@@ -95,6 +104,11 @@ impl<W> WindowState<W> {
             self.ctx.send_viewport_cmd(egui::ViewportCommand::RequestPaste);
         }
         self.pasted.take()
+    }
+
+    /// What was dropped from the desktop on `rect`. Files from outside the project come once they are imported.
+    pub fn take_dropped_on(&mut self, rect: egui::Rect) -> Option<DroppedAssets> {
+        self.dropped.take_if(|dropped| rect.contains(dropped.place))
     }
 
     /// Leaves digits, signs and the letters of the axes to a tool in the next frame, so that they run no actions.

@@ -126,8 +126,9 @@ impl Graph {
         for &index in live {
             let there = &self.transitions[index];
             let mut returning = Vec::new();
+            let machine = self.states[there.to].parent.unwrap_or(there.machine);
             for from in [Some(there.to), None] {
-                let all = by_ends.get(&(there.machine, from, there.from)).map_or(&[][..], Vec::as_slice);
+                let all = by_ends.get(&(machine, from, there.from)).map_or(&[][..], Vec::as_slice);
                 // A pair is reported on its earlier transition.
                 let first_later = all.partition_point(|other| *other < index);
                 returning.extend(all[first_later..].iter().take(MAX_COMPARISONS));
@@ -150,9 +151,16 @@ impl Graph {
         let mut reached = vec![false; self.states.len()];
         let mut next: Vec<_> = self.layers.iter().map(|layer| layer.machine).collect();
         while let Some(state) = next.pop() {
-            if !reached[state] {
-                reached[state] = true;
-                next.extend(onward[state].iter().chain(&self.states[state].entry));
+            if let Some(entry) = self.states[state].entry {
+                next.push(entry);
+                continue;
+            }
+            // A transition can lead past the entries of the machines around a state.
+            for around in self.lineage(state) {
+                if !reached[around] {
+                    reached[around] = true;
+                    next.extend(&onward[around]);
+                }
             }
         }
         let mut unreached = Vec::new();

@@ -24,7 +24,7 @@ const FOR_GAMES: [&str; 7] =
     ["player", "walker", "agents", "collision_layers", "exported_colliders", "engine", "copyright"];
 
 /// What `project.ron` holds. Each field that is not skipped is a row of the editors' Project settings.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Reflect)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Reflect)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct ProjectSettings {
@@ -52,8 +52,18 @@ pub struct ProjectSettings {
     pub engine: Engine,
     /// Written into glTF exports.
     pub copyright: String,
+    /// What the editors count frames by, as when a time is typed as 8f. Files hold seconds, so it changes no time.
+    #[reflect(range = 1.0..=1000.0, step = 1.0, unit = "fps")]
+    pub frame_rate: f32,
     /// What a build holds, and in which formats.
     pub build: BuildSettings,
+}
+
+crate::reflect::defaults! {
+    ProjectSettings {
+        frame_rate: 30.0;
+        player, play, actions, axes, walker, agents, collision_layers, exported_colliders, engine, copyright, build
+    }
 }
 
 /// Which of a level's colliders an export holds.

@@ -1,102 +1,39 @@
 //! A machine's states and transitions.
 
+mod arrows;
+mod captions;
+mod drag;
 mod paint;
+mod picture;
 
-use egui::{Color32, PointerButton, Popup, Pos2, Rect, Response, Sense, Ui, vec2};
-use engine_core::animation::components::{Machine, Place, State, Transition};
-use engine_core::document::{Document, RecordId};
+use egui::{PointerButton, Popup, Rect, Response, Sense, Ui, vec2};
+use engine_core::animation::components::{State, Transition};
+use engine_core::document::RecordId;
 use glam::Vec2;
+use rustc_hash::FxHashMap;
 use shell::{Workspace, widgets};
 
-use super::{Renaming, arrows};
+use self::drag::Drag;
+use self::paint::Painting;
+use self::picture::{Node, Picture, View};
+use super::{Renaming, drops};
+use crate::actions;
 use crate::player::Player;
 use crate::rig::{self, Rig};
-use crate::{actions, ops};
-
-const SIZE: egui::Vec2 = vec2(160.0, 46.0);
-/// A drag that starts this near a state's edge makes a transition.
-const RIM: f32 = 7.0;
-pub const ACTIVE: Color32 = Color32::from_rgb(86, 200, 130);
-
-#[derive(Clone, Copy, PartialEq)]
-enum Node {
-    Entry,
-    Any,
-    State(RecordId),
-}
-
-impl Node {
-    fn state(self) -> Option<RecordId> {
-        if let Self::State(id) = self { Some(id) } else { None }
-    }
-}
-
-#[derive(Clone)]
-enum Drag {
-    Moving(Node),
-    Connecting(Node),
-    /// Selecting with a box. Holds the earlier selection, if Shift keeps it.
-    Boxing(Vec<RecordId>),
-}
 
 #[derive(Default)]
 pub struct StateCanvas {
-    /// The point in the middle, and the zoom. `None` until it has been fitted.
-    view: Option<(Vec2, f32)>,
+    /// How the open machine and those around it are looked at. One that has no view is fitted.
+    views: FxHashMap<RecordId, View>,
     drag: Option<Drag>,
+    /// Where the transitions' labels were last drawn.
+    labels: Vec<(RecordId, Rect)>,
+    /// The machines around the open one, each with its place in the breadcrumbs.
+    pub crumbs: Vec<(RecordId, Rect)>,
+    /// Where the context menu was opened, in the canvas's units, until the pointer moves on.
     pub menu_place: Option<Vec2>,
-}
-
-/// What is on the canvas this frame, in the window's points.
-struct Picture {
-    machine: RecordId,
-    area: Rect,
-    center: Vec2,
-    zoom: f32,
-    nodes: Vec<(Node, Rect)>,
-    /// Each with its place in the order among those from the same state, if there are several.
-    arrows: Vec<(RecordId, Vec<Pos2>, Option<usize>)>,
-}
-
-impl Picture {
-    fn to_canvas(&self, position: Pos2) -> Vec2 {
-        self.center + Vec2::from(<[f32; 2]>::from(position - self.area.center())) / self.zoom
-    }
-
-    fn add_arrows(&mut self, transitions: &[(RecordId, Transition)]) {
-        for (index, (id, transition)) in transitions.iter().enumerate() {
-            let Some(from) = self.rect(transition.from.some().map_or(Node::Any, Node::State)) else { continue };
-            let Some(to) = self.rect(Node::State(transition.to)) else { continue };
-            let same_start = |(_, other): &&(RecordId, Transition)| other.from == transition.from;
-            let earlier = transitions[..index].iter().filter(same_start);
-            let lane = earlier.clone().filter(|(_, other)| other.to == transition.to).count();
-            let has_rivals = transitions.iter().filter(same_start).count() > 1;
-            let order = if has_rivals { Some(earlier.count() + 1) } else { None };
-            self.arrows.push((*id, arrows::path(from, to, lane, self.zoom), order));
-        }
-    }
-
-    fn rect(&self, node: Node) -> Option<Rect> {
-        self.nodes.iter().find(|(known, _)| *known == node).map(|(_, rect)| *rect)
-    }
-
-    /// The topmost node at `position`, and whether that is on its rim.
-    fn node_at(&self, position: Pos2) -> Option<(Node, bool)> {
-        let found = self.nodes.iter().rfind(|(_, rect)| rect.expand(RIM).contains(position));
-        found.map(|(node, rect)| (*node, !rect.shrink(RIM * self.zoom.min(1.0)).contains(position)))
-    }
-
-    fn record_at(&self, position: Pos2) -> Option<RecordId> {
-        let near = self
-            .arrows
-            .iter()
-            .map(|(id, path, _)| (arrows::distance(path, position), *id))
-            .filter(|(distance, _)| *distance < 9.0);
-        match self.node_at(position) {
-            Some((Node::State(id), _)) => Some(id),
-            _ => near.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id),
-        }
-    }
+    /// Where the pointer is, in the same units.
+    pub pointer: Option<Vec2>,
 }
 
 impl StateCanvas {
@@ -112,122 +49,93 @@ impl StateCanvas {
     ) -> Option<RecordId> {
         let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
         widgets::name_widget(&response, egui::WidgetType::Other, "States");
-        let picture = self.lay_out(&workspace.tab.document, rig, machine, area);
+        let mut picture = self.lay_out(workspace, rig, machine, area);
+        picture.labels = std::mem::take(&mut self.labels);
         self.navigate(ui, &response, &picture);
         self.drag(ui, &response, workspace, &picture);
         self.click(&response, workspace, &picture);
-        let picture = self.lay_out(&workspace.tab.document, rig, machine, area);
-        self.paint(ui, &response, workspace, rig, player, &picture);
-        for (node, rect) in &picture.nodes {
-            let name = match node {
-                Node::State(id) => {
-                    renaming.show(ui, workspace, *id, rect.shrink2(vec2(6.0, (rect.height() - 22.0) / 2.0)));
-                    format!("State {}", rig::name(&workspace.tab.document, *id))
-                }
-                Node::Entry => "Entry".to_owned(),
-                Node::Any => "Any state".to_owned(),
-            };
-            widgets::name_widget(
-                &ui.interact(
-                    *rect,
-                    response.id.with(&name).with(rect.min.x as i32).with(rect.min.y as i32),
-                    Sense::hover(),
-                ),
-                egui::WidgetType::Label,
-                &name,
-            );
-        }
-        super::accept_drop(ui, &response, workspace, rig, machine, |position| picture.to_canvas(position));
+
+        let mut picture = self.lay_out(workspace, rig, machine, area);
+        let captions = captions::lay_out(ui, &workspace.tab.document, &picture);
+        picture.labels = captions.iter().map(|caption| (caption.transition, caption.rect)).collect();
+        Painting { ui, response: &response, workspace, rig, player, picture: &picture }
+            .paint(&captions, self.drag.as_ref());
+        name_nodes(ui, &response, workspace, &picture, renaming);
+        drops::accept(ui, area, workspace, rig, machine, |position| {
+            let state = picture.node_at(position).and_then(|(node, _)| node.state().zip(picture.rect(node)));
+            drops::Spot { at: picture.to_canvas(position), under: state }
+        });
+        self.pointer = response.hover_pos().map(|position| picture.to_canvas(position));
         let under = response.interact_pointer_pos().and_then(|position| picture.record_at(position));
+        self.labels = picture.labels;
         under.filter(|id| response.double_clicked() && workspace.tab.document.component::<State>(*id).is_some())
     }
 
-    fn lay_out(&mut self, document: &Document, rig: &Rig, machine: RecordId, area: Rect) -> Picture {
-        let settings: Machine = document.component(machine).unwrap_or_default();
-        let states = rig
-            .children::<State>(document, Some(machine))
-            .into_iter()
-            .map(|(id, _)| (Node::State(id), document.component::<Place>(id).unwrap_or_default().at));
-        let places: Vec<_> = [(Node::Entry, settings.entry_at), (Node::Any, settings.any_at)]
-            .into_iter()
-            .chain(states)
-            .map(|(node, at)| (node, at.clamp(Vec2::splat(-1e6), Vec2::splat(1e6))))
-            .collect();
-        let (center, zoom) = *self.view.get_or_insert_with(|| fitted_view(&places, area));
-        let rect = |(node, at): &(Node, Vec2)| {
-            let size = if matches!(node, Node::State(_)) { SIZE } else { vec2(104.0, 34.0) };
-            (
-                *node,
-                Rect::from_center_size(
-                    area.center() + egui::Vec2::from(((*at - center) * zoom).to_array()),
-                    size * zoom,
-                ),
-            )
-        };
-        let mut picture =
-            Picture { machine, area, center, zoom, nodes: places.iter().map(rect).collect(), arrows: Vec::new() };
-        picture.add_arrows(&rig.children::<Transition>(document, Some(machine)));
+    /// Forgets all but the views of `kept`.
+    pub fn reset(&mut self, kept: &[RecordId]) {
+        let mut views = std::mem::take(&mut self.views);
+        views.retain(|machine, _| kept.contains(machine));
+        *self = Self { views, ..Self::default() };
+    }
+
+    /// The machine that the states which are being dragged would go into.
+    pub fn nesting_target(&self) -> Option<RecordId> {
+        match self.drag {
+            Some(Drag::Moving { into, .. }) => into,
+            _ => None,
+        }
+    }
+
+    pub fn is_moving_states(&self) -> bool {
+        matches!(self.drag, Some(Drag::Moving { node: Node::State(_), .. }))
+    }
+
+    fn lay_out(&mut self, workspace: &Workspace, rig: &Rig, machine: RecordId, area: Rect) -> Picture {
+        let picture = Picture::new(&workspace.tab.document, rig, machine, area, self.views.get(&machine).copied());
+        self.views.insert(machine, picture.view);
         picture
     }
 
     fn navigate(&mut self, ui: &Ui, response: &Response, picture: &Picture) {
+        let old = picture.view;
         let notches = ui.input(viewport::widget::wheel_notches);
         if let Some(pointer) = response.hover_pos()
             && notches != 0.0
             && self.drag.is_none()
         {
             let anchor = picture.to_canvas(pointer);
-            let zoom = (picture.zoom * 1.15_f32.powf(notches)).clamp(0.2, 2.0);
-            self.view = Some((anchor + (picture.center - anchor) * picture.zoom / zoom, zoom));
+            let zoom = (old.zoom * 1.15_f32.powf(notches)).clamp(0.2, 2.0);
+            let center = anchor + (old.center - anchor) * old.zoom / zoom;
+            self.views.insert(picture.machine, View { center, zoom });
         } else if response.dragged_by(PointerButton::Middle) || response.dragged_by(PointerButton::Secondary) {
-            self.view = Some((
-                picture.center - Vec2::from(<[f32; 2]>::from(response.drag_delta())) / picture.zoom,
-                picture.zoom,
-            ));
+            let center = old.center - Vec2::from(<[f32; 2]>::from(response.drag_delta())) / old.zoom;
+            self.views.insert(picture.machine, View { center, ..old });
         }
     }
 
     fn drag(&mut self, ui: &Ui, response: &Response, workspace: &mut Workspace, picture: &Picture) {
-        let (origin, pointer, held) = ui.input(|input| {
-            (input.pointer.press_origin(), input.pointer.latest_pos().unwrap_or_default(), input.modifiers)
-        });
+        let origin = ui.input(|input| input.pointer.press_origin());
+        let pointer = ui.input(|input| input.pointer.latest_pos().unwrap_or_default());
         if let Some(origin) = origin
             && response.drag_started_by(PointerButton::Primary)
         {
             ui.memory_mut(egui::Memory::stop_text_input);
-            self.drag = Some(match picture.node_at(origin) {
-                Some((node, true)) => Drag::Connecting(node),
-                Some((node, false)) => Drag::Moving(node),
-                None if held.shift => Drag::Boxing(workspace.tab.selection.ids().collect()),
-                None => Drag::Boxing(Vec::new()),
-            });
+            self.drag = Some(Drag::at(workspace, picture, origin, ui.input(|input| input.modifiers.shift)));
         }
-        let Some(drag) = self.drag.take() else { return };
+        let Some(mut drag) = self.drag.take() else { return };
         if ui.input(|input| input.key_pressed(egui::Key::Escape)) {
             return;
         }
-        if let Drag::Connecting(from) = drag
-            && response.drag_stopped()
-        {
-            if let Some((Node::State(to), _)) = picture.node_at(pointer) {
-                connect(workspace, picture.machine, from, to);
+        if response.drag_stopped() {
+            if let Drag::Moving { into: Some(target), .. } = drag {
+                // It is fitted again, so that the newcomers are in view.
+                self.views.remove(&target);
             }
+            drag.end(workspace, picture, pointer);
         } else if let Some(origin) = origin
             && response.dragged()
         {
-            match &drag {
-                Drag::Moving(node) => {
-                    let offset = picture.to_canvas(pointer) - picture.to_canvas(origin);
-                    move_nodes(workspace, response, picture.machine, *node, offset);
-                }
-                Drag::Boxing(kept) => {
-                    let band = Rect::from_two_pos(origin, pointer);
-                    let touched = picture.nodes.iter().filter(|(_, rect)| rect.intersects(band));
-                    let states = touched.filter_map(|(node, _)| node.state());
-                    workspace.tab.selection.set(kept.iter().copied().chain(states));
-                }
-                Drag::Connecting(_) => {}
-            }
+            drag.update(response, workspace, picture, &self.crumbs, [origin, pointer]);
             self.drag = Some(drag);
         }
     }
@@ -236,7 +144,8 @@ impl StateCanvas {
         let position = response.interact_pointer_pos();
         let held = response.ctx.input(|input| input.modifiers);
         let under = position.and_then(|position| picture.record_at(position));
-        if !Popup::is_id_open(&response.ctx, Popup::default_response_id(response)) {
+        let has_moved = response.ctx.input(|input| input.pointer.delta() != egui::Vec2::ZERO);
+        if has_moved && !Popup::is_id_open(&response.ctx, Popup::default_response_id(response)) {
             self.menu_place = None;
         }
         match under {
@@ -254,58 +163,42 @@ impl StateCanvas {
     }
 }
 
-fn move_nodes(workspace: &mut Workspace, response: &Response, machine: RecordId, node: Node, offset: Vec2) {
-    let moved = |at: &mut Vec2| *at = ((*at + offset) / 10.0).round() * 10.0;
-    if let Node::State(id) = node
-        && !workspace.tab.selection.contains(id)
-    {
-        workspace.tab.selection.set([id]);
-    }
-    let ids: Vec<_> =
-        workspace.tab.selection.ids().filter(|id| workspace.tab.document.component::<State>(*id).is_some()).collect();
-    workspace.gesture(response.id, "Move", |tx| match node {
-        Node::Entry => tx.update(machine, |it: &mut Machine| moved(&mut it.entry_at)),
-        Node::Any => tx.update(machine, |it: &mut Machine| moved(&mut it.any_at)),
-        Node::State(_) => {
-            for id in &ids {
-                tx.update(*id, |place: &mut Place| moved(&mut place.at))?;
+/// Gives each node a name for screen readers, and shows the field of the one that is being renamed.
+fn name_nodes(ui: &mut Ui, response: &Response, workspace: &mut Workspace, picture: &Picture, renaming: &mut Renaming) {
+    for (node, rect) in &picture.nodes {
+        let name = match node {
+            Node::State(id) => {
+                renaming.show(ui, workspace, *id, rect.shrink2(vec2(6.0, (rect.height() - 22.0) / 2.0)));
+                format!("State {}", rig::name(&workspace.tab.document, *id))
             }
-            Ok(())
-        }
-    });
+            Node::Entry => "Entry".to_owned(),
+            Node::Any => "Any state".to_owned(),
+            Node::Outside => "Outside".to_owned(),
+        };
+        let spot = ui.interact(*rect, response.id.with(node), Sense::hover());
+        widgets::name_widget(&spot, egui::WidgetType::Label, &name);
+    }
 }
 
 fn context_menu(ui: &mut Ui, workspace: &mut Workspace) {
-    let ids = if workspace.tab.selection.is_empty() {
-        actions::NEW_STATES.iter().map(|(name, ..)| name.id).chain(["paste", "arrange_states"]).collect()
-    } else {
-        vec!["go_inside", "make_it_entry", "rename", "move_earlier", "move_later", "copy", "duplicate", "delete"]
+    let additions = actions::NEW_STATES.map(|(name, ..)| name.id);
+    let groups: Vec<&[&'static str]> = match workspace.tab.selection.active() {
+        None => vec![&additions, &["paste", "arrange_states"]],
+        Some(id) if workspace.tab.document.component::<Transition>(id).is_some() => {
+            vec![&["move_earlier", "move_later"], &["delete"]]
+        }
+        Some(_) => vec![
+            &["go_inside", "make_it_entry", "rename"],
+            &["group_into_machine", "move_into_machine", "move_out_of_machine"],
+            &["cut", "copy", "duplicate", "delete"],
+        ],
     };
-    for id in ids {
-        workspace.menu_item(ui, id);
+    for (number, group) in groups.iter().enumerate() {
+        if number > 0 {
+            ui.separator();
+        }
+        for id in *group {
+            workspace.menu_item(ui, id);
+        }
     }
-}
-
-/// Adds a transition or, from the Entry node, makes `to` the entry.
-fn connect(workspace: &mut Workspace, machine: RecordId, from: Node, to: RecordId) {
-    if from == Node::Entry {
-        workspace.edit("Change the entry", |tx| tx.update(machine, |it: &mut Machine| it.entry = to));
-    } else {
-        let from = from.state().unwrap_or_default();
-        let made = workspace.edit("Add a transition", |tx| ops::connect(tx, machine, from, to));
-        workspace.tab.selection.set(made);
-    }
-}
-
-/// The centre and the zoom that bring every node into `area`.
-fn fitted_view(places: &[(Node, Vec2)], area: Rect) -> (Vec2, f32) {
-    let mut min = Vec2::MAX;
-    let mut max = Vec2::new(200.0, 0.0);
-    for (_, at) in places {
-        min = min.min(*at);
-        max = max.max(*at);
-    }
-    let needed = max - min + Vec2::new(220.0, 160.0);
-    let zoom = (Vec2::new(area.width(), area.height()) / needed).min_element().clamp(0.25, 1.0);
-    ((min + max) / 2.0, zoom)
 }

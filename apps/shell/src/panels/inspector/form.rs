@@ -10,6 +10,7 @@ use crate::theme::{self, ROW_HEIGHT};
 use crate::{Workspace, icons, widgets};
 
 type Widget<'a> = Box<dyn Fn(&mut Ui, &mut Form, &About, &Value) + 'a>;
+type RecordPicker<'a> = Box<dyn Fn(&mut Ui, &mut Form, RecordId) + 'a>;
 type Footer<'a> = &'a dyn Fn(&mut Ui, &mut Workspace);
 
 /// A program's own widgets, chosen by type or by field.
@@ -17,6 +18,7 @@ type Footer<'a> = &'a dyn Fn(&mut Ui, &mut Workspace);
 pub struct Widgets<'a> {
     by_type: Vec<(Name, Widget<'a>)>,
     by_path: Vec<(Vec<Step>, Widget<'a>)>,
+    pub(super) record_picker: Option<RecordPicker<'a>>,
     /// In points, for a form whose labels need more than their usual share.
     min_label_width: f32,
     /// What is shown below the components.
@@ -59,6 +61,12 @@ impl<'a> Widgets<'a> {
     ) -> Self {
         self.by_path.push((vec![Step::Field(field.into())], untyped(widget)));
         self
+    }
+
+    /// `picker` stands beside the label of every field that names a record. [`Form::path`] says which field that is.
+    #[must_use]
+    pub fn with_record_picker(self, picker: impl Fn(&mut Ui, &mut Form, RecordId) + 'a) -> Self {
+        Self { record_picker: Some(Box::new(picker)), ..self }
     }
 
     /// Gives labels this many points, or half of a row if that is less.
@@ -120,6 +128,11 @@ impl<'a> Form<'a> {
     pub(super) fn own_widget(&self, type_name: &str) -> Option<&'a Widget<'a>> {
         let for_field = self.widgets.by_path.iter().find(|(path, _)| self.path == *path);
         for_field.map(|(_, widget)| widget).or_else(|| self.widgets.find(type_name))
+    }
+
+    /// Where the value being shown lies in its record.
+    pub fn path(&self) -> &[Step] {
+        &self.path
     }
 
     /// Whether the selected records differ in the value being shown, or in any part of it.

@@ -6,6 +6,7 @@ mod components;
 mod curves;
 mod draft;
 mod form;
+mod model_pickers;
 mod references;
 mod values;
 
@@ -116,7 +117,8 @@ impl Inspector {
         });
     }
 
-    /// As [`Self::show`], but no component can be added or removed. A `title` takes the place of the name field.
+    /// As [`Self::show`], but no component can be added or removed. A `title` takes the place of the name field, and
+    /// an empty one takes no room.
     /// When one record is selected, the components of the records in `also` follow its own.
     pub fn show_fixed(
         &mut self,
@@ -135,12 +137,12 @@ impl Inspector {
             ui.disable();
         }
         ScrollArea::vertical().id_salt(active).auto_shrink(false).show(ui, |ui| {
-            Frame::new().inner_margin(Margin::same(8)).show(ui, |ui| match title {
-                Some(title) => {
-                    ui.label(theme::bold(title));
-                }
-                None => self.heading(ui, workspace, &record, &ids, "item"),
-            });
+            let frame = Frame::new().inner_margin(Margin::same(8));
+            match title {
+                Some("") => {}
+                Some(title) => _ = frame.show(ui, |ui| ui.label(theme::bold(title))),
+                None => _ = frame.show(ui, |ui| self.heading(ui, workspace, &record, &ids, "item")),
+            }
             let mut shown = vec![(ids.clone(), record)];
             if ids.len() == 1 {
                 for id in also {

@@ -230,6 +230,9 @@ impl Form<'_> {
 
     /// Offers the records that have `component`, or all if that is empty.
     pub(super) fn record_picker(&mut self, ui: &mut Ui, id: RecordId, component: &str) {
+        if let Some(picker) = &self.widgets.record_picker {
+            return picker(ui, self, id);
+        }
         if self.workspace.window.program.kind() == Some(AssetKind::Level) {
             self.eyedropper(ui, component);
         }

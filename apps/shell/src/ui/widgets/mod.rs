@@ -7,6 +7,7 @@ mod dropdown;
 mod number;
 mod row;
 mod search_list;
+mod time;
 mod variant;
 
 pub use arithmetic::evaluate;
@@ -19,6 +20,8 @@ use egui::{Align2, Button, Frame, Id, Margin, Response, TextEdit, Ui, WidgetInfo
 pub use number::{Number, NumberEdit, number_text};
 pub use row::{Row, paint_text, rename_field};
 pub use search_list::{Choice, picker, search_list};
+pub(crate) use time::set_frame_rate;
+pub use time::{frame_rate, snap_to_frame, time_text};
 pub use variant::variant_dropdown;
 
 use crate::icons;

@@ -3,7 +3,8 @@
 use egui::{Align2, Color32, CursorIcon, Id, Rect, Sense, TextEdit, Ui, WidgetInfo, WidgetType, vec2};
 use engine_core::reflect::Hints;
 
-use super::{arithmetic, keep_focus, paint_text};
+use super::arithmetic::{self, Unit};
+use super::{keep_focus, paint_text, time};
 use crate::theme::{self, ROW_HEIGHT};
 
 pub struct Number<'a> {
@@ -77,15 +78,26 @@ struct Session {
 }
 
 impl Number<'_> {
+    /// If its unit is the second, it can also be typed in milliseconds or frames.
     pub fn show(&self, ui: &mut Ui, width: f32) -> Option<NumberEdit> {
+        let seconds = if self.hints.unit == "s" { Some(1.0) } else { None };
+        self.show_timed(ui, width, seconds)
+    }
+
+    /// As [`Self::show`]. With `seconds`, the number is a time whose 1 stands for that long.
+    pub fn show_timed(&self, ui: &mut Ui, width: f32, seconds: Option<f64>) -> Option<NumberEdit> {
         let (id, rect) = ui.allocate_space(vec2(width, ROW_HEIGHT));
         let mut session = ui.data_mut(|data| data.remove_temp::<Session>(id));
         let is_typing = ui.memory_mut(|memory| {
             memory.interested_in_focus(id, ui.layer_id());
             memory.has_focus(id)
         });
-        let change =
-            if is_typing { self.typed(ui, id, rect, &mut session) } else { self.dragged(ui, id, rect, &mut session) };
+        let change = if is_typing {
+            let units = seconds.map(|seconds| time::units(ui.ctx(), seconds)).unwrap_or_default();
+            self.typed(ui, id, rect, &mut session, &units)
+        } else {
+            self.dragged(ui, id, rect, &mut session, seconds)
+        };
         let before = session.as_ref().map_or(self.value, |session| session.before);
         if let Some(session) = session {
             ui.data_mut(|data| data.insert_temp(id, session));
@@ -95,7 +107,7 @@ impl Number<'_> {
         change.map(|change| NumberEdit { owner: id, before, change, limits })
     }
 
-    fn typed(&self, ui: &mut Ui, id: Id, rect: Rect, session: &mut Option<Session>) -> Option<Change> {
+    fn typed(&self, ui: &mut Ui, id: Id, rect: Rect, session: &mut Option<Session>, units: &[Unit]) -> Option<Change> {
         let kept = session.take().filter(|session| session.text.is_some());
         let session = session.insert(kept.unwrap_or(Session { before: self.value, ..Session::default() }));
         let text = session.text.get_or_insert_with(|| {
@@ -105,7 +117,7 @@ impl Number<'_> {
         });
         let edit = TextEdit::singleline(text).id(id).margin(vec2(5.0, 3.0)).vertical_align(egui::Align::Center);
         let response = ui.place(rect, edit);
-        let change = self.parse(text);
+        let change = self.parse(text, units);
         if change.is_none() && !text.trim().is_empty() {
             ui.painter().rect_stroke(rect, 4.0, (1.5, theme::palette(ui).error), egui::StrokeKind::Inside);
         }
@@ -124,10 +136,11 @@ impl Number<'_> {
     }
 
     /// Reads a sum, which sets the value, or a sum after `+=`, `-=`, `*=` or `/=`.
-    fn parse(&self, text: &str) -> Option<Change> {
-        let typed = text.trim().trim_end_matches(self.hints.unit.as_str()).replace(',', ".");
+    fn parse(&self, text: &str, units: &[Unit]) -> Option<Change> {
+        let own_unit = if units.is_empty() { self.hints.unit.as_str() } else { "" };
+        let typed = text.trim().trim_end_matches(own_unit).replace(',', ".");
         let (sign, sum) = typed.split_once('=').unwrap_or(("", &typed));
-        let number = arithmetic::evaluate(sum)?;
+        let number = arithmetic::evaluate_in(sum, units)?;
         match sign.trim() {
             "" => Some(Change::Set(if self.is_whole { number.round() } else { number })),
             "+" => Some(Change::Add(number)),
@@ -138,9 +151,19 @@ impl Number<'_> {
         }
     }
 
-    fn dragged(&self, ui: &mut Ui, id: Id, rect: Rect, session: &mut Option<Session>) -> Option<Change> {
-        let response =
+    fn dragged(
+        &self,
+        ui: &mut Ui,
+        id: Id,
+        rect: Rect,
+        session: &mut Option<Session>,
+        seconds: Option<f64>,
+    ) -> Option<Change> {
+        let mut response =
             ui.interact(rect, id, Sense::click_and_drag()).on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
+        if let Some(seconds) = seconds {
+            response = response.on_hover_text(time::tooltip(ui.ctx(), (self.value * seconds) as f32));
+        }
         let text = if self.is_mixed { "—".to_owned() } else { self.with_unit() };
         response.widget_info(|| WidgetInfo {
             current_text_value: Some(text.clone()),

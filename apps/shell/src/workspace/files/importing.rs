@@ -12,7 +12,7 @@ use crate::document::TabId;
 use crate::services::jobs::{Claim, Job, Progress};
 use crate::widgets::Choice;
 use crate::window::dialogs::{FileRequest, Purpose};
-use crate::window::panel_ids;
+use crate::window::{DroppedAssets, panel_ids};
 use crate::workspace::documents::opening::BMFONT_ENDINGS;
 use crate::{Pick, Prompt, Workspace, icons};
 
@@ -26,6 +26,13 @@ const SCALES: [(&str, &str); 7] = [
     ("100", "A unit is a centimetre"),
     ("128", ""),
 ];
+
+/// Where an import was asked for.
+#[derive(Clone, Copy)]
+struct Origin {
+    tab: TabId,
+    dropped_at: Option<egui::Pos2>,
+}
 
 impl Workspace {
     pub(crate) fn pick_and_import(&mut self, is_folder: bool) {
@@ -52,12 +59,20 @@ impl Workspace {
             return self.open(path.clone());
         }
         let inside: Option<Vec<_>> = paths.iter().map(|file| self.catalog().relative(file)).collect();
+        let dropped_at = self.window.ctx.pointer_latest_pos();
         match inside {
             Some(inside) if self.project.watched.is_some() && !paths.iter().any(|path| maps::claims(path)) => {
+                self.offer_to_panels(&inside, dropped_at);
                 self.take_dropped_from_project(inside)
             }
-            _ => self.import(paths),
+            _ => self.import_from(Origin { tab: self.tab.id, dropped_at }, paths),
         }
+    }
+
+    fn offer_to_panels(&mut self, paths: &[String], dropped_at: Option<egui::Pos2>) {
+        let assets = paths.iter().filter_map(|path| Some(self.catalog().at(path)?.id.into())).collect();
+        self.window.dropped = dropped_at.map(|place| DroppedAssets { assets, place });
+        self.window.ctx.request_repaint();
     }
 
     fn take_dropped_from_project(&mut self, paths: Vec<String>) {
@@ -85,7 +100,10 @@ impl Workspace {
 
     /// Into the folder that the asset panel shows.
     pub(crate) fn import(&mut self, sources: Vec<PathBuf>) {
-        let tab = self.tab.id;
+        self.import_from(Origin { tab: self.tab.id, dropped_at: None }, sources);
+    }
+
+    fn import_from(&mut self, origin: Origin, sources: Vec<PathBuf>) {
         let folder = self.project.browser.folder().to_owned();
         self.when_free(Claim::Project, move |this| {
             let Some(project) = &this.project.watched else { return this.offer_project(sources) };
@@ -97,7 +115,7 @@ impl Workspace {
                     let index = remote.run(|scanner| scanner.survey())?;
                     Some(Plan::monitored(&sources, &into, units, &index, progress).map_err(Into::into))
                 },
-                move |this, plan| this.settle_clashes(plan, tab),
+                move |this, plan| this.settle_clashes(plan, origin),
             );
         });
     }
@@ -133,24 +151,23 @@ impl Workspace {
         }));
     }
 
-    fn settle_clashes(&mut self, plan: Plan, tab: TabId) {
+    fn settle_clashes(&mut self, plan: Plan, origin: Origin) {
         for problem in &plan.problems {
             self.report(problem);
         }
         let clashes: Vec<_> = plan.clashes().map(|path| self.project.short_path(path)).collect();
         if clashes.is_empty() {
-            return self.copy_in(plan, OnClash::KeepExisting, tab);
+            return self.copy_in(plan, OnClash::KeepExisting, origin);
         }
         let title = format!("{} of the same name would be replaced", counted(clashes.len(), "different file"));
         let same_plan = plan.clone();
         let prompt = Prompt::listing(title, &clashes)
-            .choice("Keep the existing", move |this| this.copy_in(plan, OnClash::KeepExisting, tab))
-            .risky_choice("Replace", move |this| this.copy_in(same_plan, OnClash::Replace, tab));
+            .choice("Keep the existing", move |this| this.copy_in(plan, OnClash::KeepExisting, origin))
+            .risky_choice("Replace", move |this| this.copy_in(same_plan, OnClash::Replace, origin));
         self.window.ask(prompt);
     }
 
-    /// `tab` was in front when the import was asked for.
-    fn copy_in(&mut self, plan: Plan, on_clash: OnClash, tab: TabId) {
+    fn copy_in(&mut self, plan: Plan, on_clash: OnClash, origin: Origin) {
         let imported: Vec<_> = plan.assets.iter().map(|file| self.project.short_path(file)).collect();
         let is_from_map = plan.has_maps();
         // A save must not come between the copy that is kept of a document and its replacement.
@@ -169,7 +186,8 @@ impl Workspace {
             this.project.browser.select_holders_of(&imported);
             this.window.show_panel(panel_ids::ASSETS);
             this.when_free(Claim::Document, move |this| {
-                if this.tab.id == tab {
+                if this.tab.id == origin.tab {
+                    this.offer_to_panels(&imported, origin.dropped_at);
                     this.use_imported(imported, is_from_map);
                 }
             });

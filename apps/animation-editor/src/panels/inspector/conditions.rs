@@ -1,16 +1,15 @@
 //! A transition's conditions, a line each.
 
-use authoring::search::Query;
 use egui::{Button, Ui};
 use engine_core::animation::Graph;
 use engine_core::animation::components::{Condition, Conditions, ParameterKind, Test, Transition};
-use engine_core::document::RecordId;
 use engine_core::reflect::{About, Hints};
 use shell::inspector::Form;
-use shell::widgets::{self, Choice};
-use shell::{icons, theme};
+use shell::{icons, theme, widgets};
 
+use super::parameters::{self, Picked, Purpose};
 use crate::actions::parameter_icon;
+use crate::panels::number;
 use crate::rig;
 
 fn tests_for(kind: Option<ParameterKind>) -> &'static [Test] {
@@ -23,18 +22,6 @@ fn tests_for(kind: Option<ParameterKind>) -> &'static [Test] {
     }
 }
 
-fn pick_parameter(button: &egui::Response, graph: &Graph) -> Option<(RecordId, ParameterKind)> {
-    widgets::picker(button, "Search parameters", |query| {
-        let all = graph.parameters().map(|(id, name, kind)| Choice {
-            value: (id, kind),
-            icon: parameter_icon(kind),
-            label: name.to_owned(),
-            detail: String::new(),
-        });
-        Query::best(all, |choice| query.rank(&choice.label))
-    })
-}
-
 pub fn show(ui: &mut Ui, form: &mut Form, about: &About, conditions: &Conditions, graph: &Graph) {
     if form.is_mixed() {
         return form.row(ui, about, None, |ui, _| _ = ui.weak("They differ"));
@@ -42,20 +29,21 @@ pub fn show(ui: &mut Ui, form: &mut Form, about: &About, conditions: &Conditions
     for (index, condition) in conditions.0.iter().enumerate() {
         ui.push_id(index, |ui| ui.horizontal(|ui| line(ui, form, index, condition, graph)));
     }
-    let button = ui
-        .add_enabled(graph.parameters().next().is_some(), Button::new((theme::icon(icons::PLUS), "Add a condition")))
-        .on_disabled_hover_text("Add a parameter first");
-    widgets::name_widget(&button, egui::WidgetType::Button, "Add a condition");
-    if let Some((parameter, kind)) = pick_parameter(&button, graph) {
-        let ids = form.workspace.tab.selection.ids().collect::<Vec<_>>();
-        let condition = Condition { parameter, test: tests_for(Some(kind))[0], ..Condition::default() };
-        let add = |transition: &mut Transition| {
-            // A new transition waits for the end only because it had nothing else to wait for.
-            transition.exit_time.take_if(|exit| *exit == 1.0 && transition.conditions.0.is_empty());
-            transition.conditions.0.push(condition);
-        };
-        form.workspace.edit("Add a condition", |tx| ids.iter().try_for_each(|id| tx.update(*id, add)));
-    }
+    let button = widgets::menu_button(ui, icons::PLUS, "Add a condition");
+    let Some(picked) = parameters::pick(&button, graph, Purpose::Condition) else { return };
+    let ids: Vec<_> = form.workspace.tab.selection.ids().collect();
+    form.workspace.edit("Add a condition", |tx| {
+        let parameter = picked.id(tx)?;
+        let test = tests_for(rig::parameter_kind(tx.document(), parameter))[0];
+        for id in ids {
+            tx.update(id, |transition: &mut Transition| {
+                // A new transition waits for the end only because it had nothing else to wait for.
+                transition.exit_time.take_if(|exit| *exit == 1.0 && transition.conditions.0.is_empty());
+                transition.conditions.0.push(Condition { parameter, test, ..Condition::default() });
+            })?;
+        }
+        Ok(())
+    });
 }
 
 fn line(ui: &mut Ui, form: &mut Form, index: usize, condition: &Condition, graph: &Graph) {
@@ -79,9 +67,7 @@ fn line(ui: &mut Ui, form: &mut Form, index: usize, condition: &Condition, graph
             widgets::field_button(ui, kind.map_or(icons::WARNING, parameter_icon), &name, None)
         })
         .inner;
-    if let Some((parameter, kind)) = pick_parameter(&field, graph) {
-        change(field.id, Box::new(move |condition| set_parameter(condition, parameter, kind)));
-    }
+    widgets::name_widget(&field, egui::WidgetType::ComboBox, &format!("Parameter of condition {}", index + 1));
     let sign =
         ui.add_sized([if has_value { 32.0 } else { 95.0 }, theme::ROW_HEIGHT], Button::new(condition.test.sign()));
     if let Some(test) = pick_test(&sign, tests_for(kind), condition.test) {
@@ -89,10 +75,12 @@ fn line(ui: &mut Ui, form: &mut Form, index: usize, condition: &Condition, graph
     }
     let is_whole = matches!(kind, Some(ParameterKind::Int { .. }));
     if has_value
-        && let Some(edit) =
-            super::number(ui, &format!("Value for {name}"), condition.value, &Hints::default(), is_whole, 60.0)
+        && let Some(edit) = number(ui, &format!("Value for {name}"), condition.value, &Hints::default(), is_whole, 60.0)
     {
         change(edit.owner, Box::new(move |it| it.value = edit.apply(it.value.into()) as f32));
+    }
+    if let Some(picked) = parameters::pick(&field, graph, Purpose::Condition) {
+        set_parameter(form, index, &picked);
     }
     if widgets::tool(ui, icons::X, "Remove the condition", false).clicked() {
         form.change(ui.id(), move |all: &mut Conditions| {
@@ -115,12 +103,21 @@ fn conjunction_button(ui: &mut Ui, index: usize, condition: &Condition) -> bool 
 }
 
 /// Keeps the condition's test if it suits the new parameter.
-fn set_parameter(condition: &mut Condition, parameter: RecordId, kind: ParameterKind) {
-    let tests = tests_for(Some(kind));
-    condition.parameter = parameter;
-    if !tests.contains(&condition.test) {
-        condition.test = tests[0];
-    }
+fn set_parameter(form: &mut Form, index: usize, picked: &Picked) {
+    let ids: Vec<_> = form.workspace.tab.selection.ids().collect();
+    form.workspace.edit("Change conditions", |tx| {
+        let parameter = picked.id(tx)?;
+        let tests = tests_for(rig::parameter_kind(tx.document(), parameter));
+        for id in ids {
+            tx.update(id, |transition: &mut Transition| {
+                if let Some(condition) = transition.conditions.0.get_mut(index) {
+                    condition.parameter = parameter;
+                    condition.test = if tests.contains(&condition.test) { condition.test } else { tests[0] };
+                }
+            })?;
+        }
+        Ok(())
+    });
 }
 
 fn pick_test(button: &egui::Response, tests: &[Test], current: Test) -> Option<Test> {

@@ -1,54 +1,12 @@
-//! The selected record's fields, with widgets for conditions, joints and masks.
+//! A mask, as a tree of joints to tick.
 
 use egui::{Checkbox, Ui};
-use engine_core::animation::components::{Character, JointWeight, Layer, Mask, Parameter, State, Transition};
-use engine_core::assets::AssetKind;
+use engine_core::animation::components::{JointWeight, Mask};
 use engine_core::model::Model;
 use engine_core::reflect::{About, Hints};
-use shell::inspector::{Form, Inspector, Widgets};
-use shell::{Workspace, icons, widgets};
+use shell::inspector::Form;
 
-use crate::rig::{self, Rig};
-
-/// With nothing selected it shows the character.
-pub fn show_inspector(ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, inspector: &mut Inspector) {
-    let model = &rig.graph.model;
-    let widgets = Widgets::default()
-        .with(|ui, form, about, conditions| super::conditions::show(ui, form, about, &conditions, &rig.graph))
-        .with(|ui, form, about, joint| form.joint_row(ui, about, &joint, model))
-        .with(|ui, form, about, mask| joint_tree(ui, form, about, &mask, model));
-    let Some((id, record)) =
-        workspace.tab.selection.active().and_then(|id| Some((id, workspace.tab.document.record(id)?)))
-    else {
-        return show_character(ui, workspace, rig, &widgets);
-    };
-    let title = if record.has::<State>() || record.has::<Layer>() || record.has::<Parameter>() {
-        None
-    } else if record.has::<Transition>() {
-        Some(rig::name(&workspace.tab.document, id))
-    } else if record.has::<Character>() {
-        Some("This graph".to_owned())
-    } else if let Some(clip) = rig::clip_of(&workspace.tab.document, id) {
-        Some(workspace.asset_name(&clip))
-    } else {
-        Some(format!("In {}", rig::name(&workspace.tab.document, rig.hierarchy.parent(id).unwrap_or(id))))
-    };
-    let motion: Vec<_> = record.component::<State>().map(|state| state.motion).into_iter().collect();
-    inspector.show_fixed(ui, workspace, title.as_deref(), &motion, &widgets);
-}
-
-fn show_character(ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, fields: &Widgets) {
-    let Some(character) = rig.character_record(&workspace.tab.document) else {
-        let text = format!("Drop a {} on the graph to animate it.", AssetKind::Model.noun());
-        return widgets::empty_state(ui, icons::PERSON, &text);
-    };
-    // The inspector shows the selection, so the character stands in for it meanwhile.
-    let mut stand_in = authoring::Selection::default();
-    stand_in.set([character]);
-    let selection = std::mem::replace(&mut workspace.tab.selection, stand_in);
-    Inspector::default().show_fixed(ui, workspace, Some("This graph"), &[], fields);
-    workspace.tab.selection = selection;
-}
+use crate::panels::number;
 
 /// Sets a joint and all below it, with as few entries as that takes.
 fn set_branch(mask: &mut Mask, names: &[String], weight: f32, inherited: f32) {
@@ -58,7 +16,7 @@ fn set_branch(mask: &mut Mask, names: &[String], weight: f32, inherited: f32) {
     }
 }
 
-fn joint_tree(ui: &mut Ui, form: &mut Form, about: &About, mask: &Mask, model: &Model) {
+pub fn joint_tree(ui: &mut Ui, form: &mut Form, about: &About, mask: &Mask, model: &Model) {
     form.row(ui, about, Some(&engine_core::Reflect::to_value(&Mask::default())), |ui, _| {
         ui.weak(if mask.0.is_empty() { "Every joint, until you tick some" } else { "The ticked joints" });
     });
@@ -101,7 +59,7 @@ fn joint_row(ui: &mut Ui, form: &mut Form, mask: &Mask, model: &Model, weights: 
     let mut edit = None;
     if mask.0.iter().any(|entry| entry.joint == *name && entry.weight > 0.0) {
         let hints = Hints { min: Some(0.0), max: Some(1.0), ..Hints::default() };
-        edit = super::number(ui, &format!("Weight of {name}"), weights[node], &hints, false, 56.0);
+        edit = number(ui, &format!("Weight of {name}"), weights[node], &hints, false, 56.0);
     }
     if is_toggled {
         let is_below = |other: &usize| *other != node && lineage(model, *other).any(|above| above == node);

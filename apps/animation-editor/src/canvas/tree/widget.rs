@@ -9,24 +9,10 @@ use egui_node_editor::{
 };
 use engine_core::document::RecordId;
 
+use crate::canvas::ACTIVE;
+use crate::ops::{NodeKind, Port};
+
 pub type View = Graph<Node, Port, NoValue>;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Port {
-    Pose,
-    Number,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Template {
-    Clip,
-    Line,
-    Plane,
-    Blend,
-    Additive,
-    Masked,
-    Speed,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
@@ -46,7 +32,7 @@ pub struct Node {
 #[derive(Default)]
 pub struct NoValue;
 
-/// The user asks to see inside this blendspace.
+/// The user asks to see inside this blendspace or picker.
 #[derive(Clone, Debug)]
 pub struct Open(pub RecordId);
 
@@ -54,38 +40,17 @@ pub struct Templates;
 
 impl UserResponseTrait for Open {}
 
-impl Template {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Clip => "Clip",
-            Self::Line => "1D blendspace",
-            Self::Plane => "2D blendspace",
-            Self::Blend => "Blend",
-            Self::Additive => "Additive",
-            Self::Masked => "Masked blend",
-            Self::Speed => "Speed",
-        }
-    }
-}
-
+/// The widget's own finder is never shown.
 impl NodeTemplateIter for Templates {
-    type Item = Template;
+    type Item = NodeKind;
 
-    fn all_kinds(&self) -> Vec<Template> {
-        vec![
-            Template::Clip,
-            Template::Line,
-            Template::Plane,
-            Template::Blend,
-            Template::Additive,
-            Template::Masked,
-            Template::Speed,
-        ]
+    fn all_kinds(&self) -> Vec<NodeKind> {
+        Vec::new()
     }
 }
 
 /// The widget asks for this, but nodes are only ever made in the document.
-impl NodeTemplateTrait for Template {
+impl NodeTemplateTrait for NodeKind {
     type NodeData = Node;
     type DataType = Port;
     type ValueType = NoValue;
@@ -109,11 +74,19 @@ impl NodeTemplateTrait for Template {
 
 impl DataTypeTrait<()> for Port {
     fn data_type_color(&self, (): &mut ()) -> Color32 {
-        if *self == Self::Pose { Color32::from_rgb(102, 163, 255) } else { Color32::from_rgb(242, 184, 75) }
+        match self {
+            Self::Pose => Color32::from_rgb(102, 163, 255),
+            Self::Number => Color32::from_rgb(242, 184, 75),
+            Self::Vector => Color32::from_rgb(205, 130, 240),
+        }
     }
 
     fn name(&self) -> Cow<'_, str> {
-        if *self == Self::Pose { "pose" } else { "number" }.into()
+        match self {
+            Self::Pose => "pose".into(),
+            Self::Number => "number".into(),
+            Self::Vector => "vector".into(),
+        }
     }
 }
 
@@ -148,7 +121,7 @@ impl NodeDataTrait for Node {
     }
 
     fn titlebar_color(&self, ui: &Ui, _: NodeId, _: &View, (): &mut ()) -> Option<Color32> {
-        Some(shell::theme::palette(ui).hovered.lerp_to_gamma(super::states::ACTIVE, self.weight * 0.45))
+        Some(shell::theme::palette(ui).hovered.lerp_to_gamma(ACTIVE, self.weight * 0.45))
     }
 
     fn can_delete(&self, _: NodeId, _: &View, (): &mut ()) -> bool {
