@@ -139,6 +139,17 @@ fn transitions_that_both_sides_reorder_conflict_and_one_choice_settles_all() {
 }
 
 #[test]
+fn modifiers_of_the_whole_character_that_both_sides_reorder_conflict() {
+    let [base, ours, theirs] = [["c", "e", "g"], ["c", "e", "a"], ["c", "b", "g"]].map(|keys| {
+        let [a, b, c] = keys.map(|key| format!(r#"order: "{key}", Springs: ()"#));
+        graph(&[(1, &a), (2, &b), (3, &c)])
+    });
+    let (result, said) = merged(&base, &ours, &theirs);
+    assert!(said[0].contains("order: ours is place "), "{said:?}");
+    assert_each_side_can_be_had(&result, &ours, &theirs);
+}
+
+#[test]
 fn transitions_that_both_sides_put_in_the_same_order_are_clean() {
     let (result, said) =
         merged(&transitions(["c", "e", "g"]), &transitions(["h", "e", "g"]), &transitions(["i", "e", "g"]));

@@ -116,3 +116,15 @@ fn a_game_gets_the_brushes_that_were_saved() {
     assert_eq!(cellar.component::<Brush>(id(32)).unwrap().role, BrushRole::Cut);
     assert!(!cellar.component::<Patch>(id(33)).unwrap().mesh().unwrap().triangles.is_empty());
 }
+
+#[test]
+fn simulate_sets_a_vector_and_records_it() {
+    let (_folder, root) = with_all_samples();
+    let arguments = "simulate stork.anim.ron --seconds 1 --trace a.trace.ron --json --set 0.5:fish=1,-2,3";
+    quintet(&root, &arguments.split(' ').collect::<Vec<_>>()).json();
+    let graph = Graph::load(&root.join("stork.anim.ron"), &Sources::for_project(&root.join("project.ron"))).unwrap();
+    let mut fish = Vec::new();
+    let trace = engine_core::animation::Trace::read(&root.join("a.trace.ron")).unwrap();
+    trace.replay(&graph.into(), |animator, _| fish.push(animator.vector(0).unwrap().to_array()));
+    assert_eq!(fish[29..31], [[0.0, 0.5, 1.0], [1.0, -2.0, 3.0]]);
+}

@@ -5,6 +5,7 @@ mod brushes;
 mod diagrams;
 mod edges;
 mod emphasis;
+mod feet;
 mod gizmo;
 mod section;
 #[path = "../stage/mod.rs"]

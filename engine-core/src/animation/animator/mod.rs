@@ -1,13 +1,18 @@
 //! One character playing a graph.
 
 mod activity;
+mod blending;
 mod clocks;
 mod evaluate;
 mod events;
 mod fade;
+mod inspect;
 mod layer;
+mod modifying;
 mod reload;
 mod snapshot;
+mod surroundings;
+mod timeline;
 mod trace;
 mod verdict;
 
@@ -16,19 +21,24 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
 pub use self::activity::Activity;
-use self::events::FiredEvent;
-use self::layer::MAX_TRANSITIONS;
+pub use self::events::EventPhase;
+use self::events::{FiredEvent, MAX_EVENTS};
+pub use self::inspect::preview::TransitionPreview;
+use self::inspect::triggers::SetTrigger;
+pub use self::inspect::triggers::{TriggerFate, TriggerUse};
+use self::layer::{MAX_TRANSITIONS, Transitions};
 pub use self::snapshot::Snapshot;
+pub use self::surroundings::Guide;
+pub use self::timeline::reading::{ActiveEvent, Event};
+use self::timeline::spans::{LostSpan, MAX_SPANS};
 pub use self::trace::Trace;
 pub use self::verdict::{Outcome, Verdict};
 use super::clips::baked::RootMotion;
+use super::clips::curves::CurveValue;
 use super::components::ParameterKind;
 use super::graph::Graph;
 use crate::document::RecordId;
 use crate::model::Figure;
-
-/// How many events one tick can report. Any more are dropped.
-const MAX_EVENTS: usize = 256;
 
 /// Plays a [`Graph`] for one character. The same inputs give the same outputs, and a tick allocates nothing.
 #[derive(Debug)]
@@ -39,7 +49,15 @@ pub struct Animator {
     /// Room for the poses that blending needs on the way.
     spare: Vec<Vec4>,
     joints: Vec<Affine3A>,
+    /// Room for a layer's pose of the tick before. It is empty unless a layer has inertia.
+    pose_before: Vec<Vec4>,
+    curves: Vec<CurveValue>,
     events: Vec<FiredEvent>,
+    /// The spans whose loss the last tick reported.
+    lost_spans: Vec<LostSpan>,
+    triggers: Vec<SetTrigger>,
+    /// For each layer, whether an editor's preview leaves it out.
+    muted: Vec<bool>,
     taken: Vec<TakenTransition>,
     motion: RootMotion,
 }
@@ -51,18 +69,6 @@ struct TakenTransition {
     from: usize,
     to: usize,
     delay: f32,
-}
-
-/// An event of a clip's timeline, which the last tick passed.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Event<'a> {
-    /// As the timeline has it.
-    pub name: &'a str,
-    /// Its place in [`Graph::event_names`].
-    pub number: usize,
-    /// Seconds into the tick.
-    pub delay: f32,
 }
 
 /// A transition that fired in the last tick.
@@ -101,6 +107,10 @@ pub fn tick_all<'a>(animators: impl IntoIterator<Item = &'a mut Animator>, secon
 impl Clone for Animator {
     fn clone(&self) -> Self {
         let mut copy = Self::with_state(self.graph.clone(), self.state.clone());
+        copy.muted.clone_from(&self.muted);
+        copy.evaluate_in_place();
+        copy.lost_spans.clone_from(&self.lost_spans);
+        copy.triggers.extend(&self.triggers);
         copy.events.extend(&self.events);
         copy.taken.extend(&self.taken);
         copy.motion = self.motion;
@@ -111,23 +121,59 @@ impl Clone for Animator {
 impl Animator {
     /// Starts each layer at its entry state, with the parameters at their initial values.
     pub fn new(graph: Arc<Graph>) -> Self {
-        let state = Snapshot::new(&graph);
-        Self::with_state(graph, state)
+        Self::seeded(graph, 0)
     }
 
-    fn with_state(graph: Arc<Graph>, state: Snapshot) -> Self {
-        let mut animator = Self {
+    /// As [`Self::new`], with a seed for its random pickers. Give each character of a crowd another one.
+    pub fn seeded(graph: Arc<Graph>, seed: u64) -> Self {
+        let state = Snapshot::new(&graph, seed);
+        let mut animator = Self::with_state(graph, state);
+        animator.evaluate();
+        animator
+    }
+
+    /// Changes the seed of the picks to come. Before the first tick, it also picks the first clips anew.
+    pub fn set_seed(&mut self, seed: u64) {
+        if seed == self.state.seed {
+            return;
+        }
+        self.state.seed = seed;
+        if self.state.time == 0.0 && !self.graph.pickers.is_empty() {
+            let fresh = Snapshot::new(&self.graph, seed);
+            if fresh.layers.iter().map(|layer| layer.state).eq(self.state_numbers()) {
+                self.state.clocks = fresh.clocks;
+                self.evaluate();
+            }
+        }
+    }
+
+    /// The seed of its random pickers.
+    pub fn seed(&self) -> u64 {
+        self.state.seed
+    }
+
+    /// It has no pose until it is evaluated.
+    fn with_state(graph: Arc<Graph>, mut state: Snapshot) -> Self {
+        let has_spans = graph.sources.iter().any(|source| source.has_spans);
+        let most_spans = if has_spans { MAX_SPANS } else { 0 };
+        let most_events = if graph.event_names.is_empty() { 0 } else { MAX_EVENTS + most_spans };
+        let has_inertia = graph.layers.iter().any(|layer| layer.has_inertia);
+        state.spans.reserve(most_spans);
+        Self {
             pose: graph.rest.clone(),
             spare: vec![Vec4::ZERO; graph.layout.rows * (graph.depth + 2)],
             joints: vec![Affine3A::IDENTITY; graph.model.nodes.len()],
-            events: Vec::with_capacity(MAX_EVENTS),
+            pose_before: if has_inertia { graph.rest.clone() } else { Vec::new() },
+            curves: vec![CurveValue::default(); graph.curve_names.len()],
+            events: Vec::with_capacity(most_events),
+            lost_spans: Vec::new(),
+            triggers: Vec::with_capacity(graph.parameters.len()),
+            muted: vec![false; graph.layers.len()],
             taken: Vec::with_capacity(MAX_TRANSITIONS * graph.layers.len()),
             motion: RootMotion::default(),
             graph,
             state,
-        };
-        animator.evaluate();
-        animator
+        }
     }
 
     /// The graph that it plays.
@@ -153,6 +199,7 @@ impl Animator {
             ParameterKind::Float { .. } => value,
             ParameterKind::Int { .. } => value.round(),
             ParameterKind::Bool { .. } | ParameterKind::Trigger { .. } => f32::from(value != 0.0),
+            ParameterKind::Vector { .. } => 0.0,
         };
         self.state.lives[number] = match parameter.kind {
             ParameterKind::Trigger { buffer } => buffer,
@@ -160,37 +207,35 @@ impl Animator {
         };
     }
 
-    /// The parameters' values, in the order of [`Graph::parameters`].
+    /// The parameters' values, in the order of [`Graph::parameters`]. That of a vector is zero; see [`Self::vector`].
     pub fn values(&self) -> &[f32] {
         &self.state.values
     }
 
     /// Plays on by `seconds`, and updates the pose. A time that is negative or not finite counts as zero.
     pub fn tick(&mut self, seconds: f32) {
+        self.play(seconds, Transitions::Taken);
+    }
+
+    fn play(&mut self, seconds: f32, transitions: Transitions) {
         let seconds = if seconds.is_finite() { seconds.max(0.0) } else { 0.0 };
         self.events.clear();
         self.taken.clear();
+        self.lost_spans = std::mem::take(&mut self.state.lost_spans);
+        self.note_triggers();
         for layer in 0..self.graph.layers.len() {
-            let motion = self.tick_layer(layer, seconds.into());
+            let motion = self.tick_layer(layer, seconds.into(), transitions);
             if layer == 0 {
-                self.motion = motion;
+                self.motion = if self.muted[0] { RootMotion::default() } else { motion };
             }
         }
-        self.events.sort_unstable_by(|a, b| a.delay.total_cmp(&b.delay).then(a.name.cmp(&b.name)));
+        FiredEvent::sort(&mut self.events);
         // This comes after the layers, so that all of them have seen the triggers.
         self.expire_triggers(seconds);
         self.state.time += f64::from(seconds);
-        self.evaluate();
-    }
-
-    fn expire_triggers(&mut self, seconds: f32) {
-        for (number, parameter) in self.graph.parameters.iter().enumerate() {
-            if matches!(parameter.kind, ParameterKind::Trigger { .. }) {
-                let life = (self.state.lives[number] - seconds).max(0.0);
-                self.state.lives[number] = life;
-                self.state.values[number] *= f32::from(life > 1e-6);
-            }
-        }
+        self.state.modifying.start_tick();
+        self.evaluate_after(Some(seconds));
+        self.state.modifying.end_tick(&self.graph, &self.joints, seconds);
     }
 
     /// The seconds ticked so far.
@@ -201,12 +246,6 @@ impl Animator {
     /// How far the first layer moved the character in the last tick.
     pub fn root_motion(&self) -> RootMotion {
         self.motion
-    }
-
-    /// The events of the last tick, in order of time.
-    pub fn events(&self) -> impl Iterator<Item = Event<'_>> {
-        let names = &self.graph.event_names;
-        self.events.iter().map(|&FiredEvent { name: number, delay }| Event { name: &names[number], number, delay })
     }
 
     /// The transitions of the last tick, layer by layer.
@@ -262,6 +301,8 @@ impl Animator {
         if !snapshot.fits(&graph) {
             return None;
         }
-        Some(Self::with_state(graph, snapshot.clone()))
+        let mut animator = Self::with_state(graph, snapshot.clone());
+        animator.evaluate_in_place();
+        Some(animator)
     }
 }

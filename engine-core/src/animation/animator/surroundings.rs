@@ -66,7 +66,8 @@ impl Animator {
 
     fn ground_ray(&self, number: usize) -> GroundRay {
         let probe = self.graph.ground_probes[number];
-        let above = Vec3::from(self.joints[probe.node].translation).with_y(probe.reach);
+        let ahead = (self.state.modifying.strides[number].velocity * probe.lead).clamp_length_max(probe.reach * 0.6);
+        let above = Vec3::from(self.joints[probe.node].translation + ahead).with_y(probe.reach);
         let down = self.place().transform_vector3(Vec3::NEG_Y);
         GroundRay {
             origin: self.place().transform_point3(above),

@@ -6,7 +6,7 @@
 use glam::Vec3;
 
 use crate::Reflect;
-use crate::document::{Component, RecordId};
+use crate::document::{Component, Record, RecordId};
 use crate::model::Joint;
 
 /// Declares a modifier. Its own fields come before those that all modifiers have.
@@ -231,6 +231,12 @@ pub struct JointCollider {
     /// Its size.
     #[reflect(range = 0.0.., step = 0.005, unit = "m")]
     pub radius: f32,
+}
+
+/// Whether a record is one of the four modifiers.
+#[doc(hidden)]
+pub fn is_modifier(record: &Record) -> bool {
+    record.has::<TwoBoneIk>() || record.has::<GroundFeet>() || record.has::<LookAt>() || record.has::<Springs>()
 }
 
 crate::reflect::defaults! {

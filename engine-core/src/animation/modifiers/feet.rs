@@ -13,6 +13,10 @@ use super::surroundings::{GroundHit, Situation};
 
 /// A surface whose normal has less height than this is an edge or a wall, and counts as level at the point that was hit.
 const MIN_UPRIGHTNESS: f32 = 0.3;
+/// A foot is raised no nearer to its hip than this share of the leg's length. Passing the hip would spin the knee.
+const HIP_DEPTH: f32 = 0.35;
+/// A foot that is this share of the leg's length to the side of its hip may be raised to its level.
+const HIP_WIDTH: f32 = 0.6;
 
 #[derive(Debug, Serialize)]
 pub struct Feet {
@@ -71,10 +75,30 @@ fn shared_part(a: f32, b: f32) -> f32 {
     if a > 0.0 { a.min(b.max(0.0)) } else { a.max(b.min(0.0)) }
 }
 
+struct Leeway {
+    up: f32,
+    /// A planted foot has none, so the pelvis goes down with it.
+    down: f32,
+}
+
 impl LegPlan {
     /// Where the ankle and the toes are, seen from above.
     fn spots(&self, joints: &[Affine3A]) -> [Vec2; 2] {
         [self.limb.end.node, self.toes.node].map(|node| joints[node].translation.xz())
+    }
+
+    /// How far the pose leaves the foot free to move against its hip.
+    fn leeway(&self, joints: &[Affine3A]) -> Leeway {
+        let LimbPlan { upper, lower, end, .. } = &self.limb;
+        let [hip, knee, ankle] = [upper, lower, end].map(|joint| joints[joint.node].translation);
+        let length = hip.distance(knee) + knee.distance(ankle);
+        let depth = hip.y - ankle.y;
+        let aside = hip.xz().distance_squared(ankle.xz()) / (length * length);
+        let least_depth = length * HIP_DEPTH * (1.0 - aside / (HIP_WIDTH * HIP_WIDTH));
+        let most_depth = length * (1.0 - aside).max(0.0).sqrt();
+        let lift = ankle.y - self.ankle_height;
+        // Half, so that the leg does not straighten.
+        Leeway { up: (depth - least_depth).max(0.0), down: 0.5 * lift.min(most_depth - depth).max(0.0) }
     }
 }
 
@@ -147,8 +171,11 @@ impl Feet {
         if stances.clone().all(|stance| stance.abs().max_element() < 1e-5) {
             return;
         }
-        let lowest = stances.clone().map(|stance| stance.y).fold(f32::INFINITY, f32::min);
-        let pelvis_rise = lowest * self.pelvis_weight;
+        let mut level = stances.clone().map(|stance| stance.y).fold(f32::MIN, f32::max);
+        for (leg, stance) in self.legs.iter().zip(stances.clone()) {
+            level = level.min(stance.y + leg.leeway(posing.joints).down);
+        }
+        let pelvis_rise = level * self.pelvis_weight;
         posing.shift(self.pelvis.node, Vec3A::Y * pelvis_rise);
         for leg in &self.legs {
             if leg.limb.is_detached && !self.paths.contains(&leg.limb.end.node) {
@@ -161,6 +188,7 @@ impl Feet {
             let normal = Vec3::new(-stance.x, 1.0, -stance.z).normalize();
             // On a slope, the ankle keeps its distance from the sole by standing higher above it.
             let rise = stance.y + leg.ankle_height * (normal.y.recip() - 1.0) - pelvis_rise;
+            let rise = rise.min(leg.leeway(posing.joints).up);
             leg.limb.bend(posing, foot.translation + Vec3A::Y * rise, None, 0.0, 1.0);
             let tilt = Quat::from_xyzw(normal.z, 0.0, -normal.x, 1.0 + normal.y).normalize();
             posing.orient(leg.limb.end.node, Mat3A::from_quat(tilt) * foot.matrix3, 1.0);

@@ -47,6 +47,34 @@ fn a_raised_foot_keeps_its_lift_and_the_pelvis_follows_the_lower_one() {
 }
 
 #[test]
+fn the_pelvis_goes_down_less_for_a_foot_in_the_air_which_still_keeps_its_lift() {
+    let mut animator = modified(&puppet(), "lift", FEET);
+    let lift = at(&animator, "LeftFoot").y - 0.08;
+    stand(&mut animator, Vec3::ZERO, |point| (if point.x > 0.0 { -0.2 } else { 0.0 }, Vec3::Y));
+    assert!((at(&animator, "LeftFoot").y - (0.08 + lift - 0.2)).abs() < 1e-4);
+    assert!((at(&animator, "Hips").y - (0.8 + lift / 2.0)).abs() < 1e-3);
+}
+
+#[test]
+fn a_foot_is_never_raised_into_its_hip() {
+    let mut animator = modified(&puppet(), "lift", FEET);
+    stand(&mut animator, Vec3::ZERO, |point| (0.4_f32.copysign(point.x), Vec3::Y));
+    assert!((at(&animator, "LeftUpLeg").y - at(&animator, "LeftFoot").y - 0.35 * 0.87).abs() < 1e-3);
+    assert!(at(&animator, "LeftLeg").z > 0.3);
+}
+
+#[test]
+fn a_moving_foot_starts_to_rise_before_it_meets_a_step() {
+    let mut animator = modified(&puppet(), "stand", FEET);
+    let mut position = Vec3::ZERO;
+    while in_world(&animator, "LeftToeBase").z < 1.0 {
+        position.z += 2.0 * STEP;
+        stand(&mut animator, position, |point| (if point.z > 1.0 { 0.2 } else { 0.0 }, Vec3::Y));
+    }
+    assert!(at(&animator, "LeftFoot").y > 0.08 + 0.1);
+}
+
+#[test]
 fn the_tilt_stops_at_its_limit() {
     let mut animator = modified(&puppet(), "stand", "GroundFeet: (max_tilt: 15)");
     stand(&mut animator, Vec3::ZERO, slope(40.0));

@@ -1,13 +1,20 @@
 //! A game gives its animators their places and their ground.
 
+use engine_core::input::Input;
 use engine_core::level::Transform;
 use engine_core::runtime::{Entity, Game};
+use engine_core::script::Scripts;
 
 use super::*;
 
 const FLOOR: (u32, &str) = (2, "Transform: (position: (0, -1, 0)), Blockout: (size: (20, 1, 20))");
 /// Under the left foot, 20 cm high.
 const KERB: &str = "Transform: (position: (0.55, 0, 0)), Blockout: (size: (1, 0.2, 2))";
+
+const SCRIPT: &str = r#"fn update(seconds) {
+    this.entity.set_parameter("spot", vec3(-0.3, 1.3, 0.3));
+    this.entity.set_parameter("spot", 1);
+}"#;
 
 /// `more` are further components of the puppet, which is entity 1.
 fn game_with(more: &str, records: &[(u32, &str)]) -> (tempfile::TempDir, Game, Entity) {
@@ -19,6 +26,7 @@ fn game_with(more: &str, records: &[(u32, &str)]) -> (tempfile::TempDir, Game, E
     fixtures::write(root, "project.ron", "(kind: Project, version: 1)");
     fixtures::write_asset(root, "puppet.gltf", 90, "Model", fixtures::puppet(1, [1.0; 3]).to_string());
     fixtures::write_asset(root, "puppet.anim.ron", 95, "Graph", graph);
+    fixtures::write_asset(root, "point.rhai", 97, "Script", SCRIPT);
     fixtures::write_asset(root, "yard.level.ron", 96, "Level", fixtures::level(&[&[(1, &*puppet)], records].concat()));
     let mut game = Game::open(root).unwrap();
     game.load_level("yard.level.ron").unwrap();
@@ -74,4 +82,13 @@ fn a_walker_reaches_from_where_physics_has_put_it_and_its_feet_leave_the_ground_
         assert!((at(animator, "Hips").y - 1.0).abs() < 0.03);
     }
     assert!(game.position(puppet).unwrap().y > 0.2);
+}
+
+#[test]
+fn a_script_sets_a_vector_and_is_refused_a_number() {
+    let (_folder, mut game, puppet) = game_with(r#"Script: (script: "@97")"#, &[]);
+    let errors = Scripts::default().update(&mut game, &Input::default(), STEP);
+    assert!(errors.len() == 1 && errors[0].message.contains("`spot` takes a finite vec3"), "{errors:?}");
+    game.tick(STEP);
+    assert_near(at(game.animator(puppet).unwrap(), "RightHand"), vec3(-0.3, 1.3, 0.3), 1e-4);
 }

@@ -1,8 +1,9 @@
-//! Siblings whose order is logic: the transitions that leave one state, layers, and an enum's variants.
+//! Siblings whose order is logic: the transitions that leave one state, layers, the whole character's modifiers, a
+//! picker's clips, and an enum's variants.
 
 use std::collections::BTreeMap;
 
-use engine_core::animation::components::{Layer, Transition};
+use engine_core::animation::components::{Layer, Transition, is_modifier};
 use engine_core::assets::AssetKind;
 use engine_core::declared::Choice;
 use engine_core::document::{Document, Record, RecordId};
@@ -12,12 +13,16 @@ use super::undecided::settled_apart;
 /// The plain field that sorts siblings.
 pub const ORDER: &str = "order";
 
-/// The parent of a sequence, and for transitions the state that they leave.
+/// The parent of a sequence, and for transitions the state that they leave. Modifiers have the nil id there.
 type Sequence = (Option<RecordId>, Option<RecordId>);
 
 fn sequence_of(record: &Record) -> Option<Sequence> {
+    if is_modifier(record) && record.parent().is_none() {
+        return Some((None, Some(RecordId::default())));
+    }
     match record.component::<Transition>() {
         Some(transition) => Some((record.parent(), Some(transition.from))),
+        // A picker's clip has a component of the same name as a variant's.
         None => (record.has::<Layer>() || record.has::<Choice>()).then(|| (record.parent(), None)),
     }
 }

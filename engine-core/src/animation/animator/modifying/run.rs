@@ -67,7 +67,7 @@ impl Run<'_> {
     /// Returns whether it had any weight. `unplaced` are placed first.
     fn modify(&mut self, index: usize, role: Role, pose: &mut [Vec4], unplaced: &[usize]) -> bool {
         let plan = &self.graph.modifiers[index];
-        let Modifying { surroundings, places, ticks, current, leaving } = &mut *self.state;
+        let Modifying { surroundings, places, ticks, current, leaving, .. } = &mut *self.state;
         let memory = if role == Role::Current { &mut current[index] } else { &mut leaving[index] };
         let wanted = plan.weight.value(self.values).min(1.0);
         let mut seconds = None;

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
 use crate::animation::components::ParameterKind;
 use crate::animation::graph::Graph;
 use crate::animation::modifiers::Memory;
-use crate::animation::modifiers::surroundings::Surroundings;
+use crate::animation::modifiers::surroundings::{Situation, Surroundings};
 
 /// Its default fits a graph with no modifiers and no vectors.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -22,6 +22,16 @@ pub struct Modifying {
     pub current: Vec<Memory>,
     /// Those of states that are fading out. Such a state may be playing anew at the same time.
     pub leaving: Vec<Memory>,
+    /// One for each ground ray.
+    pub strides: Vec<Stride>,
+}
+
+/// How the joint of a ground ray moves over the ground, along the model's axes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Stride {
+    /// After the last tick.
+    position: Option<Vec3A>,
+    pub velocity: Vec3A,
 }
 
 fn initial_vectors(graph: &Graph) -> Vec<Vec3> {
@@ -45,7 +55,8 @@ impl Modifying {
             ground: vec![None; graph.ground_probes.len()],
         };
         let leaving = current[..graph.final_modifiers.start].to_vec();
-        Self { surroundings, places: [None; 2], ticks: 0, current, leaving }
+        let strides = vec![Stride::default(); graph.ground_probes.len()];
+        Self { surroundings, places: [None; 2], ticks: 0, current, leaving, strides }
     }
 
     pub fn fits(&self, graph: &Graph) -> bool {
@@ -55,6 +66,7 @@ impl Modifying {
         };
         self.surroundings.vectors.len() == new.surroundings.vectors.len()
             && self.surroundings.ground.len() == new.surroundings.ground.len()
+            && self.strides.len() == new.strides.len()
             && are_alike(&self.current, &new.current)
             && are_alike(&self.leaving, &new.leaving)
     }
@@ -63,6 +75,24 @@ impl Modifying {
         if !self.current.is_empty() {
             self.ticks = self.ticks.wrapping_add(1);
             self.places = [Some(self.surroundings.world_from_model), self.places[0]];
+        }
+    }
+
+    /// `joints` are as the tick has left them.
+    pub fn end_tick(&mut self, graph: &Graph, joints: &[Affine3A], seconds: f32) {
+        if self.strides.is_empty() {
+            return;
+        }
+        let situation = Situation::new(&self.surroundings, self.places[1]);
+        let is_teleported = situation.is_teleported(seconds);
+        let travel = situation.model_from_world.transform_vector3a(situation.travel());
+        for (probe, stride) in graph.ground_probes.iter().zip(&mut self.strides) {
+            let position = joints[probe.node].translation;
+            match stride.position.replace(position) {
+                Some(_) if seconds < 1e-5 => {}
+                Some(last) if !is_teleported => stride.velocity = (position - last + travel).with_y(0.0) / seconds,
+                _ => stride.velocity = Vec3A::ZERO,
+            }
         }
     }
 

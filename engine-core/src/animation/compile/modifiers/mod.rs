@@ -203,11 +203,16 @@ impl Graph {
             leg.rays = [leg.limb.end.node, leg.toes.node].map(|node| {
                 let number = probes.iter().position(|probe| probe.node == node).unwrap_or(probes.len());
                 if number == probes.len() {
-                    probes.push(GroundProbe { node, reach: 0.0 });
+                    probes.push(GroundProbe { node, reach: 0.0, lead: 0.0 });
                 }
                 probes[number].reach = probes[number].reach.max(feet.max_step);
                 number
             });
+            // Toes look ahead by as long as the foot takes to rise, so that it clears the next step.
+            let [ankle, toes] = leg.rays;
+            if toes != ankle {
+                probes[toes].lead = probes[toes].lead.max(feet.smoothing);
+            }
         }
     }
 

@@ -93,6 +93,11 @@ struct Step<'a> {
     scale: f32,
 }
 
+/// A swing that dies away would end in subnormal numbers, which processors are very slow with.
+fn flushed(vector: Vec3A) -> Vec3A {
+    Vec3A::select(vector.abs().cmplt(Vec3A::splat(1e-9)), Vec3A::ZERO, vector)
+}
+
 impl SpringBone {
     fn in_model(&self, joints: &[Affine3A]) -> Segment {
         let joint = joints[self.joint.node];
@@ -147,6 +152,8 @@ impl SpringChains {
             self.simulate(swings, colliders, axes.y_axis.length(), seconds);
         }
         for swing in swings {
+            swing.bone = swing.bone.map(flushed);
+            swing.velocity = flushed(swing.velocity);
             swing.direction = situation.model_from_world.transform_vector3a(swing.bone.end - swing.bone.start);
         }
     }
