@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use authoring::export::number;
+use engine_core::animation::components::Follows;
+use engine_core::animation::reuse::Original;
 use engine_core::assets::{AssetKind, Load, Sources};
 use engine_core::collision::{Colliders, LayerNames, Motion};
 use engine_core::declared::{self, Declaration};
@@ -25,6 +27,9 @@ pub struct Arguments {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    /// For a model: its humanoid bones and its chains, as retargeting sees them
+    #[arg(long)]
+    rig: bool,
 }
 
 /// Reads a file, and gives its facts as a JSON object.
@@ -42,8 +47,13 @@ const DESCRIBERS: &[(AssetKind, Describer)] = &[
     (AssetKind::Script, script),
 ];
 
-pub fn run(Arguments { file, json }: &Arguments) -> Result<(), Failure> {
+pub fn run(Arguments { file, json, rig }: &Arguments) -> Result<(), Failure> {
     let kind = kind_of(file);
+    if *rig && kind == Some(AssetKind::Model) {
+        return crate::retarget::describe_rig(file, *json);
+    } else if *rig {
+        return Err(Diagnostic::error(file, "only a model has a rig").into());
+    }
     let (_, describe) = DESCRIBERS.iter().find(|(own, _)| Some(*own) == kind).ok_or_else(|| unknown_kind(file))?;
     let facts = describe(file)?;
     if *json {
@@ -95,8 +105,12 @@ fn features(material: &Material) -> Vec<&'static str> {
 
 fn graph(file: &Path) -> Result<Value, Diagnostic> {
     let loaded = Document::read(file, &engine_core::animation::format())?;
+    let mut document = loaded.document;
+    if Follows::of(&document).is_some() {
+        document = Original::with_records_of(document, &engine_core::assets::Sources::for_project(file).catalog)?;
+    }
     let named = |component: &str| {
-        let records = loaded.document.records().filter(|(_, record)| record.get(component).is_some());
+        let records = document.records().filter(|(_, record)| record.get(component).is_some());
         records.map(|(_, record)| record.name()).collect::<BTreeSet<_>>()
     };
     warn(&loaded.problems);
@@ -131,7 +145,7 @@ fn model(file: &Path) -> Result<Value, Diagnostic> {
     let model = Model::load(file, &Sources::for_file(file).untextured())?;
     warn(&model.warnings);
     let clips = model.clips.iter().map(|clip| json!({ "name": clip.given_name, "duration": number(clip.duration) }));
-    Ok(json!({
+    let mut facts = json!({
         "triangles": model.scene.triangles(),
         "bounds": corners(model.bounds()),
         "materials": model.materials.len(),
@@ -139,7 +153,11 @@ fn model(file: &Path) -> Result<Value, Diagnostic> {
         "joints": model.joints,
         "collision_meshes": model.collision_meshes.len(),
         "clips": clips.collect::<Vec<_>>(),
-    }))
+    });
+    if let Some(read_as) = model.bvh {
+        facts["read_as"] = read_as.to_string().into();
+    }
+    Ok(facts)
 }
 
 fn font(file: &Path) -> Result<Value, Diagnostic> {

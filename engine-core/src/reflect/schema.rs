@@ -203,6 +203,18 @@ impl Schema {
         Self::unnamed(kind, T::default().to_value())
     }
 
+    /// The same struct, with these fields left out of its form.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn hiding(mut self, names: &[&str]) -> Self {
+        if let Kind::Struct(fields) = &mut self.kind {
+            for field in fields {
+                field.hints.hidden |= names.contains(&field.about.name.as_str());
+            }
+        }
+        self
+    }
+
     /// A schema with no name, icon or tint.
     pub fn unnamed(kind: Kind, default: Value) -> Self {
         Self {

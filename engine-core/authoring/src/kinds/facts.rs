@@ -28,6 +28,9 @@ pub struct Facts {
     pub uris: Vec<String>,
     pub parts: BTreeSet<String>,
     pub material_slots: Vec<MaterialSlot>,
+    /// The name of each of a model's clips, and its length in seconds.
+    pub clips: Vec<(String, f32)>,
+    pub joints: usize,
     /// A document's records, or the parts of a model's scene.
     pub objects: usize,
     /// A texture that is a sky.

@@ -36,6 +36,9 @@ fn facts(facts: &mut Facts, source: &Source) -> Result<(), Diagnostic> {
     let model = Model::load_with_own_materials(source.file, source.sources)?;
     facts.parts = model.parts().map(|(kind, name)| format!("{kind}/{name}")).collect();
     facts.objects = model.scene.parts.len();
+    // The cache is JSON, which has no infinity.
+    facts.clips = model.clips.iter().map(|clip| (clip.name.clone(), clip.duration.min(f32::MAX))).collect();
+    facts.joints = model.joints;
     facts.material_slots = model.material_slots;
     facts.uris = model.files.into_keys().collect();
     Ok(())

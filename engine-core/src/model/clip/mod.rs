@@ -1,7 +1,10 @@
 //! A model's animations, as its file has them.
 
 mod channel;
+mod edit;
 mod label;
+#[doc(hidden)]
+pub mod packed;
 mod retarget;
 
 use std::path::Path;
@@ -10,6 +13,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 pub use self::channel::{Channel, Interpolation, Property};
+pub use self::edit::{AdditiveBase, ClipEdit, ClipName, RootMotionEdit};
 use super::{Model, Pose};
 use crate::{Diagnostic, Reflect};
 

@@ -14,6 +14,7 @@ pub use gltf::split_glb;
 use rustc_hash::FxHashSet;
 
 use super::link::Links;
+use super::rig::RigSettings;
 use super::{Model, ModelSettings};
 use crate::Diagnostic;
 use crate::assets::{HandleFile, Load, Sources};
@@ -46,16 +47,20 @@ impl Model {
         let is_built = sources.catalog.manifest().is_some();
         let path = &sources.catalog.stored_file(path);
         let handle = if is_built { None } else { HandleFile::read_from(sources.files(), path) };
+        let has_settings = settings.is_some() || handle.is_some();
         let settings = settings.or_else(|| handle.as_ref().map(HandleFile::settings)).unwrap_or_default();
         let links = Links::new(path, handle, sources);
         let mut model = if fbx_obj::reads(path) {
             fbx_obj::read(path, &links, &settings)?
         } else if bvh::reads(path) {
-            bvh::read(path, &links, &settings)?
+            bvh::read(path, &links, has_settings.then_some(&settings))?
         } else {
             gltf::read(path, &links)?
         };
         links.finish(&mut model);
+        if settings.rig != RigSettings::default() {
+            model.rig_settings.clone_from(&settings.rig);
+        }
         model.find_bare_joints();
         model.find_material_slots();
         if !is_built {
@@ -73,6 +78,7 @@ impl Model {
             primitive.add_missing_tangents(&model.materials);
         }
         model.cut_clips(&settings.cuts, path);
+        model.edit_clips(&settings.clip_edits, path);
         model.collider = settings.collider.or(model.collider.take());
         if settings.collision_names || model.has_collision_names {
             model.find_collision_meshes();

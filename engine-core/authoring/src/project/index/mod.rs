@@ -154,6 +154,17 @@ impl Index {
         parts.filter_map(move |part| part.strip_prefix(kind)?.strip_prefix('/'))
     }
 
+    /// The name of each clip of the model at `path`, and its length in seconds.
+    pub fn clips(&self, path: &str) -> impl Iterator<Item = (&str, f32)> {
+        let clips = self.facts.get(path).into_iter().flat_map(|facts| &facts.clips);
+        clips.map(|(name, seconds)| (name.as_str(), *seconds))
+    }
+
+    /// Whether the model at `path` has joints or clips, and so can be a graph's character.
+    pub fn is_rigged(&self, path: &str) -> bool {
+        self.facts.get(path).is_some_and(|facts| facts.joints > 0 || !facts.clips.is_empty())
+    }
+
     /// How many records a document has of its own, or how many parts a model draws.
     pub fn objects(&self, id: AssetId) -> usize {
         self.facts.get(self.path_of(id)).map_or(0, |facts| facts.objects)

@@ -19,7 +19,7 @@ use crate::kinds::Facts;
 use crate::paths::folder_of;
 use engine_core::document::Document;
 
-const CACHE_FILE: &str = ".quintet/index-5.json";
+const CACHE_FILE: &str = ".quintet/index-6.json";
 /// A file this new could change again without its time changing, on a file system with a coarse clock.
 const TOO_NEW_TO_TRUST: Duration = Duration::from_secs(2);
 
@@ -195,8 +195,9 @@ fn enter_assets(index: &Index, catalog: &mut Catalog) {
 fn circumstances_of(index: &Index, path: &str) -> Circumstances {
     let Some(handle) = index.handles.get(path) else { return Circumstances::default() };
     let companions = index.companions(path).map(|file| index.files.get(file).copied()).collect();
-    let ModelSettings { cuts, materials, .. } = handle.settings();
-    let mut from_handle: Vec<_> = cuts.into_iter().map(|cut| cut.name).collect();
+    let ModelSettings { cuts, clip_edits, materials, .. } = handle.settings();
+    let mut from_handle: Vec<_> = cuts.iter().map(|cut| format!("{cut:?}")).collect();
+    from_handle.extend(clip_edits.iter().map(|edit| format!("{:?} {:?}", edit.clip, edit.name)));
     from_handle.extend(materials.iter().map(|link| format!("{} {}", link.file, link.path)));
     // Whether a companion counts over a namesake depends on these.
     if index.companions(path).any(|file| folder_of(file) != folder_of(path)) {

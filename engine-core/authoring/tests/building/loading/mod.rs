@@ -1,7 +1,9 @@
 //! A game gets the same from a build as from its project.
 
 mod broken_files;
+mod captures;
 mod demo;
+mod following;
 mod redeclaring;
 mod reloading;
 mod same;

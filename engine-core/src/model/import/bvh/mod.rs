@@ -28,7 +28,8 @@ pub fn reads(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bvh"))
 }
 
-pub(super) fn read(path: &Path, links: &Links, settings: &ModelSettings) -> Result<Model, Diagnostic> {
+/// A file outside a project has no `settings`.
+pub(super) fn read(path: &Path, links: &Links, settings: Option<&ModelSettings>) -> Result<Model, Diagnostic> {
     let bytes = text::read_file_from(links.files(), path)?;
     let text = decode(&bytes, path)?;
     let mut words = Words::new(&text, path);
@@ -52,10 +53,10 @@ fn decode<'a>(bytes: &'a [u8], path: &Path) -> Result<Cow<'a, str>, Diagnostic> 
     Ok(text::with_plain_line_ends(escaped.into()))
 }
 
-fn build(capture: &Capture, settings: &ModelSettings) -> Model {
-    let mut given = settings.bvh;
+fn build(capture: &Capture, settings: Option<&ModelSettings>) -> Model {
+    let mut given = settings.map(|settings| settings.bvh).unwrap_or_default();
     let mut up = Vec3::Y;
-    if settings.z_is_up {
+    if settings.is_some_and(|settings| settings.z_is_up) {
         // That setting turns the whole model, so it must not be turned here too.
         given.up = BvhUp::Y;
         up = Vec3::Z;
@@ -78,16 +79,19 @@ fn build(capture: &Capture, settings: &ModelSettings) -> Model {
     model.node_order = (0..model.nodes.len()).collect();
     model.scene_nodes = model.node_order.clone();
     model.make_joints((0..capture.joints.len()).filter(|joint| !capture.joints[*joint].is_end_site));
-    model.clips.extend(clip(capture, settled, metres));
+    // With no settings to bring a frame back, none is left out.
+    let skips_first_frame = settled.first_frame == BvhFirstFrame::RestPose && settings.is_some();
+    model.clips.extend(clip(capture, settled, skips_first_frame));
     model
 }
 
 /// `None` if there are no frames.
-fn clip(capture: &Capture, settings: BvhSettings, metres: f32) -> Option<Clip> {
+fn clip(capture: &Capture, settings: BvhSettings, skips_first_frame: bool) -> Option<Clip> {
+    let metres = settings.units.metres().unwrap_or(1.0);
     let last = capture.frames.count().checked_sub(1)?;
     let frame_time = f64::from(capture.frames.frame_time.max(0.0));
     let times: Vec<_> = (0..=last).map(|frame| (frame as f64 * frame_time) as f32).collect();
-    let first = usize::from(settings.first_frame == BvhFirstFrame::RestPose).min(last);
+    let first = usize::from(skips_first_frame).min(last);
     let mut channels = Vec::new();
     for (node, joint) in capture.joints.iter().enumerate() {
         let turn = if joint.parent.is_none() { rest::upright(settings) } else { Quat::IDENTITY };

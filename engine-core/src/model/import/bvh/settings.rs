@@ -1,5 +1,7 @@
 //! What a BVH file does not say of itself.
 
+use std::fmt;
+
 use crate::Reflect;
 
 /// How a BVH file is read. The format states neither its units nor which way is up.
@@ -11,6 +13,21 @@ pub struct BvhSettings {
     pub up: BvhUp,
     /// Many captures start with one frame of a T-pose, which is no part of the motion.
     pub first_frame: BvhFirstFrame,
+}
+
+impl fmt::Display for BvhSettings {
+    /// Such as "centimetres, Y up".
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let units = match self.units {
+            BvhUnits::Cmu => "CMU units".to_owned(),
+            other => format!("{other:?}").to_lowercase(),
+        };
+        write!(formatter, "{units}, {:?} up", self.up)?;
+        if self.first_frame == BvhFirstFrame::RestPose {
+            write!(formatter, ", first frame at rest")?;
+        }
+        Ok(())
+    }
 }
 
 /// The unit of length of a BVH file.
