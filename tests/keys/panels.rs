@@ -170,6 +170,8 @@ fn in_the_animation_editor() {
         ("Inspector", Record),
         ("Viewport", Neither),
         ("Clips", Neither),
+        ("Clip settings", Neither),
+        ("Retarget", Neither),
         ("Rewind", Neither),
         ("Timeline", Neither),
     ];

@@ -19,6 +19,7 @@ const DOCUMENTS: [(ActionName, AssetKind); 5] = [
 
 const FROM_TEXTURES: ActionName = named("make_material_from_textures", "Make a material from textures");
 const FONT_FROM: ActionName = named("make_font_from_it", "Make a font from it");
+const GRAPH_FOR: ActionName = named("new_graph_for_it", "New animation graph for it");
 const EXTRACT: ActionName = named("extract_models_materials", "Extract the model's materials");
 const SAVE_PICTURE: ActionName = named("save_picture_of_file", "Save a picture of the file…");
 
@@ -59,12 +60,18 @@ fn conversions<E>() -> Vec<Action<E>> {
             .when(|_, this| focused_kind(this).is_some_and(AssetPreview::can_show)),
         action(FONT_FROM, icons::TEXT_AA, make_font)
             .when(|_, this| matches!(focused_kind(this), Some(AssetKind::Texture | AssetKind::Typeface))),
+        action(GRAPH_FOR, theme::kind_icon(AssetKind::Graph), Workspace::make_graph_for_focused_model)
+            .when(|_, this| is_focused_file_rigged(this)),
         action(EXTRACT, icons::EXPORT, extract_materials).when(|_, this| focused_kind(this) == Some(AssetKind::Model)),
     ]
 }
 
 fn focused_kind(workspace: &Workspace) -> Option<AssetKind> {
     workspace.project.browser.focus().and_then(AssetKind::of)
+}
+
+fn is_focused_file_rigged(workspace: &Workspace) -> bool {
+    workspace.project.browser.focus().is_some_and(|path| workspace.project.index().is_rigged(path))
 }
 
 fn is_texture_or_folder(workspace: &Workspace, path: &str) -> bool {
@@ -183,6 +190,7 @@ pub fn background_menu(ui: &mut Ui, workspace: &mut Workspace) {
 
 pub fn item_menu(ui: &mut Ui, workspace: &mut Workspace) {
     let conversions: &[_] = match focused_kind(workspace) {
+        Some(AssetKind::Model) if is_focused_file_rigged(workspace) => &[GRAPH_FOR.id, EXTRACT.id],
         Some(AssetKind::Model) => &[EXTRACT.id],
         Some(AssetKind::Texture) => &[FROM_TEXTURES.id, FONT_FROM.id],
         Some(AssetKind::Typeface) => &[FONT_FROM.id],

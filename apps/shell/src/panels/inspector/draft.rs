@@ -1,7 +1,7 @@
 //! Structs edited outside the selection, such as an asset's import settings.
 
 use egui::{Id, Ui};
-use engine_core::reflect::{Field, Fields, Kind, Reflect, Schema, Value};
+use engine_core::reflect::{Field, Fields, Reflect, Schema, Value};
 use rustc_hash::FxHashSet;
 
 use super::form::Edit;
@@ -64,13 +64,8 @@ impl Draft {
         typed: &mut T,
         left_out: &[&str],
     ) -> bool {
-        let mut schema = T::schema();
+        let schema = T::schema().hiding(left_out);
         let mut value = typed.to_value();
-        if let Kind::Struct(fields) = &mut schema.kind {
-            for field in fields {
-                field.hints.hidden |= left_out.contains(&field.about.name.as_str());
-            }
-        }
         Self::edit_value(ui, workspace, &schema, &mut value);
         let Some(new) = T::from_value(&value) else { return false };
         let has_changed = *typed != new;

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use egui::{Slider, Ui};
 use engine_core::assets::AssetRef;
-use engine_core::model::{MaterialVariant, Model};
+use engine_core::model::{Clip, MaterialVariant, Model};
+use glam::Vec3;
 use viewport::widget::{Placement, View};
-use viewport::{AssetPreview, Look, Scene, Subject};
+use viewport::{AssetPreview, Grid, Look, Scene, Subject};
 
 use crate::widgets::{self, Choice};
 use crate::{Workspace, icons};
@@ -22,7 +23,15 @@ pub struct Stage {
     variant: MaterialVariant,
     /// The scene in the clip's pose and the variant's materials, and what it was made from.
     posed: Option<(Scene, Arc<AssetPreview>, f32)>,
+    /// A bare skeleton starts to play as soon as it is shown, since its motion is all that it holds.
+    has_started: bool,
+    /// How far over the ground a bare skeleton is from where it was framed, and how far the camera has followed it.
+    strayed: Vec3,
+    followed: Vec3,
 }
+
+/// Leaves room for a skeleton's limbs in other poses than the one that it was framed in.
+const SKELETON_MARGIN: f32 = 1.3;
 
 fn bottom_bar(ui: &mut Ui, name: &str, add: impl FnOnce(&mut Ui)) {
     let bar = egui::Panel::bottom(ui.id().with(name)).frame(egui::Frame::new()).show_separator_line(false);
@@ -31,7 +40,13 @@ fn bottom_bar(ui: &mut Ui, name: &str, add: impl FnOnce(&mut Ui)) {
 
 impl Stage {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, portrait: &Arc<AssetPreview>) -> Placement {
+        let is_skeleton = matches!(&portrait.subject, Subject::Model(model) if model.is_only_skeleton());
         if let Subject::Model(model) = &portrait.subject {
+            if is_skeleton && !self.has_started {
+                self.has_started = true;
+                self.clip = model.clips.first().map(|clip| clip.name.clone());
+                self.is_playing = self.clip.is_some();
+            }
             if !model.clips.is_empty() {
                 bottom_bar(ui, "clips", |ui| self.transport(ui, model));
             }
@@ -43,7 +58,13 @@ impl Stage {
         if !self.is_steered {
             let size = glam::vec2(ui.available_width(), ui.available_height());
             self.view.camera = portrait.framed(size.max(glam::Vec2::ONE));
+            self.followed = Vec3::ZERO;
+            if is_skeleton {
+                self.view.camera.distance *= SKELETON_MARGIN;
+            }
         }
+        self.view.camera.target += self.strayed - self.followed;
+        self.followed = self.strayed;
         let framed = self.view.camera;
         let (response, at) = self.view.interact_freely(ui);
         if response.double_clicked() {
@@ -52,7 +73,12 @@ impl Stage {
             self.is_steered = true;
         }
         let scene = self.posed.as_ref().map_or(&portrait.scene, |(scene, ..)| scene);
-        self.view.picture.paint(ui, &mut workspace.services.renderer, &at, scene, portrait.settings);
+        let mut settings = portrait.settings;
+        if is_skeleton {
+            // With the camera following, only the ground shows that it travels.
+            settings.grid = Some(Grid { spacing: 0.5, axis: 1 });
+        }
+        self.view.picture.paint(ui, &mut workspace.services.renderer, &at, scene, settings);
         at
     }
 
@@ -107,6 +133,9 @@ impl Stage {
             return;
         }
         let clip = model.clips.iter().find(|clip| Some(&clip.name) == self.clip.as_ref());
+        if model.is_only_skeleton() {
+            return self.pose_skeleton(portrait, model, clip);
+        }
         if clip.is_none() && self.variant.0.is_empty() {
             self.posed = None;
             return;
@@ -116,5 +145,17 @@ impl Stage {
         let figure = frame.as_ref().map_or(&at_rest, |frame| frame.figure());
         let look = Look::new(figure, |slot| at_rest.slots.get(slot).cloned());
         self.posed = Some((Scene::of(look), portrait.clone(), self.time));
+    }
+
+    fn pose_skeleton(&mut self, portrait: &Arc<AssetPreview>, model: &Model, clip: Option<&Clip>) {
+        let mut pose = model.rest_pose();
+        if let Some(clip) = clip {
+            clip.apply(self.time, &mut pose);
+        }
+        let bones = model.bones(&model.model_from_nodes(&pose));
+        let sum: Vec3 = bones.parts.iter().map(|bone| Vec3::from(bone.figure_from_part.translation)).sum();
+        let strayed = (sum / bones.parts.len() as f32 - portrait.scene.bounds().center()).with_y(0.0);
+        self.strayed = if strayed.is_finite() { strayed } else { Vec3::ZERO };
+        self.posed = Some((Scene::of(Look::of(bones)), portrait.clone(), self.time));
     }
 }

@@ -32,14 +32,14 @@ pub struct DraggedAssets {
 }
 
 impl DraggedAssets {
-    /// Starts a drag of a part of a model, or shows its tag, as `response` asks.
-    pub fn offer_part(ui: &egui::Ui, response: &egui::Response, part: engine_core::assets::AssetRef, icon: &str) {
+    /// Starts a drag of parts of models, or shows its tag, as `response` asks.
+    pub fn offer_parts(ui: &egui::Ui, response: &egui::Response, parts: Vec<AssetRef>, icon: &str, tag: &str) {
         if response.dragged() {
-            crate::widgets::drag_tag(ui, icon, part.split_part().map_or("", |(_, name)| name));
+            crate::widgets::drag_tag(ui, icon, tag);
         }
         if response.drag_started() {
             ui.memory_mut(egui::Memory::stop_text_input);
-            egui::DragAndDrop::set_payload(ui.ctx(), Self { assets: vec![part], paths: Vec::new() });
+            egui::DragAndDrop::set_payload(ui.ctx(), Self { assets: parts, paths: Vec::new() });
         }
     }
 

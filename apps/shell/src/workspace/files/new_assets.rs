@@ -3,6 +3,7 @@
 use authoring::import::{Role, materials_from_textures};
 use authoring::project::{Index, Operation};
 use engine_core::Diagnostic;
+use engine_core::animation::{self, components::Character};
 use engine_core::assets::AssetKind;
 use engine_core::document::Document;
 use engine_core::text::counted;
@@ -58,11 +59,31 @@ impl Workspace {
         self.services.jobs.hold_keys_for(LONGEST_WAIT_FOR_A_FILE);
     }
 
+    /// Makes a graph beside the model that Assets has selected, with that model as its character, and opens it.
+    pub(crate) fn make_graph_for_focused_model(&mut self) {
+        let Some(model) = self.project.browser.focus().and_then(|path| self.catalog().at(path)).cloned() else {
+            return;
+        };
+        let mut graph = animation::blank();
+        let characters: Vec<_> = graph.all::<Character>().collect();
+        for (id, mut character) in characters {
+            character.model = model.id.into();
+            let record = graph.record(id).map(|record| record.clone().with_component(&character));
+            graph.replace(id, record);
+        }
+        graph.asset_paths.insert(model.id, model.path.clone());
+        self.create_beside_path(&model.path, AssetKind::title(&model.path), &graph);
+    }
+
     /// Adds a document to the project beside the open one, and opens it.
     pub fn create_beside(&mut self, name: &str, document: &Document) {
         let own = self.tab.document.path().and_then(|file| self.catalog().relative(file)).unwrap_or_default();
+        self.create_beside_path(&own, name, document);
+    }
+
+    fn create_beside_path(&mut self, neighbour: &str, name: &str, document: &Document) {
         let file_name = format!("{name}{}", document.format().kind().suffixes()[0]);
-        let path = authoring::project::joined(authoring::project::folder_of(&own), &file_name);
+        let path = authoring::project::joined(authoring::project::folder_of(neighbour), &file_name);
         let text = document.to_ron();
         self.operate(
             move |index| Operation::create(index, &path, Some(text.as_bytes())),
