@@ -37,8 +37,7 @@ struct GraphBuilder {
 
 impl GraphBuilder {
     fn add(&mut self, name: &str, parent: Option<&str>, record: Record) {
-        let is_named =
-            record.has::<State>() || record.has::<Layer>() || record.has::<Parameter>() || record.has::<Character>();
+        let is_named = record.has::<State>() || (parent.is_none() && !record.has::<Timeline>());
         let shown_name = if is_named { name } else { "" };
         let key = self.keys.next().unwrap_or_default();
         self.document.replace(id(name), Some(record.with_name(shown_name).with_place(parent.map(id), &key)));
@@ -76,7 +75,8 @@ impl GraphBuilder {
     }
 
     fn timeline(&mut self, clip: &str, events: Vec<Cue>, markers: Vec<Cue>) {
-        let timeline = Timeline { clip: self.clip(clip).clip, events, markers };
+        let events = events.into_iter().map(EventCue::from).collect();
+        let timeline = Timeline { clip: self.clip(clip).clip, events, markers, curves: Vec::new() };
         self.add(&format!("{clip} cues"), None, with(timeline));
     }
 
@@ -118,5 +118,6 @@ pub fn graph(model: AssetId) -> Document {
 
     graph.timeline("Jump", vec![cue("take off", 0.0), cue("land", 0.65)], Vec::new());
     graph.blendspace();
+    graph.add("Feet", None, with(GroundFeet::default()));
     graph.document
 }

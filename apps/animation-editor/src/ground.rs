@@ -1,4 +1,4 @@
-//! The preview's ground. It has no end, and rises along +Z, where characters face.
+//! The preview's ground. It has no end.
 
 use engine_core::animation::{GroundHit, GroundRay, RootMotion};
 use glam::{Affine3A, Vec3};
@@ -20,11 +20,13 @@ pub struct Ground {
     pub rise: f32,
     /// The depth of each stair, in metres.
     pub tread: f32,
+    /// The ground passes through the origin of these upright axes, and rises along their Z.
+    pub world_from_ground: Affine3A,
 }
 
 impl Default for Ground {
     fn default() -> Self {
-        Self { shape: GroundShape::Flat, degrees: 20.0, rise: 0.16, tread: 0.36 }
+        Self { shape: GroundShape::Flat, degrees: 20.0, rise: 0.16, tread: 0.36, world_from_ground: Affine3A::IDENTITY }
     }
 }
 
@@ -38,21 +40,37 @@ impl Ground {
         }
     }
 
+    /// Whether it is the plane that the viewport's grid shows.
+    pub fn is_grid(&self) -> bool {
+        self.shape == GroundShape::Flat && self.world_from_ground.translation.y == 0.0
+    }
+
+    /// The level direction in which it rises.
+    pub fn uphill(&self) -> Vec3 {
+        self.world_from_ground.matrix3.z_axis.into()
+    }
+
+    /// How far uphill of its origin a point is.
+    fn distance_to(&self, point: Vec3) -> f32 {
+        (point - Vec3::from(self.world_from_ground.translation)).dot(self.uphill())
+    }
+
     /// The point of the surface that is above or below `point`.
     pub fn surface_at(&self, point: Vec3) -> Vec3 {
-        match self.shape {
-            GroundShape::Stairs => point.with_y((point.z / self.tread).round() * self.rise),
-            _ => self.ramp_at(point),
+        if self.shape != GroundShape::Stairs {
+            return self.ramp_at(point);
         }
+        let step = (self.distance_to(point) / self.tread).round();
+        point.with_y(self.world_from_ground.translation.y + step * self.rise)
     }
 
     /// As [`Self::surface_at`], but on stairs it is on a ramp through the middle of each tread.
     pub fn ramp_at(&self, point: Vec3) -> Vec3 {
-        point.with_y(point.z * self.gradient())
+        point.with_y(self.world_from_ground.translation.y + self.distance_to(point) * self.gradient())
     }
 
     pub fn ramp_normal(&self) -> Vec3 {
-        Vec3::new(0.0, 1.0, -self.gradient()).normalize()
+        (Vec3::Y - self.uphill() * self.gradient()).normalize()
     }
 
     /// Where a character stands after `travel`. It glides up stairs, as a game's controller does.

@@ -24,7 +24,7 @@ fn retargeting() -> Vec<Action> {
             editor.retarget.open(workspace, &editor.rig, &mut editor.player);
         })
         .group(),
-        action(named("reuse_graph", "Reuse on another character…"), icons::USERS, |editor, workspace| {
+        action(named("reuse_graph", "Reuse on another character…"), icons::USER_SWITCH, |editor, workspace| {
             reuse::make_follower(workspace, &editor.rig);
         }),
         action(named("stop_following", "Stop following the original"), icons::LINK_BREAK, |editor, workspace| {
@@ -42,7 +42,7 @@ fn preview() -> Vec<Action> {
     let mut actions = vec![
         action(named("frame_character", "Frame the character"), icons::CORNERS_OUT, |editor, _| editor.view.frame())
             .group(),
-        action(named("show_source", "Show a clip's source beside it"), icons::COLUMNS, |editor, _| {
+        action(named("show_source", "Show a clip's source beside it"), icons::USERS, |editor, _| {
             editor.view.shows_source ^= true;
         })
         .checked(|editor, _| editor.view.shows_source),

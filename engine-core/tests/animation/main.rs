@@ -1,10 +1,15 @@
 //! Plays small graphs on the fixtures' rigs. In their records, `@N` is the id numbered N.
 
 mod blending;
+mod clip_files;
+mod flow;
 mod in_level;
 mod machines;
+mod modifiers;
+mod reuse;
 mod sizes;
 mod spaces;
+mod vectors;
 
 use std::sync::Arc;
 

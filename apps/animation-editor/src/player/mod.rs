@@ -254,6 +254,11 @@ impl Player {
         }
     }
 
+    /// Cuts to a state, as no game can, so that it is seen without meeting any conditions.
+    pub fn jump_to(&mut self, state: RecordId) {
+        self.steer(|player| player.live.jump_to(state));
+    }
+
     /// The parameters keep their values, unless the preview is rewound.
     pub fn restart(&mut self) {
         let mut fresh = Animator::new(self.live.graph().clone());
@@ -267,6 +272,7 @@ impl Player {
         }
         self.live = fresh;
         self.put_at = None;
+        self.ground.world_from_ground.translation = Default::default();
         self.past.clear();
         self.go_live();
     }

@@ -2,11 +2,12 @@
 
 use engine_core::animation::RootMotion;
 use engine_core::document::RecordId;
+use engine_core::model::rig::Rig;
 use glam::{Affine3A, Vec3};
 
 use super::tick::Tick;
 use super::{Player, number_of};
-use crate::ground::Ground;
+use crate::ground::{Ground, GroundShape};
 
 impl Player {
     fn shown_tick(&self) -> Option<&Tick> {
@@ -30,8 +31,16 @@ impl Player {
         }
     }
 
-    /// Like [`Self::set`], this goes on from the tick that is shown.
-    pub fn set_ground(&mut self, ground: Ground) {
+    /// Lays the ground through the character's feet. A new slope rises the way that the character faces.
+    pub fn set_ground(&mut self, mut ground: Ground) {
+        let old = self.ground();
+        let travel = self.travel();
+        let mut uphill = old.uphill();
+        if old.shape == GroundShape::Flat {
+            uphill = travel.to_affine().transform_vector3(Rig::of(&self.live.graph().model).forward());
+        }
+        let axes = RootMotion { translation: old.ramp_at(travel.translation), turn: uphill.x.atan2(uphill.z) };
+        ground.world_from_ground = axes.to_affine();
         self.steer(|player| player.ground = ground);
     }
 

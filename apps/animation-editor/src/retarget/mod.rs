@@ -11,9 +11,9 @@ mod summary;
 
 use authoring::search::Query;
 use egui::{Align2, Button, Rect, Ui, UiBuilder, WidgetType, vec2};
-use engine_core::Diagnostic;
 use engine_core::assets::{AssetId, AssetKind, AssetRef};
 use engine_core::document::RecordId;
+use engine_core::{Diagnostic, Severity};
 use shell::widgets::{self, Choice};
 use shell::{ActionName, Workspace, icons, named, theme};
 
@@ -58,8 +58,11 @@ fn foreign_clip(rig: &Rig, record: RecordId) -> Option<AssetRef> {
 }
 
 /// Whether a problem is that of a clip which is there, but cannot be retargeted.
-pub fn is_about_map(rig: &Rig, problem: &Diagnostic) -> bool {
-    let Some(clip) = problem.record.and_then(|record| foreign_clip(rig, record)) else { return false };
+pub fn is_about_map(workspace: &Workspace, rig: &Rig, problem: &Diagnostic) -> bool {
+    let is_own_error =
+        problem.severity == Severity::Error && workspace.tab.document.path().is_none_or(|own| own == problem.path);
+    let clip = problem.record.and_then(|record| foreign_clip(rig, record));
+    let (Some(clip), true) = (clip, is_own_error) else { return false };
     let is_there = rig.model(clip.id).is_some_and(|model| model.clip(&clip).is_some());
     is_there && !rig.graph.model.nodes.is_empty() && rig.graph.clips().all(|(played, _)| *played != clip)
 }
@@ -200,8 +203,16 @@ impl RetargetPanel {
             self.shows_chains = None;
         }
         ui.add_space(10.0);
-        for id in [SHOW_T_POSES.id, EXPORT_CLIPS.id, "reuse_graph"] {
-            workspace.window.tool_button(ui, id);
+        let buttons = [
+            (SHOW_T_POSES, icons::PERSON_ARMS_SPREAD, "T-poses", self.shows_t_poses),
+            (EXPORT_CLIPS, icons::EXPORT, "Export clips…", false),
+        ];
+        for (action, glyph, label, is_on) in buttons {
+            let button = ui.add_enabled(self.source.is_some(), Button::selectable(is_on, (theme::icon(glyph), label)));
+            widgets::name_widget(&button, WidgetType::Button, action.label);
+            if button.on_hover_text(action.label).clicked() {
+                workspace.window.run(action.id);
+            }
         }
     }
 

@@ -139,6 +139,18 @@ impl Subject {
         self.rig.bone_of(node).is_some() || self.rig.chains().iter().any(|chain| chain.nodes.contains(&node))
     }
 
+    /// The joints in and below its chains, which leaves out roots and controls. With no chains, all its joints.
+    pub fn body(&self) -> Vec<usize> {
+        let mut is_in_body = vec![self.rig.chains().is_empty(); self.model.nodes.len()];
+        for node in self.rig.chains().iter().flat_map(|chain| &chain.nodes) {
+            is_in_body[*node] = true;
+        }
+        for &joint in self.rig.joints() {
+            is_in_body[joint] |= self.model.nodes[joint].parent.is_some_and(|parent| is_in_body[parent]);
+        }
+        self.rig.joints().iter().copied().filter(|joint| is_in_body[*joint]).collect()
+    }
+
     /// A slot's joint, and then those that its bone or its chain runs through.
     pub fn run_of(&self, slot: &Slot) -> Vec<usize> {
         match slot {

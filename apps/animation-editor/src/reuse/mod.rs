@@ -161,6 +161,7 @@ fn create_follower(workspace: &mut Workspace, original: AssetId, model: AssetId,
         for path in &operation.results {
             workspace.open(workspace.project.index().file(path));
         }
+        workspace.window.show_panel("panel.graph");
     };
     workspace.operate(move |index| Operation::create(index, &path, Some(text.as_bytes())), open);
 }

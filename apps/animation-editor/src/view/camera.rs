@@ -13,8 +13,12 @@ const CATCH_UP: f32 = 0.5;
 const SLACK: f32 = 0.12;
 /// The camera stays this share of the character's size above a slope or stairs.
 const CLEARANCE: f32 = 0.3;
-/// Radians. From here a slope is seen in profile, and a little from below.
-const YAW_FOR_SLOPES: f32 = 1.75;
+/// Radians from the front, for a character alone and for one beside its source.
+const YAW_ALONE: f32 = 0.6;
+const YAW_FOR_TWO: f32 = 0.35;
+/// Radians from uphill. From here a slope is seen in profile.
+const YAW_FOR_SLOPES: f32 = 1.6;
+const PITCH: f32 = -0.25;
 
 #[derive(Default)]
 pub struct Follower {
@@ -40,15 +44,23 @@ impl Follower {
         self.framed.clear();
     }
 
-    /// Fits the cast into a picture of `size`, if it has changed. The direction of view stays, but for a new ground.
+    /// Fits the cast into a picture of `size`, if it has changed, and turns to the side of a new slope.
     pub fn frame(&mut self, camera: &mut OrbitCamera, cast: &Cast, ground: &Ground, size: Vec2) {
-        if self.shape == GroundShape::Flat && ground.shape != GroundShape::Flat {
-            camera.yaw = YAW_FOR_SLOPES;
-        }
-        self.shape = ground.shape;
         let shown: Vec<_> = cast.actors().map(|actor| (actor.asset, actor.model.nodes.len())).collect();
-        if shown == self.framed {
+        let is_new_slope = self.shape == GroundShape::Flat && ground.shape != GroundShape::Flat;
+        self.shape = ground.shape;
+        if shown == self.framed && !is_new_slope {
             return;
+        }
+        // From one source to the next, the user's own direction stays.
+        if shown.len() != self.framed.len() || is_new_slope {
+            let yaw_of = |direction: Vec3| direction.x.atan2(direction.z);
+            camera.pitch = PITCH;
+            camera.yaw = match (ground.shape, shown.len()) {
+                (GroundShape::Flat, 1) => yaw_of(cast.facing()) + YAW_ALONE,
+                (GroundShape::Flat, _) => yaw_of(cast.facing()) + YAW_FOR_TWO,
+                _ => yaw_of(ground.uphill()) + YAW_FOR_SLOPES,
+            };
         }
         self.framed = shown;
         let half_view = OrbitCamera { distance: 1.0, ..*camera }.camera_view(size).half_extent(1.0);
@@ -91,7 +103,7 @@ impl Follower {
 pub fn keep_above(camera: &mut OrbitCamera, ground: &Ground, size: f32) {
     const STEP: f32 = 0.01;
     const STEEPEST: f32 = -1.5;
-    if ground.shape == GroundShape::Flat {
+    if ground.is_grid() {
         return;
     }
     while camera.pitch > STEEPEST && camera.position().y < ground.ramp_at(camera.position()).y + size * CLEARANCE {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use engine_core::Bounds;
 use engine_core::assets::Asset;
 use engine_core::document::RecordId;
-use engine_core::model::Model;
+use engine_core::model::{Model, rig};
 use glam::{Affine3A, Vec3};
 use shell::Workspace;
 use viewport::Scene;
@@ -32,6 +32,9 @@ pub struct Cast {
     pub footing: Vec3,
     /// The same for the source.
     pub source_footing: Vec3,
+    /// The way that the character faces, in its model.
+    pub forward: Vec3,
+    /// The model that `bounds` and `forward` are of.
     measured: Arc<Model>,
     solo_model: Option<Asset<Model>>,
     /// The player's revision and the switches that the actors show.
@@ -49,6 +52,7 @@ impl Default for Cast {
             bounds: Bounds::default(),
             footing: Vec3::ZERO,
             source_footing: Vec3::ZERO,
+            forward: Vec3::Z,
             measured: Arc::default(),
             solo_model: None,
             posed: None,
@@ -76,6 +80,7 @@ impl Cast {
         character.hide(&rig.graph.appearance.hidden_meshes);
         if !Arc::ptr_eq(&self.measured, &character.model) {
             self.measured = character.model.clone();
+            self.forward = rig::Rig::of(&character.model).forward().with_y(0.0).normalize_or(Vec3::Z);
             self.bounds = rest_bounds(&character.model, &Affine3A::IDENTITY);
         }
     }
@@ -149,6 +154,11 @@ impl Cast {
 
     pub fn actors(&self) -> impl Iterator<Item = &Actor> {
         self.character.iter().chain(&self.source)
+    }
+
+    /// The way that the character faces in the world, before its clip turns it.
+    pub fn facing(&self) -> Vec3 {
+        self.character.as_ref().map_or(Vec3::Z, |actor| actor.world_from_model.transform_vector3(self.forward))
     }
 
     /// The character's height, or its length if that is more.

@@ -29,7 +29,7 @@ use self::overlay::Overlay;
 use self::targets::{Handle, Targets};
 use self::terrain::Terrain;
 pub use self::toolbar::GROUNDS;
-use crate::ground::{Ground, GroundShape};
+use crate::ground::Ground;
 use crate::player::Player;
 use crate::retarget::RetargetPanel;
 use crate::reuse;
@@ -56,12 +56,10 @@ pub struct ViewPanel {
 
 impl Default for ViewPanel {
     fn default() -> Self {
-        let mut view = View::default();
-        view.camera.pitch = -0.25;
         Self {
             shows_skeleton: false,
             shows_source: true,
-            view,
+            view: View::default(),
             scene: Scene::default(),
             cast: Cast::default(),
             terrain: Terrain::default(),
@@ -131,10 +129,9 @@ impl ViewPanel {
         let at = Placement::new(ui, at.rect, |size| camera.camera_view(size));
         self.cast.show(&mut self.scene, camera::left_of(camera));
         self.terrain.show(&mut self.scene, ground, self.cast.footing, self.cast.size());
-        let is_flat = ground.shape == GroundShape::Flat;
-        let grid = is_flat.then_some(Grid { spacing: 1.0, axis: 1 });
+        let grid = ground.is_grid().then_some(Grid { spacing: 1.0, axis: 1 });
         // On a slope, only the shadow shows whether a foot touches it.
-        let settings = Settings { grid, shadows: !is_flat, ..Settings::default() };
+        let settings = Settings { grid, shadows: grid.is_none(), ..Settings::default() };
         self.view.picture.paint(ui, &mut workspace.services.renderer, &at, &self.scene, settings);
         at
     }
@@ -156,7 +153,7 @@ impl ViewPanel {
         if !Arc::ptr_eq(&self.handles.0, graph) {
             self.handles = (graph.clone(), targets::handles_of(graph));
         }
-        self.is_character_dragged = turntable::show(overlay, player, self.cast.size());
+        self.is_character_dragged = turntable::show(overlay, player, self.cast.size(), self.cast.forward);
         guides::paint(overlay, workspace, player, character, self.cast.size());
         self.targets.show(overlay, workspace, player, character, &self.handles.1);
     }

@@ -41,7 +41,7 @@ pub fn paint(overlay: Overlay, actor: &Actor) {
 pub fn show_map(overlay: Overlay, actor: &Actor, subject: &Subject, lit: &[usize]) -> Option<usize> {
     let painter = overlay.ui.painter();
     let joints = subject.rig.joints();
-    paint_bones(overlay, actor, joints, (1.0, Color32::from_white_alpha(130)));
+    paint_bones(overlay, actor, &subject.body(), (1.0, Color32::from_white_alpha(130)));
     let places = seen(overlay, actor, joints);
     for (node, place) in &places {
         let (radius, color) = if subject.uses(*node) { (2.6, MAPPED) } else { (2.0, UNMAPPED) };

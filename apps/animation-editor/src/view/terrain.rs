@@ -13,7 +13,7 @@ use crate::ground::{Ground, GroundShape};
 /// How many tiles the patch has from its middle to each side.
 const REACH: i32 = 40;
 /// The linear greys of the two kinds of tile, and of the stairs' risers.
-const SHADES: [f32; 3] = [0.20, 0.26, 0.12];
+const SHADES: [f32; 3] = [0.17, 0.21, 0.30];
 const RISER: usize = 2;
 
 pub struct Terrain {
@@ -31,18 +31,19 @@ impl Default for Terrain {
 impl Terrain {
     /// `height` is the character's, which the tiles suit.
     pub fn show(&mut self, scene: &mut Scene, ground: Ground, around: Vec3, height: f32) {
-        if ground.shape == GroundShape::Flat {
+        if ground.is_grid() {
             return scene.remove(self.id);
         }
         let width = 0.5 * 10.0_f32.powf((height / 2.0).log10().round());
         let tile = Vec2::new(width, if ground.shape == GroundShape::Stairs { ground.tread } else { width });
-        if !self.made.as_ref().is_some_and(|(made, size, _)| *made == ground && *size == tile) {
-            self.made = Some((ground, tile, Look::of(patch(&ground, tile))));
+        let local = Ground { world_from_ground: Affine3A::IDENTITY, ..ground };
+        if !self.made.as_ref().is_some_and(|(made, size, _)| *made == local && *size == tile) {
+            self.made = Some((local, tile, Look::of(patch(&local, tile))));
         }
         // The pattern repeats after two tiles.
-        let period = tile * 2.0;
-        let middle = (Vec2::new(around.x, around.z) / period).round() * period;
-        let place = Affine3A::from_translation(ground.ramp_at(vec3(middle.x, 0.0, middle.y)));
+        let period = vec3(tile.x, 1.0, tile.y) * 2.0;
+        let middle = (ground.world_from_ground.inverse().transform_point3(around) / period).round() * period;
+        let place = ground.world_from_ground * Affine3A::from_translation(local.ramp_at(middle));
         scene.set(self.id, place, self.made.as_ref().map(|(.., look)| look.clone()), None);
     }
 }

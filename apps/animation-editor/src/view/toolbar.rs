@@ -11,8 +11,8 @@ use crate::rig::Rig;
 
 pub const GROUNDS: [(ActionName, &str, GroundShape); 3] = [
     (named("flat_ground", "Flat ground"), icons::MINUS, GroundShape::Flat),
-    (named("sloping_ground", "Slope"), icons::MOUNTAINS, GroundShape::Slope),
-    (named("stepped_ground", "Stairs"), icons::STAIRS, GroundShape::Stairs),
+    (named("sloping_ground", "Sloping ground"), icons::MOUNTAINS, GroundShape::Slope),
+    (named("stepped_ground", "Ground with stairs"), icons::STAIRS, GroundShape::Stairs),
 ];
 
 pub fn show(ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, player: &mut Player) {
@@ -31,7 +31,9 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, player: &mut Play
     }
     if let Some((clip, _)) = &player.solo {
         let button = egui::Button::new((theme::icon(icons::X), workspace.asset_name(clip))).truncate().selected(true);
-        if ui.add(button).on_hover_text("Back to the graph").clicked() {
+        let response = ui.add(button).on_hover_text("Back to the graph");
+        widgets::name_widget(&response, egui::WidgetType::Button, "Back to the graph");
+        if response.clicked() {
             player.go_live();
         }
     }
@@ -56,9 +58,10 @@ fn ground_button(ui: &mut Ui, player: &mut Player) {
 
 fn ground_fields(ui: &mut Ui, ground: &mut Ground) {
     ui.horizontal(|ui| {
-        for (name, glyph, shape) in GROUNDS {
-            let button = ui.add(egui::Button::selectable(ground.shape == shape, (theme::icon(glyph), name.label)));
-            widgets::name_widget(&button, egui::WidgetType::Button, name.label);
+        for (_, glyph, shape) in GROUNDS {
+            let label = format!("{shape:?}");
+            let button = ui.add(egui::Button::selectable(ground.shape == shape, (theme::icon(glyph), &label)));
+            widgets::name_widget(&button, egui::WidgetType::Button, &label);
             if button.clicked() {
                 ground.shape = shape;
             }

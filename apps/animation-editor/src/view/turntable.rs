@@ -2,7 +2,7 @@
 
 use egui::{Color32, CursorIcon, Id, PointerButton, Rect, Response, Sense, Shape, WidgetType};
 use engine_core::animation::RootMotion;
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use shell::widgets;
 
 use super::overlay::{LIT, Overlay};
@@ -16,12 +16,14 @@ const MAX_LEAP: f32 = 1.0;
 const GRIP: f32 = 18.0;
 const RESTING: Color32 = Color32::from_rgba_premultiplied(120, 120, 120, 120);
 
-/// Returns whether the character is being dragged.
-pub fn show(overlay: Overlay, player: &mut Player, size: f32) -> bool {
+/// `forward` is the way that the character faces in its model. Returns whether it is being dragged.
+pub fn show(overlay: Overlay, player: &mut Player, size: f32, forward: Vec3) -> bool {
     let ground = player.ground();
     let place = player.place();
     let centre = Vec3::from(place.translation);
-    let on_ramp = |local: Vec3| ground.ramp_at(place.transform_point3(local * size * RADIUS));
+    let own_turn = forward.x.atan2(forward.z);
+    let world_from_ring = place * Affine3A::from_rotation_y(own_turn);
+    let on_ramp = |local: Vec3| ground.ramp_at(world_from_ring.transform_point3(local * size * RADIUS));
     let mover = grip(overlay, "Move the character", centre);
     let turner = grip(overlay, "Turn the character", on_ramp(Vec3::Z * 1.15));
     let is_lit = |grip: &Option<Response>| grip.as_ref().is_some_and(|grip| grip.hovered() || grip.dragged());
@@ -46,7 +48,7 @@ pub fn show(overlay: Overlay, player: &mut Player, size: f32) -> bool {
         let translation = centre.with_y(0.0) + offset.clamp_length_max(size * MAX_LEAP);
         player.put_at(RootMotion { translation, ..player.travel() });
     } else if let Some(offset) = pointed_at(&turner) {
-        player.put_at(RootMotion { turn: offset.x.atan2(offset.z), ..player.travel() });
+        player.put_at(RootMotion { turn: offset.x.atan2(offset.z) - own_turn, ..player.travel() });
     }
     mover.is_some_and(|mover| mover.dragged())
 }

@@ -1,8 +1,11 @@
 //! Flows in the animation editor, driven as a user would.
 
 mod dropping;
+mod mapping;
 mod nesting;
 mod nodes;
+mod previewing;
+mod reusing;
 mod rewinding;
 mod clips;
 mod setup;

@@ -52,6 +52,11 @@ pub fn id(number: u32) -> RecordId {
     fixtures::id(number).parse().unwrap()
 }
 
+/// The asset that a fixture calls `@number`.
+pub fn asset_id(number: u32) -> engine_core::assets::AssetId {
+    fixtures::id(number).parse().unwrap()
+}
+
 pub fn graph(window: &mut Window) -> Arc<Graph> {
     window.app().editor.rig().graph.clone()
 }

@@ -51,7 +51,10 @@ impl Graph {
         let to = loaded(&follower.all::<Character>().next().map(|(_, own)| own.model).unwrap_or_default());
         let (joined, translation) = original.joined_with(follower, &from, &to);
         let mut graph = Self::compile_for(None, built_clips, &joined, path, models, previous);
-        // What is right in the original cannot be mended here, and must not stop a build.
+        // The original has its own warnings.
+        let is_own = |problem: &Diagnostic| problem.record.is_none_or(|id| follower.record(id).is_some());
+        graph.problems.retain(|problem| problem.severity == Severity::Error || is_own(problem));
+        // A joint that only the original's character has cannot be mended here, and must not stop a build.
         for problem in &mut graph.problems {
             if translation.unmatched.iter().any(|unmatched| problem.record == Some(unmatched.record)) {
                 problem.severity = Severity::Warning;

@@ -12,7 +12,7 @@ pub struct Follows {
     #[reflect(asset = Graph, label = "Original")]
     pub graph: AssetRef,
     /// Clips that this character plays in place of the original's.
-    #[reflect(hidden)]
+    #[reflect(label = "Replaced clips")]
     pub clips: Vec<ClipSwap>,
 }
 

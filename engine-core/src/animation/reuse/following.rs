@@ -69,11 +69,12 @@ impl Original {
 
     /// The one record of a graph that plays the graph `id` on `model`. `translation` is of this graph to that model.
     pub fn follower(&self, id: AssetId, model: AssetId, translation: &Translation) -> Record {
-        let character = Character { model: model.into(), ..Character::default() };
+        let translated = translation.applied_to(&self.0);
+        let character = character_of(&translated).map(|(_, character)| character).unwrap_or_default();
         Record::default()
             .with_name("Character")
-            .with_component(&character)
-            .with_component(&Appearance::of(&translation.applied_to(&self.0)))
+            .with_component(&Character { model: model.into(), ..character })
+            .with_component(&Appearance::of(&translated))
             .with_component(&Follows { graph: id.into(), clips: Vec::new() })
     }
 

@@ -1,5 +1,6 @@
 //! Finds the joint of one character that stands for a joint of another.
 
+use glam::{Mat3, Vec3};
 use rustc_hash::FxHashMap;
 
 use crate::model::Model;
@@ -15,6 +16,8 @@ pub struct JointMap<'a> {
     pairs: FxHashMap<usize, usize>,
     /// The rigs of `from` and `to`, if they are two different ones that can be mapped.
     rigs: Option<[Rig; 2]>,
+    /// How much larger `to` is.
+    scale: f32,
 }
 
 fn nodes_by_name(model: &Model) -> FxHashMap<&str, usize> {
@@ -51,15 +54,35 @@ impl<'a> JointMap<'a> {
             to_nodes: nodes_by_name(to),
             pairs: FxHashMap::default(),
             rigs: None,
+            scale: 1.0,
         };
         if let Ok(retargeter) = Retargeter::new(from, to) {
             // Where one joint moves several, the first counts.
             map.pairs = retargeter.pairs().into_iter().rev().collect();
             if retargeter.relation() != Relation::SameRig {
                 map.rigs = Some([Rig::of(from), Rig::of(to)]);
+                map.scale = map.ratio_of_heights().unwrap_or(retargeter.scale());
             }
         }
         map
+    }
+
+    /// Targets lie about the hands and the head, so the length of the legs would be a poor measure.
+    fn ratio_of_heights(&self) -> Option<f32> {
+        let [from, to] = self.humanoids()?;
+        let height = |model: &Model, rig: &Rig| {
+            let placed = model.model_from_nodes(&model.rest_pose());
+            let [head, foot] = [rig.node(Bone::Head)?, rig.node(Bone::LeftFoot)?].map(|node| placed[node].translation);
+            Some(Vec3::from(head - foot).dot(rig.up()))
+        };
+        Some(height(self.to, to)? / height(self.from, from)?).filter(|ratio| ratio.is_normal() && *ratio > 0.0)
+    }
+
+    /// The point that lies about the other character as `point` does about this one, to a millimetre.
+    pub fn point(&self, point: Vec3) -> Vec3 {
+        let Some([from, to]) = &self.rigs else { return point };
+        let axes = |rig: &Rig| Mat3::from_cols(rig.left(), rig.up(), rig.forward());
+        (axes(to) * axes(from).transpose() * point * self.scale * 1000.0).round() / 1000.0
     }
 
     fn humanoids(&self) -> Option<&[Rig; 2]> {

@@ -1,9 +1,13 @@
 //! Renames the joints and meshes that a graph names to those of another character.
 
+use rustc_hash::FxHashSet;
+
 use super::joints::JointMap;
 use super::meshes::MeshMap;
 use crate::Reflect;
-use crate::animation::components::{Character, JointWeight, Mask};
+use crate::animation::components::{
+    Character, JointWeight, LookAt, Mask, Parameter, ParameterKind, TwoBoneIk, VectorSpace,
+};
 use crate::document::{Document, Record, RecordId};
 use crate::model::{HiddenMeshes, Joint, Model};
 use crate::reflect::{Field, Fields, Kind, Name, Schema, Value};
@@ -40,8 +44,12 @@ impl Translation {
             list_depth: 0,
             unmatched: Vec::new(),
         };
+        let targets = target_parameters(document);
         for (id, old) in document.sorted() {
-            let new = translator.record(old, document.format().record());
+            let mut new = translator.record(old, document.format().record());
+            if targets.contains(&id) {
+                new = translator.target(&new);
+            }
             if new != *old {
                 translation.records.push((id, new));
             }
@@ -58,6 +66,12 @@ impl Translation {
         }
         copy
     }
+}
+
+/// The parameters that are places to reach or look at. Other vectors may be angles.
+fn target_parameters(document: &Document) -> FxHashSet<RecordId> {
+    let reached = document.all::<TwoBoneIk>().flat_map(|(_, reach)| [reach.target.parameter, reach.pole.parameter]);
+    reached.chain(document.all::<LookAt>().map(|(_, look)| look.target.parameter)).collect()
 }
 
 /// Fields are found by their types, so that a new kind of node needs no code here.
@@ -94,6 +108,17 @@ impl Translator<'_> {
         let Some(root) = self.joints.root(&old_root) else { return translated };
         self.unmatched.retain(|name| *name != old_root);
         translated.updated(|character: &mut Character| character.root_joint = Joint(root.to_owned()))
+    }
+
+    /// A target in the model's space starts where it suits the other character's size, and the way that it faces.
+    fn target(&self, record: &Record) -> Record {
+        let Some(Parameter { kind: ParameterKind::Vector { initial, space: space @ VectorSpace::Model } }) =
+            record.component()
+        else {
+            return record.clone();
+        };
+        let kind = ParameterKind::Vector { initial: self.joints.point(initial), space };
+        record.updated(|parameter: &mut Parameter| parameter.kind = kind)
     }
 
     fn fields(&mut self, values: &Fields, fields: &[Field]) -> Fields {
