@@ -105,7 +105,7 @@ impl Animator {
     /// What shows the work of each modifier of the whole character and of the states that are playing.
     pub fn guides(&self) -> Vec<Guide> {
         let graph = &*self.graph;
-        let situation = Situation::new(&self.state.modifying.surroundings, None);
+        let situation = Situation::new(&self.state.modifying.surroundings, None, self.graph.size);
         let in_states = self.state.layers.iter().flat_map(|playing| graph.states[playing.state].modifiers.clone());
         let mut guides = Vec::new();
         for plan in in_states.chain(graph.final_modifiers.clone()).map(|index| &graph.modifiers[index]) {

@@ -121,10 +121,13 @@ modifier! {
         /// How much of the way the pelvis follows.
         #[reflect(range = 0.0..=1.0)]
         pub pelvis_weight: f32,
-        /// Ground that is further above or below the character is left alone. Without one, 0.6 of the hips' height.
+        /// How much the body leans with the ground. Without one, fully on three legs or more, and not at all on two.
+        #[reflect(range = 0.0..=1.0)]
+        pub lean: Option<f32>,
+        /// Ground that is further above or below the character is left alone. Without one, it follows from the legs.
         #[reflect(range = 0.0.., step = 0.01, unit = "m", label = "Step limit")]
         pub max_step: Option<f32>,
-        /// A foot tilts with the ground up to this angle.
+        /// A foot tilts, and the body leans, up to this angle.
         #[reflect(range = 0.0..=70.0, unit = "°", label = "Tilt limit")]
         pub max_tilt: f32,
         /// How long a foot takes to go most of the way to another step.
@@ -246,7 +249,7 @@ crate::reflect::defaults! {
     }
     GroundFeet {
         weight: 1.0, fade: 0.2, pelvis_weight: 1.0, max_tilt: 40.0, smoothing: 0.08;
-        base, parameter, curve, legs, pelvis, max_step
+        base, parameter, curve, legs, pelvis, lean, max_step
     }
     LookAt {
         weight: 1.0, fade: 0.2, max_yaw: 80.0, max_up: 45.0, max_down: 45.0, smoothing: 0.15;

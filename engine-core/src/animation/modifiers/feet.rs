@@ -3,14 +3,16 @@
 //! A clip is made on the plane y = 0. Each foot is moved up or down by the height of the real ground under it, and so
 //! keeps its lift. Only jumps of that ground are smoothed, so slopes and moving platforms are followed with no lag.
 
-use glam::{Affine3A, Mat3A, Quat, Vec2, Vec3, Vec3A, Vec3Swizzles};
+use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3A, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+use super::lean::{lean, normal_of, tilt_to};
 use super::limb::LimbPlan;
 use super::posing::{NamedJoint, Posing};
 use super::smoothing::Lag;
 use super::surroundings::{GroundHit, Situation};
 
+pub const MAX_LEGS: usize = 64;
 /// A surface whose normal has less height than this is an edge or a wall, and counts as level at the point that was hit.
 const MIN_UPRIGHTNESS: f32 = 0.3;
 /// A foot is raised no nearer to its hip than this share of the leg's length. Passing the hip would spin the knee.
@@ -23,6 +25,7 @@ pub struct Feet {
     pub legs: Vec<LegPlan>,
     pub pelvis: NamedJoint,
     pub pelvis_weight: f32,
+    pub lean: f32,
     pub max_step: f32,
     /// Degrees.
     pub max_tilt: f32,
@@ -66,6 +69,11 @@ pub struct Footing {
 fn stance_at(hit: GroundHit, at: Vec2, situation: &Situation) -> Stance {
     let point = situation.model_from_world.transform_point3(hit.point);
     let normal = (situation.surroundings.world_from_model.matrix3.transpose() * hit.normal).normalize_or(Vec3::Y);
+    stance_on(point, normal, at)
+}
+
+/// The plane through a point, at another place. `normal` has length 1.
+fn stance_on(point: Vec3, normal: Vec3, at: Vec2) -> Stance {
     let slope = if normal.y.abs() < MIN_UPRIGHTNESS { Vec2::ZERO } else { -normal.xz() / normal.y };
     Stance::new(slope.x, point.y + slope.dot(at - point.xz()), slope.y)
 }
@@ -165,33 +173,66 @@ impl Feet {
         Stance::new(slope.x, stance.y.clamp(-self.max_step, self.max_step), slope.y)
     }
 
+    /// The legs are bent as seen from the leaning body, and then all leans together.
     pub fn apply(&self, footings: &[Footing], posing: &mut Posing, weight: f32) {
-        let stances = footings.iter().map(|footing| self.present(footing) * weight);
+        let mut stances = [Stance::ZERO; MAX_LEGS];
+        let stances = &mut stances[..self.legs.len()];
+        for (stance, footing) in stances.iter_mut().zip(footings) {
+            *stance = self.present(footing) * weight;
+        }
         // On level ground, and with none, the clip plays untouched.
-        if stances.clone().all(|stance| stance.abs().max_element() < 1e-5) {
+        if stances.iter().all(|stance| stance.abs().max_element() < 1e-5) {
             return;
         }
-        let mut level = stances.clone().map(|stance| stance.y).fold(f32::MIN, f32::max);
-        for (leg, stance) in self.legs.iter().zip(stances.clone()) {
+        if self.lean == 0.0 {
+            self.bend_legs(stances, posing);
+            return;
+        }
+        let foothold =
+            |leg: &LegPlan, stance: Stance| Vec3::from(posing.joints[leg.limb.end.node].translation).with_y(stance.y);
+        let footholds = self.legs.iter().zip(&*stances).map(|(leg, stance)| foothold(leg, *stance));
+        let leaning = lean(footholds, self.lean, self.max_slope);
+        let upright = leaning.inverse();
+        for (leg, stance) in self.legs.iter().zip(stances.iter_mut()) {
+            let point = foothold(leg, *stance);
+            let normal = upright.transform_vector3(normal_of(stance.xz()));
+            *stance = stance_on(upright.transform_point3(point), normal, point.xz());
+        }
+        self.bend_legs(stances, posing);
+        for node in self.carriers() {
+            let joint = posing.joints[node];
+            posing.shift(node, leaning.transform_point3a(joint.translation) - joint.translation);
+            posing.orient(node, leaning.matrix3 * joint.matrix3, 1.0);
+        }
+    }
+
+    /// The joints that move the whole body: the pelvis, and any feet that do not hang from it.
+    fn carriers(&self) -> impl Iterator<Item = usize> {
+        let detached = self.legs.iter().filter(|leg| leg.limb.is_detached).map(|leg| leg.limb.end.node);
+        detached.filter(|foot| !self.paths.contains(foot)).chain([self.pelvis.node])
+    }
+
+    fn bend_legs(&self, stances: &[Stance], posing: &mut Posing) {
+        let mut level = stances.iter().map(|stance| stance.y).fold(f32::MIN, f32::max);
+        for (leg, stance) in self.legs.iter().zip(stances) {
             level = level.min(stance.y + leg.leeway(posing.joints).down);
         }
         let pelvis_rise = level * self.pelvis_weight;
-        posing.shift(self.pelvis.node, Vec3A::Y * pelvis_rise);
-        for leg in &self.legs {
-            if leg.limb.is_detached && !self.paths.contains(&leg.limb.end.node) {
-                leg.limb.shift_end(posing, Vec3A::Y * pelvis_rise);
-            }
+        for node in self.carriers() {
+            posing.shift(node, Vec3A::Y * pelvis_rise);
+            posing.place(&[node]);
         }
         posing.place(&self.paths);
         for (leg, stance) in self.legs.iter().zip(stances) {
-            let foot = posing.joints[leg.limb.end.node];
-            let normal = Vec3::new(-stance.x, 1.0, -stance.z).normalize();
+            let end = leg.limb.end.node;
+            let foot = posing.joints[end];
+            let normal = normal_of(stance.xz());
             // On a slope, the ankle keeps its distance from the sole by standing higher above it.
             let rise = stance.y + leg.ankle_height * (normal.y.recip() - 1.0) - pelvis_rise;
             let rise = rise.min(leg.leeway(posing.joints).up);
             leg.limb.bend(posing, foot.translation + Vec3A::Y * rise, None, 0.0, 1.0);
-            let tilt = Quat::from_xyzw(normal.z, 0.0, -normal.x, 1.0 + normal.y).normalize();
-            posing.orient(leg.limb.end.node, Mat3A::from_quat(tilt) * foot.matrix3, 1.0);
+            posing.orient(end, Mat3A::from_quat(tilt_to(normal)) * foot.matrix3, 1.0);
+            posing.place(&[end]);
         }
     }
 

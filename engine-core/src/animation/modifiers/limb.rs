@@ -34,13 +34,9 @@ impl LimbPlan {
         posing.place(&self.path);
         if self.is_detached {
             let carried = (posing.joints[self.lower.node] * lower.inverse()).transform_point3a(end.translation);
-            self.shift_end(posing, carried - end.translation);
+            posing.shift(self.end.node, carried - end.translation);
+            posing.place(&[self.end.node]);
         }
-    }
-
-    pub fn shift_end(&self, posing: &mut Posing, offset: Vec3A) {
-        posing.shift(self.end.node, offset);
-        posing.place(&[self.end.node]);
     }
 }
 

@@ -7,6 +7,7 @@
 
 pub mod feet;
 pub mod gaze;
+mod lean;
 pub mod limb;
 pub mod posing;
 mod smoothing;

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 /// A character that goes further in a tick than this, plus [`MAX_SPEED`] times its length, has been teleported.
 const MAX_HOP: f32 = 1.0;
 const MAX_SPEED: f32 = 50.0;
+/// Both grow in proportion for a character that reaches further than this from its origin.
+const USUAL_SIZE: f32 = 2.0;
 
 /// A ray that looks for the ground under a foot, in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,12 +46,14 @@ pub struct Situation<'a> {
     pub model_from_world: Affine3A,
     /// The character's place in the tick before.
     pub last_place: Affine3A,
+    /// How far its joints reach from its origin, in the model.
+    size: f32,
 }
 
 impl<'a> Situation<'a> {
-    pub fn new(surroundings: &'a Surroundings, last_place: Option<Affine3A>) -> Self {
+    pub fn new(surroundings: &'a Surroundings, last_place: Option<Affine3A>, size: f32) -> Self {
         let place = surroundings.world_from_model;
-        Self { surroundings, model_from_world: place.inverse(), last_place: last_place.unwrap_or(place) }
+        Self { surroundings, model_from_world: place.inverse(), last_place: last_place.unwrap_or(place), size }
     }
 
     /// How far the character has come since the tick before, in the world.
@@ -61,6 +65,7 @@ impl<'a> Situation<'a> {
     pub fn is_teleported(&self, seconds: f32) -> bool {
         let now = self.surroundings.world_from_model.matrix3;
         let has_spun = (0..3).any(|axis| now.col(axis).dot(self.last_place.matrix3.col(axis)) < 0.0);
-        has_spun || self.travel().length() > MAX_HOP + MAX_SPEED * seconds
+        let largeness = (self.size * now.y_axis.length() / USUAL_SIZE).max(1.0);
+        has_spun || self.travel().length() > (MAX_HOP + MAX_SPEED * seconds) * largeness
     }
 }

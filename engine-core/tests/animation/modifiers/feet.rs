@@ -150,6 +150,26 @@ fn any_number_of_legs_follow_the_ground() {
 }
 
 #[test]
+fn a_body_on_three_legs_leans_with_a_slope_and_keeps_each_foot_as_far_from_it() {
+    let legs = r#"GroundFeet: (legs: [(foot: "LeftFoot"), (foot: "RightFoot"), (foot: "TailA")])"#;
+    let normal = Quat::from_rotation_x(-20_f32.to_radians()) * Vec3::Y;
+    let mut gltf = fixtures::puppet(0, [1.0; 3]);
+    for node in gltf["nodes"].as_array_mut().unwrap() {
+        if node["name"] == "Tail3" || node["name"] == "TailA" {
+            node["translation"] = fixtures::json!([0.0, -0.45, if node["name"] == "Tail3" { -0.3 } else { 0.0 }]);
+        }
+    }
+    let mut animator = modified(&model(&gltf), "stand", legs);
+    stand(&mut animator, Vec3::ZERO, |point| (-point.z * normal.z / normal.y, normal));
+    for (foot, height) in [("LeftFoot", 0.08), ("RightFoot", 0.08), ("TailA", 0.1)] {
+        assert!((at(&animator, foot).dot(normal) - height).abs() < 2e-4, "{foot}");
+        assert_near(carried(&animator, foot, Vec3::Y), normal, 1e-3);
+    }
+    assert!(degrees_between(carried(&animator, "Head", Vec3::Y), normal) < 1.5);
+    assert_whole(&animator);
+}
+
+#[test]
 fn feet_that_hang_from_the_root_go_with_their_legs() {
     let mut gltf = fixtures::puppet(0, [1.0; 3]);
     let nodes = gltf["nodes"].as_array_mut().unwrap();

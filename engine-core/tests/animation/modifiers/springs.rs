@@ -121,6 +121,16 @@ fn a_teleport_shakes_nothing() {
     }
 }
 
+#[test]
+fn a_giants_stride_is_no_teleport() {
+    let mut animator = tail("");
+    for step in [0.0, 5.0] {
+        animator.set_place(Affine3A::from_translation(Vec3::X * step) * Affine3A::from_scale(Vec3::splat(100.0)));
+        animator.tick(STEP);
+    }
+    assert!(first_bone(&animator).x < -0.01);
+}
+
 /// How near the hair comes to the line from the chest to the head, as the character is thrown about.
 fn clearance(model: &Arc<Model>, colliders: &str) -> f32 {
     let hair = format!(r#"Springs: (roots: ["Hair1"], stiffness: 1, gravity: 9.8, max_angle: 120, {colliders})"#);

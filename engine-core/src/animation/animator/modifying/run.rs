@@ -86,7 +86,7 @@ impl Run<'_> {
         }
         let mut posing = Posing { layout: &self.graph.layout, model: &self.graph.model, pose, joints: self.joints };
         posing.place(unplaced);
-        let situation = Situation::new(surroundings, places[1]);
+        let situation = Situation::new(surroundings, places[1], self.graph.size);
         if let Some(seconds) = seconds {
             plan.modifier.advance(memory, posing.joints, &situation, seconds);
         }

@@ -83,7 +83,7 @@ impl Modifying {
         if self.strides.is_empty() {
             return;
         }
-        let situation = Situation::new(&self.surroundings, self.places[1]);
+        let situation = Situation::new(&self.surroundings, self.places[1], graph.size);
         let is_teleported = situation.is_teleported(seconds);
         let travel = situation.model_from_world.transform_vector3a(situation.travel());
         for (probe, stride) in graph.ground_probes.iter().zip(&mut self.strides) {

@@ -4,13 +4,12 @@ use glam::Vec3A;
 
 use super::skeleton::{Found, Skeleton, check_count};
 use crate::animation::components::{GroundFeet, Leg, Limb};
-use crate::animation::modifiers::feet::{Feet, LegPlan};
+use crate::animation::modifiers::feet::{Feet, LegPlan, MAX_LEGS};
 use crate::animation::modifiers::limb::LimbPlan;
 use crate::model::Joint;
 use crate::model::rig::{Bone, Side};
 
-const MAX_LEGS: usize = 64;
-/// The step limit if none is given, as a share of the height of the hips.
+/// The step limit if none is given, as a share of the height of the hips. Leaning adds to it.
 const STEP_SHARE: f32 = 0.6;
 
 impl Skeleton<'_> {
@@ -118,16 +117,17 @@ impl Skeleton<'_> {
         let pelvis = self.pelvis(&settings.pelvis, &legs)?;
         let hip_height = legs.iter().map(|leg| self.position(leg.limb.upper.node).y).fold(0.0, f32::max);
         let max_tilt = settings.max_tilt.clamp(0.0, 70.0);
+        let max_slope = max_tilt.to_radians().tan();
+        let lean = settings.lean.unwrap_or(f32::from(legs.len() > 2)).clamp(0.0, 1.0);
+        let radius = legs.iter().map(|leg| self.position(leg.limb.end.node).with_y(0.0).length()).fold(0.0, f32::max);
+        let usual_step = hip_height * STEP_SHARE + radius * max_slope * lean;
         Ok(Feet {
             pelvis: self.named(pelvis),
             pelvis_weight: settings.pelvis_weight.clamp(0.0, 1.0),
-            max_step: settings
-                .max_step
-                .filter(|step| step.is_finite())
-                .unwrap_or(hip_height * STEP_SHARE)
-                .clamp(0.0, 1e4),
+            max_step: settings.max_step.filter(|step| step.is_finite()).unwrap_or(usual_step).clamp(0.0, 1e4),
             max_tilt,
-            max_slope: max_tilt.to_radians().tan(),
+            max_slope,
+            lean,
             smoothing: settings.smoothing.max(0.0),
             paths: self.paths(Some(pelvis), legs.iter().flat_map(|leg| [leg.limb.lower.node, leg.limb.end.node])),
             legs,

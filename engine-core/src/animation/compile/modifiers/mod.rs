@@ -116,6 +116,7 @@ impl Compiler<'_> {
                 return None;
             }
         };
+        self.graph.size = skeleton.rest.iter().map(|joint| joint.translation.length()).fold(0.0, f32::max);
         let (read, moved) = joints_of(&modifier);
         let curve = self.curve(id, &shared.curve);
         self.graph.modifiers.push(ModifierPlan {
