@@ -60,7 +60,7 @@ fn an_added_event_is_named_at_once_and_delete_takes_it_and_not_the_state() {
     window.press(CTRL, Key::Z);
     window.click("The event left foot");
     window.click("Edit");
-    window.click("Delete the event or marker");
+    window.click("Delete from the timeline");
     assert!(events(&mut window).is_empty() && name(&mut window, 1).is_some());
 }
 

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use authoring::outputs::{Maker, Outputs};
-use authoring::simulation::Simulation;
+use authoring::simulation::{Playback, Setting, Simulation};
+use engine_core::animation::components::ParameterKind;
 use engine_core::animation::{Graph, Trace};
 use engine_core::assets::{Load, Sources};
 use engine_core::model::Model;
@@ -85,9 +86,15 @@ pub struct Simulate {
     /// Ticks a second
     #[arg(long, value_name = "HZ", default_value = "60", value_parser = rate)]
     rate: f64,
-    /// Sets a parameter at a time, as in 0.5:forward=2 or 1:jump=true
+    /// Sets a parameter at a time, as in 0.5:forward=2, 1:jump=true or 2:target=0,1.5,3
     #[arg(long, value_name = "TIME:NAME=VALUE", value_parser = setting)]
-    set: Vec<(f64, String, f64)>,
+    set: Vec<(f64, String, Setting)>,
+    /// The character's seed, for its random pickers
+    #[arg(long, value_name = "N", default_value = "0")]
+    seed: u64,
+    /// Also give this curve's value after each tick
+    #[arg(long, value_name = "NAME")]
+    curve: Vec<String>,
     /// Also write a trace, which the animation editor can rewind
     #[arg(long, value_name = "NAME.trace.ron")]
     trace: Option<PathBuf>,
@@ -96,12 +103,24 @@ pub struct Simulate {
     json: bool,
 }
 
-fn setting(text: &str) -> Result<(f64, String, f64), String> {
+fn setting(text: &str) -> Result<(f64, String, Setting), String> {
     let (time, (name, value)) = text
         .split_once(':')
         .and_then(|(time, rest)| Some((time, rest.rsplit_once('=')?)))
         .ok_or("expected TIME:NAME=VALUE")?;
-    Ok((span(time)?, name.to_owned(), value.parse::<bool>().map(f64::from).or_else(|_| number(value))?))
+    Ok((span(time)?, name.to_owned(), value_of(value)?))
+}
+
+fn value_of(text: &str) -> Result<Setting, String> {
+    if let Ok(is_on) = text.parse::<bool>() {
+        return Ok(Setting::Number(is_on.into()));
+    }
+    let numbers: Vec<f64> = text.split(',').map(|part| number(part.trim())).collect::<Result<_, _>>()?;
+    match numbers[..] {
+        [number] => Ok(Setting::Number(number)),
+        [x, y, z] => Ok(Setting::Vector(glam::dvec3(x, y, z).as_vec3())),
+        _ => Err("expected one number, or X,Y,Z".to_owned()),
+    }
 }
 
 impl Simulate {
@@ -121,6 +140,8 @@ impl Simulate {
             rate: self.rate,
             settings: self.set.clone(),
             is_traced: self.trace.is_some(),
+            seed: self.seed,
+            curves: self.curve.clone(),
         };
         let played = simulation.play(graph).map_err(|cause| Diagnostic::error(&self.graph, cause))?;
         if let Some((file, trace)) = self.trace.clone().zip(played.trace.as_ref()) {
@@ -129,7 +150,7 @@ impl Simulate {
         if self.json {
             say(format_args!("{:#}", played.to_json()));
         } else {
-            print_timeline(&played.transitions, &played.events);
+            print_timeline(&played);
             say(format_args!("root motion: {:.3} m", played.travel.translation));
         }
         Ok(())
@@ -141,6 +162,14 @@ impl Simulate {
             let cause = format!("it has no parameter \"{name}\"; it has: {}", names.join(", "));
             return Err(Diagnostic::error(&self.graph, cause));
         }
+        for (_, name, value) in &self.set {
+            let is_vector =
+                graph.parameters().any(|(_, own, kind)| own == name && matches!(kind, ParameterKind::Vector { .. }));
+            if is_vector != matches!(value, Setting::Vector(_)) {
+                let wanted = if is_vector { "X,Y,Z" } else { "one number" };
+                return Err(Diagnostic::error(&self.graph, format!("its parameter \"{name}\" takes {wanted}")));
+            }
+        }
         let max_ticks = if self.trace.is_some() { MAX_TRACED_TICKS } else { MAX_TICKS };
         if self.seconds * self.rate > max_ticks {
             return Err(Diagnostic::error(&self.graph, format!("that would be over {max_ticks} ticks")));
@@ -149,15 +178,29 @@ impl Simulate {
     }
 }
 
-fn print_timeline(transitions: &[Value], events: &[Value]) {
+fn print_timeline(played: &Playback) {
     let text = |entry: &Value, key: &str| entry[key].as_str().unwrap_or_default().to_owned();
     let time = |entry: &Value| entry["time"].as_f64().unwrap_or_default();
     let mut lines = Vec::new();
-    for transition in transitions {
+    for transition in &played.transitions {
         lines.push((time(transition), format!("{} → {}", text(transition, "from"), text(transition, "to"))));
     }
-    for event in events {
-        lines.push((time(event), format!("event {}", text(event, "name"))));
+    for event in &played.events {
+        let mut line = format!("event {}", text(event, "name"));
+        if event.get("duration").is_some() {
+            line += " begins";
+        }
+        for payload in ["text", "numbers"].into_iter().filter_map(|key| event.get(key)) {
+            line += &format!(" {payload}");
+        }
+        lines.push((time(event), line));
+    }
+    for end in &played.ends {
+        let how = if end["interrupted"] == true { "is interrupted" } else { "ends" };
+        lines.push((time(end), format!("event {} {how}", text(end, "name"))));
+    }
+    for (name, samples) in &played.curves {
+        lines.extend(samples.iter().map(|(time, value)| (*time, format!("curve {name} = {value}"))));
     }
     lines.sort_by(|a, b| a.0.total_cmp(&b.0));
     for (time, line) in lines {

@@ -1181,6 +1181,8 @@ typedef enum {
     QUINTET_PARAMETER_BOOL = 2,
     // It stays set for one tick, or for its buffer time, unless a transition uses it up.
     QUINTET_PARAMETER_TRIGGER = 3,
+    // A point or a direction, which quintet_animator_set_vector sets. As a number it is 0.
+    QUINTET_PARAMETER_VECTOR = 4,
 } quintet_parameter_kind;
 
 // A parameter, with its present value.
@@ -1263,7 +1265,7 @@ quintet_status quintet_animator_transitions(quintet_animator animator,
                                             size_t capacity,
                                             size_t *count);
 
-// Lists the events of the last tick, in order of time. There are at most 256.
+// Lists the events that the last tick passed or began, in order of time. There are at most 256.
 //
 // Threads: any, one at a time for each animator, or for each game if it is an entity's.
 quintet_status quintet_animator_events(quintet_animator animator, quintet_event *out, size_t capacity, size_t *count);
@@ -1294,6 +1296,194 @@ quintet_status quintet_animator_set_tracing(quintet_animator animator, bool is_o
 //
 // Threads: any, one at a time for each animator, or for each game if it is an entity's.
 quintet_status quintet_animator_trace(quintet_animator animator, char *out, size_t capacity, size_t *length);
+
+// =====================================================================================================================
+// CURVES, EVENTS THAT LAST, AND RANDOM PICKS
+//
+// A clip's timeline can have curves, which are numbers that change as it plays, and events with a duration and a
+// payload. Each event that begins also ends, once, whatever happens to its state.
+// =====================================================================================================================
+
+// What has happened to an event.
+typedef enum {
+    // An event with no duration has been passed.
+    QUINTET_EVENT_MOMENT = 0,
+    QUINTET_EVENT_BEGIN = 1,
+    // It has played to its end.
+    QUINTET_EVENT_END = 2,
+    // It has ended early: its state was left, its clip or its layer lost all weight, or an edit took it away.
+    QUINTET_EVENT_INTERRUPTED = 3,
+    // It has begun, and not yet ended.
+    QUINTET_EVENT_ACTIVE = 4,
+} quintet_event_phase;
+
+// A curve, with its present value.
+typedef struct {
+    const char *name;
+    float value;
+} quintet_curve;
+
+// An event, with its payload.
+typedef struct {
+    const char *name;
+    // As in quintet_event.
+    uint32_t number;
+    quintet_event_phase phase;
+    // Seconds into the tick. It is 0 for an active event.
+    float delay;
+    // In seconds of its clip.
+    float duration;
+    // The share of an active event that has played. It is 0 for the others.
+    float progress;
+    // How many of `numbers` are its own. The rest are 0.
+    uint32_t number_count;
+    float numbers[16];
+    // Never NULL. It lasts as long as the process, as names do.
+    const char *text;
+    uint64_t reserved[2];
+} quintet_event_details;
+
+// Gives a curve's value, blended as the poses are. A clip that lacks the curve counts as 0.
+//
+// Threads: any, one at a time for each animator, or for each game if it is an entity's.
+quintet_status quintet_animator_curve(quintet_animator animator, const char *name, float *out);
+
+// Gives a curve's value by its place in quintet_animator_curves.
+//
+// Threads: any, one at a time for each animator, or for each game if it is an entity's.
+quintet_status quintet_animator_curve_by_number(quintet_animator animator, uint32_t number, float *out);
+
+// Lists the curves, by their numbers.
+//
+// Threads: any, one at a time for each animator, or for each game if it is an entity's.
+quintet_status quintet_animator_curves(quintet_animator animator, quintet_curve *out, size_t capacity, size_t *count);
+
+// As quintet_animator_events, with the payloads, and with the ends of events that have a duration. There are at most
+// 384.
+//
+// Threads: any, one at a time for each animator, or for each game if it is an entity's.
+quintet_status quintet_animator_events_and_ends(quintet_animator animator,
+                                                quintet_event_details *out,
+                                                size_t capacity,
+                                                size_t *count);
+
+// Lists the events that have begun and not yet ended, the oldest first. There are at most 64.
+//
+// Threads: any, one at a time for each animator, or for each game if it is an entity's.
+quintet_status quintet_animator_active_events(quintet_animator animator,
+                                              quintet_event_details *out,
+                                              size_t capacity,
+                                              size_t *count);
+
+// Sets the seed of an animator's random pickers. Before its first tick, that also picks its first clips anew. An
+// entity's animator has a seed of its own already. One that you create has 0, so give each of a crowd another.
+//
+// Threads: any, one at a time for each animator, or for each game if it is an entity's.
+quintet_status quintet_animator_set_seed(quintet_animator animator, uint64_t seed);
+
+// =====================================================================================================================
+// TARGETS AND THE GROUND
+//
+// IK and look-at take their targets from Vector parameters. They, and feet and springs, also need to know where the
+// character is. A game tells its entities' animators that, and finds the ground for them. For an animator that you
+// created, do this before each tick: set its place, list its ground rays, cast them in your own world, and answer each.
+// =====================================================================================================================
+
+// A ray that looks for the ground under a foot, in the world.
+typedef struct {
+    quintet_vec3 origin;
+    // Of length 1.
+    quintet_vec3 direction;
+    float length;
+} quintet_ground_ray;
+
+// Where a ground ray met the ground, in the world.
+typedef struct {
+    quintet_vec3 point;
+    quintet_vec3 normal;
+} quintet_ground_hit;
+
+// Sets a Vector parameter. The graph says whether that is in the model's space or the world's.
+//
+// Threads: any, one at a time for each animator, or for each game if it is an entity's.
+quintet_status quintet_animator_set_vector(quintet_animator animator, const char *name, quintet_vec3 value);
+
+// Sets a Vector parameter by its place in quintet_animator_parameters.
+//
+// Threads: any, one at a time for each animator, or for each game if it is an entity's.
+quintet_status quintet_animator_set_vector_by_number(quintet_animator animator, uint32_t number, quintet_vec3 value);
+
+// Gives a Vector parameter's value.
+//
+// Threads: any, one at a time for each animator, or for each game if it is an entity's.
+quintet_status quintet_animator_get_vector(quintet_animator animator, const char *name, quintet_vec3 *out);
+
+// Says where the character is in the world, for the next ticks. A move of over a metre plus 50 m/s, or a turn of over
+// 90 degrees, is a teleport, which shakes nothing.
+//
+// Threads: any, one at a time for each animator, or for each game if it is an entity's.
+quintet_status quintet_animator_set_place(quintet_animator animator, const quintet_mat4 *world_from_model);
+
+// Lists the rays whose answers the feet need for the next tick. A graph always has the same number.
+//
+// Threads: any, one at a time for each animator, or for each game if it is an entity's.
+quintet_status quintet_animator_ground_rays(quintet_animator animator,
+                                            quintet_ground_ray *out,
+                                            size_t capacity,
+                                            size_t *count);
+
+// Answers a ray, by its place in quintet_animator_ground_rays. The answer stays until the next one. With NULL, as for a
+// miss or for a character that is jumping, the foot is left as in the clip.
+//
+// Threads: any, one at a time for each animator, or for each game if it is an entity's.
+quintet_status quintet_animator_set_ground(quintet_animator animator, uint32_t ray, const quintet_ground_hit *hit);
+
+// =====================================================================================================================
+// WHY A TRANSITION DOES NOT FIRE
+// =====================================================================================================================
+
+// That a transition fires, or the reason why it does not.
+typedef enum {
+    QUINTET_OUTCOME_TAKEN = 0,
+    // It would fire, but an earlier one does.
+    QUINTET_OUTCOME_OUTRANKED = 1,
+    // A condition fails.
+    QUINTET_OUTCOME_CONDITIONS = 2,
+    // Its exit time is not reached.
+    QUINTET_OUTCOME_EXIT_TIME = 3,
+    // Its exit time counts only in the last state of the machine that it leaves.
+    QUINTET_OUTCOME_MACHINE_NOT_ENDED = 4,
+    // A fade that cannot be interrupted is still running.
+    QUINTET_OUTCOME_FADE_IS_LOCKED = 5,
+    // It comes from any state, and leads to the one that is playing.
+    QUINTET_OUTCOME_ALREADY_THERE = 6,
+    // A reason that this header has no name for.
+    QUINTET_OUTCOME_OTHER = 7,
+} quintet_outcome;
+
+// What the next tick would do with one transition.
+typedef struct {
+    // The name of the state that it leaves. It is empty for any state.
+    const char *from;
+    const char *to;
+    // The parameter of the first condition that fails. It is empty for other outcomes.
+    const char *parameter;
+    quintet_outcome outcome;
+    // What that parameter is compared with, or the exit time.
+    float wanted;
+    // That parameter's value, or how far the state has played.
+    float actual;
+} quintet_verdict;
+
+// Lists what a tick of `seconds` would do with each transition out of the current states, layer by layer and in order.
+// It is for debugging, and allocates.
+//
+// Threads: any, one at a time for each animator, or for each game if it is an entity's.
+quintet_status quintet_animator_explain(quintet_animator animator,
+                                        float seconds,
+                                        quintet_verdict *out,
+                                        size_t capacity,
+                                        size_t *count);
 
 // =====================================================================================================================
 // ANIMATION GRAPHS, WITH NO LEVEL
@@ -1330,7 +1520,7 @@ typedef struct {
 quintet_status quintet_load_graph(quintet_game game, const char *path, quintet_graph *out);
 
 // As quintet_load_graph, for your own skeleton, which is copied. Poses then have your joints in your order. It fails if
-// a clip moves none of them, or if the graph's root joint or a joint of a mask is not among them.
+// a clip cannot be retargeted to them, or if the graph's root joint or a joint of a mask has no match among them.
 //
 // Changes the game.
 // Threads: any, one at a time for each game.

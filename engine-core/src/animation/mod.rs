@@ -20,14 +20,25 @@ mod compile;
 pub mod components;
 mod flat;
 mod graph;
+mod modifiers;
+#[doc(hidden)]
+pub mod solvers;
+#[doc(hidden)]
+pub mod reuse;
 mod space;
 
 use std::sync::{Arc, LazyLock};
 
-pub use animator::{Activity, Animator, Event, Outcome, Snapshot, Taken, Trace, Verdict, tick_all};
+#[doc(hidden)]
+pub use animator::TransitionPreview;
+pub use animator::{ActiveEvent, EventPhase, TriggerFate, TriggerUse};
+pub use animator::{Activity, Animator, Event, Guide, Outcome, Snapshot, Taken, Trace, Verdict, tick_all};
 pub use appearance::Appearance;
 pub use clips::baked::RootMotion;
+#[doc(hidden)]
+pub use clips::curves::BakedCurve;
 pub use graph::Graph;
+pub use modifiers::surroundings::{GroundHit, GroundRay};
 #[doc(hidden)]
 pub use space::Space;
 
@@ -42,6 +53,7 @@ pub fn format() -> Arc<Format> {
         let format = Format::new(AssetKind::Graph, 1)
             .with_component(Character::schema())
             .with_component(Appearance::schema())
+            .with_component(Follows::schema())
             .with_component(Parameter::schema())
             .with_component(Layer::schema())
             .with_component(State::schema())
@@ -53,7 +65,15 @@ pub fn format() -> Arc<Format> {
             .with_component(Blend::schema())
             .with_component(Additive::schema())
             .with_component(MaskedBlend::schema())
+            .with_component(AimOffset::schema())
             .with_component(Speed::schema())
+            .with_component(RandomPicker::schema())
+            .with_component(SequencePicker::schema())
+            .with_component(Choice::schema())
+            .with_component(TwoBoneIk::schema())
+            .with_component(GroundFeet::schema())
+            .with_component(LookAt::schema())
+            .with_component(Springs::schema())
             .with_component(Timeline::schema())
             .with_component(Place::schema());
         Arc::new(format)

@@ -59,6 +59,12 @@ macro_rules! components {
 pub(crate) use components;
 
 impl RecordId {
+    /// A number to seed this record's random choices with.
+    pub(crate) fn as_seed(self) -> u64 {
+        let (high, low) = self.0.as_u64_pair();
+        high.rotate_left(32) ^ low
+    }
+
     /// The id of the one record that every material or font has. It is the same in all, so that any two can be compared.
     pub(crate) const ONLY: Self = Self(uuid::uuid!("00000000-0000-4000-8000-000000000001"));
 }

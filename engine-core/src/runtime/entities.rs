@@ -205,8 +205,7 @@ impl Game {
     /// An entity with nothing but a transform, at the top of the level and after its own.
     pub fn spawn(&mut self, name: &str, transform: Transform) -> Entity {
         let id = RecordId::random();
-        // Siblings sort by their order, and `~` comes after any that a file holds.
-        let record = Record::default().with_name(name).with_place(None, "~").with_component(&transform);
+        let record = Record::default().with_name(name).with_place(None, crate::scene::SPAWNED_ORDER).with_component(&transform);
         self.world.document.replace(id, Some(record));
         self.refresh(vec![id]);
         self.handle(id)

@@ -18,6 +18,7 @@ mod systems;
 mod tests;
 
 pub use animation::AnimationSystem;
+pub(crate) use animation::SPAWNED_ORDER;
 pub use background::{Background, BackgroundWork};
 #[cfg(feature = "colliders")]
 pub(crate) use cache::Unseen;

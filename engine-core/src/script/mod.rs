@@ -11,6 +11,7 @@ mod paths;
 mod physics;
 mod probes;
 mod program;
+mod timelines;
 mod values;
 #[cfg(feature = "physics")]
 mod visitors;
@@ -89,6 +90,7 @@ impl Default for Scripts {
         let mut engine = sandbox();
         let guard = Guard::install(&mut engine);
         bindings::register(&mut engine, &context, &guard);
+        timelines::register(&mut engine, &context);
         #[cfg(feature = "navigation")]
         paths::register(&mut engine, &context);
         #[cfg(feature = "physics")]

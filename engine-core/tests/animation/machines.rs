@@ -200,7 +200,7 @@ fn each_fault_of_logic_is_reported() {
     );
 }
 
-thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
+thread_local!(pub static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
 
 struct Counting;
 

@@ -96,6 +96,7 @@ pub struct Graph {
     pub parameters: Vec<Constant>,
     pub states: Vec<Constant>,
     pub events: Vec<Constant>,
+    pub curves: Vec<Constant>,
 }
 
 pub struct Constant {

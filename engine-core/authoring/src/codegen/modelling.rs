@@ -36,6 +36,7 @@ fn graph(graph: &GraphNames, scope: &mut Scope, is_reserved: IsReserved) -> Grap
         parameters: constants(graph.parameters.iter().map(|(name, sort)| (name, *sort)), is_reserved),
         states: constants(graph.states.iter().map(|name| (name, "")), is_reserved),
         events: constants(graph.events.iter().map(|name| (name, "")), is_reserved),
+        curves: constants(graph.curves.iter().map(|name| (name, "")), is_reserved),
     }
 }
 

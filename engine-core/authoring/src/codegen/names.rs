@@ -25,7 +25,7 @@ pub enum Role<'a> {
     /// A variant or a flag, in its type.
     Choice,
     Graph,
-    /// A parameter, state or event, in its graph.
+    /// A parameter, state, event or curve, in its graph.
     Constant,
 }
 

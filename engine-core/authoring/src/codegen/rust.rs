@@ -234,8 +234,13 @@ fn print_graph(code: &mut Code, graph: &Graph) {
     code.gap();
     code.open(format_args!("pub mod {} {{", graph.identifier));
     code.line(format_args!("pub const PATH: &str = {:?};", graph.path));
-    for (module, constants) in [("parameters", &graph.parameters), ("states", &graph.states), ("events", &graph.events)]
-    {
+    let lists = [
+        ("parameters", &graph.parameters),
+        ("states", &graph.states),
+        ("events", &graph.events),
+        ("curves", &graph.curves),
+    ];
+    for (module, constants) in lists {
         code.gap();
         code.open(format_args!("pub mod {module} {{"));
         for Constant { name, identifier, doc } in constants {

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use engine_core::animation::components::{Parameter, ParameterKind, State, Timeline};
+use engine_core::animation::components::{Parameter, ParameterKind, State, Timeline, VectorSpace};
+use engine_core::animation::reuse::Original;
 use engine_core::assets::{self, AssetKind, Catalog};
 use engine_core::declared::{self, Declarations};
 use engine_core::document::{Document, Format};
@@ -35,6 +36,7 @@ pub struct GraphNames {
     pub parameters: Vec<(String, &'static str)>,
     pub states: BTreeSet<String>,
     pub events: BTreeSet<String>,
+    pub curves: BTreeSet<String>,
 }
 
 impl Survey {
@@ -47,7 +49,10 @@ impl Survey {
         let mut graphs = Vec::new();
         for entry in catalog.entries().filter(|entry| entry.kind == AssetKind::Graph) {
             if let Some(document) = read(&root.join(&entry.path), &animation::format(), &catalog, &mut problems) {
-                graphs.push(GraphNames::of(&entry.path, &document));
+                match Original::with_records_of(document, &catalog) {
+                    Ok(whole) => graphs.push(GraphNames::of(&entry.path, &whole)),
+                    Err(problem) => problems.push(problem),
+                }
             }
         }
         if problems.iter().any(|problem| problem.severity == Severity::Error) {
@@ -154,11 +159,13 @@ impl GraphNames {
         parameters.dedup_by(|later, earlier| later.0 == earlier.0);
         let states = document.all::<State>().map(|(id, _)| name_of(id));
         let events = document.all::<Timeline>().flat_map(|(_, timeline)| timeline.events).map(|cue| cue.name);
+        let curves = document.all::<Timeline>().flat_map(|(_, timeline)| timeline.curves).map(|curve| curve.name);
         Self {
             path: path.to_owned(),
             parameters,
             states: states.filter(|name| !name.is_empty()).collect(),
             events: events.filter(|name| !name.is_empty()).collect(),
+            curves: curves.filter(|name| !name.is_empty()).collect(),
         }
     }
 }
@@ -169,5 +176,7 @@ fn sort_of(kind: ParameterKind) -> &'static str {
         ParameterKind::Int { .. } => "A whole number.",
         ParameterKind::Bool { .. } => "On or off.",
         ParameterKind::Trigger { .. } => "A trigger.",
+        ParameterKind::Vector { space: VectorSpace::Model, .. } => "A vector, in the model's space.",
+        ParameterKind::Vector { space: VectorSpace::World, .. } => "A vector, in the world.",
     }
 }

@@ -23,7 +23,7 @@ fn keywords_and_the_files_own_names_compile() {
     let project = with_every_name(
         "int string object class event namespace var dynamic record global value value__ async System List IList \
          Dictionary Math Flags FlagsAttribute Object String GameData Json Readers Graphs Vec3 Parser Read Read_Holder \
-         ComponentName Number get_Number Equals GetType Finalize Path States Events Holder_plain Holder_rich_Rich \
+         ComponentName Number get_Number Equals GetType Finalize Path States Events Curves Holder_plain Holder_rich_Rich \
          json read names item0 fields __arglist _ a_",
     );
     project.write("Names.cs", &project.code(Language::CSharp, None));

@@ -26,12 +26,12 @@ fn document(records: &[(u32, String)]) -> String {
     fixtures::level(&records.iter().map(|(number, fields)| (*number, fields.as_str())).collect::<Vec<_>>())
 }
 
-/// A graph with these as the names of its states, and with an event of each name too.
+/// A graph with these as the names of its states, and with an event and a curve of each name too.
 pub fn graph(names: &[&str]) -> String {
     let mut records: Vec<_> =
         (1..).zip(names).map(|(number, name)| (number, format!("name: {name:?}, State: ()"))).collect();
     let cues: Vec<_> = names.iter().map(|name| format!("(name: {name:?})")).collect();
-    records.push((79, format!("Timeline: (events: [{}])", cues.join(", "))));
+    records.push((79, format!("Timeline: (events: [{0}], curves: [{0}])", cues.join(", "))));
     fixtures::graph(&records.iter().map(|(number, fields)| (*number, fields.as_str())).collect::<Vec<_>>())
 }
 

@@ -28,9 +28,10 @@ impl OwnAnimator {
     }
 }
 
-/// So that reading a state or an event for the first time allocates nothing.
+/// So that reading a state, an event or a curve for the first time allocates nothing.
 pub fn intern_names(graph: &Graph) {
-    for name in graph.state_names().chain(graph.event_names().iter().map(String::as_str)) {
+    let of_timelines = graph.event_names().iter().chain(graph.curve_names()).map(String::as_str);
+    for name in graph.state_names().chain(of_timelines).chain(graph.event_texts()) {
         interned(name);
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use cbindgen::{Builder, Config, DocumentationStyle, Language, Style};
 
 /// The files of `src` that the header is made from. A type must come before its first use.
-const SECTIONS: [&str; 22] = [
+const SECTIONS: [&str; 25] = [
     "status",
     "api/basics",
     "math",
@@ -21,6 +21,9 @@ const SECTIONS: [&str; 22] = [
     "api/drawing/materials",
     "api/drawing/lighting",
     "api/playing/animators",
+    "api/playing/timelines",
+    "api/playing/targets",
+    "api/playing/verdicts",
     "api/playing/graphs",
     "api/playing/poses",
     "api/playing/particles",

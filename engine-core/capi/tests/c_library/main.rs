@@ -7,3 +7,6 @@ mod interface;
 mod playing;
 #[cfg(target_os = "linux")]
 mod program;
+#[cfg(target_os = "linux")]
+mod targets;
+mod timelines;

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use authoring::simulation::Simulation;
+use authoring::simulation::{Setting, Simulation};
 use engine_core::animation::{Graph, Trace};
 use engine_core::assets::{Load, Sources};
 use engine_core::level::{Environment, Light};
@@ -36,6 +36,25 @@ fn a_renderer_sees_what_rust_does_in_a_project_and_in_its_build() {
 }
 
 #[test]
+fn packed_clips_carry_the_hero_as_far_as_his_own() {
+    let folder = tempfile::tempdir().unwrap();
+    let [project, built, trace] = ["project", "built", "hero.trace.ron"].map(|name| folder.path().join(name));
+    authoring::project::create_demo(&project).unwrap();
+    let settings = std::fs::read_to_string(project.join("project.ron")).unwrap();
+    let packing = settings.replacen("version: 1,", "version: 1, build: (navigation: Never, packed_clips: true),", 1);
+    assert_ne!(packing, settings);
+    std::fs::write(project.join("project.ron"), packing).unwrap();
+    authoring::build::build(&project, &built).unwrap();
+    let program = Program::named("simulate.c");
+    let [own, packed] = [project, built].map(|game| {
+        let arguments = [game.to_str().unwrap(), trace.to_str().unwrap(), "120", "0", "forward", "2"];
+        let played: Value = serde_json::from_str(&program.run(arguments)).unwrap();
+        played["root_motion"][2].as_f64().unwrap()
+    });
+    assert!(own.abs() > 1.0 && (packed - own).abs() < 1e-4, "{own} {packed}");
+}
+
+#[test]
 fn the_demo_can_be_played() {
     Program::named("playing.c").run([demo()]);
 }
@@ -59,9 +78,14 @@ fn a_graph_plays_as_quintet_simulate_plays_it() {
         [(10, "forward", 2.0), (60, "jump", 1.0), (130, "wave", 1.0), (150, "right", -1.5), (200, "forward", 4.0)];
     let file = demo().join("characters/hero.anim.ron");
     let graph = Arc::new(Graph::load(&file, &Sources::for_project(&file).untextured()).unwrap());
-    let timed = settings.map(|(tick, name, value)| (f64::from(tick) / 60.0, name.to_owned(), value));
-    let simulation =
-        Simulation { seconds: f64::from(TICKS) / 60.0, rate: 60.0, settings: timed.into(), is_traced: true };
+    let timed = settings.map(|(tick, name, value)| (f64::from(tick) / 60.0, name.to_owned(), Setting::Number(value)));
+    let simulation = Simulation {
+        seconds: f64::from(TICKS) / 60.0,
+        rate: 60.0,
+        settings: timed.into(),
+        is_traced: true,
+        ..Simulation::default()
+    };
     let expected = simulation.play(graph).unwrap();
     assert!(expected.transitions.len() >= 4 && expected.events.len() >= 10);
 

@@ -41,7 +41,7 @@ impl Animator {
     }
 }
 
-/// Adds a state, the machines around it, its blendspaces and its clips.
+/// Adds a state, the machines around it, its blendspaces, its pickers and its clips.
 fn list_state(graph: &Graph, clocks: &Clocks, state: usize, weight: f32, all: &mut Vec<(RecordId, Activity)>) {
     let progress = share_played(clocks.states[state].progress, clocks.lead_loops(graph, state));
     for enclosing in graph.lineage(state) {
@@ -51,6 +51,9 @@ fn list_state(graph: &Graph, clocks: &Clocks, state: usize, weight: f32, all: &m
         if let Node::Space { id, .. } = graph.nodes[node] {
             all.push((id, Activity { weight, progress, point: clocks.nodes[node] }));
         }
+    }
+    for picker in &graph.pickers[graph.states[state].pickers.clone()] {
+        all.push((picker.id, Activity { weight, progress, point: Vec2::ZERO }));
     }
     for index in graph.states[state].sources.clone() {
         let source = &graph.sources[index];

@@ -1,8 +1,9 @@
 //! One layer's tick: takes its transitions, and moves its clocks and its fade on.
 
-use super::clocks::{Passed, SLACK};
+use super::clocks::{Clocks, Passed, Pick, SLACK};
 use super::events::EventSink;
 use super::snapshot::{Fade, NEVER, Snapshot};
+use super::timeline::spans::{Spans, Step};
 use super::verdict::Firing;
 use super::{Animator, TakenTransition};
 use crate::animation::clips::baked::RootMotion;
@@ -11,6 +12,16 @@ use crate::animation::components::Transition;
 
 /// How many transitions a layer may take in one tick. Exit times can chain within a long one.
 pub const MAX_TRANSITIONS: usize = 16;
+/// How often a layer's pickers may go on to their next clips in one tick.
+const MAX_PICKS: usize = 64;
+
+/// Whether a tick takes the transitions whose conditions hold.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Transitions {
+    Taken,
+    /// For showing one chosen transition.
+    Held,
+}
 
 impl Animator {
     /// Works out the weights in a layer's current state.
@@ -36,18 +47,58 @@ impl Animator {
         clocks.phase_after(graph, state, seconds)
     }
 
-    /// Plays a layer up to each transition that fires, and then to the end of the tick. Returns its root motion.
-    pub(super) fn tick_layer(&mut self, layer: usize, seconds: f64) -> RootMotion {
+    /// Plays a layer up to each transition that fires and each pick, and then to the end of the tick. Returns its root
+    /// motion.
+    pub(super) fn tick_layer(&mut self, layer: usize, seconds: f64, transitions: Transitions) -> RootMotion {
         self.weigh(layer, seconds as f32);
         let mut motion = RootMotion::default();
         let mut done = 0.0;
-        for round in 0..MAX_TRANSITIONS {
-            let Some(firing) = self.next_firing(layer, seconds - done, round == 0) else { break };
-            motion = motion.then(self.advance(layer, done, firing.delay));
-            done += firing.delay;
-            self.take(layer, firing, done);
+        let mut taken = 0;
+        let mut picks = 0;
+        loop {
+            let left = (seconds - done).max(0.0);
+            let pick = if picks < MAX_PICKS { self.next_pick(layer, left) } else { None };
+            let until_pick = pick.map_or(left, |pick| pick.delay);
+            if transitions == Transitions::Taken
+                && taken < MAX_TRANSITIONS
+                && let Some(firing) = self.next_firing(layer, until_pick, taken == 0)
+            {
+                motion = motion.then(self.advance(layer, done, firing.delay));
+                done += firing.delay;
+                self.take(layer, firing, done);
+                taken += 1;
+                continue;
+            }
+            motion = motion.then(self.advance(layer, done, until_pick));
+            done += until_pick;
+            let Some(Pick { picker, .. }) = pick else { return motion };
+            self.pick_next(layer, picker);
+            picks += 1;
         }
-        motion.then(self.advance(layer, done, (seconds - done).max(0.0)))
+    }
+
+    fn next_pick(&self, layer: usize, seconds: f64) -> Option<Pick> {
+        let state = self.state.layers[layer].state;
+        self.state.clocks.next_pick(&self.graph, state, seconds, |delay| self.phase_after(layer, delay))
+    }
+
+    fn pick_next(&mut self, layer: usize, picker: usize) {
+        let Snapshot { clocks, layers, seed, .. } = &mut self.state;
+        let playing = &layers[layer];
+        let is_synced = |fade: Fade| fade.from.is_some() && self.graph.transitions[fade.transition].settings.synced;
+        clocks.pick_next(&self.graph, playing.state, picker, *seed, !playing.fade.is_some_and(is_synced));
+    }
+
+    /// Takes a transition now, whatever its conditions.
+    pub(super) fn force(&mut self, layer: usize, transition: usize) {
+        self.take(layer, Firing { transition, alternative: 0, delay: 0.0 }, 0.0);
+    }
+
+    /// A layer's events with a duration, `done` seconds into the tick. Also gives the clocks that they go by.
+    fn spans(&mut self, layer: usize, done: f64) -> (Spans<'_>, &Clocks) {
+        let Snapshot { spans, clocks, time, .. } = &mut self.state;
+        let fired = &mut self.events;
+        (Spans { graph: &self.graph, layer, open: spans, fired, tick_start: *time, step_start: done }, clocks)
     }
 
     /// The first transition in order that fires within `seconds`.
@@ -67,7 +118,9 @@ impl Animator {
 
     /// Takes a transition, `done` seconds into the tick.
     fn take(&mut self, layer: usize, firing: Firing, done: f64) {
-        let graph = &*self.graph;
+        let (mut spans, _) = self.spans(layer, done);
+        spans.interrupt();
+        let graph = &*self.graph.clone();
         let state = &mut self.state;
         let transition = firing.transition;
         let plan = &graph.transitions[transition];
@@ -86,16 +139,16 @@ impl Animator {
         }
 
         state.leaving.copy_state(&state.clocks, graph, from);
+        state.modifying.leave(graph.states[from].modifiers.clone());
         let phase = plan.settings.synced.then_some(state.clocks.states[from].phase);
-        let to = state.enter(graph, plan.to, phase);
+        let to = state.enter(graph, plan.to, phase, plan.settings.offset);
         state.layers[layer].state = to;
 
-        // A trigger that is used up stays set until the end of the tick, for the other layers to see.
         for check in &plan.alternatives[firing.alternative] {
             if let Some(trigger) = check.parameter
                 && graph.consumes(check)
             {
-                state.lives[trigger] = -1.0;
+                self.use_trigger(trigger, plan.id);
             }
         }
         self.taken.push(TakenTransition { transition, from, to, delay: done as f32 });
@@ -103,27 +156,39 @@ impl Animator {
 
     /// Moves a layer on by `seconds`, from `done` seconds into the tick. Returns its root motion.
     fn advance(&mut self, layer: usize, done: f64, seconds: f64) -> RootMotion {
+        let state = self.state.layers[layer].state;
+        self.state.clocks.weigh_picker_fades(&self.graph, state, seconds);
         let phase = self.phase_after(layer, seconds);
+        let has_weight = self.graph.layers[layer].weight.value(&self.state.values) > 0.0;
+        let (mut spans, clocks) = self.spans(layer, done);
+        if has_weight {
+            spans.play(Step { clocks, state, seconds, phase });
+        } else {
+            spans.interrupt();
+        }
+
         let graph = &*self.graph;
-        let Snapshot { clocks, leaving, layers, last_events, values, time, .. } = &mut self.state;
+        let Snapshot { clocks, leaving, layers, last_events, time, .. } = &mut self.state;
         let playing = &mut layers[layer];
         let mut events = EventSink {
             graph,
             fired: &mut self.events,
             last_fired: &mut last_events[layer * graph.event_names.len()..],
-            has_weight: graph.layers[layer].weight.value(values) > 0.0,
+            has_weight,
             tick_start: *time,
             step_start: done,
         };
         let mut motion = clocks.advance(graph, playing.state, seconds, phase, |event| events.fire(event));
+        clocks.advance_picker_fades(graph, state, seconds);
         if let Some(fade) = playing.fade {
             let settings = &graph.transitions[fade.transition].settings;
             let duration = f64::from(settings.fade);
             let new_events = clocks.lead(graph, playing.state).map_or(&[][..], |lead| &*graph.sources[lead].events);
             // While it fades, the old state fires only those events that the new one lacks.
-            let fire_old = |event: Passed| {
-                if new_events.iter().all(|new| new.name != event.name) && fade.elapsed + event.delay <= duration {
-                    events.fire(event);
+            let fire_old = |passed: Passed| {
+                let is_lacking = new_events.iter().all(|new| new.name != passed.event.name);
+                if is_lacking && fade.elapsed + passed.delay <= duration {
+                    events.fire(passed);
                 }
             };
             let old_motion = match fade.from {
@@ -146,12 +211,17 @@ impl Animator {
 }
 
 impl Snapshot {
-    /// Fades out of a layer's current state. If that interrupts a fade, it is from the pose that is showing.
+    /// Fades out of a layer's current state. If that interrupts a fade, or is inertialised, it is from the pose that
+    /// is showing.
     fn start_fade(&mut self, layer: usize, transition: usize, settings: &Transition) {
         let playing = &mut self.layers[layer];
         let mut from = Some(playing.state);
-        if playing.fade.is_some() {
+        if settings.inertial {
+            playing.inertia.start();
+        }
+        if playing.fade.is_some() || settings.inertial {
             playing.frozen.copy_from_slice(&playing.visible);
+            playing.frozen_curves.copy_from_slice(&playing.curves);
             playing.frozen_velocity = playing.velocity;
             from = None;
         }

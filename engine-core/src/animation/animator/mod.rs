@@ -3,6 +3,7 @@
 mod activity;
 mod blending;
 mod clocks;
+mod curves;
 mod evaluate;
 mod events;
 mod fade;

@@ -3,10 +3,14 @@
 use glam::Vec4;
 use serde::{Deserialize, Serialize};
 
+use super::blending::inertia::Inertia;
 use super::clocks::Clocks;
+use super::modifying::state::Modifying;
+use super::timeline::spans::{LostSpan, MAX_SPANS, OpenSpan};
 use crate::animation::clips::baked::RootMotion;
+use crate::animation::clips::curves::CurveValue;
 use crate::animation::components::ParameterKind;
-use crate::animation::graph::Graph;
+use crate::animation::graph::{Graph, LayerPlan};
 
 /// Stands for the time of an event that has not fired, or that can have no echo any more.
 pub const NEVER: f64 = -1e9;
@@ -24,8 +28,18 @@ pub struct Snapshot {
     /// The clocks of states that are fading out. Such a state may be playing anew at the same time.
     pub(super) leaving: Clocks,
     pub(super) layers: Vec<Playing>,
+    #[serde(default)]
+    pub(super) modifying: Modifying,
     /// For each layer and event name, when it last fired and from which source.
     pub(super) last_events: Vec<(f64, usize)>,
+    /// The character's own part of each random pick.
+    #[serde(default)]
+    pub(super) seed: u64,
+    /// The events with a duration that are active, the oldest first.
+    #[serde(default)]
+    pub(super) spans: Vec<OpenSpan>,
+    #[serde(default)]
+    pub(super) lost_spans: Vec<LostSpan>,
 }
 
 /// What one layer is playing.
@@ -41,13 +55,21 @@ pub struct Playing {
     pub velocity: RootMotion,
     /// Root motion per second, when a fade was last interrupted.
     pub frozen_velocity: RootMotion,
+    /// The layer's value of each curve after the last tick.
+    #[serde(default)]
+    pub curves: Vec<CurveValue>,
+    /// Those when a fade was last interrupted, or an inertialised one began.
+    #[serde(default)]
+    pub frozen_curves: Vec<CurveValue>,
+    #[serde(default)]
+    pub inertia: Inertia,
 }
 
 /// A cross-fade in progress.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fade {
     pub transition: usize,
-    /// The state that fades out, or `None` for the frozen pose.
+    /// The state that fades out, or `None` for the frozen pose, and in an inertialised transition.
     pub from: Option<usize>,
     pub elapsed: f64,
 }
@@ -63,7 +85,7 @@ fn initial_value(kind: ParameterKind) -> f32 {
 
 impl Snapshot {
     /// With every layer at the start of its entry state.
-    pub(super) fn new(graph: &Graph) -> Self {
+    pub(super) fn new(graph: &Graph, seed: u64) -> Self {
         let mut snapshot = Self {
             time: 0.0,
             values: graph.parameters.iter().map(|parameter| initial_value(parameter.kind)).collect(),
@@ -71,10 +93,14 @@ impl Snapshot {
             clocks: Clocks::new(graph),
             leaving: Clocks::new(graph),
             layers: Vec::new(),
+            modifying: Modifying::new(graph),
             last_events: vec![(NEVER, 0); graph.layers.len() * graph.event_names.len()],
+            seed,
+            spans: Vec::new(),
+            lost_spans: Vec::new(),
         };
         for layer in &graph.layers {
-            let state = snapshot.enter(graph, layer.machine, None);
+            let state = snapshot.enter(graph, layer.machine, None, 0.0);
             snapshot.layers.push(Playing {
                 state,
                 fade: None,
@@ -82,13 +108,17 @@ impl Snapshot {
                 frozen: graph.rest.clone(),
                 velocity: RootMotion::default(),
                 frozen_velocity: RootMotion::default(),
+                curves: vec![CurveValue::default(); graph.curve_names.len()],
+                frozen_curves: vec![CurveValue::default(); graph.curve_names.len()],
+                inertia: Inertia::new(inertia_rows(graph, layer)),
             });
         }
         snapshot
     }
 
-    /// Goes down through nested machines to a state that plays, and starts that, at `phase` if given. Returns it.
-    pub(super) fn enter(&mut self, graph: &Graph, mut state: usize, phase: Option<f64>) -> usize {
+    /// Goes down through nested machines to a state that plays, and returns it. It starts at `phase` if given, and
+    /// otherwise with the share `offset` played.
+    pub(super) fn enter(&mut self, graph: &Graph, mut state: usize, phase: Option<f64>, offset: f32) -> usize {
         let mut is_resumed = false;
         while let Some(entry) = graph.states[state].entry {
             let resumed = if graph.states[state].resumes { self.clocks.states[state].last } else { None };
@@ -100,9 +130,15 @@ impl Snapshot {
                 self.clocks.states[machine].last = Some(inner);
             }
         }
+        if !is_resumed {
+            self.clocks.pick_on_entry(graph, state, self.seed);
+        }
         self.clocks.weigh(graph, state, &self.values, None);
         if !is_resumed || phase.is_some() {
             self.clocks.start(graph, state, phase);
+        }
+        if !is_resumed && phase.is_none() && offset > 0.0 {
+            self.clocks.skip_to(graph, state, offset.min(1.0).into());
         }
         state
     }
@@ -114,8 +150,11 @@ impl Snapshot {
             && self.last_events.len() == graph.layers.len() * graph.event_names.len()
             && self.clocks.fits(graph)
             && self.leaving.fits(graph)
+            && self.modifying.fits(graph)
             && self.layers.len() == graph.layers.len()
-            && self.layers.iter().all(|playing| playing.fits(graph))
+            && self.layers.iter().zip(&graph.layers).all(|(playing, layer)| playing.fits(graph, layer))
+            && self.spans.len() <= MAX_SPANS
+            && self.spans.iter().all(|span| span.fits(graph))
             && self.resumes_inside_machines(graph)
     }
 
@@ -127,11 +166,18 @@ impl Snapshot {
     }
 }
 
+fn inertia_rows(graph: &Graph, layer: &LayerPlan) -> usize {
+    if layer.has_inertia { graph.rest.len() } else { 0 }
+}
+
 impl Playing {
-    fn fits(&self, graph: &Graph) -> bool {
+    fn fits(&self, graph: &Graph, layer: &LayerPlan) -> bool {
         let is_state = |state: usize| state < graph.states.len();
         self.visible.len() == graph.rest.len()
             && self.frozen.len() == graph.rest.len()
+            && self.curves.len() == graph.curve_names.len()
+            && self.frozen_curves.len() == graph.curve_names.len()
+            && self.inertia.has_rows(inertia_rows(graph, layer))
             && is_state(self.state)
             && self.fade.is_none_or(|fade| fade.transition < graph.transitions.len() && fade.from.is_none_or(is_state))
     }

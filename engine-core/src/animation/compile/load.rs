@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::borrowing;
 use crate::Diagnostic;
+use crate::animation::reuse::Original;
 use crate::animation::{Graph, format};
 use crate::assets::{AssetId, AssetKind, Load, Sources};
 use crate::document::Document;
@@ -21,7 +23,11 @@ impl Load for Graph {
             Model::load(&file, sources).map(Arc::new)
         };
         let mut model = |id: AssetId| Some(models.entry(id).or_insert_with(|| load_model(id)).clone());
-        let mut graph = Self::compile(&loaded.document, path, &mut model, None);
+        let built_clips = borrowing::built_clips(path, sources)?;
+        let mut graph = match Original::of(&loaded.document, &sources.catalog) {
+            Some(original) => Self::follow(built_clips, &loaded.document, original.as_ref(), path, &mut model, None),
+            None => Self::compile_for(None, built_clips, &loaded.document, path, &mut model, None),
+        };
         graph.problems.splice(..0, loaded.problems);
         if let Some((last_good, own)) = sources.catalog.last_good_at(path) {
             let is_model = |id: &AssetId| sources.catalog.entry(*id).is_some_and(|it| it.kind == AssetKind::Model);

@@ -1,7 +1,12 @@
 //! Turns a document into a [`Graph`]: its parameters, layers, states and transitions.
 
+mod borrowing;
 mod checks;
+mod following;
 mod load;
+mod modifiers;
+mod pickers;
+mod timelines;
 mod tree;
 
 use std::path::Path;
@@ -10,15 +15,18 @@ use std::sync::Arc;
 use glam::Vec4;
 use rustc_hash::FxHashMap;
 
-use self::tree::Cues;
+use self::borrowing::BuiltClips;
+use self::timelines::Cues;
 use super::appearance::Appearance;
 use super::clips::lanes::PoseLayout;
-use super::components::{Character, Condition, Layer, Machine, Mask, Parameter, State, Timeline, Transition};
+use super::components::{Character, Condition, Layer, Machine, Mask, Parameter, ParameterKind, State, Timeline, Transition};
 use super::graph::{Amount, Check, Graph, LayerPlan, ParameterPlan, PathStep, StatePlan, TransitionPlan};
+use super::reuse::Translation;
 use crate::assets::{AssetId, AssetRef};
 use crate::document::{Component, Document, RecordId};
 use crate::hierarchy::Hierarchy;
 use crate::model::Model;
+use crate::model::rig::Rig;
 use crate::{Diagnostic, Severity};
 
 /// How deeply machines, and the nodes of a tree, may nest.
@@ -36,15 +44,20 @@ struct Compiler<'a> {
     models: Models<'a>,
     /// An earlier version of the graph, whose baked clips are used again.
     previous: Option<&'a Graph>,
-    /// The timelines of the clips that have not been compiled yet.
-    timelines: FxHashMap<AssetRef, Timeline>,
+    /// The timelines of the clips that have not been compiled yet, each with its record.
+    timelines: FxHashMap<AssetRef, (RecordId, Timeline)>,
     /// The timelines of the clips that have been compiled.
     cues: FxHashMap<AssetRef, Cues>,
     event_numbers: FxHashMap<String, usize>,
     parameter_numbers: FxHashMap<RecordId, usize>,
+    /// The transitions of the layer that is being compiled, each with its machine. They wait for all of its states.
+    waiting_transitions: Vec<(RecordId, Transition, usize)>,
+    /// That of the character's model, once a modifier has needed it.
+    rig: Option<Arc<Rig>>,
     path: &'a Path,
     /// What it is to animate in place of its own model.
     skeleton: Option<Arc<Model>>,
+    built_clips: BuiltClips,
 }
 
 impl Graph {
@@ -52,10 +65,10 @@ impl Graph {
     /// used again.
     #[doc(hidden)]
     pub fn compile(document: &Document, path: &Path, models: Models, previous: Option<&Self>) -> Self {
-        Self::compile_for(None, document, path, models, previous)
+        Self::compile_for(None, BuiltClips::default(), document, path, models, previous)
     }
 
-    /// The same graph for another skeleton, such as a game's own. Its clips play on the joints of the same names.
+    /// The same graph for another skeleton, such as a game's own. Its clips are retargeted to that.
     #[must_use]
     pub fn for_skeleton(&self, skeleton: Arc<Model>) -> Self {
         let Some((document, path)) = &self.source else { return Self::default() };
@@ -63,11 +76,13 @@ impl Graph {
             let holder = self.clips().find(|(clip, _)| clip.id == id).map(|(_, model)| model.clone());
             Some(holder.ok_or_else(|| Diagnostic::error(path, "a model of its clips could not be used")))
         };
-        Self::compile_for(Some(skeleton), document, path, &mut models, None)
+        let translated = Translation::of(document, &self.model, &skeleton).applied_to(document);
+        Self::compile_for(Some(skeleton), BuiltClips::default(), &translated, path, &mut models, None)
     }
 
     fn compile_for(
         skeleton: Option<Arc<Model>>,
+        built_clips: BuiltClips,
         document: &Document,
         path: &Path,
         models: Models,
@@ -76,6 +91,7 @@ impl Graph {
         let mut compiler = Compiler {
             graph: Self { source: Some((document.clone(), path.to_owned())), ..Self::default() },
             skeleton,
+            built_clips,
             document,
             hierarchy: Hierarchy::new(document),
             models,
@@ -84,14 +100,15 @@ impl Graph {
             cues: FxHashMap::default(),
             event_numbers: FxHashMap::default(),
             parameter_numbers: FxHashMap::default(),
+            waiting_transitions: Vec::new(),
+            rig: None,
             path,
         };
         compiler.character();
-        for (_, timeline) in compiler.children::<Timeline>(None) {
-            compiler.timelines.entry(timeline.clip.clone()).or_default().absorb(timeline);
-        }
+        compiler.read_timelines();
         compiler.parameters();
         compiler.layers();
+        compiler.final_modifiers();
         compiler.graph.trace_paths();
         compiler.check();
         compiler.graph.problems.dedup();
@@ -169,8 +186,10 @@ impl Compiler<'_> {
         }
         self.graph.appearance = appearance;
         let rest = self.graph.model.rest_pose();
-        self.graph.layout = PoseLayout::of(&rest);
+        self.graph.layout = PoseLayout::of(&self.graph.model);
         self.graph.rest = self.graph.layout.pack(&rest);
+        self.graph.no_difference = self.graph.rest.clone();
+        self.graph.layout.subtract(&mut self.graph.no_difference, &self.graph.rest);
         if !character.root_joint.0.is_empty() {
             self.check_joint(id, &character.root_joint.0);
         }
@@ -200,10 +219,13 @@ impl Compiler<'_> {
                 self.report(Severity::Error, id, cause);
                 break;
             }
+            let first_transition = self.graph.transitions.len();
             let machine = self.state(id, None);
+            self.transitions(machine);
             let mask = self.mask(id, &layer.mask);
             let weight = self.amount(id, layer.weight, layer.parameter);
-            self.graph.layers.push(LayerPlan { machine, weight, is_additive: layer.additive, mask });
+            let has_inertia = self.graph.transitions[first_transition..].iter().any(|plan| plan.settings.inertial);
+            self.graph.layers.push(LayerPlan { machine, weight, is_additive: layer.additive, has_inertia, mask });
         }
     }
 
@@ -229,6 +251,13 @@ impl Compiler<'_> {
         let found = self.parameter_numbers.get(&id).copied();
         if found.is_none() && id.some().is_some() {
             self.report(Severity::Error, user, "it uses a parameter that has been deleted");
+        }
+        if let Some(ParameterPlan { name, kind: ParameterKind::Vector { .. }, .. }) =
+            found.map(|number| &self.graph.parameters[number])
+        {
+            let cause = format!("it needs a number, and the parameter \"{name}\" is a vector");
+            self.report(Severity::Error, user, cause);
+            return None;
         }
         found
     }
@@ -259,28 +288,36 @@ impl Compiler<'_> {
 
     fn machine(&mut self, index: usize, machine: &Machine) {
         let id = self.graph.states[index].id;
-        let mut states = FxHashMap::default();
-        let mut first_state = None;
         for (child, _) in self.children::<State>(Some(id)) {
-            let state = self.state(child, Some(index));
-            states.insert(child, state);
-            first_state = first_state.or(Some(state));
+            self.state(child, Some(index));
         }
-        self.graph.states[index].entry = states.get(&machine.entry).copied().or(first_state);
+        let mut inside = index + 1..self.graph.states.len();
+        let first_state = inside.clone().next();
+        let entry = inside.find(|state| self.graph.states[*state].id == machine.entry);
+        self.graph.states[index].entry = entry.or(first_state);
         self.graph.states[index].resumes = machine.resumes;
         for (child, settings) in self.children::<Transition>(Some(id)) {
-            self.transition(child, settings, index, &states);
+            self.waiting_transitions.push((child, settings, index));
         }
     }
 
-    /// `states` are those of its machine.
+    /// Compiles the transitions of the last layer, whose own machine is `layer`. Each may join any two of its states.
+    fn transitions(&mut self, layer: usize) {
+        let inside = self.graph.states.iter().enumerate().skip(layer + 1);
+        let states: FxHashMap<_, _> = inside.map(|(index, state)| (state.id, index)).collect();
+        for (id, settings, machine) in std::mem::take(&mut self.waiting_transitions) {
+            self.transition(id, settings, machine, &states);
+        }
+    }
+
+    /// `states` are those of its layer.
     fn transition(&mut self, id: RecordId, settings: Transition, machine: usize, states: &FxHashMap<RecordId, usize>) {
         let from = states.get(&settings.from).copied();
         let is_from_any_state = settings.from.some().is_none();
         let to = match states.get(&settings.to) {
             Some(&to) if is_from_any_state || from.is_some() => to,
             _ => {
-                self.report(Severity::Error, id, "one of its states is not in its machine");
+                self.report(Severity::Error, id, "one of its states is not in its layer");
                 return;
             }
         };

@@ -2,12 +2,16 @@
 
 use std::sync::Arc;
 
+use super::modifiers::Shared;
+use super::pickers::is_picker;
+use super::timelines::Cues;
 use super::{Compiler, MAX_DEPTH};
 use crate::Severity;
 use crate::animation::clips::baked::{BakedClip, RootJoint};
-use crate::animation::clips::timing::Timing;
-use crate::animation::components::{Additive, Axis, Blend, Blendspace, Clip, MaskedBlend, Sample, SpaceKind, Speed};
-use crate::animation::graph::{AxisPlan, ClipEvent, MixMode, Node, Source};
+use crate::animation::components::{
+    Additive, AimOffset, Axis, Blend, Blendspace, Clip, MaskedBlend, Sample, SpaceKind, Speed,
+};
+use crate::animation::graph::{AimPlan, AxisPlan, MixMode, Node, Source};
 use crate::animation::space::Space;
 use crate::assets::AssetRef;
 use crate::document::{Record, RecordId};
@@ -19,14 +23,7 @@ const MAX_REPEATS: usize = 20_000;
 /// Triangulating, and weighing polar samples, can take time in the square of their number.
 const MAX_SAMPLES: usize = 1024;
 
-/// A clip's timeline, shared by all the nodes that play the clip.
-#[derive(Clone)]
-pub struct Cues {
-    events: Arc<[ClipEvent]>,
-    timing: Arc<Timing>,
-}
-
-/// What [`Blend`], [`Additive`] and [`MaskedBlend`] have in common.
+/// What [`Blend`], [`Additive`], [`MaskedBlend`] and [`AimOffset`] have in common.
 struct Mixer {
     base: RecordId,
     other: RecordId,
@@ -39,11 +36,15 @@ impl Compiler<'_> {
     pub(super) fn tree(&mut self, state: usize, root: RecordId) {
         let first_node = self.graph.nodes.len();
         let first_source = self.graph.sources.len();
+        let first_picker = self.graph.pickers.len();
+        let first_modifier = self.graph.modifiers.len();
         let root = self.node(root, 0, &mut Vec::new());
         let plan = &mut self.graph.states[state];
         plan.root = root;
+        plan.modifiers = first_modifier..self.graph.modifiers.len();
         plan.nodes = first_node..self.graph.nodes.len();
         plan.sources = first_source..self.graph.sources.len();
+        plan.pickers = first_picker..self.graph.pickers.len();
     }
 
     /// Compiles a node after its inputs, and returns its index. `above` is the way to it from the root.
@@ -63,6 +64,12 @@ impl Compiler<'_> {
             Node::Mix { inputs: [base, other], weight: self.amount(id, weight, parameter), mode }
         } else if let Some(Speed { base, speed, parameter }) = record.component() {
             Node::Speed { input: self.node(base, branch, above), speed: self.amount(id, speed, parameter) }
+        } else if let Some(shared) = Shared::of(record) {
+            Node::Modify { input: self.node(shared.base, branch, above), modifier: self.modifier(id, record, &shared) }
+        } else if is_picker(record)
+            && let Some(picker) = self.picker(id, record, branch)
+        {
+            Node::Pick(picker)
         } else {
             self.space(id, record.component(), branch)
         };
@@ -77,6 +84,14 @@ impl Compiler<'_> {
         }
         if let Some(Additive { base, other, weight, parameter }) = record.component() {
             return Some(Mixer { base, other, weight, parameter, mode: MixMode::Add });
+        }
+        if let Some(AimOffset { base, other, weight, parameter, centre, mask }) = record.component() {
+            if self.document.record(other).is_none() {
+                self.report(Severity::Warning, id, "its aim offset has no poses to aim by");
+            }
+            let centre = if centre.is_set() { self.baked(id, &centre) } else { None };
+            let mode = MixMode::Aim(AimPlan { centre, mask: self.mask(id, &mask) });
+            return Some(Mixer { base, other, weight, parameter, mode });
         }
         let MaskedBlend { base, other, weight, parameter, mask } = record.component()?;
         Some(Mixer { base, other, weight, parameter, mode: MixMode::Masked(self.mask(id, &mask)) })
@@ -95,6 +110,7 @@ impl Compiler<'_> {
             }
         }
         let space = Space::new(&settings, &positions);
+        space.weigh(glam::Vec2::ZERO, |sample, weight| self.graph.sources[first + sample].centre_weight = weight);
         for duplicate in space.duplicates() {
             let sample_id = self.graph.sources[first + duplicate].id;
             self.report(Severity::Warning, sample_id, "two samples lie at one place, so they share its weight");
@@ -124,32 +140,27 @@ impl Compiler<'_> {
         AxisPlan { parameter: self.parameter(user, axis.parameter), smoothing: axis.smoothing }
     }
 
-    fn source(&mut self, id: RecordId, branch: usize) -> Option<Source> {
+    pub(super) fn source(&mut self, id: RecordId, branch: usize) -> Option<Source> {
         let settings: Clip = self.document.component(id)?;
         let clip = self.baked(id, &settings.clip)?;
         let loops = settings.loops && clip.duration > 1e-3;
-        let Cues { events, timing } = self.cues_of(&settings.clip, clip.duration);
+        let Cues { events_of_loop, events, timing, curves } = self.cues_of(&settings.clip, clip.duration);
         let keeps_in_phase = loops && settings.synced && branch == 0;
         let speed = settings.speed.clamp(0.0, 1e6);
-        Some(Source { id, clip, speed, loops, timing: keeps_in_phase.then_some(timing), branch, events })
-    }
-
-    fn cues_of(&mut self, clip: &AssetRef, duration: f64) -> Cues {
-        if let Some(known) = self.cues.get(clip) {
-            return known.clone();
-        }
-        let timeline = self.timelines.remove(clip).unwrap_or_default();
-        let mut events = Vec::new();
-        for cue in timeline.events {
-            let number = self.event_numbers.entry(cue.name).or_insert_with_key(|name| {
-                self.graph.event_names.push(name.clone());
-                self.graph.event_names.len() - 1
-            });
-            events.push(ClipEvent { time: f64::from(cue.time).max(0.0).min(duration), name: *number });
-        }
-        let cues = Cues { events: events.into(), timing: Timing::new(&timeline.markers, duration).into() };
-        self.cues.insert(clip.clone(), cues.clone());
-        cues
+        Some(Source {
+            id,
+            clip,
+            speed,
+            loops,
+            timing: keeps_in_phase.then_some(timing),
+            branch,
+            has_spans: events.iter().any(|event| event.duration > 0.0),
+            events: if loops { events_of_loop } else { events },
+            curves,
+            centre_weight: 0.0,
+            pass_share: 1.0,
+            recurs: loops,
+        })
     }
 
     /// Bakes a clip, unless this graph or the previous one has done so from the same model.
@@ -182,7 +193,14 @@ impl Compiler<'_> {
         let model = &self.graph.model;
         let character = &self.graph.character;
         let is_own = reference.id == character.model.id && self.skeleton.is_none();
-        let clip = if is_own { clip.clone() } else { clip.retargeted(owner, model) };
+        let ready = if is_own { Some(clip) } else { self.built_clips.get(reference) };
+        let clip = match ready.cloned().map_or_else(|| super::borrowing::retargeted(clip, owner, model), Ok) {
+            Ok(clip) => clip,
+            Err(cause) => {
+                self.report(Severity::Error, user, format!("the clip \"{name}\" {cause}"));
+                return None;
+            }
+        };
         if clip.is_empty() && !model.nodes.is_empty() {
             self.report(Severity::Error, user, format!("the clip \"{name}\" moves none of the character's joints"));
             return None;

@@ -31,7 +31,7 @@ const OWN_WORDS: &str =
     "bool default fields float free get int json kind list option read reference text vec2 vec3 vec4";
 
 /// These come after a graph's identifier in its macros.
-const GRAPH_WORDS: &str = "EVENT PARAMETER PATH STATE";
+const GRAPH_WORDS: &str = "CURVE EVENT PARAMETER PATH STATE";
 
 pub fn is_reserved(prefix: &str, role: Role, identifier: &str) -> bool {
     match role {

@@ -152,8 +152,13 @@ impl Types<'_, '_> {
         self.code.gap();
         let path = self.initializers.string(self.code, &graph.path);
         self.code.line(format_args!("{start}_PATH {path}"));
-        for (word, constants) in [("PARAMETER", &graph.parameters), ("STATE", &graph.states), ("EVENT", &graph.events)]
-        {
+        let lists = [
+            ("PARAMETER", &graph.parameters),
+            ("STATE", &graph.states),
+            ("EVENT", &graph.events),
+            ("CURVE", &graph.curves),
+        ];
+        for (word, constants) in lists {
             for constant in constants {
                 let name = self.initializers.string(self.code, &constant.name);
                 let note = if constant.doc.is_empty() { String::new() } else { format!(" /* {} */", constant.doc) };

@@ -171,9 +171,13 @@ impl File<'_> {
     fn graph(&mut self, graph: &Graph) {
         self.begin("", format_args!("public static class {}", graph.identifier));
         self.code.line(format_args!("public const string Path = {};", string(&graph.path)));
-        for (class, constants) in
-            [("Parameters", &graph.parameters), ("States", &graph.states), ("Events", &graph.events)]
-        {
+        let lists = [
+            ("Parameters", &graph.parameters),
+            ("States", &graph.states),
+            ("Events", &graph.events),
+            ("Curves", &graph.curves),
+        ];
+        for (class, constants) in lists {
             self.begin("", format_args!("public static class {class}"));
             for constant in constants {
                 self.doc(constant.doc);

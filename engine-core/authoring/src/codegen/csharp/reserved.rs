@@ -21,7 +21,7 @@ const OBJECT_MEMBERS: &str = "Equals Finalize GetHashCode GetType MemberwiseClon
 const OWN_MEMBERS: &str = "ComponentName Number Read get_Number set_Number";
 
 /// No member may be named as the class that holds it.
-const GRAPH_PARTS: &str = "Events Graphs Parameters Path States";
+const GRAPH_PARTS: &str = "Curves Events Graphs Parameters Path States";
 
 pub fn is_keyword(word: &str) -> bool {
     is_among(KEYWORDS, word)

@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use engine_core::document::{Component, Conflicts, value_to_ron};
 use engine_core::reflect::Value;
 
+use super::timelines::{self, time};
+
 pub const OVERRIDES: &str = "Prefab.overrides";
 
 /// What tells an item from the others in its list.
@@ -19,8 +21,10 @@ pub enum KeyedList {
     Overrides,
     /// By all that they say, so that none is dropped before it is settled.
     Conflicts,
-    /// A clip's events or markers, by name.
+    /// A clip's events or markers, by name and then by time.
     Cues,
+    /// A clip's curves by name, and then their keys by time.
+    Curves,
     /// A set of names, such as those of hidden meshes.
     Names,
 }
@@ -31,10 +35,6 @@ fn field<'a>(item: &'a Value, name: &str) -> Option<&'a Value> {
 
 fn text(item: &Value, name: &str) -> String {
     field(item, name).and_then(Value::as_text).unwrap_or_default().to_owned()
-}
-
-fn time(cue: &Value) -> f32 {
-    if let Some(Value::Float(time)) = field(cue, "time") { *time } else { 0.0 }
 }
 
 /// Whether the sides have given one cue two new names. By name alone, that would look like two new cues.
@@ -61,6 +61,7 @@ impl KeyedList {
             OVERRIDES => Some(Self::Overrides),
             Conflicts::NAME => Some(Self::Conflicts),
             "Timeline.events" | "Timeline.markers" => Some(Self::Cues),
+            "Timeline.curves" => Some(Self::Curves),
             "Mesh.hidden_meshes" | "Appearance.hidden_meshes" => Some(Self::Names),
             _ => None,
         }
@@ -70,7 +71,7 @@ impl KeyedList {
         match self {
             Self::Overrides => [text(item, "entity"), text(item, "field")],
             Self::Conflicts => [text(item, "field"), value_to_ron(item, None)],
-            Self::Cues => [text(item, "name"), String::new()],
+            Self::Cues | Self::Curves => [text(item, "name"), String::new()],
             Self::Names => [item.as_text().unwrap_or_default().to_owned(), String::new()],
         }
     }
@@ -98,6 +99,10 @@ impl KeyedList {
         for key in keys {
             let is_their_change = differs(&key) && theirs.get(key) != base.get(key);
             let is_contested = is_their_change && self.overlaps_any(key, &our_changes);
+            if is_contested && let Some(merged) = self.merge_group([&base, &ours, &theirs], key) {
+                items.extend(merged);
+                continue;
+            }
             let takes_theirs = if self == Self::Overrides && key[1] == "order" && our_changes.contains(key) {
                 // A place among siblings is no clash. It goes with the parent, as a record's does.
                 let parent = [key[0].clone(), "parent".to_owned()];
@@ -113,6 +118,16 @@ impl KeyedList {
             items.sort_by(|a, b| time(a).total_cmp(&time(b)));
         }
         (Value::List(items.into()), has_clash)
+    }
+
+    /// The items of one key, which both sides have changed. `None` if they clash.
+    fn merge_group(self, sides: [&Groups; 3], key: &Key) -> Option<Vec<Value>> {
+        let groups = sides.map(|side| side.get(key).map_or(&[][..], Vec::as_slice));
+        match self {
+            Self::Cues => timelines::merge_cues(groups),
+            Self::Curves => timelines::merge_curve(groups),
+            Self::Overrides | Self::Conflicts | Self::Names => None,
+        }
     }
 
     /// An override of a whole component overlaps those of its fields, and a removal all those of its entity.

@@ -5,6 +5,7 @@ mod declarations;
 mod instances;
 mod lists;
 mod sequences;
+mod timelines;
 mod twins;
 mod undecided;
 mod values;

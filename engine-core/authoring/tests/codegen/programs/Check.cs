@@ -76,6 +76,7 @@ static class Check
         That(Marker.Read(Component("Plain", "Marker")) != null && Marker.Read(Component("Full", "Marker")) == null);
         That(Graphs.People_Hero.Path == "people/hero.anim.ron" && Graphs.People_Hero.Parameters.speed == "speed");
         That(Graphs.People_Hero.States.Jump_start_ == "Jump start" && Graphs.People_Hero.Events.States_ == "States");
+        That(Graphs.People_Hero.Curves.Jump_start_ == "Jump start");
         That(Demo.Door.Door.Read("{\"swing\": 12.5}").swing == 12.5f && new Demo.Door.Door().speed == 120);
     }
 

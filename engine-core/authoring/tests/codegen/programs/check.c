@@ -132,6 +132,7 @@ static void check_names(void) {
     assert(same(GAME_People_Hero_PATH, "people/hero.anim.ron") && same(GAME_People_Hero_PARAMETER_speed, "speed"));
     assert(same(GAME_People_Hero_STATE_Jump_start_, "Jump start") &&
            same(GAME_People_Hero_EVENT_Jump_start, "Jump_start"));
+    assert(same(GAME_People_Hero_CURVE_Jump_start, "Jump_start"));
 }
 
 static float weight_of(const char *json) {

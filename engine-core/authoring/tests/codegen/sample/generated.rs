@@ -524,6 +524,19 @@ mod generated {
                 pub const static_: &str = "static";
                 pub const n_x4e922a3b: &str = "走る";
             }
+
+            pub mod curves {
+                pub const n_xc3b16900: &str = "*/\"??/\\";
+                pub const _2: &str = "2";
+                pub const _2nd: &str = "2nd";
+                pub const Idle: &str = "Idle";
+                pub const Jump_start_: &str = "Jump start";
+                pub const Jump_start: &str = "Jump_start";
+                pub const States: &str = "States";
+                pub const idle: &str = "idle";
+                pub const static_: &str = "static";
+                pub const n_x4e922a3b: &str = "走る";
+            }
         }
 
         pub mod self_x02b096a7 {
@@ -544,6 +557,9 @@ mod generated {
             }
 
             pub mod events {
+            }
+
+            pub mod curves {
             }
         }
     }

@@ -27,6 +27,8 @@ pub enum quintet_parameter_kind {
     QUINTET_PARAMETER_BOOL = 2,
     /// It stays set for one tick, or for its buffer time, unless a transition uses it up.
     QUINTET_PARAMETER_TRIGGER = 3,
+    /// A point or a direction, which quintet_animator_set_vector sets. As a number it is 0.
+    QUINTET_PARAMETER_VECTOR = 4,
 }
 
 /// A parameter, with its present value.
@@ -75,13 +77,22 @@ fn state(name: &str, number: usize) -> quintet_state {
 }
 
 #[cold]
-fn no_parameter(animator: &Animator, name: &str) -> Failure {
+pub(super) fn no_parameter(animator: &Animator, name: &str) -> Failure {
     let names: Vec<_> = animator.graph().parameters().map(|(_, name, _)| name).collect();
     Failure::not_found(format!("the graph has no parameter {name}; it has: {}", names.join(", ")))
 }
 
-fn number_of(animator: &Animator, name: &str) -> Outcome<usize> {
+pub(super) fn number_of(animator: &Animator, name: &str) -> Outcome<usize> {
     animator.graph().parameter_number(name).ok_or_else(|| no_parameter(animator, &format!("\"{name}\"")))
+}
+
+#[inline]
+fn set_number(animator: &mut Animator, number: usize, value: f32) -> Outcome<()> {
+    if animator.vector(number).is_some() {
+        return Err(Failure::bad_argument("the parameter is a vector, which quintet_animator_set_vector sets"));
+    }
+    animator.set_by_number(number, value);
+    Ok(())
 }
 
 /// Gives an entity's animator, or QUINTET_NONE if it has none that plays. The game owns it and ticks it. The handle lasts
@@ -102,8 +113,7 @@ pub extern "C" fn quintet_animator_set(animator: quintet_animator, name: Text, v
         let name = name.read("name")?;
         let value = checks::finite(value, "value")?;
         with_animator(animator, |animator| {
-            animator.set_by_number(number_of(animator, name)?, value);
-            Ok(())
+            set_number(animator, number_of(animator, name)?, value)
         })
     })
 }
@@ -121,8 +131,7 @@ pub extern "C" fn quintet_animator_set_by_number(
             if number as usize >= animator.values().len() {
                 return Err(no_parameter(animator, &number.to_string()));
             }
-            animator.set_by_number(number as usize, value);
-            Ok(())
+            set_number(animator, number as usize, value)
         })
     })
 }
@@ -152,6 +161,7 @@ pub extern "C" fn quintet_animator_parameters(
                     ParameterKind::Int { .. } => QUINTET_PARAMETER_INT,
                     ParameterKind::Bool { .. } => QUINTET_PARAMETER_BOOL,
                     ParameterKind::Trigger { .. } => QUINTET_PARAMETER_TRIGGER,
+                    ParameterKind::Vector { .. } => QUINTET_PARAMETER_VECTOR,
                 };
                 out.push(quintet_parameter { name: interned(name), kind, value });
             }
@@ -195,7 +205,7 @@ pub extern "C" fn quintet_animator_transitions(
     })
 }
 
-/// Lists the events of the last tick, in order of time. There are at most 256.
+/// Lists the events that the last tick passed or began, in order of time. There are at most 256.
 #[unsafe(no_mangle)]
 pub extern "C" fn quintet_animator_events(
     animator: quintet_animator,

@@ -90,7 +90,7 @@ pub extern "C" fn quintet_load_graph(game: quintet_game, path: Text, out: Out<qu
 }
 
 /// As quintet_load_graph, for your own skeleton, which is copied. Poses then have your joints in your order. It fails if
-/// a clip moves none of them, or if the graph's root joint or a joint of a mask is not among them.
+/// a clip cannot be retargeted to them, or if the graph's root joint or a joint of a mask has no match among them.
 ///
 /// Changes the game.
 #[unsafe(no_mangle)]

@@ -4,4 +4,7 @@ pub mod animators;
 pub mod graphs;
 pub mod particles;
 pub mod poses;
+pub mod targets;
 pub mod text;
+pub mod verdicts;
+pub mod timelines;

@@ -1,14 +1,19 @@
 //! A compiled graph as plain data, for an engine that plays it with code of its own. `docs/building.md` describes it.
 
+mod clips;
+
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::Arc;
 
-use glam::Vec4;
+use glam::{Vec3, Vec4};
 use serde::Serialize;
 
+use self::clips::FlatClip;
 use super::components::ParameterKind;
-use super::graph::{Amount, Graph, MixMode, Node, ParameterPlan, Source, StatePlan, TransitionPlan};
+use super::graph::{
+    Amount, Graph, MixMode, ModifierPlan, Node, ParameterPlan, PickOrder, PickerPlan, StatePlan, TransitionPlan,
+};
+use super::modifiers::Modifier;
 use super::space::FlatSpace;
 use crate::assets::Catalog;
 use crate::document::RecordId;
@@ -23,11 +28,14 @@ struct FlatGraph<'a> {
     root_turns: bool,
     parameters: Vec<FlatParameter<'a>>,
     events: &'a [String],
+    curves: &'a [String],
     layers: Vec<FlatLayer<'a>>,
     states: Vec<FlatState<'a>>,
     transitions: Vec<FlatTransition>,
     nodes: Vec<FlatNode<'a>>,
     clips: Vec<FlatClip<'a>>,
+    modifiers: Vec<FlatModifier<'a>>,
+    final_modifiers: Vec<usize>,
 }
 
 #[derive(Serialize)]
@@ -36,6 +44,23 @@ struct FlatParameter<'a> {
     kind: &'static str,
     initial: f32,
     buffer: f32,
+    #[serde(flatten)]
+    vector: Option<FlatVector>,
+}
+
+#[derive(Serialize)]
+struct FlatVector {
+    vector: Vec3,
+    space: String,
+}
+
+#[derive(Serialize)]
+struct FlatModifier<'a> {
+    weight: FlatAmount,
+    fade: f32,
+    curve: Option<usize>,
+    #[serde(flatten)]
+    modifier: &'a Modifier,
 }
 
 #[derive(Serialize)]
@@ -79,7 +104,9 @@ struct FlatTransition {
     alternatives: Vec<Vec<FlatCheck>>,
     exit_time: Option<f32>,
     fade: f32,
+    inertial: bool,
     curve: String,
+    offset: f32,
     synced: bool,
     locked: bool,
     restarts: bool,
@@ -112,6 +139,29 @@ enum FlatNode<'a> {
         input: Option<usize>,
         speed: FlatAmount,
     },
+    Modify {
+        input: Option<usize>,
+        modifier: Option<usize>,
+    },
+    Aim {
+        inputs: [Option<usize>; 2],
+        weight: FlatAmount,
+        centre: Option<String>,
+        mask: Option<FlatMask<'a>>,
+    },
+    Random {
+        clips: Vec<usize>,
+        continues: bool,
+        fade: f32,
+        weights: &'a [f32],
+        repeats: bool,
+    },
+    Sequence {
+        clips: Vec<usize>,
+        continues: bool,
+        fade: f32,
+        wraps: bool,
+    },
 }
 
 #[derive(Serialize)]
@@ -120,27 +170,16 @@ struct FlatAxis {
     smoothing: f32,
 }
 
-#[derive(Serialize)]
-struct FlatClip<'a> {
-    clip: Option<String>,
-    duration: f32,
-    speed: f32,
-    loops: bool,
-    branch: usize,
-    phase: Option<FlatPhase<'a>>,
-    events: Vec<FlatEvent>,
-}
-
-#[derive(Serialize)]
-struct FlatPhase<'a> {
-    knots: &'a [f64],
-    step: f64,
-}
-
-#[derive(Serialize)]
-struct FlatEvent {
-    time: f32,
-    event: usize,
+fn flat_picker(plan: &PickerPlan) -> FlatNode<'_> {
+    let clips = indices(&plan.sources);
+    let continues = plan.continues;
+    let fade = plan.fading.fade;
+    match &plan.order {
+        PickOrder::Random { weights, repeats, .. } => {
+            FlatNode::Random { clips, continues, fade, weights, repeats: *repeats }
+        }
+        PickOrder::Sequence { wraps } => FlatNode::Sequence { clips, continues, fade, wraps: *wraps },
+    }
 }
 
 impl From<Amount> for FlatAmount {
@@ -155,8 +194,17 @@ fn flat_parameter(plan: &ParameterPlan) -> FlatParameter<'_> {
         ParameterKind::Int { initial } => ("Int", initial as f32, 0.0),
         ParameterKind::Bool { initial } => ("Bool", f32::from(initial), 0.0),
         ParameterKind::Trigger { buffer } => ("Trigger", 0.0, buffer),
+        ParameterKind::Vector { .. } => ("Vector", 0.0, 0.0),
     };
-    FlatParameter { name: &plan.name, kind, initial, buffer }
+    let vector = match plan.kind {
+        ParameterKind::Vector { initial, space } => Some(FlatVector { vector: initial, space: format!("{space:?}") }),
+        _ => None,
+    };
+    FlatParameter { name: &plan.name, kind, initial, buffer, vector }
+}
+
+fn flat_modifier(plan: &ModifierPlan) -> FlatModifier<'_> {
+    FlatModifier { weight: plan.weight.into(), fade: plan.fade, curve: plan.curve, modifier: &plan.modifier }
 }
 
 fn indices(range: &Range<usize>) -> Vec<usize> {
@@ -179,10 +227,13 @@ impl Graph {
             root_turns: self.character.root_turns,
             parameters: self.parameters.iter().map(flat_parameter).collect(),
             events: &self.event_names,
+            modifiers: self.modifiers.iter().map(flat_modifier).collect(),
+            final_modifiers: indices(&self.final_modifiers),
+            curves: &self.curve_names,
             layers: layers.collect(),
             states: self.states.iter().enumerate().map(|(index, state)| self.flat_state(index, state)).collect(),
             transitions: self.transitions.iter().map(|plan| self.flat_transition(plan)).collect(),
-            nodes: self.nodes.iter().map(|node| self.flat_node(node)).collect(),
+            nodes: self.nodes.iter().map(|node| self.flat_node(node, catalog)).collect(),
             clips: self.sources.iter().map(|source| self.flat_clip(source, catalog)).collect(),
         }
     }
@@ -225,19 +276,28 @@ impl Graph {
             alternatives,
             exit_time: settings.exit_time,
             fade: settings.fade,
+            inertial: settings.inertial,
             curve: format!("{:?}", settings.curve),
+            offset: settings.offset,
             synced: settings.synced,
             locked: settings.locked,
             restarts: settings.restarts,
         }
     }
 
-    fn flat_node<'a>(&'a self, node: &'a Node) -> FlatNode<'a> {
+    fn flat_node<'a>(&'a self, node: &'a Node, catalog: &Catalog) -> FlatNode<'a> {
         match node {
             Node::Space { space, axes, sources, .. } => FlatNode::Space {
                 clips: indices(sources),
                 axes: axes.map(|axis| FlatAxis { parameter: axis.parameter, smoothing: axis.smoothing }),
                 space: space.flat(),
+            },
+            Node::Pick(picker) => flat_picker(&self.pickers[*picker]),
+            Node::Mix { inputs, weight, mode: MixMode::Aim(aim) } => FlatNode::Aim {
+                inputs: *inputs,
+                weight: (*weight).into(),
+                centre: aim.centre.as_ref().and_then(|centre| self.path_of_clip(centre, catalog)),
+                mask: aim.mask.as_deref().map(|mask| self.flat_mask(mask)),
             },
             Node::Mix { inputs, weight, mode } => FlatNode::Blend {
                 inputs: *inputs,
@@ -248,25 +308,8 @@ impl Graph {
                     _ => None,
                 },
             },
+            Node::Modify { input, modifier } => FlatNode::Modify { input: *input, modifier: *modifier },
             Node::Speed { input, speed } => FlatNode::Speed { input: *input, speed: (*speed).into() },
-        }
-    }
-
-    fn flat_clip<'a>(&self, source: &'a Source, catalog: &Catalog) -> FlatClip<'a> {
-        let played = self.baked.iter().find(|(_, (_, baked))| Arc::ptr_eq(baked, &source.clip));
-        let phase = source.timing.as_deref().map(|timing| FlatPhase { knots: timing.knots(), step: timing.step() });
-        FlatClip {
-            clip: played.and_then(|(reference, _)| catalog.path_of(reference)),
-            duration: source.clip.duration as f32,
-            speed: source.speed,
-            loops: source.loops,
-            branch: source.branch,
-            phase,
-            events: source
-                .events
-                .iter()
-                .map(|event| FlatEvent { time: event.time as f32, event: event.name })
-                .collect(),
         }
     }
 }

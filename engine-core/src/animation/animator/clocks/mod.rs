@@ -1,18 +1,20 @@
 //! Where each state's tree is in time, and how much each of its clips counts.
 
+mod offset;
+mod pickers;
+
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+pub use self::pickers::{Pick, PickerClock};
 use crate::animation::clips::baked::RootMotion;
 use crate::animation::clips::timing::{self, WeightedLoop};
-use crate::animation::graph::{AxisPlan, Graph, MixMode, Node, Source};
+use crate::animation::graph::{AxisPlan, ClipEvent, Graph, MixMode, Node, Source};
 
-/// The duration that a clip of no length counts as, so that it can be played through.
-const MIN_DURATION: f64 = 1e-3;
 /// A tolerance for comparing times: far above rounding errors, and far below a tick.
 pub const SLACK: f64 = 1e-7;
 /// How often one event of a clip can fire in one step.
-const MAX_PASSES: usize = 64;
+pub const MAX_PASSES: usize = 64;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct StateClock {
@@ -34,6 +36,16 @@ pub struct SourceClock {
     pub influence: f32,
     /// Its own speed, times that of its state and of the nodes above it.
     pub speed: f32,
+    /// While a picker fades, its new clip counts for both in events and progress. This is added to the influence then.
+    #[serde(default)]
+    pub borrowed: f32,
+}
+
+impl SourceClock {
+    /// How much it counts when the heaviest clip is chosen.
+    pub fn rank(self) -> f32 {
+        self.influence + self.borrowed
+    }
 }
 
 /// One clock for each of a graph's states, sources and nodes.
@@ -43,14 +55,15 @@ pub struct Clocks {
     pub sources: Vec<SourceClock>,
     /// A blendspace's smoothed point. A mix keeps its weight in X.
     pub nodes: Vec<Vec2>,
+    #[serde(default)]
+    pub pickers: Vec<PickerClock>,
 }
 
 /// An event that a clip has passed.
 #[derive(Clone, Copy)]
 pub struct Passed {
     pub source: usize,
-    /// An index into the graph's event names.
-    pub name: usize,
+    pub event: ClipEvent,
     /// Seconds into the step.
     pub delay: f64,
 }
@@ -70,8 +83,11 @@ impl Weighing<'_> {
         let target = axis.parameter.map_or(0.0, |parameter| self.values[parameter]);
         let gap = *position - target;
         let time_constants = match self.seconds {
-            Some(seconds) if axis.smoothing > 0.0 => seconds / axis.smoothing,
-            _ => f32::INFINITY,
+            Some(seconds) if axis.smoothing > 0.0 && gap != 0.0 => seconds / axis.smoothing,
+            _ => {
+                *position = target;
+                return target;
+            }
         };
         *position = target + gap * (-time_constants).exp();
         let mean_decay = if time_constants > 0.0 { -(-time_constants).exp_m1() / time_constants } else { 1.0 };
@@ -85,6 +101,7 @@ impl Clocks {
             states: vec![StateClock::default(); graph.states.len()],
             sources: vec![SourceClock::default(); graph.sources.len()],
             nodes: vec![Vec2::ZERO; graph.nodes.len()],
+            pickers: vec![PickerClock::default(); graph.pickers.len()],
         }
     }
 
@@ -92,6 +109,8 @@ impl Clocks {
         self.states.len() == graph.states.len()
             && self.sources.len() == graph.sources.len()
             && self.nodes.len() == graph.nodes.len()
+            && self.pickers.len() == graph.pickers.len()
+            && self.pickers.iter().zip(&graph.pickers).all(|(clock, plan)| clock.fits(plan))
     }
 
     /// Copies the clocks of one state and its tree from `other`.
@@ -100,6 +119,7 @@ impl Clocks {
         self.states[state] = other.states[state];
         self.sources[plan.sources.clone()].copy_from_slice(&other.sources[plan.sources.clone()]);
         self.nodes[plan.nodes.clone()].copy_from_slice(&other.nodes[plan.nodes.clone()]);
+        self.pickers[plan.pickers.clone()].copy_from_slice(&other.pickers[plan.pickers.clone()]);
     }
 
     /// Works out the weights for the next `seconds`. With `None`, smoothing starts over at its target.
@@ -116,6 +136,8 @@ impl Clocks {
             Node::Speed { input, speed: factor } => {
                 self.weigh_node(weighing, *input, influence, (speed * factor.value(values)).min(1e6));
             }
+            Node::Modify { input, .. } => self.weigh_node(weighing, *input, influence, speed),
+            Node::Pick(picker) => self.weigh_picker(graph, *picker, influence, speed),
             Node::Mix { inputs: [base, other], weight, mode } => {
                 let weight = weight.value(values).min(1.0);
                 let base_weight = if matches!(mode, MixMode::Blend) { 1.0 - weight } else { 1.0 };
@@ -155,9 +177,9 @@ impl Clocks {
     }
 
     /// The source with the most influence among those of a state that pass `filter`. The first wins a tie.
-    fn heaviest(&self, graph: &Graph, state: usize, filter: impl Fn(&Source) -> bool) -> Option<usize> {
+    pub fn heaviest(&self, graph: &Graph, state: usize, filter: impl Fn(&Source) -> bool) -> Option<usize> {
         let sources = graph.states[state].sources.clone().rev().filter(|index| filter(&graph.sources[*index]));
-        sources.max_by(|a, b| self.sources[*a].influence.total_cmp(&self.sources[*b].influence))
+        sources.max_by(|a, b| self.sources[*a].rank().total_cmp(&self.sources[*b].rank()))
     }
 
     /// The heaviest source that moves the whole body. A state's progress is measured by it.
@@ -165,8 +187,9 @@ impl Clocks {
         self.heaviest(graph, state, |source| source.branch == 0)
     }
 
+    /// Whether a state goes round and round, so that its exit times come again.
     pub fn lead_loops(&self, graph: &Graph, state: usize) -> bool {
-        self.lead(graph, state).is_some_and(|lead| graph.sources[lead].loops)
+        self.lead(graph, state).is_some_and(|lead| graph.sources[lead].recurs)
     }
 
     /// The phase at the first frame of a state's heaviest loop.
@@ -181,12 +204,14 @@ impl Clocks {
         for index in graph.states[state].sources.clone() {
             self.sources[index].time = graph.sources[index].timing.as_ref().map_or(0.0, |timing| timing.time_at(phase));
         }
-        let passes = match self.lead(graph, state) {
-            Some(lead) => self.sources[lead].time / pass_length(&graph.sources[lead]),
-            None => 0.0,
-        };
         self.states[state].phase = phase;
-        self.states[state].progress = (passes - (passes + SLACK).floor()).max(0.0);
+        self.states[state].progress = 0.0;
+        if let Some(lead) = self.lead(graph, state) {
+            let source = &graph.sources[lead];
+            let passes = self.sources[lead].time / source.pass_length();
+            self.states[state].progress = (passes - (passes + SLACK).floor()).max(0.0) * source.pass_share;
+        }
+        self.schedule_picks(graph, state);
     }
 
     pub fn phase_after(&self, graph: &Graph, state: usize, seconds: f64) -> f64 {
@@ -194,7 +219,7 @@ impl Clocks {
     }
 
     /// A source's time after `seconds`, by when its state has reached `phase`.
-    fn time_after(&self, graph: &Graph, source: usize, seconds: f64, phase: f64) -> f64 {
+    pub fn time_after(&self, graph: &Graph, source: usize, seconds: f64, phase: f64) -> f64 {
         let clock = self.sources[source];
         match &graph.sources[source].timing {
             Some(timing) => timing.time_at(phase),
@@ -207,7 +232,7 @@ impl Clocks {
         let passes = match self.lead(graph, state) {
             Some(lead) => {
                 let played = self.time_after(graph, lead, seconds, phase) - self.sources[lead].time;
-                played / pass_length(&graph.sources[lead])
+                played / graph.sources[lead].pass_length() * graph.sources[lead].pass_share
             }
             // A state with no clip takes a second to play through.
             None => seconds,
@@ -235,12 +260,12 @@ impl Clocks {
             if influence > 0.0 && source.branch == 0 {
                 motion = motion.plus(source.clip.travel(from, to, source.loops), influence);
             }
-            if influence > 0.0
+            if self.sources[index].rank() > 0.0
                 && !source.events.is_empty()
                 && self.heaviest(graph, state, |other| other.branch == source.branch) == Some(index)
             {
-                pass_events(source, from, to, |name, share| {
-                    fire(Passed { source: index, name, delay: share * seconds })
+                pass_events(source, from, to, |event, share| {
+                    fire(Passed { source: index, event, delay: share * seconds })
                 });
             }
         }
@@ -250,22 +275,17 @@ impl Clocks {
     }
 }
 
-/// The seconds of a clip's own time in one pass through it.
-fn pass_length(source: &Source) -> f64 {
-    source.clip.duration.max(MIN_DURATION)
-}
-
-/// Gives `visit` the name of each event between two times of a clip, and the share of the way at which it lies.
-fn pass_events(source: &Source, from: f64, to: f64, mut visit: impl FnMut(usize, f64)) {
-    let length = pass_length(source);
+/// Gives `visit` each moment's event between two times of a clip, and the share of the way at which it lies.
+fn pass_events(source: &Source, from: f64, to: f64, mut visit: impl FnMut(ClipEvent, f64)) {
+    let length = source.pass_length();
     let last_pass = if source.loops { f64::MAX } else { 0.0 };
-    for event in source.events.iter() {
+    for event in source.events.iter().filter(|event| event.duration == 0.0) {
         // An event on the first frame belongs to the pass that starts, and any other to the pass that ends.
         let slack = if event.time == 0.0 { -SLACK } else { SLACK };
         let latest_pass_at = |time: f64| ((time - event.time + slack) / length).floor().min(last_pass) as i64;
         for pass in (latest_pass_at(from) + 1..=latest_pass_at(to)).take(MAX_PASSES) {
             let share = (event.time + pass as f64 * length - from) / (to - from);
-            visit(event.name, share.clamp(0.0, 1.0));
+            visit(*event, share.clamp(0.0, 1.0));
         }
     }
 }
