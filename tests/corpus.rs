@@ -201,3 +201,45 @@ fn paths_agree_with_detour_on_what_is_reachable_and_are_no_longer() {
         }
     }
 }
+
+#[test]
+#[cfg_attr(not(corpus), ignore = "QUINTET_CORPUS is not set")]
+fn retargeted_limbs_point_as_the_source_s_do() {
+    let capture = ("rigs/cmu-91_48.fbx", ["lShldr", "lForeArm", "lHand", "rThigh", "rShin", "rFoot"]);
+    let human = ("rigs/human-male.glb", ["upperarm_l", "lowerarm_l", "hand_l", "thigh_r", "calf_r", "foot_r"]);
+    let knight =
+        ("gltf/KayKitKnight/Knight.glb", ["upperarm.l", "lowerarm.l", "hand.l", "upperleg.r", "lowerleg.r", "foot.r"]);
+    let folder = tempfile::tempdir().unwrap();
+    for (number, (source, target)) in [(capture, knight), (capture, human), (knight, human)].into_iter().enumerate() {
+        let out = folder.path().join(format!("{number}.glb"));
+        quintet(&corpus(), &["retarget", source.0, "--onto", target.0, "-o", out.to_str().unwrap()]).ok();
+        let [given, own] = [corpus().join(source.0), out].map(|file| Model::load_untextured(&file).unwrap());
+        assert_eq!(given.clips.len(), own.clips.len());
+        for (before, after) in given.clips.iter().zip(&own.clips) {
+            assert_eq!(before.name, after.name);
+            for time in (0..=40).map(|step| before.duration * step as f32 / 40.0) {
+                let wanted = limb_directions(&given, before, time, source.1);
+                for (found, wanted) in limb_directions(&own, after, time, target.1).into_iter().zip(wanted) {
+                    assert!(
+                        found.angle_between(wanted).to_degrees() < 10.0,
+                        "{} at {time} on {}",
+                        before.name,
+                        target.0
+                    );
+                }
+            }
+        }
+    }
+    let out = folder.path().join("fox.glb");
+    quintet(&corpus(), &["retarget", capture.0, "--onto", "gltf/Fox/glTF-Binary/Fox.glb", "-o", out.to_str().unwrap()])
+        .fails_saying(&["the character lacks left upper leg"]);
+}
+
+/// `joints` are the three of an arm, and the three of a leg.
+fn limb_directions(model: &Model, clip: &engine_core::model::Clip, time: f32, joints: [&str; 6]) -> [glam::Vec3A; 4] {
+    let mut pose = model.rest_pose();
+    clip.apply(time, &mut pose);
+    let placed = model.model_from_nodes(&pose);
+    let points = joints.map(|name| placed[model.nodes.iter().position(|node| node.name == name).unwrap()].translation);
+    [0, 1, 3, 4].map(|start| points[start + 1] - points[start])
+}

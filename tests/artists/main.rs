@@ -12,6 +12,7 @@ mod materials;
 mod names;
 mod obj;
 mod pictures;
+mod retarget;
 mod variants;
 
 use std::path::{Path, PathBuf};

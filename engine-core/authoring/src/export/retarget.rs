@@ -40,7 +40,8 @@ pub fn retarget(
     let chosen = chosen_clips(&giver, names).map_err(|cause| Diagnostic::error(source, cause))?;
     let mut character = load(onto, &Sources::for_project(onto))?;
     let retargeter = Retargeter::new(&giver, &character).map_err(|error| {
-        Diagnostic::error(source, format!("its clips cannot be retargeted onto {}: {error}", onto.display()))
+        let advice = "`quintet info MODEL --rig` shows how a skeleton is recognised";
+        Diagnostic::error(source, format!("its clips cannot be retargeted onto {}: {error}; {advice}", onto.display()))
     })?;
     let mut warnings = character.warnings.clone();
     let mut clips = Vec::new();

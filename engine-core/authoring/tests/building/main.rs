@@ -6,5 +6,6 @@ mod inside;
 mod loading;
 mod packing;
 mod references;
+mod retargeted;
 mod safety;
 mod sample;

@@ -86,7 +86,7 @@ impl<'a> Actor<'a> {
     }
 }
 
-/// A capture's zero pose may stand along another axis than its motion does.
+/// A capture's zero pose may stand along another axis than its motion does, or face another way.
 fn stage_of(model: &Model, rig: &Rig) -> Quat {
     let is_trusted = rig.posture(&rig.skeleton.placed).is_none_or(|posture| posture.is_grounded(rig.up()));
     if rig.skeleton.has_skin || is_trusted {
@@ -96,10 +96,10 @@ fn stage_of(model: &Model, rig: &Rig) -> Quat {
     let up = nearest_axis(postures.iter().map(|posture| posture.pelvis() - posture.feet()).sum());
     let grounded = postures.iter().filter(|posture| posture.is_grounded(up)).count();
     if up.dot(rig.up()) < 0.5 && up.max_element() > 0.0 && grounded * 2 > postures.len() {
-        Quat::from_rotation_arc(Vec3::Y, up)
-    } else {
-        rig.stance
+        return Quat::from_rotation_arc(Vec3::Y, up);
     }
+    let starts_as_it_rests = postures.first().is_none_or(|posture| posture.hip_line().dot(rig.left()) > 0.7);
+    if starts_as_it_rests { rig.stance } else { Quat::from_rotation_arc(Vec3::Y, rig.up()) }
 }
 
 /// The times at which a clip is retargeted: those of its keys, and more between keys that are far apart.

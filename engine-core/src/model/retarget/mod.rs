@@ -82,22 +82,30 @@ impl<'a> Retargeter<'a> {
 
     /// A clip of the source, as one of the target. It keeps its name and its length.
     pub fn clip(&self, clip: &Clip) -> Clip {
-        self.convert(clip, !clip.is_additive)
+        if clip.is_additive {
+            return clip.additive_through(self.source.model, self.target.model, |plain| self.convert(plain, true));
+        }
+        self.convert(clip, false)
     }
 
-    fn convert(&self, clip: &Clip, plants_feet: bool) -> Clip {
+    /// A clip that `is_difference` from the rest pose has no feet to plant, and no start to bring to the origin.
+    fn convert(&self, clip: &Clip, is_difference: bool) -> Clip {
         let actors @ [source, target] = [&self.source, &self.target];
         let by_names = clip.retargeted(source.model, target.model);
         let sampled = || {
             let times = frame_times(clip, source.model.nodes.len().max(target.model.nodes.len()));
-            let given: Vec<_> = times.iter().map(|time| source.frame_at(clip, *time)).collect();
+            let mut given: Vec<_> = times.iter().map(|time| source.frame_at(clip, *time)).collect();
+            if is_difference {
+                // Travel is measured from the first frame.
+                given.insert(0, source.rest.clone());
+            }
             (times, given)
         };
         let (puppet, times, mut frames) = match &self.method {
             Method::SameRig => return by_names,
             Method::Humanoid(transfer) => {
                 let (times, given) = sampled();
-                let frames = transfer.frames(actors, &times, &given, plants_feet);
+                let frames = transfer.frames(actors, &times, &given, !is_difference);
                 (&transfer.puppet, times, frames)
             }
             Method::Chains(transfer) => {
@@ -105,6 +113,9 @@ impl<'a> Retargeter<'a> {
                 (&transfer.puppet, times, transfer.frames(actors, &given))
             }
         };
+        if is_difference {
+            frames.remove(0);
+        }
         for frame in &mut frames {
             puppet.settle(target, frame);
         }

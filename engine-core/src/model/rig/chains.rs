@@ -132,12 +132,7 @@ impl Creature<'_> {
         let ground = heights.clone().fold(f32::INFINITY, f32::min);
         let near_ground = ground + NEAR_GROUND * (heights.fold(ground, f32::max) - ground);
         let mut found = Vec::new();
-        for start in body {
-            let is_first = skeleton.parent(start).is_some_and(|parent| !self.partners.is_paired(parent));
-            if !is_first || !self.partners.is_paired(start) || !self.is_part(start) {
-                continue;
-            }
-            let path = skeleton.longest_path(start);
+        for path in self.side_branches(&body) {
             let tip = path[path.len() - 1];
             if self.place(tip).x > self.place(self.partners.of(tip)).x
                 && let Some(part) = self.part_of(&path, spine, self.place(tip).y < near_ground)
@@ -162,8 +157,33 @@ impl Creature<'_> {
         chains
     }
 
+    /// The longest way down from each joint at which a side of the body starts. Limbs that share a start are split.
+    fn side_branches(&self, body: &[usize]) -> Vec<Vec<usize>> {
+        let skeleton = self.skeleton;
+        let is_first = |joint: &usize| skeleton.parent(*joint).is_some_and(|parent| !self.partners.is_paired(parent));
+        let mut starts: Vec<_> = body.iter().copied().filter(is_first).collect();
+        let mut branches = Vec::new();
+        while let Some(start) = starts.pop() {
+            if !self.partners.is_paired(start) || !self.is_part(start) {
+                continue;
+            }
+            let path = skeleton.longest_path(start);
+            let long_children = |joint: &usize| {
+                let children = skeleton.children(*joint).iter().copied();
+                children.filter(|child| skeleton.reach(*child) > 0.45 * skeleton.reach(start)).collect::<Vec<_>>()
+            };
+            match path.iter().map(long_children).find(|children| children.len() > 1) {
+                Some(children) => starts.extend(children),
+                None => branches.push(path),
+            }
+        }
+        branches
+    }
+
     fn part_of(&self, path: &[usize], spine: &[usize], reaches_ground: bool) -> Option<&'static str> {
-        let named = ["ear", "wing", "fin"].into_iter().find(|word| self.names[path[0]].has(word));
+        let named = ["ear", "wing", "fin"]
+            .into_iter()
+            .find(|word| path.iter().take(2).any(|joint| self.names[*joint].has(word)));
         let is_long = self.skeleton.length_of(path) > MIN_LIMB * self.skeleton.reach(spine[0]);
         let is_on_head = self.skeleton.is_below(path[0], spine[spine.len() - 1]);
         if named.is_some() {

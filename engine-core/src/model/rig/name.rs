@@ -69,6 +69,8 @@ pub struct JointName {
     pub side: Option<Side>,
     /// It is one of Rigify's joints that move the skin.
     pub deforms: bool,
+    /// An exporter has added it, to lead to a joint that does not start where its parent ends.
+    is_filler: bool,
 }
 
 /// A name without its namespace, so `mixamorig:Hips` gives `Hips`.
@@ -78,7 +80,7 @@ pub fn bare(name: &str) -> &str {
 
 impl JointName {
     pub fn of(node: &Node) -> Self {
-        let mut name = Self::default();
+        let mut name = Self { is_filler: node.given_name.starts_with("__"), ..Self::default() };
         for word in split(bare(&node.given_name)) {
             name.deforms |= word == "def";
             let (side, rest) = without_side(&word);
@@ -101,7 +103,7 @@ impl JointName {
     }
 
     pub fn is_helper(&self) -> bool {
-        self.has_any(HELPERS)
+        self.is_filler || self.has_any(HELPERS)
     }
 
     /// Whether it takes a share of a limb's twist.

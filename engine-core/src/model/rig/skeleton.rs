@@ -1,6 +1,6 @@
 //! A model's joints as a tree of points, in the pose that tells most about its build.
 
-use glam::{Affine3A, Mat3, Quat, Vec3};
+use glam::{Affine3A, Mat3, Quat, Vec3, Vec3A};
 use rustc_hash::FxHashMap;
 
 use crate::geometry::decompose;
@@ -185,10 +185,12 @@ fn bind_pose(model: &Model, at_rest: &[Affine3A]) -> Option<Vec<Affine3A>> {
     let mut model_from_mesh = Affine3A::from_scale_rotation_translation(scale, squared_up(rotation), Vec3::ZERO);
     let drift = at_rest[top].translation - (model_from_mesh * bound[&top]).translation;
     let distances = bound.keys().map(|node| at_rest[*node].translation.distance(at_rest[top].translation));
-    // A mesh may have an origin of its own too, as a quantised one has.
-    if drift.length() > 0.5 * distances.fold(0.0, f32::max) {
-        model_from_mesh.translation = drift;
-    }
+    let size = distances.fold(0.0, f32::max);
+    // Its origin is the model's or the armature's, unless it has one of its own, as a quantised mesh has.
+    let armature = model.nodes[top].parent.map_or(Vec3A::ZERO, |parent| at_rest[parent].translation);
+    let origin = if drift.distance(armature) < drift.length() { armature } else { Vec3A::ZERO };
+    let is_top_at_origin = (model_from_mesh * bound[&top]).translation.length() < 0.01 * size;
+    model_from_mesh.translation = if is_top_at_origin || drift.distance(origin) < 0.5 * size { origin } else { drift };
     let mut placed = at_rest.to_vec();
     for &index in &model.node_order {
         let node = &model.nodes[index];

@@ -94,7 +94,7 @@ impl Playing<'_> {
             self.hold(side, step.clone(), &pivots, &mut shifts);
         }
         self.release(&steps, &mut shifts);
-        self.close_loop(&mut shifts);
+        self.close_loop(&pivots, &mut shifts);
         shifts.into_iter().enumerate().map(|(frame, shift)| self.foothold(frame, side, shift)).collect()
     }
 
@@ -137,8 +137,8 @@ impl Playing<'_> {
         }
     }
 
-    /// A clip that ends as it began must still do so.
-    fn close_loop(&self, shifts: &mut [Vec3]) {
+    /// A clip that ends as it began must still do so. The foot makes up the difference while it is lifted, if it ever is.
+    fn close_loop(&self, pivots: &[Option<usize>], shifts: &mut [Vec3]) {
         let last = shifts.len() - 1;
         let body = self.bodies[0];
         let stance = |frame: &Frame| body.legs.map(|[.., foot]| frame.positions[foot] - body.pelvis(frame));
@@ -147,8 +147,13 @@ impl Playing<'_> {
             return;
         }
         let gap = shifts[last] - shifts[0];
-        for (shift, time) in shifts.iter_mut().zip(self.times) {
-            *shift += gap * (0.5 - time / self.times[last]);
+        let mut clock = vec![0.0];
+        for frame in 1..=last {
+            let pace = if pivots[frame].is_some() { 1e-3 } else { 1.0 };
+            clock.push(clock[frame - 1] + (self.times[frame] - self.times[frame - 1]) * pace);
+        }
+        for (shift, time) in shifts.iter_mut().zip(&clock) {
+            *shift += gap * (0.5 - time / clock[last]);
         }
     }
 

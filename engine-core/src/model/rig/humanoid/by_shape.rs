@@ -172,10 +172,14 @@ fn head_above(skeleton: &Skeleton, arms: &Pair, trunk: Vec3) -> Option<usize> {
         }
         necks.extend(neck.last().map(rise).map(|height| (height, neck)));
     }
-    let (_, neck) = necks.into_iter().filter(|(height, _)| *height > 0.0).max_by(|a, b| a.0.total_cmp(&b.0))?;
+    let (_, neck) = necks
+        .into_iter()
+        .filter(|(height, _)| *height > 0.08 * trunk.length_squared())
+        .max_by(|a, b| a.0.total_cmp(&b.0))?;
     let last = *neck.last()?;
     let [.., before, _] = neck[..] else { return Some(last) };
     let is_long = skeleton.distance(before, last) > 0.35 * trunk.length();
     let is_crown = skeleton.children(last).is_empty() && (neck.len() > 2 || is_long);
-    Some(if is_crown { before } else { last })
+    let is_face = skeleton.distance(before, last) < 0.02 * trunk.length();
+    Some(if is_crown || is_face { before } else { last })
 }

@@ -60,6 +60,10 @@ impl BoneMap {
         self.0[bone as usize] = Some((node, found_by));
     }
 
+    pub fn swap_sides(&mut self) {
+        self.0 = Bone::ALL.map(|bone| self.0[bone.mirrored() as usize]);
+    }
+
     pub fn clear(&mut self, bone: Bone) {
         self.0[bone as usize] = None;
     }

@@ -58,6 +58,11 @@ impl Humanoid {
         let named = Named::new(skeleton, names);
         for side in Side::BOTH {
             fingers::add(&named, &mut map, side);
+            let toes = map.node(Bone::LeftFoot.on(side)).and_then(|foot| toes_of(skeleton, names, foot));
+            map.offer(Bone::LeftToes.on(side), toes, FoundBy::Shape);
+        }
+        if choices.is_empty() && !is_posed && has_toes_behind(skeleton, &map) {
+            map.swap_sides();
         }
         map.offer(Bone::Root, map.node(Bone::Hips).and_then(|hips| root_above(skeleton, names, hips)), FoundBy::Shape);
         apply(choices, &mut map);
@@ -72,6 +77,8 @@ impl Humanoid {
         let mut trunk = named.skeleton.path(hips, head).unwrap_or_else(|| named.spine_between(hips, head));
         let is_of_trunk = |bone: Bone| (Bone::Spine..=Bone::Neck).contains(&bone);
         trunk.retain(|joint| self.map.bone_of(*joint).is_none_or(is_of_trunk));
+        // A Biped has a pelvis above its hips, which is no part of the spine.
+        trunk.retain(|joint| !named.names[*joint].has_any(&["pelvis", "hips"]) || self.map.bone_of(*joint).is_some());
         // A joint that was chosen counts even if it is off the way.
         for (_, joint, _) in self.map.entries().filter(|(bone, ..)| is_of_trunk(*bone)) {
             if !trunk.contains(&joint) {
@@ -115,6 +122,20 @@ impl Humanoid {
             None => trunk.iter().position(is_high).unwrap_or(trunk.len()),
         }
     }
+}
+
+/// Whatever its name, the joint after a foot is its toes, if another comes after that.
+fn toes_of(skeleton: &Skeleton, names: &[JointName], foot: usize) -> Option<usize> {
+    let [_, toes, _, ..] = skeleton.longest_path(foot)[..] else { return None };
+    (!names[toes].is_helper() && !names[toes].has("heel")).then_some(toes)
+}
+
+/// They seem to be in a rig that was mirrored, or whose sides were named as its maker saw them.
+fn has_toes_behind(skeleton: &Skeleton, map: &BoneMap) -> bool {
+    let (Some(feet), Some(toes)) = (map.pair(Bone::LeftFoot), map.pair(Bone::LeftToes)) else { return false };
+    let ahead = (skeleton.midpoint(toes) - skeleton.midpoint(feet)).normalize_or_zero();
+    Posture::of(map, &skeleton.placed)
+        .is_some_and(|posture| ahead.dot(posture.hip_line().cross(posture.trunk())) < -0.5)
 }
 
 fn apply(choices: &[Choice], map: &mut BoneMap) {
@@ -185,7 +206,7 @@ pub fn sampled_poses(model: &Model, count: usize) -> impl Iterator<Item = Vec<Af
 
 /// The joint under the body that carries it over the ground.
 pub fn root_above(skeleton: &Skeleton, names: &[JointName], body: usize) -> Option<usize> {
-    let is_apart = |joint: &usize| skeleton.distance(*joint, body) > 0.3 * skeleton.reach(body);
+    let is_apart = |joint: &usize| skeleton.distance(*joint, body) > 0.1 * skeleton.reach(body);
     let above: Vec<_> = skeleton.ancestors(body).filter(is_apart).collect();
     let is_named = |joint: &usize| names[*joint].words_before("root").is_some() || names[*joint].has("reference");
     let is_joint = |joint: &usize| skeleton.is_bound[*joint] || !skeleton.has_skin;
