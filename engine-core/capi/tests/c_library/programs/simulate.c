@@ -107,6 +107,8 @@ int main(int argc, char **argv) {
     OK(quintet_create_animator(own_graph, &players[ON_SKELETON]));
     OK(quintet_release_graph(own_graph));
     OK(quintet_get_animator(game, named(game, "Hero"), &players[IN_LEVEL]));
+    // An entity has a seed of its own, and `simulate` has 0.
+    OK(quintet_animator_set_seed(players[IN_LEVEL], 0));
     OK(quintet_animator_set_tracing(players[IN_LEVEL], true));
 
     double x = 0, z = 0, heading = 0;
