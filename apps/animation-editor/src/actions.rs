@@ -239,6 +239,17 @@ fn graph() -> Vec<Action> {
     ]
 }
 
+fn preview_state() -> Action {
+    Action::new(
+        "Play",
+        named("jump_to_state", "Jump to this state"),
+        icons::PLAY_CIRCLE,
+        AnimationEditor::preview_state,
+    )
+    .key(PLAIN, Key::P)
+    .when(|editor, workspace| editor.state_in_hand(workspace).is_some())
+}
+
 fn play() -> Vec<Action> {
     let action = |label, icon, run: Run| Action::new("Play", label, icon, run);
     vec![
@@ -267,6 +278,7 @@ fn play() -> Vec<Action> {
         })
         .key(PLAIN, Key::End)
         .when(|editor, _| editor.player.is_rewound() || editor.player.is_staged() || editor.player.solo.is_some()),
+        preview_state(),
         action(named("start_over", "Start over"), icons::ARROW_COUNTER_CLOCKWISE, |editor, _| editor.player.restart())
             .key(PLAIN, Key::Home),
         action(named("skeleton", "Skeleton"), icons::BONE, |editor, _| editor.view.shows_skeleton ^= true)

@@ -117,7 +117,7 @@ impl AnimationEditor {
     }
 
     pub fn group(&mut self, workspace: &mut Workspace) {
-        let states = self.rig.hierarchy.in_tree_order(selected_states(workspace, self.canvas.open));
+        let states = selected_states(workspace, self.canvas.open);
         if let Some(machine) = workspace.edit("Group into a machine", |tx| ops::group_states(tx, &states)) {
             self.canvas.rename(workspace, machine);
         }
@@ -157,6 +157,18 @@ impl AnimationEditor {
         let id = workspace.tab.selection.active().unwrap_or_default();
         let machine = self.canvas.open;
         workspace.edit("Change the entry", |tx| tx.update(machine, |it: &mut Machine| it.entry = id));
+    }
+
+    /// The selected state, or else the one whose inside is open.
+    pub fn state_in_hand(&self, workspace: &Workspace) -> Option<RecordId> {
+        let mut around = self.rig.hierarchy.lineage(workspace.tab.selection.active().unwrap_or(self.canvas.open));
+        around.find(|id| workspace.tab.document.component::<State>(*id).is_some())
+    }
+
+    pub fn preview_state(&mut self, workspace: &mut Workspace) {
+        if let Some(state) = self.state_in_hand(workspace) {
+            self.player.jump_to(state);
+        }
     }
 
     pub fn step_back(&mut self) {

@@ -21,7 +21,7 @@ pub fn when_it_fires(document: &Document, transition: &Transition) -> String {
         None if conditions.is_empty() => "at once".to_owned(),
         None => return conditions,
         Some(1.0) => "at the end".to_owned(),
-        Some(share) => format!("at {:.0}%", share * 100.0),
+        Some(share) => format!("at\u{a0}{:.0}%", share * 100.0),
     };
     if conditions.is_empty() { time } else { format!("{conditions}, {time}") }
 }

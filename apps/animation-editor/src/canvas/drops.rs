@@ -10,8 +10,8 @@ use shell::widgets::{self, Choice};
 use shell::{DraggedAssets, Pick, Workspace, icons};
 
 use super::mark_target;
-use crate::reuse;
 use crate::ops::{self, Holder, NamedClip};
+use crate::reuse;
 use crate::rig::{self, Rig};
 
 /// If whole files hold more clips than this, the user is asked which are wanted.

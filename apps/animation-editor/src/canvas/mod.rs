@@ -158,7 +158,7 @@ impl Canvas {
         workspace.window.tool_button(ui, "go_outside");
         self.breadcrumbs(ui, workspace, rig);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            for id in ["frame_graph", "arrange_states"] {
+            for id in ["frame_graph", "arrange_states", "jump_to_state"] {
                 workspace.window.tool_button(ui, id);
             }
             if Holder::of(&workspace.tab.document, self.open) == Some(Holder::Machine) {

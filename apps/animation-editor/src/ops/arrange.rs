@@ -62,6 +62,6 @@ pub fn arrange(tx: &mut Transaction, hierarchy: &Hierarchy, machine: RecordId) -
     tx.update(machine, |settings: &mut Machine| {
         settings.entry_at = plain.entry_at;
         settings.any_at = plain.any_at;
-        settings.outside_at = plain.outside_at;
+        settings.outside_at = vec2(columns.len() as f32 * 320.0, -200.0);
     })
 }

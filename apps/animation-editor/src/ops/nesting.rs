@@ -27,6 +27,7 @@ fn is_inside(hierarchy: &Hierarchy, id: RecordId, machine: RecordId) -> bool {
 /// Moves `states`, which are of one machine, into another. Returns a sentence for each thing that had to change too.
 pub fn move_states(tx: &mut Transaction, states: &[RecordId], target: RecordId) -> Result<Vec<String>, EditError> {
     let hierarchy = Hierarchy::new(tx.document());
+    let states = &hierarchy.in_tree_order(states.iter().copied());
     if hierarchy.lineage(target).any(|above| states.contains(&above)) {
         return Err("A machine cannot go into itself".into());
     }

@@ -96,6 +96,11 @@ impl NodeKind {
         matches!(self, Self::TwoBoneIk | Self::GroundFeet | Self::LookAt | Self::Springs)
     }
 
+    /// Whether it is of no use without a pose to start from.
+    pub fn changes_a_pose(self) -> bool {
+        self.is_modifier() || matches!(self, Self::AimOffset | Self::Speed)
+    }
+
     /// What it is, if it has clips inside it.
     pub fn holder(self) -> Option<Holder> {
         match self {
@@ -132,25 +137,34 @@ impl NodeKind {
 }
 
 /// Adds a node to a state's tree. One that changes a pose goes in between the tree's root and its output.
-pub fn add_node_of_kind(tx: &mut Transaction, graph: &Graph, state: RecordId, kind: NodeKind, at: Vec2) -> Made {
+pub fn add_node_of_kind(tx: &mut Transaction, graph: &Graph, state: RecordId, kind: NodeKind, mut at: Vec2) -> Made {
     let root = tx.document().component::<State>(state).unwrap_or_default().motion;
     let record = kind.record(tx, graph)?;
     let first_input = inputs(&record).first().map(|(input, _)| *input);
     let node = add_node(tx, state, at, record)?;
-    let changes_a_pose = kind.is_modifier() || matches!(kind, NodeKind::AimOffset | NodeKind::Speed);
     if let Some(base) = first_input
-        && changes_a_pose
+        && kind.changes_a_pose()
     {
         set_input(tx, node, base, root)?;
         tx.update(state, |settings: &mut State| settings.motion = node)?;
+        at = take_place_of_output(tx, state, node)?;
     }
     if kind == NodeKind::AimOffset {
         let record = aim_poses(tx)?;
-        let at = free_place(tx.document(), state, at + vec2(-260.0, 140.0));
+        let at = free_place(tx.document(), state, at + vec2(-220.0, 140.0));
         let poses = add_node(tx, state, at, record)?;
         tx.update(node, |settings: &mut AimOffset| settings.other = poses)?;
     }
     Ok(node)
+}
+
+/// Moves the output on, so that the wires still run from left to right. Returns the node's place.
+fn take_place_of_output(tx: &mut Transaction, state: RecordId, node: RecordId) -> Result<Vec2, EditError> {
+    let output = tx.document().component::<State>(state).unwrap_or_default().output_at;
+    let at = output - vec2(80.0, 0.0);
+    tx.update(node, |place: &mut Place| place.at = at)?;
+    tx.update(state, |settings: &mut State| settings.output_at.x += 220.0)?;
+    Ok(at)
 }
 
 /// Adds a modifier of the whole character, after the others.

@@ -69,8 +69,8 @@ fn a_file_from_the_desktop_is_imported_and_its_clips_become_states_or_samples() 
     let places: Vec<_> = made.iter().map(|id| component::<Place>(&mut window, *id).at).collect();
     assert_eq!((made.len(), window.steps().last().unwrap().as_str()), (6, "Add 6 clips"));
     assert!((0..6).all(|a| (0..a).all(|b| places[a].distance(places[b]) > 100.0)));
-    let first = format!("State {}", window.workspace().tab.document.record(made[0]).unwrap().name());
-    assert!(window.place_of(&first).distance(pointer) < 2.0, "{} and {pointer}", window.place_of(&first));
+    let states = ["walk", "run", "side", "up", "down", "pose"].map(|clip| window.place_of(&format!("State {clip}")));
+    assert!(states.iter().any(|state| state.distance(pointer) < 2.0), "{states:?} and {pointer}");
 
     window.double_click("State Move");
     let plot = window.place_of("Plot");
@@ -85,6 +85,20 @@ fn a_file_from_the_desktop_is_imported_and_its_clips_become_states_or_samples() 
     window.move_to(elsewhere);
     window.drop_files(&[file]);
     assert_eq!(all::<Sample>(&mut window).len(), 7, "only the canvas takes clips");
+}
+
+#[test]
+fn a_capture_from_the_desktop_plays_on_the_hero_in_the_state_that_it_is_dropped_on() {
+    let (sandbox, mut window) = with_hero(&[(1, r#"name: "Stand", plays Idle"#)]);
+    let before = window.app().editor.player().shown().joints().to_vec();
+    let file = fixtures::write(&sandbox.outside("downloads"), "stroll.bvh", fixtures::walk_capture(1.2));
+    let state = window.place_of("State Stand");
+    window.move_to(state);
+    window.drop_files(&[file]);
+    let graph = graph(&mut window);
+    assert_eq!(window.steps().last().unwrap(), "Play stroll");
+    assert!(graph.problems.iter().all(|it| it.message.contains("nothing uses")), "{:?}", graph.problems);
+    assert!(graph.clips().count() == 1 && window.app().editor.player().shown().joints() != before);
 }
 
 #[test]

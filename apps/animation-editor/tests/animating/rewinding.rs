@@ -1,4 +1,4 @@
-//! Triggers in the past, and layers that are solo or mute.
+//! Steering the preview: triggers in its past, layers that are solo or mute, and jumping to a state.
 
 use egui::Key;
 use shell::keys::PLAIN;
@@ -57,4 +57,16 @@ fn solo_and_mute_change_the_preview_and_never_the_graph() {
     assert_eq!(height(&mut window), over_rest);
     window.click("Solo Arms");
     assert!(height(&mut window) == 0.0 && window.steps().is_empty());
+}
+
+#[test]
+fn the_preview_jumps_to_a_state_that_nothing_leads_to_and_rewinds_across_that() {
+    let (_sandbox, mut window) =
+        with_walker(&[(1, r#"name: "Up", plays up"#), (2, r#"name: "Down", Place: (at: (300, 0)), plays down"#)]);
+    play(&mut window, 3);
+    window.double_click("State Down");
+    window.press(PLAIN, Key::P);
+    assert!(playing(&mut window) == "Down" && window.steps().is_empty());
+    window.press(PLAIN, Key::Comma);
+    assert_eq!(playing(&mut window), "Up");
 }

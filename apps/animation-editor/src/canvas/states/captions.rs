@@ -14,7 +14,15 @@ use crate::{labels, rig};
 const MIN_ZOOM: f32 = 0.55;
 /// More than a canvas can show legibly. It bounds the search for room.
 const MAX_CAPTIONS: usize = 120;
-const MAX_WIDTH: f32 = 150.0;
+/// The widths that a caption may wrap at. A narrow one can fit between two states.
+const WIDTHS: [f32; 2] = [160.0, 85.0];
+/// What makes a place worse, each in points of distance from the arrow: covering another arrow, each line of text, being
+/// on the side of the arrows that go the other way, and being away from the middle.
+const CROSSING_COST: f32 = 45.0;
+const ROW_COST: f32 = 7.0;
+const WRONG_SIDE_COST: f32 = 12.0;
+const OFF_CENTRE_COST: f32 = 40.0;
+const MAX_ROWS: usize = 4;
 pub const PADDING: egui::Vec2 = vec2(4.0, 1.0);
 
 pub struct Caption {
@@ -49,25 +57,46 @@ pub fn lay_out(ui: &Ui, document: &Document, picture: &Picture) -> Vec<Caption> 
     let mut captions = Vec::new();
     for arrow in &shown {
         let font = FontId::proportional(font_size(11.0, zoom.max(0.9)));
-        let mut job = LayoutJob::simple(text(document, arrow), font, Color32::PLACEHOLDER, MAX_WIDTH * zoom.max(0.7));
-        job.wrap.max_rows = 4;
-        let galley = ui.painter().layout_job(job);
-        let is_free = |(rect, _): &(Rect, Pos2)| taken.iter().all(|other| !other.intersects(*rect));
-        let hides_no_arrow = |(rect, _): &(Rect, Pos2)| {
-            shown.iter().all(|other| other.id == arrow.id || !arrows::crosses(&other.path, *rect))
-        };
-        let mut free = spots(&arrow.path, galley.size() + PADDING * 2.0).into_iter().filter(is_free).peekable();
-        let nearest = free.peek().copied();
-        if let Some((rect, anchor)) = free.find(hides_no_arrow).or(nearest) {
-            taken.push(rect.expand(1.0));
-            captions.push(Caption { transition: arrow.id, galley, rect, anchor });
+        let text = text(document, arrow);
+        let mut best: Option<(f32, Caption)> = None;
+        for width in WIDTHS {
+            let mut job = LayoutJob::simple(text.clone(), font.clone(), Color32::PLACEHOLDER, width * zoom.max(0.9));
+            job.wrap.max_rows = MAX_ROWS;
+            let galley = ui.painter().layout_job(job);
+            if best.is_some() && (galley.elided || text.split([' ', '\n']).count() < galley.rows.len()) {
+                // Being narrow is not worth losing or breaking a word.
+                continue;
+            }
+            for Spot { rect, anchor, cost } in spots(&arrow.path, galley.size() + PADDING * 2.0) {
+                let cost = cost + galley.rows.len() as f32 * ROW_COST;
+                let is_better = |cost: f32| best.as_ref().is_none_or(|(least, _)| cost < *least);
+                if !is_better(cost) || taken.iter().any(|other| other.intersects(rect)) {
+                    continue;
+                }
+                let crossed = shown.iter().filter(|other| other.id != arrow.id && arrows::crosses(&other.path, rect));
+                let cost = cost + crossed.count() as f32 * CROSSING_COST;
+                if is_better(cost) {
+                    best = Some((cost, Caption { transition: arrow.id, galley: galley.clone(), rect, anchor }));
+                }
+            }
+        }
+        if let Some((_, caption)) = best {
+            taken.push(caption.rect.expand(1.0));
+            captions.push(caption);
         }
     }
     captions
 }
 
-/// Where a caption could go, best first: on its arrow, and then further and further to the arrow's own side.
-fn spots(path: &[Pos2], size: egui::Vec2) -> Vec<(Rect, Pos2)> {
+/// Where a caption could go.
+struct Spot {
+    rect: Rect,
+    anchor: Pos2,
+    cost: f32,
+}
+
+/// On the arrow, and then further and further to either side.
+fn spots(path: &[Pos2], size: egui::Vec2) -> Vec<Spot> {
     let [start, tip] = arrows::ends(path);
     let mut aside = -(tip - start).normalized().rot90();
     if aside.dot(arrows::point_along(path, 0.5) - start) < -1.0 {
@@ -75,11 +104,17 @@ fn spots(path: &[Pos2], size: egui::Vec2) -> Vec<(Rect, Pos2)> {
         aside = -aside;
     }
     let clear = (size / 2.0).dot(aside.abs()) + 3.0;
+    let mut offsets = vec![(0.0, 0.0)];
+    for gap in (0..10_u8).map(|step| f32::from(step) * 9.0) {
+        offsets.push((clear + gap, gap + 3.0));
+        offsets.push((-clear - gap, gap + 3.0 + WRONG_SIDE_COST));
+    }
     let mut spots = Vec::new();
-    for distance in [0.0].into_iter().chain((0..12).map(|step| clear + step as f32 * 9.0)) {
-        for share in [0.5, 0.42, 0.3, 0.68] {
+    for (offset, cost) in offsets {
+        for share in [0.5, 0.42, 0.3, 0.68, 0.18_f32] {
             let anchor = arrows::point_along(path, share);
-            spots.push((Rect::from_center_size(anchor + aside * distance, size), anchor));
+            let rect = Rect::from_center_size(anchor + aside * offset, size);
+            spots.push(Spot { rect, anchor, cost: cost + (share - 0.5).abs() * OFF_CENTRE_COST });
         }
     }
     spots

@@ -188,7 +188,7 @@ fn context_menu(ui: &mut Ui, workspace: &mut Workspace) {
             vec![&["move_earlier", "move_later"], &["delete"]]
         }
         Some(_) => vec![
-            &["go_inside", "make_it_entry", "rename"],
+            &["go_inside", "jump_to_state", "make_it_entry", "rename"],
             &["group_into_machine", "move_into_machine", "move_out_of_machine"],
             &["cut", "copy", "duplicate", "delete"],
         ],

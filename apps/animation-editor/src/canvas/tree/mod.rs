@@ -108,6 +108,10 @@ impl TreeCanvas {
                 let label = format!("Add {}", kind.label());
                 let made = workspace.edit(&label, |tx| ops::add_node_of_kind(tx, &rig.graph, state, kind, at));
                 workspace.tab.selection.set(made);
+                if kind.changes_a_pose() {
+                    // The output has moved on, maybe out of view.
+                    *self = Self::default();
+                }
             }
             Found::Paste => {
                 self.paste_place = Some(at);

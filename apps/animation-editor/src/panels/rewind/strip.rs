@@ -13,8 +13,10 @@ const BAND: f32 = 20.0;
 const EVENT_LANE: f32 = 8.0;
 /// The strip has room for this many ticks before it starts to squeeze them.
 const MIN_TICKS: usize = 600;
-/// How near the pointer must be to a trigger's mark, since a tick can be narrower than a point.
-const REACH: f32 = 7.0;
+/// The room that a trigger's mark takes. A tick can be narrower than a point.
+const MARK_WIDTH: f32 = 13.0;
+/// How far a mark may be pushed from its tick by those before it.
+const MAX_PUSH: f32 = 3.0 * MARK_WIDTH;
 
 struct Strip {
     rect: Rect,
@@ -46,6 +48,7 @@ pub fn show(ui: &mut Ui, document: &Document, player: &mut Player) {
     strip.interact(response, document, player);
     let colors = theme::palette(ui);
     ui.painter().rect_filled(rect, 3.0, colors.field);
+    let marks = strip.marks(player);
     let past = &*player.past.make_contiguous();
     for layer in 0..layers {
         strip.paint_states(ui, past, layer);
@@ -53,7 +56,7 @@ pub fn show(ui: &mut Ui, document: &Document, player: &mut Player) {
     for (index, _) in past.iter().enumerate().filter(|(_, tick)| !tick.events.is_empty()) {
         ui.painter().circle_filled(pos2(strip.x(index), strip.lane.top() - EVENT_LANE / 2.0), 2.0, colors.warning);
     }
-    strip.paint_triggers(ui, past);
+    strip.paint_triggers(ui, past, &marks);
     if let Some(tick) = player.cursor() {
         ui.painter().vline(strip.x(tick + 1), rect.y_range(), (2.0, colors.text));
     }
@@ -65,14 +68,25 @@ impl Strip {
         self.rect.left() + tick as f32 * self.tick_width
     }
 
-    /// The nearest tick whose trigger is marked at `position`.
+    /// Each tick that has triggers, and where its mark goes. Marks that would overlap stand side by side.
+    fn marks(&self, player: &Player) -> Vec<(usize, f32)> {
+        let mut marks = Vec::new();
+        let mut free = f32::MIN;
+        for (index, _) in player.past.iter().enumerate().filter(|(_, tick)| !tick.triggers.is_empty()) {
+            let x = free.clamp(self.x(index), self.x(index) + MAX_PUSH);
+            marks.push((index, x));
+            free = x + MARK_WIDTH;
+        }
+        marks
+    }
+
+    /// The tick whose mark is at `position`.
     fn marked_tick_at(&self, player: &Player, position: egui::Pos2) -> Option<usize> {
         if position.y < self.lane.top() {
             return None;
         }
-        let distance = |tick: &usize| (self.x(*tick) - position.x).abs();
-        let marked = (0..player.past.len()).filter(|tick| !player.past[*tick].triggers.is_empty());
-        marked.filter(|tick| distance(tick) < REACH).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+        let found = self.marks(player).into_iter().find(|(_, x)| (x - position.x).abs() <= MARK_WIDTH / 2.0);
+        found.map(|(tick, _)| tick)
     }
 
     fn interact(&self, response: Response, document: &Document, player: &mut Player) {
@@ -107,15 +121,16 @@ impl Strip {
     }
 
     /// From right to left, so that each knows how much room its name has.
-    fn paint_triggers(&self, ui: &Ui, past: &[Tick]) {
+    fn paint_triggers(&self, ui: &Ui, past: &[Tick], marks: &[(usize, f32)]) {
         let mut room_ends = self.lane.right();
-        for (index, tick) in past.iter().enumerate().rev() {
+        for &(index, x) in marks.iter().rev() {
+            let tick = &past[index];
             // Of several in one tick, one that was blocked matters most.
             let Some(mark) = tick.triggers.iter().max_by_key(|mark| mark.fate == TriggerFate::Dropped) else {
                 continue;
             };
             let (glyph, color) = trigger_look(ui, mark.fate);
-            let place = pos2(self.x(index), self.lane.center().y);
+            let place = pos2(x, self.lane.center().y);
             ui.painter().text(place, Align2::CENTER_CENTER, glyph, theme::icon_font(14.0), color);
             let room = self.lane.with_min_x(place.x + 9.0).with_max_x(room_ends);
             if room.width() > 24.0 {
