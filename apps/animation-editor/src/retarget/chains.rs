@@ -87,7 +87,7 @@ impl ChainTable {
     /// Returns the name that was entered.
     fn name_field(&mut self, ui: &mut Ui) -> Option<String> {
         let field = TextEdit::singleline(&mut self.typed).hint_text("Add a chain, such as tail").desired_width(200.0);
-        let response = ui.add(field);
+        let response = ui.add(field.background_color(theme::palette(ui).panel));
         ui.ctx().accesskit_node_builder(response.id, |node| node.set_label("Add a chain"));
         let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
         if !is_entered || self.typed.trim().is_empty() {

@@ -16,6 +16,8 @@ const CLEARANCE: f32 = 0.3;
 /// Radians from the front, for a character alone and for one beside its source.
 const YAW_ALONE: f32 = 0.6;
 const YAW_FOR_TWO: f32 = 0.35;
+/// A creature that is longer than it is tall shows little from the front.
+const YAW_FOR_ANIMALS: f32 = 1.2;
 /// Radians from uphill. From here a slope is seen in profile.
 const YAW_FOR_SLOPES: f32 = 1.6;
 const PITCH: f32 = -0.25;
@@ -55,8 +57,10 @@ impl Follower {
         // From one source to the next, the user's own direction stays.
         if shown.len() != self.framed.len() || is_new_slope {
             let yaw_of = |direction: Vec3| direction.x.atan2(direction.z);
+            let is_animal = cast.bounds.size().dot(cast.forward.abs()) > cast.bounds.size().y;
             camera.pitch = PITCH;
             camera.yaw = match (ground.shape, shown.len()) {
+                (GroundShape::Flat, _) if is_animal => yaw_of(cast.facing()) + YAW_FOR_ANIMALS,
                 (GroundShape::Flat, 1) => yaw_of(cast.facing()) + YAW_ALONE,
                 (GroundShape::Flat, _) => yaw_of(cast.facing()) + YAW_FOR_TWO,
                 _ => yaw_of(ground.uphill()) + YAW_FOR_SLOPES,

@@ -161,7 +161,7 @@ impl Cast {
         self.character.as_ref().map_or(Vec3::Z, |actor| actor.world_from_model.transform_vector3(self.forward))
     }
 
-    /// The character's height, or its length if that is more.
+    /// The character's height, or about half its length if that is more.
     pub fn size(&self) -> f32 {
         self.bounds.size().y.max(self.bounds.radius()).max(1e-3)
     }
