@@ -112,9 +112,7 @@ pub extern "C" fn quintet_animator_set(animator: quintet_animator, name: Text, v
     act(|| {
         let name = name.read("name")?;
         let value = checks::finite(value, "value")?;
-        with_animator(animator, |animator| {
-            set_number(animator, number_of(animator, name)?, value)
-        })
+        with_animator(animator, |animator| set_number(animator, number_of(animator, name)?, value))
     })
 }
 

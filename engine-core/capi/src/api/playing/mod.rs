@@ -6,5 +6,5 @@ pub mod particles;
 pub mod poses;
 pub mod targets;
 pub mod text;
-pub mod verdicts;
 pub mod timelines;
+pub mod verdicts;
