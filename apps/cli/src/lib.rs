@@ -13,6 +13,7 @@ mod manage;
 mod merge;
 mod path;
 mod render;
+mod retarget;
 mod versions;
 
 use std::io::Write;
@@ -58,6 +59,8 @@ enum Command {
     Pose(animate::Pose),
     /// Plays an animation graph, and tells its transitions, events and root motion
     Simulate(animate::Simulate),
+    /// Writes a model with the clips of another, whatever the two rigs
+    Retarget(retarget::Arguments),
     /// Draws an asset, framed and lit, or through one of its cameras
     Render(render::Arguments),
     /// Brings a level's baked reflection probes up to date
@@ -117,6 +120,7 @@ pub fn main() -> ExitCode {
         Command::Info(arguments) => info::run(&arguments),
         Command::Pose(arguments) => arguments.run(),
         Command::Simulate(arguments) => arguments.run(),
+        Command::Retarget(arguments) => retarget::run(&arguments),
         Command::Render(arguments) => render::run(&arguments),
         Command::Bake(arguments) => bake::run(&arguments),
         Command::Path(arguments) => arguments.run(),

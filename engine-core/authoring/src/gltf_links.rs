@@ -28,7 +28,7 @@ pub fn relinked(
 ) -> Result<Option<Vec<u8>>, Diagnostic> {
     let is_gltf = model
         .extension()
-        .is_some_and(|ending| ending.eq_ignore_ascii_case("gltf") || ending.eq_ignore_ascii_case("glb"));
+        .is_some_and(|ending| ["gltf", "glb", "vrm", "vrma"].iter().any(|own| ending.eq_ignore_ascii_case(own)));
     if places.is_empty() || !is_gltf {
         return Ok(None);
     }

@@ -59,6 +59,9 @@ pub struct BuiltAsset {
     /// A document's records, as this library reads them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub packed: Option<String>,
+    /// The glTF file of the clips that a graph takes from other rigs, retargeted to its character.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clips: Option<String>,
     /// The glTF file of a level's own geometry.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub geometry: Option<String>,
@@ -124,6 +127,7 @@ impl BuiltAsset {
             path,
             uses: Vec::new(),
             packed: None,
+            clips: None,
             geometry: None,
             navigation: Vec::new(),
             probes: BTreeMap::new(),
@@ -133,7 +137,7 @@ impl BuiltAsset {
 
     /// Every file that any of its fields names. One may come more than once.
     pub fn named_files(&self) -> impl Iterator<Item = &String> {
-        let single = [&self.path].into_iter().chain(&self.packed).chain(&self.geometry);
+        let single = [&self.path].into_iter().chain(&self.packed).chain(&self.clips).chain(&self.geometry);
         single.chain(&self.files).chain(&self.navigation).chain(self.probes.values()).chain(&self.pages)
     }
 }

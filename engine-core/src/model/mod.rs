@@ -14,6 +14,8 @@ pub mod link;
 mod material_links;
 mod pose;
 mod repose;
+pub mod retarget;
+pub mod rig;
 mod shapes;
 mod skeleton;
 
@@ -26,8 +28,8 @@ pub use built::BuiltModel;
 pub use camera::{Camera, Projection};
 pub use choices::{HiddenMeshes, MaterialVariant, PartMask};
 #[doc(hidden)]
-pub use clip::{Channel, Interpolation, Property};
-pub use clip::{Clip, ClipCut};
+pub use clip::{Channel, Interpolation, Property, packed};
+pub use clip::{AdditiveBase, Clip, ClipCut, ClipEdit, ClipName, RootMotionEdit};
 pub use collision::{BoxSize, CapsuleSize, Collider, ColliderMotion, ColliderShape, CollisionLayer, SphereSize};
 #[doc(hidden)]
 pub use collision::{CollisionMesh, MeshShape, ModelCollision, NodePhysics, NodeShape, PlacedMesh, ShapeSource};
@@ -44,6 +46,7 @@ pub use shapes::Shape;
 pub use skeleton::SkeletonJoint;
 
 use self::deform::{Primitive, Skin};
+use self::rig::{Bone, RigSettings};
 use crate::assets::{AssetRef, Load, Sources};
 pub use crate::geometry::{Geometry, Lod, Topology};
 pub use crate::material::Extras;
@@ -77,6 +80,10 @@ pub struct ModelSettings {
     pub bvh: BvhSettings,
     /// Trims clips, or splits them into parts.
     pub cuts: Vec<ClipCut>,
+    /// Mirrors clips, closes their loops, changes their root motion or makes them additive. They follow the cuts.
+    pub clip_edits: Vec<ClipEdit>,
+    /// Corrects how its skeleton is recognised, for clips that come from other rigs or go to them.
+    pub rig: RigSettings,
     /// The material files that are used in place of its own materials.
     #[reflect(hidden)]
     pub materials: Vec<MaterialLink>,
@@ -84,7 +91,7 @@ pub struct ModelSettings {
 
 crate::reflect::defaults!(ModelSettings {
     scale: 1.0;
-    z_is_up, linear_vertex_colors, collision_names, collider, bvh, cuts, materials
+    z_is_up, linear_vertex_colors, collision_names, collider, bvh, cuts, clip_edits, rig, materials
 });
 
 /// A loaded glTF, OBJ, FBX or BVH file: a tree of nodes, with meshes, materials, skins and clips.
@@ -108,7 +115,7 @@ pub struct Model {
     pub variants: Vec<String>,
     /// How many nodes are joints: of some skin, or of a skeleton that has no mesh.
     pub joints: usize,
-    /// The animations, with the cuts of the import settings applied.
+    /// The animations, with the cuts and edits of the import settings applied.
     pub clips: Vec<Clip>,
     /// The other files that it reads, found or not, by the names that the model's file gives them.
     pub files: BTreeMap<String, PathBuf>,
@@ -127,13 +134,18 @@ pub struct Model {
     /// The meshes that are named for collision, if the import settings honour such names.
     #[doc(hidden)]
     pub collision_meshes: Vec<CollisionMesh>,
+    /// Those of the import settings. [`rig::Rig::of`] goes by them.
+    pub rig_settings: RigSettings,
+    /// The nodes that the file itself gives for a humanoid's bones, as a VRM does.
+    declared_bones: Vec<(Bone, usize)>,
     /// A built model says so itself, as it has no import settings.
     has_collision_names: bool,
     skins: Vec<Skin>,
     /// For each of `materials`, a hash of the textures that it names, or 0. It needs no image to be decoded.
     texture_marks: Vec<u64>,
     /// Every node, parents first.
-    pub(crate) node_order: Vec<usize>,
+    #[doc(hidden)]
+    pub node_order: Vec<usize>,
     /// Faults that did not stop it from loading, such as a missing texture.
     pub warnings: Vec<Diagnostic>,
     /// Those of the warnings that are about a missing or damaged file or image.

@@ -64,7 +64,7 @@ macro_rules! naming {
 naming! {
     files {
         Level: "level", [".level.ron"];
-        Model: "model", [".glb", ".gltf", ".obj", ".fbx", ".bvh"];
+        Model: "model", [".glb", ".gltf", ".obj", ".fbx", ".bvh", ".vrm", ".vrma"];
         Material: "material", [".material.ron"];
         Texture: "texture", [".png", ".jpg", ".jpeg", ".tga", ".bmp", ".webp", ".hdr", ".exr", ".ktx2", ".dds"];
         Graph: "graph", [".anim.ron"];

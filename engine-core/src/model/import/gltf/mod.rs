@@ -10,6 +10,7 @@ mod nodes;
 mod physics;
 mod primitive;
 mod variants;
+mod vrm;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -104,6 +105,7 @@ fn build(data: &Data) -> Result<Model, String> {
         materials,
         texture_marks: materials::texture_marks(data),
         variants: variants::names(root),
+        declared_bones: vrm::bones(root),
         copyright: credit(&root.asset),
         extras: default_scene.map(|scene| json::extras(&scene.extras)).unwrap_or_default(),
         ..Model::default()
