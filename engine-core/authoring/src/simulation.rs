@@ -112,7 +112,10 @@ impl Simulation {
                     Setting::Vector(vector) => animator.set_vector(&name, vector),
                 };
             }
-            animator.set_place(played.travel.to_affine());
+            // As in a game. Otherwise a trace would hold a place for each tick, which nothing reads.
+            if animator.graph().needs_place() {
+                animator.set_place(played.travel.to_affine());
+            }
             let length = (self.seconds - start).min(1.0 / self.rate) as f32;
             match &mut played.trace {
                 Some(trace) => trace.tick(&mut animator, length),
