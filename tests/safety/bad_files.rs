@@ -128,6 +128,8 @@ fn damaged_files_keep_the_promises_of_the_fuzz_targets() {
         Document::parse(fixtures::cubes(3, 0).as_bytes(), "cubes".as_ref(), &engine_core::level::format()).unwrap();
     cases.push((engine_core::built::pack(&cubes.document), fuzzed::built::packed));
     cases.push((engine_core::built::Manifest::new(Default::default()).to_bytes(), fuzzed::built::manifest));
+    let held = engine_core::model::Channel::constant(3, engine_core::model::Property::Scale, &[0.3, 1.0, 2.0], 1.5);
+    cases.push((engine_core::model::packed::write(&[held]), fuzzed::built::packed_clip));
     let mut random = fastrand::Rng::with_seed(1);
     for (whole, check) in cases {
         for _ in 0..300 {

@@ -4,6 +4,7 @@ use engine_core::assets::Catalog;
 use engine_core::built::{pack, unpack};
 use engine_core::document::{Document, Record, RecordId};
 use engine_core::level;
+use engine_core::model::{Channel, Interpolation, Property, packed as clips};
 use engine_core::reflect::Value;
 
 use crate::{DEMO, demo, fuzzed, with_damage};
@@ -90,4 +91,14 @@ fn vast_counts_and_endless_nesting_are_refused() {
 #[test]
 fn damaged_files_keep_the_promise_of_the_fuzz_target() {
     with_damage(&pack(&sample()), fuzzed::packed);
+}
+
+#[test]
+fn damaged_clips_keep_the_promise_of_the_fuzz_target() {
+    let times: Vec<_> = (0..12_u8).map(|key| f32::from(key) / 30.0).collect();
+    let values = (0..48_u8).map(|number| (f32::from(number).sin() * 512.0).round() / 512.0).collect();
+    let interpolation = Interpolation::Linear;
+    let turning = Channel { node: 2, property: Property::Rotation, interpolation, width: 4, times, values };
+    let held = Channel::constant(70, Property::Weights, &[0.3, 1.0], 0.5);
+    with_damage(&clips::write(&[turning, held]), fuzzed::packed_clip);
 }

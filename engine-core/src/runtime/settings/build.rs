@@ -18,7 +18,7 @@ pub struct BuildSettings {
     /// Compresses vertices, indices and keys. A loader then needs meshoptimizer's decoder.
     pub meshopt: bool,
     /// How far compressing a clip may move any point of its model's skin. Zero keeps every key as it is.
-    #[reflect(label = "Clip error", range = 0.0..=100.0, step = 0.01, unit = "mm")]
+    #[reflect(label = "Clip error", range = 0.0.., step = 0.01, unit = "mm")]
     pub clip_error_mm: f32,
     /// Stores clips in Quintet's own compact form. A loader then needs Quintet's library, or a decoder for that.
     pub packed_clips: bool,
