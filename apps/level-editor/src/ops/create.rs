@@ -155,7 +155,8 @@ pub fn for_asset(index: &Index, asset: &AssetRef) -> Option<Record> {
         }
         AssetKind::Graph => {
             // Of all that a graph refers to, only its character is a whole model.
-            let is_model = |used: &AssetRef| used.part.is_none() && index.catalog.kind_of(used) == Some(AssetKind::Model);
+            let is_model =
+                |used: &AssetRef| used.part.is_none() && index.catalog.kind_of(used) == Some(AssetKind::Model);
             let model = index.uses(asset.id).into_iter().find(is_model)?;
             let graph = Document::read(&index.file(&entry.path), &animation::format());
             let appearance = graph.map(|graph| Appearance::of(&graph.document)).unwrap_or_default();

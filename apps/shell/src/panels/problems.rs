@@ -8,8 +8,7 @@ use crate::theme::{self, ROW_HEIGHT};
 use crate::widgets::{self, Row};
 use crate::{Editor, Workspace, icons};
 
-const BAKE_WIDTH: f32 = 64.0;
-const REMEDY_WIDTH: f32 = 116.0;
+const BUTTON_WIDTH: f32 = 116.0;
 
 /// What `quintet check` would list if the open document were saved, and whatever else stopped the last build.
 pub fn all_problems<'a>(workspace: &'a Workspace, editor: &'a impl Editor) -> Vec<&'a Diagnostic> {
@@ -40,32 +39,24 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, editor: &impl Editor) {
     ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, problems.len(), |ui, rows| {
         for &problem in &problems[rows] {
             let path = workspace.project.short_path(&problem.path);
-            let mut text = Diagnostic { path: path.clone().into(), ..problem.clone() }.to_string();
-            if workspace.project.index().choices.iter().any(|choice| choice.old_path == path) {
-                text += ". Click to choose";
-            }
+            let text = text_of(workspace, problem, &path);
             let record = problem.record.and_then(|id| workspace.tab.document.record(id));
             let (icon, color) = theme::severity(ui, Some(problem.severity));
             let offers_bake = Bake::would_mend(problem);
             let remedy = editor.remedy(workspace, problem);
-            let reserved = match remedy {
-                Some(_) => REMEDY_WIDTH,
-                None if offers_bake => BAKE_WIDTH,
-                None => 0.0,
-            };
             let row = Row {
-                reserved,
+                reserved: if offers_bake || remedy.is_some() { BUTTON_WIDTH } else { 0.0 },
                 icon_color: Some(color),
                 detail: record.map_or("", |record| record.name()),
                 ..Row::new(icon, &text)
             };
             let response = row.show(ui).on_hover_text(&text);
-            let takes_remedy = remedy.is_some_and(|remedy| row_button(ui, response.rect, remedy.label, REMEDY_WIDTH));
+            let takes_remedy = remedy.is_some_and(|remedy| row_button(ui, response.rect, remedy.label));
             if response.clicked() || takes_remedy {
                 clicked = Some((record.and(problem.record), path));
                 to_run = remedy;
             }
-            if offers_bake && row_button(ui, response.rect, "Bake", BAKE_WIDTH) {
+            if offers_bake && row_button(ui, response.rect, "Bake") {
                 to_bake = Some(problem.path.clone());
             }
         }
@@ -83,8 +74,17 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, editor: &impl Editor) {
     }
 }
 
+/// `path` is that of the problem's file, from the project's root.
+fn text_of(workspace: &Workspace, problem: &Diagnostic, path: &str) -> String {
+    let mut text = Diagnostic { path: path.into(), ..problem.clone() }.to_string();
+    if workspace.project.index().choices.iter().any(|choice| choice.old_path == path) {
+        text += ". Click to choose";
+    }
+    text
+}
+
 /// At the right end of a row. Returns whether it was clicked.
-fn row_button(ui: &mut Ui, row: Rect, label: &str, width: f32) -> bool {
-    let place = row.with_min_x(row.right() - width).shrink2(egui::vec2(4.0, 1.0));
+fn row_button(ui: &mut Ui, row: Rect, label: &str) -> bool {
+    let place = row.with_min_x(row.right() - BUTTON_WIDTH).shrink2(egui::vec2(4.0, 1.0));
     ui.new_child(UiBuilder::new().max_rect(place)).put(place, Button::new(label).small()).clicked()
 }
