@@ -90,7 +90,14 @@ impl Clip {
 
     /// A clip of these channels, whose times count from its start.
     pub(crate) fn new(name: String, duration: f32, channels: Vec<Channel>) -> Self {
-        Self { given_name: Some(name.clone()), name, duration, is_additive: false, start: 0.0, channels: channels.into() }
+        Self {
+            given_name: Some(name.clone()),
+            name,
+            duration,
+            is_additive: false,
+            start: 0.0,
+            channels: channels.into(),
+        }
     }
 
     /// Sets what this clip animates to its value at `time`, which is clamped. The rest of `pose` is left alone.

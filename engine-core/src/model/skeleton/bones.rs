@@ -107,7 +107,7 @@ impl Model {
         in_skeleton.map(|(node, _)| Vec3::from(node.translation)).collect()
     }
 
-    /// A figure with a bone from each joint to each of its children. `placed` is as [`Self::model_from_nodes`] gives it.
+    /// A figure with a bone from each joint to each of its children. `placed` is from [`Self::model_from_nodes`].
     pub fn bones(&self, placed: &[Affine3A]) -> Figure {
         let mut figure = Figure { slots: vec![bone_surface()], ..Figure::default() };
         if placed.len() != self.nodes.len() {

@@ -67,10 +67,8 @@ fn flailing() -> String {
     fixtures::capture(1.0, |time| [20.0 * time, 95.0 + 5.0 * time, 60.0 * time], angles)
 }
 
-/// The same motion in a glTF file with no skin, where each node has the axes that `axes` gives for its index.
-///
-/// It rests in the pose of `rest_time`, if there is one. A node named "Root" is put above it all.
-fn as_gltf(model: &Model, axes: impl Fn(usize) -> Quat, rest_time: Option<f32>) -> Value {
+/// The nodes of [`as_gltf`].
+fn gltf_nodes(model: &Model, axes: impl Fn(usize) -> Quat, rest_time: Option<f32>) -> Vec<Value> {
     let clip = &model.clips[0];
     let at_rest = rest_time.map_or(model.model_from_nodes(&model.rest_pose()), |time| placed(model, clip, time));
     let above = |index: usize| model.nodes[index].parent.map_or(Quat::IDENTITY, &axes).inverse();
@@ -86,6 +84,15 @@ fn as_gltf(model: &Model, axes: impl Fn(usize) -> Quat, rest_time: Option<f32>) 
         }));
     }
     nodes.push(json!({ "name": "Root", "children": [0] }));
+    nodes
+}
+
+/// The same motion in a glTF file with no skin, where each node has the axes that `axes` gives for its index.
+///
+/// It rests in the pose of `rest_time`, if there is one. A node named "Root" is put above it all.
+fn as_gltf(model: &Model, axes: impl Fn(usize) -> Quat, rest_time: Option<f32>) -> Value {
+    let nodes = gltf_nodes(model, &axes, rest_time);
+    let above = |index: usize| model.nodes[index].parent.map_or(Quat::IDENTITY, &axes).inverse();
     let mut floats: Vec<f32> = Vec::new();
     let mut accessors = Vec::new();
     let mut add = |values: &[f32], kind: &str, count: usize| {
@@ -98,7 +105,7 @@ fn as_gltf(model: &Model, axes: impl Fn(usize) -> Quat, rest_time: Option<f32>) 
     };
     let mut samplers = Vec::new();
     let mut channels = Vec::new();
-    for mut channel in clip.trimmed_channels() {
+    for mut channel in model.clips[0].trimmed_channels() {
         let is_rotation = channel.property == Property::Rotation;
         for key in channel.values.chunks_mut(channel.width) {
             if is_rotation {

@@ -66,9 +66,9 @@ fn in_place_takes_out_the_travel_and_leaves_the_sway() {
 
 #[test]
 fn in_place_leaves_the_twist_of_a_run_that_starts_at_one_end_of_it() {
-    let twisting = |joint: &str, time: f32| [if joint == "Hips" { 15.0 * (time * TAU).cos() } else { 0.0 }, 0.0, 0.0];
+    let twisting = |joint: &str, time: f32| [if joint == "Hips" { 40.0 * (time * TAU).cos() } else { 0.0 }, 0.0, 0.0];
     let model = with(&capture(1.0, |time| [0.0, 88.0, 400.0 * time], twisting), RootMotionEdit::InPlace { turn: true });
-    let wanted = Vec3::Y * 0.83 + Quat::from_rotation_y(-15_f32.to_radians()) * Vec3::X * 0.09;
+    let wanted = Vec3::Y * 0.83 + Quat::from_rotation_y(-40_f32.to_radians()) * Vec3::X * 0.09;
     assert_near(position(&model, "LeftUpLeg", 0.5), wanted, 1e-4);
 }
 

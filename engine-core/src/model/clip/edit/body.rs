@@ -193,7 +193,7 @@ impl<'a> Body<'a> {
         nodes
     }
 
-    /// The clip with `nodes` moved in the model's space, by one of `moves` in each frame. None of them is above another.
+    /// The clip with `nodes` moved in the model's space, by one of `moves` in each frame. None is above another.
     pub fn moved(&self, clip: &Clip, nodes: &[usize], moves: &[Affine3A]) -> Clip {
         let is_replaced = |channel: &Channel| is_motion(channel) && nodes.contains(&channel.node);
         let mut channels: Vec<_> = clip.trimmed_channels().filter(|channel| !is_replaced(channel)).collect();

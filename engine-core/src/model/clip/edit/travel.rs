@@ -70,7 +70,9 @@ impl Travel {
         let least = strays.iter().copied().fold(Vec4::ZERO, Vec4::min);
         let sway = (most - least) / 2.0;
         let wanders = sway.truncate().length() > body.height * MAX_SWAY;
-        let veers = sway.w > MAX_TWIST;
+        // Hips that come back round within a stride or two have only twisted, however far.
+        let is_cycle = self.end().w.abs() < MAX_TWIST && body.times[body.times.len() - 1] < 2.0 * STRIDE;
+        let veers = sway.w > MAX_TWIST && !is_cycle;
         let followed = Vec3::splat(wanders.into()).extend(veers.into());
         for (frame, stray) in steady.frames.iter_mut().zip(running_means(&strays, &body.times)) {
             *frame += stray * followed;
