@@ -206,8 +206,8 @@ impl Editor for AnimationEditor {
         &self.rig.graph.problems
     }
 
-    fn remedy(&self, _: &Workspace, problem: &Diagnostic) -> Option<ActionName> {
-        retarget::is_about_map(&self.rig, problem).then_some(retarget::MAP_JOINTS)
+    fn remedy(&self, workspace: &Workspace, problem: &Diagnostic) -> Option<ActionName> {
+        retarget::is_about_map(workspace, &self.rig, problem).then_some(retarget::MAP_JOINTS)
     }
 
     fn status(&self, _: &Workspace) -> String {
