@@ -42,8 +42,7 @@ fn is_copy(workspace: &Workspace, clip: &AssetRef) -> bool {
 
 pub fn all() -> Vec<Action> {
     vec![
-        on_clips(ADD, icons::PLUS, |editor, workspace, clips| editor.canvas.add_clips(workspace, &clips))
-            .key(PLAIN, Key::Enter),
+        on_clips(ADD, icons::PLUS, |editor, workspace, clips| editor.canvas.add_clips(workspace, &clips)),
         on_clips(MIRROR, icons::FLIP_HORIZONTAL, |editor, workspace, clips| {
             let mirror = ClipEdit { mirror: true, ..ClipEdit::default() };
             let copies = edits::copy(workspace, "Mirror clips", &clips, &mirror, |label| format!("{label} mirrored"));

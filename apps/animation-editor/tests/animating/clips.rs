@@ -91,7 +91,7 @@ fn several_clips_are_selected_by_clicks_and_keys_and_dragged_together() {
     undo_all(&mut window);
     window.click("side");
     window.press(CTRL, Key::A);
-    window.press(PLAIN, Key::Enter);
+    choose_from_menu(&mut window, "run", "Add the clips to the graph");
     assert_eq!((state_names(&mut window).len(), window.steps().len()), (6, 1));
 }
 
@@ -113,7 +113,7 @@ fn mirrored_copies_of_clips_in_two_files_are_one_step_and_can_be_played_and_dele
 
     choose_from_menu(&mut window, "jog", "Make mirrored copies");
     assert_eq!(playing_alone(&mut window).as_deref(), Some("jog mirrored"));
-    window.press(PLAIN, Key::Enter);
+    window.command("Add the clips to the graph");
     assert!(all::<Clip>(&mut window)[0].1.clip.to_string().ends_with("#clip/jog mirrored"));
     assert!(graph(&mut window).problems.iter().all(|problem| !problem.message.contains("clip")));
     window.click_tab("Clips");
