@@ -170,7 +170,8 @@ impl Editor for AnimationEditor {
             0.69,
             Layout::tabs(&["panel.rewind", "panel.timeline", "panel.assets", "panel.problems", "panel.history"]),
         );
-        let right = Layout::tabs(&["panel.viewport"]).above(0.45, Layout::tabs(&["panel.inspector", "panel.clip_settings", "panel.preview"]));
+        let right = Layout::tabs(&["panel.viewport"])
+            .above(0.45, Layout::tabs(&["panel.inspector", "panel.clip_settings", "panel.preview"]));
         left.beside(0.16, middle.beside(0.7, right))
     }
 

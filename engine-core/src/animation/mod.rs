@@ -22,9 +22,9 @@ mod flat;
 mod graph;
 mod modifiers;
 #[doc(hidden)]
-pub mod solvers;
-#[doc(hidden)]
 pub mod reuse;
+#[doc(hidden)]
+pub mod solvers;
 mod space;
 
 use std::sync::{Arc, LazyLock};

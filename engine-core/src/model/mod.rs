@@ -27,9 +27,9 @@ use std::sync::{Arc, LazyLock};
 pub use built::BuiltModel;
 pub use camera::{Camera, Projection};
 pub use choices::{HiddenMeshes, MaterialVariant, PartMask};
+pub use clip::{AdditiveBase, Clip, ClipCut, ClipEdit, ClipName, RootMotionEdit};
 #[doc(hidden)]
 pub use clip::{Channel, Interpolation, Property, packed};
-pub use clip::{AdditiveBase, Clip, ClipCut, ClipEdit, ClipName, RootMotionEdit};
 pub use collision::{BoxSize, CapsuleSize, Collider, ColliderMotion, ColliderShape, CollisionLayer, SphereSize};
 #[doc(hidden)]
 pub use collision::{CollisionMesh, MeshShape, ModelCollision, NodePhysics, NodeShape, PlacedMesh, ShapeSource};

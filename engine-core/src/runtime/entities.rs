@@ -205,7 +205,8 @@ impl Game {
     /// An entity with nothing but a transform, at the top of the level and after its own.
     pub fn spawn(&mut self, name: &str, transform: Transform) -> Entity {
         let id = RecordId::random();
-        let record = Record::default().with_name(name).with_place(None, crate::scene::SPAWNED_ORDER).with_component(&transform);
+        let record =
+            Record::default().with_name(name).with_place(None, crate::scene::SPAWNED_ORDER).with_component(&transform);
         self.world.document.replace(id, Some(record));
         self.refresh(vec![id]);
         self.handle(id)

@@ -1,5 +1,6 @@
 //! Flows in the animation editor, driven as a user would.
 
+mod clips;
 mod dropping;
 mod mapping;
 mod nesting;
@@ -7,7 +8,6 @@ mod nodes;
 mod previewing;
 mod reusing;
 mod rewinding;
-mod clips;
 mod setup;
 mod timeline;
 mod times;

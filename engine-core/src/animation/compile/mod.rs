@@ -19,7 +19,9 @@ use self::borrowing::BuiltClips;
 use self::timelines::Cues;
 use super::appearance::Appearance;
 use super::clips::lanes::PoseLayout;
-use super::components::{Character, Condition, Layer, Machine, Mask, Parameter, ParameterKind, State, Timeline, Transition};
+use super::components::{
+    Character, Condition, Layer, Machine, Mask, Parameter, ParameterKind, State, Timeline, Transition,
+};
 use super::graph::{Amount, Check, Graph, LayerPlan, ParameterPlan, PathStep, StatePlan, TransitionPlan};
 use super::reuse::Translation;
 use crate::assets::{AssetId, AssetRef};
