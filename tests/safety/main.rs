@@ -8,6 +8,7 @@ mod edits;
 #[path = "../../fuzz/src/lib.rs"]
 mod fuzzed;
 mod git;
+mod handles;
 mod histories;
 mod instances;
 mod kills;

@@ -6,9 +6,9 @@ use authoring::git;
 use authoring::merge::{self, Declared};
 use authoring::outputs::{Maker, Outputs};
 use authoring::project::real_path;
-use engine_core::Diagnostic;
-use engine_core::assets::{self, AssetKind, Catalog};
+use engine_core::assets::{self, AssetKind, Catalog, HandleFile};
 use engine_core::document::Document;
+use engine_core::{Diagnostic, text};
 
 use crate::versions::{Version, catalog_at, format_of};
 use crate::{Failure, report};
@@ -57,7 +57,9 @@ impl Arguments {
             // The merge goes on whether or not git's settings can be written.
             _ = git::renew_driver(Path::new("."));
         }
-        let Merged { bytes, conflicts } = match self.merge() {
+        let is_handle = self.name().extension().is_some_and(|extension| extension == "handle");
+        let merged = if is_handle { self.merge_handle() } else { self.merge() };
+        let Merged { bytes, conflicts } = match merged {
             Ok(merged) => merged,
             Err(problem) => {
                 report([&self.named(problem)]);
@@ -69,7 +71,8 @@ impl Arguments {
         if conflicts.is_empty() {
             return Ok(());
         }
-        Err(Diagnostic::error(self.name(), "it holds both sides; open it in its editor to choose").into())
+        let advice = if is_handle { "keep either of its two halves" } else { "open it in its editor to choose" };
+        Err(Diagnostic::error(self.name(), format!("it holds both sides; {advice}")).into())
     }
 
     /// Git keeps whatever its driver leaves. Ours alone would look whole, and theirs would be committed away unseen.
@@ -87,12 +90,35 @@ impl Arguments {
         }
     }
 
-    fn merge(&self) -> Result<Merged, Diagnostic> {
+    /// The base, ours and theirs.
+    fn versions(&self) -> Result<[Version<'_>; 3], Diagnostic> {
         let versions = [Version::read(&self.base)?, Version::read(&self.ours)?, Version::read(&self.theirs)?];
         // Only the base may be absent. A side that is empty has been cut off, and would read as deleting everything.
         if let Some(empty) = versions[1..].iter().find(|side| side.bytes.is_none()) {
             return Err(Diagnostic::error(empty.file, "the file is empty"));
         }
+        Ok(versions)
+    }
+
+    /// A handle has no place for a conflict. It is then written twice between markers, each time with all that did merge.
+    fn merge_handle(&self) -> Result<Merged, Diagnostic> {
+        let [base, ours, theirs] = self.versions()?;
+        let parse = |side: Version| text::parse_ron::<HandleFile>(&side.bytes.unwrap_or_default(), side.file);
+        let base = if base.bytes.is_some() { Some(parse(base)?) } else { None };
+        let ours = parse(ours)?;
+        let theirs = parse(theirs)?;
+        let (merged, clashes) = merge::merge_handles(base.as_ref(), &ours, &theirs);
+        let mut bytes = merged.to_ron().into_bytes();
+        if !clashes.is_empty() {
+            let (their_way, _) = merge::merge_handles(base.as_ref(), &theirs, &ours);
+            bytes = git::with_markers(&bytes, their_way.to_ron().as_bytes());
+        }
+        let describe = |field: &String| Diagnostic::error(self.name(), format!("conflict in {field}"));
+        Ok(Merged { bytes, conflicts: clashes.iter().map(describe).collect() })
+    }
+
+    fn merge(&self) -> Result<Merged, Diagnostic> {
+        let versions = self.versions()?;
         let catalog = catalog_at(self.name());
         let format = format_of(&versions, &catalog)?;
         let declared = if format.kind() == AssetKind::Level { self.declarations(&catalog) } else { None };

@@ -28,7 +28,7 @@ pub fn write_rules(root: &Path) -> Result<(), Diagnostic> {
     let attributes =
         documents.map(|kind| format!("*{} text=auto eol=lf merge=quintet diff=quintet", kind.suffixes()[0]));
     let rules = [
-        (".gitattributes", attributes.chain(["*.handle text=auto eol=lf".to_owned()]).collect()),
+        (".gitattributes", attributes.chain(["*.handle text=auto eol=lf merge=quintet".to_owned()]).collect()),
         (".gitignore", vec![".quintet/".to_owned(), ".quintet-*.tmp".to_owned()]),
     ];
     let mut batch = Batch::default();

@@ -2,8 +2,10 @@
 
 mod conflicts;
 mod declarations;
+mod handles;
 mod instances;
 mod lists;
+mod named_items;
 mod sequences;
 mod timelines;
 mod twins;
@@ -18,6 +20,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::conflicts::{conflicts, describe, settle, sides, unsettled};
 pub use self::declarations::Declared;
+pub use self::handles::merge_handles;
 use self::sequences::ORDER;
 use self::values::fields;
 

@@ -6,6 +6,7 @@ use engine_core::document::{Component, Conflicts, opened};
 use engine_core::reflect::{Fields, Name, Value};
 
 use super::lists::KeyedList;
+use super::named_items::{self, NamedItems};
 
 /// The base, ours and theirs.
 type Sides<'a, T> = [Option<&'a T>; 3];
@@ -45,6 +46,7 @@ fn value(sides @ [base, ours, theirs]: Sides<Value>, path: &str, clashes: &mut V
             }
             Some(merged)
         }
+        [Value::List(base), Value::List(ours), Value::List(theirs)] => named_list([base, ours, theirs], path, clashes),
         _ => None,
     };
     let Some(combined) = combined else {
@@ -53,6 +55,26 @@ fn value(sides @ [base, ours, theirs]: Sides<Value>, path: &str, clashes: &mut V
     };
     let is_left_out = may_be_absent && combined == nothing;
     if is_left_out { None } else { Some(combined) }
+}
+
+/// `None` if the list at `path` is not one whose items are known by name.
+fn named_list(lists: [&[Value]; 3], path: &str, clashes: &mut Vec<String>) -> Option<Value> {
+    let key_fields = named_items::key_fields(path)?;
+    let [base, ours, theirs] = lists.map(|list| NamedItems::new(list, key_fields));
+    let sides = [base?, ours?, theirs?];
+    let mut items = Vec::new();
+    for key in named_items::merged_order(&sides) {
+        let versions @ [base, ours, theirs] = sides.each_ref().map(|side| side.get(key));
+        let inner = format!("{path}.{key}");
+        let is_removed = ours.is_none() || theirs.is_none();
+        if base.is_some() && is_removed && !is_same(base, ours.or(theirs)) {
+            clashes.push(inner);
+            items.extend(ours.cloned());
+        } else {
+            items.extend(value(versions, &inner, clashes));
+        }
+    }
+    Some(Value::List(items.into()))
 }
 
 pub fn fields(sides: [&Fields; 3], path: &str, clashes: &mut Vec<String>) -> Fields {
