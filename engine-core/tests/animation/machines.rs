@@ -254,3 +254,15 @@ fn an_event_straight_after_a_cut_is_not_taken_for_an_echo() {
     let times: Vec<_> = run(&mut animator, 2.5, 60.0).0.iter().map(|time| (time * 10.0).round()).collect();
     assert_eq!(times, [9.0, 11.0, 21.0]);
 }
+
+#[test]
+fn an_entry_that_a_merge_has_left_outside_its_machine_is_a_problem() {
+    let animator = playing(&[
+        (1, r#"name: "Outer", State: (), Machine: (entry: "@3")"#),
+        (2, r#"parent: "@1", name: "Inside", plays walk"#),
+        (3, r#"name: "Moved", plays walk"#),
+    ]);
+    assert_eq!(state(&animator), "Inside");
+    let problems = &animator.graph().problems;
+    assert!(problems.iter().any(|problem| problem.message.starts_with("Outer: its entry, Moved, is not inside it")));
+}

@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use engine_core::animation::components::*;
-use engine_core::animation::reuse::Translation;
-use engine_core::animation::{self, Animator, Appearance};
+use engine_core::animation::reuse::{Original, Translation};
+use engine_core::animation::{self, Animator, Appearance, Graph};
 use engine_core::document::{Component, Document};
 use engine_core::model::Model;
 use glam::Vec3;
@@ -144,4 +144,18 @@ fn a_graph_for_another_skeleton_masks_the_same_limb() {
     let thigh = |side: &str| place(&format!("{side}_shin")) - place(&format!("{side}_thigh"));
     let raised = thigh("left").angle_between(thigh("right")).to_degrees();
     assert!((raised - 40.0).abs() < 5.0, "{raised}");
+}
+
+#[test]
+fn a_followers_record_never_takes_the_place_of_one_of_its_original() {
+    let parse =
+        |text: String| Document::parse(text.as_bytes(), "test".as_ref(), &animation::format()).unwrap().document;
+    let original = Original(parse(fixtures::graph(&[(1, "plays walk")])));
+    let records = [(92, r#"Character: (model: "@90"), Follows: ()"#), (83, r#"name: "wave", Parameter: ()"#)];
+    let follower = parse(fixtures::level(&records).replace("kind: Level", "kind: Graph"));
+    let walker = model(&fixtures::walker());
+    let mut models = |_| Some(Ok(walker.clone()));
+    let graph = Graph::compile_following(&follower, Ok(&original), "test".as_ref(), &mut models, None);
+    assert!(graph.parameter_number("go").is_some());
+    assert!(graph.problems.iter().any(|problem| problem.message.contains("has the id of one in the graph")));
 }

@@ -54,6 +54,10 @@ impl Graph {
         // The original has its own warnings.
         let is_own = |problem: &Diagnostic| problem.record.is_none_or(|id| follower.record(id).is_some());
         graph.problems.retain(|problem| problem.severity == Severity::Error || is_own(problem));
+        for (id, _) in follower.sorted().into_iter().filter(|(id, _)| original.lends(*id)) {
+            let cause = format!("its record {id} has the id of one in the graph that it follows, and is left out");
+            graph.problems.push(Diagnostic::error(path, cause).about(id));
+        }
         // A joint that only the original's character has cannot be mended here, and must not stop a build.
         for problem in &mut graph.problems {
             if translation.unmatched.iter().any(|unmatched| problem.record == Some(unmatched.record)) {

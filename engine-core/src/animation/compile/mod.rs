@@ -296,6 +296,11 @@ impl Compiler<'_> {
         let mut inside = index + 1..self.graph.states.len();
         let first_state = inside.clone().next();
         let entry = inside.find(|state| self.graph.states[*state].id == machine.entry);
+        if entry.is_none() && self.document.component::<State>(machine.entry).is_some() {
+            let cause =
+                format!("its entry, {}, is not inside it, so it starts in its first state", self.name(machine.entry));
+            self.report(Severity::Warning, id, cause);
+        }
         self.graph.states[index].entry = entry.or(first_state);
         self.graph.states[index].resumes = machine.resumes;
         for (child, settings) in self.children::<Transition>(Some(id)) {

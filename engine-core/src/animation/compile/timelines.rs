@@ -120,6 +120,10 @@ impl Compiler<'_> {
             self.graph.payloads.push(Payload { text: cue.text.clone(), numbers });
         }
         let duration = if cue.duration > 0.0 { f64::from(cue.duration).min(clip_duration).max(MIN_SPAN) } else { 0.0 };
+        // One that is left past the end of a shortened clip comes at that end, and must not run on into a loop's start.
+        if duration > 0.0 && f64::from(cue.time - ROUNDING) > clip_duration {
+            return ClipEvent { time: (clip_duration - 2.0 * MIN_SPAN).max(0.0), name, duration: MIN_SPAN, payload };
+        }
         ClipEvent { time: f64::from(cue.time).max(0.0).min(clip_duration), name, duration, payload }
     }
 
@@ -145,7 +149,11 @@ fn cut_off(event: ClipEvent, clip_duration: f64) -> ClipEvent {
 
 fn faults_of(timeline: &Timeline, duration: f32) -> Vec<(Severity, String)> {
     let mut faults = Vec::new();
-    for EventCue { name, duration: span, numbers, .. } in &timeline.events {
+    for EventCue { name, time, duration: span, numbers, .. } in &timeline.events {
+        if *time > duration + ROUNDING {
+            let cause = format!("the event \"{name}\" is at {time} s, so it comes at the clip's end at {duration} s");
+            faults.push((Severity::Warning, cause));
+        }
         if *span > duration + ROUNDING {
             let cause = format!("the event \"{name}\" lasts {span} s, which is cut to the clip's {duration} s");
             faults.push((Severity::Warning, cause));

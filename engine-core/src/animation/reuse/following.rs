@@ -78,6 +78,11 @@ impl Original {
             .with_component(&Follows { graph: id.into(), clips: Vec::new() })
     }
 
+    /// Whether it has this record, and its followers play that.
+    pub fn lends(&self, id: RecordId) -> bool {
+        self.0.record(id).is_some_and(|record| !record.has::<Character>() && !record.has::<Appearance>())
+    }
+
     /// All that `follower` plays, as one document. `from` is this graph's character, and `to` the follower's.
     pub fn joined_with(&self, follower: &Document, from: &Model, to: &Model) -> (Document, Translation) {
         let translation = Translation::of(&self.0, from, to);
@@ -85,13 +90,13 @@ impl Original {
         let inherited = character_of(&joined).map(|(_, character)| character).unwrap_or_default();
         let follows = Follows::of(follower).map(|(_, follows)| follows).unwrap_or_default();
         for (id, record) in joined.clone().records() {
-            if record.has::<Character>() || record.has::<Appearance>() {
+            if !self.lends(id) {
                 joined.replace(id, None);
             } else if !record.has::<Timeline>() && !follows.clips.is_empty() {
                 joined.replace(id, Some(with_swaps(record, &follows)));
             }
         }
-        for (id, record) in follower.records() {
+        for (id, record) in follower.records().filter(|(id, _)| !self.lends(*id)) {
             joined.replace(id, Some(own_record(record, &inherited)));
         }
         joined.asset_paths.extend(follower.asset_paths.clone());

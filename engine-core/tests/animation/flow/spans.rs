@@ -148,3 +148,11 @@ fn every_beginning_has_one_end_even_past_the_limits() {
         assert_eq!(open.values().sum::<usize>(), animator.active_events().count());
     }
 }
+
+#[test]
+fn a_span_past_the_end_of_a_loop_comes_at_that_end() {
+    let events = timeline("walk", r#"(name: "a", time: 1.4, duration: 0.2)"#);
+    let mut animator = playing(&[(1, "plays walk"), (2, &events)]);
+    assert_eq!(heard(&mut animator, 1.5, 60.0), ["1.00 a begin", "1.00 a end"]);
+    assert!(animator.graph().problems[0].message.contains("comes at the clip's end"));
+}

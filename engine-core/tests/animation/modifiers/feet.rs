@@ -201,3 +201,12 @@ fn smoothing_is_the_same_at_any_rate() {
     let expected = 0.8 + 0.2 * 3.5 * (-2.5_f32).exp();
     assert!(heights.iter().all(|height| (height - expected).abs() < 1e-4), "{heights:?}");
 }
+
+#[test]
+fn feet_that_are_added_twice_are_raised_once() {
+    let mut animator = Animator::new(graph_of(&puppet(), "stand", &[(10, FEET), (11, FEET)]));
+    stand(&mut animator, Vec3::ZERO, |_| (0.1, Vec3::Y));
+    assert!((at(&animator, "LeftFoot").y - 0.18).abs() < 1e-4);
+    let problems = animator.graph().problems.iter();
+    assert_eq!(problems.filter(|problem| problem.message.contains("on the ground already")).count(), 1);
+}

@@ -105,6 +105,11 @@ impl Compiler<'_> {
         let rig = self.rig.get_or_insert_with(|| Arc::new(Rig::of(&model))).clone();
         let built = check_count(self.graph.modifiers.len(), MAX_MODIFIERS - 1, "other modifiers before it");
         let skeleton = Skeleton::new(&model, &rig);
+        if self.repeats_feet(id, record, &skeleton) {
+            let cause = "it does nothing, since the whole character has these feet on the ground already";
+            self.report(Severity::Warning, id, cause);
+            return None;
+        }
         let modifier = match built.and_then(|()| self.graph.build_modifier(record, &skeleton)) {
             Ok(Some(modifier)) => modifier,
             Ok(None) => {
@@ -129,6 +134,19 @@ impl Compiler<'_> {
             modifier,
         });
         Some(self.graph.modifiers.len() - 1)
+    }
+
+    /// Whether `record` moves a foot that the whole character's feet move too, which would take it twice as far.
+    fn repeats_feet(&self, id: RecordId, record: &Record, skeleton: &Skeleton) -> bool {
+        let Some(settings) = record.component() else { return false };
+        let ankles = |settings: &GroundFeet| -> Vec<usize> {
+            let legs = skeleton.feet(settings).map(|feet| feet.legs).unwrap_or_default();
+            legs.iter().map(|leg| leg.limb.end.node).collect()
+        };
+        let own = ankles(&settings);
+        let earlier = self.children::<GroundFeet>(None).into_iter().take_while(|(other, _)| *other != id);
+        let mut in_use = earlier.filter(|(_, settings)| settings.weight > 0.0);
+        in_use.any(|(_, settings)| ankles(&settings).iter().any(|ankle| own.contains(ankle)))
     }
 }
 
