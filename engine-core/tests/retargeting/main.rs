@@ -3,11 +3,14 @@
 mod conventions;
 mod creatures;
 mod feet;
+mod floor;
 mod graphs;
 mod humanoids;
 mod mannequin;
+mod nameless;
 mod recognition;
 mod scene;
+mod stances;
 
 use engine_core::glam::{Affine3A, Quat, Vec3};
 use engine_core::model::retarget::Retargeter;

@@ -11,7 +11,7 @@ use crate::mannequin::{DWARF, Mannequin, Stance};
 use crate::{load, node};
 
 /// The bones that are found at another joint than they should be.
-fn mistakes(mannequin: &Mannequin, rig: &Rig, counts: impl Fn(Bone) -> bool) -> Vec<Bone> {
+pub fn mistakes(mannequin: &Mannequin, rig: &Rig, counts: impl Fn(Bone) -> bool) -> Vec<Bone> {
     let wrong = mannequin.bones().filter(|(bone, node, ..)| counts(*bone) && rig.node(*bone) != Some(*node));
     wrong.map(|(bone, ..)| bone).collect()
 }

@@ -29,13 +29,13 @@ fn push(file: &mut Value, list: &str, item: Value) -> usize {
     items.len() - 1
 }
 
-fn accessor(file: &mut Value, bytes: &[u8], component: u32, kind: &str, count: usize) -> usize {
+pub fn accessor(file: &mut Value, bytes: &[u8], component: u32, kind: &str, count: usize) -> usize {
     let buffer = push(file, "buffers", json!({ "byteLength": bytes.len(), "uri": fixtures::data_uri(bytes) }));
     let view = push(file, "bufferViews", json!({ "buffer": buffer, "byteLength": bytes.len() }));
     push(file, "accessors", json!({ "bufferView": view, "componentType": component, "type": kind, "count": count }))
 }
 
-fn floats(file: &mut Value, values: &[f32], kind: &str, count: usize) -> usize {
+pub fn floats(file: &mut Value, values: &[f32], kind: &str, count: usize) -> usize {
     accessor(file, bytemuck::cast_slice(values), 5126, kind, count)
 }
 

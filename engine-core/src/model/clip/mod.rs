@@ -2,6 +2,7 @@
 
 mod channel;
 mod edit;
+mod held;
 mod label;
 #[doc(hidden)]
 pub mod packed;
@@ -14,6 +15,7 @@ use glam::Vec3;
 
 pub use self::channel::{Channel, Interpolation, Property};
 pub use self::edit::{AdditiveBase, ClipEdit, ClipName, RootMotionEdit};
+pub(super) use self::held::stands_along;
 use super::{Model, Pose};
 use crate::{Diagnostic, Reflect};
 
@@ -66,6 +68,18 @@ impl ClipCut {
 }
 
 impl Model {
+    /// What its clips make of `rest` at `count` moments, spread evenly over them.
+    pub(super) fn sampled_from<'a>(&'a self, rest: &Pose, count: usize) -> impl Iterator<Item = Pose> + use<'a> {
+        let rest = rest.clone();
+        (0..count).filter_map(move |sample| {
+            let progress = (sample * self.clips.len()) as f32 / count as f32;
+            let clip = self.clips.get(progress as usize)?;
+            let mut pose = rest.clone();
+            clip.apply(progress.fract() * clip.duration, &mut pose);
+            Some(pose)
+        })
+    }
+
     /// Adds a clip for each cut, in place of any that has its name. `path` is the model's, for warnings.
     pub(super) fn cut_clips(&mut self, cuts: &[ClipCut], path: &Path) {
         let uncut = self.clips.clone();

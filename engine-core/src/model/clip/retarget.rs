@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Channel, Clip, Interpolation, Property};
 use crate::geometry::decompose;
-use crate::model::Model;
+use crate::model::{Model, Pose};
 
 /// Bones whose lengths are in a ratio within this range belong to another build of body, in the same units.
 const SAME_UNITS: std::ops::Range<f32> = 0.5..2.0;
@@ -29,12 +29,14 @@ impl Axes {
 /// One model at rest.
 struct Skeleton<'a> {
     model: &'a Model,
+    rest: Pose,
     placed: Vec<Affine3A>,
 }
 
 impl<'a> Skeleton<'a> {
     fn of(model: &'a Model) -> Self {
-        Self { model, placed: model.model_from_nodes(&model.rest_pose()) }
+        let rest = model.played_pose();
+        Self { model, placed: model.model_from_nodes(&rest), rest }
     }
 
     fn axes(&self, node: usize) -> Axes {
@@ -153,8 +155,8 @@ impl<'a> Mapping<'a> {
 
     /// For the keys of the source's node `from`, which are to move the target's node `to`.
     fn conversion(&self, from: usize, to: usize, growth: f32) -> Conversion {
-        let source_node = &self.source.model.nodes[from];
-        let target_node = &self.target.model.nodes[to];
+        let source_node = &self.source.rest.nodes[from];
+        let target_node = &self.target.rest.nodes[to];
         let source_parent = self.source.parent_axes(from);
         let target_parent = self.target.parent_axes(to);
         let factor = growth * ratio(source_parent.size, target_parent.size);
@@ -221,6 +223,10 @@ impl Clip {
             mapping.conversion(channel.node, node, growth).apply(&mut moved);
             Some(moved)
         };
-        Self { channels: self.channels.iter().filter_map(moved).collect(), ..self.clone() }
+        let mut channels: Vec<_> = self.channels.iter().filter_map(moved).collect();
+        if !channels.is_empty() && !self.is_additive {
+            channels.extend(target.holding_channels(&mapping.target.rest, &channels));
+        }
+        Self { channels: channels.into(), ..self.clone() }
     }
 }

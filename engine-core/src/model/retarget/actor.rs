@@ -3,10 +3,12 @@
 use glam::{Affine3A, Quat, Vec3};
 
 use crate::model::rig::{Rig, nearest_axis, rotation_of, sampled_poses};
-use crate::model::{Clip, Model};
+use crate::model::{Clip, Model, Pose};
 
 /// Clips with sparser keys get this many frames a second, since feet are planted frame by frame.
 const MIN_RATE: f32 = 24.0;
+/// Frames a second at which steps are found.
+const EVEN_RATE: f32 = 60.0;
 /// Above this many frames times nodes, frames are left out evenly.
 const MAX_SAMPLES: usize = 1 << 23;
 
@@ -34,6 +36,10 @@ pub struct Actor<'a> {
     pub rig: Rig,
     /// The reference pose.
     pub rest: Frame,
+    /// What its clips start from.
+    pub played: Pose,
+    /// The nodes above its whole skeleton, whose scale is that of its travel.
+    carriers: Vec<usize>,
     /// From the common space to that in which its clips play.
     stage: Quat,
     /// Takes each node's own axes out of its rotation.
@@ -48,13 +54,19 @@ impl<'a> Actor<'a> {
         Self {
             model,
             rest: Frame { positions, turns: vec![Quat::IDENTITY; placed.len()] },
+            played: model.played_pose(),
+            carriers: model.carriers(),
             stage: stage_of(model, &rig),
             unturned: placed.iter().map(|node| rotation_of(node).inverse() * rig.stance).collect(),
             rig,
         }
     }
 
-    fn frame_of(&self, placed: &[Affine3A]) -> Frame {
+    fn frame_of(&self, mut pose: Pose) -> Frame {
+        for &node in &self.carriers {
+            pose.nodes[node].scale = self.played.nodes[node].scale;
+        }
+        let placed = self.model.model_from_nodes(&pose);
         let from_stage = self.stage.inverse();
         let turn = |(node, unturned): (&Affine3A, &Quat)| (from_stage * rotation_of(node) * *unturned).normalize();
         Frame {
@@ -64,14 +76,14 @@ impl<'a> Actor<'a> {
     }
 
     pub fn frame_at(&self, clip: &Clip, time: f32) -> Frame {
-        let mut pose = self.model.rest_pose();
+        let mut pose = self.played.clone();
         clip.apply(time, &mut pose);
-        self.frame_of(&self.model.model_from_nodes(&pose))
+        self.frame_of(pose)
     }
 
     /// Frames from all over its clips.
     pub fn samples(&self) -> Vec<Frame> {
-        sampled_poses(self.model, 128).map(|placed| self.frame_of(&placed)).collect()
+        self.model.sampled_from(&self.played, 128).map(|pose| self.frame_of(pose)).collect()
     }
 
     /// A node's own axes in the reference pose.
@@ -118,4 +130,10 @@ pub fn frame_times(clip: &Clip, node_count: usize) -> Vec<f32> {
     times.push(clip.duration);
     times.dedup();
     times
+}
+
+/// Times that are evenly spread over a clip, whatever its keys.
+pub fn even_times(clip: &Clip, node_count: usize) -> Vec<f32> {
+    let gaps = ((clip.duration * EVEN_RATE).round() as usize).min(MAX_SAMPLES / 2 / node_count.max(1)).max(1);
+    (0..=gaps).map(|frame| clip.duration * frame as f32 / gaps as f32).collect()
 }

@@ -20,7 +20,7 @@ mod namesakes;
 mod puppet;
 mod travel;
 
-use self::actor::{Actor, frame_times};
+use self::actor::{Actor, even_times, frame_times};
 use self::creature::{CreatureTransfer, has_named_chains};
 pub use self::error::RetargetError;
 use self::humanoid::{Body, HumanoidTransfer};
@@ -92,8 +92,8 @@ impl<'a> Retargeter<'a> {
     fn convert(&self, clip: &Clip, is_difference: bool) -> Clip {
         let actors @ [source, target] = [&self.source, &self.target];
         let by_names = clip.retargeted(source.model, target.model);
-        let sampled = || {
-            let times = frame_times(clip, source.model.nodes.len().max(target.model.nodes.len()));
+        let node_count = source.model.nodes.len().max(target.model.nodes.len());
+        let sampled = |times: Vec<f32>| {
             let mut given: Vec<_> = times.iter().map(|time| source.frame_at(clip, *time)).collect();
             if is_difference {
                 // Travel is measured from the first frame.
@@ -104,12 +104,18 @@ impl<'a> Retargeter<'a> {
         let (puppet, times, mut frames) = match &self.method {
             Method::SameRig => return by_names,
             Method::Humanoid(transfer) => {
-                let (times, given) = sampled();
-                let frames = transfer.frames(actors, &times, &given, !is_difference);
+                let (times, given) = sampled(frame_times(clip, node_count));
+                let mut frames = transfer.frames(actors, &given);
+                if !is_difference {
+                    let (even_times, even) = sampled(even_times(clip, node_count));
+                    let steps = transfer.steps(actors, even_times, &even);
+                    transfer.ground(actors, &steps, &times, &given, &mut frames);
+                }
+                transfer.twist(&mut frames);
                 (&transfer.puppet, times, frames)
             }
             Method::Chains(transfer) => {
-                let (times, given) = sampled();
+                let (times, given) = sampled(frame_times(clip, node_count));
                 (&transfer.puppet, times, transfer.frames(actors, &given))
             }
         };

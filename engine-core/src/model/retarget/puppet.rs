@@ -3,11 +3,14 @@
 //! Each joint hangs from a leader. That is its parent, unless the rig's parents are not the body's: a foot may be a
 //! child of the root, or a thigh of a control.
 
+use std::cell::LazyCell;
+
 use glam::{Affine3A, Quat, Vec3};
 
 use super::actor::{Actor, Frame};
 use crate::geometry::decompose;
-use crate::model::{Channel, Interpolation, Model, Pose, Property};
+use crate::model::rig::skin_movers;
+use crate::model::{Channel, Interpolation, Pose, Property};
 
 /// Rotations, and translations as a share of the skeleton's size, that differ by less than this are one.
 const TOLERANCE: f32 = 2e-5;
@@ -75,11 +78,11 @@ impl Puppet {
     }
 
     /// Joints outside the body's tree would stay behind. One that is a copy of a driven joint follows that, as Unreal's
-    /// `ik_foot_l` should. One that moves skin follows the nearest bone.
+    /// `ik_foot_l` should. One that moves skin follows the nearest bone, or the body if it is above that.
     fn lead_strays(&mut self, actor: &Actor) {
         let skeleton = &actor.rig.skeleton;
         let tolerance = SAME_PLACE * skeleton.reach(self.body);
-        let mut moves_skin = None;
+        let moves_skin = LazyCell::new(|| skin_movers(actor.model));
         let mut is_carried = vec![false; self.leaders.len()];
         for &joint in &skeleton.joints {
             is_carried[joint] = skeleton.parent(joint).is_some_and(|parent| is_carried[parent]);
@@ -87,16 +90,22 @@ impl Puppet {
                 is_carried[joint] |= Some(joint) != self.root;
                 continue;
             }
-            if self.driven_above(actor, joint).is_some() || skeleton.is_below(self.body, joint) {
+            if self.driven_above(actor, joint).is_some() {
+                continue;
+            }
+            if skeleton.is_below(self.body, joint) {
+                if skeleton.is_bound[joint] && moves_skin[joint] {
+                    let root_below = self.root.filter(|root| skeleton.is_below(*root, joint));
+                    self.leaders[joint] = root_below.or(Some(self.body));
+                    is_carried[joint] = root_below.is_none();
+                }
                 continue;
             }
             let twins = self.driven.iter().copied().filter(|twin| skeleton.distance(joint, *twin) <= tolerance);
             let mut leader = twins.max_by_key(|twin| actor.rig.names[joint].likeness(&actor.rig.names[*twin]));
-            if leader.is_none() && !is_carried[joint] && skeleton.is_bound[joint] {
-                let moves_skin: &Vec<bool> = moves_skin.get_or_insert_with(|| skin_movers(actor.model));
-                if moves_skin[joint] || actor.rig.names[joint].deforms {
-                    leader = Some(self.nearest_bone(actor, joint));
-                }
+            let is_loose = leader.is_none() && !is_carried[joint] && skeleton.is_bound[joint];
+            if is_loose && (moves_skin[joint] || actor.rig.names[joint].deforms) {
+                leader = Some(self.nearest_bone(actor, joint));
             }
             if leader.is_some() {
                 self.leaders[joint] = leader;
@@ -142,8 +151,8 @@ impl Puppet {
         let mut placed = vec![model.model_from_file; model.nodes.len()];
         let mut locals = Vec::with_capacity(self.keyed.len());
         for &index in &self.keyed {
-            let node = &model.nodes[index];
-            let model_from_parent = node.parent.map_or(model.model_from_file, |parent| placed[parent]);
+            let node = &actor.played.nodes[index];
+            let model_from_parent = model.nodes[index].parent.map_or(model.model_from_file, |parent| placed[parent]);
             let local = model_from_parent.inverse() * actor.placed(frame, index);
             let (_, rotation, translation) = if local.is_finite() {
                 decompose(&local, node.scale)
@@ -158,7 +167,7 @@ impl Puppet {
     }
 
     pub fn pose(&self, actor: &Actor, frame: &Frame) -> Pose {
-        let mut pose = actor.model.rest_pose();
+        let mut pose = actor.played.clone();
         for (&node, (translation, rotation)) in self.keyed.iter().zip(self.locals(actor, frame)) {
             pose.nodes[node].translation = translation;
             pose.nodes[node].rotation = rotation;
@@ -194,6 +203,7 @@ impl Puppet {
             channels.extend(thinned(keys(Property::Translation, 3, translations), &node.translation.to_array(), slack));
             channels.extend(thinned(keys(Property::Rotation, 4, rotations), &node.rotation.to_array(), TOLERANCE));
         }
+        channels.extend(actor.model.holding_channels(&actor.played, &channels));
         channels
     }
 }
@@ -209,21 +219,4 @@ fn thinned(mut channel: Channel, at_rest: &[f32], slack: f32) -> Option<Channel>
         channel.values.truncate(channel.width);
     }
     Some(channel)
-}
-
-/// For each node, whether some vertex has weight on it.
-fn skin_movers(model: &Model) -> Vec<bool> {
-    let mut moves_skin = vec![false; model.nodes.len()];
-    for node in &model.nodes {
-        let skin = model.skin_of(node);
-        let primitives = node.mesh.iter().flat_map(|mesh| &model.meshes[*mesh].primitives);
-        for (joints, weights) in primitives.flat_map(|primitive| primitive.deformation.influences.iter().flatten()) {
-            for (joint, weight) in joints.iter().zip(weights) {
-                if let Some((mover, _)) = skin.get(usize::from(*joint)) {
-                    moves_skin[*mover] |= *weight > 0.0;
-                }
-            }
-        }
-    }
-    moves_skin
 }

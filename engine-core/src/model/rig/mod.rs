@@ -1,7 +1,10 @@
 //! What a skeleton's joints are: the bones of a humanoid, the chains of another creature, and its left and right.
 
+mod axes;
+mod binding;
 mod bone;
 mod chains;
+mod flesh;
 mod humanoid;
 mod name;
 mod settings;
@@ -10,15 +13,17 @@ mod skeleton;
 
 use glam::{Affine3A, Quat, Vec3};
 
+pub(super) use self::axes::{frame_of, nearest_axis, rotation_of, squared_up};
 pub use self::bone::{Bone, FoundBy, Side};
 pub use self::chains::Chain;
 use self::chains::Creature;
+pub(super) use self::flesh::skin_movers;
 use self::humanoid::{Choice, Humanoid};
 pub(super) use self::humanoid::{Posture, sampled_poses};
 pub(super) use self::name::{JointName, bare};
 pub use self::settings::{BoneChoice, ChainChoice, RigSettings};
 use self::sides::Partners;
-pub(super) use self::skeleton::{Skeleton, frame_of, nearest_axis, rotation_of, squared_up};
+pub(super) use self::skeleton::Skeleton;
 use super::Model;
 
 /// A skeleton with more joints than this is not recognised. Its clips still play on its own copies.
@@ -132,6 +137,16 @@ impl Rig {
         if !self.is_humanoid() {
             return;
         }
+        for bones_of in [Bone::arm, Bone::leg] {
+            if let [Some(left), Some(right)] = Side::BOTH.map(|side| self.humanoid.map.limb(bones_of(side)))
+                && self.found_by(bones_of(Side::Left)[0]) == Some(FoundBy::Name)
+                && humanoid::start_together(&self.skeleton, [left, right])
+            {
+                let bone = bones_of(Side::Left)[0].label();
+                let [left, right] = [left, right].map(|[root, ..]| &model.nodes[root].name);
+                self.problems.push(format!("its {bone} \"{left}\" is in the same place as the right one, \"{right}\""));
+            }
+        }
         for limb in Side::BOTH.into_iter().flat_map(|side| [Bone::arm(side), Bone::leg(side)]) {
             for [upper, lower] in limb.array_windows() {
                 let (Some(from), Some(to)) = (self.node(*upper), self.node(*lower)) else { continue };
@@ -239,7 +254,7 @@ impl Rig {
     }
 
     /// The joint above `body` that carries it over the ground.
-    pub(super) fn root_above(&self, body: usize) -> Option<usize> {
+    pub(crate) fn root_above(&self, body: usize) -> Option<usize> {
         if self.is_humanoid() { self.node(Bone::Root) } else { humanoid::root_above(&self.skeleton, &self.names, body) }
     }
 }

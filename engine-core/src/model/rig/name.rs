@@ -27,6 +27,7 @@ const FILLERS: &[&str] = &[
     "mixamorig",
     "sk",
     "skin",
+    "stretch",
     "x",
 ];
 

@@ -109,7 +109,7 @@ pub fn creature_left(skeleton: &Skeleton, names: &[JointName]) -> Vec3 {
     };
     let by_names = mean_of(&|name| name.side == Some(Side::Left)) - mean_of(&|name| name.side == Some(Side::Right));
     if let Some(left) = by_names.with_y(0.0).try_normalize() {
-        let axis = super::skeleton::nearest_axis(left);
+        let axis = super::axes::nearest_axis(left);
         return if left.dot(axis) > 0.9 { axis } else { left };
     }
     let [along_x, along_z] = [Vec3::X, Vec3::Z].map(|normal| {

@@ -1,13 +1,9 @@
 //! A model's joints as a tree of points, in the pose that tells most about its build.
 
-use glam::{Affine3A, Mat3, Quat, Vec3, Vec3A};
-use rustc_hash::FxHashMap;
+use glam::{Affine3A, Vec3};
 
-use crate::geometry::decompose;
+use super::binding::bind_pose;
 use crate::model::Model;
-
-/// In radians. Joints that are turned less than this from how they were bound are in their bind pose.
-const SAME_TURN: f32 = 0.02;
 
 /// All lists but `joints` go by the index of a node.
 #[derive(Clone, Debug, Default)]
@@ -24,30 +20,6 @@ pub struct Skeleton {
     children: Vec<Vec<usize>>,
     /// The length of the longest way down from a node.
     reaches: Vec<f32>,
-}
-
-/// The way that a node's axes are turned, whatever their scale.
-pub fn rotation_of(model_from_node: &Affine3A) -> Quat {
-    decompose(model_from_node, Vec3::ONE).1
-}
-
-/// The nearest of the six directions along the axes.
-pub fn nearest_axis(direction: Vec3) -> Vec3 {
-    let axis = direction.abs().max_position();
-    Vec3::AXES[axis] * direction[axis].signum()
-}
-
-/// The rotation that takes +Y to `up`, and +X as near as it can to `left`.
-pub fn frame_of(up: Vec3, left: Vec3) -> Quat {
-    let up = up.normalize_or(Vec3::Y);
-    let left = left.reject_from_normalized(up).try_normalize().unwrap_or_else(|| up.any_orthonormal_vector());
-    Quat::from_mat3(&Mat3::from_cols(left, up, left.cross(up))).normalize()
-}
-
-/// The nearest rotation that takes axes to axes.
-pub fn squared_up(rotation: Quat) -> Quat {
-    let up = nearest_axis(rotation * Vec3::Y);
-    frame_of(up, nearest_axis((rotation * Vec3::X).reject_from_normalized(up)))
 }
 
 impl Skeleton {
@@ -77,8 +49,8 @@ impl Skeleton {
         }
         let parents = model.nodes.iter().map(|node| node.parent).collect();
         let mut skeleton = Self { joints, is_bound, has_skin, parents, children, ..Self::default() };
-        let at_rest = model.model_from_nodes(&model.rest_pose());
-        skeleton.place(bind_pose(model, &at_rest).unwrap_or(at_rest));
+        let rest = model.played_pose();
+        skeleton.place(bind_pose(model, &rest).unwrap_or_else(|| model.model_from_nodes(&rest)));
         skeleton
     }
 
@@ -162,51 +134,4 @@ impl Skeleton {
     pub fn reach(&self, joint: usize) -> f32 {
         self.reaches[joint]
     }
-}
-
-/// Where the nodes were when the largest skin was bound, if that is not where they rest. Exporters often save the
-/// frame that was showing as the rest pose. `None` too if the skin's matrices do not fit its joints.
-fn bind_pose(model: &Model, at_rest: &[Affine3A]) -> Option<Vec<Affine3A>> {
-    let skin = model.skins().max_by_key(|joints| joints.len())?;
-    let bound: FxHashMap<_, _> =
-        skin.iter().map(|(node, inverse)| (*node, Affine3A::from_mat4(*inverse).inverse())).collect();
-    if !bound.values().all(|matrix| matrix.is_finite()) {
-        return None;
-    }
-    let top = model.node_order.iter().copied().find(|node| bound.contains_key(node))?;
-    // The mesh has units and axes of its own.
-    let (scale, rotation, _) = decompose(&(at_rest[top] * bound[&top].inverse()), Vec3::ONE);
-    let is_turned = |(node, matrix): (&usize, &Affine3A)| {
-        (rotation * rotation_of(matrix)).angle_between(rotation_of(&at_rest[*node])) > SAME_TURN
-    };
-    if scale.min_element() <= 0.0 || !bound.iter().any(is_turned) {
-        return None;
-    }
-    let mut model_from_mesh = Affine3A::from_scale_rotation_translation(scale, squared_up(rotation), Vec3::ZERO);
-    let drift = at_rest[top].translation - (model_from_mesh * bound[&top]).translation;
-    let distances = bound.keys().map(|node| at_rest[*node].translation.distance(at_rest[top].translation));
-    let size = distances.fold(0.0, f32::max);
-    // Its origin is the model's or the armature's, unless it has one of its own, as a quantised mesh has.
-    let armature = model.nodes[top].parent.map_or(Vec3A::ZERO, |parent| at_rest[parent].translation);
-    let origin = if drift.distance(armature) < drift.length() { armature } else { Vec3A::ZERO };
-    let is_top_at_origin = (model_from_mesh * bound[&top]).translation.length() < 0.01 * size;
-    model_from_mesh.translation = if is_top_at_origin || drift.distance(origin) < 0.5 * size { origin } else { drift };
-    let mut placed = at_rest.to_vec();
-    for &index in &model.node_order {
-        let node = &model.nodes[index];
-        if let Some(matrix) = bound.get(&index) {
-            placed[index] = model_from_mesh * *matrix;
-        } else if let Some(parent) = node.parent {
-            let local = Affine3A::from_scale_rotation_translation(node.scale, node.rotation, node.translation);
-            placed[index] = placed[parent] * local;
-        }
-    }
-    let bones = skin.iter().filter_map(|(node, _)| Some([model.nodes[*node].parent?, *node]));
-    let misfits = bones.filter(|bone| !has_same_length(*bone, at_rest, &placed)).count();
-    (misfits * 3 <= skin.len()).then_some(placed)
-}
-
-fn has_same_length([parent, joint]: [usize; 2], first: &[Affine3A], second: &[Affine3A]) -> bool {
-    let [one, other] = [first, second].map(|placed| placed[joint].translation.distance(placed[parent].translation));
-    (one - other).abs() <= 0.05 * one.max(other) + 1e-5
 }

@@ -168,6 +168,16 @@ fn a_capture_with_z_up_is_stood_up_once() {
 }
 
 #[test]
+fn a_single_pose_with_z_up_is_stood_up_whatever_its_legs_do() {
+    let splits = |joint: &str, _| match joint {
+        "LeftUpLeg" => [0.0, 170.0, 0.0],
+        _ => [0.0; 3],
+    };
+    let text = rewritten(&capture(0.0, |_| [0.0; 3], splits), |offset| vec3(offset.x, -offset.z, offset.y), |_| {});
+    assert_eq!(load(&text).bvh.unwrap().up, BvhUp::Z);
+}
+
+#[test]
 fn a_swimmer_and_someone_who_lies_down_keep_y_up() {
     for height in [0.0, 10.0, 100.0] {
         let prone = |joint: &str, _| [0.0, if joint == "Hips" { 90.0 } else { 0.0 }, 0.0];

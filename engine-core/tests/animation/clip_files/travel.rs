@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use engine_core::model::{ClipEdit, Joint, Model, ModelSettings, RootMotionEdit};
-use fixtures::{capture, walk_capture, walking};
+use fixtures::{capture, json, walk_capture, walking};
 use glam::{Quat, Vec3, vec3};
 
 use super::{
@@ -146,6 +146,30 @@ fn a_capture_can_start_at_the_origin_and_face_forward() {
     let text = capture(1.0, |time| (Vec3::Y * 88.0 + way * Vec3::X * 120.0 * time).to_array(), askew);
     let sidestep = edited(&text, vec![ClipEdit { start_at_origin: true, ..copy() }]);
     assert_near(position(&sidestep, "Hips", 1.0), vec3(1.2, 0.88, 0.0), 1e-3);
+}
+
+#[test]
+fn a_root_s_offset_is_not_the_origin() {
+    let text = capture(1.0, |time| [200.0, 88.0, 120.0 * time - 400.0], walking);
+    let root_offset = text.lines().find(|line| line.starts_with("OFFSET")).unwrap();
+    let text = text.replacen(root_offset, "OFFSET 30 95 -140", 1);
+    let model = edited(&text, vec![ClipEdit { start_at_origin: true, ..copy() }]);
+    assert_near(position(&model, "Hips", 0.0), Vec3::Y * 0.88, 1e-4);
+}
+
+#[test]
+fn edits_go_by_the_up_of_the_rig() {
+    let z_up = Quat::from_rotation_x(FRAC_PI_2);
+    let laid_down = |speed: f32| {
+        let mut file = as_gltf(&load(&walk_capture(speed)), scrambled, None);
+        file["nodes"].as_array_mut().unwrap().last_mut().unwrap()["rotation"] = json!(z_up);
+        file.to_string()
+    };
+    let in_place = with(&laid_down(1.2), RootMotionEdit::InPlace { turn: true });
+    assert_near(position(&in_place, "Hips", 1.0), z_up * vec3(0.0, 0.88, 0.0), 1e-3);
+    let by_feet =
+        with(&laid_down(0.0), RootMotionEdit::FromFeet { steady: true, turn: false, joint: Joint::default() });
+    assert_near(position(&by_feet, "Hips", 1.0), z_up * vec3(0.0, 0.88, 1.2), 1e-3);
 }
 
 #[test]

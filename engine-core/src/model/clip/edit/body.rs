@@ -7,7 +7,7 @@ use super::keys;
 use crate::Bounds;
 use crate::geometry::{decompose, headings};
 use crate::model::clip::{Channel, Clip, Property};
-use crate::model::rig::{Bone, Rig};
+use crate::model::rig::{Bone, Rig, nearest_axis};
 use crate::model::{Joint, Model};
 
 /// Frames are added where a clip has fewer than this many a second, so that a curved path stays curved.
@@ -16,7 +16,7 @@ const MAX_ADDED_FRAMES: f32 = 100_000.0;
 /// So many nodes above the hips are looked at for travel. A rig has two or three.
 const MAX_ROOTS: usize = 16;
 
-/// A character that plays one clip.
+/// A character that plays one clip. It is measured and moved in the model's space, turned so that its up is Y.
 pub struct Body<'a> {
     pub model: &'a Model,
     pub rig: &'a Rig,
@@ -25,6 +25,7 @@ pub struct Body<'a> {
     pub height: f32,
     /// The frames at which it is measured and moved. The first is at 0 and the last at the clip's end.
     pub times: Vec<f32>,
+    upright_from_file: Affine3A,
     at_rest: Vec<Affine3A>,
     floor: f32,
 }
@@ -72,6 +73,13 @@ fn hips_of(model: &Model, rig: &Rig, clip: &Clip) -> Option<usize> {
         .or(model.scene_nodes.first().copied())
 }
 
+/// Y, unless it is a humanoid that stands on another floor. A capture was stood up as it was read.
+fn up_of(model: &Model, rig: &Rig) -> Vec3 {
+    let up = nearest_axis(rig.up());
+    let stands = rig.posture(&rig.skeleton.placed).is_some_and(|posture| posture.is_grounded(up));
+    if stands && model.bvh.is_none() { up } else { Vec3::Y }
+}
+
 fn times_of(clip: &Clip) -> Vec<f32> {
     let rate = MIN_FRAME_RATE.min(MAX_ADDED_FRAMES / clip.duration);
     let mut times = vec![0.0];
@@ -88,16 +96,25 @@ impl<'a> Body<'a> {
     /// `None` if the model has no nodes.
     pub fn of(model: &'a Model, rig: &'a Rig, clip: &Clip) -> Option<Self> {
         let hips = hips_of(model, rig, clip)?;
-        let at_rest = model.model_from_nodes(&model.rest_pose());
+        let upright = Affine3A::from_quat(Quat::from_rotation_arc(up_of(model, rig), Vec3::Y));
+        let skeleton = &rig.skeleton;
+        let placed =
+            if skeleton.has_skin { skeleton.placed.clone() } else { model.model_from_nodes(&model.played_pose()) };
+        let at_rest: Vec<_> = placed.into_iter().map(|node| upright * node).collect();
+        let upright_from_file = upright * model.model_from_file;
         let joints = rig.joints().iter().chain([&hips]);
         let bounds: Bounds = joints.map(|joint| Vec3::from(at_rest[*joint].translation)).collect();
         let height = (at_rest[hips].translation.y - bounds.min.y).max(bounds.size().max_element() * 0.2);
         let height = if height.is_normal() { height } else { 1.0 };
-        Some(Self { model, rig, hips, height, times: times_of(clip), at_rest, floor: bounds.min.y })
+        Some(Self { model, rig, hips, height, times: times_of(clip), upright_from_file, at_rest, floor: bounds.min.y })
     }
 
-    pub fn at_rest(&self, node: usize) -> Affine3A {
-        self.at_rest[node]
+    /// The point on the ground under a node, when the body stands over the origin.
+    pub fn home(&self, node: usize) -> Vec3 {
+        let at_rest = Vec3::from(self.at_rest[node].translation).with_y(0.0);
+        // A file of motion alone may rest wherever its actor stood. An animal's hips are behind its middle.
+        let is_astray = !self.rig.skeleton.has_skin && self.rig.is_humanoid() && at_rest.length() > 0.1 * self.height;
+        if is_astray || self.model.bvh.is_some() { Vec3::ZERO } else { at_rest }
     }
 
     fn rests_on_ground(&self, node: usize) -> bool {
@@ -128,7 +145,7 @@ impl<'a> Body<'a> {
 
     /// Where a node is in the model in each frame. `None` stands for the file's own space.
     fn placements(&self, clip: &Clip, node: Option<usize>) -> Vec<Affine3A> {
-        let mut placed = vec![self.model.model_from_file; self.times.len()];
+        let mut placed = vec![self.upright_from_file; self.times.len()];
         let upwards: Vec<_> = node.into_iter().flat_map(|node| lineage(self.model, node)).collect();
         let channels: FxHashMap<_, _> =
             clip.channels.iter().map(|channel| ((channel.node, channel.property as usize), channel)).collect();

@@ -79,13 +79,13 @@ fn on_root(body: &Body, clip: &Clip, joint: &Joint, turns: bool) -> Result<Clip,
     Ok(body.moved(&body.moved(clip, &[root], &moves), &children, &moves_back))
 }
 
-/// The clip moved over the ground and turned, so that it starts where the model rests and faces as it does.
+/// The clip moved over the ground and turned, so that it starts over the origin and faces as the model does.
 pub fn started_at_origin(model: &Model, rig: &Rig, clip: &Clip) -> Clip {
     let Some(body) = Body::of(model, rig, clip) else { return clip.clone() };
     let carrier = body.carrier(clip);
     let heading = if carrier.is_root { body.first_heading(clip, carrier.node) } else { facing(&body, clip, &carrier) };
     let from = carrier.track.positions[0].with_y(0.0);
-    let to = Vec3::from(body.at_rest(carrier.node).translation).with_y(0.0);
+    let to = body.home(carrier.node);
     let step =
         Affine3A::from_rotation_translation(Quat::from_rotation_y(-heading), to) * Affine3A::from_translation(-from);
     body.moved(clip, &body.with_companions(clip, carrier.node), &vec![step; body.times.len()])

@@ -84,19 +84,21 @@ fn is_z_up(capture: &Capture, span: f32) -> bool {
     if along_y.max(along_z) > 0.5 {
         return along_z > along_y * 2.0;
     }
-    // With no floor to go by, the feet must point down Z at rest too. Those of a swimmer do only in motion.
-    has_feet_along_z(capture, &at_rest) && share(&|positions| has_feet_along_z(capture, positions)) > 0.5
+    // With no floor to go by, the offsets tell, unless the motion stands them up along Y. A swimmer's feet trail along Z.
+    let stands_along_y = share(&|positions| towards_feet(capture, positions).y < -0.5) > 0.5;
+    towards_feet(capture, &at_rest).z < -0.8 && !stands_along_y
 }
 
-fn has_feet_along_z(capture: &Capture, positions: &[Vec3]) -> bool {
-    let mut to_feet = Vec3::ZERO;
+/// The mean of their directions from the hips, which is short for legs that are split.
+fn towards_feet(capture: &Capture, positions: &[Vec3]) -> Vec3 {
+    let mut directions = Vec::new();
     for (joint, position) in capture.joints.iter().zip(positions) {
         let name = joint.name.to_lowercase();
         if name.contains("foot") || name.contains("ankle") {
-            to_feet += *position - positions[capture.hips()];
+            directions.extend((*position - positions[capture.hips()]).try_normalize());
         }
     }
-    to_feet.normalize_or_zero().z < -0.8
+    directions.iter().sum::<Vec3>() / directions.len().max(1) as f32
 }
 
 /// Whether the first frame is mostly straight, and the body jumps from it as it does from none of the next.

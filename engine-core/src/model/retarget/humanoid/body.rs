@@ -8,6 +8,8 @@ use crate::model::rig::{Bone, Side};
 
 /// In leg lengths, how far a capture's floor may be from where its rest pose has it.
 const FLOOR_SLACK: f32 = 0.12;
+/// The cosine of the most that a foot is tilted while it is stood on.
+const FLAT: f32 = 0.87;
 
 pub struct Body {
     pub hips: usize,
@@ -62,13 +64,40 @@ impl Body {
         heights.sort_by(f32::total_cmp);
         // A clip may never touch the floor, as a fall does not.
         self.floor = match heights.get(heights.len() / 10) {
+            Some(&measured) if self.is_raised_floor(samples, measured) => measured,
             Some(&measured) if stands_at_zero && measured.abs() > FLOOR_SLACK * leg => 0.0,
             Some(&measured) if actor.rig.is_posed() && measured > 3.0 * FLOOR_SLACK * leg => 0.0,
             Some(&measured) => measured,
             None => ankle - ankle_height,
         };
-        let place = if actor.rig.is_posed() { Vec3::ZERO } else { self.pelvis(&actor.rest) };
+        let at_rest = self.pelvis(&actor.rest).with_y(0.0);
+        // A capture's root may have an offset that its motion knows nothing of.
+        let starts_nearer_zero = samples.first().is_some_and(|first| {
+            let start = self.pelvis(first).with_y(0.0);
+            actor.model.bvh.is_some() && start.length() < start.distance(at_rest)
+        });
+        let place = if actor.rig.is_posed() || starts_nearer_zero { Vec3::ZERO } else { at_rest };
         self.origin = place.with_y(self.floor + ankle_height);
+    }
+
+    /// Whether both feet are stood on at this height, and neither ever is at zero. The floor is still taken to be there.
+    fn is_raised_floor(&self, samples: &[Frame], height: f32) -> bool {
+        let times_stood = |side: usize, height: f32, slack: f32| {
+            let foot = self.legs[side][2];
+            let stands = |frame: &&Frame| {
+                let is_flat = (self.turn(frame, foot) * Vec3::Y).y > FLAT;
+                is_flat && (self.sole_height(frame, side) - height).abs() < slack * self.leg_length
+            };
+            samples.iter().filter(stands).count()
+        };
+        (0..2).all(|side| {
+            times_stood(side, height, 0.04) * 12 > samples.len() && times_stood(side, 0.0, FLOOR_SLACK) == 0
+        })
+    }
+
+    /// From the soles to the hip joints, when it stands.
+    pub fn hip_height(&self) -> f32 {
+        self.leg_length - self.ball.y
     }
 
     /// How far a node has turned from the T-pose.
@@ -87,7 +116,13 @@ impl Body {
         [self.ball.with_z(0.0), self.ball].map(|point| frame.positions[foot] + self.turn(frame, foot) * point)
     }
 
-    /// Of the lowest point of a foot, above the floor.
+    /// As [`Self::sole_height`], also for a foot that lies on its side or its instep.
+    pub fn foot_height(&self, frame: &Frame, side: usize) -> f32 {
+        let ankle = frame.positions[self.legs[side][2]].y - self.floor;
+        self.sole_height(frame, side).min(ankle + self.ball.y / 2.0)
+    }
+
+    /// Of the lowest point of a sole, above the floor.
     pub fn sole_height(&self, frame: &Frame, side: usize) -> f32 {
         let [heel, ball] = self.sole(frame, side);
         heel.y.min(ball.y) - self.floor

@@ -28,6 +28,34 @@ pub struct Foothold {
     pub contact: f32,
 }
 
+impl Foothold {
+    /// Adds to `shift` what brings the sole as near to the floor as the source's is. Each list has the source first.
+    pub fn of(bodies: &[Body; 2], frames: [&Frame; 2], side: usize, shift: Vec3) -> Self {
+        let given = bodies[0].sole_height(frames[0], side) / bodies[0].leg_length;
+        let contact = fade_out(given.abs(), TOUCHING, CLEAR);
+        let own = bodies[1].sole_height(frames[1], side);
+        // A little under the floor is noise. Far under it is a ladder or a swim.
+        let wanted = if given < 0.0 { given * (1.0 - contact) } else { given } * bodies[1].leg_length;
+        let lift = contact * (wanted - own);
+        Self { shift: shift.with_y(if given < 0.0 { lift } else { lift.max(-own) }), contact }
+    }
+}
+
+/// How far each foot is moved over the floor, at two or more times.
+pub struct Steps {
+    pub times: Vec<f32>,
+    pub shifts: [Vec<Vec3>; 2],
+}
+
+impl Steps {
+    pub fn shift(&self, side: usize, time: f32) -> Vec3 {
+        let times = &self.times;
+        let next = times.partition_point(|own| *own <= time).clamp(1, times.len() - 1);
+        let share = (time - times[next - 1]) / (times[next] - times[next - 1]).max(f32::MIN_POSITIVE);
+        self.shifts[side][next - 1].lerp(self.shifts[side][next], share.clamp(0.0, 1.0))
+    }
+}
+
 /// One clip as the source plays it, and as the target does before its feet are planted.
 pub struct Playing<'a> {
     pub bodies: [&'a Body; 2],
@@ -36,11 +64,10 @@ pub struct Playing<'a> {
 }
 
 impl Playing<'_> {
-    /// For each frame, of the left foot and of the right.
-    pub fn footholds(&self) -> Vec<[Foothold; 2]> {
+    /// How far the left foot and the right must be moved over the floor in each frame.
+    pub fn shifts(&self) -> [Vec<Vec3>; 2] {
         let belt = self.belt_velocity();
-        let [left, right] = [0, 1].map(|side| self.of_foot(side, belt));
-        left.into_iter().zip(right).map(<[Foothold; 2]>::from).collect()
+        [0, 1].map(|side| self.of_foot(side, belt))
     }
 
     fn scale(&self) -> f32 {
@@ -78,7 +105,7 @@ impl Playing<'_> {
         if median.length() < STILL / 2.0 { Vec3::ZERO } else { median }
     }
 
-    fn of_foot(&self, side: usize, belt: Vec3) -> Vec<Foothold> {
+    fn of_foot(&self, side: usize, belt: Vec3) -> Vec<Vec3> {
         let count = self.times.len();
         let pivots: Vec<_> = (0..count).map(|frame| self.pivot(frame, side, belt)).collect();
         let mut steps = Vec::new();
@@ -95,7 +122,7 @@ impl Playing<'_> {
         }
         self.release(&steps, &mut shifts);
         self.close_loop(&pivots, &mut shifts);
-        shifts.into_iter().enumerate().map(|(frame, shift)| self.foothold(frame, side, shift)).collect()
+        shifts
     }
 
     /// The point that a planted foot stands on: 0 for its heel, or 1 for its ball.
@@ -153,18 +180,7 @@ impl Playing<'_> {
             clock.push(clock[frame - 1] + (self.times[frame] - self.times[frame - 1]) * pace);
         }
         for (shift, time) in shifts.iter_mut().zip(&clock) {
-            *shift += gap * (0.5 - time / clock[last]);
+            *shift += gap * (0.5 - time / clock[last].max(f32::MIN_POSITIVE));
         }
-    }
-
-    /// Adds the shift that brings the sole as near to the floor as the source's is.
-    fn foothold(&self, frame: usize, side: usize, shift: Vec3) -> Foothold {
-        let given = self.height(frame, side);
-        let contact = fade_out(given.abs(), TOUCHING, CLEAR);
-        let own = self.bodies[1].sole_height(&self.frames[1][frame], side);
-        // A little under the floor is noise. Far under it is a ladder or a swim.
-        let wanted = if given < 0.0 { given * (1.0 - contact) } else { given } * self.bodies[1].leg_length;
-        let lift = contact * (wanted - own);
-        Foothold { shift: shift.with_y(if given < 0.0 { lift } else { lift.max(-own) }), contact }
     }
 }

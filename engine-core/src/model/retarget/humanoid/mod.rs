@@ -2,14 +2,18 @@
 
 mod body;
 mod footholds;
+mod hull;
 mod planting;
 mod t_pose;
 mod twist;
 
+use std::sync::OnceLock;
+
 use glam::{Quat, Vec3};
 
 pub use self::body::Body;
-use self::footholds::Playing;
+use self::footholds::{Foothold, Playing, Steps};
+use self::hull::Hull;
 use self::twist::Twist;
 use super::actor::{Actor, Frame};
 use super::creature;
@@ -27,6 +31,8 @@ pub struct HumanoidTransfer {
     pub travel: Travel,
     /// The source's and the target's.
     bodies: [Body; 2],
+    /// Measured when first needed.
+    hulls: OnceLock<[Hull; 2]>,
     twists: Vec<Twist>,
 }
 
@@ -72,7 +78,8 @@ impl HumanoidTransfer {
         let size = bodies[1].leg_length;
         let travel = Travel { root: source.rig.node(Bone::Root), scale: size / bodies[0].leg_length, size };
         let puppet = puppet_of(target, &bodies[1]);
-        let mut transfer = Self { puppet, links: Vec::new(), travel, bodies, twists: Vec::new() };
+        let mut transfer =
+            Self { puppet, links: Vec::new(), travel, bodies, hulls: OnceLock::new(), twists: Vec::new() };
         transfer.link_trunk(actors);
         for side in Side::BOTH {
             transfer.link_limbs(actors, side);
@@ -170,8 +177,8 @@ impl HumanoidTransfer {
         self.links.extend(creature::drive_all(target, &mut self.puppet, extras));
     }
 
-    /// `given` are the source's frames at `times`.
-    pub fn frames(&self, actors: [&Actor; 2], times: &[f32], given: &[Frame], plants_feet: bool) -> Vec<Frame> {
+    /// `given` are the source's frames. The result does not yet meet the floor.
+    pub fn frames(&self, actors: [&Actor; 2], given: &[Frame]) -> Vec<Frame> {
         let [source, target] = actors;
         let [from, to] = &self.bodies;
         let shift = self.travel.to_origin(source, from.pelvis(&given[0]) - from.origin);
@@ -185,20 +192,38 @@ impl HumanoidTransfer {
             frames.push(frame);
         }
         self.travel.move_root(actors, &self.puppet, given, &mut frames);
-        if plants_feet {
-            let footholds = Playing { bodies: [from, to], frames: [given, &frames], times }.footholds();
-            for (frame, footholds) in frames.iter_mut().zip(footholds) {
-                planting::plant(to, frame, footholds);
-                self.puppet.settle(target, frame);
-                planting::bend_toes(target, to, frame);
-            }
+        frames
+    }
+
+    /// `given` are the source's frames at `times`, which are evenly spread, so that only the motion counts and not its keys.
+    pub fn steps(&self, actors: [&Actor; 2], times: Vec<f32>, given: &[Frame]) -> Steps {
+        let frames = self.frames(actors, given);
+        let shifts = Playing { bodies: self.bodies.each_ref(), frames: [given, &frames], times: &times }.shifts();
+        Steps { times, shifts }
+    }
+
+    /// Brings whatever the source has on the floor onto it. `given` and `frames` are at `times`.
+    pub fn ground(&self, actors: [&Actor; 2], steps: &Steps, times: &[f32], given: &[Frame], frames: &mut [Frame]) {
+        let [_, target] = actors;
+        let [_, body] = &self.bodies;
+        let hulls = self.hulls.get_or_init(|| [0, 1].map(|side| Hull::of(actors[side], &self.bodies[side])));
+        for ((frame, given), time) in frames.iter_mut().zip(given).zip(times) {
+            let footholds =
+                [0, 1].map(|side| Foothold::of(&self.bodies, [given, frame], side, steps.shift(side, *time)));
+            let support = hull::support(hulls, &self.bodies, [given, frame]);
+            planting::plant(body, frame, footholds, support);
+            self.puppet.settle(target, frame);
+            planting::bend_toes(target, body, frame);
         }
-        for frame in &mut frames {
+    }
+
+    /// Gives the twist joints their shares.
+    pub fn twist(&self, frames: &mut [Frame]) {
+        for frame in frames {
             for twist in &self.twists {
                 twist.apply(frame);
             }
         }
-        frames
     }
 
     fn turned_like(&self, target: &Actor, given: &Frame) -> Frame {

@@ -6,6 +6,7 @@ use glam::{Quat, Vec3};
 
 use super::body::Body;
 use super::footholds::Foothold;
+use super::hull::Support;
 use crate::model::retarget::actor::{Actor, Frame};
 use crate::model::retarget::geometry::{arc, bend_towards, limited};
 use crate::model::rig::{Bone, Side};
@@ -13,6 +14,10 @@ use crate::model::rig::{Bone, Side};
 /// In degrees, the most that a thigh or a shin is turned, and the most that the pelvis is.
 const MAX_LEG_TURN: f32 = 7.0;
 const MAX_PELVIS_TURN: f32 = 15.0;
+/// In degrees, how much further they turn to let a body sit or lie on the floor.
+const RECLINING_TURN: f32 = 2.5;
+/// In leg lengths, how far a heel may then sink.
+const MAX_SINKING: f32 = 0.04;
 const STEPS: usize = 10;
 
 struct Legs {
@@ -29,7 +34,7 @@ struct Legs {
     tilt: Quat,
 }
 
-pub fn plant(body: &Body, frame: &mut Frame, footholds: [Foothold; 2]) {
+pub fn plant(body: &Body, frame: &mut Frame, footholds: [Foothold; 2], support: Support) {
     let pelvis = body.pelvis(frame);
     let given = body.legs.map(|[hip, knee, ankle]| [frame.offset(hip, knee), frame.offset(knee, ankle)]);
     let mut legs = Legs {
@@ -44,12 +49,17 @@ pub fn plant(body: &Body, frame: &mut Frame, footholds: [Foothold; 2]) {
     };
     for _ in 0..STEPS {
         legs.move_pelvis();
-        legs.bend();
+        for side in 0..2 {
+            legs.bend(side, legs.miss(side), MAX_LEG_TURN);
+        }
         legs.tilt_pelvis(body.leg_length);
     }
     legs.move_pelvis();
     // What is left over is better above the floor than in it.
     legs.shift.y += [0, 1].map(|side| legs.miss(side).y * footholds[side].contact).into_iter().fold(0.0, f32::max);
+    if support.share > 0.0 {
+        legs.recline(support, [0, 1].map(|side| body.foot_height(frame, side)), body.leg_length);
+    }
     frame.positions[body.hips] = legs.pelvis + legs.shift + legs.tilt * (frame.positions[body.hips] - pelvis);
     frame.turns[body.hips] = legs.tilt * frame.turns[body.hips];
     for (side, joints) in body.legs.iter().enumerate() {
@@ -64,8 +74,33 @@ impl Legs {
     fn miss(&self, side: usize) -> Vec3 {
         let Foothold { shift, contact } = self.footholds[side];
         let goal = self.ankles[side] + shift + Vec3::Y * self.shift.y * (1.0 - contact);
+        goal - self.ankle(side)
+    }
+
+    /// Where an ankle is now, from where the pelvis was.
+    fn ankle(&self, side: usize) -> Vec3 {
         let hip = self.tilt * if side == 0 { self.to_left } else { -self.to_left };
-        goal - (self.shift + hip + self.bones[side][0] + self.bones[side][1])
+        self.shift + hip + self.bones[side][0] + self.bones[side][1]
+    }
+
+    /// Lets the rest of the body set its height, as far as the legs can turn out of the way. `feet` are their heights as they were.
+    fn recline(&mut self, Support { rise, share }: Support, feet: [f32; 2], leg_length: f32) {
+        let step = (rise - self.shift.y) * share;
+        let before = [self.ankle(0), self.ankle(1)];
+        self.shift.y += step;
+        let mut sunk = 0.0_f32;
+        for (side, ankle) in before.into_iter().enumerate() {
+            let on_floor = self.ankles[side].y - feet[side];
+            let lowest = on_floor - (on_floor - ankle.y).max(0.0) * (1.0 - share);
+            let goal = ankle.with_y((ankle.y + step * (1.0 - self.footholds[side].contact)).max(lowest));
+            for _ in 0..STEPS {
+                // A straight leg cannot rise and also keep its reach.
+                let miss = (goal - self.ankle(side)) * Vec3::new(1.0 - share, 1.0, 1.0 - share);
+                self.bend(side, miss, MAX_LEG_TURN + RECLINING_TURN * share);
+            }
+            sunk = sunk.max(lowest - self.ankle(side).y - MAX_SINKING * leg_length * share);
+        }
+        self.shift.y += sunk;
     }
 
     fn move_pelvis(&mut self) {
@@ -75,13 +110,11 @@ impl Legs {
         self.shift += misses[0].midpoint(misses[1]).with_y(rise);
     }
 
-    fn bend(&mut self) {
-        for side in 0..2 {
-            let miss = self.miss(side);
-            bend_towards(&mut self.bones[side], miss);
-            for (bone, given) in self.bones[side].iter_mut().zip(self.given[side]) {
-                *bone = limited(arc(given, *bone), MAX_LEG_TURN.to_radians()) * given;
-            }
+    /// `limit` is in degrees.
+    fn bend(&mut self, side: usize, miss: Vec3, limit: f32) {
+        bend_towards(&mut self.bones[side], miss);
+        for (bone, given) in self.bones[side].iter_mut().zip(self.given[side]) {
+            *bone = limited(arc(given, *bone), limit.to_radians()) * given;
         }
     }
 

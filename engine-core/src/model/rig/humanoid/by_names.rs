@@ -1,6 +1,7 @@
 //! Finds a humanoid's bones by the names that rigging tools and capture systems give them.
 
 use super::map::BoneMap;
+use super::roots;
 use crate::model::rig::name::JointName;
 use crate::model::rig::skeleton::Skeleton;
 use crate::model::rig::{Bone, FoundBy, Side};
@@ -70,7 +71,15 @@ impl<'a> Named<'a> {
                     self.offer(map, bone.on(side), part);
                 }
             }
+            // With no hinge to measure it against, a "shoulder" or a "hip" is left for the shape to place.
+            for [root, hinge, _] in [Bone::arm(side), Bone::leg(side)] {
+                let is_vague = map.node(root).is_some_and(|joint| roots::is_vague(&self.names[joint]));
+                if is_vague && map.node(hinge).is_none() && map.found_by(root) == Some(FoundBy::Name) {
+                    map.clear(root);
+                }
+            }
         }
+        roots::correct(self.skeleton, self.names, map);
         self.offer(map, Bone::Head, "head");
         // Rigify numbers its spine from the hips to the head.
         let spine = self.called("spine", None);
@@ -92,6 +101,18 @@ impl<'a> Named<'a> {
         }
         // "LeftForeArm" ends in "arm" too, but is taken.
         found.retain(|joint| map.bone_of(*joint).is_none());
+        if let Some(side) = bone.side()
+            && bone == Bone::LeftShoulder.on(side)
+            && let Some(upper_arm) = map.node(Bone::LeftUpperArm.on(side))
+        {
+            found.retain(|joint| !self.skeleton.is_below(*joint, upper_arm));
+        }
+        // A mesh that is called "Hand.L" has its origin where the right one's is.
+        let twins = self.called(part, bone.side().map(Side::other));
+        let has_twin_on_it = |joint: usize| twins.iter().any(|twin| self.skeleton.distance(joint, *twin) == 0.0);
+        if bone.is_required() && bone.side().is_some() {
+            found.retain(|joint| self.skeleton.is_bound[*joint] || !has_twin_on_it(*joint));
+        }
         if WHOLE_LIMBS.contains(&part) {
             found.retain(|joint| !self.names[*joint].has_any(&["up", "upper", "lower", "fore"]));
         }

@@ -3,15 +3,17 @@
 mod by_names;
 mod by_shape;
 mod fingers;
-mod limb;
 mod map;
 mod posture;
+mod roots;
 
 use glam::Affine3A;
 
 use self::by_names::Named;
 pub use self::map::BoneMap;
 pub use self::posture::Posture;
+pub use self::roots::start_together;
+use super::flesh::skin_movers;
 use super::name::JointName;
 use super::skeleton::Skeleton;
 use super::{Bone, FoundBy, Side};
@@ -41,7 +43,10 @@ impl Humanoid {
         }
         let named = Named::new(skeleton, names);
         named.add_bones(&mut map);
-        let is_animal = Posture::of(&map, &skeleton.placed).is_some_and(|posture| posture.is_on_all_fours());
+        // A person may be caught crawling, but is not rigged so.
+        let has_tail = names.iter().any(|name| name.has("tail") && !name.has_any(&["pony", "hair"]));
+        let is_animal = Posture::of(&map, &skeleton.placed)
+            .is_some_and(|posture| posture.is_on_all_fours() && (posture.is_symmetric() || has_tail));
         if is_animal && model.declared_bones.is_empty() {
             for bone in Side::BOTH.into_iter().flat_map(Bone::arm) {
                 map.clear(bone);
@@ -61,10 +66,14 @@ impl Humanoid {
             let toes = map.node(Bone::LeftFoot.on(side)).and_then(|foot| toes_of(skeleton, names, foot));
             map.offer(Bone::LeftToes.on(side), toes, FoundBy::Shape);
         }
-        if choices.is_empty() && !is_posed && has_toes_behind(skeleton, &map) {
+        // Sides that the shape gave have been weighed against the toes already.
+        let has_given_sides = map.node(Bone::LeftUpperLeg).is_some_and(|thigh| names[thigh].side.is_some())
+            || map.found_by(Bone::LeftUpperLeg) == Some(FoundBy::File);
+        if choices.is_empty() && !is_posed && has_given_sides && has_toes_behind(skeleton, &map) {
             map.swap_sides();
         }
-        map.offer(Bone::Root, map.node(Bone::Hips).and_then(|hips| root_above(skeleton, names, hips)), FoundBy::Shape);
+        let root = map.node(Bone::Hips).and_then(|hips| root_above(skeleton, names, hips));
+        map.offer(Bone::Root, root.filter(|root| !is_in_body(model, skeleton, &map, *root)), FoundBy::Shape);
         apply(choices, &mut map);
         let mut humanoid = Self { map, is_posed, ..Self::default() };
         humanoid.find_trunk(&named, choices);
@@ -124,6 +133,13 @@ impl Humanoid {
     }
 }
 
+/// A joint that moves skin, and is nearer to the hips than to the feet, must stay with the hips.
+fn is_in_body(model: &Model, skeleton: &Skeleton, map: &BoneMap, joint: usize) -> bool {
+    let (Some(hips), Some(feet)) = (map.node(Bone::Hips), map.pair(Bone::LeftFoot)) else { return false };
+    let is_high = skeleton.distance(joint, hips) < skeleton.position(joint).distance(skeleton.midpoint(feet));
+    is_high && skin_movers(model)[joint]
+}
+
 /// Whatever its name, the joint after a foot is its toes, if another comes after that.
 fn toes_of(skeleton: &Skeleton, names: &[JointName], foot: usize) -> Option<usize> {
     let [_, toes, _, ..] = skeleton.longest_path(foot)[..] else { return None };
@@ -149,7 +165,8 @@ fn apply(choices: &[Choice], map: &mut BoneMap) {
 
 /// Returns whether that took a pose from a clip.
 fn complete_by_shape(model: &Model, skeleton: &mut Skeleton, names: &[JointName], map: &mut BoneMap) -> bool {
-    let mut found = by_shape::recognize(skeleton, names);
+    let poses: Vec<_> = sampled_poses(model, 24).collect();
+    let mut found = by_shape::recognize(model, skeleton, names, &poses);
     let mut in_motion = None;
     if found.is_none()
         && !skeleton.has_skin
@@ -157,7 +174,7 @@ fn complete_by_shape(model: &Model, skeleton: &mut Skeleton, names: &[JointName]
     {
         let mut moving = skeleton.clone();
         moving.place(first_frame);
-        found = by_shape::recognize(&moving, names);
+        found = by_shape::recognize(model, &moving, names, &poses);
         in_motion = Some(moving);
     }
     let Some(found) = found else { return false };
@@ -195,13 +212,7 @@ fn replace_implausible_pose(model: &Model, skeleton: &mut Skeleton, map: &BoneMa
 
 /// Where the nodes are at `count` moments, spread evenly over the model's clips.
 pub fn sampled_poses(model: &Model, count: usize) -> impl Iterator<Item = Vec<Affine3A>> {
-    (0..count).filter_map(move |sample| {
-        let progress = (sample * model.clips.len()) as f32 / count as f32;
-        let clip = model.clips.get(progress as usize)?;
-        let mut pose = model.rest_pose();
-        clip.apply(progress.fract() * clip.duration, &mut pose);
-        Some(model.model_from_nodes(&pose))
-    })
+    model.sampled_from(&model.played_pose(), count).map(|pose| model.model_from_nodes(&pose))
 }
 
 /// The joint under the body that carries it over the ground.

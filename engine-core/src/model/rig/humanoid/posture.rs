@@ -3,7 +3,7 @@
 use glam::{Affine3A, Quat, Vec3};
 
 use super::map::BoneMap;
-use crate::model::rig::skeleton::{frame_of, nearest_axis};
+use crate::model::rig::axes::{frame_of, nearest_axis};
 use crate::model::rig::{Bone, Side};
 
 /// As a share of a leg's length, how far the two sides may differ in a pose that was made for rigging.
@@ -100,12 +100,12 @@ impl Posture {
         has_legs_below && self.hip_line().dot(self.shoulder_line()) > 0.5
     }
 
-    /// Whether its arms are forelegs.
+    /// Whether its arms reach down beside its legs, under a level trunk.
     pub fn is_on_all_fours(&self) -> bool {
         let down = direction(&self.legs);
         let arms_reach_down =
             self.arms.iter().all(|[root, _, end]| (*end - *root).normalize_or_zero().dot(down) > 0.75);
-        self.is_symmetric() && arms_reach_down && self.trunk().dot(down).abs() < 0.6
+        arms_reach_down && self.trunk().dot(down).abs() < 0.6
     }
 
     /// Whether it stands on a floor through the origin, if that way is up.
