@@ -15,6 +15,7 @@
 
 mod animator;
 mod appearance;
+mod carriers;
 mod clips;
 mod compile;
 pub mod components;
@@ -34,6 +35,8 @@ pub use animator::TransitionPreview;
 pub use animator::{ActiveEvent, EventPhase, TriggerFate, TriggerUse};
 pub use animator::{Activity, Animator, Event, Guide, Outcome, Snapshot, Taken, Trace, Verdict, tick_all};
 pub use appearance::Appearance;
+#[doc(hidden)]
+pub use carriers::Carriers;
 pub use clips::baked::RootMotion;
 #[doc(hidden)]
 pub use clips::curves::BakedCurve;
@@ -69,7 +72,7 @@ pub fn format() -> Arc<Format> {
             .with_component(Speed::schema())
             .with_component(RandomPicker::schema())
             .with_component(SequencePicker::schema())
-            .with_component(Choice::schema())
+            .with_component(PickerClip::schema())
             .with_component(TwoBoneIk::schema())
             .with_component(GroundFeet::schema())
             .with_component(LookAt::schema())

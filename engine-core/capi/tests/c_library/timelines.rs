@@ -21,8 +21,8 @@ fn write_project(root: &Path) {
         (3, r#"Transition: (from: "@1", to: "@2", inertial: true, conditions: [(parameter: "@83")])"#),
         (4, TIMELINE),
         (10, r#"parent: "@2", RandomPicker: ()"#),
-        (11, r#"parent: "@10", Choice: (), Clip: (clip: "@90#clip/side")"#),
-        (12, r#"parent: "@10", Choice: (), Clip: (clip: "@90#clip/run")"#),
+        (11, r#"parent: "@10", PickerClip: (), Clip: (clip: "@90#clip/side")"#),
+        (12, r#"parent: "@10", PickerClip: (), Clip: (clip: "@90#clip/run")"#),
     ]);
     fixtures::write(root, "project.ron", "(kind: Project, version: 1)");
     fixtures::write_asset(root, "walker.gltf", 90, "Model", fixtures::walker().to_string());

@@ -65,6 +65,8 @@ pub struct BakedClip {
     rest: Option<Frames>,
     /// How far the root has come at each frame; empty without root motion.
     travel: Vec<RootMotion>,
+    /// How far each node ends from where it began, over the ground, after root motion has been taken out.
+    pub drifts: Vec<Vec3>,
 }
 
 /// The joint that gives root motion.
@@ -84,6 +86,7 @@ impl BakedClip {
         };
         let mut travel = Vec::new();
         let mut first_position = None;
+        let mut at_ends = Vec::new();
         let poses = times.iter().zip(turns).map(|(time, turn)| {
             let mut pose = pose_at(clip, model, *time);
             if let Some(root) = root {
@@ -95,6 +98,9 @@ impl BakedClip {
                 remove_motion(motion, root.node, model, &model_from_nodes, &mut pose);
                 travel.push(motion);
             }
+            if [times.first(), times.last()].contains(&Some(time)) {
+                at_ends.push(model.model_from_nodes(&pose));
+            }
             layout.pack(&pose)
         });
         let frames = Frames::new(layout, poses);
@@ -102,7 +108,8 @@ impl BakedClip {
         let adds_to_rest = clip.is_additive || clip.duration == 0.0;
         let rest = if adds_to_rest { Some(Frames::new(layout, [layout.pack(&model.rest_pose())])) } else { None };
         let times = FrameTimes::new(times);
-        Self { duration: clip.duration.into(), is_additive: clip.is_additive, times, frames, rest, travel }
+        let drifts = drifts(&at_ends);
+        Self { duration: clip.duration.into(), is_additive: clip.is_additive, times, frames, rest, travel, drifts }
     }
 
     /// The pose at `time`, for [`PoseLayout::sum`].
@@ -150,6 +157,12 @@ fn frame_times(clip: &Clip, layout: &PoseLayout) -> Vec<f32> {
     }
     let count = (MAX_ROWS / layout.rows).max(2);
     (0..count).map(|frame| clip.duration * frame as f32 / (count - 1) as f32).collect()
+}
+
+/// From the first of some placed poses to the last. A single pose has none.
+fn drifts(poses: &[Vec<Affine3A>]) -> Vec<Vec3> {
+    let [first, .., last] = poses else { return Vec::new() };
+    first.iter().zip(last).map(|(from, to)| Vec3::from(to.translation - from.translation).with_y(0.0)).collect()
 }
 
 fn pose_at(clip: &Clip, model: &Model, time: f32) -> Pose {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Compiler;
 use crate::Severity;
-use crate::animation::components::{Choice, RandomPicker, SequencePicker, Transition};
+use crate::animation::components::{PickerClip, RandomPicker, SequencePicker, Transition};
 use crate::animation::graph::{PickOrder, PickerPlan, Source};
 use crate::document::{Record, RecordId};
 
@@ -43,7 +43,7 @@ impl Compiler<'_> {
 
     /// Compiles a picker's clips, and returns their weights.
     fn choices(&mut self, picker: RecordId, branch: usize) -> Vec<f32> {
-        let mut choices = self.children::<Choice>(Some(picker));
+        let mut choices = self.children::<PickerClip>(Some(picker));
         if choices.is_empty() {
             self.report(Severity::Warning, picker, "its picker has no clips to pick from");
         }
@@ -53,7 +53,7 @@ impl Compiler<'_> {
             choices.truncate(MAX_CHOICES);
         }
         let mut weights = Vec::new();
-        for (id, Choice { weight }) in choices {
+        for (id, PickerClip { weight }) in choices {
             if let Some(source) = self.source(id, branch) {
                 self.graph.sources.push(source);
                 weights.push(if weight > 0.0 { weight.min(1e9) } else { 0.0 });

@@ -1,4 +1,4 @@
-//! Nodes that play one of several clips. Each clip is a child record with a [`Choice`] and a `Clip`.
+//! Nodes that play one of several clips. Each clip is a child record with a [`PickerClip`] and a `Clip`.
 
 use crate::Reflect;
 use crate::document::Component;
@@ -37,7 +37,7 @@ pub struct SequencePicker {
 /// One of a picker's clips.
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(icon = "dice-five")]
-pub struct Choice {
+pub struct PickerClip {
     /// How likely a random picker is to take it, compared with the others. At zero it is never taken.
     #[reflect(range = 0.0.., step = 0.05)]
     pub weight: f32,
@@ -46,7 +46,7 @@ pub struct Choice {
 crate::reflect::defaults! {
     RandomPicker { fade: 0.2; continues, repeats, seed }
     SequencePicker { fade: 0.2, wraps: true; continues }
-    Choice { weight: 1.0; }
+    PickerClip { weight: 1.0; }
 }
 
-crate::document::components!(RandomPicker SequencePicker Choice);
+crate::document::components!(RandomPicker SequencePicker PickerClip);

@@ -32,6 +32,8 @@ pub struct Graph {
     pub model: Arc<Model>,
     /// What is wrong with it. It plays all the same, without the faulty parts.
     pub problems: Vec<Diagnostic>,
+    /// The problem of loops that travel in the pose, with the root joint that would mend it.
+    pub(super) travel_fault: Option<(Diagnostic, String)>,
     pub(super) layout: PoseLayout,
     /// The model's rest pose.
     pub(super) rest: Vec<Vec4>,

@@ -3,9 +3,10 @@
 use glam::{Mat3, Vec3};
 use rustc_hash::FxHashMap;
 
+use crate::animation::carriers::Carriers;
 use crate::model::Model;
 use crate::model::retarget::{Relation, Retargeter};
-use crate::model::rig::{Bone, Chain, Rig};
+use crate::model::rig::{Bone, Rig};
 
 pub struct JointMap<'a> {
     from: &'a Model,
@@ -142,7 +143,6 @@ impl<'a> JointMap<'a> {
     }
 }
 
-/// The hips, or where another creature's spine begins.
 fn body_of(rig: &Rig) -> Option<usize> {
-    rig.chains().iter().find(|chain| chain.name == Chain::SPINE)?.nodes.first().copied()
+    Carriers::of(rig).map(|carriers| carriers.body)
 }

@@ -9,7 +9,7 @@ fn picking(picker: &str, choices: &[(&str, &str, f32)], more: &[(u32, &str)]) ->
         vec![(1, r#"name: "Pick", State: (motion: "@10")"#.to_owned()), (10, format!(r#"parent: "@1", {picker}"#))];
     for (number, (clip, settings, weight)) in (11..).zip(choices) {
         let choice =
-            format!(r#"parent: "@10", Choice: (weight: {weight}), Clip: (clip: "@90#clip/{clip}", {settings})"#);
+            format!(r#"parent: "@10", PickerClip: (weight: {weight}), Clip: (clip: "@90#clip/{clip}", {settings})"#);
         records.push((number, choice));
         records.push((number + 10, format!(r#"Timeline: (clip: "@90#clip/{clip}", events: [(name: "{clip}")])"#)));
     }
@@ -150,7 +150,7 @@ fn an_edit_leaves_a_picker_with_its_clip() {
 fn a_picker_that_cannot_pick_is_a_problem() {
     let picker = [(1, r#"name: "Idle", State: (motion: "@2")"#), (2, r#"parent: "@1", RandomPicker: ()"#)];
     assert_eq!(problems(&picker), ["Idle: its picker has no clips to pick from"]);
-    let never = (3, r#"parent: "@2", Choice: (weight: 0), Clip: (clip: "@90#clip/up")"#);
+    let never = (3, r#"parent: "@2", PickerClip: (weight: 0), Clip: (clip: "@90#clip/up")"#);
     assert_eq!(
         problems(&[picker[0], picker[1], never]),
         ["Idle: all of its picker's weights are zero, so they count as equal"]

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use engine_core::animation::components::{Layer, Transition, is_modifier};
+use engine_core::animation::components::{Layer, PickerClip, Transition, is_modifier};
 use engine_core::assets::AssetKind;
 use engine_core::declared::Choice;
 use engine_core::document::{Document, Record, RecordId};
@@ -22,8 +22,10 @@ fn sequence_of(record: &Record) -> Option<Sequence> {
     }
     match record.component::<Transition>() {
         Some(transition) => Some((record.parent(), Some(transition.from))),
-        // A picker's clip has a component of the same name as a variant's.
-        None => (record.has::<Layer>() || record.has::<Choice>()).then(|| (record.parent(), None)),
+        None => {
+            let is_ordered = record.has::<Layer>() || record.has::<PickerClip>() || record.has::<Choice>();
+            is_ordered.then(|| (record.parent(), None))
+        }
     }
 }
 

@@ -5,8 +5,6 @@ mod limbs;
 mod moved;
 mod skeleton;
 
-use std::sync::Arc;
-
 use glam::{Mat3A, Vec3, Vec3A};
 
 use self::skeleton::{Found, Skeleton, check_count};
@@ -102,7 +100,7 @@ impl Compiler<'_> {
         if model.nodes.is_empty() {
             return None;
         }
-        let rig = self.rig.get_or_insert_with(|| Arc::new(Rig::of(&model))).clone();
+        let rig = self.rig();
         let built = check_count(self.graph.modifiers.len(), MAX_MODIFIERS - 1, "other modifiers before it");
         let skeleton = Skeleton::new(&model, &rig);
         if self.repeats_feet(id, record, &skeleton) {
