@@ -1,13 +1,11 @@
 //! What C programs get, against what Rust does.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use authoring::simulation::{Setting, Simulation};
-use engine_core::animation::components::GroundFeet;
-use engine_core::animation::{self, Graph, Trace};
+use engine_core::animation::{Graph, Trace};
 use engine_core::assets::{Load, Sources};
-use engine_core::document::Document;
 use engine_core::level::{Environment, Light};
 use engine_core::runtime::Game;
 use serde_json::Value;
@@ -73,29 +71,16 @@ fn a_steady_tick_and_the_reads_of_a_frame_allocate_nothing() {
     assert_eq!(counts, "levels/courtyard.level.ron: 0\nalone: 0\nlevels/crypt.level.ron: 0\n");
 }
 
-/// Copies the demo, and returns the file of its hero's graph. That no longer puts his feet on the ground, which would
-/// make his pose and his trace depend on where he stands.
-fn demo_without_feet(root: &Path) -> PathBuf {
-    authoring::project::create_demo(root).unwrap();
-    let file = root.join("characters/hero.anim.ron");
-    let mut graph = Document::read(&file, &animation::format()).unwrap().document;
-    let feet: Vec<_> = graph.all::<GroundFeet>().collect();
-    for (id, _) in feet {
-        graph.replace(id, None);
-    }
-    std::fs::write(&file, graph.to_ron()).unwrap();
-    file
-}
-
 #[test]
 fn a_graph_plays_as_quintet_simulate_plays_it() {
     const TICKS: u32 = 360;
     let settings =
         [(10, "forward", 2.0), (60, "jump", 1.0), (130, "wave", 1.0), (150, "right", -1.5), (200, "forward", 4.0)];
     let folder = tempfile::tempdir().unwrap();
-    let root = folder.path().join("demo");
-    let file = demo_without_feet(&root);
+    let root = demo();
+    let file = root.join("characters/hero.anim.ron");
     let graph = Arc::new(Graph::load(&file, &Sources::for_project(&file).untextured()).unwrap());
+    assert!(graph.needs_ground());
     let timed = settings.map(|(tick, name, value)| (f64::from(tick) / 60.0, name.to_owned(), Setting::Number(value)));
     let simulation = Simulation {
         seconds: f64::from(TICKS) / 60.0,

@@ -1,5 +1,5 @@
 // Plays the hero's graph as `quintet simulate` does, and prints the same JSON. It checks on the way that an entity's
-// animator, a skeleton of the host's own and a restored snapshot all play alike.
+// animator, a skeleton of the host's own and a restored snapshot all play alike, given the same place and ground.
 //
 // simulate FOLDER TRACE TICKS [TICK NAME VALUE]...
 
@@ -12,6 +12,8 @@ enum {
     ALONE,
     ON_SKELETON,
     IN_LEVEL,
+    // It goes where its root motion takes it, with no ground, as in `quintet simulate`.
+    TRACED,
     PLAYERS
 };
 
@@ -60,6 +62,22 @@ static void compare_poses(const quintet_animator *players) {
     CHECK(count == joint_count + 1 && near(local[0].translation.z, -3) && near(local[0].rotation.w, 1));
 }
 
+// Gives an animator the place and the ground that the game gives to the hero's own.
+static void stand_with(quintet_animator animator, quintet_game game, quintet_entity hero) {
+    quintet_mat4 place;
+    quintet_ground_ray rays[8];
+    size_t count;
+    OK(quintet_get_world_matrix(game, hero, &place));
+    OK(quintet_animator_set_place(animator, &place));
+    OK(quintet_animator_ground_rays(animator, BUFFER(rays), &count));
+    for (uint32_t i = 0; i < count; i++) {
+        quintet_hit hit;
+        OK(quintet_cast_ray(game, rays[i].origin, rays[i].direction, rays[i].length, hero, &hit));
+        quintet_ground_hit ground = {hit.point, hit.normal};
+        OK(quintet_animator_set_ground(animator, i, hit.entity != QUINTET_NONE ? &ground : NULL));
+    }
+}
+
 static double time_of(int tick, float delay) {
     return round((tick / RATE + delay) * 1e6) / 1e6;
 }
@@ -106,12 +124,14 @@ int main(int argc, char **argv) {
     quintet_graph own_graph = load_for_own_skeleton(game, players[ALONE]);
     OK(quintet_create_animator(own_graph, &players[ON_SKELETON]));
     OK(quintet_release_graph(own_graph));
-    OK(quintet_get_animator(game, named(game, "Hero"), &players[IN_LEVEL]));
+    quintet_entity hero = named(game, "Hero");
+    OK(quintet_get_animator(game, hero, &players[IN_LEVEL]));
     // An entity has a seed of its own, and `simulate` has 0.
     OK(quintet_animator_set_seed(players[IN_LEVEL], 0));
-    OK(quintet_animator_set_tracing(players[IN_LEVEL], true));
+    OK(quintet_create_animator(graph, &players[TRACED]));
+    OK(quintet_animator_set_tracing(players[TRACED], true));
 
-    double x = 0, z = 0, heading = 0;
+    float x = 0, z = 0;
     for (int tick = 0; tick < atoi(argv[3]); tick++) {
         for (int i = 4; i + 2 < argc; i += 3) {
             for (int player = 0; player < PLAYERS && atoi(argv[i]) == tick; player++) {
@@ -121,6 +141,11 @@ int main(int argc, char **argv) {
         if (tick % 50 == 49) {
             players[ALONE] = handed_over(players[ALONE], graph);
         }
+        const quintet_mat4 travelled = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, x, 0, z, 1}};
+        OK(quintet_animator_set_place(players[TRACED], &travelled));
+        stand_with(players[ALONE], game, hero);
+        stand_with(players[ON_SKELETON], game, hero);
+        OK(quintet_animator_tick(players[TRACED], STEP));
         OK(quintet_animator_tick(players[ALONE], STEP));
         OK(quintet_animator_tick(players[ON_SKELETON], STEP));
         OK(quintet_tick(game, STEP));
@@ -128,17 +153,18 @@ int main(int argc, char **argv) {
         note(players[ALONE], tick);
         quintet_root_motion motion;
         OK(quintet_animator_root_motion(players[ALONE], &motion));
-        x += cos(heading) * motion.translation.x + sin(heading) * motion.translation.z;
-        z += cos(heading) * motion.translation.z - sin(heading) * motion.translation.x;
-        heading += motion.turn;
+        CHECK(motion.turn == 0);
+        x += motion.translation.x;
+        z += motion.translation.z;
     }
     // Each list begins with a comma.
     printf("{\"transitions\":[%s],\"events\":[%s],\"root_motion\":[%f,0,%f]}\n", transitions + 1, events + 1, x, z);
-    save_trace(players[IN_LEVEL], argv[2]);
+    save_trace(players[TRACED], argv[2]);
     OK(quintet_close(game));
     OK(quintet_release_graph(graph));
     OK(quintet_animator_tick(players[ALONE], STEP));
     OK(quintet_release_animator(players[ALONE]));
     OK(quintet_release_animator(players[ON_SKELETON]));
+    OK(quintet_release_animator(players[TRACED]));
     return 0;
 }
