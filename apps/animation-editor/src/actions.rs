@@ -9,6 +9,7 @@ use shell::{Subject, Workspace, icons};
 
 use crate::ops::NodeKind;
 use crate::player::TICK;
+use crate::replacing::EMPTY_STATE;
 use crate::{AnimationEditor, ops};
 
 type Action = shell::Action<AnimationEditor>;
@@ -16,7 +17,7 @@ type Run = fn(&mut AnimationEditor, &mut Workspace);
 
 /// Each with the state's first name, an icon, and the node that it plays.
 pub const NEW_STATES: [(shell::ActionName, &str, &str, Option<NodeKind>); 7] = [
-    (named("add_empty_state", "Add an empty state"), "State", icons::RECTANGLE, None),
+    (named("add_empty_state", "Add an empty state"), EMPTY_STATE, icons::RECTANGLE, None),
     (named("add_1d_blendspace", "Add a 1D blendspace"), "Blend", icons::LINE_SEGMENT, space(SpaceKind::Line)),
     (named("add_2d_blendspace", "Add a 2D blendspace"), "Blend", icons::POLYGON, space(SpaceKind::Triangulated)),
     (
@@ -92,7 +93,7 @@ fn is_in_a_list(workspace: &Workspace) -> bool {
 }
 
 fn is_ordered(_: &AnimationEditor, workspace: &Workspace) -> bool {
-    active_is::<Transition>(workspace) || active_is::<Choice>(workspace) || is_in_a_list(workspace)
+    active_is::<Transition>(workspace) || active_is::<PickerClip>(workspace) || is_in_a_list(workspace)
 }
 
 fn has_name(_: &AnimationEditor, workspace: &Workspace) -> bool {

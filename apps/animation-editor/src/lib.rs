@@ -12,9 +12,11 @@ mod ops;
 mod panels;
 mod player;
 mod preview_actions;
+mod replacing;
 mod retarget;
 mod reuse;
 mod rig;
+mod root_motion;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -24,6 +26,7 @@ use engine_core::assets::{AssetKind, AssetRef};
 use shell::{Action, ActionName, Editor, Layout, Panel, Program, Workspace, icons};
 
 use crate::canvas::Canvas;
+use crate::panels::clips::missing;
 use crate::panels::{ClipsPanel, InspectorPanel, TimelinePanel};
 use crate::player::Player;
 use crate::retarget::RetargetPanel;
@@ -74,6 +77,7 @@ impl Editor for AnimationEditor {
         gestures: &[
             ("Drop a clip", "Make a state, node or sample"),
             ("Drop a clip on a state, node or sample", "Replace its clip"),
+            ("Drop clips on a picker or a blendspace", "Add them to it"),
             ("Drag from a state's edge", "Make a transition"),
             ("Drag an arrow", "Move its nearer end"),
             ("Drag a state onto a machine or a breadcrumb", "Move it in or out"),
@@ -196,6 +200,7 @@ impl Editor for AnimationEditor {
         self.rig.sync(workspace);
         self.canvas.settle(workspace, &self.rig);
         self.player.sync(workspace, &self.rig);
+        self.clips.sync(&mut self.player);
         self.inspector.sync(workspace, &mut self.player);
     }
 
@@ -208,6 +213,12 @@ impl Editor for AnimationEditor {
     }
 
     fn remedy(&self, workspace: &Workspace, problem: &Diagnostic) -> Option<ActionName> {
+        if problem.record.is_some_and(|id| missing::clip_in(workspace, id).is_some()) {
+            return Some(missing::REPLACE);
+        }
+        if root_motion::is_about_travel(&self.rig.graph, problem) {
+            return Some(root_motion::TAKE_OUT);
+        }
         retarget::is_about_map(workspace, &self.rig, problem).then_some(retarget::MAP_JOINTS)
     }
 

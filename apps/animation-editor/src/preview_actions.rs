@@ -6,7 +6,7 @@ use shell::{Workspace, icons, named};
 use crate::ground::Ground;
 use crate::retarget::{EXPORT_CLIPS, MAP_JOINTS, SHOW_T_POSES};
 use crate::view::GROUNDS;
-use crate::{AnimationEditor, reuse};
+use crate::{AnimationEditor, reuse, root_motion};
 
 type Action = shell::Action<AnimationEditor>;
 type Run = fn(&mut AnimationEditor, &mut Workspace);
@@ -24,6 +24,10 @@ fn retargeting() -> Vec<Action> {
             editor.retarget.open(workspace, &editor.rig, &mut editor.player);
         })
         .group(),
+        action(root_motion::TAKE_OUT, icons::PATH, |editor, workspace| {
+            root_motion::take_out_travel(workspace, &editor.rig);
+        })
+        .when(|editor, _| editor.rig.graph.travel_fault().is_some()),
         action(named("reuse_graph", "Reuse on another character…"), icons::USER_SWITCH, |editor, workspace| {
             reuse::make_follower(workspace, &editor.rig);
         }),

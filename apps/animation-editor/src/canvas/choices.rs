@@ -1,7 +1,7 @@
 //! A picker's clips, as a list.
 
 use egui::{Popup, Rect, ScrollArea, Sense, Ui, UiBuilder};
-use engine_core::animation::components::{Choice, RandomPicker};
+use engine_core::animation::components::{PickerClip, RandomPicker};
 use engine_core::document::RecordId;
 use glam::Vec2;
 use shell::widgets::{self, Row};
@@ -33,13 +33,13 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, player: &Player, 
 
 /// Returns where each choice is.
 fn rows(ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, player: &Player, picker: RecordId) -> Vec<(RecordId, Rect)> {
-    let choices = rig.children::<Choice>(&workspace.tab.document, Some(picker));
+    let choices = rig.children::<PickerClip>(&workspace.tab.document, Some(picker));
     let is_random = workspace.tab.document.component::<RandomPicker>(picker).is_some();
     let total: f32 = choices.iter().map(|(_, choice)| choice.weight.max(0.0)).sum();
     let mut rects = Vec::new();
     for (index, (id, choice)) in choices.into_iter().enumerate() {
         let clip = rig::clip_of(&workspace.tab.document, id);
-        let name = clip.map_or("No clip".to_owned(), |clip| workspace.asset_name(&clip));
+        let name = clip.map_or("No clip".to_owned(), |clip| rig.clip_name(workspace, &clip));
         let label = format!("{}. {name}", index + 1);
         let chance = choice.weight.max(0.0) / total.max(f32::MIN_POSITIVE);
         let detail = if is_random { format!("{:.0}%", chance * 100.0) } else { String::new() };

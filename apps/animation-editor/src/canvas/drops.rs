@@ -9,8 +9,9 @@ use glam::Vec2;
 use shell::widgets::{self, Choice};
 use shell::{DraggedAssets, Pick, Workspace, icons};
 
-use super::mark_target;
+use super::{holds_clips, mark_target};
 use crate::ops::{self, Holder, NamedClip};
+use crate::replacing::{self, has_tree};
 use crate::reuse;
 use crate::rig::{self, Rig};
 
@@ -32,6 +33,11 @@ enum Landing {
         parent: RecordId,
         at: Vec2,
     },
+    /// They join the blendspace or the picker that a state plays.
+    Join {
+        state: RecordId,
+        motion: RecordId,
+    },
     /// A record that plays a clip gets another.
     ReplaceClip(RecordId),
     /// A state that has a tree, or nothing, plays the clip.
@@ -46,6 +52,7 @@ impl Landing {
         let node = document.component::<State>(id).map_or(id, |state| state.motion);
         match Holder::of(document, id) {
             Some(Holder::Machine | Holder::Blendspace | Holder::Picker) => Self::Add { parent: id, at: Vec2::ZERO },
+            Some(Holder::Tree) if holds_clips(document, node) => Self::Join { state: id, motion: node },
             _ if count > 1 => on_canvas,
             _ if document.component::<Clip>(node).is_some() => Self::ReplaceClip(node),
             Some(Holder::Tree) => Self::ReplaceMotion(id),
@@ -59,6 +66,8 @@ impl Landing {
         let text = match self {
             Self::Add { parent, .. } if parent == open => return None,
             Self::Add { .. } => "Add inside",
+            Self::Join { motion, .. } if Holder::of(document, motion) == Some(Holder::Picker) => "Add to its picker",
+            Self::Join { .. } => "Add to its blendspace",
             Self::ReplaceClip(_) => "Replace the clip",
             Self::ReplaceMotion(state) if has_tree(document, state) => "Play this in place of its tree",
             Self::ReplaceMotion(_) => "Play this",
@@ -70,30 +79,28 @@ impl Landing {
         let [first, ..] = clips else { return };
         match self {
             Self::Add { parent, at } => add_clips(workspace, parent, clips, at),
-            Self::ReplaceClip(node) => {
-                let old = rig::clip_of(&workspace.tab.document, node);
-                let old_name = old.map(|clip| workspace.asset_name(&clip)).unwrap_or_default();
-                workspace.edit(&format!("Play {}", first.1), |tx| ops::replace_clip(tx, node, &old_name, first));
-            }
-            Self::ReplaceMotion(state) => {
-                let had_tree = has_tree(&workspace.tab.document, state);
-                let made = workspace.edit(&format!("Play {}", first.1), |tx| ops::replace_motion(tx, state, first));
-                if had_tree && made.is_some() {
-                    let name = rig::name(&workspace.tab.document, state);
-                    workspace.window.tell(format!("{name} now plays {}. Its old nodes are still inside it", first.1));
+            Self::Join { state, motion } => {
+                let what = words_for(clips);
+                if workspace.edit(&format!("Add {what}"), |tx| ops::add_clips(tx, motion, clips, Vec2::ZERO)).is_some()
+                {
+                    // What was made is out of sight, inside the state.
+                    workspace.tab.selection.set([state]);
+                    workspace.window.tell(format!("Added {what} to {}", rig::name(&workspace.tab.document, state)));
                 }
             }
+            Self::ReplaceClip(node) => replacing::replace_clip(workspace, node, first),
+            Self::ReplaceMotion(state) => replacing::replace_motion(workspace, state, first),
         }
     }
 }
 
-fn has_tree(document: &Document, state: RecordId) -> bool {
-    document.component::<State>(state).is_some_and(|state| document.record(state.motion).is_some())
+fn words_for(clips: &[NamedClip]) -> String {
+    if let [(_, name)] = clips { name.clone() } else { counted(clips.len(), "clip") }
 }
 
 /// Adds the clips as states, nodes, samples or choices, whichever `parent` holds, and selects those.
 pub fn add_clips(workspace: &mut Workspace, parent: RecordId, clips: &[NamedClip], at: Vec2) {
-    let what = if let [(_, name)] = clips { name.clone() } else { counted(clips.len(), "clip") };
+    let what = words_for(clips);
     if let Some(made) = workspace.edit(&format!("Add {what}"), |tx| ops::add_clips(tx, parent, clips, at)) {
         workspace.tab.selection.set(made);
     }
@@ -144,9 +151,15 @@ impl Cargo {
         if self.is_empty() && self.is_unsorted {
             return workspace.window.warn("That model has no clips. Drop it on the viewport to make it the character");
         }
-        if let Some(model) = &self.character {
-            reuse::set_character(workspace, rig, model);
+        match self.character.clone() {
+            Some(model) => {
+                reuse::set_character_then(workspace, rig, &model, move |workspace| self.land(workspace, open, spot));
+            }
+            None => self.land(workspace, open, spot),
         }
+    }
+
+    fn land(self, workspace: &mut Workspace, open: RecordId, spot: Spot) {
         let spot = std::rc::Rc::new(spot);
         let land = move |workspace: &mut Workspace, clips: Vec<NamedClip>| {
             Landing::of(&workspace.tab.document, open, &spot, clips.len()).apply(workspace, &clips);

@@ -47,7 +47,7 @@ pub fn add_clips(
                 let at = free_sample_place(document, parent, at, clips.len());
                 add(tx, Some(parent), record.with_component(&Sample { at }))?
             }
-            Holder::Picker => add(tx, Some(parent), record.with_component(&Choice::default()))?,
+            Holder::Picker => add(tx, Some(parent), record.with_component(&PickerClip::default()))?,
         });
     }
     Ok(made)

@@ -2,7 +2,8 @@
 
 use egui::{Align, Button, Layout, Popup, Rect, Response, ScrollArea, Ui, UiBuilder, vec2};
 use engine_core::animation::components::{Layer, ParameterKind};
-use engine_core::document::RecordId;
+use engine_core::document::{Document, Record, RecordId};
+use engine_core::level::Hierarchy;
 use engine_core::reflect::Hints;
 use shell::theme::ROW_HEIGHT;
 use shell::widgets::{self, Number, Row};
@@ -14,7 +15,7 @@ use crate::canvas::Canvas;
 use crate::muting::Switch;
 use crate::ops::NodeKind;
 use crate::player::Player;
-use crate::rig::{self, Rig};
+use crate::rig::Rig;
 
 const CONTROL_WIDTH: f32 = 78.0;
 const SWITCHES_WIDTH: f32 = 2.0 * ROW_HEIGHT + 2.0;
@@ -22,11 +23,30 @@ const SWITCHES_WIDTH: f32 = 2.0 * ROW_HEIGHT + 2.0;
 pub fn show_parameters(ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, player: &mut Player, canvas: &mut Canvas) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        let mut lists = Lists { workspace, rig, player, canvas };
+        let memory = ui.id().with("revealed");
+        let active = workspace.tab.selection.active();
+        let revealed = ui.data(|data| data.get_temp::<Option<RecordId>>(memory)).flatten();
+        let revealed = if revealed == active { revealed } else { None };
+        let tops = top_records(workspace, rig);
+        let mut lists = Lists { workspace, rig, player, canvas, revealed };
         lists.parameters(ui);
-        lists.layers(ui);
-        lists.modifiers(ui);
+        lists.layers(ui, &tops);
+        lists.modifiers(ui, &tops);
+        ui.data_mut(|data| data.insert_temp(memory, lists.revealed));
     });
+}
+
+/// The records that have no parent, in order, with those of the graph that this one follows.
+fn top_records(workspace: &Workspace, rig: &Rig) -> Vec<(RecordId, Record)> {
+    let (document, ids): (&Document, Vec<_>) = match rig.graph.document() {
+        Some(joined) if rig.original().is_some() => (joined, Hierarchy::new(joined).children(None).collect()),
+        _ => (&workspace.tab.document, rig.hierarchy.children(None).collect()),
+    };
+    ids.into_iter().filter_map(|id| Some((id, document.record(id)?.clone()))).collect()
+}
+
+fn name_of(record: &Record) -> &str {
+    if record.name().is_empty() { "Unnamed" } else { record.name() }
 }
 
 struct Lists<'a> {
@@ -34,6 +54,8 @@ struct Lists<'a> {
     rig: &'a Rig,
     player: &'a mut Player,
     canvas: &'a mut Canvas,
+    /// The active record, once its row has been scrolled into view.
+    revealed: Option<RecordId>,
 }
 
 impl Lists<'_> {
@@ -81,28 +103,34 @@ impl Lists<'_> {
         }
     }
 
-    fn layers(&mut self, ui: &mut Ui) {
+    fn layers(&mut self, ui: &mut Ui, tops: &[(RecordId, Record)]) {
         heading(ui, "Layers", |ui| self.workspace.window.tool_button(ui, "add_layer"));
         let shown = self.player.shown();
         let playing: Vec<_> = shown.layer_ids().zip(shown.states().map(str::to_owned)).collect();
         let left_out = self.player.muting().left_out(shown);
         let open_layer = self.rig.hierarchy.lineage(self.canvas.open).last();
-        for (id, _) in self.rig.children::<Layer>(&self.workspace.tab.document, None) {
-            let name = rig::name(&self.workspace.tab.document, id);
+        for &(id, ref record) in tops.iter().filter(|(_, record)| record.has::<Layer>()) {
+            let name = name_of(record);
+            let is_own = self.is_own(id);
+            let icon = match open_layer {
+                _ if !is_own => icons::LINK,
+                Some(open) if open == id => icons::CARET_RIGHT,
+                _ => icons::STACK,
+            };
             let number = playing.iter().position(|(layer, _)| *layer == id);
             let state = number.map_or("", |number| &playing[number].1);
             let row = Row {
-                detail: if self.rig.hierarchy.has_children(id) { state } else { "" },
+                detail: if !is_own || self.rig.hierarchy.has_children(id) { state } else { "" },
                 reserved: SWITCHES_WIDTH,
                 is_faint: number.is_some_and(|number| left_out.contains(&number)),
-                ..Row::new(if open_layer == Some(id) { icons::CARET_RIGHT } else { icons::STACK }, &name)
+                ..Row::new(icon, name)
             };
             let response = self.row(ui, id, row);
-            if response.clicked() {
+            if is_own && response.clicked() {
                 self.canvas.open = id;
             }
             let ui = &mut self.controls(ui, id, right_end(response.rect, SWITCHES_WIDTH));
-            self.switches(ui, id, &name);
+            self.switches(ui, id, name);
         }
     }
 
@@ -122,16 +150,16 @@ impl Lists<'_> {
     }
 
     /// In the order in which they act.
-    fn modifiers(&mut self, ui: &mut Ui) {
+    fn modifiers(&mut self, ui: &mut Ui, tops: &[(RecordId, Record)]) {
         heading(ui, "Whole character", |ui| self.add_menu(ui, "Add a modifier", &NEW_MODIFIERS.map(|it| it.0.id)));
         let mut is_empty = true;
-        for id in self.rig.hierarchy.children(None) {
-            let Some(kind) = self.workspace.tab.document.record(id).and_then(NodeKind::of) else { continue };
-            let name = rig::name(&self.workspace.tab.document, id);
+        for &(id, ref record) in tops {
+            let Some(kind) = NodeKind::of(record) else { continue };
+            let plain_icon = if self.is_own(id) { kind.icon() } else { icons::LINK };
             let problems = self.rig.graph.problems.iter().filter(|problem| problem.record == Some(id));
             let fault = problems.map(|problem| problem.severity).min().map(|worst| theme::severity(ui, Some(worst)));
             let (icon, icon_color) = fault.unzip();
-            self.row(ui, id, Row { icon_color, ..Row::new(icon.unwrap_or(kind.icon()), &name) });
+            self.row(ui, id, Row { icon_color, ..Row::new(icon.unwrap_or(plain_icon), name_of(record)) });
             is_empty = false;
         }
         if is_empty {
@@ -156,11 +184,19 @@ impl Lists<'_> {
         ui
     }
 
+    /// Whether a record is of this graph, and not of one that it follows.
+    fn is_own(&self, id: RecordId) -> bool {
+        self.workspace.tab.document.record(id).is_some()
+    }
+
     fn row(&mut self, ui: &mut Ui, id: RecordId, row: Row) -> Response {
         let response = Row { is_selected: self.workspace.tab.selection.contains(id), ..row }.show(ui);
-        if self.workspace.tab.document.record(id).is_none() {
-            // It is of the graph that this one follows.
-            return response;
+        if !self.is_own(id) {
+            return response.on_hover_text("It is edited in the graph that this one follows");
+        }
+        if self.workspace.tab.selection.active() == Some(id) && self.revealed != Some(id) {
+            response.scroll_to_me(None);
+            self.revealed = Some(id);
         }
         if response.double_clicked() {
             self.canvas.rename(self.workspace, id);

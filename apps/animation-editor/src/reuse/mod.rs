@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use authoring::project::{Operation, folder_of, joined};
 use engine_core::Diagnostic;
-use engine_core::animation::components::{Character, Follows};
+use engine_core::animation::components::{Character, Follows, Joint};
 use engine_core::animation::reuse::{Original, Translation};
 use engine_core::assets::{AssetId, AssetKind, AssetRef, Load, Sources};
 use engine_core::document::{Document, Record, RecordId};
@@ -15,9 +15,9 @@ use engine_core::model::retarget::Relation;
 use shell::Workspace;
 
 pub use self::follower::{make_independent, only_follows, show_follower};
-use crate::ops;
 use crate::player::Player;
 use crate::rig::Rig;
+use crate::{ops, root_motion};
 
 const MAX_NAMED: usize = 8;
 
@@ -74,24 +74,53 @@ fn with_model(workspace: &mut Workspace, id: AssetId, then: impl FnOnce(&mut Wor
 
 /// Keeps every clip, and renames the joints and meshes that the graph names to those of the new character.
 pub fn set_character(workspace: &mut Workspace, rig: &Rig, model: &AssetRef) {
+    set_character_then(workspace, rig, model, |_| {});
+}
+
+/// As [`set_character`]. `then` follows once the model has been read and has become the character.
+pub fn set_character_then(
+    workspace: &mut Workspace,
+    rig: &Rig,
+    model: &AssetRef,
+    then: impl FnOnce(&mut Workspace) + 'static,
+) {
     let id = model.id;
+    if id == rig.graph.character.model.id {
+        return then(workspace);
+    }
     let record = rig.character_record(&workspace.tab.document);
     let old = rig.graph.model.clone();
-    if old.nodes.is_empty() || id == rig.graph.character.model.id {
-        return change_character(workspace, record, id, &Translation::default());
-    }
+    let character = rig.graph.character.clone();
     with_model(workspace, id, move |workspace, new| {
         let name = workspace.asset_name(&id.into());
-        if new.is_only_skeleton() {
+        if old.nodes.is_empty() {
+            change_character(workspace, record, id, &Translation::default(), new_root_joint(&character, &new));
+        } else if new.is_only_skeleton() {
             return workspace.window.warn(format!("{name} has no mesh, so it does not replace the character"));
+        } else {
+            let translation = Translation::of(&workspace.tab.document, &old, &new);
+            change_character(workspace, record, id, &translation, None);
+            tell_outcome(workspace, &format!("The graph now plays on {name}"), &old, &new, &translation);
         }
-        let translation = Translation::of(&workspace.tab.document, &old, &new);
-        change_character(workspace, record, id, &translation);
-        tell_outcome(workspace, &format!("The graph now plays on {name}"), &old, &new, &translation);
+        then(workspace);
     });
 }
 
-fn change_character(workspace: &mut Workspace, known: Option<RecordId>, model: AssetId, translation: &Translation) {
+/// For a graph that has no model to translate from. `None` keeps what it has.
+fn new_root_joint(character: &Character, model: &Model) -> Option<Joint> {
+    let chosen = &character.root_joint.0;
+    let is_kept =
+        if chosen.is_empty() { character.model.is_set() } else { model.nodes.iter().any(|node| node.name == *chosen) };
+    if is_kept { None } else { Some(root_motion::first_root_joint(model)) }
+}
+
+fn change_character(
+    workspace: &mut Workspace,
+    known: Option<RecordId>,
+    model: AssetId,
+    translation: &Translation,
+    root_joint: Option<Joint>,
+) {
     let id = workspace.edit("Change the character", |tx| {
         for (id, record) in &translation.records {
             tx.insert(*id, record.clone());
@@ -101,6 +130,9 @@ fn change_character(workspace: &mut Workspace, known: Option<RecordId>, model: A
             None => ops::add(tx, None, Record::default().with_name("Character"))?,
         };
         tx.update(id, |character: &mut Character| character.model = model.into())?;
+        if let Some(joint) = root_joint {
+            tx.update(id, |character: &mut Character| character.root_joint = joint)?;
+        }
         Ok(id)
     });
     workspace.tab.selection.set(id);

@@ -33,10 +33,12 @@ fn drop_on(window: &mut Window, clip: &str, target: &str, promise: &str) {
 
 #[test]
 fn a_clip_on_a_state_a_node_or_a_sample_replaces_what_that_plays() {
-    let (_sandbox, mut window) = with_walker(STATES);
+    let tree =
+        [(5, r#"name: "Tree", Place: (at: (0, 150)), State: (motion: "@6")"#), (6, r#"parent: "@5", Blend: ()"#)];
+    let (_sandbox, mut window) = with_walker(&[STATES, &tree].concat());
     let before = text_of(&mut window);
     drop_on(&mut window, "down", "State Up", "Replace the clip");
-    assert_eq!((clip_name(&mut window, id(41)).as_str(), all::<State>(&mut window).len()), ("down", 2));
+    assert_eq!((clip_name(&mut window, id(41)).as_str(), all::<State>(&mut window).len()), ("down", 3));
     assert_eq!(component::<Clip>(&mut window, id(41)).speed, 2.0);
 
     window.double_click("State Up");
@@ -49,10 +51,10 @@ fn a_clip_on_a_state_a_node_or_a_sample_replaces_what_that_plays() {
     assert_eq!((clip_name(&mut window, id(4)).as_str(), all::<Sample>(&mut window).len()), ("run", 1));
 
     window.click("Inside Base");
-    drop_on(&mut window, "pose", "State Move", "in place of its tree");
-    let motion = component::<State>(&mut window, id(2)).motion;
+    drop_on(&mut window, "pose", "State Tree", "in place of its tree");
+    let motion = component::<State>(&mut window, id(5)).motion;
     assert_eq!(clip_name(&mut window, motion), "pose");
-    assert!(window.shows("Its old nodes are still inside it") && all::<Sample>(&mut window).len() == 1);
+    assert!(window.shows("Its old nodes are still inside it") && all::<Blend>(&mut window).len() == 1);
     assert_eq!(window.steps().len(), 4);
     undo_all(&mut window);
     assert_eq!(text_of(&mut window), before);
@@ -89,7 +91,8 @@ fn a_file_from_the_desktop_is_imported_and_its_clips_become_states_or_samples() 
 
 #[test]
 fn a_capture_from_the_desktop_plays_on_the_hero_in_the_state_that_it_is_dropped_on() {
-    let (sandbox, mut window) = with_hero(&[(1, r#"name: "Stand", plays Idle"#)]);
+    let sandbox = hero_project();
+    let mut window = open(&sandbox, &fixtures::graph(&[(1, r#"name: "Stand", plays Idle"#)]));
     let before = window.app().editor.player().shown().joints().to_vec();
     let file = fixtures::write(&sandbox.outside("downloads"), "stroll.bvh", fixtures::walk_capture(1.2));
     let state = window.place_of("State Stand");
@@ -135,4 +138,50 @@ fn a_duplicate_never_hides_under_an_earlier_one() {
         window.press(CTRL, Key::D);
     }
     assert!(window.place_of("State Up 2").distance(window.place_of("State Up 3")) > 30.0);
+}
+
+#[test]
+fn clips_on_a_state_join_its_blendspace_or_its_picker() {
+    let picker =
+        [(5, r#"name: "Any", Place: (at: (0, 150)), State: (motion: "@6")"#), (6, r#"parent: "@5", RandomPicker: ()"#)];
+    let (sandbox, mut window) = with_walker(&[STATES, &picker].concat());
+    drop_on(&mut window, "run", "State Move", "Add to its blendspace");
+    assert_eq!(component::<State>(&mut window, id(2)).motion, id(3));
+    assert!(all::<Sample>(&mut window).len() == 2 && window.shows("Added run to Move"));
+
+    drop_on(&mut window, "side", "State Any", "Add to its picker");
+    window.drop_files(&[sandbox.project().join("walker.gltf")]);
+    assert_eq!((all::<PickerClip>(&mut window).len(), all::<State>(&mut window).len()), (7, 3));
+    assert_eq!(selection(&mut window), [id(5)]);
+}
+
+#[test]
+fn a_state_follows_the_name_of_its_clip_unless_its_own_was_typed() {
+    let (_sandbox, mut window) = with_walker(&[
+        (1, r#"name: "up 2", plays up"#),
+        (2, r#"name: "down", Place: (at: (300, 0)), plays down"#),
+        (3, r#"name: "State", Place: (at: (0, 150)), State: ()"#),
+        (4, r#"name: "Typed", Place: (at: (300, 150)), plays up"#),
+    ]);
+    let before = text_of(&mut window);
+    drop_on(&mut window, "side", "State up 2", "Replace the clip");
+    assert!(window.shows("The state up 2 is now named side"));
+    drop_on(&mut window, "run", "State State", "Play this");
+    drop_on(&mut window, "pose", "State Typed", "Replace the clip");
+    select(&mut window, &[id(2)]);
+    window.click("Clip");
+    window.enter("side");
+    let names = [1, 2, 3, 4].map(|state| window.workspace().tab.document.record(id(state)).unwrap().name().to_owned());
+    assert_eq!(names, ["side", "side 2", "run", "Typed"]);
+    assert_eq!(window.steps().len(), 4);
+    undo_all(&mut window);
+    assert_eq!(text_of(&mut window), before);
+}
+
+#[test]
+fn a_sample_on_a_line_has_one_number() {
+    let (_sandbox, mut window) = with_walker(STATES);
+    select(&mut window, &[id(4)]);
+    set(&mut window, "At", "2.5");
+    assert!(component::<Sample>(&mut window, id(4)).at == glam::vec2(2.5, 0.0) && !window.shows("At Y"));
 }

@@ -1,6 +1,8 @@
 //! Flows in the animation editor, driven as a user would.
 
+mod characters;
 mod clips;
+mod cutting;
 mod dropping;
 mod mapping;
 mod nesting;

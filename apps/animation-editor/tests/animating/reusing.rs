@@ -47,6 +47,18 @@ fn a_model_dropped_on_the_preview_takes_over_the_graph_in_one_step() {
 }
 
 #[test]
+fn a_model_picked_in_the_inspector_does_the_same_as_one_that_is_dropped() {
+    let (_sandbox, mut window) = with_puppet();
+    window.click("Model");
+    window.enter("hero");
+    assert!(window.shows("It has no match for Tail1") && window.steps() == ["Change the character"]);
+    let picked = text_of(&mut window);
+    window.press(CTRL, Key::Z);
+    drop_on_viewport(&mut window, "hero.glb");
+    assert_eq!(text_of(&mut window), picked);
+}
+
+#[test]
 fn a_capture_dropped_on_the_preview_plays_and_changes_nothing() {
     let (_sandbox, mut window) = with_puppet();
     drop_on_viewport(&mut window, "stroll.bvh");
@@ -80,4 +92,28 @@ fn a_follower_replaces_a_clip_takes_in_a_saved_change_and_is_made_independent() 
     assert_eq!(component::<Layer>(&mut window, id(20)).mask.0[0].joint, "left_arm");
     window.press(CTRL, Key::Z);
     assert_eq!(text_of(&mut window), following);
+}
+
+#[test]
+fn a_follower_lists_what_it_inherits_and_can_mute_it() {
+    let sandbox = hero_project();
+    let original = fixtures::level(&[
+        (92, r#"Character: (model: "@90")"#),
+        (91, r#"name: "Legs", order: "A", Layer: (), Machine: ()"#),
+        (20, r#"name: "Arms", order: "B", Layer: (), Machine: ()"#),
+        (21, r#"name: "Footing", order: "C", GroundFeet: ()"#),
+    ]);
+    fixtures::write_asset(
+        &sandbox.project(),
+        "first.anim.ron",
+        95,
+        "Graph",
+        original.replace("kind: Level", "kind: Graph"),
+    );
+    let follower = fixtures::level(&[(96, r#"Character: (model: "@90"), Follows: (graph: "@95")"#)]);
+    let mut window = open(&sandbox, &follower.replace("kind: Level", "kind: Graph"));
+    window.click("Mute Arms");
+    let player = window.app().editor.player();
+    assert_eq!(player.muting().left_out(player.shown()), [1]);
+    assert!(window.shows("Footing") && window.steps().is_empty());
 }

@@ -169,3 +169,18 @@ fn a_condition_is_offered_no_vector_and_can_make_its_own_parameter() {
     window.press(CTRL, Key::Z);
     assert!(window.workspace().tab.document.record(parameter).is_none());
 }
+
+#[test]
+fn arrows_bend_round_a_state_in_their_way_and_stay_apart() {
+    let (_sandbox, window) = with_walker(&[
+        (1, r#"name: "A", plays up"#),
+        (2, r#"name: "B", Place: (at: (250, 0)), plays down"#),
+        (3, r#"name: "C", Place: (at: (500, 0)), plays side"#),
+        (10, r#"Transition: (from: "@1", to: "@3", conditions: [(parameter: "@83")])"#),
+        (11, r#"Transition: (from: "@3", to: "@1", conditions: [(parameter: "@84")])"#),
+    ]);
+    let between = window.rect_of("State B");
+    let [there, back] = ["A → C", "C → A"].map(|arrow| window.place_of(arrow));
+    assert!(!between.contains(there) && !between.contains(back), "{there}, {back} and {between}");
+    assert!(there.distance(back) > 8.0, "{there} and {back}");
+}

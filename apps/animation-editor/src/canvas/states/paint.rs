@@ -10,7 +10,7 @@ use shell::{Workspace, icons, theme, widgets};
 use super::arrows;
 use super::captions::{self, Caption};
 use super::drag::Drag;
-use super::picture::{Arrow, Node, Picture, RIM, font_size};
+use super::picture::{Arrow, MAX_OBSTACLES, Node, Picture, RIM, font_size};
 use crate::canvas::{ACTIVE, hint, mark_target};
 use crate::ops::{self, NodeKind};
 use crate::player::Player;
@@ -41,6 +41,7 @@ impl Painting<'_> {
             self.offer_drag(position);
         }
         self.nodes();
+        self.overpasses(hovered);
         self.handles();
         if let Some(drag) = drag {
             self.drag(drag);
@@ -71,7 +72,8 @@ impl Painting<'_> {
         let entry = ops::entry_of(document, &self.rig.hierarchy, self.picture.machine)?;
         let holder = ops::holder_in(&self.rig.hierarchy, self.picture.machine, entry)?;
         let pill = self.picture.rect(Node::Entry)?;
-        let path = arrows::path(pill, self.picture.rect(Node::State(holder))?, 0, 0.0);
+        let state = self.picture.rect(Node::State(holder))?;
+        let path = arrows::path(pill, state, 0, self.picture.bend(pill, state), 0.0);
         let color = ACTIVE.gamma_multiply(0.6);
         arrows::paint(self.ui.painter(), &path, 1.5, color, self.zoom());
         if holder != entry {
@@ -158,6 +160,22 @@ impl Painting<'_> {
                 Node::Entry => self.pill(rect, "Entry", ACTIVE),
                 Node::Any => self.pill(rect, "Any state", colors.accent),
                 Node::Outside => self.pill(rect, "Outside", colors.warning),
+            }
+        }
+    }
+
+    /// The arrows that found no way round a node are drawn across it.
+    fn overpasses(&self, hovered: Option<RecordId>) {
+        let picture = self.picture;
+        let in_view: Vec<_> = picture.nodes.iter().filter(|(_, rect)| rect.intersects(picture.area)).collect();
+        if in_view.len() > MAX_OBSTACLES {
+            return;
+        }
+        for arrow in &picture.arrows {
+            for (node, rect) in &in_view {
+                if !arrow.nodes.contains(node) && arrows::crosses(&arrow.path, *rect) {
+                    arrows::paint_over(self.ui.painter(), &arrow.path, *rect, self.arrow_color(arrow.id, hovered));
+                }
             }
         }
     }

@@ -16,6 +16,8 @@ const PILL_SIZE: egui::Vec2 = vec2(104.0, 34.0);
 pub const RIM: f32 = 7.0;
 /// How near the pointer must be to an arrow.
 pub const REACH: f32 = 9.0;
+/// Each arrow is tested against each node, so with more nodes than this, arrows take no notice of them.
+pub const MAX_OBSTACLES: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Node {
@@ -91,12 +93,21 @@ impl Picture {
             let Some((nodes, is_direct)) = self.ends_of(document, rig, start, transition.to) else { continue };
             let Some((from, to)) = rects.get(&nodes[0]).zip(rects.get(&nodes[1])) else { continue };
             let lane = lanes.entry(nodes).or_default();
-            let path = arrows::path(*from, *to, *lane, self.view.zoom);
+            let path = arrows::path(*from, *to, *lane, self.bend(*from, *to), self.view.zoom);
             *lane += 1;
             let rivals = &rivals[&start];
             let order = if rivals.len() > 1 { rivals.iter().position(|rival| *rival == id) } else { None };
             self.arrows.push(Arrow { id, transition, nodes, is_direct, path, order: order.map(|index| index + 1) });
         }
+    }
+
+    /// What takes an arrow between two nodes round the others.
+    pub fn bend(&self, from: Rect, to: Rect) -> egui::Vec2 {
+        if self.nodes.len() > MAX_OBSTACLES {
+            return egui::Vec2::ZERO;
+        }
+        let boxes: Vec<_> = self.nodes.iter().map(|(_, rect)| *rect).collect();
+        arrows::bend(from, to, &boxes, self.view.zoom)
     }
 
     /// The nodes that stand for a transition's ends, and whether they are those ends. `None` if it does not show here.

@@ -1,7 +1,9 @@
 //! The selected record's fields, with widgets for transitions, parameters, joints and masks.
 
+mod character;
 mod conditions;
 mod mask;
+mod nodes;
 mod parameters;
 mod transition;
 
@@ -17,10 +19,12 @@ use shell::inspector::{Form, Inspector, Widgets};
 use shell::widgets::Choice;
 use shell::{Workspace, icons, theme, widgets};
 
+use self::character::Recommendation;
 use self::transition::TransitionTimeline;
 use crate::ops::NodeKind;
 use crate::player::Player;
 use crate::rig::{self, Rig};
+use crate::root_motion;
 
 const MAX_PROBLEMS: usize = 3;
 
@@ -28,6 +32,7 @@ const MAX_PROBLEMS: usize = 3;
 pub struct InspectorPanel {
     fields: Inspector,
     timeline: TransitionTimeline,
+    recommendation: Recommendation,
 }
 
 impl InspectorPanel {
@@ -39,7 +44,7 @@ impl InspectorPanel {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, player: &mut Player) {
         let active = workspace.tab.selection.active();
         let Some((id, record)) = active.and_then(|id| Some((id, workspace.tab.document.record(id)?.clone()))) else {
-            return show_character(ui, workspace, rig);
+            return show_character(ui, workspace, rig, self.recommendation.for_graph(&rig.graph));
         };
         let mut title = title(workspace, rig, id, &record);
         let mut lengths = [None; 2];
@@ -47,13 +52,17 @@ impl InspectorPanel {
             lengths = self.timeline.show(ui, workspace, rig, player);
             title = Some(String::new());
         }
-        notes(ui, &rig.graph, id);
+        notes(ui, workspace, &rig.graph, id);
         let motion: Vec<_> = record.component::<State>().map(|state| state.motion).into_iter().collect();
         let mut shown: Vec<_> = workspace.tab.selection.ids().collect();
         if shown.len() == 1 {
             shown.extend(&motion);
         }
-        let widgets = transition::with_time_fields(own_widgets(&rig.graph, &shown), lengths);
+        let mut widgets = transition::with_time_fields(own_widgets(&rig.graph, &shown), lengths);
+        widgets = nodes::with_fields(widgets, workspace, &shown);
+        if record.has::<Character>() {
+            widgets = character::with_fields(widgets, rig, self.recommendation.for_graph(&rig.graph));
+        }
         self.fields.show_fixed(ui, workspace, title.as_deref(), &motion, &widgets);
     }
 }
@@ -91,7 +100,7 @@ fn title(workspace: &Workspace, rig: &Rig, id: RecordId, record: &Record) -> Opt
 }
 
 /// What is wrong with a record, and the joints that a modifier moves, which it may have found by itself.
-fn notes(ui: &mut Ui, graph: &Graph, id: RecordId) {
+fn notes(ui: &mut Ui, workspace: &mut Workspace, graph: &Graph, id: RecordId) {
     let problems: Vec<_> = graph.problems.iter().filter(|it| it.record == Some(id)).take(MAX_PROBLEMS).collect();
     let joints = graph.moved_joints(id);
     if problems.is_empty() && joints.is_empty() {
@@ -100,6 +109,9 @@ fn notes(ui: &mut Ui, graph: &Graph, id: RecordId) {
     Frame::new().inner_margin(Margin { left: 8, right: 8, top: 6, bottom: 0 }).show(ui, |ui| {
         for problem in problems {
             ui.colored_label(theme::severity(ui, Some(problem.severity)).1, &problem.message);
+            if root_motion::is_about_travel(graph, problem) && ui.button(root_motion::TAKE_OUT.label).clicked() {
+                workspace.window.run(root_motion::TAKE_OUT.id);
+            }
         }
         if !joints.is_empty() {
             ui.weak(format!("Moves {}", listed(&joints)));
@@ -129,15 +141,17 @@ fn curve_row(ui: &mut Ui, form: &mut Form, about: &About, name: &str, graph: &Gr
     });
 }
 
-fn show_character(ui: &mut Ui, workspace: &mut Workspace, rig: &Rig) {
+fn show_character(ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, recommended_root: &str) {
     let Some(character) = rig.character_record(&workspace.tab.document) else {
         let text = format!("Drop a {} on the graph to animate it.", AssetKind::Model.noun());
         return widgets::empty_state(ui, icons::PERSON, &text);
     };
+    notes(ui, workspace, &rig.graph, character);
+    let widgets = character::with_fields(own_widgets(&rig.graph, &[]), rig, recommended_root);
     // The inspector shows the selection, so the character stands in for it meanwhile.
     let mut stand_in = authoring::Selection::default();
     stand_in.set([character]);
     let selection = std::mem::replace(&mut workspace.tab.selection, stand_in);
-    Inspector::default().show_fixed(ui, workspace, Some("This graph"), &[], &own_widgets(&rig.graph, &[]));
+    Inspector::default().show_fixed(ui, workspace, Some("This graph"), &[], &widgets);
     workspace.tab.selection = selection;
 }
