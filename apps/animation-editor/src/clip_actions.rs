@@ -8,7 +8,7 @@ use shell::{ActionName, Subject, Workspace, icons};
 
 use crate::AnimationEditor;
 use crate::panels::clips::menu::*;
-use crate::panels::clips::{PANEL, SETTINGS_PANEL, edits};
+use crate::panels::clips::{PANEL, SETTINGS_PANEL, edits, missing};
 
 type Action = shell::Action<AnimationEditor>;
 
@@ -36,19 +36,20 @@ fn is_in_place(editor: &AnimationEditor, workspace: &Workspace) -> bool {
     matches!(edit_at_cursor(editor, workspace).root_motion, RootMotionEdit::InPlace { .. })
 }
 
-fn is_copy(workspace: &Workspace, clip: &AssetRef) -> bool {
-    edits::settings_of(workspace, clip).original_of(edits::name_of(clip)).is_some()
-}
-
 pub fn all() -> Vec<Action> {
     vec![
         on_clips(ADD, icons::PLUS, |editor, workspace, clips| editor.canvas.add_clips(workspace, &clips)),
+        on_clips(CUT, icons::SCISSORS, |editor, workspace, clips| {
+            let clip = editor.clips.cursor().unwrap_or(&clips[0]).clone();
+            editor.clips.start_cutting(workspace, &mut editor.player, &clip);
+            workspace.window.show_panel(SETTINGS_PANEL);
+        })
+        .group(),
         on_clips(MIRROR, icons::FLIP_HORIZONTAL, |editor, workspace, clips| {
             let mirror = ClipEdit { mirror: true, ..ClipEdit::default() };
             let copies = edits::copy(workspace, "Mirror clips", &clips, &mirror, |label| format!("{label} mirrored"));
             editor.clips.select_when_there(copies);
-        })
-        .group(),
+        }),
         on_clips(LOOP, icons::REPEAT, |editor, workspace, clips| {
             let closes = !edit_at_cursor(editor, workspace).close_loop;
             edits::change(workspace, "Change a clip's loop", &clips, move |edit| edit.close_loop = closes);
@@ -68,11 +69,11 @@ pub fn all() -> Vec<Action> {
             workspace.window.show_panel(SETTINGS_PANEL);
         }),
         on_clips(DELETE, icons::TRASH, |_, workspace, mut clips| {
-            clips.retain(|clip| is_copy(workspace, clip));
-            edits::delete_copies(workspace, clips);
+            clips.retain(|clip| edits::is_made(workspace, clip));
+            edits::delete_made(workspace, clips);
         })
         .key(PLAIN, Key::Delete)
-        .when(|editor, workspace| editor.clips.cursor().is_some_and(|clip| is_copy(workspace, clip)))
+        .when(|editor, workspace| editor.clips.cursor().is_some_and(|clip| edits::is_made(workspace, clip)))
         .group(),
         on_clips(REVEAL, icons::FOLDER_OPEN, |editor, workspace, clips| {
             workspace.show_import_settings(editor.clips.cursor().unwrap_or(&clips[0]).id);
@@ -83,5 +84,7 @@ pub fn all() -> Vec<Action> {
             .group(),
         on_clips(DESELECT, icons::SELECTION_SLASH, |editor, _, _| editor.clips.deselect(&mut editor.player))
             .key(PLAIN, Key::Escape),
+        Action::new("Graph", missing::REPLACE, icons::SWAP, |_, workspace| missing::ask_for_another(workspace))
+            .when(|_, workspace| missing::selected(workspace).is_some()),
     ]
 }

@@ -64,6 +64,12 @@ impl Rig {
         self.models.get(&id)?.get()
     }
 
+    /// What to call a clip. Its file is named too if the graph plays one of the same name from another.
+    pub fn clip_name(&self, workspace: &Workspace, clip: &AssetRef) -> String {
+        let has_namesake = self.graph.clips().any(|(other, _)| other.part == clip.part && other.id != clip.id);
+        if has_namesake { workspace.full_asset_name(clip) } else { workspace.asset_name(clip) }
+    }
+
     /// The graph that this one follows, if that can be read.
     pub fn original(&self) -> Option<Arc<Original>> {
         self.original.as_ref().filter(|asset| asset.problem().is_none())?.get()

@@ -83,6 +83,11 @@ impl Query {
         self.has_letters_in_order(name).then_some((LETTERS_IN_ORDER, name.text.len()))
     }
 
+    /// Whether a match has only the letters in their order, and not the words.
+    pub fn is_loose((class, _): Rank) -> bool {
+        class == LETTERS_IN_ORDER
+    }
+
     fn has_letters_in_order(&self, candidate: &Folded) -> bool {
         let mut bytes = candidate.text.bytes();
         let mut wanted = self.whole.text.bytes().filter(|byte| *byte != b' ');

@@ -102,7 +102,9 @@ impl SpaceCanvas {
             painter.line_segment(ends, (1.0, colors.weak.gamma_multiply(0.6)));
         }
         for (row, (sample, weight)) in samples.iter().zip(weights).enumerate() {
-            paint_sample(ui, &response, workspace, &plot, row, sample, weight);
+            let clip = rig::clip_of(&workspace.tab.document, sample.0);
+            let name = clip.map_or("No clip".to_owned(), |clip| rig.clip_name(workspace, &clip));
+            paint_sample(ui, &response, workspace, &plot, (name, row), sample, weight);
         }
         let goal = plot.rect.clamp(plot.to_window(target));
         let now = plot.rect.clamp(plot.to_window(point));
@@ -214,15 +216,13 @@ fn paint_sample(
     response: &Response,
     workspace: &Workspace,
     plot: &Plot,
-    row: usize,
+    (name, row): (String, usize),
     (id, sample): &(RecordId, Sample),
     weight: f32,
 ) {
     let painter = ui.painter();
     let colors = theme::palette(ui);
     let place = plot.to_window(sample.at);
-    let clip = rig::clip_of(&workspace.tab.document, *id);
-    let name = clip.map_or("No clip".to_owned(), |clip| workspace.asset_name(&clip));
     painter.circle_filled(place, 7.0 + weight.sqrt() * 20.0, ACTIVE.gamma_multiply(0.3 * f32::from(weight > 0.0)));
     let color =
         if workspace.tab.selection.contains(*id) { theme::selection_line(ui, colors.accent) } else { colors.text };

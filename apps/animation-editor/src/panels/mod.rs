@@ -1,3 +1,4 @@
+mod axis;
 pub mod clips;
 mod inspector;
 mod parameters;

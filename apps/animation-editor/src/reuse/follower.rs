@@ -79,11 +79,12 @@ fn clip_row(
 
     let played = replacement.unwrap_or(clip);
     let is_selected = player.solo.as_ref().is_some_and(|(solo, _)| solo == played);
-    if (Row { is_selected, ..Row::new(icons::FILM_STRIP, &name) }).show(left_ui).clicked() {
+    let file = workspace.asset_name(&clip.id.into());
+    if (Row { is_selected, detail: &file, ..Row::new(icons::FILM_STRIP, &name) }).show(left_ui).clicked() {
         player.play_alone(played.clone());
     }
     let button = match replacement {
-        Some(own) => widgets::field_button(right_ui, icons::FILM_STRIP, &workspace.asset_name(own), None),
+        Some(own) => widgets::field_button(right_ui, icons::FILM_STRIP, &workspace.full_asset_name(own), None),
         None => widgets::field_button(right_ui, icons::EQUALS, "The same", Some(colors.weak)),
     };
     widgets::name_widget(&button, WidgetType::ComboBox, &format!("In place of {name}"));

@@ -41,10 +41,20 @@ fn steps(workspace: &Workspace) -> Vec<Step<'_>> {
     steps
 }
 
+/// The step that Undo would take back. Later changes of files that it passes by stay in effect.
+fn next_to_undo(workspace: &Workspace) -> Position {
+    if workspace.steps_through_files(-1) || !workspace.has_document() {
+        Position::Files(workspace.project.history.done.len())
+    } else {
+        Position::Document(workspace.tab.document.history().position())
+    }
+}
+
 pub fn show(ui: &mut Ui, workspace: &mut Workspace) {
     let document = &workspace.tab.document;
     let steps = steps(workspace);
-    let current = steps.iter().rposition(|step| !step.is_undone).unwrap_or_default();
+    let next_to_undo = next_to_undo(workspace);
+    let current = steps.iter().position(|step| step.position == next_to_undo).unwrap_or_default();
     let last_shown = ui.data(|data| data.get_temp::<usize>(ui.id()));
     ui.data_mut(|data| data.insert_temp(ui.id(), current));
     let mut wanted = None;

@@ -151,6 +151,14 @@ impl Workspace {
         }
     }
 
+    /// As [`Self::asset_name`]. A clip's file is named too, since many files have a Walk.
+    pub fn full_asset_name(&self, asset: &AssetRef) -> String {
+        let name = self.asset_name(asset);
+        let file = self.asset_name(&asset.id.into());
+        let is_clip = matches!(asset.split_part(), Some(("clip", _)));
+        if is_clip && !name.starts_with(&file) { format!("{name} ({file})") } else { name }
+    }
+
     /// A square picture of an asset, or the last one while a newer is made.
     pub fn thumbnail(&mut self, id: AssetId) -> Option<egui::TextureId> {
         self.services.thumbnails.get(&self.project.index(), id)

@@ -6,6 +6,7 @@ use engine_core::document::{Document, Record, RecordId};
 
 use crate::edit::Originals;
 use crate::project::Operation;
+use crate::project::clip_uses::ClipRename;
 use crate::rename::Rename;
 
 /// What a step did to the project's files.
@@ -13,6 +14,7 @@ use crate::rename::Rename;
 pub enum FileChange {
     Operation(Operation),
     Rename(Rename),
+    ClipRename(ClipRename),
 }
 
 /// Each record as it is on the other side of a step: undo and redo both swap these in.
@@ -82,6 +84,11 @@ impl History {
     /// What the step that Undo (-1) or Redo (1) would take did to files.
     pub fn next_files(&self, steps: isize) -> Option<&FileChange> {
         self.next(steps)?.files.as_ref()
+    }
+
+    /// The label of the step that Undo (-1) or Redo (1) would take, if that changes no record.
+    pub fn next_unseen_label(&self, steps: isize) -> Option<&str> {
+        self.next(steps).filter(|step| step.records.is_empty()).map(|step| step.label.as_str())
     }
 
     /// The position nearest to `position` that is reached without taking a step that changed files.

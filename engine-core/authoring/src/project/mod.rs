@@ -1,6 +1,7 @@
 //! Projects: creating one, its index and the repairs that keep references whole, and operations on its files.
 
 pub mod check;
+pub mod clip_uses;
 mod create;
 mod index;
 mod operations;

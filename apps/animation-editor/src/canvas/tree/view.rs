@@ -68,7 +68,8 @@ fn describe(workspace: &Workspace, rig: &Rig, id: RecordId, record: &Record) -> 
     let children = rig.hierarchy.child_count(Some(id));
     let detail = if let Some(node) = record.component::<Clip>() {
         if node.clip.is_set() {
-            return (workspace.asset_name(&node.clip), if node.loops { "loops" } else { "plays once" }.to_owned());
+            let detail = if node.loops { "loops" } else { "plays once" };
+            return (rig.clip_name(workspace, &node.clip), detail.to_owned());
         }
         "drop a clip here".to_owned()
     } else if let Some(holder) = kind.holder() {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use authoring::project::clip_uses::is_made_clip;
 use engine_core::assets::{AssetId, AssetRef};
 use engine_core::model::{ClipEdit, ModelSettings};
 use engine_core::text::UniqueNames;
@@ -44,6 +45,16 @@ pub fn change(
     );
 }
 
+/// The names that a model's clips have taken.
+pub fn names_in(workspace: &Workspace, model: AssetId) -> UniqueNames {
+    let index = workspace.project.index();
+    let mut taken = UniqueNames::default();
+    for (known, _) in index.clips(index.catalog.entry(model).map_or("", |entry| &entry.path)) {
+        taken.next(known, "");
+    }
+    taken
+}
+
 /// Makes a new clip of each of `clips`, as `edit` says, and returns them. `name` is given each one's label.
 pub fn copy(
     workspace: &mut Workspace,
@@ -52,15 +63,10 @@ pub fn copy(
     edit: &ClipEdit,
     name: impl Fn(&str) -> String,
 ) -> Vec<AssetRef> {
-    let index = workspace.project.index();
     let mut copies = Vec::new();
     let mut additions = Vec::new();
     for (model, originals) in by_model(clips) {
-        let Some(entry) = index.catalog.entry(model) else { continue };
-        let mut taken = UniqueNames::default();
-        for (known, _) in index.clips(&entry.path) {
-            taken.next(known, "");
-        }
+        let mut taken = names_in(workspace, model);
         let mut added = Vec::new();
         for original in originals {
             let name = taken.next(&name(&workspace.asset_name(&AssetRef::part_of(model, "clip", &original))), "Clip");
@@ -100,12 +106,18 @@ fn users_of(workspace: &Workspace, copies: &[AssetRef]) -> Vec<String> {
     users
 }
 
-/// Removes clips that edits have made. It asks first if something uses one.
-pub fn delete_copies(workspace: &mut Workspace, copies: Vec<AssetRef>) {
+/// Whether a cut or an edit makes the clip, which can then be renamed and deleted.
+pub fn is_made(workspace: &Workspace, clip: &AssetRef) -> bool {
+    is_made_clip(&settings_of(workspace, clip), name_of(clip))
+}
+
+/// Removes clips that cuts or edits have made. It asks first if something uses one.
+pub fn delete_made(workspace: &mut Workspace, copies: Vec<AssetRef>) {
     let users = users_of(workspace, &copies);
     let delete = move |workspace: &mut Workspace| {
         let names = by_model(&copies).into_iter().collect();
         workspace.change_settings_of_each("Delete clips", names, |settings: &mut ModelSettings, names: Vec<String>| {
+            settings.cuts.retain(|cut| !names.contains(&cut.name));
             settings.clip_edits.retain(|edit| !names.iter().any(|name| name == edit.result()));
         });
     };

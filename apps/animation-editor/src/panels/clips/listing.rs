@@ -17,9 +17,9 @@ pub struct Listed {
 }
 
 impl Listed {
-    fn rank(&self, query: &Query) -> Option<Rank> {
+    fn rank(&self, query: &Query, is_strict: bool) -> Option<Rank> {
         let [label, path] = &self.searched;
-        query.rank_folded(label, path)
+        query.rank_folded(label, path).filter(|rank| !is_strict || !Query::is_loose(*rank))
     }
 }
 
@@ -77,7 +77,9 @@ fn groups_of(index: &Index, character: AssetId) -> Vec<Group> {
             continue;
         } else if is_loose && entry.id != character {
             let folder = folder_of(&entry.path);
-            Group { path: format!("{folder}/"), title: format!("{}/", name_of(folder)), file: None, clips: Vec::new() }
+            let project = index.root().file_name().unwrap_or_default().to_string_lossy();
+            let name = if folder.is_empty() { &*project } else { name_of(folder) };
+            Group { path: format!("{folder}/"), title: format!("{name}/"), file: None, clips: Vec::new() }
         } else {
             let title = name_of(&entry.path).to_owned();
             Group { path: entry.path.clone(), title, file: Some(entry.id), clips: Vec::new() }
@@ -108,11 +110,17 @@ impl Listing {
         !is_current
     }
 
+    /// Whether some clip holds the words. Those that merely have the letters in order are then left out.
+    fn has_strict_match(&self, query: &Query) -> bool {
+        self.groups.iter().flat_map(|group| &group.clips).any(|listed| listed.rank(query, true).is_some())
+    }
+
     /// The group with the best match comes first. A search looks into folded groups too.
     fn lines_for(&self, query: &Query) -> Vec<Line> {
+        let is_strict = self.has_strict_match(query);
         let mut found = Vec::new();
         for (number, group) in self.groups.iter().enumerate() {
-            let rank = |clip: &usize| group.clips[*clip].rank(query);
+            let rank = |clip: &usize| group.clips[*clip].rank(query, is_strict);
             let matches = Query::best(0..group.clips.len(), rank);
             if let Some((class, _)) = matches.first().and_then(rank) {
                 found.push((class, number, matches));
@@ -132,7 +140,8 @@ impl Listing {
     /// A group's clips that match a search, also if it is folded.
     pub fn matches_in(&self, group: usize, search: &str) -> Vec<AssetRef> {
         let query = Query::new(search);
-        let matches = Query::best(&self.groups[group].clips, |listed| listed.rank(&query));
+        let is_strict = self.has_strict_match(&query);
+        let matches = Query::best(&self.groups[group].clips, |listed| listed.rank(&query, is_strict));
         matches.into_iter().map(|listed| listed.clip.clone()).collect()
     }
 

@@ -1,10 +1,13 @@
 //! Every clip in the project, by file, with the character's own first.
 
+mod cutter;
 pub mod edits;
 mod fits;
 mod listing;
 pub mod menu;
+pub mod missing;
 mod rows;
+mod scrubber;
 mod selection;
 mod settings;
 
@@ -15,10 +18,11 @@ use engine_core::assets::AssetRef;
 use shell::theme::ROW_HEIGHT;
 use shell::{DraggedAssets, Workspace, icons, widgets};
 
+use self::cutter::{Cutter, Outcome};
 use self::fits::Fits;
 use self::listing::{Line, Listing};
 use self::selection::Selection;
-use self::settings::SettingsPanel;
+use self::settings::{Request, SettingsPanel};
 use crate::player::Player;
 use crate::rig::{self, Rig};
 
@@ -32,6 +36,8 @@ pub struct ClipsPanel {
     selection: Selection,
     fits: Fits,
     settings: SettingsPanel,
+    /// It takes the place of the settings while a part is being cut.
+    cutter: Option<Cutter>,
     /// Copies that have been asked for, and are selected once the project has them.
     awaited: Vec<AssetRef>,
     /// A line to bring into view.
@@ -95,11 +101,44 @@ impl ClipsPanel {
     /// The settings of the clip that plays alone, or of that of the selected state, node or sample.
     pub fn show_settings(&mut self, ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, player: &mut Player) {
         self.follow_project(workspace, rig, player);
+        if self.cutter.is_some() {
+            return self.show_cutter(ui, workspace, player);
+        }
         let in_graph = workspace.tab.selection.active().and_then(|id| rig::clip_of(&workspace.tab.document, id));
         let alone = player.solo.as_ref().map(|(clip, _)| clip.clone());
-        let copies = self.settings.show(ui, workspace, [alone, in_graph]);
-        if !copies.is_empty() {
-            self.select_when_there(copies);
+        match self.settings.show(ui, workspace, [alone, in_graph]) {
+            Some(Request::Select(clips)) => self.select_when_there(clips),
+            Some(Request::NewCut(clip)) => self.start_cutting(workspace, player, &clip),
+            Some(Request::ChangeCut(clip)) => self.open_cutter(Cutter::for_cut(workspace, &clip), player),
+            None => {}
+        }
+    }
+
+    pub fn start_cutting(&mut self, workspace: &Workspace, player: &mut Player, clip: &AssetRef) {
+        self.open_cutter(Cutter::for_new_part(workspace, clip), player);
+    }
+
+    fn open_cutter(&mut self, cutter: Option<Cutter>, player: &mut Player) {
+        if let Some(cutter) = &cutter {
+            cutter.start_playing(player);
+        }
+        self.cutter = cutter;
+    }
+
+    fn show_cutter(&mut self, ui: &mut Ui, workspace: &mut Workspace, player: &mut Player) {
+        let Some(cutter) = &mut self.cutter else { return };
+        let Some(outcome) = widgets::page(ui, |ui| cutter.show(ui, workspace, player)) else { return };
+        self.cutter = None;
+        match outcome {
+            Outcome::Made(clip) => self.select_when_there(vec![clip]),
+            Outcome::Back(clip) => player.play_alone(clip),
+        }
+    }
+
+    /// Loops the part that is being cut. Cutting ends when the preview turns to something else.
+    pub fn sync(&mut self, player: &mut Player) {
+        if self.cutter.as_ref().is_some_and(|cutter| !cutter.loop_preview(player)) {
+            self.cutter = None;
         }
     }
 

@@ -4,9 +4,9 @@ use egui::{Align2, CursorIcon, Rangef, Rect, Sense, Ui, pos2, vec2};
 use engine_core::animation::components::EventCue;
 use shell::{theme, widgets};
 
-use super::axis::Axis;
 use super::items::Item;
 use super::sheet::{Lane, Sheet, drag_of};
+use crate::panels::axis::Axis;
 
 const ROW: f32 = 24.0;
 /// Beyond this many rows, events lie on top of each other.

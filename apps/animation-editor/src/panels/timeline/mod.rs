@@ -1,6 +1,5 @@
 //! One clip's events, sync markers and curves, along a ruler.
 
-mod axis;
 mod cues;
 mod curves;
 mod details;
@@ -15,8 +14,8 @@ use engine_core::assets::{Asset, AssetRef};
 use engine_core::model::Model;
 use shell::{Workspace, icons, theme, widgets};
 
-use self::axis::{Axis, View};
 use self::sheet::{Choice, Sheet};
+use super::axis::{Axis, View};
 use crate::ops;
 use crate::player::Player;
 use crate::rig::{self, Rig};
@@ -104,6 +103,8 @@ impl TimelinePanel {
 
         let (rest, details) = ui.available_rect_before_wrap().split_top_bottom_at_y(area.bottom() - DETAILS_HEIGHT);
         let (ruler, lanes) = rest.split_top_bottom_at_y(rest.top() + RULER_HEIGHT);
+        let readout = ruler.with_min_x(ruler.left() + 8.0).with_max_x(across.min);
+        ui.new_child(UiBuilder::new().max_rect(readout)).weak(sheet.axis.readout(sheet.now.unwrap_or(0.0)));
         let ruler = Rect::from_x_y_ranges(across, ruler.y_range());
         let response = ui.interact(ruler, ui.id().with("ruler"), Sense::CLICK | Sense::DRAG);
         widgets::name_widget(&response, egui::WidgetType::Slider, "The clip's time");
@@ -143,7 +144,10 @@ fn show_lanes(ui: &mut Ui, sheet: &mut Sheet, rig: &Rig) {
 
 fn toolbar(ui: &mut Ui, sheet: &mut Sheet, rig: &Rig, source: &Arc<Model>) {
     let now = sheet.axis.snapped(sheet.now.unwrap_or(0.0));
-    ui.label(theme::bold(sheet.workspace.asset_name(sheet.clip)));
+    ui.scope(|ui| {
+        ui.set_max_width(TITLE_WIDTH);
+        ui.add(egui::Label::new(theme::bold(sheet.workspace.asset_name(sheet.clip))).truncate());
+    });
     if widgets::menu_button(ui, icons::PLUS, "Add event").clicked() {
         sheet.add_event(now);
     }

@@ -5,10 +5,10 @@ use engine_core::animation::components::{Cue, CurveKey, EventCue, FloatCurve, Ti
 use engine_core::assets::AssetRef;
 use shell::{Workspace, theme, widgets};
 
-use super::axis::Axis;
 use super::items::Item;
 use crate::actions::{DELETE_CUE, RENAME_CUE};
 use crate::ops;
+use crate::panels::axis::Axis;
 use crate::player::Player;
 
 const NAME_WIDTH: f32 = 120.0;

@@ -18,6 +18,8 @@ type Footer<'a> = &'a dyn Fn(&mut Ui, &mut Workspace);
 pub struct Widgets<'a> {
     by_type: Vec<(Name, Widget<'a>)>,
     by_path: Vec<(Vec<Step>, Widget<'a>)>,
+    /// By the names of a draft's list, and of a field of its items.
+    by_item_field: Vec<([Step; 2], Widget<'a>)>,
     pub(super) record_picker: Option<RecordPicker<'a>>,
     /// In points, for a form whose labels need more than their usual share.
     min_label_width: f32,
@@ -60,6 +62,18 @@ impl<'a> Widgets<'a> {
         widget: impl Fn(&mut Ui, &mut Form, &About, T) + 'a,
     ) -> Self {
         self.by_path.push((vec![Step::Field(field.into())], untyped(widget)));
+        self
+    }
+
+    /// As [`Self::with_draft_field`], for one field of each item in a list.
+    #[must_use]
+    pub(crate) fn with_item_field<T: Reflect>(
+        mut self,
+        list: &str,
+        field: &str,
+        widget: impl Fn(&mut Ui, &mut Form, &About, T) + 'a,
+    ) -> Self {
+        self.by_item_field.push(([Step::Field(list.into()), Step::Field(field.into())], untyped(widget)));
         self
     }
 
@@ -126,6 +140,11 @@ impl<'a> Form<'a> {
 
     /// The program's own widget for the value being shown, whose type has this name.
     pub(super) fn own_widget(&self, type_name: &str) -> Option<&'a Widget<'a>> {
+        for ([list, field], widget) in &self.widgets.by_item_field {
+            if matches!(&self.path[..], [first, _, last] if first == list && last == field) {
+                return Some(widget);
+            }
+        }
         let for_field = self.widgets.by_path.iter().find(|(path, _)| self.path == *path);
         for_field.map(|(_, widget)| widget).or_else(|| self.widgets.find(type_name))
     }

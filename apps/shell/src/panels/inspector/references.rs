@@ -140,7 +140,7 @@ impl Form<'_> {
         let (icon, text, color) = if self.is_mixed() {
             (icon, "—".to_owned(), None)
         } else if workspace.catalog().kind_of(asset).is_some() {
-            (icon, workspace.asset_name(asset), None)
+            (icon, workspace.full_asset_name(asset), None)
         } else if asset.is_set() {
             (icons::WARNING, format!("{} (missing)", workspace.asset_name(asset)), Some(colors.error))
         } else {

@@ -1,10 +1,13 @@
 //! Facts, faults, import settings, parts, and who uses what.
 
+use authoring::project::clip_uses::ClipRename;
 use authoring::project::{File, Index, folder_of};
 use egui::{Align2, Sense, Ui, vec2};
+use engine_core::Reflect;
 use engine_core::assets::{Asset, AssetId, AssetKind, AssetRef, HandleFile};
 use engine_core::image::Pixels;
-use engine_core::model::Model;
+use engine_core::model::{Model, ModelSettings};
+use engine_core::reflect::Value;
 use engine_core::text::{counted, size_text};
 use viewport::{AssetPreview, Subject};
 
@@ -82,15 +85,29 @@ impl Preview {
         heading(ui, "Import settings");
         let mut widgets = model_collider::widgets(portrait.map(|portrait| portrait.scene.bounds()).unwrap_or_default());
         if let Some(Subject::Model(model)) = portrait.map(|portrait| &portrait.subject) {
-            widgets = widgets.with_pickers_for(model).with_label_width(96.0);
+            widgets = widgets.with_pickers_for(handle.id, model).with_label_width(96.0);
         }
         let is_bvh =
             workspace.catalog().entry(handle.id).is_some_and(|entry| entry.path.to_lowercase().ends_with(".bvh"));
         let schema = schema.hiding(if is_bvh { &NOT_FOR_BVH } else { &["bvh"] });
-        if let Some(finished) = draft.show_with(ui, workspace, &schema, &widgets).filter(|value| value != saved) {
-            workspace.set_settings_value(handle.id, finished);
+        let Some(finished) = draft.show_with(ui, workspace, &schema, &widgets).filter(|value| value != saved) else {
+            return;
+        };
+        let Some(rename) = clip_rename(handle, &finished) else {
+            return workspace.set_settings_value(handle.id, &finished);
+        };
+        if !workspace.rename_clip(rename) {
+            self.settings = None;
         }
     }
+}
+
+/// The renaming of a clip that these new settings amount to, if any.
+fn clip_rename(handle: &HandleFile, settings: &Value) -> Option<ClipRename> {
+    if handle.kind != AssetKind::Model {
+        return None;
+    }
+    ClipRename::between(handle.id, &handle.settings(), &ModelSettings::from_value(settings)?)
 }
 
 fn size_on_disk(index: &Index, path: &str, file: &File) -> (&'static str, String) {

@@ -63,7 +63,8 @@ impl Preview {
         match portrait.map(|portrait| (portrait, &portrait.subject)) {
             Some((_, Subject::Image(image))) => self.texture.show(ui, image),
             Some((portrait, subject)) => {
-                let at = self.stage.show(ui, workspace, portrait);
+                let title = self.asset.as_ref().map(|asset| workspace.asset_name(&asset.id().into()));
+                let at = self.stage.show(ui, workspace, portrait, &title.unwrap_or_default());
                 if let (Some(asset), Subject::Model(model)) = (&self.asset, subject) {
                     let edited = self.settings.as_ref().and_then(|(_, draft)| ModelSettings::from_value(draft.value()));
                     self.collider.follow(workspace, asset.id(), model);

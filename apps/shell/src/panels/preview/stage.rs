@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{Slider, Ui};
+use egui::{Align2, Sense, Slider, Ui, vec2};
 use engine_core::assets::AssetRef;
 use engine_core::model::{Clip, MaterialVariant, Model};
 use glam::Vec3;
@@ -10,7 +10,7 @@ use viewport::widget::{Placement, View};
 use viewport::{AssetPreview, Grid, Look, Scene, Subject};
 
 use crate::widgets::{self, Choice};
-use crate::{Workspace, icons};
+use crate::{Workspace, icons, theme};
 
 #[derive(Default)]
 pub struct Stage {
@@ -32,6 +32,7 @@ pub struct Stage {
 
 /// Leaves room for a skeleton's limbs in other poses than the one that it was framed in.
 const SKELETON_MARGIN: f32 = 1.3;
+const READOUT_WIDTH: f32 = 92.0;
 
 fn bottom_bar(ui: &mut Ui, name: &str, add: impl FnOnce(&mut Ui)) {
     let bar = egui::Panel::bottom(ui.id().with(name)).frame(egui::Frame::new()).show_separator_line(false);
@@ -39,7 +40,14 @@ fn bottom_bar(ui: &mut Ui, name: &str, add: impl FnOnce(&mut Ui)) {
 }
 
 impl Stage {
-    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, portrait: &Arc<AssetPreview>) -> Placement {
+    /// `title` is that of the file.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        portrait: &Arc<AssetPreview>,
+        title: &str,
+    ) -> Placement {
         let is_skeleton = matches!(&portrait.subject, Subject::Model(model) if model.is_only_skeleton());
         if let Subject::Model(model) = &portrait.subject {
             if is_skeleton && !self.has_started {
@@ -48,7 +56,7 @@ impl Stage {
                 self.is_playing = self.clip.is_some();
             }
             if !model.clips.is_empty() {
-                bottom_bar(ui, "clips", |ui| self.transport(ui, model));
+                bottom_bar(ui, "clips", |ui| self.transport(ui, model, title));
             }
             if !model.variants.is_empty() {
                 bottom_bar(ui, "variants", |ui| self.variants(ui, model));
@@ -89,7 +97,8 @@ impl Stage {
         }
     }
 
-    fn transport(&mut self, ui: &mut Ui, model: &Model) {
+    fn transport(&mut self, ui: &mut Ui, model: &Model, title: &str) {
+        let label_of = |name: &str| Clip::label(title, name, model.clips.iter().map(|clip| clip.name.as_str()));
         let (glyph, name) = if self.is_playing { (icons::PAUSE, "Pause") } else { (icons::PLAY, "Play") };
         if widgets::tool(ui, glyph, name, false).clicked() {
             self.is_playing = !self.is_playing;
@@ -97,19 +106,25 @@ impl Stage {
         }
         let duration =
             model.clips.iter().find(|clip| Some(&clip.name) == self.clip.as_ref()).map_or(0.0, |clip| clip.duration);
-        ui.spacing_mut().slider_width = ui.available_width() * 0.35;
+        ui.spacing_mut().slider_width = ui.available_width() * 0.3;
         let scrubbed = ui.add(Slider::new(&mut self.time, 0.0..=duration.max(1e-3)).show_value(false));
         if scrubbed.dragged() {
             self.is_playing = false;
         }
-        let button = widgets::field_button(ui, icons::FILM_STRIP, self.clip.as_deref().unwrap_or("Rest pose"), None);
+        // A fixed width keeps the list of clips still while the time runs.
+        let (readout, label) = ui.allocate_exact_size(vec2(READOUT_WIDTH, theme::ROW_HEIGHT), Sense::hover());
+        let time = widgets::time_text(ui.ctx(), widgets::snap_to_frame(ui.ctx(), self.time));
+        widgets::name_widget(&label, egui::WidgetType::Label, &time);
+        widgets::paint_text(ui, readout, Align2::LEFT_CENTER, &time, theme::palette(ui).weak);
+        let shown = self.clip.as_deref().map_or("Rest pose".to_owned(), label_of);
+        let button = widgets::field_button(ui, icons::FILM_STRIP, &shown, None);
         widgets::name_widget(&button, egui::WidgetType::ComboBox, "Clip");
         let picked = widgets::picker(&button, "Search clips", |query| {
             let rest = Choice { value: None, icon: icons::PERSON, label: "Rest pose".into(), detail: String::new() };
             let clips = model.clips.iter().map(|clip| Choice {
                 value: Some(clip.name.clone()),
                 icon: icons::FILM_STRIP,
-                label: clip.name.clone(),
+                label: label_of(&clip.name),
                 detail: format!("{:.2} s", clip.duration),
             });
             authoring::search::Query::best([rest].into_iter().chain(clips), |choice| query.rank(&choice.label))

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use authoring::project::clip_uses::ClipRename;
 use authoring::project::{Index, Operation, is_within};
 use authoring::rename::{Planned, Rename};
 use authoring::{FileChange, OpenDocument};
@@ -59,15 +60,26 @@ impl Workspace {
             if reached == position {
                 return;
             }
+            let unseen = self.tab.document.history().next_unseen_label(steps).map(str::to_owned);
             let taken = match files {
                 FileChange::Operation(operation) => self.take_operation_step(operation, steps),
                 FileChange::Rename(rename) => self.take_rename_step(rename, steps),
+                FileChange::ClipRename(rename) => self.take_clip_rename_step(rename, steps),
             };
             self.follow_project();
             if let Err(problem) = taken {
                 return self.refuse_step(&problem, position, steps);
             }
+            if let Some(label) = unseen {
+                self.tell_of_step(&label, steps);
+            }
         }
+    }
+
+    /// Says what was undone (-1) or redone (1), for a step that changes only files and so may not be seen.
+    pub(crate) fn tell_of_step(&mut self, label: &str, steps: isize) {
+        let verb = if steps < 0 { "Undone" } else { "Done again" };
+        self.window.tell(format!("{verb}: {label}"));
     }
 
     /// The project as it is on disk now.
@@ -121,6 +133,19 @@ impl Workspace {
         self.migrate_documents(&rename);
         self.tab.swap_one_step(steps);
         self.tab.document.adopt_rewrite(&operation);
+        Ok(())
+    }
+
+    /// It too is planned afresh.
+    fn take_clip_rename_step(&mut self, done: ClipRename, steps: isize) -> Result<(), Diagnostic> {
+        let rename = if steps < 0 { done.reversed() } else { done };
+        let planned = rename.clone();
+        let operation = self.project.with_scanner(move |scanner| {
+            let operation = planned.plan(&scanner.survey())?;
+            operation.run(scanner).map(|_| operation)
+        })?;
+        self.follow_clip_rename(&rename, &operation);
+        self.tab.swap_one_step(steps);
         Ok(())
     }
 

@@ -1,18 +1,21 @@
 //! Changing how an asset is imported.
 
+use authoring::FileChange;
 use authoring::project::{Index, Operation};
+use engine_core::Reflect;
 use engine_core::assets::AssetId;
 use engine_core::level::Collider;
 use engine_core::model::ModelSettings;
 use engine_core::reflect::Value;
-use engine_core::{Diagnostic, Reflect};
 
 use crate::Workspace;
 use crate::window::panel_ids;
 
 impl Workspace {
     pub fn set_import_settings<T: Reflect>(&mut self, id: AssetId, settings: &T) {
-        self.set_settings_value(id, settings.to_value());
+        if let Some(handle) = self.project.handle_with_settings(id, &settings.to_value()) {
+            self.operate(move |index| Operation::change_handle(index, &handle), |_, _| ());
+        }
     }
 
     /// As [`Self::set_import_settings`], from a panel that edits the document: it becomes one of the document's steps.
@@ -44,7 +47,7 @@ impl Workspace {
         self.operate_as_step(label, move |index| {
             let mut operation = Operation::named(label);
             for (id, detail) in assets {
-                patch_settings(&mut operation, index, id, |settings| change(settings, detail))?;
+                operation.patch_settings(index, id, |settings| change(settings, detail))?;
             }
             Ok(operation)
         });
@@ -56,7 +59,7 @@ impl Workspace {
             let mut operation = Operation::named("Set the collider of a model");
             for (id, collider) in colliders {
                 let set_collider = |settings: &mut ModelSettings| settings.collider = Some(collider);
-                patch_settings(&mut operation, index, id, set_collider)?;
+                operation.patch_settings(index, id, set_collider)?;
             }
             Ok(operation)
         };
@@ -70,32 +73,22 @@ impl Workspace {
         self.window.show_panel(panel_ids::PREVIEW);
     }
 
-    pub(crate) fn set_settings_value(&mut self, id: AssetId, value: Value) {
-        if let Some(handle) = self.project.handle_with_settings(id, &value) {
-            self.operate(move |index| Operation::change_handle(index, &handle), |_, _| ());
+    /// From the form in Preview. Other panels change the same settings as steps of the document, and Undo keeps
+    /// their order only if this is one too.
+    pub(crate) fn set_settings_value(&mut self, id: AssetId, value: &Value) {
+        let Some(handle) = self.project.handle_with_settings(id, value) else { return };
+        self.run_planned(
+            move |index| Operation::change_handle(index, &handle),
+            |this, operation| this.record_settings_step(FileChange::Operation(operation.clone()), operation),
+        );
+    }
+
+    /// Keeps a change of import settings among the document's steps or, with no document, among those of files.
+    pub(super) fn record_settings_step(&mut self, change: FileChange, operation: Operation) {
+        if self.has_document() {
+            self.tab.document.record_files(&operation.label, change);
+        } else {
+            self.project.history.record(operation);
         }
     }
-}
-
-/// Adds rewriting an asset's handle to `operation`. Fields that `change` leaves alone stay as they are written.
-fn patch_settings<T: Reflect>(
-    operation: &mut Operation,
-    index: &Index,
-    id: AssetId,
-    change: impl FnOnce(&mut T),
-) -> Result<(), Diagnostic> {
-    let Some(old) = index.catalog.entry(id).and_then(|entry| index.handles.get(&entry.path)) else {
-        return Err(Diagnostic::error(index.root(), "the model is not in the project"));
-    };
-    let mut settings: T = old.settings();
-    let before = settings.to_value();
-    change(&mut settings);
-    let after = settings.to_value();
-    if after == before {
-        return Ok(());
-    }
-    let schema = T::schema();
-    let mut handle = old.clone();
-    handle.set_settings_value(&schema, &old.settings_value(&schema).patched(&before, &after));
-    operation.set_handle(index, &handle)
 }

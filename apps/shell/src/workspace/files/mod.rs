@@ -2,6 +2,7 @@
 
 mod bakes;
 mod building;
+mod clip_uses;
 mod declarations;
 mod import_settings;
 mod importing;

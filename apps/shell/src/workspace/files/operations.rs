@@ -58,14 +58,28 @@ impl Workspace {
         label: &'static str,
         plan: impl FnOnce(&Index) -> Result<Operation, Diagnostic> + Send + 'static,
     ) {
+        self.run_planned(plan, move |this, operation| {
+            if !operation.is_empty() {
+                this.tab.document.record_files(label, FileChange::Operation(operation));
+            }
+        });
+    }
+
+    /// Runs a plan, and leaves it to `then` to make an undo step of it.
+    pub(super) fn run_planned(
+        &mut self,
+        plan: impl FnOnce(&Index) -> Result<Operation, Diagnostic> + Send + 'static,
+        then: impl FnOnce(&mut Self, Operation) + 'static,
+    ) {
         self.run_operation(
             |scanner| plan_and_run(scanner, |index| Ok((plan(index)?, ()))),
-            move |this, operation, ()| {
-                if !operation.is_empty() {
-                    this.tab.document.record_files(label, FileChange::Operation(operation));
-                }
-            },
+            move |this, operation, ()| then(this, operation),
         );
+    }
+
+    /// Whether a document is being edited, whose history can take steps.
+    pub(crate) fn has_document(&self) -> bool {
+        self.window.program.blank.is_some() && self.window.is_open
     }
 
     /// Runs `work` as a step that Undo reaches from the panel that has the keys: among the files, or in the document.
@@ -74,7 +88,7 @@ impl Workspace {
         work: impl FnOnce(&mut Scanner) -> Result<(Operation, T), Diagnostic> + Send + 'static,
         then: impl FnOnce(&mut Self, &Operation, T) + 'static,
     ) {
-        let is_among_files = self.files_have_keys() || self.window.program.blank.is_none() || !self.window.is_open;
+        let is_among_files = self.files_have_keys() || !self.has_document();
         self.run_operation(work, move |this, operation, told| {
             if is_among_files {
                 this.project.history.record(operation.clone());
@@ -166,8 +180,7 @@ impl Workspace {
             this.run_operation(
                 |scanner| plan_and_run(scanner, |_| Ok((to_run, ()))),
                 move |this, _, ()| {
-                    let verb = if steps < 0 { "Undone" } else { "Done again" };
-                    this.window.tell(format!("{verb}: {}", entry.operation.label));
+                    this.tell_of_step(&entry.operation.label, steps);
                     if steps < 0 {
                         this.close_tabs_of_undone(&entry.operation.results);
                     }

@@ -226,11 +226,21 @@ impl RecordProblems {
                 (from..lines.len()).find(|at| lines[*at].contains(&format!("{name}:"))).unwrap_or(from)
             };
             let line = starts.get(&id).map(|start| names.iter().fold(*start, find) + 1);
-            let name = document.record(id).map_or("", |record| record.name());
-            let message = format!("\"{name}\", {}: {cause}", names.join("."));
+            let message = format!("{}{}: {cause}", whereabouts(document, id), names.join("."));
             problems.push(Diagnostic { line, ..Diagnostic::error(file, message).about(id) });
         }
         problems
+    }
+}
+
+/// What a message about a record starts with: its name or, as a graph's nodes have none, the nearest name above it.
+fn whereabouts(document: &Document, id: RecordId) -> String {
+    let lineage = std::iter::successors(document.record(id), |record| document.record(record.parent()?));
+    // A broken file may have a circle of parents.
+    match lineage.take(document.len()).enumerate().find(|(_, record)| !record.name().is_empty()) {
+        Some((0, record)) => format!("\"{}\", ", record.name()),
+        Some((_, above)) => format!("in \"{}\", ", above.name()),
+        None => String::new(),
     }
 }
 

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use engine_core::Diagnostic;
 use engine_core::assets::{AssetId, HandleFile, handle_path};
 use engine_core::document::Document;
+use engine_core::{Diagnostic, Reflect};
 
 use super::Operation;
 use crate::project::index::Index;
@@ -45,6 +45,29 @@ impl Operation {
 
     pub fn set_handle(&mut self, index: &Index, handle: &HandleFile) -> Result<(), Diagnostic> {
         self.rewrite(handle_path(&index.file(&handle.path)), handle.to_ron().into_bytes())
+    }
+
+    /// Adds changing an asset's import settings. Fields that `change` leaves alone stay as they are written.
+    pub fn patch_settings<T: Reflect>(
+        &mut self,
+        index: &Index,
+        id: AssetId,
+        change: impl FnOnce(&mut T),
+    ) -> Result<(), Diagnostic> {
+        let Some(old) = index.catalog.entry(id).and_then(|entry| index.handles.get(&entry.path)) else {
+            return Err(Diagnostic::error(index.root(), "the model is not in the project"));
+        };
+        let mut settings: T = old.settings();
+        let before = settings.to_value();
+        change(&mut settings);
+        let after = settings.to_value();
+        if after == before {
+            return Ok(());
+        }
+        let schema = T::schema();
+        let mut handle = old.clone();
+        handle.set_settings_value(&schema, &old.settings_value(&schema).patched(&before, &after));
+        self.set_handle(index, &handle)
     }
 
     /// What `file` holds before and afterwards, if this rewrites it.

@@ -30,6 +30,16 @@ impl Default for View {
 }
 
 impl View {
+    /// The whole clip in frames, which times snap to.
+    pub fn in_frames() -> Self {
+        Self { is_in_frames: true, snaps: true, ..Self::default() }
+    }
+
+    /// The same part of the clip, with a ruler of seconds.
+    pub fn in_seconds(self) -> Self {
+        Self { is_in_frames: false, snaps: false, ..self }
+    }
+
     pub fn fit(&mut self) {
         self.start = 0.0;
         self.shown = 1.0;
@@ -65,8 +75,6 @@ impl View {
         if widgets::tool(ui, icons::ARROWS_OUT_LINE_HORIZONTAL, "Show the whole clip", false).clicked() {
             self.fit();
         }
-        ui.add_space(6.0);
-        ui.weak(format!("{} of {} {}", axis.number(now.unwrap_or(0.0)), axis.number(axis.duration), axis.unit()));
     }
 
     /// Ctrl and the wheel zoom. Shift and the wheel, or the middle button, pan.
@@ -138,6 +146,11 @@ impl Axis {
     /// As [`Self::rounded`], and within the clip.
     pub fn snapped(&self, time: f32) -> f32 {
         self.rounded(time).clamp(0.0, self.duration)
+    }
+
+    /// Such as "0.25 of 1.00 s".
+    pub fn readout(&self, time: f32) -> String {
+        format!("{} of {} {}", self.number(time), self.number(self.duration), self.unit())
     }
 
     fn unit(&self) -> &'static str {
