@@ -130,7 +130,7 @@ fn skin_above_the_hips_goes_with_them() {
 
 #[test]
 fn an_animal_with_a_tail_is_no_humanoid_in_mid_stride() {
-    let mannequin = made_of(&[TRUNK, ARMS, LEGS, "Hips > Tail@buttock"]);
+    let mannequin = made_of(&[TRUNK, ARMS, LEGS, "Hips > Tail@buttock", "~Hand > ~Hand_End@index1"]);
     let mut scene = Scene { bind: None, ..mannequin.scene() };
     let hips = Vec3::from(scene.rest[1].translation);
     for (name, joint) in scene.names.iter().zip(&mut scene.rest).skip(1) {
@@ -141,6 +141,14 @@ fn an_animal_with_a_tail_is_no_humanoid_in_mid_stride() {
             let stride = if name.starts_with("Left") { 0.3 * drop } else { 0.0 };
             joint.translation = vec3(point.x.clamp(-0.17, 0.17), hips.y - drop, point.y - hips.y + stride).into();
         }
+        if name.ends_with("End") {
+            joint.translation.x *= -0.5;
+        }
     }
-    assert!(!Rig::of(&scene.model()).is_humanoid());
+    let model = scene.model();
+    let rig = Rig::of(&model);
+    assert!(!rig.is_humanoid());
+    let on_left = rig.chains().iter().filter(|chain| chain.name.starts_with("left"));
+    let starts: Vec<_> = on_left.map(|chain| &model.nodes[chain.nodes[0]].name).collect();
+    assert_eq!(starts, ["LeftCollar", "LeftThigh"]);
 }

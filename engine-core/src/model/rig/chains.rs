@@ -134,7 +134,10 @@ impl Creature<'_> {
         let mut found = Vec::new();
         for path in self.side_branches(&body) {
             let tip = path[path.len() - 1];
-            if self.place(tip).x > self.place(self.partners.of(tip)).x
+            // A tip alone may be across the middle, in a stride or where a capture ends its bones sideways.
+            let to_left: f32 =
+                path.iter().map(|joint| self.place(*joint).x - self.place(self.partners.of(*joint)).x).sum();
+            if to_left > 0.0
                 && let Some(part) = self.part_of(&path, spine, self.place(tip).y < near_ground)
             {
                 found.push((part, self.place(tip).z, path));
