@@ -89,3 +89,21 @@ fn planting_goes_by_the_motion_and_not_by_its_keys() {
         assert!(one.distance(other) < 2e-4, "{one} and {other} at {time}");
     }
 }
+
+#[test]
+fn feet_that_slide_apart_are_treated_alike_whichever_is_a_hair_lower() {
+    let squatting = |joint: &str, time: f32| match joint {
+        "Hips" => [0.0, 0.0, 0.001],
+        "LeftUpLeg" => [0.0, -40.0 * time, 18.0 * time],
+        "RightUpLeg" => [0.0, -40.0 * time, -18.0 * time],
+        "LeftLeg" | "RightLeg" => [0.0, 80.0 * time, 0.0],
+        "LeftFoot" | "RightFoot" => [0.0, -40.0 * time, 0.0],
+        _ => [0.0; 3],
+    };
+    let hips = |time: f32| [0.0, 11.0 + 84.0 * (40.0 * time).to_radians().cos(), 0.0];
+    let source = load("squat.bvh", &capture(1.0, hips, squatting));
+    for time in [0.0, 0.5, 1.0] {
+        let [left, right] = [Bone::LeftFoot, Bone::RightFoot].map(|bone| position(&source, &dwarf(), bone, time));
+        assert!(left.reflect(Vec3::X).distance(right) < 1e-3, "{left} and {right} at {time}");
+    }
+}

@@ -11,6 +11,8 @@ use crate::model::retarget::geometry::fade_out;
 /// In leg lengths: the height under which a foot touches the floor, and that above which the floor does not matter.
 const TOUCHING: f32 = 0.08;
 const CLEAR: f32 = 0.3;
+/// In leg lengths. Of feet whose heights differ by less than this, neither is the lower.
+const LEVEL: f32 = 0.005;
 /// In leg lengths a second. A foot that touches the floor and is slower than this is planted.
 const STILL: f32 = 0.45;
 /// In leg lengths, the most that a foot is moved over the floor.
@@ -93,16 +95,21 @@ impl Playing<'_> {
     fn belt_velocity(&self) -> Vec3 {
         let mut velocities = Vec::new();
         for frame in 0..self.times.len() {
-            let side = usize::from(self.height(frame, 1) < self.height(frame, 0));
-            if self.height(frame, side).abs() < TOUCHING {
-                velocities.push(self.velocities(frame, side)[1]);
+            let heights = [0, 1].map(|side| self.height(frame, side));
+            for side in 0..2 {
+                if heights[side].abs() < TOUCHING && heights[side] < heights[1 - side] + LEVEL {
+                    velocities.push(self.velocities(frame, side)[1]);
+                }
             }
         }
-        let median = Vec3::from_array([0, 1, 2].map(|axis| {
+        // A median would leap between two feet that slide apart.
+        let usual = Vec3::from_array([0, 1, 2].map(|axis| {
             velocities.sort_by(|a, b| a[axis].total_cmp(&b[axis]));
-            velocities.get(velocities.len() / 2).map_or(0.0, |velocity| velocity[axis])
+            let third = velocities.len() / 3;
+            let middle = &velocities[third..velocities.len() - third];
+            middle.iter().map(|velocity| velocity[axis]).sum::<f32>() / middle.len().max(1) as f32
         }));
-        if median.length() < STILL / 2.0 { Vec3::ZERO } else { median }
+        if usual.length() < STILL / 2.0 { Vec3::ZERO } else { usual }
     }
 
     fn of_foot(&self, side: usize, belt: Vec3) -> Vec<Vec3> {
