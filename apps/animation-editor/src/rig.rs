@@ -75,6 +75,11 @@ impl Rig {
         self.original.as_ref().filter(|asset| asset.problem().is_none())?.get()
     }
 
+    /// The graph's `own` document, with the records of the graph that it follows.
+    pub fn played_document<'a>(&'a self, own: &'a Document) -> &'a Document {
+        if self.original.is_some() { self.graph.document().unwrap_or(own) } else { own }
+    }
+
     pub fn children<T: Component>(&self, document: &Document, parent: Option<RecordId>) -> Vec<(RecordId, T)> {
         self.hierarchy.children(parent).filter_map(|id| Some((id, document.component(id)?))).collect()
     }

@@ -101,6 +101,10 @@ fn a_follower_lists_what_it_inherits_and_can_mute_it() {
         (92, r#"Character: (model: "@90")"#),
         (91, r#"name: "Legs", order: "A", Layer: (), Machine: ()"#),
         (20, r#"name: "Arms", order: "B", Layer: (), Machine: ()"#),
+        (1, r#"name: "Stand", parent: "@91", order: "A", State: ()"#),
+        (2, r#"name: "Sit", parent: "@91", order: "B", State: ()"#),
+        (3, r#"parent: "@91", order: "C", Transition: (from: "@1", to: "@2", conditions: [(parameter: "@81")])"#),
+        (81, r#"name: "tired", order: "D", Parameter: (kind: Bool(initial: false))"#),
         (21, r#"name: "Footing", order: "C", GroundFeet: ()"#),
     ]);
     fixtures::write_asset(
@@ -115,5 +119,6 @@ fn a_follower_lists_what_it_inherits_and_can_mute_it() {
     window.click("Mute Arms");
     let player = window.app().editor.player();
     assert_eq!(player.muting().left_out(player.shown()), [1]);
+    assert!(window.shows("Stand → Sit:  tired is not set"));
     assert!(window.shows("Footing") && window.steps().is_empty());
 }

@@ -13,9 +13,9 @@ use crate::rig::{self, Rig};
 
 pub fn show_rewind(ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, player: &mut Player) {
     widgets::toolbar(ui, |ui| toolbar(ui, workspace, player));
-    strip::show(ui, &workspace.tab.document, player);
+    strip::show(ui, rig.played_document(&workspace.tab.document), player);
     ui.spacing_mut().item_spacing.y = 0.0;
-    trigger_rows(ui, workspace, player);
+    trigger_rows(ui, workspace, rig, player);
     let verdicts = player.verdicts();
     if verdicts.is_empty() {
         let text = if rig.graph.model.nodes.is_empty() {
@@ -27,7 +27,7 @@ pub fn show_rewind(ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, player: &m
     }
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         for verdict in &verdicts {
-            verdict_row(ui, workspace, verdict);
+            verdict_row(ui, workspace, rig, verdict);
         }
     });
 }
@@ -58,8 +58,8 @@ fn toolbar(ui: &mut Ui, workspace: &mut Workspace, player: &Player) {
     ui.weak(text);
 }
 
-fn verdict_row(ui: &mut Ui, workspace: &mut Workspace, verdict: &Verdict) {
-    let document = &workspace.tab.document;
+fn verdict_row(ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, verdict: &Verdict) {
+    let document = rig.played_document(&workspace.tab.document);
     let id = verdict.transition;
     let text = format!("{}:  {}", rig::name(document, id), reasons::of_verdict(document, &verdict.outcome));
     let (icon, icon_color) = if verdict.outcome == Outcome::Taken {
@@ -69,19 +69,19 @@ fn verdict_row(ui: &mut Ui, workspace: &mut Workspace, verdict: &Verdict) {
     };
     let row = Row { icon_color, is_selected: workspace.tab.selection.contains(id), ..Row::new(icon, &text) };
     if row.show(ui).clicked() {
-        let still_exists = document.record(id).is_some();
-        workspace.tab.selection.set(still_exists.then_some(id));
+        let is_own = workspace.tab.document.record(id).is_some();
+        workspace.tab.selection.set(is_own.then_some(id));
     }
 }
 
 /// What became of the triggers of the tick that the preview rests at.
-fn trigger_rows(ui: &mut Ui, workspace: &mut Workspace, player: &Player) {
+fn trigger_rows(ui: &mut Ui, workspace: &mut Workspace, rig: &Rig, player: &Player) {
     let Some(tick) = player.cursor() else { return };
     if player.is_playing {
         return;
     }
     for mark in &player.past[tick].triggers {
-        let text = reasons::of_trigger(&workspace.tab.document, player, tick, mark);
+        let text = reasons::of_trigger(rig.played_document(&workspace.tab.document), player, tick, mark);
         let (icon, color) = strip::trigger_look(ui, mark.fate);
         let response = Row { icon_color: Some(color), ..Row::new(icon, &text) }.show(ui).on_hover_text(&text);
         let record = if let TriggerFate::Taken(transition) = mark.fate { transition } else { mark.parameter };
