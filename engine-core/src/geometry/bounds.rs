@@ -70,6 +70,12 @@ impl Bounds {
         }
         Self::around(transform.transform_point3(self.center()), transform.matrix3.abs() * (self.size() * 0.5))
     }
+
+    /// Whether what fills it stands on a floor through the origin, with this axis up.
+    pub(crate) fn stands_along(&self, axis: usize) -> bool {
+        let height = self.max[axis];
+        self.min[axis].abs() < 0.2 * height && height > 0.2 * self.size().max_element()
+    }
 }
 
 impl FromIterator<Vec3> for Bounds {

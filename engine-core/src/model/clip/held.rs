@@ -9,12 +9,6 @@ use super::{Channel, Clip, Interpolation, Property};
 use crate::Bounds;
 use crate::model::{Model, Pose};
 
-/// Whether what fills these bounds stands on a floor through the origin, with this axis up.
-pub(in crate::model) fn stands_along(bounds: &Bounds, axis: usize) -> bool {
-    let height = bounds.max[axis];
-    bounds.min[axis].abs() < 0.2 * height && height > 0.2 * bounds.size().max_element()
-}
-
 fn is_same(first: &[f32], second: &[f32]) -> bool {
     let size = first.iter().fold(0.0_f32, |size, number| size.max(number.abs()));
     first.iter().zip(second).all(|(a, b)| (a - b).abs() <= 1e-3 * size)
@@ -90,7 +84,7 @@ impl Model {
             let placed = self.model_from_nodes(pose);
             self.joint_nodes().map(|joint| Vec3::from(placed[joint].translation)).collect()
         });
-        !stands_along(&before, 1) && (stands_along(&after, 1) || after.size().y > 2.0 * before.size().y)
+        !before.stands_along(1) && (after.stands_along(1) || after.size().y > 2.0 * before.size().y)
     }
 
     /// Keys that take it from its rest pose to `played`, for what `channels` leave alone.

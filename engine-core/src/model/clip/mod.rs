@@ -15,7 +15,6 @@ use glam::Vec3;
 
 pub use self::channel::{Channel, Interpolation, Property};
 pub use self::edit::{AdditiveBase, ClipEdit, ClipName, RootMotionEdit};
-pub(super) use self::held::stands_along;
 use super::{Model, Pose};
 use crate::{Diagnostic, Reflect};
 

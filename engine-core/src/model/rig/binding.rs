@@ -11,7 +11,6 @@ use rustc_hash::FxHashMap;
 use super::axes::{rotation_of, squared_up};
 use crate::Bounds;
 use crate::geometry::decompose;
-use crate::model::clip::stands_along;
 use crate::model::{Model, Pose};
 
 /// In radians. Joints that are turned less than this from how they were bound are in their bind pose.
@@ -118,7 +117,7 @@ impl<'a> Binding<'a> {
         }
         let top = model.node_order.iter().copied().find(|node| joints.contains_key(node))?;
         let bounds: Bounds = joints.values().map(|matrix| Vec3::from(matrix.translation)).collect();
-        let standing = [1, 2].into_iter().filter(|axis| stands_along(&bounds, *axis));
+        let standing = [1, 2].into_iter().filter(|axis| bounds.stands_along(*axis));
         let up = standing.max_by(|a, b| bounds.max[*a].total_cmp(&bounds.max[*b])).map(|axis| Vec3::AXES[axis]);
         Some(Self { model, joints, top, mesh_node, bounds, up })
     }
