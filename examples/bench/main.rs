@@ -13,6 +13,7 @@ mod kits;
 mod lighting;
 mod loading;
 mod navigation;
+mod paragraphs;
 mod scaling;
 mod shadows;
 
@@ -22,7 +23,7 @@ type Outcome = Result<(), Box<dyn std::error::Error>>;
 
 type Benchmark = (&'static str, fn() -> Outcome);
 
-const ALL: [Benchmark; 15] = [
+const ALL: [Benchmark; 16] = [
     ("editing", editing::single_edits),
     ("dragging", editing::dragging),
     ("brushes", brushes::run),
@@ -36,6 +37,7 @@ const ALL: [Benchmark; 15] = [
     ("animation", animation::run),
     ("particles", effects::particles),
     ("fonts", effects::fonts),
+    ("paragraphs", paragraphs::run),
     ("listing", assets::listing),
     ("browser", assets::browser),
 ];

@@ -1,7 +1,9 @@
 //! What must hold for any bytes at all. The fuzz targets call these, and so does `tests/safety`.
 
 pub mod built;
+pub mod looks;
 pub mod quake;
+pub mod strings;
 
 use std::path::Path;
 
@@ -95,4 +97,18 @@ fn model_named(name: &str, bytes: &[u8]) {
         // Trimming is lazy, and must not panic.
         for _channel in clip.trimmed_channels() {}
     }
+}
+
+/// A line of marked-up text, and then the tables of a face to shape it with.
+pub fn text(bytes: &[u8]) {
+    let (line, tables) = bytes.split_at(bytes.iter().position(|byte| *byte == b'\n').map_or(0, |end| end + 1));
+    let words = String::from_utf8_lossy(line).into_owned();
+    let mut face = font::Face { scale: 0.01, ..font::Face::default() };
+    face.set_sfnt(tables);
+    let glyph = |letter: char| font::Glyph { character: letter.into(), index: Some(1), ..font::Glyph::default() };
+    let glyphs = words.chars().map(|letter| glyph(letter).with_id()).collect();
+    let data = FontData { glyphs, faces: vec![face.with_id()], ..FontData::default() };
+    let text = font::Text { text: words, markup: true, wrap: Some(1.0), ..font::Text::default() };
+    let layout = font::LoadedFont::without_pages(&data).layout(&text);
+    assert!(layout.quads.iter().all(|quad| text.text.is_char_boundary(quad.cluster)));
 }

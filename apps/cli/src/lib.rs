@@ -7,6 +7,8 @@ mod build;
 mod codegen;
 mod export;
 mod font;
+mod font_bake;
+mod font_layout;
 mod import;
 mod info;
 mod manage;

@@ -1010,7 +1010,15 @@ typedef struct {
     bool is_gloss;
     // The editor draws a line on it at each whole metre of the world, as on bare blockout.
     bool has_grid;
-    uint64_t reserved[16];
+    // For a text's outline or glow: leave the glyph itself clear.
+    bool is_distance_hollow;
+    // For the outline, glow or shadow of an MTSDF text: the distance is the map's alpha, and not the median.
+    bool is_distance_in_alpha;
+    // A text's outline, glow and shadow are parts of their own, which come before its letters: draw them in that order.
+    // Such a part is half opaque this many of the map's pixels outside the glyph, and fades over `distance_softness`.
+    float distance_outset;
+    float distance_softness;
+    uint64_t reserved[15];
 } quintet_material_info;
 
 // An image, as a material uses it.
@@ -1704,6 +1712,34 @@ typedef enum {
     QUINTET_JUSTIFY_RIGHT = 2,
 } quintet_justify;
 
+// Which way a paragraph reads. Only a shaped font orders letters by it.
+typedef enum {
+    // As its first letter does.
+    QUINTET_DIRECTION_AUTO = 0,
+    QUINTET_DIRECTION_LEFT_TO_RIGHT = 1,
+    QUINTET_DIRECTION_RIGHT_TO_LEFT = 2,
+} quintet_direction;
+
+// The bits of a style's `flags`.
+typedef enum {
+    // Obeys tags: the font's styles as `[bold]...[/bold]`, `[icon=coin]` and `[color=#f80]...[/color]`. `[[` is a bracket.
+    QUINTET_TEXT_MARKUP = 1,
+    // Left and right change places for `justify` in a paragraph that reads from right to left.
+    QUINTET_TEXT_MIRROR_JUSTIFY = 2,
+} quintet_text_flag;
+
+// The bits of a glyph's `flags`.
+typedef enum {
+    // It is part of a run that reads from right to left.
+    QUINTET_GLYPH_RIGHT_TO_LEFT = 1,
+    // The font lacks the right glyph, so this is its fallback or is blank.
+    QUINTET_GLYPH_ABSENT = 2,
+    // It is only the outline and shadow of a glyph that comes later in the list.
+    QUINTET_GLYPH_BACK = 4,
+    // Its sheet holds colours and coverage, though the font is a distance field.
+    QUINTET_GLYPH_PICTURE = 8,
+} quintet_glyph_flag;
+
 // A font's measures, in its own pixels.
 typedef struct {
     // The em size.
@@ -1715,8 +1751,22 @@ typedef struct {
     float distance_range;
     // Otherwise it is pixel art, to magnify without filtering.
     bool is_smooth;
+    // It is an MTSDF: the alpha of its sheets is the true distance, for outlines and glows.
+    bool has_true_distance;
     uint64_t reserved[4];
 } quintet_font_info;
+
+// An outline, glow or shadow of a distance-field font: draw a text's glyphs with it, before drawing them as they are.
+typedef struct {
+    quintet_vec4 color;
+    // To the right and down, in the font's pixels.
+    quintet_vec2 offset;
+    // These three are as a material's.
+    float distance_outset;
+    float distance_softness;
+    bool is_distance_hollow;
+    uint64_t reserved[2];
+} quintet_underlay;
 
 // How to lay a text out. Zero is the default for each field.
 typedef struct {
@@ -1730,10 +1780,16 @@ typedef struct {
     float line_spacing;
     // A quintet_justify.
     uint32_t justify;
-    uint64_t reserved[4];
+    // Any of quintet_text_flag.
+    uint16_t flags;
+    // A quintet_direction.
+    uint16_t direction;
+    // A tag such as "ur", which chooses among a shaped font's forms. If it is empty, the font's is used.
+    char language[8];
+    uint64_t reserved[3];
 } quintet_text_style;
 
-// One character's rectangle, from the top left of the block, with Y down. That of a space has no area.
+// One glyph's rectangle, from the top left of the block, with Y down. That of a space has no area.
 typedef struct {
     // The sheet to draw it from, which is an image of the game that the font came from.
     quintet_image image;
@@ -1744,11 +1800,18 @@ typedef struct {
     // Where the pen stood, at the top of the line, as for a caret.
     quintet_vec2 pen;
     float advance;
-    // Its Unicode code point.
+    // The Unicode code point that its cluster starts with.
     uint32_t character;
     // Counted from 0.
     uint32_t line;
-    uint32_t reserved[3];
+    // The byte of the text at which its cluster starts. A ligature has one cluster, as has a letter with its marks.
+    uint32_t cluster;
+    // Its glyph id in its typeface. It is 0 in a font that is not shaped, and for an icon.
+    uint16_t index;
+    // Any of quintet_glyph_flag.
+    uint16_t flags;
+    // The colour that markup gives it, as sRGB and opacity. Without any it is white.
+    uint8_t color[4];
 } quintet_glyph;
 
 // Loads a font. It is yours to release, and its sheets stay in the game until then.
@@ -1767,8 +1830,14 @@ quintet_status quintet_release_font(quintet_font font);
 // Threads: any, one at a time for each font.
 quintet_status quintet_describe_font(quintet_font font, quintet_font_info *out);
 
-// Lists the glyphs of a text of up to 100,000 characters, kerned, in reading order. `size` gets the width and the height
-// of the block. It and `style` may be NULL. It allocates, so keep the glyphs of a text that stays the same.
+// Lists what the plain style of a distance-field font was baked to have behind its letters, from back to front.
+//
+// Threads: any, one at a time for each font.
+quintet_status quintet_font_underlays(quintet_font font, quintet_underlay *out, size_t capacity, size_t *count);
+
+// Lists the glyphs of a text of up to 100,000 characters, shaped and kerned, line by line and from left to right.
+// Draw them in that order. `size` gets the width and the height of the block. It and `style` may be NULL. It allocates,
+// so keep the glyphs of a text that stays the same.
 //
 // Threads: any, one at a time for each font.
 quintet_status quintet_layout_text(quintet_font font,

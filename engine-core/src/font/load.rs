@@ -1,23 +1,16 @@
-//! Reads a font and its pages, and copies its glyphs onto sheets for drawing.
+//! Reads a font and its pages.
 
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::{IVec2, UVec2, Vec2, ivec2};
-use image::{Rgba, RgbaImage};
-use rustc_hash::FxHashMap;
+use image::RgbaImage;
 
-use super::{Area, Field, Font, FontData, Glyph, bmfont, pack};
+use super::typeset::{GlyphTable, Placed};
+use super::{Font, FontData, bmfont, sheets};
 use crate::assets::{AssetKind, Catalog, Load, Sources};
 use crate::document::Document;
 use crate::image::Image;
 use crate::{Diagnostic, text};
-
-/// Each glyph's edge is repeated this far, and cells are aligned to twice this, so two mipmap levels stay clean.
-const GUTTER: u32 = 2;
-const MAX_SHEET_SIZE: u32 = 4096;
-/// The limit for all glyphs together. Overlapping rectangles could otherwise ask for any amount of memory.
-const MAX_PIXELS: u64 = 1 << 27;
 
 /// A font that is ready to lay text out.
 #[derive(Debug, Default)]
@@ -30,157 +23,83 @@ pub struct LoadedFont {
     pub sheets: Vec<Arc<Image>>,
     /// Faults that did not stop it from loading, such as a missing page.
     pub warnings: Vec<Diagnostic>,
-    pub(super) glyphs: FxHashMap<i32, Placed>,
-    pub(super) kerning: FxHashMap<[i32; 2], f32>,
-}
-
-/// A glyph on a sheet.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Placed {
-    pub sheet: usize,
-    pub uvs: [Vec2; 2],
-    pub offset: Vec2,
-    pub size: Vec2,
-    pub advance: f32,
-}
-
-impl Glyph {
-    /// The part of its rectangle that lies on a cleaned page, and the pixels there.
-    #[doc(hidden)]
-    pub fn cut_from(&self, page: &RgbaImage, font: &Font) -> (Area, RgbaImage) {
-        let area = self.area().intersection(Area::new(0, 0, page.width() as i32, page.height() as i32));
-        // BMFont's bits for red, green, blue and alpha.
-        let channel = if font.notes.packed { [4, 2, 1, 8].iter().position(|bit| *bit == self.channel) } else { None };
-        let pixel = |x: u32, y: u32| {
-            let pixel = page[(area.min.x as u32 + x, area.min.y as u32 + y)];
-            channel.map_or(pixel, |channel| Rgba([255, 255, 255, pixel[channel]]))
-        };
-        (area, RgbaImage::from_fn(area.size().x as u32, area.size().y as u32, pixel))
-    }
-}
-
-/// Gives a transparent pixel the colour of the ink beside it, which filtering would otherwise darken or stain.
-fn filterable(glyph: &RgbaImage, at: IVec2, field: Field) -> Rgba<u8> {
-    let last = ivec2(glyph.width() as i32, glyph.height() as i32) - 1;
-    let pixel = |at: IVec2| glyph[at.clamp(IVec2::ZERO, last).as_uvec2().into()];
-    match (field, pixel(at)) {
-        (Field::Sdf { .. }, Rgba([.., distance])) => Rgba([distance, distance, distance, 255]),
-        (Field::Bitmap, Rgba([.., 0])) => {
-            let neighbours = Area::new(at.x - 1, at.y - 1, 3, 3).pixels().map(pixel);
-            match neighbours.max_by_key(|neighbour| neighbour[3]) {
-                Some(Rgba([red, green, blue, alpha])) if alpha > 0 => Rgba([red, green, blue, 0]),
-                _ => Rgba([255, 255, 255, 0]),
-            }
-        }
-        (_, own) => own,
-    }
-}
-
-/// A glyph with its pixels. One that has no ink, or whose page is missing, has an empty area.
-struct CutGlyph<'a> {
-    code: i32,
-    glyph: &'a Glyph,
-    /// The part of its rectangle that lies on its page.
-    area: Area,
-    pixels: RgbaImage,
-}
-
-impl CutGlyph<'_> {
-    /// The room that it takes on a sheet, with its gutter.
-    fn cell_size(&self) -> UVec2 {
-        let with_gutter = |side: u32| if side == 0 { 0 } else { (side + 2 * GUTTER).next_multiple_of(2 * GUTTER) };
-        self.area.size().as_uvec2().map(with_gutter)
-    }
-
-    fn copy_to(&self, sheet: &mut RgbaImage, corner: UVec2, field: Field) {
-        let cell = Area { min: IVec2::ZERO, max: self.cell_size().as_ivec2() };
-        for at in cell.pixels() {
-            sheet[(corner + at.as_uvec2()).into()] = filterable(&self.pixels, at - GUTTER as i32, field);
-        }
-    }
-
-    fn placed(&self, sheet: usize, corner: UVec2, sheet_size: UVec2) -> Placed {
-        let start = (corner + UVec2::splat(GUTTER)).as_vec2();
-        let size = self.area.size().as_vec2();
-        let uvs = [start, start + size].map(|corner| corner / sheet_size.as_vec2());
-        let offset = self.glyph.offset + self.area.min.as_vec2() - self.glyph.area().min.as_vec2();
-        Placed { sheet, uvs, offset, size, advance: self.glyph.advance }
-    }
-}
-
-/// The first glyph of each character that `wants` picks.
-fn cut_glyphs<'a>(
-    data: &'a FontData,
-    pages: &[Option<Arc<RgbaImage>>],
-    wants: impl Fn(i32) -> bool,
-) -> Vec<CutGlyph<'a>> {
-    let mut cuts = Vec::<CutGlyph>::new();
-    let mut pixels_left = MAX_PIXELS;
-    for (_, glyph) in &data.glyphs {
-        let Some(code) = glyph.character.code() else { continue };
-        if !wants(code) || cuts.last().is_some_and(|last| last.code == code) {
-            continue;
-        }
-        let mut cut = CutGlyph { code, glyph, area: Area::default(), pixels: RgbaImage::default() };
-        let size = glyph.area().size().as_uvec2();
-        let pixel_count = size.as_u64vec2().element_product();
-        if pixel_count <= pixels_left && size.max_element() <= MAX_SHEET_SIZE - 2 * GUTTER {
-            pixels_left -= pixel_count;
-            if let Some(Some(page)) = pages.get(usize::from(glyph.page)) {
-                let (area, pixels) = glyph.cut_from(page, &data.font);
-                if !area.is_empty() {
-                    cut.area = area;
-                    cut.pixels = pixels;
-                }
-            }
-        }
-        cuts.push(cut);
-    }
-    cuts
+    pub(super) table: GlyphTable,
+    /// See [`sheets::Sheets::pictures`].
+    picture_sheets: usize,
 }
 
 impl LoadedFont {
     /// Holds only the characters whose codes `wants` picks. `pages` come from [`super::Page::cleaned`].
     #[doc(hidden)]
     pub fn new(data: &FontData, pages: &[Option<Arc<RgbaImage>>], wants: impl Fn(i32) -> bool) -> Self {
-        let mut loaded = Self { font: data.font.clone(), ..Self::default() };
-        let cuts = cut_glyphs(data, pages, wants);
-        let cells: Vec<_> = cuts.iter().map(CutGlyph::cell_size).collect();
-        let Some(packing) = pack::pack(&cells, MAX_SHEET_SIZE) else { return loaded };
-        let mut sheets = vec![RgbaImage::new(packing.size.x, packing.size.y); packing.pages];
-        for (cut, &(sheet, corner)) in cuts.iter().zip(&packing.places) {
-            cut.copy_to(&mut sheets[sheet], corner, data.font.field);
-            loaded.glyphs.insert(cut.code, cut.placed(sheet, corner, packing.size));
-        }
-        loaded.sheets = sheets.into_iter().map(|sheet| Arc::new(sheet.into())).collect();
-        loaded.kerning = data.pairs.iter().filter_map(|(_, pair)| Some((pair.codes()?, pair.amount))).collect();
-        loaded
+        Self::warning_of_damage(data, wants).with_sheets(data, pages, |_| true)
     }
 
-    /// Whether it has a glyph of its own for a character.
+    /// It measures text as the whole font does, but has no sheets. One whose faces are damaged warns, and does not shape.
+    pub fn without_pages(data: &FontData) -> Self {
+        Self::warning_of_damage(data, |_| true)
+    }
+
+    fn warning_of_damage(data: &FontData, wants: impl Fn(i32) -> bool) -> Self {
+        let (mut font, damage) = Self::with_table(data, wants);
+        font.warnings.extend(damage.map(|cause| Diagnostic::error(Path::new(&data.name), cause)));
+        font
+    }
+
+    /// Also returns why it cannot shape, if it should and cannot.
+    fn with_table(data: &FontData, wants: impl Fn(i32) -> bool) -> (Self, Option<String>) {
+        let (table, damage) = GlyphTable::new(data, wants);
+        (Self { font: data.font.clone(), table, ..Self::default() }, damage)
+    }
+
+    pub(super) fn with_sheets(
+        mut self,
+        data: &FontData,
+        pages: &[Option<Arc<RgbaImage>>],
+        wants: impl Fn(&Placed) -> bool,
+    ) -> Self {
+        let drawn = sheets::draw(&mut self.table.glyphs, data, pages, wants);
+        self.sheets = drawn.images;
+        self.picture_sheets = drawn.pictures;
+        self
+    }
+
+    /// Whether it lays text out by its typefaces' own rules.
+    pub fn is_shaped(&self) -> bool {
+        self.table.is_shaped()
+    }
+
+    /// The range of the distance field on a sheet, in pixels. A font's icons and colour emoji are on sheets that have none.
+    pub fn distance_range(&self, sheet: usize) -> Option<f32> {
+        let is_picture = self.picture_sheets > 0 && sheet + self.picture_sheets >= self.sheets.len();
+        if is_picture { None } else { self.font.field.range() }
+    }
+
+    /// Whether it has a glyph for a character, or a capital that stands in for it.
     pub fn has(&self, character: char) -> bool {
-        self.glyphs.contains_key(&(character as i32))
+        self.table.entry(0, character).is_some()
     }
 
     /// The characters that it has glyphs for, in order.
     pub fn characters(&self) -> Vec<char> {
-        let mut all: Vec<_> = self.glyphs.keys().filter_map(|code| char::from_u32(*code as u32)).collect();
+        let codes = self.table.styles.iter().take(1).flat_map(|plain| plain.characters.keys());
+        let mut all: Vec<_> = codes.filter_map(|code| char::from_u32(*code as u32)).collect();
         all.sort_unstable();
         all
     }
 }
 
 impl Font {
-    /// Names the characters that lost their colours in baking.
+    /// Names the effects that the last bake left out, and the characters that lost their colours in it.
     #[doc(hidden)]
-    pub fn color_warning(&self, path: &Path) -> Option<Diagnostic> {
-        if self.uncolored.is_empty() {
-            return None;
+    pub fn color_warnings(&self, path: &Path) -> Vec<Diagnostic> {
+        let mut causes = self.left_out.clone();
+        if !self.uncolored.is_empty() {
+            let characters: Vec<_> = self.uncolored.chars().collect();
+            let listed = super::listed(characters.into_iter());
+            causes.push(format!("it is blank or plain for {listed}; bake it from a typeface with COLR or bitmap colours"));
         }
-        let characters: Vec<_> = self.uncolored.chars().collect();
-        let listed = super::listed(characters.into_iter());
-        let cause = format!("colour glyphs are not supported, so it is blank or plain for {listed}");
-        Some(Diagnostic::warning(path, cause))
+        causes.iter().map(|cause| Diagnostic::warning(path, cause)).collect()
     }
 }
 
@@ -231,7 +150,7 @@ impl FontData {
         if self.glyphs.is_empty() {
             warnings.push(Diagnostic::warning(path, "it has no glyphs yet; open it, and apply a slicing or bake"));
         }
-        warnings.extend(self.font.color_warning(path));
+        warnings.extend(self.font.color_warnings(path));
         warnings
     }
 }
@@ -239,6 +158,10 @@ impl FontData {
 impl Load for LoadedFont {
     fn load(path: &Path, sources: &Sources) -> Result<Self, Diagnostic> {
         let (data, mut warnings) = FontData::read_in(path, &sources.catalog)?;
+        let (font, damage) = Self::with_table(&data, |_| true);
+        if let Some(cause) = damage {
+            return Err(Diagnostic::error(path, cause));
+        }
         let mut pages = Vec::new();
         for page in data.load_pages(path, sources) {
             match page {
@@ -250,6 +173,6 @@ impl Load for LoadedFont {
             }
         }
         warnings.extend(data.warnings(path));
-        Ok(Self { warnings, ..Self::new(&data, &pages, |_| true) })
+        Ok(Self { warnings, ..font.with_sheets(&data, &pages, |_| true) })
     }
 }

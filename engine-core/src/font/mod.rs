@@ -18,25 +18,31 @@ mod area;
 #[doc(hidden)]
 pub mod bmfont;
 mod components;
+mod effects;
+#[doc(hidden)]
+pub mod layers;
 mod layout;
-mod lines;
 mod load;
 #[doc(hidden)]
 pub mod pack;
 mod pages;
+mod sheets;
 mod text;
+mod typeset;
+mod underlay;
 
 use std::sync::{Arc, LazyLock};
 
 pub use area::Area;
 pub use components::*;
-pub use layout::{Layout, Quad};
-#[doc(hidden)]
-pub use lines::lacking_characters;
+pub use effects::{EffectKind, GlyphEffect, GradientSpan};
 pub use load::LoadedFont;
 #[doc(hidden)]
 pub use pages::{color_of, srgb_of};
-pub use text::{Justify, Text};
+pub use text::{Direction, Justify, Text, TextGlow, TextOutline};
+#[doc(hidden)]
+pub use typeset::lacking_characters;
+pub use typeset::{Absent, Layout, Quad};
 
 use crate::Reflect;
 use crate::assets::AssetKind;
@@ -48,6 +54,7 @@ pub fn format() -> Arc<Format> {
         let format = Format::new(AssetKind::Font, 1)
             .with_component(Font::schema())
             .with_component(Bake::schema())
+            .with_component(Face::schema())
             .with_component(Glyph::schema())
             .with_component(Kerning::schema());
         Arc::new(format)
@@ -64,10 +71,12 @@ pub struct FontData {
     pub name: String,
     /// The metrics and pages that all its glyphs share.
     pub font: Font,
-    /// Sorted by character, with the unassigned ones last.
+    /// Sorted by character, with the plain style first. Those that have no character come last.
     pub glyphs: Vec<(RecordId, Glyph)>,
     /// The kerning pairs, sorted by their characters.
     pub pairs: Vec<(RecordId, Kerning)>,
+    /// What it is shaped with, sorted by style and number. A font that is not shaped has none.
+    pub faces: Vec<(RecordId, Face)>,
 }
 
 impl FontData {
@@ -82,10 +91,13 @@ impl FontData {
         }
         data.glyphs = document.all::<Glyph>().collect();
         data.glyphs.sort_by_cached_key(|(id, glyph)| {
-            (glyph.character.code().unwrap_or(i32::MAX), glyph.page, glyph.y, glyph.x, *id)
+            let code = glyph.character.code().unwrap_or(i32::MAX);
+            (code, glyph.style.clone(), glyph.face, glyph.index, glyph.page, glyph.y, glyph.x, *id)
         });
         data.pairs = document.all::<Kerning>().collect();
         data.pairs.sort_by_cached_key(|(id, pair)| (pair.first.code(), pair.second.code(), *id));
+        data.faces = document.all::<Face>().collect();
+        data.faces.sort_by_cached_key(|(id, face)| (face.style.clone(), face.number, *id));
         data
     }
 
@@ -100,14 +112,22 @@ impl FontData {
         for (id, pair) in &self.pairs {
             document.replace(*id, Some(Record::default().with_component(pair)));
         }
+        for (id, face) in &self.faces {
+            document.replace(*id, Some(Record::default().with_component(face)));
+        }
         document
     }
 
-    /// The first glyph for a character. It relies on the order of [`Self::glyphs`].
+    /// Whether it was baked by glyph, to be laid out by its typefaces' own rules.
+    pub fn is_shaped(&self) -> bool {
+        !self.faces.is_empty()
+    }
+
+    /// The first glyph for a character, in the plain style. It relies on the order of [`Self::glyphs`].
     pub fn glyph(&self, character: &Letter) -> Option<&(RecordId, Glyph)> {
         let code = character.code()?;
         let first = self.glyphs.partition_point(|(_, glyph)| glyph.character.code().is_some_and(|other| other < code));
-        self.glyphs.get(first).filter(|(_, glyph)| glyph.character.code() == Some(code))
+        self.glyphs.get(first).filter(|(_, glyph)| glyph.character.code() == Some(code) && glyph.style.is_empty())
     }
 }
 

@@ -14,6 +14,8 @@ pub struct Text {
     /// What it says. It can have several lines.
     #[reflect(multiline)]
     pub text: String,
+    /// Obeys tags: the font's styles as `[bold]…[/bold]`, `[icon=coin]` and `[color=#f80]…[/color]`. `[[` is a bracket.
+    pub markup: bool,
     /// The font that it is written in.
     #[reflect(asset = Font)]
     pub font: AssetRef,
@@ -23,9 +25,17 @@ pub struct Text {
     /// Multiplies the colours of the font.
     #[reflect(color, label = "Colour")]
     pub color: Vec4,
+    /// A border around the letters. The font has to be a distance field.
+    pub outline: Option<TextOutline>,
+    /// Light around the letters. The font has to be a distance field, and MTSDF looks best.
+    pub glow: Option<TextGlow>,
     /// Which end of each line lies at the entity's origin.
     pub justify: Justify,
-    /// Added between characters.
+    /// Which way its paragraphs read. Only a shaped font orders letters by it.
+    pub direction: Direction,
+    /// A tag such as `ur` or `sr`, which chooses among a shaped font's forms. Without one, the font's is used.
+    pub language: String,
+    /// Added between characters, but not between letters that join.
     #[reflect(label = "Spacing", step = 0.002, unit = "em")]
     pub character_spacing: f32,
     /// Multiplies the font's line height.
@@ -51,10 +61,69 @@ pub enum Justify {
     Center,
     /// Lines end at the origin.
     Right,
+    /// As Left, or as Right in a paragraph that reads from right to left.
+    Start,
+    /// As Right, or as Left in a paragraph that reads from right to left.
+    End,
+}
+
+impl Justify {
+    /// The share of a line that lies to the left of the origin.
+    pub(super) fn share(self, is_rtl: bool) -> f32 {
+        match (self, is_rtl) {
+            (Self::Left, _) | (Self::Start, false) | (Self::End, true) => 0.0,
+            (Self::Center, _) => 0.5,
+            (Self::Right, _) | (Self::Start, true) | (Self::End, false) => 1.0,
+        }
+    }
+}
+
+/// Which way a paragraph reads.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+pub enum Direction {
+    /// As its first letter does.
+    #[default]
+    #[reflect(label = "Automatic")]
+    Auto,
+    /// As English does, whatever it starts with.
+    LeftToRight,
+    /// As Arabic and Hebrew do, whatever it starts with.
+    RightToLeft,
+}
+
+/// A border around a text's letters.
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+pub struct TextOutline {
+    /// How far it reaches beyond the letters. The font's range sets the limit.
+    #[reflect(range = 0.0..=1.0, step = 0.001, unit = "em")]
+    pub width: f32,
+    /// Its colour and opacity.
+    #[reflect(color, label = "Colour")]
+    pub color: Vec4,
+    /// The share of its width that it fades over.
+    #[reflect(range = 0.0..=1.0)]
+    pub softness: f32,
+}
+
+/// Light around a text's letters, behind their outline.
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+pub struct TextGlow {
+    /// How far it reaches beyond the letters. The font's range sets the limit.
+    #[reflect(range = 0.0..=1.0, step = 0.001, unit = "em")]
+    pub width: f32,
+    /// Its colour and opacity.
+    #[reflect(color, label = "Colour")]
+    pub color: Vec4,
+    /// The share of its width that it fades over.
+    #[reflect(range = 0.0..=1.0)]
+    pub softness: f32,
 }
 
 crate::reflect::defaults! {
-    Text { size: 0.5, color: Vec4::ONE, line_spacing: 1.0; text, font, justify, character_spacing, wrap, facing, lit }
+    TextOutline { width: 0.03, color: Vec4::W; softness }
+    TextGlow { width: 0.15, color: Vec4::new(1.0, 0.6, 0.1, 0.6), softness: 1.0; }
+    Text { size: 0.5, color: Vec4::ONE, line_spacing: 1.0; text, font, outline, glow, justify,
+        markup, direction, language, character_spacing, wrap, facing, lit }
 }
 
 crate::document::components!(Text);

@@ -9,7 +9,7 @@ use engine_core::animation::{self, components::Character};
 use engine_core::assets::{AssetId, AssetRef, Catalog, Load, Sources};
 use engine_core::bake::{self, Bake};
 use engine_core::document::{Document, RecordId};
-use engine_core::font::{self, FontData};
+use engine_core::font::{self, FontData, LoadedFont};
 use engine_core::level::{
     Animator, Attachment, CustomProperties, Environment, Hierarchy, Light, LightKind, Mesh, ModelNode, Prefab,
     ResolvedLevel, Text,
@@ -136,7 +136,7 @@ struct Rules<'a> {
     characters: BTreeMap<AssetId, Option<AssetRef>>,
     models: BTreeMap<AssetId, Option<Model>>,
     /// The codes of each font's characters.
-    fonts: BTreeMap<AssetId, Option<BTreeSet<i32>>>,
+    fonts: BTreeMap<AssetId, Option<LoadedFont>>,
 }
 
 impl Rules<'_> {
@@ -193,17 +193,26 @@ impl Rules<'_> {
         self.lacks_node(model.id, &node).then(|| format!("its model has no node named \"{node}\", so no clip moves it"))
     }
 
-    fn undrawn_text(&mut self, id: RecordId) -> Option<String> {
-        let text = self.level.component::<Text>(id)?;
+    fn undrawn_text(&mut self, id: RecordId) -> Vec<String> {
+        let Some(text) = self.level.component::<Text>(id) else { return Vec::new() };
         if !text.font.is_set() {
-            return (!text.text.is_empty()).then(|| "its text has no font, so it is not drawn".to_owned());
+            return Vec::from_iter(
+                (!text.text.is_empty()).then(|| "its text has no font, so it is not drawn".to_owned()),
+            );
         }
         let read = || {
             let (data, _) = FontData::read(&self.catalog.file(text.font.id)?).ok()?;
-            Some(data.glyphs.iter().filter_map(|(_, glyph)| glyph.character.code()).collect())
+            Some(LoadedFont::without_pages(&data))
         };
-        let codes = self.fonts.entry(text.font.id).or_insert_with(read).as_ref()?;
-        let lacking = font::lacking_characters(text.shown(), |character| codes.contains(&(character as i32)));
-        (!lacking.is_empty()).then(|| format!("its font lacks {}", font::listed(lacking.into_iter())))
+        let Some(font) = self.fonts.entry(text.font.id).or_insert_with(read) else { return Vec::new() };
+        let layout = font.layout(&text);
+        let mut causes = Vec::from_iter(font.warnings.iter().map(|damage| format!("in its font, {}", damage.message)));
+        let lacking = layout.lacking();
+        if !lacking.is_empty() {
+            causes.push(format!("its font lacks {}", font::listed(lacking.into_iter())));
+        }
+        causes.extend(layout.problems.iter().map(|problem| format!("in its text, {problem}")));
+        causes.extend(font.font.fault_with(&text));
+        causes
     }
 }

@@ -8,5 +8,7 @@ mod playing;
 #[cfg(target_os = "linux")]
 mod program;
 #[cfg(target_os = "linux")]
+mod shaping;
+#[cfg(target_os = "linux")]
 mod targets;
 mod timelines;

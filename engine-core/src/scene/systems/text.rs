@@ -18,6 +18,22 @@ const MAX_CHARACTERS: usize = 5_000_000;
 struct Layout {
     font: Arc<LoadedFont>,
     look: Arc<Look>,
+    /// What the text needs and the font lacks.
+    faults: Vec<String>,
+}
+
+impl Layout {
+    fn new(font: Arc<LoadedFont>, text: &Text) -> Self {
+        let laid_out = font.layout(text);
+        let mut faults = Vec::new();
+        let lacking = laid_out.lacking();
+        if !lacking.is_empty() {
+            faults.push(format!("a text needs it to have {}", font::listed(lacking.into_iter())));
+        }
+        faults.extend(laid_out.problems.iter().map(|problem| format!("in a text, {problem}")));
+        faults.extend(font.font.fault_with(text));
+        Self { look: Look::of(font.figure_of(text, &laid_out)), font, faults }
+    }
 }
 
 struct Entry {
@@ -37,7 +53,7 @@ impl Entry {
         let kept = old.filter(|old| old.text == self.text).and_then(|old| old.layout);
         self.layout = match kept {
             Some(kept) if Arc::ptr_eq(&kept.font, &font) => Some(kept),
-            _ => Some(Layout { look: Look::of(font.figure(&self.text)), font }),
+            _ => Some(Layout::new(font, &self.text)),
         };
     }
 
@@ -45,12 +61,10 @@ impl Entry {
         let mut faults = Vec::from_iter(fault_of(&self.font, &self.text.font, document, assets));
         let Some(layout) = &self.layout else { return faults };
         faults.extend(layout.font.warnings.iter().cloned());
-        let lacking = font::lacking_characters(self.text.shown(), |character| layout.font.has(character));
-        if !lacking.is_empty()
+        if !layout.faults.is_empty()
             && let Some(file) = assets.catalog().file(self.text.font.id)
         {
-            let cause = format!("a text needs it to have {}", font::listed(lacking.into_iter()));
-            faults.push(Diagnostic::warning(file, cause));
+            faults.extend(layout.faults.iter().map(|cause| Diagnostic::warning(&file, cause)));
         }
         faults
     }
