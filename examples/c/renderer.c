@@ -131,6 +131,8 @@ static void set_material(const Frame *frame, quintet_material handle, const quin
     bool is_cut_out = material->alpha == QUINTET_ALPHA_CUT_OUT;
     gl.Uniform1f(uniform(frame, "alpha_cutoff"), is_cut_out ? material->alpha_cutoff : 0.0f);
     gl.Uniform1f(uniform(frame, "distance_range"), material->distance_range);
+    gl.Uniform4f(uniform(frame, "distance_edge"), material->distance_outset, material->distance_softness,
+                 material->is_distance_hollow, material->is_distance_in_alpha);
     gl.Uniform1i(uniform(frame, "is_unlit"), material->is_unlit);
     gl.Uniform1i(uniform(frame, "is_triplanar"), material->mapping != QUINTET_MAPPING_UV);
     gl.BlendFunc(GL_SRC_ALPHA, material->alpha == QUINTET_ALPHA_ADDITIVE ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA);

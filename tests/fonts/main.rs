@@ -8,6 +8,7 @@ mod common;
 mod kerning;
 mod slicing;
 mod text;
+mod underlays;
 
 use std::path::Path;
 

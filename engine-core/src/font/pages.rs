@@ -43,7 +43,7 @@ impl Page {
     #[doc(hidden)]
     pub fn cleaned(&self, image: &Image, font: &Font) -> RgbaImage {
         let mut pixels = image.to_srgb();
-        if font.notes.packed || matches!(font.field, Field::Msdf { .. }) {
+        if font.notes.packed || font.field.has_channels() {
             return pixels;
         }
         let key = self.key.map(srgb_of);

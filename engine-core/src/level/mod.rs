@@ -30,7 +30,7 @@ pub use brush::{
 pub use character::{Character, CharacterSize};
 pub use components::{Animator, Attachment, MaterialSlots, Mesh, Script};
 pub use decal::{Decal, NoDecals};
-pub use emitter::{Blending, ColorStop, Curve, Gradient, ParticleEmitter};
+pub use emitter::{Blending, Curve, ParticleEmitter};
 pub use environment::{AmbientOcclusion, Background, Bloom, ColorGrading, Environment, Fog, ToneMapping};
 pub use imported::{CustomProperties, ModelNode};
 pub use layer::Layer;
@@ -47,12 +47,13 @@ use crate::assets::{AssetKind, Catalog};
 use crate::declared::Declarations;
 use crate::document::{Document, Format, RecordId};
 pub use crate::document::{Override, Overrides, Prefab};
-pub use crate::font::{Justify, Text};
+pub use crate::font::{Justify, Text, TextGlow, TextOutline};
 #[doc(hidden)]
 pub use crate::geometry::decompose;
 #[doc(hidden)]
 pub use crate::hierarchy::as_typed;
 pub use crate::hierarchy::{Hierarchy, Transform};
+pub use crate::image::{ColorStop, Gradient};
 pub use crate::model::{BoxSize, CapsuleSize, Collider, ColliderMotion, ColliderShape, CollisionLayer, SphereSize};
 pub use crate::model::{Camera, Facing, HiddenMeshes, Light, LightKind, MaterialVariant, Projection};
 use crate::{Diagnostic, Reflect};

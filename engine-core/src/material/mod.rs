@@ -3,6 +3,7 @@
 mod bump;
 mod color_parts;
 mod convert;
+mod distance;
 mod fields;
 mod load;
 mod placing;
@@ -18,6 +19,7 @@ use glam::Vec4;
 pub(crate) use bump::normals_from_heights;
 #[doc(hidden)]
 pub use color_parts::ColorParts;
+pub use distance::DistanceEdge;
 pub use fields::{AlphaMode, Material};
 pub use load::LoadedMaterial;
 pub use placing::{Filter, MapPlacing, UvSet};

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, Vec3, Vec4};
 
+use super::distance::DistanceEdge;
 use crate::Reflect;
 use crate::image::{Image, ImageUse};
 
@@ -119,6 +120,10 @@ pub struct Surface {
     /// Set if the base colour map is a signed distance field, as for text: the field's range, in the map's pixels.
     /// The median of red, green and blue is the distance, and gives alpha.
     pub distance_range: Option<f32>,
+    /// Set if it is a text's outline, glow or shadow.
+    pub distance_edge: Option<DistanceEdge>,
+    /// It is a text's, whose parts are to be drawn in their order, and not by their depth.
+    pub is_text: bool,
     /// A grid is drawn on it, with a line at each whole metre of the world.
     pub has_grid: bool,
     /// It only marks, in the level editor, something that a game does not draw.
@@ -154,7 +159,8 @@ crate::reflect::defaults! {
         emission, emission_map, transmission, transmission_map, thickness, thickness_map, specular_map,
         specular_color_map, clearcoat, clearcoat_map, clearcoat_roughness, clearcoat_roughness_map,
         clearcoat_normal_map, sheen_color, sheen_color_map, sheen_roughness_map, height_map, detail_color_map,
-        detail_normal_map, mapping, double_sided, unlit, distance_range, has_grid, is_editing_aid, decal_order, extras
+        detail_normal_map, mapping, double_sided, unlit, distance_range, distance_edge, has_grid, is_editing_aid,
+        is_text, decal_order, extras
     }
 }
 

@@ -375,7 +375,11 @@ impl<'a> Builder<'a, '_> {
                 instances: 0..0,
             };
             let group = match batch.phase() {
-                phase if phase.is_far_to_near() && self.view.is_some() => self.own_group(batch, &world_from_part),
+                phase if phase.is_far_to_near() && self.view.is_some() => {
+                    // The parts of a text all count as lying where its first does, so that its outline stays behind it.
+                    let placed = if batch.surface.is_text { &object.look.figure().parts[0] } else { part };
+                    self.own_group(batch, &placed.geometry, &world_from_part)
+                }
                 // Decals of one order go by their ids, which no view and no edit changes.
                 Phase::Decal => self.add_group(batch, (object.id.0.as_u128() % PRIME_IN_A_FLOAT) as f32),
                 _ => self.shared_group(batch, object),
@@ -404,8 +408,7 @@ impl<'a> Builder<'a, '_> {
     }
 
     /// A blended part has a group to itself, to be sorted from far to near.
-    fn own_group(&mut self, batch: Batch<'a>, world_from_part: &Affine3A) -> usize {
-        let geometry: &Arc<Geometry> = &batch.geometry;
+    fn own_group(&mut self, batch: Batch<'a>, geometry: &Arc<Geometry>, world_from_part: &Affine3A) -> usize {
         let center = *self.centers.entry(Arc::as_ptr(geometry)).or_insert_with(|| geometry.bounds().center());
         let order = -self.depth_of(world_from_part.transform_point3(center));
         self.add_group(batch, order)

@@ -7,6 +7,16 @@ use rayon::prelude::*;
 
 /// Clear pixels between glyphs.
 const GAP: u32 = 2;
+/// Taken instead if that saves a page. Filtering still never reaches a neighbour.
+const NARROW_GAP: u32 = 1;
+
+/// The picture to pack for a glyph that has a [`Glyph::front`]. That lies below the whole glyph.
+pub fn with_front(whole: &RgbaImage, front: &RgbaImage) -> RgbaImage {
+    let mut both = RgbaImage::new(whole.width(), whole.height() * 2 + GAP);
+    image::imageops::replace(&mut both, whole, 0, 0);
+    image::imageops::replace(&mut both, front, 0, (whole.height() + GAP).into());
+    both
+}
 
 /// Packs `pictures`, and tells each glyph where its own went. Returns PNG files; `None` if one is too large.
 pub fn onto_pages<'a>(
@@ -15,21 +25,48 @@ pub fn onto_pages<'a>(
     limit: u32,
     ground: Rgba<u8>,
 ) -> Option<Vec<Vec<u8>>> {
-    let cell =
-        |picture: &RgbaImage| if picture.is_empty() { UVec2::ZERO } else { UVec2::from(picture.dimensions()) + GAP };
-    let packing = pack::pack(&pictures.iter().map(cell).collect::<Vec<_>>(), limit)?;
+    let mut gap = GAP;
+    let mut packing = pack_apart(pictures, GAP, limit)?;
+    if packing.pages > 1
+        && let Some(tighter) = pack_apart(pictures, NARROW_GAP, limit)
+        && tighter.pages < packing.pages
+    {
+        gap = NARROW_GAP;
+        packing = tighter;
+    }
     let mut pages = vec![RgbaImage::from_pixel(packing.size.x, packing.size.y, ground); packing.pages];
     for ((glyph, picture), (page, corner)) in glyphs.zip(pictures).zip(packing.places) {
-        let corner = (corner + if picture.is_empty() { 0 } else { GAP / 2 }).as_ivec2();
-        image::imageops::replace(&mut pages[page], picture, corner.x.into(), corner.y.into());
+        let corner = (corner + if picture.is_empty() { 0 } else { gap / 2 }).as_ivec2();
+        copy_to(&mut pages[page], picture, corner.as_uvec2());
         glyph.page = page as u16;
         glyph.channel = 0;
         glyph.x = corner.x;
         glyph.y = corner.y;
         glyph.width = picture.width() as i32;
         glyph.height = picture.height() as i32;
+        if glyph.front.is_some() {
+            glyph.height = (picture.height().saturating_sub(GAP) / 2) as i32;
+            glyph.front = Some(corner.with_y(corner.y + glyph.height + GAP as i32).as_vec2());
+        }
     }
     Some(pages.par_iter().map(png).collect())
+}
+
+fn pack_apart(pictures: &[RgbaImage], gap: u32, limit: u32) -> Option<pack::Packing> {
+    let cell =
+        |picture: &RgbaImage| if picture.is_empty() { UVec2::ZERO } else { UVec2::from(picture.dimensions()) + gap };
+    pack::pack(&pictures.iter().map(cell).collect::<Vec<_>>(), limit)
+}
+
+/// It goes by whole rows, which is many times quicker than the `image` crate's way.
+fn copy_to(page: &mut RgbaImage, picture: &RgbaImage, corner: UVec2) {
+    let stride = page.width() as usize * 4;
+    let row_length = picture.width() as usize * 4;
+    let samples: &mut [u8] = page;
+    for (number, row) in picture.as_raw().chunks(row_length.max(1)).enumerate() {
+        let start = (corner.y as usize + number) * stride + corner.x as usize * 4;
+        samples[start..start + row_length].copy_from_slice(row);
+    }
 }
 
 pub(crate) fn png(image: &image::RgbaImage) -> Vec<u8> {

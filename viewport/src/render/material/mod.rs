@@ -3,7 +3,7 @@
 mod maps;
 
 use engine_core::material::{Alpha, Map, MapKind, Mapping, Surface};
-use glam::Vec3;
+use glam::{Vec3, vec4};
 pub use maps::{ChosenMaps, uv_set};
 
 use super::shaders::{AlphaMode, Glass, MaterialFeatures, Output, ShaderKey};
@@ -95,7 +95,12 @@ pub fn set_factors(program: &Program, surface: &Surface, key: &ShaderKey) {
     program.set("u_normal_strength", surface.normal_strength);
     program.set("u_emission", surface.emission);
     program.set("u_occlusion_strength", surface.occlusion_strength);
-    program.set("u_distance_range", surface.distance_range.unwrap_or(1.0));
+    if let Some(range) = surface.distance_range {
+        let edge = surface.distance_edge.unwrap_or_default();
+        program.set("u_distance_range", range);
+        program
+            .set("u_distance_edge", vec4(edge.outset, edge.softness, edge.is_hollow.into(), edge.is_in_alpha.into()));
+    }
     let has_rare_maps = [MapKind::Height, MapKind::DetailColor, MapKind::DetailNormal].map(|it| key.maps.contains(it));
     if key.material != MaterialFeatures::default() || has_rare_maps.contains(&true) {
         set_rare_factors(program, surface);

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use engine_core::Diagnostic;
 use engine_core::image::{Image, ImageUse, Pixels, to_bytes};
-use engine_core::material::{Alignment, Map};
+use engine_core::material::{Alignment, DistanceEdge, Map};
 use glam::{Vec2, Vec3, Vec4};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{DynamicImage, RgbaImage};
@@ -69,6 +69,7 @@ pub enum Encoding {
     /// A distance field, which becomes plain alpha.
     Field {
         range: f32,
+        edge: Option<DistanceEdge>,
     },
 }
 
@@ -119,11 +120,18 @@ fn from_floats(image: &Image, scale: f32, is_color: bool) -> RgbaImage {
     })
 }
 
-fn from_field(image: &Image, range: f32) -> RgbaImage {
+fn from_field(image: &Image, range: f32, edge: Option<DistanceEdge>) -> RgbaImage {
     let mut large = image.resized(image.width * FIELD_SCALE, image.height * FIELD_SCALE, ImageUse::DATA).to_srgb();
     for image::Rgba(pixel) in large.pixels_mut() {
         let median = pixel[0].min(pixel[1]).max(pixel[0].max(pixel[1]).min(pixel[2]));
-        *pixel = [255, 255, 255, ((f32::from(median) - 127.5) * range * FIELD_SCALE as f32 + 127.5) as u8];
+        let alpha = match edge {
+            Some(edge) => {
+                let level = if edge.is_in_alpha { pixel[3] } else { median };
+                edge.cover((f32::from(level) / 255.0 - 0.5) * range, range, 1.0 / FIELD_SCALE as f32) * 255.0
+            }
+            None => (f32::from(median) - 127.5) * range * FIELD_SCALE as f32 + 127.5,
+        };
+        *pixel = [255, 255, 255, alpha as u8];
     }
     large
 }
@@ -155,7 +163,7 @@ impl Picture {
 
     pub fn pixels(&self) -> RgbaImage {
         match self {
-            Self::Whole(image, Encoding::Field { range }) => from_field(image, *range),
+            Self::Whole(image, Encoding::Field { range, edge }) => from_field(image, *range, *edge),
             Self::Whole(image, _) if matches!(image.pixels, Pixels::Bytes(_)) => image.to_srgb(),
             Self::Whole(image, Encoding::Color { scale }) => from_floats(image, *scale, true),
             Self::Whole(image, Encoding::Data) => from_floats(image, 1.0, false),

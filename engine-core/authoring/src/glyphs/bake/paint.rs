@@ -7,7 +7,7 @@ use image::imageops;
 use image::{GrayImage, Rgba, RgbaImage};
 use zeno::PathBuilder;
 
-use super::field::Distances;
+use super::field::{self, Distances};
 use super::shape::Shape;
 
 /// From the pen on the baseline to the picture's corner, and the picture.
@@ -15,25 +15,25 @@ pub type Painted = (Vec2, RgbaImage);
 
 /// How much of an icon stands above the baseline.
 const ICON_ASCENT: f32 = 0.85;
+/// Bytes that differ by no more than this are of one colour.
+const SAME_COLOR: u8 = 8;
 
 pub fn range_of(settings: &Bake) -> Option<f32> {
-    if let BakeMode::Sdf { range } | BakeMode::Msdf { range } = settings.mode {
-        Some(range.clamp(0.5, 64.0))
-    } else {
-        None
-    }
+    settings.mode.range().map(|range| range.clamp(0.5, 64.0))
 }
 
 /// What lies between the glyphs. Its colour shows in their filtered edges.
 pub fn ground(settings: &Bake) -> Rgba<u8> {
+    if range_of(settings).is_some() {
+        return field::ground(settings.mode);
+    }
     let shadow = settings.shadow.map(|shadow| shadow.color);
     let outline = settings.outline.map(|outline| outline.color);
-    let edge = if range_of(settings).is_some() { None } else { shadow.or(outline) };
-    let [r, g, b] = edge.map_or([255; 3], |color| srgb_of(color.truncate()));
-    Rgba(if let BakeMode::Msdf { .. } = settings.mode { [0, 0, 0, 255] } else { [r, g, b, 0] })
+    let [r, g, b] = shadow.or(outline).map_or([255; 3], |color| srgb_of(color.truncate()));
+    Rgba([r, g, b, 0])
 }
 
-fn coverage(shape: &Shape, size: IVec2) -> Vec<u8> {
+pub fn coverage(shape: &Shape, size: IVec2) -> Vec<u8> {
     let mut path = Vec::<zeno::Command>::new();
     for (first, rest) in shape.0.iter().filter_map(|contour| contour.split_first()) {
         path.move_to(first.to_array());
@@ -58,7 +58,10 @@ pub fn glyph(shape: Shape, settings: &Bake) -> Option<Painted> {
     let mut shape = shape.united();
     shape.shift(-area.min.as_vec2());
     if let Some(range) = range_of(settings) {
-        let picture = distance_field(&shape, size, range, settings);
+        let picture = field::picture(&shape, size, range, settings.mode);
+        if settings.padding == 0 {
+            return Some((area.min.as_vec2(), picture));
+        }
         return Some(padded(&picture, area.min, Area { min: IVec2::ZERO, max: size }, settings));
     }
     let picture = composited(layers(&shape, size, settings)?, size, settings);
@@ -82,20 +85,6 @@ fn shadow_of(settings: &Bake) -> Option<Shadow> {
     let given = settings.shadow?;
     let offset = given.offset.clamp(Vec2::splat(-32.0), Vec2::splat(32.0)).round();
     Some(Shadow { offset, blur: given.blur.clamp(0.0, 16.0), color: given.color })
-}
-
-fn distance_field(shape: &Shape, size: IVec2, range: f32, settings: &Bake) -> RgbaImage {
-    let mut distances = Distances::of(shape, size, range / 2.0 + 1.5);
-    let is_msdf = matches!(settings.mode, BakeMode::Msdf { .. });
-    if is_msdf {
-        distances.remove_specks(shape, range / 2.0);
-    }
-    let mut picture = RgbaImage::new(size.x as u32, size.y as u32);
-    for (pixel, value) in picture.pixels_mut().zip(distances.values) {
-        let [r, g, b, a] = ((value / range + 0.5) * 255.0).round().to_array().map(|channel| channel as u8);
-        *pixel = Rgba(if is_msdf { [r, g, b, 255] } else { [255, 255, 255, a] });
-    }
-    picture
 }
 
 /// How much of each pixel is covered, and in which colour.
@@ -149,6 +138,14 @@ fn padded(picture: &RgbaImage, corner: IVec2, kept: Area, settings: &Bake) -> Pa
     let mut padded = RgbaImage::from_pixel(area.size().x as u32, area.size().y as u32, ground(settings));
     imageops::replace(&mut padded, picture, (-area.min.x).into(), (-area.min.y).into());
     ((corner + area.min).as_vec2(), padded)
+}
+
+/// Whether all that shows of an icon has one colour, so that a distance field can hold it.
+pub fn is_silhouette(image: &Image) -> bool {
+    let pixels = image.to_srgb();
+    let mut solid = pixels.pixels().filter(|pixel| pixel[3] >= 128);
+    let Some(first) = solid.next() else { return true };
+    solid.all(|pixel| (0..3).all(|channel| pixel[channel].abs_diff(first[channel]) <= SAME_COLOR))
 }
 
 /// In a distance field it keeps only its silhouette.

@@ -46,9 +46,12 @@ impl Shape {
 
     /// Where the outline crosses a level line.
     pub fn crossings(&self, y: f32) -> impl Iterator<Item = f32> {
-        self.lines()
-            .filter(move |[a, b]| (a.y <= y) != (b.y <= y))
-            .map(move |[a, b]| a.x + (y - a.y) / (b.y - a.y) * (b.x - a.x))
+        self.lines().filter_map(move |line| crossing(line, y))
+    }
+
+    /// Whether a point is inside it, once it has been united.
+    pub fn contains(&self, point: Vec2) -> bool {
+        self.crossings(point.y).filter(|x| *x < point.x).count() % 2 == 1
     }
 
     /// `bend` bounds the curve's second derivative.
@@ -59,6 +62,12 @@ impl Shape {
         let steps = ((bend(start) / (8.0 * TOLERANCE)).sqrt().ceil() as usize).clamp(1, 64);
         contour.extend((1..=steps).map(|step| at(start, step as f32 / steps as f32)));
     }
+}
+
+/// Where a line crosses a level one, if it does.
+#[inline]
+pub fn crossing([a, b]: [Vec2; 2], y: f32) -> Option<f32> {
+    if (a.y <= y) == (b.y <= y) { None } else { Some(a.x + (y - a.y) / (b.y - a.y) * (b.x - a.x)) }
 }
 
 impl skrifa::outline::OutlinePen for Shape {

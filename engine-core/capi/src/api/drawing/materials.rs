@@ -136,7 +136,15 @@ pub struct quintet_material_info {
     pub is_gloss: bool,
     /// The editor draws a line on it at each whole metre of the world, as on bare blockout.
     pub has_grid: bool,
-    pub reserved: [u64; 16],
+    /// For a text's outline or glow: leave the glyph itself clear.
+    pub is_distance_hollow: bool,
+    /// For the outline, glow or shadow of an MTSDF text: the distance is the map's alpha, and not the median.
+    pub is_distance_in_alpha: bool,
+    /// A text's outline, glow and shadow are parts of their own, which come before its letters: draw them in that order.
+    /// Such a part is half opaque this many of the map's pixels outside the glyph, and fades over `distance_softness`.
+    pub distance_outset: f32,
+    pub distance_softness: f32,
+    pub reserved: [u64; 15],
 }
 
 /// An image, as a material uses it.
@@ -171,6 +179,7 @@ fn alpha_of(surface: &Surface) -> (quintet_alpha, f32) {
 
 fn factors_of(surface: &Surface) -> quintet_material_info {
     let (alpha, alpha_cutoff) = alpha_of(surface);
+    let edge = surface.distance_edge.unwrap_or_default();
     quintet_material_info {
         name: interned(&surface.name),
         maps: surface.maps().map(|(kind, _)| 1 << kind as u32).sum(),
@@ -210,6 +219,10 @@ fn factors_of(surface: &Surface) -> quintet_material_info {
         is_unlit: surface.unlit,
         is_gloss: surface.is_gloss,
         has_grid: surface.has_grid,
+        is_distance_hollow: edge.is_hollow,
+        is_distance_in_alpha: edge.is_in_alpha,
+        distance_outset: edge.outset,
+        distance_softness: edge.softness,
         reserved: [0; _],
     }
 }

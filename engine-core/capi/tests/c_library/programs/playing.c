@@ -221,6 +221,8 @@ static void text(quintet_game game) {
     size_t count;
     OK(quintet_load_font(game, "fonts/rounded.font.ron", &font));
     OK(quintet_describe_font(font, &info));
+    OK(quintet_font_underlays(font, NULL, 0, &count));
+    CHECK(count == 0 && info.distance_range == 4 && !info.has_true_distance);
     OK(quintet_layout_text(font, "GO ON", NULL, BUFFER(glyphs), &count, &size));
     CHECK(count == 5 && glyphs[1].character == 'O' && glyphs[1].top_left.x > glyphs[0].top_left.x);
     CHECK(size.y == info.line_height);

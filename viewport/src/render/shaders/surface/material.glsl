@@ -5,6 +5,8 @@
 const float NEUTRAL_DETAIL = 0.2158605;
 
 uniform vec4 u_base_color;
+// A `DistanceEdge`, in the order of its fields. It is all zero for the letters themselves.
+uniform vec4 u_distance_edge;
 uniform vec3 u_emission, u_specular_color, u_sheen_color;
 uniform float u_cut_off, u_distance_range, u_metallic, u_roughness, u_is_gloss, u_occlusion_strength;
 uniform float u_normal_strength, u_detail_color_strength, u_detail_normal_strength;
@@ -24,11 +26,25 @@ struct Material {
     float sheen_roughness;
 };
 
+// As `DistanceEdge::cover`.
+float underlay_cover(float inside, float pixel) {
+    float outset = u_distance_edge.x;
+    float softness = u_distance_edge.y;
+    float widest = max(u_distance_range - 2.0 * outset - 0.5, 0.01);
+    float cover = clamp((inside + outset) / min(max(softness, pixel), widest) + 0.5, 0.0, 1.0);
+    if (softness > pixel) cover = smoothstep(0.0, 1.0, cover);
+    return cover * mix(1.0, clamp(1.5 - inside / pixel, 0.0, 1.0), u_distance_edge.z);
+}
+
 // How much of the pixel a glyph covers, from a font's distance field.
 float glyph_cover(sampler2D image, mat3 placing) {
-    vec3 distances = texture(image, v_uvs.xy).rgb;
+    vec4 distances = texture(image, v_uvs.xy);
     float median = max(min(distances.r, distances.g), min(max(distances.r, distances.g), distances.b));
     vec2 texels = fwidth(v_uvs.xy) * vec2(textureSize(image, 0));
+    if (u_distance_edge != vec4(0.0)) {
+        float level = mix(median, distances.a, u_distance_edge.w);
+        return underlay_cover((level - 0.5) * u_distance_range, (texels.x + texels.y + 1e-9) / 2.0);
+    }
     return clamp((median - 0.5) * max(2.0 * u_distance_range / (texels.x + texels.y + 1e-9), 1.0) + 0.5, 0.0, 1.0);
 }
 

@@ -85,7 +85,7 @@ impl Exporter {
         let scale = surface.base_color_map.as_ref().map_or(1.0, |map| map.image.peak().min(headroom).max(1.0));
         let encoding = Encoding::Color { scale };
         let texture = match (&surface.base_color_map, surface.distance_range) {
-            (Some(map), Some(range)) => self.whole_texture(map, Encoding::Field { range }),
+            (Some(map), Some(range)) => self.whole_texture(map, Encoding::Field { range, edge: surface.distance_edge }),
             (Some(map), None) if surface.opacity_map.is_none() => self.whole_texture(map, encoding),
             (color, _) => {
                 self.packed_texture(surface, [color, &surface.opacity_map], Packing::ColorAndOpacity { scale })
