@@ -47,6 +47,12 @@ pub fn bmfont(bytes: &[u8]) {
     font::LoadedFont::new(&again, &[], |_| true);
 }
 
+/// A typeface that passes for one, in any container, can be described.
+pub fn typeface(bytes: &[u8]) {
+    let described = authoring::font::bake::describe(bytes, "1");
+    assert!(described.is_ok() || authoring::font::bake::fault_of(bytes).is_some());
+}
+
 /// An image that decodes has the size that its header gave, and only finite light.
 pub fn image(bytes: &[u8]) {
     // Larger ones only take longer.

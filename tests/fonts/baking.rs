@@ -110,7 +110,7 @@ fn every_mode_draws_the_same_shapes_though_their_contours_overlap() {
 }
 
 #[test]
-fn baking_again_keeps_manual_changes() {
+fn baking_again_keeps_manual_changes_and_scales_them() {
     let folder = with_project();
     let path = bake(folder.path(), &fixtures::typeface(), "--size 50");
     rewrite(&path, |data, _| {
@@ -126,9 +126,9 @@ fn baking_again_keeps_manual_changes() {
     let fresh = data(&bake(with_project().path(), &fixtures::typeface(), "--size 100"));
     assert_eq!(
         [glyph(&again, 'A').advance, glyph(&again, 'B').advance, again.font.line_height],
-        [glyph(&fresh, 'A').advance + 3.0, glyph(&fresh, 'B').advance, fresh.font.line_height + 5.0]
+        [glyph(&fresh, 'A').advance + 6.0, glyph(&fresh, 'B').advance, fresh.font.line_height + 10.0]
     );
-    assert_eq!([[65, 86], [66, 67], [86, 65]].map(|pair| kern::amount(&again, pair)), [0.0, -2.0, -6.0]);
+    assert_eq!([[65, 86], [66, 67], [86, 65]].map(|pair| kern::amount(&again, pair)), [0.0, -4.0, -6.0]);
     assert!(quintet(folder.path(), &["check", "game"]).ok().out.starts_with("0 problems"));
 }
 
@@ -145,7 +145,7 @@ fn effects_fallbacks_and_icons_share_pages_that_never_overlap() {
         bake.fallbacks = vec![fixtures::id(1).parse().unwrap()];
         bake.text_file = "lines.txt".into();
         bake.page_size = 256;
-        bake.icons.push(Icon { character: '¤'.into(), image: fixtures::id(2).parse().unwrap() });
+        bake.icons.push(Icon { character: '¤'.into(), image: fixtures::id(2).parse().unwrap(), ..Icon::default() });
         bake.outline = Some(Outline::default());
         bake.shadow = Some(Shadow { blur: 0.0, ..Shadow::default() });
     });
@@ -169,11 +169,11 @@ fn what_is_not_a_typeface_is_refused_by_name() {
 }
 
 #[test]
-fn a_colour_glyph_is_named_when_baking_and_by_check() {
-    let one_layer_for_a = [0, 1, 0, 14, 0, 20, 1, 34, 0, 1, 35, 0].map(u16::to_be_bytes).concat();
+fn a_glyph_coloured_only_by_svg_is_named_when_baking_and_by_check() {
+    let one_drawing_for_a = [0, 0, 10, 0, 0, 1, 34, 34, 0, 14, 0, 2, 0].map(u16::to_be_bytes).concat();
     let folder = with_project();
-    bake(folder.path(), &fixtures::typeface_with((b"COLR", one_layer_for_a)), "--size 16");
+    bake(folder.path(), &fixtures::typeface_with((b"SVG ", one_drawing_for_a)), "--size 16");
     let again = quintet(folder.path(), &["font", "bake", "face.ttf", "-o", "game/a.font.ron", "--size", "16"]).ok().err;
     let checked = quintet(folder.path(), &["check", "game", "--json"]).ok().out;
-    assert!([again, checked].iter().all(|said| said.contains("colour glyphs are not supported")));
+    assert!([again, checked].iter().all(|said| said.contains("blank or plain for 1 character: A")));
 }

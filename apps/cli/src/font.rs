@@ -10,17 +10,17 @@ use authoring::project::{self, Index, Scanner};
 use authoring::{EditError, OpenDocument, SaveError};
 use engine_core::Diagnostic;
 use engine_core::assets::{AssetId, AssetKind, Load, Sources};
-use engine_core::font::{Bake, BakeMode, FontData, Page, Presets};
+use engine_core::font::{Bake, FontData, Page};
 use engine_core::image::Image;
 use engine_core::text::counted;
 use glam::{UVec2, Vec2};
 
-use crate::{Failure, report, say};
-
-const DEFAULT_RANGE: f32 = 4.0;
+use crate::{Failure, font_bake, report, say};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Prints where a font puts each glyph of a text, in its own pixels, from left to right
+    Layout(crate::font_layout::Arguments),
     /// Finds the glyphs on a sheet, and assigns characters in reading order. Slicing again keeps manual changes and settings
     Slice {
         image: PathBuf,
@@ -38,26 +38,8 @@ pub enum Command {
         #[arg(short, long, value_name = "NAME.font.ron")]
         output: PathBuf,
     },
-    /// Bakes a TTF or OTF. Baking to a font that exists keeps its manual changes, and the settings that are not given
-    Bake {
-        font: PathBuf,
-        /// The em size
-        #[arg(long, value_name = "PX", value_parser = clap::value_parser!(u16).range(1..=1024))]
-        size: u16,
-        /// ASCII and Latin-1 in a new font
-        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-        chars: Option<String>,
-        #[arg(long, value_parser = ["bitmap", "mono", "sdf", "msdf"])]
-        mode: Option<String>,
-        /// Of a distance field; 4 in a new font
-        #[arg(long, value_name = "PX", value_parser = clap::value_parser!(u8).range(1..=64))]
-        range: Option<u8>,
-        /// Empty pixels inside each rectangle
-        #[arg(long, value_name = "PX", value_parser = clap::value_parser!(u8).range(0..=64))]
-        padding: Option<u8>,
-        #[arg(short, long, value_name = "NAME.font.ron")]
-        output: PathBuf,
-    },
+    /// Bakes an outline font. Baking to a font that exists keeps its manual changes, and the settings that are not given
+    Bake(Box<font_bake::Arguments>),
 }
 
 /// A font that is being made, in its project.
@@ -128,6 +110,7 @@ impl Making {
 impl Command {
     pub fn run(self) -> Result<(), Failure> {
         match self {
+            Self::Layout(arguments) => arguments.run(),
             Self::Slice { image, chars, grid, monospace, afresh, output } => {
                 let making = Making::at(&output)?;
                 let kept = if afresh { None } else { Slicing::kept_in(&FontData::of(&making.document).font) };
@@ -141,34 +124,8 @@ impl Command {
                 }
                 slice(&image, &how, making)
             }
-            Self::Bake { font, size, chars, mode, range, padding, output } => {
-                bake(&font, Making::at(&output)?, |bake| {
-                    bake.size = size.into();
-                    bake.padding = padding.unwrap_or(bake.padding);
-                    bake.mode = mode_after(bake.mode, mode.as_deref(), range);
-                    if let Some(chars) = chars {
-                        bake.presets = Presets::empty();
-                        bake.characters = chars;
-                    }
-                })
-            }
+            Self::Bake(arguments) => bake(*arguments),
         }
-    }
-}
-
-/// What is not given stays as it is in `old`.
-fn mode_after(old: BakeMode, name: Option<&str>, range: Option<u8>) -> BakeMode {
-    let old_range = match old {
-        BakeMode::Sdf { range } | BakeMode::Msdf { range } => range,
-        BakeMode::Bitmap | BakeMode::Mono => DEFAULT_RANGE,
-    };
-    let range = range.map_or(old_range, f32::from);
-    match (name, old) {
-        (Some("sdf"), _) | (None, BakeMode::Sdf { .. }) => BakeMode::Sdf { range },
-        (Some("msdf"), _) | (None, BakeMode::Msdf { .. }) => BakeMode::Msdf { range },
-        (Some("mono"), _) => BakeMode::Mono,
-        (Some(_), _) => BakeMode::Bitmap,
-        (None, _) => old,
     }
 }
 
@@ -219,27 +176,33 @@ fn slice(sheet: &Path, how: &Slicing, mut making: Making) -> Result<(), Failure>
     making.save(edited, &index)
 }
 
-fn bake(typeface: &Path, mut making: Making, adjust: impl FnOnce(&mut Bake)) -> Result<(), Failure> {
+fn bake(arguments: font_bake::Arguments) -> Result<(), Failure> {
+    let mut making = Making::at(&arguments.output)?;
     let data = FontData::of(&making.document);
     let record = data.id;
     if data.font.baked.is_none() && data.glyphs.iter().any(|(_, glyph)| !glyph.area().is_empty()) {
         let cause = "this font was painted or imported, so it was left alone; choose another name";
         return Err(Diagnostic::error(&making.path, cause).into());
     }
-    let (id, index) = making.source(typeface, AssetKind::Typeface)?;
-    let mut settings = Bake { typeface: id.into(), ..making.document.component(record).unwrap_or_default() };
-    adjust(&mut settings);
-    let baked = bake::bake(&settings, &index.catalog, &making.path)?;
-    if !baked.lacking.is_empty() {
-        report([&Diagnostic::warning(
-            typeface,
-            format!("it lacks {}", engine_core::font::listed(baked.lacking.iter().copied())),
-        )]);
+    let mut fallbacks = Vec::new();
+    for fallback in &arguments.fallback {
+        fallbacks.push(making.source(fallback, AssetKind::Typeface)?.0.into());
     }
+    let (id, index) = making.source(&arguments.font, AssetKind::Typeface)?;
+    let known = making.document.component::<Bake>(record);
+    let is_new = known.is_none();
+    let mut settings = known.unwrap_or_else(|| Bake::new(id.into()));
+    settings.typeface = id.into();
+    if !fallbacks.is_empty() {
+        settings.fallbacks = fallbacks;
+    }
+    arguments.adjust(&mut settings, is_new, &index.catalog)?;
+    let baked = bake::bake(&settings, &index.catalog, &making.path)?;
     let edited = baked
         .apply(&mut making.document, &index)
         .and_then(|()| making.document.transact("Bake", |tx| tx.update(record, |old| *old = settings)));
-    let font = making.document.component::<engine_core::font::Font>(record).unwrap_or_default();
-    report(&font.color_warning(&making.path));
+    let data = FontData::of(&making.document);
+    report(&data.font.color_warnings(&making.path));
+    report(&font::check::baking(&data, &making.path));
     making.save(edited, &index)
 }

@@ -134,7 +134,22 @@ fn typeface(file: &Path) -> Result<Value, Diagnostic> {
     if let Some(cause) = authoring::font::bake::fault_of(&bytes) {
         return Err(Diagnostic::error(file, cause));
     }
-    Ok(json!({ "bytes": bytes.len() }))
+    let facts = authoring::font::bake::describe(&bytes, "").map_err(|cause| Diagnostic::error(file, cause))?;
+    let mut axes = Vec::new();
+    for axis in &facts.axes {
+        let [min, default, max] = [axis.min, axis.default, axis.max].map(number);
+        axes.push(json!({ "tag": axis.tag, "name": axis.name, "min": min, "default": default, "max": max }));
+    }
+    Ok(json!({
+        "bytes": bytes.len(),
+        "name": facts.name,
+        "glyphs": facts.glyphs,
+        "members": facts.members,
+        "axes": axes,
+        "instances": facts.instances.iter().map(|instance| &instance.name).collect::<Vec<_>>(),
+        "features": facts.features.iter().map(|feature| &feature.tag).collect::<Vec<_>>(),
+        "languages": facts.languages.iter().map(|language| &language.tag).collect::<Vec<_>>(),
+    }))
 }
 
 pub fn corners(bounds: Bounds) -> Value {
@@ -165,14 +180,17 @@ fn font(file: &Path) -> Result<Value, Diagnostic> {
     let (data, mut warnings) = FontData::read_in(file, &sources.catalog)?;
     warnings.extend(data.load_pages(file, &sources).into_iter().filter_map(Result::err));
     warn(&warnings);
+    let assigned = data.glyphs.iter().filter(|(_, glyph)| glyph.character.code().is_some() || glyph.index.is_some());
     Ok(json!({
         "name": data.name,
-        "glyphs": data.glyphs.iter().filter(|(_, glyph)| glyph.character.code().is_some()).count(),
+        "glyphs": assigned.count(),
         "kernings": data.pairs.len(),
         "size": number(data.font.size),
         "lineHeight": number(data.font.line_height),
         "base": number(data.font.base),
         "pages": data.font.pages.len(),
+        "shaped": data.is_shaped(),
+        "styles": data.font.styles.iter().map(|style| &style.name).collect::<Vec<_>>(),
     }))
 }
 

@@ -69,7 +69,7 @@ naming! {
         Texture: "texture", [".png", ".jpg", ".jpeg", ".tga", ".bmp", ".webp", ".hdr", ".exr", ".ktx2", ".dds"];
         Graph: "graph", [".anim.ron"];
         Font: "font", [".font.ron"];
-        Typeface: "typeface", [".ttf", ".otf"];
+        Typeface: "typeface", [".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2"];
         Components: "components", [".components.ron"];
         Script: "script", [".rhai"];
     }

@@ -7,6 +7,7 @@ use engine_core::document::RecordId;
 use engine_core::font::{Area, Field, FontData, Glyph};
 use engine_core::text::counted;
 
+use super::bake::is_complex;
 use super::slice::Ink;
 
 /// Of each kind, so that one wrong setting does not bury the rest.
@@ -18,7 +19,9 @@ pub fn glyphs(data: &FontData, inks: &[Option<&Ink>], path: &Path) -> Vec<Diagno
         Diagnostic::error(path, format!("{} {cause}", name(glyph))).about(id)
     };
     let faulty = data.glyphs.iter().filter_map(|(id, glyph)| Some(error(*id, glyph, fault_of(glyph, data, inks)?)));
-    let have_same_code = |a: &Glyph, b: &Glyph| a.character.code().is_some_and(|code| b.character.code() == Some(code));
+    let have_same_code = |a: &Glyph, b: &Glyph| {
+        a.style == b.style && a.character.code().is_some_and(|code| b.character.code() == Some(code))
+    };
     let twins = data.glyphs.windows(2).filter(|pair| have_same_code(&pair[0].1, &pair[1].1));
     let twins = twins.map(|pair| error(pair[1].0, &pair[1].1, "has a duplicate: two glyphs have this character"));
     let mut problems: Vec<_> = faulty.take(MAX_PROBLEMS).chain(twins.take(MAX_PROBLEMS)).collect();
@@ -27,7 +30,7 @@ pub fn glyphs(data: &FontData, inks: &[Option<&Ink>], path: &Path) -> Vec<Diagno
 }
 
 fn name(glyph: &Glyph) -> String {
-    format!("\"{}\"", glyph.character.label())
+    format!("\"{}\"", glyph.label())
 }
 
 fn ink_of<'a>(glyph: &Glyph, inks: &[Option<&'a Ink>]) -> Option<&'a Ink> {
@@ -80,6 +83,38 @@ fn crowding(data: &FontData, inks: &[Option<&Ink>], path: &Path) -> Vec<Diagnost
         problems.push(Diagnostic::warning(path, format!("{cause}; Font › Repack the glyphs parts them")).about(*id));
     }
     problems
+}
+
+/// What the last bake could not do: characters that no typeface has, and scripts that were not shaped.
+pub fn baking(data: &FontData, path: &Path) -> Vec<Diagnostic> {
+    let mut problems = Vec::new();
+    let is_lacking = |character: &char| data.glyph(&(*character).into()).is_none();
+    let lacking: Vec<_> = data.font.lacking.chars().filter(is_lacking).collect();
+    if !lacking.is_empty() {
+        let cause = format!("no typeface has {}; add a fallback typeface", with_code_points(&lacking));
+        problems.push(Diagnostic::warning(path, cause).about(data.id));
+    }
+    if data.font.baked.is_some() && !data.is_shaped() {
+        let characters = data.glyphs.iter().filter_map(|(_, glyph)| char::from_u32(glyph.character.code()? as u32));
+        if let Some(example) = characters.filter(|it| is_complex(*it)).find(|it| it.is_alphabetic()) {
+            let cause = format!(
+                "letters such as {example} (U+{:04X}) need shaping, or they come out unjoined or in the wrong order; \
+                set Shaping to On, or bake with --shape",
+                u32::from(example)
+            );
+            problems.push(Diagnostic::warning(path, cause).about(data.id));
+        }
+    }
+    problems
+}
+
+/// The codes come first, so that the list reads the same way in any script.
+fn with_code_points(characters: &[char]) -> String {
+    const MAX_LISTED: usize = 64;
+    let label = |character: &char| format!("U+{:04X} {character}", u32::from(*character));
+    let labels: Vec<_> = characters.iter().take(MAX_LISTED).map(label).collect();
+    let more = if characters.len() > MAX_LISTED { " …" } else { "" };
+    format!("{}: {}{more}", counted(characters.len(), "character"), labels.join(", "))
 }
 
 /// The characters that the font's text files need and it lacks.

@@ -8,6 +8,7 @@ use engine_core::document::Document;
 use engine_core::font::{self, Bake, FontData};
 
 use super::{Builder, BuiltForm, Checked, Checks, DOCUMENT, Dependence, Support};
+use crate::glyphs::coverage::{self, Coverage};
 use crate::glyphs::slice::Ink;
 use crate::glyphs::{bake, check};
 
@@ -29,7 +30,8 @@ fn files_of_font(file: &Path, catalog: &Catalog) -> Vec<PathBuf> {
     let Ok(loaded) = Document::read(file, &font::format()) else { return Vec::new() };
     let data = FontData::of(&loaded.document);
     let baked_text = loaded.document.component::<Bake>(data.id).map(|bake| bake.text_file);
-    let texts = data.font.covers.iter().chain(&baked_text).map(|path| catalog.root().join(path));
+    let tables = crate::strings::files(catalog.root(), &coverage::paths_of(&loaded.document));
+    let texts = data.font.covers.iter().chain(&baked_text).chain(&tables).map(|path| catalog.root().join(path));
     data.font.pages.iter().filter_map(|page| page.find(file, catalog)).chain(texts).collect()
 }
 
@@ -45,8 +47,16 @@ fn font_problems(&Checked { file, document, sources, .. }: &Checked) -> Result<V
         }
     }
     problems.extend(data.warnings(file));
+    problems.extend(check::baking(&data, file));
+    for (id, face) in &data.faces {
+        problems.extend(face.sfnt().err().map(|cause| Diagnostic::error(file, cause).about(*id)));
+    }
     problems.extend(check::glyphs(&data, &inks.iter().map(Option::as_ref).collect::<Vec<_>>(), file));
     problems.extend(check::coverage(&data, sources.catalog.root(), file));
+    let strings = Coverage::of(&data, &coverage::paths_of(document), &sources.catalog);
+    problems.extend(strings.problems(file));
+    problems.extend(strings.staleness(file));
+    problems.extend(bake::looks::stale_texture(document, &sources.catalog, file));
     if bake::is_due(document) {
         let cause = "its settings have changed since it was baked; open and save it, or run `quintet font bake`";
         problems.push(Diagnostic::warning(file, cause));

@@ -3,7 +3,6 @@
 //! An operation claims each of its files before it does its work, and then writes them together. A claim is refused
 //! if the file is an input, another asset, something that an asset uses, or a project's file from another program.
 
-mod monitor;
 pub mod picture;
 
 use std::collections::BTreeMap;
@@ -13,8 +12,8 @@ use engine_core::Diagnostic;
 use engine_core::assets::{self, AssetKind, PROJECT_FILE};
 use engine_core::safe_write::Batch;
 
-pub(crate) use self::monitor::Phase;
-pub use self::monitor::{Cancelled, Monitor};
+pub(crate) use crate::monitor::Phase;
+pub use crate::monitor::{Cancelled, Monitor};
 use crate::paths::refuse_built_place;
 use crate::project::{Usage, real_path};
 

@@ -131,7 +131,8 @@ pub fn parse(bytes: &[u8], path: &Path) -> Result<(FontData, Vec<Diagnostic>), D
     let pairs = kerning_pairs(&tags, code, &mut warn);
     let font = Font { pages: pages(&tags), ..font(info, common, distance, &glyphs) };
     let name = info.text("face").unwrap_or_default().to_owned();
-    Ok((FontData { id: RecordId::ONLY, name, font, glyphs: glyphs.into_values().collect(), pairs }, warnings))
+    let glyphs = glyphs.into_values().collect();
+    Ok((FontData { id: RecordId::ONLY, name, font, glyphs, pairs, faces: Vec::new() }, warnings))
 }
 
 fn named<'a>(tags: &'a [Tag], name: &'static str) -> impl Iterator<Item = &'a Tag> {
@@ -219,7 +220,8 @@ fn font(info: &Tag, common: &Tag, distance: &Tag, glyphs: &Glyphs) -> Font {
         base: common.number("base").or(standing).unwrap_or(line_height),
         fallback: if glyphs.contains_key(&-1) { Letter::from_code(-1) } else { Letter::default() },
         field: match distance.text("fieldType") {
-            Some("msdf" | "mtsdf") => Field::Msdf { range },
+            Some("msdf") => Field::Msdf { range },
+            Some("mtsdf") => Field::Mtsdf { range },
             Some("sdf" | "psdf") => Field::Sdf { range },
             _ => Field::Bitmap,
         },
@@ -261,7 +263,6 @@ fn glyph(tag: &Tag, code: i32, is_packed: bool) -> Option<Glyph> {
         offset: vec2(number("xoffset")?, number("yoffset")?),
         advance: number("xadvance")?,
         channel: if is_packed { number("chnl")? as u8 } else { 0 },
-        baked: None,
-        sliced: None,
+        ..Glyph::default()
     })
 }

@@ -9,6 +9,7 @@ use super::document;
 use super::json_file::JsonFile;
 use crate::build::job::Job;
 use crate::glyphs::bake;
+use crate::glyphs::coverage::{self, Coverage};
 use crate::paths::name_of;
 
 /// It uses no other asset: the typeface and the textures that it was made from have done their part.
@@ -16,9 +17,20 @@ pub fn build(job: &Job) -> Result<(), Diagnostic> {
     let source = document::read(job)?;
     let mut data = FontData::of(&source);
     job.report(data.warnings(&job.file));
+    job.report(crate::glyphs::check::baking(&data, &job.file));
+    for (_, face) in &data.faces {
+        face.sfnt().map_err(|cause| Diagnostic::error(&job.file, cause))?;
+    }
+    job.report(bake::looks::stale_texture(&source, &job.sources.catalog, &job.file));
     if bake::is_due(&source) {
         let cause = "its settings have changed since it was baked; open and save it, or run `quintet font bake`";
         job.report([Diagnostic::warning(&job.file, cause)]);
+    }
+    let strings = Coverage::of(&data, &coverage::paths_of(&source), &job.sources.catalog);
+    job.report(strings.problems(&job.file));
+    if let Some(stale) = strings.staleness(&job.file) {
+        let severity = if strings.is_complete() { Severity::Warning } else { Severity::Error };
+        job.report([Diagnostic { severity, ..stale }]);
     }
     let mut pages = Vec::new();
     for (number, page) in data.load_pages(&job.file, &job.sources).into_iter().enumerate() {

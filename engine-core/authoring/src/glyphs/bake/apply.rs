@@ -1,26 +1,21 @@
 //! Puts a bake into a font, and tells when the font needs another.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use engine_core::assets::AssetKind;
 use engine_core::document::{Document, RecordId, value_to_ron};
-use engine_core::font::{Bake, BakeMode, Field, Font, FontData, Glyph, Kerning};
+use engine_core::font::{Bake, BakeMode, Face, Font, FontData, Glyph, Kerning};
 use engine_core::{Reflect, text};
 use glam::{Vec2, Vec4, vec2};
 
 use super::Baked;
+use super::fixes::Rescaling;
 use crate::{EditError, Transaction};
 
 fn fingerprint(settings: &Bake) -> String {
+    // What the string tables need has a hash of its own, which stays as it is when they are moved.
+    let settings = Bake { strings: Vec::new(), ..settings.clone() };
     format!("{:016x}", text::content_hash(value_to_ron(&settings.to_value(), None).as_bytes()))
-}
-
-fn field_of(mode: BakeMode) -> Field {
-    match mode {
-        BakeMode::Sdf { range } => Field::Sdf { range },
-        BakeMode::Msdf { range } => Field::Msdf { range },
-        BakeMode::Bitmap | BakeMode::Mono => Field::Bitmap,
-    }
 }
 
 /// Whether this is a font whose settings have changed since it was baked.
@@ -33,7 +28,7 @@ pub fn is_due(document: &Document) -> bool {
         if font.baked.is_none() || !settings.typeface.is_set() {
             false
         } else if font.baked_with.is_empty() {
-            font.size != settings.size || font.field != field_of(settings.mode)
+            font.size != settings.size || font.field != settings.mode.field()
         } else {
             font.baked_with != fingerprint(&settings)
         }
@@ -67,7 +62,7 @@ impl Baked {
             .collect();
         let first_kept = pages.len();
         font.pages = pages.into_iter().chain(kept.iter().map(|number| old.font.pages[*number].clone())).collect();
-        self.set_metrics_and_notes(font);
+        self.set_metrics_and_notes(font, self.rescaling(&old.font, ""));
         if data.name.is_empty() || old.font.baked.is_none() {
             data.name.clone_from(&self.name);
         }
@@ -78,47 +73,96 @@ impl Baked {
             glyph.baked.is_none() && (page.is_some() || glyph.area().is_empty())
         });
         self.add_glyphs(data, &old);
-        self.add_pairs(data);
+        self.add_pairs(data, self.rescaling(&old.font, ""));
+        data.faces = self.faces.iter().cloned().map(Face::with_id).collect();
+        data.faces.sort_by_cached_key(|(_, face)| (face.style.clone(), face.number));
+    }
+
+    /// From the size that a style had in `old` to the one that it has now.
+    fn rescaling(&self, old: &Font, style: &str) -> Rescaling {
+        let size = self.styles.iter().find(|it| it.name == style).map_or(self.settings.size, |it| it.size);
+        let old_size = match old.styles.iter().find(|it| it.name == style) {
+            Some(metrics) => metrics.size,
+            None if old.baked.is_some() => old.size,
+            None => size,
+        };
+        Rescaling::new(old_size, size, self.settings.mode)
     }
 
     /// What was added by hand to the line height and the base is added again.
-    fn set_metrics_and_notes(&self, font: &mut Font) {
+    fn set_metrics_and_notes(&self, font: &mut Font, rescaling: Rescaling) {
         let settings = &self.settings;
         let tweak = font.baked.map_or(Vec2::ZERO, |baked| vec2(font.line_height, font.base) - baked);
-        font.baked = Some(self.metrics);
+        let plain = &self.styles[0];
+        font.baked = Some(vec2(plain.line_height, plain.base));
         font.size = settings.size;
-        font.line_height = self.metrics.x + tweak.x;
-        font.base = self.metrics.y + tweak.y;
+        font.line_height = plain.line_height + rescaling.of(tweak.x);
+        font.base = plain.base + rescaling.of(tweak.y);
+        font.styles = self.styles[1..].to_vec();
         font.notes.matches_height = false;
         font.notes.padding = Vec4::splat(settings.padding.into());
         font.notes.spacing = Vec2::splat(2.0);
-        font.field = field_of(settings.mode);
+        font.field = super::field::widened_mode(settings).field();
+        font.underlays = super::field::underlays(settings);
+        font.typeface_metrics = Some(self.typeface_metrics);
         font.smooth = settings.mode != BakeMode::Mono;
         font.baked_with = fingerprint(settings);
+        font.baked_strings.clone_from(&self.strings);
+        font.baked_textures.clone_from(&self.textures);
+        font.left_out = super::looks::left_out(settings);
         font.uncolored.clone_from(&self.uncolored);
+        font.lacking = self.lacking.iter().collect();
     }
 
     /// Adds those that were not drawn by hand. Each keeps the id and the manual offsets that it had in `old`.
     fn add_glyphs(&self, data: &mut FontData, old: &FontData) {
-        let drawn: BTreeSet<_> = data.glyphs.iter().map(|(_, it)| it.character.code()).collect();
-        for glyph in self.glyphs.iter().filter(|it| !drawn.contains(&it.character.code())) {
-            let known = old.glyph(&glyph.character);
+        let drawn: BTreeSet<_> = data.glyphs.iter().filter_map(|(_, it)| it.character.code()).collect();
+        let is_drawn =
+            |it: &Glyph| it.style.is_empty() && it.character.code().is_some_and(|code| drawn.contains(&code));
+        let earlier = self.earlier_glyphs(old);
+        for glyph in self.glyphs.iter().filter(|it| !is_drawn(it)) {
             let baked = glyph.offset.extend(glyph.advance);
-            let now = baked
-                + known
-                    .and_then(|(_, earlier)| Some(earlier.offset.extend(earlier.advance) - earlier.baked?))
-                    .unwrap_or_default();
-            let (id, glyph) =
-                Glyph { offset: now.truncate(), advance: now.z, baked: Some(baked), ..glyph.clone() }.with_id();
-            data.glyphs.push((known.map_or(id, |(id, _)| *id), glyph));
+            let (mut id, mut glyph) = Glyph { baked: Some(baked), ..glyph.clone() }.with_id();
+            if let Some((known_id, known)) = earlier.get(&id) {
+                let rescaling = self.rescaling(&old.font, &glyph.style);
+                let fix = known.hand_fix().map(|length| rescaling.of(length));
+                glyph.offset += fix.truncate();
+                glyph.advance += fix.z;
+                if glyph.name.is_empty() && known.index.is_some() {
+                    glyph.name.clone_from(&known.name);
+                }
+                id = *known_id;
+            }
+            data.glyphs.push((id, glyph));
         }
     }
 
-    /// A pair that was set by hand stays.
-    fn add_pairs(&self, data: &mut FontData) {
+    /// The glyphs of `old`, by the ids that a bake gives them.
+    fn earlier_glyphs<'a>(&self, old: &'a FontData) -> BTreeMap<RecordId, &'a (RecordId, Glyph)> {
+        // A glyph without a character is known by its index, which means something else in another typeface.
+        let has_its_typeface = |glyph: &Glyph| {
+            let is_its_face = |face: &&Face| face.style == glyph.style && face.number == glyph.face;
+            let before = old.faces.iter().map(|(_, face)| face).find(is_its_face).map(|face| &face.name);
+            before == self.faces.iter().find(is_its_face).map(|face| &face.name)
+        };
+        let mut earlier = BTreeMap::new();
+        for entry @ (_, glyph) in &old.glyphs {
+            if glyph.character.code().is_some() || has_its_typeface(glyph) {
+                earlier.entry(glyph.clone().with_id().0).or_insert(entry);
+            }
+        }
+        earlier
+    }
+
+    /// A pair that was set by hand stays, and learns what the typeface now gives.
+    fn add_pairs(&self, data: &mut FontData, rescaling: Rescaling) {
         data.pairs.retain(|(_, pair)| pair.baked != Some(pair.amount));
         let manual: BTreeSet<_> = data.pairs.iter().map(|(_, pair)| pair.codes()).collect();
-        let fresh = self.pairs.iter().filter(|pair| !manual.contains(&pair.codes()));
-        data.pairs.extend(fresh.map(|pair| Kerning { baked: Some(pair.amount), ..pair.clone() }.with_id()));
+        let (overruled, fresh): (Vec<_>, Vec<_>) = self.pairs.iter().partition(|pair| manual.contains(&pair.codes()));
+        for (_, pair) in &mut data.pairs {
+            pair.amount = rescaling.of(pair.amount);
+            pair.baked = overruled.iter().find(|it| it.codes() == pair.codes()).map(|it| it.amount);
+        }
+        data.pairs.extend(fresh.into_iter().map(|pair| Kerning { baked: Some(pair.amount), ..pair.clone() }.with_id()));
     }
 }

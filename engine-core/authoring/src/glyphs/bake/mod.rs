@@ -1,267 +1,244 @@
 //! Bakes outline fonts into pages of glyphs.
 
-mod field;
-mod kerning;
-
 mod apply;
+mod color;
+mod describe;
+mod field;
+mod files;
+mod fixes;
+mod kerning;
+pub mod looks;
 mod paint;
+mod painter;
 mod shape;
+mod shaping;
+mod specimen;
+mod typeface;
+mod wanted;
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use engine_core::assets::{AssetRef, Catalog};
-use engine_core::font::{Bake, BakeMode, Glyph, Icon, Kerning, Letter, Presets};
-use engine_core::image::Image;
-use engine_core::{Diagnostic, text};
-use glam::{Vec2, vec2};
-use image::RgbaImage;
+use engine_core::Diagnostic;
+use engine_core::assets::Catalog;
+use engine_core::font::{Bake, Face, Glyph, Kerning, Letter, Style, StyleMetrics};
+use glam::Vec4;
 use rayon::prelude::*;
-use skrifa::bitmap::BitmapFormat;
-use skrifa::instance::{LocationRef, Size};
-use skrifa::outline::{DrawSettings, HintingInstance, SmoothMode, Target};
-use skrifa::raw::TableProvider;
-use skrifa::{FontRef, GlyphId, MetadataProvider};
 
 pub use self::apply::{is_due, leave_out};
-use self::shape::Shape;
+pub use self::describe::{AxisRange, Description, Feature, Instance, Language, describe};
+use self::files::Files;
+pub use self::files::inputs;
+use self::painter::{Drawn, Painter};
+use self::shaping::Chosen;
+pub use self::shaping::{is_complex, parse_features};
+pub use self::specimen::Specimen;
+use self::typeface::Typeface;
+pub use self::typeface::{fault_of, unpacked};
+use self::wanted::Wanted;
+use crate::monitor::{Monitor, Phase};
 
 const LARGEST_SIZE: f32 = 1024.0;
-
-const PRESETS: [(Presets, &[RangeInclusive<char>]); 7] = [
-    (Presets::Ascii, &[' '..='~']),
-    (Presets::Latin1, &['\u{a0}'..='ÿ']),
-    (Presets::LatinExtended, &['Ā'..='ɏ', 'Ḁ'..='ỿ']),
-    (Presets::Greek, &['΄'..='ώ']),
-    (Presets::Cyrillic, &['Ѐ'..='џ', 'Ґ'..='ґ']),
-    (Presets::Punctuation, &['‐'..='‧', '‰'..='›', '€'..='€', '™'..='™']),
-    (Presets::Kana, &['\u{3000}'..='ヿ']),
-];
+const MAX_STYLES: usize = 64;
+/// Marked-up text has other uses for these.
+const RESERVED_TAGS: [&str; 2] = ["color", "icon"];
+const PAINTING: Phase = Phase { from: 0.02, to: 0.9 };
 
 /// The result of a bake, not yet put in a font.
 pub struct Baked {
     name: String,
     settings: Bake,
-    /// The line height and the baseline.
-    metrics: Vec2,
+    /// The plain style's metrics, and then those of the named ones.
+    styles: Vec<StyleMetrics>,
     glyphs: Vec<Glyph>,
     pairs: Vec<Kerning>,
+    faces: Vec<Face>,
     /// PNG files.
     pub(crate) pages: Vec<Vec<u8>>,
     /// Asked for one by one, and in no typeface.
     pub lacking: BTreeSet<char>,
-    /// Those that their typeface draws in colour.
+    /// Those that their typeface colours only with SVG.
     uncolored: String,
-}
-
-struct Typeface<'a> {
-    font: FontRef<'a>,
-    size: Size,
-    hinting: Option<HintingInstance>,
-}
-
-/// Why `bytes` are not a typeface, if they are not.
-pub fn fault_of(bytes: &[u8]) -> Option<String> {
-    Typeface::new(bytes, &Bake { mode: BakeMode::Sdf { range: 1.0 }, ..Bake::default() }).err()
-}
-
-impl<'a> Typeface<'a> {
-    fn new(bytes: &'a [u8], settings: &Bake) -> Result<Self, String> {
-        let font = FontRef::from_index(bytes, 0).map_err(|_| "this is not a TrueType or OpenType font")?;
-        let size = Size::new(settings.size);
-        let outlines = font.outline_glyphs();
-        outlines
-            .format()
-            .ok_or("it has no outlines; a typeface of bitmaps alone, as most emoji are, cannot be baked")?;
-        let target = match settings.mode {
-            BakeMode::Bitmap => Some(SmoothMode::Light.into()),
-            BakeMode::Mono => Some(Target::Mono),
-            _ => None,
-        };
-        let hinting = target
-            .and_then(|target: Target| HintingInstance::new(&outlines, size, LocationRef::default(), target).ok());
-        Ok(Self { font, size, hinting })
-    }
-
-    /// Whether a glyph has colour layers, a bitmap or an SVG drawing, none of which is baked.
-    fn is_in_color(&self, id: GlyphId) -> bool {
-        let strikes = self.font.bitmap_strikes();
-        let has_bitmap = !matches!(strikes.format(), None | Some(BitmapFormat::Ebdt))
-            && strikes.glyph_for_size(Size::unscaled(), id).is_some();
-        let has_drawing = self.font.svg().is_ok_and(|svg| svg.glyph_data(id).is_ok_and(|data| data.is_some()));
-        self.font.color_glyphs().get(id).is_some() || has_bitmap || has_drawing
-    }
-
-    fn family_name(&self) -> String {
-        let name = self.font.localized_strings(skrifa::string::StringId::FAMILY_NAME).english_or_first();
-        name.map(|name| name.to_string()).unwrap_or_default()
-    }
-
-    /// The pairs among `letters` that are kerned by a whole pixel or more.
-    fn kerning(&self, letters: &[(char, GlyphId)]) -> impl Iterator<Item = Kerning> + use<> {
-        let scale = self.size.linear_scale(self.font.metrics(Size::unscaled(), LocationRef::default()).units_per_em);
-        let scaled = kerning::pairs(&self.font, letters).into_iter().map(move |([first, second], units)| Kerning {
-            first: first.into(),
-            second: second.into(),
-            amount: (units as f32 * scale).round(),
-            baked: None,
-        });
-        scaled.filter(|pair| pair.amount != 0.0)
-    }
-
-    /// The outline, with the origin on the baseline, and the advance.
-    fn shape(&self, id: GlyphId) -> (Shape, f32) {
-        let mut shape = Shape::default();
-        let plain = DrawSettings::unhinted(self.size, LocationRef::default());
-        let how = self.hinting.as_ref().map_or(plain, |hinting| DrawSettings::hinted(hinting, false));
-        if let Some(outline) = self.font.outline_glyphs().get(id) {
-            _ = outline.draw(how, &mut shape);
-        }
-        (shape, self.font.glyph_metrics(self.size, LocationRef::default()).advance_width(id).unwrap_or(0.0))
-    }
-}
-
-/// Those that are asked for one by one, and those that come with a preset or a range.
-fn wanted(settings: &Bake, root: &Path, font: &Path) -> Result<[BTreeSet<char>; 2], Diagnostic> {
-    let mut named: BTreeSet<_> = settings.characters.chars().filter(|it| !it.is_control()).collect();
-    if !settings.text_file.is_empty() {
-        named.extend(super::characters_in(root, &settings.text_file)?);
-    }
-    let presets = PRESETS.iter().filter(|(preset, _)| settings.presets.contains(*preset));
-    let mut ranged: BTreeSet<_> = presets.flat_map(|(_, ranges)| ranges.iter().cloned().flatten()).collect();
-    for range in settings.ranges.split([',', ' ']).filter(|it| !it.is_empty()) {
-        let code = |text: &str| {
-            char::from_u32(u32::from_str_radix(text.trim_start_matches("U+").trim_start_matches("0x"), 16).ok()?)
-        };
-        let (first, last) = range.split_once(['-', '–']).unwrap_or((range, range));
-        let ends = code(first).zip(code(last)).ok_or_else(|| {
-            Diagnostic::error(font, format!("\"{range}\" is not a range of codes, such as 2190-21FF"))
-        })?;
-        ranged.extend((ends.0..=ends.1).filter(|it| !it.is_control()));
-    }
-    Ok([named, ranged].map(|all| all.into_iter().filter(|it| !settings.except.contains(*it)).collect()))
+    /// As [`engine_core::font::Font::typeface_metrics`].
+    typeface_metrics: Vec4,
+    /// The hash of what its string tables need.
+    strings: String,
+    /// The hash of the textures that fill its letters.
+    textures: String,
 }
 
 /// `font` only names the font in diagnostics.
 pub fn bake(settings: &Bake, catalog: &Catalog, font: &Path) -> Result<Baked, Diagnostic> {
-    if !(1.0..=LARGEST_SIZE).contains(&settings.size) {
-        return Err(Diagnostic::error(font, format!("the size should be from 1 to {LARGEST_SIZE} pixels")));
-    }
-    let baker = Baker { settings, catalog, font };
-    let files = baker.read_typefaces()?;
-    let faces = files
-        .iter()
-        .map(|(file, bytes)| Typeface::new(bytes, settings).map_err(|cause| Diagnostic::error(file, cause)))
-        .collect::<Result<Vec<_>, _>>()?;
-    let [named, ranged] = wanted(settings, catalog.root(), font)?;
-    let icons: Vec<_> =
-        settings.icons.iter().filter(|icon| icon.character.code().is_some() && icon.image.is_set()).collect();
-    let is_icon = |letter: &char| icons.iter().any(|icon| icon.character.code() == Some(*letter as i32));
-    let found = find_glyphs(&faces, named.union(&ranged).copied().filter(|letter| !is_icon(letter)));
-
-    let metrics = faces[0].font.metrics(faces[0].size, LocationRef::default());
-    let base = metrics.ascent.round();
-    let mut painted = baker.paint_letters(&faces, &found, base)?;
-    for icon in &icons {
-        painted.push(baker.paint_icon(icon, base)?);
-    }
-    if painted.is_empty() {
-        return Err(Diagnostic::error(&files[0].0, "it has none of the characters that were asked for"));
-    }
-    let (mut glyphs, pictures): (Vec<_>, Vec<_>) = painted.into_iter().unzip();
-    let page_size = u32::from(settings.page_size).min(8192);
-    let pages = super::packing::onto_pages(glyphs.iter_mut(), &pictures, page_size, paint::ground(settings));
-    let pages = pages.ok_or_else(|| baker.too_large())?;
-
-    let in_color = found.iter().filter(|(_, (face, id))| faces[*face].is_in_color(*id));
-    Ok(Baked {
-        name: faces[0].family_name(),
-        settings: settings.clone(),
-        metrics: vec2((metrics.ascent - metrics.descent + metrics.leading).round(), base),
-        lacking: named.into_iter().filter(|letter| !found.contains_key(letter) && !is_icon(letter)).collect(),
-        uncolored: in_color.map(|(letter, _)| letter).collect(),
-        glyphs,
-        pairs: if settings.kerning { kerning_pairs(&faces, &found) } else { Vec::new() },
-        pages,
-    })
+    bake_monitored(settings, catalog, font, &|_| ())
 }
 
-/// For each character, the number of the first typeface that has it, and its glyph there.
-type Found = BTreeMap<char, (usize, GlyphId)>;
-
-fn find_glyphs(faces: &[Typeface], letters: impl Iterator<Item = char>) -> Found {
-    let maps: Vec<_> = faces.iter().map(|face| face.font.charmap()).collect();
-    let source = |letter: char| maps.iter().enumerate().find_map(|(face, map)| Some((face, map.map(letter)?)));
-    letters.filter_map(|letter| Some((letter, source(letter)?))).collect()
-}
-
-/// Two letters are kerned only if they come from one typeface.
-fn kerning_pairs(faces: &[Typeface], found: &Found) -> Vec<Kerning> {
-    let mut pairs = Vec::new();
-    for (number, face) in faces.iter().enumerate() {
-        let own = found.iter().filter(|(_, (from, _))| *from == number);
-        let letters: Vec<_> = own.map(|(letter, (_, id))| (*letter, *id)).collect();
-        pairs.extend(face.kerning(&letters));
+/// As [`bake`], telling `monitor` how far it is. That can cancel it.
+pub fn bake_monitored(
+    settings: &Bake,
+    catalog: &Catalog,
+    font: &Path,
+    monitor: &dyn Monitor,
+) -> Result<Baked, Diagnostic> {
+    let styles = named_styles(settings).map_err(|cause| Diagnostic::error(font, cause))?;
+    let files = Files { catalog, font };
+    let mut baker = Baker {
+        files: &files,
+        monitor,
+        style_count: styles.len() + 1,
+        is_shaped: false,
+        drawn: Vec::new(),
+        baked: Baked {
+            name: String::new(),
+            settings: settings.clone(),
+            styles: Vec::new(),
+            glyphs: Vec::new(),
+            pairs: Vec::new(),
+            faces: Vec::new(),
+            pages: Vec::new(),
+            lacking: BTreeSet::new(),
+            uncolored: String::new(),
+            typeface_metrics: Vec4::ZERO,
+            strings: crate::strings::fingerprint(catalog.root(), &settings.strings),
+            textures: looks::texture_fingerprint(settings, catalog),
+        },
+    };
+    let wanted = Wanted::of(settings, catalog.root(), font)?;
+    let settings = &Bake { mode: field::widened_mode(settings), ..settings.clone() };
+    baker.add_style("", settings, &wanted)?;
+    for style in styles {
+        baker.add_style(&style.name, &settings.in_style(style), &wanted.in_style(style))?;
     }
-    pairs
+    baker.packed()
 }
 
-/// What each step of a bake needs.
+/// A style that has no name yet is passed over.
+fn named_styles(settings: &Bake) -> Result<Vec<&Style>, String> {
+    let styles: Vec<_> = settings.styles.iter().filter(|style| !style.name.is_empty()).collect();
+    if styles.len() > MAX_STYLES {
+        return Err(format!("it has {} styles, and the limit is {MAX_STYLES}", styles.len()));
+    }
+    let mut seen = BTreeSet::new();
+    for Style { name, .. } in &styles {
+        let is_word = name.chars().all(|it| it.is_alphanumeric() || matches!(it, '_' | '-'));
+        if !is_word || RESERVED_TAGS.contains(&name.as_str()) {
+            return Err(format!("\"{name}\" cannot name a style; use letters, digits, _ and -, and not color or icon"));
+        }
+        if !seen.insert(name) {
+            return Err(format!("two styles are named \"{name}\""));
+        }
+    }
+    Ok(styles)
+}
+
+/// A bake under way.
 struct Baker<'a> {
-    settings: &'a Bake,
-    catalog: &'a Catalog,
-    font: &'a Path,
+    files: &'a Files<'a>,
+    monitor: &'a dyn Monitor,
+    style_count: usize,
+    /// The plain style decides it for all.
+    is_shaped: bool,
+    drawn: Vec<Drawn>,
+    baked: Baked,
 }
 
 impl Baker<'_> {
-    fn read(&self, asset: &AssetRef) -> Result<(PathBuf, Vec<u8>), Diagnostic> {
-        let missing = || Diagnostic::error(self.font, "a typeface or icon is missing; choose one");
-        let file = self.catalog.file(asset.id).ok_or_else(missing)?;
-        let bytes = text::read_file(&file)?;
-        Ok((file, bytes))
+    /// The plain style, whose name is empty, comes first.
+    fn add_style(&mut self, name: &str, settings: &Bake, wanted: &Wanted) -> Result<(), Diagnostic> {
+        let fault = |cause: String| Diagnostic::error(self.files.font, cause);
+        if !(1.0..=LARGEST_SIZE).contains(&settings.size) {
+            let whose = if name.is_empty() { String::new() } else { format!(" of the style \"{name}\"") };
+            return Err(fault(format!("the size{whose} should be from 1 to {LARGEST_SIZE} pixels")));
+        }
+        let sources = self.files.typefaces(settings)?;
+        let faces = Typeface::open_all(&sources, settings)?;
+        let nominal = shaping::nominal_glyphs(&faces, &wanted.characters());
+        self.baked.styles.push(faces[0].metrics(name));
+        if name.is_empty() {
+            self.baked.name = faces[0].family_name();
+            self.baked.typeface_metrics = faces[0].metrics_in_ems();
+            self.is_shaped = shaping::is_called_for(settings, &nominal);
+            if settings.kerning {
+                self.baked.pairs = kerning_pairs(&faces, &nominal);
+            }
+        }
+        self.baked.lacking.extend(shaping::lacking(&faces, &wanted.named, self.is_shaped));
+        let mut chosen = nominal;
+        if self.is_shaped {
+            let plan = shaping::Plan::new(name, settings, &faces, wanted).map_err(fault)?;
+            self.baked.faces.extend(plan.faces);
+            chosen = plan.glyphs;
+        }
+        let painter = Painter::new(settings, &faces[0], self.is_shaped, self.files)?;
+        self.paint(name, &painter, &faces, &chosen)?;
+        if name.is_empty() {
+            self.baked.uncolored = painter.uncolored(&faces, &chosen);
+            for icon in wanted::icons(settings) {
+                let mut drawn = painter.icon(&icon)?;
+                drawn.glyph.character = icon.character;
+                drawn.glyph.name = icon.name;
+                self.drawn.push(drawn);
+            }
+            let has_only_a_space = self.is_shaped && self.drawn.len() == 1 && !wanted.characters().contains(&' ');
+            if self.drawn.is_empty() || has_only_a_space {
+                return Err(Diagnostic::error(&sources[0].0, "it has none of the characters that were asked for"));
+            }
+        }
+        Ok(())
     }
 
-    /// The main typeface, and then its fallbacks.
-    fn read_typefaces(&self) -> Result<Vec<(PathBuf, Vec<u8>)>, Diagnostic> {
-        let fallbacks = self.settings.fallbacks.iter().filter(|fallback| fallback.is_set());
-        std::iter::once(&self.settings.typeface).chain(fallbacks).map(|asset| self.read(asset)).collect()
-    }
-
-    fn too_large(&self) -> Diagnostic {
-        let cause = format!("a glyph does not fit on a page of {} pixels", self.settings.page_size);
-        Diagnostic::error(self.font, format!("{cause}; raise the page size"))
-    }
-
-    /// `corner` is that of its picture, from the pen on the baseline.
-    fn glyph(&self, character: Letter, advance: f32, corner: Vec2, base: f32) -> Glyph {
-        let widening = match self.settings.outline {
-            Some(outline) if paint::range_of(self.settings).is_none() => outline.width,
-            _ => 0.0,
+    fn paint(&mut self, style: &str, painter: &Painter, faces: &[Typeface], all: &[Chosen]) -> Result<(), Diagnostic> {
+        let styles_done = self.baked.styles.len() - 1;
+        let done = AtomicUsize::new(styles_done * all.len());
+        let paint = |chosen: &Chosen| -> Result<Drawn, Diagnostic> {
+            let done = done.fetch_add(1, Ordering::Relaxed);
+            self.monitor.advance(PAINTING.share(done, self.style_count * all.len()))?;
+            let mut drawn = painter.glyph(&faces[chosen.face], chosen)?;
+            drawn.glyph.character = chosen.character.map(Letter::from).unwrap_or_default();
+            if self.is_shaped {
+                drawn.glyph.style = style.to_owned();
+                drawn.glyph.face = chosen.face as u16;
+                drawn.glyph.index = Some(chosen.id.to_u32() as u16);
+            }
+            Ok(drawn)
         };
-        Glyph { character, offset: corner + vec2(0.0, base), advance: (advance + widening).round(), ..Glyph::default() }
+        let drawn = all.par_iter().map(paint).collect::<Result<Vec<_>, _>>()?;
+        self.drawn.extend(drawn);
+        Ok(())
     }
 
-    fn paint_letters(
-        &self,
-        faces: &[Typeface],
-        found: &Found,
-        base: f32,
-    ) -> Result<Vec<(Glyph, RgbaImage)>, Diagnostic> {
-        let painted = found.par_iter().map(|(letter, (face, id))| {
-            let (shape, advance) = faces[*face].shape(*id);
-            let (corner, picture) = paint::glyph(shape, self.settings).ok_or_else(|| self.too_large())?;
-            Ok((self.glyph((*letter).into(), advance, corner, base), picture))
-        });
-        painted.collect()
+    fn packed(self) -> Result<Baked, Diagnostic> {
+        self.monitor.advance(PAINTING.to)?;
+        let mut baked = self.baked;
+        let mut pictures = Vec::new();
+        for Drawn { mut glyph, picture } in self.drawn {
+            // Every style stands on the plain one's baseline.
+            glyph.offset.y += baked.styles[0].base;
+            baked.glyphs.push(glyph);
+            pictures.push(picture);
+        }
+        let page_size = u32::from(baked.settings.page_size).min(8192);
+        let ground = paint::ground(&baked.settings);
+        let pages = super::packing::onto_pages(baked.glyphs.iter_mut(), &pictures, page_size, ground);
+        baked.pages = pages.ok_or_else(|| painter::too_large(&baked.settings, self.files.font))?;
+        self.monitor.advance(1.0)?;
+        Ok(baked)
     }
+}
 
-    fn paint_icon(&self, icon: &Icon, base: f32) -> Result<(Glyph, RgbaImage), Diagnostic> {
-        let (file, bytes) = self.read(&icon.image)?;
-        let image = Image::decode(&bytes).map_err(|cause| Diagnostic::error(file, cause))?;
-        let size = self.settings.size;
-        let width = (size * image.width as f32 / image.height as f32).round().max(1.0);
-        let (corner, picture) = paint::icon(&image, width, self.settings).ok_or_else(|| self.too_large())?;
-        Ok((self.glyph(icon.character.clone(), width + size * 0.1, corner, base), picture))
+/// Those of a whole pixel or more. Two letters are kerned only if they come from one typeface.
+fn kerning_pairs(faces: &[Typeface], nominal: &[Chosen]) -> Vec<Kerning> {
+    let mut pairs = Vec::new();
+    for (number, face) in faces.iter().enumerate() {
+        let own = nominal.iter().filter(|chosen| chosen.face == number);
+        let letters: Vec<_> = own.filter_map(|chosen| Some((chosen.character?, chosen.id))).collect();
+        let scale = face.scale();
+        for ([first, second], units) in kerning::pairs(&face.font, face.location(), &letters) {
+            let amount = (units as f32 * scale).round();
+            if amount != 0.0 {
+                pairs.push(Kerning { first: first.into(), second: second.into(), amount, baked: None });
+            }
+        }
     }
+    pairs
 }

@@ -4,8 +4,11 @@ mod classes;
 
 use std::collections::BTreeMap;
 
-use harfrust::{Direction, Feature, Script, ShapeOptions, ShapePlan, Shaper, ShaperData, Tag, UnicodeBuffer, script};
+use harfrust::{
+    Direction, Feature, Script, ShapeOptions, ShapePlan, Shaper, ShaperData, ShaperInstance, Tag, UnicodeBuffer, script,
+};
 use rayon::prelude::*;
+use skrifa::instance::LocationRef;
 use skrifa::{FontRef, GlyphId};
 
 use self::classes::Classes;
@@ -83,9 +86,11 @@ impl<'a> Shaping<'a> {
 }
 
 /// In font units.
-pub fn pairs(font: &FontRef, characters: &[(char, GlyphId)]) -> Vec<([char; 2], i32)> {
+pub fn pairs(font: &FontRef, location: LocationRef, characters: &[(char, GlyphId)]) -> Vec<([char; 2], i32)> {
     let data = ShaperData::new(font);
-    let shaping = Shaping::new(data.shaper(font).build(), characters.iter().map(|(character, _)| *character));
+    let instance = ShaperInstance::from_coords(font, location.coords().iter().copied());
+    let shaper = data.shaper(font).instance(Some(&instance)).build();
+    let shaping = Shaping::new(shaper, characters.iter().map(|(character, _)| *character));
     let letters: Vec<_> =
         characters.par_iter().filter_map(|(character, glyph)| shaping.letter(*character, *glyph)).collect();
     let classes = Classes::of(font, &letters);

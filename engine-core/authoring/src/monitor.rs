@@ -12,7 +12,7 @@ impl From<Cancelled> for Diagnostic {
     }
 }
 
-/// Follows an import or an export.
+/// Follows an import, an export or a bake.
 pub trait Monitor: Sync {
     /// Takes the share of the work that is done, from 0 to 1.
     fn advance(&self, share: f32) -> Result<(), Cancelled>;
