@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 
 use authoring::OpenDocument;
 use authoring::font::bake;
+use authoring::font::coverage::{self, Coverage};
 use authoring::font::export::{self, Variant};
+use authoring::font::preshaped::Preshaping;
 use authoring::project::{self, Scanner};
 use engine_core::Diagnostic;
-use engine_core::assets::{AssetKind, Sources};
+use engine_core::assets::{AssetKind, Catalog, Sources};
 use engine_core::document::Document;
 use engine_core::font::{Bake, FontData};
 
@@ -28,9 +30,15 @@ pub struct Arguments {
     /// For a navigation mesh: one of the project's agents, or the size of one that only walks. Without it, all
     #[arg(long, value_name = agent::VALUE_NAME, value_parser = Agent::parse, allow_hyphen_values = true)]
     agent: Option<Agent>,
+    /// For a font: also write its string tables, already shaped, for an engine that cannot shape
+    #[arg(long, conflicts_with = "agent")]
+    shaped_strings: bool,
+    /// Break right-to-left strings into lines of at most this width
+    #[arg(long, value_name = "PX", requires = "shaped_strings", value_parser = clap::value_parser!(u16).range(1..))]
+    line_width: Option<u16>,
 }
 
-pub fn run(Arguments { file, output, format, agent }: &Arguments) -> Result<(), Failure> {
+pub fn run(Arguments { file, output, format, agent, shaped_strings, line_width }: &Arguments) -> Result<(), Failure> {
     file.metadata().map_err(Diagnostic::io(file, "read"))?;
     let catalog = Sources::for_project(file).catalog;
     if let Some(agent) = agent {
@@ -39,27 +47,23 @@ pub fn run(Arguments { file, output, format, agent }: &Arguments) -> Result<(), 
         return Ok(());
     }
     if kind_of(file) != Some(AssetKind::Font) {
+        if *shaped_strings {
+            return Err(Diagnostic::error(file, "only a font has strings to shape").into());
+        }
         warn(&authoring::export::export(file, output, format.as_deref(), catalog)?);
         return Ok(());
     }
-    let named = |name: &String| {
-        Variant::ALL
-            .into_iter()
-            .find(|(_, own)| own == name || own.strip_prefix("bmfont-") == Some(name))
-            .map(|(variant, _)| variant)
-    };
-    let variant = format.as_ref().map_or_else(|| Variant::for_file(output), named);
-    let variant = variant.ok_or_else(|| {
-        Diagnostic::error(output, "a font is exported as BMFont; end its name in .fnt, or give a bmfont --format")
-    })?;
+    let variant = variant_of(format.as_ref(), output)?;
     let (mut data, warnings) = FontData::read_in(file, &catalog)?;
     warn(&warnings);
+    let mut paths = Vec::new();
     if AssetKind::of(file) == Some(AssetKind::Font) {
         let document = Document::read(file, &engine_core::font::format())?.document;
         warn(authoring::export::unsettled(&document, file).as_slice());
+        paths = coverage::paths_of(&document);
     }
     let mut unsaved = Vec::new();
-    if let Some(mut font) = with_changed_settings(file) {
+    if let Some(mut font) = with_changed_settings(file, &catalog) {
         let index = Scanner::new(&project::root_of(file)?).survey();
         let settings = font.component::<Bake>(data.id).unwrap_or_default();
         let baked = bake::bake(&settings, &catalog, file)?;
@@ -67,12 +71,37 @@ pub fn run(Arguments { file, output, format, agent }: &Arguments) -> Result<(), 
         data = FontData::of(&font);
         unsaved = font.generated.of_all(&data, &index);
     }
-    warn(&export::export(&data, file, &catalog, &unsaved, output, variant, &|_| ())?);
+    if *shaped_strings {
+        let width = line_width.map(f32::from);
+        let preshaping =
+            Preshaping { data: &data, source: file, catalog: &catalog, unsaved: &unsaved, paths: &paths, width };
+        warn(&preshaping.export(output, variant, &|_| ())?);
+    } else {
+        warn(&Coverage::of(&data, &paths, &catalog).problems(file));
+        warn(&export::export(&data, file, &catalog, &unsaved, output, variant, &|_| ())?);
+    }
     Ok(())
 }
 
-/// The font, if it has to be baked again to match its settings.
-fn with_changed_settings(file: &Path) -> Option<OpenDocument> {
+fn variant_of(format: Option<&String>, output: &Path) -> Result<Variant, Diagnostic> {
+    let named = |name: &String| {
+        Variant::ALL
+            .into_iter()
+            .find(|(_, own)| own == name || own.strip_prefix("bmfont-") == Some(name))
+            .map(|(variant, _)| variant)
+    };
+    let variant = format.map_or_else(|| Variant::for_file(output), named);
+    variant.ok_or_else(|| {
+        Diagnostic::error(
+            output,
+            "a font is exported as BMFont; end its name in .fnt, or give a bmfont --format or msdf-json",
+        )
+    })
+}
+
+/// The font, if it has to be baked again to match its settings, its string tables and its textures.
+fn with_changed_settings(file: &Path, catalog: &Catalog) -> Option<OpenDocument> {
     let (font, _) = OpenDocument::open(file, &engine_core::font::format()).ok()?;
-    bake::is_due(&font).then_some(font)
+    let has_stale_texture = bake::looks::stale_texture(&font, catalog, file).is_some();
+    (bake::is_due(&font) || coverage::is_behind(&font, catalog.root()) || has_stale_texture).then_some(font)
 }

@@ -4,6 +4,8 @@ use std::path::Path;
 
 use engine_core::Diagnostic;
 use engine_core::assets::{AssetKind, handle_path};
+use engine_core::document::Document;
+use engine_core::font::{self, Bake};
 use engine_core::runtime::ProjectSettings;
 
 use super::{Operation, refuse_project_file, with_companions};
@@ -11,6 +13,7 @@ use crate::paths::{folder_of, is_within, joined, name_of, refuse_built_place};
 use crate::project::index::Index;
 use crate::project::index::model_links::is_companion;
 use crate::project::steps::symlinks;
+use crate::strings;
 
 impl Operation {
     /// Moves or renames one file or folder.
@@ -51,6 +54,7 @@ impl Operation {
         }
         self.update_model_handles(index)?;
         self.update_built_paths(index);
+        self.update_string_tables(index)?;
         for (from, to) in self.sources.clone().iter().zip(self.results.clone()) {
             self.rename_with_handle(index.file(from), index.file(&to));
         }
@@ -70,6 +74,28 @@ impl Operation {
         if let Ok(change) = Self::change_settings(index, &old, &new) {
             self.steps.extend(change.steps);
         }
+    }
+
+    /// Has fonts follow the string tables that move. One that cannot be read names the missing table once it is mended.
+    fn update_string_tables(&mut self, index: &Index) -> Result<(), Diagnostic> {
+        let is_table = |path: &str| strings::ENDINGS.iter().any(|ending| path.to_lowercase().ends_with(ending));
+        if !self.sources.iter().any(|path| is_table(path) || index.under(path).any(|(inside, _)| is_table(inside))) {
+            return Ok(());
+        }
+        for entry in index.catalog.entries().filter(|entry| entry.kind == AssetKind::Font) {
+            let file = index.file(&entry.path);
+            let Ok(loaded) = Document::read(&file, &font::format()) else { continue };
+            let mut document = loaded.document;
+            let Some((id, settings)) = document.all::<Bake>().next() else { continue };
+            let moved = |path: &String| self.destination_of(path).unwrap_or_else(|| path.clone());
+            let paths: Vec<_> = settings.strings.iter().map(moved).collect();
+            if paths != settings.strings {
+                let record = document.record(id).map(|record| record.updated(|bake: &mut Bake| bake.strings = paths));
+                document.replace(id, record);
+                self.set_document(index, file, document)?;
+            }
+        }
+        Ok(())
     }
 
     /// Tells each model where its companions go, and makes sure that it keeps its files among any namesakes.
