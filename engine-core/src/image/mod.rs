@@ -4,6 +4,7 @@ mod adjust;
 mod cache;
 mod decode;
 mod gpu;
+mod gradient;
 mod limits;
 mod open_exr;
 mod origin;
@@ -18,6 +19,8 @@ use image::metadata::Orientation;
 
 pub use self::cache::ImageCache;
 use self::decode::Header;
+pub(crate) use self::gradient::interpolate;
+pub use self::gradient::{ColorStop, Gradient};
 #[doc(hidden)]
 pub use self::origin::ImageOrigin;
 use crate::Reflect;

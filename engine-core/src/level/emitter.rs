@@ -6,6 +6,7 @@ use super::particle_limits::MAX_PER_EMITTER;
 use crate::Reflect;
 use crate::assets::AssetRef;
 use crate::document::Component;
+use crate::image::{ColorStop, Gradient, interpolate};
 
 /// Sends out small pictures that face the camera. Each value starts anywhere within its spread, either way.
 #[derive(Clone, Debug, PartialEq, Reflect)]
@@ -84,43 +85,10 @@ pub enum Blending {
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
 pub struct Curve(pub Vec<Vec2>);
 
-/// Colours over a particle's life, in order, each fading into the next.
-#[derive(Clone, Debug, Default, PartialEq, Reflect)]
-pub struct Gradient(pub Vec<ColorStop>);
-
-/// One colour of a gradient.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
-pub struct ColorStop {
-    /// The share of life, from 0 at birth to 1 at the end.
-    #[reflect(range = 0.0..=1.0)]
-    pub at: f32,
-    /// The colour and opacity at that time.
-    #[reflect(color, label = "Colour")]
-    pub color: Vec4,
-}
-
-/// The value at `share` on straight lines through sorted `keys`. It is level beyond the ends, and 1 with no keys.
-fn interpolate<T>(keys: &[T], share: f32, share_and_value: impl Fn(&T) -> (f32, Vec4)) -> Vec4 {
-    let next = keys.partition_point(|key| share_and_value(key).0 <= share);
-    let before = keys[..next].last().map(&share_and_value);
-    let after = keys.get(next).map(&share_and_value);
-    match (before, after) {
-        (Some((start, from)), Some((end, to))) if end > start => from.lerp(to, (share - start) / (end - start)),
-        _ => before.or(after).map_or(Vec4::ONE, |(_, value)| value),
-    }
-}
-
 impl Curve {
     /// The value at a share of life, or 1 if it has no points.
     pub fn at(&self, share: f32) -> f32 {
         interpolate(&self.0, share, |point| (point.x, Vec4::splat(point.y))).x
-    }
-}
-
-impl Gradient {
-    /// The colour at a share of life, or white if it has no stops.
-    pub fn at(&self, share: f32) -> Vec4 {
-        interpolate(&self.0, share, |stop| (stop.at, stop.color))
     }
 }
 

@@ -21,7 +21,8 @@ impl Form<'_> {
         Self::detached_with(workspace, &Widgets::default(), show)
     }
 
-    fn detached_with(workspace: &mut Workspace, widgets: &Widgets, show: impl FnOnce(&mut Form)) -> Option<Edit> {
+    /// As [`Self::detached`], with widgets of the caller's own.
+    pub fn detached_with(workspace: &mut Workspace, widgets: &Widgets, show: impl FnOnce(&mut Form)) -> Option<Edit> {
         let mixed = FxHashSet::default();
         let mut form = Form::new(workspace, widgets, &mixed, Vec::new());
         show(&mut form);
