@@ -1,16 +1,25 @@
-//! Parts a glyph's picture into the letter and what lies behind it, so that joined letters can be drawn in two passes.
+//! Parts a glyph's picture into the letter and what lies behind it, so that joined letters can be drawn layer by layer.
 
 use image::{Rgba, RgbaImage};
 
-/// The picture that gives `whole` when `front` is laid over it. The two are of one size.
-pub fn split(whole: &RgbaImage, front: &RgbaImage) -> RgbaImage {
-    let mut back = whole.clone();
-    for (pixel, front) in back.pixels_mut().zip(front.pixels()) {
-        *pixel = behind(*pixel, *front);
+/// The most layers that lie behind a letter.
+pub const MAX_BACKS: usize = 3;
+
+/// A glyph's layers, from the letter backwards. Each of `fronts` holds one more of them, and `whole` holds them all.
+pub fn split(whole: RgbaImage, mut fronts: Vec<RgbaImage>) -> Vec<RgbaImage> {
+    fronts.retain(|front| front.dimensions() == whole.dimensions());
+    let mut layers = fronts;
+    layers.push(whole);
+    for number in (1..layers.len()).rev() {
+        let (nearer, further) = layers.split_at_mut(number);
+        for (pixel, front) in further[0].pixels_mut().zip(nearer[number - 1].pixels()) {
+            *pixel = behind(*pixel, *front);
+        }
     }
-    back
+    layers
 }
 
+/// The pixel that gives `whole` when `front` is laid over it.
 fn behind(whole: Rgba<u8>, front: Rgba<u8>) -> Rgba<u8> {
     // What an opaque front hides cannot be told. Keeping it filled leaves no gap when the text is filtered.
     if front[3] == 0 || front[3] == u8::MAX {

@@ -16,12 +16,14 @@ const MAX_SHEET_SIZE: u32 = 4096;
 const MAX_PIXELS: u64 = 1 << 27;
 
 impl Glyph {
-    /// The letter without its outlines and shadows, if the page has that too.
+    /// The pixels of its [`Self::fronts`].
     #[doc(hidden)]
-    pub fn cut_front(&self, page: &RgbaImage, font: &Font) -> Option<RgbaImage> {
-        let corner = self.front?.as_ivec2();
-        let (_, pixels) = Self { x: corner.x, y: corner.y, ..self.clone() }.cut_from(page, font);
-        Some(pixels)
+    pub fn cut_fronts(&self, page: &RgbaImage, font: &Font) -> Vec<RgbaImage> {
+        let cut = |corner: &glam::Vec2| {
+            let (_, pixels) = Self { x: corner.x as i32, y: corner.y as i32, ..self.clone() }.cut_from(page, font);
+            pixels
+        };
+        self.fronts.iter().take(layers::MAX_BACKS).map(cut).collect()
     }
 
     /// The part of its rectangle that lies on a cleaned page, and the pixels there.
@@ -59,7 +61,8 @@ fn filterable(glyph: &RgbaImage, at: IVec2, field: Field) -> Rgba<u8> {
 struct Cut {
     /// Its glyph's place in the font's table.
     glyph: usize,
-    is_back: bool,
+    /// 0 for the letter, and more for what lies behind it.
+    depth: usize,
     pixels: RgbaImage,
 }
 
@@ -116,24 +119,20 @@ fn cut_glyphs(
         let (_, glyph) = &data.glyphs[placed.source];
         placed.size = glam::Vec2::ZERO;
         let size = glyph.area().size().as_uvec2();
-        let pixel_count = size.as_u64vec2().element_product() * if glyph.front.is_some() { 2 } else { 1 };
+        let pixel_count = size.as_u64vec2().element_product() * (1 + glyph.fronts.len().min(layers::MAX_BACKS) as u64);
         if !wants(placed) || pixel_count > pixels_left || size.max_element() > MAX_SHEET_SIZE - 2 * GUTTER {
             continue;
         }
         pixels_left -= pixel_count;
         let Some(Some(page)) = pages.get(usize::from(glyph.page)) else { continue };
-        let (area, mut pixels) = glyph.cut_from(page, &data.font);
+        let (area, whole) = glyph.cut_from(page, &data.font);
         if area.is_empty() {
             continue;
         }
         placed.size = area.size().as_vec2();
         placed.offset = glyph.offset + area.min.as_vec2() - glyph.area().min.as_vec2();
-        if let Some(front) = glyph.cut_front(page, &data.font).filter(|front| front.dimensions() == pixels.dimensions())
-        {
-            cuts.push(Cut { glyph: number, is_back: true, pixels: layers::split(&pixels, &front) });
-            pixels = front;
-        }
-        cuts.push(Cut { glyph: number, is_back: false, pixels });
+        let layers = layers::split(whole, glyph.cut_fronts(page, &data.font)).into_iter().enumerate();
+        cuts.extend(layers.map(|(depth, pixels)| Cut { glyph: number, depth, pixels }));
     }
     cuts
 }
@@ -148,10 +147,9 @@ fn add_sheets(cuts: &[Cut], field: Field, glyphs: &mut [Placed], images: &mut Ve
         let start = (corner + UVec2::splat(GUTTER)).as_vec2();
         let uvs = [start, start + glyph.size].map(|corner| corner / packing.size.as_vec2());
         let picture = Picture { sheet: images.len() + sheet, uvs };
-        if cut.is_back {
-            glyph.back = Some(picture);
-        } else {
-            glyph.picture = picture;
+        match cut.depth {
+            0 => glyph.picture = picture,
+            depth => glyph.backs[depth - 1] = Some(picture),
         }
     }
     images.extend(sheets.into_iter().map(|sheet| Arc::new(sheet.into())));

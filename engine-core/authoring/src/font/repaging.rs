@@ -6,7 +6,7 @@ use engine_core::font::{FontData, Glyph};
 use image::{Rgba, RgbaImage};
 
 use crate::glyphs::bake::Baked;
-use crate::glyphs::packing::onto_pages;
+use crate::glyphs::packing::{onto_pages, with_fronts};
 use crate::project::Index;
 use crate::{EditError, OpenDocument};
 
@@ -25,8 +25,10 @@ impl OpenDocument {
         let cut = |(_, glyph): &mut (_, Glyph)| {
             let page = pages.get(usize::from(glyph.page)).cloned().flatten().ok_or("A page is missing")?;
             let (area, pixels) = glyph.cut_from(&page, &data.font);
+            let fronts = glyph.cut_fronts(&page, &data.font);
+            glyph.fronts.truncate(fronts.len());
             glyph.crop_to(area);
-            Ok(pixels)
+            Ok(with_fronts(pixels, &fronts))
         };
         let pictures = data.glyphs.iter_mut().map(cut).collect::<Result<Vec<_>, EditError>>()?;
         let ground = if data.font.field.range().is_some() { [0; 4] } else { [255, 255, 255, 0] };

@@ -10,12 +10,17 @@ const GAP: u32 = 2;
 /// Taken instead if that saves a page. Filtering still never reaches a neighbour.
 const NARROW_GAP: u32 = 1;
 
-/// The picture to pack for a glyph that has a [`Glyph::front`]. That lies below the whole glyph.
-pub fn with_front(whole: &RgbaImage, front: &RgbaImage) -> RgbaImage {
-    let mut both = RgbaImage::new(whole.width(), whole.height() * 2 + GAP);
-    image::imageops::replace(&mut both, whole, 0, 0);
-    image::imageops::replace(&mut both, front, 0, (whole.height() + GAP).into());
-    both
+/// The picture to pack for a glyph that has [`Glyph::fronts`]. Those lie below the whole glyph.
+pub fn with_fronts(whole: RgbaImage, fronts: &[RgbaImage]) -> RgbaImage {
+    if fronts.is_empty() {
+        return whole;
+    }
+    let step = whole.height() + GAP;
+    let mut all = RgbaImage::new(whole.width(), whole.height() + step * fronts.len() as u32);
+    for (number, picture) in std::iter::once(&whole).chain(fronts).enumerate() {
+        image::imageops::replace(&mut all, picture, 0, i64::from(step) * number as i64);
+    }
+    all
 }
 
 /// Packs `pictures`, and tells each glyph where its own went. Returns PNG files; `None` if one is too large.
@@ -43,10 +48,10 @@ pub fn onto_pages<'a>(
         glyph.x = corner.x;
         glyph.y = corner.y;
         glyph.width = picture.width() as i32;
-        glyph.height = picture.height() as i32;
-        if glyph.front.is_some() {
-            glyph.height = (picture.height().saturating_sub(GAP) / 2) as i32;
-            glyph.front = Some(corner.with_y(corner.y + glyph.height + GAP as i32).as_vec2());
+        let step = ((picture.height() + GAP) as usize / (glyph.fronts.len() + 1)) as i32;
+        glyph.height = (step - GAP as i32).max(0);
+        for (front, number) in glyph.fronts.iter_mut().zip(1..) {
+            *front = corner.with_y(corner.y + step * number).as_vec2();
         }
     }
     Some(pages.par_iter().map(png).collect())

@@ -164,14 +164,21 @@ fn joined_letters_keep_their_advances_and_draw_all_outlines_first() {
     let text = Text { text: "سلم".into(), ..Text::default() };
     studio.bake(&plain);
     let without = studio.load().layout(&text);
-    let data = studio.bake(&Bake { effects: vec![outline(10.0, Vec4::W).into()], ..plain });
-    let layout = studio.load().layout(&text);
+    let data = studio.bake(&Bake { effects: vec![outline(10.0, RED).into(), outline(10.0, BLUE).into()], ..plain });
+    let font = studio.load();
+    let layout = font.layout(&text);
     assert_eq!(layout.size, without.size);
-    assert_eq!([without.backs.len(), layout.backs.len()], [0, 3]);
+    assert_eq!([without.backs.len(), layout.backs.len()], [0, 6]);
+    let has_blue = |quad: &engine_core::font::Quad| {
+        let sheet = font.sheets[quad.sheet].to_srgb();
+        let [min, max] = quad.uvs.map(|uv| (uv * vec2(sheet.width() as f32, sheet.height() as f32)).round().as_ivec2());
+        Area { min, max }.pixels().any(|at| sheet[at.as_uvec2().into()] == Rgba([0, 0, 255, 255]))
+    };
+    assert_eq!(layout.backs.iter().map(has_blue).collect::<Vec<_>>(), [true, true, true, false, false, false]);
 
     let glyph = &data.glyph(&'س'.into()).unwrap().1;
     let page = data.load_pages(&studio.font(), &Sources::for_project(&studio.font())).remove(0).unwrap();
-    let corner = glyph.front.unwrap().as_ivec2();
+    let corner = glyph.fronts[0].as_ivec2();
     let front = Area::new(corner.x, corner.y, glyph.width, glyph.height);
     let pixels: Vec<_> = front.pixels().map(|at| page[at.as_uvec2().into()]).filter(|pixel| pixel[3] > 0).collect();
     assert!(pixels.len() > 50 && pixels.iter().all(|pixel| pixel.0[..3] == [255; 3]));

@@ -27,9 +27,9 @@ pub struct Glyph {
     /// It has colours of its own, as an emoji has, so a text's colour does not tint it.
     #[reflect(hidden)]
     pub colored: bool,
-    /// The corner of a second rectangle on its page, which holds the letter without the effects behind it.
+    /// The corners of further rectangles on its page: the letter alone, and then with more of the effects behind it.
     #[reflect(hidden)]
-    pub front: Option<Vec2>,
+    pub fronts: Vec<Vec2>,
     /// Which of the font's pages it is on, counting from 0.
     pub page: u16,
     /// The left edge of its rectangle on the page.
@@ -92,7 +92,9 @@ impl Glyph {
     pub fn crop_to(&mut self, area: Area) {
         let moved = area.min.as_vec2() - self.area().min.as_vec2();
         self.offset += moved;
-        self.front = self.front.map(|corner| corner + moved);
+        for corner in &mut self.fronts {
+            *corner += moved;
+        }
         self.set_area(area);
     }
 

@@ -101,6 +101,10 @@ struct Block<'a> {
     table: &'a GlyphTable,
     text: &'a Text,
     marked: &'a Marked<'a>,
+    /// For what has no glyph.
+    blank: Placed,
+    /// What lies behind the letters, by layer from the nearest.
+    backs: [Vec<Quad>; crate::font::layers::MAX_BACKS],
     layout: Layout,
 }
 
@@ -108,7 +112,7 @@ struct Block<'a> {
 pub fn stack(font: &Font, table: &GlyphTable, text: &Text, marked: &Marked, lines: &[Line]) -> Layout {
     let quads = Vec::with_capacity(lines.iter().map(|line| line.items.len()).sum());
     let layout = Layout { quads, is_rtl: lines[0].is_rtl, problems: marked.problems.clone(), ..Layout::default() };
-    let mut block = Block { font, table, text, marked, layout };
+    let mut block = Block { font, table, text, marked, blank: Placed::default(), backs: Default::default(), layout };
     let widest = lines.iter().map(|line| line.width).fold(0.0, f32::max);
     let line_step = font.line_height * text.line_spacing;
     // What larger styles have added to the lines so far.
@@ -124,6 +128,7 @@ pub fn stack(font: &Font, table: &GlyphTable, text: &Text, marked: &Marked, line
         excess += above + below;
     }
     block.layout.size = vec2(widest, (lines.len() - 1) as f32 * line_step + font.line_height + excess);
+    block.layout.backs = block.backs.into_iter().rev().flatten().collect();
     block.layout
 }
 
@@ -148,8 +153,7 @@ impl Block<'_> {
     #[inline]
     fn add_glyph(&mut self, item: &Item, line: usize, start: Vec2) {
         let table = self.table;
-        let blank = Placed { style: item.style, ..Placed::default() };
-        let glyph = item.glyph.map_or(&blank, |glyph| &table.glyphs[glyph as usize]);
+        let glyph = item.glyph.map_or(&self.blank, |glyph| &table.glyphs[glyph as usize]);
         let pen = start + vec2(item.pen, 0.0);
         let corner = pen + item.shift + glyph.offset;
         let quad = Quad {
@@ -173,8 +177,8 @@ impl Block<'_> {
         if item.is_absent {
             self.layout.absent.push(Absent { character: quad.character, cluster: quad.cluster, line, pen });
         }
-        if let Some(back) = glyph.back {
-            self.layout.backs.push(Quad { uvs: back.uvs, sheet: back.sheet, ..quad });
+        for (back, layer) in glyph.backs.iter().map_while(Option::as_ref).zip(&mut self.backs) {
+            layer.push(Quad { uvs: back.uvs, sheet: back.sheet, ..quad });
         }
         self.layout.quads.push(quad);
     }

@@ -1,4 +1,4 @@
-//! The presets as thumbnails: those that come with Quintet, and then the project's.
+//! The presets as thumbnails: the project's, and then those that come with Quintet.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -40,9 +40,10 @@ impl Gallery {
         settings: &Bake,
         specimen: Option<&Arc<Specimen>>,
     ) -> Option<Preset> {
+        ui.horizontal(|ui| self.save_row(ui, workspace, &settings.effects));
         self.read_changed(workspace.catalog().root());
-        let mut all: Vec<_> = looks::built_in().into_iter().map(|preset| (None, preset)).collect();
-        all.extend(self.own.iter().filter_map(|(file, _, read)| Some((Some(file.clone()), read.clone().ok()?))));
+        let own = self.own.iter().filter_map(|(file, _, read)| Some((Some(file.clone()), read.clone().ok()?)));
+        let all: Vec<_> = own.chain(looks::built_in().into_iter().map(|preset| (None, preset))).collect();
         let columns = ((ui.available_width() + GAP) / (MIN_WIDTH + GAP)).floor().max(1.0);
         let width = ((ui.available_width() + GAP) / columns - GAP).floor();
         let mut clicked = None;
@@ -67,7 +68,6 @@ impl Gallery {
             let file = workspace.project.short_path(&problem.path);
             ui.colored_label(theme::palette(ui).error, format!("{file}: {}", problem.message));
         }
-        ui.horizontal(|ui| self.save_row(ui, workspace, &settings.effects));
         clicked
     }
 

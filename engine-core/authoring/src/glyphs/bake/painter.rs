@@ -68,10 +68,9 @@ impl<'a> Painter<'a> {
         let picture = look.paint(&shape, may_join.then_some(advance));
         let picture = picture.ok_or_else(|| too_large(self.settings, self.files.font))?;
         let mut drawn = self.drawn(Some((picture.corner, picture.pixels)), advance)?;
-        if let Some(front) = &picture.front {
-            drawn.picture = packing::with_front(&drawn.picture, front);
-            drawn.glyph.front = Some(Default::default());
-        }
+        drawn.picture = packing::with_fronts(drawn.picture, &picture.fronts);
+        // Packing gives them their places.
+        drawn.glyph.fronts.resize(picture.fronts.len(), Default::default());
         Ok(drawn)
     }
 

@@ -135,7 +135,7 @@ fn shaped(face: &Typeface, text: &str, pen: &mut Vec2, settings: &Bake) -> Resul
     Ok(letters)
 }
 
-/// All the backs and then all the fronts, in a picture whose middle is `middle` above the baseline.
+/// Layer by layer from the back, in a picture whose middle is `middle` above the baseline.
 fn composed(pictures: &[Picture], middle: i32) -> RgbaImage {
     let area_of = |picture: &Picture| {
         let corner = picture.corner.as_ivec2();
@@ -144,17 +144,14 @@ fn composed(pictures: &[Picture], middle: i32) -> RgbaImage {
     let all = pictures.iter().map(area_of).reduce(Area::union).unwrap_or_default();
     let half_height = all.max.y.max(-all.min.y).max(1);
     let mut image = RgbaImage::new(all.size().x.max(1) as u32, 2 * half_height as u32);
-    let mut draw = |picture: &Picture, layer: &RgbaImage| {
-        let corner = area_of(picture).min;
-        imageops::overlay(&mut image, layer, (corner.x - all.min.x).into(), (corner.y + half_height).into());
-    };
-    for picture in pictures {
-        if let Some(front) = &picture.front {
-            draw(picture, &layers::split(&picture.pixels, front));
+    let split = |picture: &Picture| layers::split(picture.pixels.clone(), picture.fronts.clone());
+    let layered: Vec<_> = pictures.iter().map(split).collect();
+    for depth in (0..=layers::MAX_BACKS).rev() {
+        for (picture, layers) in pictures.iter().zip(&layered) {
+            let Some(layer) = layers.get(depth) else { continue };
+            let corner = area_of(picture).min;
+            imageops::overlay(&mut image, layer, (corner.x - all.min.x).into(), (corner.y + half_height).into());
         }
-    }
-    for picture in pictures {
-        draw(picture, picture.front.as_ref().unwrap_or(&picture.pixels));
     }
     image
 }

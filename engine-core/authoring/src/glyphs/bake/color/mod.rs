@@ -40,5 +40,5 @@ pub fn paint(font: &FontRef, id: GlyphId, location: LocationRef, settings: &Bake
             pixel[3] = if pixel[3] >= 128 { 255 } else { 0 };
         }
     }
-    Ok(Some(Picture::cropped(corner, &pixels, None, settings.padding)))
+    Ok(Some(Picture::cropped(corner, &pixels, &[], settings.padding)))
 }

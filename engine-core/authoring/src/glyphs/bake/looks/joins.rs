@@ -6,7 +6,9 @@ use skrifa::{FontRef, MetadataProvider};
 use super::super::shape::Shape;
 
 /// The most that a joining stroke reaches into its neighbour, in ems.
-const OVERLAP: f32 = 0.08;
+const OVERLAP: f32 = 0.12;
+/// A stroke is measured this many ems inside the letter, since its end may be slanted or round.
+const INSET: f32 = 0.02;
 
 /// Whether its script has strokes that run on from letter to letter.
 pub fn can_join(character: char) -> bool {
@@ -28,11 +30,11 @@ pub fn carried_on(shape: &Shape, advance: f32, em: f32) -> Option<Shape> {
     }
     let mut longer = shape.clone();
     for (edge, outwards) in [(0.0, -1.0), (advance, 1.0)] {
-        let inside = edge - outwards * em * 0.002;
+        let inside = edge - outwards * em * INSET;
         let beyond = strokes_at(shape, edge + outwards * em * OVERLAP);
         for [top, bottom] in strokes_at(shape, inside) {
             // A tail that hangs over the neighbour is no join.
-            if beyond.iter().any(|[from, to]| *from < bottom + em * OVERLAP && *to > top - em * OVERLAP) {
+            if beyond.iter().any(|[from, to]| *from < bottom && *to > top) {
                 continue;
             }
             let end = edge + outwards * em;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use engine_core::Diagnostic;
 use engine_core::assets::AssetRef;
-use engine_core::font::{Bake, BakeMode, EffectKind, GlyphEffect, GradientSpan};
+use engine_core::font::{Bake, BakeMode, EffectKind, GlyphEffect, GradientSpan, layers};
 use engine_core::image::{Gradient, Image, ImageUse};
 use glam::{IVec2, Vec2, Vec4};
 use image::RgbaImage;
@@ -100,6 +100,7 @@ impl Look {
             return None;
         }
         let mut shape = shape.united();
+        let front_count = self.front_count(joins_at.is_some(), size.y);
         let joins_at = if coat_reach > 0.0 { joins_at } else { None };
         let joined = joins_at.and_then(|advance| joins::carried_on(&shape, advance, self.em));
         shape.shift(-area.min.as_vec2());
@@ -115,13 +116,24 @@ impl Look {
         let lit_edges = joined_distance.as_ref().unwrap_or(&distance);
         let letter = self.letter(&Surface { area, middle, coverage: &coverage, distance: lit_edges });
 
-        let has_front = self.is_layered && !self.surrounds.is_empty();
-        let front = if has_front { Some(ink::to_image(&letter, size)) } else { None };
+        let mut fronts = Vec::new();
         let mut backing = Backing::new(letter, coverage, distance, self.is_one_bit);
         for surround in &self.surrounds {
+            if fronts.len() < front_count {
+                fronts.push(ink::to_image(&backing.inks, size));
+            }
             backing.add(*surround);
         }
-        Some(Picture::cropped(area.min, &ink::to_image(&backing.inks, size), front.as_ref(), self.padding))
+        Some(Picture::cropped(area.min, &ink::to_image(&backing.inks, size), &fronts, self.padding))
+    }
+
+    /// A letter that joins gets a layer for each effect around it, as far as a page's height goes.
+    fn front_count(&self, joins: bool, height: i32) -> usize {
+        if !self.is_layered || !joins {
+            return usize::from(self.is_layered);
+        }
+        let fitting = self.max_side / (height + 2 * i32::from(self.padding) + 4) - 1;
+        fitting.clamp(1, layers::MAX_BACKS as i32) as usize
     }
 
     /// The coats are blended first and cut to the letter once, so that none shows at the edge of another.

@@ -16,13 +16,13 @@ pub struct Picture {
     /// From the pen on the baseline to its top left corner.
     pub corner: Vec2,
     pub pixels: RgbaImage,
-    /// The letter without what lies around it, if the two are to be drawn apart. It is as large as `pixels`.
-    pub front: Option<RgbaImage>,
+    /// If its layers are drawn apart: the letter alone, and then with more of what lies around it.
+    pub fronts: Vec<RgbaImage>,
 }
 
 impl Picture {
     /// Crops to the ink and a clear border of at least a pixel. `corner` is that of `pixels`.
-    pub fn cropped(corner: IVec2, pixels: &RgbaImage, front: Option<&RgbaImage>, padding: u8) -> Self {
+    pub fn cropped(corner: IVec2, pixels: &RgbaImage, fronts: &[RgbaImage], padding: u8) -> Self {
         let inked = pixels.enumerate_pixels().filter(|(.., pixel)| pixel[3] > 0);
         let Some(ink) = Area::around(inked.map(|(x, y, _)| ivec2(x as i32, y as i32))) else {
             return Self::default();
@@ -31,7 +31,7 @@ impl Picture {
         Self {
             corner: (corner + kept.min).as_vec2(),
             pixels: with_bleed(pixels, kept),
-            front: front.map(|front| with_bleed(front, kept)),
+            fronts: fronts.iter().map(|front| with_bleed(front, kept)).collect(),
         }
     }
 }

@@ -74,9 +74,9 @@ fn comic() -> Vec<EffectKind> {
 
 fn engraved() -> Vec<EffectKind> {
     vec![
-        inner_glow(3.0, vec2(1.0, 2.0), color(0x0c0a08, 0.6)),
-        bevel(6.0, -1.0, color(0xe8dfcf, 0.7), color(0x000000, 0.6)),
-        EffectKind::Fill { color: color(0x7d7466, 1.0) },
+        inner_glow(3.0, vec2(1.0, 2.0), color(0x1c1610, 0.45)),
+        bevel(6.0, -1.0, color(0xfffaf0, 0.9), color(0x1c1610, 0.55)),
+        EffectKind::Fill { color: color(0xc2b8a3, 1.0) },
         shadow(vec2(1.0, 2.0), 1.0, 0xfff8ea, 0.7),
         shadow(vec2(-0.5, -1.5), 1.0, 0x000000, 0.6),
     ]
