@@ -134,6 +134,9 @@ impl Text {
 
     /// Its text, up to [`Self::MAX_SHOWN`] characters.
     pub fn shown(&self) -> &str {
+        if self.text.len() <= Self::MAX_SHOWN {
+            return &self.text;
+        }
         match self.text.char_indices().nth(Self::MAX_SHOWN) {
             Some((end, _)) => &self.text[..end],
             None => &self.text,

@@ -100,12 +100,19 @@ impl ShapingFace {
             language: Language::new(&face.language),
             plans: Mutex::default(),
         };
-        let mut buffer = UnicodeBuffer::new();
-        buffer.add(' ', 0);
-        let setting = Setting { script: None, is_rtl: false, is_spaced: false, language: SmolStr::default() };
-        let shaped = new.shape(buffer, &setting)?;
-        new.space = shaped.glyph_infos().first().map_or(0, |info| info.glyph_id);
+        new.space = new.shape_alone(' ')?.0;
         Some(new)
+    }
+
+    /// The glyph id of a character by itself, and its advance in pixels.
+    pub fn shape_alone(&self, character: char) -> Option<(u32, f32)> {
+        let mut buffer = UnicodeBuffer::new();
+        buffer.add(character, 0);
+        let setting = Setting { script: None, is_rtl: false, is_spaced: false, language: SmolStr::default() };
+        let shaped = self.shape(buffer, &setting)?;
+        let id = shaped.glyph_infos().first().map_or(0, |info| info.glyph_id);
+        let advance = shaped.glyph_positions().first().map_or(0, |position| position.x_advance);
+        Some((id, advance as f32 * self.scale))
     }
 
     /// Where the font's table has one of the typeface's glyphs. Glyph 0 means that the typeface lacks a character.

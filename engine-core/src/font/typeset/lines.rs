@@ -110,7 +110,7 @@ impl Breaker<'_, '_> {
                 Ending::Never => false,
                 Ending::IfFull => true,
                 Ending::IfFullAtSoftHyphen => {
-                    width + self.hyphen_after(item).map_or(0.0, |hyphen| hyphen.advance) <= room + TOLERANCE
+                    width + self.shaping.hyphen_after(item).map_or(0.0, |hyphen| hyphen.advance) <= room + TOLERANCE
                 }
             };
             if may_end {
@@ -120,20 +120,13 @@ impl Breaker<'_, '_> {
         items.len()
     }
 
-    fn hyphen_after(&self, last: &Item) -> Option<Item> {
-        let bare =
-            Item { cluster: last.cluster, run: last.run, style: last.style, level: last.level, ..Item::default() };
-        let hyphen = self.shaping.unshaped('-', bare)?;
-        Some(Item { is_absent: false, ..hyphen })
-    }
-
     /// A wrapped line shows a soft hyphen that it ends at, and loses the spaces at its end. Also tells if it was reshaped.
     fn items_of_line(&mut self, paragraph: &Paragraph, Range { start, mut end }: Range<usize>) -> (Vec<Item>, bool) {
         let all = &paragraph.items;
         let mut hyphen = None;
         if end < all.len() {
             if all[end - 1].ending == Ending::IfFullAtSoftHyphen {
-                hyphen = self.hyphen_after(&all[end - 1]);
+                hyphen = self.shaping.hyphen_after(&all[end - 1]);
             }
             while hyphen.is_none() && end > start && is_gap(all[end - 1].character) {
                 end -= 1;
@@ -155,7 +148,9 @@ impl Breaker<'_, '_> {
 
     /// Adds some glyphs of one run, shaped without those that have gone to another line.
     fn reshape(&mut self, paragraph: &Paragraph, glyphs: Range<usize>, items: &mut Vec<Item>) {
-        let Some(first) = paragraph.items[glyphs.clone()].first() else { return };
+        let Some(first) = paragraph.items[glyphs.clone()].first() else {
+            return;
+        };
         let run = first.run as usize;
         let next = paragraph.items.get(glyphs.end).filter(|next| next.run == first.run);
         let end = next.map_or(paragraph.runs[run].range.end, |next| next.cluster as usize);
@@ -166,12 +161,17 @@ impl Breaker<'_, '_> {
     }
 
     /// The spacing and kerning between two glyphs that are side by side.
-    #[inline]
+    #[inline(always)]
     fn gap(&self, left: &Item, right: &Item) -> f32 {
-        let table = self.shaping.table;
-        if self.spacing == 0.0 && table.kerning.is_empty() {
-            return 0.0;
+        if self.spacing == 0.0 && self.shaping.table.kerning.is_empty() {
+            0.0
+        } else {
+            self.spacing_and_kerning(left, right)
         }
+    }
+
+    fn spacing_and_kerning(&self, left: &Item, right: &Item) -> f32 {
+        let table = self.shaping.table;
         let is_shaped = table.is_shaped();
         if is_shaped && (left.cluster == right.cluster || (right.advance == 0.0 && is_invisible(right.character))) {
             return 0.0;

@@ -32,13 +32,11 @@ pub fn runs_of<'a>(
 ) -> (Vec<Run>, bool) {
     let paragraph = &marked.text[range.clone()];
     let mut letters = Vec::with_capacity(paragraph.len());
-    for (offset, character) in paragraph.char_indices() {
-        letters.push(letter(table, marked, range.start + offset, character));
-    }
+    letters.extend(paragraph.char_indices().map(|(offset, it)| letter(table, marked, range.start + offset, it)));
     let mut is_rtl = direction == Direction::RightToLeft;
     if table.is_shaped() {
         fallback.choose_faces(paragraph, &mut letters);
-        is_rtl = set_levels(paragraph, &mut letters, direction);
+        is_rtl = set_levels(&mut letters, direction);
     }
     (join(&letters), is_rtl)
 }
@@ -51,14 +49,14 @@ fn letter(table: &GlyphTable, marked: &Marked, offset: usize, character: char) -
     let face = if character.is_control() { None } else { entry.and_then(|entry| entry.face) };
     let mut traits = entry.map_or_else(|| Traits::of(character), |entry| entry.traits);
     // Unicode takes private-use characters for Latin letters, but an icon should go with the words around it.
-    if entry.is_some() && face.is_none() && matches!(character, '\u{e000}'..='\u{f8ff}') {
+    if entry.is_some() && face.is_none() && is_private(character) {
         traits.bidi = BidiClass::ON;
     }
     Letter { offset, character, traits, style, face, is_known: is_icon || entry.is_some(), level: 0 }
 }
 
 /// Returns whether the paragraph reads from right to left. One that goes one way throughout needs no bidi pass.
-fn set_levels(paragraph: &str, letters: &mut [Letter], direction: Direction) -> bool {
+fn set_levels(letters: &mut [Letter], direction: Direction) -> bool {
     use BidiClass::*;
     let mut has_ltr = false;
     let mut has_rtl = false;
@@ -74,7 +72,7 @@ fn set_levels(paragraph: &str, letters: &mut [Letter], direction: Direction) -> 
     let is_rtl = direction == Direction::RightToLeft || (direction == Direction::Auto && has_rtl);
     let is_mixed = if is_rtl { has_ltr } else { has_rtl };
     if is_mixed || is_complex {
-        return set_mixed_levels(paragraph, letters, direction);
+        return set_mixed_levels(letters, direction);
     }
     if is_rtl {
         for letter in letters {
@@ -84,50 +82,48 @@ fn set_levels(paragraph: &str, letters: &mut [Letter], direction: Direction) -> 
     is_rtl
 }
 
-fn set_mixed_levels(paragraph: &str, letters: &mut [Letter], direction: Direction) -> bool {
+fn set_mixed_levels(letters: &mut [Letter], direction: Direction) -> bool {
     let base = match direction {
         Direction::Auto => None,
         Direction::LeftToRight => Some(Level::ltr()),
         Direction::RightToLeft => Some(Level::rtl()),
     };
-    // The algorithm takes time for each byte, so it is given the shortest character of each class.
-    let mut stand_ins = String::with_capacity(paragraph.len());
-    stand_ins.extend(letters.iter().map(short_stand_in));
-    let bidi = ParagraphBidiInfo::new_with_data_source(&StandIns, &stand_ins, base);
-    let levels = bidi.reordered_levels(0..stand_ins.len());
-    for (letter, (offset, _)) in letters.iter_mut().zip(stand_ins.char_indices()) {
-        letter.level = levels[offset].number();
+    let (short, places) = abridged(letters);
+    let bidi = ParagraphBidiInfo::new(&short, base);
+    let levels = bidi.reordered_levels(0..short.len());
+    for (letter, place) in letters.iter_mut().zip(places) {
+        letter.level = levels[place].number();
     }
     bidi.paragraph_level.is_rtl()
 }
 
-/// The classes that most text is made of, each with an ASCII letter that [`StandIns`] takes to have it.
-const STAND_INS: [(BidiClass, char); 6] = [
-    (BidiClass::L, 'a'),
-    (BidiClass::R, 'b'),
-    (BidiClass::AL, 'c'),
-    (BidiClass::NSM, 'd'),
-    (BidiClass::WS, 'e'),
-    (BidiClass::AN, 'f'),
-];
-
-fn short_stand_in(letter: &Letter) -> char {
-    match STAND_INS.iter().find(|(class, _)| *class == letter.traits.bidi) {
-        Some((_, stand_in)) => *stand_in,
-        None if letter.face.is_none() && letter.character >= '\u{e000}' && letter.traits.bidi == BidiClass::ON => {
-            OBJECT
+/// A short text that has the same levels, and the byte of it that stands for each letter.
+///
+/// Words of one direction, with the marks, spaces and commas between them, all have the level of their first letter.
+fn abridged(letters: &[Letter]) -> (String, Vec<usize>) {
+    use BidiClass::*;
+    let mut short = String::new();
+    let mut places = Vec::with_capacity(letters.len());
+    while let [first, ..] = letters[places.len()..] {
+        let class = first.traits.bidi;
+        let mut length = 1;
+        if matches!(class, L | R | AL) {
+            for (at, letter) in letters[places.len()..].iter().enumerate() {
+                if letter.traits.bidi == class {
+                    length = at + 1;
+                } else if !matches!(letter.traits.bidi, NSM | WS | CS) {
+                    break;
+                }
+            }
         }
-        None => letter.character,
+        places.resize(places.len() + length, short.len());
+        short.push(if class == ON && is_private(first.character) { OBJECT } else { first.character });
     }
+    (short, places)
 }
 
-struct StandIns;
-
-impl unicode_bidi::BidiDataSource for StandIns {
-    fn bidi_class(&self, character: char) -> BidiClass {
-        let found = STAND_INS.iter().find(|(_, stand_in)| *stand_in == character);
-        found.map_or_else(|| unicode_bidi::bidi_class(character), |(class, _)| *class)
-    }
+fn is_private(character: char) -> bool {
+    matches!(character, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..)
 }
 
 /// Spaces, digits and signs take the script before them, or else the one after them in their direction.

@@ -120,8 +120,23 @@ impl<'a> Shaping<'a> {
         paragraph
     }
 
+    /// The hyphen that a line gets if it ends at a soft one.
+    pub fn hyphen_after(&self, last: &Item) -> Option<Item> {
+        let bare =
+            Item { cluster: last.cluster, run: last.run, style: last.style, level: last.level, ..Item::default() };
+        let mut hyphen = Item { is_absent: false, ..self.unshaped('-', bare)? };
+        // A glyph's own advance is in whole pixels.
+        if let Some(((slot, _), glyph)) = hyphen.in_face.zip(hyphen.glyph) {
+            let face = &self.table.faces[usize::from(slot)];
+            if let Some((_, advance)) = face.shape_alone(char::from_u32(hyphen.code as u32)?) {
+                hyphen.advance = advance + self.table.glyphs[glyph as usize].advance_fix;
+            }
+        }
+        Some(hyphen)
+    }
+
     /// Gives a `bare` item the glyph for a character. `None` for one that is skipped.
-    pub fn unshaped(&self, character: char, bare: Item) -> Option<Item> {
+    fn unshaped(&self, character: char, bare: Item) -> Option<Item> {
         let with_glyph = |code: i32, glyph: u32| {
             let placed = &self.table.glyphs[glyph as usize];
             Item { glyph: Some(glyph), in_face: placed.in_face, character, code, advance: placed.advance, ..bare }

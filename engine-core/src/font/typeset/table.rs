@@ -86,16 +86,8 @@ impl GlyphTable {
     /// Leaves out the characters whose codes `wants` refuses. If a face is damaged it has none, and the cause comes too.
     pub fn new(data: &FontData, wants: impl Fn(i32) -> bool) -> (Self, Option<String>) {
         let font = &data.font;
-        let mut table = Self {
-            capitals: font.capitals,
-            fallback: font.fallback.code(),
-            ..Self::default()
-        };
-        table.styles.push(StyleTable {
-            size: font.size,
-            scale: 1.0,
-            ..StyleTable::default()
-        });
+        let mut table = Self { capitals: font.capitals, fallback: font.fallback.code(), ..Self::default() };
+        table.styles.push(StyleTable { size: font.size, scale: 1.0, ..StyleTable::default() });
         for style in font.styles.iter().take(MAX_STYLES) {
             let above = style.base - font.base;
             let below = style.line_height - font.line_height - above;
@@ -123,11 +115,7 @@ impl GlyphTable {
         if data.faces.len() > MAX_FACES {
             return Err(format!("it has more than the limit of {MAX_FACES} faces"));
         }
-        self.faces = data
-            .faces
-            .iter()
-            .map(|(_, face)| ShapingFace::new(face))
-            .collect::<Result<_, _>>()?;
+        self.faces = data.faces.iter().map(|(_, face)| ShapingFace::new(face)).collect::<Result<_, _>>()?;
         for (slot, (_, face)) in data.faces.iter().enumerate() {
             if let Some(style) = self.style_named(&face.style) {
                 self.styles[usize::from(style)].faces.push(slot as u16);
@@ -143,9 +131,7 @@ impl GlyphTable {
         };
         let number = self.glyphs.len() as u32;
         let mut slots = self.styles[usize::from(style)].faces.iter().copied();
-        let in_face = slots
-            .find(|slot| self.faces[usize::from(*slot)].number == glyph.face)
-            .zip(glyph.index);
+        let in_face = slots.find(|slot| self.faces[usize::from(*slot)].number == glyph.face).zip(glyph.index);
         let mut is_used = false;
         if let Some((slot, index)) = in_face {
             let by_id = &mut self.faces[usize::from(slot)].glyphs;
@@ -156,12 +142,7 @@ impl GlyphTable {
         if let Some(code) = glyph.character.code() {
             let shown = char::from_u32(code as u32).unwrap_or(char::REPLACEMENT_CHARACTER);
             let face = in_face.map(|(slot, _)| slot);
-            let entry = Entry {
-                glyph: number,
-                face,
-                shown,
-                traits: Traits::of(shown),
-            };
+            let entry = Entry { glyph: number, face, shown, traits: Traits::of(shown) };
             is_used |= table.characters.entry(code).or_insert(entry).glyph == number;
         }
         if !glyph.name.is_empty() && glyph.index.is_none() {
@@ -191,17 +172,9 @@ impl GlyphTable {
         let [plain, styles @ ..] = &mut self.styles[..] else {
             return;
         };
-        for (code, entry) in plain
-            .characters
-            .iter()
-            .filter(|(_, entry)| entry.face.is_none())
-        {
+        for (code, entry) in plain.characters.iter().filter(|(_, entry)| entry.face.is_none()) {
             for style in styles.iter_mut() {
-                if let Some(shaped) = style
-                    .characters
-                    .get_mut(code)
-                    .filter(|own| own.face.is_some())
-                {
+                if let Some(shaped) = style.characters.get_mut(code).filter(|own| own.face.is_some()) {
                     *shaped = *entry;
                 }
             }
@@ -211,11 +184,7 @@ impl GlyphTable {
     fn add_kerning(&mut self, data: &FontData) {
         for (_, pair) in &data.pairs {
             let Some(codes) = pair.codes() else { continue };
-            let amount = if self.is_shaped() {
-                pair.hand_fix()
-            } else {
-                pair.amount
-            };
+            let amount = if self.is_shaped() { pair.hand_fix() } else { pair.amount };
             if amount == 0.0 {
                 self.kerning.remove(&codes);
             } else {
@@ -229,71 +198,43 @@ impl GlyphTable {
     }
 
     pub fn style_named(&self, name: &str) -> Option<u16> {
-        self.styles
-            .iter()
-            .position(|style| style.name == name)
-            .map(|number| number as u16)
+        self.styles.iter().position(|style| style.name == name).map(|number| number as u16)
     }
 
     /// A style, and then the plain one, which supplies what it lacks.
     pub fn style_then_plain(&self, style: u16) -> impl Iterator<Item = &StyleTable> {
-        let plain = if style == 0 {
-            None
-        } else {
-            self.styles.first()
-        };
+        let plain = if style == 0 { None } else { self.styles.first() };
         self.styles.get(usize::from(style)).into_iter().chain(plain)
     }
 
     /// The entry for a character, or for the capital that stands in for it.
     #[inline(always)]
     pub fn entry(&self, style: u16, character: char) -> Option<&Entry> {
-        let own = self
-            .styles
-            .get(usize::from(style))?
-            .characters
-            .get(&(character as i32));
+        let own = self.styles.get(usize::from(style))?.characters.get(&(character as i32));
         own.or_else(|| self.stand_in(style, character))
     }
 
     #[cold]
     fn stand_in(&self, style: u16, character: char) -> Option<&Entry> {
         let mut capitals = character.to_uppercase();
-        let capital = if self.capitals && capitals.len() == 1 {
-            capitals.next()
-        } else {
-            None
-        };
+        let capital = if self.capitals && capitals.len() == 1 { capitals.next() } else { None };
         self.style_then_plain(style).find_map(|table| {
-            table
-                .characters
-                .get(&(character as i32))
-                .or_else(|| table.characters.get(&(capital? as i32)))
+            table.characters.get(&(character as i32)).or_else(|| table.characters.get(&(capital? as i32)))
         })
     }
 
     /// The glyph that stands in for absent characters, with the code that it is kerned as.
     pub fn fallback_glyph(&self, style: u16) -> Option<(i32, u32)> {
         let code = self.fallback?;
-        self.style_then_plain(style)
-            .find_map(|table| Some((code, table.characters.get(&code)?.glyph)))
+        self.style_then_plain(style).find_map(|table| Some((code, table.characters.get(&code)?.glyph)))
     }
 
     /// The width of a kind of space that the font lacks.
     pub fn space_width(&self, style: u16, space: char) -> f32 {
-        let em = self
-            .styles
-            .get(usize::from(style))
-            .map_or(0.0, |style| style.size);
-        let advance = |character| {
-            self.entry(style, character)
-                .map(|entry| self.glyphs[entry.glyph as usize].advance)
-        };
-        let monospaced =
-            advance('i').filter(|narrow| advance('M').or(advance('m')) == Some(*narrow));
-        let plain = advance(' ')
-            .or(monospaced)
-            .unwrap_or((em * SPACE_WIDTH).round());
+        let em = self.styles.get(usize::from(style)).map_or(0.0, |style| style.size);
+        let advance = |character| self.entry(style, character).map(|entry| self.glyphs[entry.glyph as usize].advance);
+        let monospaced = advance('i').filter(|narrow| advance('M').or(advance('m')) == Some(*narrow));
+        let plain = advance(' ').or(monospaced).unwrap_or((em * SPACE_WIDTH).round());
         match space {
             '\t' => plain * SPACES_IN_A_TAB,
             '\u{2001}' | '\u{2003}' | '\u{3000}' => em,

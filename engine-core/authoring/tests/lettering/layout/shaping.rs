@@ -40,11 +40,11 @@ fn a_paragraph_reads_as_its_first_letter_does_unless_it_is_told() {
 
 #[test]
 fn a_cluster_comes_from_one_face_and_what_is_invisible_is_not_absent() {
-    // Noto Sans Hebrew has no Latin letters, but has the dot above.
-    let font = font("SansHebrew Sans", "q\u{307}א");
+    // Noto Sans Thai has no Latin letters, but has the combining tilde.
+    let font = font("SansThai Sans", "q\u{303}ก\u{303}");
     let faces = |words| Vec::from_iter(font.layout(&text(words)).quads.iter().map(|quad| quad.face.unwrap()));
-    assert_eq!(faces("\u{307}"), [0]);
-    assert_eq!(faces("q\u{307}"), [1, 1]);
+    assert_eq!(faces("ก\u{303}"), [0, 0]);
+    assert_eq!(faces("q\u{303}"), [1, 1]);
     let layout = font.layout(&text("\u{200e}q\u{fe0f}\u{200b}q\u{2060}"));
     assert_eq!(layout.absent, []);
     assert_near(layout.size.x, font.layout(&text("qq")).size.x);

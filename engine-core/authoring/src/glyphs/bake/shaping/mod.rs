@@ -4,6 +4,7 @@ mod arabic;
 mod closure;
 pub mod features;
 pub mod language;
+mod prune;
 mod reach;
 mod scripts;
 mod strings;

@@ -11,7 +11,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::closure::Closure;
 use super::scripts::is_hebrew;
-use super::writer;
+use super::{prune, writer};
 use crate::glyphs::bake::typeface::Typeface;
 
 /// Apple's `morx` is left out, as the glyphs that it can reach are not baked.
@@ -33,6 +33,7 @@ pub fn for_shaping(face: &Typeface, closure: &Closure) -> Result<Vec<u8>, ReadEr
     if let Some(gsub) = &closure.gsub {
         tables.insert(Tag::new(b"GSUB"), gsub.to_vec());
     }
+    prune_lookups(&mut tables, face, closure)?;
     tables.insert(Tag::new(b"cmap"), writer::cmap(&closure.characters, &closure.variants));
 
     let count = closure.glyphs.last().map_or(0, |last| last.to_u32() as usize) + 1;
@@ -46,6 +47,23 @@ pub fn for_shaping(face: &Typeface, closure: &Closure) -> Result<Vec<u8>, ReadEr
         set_word(&mut tables, b"head", LOCA_FORMAT_AT, 1)?;
     }
     Ok(writer::sfnt(&tables))
+}
+
+/// Makes shaping quicker, and changes none of its results.
+fn prune_lookups(tables: &mut Tables, face: &Typeface, closure: &Closure) -> Result<(), ReadError> {
+    let mut glyphs = vec![0];
+    glyphs.extend(closure.glyphs.iter().map(|glyph| glyph.to_u32() as usize));
+    // A typeface may pass through ids that it has no glyphs for.
+    glyphs.extend(usize::from(face.font.maxp()?.num_glyphs())..=usize::from(u16::MAX));
+    if let Some(gpos) = tables.get_mut(&Tag::new(b"GPOS")) {
+        *gpos = prune::pruned(gpos, &prune::GPOS, &glyphs);
+    }
+    // The Indic shaper reorders by which rules there are, even those whose context cannot arise.
+    let is_indic = closure.characters.range('\u{900}'..='\u{dff}').next().is_some();
+    if !is_indic && let Some(gsub) = tables.get_mut(&Tag::new(b"GSUB")) {
+        *gsub = prune::pruned(gsub, &prune::GSUB, &glyphs);
+    }
+    Ok(())
 }
 
 fn set_word(tables: &mut Tables, tag: &[u8; 4], at: usize, word: u16) -> Result<(), ReadError> {
