@@ -190,9 +190,11 @@ fn in_the_font_editor() {
         ("Kerning", Record),
         ("Inspector", Record),
         ("Sample", Neither),
+        ("Strings", Neither),
         ("Viewport", Neither),
         ("Slice", Neither),
         ("Bake", Neither),
+        ("Looks", Neither),
     ];
     walk::<FontEditor>(&sandbox, "a.font.ron", Some(id(5)), &own);
 }

@@ -12,6 +12,8 @@ use crate::{FontEditor, commands};
 type Action = shell::Action<FontEditor>;
 type Run = fn(&mut FontEditor, &mut Workspace);
 
+pub const ADD_FALLBACK: shell::ActionName = named("add_fallback", "Add a fallback…");
+
 pub fn all() -> Vec<Action> {
     [exports(), edit(), glyph(), font(), view()].into_iter().flatten().collect()
 }
@@ -28,6 +30,14 @@ fn exports() -> Vec<Action> {
         export(named("export_bmfont_xml", "Export BMFont XML…"), Variant::Xml, ".xml"),
         export(named("export_bmfont_binary", "Export BMFont binary…"), Variant::Binary, ".fnt"),
         export(named("export_bmfont_json", "Export BMFont JSON…"), Variant::Json, ".json"),
+        export(named("export_msdf_json", "Export msdf-atlas-gen JSON…"), Variant::AtlasJson, ".json"),
+        Action::new(
+            "File",
+            named("export_shaped_strings", "Export shaped strings…"),
+            icons::TRANSLATE,
+            |editor, workspace| editor.strings.export(workspace),
+        )
+        .when(|editor, workspace| editor.model.bake(workspace).is_some_and(|bake| !bake.strings.is_empty())),
     ]
 }
 
@@ -108,11 +118,26 @@ fn font() -> Vec<Action> {
     let action =
         |label, icon, run: Run| Action::new("Font", label, icon, run).when(|editor, _| !editor.model.sheets.is_empty());
     vec![
-        action(named("bake_font", "Bake the font"), icons::FIRE, |_, workspace| commands::bake(workspace))
+        action(named("bake_font", "Bake the font"), icons::FIRE, |_, workspace| workspace.bake_font())
             .key(PLAIN, Key::F5)
             .while_typing()
             .when(|editor, workspace| editor.model.bake(workspace).is_some_and(|bake| bake.typeface.is_set())),
+        Action::new(
+            "Font",
+            named("use_installed_font", "Bake from an installed font…"),
+            icons::DESKTOP,
+            FontEditor::use_installed_font,
+        ),
+        action(ADD_FALLBACK, icons::STACK_PLUS, FontEditor::add_fallback)
+            .when(|editor, workspace| editor.model.bake(workspace).is_some()),
+        action(named("capitals", "Capitals for lower case"), icons::TEXT_A_UNDERLINE, FontEditor::switch_capitals)
+            .checked(|editor, _| editor.model.data.font.capitals)
+            .group(),
         action(named("suggest_kerning", "Suggest kerning"), icons::MAGIC_WAND, FontEditor::suggest_kerning),
+        action(named("add_string_table", "Add a string table…"), icons::TRANSLATE, |editor, workspace| {
+            crate::panels::strings::pick_table(workspace, &editor.model)
+        })
+        .when(|editor, workspace| editor.model.bake(workspace).is_some()),
         action(named("check_against_text", "Check against a text…"), icons::LIST_CHECKS, |_, workspace| {
             commands::pick_text_to_cover(workspace)
         }),

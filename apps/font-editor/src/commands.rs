@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use authoring::font::export::{self, Variant};
 use authoring::font::slice::{self, Ink};
 use authoring::font::{self, assign, bake, kern};
+use authoring::installed_fonts::InstalledFont;
 use engine_core::assets::AssetRef;
 use engine_core::document::RecordId;
-use engine_core::font::{Bake, FontData, Glyph, Kerning, Letter, Page};
+use engine_core::font::{Bake, Face, Font, FontData, Glyph, Kerning, Letter, Page};
 use engine_core::text::counted;
 use shell::{Prompt, Workspace};
 
@@ -18,14 +19,21 @@ pub fn edit<R>(workspace: &mut Workspace, label: &str, change: impl FnOnce(&mut 
     workspace.edit(label, |tx| font::edit(tx, change))
 }
 
-pub fn use_typeface(workspace: &mut Workspace, font: RecordId, typeface: &AssetRef) {
-    workspace.edit("Choose the typeface", |tx| tx.update(font, |bake: &mut Bake| bake.typeface = typeface.clone()));
+/// `member` is the font of a collection, or is empty.
+pub fn use_typeface(workspace: &mut Workspace, font: RecordId, typeface: &AssetRef, member: &str) {
+    let mut settings = workspace.tab.document.component(font).unwrap_or_else(|| Bake::new(typeface.clone()));
+    if settings.typeface != *typeface || !member.is_empty() {
+        settings.typeface = typeface.clone();
+        member.clone_into(&mut settings.member);
+        settings.instance.clear();
+        settings.axes.clear();
+    }
+    workspace.edit("Choose the typeface", |tx| tx.update(font, |bake: &mut Bake| *bake = settings));
     workspace.window.show_panel("panel.bake");
-    bake(workspace);
 }
 
-pub fn bake(workspace: &mut Workspace) {
-    workspace.bake_font(|_, _| ());
+fn member_of(font: &InstalledFont) -> String {
+    if font.member.is_some() { font.full_name.clone() } else { String::new() }
 }
 
 pub fn export(workspace: &mut Workspace, variant: Variant, ending: &'static str) {
@@ -90,6 +98,42 @@ impl Model {
 }
 
 impl FontEditor {
+    pub fn use_installed_font(&mut self, workspace: &mut Workspace) {
+        let id = self.model.data.id;
+        workspace.pick_installed_font("Bake from an installed font", Vec::new(), move |workspace, typeface, font| {
+            use_typeface(workspace, id, &typeface, &member_of(&font));
+        });
+    }
+
+    /// Offers the installed fonts that have what no typeface has, or all of them if nothing is lacking.
+    pub fn add_fallback(&mut self, workspace: &mut Workspace) {
+        let id = self.model.data.id;
+        let mut lacking: Vec<char> = self.model.data.font.lacking.chars().chain(self.strings.missing()).collect();
+        lacking.sort_unstable();
+        lacking.dedup();
+        let title = match lacking.len() {
+            0 => "Add a fallback".to_owned(),
+            count => format!("Add a fallback for the {} that no typeface has", counted(count, "character")),
+        };
+        workspace.pick_installed_font(&title, lacking, move |workspace, typeface, font| {
+            let add = |bake: &mut Bake| {
+                if !bake.fallbacks.contains(&typeface) {
+                    bake.fallbacks.push(typeface);
+                }
+                if bake.member.is_empty() && font.member.is_some_and(|number| number > 0) {
+                    bake.member = font.full_name;
+                }
+            };
+            workspace.edit("Add a fallback", |tx| tx.update(id, add));
+            workspace.window.show_panel("panel.bake");
+        });
+    }
+
+    pub fn switch_capitals(&mut self, workspace: &mut Workspace) {
+        let id = self.model.data.id;
+        workspace.edit("Change capitals", |tx| tx.update(id, |font: &mut Font| font.capitals ^= true));
+    }
+
     pub fn add_page(&mut self, workspace: &mut Workspace, image: &AssetRef) {
         let pages = &self.model.data.font.pages;
         let page = pages.iter().position(|page| page.image == *image).unwrap_or(pages.len());
@@ -117,7 +161,7 @@ impl FontEditor {
             });
         };
         let glyphs = self.model.data.glyphs.iter().filter(|(_, glyph)| is_on_page(glyph));
-        let names: Vec<_> = glyphs.map(|(_, glyph)| glyph.character.label().to_string()).collect();
+        let names: Vec<_> = glyphs.map(|(id, glyph)| self.model.label(*id, glyph)).collect();
         if names.is_empty() {
             return remove(workspace);
         }
@@ -127,7 +171,9 @@ impl FontEditor {
 
     /// Deletes the selected glyphs and pairs. Those that a bake made stay out of the next bake too.
     pub fn delete(&mut self, workspace: &mut Workspace) {
-        let ids = workspace.tab.selection.ids().filter(|id| *id != self.model.data.id).collect::<Vec<_>>();
+        let is_face = |id: RecordId| workspace.tab.document.record(id).is_some_and(|record| record.has::<Face>());
+        let ids: Vec<_> =
+            workspace.tab.selection.ids().filter(|id| *id != self.model.data.id && !is_face(*id)).collect();
         let font = self.model.data.id;
         workspace.edit("Delete", |tx| {
             for id in ids {
@@ -158,8 +204,11 @@ impl FontEditor {
     /// The copies share their originals' pictures, and have no characters yet.
     pub fn duplicate(&mut self, workspace: &mut Workspace) {
         let chosen = workspace.tab.selection.ids().filter_map(|id| workspace.tab.document.component::<Glyph>(id));
-        let copies =
-            chosen.map(|glyph| Glyph { character: Letter::default(), baked: None, sliced: None, ..glyph }).collect();
+        let copy = |glyph: Glyph| {
+            let Glyph { page, x, y, width, height, offset, advance, channel, colored, .. } = glyph;
+            Glyph { page, x, y, width, height, offset, advance, channel, colored, ..Glyph::default() }
+        };
+        let copies = chosen.map(copy).collect();
         Self::add_glyphs(workspace, "Duplicate", copies);
     }
 

@@ -13,11 +13,11 @@ use engine_core::assets::{AssetKind, AssetRef};
 use engine_core::font::FontData;
 use engine_core::text::counted;
 use shell::inspector::Inspector;
-use shell::{Action, Editor, Layout, Panel, Program, Workspace, icons};
+use shell::{Action, ActionName, Editor, Layout, Panel, Program, Workspace, icons};
 
 use crate::atlas::Atlas;
 use crate::model::Model;
-use crate::panels::{GlyphTable, KerningTable, Sample, Slicer};
+use crate::panels::{BakeForm, GlyphTable, KerningTable, Sample, Slicer};
 
 pub fn main() -> std::process::ExitCode {
     shell::run::<FontEditor>()
@@ -28,9 +28,12 @@ pub struct FontEditor {
     model: Model,
     atlas: Atlas,
     slicer: Slicer,
+    bake: BakeForm,
     glyphs: GlyphTable,
     kerning: KerningTable,
     sample: Sample,
+    strings: panels::strings::Strings,
+    looks: panels::looks::Looks,
     inspector: Inspector,
 }
 
@@ -45,7 +48,7 @@ impl Editor for FontEditor {
             ("Drag a box, or its edge", "Move or resize the selected"),
             ("Arrows; with Ctrl", "Nudge; resize"),
             ("Drag a guide's tag", "Change offset, advance, baseline or line height"),
-            ("Drag a letter in Text", "Kern it"),
+            ("Drag a letter in Sample", "Kern it"),
             ("Middle or right drag; wheel", "Pan; zoom"),
         ],
     };
@@ -73,6 +76,19 @@ impl Editor for FontEditor {
             show: |editor, workspace, ui| editor.kerning.show(ui, workspace, &editor.model),
         },
         Panel {
+            id: "panel.strings",
+            title: "Strings",
+            icon: icons::TRANSLATE,
+            edits_selection: false,
+            show: |editor, workspace, ui| {
+                if let Some(text) = editor.strings.show(ui, workspace, &editor.model) {
+                    editor.sample.text.text = text.text;
+                    editor.sample.text.language = text.language;
+                    workspace.window.show_panel("panel.sample");
+                }
+            },
+        },
+        Panel {
             id: "panel.sample",
             title: "Sample",
             icon: icons::TEXT_AA,
@@ -98,7 +114,14 @@ impl Editor for FontEditor {
             title: "Bake",
             icon: icons::FIRE,
             edits_selection: false,
-            show: |editor, workspace, ui| panels::show_bake(ui, workspace, &editor.model),
+            show: |editor, workspace, ui| editor.bake.show(ui, workspace, &editor.model),
+        },
+        Panel {
+            id: "panel.looks",
+            title: "Looks",
+            icon: icons::PAINT_BRUSH,
+            edits_selection: false,
+            show: |editor, workspace, ui| editor.looks.show(ui, workspace, &editor.model),
         },
         Panel {
             id: "panel.inspector",
@@ -110,8 +133,9 @@ impl Editor for FontEditor {
     ];
 
     fn layout() -> Layout {
-        let main = Layout::tabs(&["panel.atlas"]).beside(0.58, Layout::tabs(&["panel.glyphs", "panel.kerning"]));
-        let right = Layout::tabs(&["panel.slice", "panel.bake"])
+        let main = Layout::tabs(&["panel.atlas"])
+            .beside(0.58, Layout::tabs(&["panel.glyphs", "panel.kerning", "panel.strings"]));
+        let right = Layout::tabs(&["panel.slice", "panel.bake", "panel.looks"])
             .above(0.5, Layout::tabs(&["panel.inspector", "panel.preview", "panel.history"]));
         main.above(0.66, Layout::tabs(&["panel.sample", "panel.viewport", "panel.assets", "panel.problems"]))
             .beside(0.78, right)
@@ -125,15 +149,12 @@ impl Editor for FontEditor {
         let mut editor = Self { sample: Sample::recalled(workspace), ..Self::default() };
         editor.sync(workspace);
         editor.show_source_panel(workspace);
-        let is_baked = editor.model.bake(workspace).is_some();
-        if is_baked && workspace.tab.document.origin.is_some() && workspace.tab.document.history().labels().len() == 0 {
-            commands::bake(workspace);
-        }
         editor
     }
 
     fn sync(&mut self, workspace: &mut Workspace) {
         self.model.sync(workspace);
+        self.strings.sync(workspace, &self.model);
     }
 
     fn resume(&mut self, workspace: &mut Workspace) {
@@ -141,7 +162,12 @@ impl Editor for FontEditor {
     }
 
     fn problems(&self) -> &[Diagnostic] {
-        &self.model.problems
+        &self.strings.problems
+    }
+
+    fn remedy(&self, workspace: &Workspace, problem: &Diagnostic) -> Option<ActionName> {
+        let is_own = problem.path == model::file_of(workspace);
+        (is_own && problem.message.contains("no typeface has")).then_some(actions::ADD_FALLBACK)
     }
 
     fn status(&self, workspace: &Workspace) -> String {
@@ -156,7 +182,7 @@ impl Editor for FontEditor {
     fn use_asset(&mut self, workspace: &mut Workspace, asset: &AssetRef) {
         match workspace.catalog().kind_of(asset) {
             Some(AssetKind::Texture) => self.add_page(workspace, asset),
-            Some(AssetKind::Typeface) => commands::use_typeface(workspace, self.model.data.id, asset),
+            Some(AssetKind::Typeface) => commands::use_typeface(workspace, self.model.data.id, asset, ""),
             _ => workspace.window.warn("Only images and typefaces have a use in a font"),
         }
     }
@@ -167,6 +193,23 @@ impl Editor for FontEditor {
 }
 
 impl FontEditor {
+    /// Each letter of Sample, line by line from the left, with its place in the window.
+    #[doc(hidden)]
+    pub fn sample_letters(&self) -> Vec<(char, egui::Rect)> {
+        self.sample.cells().into_iter().map(|(cell, rect)| (cell.character, rect)).collect()
+    }
+
+    #[doc(hidden)]
+    pub fn sample_text(&mut self) -> &mut engine_core::font::Text {
+        &mut self.sample.text
+    }
+
+    /// How many glyphs and pairs have been read, searched or drawn since the last call.
+    #[doc(hidden)]
+    pub fn take_visits(&self) -> usize {
+        self.model.visits.take()
+    }
+
     /// Brings forward the panel that this font's glyphs come from.
     fn show_source_panel(&self, workspace: &mut Workspace) {
         workspace.window.show_panel(if self.model.bake(workspace).is_some() {

@@ -118,7 +118,7 @@ fn boxes_and_guides_are_dragged_and_one_letter_changes_alone() {
 #[test]
 fn a_letter_is_kerned_by_dragging_and_many_rows_are_edited_at_once() {
     let (_sandbox, mut window) = sliced();
-    let cell = window.app().editor.sample.cells(10.0)[1].1;
+    let cell = window.app().editor.sample.cells()[1].1;
     window.drag(cell.center(), cell.center() - vec2(12.0, 0.0));
     window.release();
     let kerned = data(&mut window);
@@ -157,9 +157,9 @@ fn a_bake_reaches_the_disk_only_with_a_save_and_can_be_undone_after_it() {
     assert_eq!(page().unwrap(), first);
     window.press(CTRL, Key::S);
     assert_ne!(page().unwrap(), first);
+    assert_eq!(window.steps(), ["Bake", "Pad"]);
     window.press(CTRL, Key::Z);
-    assert!(window.shows("Settings changed"));
-    window.press(CTRL, Key::Z);
+    assert!(window.shows("Up to date"));
     window.press(CTRL, Key::S);
     assert!(page().unwrap() == first && !sandbox.project().join("round_1.png").exists());
 }
@@ -171,12 +171,10 @@ fn saving_bakes_a_font_whose_settings_have_changed() {
     let before = glyph(&mut window, 'A').height;
     let id = data(&mut window).id;
     window.workspace().edit("Size", |tx| tx.update(id, |bake: &mut engine_core::font::Bake| bake.size = 64.0));
-    window.settle();
-    assert!(window.shows("Settings changed"));
     window.press(CTRL, Key::S);
     let saved = FontData::read(&sandbox.project().join("round.font.ron")).unwrap().0;
     assert!(saved.font.size == 64.0 && saved.glyph(&'A'.into()).unwrap().1.height > before * 3 / 2);
-    assert!(!window.shows("Settings changed") && !window.workspace().tab.document.is_dirty());
+    assert!(window.shows("Up to date") && !window.workspace().tab.document.is_dirty());
 }
 
 #[test]

@@ -35,4 +35,5 @@ pub use ui::{theme, widgets};
 pub use window::WindowState;
 pub use window::command::{Subject, keys};
 pub use window::panel_ids;
+pub use workspace::documents::baking::BakeState;
 pub use workspace::{Pick, Prompt, Workspace};

@@ -130,7 +130,9 @@ impl<E: Editor> Driver<E> {
 
     fn has_work_under_way(&mut self) -> bool {
         let workspace = self.workspace();
-        workspace.is_busy() || workspace.project.assets.pending() > 0 || workspace.project.checks.is_running()
+        let is_checking = workspace.project.checks.is_running();
+        let lacks_a_font = crate::ui::scripts::is_searching(&workspace.window.ctx);
+        workspace.is_busy() || workspace.project.assets.pending() > 0 || is_checking || lacks_a_font
     }
 
     /// Runs frames until something that another thread brings about is so.

@@ -73,19 +73,21 @@ impl Atlas {
 
     /// An edge of a selected box, or else any box.
     fn grip(&self, workspace: &Workspace, model: &Model, position: Pos2) -> Option<(RecordId, Sides)> {
-        let edges = model.on_page().filter(|(id, _)| workspace.tab.selection.contains(*id)).find_map(|(id, glyph)| {
-            let rect = self.on_screen(glyph.area());
-            if !rect.expand(GRIP).contains(position) {
-                return None;
-            }
-            let inner = rect.shrink(GRIP.min(rect.size().min_elem() / 4.0));
-            let beyond = |a: Pos2, b: Pos2| IVec2::from(BVec2::new(a.x < b.x, a.y < b.y));
-            let sides = [beyond(position, inner.min), beyond(inner.max, position)];
-            Some((*id, if sides == [IVec2::ZERO; 2] { [IVec2::ONE; 2] } else { sides }))
-        });
+        let near = self.on_page(egui::Rect::from_pos(position).expand(GRIP));
+        let edges =
+            model.within(near).filter(|(id, _)| workspace.tab.selection.contains(*id)).find_map(|(id, glyph)| {
+                let rect = self.on_screen(glyph.area());
+                if !rect.expand(GRIP).contains(position) {
+                    return None;
+                }
+                let inner = rect.shrink(GRIP.min(rect.size().min_elem() / 4.0));
+                let beyond = |a: Pos2, b: Pos2| IVec2::from(BVec2::new(a.x < b.x, a.y < b.y));
+                let sides = [beyond(position, inner.min), beyond(inner.max, position)];
+                Some((*id, if sides == [IVec2::ZERO; 2] { [IVec2::ONE; 2] } else { sides }))
+            });
         let under = || {
             model
-                .on_page()
+                .within(near)
                 .filter(|(_, glyph)| glyph.area().contains(self.pixel(position).floor().as_ivec2()))
                 .min_by_key(|(_, glyph)| glyph.area().size().as_i64vec2().element_product())
         };

@@ -36,6 +36,13 @@ impl Atlas {
         Rect::from_min_max(self.canvas.to_window(point(area.min)), self.canvas.to_window(point(area.max)))
     }
 
+    /// The pixels that a part of the window shows, and one more all round.
+    fn on_page(&self, rect: Rect) -> Area {
+        let [min, max] = [rect.min, rect.max].map(|corner| self.canvas.to_image(corner));
+        let pixel = |at: Pos2| glam::vec2(at.x, at.y).clamp(glam::Vec2::splat(-1e8), glam::Vec2::splat(1e8)).as_ivec2();
+        Area { min: pixel(min) - 1, max: pixel(max) + 2 }
+    }
+
     pub fn frame(&mut self, workspace: &Workspace, model: &Model) {
         let selected = model.on_page().filter(|(id, _)| workspace.tab.selection.contains(*id));
         let Some(area) = selected.map(|(_, glyph)| glyph.area()).reduce(Area::union) else { return self.canvas.fit() };
@@ -90,7 +97,7 @@ impl Atlas {
             return widgets::empty_state(
                 ui,
                 icons::TEXT_AA,
-                "Drop a painted sheet, a TTF or OTF, or a BMFont file here, or double-click one in Assets.",
+                "Drop a painted sheet, a typeface or a BMFont file here, or double-click one in Assets.",
             );
         }
         let whole = model

@@ -5,7 +5,7 @@ use engine_core::font::Glyph;
 use shell::{Workspace, theme};
 
 use super::{Atlas, Drag};
-use crate::model::Model;
+use crate::model::{Model, is_assigned};
 
 const BOX: Color32 = Color32::from_rgb(102, 163, 255);
 const SELECTED: Color32 = Color32::from_rgb(255, 176, 64);
@@ -13,6 +13,8 @@ const PROPOSED: Color32 = Color32::from_rgb(96, 214, 160);
 const UNASSIGNED: Color32 = Color32::from_rgb(255, 112, 105);
 /// Pixels have lines between them once they are this many points wide.
 const GRID_ZOOM: f32 = 8.0;
+/// In points. Boxes round smaller baked glyphs would hide them, and there can be thousands in view.
+const SMALLEST_BOXED_EM: f32 = 20.0;
 
 impl Atlas {
     pub(super) fn paint(&self, ui: &Ui, workspace: &Workspace, model: &Model) {
@@ -22,21 +24,27 @@ impl Atlas {
         {
             self.paint_grid(ui, self.on_screen(sheet.ink.whole));
         }
-        let tint = |glyph: &Glyph, color| if glyph.character.code().is_some() { color } else { UNASSIGNED };
+        let tint = |glyph: &Glyph, color| if is_assigned(glyph) { color } else { UNASSIGNED };
         match &model.proposal {
             Some(proposal) => {
                 for glyph in &proposal.glyphs {
-                    self.paint_box(ui, glyph, tint(glyph, PROPOSED));
+                    self.paint_box(ui, glyph, tint(glyph, PROPOSED), || glyph.label());
                 }
             }
             None => {
+                let in_view = model.within(self.on_page(ui.clip_rect()));
                 let (chosen, others): (Vec<_>, Vec<_>) =
-                    model.on_page().partition(|(id, _)| workspace.tab.selection.contains(*id));
-                for (_, glyph) in others {
-                    self.paint_box(ui, glyph, tint(glyph, BOX));
+                    in_view.partition(|(id, _)| workspace.tab.selection.contains(*id));
+                let is_worth_a_box = |glyph: &Glyph| {
+                    glyph.baked.is_none() || model.data.font.size * self.canvas.zoom() >= SMALLEST_BOXED_EM
+                };
+                for (id, glyph) in others.into_iter().filter(|(_, glyph)| is_worth_a_box(glyph)) {
+                    model.count_visits(1);
+                    self.paint_box(ui, glyph, tint(glyph, BOX), || model.label(*id, glyph));
                 }
-                for (_, glyph) in chosen {
-                    self.paint_box(ui, glyph, SELECTED);
+                for (id, glyph) in chosen {
+                    model.count_visits(1);
+                    self.paint_box(ui, glyph, SELECTED, || model.label(*id, glyph));
                 }
             }
         }
@@ -63,7 +71,7 @@ impl Atlas {
         }
     }
 
-    fn paint_box(&self, ui: &Ui, glyph: &Glyph, color: Color32) {
+    fn paint_box(&self, ui: &Ui, glyph: &Glyph, color: Color32, label: impl FnOnce() -> String) {
         let rect = self.on_screen(glyph.area());
         let painter = ui.painter();
         if glyph.area().is_empty() || !ui.clip_rect().intersects(rect) {
@@ -73,9 +81,8 @@ impl Atlas {
         let color = if is_selected { theme::selection_line(ui, color) } else { color };
         let (fill, width) = if is_selected { (color.gamma_multiply(0.12), 1.5) } else { (Color32::TRANSPARENT, 1.0) };
         painter.rect(rect, 0.0, fill, (width, color.gamma_multiply(0.85)), StrokeKind::Middle);
-        if rect.size().max_elem() >= 22.0 && glyph.character.code().is_some() && (glyph.baked.is_none() || is_selected)
-        {
-            let label = if glyph.character.0 == " " { "␣".to_owned() } else { glyph.character.label() };
+        if rect.size().max_elem() >= 22.0 && is_assigned(glyph) && (glyph.baked.is_none() || is_selected) {
+            let label = if glyph.character.0 == " " { "␣".to_owned() } else { label() };
             let galley =
                 painter.layout_no_wrap(label, egui::FontId { size: 10.0, ..theme::text_font() }, Color32::BLACK);
             let tag: Rect = Align2::LEFT_CENTER.anchor_size(rect.min - vec2(3.0, 2.0), galley.size() + vec2(4.0, -1.0));

@@ -6,7 +6,7 @@ use engine_core::font::Glyph;
 use shell::{Workspace, icons, theme, widgets};
 
 use super::table::{Column, Table};
-use crate::model::Model;
+use crate::model::{Model, is_assigned};
 
 const COLUMNS: [Column<Glyph>; 7] = [
     Column { title: "X", get: |it| it.x as f32, set: |it, to| it.x = to.round() as i32 },
@@ -21,15 +21,23 @@ const COLUMNS: [Column<Glyph>; 7] = [
 #[derive(Default)]
 pub struct GlyphTable(Table);
 
-/// A search is a code such as U+41, a word such as "space", or else the characters themselves.
-fn matches(glyph: &Glyph, search: &str) -> bool {
-    match search.to_uppercase().strip_prefix("U+") {
-        Some(digits) => glyph.character.code().is_some_and(|code| format!("{code:04X}").contains(digits)),
-        None if search.len() > 2 && ["space", "unassigned", "notdef"].iter().any(|word| word.starts_with(search)) => {
-            glyph.character.label().starts_with(search)
-        }
-        None => search.is_empty() || search.chars().any(|letter| glyph.character.code() == Some(letter as i32)),
+/// A search is a code such as U+41, a word such as "space" or "final", or else the characters themselves.
+fn matches(model: &Model, id: RecordId, glyph: &Glyph, search: &str) -> bool {
+    if search.is_empty() {
+        return true;
     }
+    if let Some(digits) = search.to_uppercase().strip_prefix("U+") {
+        return glyph.character.code().is_some_and(|code| format!("{code:04X}").contains(digits));
+    }
+    let label = model.label(id, glyph);
+    let is_named = search.len() > 2 && search.is_ascii() && label.contains(search);
+    let is_word = search.len() > 2 && ["space", "unassigned", "notdef"].iter().any(|word| word.starts_with(search));
+    let characters = model.characters_of(id, glyph);
+    let is_typed = |letter: char| match glyph.character.code() {
+        Some(code) => code == letter as i32,
+        None => characters.contains(letter),
+    };
+    is_named || (!is_word && search.chars().any(is_typed))
 }
 
 impl GlyphTable {
@@ -47,8 +55,8 @@ impl GlyphTable {
                 ui.available_width(),
             )
         });
-        let rows: Vec<_> = model.data.glyphs.iter().filter(|(_, glyph)| matches(glyph, &self.0.search)).collect();
-        if rows.is_empty() {
+        self.0.list(model, &model.data.glyphs, |id, glyph, search| matches(model, id, glyph, search));
+        if self.0.listed.is_empty() {
             return widgets::empty_state(
                 ui,
                 icons::TABLE,
@@ -59,12 +67,15 @@ impl GlyphTable {
                 },
             );
         }
-        self.0.show(ui, workspace, &rows, &COLUMNS, |ui, rect, glyph| paint_glyph(ui, rect, glyph, model));
+        self.0.show(ui, workspace, &model.data.glyphs, &COLUMNS, |ui, rect, id, glyph| {
+            paint_glyph(ui, rect, id, glyph, model)
+        });
     }
 }
 
 /// Paints a glyph's picture and its character. Returns the row's name.
-fn paint_glyph(ui: &Ui, rect: Rect, glyph: &Glyph, model: &Model) -> String {
+fn paint_glyph(ui: &Ui, rect: Rect, id: RecordId, glyph: &Glyph, model: &Model) -> String {
+    model.count_visits(1);
     let frame = rect.with_max_x(rect.left() + rect.height());
     ui.painter().rect_filled(frame, 3.0, Color32::from_gray(72));
     if let Some(Some(sheet)) = model.sheets.get(usize::from(glyph.page))
@@ -79,9 +90,9 @@ fn paint_glyph(ui: &Ui, rect: Rect, glyph: &Glyph, model: &Model) -> String {
         ui.painter().image(sheet.texture.id(), place, Rect { min, max }, Color32::WHITE);
     }
     let colors = theme::palette(ui);
-    let color = if glyph.character.code().is_some() { colors.text } else { colors.error };
-    let label = glyph.character.label();
-    let text = if glyph.character.0.is_empty() { "none" } else { &label };
+    let color = if is_assigned(glyph) { colors.text } else { colors.error };
+    let label = model.label(id, glyph);
+    let text = if glyph.character.0.is_empty() && glyph.index.is_none() { "none" } else { &label };
     widgets::paint_text(ui, rect.with_min_x(frame.right() + 8.0), Align2::LEFT_CENTER, text, color);
     format!("glyph {label}")
 }

@@ -7,6 +7,8 @@ use engine_core::reflect::Hints;
 use shell::widgets::{self, Number};
 use shell::{Workspace, theme};
 
+use crate::model::Model;
+
 const ROW: f32 = 26.0;
 
 pub struct Column<T> {
@@ -45,23 +47,36 @@ impl<T: Component> Column<T> {
 pub struct Table {
     pub search: String,
     pub listed: Vec<RecordId>,
+    /// Where each of those is among all the records.
+    rows: Vec<usize>,
+    /// The model's revision and the search that they were listed for.
+    listed_for: Option<(u64, String)>,
     revealed: Option<RecordId>,
 }
 
 impl Table {
-    /// `head` paints the start of a row, and returns its name.
+    /// Lists those of `all` that fit the search, unless neither has changed.
+    pub fn list<T>(&mut self, model: &Model, all: &[(RecordId, T)], fits: impl Fn(RecordId, &T, &str) -> bool) {
+        let key = Some((model.revision, self.search.clone()));
+        if self.listed_for == key {
+            return;
+        }
+        self.listed_for = key;
+        self.rows = (0..all.len()).filter(|row| fits(all[*row].0, &all[*row].1, &self.search)).collect();
+        self.listed = self.rows.iter().map(|row| all[*row].0).collect();
+        model.count_visits(all.len());
+    }
+
+    /// `all` is as for [`Self::list`]. `head` paints the start of a row, and returns its name.
     pub fn show<T: Component>(
         &mut self,
         ui: &mut Ui,
         workspace: &mut Workspace,
-        rows: &[&(RecordId, T)],
+        all: &[(RecordId, T)],
         columns: &[Column<T>],
-        head: impl Fn(&Ui, Rect, &T) -> String,
+        head: impl Fn(&Ui, Rect, RecordId, &T) -> String,
     ) {
-        self.listed = rows.iter().map(|(id, _)| *id).collect();
-        let active = workspace.tab.selection.active();
-        let is_new = std::mem::replace(&mut self.revealed, active) != active && workspace.tab.selection.len() == 1;
-        let to_reveal = self.listed.iter().position(|id| is_new && Some(*id) == active);
+        let to_reveal = self.newly_selected_row(workspace);
         let widths = column_widths(ui.available_width(), columns);
         ui.spacing_mut().item_spacing = vec2(2.0, 0.0);
         ui.visuals_mut().selection.bg_fill = theme::selection_fill(ui);
@@ -85,12 +100,12 @@ impl Table {
             }
         });
         table.body(|body| {
-            body.rows(ROW, rows.len(), |mut row| {
+            body.rows(ROW, self.rows.len(), |mut row| {
                 let at = row.index();
                 let mut name = String::new();
-                let (id, item) = rows[at];
+                let (id, item) = &all[self.rows[at]];
                 row.set_selected(workspace.tab.selection.contains(*id));
-                let (_, start) = row.col(|ui| name = head(ui, ui.max_rect().shrink2(vec2(4.0, 1.0)), item));
+                let (_, start) = row.col(|ui| name = head(ui, ui.max_rect().shrink2(vec2(4.0, 1.0)), *id, item));
                 widgets::name_widget(&start, egui::WidgetType::SelectableLabel, &name);
                 for column in columns {
                     row.col(|ui| column.cell(ui, workspace, (*id, item), &name));
@@ -100,6 +115,14 @@ impl Table {
                 }
             })
         });
+    }
+
+    fn newly_selected_row(&mut self, workspace: &Workspace) -> Option<usize> {
+        let active = workspace.tab.selection.active();
+        if std::mem::replace(&mut self.revealed, active) == active || workspace.tab.selection.len() != 1 {
+            return None;
+        }
+        self.listed.iter().position(|id| Some(*id) == active)
     }
 
     fn select(&self, held: egui::Modifiers, workspace: &mut Workspace, at: usize) {

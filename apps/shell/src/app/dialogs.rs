@@ -21,6 +21,7 @@ pub fn show(ctx: &Context, workspace: &mut Workspace) {
         Dialog::Shortcuts(shortcuts) => shortcuts.show(ui, &mut workspace.window),
         Dialog::Prompt(prompt) => prompt.show(ui, workspace),
         Dialog::Pick(pick) => pick.show(ui, workspace),
+        Dialog::Fonts(picker) => picker.show(ui, workspace),
         Dialog::Files(browser) => {
             let root = workspace.project.watched.as_ref().map(|project| project.root().to_owned());
             browser.show(ui, workspace, root.as_deref(), Workspace::confirm_replacing)

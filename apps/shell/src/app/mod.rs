@@ -90,6 +90,7 @@ impl<E: Editor> App<E> {
         let workspace = &mut self.workspace;
         workspace.recover();
         workspace.catch_up_with_file();
+        workspace.follow_bake();
         workspace.keep_journals();
         if workspace.window.ctx.input(|input| input.viewport().close_requested()) && !workspace.window.may_quit {
             workspace.window.ctx.send_viewport_cmd(ViewportCommand::CancelClose);
@@ -171,6 +172,7 @@ impl<E: Editor> App<E> {
         self.workspace.tab.end_finished_gesture(&ctx);
         self.workspace.keep_journals();
         self.run_queued();
+        self.workspace.follow_bake();
         self.workspace.project.keep_checking(&self.workspace.tab);
         self.update_title(&ctx);
         self.last_frame = LastFrame::of(&ctx);

@@ -113,6 +113,10 @@ impl Progress {
         self.stage.load(Ordering::SeqCst) == CANCELLED
     }
 
+    pub(crate) fn is_same_job(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.stage, &other.stage)
+    }
+
     /// Returns whether the job is now at `stage`.
     fn enter(&self, stage: u8) -> bool {
         let earlier = self.stage.compare_exchange(CANCELLABLE, stage, Ordering::SeqCst, Ordering::SeqCst);
@@ -191,6 +195,16 @@ impl<W: 'static> Jobs<W> {
         work: impl FnOnce(&Progress) -> T + Send + 'static,
         then: impl FnOnce(&mut W, T) + 'static,
     ) {
+        self.start_followed(job, work, then);
+    }
+
+    /// As [`Self::start`]. What it returns names the job.
+    pub fn start_followed<T: Send + 'static>(
+        &mut self,
+        job: Job,
+        work: impl FnOnce(&Progress) -> T + Send + 'static,
+        then: impl FnOnce(&mut W, T) + 'static,
+    ) -> Progress {
         let (sender, receiver) = mpsc::channel();
         let progress = Progress { share: Arc::default(), stage: Arc::default(), ctx: self.ctx.clone() };
         let shared = progress.clone();
@@ -210,8 +224,30 @@ impl<W: 'static> Jobs<W> {
                 Some(Ok(Box::new(|workspace: &mut W| then(workspace, result)) as Then<W>))
             }
         };
-        self.running.push(Running { job, progress, poll: Box::new(poll) });
+        self.running.push(Running { job, progress: progress.clone(), poll: Box::new(poll) });
         self.ctx.request_repaint();
+        progress
+    }
+
+    fn position_of(&self, job: &Progress) -> Option<usize> {
+        self.running.iter().position(|running| running.progress.is_same_job(job))
+    }
+
+    pub fn is_running(&self, job: &Progress) -> bool {
+        self.position_of(job).is_some()
+    }
+
+    /// Cancels a job whose result is no longer wanted.
+    pub fn forget(&mut self, job: &Progress) {
+        if let Some(position) = self.position_of(job) {
+            self.cancel(position);
+        }
+    }
+
+    pub fn set_claim(&mut self, job: &Progress, claim: Claim) {
+        if let Some(position) = self.position_of(job) {
+            self.running[position].job.claim = claim;
+        }
     }
 
     /// `position` is among the running ones. Returns whether the job is gone, with no callback to say so.

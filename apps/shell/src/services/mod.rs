@@ -1,5 +1,6 @@
 //! What works for the window whichever document and project are open.
 
+pub(crate) mod baking;
 pub(crate) mod game;
 pub(crate) mod game_places;
 pub(crate) mod jobs;
@@ -9,6 +10,7 @@ pub(crate) mod thumbnails;
 
 use viewport::Renderer;
 
+use self::baking::Baking;
 use self::game::Games;
 use self::jobs::Jobs;
 use self::prefs::{Home, Prefs};
@@ -19,6 +21,7 @@ use self::thumbnails::Thumbnails;
 pub struct Services<W> {
     pub renderer: Renderer,
     pub(crate) jobs: Jobs<W>,
+    pub(crate) baking: Baking<W>,
     pub(crate) games: Games,
     pub(crate) thumbnails: Thumbnails,
     pub(crate) home: Home,
@@ -31,6 +34,7 @@ impl<W: 'static> Services<W> {
         Self {
             renderer,
             jobs: Jobs::new(ctx),
+            baking: Baking::default(),
             games: Games::default(),
             thumbnails: Thumbnails::new(ctx),
             prefs: home.prefs(program),

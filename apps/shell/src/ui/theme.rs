@@ -144,7 +144,9 @@ pub fn severity(ui: &Ui, severity: Option<Severity>) -> (&'static str, Color32) 
 }
 
 pub(crate) fn install(ctx: &Context, is_light: bool, zoom: f32) {
-    ctx.set_fonts(fonts());
+    let fonts = fonts();
+    super::scripts::install(ctx, &fonts);
+    ctx.set_fonts(fonts);
     ctx.set_visuals_of(Theme::Dark, visuals(Visuals::dark(), &DARK));
     ctx.set_visuals_of(Theme::Light, visuals(Visuals::light(), &LIGHT));
     ctx.set_theme(Theme::from_dark_mode(!is_light));

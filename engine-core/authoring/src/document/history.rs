@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use engine_core::document::{Document, Record, RecordId};
+use rustc_hash::FxHashSet;
 
 use crate::edit::Originals;
 use crate::project::Operation;
@@ -131,6 +132,18 @@ impl History {
         self.steps.truncate(self.position);
         self.steps.push(Step { label, serial, state, records, files });
         self.position += 1;
+    }
+
+    /// The state in effect has changed from `originals`. Undo and Redo still lead to the states that they did.
+    pub(crate) fn amend(&mut self, originals: &Originals) {
+        for index in [self.next_index(-1), self.next_index(1)].into_iter().flatten() {
+            let records = &mut self.steps[index].records;
+            let known: FxHashSet<RecordId> = records.iter().map(|(id, _)| *id).collect();
+            records.extend(originals.iter().filter(|(id, _)| !known.contains(*id)).map(|(id, old)| (*id, old.clone())));
+        }
+        if let Some(index) = self.next_index(-1) {
+            self.steps[index].state = Self::new_serial();
+        }
     }
 
     /// Makes `operation` part of the last step in effect.

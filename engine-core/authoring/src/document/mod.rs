@@ -169,6 +169,16 @@ impl OpenDocument {
         result
     }
 
+    /// Makes changes that follow from the last step in effect part of that step. The steps to redo stay.
+    pub(crate) fn amend(&mut self, changes: Vec<(RecordId, Option<Record>)>) {
+        self.commit_gesture();
+        let originals: Originals = changes.into_iter().map(|(id, new)| (id, self.document.replace(id, new))).collect();
+        if !originals.is_empty() {
+            self.touch(originals.keys().copied());
+            self.history.amend(&originals);
+        }
+    }
+
     /// Starts a gesture or replaces its effect. `edit` always starts from the values before the gesture.
     pub fn gesture<R>(
         &mut self,

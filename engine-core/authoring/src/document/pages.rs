@@ -53,11 +53,15 @@ impl Generated {
         self.0.insert(digest(bytes), bytes.into());
     }
 
+    pub(crate) fn take_in(&mut self, other: Self) {
+        self.0.extend(other.0);
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&String, &Arc<[u8]>)> {
         self.0.iter()
     }
 
-    pub(crate) fn holds(&self, page: &Page) -> bool {
+    pub fn holds(&self, page: &Page) -> bool {
         self.0.contains_key(&page.generated)
     }
 }

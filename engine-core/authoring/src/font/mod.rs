@@ -1,6 +1,10 @@
 //! Making fonts: slicing sheets, baking outlines, kerning, checking, and writing BMFont files.
 
+mod atlas_json;
 pub mod export;
+pub mod forms;
+mod landing;
+pub mod preshaped;
 mod repaging;
 mod variants;
 
@@ -13,7 +17,8 @@ use engine_core::document::{Component, Document, Record, RecordId};
 use engine_core::font::{Bake, FontData, Page, bmfont};
 use rustc_hash::FxHashMap;
 
-pub use crate::glyphs::{assign, bake, check, kern, slice};
+pub use self::landing::{Landing, Snapshot};
+pub use crate::glyphs::{assign, bake, check, coverage, kern, slice};
 use crate::{EditError, Transaction, project};
 
 /// Edits a font as a whole. Only the fields that `change` changes are written.
@@ -27,6 +32,7 @@ pub fn edit<R>(tx: &mut Transaction, change: impl FnOnce(&mut FontData) -> R) ->
     tx.change(new.id, |record| record.with_name(&new.name).updated(|font| *font = new.font))?;
     write_all(tx, old.glyphs, new.glyphs)?;
     write_all(tx, old.pairs, new.pairs)?;
+    write_all(tx, old.faces, new.faces)?;
     Ok(result)
 }
 
@@ -82,7 +88,7 @@ pub fn begun_from(source: &Path, mut catalog: Option<&mut Catalog>) -> Result<(D
             let id = FontData::of(&document).id;
             document.replace(
                 id,
-                document.record(id).map(|record| record.with_component(&Bake { typeface, ..Bake::default() })),
+                document.record(id).map(|record| record.with_component(&Bake::new(typeface))),
             );
             return Ok((document, warnings));
         }

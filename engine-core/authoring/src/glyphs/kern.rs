@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use engine_core::document::RecordId;
 use engine_core::font::{FontData, Glyph, Kerning, Letter};
 use glam::ivec2;
 
@@ -10,8 +11,13 @@ use super::slice::Ink;
 /// Suggestions are for this many glyphs at most, as pairs grow with the square.
 const MAX_GLYPHS: usize = 160;
 
+/// Of several records for one pair, the one that counts.
+pub fn find(data: &FontData, codes: [i32; 2]) -> Option<&(RecordId, Kerning)> {
+    data.pairs.iter().rfind(|(_, pair)| pair.codes() == Some(codes))
+}
+
 pub fn amount(data: &FontData, codes: [i32; 2]) -> f32 {
-    data.pairs.iter().rfind(|(_, pair)| pair.codes() == Some(codes)).map_or(0.0, |(_, pair)| pair.amount)
+    find(data, codes).map_or(0.0, |(_, pair)| pair.amount)
 }
 
 /// Zero removes a pair, unless the next bake would bring it back.

@@ -94,13 +94,26 @@ impl Inspector {
 
 /// The fields of one record's component, whatever is selected.
 pub fn show_component(ui: &mut Ui, workspace: &mut Workspace, id: RecordId, name: &str) {
+    show_component_with(ui, workspace, id, name, &Widgets::default(), &[]);
+}
+
+/// As [`show_component`], with widgets of the caller's own, and without some fields.
+pub fn show_component_with(
+    ui: &mut Ui,
+    workspace: &mut Workspace,
+    id: RecordId,
+    name: &str,
+    widgets: &Widgets,
+    left_out: &[&str],
+) {
     let format = workspace.tab.document.format().clone();
     let value = workspace.tab.document.record(id).and_then(|record| record.get(name)).cloned();
     if let Some((field, value)) = Field::find(format.record().fields(), name).zip(value) {
-        let widgets = Widgets::default();
+        let mut shown = field.clone();
+        shown.schema = shown.schema.hiding(left_out);
         let mixed = FxHashSet::default();
-        let mut form = Form::new(workspace, &widgets, &mixed, vec![Step::Field(name.into())]);
-        values::contents(ui, &mut form, field, &value);
+        let mut form = Form::new(workspace, widgets, &mixed, vec![Step::Field(name.into())]);
+        values::contents(ui, &mut form, &shown, &value);
         form.apply(&[id]);
     }
 }

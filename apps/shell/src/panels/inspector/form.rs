@@ -18,7 +18,7 @@ type Footer<'a> = &'a dyn Fn(&mut Ui, &mut Workspace);
 pub struct Widgets<'a> {
     by_type: Vec<(Name, Widget<'a>)>,
     by_path: Vec<(Vec<Step>, Widget<'a>)>,
-    /// By the names of a draft's list, and of a field of its items.
+    /// By the names of a list, and of a field of its items.
     by_item_field: Vec<([Step; 2], Widget<'a>)>,
     pub(super) record_picker: Option<RecordPicker<'a>>,
     /// In points, for a form whose labels need more than their usual share.
@@ -67,7 +67,7 @@ impl<'a> Widgets<'a> {
 
     /// As [`Self::with_draft_field`], for one field of each item in a list.
     #[must_use]
-    pub(crate) fn with_item_field<T: Reflect>(
+    pub fn with_item_field<T: Reflect>(
         mut self,
         list: &str,
         field: &str,
@@ -141,7 +141,7 @@ impl<'a> Form<'a> {
     /// The program's own widget for the value being shown, whose type has this name.
     pub(super) fn own_widget(&self, type_name: &str) -> Option<&'a Widget<'a>> {
         for ([list, field], widget) in &self.widgets.by_item_field {
-            if matches!(&self.path[..], [first, _, last] if first == list && last == field) {
+            if matches!(&self.path[..], [.., first, _, last] if first == list && last == field) {
                 return Some(widget);
             }
         }

@@ -12,9 +12,9 @@ mod values;
 
 use authoring::search::Query;
 pub use collider::collider_rows;
-pub use components::{optional_section, paste_component, section, show_component};
+pub use components::{optional_section, paste_component, section, show_component, show_component_with};
 pub use draft::Draft;
-use egui::{Frame, Margin, ScrollArea, TextEdit, Ui};
+use egui::{Frame, Margin, ScrollArea, Ui};
 use engine_core::document::{Component, Record, RecordId};
 use engine_core::level::Environment;
 use engine_core::reflect::{Field, Name, Step, Value};
@@ -165,7 +165,9 @@ impl Inspector {
         let is_mixed = self.survey.mixed.contains(&vec![Step::Field("name".into())]);
         let mut name = if is_mixed { String::new() } else { record.name().to_owned() };
         let hint = if ids.len() > 1 { counted(ids.len(), noun) } else { "Name".to_owned() };
-        let response = ui.add(TextEdit::singleline(&mut name).hint_text(hint).desired_width(f32::INFINITY).margin(6));
+        let response = widgets::text_field(ui, &mut name, false, |edit| {
+            edit.hint_text(hint).desired_width(f32::INFINITY).margin(6)
+        });
         response.ctx.accesskit_node_builder(response.id, |node| node.set_label("Name"));
         if response.changed() {
             workspace.gesture(response.id, "Rename", |tx| {

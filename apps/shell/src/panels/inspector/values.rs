@@ -1,6 +1,6 @@
 //! A widget for each kind of value.
 
-use egui::{Checkbox, Color32, Popup, RichText, TextEdit, Ui, WidgetType};
+use egui::{Checkbox, Color32, Popup, RichText, Ui, WidgetType};
 use engine_core::document::value_to_ron;
 use engine_core::reflect::{About, Field, Fields, Flag, Hints, Kind, Schema, Step, Value, Variant};
 use viewport::gizmo::AXIS_COLORS;
@@ -243,9 +243,10 @@ fn number(
 fn text_box(ui: &mut Ui, form: &mut Form, text: &str, hints: &Hints) {
     let (mut text, hint) =
         if form.is_mixed() { (String::new(), "—") } else { (text.to_owned(), hints.placeholder.as_str()) };
-    let edit =
-        if hints.multiline { TextEdit::multiline(&mut text).desired_rows(3) } else { TextEdit::singleline(&mut text) };
-    let response = ui.add(edit.hint_text(hint).desired_width(f32::INFINITY).margin(egui::vec2(6.0, 3.5)));
+    let response = widgets::text_field(ui, &mut text, hints.multiline, |edit| {
+        let rows = if hints.multiline { 3 } else { 1 };
+        edit.desired_rows(rows).hint_text(hint.to_owned()).desired_width(f32::INFINITY).margin(egui::vec2(6.0, 3.5))
+    });
     response.ctx.accesskit_node_builder(response.id, |node| node.set_label(form.label.as_str()));
     if response.changed() {
         form.set(response.id, Value::Text(text.into()));

@@ -24,6 +24,7 @@ pub(crate) use time::set_frame_rate;
 pub use time::{frame_rate, snap_to_frame, time_text};
 pub use variant::variant_dropdown;
 
+pub use super::scripts::text_field;
 use crate::icons;
 use crate::theme::{self, icon};
 

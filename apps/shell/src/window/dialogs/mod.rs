@@ -2,6 +2,7 @@
 
 mod file_browser;
 mod file_request;
+mod fonts;
 pub mod palette;
 mod pick;
 mod prompt;
@@ -10,6 +11,7 @@ mod shortcuts;
 use egui::Ui;
 pub use file_browser::FileBrowser;
 pub use file_request::{FileRequest, Picked, Purpose, TOO_QUICK_TO_CANCEL};
+pub use fonts::{FontPicker, families};
 pub use pick::Pick;
 pub use prompt::Prompt;
 pub use shortcuts::Shortcuts;
@@ -22,6 +24,7 @@ pub enum Dialog<W> {
     Prompt(Prompt<W>),
     Pick(Pick<W>),
     Files(FileBrowser<W>),
+    Fonts(Box<FontPicker<W>>),
 }
 
 #[derive(PartialEq)]

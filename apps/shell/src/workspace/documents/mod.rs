@@ -1,6 +1,6 @@
 //! What happens to a document between opening and closing it.
 
-mod baking;
+pub(crate) mod baking;
 mod closing;
 mod export_places;
 mod exporting;

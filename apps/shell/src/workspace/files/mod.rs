@@ -6,6 +6,7 @@ mod clip_uses;
 mod declarations;
 mod import_settings;
 mod importing;
+mod installed_fonts;
 mod model_materials;
 mod new_assets;
 mod operations;
