@@ -10,6 +10,7 @@ use engine_core::{Diagnostic, text};
 use glam::{UVec2, Vec4};
 use serde_json::{Value, json};
 
+use super::atlas_json::{self, Atlas};
 use super::variants::{binary, tagged};
 use crate::outputs::{Maker, Monitor, Outputs, Phase};
 use crate::project::{pages_of_bmfont, real_path};
@@ -22,15 +23,18 @@ pub enum Variant {
     Xml,
     Binary,
     Json,
+    /// Not BMFont, but the JSON of msdf-atlas-gen.
+    AtlasJson,
 }
 
 impl Variant {
     /// With each one's name on the command line.
-    pub const ALL: [(Self, &str); 4] = [
+    pub const ALL: [(Self, &str); 5] = [
         (Self::Text, "bmfont-text"),
         (Self::Xml, "bmfont-xml"),
         (Self::Binary, "bmfont-binary"),
         (Self::Json, "bmfont-json"),
+        (Self::AtlasJson, "msdf-json"),
     ];
 
     /// The one that a file's ending suggests.
@@ -117,11 +121,32 @@ pub fn export(
     variant: Variant,
     monitor: &dyn Monitor,
 ) -> Result<Vec<Diagnostic>, Diagnostic> {
+    let font = Exported { data, source, catalog, unsaved, is_preshaped: false };
+    export_with(font, out, variant, monitor, |_| Ok(Vec::new()))
+}
+
+/// The font that [`export`] is given.
+pub(super) struct Exported<'a> {
+    pub data: &'a FontData,
+    pub source: &'a Path,
+    pub catalog: &'a Catalog,
+    pub unsaved: &'a [Option<std::sync::Arc<[u8]>>],
+    /// It has a character for each form, and goes with strings that use those.
+    pub is_preshaped: bool,
+}
+
+/// `beside` claims and returns further files, which are written together with a BMFont's.
+pub(super) fn export_with(
+    Exported { data, source, catalog, unsaved, is_preshaped }: Exported,
+    out: &Path,
+    variant: Variant,
+    monitor: &dyn Monitor,
+    beside: impl FnOnce(&mut Outputs) -> Result<Vec<(PathBuf, Vec<u8>)>, Diagnostic>,
+) -> Result<Vec<Diagnostic>, Diagnostic> {
     let originals: Vec<_> = data.font.pages.iter().map(|page| page.find(source, catalog)).collect();
     let mut outputs = Outputs::made_from(originals.iter().flatten().cloned().chain([source.to_owned()]));
-    outputs.claim(out, || maker_of(out))?;
-    let mut warnings = data.warnings(source);
-    warnings.extend(super::check::coverage(data, catalog.root(), source));
+    outputs.claim(out, || if variant == Variant::AtlasJson { atlas_json::maker_of(out) } else { maker_of(out) })?;
+    let mut warnings = warnings_for(data, source, catalog, !is_preshaped && variant != Variant::AtlasJson);
     let mut images = Vec::new();
     for (number, (page, file)) in data.font.pages.iter().zip(&originals).enumerate() {
         monitor.advance(PAGES.share(number, originals.len()))?;
@@ -135,6 +160,13 @@ pub fn export(
             warnings.push(Diagnostic::warning(source, cause));
         }
         images.push(image);
+    }
+    warnings.extend(beyond_a_field(data).map(|cause| Diagnostic::warning(source, cause)));
+    if variant == Variant::AtlasJson {
+        let files = atlas_files(data, &images, &mut outputs, out).map_err(|cause| Diagnostic::error(source, cause))?;
+        monitor.commit()?;
+        outputs.write(&files)?;
+        return Ok(warnings);
     }
     let files = claim_pages(&mut outputs, out, &images);
     let size = images.iter().flatten().map(|image| image.size).reduce(UVec2::max);
@@ -153,9 +185,55 @@ pub fn export(
         _ => tagged(&described, variant == Variant::Xml).into_bytes(),
     };
     let pages = files.into_iter().zip(images).filter_map(|(file, image)| Some((file, image?.png)));
+    let further = beside(&mut outputs)?;
     monitor.commit()?;
-    outputs.write(&pages.chain([(out.to_owned(), bytes)]).collect::<Vec<_>>())?;
+    outputs.write(&pages.chain(further).chain([(out.to_owned(), bytes)]).collect::<Vec<_>>())?;
     Ok(warnings)
+}
+
+/// What the font lacks, and what the export cannot hold of it.
+fn warnings_for(data: &FontData, source: &Path, catalog: &Catalog, loses_shaping: bool) -> Vec<Diagnostic> {
+    let mut warnings = data.warnings(source);
+    warnings.extend(super::check::coverage(data, catalog.root(), source));
+    warnings.extend(super::check::baking(data, source));
+    if data.is_shaped() && loses_shaping {
+        let cause = "this format cannot shape: it gets each character's plain form and its kerning, with no joined \
+            forms, ligatures, styles or right-to-left order; export the font with its strings shaped for those";
+        warnings.push(Diagnostic::warning(source, cause));
+    }
+    warnings
+}
+
+/// What a distance-field font has, and a file of its glyphs has no way to say.
+fn beyond_a_field(data: &FontData) -> impl Iterator<Item = &'static str> {
+    let mut causes = Vec::new();
+    if !data.font.underlays.is_empty() {
+        causes.push(
+            "outlines, glows and shadows are not in a distance field's pixels; its range lets a shader draw them",
+        );
+    }
+    if data.font.field.range().is_some() && data.glyphs.iter().any(|(_, glyph)| glyph.colored) {
+        causes.push("its colour glyphs are pictures, which a distance field's shader draws wrongly");
+    }
+    causes.into_iter()
+}
+
+/// The image and the JSON of msdf-atlas-gen.
+fn atlas_files(
+    data: &FontData,
+    images: &[Option<PageImage>],
+    outputs: &mut Outputs,
+    out: &Path,
+) -> Result<[(PathBuf, Vec<u8>); 2], String> {
+    let pixels = |image: &Option<PageImage>| Some(Image::decode(&image.as_ref()?.png).ok()?.to_srgb());
+    if data.font.notes.packed {
+        return Err("its glyphs share pixels by channel; use Font › Repack the glyphs first".to_owned());
+    }
+    let pages: Vec<_> = images.iter().map(|image| pixels(image).unwrap_or_default()).collect();
+    let atlas = Atlas::of(&pages)?;
+    let png = atlas.png(data).map_err(|error| error.to_string())?;
+    let image_file = outputs.claim_companion(out, "png", atlas_json::is_own_image);
+    Ok([(image_file, png), (out.to_owned(), format!("{}\n", atlas.json(data)).into_bytes())])
 }
 
 /// The JSON variant, which the others are written from.
@@ -165,8 +243,8 @@ fn described(data: &FontData, pages: Vec<String>, size: UVec2, channels: Vec4, v
     };
     let font = &data.font;
     let notes = &font.notes;
-    let mut glyphs: BTreeMap<_, _> =
-        data.glyphs.iter().rev().filter_map(|(_, glyph)| Some((glyph.character.code()?, glyph))).collect();
+    let plain = data.glyphs.iter().rev().filter(|(_, glyph)| glyph.style.is_empty());
+    let mut glyphs: BTreeMap<_, _> = plain.filter_map(|(_, glyph)| Some((glyph.character.code()?, glyph))).collect();
     glyphs.extend(font.fallback.code().and_then(|code| glyphs.get(&code)).map(|glyph| (-1, *glyph)));
     let pairs: BTreeMap<_, _> =
         data.pairs.iter().filter_map(|(_, pair)| Some((pair.codes()?, number(pair.amount)))).collect();
@@ -186,7 +264,11 @@ fn described(data: &FontData, pages: Vec<String>, size: UVec2, channels: Vec4, v
         "pages": pages,
     });
     if let Some(range) = font.field.range() {
-        let field_type = if let Field::Sdf { .. } = font.field { "sdf" } else { "msdf" };
+        let field_type = match font.field {
+            Field::Mtsdf { .. } => "mtsdf",
+            Field::Msdf { .. } => "msdf",
+            Field::Sdf { .. } | Field::Bitmap => "sdf",
+        };
         all["distanceField"] = json!({ "fieldType": field_type, "distanceRange": number(range) });
     }
     let glyph = |(code, it): (&i32, &&engine_core::font::Glyph)| {

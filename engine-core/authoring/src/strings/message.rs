@@ -178,6 +178,31 @@ fn add_shown(text: &str, depth: usize, lines: &mut Vec<String>) {
     }
 }
 
+/// A string much as the game would show it: without tags, with digits for placeholders, and the last text of each choice.
+pub fn preview(text: &str) -> String {
+    preview_at(text, 0)
+}
+
+fn preview_at(text: &str, depth: usize) -> String {
+    let mut lines = Vec::new();
+    for line in Message::parse(text, depth).lines {
+        let mut shown = String::new();
+        for span in &line.spans {
+            match &span.placeholder {
+                Some(placeholder) if placeholder.may_show => shown.push_str(placeholder.spelling),
+                Some(Placeholder { spelling, argument: Some(Argument { branches, .. }), .. })
+                    if !branches.is_empty() =>
+                {
+                    shown.push_str(&preview_at(&spelling[branches[branches.len() - 1].clone()], depth + 1));
+                }
+                _ => shown.push_str(&line.text[span.range.clone()]),
+            }
+        }
+        lines.push(shown);
+    }
+    lines.join("\n")
+}
+
 pub fn has_right_to_left(text: &str) -> bool {
     !text.is_ascii() && text.chars().any(|letter| matches!(bidi_class(letter), BidiClass::R | BidiClass::AL))
 }

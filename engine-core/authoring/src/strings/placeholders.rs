@@ -78,7 +78,8 @@ fn percent(near: &str) -> Option<(Token, usize)> {
     let past_name = after.strip_prefix('(').and_then(|name| name.trim_start_matches(is_in_name).strip_prefix(')'));
     let past_position = past_digits.strip_prefix('$').or(past_name);
     let rest = past_position.unwrap_or(after).trim_start_matches(|letter| "-+#0123456789.*".contains(letter));
-    let rest = rest.trim_start_matches(['h', 'l', 'z']);
+    // The I is glibc's flag for a language's own digits.
+    let rest = rest.trim_start_matches(['I', 'h', 'l', 'z']);
     match rest.chars().next() {
         Some(conversion) if CONVERSIONS.contains(conversion) => {
             let is_number = "difFeEgG".contains(conversion);
@@ -86,8 +87,15 @@ fn percent(near: &str) -> Option<(Token, usize)> {
             Some((Token::Argument(argument), near.len() - rest.len() + 1))
         }
         _ if past_digits.len() < after.len() => Some((Token::Unsure, near.len() - past_digits.len())),
-        _ => None,
+        _ => date_field(near),
     }
+}
+
+/// strftime's `%H`, `%-m` and `%Oy`.
+fn date_field(near: &str) -> Option<(Token, usize)> {
+    let rest = near[1..].trim_start_matches(['-', '_', '^', 'O']);
+    let rest = rest.strip_prefix(|letter: char| letter.is_ascii_alphabetic())?;
+    Some((Token::Unsure, near.len() - rest.len()))
 }
 
 /// `$NAME`, Chrome's `$NAME$` and `$1`, `${name}`, and i18next's `$t(key)`.

@@ -105,6 +105,7 @@ fn a_plain_engine_draws_the_export_as_quintet_draws_the_original() {
         }
     }
     assert!(outline(&exported[2]).contains("Go"));
+    assert_eq!(game.export_to(&game.fnt(), None).unwrap(), []);
 }
 
 #[test]
@@ -147,6 +148,33 @@ fn forms_keep_their_characters_and_avoid_those_in_use() {
     assert!(!first[0].contains('\u{e000}'));
     game.translate("key,ar,en\nNEW,شكرا جزيلا,\nA,مرحبا,\u{e000}\n");
     assert_eq!(game.exported(None)[1..], first);
+}
+
+#[test]
+fn the_higher_planes_follow_with_a_warning_until_they_run_out_too() {
+    let game = Game::new("key,ar\nA,مرحبا\n");
+    let occupy = |characters: Vec<char>| {
+        let lines: Vec<String> = characters.chunks(1000).map(String::from_iter).collect();
+        fixtures::write(game.studio.root(), "lang/icons.txt", lines.join("\n"));
+        game.export_to(&game.fnt(), None)
+    };
+    let warnings = occupy(('\u{e000}'..='\u{f8ff}').collect()).unwrap();
+    assert!(warnings.iter().any(|it| it.message.contains("beyond U+FFFF")), "{warnings:?}");
+    assert!(game.exported(None)[0].starts_with('\u{f0000}'));
+    let refusal = occupy(('\u{e000}'..='\u{f8ff}').chain('\u{f0000}'..=char::MAX).collect()).unwrap_err();
+    assert!(refusal.message.contains("more than Unicode has free"));
+}
+
+#[test]
+fn a_build_fails_while_a_stale_font_lacks_a_glyph() {
+    let mut game = Game::new("key,de\nA,Ja\n");
+    let built = game.out.path().join("built");
+    assert_eq!(authoring::build::build(game.studio.root(), &built).unwrap().warnings, []);
+    fixtures::write(game.studio.root(), "lang/strings.csv", "key,de\nA,Jaß\n");
+    let Err(errors) = authoring::build::build(game.studio.root(), &built) else { panic!("it was built") };
+    assert!(errors.iter().any(|it| it.message.contains("ß (U+00DF)")), "{errors:?}");
+    game.translate("key,de\nA,Jaß\n");
+    assert_eq!(authoring::build::build(game.studio.root(), &built).unwrap().warnings, []);
 }
 
 #[test]

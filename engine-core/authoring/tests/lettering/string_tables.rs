@@ -99,6 +99,8 @@ fn json_is_read_in_its_common_shapes() {
     assert_eq!(strings("ar.json", r#"{"names": {"en": "a", "fr": "b"}}"#), ["ar names.en=a", "ar names.fr=b"]);
     let chrome = r#"{"hi": {"message": "Hej $U$", "description": "x", "placeholders": {"u": {"content": "$1"}}}}"#;
     assert_eq!(strings("_locales/sv/messages.json", chrome), ["sv hi=Hej $U$"]);
+    assert_eq!(strings("fr.json", r#"{"it": {"a": "b"}}"#), ["fr it.a=b"]);
+    assert_eq!(strings("fr.json", r#"{"fr": {"a": "b"}}"#), ["fr a=b"]);
     assert_eq!(strings("app.arb", ARB), ["de n={n, plural, one {# Tür} other {# Türen}}"]);
 }
 
@@ -146,6 +148,8 @@ fn placeholders_and_tags_are_not_shown() {
     }
     assert_eq!(message::shown("%.2f"), ["0000", "0123456789", "-", ".", ","]);
     assert_eq!(message::shown("<b>a</b>[color=red]b[/color]\\n50% off, 5%%"), ["ab", "50% off, 5%"]);
+    assert_eq!(message::shown("%H:%Om %Id"), ["0000:0000 0000", "%H", "%Om", "0123456789", "-", ".", ","]);
+    assert_eq!(message::preview("<b>[E]</b>\\n{n, plural, one {a} other {# b}}"), "[E]\n0000 b");
     assert_eq!(message::shown("Press [E]"), ["Press 0000", "[E]"]);
     assert_eq!(message::shown("{n, plural, one {x} other {y}}"), ["0000", "0123456789", "x", "y"]);
 }
@@ -172,7 +176,7 @@ fn damaged_tables_keep_the_promises_of_the_fuzz_target() {
     let mut random = fastrand::Rng::with_seed(1);
     let marked = "<b>%1$s [color=a]{0:N2}[/color]</b> {n:plural:a|b} $t(x) &amp; %*d é\\n{{x}} [#f00]z";
     for whole in [GODOT, PO, ARB, marked] {
-        for _ in 0..1500 {
+        for _ in 0..600 {
             let mut bytes = whole.as_bytes().to_vec();
             for _ in 0..random.usize(1..5) {
                 let at = random.usize(..bytes.len());

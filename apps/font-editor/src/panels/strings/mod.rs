@@ -79,6 +79,13 @@ impl Strings {
         );
     }
 
+    /// What the font lacks for the chosen language, or else for all.
+    pub fn missing(&self) -> impl Iterator<Item = char> {
+        let languages = self.coverage.languages.iter();
+        let chosen = languages.filter(|language| self.language.as_ref().is_none_or(|tag| *tag == language.tag));
+        chosen.flat_map(|language| language.missing.iter().copied())
+    }
+
     /// Those that lack a glyph come first.
     fn list(&mut self) {
         let coverage = &self.coverage;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use authoring::font::coverage::{self, Covered};
-use authoring::strings::{ENDINGS, language};
+use authoring::strings::{ENDINGS, language, message};
 use egui::Ui;
 use engine_core::font::{Bake, Text};
 use engine_core::text::counted;
@@ -39,6 +39,9 @@ impl Strings {
         summary.show(ui, |ui| {
             self.show_tables(ui, workspace, model, &settings.strings);
             self.show_languages(ui);
+            if !self.coverage.is_complete() && Row::new(icons::PLUS, "Add a fallback…").show(ui).clicked() {
+                workspace.window.run("add_fallback");
+            }
         });
         ui.separator();
         widgets::toolbar(ui, |ui| {
@@ -163,7 +166,7 @@ impl Strings {
         let place = clicked?;
         self.chosen = Some(place);
         let entry = self.coverage.entry(&self.coverage.languages[place[0]].strings[place[1]]);
-        Some(Text { text: entry.text.replace("\\n", "\n"), language: entry.language.clone(), ..Text::default() })
+        Some(Text { text: message::preview(&entry.text), language: entry.language.clone(), ..Text::default() })
     }
 
     /// Returns whether it was clicked.

@@ -27,10 +27,10 @@ pub fn build(job: &Job) -> Result<(), Diagnostic> {
         job.report([Diagnostic::warning(&job.file, cause)]);
     }
     let strings = Coverage::of(&data, &coverage::paths_of(&source), &job.sources.catalog);
-    job.report(strings.problems(&job.file));
-    if let Some(stale) = strings.staleness(&job.file) {
-        let severity = if strings.is_complete() { Severity::Warning } else { Severity::Error };
-        job.report([Diagnostic { severity, ..stale }]);
+    for problem in strings.problems(&job.file).into_iter().chain(strings.staleness(&job.file)) {
+        // What a fresh bake lacks, no typeface has. What a stale one lacks may only have been forgotten.
+        let is_fatal = strings.is_behind && !strings.is_complete() && problem.path == job.file;
+        job.report([if is_fatal { Diagnostic { severity: Severity::Error, ..problem } } else { problem }]);
     }
     let mut pages = Vec::new();
     for (number, page) in data.load_pages(&job.file, &job.sources).into_iter().enumerate() {

@@ -40,10 +40,14 @@ impl Ledger {
 
     /// A character for each form, and none of `taken`. A form keeps the one that it had. `None` if there are too few.
     pub fn assign(&mut self, forms: &[String], mut taken: BTreeSet<char>) -> Option<Vec<char>> {
+        // Those beyond the basic plane come back to it once it has room for all.
+        let room = PRIVATE_USE[0].clone().filter(|character| !taken.contains(character)).count();
+        let areas = if forms.len() <= room { &PRIVATE_USE[..1] } else { &PRIVATE_USE[..] };
+        let is_private = |character: &char| areas.iter().any(|area| area.contains(character));
         let mut earlier = BTreeMap::new();
         for (code, form) in std::mem::take(&mut self.characters) {
             let character = u32::from_str_radix(&code, 16).ok().and_then(char::from_u32);
-            earlier.extend(character.filter(|it| PRIVATE_USE[0].contains(it)).map(|character| (form, character)));
+            earlier.extend(character.filter(is_private).map(|character| (form, character)));
         }
         let mut kept = Vec::new();
         for form in forms {

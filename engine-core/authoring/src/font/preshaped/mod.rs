@@ -84,7 +84,13 @@ impl Preshaping<'_> {
             claimed(outputs, out, files)
         };
         let data = self.with_forms(&characters);
-        let font = export::Exported { data: &data, source: self.source, catalog: self.catalog, unsaved: self.unsaved };
+        let font = export::Exported {
+            data: &data,
+            source: self.source,
+            catalog: self.catalog,
+            unsaved: self.unsaved,
+            is_preshaped: true,
+        };
         warnings.extend(export::export_with(font, out, variant, monitor, beside)?);
         Ok(warnings)
     }
@@ -189,8 +195,6 @@ impl Preshaping<'_> {
             data.glyphs.push(form.as_character(&self.data.glyphs[form.glyph].1, *character).with_id());
         }
         data.glyphs.sort_by_key(|(_, glyph)| glyph.character.code());
-        // It is a plain font now.
-        data.faces.clear();
         data
     }
 }

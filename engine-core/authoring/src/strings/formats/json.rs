@@ -88,8 +88,10 @@ impl Walk<'_, '_> {
     /// `is_record` is for an item of a list, which holds its own key.
     fn visit_fields(&mut self, fields: &[(String, Node)], key: &str, language: Option<&str>, is_record: bool) {
         let is_message = !key.is_empty() && is_message(fields);
-        // In a file for one language, an object of languages is a list of their names.
-        let may_be_languages = language == Some("") || (key.is_empty() && fields.iter().all(|(_, it)| it.is_nested()));
+        // In a file for one language, an object of languages is a list of their names, unless it wraps the whole.
+        let is_wrapper =
+            |(name, value): &(String, Node)| value.is_nested() && language::of_heading(name).as_deref() == language;
+        let may_be_languages = language == Some("") || (key.is_empty() && fields.iter().any(is_wrapper));
         let is_by_language = may_be_languages && is_by_language(fields, is_record);
         for (name, value) in fields {
             self.spans.next();
@@ -128,6 +130,8 @@ fn is_by_language(fields: &[(String, Node)], is_record: bool) -> bool {
     let mut languages = Vec::new();
     for (name, value) in fields {
         match Heading::of(name) {
+            // A message under such a key as "hi" is no table of Hindi.
+            _ if matches!(value, Node::Object(inner) if is_message(inner)) => return false,
             Heading::Language(language) => languages.push((language, value)),
             Heading::Key | Heading::Comment => {}
             Heading::Text | Heading::Unknown => return false,
