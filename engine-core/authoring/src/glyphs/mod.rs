@@ -3,6 +3,7 @@
 pub mod assign;
 pub mod bake;
 pub mod check;
+pub mod coverage;
 pub mod kern;
 pub mod packing;
 pub mod slice;
