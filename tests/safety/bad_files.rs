@@ -116,6 +116,7 @@ fn damaged_files_keep_the_promises_of_the_fuzz_targets() {
     let obj = "mtllib a.mtl\no A #1\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 1\ns 1\nusemtl B\nf 1/1 2/1 3/1\nf 3 2 1\nl 1 2\n";
     cases.push((obj.into(), fuzzed::model));
     cases.push((fixtures::typeface(), fuzzed::typeface));
+    cases.push((["A [color=#f80]V[/color] (א)\n".as_bytes(), &fixtures::typeface()].concat(), fuzzed::text));
     cases.push((r#"{"en": {"a": "<b>%s</b> {0}"}}"#.into(), fuzzed::strings::table));
     cases.push(("(effects: [(kind: Outline(width: 5.0)), (enabled: false)])".into(), fuzzed::looks::preset));
     cases.push((fixtures::capture(0.1, |_| [0.0, 88.0, 0.0], fixtures::walking).into(), fuzzed::bvh));
