@@ -1,9 +1,12 @@
 //! The outlines, glows and shadows of distance-field fonts.
 
+use std::sync::Arc;
+
 use authoring::font::bake;
+use engine_core::assets::{Load, Sources};
 use engine_core::font::{Bake, BakeMode, EffectKind, Field, Icon, Outline, Shadow, Style, Text, TextGlow, TextOutline};
-use engine_core::material::DistanceEdge;
-use engine_core::model::Figure;
+use engine_core::material::{DistanceEdge, Surface};
+use engine_core::model::{Figure, Model};
 use glam::{Vec2, Vec4};
 
 use crate::studio::{Studio, shaped};
@@ -106,4 +109,26 @@ fn each_style_has_its_own() {
     let figure = studio.load().figure(&text("AB[big]A[/big]"));
     let edge = DistanceEdge { outset: 4.0, is_hollow: true, ..DistanceEdge::default() };
     assert_eq!(parts(&figure), [(RED, Some(edge), 1), (Vec4::ONE, None, 3)]);
+}
+
+#[test]
+fn a_gltf_export_paints_an_outline_into_a_texture_of_its_own() {
+    let studio = Studio::new();
+    studio.bake(&settings(&studio, BakeMode::Mtsdf { range: 12.0 }));
+    let font = studio.index().catalog.at("a.font.ron").unwrap().id;
+    let record =
+        format!("\"{}\": (Text: (text: \"A\", font: \"{font}\", outline: Some((width: 0.1))))", fixtures::id(1));
+    let level =
+        fixtures::write(studio.root(), "a.level.ron", format!("(kind: Level, version: 1, records: {{ {record} }})"));
+    let out = studio.root().join("out.glb");
+    assert_eq!(authoring::export::export(&level, &out, None, Sources::for_project(&level).catalog).unwrap(), []);
+
+    let model = Model::load(&out, &Sources::for_file(&out)).unwrap();
+    let ink = |surface: &Arc<Surface>| {
+        let pixels = surface.base_color_map.as_ref().unwrap().image.to_srgb();
+        (surface.base_color, pixels.pixels().filter(|pixel| pixel[3] > 127).count())
+    };
+    let [outline, letters] = model.materials.iter().map(ink).collect::<Vec<_>>()[..] else { panic!() };
+    assert_eq!([outline.0, letters.0], [Vec4::W, Vec4::ONE]);
+    assert!(letters.1 > 0 && outline.1 > letters.1 * 3 / 2, "{outline:?} {letters:?}");
 }
