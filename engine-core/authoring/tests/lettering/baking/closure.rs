@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use engine_core::font::{Axis, Bake, FontData, Text};
+use engine_core::font::{Axis, Bake, FontData, Presets, Text};
 use skrifa::{FontRef, MetadataProvider, Tag};
 
 use super::containers::{sfnt, tables_of};
@@ -113,6 +113,22 @@ fn only_what_is_switched_on_is_baked() {
     // The first language is the font's own, and a text can ask for the others.
     let both = studio.bake(&Bake { language: "ru, sr".into(), ..plain });
     assert_eq!((shape(&both, "б"), indices(&both)), (russian, indices(&serbian)));
+}
+
+#[test]
+fn a_variation_selector_makes_a_new_font_shaped_and_picks_its_glyph() {
+    let studio = Studio::new();
+    let mut tables = tables_of(&fixtures::typeface());
+    let cmap = tables.get_mut(&Tag::new(b"cmap")).unwrap();
+    let header = [0_u16, 2, 0, 5, 0, 20, 3, 1, 0, 50].map(u16::to_be_bytes).concat();
+    // A subtable of format 14, in which U+FE00 turns A into glyph 59.
+    let sequences = [0, 14, 0, 0, 0, 30, 0, 0, 0, 1, 0, 0xfe, 0, 0, 0, 0, 0, 0, 0, 0, 21, 0, 0, 0, 1, 0, 0, 65, 0, 59];
+    *cmap = [&header[..], &sequences[..], &cmap[12..]].concat();
+    let text = "AA\u{fe00}";
+    let new = Bake::new(studio.add("a.ttf", sfnt(&tables, 0)));
+    let data = studio.bake(&Bake { characters: text.into(), presets: Presets::empty(), ..new });
+    assert_eq!(shape(&data, text), [34, 59]);
+    assert_eq!(indices(&data), [1, 34, 59].into());
 }
 
 #[test]

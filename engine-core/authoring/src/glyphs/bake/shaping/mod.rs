@@ -73,14 +73,18 @@ pub fn lacking(faces: &[Typeface], characters: &BTreeSet<char>, is_shaped: bool)
 }
 
 /// Whether a font is to be shaped, given the glyphs of its characters.
-pub fn is_called_for(settings: &Bake, nominal: &[Chosen]) -> bool {
+pub fn is_called_for(settings: &Bake, wanted: &Wanted, nominal: &[Chosen]) -> bool {
     let has_styles = settings.styles.iter().any(|style| !style.name.is_empty());
     if has_styles || !settings.features.trim().is_empty() || !settings.language.trim().is_empty() {
         return true;
     }
     match settings.shaping {
         Shaping::Off => false,
-        Shaping::WhenNeeded => nominal.iter().filter_map(|chosen| chosen.character).any(scripts::needs_shaping),
+        Shaping::WhenNeeded => {
+            // A variation selector seldom has a glyph of its own.
+            let has_selector = (&wanted.characters() - &wanted.ranged).into_iter().any(scripts::is_variation_selector);
+            has_selector || nominal.iter().filter_map(|chosen| chosen.character).any(scripts::needs_shaping)
+        }
         Shaping::On => true,
     }
 }
