@@ -85,12 +85,14 @@ impl Sheet {
     }
 }
 
+/// Sheets with their pages' numbers.
+type NumberedSheets = Vec<(usize, Option<Sheet>)>;
+
 /// Keeps a sheet for each page. Baked pages can be many, so theirs are made on another thread.
 #[derive(Default)]
 pub struct SheetLoader {
     held: Vec<Asset<Untouched>>,
-    /// It brings sheets with their pages' numbers.
-    making: Option<Receiver<Vec<(usize, Option<Sheet>)>>>,
+    making: Option<Receiver<NumberedSheets>>,
     /// The font or its images have changed since those were asked for.
     is_stale: bool,
 }
