@@ -11,6 +11,8 @@ pub struct Entry {
     pub text: String,
     /// In its file, counted from 1.
     pub line: usize,
+    /// Its table says that a formatter reads it which cannot number `%s`, such as Python's or Lua's.
+    pub has_fixed_order: bool,
     /// Where the file spells it, with its quotes. Empty for a string that is also a key, and so must stay as it is.
     pub(super) span: Range<usize>,
 }

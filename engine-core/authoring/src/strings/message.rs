@@ -11,6 +11,8 @@ use super::placeholders::{Token, token};
 const STAND_IN: &str = "0000";
 const DIGITS: &str = "0123456789";
 const NUMBER_SIGNS: &str = "- . ,";
+/// These face the other way in right-to-left text.
+const MIRRORED: &str = "()[]{}<>«»‹›";
 /// How deep tags and choices may nest. Deeper ones are kept as they are.
 pub const MAX_DEPTH: usize = 16;
 
@@ -50,6 +52,11 @@ pub struct Placeholder<'a> {
 }
 
 impl<'a> Line<'a> {
+    /// Whether it is one of a plural's forms, with another after it.
+    pub fn ends_in_bar(&self) -> bool {
+        self.end.contains('|')
+    }
+
     /// The place in [`Self::spans`] of that which holds a byte of the text.
     pub fn span_at(&self, offset: usize) -> usize {
         self.spans.partition_point(|span| span.range.end <= offset).min(self.spans.len().saturating_sub(1))
@@ -88,8 +95,14 @@ impl<'a> Message<'a> {
                 |argument, may_show| Some(Placeholder { spelling, offset: range.start, argument, may_show });
             match (token, closers[number]) {
                 (Token::Text(letter), _) => line.push(letter.encode_utf8(&mut [0; 4]), &open, None),
-                (Token::Break, _) => message.lines.push(Line { end: spelling, ..std::mem::take(&mut line) }),
-                (Token::Percent, _) => line.push("%", &open, placeholder(None, false)),
+                (Token::Break | Token::Bar, _) => {
+                    message.lines.push(Line { end: spelling, ..std::mem::take(&mut line) })
+                }
+                (Token::Escape(letter), _) => {
+                    let kept = if keeps_its_escape(*letter) { placeholder(None, false) } else { None };
+                    line.push(letter.encode_utf8(&mut [0; 4]), &open, kept);
+                }
+                (Token::Quoted, _) => line.push(STAND_IN, &open, placeholder(Some(Argument::default()), true)),
                 (Token::Argument(argument), _) => {
                     let branches = if depth < MAX_DEPTH { argument.branches.clone() } else { Vec::new() };
                     line.push(STAND_IN, &open, placeholder(Some(Argument { branches, ..argument.clone() }), false));
@@ -115,6 +128,11 @@ impl<'a> Message<'a> {
     pub fn placeholders(&self) -> impl Iterator<Item = &Placeholder<'a>> {
         self.lines.iter().flat_map(|line| &line.spans).filter_map(|span| span.placeholder.as_ref())
     }
+}
+
+/// Letters, marks and brackets are shaped with the text around them, however they are spelled.
+fn keeps_its_escape(letter: char) -> bool {
+    is_plain(letter) && !letter.is_alphanumeric() && letter != ' ' && !MIRRORED.contains(letter)
 }
 
 /// For each opening tag that has something inside it, the number of the token that closes it.
@@ -163,6 +181,8 @@ pub fn shown(text: &str) -> Vec<String> {
 fn add_shown(text: &str, depth: usize, lines: &mut Vec<String>) {
     let message = Message::parse(text, depth);
     lines.extend(message.lines.iter().map(|line| line.text.replace(char::is_control, "")));
+    // A game that has no such plurals draws the bar.
+    lines.extend(message.lines.iter().filter(|line| line.ends_in_bar()).map(|line| line.end.to_owned()));
     for placeholder in message.placeholders() {
         if placeholder.may_show {
             lines.push(placeholder.spelling.to_owned());
@@ -184,9 +204,8 @@ pub fn preview(text: &str) -> String {
 }
 
 fn preview_at(text: &str, depth: usize) -> String {
-    let mut lines = Vec::new();
+    let mut shown = String::new();
     for line in Message::parse(text, depth).lines {
-        let mut shown = String::new();
         for span in &line.spans {
             match &span.placeholder {
                 Some(placeholder) if placeholder.may_show => shown.push_str(placeholder.spelling),
@@ -198,9 +217,13 @@ fn preview_at(text: &str, depth: usize) -> String {
                 _ => shown.push_str(&line.text[span.range.clone()]),
             }
         }
-        lines.push(shown);
+        if line.ends_in_bar() {
+            shown.push_str(line.end);
+        } else if !line.end.is_empty() {
+            shown.push('\n');
+        }
     }
-    lines.join("\n")
+    shown
 }
 
 pub fn has_right_to_left(text: &str) -> bool {

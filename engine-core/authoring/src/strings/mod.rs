@@ -1,6 +1,7 @@
 //! A game's string tables, as translators and their tools save them.
 
 mod entry;
+mod escapes;
 mod formats;
 pub mod language;
 pub mod message;

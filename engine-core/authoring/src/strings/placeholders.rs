@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::escapes;
+
 /// The longest that a placeholder or a tag may be, unless it chooses among texts.
 const MAX_LENGTH: usize = 256;
 const CONVERSIONS: &str = "diuoxXfFeEgGscpq@";
@@ -12,8 +14,12 @@ pub enum Token {
     Text(char),
     /// A line end or a tab, as itself, as `\n` or as `<br>`.
     Break,
-    /// `%%`.
-    Percent,
+    /// The bar between vue-i18n's plural forms, with the spaces around it.
+    Bar,
+    /// A character that the game spells out, such as `%%`, `''` or `\u00a0`.
+    Escape(char),
+    /// An argument between apostrophes, which ICU shows as it is spelled.
+    Quoted,
     Argument(Argument),
     /// A tag, with its name.
     Open(String),
@@ -29,6 +35,8 @@ pub enum Token {
 pub struct Argument {
     /// It takes the next of the game's values, as `%s` and `{}` do.
     pub is_unnumbered: bool,
+    /// It is a link such as `@:key`, whose key runs on to the next space.
+    pub is_open_link: bool,
     /// It may have a sign, a point and separators.
     pub is_number: bool,
     /// The texts that it chooses among, such as a plural's forms, as parts of its own spelling.
@@ -43,11 +51,16 @@ pub fn token(rest: &str, in_branch: bool) -> Option<(Token, usize)> {
         '\n' | '\t' | '\u{2028}' | '\u{2029}' => Some((Token::Break, first.len_utf8())),
         '\\' if rest[1..].starts_with(['n', 'r', 't']) => Some((Token::Break, 2)),
         '\\' if rest[1..].starts_with(['\\', '"', '\'']) => Some((Token::Unsure, 2)),
+        '\\' => backslash(near),
+        '\'' if rest.starts_with("''") => Some((Token::Escape('\''), 2)),
+        '\'' => escapes::quoted(near).map(|length| (Token::Quoted, length)),
+        ' ' | '|' if !in_branch => bar(near),
+        '@' => link(near),
         '#' if in_branch => Some((plain_argument(), 1)),
         '%' => percent(near),
         '$' => dollar(near),
         '&' => entity(near),
-        '{' => choice(rest).or_else(|| braces(near)),
+        '{' => choice(rest).or_else(|| literal(near)).or_else(|| braces(near)),
         '}' if rest.starts_with("}}") => Some((Token::Text('}'), 2)),
         '[' if rest.starts_with("[[") => Some((Token::Text('['), 2)),
         '[' => tag(near, ']'),
@@ -65,11 +78,47 @@ fn is_in_name(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || letter == '_'
 }
 
+fn backslash(near: &str) -> Option<(Token, usize)> {
+    let Some((letter, length)) = escapes::by_code(near) else {
+        return escapes::byte(near).map(|length| (Token::Unsure, length));
+    };
+    let is_break = letter.is_control() || ['\u{2028}', '\u{2029}'].contains(&letter);
+    Some((if is_break { Token::Break } else { Token::Escape(letter) }, length))
+}
+
+fn literal(near: &str) -> Option<(Token, usize)> {
+    escapes::literal(near).map(|(sign, length)| (Token::Escape(sign), length))
+}
+
+fn bar(near: &str) -> Option<(Token, usize)> {
+    let rest = near.trim_start_matches(' ').strip_prefix('|')?.trim_start_matches(' ');
+    Some((Token::Bar, near.len() - rest.len()))
+}
+
+/// vue-i18n's `@:key`, `@.upper:key`, `@:(key)` and `@:{'key'}`.
+fn link(near: &str) -> Option<(Token, usize)> {
+    let past_modifier = near[1..].strip_prefix('.').map(|modifier| modifier.trim_start_matches(is_in_name));
+    let key = past_modifier.unwrap_or(&near[1..]).strip_prefix(':')?;
+    let start = near.len() - key.len();
+    let first = key.chars().next()?;
+    if first == '(' || first == '{' {
+        let closing = if first == '(' { ')' } else { '}' };
+        return Some((plain_argument(), start + key.find(closing)? + 1));
+    }
+    // Words of another script may follow a Latin key without a space.
+    let is_in_key =
+        |letter: char| is_in_name(letter) || ".-/".contains(letter) || (!first.is_ascii() && letter.is_alphanumeric());
+    let end = key.find(|letter| !is_in_key(letter)).unwrap_or(key.len());
+    let length = key[..end].trim_end_matches('.').len();
+    let argument = Argument { is_open_link: true, ..Argument::default() };
+    if length > 0 { Some((Token::Argument(argument), start + length)) } else { None }
+}
+
 /// printf's, with `%1$s`, Python's `%(name)s`, Ruby's `%{name}` and Qt's `%1`. A space is no flag, for "50% off".
 fn percent(near: &str) -> Option<(Token, usize)> {
     let after = &near[1..];
     if after.starts_with('%') {
-        return Some((Token::Percent, 2));
+        return Some((Token::Escape('%'), 2));
     }
     if after.starts_with('{') {
         return Some((plain_argument(), 1 + braces(after)?.1));
@@ -83,9 +132,11 @@ fn percent(near: &str) -> Option<(Token, usize)> {
     match rest.chars().next() {
         Some(conversion) if CONVERSIONS.contains(conversion) => {
             let is_number = "difFeEgG".contains(conversion);
-            let argument = Argument { is_unnumbered: past_position.is_none(), is_number, branches: Vec::new() };
+            let argument = Argument { is_unnumbered: past_position.is_none(), is_number, ..Argument::default() };
             Some((Token::Argument(argument), near.len() - rest.len() + 1))
         }
+        // Python's conversions, or strftime's fields.
+        Some('r' | 'a') => Some((Token::Unsure, near.len() - rest.len() + 1)),
         _ if past_digits.len() < after.len() => Some((Token::Unsure, near.len() - past_digits.len())),
         _ => date_field(near),
     }
@@ -135,7 +186,7 @@ fn braces(near: &str) -> Option<(Token, usize)> {
         return if is_doubled { Some((Token::Text('{'), 2)) } else { None };
     };
     let is_unnumbered = name.is_empty() && !is_doubled;
-    let argument = Argument { is_unnumbered, is_number: name != inside, branches: Vec::new() };
+    let argument = Argument { is_unnumbered, is_number: name != inside, ..Argument::default() };
     Some((Token::Argument(argument), inside.len() + 2 * closing.len()))
 }
 
@@ -152,7 +203,15 @@ fn choice(rest: &str) -> Option<(Token, usize)> {
     let mut branches = Vec::new();
     let mut start = body;
     let mut depth = 0;
+    let mut quote_end = 0;
     for (at, byte) in rest.bytes().enumerate().skip(body) {
+        if is_icu && byte == b'\'' && at >= quote_end {
+            let length = if rest[at..].starts_with("''") { Some(2) } else { escapes::quoted(&rest[at..]) };
+            quote_end = at + length.unwrap_or(0);
+        }
+        if at < quote_end {
+            continue;
+        }
         match (byte, depth) {
             (b'|' | b'}', 0) if !is_icu => {
                 branches.push(start..at);

@@ -132,6 +132,72 @@ fn placeholders_and_tags_take_their_places_on_the_page() {
     assert!(warnings.iter().any(|it| it.message.contains("in 2 strings") && it.line == Some(5)), "{warnings:?}");
 }
 
+/// Each case is an Arabic string and the outline of its export.
+fn assert_exports(cases: &[(&str, &str)]) -> Game {
+    let rows: String = cases.iter().map(|(string, _)| format!("K,\"{string}\"\n")).collect();
+    let game = Game::new(&format!("key,ar\n{rows}"));
+    let exported: Vec<_> = game.exported(None).iter().map(|text| outline(text)).collect();
+    assert_eq!(exported, cases.iter().map(|(_, expected)| *expected).collect::<Vec<_>>());
+    game
+}
+
+#[test]
+fn reordering_makes_no_syntax_and_keeps_quotes() {
+    assert_exports(&[
+        ("{n, plural, one {'من' هنا} other {'من' # هنا}}", "{n, plural, one {* *} other {* # *}}"),
+        ("من'{name} هنا", "* {name}*"),
+        ("من ''{name}'' هنا", "* ''{name}'' *"),
+        ("من '{name}' هنا", "* '{name}' *"),
+        ("{n, plural, other {من '}' #}}", "{n, plural, other {# '}' *}}"),
+        ("من '{}' الى {}", "{1} * *{0}* *"),
+        ("من@ ^", "* *"),
+        ("من x\u{200f}$WHO", "$WHO* *"),
+    ]);
+}
+
+#[test]
+fn plural_bars_links_and_escapes_are_kept() {
+    let game = assert_exports(&[
+        ("من {a} | {n} هنا|<b>الى</b> | باب", "{a} * | * {n}|<b>*</b> | *"),
+        ("من @:common.name هنا @.upper:(a.b)", "@.upper:(a.b) * @:common.name *"),
+        ("ب@:name هنا", "* @:{'name'}*"),
+        ("من {'@'} {0}", "{0} {'@'} *"),
+        (r"من\u00a0هنا \u{2026}", r"\u{2026} *\u00a0*"),
+        (r"\u00a0من\u00a0", r"\u00a0*\u00a0"),
+        (r"\u0645\u0646 {0} \xa0", r"\xa0 {0} *"),
+    ]);
+    assert!(game.data.glyph(&'…'.into()).is_some() && game.data.glyph(&'|'.into()).is_some());
+    let warnings = game.export_to(&game.fnt(), None).unwrap();
+    assert!(warnings.iter().any(|it| it.message.contains("plural forms") && it.line == Some(2)), "{warnings:?}");
+}
+
+#[test]
+fn a_format_without_numbers_keeps_its_arguments_in_order() {
+    let mut game = Game::new("key,ar\nA,من\n");
+    let cases = [
+        ("#, fuzzy, python-format\nmsgctxt \"c\"", "من %s الى %d", "%s * %d *"),
+        ("#, c-format", "من %s الى %d", "%2$d * %1$s *"),
+        ("#, python-format", "من %-5r الى %d %%", "%% %-5r * %d *"),
+        ("#, python-format", "من %(a)s الى %(b)d", "%(b)d * %(a)s *"),
+        ("#, lua-format", "من %s الى %d", "%s * %d *"),
+        ("#, python-format\n#~ msgid \"old\"\n#~ msgstr \"\"\n", "من %s الى %d", "%2$d * %1$s *"),
+    ];
+    let mut po = String::new();
+    for (number, (flags, string, _)) in cases.iter().enumerate() {
+        po.push_str(&format!("{flags}\nmsgid \"k{number}\"\nmsgstr \"{string}\"\n\n"));
+    }
+    fixtures::write(game.studio.root(), "lang/ar.po", po);
+    game.translate("key,ar\nA,من\n");
+    let warnings = game.export_to(&game.fnt(), None).unwrap();
+    let bytes = std::fs::read(game.out.path().join("ui_strings/lang/ar.po")).unwrap();
+    let entries = Table::parse(&bytes, game.out.path(), "ar.po").unwrap().entries;
+    let exported: Vec<_> = entries.iter().map(|entry| outline(&entry.text)).collect();
+    assert_eq!(exported, cases.map(|(_, _, expected)| expected));
+    let kept = warnings.iter().filter(|it| it.message.contains("keep their order") && it.message.contains("named"));
+    let keys: Vec<_> = kept.filter_map(|it| it.message.split('"').nth(1)).collect();
+    assert_eq!(keys, ["c|k0", "k2", "k4"]);
+}
+
 #[test]
 fn right_to_left_strings_break_with_their_first_words_on_top() {
     let game = Game::new("key,ar,hi\nA,{0} مرحبا بكم في اللعبة {1},किताब किताब किताब किताब\n");

@@ -18,12 +18,13 @@ use rustc_hash::FxHashMap;
 
 use self::form::Form;
 use self::ledger::Ledger;
-use self::pieces::{Piece, number_arguments};
+use self::pieces::{Piece, number_arguments, restore_order};
 use self::typesetter::{Metrics, Typesetter};
 use super::export::{self, Variant};
 use crate::glyphs::coverage::Coverage;
 use crate::outputs::{Monitor, Outputs};
 use crate::paths::resolved;
+use crate::strings::message::{Message, has_right_to_left};
 use crate::strings::{Entry, Table, Tables};
 
 /// For each table, for each string, what it became, unless it stays as it is.
@@ -61,6 +62,7 @@ impl Preshaping<'_> {
         let mut warnings = coverage.problems(self.source);
         let mut typeset = self.typeset(tables, monitor)?;
         warnings.extend(self.number_arguments(tables, &mut typeset));
+        warnings.extend(tables.tables.iter().filter_map(|table| self.doubt_about_bars(table)));
 
         let ledger_file = out.with_extension("strings.json");
         let mut ledger = Ledger::read(&ledger_file)?;
@@ -120,7 +122,12 @@ impl Preshaping<'_> {
         for table in &tables.tables {
             let pieces = |entry: &Entry| -> Result<_, Diagnostic> {
                 monitor.advance(0.0)?;
-                let typesetter = Typesetter { metrics: &metrics, language: &entry.language, width: self.width };
+                let typesetter = Typesetter {
+                    metrics: &metrics,
+                    language: &entry.language,
+                    width: self.width,
+                    has_fixed_order: entry.has_fixed_order,
+                };
                 let pieces = typesetter.typeset(&entry.text);
                 pieces.map_err(|cause| {
                     Diagnostic::error(self.catalog.root().join(&table.path), cause).at_line(entry.line)
@@ -132,20 +139,31 @@ impl Preshaping<'_> {
         Ok(typeset)
     }
 
-    /// Returns a warning for each table in which some needed numbers.
+    /// Returns a warning for each table in which some needed numbers, and for each string that cannot have them.
     fn number_arguments(&self, tables: &Tables, typeset: &mut Typeset) -> Vec<Diagnostic> {
         let mut warnings = Vec::new();
         for (table, strings) in tables.tables.iter().zip(typeset) {
             let mut numbered = Vec::new();
             for (entry, pieces) in table.entries.iter().zip(strings) {
-                if pieces.as_deref_mut().is_some_and(number_arguments) {
+                let Some(pieces) = pieces else { continue };
+                if entry.has_fixed_order && restore_order(pieces) {
+                    let cause = format!(
+                        "the format of \"{}\" cannot number its arguments, so they keep their order and show in each \
+                         other's places; use named arguments, such as %(name)s or {{name}}",
+                        visible(&entry.key)
+                    );
+                    warnings
+                        .push(Diagnostic::warning(self.catalog.root().join(&table.path), cause).at_line(entry.line));
+                }
+                if number_arguments(pieces) {
                     numbered.push(entry);
                 }
             }
             if let Some(first) = numbered.first() {
                 let cause = format!(
                     "in {}, such as \"{}\", the arguments changed places and were numbered (%2$s, {{1}}); \
-                     Lua's string.format and Microsoft's printf do not read such numbers",
+                     Python's % operator, Lua's string.format and Microsoft's printf do not read %2$s, \
+                     so use named arguments with those",
                     counted(numbered.len(), "string"),
                     visible(&first.key)
                 );
@@ -153,6 +171,21 @@ impl Preshaping<'_> {
             }
         }
         warnings
+    }
+
+    /// vue-i18n's tables are JSON. In another kind, a bar may well be meant to be drawn.
+    fn doubt_about_bars(&self, table: &Table) -> Option<Diagnostic> {
+        if table.path.to_lowercase().ends_with(".json") {
+            return None;
+        }
+        let has_bar = |text: &str| Message::parse(text, 0).lines.iter().any(|line| line.ends_in_bar());
+        let entry = table.entries.iter().find(|entry| has_right_to_left(&entry.text) && has_bar(&entry.text))?;
+        let cause = format!(
+            "in strings such as \"{}\", a bar (|) was taken to part plural forms, which keep their order; \
+             for a bar that is drawn, use ¦ or │",
+            visible(&entry.key)
+        );
+        Some(Diagnostic::warning(self.catalog.root().join(&table.path), cause).at_line(entry.line))
     }
 
     fn characters_for(
@@ -205,7 +238,7 @@ fn spelled(table: &Table, strings: &[Option<Vec<Piece>>], characters: &FxHashMap
         let mut text = if pieces.is_none() { entry.text.clone() } else { String::new() };
         for piece in pieces.iter().flatten() {
             match piece {
-                Piece::Text(own) | Piece::Unnumbered(own, _) => text.push_str(own),
+                Piece::Text(own) | Piece::Unnumbered(own, _) | Piece::Link(own) => text.push_str(own),
                 Piece::Form(form) => text.push(characters[form]),
             }
         }

@@ -8,12 +8,14 @@ use glam::IVec2;
 use rustc_hash::FxHashMap;
 
 use super::form::{Form, Placed};
-use super::pieces::Piece;
+use super::pieces::{Piece, close_links};
 use crate::strings::language;
 use crate::strings::message::{self, Line, Message, Placeholder};
 
 /// Once text has been reordered, these could make up a placeholder or a tag by chance.
 const SYNTAX: &str = "%${}[]<>\\&#|";
+/// So could these, which stay as they are where the order does. An apostrophe before a brace starts a quote in ICU.
+const SYNTAX_IF_REORDERED: &str = "'@^";
 
 /// A glyph, or a character that the font lacks.
 struct Item<'a> {
@@ -44,6 +46,8 @@ pub struct Typesetter<'a> {
     pub language: &'a str,
     /// In pixels.
     pub width: Option<f32>,
+    /// The formatter takes a value for each `%` that has no name, in order.
+    pub has_fixed_order: bool,
 }
 
 impl Typesetter<'_> {
@@ -61,8 +65,12 @@ impl Typesetter<'_> {
         let starts_rtl = unicode_bidi::get_base_direction(all.as_str()) == unicode_bidi::Direction::Rtl;
         let is_rtl = has_rtl && (language::is_right_to_left(self.language) || starts_rtl);
         let width = if has_rtl { self.width } else { None };
-        let mut writer = Writer { typesetter: self, is_rtl, width, pieces: Vec::new() };
+        let mut writer =
+            Writer { typesetter: self, is_rtl, is_reordered: has_rtl, width, pieces: Vec::new(), follows_name: false };
         writer.write_message(string, 0)?;
+        if has_rtl {
+            close_links(&mut writer.pieces);
+        }
         Ok(Some(writer.pieces))
     }
 
@@ -132,8 +140,11 @@ impl Typesetter<'_> {
 struct Writer<'a> {
     typesetter: &'a Typesetter<'a>,
     is_rtl: bool,
+    is_reordered: bool,
     width: Option<f32>,
     pieces: Vec<Piece>,
+    /// The last thing written is a placeholder such as `$NAME`, which a letter would make longer.
+    follows_name: bool,
 }
 
 /// The tags that have been written and not yet closed.
@@ -155,6 +166,10 @@ impl OpenTags<'_> {
 
 impl Writer<'_> {
     fn write(&mut self, text: &str) {
+        if text.is_empty() {
+            return;
+        }
+        self.follows_name = false;
         match self.pieces.last_mut() {
             Some(Piece::Text(last)) => last.push_str(text),
             _ => self.pieces.push(Piece::Text(text.to_owned())),
@@ -164,10 +179,13 @@ impl Writer<'_> {
     fn write_message(&mut self, string: &str, depth: usize) -> Result<(), String> {
         let message = Message::parse(string, depth);
         let mut tags = OpenTags { styles: &message.styles, open: Vec::new() };
-        let mut ends = message.lines.iter().map(|line| line.end);
-        let line_end = ends.find(|end| !["", "\t", "\\t", "\\r"].contains(end)).unwrap_or("\n");
+        let mut ends = message.lines.iter().filter(|line| !line.ends_in_bar()).map(|line| line.end);
+        let line_end = ends.find(|end| !["", "\t", "\\t", "\\r", "\\u0009", "\\u000d"].contains(end)).unwrap_or("\n");
         for line in &message.lines {
             self.write_line(line, &mut tags, line_end, depth)?;
+            if line.ends_in_bar() {
+                self.write(&tags.change_to(&[]));
+            }
             self.write(line.end);
         }
         self.write(&tags.change_to(&[]));
@@ -202,14 +220,16 @@ impl Writer<'_> {
                     self.write_placeholder(placeholder, depth)?;
                 }
                 // What is left over are marks that follow it.
-                let stand_ins = cluster.len().min(span.range.len() - seen[number]);
+                let stand_ins = cluster.len().min(line.text[span.range.clone()].chars().count() - seen[number]);
                 seen[number] += stand_ins;
                 cluster = &cluster[stand_ins..];
             }
             self.write_cluster(cluster);
         }
         self.write(spaces[1]);
-        let mut lost = line.spans.iter().zip(seen).filter(|(_, seen)| *seen == 0);
+        // An escaped space goes where the line is broken at it.
+        let is_space = |span: &message::Span| line.text[span.range.clone()].trim().is_empty();
+        let mut lost = line.spans.iter().zip(seen).filter(|(span, seen)| *seen == 0 && !is_space(span));
         match lost.find_map(|(span, _)| span.placeholder.as_ref()) {
             Some(it) => Err(format!("the typeface joins {} to what is beside it; put a space between", it.spelling)),
             None => Ok(()),
@@ -219,9 +239,15 @@ impl Writer<'_> {
     fn write_placeholder(&mut self, placeholder: &Placeholder, depth: usize) -> Result<(), String> {
         let spelling = placeholder.spelling;
         let mut copied = 0;
+        let has_no_name = spelling.strip_prefix('%').is_some_and(|rest| !rest.starts_with(['%', '(']));
+        let is_unnumbered = placeholder.argument.as_ref().is_some_and(|argument| argument.is_unnumbered);
+        if depth == 0 && (is_unnumbered || (has_no_name && self.typesetter.has_fixed_order)) {
+            self.pieces.push(Piece::Unnumbered(spelling.to_owned(), placeholder.offset));
+            return Ok(());
+        }
         if let Some(argument) = &placeholder.argument {
-            if argument.is_unnumbered && depth == 0 {
-                self.pieces.push(Piece::Unnumbered(spelling.to_owned(), placeholder.offset));
+            if argument.is_open_link {
+                self.pieces.push(Piece::Link(spelling.to_owned()));
                 return Ok(());
             }
             for branch in &argument.branches {
@@ -231,6 +257,7 @@ impl Writer<'_> {
             }
         }
         self.write(&spelling[copied..]);
+        self.follows_name = spelling.starts_with(['$', '%']) && spelling.ends_with(char::is_alphanumeric);
         Ok(())
     }
 
@@ -241,13 +268,22 @@ impl Writer<'_> {
             && let Some(letter) = self.as_itself(only, form)
         {
             self.write(letter.encode_utf8(&mut [0; 4]));
-        } else {
+        } else if !forms.is_empty() {
+            self.follows_name = false;
             self.pieces.extend(forms.into_iter().map(Piece::Form));
         }
         // The engine shows what it shows for any character that a font lacks.
         for item in cluster.iter().filter(|item| item.placed.is_none()) {
-            self.write(item.character.encode_utf8(&mut [0; 4]));
+            let is_unsafe = self.is_reordered && self.could_be_syntax(item.character);
+            let letter = if is_unsafe { char::REPLACEMENT_CHARACTER } else { item.character };
+            self.write(letter.encode_utf8(&mut [0; 4]));
         }
+    }
+
+    /// Whether a formatter might not take a character for text, if it were written next.
+    fn could_be_syntax(&self, letter: char) -> bool {
+        let lengthens_name = self.follows_name && (letter.is_ascii_alphanumeric() || letter == '_');
+        SYNTAX.contains(letter) || (self.is_reordered && (lengthens_name || SYNTAX_IF_REORDERED.contains(letter)))
     }
 
     /// The ordinary character that draws a form, if there is one.
@@ -263,7 +299,7 @@ impl Writer<'_> {
         let letter = char::from_u32(u32::try_from(own.character.code()?).ok()?)?;
         // The font's pairs kern letters and digits.
         let is_spaced_right = letter.is_alphanumeric() || form.advance == own.advance.round() as i32;
-        let is_safe = message::is_plain(letter) && !SYNTAX.contains(letter);
+        let is_safe = message::is_plain(letter) && !self.could_be_syntax(letter);
         if is_safe && is_spaced_right && form.shift == IVec2::ZERO { Some(letter) } else { None }
     }
 }

@@ -20,6 +20,8 @@ pub struct Source<'a> {
     language: String,
     /// Without their ends, which may be LF, CRLF or CR.
     lines: Vec<Range<usize>>,
+    /// For the strings that are added next. See [`Entry::has_fixed_order`].
+    has_fixed_order: bool,
     pub entries: Vec<Entry>,
     pub warnings: Vec<Diagnostic>,
 }
@@ -34,7 +36,7 @@ impl<'a> Source<'a> {
             start = end + if text[end..].starts_with("\r\n") { 2 } else { 1 };
         }
         lines.push(start..text.len());
-        Self { text, file, language, lines, entries: Vec::new(), warnings: Vec::new() }
+        Self { text, file, language, lines, has_fixed_order: false, entries: Vec::new(), warnings: Vec::new() }
     }
 
     pub fn refuse_conflict_markers(&self) -> Result<(), Diagnostic> {
@@ -56,7 +58,14 @@ impl<'a> Source<'a> {
         if !text.trim().is_empty() {
             let text = text.replace("\r\n", "\n").replace('\r', "\n");
             let line = self.line_at(span.start);
-            self.entries.push(Entry { key: key.to_owned(), language: language.to_owned(), text, line, span });
+            self.entries.push(Entry {
+                key: key.to_owned(),
+                language: language.to_owned(),
+                text,
+                line,
+                has_fixed_order: self.has_fixed_order,
+                span,
+            });
         }
     }
 }

@@ -11,12 +11,16 @@ use super::Source;
 use crate::strings::language;
 
 const HEADER_BYTES: usize = 16 << 10;
+/// The flags of the formats that have `%s` and not `%2$s`.
+const FIXED_ORDER_FLAGS: [&str; 3] = ["python-format", "lua-format", "object-pascal-format"];
 
 /// A keyword with its string, which may go on over several lines.
 struct Field<'a> {
     keyword: &'a str,
     value: Vec<u8>,
     span: Range<usize>,
+    /// One of [`FIXED_ORDER_FLAGS`] stands between the last `msgid` and this field.
+    has_fixed_order: bool,
 }
 
 /// The text of a file whose header states another character set than UTF-8, now stating UTF-8.
@@ -50,7 +54,7 @@ pub fn read(source: &mut Source, is_template: bool) -> Result<(), Diagnostic> {
     let mut context = None;
     let mut key = None;
     let mut is_answered = true;
-    for Field { keyword, value, span } in fields(source)? {
+    for Field { keyword, value, span, has_fixed_order } in fields(source)? {
         let text = String::from_utf8(value).map_err(|_| source.error(span.start, "its escapes are not valid UTF-8"))?;
         let is_source = keyword.starts_with("msgid");
         if keyword == "msgctxt" {
@@ -61,6 +65,7 @@ pub fn read(source: &mut Source, is_template: bool) -> Result<(), Diagnostic> {
             if !is_answered {
                 return Err(source.error(span.start, "the entry before this one has no msgstr"));
             }
+            source.has_fixed_order = has_fixed_order;
             key = Some(context.take().map_or(text.clone(), |context| format!("{context}|{text}")));
         }
         is_answered = !is_source;
@@ -87,8 +92,14 @@ pub fn spelled(text: &str) -> String {
 fn fields<'a>(source: &Source<'a>) -> Result<Vec<Field<'a>>, Diagnostic> {
     let text = source.text;
     let mut fields = Vec::<Field>::new();
+    let mut has_fixed_order = false;
     for range in &source.lines {
         let line = text[range.clone()].trim_end();
+        if let Some(flags) = line.trim_start().strip_prefix("#,") {
+            has_fixed_order |= flags.split(',').any(|flag| FIXED_ORDER_FLAGS.contains(&flag.trim()));
+        } else if line.trim_start().starts_with("#~") {
+            has_fixed_order = false;
+        }
         if line.is_empty() || line.trim_start().starts_with('#') {
             continue;
         }
@@ -101,12 +112,15 @@ fn fields<'a>(source: &Source<'a>) -> Result<Vec<Field<'a>>, Diagnostic> {
         let (value, length) = unquoted(&line[quote..]).map_err(|cause| source.error(range.start, cause))?;
         let span = range.start + quote..range.start + quote + length;
         match fields.last_mut() {
-            _ if !keyword.is_empty() => fields.push(Field { keyword, value, span }),
+            _ if !keyword.is_empty() => fields.push(Field { keyword, value, span, has_fixed_order }),
             Some(field) => {
                 field.value.extend(value);
                 field.span.end = span.end;
             }
             None => return Err(source.error(range.start, "a string has no msgid before it")),
+        }
+        if keyword == "msgid" {
+            has_fixed_order = false;
         }
     }
     Ok(fields)
