@@ -99,9 +99,9 @@ fn variant_of(format: Option<&String>, output: &Path) -> Result<Variant, Diagnos
     })
 }
 
-/// The font, if it has to be baked again to match its settings, its string tables and its textures.
+/// The font, if it has to be baked again to match its settings, its string tables, typefaces and textures.
 fn with_changed_settings(file: &Path, catalog: &Catalog) -> Option<OpenDocument> {
     let (font, _) = OpenDocument::open(file, &engine_core::font::format()).ok()?;
-    let has_stale_texture = bake::looks::stale_texture(&font, catalog, file).is_some();
-    (bake::is_due(&font) || coverage::is_behind(&font, catalog.root()) || has_stale_texture).then_some(font)
+    let has_stale_input = bake::stale_input(&font, catalog, file).is_some();
+    (bake::is_due(&font) || coverage::is_behind(&font, catalog.root()) || has_stale_input).then_some(font)
 }

@@ -56,7 +56,7 @@ fn font_problems(&Checked { file, document, sources, .. }: &Checked) -> Result<V
     let strings = Coverage::of(&data, &coverage::paths_of(document), &sources.catalog);
     problems.extend(strings.problems(file));
     problems.extend(strings.staleness(file));
-    problems.extend(bake::looks::stale_texture(document, &sources.catalog, file));
+    problems.extend(bake::stale_input(document, &sources.catalog, file));
     if bake::is_due(document) {
         let cause = "its settings have changed since it was baked; open and save it, or run `quintet font bake`";
         problems.push(Diagnostic::warning(file, cause));

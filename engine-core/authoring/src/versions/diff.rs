@@ -3,7 +3,7 @@
 use engine_core::animation::components::Transition;
 use engine_core::assets::{AssetId, AssetKind};
 use engine_core::document::{Document, RecordId};
-use engine_core::font::{Font, Glyph, Kerning};
+use engine_core::font::{Face, Font, Glyph, Kerning};
 use engine_core::level::Override;
 use engine_core::reflect::Ron;
 use rustc_hash::FxHashSet;
@@ -49,7 +49,11 @@ pub fn title(document: &Document, id: RecordId) -> String {
         return format!("\"{}\"", record.name());
     }
     if let Some(glyph) = record.component::<Glyph>() {
-        return format!("glyph {}", glyph.character.label());
+        return format!("glyph {}", glyph.label());
+    }
+    if let Some(face) = record.component::<Face>() {
+        let style = if face.style.is_empty() { String::new() } else { format!(" ({})", face.style) };
+        return format!("face {}{style}", face.name);
     }
     if let Some(pair) = record.component::<Kerning>() {
         return format!("pair {} {}", pair.first.label(), pair.second.label());
@@ -70,7 +74,21 @@ pub fn title(document: &Document, id: RecordId) -> String {
     format!("{kind} {}{holder}", &id.to_string()[..8])
 }
 
-/// A value on one line, with names in place of ids.
+/// Nobody reads a longer string in a message. A font's shaping tables are tens of kilobytes.
+const MAX_SHOWN: usize = 500;
+/// How much of such a string is shown.
+const EXCERPT: usize = 40;
+
+fn shortened(string: &str) -> String {
+    let length = string.chars().count();
+    if length <= MAX_SHOWN {
+        return string.to_owned();
+    }
+    let start: String = string.chars().take(EXCERPT).collect();
+    format!("{start}… ({length} characters)")
+}
+
+/// A value on one line, with names in place of ids, and very long strings cut short.
 pub fn worded(value: &Ron, documents: &[&Document]) -> String {
     let line = value
         .0
@@ -91,10 +109,15 @@ pub fn worded(value: &Ron, documents: &[&Document]) -> String {
         Some(format!("{name}{}", &piece[36..])).filter(|it| !it.is_empty())
     };
     if line.is_empty() || line == "\"\"" {
-        "none".into()
-    } else {
-        line.split('"').map(|piece| named(piece).unwrap_or(piece.into())).collect::<Vec<_>>().join("\"")
+        return "none".into();
     }
+    let mut pieces = Vec::new();
+    for (number, piece) in line.split('"').enumerate() {
+        let is_quoted = number % 2 == 1;
+        let plain = || if is_quoted { shortened(piece) } else { piece.to_owned() };
+        pieces.push(named(piece).unwrap_or_else(plain));
+    }
+    pieces.join("\"")
 }
 
 /// What an override has done to its entity, such as "removed". `None` if it only sets a field.

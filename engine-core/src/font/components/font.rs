@@ -58,6 +58,12 @@ pub struct Font {
     /// The hash of the textures that last filled its letters.
     #[reflect(hidden)]
     pub baked_textures: String,
+    /// The hashes of the typefaces that it was last baked from.
+    #[reflect(hidden)]
+    pub baked_typefaces: String,
+    /// The manual changes to glyphs that the last bake did not make. They apply again when their glyphs come back.
+    #[reflect(hidden)]
+    pub dormant_fixes: Vec<GlyphFix>,
     /// The metrics of its styles, as last baked.
     #[reflect(hidden)]
     pub styles: Vec<StyleMetrics>,
@@ -73,6 +79,26 @@ pub struct Font {
     /// The settings for slicing, as RON.
     #[reflect(hidden)]
     pub slicing: String,
+}
+
+/// What was changed by hand in one baked glyph.
+#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(one_line)]
+pub struct GlyphFix {
+    /// The glyph's style, if not the font's plain one.
+    pub style: String,
+    /// The glyph's character, if it has one.
+    pub character: Letter,
+    /// For a glyph without a character, the name of its typeface and how many glyphs that has.
+    pub typeface: String,
+    /// For a glyph without a character, its id in that typeface.
+    pub index: u16,
+    /// The name that it was given.
+    pub name: String,
+    /// What was added to its offset (X and Y) and its advance (Z).
+    pub change: Vec3,
+    /// The em size at which that was added.
+    pub size: f32,
 }
 
 /// How large one of a font's styles is, in the font's pixels.
@@ -195,5 +221,6 @@ pub struct Page {
 crate::reflect::defaults! {
     Font { size: 32.0, line_height: 32.0, base: 26.0, smooth: true;
         fallback, capitals, field, pages, covers, notes, baked, baked_with, uncolored, left_out, lacking,
-        baked_strings, baked_textures, styles, underlays, typeface_metrics, sliced, slicing }
+        baked_strings, baked_textures, baked_typefaces, dormant_fixes, styles, underlays, typeface_metrics, sliced,
+        slicing }
 }

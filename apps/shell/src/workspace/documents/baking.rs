@@ -10,7 +10,7 @@ use authoring::font::bake::{self, Baked};
 use authoring::font::{Landing, Snapshot};
 use authoring::{EditError, strings};
 use engine_core::Diagnostic;
-use engine_core::assets::{AssetKind, Catalog};
+use engine_core::assets::{AssetKind, AssetRef, Catalog};
 use engine_core::document::{Document, RecordId};
 use engine_core::font::{self, Bake, Font};
 
@@ -29,11 +29,10 @@ pub enum BakeState {
     Failed(String),
 }
 
-/// Whether its string tables or textures have changed since it was baked.
+/// Whether its string tables, typefaces or textures have changed since it was baked.
 fn is_stale(font: &Document, settings: &Bake, catalog: &Catalog, file: &Path) -> bool {
     let needed = strings::fingerprint(catalog.root(), &settings.strings);
-    font.all::<Font>().any(|(_, font)| font.baked_strings != needed)
-        || bake::looks::stale_texture(font, catalog, file).is_some()
+    font.all::<Font>().any(|(_, font)| font.baked_strings != needed) || bake::stale_input(font, catalog, file).is_some()
 }
 
 impl Workspace {
@@ -160,6 +159,11 @@ impl Workspace {
         let has_tables = settings.as_ref().is_some_and(|settings| !settings.strings.is_empty());
         baking.is_due = settings.is_some() && (font.baked.is_none() || bake::is_due(document));
         baking.may_be_stale = has_tables || !font.baked_strings.is_empty() || !font.baked_textures.is_empty();
+        if let (Some(settings), Some(index)) = (&settings, index) {
+            let catalog = &index.catalog;
+            let hash_of = |typeface: &AssetRef| index.hash_of(&catalog.relative(&catalog.file(typeface.id)?)?);
+            baking.may_be_stale |= bake::has_other_typefaces(&font, settings, hash_of);
+        }
         if let (Some(old), Some(new)) = (&baking.settings, &settings)
             && old.strings != new.strings
         {

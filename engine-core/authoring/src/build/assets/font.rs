@@ -21,7 +21,7 @@ pub fn build(job: &Job) -> Result<(), Diagnostic> {
     for (_, face) in &data.faces {
         face.sfnt().map_err(|cause| Diagnostic::error(&job.file, cause))?;
     }
-    job.report(bake::looks::stale_texture(&source, &job.sources.catalog, &job.file));
+    job.report(bake::stale_input(&source, &job.sources.catalog, &job.file));
     if bake::is_due(&source) {
         let cause = "its settings have changed since it was baked; open and save it, or run `quintet font bake`";
         job.report([Diagnostic::warning(&job.file, cause)]);

@@ -9,7 +9,7 @@ use engine_core::{Reflect, text};
 use glam::{Vec2, Vec4, vec2};
 
 use super::Baked;
-use super::fixes::Rescaling;
+use super::fixes::{Fixes, Identities, Rescaling, baked_size};
 use crate::{EditError, Transaction};
 
 fn fingerprint(settings: &Bake) -> String {
@@ -49,6 +49,15 @@ pub fn leave_out(tx: &mut Transaction, font: RecordId, character: char) -> Resul
     tx.update(font, |own: &mut Bake| *own = settings)
 }
 
+/// The ids that a font's glyphs have, by those that a bake would give them.
+fn earlier_ids(old: &FontData) -> BTreeMap<RecordId, RecordId> {
+    let mut ids = BTreeMap::new();
+    for (id, glyph) in &old.glyphs {
+        ids.entry(glyph.clone().with_id().0).or_insert(*id);
+    }
+    ids
+}
+
 impl Baked {
     /// Replaces what the last bake made. `pages` stand for [`Self::pages`].
     pub(crate) fn merge_into(&self, data: &mut FontData, pages: Vec<engine_core::font::Page>) {
@@ -62,7 +71,7 @@ impl Baked {
             .collect();
         let first_kept = pages.len();
         font.pages = pages.into_iter().chain(kept.iter().map(|number| old.font.pages[*number].clone())).collect();
-        self.set_metrics_and_notes(font, self.rescaling(&old.font, ""));
+        self.set_metrics_and_notes(font, self.rescaling(&old.font));
         if data.name.is_empty() || old.font.baked.is_none() {
             data.name.clone_from(&self.name);
         }
@@ -73,20 +82,19 @@ impl Baked {
             glyph.baked.is_none() && (page.is_some() || glyph.area().is_empty())
         });
         self.add_glyphs(data, &old);
-        self.add_pairs(data, self.rescaling(&old.font, ""));
+        self.add_pairs(data, self.rescaling(&old.font));
         data.faces = self.faces.iter().cloned().map(Face::with_id).collect();
         data.faces.sort_by_cached_key(|(_, face)| (face.style.clone(), face.number));
     }
 
-    /// From the size that a style had in `old` to the one that it has now.
-    fn rescaling(&self, old: &Font, style: &str) -> Rescaling {
-        let size = self.styles.iter().find(|it| it.name == style).map_or(self.settings.size, |it| it.size);
-        let old_size = match old.styles.iter().find(|it| it.name == style) {
-            Some(metrics) => metrics.size,
-            None if old.baked.is_some() => old.size,
-            None => size,
-        };
-        Rescaling::new(old_size, size, self.settings.mode)
+    fn size_of(&self, style: &str) -> f32 {
+        self.styles.iter().find(|it| it.name == style).map_or(self.settings.size, |it| it.size)
+    }
+
+    /// From the size that `old` was baked at to the one that the font has now.
+    fn rescaling(&self, old: &Font) -> Rescaling {
+        let size = self.size_of("");
+        Rescaling::new(baked_size(old, "").unwrap_or(size), size, self.settings.mode)
     }
 
     /// What was added by hand to the line height and the base is added again.
@@ -109,49 +117,35 @@ impl Baked {
         font.baked_with = fingerprint(settings);
         font.baked_strings.clone_from(&self.strings);
         font.baked_textures.clone_from(&self.textures);
+        font.baked_typefaces.clone_from(&self.typefaces);
         font.left_out = super::looks::left_out(settings);
         font.uncolored.clone_from(&self.uncolored);
         font.lacking = self.lacking.iter().collect();
     }
 
-    /// Adds those that were not drawn by hand. Each keeps the id and the manual offsets that it had in `old`.
+    /// Adds those that were not drawn by hand. Each keeps the id and the manual changes that it had in `old`.
     fn add_glyphs(&self, data: &mut FontData, old: &FontData) {
         let drawn: BTreeSet<_> = data.glyphs.iter().filter_map(|(_, it)| it.character.code()).collect();
         let is_drawn =
             |it: &Glyph| it.style.is_empty() && it.character.code().is_some_and(|code| drawn.contains(&code));
-        let earlier = self.earlier_glyphs(old);
+        let earlier_ids = earlier_ids(old);
+        let identities = Identities::of(self.faces.iter());
+        let mut fixes = Fixes::of(old);
         for glyph in self.glyphs.iter().filter(|it| !is_drawn(it)) {
             let baked = glyph.offset.extend(glyph.advance);
-            let (mut id, mut glyph) = Glyph { baked: Some(baked), ..glyph.clone() }.with_id();
-            if let Some((known_id, known)) = earlier.get(&id) {
-                let rescaling = self.rescaling(&old.font, &glyph.style);
-                let fix = known.hand_fix().map(|length| rescaling.of(length));
-                glyph.offset += fix.truncate();
-                glyph.advance += fix.z;
-                if glyph.name.is_empty() && known.index.is_some() {
-                    glyph.name.clone_from(&known.name);
+            let (id, mut glyph) = Glyph { baked: Some(baked), ..glyph.clone() }.with_id();
+            if let Some(fix) = fixes.take(&glyph, &identities) {
+                let rescaling = Rescaling::new(fix.size, self.size_of(&glyph.style), self.settings.mode);
+                let change = fix.change.map(|length| rescaling.of(length));
+                glyph.offset += change.truncate();
+                glyph.advance += change.z;
+                if glyph.name.is_empty() {
+                    glyph.name = fix.name;
                 }
-                id = *known_id;
             }
-            data.glyphs.push((id, glyph));
+            data.glyphs.push((earlier_ids.get(&id).copied().unwrap_or(id), glyph));
         }
-    }
-
-    /// The glyphs of `old`, by the ids that a bake gives them.
-    fn earlier_glyphs<'a>(&self, old: &'a FontData) -> BTreeMap<RecordId, &'a (RecordId, Glyph)> {
-        // A glyph without a character is known by its index, which means something else in another typeface.
-        let has_its_typeface = |glyph: &Glyph| {
-            let is_its_face = |face: &&Face| face.style == glyph.style && face.number == glyph.face;
-            let before = old.faces.iter().map(|(_, face)| face).find(is_its_face).map(|face| &face.name);
-            before == self.faces.iter().find(is_its_face).map(|face| &face.name)
-        };
-        let mut earlier = BTreeMap::new();
-        for entry @ (_, glyph) in &old.glyphs {
-            if glyph.character.code().is_some() || has_its_typeface(glyph) {
-                earlier.entry(glyph.clone().with_id().0).or_insert(entry);
-            }
-        }
-        earlier
+        data.font.dormant_fixes = fixes.into_dormant();
     }
 
     /// A pair that was set by hand stays, and learns what the typeface now gives.

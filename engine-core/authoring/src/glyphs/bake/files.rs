@@ -35,11 +35,18 @@ impl Files<'_> {
     }
 }
 
+/// The typeface, its fallbacks and those of the styles.
+pub fn typefaces_of(settings: &Bake) -> Vec<&AssetRef> {
+    let mut typefaces = vec![&settings.typeface];
+    typefaces.extend(&settings.fallbacks);
+    typefaces.extend(settings.styles.iter().map(|style| &style.typeface));
+    typefaces.retain(|typeface| typeface.is_set());
+    typefaces
+}
+
 /// What a bake reads, as paths from the project's root. A string table may be given by its folder.
 pub fn inputs(settings: &Bake, catalog: &Catalog) -> Vec<String> {
-    let mut assets = vec![settings.typeface.clone()];
-    assets.extend(settings.fallbacks.iter().cloned());
-    assets.extend(settings.styles.iter().map(|style| style.typeface.clone()));
+    let mut assets: Vec<_> = typefaces_of(settings).into_iter().cloned().collect();
     assets.extend(settings.icons.iter().map(|icon| icon.image.clone()));
     assets.extend(looks::textures(settings));
     let mut paths: Vec<_> = assets.iter().filter_map(|asset| catalog.relative(&catalog.file(asset.id)?)).collect();

@@ -13,6 +13,7 @@ mod painter;
 mod shape;
 mod shaping;
 mod specimen;
+mod staleness;
 mod typeface;
 mod wanted;
 
@@ -34,6 +35,7 @@ use self::painter::{Drawn, Painter};
 use self::shaping::Chosen;
 pub use self::shaping::{is_complex, parse_features};
 pub use self::specimen::Specimen;
+pub use self::staleness::{has_other_typefaces, stale_input};
 use self::typeface::Typeface;
 pub use self::typeface::{fault_of, unpacked};
 use self::wanted::Wanted;
@@ -66,6 +68,8 @@ pub struct Baked {
     strings: String,
     /// The hash of the textures that fill its letters.
     textures: String,
+    /// The hashes of its typefaces.
+    typefaces: String,
 }
 
 /// `font` only names the font in diagnostics.
@@ -101,6 +105,7 @@ pub fn bake_monitored(
             typeface_metrics: Vec4::ZERO,
             strings: crate::strings::fingerprint(catalog.root(), &settings.strings),
             textures: looks::texture_fingerprint(settings, catalog),
+            typefaces: staleness::typeface_fingerprint(settings, catalog),
         },
     };
     let wanted = Wanted::of(settings, catalog.root(), font)?;
@@ -157,7 +162,7 @@ impl Baker<'_> {
         if name.is_empty() {
             self.baked.name = faces[0].family_name();
             self.baked.typeface_metrics = faces[0].metrics_in_ems();
-            self.is_shaped = shaping::is_called_for(settings, &nominal);
+            self.is_shaped = shaping::is_called_for(settings, wanted, &nominal);
             if settings.kerning {
                 self.baked.pairs = kerning_pairs(&faces, &nominal);
             }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use engine_core::declared;
 use engine_core::document::{Component, Conflict, Conflicts, Document, Record, RecordId, Side, value_from_ron};
+use engine_core::font::Face;
 use engine_core::level::{Override, Overrides};
 use engine_core::reflect::Ron;
 use engine_core::{Diagnostic, Reflect, text};
@@ -88,7 +89,9 @@ pub fn sides(document: &Document, id: RecordId, conflict: &Conflict) -> [String;
 pub fn describe(document: &Document, id: RecordId, conflict: &Conflict) -> String {
     let [mine, theirs] = sides(document, id, conflict);
     let field = if conflict.field.is_empty() { String::new() } else { format!(", {}", conflict.field) };
-    format!("conflict in {}{field}: ours is {mine}, theirs is {theirs}", crate::diff::title(document, id))
+    let is_baked = document.record(id).is_some_and(|record| record.has::<Face>());
+    let advice = if is_baked { "; keep either, and bake the font again" } else { "" };
+    format!("conflict in {}{field}: ours is {mine}, theirs is {theirs}{advice}", crate::diff::title(document, id))
 }
 
 fn without(record: &Record, is_settled: impl Fn(&Conflict) -> bool) -> Record {

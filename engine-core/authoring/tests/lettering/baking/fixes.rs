@@ -1,11 +1,11 @@
-//! What was changed by hand follows the size, and outlasts a change of shaping.
+//! What was changed by hand follows the size, and outlasts a change of shaping and the absence of its glyph.
 
 use authoring::font::kern;
 use engine_core::font::{Bake, FontData, Shaping, Text};
 use glam::{Vec3, vec2, vec3};
 
 use super::{ARABIC, glyph};
-use crate::studio::{Studio, shaped};
+use crate::studio::{Studio, noto, shaped};
 
 fn fix_by_hand(data: &mut FontData) {
     for (_, glyph) in data.glyphs.iter_mut().filter(|(_, glyph)| glyph.character.0 == "T") {
@@ -67,4 +67,80 @@ fn a_fix_of_a_joined_form_stays_with_it_and_with_its_typeface() {
     assert_eq!(fixed(&larger, 2.0), fixed(&edited, 1.0));
     let other = studio.bake(&Bake { typeface: studio.add_noto("NotoSansArabic-Bold.ttf"), ..settings });
     assert_eq!(fixed(&other, 0.0), other.glyphs.len());
+}
+
+/// The ids of the glyphs that have a fix, and what each adds to the advance.
+fn fixed_advances(data: &FontData) -> Vec<(Option<u16>, f32)> {
+    let fixed = data.glyphs.iter().filter(|(_, glyph)| glyph.hand_fix() != Vec3::ZERO);
+    let mut all: Vec<_> = fixed.map(|(_, glyph)| (glyph.index, glyph.hand_fix().z.round())).collect();
+    all.sort_by_key(|(index, _)| *index);
+    all
+}
+
+/// Widens every glyph, and kerns seen with alef.
+fn fix_arabic(studio: &Studio) -> FontData {
+    studio.edit(|data| {
+        for (_, glyph) in &mut data.glyphs {
+            glyph.advance += 2.0;
+        }
+        kern::set(data, SEEN_ALEF, -3.0);
+    })
+}
+
+const SEEN_ALEF: [i32; 2] = ['س' as i32, 'ا' as i32];
+
+#[test]
+fn fixes_come_back_with_a_word_that_left_the_string_table() {
+    let studio = Studio::new();
+    let settings = Bake { strings: vec!["ar.json".into()], ..shaped(studio.add_noto(ARABIC), "") };
+    let bake_for = |word: &str, size: f32| {
+        fixtures::write(studio.root(), "ar.json", format!(r#"{{"a": "{word}"}}"#));
+        studio.bake(&Bake { size, ..settings.clone() })
+    };
+    bake_for("سلام", 20.0);
+    let edited = fixed_advances(&fix_arabic(&studio));
+    let without = bake_for("لام", 30.0);
+    assert!(fixed_advances(&without).len() < edited.len());
+
+    let back = bake_for("سلام", 40.0);
+    assert_eq!(fixed_advances(&back), edited.iter().map(|(index, _)| (*index, 4.0)).collect::<Vec<_>>());
+    assert_eq!(kern::amount(&back, SEEN_ALEF), -6.0);
+    assert!(back.font.dormant_fixes.is_empty());
+}
+
+#[test]
+fn fixes_of_forms_outlast_shaping_being_off_and_a_move_to_the_fallbacks() {
+    let studio = Studio::new();
+    let arabic = studio.add_noto(ARABIC);
+    let on = shaped(arabic.clone(), "سلام");
+    studio.bake(&on);
+    let edited = fix_arabic(&studio);
+    studio.bake(&Bake { shaping: Shaping::Off, ..on.clone() });
+    let back = studio.bake(&on);
+    assert_eq!(fixed_advances(&back), fixed_advances(&edited));
+    assert_eq!(kern::amount(&back, SEEN_ALEF), -3.0);
+
+    let moved =
+        studio.bake(&Bake { typeface: studio.add("a.ttf", fixtures::typeface()), fallbacks: vec![arabic], ..on });
+    let forms = |data: &FontData| {
+        let mut forms = data.clone();
+        forms.glyphs.retain(|(_, glyph)| glyph.character.0.is_empty() && glyph.index > Some(10));
+        fixed_advances(&forms)
+    };
+    assert!(!forms(&edited).is_empty());
+    assert_eq!(forms(&moved), forms(&edited));
+    assert_eq!(kern::amount(&moved, SEEN_ALEF), -3.0);
+}
+
+#[test]
+fn fixes_of_forms_wait_while_the_file_holds_another_typeface() {
+    let studio = Studio::new();
+    let settings = shaped(studio.add_noto(ARABIC), "سلام");
+    studio.bake(&settings);
+    let edited = fix_arabic(&studio);
+    studio.add(ARABIC, noto("NotoNaskhArabic-Regular.ttf"));
+    let other = studio.bake(&settings);
+    assert!(other.glyphs.iter().all(|(_, it)| !it.character.0.is_empty() || it.hand_fix() == Vec3::ZERO));
+    studio.add_noto(ARABIC);
+    assert_eq!(fixed_advances(&studio.bake(&settings)), fixed_advances(&edited));
 }

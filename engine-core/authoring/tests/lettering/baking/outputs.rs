@@ -7,7 +7,7 @@ use engine_core::font::{self, Bake, FontData, LoadedFont, Style, Text};
 use engine_core::runtime::Game;
 
 use super::{ARABIC, glyph, problems};
-use crate::studio::{Studio, shaped};
+use crate::studio::{Studio, noto, shaped};
 
 fn mixed(studio: &Studio) -> Bake {
     Bake { fallbacks: vec![studio.add_noto(ARABIC)], ..shaped(studio.add("a.ttf", fixtures::typeface()), "AVسلام") }
@@ -75,4 +75,48 @@ fn damaged_tables_are_an_error_for_check_and_build() {
     studio.edit(|data| data.faces[1].1.tables.truncate(40));
     assert!(problems(&studio).iter().any(|problem| problem.contains("Noto Sans Arabic Regular are damaged")));
     assert!(authoring::build::build(studio.root(), &tempfile::tempdir().unwrap().path().join("built")).is_err());
+}
+
+#[test]
+fn a_typeface_replaced_on_the_disk_makes_the_bake_stale() {
+    let studio = Studio::new();
+    let settings = mixed(&studio);
+    let data = studio.bake(&settings);
+    let is_stale = || problems(&studio).iter().any(|problem| problem.contains("typefaces has changed"));
+    // The editor goes by the hashes that the index has.
+    let is_stale_by_index = || {
+        let index = studio.index();
+        let catalog = &index.catalog;
+        bake::has_other_typefaces(&data.font, &settings, |it| index.hash_of(&catalog.relative(&catalog.file(it.id)?)?))
+    };
+    assert!(!is_stale() && !is_stale_by_index());
+    studio.add(ARABIC, noto("NotoNaskhArabic-Regular.ttf"));
+    assert!(is_stale() && is_stale_by_index());
+    studio.bake(&settings);
+    assert!(!is_stale());
+
+    studio.edit(|data| data.font.baked_typefaces.clear());
+    studio.add_noto(ARABIC);
+    assert!(!is_stale(), "a font that does not say what it was baked from stands");
+}
+
+#[test]
+fn conflicts_and_differences_of_two_bakes_are_short_and_name_forms_by_id() {
+    let studio = Studio::new();
+    let settings = mixed(&studio);
+    let baked = |characters: &str| {
+        studio.bake(&Bake { characters: characters.into(), ..settings.clone() });
+        Document::read(&studio.font(), &font::format()).unwrap().document
+    };
+    let [base, ours, theirs] = ["سلام", "سلامب", "سلامك"].map(baked);
+    let (merged, conflicts) = authoring::merge::merge(&base, &ours, &theirs);
+    let mut said: Vec<_> = conflicts.iter().map(|(id, it)| authoring::merge::describe(&merged, *id, it)).collect();
+    assert!(said.iter().any(|line| line.contains("face Noto Sans Arabic") && line.ends_with("bake the font again")));
+    for (id, change) in authoring::diff::diff(&base, &ours) {
+        said.extend(authoring::diff::lines(&base, &ours, id, &change));
+    }
+    assert!(said.iter().any(|line| line.contains("glyph #")));
+    for line in said {
+        assert!(line.len() < 1200 && !line.contains("unassigned"), "{line}");
+    }
 }
