@@ -13,32 +13,38 @@ use crate::model::Model;
 const COLUMNS: [Column<Kerning>; 1] = [Column { title: "Amount", get: |it| it.amount, set: |it, to| it.amount = to }];
 
 #[derive(Default)]
-pub struct KerningTable(Table);
+pub struct KerningTable {
+    table: Table,
+    /// The active record when the table was last shown.
+    followed: Option<RecordId>,
+}
 
 impl KerningTable {
     pub fn listed(&self) -> Vec<RecordId> {
-        self.0.listed.clone()
+        self.table.listed.clone()
     }
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, model: &Model) {
         let search = widgets::toolbar(ui, |ui| {
             workspace.window.tool_button(ui, "suggest_kerning");
             let hint = "Search, or type a pair to add";
-            widgets::search_box(ui, "pair search".into(), &mut self.0.search, hint, ui.available_width())
+            widgets::search_box(ui, "pair search".into(), &mut self.table.search, hint, ui.available_width())
         });
+        self.make_room_for_selection(workspace, model);
         let is_entered = search.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
-        let typed: Vec<_> = self.0.search.chars().collect();
-        self.0.list(model, &model.data.pairs, |_, pair, _| match typed[..] {
+        let typed: Vec<_> = self.table.search.chars().collect();
+        self.table.list(model, &model.data.pairs, |_, pair, _| match typed[..] {
             [] => true,
             [either] => pair.codes().is_some_and(|codes| codes.contains(&(either as i32))),
             [first, second] => pair.codes() == Some([first as i32, second as i32]),
             _ => false,
         });
-        match (self.0.listed.is_empty(), &typed[..]) {
+        match (self.table.listed.is_empty(), &typed[..]) {
             (true, &[first, second]) => {
                 let button = widgets::page(ui, |ui| widgets::main_button(ui, icons::PLUS, "Add this pair"));
                 if button.on_hover_text("Enter").clicked() || is_entered {
-                    add_pair(workspace, first, second);
+                    let added = add_pair(workspace, first, second);
+                    self.type_amount_of(added, workspace);
                 }
             }
             (true, []) => widgets::empty_state(
@@ -48,21 +54,40 @@ impl KerningTable {
             ),
             (true, _) => widgets::empty_state(ui, icons::MAGNIFYING_GLASS, "Nothing matches."),
             (false, _) => {
-                if is_entered && typed.len() == 2 {
-                    workspace.tab.selection.set(self.0.listed.last().copied());
-                }
                 let head = |ui: &Ui, rect, _, pair: &Kerning| paint_pair(ui, rect, pair, model);
-                self.0.show(ui, workspace, &model.data.pairs, &COLUMNS, head);
+                self.table.show(ui, workspace, &model.data.pairs, &COLUMNS, head);
+                // This comes after the table, or the amount's field would take the same Enter for its own.
+                if is_entered && typed.len() == 2 {
+                    self.type_amount_of(self.table.listed.last().copied(), workspace);
+                }
             }
+        }
+    }
+
+    fn type_amount_of(&mut self, pair: Option<RecordId>, workspace: &mut Workspace) {
+        workspace.tab.selection.set(pair);
+        self.followed = pair;
+        self.table.to_type_in = pair;
+        workspace.window.ctx.request_repaint();
+    }
+
+    /// Clears a search that hides a pair which has been selected elsewhere, as by a drag in Sample.
+    fn make_room_for_selection(&mut self, workspace: &Workspace, model: &Model) {
+        let active = workspace.tab.selection.active();
+        if std::mem::replace(&mut self.followed, active) == active || self.table.search.is_empty() {
+            return;
+        }
+        let is_hidden = |(id, _): &(RecordId, Kerning)| Some(*id) == active && !self.table.listed.contains(id);
+        if model.data.pairs.iter().any(is_hidden) {
+            self.table.search.clear();
         }
     }
 }
 
-fn add_pair(workspace: &mut Workspace, first: char, second: char) {
+fn add_pair(workspace: &mut Workspace, first: char, second: char) -> Option<RecordId> {
     let (id, pair) = Kerning { first: first.into(), second: second.into(), amount: -1.0, baked: None }.with_id();
-    if commands::edit(workspace, "Add a kerning pair", |data| data.pairs.push((id, pair))).is_some() {
-        workspace.tab.selection.set([id]);
-    }
+    commands::edit(workspace, "Add a kerning pair", |data| data.pairs.push((id, pair)))?;
+    Some(id)
 }
 
 /// Returns the row's name.

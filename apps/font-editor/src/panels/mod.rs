@@ -48,9 +48,18 @@ fn show_font(ui: &mut Ui, workspace: &mut Workspace, model: &Model) {
     }
     let image = |ui: &mut Ui, form: &mut Form, about: &About, it: AssetRef| page_image(ui, form, about, &it, model);
     let widgets = Widgets::default().with_item_field("pages", "image", image);
-    // A distance field is always filtered.
-    let idle: &[&str] = if model.data.font.field.range().is_some() { &["smooth"] } else { &[] };
-    inspector::show_component_with(ui, workspace, id, Font::NAME, &widgets, idle);
+    let is_baked = model.data.font.baked.is_some() && model.bake(workspace).is_some();
+    let left_out: &[&str] = if is_baked {
+        // These describe the baked pixels, so a change here would only make them be read wrongly.
+        ui.weak("Size and mode are set in Bake.");
+        &["size", "field", "smooth"]
+    } else if model.data.font.field.range().is_some() {
+        // A distance field is always filtered.
+        &["smooth"]
+    } else {
+        &[]
+    };
+    inspector::show_component_with(ui, workspace, id, Font::NAME, &widgets, left_out);
 }
 
 /// A page that Quintet has made is no asset until its font is saved, so it has no file to show or to choose.

@@ -52,6 +52,8 @@ pub struct Table {
     /// The model's revision and the search that they were listed for.
     listed_for: Option<(u64, String)>,
     revealed: Option<RecordId>,
+    /// The row whose first cell takes the keyboard when the table is next shown.
+    pub to_type_in: Option<RecordId>,
 }
 
 impl Table {
@@ -77,6 +79,7 @@ impl Table {
         head: impl Fn(&Ui, Rect, RecordId, &T) -> String,
     ) {
         let to_reveal = self.newly_selected_row(workspace);
+        let mut to_type_in = self.to_type_in.take_if(|_| widgets::can_take_keyboard(ui));
         let widths = column_widths(ui.available_width(), columns);
         ui.spacing_mut().item_spacing = vec2(2.0, 0.0);
         ui.visuals_mut().selection.bg_fill = theme::selection_fill(ui);
@@ -108,7 +111,14 @@ impl Table {
                 let (_, start) = row.col(|ui| name = head(ui, ui.max_rect().shrink2(vec2(4.0, 1.0)), *id, item));
                 widgets::name_widget(&start, egui::WidgetType::SelectableLabel, &name);
                 for column in columns {
-                    row.col(|ui| column.cell(ui, workspace, (*id, item), &name));
+                    row.col(|ui| {
+                        if to_type_in == Some(*id) {
+                            to_type_in = None;
+                            let field = ui.next_auto_id();
+                            ui.memory_mut(|memory| memory.request_focus(field));
+                        }
+                        column.cell(ui, workspace, (*id, item), &name);
+                    });
                 }
                 if row.response().clicked() {
                     self.select(start.ctx.input(|input| input.modifiers), workspace, at);

@@ -1,5 +1,6 @@
 //! Flows in the font editor, driven as a user would.
 
+mod baked;
 mod following;
 mod looks;
 mod sample;

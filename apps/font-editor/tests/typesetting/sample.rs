@@ -62,10 +62,34 @@ fn shaped_text_runs_from_the_right_and_is_kerned_by_dragging() {
     let (_sandbox, mut window) = on_arabic("دار");
     show_in_sample(&mut window, "دار");
     assert_eq!(letters(&mut window), "راد");
-    let gap = |window: &mut Window| letter(window, 1).right() - letter(window, 0).left();
-    let before = gap(&mut window);
-    let moved = drag_letter(&mut window, 1, 7.0);
-    assert!((moved - 7.0).abs() < 0.1 && (gap(&mut window) - before - 7.0).abs() < 0.1, "{moved}");
+    let edges = |window: &mut Window| [letter(window, 0).left(), letter(window, 1).left(), letter(window, 2).right()];
+    let before = edges(&mut window);
+    let place = letter(&mut window, 1).center();
+    window.drag(place, place - vec2(25.0, 0.0));
+    let held = edges(&mut window);
+    window.release();
+    // Once it is let go, the text is put on a whole point again.
+    for (now, tolerance) in [(held, 0.1), (edges(&mut window), 1.0)] {
+        for (number, distance) in [-25.0, -25.0, 0.0].into_iter().enumerate() {
+            assert!((now[number] - before[number] - distance).abs() < tolerance, "{before:?} to {now:?}");
+        }
+    }
+    let font = data(&mut window);
+    let (_, pair) = kern::find(&font, ['ا' as i32, 'د' as i32]).expect("a pair with the letter on its right");
+    assert_eq!(pair.hand_fix().round(), 20.0);
+    assert_eq!(drag_letter(&mut window, 2, 25.0), 0.0, "the first letter has none to be kerned against");
+}
+
+#[test]
+fn a_dragged_pair_is_revealed_in_the_list() {
+    let (_sandbox, mut window) = on_round();
+    window.workspace().window.show_panel("panel.kerning");
+    show_in_sample(&mut window, "xq");
+    set(&mut window, "Search, or type a pair to add", "A");
+    drag_letter(&mut window, 1, 5.0);
+    let id = kern::find(&data(&mut window), ['x' as i32, 'q' as i32]).unwrap().0;
+    assert_eq!(window.workspace().tab.selection.active(), Some(id));
+    assert!(window.shows("pair x q"));
 }
 
 #[test]
@@ -76,6 +100,12 @@ fn enter_adds_a_typed_pair() {
     set(&mut window, "Search, or type a pair to add", "xq");
     assert_eq!(kern::amount(&data(&mut window), ['x' as i32, 'q' as i32]), -1.0);
     assert!(window.shows("pair x q"));
+    window.enter("6");
+    assert_eq!(kern::amount(&data(&mut window), ['x' as i32, 'q' as i32]), 6.0);
+
+    set(&mut window, "Search, or type a pair to add", "");
+    window.enter("2");
+    assert_eq!(kern::amount(&data(&mut window), ['x' as i32, 'q' as i32]), 2.0, "a listed pair takes an amount too");
 }
 
 #[test]

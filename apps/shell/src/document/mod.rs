@@ -9,6 +9,7 @@ use authoring::{EditError, OpenDocument, Selection, Transaction};
 use engine_core::Diagnostic;
 use engine_core::assets::{AssetId, AssetKind};
 use engine_core::document::RecordId;
+use engine_core::font::{Bake, Font};
 
 use self::conflicts::Conflicts;
 pub(crate) use self::loading::Incoming;
@@ -128,13 +129,27 @@ impl DocumentTab {
     }
 
     /// Undoes or redoes to `position`, leaving files alone. Records that come back are selected, so that they are seen.
+    /// Those that a bake wrote are not, since the user did not make them one by one.
     pub(crate) fn swap_records(&mut self, position: usize) {
+        let bake_before = self.last_bake();
         let returned = self.document.go_to(position);
-        if !returned.is_empty() {
+        if !returned.is_empty() && self.last_bake() == bake_before {
             let all: rustc_hash::FxHashSet<_> = returned.iter().copied().collect();
             let parent = |id: RecordId| self.document.record(id)?.parent();
             self.selection.set(returned.into_iter().filter(|id| parent(*id).is_none_or(|above| !all.contains(&above))));
         }
+    }
+
+    /// What tells one bake of a font from another: its settings, and the hashes of its pages.
+    fn last_bake(&self) -> Option<(Bake, Vec<String>)> {
+        if self.kind() != AssetKind::Font {
+            return None;
+        }
+        let (id, mut settings) = self.document.all::<Bake>().next()?;
+        // Deleting a glyph adds to these, and undoing that should select it.
+        settings.except.clear();
+        let pages = self.document.component::<Font>(id)?.pages;
+        Some((settings, pages.into_iter().map(|page| page.generated).collect()))
     }
 
     pub(crate) fn swap_one_step(&mut self, steps: isize) {

@@ -15,12 +15,20 @@ const CLICK_DISTANCE: f32 = 1.5;
 /// A shaped font is laid out in fractions of a pixel. Any other is kept to whole ones, as BMFont needs.
 const SHAPED_STEPS_TO_A_PIXEL: f32 = 10.0;
 
+/// The letter that a dragged one is kerned against. It stays where it is in the window.
+#[derive(Clone, Copy)]
+pub struct Anchor {
+    pub cell: usize,
+    pub is_on_right: bool,
+    /// Where its side that faces away from the dragged letter was in the window.
+    pub edge: f32,
+}
+
 /// A letter that the pointer holds.
 pub struct KernDrag {
     /// The pair's record and its value when the drag began. It may be yet to be added.
     pair: (RecordId, Kerning),
-    /// The number of the cell on the left, and where its left edge was in the window.
-    pub anchor: (usize, f32),
+    pub anchor: Anchor,
     press: Pos2,
     has_moved: bool,
 }
@@ -72,16 +80,26 @@ impl Letters<'_> {
         self.cells.iter().rposition(|(_, rect)| rect.contains(pointer))
     }
 
-    /// The pair that the cell with this number is the second of.
-    fn pair_ending_at(&self, number: usize, workspace: &Workspace, model: &Model) -> Option<(RecordId, Kerning)> {
-        let [first, second] = [number.checked_sub(1)?, number].map(|number| &self.cells[number].0);
-        if first.line != second.line {
+    /// The letter that is read before this one, if its line has one.
+    fn anchor_of(&self, number: usize) -> Option<Anchor> {
+        let dragged = &self.cells[number].0;
+        let is_on_right = dragged.is_rtl;
+        let cell = if is_on_right { number + 1 } else { number.checked_sub(1)? };
+        let (neighbour, rect) = self.cells.get(cell)?;
+        if neighbour.line != dragged.line {
             return None;
         }
+        Some(Anchor { cell, is_on_right, edge: if is_on_right { rect.right() } else { rect.left() } })
+    }
+
+    /// The pair that dragging the cell with this number changes.
+    fn pair_at(&self, number: usize, workspace: &Workspace, model: &Model) -> Option<(RecordId, Kerning)> {
+        let other = self.anchor_of(number)?.cell;
+        let [first, second] = [number.min(other), number.max(other)].map(|number| &self.cells[number].0);
         Some(pair_of([first, second].map(|cell| kerned_as(cell, &model.data, workspace)), &model.data, workspace))
     }
 
-    /// A click selects a letter's glyph, and a drag kerns it against the one on its left.
+    /// A click selects a letter's glyph, and a drag kerns it against the one that is read before it.
     pub fn follow_pointer(&self, ui: &Ui, drag: &mut Option<KernDrag>, workspace: &mut Workspace, model: &Model) {
         let (is_pressed, is_down, is_escaped, pointer) = ui.input(|input| {
             let pointer = &input.pointer;
@@ -106,7 +124,7 @@ impl Letters<'_> {
             self.kern(ui, drag, pointer, workspace, model);
         } else if let Some(number) = under {
             ui.painter().rect_stroke(self.cells[number].1, 0.0, (1.0, theme::palette(ui).accent), StrokeKind::Inside);
-            if let Some((_, pair)) = self.pair_ending_at(number, workspace, model) {
+            if let Some((_, pair)) = self.pair_at(number, workspace, model) {
                 self.tell(ui, &pair, &format!("{} px. Drag to kern", widgets::number_text(pair.amount.into())));
             }
         }
@@ -114,12 +132,13 @@ impl Letters<'_> {
 
     fn take_hold(&self, press: Option<Pos2>, workspace: &Workspace, model: &Model) -> Option<KernDrag> {
         let number = self.under(press)?;
-        let pair = self.pair_ending_at(number, workspace, model)?;
-        Some(KernDrag { pair, anchor: (number - 1, self.cells[number - 1].1.left()), press: press?, has_moved: false })
+        let pair = self.pair_at(number, workspace, model)?;
+        Some(KernDrag { pair, anchor: self.anchor_of(number)?, press: press?, has_moved: false })
     }
 
     fn kern(&self, ui: &Ui, drag: &mut KernDrag, pointer: Pos2, workspace: &mut Workspace, model: &Model) {
-        let distance = pointer.x - drag.press.x;
+        // Moving away from the anchor widens the gap.
+        let distance = if drag.anchor.is_on_right { drag.press.x - pointer.x } else { pointer.x - drag.press.x };
         drag.has_moved |= distance.abs() > CLICK_DISTANCE;
         let steps = if model.data.is_shaped() { SHAPED_STEPS_TO_A_PIXEL } else { 1.0 };
         let change = if drag.has_moved { (distance / self.zoom.max(1e-3) * steps).round() / steps } else { 0.0 };
@@ -127,6 +146,8 @@ impl Letters<'_> {
         let shown = workspace.tab.document.component::<Kerning>(drag.pair.0).map_or(0.0, |pair| pair.amount);
         if drag.has_moved && amount != shown {
             workspace.gesture(self.response.id, "Kern", |tx| set_amount(tx, &drag.pair, amount));
+            let exists = workspace.tab.document.record(drag.pair.0).is_some();
+            workspace.tab.selection.set(exists.then_some(drag.pair.0));
         }
         let [before, now] = [drag.pair.1.amount, amount].map(|amount| widgets::number_text(amount.into()));
         self.tell(ui, &drag.pair.1, &format!("{now} px, was {before}"));

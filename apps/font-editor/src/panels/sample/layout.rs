@@ -18,6 +18,7 @@ pub struct Cell {
     /// The record of its first glyph that moves the pen on.
     pub record: RecordId,
     pub line: usize,
+    pub is_rtl: bool,
     /// Its top left corner.
     pub pen: Vec2,
     pub size: Vec2,
@@ -84,6 +85,7 @@ fn cells(layout: &Layout, line_height: f32) -> Vec<Cell> {
                 character: quad.character,
                 record: quad.record,
                 line: quad.line,
+                is_rtl: quad.is_rtl,
                 pen: quad.pen,
                 size: Vec2::new(quad.advance, line_height),
                 cluster: quad.cluster,

@@ -143,11 +143,12 @@ impl Sample {
         let laid_out = self.lay_out(workspace, model, Text { size, wrap: Some(wrap), ..self.text.clone() });
         let spare = (wrap - laid_out.layout.size.x * laid_out.scale).max(0.0) * POINTS_TO_A_METRE;
         let mut inset = glam::vec2(MARGIN + (spare * laid_out.share_left).round(), MARGIN);
-        // However the line is justified, the letter on the left stays put, so the dragged one keeps to the pointer.
-        if let Some((number, left)) = anchor
-            && let Some(cell) = laid_out.cells.get(number)
+        // However the line is justified, the pair's other letter stays put, so the dragged one keeps to the pointer.
+        if let Some(anchor) = anchor
+            && let Some(cell) = laid_out.cells.get(anchor.cell)
         {
-            inset.x = left - rect.left() - cell.pen.x * laid_out.scale * POINTS_TO_A_METRE;
+            let edge = if anchor.is_on_right { cell.pen.x + cell.size.x } else { cell.pen.x };
+            inset.x = anchor.edge - rect.left() - edge * laid_out.scale * POINTS_TO_A_METRE;
         }
         let at = Placement::new(ui, rect, |size| {
             let lens = Camera {

@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use authoring::font::bake::looks::can_join;
 use authoring::font::coverage;
 use authoring::font::export::Variant;
 use authoring::font::preshaped::{self, Preshaping};
 use authoring::strings::ENDINGS;
-use engine_core::font::{Bake, FontData};
+use engine_core::Diagnostic;
+use engine_core::font::{FontData, Glyph};
 use shell::widgets::Choice;
 use shell::{Pick, Workspace, icons};
 
@@ -40,8 +42,19 @@ fn export_to(workspace: &mut Workspace, out: PathBuf, width: Option<f32>) {
     workspace.queue_export(out, format!("Exported {font} and {folder}"), move |out, progress| {
         let catalog = &index.catalog;
         let preshaping = Preshaping { data: &data, source: &file, catalog, unsaved: &unsaved, paths: &paths, width };
-        preshaping.export(out, Variant::Text, progress)
+        let mut warnings = preshaping.export(out, Variant::Text, progress)?;
+        if data.glyphs.iter().any(|(_, glyph)| cuts_its_joins(glyph)) {
+            let cause = "a BMFont draws each letter whole, so its outlines and shadows cut across the joins; \
+                export the font without them too, and draw that text on top";
+            warnings.push(Diagnostic::warning(&file, cause));
+        }
+        Ok(warnings)
     });
+}
+
+/// Whether an exported letter joins its neighbours, and has effects that should lie behind those.
+fn cuts_its_joins(glyph: &Glyph) -> bool {
+    glyph.style.is_empty() && !glyph.fronts.is_empty() && glyph.character.0.chars().any(can_join)
 }
 
 /// Offers the project's tables, and the folders that hold some.
@@ -63,11 +76,7 @@ pub fn pick_table(workspace: &mut Workspace, model: &Model) {
         label: path.to_owned(),
         detail: String::new(),
     };
-    let font = model.data.id;
-    let add = move |workspace: &mut Workspace, path: String| {
-        workspace.edit("Add a string table", |tx| tx.update(font, |bake: &mut Bake| bake.strings.push(path)));
-        workspace.window.show_panel("panel.strings");
-    };
+    let add = |workspace: &mut Workspace, path: String| workspace.add_string_tables(vec![path]);
     workspace.window.choose(Pick::new(
         "Add which string table, or folder of them?",
         offered.into_iter().map(choice).collect(),

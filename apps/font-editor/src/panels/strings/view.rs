@@ -8,7 +8,7 @@ use egui::Ui;
 use engine_core::font::{Bake, Text};
 use engine_core::text::counted;
 use shell::widgets::{self, Row};
-use shell::{Workspace, icons, theme};
+use shell::{DraggedAssets, Workspace, icons, theme};
 
 use super::Strings;
 use crate::model::Model;
@@ -28,6 +28,7 @@ impl Strings {
             );
             return None;
         };
+        take_dragged_tables(ui, workspace);
         self.show_toolbar(ui, workspace, !settings.strings.is_empty());
         if settings.strings.is_empty() {
             let hint = "Add the game's CSV, PO or JSON tables, and the font bakes the glyphs that they need.";
@@ -187,5 +188,27 @@ impl Strings {
         row.icon = icons::WARNING;
         row.icon_color = Some(theme::palette(ui).warning);
         row.show(ui).on_hover_text(format!("The font lacks {}", coverage::with_codes(&string.missing))).clicked()
+    }
+}
+
+/// Adds the tables, and the folders that hold some, which are dragged here from an asset panel.
+fn take_dragged_tables(ui: &Ui, workspace: &mut Workspace) {
+    let Some(dragged) = egui::DragAndDrop::payload::<DraggedAssets>(ui.ctx()) else { return };
+    let index = workspace.project.index();
+    let holds_table = |path: &&String| {
+        let is_table = |file: &str| ENDINGS.iter().any(|ending| file.to_lowercase().ends_with(ending));
+        index.files.keys().any(|file| Path::new(file).starts_with(path) && is_table(file))
+    };
+    let area = ui.available_rect_before_wrap();
+    if !ui.rect_contains_pointer(area) {
+        return;
+    }
+    let tables: Vec<_> = dragged.paths().iter().filter(holds_table).cloned().collect();
+    if tables.is_empty() {
+        return;
+    }
+    widgets::drop_highlight(ui, area, true);
+    if ui.input(|input| input.pointer.any_released()) {
+        workspace.add_string_tables(tables);
     }
 }

@@ -6,6 +6,8 @@ use authoring::import::{OnClash, Plan};
 use authoring::maps::{self, Units};
 use authoring::project::{self, Scanner};
 use engine_core::assets::AssetKind;
+use engine_core::document::RecordId;
+use engine_core::font::Bake;
 use engine_core::text::counted;
 
 use crate::document::TabId;
@@ -59,6 +61,12 @@ impl Workspace {
             return self.open(path.clone());
         }
         let inside: Option<Vec<_>> = paths.iter().map(|file| self.catalog().relative(file)).collect();
+        if self.bake_record().is_some() && paths.iter().all(|path| is_string_table(path)) {
+            return match inside {
+                Some(tables) => self.add_string_tables(tables),
+                None => self.window.warn("A string table must lie in the project. Copy it there first"),
+            };
+        }
         let dropped_at = self.window.ctx.pointer_latest_pos();
         match inside {
             Some(inside) if self.project.watched.is_some() && !paths.iter().any(|path| maps::claims(path)) => {
@@ -67,6 +75,23 @@ impl Workspace {
             }
             _ => self.import_from(Origin { tab: self.tab.id, dropped_at }, paths),
         }
+    }
+
+    /// The record that holds the open font's settings, if it is baked.
+    fn bake_record(&self) -> Option<(RecordId, Bake)> {
+        self.tab.document.all::<Bake>().next()
+    }
+
+    /// Has the open font baked for these tables or folders too. Their paths are from the project's root.
+    pub fn add_string_tables(&mut self, mut paths: Vec<String>) {
+        let Some((font, settings)) = self.bake_record() else { return };
+        paths.retain(|path| !settings.strings.iter().any(|own| std::path::Path::new(path).starts_with(own)));
+        if paths.is_empty() {
+            self.window.tell("The font has these strings already");
+        } else {
+            self.edit("Add a string table", |tx| tx.update(font, |bake: &mut Bake| bake.strings.extend(paths)));
+        }
+        self.window.show_panel("panel.strings");
     }
 
     fn offer_to_panels(&mut self, paths: &[String], dropped_at: Option<egui::Pos2>) {
@@ -203,4 +228,10 @@ impl Workspace {
             _ => {}
         }
     }
+}
+
+/// A BMFont may have the same ending as a table, and is imported.
+fn is_string_table(file: &std::path::Path) -> bool {
+    let name = file.to_string_lossy().to_lowercase();
+    authoring::strings::ENDINGS.iter().any(|ending| name.ends_with(ending)) && !authoring::import::is_converted(file)
 }
