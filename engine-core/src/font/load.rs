@@ -97,7 +97,9 @@ impl Font {
         if !self.uncolored.is_empty() {
             let characters: Vec<_> = self.uncolored.chars().collect();
             let listed = super::listed(characters.into_iter());
-            causes.push(format!("it is blank or plain for {listed}; bake it from a typeface with COLR or bitmap colours"));
+            causes.push(format!(
+                "it is blank or plain for {listed}; bake it from a typeface with COLR or bitmap colours"
+            ));
         }
         causes.iter().map(|cause| Diagnostic::warning(path, cause)).collect()
     }

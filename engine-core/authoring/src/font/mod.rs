@@ -86,10 +86,7 @@ pub fn begun_from(source: &Path, mut catalog: Option<&mut Catalog>) -> Result<(D
                 .into();
             let mut document = data.to_document();
             let id = FontData::of(&document).id;
-            document.replace(
-                id,
-                document.record(id).map(|record| record.with_component(&Bake::new(typeface))),
-            );
+            document.replace(id, document.record(id).map(|record| record.with_component(&Bake::new(typeface))));
             return Ok((document, warnings));
         }
         _ => (data, warnings) = FontData::read(source)?,
