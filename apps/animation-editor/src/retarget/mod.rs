@@ -61,8 +61,10 @@ fn foreign_clip(rig: &Rig, record: RecordId) -> Option<AssetRef> {
 pub fn is_about_map(workspace: &Workspace, rig: &Rig, problem: &Diagnostic) -> bool {
     let is_own_error =
         problem.severity == Severity::Error && workspace.tab.document.path().is_none_or(|own| own == problem.path);
-    let clip = problem.record.and_then(|record| foreign_clip(rig, record));
-    let (Some(clip), true) = (clip, is_own_error) else { return false };
+    if !is_own_error {
+        return false;
+    }
+    let Some(clip) = problem.record.and_then(|record| foreign_clip(rig, record)) else { return false };
     let is_there = rig.model(clip.id).is_some_and(|model| model.clip(&clip).is_some());
     is_there && !rig.graph.model.nodes.is_empty() && rig.graph.clips().all(|(played, _)| *played != clip)
 }

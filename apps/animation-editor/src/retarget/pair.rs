@@ -52,7 +52,8 @@ impl Pair {
         for subject in self.character.iter_mut().chain(&mut self.source) {
             subject.lacking.clear();
         }
-        let (Some(character), Some(source)) = (&mut self.character, &mut self.source) else { return };
+        let Some(character) = &mut self.character else { return };
+        let Some(source) = &mut self.source else { return };
         let relation = Relation::between(&source.model, &character.model);
         if let Err(error) = &relation {
             source.lacking.clone_from(&error.missing_in_source);

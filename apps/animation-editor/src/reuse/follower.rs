@@ -116,9 +116,10 @@ fn choices(workspace: &Workspace, rig: &Rig, query: &Query) -> Vec<Choice<AssetR
 
 /// Copies in all that the graph plays, so that it no longer follows its original.
 pub fn make_independent(workspace: &mut Workspace, rig: &Rig) {
-    let (Some(joined), Some(_)) = (rig.graph.document(), rig.original()) else {
+    if rig.original().is_none() {
         return workspace.window.warn("The graph that this one follows cannot be read");
-    };
+    }
+    let Some(joined) = rig.graph.document() else { return };
     let tops: Vec<RecordId> = Hierarchy::new(joined).children(None).collect();
     let keys = authoring::order::sequence("V", tops.len());
     workspace.tab.document.learn_asset_paths(joined);
